@@ -1,0 +1,1 @@
+"""Hypertag Workbench: find subjects and heads with rules and readable nets."""

@@ -1,0 +1,1 @@
+"""Experiments, and the numbers behind each table and figure."""

@@ -1,0 +1,33 @@
+"""Progress and warnings, which go to standard error."""
+
+import sys
+
+from workbench.steps import Epoch, Progress, Result, Steps, finish
+
+
+def warn(message: object) -> None:
+    print(f"hypertag: warning: {message}", file=sys.stderr)
+
+
+def inform(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def run(steps: Steps[Result]) -> Result:
+    """Run `steps` to the end, with a progress bar if a person is watching."""
+    if not sys.stderr.isatty():
+        return finish(steps)
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(record: Progress | Epoch) -> None:
+            if isinstance(record, Epoch):
+                record = Progress(f"Training {record.stage}".strip(), record.number, record.limit)
+            label, total = escape(record.label), record.total or None
+            bar.update(task, description=label, completed=record.done, total=total)
+
+        return finish(steps, show)

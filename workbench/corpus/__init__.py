@@ -1,0 +1,1 @@
+"""Sentences, their annotations and the tagset."""

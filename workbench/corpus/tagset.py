@@ -1,0 +1,134 @@
+"""A tagset is data: tags, their finer tags, classes, and mappings from other tagsets."""
+
+import functools
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.paths import RESOURCES
+
+START, OPEN, CLOSE, OPEN_HEAD, CLOSE_HEAD = "<", "[", "]", "{", "}"
+ANY_TAG, CLASS_PREFIX = "*", "@"
+MAX_TAGS = 120
+"""Of tags, and of fine tags. The nets hold a weight for every triple of them."""
+
+_RESERVED = (START, OPEN, CLOSE, OPEN_HEAD, CLOSE_HEAD, ANY_TAG)
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+    description: str = ""
+    key: str = ""
+    fine: tuple[str, ...] = ()  # the likeliest first; none means that the tag is its own
+
+
+@dataclass(frozen=True)
+class UdMapping:
+    """Gives `tag` to a treebank word that passes every test that is not empty."""
+
+    tag: str
+    upos: tuple[str, ...] = ()
+    feats: tuple[str, ...] = ()  # all of them, each as Name=Value
+    xpos: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # in lower case
+
+
+@dataclass(frozen=True)
+class Tagset:
+    name: str
+    tags: tuple[Tag, ...]
+    classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ud: tuple[UdMapping, ...] = ()
+    mappings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.tags or len(self.fine_names) > MAX_TAGS:
+            raise WorkbenchError(f"a tagset needs 1 to {MAX_TAGS} tags, fine tags included")
+        for names in (self.names, self.fine_names):
+            for name in names:
+                if name.split() != [name] or name in _RESERVED or name.startswith(CLASS_PREFIX):
+                    raise WorkbenchError(f"“{name}” cannot be the name of a tag")
+                if names.count(name) > 1:
+                    raise WorkbenchError(f"the tag {name} is defined twice")
+        named = [tag for members in self.classes.values() for tag in members]
+        named += [mapping.tag for mapping in self.ud]
+        named += [tag for mapping in self.mappings.values() for tag in mapping.values()]
+        for name in named:
+            if name not in self.coarse:
+                raise WorkbenchError(f"a class or mapping names {name}, which is not a tag")
+
+    @functools.cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(tag.name for tag in self.tags)
+
+    @functools.cached_property
+    def fine(self) -> dict[str, tuple[str, ...]]:
+        """Each tag's fine tags."""
+        return {tag.name: tag.fine or (tag.name,) for tag in self.tags}
+
+    @functools.cached_property
+    def fine_names(self) -> tuple[str, ...]:
+        return tuple(fine for tag in self.tags for fine in tag.fine or (tag.name,))
+
+    @functools.cached_property
+    def coarse(self) -> dict[str, str]:
+        """The tag of each fine tag, and of each tag."""
+        parents = {fine: name for name, fines in self.fine.items() for fine in fines}
+        return parents | {name: name for name in self.names}
+
+    @functools.cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """What strings are made of. A symbol's number is its place here."""
+        return (*self.names, START, OPEN, CLOSE)
+
+    def fine_members(self, class_name: str) -> frozenset[str]:
+        """The fine tags of a class; none if the tagset lacks the class."""
+        members = self.classes.get(class_name, ())
+        return frozenset(fine for name in members for fine in self.fine.get(name, (name,)))
+
+    def expand(self, pattern: str) -> tuple[str, ...]:
+        """The symbols that a rule or a search means by a symbol, `*` or `@class`."""
+        if pattern == ANY_TAG:
+            return self.names
+        if pattern in self.symbols:
+            return (pattern,)
+        if pattern.startswith(CLASS_PREFIX) and pattern[1:] in self.classes:
+            return tuple(dict.fromkeys(self.coarse[name] for name in self.classes[pattern[1:]]))
+        raise WorkbenchError(f"{pattern} is no tag, class or hypertag of the tagset {self.name}")
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Tagset":
+        try:
+            return cls(
+                name=str(data["name"]),
+                tags=tuple(Tag(**_with_tuples(tag)) for tag in data["tags"]),
+                classes=_with_tuples(data.get("classes", {})),
+                ud=tuple(UdMapping(**_with_tuples(row)) for row in data.get("ud", ())),
+                mappings=data.get("mappings", {}),
+            )
+        except KeyError as error:
+            raise WorkbenchError(f"the tagset lacks the entry {error}") from error
+        except (TypeError, AttributeError) as error:
+            raise WorkbenchError(f"the tagset has a malformed entry: {error}") from error
+
+    @classmethod
+    def from_toml(cls, text: str) -> "Tagset":
+        try:
+            return cls.from_dict(tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            raise WorkbenchError(f"the tagset is not valid TOML: {error}") from error
+
+
+def _with_tuples(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
+@functools.cache
+def default_tagset() -> Tagset:
+    return Tagset.from_toml((RESOURCES / "tagsets" / "english.toml").read_text(encoding="utf-8"))

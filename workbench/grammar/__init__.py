@@ -1,0 +1,1 @@
+"""Rules, strings and the lattice that holds them."""

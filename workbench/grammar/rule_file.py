@@ -1,0 +1,61 @@
+"""Rules as plain text: a rule a line, so that two tables diff well."""
+
+import functools
+import json
+import re
+from typing import Any
+
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.errors import WorkbenchError
+from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.paths import RESOURCES
+
+_NOTE = re.compile(r'\s(reason|origin)=("(?:[^"\\]|\\.)*")')
+_LIMITS = {"pre-subject": "pre_subject", "subject": "subject", "past": "past"}
+
+
+def write_rules(rules: Rules) -> str:
+    values = {name: getattr(rules.limits, field) for name, field in _LIMITS.items()}
+    lines = [f"limit {name} {'none' if most is None else most}" for name, most in values.items()]
+    for rule in rules.semi_local + rules.prohibitions:
+        body = f"prohibit {rule}" if isinstance(rule, Prohibition) else str(rule)
+        notes = "".join(
+            f"  {name}={json.dumps(text, ensure_ascii=False)}"
+            for name, text in (("origin", rule.origin), ("reason", rule.reason))
+            if text
+        )
+        lines.append(("" if rule.enabled else "off ") + body + notes)
+    return "\n".join(lines) + "\n"
+
+
+def read_rules(text: str, tagset: Tagset) -> Rules:
+    prohibitions, semi_local, limits = [], [], dict[str, Any]()
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        try:
+            notes = {name: json.loads(quoted, strict=False) for name, quoted in _NOTE.findall(line)}
+            words = _NOTE.sub("", line).split()
+            notes["enabled"] = words[:1] != ["off"]
+            match words if notes["enabled"] else words[1:]:
+                case ["prohibit", *symbols]:
+                    prohibitions.append(Prohibition(tuple(symbols), **notes))
+                    Rules(prohibitions=(prohibitions[-1],)).check(tagset)
+                case ["after", opener, "need", closer]:
+                    semi_local.append(SemiLocalRule(opener, closer, **notes))
+                    Rules(semi_local=tuple(semi_local)).check(tagset)
+                case ["limit", name, most] if name in _LIMITS and most.isdecimal():
+                    limits[_LIMITS[name]] = int(most)
+                case ["limit", "pre-subject" | "subject" as name, "none"]:
+                    limits[_LIMITS[name]] = None
+                case _:
+                    raise WorkbenchError("expected “prohibit A B”, “after A need B” or a limit")
+        except (WorkbenchError, ValueError) as error:
+            raise WorkbenchError(f"line {number}: {error}") from error
+    return Rules(tuple(prohibitions), tuple(semi_local), Limits(**limits))
+
+
+@functools.cache
+def default_rules() -> Rules:
+    text = (RESOURCES / "rules" / "english.rules").read_text(encoding="utf-8")
+    return read_rules(text, default_tagset())

@@ -1,0 +1,1 @@
+"""Tuples, and one module for each net."""

@@ -1,0 +1,1 @@
+"""Next-category prediction: n-grams, Elman nets and Recurrent Cascade Correlation."""

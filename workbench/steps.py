@@ -1,0 +1,50 @@
+"""Long work is a generator of records, so that every caller drives the same loop.
+
+Pause and cancel fall between yields: cancelling is closing the generator.
+"""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far the work has come. A `total` of 0 means that the end is not known."""
+
+    label: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    """One point of a training curve. Measures have names such as `test correct_a`."""
+
+    number: int
+    seconds: float
+    measures: Mapping[str, float]
+    limit: int = 0
+    stage: str = ""
+    repeat: int = 0  # which fold or seed of the run
+
+
+Steps: TypeAlias = Generator[Progress | Epoch, None, Result]
+
+
+def finish(
+    steps: Steps[Result], watch: Callable[[Progress | Epoch], object] | None = None
+) -> Result:
+    """Run `steps` to the end, show each record to `watch`, and return the result."""
+    try:
+        while True:
+            record = next(steps)
+            if watch is not None:
+                watch(record)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+    finally:
+        steps.close()

@@ -1,0 +1,165 @@
+"""Each word's candidate tags: from counts, a word list, the user's edits, or a guess."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.corpus.tagset import Tagset
+from workbench.tagging.guesser import Guesser
+from workbench.tagging.word_list import english_words
+
+FLOOR = 0.01
+"""A tag less likely than this is no candidate."""
+
+_PRIOR_SIGHTINGS = 1.0  # how many sightings the word list and the guess are worth
+_CACHED_WORDS = 200_000
+_PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
+
+
+def plain(word: str) -> str:
+    """The word with typographic marks as a keyboard types them."""
+    return word if word.isascii() else word.translate(_PLAIN_MARKS)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    tagset: Tagset
+    counts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # word, fine tag
+    listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, fine tags
+    edits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, all its tags
+    seen: frozenset[int] = frozenset()  # fingerprints of the sentences that were counted
+
+    @classmethod
+    def from_word_list(cls, tagset: Tagset) -> "Lexicon":
+        """A lexicon that has seen no sentence. It is empty unless the tagset maps Penn tags."""
+        penn = tagset.mappings.get("penn", {})
+        fine = {ours: tagset.fine.get(ours, (ours,))[0] for ours in penn.values()}
+        listed = {
+            word: tuple(sorted({fine[penn[tag]] for tag in tags if tag in penn}))
+            for word, tags in (english_words() if penn else {}).items()
+        }
+        return cls(tagset, listed={word: tags for word, tags in listed.items() if tags})
+
+    def candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
+        """The word's tags, the likeliest first. There is always one."""
+        fine = self.fine_candidates(word, floor)
+        return tuple(dict.fromkeys(self.tagset.coarse[tag] for tag in fine))
+
+    def fine_candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
+        ranked = self.likelihoods(word)
+        if plain(word).lower() in self.edits:
+            floor = 0.0
+        return tuple(tag for rank, (tag, share) in enumerate(ranked) if share >= floor or not rank)
+
+    def likelihoods(self, word: str) -> tuple[tuple[str, float], ...]:
+        """The word's fine tags with their shares, the likeliest first."""
+        found = self._looked_up.get(word)
+        if found is None:
+            if len(self._looked_up) >= _CACHED_WORDS:
+                self._looked_up.clear()
+            found = self._looked_up[word] = self._look_up(plain(word))
+        return found
+
+    def refine(self, word: str, tag: str) -> str:
+        """The likeliest fine tag of `word` among those of `tag`."""
+        options = self.tagset.fine[tag]
+        return next((fine for fine, _ in self.likelihoods(word) if fine in options), options[0])
+
+    def fine_tags(self, sentence: Sentence) -> tuple[str | None, ...]:
+        """The annotation's fine tags, refined from its tags where it has none."""
+        if (gold := sentence.annotation) is None:
+            return (None,) * len(sentence.words)
+        given = gold.fine_tags or (None,) * len(gold.tags)
+        return tuple(
+            fine or (tag and self.refine(word, tag))
+            for word, tag, fine in zip(sentence.words, gold.tags, given, strict=True)
+        )
+
+    def knows(self, word: str) -> bool:
+        lower = plain(word).lower()
+        return lower in self._any_case or lower in self.listed or lower in self.edits
+
+    def has_seen(self, sentence: Sentence) -> bool:
+        return fingerprint(sentence.words) in self.seen
+
+    def including(self, sentences: Iterable[Sentence]) -> "Lexicon":
+        """This lexicon with the tags of those annotated sentences that it has not counted yet."""
+        new = [s for s in sentences if s.annotation is not None and not self.has_seen(s)]
+        seen = self.seen | {fingerprint(sentence.words) for sentence in new}
+        return replace(self, counts=self._recount(new, +1), seen=seen) if new else self
+
+    def without(self, sentences: Iterable[Sentence]) -> "Lexicon":
+        """This lexicon as if it had never counted these annotated sentences."""
+        old = [s for s in sentences if s.annotation is not None and self.has_seen(s)]
+        seen = self.seen - {fingerprint(sentence.words) for sentence in old}
+        return replace(self, counts=self._recount(old, -1), seen=seen) if old else self
+
+    def to_dict(self) -> dict[str, Any]:
+        entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
+        return entries | {"seen": sorted(self.seen)}
+
+    @classmethod
+    def from_dict(cls, tagset: Tagset, data: Mapping[str, Any]) -> "Lexicon":
+        listed = {word: tuple(tags) for word, tags in data["listed"].items()}
+        edits = {word: tuple(tags) for word, tags in data["edits"].items()}
+        return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
+
+    def _recount(self, sentences: list[Sentence], step: int) -> dict[str, Mapping[str, int]]:
+        sightings = Counter(
+            pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
+        )
+        counts = dict(self.counts)
+        for (spelling, tag), times in sightings.items():
+            if tag is not None:
+                tags = dict(counts.pop(word := plain(spelling), {}))
+                if (total := tags.pop(tag, 0) + step * times) > 0:
+                    tags[tag] = total
+                if tags:
+                    counts[word] = tags
+        return counts
+
+    def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
+        lower = word.lower()
+        own = self.counts.get(word, {})
+        # Sightings in another case say less: "Bill" is not "bill".
+        weights = {
+            tag: own.get(tag, 0) + 0.3 * (times - own.get(tag, 0))
+            for tag, times in self._any_case.get(lower, {}).items()
+        }
+        for tag, share in self._guesser.guess(word, self.listed.get(lower, ())).items():
+            weights[tag] = weights.get(tag, 0.0) + _PRIOR_SIGHTINGS * share
+        if lower in self.edits:
+            weights = self._restricted(weights, self.edits[lower])
+        total = sum(weights.values())
+        ranked = sorted(weights.items(), key=lambda item: (-item[1], item[0]))
+        return tuple((tag, weight / total) for tag, weight in ranked)
+
+    def _restricted(self, weights: dict[str, float], tags: tuple[str, ...]) -> dict[str, float]:
+        least = max(weights.values()) / 10
+        kept: dict[str, float] = {}
+        for tag in tags:
+            options = self.tagset.fine[tag]
+            best = max(options, key=lambda fine: weights.get(fine, 0.0))
+            kept |= {fine: weights[fine] for fine in options if weights.get(fine, 0.0) > least}
+            kept[best] = max(weights.get(best, 0.0), least)
+        return kept
+
+    @functools.cached_property
+    def _looked_up(self) -> dict[str, tuple[tuple[str, float], ...]]:
+        return {}
+
+    @functools.cached_property
+    def _any_case(self) -> dict[str, dict[str, int]]:
+        merged: dict[str, dict[str, int]] = {}
+        for word, tags in self.counts.items():
+            entry = merged.setdefault(word.lower(), {})
+            for tag, times in tags.items():
+                entry[tag] = entry.get(tag, 0) + times
+        return merged
+
+    @functools.cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(self.tagset, self.counts, self.listed)
