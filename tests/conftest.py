@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from workbench.formats import read_sentences
+from workbench.paths import DATA
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -33,3 +34,8 @@ def shared():
 def treebank(shared):
     """Reads a treebank by name, such as `ewt-ud-dev`, once."""
     return functools.cache(lambda name: read_sentences(shared / "treebanks" / f"en_{name}.conllu"))
+
+
+@pytest.fixture(scope="session")
+def small_corpus():
+    return read_sentences(DATA / "starter-manuals.brackets")

@@ -1,0 +1,60 @@
+"""What every benchmark needs: the treebanks, a clock, and a line for each figure."""
+
+import functools
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from workbench.corpus.sentence import Sentence
+from workbench.formats import read_sentences
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+DEV_TREEBANKS = ("ewt-ud-dev", "gum-ud-dev", "lines-ud-dev")
+
+
+def treebank_path(name: str) -> Path:
+    path = SHARED / "treebanks" / f"en_{name}.conllu"
+    if not path.is_file():
+        sys.exit(f"This benchmark needs {path}")
+    return path
+
+
+@functools.cache
+def treebank(name: str) -> list[Sentence]:
+    return read_sentences(treebank_path(name))
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The shortest wall time of `repeats` calls."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def report(
+    name: str,
+    value: float,
+    unit: str = "",
+    *,
+    at_least: float | None = None,
+    at_most: float | None = None,
+) -> None:
+    verdict = ""
+    if at_least is not None:
+        verdict = f"at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
+    if at_most is not None:
+        verdict = f"at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
+    digits = 3 if abs(value) < 1 else 2 if abs(value) < 1000 else 0
+    print(f"{name:<68}{value:>11,.{digits}f} {unit:<4} {verdict}".rstrip(), flush=True)
