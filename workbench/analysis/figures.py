@@ -66,11 +66,10 @@ class Note:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A heat map. Its rows and columns are named by the figure's axes; NaN is left blank."""
+    """A heat map. Its rows and columns are named by the figure's axes; NaN is blank."""
 
     values: NDArray[Any]
     label: str
-    diverging: bool = False
     digits: int | None = None  # write the values in their cells
 
 

@@ -1,0 +1,68 @@
+"""A table as CSV, LaTeX or HTML. A cell's text stays text in each."""
+
+import csv
+import html
+import io
+
+from workbench.analysis.figures import Table
+from workbench.formats.spreadsheet import inert
+
+_LATEX = str.maketrans(
+    {char: "\\" + char for char in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # After \\ a bare bracket or star would be read as that command's option.
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "\n": " ",
+    }
+    | {
+        char: f"${name}$"
+        for char, name in zip(
+            "Γκ±×≥≤−→",
+            (r"\Gamma", r"\kappa", r"\pm", r"\times", r"\geq", r"\leq", "-", r"\to"),
+            strict=True,
+        )
+    }
+)
+
+
+def to_csv(table: Table) -> str:
+    out = io.StringIO()
+    rows = [[column.title for column in table.columns], *table.rows]
+    csv.writer(out).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
+    return out.getvalue()
+
+
+def to_latex(table: Table) -> str:
+    def line(cells: list[str]) -> str:
+        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+
+    alignment = "".join("l" if column.digits is None else "r" for column in table.columns)
+    caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
+    lines = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}"]
+    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\hline"]
+    lines += [line([column.title for column in table.columns]), r"\hline"]
+    lines += [*map(line, _texts(table)), r"\hline", r"\end{tabular}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+def to_html(table: Table) -> str:
+    def line(element: str, cells: list[str]) -> str:
+        styles = ["" if c.digits is None else ' class="number"' for c in table.columns]
+        parts = zip(styles, map(html.escape, cells), strict=True)
+        return "<tr>" + "".join(f"<{element}{s}>{text}</{element}>" for s, text in parts) + "</tr>"
+
+    header = line("th", [column.title for column in table.columns])
+    return "\n".join(["<table>", header, *(line("td", row) for row in _texts(table)), "</table>"])
+
+
+def _texts(table: Table) -> list[list[str]]:
+    columns = range(len(table.columns))
+    return [[table.text(row, column) for column in columns] for row in range(len(table.rows))]

@@ -1,0 +1,135 @@
+"""Named colours, text size and icons, in a light and a dark theme."""
+
+import functools
+import re
+import sys
+import tomllib
+from dataclasses import dataclass
+
+import qtawesome
+from PySide6.QtCore import QObject, QRect, QSize, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from workbench.paths import RESOURCES
+
+_POINTS = 13.0 if sys.platform == "darwin" else 9.5
+_Role = QPalette.ColorRole
+_PALETTE = {
+    "window": [_Role.Window],
+    "surface": [_Role.Base, _Role.ToolTipBase, _Role.Light],
+    "raised": [_Role.AlternateBase, _Role.Button],
+    "border": [_Role.Mid, _Role.Dark, _Role.Midlight],
+    "text": [_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText],
+    "faint": [_Role.PlaceholderText],
+    "accent": [_Role.Highlight, _Role.Link, _Role.Accent],
+    "on-accent": [_Role.HighlightedText],
+}
+
+
+@dataclass(frozen=True)
+class Colours:
+    named: dict[str, str]
+    cycle: list[str]
+
+    def __getitem__(self, key: str | int) -> QColor:
+        return QColor(
+            self.cycle[key % len(self.cycle)] if isinstance(key, int) else self.named[key]
+        )
+
+
+@functools.cache
+def colours_of(name: str) -> Colours:
+    data = tomllib.loads((RESOURCES / "themes" / f"{name}.toml").read_text(encoding="utf-8"))
+    return Colours(data["colours"], data["cycle"])
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = "light"
+        self.zoom = 1.0
+
+    @property
+    def colours(self) -> Colours:
+        return colours_of(self.name)
+
+    def font(self, scale: float = 1.0, bold: bool = False) -> QFont:
+        font = QFont(QApplication.font())
+        font.setPointSizeF(_POINTS * self.zoom * scale)
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        return font
+
+    def apply(self, name: str, zoom: float = 1.0) -> None:
+        self.name, self.zoom = name, zoom
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(self._palette())
+        app.setFont(self.font())
+        app.setStyleSheet(self._style_sheet())
+        self.changed.emit()
+
+    def _palette(self) -> QPalette:
+        palette = QPalette()
+        for name, roles in _PALETTE.items():
+            for role in roles:
+                palette.setColor(role, self.colours[name])
+        for role in _PALETTE["text"]:
+            palette.setColor(QPalette.ColorGroup.Disabled, role, self.colours["faint"])
+        return palette
+
+    def _style_sheet(self) -> str:
+        values = self.colours.named | {
+            "small": f"{_POINTS * self.zoom * 0.9:.1f}pt",
+            "large": f"{_POINTS * self.zoom * 1.25:.1f}pt",
+            "icons": (RESOURCES / "icons").as_posix(),
+        }
+        template = (RESOURCES / "themes" / "style.qss").read_text(encoding="utf-8")
+        return re.sub(r"@([a-z-]+)", lambda match: values[match[1]], template)
+
+
+@functools.cache
+def theme() -> Theme:
+    return Theme()
+
+
+def colour(key: str | int) -> QColor:
+    """A colour of the current theme, by name or by its place in the cycle."""
+    return theme().colours[key]
+
+
+class _ThemedIcon(QIconEngine):
+    """Looks its colour up each time that it is drawn, so it follows the theme."""
+
+    def __init__(self, name: str, tone: str | int) -> None:
+        super().__init__()
+        self._name, self._tone = name, tone
+
+    def _glyph(self, mode: QIcon.Mode) -> QIcon:
+        tone = "faint" if mode == QIcon.Mode.Disabled else self._tone
+        return _glyph(self._name, colour(tone).name())
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        self._glyph(mode).paint(painter, rect)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        return self._glyph(mode).pixmap(size, 1.0)
+
+    def clone(self) -> QIconEngine:
+        return _ThemedIcon(self._name, self._tone)
+
+
+@functools.cache
+def _glyph(name: str, rgb: str) -> QIcon:
+    glyph: QIcon = qtawesome.icon(f"mdi6.{name}", color=rgb)
+    return glyph
+
+
+@functools.cache
+def icon(name: str, tone: str | int = "muted") -> QIcon:
+    """A Material Design icon, such as `play` or `magnify`."""
+    return QIcon(_ThemedIcon(name, tone))

@@ -1,0 +1,236 @@
+"""A `Figure` as pyqtgraph items, for the screen and for export alike."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
+
+from workbench.analysis.figures import Axis, Figure, Grid, Note, Numbers, Series
+from workbench.ui.theme import Colours, theme
+
+_SMOOTH_POINTS = 600  # Beyond this, a wide antialiased line takes seconds to draw.
+_SWATCHES = {"line": "━", "dashed": "╍", "points": "●", "bars": "■", "segments": "━"}
+
+
+def placed(axis: Axis | None, values: Numbers) -> NDArray[np.float64]:
+    """Where values lie along an axis. NaN stands for those that a log axis cannot show."""
+    numbers = np.asarray(values, dtype=np.float64)
+    return np.log10(np.where(numbers > 0, numbers, np.nan)) if axis and axis.log else numbers
+
+
+class FigureCanvas(pg.GraphicsLayoutWidget):
+    def __init__(self, stroke: float = 1.0) -> None:
+        """`stroke` widens the lines of an image that will be enlarged, since they do not scale."""
+        super().__init__()
+        self._stroke = stroke
+        self.figure = Figure("", None, None)
+        self.colours = theme().colours
+        self.ci.setContentsMargins(2, 0, 10, 2)
+        self.ci.setSpacing(0)
+        self._legend = self.addLabel("", row=0, col=0, justify="right")
+        self._plot = self.addPlot(row=1, col=0, enableMenu=False)
+        self._plot.hideButtons()
+        self._plot.setMouseEnabled(False, False)
+        self.view = self._plot.getViewBox()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def draw(self, figure: Figure, colours: Colours) -> None:
+        self.figure, self.colours = figure, colours
+        self.setBackground(colours["surface"])
+        self._plot.clear()
+        self._draw_axis("bottom", figure.x)
+        self._draw_axis("left", figure.y)
+        self.view.invertY(figure.grid is not None)
+        if figure.grid is not None:
+            self._draw_grid(figure.grid)
+        bars = [series for series in figure.series if series.style == "bars"]
+        for series in figure.series:
+            if series.style == "bars":
+                self._draw_bars(series, bars.index(series), len(bars))
+            elif len(series.x):
+                self._draw_series(series)
+        for note in figure.notes:
+            self._draw_note(note)
+        self._draw_legend()
+        self._fit_range()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "view"):  # pyqtgraph resizes itself while it is being built
+            self._draw_legend()
+            self._name_ticks("bottom", self.figure.x)
+
+    def _pen(
+        self, colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> Any:
+        return pg.mkPen(colour, width=width * self._stroke, style=style)
+
+    def _draw_axis(self, side: str, axis: Axis | None) -> None:
+        self._plot.showAxis(side, axis is not None)
+        if axis is None:
+            return
+        item = self._plot.getAxis(side)
+        item.setPen(self._pen(self.colours["border"]))
+        item.setTextPen(self.colours["muted"])
+        item.setTickPen(self._pen(self.colours["faint"]))
+        item.setStyle(tickFont=theme().font(0.8 if axis.names else 0.88), maxTickLevel=0)
+        item.setStyle(tickAlpha=50, hideOverlappingLabels=False)
+        item.setTickDensity(1.6)
+        item.enableAutoSIPrefix(False)
+        item.logMode = axis.log
+        item.logTickStrings = _log_tick_names
+        item.setGrid(False if self.figure.grid is not None or axis.names else 50)
+        item.setZValue(-1000)
+        item.setLabel(html.escape(axis.label) or None, color=self.colours["muted"].name())
+        item.label.setFont(theme().font(0.9))
+        self._name_ticks(side, axis)
+
+    def _name_ticks(self, side: str, axis: Axis | None) -> None:
+        item, names = self._plot.getAxis(side), list(axis.names if axis else ())
+        metrics = QFontMetrics(theme().font(0.8))
+        widest = max(map(metrics.horizontalAdvance, names), default=0)
+        if side == "left":
+            item.setWidth(widest + 2 * metrics.height() if names else None)
+        crowded = side == "bottom" and (widest + 4) * len(names) > self.width() * 0.85
+        if crowded:  # Alternate names drop a line, so that each has twice the room.
+            names = ["\n" * (place % 2) + name for place, name in enumerate(names)]
+        if side == "bottom":
+            item.setHeight(metrics.height() * (3.8 if crowded else 2.8))
+        item.setTicks([list(enumerate(names))] if names else None)
+
+    def _draw_series(self, series: Series) -> None:
+        x, y = placed(self.figure.x, series.x), placed(self.figure.y, series.y)
+        colour = self.colours[series.colour]
+        if series.band is not None:
+            self._draw_band(series, x)
+        if series.style == "points" or len(x) == 1:
+            size = 7 if len(x) < 200 else 4.5
+            brush = _faded(colour, 0.9 if len(x) < 200 else 0.55)
+            self._plot.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=brush))
+            return
+        smooth = len(x) <= _SMOOTH_POINTS
+        style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
+        pen = self._pen(colour, 1.8 if smooth and series.style != "segments" else 1, style)
+        connect = "pairs" if series.style == "segments" else "finite"
+        self._plot.addItem(pg.PlotCurveItem(x, y, pen=pen, connect=connect, antialias=True))
+
+    def _draw_band(self, series: Series, x: NDArray[np.float64]) -> None:
+        assert series.band is not None
+        low, high = (placed(self.figure.y, edge) for edge in series.band)
+        if series.style in ("points", "bars"):
+            ends = np.repeat(x, 2), np.column_stack([low, high]).ravel()
+            pen = self._pen(self.colours["text" if series.style == "bars" else series.colour])
+            self._plot.addItem(pg.PlotCurveItem(*ends, pen=pen, connect="pairs"))
+        else:
+            edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
+            self._plot.addItem(
+                pg.FillBetweenItem(*edges, _faded(self.colours[series.colour], 0.18))
+            )
+
+    def _draw_bars(self, series: Series, place: int, count: int) -> None:
+        if not len(series.x):
+            return
+        x = placed(self.figure.x, series.x)
+        width = 0.8 * float(np.diff(np.unique(x)).min(initial=1.0)) / count
+        x = x + (place - (count - 1) / 2) * width
+        heights, brush = placed(self.figure.y, series.y), self.colours[series.colour]
+        bars = pg.BarGraphItem(
+            x=x, height=np.nan_to_num(heights), width=width, brush=brush, pen=pg.mkPen(None)
+        )
+        self._plot.addItem(bars)
+        if series.band is not None:
+            self._draw_band(series, x)
+
+    def _draw_grid(self, grid: Grid) -> None:
+        rows, columns = np.nonzero(np.isfinite(grid.values))
+        values = grid.values[rows, columns].astype(np.float64)
+        if not len(values):
+            return
+        strengths = np.abs(values) / (np.abs(values).max() or 1.0)
+        # The square root keeps small values visible beside a few large ones.
+        shades = 0.06 + 0.94 * np.sqrt(strengths)
+        tones = ["bad" if value < 0 else "accent" for value in values]
+        brushes = [_faded(self.colours[t], s) for t, s in zip(tones, shades, strict=True)]
+        cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.92}
+        self._plot.addItem(pg.BarGraphItem(**cells, brushes=brushes, pen=pg.mkPen(None)))
+        if grid.digits is not None:
+            for row, column, value, shade in zip(rows, columns, values, shades, strict=True):
+                tone = "on-accent" if shade > 0.6 else "text"
+                self._draw_note(Note(f"{value:.{grid.digits}f}", column, row, tone), 0.78)
+
+    def _draw_note(self, note: Note, scale: float = 0.88) -> None:
+        x, colour = placed(self.figure.x, [note.x])[0], self.colours[note.colour]
+        if note.y is None:
+            pen = self._pen(_faded(colour, 0.6), style=Qt.PenStyle.DotLine)
+            line = pg.InfiniteLine(x, pen=pen)
+            earlier = sum(isinstance(item, pg.InfiniteLine) for item in self._plot.items)
+            text = pg.InfLineLabel(line, position=0.93 - 0.08 * (earlier % 4), color=colour)
+            text.setFormat(note.text.replace("{", "{{").replace("}", "}}"))
+            self._plot.addItem(line, ignoreBounds=True)
+        else:
+            text = pg.TextItem(note.text, colour, anchor=note.anchor)
+            text.setPos(x, placed(self.figure.y, [note.y])[0])
+            self._plot.addItem(text, ignoreBounds=True)
+        text.setFont(theme().font(scale))
+
+    def _draw_legend(self) -> None:
+        entries = {s.name: (_SWATCHES[s.style], s.colour) for s in self.figure.series if s.name}
+        if (grid := self.figure.grid) is not None and np.isfinite(grid.values).any():
+            low, high = np.nanmin(grid.values), np.nanmax(grid.values)
+            entries = {f"{grid.label} up to {_rounded(high)}": ("■", "accent")}
+            entries |= {f"down to {_rounded(low)}": ("■", "bad")} if low < 0 else {}
+        metrics, lines, used = QFontMetrics(theme().font(0.9)), [""], 0
+        for name, (swatch, tone) in entries.items():
+            name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(self.width() - 70, 80))
+            width = metrics.horizontalAdvance(f"{swatch} {name}     ")
+            if used and used + width > self.width() - 30:
+                lines, used = [*lines, ""], 0
+            mark = f'<span style="color:{self.colours[tone].name()}">{swatch}</span>'
+            lines[-1] += f"&nbsp;&nbsp;&nbsp;{mark}&nbsp;{html.escape(name)}"
+            used += width
+        self._legend.item.setFont(theme().font(0.9))
+        self._legend.setText("<br>".join(lines), color=self.colours["muted"])
+        self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
+        self._legend.setMinimumWidth(0)
+
+    def _fit_range(self) -> None:
+        self.view.enableAutoRange()
+        for axis, name in ((self.figure.x, "xRange"), (self.figure.y, "yRange")):
+            if axis and axis.limits:
+                self.view.setRange(**{name: tuple(placed(axis, axis.limits))}, padding=0.02)
+            elif axis and axis.names:
+                self.view.setRange(**{name: (-0.55, len(axis.names) - 0.45)}, padding=0)
+            elif axis is None and (extent := self._extent(name[0])) is not None:
+                self.view.setRange(**{name: extent}, padding=0.08)
+
+    def _extent(self, along: str) -> tuple[float, float] | None:
+        """A diagram has no axes, and must leave room for its notes too."""
+        values = [float(v) for series in self.figure.series for v in getattr(series, along)]
+        values += [v for note in self.figure.notes if (v := getattr(note, along)) is not None]
+        return (min(values), max(values)) if values else None
+
+
+def _faded(colour: QColor, opacity: float) -> QColor:
+    faded = QColor(colour)
+    faded.setAlphaF(opacity)
+    return faded
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _log_tick_names(values: list[float], scale: float, spacing: float | None) -> list[str]:
+    many = len(values) > 12
+    leading = [round(10 ** (value - math.floor(value + 1e-9))) for value in values]
+    return [
+        _rounded(10**value)
+        if digit == 1 or (not many and digit in (2, 5)) or len(values) < 6
+        else ""
+        for value, digit in zip(values, leading, strict=True)
+    ]

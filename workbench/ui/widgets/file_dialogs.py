@@ -1,0 +1,54 @@
+"""Asking for files. The dialogs open where the user last was."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.ui.preferences import preferences
+
+_LAST_FOLDER = "last folder"
+
+
+def ask_to_open(
+    parent: QWidget, title: str, kinds: Mapping[str, str], several: bool = False
+) -> list[Path]:
+    """`kinds` gives the suffixes, such as `.txt .docx`, of each kind. Cancelling gives none."""
+    dialog = _dialog(parent, title, {**kinds, "All files": ""})
+    modes = QFileDialog.FileMode
+    dialog.setFileMode(modes.ExistingFiles if several else modes.ExistingFile)
+    return _ask(dialog)
+
+
+def ask_to_save(parent: QWidget, title: str, kinds: Mapping[str, str], name: str) -> Path | None:
+    """`kinds` gives one suffix for each kind. It is added if the user types none."""
+    dialog = _dialog(parent, title, kinds)
+    suffixes = dict(zip(dialog.nameFilters(), kinds.values(), strict=True))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(re.sub(r"\W+", "-", name).strip("-").lower())
+    return next(iter(_ask(dialog)), None)
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = _dialog(parent, title, {})
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return next(iter(_ask(dialog)), None)
+
+
+def _dialog(parent: QWidget, title: str, kinds: Mapping[str, str]) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(preferences().value(_LAST_FOLDER, str(Path.home()))))
+    dialog.setNameFilters(
+        [f"{kind} (*{' *'.join(suffixes.split())})" for kind, suffixes in kinds.items()]
+    )
+    return dialog
+
+
+def _ask(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        preferences().setValue(_LAST_FOLDER, str(paths[0].parent))
+    return paths

@@ -1,0 +1,151 @@
+"""The one widget for a `Figure`: a read-out under the pointer, clicks, and export."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.analysis.figures import Axis, Figure
+from workbench.ui.theme import theme
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import action, column, icon_button, label, row
+from workbench.ui.widgets.file_dialogs import ask_to_save
+
+if TYPE_CHECKING:
+    from workbench.ui.widgets.figure_drawing import FigureCanvas
+
+_REACH = 24  # pixels
+_REDRAW_MILLISECONDS = 120
+
+
+class Hit(NamedTuple):
+    text: str
+    key: object  # the point's key, or a cell's row and column
+
+
+class PlotView(QWidget):
+    opened = Signal(object)  # a clicked point's key, or a clicked cell's (row, column)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure = Figure("", None, None)
+        self.canvas: FigureCanvas | None = None
+        self.title, self.readout = label(role="title"), label(role="caption")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(40)
+        self._caption, self._notice = label(role="caption", wrap=True), Notice()
+        self.export_action = action(self, "Export figure…", self._export, "", "tray-arrow-down")
+        header = row(self.title, self.readout, icon_button(self.export_action), grow=self.readout)
+        self._column = column(header, self._notice, self._caption, gap=2)
+        self.setLayout(self._column)
+        self._stale = False
+        self._rest = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._rest.timeout.connect(self._draw_if_due)
+        theme().changed.connect(self._invalidate)
+
+    def show_figure(self, figure: Figure) -> None:
+        """Call it as often as there is news: it draws only when shown, a few times a second."""
+        self.figure = figure
+        self.title.setText(figure.title)
+        self.setAccessibleName(figure.title)
+        self._caption.setText(figure.caption)
+        self._caption.setVisible(bool(figure.caption))
+        self._invalidate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw_if_due()
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        """Where a point of the figure lies in the canvas's viewport."""
+        from workbench.ui.widgets.figure_drawing import placed
+
+        assert self.canvas is not None
+        point = QPointF(placed(self.figure.x, [x])[0], placed(self.figure.y, [y])[0])
+        return QPoint(self.canvas.mapFromScene(self.canvas.view.mapViewToScene(point)))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.readout.clear()
+        elif isinstance(event, QMouseEvent) and isinstance(watched, QWidget):
+            hit = self._hit(event.position().toPoint())
+            self.readout.setText(hit.text if hit else "")
+            opens = hit is not None and hit.key is not None
+            shapes = Qt.CursorShape
+            watched.setCursor(shapes.PointingHandCursor if opens else shapes.ArrowCursor)
+            if hit and opens and event.type() == QEvent.Type.MouseButtonRelease:
+                self.opened.emit(hit.key)
+        return False
+
+    def _invalidate(self) -> None:
+        self._stale = True
+        self._draw_if_due()
+
+    def _draw_if_due(self) -> None:
+        if not self._stale or not self.isVisible() or self._rest.isActive():
+            return
+        if self.canvas is None:
+            # pyqtgraph is slow to import, so the window opens without it.
+            from workbench.ui.widgets.figure_drawing import FigureCanvas
+
+            self.canvas = FigureCanvas()
+            self.canvas.setMinimumSize(160, 110)
+            self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self.canvas.viewport().installEventFilter(self)
+            self._column.insertWidget(2, self.canvas, 1)
+        self._stale = False
+        self.canvas.draw(self.figure, theme().colours)
+        self._rest.start()
+
+    def _hit(self, position: QPoint) -> Hit | None:
+        from workbench.ui.widgets.figure_drawing import placed
+
+        assert self.canvas is not None
+        figure, view = self.canvas.figure, self.canvas.view
+        point = view.mapSceneToView(self.canvas.mapToScene(position))
+        if figure.grid is not None:
+            return _cell_at(figure, round(point.y()), round(point.x()))
+        (across, up), nearest, hit = view.viewPixelSize(), float(_REACH), None
+        for series in figure.series:
+            x, y = placed(figure.x, series.x), placed(figure.y, series.y)
+            if series.style == "bars":
+                y = np.clip(point.y(), np.minimum(y, 0), np.maximum(y, 0))
+            distances = np.hypot((x - point.x()) / across, (y - point.y()) / up)
+            distances = np.append(np.nan_to_num(distances, nan=np.inf), np.inf)
+            if distances[index := int(distances.argmin())] < nearest:
+                nearest = distances[index]
+                parts = [series.name, series.labels[index] if series.labels else ""]
+                parts += [_reading(figure.x, series.x[index]), _reading(figure.y, series.y[index])]
+                key = series.keys[index] if series.keys else None
+                hit = Hit("  ·  ".join(filter(None, parts)), key)
+        return hit
+
+    def _export(self) -> None:
+        from workbench.ui.widgets.figure_files import KINDS, save_figure
+
+        if path := ask_to_save(self, "Export figure", KINDS, self.figure.title):
+            with self._notice.catching():
+                save_figure(self.figure, path)
+
+
+def _reading(axis: Axis | None, value: float) -> str:
+    if axis is None:
+        return ""
+    if value in range(len(axis.names)):
+        return axis.names[int(value)]
+    return f"{axis.label} " + (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}")
+
+
+def _cell_at(figure: Figure, row: int, column: int) -> Hit | None:
+    assert figure.grid is not None
+    values = figure.grid.values
+    if row not in range(values.shape[0]) or column not in range(values.shape[1]):
+        return None
+    names = f"{_reading(figure.y, row)}  {_reading(figure.x, column)}"
+    if not np.isfinite(values[row, column]):
+        return Hit(names, None)
+    return Hit(
+        f"{names}  ·  {_reading(Axis(figure.grid.label), values[row, column])}", (row, column)
+    )

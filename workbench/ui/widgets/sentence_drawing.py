@@ -1,0 +1,192 @@
+"""How a sentence is laid out and painted, wherever it appears."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
+
+from workbench.corpus.sentence import Sentence, Span
+from workbench.corpus.tagset import CLOSE, OPEN, START
+from workbench.grammar.strings import string_of
+from workbench.parsing.parse import Parse
+from workbench.ui.theme import colour, theme
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """What is drawn. Sets hold word indices, and `[` or `]` for the hypertags."""
+
+    words: Sequence[str]
+    tags: Sequence[str | None] = ()
+    subject: Span | None = None
+    head: int | None = None
+    lit: frozenset[int | str] = frozenset()  # highlighted
+    pinned: frozenset[int] = frozenset()  # tags that the user has fixed
+    doubted: frozenset[int] = frozenset()  # words that a warning is about
+    faded_from: int | None = None  # where the string is cut
+    suggested: bool = False  # a guess that nobody has accepted: the band is pale
+
+    @classmethod
+    def of(cls, source: Sentence | Parse) -> "Shown":
+        if isinstance(source, Parse):
+            clash = source.disagreement
+            doubted = frozenset((clash.head, clash.verb) if clash else ())
+            return cls(source.words, source.tags, source.subject, source.head, doubted=doubted)
+        gold = source.annotation
+        return cls(source.words, gold.tags, gold.subject, gold.head) if gold else cls(source.words)
+
+    def lighting(self, symbols: Sequence[str]) -> "Shown":
+        """With every occurrence of a tuple highlighted."""
+        string = string_of(self.tags, self.subject)
+        places = string_of(range(len(self.tags)), self.subject)
+        starts = [i for i in range(len(string)) if string[i : i + len(symbols)] == tuple(symbols)]
+        found = frozenset(place for i in starts for place in places[i : i + len(symbols)])
+        return replace(self, lit=found - {START})
+
+    def differing_from(self, other: "Shown") -> "Shown":
+        """With the tags, hypertags and head that differ from `other`'s highlighted."""
+        pairs = enumerate(zip(self.tags, other.tags, strict=False))
+        lit: set[int | str] = {i for i, (own, theirs) in pairs if own and theirs and own != theirs}
+        edges = zip((OPEN, CLOSE), self.subject or (), other.subject or (-1, -1), strict=False)
+        lit |= {hypertag for hypertag, own, theirs in edges if own != theirs}
+        if self.subject == other.subject and self.head not in (None, other.head):
+            lit.add(self.head or 0)
+        return replace(self, lit=frozenset(lit))
+
+    def __str__(self) -> str:
+        words = [f"{{ {word} }}" if i == self.head else word for i, word in enumerate(self.words)]
+        return " ".join(string_of(words, self.subject)[1:])
+
+
+@functools.lru_cache(maxsize=16)
+def _fonts(scale: float, zoom: float) -> dict[str, tuple[QFont, QFontMetricsF]]:
+    fonts = {
+        "word": theme().font(scale),
+        "head": theme().font(scale, bold=True),
+        "tag": theme().font(0.42 + 0.34 * scale),
+        "pinned": theme().font(0.42 + 0.34 * scale, bold=True),
+    }
+    return {name: (font, QFontMetricsF(font)) for name, font in fonts.items()}
+
+
+class SentenceDrawing:
+    """Words that wrap, a tag under each, and the subject as a band between brackets."""
+
+    def __init__(
+        self, shown: Shown, width: float, scale: float = 1.0, max_lines: int | None = None
+    ) -> None:
+        self.shown = shown
+        self._fonts = _fonts(scale, theme().zoom)
+        self._word_height = self._fonts["word"][1].height()
+        self._tag_height = self._fonts["tag"][1].height() if any(shown.tags) else 0.0
+        self._bracket = round(self._word_height * 0.36)
+        self.cells: list[QRectF] = []  # of the words that fit
+        self._lay_out(width, max_lines)
+        self.height = self.cells[-1].bottom() + 2 if self.cells else 0.0
+
+    def word_at(self, point: QPointF) -> int:
+        """The nearest word on the nearest line."""
+
+        def distance(index: int) -> tuple[float, float]:
+            cell, x, y = self.cells[index], point.x(), point.y()
+            return max(cell.top() - y, y - cell.bottom(), 0), max(cell.left() - x, x - cell.right())
+
+        return min(range(len(self.cells)), key=distance)
+
+    def is_on_tag(self, index: int, point: QPointF) -> bool:
+        return bool(self._tag_height) and point.y() > self.cells[index].bottom() - self._tag_height
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        shown = self.shown
+        if shown.subject is not None:
+            self._paint_band(painter, *shown.subject)
+        for index, cell in enumerate(self.cells):
+            if index in shown.lit:
+                _fill(painter, cell.adjusted(0.5, 1, -0.5, -1), "highlight")
+            self._paint_word(painter, index, cell)
+        if self.cells and len(self.cells) < len(shown.words):
+            painter.setPen(colour("faint"))
+            painter.setFont(self._fonts["word"][0])
+            last = self.cells[-1]
+            dots = QRectF(last.right() + self._bracket, last.top(), 12, self._word_height)
+            painter.drawText(dots, _CENTRED, "…")
+
+    def _lay_out(self, width: float, max_lines: int | None) -> None:
+        shown, x, line = self.shown, 1.0, 0
+        first, end = shown.subject or (-1, -1)
+        height = self._word_height + self._tag_height + 3
+        padding = self._word_height * (0.34 if self._tag_height else 0.22)
+        for index, word in enumerate(shown.words):
+            before = self._bracket if index == first else 0
+            after = self._bracket if index == end - 1 else 0
+            own = self._fonts["head" if index == shown.head else "word"][1].horizontalAdvance(word)
+            if self._tag_height:
+                own = max(own, self._fonts["pinned"][1].horizontalAdvance(shown.tags[index] or ""))
+            own = min(own + padding, width - before - after - 2)
+            room = width - (self._word_height if line + 1 == max_lines else 1)
+            if index and x + before + own + after > room:
+                x, line = 1.0, line + 1
+                if line == max_lines:
+                    return
+            top = 2 + line * height * (1.2 if self._tag_height else 1.05)
+            self.cells.append(QRectF(x + before, top, own, height))
+            x += before + own + after
+
+    def _paint_band(self, painter: QPainter, first: int, end: int) -> None:
+        lines: dict[float, QRectF] = {}
+        for index, cell in enumerate(self.cells[first:end], first):
+            left, right = -self._bracket * (index == first), self._bracket * (index == end - 1)
+            part = cell.adjusted(left, 0, right, 0)
+            lines[cell.top()] = lines.get(cell.top(), part).united(part)
+        for band in lines.values():
+            painter.setOpacity(0.45 if self.shown.suggested else 1.0)
+            _fill(painter, band, "subject")
+            painter.setOpacity(1.0)
+        for hypertag, index, outward in ((OPEN, first, -1), (CLOSE, end - 1, 1)):
+            if index < len(self.cells):
+                self._paint_bracket(painter, hypertag, self.cells[index], outward)
+
+    def _paint_bracket(self, painter: QPainter, hypertag: str, cell: QRectF, outward: int) -> None:
+        inner = cell.right() if outward > 0 else cell.left()
+        outer, top, bottom = inner + outward * (self._bracket - 1.5), cell.top(), cell.bottom()
+        if hypertag in self.shown.lit:
+            glow = QRectF(QPointF(inner, top - 2), QPointF(outer + outward * 4, bottom + 2))
+            _fill(painter, glow.normalized(), "highlight")
+        painter.setPen(QPen(colour("bracket"), max(1.5, self._word_height / 12)))
+        corners = ((inner, top + 1), (outer, top + 1), (outer, bottom - 1), (inner, bottom - 1))
+        painter.drawPolyline([QPointF(x, y) for x, y in corners])
+
+    def _paint_word(self, painter: QPainter, index: int, cell: QRectF) -> None:
+        shown = self.shown
+        faded = shown.faded_from is not None and index >= shown.faded_from
+        style = "head" if index == shown.head else "word"
+        font, metrics = self._fonts[style]
+        word = metrics.elidedText(shown.words[index], Qt.TextElideMode.ElideMiddle, cell.width())
+        place = QRectF(cell.left(), cell.top(), cell.width(), self._word_height + 1)
+        painter.setFont(font)
+        painter.setPen(colour("faint" if faded else "head" if style == "head" else "text"))
+        painter.drawText(place, _CENTRED, word)
+        if index in shown.doubted or style == "head":
+            doubted = index in shown.doubted
+            line = Qt.PenStyle.DotLine if doubted else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(colour("bad" if doubted else "head"), 1.6, line))
+            half, middle = metrics.horizontalAdvance(word) / 2, cell.center().x()
+            y = place.top() + metrics.ascent() + 3.5
+            painter.drawLine(QPointF(middle - half, y), QPointF(middle + half, y))
+        if self._tag_height and not faded:
+            pinned = index in shown.pinned
+            painter.setFont(self._fonts["pinned" if pinned else "tag"][0])
+            painter.setPen(colour("accent" if pinned else "muted"))
+            place = QRectF(cell.left(), place.bottom(), cell.width(), self._tag_height)
+            painter.drawText(place, _CENTRED, shown.tags[index] or "·")
+
+
+def _fill(painter: QPainter, rect: QRectF, name: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(name))
+    painter.drawRoundedRect(rect, 3, 3)

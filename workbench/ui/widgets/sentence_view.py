@@ -1,0 +1,162 @@
+"""One sentence, which the user can point at, drag over and walk through."""
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from workbench.corpus.sentence import Span
+from workbench.ui.theme import colour, theme
+from workbench.ui.widgets.sentence_drawing import SentenceDrawing, Shown
+
+
+class SentenceView(QScrollArea):
+    """As tall as its words need, up to the room that it has. Then it scrolls."""
+
+    cursor_moved = Signal(int)
+    span_dragged = Signal(int, int)  # first, last + 1; also by Shift and the arrow keys
+    word_double_clicked = Signal(int)
+    tag_clicked = Signal(int)
+
+    def __init__(self, interactive: bool = False, scale: float = 1.3) -> None:
+        super().__init__()
+        self.interactive, self._scale = interactive, scale
+        self.cursor_word = 0
+        self.drawing = SentenceDrawing(Shown(()), 0)
+        self._anchor: int | None = None  # where a drag or a Shift selection began
+        self.canvas = _Canvas(self)
+        self.setWidget(self.canvas)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setAccessibleName("Sentence")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if interactive else Qt.FocusPolicy.NoFocus)
+        theme().changed.connect(self._lay_out)
+
+    @property
+    def shown(self) -> Shown:
+        return self.drawing.shown
+
+    @property
+    def selection(self) -> Span:
+        """The words from the anchor to the cursor."""
+        anchor = self.cursor_word if self._anchor is None else self._anchor
+        return min(anchor, self.cursor_word), max(anchor, self.cursor_word) + 1
+
+    def show_sentence(self, shown: Shown) -> None:
+        if shown.words != self.shown.words:
+            self.cursor_word, self._anchor = 0, None
+            self.verticalScrollBar().setValue(0)
+        self.drawing.shown = shown
+        self.setAccessibleDescription(str(shown))
+        self._lay_out()
+
+    def move_cursor(self, index: int, extend: bool = False) -> None:
+        if not self.drawing.cells:
+            return
+        if not extend or self._anchor is None:
+            self._anchor = self.cursor_word if extend else None
+        self.cursor_word = min(max(index, 0), len(self.drawing.cells) - 1)
+        centre = self.word_centre(self.cursor_word)
+        self.ensureVisible(centre.x(), centre.y(), 0, 30)
+        self.canvas.update()
+        self.cursor_moved.emit(self.cursor_word)
+
+    def word_centre(self, index: int) -> QPoint:
+        """On the `canvas`."""
+        cell = self.drawing.cells[index]
+        return QPoint(round(cell.center().x()), round(cell.top() + cell.height() / 3))
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, min(round(self.drawing.height) + 4, round(260 * theme().zoom)))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, min(self.sizeHint().height(), round(100 * theme().zoom)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._lay_out()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        targets = {
+            Qt.Key.Key_Left: self.cursor_word - 1,
+            Qt.Key.Key_Right: self.cursor_word + 1,
+            Qt.Key.Key_Home: 0,
+            Qt.Key.Key_End: len(self.shown.words),
+        }
+        target = next((index for key, index in targets.items() if key == event.key()), None)
+        if target is None or not self.drawing.cells:
+            super().keyPressEvent(event)
+            return
+        extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self.move_cursor(target, extend)
+        if extend:
+            self.span_dragged.emit(*self.selection)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.canvas.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.canvas.update()
+
+    def _lay_out(self) -> None:
+        # Room for the scroll bar is always left, so that its coming does not wrap the words anew.
+        width = self.width() - self.verticalScrollBar().sizeHint().width()
+        self.drawing = SentenceDrawing(self.shown, width, self._scale)
+        self.canvas.resize(width, round(self.drawing.height) + 2)
+        self.canvas.update()
+        self.updateGeometry()
+
+
+class _Canvas(QWidget):
+    def __init__(self, view: SentenceView) -> None:
+        super().__init__()
+        self._view = view
+        self._pressed: QPoint | None = None
+        self._dragging = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self._view
+        with QPainter(self) as painter:
+            view.drawing.paint(painter)
+            if view.interactive:
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.setPen(QPen(colour("accent" if view.hasFocus() else "border"), 1.2))
+                for cell in view.drawing.cells[slice(*view.selection)]:
+                    painter.drawRoundedRect(cell.adjusted(0.5, -1, -0.5, 1), 4, 4)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        view = self._view
+        if view.interactive and view.drawing.cells and event.button() == Qt.MouseButton.LeftButton:
+            self._pressed, self._dragging = event.position().toPoint(), False
+            view.setFocus()
+            view.move_cursor(view.drawing.word_at(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and self._view.drawing.cells:
+            self._dragging |= (event.position().toPoint() - self._pressed).manhattanLength() > 5
+            if self._dragging:
+                self._view.move_cursor(self._view.drawing.word_at(event.position()), extend=True)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        view, pressed, self._pressed = self._view, self._pressed, None
+        if pressed is None or not view.drawing.cells:
+            return
+        if self._dragging:
+            span = view.selection
+            view.move_cursor(view.cursor_word)
+            view.span_dragged.emit(*span)
+        elif view.drawing.is_on_tag(view.cursor_word, event.position()):
+            view.tag_clicked.emit(view.cursor_word)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        view = self._view
+        if view.interactive and view.drawing.cells:
+            view.word_double_clicked.emit(view.drawing.word_at(event.position()))
