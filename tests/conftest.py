@@ -5,14 +5,29 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from workbench.errors import WorkbenchError
 from workbench.formats import read_sentences
 from workbench.paths import DATA
+from workbench.ui.system_libraries import require_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["PYTEST_QT_API"] = "pyside6"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# pytest-qt imports Qt as it loads, and would end the whole run on a Linux without Qt's libraries.
+try:
+    require_libraries(window=False)
+    pytest_plugins, WHY_NO_QT = ["pytestqt.plugin"], ""
+except WorkbenchError as error:
+    collect_ignore, WHY_NO_QT = ["ui"], str(error)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if WHY_NO_QT:
+        terminalreporter.write_line(f"The window's tests were skipped. {WHY_NO_QT}", yellow=True)
 
 
 @pytest.fixture(autouse=True)
