@@ -48,8 +48,14 @@ class Card(QFrame):
         self.setObjectName("card")
         self.setAccessibleName(title)
         self.title = label(title, "title")
-        header = [row(self.title, STRETCH, *tools, gap=GAP // 2)] if title else []
+        self.title.setMinimumWidth(1)
+        self._header = row(self.title, STRETCH, *tools, gap=GAP // 2)
+        header = [self._header] if title else []
         self.setLayout(column(*header, body, grow=body, margin=GAP + 2))
+
+    def add_tools(self, *tools: QWidget) -> None:
+        for tool in tools:
+            self._header.addWidget(tool)
 
 
 class Glyph(QWidget):

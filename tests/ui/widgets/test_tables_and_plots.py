@@ -1,0 +1,101 @@
+import csv
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from workbench.analysis.figures import Axis, Column, Figure, Grid, Series, Table
+from workbench.errors import WorkbenchError
+from workbench.ui.theme import colours_of
+from workbench.ui.widgets.figure_files import save_figure
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.table_view import TableView
+
+LEFT = Qt.MouseButton.LeftButton
+WEIGHTS = Table(
+    "Weights",
+    [Column("Tuple"), Column("Weight", 1)],
+    [("=DET NOUN", 10.0), ("ADJ ]", None), ("[ PRON", -2.0), ("NOUN ]", 9.0)],
+    keys="abcd",
+)
+CURVE = Figure(
+    "Curve",
+    Axis("Epoch", log=True),
+    Axis("Score"),
+    [Series("<b>LMS", [1, 10, 100], [50, 70, 80], colour="lms", keys=["one", "ten", "hundred"])],
+)
+BARS = Figure("Bars", Axis(names="ab"), Axis("n"), [Series("<b>x", [0, 1], [2, 3], "bars", "lms")])
+
+
+def shown(qtbot, widget):
+    qtbot.addWidget(widget)
+    widget.resize(500, 320)
+    widget.show()
+    return widget
+
+
+def test_a_header_click_sorts_numbers_as_numbers_and_keeps_the_selection(qtbot):
+    view = shown(qtbot, TableView("Weights"))
+    view.show_table(WEIGHTS)
+    view.select([2])
+    header = view.grid.horizontalHeader()
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 8))
+    assert [view.grid.model().index(row, 1).data() for row in range(4)] == ["-2.0", "9.0", "10.0", "–"]
+    assert view.selected_keys == ["c"]
+    qtbot.keyClick(view.grid, Qt.Key.Key_Down)
+    with qtbot.waitSignal(view.cell_opened) as opened:
+        qtbot.keyClick(view.grid, Qt.Key.Key_Return)
+    assert opened.args[0] == 3
+
+
+def test_a_table_exports_text_as_text_and_numbers_as_numbers(qtbot, tmp_path, pick_files):
+    view = shown(qtbot, TableView("Weights"))
+    view.show_table(WEIGHTS)
+    pick_files(tmp_path / "weights.csv")
+    view.export_action.trigger()
+    rows = list(csv.reader((tmp_path / "weights.csv").read_text().splitlines()))
+    assert not rows[1][0].startswith("=")
+    assert rows[3] == ["[ PRON", "-2.0"]
+
+
+def test_a_click_on_a_point_reads_it_out_and_opens_its_key(qtbot):
+    plot = shown(qtbot, PlotView())
+    plot.show_figure(CURVE)
+    qtbot.wait(50)
+    with qtbot.waitSignal(plot.opened) as opened:
+        qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(10, 70))
+    assert opened.args == ["ten"]
+    assert plot.readout.text() == "<b>LMS  ·  Epoch 10  ·  Score 70"
+
+
+def test_a_click_on_a_cell_opens_its_row_and_column(qtbot):
+    plot = shown(qtbot, PlotView())
+    grid = Grid(np.array([[1.0, np.nan, -3.0], [0.0, 2.0, 4.0]]), "Weight")
+    plot.show_figure(Figure("Pairs", Axis(names="xyz"), Axis(names="ab"), grid=grid))
+    qtbot.wait(50)
+    with qtbot.waitSignal(plot.opened) as opened:
+        qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(2, 0))
+    assert tuple(opened.args[0]) == (0, 2)
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".png"])
+def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
+    path = tmp_path / f"bars{suffix}"
+    save_figure(BARS, path)
+    if suffix == ".svg":
+        assert "<b>x" in "".join(ElementTree.parse(path).getroot().itertext())
+        image = QImage(380, 230, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            QSvgRenderer(str(path)).render(painter)
+    else:
+        image = QImage(str(path))
+    right, left = (QColor(image.pixel(int(image.width() * x), image.height() // 5)) for x in (0.75, 0.3))
+    assert (right, left) == (colours_of("light")["lms"], QColor("white"))
+
+
+def test_exporting_to_a_missing_folder_is_an_error(tmp_path):
+    with pytest.raises(WorkbenchError):
+        save_figure(CURVE, tmp_path / "absent" / "curve.png")

@@ -1,0 +1,49 @@
+"""The sentences behind a number, point, cell or tuple, in a drawer under the workspace."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from workbench.ui.session import Evidence, Session
+from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.controls import action, button, icon_button, label
+from workbench.ui.widgets.sentence_list import SentenceList
+
+
+class Drawer(Card):
+    def __init__(self, session: Session) -> None:
+        self.sentences = SentenceList("Sentences behind the choice", trail=8)
+        self._count = label(role="muted")
+        super().__init__("Sentences", self.sentences, self._count)
+        self._session = session
+        self._evidence: Evidence | None = None
+        self._opener: QWidget | None = None
+        self._open = action(self, "Open in Annotate", self._open_current, "", "pencil-outline")
+        close = action(self, "Close the sentences", self.dismiss, "Esc", "close", local=True)
+        self.add_tools(button(self._open), icon_button(close))
+        self.sentences.row_opened.connect(self._open_current)
+        session.evidence_wanted.connect(self._present)
+        self.hide()
+
+    def dismiss(self) -> None:
+        self.hide()
+        if self._opener is not None and self._opener.isVisible():
+            self._opener.setFocus()
+
+    def _present(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        if not self.isAncestorOf(focused := QApplication.focusWidget() or self):
+            self._opener = focused
+        count = len(evidence.ids)
+        self.title.setText(evidence.title)
+        self._count.setText(f"{count:,} sentence{'' if count == 1 else 's'}  ")
+        self._open.setEnabled(any(number is not None for number in evidence.ids))
+        self.sentences.show_rows(count, evidence.row)
+        self.sentences.select(0)
+        self.show()
+        self.sentences.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _open_current(self) -> None:
+        if self._evidence is not None and (row := self.sentences.current) is not None:
+            number = self._evidence.ids[row]
+            if number is not None:
+                self._session.open_sentence(number)
