@@ -1,0 +1,77 @@
+"""The order and state of every sentence, in arrays, so that lists and counts cost nothing."""
+
+from dataclasses import dataclass
+from enum import IntFlag, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.sentence import Kind
+from workbench.project.database import Database
+
+
+class State(IntFlag):
+    DECLARATIVE = auto()
+    NO_SUBJECT = auto()
+    OUT_OF_SCOPE = auto()
+    TAGS_ONLY = auto()
+    SKIPPED = auto()
+    FLAGGED = auto()
+    NOTED = auto()
+    MARKED = auto()  # it has marks that are not yet accepted
+    DONE = DECLARATIVE | NO_SUBJECT | OUT_OF_SCOPE
+
+
+_QUERY = f"""
+SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
+    + (note != '') * {State.NOTED:d} + (marks IS NOT NULL) * {State.MARKED:d}
+    + CASE coalesce(kind, '') WHEN '' THEN 0
+        WHEN '{Kind.DECLARATIVE}' THEN {State.DECLARATIVE:d}
+        WHEN '{Kind.NO_SUBJECT}' THEN {State.NO_SUBJECT:d}
+        WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d}
+        ELSE {State.OUT_OF_SCOPE:d} END, position
+FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
+"""
+_ROW = np.dtype([("id", np.int64), ("document", np.int32), ("state", np.uint8), ("at", float)])
+_BATCH = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """The arrays run in corpus order."""
+
+    ids: NDArray[np.int64]
+    states: NDArray[np.uint8]
+    document_numbers: NDArray[np.int32]
+    documents: list[str]
+
+    def place(self, number: int) -> int | None:
+        """Where the sentence with this id stands, counted from 0."""
+        found = np.flatnonzero(self.ids == number)
+        return int(found[0]) if len(found) else None
+
+    def having(self, state: State) -> NDArray[np.bool_]:
+        """Which sentences have any part of `state`."""
+        return self.states & np.uint8(state) != 0
+
+    def annotated(self) -> NDArray[np.int64]:
+        return self.ids[self.having(State.DONE | State.TAGS_ONLY)]
+
+    def update(self, database: Database, number: int) -> None:
+        for _, _, state, _ in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
+            self.states[self.ids == number] = state
+
+
+def read_catalogue(database: Database) -> Catalogue:
+    documents: dict[str, int] = {}
+    parts, last = [np.empty(0, _ROW)], 0
+    while batch := database.rows(f"{_QUERY} WHERE s.id > ? ORDER BY s.id LIMIT {_BATCH}", (last,)):
+        last = batch[-1][0]
+        numbered = [(n, documents.setdefault(d, len(documents)), s, at) for n, d, s, at in batch]
+        with database.decoding():
+            parts.append(np.array(numbered, _ROW))
+    found = np.concatenate(parts)
+    found = found[np.argsort(found["at"], kind="stable")]
+    columns = (np.ascontiguousarray(found[name]) for name in ("id", "state", "document"))
+    ids, states, document_numbers = columns
+    return Catalogue(ids, states, document_numbers, list(documents))

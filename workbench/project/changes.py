@@ -1,0 +1,25 @@
+"""What a project announces after each edit."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Topic(Enum):
+    SENTENCES = auto()  # which there are, their order and their words
+    ANNOTATIONS = auto()
+    NOTES = auto()  # marks, flags, skips and notes: nothing that is trained on
+    COLLEAGUES = auto()
+    RULES = auto()
+    REJECTIONS = auto()
+    TAGSET = auto()
+    LEXICON = auto()
+    RUNS = auto()
+    PARSING_MODEL = auto()
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str  # follows “Undo” in the menu
+    topics: frozenset[Topic]
+    sentence: int | None = None  # set if the edit concerns this one sentence
+    bulky: bool = False  # undoing it may take too long for a GUI thread
