@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Span
-from workbench.corpus.tagset import Tagset
+from workbench.corpus.tagset import START, Tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.strings import string_of
 
@@ -102,7 +102,7 @@ class Rules:
         """
         banned = np.zeros((len(tagset.symbols),) * 3, dtype=np.bool_)
         for rule in self.prohibitions:
-            if rule.enabled:
+            if rule.enabled and START not in rule.symbols[1:]:
                 axes = [list(map(tagset.symbols.index, tagset.expand(p))) for p in rule.symbols]
                 anything = [list(range(len(banned)))] * (3 - len(axes))
                 banned[np.ix_(*anything, *axes)] = True

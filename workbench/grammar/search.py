@@ -1,0 +1,156 @@
+"""The paths of lattices with the highest sums of weights."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.compiled import kernel
+from workbench.grammar.graph import MOST_CANDIDATES, Constraints, Graph, build
+
+_ANYWHERE = -1
+
+
+@kernel
+def best_all(
+    rules: Constraints,
+    options: NDArray[np.int8],
+    offsets: NDArray[np.int64],
+    bounds: NDArray[np.int64],
+    scores: NDArray[np.float64],
+    placements: int,
+    out: NDArray[np.int8],
+) -> None:
+    """Fill each sentence's rows of `out` with its best strings, by `scores` of triples.
+
+    With `placements` above 0, the rows are shared out among that many best placements.
+    """
+    for index in range(len(bounds)):
+        words = offsets[index + 1] - offsets[index]
+        graph = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
+        weight = np.empty(len(graph.triple))
+        for edge in range(len(weight)):
+            weight[edge] = scores[graph.triple[edge]]
+        tail = _best_tails(graph, weight, np.int64(_ANYWHERE), np.int64(_ANYWHERE))
+        if not placements:
+            _k_best(graph, weight, tail, out[index])
+            continue
+        each = out.shape[1] // placements
+        spans = _best_placements(graph, weight, tail, words, placements)
+        for rank in range(len(spans)):
+            tail = _best_tails(graph, weight, spans[rank, 0], spans[rank, 1])
+            _k_best(graph, weight, tail, out[index, rank * each : (rank + 1) * each])
+
+
+@kernel
+def _best_tails(
+    graph: Graph, weight: NDArray[np.float64], start: int, end: int
+) -> NDArray[np.float64]:
+    """By node: the best sum from there on, with the hypertags at `start` and `end`."""
+    _, opened, closed, final, first_edge, target, _ = graph
+    tail = np.empty(len(final))
+    for node in range(len(tail) - 1, -1, -1):
+        best = 0.0 if final[node] else -np.inf
+        for edge in range(first_edge[node], first_edge[node + 1]):
+            best = max(best, weight[edge] + tail[target[edge]])
+        tail[node] = -np.inf if _strays(opened[node], start) | _strays(closed[node], end) else best
+    return tail
+
+
+@kernel
+def _strays(position: int, wanted: int) -> bool:
+    return (position >= 0) & (wanted != _ANYWHERE) & (position != wanted)
+
+
+@kernel
+def _best_through(
+    graph: Graph,
+    weight: NDArray[np.float64],
+    tail: NDArray[np.float64],
+    start: int,
+    positions: NDArray[np.int32],
+    out: NDArray[np.float64],
+) -> None:
+    """By a hypertag's position: the best sum of a string that opens at `start`."""
+    head = np.full(len(tail), -np.inf)
+    head[0] = 0.0
+    for node in range(len(tail)):
+        if head[node] == -np.inf or _strays(graph.opened[node], start):
+            continue
+        if positions[node] >= 0:
+            out[positions[node]] = max(out[positions[node]], head[node] + tail[node])
+        for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
+            target = graph.target[edge]
+            head[target] = max(head[target], head[node] + weight[edge])
+
+
+@kernel
+def _best_placements(
+    graph: Graph, weight: NDArray[np.float64], tail: NDArray[np.float64], words: int, count: int
+) -> NDArray[np.int64]:
+    """The spans whose best strings are best. They can only lie among as many best starts."""
+    places = words + 1
+    by_start = np.full(places, -np.inf)
+    _best_through(graph, weight, tail, np.int64(_ANYWHERE), graph.opened, by_start)
+    starts = _highest(by_start, count)
+    by_span = np.full(len(starts) * places, -np.inf)
+    for rank in range(len(starts)):
+        by_end = by_span[rank * places : (rank + 1) * places]
+        _best_through(graph, weight, tail, starts[rank], graph.closed, by_end)
+    cells = _highest(by_span, count)
+    spans = np.empty((len(cells), 2), np.int64)
+    for rank in range(len(cells)):
+        spans[rank, 0], spans[rank, 1] = starts[cells[rank] // places], cells[rank] % places
+    return spans
+
+
+@kernel
+def _highest(values: NDArray[np.float64], count: int) -> NDArray[np.int64]:
+    """Where the highest finite values stand, the highest first. It strikes them out."""
+    found = np.empty(count, np.int64)
+    for rank in range(count):
+        found[rank] = _place_of_highest(values, len(values))
+        if found[rank] < 0:
+            return found[:rank]
+        values[found[rank]] = -np.inf
+    return found
+
+
+@kernel
+def _place_of_highest(values: NDArray[np.float64], length: int) -> int:
+    place, best = -1, -np.inf
+    for index in range(length):
+        if values[index] > best:
+            place, best = index, values[index]
+    return place
+
+
+@kernel
+def _k_best(
+    graph: Graph, weight: NDArray[np.float64], tail: NDArray[np.float64], out: NDArray[np.int8]
+) -> None:
+    """Each next string leaves an earlier one by its best untaken fork, then runs on at best."""
+    symbol, _, _, final, first_edge, target, _ = graph
+    sums = np.empty(out.size * MOST_CANDIDATES + 1)
+    forks = np.empty((len(sums), 3), np.int32)  # the earlier row, the depth and the node
+    sums[0], forks[0, :], count = tail[0], 0, np.int64(1)
+    for row in range(len(out)):
+        fork = _place_of_highest(sums, count)
+        if fork < 0:
+            return
+        total, depth, node = sums[fork], forks[fork, 1], forks[fork, 2]
+        sums[fork] = -np.inf
+        for column in range(depth):
+            out[row, column] = out[forks[fork, 0], column]
+        out[row, depth] = symbol[node]
+        while not final[node]:
+            depth += 1
+            onward = -1
+            for edge in range(first_edge[node], first_edge[node + 1]):
+                loss = tail[node] - (weight[edge] + tail[target[edge]])
+                if onward < 0 and loss <= 0:
+                    onward = target[edge]
+                elif loss < np.inf:
+                    sums[count] = total - loss
+                    forks[count, 0], forks[count, 1], forks[count, 2] = row, depth, target[edge]
+                    count += 1
+            node = onward
+            out[row, depth] = symbol[node]

@@ -1,0 +1,15 @@
+"""The learner that a user's settings ask for."""
+
+from workbench.nets.hodyne import Hodyne
+from workbench.nets.learner import Learner
+from workbench.nets.lms import ConjugateLms, Lms
+from workbench.nets.mlp import Mlp
+from workbench.nets.perceptron import Perceptron
+from workbench.nets.settings import Net, Settings
+
+
+def new_learner(settings: Settings, size: int) -> Learner:
+    """An untrained net of the paper's, over `size` tuples."""
+    lms = ConjugateLms if settings.conjugate_gradients else Lms
+    learners = {Net.PERCEPTRON: Perceptron, Net.HODYNE: Hodyne, Net.LMS: lms, Net.MLP: Mlp}
+    return learners[settings.net](settings, size)

@@ -1,0 +1,103 @@
+"""The LMS net: once an epoch, the weights move against the errors of all strings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.compiled import kernel
+from workbench.nets.learner import START_RANGE, Learner
+from workbench.nets.settings import Settings
+from workbench.nets.tuples import Examples, Vectors, active, unit, unit_sums
+
+_RATE, _MOMENTUM, _TOLERANCE = 0.6, 0.4, 1.0
+_MOST_HALVINGS = 20
+
+
+def sigmoid(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+    """2 / (1 + e⁻ˣ) - 1, in a form that cannot overflow."""
+    return np.tanh(sums / 2)
+
+
+class Lms(Learner):
+    EPOCH_LIMIT = 300
+
+    def __init__(self, settings: Settings, size: int) -> None:
+        super().__init__(settings, size)
+        self._last_update = np.zeros(size)
+
+    def gammas(self, vectors: Vectors) -> NDArray[np.float64]:
+        return sigmoid(unit_sums(vectors, self.links.ravel()))
+
+    def parts(self, numbers: NDArray[np.uint32]) -> tuple[NDArray[np.float64], dict[str, float]]:
+        inputs = self.links[numbers, 0] * unit(len(numbers))
+        total = inputs.sum()
+        return inputs * (sigmoid(total) / total if total else 0.5), {}
+
+    def epoch(self, examples: Examples) -> Iterator[None]:
+        errors = _targets(examples) - self.gammas(examples.vectors)
+        errors[np.abs(errors) < _TOLERANCE] = 0.0
+        update = _gather(examples.vectors, _RATE * errors, len(self.links))
+        update /= np.sqrt(_dot(update, update)) or 1.0
+        self.links[:, 0] += update + _MOMENTUM * self._last_update
+        self._last_update = update
+        yield
+
+    def _start(self, signs: NDArray[np.int8]) -> NDArray[np.float64]:
+        return (signs * self._random.uniform(0, START_RANGE, len(signs)))[:, None]
+
+
+class ConjugateLms(Lms):
+    """Each epoch is one Polak-Ribière step down the summed squared error.
+
+    A line search needs an error without jumps, so this one has no tolerance.
+    """
+
+    EPOCH_LIMIT = 120
+
+    def meet(self, examples: Examples) -> None:
+        super().meet(examples)
+        # Other strings make another error surface, where the old direction means nothing.
+        self._descent = self._direction = np.zeros(len(self.links))
+
+    def epoch(self, examples: Examples) -> Iterator[None]:
+        sums, targets = unit_sums(examples.vectors, self.links.ravel()), _targets(examples)
+        outputs = sigmoid(sums)
+        errors, slopes = targets - outputs, (1 - outputs**2) / 2
+        descent = _gather(examples.vectors, errors * slopes, len(self.links))
+        kept = _dot(descent, descent - self._descent) / (
+            _dot(self._descent, self._descent) or np.inf
+        )
+        self._descent, self._direction = descent, descent + max(kept, 0.0) * self._direction
+        yield
+        change = unit_sums(examples.vectors, self._direction)
+        effect = slopes * change
+        step = _dot(errors, effect) / (_dot(effect, effect) or np.inf)  # Gauss-Newton
+        for _ in range(_MOST_HALVINGS):
+            left = targets - sigmoid(sums + step * change)
+            if _dot(left, left) <= _dot(errors, errors):
+                self.links[:, 0] += step * self._direction
+                return
+            step /= 2
+
+
+def _targets(examples: Examples) -> NDArray[np.float64]:
+    return np.where(examples.correct, 1.0, -1.0)
+
+
+def _dot(left: NDArray[np.float64], right: NDArray[np.float64]) -> float:
+    # Not BLAS, whose threads would take the other runs' cores and vary the order of the sum.
+    return float((left * right).sum())
+
+
+@kernel
+def _gather(vectors: Vectors, factors: NDArray[np.float64], size: int) -> NDArray[np.float64]:
+    """The sum of the unit-length vectors, each times its factor."""
+    total = np.zeros(size)
+    for row in range(len(factors)):
+        if factors[row]:
+            numbers = active(vectors, row)
+            amount = factors[row] * unit(len(numbers))
+            for number in numbers:
+                total[number] += amount
+    return total

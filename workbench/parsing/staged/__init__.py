@@ -1,0 +1,1 @@
+"""The paper's parser: one net finds the subject, and a second its head."""
