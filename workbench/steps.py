@@ -48,3 +48,17 @@ def finish(
         return result
     finally:
         steps.close()
+
+
+def relay(
+    steps: Steps[Result], change: Callable[[Progress | Epoch], Progress | Epoch]
+) -> Steps[Result]:
+    """The same work, with each record passed through `change`."""
+    try:
+        while True:
+            yield change(next(steps))
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+    finally:
+        steps.close()

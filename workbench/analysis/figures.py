@@ -10,6 +10,20 @@ Cell: TypeAlias = str | int | float | None
 Numbers: TypeAlias = Sequence[float] | NDArray[Any]
 
 
+class Estimate(float):
+    """A cell that sorts as its number and is shown with its confidence interval."""
+
+    interval: Sequence[float]
+
+    def __new__(cls, value: float, interval: Sequence[float]) -> "Estimate":
+        estimate = super().__new__(cls, value)
+        estimate.interval = interval
+        return estimate
+
+    def __format__(self, spec: str) -> str:
+        return "{} ({:.0f}–{:.0f})".format(super().__format__(spec), *self.interval)
+
+
 @dataclass(frozen=True)
 class Column:
     title: str

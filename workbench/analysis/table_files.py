@@ -4,7 +4,7 @@ import csv
 import html
 import io
 
-from workbench.analysis.figures import Table
+from workbench.analysis.figures import Cell, Estimate, Table
 from workbench.formats.spreadsheet import inert
 
 _LATEX = str.maketrans(
@@ -34,8 +34,14 @@ _LATEX = str.maketrans(
 
 
 def to_csv(table: Table) -> str:
+    """The ends of any confidence intervals follow in columns of their own."""
     out = io.StringIO()
-    rows = [[column.title for column in table.columns], *table.rows]
+    rows: list[list[Cell]] = [[column.title for column in table.columns], *map(list, table.rows)]
+    for column, *cells in zip(table.columns, *table.rows, strict=True):
+        if any(isinstance(cell, Estimate) for cell in cells):
+            rows[0] += [f"{column.title} low", f"{column.title} high"]
+            for row, cell in zip(rows[1:], cells, strict=True):
+                row += cell.interval if isinstance(cell, Estimate) else (None, None)
     csv.writer(out).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
     return out.getvalue()
 

@@ -83,6 +83,10 @@ class Sentence:
         return self.annotation is not None and self.annotation.kind.in_scope
 
     @property
+    def declarative(self) -> bool:
+        return self.annotation is not None and self.annotation.kind is Kind.DECLARATIVE
+
+    @property
     def written(self) -> str:
         return self.text or " ".join(self.words)
 

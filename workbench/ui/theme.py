@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.paths import RESOURCES
 
 _POINTS = 13.0 if sys.platform == "darwin" else 9.5
+_SHADES = ((-0.03, 0.74), (0.04, 0.28), (0.08, 0.62), (-0.07, 0.36))  # hue turned, lightness
 _Role = QPalette.ColorRole
 _PALETTE = {
     "window": [_Role.Window],
@@ -33,9 +34,15 @@ class Colours:
     cycle: list[str]
 
     def __getitem__(self, key: str | int) -> QColor:
-        return QColor(
-            self.cycle[key % len(self.cycle)] if isinstance(key, int) else self.named[key]
-        )
+        """`name/1`, `name/2` and so on are other shades of the colour `name`."""
+        if isinstance(key, int):
+            return QColor(self.cycle[key % len(self.cycle)])
+        name, _, shade = key.partition("/")
+        base = QColor(self.named[name])
+        if not shade:
+            return base
+        turn, lightness = _SHADES[(int(shade) - 1) % len(_SHADES)]
+        return QColor.fromHslF((base.hslHueF() + turn) % 1, base.hslSaturationF() * 0.8, lightness)
 
 
 @functools.cache

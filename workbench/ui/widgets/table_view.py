@@ -208,6 +208,8 @@ class _Cells(QAbstractTableModel):
         row, column = self.order[index.row()], index.column()
         if role == _Role.DisplayRole:
             return self.table.text(row, column)
+        if role == _Role.UserRole and self.table.keys:
+            return self.table.keys[row]
         if role == _Role.TextAlignmentRole:
             return self._alignment(column)
         if role == _Role.ForegroundRole and self.table.rows[row][column] is None:

@@ -1,0 +1,64 @@
+"""Training curves of several runs on one plot."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from workbench.analysis.figures import Axis, Figure, Series
+from workbench.analysis.runs.trial import Trial, shades
+
+_SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed", "": "line"}
+
+
+def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
+    """The stage and measure of each curve. `train x` and `test x` are the one measure `x`."""
+    names = {(e.stage, name): None for trial in trials for e in trial.epochs for name in e.measures}
+    bare = ((stage, name.removeprefix("train ").removeprefix("test ")) for stage, name in names)
+    return list(dict.fromkeys(bare))
+
+
+def curves_figure(
+    trials: Sequence[Trial], measure: str, label: str, stage: str = "", log_x: bool = False
+) -> Figure:
+    series = [
+        curve
+        for trial, colour in zip(trials, shades(trials), strict=True)
+        for curve in _curves(trial, colour, measure, stage)
+    ]
+    notes = []
+    if any(curve.style == "dashed" for curve in series):
+        notes.append("Solid lines are test scores, and dashed lines training scores.")
+    if any(curve.band for curve in series):
+        notes.append("A band runs from the lowest to the highest of a run's folds and seeds.")
+    x = Axis("epoch", log=log_x)
+    return Figure("Training curves", x, Axis(label), series, caption=" ".join(notes))
+
+
+def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]:
+    curves: list[Series] = []
+    for side, style in _SIDES.items():
+        name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)
+        for epoch in trial.epochs:
+            if epoch.stage == stage and name in epoch.measures:
+                repeats[epoch.repeat][epoch.number] = epoch.measures[name]
+        if repeats:
+            x, values = _aligned(list(repeats.values()), finished=bool(trial.measures))
+            band = (np.nanmin(values, 0), np.nanmax(values, 0)) if len(values) > 1 else None
+            in_legend = "" if curves else trial.name
+            labels = [side if in_legend else f"{trial.name}  ·  {side}"] * len(x)
+            mean, keys = np.nanmean(values, 0), [trial.key] * len(x)
+            curves.append(Series(in_legend, x, mean, style, colour, band, labels, keys))
+    return curves
+
+
+def _aligned(repeats: list[dict[int, float]], finished: bool) -> tuple[list[int], np.ndarray]:
+    """A repeat that ended early keeps its last score. One that is still running has none yet."""
+    x = sorted(set[int]().union(*repeats))
+    beyond = [None] * (len(repeats) - 1) + [None if finished else np.nan]
+    rows = [
+        np.interp(x, list(points), list(points.values()), right=right)
+        for points, right in zip(repeats, beyond, strict=True)
+    ]
+    return x, np.array(rows)

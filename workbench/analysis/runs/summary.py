@@ -1,0 +1,33 @@
+"""Finished runs side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from workbench.analysis.figures import Cell, Column, Estimate, Table
+from workbench.analysis.runs.trial import Trial
+
+
+def summary_table(trials: Sequence[Trial], columns: Mapping[str, Column]) -> Table:
+    """The measures in `columns`, and then only the settings in which the runs differ."""
+    names = dict.fromkeys(name for trial in trials for name in trial.settings)
+    differing = [name for name in names if len({t.settings.get(name) for t in trials} - {None}) > 1]
+    rows = [
+        [
+            trial.name,
+            *(_cell(trial, measure) for measure in columns),
+            *(trial.settings.get(name) for name in differing),
+        ]
+        for trial in trials
+    ]
+    header = [Column("Run"), *columns.values(), *map(Column, differing)]
+    table = Table("Comparison of runs", header, rows, keys=[trial.key for trial in trials])
+    if any(trial.intervals for trial in trials):
+        return replace(table, caption="Scores in percent, with their 95% confidence intervals.")
+    return table
+
+
+def _cell(trial: Trial, measure: str) -> Cell:
+    value = trial.measures.get(measure)
+    if value is None or measure not in trial.intervals:
+        return value
+    return Estimate(value, trial.intervals[measure])

@@ -1,0 +1,106 @@
+"""Dividing a corpus into sentences to train on and sentences to test on."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from workbench.corpus.sentence import Sentence
+from workbench.errors import WorkbenchError
+
+MAX_FOLDS = 20
+
+
+class Method(StrEnum):
+    HELD_OUT = "held-out share"
+    FOLDS = "k folds"
+    DOCUMENTS = "by document"
+    FILE = "test file"
+
+
+class Fold(NamedTuple):
+    train: list[Sentence]
+    test: list[Sentence]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Its seed is its own, so that nets with different seeds are tested on the same sentences."""
+
+    method: Method = Method.HELD_OUT
+    share: int = 20  # percent of the sentences that are tested on
+    folds: int = 5
+    file: str = ""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.share < 100:
+            raise WorkbenchError(f"the test share is 1 to 99 percent, not {self.share}")
+        if not 2 <= self.folds <= MAX_FOLDS:
+            raise WorkbenchError(f"a split has 2 to {MAX_FOLDS} folds, not {self.folds}")
+        if self.method is Method.FILE and not self.file:
+            raise WorkbenchError("choose the file to test on")
+
+    def divide(self, corpus: Sequence[Sentence], from_file: Sequence[Sentence] = ()) -> list[Fold]:
+        """Only sentences in scope take part, and no wording is on both sides of a fold."""
+        sentences = [sentence for sentence in corpus if sentence.in_scope]
+        if not any(sentence.declarative for sentence in sentences):
+            raise WorkbenchError(
+                "no sentence has a marked subject to train on; annotate some, or import a treebank"
+            )
+        if self.method is Method.FILE:
+            tests = [[sentence for sentence in from_file if sentence.in_scope]]
+            if not tests[0]:
+                raise WorkbenchError(f"{self.file}: no sentence in it is annotated")
+        elif self.method is Method.FOLDS:
+            tests = self._folds(sentences)
+        else:
+            tests = [self._share(sentences)]
+        folds = [Fold(_apart_from(test, sentences), test) for test in tests]
+        if not all(any(sentence.declarative for sentence in fold.train) for fold in folds):
+            raise WorkbenchError("every sentence with a subject is a test sentence too")
+        return folds
+
+    def _folds(self, sentences: list[Sentence]) -> list[list[Sentence]]:
+        groups = self._shuffled_groups(sentences, least=self.folds)
+        # Dealt with the declaratives first, so that every fold has its share of them.
+        groups.sort(key=lambda group: not sentences[group[0]].declarative)
+        return [_gather(sentences, groups[fold :: self.folds]) for fold in range(self.folds)]
+
+    def _share(self, sentences: list[Sentence]) -> list[Sentence]:
+        groups = self._shuffled_groups(sentences, least=2)
+        sizes = [sum(sentences[place].declarative for place in group) for group in groups]
+        wanted, left, taken = sum(sizes) * self.share / 100, sum(sizes), []
+        for group, size in zip(groups, sizes, strict=True):
+            if wanted > 0 and size < left:
+                taken.append(group)
+                wanted, left = wanted - size, left - size
+        return _gather(sentences, taken)
+
+    def _shuffled_groups(self, sentences: list[Sentence], least: int) -> list[list[int]]:
+        """The places of sentences that stay together: a document, or copies of one wording."""
+        by_document = self.method is Method.DOCUMENTS
+        places = defaultdict[object, list[int]](list)
+        for place, sentence in enumerate(sentences):
+            places[sentence.document if by_document else sentence.words].append(place)
+        groups = list(places.values())
+        usable = sum(any(sentences[place].declarative for place in group) for group in groups)
+        if usable < least:
+            units = "documents" if by_document else "different sentences"
+            raise WorkbenchError(
+                f"this split needs {least} {units} with a marked subject, and there are "
+                f"only {usable}; annotate more, or split another way"
+            )
+        random.Random(self.seed).shuffle(groups)
+        return groups
+
+
+def _gather(sentences: list[Sentence], groups: list[list[int]]) -> list[Sentence]:
+    return [sentences[place] for place in sorted(place for group in groups for place in group)]
+
+
+def _apart_from(test: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
+    tested = {sentence.words for sentence in test}
+    return [sentence for sentence in sentences if sentence.words not in tested]

@@ -1,0 +1,170 @@
+"""A lab's runs: those that wait, those that train, and those that the project keeps."""
+
+import itertools
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.analysis.runs.trial import Trial
+from workbench.project.changes import Change, Topic
+from workbench.project.lab import Lab, RunSettings, carry_out, stored_epochs
+from workbench.project.runs import Run
+from workbench.steps import Epoch, Progress, Steps
+from workbench.ui.jobs import Job, jobs
+from workbench.ui.session import Session
+
+AT_ONCE = 4
+"""The most runs that train together. Each may hold hundreds of megabytes."""
+
+
+class State(StrEnum):
+    WAITING = "Waiting"
+    RUNNING = "Running"
+    PAUSED = "Paused"
+    FAILED = "Failed"
+    STOPPED = "Stopped"
+    DONE = "Done"
+
+
+@dataclass(eq=False)
+class Entry:
+    name: str
+    settings: RunSettings
+    state: State = State.WAITING
+    run: Run | None = None  # once it is stored
+    original: Run | None = None  # the run that it repeats
+    epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.trial`
+    progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
+    error: str = ""
+    job: Job | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in (State.WAITING, State.RUNNING, State.PAUSED)
+
+
+class RunQueue(QObject):
+    changed = Signal()  # which runs there are, their names or their states
+    progressed = Signal()
+    submitted = Signal(object)  # an `Entry`
+    ended = Signal(object)  # an `Entry` that is done, failed or stopped
+
+    def __init__(self, session: Session, lab: Lab, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.project, self.lab = session, session.project, lab
+        self.entries: list[Entry] = []  # the oldest first
+        self._read_stored()
+        session.changed.connect(self._note)
+
+    def submit(self, name: str, settings: RunSettings, original: Run | None = None) -> Entry:
+        taken = {entry.name for entry in self.entries}
+        names = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
+        entry = Entry(next(n for n in names if n not in taken), settings, original=original)
+        self.entries.append(entry)
+        self.submitted.emit(entry)
+        self._advance()
+        return entry
+
+    def repeat(self, entry: Entry) -> Entry:
+        return self.submit(entry.name, entry.settings, entry.run or entry.original)
+
+    def pause(self, entries: list[Entry], paused: bool = True) -> None:
+        for entry in entries:
+            if entry.active and paused:
+                entry.state = State.PAUSED
+            elif entry.active:
+                entry.state = State.RUNNING if entry.job else State.WAITING
+            if entry.job:
+                entry.job.pause(paused)
+        self._advance()
+
+    def stop(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            if entry.active:
+                entry.state = State.STOPPED
+            if entry.job:
+                entry.job.stop()
+        self.changed.emit()
+
+    def rename(self, entry: Entry, name: str) -> None:
+        if entry.run:
+            self.project.runs.rename(entry.run.id, name)
+        entry.name = name
+        self.changed.emit()
+
+    def delete(self, entries: list[Entry]) -> None:
+        self.stop(entries)
+        if stored := [entry.run.id for entry in entries if entry.run]:
+            self.project.runs.delete(*stored)
+        self.entries = [entry for entry in self.entries if entry not in entries]
+        self.changed.emit()
+
+    def trial(self, entry: Entry) -> Trial:
+        """The run as curves and tables take it. Its key is the entry."""
+        if entry.run and not entry.epochs:
+            entry.epochs = stored_epochs(self.project, entry.run)
+        record = entry.run.record if entry.run else {}
+        colour, settings = self.lab.colour(entry.settings), self.lab.describe(entry.settings)
+        scores = record.get("measures", {}), record.get("intervals", {})
+        return Trial(entry.name, colour, settings, tuple(entry.epochs), *scores, key=entry)
+
+    def _advance(self) -> None:
+        free = AT_ONCE - sum(entry.job is not None for entry in self.entries)
+        waiting = [entry for entry in self.entries if entry.state is State.WAITING]
+        if jobs().stopping:
+            self.stop(waiting)
+            return
+        for entry in waiting[:free]:
+            self._start(entry)
+        self.changed.emit()
+
+    def _start(self, entry: Entry) -> None:
+        entry.state = State.RUNNING
+        entry.job = Job(lambda: self._carry_out(entry), f"Training {entry.name}")
+        entry.job.progressed.connect(lambda records: self._record(entry, records))
+        entry.job.failed.connect(lambda cause: setattr(entry, "error", cause))
+        entry.job.ended.connect(lambda: self._end(entry))
+        entry.job.start()
+
+    def _carry_out(self, entry: Entry) -> Steps[None]:
+        done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)
+        runs = self.project.runs
+        # The entry must know its run before the edit is announced, or it would be listed twice.
+        with self.project.history.edit("Store run", Topic.RUNS, undoable=False):
+            number = runs.add(self.lab.name, entry.name, done.stamp, done.record, done.files)
+            entry.run = runs.get(number)
+
+    def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
+        entry.epochs += [record for record in records if isinstance(record, Epoch)]
+        entry.progress = records[-1]
+        self.progressed.emit()
+
+    def _end(self, entry: Entry) -> None:
+        entry.job = None
+        if entry.error:
+            entry.state, entry.run = State.FAILED, None
+        else:
+            entry.state = State.DONE if entry.run else State.STOPPED
+        self._advance()
+        self.ended.emit(entry)
+
+    def _note(self, change: Change) -> None:
+        if Topic.RUNS in change.topics:
+            self._read_stored()
+            self.changed.emit()
+
+    def _read_stored(self) -> None:
+        stored = {run.id: run for run in self.project.runs.all(self.lab.name)}
+        for entry in list(self.entries):
+            if entry.run is None:
+                continue
+            if run := stored.pop(entry.run.id, None):
+                entry.run, entry.name = run, run.name
+            elif entry.job is None:
+                self.entries.remove(entry)
+        with self.project.database.decoding():
+            for run in stored.values():
+                later = (p for p, e in enumerate(self.entries) if not e.run or e.run.id > run.id)
+                entry = Entry(run.name, run.record["settings"], State.DONE, run)
+                self.entries.insert(next(later, len(self.entries)), entry)

@@ -1,0 +1,228 @@
+"""The list of a lab's runs, and what can be done with them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QPainter
+from PySide6.QtWidgets import QInputDialog, QStyledItemDelegate, QStyleOptionViewItem
+
+from workbench.analysis.figures import Cell, Column, Table
+from workbench.files import atomic_write
+from workbench.project.changes import Topic
+from workbench.project.runs import MODEL_FILE
+from workbench.steps import Epoch
+from workbench.ui.panel import Panel
+from workbench.ui.runs.queue import Entry, RunQueue, State
+from workbench.ui.theme import colour
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle
+from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.sentence_list import Index
+from workbench.ui.widgets.table_view import Badge, TableView
+
+SHOWN_UNASKED = 8
+"""With no run selected, the newest so many are shown."""
+
+_STATE_COLUMN = 1
+_ICONS = {
+    State.WAITING: "clock-outline",
+    State.RUNNING: "play-circle-outline",
+    State.PAUSED: "pause-circle-outline",
+    State.FAILED: "alert-circle",
+    State.STOPPED: "stop-circle-outline",
+    State.DONE: "circle",
+}
+
+
+class RunList(Panel):
+    """Its selection chooses the runs that the workspace's other panels show."""
+
+    watches = frozenset(Topic) - {Topic.NOTES, Topic.COLLEAGUES, Topic.REJECTIONS}
+    shown_changed = Signal()  # which runs are shown, or their states
+    opened = Signal(object)  # a finished `Entry`, by Enter or a double click
+
+    def __init__(self, queue: RunQueue, onward: Sequence[QAction] = ()) -> None:
+        """`onward` are the commands that lead on from the `current` run."""
+        super().__init__(queue.session)
+        self.queue, self._onward = queue, onward
+        self.table = TableView("Runs", several=True, wide_column=_STATE_COLUMN)
+        self.table.grid.setItemDelegateForColumn(_STATE_COLUMN, _ProgressBars(self.table))
+        self.remark = label(role="caption", wrap=True)
+        self._body = OrEmpty(
+            column(self.table, self.remark, grow=self.table, gap=4), "playlist-play"
+        )
+        self._declare_commands()
+        tools = self.pause, self.stop, self.repeat, self.rename, self.export, self.delete
+        body = column(self.notice, self._body, grow=self._body)
+        self._show_all_button = button(self.show_all)
+        buttons = self._show_all_button, *map(icon_button, tools), *map(button, onward)
+        self.setLayout(column(Card("Runs", body, *buttons)))
+        self.setFocusProxy(self.table)
+        self._tick = QTimer(self, singleShot=True, interval=200)
+        self._tick.timeout.connect(self.invalidate)
+        queue.progressed.connect(self._note_progress)
+        queue.changed.connect(self._note_change)
+        queue.submitted.connect(self.show_all.trigger)
+        self.table.selection_changed.connect(self._note_change)
+        self.table.cell_opened.connect(self._open)
+
+    @property
+    def selected(self) -> list[Entry]:
+        keys = self.table.selected_keys
+        return [entry for entry in self.queue.entries if entry in keys]
+
+    @property
+    def shown(self) -> list[Entry]:
+        return self.selected or self.queue.entries[-SHOWN_UNASKED:]
+
+    @property
+    def current(self) -> Entry | None:
+        """The newest finished run among those shown."""
+        return next((entry for entry in reversed(self.shown) if entry.run), None)
+
+    def select(self, entries: Sequence[Entry]) -> None:
+        self.refresh()
+        self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
+
+    def commands(self) -> list[QAction | None]:
+        edits = self.repeat, self.rename, self.export, self.delete
+        return [self.pause, self.stop, None, *self._onward, *edits, self.show_all]
+
+    def refresh(self) -> None:
+        lab, entries = self.queue.lab, self.queue.entries[::-1]
+        self._stamp, self._parsing = self.project.stamp, self.project.parsing_run
+        columns = [Column("Run"), Column("State"), *(lab.columns[name] for name in lab.listed)]
+        table = Table("Runs", columns, [self._row(entry) for entry in entries], keys=entries)
+        self.table.show_table(table, lambda row: self._badge(entries[row]))
+        if entries:
+            self._body.fill()
+        else:
+            self._body.say("No runs yet", "each run that you start is kept here, in the project")
+        self._enable_commands()
+        self._explain()
+
+    def _declare_commands(self) -> None:
+        queue, table = self.queue, self.table
+        self.pause = action(self, "Pause or resume", self._toggle_pause, "F7", "pause")
+        self.stop = action(self, "Stop", lambda: queue.stop(self._active()), "F8", "stop")
+        self.repeat = action(table, "Repeat", self._repeat, "", "replay")
+        self.rename = action(table, "Rename…", self._rename, "F2", "rename-box")
+        self.export = action(table, "Export run…", self._export, "", "tray-arrow-down")
+        self.delete = action(table, "Delete", self._delete, "Del", "delete-outline", local=True)
+        self.show_all = action(table, "Show all", lambda: table.select([]), "Esc", local=True)
+        table.addActions(self._onward)
+
+    def _enable_commands(self) -> None:
+        active, selected = self._active(), self.selected
+        for command in self.pause, self.stop:
+            command.setEnabled(bool(active))
+        self.pause.setCheckable(True)
+        self.pause.setChecked(bool(active) and all(e.state is State.PAUSED for e in active))
+        for command in self.export, *self._onward:
+            command.setEnabled(self.current is not None)
+        self.repeat.setEnabled(bool(selected or self.current))
+        self.rename.setEnabled(len(selected) == 1)
+        self.delete.setEnabled(bool(selected))
+        self._show_all_button.setVisible(bool(selected))
+
+    def _row(self, entry: Entry) -> list[Cell]:
+        measures = entry.run.record["measures"] if entry.run else {}
+        return [entry.name, self._state(entry), *map(measures.get, self.queue.lab.listed)]
+
+    def _state(self, entry: Entry) -> str:
+        if entry.run:
+            changed = self._stamp.changed_since(entry.run.stamp)
+            parts = ["Parsing model" if entry.run.id == self._parsing else State.DONE]
+            parts += [f"{' and '.join(changed)} changed since"] if changed else []
+            return "  ·  ".join(parts)
+        if entry.state is not State.RUNNING:
+            return f"Failed: {entry.error}" if entry.error else entry.state
+        if not isinstance(at := entry.progress, Epoch):
+            return at.label
+        parts = [f"Epoch {at.number:,}", at.stage and f"{at.stage} stage"]
+        return "  ·  ".join(filter(None, [*parts, f"pass {at.repeat + 1}" if at.repeat else ""]))
+
+    def _badge(self, entry: Entry) -> Badge:
+        tone = "bad" if entry.error else self.queue.lab.colour(entry.settings)
+        return _ICONS[entry.state], tone
+
+    def _explain(self) -> None:
+        failed = [entry for entry in self.selected if entry.error]
+        text = f"{failed[-1].name} failed: {failed[-1].error}" if failed else ""
+        if not failed and (entry := self.current) and entry.run:
+            settings = self.queue.lab.describe(entry.settings).items()
+            described = ", ".join(f"{name.lower()} {value}" for name, value in settings)
+            text = " ".join([f"{entry.name}: {described}.", *entry.run.record["remarks"]])
+        self.remark.setText(text)
+        self.remark.setVisible(bool(text))
+        restyle(self.remark, "role", "bad" if failed else "caption")
+
+    def _note_progress(self) -> None:
+        if not self._tick.isActive():
+            self._tick.start()
+
+    def _note_change(self) -> None:
+        self.invalidate()
+        self.shown_changed.emit()
+
+    def _active(self) -> list[Entry]:
+        """The selected runs that have not ended or, if there are none, all such runs."""
+        active = [entry for entry in self.queue.entries if entry.active]
+        return [entry for entry in self.selected if entry.active] or active
+
+    def _open(self, row: int) -> None:
+        if isinstance(entry := self.table.table.keys[row], Entry) and entry.run:
+            self.opened.emit(entry)
+
+    def _toggle_pause(self) -> None:
+        active = self._active()
+        self.queue.pause(active, any(entry.state is not State.PAUSED for entry in active))
+
+    def _repeat(self) -> None:
+        for entry in self.selected or filter(None, [self.current]):
+            self.queue.repeat(entry)
+
+    def _rename(self) -> None:
+        [entry] = self.selected
+        name, accepted = QInputDialog.getText(self, "Rename run", "Name", text=entry.name)
+        if accepted and name.strip():
+            with self.notice.catching():
+                self.queue.rename(entry, name.strip())
+
+    def _delete(self) -> None:
+        with self.notice.catching():
+            self.queue.delete(self.selected)
+
+    def _export(self) -> None:
+        entry = self.current
+        assert entry and entry.run
+        kinds = {"Model": ".npz", "Settings, scores and curves": ".json"}
+        if path := ask_to_save(self, "Export run", kinds, entry.name):
+            with self.notice.catching(), atomic_write(path) as file:
+                if path.suffix.lower() == ".json":
+                    epochs = list(map(asdict, self.queue.trial(entry).epochs))
+                    whole = asdict(entry.run) | {"epochs": epochs}
+                    file.write(json.dumps(whole, default=str).encode())
+                else:
+                    file.write(self.project.runs.file(entry.run.id, MODEL_FILE))
+
+
+class _ProgressBars(QStyledItemDelegate):
+    """Draws a thin bar under the state of each run that is under way."""
+
+    def __init__(self, table: TableView) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        entry = index.data(Qt.ItemDataRole.UserRole)
+        if entry.job is not None:
+            at = entry.progress
+            done, total = (at.number, at.limit) if isinstance(at, Epoch) else (at.done, at.total)
+            bar = QRectF(option.rect).adjusted(8, option.rect.height() - 3, -16, -1)
+            painter.fillRect(bar, colour("grid"))
+            bar.setWidth(bar.width() * min(done / total, 1) if total else 0)
+            painter.fillRect(bar, colour("accent"))

@@ -1,0 +1,86 @@
+"""Panels that follow the runs that a `RunList` shows."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox
+
+from workbench.analysis.runs.curves import curves_figure, recorded
+from workbench.analysis.runs.summary import summary_table
+from workbench.analysis.runs.trial import Trial
+from workbench.ui.panel import Panel
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, icon_button, offer, row
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.table_view import TableView
+
+
+class RunsPanel(Panel):
+    """It is refreshed when other runs are shown, or when one of them ends."""
+
+    def __init__(self, runs: RunList) -> None:
+        super().__init__(runs.session)
+        self.runs, self.queue = runs, runs.queue
+        runs.shown_changed.connect(self.invalidate)
+
+    def trials(self, finished: bool = True) -> list[Trial]:
+        return [self.queue.trial(entry) for entry in self.runs.shown if entry.run or not finished]
+
+
+class CurvesPanel(RunsPanel):
+    """Live train and test curves. `remedies` are offered while there are none."""
+
+    def __init__(self, runs: RunList, *remedies: QAction, log_x: bool = False) -> None:
+        super().__init__(runs)
+        self.plot, self.measure = PlotView(), choice("Measure", {})
+        self.measure.setSizeAdjustPolicy(self.measure.SizeAdjustPolicy.AdjustToContents)
+        self.log_x = QCheckBox("Log epochs")
+        self.log_x.setChecked(log_x)
+        controls = row(self.measure, self.log_x, STRETCH)
+        content = column(controls, self.plot, grow=self.plot)
+        self._body = OrEmpty(content, "chart-bell-curve-cumulative", *remedies)
+        self.setLayout(column(self.notice, Card("", self._body)))
+        self.queue.progressed.connect(self.invalidate)
+        self.measure.activated.connect(self.invalidate)
+        self.log_x.toggled.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        trials = self.trials(finished=False)
+        options = {self._title(*curve): curve for curve in self._ordered(recorded(trials))}
+        if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
+            offer(self.measure, options)
+        if options:
+            stage, measure = chosen(self.measure)
+            label, log_x = self.measure.currentText(), self.log_x.isChecked()
+            self.plot.show_figure(curves_figure(trials, measure, label, stage, log_x))
+            self._body.fill()
+        elif any(entry.active for entry in self.runs.shown):
+            self._body.say("Getting ready", "the curves begin with the first epoch", False)
+        else:
+            self._body.say("No curves to show", "train a net, and watch it learn here")
+
+    def _ordered(self, curves: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        known = list(self.queue.lab.columns)
+        return sorted(curves, key=lambda c: known.index(c[1]) if c[1] in known else len(known))
+
+    def _title(self, stage: str, measure: str) -> str:
+        known = self.queue.lab.columns.get(measure)
+        return (known.title if known else measure) + (f" ({stage} stage)" if stage else "")
+
+
+class SummaryPanel(RunsPanel):
+    """The finished runs' measures, with the settings that differ."""
+
+    def __init__(self, runs: RunList) -> None:
+        super().__init__(runs)
+        self.table = TableView("Comparison of runs")
+        self._body = OrEmpty(self.table, "scale-balance")
+        card = Card("Scores", self._body, icon_button(self.table.export_action))
+        self.setLayout(column(self.notice, card))
+
+    def refresh(self) -> None:
+        trials = self.trials()
+        self.table.show_table(summary_table(trials, self.queue.lab.columns))
+        if trials:
+            self._body.fill()
+        else:
+            self._body.say("Nothing to compare", "runs appear here as they finish")
