@@ -11,7 +11,7 @@ from workbench.parsing.parse import Parse
 from workbench.steps import Progress, Steps
 
 SENTENCE_MEASURES = ("correct_a", "correct_b", "correct_c", "head", "no_subject")
-_TAGS_PAST_SUBJECT = 3
+TAGS_PAST_SUBJECT = 3
 _BATCH = 200
 
 
@@ -25,7 +25,7 @@ def judge(gold: Annotation, parse: Parse) -> dict[str, bool]:
     verdicts = {
         "correct_a": placed,
         "correct_b": placed and all(agree[first:end]),
-        "correct_c": placed and all(agree[: end + _TAGS_PAST_SUBJECT]),
+        "correct_c": placed and all(agree[: end + TAGS_PAST_SUBJECT]),
     }
     if gold.head is not None:
         verdicts["head"] = parse.head == gold.head or parse.head in gold.name_words
@@ -94,7 +94,7 @@ def _exclusions(model: Model, gold: Annotation, found: Parse, given_tags: bool) 
         "the length limits" if broken.rule is model.rules.limits else broken.message
         for broken in model.violations(correct)
     }
-    read = zip(words, gold.tags[: gold.subject[1] + _TAGS_PAST_SUBJECT], strict=False)
+    read = zip(words, gold.tags[: gold.subject[1] + TAGS_PAST_SUBJECT], strict=False)
     if not given_tags and any(t and t not in model.lexicon.candidates(word) for word, t in read):
         causes.add("a tag that the lexicon lacks")
     return causes
