@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from workbench.corpus.tagset import Tagset, default_tagset
@@ -28,8 +29,9 @@ def write_rules(rules: Rules) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read_rules(text: str, tagset: Tagset) -> Rules:
-    prohibitions, semi_local, limits = [], [], dict[str, Any]()
+def read_rules(text: str, tagset: Tagset, limits: Limits | None = None) -> Rules:
+    """A limit that the text does not state is as in `limits`, or else the paper's."""
+    prohibitions, semi_local, limits = [], [], limits or Limits()
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
@@ -45,14 +47,18 @@ def read_rules(text: str, tagset: Tagset) -> Rules:
                     semi_local.append(SemiLocalRule(opener, closer, **notes))
                     Rules(semi_local=tuple(semi_local)).check(tagset)
                 case ["limit", name, most] if name in _LIMITS and most.isdecimal():
-                    limits[_LIMITS[name]] = int(most)
+                    limits = _with_limit(limits, name, int(most))
                 case ["limit", "pre-subject" | "subject" as name, "none"]:
-                    limits[_LIMITS[name]] = None
+                    limits = _with_limit(limits, name, None)
                 case _:
                     raise WorkbenchError("expected “prohibit A B”, “after A need B” or a limit")
         except (WorkbenchError, ValueError) as error:
             raise WorkbenchError(f"line {number}: {error}") from error
-    return Rules(tuple(prohibitions), tuple(semi_local), Limits(**limits))
+    return Rules(tuple(prohibitions), tuple(semi_local), limits)
+
+
+def _with_limit(limits: Limits, name: str, most: Any) -> Limits:
+    return replace(limits, **{_LIMITS[name]: most})
 
 
 @functools.cache

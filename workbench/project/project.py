@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.errors import WorkbenchError
+from workbench.grammar.rule_editing import Verdict
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
 from workbench.parsing.model import Model
@@ -80,13 +81,13 @@ class Project:
             self.values.put("rules", rules.to_dict())
 
     @property
-    def rejections(self) -> frozenset[tuple[str, ...]]:
-        """The candidate prohibitions that the user has turned down."""
-        return self._value("rejections", lambda found: frozenset(map(tuple, found or ())))
+    def verdicts(self) -> Mapping[tuple[str, ...], Verdict]:
+        """The candidate prohibitions that the user has turned down or put off."""
+        return self._value("verdicts", lambda found: {tuple(t): Verdict(v) for t, v in found or ()})
 
-    def set_rejections(self, tuples: Iterable[tuple[str, ...]], label: str = "Reject") -> None:
+    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], Verdict], label: str) -> None:
         with self.history.edit(label, Topic.REJECTIONS):
-            self.values.put("rejections", sorted(tuples))
+            self.values.put("verdicts", sorted(verdicts.items()))
 
     @property
     def lexicon_edits(self) -> Mapping[str, tuple[str, ...]]:
@@ -132,7 +133,10 @@ class Project:
         """A run's model or, for `None`, the shipped one, under today's rules and lexicon edits."""
         from workbench.project.model_file import shipped_model
 
-        model = shipped_model() if run is None else self.runs.model(run)
+        return self.updated(shipped_model() if run is None else self.runs.model(run))
+
+    def updated(self, model: Model) -> Model:
+        """Under today's rules and lexicon edits, if it has this project's tags."""
         if model.tagset.fine != self.tagset.fine:
             return model
         rules, edits = self.rules, self.lexicon_edits

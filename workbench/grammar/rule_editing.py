@@ -1,0 +1,69 @@
+"""Changes to a table of rules. Two rules are the same rule if they read the same."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TypeAlias
+
+from workbench.corpus.tagset import Tagset
+from workbench.errors import WorkbenchError
+from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+
+Rule: TypeAlias = Prohibition | SemiLocalRule
+
+NO_RULES = Rules(limits=Limits(None, None))
+
+
+class Verdict(StrEnum):
+    """On a candidate that has not been accepted."""
+
+    REJECTED = "rejected"
+    DEFERRED = "deferred"
+
+
+def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
+    """`A B`, `A B C` or `after A need B`. Tags may be typed in any case."""
+    by_case = {name.casefold(): name for name in tagset.names}
+
+    def symbol(word: str) -> str:
+        return word if word in tagset.symbols else by_case.get(word.casefold(), word)
+
+    rule: Rule
+    match text.split():
+        case ["after", opener, "need", closer]:
+            rule = SemiLocalRule(symbol(opener), symbol(closer), reason)
+        case ["prohibit", *words] | [*words] if len(words) in (2, 3) and words[0] != "prohibit":
+            rule = Prohibition(tuple(map(symbol, words)), reason)
+        case _:
+            raise WorkbenchError("a rule is 2 or 3 symbols, or reads “after A need B”")
+    table_of([rule], Limits()).check(tagset)
+    return rule
+
+
+def listed(rules: Rules) -> tuple[Rule, ...]:
+    return rules.semi_local + rules.prohibitions
+
+
+def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
+    """A rule that comes twice keeps its first place and takes its last notes."""
+    distinct = {str(rule): rule for rule in rules}.values()
+    return Rules(
+        tuple(rule for rule in distinct if isinstance(rule, Prohibition)),
+        tuple(rule for rule in distinct if isinstance(rule, SemiLocalRule)),
+        limits,
+    )
+
+
+def adding(rules: Rules, added: Iterable[Rule]) -> Rules:
+    """Each takes the place of the same rule, if the table has it."""
+    return table_of([*listed(rules), *added], rules.limits)
+
+
+def removing(rules: Rules, removed: Iterable[Rule]) -> Rules:
+    gone = set(map(str, removed))
+    return table_of((rule for rule in listed(rules) if str(rule) not in gone), rules.limits)
+
+
+def replacing(rules: Rules, old: Rule, new: Rule) -> Rules:
+    if str(new) != str(old) and str(new) in map(str, listed(rules)):
+        raise WorkbenchError(f"the table has the rule {new} already")
+    return table_of((new if str(r) == str(old) else r for r in listed(rules)), rules.limits)
