@@ -62,3 +62,8 @@ def relay(
         return result
     finally:
         steps.close()
+
+
+def masked(steps: Steps[Result], progress: Progress) -> Steps[Result]:
+    """The same work as one step of something larger, which shows only as `progress`."""
+    return relay(steps, lambda _: progress)

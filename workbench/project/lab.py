@@ -2,8 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import astuple, dataclass, field, fields
 from typing import Any, ClassVar
 
 from workbench.analysis.figures import Column
@@ -45,6 +45,16 @@ class Lab(ABC):
     @abstractmethod
     def colour(self, settings: RunSettings) -> str:
         """The theme's name for the colour of the run's net."""
+
+    def depends_on(self, settings: RunSettings) -> Collection[str]:
+        """The parts of the `Stamp` whose change puts the run out of date."""
+        return [part.name for part in fields(Stamp)]
+
+    def position(self, epoch: Epoch) -> str:
+        """How far a run has come, in words."""
+        parts = [f"Epoch {epoch.number:,}", epoch.stage and f"{epoch.stage} stage"]
+        parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
+        return "  ·  ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)

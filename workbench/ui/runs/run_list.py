@@ -133,16 +133,15 @@ class RunList(Panel):
 
     def _state(self, entry: Entry) -> str:
         if entry.run:
-            changed = self._stamp.changed_since(entry.run.stamp)
+            read = self.queue.lab.depends_on(entry.settings)
+            changed = [part for part in self._stamp.changed_since(entry.run.stamp) if part in read]
             parts = ["Parsing model" if entry.run.id == self._parsing else State.DONE]
             parts += [f"{' and '.join(changed)} changed since"] if changed else []
             return "  ·  ".join(parts)
         if entry.state is not State.RUNNING:
             return f"Failed: {entry.error}" if entry.error else entry.state
-        if not isinstance(at := entry.progress, Epoch):
-            return at.label
-        parts = [f"Epoch {at.number:,}", at.stage and f"{at.stage} stage"]
-        return "  ·  ".join(filter(None, [*parts, f"pass {at.repeat + 1}" if at.repeat else ""]))
+        at = entry.progress
+        return self.queue.lab.position(at) if isinstance(at, Epoch) else at.label
 
     def _badge(self, entry: Entry) -> Badge:
         tone = "bad" if entry.error else self.queue.lab.colour(entry.settings)
