@@ -1,0 +1,235 @@
+"""The structured net as a parser."""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.treebank import is_question
+from workbench.errors import WorkbenchError
+from workbench.grammar.rules import Rules, Violation
+from workbench.nets.settings import Settings, Stage
+from workbench.parsing.agreement import Agreement
+from workbench.parsing.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
+from workbench.parsing.parse import Parse
+from workbench.parsing.structured.decoder import (
+    ABSENT,
+    FREE,
+    SHORTLIST,
+    SHORTLIST_MARGIN,
+    Batch,
+    Shortlists,
+    search,
+    shortlist,
+)
+from workbench.parsing.structured.naming import Names
+from workbench.parsing.structured.net import (
+    StructuredNet,
+    inversion_choices,
+    scores_of,
+    span_choices,
+    span_log_odds,
+    tagged_batch,
+    winners,
+)
+from workbench.parsing.structured.states import Grammar, make_grammar
+from workbench.parsing.structured.tagger import add_given_tags, describe_sentences, keep_tags
+from workbench.parsing.structured.words import Rows, tag_numbers
+from workbench.tagging.lexicon import Lexicon
+
+_BATCH = 500
+_ANY_MARGIN = 1e9
+_HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
+
+
+@dataclass(frozen=True, eq=False)
+class StructuredModel(Model):
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+    net: StructuredNet
+
+    def parse_all(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        parses: list[Parse] = []
+        for done in range(0, len(sentences), _BATCH):
+            some = sentences[done : done + _BATCH]
+            given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
+            batch = self._batch(some, given)
+            found, gammas = self._shortlist(batch, SHORTLIST, SHORTLIST_MARGIN)
+            best = winners(found, gammas)
+            parses += self._parses(
+                some, batch, found, gammas, best, span_log_odds(found, gammas, best)
+            )
+        return parses
+
+    def alternatives(
+        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[Parse]:
+        batch = self._batch([words], [marks.tags])
+        batch.fixed[0] = _placement(marks)
+        found, gammas = self._shortlist(batch, max(SHORTLIST, _HEADS_A_SPAN * count), _ANY_MARGIN)
+        best_by_span: dict[tuple[int, ...], int] = {}
+        for path in np.argsort(-gammas, kind="stable").tolist():
+            best_by_span.setdefault(tuple(found.placements[path, :2]), path)
+        parses = []
+        for path in list(best_by_span.values())[:count]:
+            chosen = np.array([path])
+            odds = span_log_odds(found, gammas, chosen)
+            parses += self._parses([words], batch, found, gammas, chosen, odds)
+        return parses
+
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        given = [dict(enumerate(parse.fine_tags))]
+        batch = self._batch([parse.words], given)
+        first, end = parse.subject or (None, None)
+        batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
+        weights, grammars = self.net.path_weights, self._grammars[1:] * 2
+        paths, _ = search(weights, grammars, batch, 0, 1, 0.0)
+        facts = shortlist(weights, grammars, batch, 1, 0.0).facts[0]
+        unguessed, bounds = self._sheet([parse.words], given)
+        describe_sentences(unguessed, bounds, grammars[0].landmarks)
+        sheets = unguessed, batch.sheet
+        return self._names.contributions(parse.words, sheets, grammars[0], paths.nodes[0], facts)
+
+    def violations(self, parse: Parse) -> list[Violation]:
+        return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
+
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        """None: this net only ranks strings, so the sign of its Γ means nothing."""
+        return Signs(0, 0, 0)
+
+    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
+        """The same for either stage, since one layer finds both subject and head."""
+        return self._weights
+
+    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
+        return replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon)
+
+    def to_arrays(self) -> Arrays:
+        return self.net.to_arrays()
+
+    @classmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        return cls(settings, lexicon, rules, StructuredNet.from_arrays(lexicon.tagset, arrays))
+
+    def _sheet(
+        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
+    ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
+        if (longest := max(map(len, sentences))) > MAX_WORDS:
+            raise WorkbenchError(f"a sentence has {longest:,} words; the limit is {MAX_WORDS:,}")
+        rows, bounds = self._rows.sheet(sentences)
+        if marked := list(self._marked(sentences, bounds, given)):
+            places, tags, _ = zip(*marked, strict=True)
+            add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
+        return rows, bounds
+
+    def _marked(
+        self,
+        sentences: Sequence[Sequence[str]],
+        bounds: NDArray[np.int64],
+        given: Sequence[Mapping[int, str | None]],
+    ) -> Iterable[tuple[int, int, bool]]:
+        """For each given tag: its row, a fine tag that fits it, and whether no other does."""
+        for words, first, tags in zip(sentences, bounds[:, 0].tolist(), given, strict=False):
+            for word, tag in tags.items():
+                if tag is not None and 0 <= word < len(words):
+                    if tag not in self.tagset.coarse:
+                        raise WorkbenchError(f"{tag} is no tag of the model's tagset")
+                    exact = tag in self._tag_numbers
+                    fine = tag if exact else self.lexicon.refine(words[word], tag)
+                    yield first + word, self._tag_numbers[fine], exact
+
+    def _batch(
+        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
+    ) -> Batch:
+        grammar, (rows, bounds) = self._grammars[0], self._sheet(sentences, given)
+        batch = tagged_batch(self.net.layers["tag"].links, rows, bounds, grammar.landmarks)
+        if marked := list(self._marked(sentences, bounds, given)):
+            keep_tags(
+                rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
+            )
+        return batch
+
+    def _shortlist(
+        self, batch: Batch, count: int, margin: float
+    ) -> tuple[Shortlists, NDArray[np.float64]]:
+        found = shortlist(self.net.path_weights, self._grammars, batch, count, margin)
+        return found, scores_of(self.net.layers["span"].links, span_choices(found))
+
+    def _parses(
+        self,
+        sentences: Sequence[Sequence[str]],
+        batch: Batch,
+        found: Shortlists,
+        gammas: NDArray[np.float64],
+        chosen: NDArray[np.intp],
+        log_odds: NDArray[np.float64],
+    ) -> list[Parse]:
+        """The chosen path of each sentence's shortlist."""
+        ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
+        tags, fine_tags = map(
+            tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()
+        )
+        slope, offset = self.net.calibration
+        confidences = 0.5 + 0.5 * np.tanh((slope * log_odds + offset) / 2)
+        votes = scores_of(
+            self.net.layers["inversion"].links, inversion_choices(found.facts[chosen])
+        )
+        columns = batch.bounds, found.placements[chosen], gammas[chosen], confidences
+        columns += votes[1::2] > votes[::2], found.relaxed
+        parses = []
+        for words, (low, high), (first, end, head), gamma, confidence, inverted, relaxed in zip(
+            sentences, *(column.tolist() for column in columns), strict=True
+        ):
+            subject, kind = (first, end), Kind.DECLARATIVE
+            if head < 0:
+                subject, head, kind = None, None, Kind.NO_SUBJECT
+            kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
+            own = tuple(words), tags[low:high], fine_tags[low:high]
+            parse = Parse(*own, subject, head, gamma, confidence, kind, relaxed)
+            parse.disagreement = self._agreement.check(parse)
+            parses.append(parse)
+        return parses
+
+    @functools.cached_property
+    def _grammars(self) -> tuple[Grammar, Grammar]:
+        return make_grammar(self.tagset, self.rules), make_grammar(self.tagset, Rules())
+
+    @functools.cached_property
+    def _rows(self) -> Rows:
+        return Rows(self.lexicon, self.net.term_numbers)
+
+    @functools.cached_property
+    def _tag_numbers(self) -> dict[str, int]:
+        return tag_numbers(self.tagset)
+
+    @functools.cached_property
+    def _tag_names(self) -> NDArray[np.object_]:
+        fine = self.tagset.fine_names
+        return np.array([["", *map(self.tagset.coarse.get, fine)], ["", *fine]], dtype=object)
+
+    @functools.cached_property
+    def _agreement(self) -> Agreement:
+        return Agreement(self.tagset)
+
+    @functools.cached_property
+    def _names(self) -> Names:
+        return Names(self.net, self.tagset)
+
+    @functools.cached_property
+    def _weights(self) -> Weights:
+        return self._names.weights()
+
+
+def _placement(marks: Marks) -> list[int]:
+    places = marks.start, marks.end, marks.head
+    return [ABSENT if marks.no_subject else FREE if place is None else place for place in places]

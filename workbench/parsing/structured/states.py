@@ -1,0 +1,124 @@
+"""The lattice's states, the moves between them, and the weights that each move reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.compiled import kernel
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rules import Rules
+from workbench.parsing.structured import sheet
+
+ROLES = (
+    *("pre-subject", "subject before its head", "head", "subject after its head"),
+    *("predicate before its verb", "main verb", "predicate", "no subject"),
+    *("subject opens", "subject closes", "no subject opens"),
+)
+"""The part of the sentence that a word stands in, and then what may happen just before it."""
+BEFORE, MODIFIER, HEAD, TAIL, GAP, VERB, REST, NONE, OPENS, CLOSES, LACKS = range(len(ROLES))
+PARTS = OPENS
+START = PARTS  # the part that stands before the first word
+
+MEMORIES = ("no verb yet", "open clause", "closed clause", "free verb", "non-finite verb")
+"""What a state remembers of its constituent."""
+_PLAIN, _OPEN, _CLOSED, _FREE, _NONFINITE = range(len(MEMORIES))
+
+# GAP becomes VERB at the first verb.
+FOLLOWERS = np.array(
+    [
+        (BEFORE, MODIFIER, HEAD, -1),
+        (MODIFIER, HEAD, -1, -1),
+        *[(TAIL, GAP, -1, -1)] * 2,
+        (GAP, -1, -1, -1),
+        *[(REST, -1, -1, -1)] * 2,
+        (NONE, -1, -1, -1),
+        (BEFORE, MODIFIER, HEAD, NONE),
+    ]
+)
+CONSTITUENTS = ("pre-subject", "subject", "predicate", "no subject")
+CONSTITUENT_OF = np.array([0, 1, 1, 1, 2, 2, 2, 3, 0])
+
+_CLASSES = (
+    ("nominal", sheet.NOMINAL),
+    ("preposition", sheet.PREPOSITION),
+    ("coordinator", sheet.COORDINATOR),
+    ("clause-opener", sheet.SUBORDINATOR),
+    ("relative", sheet.RELATIVE),
+    ("verb", sheet.NONFINITE),
+    ("finite", sheet.FINITE),
+)
+
+
+class Grammar(NamedTuple):
+    """A tagset and its rules as arrays, by fine tag unless it says otherwise."""
+
+    symbols: NDArray[np.int64]  # the number of its tag; the edge of a sentence has the last
+    landmarks: NDArray[np.int64]
+    opens: NDArray[np.int64]  # a bit for each semi-local rule
+    closes: NDArray[np.int64]
+    banned: NDArray[np.bool_]  # by three symbols
+
+
+def make_grammar(tagset: Tagset, rules: Rules) -> Grammar:
+    tags = [tagset.coarse[fine] for fine in tagset.fine_names]
+    symbols = np.array([len(tagset.symbols), *map(tagset.symbols.index, tags)], np.int64)
+    landmarks, opens, closes = np.zeros((3, len(symbols)), np.int64)
+    for name, landmark in _CLASSES:
+        landmarks[1:][np.isin(tagset.fine_names, list(tagset.fine_members(name)))] = landmark
+    for bit, rule in enumerate(rule for rule in rules.semi_local if rule.enabled):
+        opens[1:] |= np.isin(tags, tagset.expand(rule.opener)) << bit
+        closes[1:] |= np.isin(tags, tagset.expand(rule.closer)) << bit
+    return Grammar(symbols, landmarks, opens, closes, np.pad(rules.banned(tagset), (0, 1)))
+
+
+def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:
+    """The blocks of the dense weights, in the order in which `move_links` lays them out."""
+    symbols, tags, parts = len(tagset.symbols) + 1, len(tagset.fine_names) + 1, PARTS + 1
+    return [
+        (symbols, symbols),
+        (symbols, symbols, symbols),
+        (len(CONSTITUENTS), symbols, symbols, symbols),
+        (parts, len(MEMORIES), PARTS, tags),
+        (parts, PARTS, tags, tags),
+    ]
+
+
+@kernel
+def remember(memory: int, landmark: int) -> int:
+    if landmark in (sheet.SUBORDINATOR, sheet.RELATIVE):
+        return _OPEN
+    if landmark == sheet.FINITE:
+        return _CLOSED if memory == _OPEN else _FREE
+    if landmark == sheet.NONFINITE and memory == _PLAIN:
+        return _NONFINITE
+    return memory
+
+
+@kernel
+def event_between(part: int, follower: int) -> int:
+    """What happens between two parts, or 0."""
+    if CONSTITUENT_OF[part] == CONSTITUENT_OF[follower]:
+        return 0
+    return OPENS + CONSTITUENT_OF[follower] - 1
+
+
+@kernel
+def symbol_links(
+    symbols: int, constituent: int, first: int, second: int, third: int
+) -> tuple[int, int, int]:
+    """The links of the pair and the triple that `third` ends, and of the triple where it stands."""
+    pair = second * symbols + third
+    triple = symbols * symbols + first * symbols * symbols + pair
+    return pair, triple, triple + (constituent + 1) * symbols * symbols * symbols
+
+
+@kernel
+def move_links(
+    symbols: int, tags: int, part: int, memory: int, last_tag: int, follower: int, tag: int
+) -> tuple[int, int]:
+    """The links that join a move with what its state remembers, and with a pair of fine tags."""
+    start = symbols * symbols * (1 + symbols * (1 + len(CONSTITUENTS)))
+    remembered = start + ((part * len(MEMORIES) + memory) * PARTS + follower) * tags + tag
+    start += (PARTS + 1) * len(MEMORIES) * PARTS * tags
+    return remembered, start + ((part * PARTS + follower) * tags + last_tag) * tags + tag
