@@ -1,1 +1,3 @@
-"""Hypertag Workbench: find subjects and heads with rules and readable nets."""
+"""Hypertag Workbench."""
+
+__version__ = "1.0.0"

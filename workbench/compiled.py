@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,6 +23,30 @@ def kernel(function: Function) -> Function:
     if not (numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT):
         _cache(compiled, Path(inspect.getfile(function)).parent)
     return cast(Function, compiled)
+
+
+def watch(tell: Callable[[bool], object]) -> None:
+    """Have `tell` told, on the compiling thread, when compiling begins and when it ends."""
+    _watcher.tell = tell
+
+
+class _Watcher(event.Listener):
+    tell: Callable[[bool], object] = bool
+    _depth = 0  # One kernel's compiling compiles those that it calls.
+
+    def on_start(self, _: object) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self.tell(True)
+
+    def on_end(self, _: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self.tell(False)
+
+
+_watcher = _Watcher()
+event.register("numba:compile", _watcher)
 
 
 def _cache(compiled: Any, folder: Path) -> None:

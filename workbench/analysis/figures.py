@@ -29,6 +29,7 @@ class Column:
     title: str
     digits: int | None = None  # decimals of a column of numbers; `None` for text
     about: str = ""
+    strong: bool = False  # it stands out in the window
 
 
 @dataclass(frozen=True, eq=False)

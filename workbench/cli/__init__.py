@@ -2,9 +2,14 @@
 
 import os
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from workbench import __version__
+from workbench.cli.restore import restore
+from workbench.cli.window import open_window
 from workbench.errors import WorkbenchError
 
 app = typer.Typer(
@@ -15,14 +20,41 @@ app = typer.Typer(
 )
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hypertag {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def hypertag() -> None:
-    """Find subjects and heads with rules and readable nets."""
+def hypertag(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find subjects and heads with rules and readable nets.
+
+    With no command, or with a project's path alone, it opens the window.
+    """
+
+
+app.command("open", hidden=True)(open_window)
+app.command()(restore)
+
+
+def _arguments() -> list[str]:
+    """A lone argument that is no command, but looks like a file, is a project to open."""
+    given = sys.argv[1:]
+    commands = getattr(typer.main.get_command(app), "commands", {})
+    if len(given) == 1 and given[0] not in commands and not given[0].startswith("-"):
+        is_project = Path(given[0]).suffix or Path(given[0]).is_file()
+        return ["open", *given] if is_project else given
+    return given or ["open"]
 
 
 def main() -> None:
     try:
-        app(prog_name="hypertag")
+        app(_arguments(), prog_name="hypertag")
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except WorkbenchError as error:

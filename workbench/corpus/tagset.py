@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import tomli_w
+
 from workbench.errors import WorkbenchError
 from workbench.paths import RESOURCES
 
@@ -101,6 +103,12 @@ class Tagset:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def to_toml(self) -> str:
+        data = self.to_dict()
+        for key in ("tags", "ud"):
+            data[key] = [{name: v for name, v in entry.items() if v} for entry in data[key]]
+        return tomli_w.dumps(data)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Tagset":

@@ -120,6 +120,16 @@ class Project:
         return Stamp(*(hashlib.sha256(text).hexdigest()[:16] for text in texts))
 
     @property
+    def place(self) -> int | None:
+        """The sentence that the annotator last showed."""
+        number = self.values.get("place")
+        return number if isinstance(number, int) else None
+
+    def keep_place(self, number: int) -> None:
+        if number != self.place:
+            self.values.put("place", number)
+
+    @property
     def parsing_run(self) -> int | None:
         """The run whose model parses. `None` is the shipped model."""
         number = self.values.get("parsing run")

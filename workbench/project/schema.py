@@ -20,7 +20,7 @@ TABLES = {
         "id INTEGER PRIMARY KEY AUTOINCREMENT, sentence INTEGER NOT NULL REFERENCES sentences, "
         "annotator TEXT NOT NULL, kind TEXT NOT NULL, tags TEXT NOT NULL, fine_tags TEXT, "
         "first INTEGER, past INTEGER, head INTEGER, name_words TEXT NOT NULL, "
-        "UNIQUE (sentence, annotator)"
+        "settled INTEGER NOT NULL DEFAULT 0, UNIQUE (sentence, annotator)"
     ),
     "runs": (
         "id INTEGER PRIMARY KEY AUTOINCREMENT, lab TEXT NOT NULL, name TEXT NOT NULL, "

@@ -17,7 +17,7 @@ from workbench.project.database import Database
 from workbench.project.history import History
 from workbench.project.schema import OWN
 from workbench.project.values import Values
-from workbench.steps import Progress, Steps
+from workbench.steps import Progress, Steps, finish
 
 _BATCH = 500  # so few that another thread never waits long for its turn
 _JOINED = (
@@ -72,6 +72,11 @@ class Sentences:
         """Those with an annotation of any kind, in corpus order."""
         return list(self.each(self.catalogue.annotated().tolist()))
 
+    def latest_annotated(self, count: int) -> list[Sentence]:
+        """Those that were annotated most recently, the latest last."""
+        query = "SELECT sentence FROM annotations WHERE annotator = ? ORDER BY id DESC LIMIT ?"
+        return list(self.each([n for (n,) in self._database.rows(query, (OWN, count))][::-1]))
+
     def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
         """Those of `ids` that exist, in that order."""
         source = "format, lines" if sources else "NULL, NULL"
@@ -108,23 +113,27 @@ class Sentences:
 
     def annotate(self, number: int, annotation: Annotation | None, label: str = "Annotate") -> None:
         """Store the annotation, or remove it. It replaces any marks and ends a skip."""
+        Sentence(self[number].words, annotation)  # It raises if the two do not fit.
         with self._history.edit(label, Topic.ANNOTATIONS, Topic.NOTES, sentence=number) as sql:
-            self.store_annotation(number, OWN, annotation)
+            self.store_annotations(OWN, [(number, annotation)])
             sql.execute("UPDATE sentences SET marks = NULL, skipped = 0 WHERE id = ?", (number,))
-            self._values.restamp_corpus()
 
-    def store_annotation(self, number: int, annotator: str, annotation: Annotation | None) -> None:
-        """For use inside an edit."""
+    def store_annotations(
+        self, annotator: str, given: Sequence[tuple[int, Annotation | None]]
+    ) -> None:
+        """By sentence id, for use inside an edit. Each must have a tag, or `None`, for each word."""
         with self._database.transaction() as sql:
-            Sentence(self[number].words, annotation)  # It raises if the two do not fit.
-            key = (number, annotator)
-            sql.execute("DELETE FROM annotations WHERE sentence = ? AND annotator = ?", key)
-            if annotation is not None:
-                sql.execute(
-                    f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    (*key, *rows.pack_annotation(annotation)),
-                )
+            sql.executemany(
+                "DELETE FROM annotations WHERE sentence = ? AND annotator = ?",
+                [(number, annotator) for number, _ in given],
+            )
+            sql.executemany(
+                f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [(n, annotator, *rows.pack_annotation(each)) for n, each in given if each],
+            )
+            if annotator == OWN:
+                self._values.restamp_corpus()
 
     def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
         """Append all the sentences or, on an error or a stop, none. Returns their ids."""
@@ -143,14 +152,23 @@ class Sentences:
         finally:
             self._database.rows(f"DROP TABLE IF EXISTS {staged}")
 
+    def put(self, sentence: Sentence, label: str) -> int:
+        """Give its annotation to the sentence with the same words, or else add it."""
+        query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"
+        for (number,) in self._database.rows(query, (rows.pack_words(sentence.words),)):
+            self.annotate(number, sentence.annotation, label)
+            return int(number)
+        return finish(self.add([sentence], label))[0]
+
     def delete(self, ids: Sequence[int]) -> None:
         label = "Delete sentence" if len(ids) == 1 else "Delete sentences"
         only = int(ids[0]) if len(ids) == 1 else None
         listed = (json.dumps(list(map(int, ids))),)
         with self._history.edit(label, *CORPUS, sentence=only, bulky=len(ids) > _BATCH) as sql:
-            for table, key in (("annotations", "sentence"), ("sources", "id"), ("sentences", "id")):
-                sql.execute(f"DELETE FROM {table} WHERE {key} {AMONG}", listed)
-            self._values.restamp_corpus()
+            if sql.execute(f"DELETE FROM annotations WHERE sentence {AMONG}", listed).rowcount:
+                self._values.restamp_corpus()
+            for table in ("sources", "sentences"):
+                sql.execute(f"DELETE FROM {table} WHERE id {AMONG}", listed)
 
     def _append(self, staged: str, count: int, label: str) -> range:
         with self._history.edit(label, *CORPUS, bulky=count > _BATCH) as sql:

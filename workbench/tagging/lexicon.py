@@ -80,7 +80,7 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         lower = plain(word).lower()
-        return lower in self._any_case or lower in self.listed or lower in self.edits
+        return lower in self.any_case or lower in self.listed or lower in self.edits
 
     def has_seen(self, sentence: Sentence) -> bool:
         return fingerprint(sentence.words) in self.seen
@@ -127,7 +127,7 @@ class Lexicon:
         # Sightings in another case say less: "Bill" is not "bill".
         weights = {
             tag: own.get(tag, 0) + 0.3 * (times - own.get(tag, 0))
-            for tag, times in self._any_case.get(lower, {}).items()
+            for tag, times in self.any_case.get(lower, {}).items()
         }
         for tag, share in self._guesser.guess(word, self.listed.get(lower, ())).items():
             weights[tag] = weights.get(tag, 0.0) + _PRIOR_SIGHTINGS * share
@@ -152,7 +152,7 @@ class Lexicon:
         return {}
 
     @functools.cached_property
-    def _any_case(self) -> dict[str, dict[str, int]]:
+    def any_case(self) -> dict[str, dict[str, int]]:
         merged: dict[str, dict[str, int]] = {}
         for word, tags in self.counts.items():
             entry = merged.setdefault(word.lower(), {})

@@ -1,16 +1,20 @@
-"""The sheets under Help: every shortcut, and the glossary."""
+"""The sheets under Help: every shortcut, the glossary and the credits."""
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
+from workbench import __version__
+from workbench.ui.application import NAME
+from workbench.ui.faults import log_path
 from workbench.ui.glossary import terms
 from workbench.ui.theme import colour
 from workbench.ui.widgets.controls import column
 
 Sections = Mapping[str, Mapping[str, str]]
+Source = Callable[[], Sections]
 
 
 class Sheet(QDialog):
@@ -44,6 +48,20 @@ def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
 
 def glossary() -> Sections:
     return {"Glossary": terms()}
+
+
+def about() -> Sections:
+    facts = {
+        "Version": __version__,
+        "Licence": "MIT for the program; CC BY-SA 4.0 for the English model.",
+        "English model": "Trained on UD English EWT, by Silveira, Dozat, Schuster, Connor, "
+        "de Marneffe, Schneider, Chi, Bowman, Manning, Zhu, Galbraith and Bauer.",
+        "Methods": "The hypertag parser is Lyon's. The prediction experiments are those of "
+        "Towsey, Diederich, Schellhammer, Chalup and Brugman.",
+        "Sample sentences": "Written for the workbench, and model-labelled.",
+        "Log": str(log_path()),
+    }
+    return {NAME: facts}
 
 
 def _section(name: str, rows: Mapping[str, str]) -> str:

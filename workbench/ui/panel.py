@@ -66,8 +66,11 @@ class Panel(QWidget):
 
 class Workspace(Panel):
     name: ClassVar[str]
-    icon_name: ClassVar[str]
 
     def commands(self) -> Sequence[QAction | None]:
         """Its menu, which the sheet of shortcuts lists too. `None` is a separator."""
         return ()
+
+    def other_keys(self) -> dict[str, str]:
+        """For the sheet of shortcuts: keys and gestures that no menu entry stands for."""
+        return {}

@@ -27,10 +27,12 @@ class Session(QObject):
     workspace_wanted = Signal(str)
     evidence_wanted = Signal(object)
     sentence_wanted = Signal(int)
+    reverted = Signal(int)  # an edit of this sentence was undone or redone
     run_wanted = Signal(int)
     rule_wanted = Signal(object)
     import_wanted = Signal()
     said = Signal(str)
+    closing = Signal()  # the last moment at which the project can be edited
     _announced = Signal(object)
 
     def __init__(self, project: Project) -> None:

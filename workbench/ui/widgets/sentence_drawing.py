@@ -57,6 +57,12 @@ class Shown:
             lit.add(self.head or 0)
         return replace(self, lit=frozenset(lit))
 
+    def up_to(self, end: int) -> "Shown":
+        """With the words from `end` on left out."""
+        if end >= len(self.words) - 1:
+            return self
+        return replace(self, words=(*self.words[:end], "…"), faded_from=end)
+
     def __str__(self) -> str:
         words = [f"{{ {word} }}" if i == self.head else word for i, word in enumerate(self.words)]
         return " ".join(string_of(words, self.subject)[1:])

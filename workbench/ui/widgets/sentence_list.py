@@ -78,6 +78,9 @@ class SentenceList(QTableView):
             self.updateGeometries()
             self.verticalScrollBar().setValue(top)
 
+    def set_margins(self, lead: int, trail: int) -> None:
+        self._lead, self._trail = lead, trail
+
     def redraw(self) -> None:
         """Fetch the rows in sight again."""
         self._rows.fetch.cache_clear()

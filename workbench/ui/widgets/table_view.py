@@ -214,6 +214,8 @@ class _Cells(QAbstractTableModel):
             return self._alignment(column)
         if role == _Role.ForegroundRole and self.table.rows[row][column] is None:
             return colour("faint")
+        if role == _Role.ForegroundRole and self.table.columns[column].strong:
+            return colour("accent")
         if role == _Role.DecorationRole and not column and self.badge:
             return icon(*badge) if (badge := self.badge(row)) else None
         if role == _Role.ToolTipRole and len(text := self.table.text(row, column)) > 18:

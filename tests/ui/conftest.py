@@ -1,0 +1,101 @@
+import os
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from workbench.project.project import Project
+from workbench.project.sample import create_sample
+from workbench.steps import finish
+from workbench.ui.application import ThreadPolicy, application
+from workbench.ui.jobs import jobs
+from workbench.ui.theme import theme
+from workbench.ui.widgets import file_dialogs
+from workbench.ui.window import MainWindow
+
+# Long enough for a kernel to compile on a busy machine.
+PATIENCE_MILLISECONDS = 240_000
+
+
+@pytest.fixture(scope="package", autouse=True)
+def thread_policy(qapp):
+    application()
+    policy = ThreadPolicy()
+    yield
+    policy.stop()
+
+
+@pytest.fixture(autouse=True)
+def no_thread_outlives_its_test(qtbot):
+    yield
+    jobs().stop_all()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if (theme().name, theme().zoom) != ("light", 1.0):
+        theme().apply("light")
+    assert not [thread for thread in threading.enumerate() if thread.name == "job"]
+
+
+@pytest.fixture
+def settle(qtbot):
+    """Waits until no job is running, and none follows from the last."""
+
+    def wait():
+        for _ in range(2):
+            qtbot.wait(10)
+            qtbot.waitUntil(lambda: not jobs().running, timeout=PATIENCE_MILLISECONDS)
+
+    return wait
+
+
+@pytest.fixture
+def open_window(qtbot, settle):
+    def open_(project):
+        window = MainWindow(project)
+        qtbot.addWidget(window)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        settle()
+        return window
+
+    return open_
+
+
+@pytest.fixture
+def window(open_window, tmp_path):
+    """On the sample project."""
+    return open_window(create_sample(tmp_path / "Sample.hypertag"))
+
+
+@pytest.fixture
+def make_window(open_window, tmp_path):
+    def make(sentences=(), tagset=None):
+        project = Project.create(tmp_path / "test.hypertag", tagset)
+        finish(project.sentences.add(sentences))
+        project.history.forget()
+        return open_window(project)
+
+    return make
+
+
+@pytest.fixture
+def screenshot(qtbot):
+    """Draws the widget and, if HYPERTAG_SCREENSHOTS names a folder, keeps the picture there."""
+
+    def take(widget, name):
+        folder = os.environ.get("HYPERTAG_SCREENSHOTS")
+        qtbot.wait(200 if folder else 0)
+        picture = widget.grab()
+        if folder:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            picture.save(str(Path(folder) / f"{name}.png"))
+
+    return take
+
+
+@pytest.fixture
+def pick_files(monkeypatch):
+    """Answers the file dialogs that follow."""
+    return lambda *paths: monkeypatch.setattr(file_dialogs, "_ask", lambda dialog: list(paths))

@@ -1,0 +1,67 @@
+"""Suggestions in the project's own tagset, which improve as sentences are annotated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workbench.corpus.marks import Marks
+from workbench.corpus.retagging import from_english
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.grammar.rules import Rules
+from workbench.nets.settings import Net, Settings
+from workbench.parsing.model import Model
+from workbench.parsing.parse import Parse
+from workbench.parsing.training import train
+from workbench.steps import Steps
+from workbench.tagging.lexicon import Lexicon
+
+ENOUGH_FOR_A_NEW_NET = 300
+"""With another tagset, the shipped net places the subject until this many are annotated."""
+
+
+@dataclass(frozen=True)
+class Adviser:
+    model: Model
+    lexicon: Lexicon
+    rules: Rules
+    learned: int = 0  # from how many of the project's sentences
+
+    @property
+    def shares_tagset(self) -> bool:
+        return self.model.tagset.fine == self.lexicon.tagset.fine
+
+    def suggest(self, words: Sequence[str], marks: Marks) -> list[Parse]:
+        """One parse for each placement of the subject that fits the marks, the best first."""
+        if self.shares_tagset:
+            return self.model.alternatives(words, marks)
+        found = self.model.alternatives(words, replace(marks, tags={}))
+        return [self._retagged(parse, marks) for parse in found]
+
+    def learning(self, sentences: Sequence[Sentence]) -> Steps["Adviser"]:
+        """This adviser after it has studied these annotated sentences."""
+        from workbench.parsing.structured.training import fine_tune
+
+        usable = [sentence for sentence in sentences if sentence.in_scope]
+        model = self.model
+        if self.shares_tagset:
+            usable = [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]
+            if usable:
+                model = yield from fine_tune(model, usable)
+        elif len(usable) >= ENOUGH_FOR_A_NEW_NET and any(map(has_subject, usable)):
+            model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
+        return Adviser(model, self.lexicon.including(sentences), self.rules, len(usable))
+
+    def _retagged(self, parse: Parse, marks: Marks) -> Parse:
+        lexicon, tagset = self.lexicon, self.lexicon.tagset
+        ours = from_english(tagset)
+        fine = [
+            ours.get(theirs) or lexicon.likelihoods(word)[0][0]
+            for word, theirs in zip(parse.words, parse.fine_tags, strict=True)
+        ]
+        for index, tag in marks.tags.items():
+            if tagset.coarse[fine[index]] != tag:
+                fine[index] = lexicon.refine(parse.words[index], tag)
+        return replace(parse, tags=tuple(tagset.coarse[f] for f in fine), fine_tags=tuple(fine))
+
+
+def has_subject(sentence: Sentence) -> bool:
+    return sentence.annotation is not None and sentence.annotation.kind is Kind.DECLARATIVE

@@ -1,0 +1,167 @@
+"""Changing the words of sentences, and keeping the marks that still apply."""
+
+import difflib
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.corpus.marks import Marks
+from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
+from workbench.errors import WorkbenchError
+
+
+@dataclass(frozen=True)
+class Revised:
+    """A sentence after an edit, and the run of old words that each of its words came from."""
+
+    sentence: Sentence
+    origins: Sequence[Span]
+    continues: bool = False  # it is the second part of a sentence that was split
+    is_cut: bool = False  # it is the first part
+
+    def annotation(self, old: Annotation | None) -> Annotation | None:
+        if old is None:
+            return None
+        tags = self._kept(old.tags)
+        fine = self._kept(old.fine_tags) if old.fine_tags else None
+        subject = old.subject and self._span(old.subject)
+        if subject is None and (old.subject or self.continues or old.kind is Kind.TAGS_ONLY):
+            return Annotation(Kind.TAGS_ONLY, tags, fine_tags=fine) if any(tags) else None
+        names = tuple(new for word in old.name_words for new in self._heirs(word))
+        return Annotation(old.kind, tags, subject, self._last_heir(old.head), fine, names)
+
+    def marks(self, old: Marks) -> Marks:
+        start = None if old.start is None else next(iter(self._heirs(old.start)), None)
+        last = None if old.end is None else self._last_heir(old.end - 1)
+        tags = {
+            new: old.tags[word] for new, word in enumerate(self._sole_origins()) if word in old.tags
+        }
+        end = None if last is None else last + 1
+        no_subject = old.no_subject and not self.continues
+        return Marks(start, end, self._last_heir(old.head), no_subject, tags)
+
+    def _heirs(self, word: int) -> list[int]:
+        return [new for new, (first, end) in enumerate(self.origins) if first <= word < end]
+
+    def _last_heir(self, word: int | None) -> int | None:
+        return None if word is None else max(self._heirs(word), default=None)
+
+    def _sole_origins(self) -> list[int]:
+        """For each word, the one old word that it alone stands for, or -1."""
+        shared = {a for a, b in itertools.pairwise(self.origins) if a == b}
+        return [a if b - a == 1 and (a, b) not in shared else -1 for a, b in self.origins]
+
+    def _kept(self, tags: Sequence[str | None]) -> tuple[str | None, ...]:
+        return tuple(None if word < 0 else tags[word] for word in self._sole_origins())
+
+    def _span(self, old: Span) -> Span | None:
+        inside = [new for new, (a, b) in enumerate(self.origins) if a < old[1] and b > old[0]]
+        began_earlier = self.continues and old[0] < self.origins[0][0]
+        ends_later = self.is_cut and old[1] > self.origins[-1][1]
+        return (
+            (inside[0], inside[-1] + 1) if inside and not began_earlier and not ends_later else None
+        )
+
+
+def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
+    """The sentence as retyped. What stands unchanged between spaces keeps its words."""
+    known = dict(_chunks(old))
+    words = tuple(word for chunk, own in _chunks(typed) for word in known.get(chunk, own))
+    origins: list[Span] = []
+    for _, a, b, c, d in difflib.SequenceMatcher(None, old.words, words, False).get_opcodes():
+        origins += _one_to_one(a, b) if b - a == d - c else [(a, b)] * (d - c)
+    return [Revised(Sentence(words, text=typed.text, document=old.document), origins)]
+
+
+def split_word(old: Sentence, index: int, pieces: Sequence[str]) -> list[Revised]:
+    if len(pieces) < 2 or "".join(pieces) != "".join(old.words[index].split()):
+        raise WorkbenchError("put spaces where the word divides, and leave its letters as they are")
+    return _replace_words(old, (index, index + 1), pieces, old.written)
+
+
+def merge_words(old: Sentence, span: Span) -> list[Revised]:
+    first, end = span
+    if end > len(old.words):
+        raise WorkbenchError("no word follows this one")
+    word, text, offsets = "".join(old.words[first:end]), old.written, old.offsets
+    return _replace_words(
+        old, span, [word], text[: offsets[first][0]] + word + text[offsets[end - 1][1] :]
+    )
+
+
+def split_sentence(old: Sentence, index: int) -> list[Revised]:
+    """The second sentence begins at word `index`."""
+    if not index:
+        raise WorkbenchError("move to the word that begins the second sentence, and split there")
+    cut, text = old.offsets[index][0], old.written
+    halves = ((0, index, text[:cut]), (index, len(old.words), text[cut:]))
+    return [
+        Revised(
+            Sentence(old.words[a:b], text=part.strip(), document=old.document),
+            _one_to_one(a, b),
+            continues=bool(a),
+            is_cut=not a,
+        )
+        for a, b, part in halves
+    ]
+
+
+def merge_sentences(first: Sentence, second: Sentence) -> list[Revised]:
+    words, text = first.words + second.words, f"{first.written} {second.written}"
+    merged = Sentence(words, text=text, document=first.document)
+    return [Revised(merged, _one_to_one(0, len(words)))]
+
+
+def join_annotations(
+    parts: Sequence[Annotation | None], lengths: Sequence[int]
+) -> Annotation | None:
+    """Of sentences that follow each other. The first subject among them stands."""
+    if len(parts) == 1 or not any(parts):
+        return parts[0]
+    filled = [
+        part or Annotation(Kind.TAGS_ONLY, (None,) * length)
+        for part, length in zip(parts, lengths, strict=True)
+    ]
+    tags = tuple(tag for part in filled for tag in part.tags)
+    fine = tuple(tag for part in filled for tag in part.fine_tags or (None,) * len(part.tags))
+    for part, shift in zip(filled, itertools.accumulate(lengths, initial=0), strict=False):
+        if part.subject is not None:
+            subject = part.subject[0] + shift, part.subject[1] + shift
+            head = None if part.head is None else part.head + shift
+            names = tuple(word + shift for word in part.name_words)
+            return Annotation(part.kind, tags, subject, head, fine, names)
+    kinds = {part.kind for part in filled}
+    return Annotation(kinds.pop() if len(kinds) == 1 else Kind.TAGS_ONLY, tags, fine_tags=fine)
+
+
+def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:
+    shifted = list(zip(parts, itertools.accumulate(lengths, initial=0), strict=False))
+    tags = {word + shift: tag for part, shift in shifted for word, tag in part.tags.items()}
+    placed, shift = next((pair for pair in shifted if pair[0].places_subject), shifted[0])
+    start, end, head = (
+        None if n is None else n + shift for n in (placed.start, placed.end, placed.head)
+    )
+    return Marks(start, end, head, placed.no_subject, tags)
+
+
+def _one_to_one(first: int, end: int) -> list[Span]:
+    return [(word, word + 1) for word in range(first, end)]
+
+
+def _replace_words(old: Sentence, span: Span, new: Sequence[str], text: str) -> list[Revised]:
+    first, end = span
+    words = (*old.words[:first], *new, *old.words[end:])
+    origins = _one_to_one(0, first) + [span] * len(new) + _one_to_one(end, len(old.words))
+    return [Revised(Sentence(words, text=text, document=old.document), origins)]
+
+
+def _chunks(sentence: Sentence) -> list[tuple[str, tuple[str, ...]]]:
+    """Each stretch of text between spaces, with the words that begin in it."""
+    starts = [
+        (first, word) for (first, _), word in zip(sentence.offsets, sentence.words, strict=True)
+    ]
+    return [
+        (chunk[0], tuple(word for first, word in starts if chunk.start() <= first < chunk.end()))
+        for chunk in re.finditer(r"\S+", sentence.written)
+    ]

@@ -1,0 +1,108 @@
+"""The Sentences tab: the list beside the sentence in hand, and the way from one to the next."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from workbench.project.changes import Topic
+from workbench.ui.annotate.coach import Coach
+from workbench.ui.annotate.marking import Marking
+from workbench.ui.annotate.text_edits import TextEdits
+from workbench.ui.annotate.worklist import Worklist
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import OrEmpty
+from workbench.ui.widgets.controls import action, column, split
+
+
+class Annotator(Panel):
+    watches = frozenset({Topic.SENTENCES})
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.coach = Coach(self, session)
+        self.worklist, self.marking = Worklist(session, self.coach), Marking(session, self.coach)
+        self._text_edits = TextEdits(self.marking)
+        self._place = 0  # in the corpus, so that a neighbour can follow a deleted sentence
+        start = action(self, "Import files…", session.import_wanted.emit, "", "tray-arrow-up")
+        panes = split("annotator", {self.worklist: 29, self.marking: 71})
+        self.content = OrEmpty(panes, "text-box-plus-outline", start)
+        self.setLayout(column(self.notice, self.content, grow=self.content))
+        self.setFocusProxy(self.marking)
+        self.commands = self._declare_commands()
+        self.worklist.sentence_chosen.connect(self.go_to)
+        self.worklist.sentence_opened.connect(self.marking.setFocus)
+        self.marking.finished.connect(self._move_on)
+        session.sentence_wanted.connect(self.open)
+        session.reverted.connect(self._show_reverted)
+
+    def refresh(self) -> None:
+        ids = self.project.sentences.catalogue.ids
+        if not len(ids):
+            self.marking.present(None)
+            self.content.say(
+                "This project has no sentences yet",
+                "Import text, Word files or a treebank. You can also drop files on the window",
+            )
+            return
+        was_empty = self.content.empty
+        self.content.fill()
+        number = self.marking.number or self.project.place
+        if number is None or number not in self.project.sentences:
+            number = int(ids[min(self._place, len(ids) - 1)])
+        if number != self.marking.number:
+            self.go_to(number)
+        if was_empty:
+            self.marking.setFocus()
+
+    def open(self, number: int) -> None:
+        self.reveal()
+        self.go_to(number)
+        self.marking.setFocus()
+
+    def go_to(self, number: int | None) -> None:
+        if number is not None:
+            with self.notice.catching():
+                self.marking.present(number)
+                self.worklist.point_at(number)
+                self._place = self.project.sentences.catalogue.place(number) or 0
+                self.project.keep_place(number)
+
+    def _declare_commands(self) -> list[QAction | None]:
+        words = QMenu("&Words and sentences", self)
+        words.addActions([*self._text_edits.commands, self.worklist.delete_action])
+        steps = (("Ne&xt sentence", +1, "PgDown"), ("&Previous sentence", -1, "PgUp"))
+        return [
+            *self.marking.commands,
+            None,
+            *(action(self.marking, t, partial(self._step, n), k, local=True) for t, n, k in steps),
+            action(self.marking, "Next to &do", self._move_on, "Ctrl+PgDown", local=True),
+            self.worklist.find_action,
+            words.menuAction(),
+        ]
+
+    def _step(self, step: int) -> None:
+        self.marking.notice.clear()
+        self.go_to(self.worklist.neighbour(step))
+
+    def _move_on(self, reviewing: bool = False) -> None:
+        """Someone who is reviewing annotated sentences goes through every one of them."""
+        following = self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do()
+        if following is not None:
+            self.go_to(following)
+        elif not self.marking.notice.text:
+            go = action(
+                self.marking.notice, "Train", partial(self.session.workspace_wanted.emit, "Train")
+            )
+            text = (
+                "That was the last sentence listed"
+                if reviewing
+                else "Nothing in this list is left to do"
+            )
+            self.marking.notice.say(text, "good", go)
+
+    def _show_reverted(self, number: int) -> None:
+        if self.isVisible() and number != self.marking.number and number in self.project.sentences:
+            self.marking.notice.clear()
+            self.go_to(number)

@@ -1,0 +1,60 @@
+"""Keeps the suggestions up to date, by retraining in the background as the user annotates."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.analysis.annotating.adviser import Adviser
+from workbench.project.advice import taught_adviser, untaught_adviser
+from workbench.project.changes import Change, Topic
+from workbench.ui.jobs import Latest
+from workbench.ui.session import Session
+
+_PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
+_FOUNDATIONS = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
+
+
+class Coach(QObject):
+    started = Signal()  # There is an adviser for the project's present rules and lexicon.
+    improved = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self.adviser: Adviser | None = None
+        self._project = session.project
+        self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
+        for worker in (self._loading, self._learning):
+            worker.failed.connect(self.failed)
+        self._due = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._due.timeout.connect(self._learn)
+        session.changed.connect(self._note)
+        session.closing.connect(self._due.stop)
+        self._load()
+
+    def _note(self, change: Change) -> None:
+        if Topic.TAGSET in change.topics:
+            self.adviser = None
+        if change.topics & _FOUNDATIONS:
+            self._load()
+        elif Topic.ANNOTATIONS in change.topics and not self._due.isActive():
+            self._due.start()
+
+    def _load(self) -> None:
+        self._learning.stop()
+        self._loading.run(partial(untaught_adviser, self._project), self._start)
+
+    def _start(self, adviser: Adviser) -> None:
+        self.adviser = adviser
+        self.started.emit()
+        self._due.start()
+
+    def _learn(self) -> None:
+        if self._learning.busy or self._loading.busy:
+            self._due.start()
+        else:
+            self._learning.run(partial(taught_adviser, self._project), self._improve)
+
+    def _improve(self, adviser: Adviser) -> None:
+        self.adviser = adviser
+        self.improved.emit()

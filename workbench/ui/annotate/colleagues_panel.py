@@ -1,0 +1,160 @@
+"""The Annotators tab: agreement with a colleague, and settling the differences."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog
+
+from workbench.analysis.figures import Column, Table
+from workbench.project import colleagues
+from workbench.project.changes import Topic
+from workbench.project.colleagues import Comparison, Difference
+from workbench.project.schema import SUFFIX
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import action, button, choice, chosen, column, icon_button, offer
+from workbench.ui.widgets.file_dialogs import ask_to_open
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.table_view import TableView
+
+_COLUMNS = (
+    Column("Colleague"),
+    Column("Sentences", 0, "Those that you have both annotated."),
+    Column("Same span, %", 1, "The very same subject, or both say that there is none."),
+    Column("Same head, %", 1, "Of the sentences in which either of you has marked a head."),
+    Column("Kappa", 3, "Cohen's kappa on the tags: 1 is full agreement, and 0 is chance."),
+    Column("To settle", 0),
+)
+
+
+class ColleaguesPanel(Panel):
+    watches = frozenset({Topic.COLLEAGUES, Topic.ANNOTATIONS})
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._comparisons: dict[str, Comparison] = {}
+        self._unsettled: list[Difference] = []
+        self._comparer, self._importer = self.worker(), self.worker("Importing annotations")
+        self.colleague = choice("Colleague", {})
+        self.figures = TableView("Agreement")
+        self.figures.setMaximumHeight(110)
+        self.differences = SentenceList("Differences", max_lines=6)
+        self.import_action = action(
+            self, "Import a &colleague's project…", self._import, "", "account-plus-outline"
+        )
+        self._settling = OrEmpty(self.differences, "check-all")
+        agreement = Card(
+            "Agreement, as the annotations stand now",
+            self.figures,
+            button(self.import_action),
+            icon_button(
+                action(self, "Remove this colleague", self._remove, "", "account-minus-outline")
+            ),
+            icon_button(self.figures.export_action),
+        )
+        self.commands = [
+            action(
+                self.differences,
+                "Keep mine",
+                partial(self._settle, False),
+                "1",
+                "numeric-1-box-outline",
+                local=True,
+            ),
+            action(
+                self.differences,
+                "Take theirs",
+                partial(self._settle, True),
+                "2",
+                "numeric-2-box-outline",
+                local=True,
+            ),
+            action(self, "Take all that I have not done", self._take_undone),
+        ]
+        settling = Card("Differences", self._settling, self.colleague, *map(button, self.commands))
+        both = column(agreement, settling, grow=settling)
+        self._content = OrEmpty(both, "account-multiple-outline", self.import_action)
+        self.setLayout(column(self.notice, self._content, grow=self._content))
+        self.setFocusProxy(self.differences)
+        self.colleague.currentIndexChanged.connect(self._show_differences)
+        self.figures.cell_opened.connect(lambda row, _: self.colleague.setCurrentIndex(row))
+        self.differences.row_opened.connect(
+            lambda n: session.open_sentence(self._unsettled[n].number)
+        )
+
+    def refresh(self) -> None:
+        def work() -> dict[str, Comparison]:
+            names = colleagues.colleagues(self.project)
+            return {name: colleagues.compare(self.project, name) for name in names}
+
+        self._comparer.run(work, self._show)
+
+    def _show(self, comparisons: dict[str, Comparison]) -> None:
+        self._comparisons = comparisons
+        offer(self.colleague, {name: name for name in comparisons})
+        if not comparisons:
+            hint = "Import their project to see how far you agree, and settle the differences"
+            self._content.say("No colleague's annotations yet", hint)
+            return
+        rows = [
+            (name, (a := c.agreement).sentences, a.span, a.head, a.kappa, len(c.unsettled))
+            for name, c in comparisons.items()
+        ]
+        self.figures.show_table(Table("Agreement between annotators", _COLUMNS, rows))
+        self._content.fill()
+        self._show_differences()
+
+    def _show_differences(self) -> None:
+        self._list(self._comparisons[chosen(self.colleague)].unsettled)
+
+    def _list(self, found: Sequence[Difference]) -> None:
+        self._unsettled = list(found)
+        self.differences.show_rows(len(found), self._row, keep_place=True)
+        if not found:
+            self._settling.say("Nothing is left to settle")
+            return
+        self._settling.fill()
+        if self.differences.current is None:
+            self.differences.select(0)
+
+    def _row(self, place: int) -> Row:
+        found = self._unsettled[place]
+        own, theirs = (
+            Shown(found.words, a.tags, a.subject, a.head) if a else Shown(found.words)
+            for a in (found.own, found.theirs)
+        )
+        mine = f"{found.own.kind}; differs in {', '.join(found.about)}" if found.own else "not done"
+        captions = (f"1  You: {mine}", f"2  {chosen(self.colleague)}: {found.theirs.kind}")
+        if found.own is None:
+            return Row((own, theirs), captions)
+        return Row((own.differing_from(theirs), theirs.differing_from(own)), captions)
+
+    def _import(self) -> None:
+        self.reveal()
+        for path in ask_to_open(self, "A colleague's project", {"Hypertag projects": SUFFIX}):
+            name, given = QInputDialog.getText(
+                self, "Colleague", "Whose annotations are these?", text=path.stem
+            )
+            if given:
+                self.notice.clear()
+                work = partial(colleagues.import_colleague, self.project, path, name)
+                self._importer.run(work, lambda n: self.session.say(f"Imported {n:,} annotations"))
+
+    def _remove(self) -> None:
+        work = partial(colleagues.remove_colleague, self.project, chosen(self.colleague))
+        self._importer.run(work, id)
+
+    def _settle(self, take_theirs: bool) -> None:
+        if (place := self.differences.current) is not None:
+            found = self._unsettled
+            with self.notice.catching():
+                colleagues.settle(self.project, chosen(self.colleague), [found[place]], take_theirs)
+                self._comparer.stop()
+                self._list(found[:place] + found[place + 1 :])
+
+    def _take_undone(self) -> None:
+        if undone := [found for found in self._unsettled if found.own is None]:
+            work = partial(colleagues.settle, self.project, chosen(self.colleague), undone, True)
+            self._importer.run(work, id)

@@ -1,0 +1,262 @@
+"""Marking one sentence, by keyboard or pointer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QAction, QCursor, QKeyEvent
+
+from workbench.analysis.annotating.draft import Draft, objections
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Annotation
+from workbench.project.changes import Change, Topic
+from workbench.ui.annotate.coach import Coach
+from workbench.ui.annotate.draft_view import DraftView
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.controls import action, button, column, field, icon_button, row
+
+_QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
+_SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
+
+
+class Marking(Panel):
+    watches = frozenset({Topic.TAGSET})
+    finished = Signal(bool)  # with this sentence; whether it had been annotated before
+
+    def __init__(self, session: Session, coach: Coach) -> None:
+        super().__init__(session)
+        self._coach, self._ranker = coach, self.worker()
+        self.draft: Draft | None = None
+        self.view = DraftView()
+        self.note = field("Note", "note-text-outline")
+        self.commands = self._declare_commands()
+        self._connect()
+        self.view.body.addWidget(self.notice)
+        self.view.top.add_tools(icon_button(self._flag))
+        buttons = [button(command) for command in self._quick]
+        footer = row(self.note, *buttons, button(self._accept, primary=True), grow=self.note, gap=6)
+        self.setLayout(column(self.view, footer, grow=self.view))
+        self.setFocusProxy(self.view.sentence)
+
+    @property
+    def number(self) -> int | None:
+        return self.draft.sentence.id if self.draft else None
+
+    def refresh(self) -> None:
+        self.view.tags.offer(self.project.tagset)
+        self._reload()
+
+    def present(self, number: int | None) -> None:
+        self._keep_note()
+        self.draft = None
+        if number is not None:
+            self._load(number)
+            self._rest_cursor()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(480, 320)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Digits and the tagset's own keys, which arrive here if no command has them."""
+        typed, tags = event.text().lower(), self.project.tagset.tags
+        if typed in tuple("123456789"):
+            self._choose(int(typed) - 1)
+        elif typed and (tag := next((t.name for t in tags if t.key.lower() == typed), None)):
+            self._tag(tag)
+        else:
+            super().keyPressEvent(event)
+
+    def _declare_commands(self) -> list[QAction | None]:
+        def command(text: str, do: Callable[[], object], keys: str, icon_name: str = "") -> QAction:
+            return action(self.view, text, partial(self._guarded, do), keys, icon_name, local=True)
+
+        def at_cursor(mark: Callable[[Marks, int], Marks]) -> Callable[[], None]:
+            return lambda: self._mark(lambda marks: mark(marks, self.view.sentence.cursor_word))
+
+        self._accept = command("&Accept", self._store, "Return; Enter", "keyboard-return")
+        self._quick = [
+            command(
+                "&No subject",
+                lambda: self._mark(Marks.with_no_subject),
+                "0",
+                "numeric-0-box-outline",
+            ),
+            command("&Out of scope", partial(self._store, False), "Q", "alpha-q-box-outline"),
+            command("S&kip", self._skip, "K", "alpha-k-box-outline"),
+        ]
+        self._flag = command("&Flag", self._toggle_flag, "F", "flag-outline")
+        self._flag.setCheckable(True)
+        self._add_word = command("Add the tag to the &lexicon", self._add_to_lexicon, "Ctrl+L")
+        return [
+            self._accept,
+            command("Accept as &in scope", partial(self._store, True), "Shift+Return"),
+            *self._quick,
+            self._flag,
+            command("Write a no&te", self.note.setFocus, "Ctrl+T"),
+            None,
+            command("Next candidate", partial(self._step, +1), "Down"),
+            command("Previous candidate", partial(self._step, -1), "Up"),
+            command("Subject &starts here", at_cursor(Marks.with_start), "["),
+            command("Subject &ends here", at_cursor(Marks.with_last), "]"),
+            command("&Head is here", at_cursor(Marks.with_head), "H"),
+            self.view.tags.menu.menuAction(),
+            command("Choose a tag…", self._pop_up_tags, "/"),
+            self._add_word,
+            command("Clear this word's marks", at_cursor(Marks.without), "Backspace"),
+            command("Clear all marks", lambda: self._mark(lambda _: NO_MARKS), "Esc"),
+            command("Remove the annotation", self._remove_annotation, "Shift+Backspace"),
+        ]
+
+    def _connect(self) -> None:
+        sentence = self.view.sentence
+        sentence.span_dragged.connect(lambda a, b: self._mark(lambda marks: marks.with_span(a, b)))
+        sentence.word_double_clicked.connect(lambda n: self._mark(lambda marks: marks.with_head(n)))
+        sentence.tag_clicked.connect(lambda: self.view.tags.menu.popup(QCursor.pos()))
+        self.view.tags.picked.connect(self._tag)
+        self.view.candidates.row_chosen.connect(self._choose)
+        self.view.candidates.row_opened.connect(self._accept.trigger)
+        self.note.editingFinished.connect(self._keep_note)
+        self.note.returnPressed.connect(self.setFocus)
+        self.session.closing.connect(self._keep_note)
+        self.session.changed.connect(self._follow)
+        self._coach.started.connect(self._reload)
+        self._coach.failed.connect(self.notice.fail)
+
+    def _guarded(self, do: Callable[[], object]) -> None:
+        if self.draft is not None:
+            with self.notice.catching():
+                do()
+
+    def _follow(self, change: Change) -> None:
+        if change.topics & _SHOWN and change.sentence in (None, self.number):
+            self._reload()
+
+    def _reload(self) -> None:
+        if self.number is not None and self.number in self.project.sentences:
+            unadvised = self.draft is not None and self.draft.candidate is None
+            self._load(self.number)
+            if unadvised and self.draft is not None and self.draft.marks == NO_MARKS:
+                self._rest_cursor()
+
+    def _load(self, number: int) -> None:
+        sentence, notes = self.project.sentences[number], self.project.sentences.notes(number)
+        draft, adviser = Draft(sentence, notes.marks), self._coach.adviser
+        if self.draft is not None and (self.draft.sentence, self.draft.marks) == (
+            sentence,
+            notes.marks,
+        ):
+            draft = replace(draft, chosen=self.draft.chosen)
+        self._ranker.stop()
+        if adviser is not None and len(sentence.words) <= _QUICK_WORDS:
+            draft = draft.advised(adviser)
+        elif adviser is not None:
+            self._ranker.run(partial(draft.advised, adviser), self._show)
+        self._show(draft)
+        self._flag.setChecked(notes.flagged)
+        if not self.note.isModified():
+            self.note.setText(notes.note)
+        place = self.project.sentences.catalogue.place(number) or 0
+        self.view.top.title.setText(f"Sentence {place + 1:,}  ·  {sentence.document}".strip(" ·"))
+
+    def _show(self, draft: Draft) -> None:
+        self.draft = draft if draft.candidate else replace(draft, chosen=0)
+        self.view.show_draft(self.draft, self._coach.adviser)
+
+    def _rest_cursor(self) -> None:
+        """On the head, which is where most corrections are near."""
+        self.view.sentence.move_cursor(self.view.sentence.shown.head or 0)
+
+    def _choose(self, chosen: int) -> None:
+        if self.draft is not None and 0 <= chosen < len(self.draft.candidates):
+            self._show(replace(self.draft, chosen=chosen))
+            self._rest_cursor()
+
+    def _step(self, step: int) -> None:
+        self._choose((self.draft.chosen if self.draft else 0) + step)
+
+    def _change_notes(self, label: str, **changes: object) -> None:
+        store = self.project.sentences
+        if self.number is not None:
+            notes = store.notes(self.number)
+            if (changed := replace(notes, **changes)) != notes:  # type: ignore[arg-type]
+                store.set_notes(self.number, changed, label)
+
+    def _mark(self, change: Callable[[Marks], Marks]) -> None:
+        if self.draft is None:
+            return
+        self.notice.clear()
+        marks, self.draft = change(self.draft.basis), replace(self.draft, chosen=0)
+        with self.notice.catching():
+            self._change_notes("Mark", marks=marks)
+            self._show(self.draft)
+            if marks != NO_MARKS and (candidate := self.draft.candidate):
+                self._warn("You can accept this, though", candidate.annotation)
+
+    def _tag(self, tag: str) -> None:
+        index, adviser = self.view.sentence.cursor_word, self._coach.adviser
+        self._mark(lambda marks: marks.with_tag(index, tag))
+        if self.draft and adviser and not self.notice.text:
+            word = self.draft.sentence.words[index]
+            if tag not in adviser.lexicon.candidates(word):
+                add = action(self.notice, "Add it", partial(self._extend_lexicon, word, tag))
+                self.notice.say(
+                    f"The lexicon lacks {tag} for “{word}”. Ctrl+L adds it.", remedy=add
+                )
+
+    def _pop_up_tags(self) -> None:
+        view = self.view.sentence
+        self.view.tags.menu.popup(view.canvas.mapToGlobal(view.word_centre(view.cursor_word)))
+
+    def _add_to_lexicon(self) -> None:
+        shown, index = self.view.sentence.shown, self.view.sentence.cursor_word
+        if tag := shown.tags[index]:
+            self._extend_lexicon(shown.words[index], tag)
+
+    def _extend_lexicon(self, word: str, tag: str) -> None:
+        if (adviser := self._coach.adviser) is not None:
+            with self.notice.catching():
+                self.project.set_word_tags(word, (*adviser.lexicon.candidates(word), tag))
+                self.notice.say(f"“{word}” can now be {tag}.", "good")
+
+    def _store(self, in_scope: bool | None = None) -> None:
+        assert self.draft is not None and self.number is not None
+        draft, answer, title = self.draft, self.draft.answer(in_scope), self.view.top.title.text()
+        self.notice.clear()
+        if answer != draft.stored or draft.marks != NO_MARKS:
+            self.project.sentences.annotate(self.number, answer)
+            self._warn(f"{title.partition('  ')[0]} is kept, though", answer)
+        self.finished.emit(draft.stored is not None)
+
+    def _warn(self, opening: str, answer: Annotation) -> None:
+        rules = self.project.rules
+        if found := objections(rules, self.project.tagset, answer):
+            causes = [
+                f"{each.message} in the paper's nets"
+                if each.rule is rules.limits
+                else f"{each.message} forbids it"
+                for each in found
+            ]
+            what = "Open the limits" if found[0].rule is rules.limits else "Open the rule"
+            remedy = action(self.notice, what, partial(self.session.open_rule, found[0].rule))
+            self.notice.say(f"{opening} {' and '.join(causes[:2])}", "warning", remedy)
+
+    def _remove_annotation(self) -> None:
+        if self.number is not None:
+            self.project.sentences.annotate(self.number, None, "Remove annotation")
+
+    def _skip(self) -> None:
+        reviewed = self.draft is not None and self.draft.stored is not None
+        self.notice.clear()
+        self._change_notes("Skip", skipped=not reviewed)
+        self.finished.emit(reviewed)
+
+    def _toggle_flag(self) -> None:
+        self._change_notes("Flag", flagged=self._flag.isChecked())
+
+    def _keep_note(self) -> None:
+        if self.note.isModified():
+            self.note.setModified(False)
+            with self.notice.catching():
+                self._change_notes("Write note", note=self.note.text().strip())

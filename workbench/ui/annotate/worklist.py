@@ -1,0 +1,217 @@
+"""The list of sentences: its queue, filters and progress, and which sentence comes next."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QComboBox, QProgressBar
+
+from workbench.analysis.annotating.queues import Queue, Ranking
+from workbench.project.advice import rank
+from workbench.project.catalogue import State
+from workbench.project.changes import Change, Topic
+from workbench.project.search import STATUSES, Filter, Ids, to_do
+from workbench.ui.annotate.coach import Coach
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import (
+    action,
+    choice,
+    choose,
+    chosen,
+    column,
+    field,
+    label,
+    offer,
+    row,
+)
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_list import Row, SentenceList
+
+# The first that applies.
+_BADGES = {
+    State.FLAGGED: ("flag", "bad"),
+    State.MARKED: ("circle-edit-outline", "warning"),
+    State.OUT_OF_SCOPE: ("minus-circle-outline", "muted"),
+    State.DONE: ("check-circle", "good"),
+    State.SKIPPED: ("debug-step-over", "muted"),
+}
+_TO_DO_BADGE = ("circle-outline", "faint")
+_EMPTY_QUEUES = {
+    Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
+    Queue.NETS_DISAGREE: "The nets agree on every sentence that is left to do here",
+    Queue.LIKELY_ERRORS: "The cross-validated model doubts no annotation here",
+}
+
+
+class Worklist(Panel):
+    """A sentence stays listed after an edit takes it out of the filter, until the filter changes."""
+
+    watches = frozenset({Topic.SENTENCES})
+    sentence_chosen = Signal(int)
+    sentence_opened = Signal()
+
+    def __init__(self, session: Session, coach: Coach) -> None:
+        super().__init__(session)
+        self._coach = coach
+        self.ids: Ids = self.project.sentences.catalogue.ids
+        self._current: int | None = None
+        self._ranking: Ranking | None = None
+        self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
+        self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
+        self.queue = choice("Queue", {queue.value: queue for queue in Queue})
+        self.status = choice("Status", {name: name for name in STATUSES})
+        self.document = choice("Document", {})
+        self.document.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.search = field("Find in sentences and notes", "magnify")
+        self.search.setClearButtonEnabled(True)
+        self.list = SentenceList("Sentences", max_lines=2, lead=3)
+        self.progress, self._bar = label(role="caption"), QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Sentences annotated")
+        self._content = OrEmpty(self.list, "filter-outline")
+        self.find_action = action(self, "&Find", self._focus_search, QKeySequence.StandardKey.Find)
+        self.delete_action = action(self, "Delete all &listed sentences", self._delete_listed)
+        self._lay_out()
+        self.queue.currentIndexChanged.connect(self._change_queue)
+        for changed in (
+            self.status.currentIndexChanged,
+            self.document.currentIndexChanged,
+            self.search.textChanged,
+        ):
+            changed.connect(lambda: self._sift(go_to_first=True))
+        self.search.returnPressed.connect(self.sentence_opened)
+        self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
+        self.list.row_opened.connect(self.sentence_opened)
+        session.changed.connect(self._redraw)
+        coach.started.connect(self._rank_if_waiting)
+        coach.improved.connect(self._rerank)
+
+    def refresh(self) -> None:
+        catalogue = self.project.sentences.catalogue
+        present = np.unique(catalogue.document_numbers).tolist()
+        names = [catalogue.documents[number] for number in present]
+        offer(
+            self.document, {"All documents": None} | {name or "(unnamed)": name for name in names}
+        )
+        self.list.set_margins(len(str(len(catalogue.ids))), 0 if self._ranking is None else 5)
+        self._sift()
+        self._show_progress()
+
+    def point_at(self, number: int | None) -> None:
+        self._current = number
+        self.list.select(self._place(), quietly=True)
+
+    def neighbour(self, step: int) -> int | None:
+        place = self._place()
+        place = 0 if place is None else place + step
+        return int(self.ids[place]) if 0 <= place < len(self.ids) else None
+
+    def next_to_do(self) -> int | None:
+        """From the top of a ranked queue; otherwise onwards, and round to the start."""
+        catalogue = self.project.sentences.catalogue
+        waiting = np.flatnonzero(np.isin(self.ids, catalogue.ids[to_do(catalogue)]))
+        place = self._place() if self._ranking is None else None
+        onwards = waiting[waiting > (place or 0)] if place is not None else waiting
+        return next((int(self.ids[found[0]]) for found in (onwards, waiting) if len(found)), None)
+
+    def _lay_out(self) -> None:
+        filters = row(self.status, self.document, grow=self.document, gap=4)
+        footer = row(self._bar, self.progress, grow=self._bar)
+        body = column(
+            self.search, filters, self.notice, self._content, footer, grow=self._content, gap=6
+        )
+        self.setLayout(column(Card("Queue", body, self.queue)))
+
+    def _place(self) -> int | None:
+        found = np.flatnonzero(self.ids == (self._current or 0))
+        return int(found[0]) if len(found) else None
+
+    def _change_queue(self) -> None:
+        self._ranker.stop()
+        if chosen(self.queue) is Queue.CORPUS:
+            self._ranking = None
+            self.refresh()
+        else:
+            self.notice.clear()
+            self._content.say("Ranking…", "You can go on annotating meanwhile")
+            self._rank(go_to_first=True)
+
+    def _rank_if_waiting(self) -> None:
+        if self._ranking is None and chosen(self.queue) is not Queue.CORPUS:
+            self._rank(go_to_first=True)
+
+    def _rerank(self) -> None:
+        if chosen(self.queue) is Queue.LEAST_CONFIDENT and not self._ranker.busy:
+            self._rank(go_to_first=False)
+
+    def _rank(self, go_to_first: bool) -> None:
+        def done(ranking: Ranking) -> None:
+            self._ranking = ranking
+            self.list.set_margins(len(str(len(self.project.sentences))), 5)
+            self._sift(go_to_first)
+
+        if (adviser := self._coach.adviser) is not None:
+            self._ranker.run(partial(rank, self.project, chosen(self.queue), adviser), done)
+
+    def _sift(self, go_to_first: bool = False) -> None:
+        wanted = Filter(chosen(self.status), chosen(self.document), self.search.text())
+        ranking = None if self._ranking is None else np.fromiter(self._ranking, np.int64)
+        work = partial(wanted.apply, self.project, ranking)
+        if wanted.text:
+            self._sifter.run(work, partial(self._show, go_to_first))
+        else:
+            self._sifter.stop()
+            self._show(go_to_first, work())
+
+    def _show(self, go_to_first: bool, ids: Ids) -> None:
+        self.ids = ids
+        self.list.show_rows(len(ids), self._row, keep_place=not go_to_first)
+        if len(ids):
+            self._content.fill()
+            if go_to_first and (self._ranking is not None or self._place() is None):
+                self.sentence_chosen.emit(int(ids[0]))
+        else:
+            hint = _EMPTY_QUEUES.get(chosen(self.queue), "No sentence passes these filters")
+            self._content.say("Nothing to list", hint)
+        self.point_at(self._current)
+
+    def _row(self, place: int) -> Row:
+        number, catalogue = int(self.ids[place]), self.project.sentences.catalogue
+        position, shown = catalogue.place(number), Shown.of(self.session.sentence(number))
+        state = 0 if position is None else int(catalogue.states[position])
+        name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
+        figure = (self._ranking or {}).get(number)
+        return Row(
+            (Shown(shown.words, (), shown.subject, shown.head),),
+            lead="" if position is None else str(position + 1),
+            trail="" if figure is None else f"{figure:.0%}",
+            icon=name,
+            tone=tone,
+        )
+
+    def _redraw(self, change: Change) -> None:
+        if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
+            self.list.redraw()
+            self._show_progress()
+
+    def _show_progress(self) -> None:
+        catalogue = self.project.sentences.catalogue
+        done, total = int(catalogue.having(State.DONE).sum()), len(catalogue.ids)
+        self._bar.setRange(0, max(total, 1))
+        self._bar.setValue(done)
+        self.progress.setText(f"{done:,} of {total:,} annotated")
+
+    def _focus_search(self) -> None:
+        self.reveal()
+        self.search.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _delete_listed(self) -> None:
+        ids = self.ids.tolist()
+        message = f"Deleted {len(ids):,} sentences. Undo brings them back."
+        if ids:
+            work = partial(self.project.sentences.delete, ids)
+            self.worker("Deleting").run(work, lambda _: self.session.say(message))

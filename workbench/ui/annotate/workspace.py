@@ -1,0 +1,55 @@
+"""The Annotate workspace: the annotator, and the tabs that look after the corpus."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.ui.annotate.annotator import Annotator
+from workbench.ui.annotate.colleagues_panel import ColleaguesPanel
+from workbench.ui.annotate.concordance_panel import ConcordancePanel
+from workbench.ui.annotate.lexicon_panel import LexiconPanel
+from workbench.ui.annotate.tagset_panel import TagsetPanel
+from workbench.ui.panel import Workspace
+from workbench.ui.session import Session
+from workbench.ui.widgets.controls import action, column
+
+
+class AnnotateWorkspace(Workspace):
+    name = "Annotate"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.annotator, self.concordance = Annotator(session), ConcordancePanel(session)
+        self.colleagues = ColleaguesPanel(session)
+        self.lexicon, self.tagset = LexiconPanel(session), TagsetPanel(session)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Parts of the Annotate workspace")
+        titles = ("Sentences", "Concordance", "Annotators", "Lexicon", "Tagset")
+        panels = (self.annotator, self.concordance, self.colleagues, self.lexicon, self.tagset)
+        for title, panel in zip(titles, panels, strict=True):
+            self.tabs.addTab(panel, title)
+        self.tabs.currentChanged.connect(self._pass_focus)
+        self.setLayout(column(self.tabs))
+        self.setFocusProxy(self.annotator)
+        self._search = action(self, "&Concordance", self.concordance.reveal, "Ctrl+Shift+F")
+
+    def commands(self) -> Sequence[QAction | None]:
+        return [*self.annotator.commands, None, self._search, self.colleagues.import_action]
+
+    def other_keys(self) -> dict[str, str]:
+        keys = {
+            "1 to 9": "Choose a candidate string",
+            "Left, Right, Home, End": "Move from word to word",
+            "Shift+Left or Right": "Stretch the subject; or drag over its words",
+            "Double click": "Make the word the head",
+            "Ctrl+Tab": "Next tab",
+            "1 or 2, under Annotators": "Keep mine, or take theirs",
+        }
+        tags = self.project.tagset.tags
+        return keys | {tag.key.upper(): f"Tag the word as {tag.name}" for tag in tags if tag.key}
+
+    def _pass_focus(self) -> None:
+        self.setFocusProxy(self.tabs.currentWidget())
+        if not self.tabs.tabBar().hasFocus():
+            self.setFocus()
