@@ -1,0 +1,150 @@
+"""Constraint Grammar streams, as VISL CG-3 reads and writes them. Every reading is kept."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from workbench.corpus.sentence import Annotation, Sentence, Source
+from workbench.errors import WorkbenchError
+from workbench.formats.context import Context, implied_kind, named_kind
+from workbench.formats.limits import MAX_SENTENCE_LINES
+from workbench.formats.records import Line, Record
+
+_FORMAT = "cg3"
+_COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
+_READING = re.compile(r'\s*"(.*?)"((?:\s.*)?)')
+_OPENING = re.compile(r'\s*<s\b(?:.* kind="([^"]*)")?', re.IGNORECASE)
+_CLOSING = ("</s>", "<streamcmd:flush>")
+_STOPS = frozenset(".!?")
+_CLOSERS = frozenset(".!?”’)]")
+_SUBJECT, _HEAD = "&SUBJECT", "&HEAD"
+_OURS = re.compile(rf" (?:{_SUBJECT}|{_HEAD}|&TAG:\S+)(?!\S)")
+_UNANNOTATED = "unannotated"
+
+
+@dataclass
+class _Window:
+    line: int
+    kind: str | None = None  # set, if only to nothing, when an <s> opened it
+    lines: list[str] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    readings: list[list[list[str]]] = field(default_factory=list)  # each word's lists of tags
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    pairs = itertools.pairwise(lines[:20])
+    return any(_COHORT.fullmatch(line) and after[:1] in '";' for line, after in pairs)
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    for window in _windows(lines):
+        if window.words:
+            with context.sentence_at(window.line):
+                yield _sentence(window, context)
+
+
+def _windows(lines: Iterable[Line]) -> Iterator[_Window]:
+    """A sentence lies between <s> and </s>, or else ends with a stop or a blank line."""
+    window = _Window(1)
+    for number, line in lines:
+        cohort, opening = _COHORT.fullmatch(line), _OPENING.match(line)
+        if opening or line.strip().lower() in _CLOSING:
+            yield window
+            window = _Window(number, opening and (opening[1] or ""))
+            continue
+        word = cohort and (cohort[1][1:] if re.fullmatch(r"\$\W", cohort[1]) else cohort[1])
+        if word and window.kind is None and _ends_before(window, word):
+            yield window
+            window = _Window(number)
+        if len(window.lines) > MAX_SENTENCE_LINES:
+            continue
+        if word:
+            window.words.append(word.strip())
+            window.readings.append([])
+            line = line.strip()
+        elif window.words and (reading := _READING.fullmatch(line)):
+            if not line.startswith("\t\t"):  # That is a sub-reading.
+                window.readings[-1].append(reading[2].split())
+                line = f"\t{line.strip()}"
+        window.lines.append(line)
+    yield window
+
+
+def _ends_before(window: _Window, word: str) -> bool:
+    words = window.words
+    if not words or word in _CLOSERS or (word == '"' and words.count(word) % 2):
+        return False
+    last = next((word for word in words[:-4:-1] if word not in '”’)]"'), "")
+    return last in _STOPS or not window.lines[-1].strip()
+
+
+def _sentence(window: _Window, context: Context) -> Sentence:
+    if len(window.lines) > MAX_SENTENCE_LINES:
+        raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
+    source = Source(_FORMAT, _OURS.sub("", "\n".join(window.lines)).strip("\n"))
+    return context.sentence(window.words, _annotation(window, context), source=source)
+
+
+def _annotation(window: _Window, context: Context) -> Annotation | None:
+    if window.kind == _UNANNOTATED:
+        return None
+    tags = context.translate(window.words, [_tag(each, context) for each in window.readings])
+    marks = [set(itertools.chain(*readings)) for readings in window.readings]
+    inside = [index for index, found in enumerate(marks) if _SUBJECT in found]
+    if not inside and not window.kind:
+        return context.tags_only(tags)
+    subject = (inside[0], inside[-1] + 1) if inside else None
+    head = next((index for index in inside if _HEAD in marks[index]), None)
+    kind = named_kind(window.kind) if window.kind else implied_kind(window.words, subject)
+    return context.annotation(kind, tags, subject, head)
+
+
+def _tag(readings: list[list[str]], context: Context) -> str | None:
+    """A word has a tag only if all its readings agree on it."""
+    found = set()
+    for reading in readings:
+        chosen = [tag.removeprefix("&TAG:") for tag in reading if tag.startswith("&TAG:")]
+        plain = chosen or [tag for tag in reading if tag[0] not in "<@&#"]
+        found.add(next(filter(context.translator.knows, plain), plain[0] if plain else None))
+    return found.pop() if len(found) == 1 else None
+
+
+def cohort(word: str, readings: Iterable[str]) -> str:
+    """A word's lines, given each reading's tags."""
+    lemma = word.lower().replace("\\", "\\\\")
+    return "\n".join([f'"<{word}>"', *(f'\t"{lemma}" {tags}'.rstrip() for tags in readings)])
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    for sentence, annotation, _ in records:
+        tags = annotation.tags if annotation else [None] * len(sentence.words)
+        marks = [""] * len(tags)
+        for index in range(*(annotation and annotation.subject) or (0, 0)):
+            marks[index] = f" {_SUBJECT}" + f" {_HEAD}" * (
+                annotation is not None and index == annotation.head
+            )
+        if sentence.source and sentence.source.format == _FORMAT:
+            lines = _kept_lines(sentence.source.lines, tags, marks)
+        else:
+            readings = (
+                [f"{tag or ''}{mark}".strip()] for tag, mark in zip(tags, marks, strict=True)
+            )
+            lines = map(cohort, sentence.words, readings)
+        kind = annotation.kind if annotation else _UNANNOTATED
+        yield "\n".join([f'<s kind="{kind}">', *lines, "</s>\n"])
+
+
+def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Iterator[str]:
+    """No reading is removed: the chosen tag is added to each, unless the only one has it."""
+    cohorts = re.split(r'^(?="<.+>"(?:\s|$))', lines, flags=re.MULTILINE)
+    yield from cohorts[0].split("\n")[:-1]
+    for text, tag, mark in zip(cohorts[1:], tags, marks, strict=True):
+        first, *rest = text.removesuffix("\n").split("\n")
+        readings = [line for line in rest if line.startswith('\t"')]
+        if tag and [tag in line.split() for line in readings] != [True]:
+            mark = f" &TAG:{tag}{mark}"
+        yield first
+        if mark and not readings:
+            yield f'\t""{mark}'
+        yield from (line + mark if line in readings else line for line in rest)

@@ -1,0 +1,203 @@
+"""CoNLL-U and CoNLL-X. A sentence keeps its lines, so that export gives all of them back."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.corpus.sentence import Annotation, Sentence, Source
+from workbench.corpus.treebank import TreeWord, annotate_tree
+from workbench.errors import WorkbenchError
+from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
+from workbench.formats.context import Context, brief
+from workbench.formats.limits import MAX_SENTENCE_LINES
+from workbench.formats.records import Line, Record
+
+_FORMAT = "conllu"
+_COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
+_ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
+_ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
+_FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
+_NOTE = re.compile(r"#\s*(text|newdoc(?: id)?)\s*=(.*)", re.IGNORECASE)
+_WARNING = "# hypertag_warning = "
+# Relations of CoNLL-X treebanks, Stanford Dependencies and UD 1.
+_OLDER_RELATIONS = {
+    **dict.fromkeys(("sbj", "subj", "nsubjpass"), "nsubj"),
+    **{"csubjpass": "csubj", "auxpass": "aux", "name": "flat"},
+}
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    return 2 * sum(_ROW.fullmatch(line) is not None for line in lines) > len(lines)
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    for block in _blocks(lines, context):
+        with context.sentence_at(block[0][0]):
+            yield _sentence(block, context)
+
+
+def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
+    """Each sentence's lines. Comments that stand alone go with the next sentence."""
+    block: list[Line] = []
+    has_rows = has_words = False
+    for number, line in lines:
+        bare = line.strip()
+        if bare.startswith('"#'):  # A spreadsheet quotes a comment that holds a comma or a quote.
+            line = bare = _unquoted(bare)
+        is_comment = bare.startswith("#")
+        restarts = has_words and bare[:1] in "#01" and (is_comment or _FIRST_ROW.match(line))
+        if restarts or (has_rows and not bare):
+            if bare:
+                context.warn(number, "a blank line is missing before this sentence")
+            yield block
+            block, has_rows, has_words = [], False, False
+        if bare and len(block) <= MAX_SENTENCE_LINES:
+            block.append((number, line.lstrip().rstrip("\t") if is_comment else bare))
+            if not has_words and not is_comment:
+                has_rows, has_words = True, bare.split(None, 1)[0].isdecimal()
+    if has_rows:
+        yield block
+
+
+def _sentence(block: list[Line], context: Context) -> Sentence:
+    if len(block) > MAX_SENTENCE_LINES:
+        raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
+    kept, rows, numbers, text = [], [], [], ""
+    for number, line in block:
+        context.line = number
+        if line[0] == "#":
+            kept.append(line)
+            if note := _NOTE.match(line):
+                if note[1].lower() == "text":
+                    text = note[2].strip()
+                else:
+                    context.document = note[2].strip()
+        elif not rows and not line[0].isdigit() and (line[:2].upper() == "ID" or len(block) > 1):
+            context.warn(number, f"“{brief(line)}” is no row of a word, so it is kept as a comment")
+            kept.append(f"# {line}")
+        else:
+            row = _row(line)
+            kept.append("\t".join(row))
+            if row[0].isdecimal():
+                rows.append(row)
+                numbers.append(number)
+                if int(row[0]) != len(rows):
+                    raise WorkbenchError(f"word {row[0]} stands where word {len(rows)} should")
+    context.line = block[0][0]
+    words = [row[1] for row in rows]
+    if rows and f"{KIND}=" in rows[0][9]:
+        annotation = from_marks(words, [row[9] for row in rows], context)
+    else:
+        annotation = _annotation(rows, numbers, context)
+    return context.sentence(words, annotation, text, Source(_FORMAT, "\n".join(kept)))
+
+
+def _row(line: str) -> list[str]:
+    row = line.split("\t")
+    if len(row) != _COLUMNS or " " in line or '"' in line or "" in row:
+        if len(row) not in (_COLUMNS, _COLUMNS_OF_CONLL_X):
+            row = line.split()
+        row = [_unquoted(cell.strip()) or "_" for cell in row]
+        if len(row) == _COLUMNS_OF_CONLL_X:
+            row += ["_", "_"]
+    if len(row) != _COLUMNS:
+        raise WorkbenchError(f"the row has {len(row)} columns instead of {_COLUMNS}")
+    if not _ID.fullmatch(row[0]):
+        raise WorkbenchError(f"“{brief(row[0])}” is not the number of a word")
+    return row
+
+
+def _unquoted(cell: str) -> str:
+    """Without the quotes that a spreadsheet puts round a cell with a quote or a comma."""
+    inside = cell[1:-1]
+    is_quoted = cell[:1] == cell[-1:] == '"' and ('""' in inside or "," in inside or "#" in inside)
+    return inside.replace('""', '"') if is_quoted else cell
+
+
+def _annotation(rows: list[list[str]], numbers: list[int], context: Context) -> Annotation | None:
+    has_tree = any(row[6] != "_" for row in rows)
+    tree = []
+    for row, number in zip(rows, numbers, strict=True):
+        head, relation = row[6], row[7].partition(":")[0].lower()
+        if has_tree and not (head.isdecimal() and len(head) < 6 and int(head) <= len(rows)):
+            context.line = number
+            raise WorkbenchError(f"the head “{brief(head)}” is no word of the sentence")
+        relation = _OLDER_RELATIONS.get(relation, relation)
+        parent = int(head) - 1 if has_tree else -1
+        tree.append(TreeWord(row[1], row[3].upper(), row[4], row[5], parent, relation))
+    tags = list(map(context.translator.universal, tree))
+    if None in tags:
+        _tag_by_xpos(tree, tags, context)
+    if not has_tree or all(word.relation == "_" for word in tree):
+        return context.tags_only(tags)
+    _check_tree(tree)
+    return annotate_tree(context.tagset, tree, tags)
+
+
+def _tag_by_xpos(tree: list[TreeWord], tags: list[str | None], context: Context) -> None:
+    """Fill in the tags that UPOS did not give, and the UPOS of verbs, which the kind needs."""
+    given = [
+        None if tag else next((other for other in (word.xpos, word.upos) if other != "_"), None)
+        for word, tag in zip(tree, tags, strict=True)
+    ]
+    for index, tag in enumerate(context.translate([word.form for word in tree], given)):
+        tags[index] = tags[index] or tag
+        if tag in context.translator.members("verb"):
+            tree[index] = tree[index]._replace(upos="VERB")
+
+
+def _check_tree(tree: Sequence[TreeWord]) -> None:
+    rooted = {-1}
+    for start in range(len(tree)):
+        path, index = [], start
+        while index not in rooted:
+            path.append(index)
+            index = tree[index].parent
+            if len(path) > len(tree):
+                raise WorkbenchError(
+                    f"the heads above word {start + 1} form a circle, with no root"
+                )
+        rooted.update(path)
+
+
+def write(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
+    document = None
+    for number, (sentence, annotation, verdict) in enumerate(records, 1):
+        marks = to_marks(len(sentence.words), annotation, verdict)
+        if sentence.source and sentence.source.format == _FORMAT:
+            comments, rows = _kept_lines(sentence.source.lines, marks)
+        else:
+            comments = [f"# sent_id = hypertag-{id_prefix}{number}"]
+            comments.append(f"# text = {' '.join(sentence.written.split())}")
+            if sentence.document and sentence.document != document and not verdict:
+                comments.insert(0, f"# newdoc id = {' '.join(sentence.document.split())}")
+            rows = _new_rows(sentence, marks)
+        document = sentence.document
+        if verdict and verdict.warnings:
+            comments.append(_WARNING + "; ".join(verdict.warnings))
+        yield "\n".join([*comments, *rows, "\n"])
+
+
+def _kept_lines(lines: str, marks: list[str]) -> tuple[list[str], list[str]]:
+    comments, rows, unused = [], [], iter(marks)
+    for line in lines.split("\n"):
+        if line.startswith("#"):
+            if not line.startswith(_WARNING):
+                comments.append(line)
+        elif line[: line.find("\t")].isdecimal():
+            columns, _, misc = line.rpartition("\t")
+            rows.append(f"{columns}\t{with_marks(misc, next(unused))}")
+        else:
+            rows.append(line)
+    return comments, rows
+
+
+def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
+    if sentence.text:
+        spans = sentence.offsets
+        for index in range(len(spans) - 1):
+            if spans[index][1] == spans[index + 1][0]:
+                marks[index] = "|SpaceAfter=No" + marks[index]
+    return [
+        f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
+        for number, (word, misc) in enumerate(zip(sentence.words, marks, strict=True), 1)
+    ]

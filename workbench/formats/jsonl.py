@@ -1,0 +1,129 @@
+"""JSON Lines: an object for each sentence."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.errors import WorkbenchError
+from workbench.formats.context import Context, check_length, implied_kind, named_kind
+from workbench.formats.records import Line, Record
+from workbench.tagging.tokeniser import tokenise
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# Some programs take these for line ends, and JSON leaves them as they are.
+_LINE_SEPARATORS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    objects = sum(line[0] == "{" and line[1:].lstrip().startswith('"') for line in lines)
+    return 2 * objects >= len(lines)
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    default_document = context.document
+    for number, line in lines:
+        # The brackets and commas are those of an array with an object a line.
+        line = line.strip().removesuffix(",")
+        if line not in ("", "[", "]") and not line.startswith("#"):
+            with context.sentence_at(number):
+                data = _load(line)
+                context.document = _one_line(_field(data, "document", str) or default_document)
+                yield _sentence(data, context)
+
+
+def _load(line: str) -> dict[str, Any]:
+    try:
+        data = json.loads(line)
+        if "\\ud" in line.lower():
+            _encode(data).encode()
+    except json.JSONDecodeError as error:
+        raise WorkbenchError(f"not valid JSON at column {error.colno}: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise WorkbenchError(
+            "the JSON nests too deep, or has a broken number or character"
+        ) from error
+    if not isinstance(data, dict):
+        raise WorkbenchError('each line must be an object, such as {"words": ["It", "works"]}')
+    return {key.strip().lower(): value for key, value in data.items()}
+
+
+def _sentence(data: dict[str, Any], context: Context) -> Sentence:
+    text = _field(data, "text", str) or _field(data, "sentence", str) or ""
+    check_length(len(text))
+    given = _list(data, "words", str) or _list(data, "tokens", str)
+    words = [_one_line(word) for word in given] if given else tokenise(text)
+    if not words:
+        raise WorkbenchError("the object has neither “words” nor “text”")
+    return context.sentence(words, _annotation(data, words, context), text)
+
+
+def _annotation(data: dict[str, Any], words: Sequence[str], context: Context) -> Annotation | None:
+    tags, fine = (_tags(data, key, words, context) for key in ("tags", "fine_tags"))
+    coarse = context.tagset.coarse
+    # A fine tag is stale if someone has changed the tag and not it.
+    tags = [f if f and t in (None, coarse[f]) else t for t, f in zip(tags, fine, strict=True)]
+    ends, head = _list(data, "subject", int), _field(data, "head", int)
+    if ends is not None and len(ends) != 2:
+        raise WorkbenchError("“subject” must be [first, last + 1] or null")
+    subject = (ends[0], ends[1]) if ends else None
+    if name := _field(data, "kind", str):
+        kind = named_kind(name)
+    elif subject or head is not None or ("subject" in data and any(tags)):
+        kind = implied_kind(words, subject)
+    else:
+        return context.tags_only(tags)
+    if kind in (Kind.NO_SUBJECT, Kind.TAGS_ONLY) and subject:
+        kind = implied_kind(words, subject)
+    names = [index for index in _list(data, "name_words", int) or () if 0 <= index < len(words)]
+    return context.annotation(kind, tags, subject, head, names)
+
+
+def _tags(
+    data: dict[str, Any], key: str, words: Sequence[str], context: Context
+) -> Sequence[str | None]:
+    tags = _list(data, key, str, type(None)) or [None] * len(words)
+    if len(tags) != len(words):
+        raise WorkbenchError(f"{len(words)} words have {len(tags)} “{key}”")
+    return context.translate(words, tags)
+
+
+def _field(data: dict[str, Any], key: str, kind: type) -> Any:
+    value = data.get(key)
+    if value is not None and type(value) is not kind:
+        what = {str: "text", int: "a whole number", list: "a list"}[kind]
+        raise WorkbenchError(f"“{key}” must be {what} or null")
+    return value
+
+
+def _list(data: dict[str, Any], key: str, *kinds: type) -> Any:
+    values = _field(data, key, list)
+    if not all(type(value) in kinds for value in values or ()):
+        raise WorkbenchError(f"“{key}” must list {'whole numbers' if int in kinds else 'texts'}")
+    return values
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    for sentence, annotation, verdict in records:
+        data: dict[str, Any] = {
+            "words": sentence.words,
+            "tags": annotation and annotation.tags,
+            "subject": annotation and annotation.subject,
+            "head": annotation and annotation.head,
+            "kind": annotation and annotation.kind.value,
+        }
+        if verdict:
+            data["gamma"] = round(verdict.gamma, 4)
+            data["confidence"] = round(verdict.confidence, 4)
+            data["warnings"] = verdict.warnings
+        else:
+            data["fine_tags"] = annotation and annotation.fine_tags
+            data["name_words"] = annotation and annotation.name_words
+            data["document"] = sentence.document
+        data["text"] = sentence.written
+        line = _encode(data)
+        yield (line if line.isprintable() else line.translate(_LINE_SEPARATORS)) + "\n"

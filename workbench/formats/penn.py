@@ -1,0 +1,94 @@
+"""Penn Treebank brackets: trees are read here, and searched for their subjects in `phrases`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.corpus.sentence import Sentence
+from workbench.errors import WorkbenchError
+from workbench.formats import tokens
+from workbench.formats.context import Context, brief
+from workbench.formats.limits import MAX_NESTING, MAX_SENTENCE_CHARACTERS
+from workbench.formats.phrases import Phrase, annotate
+from workbench.formats.records import Line
+
+_PART = re.compile(r"[()]|[^\s()]+")
+_OPENING = re.compile(r"\(\s*(?:[\w$=-]+\s*)?\(\s*[\w$=.,:`'-]+\s*[\s(]")
+_LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\s*\)")
+_NEW_TREE = re.compile(r"\s*\(\s*(?:\(|(?:ROOT|TOP)\b)", re.IGNORECASE)
+_EMPTY_TAGS = ("-NONE-", "ID", "CODE")
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    text = " ".join(line[:2_000] for line in lines)
+    leaves = len(_LEAF.findall(text))
+    return bool(_OPENING.search(text)) and leaves > 0 and 8 * leaves >= len(text.split())
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    for number, parts in _trees(lines, context):
+        with context.sentence_at(number):
+            tree, words, tags = _build(parts)
+            if words:
+                annotation = annotate(tree, words, context.translate(words, tags), context)
+                yield context.sentence(words, annotation)
+
+
+def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[str]]]:
+    """Each tree's parts. One that is never closed ends where the next evidently begins."""
+    parts: list[str] = []
+    first = depth = 0
+    indented = False
+    for number, line in lines:
+        if depth and _begins_tree(line, indented, parts):
+            yield first, parts
+            depth = 0
+        if not depth and not line.lstrip().startswith("(") and not _OPENING.search(line):
+            if line.strip() and not line.lstrip().startswith(("*", "#", ";", "%", "<")):
+                context.warn(number, f"“{brief(line)}” lies outside any tree")
+            continue
+        indented = bool(depth) and (indented or line[:1].isspace())
+        for part in _PART.findall(line):
+            if not depth:
+                if part != "(":
+                    continue
+                first, parts = number, []
+            depth += (part == "(") - (part == ")")
+            if len(parts) < MAX_SENTENCE_CHARACTERS:
+                parts.append(part)
+            if not depth:
+                yield first, parts
+    if depth:
+        yield first, parts
+
+
+def _begins_tree(line: str, indented: bool, parts: list[str]) -> bool:
+    """A bracket at the margin begins one, unless this tree's own lines stand there too."""
+    after_stop = "." in parts[-5:] and line[:2].upper() == "(S"
+    return after_stop or (indented and line[:1] == "(") or _NEW_TREE.match(line) is not None
+
+
+def _build(parts: list[str]) -> tuple[Phrase, list[str], list[str]]:
+    """The tree, without its empty elements, and its words and their tags."""
+    words: list[str] = []
+    tags: list[str] = []
+    stack = [Phrase("", 0)]
+    for previous, part in zip(["", *parts], parts, strict=False):
+        if part == "(":
+            stack.append(Phrase("", len(words)))
+            if len(stack) > MAX_NESTING + 1:
+                raise WorkbenchError(f"brackets nest deeper than the limit of {MAX_NESTING}")
+        elif part == ")":
+            phrase = stack.pop()
+            phrase.end = len(words)
+            if phrase.end > phrase.start:
+                stack[-1].children.append(phrase)
+        elif previous == "(":
+            stack[-1].label = part.upper()
+        elif stack[-1].label not in _EMPTY_TAGS:
+            words.append(_BRACKETS.get(part.upper()) or tokens.unescape(part))
+            # In a skeleton tree, words stand straight under their phrases and have no tags.
+            tags.append("" if stack[-1].is_phrasal else stack[-1].label)
+    if len(stack) > 1:
+        raise WorkbenchError("the tree that begins here lacks a closing bracket")
+    return stack[0], words, tags

@@ -1,0 +1,113 @@
+"""Reading an input of any format as a stream of sentences and problems, in flat memory."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import Tagset
+from workbench.errors import WorkbenchError
+from workbench.formats import word
+from workbench.formats.catalogue import BY_SUFFIX, FORMATS, detect
+from workbench.formats.context import Context
+from workbench.formats.inputs import Input
+from workbench.formats.records import Item, Line, Problem
+
+Batch: TypeAlias = Callable[[], list[Item]]
+"""Some of an input's sentences. It can be pickled, and called in another process."""
+
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
+_BATCH = 1_000
+
+
+def open_input(source: Input) -> tuple[str, Iterator[Line]]:
+    """Its format, and its lines."""
+    if source.in_folder and source.suffix and source.suffix not in BY_SUFFIX:
+        raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
+    lines, start, size = source.lines(), [], 0
+    for line in itertools.islice(lines, _SAMPLE_LINES):
+        start.append(line)
+        if (size := size + len(line[1])) > _SAMPLE_CHARACTERS:
+            break
+    format = source.format or detect(source.suffix, (text[:5_000] for _, text in start))
+    if format == "text" and source.path and word.is_word_file(source.path):
+        format = "docx"
+    return format, itertools.chain(start, lines)
+
+
+def read(source: Input, tagset: Tagset) -> Iterator[Item]:
+    for batch in batches(source, tagset):
+        yield from batch()
+
+
+def batches(source: Input, tagset: Tagset) -> Iterator[Batch]:
+    """Text is split into words only when its batch is called. An unreadable input raises,
+    unless it merely lay in a folder."""
+    try:
+        format, lines = open_input(source)
+        place = source.name, source.document, tagset
+        if cut := FORMATS[format].cut:
+            for piece in cut(lines):
+                yield functools.partial(_read_piece, format, piece, *place)
+        else:
+            items = _read_lines(format, lines, Context(*place))
+            while batch := list(itertools.islice(items, _BATCH)):
+                yield functools.partial(list, batch)
+    except WorkbenchError as error:
+        if not source.in_folder:
+            raise
+        yield functools.partial(list, [refusal(source, error)])
+
+
+def refusal(source: Input, error: WorkbenchError) -> Problem:
+    return Problem(source.name, 0, str(error).removeprefix(source.name).lstrip(":, "), lost=True)
+
+
+def _read_piece(
+    format: str, lines: list[Line], file: str, document: str, tagset: Tagset
+) -> list[Item]:
+    return list(_read_lines(format, lines, Context(file, document, tagset)))
+
+
+def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterator[Item]:
+    return context.interleave(FORMATS[format].read(_watched(lines, context), context))
+
+
+def _watched(lines: Iterable[Line], context: Context) -> Iterator[Line]:
+    """The same lines, with a warning at the first that has a character lost in decoding."""
+    lines = iter(lines)
+    for line in lines:
+        yield line
+        if "\ufffd" in line[1]:
+            context.warn(line[0], "a character is unreadable; the file may mix two encodings")
+            break
+    yield from lines
+
+
+def sentences_of(
+    inputs: Sequence[Input], tagset: Tagset, warn: Callable[[Problem], object]
+) -> Iterator[Sentence]:
+    """Raises if there is none at all, and then warns of nothing."""
+    items = (item for source in inputs for item in read(source, tagset))
+    held: list[Problem] = []
+    for item in items:
+        if isinstance(item, Sentence):
+            break
+        held.append(item)
+    else:
+        raise nothing_read(inputs, held)
+    unmapped = set()
+    for each in itertools.chain(held, [item], items):
+        if isinstance(each, Sentence):
+            yield each
+        elif not each.tag or each.tag not in unmapped:
+            unmapped.add(each.tag)
+            warn(each)
+
+
+def nothing_read(inputs: Sequence[Input], problems: Sequence[Problem]) -> WorkbenchError:
+    if cause := next((problem for problem in problems if problem.lost), None):
+        return WorkbenchError(f"{cause}; no sentence could be read")
+    where = inputs[0].name if len(inputs) == 1 else f"these {len(inputs)} files"
+    return WorkbenchError(f"{where}: there are no sentences to read")

@@ -1,0 +1,35 @@
+"""What readers and writers pass about."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from workbench.corpus.sentence import Annotation, Sentence
+
+Line: TypeAlias = tuple[int, str]
+"""Its number, counted from 1, and its text without the line end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    file: str
+    line: int  # 0 for the file as a whole
+    message: str
+    lost: bool = False  # something was left out, not merely mended
+    tag: str = ""  # the tag that has no mapping, if that is the problem
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.line else self.file
+        return f"{place}: {self.message}"
+
+
+class Verdict(NamedTuple):
+    """What a parse has beyond an annotation."""
+
+    gamma: float
+    confidence: float
+    warnings: tuple[str, ...] | list[str] = ()
+
+
+Item: TypeAlias = Sentence | Problem
+Record: TypeAlias = tuple[Sentence, Annotation | None, Verdict | None]
+"""A sentence to write, with the analysis to give it."""

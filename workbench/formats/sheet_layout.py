@@ -1,0 +1,97 @@
+"""How a spreadsheet is laid out: its separator, its header under any title, and its columns."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+SENTENCE, TEXT = "sentence", "text"
+"""A cell of the first is one sentence. A cell of the second may hold several."""
+
+_DELIMITERS = "\t,;|"
+_NO_DELIMITER = "\x1f"
+_SENTENCE_TITLE = re.compile(r"(\w+_)?(sentences?|sent)(_(text|string|en|english))?")
+_TEXT_TITLE = re.compile(r"(\w+_)?texts?|utterances?|examples?|stimul(us|i)|content|paragraphs?")
+_OTHER_TITLES = (
+    "subject",
+    "head",
+    "kind",
+    "words",
+    "tags",
+    "subject_start",
+    "head_index",
+    "document",
+)
+
+
+class Layout(NamedTuple):
+    delimiter: str
+    columns: dict[str, int]
+    first_row: int  # the index of the first line under the header
+    width: int = 0  # the header's, if there is one
+    guessed: bool = False
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    layout = _by_header(lines[:10])
+    if layout is None or layout.width < 2:
+        return False
+    rows = lines[layout.first_row :]
+    return 2 * sum(line.count(layout.delimiter) >= layout.width - 1 for line in rows) > len(rows)
+
+
+def find_layout(lines: Sequence[str]) -> Layout:
+    return _by_header(lines) or _by_content(lines)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _by_header(lines: Sequence[str]) -> Layout | None:
+    """A title above the header may say “Sentences” too, so the row with most titles wins."""
+    best, best_score = None, (0, 0)
+    for index, line in enumerate(lines[:20]):
+        for delimiter in _NO_DELIMITER + _DELIMITERS:
+            titles = ["_".join(re.findall(r"[^\W_]+", c.lower())) for c in _cells(line, delimiter)]
+            column = _sentence_column(titles, line if delimiter == _NO_DELIMITER else "")
+            score = sum(map(bool, titles)), int(SENTENCE in titles or TEXT in titles)
+            is_data = any(len(title) > 40 or title.isdigit() for title in titles)
+            if column and score > best_score and not (best and is_data):
+                others = {title: titles.index(title) for title in _OTHER_TITLES if title in titles}
+                best, best_score = Layout(delimiter, column | others, index + 1, len(titles)), score
+    return best
+
+
+def _sentence_column(titles: list[str], whole_line: str) -> dict[str, int]:
+    if any(mark in whole_line for mark in _DELIMITERS + "."):
+        return {}
+    for name, pattern in ((SENTENCE, _SENTENCE_TITLE), (TEXT, _TEXT_TITLE)):
+        if found := [
+            title for title in titles if pattern.fullmatch(title) and title.count("_") < 2
+        ]:
+            return {name: titles.index(min(found, key=len))}
+    return {}
+
+
+def _by_content(lines: Sequence[str]) -> Layout:
+    """Without a known title: the separator that the rows agree on, and the wordiest column."""
+    filled = [line for line in lines if line.strip()]
+
+    def agreement(delimiter: str) -> int:
+        # Prose has commas too, but a space follows each.
+        rows = [line for line in filled if re.search(rf"{re.escape(delimiter)}(?! )", line)]
+        widths = Counter(len(_cells(line, delimiter)) for line in rows)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    delimiter = max(_DELIMITERS, key=agreement)
+    if 2 * agreement(delimiter) <= len(filled):
+        return Layout(_NO_DELIMITER, {TEXT: 0}, 0)
+    rows = [_cells(line, delimiter) for line in lines]
+    spaces = Counter[int]()
+    for row in rows:
+        spaces.update({index: cell.strip().count(" ") for index, cell in enumerate(row)})
+    column = spaces.most_common(1)[0][0]
+    wordy = (index for index, row in enumerate(rows) if " " in "".join(row[column:][:1]).strip())
+    return Layout(delimiter, {TEXT: column}, next(wordy, 0), guessed=True)

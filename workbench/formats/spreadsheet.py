@@ -1,0 +1,160 @@
+"""CSV and TSV with a column of sentences."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
+from workbench.formats import plain, tokens
+from workbench.formats.context import Context, brief, check_length, implied_kind, named_kind
+from workbench.formats.records import Line, Record
+from workbench.formats.sheet_layout import SENTENCE, TEXT, find_layout
+from workbench.tagging.tokeniser import tokenise
+
+_ANALYSIS = (SENTENCE, "subject", "head", "kind", "words", "tags", "subject_start", "head_index")
+CORPUS_HEADER = ",".join([*_ANALYSIS, "document"]) + "\r\n"
+PARSE_HEADER = ",".join([*_ANALYSIS, "gamma", "confidence", "warnings"]) + "\r\n"
+
+# Apostrophes count too, so that reading can take off exactly the one that writing added.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_SAMPLE = 50
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _revived(cell: str) -> str:
+    return " ".join((cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell).split())
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    lines = iter(lines)
+    start = list(itertools.islice(lines, _SAMPLE))
+    layout = find_layout([text for _, text in start])
+    if layout.guessed:
+        column = next(iter(layout.columns.values())) + 1
+        context.warn(0, f"no column is headed “sentence” or “text”, so column {column} is read")
+    default_document = context.document
+    body = itertools.chain(start[layout.first_row :], lines)
+    for number, row in _rows(body, layout.delimiter, context):
+        if layout.width and any(map(str.strip, row[layout.width :])):
+            context.lose(
+                number, "the row has more cells than the header; put the sentence in quotes"
+            )
+            continue
+        cells = {name: _revived(row[at]) for name, at in layout.columns.items() if at < len(row)}
+        context.document = cells.get("document") or default_document
+        if cells.get(TEXT) and not cells.get("subject"):
+            yield from plain.read_passage(number, cells[TEXT], context)
+        elif text := cells.get(SENTENCE) or cells.get(TEXT):
+            with context.sentence_at(number):
+                yield _sentence(text, cells, context)
+        elif any(map(str.strip, row)):
+            context.warn(number, "the row has no sentence")
+
+
+def _rows(
+    lines: Iterator[Line], delimiter: str, context: Context
+) -> Iterator[tuple[int, list[str]]]:
+    """A quote that is never closed costs only its own line."""
+    taken: list[Line] = []
+    returned: list[Line] = []
+
+    def texts() -> Iterator[str]:
+        while line := returned.pop() if returned else next(lines, None):
+            taken.append(line)
+            # Strict reading finds unclosed quotes, but objects to spaces after closed ones.
+            yield re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', line[1]) + "\n"
+
+    while True:
+        try:
+            for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield taken[0][0], row
+                taken.clear()
+        except csv.Error:
+            (number, text), *rest = taken
+            if text.count('"') % 2 or len(text) > csv.field_size_limit():
+                context.lose(number, "a quote is not closed, or the cell is too long")
+            else:  # Its quotes are those of speech, in a file that quotes no cell.
+                yield number, text.split(delimiter)
+            returned += reversed(rest)
+            taken.clear()
+        else:
+            return
+
+
+def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
+    check_length(len(text))
+    words = [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]
+    if "".join(words) != text.replace(" ", "") and not cells.get("kind"):
+        words = []
+    words = words or list(tokenise(text))
+    given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
+    tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
+    subject = _locate(cells.get("subject", ""), words, cells.get("subject_start", ""))
+    if cells.get("subject") and not subject:
+        context.warn(
+            context.line, f"the subject “{brief(cells['subject'])}” is not in the sentence"
+        )
+        return context.sentence(words, context.tags_only(tags), text)
+    stated = named_kind(cells["kind"]) if "subject_start" in cells and cells.get("kind") else None
+    if not subject and not stated:
+        return context.sentence(words, context.tags_only(tags), text)
+    head = _locate(cells.get("head", ""), words, cells.get("head_index", ""), subject or (0, 0))
+    contradicted = (Kind.NO_SUBJECT, Kind.TAGS_ONLY) if subject else (Kind.DECLARATIVE,)
+    kind = stated if stated and stated not in contradicted else implied_kind(words, subject)
+    return context.sentence(words, context.annotation(kind, tags, subject, head and head[0]), text)
+
+
+def _locate(
+    phrase: str, words: Sequence[str], hint: str, within: Span | None = None
+) -> Span | None:
+    """The words that spell `phrase`. If it occurs twice, those that begin at `hint`."""
+    sought, found = phrase.replace(" ", "").casefold(), []
+    first, last = within or (0, len(words))
+    spelled = [word.replace(" ", "").casefold() for word in words]
+    for start in range(first, last):
+        end, at = start, 0
+        while end < last and sought.startswith(spelled[end], at):
+            end, at = end + 1, at + len(spelled[end])
+        if sought and at == len(sought):
+            found.append((start, end))
+    return min(found, key=lambda span: str(span[0]) != hint, default=None)
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    out = io.StringIO()
+    writer = csv.writer(out)
+    for sentence, annotation, verdict in records:
+        row = _cells(sentence, annotation)
+        if verdict:
+            row += f"{verdict.gamma:.4f}", f"{verdict.confidence:.4f}"
+            row.append(inert("; ".join(verdict.warnings)))
+        else:
+            row.append(inert(sentence.document))
+        writer.writerow(row)
+        yield out.getvalue()
+        out.seek(0)
+        out.truncate()
+
+
+def _cells(sentence: Sentence, annotation: Annotation | None) -> list[object]:
+    words = sentence.words
+    text, spaced = inert(sentence.written), inert(" ".join(map(tokens.escape, words)))
+    if annotation is None:
+        return [text, "", "", "", spaced, "", "", ""]
+    span, head = annotation.subject, annotation.head
+    return [
+        text,
+        span and inert(" ".join(words[slice(*span)])),
+        "" if head is None else inert(words[head]),
+        annotation.kind.value,
+        spaced,
+        inert(" ".join([tag or tokens.NO_TAG for tag in annotation.tags])),
+        span and span[0],
+        head,
+    ]

@@ -1,0 +1,88 @@
+"""Tags of other tagsets, such as Penn, Brown and CLAWS, as tags of ours."""
+
+import functools
+import re
+from collections.abc import Sequence
+
+from workbench.corpus.tagset import Tagset
+from workbench.corpus.treebank import TreeWord, ud_tag
+
+_OWN, _UNIVERSAL = "own", "universal"
+_OLDER_UPOS = {"CONJ": "CCONJ", ".": "PUNCT", "PRT": "PART"}
+# What corpora add to a tag, in the order in which it is taken off: Brown's foreign words, titles
+# and headlines; alternatives and contractions; negation and rarity; possessives; CLAWS's dittos.
+_ADDITIONS = tuple(
+    map(
+        re.compile,
+        (r"^FW-", r"(?<=.)-(TL|HL|NC).*", r"(?<=.)[-+|^].*", r"[*@%]$", r"\$$", r"\d\d$"),
+    )
+)
+
+
+class Translator:
+    """For one file. It keeps to a scheme of tags until another fits a sentence better."""
+
+    def __init__(self, tagset: Tagset) -> None:
+        self._tagset = tagset
+        self._schemes = {
+            _OWN: {name.upper(): name for name in tagset.coarse},
+            **{
+                scheme: {theirs.upper(): ours for theirs, ours in mapping.items()}
+                for scheme, mapping in tagset.mappings.items()
+            },
+            _UNIVERSAL: {upos: upos for row in tagset.ud for upos in row.upos} | _OLDER_UPOS,
+        }
+        self._scheme = _OWN
+        self.members = functools.cache(self._find_members)
+        self._entry = functools.lru_cache(10_000)(self._find_entry)
+        self._by_rows = functools.lru_cache(100_000)(self._find_row)
+
+    def knows(self, tag: str) -> bool:
+        return any(self._entry(scheme, tag) for scheme in self._schemes)
+
+    def universal(self, word: TreeWord) -> str | None:
+        """The tag of a treebank word by its UPOS, if it has one."""
+        upos = self._schemes[_UNIVERSAL].get(word.upos.upper())
+        return upos and self._by_rows(word.form, upos, word.xpos.upper(), word.feats)
+
+    def translate(self, words: Sequence[str], tags: Sequence[str | None]) -> list[str | None]:
+        """Each word's tag or fine tag; `None` where it has no tag, or one that is not mapped."""
+
+        def misses(scheme: str) -> int:
+            return sum(not self._entry(scheme, tag) for tag in tags if tag)
+
+        if misses(self._scheme):
+            self._scheme = min((self._scheme, *self._schemes), key=misses)
+        ours: list[str | None] = []
+        before_verb = False
+        for word, tag in zip(reversed(words), reversed(tags), strict=True):
+            ours.append(self._translate(word, tag, before_verb) if tag else None)
+            if ours[-1] not in self.members("adverb"):
+                before_verb = ours[-1] in self.members("verb")
+        return ours[::-1]
+
+    def _translate(self, word: str, tag: str, before_verb: bool) -> str | None:
+        if (entry := self._entry(self._scheme, tag)) is None:
+            return None
+        mapped = self._schemes[self._scheme][entry]
+        if self._scheme == _OWN:
+            return mapped
+        if self._scheme == _UNIVERSAL:
+            return self._by_rows(word, mapped, "", "")
+        return (
+            self._by_rows(word, "", entry, "Next=Verb" if before_verb else "Next=Other") or mapped
+        )
+
+    def _find_members(self, class_name: str) -> frozenset[str]:
+        """The tags and fine tags of a class."""
+        return self._tagset.fine_members(class_name).union(self._tagset.classes.get(class_name, ()))
+
+    def _find_entry(self, scheme: str, tag: str) -> str | None:
+        known, tag = self._schemes[scheme], tag.upper()
+        for addition in _ADDITIONS if scheme not in (_OWN, _UNIVERSAL) else ():
+            if tag not in known:
+                tag = addition.sub("", tag)
+        return tag if tag in known else None
+
+    def _find_row(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        return ud_tag(self._tagset, TreeWord(form, upos, xpos, feats, -1, ""))
