@@ -108,14 +108,21 @@ class Lattice:
         sample_all(*self._arguments(), seed, out)
         return self._strings(out)
 
-    def best(self, scores: NDArray[np.float64], count: int = 1, placements: int = 0) -> Strings:
+    def best(
+        self,
+        scores: NDArray[np.float64],
+        count: int = 1,
+        placements: int = 0,
+        normalised: bool = False,
+    ) -> Strings:
         """Each sentence's `count` strings with the highest sums, the best first.
 
         `scores[a, b, c]` is the gain for c after a and b; the start symbol counts as written twice.
-        With `placements`, it is the `count` best for each of that many best placements.
+        With `placements`, it is the `count` best for each of that many best placements, which
+        are compared by sum over the root of the string's length if they are to be `normalised`.
         """
         out = self._blank(count * max(placements, 1))
-        best_all(*self._arguments(), scores.ravel(), placements, out)
+        best_all(*self._arguments(), scores.ravel(), placements, normalised, out)
         return self._strings(out)
 
     def _arguments(self) -> tuple[Constraints, NDArray[Any], NDArray[Any], NDArray[Any]]:

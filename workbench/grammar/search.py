@@ -17,6 +17,7 @@ def best_all(
     bounds: NDArray[np.int64],
     scores: NDArray[np.float64],
     placements: int,
+    normalised: bool,
     out: NDArray[np.int8],
 ) -> None:
     """Fill each sentence's rows of `out` with its best strings, by `scores` of triples.
@@ -34,7 +35,11 @@ def best_all(
             _k_best(graph, weight, tail, out[index])
             continue
         each = out.shape[1] // placements
-        spans = _best_placements(graph, weight, tail, words, placements)
+        scale = np.empty(words + 1)
+        for end in range(words + 1):
+            steps = min(end + rules.past, words) + 2
+            scale[end] = 1 / np.sqrt(steps) if normalised else 1.0
+        spans = _best_placements(graph, weight, tail, scale, placements)
         for rank in range(len(spans)):
             tail = _best_tails(graph, weight, spans[rank, 0], spans[rank, 1])
             _k_best(graph, weight, tail, out[index, rank * each : (rank + 1) * each])
@@ -61,44 +66,57 @@ def _strays(position: int, wanted: int) -> bool:
 
 
 @kernel
+def _best_heads(graph: Graph, weight: NDArray[np.float64]) -> NDArray[np.float64]:
+    """By node: the best sum that reaches it."""
+    first_edge, target = graph.first_edge, graph.target
+    head = np.full(len(graph.final), -np.inf)
+    head[0] = 0.0
+    for node in range(len(head)):
+        for edge in range(first_edge[node], first_edge[node + 1]):
+            head[target[edge]] = max(head[target[edge]], head[node] + weight[edge])
+    return head
+
+
+@kernel
 def _best_through(
-    graph: Graph,
-    weight: NDArray[np.float64],
+    head: NDArray[np.float64],
     tail: NDArray[np.float64],
-    start: int,
     positions: NDArray[np.int32],
     out: NDArray[np.float64],
 ) -> None:
-    """By a hypertag's position: the best sum of a string that opens at `start`."""
-    head = np.full(len(tail), -np.inf)
-    head[0] = 0.0
-    for node in range(len(tail)):
-        if head[node] == -np.inf or _strays(graph.opened[node], start):
-            continue
+    """By position: the best sum of a string that has a hypertag there."""
+    for node in range(len(head)):
         if positions[node] >= 0:
             out[positions[node]] = max(out[positions[node]], head[node] + tail[node])
-        for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
-            target = graph.target[edge]
-            head[target] = max(head[target], head[node] + weight[edge])
 
 
 @kernel
 def _best_placements(
-    graph: Graph, weight: NDArray[np.float64], tail: NDArray[np.float64], words: int, count: int
+    graph: Graph,
+    weight: NDArray[np.float64],
+    tail: NDArray[np.float64],
+    scale: NDArray[np.float64],
+    count: int,
 ) -> NDArray[np.int64]:
-    """The spans whose best strings are best. They can only lie among as many best starts."""
-    places = words + 1
-    by_start = np.full(places, -np.inf)
-    _best_through(graph, weight, tail, np.int64(_ANYWHERE), graph.opened, by_start)
-    starts = _highest(by_start, count)
-    by_span = np.full(len(starts) * places, -np.inf)
-    for rank in range(len(starts)):
-        by_end = by_span[rank * places : (rank + 1) * places]
-        _best_through(graph, weight, tail, starts[rank], graph.closed, by_end)
+    """The spans with the best sums, times their end's `scale`. They lie among the best ends."""
+    places, head = len(scale), _best_heads(graph, weight)
+    by_end = np.full(places, -np.inf)
+    _best_through(head, tail, graph.closed, by_end)
+    for end in range(places):
+        by_end[end] *= scale[end]
+    ends = _highest(by_end, count)
+    by_span = np.full(len(ends) * places, -np.inf)
+    for rank, end in enumerate(ends):
+        by_start = by_span[rank * places : (rank + 1) * places]
+        _best_through(
+            head, _best_tails(graph, weight, np.int64(_ANYWHERE), end), graph.opened, by_start
+        )
+        for start in range(places):
+            by_start[start] *= scale[end]
     cells = _highest(by_span, count)
     spans = np.empty((len(cells), 2), np.int64)
-    for rank in range(len(cells)):
-        spans[rank, 0], spans[rank, 1] = starts[cells[rank] // places], cells[rank] % places
+    for rank, cell in enumerate(cells):
+        spans[rank, 0], spans[rank, 1] = cell % places, ends[cell // places]
     return spans
 
 

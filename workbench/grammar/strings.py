@@ -65,6 +65,15 @@ class Strings:
         rows[:, : self.rows.shape[1]] = self.rows[:, :width]
         return rows
 
+    def ranks(self) -> NDArray[np.int64]:
+        """Each string's place among those of its sentence, if the sentences are in order."""
+        return np.arange(len(self)) - np.searchsorted(self.sentences, self.sentences)
+
+    def fingerprints(self) -> NDArray[np.uint64]:
+        """A number for each string that equal strings share, however they are padded."""
+        factors = np.random.default_rng(0).integers(2**64, size=self.rows.shape[1], dtype=np.uint64)
+        return np.einsum("sc,c->s", (self.rows - PAD).astype(np.uint64), factors)
+
     def spans(self) -> NDArray[np.int64]:
         """For each string, the first word between its hypertags and the last + 1."""
         close = len(self.symbols) - 1

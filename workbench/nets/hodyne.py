@@ -16,7 +16,8 @@ YES, NO = 0, 1
 class Hodyne(Learner):
     """A link of 0 is no link: an update never reaches 0, and never leaves it."""
 
-    EPOCH_LIMIT = 120
+    EPOCH_LIMIT = 60
+    NORMALISES = False
 
     def __init__(self, settings: Settings, size: int) -> None:
         super().__init__(settings, size, outputs=2)

@@ -20,6 +20,7 @@ class Learner(ABC):
     """A net over `size` tuples. A tuple that it has not met has no link, and weighs 0."""
 
     EPOCH_LIMIT: ClassVar[int]
+    NORMALISES: ClassVar[bool] = True  # it scales each input vector to unit length
 
     def __init__(self, settings: Settings, size: int, outputs: int = 1, others: int = 0) -> None:
         self.settings = settings

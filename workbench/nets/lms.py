@@ -20,7 +20,7 @@ def sigmoid(sums: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 class Lms(Learner):
-    EPOCH_LIMIT = 300
+    EPOCH_LIMIT = 200
 
     def __init__(self, settings: Settings, size: int) -> None:
         super().__init__(settings, size)
@@ -53,7 +53,7 @@ class ConjugateLms(Lms):
     A line search needs an error without jumps, so this one has no tolerance.
     """
 
-    EPOCH_LIMIT = 120
+    EPOCH_LIMIT = 100
 
     def meet(self, examples: Examples) -> None:
         super().meet(examples)

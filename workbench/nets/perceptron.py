@@ -14,7 +14,7 @@ _RATE = 0.1
 
 
 class Perceptron(Learner):
-    EPOCH_LIMIT = 120
+    EPOCH_LIMIT = 60
 
     def __init__(self, settings: Settings, size: int) -> None:
         super().__init__(settings, size, others=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.grammar.lattice import Grammar, Lattice
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import PAD, Strings, string_of
@@ -31,7 +31,7 @@ class Lesson:
         cls, sentences: Sequence[Sentence], lexicon: Lexicon, rules: Rules, given_tags: bool = False
     ) -> "Lesson":
         """It holds the declaratives among `sentences`."""
-        kept = [(s, s.annotation) for s in sentences if s.annotation and is_declarative(s)]
+        kept = [(s, s.annotation) for s in sentences if s.annotation and s.declarative]
         given = [gold.tags for _, gold in kept] if given_tags else None
         options = candidates(lexicon, [sentence.words for sentence, _ in kept], given)
         grammar, past = Grammar.of(lexicon.tagset, rules), rules.limits.past
@@ -51,9 +51,9 @@ class Lesson:
     def of_heads(cls, sentences: Sequence[Sentence], lexicon: Lexicon) -> "Lesson":
         """It holds the declaratives among `sentences` whose head is marked."""
         kept, subjects, written = [], [], []
-        for sentence in filter(is_declarative, sentences):
+        for sentence in sentences:
             gold = sentence.annotation
-            if gold and gold.subject and gold.head is not None:
+            if sentence.declarative and gold and gold.subject and gold.head is not None:
                 given = list(zip(sentence.words, lexicon.fine_tags(sentence), strict=True))
                 inside = given[slice(*gold.subject)]
                 subjects.append([tag or lexicon.fine_candidates(word)[0] for word, tag in inside])
@@ -83,7 +83,3 @@ class Lesson:
 
     def examples(self, space: TupleSpace, strings: Strings) -> Examples:
         return Examples(space.vectors(strings), self.is_correct(strings))
-
-
-def is_declarative(sentence: Sentence) -> bool:
-    return sentence.annotation is not None and sentence.annotation.kind is Kind.DECLARATIVE

@@ -1,0 +1,47 @@
+"""From clues about a parse to the chance that it is right, by logistic regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_CAUTION = 1.0  # a ridge, so that a few sentences give chances near one half
+_NEWTON_STEPS = 25
+_BINS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    weights: NDArray[np.float64]  # one for each clue, then the bias
+
+    @classmethod
+    def fit(cls, clues: NDArray[np.float64], right: ArrayLike) -> "Calibration":
+        """`clues` has a row for each parse of a sentence that the model was not trained on."""
+        count = max(len(clues), 1)
+        mean = clues.sum(axis=0) / count
+        spread = np.sqrt(((clues - mean) ** 2).sum(axis=0) / count)
+        spread[spread < 1e-9] = 1.0
+        inputs = np.column_stack([(clues - mean) / spread, np.ones(len(clues))])
+        weights, ridge = np.zeros(inputs.shape[1]), _CAUTION * np.eye(inputs.shape[1])
+        for _ in range(_NEWTON_STEPS):
+            chances = _logistic(inputs @ weights)
+            slope = inputs.T @ (np.asarray(right, float) - chances) - ridge @ weights
+            curvature = (inputs.T * chances * (1 - chances)) @ inputs + ridge
+            weights += np.linalg.solve(curvature, slope)
+        scaled = weights[:-1] / spread
+        return cls(np.append(scaled, weights[-1] - scaled @ mean))
+
+    def chances(self, clues: NDArray[np.float64]) -> NDArray[np.float64]:
+        return _logistic((clues * self.weights[:-1]).sum(axis=1) + self.weights[-1])
+
+
+def expected_error(confidences: ArrayLike, right: ArrayLike) -> float:
+    """The mean gap between confidence and accuracy over ten even bins, in points."""
+    chances = np.asarray(confidences, float)
+    bins = np.minimum((chances * _BINS).astype(int), _BINS - 1)
+    gaps = np.bincount(bins, chances - np.asarray(right, float))
+    return float(100 * np.abs(gaps).sum() / len(chances))
+
+
+def _logistic(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (1 + np.tanh(values / 2)) / 2

@@ -1,0 +1,92 @@
+"""Training a parser of the paper's kind: the subject stage, the head stage, and its confidence."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.corpus.sentence import Sentence
+from workbench.grammar.rules import Rules
+from workbench.nets.settings import Settings, Stage
+from workbench.parsing.calibration import Calibration
+from workbench.parsing.staged.clues import CLUES
+from workbench.parsing.staged.lessons import Lesson
+from workbench.parsing.staged.model import StagedModel
+from workbench.parsing.staged.selector import Selector
+from workbench.parsing.staged.teaching import Course, teach
+from workbench.steps import Progress, Steps, masked
+from workbench.tagging.lexicon import Lexicon
+
+_PIECE = 250  # sentences between two pauses
+_FEW = 500  # declaratives, below which none can be spared
+_MOST_JUDGED = 500
+_MOST_TESTED = 500
+_CALIBRATING = "Calibrating the confidence"
+
+
+def train_staged(
+    sentences: Sequence[Sentence],
+    settings: Settings,
+    lexicon: Lexicon,
+    rules: Rules,
+    test: Sequence[Sentence] = (),
+) -> Steps[StagedModel]:
+    began, shuffler = time.perf_counter(), random.Random(settings.seed)
+    yield Progress("Generating strings")
+    declaratives = [sentence for sentence in sentences if sentence.declarative]
+    others = [sentence for sentence in sentences if sentence.in_scope and not sentence.declarative]
+    shuffler.shuffle(declaratives)
+    few = len(declaratives) < _FEW
+    spared = len(declaratives) // 4 if few else min(len(declaratives) // 10, _MOST_JUDGED)
+    aside, taught = declaratives[:spared], declaratives[spared:]
+    unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
+    blind = lexicon.without(unseen)  # It knows their words as little as a new text's.
+    tested = [sentence for sentence in test if sentence.declarative]
+    tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
+
+    subjects = partial(Lesson.of_subjects, rules=rules, given_tags=settings.given_tags)
+
+    def stage(
+        name: Stage, taught: Sequence[Sentence], aside: Sequence[Sentence]
+    ) -> Steps[Selector]:
+        lesson: Callable[..., Lesson] = subjects if name is Stage.SUBJECT else Lesson.of_heads
+        pieces = []
+        for done in range(0, len(taught), _PIECE):
+            yield Progress("Looking words up", done, len(taught))
+            pieces.append(lesson(taught[done : done + _PIECE], lexicon))
+        judged = lesson(aside, blind) if aside else lesson(taught[:_MOST_JUDGED], lexicon)
+        yield Progress("Looking words up", len(taught), len(taught))
+        course = Course(name, pieces, judged, lesson(tested, lexicon))
+        return (yield from teach(course, settings, began))
+
+    if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
+        trial = yield from masked(stage(Stage.SUBJECT, taught, ()), Progress(_CALIBRATING))
+        aside, taught = [], declaratives
+    subject = yield from stage(Stage.SUBJECT, taught, aside)
+    probe = StagedModel(settings, blind, rules, trial if few else subject)
+    model = StagedModel(
+        settings, lexicon, rules, subject, None, (yield from _calibrate(probe, unseen))
+    )
+    if settings.stage is Stage.HEAD and (headed := _with_heads(taught) or _with_heads(aside)):
+        head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
+        model = replace(model, head_selector=head)
+    return model
+
+
+def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [s for s in sentences if s.annotation and s.annotation.head is not None]
+
+
+def _calibrate(model: StagedModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
+    clues, right = [np.empty((0, CLUES))], []
+    for done in range(0, len(sentences), _PIECE):
+        yield Progress(_CALIBRATING, done, len(sentences))
+        piece = [(s.words, s.annotation) for s in sentences[done : done + _PIECE] if s.annotation]
+        tags = [gold.tags for _, gold in piece] if model.settings.given_tags else None
+        parses, found = model.winners([words for words, _ in piece], tags)
+        clues.append(found)
+        right += [p.subject == gold.subject for p, (_, gold) in zip(parses, piece, strict=True)]
+    return Calibration.fit(np.concatenate(clues), right)
