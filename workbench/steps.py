@@ -67,3 +67,14 @@ def relay(
 def masked(steps: Steps[Result], progress: Progress) -> Steps[Result]:
     """The same work as one step of something larger, which shows only as `progress`."""
     return relay(steps, lambda _: progress)
+
+
+def recording(steps: Steps[Result], epochs: list[Epoch]) -> Steps[Result]:
+    """The same work, with each of its epochs added to `epochs` too."""
+
+    def note(record: Progress | Epoch) -> Progress | Epoch:
+        if isinstance(record, Epoch):
+            epochs.append(record)
+        return record
+
+    return relay(steps, note)

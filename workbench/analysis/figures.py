@@ -1,6 +1,6 @@
 """Tables and figures as plain data. The window draws them and the exporters write them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -86,6 +86,7 @@ class Grid:
     values: NDArray[Any]
     label: str
     digits: int | None = None  # write the values in their cells
+    keys: Mapping[tuple[int, int], object] | None = None  # by row and column, in their place
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +122,10 @@ class Figure:
         ]
         numbers = [Column(name, 4) for name in (x.label or "x", y.label or "y", "low", "high")]
         return Table(self.title, [Column("series"), *numbers, Column("label")], rows)
+
+
+Sections: TypeAlias = Mapping[str, Sequence[Table | Figure | str]]
+"""A report: under each heading, tables, figures and paragraphs."""
 
 
 def _position(axis: Axis, value: float) -> Cell:

@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from workbench import __version__
+from workbench.cli.compare import compare
+from workbench.cli.predict import predict
 from workbench.cli.restore import restore
 from workbench.cli.window import open_window
 from workbench.errors import WorkbenchError
@@ -39,6 +41,8 @@ def hypertag(
 
 
 app.command("open", hidden=True)(open_window)
+app.command()(compare)
+app.command()(predict)
 app.command()(restore)
 
 

@@ -7,9 +7,10 @@ from dataclasses import astuple, dataclass, field, fields
 from typing import Any, ClassVar
 
 from workbench.analysis.figures import Column
+from workbench.analysis.runs.trial import Trial
 from workbench.project.project import Project
 from workbench.project.runs import Run, Stamp
-from workbench.steps import Epoch, Progress, Steps, relay
+from workbench.steps import Epoch, Progress, Steps, recording
 
 _CURVES_FILE = "curves"
 
@@ -56,6 +57,12 @@ class Lab(ABC):
         parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
         return "  ·  ".join(filter(None, parts))
 
+    def trial(self, name: str, record: Mapping[str, Any]) -> Trial:
+        """A run without its curves. Until it ends, its record holds only its settings."""
+        colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
+        scores = record.get("measures", {}), record.get("intervals", {})
+        return Trial(name, colour, settings, (), *scores)
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -70,24 +77,18 @@ def carry_out(
     lab: Lab, project: Project, settings: RunSettings, original: Run | None = None
 ) -> Steps[Finished]:
     """Do the run afresh, or repeat the `original`."""
-    stamp, epochs = project.stamp, []
-
-    def note(record: Progress | Epoch) -> Progress | Epoch:
-        if isinstance(record, Epoch):
-            epochs.append(astuple(record))
-        return record
-
+    stamp, epochs = project.stamp, list[Epoch]()
     steps = lab.work(project, settings) if original is None else lab.repeat(project, original)
-    outcome = yield from relay(steps, note)
+    outcome = yield from recording(steps, epochs)
     record = {
         "settings": settings,
         "measures": outcome.measures,
         "intervals": outcome.intervals,
         "remarks": outcome.remarks,
     }
-    files = {**outcome.files, _CURVES_FILE: json.dumps(epochs, default=float).encode()}
+    curves = json.dumps(list(map(astuple, epochs)), default=float).encode()
     yield Progress("Storing")
-    return Finished(outcome.stamp or stamp, record, files)
+    return Finished(outcome.stamp or stamp, record, {**outcome.files, _CURVES_FILE: curves})
 
 
 def stored_epochs(project: Project, run: Run) -> list[Epoch]:

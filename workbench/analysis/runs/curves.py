@@ -13,10 +13,17 @@ _SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed
 
 
 def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
-    """The stage and measure of each curve. `train x` and `test x` are the one measure `x`."""
-    names = {(e.stage, name): None for trial in trials for e in trial.epochs for name in e.measures}
-    bare = ((stage, name.removeprefix("train ").removeprefix("test ")) for stage, name in names)
-    return list(dict.fromkeys(bare))
+    """The stage and measure of each curve. `train x` and `test x` are the one measure `x`.
+
+    The stage is empty unless some run records the measure at several.
+    """
+    stages = defaultdict[tuple[Trial, str], dict[str, None]](dict)
+    for trial in trials:
+        for stage, name in {(e.stage, name): None for e in trial.epochs for name in e.measures}:
+            stages[trial, name.removeprefix("train ").removeprefix("test ")][stage] = None
+    staged = {measure for (_, measure), found in stages.items() if len(found) > 1}
+    curves = ((s if m in staged else "", m) for (_, m), found in stages.items() for s in found)
+    return list(dict.fromkeys(curves))
 
 
 def curves_figure(
@@ -41,7 +48,7 @@ def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]
     for side, style in _SIDES.items():
         name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)
         for epoch in trial.epochs:
-            if epoch.stage == stage and name in epoch.measures:
+            if stage in ("", epoch.stage) and name in epoch.measures:
                 repeats[epoch.repeat][epoch.number] = epoch.measures[name]
         if repeats:
             x, values = _aligned(list(repeats.values()), finished=bool(trial.measures))

@@ -1,8 +1,9 @@
 """A run as it is drawn and compared, whatever was trained."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from workbench.steps import Epoch
 
@@ -18,11 +19,14 @@ class Trial:
     key: object = None  # what its points and rows stand for
 
 
-def shades(trials: Sequence[Trial]) -> list[str]:
+class Coloured(Protocol):
+    @property
+    def colour(self) -> str: ...
+
+
+def shades(runs: Iterable[Coloured]) -> Iterator[str]:
     """A net keeps its colour, and its further runs take other shades of it."""
-    seen, colours = Counter[str](), []
-    for trial in trials:
-        earlier = seen[trial.colour]
-        colours.append(f"{trial.colour}/{earlier}" if earlier else trial.colour)
-        seen[trial.colour] += 1
-    return colours
+    seen = Counter[str]()
+    for run in runs:
+        yield f"{run.colour}/{seen[run.colour]}" if seen[run.colour] else run.colour
+        seen[run.colour] += 1

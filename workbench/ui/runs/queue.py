@@ -1,7 +1,7 @@
 """A lab's runs: those that wait, those that train, and those that the project keeps."""
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from PySide6.QtCore import QObject, Signal
@@ -104,10 +104,8 @@ class RunQueue(QObject):
         """The run as curves and tables take it. Its key is the entry."""
         if entry.run and not entry.epochs:
             entry.epochs = stored_epochs(self.project, entry.run)
-        record = entry.run.record if entry.run else {}
-        colour, settings = self.lab.colour(entry.settings), self.lab.describe(entry.settings)
-        scores = record.get("measures", {}), record.get("intervals", {})
-        return Trial(entry.name, colour, settings, tuple(entry.epochs), *scores, key=entry)
+        record = entry.run.record if entry.run else {"settings": entry.settings}
+        return replace(self.lab.trial(entry.name, record), epochs=tuple(entry.epochs), key=entry)
 
     def _advance(self) -> None:
         free = AT_ONCE - sum(entry.job is not None for entry in self.entries)

@@ -4,18 +4,14 @@ import base64
 import html
 import re
 import string
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from workbench.analysis.figures import Figure, Table
+from workbench.analysis.figures import Figure, Sections, Table
 from workbench.analysis.table_files import to_csv, to_html, to_latex
 from workbench.errors import WorkbenchError
 from workbench.files import atomic_write
 from workbench.paths import RESOURCES
 from workbench.steps import Progress, Steps
-
-Sections = Mapping[str, Sequence[Table | Figure | str]]
-"""Under each heading: tables, figures and paragraphs."""
 
 PAGE = "report.html"
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from workbench.analysis.figures import Sections
 from workbench.steps import Steps
 from workbench.ui.panel import Panel
-from workbench.ui.runs.report import Sections, write_report
+from workbench.ui.runs.report import write_report
 from workbench.ui.widgets.controls import action
 from workbench.ui.widgets.file_dialogs import ask_for_folder
 
@@ -22,6 +23,7 @@ class ReportWriter(QTimer):
         self._page = Path()
         self._open = action(panel, "Open", self._open_page, "", "open-in-new")
         self.timeout.connect(self._step)
+        panel.session.closing.connect(self.stop)
 
     def ask_and_write(self, title: str, sections: Sections) -> None:
         if folder := ask_for_folder(self._panel, "Choose a folder for the report"):

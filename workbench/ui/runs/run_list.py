@@ -46,7 +46,7 @@ class RunList(Panel):
     def __init__(self, queue: RunQueue, onward: Sequence[QAction] = ()) -> None:
         """`onward` are the commands that lead on from the `current` run."""
         super().__init__(queue.session)
-        self.queue, self._onward = queue, onward
+        self.queue, self._onward = queue, list(onward)
         self.table = TableView("Runs", several=True, wide_column=_STATE_COLUMN)
         self.table.grid.setItemDelegateForColumn(_STATE_COLUMN, _ProgressBars(self.table))
         self.remark = label(role="caption", wrap=True)
@@ -85,6 +85,11 @@ class RunList(Panel):
     def select(self, entries: Sequence[Entry]) -> None:
         self.refresh()
         self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
+
+    def add_commands(self, *commands: QAction) -> None:
+        """More that act on the `current` run, for the menus alone."""
+        self._onward += commands
+        self.table.addActions(commands)
 
     def commands(self) -> list[QAction | None]:
         edits = self.repeat, self.rename, self.export, self.delete

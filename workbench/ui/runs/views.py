@@ -1,5 +1,6 @@
 """Panels that follow the runs that a `RunList` shows."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
@@ -9,7 +10,16 @@ from workbench.analysis.runs.trial import Trial
 from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, icon_button, offer, row
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    button,
+    choice,
+    chosen,
+    column,
+    icon_button,
+    offer,
+    row,
+)
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
@@ -70,12 +80,17 @@ class CurvesPanel(RunsPanel):
 class SummaryPanel(RunsPanel):
     """The finished runs' measures, with the settings that differ."""
 
-    def __init__(self, runs: RunList) -> None:
+    opened = Signal(object, str)  # a cell's `Entry` and measure
+
+    def __init__(self, runs: RunList, *tools: QAction) -> None:
         super().__init__(runs)
         self.table = TableView("Comparison of runs")
         self._body = OrEmpty(self.table, "scale-balance")
-        card = Card("Scores", self._body, icon_button(self.table.export_action))
+        card = Card(
+            "Scores", self._body, *map(button, tools), icon_button(self.table.export_action)
+        )
         self.setLayout(column(self.notice, card))
+        self.table.cell_opened.connect(self._open)
 
     def refresh(self) -> None:
         trials = self.trials()
@@ -84,3 +99,8 @@ class SummaryPanel(RunsPanel):
             self._body.fill()
         else:
             self._body.say("Nothing to compare", "runs appear here as they finish")
+
+    def _open(self, row: int, column: int) -> None:
+        measures = list(self.queue.lab.columns)
+        measure = measures[column - 1 if 0 < column <= len(measures) else 0]
+        self.opened.emit(self.table.table.keys[row], measure)

@@ -146,6 +146,5 @@ def _cell_at(figure: Figure, row: int, column: int) -> Hit | None:
     names = f"{_reading(figure.y, row)}  {_reading(figure.x, column)}"
     if not np.isfinite(values[row, column]):
         return Hit(names, None)
-    return Hit(
-        f"{names}  ·  {_reading(Axis(figure.grid.label), values[row, column])}", (row, column)
-    )
+    key = figure.grid.keys[row, column] if figure.grid.keys else (row, column)
+    return Hit(f"{names}  ·  {_reading(Axis(figure.grid.label), values[row, column])}", key)

@@ -1,0 +1,59 @@
+"""The whole comparison: every net on one split, then all of the paper's analyses."""
+
+from collections.abc import Sequence
+
+from workbench.analysis.experiments.experiment import MEASURES, Materials, run_plan
+from workbench.analysis.experiments.learning_curve import (
+    learning_curves,
+    learning_figure,
+    learning_table,
+)
+from workbench.analysis.experiments.plan import Plan
+from workbench.analysis.experiments.report import Runs, run_sections
+from workbench.analysis.figures import Sections
+from workbench.analysis.paper.exhibits import describe_corpus, train_nets
+from workbench.analysis.paper.study import prepare_study
+from workbench.analysis.runs.summary import summary_table
+from workbench.analysis.runs.trial import Trial
+from workbench.errors import WorkbenchError
+from workbench.steps import Epoch, Steps, recording
+
+
+def compare_everything(
+    materials: Materials, kept: Sequence[Trial] = (), most: int | None = None
+) -> Steps[Sections]:
+    """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
+    study = yield from prepare_study(materials, most)
+    plans = {plan.name: plan for plan in Plan().for_every_net()}
+    [fold] = materials.folds(Plan().split)
+    outlook, warnings = materials.preview(Plan().split)
+    runs = yield from _run_each(plans, materials.for_fold(fold))
+    return {
+        "The data": [f"The nets are compared on one split. {outlook}", *warnings],
+        **run_sections(runs),
+        **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
+        **(yield from _more_data(plans, materials)),
+        "The paper's corpus statistics": describe_corpus(study),
+        "The paper's experiments": (yield from train_nets(study)),
+    }
+
+
+def _run_each(plans: dict[str, Plan], materials: Materials) -> Steps[Runs]:
+    runs = {}
+    for name, plan in plans.items():
+        epochs: list[Epoch] = []
+        result = yield from recording(run_plan(plan, materials), epochs)
+        scores = result.measures, result.intervals
+        runs[Trial(name, plan.colour, plan.describe(), epochs, *scores)] = result.answers
+    return runs
+
+
+def _more_data(plans: dict[str, Plan], materials: Materials) -> Steps[Sections]:
+    one_of_each = {plan.settings.net: (name, plan) for name, plan in reversed(plans.items())}
+    try:
+        curves = yield from learning_curves(
+            dict(reversed(one_of_each.values())), lambda _: materials
+        )
+    except WorkbenchError as error:
+        return {"More data": [f"Not measured: {error}."]}
+    return {"More data": [learning_figure(curves), learning_table(curves)]}

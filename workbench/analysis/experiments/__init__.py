@@ -1,0 +1,1 @@
+"""Training parsers on a split corpus, and comparing what they get right."""

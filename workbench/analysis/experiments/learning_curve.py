@@ -1,0 +1,120 @@
+"""Accuracy against the amount of training data: would annotating more pay?"""
+
+import functools
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from workbench.analysis.experiments.cases import Answer, Cases
+from workbench.analysis.experiments.experiment import Materials, train_and_test
+from workbench.analysis.experiments.plan import Plan
+from workbench.analysis.experiments.significance import LEVEL, Duel
+from workbench.analysis.figures import Axis, Column, Figure, Series, Table
+from workbench.analysis.runs.trial import shades
+from workbench.corpus.splits import Fold, Split
+from workbench.errors import WorkbenchError
+from workbench.nets.settings import Stage
+from workbench.steps import Progress, Steps, masked
+
+_HALVINGS = 4
+_FEWEST_SENTENCES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    sentences: int
+    correct_a: float
+    interval: tuple[float, float]
+    answers: Sequence[Answer]
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    name: str
+    colour: str
+    points: Sequence[Point]  # each has twice the sentences of the one before
+
+    @property
+    def gain(self) -> float:
+        """What the last doubling brought."""
+        return self.points[-1].correct_a - self.points[-2].correct_a
+
+    @property
+    def advice(self) -> str:
+        half, whole = self.points[-2:]
+        duel = Duel.between(("", ""), whole.answers, half.answers, "correct_a")
+        if self.gain > 0 and duel.p < LEVEL:
+            return "Still rising: annotate more"
+        if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
+            return "Unclear: too few test sentences to tell"
+        return "Levelling off: more will add little"
+
+    def cases(self, point: Point) -> Cases:
+        title = f"{self.name} trained on {point.sentences:,} sentences"
+        return Cases.judged(title, lambda: point.answers, "correct_a")
+
+
+def learning_curves(
+    plans: Mapping[str, Plan], materials_for: Callable[[Split], Materials]
+) -> Steps[list[LearningCurve]]:
+    """Each named plan on its first fold's training sentences, and on parts of them."""
+    curves, portions = [], functools.cache(lambda split: _portions(materials_for(split), split))
+    for done, (name, plan) in enumerate(plans.items()):
+        points = []
+        for fold, materials in portions(plan.split):
+            progress = Progress(f"{name} on {len(fold.train):,} sentences", done, len(plans))
+            settings = replace(plan.settings, stage=Stage.SUBJECT)
+            steps = train_and_test(settings, fold, materials, curves=False)
+            result = yield from masked(steps, progress)
+            if (score := result.measures["correct_a"]) is None:
+                raise WorkbenchError("no test sentence has a marked subject")
+            interval = result.intervals["correct_a"]
+            points.append(Point(len(fold.train), score, interval, result.answers))
+        curves.append(LearningCurve(name, plan.colour, points))
+    return curves
+
+
+def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
+    series = [
+        Series(
+            curve.name,
+            [point.sentences for point in curve.points],
+            [point.correct_a for point in curve.points],
+            colour=colour,
+            band=([p.interval[0] for p in curve.points], [p.interval[1] for p in curve.points]),
+            keys=[curve.cases(point) for point in curve.points],
+        )
+        for curve, colour in zip(curves, shades(curves), strict=True)
+    ]
+    return Figure(
+        "Accuracy against training data",
+        Axis("training sentences", log=True),
+        Axis("Correct-a"),
+        series,
+        caption="Every point of a run is scored on the same test sentences. "
+        "Bands are 95% confidence intervals.",
+    )
+
+
+def learning_table(curves: Sequence[LearningCurve]) -> Table:
+    gain = Column("Gain", 1, "What the last doubling of the training sentences added to correct-a.")
+    return Table(
+        "Would more annotation help",
+        [Column("Run"), gain, Column("Outlook")],
+        [(curve.name, curve.gain, curve.advice) for curve in curves],
+        keys=[curve.cases(curve.points[-1]) for curve in curves],
+    )
+
+
+def _portions(materials: Materials, split: Split) -> list[tuple[Fold, Materials]]:
+    """Each holds the one before it, and the last is the whole fold."""
+    fold = materials.folds(split)[0]
+    order = random.Random(0).sample(fold.train, len(fold.train))
+    parts = [order[: len(order) >> halvings] for halvings in range(_HALVINGS, 0, -1)]
+    parts = [part for part in parts if sum(s.declarative for s in part) >= _FEWEST_SENTENCES]
+    if not parts:
+        raise WorkbenchError(
+            f"this needs some {2 * _FEWEST_SENTENCES} training sentences with a marked subject"
+        )
+    folds = [Fold(part, fold.test) for part in (*parts, fold.train)]
+    return [(fold, materials.for_fold(fold)) for fold in folds]

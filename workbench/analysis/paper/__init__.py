@@ -1,0 +1,1 @@
+"""The tables and figures of Lyon (1996), under her numbers, computed on any corpus."""

@@ -1,0 +1,82 @@
+"""Whether the paper's claims hold on this corpus."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from workbench.analysis.figures import Column, Table
+from workbench.analysis.paper.generalisation import MLPS, SINGLE_LAYER, Tested
+from workbench.analysis.paper.learning import Fitted
+from workbench.analysis.paper.study import Study
+from workbench.nets.settings import Settings, Tuples
+
+Claim = tuple[str, str, str]
+
+_RARE_STRINGS = 2
+_COMMON_QUANTILE = 0.9
+
+
+def claims_table(study: Study, tested: Tested, fitted: Fitted) -> Table:
+    def contest(claim: str, ours: Sequence[str], theirs: Sequence[str], measure: str) -> Claim:
+        scores = {
+            net: [tested[net, Tuples.BOTH, d].measures[measure] for d in study.divisions]
+            for net in (*ours, *theirs)
+        }
+        own, rival = (max(nets, key=lambda net: fmean(scores[net])) for nets in (ours, theirs))
+        return _weigh(claim, {own: scores[own], rival: scores[rival]}, "{:.1f}%")
+
+    others = [net for net in SINGLE_LAYER if net != "Hodyne"]
+    rows = [
+        contest("Hodyne generalises better: correct-d", ["Hodyne"], others, "correct_d"),
+        contest("Hodyne generalises better: correct-a", ["Hodyne"], others, "correct_a"),
+        _learnability(study, fitted),
+        *(_rarity(study, fitted, net) for net in ("Hodyne", "Perceptron")),
+        contest("The MLP is no better: correct-a", SINGLE_LAYER, MLPS, "correct_a"),
+    ]
+    return Table(
+        "The paper's claims",
+        [Column("Claim"), Column("Verdict"), Column("Means over the four splits")],
+        rows,
+        "A claim holds or fails if no split points the other way. Where nets compete, each side "
+        f"sends its best. Rare tuples occur in at most {_RARE_STRINGS} strings, and common ones "
+        "are the top tenth; a link weighs its absolute value.",
+    )
+
+
+def verdict(ours: Sequence[float], theirs: Sequence[float]) -> str:
+    """Whether `ours` are the higher, split by split."""
+    margins = np.subtract(ours, theirs)
+    ahead, behind = int((margins > 0).sum()), int((margins < 0).sum())
+    if ahead and behind:
+        return f"Mixed: true on {ahead} of {len(margins)}"
+    return "Holds" if ahead else "Fails" if behind else "No difference"
+
+
+def _weigh(claim: str, sides: dict[str, list[float]], style: str) -> Claim:
+    means = (f"{style.format(fmean(values))} ({name})" for name, values in sides.items())
+    return claim, verdict(*sides.values()), " against ".join(means)
+
+
+def _learnability(study: Study, fitted: Fitted) -> Claim:
+    # Training stops at the threshold, so how far a net overshoots it says nothing.
+    most = Settings().threshold
+    learned = {
+        tuples.value: [
+            fmean(min(fitted[net, tuples, d.train].learned, most) for net in SINGLE_LAYER)
+            for d in study.divisions
+        ]
+        for tuples in (Tuples.TRIPLES, Tuples.PAIRS)
+    }
+    return _weigh("Triples are more learnable than pairs", learned, "{:.1f}%")
+
+
+def _rarity(study: Study, fitted: Fitted, net: str) -> Claim:
+    means: dict[str, list[float]] = {"rare": [], "common": []}
+    for part in (division.train for division in study.divisions):
+        links, counts = fitted[net, Tuples.BOTH, part].links, part.frequencies.sum(axis=0)
+        common = counts >= np.quantile(counts[counts > 0], _COMMON_QUANTILE)
+        for name, chosen in (("rare", counts <= _RARE_STRINGS), ("common", common)):
+            weights = np.abs(links[chosen])
+            means[name].append(float(weights.sum() / max(np.count_nonzero(weights), 1)))
+    return _weigh(f"Rare tuples weigh more: {net}", means, "{:.2f}")

@@ -1,0 +1,45 @@
+"""All of the paper's tables and figures: those that describe a corpus, and those that train."""
+
+from workbench.analysis.figures import Figure, Table
+from workbench.analysis.paper import corpus_statistics as sentences
+from workbench.analysis.paper import generalisation, learning
+from workbench.analysis.paper import string_statistics as strings
+from workbench.analysis.paper.claims import claims_table
+from workbench.analysis.paper.study import Study
+from workbench.nets.settings import Tuples
+from workbench.steps import Steps
+
+Exhibits = list[Table | Figure]
+
+
+def describe_corpus(study: Study) -> Exhibits:
+    whole, kinds = study.whole, (Tuples.PAIRS, Tuples.TRIPLES)
+    return [
+        sentences.corpus_table(whole.lesson.sentences, study.materials.lexicon),
+        strings.splits_table(study),
+        *(strings.tuples_table(study, tuples) for tuples in kinds),
+        strings.totals_table(whole),
+        sentences.lengths_figure(whole.lesson.sentences),
+        *(strings.rank_figure(whole, tuples) for tuples in kinds),
+        strings.growth_figure(whole),
+        sentences.entropy_table(whole.lesson.sentences),
+    ]
+
+
+def train_nets(study: Study) -> Steps[Exhibits]:
+    tested = yield from generalisation.score_nets(study)
+    fitted = yield from learning.fit_nets(study)
+    first = study.divisions[0].train
+    return [
+        claims_table(study, tested, fitted),
+        *(
+            generalisation.results_table(f"Table {number}. {net}", [net], tested)
+            for number, net in enumerate(generalisation.SINGLE_LAYER, 6)
+        ),
+        generalisation.ratio_table(study, tested),
+        learning.times_table(fitted),
+        generalisation.results_table("The MLP", generalisation.MLPS, tested),
+        learning.weights_figure(8, "Hodyne", first, fitted),
+        learning.weights_figure(9, "Perceptron", first, fitted),
+        learning.update_figure(),
+    ]

@@ -1,0 +1,86 @@
+"""How well each net does on sentences that it has not seen: Tables 6 to 9."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from workbench.analysis.experiments.cases import Answer, Cases
+from workbench.analysis.experiments.experiment import MEASURES, train_and_test
+from workbench.analysis.experiments.plan import VARIANTS
+from workbench.analysis.figures import Cell, Column, Table
+from workbench.analysis.paper.study import Division, Study
+from workbench.nets.settings import Settings, Stage, Tuples
+from workbench.steps import Progress, Steps, masked
+
+SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
+MLPS = ("MLP, guided start", "MLP, random start")
+TUPLES = (Tuples.BOTH, Tuples.PAIRS, Tuples.TRIPLES)
+_SHOWN = ("correct_a", "correct_b", "correct_c", "correct_d", "always_no")
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    title: str
+    measures: Mapping[str, float]
+    answers: Sequence[Answer]
+
+    def cases(self, measure: str) -> Cases:
+        return Cases.judged(self.title, lambda: self.answers, measure)
+
+
+Tested: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
+
+
+def settings_for(net: str, tuples: Tuples) -> Settings:
+    return replace(Settings(tuples=tuples, stage=Stage.SUBJECT), **VARIANTS[net])
+
+
+def score_nets(study: Study) -> Steps[Tested]:
+    kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
+    kinds += [(net, Tuples.BOTH) for net in MLPS]
+    grid = [(*kind, division) for division in study.divisions for kind in kinds]
+    tested = {}
+    for done, (net, tuples, division) in enumerate(grid):
+        settings = settings_for(net, tuples)
+        steps = train_and_test(settings, division.fold, division.materials, curves=False)
+        result = yield from masked(steps, Progress("Testing the nets", done, len(grid)))
+        scores = {name: value for name, value in result.measures.items() if value is not None}
+        title = f"{net} ({tuples}) on {division.test.name}"
+        tested[net, tuples, division] = Scores(title, scores, result.answers)
+    return tested
+
+
+def results_table(title: str, nets: Sequence[str], tested: Tested) -> Table:
+    rows, keys = list[tuple[Cell, ...]](), []
+    for (net, tuples, division), scores in tested.items():
+        if net in nets:
+            names = division.train.name, division.test.name, net, tuples.value
+            rows.append((*names, *(scores.measures[measure] for measure in _SHOWN)))
+            cases = [
+                division.train.cases(),
+                division.test.cases(),
+                *[scores.cases("correct_a")] * 2,
+            ]
+            keys.append(dict(enumerate([*cases, *map(scores.cases, _SHOWN)])))
+    columns = [*map(Column, ("Training set", "Test set", "Net", "Tuples"))]
+    caption = f"Percent of the test set, with a training threshold of {Settings().threshold:g}%."
+    return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
+
+
+def ratio_table(study: Study, tested: Tested) -> Table:
+    shown = [(net, measure) for measure in ("correct_d", "correct_a") for net in SINGLE_LAYER]
+    rows, keys = [], []
+    for division in study.divisions:
+        cells = [(tested[net, Tuples.BOTH, division], measure) for net, measure in shown]
+        rows.append((division.ratio, *(scores.measures[measure] for scores, measure in cells)))
+        cases = [division.test.cases(), *(scores.cases(measure) for scores, measure in cells)]
+        keys.append(dict(enumerate(cases)))
+    columns = [Column(f"{net} {measure[-1]}", 1, MEASURES[measure].title) for net, measure in shown]
+    return Table(
+        "Table 9. Summary by test / training ratio",
+        [Column("Test / training", 2), *columns],
+        rows,
+        "Correct-d (strings in the right class), then correct-a (hypertags in the right places), "
+        "on pairs and triples.",
+        keys,
+    )

@@ -1,0 +1,101 @@
+"""How each net learns one fixed set of strings: Table 10, and Figures 8 to 10."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.analysis.figures import Axis, Cell, Column, Figure, Series, Table
+from workbench.analysis.paper.generalisation import SINGLE_LAYER, TUPLES, settings_for
+from workbench.analysis.paper.study import Part, Study
+from workbench.nets.choice import new_learner
+from workbench.nets.hodyne import updated
+from workbench.nets.settings import Settings, Tuples
+from workbench.nets.tuples import Examples
+from workbench.steps import Progress, Steps, masked
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    seconds: float
+    learned: float  # percent of the strings
+    links: NDArray[np.float64]  # a row for each tuple; 0 is no link
+
+
+Fitted: TypeAlias = Mapping[tuple[str, Tuples, Part], Fit]
+
+
+def fit_nets(study: Study) -> Steps[Fitted]:
+    parts = [*(division.train for division in study.divisions), study.whole]
+    grid = [(part, tuples) for part in parts for tuples in TUPLES]
+    fitted = {}
+    for done, (part, tuples) in enumerate(grid):
+        examples, progress = part.encoded(tuples), Progress("Timing the nets", done, len(grid))
+        for net in SINGLE_LAYER:
+            settings = settings_for(net, tuples)
+            if not done:  # So that compiling is not timed.
+                yield from masked(_fit(replace(settings, epochs=1), part, examples), progress)
+            fitted[net, tuples, part] = yield from masked(_fit(settings, part, examples), progress)
+    return fitted
+
+
+def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
+    began = time.thread_time()
+    net = yield from new_learner(settings, part.space.size).fit(examples)
+    return Fit(time.thread_time() - began, net.correct_d(examples), net.links)
+
+
+def times_table(fitted: Fitted) -> Table:
+    sets = list(dict.fromkeys((part, tuples) for _, tuples, part in fitted))
+    rows: list[tuple[Cell, ...]] = []
+    for part, tuples in sets:
+        fits = [fitted[net, tuples, part] for net in SINGLE_LAYER]
+        rows.append((part.name, tuples, *(f.seconds for f in fits), *(f.learned for f in fits)))
+    columns = [Column("Training set"), Column("Tuples")]
+    columns += [Column(f"{net}, s", 3) for net in SINGLE_LAYER]
+    columns += [Column(f"{net}, %", 1) for net in SINGLE_LAYER]
+    return Table(
+        "Table 10. Training times",
+        columns,
+        rows,
+        f"Processor time until {Settings().threshold:g}% of the strings of Table 2 are in the "
+        "right class or the net's last epoch ends, and the share that it has then learned.",
+        [part.cases() for part, _ in sets],
+    )
+
+
+def weights_figure(number: int, net: str, part: Part, fitted: Fitted) -> Figure:
+    links, counts = fitted[net, Tuples.BOTH, part].links, part.frequencies.sum(axis=0)
+    outputs = {"link to yes": "good", "link to no": "bad"} if net == "Hodyne" else {"": net.lower()}
+    series = []
+    for (name, colour), weights in zip(outputs.items(), links.T, strict=True):
+        linked = np.flatnonzero(weights).tolist()
+        labels = list(map(part.tuple_name, linked))
+        keys = [part.holding(label, [n]) for n, label in zip(linked, labels, strict=True)]
+        points = counts[linked], weights[linked]
+        series.append(Series(name, *points, "points", colour, None, labels, keys))
+    return Figure(
+        f"Figure {number}. {net}: weight and frequency",
+        Axis("strings that hold the tuple", log=True),
+        Axis("weight"),
+        series,
+        caption=f"After training on the pairs and triples of {part.name}.",
+    )
+
+
+def update_figure() -> Figure:
+    old = np.linspace(0, 3, 121)
+    series = [
+        Series(name, old, [updated(weight, delta) for weight in old], colour=colour)
+        for name, delta, colour in (("raised", 1.0, "good"), ("lowered", -1.0, "bad"))
+    ]
+    return Figure(
+        "Figure 10. Hodyne's update",
+        Axis("old weight"),
+        Axis("new weight"),
+        [*series, Series("unchanged", old, old, "dashed", "faint")],
+        caption="The step is w² / (1 + w⁴). It is largest at 1, where every link starts.",
+    )

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.cli import console
+
+
+def compare(
+    project: Annotated[Path, typer.Argument(help="The project whose corpus and rules are used.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")],
+    sample: Annotated[
+        int | None,
+        typer.Option(min=20, help="Run the paper's analyses on at most so many declaratives."),
+    ] = None,
+) -> None:
+    """Compare every net, and write the paper's tables and figures with one HTML report."""
+    from workbench.analysis.comparison import compare_everything
+    from workbench.corpus.splits import Split
+    from workbench.project.parser_lab import ParserLab, materials_of
+    from workbench.project.project import Project
+    from workbench.ui.system_libraries import require_libraries
+
+    require_libraries(window=False)
+    from workbench.ui.application import application
+    from workbench.ui.runs.report import make_folder, write_report
+
+    with Project(project, writable=False) as opened:
+        materials, lab = materials_of(opened), ParserLab()
+        kept = [lab.trial(run.name, run.record) for run in opened.runs.all(lab.name)]
+    materials.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
+    make_folder(output)
+    sections = console.run(compare_everything(materials, kept, sample))
+    application(offscreen=True)
+    print(console.run(write_report(output, f"{project.stem}: the nets compared", sections)))

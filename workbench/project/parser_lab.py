@@ -1,0 +1,124 @@
+"""Runs that train a parser. Each keeps what it was trained on, so it can be repeated exactly."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.analysis.experiments.cases import Answer
+from workbench.analysis.experiments.experiment import MEASURES, Materials, Result, run_plan
+from workbench.analysis.experiments.plan import Plan
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.splits import Method, Split
+from workbench.corpus.tagset import Tagset
+from workbench.formats import read_sentences
+from workbench.grammar.rules import Rules
+from workbench.parsing.model import Model
+from workbench.project.lab import Lab, Outcome, RunSettings
+from workbench.project.project import Project
+from workbench.project.rows import pack_annotation, unpack_annotation
+from workbench.project.runs import MODEL_FILE, Run
+from workbench.project.shipped import shipped_lexicon
+from workbench.steps import Progress, Steps
+
+_CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
+
+
+class ParserLab(Lab):
+    name = "parser"
+    columns = MEASURES
+    listed = ("correct_a", "head", "seconds")
+
+    def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
+        plan = Plan.from_dict(settings)
+        yield Progress("Reading the corpus")
+        outcome, _ = yield from _carry_out(plan, materials_of(project, plan.split))
+        return outcome
+
+    def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
+        plan = Plan.from_dict(run.record["settings"])
+        yield Progress("Reading the corpus")
+        outcome, result = yield from _carry_out(plan, _stored_materials(project, run))
+        same = _same_weights(result.model, project.runs.model(run.id))
+        remark = f"It repeats “{run.name}”, and reached {'the same' if same else 'other'} weights."
+        return replace(outcome, remarks=[remark, *outcome.remarks], stamp=run.stamp)
+
+    def describe(self, settings: RunSettings) -> dict[str, str]:
+        return Plan.from_dict(settings).describe()
+
+    def colour(self, settings: RunSettings) -> str:
+        return Plan.from_dict(settings).colour
+
+
+def materials_of(project: Project, split: Split | None = None) -> Materials:
+    """The project as it is now, with the test file if `split` names one."""
+    materials = Materials(project.sentences.annotated(), project.lexicon(), project.rules)
+    if split is None or split.method is not Method.FILE:
+        return materials
+    return replace(materials, test_file=read_sentences(Path(split.file), project.tagset))
+
+
+def stored_answers(project: Project, run: Run) -> list[Answer]:
+    with project.database.decoding():
+        return [
+            Answer(_sentence(sentence), unpack_annotation(found), verdict)
+            for sentence, found, verdict in _read(project, run, _ANSWERS)
+        ]
+
+
+def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]]:
+    from workbench.project.model_file import model_to_bytes
+
+    yield Progress("Building the lexicon")
+    result = yield from run_plan(plan, materials)
+    lexicon, answers = materials.lexicon, result.answers
+    contents: dict[str, Iterable[object]] = {
+        _CORPUS: map(_row, materials.corpus),
+        _TEST_FILE: map(_row, materials.test_file),
+        _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, materials.rules.to_dict()],
+        _ANSWERS: ((_row(a.sentence), pack_annotation(a.found), a.verdict) for a in answers),
+    }
+    files = {}
+    for name, rows in contents.items():
+        yield Progress("Storing")
+        # A line at a time, since one large call would hold the GIL and stall the window.
+        files[name] = zlib.compress("\n".join([json.dumps(row) for row in rows]).encode(), 3)
+    yield Progress("Storing")
+    files[MODEL_FILE] = model_to_bytes(result.model)
+    remarks = materials.warnings(result.evaluation.sentences) + result.remarks
+    return Outcome(result.measures, files, result.intervals, remarks), result
+
+
+def _stored_materials(project: Project, run: Run) -> Materials:
+    with project.database.decoding():
+        tagset, edits, rules = _read(project, run, _GRAMMAR)
+        corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
+        edits = {word: tuple(tags) for word, tags in edits.items()}
+        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset)), edits=edits)
+        return Materials(corpus, lexicon, Rules.from_dict(rules), test)
+
+
+def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
+    try:
+        lines = zlib.decompress(project.runs.file(run.id, name)).splitlines()
+    except zlib.error as error:
+        raise project.database.damaged() from error
+    return (json.loads(line) for line in lines)
+
+
+def _row(sentence: Sentence) -> tuple[object, ...]:
+    return sentence.id, sentence.document, sentence.words, pack_annotation(sentence.annotation)
+
+
+def _sentence(row: Sequence[Any]) -> Sentence:
+    number, document, words, annotation = row
+    return Sentence(tuple(words), unpack_annotation(annotation), document=document, id=number)
+
+
+def _same_weights(first: Model, second: Model) -> bool:
+    ours, theirs = first.to_arrays(), second.to_arrays()
+    return ours.keys() == theirs.keys() and all(np.array_equal(ours[k], theirs[k]) for k in ours)

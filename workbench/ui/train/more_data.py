@@ -1,0 +1,63 @@
+"""Whether annotating more would pay: the shown runs, retrained on parts of today's corpus."""
+
+from workbench.analysis.experiments.learning_curve import (
+    LearningCurve,
+    learning_curves,
+    learning_figure,
+    learning_table,
+)
+from workbench.analysis.experiments.plan import Plan
+from workbench.project.parser_lab import materials_of
+from workbench.steps import Steps
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import RunsPanel
+from workbench.ui.train.answers import CaseOpener
+from workbench.ui.train.meter import Meter
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import action, boxed, button, column, icon_button, row, split
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.table_view import TableView
+
+
+class MoreDataPanel(RunsPanel):
+    def __init__(self, runs: RunList) -> None:
+        super().__init__(runs)
+        self.measure = action(
+            self, "Measure accuracy against data", self._measure, "", "chart-line"
+        )
+        self._measuring = self.worker("Measuring accuracy against data")
+        self.plot, self.table = PlotView(), TableView("The outlook of each run", wide_column=-1)
+        self._opener = CaseOpener(self, self.plot, self.table)
+        again = button(self.measure, "Measure again")
+        tools = row(again, icon_button(self.table.export_action), grow=again)
+        side = boxed(column(tools, self.table, grow=self.table))
+        content = split("train more data", {self.plot: 55, side: 45})
+        self._body = OrEmpty(content, "chart-line", self.measure)
+        body = column(Meter(self._measuring), self._body, grow=self._body)
+        self.setLayout(column(self.notice, Card("", body)))
+
+    def refresh(self) -> None:
+        if self._body.empty:
+            count = len(self.trials())
+            hint = (
+                f"this retrains the {count} finished run{'s' * (count > 1)} shown below on the "
+                "corpus as it is now, and on a half, a quarter and less of it"
+            )
+            first = "train a net first, and it can be retrained here on parts of the corpus"
+            self._body.say("Would more annotation help?", hint if count else first, bool(count))
+
+    def _measure(self) -> None:
+        self.reveal()
+        self.notice.clear()
+        plans = {entry.name: Plan.from_dict(entry.settings) for entry in self.runs.shown}
+
+        def work() -> Steps[list[LearningCurve]]:
+            return learning_curves(plans, lambda split: materials_of(self.project, split))
+
+        if plans:
+            self._measuring.run(work, self._show)
+
+    def _show(self, curves: list[LearningCurve]) -> None:
+        self.plot.show_figure(learning_figure(curves))
+        self.table.show_table(learning_table(curves))
+        self._body.fill()

@@ -1,0 +1,116 @@
+"""Train nets, watch them learn, and compare them."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from workbench.analysis.experiments.plan import Plan
+from workbench.analysis.experiments.report import run_sections
+from workbench.project.parser_lab import ParserLab
+from workbench.ui.panel import Workspace
+from workbench.ui.runs.queue import RunQueue
+from workbench.ui.runs.report_writer import ReportWriter
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import CurvesPanel, SummaryPanel
+from workbench.ui.session import Session
+from workbench.ui.train.answers import Answers
+from workbench.ui.train.duel import DuelPanel
+from workbench.ui.train.mistakes import MistakesPanel
+from workbench.ui.train.more_data import MoreDataPanel
+from workbench.ui.train.paper import PaperPanel
+from workbench.ui.train.plan_form import PlanForm
+from workbench.ui.widgets.controls import action, column, split
+
+
+class TrainWorkspace(Workspace):
+    name = "Train"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._declare_commands()
+        self.queue = RunQueue(session, ParserLab(), self)
+        self.form = PlanForm(session, self.train, self.train_all)
+        self.runs = RunList(self.queue, [self.inspect, self.adopt])
+        self.runs.add_commands(self.reuse)
+        self.answers = Answers(self.runs)
+        self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
+        self.summary = SummaryPanel(self.runs, self.report)
+        self.duel = DuelPanel(self.runs, self.answers)
+        self.mistakes = MistakesPanel(self.runs, self.answers)
+        self.more_data = MoreDataPanel(self.runs)
+        self.paper = PaperPanel(session)
+        self._lay_out()
+        self.setFocusProxy(self.form.net)
+        self._writer, self._reporting = ReportWriter(self), self.worker("Preparing the report")
+        self.runs.opened.connect(self.inspect.trigger)
+        self.curves.plot.opened.connect(self.answers.open)
+        self.summary.opened.connect(self.answers.open)
+
+    def commands(self) -> list[QAction | None]:
+        further = self.more_data.measure, self.paper.train, self.report
+        return [self.train, self.train_all, *self.runs.commands(), None, *further]
+
+    def _declare_commands(self) -> None:
+        self.train = action(self, "Train", lambda: self._submit(False), "F5", "play")
+        self.train_all = action(
+            self, "Compare all nets", lambda: self._submit(True), "Shift+F5", "scale-balance"
+        )
+        self.inspect = action(self, "Inspect", self._inspect, "F6", "magnify")
+        self.adopt = action(self, "Use for parsing", self._adopt, "Shift+F6", "check")
+        self.reuse = action(self, "Use its settings", self._reuse, "", "tune")
+        self.report = action(self, "Export report…", self._report, "", "file-chart-outline")
+
+    def _lay_out(self) -> None:
+        self.tabs, self._side = QTabWidget(), QStackedWidget()
+        pages = {
+            "Curves": self.curves,
+            "Scores": self.summary,
+            "Head to head": self.duel,
+            "Errors": self.mistakes,
+            "More data?": self.more_data,
+            "The paper": self.paper,
+        }
+        for title, page in pages.items():
+            self.tabs.addTab(page, title)
+        self._side.addWidget(self.form)
+        self._side.addWidget(self.paper.contents_card)
+        self.tabs.currentChanged.connect(self._arrange)
+        results = split("train results", {self.tabs: 63, self.runs: 37}, upright=True)
+        panes = split("train", {self._side: 23, results: 77})
+        panes.setStretchFactor(1, 1)
+        self.setLayout(column(self.notice, panes, grow=panes))
+
+    def _arrange(self) -> None:
+        """The paper's analyses have their own settings and runs, and need the room."""
+        at_paper = self.tabs.currentWidget() is self.paper
+        self._side.setCurrentIndex(at_paper)
+        self.runs.setVisible(not at_paper)
+
+    def _submit(self, every_net: bool) -> None:
+        with self.form.notice.catching():
+            chosen = self.form.plan()
+            for plan in chosen.for_every_net() if every_net else [chosen]:
+                self.queue.submit(plan.name, plan.to_dict())
+            self.tabs.setCurrentWidget(self.curves)
+
+    def _inspect(self) -> None:
+        if (entry := self.runs.current) and entry.run:
+            self.session.inspect_run(entry.run.id)
+
+    def _adopt(self) -> None:
+        if (entry := self.runs.current) and entry.run:
+            with self.notice.catching():
+                self.project.set_parsing_run(entry.run.id)
+                self.session.say(f"{entry.name} is now the parsing model")
+
+    def _reuse(self) -> None:
+        if entry := self.runs.current:
+            self.form.show_plan(Plan.from_dict(entry.settings))
+
+    def _report(self) -> None:
+        if not (trials := self.summary.trials()):
+            self.notice.say("there is no finished run to report on; train a net first")
+            return
+        self._reporting.run(
+            lambda: run_sections(self.answers.of_each(trials)),
+            lambda sections: self._writer.ask_and_write(self.project.path.stem, sections),
+        )
