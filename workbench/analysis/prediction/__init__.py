@@ -1,0 +1,1 @@
+"""The numbers behind each view of the prediction lab."""

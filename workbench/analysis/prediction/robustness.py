@@ -1,0 +1,39 @@
+"""Several models under the three tests that the paper proposes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.analysis.figures import Axis, Column, Figure, Series, Table
+from workbench.analysis.runs.trial import Trial, shades
+from workbench.prediction.curves import TRAIN
+from workbench.prediction.experiment import Experiment
+from workbench.prediction.generalisation import DRAWS, NOISE, ORDER, proposed_tests
+from workbench.steps import Progress, Steps
+
+_TITLE = "The paper's three proposed tests"
+
+
+def compare_on_tests(
+    runs: Sequence[tuple[Trial, Experiment]], order: int = ORDER, noise: float = NOISE
+) -> Steps[tuple[Figure, Table]]:
+    names = ["Training stream", "Shuffled", f"{noise:.0%} noise", f"Artificial, {order}-gram"]
+    series, rows = [], []
+    for (trial, experiment), colour in zip(runs, shades([run[0] for run in runs]), strict=True):
+        yield Progress(f"Testing {trial.name}", len(rows), len(runs))
+        tests = proposed_tests(experiment.model, experiment.train_stream, order, noise)
+        scores = [np.array([experiment.measures[TRAIN]]), *tests.values()]
+        means = [float(draws.mean()) for draws in scores]
+        band = [draws.min() for draws in scores], [draws.max() for draws in scores]
+        keys = [trial.key] * len(names)
+        series.append(Series(trial.name, range(len(names)), means, "bars", colour, band, keys=keys))
+        rows.append((trial.name, *means))
+    caption = (
+        f"The mean and range of {DRAWS} draws: the training sentences in another order, with some "
+        "targets changed, and a stream drawn from their n-gram probabilities. A model that has "
+        "learned the order of the sentences falls on the shuffled stream."
+    )
+    axes = Axis(names=names), Axis("% predicted", limits=(0, 100))
+    columns = [Column("Run"), *(Column(name, 1) for name in names)]
+    table = Table(_TITLE, columns, rows, keys=[trial.key for trial, _ in runs])
+    return Figure(_TITLE, *axes, series, caption=caption), table

@@ -1,0 +1,83 @@
+"""`hypertag predict`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from workbench.cli import console
+from workbench.prediction.settings import (
+    TEN,
+    Holdout,
+    Learner,
+    Regime,
+    Selection,
+    Settings,
+    read_schedule,
+)
+from workbench.steps import Epoch, Progress, relay
+
+if TYPE_CHECKING:
+    from workbench.prediction.text import Text
+
+
+def _option(about: str, *names: str) -> Any:
+    return typer.Option(*names, help=about, show_default=True)
+
+
+def predict(
+    file: Annotated[Path, typer.Argument(help="A project, a corpus, text, or a .cats file.")],
+    model: Annotated[Learner, _option("What predicts.")] = Settings.learner,
+    order: Annotated[int, _option("The n of an n-gram, 1 to 5.")] = Settings.order,
+    smoothed: Annotated[bool, _option("Let an n-gram back off.", "--smoothed")] = False,
+    hidden: Annotated[
+        int | None, _option("Elman's hidden units (9), or the most for RCC (45) or a sweep (50).")
+    ] = None,
+    regime: Annotated[str, _option("fast, slow, or as 200@0.01,200@0.001.")] = Regime.FAST.value,
+    momentum: Annotated[float, _option("Of an Elman net.")] = Settings.momentum,
+    reset: Annotated[bool, _option("Clear Elman's context at each /S.", "--reset")] = False,
+    test: Annotated[Holdout, _option("What is kept back to test on.")] = Settings.holdout,
+    seed: Annotated[int, _option("Fixes every random choice.")] = Settings.seed,
+    seeds: Annotated[int, _option("How many a sweep tries.")] = Settings.seeds,
+    categories: Annotated[str, _option("ten, tagset, or a TOML file.")] = TEN,
+    min_words: Annotated[int | None, _option("3, or none for a .cats file.")] = None,
+    max_words: Annotated[int | None, _option("8, or none for a .cats file; 0 is none.")] = None,
+    relative_clauses: Annotated[bool, _option("Keep them.", "--relative-clauses")] = False,
+    first: Annotated[int | None, _option("Keep only so many sentences.")] = None,
+    output: Annotated[Literal["text", "json"], _option("Of the results.", "--format")] = "text",
+) -> None:
+    """Predict each next lexical category with an n-gram, an Elman net or RCC."""
+    schedule = read_schedule(regime)
+    settings = Settings(
+        model, test, order, smoothed, hidden, schedule, momentum, reset, seed, seeds
+    )
+    usual = Selection.usual_for(file)
+    shortest = usual.shortest if min_words is None else min_words
+    longest = usual.longest if max_words is None else max_words or None
+    text = _read(file, categories, Selection(shortest, longest, relative_clauses, first))
+
+    from workbench.analysis.prediction.results import results, results_as_text
+    from workbench.prediction.experiment import run_experiment
+
+    epochs = []
+
+    def keep(record: Progress | Epoch) -> Progress | Epoch:
+        if isinstance(record, Epoch):
+            epochs.append(record)
+        return record
+
+    experiment = console.run(relay(run_experiment(text, settings), keep))
+    found = results(experiment, epochs)
+    print(json.dumps(found) if output == "json" else results_as_text(experiment, found))
+
+
+def _read(file: Path, categories: str, selection: Selection) -> "Text":
+    from workbench.project.prediction_source import PROJECT, Source
+    from workbench.project.project import Project
+    from workbench.project.schema import SUFFIX
+
+    if file.suffix.lower() != SUFFIX:
+        return console.run(Source(str(file), None, categories, selection).read(None))
+    with Project(file, writable=False) as project:
+        return console.run(Source(PROJECT, None, categories, selection).read(project))

@@ -1,0 +1,88 @@
+"""Where the prediction lab's text comes from: a project, a file or the shipped reader."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.errors import WorkbenchError
+from workbench.formats import Warn
+from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.reading import sentences_of
+from workbench.formats.records import Problem
+from workbench.parsing.model import Model
+from workbench.paths import DATA
+from workbench.prediction.categories import find_scheme
+from workbench.prediction.settings import CATS_SUFFIX, TEN, Selection
+from workbench.prediction.sources import Found, categorise, read_cats, select
+from workbench.prediction.text import Text
+from workbench.project.project import Project
+from workbench.steps import Steps
+
+READER, PROJECT = "<reader>", "<project>"
+_NAMES = {READER: "The little reader", PROJECT: "The project"}
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str = READER  # or `PROJECT`, or a file's
+    document: str | None = None  # of the project; `None` is all
+    categories: str = TEN  # see `find_scheme`
+    selection: Selection = field(default_factory=Selection)
+
+    @property
+    def name(self) -> str:
+        return self.document or _NAMES.get(self.path) or Path(self.path).name or self.path
+
+    @property
+    def has_words(self) -> bool:
+        return Path(self.path).suffix.lower() != CATS_SUFFIX
+
+    def tagset(self, project: Project | None) -> Tagset:
+        return default_tagset() if project is None or self.path == READER else project.tagset
+
+    def tagger(self, project: Project | None) -> Model:
+        from workbench.project.model_file import shipped_model
+
+        if project is not None and self.path == PROJECT:
+            return project.model(project.parsing_run)
+        return shipped_model()
+
+    def sentences(self, project: Project | None, warn: Warn = id) -> Iterator[Sentence]:
+        if project is None or self.path != PROJECT:
+            path = DATA / "little-reader.brackets" if self.path == READER else self.path
+            return sentences_of(find_inputs([path]), self.tagset(project), warn)
+        found = project.sentences.each(project.sentences.catalogue.ids.tolist())
+        return (sentence for sentence in found if self.document in (None, sentence.document))
+
+    def read(self, project: Project | None) -> Steps[Text]:
+        tagset, problems = self.tagset(project), list[Problem]()
+        scheme = find_scheme(self.categories, tagset)
+        found: Iterator[Found]
+        if self.has_words:
+            sentences = self.sentences(project, problems.append)
+            tagger = functools.cache(lambda: self.tagger(project))
+            found = categorise(sentences, tagset, scheme, tagger, self.selection.relative_clauses)
+        else:
+            found = read_cats(Input(self.path, Path(self.path)), scheme)
+        text = yield from select(self.name, scheme, found, self.selection)
+        if lost := [problem for problem in problems if problem.lost]:
+            return replace(text, left_out={**text.left_out, f"unreadable ({lost[0]})": len(lost)})
+        return text
+
+    def add_to(self, project: Project) -> Steps[range]:
+        """Add a file's sentences to the project, as one document under the file's name."""
+        if self.tagset(project).fine != project.tagset.fine:
+            raise WorkbenchError("this text's tags are not those of the project's tagset")
+        named = (replace(sentence, document=self.name) for sentence in self.sentences(project))
+        return project.sentences.add(named)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Source":
+        return cls(**{**data, "selection": Selection(**data["selection"])})

@@ -1,0 +1,1 @@
+"""The Predict workspace: n-grams, Elman nets and RCC on a stream of categories."""

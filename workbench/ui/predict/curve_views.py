@@ -1,0 +1,63 @@
+"""The tabs that follow training as it goes."""
+
+from workbench.analysis.prediction import learning
+from workbench.analysis.runs.trial import Trial
+from workbench.prediction.curves import UNITS
+from workbench.ui.predict.views import Bench, View
+from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.controls import split
+
+
+class _LivePair(View):
+    """Two plots of the curves of a net."""
+
+    icon_name = "chart-bell-curve-cumulative"
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.left, self.right = self.plot(), self.plot()
+        self.lay_out(split(type(self).__name__, {Card("", self.left): 1, Card("", self.right): 1}))
+        self.queue.progressed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        trials = self.trials(finished=False)
+        if lead := learning.leading(trials):
+            self.draw(trials, lead)
+            self.body.fill()
+        else:
+            self.say_nothing_yet("No curves to show", "run a net, and watch it learn here")
+
+    def draw(self, trials: list[Trial], lead: Trial) -> None:
+        raise NotImplementedError
+
+
+class LearningView(_LivePair):
+    def draw(self, trials: list[Trial], lead: Trial) -> None:
+        self.left.show_figure(learning.share_predicted(trials, lead))
+        self.right.show_figure(learning.errors(lead))
+
+
+class OutputsView(_LivePair):
+    def draw(self, trials: list[Trial], lead: Trial) -> None:
+        self.left.show_figure(learning.output_sum(lead))
+        self.right.show_figure(learning.output_entropy(trials, lead))
+
+
+class SizeView(View):
+    icon_name = "chart-line"
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.scores = self.plot()
+        self.lay_out(Card("", self.scores))
+        self.queue.progressed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        trials = self.trials(finished=False)
+        if any(learning.stage_of(trial) == UNITS for trial in trials):
+            self.scores.show_figure(learning.scores_by_size(trials))
+            self.body.fill()
+        else:
+            self.say_nothing_yet(
+                "No sizes to compare", "run RCC, or test a net by a sweep of sizes"
+            )

@@ -1,0 +1,38 @@
+"""The tab that shows what the chosen text holds."""
+
+from workbench.analysis.figures import Table
+from workbench.analysis.prediction.data import distinct_sequences, frequencies, overview
+from workbench.ui.predict.data_form import DataForm
+from workbench.ui.predict.views import Bench, View, table_card
+from workbench.ui.widgets.controls import column, label, split
+
+
+class DataView(View):
+    icon_name = "text-box-outline"
+
+    def __init__(self, bench: Bench, data: DataForm) -> None:
+        super().__init__(bench)
+        self._data = data
+        self.overview = label(wrap=True)
+        self.frequencies = self.table("Category frequencies", wide_column=1)
+        self.sequences = self.table("Distinct sequences", wide_column=2)
+        tables = split("text", {table_card(self.frequencies): 4, table_card(self.sequences): 5})
+        self.lay_out(column(self.overview, tables, grow=tables))
+        data.text_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.analyst.stop()
+        if (text := self._data.text) is not None:
+            self.analyst.run(
+                lambda: (overview(text), frequencies(text), distinct_sequences(text)), self._show
+            )
+        elif self._data.notice.text:
+            self.body.say("No text", "mend the problem that is shown under Data", False)
+        elif self.body.empty:
+            self.body.say("Reading the text", remedies=False)
+
+    def _show(self, found: tuple[str, Table, Table]) -> None:
+        self.overview.setText(found[0])
+        self.frequencies.show_table(found[1])
+        self.sequences.show_table(found[2])
+        self.body.fill()

@@ -1,0 +1,117 @@
+"""Choosing a model and how it is tested."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
+
+from workbench.prediction.settings import (
+    MAX_HIDDEN,
+    MAX_ORDER,
+    MAX_SEEDS,
+    REGIMES,
+    Holdout,
+    Learner,
+    Leg,
+    Regime,
+    Settings,
+    read_schedule,
+    write_schedule,
+)
+from workbench.ui.widgets.cards import Card, Notice
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    button,
+    choice,
+    chosen,
+    column,
+    field,
+    form,
+    number,
+    offer,
+    row,
+    tooltip,
+)
+
+
+class ExperimentForm(QWidget):
+    def __init__(self, run: QAction, run_all: QAction) -> None:
+        super().__init__()
+        self.notice = Notice()
+        self.learner = choice("Model", {learner.label: learner for learner in Learner})
+        self.learner.setCurrentText(Settings.learner.label)
+        self.holdout = choice("Test", {})
+        self.order = number("Order", Settings.order, 1, MAX_ORDER, "-gram")
+        self.smoothed, self.reset = QCheckBox("Smooth by back-off"), QCheckBox("Reset at /S")
+        self.reset.setToolTip(tooltip("Clear the context at each sentence boundary."))
+        self.hidden = number("Hidden units", Settings().units, 1, MAX_HIDDEN)
+        self.regime = choice("Regime", {regime.capitalize(): regime for regime in Regime})
+        self.schedule = field("epochs@rate, epochs@rate")
+        self.momentum = QDoubleSpinBox(maximum=0.99, singleStep=0.05, value=Settings.momentum)
+        self.seed = number("Seed", Settings.seed, 0, 2**31 - 1)
+        self.seeds = number("Seeds", Settings.seeds, 1, MAX_SEEDS)
+        self._usual_size = Settings().units
+        self._fields = form(
+            {
+                "Model": self.learner,
+                "Order": self.order,
+                "": self.smoothed,
+                "Hidden units": self.hidden,
+                "Regime": self.regime,
+                "Epochs": self.schedule,
+                "Momentum": self.momentum,
+                " ": self.reset,
+                "Test": self.holdout,
+                "Seed": self.seed,
+                "Seeds": self.seeds,
+            }
+        )
+        buttons = row(button(run, primary=True), button(run_all, "Paper's set"), STRETCH)
+        body = column(self._fields, self.notice, buttons, STRETCH)
+        self.setLayout(column(Card("Experiment", body)))
+        for box in self.learner, self.holdout, self.regime:
+            box.currentIndexChanged.connect(self._adapt)
+        self._adapt()
+
+    @property
+    def settings(self) -> Settings:
+        """Raises `WorkbenchError` if a custom regime cannot be read."""
+        learner = chosen(self.learner)
+        custom = learner is Learner.ELMAN and chosen(self.regime) is Regime.CUSTOM
+        return Settings(
+            learner,
+            chosen(self.holdout),
+            self.order.value(),
+            self.smoothed.isChecked(),
+            self.hidden.value(),
+            read_schedule(self.schedule.text()) if custom else self._named_schedule,
+            self.momentum.value() if custom else Settings.momentum,
+            self.reset.isChecked(),
+            self.seed.value(),
+            self.seeds.value(),
+        )
+
+    @property
+    def _named_schedule(self) -> tuple[Leg, ...]:
+        return REGIMES.get(chosen(self.regime), Settings.schedule)
+
+    def _adapt(self) -> None:
+        """Show only the fields that apply."""
+        learner, custom = chosen(self.learner), chosen(self.regime) is Regime.CUSTOM
+        net, elman = learner is not Learner.NGRAM, learner is Learner.ELMAN
+        offer(self.holdout, {h.label: h for h in Holdout if net or h is not Holdout.SWEEP})
+        sweep = chosen(self.holdout) is Holdout.SWEEP
+        for widgets, shown in (
+            ((self.order, self.smoothed), not net),
+            ((self.hidden, self.seed), net),
+            ((self.regime, self.reset), elman),
+            ((self.schedule, self.momentum), elman and custom),
+            ((self.seeds,), sweep),
+        ):
+            for widget in widgets:
+                self._fields.setRowVisible(widget, shown)
+        self.hidden.setPrefix("1 to " if sweep else "" if elman else "at most ")
+        if (usual := Settings(learner, chosen(self.holdout)).units) != self._usual_size:
+            self._usual_size = usual
+            self.hidden.setValue(usual)
+        if not custom:
+            self.schedule.setText(write_schedule(self._named_schedule))
+            self.regime.setToolTip(tooltip(f"Epochs and learning rates: {self.schedule.text()}"))

@@ -1,0 +1,43 @@
+"""The tab in which a user types the start of a sentence."""
+
+from workbench.analysis.prediction.probe import Expectations, expect
+from workbench.ui.predict.data_form import DataForm
+from workbench.ui.predict.views import Bench, View, table_card
+from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.controls import column, field, label, split
+
+_LONGEST = 500  # characters
+
+
+class ProbeView(View):
+    icon_name = "keyboard-outline"
+
+    def __init__(self, bench: Bench, data: DataForm) -> None:
+        super().__init__(bench)
+        self._data = data
+        self.start = field(
+            "Type the start of a sentence, in words or as categories: The little goat"
+        )
+        self.start.setMaxLength(_LONGEST)
+        self.reading = label(role="muted", wrap=True)
+        self.bars, self.guesses = self.plot(), self.table("The next category")
+        panes = split("probe", {Card("", self.bars): 5, table_card(self.guesses): 4})
+        self.lay_out(column(self.start, self.reading, panes, grow=panes, gap=4))
+        self.body.fill()
+        self.setFocusProxy(self.start)
+        self.start.textChanged.connect(self.invalidate)
+        data.text_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        self.notice.clear()
+        typed, source, text = self.start.text(), self._data.source, self._data.text
+        load, tagset = self.bench.loader(self.runs.shown), source.tagset(self.project)
+        self.analyst.run(
+            lambda: expect(typed, load(), text, tagset, lambda: source.tagger(self.project)),
+            self._show,
+        )
+
+    def _show(self, found: Expectations) -> None:
+        self.reading.setText(found.reading)
+        self.bars.show_figure(found.figure)
+        self.guesses.show_table(found.table)

@@ -1,0 +1,110 @@
+"""What the lab's tabs share: cards of plots and tables whose parts open their sentences."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout, QWidget
+
+from workbench.analysis.prediction.passages import Passages, misses
+from workbench.analysis.runs.trial import Trial
+from workbench.prediction.categories import BOUNDARY
+from workbench.prediction.experiment import Experiment
+from workbench.project.prediction_lab import stored_experiment
+from workbench.ui.runs.queue import Entry
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import RunsPanel
+from workbench.ui.session import Evidence
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import column, icon_button
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_list import Row
+from workbench.ui.widgets.table_view import TableView
+
+Loader = Callable[[], list[tuple[Trial, Experiment]]]
+"""Reads runs from the project. It is for a worker."""
+
+
+class Bench:
+    """The runs as the tabs see them."""
+
+    def __init__(self, runs: RunList, run_all: QAction) -> None:
+        self.runs, self.run_all = runs, run_all
+        self._experiment = functools.lru_cache(16)(
+            lambda run: stored_experiment(runs.project, run.id)
+        )
+
+    def loader(self, entries: list[Entry]) -> Loader:
+        found = [(self.runs.queue.trial(entry), entry.run) for entry in entries if entry.run]
+        return lambda: [(trial, self._experiment(run)) for trial, run in found]
+
+
+class View(RunsPanel):
+    icon_name: ClassVar[str]
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench.runs)
+        self.bench = bench
+        self._finder, self.analyst = self.worker(), self.worker()
+
+    def lay_out(self, content: QWidget | QLayout) -> None:
+        self.body = OrEmpty(content, self.icon_name, self.bench.run_all)
+        self.setLayout(column(self.notice, self.body, grow=self.body))
+
+    def plot(self) -> PlotView:
+        view = PlotView()
+        view.opened.connect(self.open)
+        return view
+
+    def table(self, title: str, wide_column: int = 0) -> TableView:
+        view = TableView(title, wide_column=wide_column)
+        view.cell_opened.connect(lambda row, _: self.open(view.table.keys[row]))
+        return view
+
+    def analyse(
+        self, entries: list[Entry], work: Callable[..., Any], show: Callable[[Any], object]
+    ) -> None:
+        """Show what `work` makes, on a worker, of the finished runs among `entries`."""
+        self.analyst.stop()
+        self.notice.clear()
+        if not any(entry.run for entry in entries):
+            self.say_nothing_yet("No finished run", "run a model, and see here what it has learned")
+            return
+        load = self.bench.loader(entries)
+
+        def done(result: Any) -> None:
+            show(result)
+            self.body.fill()
+
+        self.analyst.run(lambda: work(load()), done)
+
+    def say_nothing_yet(self, title: str, hint: str) -> None:
+        if any(entry.active for entry in self.runs.shown):
+            self.body.say("A run is under way", "this view fills in when it has results", False)
+        else:
+            self.body.say(title, hint)
+
+    def open(self, key: object) -> None:
+        """The sentences behind a key: its `Passages`, or those in which a run makes mistakes."""
+        if isinstance(key, Passages):
+            self.session.show_evidence(evidence(key))
+        elif isinstance(key, Entry) and key.run:
+            load = self.bench.loader([key])
+            self._finder.run(lambda: misses(load()[0][1]), self.open)
+
+
+def table_card(view: TableView) -> Card:
+    return Card(view.grid.accessibleName(), view, icon_button(view.export_action))
+
+
+def evidence(passages: Passages) -> Evidence:
+    text, numbers = passages.text, passages.sentences
+
+    def row(place: int) -> Row:
+        line = text.lines[numbers[place]]
+        tags = (*text.spell(line.categories), BOUNDARY)
+        return Row((Shown((*line.words, "¶"), tags, lit=passages.lit(numbers[place])),))
+
+    return Evidence(passages.title, [text.lines[number].id for number in numbers], row)

@@ -1,0 +1,122 @@
+"""The Predict workspace: the forms at the left, the views and the runs at the right."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QScrollArea, QTabWidget
+
+from workbench.analysis.prediction.report import TITLE, report_sections
+from workbench.prediction.experiment import split as split_text
+from workbench.prediction.settings import PAPER_SET, Holdout, Learner, Settings
+from workbench.project.prediction_lab import PredictionLab, run_settings
+from workbench.ui.panel import Workspace
+from workbench.ui.predict.curve_views import LearningView, OutputsView, SizeView
+from workbench.ui.predict.data_form import DataForm
+from workbench.ui.predict.data_view import DataView
+from workbench.ui.predict.experiment_form import ExperimentForm
+from workbench.ui.predict.model_views import (
+    EntropyView,
+    GeneralisationView,
+    SequencesView,
+    StatesView,
+)
+from workbench.ui.predict.probe_view import ProbeView
+from workbench.ui.predict.views import Bench
+from workbench.ui.runs.queue import Entry, RunQueue
+from workbench.ui.runs.report_writer import ReportWriter
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import SummaryPanel
+from workbench.ui.session import Session
+from workbench.ui.widgets.controls import GAP, action, boxed, column, split, tooltip
+
+
+class PredictWorkspace(Workspace):
+    name = "Predict"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._declare_commands()
+        self.queue = RunQueue(session, PredictionLab(), self)
+        self.runs = RunList(self.queue, [self.report])
+        self.bench = Bench(self.runs, self.run_all)
+        self.data, self.form = DataForm(session), ExperimentForm(self.run, self.run_all)
+        self._writer, self._reporter = ReportWriter(self), self.worker("Preparing the report")
+        self.tabs = QTabWidget()
+        self._add_views()
+        forms = QScrollArea(widgetResizable=True)
+        forms.setWidget(boxed(column(self.data, self.form, grow=self.form)))
+        results = split("predict results", {self.tabs: 9, self.runs: 4}, upright=True)
+        panes = split("predict", {forms: 29, results: 91})
+        self.setLayout(column(self.notice, panes, grow=panes, margin=GAP))
+        self.queue.ended.connect(self._note_end)
+        self.runs.opened.connect(self.views["Data"].open)
+
+    def commands(self) -> Sequence[QAction | None]:
+        data = self.data.open_file, self.data.correct
+        return [self.run, self.run_all, self.probe, None, *data, None, *self.runs.commands()]
+
+    def _declare_commands(self) -> None:
+        self.run = action(self, "Run", lambda: self._submit(None), "F5", "play")
+        self.run_all = action(
+            self, "Run the paper's set", lambda: self._submit(PAPER_SET), "Shift+F5"
+        )
+        about = ", ".join(settings.label for settings in PAPER_SET)
+        self.run_all.setToolTip(tooltip(f"Run the paper's experiments on this text: {about}."))
+        self.probe = action(self, "Try a sentence", self._probe, "Ctrl+T")
+        self.report = action(self, "Report…", self._report, "", "file-chart-outline")
+
+    def _add_views(self) -> None:
+        bench = self.bench
+        self.views = {
+            "Data": DataView(bench, self.data),
+            "Learning": LearningView(bench),
+            "Outputs": OutputsView(bench),
+            "Size": SizeView(bench),
+            "Entropy": EntropyView(bench),
+            "Sequences": SequencesView(bench),
+            "States": StatesView(bench),
+            "Generalisation": GeneralisationView(bench),
+            "Try it": ProbeView(bench, self.data),
+        }
+        for title, view in self.views.items():
+            self.tabs.addTab(view, title)
+        self.summary = SummaryPanel(self.runs)
+        self.summary.table.cell_opened.connect(
+            lambda row, _: self.views["Data"].open(self.summary.table.table.keys[row])
+        )
+        self.tabs.insertTab(len(self.views) - 1, self.summary, "Compare")
+
+    def _submit(self, experiments: Sequence[Settings] | None) -> None:
+        """Queue these or, for `None`, the one that the form describes."""
+        self.form.notice.clear()
+        with self.form.notice.catching():
+            source, experiments = self.data.source, experiments or [self.form.settings]
+            for settings in experiments:
+                if self.data.text is not None:
+                    split_text(len(self.data.text.lines), settings.holdout)
+            for settings in experiments:
+                self.queue.submit(settings.title, run_settings(source, settings))
+            if self.tabs.currentWidget() is self.views["Data"]:
+                self._follow(experiments[-1])
+
+    def _follow(self, settings: Settings) -> None:
+        if settings.learner is Learner.NGRAM:
+            self.summary.reveal()
+        else:
+            by_size = settings.learner is Learner.RCC or settings.holdout is Holdout.SWEEP
+            self.views["Size" if by_size else "Learning"].reveal()
+
+    def _note_end(self, entry: Entry) -> None:
+        if entry.error:
+            self.form.notice.fail(f"{entry.name}: {entry.error}")
+
+    def _probe(self) -> None:
+        self.views["Try it"].reveal()
+        self.views["Try it"].setFocus()
+
+    def _report(self) -> None:
+        load = self.bench.loader(self.runs.shown)
+        self._reporter.run(
+            lambda: report_sections(load()),
+            lambda sections: self._writer.ask_and_write(TITLE, sections),
+        )
