@@ -137,16 +137,9 @@ class _Trainer:
         for fold in range(FOLDS):
             yield Progress("Learning tags", fold, FOLDS)
             taggers.append(self._fit("tag", choices, np.flatnonzero(row_folds[rows] != fold)))
-            if len(own := np.flatnonzero(row_folds == fold)):
-                low, high = max(own[0] - tagger.PADDING, 0), own[-1] + 1
-                bounds = course.bounds[course.folds == fold] - low
-                guessed = tagged_batch(
-                    links._replace(weights=taggers[-1]),
-                    course.sheet[low:high].copy(),
-                    bounds,
-                    self._free.landmarks,
-                )
-                sheet[own], scores[own] = guessed.sheet[own - low], guessed.tag_scores[own - low]
+            own, fitted = row_folds == fold, links._replace(weights=taggers[-1])
+            guessed = tagged_batch(fitted, course.sheet.copy(), course.bounds, self._free.landmarks)
+            sheet[own], scores[own] = guessed.sheet[own], guessed.tag_scores[own]
         links.weights[:] = np.mean(taggers, axis=0)
         if self._settings.given_tags:
             rows = np.flatnonzero(
