@@ -139,7 +139,8 @@ class MainWindow(QMainWindow):
 
 
 def _fill(menu: QMenu, commands: Iterable[QAction | None]) -> None:
-    menu.clear()
+    for old in menu.actions():  # PySide's `clear` would destroy the entries of submenus.
+        menu.removeAction(old)
     for command in commands:
         if command is None:
             menu.addSeparator()
