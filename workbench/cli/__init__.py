@@ -9,6 +9,8 @@ import typer
 
 from workbench import __version__
 from workbench.cli.compare import compare
+from workbench.cli.export import export
+from workbench.cli.import_ import import_files
 from workbench.cli.predict import predict
 from workbench.cli.restore import restore
 from workbench.cli.window import open_window
@@ -43,6 +45,8 @@ def hypertag(
 app.command("open", hidden=True)(open_window)
 app.command()(compare)
 app.command()(predict)
+app.command("import")(import_files)
+app.command()(export)
 app.command()(restore)
 
 

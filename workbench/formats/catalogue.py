@@ -44,7 +44,7 @@ FORMATS = {
     "tagged": Format("Tagged text", tagged.read, ".pos .tagged .tag .c5 .c7", tagged.looks_like),
     "text": Format("Plain text", plain.read_text, ".txt .text .md", cut=plain.text_pieces),
     "tokenized": Format("Tokens, a sentence a line", plain.read_tokenized, cut=plain.pieces),
-    "docx": Format("Word document", plain.read_paragraphs, ".docx", cut=plain.pieces),
+    "docx": Format("Word document", plain.read_paragraphs, ".docx"),
 }
 BY_SUFFIX = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes.split()}
 

@@ -13,7 +13,7 @@ from workbench.formats.records import Line, Record
 
 _FORMAT = "cg3"
 _COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
-_READING = re.compile(r'\s*"(.*?)"((?:\s.*)?)')
+_READING = re.compile(r'(?!\t\t)\s*".*?"((?:\s.*)?)')  # Two tabs begin a sub-reading.
 _OPENING = re.compile(r'\s*<s\b(?:.* kind="([^"]*)")?', re.IGNORECASE)
 _CLOSING = ("</s>", "<streamcmd:flush>")
 _STOPS = frozenset(".!?")
@@ -64,9 +64,8 @@ def _windows(lines: Iterable[Line]) -> Iterator[_Window]:
             window.readings.append([])
             line = line.strip()
         elif window.words and (reading := _READING.fullmatch(line)):
-            if not line.startswith("\t\t"):  # That is a sub-reading.
-                window.readings[-1].append(reading[2].split())
-                line = f"\t{line.strip()}"
+            window.readings[-1].append(reading[1].split())
+            line = f"\t{line.strip()}"
         window.lines.append(line)
     yield window
 

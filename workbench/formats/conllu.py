@@ -21,7 +21,9 @@ _WARNING = "# hypertag_warning = "
 # Relations of CoNLL-X treebanks, Stanford Dependencies and UD 1.
 _OLDER_RELATIONS = {
     **dict.fromkeys(("sbj", "subj", "nsubjpass"), "nsubj"),
-    **{"csubjpass": "csubj", "auxpass": "aux", "name": "flat"},
+    "csubjpass": "csubj",
+    "auxpass": "aux",
+    "name": "flat",
 }
 
 

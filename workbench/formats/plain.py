@@ -1,5 +1,7 @@
 """Text without annotation: running text, a Word file's paragraphs, or tokens a sentence a line."""
 
+import itertools
+import operator
 from collections.abc import Callable, Iterable, Iterator
 
 from workbench.corpus.sentence import Sentence
@@ -21,8 +23,8 @@ def read_text(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 
 def read_paragraphs(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    for number, paragraph in lines:
-        for _, passage in passages(paragraph.split("\n")):
+    for number, paragraph in itertools.groupby(lines, key=operator.itemgetter(0)):
+        for _, passage in passages([text for _, text in paragraph]):
             yield from read_passage(number, passage, context)
 
 

@@ -21,31 +21,21 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
 _BATCH = 1_000
 
 
-def open_input(source: Input) -> tuple[str, Iterator[Line]]:
-    """Its format, and its lines."""
-    if source.in_folder and source.suffix and source.suffix not in BY_SUFFIX:
-        raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
-    lines, start, size = source.lines(), [], 0
-    for line in itertools.islice(lines, _SAMPLE_LINES):
-        start.append(line)
-        if (size := size + len(line[1])) > _SAMPLE_CHARACTERS:
-            break
-    format = source.format or detect(source.suffix, (text[:5_000] for _, text in start))
-    if format == "text" and source.path and word.is_word_file(source.path):
-        format = "docx"
-    return format, itertools.chain(start, lines)
-
-
 def read(source: Input, tagset: Tagset) -> Iterator[Item]:
     for batch in batches(source, tagset):
         yield from batch()
 
 
-def batches(source: Input, tagset: Tagset) -> Iterator[Batch]:
-    """Text is split into words only when its batch is called. An unreadable input raises,
-    unless it merely lay in a folder."""
+def batches(
+    source: Input, tagset: Tagset, detected: Callable[[str], object] = id
+) -> Iterator[Batch]:
+    """Text is split into words only when its batch is called. `detected` is told the format.
+
+    An unreadable input raises, unless it merely lay in a folder.
+    """
     try:
-        format, lines = open_input(source)
+        format, lines = _open(source)
+        detected(format)
         place = source.name, source.document, tagset
         if cut := FORMATS[format].cut:
             for piece in cut(lines):
@@ -58,6 +48,21 @@ def batches(source: Input, tagset: Tagset) -> Iterator[Batch]:
         if not source.in_folder:
             raise
         yield functools.partial(list, [refusal(source, error)])
+
+
+def _open(source: Input) -> tuple[str, Iterator[Line]]:
+    """Its format, and its lines."""
+    if source.in_folder and source.suffix and source.suffix not in BY_SUFFIX:
+        raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
+    lines, start, size = source.lines(), [], 0
+    for line in itertools.islice(lines, _SAMPLE_LINES):
+        start.append(line)
+        if (size := size + len(line[1])) > _SAMPLE_CHARACTERS:
+            break
+    format = source.format or detect(source.suffix, (text[:5_000] for _, text in start))
+    if format == "text" and source.path and word.is_word_file(source.path):
+        format = "docx"
+    return format, itertools.chain(start, lines)
 
 
 def refusal(source: Input, error: WorkbenchError) -> Problem:
@@ -88,7 +93,7 @@ def _watched(lines: Iterable[Line], context: Context) -> Iterator[Line]:
 def sentences_of(
     inputs: Sequence[Input], tagset: Tagset, warn: Callable[[Problem], object]
 ) -> Iterator[Sentence]:
-    """Raises if there is none at all, and then warns of nothing."""
+    """If there is none, it raises one error and gives no warnings."""
     items = (item for source in inputs for item in read(source, tagset))
     held: list[Problem] = []
     for item in items:
@@ -96,7 +101,8 @@ def sentences_of(
             break
         held.append(item)
     else:
-        raise nothing_read(inputs, held)
+        warn(require_empty_treebank(inputs, held))
+        return
     unmapped = set()
     for each in itertools.chain(held, [item], items):
         if isinstance(each, Sentence):
@@ -106,8 +112,12 @@ def sentences_of(
             warn(each)
 
 
-def nothing_read(inputs: Sequence[Input], problems: Sequence[Problem]) -> WorkbenchError:
+def require_empty_treebank(inputs: Sequence[Input], problems: Sequence[Problem]) -> Problem:
+    """For inputs that gave no sentence. That is an error, but for CoNLL-U, which may be empty."""
     if cause := next((problem for problem in problems if problem.lost), None):
-        return WorkbenchError(f"{cause}; no sentence could be read")
-    where = inputs[0].name if len(inputs) == 1 else f"these {len(inputs)} files"
-    return WorkbenchError(f"{where}: there are no sentences to read")
+        raise WorkbenchError(f"{cause}; no sentence could be read")
+    where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
+    empty = Problem(where, 0, "there are no sentences to read")
+    if any(BY_SUFFIX.get(source.suffix) != "conllu" for source in inputs):
+        raise WorkbenchError(str(empty))
+    return empty

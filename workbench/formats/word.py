@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.formats.limits import MAX_UNPACKED_BYTES, MAX_UNPACKED_TEXT_BYTES
+from workbench.formats.records import Line
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -16,26 +17,29 @@ _PICTURES = ("word/media/", "word/embeddings/", "word/fonts/")
 
 
 def is_word_file(path: Path) -> bool:
-    if not path.is_file():  # A pipe can be read only once.
-        return False
     try:
+        if not path.is_file():  # A pipe can be read only once.
+            return False
         with zipfile.ZipFile(path) as archive:
             return any(name.startswith("word/") for name in archive.namelist())
+    except OSError:
+        return False
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         return path.suffix.lower() == ".docx"
 
 
-def paragraphs(path: Path) -> Iterator[str]:
+def lines(path: Path) -> Iterator[Line]:
+    """Each has the number of its paragraph."""
     body = _open(path)
     for element in list(body.iter(*_UNSEEN)):
         element.getparent().remove(element)
-    for paragraph in body.iter(f"{_W}p"):
+    for number, paragraph in enumerate(body.iter(f"{_W}p"), 1):
         pieces = (
             _CHARACTERS.get(piece.tag) or piece.text or ""
             for piece in paragraph.iter(f"{_W}t", *_CHARACTERS)
             if next(piece.iterancestors(f"{_W}p")) is paragraph  # not in a text box inside it
         )
-        yield "".join(pieces)
+        yield from ((number, line) for line in "".join(pieces).splitlines() or [""])
 
 
 def _open(path: Path) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workbench.corpus.sentence import Sentence
 from workbench.files import atomic_write
 from workbench.formats import brackets, cg3, conllu, jsonl, spreadsheet, tagged
+from workbench.formats.catalogue import BY_SUFFIX
 from workbench.formats.records import Record
 from workbench.steps import Progress, Steps
 
@@ -39,6 +40,12 @@ PARSE_WRITERS = {
     "conllu": CORPUS_WRITERS["conllu"],
     "csv": CORPUS_WRITERS["csv"]._replace(header=spreadsheet.PARSE_HEADER),
 }
+
+
+def format_of(path: Path) -> str:
+    """The corpus format that a file's suffix names, or else CoNLL-U."""
+    named = BY_SUFFIX.get(path.suffix.lower(), "")
+    return named if named in CORPUS_WRITERS else "conllu"
 
 
 def write_sentences(format: str, sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from workbench.tagging.splitter import OPENING_WORDS
-from workbench.tagging.word_list import english_words
+from workbench.tagging.word_list import english_words, word_set
 
 _BULLET = re.compile(r"[-*+–—]\s+(?=\S)|[•◦▪▫‣⁃●○■□·\uf0b7]\s*|#{1,6}\s+")
 _NUMBERED = re.compile(
@@ -14,15 +14,15 @@ _RULE = re.compile(r"(?:[-=_*~#]\s?){3,}")
 _BROKEN_WORD = re.compile(r"([^\W\d_]*)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
-_LINKING_WORDS = frozenset(
+_LINKING_WORDS = word_set(
     "a an the of to in on at by for from with into and or but nor that than as is are was were "
-    "be been has have had its their his our your my".split()
+    "be been has have had its their his our your my"
 )
 # The word list has open classes only.
-_CLOSED_WORDS = frozenset(
+_CLOSED_WORDS = word_set(
     "without within into onto upon because cannot itself himself herself myself yourself "
     "themselves another anything everything something nothing someone anyone everyone whatever "
-    "whenever whereas throughout towards toward although between before against".split()
+    "whenever whereas throughout towards toward although between before against"
 )
 _NARROWEST, _WIDEST = 30, 135
 _FULL = 0.8  # of the widest line; ragged margins and proportional type leave the rest empty

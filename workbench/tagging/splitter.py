@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from workbench.corpus.sentence import Span
 from workbench.tagging.abbreviations import LEADING, is_abbreviation
+from workbench.tagging.word_list import word_set
 
-OPENING_WORDS = frozenset(
+OPENING_WORDS = word_set(
     "The A An This That These Those It Its He She They We You I His Her Their Our Your My There "
     "Here If When While Although Because After Before As But And So However Then In On At For "
     "To With What Why How Who Where Do Does Did Is Are Was Can Please Some Many Most All Each "
-    "Every No Not Never Always Now Also Once Since Thanks Thank Let".split()
+    "Every No Not Never Always Now Also Once Since Thanks Thank Let"
 )
 """With a capital, these nearly always begin a sentence."""
 

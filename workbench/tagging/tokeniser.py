@@ -4,6 +4,7 @@ import functools
 import re
 
 from workbench.tagging.abbreviations import is_abbreviation
+from workbench.tagging.word_list import word_set
 
 _LETTER = r"[\w\u0300-\u036f]"
 _PREFIXES = (
@@ -36,14 +37,11 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(?<=\w)(n['’]t|(?<!\d)['’]s|['’](?:m|d|ll|re|ve))(?=$|['’])", re.IGNORECASE)
 _FUSED = {
-    first + second: len(first)
-    for first, second in (
-        pair.split("+")
-        for pair in (
-            "can+not gon+na wan+na got+ta out+ta do+nt does+nt did+nt is+nt are+nt was+nt "
-            "were+nt ca+nt wo+nt could+nt would+nt should+nt have+nt has+nt had+nt ai+nt i+m "
-            "i+ve you+re they+re that+s what+s there+s a+lot"
-        ).split()
+    pair.replace("+", ""): pair.index("+")
+    for pair in word_set(
+        "can+not gon+na wan+na got+ta out+ta do+nt does+nt did+nt is+nt are+nt was+nt were+nt "
+        "ca+nt wo+nt could+nt would+nt should+nt have+nt has+nt had+nt ai+nt i+m i+ve you+re "
+        "they+re that+s what+s there+s a+lot"
     )
 }
 _CLOSERS = frozenset("\"'”’»)]}")

@@ -3,6 +3,10 @@
 import functools
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 @functools.cache
 def english_words() -> dict[str, frozenset[str]]:
     """The Penn tags of each word in lower case."""

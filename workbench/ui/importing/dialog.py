@@ -1,0 +1,181 @@
+"""The import dialog: a preview first, then all the sentences or none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+
+from workbench.formats.catalogue import BY_SUFFIX, FORMATS
+from workbench.formats.inputs import Input, find_inputs
+from workbench.project.importing import ALL, Duplicates, Import, Report, counted
+from workbench.steps import Progress, Steps
+from workbench.ui.importing.preview import Preview
+from workbench.ui.jobs import Latest
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Notice, OrEmpty
+from workbench.ui.widgets.controls import (
+    GAP,
+    STRETCH,
+    action,
+    button,
+    choice,
+    chosen,
+    column,
+    label,
+    row,
+)
+from workbench.ui.widgets.file_dialogs import ask_to_open
+
+_READ_AS = {"What each file looks like": ""} | {
+    each.title: name for name, each in FORMATS.items() if name != "docx"
+}
+_DUPLICATES = {
+    "Skip those imported before": Duplicates.IMPORTED,
+    "Skip every repeat": Duplicates.ALL,
+    "Keep them all": Duplicates.NONE,
+}
+
+
+def start_import(
+    session: Session, parent: QWidget, paths: Sequence[Path] = (), text: str = ""
+) -> None:
+    """Of files and folders, or of a text. Given neither, it asks for files."""
+    if not paths and not text:
+        kinds = {each.title: each.suffixes for each in FORMATS.values() if each.suffixes}
+        paths = ask_to_open(parent, "Import", {"Corpora": " ".join(BY_SUFFIX)} | kinds, True)
+    if paths or text:
+        ImportDialog(session, parent, paths, text).open()
+
+
+class ImportDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget, paths: Sequence[Path], text: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import")
+        self._session, self._paths, self._text = session, paths, text
+        self._report: Report | None = None
+        self._import: Import | None = None
+        self._leaving = False
+        self._worker = Latest(self, "Importing")
+        self.notice, self.preview = Notice(), Preview()
+        self._body = OrEmpty(self.preview, "file-search-outline")
+        self.read_as, self.duplicates = (
+            choice("Read as", _READ_AS),
+            choice("Duplicates", _DUPLICATES),
+        )
+        self._headline, self._status = label(role="heading"), label(role="muted")
+        self._bar = QProgressBar(textVisible=False, maximumHeight=6)
+        self._start = action(self, "Import", self._run, "Ctrl+Return")
+        self._see_problems = action(self, "Show problems", self.preview.show_problems)
+        self.import_button = button(self._start, primary=True)
+        self.import_button.setDefault(True)
+        self._lay_out()
+        self._worker.progressed.connect(self._show_progress)
+        self._worker.failed.connect(self._fail)
+        self._worker.busy_changed.connect(self._follow_work)
+        self.read_as.currentIndexChanged.connect(self._look)
+        self.duplicates.currentIndexChanged.connect(self._offer)
+        self._look()
+
+    def _lay_out(self) -> None:
+        for text in (self._headline, self._status):
+            text.setMinimumWidth(1)
+        choices = (label("Read as", "muted"), self.read_as, label("Duplicates", "muted"))
+        cancel = button(action(self, "Cancel", self.reject))
+        footer = row(*choices, self.duplicates, STRETCH, cancel, self.import_button)
+        header = column(self._headline, self._status, gap=2)
+        parts = (header, self._bar, self.notice, self._body, footer)
+        self.setLayout(column(*parts, grow=self._body, margin=2 * GAP))
+        self.resize(980, 600)
+
+    def reject(self) -> None:
+        """The dialog stays until its work has stopped, so that it can tell what became of it."""
+        self._leaving = True
+        self._worker.stop()
+        self._follow_work(self._worker.busy)
+
+    def _look(self) -> None:
+        self._report = None
+        self._headline.setText(self._title())
+        self.notice.clear()
+        self._body.say("Reading…", "Nothing is added to the project until you choose Import")
+        self._worker.run(partial(self._survey, chosen(self.read_as)), self._show)
+
+    def _title(self) -> str:
+        if len(self._paths) > 1:
+            return f"Import {len(self._paths):,} files"
+        return f"Import {self._paths[0].name if self._paths else 'pasted text'}"
+
+    def _survey(self, format: str) -> Steps[Report]:
+        pasted = [replace(Input.pasted(self._text), format=format)]
+        inputs = find_inputs(self._paths, format) or pasted
+        return Import(self._session.project, inputs).preview()
+
+    def _show(self, report: Report) -> None:
+        self._report = report
+        self.preview.show_report(report)
+        formats = dict.fromkeys(file.format for file in report.files if file.sentences)
+        self._status.setText(" · ".join([counted(report.counts[ALL]), *formats]))
+        if report.groups or report.problems:
+            self._body.fill()
+        else:
+            self._body.say("There are no sentences here", "Cancel, and choose another file")
+        if report.lost and report.groups:
+            message = f"{counted(report.lost, 'part')} could not be read. The rest can be imported"
+            self.notice.say(message, "warning", self._see_problems)
+        elif report.lost:
+            self.notice.fail(
+                "No sentence could be read. Mend the file, or read it as another format"
+            )
+
+    def _offer(self) -> None:
+        count = self._report.to_add(chosen(self.duplicates)) if self._report else 0
+        self._start.setEnabled(count > 0 and not self._worker.busy)
+        self.import_button.setText(f"Import {counted(count)}" if count else "Import")
+        if self._report and self._report.groups and not count:
+            self.notice.say(
+                "The project has all of these already. To add them again, keep duplicates"
+            )
+
+    def _run(self) -> None:
+        if self._report:
+            inputs = [file.source for file in self._report.files if not file.refused]
+            self._import = Import(self._session.project, inputs)
+            self._worker.run(partial(self._import.run, chosen(self.duplicates)), id)
+
+    def _show_progress(self, records: list[Progress]) -> None:
+        self._status.setText(records[-1].label)
+        total = self._report.to_add(chosen(self.duplicates)) if self._report else 0
+        self._bar.setRange(0, records[-1].total or total)
+        self._bar.setValue(records[-1].done)
+
+    def _fail(self, message: str) -> None:
+        self.notice.fail(f"{message}; nothing was imported")
+        self._status.clear()
+        if self._report is None:
+            self._body.say("There is nothing to import", "Cancel, and choose another file")
+
+    def _follow_work(self, busy: bool) -> None:
+        self._bar.setRange(0, 0)
+        self._bar.setVisible(busy)
+        for box in (self.read_as, self.duplicates):
+            box.setEnabled(not (busy and self._import))
+        self._offer()
+        if busy:
+            return
+        if self._import and (added := self._import.added):
+            self._session.say(f"Imported {counted(len(added))}")
+            self._close(QDialog.DialogCode.Accepted)
+            self._session.open_sentence(added[0])
+        elif self._leaving:
+            self._session.say("Nothing was imported")
+            self._close(QDialog.DialogCode.Rejected)
+        elif self._start.isEnabled() and not self.read_as.hasFocus():
+            self.import_button.setFocus(Qt.FocusReason.OtherFocusReason)
+        self._import = None
+
+    def _close(self, outcome: QDialog.DialogCode) -> None:
+        self.done(outcome)
+        self.deleteLater()

@@ -1,0 +1,80 @@
+"""Exporting the corpus: a choice of format, then a file."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QRadioButton, QWidget
+
+from workbench.formats.writing import CORPUS_WRITERS
+from workbench.project.exporting import export_to
+from workbench.project.importing import counted
+from workbench.steps import Progress
+from workbench.ui.jobs import Latest
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, Notice
+from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
+from workbench.ui.widgets.file_dialogs import ask_to_save
+
+_ABOUT = {
+    "conllu": "Every comment and column that came in, with your marks in MISC",
+    "jsonl": "For scripts: words, tags, subject and head",
+    "tagged": "word/TAG, a sentence a line, without subjects",
+    "brackets": "[ The { pump } ] stops . Easy to read and to edit",
+    "cg3": "For VISL CG-3, with every reading that came in",
+    "csv": "For spreadsheets: a row for each sentence",
+}
+
+
+def export_corpus(session: Session, parent: QWidget) -> None:
+    if len(session.project.sentences):
+        ExportDialog(session, parent).open()
+    else:
+        session.say("There is nothing to export yet. Import some sentences first")
+
+
+class ExportDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export corpus")
+        self._session, self._worker = session, Latest(self, "Exporting")
+        self.notice, self.formats = Notice(), QButtonGroup(self)
+        self._bar = QProgressBar(textVisible=False, maximumHeight=6, visible=False)
+        options = column(gap=2)
+        for index, (name, writer) in enumerate(CORPUS_WRITERS.items()):
+            option, about = QRadioButton(writer.title), label(_ABOUT[name], "muted")
+            option.setAccessibleDescription(_ABOUT[name])
+            about.setContentsMargins(24, 0, 0, GAP)
+            self.formats.addButton(option, index)
+            options.addWidget(option)
+            options.addWidget(about)
+        self.formats.button(0).setChecked(True)
+        self._start = action(self, "Export…", self._run)
+        start = button(self._start, primary=True)
+        start.setDefault(True)
+        headline = label(f"Export {counted(len(session.project.sentences))}", "heading")
+        footer = row(STRETCH, button(action(self, "Cancel", self.reject)), start)
+        parts = (headline, Card("", options), self.notice, self._bar, footer)
+        self.setLayout(column(*parts, margin=2 * GAP))
+        self._worker.progressed.connect(self._show_progress)
+        self._worker.failed.connect(self.notice.fail)
+        self._worker.busy_changed.connect(self._bar.setVisible)
+        self._worker.busy_changed.connect(self._start.setDisabled)
+        self.finished.connect(self._worker.stop)
+        self.finished.connect(self.deleteLater)
+
+    def _run(self) -> None:
+        name, writer = list(CORPUS_WRITERS.items())[self.formats.checkedId()]
+        project = self._session.project
+        if path := ask_to_save(
+            self, "Export corpus", {writer.title: writer.suffix}, project.path.stem
+        ):
+            self.notice.clear()
+            self._worker.run(partial(export_to, project, path, name), lambda _: self._finish(path))
+
+    def _show_progress(self, records: list[Progress]) -> None:
+        self._bar.setRange(0, records[-1].total)
+        self._bar.setValue(records[-1].done)
+
+    def _finish(self, path: Path) -> None:
+        self._session.say(f"Exported to {path}")
+        self.accept()
