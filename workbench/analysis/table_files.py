@@ -69,6 +69,16 @@ def to_html(table: Table) -> str:
     return "\n".join(["<table>", header, *(line("td", row) for row in _texts(table)), "</table>"])
 
 
+def to_text(table: Table) -> str:
+    """In columns, for a terminal."""
+    rows = [[column.title for column in table.columns], *_texts(table)]
+    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    sides = ["<" if column.digits is None else ">" for column in table.columns]
+    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
+    return "".join(line.format(*row).rstrip() + "\n" for row in rows)
+
+
 def _texts(table: Table) -> list[list[str]]:
     columns = range(len(table.columns))
     return [[table.text(row, column) for column in columns] for row in range(len(table.rows))]

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from workbench import __version__
+from workbench.cli import rules
 from workbench.cli.compare import compare
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
@@ -48,6 +49,7 @@ app.command()(predict)
 app.command("import")(import_files)
 app.command()(export)
 app.command()(restore)
+app.add_typer(rules.app, name="rules")
 
 
 def _arguments() -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeAlias
 
-from workbench.corpus.tagset import Tagset
+from workbench.corpus.tagset import START, Tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 
@@ -35,6 +35,8 @@ def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
             rule = Prohibition(tuple(map(symbol, words)), reason)
         case _:
             raise WorkbenchError("a rule is 2 or 3 symbols, or reads “after A need B”")
+    if START in rule.symbols[1:]:
+        raise WorkbenchError(f"{START} opens a string, so it can only come first")
     table_of([rule], Limits()).check(tagset)
     return rule
 

@@ -29,8 +29,10 @@ def write_rules(rules: Rules) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read_rules(text: str, tagset: Tagset, limits: Limits | None = None) -> Rules:
-    """A limit that the text does not state is as in `limits`, or else the paper's."""
+def read_rules(
+    text: str, tagset: Tagset, limits: Limits | None = None, origin: str = "user"
+) -> Rules:
+    """`limits`, or else the paper's, and `origin` stand for those that the text does not state."""
     prohibitions, semi_local, limits = [], [], limits or Limits()
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if not line.strip() or line.lstrip().startswith("#"):
@@ -38,6 +40,7 @@ def read_rules(text: str, tagset: Tagset, limits: Limits | None = None) -> Rules
         try:
             notes = {name: json.loads(quoted, strict=False) for name, quoted in _NOTE.findall(line)}
             words = _NOTE.sub("", line).split()
+            notes.setdefault("origin", origin)
             notes["enabled"] = words[:1] != ["off"]
             match words if notes["enabled"] else words[1:]:
                 case ["prohibit", *symbols]:

@@ -1,0 +1,86 @@
+"""What the best candidate prohibitions cost and gain on new text, and how soon a preview comes."""
+
+import statistics
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import DEV_TREEBANKS, report, seconds, treebank
+from workbench.analysis.rules.candidates import find_candidates
+from workbench.analysis.rules.preview import preview
+from workbench.analysis.rules.survey import Survey
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import default_tagset
+from workbench.grammar.lattice import Grammar
+from workbench.grammar.rule_editing import NO_RULES, adding
+from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rules import Prohibition
+from workbench.nets.settings import Settings, Stage
+from workbench.parsing.model import Model
+from workbench.parsing.staged.lessons import Lesson
+from workbench.parsing.training import train
+from workbench.project.inspection import Inspection
+from workbench.project.model_file import save_model
+from workbench.project.project import Project
+from workbench.steps import finish
+from workbench.tagging.lexicon import Lexicon
+
+TRAINED_ON = 4_000
+ADOPTED = 50
+PREVIEWED = 10
+
+
+def hodyne(sentences: list[Sentence]) -> Model:
+    lexicon = Lexicon.from_word_list(default_tagset())
+    return finish(train(sentences, Settings(stage=Stage.SUBJECT), lexicon, default_rules()))
+
+
+def cost_and_gain(model: Model, bans: list[Prohibition], name: str) -> tuple[float, float]:
+    """In percent: the declaratives' correct strings that are lost, and the fall in the median."""
+    lesson, tagset = Lesson.of_subjects(treebank(name), model.lexicon, model.rules), model.tagset
+    golds = [sentence.annotation for sentence in lesson.sentences if sentence.annotation]
+    alone = adding(NO_RULES, bans)
+    lost = statistics.mean(bool(alone.violations(tagset, g.tags, g.subject)) for g in golds)
+    pruned = lesson.lattice.under(Grammar.of(tagset, adding(model.rules, bans)))
+    return 100 * lost, 100 * (1 - np.median(pruned.counts()) / np.median(lesson.lattice.counts()))
+
+
+def candidates_on_new_text() -> None:
+    sentences = treebank("ewt-ud-train")[:TRAINED_ON]
+    model = hodyne(sentences)
+    best = find_candidates(model, Survey(sentences, model.lexicon))[:ADOPTED]
+    bans = [Prohibition(candidate.symbols) for candidate in best]
+    costs, gains = zip(*(cost_and_gain(model, bans, name) for name in DEV_TREEBANKS), strict=True)
+    for name, cost, gain in zip(DEV_TREEBANKS, costs, gains, strict=True):
+        report(f"{name}: correct strings that the {ADOPTED} best exclude", cost, "%")
+        report(f"{name}: fall in the median strings per sentence", gain, "%", at_least=75)
+    report("Mean of the correct strings excluded", statistics.mean(costs), "%", at_most=2)
+
+
+def previews(folder: Path) -> None:
+    """Each candidate is accepted after its preview, so that the next meets a changed table."""
+    sentences, source = treebank("ewt-ud-train"), folder / "hodyne.npz"
+    save_model(hodyne(sentences), source)
+    with Project.create(folder / "ewt.hypertag") as project:
+        finish(project.sentences.add(sentences))
+        inspection, rules, times = Inspection(project), project.rules, []
+        report(
+            "All of EWT train: getting ready, once",
+            seconds(lambda: finish(inspection.warm(source))),
+            "s",
+        )
+        survey, reparser = inspection.survey(), inspection.reparser(source)
+        report("Ranking the candidates", seconds(lambda: inspection.candidates(source)), "s")
+        for candidate in inspection.candidates(source)[:PREVIEWED]:
+            tried = [Prohibition(candidate.symbols)]
+            times.append(seconds(lambda r=rules, t=tried: finish(preview(survey, reparser, r, t))))
+            rules = adding(rules, tried)
+    report(f"Preview of each of the {PREVIEWED} best: median", statistics.median(times), "s")
+    report("The slowest of them", max(times), "s", at_most=1)
+
+
+if __name__ == "__main__":
+    candidates_on_new_text()
+    with tempfile.TemporaryDirectory() as scratch:
+        previews(Path(scratch))

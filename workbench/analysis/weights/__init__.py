@@ -1,0 +1,1 @@
+"""A single-layer net's weights as tables and figures, and the strings behind each."""

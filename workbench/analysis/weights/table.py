@@ -1,0 +1,92 @@
+"""The inputs of a net that pass a user's filters."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.analysis.figures import Cell, Column, Table
+from workbench.parsing.model import Weights
+
+MAX_ROWS = 20_000
+NO_LINK = "no link"
+UNCOUNTED = -1
+
+_COUNTED = (
+    "strings that held it in training; for the structured net, in a sample from this project."
+)
+
+
+class Links(StrEnum):
+    YES_ONLY = "Yes only"
+    NO_ONLY = "No only"
+    BOTH = "Yes and no"
+
+
+@dataclass(frozen=True)
+class Filter:
+    text: str = ""
+    links: Links | None = None
+    size: int | None = None  # symbols; 0 for the inputs that are no tuples
+    symbol: str | None = None
+
+
+def linked(weights: Weights, links: Links) -> NDArray[np.bool_]:
+    """Hodyne's inputs with those links. Another net's go by the strings that hold them or,
+    where those are not counted, by their sign."""
+    yes, no = weights.values > 0, weights.values < 0
+    if weights.yes is not None and weights.no is not None:
+        yes, no = ~np.isnan(weights.yes), ~np.isnan(weights.no)
+    elif weights.in_correct is not None and weights.in_wrong is not None:
+        uncounted = weights.in_correct == UNCOUNTED
+        yes = np.where(uncounted, yes, weights.in_correct > 0)
+        no = np.where(uncounted, no, weights.in_wrong > 0)
+    return {Links.YES_ONLY: yes & ~no, Links.NO_ONLY: no & ~yes, Links.BOTH: yes & no}[links]
+
+
+def symbols_of(weights: Weights) -> list[str]:
+    """Every symbol in a tuple: the tags by name, and then the start symbol and the hypertags."""
+    found = {symbol for symbols in weights.tuples for symbol in symbols}
+    return sorted(found, key=lambda symbol: (not symbol[0].isalpha(), symbol))
+
+
+def weight_table(weights: Weights, wanted: Filter) -> Table:
+    """The weightiest first. A row's key is its input's name."""
+    matches = _matching(weights, wanted)
+    shown = matches[np.argsort(-np.abs(weights.values[matches]), kind="stable")][:MAX_ROWS]
+    names = [weights.names[number] for number in shown]
+    numbers: dict[Column, NDArray[Any] | None] = {
+        Column("Weight", 3, "Its part of Γ. For Hodyne, yes minus no."): weights.values,
+        Column("Yes", 3, "The link to the output yes."): weights.yes,
+        Column("No", 3, "The link to the output no."): weights.no,
+        Column("Correct", 0, f"The correct {_COUNTED}"): weights.in_correct,
+        Column("Wrong", 0, f"The wrong {_COUNTED}"): weights.in_wrong,
+    }
+    cells = {column: _cells(cells[shown]) for column, cells in numbers.items() if cells is not None}
+    caption = f"{len(matches):,} of {len(weights.names):,} inputs."
+    if len(shown) < len(matches):
+        caption += f" The {MAX_ROWS:,} weightiest are listed; search for the others."
+    rows = list(zip(names, *cells.values(), strict=True))
+    return Table("Weights", [Column("Input"), *cells], rows, caption, names)
+
+
+def _matching(weights: Weights, wanted: Filter) -> NDArray[np.intp]:
+    text = " ".join(wanted.text.casefold().split())
+    passes = np.array(
+        [
+            text in name.casefold()
+            and wanted.size in (None, len(symbols))
+            and wanted.symbol in (None, *symbols)
+            for name, symbols in zip(weights.names, weights.tuples, strict=True)
+        ],
+        dtype=np.bool_,
+    )
+    return np.flatnonzero(passes & linked(weights, wanted.links) if wanted.links else passes)
+
+
+def _cells(values: NDArray[Any]) -> list[Cell]:
+    if values.dtype.kind == "i":
+        return [None if count == UNCOUNTED else count for count in values.tolist()]
+    return [NO_LINK if weight != weight else weight for weight in values.tolist()]

@@ -1,0 +1,176 @@
+"""`hypertag rules`"""
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from workbench.cli import console
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.project.project import Project
+
+app = typer.Typer(
+    help="Curate a project's prohibitions and semi-local rules.", no_args_is_help=True
+)
+
+Words = Annotated[list[str], typer.Argument(help="As DET VERB, '[ * ]' or 'after REL need @verb'.")]
+Format = Annotated[Literal["text", "jsonl"], typer.Option("--format")]
+
+
+@app.command("list")
+def list_rules(
+    project: Path,
+    output: Format = "text",
+    usage: Annotated[bool, typer.Option("--usage", help="Measure each on the corpus.")] = False,
+) -> None:
+    """Print the table of rules."""
+    from workbench.analysis.table_files import to_text
+    from workbench.grammar.rule_editing import listed
+    from workbench.grammar.rule_file import write_rules
+
+    with _opened(project) as opened:
+        rules, measured = opened.rules, {}
+        if usage:
+            from workbench.analysis.rules.usage import measure_usage, rule_table
+            from workbench.project.inspection import Inspection
+
+            measured = console.run(measure_usage(Inspection(opened).survey(), rules))
+    if output == "text":
+        print(to_text(rule_table(rules, measured)) if usage else write_rules(rules), end="")
+        return
+    for rule in listed(rules):
+        record = {"rule": str(rule), **asdict(rule)}
+        record["tuple"] = record.pop("symbols", None)
+        if found := measured.get(str(rule)):
+            record |= {
+                "fires": found.fires,
+                "conflicts": len(found.conflicts),
+                "covered_by": found.covered_by,
+            }
+        print(json.dumps(record))
+
+
+@app.command()
+def candidates(
+    project: Path,
+    model: Annotated[
+        Path | None, typer.Option(help="A Hodyne; else the newest stored run.")
+    ] = None,
+    output: Format = "text",
+    limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
+) -> None:
+    """Print Hodyne's no-only tuples, best first, less those that are banned or rejected."""
+    from workbench.analysis.rules.candidates import candidate_table, not_yet_banned
+    from workbench.analysis.table_files import to_text
+    from workbench.grammar.rule_editing import Verdict
+    from workbench.project.inspection import Inspection
+
+    with _opened(project) as opened:
+        inspection = Inspection(opened)
+        if (source := model or inspection.hodyne(None)) is None:
+            raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
+        found = not_yet_banned(inspection.candidates(source), opened.rules, opened.tagset)
+        verdicts = opened.verdicts
+    found = [each for each in found if verdicts.get(each.symbols) is not Verdict.REJECTED][:limit]
+    if output == "text":
+        print(to_text(candidate_table(found)), end="")
+        return
+    for candidate in found:
+        record = asdict(candidate)
+        print(json.dumps({"tuple": record.pop("symbols"), **record}))
+
+
+@app.command()
+def add(project: Path, rule: Words, reason: Annotated[str, typer.Option()] = "") -> None:
+    """Add a rule, and warn of the annotated sentences that contradict it."""
+    from workbench.grammar.rule_editing import NO_RULES, adding, parse_rule
+    from workbench.project.curation import add_rules
+
+    with _opened(project, to_edit=True) as opened:
+        tagset = opened.tagset
+        added = parse_rule(" ".join(rule), tagset, reason)
+        add_rules(opened, [added])
+        alone = adding(NO_RULES, [added])
+        golds = (s.annotation for s in opened.sentences.annotated() if s.in_scope and s.annotation)
+        if count := sum(
+            bool(alone.violations(tagset, g.tags, g.subject, whole=True)) for g in golds
+        ):
+            console.warn(f"annotated sentences that contradict {added}: {count:,}")
+
+
+@app.command()
+def remove(project: Path, rule: Words) -> None:
+    """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
+    from workbench.grammar.rule_editing import parse_rule
+    from workbench.project.curation import find_rule, remove_rules
+
+    with _opened(project, to_edit=True) as opened:
+        text = str(parse_rule(" ".join(rule), opened.tagset))
+        if (found := find_rule(opened, text)) is None:
+            raise WorkbenchError(f"{project}: it has no rule {text}")
+        remove_rules(opened, [found])
+
+
+@app.command()
+def reject(project: Path, rule: Words) -> None:
+    """Keep a tuple out of the candidates from now on."""
+    from workbench.grammar.rule_editing import Verdict, parse_rule
+    from workbench.project.curation import judge
+
+    with _opened(project, to_edit=True) as opened:
+        judge(opened, [parse_rule(" ".join(rule), opened.tagset).symbols], Verdict.REJECTED)
+
+
+@app.command()
+def export(
+    project: Path,
+    form: Annotated[Literal["text", "cg3"], typer.Option("--format")] = "text",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Else it is printed.")
+    ] = None,
+) -> None:
+    """Write the rules as plain text, or the tag-only ones as a VISL CG-3 grammar."""
+    from workbench.files import atomic_write
+    from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
+    from workbench.grammar.rule_file import write_rules
+
+    with _opened(project) as opened:
+        text, grammar = write_rules(opened.rules), cg3_grammar(opened.rules, opened.tagset)
+    if output and output.exists() and output.samefile(project):
+        raise WorkbenchError(f"{output}: it is the project itself; choose another name")
+    with atomic_write(output) if output else contextlib.nullcontext(sys.stdout.buffer) as file:
+        file.write((grammar.text if form == "cg3" else text).encode())
+    if form == "cg3":
+        for line in (*(f"left out {each}" for each in grammar.left_out), *CAVEATS):
+            console.warn(line)
+
+
+@app.command("import")
+def import_file(
+    project: Path,
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Drop the other rules.")] = False,
+) -> None:
+    """Add the rules of a plain text file."""
+    from workbench.project.curation import import_rules
+
+    with _opened(project, to_edit=True) as opened:
+        import_rules(opened, file, merge=not replace)
+
+
+@contextlib.contextmanager
+def _opened(path: Path, to_edit: bool = False) -> Iterator["Project"]:
+    from workbench.project.backups import back_up
+    from workbench.project.project import Project
+
+    with Project(path, writable=to_edit) as project:
+        if to_edit:
+            back_up(project)
+        yield project

@@ -1,0 +1,72 @@
+"""Edits of a project's rules, each one step of undo, and their files."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+from workbench.formats.inputs import Input
+from workbench.grammar.rule_editing import Rule, Verdict, adding, listed, removing
+from workbench.grammar.rule_file import read_rules
+from workbench.grammar.rules import Rules
+from workbench.project.changes import Topic
+from workbench.project.project import Project
+
+MAX_LINES = 20_000
+
+
+def find_rule(project: Project, text: str) -> Rule | None:
+    """The project's rule that reads so."""
+    return next((rule for rule in listed(project.rules) if str(rule) == text), None)
+
+
+def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> None:
+    """One that the table has already is enabled, and keeps its notes. A verdict on it ends."""
+    held = {str(rule): rule for rule in listed(project.rules)}
+    added = [
+        replace(old, enabled=True, reason=old.reason or new.reason)
+        if (old := held.get(str(new)))
+        else new
+        for new in rules
+    ]
+    with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
+        project.set_rules(adding(project.rules, added))
+        judge(project, [rule.symbols for rule in rules], None)
+
+
+def remove_rules(project: Project, rules: Sequence[Rule], verb: str = "Delete") -> None:
+    project.set_rules(removing(project.rules, rules), _label(verb, rules))
+
+
+def enable_rules(project: Project, rules: Sequence[Rule], enabled: bool) -> None:
+    changed = adding(project.rules, (replace(rule, enabled=enabled) for rule in rules))
+    project.set_rules(changed, _label("Enable" if enabled else "Disable", rules))
+
+
+def judge(project: Project, tuples: Iterable[tuple[str, ...]], verdict: Verdict | None) -> None:
+    """With no verdict, the candidates are undecided again."""
+    verdicts = {**project.verdicts, **dict.fromkeys(tuples, verdict)}
+    verb = {Verdict.REJECTED: "Reject", Verdict.DEFERRED: "Defer", None: "Reconsider"}[verdict]
+    project.set_verdicts({t: v for t, v in verdicts.items() if v}, f"{verb} candidates")
+
+
+def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
+    """Add the file's rules to the table, or put them in its place. Returns what the file holds."""
+    lines = Input(str(path), path).lines()
+    texts = [text for _, text in itertools.islice(lines, MAX_LINES + 1)]
+    if len(texts) > MAX_LINES:
+        raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")
+    if all(text.strip()[:1] in ("", "#") for text in texts):
+        raise WorkbenchError(f"{path}: it holds no rule")
+    try:
+        found = read_rules("\n".join(texts), project.tagset, project.rules.limits, path.name)
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{path}, {error}") from error
+    kept = replace(project.rules if merge else Rules(), limits=found.limits)
+    project.set_rules(adding(kept, listed(found)), "Import rules")
+    return found
+
+
+def _label(verb: str, rules: Sequence[Rule]) -> str:
+    return f"{verb} rule {rules[0]}" if len(rules) == 1 else f"{verb} {len(rules):,} rules"

@@ -1,0 +1,118 @@
+"""A project's models and annotated sentences, ready for inspection and kept while they last."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from workbench.analysis.experiments.plan import Plan
+from workbench.analysis.rules.candidates import Candidate, find_candidates
+from workbench.analysis.rules.examples import Listing
+from workbench.analysis.rules.reparsing import Reparser
+from workbench.analysis.rules.survey import Survey
+from workbench.analysis.weights.sightings import Sightings, search_for_input
+from workbench.errors import WorkbenchError
+from workbench.nets.settings import Net, Stage
+from workbench.parsing.model import Model, Weights
+from workbench.project.model_file import load_model, shipped_model
+from workbench.project.parser_lab import ParserLab
+from workbench.project.project import Project
+from workbench.project.runs import Run
+from workbench.steps import Steps
+
+Value = TypeVar("Value")
+Source: TypeAlias = int | Path | None
+"""A run's id, a model file, or `None` for the shipped model."""
+
+
+def hodyne_runs(project: Project) -> list[Run]:
+    """The newest first."""
+    runs = reversed(project.runs.all(ParserLab.name))
+    with project.database.decoding():
+        return [r for r in runs if Plan.from_dict(r.record["settings"]).settings.net is Net.HODYNE]
+
+
+class Inspection:
+    """Every method may take long the first time, and is safe on any thread."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._locks = defaultdict[str, threading.Lock](threading.Lock)
+
+    def survey(self) -> Survey:
+        project, stamp = self._project, replace(self._project.stamp, rules="")
+        return self._keep(
+            "survey", stamp, lambda: Survey(project.sentences.annotated(), project.lexicon())
+        )
+
+    def model(self, source: Source) -> Model:
+        """Under the rules that it was trained with."""
+        if isinstance(source, Path):
+            return self._keep("file", source, lambda: load_model(source))
+        return shipped_model() if source is None else self._project.runs.model(source)
+
+    def forget_file(self) -> None:
+        """So that it is read afresh."""
+        self._kept.pop("file", None)
+
+    def fits(self, source: Source) -> bool:
+        return self.model(source).tagset.fine == self._project.tagset.fine
+
+    def weights(self, source: Source, stage: Stage) -> Weights:
+        model = self.model(source)
+
+        def counted() -> Weights:
+            weights = model.weights(stage)
+            if weights.in_correct is None and self.fits(source):
+                return self.sightings(source, stage).counted(weights)
+            return weights
+
+        return self._keep("weights", (model, stage, self._project.stamp.corpus), counted)
+
+    def sightings(self, source: Source, stage: Stage) -> Sightings:
+        if not self.fits(source):
+            raise WorkbenchError("the model has another tagset than the project's sentences")
+        model, survey = self.model(source), self.survey()
+        key = model, stage, survey
+        return self._keep("sightings", key, lambda: Sightings(model, stage, survey))
+
+    def find(self, source: Source, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
+        """The correct strings that hold an input, and the wrong ones."""
+        sightings = self.sightings(source, stage)
+        if found := sightings.of_tuple(tuple(name.split())):
+            return found
+        return (yield from search_for_input(self.model(source), self.survey().sentences, name))
+
+    def hodyne(self, preferred: Source) -> Source:
+        """That source if it is a Hodyne, else the newest run that is, else `None`."""
+        if preferred is not None and self.model(preferred).settings.net is Net.HODYNE:
+            return preferred
+        return next((run.id for run in hodyne_runs(self._project)), None)
+
+    def candidates(self, source: Source) -> list[Candidate]:
+        model, survey = self.model(source), self.survey()
+        return self._keep("candidates", (model, survey), lambda: find_candidates(model, survey))
+
+    def reparser(self, source: Source) -> Reparser | None:
+        """None for a model that cannot read the project's tags."""
+        if not self.fits(source):
+            return None
+        model, survey, updated = self.model(source), self.survey(), self._project.updated
+        return self._keep("reparser", (model, survey), lambda: Reparser(updated(model), survey))
+
+    def warm(self, source: Source) -> Steps[None]:
+        """Do all that the first preview with this model would have to."""
+        rules = self._project.rules
+        self.survey().counts(rules)
+        if reparser := self.reparser(source):
+            yield from reparser.under(rules)
+
+    def _keep(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+        with self._locks[name]:
+            if (entry := self._kept.get(name)) is None or entry[0] != key:
+                entry = self._kept[name] = key, make()
+            value: Value = entry[1]
+            return value

@@ -1,0 +1,1 @@
+"""The Inspect workspace: weights, candidate prohibitions, the table of rules and traces."""

@@ -1,0 +1,178 @@
+"""Hodyne's no-only tuples, to be accepted, rejected or deferred on their evidence."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.analysis.rules.candidates import (
+    Candidate,
+    candidate_table,
+    not_yet_banned,
+    with_verdict,
+)
+from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rules import Prohibition
+from workbench.project import curation
+from workbench.project.changes import Change, Topic
+from workbench.project.inspection import Source
+from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.preview_pane import PreviewPane
+from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    action,
+    button,
+    choice,
+    chosen,
+    column,
+    field,
+    icon_button,
+    label,
+    row,
+    split,
+)
+from workbench.ui.widgets.table_view import TableView
+
+_PILES = {"Undecided": None, "Deferred": Verdict.DEFERRED, "Rejected": Verdict.REJECTED}
+_VERDICTS = {
+    Verdict.REJECTED: ("Reject", "R", "close"),
+    Verdict.DEFERRED: ("Defer", "D", "clock-outline"),
+    None: ("Reconsider", "U", "restore"),
+}
+
+
+class CandidatesPanel(InspectPanel):
+    watches = CORPUS_TOPICS | {Topic.RUNS}
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._source: Source = None
+        self._ranked: list[Candidate] = []
+        self.table = TableView("Candidates", several=True, wide_column=1)
+        self.pile, self.search = choice("Show", _PILES), field("Find a tuple", "magnify")
+        self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(bench)
+        self._status = label(role="caption", wrap=True)
+        self._declare_commands()
+        self._lay_out()
+        self._ranking = self.worker("Ranking the candidates")
+        self._ranking.failed.connect(lambda _: self.body.say("No candidates"))
+        self.pile.currentIndexChanged.connect(lambda: self._list(0))
+        self.search.textChanged.connect(lambda: self._list(0))
+        self.table.selection_changed.connect(self._preview)
+        self.tradeoff.plot.opened.connect(self._select)
+        self.session.changed.connect(self._follow_edit)
+
+    def commands(self) -> Sequence[QAction]:
+        return self.accept, *self._verdicts.values()
+
+    def refresh(self) -> None:
+        preferred = self.bench.source
+
+        def rank() -> tuple[Source, list[Candidate]]:
+            source = self.inspection.hodyne(preferred)
+            return source, [] if source is None else self.inspection.candidates(source)
+
+        self.notice.clear()
+        self._ranked = []
+        self.table.select([])
+        self.body.say("Ranking the candidates…", remedies=False)
+        self._ranking.run(rank, lambda found: self._present(*found))
+
+    def _declare_commands(self) -> None:
+        self.accept = action(self.table, "Accept", self._accept, "A", "check", local=True)
+        self._verdicts = {
+            verdict: action(self.table, text, partial(self._judge, verdict), keys, icon, local=True)
+            for verdict, (text, keys, icon) in _VERDICTS.items()
+        }
+        for each in self.commands():
+            each.setEnabled(False)
+
+    def _lay_out(self) -> None:
+        buttons = [
+            button(each, f"{each.text()}  ({each.shortcut().toString()})", each is self.accept)
+            for each in self.commands()
+        ]
+        tools = row(self.search, self.pile, icon_button(self.table.export_action), grow=self.search)
+        listed = column(tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table)
+        self.side = QTabWidget()
+        self.side.addTab(self.preview, "Preview")
+        self.side.addTab(self.tradeoff, "Trade-off")
+        panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})
+        self.body = OrEmpty(panes, "filter-outline", self.bench.train)
+        self.setLayout(column(self.notice, self.body, grow=self.body))
+        self.setFocusProxy(self.table)
+
+    def _present(self, source: Source, ranked: list[Candidate]) -> None:
+        self._source, self._ranked = source, ranked
+        if source is None:
+            hint = "A tuple that Hodyne links only to “no” is a candidate for prohibition."
+            self.body.say("No Hodyne has been trained yet", hint)
+            return
+        self.body.fill()
+        self._list(0)
+        if self.isVisible():
+            self.table.setFocus()
+
+    def _follow_edit(self, change: Change) -> None:
+        """The ranking stays as it is, so that no row moves under the user's fingers."""
+        if self._ranked and change.topics & {Topic.RULES, Topic.REJECTIONS}:
+            if Topic.TAGSET in change.topics or not self.isVisible():
+                self.invalidate()
+            else:
+                rows = self.table.grid.selectionModel().selectedRows()
+                self._list(min((index.row() for index in rows), default=0))
+
+    def _list(self, place: int) -> None:
+        """And select the row in that place."""
+        project, sought = self.project, " ".join(self.search.text().casefold().split())
+        left = not_yet_banned(self._ranked, project.rules, project.tagset)
+        piles = {
+            verdict: with_verdict(left, project.verdicts, verdict) for verdict in _PILES.values()
+        }
+        shown = [c for c in piles[chosen(self.pile)] if sought in " ".join(c.symbols).casefold()]
+        self.table.select([], quietly=True)
+        self.table.show_table(candidate_table(shown))
+        counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
+        self._status.setText(
+            f"No-only tuples of {self.bench.name_of(self._source)}: {counts}, "
+            f"{len(self._ranked) - len(left):,} prohibited. Shift or Ctrl selects several."
+        )
+        self.tradeoff.follow(piles[None])
+        if shown:
+            self.table.grid.selectRow(min(place, len(shown) - 1))
+        else:
+            self._preview()
+
+    def _select(self, candidates: Sequence[Candidate]) -> None:
+        ranks = {candidate.rank for candidate in candidates}
+        self.table.select(
+            [at for at, cells in enumerate(self.table.table.rows) if cells[0] in ranks]
+        )
+        self.side.setCurrentWidget(self.preview)
+        self.table.setFocus()
+
+    def _preview(self) -> None:
+        picked = self.table.selected_keys
+        self.accept.setEnabled(bool(picked))
+        for verdict, command in self._verdicts.items():
+            command.setEnabled(bool(picked) and verdict is not chosen(self.pile))
+        if picked:
+            rules = [Prohibition(candidate.symbols) for candidate in picked]
+            self.preview.show_rules(rules, self.project.rules, self._source)
+        else:
+            self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
+
+    def _accept(self) -> None:
+        origin = self.bench.name_of(self._source)
+        rules = [candidate.accepted(origin) for candidate in self.table.selected_keys]
+        with self.notice.catching():
+            curation.add_rules(self.project, rules, "Accept")
+            what = str(rules[0]) if len(rules) == 1 else f"{len(rules):,} tuples"
+            self.session.say(f"Prohibited {what}")
+
+    def _judge(self, verdict: Verdict | None) -> None:
+        with self.notice.catching():
+            curation.judge(self.project, [c.symbols for c in self.table.selected_keys], verdict)

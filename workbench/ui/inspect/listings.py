@@ -1,0 +1,59 @@
+"""Strings as evidence: one listing, or several in tabs."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from workbench.analysis.rules.examples import Example, Listing
+from workbench.ui.session import Session
+from workbench.ui.widgets.controls import column, label
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_list import Row, SentenceList
+
+NOTHING = Listing("", (), list[list[Example]]().__getitem__)
+
+
+def row_of(examples: Sequence[Example], icon: str = "", tone: str = "muted") -> Row:
+    shown = tuple(
+        Shown(e.words, e.tags, e.subject, e.head, e.lit, faded_from=e.cut) for e in examples
+    )
+    captions = tuple(example.caption for example in examples)
+    return Row(shown, captions if any(captions) else (), icon=icon, tone=tone)
+
+
+class ListingView(QWidget):
+    """Enter or a double click opens a row's sentence in Annotate."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session, self.listing = session, NOTHING
+        self.note, self.list = label(role="caption", wrap=True), SentenceList(name, max_lines=6)
+        self.list.row_opened.connect(self._open)
+        self.setLayout(column(self.note, self.list, grow=self.list, gap=4))
+
+    def show_listing(self, listing: Listing) -> None:
+        self.listing = listing
+        self.note.setText(listing.note)
+        self.note.setVisible(bool(listing.note))
+        self.list.show_rows(len(listing.ids), lambda place: row_of(listing.row(place)))
+
+    def _open(self, place: int) -> None:
+        if (number := self.listing.ids[place]) is not None:
+            self._session.open_sentence(number)
+
+
+class ListingTabs(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.views: dict[str, ListingView] = {}
+
+    def show_listings(self, listings: Sequence[Listing], counted: bool = True) -> None:
+        """Tabs are known by their titles. The current one stays if it is still among them."""
+        for listing in listings:
+            if listing.title not in self.views:
+                self.views[listing.title] = ListingView(self._session, listing.title)
+                self.addTab(self.views[listing.title], "")
+            view, count = self.views[listing.title], f"  {len(listing.ids):,}" if counted else ""
+            view.show_listing(listing)
+            self.setTabText(self.indexOf(view), listing.title + count)

@@ -1,0 +1,135 @@
+"""The fields in which a rule is typed, and those of the limits."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.errors import WorkbenchError
+from workbench.grammar.rule_editing import Rule, parse_rule, replacing
+from workbench.grammar.rules import Limits
+from workbench.project import curation
+from workbench.project.project import Project
+from workbench.ui.widgets.cards import sentence_case
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    action,
+    button,
+    column,
+    field,
+    label,
+    number,
+    restyle,
+    row,
+    tooltip,
+)
+
+_HINT = "Two or three of: a tag, <  [  ], * for any tag, a class such as @verb. Or: after A need B"
+_MOST_WORDS = 2_000
+
+
+class RuleEditor(QWidget):
+    typed = Signal()
+    stored = Signal(str)  # the rule's text
+
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self._project = project
+        self.editing: Rule | None = None
+        self.text, self.reason = field("New rule, as DET VERB"), field("Reason")
+        self.hint = label(_HINT, "caption", wrap=True)
+        self.store = action(self, "Add", self._store, "Return; Enter", local=True)
+        self.cancel = action(self, "Cancel", lambda: self.edit(None), "Esc", local=True)
+        self._button, self._cancel_button = button(self.store, primary=True), button(self.cancel)
+        fields = row(self.text, self.reason, self._button, self._cancel_button)
+        fields.setStretch(0, 2)
+        fields.setStretch(1, 3)
+        self.setLayout(column(fields, self.hint, gap=3))
+        self.setFocusProxy(self.text)
+        self.text.textEdited.connect(self._note_typing)
+        self.edit(None)
+
+    def edit(self, rule: Rule | None) -> None:
+        """With no rule, the fields are emptied for a new one."""
+        self.editing = rule
+        self.text.setText(str(rule) if rule else "")
+        self.reason.setText(rule.reason if rule else "")
+        self._button.setText("Save" if rule else "Add")
+        self._cancel_button.setVisible(rule is not None)
+        self._note_typing()
+
+    def draft(self) -> Rule | None:
+        """What is typed, if that is a rule."""
+        try:
+            return self._rule()
+        except WorkbenchError:
+            return None
+
+    def explain_symbols(self) -> None:
+        tagset = self._project.tagset
+        classes = (f"@{name}: {' '.join(tagset.expand(f'@{name}'))}" for name in tagset.classes)
+        self.text.setToolTip(tooltip("\n".join([f"Tags: {' '.join(tagset.names)}", *classes])))
+
+    def _rule(self) -> Rule:
+        return parse_rule(self.text.text(), self._project.tagset, self.reason.text().strip())
+
+    def _note_typing(self) -> None:
+        self._say(_HINT, "caption")
+        self.store.setEnabled(bool(self.text.text().strip()))
+        self.typed.emit()
+
+    def _store(self) -> None:
+        project, old = self._project, self.editing
+        try:
+            new = self._rule()
+            if old is None:
+                curation.add_rules(project, [new])
+            else:
+                new = replace(new, origin=old.origin, enabled=old.enabled)
+                project.set_rules(replacing(project.rules, old, new), f"Edit rule {old}")
+        except WorkbenchError as error:
+            self._say(sentence_case(str(error)), "bad")
+        else:
+            self.edit(None)
+            self.stored.emit(str(new))
+
+    def _say(self, text: str, role: str) -> None:
+        self.hint.setText(text)
+        restyle(self.hint, "role", role)
+
+
+class LimitsEditor(QWidget):
+    changed = Signal(object)  # `Limits`
+
+    def __init__(self) -> None:
+        super().__init__()
+        # A box's lowest value, just below what is allowed, stands for no limit.
+        self.pre_subject = number("Most words of pre-subject", 0, -1, _MOST_WORDS)
+        self.subject = number("Most words of subject", 0, 0, _MOST_WORDS)
+        self.past = number("Words read past ]", 1, 1, _MOST_WORDS)
+        self.pre_subject.setSpecialValueText("none")
+        self.subject.setSpecialValueText("none")
+        self._boxes = {
+            "Pre-subject": self.pre_subject,
+            "Subject": self.subject,
+            "Past ]": self.past,
+        }
+        parts: list[QWidget] = [label("Limits", "title")]
+        for name, box in self._boxes.items():
+            box.setKeyboardTracking(False)
+            box.valueChanged.connect(self._announce)
+            parts += [label(name, "muted"), box]
+        self.setLayout(row(*parts, STRETCH))
+        self.setFocusProxy(self.pre_subject)
+
+    def show_limits(self, limits: Limits) -> None:
+        self.blockSignals(True)
+        values = limits.pre_subject, limits.subject, limits.past
+        for box, most in zip(self._boxes.values(), values, strict=True):
+            box.setValue(box.minimum() if most is None else min(most, _MOST_WORDS))
+        self.blockSignals(False)
+
+    def _announce(self) -> None:
+        before = self.pre_subject.value()
+        subject, past = self.subject.value() or None, self.past.value()
+        self.changed.emit(Limits(None if before < 0 else before, subject, past))

@@ -1,0 +1,173 @@
+"""The table of rules, with the evidence on each and the annotations that contradict them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.analysis.rules.examples import Listing
+from workbench.analysis.rules.preview import beyond_limits, conflicts
+from workbench.analysis.rules.usage import Usage, measure_usage, rule_table
+from workbench.grammar.rule_editing import Rule, listed, removing
+from workbench.grammar.rules import Limits, Prohibition
+from workbench.project import curation
+from workbench.project.changes import Topic
+from workbench.steps import Steps
+from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.listings import ListingView
+from workbench.ui.inspect.preview_pane import PreviewPane
+from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor
+from workbench.ui.inspect.rule_files import RuleFiles
+from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.controls import STRETCH, action, button, column, icon_button, row, split
+from workbench.ui.widgets.table_view import Badge, TableView
+
+Measured = tuple[Mapping[str, Usage], Listing, Listing]
+
+
+class RulesPanel(InspectPanel):
+    watches = CORPUS_TOPICS | {Topic.RULES}
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._usage: Mapping[str, Usage] = {}
+        self._rules: dict[str, Rule] = {}
+        self.table = TableView("Rules", several=True, wide_column=-1)
+        self.editor, self.limits = RuleEditor(self.project), LimitsEditor()
+        self.files, self.preview = RuleFiles(self), PreviewPane(self)
+        self.conflicts = ListingView(self.session, "Conflicts")
+        self.too_long = ListingView(self.session, "Beyond the limits")
+        self._declare_commands()
+        self._lay_out()
+        self._measuring = self.worker("Measuring the rules")
+        self.table.selection_changed.connect(self._choose)
+        self.table.cell_opened.connect(self.edit.trigger)
+        self.editor.typed.connect(self._choose)
+        self.editor.stored.connect(self._select)
+        self.limits.changed.connect(self._set_limits)
+
+    def commands(self) -> Sequence[QAction]:
+        return self.new, *self._on_selected, self.files.merge, self.files.replace, self.files.export
+
+    def refresh(self) -> None:
+        rules = self.project.rules
+
+        def measure() -> Steps[Measured]:
+            survey = self.inspection.survey()
+            usage = yield from measure_usage(survey, rules)
+            return usage, conflicts(survey, listed(rules)), beyond_limits(survey, rules.limits)
+
+        self._list()
+        self.limits.show_limits(rules.limits)
+        self.editor.explain_symbols()
+        self._measuring.run(measure, self._present)
+        self._preview()
+
+    def show_rule(self, rule: Rule | Limits) -> None:
+        self.reveal()
+        if isinstance(rule, Limits):
+            self.side.setCurrentWidget(self.too_long)
+            self.limits.setFocus()
+        else:
+            self._select(str(rule))
+            self.table.setFocus()
+
+    @property
+    def _selected(self) -> list[Rule]:
+        return [self._rules[text] for text in self.table.selected_keys]
+
+    def _declare_commands(self) -> None:
+        table = self.table
+        self.new = action(self, "New rule", self._start_new, "Ins", "plus")
+        self.edit = action(table, "Edit", self._edit, "F2", "pencil-outline", local=True)
+        self.toggle = action(table, "On or off", self._toggle, "Space", "power", local=True)
+        self.release = action(table, "Release to the net", self._release, "", "lock-open-outline")
+        self.delete = action(table, "Delete", self._delete, "Del", "delete-outline", local=True)
+        self._on_selected = self.edit, self.toggle, self.release, self.delete
+
+    def _lay_out(self) -> None:
+        files = map(icon_button, (self.files.merge, self.files.export))
+        tools = row(*map(button, self._on_selected), STRETCH, *files, gap=4)
+        listed_rules = column(self.editor, self.table, tools, self.limits, grow=self.table)
+        self.side = QTabWidget()
+        self.side.addTab(self.conflicts, "Conflicts")
+        self.side.addTab(self.preview, "Effect")
+        self.side.addTab(self.too_long, "Beyond the limits")
+        panes = split("rules", {Card("", listed_rules): 57, Card("", column(self.side)): 43})
+        self.setLayout(column(self.notice, panes, grow=panes))
+        self.setFocusProxy(self.table)
+
+    def _list(self) -> None:
+        rules = self.project.rules
+        shown = listed(rules)
+
+        def badge(place: int) -> Badge:
+            if not shown[place].enabled:
+                return "circle-off-outline", "faint"
+            usage = self._usage.get(str(shown[place]))
+            return ("alert", "warning") if usage and len(usage.conflicts) else ("check", "good")
+
+        self._rules = {str(rule): rule for rule in shown}
+        self.table.show_table(rule_table(rules, self._usage), badge)
+
+    def _present(self, measured: Measured) -> None:
+        self._usage, *listings = measured
+        self._list()
+        for view, listing in zip((self.conflicts, self.too_long), listings, strict=True):
+            view.show_listing(listing)
+            self.side.setTabText(self.side.indexOf(view), f"{listing.title}  {len(listing.ids):,}")
+
+    def _select(self, text: str) -> None:
+        self._list()
+        self.table.select([at for at, key in enumerate(self.table.table.keys) if key == text])
+
+    def _choose(self) -> None:
+        self._preview()
+        if not self.preview.empty:
+            self.side.setCurrentWidget(self.preview)
+
+    def _preview(self) -> None:
+        """Of the rule that is being typed or, if there is none, of those that are selected."""
+        selected, draft, table = self._selected, self.editor.draft(), self.project.rules
+        for command in self._on_selected:
+            command.setEnabled(len(selected) == 1 if command is self.edit else bool(selected))
+        if draft and self.editor.editing:
+            table = removing(table, [self.editor.editing])
+        if draft or selected:
+            self.preview.show_rules([draft] if draft else selected, table, self.bench.source)
+        else:
+            self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
+
+    def _start_new(self) -> None:
+        self.editor.edit(None)
+        self.editor.setFocus()
+
+    def _edit(self) -> None:
+        self.editor.edit(self._selected[0])
+        self.editor.setFocus()
+
+    def _toggle(self) -> None:
+        rules = self._selected
+        with self.notice.catching():
+            curation.enable_rules(self.project, rules, not all(rule.enabled for rule in rules))
+
+    def _delete(self) -> None:
+        place = self.table.grid.currentIndex().row()
+        with self.notice.catching():
+            curation.remove_rules(self.project, self._selected)
+            self._list()
+            self.table.grid.selectRow(min(place, len(self._rules) - 1))
+
+    def _release(self) -> None:
+        rules = self._selected
+        with self.notice.catching():
+            curation.remove_rules(self.project, rules, "Release")
+            tuples = (rule.symbols for rule in rules if isinstance(rule, Prohibition))
+            plain = (symbols for symbols in tuples if {*symbols} <= {*self.project.tagset.symbols})
+            self.bench.train_hodyne(" ".join(next(plain, ())))
+
+    def _set_limits(self, limits: Limits) -> None:
+        self.side.setCurrentWidget(self.too_long)
+        with self.notice.catching():
+            self.project.set_rules(replace(self.project.rules, limits=limits), "Change limits")

@@ -1,0 +1,92 @@
+"""Any sentence's strings before and after each rule."""
+
+from workbench.analysis.rules.trace import Trace
+from workbench.corpus.sentence import Sentence
+from workbench.project.changes import Topic
+from workbench.tagging.tokeniser import tokenise
+from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.listings import ListingTabs
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import column, field, icon_button, label, number, row, split
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_view import SentenceView
+from workbench.ui.widgets.table_view import Badge, TableView
+
+
+class TracePanel(InspectPanel):
+    watches = CORPUS_TOPICS | {Topic.RULES, Topic.SENTENCES}
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.trace: Trace | None = None
+        self.place, self.text = number("Sentence number", 1, 1, 1), field("or type any sentence")
+        self.sentence, self.table = SentenceView(scale=1.15), TableView("Trace")
+        self.strings = ListingTabs(self.session)
+        self._lay_out()
+        self._tracing, self._listing = self.worker("Tracing"), self.worker()
+        self._tracing.failed.connect(lambda _: self.body.say("No trace"))
+        self.place.valueChanged.connect(self._turn_to_place)
+        self.text.textEdited.connect(self.invalidate)
+        self.table.selection_changed.connect(self._list_strings)
+        self.table.cell_opened.connect(self._open_rule)
+
+    def refresh(self) -> None:
+        typed, ids = self.text.text(), self.project.sentences.catalogue.ids
+        self.notice.clear()
+        self.place.setMaximum(max(len(ids), 1))
+        if not typed.strip() and not len(ids):
+            self._tracing.stop()
+            self.body.say("No sentence to trace", "Type one above.")
+            return
+        rules, stored = self.project.rules, int(ids[self.place.value() - 1]) if len(ids) else 0
+
+        def trace() -> Trace:
+            words = tuple(tokenise(typed))
+            sentence = Sentence(words) if words else self.project.sentences[stored]
+            return Trace(sentence, self.inspection.survey().lexicon, rules)
+
+        self._tracing.run(trace, self._present)
+
+    def _lay_out(self) -> None:
+        export = icon_button(self.table.export_action)
+        chooser = row(label("Sentence", "title"), self.place, self.text, export, grow=self.text)
+        self.place.setMinimumWidth(80)
+        self.sentence.setMaximumHeight(150)
+        steps = Card("", column(self.sentence, self.table, grow=self.table))
+        panes = split("trace", {steps: 50, Card("", column(self.strings)): 50})
+        self.body = OrEmpty(panes, "stairs-down")
+        self.body.say("Tracing…")
+        self.setLayout(column(self.notice, Card("", chooser), self.body, grow=self.body))
+        self.setFocusProxy(self.text)
+
+    def _turn_to_place(self) -> None:
+        self.text.clear()
+        self.invalidate()
+
+    def _present(self, trace: Trace) -> None:
+        def badge(place: int) -> Badge:
+            step = trace.steps[place]
+            if step.forbids_correct:
+                return "alert", "warning"
+            return ("content-cut", "accent") if step.after < step.before else ("minus", "faint")
+
+        self.trace, gold = trace, trace.sentence.annotation
+        tags = ["/".join(options) for options in trace.candidates]
+        self.sentence.show_sentence(
+            Shown(trace.sentence.words, tags, gold.subject if gold else None)
+        )
+        self.table.show_table(trace.table(), badge)
+        cuts = [place for place, step in enumerate(trace.steps) if step.after < step.before]
+        self.table.select(cuts[:1] or [0])
+        self.body.fill()
+
+    def _list_strings(self) -> None:
+        if (trace := self.trace) and (places := self.table.selected):
+            self._listing.run(
+                lambda: trace.strings(places[0]),
+                lambda listings: self.strings.show_listings(listings, counted=False),
+            )
+
+    def _open_rule(self, place: int) -> None:
+        if self.trace:
+            self.session.open_rule(self.trace.steps[place].rule)

@@ -1,0 +1,36 @@
+"""The plot of strings per sentence against correct strings lost."""
+
+from collections.abc import Sequence
+
+from workbench.analysis.figures import Figure
+from workbench.analysis.rules.candidates import Candidate
+from workbench.analysis.rules.tradeoff import tradeoff
+from workbench.ui.inspect.bench import Bench, InspectPanel
+from workbench.ui.widgets.cards import OrEmpty
+from workbench.ui.widgets.controls import column
+from workbench.ui.widgets.plot_view import PlotView
+
+
+class TradeoffPanel(InspectPanel):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._candidates: Sequence[Candidate] = ()
+        self.plot = PlotView()
+        self.body = OrEmpty(self.plot, "chart-line")
+        self._worker = self.worker("Measuring the trade-off")
+        self._worker.failed.connect(lambda _: self.body.say("No plot"))
+        self.setLayout(column(self.notice, self.body, grow=self.body))
+
+    def follow(self, candidates: Sequence[Candidate]) -> None:
+        self._candidates = candidates
+        self.invalidate()
+
+    def refresh(self) -> None:
+        rules, candidates = self.project.rules, self._candidates
+        self.notice.clear()
+        self.body.say("Adopting the undecided candidates one by one…")
+        self._worker.run(lambda: tradeoff(self.inspection.survey(), rules, candidates), self._draw)
+
+    def _draw(self, figure: Figure) -> None:
+        self.plot.show_figure(figure)
+        self.body.fill()

@@ -1,0 +1,126 @@
+"""The figures of a net's weights, each with its own control."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.analysis.figures import Figure
+from workbench.analysis.weights.figures import comparison, heat_map, inputs_in, link_diagram
+from workbench.errors import WorkbenchError
+from workbench.nets.settings import Stage
+from workbench.parsing.model import Weights
+from workbench.project.inspection import Source
+from workbench.ui.inspect.bench import Bench
+from workbench.ui.model_choice import ModelChoice
+from workbench.ui.panel import Panel
+from workbench.ui.widgets.cards import OrEmpty
+from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, field, label, offer, row
+from workbench.ui.widgets.plot_view import PlotView
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The weights that are being inspected."""
+
+    source: Source
+    stage: Stage
+    weights: Weights
+    symbols: Sequence[str]
+
+
+class ReadingPane(Panel):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench.session)
+        self.bench = bench
+        self.reading: Reading | None = None
+
+    def read(self, reading: Reading) -> None:
+        self.reading = reading
+        self.invalidate()
+
+
+class _FigurePane(ReadingPane):
+    def __init__(self, bench: Bench, name: str, control: QWidget, wide: bool = False) -> None:
+        super().__init__(bench)
+        self.plot = PlotView()
+        self.body = OrEmpty(self.plot, "chart-scatter-plot")
+        controls = row(
+            label(name, "muted"), control, *[STRETCH] * (not wide), grow=control if wide else None
+        )
+        self.setLayout(column(controls, self.body, grow=self.body, gap=4))
+        self._worker = self.worker()
+        self._worker.failed.disconnect(self.notice.fail)
+        self._worker.failed.connect(lambda cause: self.body.say("Nothing to draw", cause))
+
+    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+        """The work, with the control as it is now."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.reading is not None:
+            self._worker.run(self.drawing(self.reading), self._show)
+
+    def _show(self, figure: Figure) -> None:
+        self.plot.show_figure(figure)
+        self.body.fill()
+
+
+class HeatMapPane(_FigurePane):
+    def __init__(self, bench: Bench) -> None:
+        self.middle = choice("Tuples", {})
+        self.middle.setSizeAdjustPolicy(self.middle.SizeAdjustPolicy.AdjustToContents)
+        super().__init__(bench, "Tuples", self.middle)
+        self.middle.currentIndexChanged.connect(self.invalidate)
+
+    def read(self, reading: Reading) -> None:
+        offer(self.middle, {"Pairs": None} | {f"Triples around {s}": s for s in reading.symbols})
+        super().read(reading)
+
+    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+        middle = chosen(self.middle)
+        return lambda: heat_map(reading.weights, middle)
+
+
+class LinksPane(_FigurePane):
+    def __init__(self, bench: Bench) -> None:
+        self.string = field("As < [ DET NOUN ] VERB; or leave it empty and select rows")
+        super().__init__(bench, "String", self.string, wide=True)
+        self._names: Sequence[str] = ()
+        self.string.textChanged.connect(self.invalidate)
+
+    def follow(self, names: Sequence[str]) -> None:
+        self._names = names
+        if len(names) > 1:
+            self.string.clear()
+        self.invalidate()
+
+    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+        string, names, weights = self.string.text().split(), self._names, reading.weights
+        by_case = {symbol.casefold(): symbol for symbol in reading.symbols}
+        string = [
+            word if word in reading.symbols else by_case.get(word.casefold(), word)
+            for word in string
+        ]
+        return lambda: link_diagram(weights, inputs_in(weights, string) if string else names)
+
+
+class ComparisonPane(_FigurePane):
+    def __init__(self, bench: Bench) -> None:
+        self.other = ModelChoice(bench.session, "Model to compare with", none="Choose a model")
+        self.other.setMinimumContentsLength(22)
+        super().__init__(bench, "Against", self.other)
+        self.other.picked.connect(self.invalidate)
+
+    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+        load, titles = (
+            self.other.loader(),
+            (self.bench.choice.currentText(), self.other.currentText()),
+        )
+
+        def draw() -> Figure:
+            if load is None:
+                raise WorkbenchError("choose a second model above")
+            return comparison(reading.weights, load().weights(reading.stage), titles)
+
+        return draw

@@ -1,0 +1,125 @@
+"""A net's inputs in a table, beside the sentences and figures that explain them."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.analysis.figures import Table
+from workbench.analysis.weights.table import Filter, Links, symbols_of, weight_table
+from workbench.nets.settings import Stage
+from workbench.parsing.model import Weights
+from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.sightings_pane import SightingsPane
+from workbench.ui.inspect.weight_figures import ComparisonPane, HeatMapPane, LinksPane, Reading
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import (
+    choice,
+    chosen,
+    column,
+    field,
+    icon_button,
+    offer,
+    row,
+    split,
+)
+from workbench.ui.widgets.table_view import TableView
+
+_STAGES = {"Subject stage": Stage.SUBJECT, "Head stage": Stage.HEAD}
+_LINKS = {"Any links": None, **{links.value: links for links in Links}}
+_SIZES = {"All inputs": None, "Pairs": 2, "Triples": 3, "Words and others": 0}
+
+
+class WeightsPanel(InspectPanel):
+    watches = CORPUS_TOPICS
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.reading: Reading | None = None
+        self.stage, self.search = choice("Stage", _STAGES), field("Find a tuple or word", "magnify")
+        self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
+        self.symbol = choice("Containing the symbol", {})
+        self.table = TableView("Weights", several=True)
+        self.sightings = SightingsPane(bench)
+        self.heat_map, self.diagram = HeatMapPane(bench), LinksPane(bench)
+        self.comparison = ComparisonPane(bench)
+        self._figures = self.heat_map, self.diagram, self.comparison
+        self._lay_out()
+        self._reader, self._sifter = self.worker("Reading the weights"), self.worker()
+        self._reader.failed.disconnect(self.notice.fail)
+        self._reader.failed.connect(lambda cause: self.body.say("No weights to show", cause))
+        self._connect()
+
+    def refresh(self) -> None:
+        source, stage = self.bench.source, chosen(self.stage)
+
+        def read() -> tuple[Weights, list[str]]:
+            weights = self.inspection.weights(source, stage)
+            return weights, symbols_of(weights)
+
+        self.reading = None
+        self._sifter.stop()
+        self.body.say("Reading the weights…", remedies=False)
+        self._reader.run(read, lambda found: self._present(Reading(source, stage, *found)))
+
+    def find_input(self, name: str) -> None:
+        self.reveal()
+        for box in (self.stage, self.links, self.size_of, self.symbol):
+            box.setCurrentIndex(0)
+        self.search.setText(name)
+
+    def _lay_out(self) -> None:
+        export = icon_button(self.table.export_action)
+        filters = (self.stage, self.links, self.size_of, self.symbol)
+        self.side = QTabWidget()
+        pages = zip(("Heat map", "Links", "Two nets"), self._figures, strict=True)
+        for title, page in (("Sentences", self.sightings), *pages):
+            self.side.addTab(page, title)
+        panes = split(
+            "weights", {Card("", column(self.table)): 42, Card("", column(self.side)): 58}
+        )
+        self.body = OrEmpty(panes, "weight", self.bench.train)
+        tools = Card("", row(self.search, *filters, export, grow=self.search))
+        self.setLayout(column(self.notice, tools, self.body, grow=self.body))
+        self.setFocusProxy(self.search)
+
+    def _connect(self) -> None:
+        self.stage.currentIndexChanged.connect(self.invalidate)
+        self.search.textChanged.connect(self._sift)
+        self.search.returnPressed.connect(self.table.setFocus)
+        for box in (self.links, self.size_of, self.symbol):
+            box.currentIndexChanged.connect(self._sift)
+        self.table.selection_changed.connect(self._follow_selection)
+        self.table.cell_opened.connect(lambda: self.side.setCurrentWidget(self.sightings))
+        self.sightings.string_chosen.connect(self._draw_string)
+        for pane in self._figures:
+            pane.plot.opened.connect(self.sightings.open_drawer)
+
+    def _present(self, reading: Reading) -> None:
+        self.reading = reading
+        offer(self.symbol, {"Any symbol": None} | {f"With {s}": s for s in reading.symbols})
+        for pane in (self.sightings, *self._figures):
+            pane.read(reading)
+        self._sift()
+
+    def _sift(self) -> None:
+        if (reading := self.reading) is not None:
+            wanted = Filter(
+                self.search.text(), *map(chosen, (self.links, self.size_of, self.symbol))
+            )
+            self._sifter.run(lambda: weight_table(reading.weights, wanted), self._list)
+
+    def _list(self, table: Table) -> None:
+        self.table.select([], quietly=True)
+        self.table.show_table(table)
+        self.body.fill()
+        if table.rows:
+            self.table.grid.selectRow(0)
+        else:
+            self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        names = self.table.selected_keys
+        self.sightings.follow(names[0] if names else "")
+        self.diagram.follow(names)
+
+    def _draw_string(self, string: str) -> None:
+        self.diagram.string.setText(string)
+        self.side.setCurrentWidget(self.diagram)
