@@ -10,10 +10,12 @@ import typer
 from workbench import __version__
 from workbench.cli import rules
 from workbench.cli.compare import compare
+from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
 from workbench.cli.predict import predict
 from workbench.cli.restore import restore
+from workbench.cli.train import train
 from workbench.cli.window import open_window
 from workbench.errors import WorkbenchError
 
@@ -44,6 +46,8 @@ def hypertag(
 
 
 app.command("open", hidden=True)(open_window)
+app.command()(train)
+app.command()(evaluate)
 app.command()(compare)
 app.command()(predict)
 app.command("import")(import_files)

@@ -34,10 +34,11 @@ class Graph(NamedTuple):
     symbol: NDArray[np.int32]  # by node: the symbol just written
     opened: NDArray[np.int32]  # by node: where the opening hypertag was just put, or -1
     closed: NDArray[np.int32]
+    after: NDArray[np.bool_]  # by node: whether both hypertags have been written
     final: NDArray[np.bool_]
-    first_edge: NDArray[np.int32]  # by node, and one more
-    target: NDArray[np.int32]  # by edge
-    triple: NDArray[np.int32]  # by edge: the last three symbols, as one number
+    first_edge: NDArray[np.uint32]  # by node, and one more
+    target: NDArray[np.uint32]  # by edge
+    triple: NDArray[np.uint32]  # by edge: the last three symbols, as one number
 
 
 @kernel
@@ -67,8 +68,8 @@ def _grow(
     state = np.empty((capacity, 7), np.int32)
     symbol, opened = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
     closed, final = np.empty(capacity, np.int32), np.empty(capacity, np.bool_)
-    first_edge = np.empty(capacity, np.int32)
-    target, triple = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
+    first_edge, after = np.empty(capacity, np.uint32), np.empty(capacity, np.bool_)
+    target, triple = np.empty(capacity, np.uint32), np.empty(capacity, np.uint32)
     # Never cleared: an entry counts only if it names a node of the next layer with that key.
     node_of_key = np.empty(
         3 * (max(counted, min(past, words)) + 1) * _SLOTS**2 * pendings, np.int32
@@ -86,7 +87,7 @@ def _grow(
         position, part, length = state[node, 0], state[node, 1], state[node, 2]
         pending, earlier, last_slot = state[node, 3], state[node, 4], state[node, 5]
         last = symbol[node]
-        first_edge[node] = edges
+        first_edge[node], after[node] = edges, part == _AFTER
         final[node] = part == _AFTER and (length == past or position == words)
         if part == _BEFORE:
             reads, turns = position < bounds[1], bounds[0] <= position <= bounds[1]
@@ -135,6 +136,7 @@ def _grow(
         symbol[:nodes],
         opened[:nodes],
         closed[:nodes],
+        after[:nodes],
         final[:nodes],
         first_edge[: nodes + 1],
         target[:edges],

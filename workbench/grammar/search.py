@@ -30,34 +30,72 @@ def best_all(
         weight = np.empty(len(graph.triple))
         for edge in range(len(weight)):
             weight[edge] = scores[graph.triple[edge]]
-        tail = _best_tails(graph, weight, np.int64(_ANYWHERE), np.int64(_ANYWHERE))
+        tail = np.empty(len(graph.final))
+        _fill_tails(graph, weight, np.int64(_ANYWHERE), np.int64(_ANYWHERE), tail, len(tail))
         if not placements:
             _k_best(graph, weight, tail, out[index])
             continue
-        each = out.shape[1] // placements
         scale = np.empty(words + 1)
         for end in range(words + 1):
             steps = min(end + rules.past, words) + 2
             scale[end] = 1 / np.sqrt(steps) if normalised else 1.0
-        spans = _best_placements(graph, weight, tail, scale, placements)
-        for rank in range(len(spans)):
-            tail = _best_tails(graph, weight, spans[rank, 0], spans[rank, 1])
-            _k_best(graph, weight, tail, out[index, rank * each : (rank + 1) * each])
+        _best_by_placement(graph, weight, tail, scale, placements, out[index])
 
 
 @kernel
-def _best_tails(
-    graph: Graph, weight: NDArray[np.float64], start: int, end: int
-) -> NDArray[np.float64]:
-    """By node: the best sum from there on, with the hypertags at `start` and `end`."""
-    _, opened, closed, final, first_edge, target, _ = graph
-    tail = np.empty(len(final))
-    for node in range(len(tail) - 1, -1, -1):
+def _best_by_placement(
+    graph: Graph,
+    weight: NDArray[np.float64],
+    tail: NDArray[np.float64],
+    scale: NDArray[np.float64],
+    count: int,
+    out: NDArray[np.int8],
+) -> None:
+    """Placements rank by their best sum times their end's `scale`, so the best have best ends."""
+    places, head = len(scale), _best_heads(graph, weight)
+    by_end, reach = np.full(places, -np.inf), np.zeros(places, np.int64)
+    predicates = np.full(len(tail), -np.inf)
+    for node in range(len(tail)):
+        if graph.after[node]:
+            predicates[node] = tail[node]
+        closed = graph.closed[node]
+        if closed >= 0:
+            by_end[closed] = max(by_end[closed], (head[node] + tail[node]) * scale[closed])
+            reach[closed] = node + 1  # From here on, only that end's predicate can be reached.
+
+    ends = _highest(by_end, count)
+    by_span = np.full(len(ends) * places, -np.inf)
+    for rank in range(len(ends)):
+        tails = predicates.copy()
+        _fill_tails(graph, weight, np.int64(_ANYWHERE), ends[rank], tails, reach[ends[rank]])
+        for node in range(reach[ends[rank]]):
+            if graph.opened[node] >= 0:
+                cell = rank * places + graph.opened[node]
+                by_span[cell] = max(by_span[cell], (head[node] + tails[node]) * scale[ends[rank]])
+
+    cells, each = _highest(by_span, count), len(out) // count
+    for rank in range(len(cells)):
+        start, end, tails = cells[rank] % places, ends[cells[rank] // places], predicates.copy()
+        _fill_tails(graph, weight, start, end, tails, reach[end])
+        _k_best(graph, weight, tails, out[rank * each : (rank + 1) * each])
+
+
+@kernel
+def _fill_tails(
+    graph: Graph,
+    weight: NDArray[np.float64],
+    start: int,
+    end: int,
+    tail: NDArray[np.float64],
+    nodes: int,
+) -> None:
+    """For the first `nodes`: the best sum from there on, with hypertags at `start` and `end`."""
+    _, opened, closed, _, final, first_edge, target, _ = graph
+    for node in range(nodes - 1, -1, -1):
         best = 0.0 if final[node] else -np.inf
         for edge in range(first_edge[node], first_edge[node + 1]):
             best = max(best, weight[edge] + tail[target[edge]])
         tail[node] = -np.inf if _strays(opened[node], start) | _strays(closed[node], end) else best
-    return tail
 
 
 @kernel
@@ -75,49 +113,6 @@ def _best_heads(graph: Graph, weight: NDArray[np.float64]) -> NDArray[np.float64
         for edge in range(first_edge[node], first_edge[node + 1]):
             head[target[edge]] = max(head[target[edge]], head[node] + weight[edge])
     return head
-
-
-@kernel
-def _best_through(
-    head: NDArray[np.float64],
-    tail: NDArray[np.float64],
-    positions: NDArray[np.int32],
-    out: NDArray[np.float64],
-) -> None:
-    """By position: the best sum of a string that has a hypertag there."""
-    for node in range(len(head)):
-        if positions[node] >= 0:
-            out[positions[node]] = max(out[positions[node]], head[node] + tail[node])
-
-
-@kernel
-def _best_placements(
-    graph: Graph,
-    weight: NDArray[np.float64],
-    tail: NDArray[np.float64],
-    scale: NDArray[np.float64],
-    count: int,
-) -> NDArray[np.int64]:
-    """The spans with the best sums, times their end's `scale`. They lie among the best ends."""
-    places, head = len(scale), _best_heads(graph, weight)
-    by_end = np.full(places, -np.inf)
-    _best_through(head, tail, graph.closed, by_end)
-    for end in range(places):
-        by_end[end] *= scale[end]
-    ends = _highest(by_end, count)
-    by_span = np.full(len(ends) * places, -np.inf)
-    for rank, end in enumerate(ends):
-        by_start = by_span[rank * places : (rank + 1) * places]
-        _best_through(
-            head, _best_tails(graph, weight, np.int64(_ANYWHERE), end), graph.opened, by_start
-        )
-        for start in range(places):
-            by_start[start] *= scale[end]
-    cells = _highest(by_span, count)
-    spans = np.empty((len(cells), 2), np.int64)
-    for rank, cell in enumerate(cells):
-        spans[rank, 0], spans[rank, 1] = cell % places, ends[cell // places]
-    return spans
 
 
 @kernel
@@ -146,7 +141,7 @@ def _k_best(
     graph: Graph, weight: NDArray[np.float64], tail: NDArray[np.float64], out: NDArray[np.int8]
 ) -> None:
     """Each next string leaves an earlier one by its best untaken fork, then runs on at best."""
-    symbol, _, _, final, first_edge, target, _ = graph
+    symbol, _, _, _, final, first_edge, target, _ = graph
     sums = np.empty(out.size * MOST_CANDIDATES + 1)
     forks = np.empty((len(sums), 3), np.int32)  # the earlier row, the depth and the node
     sums[0], forks[0, :], count = tail[0], 0, np.int64(1)

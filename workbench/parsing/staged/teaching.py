@@ -17,6 +17,7 @@ from workbench.parsing.staged.selector import Selector
 from workbench.steps import Epoch, Progress, Steps
 
 _ROUNDS = 10
+_SAMPLED, _MINED = 20, 9
 _JUDGED_PLACEMENTS = 3  # enough to find the winner, at a third of a parse's cost
 _PLACED = {Stage.SUBJECT: "correct_a", Stage.HEAD: "head"}
 
@@ -27,6 +28,7 @@ class Course:
 
     stage: Stage
     taught: Sequence[Lesson]
+    shown: Lesson  # some of those taught, for the training curve
     judged: Lesson  # decides which epoch's weights are kept
     tested: Lesson  # only ever scored
 
@@ -43,14 +45,14 @@ class _Pool:
     def sample(self, seed: int) -> Steps[Examples]:
         for index, lesson in enumerate(self._lessons):
             yield Progress("Generating strings", index, len(self._lessons))
-            self._add(index, lesson.sample(seed + index))
+            self._add(index, lesson.sample(seed + index, _SAMPLED))
         return self._examples()
 
     def add_mistakes(self, selector: Selector) -> Steps[Examples]:
         """Add each sentence's best wrong strings, but none that is another's correct string."""
         for index, lesson in enumerate(self._lessons):
             yield Progress("Finding the best wrong strings", index, len(self._lessons))
-            wrong = lesson.wrong(selector.rank(lesson.lattice).strings)
+            wrong = lesson.wrong(selector.rank(lesson.lattice, _MINED).strings)
             self._add(index, wrong.take(~np.isin(wrong.fingerprints(), self._correct)))
         return self._examples()
 
@@ -82,7 +84,9 @@ def teach(course: Course, settings: Settings, began: float) -> Steps[Selector]:
             best_score, best = score, Selector(copy.deepcopy(net), space, frequencies)
         yield Progress(f"Training {course.stage}", number - 1, limit)
         measures = {"train correct_d": learned}
-        measures[f"train {placed}"] = _accuracy(selector, course.taught[0])
+        measures[f"train {placed}"] = (
+            score if course.shown is course.judged else _accuracy(selector, course.shown)
+        )
         if len(tested):
             measures["test correct_d"] = net.correct_d(tested)
             measures[f"test {placed}"] = _accuracy(selector, course.tested)

@@ -21,9 +21,9 @@ from workbench.steps import Progress, Steps, masked
 from workbench.tagging.lexicon import Lexicon
 
 _PIECE = 250  # sentences between two pauses
-_FEW = 500  # declaratives, below which none can be spared
-_MOST_JUDGED = 500
-_MOST_TESTED = 500
+_FEW = 200  # declaratives, below which none can be spared
+_LEAST_JUDGED, _MOST_JUDGED = 50, 400
+_MOST_SHOWN, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 _CALIBRATING = "Calibrating the confidence"
 
 
@@ -40,7 +40,7 @@ def train_staged(
     others = [sentence for sentence in sentences if sentence.in_scope and not sentence.declarative]
     shuffler.shuffle(declaratives)
     few = len(declaratives) < _FEW
-    spared = len(declaratives) // 4 if few else min(len(declaratives) // 10, _MOST_JUDGED)
+    spared = min(len(declaratives) // 4, max(len(declaratives) // 10, _LEAST_JUDGED), _MOST_JUDGED)
     aside, taught = declaratives[:spared], declaratives[spared:]
     unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
     blind = lexicon.without(unseen)  # It knows their words as little as a new text's.
@@ -57,13 +57,14 @@ def train_staged(
         for done in range(0, len(taught), _PIECE):
             yield Progress("Looking words up", done, len(taught))
             pieces.append(lesson(taught[done : done + _PIECE], lexicon))
-        judged = lesson(aside, blind) if aside else lesson(taught[:_MOST_JUDGED], lexicon)
+        shown = lesson(taught[:_MOST_SHOWN], lexicon)
+        judged = lesson(aside, blind) if aside else shown
         yield Progress("Looking words up", len(taught), len(taught))
-        course = Course(name, pieces, judged, lesson(tested, lexicon))
+        course = Course(name, pieces, shown, judged, lesson(tested, lexicon))
         return (yield from teach(course, settings, began))
 
     if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
-        trial = yield from masked(stage(Stage.SUBJECT, taught, ()), Progress(_CALIBRATING))
+        trial = yield from masked(stage(Stage.SUBJECT, taught, aside), Progress(_CALIBRATING))
         aside, taught = [], declaratives
     subject = yield from stage(Stage.SUBJECT, taught, aside)
     probe = StagedModel(settings, blind, rules, trial if few else subject)

@@ -1,0 +1,79 @@
+"""`hypertag evaluate`"""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli.console import run, warn
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.parsing.scoring import Evaluation
+
+_MEANINGS = {
+    "correct_a": ("correct-a", "the subject is placed right"),
+    "correct_b": ("correct-b", "and its tags are right"),
+    "correct_c": ("correct-c", "and so are all tags up to three words past it"),
+    "correct_d": ("correct-d", "strings whose Γ has the right sign"),
+    "always_no": ("always no", "the correct-d of calling every string wrong"),
+    "head": ("head", "the head is right"),
+    "no_subject": ("no subject", "a sentence without a subject is left unmarked"),
+}
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="An annotated file, or a project.")],
+    model: Annotated[
+        Path | None, typer.Option(help="A model file. The default is the English model.")
+    ] = None,
+    given_tags: Annotated[
+        bool, typer.Option("--given-tags", help="Give the model the annotated tags.")
+    ] = False,
+    format: Annotated[Format, typer.Option(help="How to write the scores.")] = Format.TEXT,
+) -> None:
+    """Score a model on the declaratives and no-subject sentences of an annotated file."""
+    from workbench.formats import read_sentences
+    from workbench.parsing import scoring
+    from workbench.project.model_file import load_model, shipped_model
+
+    parser = shipped_model() if model is None else load_model(model)
+    sentences = read_sentences(file, parser.tagset)
+    try:
+        result = run(scoring.evaluate(parser, sentences, given_tags))
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{file}: {error}") from error
+    if seen := sum(map(parser.lexicon.has_seen, result.sentences)):
+        warn(
+            f"the model's lexicon has seen {seen:,} of these {len(result.sentences):,} sentences,"
+            " which flatters their scores"
+        )
+    print(_as_json(result) if format is Format.JSON else _as_text(result))
+
+
+def _as_json(result: "Evaluation") -> str:
+    scores = {name: score and round(score, 2) for name, score in result.scores.items()}
+    counts = {"sentences": len(result.sentences), "declaratives": _declaratives(result)}
+    return json.dumps(counts | scores | {"excluded": dict(result.excluded.most_common())})
+
+
+def _as_text(result: "Evaluation") -> str:
+    lines = [f"{'sentences':<11}{len(result.sentences):>8,}  {_declaratives(result):,} declarative"]
+    for name, score in result.scores.items():
+        label, meaning = _MEANINGS[name]
+        lines.append(f"{label:<11}{'n/a' if score is None else f'{score:.1f}%':>8}  {meaning}")
+    if result.excluded:
+        lines.append("\nCorrect strings that the model could not reach, all counted as errors:")
+        lines += [f"{count:>19,}  {cause}" for cause, count in result.excluded.most_common()]
+    return "\n".join(lines)
+
+
+def _declaratives(result: "Evaluation") -> int:
+    return sum(sentence.declarative for sentence in result.sentences)
