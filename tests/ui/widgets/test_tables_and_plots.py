@@ -43,7 +43,12 @@ def test_a_header_click_sorts_numbers_as_numbers_and_keeps_the_selection(qtbot):
     view.select([2])
     header = view.grid.horizontalHeader()
     qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(1) + 20, 8))
-    assert [view.grid.model().index(row, 1).data() for row in range(4)] == ["-2.0", "9.0", "10.0", "–"]
+    assert [view.grid.model().index(row, 1).data() for row in range(4)] == [
+        "-2.0",
+        "9.0",
+        "10.0",
+        "–",
+    ]
     assert view.selected_keys == ["c"]
     qtbot.keyClick(view.grid, Qt.Key.Key_Down)
     with qtbot.waitSignal(view.cell_opened) as opened:
@@ -88,14 +93,25 @@ def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
     if suffix == ".svg":
         assert "<b>x" in "".join(ElementTree.parse(path).getroot().itertext())
         image = QImage(380, 230, QImage.Format.Format_RGB32)
+        image.fill(QColor("white"))  # Qt skips the background, whose size is in percent.
         with QPainter(image) as painter:
             QSvgRenderer(str(path)).render(painter)
     else:
         image = QImage(str(path))
-    right, left = (QColor(image.pixel(int(image.width() * x), image.height() // 5)) for x in (0.75, 0.3))
+    right, left = (
+        QColor(image.pixel(int(image.width() * x), image.height() // 5)) for x in (0.75, 0.3)
+    )
     assert (right, left) == (colours_of("light")["lms"], QColor("white"))
 
 
 def test_exporting_to_a_missing_folder_is_an_error(tmp_path):
     with pytest.raises(WorkbenchError):
         save_figure(CURVE, tmp_path / "absent" / "curve.png")
+
+
+def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot):
+    plot = shown(qtbot, PlotView())
+    for _ in range(2):
+        plot.show_figure(Figure("", Axis(), Axis("error"), [Series("", [1, 2], [0.1, 0.4])]))
+        qtbot.wait(150)
+    assert plot.canvas.getItem(1, 0).getAxis("left").autoSIPrefixScale == 1

@@ -35,6 +35,8 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self._legend = self.addLabel("", row=0, col=0, justify="right")
         self._plot = self.addPlot(row=1, col=0, enableMenu=False)
         self._plot.hideButtons()
+        for side in "bottom", "left":  # Only once: on a labelled axis it would rescale the ticks.
+            self._plot.getAxis(side).enableAutoSIPrefix(False)
         self._plot.setMouseEnabled(False, False)
         self.view = self._plot.getViewBox()
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -81,9 +83,9 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         item.setStyle(tickFont=theme().font(0.8 if axis.names else 0.88), maxTickLevel=0)
         item.setStyle(tickAlpha=50, hideOverlappingLabels=False)
         item.setTickDensity(1.6)
-        item.enableAutoSIPrefix(False)
         item.logMode = axis.log
-        item.logTickStrings = _log_tick_names
+        item.logTickValues = _log_ticks
+        item.logTickStrings = lambda values, *_: [_rounded(10**value) for value in values]
         item.setGrid(False if self.figure.grid is not None or axis.names else 50)
         item.setZValue(-1000)
         item.setLabel(html.escape(axis.label) or None, color=self.colours["muted"].name())
@@ -196,7 +198,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self._legend.item.setFont(theme().font(0.9))
         self._legend.setText("<br>".join(lines), color=self.colours["muted"])
         self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
-        self._legend.setMinimumWidth(0)
+        self._legend.setMinimumWidth(1)  # 0 would mean the width of its text
 
     def _fit_range(self) -> None:
         self.view.enableAutoRange()
@@ -225,12 +227,9 @@ def _rounded(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def _log_tick_names(values: list[float], scale: float, spacing: float | None) -> list[str]:
-    many = len(values) > 12
-    leading = [round(10 ** (value - math.floor(value + 1e-9))) for value in values]
-    return [
-        _rounded(10**value)
-        if digit == 1 or (not many and digit in (2, 5)) or len(values) < 6
-        else ""
-        for value, digit in zip(values, leading, strict=True)
-    ]
+def _log_ticks(low: float, high: float, *_: object) -> list[tuple[None, list[float]]]:
+    """The wider the range, the fewer ticks in each decade."""
+    digits = (1,) if high - low > 3 else (1, 2, 5) if high - low > 0.8 else range(1, 10)
+    decades = range(math.floor(low), math.ceil(high) + 1)
+    ticks = (decade + math.log10(digit) for decade in decades for digit in digits)
+    return [(None, [tick for tick in ticks if low <= tick <= high])]
