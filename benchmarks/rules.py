@@ -2,20 +2,21 @@
 
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.common import DEV_TREEBANKS, report, seconds, treebank
 from workbench.analysis.rules.candidates import find_candidates
-from workbench.analysis.rules.preview import preview
+from workbench.analysis.rules.preview import Preview
 from workbench.analysis.rules.survey import Survey
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.lattice import Grammar
 from workbench.grammar.rule_editing import NO_RULES, adding
 from workbench.grammar.rule_file import default_rules
-from workbench.grammar.rules import Prohibition
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.nets.settings import Settings, Stage
 from workbench.parsing.model import Model
 from workbench.parsing.staged.lessons import Lesson
@@ -58,6 +59,17 @@ def candidates_on_new_text() -> None:
     report("Mean of the correct strings excluded", statistics.mean(costs), "%", at_most=2)
 
 
+def preview_seconds(
+    inspection: Inspection, source: Path, rules: Rules, rule: Prohibition
+) -> tuple[float, float]:
+    """Until the strings and exclusions are there, and until the changed parses are too."""
+    start = time.perf_counter()
+    preview = Preview(inspection.survey(), rules, [rule])
+    counted = time.perf_counter() - start
+    finish(preview.parses(inspection.reparser(source)))
+    return counted, time.perf_counter() - start
+
+
 def previews(folder: Path) -> None:
     """Each candidate is accepted after its preview, so that the next meets a changed table."""
     sentences, source = treebank("ewt-ud-train"), folder / "hodyne.npz"
@@ -65,19 +77,17 @@ def previews(folder: Path) -> None:
     with Project.create(folder / "ewt.hypertag") as project:
         finish(project.sentences.add(sentences))
         inspection, rules, times = Inspection(project), project.rules, []
-        report(
-            "All of EWT train: getting ready, once",
-            seconds(lambda: finish(inspection.warm(source))),
-            "s",
-        )
-        survey, reparser = inspection.survey(), inspection.reparser(source)
-        report("Ranking the candidates", seconds(lambda: inspection.candidates(source)), "s")
-        for candidate in inspection.candidates(source)[:PREVIEWED]:
-            tried = [Prohibition(candidate.symbols)]
-            times.append(seconds(lambda r=rules, t=tried: finish(preview(survey, reparser, r, t))))
-            rules = adding(rules, tried)
-    report(f"Preview of each of the {PREVIEWED} best: median", statistics.median(times), "s")
-    report("The slowest of them", max(times), "s", at_most=1)
+        ranking = seconds(lambda: inspection.candidates(source))
+        for candidate in inspection.candidates(source)[: 1 + PREVIEWED]:
+            rule = Prohibition(candidate.symbols)
+            times.append(preview_seconds(inspection, source, rules, rule))
+            rules = adding(rules, [rule])
+    (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]
+    report("All of EWT train: reading it and ranking the candidates", ranking, "s")
+    report("First preview: strings and exclusions", first_counted, "s", at_most=1)
+    report("First preview: parses too, for which every sentence is parsed once", first_parsed, "s")
+    report(f"The next {PREVIEWED} whole previews: median", statistics.median(later), "s")
+    report("The slowest of them", max(later), "s", at_most=1)
 
 
 if __name__ == "__main__":

@@ -58,24 +58,19 @@ class Inspection:
         """So that it is read afresh."""
         self._kept.pop("file", None)
 
-    def fits(self, source: Source) -> bool:
-        return self.model(source).tagset.fine == self._project.tagset.fine
-
     def weights(self, source: Source, stage: Stage) -> Weights:
         model = self.model(source)
 
         def counted() -> Weights:
             weights = model.weights(stage)
-            if weights.in_correct is None and self.fits(source):
+            if weights.in_correct is None and self._fits(model):
                 return self.sightings(source, stage).counted(weights)
             return weights
 
         return self._keep("weights", (model, stage, self._project.stamp.corpus), counted)
 
     def sightings(self, source: Source, stage: Stage) -> Sightings:
-        if not self.fits(source):
-            raise WorkbenchError("the model has another tagset than the project's sentences")
-        model, survey = self.model(source), self.survey()
+        model, survey = self._fitting(source), self.survey()
         key = model, stage, survey
         return self._keep("sightings", key, lambda: Sightings(model, stage, survey))
 
@@ -93,22 +88,20 @@ class Inspection:
         return next((run.id for run in hodyne_runs(self._project)), None)
 
     def candidates(self, source: Source) -> list[Candidate]:
-        model, survey = self.model(source), self.survey()
+        model, survey = self._fitting(source), self.survey()
         return self._keep("candidates", (model, survey), lambda: find_candidates(model, survey))
 
-    def reparser(self, source: Source) -> Reparser | None:
-        """None for a model that cannot read the project's tags."""
-        if not self.fits(source):
-            return None
-        model, survey, updated = self.model(source), self.survey(), self._project.updated
+    def reparser(self, source: Source) -> Reparser:
+        model, survey, updated = self._fitting(source), self.survey(), self._project.updated
         return self._keep("reparser", (model, survey), lambda: Reparser(updated(model), survey))
 
-    def warm(self, source: Source) -> Steps[None]:
-        """Do all that the first preview with this model would have to."""
-        rules = self._project.rules
-        self.survey().counts(rules)
-        if reparser := self.reparser(source):
-            yield from reparser.under(rules)
+    def _fits(self, model: Model) -> bool:
+        return model.tagset.fine == self._project.tagset.fine
+
+    def _fitting(self, source: Source) -> Model:
+        if not self._fits(model := self.model(source)):
+            raise WorkbenchError("the model has another tagset than the project; train a new one")
+        return model
 
     def _keep(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         with self._locks[name]:

@@ -57,8 +57,6 @@ def find_candidates(hodyne: Model, survey: Survey) -> list[Candidate]:
     """The best first, under the rules that the net was trained with."""
     if (net := hodyne.settings.net) is not Net.HODYNE:
         raise WorkbenchError(f"candidates come from Hodyne, and this model's net is {net.label}")
-    if hodyne.tagset.symbols != survey.tagset.symbols:
-        raise WorkbenchError("the model has another tagset than the project; train it again")
     weights = hodyne.weights()
     numbers = np.flatnonzero(linked(weights, Links.NO_ONLY))
     if weights.in_wrong is not None:

@@ -1,64 +1,74 @@
-"""What some rules do: the strings pruned, the parses changed and the sentences excluded."""
+"""What some rules do: the strings pruned, the sentences excluded and the parses changed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from workbench.analysis.rules.preview import Preview, preview
+from workbench.analysis.rules.examples import Listing
+from workbench.analysis.rules.preview import Preview
 from workbench.analysis.rules.trace import count_text
 from workbench.grammar.rule_editing import Rule
 from workbench.grammar.rules import Rules
 from workbench.project.inspection import Source
-from workbench.steps import Steps
 from workbench.ui.inspect.bench import InspectPanel
-from workbench.ui.inspect.listings import ListingTabs
-from workbench.ui.widgets.cards import OrEmpty
+from workbench.ui.inspect.listings import NOTHING, ListingTabs
+from workbench.ui.jobs import Latest
+from workbench.ui.widgets.cards import OrEmpty, sentence_case
 from workbench.ui.widgets.controls import column, label, restyle
+
+_UNKNOWN = [replace(NOTHING, title=title) for title in ("Pruned", "Excluded", "Fixed", "Broken")]
 
 
 class PreviewPane(OrEmpty):
     def __init__(self, panel: InspectPanel) -> None:
-        self.title, self.summary = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self.verdict, self.tabs = label(wrap=True), ListingTabs(panel.session)
-        parts = self.title, self.summary, self.verdict, self.tabs
+        self.title, self.tabs = label(role="heading", wrap=True), ListingTabs(panel.session)
+        self.strings, self.exclusions, self.parses = (label(wrap=True) for _ in range(3))
+        parts = self.title, self.strings, self.exclusions, self.parses, self.tabs
         super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._bench, self._worker = panel.bench, panel.worker("Previewing")
-        self.shown: Preview | None = None
+        self._bench, self._counting = panel.bench, panel.worker("Counting strings")
+        # Apart, since the first preview with a model must wait for it to parse every sentence.
+        self._parsing = Latest(self, "Parsing")
+        self._parsing.failed.connect(lambda cause: self.parses.setText(sentence_case(cause)))
 
     def show_rules(self, tried: Sequence[Rule], table: Rules, source: Source) -> None:
         """The rules that are `tried`, given the rest of the `table`, with that model's parses."""
-        inspection, name = self._bench.inspection, self._bench.name_of(source)
-
-        def work() -> Steps[Preview]:
-            return preview(inspection.survey(), inspection.reparser(source), table, tried)
-
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
-        self.summary.setText("Working it out…")
-        self.verdict.setText("")
-        self.tabs.setEnabled(False)
+        waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}
+        for line, text in waits.items():
+            line.setText(text)
+            restyle(line, "role", "muted")
+        self.tabs.show_listings(_UNKNOWN, counted=False)
         self.fill()
-        self._worker.run(work, lambda found: self._present(found, name))
+        self._parsing.stop()
+        self._counting.run(
+            lambda: Preview(self._bench.inspection.survey(), table, tried),
+            lambda preview: self._show_strings(preview, source),
+        )
 
     def clear(self, title: str, hint: str) -> None:
-        self._worker.stop()
+        self._counting.stop()
+        self._parsing.stop()
         self.say(title, hint)
 
-    def _present(self, found: Preview, model: str) -> None:
-        self.shown = found
-        total, median = (
-            " → ".join(map(count_text, pair)) for pair in (found.strings, found.median)
+    def _show_strings(self, preview: Preview, source: Source) -> None:
+        total, median = (" → ".join(map(count_text, p)) for p in (preview.strings, preview.median))
+        self.strings.setText(
+            f"Prunes {preview.share:.2f}% of a sentence's strings. Median {median}; in all {total}."
         )
-        self.summary.setText(
-            f"Prunes {found.share:.2f}% of a sentence's strings. Median {median}; in all {total}."
+        lost = len(preview.excluded.ids)
+        self.exclusions.setText(f"Excludes {lost:,} annotated sentence{'s' * (lost != 1)}.")
+        restyle(self.strings, "role", "")
+        restyle(self.exclusions, "role", "bad" if lost else "good")
+        self.tabs.show_listings([preview.pruned, preview.excluded])
+        if lost or self.tabs.currentWidget() is self.tabs.views[preview.excluded.title]:
+            self.tabs.setCurrentIndex(int(lost > 0))
+        model = self._bench.name_of(source)
+        self._parsing.run(
+            lambda: preview.parses(self._bench.inspection.reparser(source)),
+            lambda listings: self._show_parses(listings, model),
         )
-        listings = found.pruned, found.fixed, found.broken, found.excluded
-        _, fixed, broken, excluded = (len(listing.ids) for listing in listings)
-        self.verdict.setText(
-            f"Excludes {excluded:,} annotated sentence{'s' * (excluded != 1)}. "
-            f"With {model}, it fixes {fixed:,} and breaks {broken:,}."
-        )
-        restyle(self.verdict, "role", "bad" if excluded or broken > fixed else "good")
+
+    def _show_parses(self, listings: tuple[Listing, Listing], model: str) -> None:
+        fixed, broken = (len(listing.ids) for listing in listings)
+        self.parses.setText(f"Of the parses by {model}, it fixes {fixed:,} and breaks {broken:,}.")
+        restyle(self.parses, "role", "bad" if broken > fixed else "good" if fixed > broken else "")
         self.tabs.show_listings(listings)
-        self.tabs.setEnabled(True)
-        if excluded:
-            self.tabs.setCurrentWidget(self.tabs.views[found.excluded.title])
-        elif not listings[self.tabs.currentIndex()].ids:
-            self.tabs.setCurrentIndex(0)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
+from workbench.analysis.rules.conflicts import beyond_limits, conflicts
 from workbench.analysis.rules.examples import Listing
-from workbench.analysis.rules.preview import beyond_limits, conflicts
 from workbench.analysis.rules.usage import Usage, measure_usage, rule_table
 from workbench.grammar.rule_editing import Rule, listed, removing
 from workbench.grammar.rules import Limits, Prohibition
