@@ -99,6 +99,7 @@ class MainWindow(QMainWindow):
         self.session.closing.emit()
         self.desk.hide()  # A hidden panel no longer reads the project.
         jobs().stop_all()
+        self.session.blockSignals(True)  # A worker's last edit may still be on its way.
         self.session.project.close()
 
     def _declare_places(self) -> dict[str, QAction]:
