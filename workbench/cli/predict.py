@@ -1,6 +1,7 @@
 """`hypertag predict`"""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -19,6 +20,7 @@ from workbench.prediction.settings import (
 from workbench.steps import Epoch, Progress, relay
 
 if TYPE_CHECKING:
+    from workbench.prediction.experiment import Experiment
     from workbench.prediction.text import Text
 
 
@@ -46,6 +48,7 @@ def predict(
     relative_clauses: Annotated[bool, _option("Keep them.", "--relative-clauses")] = False,
     first: Annotated[int | None, _option("Keep only so many sentences.")] = None,
     output: Annotated[Literal["text", "json"], _option("Of the results.", "--format")] = "text",
+    report: Annotated[Path | None, _option("A folder for every view.", "--report", "-o")] = None,
 ) -> None:
     """Predict each next lexical category with an n-gram, an Elman net or RCC."""
     schedule = read_schedule(regime)
@@ -70,6 +73,8 @@ def predict(
     experiment = console.run(relay(run_experiment(text, settings), keep))
     found = results(experiment, epochs)
     print(json.dumps(found) if output == "json" else results_as_text(experiment, found))
+    if report is not None:
+        _write_report(report, experiment, epochs)
 
 
 def _read(file: Path, categories: str, selection: Selection) -> "Text":
@@ -77,7 +82,30 @@ def _read(file: Path, categories: str, selection: Selection) -> "Text":
     from workbench.project.project import Project
     from workbench.project.schema import SUFFIX
 
-    if file.suffix.lower() != SUFFIX:
+    if file.suffix.lower() != SUFFIX and not _is_database(file):
         return console.run(Source(str(file), None, categories, selection).read(None))
     with Project(file, writable=False) as project:
         return console.run(Source(PROJECT, None, categories, selection).read(project))
+
+
+def _is_database(file: Path) -> bool:
+    if not (os.access(file, os.R_OK) and file.is_file()):
+        return False
+    with file.open("rb") as opened:
+        return opened.read(6) == b"SQLite"
+
+
+def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -> None:
+    from workbench.analysis.prediction.report import TITLE, report_sections
+    from workbench.analysis.runs.trial import Trial
+    from workbench.ui.system_libraries import require_libraries
+
+    require_libraries(window=False)
+    from workbench.ui.application import application
+    from workbench.ui.runs.report import write_report
+
+    settings = experiment.settings
+    trial = Trial(settings.title, settings.learner, {}, epochs, experiment.measures)
+    sections = console.run(report_sections([(trial, experiment)]))
+    application(offscreen=True)
+    console.inform(f"The report is in {console.run(write_report(folder, TITLE, sections))}")

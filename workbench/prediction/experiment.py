@@ -1,4 +1,7 @@
-"""The one way to fit a model to a text and to test it."""
+"""The one way to fit a model to a text and to test it.
+
+The nets are imported where they are used, so that only a worker waits for numba to load.
+"""
 
 import functools
 import json
@@ -10,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import WorkbenchError
-from workbench.prediction import elman, rcc
 from workbench.prediction.curves import EPOCHS, TEST, TRAIN, UNITS, Monitor
 from workbench.prediction.ngram import NGram
 from workbench.prediction.predictor import Network, Predictor, percent
@@ -65,6 +67,8 @@ class Experiment:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Experiment":
         """Raises `ValueError`, `KeyError` or `TypeError` for arrays that do not fit."""
+        from workbench.prediction import elman, rcc
+
         notes = json.loads(arrays["notes"].tobytes())
         text, settings = Text.from_dict(notes["text"]), Settings.from_dict(notes["settings"])
         size = len(text.scheme.names)
@@ -125,18 +129,31 @@ def fit(
     if settings.learner is Learner.NGRAM:
         return NGram(stream, settings.order, settings.smoothed)
     if settings.learner is Learner.ELMAN:
-        net = elman.Elman.untrained(stream.size, settings)
-        stops = elman.checkpoints(settings.epochs) if monitor else set()
-        for done in elman.train(net, stream, settings, stops):
-            if monitor and done in stops:
-                yield monitor.record(net, EPOCHS, done, settings.epochs)
-            else:
-                yield Progress("Training", done, settings.epochs)
-        return net
+        return (yield from _train_elman(stream, settings, monitor))
+    return (yield from _grow_rcc(stream, settings, monitor, repeat))
+
+
+def _train_elman(stream: Stream, settings: Settings, monitor: Monitor | None) -> Steps[Predictor]:
+    from workbench.prediction import elman
+
+    net = elman.Elman.untrained(stream.size, settings)
+    stops = elman.checkpoints(settings.epochs) if monitor else set()
+    for done in elman.train(net, stream, settings, stops):
+        if monitor and done in stops:
+            yield monitor.record(net, EPOCHS, done, settings.epochs)
+        else:
+            yield Progress(f"Epoch {done:,} of {settings.epochs:,}", done, settings.epochs)
+    return net
+
+
+def _grow_rcc(
+    stream: Stream, settings: Settings, monitor: Monitor | None, repeat: int
+) -> Steps[Predictor]:
+    from workbench.prediction import rcc
+
     nets: list[Predictor] = []
     for grown in rcc.grow(stream, settings.units, settings.seed):
-        if grown is not None:
-            nets.append(grown)
+        nets += [grown] if grown else []
         if monitor and grown:
             yield monitor.record(grown, UNITS, grown.hidden, settings.units, repeat)
         else:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.analysis.prediction.data import overview
 from workbench.analysis.prediction.report import COLUMNS
 from workbench.prediction.curves import TEST, TRAIN
 from workbench.prediction.experiment import Experiment, run_experiment
@@ -81,4 +80,8 @@ def _unpack(settings: RunSettings) -> tuple[Source, Settings]:
 def _outcome(text: Text, settings: Settings) -> Steps[Outcome]:
     experiment = yield from run_experiment(text, settings)
     np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **experiment.to_arrays())
-    return Outcome(experiment.measures, {MODEL_FILE: file.getvalue()}, remarks=[overview(text)])
+    return Outcome(
+        experiment.measures,
+        {MODEL_FILE: file.getvalue()},
+        remarks=[text.omissions] * bool(text.left_out),
+    )

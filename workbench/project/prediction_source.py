@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.errors import WorkbenchError
@@ -55,8 +57,13 @@ class Source:
         if project is None or self.path != PROJECT:
             path = DATA / "little-reader.brackets" if self.path == READER else self.path
             return sentences_of(find_inputs([path]), self.tagset(project), warn)
-        found = project.sentences.each(project.sentences.catalogue.ids.tolist())
-        return (sentence for sentence in found if self.document in (None, sentence.document))
+        return project.sentences.each(self.ids(project))
+
+    def ids(self, project: Project) -> list[int]:
+        """Of the chosen document's sentences."""
+        catalogue = project.sentences.catalogue
+        chosen = np.array([self.document in (None, name) for name in catalogue.documents], bool)
+        return list(catalogue.ids[chosen[catalogue.document_numbers]].tolist())
 
     def read(self, project: Project | None) -> Steps[Text]:
         tagset, problems = self.tagset(project), list[Problem]()

@@ -43,14 +43,15 @@ def leading(trials: Sequence[Trial]) -> Trial | None:
 def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
     """The measured epoch at which each category is first predicted rightly.
 
-    What a net hits before it matches always guessing the commonest category is the luck of its
-    random start, and does not count.
+    While a net does no better than always guessing the commonest category, a hit may be the luck
+    of its random start, and is forgotten if it does not last.
     """
     firsts: dict[str, int] = {}
-    for epoch in itertools.dropwhile(lambda e: e.measures[TRAIN] < e.measures[BASELINE], epochs):
-        for name in epoch.measures:
-            if name.startswith(HITS):
-                firsts.setdefault(name.removeprefix(HITS), epoch.number)
+    for epoch in epochs:
+        hit = [name.removeprefix(HITS) for name in epoch.measures if name.startswith(HITS)]
+        if epoch.measures[TRAIN] <= epoch.measures[BASELINE]:
+            firsts = {name: first for name, first in firsts.items() if name in hit}
+        firsts |= {name: epoch.number for name in hit if name not in firsts}
     return firsts
 
 
@@ -60,9 +61,10 @@ def share_predicted(trials: Sequence[Trial], lead: Trial) -> Figure:
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
     groups = itertools.groupby(firsts, firsts.__getitem__)
     notes = [Note(" ".join(names), epoch) for epoch, names in groups]
-    marks = f" Dotted lines mark where {lead.name} first predicts a category." if notes else ""
-    caption = (figure.caption + marks).strip()
-    return replace(figure, title="Share predicted", x=_axis(lead), notes=notes, caption=caption)
+    marks = f" Dotted: “{lead.name}” first predicts a category." if notes else ""
+    caption = f"Solid: test. Dashed: training.{marks}"
+    axes = _axis(lead), Axis(_SHARE, limits=(0, 100))
+    return Figure("Share predicted", *axes, figure.series, notes=notes, caption=caption)
 
 
 def errors(trial: Trial) -> Figure:
@@ -70,7 +72,7 @@ def errors(trial: Trial) -> Figure:
     series += [_curve(trial, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
     lowest = ", ".join(f"{s.name} {s.x[int(np.argmin(s.y))]:,}" for s in series[1:])
     caption = (
-        f"{trial.name}, against the targets and against n-gram probabilities. "
+        f"“{trial.name}” against the targets and n-gram probabilities. "
         f"Lowest at {stage_of(trial)}: {lowest}."
     )
     return Figure("Error", _axis(trial), Axis("rms error"), series, caption=caption)

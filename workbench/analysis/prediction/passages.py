@@ -40,9 +40,9 @@ class Locator:
         return Passages(title, self.text, self.lines[steps], self.places[steps])
 
 
-def misses(experiment: Experiment) -> Passages:
-    """The steps that the model gets wrong: in the test, or in training if it had no test."""
-    if len(experiment.test_lines):
+def misses(experiment: Experiment, in_training: bool = False) -> Passages:
+    """The steps that the model gets wrong in its test or, if it had none, in training."""
+    if len(experiment.test_lines) and not in_training:
         side, lines, hits = "in the test", experiment.test_lines, experiment.test_hits
     else:
         side, lines = "in training", experiment.train_lines

@@ -17,7 +17,7 @@ _TITLE = "The paper's three proposed tests"
 def compare_on_tests(
     runs: Sequence[tuple[Trial, Experiment]], order: int = ORDER, noise: float = NOISE
 ) -> Steps[tuple[Figure, Table]]:
-    names = ["Training stream", "Shuffled", f"{noise:.0%} noise", f"Artificial, {order}-gram"]
+    names = ["Train", "Shuffled", "Noisy", "Artificial"]
     series, rows = [], []
     for (trial, experiment), colour in zip(runs, shades([run[0] for run in runs]), strict=True):
         yield Progress(f"Testing {trial.name}", len(rows), len(runs))
@@ -28,12 +28,13 @@ def compare_on_tests(
         keys = [trial.key] * len(names)
         series.append(Series(trial.name, range(len(names)), means, "bars", colour, band, keys=keys))
         rows.append((trial.name, *means))
-    caption = (
-        f"The mean and range of {DRAWS} draws: the training sentences in another order, with some "
-        "targets changed, and a stream drawn from their n-gram probabilities. A model that has "
-        "learned the order of the sentences falls on the shuffled stream."
+    about = (
+        "Shuffled: the training sentences in another order, which exposes a model that has "
+        f"learned theirs. Noisy: {noise:.0%} of the targets are changed. Artificial: a stream "
+        f"drawn from the {order}-gram probabilities."
     )
+    caption = f"The mean and range of {DRAWS} draws."
     axes = Axis(names=names), Axis("% predicted", limits=(0, 100))
     columns = [Column("Run"), *(Column(name, 1) for name in names)]
-    table = Table(_TITLE, columns, rows, keys=[trial.key for trial, _ in runs])
+    table = Table(_TITLE, columns, rows, about, keys=[trial.key for trial, _ in runs])
     return Figure(_TITLE, *axes, series, caption=caption), table

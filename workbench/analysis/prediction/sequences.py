@@ -41,10 +41,11 @@ def learned_sequences(experiment: Experiment) -> Table:
         rows.append((name, len(steps), len(occurrences), beyond, "yes" if whole else ""))
         keys.append(locator.passages(name, [*itertools.chain(*occurrences)]))
     caption = (
-        f"Unbroken right predictions in the training sentences: {len(rows):,} of {len(found):,} "
-        f"sequences, those that cover most first. {BEYOND_TRIGRAM} marks a step that the trigram "
-        f"misses: {(hits & ~trigram_hits).sum():,} of the {hits.sum():,} predicted."
+        f"Unbroken right predictions in the training sentences. {BEYOND_TRIGRAM} marks a step "
+        f"that the trigram misses: {(hits & ~trigram_hits).sum():,} of {hits.sum():,}."
     )
+    if len(found) > MOST_ROWS:
+        caption += f" These are the {MOST_ROWS:,} of {len(found):,} sequences that cover most."
     return Table("Learned sequences", _COLUMNS, rows, caption, keys)
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from workbench.analysis.figures import Axis, Figure, Series
 from workbench.analysis.prediction.passages import Locator
@@ -16,6 +15,8 @@ MOST_LEAVES = 20
 
 def dendrogram(experiment: Experiment, depth: int = 2) -> Figure:
     """A leaf is the mean state after a context: the last `depth` categories that were read."""
+    from scipy.cluster import hierarchy  # too slow to import on the GUI thread
+
     net, locator = experiment.model, Locator(experiment.text)
     if not isinstance(net, Network) or not net.hidden:
         raise WorkbenchError("this model has no hidden units; choose a run of a net")

@@ -9,7 +9,7 @@ from workbench.prediction.categories import BOUNDARY
 from workbench.prediction.experiment import Experiment
 from workbench.prediction.predictor import entropies, guesses
 
-STEPS_SHOWN = 26
+STEPS_SHOWN = 20
 
 
 def entropy_along_text(experiment: Experiment, first_line: int = 0) -> Figure:
@@ -32,16 +32,10 @@ def entropy_along_text(experiment: Experiment, first_line: int = 0) -> Figure:
 
     line = Series("", x, bits, colour=colour)
     series = [points("predicted", hits, "good"), points("missed", ~hits, "bad"), line]
-    notes = [
-        Note(name if hit else f"{name}*", place, height, "muted", (0.5, 1.1))
-        for place, (name, height, hit) in enumerate(
-            zip(names, np.nan_to_num(bits), hits, strict=True)
-        )
-    ]
     top = 1.2 * max(np.nan_to_num(bits).max(), 1)
-    caption = (
-        "After reading each word. A point is named for the category that follows; * is a miss."
-    )
+    tones = ["good" if hit else "bad" for hit in hits]
+    notes = [Note(names[place], place, top, tones[place], (0.5, 0)) for place in x]
+    caption = "After reading the word below. The category that really follows is written above."
     axes = Axis(names=read), Axis("bits", limits=(0, top))
     return Figure("Entropy along the text", *axes, series, notes=notes, caption=caption)
 
@@ -54,7 +48,7 @@ def entropy_by_input(experiment: Experiment) -> Figure:
     verbs = np.isin(inputs, [text.scheme.number(name) for name in text.scheme.verbs])
     first = np.zeros_like(verbs)
     first[np.flatnonzero(verbs)[np.unique(locator.lines[verbs], return_index=True)[1]]] = True
-    groups |= {"first verb": first, "later verb": verbs & ~first}
+    groups |= {"verb 1": first, "verb 2+": verbs & ~first}
     groups = {
         name: steps for name, mask in groups.items() if (steps := mask & ~np.isnan(bits)).any()
     }
@@ -70,5 +64,5 @@ def entropy_by_input(experiment: Experiment) -> Figure:
         [f"{steps.sum():,} steps" for steps in groups.values()],
         [locator.passages(f"What follows {name}", steps) for name, steps in groups.items()],
     )
-    caption = "Mean and standard deviation over the whole text."
+    caption = "Mean and standard deviation over the text. Verb 1 is a sentence's first verb."
     return Figure("Entropy by input", Axis(names=[*groups]), Axis("bits"), [bars], caption=caption)

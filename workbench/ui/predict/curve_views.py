@@ -8,7 +8,20 @@ from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import split
 
 
-class _LivePair(View):
+class _Live(View):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._points = 0
+        self.queue.progressed.connect(self._note_progress)
+
+    def _note_progress(self) -> None:
+        """Most reports bring no new point, and drawing is dear."""
+        if (points := sum(len(entry.epochs) for entry in self.queue.entries)) != self._points:
+            self._points = points
+            self.invalidate()
+
+
+class _LivePair(_Live):
     """Two plots of the curves of a net."""
 
     icon_name = "chart-bell-curve-cumulative"
@@ -17,7 +30,6 @@ class _LivePair(View):
         super().__init__(bench)
         self.left, self.right = self.plot(), self.plot()
         self.lay_out(split(type(self).__name__, {Card("", self.left): 1, Card("", self.right): 1}))
-        self.queue.progressed.connect(self.invalidate)
 
     def refresh(self) -> None:
         trials = self.trials(finished=False)
@@ -43,14 +55,13 @@ class OutputsView(_LivePair):
         self.right.show_figure(learning.output_entropy(trials, lead))
 
 
-class SizeView(View):
+class SizeView(_Live):
     icon_name = "chart-line"
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.scores = self.plot()
         self.lay_out(Card("", self.scores))
-        self.queue.progressed.connect(self.invalidate)
 
     def refresh(self) -> None:
         trials = self.trials(finished=False)

@@ -40,7 +40,8 @@ class DataForm(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.text: Text | None = None  # while it is being read, or cannot be
+        self.text: Text | None = None  # none while it is being read, or cannot be
+        self._usual = Selection()
         self._origins = {Source(path).name: path for path in (READER, PROJECT)}
         self._schemes = {"The paper's ten": TEN, "The tagset's own": TAGSET}
         self.origin, self.document = choice("Text", self._origins), choice("Document", {})
@@ -84,7 +85,7 @@ class DataForm(Panel):
             part.setEnabled(has_words)
         self.notice.clear()
         self._reader.stop()
-        self._take(None)
+        self.text = None
         source = self.source
         self._reader.run(lambda: source.read(self.project), self._take)
 
@@ -116,7 +117,6 @@ class DataForm(Panel):
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self.invalidate)
         self._reader.failed.connect(self.text_changed)
-        self._usual = Selection()
 
     def _offer_documents(self) -> None:
         in_project = chosen(self.origin) == PROJECT
@@ -124,7 +124,7 @@ class DataForm(Panel):
         names = self.project.sentences.catalogue.documents if in_project else []
         offer(self.document, {"All documents": None} | {name: name for name in names if name})
 
-    def _take(self, text: Text | None) -> None:
+    def _take(self, text: Text) -> None:
         self.text = text
         self.text_changed.emit()
 
@@ -165,8 +165,7 @@ class DataForm(Panel):
         self._offer_documents()
         choose(self.document, document)
         self.invalidate()
-        source = Source(PROJECT, document)
-        if sentence := next(source.sentences(self.project), None):
-            self.session.open_sentence(sentence.id or 0)
+        if ids := Source(PROJECT, document).ids(self.project):
+            self.session.open_sentence(ids[0])
         else:
             self.session.import_wanted.emit()

@@ -1,6 +1,5 @@
 """Choosing a model and how it is tested."""
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from workbench.prediction.settings import (
@@ -19,7 +18,6 @@ from workbench.prediction.settings import (
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import (
     STRETCH,
-    button,
     choice,
     chosen,
     column,
@@ -27,13 +25,12 @@ from workbench.ui.widgets.controls import (
     form,
     number,
     offer,
-    row,
     tooltip,
 )
 
 
 class ExperimentForm(QWidget):
-    def __init__(self, run: QAction, run_all: QAction) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.notice = Notice()
         self.learner = choice("Model", {learner.label: learner for learner in Learner})
@@ -64,9 +61,7 @@ class ExperimentForm(QWidget):
                 "Seeds": self.seeds,
             }
         )
-        buttons = row(button(run, primary=True), button(run_all, "Paper's set"), STRETCH)
-        body = column(self._fields, self.notice, buttons, STRETCH)
-        self.setLayout(column(Card("Experiment", body)))
+        self.setLayout(column(Card("Experiment", column(self._fields, STRETCH))))
         for box in self.learner, self.holdout, self.regime:
             box.currentIndexChanged.connect(self._adapt)
         self._adapt()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from workbench.analysis.prediction.passages import Passages, misses
 from workbench.analysis.runs.trial import Trial
 from workbench.prediction.categories import BOUNDARY
+from workbench.prediction.curves import TEST, TRAIN
 from workbench.prediction.experiment import Experiment
 from workbench.project.prediction_lab import stored_experiment
 from workbench.ui.runs.queue import Entry
@@ -86,13 +87,13 @@ class View(RunsPanel):
         else:
             self.body.say(title, hint)
 
-    def open(self, key: object) -> None:
+    def open(self, key: object, measure: str = TEST) -> None:
         """The sentences behind a key: its `Passages`, or those in which a run makes mistakes."""
         if isinstance(key, Passages):
             self.session.show_evidence(evidence(key))
         elif isinstance(key, Entry) and key.run:
             load = self.bench.loader([key])
-            self._finder.run(lambda: misses(load()[0][1]), self.open)
+            self._finder.run(lambda: misses(load()[0][1], measure == TRAIN), self.open)
 
 
 def table_card(view: TableView) -> Card:

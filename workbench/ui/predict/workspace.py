@@ -27,7 +27,7 @@ from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import SummaryPanel
 from workbench.ui.session import Session
-from workbench.ui.widgets.controls import GAP, action, boxed, column, split, tooltip
+from workbench.ui.widgets.controls import action, boxed, button, column, row, split, tooltip
 
 
 class PredictWorkspace(Workspace):
@@ -37,23 +37,37 @@ class PredictWorkspace(Workspace):
         super().__init__(session)
         self._declare_commands()
         self.queue = RunQueue(session, PredictionLab(), self)
-        self.runs = RunList(self.queue, [self.report])
+        self.runs = RunList(self.queue)
         self.bench = Bench(self.runs, self.run_all)
-        self.data, self.form = DataForm(session), ExperimentForm(self.run, self.run_all)
+        self.data, self.form = DataForm(session), ExperimentForm()
         self._writer, self._reporter = ReportWriter(self), self.worker("Preparing the report")
         self.tabs = QTabWidget()
         self._add_views()
         forms = QScrollArea(widgetResizable=True)
-        forms.setWidget(boxed(column(self.data, self.form, grow=self.form)))
-        results = split("predict results", {self.tabs: 9, self.runs: 4}, upright=True)
-        panes = split("predict", {forms: 29, results: 91})
-        self.setLayout(column(self.notice, panes, grow=panes, margin=GAP))
+        forms.setWidget(cards := boxed(column(self.data, self.form, grow=self.form)))
+        bar = forms.verticalScrollBar().sizeHint().width()
+        forms.setMinimumWidth(cards.minimumSizeHint().width() + bar)
+        results = split("predict results", {self.tabs: 68, self.runs: 32}, upright=True)
+        buttons = row(button(self.run, primary=True), button(self.run_all))
+        side = boxed(column(forms, self.form.notice, buttons, grow=forms))
+        panes = split("predict", {side: 24, results: 76})
+        self.setLayout(column(self.notice, panes, grow=panes))
+        self.setFocusProxy(self.form.learner)
         self.queue.ended.connect(self._note_end)
         self.runs.opened.connect(self.views["Data"].open)
 
     def commands(self) -> Sequence[QAction | None]:
         data = self.data.open_file, self.data.correct
-        return [self.run, self.run_all, self.probe, None, *data, None, *self.runs.commands()]
+        return [
+            self.run,
+            self.run_all,
+            self.probe,
+            None,
+            *data,
+            None,
+            *self.runs.commands(),
+            self.report,
+        ]
 
     def _declare_commands(self) -> None:
         self.run = action(self, "Run", lambda: self._submit(None), "F5", "play")
@@ -63,7 +77,7 @@ class PredictWorkspace(Workspace):
         about = ", ".join(settings.label for settings in PAPER_SET)
         self.run_all.setToolTip(tooltip(f"Run the paper's experiments on this text: {about}."))
         self.probe = action(self, "Try a sentence", self._probe, "Ctrl+T")
-        self.report = action(self, "Report…", self._report, "", "file-chart-outline")
+        self.report = action(self, "Export report…", self._report, "", "file-chart-outline")
 
     def _add_views(self) -> None:
         bench = self.bench
@@ -80,11 +94,9 @@ class PredictWorkspace(Workspace):
         }
         for title, view in self.views.items():
             self.tabs.addTab(view, title)
-        self.summary = SummaryPanel(self.runs)
-        self.summary.table.cell_opened.connect(
-            lambda row, _: self.views["Data"].open(self.summary.table.table.keys[row])
-        )
-        self.tabs.insertTab(len(self.views) - 1, self.summary, "Compare")
+        self.summary = SummaryPanel(self.runs, self.report)
+        self.summary.opened.connect(self.views["Data"].open)
+        self.tabs.insertTab(len(self.views) - 1, self.summary, "Scores")
 
     def _submit(self, experiments: Sequence[Settings] | None) -> None:
         """Queue these or, for `None`, the one that the form describes."""
@@ -115,6 +127,9 @@ class PredictWorkspace(Workspace):
         self.views["Try it"].setFocus()
 
     def _report(self) -> None:
+        if self.runs.current is None:
+            self.notice.say("there is no finished run to report on; run a model first")
+            return
         load = self.bench.loader(self.runs.shown)
         self._reporter.run(
             lambda: report_sections(load()),

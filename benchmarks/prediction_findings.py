@@ -1,0 +1,96 @@
+"""The paper's experiments on the first reader and on EWT: the figures of docs/prediction.md."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.prediction_texts import reader, run, web_text
+from workbench.analysis.prediction.data import overview
+from workbench.analysis.prediction.learning import phases
+from workbench.analysis.prediction.uncertainty import entropy_by_input
+from workbench.prediction.curves import NGRAM_ERRORS, SUM, SUM_DEVIATION, TEST, TRAIN
+from workbench.prediction.experiment import Experiment
+from workbench.prediction.generalisation import proposed_tests
+from workbench.prediction.ngram import NGram
+from workbench.prediction.settings import REGIMES, Holdout, Learner, Regime, Settings
+from workbench.prediction.text import Text
+from workbench.steps import Epoch
+
+SEEDS = 5
+Findings = Iterator[tuple[str, object]]
+
+
+def spread(values: Iterable[float]) -> str:
+    found = list(values)
+    return f"{np.mean(found):.1f} ± {np.std(found, ddof=1):.1f}"
+
+
+def ngrams(text: Text) -> Findings:
+    whole = text.stream()
+    yield "1- to 5-gram, on all", [round(NGram(whole, n).score(whole), 1) for n in range(1, 6)]
+    for smoothed in False, True:
+        runs = [run(text, Settings(Learner.NGRAM, order=n, smoothed=smoothed)) for n in range(1, 6)]
+        name = f"1- to 5-gram, {'smoothed' if smoothed else 'plain'}, test"
+        yield name, [round(experiment.measures[TEST], 1) for experiment, _ in runs]
+
+
+def slow_elman(text: Text) -> Findings:
+    experiment, epochs = run(text, Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW]))
+    stream, last = experiment.train_stream, epochs[-1].measures
+    hits, bars = experiment.model.hits(stream), entropy_by_input(experiment)
+    yield "Elman, slow, on all", round(last[TRAIN], 1)
+    yield "  first predicted", phases(epochs)
+    lowest = {n: min(epochs, key=lambda e: e.measures[name]) for n, name in NGRAM_ERRORS.items()}
+    yield "  epoch of the lowest n-gram error", {n: epoch.number for n, epoch in lowest.items()}
+    yield "  sum of outputs", f"{last[SUM]:.2f} ± {last[SUM_DEVIATION]:.2f}"
+    yield "  sentence ends predicted", round(100 * hits[stream.targets == stream.size - 1].mean())
+    yield "  hits that the trigram misses", (hits & ~NGram(stream, 3).hits(stream)).sum()
+    yield (
+        "  entropy by input",
+        dict(zip(bars.x.names, bars.series[0].y.round(2).tolist(), strict=True)),
+    )
+
+
+def fast_elman(text: Text) -> Findings:
+    for reset in False, True:
+        found = [run(text, Settings(reset=reset, seed=seed))[0] for seed in range(SEEDS)]
+        yield from _scores(found[0].settings.label, found)
+    left_out, _ = run(text, Settings(holdout=Holdout.LEAVE_ONE_OUT))
+    yield "Elman 9, fast, leave one out", round(left_out.measures[TEST], 1)
+    yield from _by_size("Elman", run(text, Settings(holdout=Holdout.SWEEP))[1])
+
+
+def rcc(text: Text) -> Findings:
+    settings = Settings(Learner.RCC, hidden=42)
+    runs = [run(text, replace(settings, seed=seed)) for seed in range(SEEDS)]
+    yield from _scores(settings.label, [experiment for experiment, _ in runs])
+    yield from _by_size("RCC", [epoch for _, epochs in runs for epoch in epochs])
+
+
+def _scores(name: str, experiments: list[Experiment]) -> Findings:
+    for measure in TRAIN, TEST:
+        yield f"{name}, {measure}", spread(e.measures[measure] for e in experiments)
+    tests = [proposed_tests(e.model, e.train_stream) for e in experiments]
+    for test in tests[0]:
+        yield f"  {test}", spread(scores[test].mean() for scores in tests)
+
+
+def _by_size(name: str, epochs: list[Epoch]) -> Findings:
+    scores = {e.number: [o.measures[TEST] for o in epochs if o.number == e.number] for e in epochs}
+    means = {size: np.mean(found) for size, found in scores.items() if len(found) > 1}
+    best, luckiest = max(means, key=means.get), max(epochs, key=lambda e: e.measures[TEST])
+    for size in 1, 4, 9:
+        yield f"{name}, test at size {size}", spread(scores[size])
+    yield "  best size by the mean test score", f"{spread(scores[best])} at {best}"
+    yield "  best single net", f"{luckiest.measures[TEST]:.1f} at {luckiest.number}"
+    larger = [mean for size, mean in means.items() if size >= 10]
+    yield "  range of the means from size 10 on", f"{min(larger):.1f} to {max(larger):.1f}"
+
+
+if __name__ == "__main__":
+    for text in reader(), web_text():
+        print(f"\n{text.name}: {overview(text)}")
+        for findings in ngrams, rcc, fast_elman, slow_elman:
+            for name, value in findings(text):
+                print(f"{name:<44}{value}", flush=True)

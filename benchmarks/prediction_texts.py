@@ -1,0 +1,39 @@
+"""The two texts of the prediction benchmarks, and a run with its curves."""
+
+import functools
+import sys
+
+from benchmarks.common import SHARED, treebank_path
+from workbench.prediction.experiment import Experiment, run_experiment
+from workbench.prediction.settings import Selection, Settings
+from workbench.prediction.text import Text
+from workbench.project.prediction_source import Source
+from workbench.steps import Epoch, Progress, finish
+
+PAPER_SENTENCES = 106
+
+
+def reader_source() -> Source:
+    """As many sentences as the paper has, under its filter, tagged by the shipped parser."""
+    path = SHARED / "texts" / "first-reader.txt"
+    if not path.is_file():
+        sys.exit(f"This benchmark needs {path}")
+    return Source(str(path), selection=Selection(first=PAPER_SENTENCES))
+
+
+@functools.cache
+def reader() -> Text:
+    return finish(reader_source().read(None))
+
+
+@functools.cache
+def web_text() -> Text:
+    """As many of EWT dev's, with their own tags, but of any length from 3 words and any kind."""
+    selection = Selection(longest=None, relative_clauses=True, first=PAPER_SENTENCES)
+    return finish(Source(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
+
+
+def run(text: Text, settings: Settings) -> tuple[Experiment, list[Epoch]]:
+    records: list[Progress | Epoch] = []
+    experiment = finish(run_experiment(text, settings), records.append)
+    return experiment, [record for record in records if isinstance(record, Epoch)]

@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from workbench.cli import app
+from workbench.errors import WorkbenchError
+from workbench.formats import read_sentences
+from workbench.paths import DATA
+from workbench.project.project import Project
+from workbench.steps import finish
+
+READER = DATA / "little-reader.brackets"
+MAIN = Path(__file__).parents[2] / "main.py"
+
+
+def predict(*arguments):
+    return CliRunner().invoke(app, ["predict", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+def scores(*arguments):
+    return json.loads(predict(*arguments, "--format", "json"))
+
+
+@pytest.fixture
+def cats(tmp_path):
+    def write(content):
+        (tmp_path / "text.cats").write_text(content)
+        return tmp_path / "text.cats"
+
+    return write
+
+
+def test_a_cats_file_is_read_whole_and_every_fourth_line_is_the_test(cats):
+    path = cats("NN VB\nNN VB\nNN VB\nPR VB\n" * 2)
+    found = scores(path, "--model", "ngram", "--order", 2)
+    assert (found["train"], found["test"]) == (100, pytest.approx(100 / 3))
+    assert scores(path, "--model", "ngram", "--order", 2, "--test", "none")["test"] is None
+    with pytest.raises(WorkbenchError, match="8 too short"):
+        predict(path, "--min-words", 3)
+
+
+@pytest.mark.parametrize("name", ["reader.hypertag", "reader.db"])
+def test_a_project_scores_as_the_corpus_that_it_holds(tmp_path, name):
+    with Project.create(tmp_path / name) as project:
+        finish(project.sentences.add(read_sentences(READER)))
+        assert scores(project.path, "--model", "ngram") == scores(READER, "--model", "ngram")
+
+
+def test_plain_text_is_tagged_by_the_shipped_parser(tmp_path):
+    (tmp_path / "text.txt").write_text("The dog has a bone. The cat sees a bird. " * 4)
+    found = scores(tmp_path / "text.txt", "--model", "ngram", "--order", 4)
+    assert (found["sentences"], found["train"], found["test"]) == (8, 100, 100)
+
+
+def test_a_sentence_that_cannot_be_read_is_counted_and_named(tmp_path):
+    (tmp_path / "a.brackets").write_text(READER.read_text() + "[ open/ADJ to/PREP end/NOUN\n")
+    [(reason, count)] = scores(tmp_path / "a.brackets", "--model", "ngram")["left_out"].items()
+    assert "line 132" in reason and count == 1
+
+
+def test_the_nets_beat_a_bigram_on_the_reader_and_rcc_memorises_it():
+    bigram = scores(READER, "--model", "ngram", "--order", 2)
+    elman, rcc = (scores(READER, "--model", model) for model in ("elman", "rcc"))
+    assert elman["hidden"] == 9 and elman["test"] > bigram["test"] + 5
+    assert rcc["hidden"] <= 45 and rcc["train"] >= 99 and rcc["shuffled"] < 65
+
+
+def test_a_sweep_prints_each_size():
+    printed = predict(READER, "--test", "sweep", "--hidden", 3, "--seeds", 2, "--regime", "5@0.1")
+    rows = [line.split() for line in printed.splitlines()[-3:]]
+    assert [(row[0], row[-1]) for row in rows] == [("1", "2"), ("2", "2"), ("3", "2")]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("AR NN\nAR XX VB\n", [], "text.cats, line 2: unknown category “XX”"),
+        ("AR NN VB\n" * 3, [], "too small to split"),
+        ("", [], "no sentence"),
+        ("AR NN VB\nPR VB\nNN VB JJ\n" * 30, ["--regime", "50@500"], "diverged"),
+    ],
+)
+def test_a_mistake_is_one_line_on_standard_error(cats, content, options, cause):
+    command = [sys.executable, "-X", "utf8", MAIN, "predict", cats(content), *options]
+    ended = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert (ended.returncode, ended.stdout) == (1, "")
+    assert cause in ended.stderr and ended.stderr.count("\n") == 1
