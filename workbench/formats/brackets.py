@@ -34,7 +34,7 @@ def looks_like(lines: Sequence[str]) -> bool:
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     kind = ""
     for number, line in lines:
-        line = line.strip()
+        line = line.strip().partition("\t# ")[0]
         if note := _NOTE.match(line):
             if note[1].lower() == "kind":
                 kind = note[2].strip()

@@ -15,6 +15,7 @@ _FORMAT = "cg3"
 _COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
 _READING = re.compile(r'(?!\t\t)\s*".*?"((?:\s.*)?)')  # Two tabs begin a sub-reading.
 _OPENING = re.compile(r'\s*<s\b(?:.* kind="([^"]*)")?', re.IGNORECASE)
+_DOLLAR_PUNCTUATION = re.compile(r"\$[^\w$]")  # Older streams write a full stop as "<$.>".
 _CLOSING = ("</s>", "<streamcmd:flush>")
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(".!?”’)]")
@@ -53,7 +54,9 @@ def _windows(lines: Iterable[Line]) -> Iterator[_Window]:
             yield window
             window = _Window(number, opening and (opening[1] or ""))
             continue
-        word = cohort and (cohort[1][1:] if re.fullmatch(r"\$\W", cohort[1]) else cohort[1])
+        word = cohort and cohort[1]
+        if word and not window.kind and _DOLLAR_PUNCTUATION.fullmatch(word):
+            word = word[1]
         if word and window.kind is None and _ends_before(window, word):
             yield window
             window = _Window(number)

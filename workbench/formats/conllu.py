@@ -28,7 +28,8 @@ _OLDER_RELATIONS = {
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    return 2 * sum(_ROW.fullmatch(line) is not None for line in lines) > len(lines)
+    rows = (line for line in lines if "\t" in line or "_" in line)
+    return 2 * sum(_ROW.fullmatch(line) is not None for line in rows) >= len(lines)
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
@@ -40,23 +41,27 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
     """Each sentence's lines. Comments that stand alone go with the next sentence."""
     block: list[Line] = []
-    has_rows = has_words = False
+    rows_end, has_words = 0, False
     for number, line in lines:
         bare = line.strip()
         if bare.startswith('"#'):  # A spreadsheet quotes a comment that holds a comma or a quote.
             line = bare = _unquoted(bare)
-        is_comment = bare.startswith("#")
-        restarts = has_words and bare[:1] in "#01" and (is_comment or _FIRST_ROW.match(line))
-        if restarts or (has_rows and not bare):
-            if bare:
-                context.warn(number, "a blank line is missing before this sentence")
-            yield block
-            block, has_rows, has_words = [], False, False
-        if bare and len(block) <= MAX_SENTENCE_LINES:
-            block.append((number, line.lstrip().rstrip("\t") if is_comment else bare))
-            if not has_words and not is_comment:
-                has_rows, has_words = True, bare.split(None, 1)[0].isdecimal()
-    if has_rows:
+        restarts = has_words and bare[:1] in "01" and _FIRST_ROW.match(bare)
+        if restarts or (rows_end and not bare):
+            whole, block = block[:rows_end], block[rows_end:]
+            yield whole
+            rows_end, has_words = 0, False
+            if restarts:
+                start = block[0][0] if block else number
+                context.warn(start, "a blank line is missing before this sentence")
+        if not bare or len(block) > MAX_SENTENCE_LINES:
+            continue
+        if bare[0] == "#":
+            block.append((number, line.lstrip().rstrip("\t")))
+        else:
+            block.append((number, bare))
+            rows_end, has_words = len(block), has_words or bare.split(None, 1)[0].isdecimal()
+    if rows_end or len(block) > MAX_SENTENCE_LINES:
         yield block
 
 

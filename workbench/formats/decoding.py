@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +15,9 @@ from workbench.formats.records import Line
 
 _BLOCK = 2**18
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+# Byte-order marks, also inside files that were joined end to end, and a terminal's colours.
+_DEBRIS = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")
 _OTHER_PROGRAMS = {
     b"%PDF-": "a PDF file",
     b"{\\rtf": "an RTF file",
@@ -72,7 +76,7 @@ def _encoding(sample: bytes, name: str) -> str:
     # Tags and columns look like noise to the library, so no amount of that rules an encoding out.
     matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
     match = matches.best()
-    if match is None or "\0" in str(match):
+    if match is None or len(_CONTROL.findall(str(match))) > 1 + len(sample) // 50:
         raise WorkbenchError(f"{name}: this is not text in UTF-8, UTF-16 or Windows-1252")
     return match.encoding
 
@@ -82,8 +86,7 @@ def _lines(blocks: Iterable[str], name: str) -> Iterator[Line]:
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, ""
     for block in blocks:
-        # Files that were joined end to end have byte-order marks inside them.
-        *lines, rest = (rest + line_ends.decode(block.replace("\ufeff", ""))).split("\n")
+        *lines, rest = (rest + line_ends.decode(_DEBRIS.sub("", block))).split("\n")
         yield from enumerate(lines, number)
         number += len(lines)
         if len(rest) > MAX_LINE_CHARACTERS:

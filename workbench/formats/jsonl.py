@@ -1,51 +1,77 @@
 """JSON Lines: an object for each sentence."""
 
+import itertools
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.errors import WorkbenchError
 from workbench.formats.context import Context, check_length, implied_kind, named_kind
+from workbench.formats.limits import MAX_LINE_CHARACTERS, MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 from workbench.tagging.tokeniser import tokenise
 
+_OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # Some programs take these for line ends, and JSON leaves them as they are.
 _LINE_SEPARATORS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    objects = sum(line[0] == "{" and line[1:].lstrip().startswith('"') for line in lines)
-    return 2 * objects >= len(lines)
+    objects = sum(_OBJECT.match(line) is not None for line in lines)
+    return 2 * objects >= len(lines) or _OBJECT.match("".join(lines[:3])) is not None
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     default_document = context.document
+    for number, text in _values(lines):
+        with context.sentence_at(number):
+            value = _load(text)
+            for each in value if isinstance(value, list) else [value]:
+                with context.sentence_at(number):
+                    data = _object(each)
+                    context.document = _one_line(_field(data, "document", str) or default_document)
+                    yield _sentence(data, context)
+
+
+def _values(lines: Iterable[Line]) -> Iterator[Line]:
+    """Each line, but an object that is spread over lines as one. An array round them is ignored."""
+    lines = iter(lines)
     for number, line in lines:
-        # The brackets and commas are those of an array with an object a line.
+        if line.strip() == "{":
+            closing = line.replace("{", "}").rstrip()
+            for _, inner in itertools.islice(lines, MAX_SENTENCE_LINES):
+                line += inner
+                if inner.startswith(closing) or len(line) > MAX_LINE_CHARACTERS:
+                    break
         line = line.strip().removesuffix(",")
-        if line not in ("", "[", "]") and not line.startswith("#"):
-            with context.sentence_at(number):
-                data = _load(line)
-                context.document = _one_line(_field(data, "document", str) or default_document)
-                yield _sentence(data, context)
+        if line not in ("", "[", "]") and not line.startswith(("#", "//", "```")):
+            yield number, line
 
 
-def _load(line: str) -> dict[str, Any]:
+def _load(text: str) -> Any:
     try:
-        data = json.loads(line)
-        if "\\ud" in line.lower():
-            _encode(data).encode()
+        value = json.loads(text, parse_float=_number)
+        if "\\ud" in text.lower():  # Half a surrogate pair could be neither stored nor written.
+            _encode(value).encode()
     except json.JSONDecodeError as error:
         raise WorkbenchError(f"not valid JSON at column {error.colno}: {error.msg}") from error
     except (ValueError, RecursionError) as error:
-        raise WorkbenchError(
-            "the JSON nests too deep, or has a broken number or character"
-        ) from error
-    if not isinstance(data, dict):
-        raise WorkbenchError('each line must be an object, such as {"words": ["It", "works"]}')
-    return {key.strip().lower(): value for key, value in data.items()}
+        raise WorkbenchError("the JSON nests too deep, or has a broken value") from error
+    return value
+
+
+def _number(text: str) -> float:
+    """Data frames write whole numbers as 2.0 if their column has gaps."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise WorkbenchError('a sentence must be an object, such as {"words": ["It", "works"]}')
+    return {key.strip().lower(): each for key, each in value.items()}
 
 
 def _sentence(data: dict[str, Any], context: Context) -> Sentence:

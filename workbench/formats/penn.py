@@ -12,8 +12,10 @@ from workbench.formats.phrases import Phrase, annotate
 from workbench.formats.records import Line
 
 _PART = re.compile(r"[()]|[^\s()]+")
-_OPENING = re.compile(r"\(\s*(?:[\w$=-]+\s*)?\(\s*[\w$=.,:`'-]+\s*[\s(]")
-_LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\s*\)")
+_OPENING = re.compile(
+    r"\(\s*+(?:(?:ROOT|TOP|S\w{0,4}|FRAG|INTJ|X|[A-Z]{1,3}P)(?:-\S*)?\s*+)?\(\s*+[\w$=.,:`'-]++[\s(]",
+    re.IGNORECASE,
+)
 _NEW_TREE = re.compile(r"\s*\(\s*(?:\(|(?:ROOT|TOP)\b)", re.IGNORECASE)
 _EMPTY_TAGS = ("-NONE-", "ID", "CODE")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -21,8 +23,7 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{
 
 def looks_like(lines: Sequence[str]) -> bool:
     text = " ".join(line[:2_000] for line in lines)
-    leaves = len(_LEAF.findall(text))
-    return bool(_OPENING.search(text)) and leaves > 0 and 8 * leaves >= len(text.split())
+    return bool(_OPENING.search(text)) and 4 * text.count("(") > len(text.split())
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
@@ -38,16 +39,16 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
     """Each tree's parts. One that is never closed ends where the next evidently begins."""
     parts: list[str] = []
     first = depth = 0
-    indented = False
+    margin_begins = False  # It does where trees are indented, or take a line each.
     for number, line in lines:
-        if depth and _begins_tree(line, indented, parts):
+        if depth and _begins_tree(line, margin_begins, parts):
             yield first, parts
             depth = 0
         if not depth and not line.lstrip().startswith("(") and not _OPENING.search(line):
             if line.strip() and not line.lstrip().startswith(("*", "#", ";", "%", "<")):
                 context.warn(number, f"“{brief(line)}” lies outside any tree")
             continue
-        indented = bool(depth) and (indented or line[:1].isspace())
+        margin_begins = margin_begins or (depth > 0 and line[:1].isspace() and bool(line.strip()))
         for part in _PART.findall(line):
             if not depth:
                 if part != "(":
@@ -57,15 +58,15 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
             if len(parts) < MAX_SENTENCE_CHARACTERS:
                 parts.append(part)
             if not depth:
+                margin_begins = first == number
                 yield first, parts
     if depth:
         yield first, parts
 
 
-def _begins_tree(line: str, indented: bool, parts: list[str]) -> bool:
-    """A bracket at the margin begins one, unless this tree's own lines stand there too."""
+def _begins_tree(line: str, margin_begins: bool, parts: list[str]) -> bool:
     after_stop = "." in parts[-5:] and line[:2].upper() == "(S"
-    return after_stop or (indented and line[:1] == "(") or _NEW_TREE.match(line) is not None
+    return after_stop or (margin_begins and line[:1] == "(") or _NEW_TREE.match(line) is not None
 
 
 def _build(parts: list[str]) -> tuple[Phrase, list[str], list[str]]:

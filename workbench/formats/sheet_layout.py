@@ -10,7 +10,7 @@ SENTENCE, TEXT = "sentence", "text"
 """A cell of the first is one sentence. A cell of the second may hold several."""
 
 _DELIMITERS = "\t,;|"
-_NO_DELIMITER = "\x1f"
+NO_DELIMITER = "\x1f"
 _SENTENCE_TITLE = re.compile(r"(\w+_)?(sentences?|sent)(_(text|string|en|english))?")
 _TEXT_TITLE = re.compile(r"(\w+_)?texts?|utterances?|examples?|stimul(us|i)|content|paragraphs?")
 _OTHER_TITLES = (
@@ -32,10 +32,14 @@ class Layout(NamedTuple):
     width: int = 0  # the header's, if there is one
     guessed: bool = False
 
+    @property
+    def sentence_column(self) -> int:
+        return self.columns[SENTENCE if SENTENCE in self.columns else TEXT]
+
 
 def looks_like(lines: Sequence[str]) -> bool:
     layout = _by_header(lines[:10])
-    if layout is None or layout.width < 2:
+    if layout is None or layout.width < 2 or lines[layout.first_row - 1][-1] in ".!?":
         return False
     rows = lines[layout.first_row :]
     return 2 * sum(line.count(layout.delimiter) >= layout.width - 1 for line in rows) > len(rows)
@@ -53,9 +57,9 @@ def _by_header(lines: Sequence[str]) -> Layout | None:
     """A title above the header may say “Sentences” too, so the row with most titles wins."""
     best, best_score = None, (0, 0)
     for index, line in enumerate(lines[:20]):
-        for delimiter in _NO_DELIMITER + _DELIMITERS:
+        for delimiter in NO_DELIMITER + _DELIMITERS:
             titles = ["_".join(re.findall(r"[^\W_]+", c.lower())) for c in _cells(line, delimiter)]
-            column = _sentence_column(titles, line if delimiter == _NO_DELIMITER else "")
+            column = _sentence_column(titles, line if delimiter == NO_DELIMITER else "")
             score = sum(map(bool, titles)), int(SENTENCE in titles or TEXT in titles)
             is_data = any(len(title) > 40 or title.isdigit() for title in titles)
             if column and score > best_score and not (best and is_data):
@@ -87,7 +91,7 @@ def _by_content(lines: Sequence[str]) -> Layout:
 
     delimiter = max(_DELIMITERS, key=agreement)
     if 2 * agreement(delimiter) <= len(filled):
-        return Layout(_NO_DELIMITER, {TEXT: 0}, 0)
+        return Layout(NO_DELIMITER, {TEXT: 0}, 0)
     rows = [_cells(line, delimiter) for line in lines]
     spaces = Counter[int]()
     for row in rows:

@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
+from workbench.errors import WorkbenchError
 from workbench.formats import plain, tokens
 from workbench.formats.context import Context, brief, check_length, implied_kind, named_kind
 from workbench.formats.records import Line, Record
-from workbench.formats.sheet_layout import SENTENCE, TEXT, find_layout
+from workbench.formats.sheet_layout import NO_DELIMITER, SENTENCE, TEXT, Layout, find_layout
+from workbench.tagging.layout import visible
 from workbench.tagging.tokeniser import tokenise
 
 _ANALYSIS = (SENTENCE, "subject", "head", "kind", "words", "tags", "subject_start", "head_index")
@@ -20,6 +22,7 @@ PARSE_HEADER = ",".join([*_ANALYSIS, "gamma", "confidence", "warnings"]) + "\r\n
 # Apostrophes count too, so that reading can take off exactly the one that writing added.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _SAMPLE = 50
+_LONGEST_ROW = 500  # lines
 
 
 def inert(text: str) -> str:
@@ -36,55 +39,66 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     start = list(itertools.islice(lines, _SAMPLE))
     layout = find_layout([text for _, text in start])
     if layout.guessed:
-        column = next(iter(layout.columns.values())) + 1
+        column = layout.sentence_column + 1
         context.warn(0, f"no column is headed “sentence” or “text”, so column {column} is read")
     default_document = context.document
-    body = itertools.chain(start[layout.first_row :], lines)
-    for number, row in _rows(body, layout.delimiter, context):
-        if layout.width and any(map(str.strip, row[layout.width :])):
-            context.lose(
-                number, "the row has more cells than the header; put the sentence in quotes"
-            )
-            continue
-        cells = {name: _revived(row[at]) for name, at in layout.columns.items() if at < len(row)}
-        context.document = cells.get("document") or default_document
-        if cells.get(TEXT) and not cells.get("subject"):
-            yield from plain.read_passage(number, cells[TEXT], context)
-        elif text := cells.get(SENTENCE) or cells.get(TEXT):
-            with context.sentence_at(number):
+    body: Iterator[Line] = itertools.chain(start[layout.first_row :], lines)
+    if layout.delimiter == NO_DELIMITER:
+        body = ((number, text.rstrip().rstrip(",;")) for number, text in body)
+    for (number, line), row in _rows(body, layout.delimiter, context):
+        with context.sentence_at(number):
+            cells = _named_cells(line, row, layout, context)
+            context.document = cells.get("document") or default_document
+            text = visible(cells.get(SENTENCE) or cells.get(TEXT, ""))
+            if text and TEXT in cells and not cells.get("subject"):
+                yield from plain.read_passage(number, text, context)
+            elif text:
                 yield _sentence(text, cells, context)
-        elif any(map(str.strip, row)):
-            context.warn(number, "the row has no sentence")
+            elif any(map(str.strip, row)):
+                context.warn(number, "the row has no sentence")
+
+
+def _named_cells(line: str, row: list[str], layout: Layout, context: Context) -> dict[str, str]:
+    if layout.width and any(map(str.strip, row[layout.width :])):
+        if layout.sentence_column != layout.width - 1:
+            raise WorkbenchError("the row has more cells than the header; quote its sentence")
+        context.warn(context.line, "the row has more cells than the header; the last are joined")
+        row = line.split(layout.delimiter, layout.width - 1)
+    return {name: _revived(row[at]) for name, at in layout.columns.items() if at < len(row)}
 
 
 def _rows(
     lines: Iterator[Line], delimiter: str, context: Context
-) -> Iterator[tuple[int, list[str]]]:
-    """A quote that is never closed costs only its own line."""
+) -> Iterator[tuple[Line, list[str]]]:
+    """Each row with its first line. A quote that is never closed costs only that line."""
     taken: list[Line] = []
     returned: list[Line] = []
 
     def texts() -> Iterator[str]:
-        while line := returned.pop() if returned else next(lines, None):
+        while len(taken) < _LONGEST_ROW and (
+            line := returned.pop() if returned else next(lines, None)
+        ):
             taken.append(line)
-            # Strict reading finds unclosed quotes, but objects to spaces after closed ones.
-            yield re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', line[1]) + "\n"
+            yield line[1] + "\n"
 
     while True:
         try:
             for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                yield taken[0][0], row
+                yield taken[0], row
                 taken.clear()
+            return
         except csv.Error:
             (number, text), *rest = taken
-            if text.count('"') % 2 or len(text) > csv.field_size_limit():
+            # Strict reading finds unclosed quotes, but objects to spaces after closed ones.
+            mended = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', taken[-1][1])
+            if mended != taken[-1][1]:
+                rest = [*taken[:-1], (taken[-1][0], mended)]
+            elif text.count('"') % 2 or len(text) > csv.field_size_limit():
                 context.lose(number, "a quote is not closed, or the cell is too long")
             else:  # Its quotes are those of speech, in a file that quotes no cell.
-                yield number, text.split(delimiter)
+                yield (number, text), text.split(delimiter)
             returned += reversed(rest)
             taken.clear()
-        else:
-            return
 
 
 def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.corpus.sentence import MAX_WORDS, Sentence
+from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
-from workbench.formats.context import Context
+from workbench.formats.context import Context, brief
 from workbench.formats.records import Line, Record
+from workbench.tagging.foreign_tags import Translator
 
 _SEPARATORS = "/_"
 _TAG = re.compile(r"[A-Za-z][A-Za-z0-9$*+|@%-]{0,14}|-[A-Za-z]+-|[^\w\s]{1,2}(-\w\w)?|_")
@@ -24,7 +26,12 @@ Pair = tuple[str, str | None]
 def looks_like(lines: Sequence[str]) -> bool:
     sample = _tokens(lines)
     tagged = max(_tagged(sample, separator) for separator in _SEPARATORS)
-    return len(sample) > 1 and tagged >= 0.75 * len(sample)
+    if len(sample) < 2 or tagged < 0.75 * len(sample):
+        return False
+    # Prose has and/or too, so a tag in lower case counts only if some tagset has it.
+    knows = Translator(default_tagset()).knows
+    tags = (re.split("[/_]", token)[-1] for token in sample)
+    return 2 * sum(not tag.islower() or knows(tag) for tag in tags) > len(sample)
 
 
 def _tokens(lines: Iterable[str]) -> list[str]:
@@ -42,7 +49,11 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     texts = [text for _, text in start]
     separator = max(_SEPARATORS, key=lambda separator: _tagged(_tokens(texts), separator))
     runs_on = _runs_on(texts, separator)
-    for number, pairs in _sentences(itertools.chain(start, lines), separator, runs_on):
+    titles = next((index for index, text in enumerate(texts) if separator in text), 0)
+    for number, text in start[:titles]:
+        if _tokens([text]):
+            context.warn(number, f"“{brief(text)}” has no tags, so it is passed over as a title")
+    for number, pairs in _sentences(itertools.chain(start[titles:], lines), separator, runs_on):
         with context.sentence_at(number):
             words = [word for word, _ in pairs]
             if bare := [word for word, tag in pairs if tag is None]:

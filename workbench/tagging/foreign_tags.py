@@ -78,7 +78,7 @@ class Translator:
         return self._tagset.fine_members(class_name).union(self._tagset.classes.get(class_name, ()))
 
     def _find_entry(self, scheme: str, tag: str) -> str | None:
-        known, tag = self._schemes[scheme], tag.upper()
+        known, tag = self._schemes[scheme], tag.strip().upper()
         for addition in _ADDITIONS if scheme not in (_OWN, _UNIVERSAL) else ():
             if tag not in known:
                 tag = addition.sub("", tag)

@@ -1,8 +1,10 @@
 """Lines of text into passages: wrapped lines are joined, headings and list items stand alone."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from workbench.tagging.abbreviations import LEADING
 from workbench.tagging.splitter import OPENING_WORDS
 from workbench.tagging.word_list import english_words, word_set
 
@@ -10,7 +12,7 @@ _BULLET = re.compile(r"[-*+–—]\s+(?=\S)|[•◦▪▫‣⁃●○■□·\uf
 _NUMBERED = re.compile(
     r"\(?(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivx]{1,4})[.)]\s|\d\d?(?:\.\d\d?)+\s+[A-Z]"
 )
-_RULE = re.compile(r"(?:[-=_*~#]\s?){3,}")
+_RULE = re.compile(r"(?:[-=_*~#`]\s?){3,}")
 _BROKEN_WORD = re.compile(r"([^\W\d_]*)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
@@ -24,7 +26,8 @@ _CLOSED_WORDS = word_set(
     "themselves another anything everything something nothing someone anyone everyone whatever "
     "whenever whereas throughout towards toward although between before against"
 )
-_NARROWEST, _WIDEST = 30, 135
+_STOPS = ".:!?"
+_NARROWEST = 30
 _FULL = 0.8  # of the widest line; ragged margins and proportional type leave the rest empty
 
 
@@ -40,7 +43,7 @@ def passages(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _paragraph(lines: Sequence[str], offset: int) -> Iterator[tuple[int, str]]:
-    width = max(_NARROWEST, *map(len, lines))
+    width = _wrapping_width(lines)
     start, in_list = 0, _is_item(lines[0])
     for end in range(1, len(lines) + 1):
         if end == len(lines) or not _runs_on(lines[end - 1], lines[end], width, in_list):
@@ -49,27 +52,44 @@ def _paragraph(lines: Sequence[str], offset: int) -> Iterator[tuple[int, str]]:
             start, in_list = end, end < len(lines) and _is_item(lines[end])
 
 
+def _wrapping_width(lines: Sequence[str]) -> int | None:
+    """None if the lines end where their writer ended them, as with a sentence a line."""
+    carried = sum(
+        following[0].islower() and line[-1] not in _STOPS
+        for line, following in itertools.pairwise(lines)
+    )
+    if len(lines) > 3 and 4 * carried < len(lines) - 1 and not lines[1].isupper():
+        return None
+    return max(_NARROWEST, *map(len, lines))
+
+
 def _is_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _NUMBERED.match(line))
 
 
-def _runs_on(line: str, following: str, width: int, in_list: bool) -> bool:
+def _runs_on(line: str, following: str, width: int | None, in_list: bool) -> bool:
     """Whether the break between two lines may lie inside a sentence."""
     last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
-    full = len(line) + len(first) >= _FULL * width and width <= _WIDEST
+    full = width is not None and len(line) + len(first) >= _FULL * width
     unfinished = last in _LINKING_WORDS or last[-1] in ",-‐\xad"
     if _is_item(following):
-        is_initial = first[0].isupper() or first[0] in "-–—"
-        return not in_list and last[-1] not in ".:!?" and (unfinished or (full and is_initial))
+        # Wrapping can bring an initial or a dash to the start of a line.
+        may_be_text = first[0].isupper() or first[0] in "-–—"
+        return not in_list and last[-1] not in _STOPS and (unfinished or (full and may_be_text))
     if line.startswith("# "):
         return False
     if last[-1] == ".":  # The splitter knows whether it ends an abbreviation.
-        return True
+        return full or following[0].islower() or last[:-1].lower() in LEADING
+    if width is None and not in_list and len(line) < _NARROWEST:
+        return last in _LINKING_WORDS
     if unfinished or following[0].islower():
         return True
-    if first in OPENING_WORDS and first != "I":
+    if not full or (first in OPENING_WORDS and first != "I"):
         return False
-    return full and not _is_title(line)
+    if not first.istitle():
+        return line.isupper() or not _is_title(line)
+    # Under a heading, a common word has a capital only because it begins a sentence.
+    return not _is_title(line) and not (last.islower() and last.isalpha() and _is_word(first))
 
 
 def _is_title(line: str) -> bool:
@@ -85,7 +105,11 @@ def _joined(lines: Sequence[str]) -> str:
         elif previous[-1] != "\xad":
             pieces.append(" ")
         pieces.append(line)
-    text = "".join(pieces)
+    return visible("".join(pieces))
+
+
+def visible(text: str) -> str:
+    """Without control characters, soft hyphens and spaces of no width."""
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 

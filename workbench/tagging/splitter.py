@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.corpus.sentence import Span
-from workbench.tagging.abbreviations import LEADING, is_abbreviation
+from workbench.tagging.abbreviations import LEADING, TRAILING, is_abbreviation
 from workbench.tagging.word_list import word_set
 
 OPENING_WORDS = word_set(
@@ -22,8 +22,16 @@ _END = re.compile(
     re.VERBOSE,
 )
 _STEM = re.compile(r"[\w.'’]*$")
-_LABEL = re.compile(r"(?:^|[:;,]\s|\b(?:and|or)\s)\s*(\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})$")
-_REACH = 24
+_LABEL = r"(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})"
+_FIRST_LABEL = re.compile(rf"(?:^\W{{0,2}}{_LABEL}|:\s+[1aAi])$")
+_LATER_LABEL = re.compile(rf"\s[1aAi]\.\s.*(?:[,;]|\b(?:and|or))\s+{_LABEL}$", re.DOTALL)
+# A capital that names or measures something, and is no initial: 12 V, 30 °C, valve B.
+_LETTER_NAME = re.compile(
+    r"(?:\d\s?°?\s?|\b(?:valve|point|position|type|figure|fig\.|table|appendix|section|part|plan|"
+    r"vitamin|class|group|grade|terminal|pin|port|switch|button|option|mode|step)\s)[A-Z]$",
+    re.IGNORECASE,
+)
+_REACH = 400
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
@@ -46,19 +54,26 @@ def _ends_sentence(before: str, match: re.Match[str]) -> bool:
         if trails_off or closers:
             return following[0].isupper() and not (trails_off and following == "I")
         return True
-    if closers:
-        return not following[0].islower()
-    stem = before[before.rfind(" ") + 1 :]
+    if closers and not following[0].islower():
+        return True
+    stem = before[before.rfind(" ") + 1 :][-30:]
     if not stem.isalnum():
         stem = _STEM.findall(stem)[0]
     if is_abbreviation(stem, following):
-        return following in OPENING_WORDS and stem.lower() not in LEADING and not _is_label(before)
-    if following[0].islower():
-        # People who type without capitals still end sentences; a short stem is an abbreviation.
-        return stem.isalpha() and len(stem) > 1 and not _is_label(before)
+        return _ends_after(stem, before, following)
+    if following[0].islower() and not (stem.isalpha() and len(stem) > 1):
+        return False  # Only after a whole word is it someone who types without capitals.
     return (len(stem) > 4 and stem.isalpha()) or not _is_label(before)
 
 
+def _ends_after(abbreviation: str, before: str, following: str) -> bool:
+    if not following[0].isupper() or abbreviation.lower() in LEADING or _is_label(before):
+        return False
+    if len(abbreviation) == 1 and _LETTER_NAME.search(before[-20:]):
+        return True
+    return abbreviation in TRAILING or following.split("'")[0] in OPENING_WORDS
+
+
 def _is_label(before: str) -> bool:
-    """Whether it ends with a list's number or letter, at the start or after a colon or comma."""
-    return _LABEL.search(before) is not None
+    """Whether it ends with the number or letter of an item in a list."""
+    return bool(_FIRST_LABEL.search(before) or _LATER_LABEL.search(before))

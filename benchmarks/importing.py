@@ -1,0 +1,59 @@
+"""The time and memory of `hypertag import`: on real files, and on those that it must refuse."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from benchmarks.common import ROOT, report, treebank_path
+from workbench.formats import limits
+
+
+def imported(file: Path, status: int = 0) -> tuple[float, float]:
+    """The wall seconds and peak megabytes of importing it into a new project."""
+    project = file.with_suffix(".hypertag")
+    start = time.perf_counter()
+    command = [sys.executable, str(ROOT / "main.py"), "import", str(project), str(file)]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, ending, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(ending) != status:
+        sys.exit(f"Importing {file.name} did not end with status {status}")
+    project.unlink(missing_ok=True)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - start, peak
+
+
+def repeated(path: Path, data: bytes, times: int) -> Path:
+    with path.open("wb") as file:
+        file.writelines([data] * times)
+    return path
+
+
+def measure(folder: Path) -> None:
+    train = treebank_path("ewt-ud-train").read_bytes()
+    once, _ = imported(repeated(folder / "once.conllu", train, 1))
+    report("EWT train", once, "s", at_most=10)
+    tenfold, peak = imported(repeated(folder / "tenfold.conllu", train, 10))
+    report("Ten times as much: times as long", tenfold / once, at_most=12)
+    report("Ten times as much: peak memory", peak, "MB", at_most=1024)
+
+    with zipfile.ZipFile(folder / "bomb.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_TEXT_BYTES + 1))
+    refusals = {
+        "a megabyte without a full stop": repeated(folder / "a.txt", b"word ", 200_000),
+        "100 MB on one line": repeated(folder / "b.txt", b"word " * 200_000, 100),
+        "a million open brackets": repeated(folder / "c.mrg", b"(S\n", 1_000_000),
+        "a Word file that unpacks past the limit": folder / "bomb.docx",
+    }
+    for name, file in refusals.items():
+        taken, peak = imported(file, status=1)
+        report(f"Refusing {name}", taken, "s")
+        report("  peak memory", peak, "MB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(Path(scratch))

@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+ROOT = Path(__file__).parents[2]
+INPUTS = ROOT / "tests" / "inputs"
+
+
+@pytest.fixture
+def hypertag(tmp_path):
+    def run(*arguments, stdin=""):
+        command = [sys.executable, ROOT / "main.py", *arguments]
+        ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+        return subprocess.run(
+            command,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=ascii_only,
+        )
+
+    return run
+
+
+def test_import_then_export(hypertag, tmp_path):
+    imported = hypertag("import", "p.hypertag", INPUTS / "short-row.conllu", "-", stdin="A café.")
+    assert imported.returncode == 0
+    assert "Imported 3 sentences" in imported.stdout
+    assert "short-row.conllu, line 6" in imported.stderr
+    lines = hypertag("export", "p.hypertag", "--format", "jsonl").stdout.splitlines()
+    found = [(each["words"][1], each["subject"]) for each in map(json.loads, lines)]
+    assert found == [("valve", [0, 2]), ("drips", [0, 1]), ("café", None)]
+    hypertag("export", "p.hypertag", "-o", "out.csv")
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").startswith("sentence,")
+    assert "Imported 0 sentences" in hypertag("import", "p.hypertag", "out.csv").stdout
+
+
+@pytest.mark.parametrize("name", ["absent.txt", "empty.txt", "broken.conllu"])
+def test_a_failed_import_says_one_line_and_leaves_no_project(hypertag, tmp_path, name):
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "broken.conllu").write_text("1\tOil\n")
+    failed = hypertag("import", "p.hypertag", name)
+    assert (failed.returncode, failed.stdout, failed.stderr.count("\n")) == (1, "", 1)
+    assert name in failed.stderr
+    assert not list(tmp_path.glob("*hypertag*"))
+
+
+def test_an_empty_treebank_is_valid_and_a_preview_creates_nothing(hypertag, tmp_path):
+    (tmp_path / "empty.conllu").touch()
+    assert hypertag("import", "p.hypertag", "empty.conllu").returncode == 0
+    assert (
+        "Would import 3"
+        in hypertag("import", "q.hypertag", INPUTS / "manual.docx", "--preview").stdout
+    )
+    assert not (tmp_path / "q.hypertag").exists()

@@ -1,0 +1,138 @@
+"""Input that is huge, endless or mangled gets problems or one error, and never a fault."""
+
+import io
+import itertools
+import pickle
+import random
+import sys
+import types
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import default_tagset
+from workbench.errors import WorkbenchError
+from workbench.formats import limits, read_sentences, read_text
+from workbench.formats.catalogue import FORMATS
+from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.reading import batches, read
+from workbench.formats.writing import CORPUS_WRITERS, write_sentences
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+SPLINTERS = [
+    *"()[]{}<>\"'\\/_#\t\n\r ,;.-=|²\x0b\x85\xad\u2028",
+    "\n\n",
+    "0",
+    "-1",
+    "9" * 5000,
+    "null",
+    '"<',
+    '>"',
+]
+
+
+def mangled(text, chance):
+    for _ in range(chance.randint(1, 5)):
+        at, other = chance.randrange(len(text) + 1), chance.randrange(len(text) + 1)
+        patch = chance.choice([chance.choice(SPLINTERS), "", text[other : other + 20]])
+        text = text[:at] + patch + text[at + chance.choice([0, 0, 1, 1, 8]) :]
+    return text
+
+
+def survives(source):
+    """Whatever is read can be written in every format."""
+    try:
+        items = list(read(source, default_tagset()))
+    except WorkbenchError as error:
+        items = [error]
+    sentences = [item for item in items if isinstance(item, Sentence)]
+    assert not any("\n" in str(item) for item in items if not isinstance(item, Sentence))
+    for format in CORPUS_WRITERS:
+        "".join(write_sentences(format, sentences)).encode()
+    return len(sentences)
+
+
+def fuzz(rounds, seed):
+    chance, corpus = random.Random(seed), read_sentences(INPUTS, warn=id)
+    texts = [path.read_text("utf-8", "replace") for path in sorted(INPUTS.glob("*.[cmpt]*"))]
+    texts += ["".join(write_sentences(format, corpus[2:8])) for format in CORPUS_WRITERS] * 3
+    for _ in range(rounds):
+        format = chance.choice(["", chance.choice(list(FORMATS))])
+        yield survives(Input("fuzz", text=mangled(chance.choice(texts), chance), format=format))
+
+
+def test_mangled_text():
+    assert sum(map(bool, fuzz(rounds=1_500, seed=1))) > 500
+
+
+def test_mangled_bytes(tmp_path):
+    chance = random.Random(2)
+    for name in ["manual.docx", "utf-16.txt", "windows-1252.txt"] * 30:
+        data = bytearray((INPUTS / name).read_bytes())
+        data[-chance.randint(1, min(len(data), 1_500))] = chance.randrange(256)
+        (tmp_path / name).write_bytes(data)
+        assert survives(Input(name, tmp_path / name)) <= 3
+
+
+@pytest.mark.parametrize("unit", ["word ", "a", "word\n", "(", "a/B ", "[", '"', "1.", "a-", "\\"])
+def test_a_megabyte_without_a_sentence_end_is_refused(unit):
+    with pytest.raises(WorkbenchError, match=r"line 1: .*limit"):
+        read_text(unit * (1_000_000 // len(unit)))
+
+
+def test_a_sentence_over_the_limit_costs_only_itself():
+    problems = []
+    sentences = read_text("It runs.\n\n" + "on " * 3_000 + "\n\nIt stops.", warn=problems.append)
+    assert [sentence.text for sentence in sentences] == ["It runs.", "It stops."]
+    assert [(problem.line, problem.lost) for problem in problems] == [(3, True)]
+
+
+def test_deep_nesting():
+    def tree(depth):
+        return "(S " * (depth - 1) + "(NN oil)" + ")" * (depth - 1)
+
+    assert read_text(tree(3) + "\n" + tree(limits.MAX_NESTING))[1].words == ("oil",)
+    with pytest.raises(WorkbenchError, match="line 2: brackets nest"):
+        read_text(tree(3) + "\n" + tree(limits.MAX_NESTING + 1))
+    with pytest.raises(WorkbenchError, match="nests too deep"):
+        read_text('{"words": ' + "[" * 100_000)
+
+
+def test_a_file_or_an_archive_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "big.txt").open("wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    with zipfile.ZipFile(tmp_path / "big.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_TEXT_BYTES + 1))
+    for name in ("big.txt", "big.docx"):
+        with pytest.raises(WorkbenchError, match="over the limit"):
+            read_sentences(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("format", "unit"),
+    [
+        ("", b"Oil drips.\n"),
+        ("", b"Oil drips. "),
+        ("tokenized", b"Oil drips .\n"),
+        ("", b"Oil/NN drips/VBZ ./.\n"),
+    ],
+)
+def test_standard_input_is_read_as_a_stream(monkeypatch, format, unit):
+    stream = io.BytesIO(unit * 1_000_000)
+    monkeypatch.setattr(sys, "stdin", types.SimpleNamespace(buffer=stream))
+    [source] = find_inputs(["-"], format)
+    first = list(itertools.islice(read(source, default_tagset()), 2_000))
+    assert {sentence.words for sentence in first} == {("Oil", "drips", ".")}
+    assert stream.tell() < 3 * limits.MAX_LINE_CHARACTERS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_batches_of_a_long_wrapped_text_cut_no_sentence_and_no_character(tmp_path, encoding):
+    text = "Ask Dr.\nLi about it.\n" * 14_000 + "The “café”\nopens.\n" * 14_000
+    (tmp_path / "long.txt").write_bytes(text.encode(encoding))
+    sent = [pickle.dumps(each) for each in batches(*find_inputs([tmp_path]), default_tagset())]
+    texts = [sentence.text for batch in sent for sentence in pickle.loads(batch)()]
+    assert len(sent) > 5
+    assert texts == ["Ask Dr. Li about it."] * 14_000 + ["The “café” opens."] * 14_000

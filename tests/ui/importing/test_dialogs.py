@@ -1,0 +1,123 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from workbench.formats import read_sentences
+from workbench.paths import DATA
+from workbench.ui.importing.dialog import ImportDialog
+from workbench.ui.importing.export import ExportDialog
+from workbench.ui.theme import theme
+from workbench.ui.widgets.controls import choose
+
+INPUTS = Path(__file__).parents[2] / "inputs"
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def window(make_window):
+    return make_window()
+
+
+@pytest.fixture
+def paste(window, qtbot, settle):
+    def paste_(text):
+        QApplication.clipboard().setText(text)
+        qtbot.keyClick(window, Qt.Key.Key_V, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+        settle()
+        return window.findChild(ImportDialog)
+
+    return paste_
+
+
+def click_row(qtbot, view, row):
+    place = view.grid.visualRect(view.grid.model().index(row, 0)).center()
+    qtbot.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def test_files_are_previewed_then_imported_as_one_edit(
+    window, qtbot, settle, pick_files, screenshot, tmp_path
+):
+    (tmp_path / "odd.pos").write_text("Oil/NN drips/QQQ ./.")
+    pick_files(
+        DATA / "little-reader.brackets",
+        INPUTS / "short-row.conllu",
+        tmp_path / "odd.pos",
+        tmp_path / "gone.txt",
+    )
+    qtbot.keyClick(window, Qt.Key.Key_I, CONTROL)
+    settle()
+    dialog, sentences = window.findChild(ImportDialog), window.session.project.sentences
+    preview = dialog.preview
+    screenshot(dialog, "import-light")
+    assert (preview.sentences.count, len(sentences)) == (118, 0)
+    click_row(qtbot, preview.kinds, preview.kinds.table.keys.index("tags only"))
+    assert preview.sentences.count == 1
+    assert preview.tags.table.rows == [("QQQ", 1, "odd.pos, line 1")]
+    qtbot.mouseClick(dialog.notice.remedy, Qt.MouseButton.LeftButton)
+    assert preview.problems.isVisible()
+    assert [row[:2] for row in preview.problems.table.rows] == [
+        ("short-row.conllu", 6),
+        ("gone.txt", None),
+    ]
+    theme().apply("dark")
+    screenshot(dialog, "import-problems-dark")
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    settle()
+    assert (len(sentences), window.findChild(ImportDialog)) == (118, None)
+    window.session.project.history.undo()
+    assert not len(sentences)
+
+
+def test_a_dropped_folder(window, qtbot, settle):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(INPUTS)])
+    buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, dropped, buttons, keys))
+    settle()
+    dialog = window.findChild(ImportDialog)
+    assert len(dialog.preview.files.table.rows) == len(list(INPUTS.iterdir()))
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    settle()
+    assert len(window.session.project.sentences) == len(read_sentences(INPUTS, warn=id))
+
+
+def test_pasted_text_can_be_read_otherwise_and_without_repeats(window, paste, qtbot, settle):
+    dialog = paste("It runs. It runs. It stops.")
+    assert dialog.import_button.text() == "Import 3 sentences"
+    qtbot.keyClick(dialog.duplicates, Qt.Key.Key_Down)
+    assert dialog.import_button.text() == "Import 2 sentences"
+    choose(dialog.read_as, "jsonl")
+    settle()
+    assert not dialog.import_button.isEnabled()
+    assert "No sentence could be read" in dialog.notice.text
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    settle()
+    assert (window.findChild(ImportDialog), len(window.session.project.sentences)) == (None, 0)
+
+
+def test_escape_during_an_import_adds_nothing(window, paste, qtbot, settle):
+    dialog = paste("It runs. " * 20_000)
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    settle()
+    assert (window.findChild(ImportDialog), len(window.session.project.sentences)) == (None, 0)
+
+
+def test_export(make_window, small_corpus, qtbot, settle, pick_files, screenshot, tmp_path):
+    window = make_window(small_corpus)
+    qtbot.keyClick(window, Qt.Key.Key_E, CONTROL)
+    dialog = window.findChild(ExportDialog)
+    qtbot.keyClick(dialog.formats.button(1), Qt.Key.Key_Space)
+    pick_files(tmp_path / "absent" / "out.jsonl")
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    settle()
+    assert "cannot write" in dialog.notice.text
+    screenshot(dialog, "export")
+    pick_files(tmp_path / "out.jsonl")
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    settle()
+    assert (tmp_path / "out.jsonl").read_text(encoding="utf-8").startswith('{"words"')
+    assert read_sentences(tmp_path / "out.jsonl")[-1].annotation == small_corpus[-1].annotation
