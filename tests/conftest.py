@@ -5,9 +5,15 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
 from workbench.formats import read_sentences
+from workbench.grammar.rule_file import default_rules
+from workbench.nets.settings import Settings
+from workbench.parsing.training import train
 from workbench.paths import DATA
+from workbench.steps import finish
+from workbench.tagging.lexicon import Lexicon
 from workbench.ui.system_libraries import require_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -54,3 +60,10 @@ def treebank(shared):
 @pytest.fixture(scope="session")
 def small_corpus():
     return read_sentences(DATA / "starter-manuals.brackets")
+
+
+@pytest.fixture(scope="session")
+def hodyne(small_corpus):
+    """Trained on all of `small_corpus`, under the default rules."""
+    lexicon = Lexicon.from_word_list(default_tagset())
+    return finish(train(small_corpus, Settings(), lexicon, default_rules()))

@@ -3,8 +3,9 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from workbench.project.project import Project
 from workbench.project.sample import create_sample
@@ -99,3 +100,39 @@ def screenshot(qtbot):
 def pick_files(monkeypatch):
     """Answers the file dialogs that follow."""
     return lambda *paths: monkeypatch.setattr(file_dialogs, "_ask", lambda dialog: list(paths))
+
+
+@pytest.fixture
+def press(qtbot):
+    """Presses each key, such as `]` or `Ctrl+Z`, on the widget that has the focus."""
+
+    def press_keys(*keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            qtbot.keyClick(
+                QApplication.focusWidget(), combination.key(), combination.keyboardModifiers()
+            )
+            QApplication.processEvents()
+
+    return press_keys
+
+
+@pytest.fixture
+def answer_dialog(qtbot):
+    """Types into the next modal dialog, and presses Enter."""
+
+    def answer(text=""):
+        def type_it():
+            if (dialog := QApplication.activeModalWidget()) is None:
+                QTimer.singleShot(5, type_it)
+                return
+            if text:
+                dialog.findChild(QLineEdit).selectAll()
+                qtbot.keyClicks(dialog.findChild(QLineEdit), text)
+            parent = dialog.parentWidget().window()
+            qtbot.keyClick(dialog, Qt.Key.Key_Return)
+            parent.activateWindow()
+
+        QTimer.singleShot(0, type_it)
+
+    return answer

@@ -1,15 +1,20 @@
 """A parsed text of any length, to sort, filter and page through."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.batches import batched
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.formats import writing
+from workbench.formats.inputs import Input
+from workbench.formats.reading import sentences_of
+from workbench.formats.records import Problem, Record, Verdict
 from workbench.parsing.model import Model
 from workbench.parsing.parse import Parse
 from workbench.steps import Progress, Steps
@@ -60,6 +65,7 @@ class ParsedText:
     models: Sequence[Model]  # one, or two that are compared
     lines: Sequence[tuple[str, str, str, str]]  # words, text, document and head
     facts: NDArray[Any]
+    problems: Sequence[Problem]
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -73,7 +79,7 @@ class ParsedText:
         return [model.parse_all([self.sentence(index).words])[0] for model in self.models]
 
     def each_parsed(self, indices: Iterable[int]) -> Iterator[tuple[Sentence, Parse]]:
-        for batch in _batches(map(self.sentence, indices)):
+        for batch in batched(map(self.sentence, indices), _BATCH):
             yield from zip(batch, self.models[0].parse_all([s.words for s in batch]), strict=True)
 
     def select(self, wanted: Filter, order: Order, containing: str = "") -> NDArray[np.intp]:
@@ -110,10 +116,11 @@ class ParsedText:
         }[order]
 
 
-def parse_text(sentences: Iterable[Sentence], models: Sequence[Model]) -> Steps[ParsedText]:
+def parse_inputs(inputs: Sequence[Input], models: Sequence[Model]) -> Steps[ParsedText]:
+    problems: list[Problem] = []
     lines: list[tuple[str, str, str, str]] = []
     facts = [np.empty(0, _FACTS)]
-    for batch in _batches(sentences):
+    for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
         found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
         facts.append(np.array(list(map(_facts, found[0], found[-1])), _FACTS))
         for sentence, parse in zip(batch, found[0], strict=True):
@@ -121,7 +128,24 @@ def parse_text(sentences: Iterable[Sentence], models: Sequence[Model]) -> Steps[
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
             lines.append((words, sentence.written, sentence.document, head))
         yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
-    return ParsedText(models, lines, np.concatenate(facts))
+    return ParsedText(models, lines, np.concatenate(facts), problems)
+
+
+def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
+    """In the format that the suffix names, or else as bracketed text."""
+    formats = {writer.suffix: name for name, writer in writing.PARSE_WRITERS.items()}
+    format = formats.get(path.suffix.lower(), "text")
+
+    def texts() -> Iterator[str]:
+        yield writing.parse_header(format)
+        for number, pair in enumerate(text.each_parsed(indices)):
+            yield writing.write_parses(format, [record_of(*pair)], number)
+
+    return writing.save(path, texts(), len(indices))
+
+
+def record_of(sentence: Sentence, parse: Parse) -> Record:
+    return sentence, parse.accepted(), Verdict(parse.gamma, parse.confidence, warnings_of(parse))
 
 
 def constituents(parse: Parse) -> dict[str, str]:
@@ -154,9 +178,3 @@ def _facts(parse: Parse, other: Parse) -> tuple[object, ...]:
     differs = (parse.subject, parse.head) != (other.subject, other.head)
     warned = parse.disagreement is not None
     return parse.confidence, parse.gamma, first, end - first, warned, parse.kind.in_scope, differs
-
-
-def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    rest = iter(sentences)
-    while batch := list(itertools.islice(rest, _BATCH)):
-        yield batch

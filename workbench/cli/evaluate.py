@@ -13,6 +13,7 @@ from workbench.errors import WorkbenchError
 if TYPE_CHECKING:
     from workbench.parsing.scoring import Evaluation
 
+_SEEN_BY_CHANCE = 0.1  # Any two texts share some sentences, such as "Thanks."
 _MEANINGS = {
     "correct_a": ("correct-a", "the subject is placed right"),
     "correct_b": ("correct-b", "and its tags are right"),
@@ -30,7 +31,7 @@ class Format(StrEnum):
 
 
 def evaluate(
-    file: Annotated[Path, typer.Argument(help="An annotated file, or a project.")],
+    file: Annotated[Path, typer.Argument(help="An annotated file of any format.")],
     model: Annotated[
         Path | None, typer.Option(help="A model file. The default is the English model.")
     ] = None,
@@ -50,7 +51,8 @@ def evaluate(
         result = run(scoring.evaluate(parser, sentences, given_tags))
     except WorkbenchError as error:
         raise WorkbenchError(f"{file}: {error}") from error
-    if seen := sum(map(parser.lexicon.has_seen, result.sentences)):
+    seen = sum(map(parser.lexicon.has_seen, result.sentences))
+    if seen > _SEEN_BY_CHANCE * len(result.sentences):
         warn(
             f"the model's lexicon has seen {seen:,} of these {len(result.sentences):,} sentences,"
             " which flatters their scores"

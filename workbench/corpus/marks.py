@@ -16,6 +16,11 @@ class Marks:
     no_subject: bool = False
     tags: Mapping[int, str] = field(default_factory=dict)  # also tags that the lexicon lacks
 
+    @classmethod
+    def of(cls, subject: Span | None, head: int | None) -> "Marks":
+        """The marks that fix this placement."""
+        return cls(no_subject=True) if subject is None else cls(*subject, head)
+
     @property
     def subject(self) -> Span | None:
         return None if self.start is None or self.end is None else (self.start, self.end)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.compiled import kernel
-from workbench.grammar.graph import Constraints, Graph, build
+from workbench.grammar.graph import Constraints, Edges, Nodes, build
 
 _MOST_COUNTED = 1e300
 
@@ -18,8 +18,8 @@ def count_all(
 ) -> NDArray[np.float64]:
     counts = np.empty(len(bounds))
     for index in range(len(bounds)):
-        graph = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
-        counts[index] = _paths_from(graph)[0]
+        nodes, edges = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
+        counts[index] = _paths_from(nodes, edges)[0]
     return counts
 
 
@@ -36,47 +36,48 @@ def sample_all(
     np.random.seed(seed)
     wanted = out.shape[1]
     for index in range(len(bounds)):
-        graph = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
-        paths, rows = _paths_from(graph), out[index]
+        nodes, edges = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
+        paths, rows = _paths_from(nodes, edges), out[index]
         if paths[0] <= wanted:
             for rank in range(int(paths[0])):
-                _walk(graph, paths, rank, rows[rank])
+                _walk(nodes, edges, paths, rank, rows[rank])
             continue
         for row in range(wanted):
             while rows[row, 0] < 0 or _is_repeat(rows, row):
-                _walk(graph, paths, -1, rows[row])
+                _walk(nodes, edges, paths, -1, rows[row])
 
 
 @kernel
-def _paths_from(graph: Graph) -> NDArray[np.float64]:
+def _paths_from(nodes: Nodes, edges: Edges) -> NDArray[np.float64]:
     """By node: the number of ways to finish the string."""
-    first_edge, target = graph.first_edge, graph.target
-    paths = np.empty(len(graph.final))
+    paths = np.empty(len(nodes))
     for node in range(len(paths) - 1, -1, -1):
-        total = 1.0 if graph.final[node] else 0.0
-        for edge in range(first_edge[node], first_edge[node + 1]):
-            total += paths[target[edge]]
+        total = 1.0 if nodes[node]["final"] else 0.0
+        for edge in range(nodes[node]["first_edge"], nodes[node]["end_edge"]):
+            total += paths[edges[edge]["target"]]
         paths[node] = min(total, _MOST_COUNTED)
     return paths
 
 
 @kernel
-def _walk(graph: Graph, paths: NDArray[np.float64], rank: int, out: NDArray[np.int8]) -> None:
+def _walk(
+    nodes: Nodes, edges: Edges, paths: NDArray[np.float64], rank: int, out: NDArray[np.int8]
+) -> None:
     """Write the string of that rank, or a uniformly random one if `rank` is negative."""
     node, depth, left = 0, 0, float(rank)
     out[:] = -1
-    out[0] = graph.symbol[0]
-    while not graph.final[node]:
+    out[0] = nodes[0]["symbol"]
+    while not nodes[node]["final"]:
         if rank < 0:
             left = np.random.random() * paths[node]
-        for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
-            if paths[graph.target[edge]] > 0:
-                node = graph.target[edge]
+        for edge in range(nodes[node]["first_edge"], nodes[node]["end_edge"]):
+            if paths[edges[edge]["target"]] > 0:
+                node = edges[edge]["target"]
                 if left < paths[node]:
                     break
                 left -= paths[node]
         depth += 1
-        out[depth] = graph.symbol[node]
+        out[depth] = nodes[node]["symbol"]
 
 
 @kernel

@@ -3,7 +3,7 @@
 A node is a position, a constituent, the last two symbols and the pending semi-local rules.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ MOST_CANDIDATES = 12
 
 _HYPERTAG = MOST_CANDIDATES  # the slot of a symbol that is no word's candidate
 _SLOTS = MOST_CANDIDATES + 1
-_BEFORE, _INSIDE, _AFTER = 0, 1, 2
+_BEFORE, _INSIDE, AFTER = 0, 1, 2
 
 
 class Constraints(NamedTuple):
@@ -24,121 +24,155 @@ class Constraints(NamedTuple):
     banned: NDArray[np.bool_]  # by triple
     opens: NDArray[np.int64]  # a bit for each semi-local rule that the symbol leaves pending
     settles: NDArray[np.int64]
+    pendings: int  # the sets of semi-local rules that can be pending
     longest: int  # words between the hypertags
     past: int
 
 
-class Graph(NamedTuple):
-    """Node 0 is the start symbol, and every edge leads to a later node."""
+Nodes: TypeAlias = NDArray[Any]
+"""Node 0 is the start symbol, and every edge leads to a later node."""
+Edges: TypeAlias = NDArray[Any]
 
-    symbol: NDArray[np.int32]  # by node: the symbol just written
-    opened: NDArray[np.int32]  # by node: where the opening hypertag was just put, or -1
-    closed: NDArray[np.int32]
-    after: NDArray[np.bool_]  # by node: whether both hypertags have been written
-    final: NDArray[np.bool_]
-    first_edge: NDArray[np.uint32]  # by node, and one more
-    target: NDArray[np.uint32]  # by edge
-    triple: NDArray[np.uint32]  # by edge: the last three symbols, as one number
+_NODE = np.dtype(
+    [
+        ("position", np.int32),  # words read
+        ("part", np.int32),
+        ("length", np.int32),  # words read since the last hypertag
+        ("pending", np.int32),
+        ("earlier", np.int32),  # the last symbol but one
+        ("symbol", np.int32),
+        ("slot", np.int32),  # which of its word's candidates the symbol is
+        ("key", np.int32),  # tells it from the other nodes of its layer
+        ("final", np.int32),
+        ("first_edge", np.uint32),
+        ("end_edge", np.uint32),
+    ]
+)
+_EDGE = np.dtype([("target", np.uint32), ("triple", np.uint32)])
 
 
 @kernel
-def build(rules: Constraints, options: NDArray[np.int8], bounds: NDArray[np.int64]) -> Graph:
+def build(
+    rules: Constraints, options: NDArray[np.int8], bounds: NDArray[np.int64]
+) -> tuple[Nodes, Edges]:
     """`options` has a row of tags for each word, padded with -1.
 
     `bounds` are the least and the most first word of the constituent, then of its end.
     """
     capacity = 4096
     while True:
-        graph = _grow(rules, options, bounds, capacity)
-        if len(graph.symbol):
-            return graph
+        nodes, edges = np.empty(capacity, _NODE), np.empty(capacity, _EDGE)
+        count = _grow(rules, options, bounds, nodes, edges)
+        if count:
+            return nodes[:count], edges[: nodes[count - 1]["end_edge"]]
         capacity *= 4
 
 
 @kernel
 def _grow(
-    rules: Constraints, options: NDArray[np.int8], bounds: NDArray[np.int64], capacity: int
-) -> Graph:
-    """The graph, or one without nodes if it has more edges than `capacity`."""
-    banned, opens, settles, longest, past = rules
+    rules: Constraints,
+    options: NDArray[np.int8],
+    bounds: NDArray[np.int64],
+    nodes: Nodes,
+    edges: Edges,
+) -> int:
+    """Fill in the graph, a layer for each symbol. The number of nodes, or 0 if room ran out."""
+    banned, opens, settles, pendings, longest, past = rules
     words, size = len(options), len(banned)
-    counted = longest if longest < words else 1  # without a limit, one word is as good as many
-    pendings = opens.max() * 2 + 1
-
-    state = np.empty((capacity, 7), np.int32)
-    symbol, opened = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
-    closed, final = np.empty(capacity, np.int32), np.empty(capacity, np.bool_)
-    first_edge, after = np.empty(capacity, np.uint32), np.empty(capacity, np.bool_)
-    target, triple = np.empty(capacity, np.uint32), np.empty(capacity, np.uint32)
+    lengths = max(longest if longest < words else 1, min(past, words)) + 1
     # Never cleared: an entry counts only if it names a node of the next layer with that key.
-    node_of_key = np.empty(
-        3 * (max(counted, min(past, words)) + 1) * _SLOTS**2 * pendings, np.int32
-    )
-
-    state[0, :], symbol[0], opened[0], closed[0] = 0, size - 3, -1, -1
-    state[0, 4], state[0, 5] = size - 3, _HYPERTAG
-    node, nodes, edges, next_layer = 0, 1, 0, 1
-    while node < nodes:
-        if edges + _SLOTS + 2 > capacity:
-            nodes = edges = 0
-            break
-        if node == next_layer:
-            next_layer = nodes
-        position, part, length = state[node, 0], state[node, 1], state[node, 2]
-        pending, earlier, last_slot = state[node, 3], state[node, 4], state[node, 5]
-        last = symbol[node]
-        first_edge[node], after[node] = edges, part == _AFTER
-        final[node] = part == _AFTER and (length == past or position == words)
-        if part == _BEFORE:
-            reads, turns = position < bounds[1], bounds[0] <= position <= bounds[1]
-        elif part == _INSIDE:
-            reads = position < bounds[3] and length < longest
-            turns = length > 0 and position >= bounds[2]
-        else:
-            reads, turns = not final[node], False
-
+    node_of_key = np.empty(_key(lengths, _BEFORE, 0, 0) * pendings, np.int32)
+    _fill(nodes[0], 0, _BEFORE, 0, 0, size - 3, size - 3, _HYPERTAG, 0)
+    index, node_count, edge_count, next_layer = 0, 1, 0, 1
+    while index < node_count:
+        if edge_count + _SLOTS >= len(edges):
+            return 0
+        if index == next_layer:
+            next_layer = node_count
+        node = nodes[index]
+        node["final"] = node["part"] == AFTER and (
+            node["length"] == past or node["position"] == words
+        )
+        node["first_edge"] = edge_count
+        may_read, may_turn = _moves(node, bounds[0], bounds[1], bounds[2], bounds[3], longest)
         for slot in range(_SLOTS):
-            if slot == _HYPERTAG:
-                if not turns or pending:
-                    break
-                new, new_position, new_part = size - 2 + part, position, part + 1
-                new_length = new_pending = 0
-            elif reads and options[position, slot] >= 0:
-                new, new_position, new_part = options[position, slot], position + 1, part
-                new_length = 0 if part == _BEFORE else length + 1
-                if part == _INSIDE and longest >= words:
-                    new_length = 1
-                new_pending = 0 if part == _AFTER else pending & ~settles[new] | opens[new]
+            if slot == _HYPERTAG and may_turn:
+                symbol, position, part = size - 2 + node["part"], node["position"], node["part"] + 1
+                length = pending = 0
+            elif slot != _HYPERTAG and may_read and options[node["position"], slot] >= 0:
+                symbol, position, part = (
+                    options[node["position"], slot],
+                    node["position"] + 1,
+                    node["part"],
+                )
+                length = _longer(node, longest < words)
+                pending = 0 if part == AFTER else node["pending"] & ~settles[symbol] | opens[symbol]
             else:
                 continue
-            if banned[earlier, last, new]:
+            if banned[node["earlier"], node["symbol"], symbol]:
                 continue
-            key = (((new_length * 3 + new_part) * _SLOTS + last_slot) * _SLOTS + slot) * pendings
-            key += new_pending
-            found = node_of_key[key]
-            if not (next_layer <= found < nodes and state[found, 6] == key):
-                found = node_of_key[key] = nodes
-                nodes += 1
-                state[found, 0], state[found, 1], state[found, 2] = (
-                    new_position,
-                    new_part,
-                    new_length,
+            key = _key(length, part, node["slot"], slot) * pendings + pending
+            target = node_of_key[key]
+            if not (next_layer <= target < node_count and nodes[target]["key"] == key):
+                target = node_of_key[key] = node_count
+                _fill(
+                    nodes[target],
+                    position,
+                    part,
+                    length,
+                    pending,
+                    node["symbol"],
+                    symbol,
+                    slot,
+                    key,
                 )
-                state[found, 3], state[found, 4], state[found, 5] = new_pending, last, slot
-                state[found, 6], symbol[found] = key, new
-                opened[found] = position if new == size - 2 else -1
-                closed[found] = position if new == size - 1 else -1
-            target[edges], triple[edges] = found, (earlier * size + last) * size + new
-            edges += 1
-        node += 1
-    first_edge[nodes] = edges
-    return Graph(
-        symbol[:nodes],
-        opened[:nodes],
-        closed[:nodes],
-        after[:nodes],
-        final[:nodes],
-        first_edge[: nodes + 1],
-        target[:edges],
-        triple[:edges],
-    )
+                node_count += 1
+            edges[edge_count]["target"] = target
+            edges[edge_count]["triple"] = (node["earlier"] * size + node["symbol"]) * size + symbol
+            edge_count += 1
+        node["end_edge"] = edge_count
+        index += 1
+    return node_count
+
+
+@kernel
+def _moves(
+    node: Any, first_start: int, last_start: int, first_end: int, last_end: int, longest: int
+) -> tuple[bool, bool]:
+    """Whether a word may come next, and whether a hypertag may."""
+    position, settled = node["position"], node["pending"] == 0
+    if node["part"] == _BEFORE:
+        return position < last_start, settled and first_start <= position <= last_start
+    if node["part"] == _INSIDE:
+        may_close = settled and node["length"] > 0 and position >= first_end
+        return position < last_end and node["length"] < longest, may_close
+    return not node["final"], False
+
+
+@kernel
+def _longer(node: Any, limited: bool) -> int:
+    """The length after one more word. Lengths that no limit tells apart share their nodes."""
+    if node["part"] == _BEFORE:
+        return 0
+    return node["length"] + 1 if limited or node["part"] == AFTER else 1
+
+
+@kernel
+def _key(length: int, part: int, earlier_slot: int, slot: int) -> int:
+    return ((length * 3 + part) * _SLOTS + earlier_slot) * _SLOTS + slot
+
+
+@kernel
+def _fill(node: Any, *fields: int) -> None:
+    node["position"], node["part"], node["length"], node["pending"] = fields[:4]
+    node["earlier"], node["symbol"], node["slot"], node["key"] = fields[4:]
+
+
+@kernel
+def opens_here(node: Any) -> bool:
+    return (node["part"] == _INSIDE) & (node["length"] == 0)
+
+
+@kernel
+def closes_here(node: Any) -> bool:
+    return (node["part"] == AFTER) & (node["length"] == 0)

@@ -32,11 +32,14 @@ class Grammar:
     def of(cls, tagset: Tagset, rules: Rules) -> "Grammar":
         grammar = cls.free(tagset.symbols, rules.limits)
         opens, settles = grammar.constraints.opens, grammar.constraints.settles
-        for bit, rule in enumerate(rule for rule in rules.semi_local if rule.enabled):
+        enabled = [rule for rule in rules.semi_local if rule.enabled]
+        for bit, rule in enumerate(enabled):
             for bits, pattern in ((opens, rule.opener), (settles, rule.closer)):
                 bits[[tagset.symbols.index(tag) for tag in tagset.expand(pattern)]] |= 1 << bit
-        constraints = grammar.constraints._replace(banned=rules.banned(tagset))
-        return replace(grammar, constraints=constraints)
+        changes = grammar.constraints._replace(
+            banned=rules.banned(tagset), pendings=2 ** len(enabled)
+        )
+        return replace(grammar, constraints=changes)
 
     @classmethod
     def free(cls, symbols: tuple[str, ...], limits: Limits) -> "Grammar":
@@ -46,6 +49,7 @@ class Grammar:
             banned=np.zeros((size,) * 3, np.bool_),
             opens=np.zeros(size, np.int64),
             settles=np.zeros(size, np.int64),
+            pendings=1,
             longest=min(limits.subject or MAX_WORDS, MAX_WORDS),
             past=min(limits.past, MAX_WORDS),
         )

@@ -1,5 +1,6 @@
 """The Prohibition Table, the semi-local rules and the limits."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Span
-from workbench.corpus.tagset import START, Tagset
+from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, START, Tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.strings import string_of
 
@@ -28,6 +29,11 @@ class Prohibition:
     def __post_init__(self) -> None:
         if len(self.symbols) not in (2, 3):
             raise WorkbenchError(f"a prohibition has 2 or 3 symbols, not {len(self.symbols)}")
+
+    @functools.cached_property
+    def is_plain(self) -> bool:
+        """Whether it is one tuple, with no wildcard or class."""
+        return not any(each == ANY_TAG or each.startswith(CLASS_PREFIX) for each in self.symbols)
 
     def __str__(self) -> str:
         return " ".join(self.symbols)
@@ -104,8 +110,8 @@ class Rules:
         for rule in self.prohibitions:
             if rule.enabled and START not in rule.symbols[1:]:
                 axes = [list(map(tagset.symbols.index, tagset.expand(p))) for p in rule.symbols]
-                anything = [list(range(len(banned)))] * (3 - len(axes))
-                banned[np.ix_(*anything, *axes)] = True
+                cells = [axis[0] for axis in axes] if rule.is_plain else np.ix_(*axes)
+                banned.T[tuple(reversed(cells))] = True
         return banned
 
     def violations(
@@ -113,10 +119,12 @@ class Rules:
     ) -> list[Violation]:
         """What forbids this string. A `whole` string has no limits and is not cut."""
         string = string_of(tags, subject, None if whole else self.limits.past)
+        held = {string[at : at + size] for size in (2, 3) for at in range(len(string))}
         found = [
             Violation(rule, f"the prohibition {rule}")
             for rule in self.prohibitions
-            if rule.enabled and _occurs(tagset, rule, string)
+            if rule.enabled
+            and (rule.symbols in held if rule.is_plain else _occurs(tagset, rule, string))
         ]
         if subject is not None:
             parts = tags[: subject[0]], tags[subject[0] : subject[1]]

@@ -1,12 +1,22 @@
-"""The paths of lattices with the highest sums of weights."""
+"""The paths of lattices with the highest sums of scores."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.compiled import kernel
-from workbench.grammar.graph import MOST_CANDIDATES, Constraints, Graph, build
+from workbench.grammar.graph import (
+    AFTER,
+    MOST_CANDIDATES,
+    Constraints,
+    Edges,
+    Nodes,
+    build,
+    closes_here,
+    opens_here,
+)
 
-_ANYWHERE = -1
+Floats = NDArray[np.float64]
+_ANYWHERE = np.int64(-1)  # A plain -1 would have numba compile its callees twice.
 
 
 @kernel
@@ -15,7 +25,7 @@ def best_all(
     options: NDArray[np.int8],
     offsets: NDArray[np.int64],
     bounds: NDArray[np.int64],
-    scores: NDArray[np.float64],
+    scores: Floats,
     placements: int,
     normalised: bool,
     out: NDArray[np.int8],
@@ -26,101 +36,124 @@ def best_all(
     """
     for index in range(len(bounds)):
         words = offsets[index + 1] - offsets[index]
-        graph = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
-        weight = np.empty(len(graph.triple))
-        for edge in range(len(weight)):
-            weight[edge] = scores[graph.triple[edge]]
-        tail = np.empty(len(graph.final))
-        _fill_tails(graph, weight, np.int64(_ANYWHERE), np.int64(_ANYWHERE), tail, len(tail))
+        nodes, edges = build(rules, options[offsets[index] : offsets[index + 1]], bounds[index])
+        tails = np.empty(len(nodes))
+        _fill_tails(nodes, edges, scores, _ANYWHERE, _ANYWHERE, tails)
         if not placements:
-            _k_best(graph, weight, tail, out[index])
+            _k_best(nodes, edges, scores, tails, out[index])
             continue
         scale = np.empty(words + 1)
         for end in range(words + 1):
             steps = min(end + rules.past, words) + 2
             scale[end] = 1 / np.sqrt(steps) if normalised else 1.0
-        _best_by_placement(graph, weight, tail, scale, placements, out[index])
+        _best_by_placement(nodes, edges, scores, tails, scale, placements, out[index])
 
 
 @kernel
 def _best_by_placement(
-    graph: Graph,
-    weight: NDArray[np.float64],
-    tail: NDArray[np.float64],
-    scale: NDArray[np.float64],
+    nodes: Nodes,
+    edges: Edges,
+    scores: Floats,
+    tails: Floats,
+    scale: Floats,
     count: int,
     out: NDArray[np.int8],
 ) -> None:
     """Placements rank by their best sum times their end's `scale`, so the best have best ends."""
-    places, head = len(scale), _best_heads(graph, weight)
+    places, heads = len(scale), _best_heads(nodes, edges, scores)
     by_end, reach = np.full(places, -np.inf), np.zeros(places, np.int64)
-    predicates = np.full(len(tail), -np.inf)
-    for node in range(len(tail)):
-        if graph.after[node]:
-            predicates[node] = tail[node]
-        closed = graph.closed[node]
-        if closed >= 0:
-            by_end[closed] = max(by_end[closed], (head[node] + tail[node]) * scale[closed])
-            reach[closed] = node + 1  # From here on, only that end's predicate can be reached.
+    for node in range(len(nodes)):
+        if closes_here(nodes[node]):
+            place = nodes[node]["position"]
+            by_end[place] = max(by_end[place], (heads[node] + tails[node]) * scale[place])
+            reach[place] = node + 1  # With that end, only its predicate lies beyond this node.
+        elif nodes[node]["part"] != AFTER:
+            tails[node] = -np.inf
 
     ends = _highest(by_end, count)
     by_span = np.full(len(ends) * places, -np.inf)
     for rank in range(len(ends)):
-        tails = predicates.copy()
-        _fill_tails(graph, weight, np.int64(_ANYWHERE), ends[rank], tails, reach[ends[rank]])
+        to_end = tails.copy()
+        _fill_tails(nodes[: reach[ends[rank]]], edges, scores, _ANYWHERE, ends[rank], to_end)
         for node in range(reach[ends[rank]]):
-            if graph.opened[node] >= 0:
-                cell = rank * places + graph.opened[node]
-                by_span[cell] = max(by_span[cell], (head[node] + tails[node]) * scale[ends[rank]])
+            if opens_here(nodes[node]):
+                cell = rank * places + nodes[node]["position"]
+                by_span[cell] = max(by_span[cell], (heads[node] + to_end[node]) * scale[ends[rank]])
 
     cells, each = _highest(by_span, count), len(out) // count
     for rank in range(len(cells)):
-        start, end, tails = cells[rank] % places, ends[cells[rank] // places], predicates.copy()
-        _fill_tails(graph, weight, start, end, tails, reach[end])
-        _k_best(graph, weight, tails, out[rank * each : (rank + 1) * each])
+        start, end, to_end = cells[rank] % places, ends[cells[rank] // places], tails.copy()
+        _fill_tails(nodes[: reach[end]], edges, scores, start, end, to_end)
+        _k_best(nodes, edges, scores, to_end, out[rank * each : (rank + 1) * each])
 
 
 @kernel
 def _fill_tails(
-    graph: Graph,
-    weight: NDArray[np.float64],
-    start: int,
-    end: int,
-    tail: NDArray[np.float64],
-    nodes: int,
+    nodes: Nodes, edges: Edges, scores: Floats, start: int, end: int, tails: Floats
 ) -> None:
-    """For the first `nodes`: the best sum from there on, with hypertags at `start` and `end`."""
-    _, opened, closed, _, final, first_edge, target, _ = graph
-    for node in range(nodes - 1, -1, -1):
-        best = 0.0 if final[node] else -np.inf
-        for edge in range(first_edge[node], first_edge[node + 1]):
-            best = max(best, weight[edge] + tail[target[edge]])
-        tail[node] = -np.inf if _strays(opened[node], start) | _strays(closed[node], end) else best
+    """By node: the best sum from there on, with the hypertags at `start` and `end`."""
+    for index in range(len(nodes) - 1, -1, -1):
+        node = nodes[index]
+        best = 0.0 if node["final"] else -np.inf
+        for edge in range(node["first_edge"], node["end_edge"]):
+            best = max(best, scores[edges[edge]["triple"]] + tails[edges[edge]["target"]])
+        strays = opens_here(node) & (start != _ANYWHERE) & (start != node["position"])
+        strays |= closes_here(node) & (end != _ANYWHERE) & (end != node["position"])
+        tails[index] = -np.inf if strays else best
 
 
 @kernel
-def _strays(position: int, wanted: int) -> bool:
-    return (position >= 0) & (wanted != _ANYWHERE) & (position != wanted)
-
-
-@kernel
-def _best_heads(graph: Graph, weight: NDArray[np.float64]) -> NDArray[np.float64]:
+def _best_heads(nodes: Nodes, edges: Edges, scores: Floats) -> Floats:
     """By node: the best sum that reaches it."""
-    first_edge, target = graph.first_edge, graph.target
-    head = np.full(len(graph.final), -np.inf)
-    head[0] = 0.0
-    for node in range(len(head)):
-        for edge in range(first_edge[node], first_edge[node + 1]):
-            head[target[edge]] = max(head[target[edge]], head[node] + weight[edge])
-    return head
+    heads = np.full(len(nodes), -np.inf)
+    heads[0] = 0.0
+    for node in range(len(nodes)):
+        for edge in range(nodes[node]["first_edge"], nodes[node]["end_edge"]):
+            target = edges[edge]["target"]
+            heads[target] = max(heads[target], heads[node] + scores[edges[edge]["triple"]])
+    return heads
 
 
 @kernel
-def _highest(values: NDArray[np.float64], count: int) -> NDArray[np.int64]:
+def _k_best(
+    nodes: Nodes, edges: Edges, scores: Floats, tails: Floats, out: NDArray[np.int8]
+) -> None:
+    """Each next string leaves an earlier one by its best untaken fork, then runs on at best."""
+    sums = np.empty(out.size * MOST_CANDIDATES + 1)
+    forks = np.empty((len(sums), 3), np.int32)  # the earlier row, the depth and the node
+    sums[0], count = tails[0], 1
+    forks[0, 0] = forks[0, 1] = forks[0, 2] = 0
+    for row in range(len(out)):
+        fork = _place_of_highest(sums[:count])
+        if fork < 0:
+            return
+        total, depth, node = sums[fork], forks[fork, 1], forks[fork, 2]
+        sums[fork] = -np.inf
+        for column in range(depth):
+            out[row, column] = out[forks[fork, 0], column]
+        out[row, depth] = nodes[node]["symbol"]
+        while not nodes[node]["final"]:
+            depth += 1
+            onward = -1
+            for edge in range(nodes[node]["first_edge"], nodes[node]["end_edge"]):
+                target = edges[edge]["target"]
+                loss = tails[node] - (scores[edges[edge]["triple"]] + tails[target])
+                if onward < 0 and loss <= 0:
+                    onward = target
+                elif loss < np.inf:
+                    sums[count] = total - loss
+                    forks[count, 0], forks[count, 1], forks[count, 2] = row, depth, target
+                    count += 1
+            node = onward
+            out[row, depth] = nodes[node]["symbol"]
+
+
+@kernel
+def _highest(values: Floats, count: int) -> NDArray[np.int64]:
     """Where the highest finite values stand, the highest first. It strikes them out."""
     found = np.empty(count, np.int64)
     for rank in range(count):
-        found[rank] = _place_of_highest(values, len(values))
+        found[rank] = _place_of_highest(values)
         if found[rank] < 0:
             return found[:rank]
         values[found[rank]] = -np.inf
@@ -128,42 +161,9 @@ def _highest(values: NDArray[np.float64], count: int) -> NDArray[np.int64]:
 
 
 @kernel
-def _place_of_highest(values: NDArray[np.float64], length: int) -> int:
+def _place_of_highest(values: Floats) -> int:
     place, best = -1, -np.inf
-    for index in range(length):
+    for index in range(len(values)):
         if values[index] > best:
             place, best = index, values[index]
     return place
-
-
-@kernel
-def _k_best(
-    graph: Graph, weight: NDArray[np.float64], tail: NDArray[np.float64], out: NDArray[np.int8]
-) -> None:
-    """Each next string leaves an earlier one by its best untaken fork, then runs on at best."""
-    symbol, _, _, _, final, first_edge, target, _ = graph
-    sums = np.empty(out.size * MOST_CANDIDATES + 1)
-    forks = np.empty((len(sums), 3), np.int32)  # the earlier row, the depth and the node
-    sums[0], forks[0, :], count = tail[0], 0, np.int64(1)
-    for row in range(len(out)):
-        fork = _place_of_highest(sums, count)
-        if fork < 0:
-            return
-        total, depth, node = sums[fork], forks[fork, 1], forks[fork, 2]
-        sums[fork] = -np.inf
-        for column in range(depth):
-            out[row, column] = out[forks[fork, 0], column]
-        out[row, depth] = symbol[node]
-        while not final[node]:
-            depth += 1
-            onward = -1
-            for edge in range(first_edge[node], first_edge[node + 1]):
-                loss = tail[node] - (weight[edge] + tail[target[edge]])
-                if onward < 0 and loss <= 0:
-                    onward = target[edge]
-                elif loss < np.inf:
-                    sums[count] = total - loss
-                    forks[count, 0], forks[count, 1], forks[count, 2] = row, depth, target[edge]
-                    count += 1
-            node = onward
-            out[row, depth] = symbol[node]

@@ -66,14 +66,27 @@ class Learner(ABC):
         """The percentage of strings that are in the right class."""
         return 100 * self.right_signs(examples) / len(examples)
 
+    def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
+        """`correct_d`, for strings that are too many for one breath."""
+        right, size = 0, 1 + len(examples) // self._breaths(examples)
+        for first in range(0, len(examples), size):
+            right += self.right_signs(examples.run(first, size))
+            yield pause
+        return 100 * right / len(examples)
+
+    def practise(self, examples: Examples, pause: Progress) -> Steps[float]:
+        """One epoch, and the correct-d that it leaves."""
+        for _ in self.epoch(examples):
+            yield pause
+        return (yield from self.measure(examples, pause))
+
     def fit(self, examples: Examples) -> Steps[Self]:
         """Train on fixed strings, until the threshold or the epoch limit."""
         began = time.perf_counter()
         self.meet(examples)
         for number in range(1, self.epoch_limit + 1):
-            for _ in self.epoch(examples):
-                yield Progress("Training", number - 1, self.epoch_limit)
-            learned = self.correct_d(examples)
+            pause = Progress("Training", number - 1, self.epoch_limit)
+            learned = yield from self.practise(examples, pause)
             seconds = time.perf_counter() - began
             yield Epoch(number, seconds, {"train correct_d": learned}, self.epoch_limit)
             if learned >= self.settings.threshold:
@@ -82,6 +95,7 @@ class Learner(ABC):
 
     def _shuffled(self, examples: Examples) -> list[NDArray[np.int64]]:
         """The strings in a new order, in runs that take a moment each."""
-        work = len(examples.vectors.numbers) * self.links.shape[1]
-        order = self._random.permutation(len(examples))
-        return np.array_split(order, 1 + work // _WORK_BETWEEN_PAUSES)
+        return np.array_split(self._random.permutation(len(examples)), self._breaths(examples))
+
+    def _breaths(self, examples: Examples) -> int:
+        return 1 + len(examples.vectors.numbers) * self.links.shape[1] // _WORK_BETWEEN_PAUSES

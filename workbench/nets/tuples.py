@@ -73,6 +73,10 @@ class Examples:
     def __len__(self) -> int:
         return len(self.correct)
 
+    def run(self, first: int, count: int) -> "Examples":
+        offsets = self.vectors.offsets[first : first + count + 1]
+        return Examples(self.vectors._replace(offsets=offsets), self.correct[first : first + count])
+
     def frequencies(self, size: int) -> NDArray[np.int64]:
         """For each of `size` tuples: the correct strings that hold it, then the wrong ones."""
         return _tally(self.vectors, self.correct, size)

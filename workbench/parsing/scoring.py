@@ -54,6 +54,8 @@ class Evaluation:
     def scores(self) -> dict[str, float | None]:
         """In percent; `None` where no sentence applies."""
         found = percentages(self.verdicts)
+        if any(p.subject and p.head is None for p in self.parses):  # It has no head stage.
+            found.pop("head", None)
         if self.signs.strings:
             found["correct_d"] = 100 * self.signs.right_sign / self.signs.strings
             found["always_no"] = 100 * self.signs.wrong_strings / self.signs.strings

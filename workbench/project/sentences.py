@@ -1,12 +1,12 @@
 """The project's sentences and its own annotations of them."""
 
-import itertools
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from workbench.batches import batched
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.errors import WorkbenchError
@@ -81,8 +81,7 @@ class Sentences:
         """Those of `ids` that exist, in that order."""
         source = "format, lines" if sources else "NULL, NULL"
         fields = f"s.id, words, text, document, {source}, {rows.ANNOTATION_COLUMNS}"
-        for start in range(0, len(ids), _BATCH):
-            batch = [int(number) for number in ids[start : start + _BATCH]]
+        for batch in batched(map(int, ids), _BATCH):
             query = f"SELECT {fields} FROM {_JOINED} WHERE s.id {AMONG}"
             found = {row[0]: row for row in self._database.rows(query, (json.dumps(batch),))}
             with self._database.decoding():
@@ -142,8 +141,8 @@ class Sentences:
         fields = f"words, text, document, format, lines, {rows.ANNOTATION_COLUMNS}"
         self._database.rows(f"CREATE TABLE {staged} ({fields})")
         try:
-            count, packed = 0, map(_staged_row, sentences)
-            while batch := list(itertools.islice(packed, _BATCH)):
+            count = 0
+            for batch in batched(map(_staged_row, sentences), _BATCH):
                 with self._database.transaction() as sql:
                     sql.executemany(f"INSERT INTO {staged} VALUES (?{', ?' * 11})", batch)
                 count += len(batch)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.paths import RESOURCES
 
 _POINTS = 13.0 if sys.platform == "darwin" else 9.5
-_SHADES = ((-0.03, 0.74), (0.04, 0.28), (0.08, 0.62), (-0.07, 0.36))  # hue turned, lightness
+_SHADES = (("text", 0.02), ("surface", -0.03), ("text", -0.09), ("surface", 0.08))  # and hue
 _Role = QPalette.ColorRole
 _PALETTE = {
     "window": [_Role.Window],
@@ -41,8 +41,9 @@ class Colours:
         base = QColor(self.named[name])
         if not shade:
             return base
-        turn, lightness = _SHADES[(int(shade) - 1) % len(_SHADES)]
-        return QColor.fromHslF((base.hslHueF() + turn) % 1, base.hslSaturationF() * 0.8, lightness)
+        towards, turn = _SHADES[(int(shade) - 1) % len(_SHADES)]
+        lightness = 0.58 * base.lightnessF() + 0.42 * self[towards].lightnessF()
+        return QColor.fromHslF((base.hslHueF() + turn) % 1, base.hslSaturationF() * 0.6, lightness)
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.corpus.marks import Marks
 from workbench.corpus.retagging import from_english
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
 from workbench.nets.settings import Net, Settings
 from workbench.parsing.model import Model
@@ -46,7 +46,7 @@ class Adviser:
             usable = [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]
             if usable:
                 model = yield from fine_tune(model, usable)
-        elif len(usable) >= ENOUGH_FOR_A_NEW_NET and any(map(has_subject, usable)):
+        elif len(usable) >= ENOUGH_FOR_A_NEW_NET and any(s.declarative for s in usable):
             model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
         return Adviser(model, self.lexicon.including(sentences), self.rules, len(usable))
 
@@ -61,7 +61,3 @@ class Adviser:
             if tagset.coarse[fine[index]] != tag:
                 fine[index] = lexicon.refine(parse.words[index], tag)
         return replace(parse, tags=tuple(tagset.coarse[f] for f in fine), fine_tags=tuple(fine))
-
-
-def has_subject(sentence: Sentence) -> bool:
-    return sentence.annotation is not None and sentence.annotation.kind is Kind.DECLARATIVE

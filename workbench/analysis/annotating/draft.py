@@ -59,9 +59,7 @@ class Draft:
         if candidate is None or not (self.chosen or candidate.annotation is self.stored):
             return self.marks
         placed = candidate.annotation
-        if placed.subject is None:
-            return self.marks.with_no_subject()
-        return replace(self.marks.with_span(*placed.subject), head=placed.head)
+        return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
 
     def advised(self, adviser: Adviser) -> "Draft":
         return replace(self, suggestions=adviser.suggest(self.sentence.words, self.constraints))

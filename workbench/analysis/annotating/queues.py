@@ -1,10 +1,10 @@
 """The orders in which sentences can be worked through."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
-from workbench.analysis.annotating.adviser import Adviser, has_subject
+from workbench.analysis.annotating.adviser import Adviser
+from workbench.batches import batched
 from workbench.corpus.sentence import Sentence
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Net, Settings, Stage
@@ -49,7 +49,7 @@ def nets_disagree(
 
     The paper's nets always find a subject, so they have no say where the adviser finds none.
     """
-    studied = list(filter(has_subject, annotated))[-_MOST_STUDIED:]
+    studied = [sentence for sentence in annotated if sentence.declarative][-_MOST_STUDIED:]
     _require(studied, "the nets need")
     models = [adviser.model]
     for net in (Net.HODYNE, Net.LMS):
@@ -69,7 +69,7 @@ def nets_disagree(
 def likely_errors(untaught: Adviser, annotated: Sequence[Sentence]) -> Steps[Ranking]:
     """Where a model that never saw the sentence is sure of another subject or head."""
     usable = [sentence for sentence in annotated if sentence.in_scope]
-    _require(list(filter(has_subject, usable)), "cross-validation needs")
+    _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
     found: Ranking = {}
     for fold in range(_FOLDS):
         held_out = usable[fold::_FOLDS]
@@ -103,8 +103,7 @@ def _require(declaratives: Sequence[Sentence], who: str) -> None:
 def _parsed(
     models: Sequence[Model], sentences: Iterable[Sentence]
 ) -> Iterator[list[tuple[int, Sentence, list[Parse]]]]:
-    rest = iter(sentences)
-    while batch := list(itertools.islice(rest, _BATCH)):
+    for batch in batched(sentences, _BATCH):
         found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
         yield [(s.id or 0, s, parses) for s, *parses in zip(batch, *found, strict=True)]
 

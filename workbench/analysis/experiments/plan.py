@@ -23,10 +23,6 @@ VARIANTS: Mapping[str, Mapping[str, Any]] = {
 """Every net that can be trained, and the settings that make it so."""
 
 
-def variant(settings: Settings) -> str:
-    return next(name for name, own in VARIANTS.items() if replace(settings, **own) == settings)
-
-
 @dataclass(frozen=True)
 class Plan:
     settings: Settings = field(default_factory=Settings)
@@ -34,8 +30,17 @@ class Plan:
     seeds: int = 1  # each fold is trained so many times, from the settings' seed upwards
 
     @property
+    def net(self) -> str:
+        """Its key in `VARIANTS`."""
+        chosen = self.settings
+        return next(name for name, own in VARIANTS.items() if replace(chosen, **own) == chosen)
+
+    @property
     def name(self) -> str:
-        return variant(self.settings)
+        """The net, and the chief settings that are not the usual ones."""
+        own, usual = self.describe(), Plan().describe()
+        unusual = [own[key] for key in ("Tuples", "Test") if own.get(key, usual[key]) != usual[key]]
+        return ", ".join([self.net, *["tags given"] * self.settings.given_tags, *unusual])
 
     @property
     def colour(self) -> str:
@@ -53,7 +58,7 @@ class Plan:
     def describe(self) -> dict[str, str]:
         """The settings that its net reads."""
         chosen, seeded = self.settings, self.seeded()
-        described = {"Net": self.name}
+        described = {"Net": self.net}
         if chosen.net is not Net.STRUCTURED:
             described["Tuples"] = chosen.tuples.value
             described["Threshold"] = f"{chosen.threshold:g}%"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.analysis.figures import Axis, Column, Figure, Series, Table
+from workbench.analysis.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.analysis.runs.trial import Trial, shades
 from workbench.prediction.curves import TRAIN
 from workbench.prediction.experiment import Experiment
@@ -18,7 +18,7 @@ def compare_on_tests(
     runs: Sequence[tuple[Trial, Experiment]], order: int = ORDER, noise: float = NOISE
 ) -> Steps[tuple[Figure, Table]]:
     names = ["Train", "Shuffled", "Noisy", "Artificial"]
-    series, rows = [], []
+    series, rows = [], list[tuple[Cell, ...]]()
     for (trial, experiment), colour in zip(runs, shades([run[0] for run in runs]), strict=True):
         yield Progress(f"Testing {trial.name}", len(rows), len(runs))
         tests = proposed_tests(experiment.model, experiment.train_stream, order, noise)

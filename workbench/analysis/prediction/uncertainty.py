@@ -34,7 +34,7 @@ def entropy_along_text(experiment: Experiment, first_line: int = 0) -> Figure:
     series = [points("predicted", hits, "good"), points("missed", ~hits, "bad"), line]
     top = 1.2 * max(np.nan_to_num(bits).max(), 1)
     tones = ["good" if hit else "bad" for hit in hits]
-    notes = [Note(names[place], place, top, tones[place], (0.5, 0)) for place in x]
+    notes = [Note(names[place], place, top, tones[place], (0.5, 0)) for place in x.tolist()]
     caption = "After reading the word below. The category that really follows is written above."
     axes = Axis(names=read), Axis("bits", limits=(0, top))
     return Figure("Entropy along the text", *axes, series, notes=notes, caption=caption)

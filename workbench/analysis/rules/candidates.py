@@ -21,7 +21,6 @@ from workbench.parsing.model import Model
 
 Symbols: TypeAlias = tuple[str, ...]
 
-_COST_OF_AN_EXCLUSION = 4
 _COLUMNS = (
     Column("Rank", 0),
     Column("Tuple"),
@@ -67,7 +66,10 @@ def find_candidates(hodyne: Model, survey: Survey) -> list[Candidate]:
 
 
 def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> Iterator[Candidate]:
-    """Each is the one whose trust, times what it prunes of the strings still left, is highest."""
+    """Each is the one whose trust, times what it prunes of the strings still left, is highest.
+
+    Those that exclude annotated sentences come after all that exclude none.
+    """
     covers = Counter(pair for symbols in excludes for pair in _pairs_in(symbols))
     kept = [s for s in excludes if not any(pair in excludes for pair in _pairs_in(s))]
     holders = list(map(sample.index.holding_tuple, kept))
@@ -75,11 +77,11 @@ def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> I
     trust = [_trust(times, excludes[s]) for times, s in zip(expected, kept, strict=True)]
     left = sample.shares.copy()
     # A score can only fall, so it is worked out again only when it comes to the top.
-    waiting, rank = [(-math.inf, place) for place in range(len(kept))], 0
+    waiting, rank = sorted((excludes[s] > 0, -math.inf, at) for at, s in enumerate(kept)), 0
     while waiting:
-        _, place = heapq.heappop(waiting)
+        harms, _, place = heapq.heappop(waiting)
         adds = float(left[holders[place]].sum())
-        if waiting and (entry := (-adds * trust[place], place)) > waiting[0]:
+        if waiting and (entry := (harms, -adds * trust[place], place)) > waiting[0]:
             heapq.heappush(waiting, entry)
             continue
         symbols, prunes = kept[place], float(sample.shares[holders[place]].sum())
@@ -123,4 +125,4 @@ def _pairs_in(symbols: Symbols) -> set[Symbols]:
 
 def _trust(expected: float, excludes: int) -> float:
     """An absence that chance explains, as it does with probability e^-expected, counts for half."""
-    return (1 - math.exp(-expected) / 2) / (1 + _COST_OF_AN_EXCLUSION * excludes)
+    return (1 - math.exp(-expected) / 2) / (excludes or 1)

@@ -10,10 +10,12 @@ from workbench.analysis.rules.tuple_index import Slots, slots_of
 from workbench.corpus.sentence import Annotation, Sentence, Span
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.lattice import Grammar, Lattice
-from workbench.grammar.rule_editing import listed
-from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
 from workbench.grammar.strings import Strings, string_of
 from workbench.parsing.parse import Parse
+
+EXACT_COUNTS = 10**12
+"""A larger number of strings is shown rounded."""
 
 _BONUSES = (4, 12, 10_000)
 _TRIED = 200
@@ -49,15 +51,21 @@ class Example:
         return replace(self, lit=frozenset(places[at] for at in occurrences(string, tuples)))
 
     def breaking(self, rules: Rules, tagset: Tagset) -> "Example":
-        """With its prohibited tuples marked, and the openers of the semi-local rules it breaks."""
+        """With its prohibited tuples marked, and the words that leave a semi-local rule unmet."""
         broken = [v.rule for v in rules.violations(tagset, self.tags, self.subject, whole=True)]
-        return self.lighting(
-            slots_of(rule, tagset)
-            if isinstance(rule, Prohibition)
-            else [tagset.expand(rule.opener)]
-            for rule in listed(rules)
-            if rule in broken
-        )
+        lit = self.lighting([slots_of(r, tagset) for r in broken if isinstance(r, Prohibition)]).lit
+        first, end = self.subject or (0, 0)
+        unmet = {
+            at
+            for rule in broken
+            if isinstance(rule, SemiLocalRule)
+            for at, tag in enumerate(self.tags[:end])
+            if tag in tagset.expand(rule.opener)
+            and {*self.tags[at + 1 : first if at < first else end]}.isdisjoint(
+                tagset.expand(rule.closer)
+            )
+        }
+        return replace(self, lit=lit | unmet)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,3 +142,7 @@ def one_sentence(lattice: Lattice, place: int) -> Lattice:
 def banning(grammar: Grammar, triples: NDArray[np.bool_]) -> Grammar:
     banned = grammar.constraints.banned | triples
     return replace(grammar, constraints=grammar.constraints._replace(banned=banned))
+
+
+def count_text(strings: float) -> str:
+    return f"{strings:,.0f}" if strings < EXACT_COUNTS else f"{strings:.2e}"

@@ -6,7 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.analysis.rules.conflicts import conflicts
-from workbench.analysis.rules.examples import Example, Listing, one_sentence, pruned_examples
+from workbench.analysis.rules.examples import (
+    Example,
+    Listing,
+    count_text,
+    one_sentence,
+    pruned_examples,
+)
 from workbench.analysis.rules.reparsing import Reparser
 from workbench.analysis.rules.survey import Survey
 from workbench.grammar.rule_editing import Rule, adding, removing, table_of
@@ -23,7 +29,7 @@ class Preview:
         self._survey, self._alone = survey, table_of(tried, table.limits)
         self._before, self._after = removing(table, tried), adding(table, tried)
         self._counts = had, has = survey.counts(self._before), survey.counts(self._after)
-        self.strings = float(had.sum()), float(has.sum())
+        self.strings = float((had - has).sum())  # pruned, in all
         self.median = (float(np.median(had)), float(np.median(has))) if len(had) else (0, 0)
         self.share = survey.share_pruned(self._before, self._after)
         self.excluded = conflicts(survey, tried, "Excluded")
@@ -58,7 +64,9 @@ class Preview:
             sentence, own = survey.sentences[place], one_sentence(lattice, place)
             examples = pruned_examples(own, sentence, self._alone, survey.tagset)
             example = next(examples, Example(sentence.words, (), None))
-            caption = f"{had[place] - has[place]:,.0f} of {had[place]:,.0f} strings pruned"
+            caption = (
+                f"{count_text(had[place] - has[place])} of {count_text(had[place])} strings pruned"
+            )
             return [replace(example, caption=caption)]
 
         note = "One pruned string of each sentence that loses some."

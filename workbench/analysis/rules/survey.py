@@ -22,6 +22,11 @@ _SAMPLED_STRINGS = 150_000
 _MOST_FROM_ONE_SENTENCE = 200
 
 
+def finite_counts(lattice: Lattice) -> NDArray[np.float64]:
+    """Each sentence's strings, capped so that they can be added and subtracted."""
+    return np.minimum(lattice.counts(), 1e300)
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """Strings drawn evenly from each sentence."""
@@ -85,7 +90,7 @@ class Survey:
 
     def _count(self, rules: Rules) -> NDArray[np.float64]:
         """Each declarative's strings."""
-        return self.lattice(rules).counts()
+        return finite_counts(self.lattice(rules))
 
     def _sample(self, rules: Rules) -> Sample:
         each = _SAMPLED_STRINGS // max(self.declaratives, 1)

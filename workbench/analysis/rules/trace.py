@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workbench.analysis.figures import Cell, Column, Table
-from workbench.analysis.rules.examples import Example, Listing, banning, pruned_examples
+from workbench.analysis.rules.examples import (
+    EXACT_COUNTS,
+    Example,
+    Listing,
+    banning,
+    count_text,
+    pruned_examples,
+)
 from workbench.corpus.sentence import Sentence
 from workbench.errors import WorkbenchError
 from workbench.grammar.lattice import Grammar, Lattice
@@ -17,7 +24,6 @@ MAX_TRACED_WORDS = 250
 """Beyond this, the number of strings may not fit a float."""
 
 _SHOWN = 100
-_EXACT = 10**12
 _COLUMNS = (
     Column("Rule"),
     Column("Before", 0, "The strings that the rules above it leave."),
@@ -104,9 +110,5 @@ class Trace:
             yield (grammar := banning(grammar, table_of([rule], self._limits).banned(self._tagset)))
 
 
-def count_text(strings: float) -> str:
-    return f"{strings:,.0f}" if strings < _EXACT else f"{strings:.2e}"
-
-
 def _count(strings: float) -> Cell:
-    return int(strings) if strings < _EXACT else count_text(strings)
+    return int(strings) if strings < EXACT_COUNTS else count_text(strings)

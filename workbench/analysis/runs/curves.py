@@ -27,12 +27,18 @@ def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
 
 
 def curves_figure(
-    trials: Sequence[Trial], measure: str, label: str, stage: str = "", log_x: bool = False
+    trials: Sequence[Trial],
+    measure: str,
+    label: str,
+    stage: str = "",
+    log_x: bool = False,
+    training: bool = True,
 ) -> Figure:
     series = [
         curve
         for trial, colour in zip(trials, shades(trials), strict=True)
         for curve in _curves(trial, colour, measure, stage)
+        if training or curve.style != "dashed"
     ]
     notes = []
     if any(curve.style == "dashed" for curve in series):

@@ -10,7 +10,7 @@ from workbench.analysis.runs.trial import Trial
 def summary_table(trials: Sequence[Trial], columns: Mapping[str, Column]) -> Table:
     """The measures in `columns`, and then only the settings in which the runs differ."""
     names = dict.fromkeys(name for trial in trials for name in trial.settings)
-    differing = [name for name in names if len({t.settings.get(name) for t in trials} - {None}) > 1]
+    differing = [name for name in names if _tells_apart(name, trials)]
     rows = [
         [
             trial.name,
@@ -24,6 +24,13 @@ def summary_table(trials: Sequence[Trial], columns: Mapping[str, Column]) -> Tab
     if any(trial.intervals for trial in trials):
         return replace(table, caption="Scores in percent, with their 95% confidence intervals.")
     return table
+
+
+def _tells_apart(setting: str, trials: Sequence[Trial]) -> bool:
+    """Whether it differs among the runs that have it, unless their names open with it anyway."""
+    values = {trial: trial.settings[setting] for trial in trials if setting in trial.settings}
+    named = all(trial.name.startswith(value) for trial, value in values.items())
+    return len(set(values.values())) > 1 and not named
 
 
 def _cell(trial: Trial, measure: str) -> Cell:

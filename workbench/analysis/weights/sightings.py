@@ -16,16 +16,17 @@ from workbench.analysis.rules.examples import (
     one_sentence,
     strings_near,
 )
-from workbench.analysis.rules.survey import Survey
+from workbench.analysis.rules.survey import Survey, finite_counts
 from workbench.analysis.rules.tuple_index import Slots, TupleIndex
 from workbench.analysis.weights.table import UNCOUNTED
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import MAX_WORDS, Sentence
+from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.tagset import CLOSE, OPEN, OPEN_HEAD
 from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.nets.settings import Net, Stage
 from workbench.parsing.model import Model, Weights
+from workbench.parsing.parse import Parse
 from workbench.parsing.staged.lessons import Lesson
 from workbench.steps import Progress, Steps
 from workbench.tagging.lexicon import plain
@@ -70,7 +71,7 @@ class Sightings:
         sought = np.zeros_like(lattice.grammar.constraints.banned)
         sought.T[tuple(map(lattice.grammar.symbols.index, reversed(symbols)))] = True
         correct = self._correct.holding(slots)
-        wrong = self._counts - lattice.under(banning(lattice.grammar, sought)).counts()
+        wrong = self._counts - finite_counts(lattice.under(banning(lattice.grammar, sought)))
         # Where just one string holds it, that is most often the correct one.
         wrong[correct[correct < len(wrong)]] -= 1
 
@@ -92,7 +93,7 @@ class Sightings:
 
     @functools.cached_property
     def _counts(self) -> NDArray[np.float64]:
-        return self._lesson.lattice.counts()
+        return finite_counts(self._lesson.lattice)
 
     def _example(
         self, place: int, slots: Slots, strings: Strings | None = None, at: int = 0
@@ -129,22 +130,37 @@ def search_for_input(
         return sum(f" {term} " in text for term in terms), sum(term in text for term in terms)
 
     searched = sorted(sentences, key=closeness, reverse=True)[:_SEARCHED]
-    found: dict[str, dict[int, list[Example]]] = {CORRECT: {}, WRONG: {}}
+    correct: dict[int, list[Example]] = {}
+    wrong: dict[int, list[Example]] = {}
+    mentions: dict[int, list[Example]] = {}
     for place, sentence in enumerate(searched):
         yield Progress("Searching the parses", place, len(searched))
         words, gold = sentence.words, sentence.annotation
         assert gold is not None
-        first, end = gold.subject or (None, None)
-        tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
-        correct = model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1)
-        rivals = [p for p in model.alternatives(words, count=_RIVALS) if p.subject != gold.subject]
         lit = frozenset[int | str](at for at, w in enumerate(words) if plain(w).lower() in terms)
-        for title, parses in ((CORRECT, correct), (WRONG, rivals)):
+        for rows, parses in zip((correct, wrong), _parses(model, words, gold), strict=True):
             if parse := next((p for p in parses if name in dict(model.contributions(p))), None):
-                found[title][place] = [replace(Example.of(words, parse), lit=lit)]
-    note = f"Of the {len(searched):,} likeliest sentences, those where it adds to Γ."
-    first_listing, second_listing = (
-        Listing.of(title, searched, list(rows), rows.__getitem__, note)
-        for title, rows in found.items()
-    )
-    return first_listing, second_listing
+                rows[place] = [replace(Example.of(words, parse), lit=lit)]
+        if lit:
+            mentions[place] = [replace(Example.of(words, gold), lit=lit)]
+
+    def listing(title: str, rows: dict[int, list[Example]], note: str) -> Listing:
+        return Listing.of(title, searched, list(rows), rows.__getitem__, note)
+
+    note = f"Of the {len(searched):,} likeliest sentences, those where it counts towards Γ."
+    if mentions and not correct:
+        instead = "It counts towards Γ in no correct string among them."
+        return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
+    return listing(CORRECT, correct, note), listing(WRONG, wrong, note)
+
+
+def _parses(
+    model: Model, words: Sequence[str], gold: Annotation
+) -> tuple[list[Parse], list[Parse]]:
+    """The correct one, and the model's best wrong ones."""
+    first, end = gold.subject or (None, None)
+    tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
+    correct = model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1)
+    return correct, [
+        p for p in model.alternatives(words, count=_RIVALS) if p.subject != gold.subject
+    ]

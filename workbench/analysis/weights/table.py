@@ -1,5 +1,6 @@
 """The inputs of a net that pass a user's filters."""
 
+import functools
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -32,6 +33,10 @@ class Filter:
     size: int | None = None  # symbols; 0 for the inputs that are no tuples
     symbol: str | None = None
 
+    @functools.cached_property
+    def sought(self) -> str:
+        return " ".join(self.text.casefold().split())
+
 
 def linked(weights: Weights, links: Links) -> NDArray[np.bool_]:
     """Hodyne's inputs with those links. Another net's go by the strings that hold them or,
@@ -53,14 +58,15 @@ def symbols_of(weights: Weights) -> list[str]:
 
 
 def weight_table(weights: Weights, wanted: Filter) -> Table:
-    """The weightiest first. A row's key is its input's name."""
+    """An exact match comes first, then the weightiest. A row's key is its input's name."""
     matches = _matching(weights, wanted)
-    shown = matches[np.argsort(-np.abs(weights.values[matches]), kind="stable")][:MAX_ROWS]
+    inexact = [weights.names[n].casefold() != wanted.sought for n in matches.tolist()]
+    shown = matches[np.lexsort((-np.abs(weights.values[matches]), inexact))][:MAX_ROWS]
     names = [weights.names[number] for number in shown]
     numbers: dict[Column, NDArray[Any] | None] = {
         Column("Weight", 3, "Its part of Γ. For Hodyne, yes minus no."): weights.values,
-        Column("Yes", 3, "The link to the output yes."): weights.yes,
-        Column("No", 3, "The link to the output no."): weights.no,
+        Column("Link: yes", 3, "The link to the output yes."): weights.yes,
+        Column("Link: no", 3, "The link to the output no."): weights.no,
         Column("Correct", 0, f"The correct {_COUNTED}"): weights.in_correct,
         Column("Wrong", 0, f"The wrong {_COUNTED}"): weights.in_wrong,
     }
@@ -73,7 +79,7 @@ def weight_table(weights: Weights, wanted: Filter) -> Table:
 
 
 def _matching(weights: Weights, wanted: Filter) -> NDArray[np.intp]:
-    text = " ".join(wanted.text.casefold().split())
+    text = wanted.sought
     passes = np.array(
         [
             text in name.casefold()

@@ -4,7 +4,7 @@ import copy
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from workbench.nets.choice import new_learner
 from workbench.nets.settings import Settings, Stage
 from workbench.nets.tuples import Examples, TupleSpace
 from workbench.parsing.staged.lessons import Lesson
-from workbench.parsing.staged.selector import Selector
+from workbench.parsing.staged.selector import PLACEMENTS, Selector
 from workbench.steps import Epoch, Progress, Steps
 
 _ROUNDS = 10
-_SAMPLED, _MINED = 20, 9
-_JUDGED_PLACEMENTS = 3  # enough to find the winner, at a third of a parse's cost
-_PLACED = {Stage.SUBJECT: "correct_a", Stage.HEAD: "head"}
+_SAMPLED = 8
+_MINED_WITH_GIVEN_TAGS = 4  # more would be easy, and meet the threshold before the net is good
+_JUDGED_PLACEMENTS = 3  # enough to find the winner
 
 
 @dataclass(frozen=True)
@@ -36,71 +36,77 @@ class Course:
 class _Pool:
     """The training strings, each once."""
 
-    def __init__(self, lessons: Sequence[Lesson], space: TupleSpace) -> None:
-        self._lessons, self._space = lessons, space
+    def __init__(self, lessons: Sequence[Lesson], space: TupleSpace, settings: Settings) -> None:
+        self._lessons, self._space, self._settings = lessons, space, settings
         self._held = [np.empty(0, np.uint64) for _ in lessons]
         self._correct = np.concatenate([lesson.correct.fingerprints() for lesson in lessons])
         self._parts: list[Examples] = []
+        self.frequencies = np.zeros((2, space.size), np.int64)
 
-    def sample(self, seed: int) -> Steps[Examples]:
+    @property
+    def examples(self) -> Examples:
+        if len(self._parts) > 1:
+            self._parts = [Examples.joined(self._parts)]
+        return self._parts[0]
+
+    def sample(self) -> Steps[None]:
         for index, lesson in enumerate(self._lessons):
             yield Progress("Generating strings", index, len(self._lessons))
-            self._add(index, lesson.sample(seed + index, _SAMPLED))
-        return self._examples()
+            self._add(index, lesson.sample(self._settings.seed + index, _SAMPLED))
 
-    def add_mistakes(self, selector: Selector) -> Steps[Examples]:
+    def add_mistakes(self, selector: Selector) -> Steps[None]:
         """Add each sentence's best wrong strings, but none that is another's correct string."""
+        placements = _MINED_WITH_GIVEN_TAGS if self._settings.given_tags else PLACEMENTS
         for index, lesson in enumerate(self._lessons):
             yield Progress("Finding the best wrong strings", index, len(self._lessons))
-            wrong = lesson.wrong(selector.rank(lesson.lattice, _MINED).strings)
+            wrong = lesson.wrong(selector.rank(lesson.lattice, placements).strings)
             self._add(index, wrong.take(~np.isin(wrong.fingerprints(), self._correct)))
-        return self._examples()
 
     def _add(self, index: int, strings: Strings) -> None:
         keys = strings.fingerprints() + strings.sentences.astype(np.uint64)
         new = ~np.isin(keys, self._held[index])
         self._held[index] = np.concatenate([self._held[index], keys[new]])
         self._parts.append(self._lessons[index].examples(self._space, strings.take(new)))
-
-    def _examples(self) -> Examples:
-        self._parts = [Examples.joined(self._parts)]
-        return self._parts[0]
+        self.frequencies = self.frequencies + self._parts[-1].frequencies(self._space.size)
 
 
 def teach(course: Course, settings: Settings, began: float) -> Steps[Selector]:
-    """The net at its best epoch. The Epochs' seconds count from `began`."""
+    """The net at the best of its judged epochs. The Epochs' seconds count from `began`."""
     space = TupleSpace(course.judged.correct.symbols, settings.tuples)
-    net, pool = new_learner(settings, space.size), _Pool(course.taught, space)
+    net, pool = new_learner(settings, space.size), _Pool(course.taught, space, settings)
     tested = course.tested.examples(space, course.tested.sample())
-    examples = yield from pool.sample(settings.seed)
-    net.meet(examples)
-    frequencies = examples.frequencies(space.size)
-    limit, placed, rounds, best_score = net.epoch_limit, _PLACED[course.stage], 1, -1.0
+    yield from pool.sample()
+    net.meet(pool.examples)
+    limit, rounds, best_score = net.epoch_limit, 1, -1.0
+    half_round = math.ceil(limit / _ROUNDS / 2)
     for number in range(1, limit + 1):
-        for _ in net.epoch(examples):
-            yield Progress(f"Training {course.stage}", number - 1, limit)
-        selector, learned = Selector(net, space, frequencies), net.correct_d(examples)
-        if (score := _accuracy(selector, course.judged)) >= best_score:
-            best_score, best = score, Selector(copy.deepcopy(net), space, frequencies)
-        yield Progress(f"Training {course.stage}", number - 1, limit)
-        measures = {"train correct_d": learned}
-        measures[f"train {placed}"] = (
-            score if course.shown is course.judged else _accuracy(selector, course.shown)
-        )
+        pause = Progress(f"Training {course.stage}", number - 1, limit)
+        learned = yield from net.practise(pool.examples, pause)
+        selector, measures = Selector(net, space, pool.frequencies), {"train correct_d": learned}
         if len(tested):
             measures["test correct_d"] = net.correct_d(tested)
-            measures[f"test {placed}"] = _accuracy(selector, course.tested)
+        reached = learned >= settings.threshold
+        # A search of lattices costs many epochs, so not every epoch is judged.
+        if reached or number in (1, 2, limit) or number % half_round == 0:
+            if (score := _accuracy(selector, course.judged)) >= best_score:
+                best_score, best = score, replace(selector, net=copy.deepcopy(net))
+            yield pause
+            measures |= _placements(selector, course)
         yield Epoch(number, time.perf_counter() - began, measures, limit, course.stage)
 
-        round_is_over = learned >= settings.threshold or number % math.ceil(limit / _ROUNDS) == 0
-        if round_is_over and rounds < _ROUNDS and number < limit:
-            examples = yield from pool.add_mistakes(selector)
-            learned, rounds = net.correct_d(examples), rounds + 1
-            net.meet(examples)
-            frequencies = examples.frequencies(space.size)
+        if (reached or number % (2 * half_round) == 0) and rounds < _ROUNDS and number < limit:
+            yield from pool.add_mistakes(selector)
+            learned, rounds = (yield from net.measure(pool.examples, pause)), rounds + 1
+            net.meet(pool.examples)
         if learned >= settings.threshold:
             break
     return best
+
+
+def _placements(selector: Selector, course: Course) -> dict[str, float]:
+    measure = "head" if course.stage is Stage.HEAD else "correct_a"
+    lessons = {"train": course.shown, "test": course.tested}
+    return {f"{name} {measure}": _accuracy(selector, one) for name, one in lessons.items() if one}
 
 
 def _accuracy(selector: Selector, lesson: Lesson) -> float:

@@ -57,8 +57,8 @@ def train_staged(
         for done in range(0, len(taught), _PIECE):
             yield Progress("Looking words up", done, len(taught))
             pieces.append(lesson(taught[done : done + _PIECE], lexicon))
-        shown = lesson(taught[:_MOST_SHOWN], lexicon)
-        judged = lesson(aside, blind) if aside else shown
+        shown = lesson(taught[:_MOST_SHOWN] if tested else (), lexicon)
+        judged = lesson(aside, blind) if aside else lesson(taught[:_FEW], lexicon)
         yield Progress("Looking words up", len(taught), len(taught))
         course = Course(name, pieces, shown, judged, lesson(tested, lexicon))
         return (yield from teach(course, settings, began))

@@ -12,7 +12,7 @@ from workbench.analysis.figures import Column, Table
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.errors import WorkbenchError
 from workbench.files import atomic_write
-from workbench.formats.decoding import read_whole
+from workbench.formats.inputs import Input
 from workbench.project import tagset_edits
 from workbench.project.changes import Topic
 from workbench.project.search import sentences_with
@@ -174,7 +174,7 @@ class TagsetPanel(Panel):
 
 
 def _read(path: Path) -> Tagset:
-    text = read_whole(path)
+    text = "\n".join(line for _, line in Input(str(path), path).lines())
     try:
         return Tagset.from_toml(text)
     except WorkbenchError as error:

@@ -65,7 +65,8 @@ class Bench(QObject):
         if entry.error:
             self._notice.fail(entry.error)
         elif entry.run:
-            self.inspect(entry.run.id)
+            self._user_has_chosen = False
+            self._follow_newest()
             if self._released:
                 self.tuple_wanted.emit(self._released)
 
@@ -77,11 +78,13 @@ class Bench(QObject):
     def _note(self, change: Change) -> None:
         if Topic.RUNS in change.topics and not self._user_has_chosen:
             self._follow_newest()
-            self.changed.emit()
 
     def _follow_newest(self) -> None:
         project = self.session.project
-        self.choice.select(next((run.id for run in hodyne_runs(project)), project.parsing_run))
+        newest = next((run.id for run in hodyne_runs(project)), project.parsing_run)
+        if newest != self.choice.source:
+            self.choice.select(newest)
+            self.changed.emit()
 
 
 class InspectPanel(Panel):

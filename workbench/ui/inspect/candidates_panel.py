@@ -137,8 +137,8 @@ class CandidatesPanel(InspectPanel):
         self.table.show_table(candidate_table(shown))
         counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
         self._status.setText(
-            f"No-only tuples of {self.bench.name_of(self._source)}: {counts}, "
-            f"{len(self._ranked) - len(left):,} prohibited. Shift or Ctrl selects several."
+            f"From {self.bench.name_of(self._source)}: {counts}, "
+            f"{len(self._ranked) - len(left):,} prohibited."
         )
         self.tradeoff.follow(piles[None])
         if shown:

@@ -12,13 +12,21 @@ from workbench.ui.widgets.sentence_list import Row, SentenceList
 
 NOTHING = Listing("", (), list[list[Example]]().__getitem__)
 
+_UNREAD_WORDS = 3  # shown past the end of a string
+
 
 def row_of(examples: Sequence[Example], icon: str = "", tone: str = "muted") -> Row:
-    shown = tuple(
-        Shown(e.words, e.tags, e.subject, e.head, e.lit, faded_from=e.cut) for e in examples
-    )
     captions = tuple(example.caption for example in examples)
-    return Row(shown, captions if any(captions) else (), icon=icon, tone=tone)
+    return Row(
+        tuple(map(_shown, examples)), captions if any(captions) else (), icon=icon, tone=tone
+    )
+
+
+def _shown(example: Example) -> Shown:
+    words, tags, cut = example.words, example.tags, example.cut
+    if cut is not None and len(words) > (end := cut + _UNREAD_WORDS):
+        words, tags = (*words[:end], "…"), (*tags[:cut], *[None] * (_UNREAD_WORDS + 1))
+    return Shown(words, tags, example.subject, example.head, example.lit, faded_from=cut)
 
 
 class ListingView(QWidget):

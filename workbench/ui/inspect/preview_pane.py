@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.analysis.rules.examples import Listing
+from workbench.analysis.rules.examples import Listing, count_text
 from workbench.analysis.rules.preview import Preview
-from workbench.analysis.rules.trace import count_text
 from workbench.grammar.rule_editing import Rule
 from workbench.grammar.rules import Rules
 from workbench.project.inspection import Source
@@ -22,9 +21,11 @@ class PreviewPane(OrEmpty):
     def __init__(self, panel: InspectPanel) -> None:
         self.title, self.tabs = label(role="heading", wrap=True), ListingTabs(panel.session)
         self.strings, self.exclusions, self.parses = (label(wrap=True) for _ in range(3))
-        parts = self.title, self.strings, self.exclusions, self.parses, self.tabs
+        self.reason = label(role="muted", wrap=True)
+        parts = self.title, self.reason, self.strings, self.exclusions, self.parses, self.tabs
         super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._bench, self._counting = panel.bench, panel.worker("Counting strings")
+        self._bench, self._counting = panel.bench, Latest(self, "Counting strings")
+        self._counting.failed.connect(lambda cause: self.say("No preview", cause))
         # Apart, since the first preview with a model must wait for it to parse every sentence.
         self._parsing = Latest(self, "Parsing")
         self._parsing.failed.connect(lambda cause: self.parses.setText(sentence_case(cause)))
@@ -32,6 +33,8 @@ class PreviewPane(OrEmpty):
     def show_rules(self, tried: Sequence[Rule], table: Rules, source: Source) -> None:
         """The rules that are `tried`, given the rest of the `table`, with that model's parses."""
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
+        self.reason.setText(tried[0].reason if len(tried) == 1 else "")
+        self.reason.setVisible(bool(self.reason.text()))
         waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}
         for line, text in waits.items():
             line.setText(text)
@@ -50,9 +53,9 @@ class PreviewPane(OrEmpty):
         self.say(title, hint)
 
     def _show_strings(self, preview: Preview, source: Source) -> None:
-        total, median = (" → ".join(map(count_text, p)) for p in (preview.strings, preview.median))
+        pruned, median = count_text(preview.strings), " → ".join(map(count_text, preview.median))
         self.strings.setText(
-            f"Prunes {preview.share:.2f}% of a sentence's strings. Median {median}; in all {total}."
+            f"Prunes {pruned} strings, {preview.share:.2f}% of a sentence's. Median {median}."
         )
         lost = len(preview.excluded.ids)
         self.exclusions.setText(f"Excludes {lost:,} annotated sentence{'s' * (lost != 1)}.")

@@ -30,7 +30,7 @@ _MOST_WORDS = 2_000
 
 class RuleEditor(QWidget):
     typed = Signal()
-    stored = Signal(str)  # the rule's text
+    stored = Signal(str, bool)  # the rule's text, and whether it took another's place
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -56,6 +56,13 @@ class RuleEditor(QWidget):
         self.reason.setText(rule.reason if rule else "")
         self._button.setText("Save" if rule else "Add")
         self._cancel_button.setVisible(rule is not None)
+        self._note_typing()
+
+    def propose(self, rule: Rule) -> None:
+        """As if the user had typed it."""
+        self.edit(None)
+        self.text.setText(str(rule))
+        self.reason.setFocus()
         self._note_typing()
 
     def draft(self) -> Rule | None:
@@ -91,7 +98,7 @@ class RuleEditor(QWidget):
             self._say(sentence_case(str(error)), "bad")
         else:
             self.edit(None)
-            self.stored.emit(str(new))
+            self.stored.emit(str(new), old is not None)
 
     def _say(self, text: str, role: str) -> None:
         self.hint.setText(text)

@@ -44,7 +44,7 @@ class RulesPanel(InspectPanel):
         self.table.selection_changed.connect(self._choose)
         self.table.cell_opened.connect(self.edit.trigger)
         self.editor.typed.connect(self._choose)
-        self.editor.stored.connect(self._select)
+        self.editor.stored.connect(self._stored)
         self.limits.changed.connect(self._set_limits)
 
     def commands(self) -> Sequence[QAction]:
@@ -69,9 +69,11 @@ class RulesPanel(InspectPanel):
         if isinstance(rule, Limits):
             self.side.setCurrentWidget(self.too_long)
             self.limits.setFocus()
-        else:
+        elif curation.find_rule(self.project, str(rule)):
             self._select(str(rule))
             self.table.setFocus()
+        else:
+            self.editor.propose(rule)
 
     @property
     def _selected(self) -> list[Rule]:
@@ -94,7 +96,7 @@ class RulesPanel(InspectPanel):
         self.side.addTab(self.conflicts, "Conflicts")
         self.side.addTab(self.preview, "Effect")
         self.side.addTab(self.too_long, "Beyond the limits")
-        panes = split("rules", {Card("", listed_rules): 57, Card("", column(self.side)): 43})
+        panes = split("rules", {Card("", listed_rules): 60, Card("", column(self.side)): 40})
         self.setLayout(column(self.notice, panes, grow=panes))
         self.setFocusProxy(self.table)
 
@@ -121,6 +123,11 @@ class RulesPanel(InspectPanel):
     def _select(self, text: str) -> None:
         self._list()
         self.table.select([at for at, key in enumerate(self.table.table.keys) if key == text])
+
+    def _stored(self, text: str, was_edit: bool) -> None:
+        """After a new rule the cursor stays in the field, for the next."""
+        self._select(text)
+        (self.table if was_edit else self.editor).setFocus()
 
     def _choose(self) -> None:
         self._preview()

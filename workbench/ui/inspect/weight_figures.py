@@ -11,6 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.nets.settings import Stage
 from workbench.parsing.model import Weights
 from workbench.project.inspection import Source
+from workbench.project.parser_lab import ParserLab
 from workbench.ui.inspect.bench import Bench
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
@@ -111,6 +112,12 @@ class ComparisonPane(_FigurePane):
         self.other.setMinimumContentsLength(22)
         super().__init__(bench, "Against", self.other)
         self.other.picked.connect(self.invalidate)
+
+    def read(self, reading: Reading) -> None:
+        if self.other.source in ("none", reading.source):
+            others = [r.id for r in self.project.runs.all(ParserLab.name) if r.id != reading.source]
+            self.other.select(others[-1] if others else "none")
+        super().read(reading)
 
     def drawing(self, reading: Reading) -> Callable[[], Figure]:
         load, titles = (

@@ -1,9 +1,13 @@
 """A net's inputs in a table, beside the sentences and figures that explain them."""
 
-from PySide6.QtWidgets import QTabWidget
+from collections.abc import Sequence
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from workbench.analysis.figures import Table
 from workbench.analysis.weights.table import Filter, Links, symbols_of, weight_table
+from workbench.grammar.rules import Prohibition
 from workbench.nets.settings import Stage
 from workbench.parsing.model import Weights
 from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
@@ -11,6 +15,8 @@ from workbench.ui.inspect.sightings_pane import SightingsPane
 from workbench.ui.inspect.weight_figures import ComparisonPane, HeatMapPane, LinksPane, Reading
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
+    action,
+    button,
     choice,
     chosen,
     column,
@@ -36,16 +42,22 @@ class WeightsPanel(InspectPanel):
         self.stage, self.search = choice("Stage", _STAGES), field("Find a tuple or word", "magnify")
         self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
         self.symbol = choice("Containing the symbol", {})
+        self.symbol.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView("Weights", several=True)
         self.sightings = SightingsPane(bench)
         self.heat_map, self.diagram = HeatMapPane(bench), LinksPane(bench)
         self.comparison = ComparisonPane(bench)
         self._figures = self.heat_map, self.diagram, self.comparison
+        self.prohibit = action(self.table, "Prohibit…", self._prohibit, "P", "cancel", local=True)
+        self.prohibit.setEnabled(False)
         self._lay_out()
         self._reader, self._sifter = self.worker("Reading the weights"), self.worker()
         self._reader.failed.disconnect(self.notice.fail)
         self._reader.failed.connect(lambda cause: self.body.say("No weights to show", cause))
         self._connect()
+
+    def commands(self) -> Sequence[QAction]:
+        return (self.prohibit,)
 
     def refresh(self) -> None:
         source, stage = self.bench.source, chosen(self.stage)
@@ -73,10 +85,12 @@ class WeightsPanel(InspectPanel):
         for title, page in (("Sentences", self.sightings), *pages):
             self.side.addTab(page, title)
         panes = split(
-            "weights", {Card("", column(self.table)): 42, Card("", column(self.side)): 58}
+            "weights", {Card("", column(self.table)): 45, Card("", column(self.side)): 55}
         )
         self.body = OrEmpty(panes, "weight", self.bench.train)
-        tools = Card("", row(self.search, *filters, export, grow=self.search))
+        tools = Card(
+            "", row(self.search, *filters, button(self.prohibit), export, grow=self.search)
+        )
         self.setLayout(column(self.notice, tools, self.body, grow=self.body))
         self.setFocusProxy(self.search)
 
@@ -119,6 +133,13 @@ class WeightsPanel(InspectPanel):
         names = self.table.selected_keys
         self.sightings.follow(names[0] if names else "")
         self.diagram.follow(names)
+        symbols = names[0].split() if len(names) == 1 else []
+        is_tuple = len(symbols) in (2, 3) and {*symbols} <= {*self.project.tagset.symbols}
+        of_subjects = self.reading is not None and self.reading.stage is Stage.SUBJECT
+        self.prohibit.setEnabled(is_tuple and of_subjects)
+
+    def _prohibit(self) -> None:
+        self.session.open_rule(Prohibition(tuple(self.table.selected_keys[0].split())))
 
     def _draw_string(self, string: str) -> None:
         self.diagram.string.setText(string)

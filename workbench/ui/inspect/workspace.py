@@ -21,16 +21,25 @@ class InspectWorkspace(Workspace):
         self.bench, self.tabs = Bench(self), QTabWidget()
         self.weights, self.candidates = WeightsPanel(self.bench), CandidatesPanel(self.bench)
         self.rules, self.trace = RulesPanel(self.bench), TracePanel(self.bench)
+        self._panels: dict[str, InspectPanel] = {
+            "Weights": self.weights,
+            "Candidates": self.candidates,
+            "Rules": self.rules,
+            "Trace": self.trace,
+        }
         self._commands: list[QAction | None] = [self.bench.train]
-        self._add(self.weights, "Weights", "Alt+1")
-        self._add(self.candidates, "Candidates", "Alt+2")
-        self._add(self.rules, "Rules", "Alt+3")
-        self._add(self.trace, "Trace", "Alt+4")
+        for number, (title, panel) in enumerate(self._panels.items(), 1):
+            self.tabs.addTab(panel, title)
+            self._commands += [
+                None,
+                action(self, title, panel.reveal, f"Alt+{number}"),
+                *panel.commands(),
+            ]
         model = row(label("Model", "muted"), self.bench.choice, button(self.bench.train))
         self.tabs.setCornerWidget(boxed(model))
         self.setLayout(column(self.notice, self.tabs, grow=self.tabs))
-        self.setFocusProxy(self.weights)
-        self.tabs.currentChanged.connect(lambda: self.setFocusProxy(self.tabs.currentWidget()))
+        self._turn()
+        self.tabs.currentChanged.connect(self._turn)
         self.bench.tuple_wanted.connect(self.weights.find_input)
         session.run_wanted.connect(self.bench.inspect)
         session.rule_wanted.connect(self.rules.show_rule)
@@ -39,10 +48,14 @@ class InspectWorkspace(Workspace):
         return self._commands
 
     def other_keys(self) -> dict[str, str]:
-        return {"L": "Draw Hodyne's links for the chosen string"}
+        return {
+            "Shift+↑ ↓, Ctrl+A": "Select several candidates, rules or tuples",
+            "L": "Draw Hodyne's links for the chosen string",
+        }
 
-    def _add(self, panel: InspectPanel, title: str, keys: str) -> None:
-        self.tabs.addTab(panel, title)
-        self._commands += [None, action(self, title, panel.reveal, keys), *panel.commands()]
-        for command in panel.commands():
-            command.triggered.connect(lambda: self.tabs.setCurrentWidget(panel))
+    def _turn(self) -> None:
+        """A hidden tab's commands leave the menu, so that none acts on a selection out of sight."""
+        self.setFocusProxy(self.tabs.currentWidget())
+        for panel in self._panels.values():
+            for command in panel.commands():
+                command.setVisible(panel is self.tabs.currentWidget())

@@ -79,16 +79,16 @@ class StatesView(_OneRun):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.tree, self.depth = self.plot(), number("Context", 2, 1, MAX_ORDER - 1)
-        self.depth.valueChanged.connect(self.invalidate)
+        self.tree, self.context = self.plot(), number("Context", 2, 1, MAX_ORDER - 1)
+        self.context.valueChanged.connect(self.invalidate)
         controls = column(
-            self.run_name, label("Categories of context", "muted"), self.depth, STRETCH
+            self.run_name, label("Categories of context", "muted"), self.context, STRETCH
         )
         self.lay_out(Card("", row(self.tree, controls, grow=self.tree)))
         self.analyst.failed.connect(lambda _: self.tree.show_figure(Figure("", None, None)))
 
     def refresh(self) -> None:
-        depth = self.depth.value()
+        depth = self.context.value()
         self.examine(lambda experiment: dendrogram(experiment, depth), self.tree.show_figure)
 
 

@@ -1,6 +1,7 @@
 """A lab's runs: those that wait, those that train, and those that the project keeps."""
 
 import itertools
+import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -59,7 +60,8 @@ class RunQueue(QObject):
 
     def submit(self, name: str, settings: RunSettings, original: Run | None = None) -> Entry:
         taken = {entry.name for entry in self.entries}
-        names = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
+        stem = re.sub(r" \(\d+\)$", "", name)
+        names = itertools.chain([name], (f"{stem} ({n})" for n in itertools.count(2)))
         entry = Entry(next(n for n in names if n not in taken), settings, original=original)
         self.entries.append(entry)
         self.submitted.emit(entry)
@@ -102,7 +104,7 @@ class RunQueue(QObject):
 
     def trial(self, entry: Entry) -> Trial:
         """The run as curves and tables take it. Its key is the entry."""
-        if entry.run and not entry.epochs:
+        if entry.run and not (entry.epochs or entry.job):
             entry.epochs = stored_epochs(self.project, entry.run)
         record = entry.run.record if entry.run else {"settings": entry.settings}
         return replace(self.lab.trial(entry.name, record), epochs=tuple(entry.epochs), key=entry)
@@ -134,8 +136,12 @@ class RunQueue(QObject):
             entry.run = runs.get(number)
 
     def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
-        entry.epochs += [record for record in records if isinstance(record, Epoch)]
-        entry.progress = records[-1]
+        for record in records:
+            if isinstance(record, Epoch):
+                entry.epochs.append(record)
+            elif entry.epochs and record.total == entry.epochs[-1].limit > 0:
+                continue  # A pause within the next epoch: showing it would only flicker.
+            entry.progress = record
         self.progressed.emit()
 
     def _end(self, entry: Entry) -> None:

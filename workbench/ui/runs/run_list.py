@@ -1,7 +1,7 @@
 """The list of a lab's runs, and what can be done with them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QInputDialog, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.analysis.figures import Cell, Column, Table
+from workbench.analysis.runs.trial import shades
 from workbench.files import atomic_write
 from workbench.project.changes import Topic
 from workbench.project.runs import MODEL_FILE
@@ -65,6 +66,7 @@ class RunList(Panel):
         queue.progressed.connect(self._note_progress)
         queue.changed.connect(self._note_change)
         queue.submitted.connect(self.show_all.trigger)
+        queue.ended.connect(self._announce)
         self.table.selection_changed.connect(self._note_change)
         self.table.cell_opened.connect(self._open)
 
@@ -100,7 +102,9 @@ class RunList(Panel):
         self._stamp, self._parsing = self.project.stamp, self.project.parsing_run
         columns = [Column("Run"), Column("State"), *(lab.columns[name] for name in lab.listed)]
         table = Table("Runs", columns, [self._row(entry) for entry in entries], keys=entries)
-        self.table.show_table(table, lambda row: self._badge(entries[row]))
+        trials = [lab.trial(entry.name, {"settings": entry.settings}) for entry in self.shown]
+        tones = dict(zip(self.shown, shades(trials), strict=True))
+        self.table.show_table(table, lambda row: _badge(entries[row], tones))
         if entries:
             self._body.fill()
         else:
@@ -113,7 +117,7 @@ class RunList(Panel):
         self.pause = action(self, "Pause or resume", self._toggle_pause, "F7", "pause")
         self.stop = action(self, "Stop", lambda: queue.stop(self._active()), "F8", "stop")
         self.repeat = action(table, "Repeat", self._repeat, "", "replay")
-        self.rename = action(table, "Rename…", self._rename, "F2", "rename-box")
+        self.rename = action(table, "Rename…", self._rename, "F2", "pencil-outline")
         self.export = action(table, "Export run…", self._export, "", "tray-arrow-down")
         self.delete = action(table, "Delete", self._delete, "Del", "delete-outline", local=True)
         self.show_all = action(table, "Show all", lambda: table.select([]), "Esc", local=True)
@@ -148,20 +152,20 @@ class RunList(Panel):
         at = entry.progress
         return self.queue.lab.position(at) if isinstance(at, Epoch) else at.label
 
-    def _badge(self, entry: Entry) -> Badge:
-        tone = "bad" if entry.error else self.queue.lab.colour(entry.settings)
-        return _ICONS[entry.state], tone
-
     def _explain(self) -> None:
-        failed = [entry for entry in self.selected if entry.error]
-        text = f"{failed[-1].name} failed: {failed[-1].error}" if failed else ""
+        failed = next((entry for entry in self.selected or self.shown[-1:] if entry.error), None)
+        text = f"{failed.name} failed: {failed.error}" if failed else ""
         if not failed and (entry := self.current) and entry.run:
             settings = self.queue.lab.describe(entry.settings).items()
-            described = ", ".join(f"{name.lower()} {value}" for name, value in settings)
-            text = " ".join([f"{entry.name}: {described}.", *entry.run.record["remarks"]])
+            described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
+            text = "\n".join([described, *entry.run.record["remarks"]])
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")
+
+    def _announce(self, entry: Entry) -> None:
+        if entry.state is not State.STOPPED:
+            self.session.say(f"{entry.name} has {'failed' if entry.error else 'finished'}")
 
     def _note_progress(self) -> None:
         if not self._tick.isActive():
@@ -211,6 +215,11 @@ class RunList(Panel):
                     file.write(json.dumps(whole, default=str).encode())
                 else:
                     file.write(self.project.runs.file(entry.run.id, MODEL_FILE))
+
+
+def _badge(entry: Entry, tones: Mapping[Entry, str]) -> Badge:
+    """It has the colour of the run's curves, and none if the run is not shown."""
+    return _ICONS[entry.state], "bad" if entry.error else tones.get(entry, "border")
 
 
 class _ProgressBars(QStyledItemDelegate):

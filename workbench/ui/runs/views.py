@@ -11,14 +11,12 @@ from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
-    STRETCH,
     button,
     choice,
     chosen,
     column,
     icon_button,
     offer,
-    row,
 )
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
@@ -41,16 +39,18 @@ class CurvesPanel(RunsPanel):
 
     def __init__(self, runs: RunList, *remedies: QAction, log_x: bool = False) -> None:
         super().__init__(runs)
-        self.plot, self.measure = PlotView(), choice("Measure", {})
+        self.measure = choice("Measure", {})
         self.measure.setSizeAdjustPolicy(self.measure.SizeAdjustPolicy.AdjustToContents)
-        self.log_x = QCheckBox("Log epochs")
-        self.log_x.setChecked(log_x)
-        controls = row(self.measure, self.log_x, STRETCH)
-        content = column(controls, self.plot, grow=self.plot)
-        self._body = OrEmpty(content, "chart-bell-curve-cumulative", *remedies)
+        self.training = QCheckBox("Training", checked=True)
+        self.training.setToolTip("Also show the scores on the training data, as dashed lines")
+        self.log_x = QCheckBox("Log", checked=log_x)
+        self.log_x.setToolTip("Put the epochs on a log axis")
+        self.plot = PlotView(self.training, self.log_x, self.measure)
+        self._body = OrEmpty(self.plot, "chart-bell-curve-cumulative", *remedies)
         self.setLayout(column(self.notice, Card("", self._body)))
         self.queue.progressed.connect(self.invalidate)
-        self.measure.activated.connect(self.invalidate)
+        self.measure.currentIndexChanged.connect(self.invalidate)
+        self.training.toggled.connect(self.invalidate)
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -61,7 +61,8 @@ class CurvesPanel(RunsPanel):
         if options:
             stage, measure = chosen(self.measure)
             label, log_x = self.measure.currentText(), self.log_x.isChecked()
-            self.plot.show_figure(curves_figure(trials, measure, label, stage, log_x))
+            training = self.training.isChecked()
+            self.plot.show_figure(curves_figure(trials, measure, label, stage, log_x, training))
             self._body.fill()
         elif any(entry.active for entry in self.runs.shown):
             self._body.say("Getting ready", "the curves begin with the first epoch", False)

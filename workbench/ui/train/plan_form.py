@@ -84,7 +84,7 @@ class PlanForm(Panel):
     def show_plan(self, plan: Plan) -> None:
         settings, split = plan.settings, plan.split
         choices: dict[QComboBox, object] = {
-            self.net: VARIANTS[plan.name],
+            self.net: VARIANTS[plan.net],
             self.tuples: settings.tuples,
             self.stage: settings.stage,
             self.method: split.method,

@@ -76,7 +76,6 @@ class TrainWorkspace(Workspace):
         self.tabs.currentChanged.connect(self._arrange)
         results = split("train results", {self.tabs: 63, self.runs: 37}, upright=True)
         panes = split("train", {self._side: 23, results: 77})
-        panes.setStretchFactor(1, 1)
         self.setLayout(column(self.notice, panes, grow=panes))
 
     def _arrange(self) -> None:

@@ -62,10 +62,10 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self._fit_range()
 
     def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
         if hasattr(self, "view"):  # pyqtgraph resizes itself while it is being built
-            self._draw_legend()
+            self._draw_legend()  # first, since the plot cannot become narrower than it
             self._name_ticks("bottom", self.figure.x)
+        super().resizeEvent(event)
 
     def _pen(
         self, colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
@@ -98,11 +98,10 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         widest = max(map(metrics.horizontalAdvance, names), default=0)
         if side == "left":
             item.setWidth(widest + 2 * metrics.height() if names else None)
-        crowded = side == "bottom" and (widest + 4) * len(names) > self.width() * 0.85
-        if crowded:  # Alternate names drop a line, so that each has twice the room.
-            names = ["\n" * (place % 2) + name for place, name in enumerate(names)]
-        if side == "bottom":
-            item.setHeight(metrics.height() * (3.8 if crowded else 2.8))
+        else:  # Crowded names take turns on up to four lines, so that each has room.
+            lines = min(1 + int((widest + 4) * len(names) / max(self.width() * 0.85, 1)), 4)
+            names = ["\n" * (place % lines) + name for place, name in enumerate(names)]
+            item.setHeight(metrics.height() * (1.8 + lines))
         item.setTicks([list(enumerate(names))] if names else None)
 
     def _draw_series(self, series: Series) -> None:
@@ -117,7 +116,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             return
         smooth = len(x) <= _SMOOTH_POINTS
         style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
-        pen = self._pen(colour, 1.8 if smooth and series.style != "segments" else 1, style)
+        pen = self._pen(colour, 1.8 if smooth and series.style == "line" else 1, style)
         connect = "pairs" if series.style == "segments" else "finite"
         self._plot.addItem(pg.PlotCurveItem(x, y, pen=pen, connect=connect, antialias=True))
 
@@ -198,7 +197,6 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self._legend.item.setFont(theme().font(0.9))
         self._legend.setText("<br>".join(lines), color=self.colours["muted"])
         self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
-        self._legend.setMinimumWidth(1)  # 0 would mean the width of its text
 
     def _fit_range(self) -> None:
         self.view.enableAutoRange()

@@ -28,7 +28,7 @@ class Hit(NamedTuple):
 class PlotView(QWidget):
     opened = Signal(object)  # a clicked point's key, or a clicked cell's (row, column)
 
-    def __init__(self) -> None:
+    def __init__(self, *tools: QWidget) -> None:
         super().__init__()
         self.figure = Figure("", None, None)
         self.canvas: FigureCanvas | None = None
@@ -38,7 +38,8 @@ class PlotView(QWidget):
         self.title.setMinimumWidth(40)
         self._caption, self._notice = label(role="caption", wrap=True), Notice()
         self.export_action = action(self, "Export figure…", self._export, "", "tray-arrow-down")
-        header = row(self.title, self.readout, icon_button(self.export_action), grow=self.readout)
+        export = icon_button(self.export_action)
+        header = row(self.title, self.readout, *tools, export, grow=self.readout)
         self._column = column(header, self._notice, self._caption, gap=2)
         self.setLayout(self._column)
         self._stale = False

@@ -1,0 +1,80 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from workbench.grammar.rule_editing import Verdict
+from workbench.ui.widgets.controls import choose
+
+
+def listed(panel):
+    return [candidate.symbols for candidate in panel.table.table.keys]
+
+
+def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, settle, screenshot):
+    panel, project = inspect.candidates, inspect.project
+    press("Alt+2")
+    settle()
+    first, second, third, fourth = listed(panel)[:4]
+    assert panel.preview.title.text() == " ".join(first)
+    assert panel.preview.tabs.views["Pruned"].list.count
+    assert "fixes" in panel.preview.parses.text()
+    screenshot(inspect.window(), "inspect-candidates")
+
+    press("A", "R", "D")
+    accepted = project.rules.prohibitions[-1]
+    assert (accepted.symbols, accepted.origin) == (first, "Starter")
+    assert project.verdicts == {second: Verdict.REJECTED, third: Verdict.DEFERRED}
+    assert [candidate.symbols for candidate in panel.table.selected_keys] == [fourth]
+
+    choose(panel.pile, Verdict.DEFERRED)
+    assert listed(panel) == [third]
+    press("A")
+    assert project.verdicts == {second: Verdict.REJECTED}
+    choose(panel.pile, None)
+    for _ in range(4):
+        press("Ctrl+Z")
+        settle()
+    assert listed(panel)[:4] == [first, second, third, fourth]
+
+
+def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
+    inspect, qtbot, press, settle
+):
+    panel, before = inspect.candidates, len(inspect.project.rules.prohibitions)
+    panel.tradeoff.reveal()
+    settle()
+    points = panel.tradeoff.plot.figure.series[-1]
+    at, best = points.labels.index("50 adopted"), listed(panel)[:50]
+    place = panel.tradeoff.plot.position_of(points.x[at], points.y[at])
+    qtbot.mouseClick(panel.tradeoff.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert panel.preview.title.text() == "50 rules together"
+    press("A")
+    assert [rule.symbols for rule in inspect.project.rules.prohibitions[before:]] == best
+    assert inspect.project.history.to_undo.label == "Accept 50 rules"
+
+
+def test_one_button_trains_a_hodyne_and_rejections_outlast_it(untrained, qtbot, press, settle):
+    workspace = untrained.workspace("Inspect")
+    panel = workspace.candidates
+    panel.reveal()
+    settle()
+    assert panel.body.empty
+    qtbot.mouseClick(panel.body.widget(0).findChild(QPushButton), Qt.MouseButton.LeftButton)
+    settle()
+    rejected, *others = listed(panel)
+    press("R", "F5")
+    settle()
+    assert workspace.bench.choice.currentText() == "Hodyne (2)"
+    assert listed(panel) == others
+    choose(panel.pile, Verdict.REJECTED)
+    assert listed(panel) == [rejected]
+
+
+def test_training_on_an_empty_project_says_what_to_do(make_window, press, settle):
+    workspace = make_window().workspace("Inspect")
+    for tab in "4321":
+        press(f"Alt+{tab}")
+        settle()
+    press("F5")
+    settle()
+    assert "annotate some" in workspace.notice.text
+    assert workspace.bench.train.isEnabled()

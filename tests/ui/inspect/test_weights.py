@@ -1,0 +1,98 @@
+from PySide6.QtCore import Qt
+
+from workbench.analysis.weights.table import NO_LINK, Links
+from workbench.nets.settings import Stage
+from workbench.ui.widgets.controls import choose
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_a_searched_tuple_shows_its_strings_and_their_links(
+    inspect, qtbot, press, settle, screenshot
+):
+    panel = inspect.weights
+    qtbot.keyClicks(panel.search, "det noun ]")
+    settle()
+    assert panel.table.selected_keys == ["DET NOUN ]"]
+    for view in (panel.sightings.correct, panel.sightings.wrong):
+        shown = view.list.row(0).sentences[0]
+        assert shown.lit == {shown.subject[1] - 2, shown.subject[1] - 1, "]"}
+    screenshot(inspect.window(), "inspect-weights")
+
+    qtbot.mouseClick(panel.sightings.wrong.list.viewport(), LEFT)
+    press("L")
+    settle()
+    assert panel.diagram.isVisible()
+    assert "DET NOUN ]" in [note.text for note in panel.diagram.plot.figure.notes]
+
+
+def test_filters_and_the_head_stage(inspect, settle):
+    panel = inspect.weights
+    choose(panel.links, Links.NO_ONLY)
+    choose(panel.size_of, 2)
+    choose(panel.symbol, "[")
+    settle()
+    rows = panel.table.table.rows
+    assert rows
+    assert all(len(r[0].split()) == 2 and "[" in r[0] and r[2] == NO_LINK for r in rows)
+    choose(panel.stage, Stage.HEAD)
+    settle()
+    choose(panel.symbol, "{")
+    settle()
+    assert all("{" in name for name in panel.table.table.keys)
+    assert panel.sightings.wrong.list.count
+    assert not panel.prohibit.isEnabled()
+
+
+def test_a_cell_of_the_heat_map_opens_its_sentences(inspect, qtbot, settle, screenshot):
+    pane, drawer = inspect.weights.heat_map, inspect.window().desk.drawer
+    pane.reveal()
+    settle()
+    screenshot(inspect.window(), "inspect-heat-map")
+    figure = pane.plot.figure
+    cell = pane.plot.position_of(figure.x.names.index("NOUN"), figure.y.names.index("DET"))
+    qtbot.mouseClick(pane.plot.canvas.viewport(), LEFT, pos=cell)
+    settle()
+    assert drawer.title.text().startswith("DET NOUN: ")
+    rows = drawer.sentences
+    assert (rows.row(0).tone, rows.row(rows.count - 1).tone) == ("good", "bad")
+
+
+def test_a_tuple_goes_to_the_table_of_rules_by_keyboard(inspect, qtbot, press, settle):
+    qtbot.keyClicks(inspect.weights.search, "DET VERB")
+    settle()
+    press("Return", "P")
+    settle()
+    assert inspect.rules.preview.title.text() == "DET VERB"
+    press("Return")
+    assert str(inspect.project.rules.prohibitions[-1]) == "DET VERB"
+
+
+def test_a_model_file_is_inspected_and_compared_with_a_run(
+    inspect, hodyne_file, pick_files, tmp_path, settle
+):
+    box, panel, path = inspect.bench.choice, inspect.weights, tmp_path / "mine.npz"
+
+    def open_file(content):
+        path.write_bytes(content)
+        pick_files(path)
+        box.setCurrentIndex(box.count() - 1)
+        box.activated.emit(box.currentIndex())
+        settle()
+
+    open_file(hodyne_file)
+    panel.comparison.reveal()
+    settle()
+    assert "Correlation 1.00" in panel.comparison.plot.figure.caption
+    open_file(b"damaged")
+    assert panel.body.empty
+    inspect.session.inspect_run(inspect.project.runs.all("parser")[0].id)
+    settle()
+    assert (box.currentText(), panel.body.empty) == ("Starter", False)
+
+
+def test_without_a_run_the_shipped_models_word_inputs_are_there(untrained, qtbot, settle):
+    panel = untrained.workspace("Inspect").weights
+    qtbot.keyClicks(panel.search, "because")
+    settle()
+    assert any("“because”" in name for name in panel.table.table.keys)

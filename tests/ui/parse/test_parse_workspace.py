@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+
+from workbench.analysis.parsed_text import Filter, Order
+from workbench.nets.settings import Net, Settings
+from workbench.parsing.training import train
+from workbench.project.model_file import save_model
+from workbench.steps import finish
+from workbench.ui.widgets.controls import choose
+
+
+@pytest.fixture
+def window(make_window):
+    return make_window()
+
+
+@pytest.fixture
+def parse(window, press, settle):
+    window.workspace("Parse")
+    settle()
+    return window.desk.current
+
+
+def retype(parse, text, qtbot, settle):
+    parse.editor.selectAll()
+    qtbot.keyClicks(parse.editor, text)
+    qtbot.wait(200)
+    settle()
+
+
+def subjects(parse):
+    rows = map(parse.results.list.row, range(parse.results.list.count))
+    return [row.sentences[0].subject for row in rows]
+
+
+def test_it_parses_as_the_user_types_and_explains_that_sentence(
+    window, parse, qtbot, settle, screenshot
+):
+    screenshot(window, "parse")
+    retype(parse, "Open the lid. The old pump leaks.", qtbot, settle)
+    assert subjects(parse) == [None, (0, 3)]
+    assert "Subject: The old pump   ·   Head: pump" in parse.explainer.parts.text()
+
+
+def test_the_weights_add_up_to_the_lead_over_any_rival(parse, press):
+    parse.explainer.setFocus()
+    press("3")
+    explained = parse.explainer.explained
+    lead = explained.ranked[0].gamma - explained.ranked[2].gamma
+    assert sum(row[1] for row in parse.explainer.weights.table.rows) == pytest.approx(
+        lead, abs=1e-3
+    )
+    assert lead > 0 and "alternative 3" in parse.explainer.verdict.text()
+
+
+def test_a_dragged_span_is_told_which_rule_forbade_it(window, parse, qtbot, settle, screenshot):
+    view, left = parse.explainer.sentence, Qt.MouseButton.LeftButton
+    qtbot.mousePress(view.canvas, left, pos=view.word_centre(1))
+    qtbot.mouseMove(view.canvas, view.word_centre(4))
+    qtbot.mouseRelease(view.canvas, left, pos=view.word_centre(4))
+    settle()
+    assert view.shown.subject == (1, 5)
+    assert "COMMA ]" in parse.explainer.notice.text
+    screenshot(window, "parse-forbidden")
+
+
+def test_one_key_sends_a_correction_to_the_corpus(window, parse, press):
+    parse.explainer.setFocus()
+    press("2", "C")
+    [sentence] = window.session.project.sentences
+    assert sentence.annotation.subject == parse.explainer.explained.ranked[1].subject
+    press("1", "C")
+    [sentence] = window.session.project.sentences
+    assert sentence.annotation.subject == (5, 10)
+
+
+def test_a_file_is_filtered_sorted_and_exported(parse, tmp_path, pick_files, press, settle):
+    (tmp_path / "notes.txt").write_text("It works. The seals is worn. The big red lamps glows.")
+    pick_files(tmp_path / "notes.txt")
+    press("Ctrl+Shift+O")
+    settle()
+    choose(parse.results.filter, Filter.DISAGREEING)
+    choose(parse.results.order, Order.SUBJECT)
+    settle()
+    assert subjects(parse) == [(0, 4), (0, 2)]
+    pick_files(tmp_path / "out.jsonl")
+    press("Ctrl+S")
+    settle()
+    lines = (tmp_path / "out.jsonl").read_text().splitlines()
+    assert [json.loads(line)["subject"] for line in lines] == [[0, 4], [0, 2]]
+
+
+def test_a_long_file_shows_progress_and_can_be_cancelled(parse, tmp_path, press, qtbot, settle):
+    (tmp_path / "long.txt").write_text("The old pump leaks.\n" * 1_000_000)
+    parse.parse_files([tmp_path / "long.txt"])
+    qtbot.waitUntil(parse.cancel_action.isEnabled, timeout=60_000)
+    assert parse.progress.text().startswith("Parsed")
+    press("Esc")
+    settle()
+    assert parse.results.text is None
+
+
+def test_a_missing_file_is_reported_in_the_panel(parse, tmp_path, settle):
+    parse.parse_files([tmp_path / "gone.txt"])
+    settle()
+    assert "gone.txt" in parse.notice.text
+
+
+def test_two_models_list_only_their_differences(
+    window, parse, small_corpus, tmp_path, pick_files, qtbot, settle, screenshot
+):
+    project = window.session.project
+    weak = finish(train(small_corpus[:20], Settings(Net.HODYNE), project.lexicon(), project.rules))
+    save_model(weak, tmp_path / "weak.npz")
+    pick_files(tmp_path / "weak.npz")
+    qtbot.keyClick(parse.rival, Qt.Key.Key_End)
+    parse.editor.setPlainText("\n\n".join(s.written for s in small_corpus[100:160]))
+    qtbot.wait(200)
+    settle()
+    rows = list(map(parse.results.list.row, range(parse.results.list.count)))
+    assert 0 < len(rows) < 60
+    assert all((a.subject, a.head) != (b.subject, b.head) for a, b in (r.sentences for r in rows))
+    screenshot(window, "parse-two-models")

@@ -1,0 +1,156 @@
+"""The shared queue and list, with a lab whose runs last until they are let go."""
+
+import json
+import threading
+from typing import ClassVar
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton
+
+from workbench.analysis.figures import Column
+from workbench.errors import WorkbenchError
+from workbench.grammar.rules import Rules
+from workbench.project.lab import Lab, Outcome
+from workbench.project.project import Project
+from workbench.project.runs import MODEL_FILE
+from workbench.steps import Epoch
+from workbench.ui.jobs import jobs
+from workbench.ui.runs.queue import AT_ONCE, RunQueue, State
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import CurvesPanel
+from workbench.ui.session import Session
+from workbench.ui.widgets.controls import boxed, column
+
+
+class GatedLab(Lab):
+    name, listed = "gated", ("score",)
+    columns: ClassVar = {"score": Column("Score", 1)}
+
+    def __init__(self):
+        self.gate = threading.Event()
+
+    def work(self, project, settings):
+        if "cause" in settings:
+            raise WorkbenchError(settings["cause"])
+        number = 0
+        while not number or not self.gate.wait(0.005):
+            number += 1
+            yield Epoch(number, 0.0, {"test score": 50.0, "train score": 60.0})
+        return Outcome({"score": 50.0}, {MODEL_FILE: b"weights"})
+
+    def describe(self, settings):
+        return dict(settings)
+
+    def colour(self, settings):
+        return "lms"
+
+
+@pytest.fixture
+def runs(qtbot, tmp_path):
+    with Project.create(tmp_path / "runs.hypertag") as project:
+        session = Session(project)
+        runs = RunList(RunQueue(session, GatedLab(), session))
+        runs.curves = CurvesPanel(runs)
+        qtbot.addWidget(shown := boxed(column(runs.curves, runs)))
+        shown.resize(900, 700)
+        with qtbot.waitActive(shown):
+            shown.show()
+            shown.activateWindow()
+        runs.setFocus()
+        yield runs
+        shown.hide()
+        jobs().stop_all()
+
+
+@pytest.fixture
+def finished(runs, settle):
+    runs.queue.lab.gate.set()
+    entries = []
+    for _ in range(2):
+        entries.append(runs.queue.submit("<b>run</b>", {}))
+        settle()
+    return entries
+
+
+def cells(runs, column):
+    return [row[column] for row in runs.table.table.rows]
+
+
+def click(qtbot, runs, command):
+    [tool] = [tool for tool in runs.findChildren(QToolButton) if tool.defaultAction() is command]
+    qtbot.mouseClick(tool, Qt.MouseButton.LeftButton)
+
+
+def test_runs_wait_their_turn_draw_live_and_a_failure_disturbs_no_other(qtbot, runs, settle):
+    failing = runs.queue.submit("bad", {"cause": "the file is gone"})
+    entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 1)]
+    qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == 2 * AT_ONCE)
+    assert [entry.state for entry in entries] == [State.RUNNING] * AT_ONCE + [State.WAITING]
+    runs.queue.lab.gate.set()
+    settle()
+    assert cells(runs, 1) == ["Done"] * len(entries) + ["Failed: the file is gone"]
+    assert len({run.name for run in runs.project.runs.all("gated")}) == len(entries)
+    runs.select([failing])
+    qtbot.waitUntil(lambda: runs.remark.text() == "bad failed: the file is gone")
+
+
+def test_pause_and_stop_act_on_the_selection_or_else_on_every_run(qtbot, runs, press, settle):
+    first, second = runs.queue.submit("first", {}), runs.queue.submit("second", {})
+    qtbot.waitUntil(lambda: bool(first.epochs and second.epochs))
+    runs.select([first])
+    press("F7")
+    qtbot.wait(80)
+    rested, going = len(first.epochs), len(second.epochs)
+    qtbot.waitUntil(lambda: len(second.epochs) > going + 10)
+    assert (first.state, len(first.epochs)) == (State.PAUSED, rested)
+    press("F7")
+    qtbot.waitUntil(lambda: len(first.epochs) > rested)
+    press("Esc", "F8")
+    settle()
+    assert cells(runs, 1) == ["Stopped", "Stopped"]
+    assert not runs.project.runs.all("gated")
+
+
+def test_leaving_starts_no_waiting_run(runs):
+    entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 2)]
+    jobs().stop_all()
+    assert {entry.state for entry in entries} == {State.STOPPED}
+
+
+def test_runs_are_renamed_and_deleted_with_undo(runs, finished, press, answer_dialog, settle):
+    runs.select(finished[:1])
+    settle()
+    answer_dialog("Baseline")
+    press("F2")
+    settle()
+    runs.setFocus()
+    press("Del")
+    settle()
+    assert cells(runs, 0) == ["<b>run</b> (2)"]
+    runs.project.history.undo()
+    settle()
+    assert cells(runs, 0) == ["<b>run</b> (2)", "Baseline"]
+
+
+def test_a_run_is_repeated_exported_and_found_again(qtbot, runs, finished, settle, pick_files):
+    click(qtbot, runs, runs.repeat)
+    settle()
+    assert cells(runs, 0)[0] == "<b>run</b> (3)"
+    model, record = (runs.project.path.with_suffix(suffix) for suffix in (".npz", ".json"))
+    for path in model, record:
+        pick_files(path)
+        click(qtbot, runs, runs.export)
+    assert model.read_bytes() == b"weights"
+    assert json.loads(record.read_text())["epochs"][0]["measures"]["test score"] == 50
+    reopened = RunQueue(runs.session, GatedLab(), runs)
+    assert reopened.trial(reopened.entries[0]).epochs == tuple(finished[0].epochs)
+
+
+def test_a_run_says_what_has_changed_since(runs, finished, settle):
+    runs.project.set_rules(Rules())
+    settle()
+    assert all("rules changed since" in state for state in cells(runs, 1))
+    runs.project.history.undo()
+    settle()
+    assert cells(runs, 1) == ["Done", "Done"]

@@ -1,0 +1,142 @@
+"""The parsed sentences: sorted, filtered, exported, and side by side for two models."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Signal
+
+from workbench.analysis.parsed_text import DOUBTFUL, Filter, Order, ParsedText, export, warnings_of
+from workbench.formats.writing import PARSE_WRITERS
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import (
+    action,
+    choice,
+    chosen,
+    column,
+    field,
+    icon_button,
+    label,
+    row,
+)
+from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_list import Row, SentenceList
+
+_KINDS = {writer.title: writer.suffix for writer in PARSE_WRITERS.values()}
+
+
+class Results(Panel):
+    chosen = Signal(object)  # the sentence's index in the text, or `None`
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.text: ParsedText | None = None
+        self._names: tuple[str, ...] = ()
+        self._wanted: int | None = None
+        self.indices: NDArray[np.intp] = np.empty(0, np.intp)
+        self._sifter, self._exporter = self.worker(), self.worker("Exporting parses")
+        self.filter = choice("Filter", {each.value: each for each in Filter})
+        self.order = choice("Order", {each.value: each for each in Order})
+        self.search = field("Find", "magnify")
+        self.list = SentenceList("Parsed sentences", max_lines=5, lead=2, trail=5)
+        self.count = label(role="caption")
+        self.export_action = action(
+            self, "&Export the parses…", self._export, "Ctrl+S", "tray-arrow-down"
+        )
+        self._content = OrEmpty(self.list, "code-brackets")
+        controls = row(self.search, self.filter, self.order, grow=self.search, gap=4)
+        body = column(controls, self.notice, self._content, grow=self._content, gap=6)
+        self.setLayout(column(Card("Sentences", body, self.count, icon_button(self.export_action))))
+        self.setFocusProxy(self.list)
+        for changed in (
+            self.filter.currentIndexChanged,
+            self.order.currentIndexChanged,
+            self.search.textChanged,
+        ):
+            changed.connect(lambda: self._sift(None))
+        self.list.row_chosen.connect(lambda place: self.chosen.emit(int(self.indices[place])))
+        self.clear()
+
+    @property
+    def current(self) -> int | None:
+        return None if self.list.current is None else int(self.indices[self.list.current])
+
+    def clear(self, title: str = "Nothing is parsed yet") -> None:
+        self._sifter.stop()
+        self.text = None
+        self.list.show_rows(0, self._row)
+        self.count.clear()
+        self.export_action.setEnabled(False)
+        self._content.say(title, "Type or paste some text above, or open a file")
+        self.chosen.emit(None)
+
+    def present(self, text: ParsedText, names: tuple[str, ...], wanted: int | None) -> None:
+        """Choose the sentence `wanted`, if it is listed. `names` are those of the models."""
+        self._sift(wanted, text, names)
+
+    def _sift(
+        self, wanted: int | None, text: ParsedText | None = None, names: tuple[str, ...] = ()
+    ) -> None:
+        if (text := text or self.text) is not None:
+            work = partial(text.select, chosen(self.filter), chosen(self.order), self.search.text())
+            self._sifter.run(work, partial(self._show, text, names or self._names, wanted))
+
+    def _show(
+        self,
+        text: ParsedText,
+        names: tuple[str, ...],
+        wanted: int | None,
+        indices: NDArray[np.intp],
+    ) -> None:
+        self.text, self._names, self.indices = text, names, indices
+        compared = len(text.models) > 1
+        self.count.setText(f"{len(indices):,} of {len(text):,}{' differ' if compared else ''}  ")
+        self.export_action.setEnabled(bool(len(indices)))
+        self.list.set_margins(len(str(len(text))), 0 if compared else 5)
+        self.list.show_rows(len(indices), self._row)
+        if len(indices):
+            self._content.fill()
+            self.list.select(int(np.argmax(indices == wanted)))
+        else:
+            self._content.say(
+                "The two models agree here" if compared else "No sentence passes this filter"
+            )
+            self.chosen.emit(None)
+
+    def _row(self, place: int) -> Row:
+        assert self.text is not None
+        index = int(self.indices[place])
+        parses, lead = self.text.parses(index), str(index + 1)
+        shown = [Shown.of(parse) for parse in parses]
+        if len(parses) > 1:
+            captions = tuple(
+                f"{n}: {p.confidence:.0%}" for n, p in zip(self._names, parses, strict=True)
+            )
+            return Row(
+                (shown[0].differing_from(shown[1]), shown[1].differing_from(shown[0])),
+                captions,
+                lead,
+            )
+        [parse], warnings = parses, warnings_of(parses[0])
+        remarks = warnings + ["no subject"] * (parse.subject is None)
+        tone = (
+            "bad"
+            if parse.disagreement
+            else "warning"
+            if warnings or parse.confidence < DOUBTFUL
+            else "muted"
+        )
+        captions = ("; ".join(remarks),) if remarks else ()
+        return Row((shown[0],), captions, lead, f"{parse.confidence:.0%}", tone=tone)
+
+    def _export(self) -> None:
+        if self.text is not None and (
+            path := ask_to_save(self, "Export the parses", _KINDS, "parses")
+        ):
+            self.notice.clear()
+            message = f"Exported {len(self.indices):,} sentences to {path.name}"
+            work = partial(export, self.text, self.indices, path)
+            self._exporter.run(work, lambda _: self.session.say(message))
