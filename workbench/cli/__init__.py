@@ -13,6 +13,7 @@ from workbench.cli.compare import compare
 from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
+from workbench.cli.parse import parse
 from workbench.cli.predict import predict
 from workbench.cli.restore import restore
 from workbench.cli.train import train
@@ -46,6 +47,7 @@ def hypertag(
 
 
 app.command("open", hidden=True)(open_window)
+app.command()(parse)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)

@@ -1,0 +1,83 @@
+"""`hypertag parse`"""
+
+import contextlib
+import gc
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from workbench.cli import console
+from workbench.errors import WorkbenchError
+from workbench.steps import Progress, Steps, finish
+
+if TYPE_CHECKING:
+    from workbench.analysis.parse_stream import Piece
+
+_OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
+
+
+def parse(
+    files: Annotated[
+        list[Path], typer.Argument(help="Files or folders of any format; - is standard input.")
+    ],
+    model: Annotated[
+        Path | None, typer.Option(help="A model file. The default is the English model.")
+    ] = None,
+    tokenized: Annotated[
+        bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
+    ] = False,
+    format: Annotated[
+        Literal["text", "jsonl", "conllu", "csv"], typer.Option(help="How to write the parses.")
+    ] = "text",
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
+    ] = None,
+) -> None:
+    """Find each sentence's tags, subject and head."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    from workbench.analysis.parse_stream import parse_stream, usable_cores
+    from workbench.formats.inputs import find_inputs
+    from workbench.formats.writing import parse_header
+    from workbench.project.model_file import load_model, shipped_model
+
+    inputs = find_inputs(files, "tokenized" if tokenized else "")
+    parser = shipped_model() if model is None else load_model(model)
+    gc.freeze()
+    pieces = parse_stream(inputs, parser, format, jobs or usable_cores())
+    # A progress bar would be drawn over parses that go to the same screen.
+    run = finish if sys.stdout.isatty() else console.run
+    with contextlib.closing(pieces):
+        if not run(_write(parse_header(format), pieces)):
+            where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
+            console.warn(f"{where}: there are no sentences to parse")
+
+
+def _write(header: str, pieces: Iterable["Piece"]) -> Steps[int]:
+    """Says how many sentences there were. If all were unreadable, that is one error."""
+    done, held = 0, []
+    for piece in pieces:
+        held += piece.problems
+        if piece.sentences and not done:
+            _put(header.encode())
+        if done := done + piece.sentences:
+            for problem in held:
+                console.warn(f"{problem}{'; left out' * problem.lost}")
+            held.clear()
+            _put(piece.text)
+        yield Progress(f"Parsed {done:,} sentences", done)
+    if cause := next((problem for problem in held if problem.lost), None):
+        raise WorkbenchError(f"{cause}; no sentence could be read")
+    return done
+
+
+def _put(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WorkbenchError(f"cannot write the parses: {error.strerror or error}") from error
