@@ -115,9 +115,11 @@ class Tagset:
         try:
             return cls(
                 name=str(data["name"]),
-                tags=tuple(Tag(**_with_tuples(tag)) for tag in data["tags"]),
-                classes=_with_tuples(data.get("classes", {})),
-                ud=tuple(UdMapping(**_with_tuples(row)) for row in data.get("ud", ())),
+                tags=tuple(
+                    Tag(**_typed(tag, ("name", "description", "key"))) for tag in data["tags"]
+                ),
+                classes=_typed(data.get("classes", {})),
+                ud=tuple(UdMapping(**_typed(row, ("tag",))) for row in data.get("ud", ())),
                 mappings=data.get("mappings", {}),
             )
         except KeyError as error:
@@ -133,8 +135,13 @@ class Tagset:
             raise WorkbenchError(f"the tagset is not valid TOML: {error}") from error
 
 
-def _with_tuples(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+def _typed(table: Mapping[str, Any], texts: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Its entries named in `texts` must be texts, and the others lists of texts."""
+    for key, value in table.items():
+        items = [value] if key in texts else value
+        if not isinstance(items, list | tuple) or not all(isinstance(i, str) for i in items):
+            raise TypeError(f"{key} must be {'a text' if key in texts else 'a list of texts'}")
+    return {key: value if key in texts else tuple(value) for key, value in table.items()}
 
 
 @functools.cache

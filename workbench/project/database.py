@@ -69,6 +69,8 @@ class Database:
     def explaining(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
+            raise self.damaged() from error
         except sqlite3.DatabaseError as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or "decode" in str(error):
@@ -83,6 +85,10 @@ class Database:
         try:
             yield
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise self.damaged() from error
+        except WorkbenchError as error:
+            if isinstance(error.__cause__, sqlite3.Error):  # It has been explained already.
+                raise
             raise self.damaged() from error
 
     def damaged(self, cause: str = "") -> DamagedProjectError:
