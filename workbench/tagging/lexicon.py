@@ -11,7 +11,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.tagging.guesser import Guesser
 from workbench.tagging.word_list import english_words
 
-FLOOR = 0.01
+FLOOR = 0.02
 """A tag less likely than this is no candidate."""
 
 _PRIOR_SIGHTINGS = 1.0  # how many sightings the word list and the guess are worth
