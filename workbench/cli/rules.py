@@ -3,7 +3,8 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -14,6 +15,7 @@ from workbench.cli import console
 from workbench.errors import WorkbenchError
 
 if TYPE_CHECKING:
+    from workbench.grammar.rule_editing import Rule
     from workbench.project.project import Project
 
 app = typer.Typer(
@@ -21,13 +23,12 @@ app = typer.Typer(
 )
 
 Words = Annotated[list[str], typer.Argument(help="As DET VERB, '[ * ]' or 'after REL need @verb'.")]
-Format = Annotated[Literal["text", "jsonl"], typer.Option("--format")]
 
 
 @app.command("list")
 def list_rules(
     project: Path,
-    output: Format = "text",
+    output: Annotated[Literal["text", "jsonl"], typer.Option("--format")] = "text",
     usage: Annotated[bool, typer.Option("--usage", help="Measure each on the corpus.")] = False,
 ) -> None:
     """Print the table of rules."""
@@ -63,13 +64,17 @@ def candidates(
     model: Annotated[
         Path | None, typer.Option(help="A Hodyne; else the newest stored run.")
     ] = None,
-    output: Format = "text",
+    output: Annotated[
+        Literal["text", "jsonl", "rules"],
+        typer.Option("--format", help="`rules` can be edited and then imported."),
+    ] = "text",
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
 ) -> None:
     """Print Hodyne's no-only tuples, best first, less those that are banned or rejected."""
     from workbench.analysis.rules.candidates import candidate_table, not_yet_banned
     from workbench.analysis.table_files import to_text
     from workbench.grammar.rule_editing import Verdict
+    from workbench.grammar.rule_file import rule_line
     from workbench.project.inspection import Inspection
 
     with _opened(project) as opened:
@@ -77,38 +82,42 @@ def candidates(
         if (source := model or inspection.hodyne(None)) is None:
             raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
         found = not_yet_banned(inspection.candidates(source), opened.rules, opened.tagset)
+        if not inspection.survey().declaratives:
+            console.warn(f"{project} has no marked subject, so the order rests on the net alone")
         verdicts = opened.verdicts
     found = [each for each in found if verdicts.get(each.symbols) is not Verdict.REJECTED][:limit]
     if output == "text":
         print(to_text(candidate_table(found)), end="")
         return
     for candidate in found:
-        record = asdict(candidate)
-        print(json.dumps({"tuple": record.pop("symbols"), **record}))
+        if output == "rules":
+            print(rule_line(candidate.accepted(model.name if model else "Hodyne")))
+        else:
+            record = asdict(candidate)
+            print(json.dumps({"tuple": record.pop("symbols"), **record}))
 
 
 @app.command()
-def add(project: Path, rule: Words, reason: Annotated[str, typer.Option()] = "") -> None:
+def add(
+    project: Path,
+    rule: Words,
+    reason: Annotated[str, typer.Option(help="Why it holds. It replaces an earlier one.")] = "",
+) -> None:
     """Add a rule, and warn of the annotated sentences that contradict it."""
-    from workbench.grammar.rule_editing import NO_RULES, adding, parse_rule
+    from workbench.grammar.rule_file import parse_rule
     from workbench.project.curation import add_rules
 
     with _opened(project, to_edit=True) as opened:
-        tagset = opened.tagset
-        added = parse_rule(" ".join(rule), tagset, reason)
+        added = parse_rule(" ".join(rule), opened.tagset, reason)
         add_rules(opened, [added])
-        alone = adding(NO_RULES, [added])
-        golds = (s.annotation for s in opened.sentences.annotated() if s.in_scope and s.annotation)
-        if count := sum(
-            bool(alone.violations(tagset, g.tags, g.subject, whole=True)) for g in golds
-        ):
-            console.warn(f"annotated sentences that contradict {added}: {count:,}")
+        print(f"Added {added}")
+        _warn_of_conflicts(opened, [added])
 
 
 @app.command()
 def remove(project: Path, rule: Words) -> None:
     """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
-    from workbench.grammar.rule_editing import parse_rule
+    from workbench.grammar.rule_file import parse_rule
     from workbench.project.curation import find_rule, remove_rules
 
     with _opened(project, to_edit=True) as opened:
@@ -116,22 +125,36 @@ def remove(project: Path, rule: Words) -> None:
         if (found := find_rule(opened, text)) is None:
             raise WorkbenchError(f"{project}: it has no rule {text}")
         remove_rules(opened, [found])
+    print(f"Removed {found}")
 
 
 @app.command()
-def reject(project: Path, rule: Words) -> None:
+def reject(
+    project: Path,
+    symbols: Annotated[list[str], typer.Argument(help="As DET VERB.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Let it be a candidate again.")] = False,
+) -> None:
     """Keep a tuple out of the candidates from now on."""
-    from workbench.grammar.rule_editing import Verdict, parse_rule
+    from workbench.grammar.rule_editing import Verdict
+    from workbench.grammar.rule_file import parse_rule
+    from workbench.grammar.rules import Prohibition
     from workbench.project.curation import judge
 
     with _opened(project, to_edit=True) as opened:
-        judge(opened, [parse_rule(" ".join(rule), opened.tagset).symbols], Verdict.REJECTED)
+        rule = parse_rule(" ".join(symbols), opened.tagset)
+        if not (isinstance(rule, Prohibition) and rule.is_plain):
+            raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
+        judge(opened, [rule.symbols], None if undo else Verdict.REJECTED)
+    print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 
 
 @app.command()
 def export(
     project: Path,
-    form: Annotated[Literal["text", "cg3"], typer.Option("--format")] = "text",
+    form: Annotated[
+        Literal["text", "cg3"] | None,
+        typer.Option("--format", help="Else cg3 for a .cg3 file, and text for any other."),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Else it is printed.")
     ] = None,
@@ -145,9 +168,10 @@ def export(
         text, grammar = write_rules(opened.rules), cg3_grammar(opened.rules, opened.tagset)
     if output and output.exists() and output.samefile(project):
         raise WorkbenchError(f"{output}: it is the project itself; choose another name")
+    as_cg3 = form == "cg3" or (not form and output and output.suffix.lower() == ".cg3")
     with atomic_write(output) if output else contextlib.nullcontext(sys.stdout.buffer) as file:
-        file.write((grammar.text if form == "cg3" else text).encode())
-    if form == "cg3":
+        file.write((grammar.text if as_cg3 else text).encode())
+    if as_cg3:
         for line in (*(f"left out {each}" for each in grammar.left_out), *CAVEATS):
             console.warn(line)
 
@@ -159,10 +183,22 @@ def import_file(
     replace: Annotated[bool, typer.Option("--replace", help="Drop the other rules.")] = False,
 ) -> None:
     """Add the rules of a plain text file."""
+    from workbench.grammar.rule_editing import listed
     from workbench.project.curation import import_rules
 
     with _opened(project, to_edit=True) as opened:
-        import_rules(opened, file, merge=not replace)
+        found = listed(import_rules(opened, file, merge=not replace))
+        print(f"Rules read: {len(found):,}. In the table now: {len(listed(opened.rules)):,}.")
+        _warn_of_conflicts(opened, found)
+
+
+def _warn_of_conflicts(project: "Project", rules: Sequence["Rule"]) -> None:
+    from workbench.project.curation import contradicting
+
+    if found := contradicting(project, rules):
+        what = rules[0] if len(rules) == 1 else "these rules"
+        first = textwrap.shorten(" ".join(found[0].words), 100, placeholder=" ...")
+        console.warn(f"annotated sentences that contradict {what}: {len(found):,}, as in: {first}")
 
 
 @contextlib.contextmanager

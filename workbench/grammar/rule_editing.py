@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeAlias
 
-from workbench.corpus.tagset import START, Tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 
@@ -18,27 +17,6 @@ class Verdict(StrEnum):
 
     REJECTED = "rejected"
     DEFERRED = "deferred"
-
-
-def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
-    """`A B`, `A B C` or `after A need B`. Tags may be typed in any case."""
-    by_case = {name.casefold(): name for name in tagset.names}
-
-    def symbol(word: str) -> str:
-        return word if word in tagset.symbols else by_case.get(word.casefold(), word)
-
-    rule: Rule
-    match text.split():
-        case ["after", opener, "need", closer]:
-            rule = SemiLocalRule(symbol(opener), symbol(closer), reason)
-        case ["prohibit", *words] | [*words] if len(words) in (2, 3) and words[0] != "prohibit":
-            rule = Prohibition(tuple(map(symbol, words)), reason)
-        case _:
-            raise WorkbenchError("a rule is 2 or 3 symbols, or reads “after A need B”")
-    if START in rule.symbols[1:]:
-        raise WorkbenchError(f"{START} opens a string, so it can only come first")
-    table_of([rule], Limits()).check(tagset)
-    return rule
 
 
 def listed(rules: Rules) -> tuple[Rule, ...]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.corpus.sentence import Sentence
 from workbench.errors import WorkbenchError
 from workbench.formats.inputs import Input
-from workbench.grammar.rule_editing import Rule, Verdict, adding, listed, removing
+from workbench.grammar.rule_editing import NO_RULES, Rule, Verdict, adding, listed, removing
 from workbench.grammar.rule_file import read_rules
 from workbench.grammar.rules import Rules
 from workbench.project.changes import Topic
@@ -22,16 +23,16 @@ def find_rule(project: Project, text: str) -> Rule | None:
 
 
 def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> None:
-    """One that the table has already is enabled, and keeps its notes. A verdict on it ends."""
+    """One that the table has already is enabled, and keeps its origin. A verdict on it ends."""
     held = {str(rule): rule for rule in listed(project.rules)}
-    added = [
-        replace(old, enabled=True, reason=old.reason or new.reason)
-        if (old := held.get(str(new)))
-        else new
-        for new in rules
-    ]
+
+    def merged(new: Rule) -> Rule:
+        old = held.get(str(new), new)
+        typed = new.reason if new.origin == "user" else ""
+        return replace(old, enabled=True, reason=typed or old.reason or new.reason)
+
     with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
-        project.set_rules(adding(project.rules, added))
+        project.set_rules(adding(project.rules, map(merged, rules)))
         judge(project, [rule.symbols for rule in rules], None)
 
 
@@ -52,20 +53,41 @@ def judge(project: Project, tuples: Iterable[tuple[str, ...]], verdict: Verdict 
 
 
 def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
-    """Add the file's rules to the table, or put them in its place. Returns what the file holds."""
+    """Add the file's rules to the table, or put them in its place. Returns what the file holds.
+
+    A rule that the table has already keeps whichever notes the file does not state.
+    """
     lines = Input(str(path), path).lines()
     texts = [text for _, text in itertools.islice(lines, MAX_LINES + 1)]
     if len(texts) > MAX_LINES:
         raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")
     if all(text.strip()[:1] in ("", "#") for text in texts):
         raise WorkbenchError(f"{path}: it holds no rule")
+    held = {str(rule): rule for rule in listed(project.rules)}
+
+    def noted(new: Rule) -> Rule:
+        old = held.get(str(new), replace(new, origin=path.name))
+        return replace(new, origin=new.origin or old.origin, reason=new.reason or old.reason)
+
     try:
-        found = read_rules("\n".join(texts), project.tagset, project.rules.limits, path.name)
+        found = read_rules("\n".join(texts), project.tagset, project.rules.limits, origin="")
     except WorkbenchError as error:
         raise WorkbenchError(f"{path}, {error}") from error
     kept = replace(project.rules if merge else Rules(), limits=found.limits)
-    project.set_rules(adding(kept, listed(found)), "Import rules")
+    project.set_rules(adding(kept, map(noted, listed(found))), "Import rules")
     return found
+
+
+def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:
+    """The annotated sentences that these rules forbid, without the cost of a survey."""
+    alone, tagset = adding(NO_RULES, rules), project.tagset
+    return [
+        sentence
+        for sentence in project.sentences.annotated()
+        if (gold := sentence.annotation)
+        and sentence.in_scope
+        and alone.violations(tagset, gold.tags, gold.subject, whole=True)
+    ]
 
 
 def _label(verb: str, rules: Sequence[Rule]) -> str:

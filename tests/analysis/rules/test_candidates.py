@@ -8,7 +8,8 @@ from workbench.analysis.rules.candidates import find_candidates, not_yet_banned,
 from workbench.analysis.rules.survey import Survey
 from workbench.analysis.rules.tradeoff import tradeoff
 from workbench.errors import WorkbenchError
-from workbench.grammar.rule_editing import NO_RULES, adding, parse_rule
+from workbench.grammar.rule_editing import NO_RULES, adding
+from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.strings import string_of
 from workbench.nets.settings import Net

@@ -8,7 +8,8 @@ from workbench.analysis.rules.preview import Preview
 from workbench.analysis.rules.reparsing import Reparser
 from workbench.analysis.rules.survey import Survey
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.grammar.rule_editing import NO_RULES, adding, parse_rule
+from workbench.grammar.rule_editing import NO_RULES, adding
+from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits
 from workbench.steps import finish
 

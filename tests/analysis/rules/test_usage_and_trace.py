@@ -10,7 +10,8 @@ from workbench.analysis.rules.usage import measure_usage, redundancies
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
-from workbench.grammar.rule_editing import NO_RULES, adding, listed, parse_rule, table_of
+from workbench.grammar.rule_editing import NO_RULES, adding, listed, table_of
+from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.steps import finish
 

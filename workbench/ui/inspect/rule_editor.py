@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.errors import WorkbenchError
-from workbench.grammar.rule_editing import Rule, parse_rule, replacing
+from workbench.grammar.rule_editing import Rule, replacing
+from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits
 from workbench.project import curation
 from workbench.project.project import Project
@@ -78,7 +79,7 @@ class RuleEditor(QWidget):
         self.text.setToolTip(tooltip("\n".join([f"Tags: {' '.join(tagset.names)}", *classes])))
 
     def _rule(self) -> Rule:
-        return parse_rule(self.text.text(), self._project.tagset, self.reason.text().strip())
+        return parse_rule(self.text.text(), self._project.tagset, self.reason.text())
 
     def _note_typing(self) -> None:
         self._say(_HINT, "caption")

@@ -1,0 +1,106 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from workbench.cli import app
+from workbench.errors import WorkbenchError
+from workbench.grammar.rule_file import default_rules, write_rules
+from workbench.project.model_file import save_model
+from workbench.project.project import Project
+from workbench.steps import finish
+
+
+@pytest.fixture
+def rules(tmp_path, monkeypatch, small_corpus):
+    """Runs a subcommand on a project of the starter corpus, in this process, which is quicker."""
+    monkeypatch.chdir(tmp_path)
+    with Project.create("p.hypertag") as project:
+        finish(project.sentences.add(small_corpus))
+
+    def run(command, *arguments):
+        return CliRunner().invoke(
+            app, ["rules", command, "p.hypertag", *arguments], catch_exceptions=False
+        )
+
+    return run
+
+
+def records(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_the_program_adds_lists_and_removes_a_rule(rules, hypertag):
+    assert hypertag("rules", "add", "p.hypertag", "det verb").stdout == "Added DET VERB\n"
+    rules("add", "DET", "VERB", "--reason", "Γ < 0")
+    listed = hypertag("rules", "list", "p.hypertag")
+    assert listed.stdout.endswith('prohibit DET VERB  origin="user"  reason="Γ < 0"\n')
+    rules("remove", "(DET, VERB)")
+    assert rules("list").stdout == write_rules(default_rules())
+    failed = hypertag("rules", "remove", "p.hypertag", "DET", "VERB")
+    assert failed.returncode == 1
+    assert failed.stderr == "hypertag: p.hypertag: it has no rule DET VERB\n"
+
+
+def test_a_rule_that_annotations_contradict_is_kept_with_a_warning(rules, small_corpus):
+    golds = [sentence.annotation for sentence in small_corpus if sentence.declarative]
+    count = sum(gold.tags[gold.subject[0]] == "ING" for gold in golds)
+    assert f"contradict [ ING: {count}, as in: Running the" in rules("add", "[", "ING").stderr
+    assert not rules("add", "[ ING POSS").stderr
+    *_, pair, triple = records(rules("list", "--usage", "--format", "jsonl"))
+    assert (pair["tuple"], pair["conflicts"], pair["covered_by"]) == (["[", "ING"], count, None)
+    assert pair["fires"] > triple["fires"]
+    assert triple["covered_by"] == "[ ING"
+
+
+def test_candidates_come_best_first_less_those_that_are_decided(rules, hodyne, tmp_path):
+    def best(form):
+        return rules("candidates", "--model", "m.npz", "--format", form, "--limit", "3")
+
+    save_model(hodyne, tmp_path / "m.npz")
+    first, second, third = found = records(best("jsonl"))
+    assert [record["rank"] for record in found] == [1, 2, 3]
+    rules("add", *first["tuple"])
+    rules("reject", *second["tuple"])
+    assert best("text").stdout.splitlines()[1].split()[: 1 + len(third["tuple"])] == [
+        "3",
+        *third["tuple"],
+    ]
+    rules("reject", "--undo", *second["tuple"])
+    (tmp_path / "best.rules").write_text(best("rules").stdout, encoding="utf-8")
+    assert "Rules read: 3." in rules("import", "best.rules").stdout
+    accepted = records(rules("list", "--format", "jsonl"))[-3]
+    assert (accepted["tuple"], accepted["origin"]) == (second["tuple"], "m.npz")
+
+
+def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_path):
+    rules("add", "DET VERB")
+    rules("export", "-o", "mine.rules")
+    done = rules("export", "-o", "mine.cg3")
+    grammar = (tmp_path / "mine.cg3").read_text(encoding="utf-8")
+    assert "REMOVE (VERB) IF (-1C (DET)) ;" in grammar
+    assert rules("export", "--format", "cg3").stdout == grammar
+    assert "left out [ POSS" in done.stderr
+    assert "last reading" in done.stderr
+    rules("add", "TO TO")
+    rules("import", "mine.rules", "--replace")
+    assert rules("export").stdout == (tmp_path / "mine.rules").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["add", "DET", "VREB"], "did you mean VERB"),
+        (["reject", "DET *"], "one pair or triple"),
+        (["import", "absent.rules"], "absent.rules: cannot read it"),
+        (["import", "p.hypertag"], "this is a project"),
+        (["export", "-o", "p.hypertag"], "the project itself"),
+        (["export", "-o", "absent/mine.rules"], "cannot write it"),
+        (["candidates"], "no Hodyne run"),
+        (["candidates", "--model", "absent.npz"], "absent.npz"),
+    ],
+)
+def test_a_mistake_names_its_cause_and_changes_nothing(rules, arguments, cause):
+    with pytest.raises(WorkbenchError, match=cause):
+        rules(*arguments)
+    assert rules("list").stdout == write_rules(default_rules())
