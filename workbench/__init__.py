@@ -1,3 +1,32 @@
-"""Hypertag Workbench."""
+"""Hypertag Workbench. The names in `__all__` are its public API; its modules are internal."""
+
+from typing import TYPE_CHECKING
+
+from workbench.errors import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.api import Parser, load, read, train
+    from workbench.corpus.sentence import Annotation, Kind, Sentence
+    from workbench.parsing.parse import Parse
 
 __version__ = "1.0.0"
+__all__ = [
+    "Annotation",
+    "Kind",
+    "Parse",
+    "Parser",
+    "Sentence",
+    "WorkbenchError",
+    "load",
+    "read",
+    "train",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the window and `hypertag --help` start without the parser.
+    if name not in __all__:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    from workbench import api
+
+    return getattr(api, name)

@@ -123,7 +123,8 @@ def answer_dialog(qtbot):
 
     def answer(text=""):
         def type_it():
-            if (dialog := QApplication.activeModalWidget()) is None:
+            dialog = QApplication.activeModalWidget()
+            if dialog is None or not dialog.isActiveWindow():
                 QTimer.singleShot(5, type_it)
                 return
             if text:

@@ -1,7 +1,8 @@
 """A sentence's ranked alternatives, and why the winner beat the one that the user asks about."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.analysis.figures import Column, Table
 from workbench.corpus.marks import NO_MARKS, Marks
@@ -69,7 +70,9 @@ def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Expl
     placements = [(parse.subject, parse.head) for parse in ranked]
     if (wanted := (asked[0].subject, asked[0].head)) in placements:
         return _against(model, ranked, placements.index(wanted))
-    return _against(model, [*ranked[:8], asked[0]], min(len(ranked), 8))
+    # Its confidence was only that among the parses that fit the marks.
+    rival = replace(asked[0], confidence=math.nan)
+    return _against(model, [*ranked[:8], rival], min(len(ranked), 8))
 
 
 def _against(model: Model, ranked: Sequence[Parse], place: int) -> Explained:

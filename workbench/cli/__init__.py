@@ -1,5 +1,6 @@
 """The `hypertag` command. Each subcommand is a thin module that loads its work when called."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 from workbench import __version__
 from workbench.cli import rules
 from workbench.cli.compare import compare
+from workbench.cli.console import inform
 from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
@@ -69,9 +71,19 @@ def _arguments() -> list[str]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(_arguments(), prog_name="hypertag")
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = app(_arguments(), prog_name="hypertag", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        message = getattr(error, "format_message", error.__str__)()
+        inform(f"hypertag: {' '.join(message.split())} (--help lists the choices)")
+        status = 2
     except WorkbenchError as error:
-        sys.exit(f"hypertag: {error}")
+        status = f"hypertag: {error}"
+    except OSError as error:  # of the output, which must not be flushed again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader such as `head` has had all that it wants.
+        status = None if isinstance(error, BrokenPipeError) else f"hypertag: {error}"
+    sys.exit(status)

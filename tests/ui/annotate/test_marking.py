@@ -7,7 +7,7 @@ from workbench.project.project import Project
 
 TEXT = (
     "When the pump stops, the pressure in the pipes falls quickly. Check the filter. "
-    "The old valve leaks. Does it work?"
+    "The old valve is worn. Does it work?"
 )
 
 

@@ -39,7 +39,7 @@ def test_it_parses_as_the_user_types_and_explains_that_sentence(
     window, parse, qtbot, settle, screenshot
 ):
     screenshot(window, "parse")
-    retype(parse, "Open the lid. The old pump leaks.", qtbot, settle)
+    retype(parse, "Open the lid. The old pump is worn.", qtbot, settle)
     assert subjects(parse) == [None, (0, 3)]
     assert "Subject: The old pump   ·   Head: pump" in parse.explainer.parts.text()
 

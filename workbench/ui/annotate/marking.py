@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
@@ -35,7 +36,7 @@ class Marking(Panel):
         self._connect()
         self.view.body.addWidget(self.notice)
         self.view.top.add_tools(icon_button(self._flag))
-        buttons = [button(command) for command in self._quick]
+        buttons = [button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick]
         footer = row(self.note, *buttons, button(self._accept, primary=True), grow=self.note, gap=6)
         self.setLayout(column(self.view, footer, grow=self.view))
         self.setFocusProxy(self.view.sentence)
@@ -77,14 +78,9 @@ class Marking(Panel):
 
         self._accept = command("&Accept", self._store, "Return; Enter", "keyboard-return")
         self._quick = [
-            command(
-                "&No subject",
-                lambda: self._mark(Marks.with_no_subject),
-                "0",
-                "numeric-0-box-outline",
-            ),
-            command("&Out of scope", partial(self._store, False), "Q", "alpha-q-box-outline"),
-            command("S&kip", self._skip, "K", "alpha-k-box-outline"),
+            command("&No subject", lambda: self._mark(Marks.with_no_subject), "0"),
+            command("&Out of scope", partial(self._store, False), "Q"),
+            command("S&kip", self._skip, "K"),
         ]
         self._flag = command("&Flag", self._toggle_flag, "F", "flag-outline")
         self._flag.setCheckable(True)
@@ -143,10 +139,7 @@ class Marking(Panel):
     def _load(self, number: int) -> None:
         sentence, notes = self.project.sentences[number], self.project.sentences.notes(number)
         draft, adviser = Draft(sentence, notes.marks), self._coach.adviser
-        if self.draft is not None and (self.draft.sentence, self.draft.marks) == (
-            sentence,
-            notes.marks,
-        ):
+        if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
         if adviser is not None and len(sentence.words) <= _QUICK_WORDS:
@@ -176,11 +169,11 @@ class Marking(Panel):
     def _step(self, step: int) -> None:
         self._choose((self.draft.chosen if self.draft else 0) + step)
 
-    def _change_notes(self, label: str, **changes: object) -> None:
+    def _change_notes(self, label: str, **changes: Any) -> None:
         store = self.project.sentences
         if self.number is not None:
             notes = store.notes(self.number)
-            if (changed := replace(notes, **changes)) != notes:  # type: ignore[arg-type]
+            if (changed := replace(notes, **changes)) != notes:
                 store.set_notes(self.number, changed, label)
 
     def _mark(self, change: Callable[[Marks], Marks]) -> None:

@@ -1,5 +1,6 @@
 """One parse explained: its alternatives, and the weights by which it beat a rival."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,7 +32,7 @@ class Explainer(Panel):
         self._explainer = self.worker()
         self.sentence = SentenceView(interactive=True, scale=1.2)
         self.parts, self.verdict = label(role="caption", wrap=True), label(wrap=True)
-        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=14)
+        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=16)
         self.weights = TableView("Weights that separate the two")
         self.send_action = action(
             self, "&Send to the corpus", self._send, "C; Ctrl+Return", "check"
@@ -74,7 +75,7 @@ class Explainer(Panel):
         ranked = Card("Alternatives", self.alternatives, hint)
         body = column(self.verdict, self.weights, grow=self.weights, gap=4)
         why = Card("Why", body, icon_button(self.weights.export_action))
-        lower = split("explanation", {ranked: 1, why: 1}, upright=True)
+        lower = split("explanation", {ranked: 42, why: 58}, upright=True)
         self._content = OrEmpty(column(top, lower, grow=lower), "scale-balance")
         self.setLayout(column(self._content))
 
@@ -151,4 +152,5 @@ def _row(ranked: Sequence[Parse], place: int) -> Row:
         shown = shown.up_to(parse.subject[1] + _WORDS_PAST_SUBJECT)
     else:
         shown = Shown(("no subject",), faded_from=0)
-    return Row((shown,), (), str(place + 1), f"Γ {parse.gamma:.2f}  ·  {parse.confidence:.0%}")
+    chance = "asked" if math.isnan(parse.confidence) else f"{parse.confidence:.0%}"
+    return Row((shown,), (), str(place + 1), f"Γ {parse.gamma:.2f}  ·  {chance}")

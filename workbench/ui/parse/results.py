@@ -35,7 +35,7 @@ class Results(Panel):
         super().__init__(session)
         self.text: ParsedText | None = None
         self._names: tuple[str, ...] = ()
-        self._wanted: int | None = None
+        self._latest: tuple[ParsedText, tuple[str, ...]] | None = None  # perhaps not yet shown
         self.indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._sifter, self._exporter = self.worker(), self.worker("Exporting parses")
         self.filter = choice("Filter", {each.value: each for each in Filter})
@@ -66,7 +66,7 @@ class Results(Panel):
 
     def clear(self, title: str = "Nothing is parsed yet") -> None:
         self._sifter.stop()
-        self.text = None
+        self.text = self._latest = None
         self.list.show_rows(0, self._row)
         self.count.clear()
         self.export_action.setEnabled(False)
@@ -75,14 +75,14 @@ class Results(Panel):
 
     def present(self, text: ParsedText, names: tuple[str, ...], wanted: int | None) -> None:
         """Choose the sentence `wanted`, if it is listed. `names` are those of the models."""
-        self._sift(wanted, text, names)
+        self._latest = text, names
+        self._sift(wanted)
 
-    def _sift(
-        self, wanted: int | None, text: ParsedText | None = None, names: tuple[str, ...] = ()
-    ) -> None:
-        if (text := text or self.text) is not None:
+    def _sift(self, wanted: int | None) -> None:
+        if self._latest is not None:
+            text, names = self._latest
             work = partial(text.select, chosen(self.filter), chosen(self.order), self.search.text())
-            self._sifter.run(work, partial(self._show, text, names or self._names, wanted))
+            self._sifter.run(work, partial(self._show, text, names, wanted))
 
     def _show(
         self,
@@ -122,13 +122,8 @@ class Results(Panel):
             )
         [parse], warnings = parses, warnings_of(parses[0])
         remarks = warnings + ["no subject"] * (parse.subject is None)
-        tone = (
-            "bad"
-            if parse.disagreement
-            else "warning"
-            if warnings or parse.confidence < DOUBTFUL
-            else "muted"
-        )
+        doubtful = warnings or parse.confidence < DOUBTFUL
+        tone = "bad" if parse.disagreement else "warning" if doubtful else "muted"
         captions = ("; ".join(remarks),) if remarks else ()
         return Row((shown[0],), captions, lead, f"{parse.confidence:.0%}", tone=tone)
 

@@ -92,7 +92,7 @@ class ParseWorkspace(Workspace):
         body = column(self._source, models, self._busy, self.notice, grow=self._source, gap=6)
         text = Card("Text", body, button(self.open_action))
         left = split("parse text", {text: 1, self.results: 3}, upright=True)
-        self.setLayout(column(split("parse", {left: 54, self.explainer: 46})))
+        self.setLayout(column(split("parse", {left: 47, self.explainer: 53})))
 
     def _connect(self) -> None:
         self.editor.textChanged.connect(self._typing.start)

@@ -132,7 +132,10 @@ class OrEmpty(QStackedWidget):
         glyph = row(STRETCH, Glyph(icon_name, "faint", 36), STRETCH)
         self._remedies = boxed(row(STRETCH, *map(button, remedies), STRETCH))
         parts = (glyph, self._title, self._hint, self._remedies)
-        self.addWidget(boxed(column(STRETCH, *parts, STRETCH, gap=4, margin=GAP)))
+        advice = QFrame()
+        advice.setObjectName("empty")
+        advice.setLayout(column(STRETCH, *parts, STRETCH, gap=4, margin=GAP))
+        self.addWidget(advice)
         self.addWidget(content if isinstance(content, QWidget) else boxed(content))
 
     @property

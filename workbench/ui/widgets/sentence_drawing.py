@@ -14,6 +14,7 @@ from workbench.parsing.parse import Parse
 from workbench.ui.theme import colour, theme
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_CLINGING = frozenset(".,;:!?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,25 +124,33 @@ class SentenceDrawing:
             painter.drawText(dots, _CENTRED, "…")
 
     def _lay_out(self, width: float, max_lines: int | None) -> None:
-        shown, x, line = self.shown, 1.0, 0
-        first, end = shown.subject or (-1, -1)
+        words, x, line = self.shown.words, 1.0, 0
+        first, end = self.shown.subject or (-1, -1)
         height = self._word_height + self._tag_height + 3
-        padding = self._word_height * (0.34 if self._tag_height else 0.22)
-        for index, word in enumerate(shown.words):
+        for index, word in enumerate(words):
             before = self._bracket if index == first else 0
             after = self._bracket if index == end - 1 else 0
-            own = self._fonts["head" if index == shown.head else "word"][1].horizontalAdvance(word)
-            if self._tag_height:
-                own = max(own, self._fonts["pinned"][1].horizontalAdvance(shown.tags[index] or ""))
-            own = min(own + padding, width - before - after - 2)
+            own = min(self._width_of(index), width - before - after - 2)
             room = width - (self._word_height if line + 1 == max_lines else 1)
+            if index + 1 < len(words) and words[index + 1] in _CLINGING and word not in _CLINGING:
+                room -= self._width_of(index + 1)  # so that it never begins a line
             if index and x + before + own + after > room:
                 x, line = 1.0, line + 1
                 if line == max_lines:
                     return
+            elif index and word in _CLINGING and not self._tag_height and index != end:
+                x -= self._word_height * 0.18
             top = 2 + line * height * (1.2 if self._tag_height else 1.05)
             self.cells.append(QRectF(x + before, top, own, height))
             x += before + own + after
+
+    def _width_of(self, index: int) -> float:
+        style = "head" if index == self.shown.head else "word"
+        word = self._fonts[style][1].horizontalAdvance(self.shown.words[index])
+        if not self._tag_height:
+            return word + self._word_height * 0.22
+        tag = self._fonts["pinned"][1].horizontalAdvance(self.shown.tags[index] or "")
+        return max(word, tag) + self._word_height * 0.34
 
     def _paint_band(self, painter: QPainter, first: int, end: int) -> None:
         lines: dict[float, QRectF] = {}

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.ui.theme import colour, icon, theme
@@ -49,7 +49,11 @@ class SentenceList(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would rewrap the rows, so an idle one is only made invisible.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
@@ -113,6 +117,10 @@ class SentenceList(QTableView):
         super().resizeEvent(event)
         self._fit_rows()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit_rows()
+
     def margins(self, row: Row) -> tuple[float, float, float]:
         """The room at the left, at the right, and above for captions."""
         metrics = QFontMetricsF(theme().font(0.9))
@@ -128,7 +136,7 @@ class SentenceList(QTableView):
 
     def _fit_rows(self) -> None:
         number, filled = max(self.rowAt(0), 0), 0
-        while number < self.count and filled < self.viewport().height() + 60:
+        while self.isVisible() and number < self.count and filled < self.viewport().height() + 60:
             filled += self._fit_row(number)
             number += 1
 
@@ -176,7 +184,7 @@ class _Painter(QStyledItemDelegate):
         left, _, above = self._view.margins(row)
         drawings, width = self._view.drawings(row)
         painter.translate(rect.left() + left, rect.top() + _PAD)
-        painter.setPen(colour("muted"))
+        painter.setPen(colour(row.tone if row.tone == "bad" else "muted"))
         for place, caption in enumerate(row.captions):
             text = painter.fontMetrics().elidedText(
                 caption, Qt.TextElideMode.ElideRight, int(width)

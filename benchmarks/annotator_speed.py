@@ -1,0 +1,109 @@
+"""How soon the window opens, and how it answers in a project of 100,000 sentences."""
+
+import itertools
+import sqlite3
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from benchmarks.common import report, seconds, treebank
+from benchmarks.window import press, project_of, wait_until, window_on
+from workbench.ui.window import MainWindow
+
+SENTENCES = 100_000
+_QT_ALONE = (
+    "from PySide6.QtWidgets import *; app = QApplication(['', '-platform', 'offscreen']); "
+    "window = QMainWindow(); window.show(); app.processEvents(); print(flush=True)"
+)
+_WORKBENCH = """
+import pathlib, sys, workbench.cli
+from workbench.ui.application import application
+from workbench.ui.launch import first_window
+from workbench.ui.jobs import jobs
+app = application(offscreen=True)
+window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
+app.processEvents()
+print(flush=True)
+while window.workspace("Annotate").annotator.coach.adviser is None:
+    jobs().running[0].wait()
+    app.processEvents()
+print(flush=True)
+window.close()
+"""
+
+
+def launch(code: str, *arguments: str) -> list[float]:
+    """The seconds from starting Python to each line that it prints."""
+    start = time.perf_counter()
+    command = [sys.executable, "-c", code, *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+        return [time.perf_counter() - start for _ in child.stdout or ()]
+
+
+def measure_launch(path: Path) -> None:
+    [bare] = min(launch(_QT_ALONE) for _ in range(3))
+    report("Peer: an empty Qt window is drawn after", bare, "s")
+    for name, arguments in (("the sample", ()), (f"{SENTENCES:,} sentences", (str(path),))):
+        drawn, advised = min(launch(_WORKBENCH, *arguments) for _ in range(3))
+        report(f"The window is drawn, with {name}", drawn, "s", at_most=2)
+        report("  as a multiple of the peer", drawn / bare, "x")
+        report("  the first suggestion follows at", advised, "s")
+
+
+def measure_keys(path: Path) -> None:
+    with sqlite3.connect(path.with_name("peer.db"), isolation_level=None) as peer:
+        peer.execute("CREATE TABLE t (n)")
+        commit = seconds(lambda: [peer.execute("INSERT INTO t VALUES (1)") for _ in range(50)]) / 50
+    report("Peer: one bare SQLite commit", 1000 * commit, "ms")
+    times: dict[str, list[float]] = {"Right": [], "[": [], "Return": []}
+    for _ in range(300):  # long enough for retraining to run meanwhile
+        for key, found in times.items():
+            found.append(1000 * seconds(lambda key=key: press(key)))
+        time.sleep(0.02)
+    for name, key in (("Marking", "["), ("Accepting and moving on", "Return")):
+        report(f"{name}, redrawn: median", float(np.median(times[key])), "ms")
+        report("  99th percentile", float(np.percentile(times[key], 99)), "ms", at_most=50)
+
+
+def search(field: QLineEdit, text: str) -> float:
+    return seconds(lambda: (field.setText(text), wait_until()))
+
+
+def measure_searches(window: MainWindow) -> None:
+    workspace = window.workspace("Annotate")
+    found = search(workspace.annotator.worklist.search, "pressure")
+    report("Finding a text in the sentence list", found, "s", at_most=1)
+    opened = seconds(lambda: (workspace.concordance.reveal(), wait_until()))
+    report("Indexing for the concordance, when its tab opens", opened, "s")
+    workspace.concordance.order.setCurrentIndex(
+        workspace.concordance.order.findText("By left", Qt.MatchFlag.MatchStartsWith)
+    )
+    for query in ("PREP ] AUX", "the * of", "*ing NOUN", "NOUN"):
+        found = search(workspace.concordance.query, query)
+        report(f"Concordance of {query}, sorted by left context", found, "s", at_most=1)
+
+
+def main() -> None:
+    repeated = itertools.islice(itertools.cycle(treebank("ewt-ud-train")), SENTENCES)
+    # Every other one is left to annotate.
+    mixed = (s if n % 2 else replace(s, annotation=None) for n, s in enumerate(repeated))
+    with project_of(mixed) as path:
+        treebank.cache_clear()
+        measure_launch(path)
+        with window_on(path) as window:
+            wait_until()
+            measure_searches(window)
+            annotator = window.workspace("Annotate").annotator
+            annotator.worklist.search.clear()
+            annotator.open(1)
+            measure_keys(path)
+
+
+if __name__ == "__main__":
+    main()

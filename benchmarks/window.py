@@ -1,0 +1,56 @@
+"""A real window with no display, worked by key presses."""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from workbench.corpus.sentence import Sentence
+from workbench.project.project import Project
+from workbench.steps import finish
+from workbench.ui.application import ThreadPolicy, application
+from workbench.ui.jobs import jobs
+from workbench.ui.window import MainWindow
+
+
+@contextlib.contextmanager
+def project_of(sentences: Iterable[Sentence]) -> Iterator[Path]:
+    """In a folder that also takes the window's preferences."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HYPERTAG_HOME"] = folder
+        with Project.create(Path(folder) / "benchmark.hypertag") as project:
+            finish(project.sentences.add(sentences))
+        yield project.path
+
+
+@contextlib.contextmanager
+def window_on(path: Path) -> Iterator[MainWindow]:
+    application(offscreen=True)
+    policy, window = ThreadPolicy(), MainWindow(Project(path))
+    window.show()
+    QTest.qWaitForWindowActive(window)
+    try:
+        yield window
+    finally:
+        window.close()
+        policy.stop()
+
+
+def press(key: str) -> None:
+    """Returns once the window has drawn what the key did."""
+    combination, focused = QKeySequence(key)[0], QApplication.focusWidget()
+    QTest.keyClick(focused, combination.key(), combination.keyboardModifiers())
+    QApplication.processEvents()
+
+
+def wait_until(done: Callable[[], object] = lambda: not jobs().running) -> None:
+    QApplication.processEvents()
+    while not done():
+        time.sleep(0.002)
+        QApplication.processEvents()

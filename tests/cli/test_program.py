@@ -1,0 +1,28 @@
+import pytest
+
+import workbench
+from workbench.formats import read_text
+from workbench.project import backups
+from workbench.project.project import Project
+from workbench.steps import finish
+
+
+def test_the_version(hypertag):
+    assert hypertag("--version").stdout == f"hypertag {workbench.__version__}\n"
+
+
+@pytest.mark.parametrize(("argument", "status"), [("absent.hypertag", 1), ("prase", 2)])
+def test_a_mistake_is_named_without_a_traceback(hypertag, argument, status):
+    result = hypertag(argument)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1)
+    assert argument in result.stderr or "libraries" in result.stderr
+
+
+def test_a_backup_is_listed_and_restored(hypertag, tmp_path):
+    with Project.create(tmp_path / "field.hypertag") as project:
+        finish(project.sentences.add(read_text("It hums.")))
+        backups.back_up(project)
+    project.path.unlink()
+    assert hypertag("restore", "field.hypertag").stdout.startswith("1  20")
+    restored = hypertag("restore", "field.hypertag", "1").stdout.strip()
+    assert [sentence.text for sentence in workbench.read(tmp_path / restored)] == ["It hums."]

@@ -1,0 +1,144 @@
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QTabWidget,
+    QWidget,
+)
+
+from workbench.formats import read_text
+from workbench.project import backups
+from workbench.project.project import Project
+from workbench.steps import finish
+from workbench.ui import faults
+from workbench.ui.desk import WORKSPACES
+from workbench.ui.help import Sheet
+from workbench.ui.launch import first_window
+from workbench.ui.preferences import recent_projects
+from workbench.ui.theme import theme
+from workbench.ui.widgets.controls import action
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit)
+
+
+@pytest.fixture
+def launch(qtbot, settle):
+    def start():
+        window = first_window(None)
+        qtbot.addWidget(window)
+        qtbot.waitUntil(window.isActiveWindow)
+        settle()
+        return window
+
+    return start
+
+
+def is_unnamed(widget):
+    inner = isinstance(widget.parentWidget(), CONTROLS) or isinstance(widget, QHeaderView)
+    text = isinstance(widget, QAbstractButton) and widget.text()
+    return widget.isVisible() and not (inner or text or widget.accessibleName())
+
+
+def each_page(window, press, settle):
+    for number, name in enumerate(WORKSPACES, 1):
+        press(f"Ctrl+{number}")
+        assert window.desk.current.name == name
+        tabs = window.desk.current.findChild(QTabWidget)
+        for page in range(tabs.count() if tabs else 1):
+            if tabs:
+                tabs.setCurrentIndex(page)
+            settle()
+            yield f"{name.lower()}-{page}"
+
+
+@pytest.mark.parametrize("state", ["empty", "sample"])
+def test_every_page_fits_and_names_its_controls(request, state, press, settle, screenshot):
+    get = request.getfixturevalue
+    window = get("window") if state == "sample" else get("make_window")()
+    window.appearance.choose("dark" if state == "sample" else "light")
+    for page in each_page(window, press, settle):
+        screenshot(window, f"{state}-{page}")
+        assert (page, window.width(), window.height()) == (page, 1280, 720)
+        controls = [w for w in window.findChildren(QWidget) if isinstance(w, CONTROLS)]
+        assert (page, list(filter(is_unnamed, controls))) == (page, [])
+
+
+def test_the_first_launch_opens_the_sample_and_the_next_is_as_it_was_left(launch, press):
+    window = launch()
+    assert len(window.session.project.sentences) > 500
+    press("Ctrl+4", "Ctrl+=", "Ctrl+=")
+    window.appearance.flip.trigger()
+    window.close()
+    theme().apply("light")
+    again = launch()
+    assert (again.desk.current.name, theme().name, theme().zoom) == ("Parse", "dark", 1.25)
+
+
+def test_projects_are_created_and_reopened_from_the_menu(window, pick_files, press, tmp_path):
+    sample = window.session.project.path
+    pick_files(tmp_path / "R&D.hypertag")
+    press("Ctrl+N")
+    assert window.windowTitle().startswith("R&D") and not len(window.session.project.sentences)
+    assert recent_projects() == [tmp_path / "R&D.hypertag", sample]
+    recent = next(m for m in window.findChildren(QMenu) if m.title() == "Open &recent")
+    recent.aboutToShow.emit()
+    assert recent.actions()[0].text().startswith("R&&D")
+    recent.actions()[1].trigger()
+    assert window.session.project.path == sample
+
+
+def test_a_project_that_is_open_elsewhere_is_refused(window, pick_files, press, tmp_path):
+    with Project.create(tmp_path / "busy.hypertag") as busy:
+        pick_files(busy.path)
+        press("Ctrl+O")
+    assert "open in another window" in window.notice.text
+    assert window.session.project.path.stem == "Sample"
+
+
+def test_a_damaged_project_offers_its_backup(
+    window, pick_files, press, answer_dialog, qtbot, tmp_path, screenshot
+):
+    with Project.create(tmp_path / "field.hypertag") as project:
+        finish(project.sentences.add(read_text("It hums.")))
+        backups.back_up(project)
+    project.path.write_bytes(b"ruined")
+    pick_files(project.path)
+    press("Ctrl+O")
+    screenshot(window, "damaged")
+    answer_dialog()
+    qtbot.mouseClick(window.notice.remedy, Qt.MouseButton.LeftButton)
+    restored = window.session.project
+    assert (restored.path.stem, len(restored.sentences)) == ("field restored", 1)
+    assert project.path.read_bytes() == b"ruined"
+
+
+def test_one_sheet_lists_the_keys_of_every_workspace(window, press, screenshot):
+    press("F1")
+    sheet = window.findChild(Sheet)
+    screenshot(sheet, "keys")
+    text = sheet.page.toPlainText()
+    assert all(word in text for word in (*WORKSPACES, "Ctrl+Z", "Subject starts here", "F5"))
+
+
+@pytest.mark.qt_no_exception_capture
+def test_a_fault_is_logged_and_shown_and_the_window_lives(window, press, monkeypatch, qtbot):
+    reporter = faults.FaultReporter()
+    monkeypatch.setattr(sys, "excepthook", reporter.report)
+    action(window, "Divide", lambda: 1 / 0, "F12")
+    press("F12")
+    qtbot.waitUntil(reporter.dialog.isVisible)
+    assert "ZeroDivisionError" in faults.log_path().read_text()
+    qtbot.keyClick(reporter.dialog, Qt.Key.Key_Return)
+    window.activateWindow()
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
+    press("Return")
+    assert window.session.project.sentences[1].annotation is not None

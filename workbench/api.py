@@ -1,0 +1,115 @@
+"""What scripts use, as `workbench.load` and so on. docs/reference.md describes it."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.tagset import default_tagset
+from workbench.errors import WorkbenchError
+from workbench.formats import _refuse, read_sentences
+from workbench.formats.inputs import Input
+from workbench.formats.reading import sentences_of
+from workbench.grammar.rule_file import default_rules
+from workbench.nets.settings import Settings
+from workbench.parsing import scoring, training
+from workbench.parsing.explanation import contest
+from workbench.parsing.model import Model
+from workbench.parsing.parse import Parse
+from workbench.project import model_file
+from workbench.project.project import Project
+from workbench.project.schema import SUFFIX
+from workbench.project.shipped import shipped_lexicon
+from workbench.steps import finish
+
+__all__ = ["Annotation", "Kind", "Parse", "Parser", "Sentence", "load", "read", "train"]
+
+FilePath = str | PathLike[str]
+
+
+class Parser:
+    """A trained model, from `load` or `train`. Threads may share it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def parse(self, text: str) -> list[Parse]:
+        """Split running text into sentences and words, and parse each sentence."""
+        if not text.strip():
+            return []
+        found = sentences_of([Input("Text", text=text, format="text")], self._model.tagset, _refuse)
+        return self._model.parse_all([sentence.words for sentence in found])
+
+    def parse_words(self, sentences: Iterable[Sequence[str]]) -> list[Parse]:
+        """Parse sentences that are lists of words already."""
+        return self._model.parse_all(list(map(_checked, sentences)))
+
+    def alternatives(self, words: Sequence[str]) -> list[Parse]:
+        """Up to nine placements of the subject, the best first."""
+        return self._model.alternatives(_checked(words))
+
+    def explain(self, parse: Parse, rival: Parse) -> dict[str, float]:
+        """Each input that the two do not share. The values add up to their difference in Γ."""
+        if parse.words != rival.words:
+            raise WorkbenchError("the two parses are of different sentences")
+        return dict(contest(self._model, parse, rival).differences)
+
+    def evaluate(
+        self, sentences: Iterable[Sentence], *, given_tags: bool = False
+    ) -> dict[str, float | None]:
+        """`sentences`, and each measure in percent; `None` where no sentence applies."""
+        result = finish(scoring.evaluate(self._model, sentences, given_tags))
+        return {"sentences": len(result.sentences), **result.scores}
+
+    def save(self, path: FilePath) -> None:
+        model_file.save_model(self._model, Path(path))
+
+
+def load(path: FilePath | None = None) -> Parser:
+    """A model file or, with no path, the English model."""
+    return Parser(model_file.shipped_model() if path is None else model_file.load_model(Path(path)))
+
+
+def read(path: FilePath) -> list[Sentence]:
+    """The sentences of a project, or of a file or folder in any format that `import` reads."""
+    if not _is_project(path):
+        return read_sentences(Path(path))
+    with Project(path, writable=False) as project:
+        return list(project.sentences)
+
+
+def train(
+    corpus: FilePath | Iterable[Sentence],
+    *,
+    net: str = "structured",
+    tuples: str = "both",
+    threshold: float = Settings.threshold,
+    given_tags: bool = False,
+    seed: int = 0,
+) -> Parser:
+    """A project brings its tagset, lexicon edits and rules. Other corpora get the English ones."""
+    try:
+        chosen = {"net": net, "tuples": tuples, "threshold": threshold, "seed": seed}
+        settings = Settings.from_dict(chosen | {"given_tags": given_tags})
+    except ValueError as error:
+        raise WorkbenchError(str(error)) from error
+    if isinstance(corpus, str | PathLike) and _is_project(corpus):
+        with Project(corpus, writable=False) as project:
+            steps = training.train(
+                project.sentences.annotated(), settings, project.lexicon(), project.rules
+            )
+    else:
+        sentences = read(corpus) if isinstance(corpus, str | PathLike) else list(corpus)
+        lexicon = shipped_lexicon(default_tagset())
+        steps = training.train(sentences, settings, lexicon, default_rules())
+    return Parser(finish(steps))
+
+
+def _is_project(path: FilePath) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
+def _checked(words: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(words, str):
+        raise WorkbenchError("a sentence here is a list of words; `parse` takes running text")
+    return Sentence(tuple(words)).words
