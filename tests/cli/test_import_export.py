@@ -1,31 +1,9 @@
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-
-ROOT = Path(__file__).parents[2]
-INPUTS = ROOT / "tests" / "inputs"
-
-
-@pytest.fixture
-def hypertag(tmp_path):
-    def run(*arguments, stdin=""):
-        command = [sys.executable, ROOT / "main.py", *arguments]
-        ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-        return subprocess.run(
-            command,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env=ascii_only,
-        )
-
-    return run
+INPUTS = Path(__file__).parents[1] / "inputs"
 
 
 def test_import_then_export(hypertag, tmp_path):

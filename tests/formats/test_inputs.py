@@ -19,6 +19,9 @@ def each_line(change):
 
 VARIANTS = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "windows twice": lambda text: text.replace("\n", "\r\r\n").encode(),
+    "in a code fence": lambda text: f"```text\n{text}\n```\n".encode(),
+    "padded": each_line(lambda line: f"{line}\0\0"),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
     "ansi": lambda text: text.encode("cp1252"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),

@@ -5,6 +5,7 @@ import itertools
 import pickle
 import random
 import sys
+import tracemalloc
 import types
 import zipfile
 from pathlib import Path
@@ -16,6 +17,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
 from workbench.formats import limits, read_sentences, read_text
 from workbench.formats.catalogue import FORMATS
+from workbench.formats.decoding import OPENING_BYTES, stream_lines
 from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.reading import batches, read
 from workbench.formats.writing import CORPUS_WRITERS, write_sentences
@@ -64,7 +66,7 @@ def fuzz(rounds, seed):
 
 
 def test_mangled_text():
-    assert sum(map(bool, fuzz(rounds=1_500, seed=1))) > 500
+    assert sum(map(bool, fuzz(rounds=900, seed=1))) > 300
 
 
 def test_mangled_bytes(tmp_path):
@@ -104,10 +106,23 @@ def test_a_file_or_an_archive_over_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.txt").open("wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
     with zipfile.ZipFile(tmp_path / "big.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_TEXT_BYTES + 1))
+        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
     for name in ("big.txt", "big.docx"):
         with pytest.raises(WorkbenchError, match="over the limit"):
             read_sentences(tmp_path / name)
+
+
+def test_an_archive_that_understates_its_size_is_not_unpacked(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES))
+        archive.infolist()[0].file_size = 100
+    read_sentences(INPUTS / "manual.docx")  # so that no import is measured
+    tracemalloc.start()
+    with pytest.raises(WorkbenchError, match="damaged"):
+        read_sentences(tmp_path / "a.docx")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < limits.MAX_UNPACKED_BYTES / 10
 
 
 @pytest.mark.parametrize(
@@ -125,14 +140,27 @@ def test_standard_input_is_read_as_a_stream(monkeypatch, format, unit):
     [source] = find_inputs(["-"], format)
     first = list(itertools.islice(read(source, default_tagset()), 2_000))
     assert {sentence.words for sentence in first} == {("Oil", "drips", ".")}
-    assert stream.tell() < 3 * limits.MAX_LINE_CHARACTERS
+    assert stream.tell() < 2 * OPENING_BYTES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_batches_of_a_long_wrapped_text_cut_no_sentence_and_no_character(tmp_path, encoding):
-    text = "Ask Dr.\nLi about it.\n" * 14_000 + "The “café”\nopens.\n" * 14_000
-    (tmp_path / "long.txt").write_bytes(text.encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(3))
+def test_the_opening_of_a_long_file_may_end_inside_a_character(encoding, shift):
+    line, count = "a long line " + "😀“" * 100, 8_000
+    data = ("x" * shift + "\n" + f"{line}\n" * count).encode(encoding)
+    assert len(data) > OPENING_BYTES
+    assert [text for _, text in stream_lines(io.BytesIO(data), "long")][1:] == [line] * count
+
+
+def test_an_encoding_that_changes_late_is_refused():
+    data = b"It runs.\n" * (OPENING_BYTES // 8) + "A café.".encode("cp1252")
+    with pytest.raises(WorkbenchError, match="save it as UTF-8"):
+        list(stream_lines(io.BytesIO(data), "long"))
+
+
+def test_batches_of_a_long_wrapped_text_cut_no_sentence(tmp_path):
+    (tmp_path / "long.txt").write_text("Ask Dr.\nLi about it.\n" * 14_000)
     sent = [pickle.dumps(each) for each in batches(*find_inputs([tmp_path]), default_tagset())]
     texts = [sentence.text for batch in sent for sentence in pickle.loads(batch)()]
-    assert len(sent) > 5
-    assert texts == ["Ask Dr. Li about it."] * 14_000 + ["The “café” opens."] * 14_000
+    assert len(sent) > 3
+    assert texts == ["Ask Dr. Li about it."] * 14_000

@@ -1,3 +1,7 @@
+import csv
+import io
+import zipfile
+
 import docx
 import pytest
 from docx.oxml import parse_xml
@@ -26,7 +30,8 @@ def read(tmp_path):
     ("tree", "expected", "kind"),
     [
         (
-            "(S (NP-TMP (NN Today)) (NP-SBJ-1 (NP (DT the) (NN oil) (NN pump)) (PP (IN in) (NP (PRP it)))) (VP (VBZ runs)))",
+            "(S (NP-TMP (NN Today)) (NP-SBJ-1 (NP (DT the) (NN oil) (NN pump))"
+            " (PP (IN in) (NP (PRP it)))) (VP (VBZ runs)))",
             "Today [ the oil { pump } in it ] runs",
             "declarative",
         ),
@@ -51,7 +56,8 @@ def read(tmp_path):
             "declarative",
         ),
         (
-            "(S (SBAR (IN If) (S (NP-SBJ (PRP it)) (VP (VBZ leaks)))) (NP-SBJ (-NONE- *)) (VP (VB stop)))",
+            "(S (SBAR (IN If) (S (NP-SBJ (PRP it)) (VP (VBZ leaks))))"
+            " (NP-SBJ (-NONE- *)) (VP (VB stop)))",
             "If it leaks stop",
             "no subject",
         ),
@@ -66,6 +72,7 @@ def read(tmp_path):
             "inverted",
         ),
         ("(NP (-LRB- -LRB-) (CD 1\\/2) (-RRB- -RRB-))", "( 1/2 )", "no subject"),
+        ("(S (NP-SBJ *) (VP Go))", "Go", "no subject"),
         ("(S (NP The pump) (VP leaks))", "[ The { pump } ] leaks", "declarative"),
     ],
 )
@@ -126,8 +133,14 @@ def test_a_comment_among_the_rows_does_not_cut_the_sentence(read):
         "<s>\nThe_AT oil_NN1\ndrips_VVZ ._.\n</s>\n<s>\nIt_PPH1 stops_VVZ ._.\n</s>",
         "=======\n\n[ The/DT oil/NN ]\n\ndrips/VBZ ./.\n\n[ It/PRP ]\nstops/VBZ ./.\n",
         "The/DT\noil/NN\ndrips/VBZ\n./.\n\nIt/PRP\nstops/VBZ\n./.\n",
+        "The\tDT\tthe\noil\tNN\toil\ndrips\tVBZ\tdrip\n.\tSENT\t.\nIt\tPP\tit\nstops\tVBZ\n.\tSENT\n",
+        "-DOCSTART- -X- O\n\nThe DT B-NP\noil NN I-NP\ndrips VBZ O\n. . O\n\n"
+        "It PRP O\nstops VBZ O\n. . O",
+        '<s n="1">The_AT0 oil_NN1 drips_VVZ ._PUN -----_PUN\n<s n="2">It_PNP stops_VVZ ._PUN</s>',
+        "A01 0010 The|DT oil|NN drips|VBZ .|.\nA01 0020 It|PRP stops|VBZ .|.\n",
+        "The/DT oil/NN drips/VBZ.\nIt/PRP stops/VBZ.\n",
+        "The/DT oil/NN drips/VBZ ./.\nIt_PRP stops_VBZ ._.\n",
     ],
-    ids=["brown", "one line", "claws", "penn chunks", "a word a line"],
 )
 def test_layouts_of_tagged_text(text):
     first, second = read_text(text)
@@ -137,7 +150,8 @@ def test_layouts_of_tagged_text(text):
 
 
 def test_typed_brackets(read):
-    text = "If so, [Dr. Li's {pump/NOUN}] stops and/or leaks.\nStop it!\n[It] works.\n[A] [b] c\n[a {b c}] d"
+    text = "If so, [Dr. Li's {pump/NOUN}] stops and/or leaks.\n"
+    text += "Stop it!\n[It] works.\n[A] [b] c\n[a {b c}] d"
     sentences = [
         "If so , [ Dr. Li 's { pump } ] stops and / or leaks .",
         "Stop it !",
@@ -154,6 +168,8 @@ def test_typed_brackets(read):
         "[1] Smith wrote it.",
         "(It leaks (a lot).)",
         "Use and/or.",
+        "Stop .\nGo .\nRun .",
+        "Log in.\nSign in.\nGo to bed.",
         "Text, however, matters.\nSo, I think, does form.",
         "1 cup of flour and about 2 eggs",
         "input/output and/or read/write",
@@ -176,11 +192,76 @@ def test_prose_is_not_taken_for_another_format(text):
         '"If so, stop."\nOil drips.\n',
         "nr|Satz\n1|If so, stop.\n2|Oil drips.\n",
         "id,sentence\n1,If so, stop.\n2,Oil drips.\n",
+        'sentence,\n"If so, stop.",\nOil drips.,\n',
+        'id,sentence,text\n1,1,"If so, stop."\nid,sentence,text\n2,2,Oil drips.\n',
+        "| id | full sentence text |\n|---|---|\n| 1 | If so, stop. |\n| 2 | Oil drips. |\n",
+        "```csv\nsentence\nIf so, stop.\nOil drips.\n```\n",
         'id,sentence\n0,"Never closed\n1,"If so, stop."\n2,Oil drips.\n',
     ],
 )
 def test_spreadsheets(read, text):
     assert read(text, ".csv")[0] == ["If so , stop .", "Oil drips ."]
+
+
+def test_quotes_of_speech_in_a_spreadsheet(read):
+    speech = 'id\tsentence\n1\t"Go on\n2\tand stop."\n'
+    assert read(speech, ".tsv") == (['" Go on', 'and stop . "'], [])
+    protected = 'id,sentence\n1,"Say \\"no\\", then."\n'
+    assert read(protected, ".csv") == (['Say " no " , then .'], [])
+
+
+def test_numbers_before_sentences_are_no_words(read):
+    assert read("1\tIt runs.\n2\tIt stops.\n")[0] == ["It runs .", "It stops ."]
+    assert read("(1) [It] runs.\n2. [It] stops.\n")[0] == [
+        "[ { It } ] runs .",
+        "[ { It } ] stops .",
+    ]
+
+
+def test_a_sheet_of_numbers_is_refused(read):
+    with pytest.raises(WorkbenchError, match="no column holds sentences"):
+        read("a,b\n1,2\n3,4\n", ".csv")
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_conllu_that_went_through_a_spreadsheet(delimiter, quoting):
+    rows = [
+        ['# text = Go, "now"', *[""] * 9],
+        ["1", "Go", "go", "VERB", "_", "_", "0", "root", "_", "_"],
+        ["2", ",", ",", "PUNCT", "_", "_", "1", "punct", "", ""],
+        ["3", '"', '"', "PUNCT", "_", "_", "1", "punct", "_", "_"],
+        [""] * 10,
+    ]
+    csv.writer(saved := io.StringIO(), delimiter=delimiter, quoting=quoting).writerows(rows * 2)
+    sentences = read_text(saved.getvalue())
+    assert [(s.words, s.text) for s in sentences] == [(("Go", ",", '"'), 'Go, "now"')] * 2
+
+
+def test_what_lies_between_trees_is_reported(read):
+    text = "(draft copy)\n(S (NP (PRP It)) (VP (VBZ runs))))\n(NP (-LRB- () (NN x) (-RRB- )))\n"
+    assert read(text, ".mrg") == (["[ { It } ] runs", "( x )"], [1, 2])
+
+
+@pytest.mark.parametrize(
+    "tags", [("DET CENTRAL ART", "N NOM SG", "V PRES"), ("det", "n sg", "vblex")]
+)
+def test_the_tags_of_english_constraint_grammars(tags):
+    pairs = zip(("The", "oil", "drips"), tags, strict=True)
+    [sentence] = read_text("".join(f'"<{word}>"\n\t"{word}" <x> {tag}\n' for word, tag in pairs))
+    assert sentence.annotation.tags == ("DET", "NOUN", "VERB")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["£5", "“A”", "Set charset=cp1252 for é"])
+def test_even_a_few_odd_characters_are_decoded_rightly(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read_sentences(tmp_path / "a.txt")[0].text == text
+
+
+def test_the_file_of_another_program_is_named(tmp_path):
+    with pytest.raises(WorkbenchError, match=r"a workbook; save its sheet as \.csv"):
+        read_sentences(tmp_path / "a.XLSX")
 
 
 def test_a_spreadsheet_may_name_subjects(read):
@@ -201,7 +282,7 @@ def test_json_lines(read):
     assert read("\n".join(lines), ".jsonl") == (["[ { It } ] runs", "Oil drips ."], [2, 3, 7])
 
 
-def test_word_file_with_merged_cells_and_tracked_changes(tmp_path):
+def test_word_file_with_merged_cells_tracked_changes_and_a_note(tmp_path):
     document = docx.Document()
     paragraph = document.add_paragraph("The pump ")._p
     for change in (
@@ -213,8 +294,11 @@ def test_word_file_with_merged_cells_and_tracked_changes(tmp_path):
     table.cell(0, 0).merge(table.cell(0, 1)).text = "Once only."
     document.add_paragraph("Heading\nThe end.")
     document.save(tmp_path / "misnamed.txt")
+    with zipfile.ZipFile(tmp_path / "misnamed.txt", "a") as archive:
+        note = "<w:footnote><w:p><w:r><w:t>A note.</w:t></w:r></w:p></w:footnote>"
+        archive.writestr("word/footnotes.xml", f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>")
     texts = [sentence.text for sentence in read_sentences(tmp_path / "misnamed.txt")]
-    assert texts == ["The pump runs.", "Once only.", "Heading", "The end."]
+    assert texts == ["The pump runs.", "Once only.", "Heading", "The end.", "A note."]
 
 
 def test_a_folder_is_read_in_order_past_files_that_cannot_be(tmp_path):
@@ -244,7 +328,9 @@ def test_a_folder_is_read_in_order_past_files_that_cannot_be(tmp_path):
     [
         (None, "cannot read"),
         (b" \n", "no sentences"),
-        (b"%PDF-1.4", "PDF"),
+        (b"{\\rtf1 It runs.}", "not text"),
+        ("It runs.".encode("utf-16-le"), "not text"),
+        (b"\x81\x8d", "not text"),
         (bytes(range(128)), "not text"),
     ],
 )

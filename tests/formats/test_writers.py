@@ -82,6 +82,12 @@ def test_a_treebank_survives_each_format_without_a_suffix_to_tell_it(format, tre
         assert [replace(s, source=None) for s in back] == [replace(s, source=None) for s in corpus]
 
 
+@pytest.mark.parametrize("format", CORPUS_WRITERS)
+def test_words_that_look_like_markup_read_back(format):
+    words = ('"Stop,"', "<s>", "</s>", "a<p>b", "=====", "1.", "$.")
+    assert [sentence.words for sentence in again(format, [Sentence(words)])] == [words]
+
+
 def without_marks(text):
     lines = []
     for line in text.split("\n"):

@@ -23,9 +23,12 @@ def read_sentences(
     return list(sentences_of(find_inputs([path]), tagset or default_tagset(), warn or _refuse))
 
 
-def read_text(text: str, tagset: Tagset | None = None, warn: Warn | None = None) -> list[Sentence]:
-    """The same for a text."""
-    return list(sentences_of([Input.pasted(text)], tagset or default_tagset(), warn or _refuse))
+def read_text(
+    text: str, tagset: Tagset | None = None, warn: Warn | None = None, format: str = ""
+) -> list[Sentence]:
+    """The same for a text. Its `format`, a key of `catalogue.FORMATS`, is detected unless given."""
+    source = Input.pasted(text, format)
+    return list(sentences_of([source], tagset or default_tagset(), warn or _refuse))
 
 
 def _refuse(problem: Problem) -> None:

@@ -14,6 +14,7 @@ from workbench.tagging.tokeniser import tokenise
 _UNANNOTATED = "unannotated"
 _MARK = re.compile(r"((?:\\.|[^\[\]{}])*+)([\[\]{}]|$)")
 _NOTE = re.compile(r"#\s*(document|kind)\s*[:=](.*)", re.IGNORECASE)
+_EXAMPLE_NUMBER = re.compile(r"^(?:\(\d{1,4}[a-z]?\)|\d{1,4}[a-z]?[.)]|\d{1,6}(?=\t))\s+")
 _ORDERS = ("", "[]", "[{}]")
 _TYPED = re.compile(r"(?:^|(?<=, ))\[[^\[\]]*[^\W\d][^\[\]]*\] *[a-z'’]|\[ [^\[\]]+ \]")
 _WITH_HEAD = re.compile(r"\[[^\[\]{}\"]*\{[^\[\]{}\"]+\}[^\[\]{}]*\]")
@@ -22,6 +23,7 @@ _SECOND_SENTENCE = re.compile(r"[a-z]{4}[.!?] +[A-Z\[]")
 
 def looks_like(lines: Sequence[str]) -> bool:
     """Prose has square brackets too, but neither so many nor with braces in them."""
+    lines = [_EXAMPLE_NUMBER.sub("", line.lower() if line.isupper() else line) for line in lines]
     headed = sum(_WITH_HEAD.search(line[:500]) is not None for line in lines)
     typed = sum(
         line.count("[") == 1
@@ -34,7 +36,7 @@ def looks_like(lines: Sequence[str]) -> bool:
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     kind = ""
     for number, line in lines:
-        line = line.strip().partition("\t# ")[0]
+        line = _EXAMPLE_NUMBER.sub("", line.strip().partition("\t# ")[0])
         if note := _NOTE.match(line):
             if note[1].lower() == "kind":
                 kind = note[2].strip()

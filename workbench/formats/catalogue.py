@@ -34,7 +34,7 @@ FORMATS = {
     "jsonl": Format("JSON Lines", jsonl.read, ".jsonl .ndjson", jsonl.looks_like),
     "cg3": Format("CG-3 stream", cg3.read, ".cg3 .cg .vislcg", cg3.looks_like),
     "conllu": Format(
-        "CoNLL-U or CoNLL-X", conllu.read, ".conllu .conll .conllx", conllu.looks_like
+        "CoNLL-U or CoNLL-X", conllu.read, ".conllu .conll .conllx .conllup", conllu.looks_like
     ),
     "penn": Format(
         "Penn Treebank", penn.read, ".mrg .ptb .penn .tree .trees .prd .psd", penn.looks_like
@@ -67,4 +67,6 @@ def detect(suffix: str, start: Iterable[str]) -> str:
     # A cell or a typed line can hold anything, so only a strict format overrules those suffixes.
     if named in ("csv", "brackets"):
         fits = [name for name in fits if name in ("jsonl", "cg3", "conllu")]
+    if named == "text" and not fits and sheet_layout.is_numbered(lines):
+        return "csv"
     return named if named in fits or not fits else fits[0]

@@ -22,6 +22,27 @@ _CLOSERS = frozenset(".!?”’)]")
 _SUBJECT, _HEAD = "&SUBJECT", "&HEAD"
 _OURS = re.compile(rf" (?:{_SUBJECT}|{_HEAD}|&TAG:\S+)(?!\S)")
 _UNANNOTATED = "unannotated"
+# The word classes of the English grammars of Helsinki, VISL and Apertium, as universal tags.
+_CG_TAGS = {
+    theirs: universal
+    for universal, names in {
+        "NOUN": "N ABBR",
+        "PROPN": "NP PROP",
+        "VERB": "V VBLEX VBHAVER VBDO PCP1 PCP2",
+        "AUX": "VBSER VAUX VBMOD",
+        "ADJ": "A",
+        "ADV": "PREADV NEG-PART",
+        "DET": "ART PREDET",
+        "PRON": "PRN PERS INDP REL",
+        "ADP": "PREP PRP PR",
+        "CCONJ": "CC KC CNJCOO",
+        "SCONJ": "CS KS CNJSUB CNJADV",
+        "PART": "INFMARK> INFM GEN",
+        "INTJ": "INTERJ IJ",
+        "PUNCT": "SENT CM CLB PU LPAR RPAR",
+    }.items()
+    for theirs in names.split()
+}
 
 
 @dataclass
@@ -56,7 +77,7 @@ def _windows(lines: Iterable[Line]) -> Iterator[_Window]:
             continue
         word = cohort and cohort[1]
         if word and not window.kind and _DOLLAR_PUNCTUATION.fullmatch(word):
-            word = word[1]
+            line, word = line.replace(word, word[1], 1), word[1]
         if word and window.kind is None and _ends_before(window, word):
             yield window
             window = _Window(number)
@@ -91,7 +112,10 @@ def _sentence(window: _Window, context: Context) -> Sentence:
 def _annotation(window: _Window, context: Context) -> Annotation | None:
     if window.kind == _UNANNOTATED:
         return None
-    tags = context.translate(window.words, [_tag(each, context) for each in window.readings])
+    given = [_tag(each, context) for each in window.readings]
+    if any(tag and tag.upper() in _CG_TAGS and not context.translator.knows(tag) for tag in given):
+        given = [tag and _CG_TAGS.get(tag.upper(), tag) for tag in given]
+    tags = context.translate(window.words, given)
     marks = [set(itertools.chain(*readings)) for readings in window.readings]
     inside = [index for index, found in enumerate(marks) if _SUBJECT in found]
     if not inside and not window.kind:
@@ -108,13 +132,16 @@ def _tag(readings: list[list[str]], context: Context) -> str | None:
     for reading in readings:
         chosen = [tag.removeprefix("&TAG:") for tag in reading if tag.startswith("&TAG:")]
         plain = chosen or [tag for tag in reading if tag[0] not in "<@&#"]
-        found.add(next(filter(context.translator.knows, plain), plain[0] if plain else None))
+        known = (tag for tag in plain if tag.upper() in _CG_TAGS or context.translator.knows(tag))
+        found.add(next(known, plain[0] if plain else None))
     return found.pop() if len(found) == 1 else None
 
 
 def cohort(word: str, readings: Iterable[str]) -> str:
     """A word's lines, given each reading's tags."""
     lemma = word.lower().replace("\\", "\\\\")
+    if lemma.startswith("<") and ">" in lemma:  # It would be taken for the next word.
+        lemma = f"\\{lemma}"
     return "\n".join([f'"<{word}>"', *(f'\t"{lemma}" {tags}'.rstrip() for tags in readings)])
 
 

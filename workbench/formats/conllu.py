@@ -7,13 +7,12 @@ from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.errors import WorkbenchError
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
+from workbench.formats.conllu_rows import cells, plain_line
 from workbench.formats.context import Context, brief
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 
 _FORMAT = "conllu"
-_COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
-_ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
 _NOTE = re.compile(r"#\s*(text|newdoc(?: id)?)\s*=(.*)", re.IGNORECASE)
@@ -28,7 +27,7 @@ _OLDER_RELATIONS = {
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    rows = (line for line in lines if "\t" in line or "_" in line)
+    rows = (line for line in map(plain_line, lines) if "\t" in line or "_" in line)
     return 2 * sum(_ROW.fullmatch(line) is not None for line in rows) >= len(lines)
 
 
@@ -43,24 +42,20 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
     block: list[Line] = []
     rows_end, has_words = 0, False
     for number, line in lines:
-        bare = line.strip()
-        if bare.startswith('"#'):  # A spreadsheet quotes a comment that holds a comma or a quote.
-            line = bare = _unquoted(bare)
-        restarts = has_words and bare[:1] in "01" and _FIRST_ROW.match(bare)
-        if restarts or (rows_end and not bare):
+        line = plain_line(line)
+        restarts = has_words and line.startswith(("0", "1")) and _FIRST_ROW.match(line)
+        if restarts or (rows_end and not line):
             whole, block = block[:rows_end], block[rows_end:]
             yield whole
             rows_end, has_words = 0, False
             if restarts:
                 start = block[0][0] if block else number
                 context.warn(start, "a blank line is missing before this sentence")
-        if not bare or len(block) > MAX_SENTENCE_LINES:
+        if not line or len(block) > MAX_SENTENCE_LINES:
             continue
-        if bare[0] == "#":
-            block.append((number, line.lstrip().rstrip("\t")))
-        else:
-            block.append((number, bare))
-            rows_end, has_words = len(block), has_words or bare.split(None, 1)[0].isdecimal()
+        block.append((number, line))
+        if line[0] != "#":
+            rows_end, has_words = len(block), has_words or line.split(None, 1)[0].isdecimal()
     if rows_end or len(block) > MAX_SENTENCE_LINES:
         yield block
 
@@ -68,7 +63,7 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
 def _sentence(block: list[Line], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
-    kept, rows, numbers, text = [], [], [], ""
+    kept, rows, numbers, text = [], list[list[str]](), [], ""
     for number, line in block:
         context.line = number
         if line[0] == "#":
@@ -82,7 +77,7 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
             context.warn(number, f"“{brief(line)}” is no row of a word, so it is kept as a comment")
             kept.append(f"# {line}")
         else:
-            row = _row(line)
+            row = cells(line)
             kept.append("\t".join(row))
             if row[0].isdecimal():
                 rows.append(row)
@@ -96,28 +91,6 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
     else:
         annotation = _annotation(rows, numbers, context)
     return context.sentence(words, annotation, text, Source(_FORMAT, "\n".join(kept)))
-
-
-def _row(line: str) -> list[str]:
-    row = line.split("\t")
-    if len(row) != _COLUMNS or " " in line or '"' in line or "" in row:
-        if len(row) not in (_COLUMNS, _COLUMNS_OF_CONLL_X):
-            row = line.split()
-        row = [_unquoted(cell.strip()) or "_" for cell in row]
-        if len(row) == _COLUMNS_OF_CONLL_X:
-            row += ["_", "_"]
-    if len(row) != _COLUMNS:
-        raise WorkbenchError(f"the row has {len(row)} columns instead of {_COLUMNS}")
-    if not _ID.fullmatch(row[0]):
-        raise WorkbenchError(f"“{brief(row[0])}” is not the number of a word")
-    return row
-
-
-def _unquoted(cell: str) -> str:
-    """Without the quotes that a spreadsheet puts round a cell with a quote or a comma."""
-    inside = cell[1:-1]
-    is_quoted = cell[:1] == cell[-1:] == '"' and ('""' in inside or "," in inside or "#" in inside)
-    return inside.replace('""', '"') if is_quoted else cell
 
 
 def _annotation(rows: list[list[str]], numbers: list[int], context: Context) -> Annotation | None:

@@ -1,7 +1,9 @@
 """Bytes as numbered lines of text, a block at a time."""
 
 import codecs
+import functools
 import io
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,23 +15,13 @@ from workbench.errors import WorkbenchError
 from workbench.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
 
+OPENING_BYTES = 4 * 2**20
+"""So much of a stream settles its encoding, so that memory does not grow with its length."""
+
 _BLOCK = 2**18
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
-# Byte-order marks, also inside files that were joined end to end, and a terminal's colours.
-_DEBRIS = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")
-_OTHER_PROGRAMS = {
-    b"%PDF-": "a PDF file",
-    b"{\\rtf": "an RTF file",
-    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
-    b"PK\x03\x04": "a zip archive or a workbook",
-    b"\x1f\x8b": "a compressed file",
-    b"SQLite format 3": "a project or another database",
-}
-
-
-def read_whole(path: Path) -> str:
-    return "".join(f"{line}\n" for _, line in file_lines(path))
+# Byte-order marks, also inside files that were joined end to end; a terminal's colours; the
+# padding of a line; and the spare return of line ends that were converted for Windows twice.
+_DEBRIS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
 
 
 def file_lines(path: Path) -> Iterator[Line]:
@@ -43,42 +35,39 @@ def file_lines(path: Path) -> Iterator[Line]:
 
 
 def stream_lines(file: BinaryIO, name: str) -> Iterator[Line]:
-    return _lines(_decoded(file, name), name)
+    opening = file.read(OPENING_BYTES)
+    match = charset_normalizer.from_bytes(
+        _whole_characters(opening),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        # Tags and columns look like noise to the library, and would sway its choice.
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise not_text(name)
+    reads = (functools.partial(each.read, _BLOCK) for each in (io.BytesIO(opening), file))
+    blocks = itertools.chain.from_iterable(iter(read, b"") for read in reads)
+    try:
+        yield from _lines(codecs.iterdecode(blocks, match.encoding), name)
+    except UnicodeError as error:
+        raise not_text(name) from error
 
 
 def text_lines(text: str, name: str) -> Iterator[Line]:
     return _lines((text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK)), name)
 
 
-def _decoded(file: BinaryIO, name: str) -> Iterator[str]:
-    """The first block that is not plain ASCII settles the encoding."""
-    decoder = None
-    block = file.read(_BLOCK)
-    for signature, what in _OTHER_PROGRAMS.items():
-        if block.startswith(signature):
-            raise WorkbenchError(f"{name}: this is {what}; save its text as .txt, .csv or .docx")
-    while block:
-        following = file.read(_BLOCK)
-        if decoder is None and (b"\0" in block or not block.isascii()):
-            sample = block + following[: _character_start(following)]
-            decoder = codecs.getincrementaldecoder(_encoding(sample, name))("replace")
-        yield decoder.decode(block, final=not following) if decoder else block.decode()
-        block = following
+def not_text(name: str) -> WorkbenchError:
+    return WorkbenchError(
+        f"{name}: this is not text in one of UTF-8, UTF-16 and Windows-1252; save it as UTF-8"
+    )
 
 
-def _character_start(data: bytes) -> int:
-    """Where a sample can end without cutting a character of UTF-8 or a unit of UTF-16 or 32."""
-    starts = (at for at in range(0, len(data), 4) if not 0x80 <= data[at] < 0xC0)
-    return next(starts, len(data))
-
-
-def _encoding(sample: bytes, name: str) -> str:
-    # Tags and columns look like noise to the library, so no amount of that rules an encoding out.
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
-    match = matches.best()
-    if match is None or len(_CONTROL.findall(str(match))) > 1 + len(sample) // 50:
-        raise WorkbenchError(f"{name}: this is not text in UTF-8, UTF-16 or Windows-1252")
-    return match.encoding
+def _whole_characters(opening: bytes) -> bytes:
+    """Where more follows, end after two bytes of ASCII, which cuts no character in two."""
+    ends = range(len(opening), 0, -2) if len(opening) == OPENING_BYTES else ()
+    return opening[: next((end for end in ends if opening[end - 2 : end].isascii()), None)]
 
 
 def _lines(blocks: Iterable[str], name: str) -> Iterator[Line]:

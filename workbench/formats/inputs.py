@@ -11,6 +11,18 @@ from workbench.formats import decoding, word
 from workbench.formats.records import Line
 
 _STANDARD_INPUT = "-"
+_OTHER_PROGRAMS = {
+    suffix: what
+    for suffixes, what in {
+        ".pdf": "a PDF file; save or paste its text",
+        ".doc .rtf .odt .pages": "a word processor's own file; save it as .docx or .txt",
+        ".xls .xlsx .ods .numbers": "a workbook; save its sheet as .csv",
+        ".html .htm": "a web page; save or paste its text",
+        ".zip .gz .tgz .bz2 .xz .7z": "an archive; unpack it first",
+        ".hypertag": "a project; export its corpus first",
+    }.items()
+    for suffix in suffixes.split()
+}
 
 
 @dataclass(frozen=True)
@@ -24,8 +36,8 @@ class Input:
     in_folder: bool = False  # nobody named it, so it may be anything
 
     @classmethod
-    def pasted(cls, text: str) -> "Input":
-        return cls("Pasted text", text=text)
+    def pasted(cls, text: str, format: str = "") -> "Input":
+        return cls("Pasted text", text=text, format=format)
 
     @property
     def document(self) -> str:
@@ -44,6 +56,8 @@ class Input:
             return decoding.stream_lines(sys.stdin.buffer, self.name)
         if word.is_word_file(self.path):
             return word.lines(self.path)
+        if what := _OTHER_PROGRAMS.get(self.suffix):
+            raise WorkbenchError(f"{self.name}: this is {what}")
         return decoding.file_lines(self.path)
 
 

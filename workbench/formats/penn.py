@@ -12,13 +12,14 @@ from workbench.formats.phrases import Phrase, annotate
 from workbench.formats.records import Line
 
 _PART = re.compile(r"[()]|[^\s()]+")
+_BARE_BRACKET = re.compile(r"\((-[LR]RB-) +[()]\)")  # as a word, where -LRB- or -RRB- should be
 _OPENING = re.compile(
     r"\(\s*+(?:(?:ROOT|TOP|S\w{0,4}|FRAG|INTJ|X|[A-Z]{1,3}P)(?:-\S*)?\s*+)?\(\s*+[\w$=.,:`'-]++[\s(]",
     re.IGNORECASE,
 )
 _NEW_TREE = re.compile(r"\s*\(\s*(?:\(|(?:ROOT|TOP)\b)", re.IGNORECASE)
 _EMPTY_TAGS = ("-NONE-", "ID", "CODE")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_TRACE = re.compile(r"\*(?:[A-Z?]+\*)?(?:-\d+)?")
 
 
 def looks_like(lines: Sequence[str]) -> bool:
@@ -30,7 +31,9 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     for number, parts in _trees(lines, context):
         with context.sentence_at(number):
             tree, words, tags = _build(parts)
-            if words:
+            if words and not (tree.children[0].children or tree.children[0].is_phrasal):
+                context.warn(number, f"“{brief(' '.join(parts))}” lies outside any tree")
+            elif words:
                 annotation = annotate(tree, words, context.translate(words, tags), context)
                 yield context.sentence(words, annotation)
 
@@ -49,8 +52,10 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
                 context.warn(number, f"“{brief(line)}” lies outside any tree")
             continue
         margin_begins = margin_begins or (depth > 0 and line[:1].isspace() and bool(line.strip()))
-        for part in _PART.findall(line):
+        for part in _PART.findall(_BARE_BRACKET.sub(r"(\1 \1)", line)):
             if not depth:
+                if part == ")" and parts and line.count(")") > line.count("("):
+                    context.warn(number, "a closing bracket is left over; check the tree before it")
                 if part != "(":
                     continue
                 first, parts = number, []
@@ -67,6 +72,10 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
 def _begins_tree(line: str, margin_begins: bool, parts: list[str]) -> bool:
     after_stop = "." in parts[-5:] and line[:2].upper() == "(S"
     return after_stop or (margin_begins and line[:1] == "(") or _NEW_TREE.match(line) is not None
+
+
+def _is_empty(word: str, phrase: Phrase) -> bool:
+    return phrase.label in _EMPTY_TAGS or bool(_TRACE.fullmatch(word) and phrase.is_phrasal)
 
 
 def _build(parts: list[str]) -> tuple[Phrase, list[str], list[str]]:
@@ -86,8 +95,8 @@ def _build(parts: list[str]) -> tuple[Phrase, list[str], list[str]]:
                 stack[-1].children.append(phrase)
         elif previous == "(":
             stack[-1].label = part.upper()
-        elif stack[-1].label not in _EMPTY_TAGS:
-            words.append(_BRACKETS.get(part.upper()) or tokens.unescape(part))
+        elif not _is_empty(part, stack[-1]):
+            words.append(tokens.PENN_BRACKETS.get(part.upper()) or tokens.unescape(part))
             # In a skeleton tree, words stand straight under their phrases and have no tags.
             tags.append("" if stack[-1].is_phrasal else stack[-1].label)
     if len(stack) > 1:

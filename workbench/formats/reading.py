@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -11,6 +12,7 @@ from workbench.errors import WorkbenchError
 from workbench.formats import word
 from workbench.formats.catalogue import BY_SUFFIX, FORMATS, detect
 from workbench.formats.context import Context
+from workbench.formats.decoding import not_text
 from workbench.formats.inputs import Input
 from workbench.formats.records import Item, Line, Problem
 
@@ -19,6 +21,8 @@ Batch: TypeAlias = Callable[[], list[Item]]
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
 _BATCH = 1_000
+_FENCE = re.compile(r"\s*```[\w-]*\s*")  # round what is copied from a chat or a README
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
 
 
 def read(source: Input, tagset: Tagset) -> Iterator[Item]:
@@ -59,10 +63,20 @@ def _open(source: Input) -> tuple[str, Iterator[Line]]:
         start.append(line)
         if (size := size + len(line[1])) > _SAMPLE_CHARACTERS:
             break
+    opening = "".join(text for _, text in start)
+    if opening.startswith(("%PDF-", "{\\rtf")) or len(_CONTROL.findall(opening)) > 1 + size // 50:
+        raise not_text(source.name)
+    whole: Iterator[Line] = itertools.chain(start, lines)
+    if _FENCE.fullmatch(next((text for _, text in start if text.strip()), "")):
+        start, whole = list(map(_unfenced, start)), map(_unfenced, whole)
     format = source.format or detect(source.suffix, (text[:5_000] for _, text in start))
     if format == "text" and source.path and word.is_word_file(source.path):
         format = "docx"
-    return format, itertools.chain(start, lines)
+    return format, whole
+
+
+def _unfenced(line: Line) -> Line:
+    return (line[0], "") if _FENCE.fullmatch(line[1]) else line
 
 
 def refusal(source: Input, error: WorkbenchError) -> Problem:
@@ -76,18 +90,7 @@ def _read_piece(
 
 
 def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterator[Item]:
-    return context.interleave(FORMATS[format].read(_watched(lines, context), context))
-
-
-def _watched(lines: Iterable[Line], context: Context) -> Iterator[Line]:
-    """The same lines, with a warning at the first that has a character lost in decoding."""
-    lines = iter(lines)
-    for line in lines:
-        yield line
-        if "\ufffd" in line[1]:
-            context.warn(line[0], "a character is unreadable; the file may mix two encodings")
-            break
-    yield from lines
+    return context.interleave(FORMATS[format].read(lines, context))
 
 
 def sentences_of(

@@ -12,6 +12,7 @@ SENTENCE, TEXT = "sentence", "text"
 _DELIMITERS = "\t,;|"
 NO_DELIMITER = "\x1f"
 _SENTENCE_TITLE = re.compile(r"(\w+_)?(sentences?|sent)(_(text|string|en|english))?")
+_NUMBERED_LINE = re.compile(r"\d+\t[^\t]* [^\t]*")
 _TEXT_TITLE = re.compile(r"(\w+_)?texts?|utterances?|examples?|stimul(us|i)|content|paragraphs?")
 _OTHER_TITLES = (
     "subject",
@@ -45,7 +46,12 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 2 * sum(line.count(layout.delimiter) >= layout.width - 1 for line in rows) > len(rows)
 
 
-def find_layout(lines: Sequence[str]) -> Layout:
+def is_numbered(lines: Sequence[str]) -> bool:
+    """Whether each line is a number, a tab and a sentence, as in the Leipzig corpora."""
+    return len(lines) > 1 and all(map(_NUMBERED_LINE.fullmatch, lines))
+
+
+def find_layout(lines: Sequence[str]) -> Layout | None:
     return _by_header(lines) or _by_content(lines)
 
 
@@ -56,30 +62,39 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _by_header(lines: Sequence[str]) -> Layout | None:
     """A title above the header may say “Sentences” too, so the row with most titles wins."""
     best, best_score = None, (0, 0)
-    for index, line in enumerate(lines[:20]):
+    for index, line in enumerate(lines):
         for delimiter in NO_DELIMITER + _DELIMITERS:
             titles = ["_".join(re.findall(r"[^\W_]+", c.lower())) for c in _cells(line, delimiter)]
-            column = _sentence_column(titles, line if delimiter == NO_DELIMITER else "")
+            if len(titles) == 1 and any(mark in line for mark in _DELIMITERS + "."):
+                continue
+            column = _sentence_column(
+                titles, [row for row in lines[index:] if row != line], delimiter
+            )
             score = sum(map(bool, titles)), int(SENTENCE in titles or TEXT in titles)
             is_data = any(len(title) > 40 or title.isdigit() for title in titles)
-            if column and score > best_score and not (best and is_data):
-                others = {title: titles.index(title) for title in _OTHER_TITLES if title in titles}
+            if column and score > best_score and not (is_data and (best or index > 3)):
+                others = {
+                    name: titles.index(title)
+                    for name in _OTHER_TITLES
+                    for title in (f"{name}s", name)
+                    if title in titles
+                }
                 best, best_score = Layout(delimiter, column | others, index + 1, len(titles)), score
     return best
 
 
-def _sentence_column(titles: list[str], whole_line: str) -> dict[str, int]:
-    if any(mark in whole_line for mark in _DELIMITERS + "."):
-        return {}
+def _sentence_column(titles: list[str], below: Sequence[str], delimiter: str) -> dict[str, int]:
+    """A column of numbers is not it, whatever its title."""
     for name, pattern in ((SENTENCE, _SENTENCE_TITLE), (TEXT, _TEXT_TITLE)):
-        if found := [
-            title for title in titles if pattern.fullmatch(title) and title.count("_") < 2
-        ]:
-            return {name: titles.index(min(found, key=len))}
+        found = [title for title in titles if pattern.fullmatch(title) and title.count("_") < 3]
+        for at in map(titles.index, sorted(found, key=len)):
+            cells = ("".join(_cells(line, delimiter)[at : at + 1]) for line in below)
+            if "words" in titles or not "".join(cells).replace(" ", "").isdigit():
+                return {name: at}
     return {}
 
 
-def _by_content(lines: Sequence[str]) -> Layout:
+def _by_content(lines: Sequence[str]) -> Layout | None:
     """Without a known title: the separator that the rows agree on, and the wordiest column."""
     filled = [line for line in lines if line.strip()]
 
@@ -96,6 +111,8 @@ def _by_content(lines: Sequence[str]) -> Layout:
     spaces = Counter[int]()
     for row in rows:
         spaces.update({index: cell.strip().count(" ") for index, cell in enumerate(row)})
-    column = spaces.most_common(1)[0][0]
+    column, most = spaces.most_common(1)[0]
+    if not most:
+        return None
     wordy = (index for index, row in enumerate(rows) if " " in "".join(row[column:][:1]).strip())
     return Layout(delimiter, {TEXT: column}, next(wordy, 0), guessed=True)

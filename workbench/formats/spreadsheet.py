@@ -21,7 +21,9 @@ PARSE_HEADER = ",".join([*_ANALYSIS, "gamma", "confidence", "warnings"]) + "\r\n
 
 # Apostrophes count too, so that reading can take off exactly the one that writing added.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_SAMPLE = 50
+_PROTECTED_QUOTE = re.compile(r'(?<!\\)\\++"')
+_TABLE_RULE = re.compile(r"\|[-|: ]+\|")
+_SAMPLE, _TITLE_LINES = 50, 3
 _LONGEST_ROW = 500  # lines
 
 
@@ -37,15 +39,22 @@ def _revived(cell: str) -> str:
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
-    layout = find_layout([text for _, text in start])
+    if (layout := find_layout([text for _, text in start])) is None:
+        context.lose(0, "no column holds sentences; head the right one “sentence”")
+        return
     if layout.guessed:
         column = layout.sentence_column + 1
         context.warn(0, f"no column is headed “sentence” or “text”, so column {column} is read")
+    if (above := sum(" " in text for _, text in start[: layout.first_row][:-1])) > _TITLE_LINES:
+        context.warn(layout.first_row, f"this is the header, so {above} lines above are not read")
     default_document = context.document
     body: Iterator[Line] = itertools.chain(start[layout.first_row :], lines)
     if layout.delimiter == NO_DELIMITER:
         body = ((number, text.rstrip().rstrip(",;")) for number, text in body)
+    header = start[layout.first_row - 1][1] if layout.width else None
     for (number, line), row in _rows(body, layout.delimiter, context):
+        if line == header or _TABLE_RULE.fullmatch(line):  # Joined files repeat their header.
+            continue
         with context.sentence_at(number):
             cells = _named_cells(line, row, layout, context)
             context.document = cells.get("document") or default_document
@@ -84,6 +93,8 @@ def _rows(
     while True:
         try:
             for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
+                    raise csv.Error("a quote of speech has swallowed the next row")
                 yield taken[0], row
                 taken.clear()
             return
@@ -93,7 +104,9 @@ def _rows(
             mended = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', taken[-1][1])
             if mended != taken[-1][1]:
                 rest = [*taken[:-1], (taken[-1][0], mended)]
-            elif text.count('"') % 2 or len(text) > csv.field_size_limit():
+            elif '\\"' in text:  # Databases protect a quote with a backslash.
+                rest = [(number, _PROTECTED_QUOTE.sub('""', text)), *rest]
+            elif (text.count('"') % 2 and delimiter != "\t") or len(text) > csv.field_size_limit():
                 context.lose(number, "a quote is not closed, or the cell is too long")
             else:  # Its quotes are those of speech, in a file that quotes no cell.
                 yield (number, text), text.split(delimiter)
@@ -104,8 +117,11 @@ def _rows(
 def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
     check_length(len(text))
     words = [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]
-    if "".join(words) != text.replace(" ", "") and not cells.get("kind"):
-        words = []
+    if words and "".join(words).replace(" ", "") != text.replace(" ", ""):
+        # Tags and places count the words, so an annotated row keeps them.
+        taken = "words" if cells.get("kind") else SENTENCE
+        context.warn(context.line, f"“words” and “sentence” differ, and “{taken}” is read")
+        words = words if taken == "words" else []
     words = words or list(tokenise(text))
     given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
     tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
@@ -119,6 +135,8 @@ def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
     if not subject and not stated:
         return context.sentence(words, context.tags_only(tags), text)
     head = _locate(cells.get("head", ""), words, cells.get("head_index", ""), subject or (0, 0))
+    if "head" not in cells and subject and subject[1] - subject[0] == 1:
+        head = subject
     contradicted = (Kind.NO_SUBJECT, Kind.TAGS_ONLY) if subject else (Kind.DECLARATIVE,)
     kind = stated if stated and stated not in contradicted else implied_kind(words, subject)
     return context.sentence(words, context.annotation(kind, tags, subject, head and head[0]), text)

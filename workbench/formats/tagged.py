@@ -1,7 +1,6 @@
 """Tagged text, as word/TAG or word_TAG: a sentence a line, or running on over the lines."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.corpus.sentence import MAX_WORDS, Sentence
@@ -9,51 +8,34 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
 from workbench.formats.context import Context, brief
 from workbench.formats.records import Line, Record
+from workbench.formats.tagged_lines import BREAK, Pair, Style
 from workbench.tagging.foreign_tags import Translator
 
-_SEPARATORS = "/_"
-_TAG = re.compile(r"[A-Za-z][A-Za-z0-9$*+|@%-]{0,14}|-[A-Za-z]+-|[^\w\s]{1,2}(-\w\w)?|_")
-# The Penn Treebank's chunk brackets and rules, and the sentence marks of CLAWS.
-_CHUNKS = ("[", "]")
-_BREAK = re.compile(r"={5,}|</?(s|p|text)>|\^_\^|-{5}_-{5}", re.IGNORECASE)
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]"))
-_SAMPLE = 200
-
-Pair = tuple[str, str | None]
+_SAMPLE, _SAMPLE_WIDTH = 200, 5_000
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    sample = _tokens(lines)
-    tagged = max(_tagged(sample, separator) for separator in _SEPARATORS)
-    if len(sample) < 2 or tagged < 0.75 * len(sample):
-        return False
-    # Prose has and/or too, so a tag in lower case counts only if some tagset has it.
     knows = Translator(default_tagset()).knows
-    tags = (re.split("[/_]", token)[-1] for token in sample)
-    return 2 * sum(not tag.islower() or knows(tag) for tag in tags) > len(sample)
-
-
-def _tokens(lines: Iterable[str]) -> list[str]:
-    found = (token for line in lines for token in tokens.split(line))
-    return [t for t in itertools.islice(found, 2_000) if not (t in _CHUNKS or _BREAK.fullmatch(t))]
-
-
-def _tagged(sample: Sequence[str], separator: str) -> int:
-    return sum(bool(_TAG.fullmatch(tokens.word_and_tag(t, separator)[1] or "")) for t in sample)
+    style = Style.of(lines, knows)
+    words = itertools.chain.from_iterable(map(style.pairs, lines[:3]))
+    return len(list(words)) > 1 + style.in_columns and style.share(lines, knows) >= 0.7
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     lines = (line for line in lines if not line[1].lstrip().startswith(("# ", "*x*")))
     start = list(itertools.islice(lines, _SAMPLE))
-    texts = [text for _, text in start]
-    separator = max(_SEPARATORS, key=lambda separator: _tagged(_tokens(texts), separator))
-    runs_on = _runs_on(texts, separator)
-    titles = next((index for index, text in enumerate(texts) if separator in text), 0)
+    texts, knows = [text[:_SAMPLE_WIDTH] for _, text in start], context.translator.knows
+    style = Style.of(texts, knows)
+    titles = next((at for at, text in enumerate(texts) if not style.is_title(text, knows)), 0)
+    if style.in_columns and titles > 1 and texts[titles - 1].strip():
+        titles = 0  # Those are words whose tags have no mapping.
     for number, text in start[:titles]:
-        if _tokens([text]):
+        if any(word for word, _ in style.pairs(text)):
             context.warn(number, f"“{brief(text)}” has no tags, so it is passed over as a title")
-    for number, pairs in _sentences(itertools.chain(start[titles:], lines), separator, runs_on):
+    runs_on = style.in_columns or _runs_on(texts, style)
+    for number, pairs in _sentences(itertools.chain(start[titles:], lines), style, runs_on):
         with context.sentence_at(number):
             words = [word for word, _ in pairs]
             if bare := [word for word, tag in pairs if tag is None]:
@@ -62,12 +44,15 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
             yield context.sentence(words, context.tags_only(context.translate(words, given)))
 
 
-def _runs_on(lines: Sequence[str], separator: str) -> bool:
+def _opens_chunk(line: str) -> bool:
+    return line.split(None, 1)[:1] == ["["]
+
+
+def _runs_on(lines: Sequence[str], style: Style) -> bool:
     """Whether sentences end at their stops, whatever the lines do."""
-    rows = [[tokens.word_and_tag(t, separator) for t in tokens.split(line)] for line in lines]
-    if any(row[:1] == [("[", None)] for row in rows):
+    if any(map(_opens_chunk, lines)):
         return True
-    words = [[word for word, tag in row if tag] for row in rows]
+    words = [[word for word, tag in style.pairs(line) if tag] for line in lines]
     pairs = (pair for row in words for pair in itertools.pairwise(row))
     inside = sum(word in _STOPS and following[0].isupper() for word, following in pairs)
     wrapped = sum(
@@ -78,25 +63,29 @@ def _runs_on(lines: Sequence[str], separator: str) -> bool:
 
 
 def _sentences(
-    lines: Iterable[Line], separator: str, runs_on: bool
+    lines: Iterable[Line], style: Style, runs_on: bool
 ) -> Iterator[tuple[int, list[Pair]]]:
     pairs: list[Pair] = []
     first, stopped, chunked = 0, False, False
     for number, line in lines:
-        found = tokens.split(line)
-        chunked = chunked or found[:1] == ["["]  # Such files have blank lines inside sentences.
-        is_heading = bool(found) and separator not in line and found[0] not in _CHUNKS
+        found = style.pairs(line)
+        # Files with chunks have blank lines inside sentences.
+        chunked = chunked or (not style.in_columns and _opens_chunk(line))
+        is_heading = bool(found) and not any(tag for _, tag in found)
         if pairs and (not runs_on or is_heading or not (found or chunked)):
             yield first, pairs
             pairs = []
-        for token in (token for token in found if token not in _CHUNKS):
-            pair, is_break = tokens.word_and_tag(token, separator), _BREAK.fullmatch(token)
-            closes = pair[0] in _CLOSERS or pair[0] in _STOPS or _closes_quote(pair[0], pairs)
-            if pairs and (is_break or (runs_on and stopped and not closes)):
+        for pair in found:
+            closes = (
+                pair[0] in _CLOSERS
+                or pair[0] in _STOPS
+                or (stopped and _closes_quote(pair[0], pairs))
+            )
+            if pairs and (pair == BREAK or (runs_on and stopped and not closes)):
                 yield first, pairs
                 pairs = []
             stopped = pair[0] in _STOPS or (stopped and closes)
-            if not is_break and len(pairs) <= MAX_WORDS:
+            if pair != BREAK and len(pairs) <= MAX_WORDS:
                 first = first if pairs else number
                 pairs.append(pair)
         stopped = stopped or is_heading

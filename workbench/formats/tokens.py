@@ -4,6 +4,7 @@ import functools
 import re
 
 NO_TAG = "_"
+PENN_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _SPECIAL = re.compile(r"[\\\[\]{}\s]|^#")
 _ESCAPE = re.compile(r"\\([\\\[\]{}\s#/*])")
 _TOKEN = re.compile(r"(?:\\.|\S)+")

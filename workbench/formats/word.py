@@ -1,19 +1,21 @@
-"""The paragraphs of a Word file: its body, tables and text boxes, with tracked changes accepted."""
+"""A Word file's paragraphs: body, tables, text boxes and notes, with tracked changes accepted."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.formats.limits import MAX_UNPACKED_BYTES, MAX_UNPACKED_TEXT_BYTES
+from workbench.formats.limits import MAX_UNPACKED_BYTES
 from workbench.formats.records import Line
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _UNSEEN = (f"{_W}del", f"{_W}moveFrom", _FALLBACK)
 _CHARACTERS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
-_PICTURES = ("word/media/", "word/embeddings/", "word/fonts/")
+_TEXT_PART = re.compile(r"word/(document|footnotes|endnotes)\d*\.xml")
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 
 
 def is_word_file(path: Path) -> bool:
@@ -30,10 +32,11 @@ def is_word_file(path: Path) -> bool:
 
 def lines(path: Path) -> Iterator[Line]:
     """Each has the number of its paragraph."""
-    body = _open(path)
-    for element in list(body.iter(*_UNSEEN)):
-        element.getparent().remove(element)
-    for number, paragraph in enumerate(body.iter(f"{_W}p"), 1):
+    parts = _text_parts(path)
+    for element in [unseen for part in parts for unseen in part.iter(*_UNSEEN)]:
+        element.clear()
+    paragraphs = (paragraph for part in parts for paragraph in part.iter(f"{_W}p"))
+    for number, paragraph in enumerate(paragraphs, 1):
         pieces = (
             _CHARACTERS.get(piece.tag) or piece.text or ""
             for piece in paragraph.iter(f"{_W}t", *_CHARACTERS)
@@ -42,21 +45,27 @@ def lines(path: Path) -> Iterator[Line]:
         yield from ((number, line) for line in "".join(pieces).splitlines() or [""])
 
 
-def _open(path: Path) -> Any:
-    import docx
+def _text_parts(path: Path) -> list[Any]:
+    from docx.oxml import parse_xml
 
     try:
         with zipfile.ZipFile(path) as archive:
-            _check_size(path, archive.infolist())
-        return docx.Document(str(path)).element
+            return [
+                parse_xml(xml.replace(_STRICT, _W[1:-1].encode())) for xml in _unpack(archive, path)
+            ]
     except WorkbenchError:
         raise
-    except Exception as error:  # zipfile, zlib, lxml and docx each have errors of their own.
+    except Exception as error:  # zipfile, zlib and lxml each have errors of their own.
         raise WorkbenchError(f"{path}: not a Word file, or a damaged or locked one") from error
 
 
-def _check_size(path: Path, members: list[zipfile.ZipInfo]) -> None:
-    texts = [member for member in members if not member.filename.startswith(_PICTURES)]
-    for parts, limit in ((members, MAX_UNPACKED_BYTES), (texts, MAX_UNPACKED_TEXT_BYTES)):
-        if sum(part.file_size for part in parts) > limit:
-            raise WorkbenchError(f"{path}: unpacked, it is over the limit of {limit >> 20} MB")
+def _unpack(archive: zipfile.ZipFile, path: Path) -> Iterator[bytes]:
+    members = [each for each in archive.infolist() if _TEXT_PART.fullmatch(each.filename)]
+    if not members:
+        raise zipfile.BadZipFile
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES >> 20
+        raise WorkbenchError(f"{path}: unpacked, its text is over the limit of {limit} MB")
+    for member in sorted(members, key=lambda member: member.filename):
+        with archive.open(member) as file:
+            yield file.read(member.file_size)  # Given no size, zipfile unpacks all that there is.

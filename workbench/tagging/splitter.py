@@ -23,15 +23,16 @@ _END = re.compile(
 )
 _STEM = re.compile(r"[\w.'’]*$")
 _LABEL = r"(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})"
-_FIRST_LABEL = re.compile(rf"(?:^\W{{0,2}}{_LABEL}|:\s+[1aAi])$")
-_LATER_LABEL = re.compile(rf"\s[1aAi]\.\s.*(?:[,;]|\b(?:and|or))\s+{_LABEL}$", re.DOTALL)
+_FIRST_LABEL = re.compile(rf"(?:^(?:\(\d+\)\s+)?\W{{0,2}}{_LABEL}|:\s+[1aAi])$")
+_LATER_LABEL = re.compile(rf"(?:[,;]|\b(?:and|or))\s+{_LABEL}$")
+_LIST_START = re.compile(r"\s[1aAi]\.\s")
 # A capital that names or measures something, and is no initial: 12 V, 30 °C, valve B.
 _LETTER_NAME = re.compile(
     r"(?:\d\s?°?\s?|\b(?:valve|point|position|type|figure|fig\.|table|appendix|section|part|plan|"
     r"vitamin|class|group|grade|terminal|pin|port|switch|button|option|mode|step)\s)[A-Z]$",
     re.IGNORECASE,
 )
-_REACH = 400
+_REACH, _LABEL_REACH = 400, 30
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
@@ -76,4 +77,6 @@ def _ends_after(abbreviation: str, before: str, following: str) -> bool:
 
 def _is_label(before: str) -> bool:
     """Whether it ends with the number or letter of an item in a list."""
-    return bool(_FIRST_LABEL.search(before) or _LATER_LABEL.search(before))
+    if _LATER_LABEL.search(before, len(before) - _LABEL_REACH):
+        return _LIST_START.search(before) is not None
+    return bool(_FIRST_LABEL.search(before, len(before) - _LABEL_REACH))

@@ -110,6 +110,7 @@ def test_export(make_window, small_corpus, qtbot, settle, pick_files, screenshot
     window = make_window(small_corpus)
     qtbot.keyClick(window, Qt.Key.Key_E, CONTROL)
     dialog = window.findChild(ExportDialog)
+    qtbot.waitUntil(dialog.isActiveWindow)  # until then, Enter is the annotator's
     qtbot.keyClick(dialog.formats.button(1), Qt.Key.Key_Space)
     pick_files(tmp_path / "absent" / "out.jsonl")
     qtbot.keyClick(dialog, Qt.Key.Key_Return)

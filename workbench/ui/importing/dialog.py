@@ -1,7 +1,6 @@
 """The import dialog: a preview first, then all the sentences or none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -66,7 +65,8 @@ class ImportDialog(QDialog):
             choice("Duplicates", _DUPLICATES),
         )
         self._headline, self._status = label(role="heading"), label(role="muted")
-        self._bar = QProgressBar(textVisible=False, maximumHeight=6)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setMaximumHeight(6)
         self._start = action(self, "Import", self._run, "Ctrl+Return")
         self._see_problems = action(self, "Show problems", self.preview.show_problems)
         self.import_button = button(self._start, primary=True)
@@ -109,8 +109,7 @@ class ImportDialog(QDialog):
         return f"Import {self._paths[0].name if self._paths else 'pasted text'}"
 
     def _survey(self, format: str) -> Steps[Report]:
-        pasted = [replace(Input.pasted(self._text), format=format)]
-        inputs = find_inputs(self._paths, format) or pasted
+        inputs = find_inputs(self._paths, format) or [Input.pasted(self._text, format)]
         return Import(self._session.project, inputs).preview()
 
     def _show(self, report: Report) -> None:

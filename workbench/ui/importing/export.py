@@ -15,6 +15,7 @@ from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
 
+_UNDER_TITLE = 19  # pixels
 _ABOUT = {
     "conllu": "Every comment and column that came in, with your marks in MISC",
     "jsonl": "For scripts: words, tags, subject and head",
@@ -38,12 +39,14 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export corpus")
         self._session, self._worker = session, Latest(self, "Exporting")
         self.notice, self.formats = Notice(), QButtonGroup(self)
-        self._bar = QProgressBar(textVisible=False, maximumHeight=6, visible=False)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setMaximumHeight(6)
+        self._bar.hide()
         options = column(gap=2)
         for index, (name, writer) in enumerate(CORPUS_WRITERS.items()):
             option, about = QRadioButton(writer.title), label(_ABOUT[name], "muted")
             option.setAccessibleDescription(_ABOUT[name])
-            about.setContentsMargins(24, 0, 0, GAP)
+            about.setContentsMargins(_UNDER_TITLE, 0, 0, GAP)
             self.formats.addButton(option, index)
             options.addWidget(option)
             options.addWidget(about)

@@ -1,0 +1,56 @@
+"""A row of CoNLL-U, as programs write it and as web pages and spreadsheets pass it on."""
+
+import contextlib
+import csv
+import re
+
+from workbench.errors import WorkbenchError
+from workbench.formats.context import brief
+
+_COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
+_ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
+_SAVED_ROW = re.compile(rf'(?:"{_ID.pattern}"(?=[\t,;])|(?:{_ID.pattern}|ID)(?=[,;]))(.)')
+_EMPTY_ROW = re.compile(r'(?:(?:"")?[\t,;])+(?:"")?')
+# A word may have quotes of its own, as "Stop," does.
+_QUOTED = re.compile(r'"(?=#|.*"".|[\d.]*+[,;][\d,.]*+"$|[^=]*=.*[,;]).+"')
+_PADDING = re.compile(rf'([,;]|[\t,;]"")\1{{{_COLUMNS - 2}}}$')
+
+
+def plain_line(line: str) -> str:
+    """Without stray spaces, and without the quotes and separators of a spreadsheet."""
+    bare = line.strip()
+    if bare.count("\t") == _COLUMNS - 1 and bare[0].isdigit():
+        return bare
+    if bare.startswith(("#", '"#')):
+        comment = _PADDING.sub("", line.lstrip().rstrip("\t"))
+        return comment if bare[0] == "#" else _unquoted(comment.rstrip()).removeprefix('"')
+    if saved := _SAVED_ROW.match(bare):
+        with contextlib.suppress(csv.Error):
+            return "\t".join(next(csv.reader([bare], delimiter=saved[1])))
+    if _EMPTY_ROW.fullmatch(bare):
+        return ""
+    # Tabs at the end stand before empty cells if they bring the row to its width.
+    ends_empty = "\t" in bare and line.lstrip().count("\t") == _COLUMNS - 1
+    return line.lstrip() if ends_empty else bare
+
+
+def cells(line: str) -> list[str]:
+    row = line.split("\t")
+    if len(row) != _COLUMNS or " " in line or '"' in line or "" in row:
+        if len(row) not in (_COLUMNS, _COLUMNS_OF_CONLL_X):
+            spaced = re.split(r"\s{2,}|\t", line)  # so that a word may hold one space
+            row = spaced if len(spaced) == _COLUMNS else line.split()
+        row = [_unquoted(cell.strip()) or "_" for cell in row]
+        if len(row) == _COLUMNS_OF_CONLL_X:
+            row += ["_", "_"]
+    if len(row) != _COLUMNS:
+        columns = f"{len(row)} column{'s' * (len(row) > 1)}"
+        raise WorkbenchError(f"the row has {columns} instead of {_COLUMNS}")
+    if not _ID.fullmatch(row[0]):
+        raise WorkbenchError(f"“{brief(row[0])}” is not the number of a word")
+    return row
+
+
+def _unquoted(cell: str) -> str:
+    """Without the quotes that a spreadsheet puts round a cell with a quote or a separator."""
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell

@@ -1,0 +1,86 @@
+"""A line of tagged text as words and tags, whichever way its file joins the two."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from workbench.formats import tokens
+
+Pair = tuple[str, str | None]
+Knows = Callable[[str], bool]
+
+BREAK: Pair = ("", None)
+"""Stands for a mark between sentences."""
+
+_SEPARATORS, _COLUMNS = "/_|", "\t"
+_TAG = re.compile(r"[A-Za-z][A-Za-z0-9$*+|@%-]{0,14}|-[A-Za-z]+-|[^\w\s]{1,2}(-\w\w)?|_")
+_STUCK_STOP = re.compile(r"([A-Z][A-Z\d$]+)([.,;:!?])")
+# The Penn Treebank's chunk brackets and rules, and the sentence marks of CLAWS.
+_CHUNKS = ("[", "]")
+_MARKUP = re.compile(
+    r"(?<![^\s>])<(?:s|p|text)(?: [^<>]{0,200})?>(?![/_])|</(?:s|p|text)>(?![^\s<])", re.IGNORECASE
+)
+_BREAK = re.compile(r"={5,}|\^_\^|-{5}_(?:-{5}|PUN)|-DOCSTART-")
+_LABEL = re.compile(r"\(?[A-Z]?\d[\d.:]*\)?")  # a line's number, or Brown's A01 0010
+_SAMPLE_TOKENS, _MOST_COLUMNS = 500, 4
+
+
+class Style(NamedTuple):
+    separator: str
+
+    @classmethod
+    def of(cls, lines: Sequence[str], knows: Knows) -> "Style":
+        return max(map(cls, _SEPARATORS + _COLUMNS), key=lambda style: style.share(lines, knows))
+
+    @property
+    def in_columns(self) -> bool:
+        """Whether each word has a line, with its tag in the second column."""
+        return self.separator == _COLUMNS
+
+    def share(self, lines: Sequence[str], knows: Knows) -> float:
+        """Of the words, those that have what looks like a tag."""
+        found = (pair for line in lines for pair in self.pairs(line) if pair != BREAK)
+        sample = list(itertools.islice(found, _SAMPLE_TOKENS))
+        return sum(self._fits(word, tag, knows) for word, tag in sample) / max(len(sample), 1)
+
+    def is_title(self, line: str, knows: Knows) -> bool:
+        tags = [tag for _, tag in self.pairs(line)]
+        return (None in tags or len(tags) < 2) and self.share([line], knows) < 0.5
+
+    def _fits(self, word: str, tag: str | None, knows: Knows) -> bool:
+        """Prose has and/or too, and lines of two words."""
+        if not tag or not _TAG.fullmatch(tag):
+            return False
+        if self.in_columns:
+            return knows(tag) and (tag.isupper() or not any(map(str.isalnum, word + tag)))
+        return not tag.islower() or knows(tag)
+
+    def pairs(self, line: str) -> list[Pair]:
+        found = tokens.split(_MARKUP.sub(" ===== ", line) if "<" in line else line)
+        if self.in_columns:
+            return _row(line, found)
+        if self.separator not in line:  # Files in two styles may have been joined.
+            other = next((s for s in _SEPARATORS if all(s in token[1:] for token in found)), "")
+            if other and len(found) > 1:
+                return Style(other).pairs(line)
+        else:
+            found = list(itertools.dropwhile(_LABEL.fullmatch, found))
+        return [pair for token in found if token not in _CHUNKS for pair in self._split(token)]
+
+    def _split(self, token: str) -> list[Pair]:
+        if _BREAK.fullmatch(token):
+            return [BREAK]
+        word, tag = tokens.word_and_tag(token, self.separator)
+        if stuck := tag and _STUCK_STOP.fullmatch(tag):
+            return [(word, stuck[1]), (stuck[2], stuck[2])]
+        return [(tokens.PENN_BRACKETS.get(word.upper(), word), tag)]
+
+
+def _row(line: str, found: list[str]) -> list[Pair]:
+    if not found or _BREAK.fullmatch(found[0]):
+        return [BREAK] if found else []
+    cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else found
+    if 2 <= len(cells) <= _MOST_COLUMNS:
+        return [(tokens.PENN_BRACKETS.get(cells[0].upper(), cells[0]), cells[1])]
+    return [(word, None) for word in found]
