@@ -3,7 +3,6 @@
 from workbench.analysis.annotating import queues
 from workbench.analysis.annotating.adviser import Adviser
 from workbench.analysis.annotating.queues import Queue, Ranking
-from workbench.corpus.marks import NO_MARKS
 from workbench.project.project import Project
 from workbench.project.search import to_do
 from workbench.steps import Steps
@@ -13,13 +12,12 @@ STUDIED = 2_000
 
 
 def untaught_adviser(project: Project) -> Adviser:
-    adviser = Adviser(project.model(None), project.lexicon(), project.rules)
-    adviser.suggest(("It", "works", "."), NO_MARKS)  # The first call loads the compiled code.
-    return adviser
+    return Adviser(project.model(None), project.lexicon(), project.rules).warmed()
 
 
 def taught_adviser(project: Project) -> Steps[Adviser]:
-    return untaught_adviser(project).learning(project.sentences.latest_annotated(STUDIED))
+    studied = project.sentences.latest_annotated(STUDIED)
+    return (yield from untaught_adviser(project).learning(studied)).warmed()
 
 
 def rank(project: Project, queue: Queue, adviser: Adviser) -> Steps[Ranking]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.corpus.marks import Marks
+from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
@@ -35,6 +35,14 @@ class Adviser:
             return self.model.alternatives(words, marks)
         found = self.model.alternatives(words, replace(marks, tags={}))
         return [self._retagged(parse, marks) for parse in found]
+
+    def warmed(self) -> "Adviser":
+        """Used once, so that no later call waits for compiled code or for a lexicon's tables."""
+        words = ("It", "Unwordable", "unwordables", ".")
+        self.suggest(words, NO_MARKS)
+        for word in words:
+            self.lexicon.candidates(word)
+        return self
 
     def learning(self, sentences: Sequence[Sentence]) -> Steps["Adviser"]:
         """This adviser after it has studied these annotated sentences."""

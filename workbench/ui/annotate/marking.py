@@ -30,6 +30,7 @@ class Marking(Panel):
         super().__init__(session)
         self._coach, self._ranker = coach, self.worker()
         self.draft: Draft | None = None
+        self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
         self.note = field("Note", "note-text-outline")
         self.commands = self._declare_commands()
@@ -126,7 +127,7 @@ class Marking(Panel):
                 do()
 
     def _follow(self, change: Change) -> None:
-        if change.topics & _SHOWN and change.sentence in (None, self.number):
+        if change.topics & _SHOWN and change.sentence in (None, self.number) and not self._leaving:
             self._reload()
 
     def _reload(self) -> None:
@@ -180,10 +181,12 @@ class Marking(Panel):
         if self.draft is None:
             return
         self.notice.clear()
-        marks, self.draft = change(self.draft.basis), replace(self.draft, chosen=0)
+        marks = change(self.draft.basis)
+        self.draft = unmarked = replace(self.draft, chosen=0)
         with self.notice.catching():
             self._change_notes("Mark", marks=marks)
-            self._show(self.draft)
+            if self.draft is unmarked:  # The mark was there already.
+                self._show(unmarked)
             if marks != NO_MARKS and (candidate := self.draft.candidate):
                 self._warn("You can accept this, though", candidate.annotation)
 
@@ -217,10 +220,16 @@ class Marking(Panel):
         assert self.draft is not None and self.number is not None
         draft, answer, title = self.draft, self.draft.answer(in_scope), self.view.top.title.text()
         self.notice.clear()
-        if answer != draft.stored or draft.marks != NO_MARKS:
-            self.project.sentences.annotate(self.number, answer)
-            self._warn(f"{title.partition('  ')[0]} is kept, though", answer)
-        self.finished.emit(draft.stored is not None)
+        self._leaving = True
+        try:
+            if answer != draft.stored or draft.marks != NO_MARKS:
+                self.project.sentences.annotate(self.number, answer)
+                self._warn(f"{title.partition('  ')[0]} is kept, though", answer)
+            self.finished.emit(draft.stored is not None)
+        finally:
+            self._leaving = False
+        if self.number == draft.sentence.id:
+            self._reload()
 
     def _warn(self, opening: str, answer: Annotation) -> None:
         rules = self.project.rules

@@ -47,7 +47,7 @@ _EMPTY_QUEUES = {
 
 
 class Worklist(Panel):
-    """A sentence stays listed after an edit takes it out of the filter, until the filter changes."""
+    """A sentence that an edit takes out of the filter stays listed until the filter changes."""
 
     watches = frozenset({Topic.SENTENCES})
     sentence_chosen = Signal(int)
@@ -127,7 +127,10 @@ class Worklist(Panel):
         self.setLayout(column(Card("Queue", body, self.queue)))
 
     def _place(self) -> int | None:
-        found = np.flatnonzero(self.ids == (self._current or 0))
+        return self._place_of(self._current or 0)
+
+    def _place_of(self, number: int) -> int | None:
+        found = np.flatnonzero(self.ids == number)
         return int(found[0]) if len(found) else None
 
     def _change_queue(self) -> None:
@@ -195,7 +198,10 @@ class Worklist(Panel):
 
     def _redraw(self, change: Change) -> None:
         if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
-            self.list.redraw()
+            if change.sentence is None:
+                self.list.redraw()
+            elif (place := self._place_of(change.sentence)) is not None:
+                self.list.redraw_row(place)
             self._show_progress()
 
     def _show_progress(self) -> None:

@@ -1,11 +1,12 @@
 """How a sentence is laid out and painted, wherever it appears."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from workbench.corpus.sentence import Sentence, Span
 from workbench.corpus.tagset import CLOSE, OPEN, START
@@ -69,15 +70,25 @@ class Shown:
         return " ".join(string_of(words, self.subject)[1:])
 
 
+class _Face:
+    """A font, and its measures."""
+
+    def __init__(self, scale: float, bold: bool = False) -> None:
+        self.font = theme().font(scale, bold)
+        self.metrics = QFontMetricsF(self.font)
+        self.ascent, self.height = self.metrics.ascent(), self.metrics.height()
+        self.width = functools.lru_cache(maxsize=4096)(self.metrics.horizontalAdvance)
+
+
 @functools.lru_cache(maxsize=16)
-def _fonts(scale: float, zoom: float) -> dict[str, tuple[QFont, QFontMetricsF]]:
-    fonts = {
-        "word": theme().font(scale),
-        "head": theme().font(scale, bold=True),
-        "tag": theme().font(0.42 + 0.34 * scale),
-        "pinned": theme().font(0.42 + 0.34 * scale, bold=True),
+def _faces(scale: float, zoom: float) -> dict[str, _Face]:
+    small = 0.42 + 0.34 * scale
+    return {
+        "word": _Face(scale),
+        "head": _Face(scale, bold=True),
+        "tag": _Face(small),
+        "pinned": _Face(small, bold=True),
     }
-    return {name: (font, QFontMetricsF(font)) for name, font in fonts.items()}
 
 
 class SentenceDrawing:
@@ -87,9 +98,9 @@ class SentenceDrawing:
         self, shown: Shown, width: float, scale: float = 1.0, max_lines: int | None = None
     ) -> None:
         self.shown = shown
-        self._fonts = _fonts(scale, theme().zoom)
-        self._word_height = self._fonts["word"][1].height()
-        self._tag_height = self._fonts["tag"][1].height() if any(shown.tags) else 0.0
+        self._faces = _faces(scale, theme().zoom)
+        self._word_height = self._faces["word"].height
+        self._tag_height = self._faces["tag"].height if any(shown.tags) else 0.0
         self._bracket = round(self._word_height * 0.36)
         self.cells: list[QRectF] = []  # of the words that fit
         self._lay_out(width, max_lines)
@@ -115,10 +126,12 @@ class SentenceDrawing:
         for index, cell in enumerate(self.cells):
             if index in shown.lit:
                 _fill(painter, cell.adjusted(0.5, 1, -0.5, -1), "highlight")
-            self._paint_word(painter, index, cell)
+            if index == shown.head or index in shown.doubted:
+                self._underline(painter, index)
+        self._paint_texts(painter)
         if self.cells and len(self.cells) < len(shown.words):
             painter.setPen(colour("faint"))
-            painter.setFont(self._fonts["word"][0])
+            painter.setFont(self._faces["word"].font)
             last = self.cells[-1]
             dots = QRectF(last.right() + self._bracket, last.top(), 12, self._word_height)
             painter.drawText(dots, _CENTRED, "…")
@@ -144,12 +157,14 @@ class SentenceDrawing:
             self.cells.append(QRectF(x + before, top, own, height))
             x += before + own + after
 
+    def _style_of(self, index: int) -> str:
+        return "head" if index == self.shown.head else "word"
+
     def _width_of(self, index: int) -> float:
-        style = "head" if index == self.shown.head else "word"
-        word = self._fonts[style][1].horizontalAdvance(self.shown.words[index])
+        word = self._faces[self._style_of(index)].width(self.shown.words[index])
         if not self._tag_height:
             return word + self._word_height * 0.22
-        tag = self._fonts["pinned"][1].horizontalAdvance(self.shown.tags[index] or "")
+        tag = self._faces["pinned"].width(self.shown.tags[index] or "")
         return max(word, tag) + self._word_height * 0.34
 
     def _paint_band(self, painter: QPainter, first: int, end: int) -> None:
@@ -176,29 +191,36 @@ class SentenceDrawing:
         corners = ((inner, top + 1), (outer, top + 1), (outer, bottom - 1), (inner, bottom - 1))
         painter.drawPolyline([QPointF(x, y) for x, y in corners])
 
-    def _paint_word(self, painter: QPainter, index: int, cell: QRectF) -> None:
-        shown = self.shown
-        faded = shown.faded_from is not None and index >= shown.faded_from
-        style = "head" if index == shown.head else "word"
-        font, metrics = self._fonts[style]
-        word = metrics.elidedText(shown.words[index], Qt.TextElideMode.ElideMiddle, cell.width())
-        place = QRectF(cell.left(), cell.top(), cell.width(), self._word_height + 1)
-        painter.setFont(font)
-        painter.setPen(colour("faint" if faded else "head" if style == "head" else "text"))
-        painter.drawText(place, _CENTRED, word)
-        if index in shown.doubted or style == "head":
-            doubted = index in shown.doubted
-            line = Qt.PenStyle.DotLine if doubted else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(colour("bad" if doubted else "head"), 1.6, line))
-            half, middle = metrics.horizontalAdvance(word) / 2, cell.center().x()
-            y = place.top() + metrics.ascent() + 3.5
-            painter.drawLine(QPointF(middle - half, y), QPointF(middle + half, y))
-        if self._tag_height and not faded:
-            pinned = index in shown.pinned
-            painter.setFont(self._fonts["pinned" if pinned else "tag"][0])
-            painter.setPen(colour("accent" if pinned else "muted"))
-            place = QRectF(cell.left(), place.bottom(), cell.width(), self._tag_height)
-            painter.drawText(place, _CENTRED, shown.tags[index] or "·")
+    def _paint_texts(self, painter: QPainter) -> None:
+        """By font and colour, since each call into Qt may wait for a worker's turn to end."""
+        shown, runs = self.shown, defaultdict[tuple[str, str], list[tuple[QRectF, str]]](list)
+        for index, cell in enumerate(self.cells):
+            faded = shown.faded_from is not None and index >= shown.faded_from
+            style = self._style_of(index)
+            tone = "faint" if faded else "head" if style == "head" else "text"
+            runs[style, tone].append((cell, shown.words[index]))
+            if self._tag_height and not faded:
+                look = ("pinned", "accent") if index in shown.pinned else ("tag", "muted")
+                runs[look].append((cell, shown.tags[index] or "·"))
+        for (style, tone), texts in runs.items():
+            face = self._faces[style]
+            painter.setFont(face.font)
+            painter.setPen(colour(tone))
+            down = face.ascent + (0.5 if style in ("word", "head") else self._word_height + 1)
+            for cell, text in texts:
+                left, top, width, _ = cell.getRect()
+                if face.width(text) > width:
+                    text = face.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+                painter.drawText(QPointF(left + (width - face.width(text)) / 2, top + down), text)
+
+    def _underline(self, painter: QPainter, index: int) -> None:
+        cell, face = self.cells[index], self._faces[self._style_of(index)]
+        doubted = index in self.shown.doubted
+        line = Qt.PenStyle.DotLine if doubted else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(colour("bad" if doubted else "head"), 1.6, line))
+        half, middle = min(face.width(self.shown.words[index]), cell.width()) / 2, cell.center().x()
+        y = cell.top() + face.ascent + 3.5
+        painter.drawLine(QPointF(middle - half, y), QPointF(middle + half, y))
 
 
 def _fill(painter: QPainter, rect: QRectF, name: str) -> None:

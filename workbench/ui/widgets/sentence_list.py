@@ -20,6 +20,7 @@ from workbench.ui.widgets.sentence_drawing import SentenceDrawing, Shown
 
 Index = QModelIndex | QPersistentModelIndex
 _PAD = 5
+_ROWS_KEPT = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,7 @@ class SentenceList(QTableView):
         self.max_lines, self._lead, self._trail = max_lines, lead, trail
         self._rows = _Rows(self)
         self._quiet = False
+        self._drawn: dict[int, tuple[Row, float, list[SentenceDrawing]]] = {}
         self.setModel(self._rows)
         self.setItemDelegate(_Painter(self))
         self.setAccessibleName(name)
@@ -70,7 +72,7 @@ class SentenceList(QTableView):
         return self.currentIndex().row() if self.currentIndex().isValid() else None
 
     def row(self, number: int) -> Row:
-        return self._rows.fetch(number)
+        return self._rows.row(number)
 
     def show_rows(self, count: int, fetch: Callable[[int], Row], keep_place: bool = False) -> None:
         current, top = self.current, self.verticalScrollBar().value()
@@ -87,9 +89,15 @@ class SentenceList(QTableView):
 
     def redraw(self) -> None:
         """Fetch the rows in sight again."""
-        self._rows.fetch.cache_clear()
+        self._rows.kept.clear()
+        self._drawn.clear()
         self._fit_rows()
         self.viewport().update()
+
+    def redraw_row(self, number: int) -> None:
+        self._rows.kept.pop(number, None)
+        self._fit_row(number)
+        self.update(self._rows.index(number))
 
     def select(self, number: int | None, quietly: bool = False) -> None:
         self._quiet = quietly
@@ -98,8 +106,10 @@ class SentenceList(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         # Heights must be right before Qt works out how far to scroll.
-        for number in range(max(current.row() - self.height() // 24, 0), current.row() + 1):
-            self._fit_row(number)
+        number, filled = current.row(), 0
+        while number >= 0 and filled < self.height():
+            filled += self._fit_row(number)
+            number -= 1
         super().currentChanged(current, previous)
         if current.isValid() and not self._quiet:
             self.row_chosen.emit(current.row())
@@ -123,16 +133,21 @@ class SentenceList(QTableView):
 
     def margins(self, row: Row) -> tuple[float, float, float]:
         """The room at the left, at the right, and above for captions."""
-        metrics = QFontMetricsF(theme().font(0.9))
-        digit = metrics.horizontalAdvance("0")
+        digit, height = _small_print(theme().zoom)
         left = _PAD + self._lead * digit + (_PAD if self._lead else 0) + (20 if row.icon else 0)
-        return left, _PAD + self._trail * digit, metrics.height() if row.captions else 0
+        return left, _PAD + self._trail * digit, height if row.captions else 0
 
-    def drawings(self, row: Row) -> tuple[list[SentenceDrawing], float]:
+    def drawings(self, number: int) -> tuple[list[SentenceDrawing], float]:
         """Each of the row's sentences, and the width that each has."""
+        row = self.row(number)
         left, right, _ = self.margins(row)
         width = (self.viewport().width() - left - right) / len(row.sentences)
-        return [SentenceDrawing(s, width - _PAD, 1.0, self.max_lines) for s in row.sentences], width
+        if self._drawn.get(number, ())[:2] != (row, width):
+            if len(self._drawn) > _ROWS_KEPT:
+                self._drawn.clear()
+            drawn = [SentenceDrawing(s, width - _PAD, 1.0, self.max_lines) for s in row.sentences]
+            self._drawn[number] = row, width, drawn
+        return self._drawn[number][2], width
 
     def _fit_rows(self) -> None:
         number, filled = max(self.rowAt(0), 0), 0
@@ -142,10 +157,17 @@ class SentenceList(QTableView):
 
     def _fit_row(self, number: int) -> int:
         row = self.row(number)
-        tallest = max(drawing.height for drawing in self.drawings(row)[0])
+        tallest = max(drawing.height for drawing in self.drawings(number)[0])
         height = round(tallest + self.margins(row)[2] + 2 * _PAD)
         self.setRowHeight(number, height)
         return height
+
+
+@functools.cache
+def _small_print(zoom: float) -> tuple[float, float]:
+    """The width of a digit, and the height of a line."""
+    metrics = QFontMetricsF(theme().font(0.9))
+    return metrics.horizontalAdvance("0"), metrics.height()
 
 
 class _Rows(QAbstractListModel):
@@ -155,15 +177,22 @@ class _Rows(QAbstractListModel):
 
     def replace(self, count: int, fetch: Callable[[int], Row]) -> None:
         self.beginResetModel()
-        self.count, self.fetch = count, functools.lru_cache(maxsize=256)(fetch)
+        self.count, self._fetch, self.kept = count, fetch, dict[int, Row]()
         self.endResetModel()
+
+    def row(self, number: int) -> Row:
+        if number not in self.kept:
+            if len(self.kept) > _ROWS_KEPT:
+                self.kept.clear()
+            self.kept[number] = self._fetch(number)
+        return self.kept[number]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.count
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            return str(self.fetch(index.row()).sentences[0])
+            return str(self.row(index.row()).sentences[0])
         return None
 
 
@@ -182,7 +211,7 @@ class _Painter(QStyledItemDelegate):
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), colour("grid"))
         self._paint_margins(painter, row, rect)
         left, _, above = self._view.margins(row)
-        drawings, width = self._view.drawings(row)
+        drawings, width = self._view.drawings(index.row())
         painter.translate(rect.left() + left, rect.top() + _PAD)
         painter.setPen(colour(row.tone if row.tone == "bad" else "muted"))
         for place, caption in enumerate(row.captions):
