@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.analysis.experiments.cases import Answer
 from workbench.analysis.experiments.experiment import MEASURES, Materials, run_plan
 from workbench.analysis.experiments.learning_curve import (
     learning_curves,
@@ -10,12 +11,14 @@ from workbench.analysis.experiments.learning_curve import (
 )
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.report import Runs, run_sections
+from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Sections
 from workbench.analysis.paper.exhibits import describe_corpus, train_nets
 from workbench.analysis.paper.study import prepare_study
 from workbench.analysis.runs.summary import summary_table
 from workbench.analysis.runs.trial import Trial
 from workbench.errors import WorkbenchError
+from workbench.nets.settings import Net
 from workbench.steps import Epoch, Steps, recording
 
 
@@ -24,7 +27,7 @@ def compare_everything(
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
     study = yield from prepare_study(materials, most)
-    plans = {plan.name: plan for plan in Plan().for_every_net()}
+    plans = Plan().for_every_net()
     [fold] = materials.folds(Plan().split)
     outlook, warnings = materials.preview(Plan().split)
     runs = yield from _run_each(plans, materials.for_fold(fold))
@@ -38,22 +41,21 @@ def compare_everything(
     }
 
 
-def _run_each(plans: dict[str, Plan], materials: Materials) -> Steps[Runs]:
-    runs = {}
-    for name, plan in plans.items():
+def _run_each(plans: list[Plan], materials: Materials) -> Steps[Runs]:
+    def run(plan: Plan) -> Steps[tuple[Trial, list[Answer]]]:
         epochs: list[Epoch] = []
         result = yield from recording(run_plan(plan, materials), epochs)
         scores = result.measures, result.intervals
-        runs[Trial(name, plan.colour, plan.describe(), epochs, *scores)] = result.answers
-    return runs
+        return Trial(plan.name, plan.colour, plan.describe(), epochs, *scores), result.answers
+
+    runs = yield from together("Training every net", {plan: run(plan) for plan in plans})
+    return dict(runs.values())
 
 
-def _more_data(plans: dict[str, Plan], materials: Materials) -> Steps[Sections]:
-    one_of_each = {plan.settings.net: (name, plan) for name, plan in reversed(plans.items())}
+def _more_data(plans: list[Plan], materials: Materials) -> Steps[Sections]:
+    firsts = [next(plan for plan in plans if plan.settings.net is net) for net in Net]
     try:
-        curves = yield from learning_curves(
-            dict(reversed(one_of_each.values())), lambda _: materials
-        )
+        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: materials)
     except WorkbenchError as error:
         return {"More data": [f"Not measured: {error}."]}
     return {"More data": [learning_figure(curves), learning_table(curves)]}

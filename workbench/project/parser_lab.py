@@ -12,6 +12,7 @@ import numpy as np
 from workbench.analysis.experiments.cases import Answer
 from workbench.analysis.experiments.experiment import MEASURES, Materials, Result, run_plan
 from workbench.analysis.experiments.plan import Plan
+from workbench.batches import batched
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import Tagset
@@ -26,6 +27,7 @@ from workbench.project.shipped import shipped_lexicon
 from workbench.steps import Progress, Steps
 
 _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
+_ROWS_BETWEEN_PAUSES = 2_000
 
 
 class ParserLab(Lab):
@@ -73,7 +75,7 @@ def stored_answers(project: Project, run: Run) -> list[Answer]:
 def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]]:
     from workbench.project.model_file import model_to_bytes
 
-    yield Progress("Building the lexicon")
+    yield Progress("Dividing the corpus")
     result = yield from run_plan(plan, materials)
     lexicon, answers = materials.lexicon, result.answers
     contents: dict[str, Iterable[object]] = {
@@ -84,9 +86,12 @@ def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]
     }
     files = {}
     for name, rows in contents.items():
-        yield Progress("Storing")
-        # A line at a time, since one large call would hold the GIL and stall the window.
-        files[name] = zlib.compress("\n".join([json.dumps(row) for row in rows]).encode(), 3)
+        lines: list[str] = []
+        for batch in batched(rows, _ROWS_BETWEEN_PAUSES):
+            yield Progress("Storing")
+            # A line at a time, since one large call would hold the GIL and stall the window.
+            lines += [json.dumps(row) for row in batch]
+        files[name] = zlib.compress("\n".join(lines).encode(), 1)
     yield Progress("Storing")
     files[MODEL_FILE] = model_to_bytes(result.model)
     remarks = materials.warnings(result.evaluation.sentences) + result.remarks

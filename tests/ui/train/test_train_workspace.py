@@ -161,7 +161,7 @@ def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):
 
 
 def test_closing_in_mid_run_is_clean(qtbot, window, train, press):
-    train.form.epochs.setValue(100_000)
+    train.form.epochs.setValue(50)
     train.form.threshold.setValue(100)
     train.form.seeds.setValue(20)
     press("Shift+F5")

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from workbench.analysis.figures import Axis, Column, Figure, Grid, Series, Table
 from workbench.errors import WorkbenchError
 from workbench.ui.theme import colours_of
-from workbench.ui.widgets.figure_files import save_figure
+from workbench.ui.widgets.figure_files import Drawing
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
@@ -89,7 +89,7 @@ def test_a_click_on_a_cell_opens_its_row_and_column(qtbot):
 @pytest.mark.parametrize("suffix", [".svg", ".png"])
 def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
     path = tmp_path / f"bars{suffix}"
-    save_figure(BARS, path)
+    Drawing.of(BARS).save(path)
     if suffix == ".svg":
         assert "<b>x" in "".join(ElementTree.parse(path).getroot().itertext())
         image = QImage(380, 230, QImage.Format.Format_RGB32)
@@ -106,7 +106,7 @@ def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
 
 def test_exporting_to_a_missing_folder_is_an_error(tmp_path):
     with pytest.raises(WorkbenchError):
-        save_figure(CURVE, tmp_path / "absent" / "curve.png")
+        Drawing.of(CURVE).save(tmp_path / "absent" / "curve.png")
 
 
 def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot):

@@ -104,8 +104,10 @@ class Result:
 def run_plan(plan: Plan, materials: Materials) -> Steps[Result]:
     results: list[Result] = []
     for fold in materials.folds(plan.split):
+        yield Progress("Building the lexicon")
         shared = materials.for_fold(fold)
         for settings in plan.seeded():
+            yield Progress("Building the lexicon")
             steps = train_and_test(settings, fold, shared)
             result = yield from relay(steps, lambda record: _numbered(record, len(results)))
             # Only the first model is kept, and each may be large.

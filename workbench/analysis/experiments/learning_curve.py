@@ -1,6 +1,5 @@
 """Accuracy against the amount of training data: would annotating more pay?"""
 
-import functools
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +8,13 @@ from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import Materials, train_and_test
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.significance import LEVEL, Duel
+from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Axis, Column, Figure, Series, Table
 from workbench.analysis.runs.trial import shades
 from workbench.corpus.splits import Fold, Split
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Stage
-from workbench.steps import Progress, Steps, masked
+from workbench.steps import Progress, Steps
 
 _HALVINGS = 4
 _FEWEST_SENTENCES = 8
@@ -58,20 +58,27 @@ def learning_curves(
     plans: Mapping[str, Plan], materials_for: Callable[[Split], Materials]
 ) -> Steps[list[LearningCurve]]:
     """Each named plan on its first fold's training sentences, and on parts of them."""
-    curves, portions = [], functools.cache(lambda split: _portions(materials_for(split), split))
-    for done, (name, plan) in enumerate(plans.items()):
-        points = []
-        for fold, materials in portions(plan.split):
-            progress = Progress(f"{name} on {len(fold.train):,} sentences", done, len(plans))
-            settings = replace(plan.settings, stage=Stage.SUBJECT)
-            steps = train_and_test(settings, fold, materials, curves=False)
-            result = yield from masked(steps, progress)
-            if (score := result.measures["correct_a"]) is None:
-                raise WorkbenchError("no test sentence has a marked subject")
-            interval = result.intervals["correct_a"]
-            points.append(Point(len(fold.train), score, interval, result.answers))
-        curves.append(LearningCurve(name, plan.colour, points))
-    return curves
+    portions = {}
+    for split in {plan.split for plan in plans.values()}:
+        portions[split] = yield from _portions(materials_for(split), split)
+    works = {
+        (name, place): _point(plan, *portion)
+        for name, plan in plans.items()
+        for place, portion in enumerate(portions[plan.split])
+    }
+    points = yield from together("Training on parts of the corpus", works)
+    return [
+        LearningCurve(name, plan.colour, [points[key] for key in points if key[0] == name])
+        for name, plan in plans.items()
+    ]
+
+
+def _point(plan: Plan, fold: Fold, materials: Materials) -> Steps[Point]:
+    settings = replace(plan.settings, stage=Stage.SUBJECT)
+    result = yield from train_and_test(settings, fold, materials, curves=False)
+    if (score := result.measures["correct_a"]) is None:
+        raise WorkbenchError("no test sentence has a marked subject")
+    return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)
 
 
 def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
@@ -99,14 +106,14 @@ def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
 def learning_table(curves: Sequence[LearningCurve]) -> Table:
     gain = Column("Gain", 1, "What the last doubling of the training sentences added to correct-a.")
     return Table(
-        "Would more annotation help",
+        "Would more annotation help?",
         [Column("Run"), gain, Column("Outlook")],
         [(curve.name, curve.gain, curve.advice) for curve in curves],
         keys=[curve.cases(curve.points[-1]) for curve in curves],
     )
 
 
-def _portions(materials: Materials, split: Split) -> list[tuple[Fold, Materials]]:
+def _portions(materials: Materials, split: Split) -> Steps[list[tuple[Fold, Materials]]]:
     """Each holds the one before it, and the last is the whole fold."""
     fold = materials.folds(split)[0]
     order = random.Random(0).sample(fold.train, len(fold.train))
@@ -116,5 +123,8 @@ def _portions(materials: Materials, split: Split) -> list[tuple[Fold, Materials]
         raise WorkbenchError(
             f"this needs some {2 * _FEWEST_SENTENCES} training sentences with a marked subject"
         )
-    folds = [Fold(part, fold.test) for part in (*parts, fold.train)]
-    return [(fold, materials.for_fold(fold)) for fold in folds]
+    portions = []
+    for portion in (Fold(part, fold.test) for part in (*parts, fold.train)):
+        yield Progress("Building the lexicon")
+        portions.append((portion, materials.for_fold(portion)))
+    return portions

@@ -9,7 +9,7 @@ from workbench.analysis.figures import Column, Table
 from workbench.analysis.paper.generalisation import MLPS, SINGLE_LAYER, Tested
 from workbench.analysis.paper.learning import Fitted
 from workbench.analysis.paper.study import Study
-from workbench.nets.settings import Settings, Tuples
+from workbench.nets.settings import Tuples
 
 Claim = tuple[str, str, str]
 
@@ -59,16 +59,14 @@ def _weigh(claim: str, sides: dict[str, list[float]], style: str) -> Claim:
 
 
 def _learnability(study: Study, fitted: Fitted) -> Claim:
-    # Training stops at the threshold, so how far a net overshoots it says nothing.
-    most = Settings().threshold
     learned = {
         tuples.value: [
-            fmean(min(fitted[net, tuples, d.train].learned, most) for net in SINGLE_LAYER)
+            fmean(fitted[net, tuples, d.train].learned for net in SINGLE_LAYER)
             for d in study.divisions
         ]
         for tuples in (Tuples.TRIPLES, Tuples.PAIRS)
     }
-    return _weigh("Triples are more learnable than pairs", learned, "{:.1f}%")
+    return _weigh("Triples are more learnable than pairs", learned, "{:.2f}%")
 
 
 def _rarity(study: Study, fitted: Fitted, net: str) -> Claim:

@@ -7,10 +7,11 @@ from typing import TypeAlias
 from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import MEASURES, train_and_test
 from workbench.analysis.experiments.plan import VARIANTS
+from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Cell, Column, Table
 from workbench.analysis.paper.study import Division, Study
 from workbench.nets.settings import Settings, Stage, Tuples
-from workbench.steps import Progress, Steps, masked
+from workbench.steps import Steps
 
 SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
 MLPS = ("MLP, guided start", "MLP, random start")
@@ -39,15 +40,14 @@ def score_nets(study: Study) -> Steps[Tested]:
     kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
     kinds += [(net, Tuples.BOTH) for net in MLPS]
     grid = [(*kind, division) for division in study.divisions for kind in kinds]
-    tested = {}
-    for done, (net, tuples, division) in enumerate(grid):
-        settings = settings_for(net, tuples)
-        steps = train_and_test(settings, division.fold, division.materials, curves=False)
-        result = yield from masked(steps, Progress("Testing the nets", done, len(grid)))
-        scores = {name: value for name, value in result.measures.items() if value is not None}
-        title = f"{net} ({tuples}) on {division.test.name}"
-        tested[net, tuples, division] = Scores(title, scores, result.answers)
-    return tested
+    return (yield from together("Testing the nets", {cell: _score(*cell) for cell in grid}))
+
+
+def _score(net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+    settings = settings_for(net, tuples)
+    result = yield from train_and_test(settings, division.fold, division.materials, curves=False)
+    scores = {name: value for name, value in result.measures.items() if value is not None}
+    return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
 
 
 def results_table(title: str, nets: Sequence[str], tested: Tested) -> Table:

@@ -15,13 +15,15 @@ from workbench.nets.choice import new_learner
 from workbench.nets.hodyne import updated
 from workbench.nets.settings import Settings, Tuples
 from workbench.nets.tuples import Examples
-from workbench.steps import Progress, Steps, masked
+from workbench.steps import Epoch, Progress, Steps, masked
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    seconds: float
-    learned: float  # percent of the strings
+    """A net that has trained until it had every string right, or until its last epoch."""
+
+    seconds: float | None  # until it met the usual threshold, if it did
+    learned: float  # percent of the strings, at its best epoch
     links: NDArray[np.float64]  # a row for each tuple; 0 is no link
 
 
@@ -43,9 +45,16 @@ def fit_nets(study: Study) -> Steps[Fitted]:
 
 
 def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
-    began = time.thread_time()
-    net = yield from new_learner(settings, part.space.size).fit(examples)
-    return Fit(time.thread_time() - began, net.correct_d(examples), net.links)
+    # Stopped at the threshold, every kind of tuple would look as learnable as any other.
+    net = new_learner(replace(settings, threshold=100), part.space.size)
+    began, seconds, learned = time.thread_time(), None, 0.0
+    for record in net.fit(examples):
+        if isinstance(record, Epoch):
+            learned = max(learned, record.measures["train correct_d"])
+            if seconds is None and learned >= settings.threshold:
+                seconds = time.thread_time() - began
+        yield record
+    return Fit(seconds, learned, net.links)
 
 
 def times_table(fitted: Fitted) -> Table:
@@ -56,13 +65,14 @@ def times_table(fitted: Fitted) -> Table:
         rows.append((part.name, tuples, *(f.seconds for f in fits), *(f.learned for f in fits)))
     columns = [Column("Training set"), Column("Tuples")]
     columns += [Column(f"{net}, s", 3) for net in SINGLE_LAYER]
-    columns += [Column(f"{net}, %", 1) for net in SINGLE_LAYER]
+    columns += [Column(f"{net}, %", 2) for net in SINGLE_LAYER]
     return Table(
         "Table 10. Training times",
         columns,
         rows,
         f"Processor time until {Settings().threshold:g}% of the strings of Table 2 are in the "
-        "right class or the net's last epoch ends, and the share that it has then learned.",
+        "right class, with a dash if they never are. Then the most that the net learns when it "
+        "trains on to its last epoch.",
         [part.cases() for part, _ in sets],
     )
 
@@ -82,7 +92,7 @@ def weights_figure(number: int, net: str, part: Part, fitted: Fitted) -> Figure:
         Axis("strings that hold the tuple", log=True),
         Axis("weight"),
         series,
-        caption=f"After training on the pairs and triples of {part.name}.",
+        caption=f"After training to the end on the pairs and triples of {part.name}.",
     )
 
 

@@ -44,6 +44,10 @@ class Entry:
     def active(self) -> bool:
         return self.state in (State.WAITING, State.RUNNING, State.PAUSED)
 
+    @property
+    def preparing(self) -> bool:
+        return self.state is State.RUNNING and not self.epochs
+
 
 class RunQueue(QObject):
     changed = Signal()  # which runs there are, their names or their states
@@ -115,8 +119,10 @@ class RunQueue(QObject):
         if jobs().stopping:
             self.stop(waiting)
             return
-        for entry in waiting[:free]:
-            self._start(entry)
+        # Preparing is plain Python: runs that did it together would share one core and slow the
+        # window. In turn, each prepares while those before it are in compiled code.
+        if waiting and free > 0 and not any(entry.preparing for entry in self.entries):
+            self._start(waiting[0])
         self.changed.emit()
 
     def _start(self, entry: Entry) -> None:
@@ -136,12 +142,15 @@ class RunQueue(QObject):
             entry.run = runs.get(number)
 
     def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
+        preparing = entry.preparing
         for record in records:
             if isinstance(record, Epoch):
                 entry.epochs.append(record)
             elif entry.epochs and record.total == entry.epochs[-1].limit > 0:
                 continue  # A pause within the next epoch: showing it would only flicker.
             entry.progress = record
+        if preparing and entry.epochs:
+            self._advance()
         self.progressed.emit()
 
     def _end(self, entry: Entry) -> None:

@@ -2,9 +2,12 @@
 
 import base64
 import html
+import itertools
 import re
 import string
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from workbench.analysis.figures import Figure, Sections, Table
 from workbench.analysis.table_files import to_csv, to_html, to_latex
@@ -13,7 +16,11 @@ from workbench.files import atomic_write
 from workbench.paths import RESOURCES
 from workbench.steps import Progress, Steps
 
+if TYPE_CHECKING:
+    from workbench.ui.widgets.figure_files import Drawing
+
 PAGE = "report.html"
+Drawings: TypeAlias = Mapping[Figure, "Drawing"]
 
 
 def make_folder(folder: Path) -> None:
@@ -24,38 +31,52 @@ def make_folder(folder: Path) -> None:
 
 
 def write_report(folder: Path, title: str, sections: Sections) -> Steps[Path]:
-    """It draws, so it runs on the GUI thread: in the window, give it to `ReportWriter`."""
+    """For a command. The window shares the two halves between threads: see `ReportWriter`."""
+    drawings = yield from draw_figures(sections)
+    return (yield from write_drawn(folder, title, sections, drawings))
+
+
+def draw_figures(sections: Sections) -> Steps[Drawings]:
+    """The half that must run on the GUI thread."""
+    from workbench.ui.widgets.figure_files import Drawing
+
+    figures = [item for items in sections.values() for item in items if isinstance(item, Figure)]
+    drawings = {}
+    for done, figure in enumerate(figures):
+        yield Progress("Drawing", done, len(figures))
+        drawings[figure] = Drawing.of(figure)
+    return drawings
+
+
+def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings) -> Steps[Path]:
     make_folder(folder)
-    parts, done, total = [], 0, sum(map(len, sections.values()))
+    parts, stems, total = [], list[str](), sum(map(len, sections.values()))
     for heading, items in sections.items():
         parts.append(f'<h2 id="{_slug(heading)}">{html.escape(heading)}</h2>')
         for item in items:
-            done += 1
             if isinstance(item, str):
                 parts.append(f"<p>{html.escape(item)}</p>")
                 continue
-            stem, progress = f"{done:02}-{_slug(item.title)}", Progress("Writing", done, total)
-            parts.append((yield from _write_item(item, folder / stem, progress)))
-    contents = "".join(f'<a href="#{_slug(name)}">{html.escape(name)}</a>' for name in sections)
+            yield Progress("Writing", len(stems), total)
+            stems.append(_unused(_slug(item.title), stems))
+            parts.append(_write_item(item, folder / stems[-1], drawings))
+    contents = "".join(f'<a href="#{_slug(name)}">{html.escape(name)}</a> ' for name in sections)
     template = string.Template((RESOURCES / PAGE).read_text(encoding="utf-8"))
     page = template.substitute(title=html.escape(title), contents=contents, body="\n".join(parts))
     _write(folder / PAGE, page)
     return folder / PAGE
 
 
-def _write_item(item: Table | Figure, stem: Path, progress: Progress) -> Steps[str]:
-    from workbench.ui.widgets.figure_files import KINDS, save_figure
-
+def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> str:
     title = html.escape(item.title)
     if isinstance(item, Table):
         suffixes, body = [".csv", ".tex"], f'<div class="wide">{to_html(item)}</div>'
         for suffix, write in zip(suffixes, (to_csv, to_latex), strict=True):
             _write(stem.with_suffix(suffix), write(item))
     else:
-        suffixes = list(KINDS.values())
+        suffixes = [".svg", ".png", ".csv"]
         for suffix in suffixes:
-            yield progress
-            save_figure(item, stem.with_suffix(suffix))
+            drawings[item].save(stem.with_suffix(suffix))
         # Embedded, so that the page can be sent on its own.
         image = base64.b64encode(stem.with_suffix(".png").read_bytes()).decode()
         body = f'<img alt="{title}" src="data:image/png;base64,{image}">'
@@ -64,10 +85,15 @@ def _write_item(item: Table | Figure, stem: Path, progress: Progress) -> Steps[s
     return f"<figure><h3>{title}<span>{links}</span></h3>{body}{caption}</figure>"
 
 
+def _unused(stem: str, taken: list[str]) -> str:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if name not in taken)
+
+
 def _write(path: Path, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode())
 
 
 def _slug(title: str) -> str:
-    return re.sub(r"\W+", "-", title).strip("-").lower()[:60]
+    return re.sub(r"\W+", "-", title.replace("'", "")).strip("-").lower()[:60] or "untitled"

@@ -1,5 +1,7 @@
-"""Writing a report from the window. Only the GUI thread may draw, so it draws a file at a time."""
+"""Writing a report from the window. The GUI thread draws a figure at a time, and a worker saves."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, QUrl
@@ -8,7 +10,7 @@ from PySide6.QtGui import QDesktopServices
 from workbench.analysis.figures import Sections
 from workbench.steps import Steps
 from workbench.ui.panel import Panel
-from workbench.ui.runs.report import write_report
+from workbench.ui.runs.report import Drawings, draw_figures, write_drawn
 from workbench.ui.widgets.controls import action
 from workbench.ui.widgets.file_dialogs import ask_for_folder
 
@@ -19,27 +21,31 @@ class ReportWriter(QTimer):
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel, singleShot=True, interval=10)
         self._panel = panel
-        self._steps: Steps[Path] | None = None
-        self._page = Path()
+        self._drawing: Steps[Drawings] | None = None
+        self._write: Callable[[Drawings], Steps[Path]]
+        self._writing, self._page = panel.worker("Writing the report"), Path()
         self._open = action(panel, "Open", self._open_page, "", "open-in-new")
-        self.timeout.connect(self._step)
+        self.timeout.connect(self._draw_next)
         panel.session.closing.connect(self.stop)
 
     def ask_and_write(self, title: str, sections: Sections) -> None:
         if folder := ask_for_folder(self._panel, "Choose a folder for the report"):
-            self._steps = write_report(folder, title, sections)
+            self._drawing = draw_figures(sections)
+            self._write = partial(write_drawn, folder, title, sections)
             self._panel.notice.say("writing the report…")
             self.start()
 
-    def _step(self) -> None:
-        assert self._steps is not None
-        with self._panel.notice.catching():
-            try:
-                next(self._steps)
-                self.start()
-            except StopIteration as end:
-                self._page = end.value
-                self._panel.notice.say(f"the report is in {self._page}", "good", self._open)
+    def _draw_next(self) -> None:
+        assert self._drawing is not None
+        try:
+            next(self._drawing)
+            self.start()
+        except StopIteration as end:
+            self._writing.run(partial(self._write, end.value), self._announce)
+
+    def _announce(self, page: Path) -> None:
+        self._page = page
+        self._panel.notice.say(f"the report is in {page}", "good", self._open)
 
     def _open_page(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._page))

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from workbench.analysis.figures import Axis, Figure, Grid, Note, Numbers, Series
 from workbench.ui.theme import Colours, theme
+from workbench.ui.widgets.figure_items import CellTexts, Curve, Dots, Upright
 
 _SMOOTH_POINTS = 600  # Beyond this, a wide antialiased line takes seconds to draw.
 _SWATCHES = {"line": "━", "dashed": "╍", "points": "●", "bars": "■", "segments": "━"}
@@ -24,10 +25,8 @@ def placed(axis: Axis | None, values: Numbers) -> NDArray[np.float64]:
 
 
 class FigureCanvas(pg.GraphicsLayoutWidget):
-    def __init__(self, stroke: float = 1.0) -> None:
-        """`stroke` widens the lines of an image that will be enlarged, since they do not scale."""
+    def __init__(self) -> None:
         super().__init__()
-        self._stroke = stroke
         self.figure = Figure("", None, None)
         self.colours = theme().colours
         self.ci.setContentsMargins(2, 0, 10, 2)
@@ -67,19 +66,14 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self._name_ticks("bottom", self.figure.x)
         super().resizeEvent(event)
 
-    def _pen(
-        self, colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine
-    ) -> Any:
-        return pg.mkPen(colour, width=width * self._stroke, style=style)
-
     def _draw_axis(self, side: str, axis: Axis | None) -> None:
         self._plot.showAxis(side, axis is not None)
         if axis is None:
             return
         item = self._plot.getAxis(side)
-        item.setPen(self._pen(self.colours["border"]))
+        item.setPen(_pen(self.colours["border"]))
         item.setTextPen(self.colours["muted"])
-        item.setTickPen(self._pen(self.colours["faint"]))
+        item.setTickPen(_pen(self.colours["faint"]))
         item.setStyle(tickFont=theme().font(0.8 if axis.names else 0.88), maxTickLevel=0)
         item.setStyle(tickAlpha=50, hideOverlappingLabels=False)
         item.setTickDensity(1.6)
@@ -112,21 +106,21 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         if series.style == "points" or len(x) == 1:
             size = 7 if len(x) < 200 else 4.5
             brush = _faded(colour, 0.9 if len(x) < 200 else 0.55)
-            self._plot.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=brush))
+            self._plot.addItem(Dots(x, y, pen=_pen(brush, size)))
             return
         smooth = len(x) <= _SMOOTH_POINTS
         style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
-        pen = self._pen(colour, 1.8 if smooth and series.style == "line" else 1, style)
+        pen = _pen(colour, 1.8 if smooth and series.style == "line" else 1, style)
         connect = "pairs" if series.style == "segments" else "finite"
-        self._plot.addItem(pg.PlotCurveItem(x, y, pen=pen, connect=connect, antialias=True))
+        self._plot.addItem(Curve(x, y, pen=pen, connect=connect))
 
     def _draw_band(self, series: Series, x: NDArray[np.float64]) -> None:
         assert series.band is not None
         low, high = (placed(self.figure.y, edge) for edge in series.band)
         if series.style in ("points", "bars"):
             ends = np.repeat(x, 2), np.column_stack([low, high]).ravel()
-            pen = self._pen(self.colours["text" if series.style == "bars" else series.colour])
-            self._plot.addItem(pg.PlotCurveItem(*ends, pen=pen, connect="pairs"))
+            pen = _pen(self.colours["text" if series.style == "bars" else series.colour])
+            self._plot.addItem(Curve(*ends, pen=pen, connect="pairs"))
         else:
             edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
             self._plot.addItem(
@@ -160,16 +154,18 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.92}
         self._plot.addItem(pg.BarGraphItem(**cells, brushes=brushes, pen=pg.mkPen(None)))
         if grid.digits is not None:
-            for row, column, value, shade in zip(rows, columns, values, shades, strict=True):
-                tone = "on-accent" if shade > 0.6 else "text"
-                self._draw_note(Note(f"{value:.{grid.digits}f}", column, row, tone), 0.78)
+            centres = map(QPointF, columns.tolist(), rows.tolist())
+            texts = (f"{value:.{grid.digits}f}" for value in values)
+            inks = (self.colours["on-accent" if shade > 0.6 else "text"] for shade in shades)
+            numbers = CellTexts(list(zip(centres, texts, inks, strict=True)), theme().font(0.78))
+            self._plot.addItem(numbers, ignoreBounds=True)
 
-    def _draw_note(self, note: Note, scale: float = 0.88) -> None:
+    def _draw_note(self, note: Note) -> None:
         x, colour = placed(self.figure.x, [note.x])[0], self.colours[note.colour]
         if note.y is None:
-            pen = self._pen(_faded(colour, 0.6), style=Qt.PenStyle.DotLine)
-            line = pg.InfiniteLine(x, pen=pen)
-            earlier = sum(isinstance(item, pg.InfiniteLine) for item in self._plot.items)
+            pen = _pen(_faded(colour, 0.6), style=Qt.PenStyle.DotLine)
+            line = Upright(x, pen=pen)
+            earlier = sum(isinstance(item, Upright) for item in self._plot.items)
             text = pg.InfLineLabel(line, position=0.93 - 0.08 * (earlier % 4), color=colour)
             text.setFormat(note.text.replace("{", "{{").replace("}", "}}"))
             self._plot.addItem(line, ignoreBounds=True)
@@ -177,7 +173,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             text = pg.TextItem(note.text, colour, anchor=note.anchor)
             text.setPos(x, placed(self.figure.y, [note.y])[0])
             self._plot.addItem(text, ignoreBounds=True)
-        text.setFont(theme().font(scale))
+        text.setFont(theme().font(0.88))
 
     def _draw_legend(self) -> None:
         entries = {s.name: (_SWATCHES[s.style], s.colour) for s in self.figure.series if s.name}
@@ -213,6 +209,10 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         values = [float(v) for series in self.figure.series for v in getattr(series, along)]
         values += [v for note in self.figure.notes if (v := getattr(note, along)) is not None]
         return (min(values), max(values)) if values else None
+
+
+def _pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
+    return pg.mkPen(colour, width=width, style=style, cosmetic=False)
 
 
 def _faded(colour: QColor, opacity: float) -> QColor:

@@ -1,15 +1,17 @@
-"""A figure as SVG, PNG or CSV. It is drawn afresh on white, at one size, for print."""
+"""A figure as SVG, PNG or CSV. It is drawn afresh on white, at one size, for print.
 
-import importlib
+pyqtgraph's SVG exporter fails on Qt's paths and takes seconds over a scatter plot, so Qt writes
+both kinds of image from a recording of the drawing.
+"""
+
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from unittest import mock
+from typing import Self
 
-from pyqtgraph.exporters import ImageExporter, SVGExporter
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPicture
+from PySide6.QtSvg import QSvgGenerator
 
 from workbench.analysis.figures import Figure
 from workbench.analysis.table_files import to_csv
@@ -19,59 +21,67 @@ from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_drawing import FigureCanvas
 
 KINDS = {"SVG drawing": ".svg", "PNG image": ".png", "CSV data": ".csv"}
-_SIZE, _GRID_SIZE = (760, 460), (820, 640)
+_SIZE, _GRID_SIZE = QSize(760, 460), QSize(820, 640)
 _PNG_SCALE = 2.5
-# The package's attribute of this name is the class, which hides the module.
-_SVG_MODULE = importlib.import_module("pyqtgraph.exporters.SVGExporter")
-_correct_coordinates = _SVG_MODULE.correctCoordinates
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    """The suffix of `path` chooses the format."""
-    writers = {".svg": _svg, ".png": _png, ".csv": lambda f: to_csv(f.data()).encode()}
-    if (write := writers.get(path.suffix.lower())) is None:
-        raise WorkbenchError(f"{path.name}: a figure is saved as .svg, .png or .csv")
-    data = write(figure)
-    with atomic_write(path) as file:
-        file.write(data)
+@dataclass(frozen=True)
+class Drawing:
+    """Only the GUI thread may make one, which is quick. Any thread may save it, which is not."""
 
+    figure: Figure
+    picture: QPicture
+    size: QSize
 
-@contextmanager
-def _drawn(figure: Figure, stroke: float = 1.0) -> Iterator[FigureCanvas]:
-    canvas = FigureCanvas(stroke)
-    try:
+    @classmethod
+    def of(cls, figure: Figure) -> Self:
+        canvas, picture, colours = FigureCanvas(), QPicture(), colours_of("light")
+        size = _SIZE if figure.grid is None else _GRID_SIZE
+        page = QRectF(0, 0, size.width(), size.height())
         canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        canvas.resize(*(_SIZE if figure.grid is None else _GRID_SIZE))
+        canvas.resize(size)
         canvas.show()
-        canvas.draw(figure, colours_of("light"))
-        for _ in range(2):  # An axis learns its width only by being painted.
-            canvas.grab()
+        canvas.draw(figure, colours)
+        for _ in range(3):  # An axis learns its width only by being painted.
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        yield canvas
-    finally:
+            canvas.scene().prepareForPaint()
+            with QPainter(picture) as painter:
+                painter.fillRect(page, colours["surface"])
+                canvas.scene().render(painter, page, page)
         canvas.hide()
         canvas.deleteLater()
+        return cls(figure, picture, size)
 
+    def save(self, path: Path) -> None:
+        """The suffix of `path` chooses the format."""
+        writers = {".svg": self._svg, ".png": self._png, ".csv": self._csv}
+        if (write := writers.get(path.suffix.lower())) is None:
+            raise WorkbenchError(f"{path.name}: a figure is saved as .svg, .png or .csv")
+        data = write()
+        with atomic_write(path) as file:
+            file.write(data)
 
-def _svg(figure: Figure) -> bytes:
-    with (
-        _drawn(figure) as canvas,
-        mock.patch.object(_SVG_MODULE, "correctCoordinates", _close_paths),
-    ):
-        return bytes(SVGExporter(canvas.scene()).export(toBytes=True))
+    def _csv(self) -> bytes:
+        return to_csv(self.figure.data()).encode()
 
+    def _svg(self) -> bytes:
+        buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(self.picture.logicalDpiX())
+        svg.setSize(self.size)
+        svg.setViewBox(QRect(0, 0, self.size.width(), self.size.height()))
+        svg.setTitle(self.figure.title)
+        svg.setDescription(self.figure.caption)
+        with QPainter(svg) as painter:
+            painter.drawPicture(0, 0, self.picture)
+        # Qt writes a group for each change of pen, used or not, and names no font to fall back on.
+        text = re.sub(rb"<g [^>]*>\s*</g>\s*", b"", bytes(buffer.data().data()))
+        return re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, sans-serif"', text)
 
-def _close_paths(node: Any, *rest: Any) -> None:
-    """pyqtgraph cannot read the Z in Qt's paths. Qt has already drawn the line that it means."""
-    for path in node.getElementsByTagName("path"):
-        path.setAttribute("d", re.sub(r"\s*Z", "", path.getAttribute("d")))
-    _correct_coordinates(node, *rest)
-
-
-def _png(figure: Figure) -> bytes:
-    with _drawn(figure, _PNG_SCALE) as canvas:
-        exporter = ImageExporter(canvas.scene())
-        exporter.parameters()["width"] = round(canvas.width() * _PNG_SCALE)
-        buffer = QBuffer()
-        exporter.export(toBytes=True).save(buffer, "PNG")
+    def _png(self) -> bytes:
+        buffer, image = QBuffer(), QImage(self.size * _PNG_SCALE, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            painter.scale(_PNG_SCALE, _PNG_SCALE)
+            painter.drawPicture(0, 0, self.picture)
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())

@@ -1,5 +1,6 @@
 """The one widget for a `Figure`: a read-out under the pointer, clicks, and export."""
 
+import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.analysis.figures import Axis, Figure
+from workbench.ui.jobs import Latest
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, column, icon_button, label, row
@@ -16,6 +18,7 @@ from workbench.ui.widgets.file_dialogs import ask_to_save
 if TYPE_CHECKING:
     from workbench.ui.widgets.figure_drawing import FigureCanvas
 
+_DRAWING = "workbench.ui.widgets.figure_drawing"
 _REACH = 24  # pixels
 _REDRAW_MILLISECONDS = 120
 
@@ -27,6 +30,7 @@ class Hit(NamedTuple):
 
 class PlotView(QWidget):
     opened = Signal(object)  # a clicked point's key, or a clicked cell's (row, column)
+    _can_draw = False
 
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
@@ -46,6 +50,8 @@ class PlotView(QWidget):
         self._rest = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._rest.timeout.connect(self._draw_if_due)
         theme().changed.connect(self._invalidate)
+        self._importing, self._saving = Latest(self), Latest(self, "Exporting the figure")
+        self._saving.failed.connect(self._notice.fail)
 
     def show_figure(self, figure: Figure) -> None:
         """Call it as often as there is news: it draws only when shown, a few times a second."""
@@ -84,11 +90,19 @@ class PlotView(QWidget):
         self._stale = True
         self._draw_if_due()
 
+    def _imported(self, _: object) -> None:
+        PlotView._can_draw = True
+        self._draw_if_due()
+
     def _draw_if_due(self) -> None:
         if not self._stale or not self.isVisible() or self._rest.isActive():
             return
+        if not PlotView._can_draw:
+            # pyqtgraph is slow to import, so a worker does it once the first plot is seen.
+            if not self._importing.busy:
+                self._importing.run(lambda: importlib.import_module(_DRAWING), self._imported)
+            return
         if self.canvas is None:
-            # pyqtgraph is slow to import, so the window opens without it.
             from workbench.ui.widgets.figure_drawing import FigureCanvas
 
             self.canvas = FigureCanvas()
@@ -124,11 +138,11 @@ class PlotView(QWidget):
         return hit
 
     def _export(self) -> None:
-        from workbench.ui.widgets.figure_files import KINDS, save_figure
+        from workbench.ui.widgets.figure_files import KINDS, Drawing
 
         if path := ask_to_save(self, "Export figure", KINDS, self.figure.title):
-            with self._notice.catching():
-                save_figure(self.figure, path)
+            drawing = Drawing.of(self.figure)
+            self._saving.run(lambda: drawing.save(path), lambda _: self._notice.clear())
 
 
 def _reading(axis: Axis | None, value: float) -> str:
@@ -147,5 +161,5 @@ def _cell_at(figure: Figure, row: int, column: int) -> Hit | None:
     names = f"{_reading(figure.y, row)}  {_reading(figure.x, column)}"
     if not np.isfinite(values[row, column]):
         return Hit(names, None)
-    key = figure.grid.keys[row, column] if figure.grid.keys else (row, column)
+    key = figure.grid.keys.get((row, column)) if figure.grid.keys else (row, column)
     return Hit(f"{names}  ·  {_reading(Axis(figure.grid.label), values[row, column])}", key)
