@@ -7,9 +7,7 @@ from pathlib import Path
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
-from workbench.formats import _refuse, read_sentences
-from workbench.formats.inputs import Input
-from workbench.formats.reading import sentences_of
+from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.nets.settings import Settings
 from workbench.parsing import scoring, training
@@ -37,7 +35,7 @@ class Parser:
         """Split running text into sentences and words, and parse each sentence."""
         if not text.strip():
             return []
-        found = sentences_of([Input("Text", text=text, format="text")], self._model.tagset, _refuse)
+        found = read_text(text, self._model.tagset, format="text")
         return self._model.parse_all([sentence.words for sentence in found])
 
     def parse_words(self, sentences: Iterable[Sequence[str]]) -> list[Parse]:

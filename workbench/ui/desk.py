@@ -20,6 +20,12 @@ WORKSPACES = {
 """Each one's icon. Its class is `<Name>Workspace` in `ui/<name>/workspace.py`."""
 
 
+def workspace_class(name: str) -> type[Workspace]:
+    module = importlib.import_module(f"workbench.ui.{name.lower()}.workspace")
+    found: type[Workspace] = getattr(module, f"{name}Workspace")
+    return found
+
+
 class Desk(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -37,8 +43,7 @@ class Desk(QWidget):
     def workspace(self, name: str) -> Workspace:
         """Built when first wanted, so that the window opens at once."""
         if name not in self._built:
-            module = importlib.import_module(f"workbench.ui.{name.lower()}.workspace")
-            built = self._built[name] = getattr(module, f"{name}Workspace")(self.session)
+            built = self._built[name] = workspace_class(name)(self.session)
             self._stack.addWidget(built)
             for key, splitter in self._splitters(built).items():
                 if state := preferences().value(key):

@@ -4,14 +4,20 @@ import sys
 import threading
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+
 from workbench.errors import WorkbenchError
 from workbench.project.backups import unused_path
 from workbench.project.project import Project
 from workbench.project.sample import create_sample, sample_path
 from workbench.ui.application import ThreadPolicy, application
+from workbench.ui.desk import WORKSPACES, workspace_class
 from workbench.ui.faults import FaultReporter
+from workbench.ui.jobs import Job
 from workbench.ui.preferences import recent_projects
 from workbench.ui.window import MainWindow
+
+_QUIET_MILLISECONDS = 1500
 
 
 def first_window(path: Path | None) -> MainWindow:
@@ -28,6 +34,9 @@ def first_window(path: Path | None) -> MainWindow:
 def run_window(path: Path | None) -> int:
     window = first_window(path)
     window.status.watch_compiler()
+    # Importing the plots' library would stall the first visit to a workspace that has them.
+    preload = Job(lambda: [workspace_class(name) for name in WORKSPACES])
+    QTimer.singleShot(_QUIET_MILLISECONDS, preload.start)
     policy, faults = ThreadPolicy(), FaultReporter()
     sys.excepthook = faults.report
     threading.excepthook = lambda fault: faults.report(

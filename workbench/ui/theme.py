@@ -77,7 +77,8 @@ class Theme(QObject):
         if not app.styleSheet():
             app.setStyle("Fusion")
         app.setPalette(self._palette())
-        app.setFont(self.font())
+        if app.font() != self.font():  # Setting it lays every widget out again.
+            app.setFont(self.font())
         app.setStyleSheet(self._style_sheet())
         self.changed.emit()
 

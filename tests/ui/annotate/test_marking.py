@@ -155,3 +155,8 @@ def test_suggestions_learn_in_the_background(make_window, press, qtbot):
     press("PgUp", "PgDown")
     assert annotator.marking.view.sentence.shown.tags[3] == "OTHER"
     assert stored(window, 6) is None
+
+
+def test_undo_reaches_the_project_from_an_empty_field(window, press):
+    press("Return", "Ctrl+F", "Ctrl+Z")
+    assert stored(window, 1) is None

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -152,8 +152,20 @@ def number(name: str, value: int, least: int, most: int, suffix: str = "") -> QS
     return box
 
 
+class _Field(QLineEdit):
+    """With no typing of its own to undo or redo, it leaves those keys to the project."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            undoing = event.matches(keys.Undo) and not self.isUndoAvailable()
+            if undoing or (event.matches(keys.Redo) and not self.isRedoAvailable()):
+                return False
+        return super().event(event)
+
+
 def field(placeholder: str, icon_name: str = "") -> QLineEdit:
-    edit = QLineEdit()
+    edit = _Field()
     edit.setPlaceholderText(placeholder)
     edit.setAccessibleName(placeholder)
     if icon_name:
