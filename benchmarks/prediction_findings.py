@@ -1,5 +1,6 @@
 """The paper's experiments on the first reader and on EWT: the figures of docs/prediction.md."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -89,7 +90,8 @@ def _by_size(name: str, epochs: list[Epoch]) -> Findings:
 
 
 if __name__ == "__main__":
-    for text in reader(), web_text():
+    texts = {"reader": reader, "ewt": web_text}
+    for text in (texts[name]() for name in sys.argv[1:] or texts):
         print(f"\n{text.name}: {overview(text)}")
         for findings in ngrams, rcc, fast_elman, slow_elman:
             for name, value in findings(text):

@@ -28,8 +28,8 @@ def reader() -> Text:
 
 @functools.cache
 def web_text() -> Text:
-    """As many of EWT dev's, with their own tags, but of any length from 3 words and any kind."""
-    selection = Selection(longest=None, relative_clauses=True, first=PAPER_SENTENCES)
+    """As many of EWT dev's, with their own tags, of 3 to 20 words and with relative clauses."""
+    selection = Selection(longest=20, relative_clauses=True, first=PAPER_SENTENCES)
     return finish(Source(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
 
 

@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -14,7 +11,6 @@ from workbench.project.project import Project
 from workbench.steps import finish
 
 READER = DATA / "little-reader.brackets"
-MAIN = Path(__file__).parents[2] / "main.py"
 
 
 def predict(*arguments):
@@ -84,8 +80,11 @@ def test_a_sweep_prints_each_size():
         ("AR NN VB\nPR VB\nNN VB JJ\n" * 30, ["--regime", "50@500"], "diverged"),
     ],
 )
-def test_a_mistake_is_one_line_on_standard_error(cats, content, options, cause):
-    command = [sys.executable, "-X", "utf8", MAIN, "predict", cats(content), *options]
-    ended = subprocess.run(command, capture_output=True, encoding="utf-8")
-    assert (ended.returncode, ended.stdout) == (1, "")
-    assert cause in ended.stderr and ended.stderr.count("\n") == 1
+def test_a_mistake_names_its_cause(cats, content, options, cause):
+    with pytest.raises(WorkbenchError, match=cause):
+        predict(cats(content), *options)
+
+
+def test_a_mistake_is_one_line_on_standard_error(cats, hypertag):
+    ended = hypertag("predict", cats("AR XX\n"))
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1)

@@ -110,6 +110,14 @@ def test_a_cats_file_may_have_comments_blank_lines_and_boundaries():
     assert [" ".join(line.words) for line in lines] == ["AR NN VB", "PR VB", "NN VB"]
 
 
+@pytest.mark.parametrize(
+    "line", ["ar nn vb /s", "AR,NN,VB,,", '"AR"; "NN"; "VB"', "AR\tNN VB # one"]
+)
+def test_a_cats_file_as_people_type_and_save_it(line):
+    scheme = find_scheme(TEN, ENGLISH)
+    assert [each.words for each in read_cats(Input.pasted(line), scheme)] == [("AR", "NN", "VB")]
+
+
 def test_a_text_past_the_limit_is_refused_with_the_way_out(monkeypatch):
     monkeypatch.setattr(sources, "MAX_STREAM", 20)
     with pytest.raises(WorkbenchError, match="first 2 sentences"):

@@ -3,8 +3,11 @@ import pytest
 from workbench.corpus.tagset import default_tagset
 from workbench.tagging.foreign_tags import Translator
 
-WORDS = "If pumps have not stopped , it has to go to Ann .".split()
-OURS = "SUB NOUN AUX ADV PASTP COMMA PRON VERB TO VERB PREP NOUN STOP".split()
+PAIRS = (
+    "If SUB pumps NOUN have AUX not ADV stopped PASTP , COMMA it PRON has VERB to TO go VERB "
+    "to PREP Ann NOUN . STOP"
+)
+WORDS, OURS = PAIRS.split()[::2], PAIRS.split()[1::2]
 
 
 def coarse(words, tags):

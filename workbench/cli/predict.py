@@ -17,7 +17,7 @@ from workbench.prediction.settings import (
     Settings,
     read_schedule,
 )
-from workbench.steps import Epoch, Progress, relay
+from workbench.steps import Epoch, recording
 
 if TYPE_CHECKING:
     from workbench.prediction.experiment import Experiment
@@ -63,14 +63,8 @@ def predict(
     from workbench.analysis.prediction.results import results, results_as_text
     from workbench.prediction.experiment import run_experiment
 
-    epochs = []
-
-    def keep(record: Progress | Epoch) -> Progress | Epoch:
-        if isinstance(record, Epoch):
-            epochs.append(record)
-        return record
-
-    experiment = console.run(relay(run_experiment(text, settings), keep))
+    epochs: list[Epoch] = []
+    experiment = console.run(recording(run_experiment(text, settings), epochs))
     found = results(experiment, epochs)
     print(json.dumps(found) if output == "json" else results_as_text(experiment, found))
     if report is not None:

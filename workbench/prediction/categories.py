@@ -1,6 +1,7 @@
 """A scheme of lexical categories is data: their names, and the tags that fall into each."""
 
 import functools
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -9,6 +10,7 @@ from typing import Any
 
 from workbench.corpus.tagset import CLASS_PREFIX, MAX_TAGS, Tagset
 from workbench.errors import WorkbenchError
+from workbench.formats.decoding import file_lines
 from workbench.paths import RESOURCES
 from workbench.prediction.settings import TAGSET, TEN
 
@@ -49,10 +51,14 @@ class Scheme:
         return len(self.categories)
 
     def number(self, name: str) -> int:
-        if name not in self.names:
-            known = " ".join(self.names)
-            raise WorkbenchError(f"unknown category “{name[:40]}”; the categories are {known}")
-        return self.names.index(name)
+        """Letter case counts only where it tells two categories apart."""
+        if name in self.names:
+            return self.names.index(name)
+        for number, own in enumerate(self.names):
+            if own.casefold() == name.casefold():
+                return number
+        known = " ".join(self.names)
+        raise WorkbenchError(f"unknown category “{name[:40]}”; the categories are {known}")
 
     def categorise(self, tagset: Tagset, word: str, tag: str) -> int | None:
         """The category of a word with this tag or fine tag; `None` for punctuation."""
@@ -94,12 +100,13 @@ def find_scheme(choice: str, tagset: Tagset) -> Scheme:
     if choice == TAGSET:
         return _own_tags(tagset)
     path = RESOURCES / "categories" / "ten.toml" if choice == TEN else Path(choice)
-    try:
-        return Scheme.from_dict(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a forbidden path)
         raise WorkbenchError(
-            f"{choice}: {error.strerror}; the categories are {TEN}, {TAGSET} or a TOML file"
-        ) from error
+            f"{choice}: no such file; the categories are {TEN}, {TAGSET} or a TOML file"
+        )
+    text = "\n".join(line for _, line in file_lines(path))
+    try:
+        return Scheme.from_dict(tomllib.loads(text))
     except (ValueError, WorkbenchError) as error:
         raise WorkbenchError(f"{choice}: not a scheme of categories: {error}") from error
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
@@ -11,7 +12,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.errors import WorkbenchError
 from workbench.formats.inputs import Input
 from workbench.parsing.model import Model
-from workbench.prediction.categories import BOUNDARY, Scheme
+from workbench.prediction.categories import Scheme
 from workbench.prediction.settings import Selection
 from workbench.prediction.text import Line, Text
 from workbench.steps import Progress, Steps
@@ -57,15 +58,27 @@ def select(name: str, scheme: Scheme, found: Iterable[Found], selection: Selecti
 
 
 def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
-    """A sentence a line. It may end in the boundary, and a line that starts with # is a comment."""
+    """A sentence a line. It may end in the boundary, and # begins a comment."""
     for number, line in source.lines():
-        for is_boundary, group in itertools.groupby(line.split(), BOUNDARY.__eq__):
-            if not is_boundary and not line.lstrip().startswith("#"):
-                names = tuple(group)
-                try:
-                    yield Line(names, tuple(map(scheme.number, names)))
-                except WorkbenchError as error:
-                    raise WorkbenchError(f"{source.name}, line {number}: {error}") from error
+        try:
+            found = [scheme.number(name) for name in _names(line, scheme)]
+        except WorkbenchError as error:
+            raise WorkbenchError(f"{source.name}, line {number}: {error}") from error
+        for is_boundary, group in itertools.groupby(found, scheme.boundary.__eq__):
+            if not is_boundary:
+                categories = tuple(group)
+                yield Line(tuple(scheme.names[each] for each in categories), categories)
+
+
+def _names(line: str, scheme: Scheme) -> Iterator[str]:
+    """A spreadsheet's separators and quotes do as well as spaces, unless they are categories."""
+    for chunk in line.split():
+        if chunk in scheme.names:
+            yield chunk
+        elif chunk.startswith("#"):
+            return
+        else:
+            yield from re.findall(r'[^,;|"]+', chunk)
 
 
 def categorise(

@@ -51,7 +51,7 @@ class ExperimentForm(QWidget):
                 "Model": self.learner,
                 "Order": self.order,
                 "": self.smoothed,
-                "Hidden units": self.hidden,
+                "Units": self.hidden,
                 "Regime": self.regime,
                 "Epochs": self.schedule,
                 "Momentum": self.momentum,
