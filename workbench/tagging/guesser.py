@@ -1,6 +1,7 @@
 """Tags for a word that was never counted, learned from the words that were rarely counted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import TypeAlias
 
 from workbench.corpus.tagset import Tagset
 
@@ -9,6 +10,9 @@ _LONGEST_SUFFIX = 3
 _BACK_OFF = 4.0  # how many words the vaguer clue is worth beside the sharper one
 _NEGLIGIBLE = 0.002
 _LISTED_SHARE = 0.15  # spread evenly over the tags that the word list gives
+
+_Clue: TypeAlias = tuple[str, tuple[str, ...], str]
+"""A word's shape, its tags in the word list, and its last letters."""
 
 
 class Guesser:
@@ -20,38 +24,49 @@ class Guesser:
     ) -> None:
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
-        self._tags_by_clue: dict[tuple[object, ...], dict[str, int]] = {}
+        self._shares_by_clue: dict[_Clue, dict[str, float]] = {}
+        self._tags_by_clue: dict[_Clue, dict[str, int]] = {}
         for word, tags in counts.items():
             if sum(tags.values()) <= _RARE:
-                for clue in _clues(word, listed.get(word.lower(), ())):
-                    tally = self._tags_by_clue.setdefault(clue, {})
+                shape, known, suffix = _clue(word, listed.get(word.lower(), ()))
+                for cut in range(len(suffix) + 1):
+                    tally = self._tags_by_clue.setdefault((shape, known, suffix[cut:]), {})
                     for tag in tags:
                         tally[tag] = tally.get(tag, 0) + 1
 
     def guess(self, word: str, listed: tuple[str, ...]) -> dict[str, float]:
         """Shares of fine tags, given those that the word list has for the word."""
-        shares = dict.fromkeys(listed, 1 / len(listed)) if listed else self._start
-        for clue in _clues(word, listed):
-            if (tally := self._tags_by_clue.get(clue)) is None:
-                break
-            total = sum(tally.values()) + _BACK_OFF
-            shares = {
-                tag: share
-                for tag in shares | tally
-                if (share := (tally.get(tag, 0) + _BACK_OFF * shares.get(tag, 0.0)) / total)
-                > _NEGLIGIBLE
-            }
-        return shares | {tag: shares.get(tag, 0.0) + _LISTED_SHARE / len(listed) for tag in listed}
+        shares = self._shares(_clue(word, listed)).copy()
+        for tag in listed:
+            shares[tag] = shares.get(tag, 0.0) + _LISTED_SHARE / len(listed)
+        return shares
+
+    def _shares(self, clue: _Clue) -> dict[str, float]:
+        """What the rare words with this clue were, smoothed by the clue with one letter fewer."""
+        if (known := self._shares_by_clue.get(clue)) is not None:
+            return known
+        shape, listed, suffix = clue
+        if suffix:
+            vaguer = self._shares((shape, listed, suffix[1:]))
+        else:
+            vaguer = dict.fromkeys(listed, 1 / len(listed)) if listed else self._start
+        if (tally := self._tags_by_clue.get(clue)) is None:
+            return vaguer
+        total = sum(tally.values()) + _BACK_OFF
+        shares = self._shares_by_clue[clue] = {
+            tag: share
+            for tag in vaguer | tally
+            if (share := (tally.get(tag, 0) + _BACK_OFF * vaguer.get(tag, 0.0)) / total)
+            > _NEGLIGIBLE
+        }
+        return shares
 
 
-def _clues(word: str, listed: tuple[str, ...]) -> Iterator[tuple[object, ...]]:
-    """What can be told of the word, from the vaguest to the sharpest."""
-    if not any(map(str.isalnum, word)):
-        shape = "marks"
-    elif any(map(str.isdigit, word)):
+def _clue(word: str, listed: tuple[str, ...]) -> _Clue:
+    if not word.isalpha() and any(map(str.isdigit, word)):
         shape = "mixed" if any(map(str.isalpha, word)) else "digits"
-    else:
+    elif any(map(str.isalnum, word)):
         shape = "lower" if word[0].islower() else "upper" if word.isupper() else "title"
-    yield shape, listed
-    for length in range(1, min(len(word), _LONGEST_SUFFIX) + 1):
-        yield shape, listed, word[-length:].lower()
+    else:
+        shape = "marks"
+    return shape, listed, word[-_LONGEST_SUFFIX:].lower()

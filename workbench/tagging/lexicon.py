@@ -14,7 +14,7 @@ from workbench.tagging.word_list import english_words
 FLOOR = 0.02
 """A tag less likely than this is no candidate."""
 
-_PRIOR_SIGHTINGS = 1.0  # how many sightings the word list and the guess are worth
+_OTHER_CASE = 0.3  # what a sighting in another case is worth: "Bill" is not "bill"
 _CACHED_WORDS = 200_000
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
 
@@ -65,7 +65,12 @@ class Lexicon:
 
     def refine(self, word: str, tag: str) -> str:
         """The likeliest fine tag of `word` among those of `tag`."""
-        options = self.tagset.fine[tag]
+        options, lower = self.tagset.fine[tag], plain(word).lower()
+        if len(options) == 1:
+            return options[0]
+        # No ending or word list tells that "are" is plural, but the tagset may.
+        if (lower, tag) in self._named and not self.any_case.get(lower, {}).keys() & options:
+            return self._named[lower, tag]
         return next((fine for fine, _ in self.likelihoods(word) if fine in options), options[0])
 
     def fine_tags(self, sentence: Sentence) -> tuple[str | None, ...]:
@@ -87,15 +92,17 @@ class Lexicon:
 
     def including(self, sentences: Iterable[Sentence]) -> "Lexicon":
         """This lexicon with the tags of those annotated sentences that it has not counted yet."""
-        new = [s for s in sentences if s.annotation is not None and not self.has_seen(s)]
-        seen = self.seen | {fingerprint(sentence.words) for sentence in new}
-        return replace(self, counts=self._recount(new, +1), seen=seen) if new else self
+        new = {key: s for key, s in _by_wording(sentences).items() if key not in self.seen}
+        if not new:
+            return self
+        return replace(self, counts=self._recount(new.values(), +1), seen=self.seen.union(new))
 
     def without(self, sentences: Iterable[Sentence]) -> "Lexicon":
         """This lexicon as if it had never counted these annotated sentences."""
-        old = [s for s in sentences if s.annotation is not None and self.has_seen(s)]
-        seen = self.seen - {fingerprint(sentence.words) for sentence in old}
-        return replace(self, counts=self._recount(old, -1), seen=seen) if old else self
+        old = {key: s for key, s in _by_wording(sentences).items() if key in self.seen}
+        if not old:
+            return self
+        return replace(self, counts=self._recount(old.values(), -1), seen=self.seen.difference(old))
 
     def to_dict(self) -> dict[str, Any]:
         entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
@@ -107,7 +114,7 @@ class Lexicon:
         edits = {word: tuple(tags) for word, tags in data["edits"].items()}
         return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
 
-    def _recount(self, sentences: list[Sentence], step: int) -> dict[str, Mapping[str, int]]:
+    def _recount(self, sentences: Iterable[Sentence], step: int) -> dict[str, Mapping[str, int]]:
         sightings = Counter(
             pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
         )
@@ -123,19 +130,19 @@ class Lexicon:
 
     def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
         lower = word.lower()
-        own = self.counts.get(word, {})
-        # Sightings in another case say less: "Bill" is not "bill".
-        weights = {
-            tag: own.get(tag, 0) + 0.3 * (times - own.get(tag, 0))
-            for tag, times in self.any_case.get(lower, {}).items()
-        }
-        for tag, share in self._guesser.guess(word, self.listed.get(lower, ())).items():
-            weights[tag] = weights.get(tag, 0.0) + _PRIOR_SIGHTINGS * share
+        weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one sighting
+        if sightings := self.any_case.get(lower):
+            own = self.counts.get(word, {})
+            for tag, times in sightings.items():
+                same = own.get(tag, 0)
+                weights[tag] = weights.get(tag, 0.0) + (same + _OTHER_CASE * (times - same))
         if lower in self.edits:
             weights = self._restricted(weights, self.edits[lower])
+        # In a tie the tagset's order decides, since it lists the likeliest fine tags first.
+        ranked = sorted(weights, key=self._places.__getitem__)
+        ranked.sort(key=weights.__getitem__, reverse=True)
         total = sum(weights.values())
-        ranked = sorted(weights.items(), key=lambda item: (-item[1], item[0]))
-        return tuple((tag, weight / total) for tag, weight in ranked)
+        return tuple([(tag, weights[tag] / total) for tag in ranked])
 
     def _restricted(self, weights: dict[str, float], tags: tuple[str, ...]) -> dict[str, float]:
         least = max(weights.values()) / 10
@@ -161,5 +168,21 @@ class Lexicon:
         return merged
 
     @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        return {tag: place for place, tag in enumerate(self.tagset.fine_names)}
+
+    @functools.cached_property
+    def _named(self) -> dict[tuple[str, str], str]:
+        """By word and tag: the fine tag of the first mapping that names the word itself."""
+        coarse, fine = self.tagset.coarse, self.tagset.fine_names
+        rows = [row for row in reversed(self.tagset.ud) if row.tag in fine]
+        return {(word, coarse[row.tag]): row.tag for row in rows for word in row.words}
+
+    @functools.cached_property
     def _guesser(self) -> Guesser:
         return Guesser(self.tagset, self.counts, self.listed)
+
+
+def _by_wording(sentences: Iterable[Sentence]) -> dict[int, Sentence]:
+    """Copies of a sentence count once, so that taking one out leaves no trace of the others."""
+    return {fingerprint(s.words): s for s in sentences if s.annotation is not None}
