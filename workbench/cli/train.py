@@ -5,13 +5,20 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli.console import inform, run
+from workbench.cli.console import inform, run, warn
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Net, Settings, Stage, Tuples
+from workbench.steps import Epoch, recording
+
+_NET_OF_SETTING = {
+    "conjugate_gradients": (Net.LMS, "--conjugate-gradients"),
+    "guided_start": (Net.MLP, "--random-start"),
+    "hidden": (Net.MLP, "--hidden"),
+}
 
 
 def train(
-    project: Path,
+    project: Annotated[Path, typer.Argument(help="A project, as `import` makes one.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     net: Annotated[Net, typer.Option(help="The net to train.")] = Settings.net,
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
@@ -49,21 +56,51 @@ def train(
         guided_start,
         hidden,
     )
+    _check_output(output, project)
     with Project(project, writable=False) as opened:
-        _check_output(output, project)
         sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
+    _warn_of_slips(settings)
+    epochs_run: list[Epoch] = []
     try:
-        model = run(training.train(sentences, settings, lexicon, rules))
+        model = run(recording(training.train(sentences, settings, lexicon, rules), epochs_run))
     except WorkbenchError as error:
         raise WorkbenchError(f"{project}: {error}") from error
     save_model(model, output)
-    inform(f"Wrote {output}: {net.label}, from {len(sentences):,} annotated sentences.")
+    for last in {epoch.stage: epoch for epoch in epochs_run}.values():
+        inform(_summary(last))
+    used = sum(s.in_scope if net is Net.STRUCTURED else s.declarative for s in sentences)
+    inform(f"Wrote {output}: {net.label}, from {used:,} of {len(sentences):,} annotated sentences.")
 
 
 def _check_output(output: Path, project: Path) -> None:
     """Refuse before the training, rather than after it."""
-    if output.exists() and output.samefile(project):
+    from workbench.project.model_file import load_model
+
+    if output.exists() and project.exists() and output.samefile(project):
         raise WorkbenchError(f"{output}: that is the project; give the model another name")
     if output.is_dir() or not output.parent.is_dir():
         cause = "it is a folder" if output.is_dir() else "its folder does not exist"
         raise WorkbenchError(f"{output}: cannot write it: {cause}")
+    if output.suffix != ".npz" and output.is_file() and output.stat().st_size:
+        try:
+            load_model(output)
+        except WorkbenchError as error:  # A slip of the hand must not cost a project or a corpus.
+            raise WorkbenchError(
+                f"{output}: it exists and is no model; give the model another name"
+            ) from error
+
+
+def _warn_of_slips(settings: Settings) -> None:
+    for name, (net, option) in _NET_OF_SETTING.items():
+        if settings.net is not net and getattr(settings, name) != getattr(Settings, name):
+            warn(f"{option} has no effect without --net {net}")
+    if settings.threshold <= 1:
+        warn(f"the threshold is a percentage, so training stops at {settings.threshold:g}%")
+
+
+def _summary(last: Epoch) -> str:
+    scores = (
+        f", {name.replace('correct_', 'correct-')} {score:.1f}%"
+        for name, score in last.measures.items()
+    )
+    return f"{last.stage.capitalize()} stage: epoch {last.number} of {last.limit}{''.join(scores)}"
