@@ -22,7 +22,9 @@ def test_records_and_result_arrive_in_order_on_the_gui_thread(qtbot):
         return threading.current_thread()
 
     job, arrived, threads = Job(work), [], set()
-    job.progressed.connect(lambda records: (arrived.extend(records), threads.add(threading.current_thread())))
+    job.progressed.connect(
+        lambda records: (arrived.extend(records), threads.add(threading.current_thread()))
+    )
     with qtbot.waitSignal(job.succeeded) as outcome:
         job.start()
     assert [record.done for record in arrived] == list(range(500))

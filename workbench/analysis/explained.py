@@ -76,5 +76,5 @@ def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Expl
 
 
 def _against(model: Model, ranked: Sequence[Parse], place: int) -> Explained:
-    rival = ranked[place or 1] if len(ranked) > 1 else None
-    return Explained(ranked, place, rival and contest(model, ranked[0], rival))
+    found = contest(model, ranked[0], ranked[place or 1]) if len(ranked) > 1 else None
+    return Explained(ranked, place, found)

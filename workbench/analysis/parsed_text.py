@@ -102,7 +102,7 @@ class ParsedText:
 
     def _sort_keys(self, order: Order, indices: NDArray[np.intp]) -> NDArray[Any]:
         if order is Order.HEAD:
-            heads = [self.lines[index][3] for index in indices]
+            heads = [self.lines[index][3] for index in indices.tolist()]
             ranks = {head: rank for rank, head in enumerate(sorted(set(heads) - {""}))}
             return np.array([ranks.get(head, len(ranks)) for head in heads])
         facts = self.facts[indices]

@@ -120,7 +120,7 @@ class Sentences:
     def store_annotations(
         self, annotator: str, given: Sequence[tuple[int, Annotation | None]]
     ) -> None:
-        """By sentence id, for use inside an edit. Each must have a tag, or `None`, for each word."""
+        """By sentence id, for use inside an edit. Each has a tag, or `None`, for each word."""
         with self._database.transaction() as sql:
             sql.executemany(
                 "DELETE FROM annotations WHERE sentence = ? AND annotator = ?",

@@ -35,7 +35,9 @@ class ProjectCommands(QObject):
         self._recent.aboutToShow.connect(self._list_recent)
         self._backing_up = Latest(self)
         self._backing_up.failed.connect(partial(window.notice.say, tone="warning"))
-        QTimer(self, interval=_BACKUP_MILLISECONDS, timeout=self.back_up).start()
+        backup_due = QTimer(self)
+        backup_due.timeout.connect(self.back_up)
+        backup_due.start(_BACKUP_MILLISECONDS)
         keys = QKeySequence.StandardKey
         self.commands = [
             action(window, "&New project…", self._create, keys.New, "file-plus-outline"),

@@ -43,7 +43,8 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.resize(1280, 720)
-        self.restoreGeometry(preferences().value("geometry", QByteArray()))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
         remembered = str(preferences().value("workspace"))
         self._take(project, remembered if remembered in WORKSPACES else "Annotate")
 
@@ -113,7 +114,7 @@ class MainWindow(QMainWindow):
     def _build_menus(self, keys: QAction) -> list[QMenu]:
         glossary = action(self, "&Glossary", partial(self._show, "Glossary", help.glossary))
         about = action(self, "&About", partial(self._show, "About", help.about))
-        contents = {
+        contents: dict[str, Iterable[QAction | None]] = {
             "&File": self.projects.commands,
             "&Edit": [self.undoing.undo, self.undoing.redo],
             "&View": [*self._places.values(), None, *self.appearance.commands],

@@ -61,7 +61,9 @@ def test_shift_and_arrows_give_the_span(qtbot, view):
 def test_a_click_under_a_word_is_on_its_tag(qtbot, view):
     cell = view.drawing.cells[4]
     with qtbot.waitSignal(view.tag_clicked) as clicked:
-        qtbot.mouseClick(view.canvas, LEFT, pos=QPoint(int(cell.center().x()), int(cell.bottom() - 4)))
+        qtbot.mouseClick(
+            view.canvas, LEFT, pos=QPoint(int(cell.center().x()), int(cell.bottom() - 4))
+        )
     assert clicked.args == [4]
 
 

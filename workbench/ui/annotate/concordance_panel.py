@@ -21,10 +21,10 @@ _COLUMNS = (
     Column("Tags"),
 )
 _SYNTAX = (
-    "PREP ] AUX   tags, and the hypertags [ ] round the subject, { } round the head, < at the start\n"
-    "the * of   words in any case, and * for any one word\n"
-    "pump*   valve?   any letters, or one\n"
-    "check/NOUN   is|are   @verb   a word with a tag, alternatives, and a class of tags"
+    "Tags and hypertags:   PREP ] AUX     < [ DET     { NOUN }\n"
+    "Words, in any case, and any one word:   the * of\n"
+    "Any letters, or one:   pump*     valve?\n"
+    "A word with a tag, alternatives, a class of tags:   check/NOUN     is|are     @verb"
 )
 
 

@@ -20,7 +20,8 @@ class TagPalette(QWidget):
         super().__init__()
         self.buttons: dict[str, QPushButton] = {}
         self.menu = QMenu("&Tag", self)
-        self._grid = QGridLayout(self, spacing=3)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(3)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._columns = 0
         self.setAccessibleName("Tags")

@@ -37,6 +37,10 @@ from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
 from workbench.ui.widgets.table_view import TableView
 
 _COMMAND_KEYS = "0123456789[]/fhkq"
+_ABOUT_RENAMING = (
+    "Renaming or merging updates annotations, rules and the lexicon, and marks older runs as out "
+    "of date. Undo takes it back."
+)
 _KINDS = {"Tagsets": ".toml"}
 _COLUMNS = (
     Column("Tag", strong=True),
@@ -67,7 +71,6 @@ class TagsetPanel(Panel):
             action(self, "Export…", self._export, "", "tray-arrow-down"),
         )
         self._listing = Card("Tagset", self.table, *map(button, tools))
-        hint = "Renaming or merging updates annotations, rules and the lexicon, and marks older runs as out of date. Undo takes it back."
         body = column(
             form(self.fields),
             row(STRETCH, button(self.apply_action, primary=True)),
@@ -77,7 +80,7 @@ class TagsetPanel(Panel):
                 button(self.merge_action),
                 grow=self.target,
             ),
-            label(hint, "caption", wrap=True),
+            label(_ABOUT_RENAMING, "caption", wrap=True),
             self.notice,
             STRETCH,
         )
@@ -133,8 +136,9 @@ class TagsetPanel(Panel):
             self.notice.fail(f"The key {key} is a command of the annotator. Choose another.")
         else:
             tag = replace(old or Tag(name), name=name, key=key.lower(), description=description)
+            was = old.name if old else None
             names = classes.replace(",", " ").replace("@", " ").split()
-            self._edit(partial(tagset_edits.put_tag, project, tag, names, old and old.name))
+            self._edit(partial(tagset_edits.put_tag, project, tag, names, was))
 
     def _merge(self) -> None:
         if self._tag is not None:
@@ -151,13 +155,16 @@ class TagsetPanel(Panel):
             with self.notice.catching():
                 tagset = _read(path)
                 lost = sum(n for tag, n in self._counts.items() if tag not in tagset.names)
-                question = f"{lost:,} words have a tag that the new tagset lacks, and will have none. Subjects and heads stay, and Undo takes it back. Go on?"
-                if (
-                    not lost
-                    or QMessageBox.question(self, "Load a tagset", question)
-                    == QMessageBox.StandardButton.Yes
-                ):
+                if not lost or self._may_untag(lost):
                     self._edit(partial(tagset_edits.replace_tagset, self.project, tagset))
+
+    def _may_untag(self, words: int) -> bool:
+        question = (
+            f"{words:,} words have a tag that the new tagset lacks, and will have none. "
+            "Subjects and heads stay, and Undo takes it back. Go on?"
+        )
+        answer = QMessageBox.question(self, "Load a tagset", question)
+        return answer == QMessageBox.StandardButton.Yes
 
     def _export(self) -> None:
         tagset = self.project.tagset

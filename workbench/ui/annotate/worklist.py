@@ -60,8 +60,8 @@ class Worklist(Panel):
         self._current: int | None = None
         self._ranking: Ranking | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
-        self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.queue = choice("Queue", {queue.value: queue for queue in Queue})
+        self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.status = choice("Status", {name: name for name in STATUSES})
         self.document = choice("Document", {})
         self.document.setSizeAdjustPolicy(

@@ -101,7 +101,7 @@ class ParseWorkspace(Workspace):
         self.model.picked.connect(self._choose_model)
         self.rival.picked.connect(self._load)
         self._parser.progressed.connect(self._show_progress)
-        self._parser.busy_changed.connect(lambda busy: busy or self._show_busy(False))
+        self._parser.busy_changed.connect(lambda busy: None if busy else self._show_busy(False))
         self._parser.failed.connect(lambda: self.results.clear())
         self.results.chosen.connect(self._explain)
         self.results.list.row_opened.connect(lambda: self.explainer.setFocus())

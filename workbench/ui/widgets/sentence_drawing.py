@@ -208,7 +208,7 @@ class SentenceDrawing:
             painter.setPen(colour(tone))
             down = face.ascent + (0.5 if style in ("word", "head") else self._word_height + 1)
             for cell, text in texts:
-                left, top, width, _ = cell.getRect()
+                left, top, width = cell.left(), cell.top(), cell.width()
                 if face.width(text) > width:
                     text = face.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
                 painter.drawText(QPointF(left + (width - face.width(text)) / 2, top + down), text)

@@ -59,7 +59,8 @@ class TableView(QWidget):
     @property
     def selected(self) -> list[int]:
         """The selected rows, from the top."""
-        ranges = self.grid.selectionModel().selection()
+        selection = self.grid.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         places = sorted({p for part in ranges for p in range(part.top(), part.bottom() + 1)})
         return [self._cells.order[place] for place in places]
 
