@@ -168,6 +168,7 @@ def test_typed_brackets(read):
         "[1] Smith wrote it.",
         "(It leaks (a lot).)",
         "Use and/or.",
+        "He left in 1805 . [ 19 ]",
         "Stop .\nGo .\nRun .",
         "Log in.\nSign in.\nGo to bed.",
         "Text, however, matters.\nSo, I think, does form.",

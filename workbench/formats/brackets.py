@@ -16,7 +16,8 @@ _MARK = re.compile(r"((?:\\.|[^\[\]{}])*+)([\[\]{}]|$)")
 _NOTE = re.compile(r"#\s*(document|kind)\s*[:=](.*)", re.IGNORECASE)
 _EXAMPLE_NUMBER = re.compile(r"^(?:\(\d{1,4}[a-z]?\)|\d{1,4}[a-z]?[.)]|\d{1,6}(?=\t))\s+")
 _ORDERS = ("", "[]", "[{}]")
-_TYPED = re.compile(r"(?:^|(?<=, ))\[[^\[\]]*[^\W\d][^\[\]]*\] *[a-z'’]|\[ [^\[\]]+ \]")
+_WORDS = r"(?=[^\[\]]*[^\W\d])[^\[\]]+"  # Numbers alone are those of references.
+_TYPED = re.compile(rf"(?:^|(?<=, ))\[{_WORDS}\] *[a-z'’]|\[ {_WORDS} \]")
 _WITH_HEAD = re.compile(r"\[[^\[\]{}\"]*\{[^\[\]{}\"]+\}[^\[\]{}]*\]")
 _SECOND_SENTENCE = re.compile(r"[a-z]{4}[.!?] +[A-Z\[]")
 
