@@ -81,7 +81,7 @@ def previews(folder: Path) -> None:
         for candidate in inspection.candidates(source)[: 1 + PREVIEWED]:
             rule = Prohibition(candidate.symbols)
             times.append(preview_seconds(inspection, source, rules, rule))
-            rules = adding(rules, [rule])
+            rules = adding(rules, [candidate.accepted("Hodyne")])
     (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]
     report("All of EWT train: reading it and ranking the candidates", ranking, "s")
     report("First preview: strings and exclusions", first_counted, "s", at_most=1)

@@ -44,7 +44,7 @@ def list_rules(
 
             measured = console.run(measure_usage(Inspection(opened).survey(), rules))
     if output == "text":
-        print(to_text(rule_table(rules, measured)) if usage else write_rules(rules), end="")
+        print(to_text(rule_table(listed(rules), measured)) if usage else write_rules(rules), end="")
         return
     for rule in listed(rules):
         record = {"rule": str(rule), **asdict(rule)}

@@ -1,6 +1,7 @@
 """Changes to a table of rules. Two rules are the same rule if they read the same."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -23,6 +24,14 @@ def listed(rules: Rules) -> tuple[Rule, ...]:
     return rules.semi_local + rules.prohibitions
 
 
+def matching(rules: Rules, sought: str) -> list[Rule]:
+    """Those that hold that text, in any case. If none does, those whose notes hold it."""
+    text, every = " ".join(sought.casefold().split()), listed(rules)
+    return [rule for rule in every if text in str(rule).casefold()] or [
+        rule for rule in every if text in f"{rule.origin}\n{rule.reason}".casefold()
+    ]
+
+
 def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
     """A rule that comes twice keeps its first place and takes its last notes."""
     distinct = {str(rule): rule for rule in rules}.values()
@@ -31,6 +40,12 @@ def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
         tuple(rule for rule in distinct if isinstance(rule, SemiLocalRule)),
         limits,
     )
+
+
+def acting(rules: Rules) -> Rules:
+    """What acts on strings, without notes or order, so that tables that act alike are equal."""
+    bare = (replace(rule, reason="", origin="") for rule in listed(rules) if rule.enabled)
+    return table_of(sorted(bare, key=str), rules.limits)
 
 
 def adding(rules: Rules, added: Iterable[Rule]) -> Rules:

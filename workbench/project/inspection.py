@@ -92,8 +92,12 @@ class Inspection:
         return self._keep("candidates", (model, survey), lambda: find_candidates(model, survey))
 
     def reparser(self, source: Source) -> Reparser:
-        model, survey, updated = self._fitting(source), self.survey(), self._project.updated
-        return self._keep("reparser", (model, survey), lambda: Reparser(updated(model), survey))
+        model, survey = self._fitting(source), self.survey()
+
+        def make() -> Reparser:
+            return Reparser(model.using(lexicon=self._project.updated(model).lexicon), survey)
+
+        return self._keep("reparser", (model, survey), make)
 
     def _fits(self, model: Model) -> bool:
         return model.tagset.fine == self._project.tagset.fine

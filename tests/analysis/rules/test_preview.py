@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from workbench.analysis.rules.survey import Survey
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.grammar.rule_editing import NO_RULES, adding
 from workbench.grammar.rule_file import parse_rule
-from workbench.grammar.rules import Limits
+from workbench.grammar.rules import Limits, Rules
 from workbench.steps import finish
 
 RULES = ["NOUN ]", "[ * ]", "DET @open NOUN", "< DET", "after DET need NOUN"]
@@ -99,3 +100,16 @@ def test_a_project_with_nothing_annotated_has_an_empty_preview(hodyne):
     preview = Preview(survey, hodyne.rules, [parse_rule("DET VERB", hodyne.tagset)])
     listings = preview.pruned, preview.excluded, *finish(preview.parses(Reparser(hodyne, survey)))
     assert (preview.strings, [listing.ids for listing in listings]) == (0, [[]] * 4)
+
+
+def test_parses_are_right_whichever_tables_came_before(hodyne, short_survey):
+    reparser, rng = Reparser(hodyne, short_survey), random.Random(0)
+    words = [sentence.words for sentence in short_survey.sentences if sentence.declarative]
+    rules, seen = [parse_rule(text, hodyne.tagset) for text in RULES], set()
+    for _ in range(25):
+        table = adding(rng.choice([hodyne.rules, Rules()]), rng.sample(rules, rng.randint(0, 2)))
+        table = replace(table, limits=rng.choice([Limits(), Limits(), Limits(15, 1)]))
+        subjects = [parse.subject for parse in finish(reparser.under(table))]
+        assert subjects == [parse.subject for parse in hodyne.using(table).parse_all(words)]
+        seen.add(tuple(subjects))
+    assert len(seen) > 5

@@ -63,7 +63,7 @@ def test_how_often_a_rule_fires_is_close_to_the_exact_share(survey):
     for rule in listed(rules):
         exact = survey.share_pruned(Rules(), adding(Rules(), [rule]))
         assert exact > 1
-        assert usage[str(rule)].fires == pytest.approx(exact, abs=0.3)
+        assert usage[str(rule)].fires == pytest.approx(exact, abs=0.7)  # 4 standard errors
         assert list(usage[str(rule)].conflicts) == list(survey.excluded_by(rule))
 
 

@@ -1,7 +1,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.grammar.rule_editing import Verdict
+from workbench.steps import finish
 from workbench.ui.widgets.controls import choose
 
 
@@ -37,11 +39,12 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
 
 
 def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
-    inspect, qtbot, press, settle
+    inspect, qtbot, press, settle, screenshot
 ):
     panel, before = inspect.candidates, len(inspect.project.rules.prohibitions)
     panel.tradeoff.reveal()
     settle()
+    screenshot(inspect.window(), "inspect-tradeoff")
     points = panel.tradeoff.plot.figure.series[-1]
     at, best = points.labels.index("50 adopted"), listed(panel)[:50]
     place = panel.tradeoff.plot.position_of(points.x[at], points.y[at])
@@ -78,3 +81,19 @@ def test_training_on_an_empty_project_says_what_to_do(make_window, press, settle
     settle()
     assert "annotate some" in workspace.notice.text
     assert workspace.bench.train.isEnabled()
+
+
+def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspect, qtbot, settle):
+    panel, project = inspect.candidates, inspect.project
+    gold = Annotation(Kind.DECLARATIVE, ("DET", "VERB", "VERB"), (0, 2))
+    finish(project.sentences.add([Sentence(("The", "run", "ends"), gold)]))
+    panel.reveal()
+    settle()
+    qtbot.keyClicks(panel.search, "det verb")
+    panel.table.select([listed(panel).index(("DET", "VERB"))])
+    settle()
+    assert panel.preview.exclusions.text() == "Excludes 1 annotated sentence."
+    accept = next(b for b in panel.findChildren(QPushButton) if b.text().startswith("Accept"))
+    qtbot.mouseClick(accept, Qt.MouseButton.LeftButton)
+    assert str(project.rules.prohibitions[-1]) == "DET VERB"
+    assert "excludes annotated sentences" in panel.notice.text

@@ -58,7 +58,7 @@ def test_a_mistyped_rule_is_explained_and_kept(panel, qtbot, press):
     press("Ins")
     qtbot.keyClicks(panel.editor.text, "DET VREB")
     press("Return")
-    assert panel.editor.hint.text().startswith("VREB is no tag")
+    assert panel.editor.hint.text().endswith("did you mean VERB?")
     assert (panel.editor.text.text(), panel.project.rules) == ("DET VREB", before)
 
 
@@ -123,9 +123,11 @@ def test_a_typed_sentence_is_traced_and_a_step_opens_its_rule(
     inspect, qtbot, press, settle, screenshot
 ):
     panel = inspect.trace
+    last_annotated = list(panel.project.sentences)[4]
+    panel.project.keep_place(last_annotated.id)
     press("Alt+4")
     settle()
-    assert panel.sentence.shown.words == next(iter(panel.project.sentences)).words
+    assert panel.sentence.shown.words == last_annotated.words
     qtbot.keyClicks(panel.text, "When it stops, oil drains.")
     settle()
     assert len(panel.sentence.shown.words) == 7
@@ -138,3 +140,13 @@ def test_a_typed_sentence_is_traced_and_a_step_opens_its_rule(
     press("Return")
     assert inspect.rules.isVisible()
     assert inspect.rules.table.selected_keys == [rule]
+
+
+def test_a_search_narrows_the_table_until_a_rule_outside_it_is_wanted(panel, qtbot):
+    qtbot.keyClicks(panel.search, "stop")
+    assert panel.table.table.keys == ["[ STOP", "STOP ]"]
+    panel.search.clear()
+    qtbot.keyClicks(panel.search, "conjunct")
+    assert panel.table.table.keys == ["CONJ ]"]
+    panel.session.open_rule(find_rule(panel.project, "SUB ]"))
+    assert (panel.search.text(), panel.table.selected_keys) == ("", ["SUB ]"])

@@ -24,7 +24,7 @@ Symbols: TypeAlias = tuple[str, ...]
 _COLUMNS = (
     Column("Rank", 0),
     Column("Tuple"),
-    Column("Prunes %", 2, "The share of a sentence's strings that hold it, on average."),
+    Column("Prunes %", 2, "The share of a sentence's strings that hold it, in a sample."),
     Column("Adds %", 2, "The share that it prunes and no better candidate does."),
     Column(
         "Expected",

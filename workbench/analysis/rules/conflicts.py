@@ -15,13 +15,15 @@ def conflicts(survey: Survey, rules: Sequence[Rule], title: str = "Conflicts") -
     def row(place: int) -> list[Example]:
         gold = survey.gold[place]
         broken = alone.violations(survey.tagset, gold.tags, gold.subject, whole=True)
-        caption = "Contradicts " + " and ".join(violation.message for violation in broken)
+        caption = "Contradicts  " + "  ·  ".join(str(violation.rule) for violation in broken)
         example = Example.of(survey.sentences[place].words, gold, caption)
         return [example.breaking(alone, survey.tagset)]
 
     places = survey.excluded_by_any(rule for rule in listed(alone) if rule.enabled).tolist()
     note = "Annotated sentences whose correct string is forbidden, read to their last word."
-    if not places:
+    if not survey.sentences:
+        note = "Annotate some sentences, and any that contradict a rule are listed here."
+    elif not places:
         note = f"None of the {len(survey.sentences):,} annotated sentences is forbidden."
     return Listing.of(title, survey.sentences, places, row, note)
 

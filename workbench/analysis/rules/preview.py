@@ -15,7 +15,7 @@ from workbench.analysis.rules.examples import (
 )
 from workbench.analysis.rules.reparsing import Reparser
 from workbench.analysis.rules.survey import Survey
-from workbench.grammar.rule_editing import Rule, adding, removing, table_of
+from workbench.grammar.rule_editing import Rule, acting, adding, removing, table_of
 from workbench.grammar.rules import Rules
 from workbench.parsing.parse import Parse
 from workbench.steps import Steps
@@ -27,7 +27,7 @@ class Preview:
     def __init__(self, survey: Survey, table: Rules, tried: Sequence[Rule]) -> None:
         tried = [replace(rule, enabled=True) for rule in tried]
         self._survey, self._alone = survey, table_of(tried, table.limits)
-        self._before, self._after = removing(table, tried), adding(table, tried)
+        self._before, self._after = acting(removing(table, tried)), acting(adding(table, tried))
         self._counts = had, has = survey.counts(self._before), survey.counts(self._after)
         self.strings = float((had - has).sum())  # pruned, in all
         self.median = (float(np.median(had)), float(np.median(has))) if len(had) else (0, 0)

@@ -1,12 +1,15 @@
 """A model's parses of the annotated sentences under any rules."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import replace
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from workbench.analysis.rules.survey import Survey
 from workbench.analysis.rules.tuple_index import TupleIndex, slots_of
-from workbench.grammar.rules import Rules
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rule_editing import NO_RULES, Rule, acting, adding, listed
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
 from workbench.nets.settings import Net
 from workbench.parsing.model import Model
@@ -17,44 +20,79 @@ _BATCH = 1_000
 _KEPT_TABLES = 4
 
 
+@dataclass(frozen=True, eq=False)
+class _Winners:
+    parses: list[Parse]
+    tagset: Tagset
+
+    def forbidden_by(self, rules: Iterable[Rule]) -> list[int]:
+        places: set[int] = set()
+        for rule in rules:
+            if isinstance(rule, Prohibition):
+                places.update(self._index.holding(slots_of(rule, self.tagset)).tolist())
+            else:
+                broken = functools.partial(adding(NO_RULES, [rule]).violations, self.tagset)
+                places.update(at for at, p in enumerate(self.parses) if broken(p.tags, p.subject))
+        return sorted(places)
+
+    @functools.cached_property
+    def _index(self) -> TupleIndex:
+        strings = [string_of(parse.tags, parse.subject) for parse in self.parses]
+        return TupleIndex.of(self.tagset.symbols, strings)
+
+
 class Reparser:
-    """A prohibition changes a parse only by forbidding the winner, so the sentences are parsed once
-    without any, and then only those whose winner is forbidden."""
+    """A rule changes a parse only by forbidding the winner. So all the sentences are parsed once,
+    and after that only those whose winner under a smaller table is forbidden."""
 
     def __init__(self, model: Model, survey: Survey) -> None:
-        self._model, self._survey = model, survey
+        self._survey, self._given_tags = survey, model.settings.given_tags
+        self._own_rules = acting(model.rules)
         finds_no_subject = model.settings.net is Net.STRUCTURED
         self._count = len(survey.sentences) if finds_no_subject else survey.declaratives
-        self._starts = range(0, self._count, _BATCH)
         # Kept by the batch, so that work that was stopped half way is not lost.
-        kept = functools.lru_cache(maxsize=_KEPT_TABLES * len(self._starts))
-        self._winners, self._batch = kept(self._parse_freely), kept(self._parse_under)
+        self._recent: dict[int, dict[Rules, _Winners]] = {
+            start: {} for start in range(0, self._count, _BATCH)
+        }
+        self._afresh = functools.lru_cache(maxsize=2 * len(self._recent))(self._parse_batch)
         self._using = functools.lru_cache(maxsize=_KEPT_TABLES)(model.using)
+        self._lock = threading.Lock()
 
     def under(self, rules: Rules) -> Steps[list[Parse]]:
         """By place in the survey."""
-        parses = []
-        for start in self._starts:
+        parses, rules = [], acting(rules)
+        for start in self._recent:
             yield Progress("Parsing the annotated sentences", start, self._count)
-            parses += self._batch(rules, start)
+            with self._lock:
+                parses += self._winners(rules, start).parses
         return parses
 
-    def _parse_freely(self, rules: Rules, start: int) -> tuple[list[Parse], TupleIndex]:
-        parses = self._parse(rules, range(start, min(start + _BATCH, self._count)))
-        strings = [string_of(parse.tags, parse.subject) for parse in parses]
-        return parses, TupleIndex.of(self._survey.tagset.symbols, strings)
+    def _winners(self, rules: Rules, start: int) -> _Winners:
+        recent, wanted = self._recent[start], {*listed(rules)}
+        smaller = [
+            table
+            for table in (*recent, self._own_rules, Rules(limits=rules.limits))
+            if table.limits == rules.limits and wanted.issuperset(listed(table))
+        ]
+        nearest = max(smaller, key=lambda table: len(listed(table)))
+        winners = recent.get(nearest) or self._afresh(nearest, start)
+        if forbidden := winners.forbidden_by(wanted.difference(listed(nearest))):
+            again = self._parse(rules, [start + place for place in forbidden])
+            changed = dict(zip(forbidden, again, strict=True))
+            parses = [changed.get(place, parse) for place, parse in enumerate(winners.parses)]
+            winners = _Winners(parses, winners.tagset)
+        recent.pop(rules, None)
+        recent[rules] = winners
+        if len(recent) > _KEPT_TABLES:
+            del recent[next(iter(recent))]
+        return winners
 
-    def _parse_under(self, rules: Rules, start: int) -> list[Parse]:
-        parses, index = self._winners(replace(rules, prohibitions=()), start)
-        bans = (slots_of(rule, self._survey.tagset) for rule in rules.prohibitions if rule.enabled)
-        forbidden = sorted({place for slots in bans for place in index.holding(slots).tolist()})
-        again = dict(
-            zip(forbidden, self._parse(rules, [start + p for p in forbidden]), strict=True)
-        )
-        return [again.get(place, parse) for place, parse in enumerate(parses)]
+    def _parse_batch(self, rules: Rules, start: int) -> _Winners:
+        places = range(start, min(start + _BATCH, self._count))
+        return _Winners(self._parse(rules, places), self._survey.tagset)
 
     def _parse(self, rules: Rules, places: Sequence[int]) -> list[Parse]:
-        survey, given = self._survey, self._model.settings.given_tags
-        tags = [survey.gold[place].tags for place in places] if given else None
+        survey = self._survey
+        tags = [survey.gold[place].tags for place in places] if self._given_tags else None
         words = [survey.sentences[place].words for place in places]
-        return self._using(rules).parse_all(words, tags) if words else []
+        return self._using(rules).parse_all(words, tags)

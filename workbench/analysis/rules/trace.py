@@ -63,13 +63,14 @@ class Trace:
 
     def table(self) -> Table:
         """A row's key is its place in `steps`."""
+        annotated = self.sentence.declarative
         rows = [
             (
                 "the limits" if isinstance(step.rule, Limits) else str(step.rule),
                 _count(step.before),
                 _count(step.before - step.after) or None,
                 _count(step.after),
-                "forbidden" if step.forbids_correct else "",
+                ("forbidden" if step.forbids_correct else "allowed") if annotated else None,
             )
             for step in self.steps
         ]
@@ -97,7 +98,9 @@ class Trace:
         ]
 
     def _listing(self, title: str, examples: list[Example], count: float) -> Listing:
-        note = f"{len(examples):,} of the {count_text(count)} strings." if count else "None."
+        note = f"{count_text(count)} string{'s' * (count != 1)}."
+        if len(examples) < count:
+            note += f" {len(examples):,} of them are shown."
         return Listing(title, [self.sentence.id] * len(examples), lambda at: [examples[at]], note)
 
     def _grammars(self) -> Iterator[Grammar]:

@@ -1,5 +1,6 @@
 """Strings per sentence against correct strings lost, as the ranked candidates are adopted."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 
@@ -38,15 +39,16 @@ def tradeoff(survey: Survey, rules: Rules, candidates: Sequence[Candidate]) -> S
         unseen += _lost_in_fold(survey, rules, fold, stops)
     unseen *= 100 / len(survey.sentences)
     labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
+    curve = functools.partial(Series, labels=labels, keys=keys)
     return Figure(
         "Adopting the best candidates",
         Axis("Correct strings lost, %", limits=(0, 1.12 * max(*unseen, *lost, 0.1))),
         Axis("Median strings per sentence", log=True),
         [
-            Series("Annotated sentences", lost, medians, colour=0),
-            Series("New text, estimated", unseen, medians, "dashed", 1),
-            Series("", lost, medians, "points", 0, labels=labels, keys=keys),
-            Series("", unseen, medians, "points", 1, labels=labels, keys=keys),
+            curve("Annotated sentences", lost, medians, colour=0),
+            curve("New text, estimated", unseen, medians, "dashed", 1),
+            curve("", lost, medians, "points", 0),
+            curve("", unseen, medians, "points", 1),
         ],
         notes=[
             Note(f" {stop}", x, y, anchor=(0, 0.9))

@@ -14,7 +14,7 @@ from workbench.steps import Progress, Steps
 _COLUMNS = (
     Column("Rule"),
     Column(
-        "Fires %", 2, "The share of a sentence's strings that it alone would prune, on average."
+        "Fires %", 2, "The share of a sentence's strings that it alone would prune, in a sample."
     ),
     Column("Conflicts", 0, "The annotated sentences that contradict it."),
     Column("Covered by", about="Another rule that makes this one redundant."),
@@ -40,7 +40,7 @@ def measure_usage(survey: Survey, rules: Rules) -> Steps[dict[str, Usage]]:
     return usage
 
 
-def rule_table(rules: Rules, usage: Mapping[str, Usage]) -> Table:
+def rule_table(rules: Sequence[Rule], usage: Mapping[str, Usage]) -> Table:
     """A row's key is the rule's text. A rule that has not been measured yet has blanks."""
 
     def measures(rule: Rule) -> tuple[Cell, ...]:
@@ -48,8 +48,8 @@ def rule_table(rules: Rules, usage: Mapping[str, Usage]) -> Table:
             return None, None, None
         return found.fires, len(found.conflicts), found.covered_by
 
-    rows = [(str(rule), *measures(rule), rule.origin, rule.reason) for rule in listed(rules)]
-    return Table("Rules", _COLUMNS, rows, keys=[str(rule) for rule in listed(rules)])
+    rows = [(str(rule), *measures(rule), rule.origin, rule.reason) for rule in rules]
+    return Table("Rules", _COLUMNS, rows, keys=[str(rule) for rule in rules])
 
 
 def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:

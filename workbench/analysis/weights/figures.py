@@ -76,7 +76,7 @@ def link_diagram(weights: Weights, chosen: Collection[str]) -> Figure:
             Series("", [side], [middle], "points", tone),
         ]
         notes += [
-            Note(f"{held[n]:.2f}", inner + side * 0.09, -drawn.index(n), tone) for n in linked
+            Note(f"{held[n]:.3f}", inner + side * 0.09, -drawn.index(n), tone) for n in linked
         ]
         notes.append(Note(f"{output}\n{sums[-1]:.2f}", side * 1.12, middle, tone))
     margin = max(6 - len(drawn) / 2, 0)  # so that a few inputs stay close together
@@ -99,9 +99,11 @@ def comparison(first: Weights, second: Weights, titles: tuple[str, str]) -> Figu
     )
     if x.std() and y.std():
         caption += f" Correlation {np.corrcoef(x, y)[0, 1]:.2f}."
-    if len(own) > MAX_POINTS:
-        caption += f" The {MAX_POINTS:,} weightiest are drawn."
-    drawn = np.argsort(-np.hypot(x / (x.std() or 1), y / (y.std() or 1)))[:MAX_POINTS]
+    drawn = np.argsort(-np.hypot(x / (x.std() or 1), y / (y.std() or 1)))
+    if len(own) > MAX_POINTS:  # The weightiest alone would leave a hole round the origin.
+        half = MAX_POINTS // 2
+        drawn = drawn[np.r_[:half, np.linspace(half, len(own) - 1, half, dtype=np.intp)]]
+        caption += f" The {half:,} weightiest are drawn, and {half:,} of the others."
     series = []
     for colour, (kind, size) in enumerate((("Triples", 3), ("Pairs", 2), ("Other inputs", 0))):
         if some := [at for at in drawn if len(first.tuples[own[at]]) == size]:

@@ -162,16 +162,23 @@ class CandidatesPanel(InspectPanel):
         if picked:
             rules = [Prohibition(candidate.symbols) for candidate in picked]
             self.preview.show_rules(rules, self.project.rules, self._source)
-        else:
+        elif self.table.table.rows:
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
+        else:
+            hint = "Change the search or the pile, or train Hodyne again."
+            self.preview.clear(f"No {self.pile.currentText().lower()} candidate is listed", hint)
 
     def _accept(self) -> None:
-        origin = self.bench.name_of(self._source)
-        rules = [candidate.accepted(origin) for candidate in self.table.selected_keys]
+        origin, picked = self.bench.name_of(self._source), self.table.selected_keys
+        rules = [candidate.accepted(origin) for candidate in picked]
+        self.notice.clear()
         with self.notice.catching():
             curation.add_rules(self.project, rules, "Accept")
             what = str(rules[0]) if len(rules) == 1 else f"{len(rules):,} tuples"
             self.session.say(f"Prohibited {what}")
+            if any(candidate.excludes for candidate in picked):
+                warning = f"prohibiting {what} excludes annotated sentences, which Rules lists"
+                self.notice.say(warning, "warning")
 
     def _judge(self, verdict: Verdict | None) -> None:
         with self.notice.catching():

@@ -35,7 +35,7 @@ class PreviewPane(OrEmpty):
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
         self.reason.setText(tried[0].reason if len(tried) == 1 else "")
         self.reason.setVisible(bool(self.reason.text()))
-        waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}
+        waits = {self.strings: "Counting strings…\n", self.exclusions: " ", self.parses: "Parsing…"}
         for line, text in waits.items():
             line.setText(text)
             restyle(line, "role", "muted")
@@ -53,9 +53,10 @@ class PreviewPane(OrEmpty):
         self.say(title, hint)
 
     def _show_strings(self, preview: Preview, source: Source) -> None:
-        pruned, median = count_text(preview.strings), " → ".join(map(count_text, preview.median))
+        median = " → ".join(map(count_text, preview.median))
         self.strings.setText(
-            f"Prunes {pruned} strings, {preview.share:.2f}% of a sentence's. Median {median}."
+            f"Prunes {preview.share:.{0 if preview.share >= 10 else 2}f}% of a sentence's strings, "
+            f"{count_text(preview.strings)} in all.\nMedian strings per sentence: {median}."
         )
         lost = len(preview.excluded.ids)
         self.exclusions.setText(f"Excludes {lost:,} annotated sentence{'s' * (lost != 1)}.")

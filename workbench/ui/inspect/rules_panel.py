@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from workbench.analysis.rules.conflicts import beyond_limits, conflicts
 from workbench.analysis.rules.examples import Listing
 from workbench.analysis.rules.usage import Usage, measure_usage, rule_table
-from workbench.grammar.rule_editing import Rule, listed, removing
+from workbench.grammar.rule_editing import Rule, listed, matching, removing
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.project import curation
 from workbench.project.changes import Topic
@@ -20,7 +20,7 @@ from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor
 from workbench.ui.inspect.rule_files import RuleFiles
 from workbench.ui.widgets.cards import Card
-from workbench.ui.widgets.controls import STRETCH, action, button, column, icon_button, row, split
+from workbench.ui.widgets.controls import action, button, column, field, icon_button, row, split
 from workbench.ui.widgets.table_view import Badge, TableView
 
 Measured = tuple[Mapping[str, Usage], Listing, Listing]
@@ -34,6 +34,7 @@ class RulesPanel(InspectPanel):
         self._usage: Mapping[str, Usage] = {}
         self._rules: dict[str, Rule] = {}
         self.table = TableView("Rules", several=True, wide_column=-1)
+        self.search = field("Find a rule", "magnify")
         self.editor, self.limits = RuleEditor(self.project), LimitsEditor()
         self.files, self.preview = RuleFiles(self), PreviewPane(self)
         self.conflicts = ListingView(self.session, "Conflicts")
@@ -43,6 +44,8 @@ class RulesPanel(InspectPanel):
         self._measuring = self.worker("Measuring the rules")
         self.table.selection_changed.connect(self._choose)
         self.table.cell_opened.connect(self.edit.trigger)
+        self.search.textChanged.connect(self._list)
+        self.search.returnPressed.connect(self.table.setFocus)
         self.editor.typed.connect(self._choose)
         self.editor.stored.connect(self._stored)
         self.limits.changed.connect(self._set_limits)
@@ -90,7 +93,7 @@ class RulesPanel(InspectPanel):
 
     def _lay_out(self) -> None:
         files = map(icon_button, (self.files.merge, self.files.export))
-        tools = row(*map(button, self._on_selected), STRETCH, *files, gap=4)
+        tools = row(*map(button, self._on_selected), self.search, *files, grow=self.search, gap=4)
         listed_rules = column(self.editor, self.table, tools, self.limits, grow=self.table)
         self.side = QTabWidget()
         self.side.addTab(self.conflicts, "Conflicts")
@@ -101,8 +104,7 @@ class RulesPanel(InspectPanel):
         self.setFocusProxy(self.table)
 
     def _list(self) -> None:
-        rules = self.project.rules
-        shown = listed(rules)
+        shown = matching(self.project.rules, self.search.text())
 
         def badge(place: int) -> Badge:
             if not shown[place].enabled:
@@ -111,7 +113,7 @@ class RulesPanel(InspectPanel):
             return ("alert", "warning") if usage and len(usage.conflicts) else ("check", "good")
 
         self._rules = {str(rule): rule for rule in shown}
-        self.table.show_table(rule_table(rules, self._usage), badge)
+        self.table.show_table(rule_table(shown, self._usage), badge)
 
     def _present(self, measured: Measured) -> None:
         self._usage, *listings = measured
@@ -121,6 +123,8 @@ class RulesPanel(InspectPanel):
             self.side.setTabText(self.side.indexOf(view), f"{listing.title}  {len(listing.ids):,}")
 
     def _select(self, text: str) -> None:
+        if text not in map(str, matching(self.project.rules, self.search.text())):
+            self.search.clear()
         self._list()
         self.table.select([at for at, key in enumerate(self.table.table.keys) if key == text])
 

@@ -8,11 +8,11 @@ from workbench.analysis.rules.examples import Listing
 from workbench.analysis.weights.sightings import CORRECT, WRONG
 from workbench.steps import Steps
 from workbench.ui.inspect.bench import Bench
-from workbench.ui.inspect.listings import ListingView, row_of
+from workbench.ui.inspect.listings import NOTHING, ListingView, row_of
 from workbench.ui.inspect.weight_figures import ReadingPane
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import OrEmpty
-from workbench.ui.widgets.controls import STRETCH, action, boxed, button, column, label, row, split
+from workbench.ui.widgets.controls import action, boxed, button, column, label, row, split
 from workbench.ui.widgets.sentence_list import Row
 
 Found = tuple[Listing, Listing]
@@ -23,7 +23,7 @@ class SightingsPane(ReadingPane):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._name = ""
+        self._name, self._heading = "", label(role="heading", wrap=True)
         self.correct, self.wrong = (ListingView(self.session, title) for title in (CORRECT, WRONG))
         self._titles = {view: label(role="title", wrap=True) for view in (self.correct, self.wrong)}
         self.draw = action(self, "Draw its links", self._draw, "L", "graph-outline", local=True)
@@ -45,8 +45,10 @@ class SightingsPane(ReadingPane):
         self._finder.stop()
         self.draw.setEnabled(False)
         if self.reading and self._name:
-            for title in self._titles.values():
+            self._heading.setText(self._name)
+            for view, title in self._titles.items():
                 title.setText("Searching…")
+                view.show_listing(NOTHING)
             self._finder.run(self._search(self._name), self._present)
         else:
             self.body.say("No input is selected", "Choose one to see the strings that hold it.")
@@ -72,7 +74,8 @@ class SightingsPane(ReadingPane):
             boxed(column(title, view, grow=view, gap=2)): 1 for view, title in self._titles.items()
         }
         both = split("sightings", halves, upright=True)
-        self.body = OrEmpty(column(both, row(STRETCH, button(self.draw)), grow=both), "text-search")
+        top = row(self._heading, button(self.draw), grow=self._heading)
+        self.body = OrEmpty(column(top, both, grow=both, gap=2), "text-search")
         self.body.say("Searching…")
         self.setLayout(column(self.notice, self.body, grow=self.body))
 
@@ -82,11 +85,13 @@ class SightingsPane(ReadingPane):
         return lambda: inspection.find(reading.source, reading.stage, name)
 
     def _present(self, found: Found) -> None:
+        if not any(listing.ids for listing in found):
+            hint = "No string of this project's annotated sentences was found to hold it."
+            self.body.say(self._name, hint)
+            return
         for (view, title), listing in zip(self._titles.items(), found, strict=True):
             count = len(listing.ids)
-            title.setText(
-                f"{self._name}  ·  {listing.title}: {count:,} sentence{'s' * (count != 1)}"
-            )
+            title.setText(f"{listing.title}: {count:,} sentence{'s' * (count != 1)}")
             view.show_listing(listing)
         self.body.fill()
 

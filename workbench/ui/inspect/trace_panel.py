@@ -1,5 +1,7 @@
 """Any sentence's strings before and after each rule."""
 
+from PySide6.QtGui import QShowEvent
+
 from workbench.analysis.rules.trace import Trace
 from workbench.corpus.sentence import Sentence
 from workbench.project.changes import Topic
@@ -19,6 +21,7 @@ class TracePanel(InspectPanel):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.trace: Trace | None = None
+        self._followed: int | None = None
         self.place, self.text = number("Sentence number", 1, 1, 1), field("or type any sentence")
         self.sentence, self.table = SentenceView(scale=1.15), TableView("Trace")
         self.strings = ListingTabs(self.session)
@@ -29,6 +32,15 @@ class TracePanel(InspectPanel):
         self.text.textEdited.connect(self.invalidate)
         self.table.selection_changed.connect(self._list_strings)
         self.table.cell_opened.connect(self._open_rule)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Turns to the annotator's sentence, if that has changed."""
+        number, catalogue = self.project.place, self.project.sentences.catalogue
+        if number and number != self._followed and (place := catalogue.place(number)) is not None:
+            self._followed = number
+            self.place.setMaximum(len(catalogue.ids))
+            self.place.setValue(place + 1)
+        super().showEvent(event)
 
     def refresh(self) -> None:
         typed, ids = self.text.text(), self.project.sentences.catalogue.ids

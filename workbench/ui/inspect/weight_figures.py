@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.analysis.figures import Figure
 from workbench.analysis.weights.figures import comparison, heat_map, inputs_in, link_diagram
@@ -18,6 +18,8 @@ from workbench.ui.panel import Panel
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, field, label, offer, row
 from workbench.ui.widgets.plot_view import PlotView
+
+_LINES_OF_MARGIN = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,9 @@ class _FigurePane(ReadingPane):
     def __init__(self, bench: Bench, name: str, control: QWidget, wide: bool = False) -> None:
         super().__init__(bench)
         self.plot = PlotView()
-        self.body = OrEmpty(self.plot, "chart-scatter-plot")
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(self.plot)
+        self.body = OrEmpty(scroller, "chart-scatter-plot")
         controls = row(
             label(name, "muted"), control, *[STRETCH] * (not wide), grow=control if wide else None
         )
@@ -63,6 +67,10 @@ class _FigurePane(ReadingPane):
             self._worker.run(self.drawing(self.reading), self._show)
 
     def _show(self, figure: Figure) -> None:
+        """A figure with more named rows than fit is scrolled, so that no names overlap."""
+        rows = len(figure.y.names if figure.y else {note.y for note in figure.notes})
+        line = self.fontMetrics().height()
+        self.plot.setMinimumHeight(int(line * (0.7 * rows + _LINES_OF_MARGIN)))
         self.plot.show_figure(figure)
         self.body.fill()
 
