@@ -19,3 +19,17 @@ def test_a_kernel_is_cached_until_a_helper_in_another_file_changes(tmp_path):
 
     (tmp_path / "caller.py").write_text(CALLER)
     assert [run(1), run(1), run(5)] == [["2", "0"], ["2", "1"], ["6", "0"]]
+
+
+def test_a_cached_kernel_loads_without_scipy_and_a_broken_cache_is_replaced(tmp_path):
+    def run():
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA")}
+        command = [sys.executable, "-B", tmp_path / "caller.py"]
+        return subprocess.check_output(command, text=True, env=environment).split()
+
+    (tmp_path / "helper.py").write_text(HELPER.format(1).replace("kernel", "inner"))
+    (tmp_path / "caller.py").write_text(CALLER + "import sys\nprint('scipy.linalg' in sys.modules)")
+    run()
+    (index,) = tmp_path.glob("__pycache__/*.nbi")
+    index.write_bytes(index.read_bytes()[:-20])
+    assert [run()[:2], run()] == [["2", "0"], ["2", "1", "False"]]

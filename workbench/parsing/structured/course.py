@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.parsing.structured.decoder import ABSENT, FREE, Shortlists
+from workbench.parsing.structured.decoder import ABSENT, FREE
+from workbench.parsing.structured.remix import remix
+from workbench.parsing.structured.sheet import FINITE
 from workbench.parsing.structured.words import MAX_TERMS, Rows, tag_numbers, terms_of
 from workbench.steps import Progress, Steps
 from workbench.tagging.lexicon import Lexicon
@@ -25,7 +27,7 @@ class Course:
     bounds: NDArray[np.int64]
     folds: NDArray[np.int64]  # by sentence
     annotations: Sequence[Annotation]
-    natural: NDArray[np.bool_]  # by sentence: whether the lexicon has counted it
+    natural: NDArray[np.bool_]  # by sentence: whether it is real, not made up
     tags: NDArray[np.int64]  # by row: the correct fine tag, or 0
 
     def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
@@ -45,27 +47,39 @@ class Course:
         ]
         return np.array(fixed, np.int64)
 
-    def judge(self, found: Shortlists) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For each path, whether its span is right, and whether its head is."""
-        wanted = np.repeat(self.placements, np.diff(found.bounds), axis=0)
-        same = found.placements == np.maximum(wanted, -1)
-        return same[:, 0] & same[:, 1], same[:, 2] | (wanted[:, 2] == FREE)
+    def inverted_verbs(self, landmarks: NDArray[np.int64]) -> list[int]:
+        """The row of each verb that stands before its subject, in a question too."""
+        finite, rows = (landmarks[self.tags] == FINITE).tolist(), []
+        for gold, first in zip(self.annotations, self.bounds[:, 0].tolist(), strict=True):
+            if gold.subject and gold.kind in (Kind.INVERTED, Kind.QUESTION):
+                subject = first + gold.subject[0]
+                reach = subject - first if gold.kind is Kind.INVERTED else min(2, subject - first)
+                rows += [row for row in range(subject - reach, subject) if finite[row]][-1:]
+        return rows
 
 
-def prepare(sentences: Sequence[Sentence], lexicon: Lexicon, terms: Sequence[str]) -> Steps[Course]:
-    """Folds are runs of sentences, so that a fold's documents are new to the other folds."""
+def prepare(
+    sentences: Sequence[Sentence], lexicon: Lexicon, terms: Sequence[str], made_up: float, seed: int
+) -> Steps[Course]:
+    """Folds are runs of sentences, so that a fold's documents are new to the other folds.
+
+    Each gains `made_up` sentences for each real one, from its own pieces.
+    """
     sentences = [sentence for sentence in sentences if sentence.annotation is not None]
-    folds = np.arange(len(sentences)) * FOLDS // len(sentences)
-    parts = [[sentences[index] for index in np.flatnonzero(folds == fold)] for fold in range(FOLDS)]
-    natural = np.array([lexicon.has_seen(sentence) for sentence in sentences])
-    lexicons, sightings = [], Counter[str]()
-    for fold, part in enumerate(parts):
+    cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
+    parts, lexicons, sightings, made = [], [], Counter[str](), []
+    for fold in range(FOLDS):
         yield Progress("Reading the sentences", fold, FOLDS)
+        part = sentences[cuts[fold] : cuts[fold + 1]]
         lexicons.append(lexicon.without(part))
-        words = Counter(word for s in part if lexicon.has_seen(s) for word in s.words)
-        for word, count in words.items():
+        for word, count in Counter(word for sentence in part for word in sentence.words).items():
             for term in set(terms_of(lexicons[-1], word)):
                 sightings[term] += count
+        extra = remix(part, lexicon, int(made_up * len(part)), FOLDS * seed + fold)
+        parts.append(part + extra)
+        made += [False] * len(part) + [True] * len(extra)
+    sentences, natural = [sentence for part in parts for sentence in part], ~np.array(made)
+    folds = np.repeat(np.arange(FOLDS), list(map(len, parts)))
     frequent = (term for term, count in sightings.most_common() if count >= _LEAST_SIGHTINGS)
     terms = list(dict.fromkeys((*terms, *frequent)))[:MAX_TERMS]
     numbers = {term: number for number, term in enumerate(terms)}

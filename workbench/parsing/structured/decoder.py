@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
-from workbench.parsing.structured.lattice import TAG, Paths, Scores, best_paths
-from workbench.parsing.structured.links import Links, weigh
-from workbench.parsing.structured.sheet import OPTIONS, WIDTH
-from workbench.parsing.structured.spans import SPAN_WIDTH, describe_span
+from workbench.compiled import inner, kernel
+from workbench.parsing.structured.lattice import TAG, Effort, Paths, Scores, best_paths
+from workbench.parsing.structured.sheet import OPTIONS, PADDING
 from workbench.parsing.structured.states import (
     CLOSES,
     GAP,
@@ -21,16 +19,16 @@ from workbench.parsing.structured.states import (
 )
 
 TAGGER_WEIGHT = 0.5
-"""Of a tag's score in the lattice."""
-LATTICE_WEIGHT = 0.5
-"""Of a path's score in Γ."""
-SHORTLIST, SHORTLIST_MARGIN = 10, 10.0
-"""The most paths that are weighed whole, and how far they may lie behind the lattice's best."""
+"""Of a tag's score in Γ."""
+QUICK = Effort(paths=3, margin=8.0, beam=13.0)
+"""The search when a text is parsed. The winner's rivals are wanted only for its confidence."""
+TAG_MARGIN = 4.0
+"""How far a tag may lie behind a word's best, unless the rules leave nothing else."""
 
 FREE, ABSENT = -1, -2
 """Where a placement is fixed: a mark that may stand anywhere, and no subject at all."""
 
-_TAG_MARGIN = 4.0
+_SOFTNESS = 0.5  # turns a difference in Γ into rough log odds
 _ROLES = len(ROLES)
 
 
@@ -38,40 +36,43 @@ class PathWeights(NamedTuple):
     """All that the lattice reads."""
 
     tuples: NDArray[np.float32]
-    roles: Links
-    role_bounds: NDArray[np.int64]  # each role's first template, and then the end
+    roles: NDArray[np.float32]  # by input and role
+    templates: NDArray[np.int64]  # those that each role reads, running on from role to role
+    bounds: NDArray[np.int64]  # where each role's begin, and then the end
 
 
 class Batch(NamedTuple):
     sheet: NDArray[np.uint16]
     bounds: NDArray[np.int64]  # by sentence: its first row, and its last + 1
     tag_scores: NDArray[np.float32]  # by row and option
+    inputs: NDArray[np.int32]  # for the roles: by row, from the first sentence's first
     fixed: NDArray[np.int64]  # by sentence: the subject's first word, its end and its head
 
 
 class Shortlists(NamedTuple):
     bounds: NDArray[np.int64]  # each sentence's first path, and then the end
-    scores: NDArray[np.float64]  # by path, in the lattice
+    gammas: NDArray[np.float64]  # by path; each sentence's best comes first
     placements: NDArray[np.int64]
-    facts: NDArray[np.uint16]
     tags: NDArray[np.uint8]  # by row and rank
     relaxed: NDArray[np.bool_]  # by sentence
 
 
 @kernel
-def score_roles(weights: PathWeights, batch: Batch, sentence: int) -> NDArray[np.float32]:
-    first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1]
-    facts, links, bounds = batch.sheet.reshape(-1), weights.roles, weights.role_bounds
-    scores = np.full((end - first + 1, _ROLES), -np.inf, np.float32)
-    for row in range(first, end + 1):
-        for role in range(_ROLES):
-            if (row < end or role >= GAP) and (role != LACKS or row == first):
-                low, high = bounds[role], bounds[role + 1]
-                scores[row - first, role] = weigh(links, low, high, facts, row * WIDTH, np.int64(0))
+def score_roles(weights: PathWeights, inputs: NDArray[np.int32]) -> NDArray[np.float32]:
+    """By word and role. The last of the `inputs` are those of the sentence's end."""
+    _, values, templates, bounds = weights
+    scores = np.empty((len(inputs), _ROLES), np.float32)
+    for role in range(_ROLES):
+        words = 1 if role == LACKS else len(inputs) - (role < GAP)
+        for word in range(len(inputs)):
+            scores[word, role] = 0.0 if word < words else -np.inf
+        for template in templates[bounds[role] : bounds[role + 1]]:
+            for word in range(words):
+                scores[word, role] += values[np.uint64(inputs[word, np.uint64(template)]), role]
     return scores
 
 
-@kernel
+@inner
 def fix_placement(role_scores: NDArray[np.float32], fixed: NDArray[np.int64]) -> None:
     for mark, role in enumerate((OPENS, CLOSES, HEAD)):
         if fixed[mark] != FREE:
@@ -83,14 +84,13 @@ def fix_placement(role_scores: NDArray[np.float32], fixed: NDArray[np.int64]) ->
 
 
 @kernel
-def prune_tags(batch: Batch, sentence: int, wide: bool) -> NDArray[np.float32]:
-    """The sentence's tag scores as the lattice takes them."""
-    scores = batch.tag_scores[batch.bounds[sentence, 0] : batch.bounds[sentence, 1] + 1]
+def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32]:
+    """A sentence's tag scores as the lattice takes them."""
     pruned = np.empty_like(scores)
     for word in range(len(scores)):
         floor = -np.inf
-        for option in range(0 if wide else OPTIONS):
-            floor = max(floor, scores[word, option] - _TAG_MARGIN)
+        for option in range(OPTIONS):
+            floor = max(floor, scores[word, option] - margin)
         for option in range(OPTIONS):
             score = scores[word, option]
             pruned[word, option] = TAGGER_WEIGHT * score if score >= floor else -np.inf
@@ -103,44 +103,56 @@ def search(
     grammars: tuple[Grammar, Grammar],
     batch: Batch,
     sentence: int,
-    count: int,
-    margin: float,
+    effort: Effort,
 ) -> tuple[Paths, bool]:
     """The best paths under the first grammar, or else under the second, which has no rules."""
-    rows = batch.sheet[batch.bounds[sentence, 0] : batch.bounds[sentence, 1] + 1]
-    role_scores = score_roles(weights, batch, sentence)
+    first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
+    role_scores = score_roles(weights, batch.inputs[first - PADDING : end - PADDING])
     fix_placement(role_scores, batch.fixed[sentence])
-    attempt = 0
+    rows, attempt = batch.sheet[first:end], 0
     while True:
-        scores = Scores(prune_tags(batch, sentence, attempt == 1), role_scores)
-        paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, count, margin)
+        tag_scores = prune_tags(batch.tag_scores[first:end], np.inf if attempt == 1 else TAG_MARGIN)
+        scores = Scores(tag_scores, role_scores)
+        paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, effort)
         if len(paths.scores) or attempt == 2:
             return paths, attempt == 2
-        attempt += 1
+        attempt, effort = attempt + 1, Effort(effort.paths, effort.margin, np.inf)
 
 
 @kernel
 def shortlist(
-    weights: PathWeights, grammars: tuple[Grammar, Grammar], batch: Batch, count: int, margin: float
+    weights: PathWeights, grammars: tuple[Grammar, Grammar], batch: Batch, effort: Effort
 ) -> Shortlists:
-    sentences = len(batch.bounds)
-    bounds, relaxed = np.zeros(sentences + 1, np.int64), np.empty(sentences, np.bool_)
-    scores, placements = np.empty(sentences * count), np.empty((sentences * count, 3), np.int64)
-    facts = np.zeros((sentences * count, SPAN_WIDTH), np.uint16)
-    tags = np.zeros((len(batch.sheet), count), np.uint8)
-    made = 0
+    sentences, room = len(batch.bounds), len(batch.bounds) * effort.paths
+    bounds, relaxed = np.empty(sentences + 1, np.int64), np.empty(sentences, np.bool_)
+    gammas, placements = np.empty(room), np.empty((room, 3), np.int64)
+    tags = np.zeros((len(batch.sheet), effort.paths), np.uint8)
+    made = bounds[0] = 0
     for sentence in range(sentences):
         first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1]
-        paths, relaxed[sentence] = search(weights, grammars, batch, sentence, count, margin)
+        paths, relaxed[sentence] = search(weights, grammars, batch, sentence, effort)
         for rank in range(len(paths.scores)):
-            path, placement = paths.nodes[rank], paths.placements[rank]
-            rows = batch.sheet[first : end + 1]
-            describe_span(rows, grammars[0].landmarks, path, placement, facts[made])
-            scores[made] = LATTICE_WEIGHT * paths.scores[rank]
+            gammas[made] = paths.scores[rank]
             for mark in range(3):
-                placements[made, mark] = placement[mark]
+                placements[made, mark] = paths.placements[rank, mark]
             for row in range(first, end):
-                tags[row, rank] = path[row - first + 1, TAG]
+                tags[row, rank] = paths.nodes[rank, row - first + 1, TAG]
             made += 1
         bounds[sentence + 1] = made
-    return Shortlists(bounds, scores[:made], placements[:made], facts[:made], tags, relaxed)
+    return Shortlists(bounds, gammas[:made], placements[:made], tags, relaxed)
+
+
+def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.float64]:
+    """For a chosen path of each shortlist: its span against all others, listed or not."""
+    starts, sizes, logs = found.bounds[:-1], np.diff(found.bounds), _SOFTNESS * found.gammas
+    spans = found.placements[:, :2]
+    alike = (spans == spans[np.repeat(chosen, sizes)]).all(axis=1)
+    ours = np.logaddexp.reduceat(np.where(alike, logs, -np.inf), starts)
+    theirs = np.logaddexp.reduceat(np.where(alike, -np.inf, logs), starts)
+    odds: NDArray[np.float64] = ours - np.logaddexp(theirs, logs[starts] - _SOFTNESS * QUICK.margin)
+    return odds
+
+
+def word_rows(sheet: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """Those that `Batch.inputs` are for."""
+    return np.arange(PADDING, len(sheet) - PADDING)

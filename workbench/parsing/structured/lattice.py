@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
 from workbench.grammar.rules import MAX_SEMI_LOCAL_RULES
 from workbench.parsing.structured.sheet import FINITE, NONFINITE, OPTIONS, TAGS
 from workbench.parsing.structured.states import (
     CLOSES,
-    CONSTITUENT_OF,
     FOLLOWERS,
     GAP,
     HEAD,
@@ -38,6 +37,7 @@ _NODES_A_WORD = 48  # to begin with
 _EDGES_A_NODE = 3
 _MOVES = OPTIONS * FOLLOWERS.shape[1]
 _BITS = 12  # of each word number in a packed placement
+_at = np.uint64  # An unsigned index spares the test for counting from the end.
 
 
 class Scores(NamedTuple):
@@ -45,6 +45,14 @@ class Scores(NamedTuple):
 
     tags: NDArray[np.float32]  # by word and option
     roles: NDArray[np.float32]  # by word and role
+
+
+class Effort(NamedTuple):
+    """How hard to search. With an infinite margin and beam, the search is exact."""
+
+    paths: int
+    margin: float  # how far a path may end behind the best
+    beam: float  # how far it may fall behind the leader at any word
 
 
 class Paths(NamedTuple):
@@ -67,19 +75,18 @@ def best_paths(
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
-    count: int,
-    margin: float,
+    effort: Effort,
 ) -> Paths:
-    """Up to `count` paths within `margin` of the best. `rows` ends with a blank one."""
+    """The best first. `rows` ends with a blank one."""
     room = _NODES_A_WORD * len(rows) + _MOVES
     while True:
-        lattice = _forward(grammar, tuples, rows, scores, room)
+        lattice = _forward(grammar, tuples, rows, scores, room, effort.beam)
         if lattice.last >= 0:
-            return _backward(lattice, len(rows), count, margin)
+            return _backward(lattice, len(rows), effort.paths, effort.margin)
         room *= 4
 
 
-@kernel
+@inner
 def hypertag_of(event: int, symbols: int) -> int:
     """The symbol that an event writes, or -1. Symbols end with `<`, `[`, `]` and the edge."""
     return symbols - 3 if event == OPENS else symbols - 2 if event == CLOSES else -1
@@ -92,6 +99,7 @@ def _forward(
     rows: NDArray[np.uint16],
     scores: Scores,
     room: int,
+    beam: float,
 ) -> _Lattice:
     """Every node that can be reached. This is the parser's hottest loop, so it is all in one."""
     symbol_of, landmarks, opens, closes, banned = grammar
@@ -105,64 +113,71 @@ def _forward(
     for field in range(_FIELDS):
         nodes[0, field] = 0
     nodes[0, PART], nodes[0, PRIOR], best[0] = START, symbols - 4, 0.0
-    first, made, joined = 0, 1, 0
+    first, made, joined, top, live = 0, 1, 0, 0.0, np.empty(OPTIONS, np.int64)
     for word in range(len(rows)):
-        end = made
+        end, floor, leader = made, top - beam, first
+        for node in range(first, end):
+            if best[node] == top:
+                leader = node
+        options, top = 0, -np.inf
         for option in range(OPTIONS):
-            if tag_scores[word, option] == -np.inf:
+            live[options] = option
+            options += tag_scores[word, option] > -np.inf
+        # The leader goes first, since it raises the bar for the others soonest.
+        for turn in range(first, end):
+            node = _at(leader if turn == first else first if turn == leader else turn)
+            if best[node] < floor:
                 continue
-            tag = np.int64(rows[word, TAGS + option])
-            symbol, landmark = symbol_of[tag], landmarks[tag]
-            for node in range(first, end):
-                if made + _MOVES > room or joined + _MOVES > len(edges):
-                    return _Lattice(nodes, best, edges, gains, -1)
-                part, last_tag = np.int64(nodes[node, PART]), np.int64(nodes[node, TAG])
-                for choice in range(FOLLOWERS.shape[1]):
-                    follower = FOLLOWERS[part, choice]
-                    if follower < 0:
-                        break
+            if made + _MOVES > room or joined + _MOVES > len(edges):
+                return _Lattice(nodes, best, edges, gains, -1)
+            part, last_tag = np.int64(nodes[node, PART]), np.int64(nodes[node, TAG])
+            prior, before = np.int64(nodes[node, PRIOR]), np.int64(nodes[node, MEMORY])
+            last = symbol_of[_at(last_tag)] if word else prior
+            so_far, pending = best[node], np.int64(nodes[node, PENDING])
+            for choice in range(FOLLOWERS.shape[1]):
+                next_part = FOLLOWERS[_at(part), choice]
+                if next_part < 0:
+                    break
+                one, two, memory, toll = prior, last, before, np.float32(0)
+                event = event_between(part, next_part)
+                if event:
+                    toll, memory = role_scores[word, _at(event)], 0
+                    if event != LACKS:
+                        hypertag = hypertag_of(event, symbols)
+                        if pending or banned[_at(one), _at(two), _at(hypertag)]:
+                            continue
+                        a, b, c = symbol_links(symbols, part, one, two, hypertag)
+                        toll += tuples[a] + tuples[b] + tuples[c]
+                        one, two = two, hypertag
+                for number in range(options):
+                    option = live[number]
+                    tag = rows[word, _at(TAGS + option)]
+                    symbol, landmark, follower = symbol_of[tag], landmarks[tag], next_part
                     if follower == GAP and FINITE <= landmark <= NONFINITE:
                         follower = VERB
-                    memory, pending = np.int64(nodes[node, MEMORY]), np.int64(nodes[node, PENDING])
-                    one = np.int64(nodes[node, PRIOR])
-                    two = symbol_of[last_tag] if word else one
-                    a, b = move_links(symbols, tags, part, memory, last_tag, follower, tag)
-                    gain = tag_scores[word, option] + role_scores[word, follower]
+                    gain = toll + tag_scores[word, _at(option)] + role_scores[word, _at(follower)]
+                    a, b = move_links(symbols, tags, part, before, last_tag, follower, tag)
                     gain += tuples[a] + tuples[b]
-                    event = event_between(part, follower)
-                    if event:
-                        gain += role_scores[word, event]
-                        memory = 0
-                        if event != LACKS:
-                            hypertag = hypertag_of(event, symbols)
-                            if pending or banned[one, two, hypertag]:
-                                continue
-                            a, b, c = symbol_links(
-                                symbols, CONSTITUENT_OF[part], one, two, hypertag
-                            )
-                            gain += tuples[a] + tuples[b] + tuples[c]
-                            one, two = two, hypertag
-                    if gain == -np.inf or banned[one, two, symbol]:
-                        continue
-                    a, b, c = symbol_links(symbols, CONSTITUENT_OF[follower], one, two, symbol)
+                    a, b, c = symbol_links(symbols, follower, one, two, symbol)
                     gain += tuples[a] + tuples[b] + tuples[c]
-                    if follower < GAP:
-                        pending = pending & ~closes[tag] | opens[tag]
-                    memory = 0 if follower == VERB else remember(memory, landmark)
-                    state = (pending * PARTS + follower) * len(MEMORIES) + memory
+                    total = so_far + gain
+                    if total <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
+                        continue
+                    waits = pending & ~closes[tag] | opens[tag] if follower < GAP else 0
+                    recalls = 0 if follower == VERB else remember(memory, landmark)
+                    state = (waits * PARTS + follower) * len(MEMORIES) + recalls
                     slot = (state * OPTIONS + option) * symbols + two
-                    target = np.int64(node_in[slot])
-                    if not (end <= target < made and nodes[target, _SLOT] == slot):
-                        target, made = made, made + 1
-                        node_in[slot], best[target] = target, -np.inf
-                        nodes[target, PART], nodes[target, MEMORY] = follower, memory
-                        nodes[target, PENDING], nodes[target, OPTION] = pending, option
-                        nodes[target, TAG], nodes[target, PRIOR] = tag, two
-                        nodes[target, _SLOT] = slot
-                    edges[joined, 0], edges[joined, 1], edges[joined, 2] = node, target, word
-                    gains[joined] = gain
-                    best[target] = max(best[target], best[node] + gains[joined])
-                    joined += 1
+                    target = np.int64(node_in[_at(slot)])
+                    if not (end <= target < made and nodes[_at(target), _SLOT] == slot):
+                        target, new, made = made, _at(made), made + 1
+                        node_in[_at(slot)], best[new], nodes[new, _SLOT] = target, total, slot
+                        nodes[new, PART], nodes[new, MEMORY] = follower, recalls
+                        nodes[new, PENDING], nodes[new, OPTION] = waits, option
+                        nodes[new, TAG], nodes[new, PRIOR] = tag, two
+                    edge, joined = _at(joined), joined + 1
+                    edges[edge, 0], edges[edge, 1], edges[edge, 2] = node, target, word
+                    gains[edge], top = gain, max(top, total)
+                    best[_at(target)] = max(best[_at(target)], total)
         first = end
     return _Lattice(nodes[:made], best[:made], edges[:joined], gains, first)
 
@@ -231,7 +246,7 @@ def tuple_links(grammar: Grammar, path: NDArray[np.int32]) -> NDArray[np.int64]:
         hypertag = hypertag_of(event_between(part, follower), symbols)
         for where, symbol in ((part, hypertag), (follower, grammar.symbols[tag])):
             if symbol >= 0:
-                for link in symbol_links(symbols, CONSTITUENT_OF[where], one, two, symbol):
+                for link in symbol_links(symbols, where, one, two, symbol):
                     found[count], count = link, count + 1
                 one, two = two, symbol
     return found[:count]

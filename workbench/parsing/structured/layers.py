@@ -1,107 +1,88 @@
-"""The net's groups of sparse weights: their templates, their storage and their names."""
+"""The net's groups of sparse weights, each with its templates."""
 
 import functools
 import re
-import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.parsing.structured import sheet
-from workbench.parsing.structured.links import FACTS, MAX_TEMPLATES, Links, make_links
-from workbench.parsing.structured.sheet import Value
-from workbench.parsing.structured.spans import SPAN_COLUMNS
-from workbench.parsing.structured.states import ROLES
-from workbench.paths import RESOURCES
+from workbench.parsing.structured import links
+from workbench.parsing.structured.sheet import COLUMNS, WIDTH
 
-_FACT = re.compile(r"([a-z_.]+)([-+]\d)?(?:/([1-4]))?")
-_NEIGHBOURS = {-2: "second previous ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
-_LAST_FACT_MASK = 0x7F
+_FACT = re.compile(r"([a-z_]+)([-+][12])?(?:/([1-4]))?")
+_GRAIN = 2**-10  # Weights are rounded to this, so that files are small.
 
 
-@dataclass(frozen=True)
-class Fact:
-    name: str
-    value: Value
-    offset: int
-    mask: int
+class Fact(NamedTuple):
+    """A template names it as `word`, `word-1` for the previous word, or `clauses_ahead/2`."""
 
-
-@dataclass(frozen=True)
-class Template:
-    """`text` is such as `head: word guess+1`. What stands before the colon is its group."""
-
-    text: str
-
-    @property
-    def group(self) -> str:
-        return self.text.partition(": ")[0]
-
-    @functools.cached_property
-    def facts(self) -> list[Fact]:
-        """Raises `ValueError` or `KeyError` unless each lies within what a kernel may read."""
-        whole = self.group in ("span", "inversion")
-        columns = SPAN_COLUMNS if whole else sheet.COLUMNS
-        facts = []
-        for word in self.text.partition(": ")[2].split():
-            match = _FACT.fullmatch(word)
-            if match is None or (whole and match[2]):
-                raise ValueError(f"{word} is not a fact")
-            column, shift, length = match[1], int(match[2] or 0), int(match[3] or 4)
-            name = _NEIGHBOURS[shift] + column.replace("_", " ").replace(".", " ")
-            name += f" ({length})" if match[3] else ""
-            offset = list(columns).index(column) + shift * sheet.WIDTH
-            facts.append(Fact(name, columns[column], offset, 16**length - 1))
-        if len(facts) > FACTS - (self.group == "tag"):
-            raise ValueError(f"{self.text} has too many facts")
-        return facts
+    column: str
+    shift: int
+    landmarks: int  # how much of an outline is read
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    templates: Sequence[Template]
-    links: Links
+    """A row of weights for each known input, after a row of zeros for the unknown."""
+
+    templates: Sequence[str]
+    keys: NDArray[np.int64]  # in order
+    weights: NDArray[np.float32]
 
     @classmethod
-    def of(
-        cls,
-        templates: Sequence[Template],
-        keys: NDArray[np.int64],
-        weights: NDArray[np.float32],
-        spare: int = 0,
-    ) -> "Layer":
-        if len(templates) > MAX_TEMPLATES:
-            raise ValueError("too many templates")
-        table = np.zeros((len(templates), FACTS, 2), np.int32)
-        for row, template in zip(table, templates, strict=True):
-            for place, fact in zip(row, template.facts, strict=False):
-                place[:] = fact.offset, fact.mask
-        table[:, -1, 1] &= _LAST_FACT_MASK
-        return cls(templates, make_links(table, keys, weights, spare))
-
-    def entries(self, least: float = 0.0) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """The keys and weights of the links that weigh more than `least`, in order of key."""
-        slots = np.flatnonzero(np.abs(self.links.weights) > least)
-        slots = slots[np.argsort(self.links.keys[slots])]
-        return self.links.keys[slots], self.links.weights[slots]
-
-    def resized(self, spare: int = 0, least: float = 0.0) -> "Layer":
-        return Layer.of(self.templates, *self.entries(least), spare)
+    def blank(cls, templates: Sequence[str], width: int) -> "Layer":
+        return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32))
 
     @functools.cached_property
-    def role_bounds(self) -> NDArray[np.int64]:
-        roles = [ROLES.index(template.group) for template in self.templates]
-        return np.searchsorted(np.sort(roles), np.arange(len(ROLES) + 1))
+    def facts(self) -> list[list[Fact]]:
+        """By template. Raises `ValueError` unless each lies within what a kernel may read."""
+        facts = [list(map(_fact, template.split())) for template in self.templates]
+        if len(facts) > links.MAX_TEMPLATES or not all(
+            0 < len(own) <= links.FACTS for own in facts
+        ):
+            raise ValueError("there are too many templates, or too many facts in one")
+        return facts
+
+    @functools.cached_property
+    def index(self) -> links.Index:
+        return links.make_index(self._forms, self.keys)
+
+    def grown(self, sheet: NDArray[np.uint16], rows: NDArray[np.int64], least: int) -> "Layer":
+        """With links, weighing 0, for the inputs that at least `least` of these rows have."""
+        parts = [self.keys]
+        for template in range(len(self.templates)):
+            made = links.keys_at(self._forms, template, sheet, rows)
+            seen, times = np.unique(made, return_counts=True)
+            parts.append(seen[times >= least])
+        keys = np.sort(np.concatenate(parts))
+        keys = keys[np.diff(keys, prepend=0) != 0]
+        weights = np.zeros((len(keys) + 1, self.weights.shape[1]), np.float32)
+        weights[np.searchsorted(keys, self.keys) + 1] = self.weights[1:]
+        return replace(self, keys=keys, weights=weights)
+
+    def pruned(self, least: float) -> "Layer":
+        """Without the inputs whose every weight is under `least`, or the slightest weights."""
+        sizes = np.abs(self.weights)
+        kept = sizes.max(axis=1) >= least
+        kept[0] = True
+        weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
+        return replace(self, keys=self.keys[kept[1:]], weights=np.round(weights / _GRAIN) * _GRAIN)
+
+    @functools.cached_property
+    def _forms(self) -> NDArray[np.int64]:
+        forms, names = np.zeros((len(self.facts), 1 + links.FACTS), np.int64), list(COLUMNS)
+        for form, facts in zip(forms, self.facts, strict=True):
+            mask = sum(16**fact.landmarks - 1 << 16 * place for place, fact in enumerate(facts))
+            form[0] = mask % 2**links.TEMPLATE_SHIFT
+            form[1 : 1 + len(facts)] = [names.index(f.column) + f.shift * WIDTH for f in facts]
+        return forms
 
 
-@functools.cache
-def blank_layers() -> Mapping[str, Layer]:
-    """The layers of a net that has learned nothing."""
-    groups = tomllib.loads((RESOURCES / "structured-inputs.toml").read_text(encoding="utf-8"))
-    roles = groups.pop("roles")
-    texts = {name: [f"{name}: {text}" for text in group] for name, group in groups.items()}
-    texts["role"] = [f"{role}: {text}" for role in ROLES for text in roles[role]]
-    nothing = np.empty(0, np.int64), np.empty(0, np.float32)
-    return {name: Layer.of(list(map(Template, group)), *nothing) for name, group in texts.items()}
+def _fact(text: str) -> Fact:
+    match = _FACT.fullmatch(text)
+    if not match or match[1] not in COLUMNS:
+        raise ValueError(f"{text} is not a fact")
+    return Fact(match[1], int(match[2] or 0), int(match[3] or 4))

@@ -3,18 +3,20 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
+from workbench.parsing.structured.choices import Learner, nudge
 from workbench.parsing.structured.decoder import (
     ABSENT,
+    QUICK,
+    TAG_MARGIN,
     Batch,
     PathWeights,
     fix_placement,
     prune_tags,
     score_roles,
 )
-from workbench.parsing.structured.lattice import PART, Scores, best_paths, tuple_links
-from workbench.parsing.structured.links import claim, key_of, nudge
-from workbench.parsing.structured.sheet import OPTIONS, TAGS, WIDTH
+from workbench.parsing.structured.lattice import PART, Effort, Scores, best_paths, tuple_links
+from workbench.parsing.structured.sheet import OPTIONS, PADDING, TAGS
 from workbench.parsing.structured.states import (
     CLOSES,
     HEAD,
@@ -26,47 +28,51 @@ from workbench.parsing.structured.states import (
 
 _MARK_COST = 2.0  # the margin that is asked for each misplaced hypertag or head
 _TAG_COST = 0.3
+_BEAM = QUICK.beam
 
 
 @kernel
 def learn_paths(
     weights: PathWeights,
-    squares: tuple[NDArray[np.float32], NDArray[np.float32]],
+    learners: tuple[Learner, Learner],
     grammar: Grammar,
     batch: Batch,
     correct_tags: NDArray[np.int64],
     sentences: NDArray[np.int64],
-    rate: float,
 ) -> int:
-    """One pass over `sentences`, whose placements are fixed. Says how many were right by a margin."""
-    right, one = 0, np.int64(1)
-    errors = np.zeros(len(weights.tuples), np.float32)
+    """One pass over `sentences`, whose placements are fixed. Says how many were right by a margin.
+
+    The `learners` hold the weights of the tuples, as one row, and those of the roles.
+    """
+    right, errors = 0, np.zeros(len(weights.tuples), np.float32)
     for sentence in sentences:
-        first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1]
-        rows, fixed = batch.sheet[first : end + 1], batch.fixed[sentence]
-        free = Scores(prune_tags(batch, sentence, one < 0), score_roles(weights, batch, sentence))
+        first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
+        rows, fixed = batch.sheet[first:end], batch.fixed[sentence]
+        inputs = batch.inputs[first - PADDING : end - PADDING]
+        tag_scores = prune_tags(batch.tag_scores[first:end], np.float64(TAG_MARGIN))
+        free = Scores(tag_scores, score_roles(weights, inputs))
         bound = Scores(free.tags.copy(), free.roles.copy())
         fix_placement(bound.roles, fixed)
-        _handicap(free, bound, rows, correct_tags[first:end], fixed)
-        correct = best_paths(grammar, weights.tuples, rows, bound, one, 0.0)
-        rival = best_paths(grammar, weights.tuples, rows, free, one, 0.0)
+        _handicap(free, bound, rows, correct_tags[first : end - 1], fixed)
+        correct = best_paths(grammar, weights.tuples, rows, bound, Effort(1, 0.0, np.inf))
+        rival = best_paths(grammar, weights.tuples, rows, free, Effort(1, 0.0, _BEAM))
         found, wanted = rival.placements[0], correct.placements[0]
         right += found[0] == wanted[0] and found[1] == wanted[1]
-        paths = correct.nodes[0], rival.nodes[0]
-        _move_roles(weights, squares[1], batch.sheet, first, paths, rate)
-        gained, lost = tuple_links(grammar, paths[0]), tuple_links(grammar, paths[1])
-        for sign, links in ((1, gained), (-1, lost)):
-            for link in links:
-                errors[link] += sign
+        _move_roles(weights, learners[1], inputs, correct.nodes[0], rival.nodes[0])
+        gained, lost = tuple_links(grammar, correct.nodes[0]), tuple_links(grammar, rival.nodes[0])
+        for link in gained:
+            errors[link] += 1
+        for link in lost:
+            errors[link] -= 1
         for links in (gained, lost):
             for link in links:
                 if errors[link]:
-                    nudge(weights.tuples, squares[0], link, np.float64(errors[link]), rate)
+                    nudge(learners[0], 0, link, errors[link])
                     errors[link] = 0
     return right
 
 
-@kernel
+@inner
 def _handicap(
     free: Scores,
     bound: Scores,
@@ -90,31 +96,25 @@ def _handicap(
                 free.tags[word, option] -= _TAG_COST
 
 
-@kernel
+@inner
 def roles_at(path: NDArray[np.int32], word: int) -> tuple[int, int]:
     """The word's part, and the event before it or -1."""
     part = np.int64(path[word + 1, PART])
     return part, event_between(np.int64(path[word, PART]), part) or -1
 
 
-@kernel
+@inner
 def _move_roles(
     weights: PathWeights,
-    squares: NDArray[np.float32],
-    sheet: NDArray[np.uint16],
-    first: int,
-    paths: tuple[NDArray[np.int32], NDArray[np.int32]],
-    rate: float,
+    learner: Learner,
+    inputs: NDArray[np.int32],
+    correct: NDArray[np.int32],
+    rival: NDArray[np.int32],
 ) -> None:
-    templates, keys, values = weights.roles
-    facts, bounds = sheet.reshape(-1), weights.role_bounds
-    for word in range(len(paths[0]) - 1):
-        wanted, found = roles_at(paths[0], word), roles_at(paths[1], word)
+    for word in range(len(inputs)):
+        wanted, found = roles_at(correct, word), roles_at(rival, word)
         for which in range(2):
             for error, role in ((1.0, wanted[which]), (-1.0, found[which])):
                 if wanted[which] != found[which] and role >= 0:
-                    for template in range(bounds[role], bounds[role + 1]):
-                        key = key_of(
-                            templates, template, facts, (first + word) * WIDTH, np.int64(0)
-                        )
-                        nudge(values, squares, claim(keys, key), error, rate)
+                    for read in range(weights.bounds[role], weights.bounds[role + 1]):
+                        nudge(learner, inputs[word, weights.templates[read]], role, error)

@@ -1,154 +1,100 @@
-"""Sparse weights. An input is a template filled in with facts, and its link is found by hashing."""
+"""Sparse weights. An input is a template filled in with facts, and its row is found by hashing."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
 
 MAX_TEMPLATES = 255
 FACTS = 4
 """The most that a template joins. Each has 16 bits of a key, but the last has only 7."""
+TEMPLATE_SHIFT = 55
 
-_TEMPLATE_SHIFT = 55
+_RUN = 1024  # places that one template goes through before the next, while its keys are cached
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
-_PROBES = 64  # a crowded table takes no more links, so that no search is long
-_NEGLIGIBLE_ERROR = 0.01
+_PROBES = 64  # a key that finds no slot among so many is left out, so that no search is long
 
 
-class Links(NamedTuple):
-    """A hash table. The last slot stands for every input without a link, and weighs 0."""
+class Index(NamedTuple):
+    """A hash table from an input's key to its row of weights. Row 0 is for all unknown inputs."""
 
-    templates: NDArray[np.int32]  # by template and fact: its offset and its mask
+    forms: NDArray[np.int64]  # by template: the mask of its facts, and the offset of each
     keys: NDArray[np.int64]
-    weights: NDArray[np.float32]
+    rows: NDArray[np.int32]
 
 
-class Choices(NamedTuple):
-    """Questions, each with options to choose from. Options run on from question to question."""
-
-    facts: NDArray[np.uint16]
-    bounds: NDArray[np.int64]  # each question's first option, and then the end
-    places: NDArray[np.int64]  # where each option's facts lie
-    labels: NDArray[np.int64]  # what tells apart the options that share their facts
-    priors: NDArray[np.float32]
-    right: NDArray[np.bool_]
-
-
-def make_links(
-    templates: NDArray[np.int32], keys: NDArray[np.int64], weights: NDArray[np.float32], spare: int
-) -> Links:
-    """A table of these links, with room for `spare` more."""
-    slots = 2 ** (2 * (len(keys) + spare) + _PROBES).bit_length() + 1
-    links = Links(templates, np.zeros(slots, np.int64), np.zeros(slots, np.float32))
-    _fill(links, keys, weights)
-    return links
+def make_index(forms: NDArray[np.int64], keys: NDArray[np.int64]) -> Index:
+    slots = 2 ** (3 * len(keys)).bit_length() + _PROBES + 1
+    index = Index(forms, np.zeros(slots, np.int64), np.zeros(slots, np.int32))
+    _fill(index, keys)
+    return index
 
 
 def unpack(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The template of each key, and its facts."""
-    facts = (keys[:, None] & (2**_TEMPLATE_SHIFT - 1)) >> (16 * np.arange(FACTS)) & 0xFFFF
-    return (keys >> _TEMPLATE_SHIFT) - 1, facts
+    facts = (keys[:, None] & (2**TEMPLATE_SHIFT - 1)) >> (16 * np.arange(FACTS)) & 0xFFFF
+    return (keys >> TEMPLATE_SHIFT) - 1, facts
+
+
+def keys_at(
+    forms: NDArray[np.int64], template: int, sheet: NDArray[np.uint16], rows: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """The keys of the inputs that one template makes of these rows of the sheet."""
+    mask, *offsets = forms[template].tolist()
+    flat, places = sheet.reshape(-1), rows * sheet.shape[1]
+    keys = np.zeros(len(rows), np.int64)
+    for fact, offset in enumerate(offsets):
+        if mask >> 16 * fact:
+            keys |= flat[places + offset].astype(np.int64) << 16 * fact
+    return keys & mask | (template + 1) << TEMPLATE_SHIFT
 
 
 @kernel
-def key_of(
-    templates: NDArray[np.int32], template: int, facts: NDArray[np.uint16], place: int, label: int
-) -> int:
-    key = (template + 1) << _TEMPLATE_SHIFT | label << 48
-    for fact in range(FACTS):
-        value = facts[np.uint64(place + templates[template, fact, 0])]
-        key |= np.int64(value & templates[template, fact, 1]) << (16 * fact)
-    return key
+def locate(index: Index, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> NDArray[np.int32]:
+    """The inputs that each of these rows of the sheet has, one for each template."""
+    forms, keys, numbers = index
+    flat, width = sheet.reshape(-1), sheet.shape[1]
+    inputs, wanted = np.empty((len(rows), len(forms)), np.int32), np.empty(_RUN, np.int64)
+    for low in range(0, len(rows), _RUN):
+        run, found = rows[low : low + _RUN], inputs[low : low + _RUN]
+        for template in range(len(forms)):
+            mask, number = forms[template, 0], (template + 1) << TEMPLATE_SHIFT
+            first, second = forms[template, 1], forms[template, 2]
+            third, fourth = forms[template, 3], forms[template, 4]
+            for row in range(len(run)):
+                place = run[row] * width
+                values = np.int64(flat[np.uint64(place + first)])
+                values |= np.int64(flat[np.uint64(place + second)]) << 16
+                values |= np.int64(flat[np.uint64(place + third)]) << 32
+                values |= np.int64(flat[np.uint64(place + fourth)]) << 48
+                wanted[row] = values & mask | number
+            for row in range(len(run)):
+                found[row, template] = numbers[_find(keys, wanted[row])]
+    return inputs
 
 
-@kernel
-def find(keys: NDArray[np.int64], key: int) -> int:
+@inner
+def _find(keys: NDArray[np.int64], key: int) -> np.uint64:
     """The key's slot, or else the free slot where it belongs, or else the last."""
-    last = len(keys) - 1
-    slot = np.int64((np.uint64(key ^ key >> 29) * _SPREAD) >> np.uint64(32))
-    for probe in range(_PROBES):
-        found = (slot + probe) & (last - 1)
-        if keys[found] == key or keys[found] == 0:
-            return found
-    return last
+    wanted, one = np.uint64(key), np.uint64(1)
+    slot = (wanted ^ wanted >> np.uint64(29)) * _SPREAD >> np.uint64(36)
+    slot &= np.uint64(len(keys) - _PROBES - 2)
+    # The first step takes no branch, and a second is rare. So the processor can run ahead.
+    held = np.uint64(keys[slot])
+    slot += min(held, held ^ wanted, one)
+    for _ in range(_PROBES - 1):
+        held = np.uint64(keys[slot])
+        if min(held, held ^ wanted) == 0:
+            return slot
+        slot += one
+    return np.uint64(len(keys) - 1)
 
 
 @kernel
-def claim(keys: NDArray[np.int64], key: int) -> int:
-    """The key's slot. The link appears if it is new."""
-    slot = find(keys, key)
-    if slot < len(keys) - 1:
-        keys[slot] = key
-    return slot
-
-
-@kernel
-def _fill(links: Links, keys: NDArray[np.int64], weights: NDArray[np.float32]) -> None:
-    for index in range(len(keys)):
-        links.weights[claim(links.keys, keys[index])] = weights[index]
-    links.weights[-1] = 0
-
-
-@kernel
-def weigh(
-    links: Links, first: int, end: int, facts: NDArray[np.uint16], place: int, label: int
-) -> float:
-    """The summed weight of the inputs that the templates from `first` to `end` make."""
-    templates, keys, weights = links
-    total = 0.0
-    for template in range(first, end):
-        total += weights[find(keys, key_of(templates, template, facts, place, label))]
-    return total
-
-
-@kernel
-def nudge(
-    weights: NDArray[np.float32], squares: NDArray[np.float32], slot: int, error: float, rate: float
-) -> None:
-    """One AdaGrad step: a link that has often moved moves less."""
-    if slot < len(weights) - 1:
-        squares[slot] += error * error
-        weights[slot] += rate * error / np.sqrt(squares[slot])
-
-
-@kernel
-def score_options(links: Links, choices: Choices, first: int, end: int) -> NDArray[np.float64]:
-    scores = np.empty(end - first)
-    for option in range(first, end):
-        place, label = choices.places[option], choices.labels[option]
-        weight = weigh(links, np.int64(0), len(links.templates), choices.facts, place, label)
-        scores[option - first] = choices.priors[option] + weight
-    return scores
-
-
-@kernel
-def learn_choices(
-    links: Links,
-    squares: NDArray[np.float32],
-    choices: Choices,
-    questions: NDArray[np.int64],
-    rate: float,
-) -> None:
-    """One pass of softmax regression, which makes each question's right options likelier."""
-    templates, keys, weights = links
-    for question in questions:
-        first, end = choices.bounds[question], choices.bounds[question + 1]
-        odds = score_options(links, choices, first, end)
-        best, total, right = -np.inf, 0.0, 0.0
-        for score in odds:
-            best = max(best, score)
-        for option in range(first, end):
-            odds[option - first] = np.exp(max(odds[option - first] - best, -50.0))
-            total += odds[option - first]
-            right += odds[option - first] * choices.right[option]
-        if right == 0:
-            continue
-        for option in range(first, end):
-            error = odds[option - first] * (choices.right[option] / right - 1 / total)
-            if abs(error) > _NEGLIGIBLE_ERROR:
-                place, label = choices.places[option], choices.labels[option]
-                for template in range(len(templates)):
-                    key = key_of(templates, template, choices.facts, place, label)
-                    nudge(weights, squares, claim(keys, key), error, rate)
+def _fill(index: Index, keys: NDArray[np.int64]) -> None:
+    for number in range(len(keys)):
+        slot = _find(index.keys, keys[number])
+        index.keys[slot], index.rows[slot] = keys[number], number + 1
+    index.rows[-1] = 0

@@ -17,33 +17,30 @@ from workbench.nets.settings import Settings, Stage
 from workbench.parsing.agreement import Agreement
 from workbench.parsing.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
 from workbench.parsing.parse import Parse
+from workbench.parsing.structured import tagger
+from workbench.parsing.structured.choices import score_options
 from workbench.parsing.structured.decoder import (
     ABSENT,
     FREE,
-    SHORTLIST,
-    SHORTLIST_MARGIN,
+    QUICK,
     Batch,
     Shortlists,
     search,
     shortlist,
-)
-from workbench.parsing.structured.naming import Names
-from workbench.parsing.structured.net import (
-    StructuredNet,
-    inversion_choices,
-    scores_of,
-    span_choices,
     span_log_odds,
-    tagged_batch,
-    winners,
+    word_rows,
 )
+from workbench.parsing.structured.inversion import seem_inverted
+from workbench.parsing.structured.lattice import Effort
+from workbench.parsing.structured.links import locate
+from workbench.parsing.structured.naming import Names
+from workbench.parsing.structured.net import StructuredNet
+from workbench.parsing.structured.sheet import describe_sentences
 from workbench.parsing.structured.states import Grammar, make_grammar
-from workbench.parsing.structured.tagger import add_given_tags, describe_sentences, keep_tags
 from workbench.parsing.structured.words import Rows, tag_numbers
 from workbench.tagging.lexicon import Lexicon
 
 _BATCH = 500
-_ANY_MARGIN = 1e9
 _HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
 
 
@@ -62,11 +59,8 @@ class StructuredModel(Model):
             some = sentences[done : done + _BATCH]
             given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
             batch = self._batch(some, given)
-            found, gammas = self._shortlist(batch, SHORTLIST, SHORTLIST_MARGIN)
-            best = winners(found, gammas)
-            parses += self._parses(
-                some, batch, found, gammas, best, span_log_odds(found, gammas, best)
-            )
+            found = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
+            parses += self._parses(some, batch, found, found.bounds[:-1])
         return parses
 
     def alternatives(
@@ -74,16 +68,13 @@ class StructuredModel(Model):
     ) -> list[Parse]:
         batch = self._batch([words], [marks.tags])
         batch.fixed[0] = _placement(marks)
-        found, gammas = self._shortlist(batch, max(SHORTLIST, _HEADS_A_SPAN * count), _ANY_MARGIN)
-        best_by_span: dict[tuple[int, ...], int] = {}
-        for path in np.argsort(-gammas, kind="stable").tolist():
-            best_by_span.setdefault(tuple(found.placements[path, :2]), path)
-        parses = []
-        for path in list(best_by_span.values())[:count]:
-            chosen = np.array([path])
-            odds = span_log_odds(found, gammas, chosen)
-            parses += self._parses([words], batch, found, gammas, chosen, odds)
-        return parses
+        effort = Effort(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
+        found = shortlist(self.net.path_weights, self._grammars, batch, effort)
+        best_by_span: dict[tuple[int, int], int] = {}
+        for path, (first, end, _) in enumerate(found.placements.tolist()):
+            best_by_span.setdefault((first, end), path)
+        paths = list(best_by_span.values())[:count]
+        return [self._parses([words], batch, found, np.array([path]))[0] for path in paths]
 
     def contributions(self, parse: Parse) -> list[Contribution]:
         given = [dict(enumerate(parse.fine_tags))]
@@ -91,12 +82,11 @@ class StructuredModel(Model):
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         weights, grammars = self.net.path_weights, self._grammars[1:] * 2
-        paths, _ = search(weights, grammars, batch, 0, 1, 0.0)
-        facts = shortlist(weights, grammars, batch, 1, 0.0).facts[0]
+        paths, _ = search(weights, grammars, batch, 0, Effort(1, 0.0, np.inf))
         unguessed, bounds = self._sheet([parse.words], given)
         describe_sentences(unguessed, bounds, grammars[0].landmarks)
         sheets = unguessed, batch.sheet
-        return self._names.contributions(parse.words, sheets, grammars[0], paths.nodes[0], facts)
+        return self._names.contributions(parse.words, sheets, grammars[0], paths.nodes[0])
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
@@ -129,7 +119,7 @@ class StructuredModel(Model):
         rows, bounds = self._rows.sheet(sentences)
         if marked := list(self._marked(sentences, bounds, given)):
             places, tags, _ = zip(*marked, strict=True)
-            add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
+            tagger.add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
         return rows, bounds
 
     def _marked(
@@ -152,40 +142,36 @@ class StructuredModel(Model):
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> Batch:
         grammar, (rows, bounds) = self._grammars[0], self._sheet(sentences, given)
-        batch = tagged_batch(self.net.layers["tag"].links, rows, bounds, grammar.landmarks)
+        # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
+        describe_sentences(rows, bounds, grammar.landmarks)
+        layer, unsure = self.net.layers["tag"], tagger.ambiguous_rows(rows)
+        choices = tagger.tag_choices(rows, unsure, locate(layer.index, rows, unsure))
+        scores = tagger.guess_tags(rows, unsure, score_options(layer.weights, choices))
+        describe_sentences(rows, bounds, grammar.landmarks)
+        inputs = locate(self.net.layers["role"].index, rows, word_rows(rows))
+        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64))
         if marked := list(self._marked(sentences, bounds, given)):
-            keep_tags(
+            tagger.keep_tags(
                 rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
             )
         return batch
-
-    def _shortlist(
-        self, batch: Batch, count: int, margin: float
-    ) -> tuple[Shortlists, NDArray[np.float64]]:
-        found = shortlist(self.net.path_weights, self._grammars, batch, count, margin)
-        return found, scores_of(self.net.layers["span"].links, span_choices(found))
 
     def _parses(
         self,
         sentences: Sequence[Sequence[str]],
         batch: Batch,
         found: Shortlists,
-        gammas: NDArray[np.float64],
         chosen: NDArray[np.intp],
-        log_odds: NDArray[np.float64],
     ) -> list[Parse]:
         """The chosen path of each sentence's shortlist."""
         ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
         tags, fine_tags = map(
             tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()
         )
-        slope, offset = self.net.calibration
-        confidences = 0.5 + 0.5 * np.tanh((slope * log_odds + offset) / 2)
-        votes = scores_of(
-            self.net.layers["inversion"].links, inversion_choices(found.facts[chosen])
-        )
-        columns = batch.bounds, found.placements[chosen], gammas[chosen], confidences
-        columns += votes[1::2] > votes[::2], found.relaxed
+        confidences = self.net.calibration.chances(span_log_odds(found, chosen)[:, None])
+        layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
+        columns = batch.bounds, found.placements[chosen], found.gammas[chosen], confidences
+        columns += seem_inverted(layer, batch.sheet, batch.bounds, landmarks), found.relaxed
         parses = []
         for words, (low, high), (first, end, head), gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True

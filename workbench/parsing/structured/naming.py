@@ -1,5 +1,6 @@
 """The structured net's weights by name, and those that a path reads."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -9,17 +10,18 @@ from numpy.typing import NDArray
 from workbench.corpus.tagset import START, Tagset
 from workbench.parsing.model import Contribution, Weights
 from workbench.parsing.structured import sheet, states
-from workbench.parsing.structured.decoder import LATTICE_WEIGHT, TAGGER_WEIGHT
+from workbench.parsing.structured.decoder import TAGGER_WEIGHT
 from workbench.parsing.structured.lattice import OPTION, tuple_links
 from workbench.parsing.structured.layers import Fact
 from workbench.parsing.structured.learning import roles_at
-from workbench.parsing.structured.links import find, key_of, unpack
+from workbench.parsing.structured.links import locate, unpack
 from workbench.parsing.structured.net import StructuredNet
-from workbench.parsing.structured.sheet import Value
+from workbench.parsing.structured.sheet import Column, Value
 from workbench.parsing.structured.tagger import LEXICON_WEIGHT
 
-_SCALES = {"tag": LATTICE_WEIGHT * TAGGER_WEIGHT, "role": LATTICE_WEIGHT, "span": 1.0}
+_SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0}
 """What turns each layer's weights into parts of Γ."""
+_NEIGHBOURS = {-2: "second last ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
 _END = "end"
 
 
@@ -27,8 +29,8 @@ class Names:
     def __init__(self, net: StructuredNet, tagset: Tagset) -> None:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
-        self._symbols, self._tags = (*tagset.symbols, _END), ("(none)", *tagset.fine_names)
-        most, bands = sheet.MOST_COUNTED, zip(sheet.SIZES, sheet.SIZES[1:], strict=False)
+        self._symbols, self._tags = (*tagset.symbols, _END), ("none", *tagset.fine_names)
+        most, bands = sheet.MOST_COUNTED, itertools.pairwise(sheet.SIZES)
         sizes = [f"{low}" if high == low + 1 else f"{low}–{high - 1}" for low, high in bands]
         self._readings: dict[Value, Sequence[str]] = {
             Value.TERM: [*net.terms[:2], *(f"“{term}”" for term in net.terms[2:])],
@@ -36,16 +38,22 @@ class Names:
             Value.COUNT: [*map(str, range(most)), f"{most}+"],
             Value.SIZE: [*sizes, f"{sheet.SIZES[-1]}+"],
         }
+        self._headings = {
+            "tag": [f"tag {tag}: " for tag in self._tags],
+            "role": [f"{role}: " for role in states.ROLES],
+        }
 
     def weights(self) -> Weights:
         links = np.flatnonzero(self._net.tuples)
         named = self._of_tuples(links)
         names, tuples = [name for name, _ in named], [symbols for _, symbols in named]
-        values = [LATTICE_WEIGHT * self._net.tuples[links]]
-        for layer, scale in _SCALES.items():
-            keys, weights = self._net.layers[layer].entries()
-            names += self._of_keys(layer, keys)
-            values.append(scale * weights)
+        values = [self._net.tuples[links]]
+        for name, scale in _SCALES.items():
+            layer, headings = self._net.layers[name], self._headings[name]
+            inputs, (rows, columns) = self._of_keys(name, layer.keys), np.nonzero(layer.weights[1:])
+            cells = zip(rows.tolist(), columns.tolist(), strict=True)
+            names += [headings[column] + inputs[row] for row, column in cells]
+            values.append(scale * layer.weights[rows + 1, columns])
         tuples += [()] * (len(names) - len(tuples))
         return Weights(names, tuples, np.concatenate(values, dtype=np.float64))
 
@@ -55,21 +63,17 @@ class Names:
         sheets: tuple[NDArray[np.uint16], NDArray[np.uint16]],
         grammar: states.Grammar,
         path: NDArray[np.int32],
-        facts: NDArray[np.uint16],
     ) -> list[Contribution]:
         """`sheets` are the sentence's own: as the tagger read it, and as the lattice did."""
         links = tuple_links(grammar, path)
-        values = (LATTICE_WEIGHT * self._net.tuples[links]).tolist()
+        values = self._net.tuples[links].tolist()
         named = zip(self._of_tuples(links), values, strict=True)
         parts = [Contribution(name, value) for (name, _), value in named]
-        parts += self._read("span", facts, 0, range(len(self._net.layers["span"].templates)))
-        bounds = self._net.layers["role"].role_bounds
         for word in range(len(words) + 1):
             row = sheet.PADDING + word
             for role in roles_at(path, word):
                 if role >= 0:
-                    templates = range(bounds[role], bounds[role + 1])
-                    parts += self._read("role", sheets[1].reshape(-1), row * sheet.WIDTH, templates)
+                    parts += self._read("role", sheets[1], row, role)
             guess = sheets[1][row, sheet.TAGS :].tolist().index(sheets[1][row, sheet.GUESS])
             if (option := int(path[word + 1, OPTION])) != guess:
                 # A tag counts by how far it falls short of the word's guess.
@@ -84,44 +88,44 @@ class Names:
         tag, cost = int(rows[row, sheet.TAGS + option]), int(rows[row, sheet.COSTS + option])
         share = -_SCALES["tag"] * LEXICON_WEIGHT * sheet.COST_UNIT * cost
         yield Contribution(f"lexicon: how often “{word}” is {self._tags[tag]}", share)
-        templates = range(len(self._net.layers["tag"].templates))
-        yield from self._read("tag", rows.reshape(-1), row * sheet.WIDTH, templates, tag)
+        yield from self._read("tag", rows, row, tag)
 
     def _read(
-        self, layer: str, facts: NDArray[np.uint16], place: int, templates: range, label: int = 0
+        self, name: str, rows: NDArray[np.uint16], row: int, column: int
     ) -> Iterator[Contribution]:
-        links = self._net.layers[layer].links
-        keys = [key_of(links.templates, template, facts, place, label) for template in templates]
-        weights = [_SCALES[layer] * float(links.weights[find(links.keys, key)]) for key in keys]
-        return map(Contribution, self._of_keys(layer, np.array(keys, np.int64)), weights)
+        layer = self._net.layers[name]
+        [inputs] = locate(layer.index, rows, np.array([row], np.int64))
+        inputs = inputs[layer.weights[inputs, column] != 0]
+        weights = (_SCALES[name] * layer.weights[inputs, column]).tolist()
+        for text, weight in zip(self._of_keys(name, layer.keys[inputs - 1]), weights, strict=True):
+            yield Contribution(self._headings[name][column] + text, weight)
 
-    def _of_keys(self, layer: str, keys: NDArray[np.int64]) -> list[str]:
-        templates, (numbers, values) = self._net.layers[layer].templates, unpack(keys)
-        names = np.full(len(keys), "unknown input", dtype=object)
-        for number in np.unique(numbers[(numbers >= 0) & (numbers < len(templates))]):
-            template, own = templates[number], values[numbers == number].T.tolist()
-            columns = map(self._spelled, template.facts, own)
-            groups = ["whole parse" if layer == "span" else template.group] * len(own[0])
-            if layer == "tag":
-                groups = [f"tag {self._reading(Value.TAG, tag)}" for tag in own[-1]]
-            rows = zip(groups, *columns, strict=True)
-            names[numbers == number] = [f"{group}: {', '.join(facts)}" for group, *facts in rows]
-        return list(names)
+    def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[str]:
+        """The keys are in order, so those of one template stand together."""
+        layer, (numbers, values), names = self._net.layers[name], unpack(keys), []
+        for number in dict.fromkeys(numbers.tolist()):
+            facts, own = layer.facts[number], values[numbers == number].T.tolist()
+            names += map(", ".join, zip(*map(self._spelled, facts, own), strict=True))
+        return names
 
     def _spelled(self, fact: Fact, values: list[int]) -> Iterator[str]:
-        if fact.name == "nothing":
-            return iter(["any word"] * len(values))
-        backwards = "behind" in fact.name or "last " in fact.name
-        texts = {v: f"{fact.name} {self._reading(fact.value, v, backwards)}" for v in set(values)}
+        if fact.column == "nothing":
+            return iter(["always"] * len(values))
+        column = sheet.COLUMNS[fact.column]
+        title = _NEIGHBOURS[fact.shift] + column.name
+        texts = {value: f"{title} {self._reading(fact, column, value)}" for value in set(values)}
         return map(texts.__getitem__, values)
 
-    def _reading(self, kind: Value, value: int, backwards: bool = False) -> str:
-        if kind is not Value.OUTLINE:
-            readings = self._readings[kind]
+    def _reading(self, fact: Fact, column: Column, value: int) -> str:
+        if readings := self._readings.get(column.value):
             return readings[value] if value < len(readings) else "?"
         digits = [digit for shift in range(0, 16, 4) if (digit := value >> shift & 15)]
         landmarks = [(*sheet.LANDMARKS, "?")[digit] for digit in digits]
-        return f"‹{' · '.join(landmarks[::-1] if backwards else landmarks) or 'nothing'}›"
+        if column.value is Value.LANDMARK:
+            return landmarks[0] if landmarks else "nothing"
+        landmarks += ["…"] * (len(digits) == fact.landmarks)  # It may go on.
+        in_order = landmarks[::-1] if column.value is Value.OUTLINE_BACK else landmarks
+        return f"({' · '.join(in_order)})" if landmarks else "none"
 
     def _of_tuples(self, links: NDArray[np.int64]) -> list[tuple[str, tuple[str, ...]]]:
         """Each dense weight's name, and its symbols if it is a pair or triple of the paper's."""

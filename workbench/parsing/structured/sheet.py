@@ -4,11 +4,12 @@ Some facts come with the word. The rest describe its surroundings, and kernels f
 """
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
 
 
 class Value(Enum):
@@ -18,45 +19,58 @@ class Value(Enum):
     TAG = auto()
     COUNT = auto()
     SIZE = auto()
+    LANDMARK = auto()
     OUTLINE = auto()
+    OUTLINE_BACK = auto()  # its nearest landmark is the last in the sentence
 
 
-COLUMNS = {
-    "nothing": Value.COUNT,
-    "word": Value.TERM,
-    "suffix": Value.TERM,
-    "short_suffix": Value.TERM,
-    "prefix": Value.TERM,
-    "shape": Value.TERM,
-    "candidates": Value.TERM,
-    "mark": Value.OUTLINE,
-    "guess": Value.TAG,
-    "position": Value.SIZE,
-    "words_left": Value.SIZE,
-    "phrases_behind": Value.OUTLINE,
-    "phrases_ahead": Value.OUTLINE,
-    "clauses_behind": Value.OUTLINE,
-    "clauses_ahead": Value.OUTLINE,
-    "verb_behind": Value.TERM,
-    "verb_ahead": Value.TERM,
-    "verb_tag_behind": Value.TAG,
-    "verb_tag_ahead": Value.TAG,
-    "free_verbs_behind": Value.COUNT,
-    "free_verbs_ahead": Value.COUNT,
-    "enclosure": Value.OUTLINE,
-    "opening_tag": Value.TAG,
-    "closing_word": Value.TERM,
-}
-MARK, GUESS, _POSITION, _WORDS_LEFT, _PHRASES, _, _CLAUSES, _, _VERB, _ = range(7, 17)
-_VERB_TAG, _, _FREE_VERBS, _, _ENCLOSURE, _OPENING_TAG, _CLOSING_WORD = range(17, len(COLUMNS))
-WORD = 1
+class Column(NamedTuple):
+    value: Value
+    name: str  # as users read it
+
 
 OPTIONS = 8
 """The most fine tags that a word may have. The last place is kept for a tag that is given."""
-TAGS = len(COLUMNS)  # the first of the word's candidate tags; 0 is none
-COSTS = TAGS + OPTIONS  # the first of their negative log shares in the lexicon
+
+COLUMNS = {
+    "nothing": Column(Value.COUNT, ""),
+    "word": Column(Value.TERM, "word"),
+    "suffix": Column(Value.TERM, "ending"),
+    "short_suffix": Column(Value.TERM, "last letters"),
+    "prefix": Column(Value.TERM, "first letters"),
+    "shape": Column(Value.TERM, "shape"),
+    "candidates": Column(Value.TERM, "candidates"),
+    "family": Column(Value.TERM, "other forms"),
+    "mark": Column(Value.LANDMARK, "punctuation"),
+    "guess": Column(Value.TAG, "tag"),
+    "position": Column(Value.SIZE, "words before"),
+    "words_left": Column(Value.SIZE, "words left"),
+    "phrases_behind": Column(Value.OUTLINE_BACK, "phrases before"),
+    "phrases_ahead": Column(Value.OUTLINE, "phrases after"),
+    "clauses_behind": Column(Value.OUTLINE_BACK, "clauses before"),
+    "clauses_ahead": Column(Value.OUTLINE, "clauses after"),
+    "verb_behind": Column(Value.TERM, "last verb"),
+    "verb_ahead": Column(Value.TERM, "next verb"),
+    "verb_tag_behind": Column(Value.TAG, "last verb"),
+    "verb_tag_ahead": Column(Value.TAG, "next verb"),
+    "free_verbs_behind": Column(Value.COUNT, "main verbs before"),
+    "free_verbs_ahead": Column(Value.COUNT, "main verbs after"),
+    "enclosure": Column(Value.LANDMARK, "inside"),
+    "opening_tag": Column(Value.TAG, "sentence begins"),
+    "closing_word": Column(Value.TERM, "sentence ends"),
+    # The word's candidate tags, where 0 is none, and their negative log shares in the lexicon.
+    **{f"tag {option}": Column(Value.TAG, "") for option in range(OPTIONS)},
+    **{f"cost {option}": Column(Value.COUNT, "") for option in range(OPTIONS)},
+}
+_number = list(COLUMNS).index
+WORD, SHAPE, MARK, GUESS = map(_number, ("word", "shape", "mark", "guess"))
+TAGS, COSTS, WIDTH = _number("tag 0"), _number("cost 0"), len(COLUMNS)
+_POSITION, _WORDS_LEFT, _ENCLOSURE = map(_number, ("position", "words_left", "enclosure"))
+_OPENING_TAG, _CLOSING_WORD = map(_number, ("opening_tag", "closing_word"))
+_PHRASES, _CLAUSES, _VERB, _VERB_TAG, _FREE_VERBS = (
+    _number(f"{fact}_behind") for fact in ("phrases", "clauses", "verb", "verb_tag", "free_verbs")
+)
 COST_UNIT = 0.001
-WIDTH = COSTS + OPTIONS
 PADDING = 2
 
 LANDMARKS = (
@@ -74,7 +88,7 @@ SIZES = (0, 1, 2, 3, 4, 6, 9, 14, 22)
 MOST_COUNTED = 3
 
 
-@kernel
+@inner
 def size_of(number: int) -> int:
     band = 0
     for least in SIZES[1:]:
@@ -82,16 +96,23 @@ def size_of(number: int) -> int:
     return band
 
 
-@kernel
+@inner
 def extended(outline: int, landmark: int, wanted: int) -> int:
     """The outline with one more landmark, unless that is not wanted or repeats the last."""
-    if wanted >> landmark & 1 and outline & 15 != landmark:
-        return (outline << 4 | landmark) & 0xFFFF
-    return outline
+    grows = wanted >> landmark & (outline & 15 != landmark)
+    return (outline << 4 * grows | landmark * grows) & 0xFFFF
 
 
 @kernel
-def describe_surroundings(
+def describe_sentences(
+    sheet: NDArray[np.uint16], bounds: NDArray[np.int64], landmarks: NDArray[np.int64]
+) -> None:
+    for sentence in range(len(bounds)):
+        _describe_surroundings(sheet, bounds[sentence, 0], bounds[sentence, 1], landmarks)
+
+
+@inner
+def _describe_surroundings(
     sheet: NDArray[np.uint16], first: int, end: int, landmarks: NDArray[np.int64]
 ) -> None:
     """Fill in what the guessed tags say of the words on either side of each."""

@@ -5,15 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.parsing.structured import sheet
 
 ROLES = (
-    *("pre-subject", "subject before its head", "head", "subject after its head"),
-    *("predicate before its verb", "main verb", "predicate", "no subject"),
-    *("subject opens", "subject closes", "no subject opens"),
+    *("pre-subject", "before head", "head", "after head", "before verb", "verb", "after verb"),
+    *("no subject", "subject starts", "predicate starts", "no subject starts"),
 )
 """The part of the sentence that a word stands in, and then what may happen just before it."""
 BEFORE, MODIFIER, HEAD, TAIL, GAP, VERB, REST, NONE, OPENS, CLOSES, LACKS = range(len(ROLES))
@@ -84,7 +83,7 @@ def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:
     ]
 
 
-@kernel
+@inner
 def remember(memory: int, landmark: int) -> int:
     if landmark in (sheet.SUBORDINATOR, sheet.RELATIVE):
         return _OPEN
@@ -95,30 +94,31 @@ def remember(memory: int, landmark: int) -> int:
     return memory
 
 
-@kernel
+@inner
 def event_between(part: int, follower: int) -> int:
     """What happens between two parts, or 0."""
-    if CONSTITUENT_OF[part] == CONSTITUENT_OF[follower]:
-        return 0
-    return OPENS + CONSTITUENT_OF[follower] - 1
+    left, entered = CONSTITUENT_OF[np.uint64(part)], CONSTITUENT_OF[np.uint64(follower)]
+    return 0 if left == entered else int(OPENS + entered - 1)
 
 
-@kernel
+@inner
 def symbol_links(
-    symbols: int, constituent: int, first: int, second: int, third: int
-) -> tuple[int, int, int]:
+    symbols: int, part: int, first: int, second: int, third: int
+) -> tuple[np.uint64, ...]:
     """The links of the pair and the triple that `third` ends, and of the triple where it stands."""
     pair = second * symbols + third
     triple = symbols * symbols + first * symbols * symbols + pair
-    return pair, triple, triple + (constituent + 1) * symbols * symbols * symbols
+    placed = triple + (CONSTITUENT_OF[np.uint64(part)] + 1) * symbols * symbols * symbols
+    return np.uint64(pair), np.uint64(triple), np.uint64(placed)
 
 
-@kernel
+@inner
 def move_links(
     symbols: int, tags: int, part: int, memory: int, last_tag: int, follower: int, tag: int
-) -> tuple[int, int]:
+) -> tuple[np.uint64, ...]:
     """The links that join a move with what its state remembers, and with a pair of fine tags."""
     start = symbols * symbols * (1 + symbols * (1 + len(CONSTITUENTS)))
     remembered = start + ((part * len(MEMORIES) + memory) * PARTS + follower) * tags + tag
     start += (PARTS + 1) * len(MEMORIES) * PARTS * tags
-    return remembered, start + ((part * PARTS + follower) * tags + last_tag) * tags + tag
+    paired = start + ((part * PARTS + follower) * tags + last_tag) * tags + tag
+    return np.uint64(remembered), np.uint64(paired)

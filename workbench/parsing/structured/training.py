@@ -1,13 +1,16 @@
 """Training the structured net.
 
 Tags and paths are learned once for each fold, from the other folds, and the net is the mean. So
-each sentence has a tagging and a shortlist from weights that never saw it, with the mistakes that
-new text will bring, and the next layer learns from those.
+each sentence has a tagging and a parse from weights that never saw it, with the mistakes that new
+text will bring. The paths learn from those taggings, and the confidence from those parses.
 """
 
+import functools
+import math
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,46 +18,40 @@ from numpy.typing import NDArray
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.grammar.rules import Rules
 from workbench.nets.settings import Settings, Tuples
+from workbench.parsing.calibration import Calibration
 from workbench.parsing.model import Model
 from workbench.parsing.scoring import judge, percentages
-from workbench.parsing.structured import decoder, tagger
+from workbench.parsing.structured import decoder, inversion, tagger
+from workbench.parsing.structured.choices import Choices, Learner, learn_choices, score_options
 from workbench.parsing.structured.course import FOLDS, Course, prepare
-from workbench.parsing.structured.decoder import Batch, PathWeights, Shortlists
+from workbench.parsing.structured.decoder import Batch, PathWeights
+from workbench.parsing.structured.layers import Layer
 from workbench.parsing.structured.learning import learn_paths
-from workbench.parsing.structured.links import Choices, learn_choices
+from workbench.parsing.structured.links import locate
 from workbench.parsing.structured.model import StructuredModel
-from workbench.parsing.structured.net import (
-    StructuredNet,
-    inversion_choices,
-    scores_of,
-    span_choices,
-    span_log_odds,
-    tagged_batch,
-    winners,
-)
+from workbench.parsing.structured.net import StructuredNet
+from workbench.parsing.structured.sheet import COSTS, TAGS, describe_sentences
 from workbench.parsing.structured.states import make_grammar, tuple_shapes
 from workbench.parsing.training import train
 from workbench.steps import Epoch, Progress, Steps
 from workbench.tagging.lexicon import Lexicon
 
 
-@dataclass(frozen=True)
-class _Regime:
+class _Regime(NamedTuple):
     epochs: int
     rate: float
-    links_a_word: float  # the room that is made for new links
-    least: float  # a lighter link is dropped
+    sightings: int  # a rarer input gets no links
+    least: float  # a lighter one is dropped in the end
 
 
 _REGIMES = {
-    "tag": _Regime(3, 0.1, 4, 0.02),
-    "role": _Regime(6, 0.1, 2, 0.01),
-    "span": _Regime(3, 0.05, 2, 0.01),
-    "inversion": _Regime(4, 0.15, 0.2, 0.02),
+    "tag": _Regime(3, 0.1, 3, 0.05),
+    "role": _Regime(5, 0.1, 3, 0.03),
+    "inversion": _Regime(4, 0.15, 2, 0.02),
 }
-_CHUNK = 2_000  # sentences between two samples of the weights that are averaged
-_FIRST_SQUARE = 1.0
-_LEAST_TO_CALIBRATE = 100
+_MADE_UP = 0.7  # sentences for each real one
+_CHUNK = 4_000  # sentences between two samples of the weights that are averaged
+_FEW = 200  # In fewer sentences than this, an input that is seen once counts.
 
 
 def train_structured(
@@ -64,10 +61,10 @@ def train_structured(
     rules: Rules,
     test: Sequence[Sentence] = (),
 ) -> Steps[Model]:
-    """A sentence that `lexicon` has not counted is taken for a made-up one: it teaches no tags."""
+    began = time.perf_counter()
     start = StructuredModel(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
-    course = yield from prepare(sentences, lexicon, start.net.terms)
-    return (yield from _Trainer(start, course, test).run())
+    course = yield from prepare(sentences, lexicon, start.net.terms, _MADE_UP, settings.seed)
+    return (yield from _Trainer(start, course, test, began).run())
 
 
 def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
@@ -77,185 +74,169 @@ def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
     if not any(sentence.in_scope for sentence in sentences):
         return model
     start = model.using(lexicon=model.lexicon.including(sentences))
-    course = yield from prepare(sentences, start.lexicon, start.net.terms)
-    tuned = yield from _Trainer(start, course, ()).run()
+    course = yield from prepare(sentences, start.lexicon, start.net.terms, 0, 0)
+    tuned = yield from _Trainer(start, course, (), time.perf_counter()).run()
     return replace(tuned, net=replace(tuned.net, calibration=model.net.calibration))
 
 
-class _Averaged:
-    """One fold's weights as they learn, and their running mean."""
-
-    def __init__(self, start: NDArray[np.float32]) -> None:
-        self.weights, self.mean = start.copy(), start.copy()
-        self.squares = np.full_like(start, _FIRST_SQUARE)
-        self._samples = 0
-
-    def sample(self) -> None:
-        self._samples += 1
-        self.mean += (self.weights - self.mean) * np.float32(2 / (self._samples + 1))
-
-
 class _Trainer:
-    def __init__(self, start: StructuredModel, course: Course, test: Sequence[Sentence]) -> None:
+    def __init__(
+        self, start: StructuredModel, course: Course, test: Sequence[Sentence], began: float
+    ) -> None:
         self._start, self._course, self._settings = start, course, start.settings
-        self._test = [sentence for sentence in test if sentence.in_scope]
+        self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
         self._random = np.random.default_rng(start.settings.seed)
+        self._net = replace(start.net, terms=course.terms)
+        self._epochs = start.settings.epochs or _REGIMES["role"].epochs
         # The weights learn without the rules, so that they hold when a rule is withdrawn.
         self._free = make_grammar(start.tagset, Rules())
         self._in_scope = course.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
-        self._began = time.perf_counter()
-        self._layers = {
-            name: layer.resized(int(_REGIMES[name].links_a_word * len(course.sheet)) + 2_000)
-            for name, layer in start.net.layers.items()
-        }
-        self._tuples = start.net.tuples
 
     def run(self) -> Steps[StructuredModel]:
-        batch = yield from self._learn_tags()
+        sheet = self._course.sheet
+        scores = yield from self._learn_tags(sheet)
+        rows = decoder.word_rows(sheet)
+        inputs = locate(self._grown("role", sheet, rows).index, sheet, rows)
+        batch = Batch(sheet, self._course.bounds, scores, inputs, self._course.placements)
         fold_weights, last = yield from self._learn_paths(batch)
-        found = yield from self._shortlists(batch, fold_weights)
-        calibration = yield from self._learn_spans(found)
-        self._layers = {
-            name: layer.resized(least=_REGIMES[name].least) for name, layer in self._layers.items()
-        }
-        model = self._model()
-        model = replace(model, net=replace(model.net, calibration=calibration))
-        yield self._epoch(last.number + 1, last.measures["train correct_a"], model)
-        return model
+        yield from self._calibrate(batch, fold_weights)
+        self._learn_inversion(sheet)
+        layers = {n: layer.pruned(_REGIMES[n].least) for n, layer in self._net.layers.items()}
+        self._net = replace(self._net, layers=layers)
+        yield self._epoch(last.number + 1, last.measures["train correct_a"])
+        return replace(self._start, net=self._net)
 
-    def _learn_tags(self) -> Steps[Batch]:
-        course, links = self._course, self._layers["tag"].links
-        tagger.describe_sentences(course.sheet, course.bounds, self._free.landmarks)
-        choices, rows = tagger.tag_choices(
-            course.sheet, course.tags * course.by_row(course.natural)
-        )
-        row_folds, taggers = course.by_row(course.folds), []
-        sheet, scores = (
-            course.sheet.copy(),
-            np.empty((len(course.sheet), tagger.OPTIONS), np.float32),
-        )
+    def _learn_tags(self, sheet: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
+        """Leaves the sheet described by its guesses, and gives each row's scores."""
+        course = self._course
+        describe_sentences(sheet, course.bounds, self._free.landmarks)
+        rows = tagger.ambiguous_rows(sheet)
+        inputs = locate(self._grown("tag", sheet, rows).index, sheet, rows)
+        choices = tagger.tag_choices(sheet, rows, inputs)
+        right = choices.labels == course.tags[rows[choices.places]]
+        folds = course.by_row(course.folds)[rows]
+        totals, weights = np.empty(len(right)), np.zeros_like(self._net.layers["tag"].weights)
         for fold in range(FOLDS):
             yield Progress("Learning tags", fold, FOLDS)
-            taggers.append(self._fit("tag", choices, np.flatnonzero(row_folds[rows] != fold)))
-            own, fitted = row_folds == fold, links._replace(weights=taggers[-1])
-            guessed = tagged_batch(fitted, course.sheet.copy(), course.bounds, self._free.landmarks)
-            sheet[own], scores[own] = guessed.sheet[own], guessed.tag_scores[own]
-        links.weights[:] = np.mean(taggers, axis=0)
+            weights += (fitted := self._fit("tag", choices, right, folds != fold))
+            own = folds[choices.places] == fold
+            totals[own] = score_options(fitted, choices.among(own))
+        self._set_weights("tag", weights / np.float32(FOLDS))
+        scores = tagger.guess_tags(sheet, rows, totals)
+        describe_sentences(sheet, course.bounds, self._free.landmarks)
         if self._settings.given_tags:
-            rows = np.flatnonzero(
-                (course.tags == sheet[:, tagger.TAGS : tagger.COSTS].T).any(axis=0)
-            )
+            listed = (course.tags == sheet[:, TAGS:COSTS].T).any(axis=0)
+            rows = np.flatnonzero(listed & (course.tags > 0))
             exact = np.zeros(len(rows), np.bool_)
             tagger.keep_tags(sheet, scores, self._free.symbols, rows, course.tags[rows], exact)
-        return Batch(sheet, course.bounds, scores, course.placements)
+        return scores
 
     def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
-        course, layer, regime = self._course, self._layers["role"], _REGIMES["role"]
-        folds = [(_Averaged(self._tuples), _Averaged(layer.links.weights)) for _ in range(FOLDS)]
-        for tuples, _ in folds:
-            tuples.squares[self._unwanted_tuples()] = np.inf
-        for number in range(1, (self._settings.epochs or regime.epochs) + 1):
+        course, start = self._course, self._net.path_weights
+        folds = [_PathLearner(start, self._unwanted_tuples()) for _ in range(FOLDS)]
+        for number in range(1, self._epochs + 1):
             right = seen = 0
-            for fold, (tuples, roles) in enumerate(folds):
-                yield Progress("Learning subjects", fold, FOLDS)
-                links = layer.links._replace(weights=roles.weights)
-                weights = PathWeights(tuples.weights, links, layer.role_bounds)
-                order = self._random.permutation(
-                    np.flatnonzero(self._in_scope & (course.folds != fold))
-                )
+            for fold, learner in enumerate(folds):
+                taught = np.flatnonzero(self._in_scope & (course.folds != fold))
+                order = self._random.permutation(taught)
                 for chunk in np.array_split(order, len(order) // _CHUNK + 1):
-                    squares = tuples.squares, roles.squares
-                    right += learn_paths(
-                        weights, squares, self._free, batch, course.tags, chunk, regime.rate
-                    )
-                    tuples.sample()
-                    roles.sample()
+                    yield Progress("Learning subjects", fold, FOLDS)
+                    right += learn_paths(*learner.state, self._free, batch, course.tags, chunk)
+                    learner.sample()
                 seen += len(order)
-            self._tuples = np.mean([tuples.mean for tuples, _ in folds], axis=0)
-            layer.links.weights[:] = np.mean([roles.mean for _, roles in folds], axis=0)
-            yield (epoch := self._epoch(number, 100 * right / seen, self._model()))
+            self._net = replace(self._net, tuples=_mean(fold.mean.tuples for fold in folds))
+            self._set_weights("role", _mean(fold.mean.roles for fold in folds))
+            yield (epoch := self._epoch(number, 100 * right / seen))
             if 100 * right / seen >= self._settings.threshold:
                 break
-        means = [(tuples.mean, layer.links._replace(weights=roles.mean)) for tuples, roles in folds]
-        return [PathWeights(*mean, layer.role_bounds) for mean in means], epoch
+        return [fold.mean for fold in folds], epoch
 
     def _unwanted_tuples(self) -> slice:
-        pairs, *triples = (int(np.prod(shape)) for shape in tuple_shapes(self._start.tagset)[:3])
+        pairs, *triples = map(math.prod, tuple_shapes(self._start.tagset)[:3])
         return {
             Tuples.BOTH: slice(0),
             Tuples.TRIPLES: slice(pairs),
             Tuples.PAIRS: slice(pairs, pairs + sum(triples)),
         }[self._settings.tuples]
 
-    def _shortlists(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[Shortlists]:
+    def _calibrate(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[None]:
+        """By the real sentences of each fold, parsed with the weights that never saw them."""
+        course, odds, right = self._course, [], []
         grammars = make_grammar(self._start.tagset, self._start.rules), self._free
-        parts = []
         for fold, weights in enumerate(fold_weights):
-            yield Progress("Listing rivals", fold, FOLDS)
-            bounds = batch.bounds[self._course.folds == fold]
-            own = batch._replace(bounds=bounds, fixed=np.full((len(bounds), 3), decoder.FREE))
-            limits = decoder.SHORTLIST, decoder.SHORTLIST_MARGIN
-            parts.append(decoder.shortlist(weights, grammars, own, *limits))
-        sizes = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
-        columns = map(np.concatenate, zip(*(part[1:] for part in parts), strict=True))
-        return Shortlists(np.cumsum(sizes), *columns)
+            yield Progress("Measuring confidence", fold, FOLDS)
+            judged = self._in_scope & course.natural & (course.folds == fold)
+            if judged.any():
+                fixed = batch.fixed[judged]
+                own = batch._replace(
+                    bounds=batch.bounds[judged], fixed=np.full_like(fixed, decoder.FREE)
+                )
+                found = decoder.shortlist(weights, grammars, own, decoder.QUICK)
+                odds.append(decoder.span_log_odds(found, best := found.bounds[:-1]))
+                right.append((found.placements[best] == np.maximum(fixed, -1))[:, :2].all(axis=1))
+        calibration = Calibration.fit(np.concatenate(odds)[:, None], np.concatenate(right))
+        self._net = replace(self._net, calibration=calibration)
 
-    def _learn_spans(self, found: Shortlists) -> Steps[NDArray[np.float64]]:
-        course, links = self._course, self._layers["span"].links
-        spans, heads = course.judge(found)
-        choices = span_choices(found)._replace(right=spans & heads)
-        gammas, learned = np.empty(len(spans)), []
-        for fold in range(FOLDS):
-            yield Progress("Learning whole parses", fold, FOLDS)
-            learned.append(
-                self._fit("span", choices, np.flatnonzero(self._in_scope & (course.folds != fold)))
-            )
-            own = np.repeat(course.folds == fold, np.diff(found.bounds))
-            gammas[own] = scores_of(links._replace(weights=learned[-1]), choices)[own]
-        links.weights[:] = np.mean(learned, axis=0)
-        best = winners(found, gammas)
-        inverted = course.of_kind(Kind.INVERTED)
-        choices = inversion_choices(found.facts[best])
-        choices.right[:] = np.column_stack((~inverted, inverted)).ravel()
-        questions = np.flatnonzero(self._in_scope | inverted)
-        self._layers["inversion"].links.weights[:] = self._fit("inversion", choices, questions)
-        judged = self._in_scope & course.natural
-        return _calibrate(span_log_odds(found, gammas, best)[judged], spans[best][judged])
+    def _learn_inversion(self, sheet: NDArray[np.uint16]) -> None:
+        course, verbs = self._course, inversion.verb_rows(sheet, self._free.landmarks)
+        inverted = np.isin(verbs, course.inverted_verbs(self._free.landmarks))
+        choices = inversion.inversion_choices(self._grown("inversion", sheet, verbs), sheet, verbs)
+        right = np.column_stack((~inverted, inverted)).ravel()
+        taught = inverted | course.by_row(self._in_scope)[verbs]
+        self._set_weights("inversion", self._fit("inversion", choices, right, taught))
 
-    def _fit(self, name: str, choices: Choices, questions: NDArray[np.intp]) -> NDArray[np.float32]:
-        """The layer's weights after it has learned these questions. It keeps only the new keys."""
-        links, regime = self._layers[name].links, _REGIMES[name]
-        links = links._replace(weights=links.weights.copy())
-        squares = np.full_like(links.weights, _FIRST_SQUARE)
-        for _ in range(regime.epochs):
-            learn_choices(links, squares, choices, self._random.permutation(questions), regime.rate)
-        return links.weights
+    def _fit(
+        self, name: str, choices: Choices, right: NDArray[np.bool_], taught: NDArray[np.bool_]
+    ) -> NDArray[np.float32]:
+        """The layer's weights after it has learned the questions that are `taught`."""
+        learner = _learner(self._net.layers[name].weights, name, slice(0, 1))
+        for _ in range(_REGIMES[name].epochs):
+            learn_choices(learner, choices, right, self._random.permutation(np.flatnonzero(taught)))
+        return learner.weights
 
-    def _model(self) -> StructuredModel:
-        net = StructuredNet(
-            self._course.terms, self._layers, self._tuples, self._start.net.calibration
-        )
-        return replace(self._start, net=net)
+    def _grown(self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
+        least = _REGIMES[name].sightings if len(self._course.bounds) >= _FEW else 1
+        layer = self._net.layers[name].grown(sheet, rows, least)
+        self._net = replace(self._net, layers={**self._net.layers, name: layer})
+        return layer
 
-    def _epoch(self, number: int, learned: float, model: Model) -> Epoch:
+    def _set_weights(self, name: str, weights: NDArray[np.float32]) -> None:
+        self._net.layers[name].weights[:] = weights
+
+    def _epoch(self, number: int, learned: float) -> Epoch:
         golds = [sentence.annotation for sentence in self._test if sentence.annotation]
         tags = [gold.tags for gold in golds] if self._settings.given_tags else None
+        model = replace(self._start, net=self._net)
         parses = model.parse_all([sentence.words for sentence in self._test], tags)
         scores = percentages(map(judge, golds, parses))
         measures = {
             f"test {name}": scores[name] for name in ("correct_a", "head") if name in scores
         }
-        limit = (self._settings.epochs or _REGIMES["role"].epochs) + 1
-        seconds = time.perf_counter() - self._began
+        seconds, limit = time.perf_counter() - self._began, self._epochs + 1
         return Epoch(number, seconds, {"train correct_a": learned} | measures, limit, "subject")
 
 
-def _calibrate(log_odds: NDArray[np.float64], right: NDArray[np.bool_]) -> NDArray[np.float64]:
-    fitted, inputs = np.array([1.0, 0.0]), np.column_stack((log_odds, np.ones(len(log_odds))))
-    for _ in range(50):
-        chances = 0.5 + 0.5 * np.tanh(inputs @ fitted / 2)
-        slope = inputs.T @ (right - chances) - (fitted - [1, 0])
-        fitted += 0.5 * np.linalg.solve(
-            (inputs.T * chances * (1 - chances)) @ inputs + np.eye(2), slope
-        )
-    return fitted
+class _PathLearner:
+    """One fold's weights as they learn, and their running mean, in which later ones count more."""
+
+    def __init__(self, start: PathWeights, fixed_tuples: slice) -> None:
+        tuples = _learner(start.tuples[None], "role", (0, fixed_tuples))
+        roles = _learner(start.roles, "role", slice(0, 1))
+        self.state = start._replace(tuples=tuples.weights[0], roles=roles.weights), (tuples, roles)
+        self.mean = start._replace(tuples=start.tuples.copy(), roles=start.roles.copy())
+        self._samples = 0
+
+    def sample(self) -> None:
+        self._samples += 1
+        for mean, latest in zip(self.mean[:2], self.state[0], strict=False):
+            mean += (latest - mean) * np.float32(2 / (self._samples + 1))
+
+
+def _learner(start: NDArray[np.float32], name: str, fixed: slice | tuple[int, slice]) -> Learner:
+    squares = np.ones_like(start)
+    squares[fixed] = np.inf
+    return Learner(start.copy(), squares, _REGIMES[name].rate)
+
+
+def _mean(arrays: Iterable[NDArray[np.float32]]) -> NDArray[np.float32]:
+    return functools.reduce(np.add, arrays) / np.float32(FOLDS)

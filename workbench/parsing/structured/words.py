@@ -25,6 +25,9 @@ _ROW = struct.Struct(f"={sheet.WIDTH}H")
 _BLANKS = ("\0blank",) * sheet.PADDING
 _NUMBER = re.compile(r"\d+")
 _RUN = re.compile(r"(.)\1+")
+_ENDINGS = ("", "e", "s", "es", "ed", "ing")
+_ENDING = re.compile(r"(?<=...)(?:e|(?<!s)s|es|ed|ing)$")
+_FAMILIES = ("seldom verbs", "sometimes verbs", "often verbs", "mostly verbs")
 _SHAPES = {
     code: "X" if chr(code).isupper() else "x" for code in range(0x500) if chr(code).isalpha()
 }
@@ -46,7 +49,20 @@ def terms_of(lexicon: Lexicon, word: str) -> tuple[str, ...]:
     lower, shape = written.lower(), _RUN.sub(r"\1", written.translate(_SHAPES))[:5]
     likely = sorted(tag for tag, share in lexicon.likelihoods(word) if share >= _LIKELY)
     candidates = "/".join(likely) + ("" if lexicon.knows(word) else "?")
-    return lower, lower[-3:], lower[-2:], lower[:2], shape, candidates
+    return lower, lower[-3:], lower[-2:], lower[:2], shape, candidates, _family(lexicon, lower)
+
+
+def _family(lexicon: Lexicon, word: str) -> str:
+    """What the word's other forms mostly were: “leaks” may be a verb, since “leaked” is one."""
+    if len(lexicon.listed.get(word, ())) < 2:
+        return "none"
+    stem, verbs = _ENDING.sub("", word), lexicon.tagset.fine_members("verb")
+    as_verb = seen = 0
+    for form in {stem + ending for ending in _ENDINGS} | {stem + stem[-1:] + "ed"}:
+        if form != word and form in lexicon.listed:
+            for tag, times in lexicon.any_case.get(form, {}).items():
+                as_verb, seen = as_verb + times * (tag in verbs), seen + times
+    return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
 
 
 def _respelt(word: str) -> str:
