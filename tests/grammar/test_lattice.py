@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
@@ -113,6 +113,7 @@ def test_the_k_best_match_brute_force(words, rules, marks, count, seed):
 
 
 @settings(max_examples=100)
+@example([("A",), ("A",)], UNLIMITED, NO_MARKS, 1, 3, 0)
 @given(sentences, rule_sets, mark_sets, st.integers(1, 3), st.integers(1, 6), st.integers(0, 99))
 def test_the_best_placements_match_brute_force(words, rules, marks, count, placements, seed):
     expected, scores = brute_force(words, rules, marks), random_scores(seed)
@@ -129,6 +130,21 @@ def test_the_best_placements_match_brute_force(words, rules, marks, count, place
         :placements
     ]
     assert found == {span: sorted(every[span], reverse=True)[:count] for span in found}
+
+
+@given(sentences, rule_sets, st.integers(1, 6), st.integers(0, 99))
+def test_normalised_placements_rank_by_sum_over_root_of_length(words, rules, placements, seed):
+    expected, scores = brute_force(words, rules), random_scores(seed)
+
+    def value(string):
+        return total(scores, string) / np.sqrt(len(string) - 1)
+
+    best = {
+        span: value(string) for string, span in sorted(expected.items(), key=lambda e: value(e[0]))
+    }
+    found = list(lattice_of(words, rules).best(scores, 1, placements, normalised=True))
+    assert len({expected[string] for string in found}) == len(found)
+    assert list(map(value, found)) == pytest.approx(sorted(best.values())[::-1][:placements])
 
 
 @given(st.lists(sentences, max_size=5), rule_sets)

@@ -1,5 +1,7 @@
 """The paths of lattices with the highest sums of scores."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,7 +18,7 @@ from workbench.grammar.graph import (
 )
 
 Floats = NDArray[np.float64]
-_ANYWHERE = np.int64(-1)  # A plain -1 would have numba compile its callees twice.
+_ANYWHERE: Any = np.int64(-1)  # A plain -1 would have numba compile its callees twice.
 
 
 @kernel
@@ -67,7 +69,8 @@ def _best_by_placement(
             place = nodes[node]["position"]
             by_end[place] = max(by_end[place], (heads[node] + tails[node]) * scale[place])
             reach[place] = node + 1  # With that end, only its predicate lies beyond this node.
-        elif nodes[node]["part"] != AFTER:
+        # Only the predicates' tails hold for every end. The rest are filled in for each.
+        if closes_here(nodes[node]) or nodes[node]["part"] != AFTER:
             tails[node] = -np.inf
 
     ends = _highest(by_end, count)
