@@ -12,12 +12,8 @@ from workbench.nets.choice import new_learner
 from workbench.nets.settings import Net, Settings, Stage, Tuples
 from workbench.steps import Epoch, Progress, finish
 
-LEARNERS = {
-    "perceptron": Settings(Net.PERCEPTRON),
-    "hodyne": Settings(Net.HODYNE),
-    "lms": Settings(Net.LMS),
+LEARNERS = {net.value: Settings(net) for net in Net if net is not Net.STRUCTURED} | {
     "conjugate gradients": Settings(Net.LMS, conjugate_gradients=True),
-    "guided mlp": Settings(Net.MLP),
     "random mlp": Settings(Net.MLP, guided_start=False),
 }
 MET, SIZE = 30, 32

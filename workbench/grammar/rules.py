@@ -110,7 +110,7 @@ class Rules:
         for rule in self.prohibitions:
             if rule.enabled and START not in rule.symbols[1:]:
                 axes = [list(map(tagset.symbols.index, tagset.expand(p))) for p in rule.symbols]
-                cells = [axis[0] for axis in axes] if rule.is_plain else np.ix_(*axes)
+                cells: Any = [axis[0] for axis in axes] if rule.is_plain else np.ix_(*axes)
                 banned.T[tuple(reversed(cells))] = True
         return banned
 

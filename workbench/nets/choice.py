@@ -1,5 +1,7 @@
 """The learner that a user's settings ask for."""
 
+from collections.abc import Callable
+
 from workbench.nets.hodyne import Hodyne
 from workbench.nets.learner import Learner
 from workbench.nets.lms import ConjugateLms, Lms
@@ -11,5 +13,10 @@ from workbench.nets.settings import Net, Settings
 def new_learner(settings: Settings, size: int) -> Learner:
     """An untrained net of the paper's, over `size` tuples."""
     lms = ConjugateLms if settings.conjugate_gradients else Lms
-    learners = {Net.PERCEPTRON: Perceptron, Net.HODYNE: Hodyne, Net.LMS: lms, Net.MLP: Mlp}
+    learners: dict[Net, Callable[[Settings, int], Learner]] = {
+        Net.PERCEPTRON: Perceptron,
+        Net.HODYNE: Hodyne,
+        Net.LMS: lms,
+        Net.MLP: Mlp,
+    }
     return learners[settings.net](settings, size)

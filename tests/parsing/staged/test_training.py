@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.tagset import Tag, Tagset
+from workbench.corpus.tagset import MAX_TAGS, Tag, Tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.nets.settings import Net, Settings, Stage, Tuples
@@ -79,6 +79,15 @@ def test_another_tagset_and_word_order_are_learned():
     model = finish(train(taught, Settings(given_tags=True), lexicon, Rules()))
     (parse,) = model.parse_all([["rhed", "cath", "MAWR", "!"]])
     assert (parse.subject, parse.head) == ((1, 3), 1)
+
+
+def test_the_largest_tagset_fits():
+    names = [f"T{number}" for number in range(MAX_TAGS)]
+    tagset, words = Tagset("large", tuple(map(Tag, names))), ("a", "b", "c", "d")
+    sentence = Sentence(words, Annotation(Kind.DECLARATIVE, tuple(names[-4:]), (1, 3), 2))
+    model = finish(train([sentence], Settings(epochs=5), Lexicon(tagset), Rules()))
+    assert model.parse_all([words])[0].accepted().subject == (1, 3)
+    assert ("T118", "]", "T119") in model.weights().tuples
 
 
 @pytest.fixture(scope="module")

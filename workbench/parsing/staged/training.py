@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def train_staged(
     spared = min(len(declaratives) // 4, max(len(declaratives) // 10, _LEAST_JUDGED), _MOST_JUDGED)
     aside, taught = declaratives[:spared], declaratives[spared:]
     unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
-    blind = lexicon.without(unseen)  # It knows their words as little as a new text's.
+    blind = _blind_to(tuple(unseen), lexicon)
     tested = [sentence for sentence in test if sentence.declarative]
     tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
 
@@ -75,6 +75,12 @@ def train_staged(
         head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
         model = replace(model, head_selector=head)
     return model
+
+
+@lru_cache(maxsize=2)  # A comparison trains many nets on one split, and a lexicon warms up slowly.
+def _blind_to(sentences: tuple[Sentence, ...], lexicon: Lexicon) -> Lexicon:
+    """A lexicon that knows these sentences' words as little as a new text's."""
+    return lexicon.without(sentences)
 
 
 def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
