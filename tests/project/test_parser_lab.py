@@ -10,7 +10,7 @@ from workbench.nets.settings import Net, Settings
 from workbench.parsing.scoring import percentages
 from workbench.paths import DATA
 from workbench.project.lab import carry_out, stored_epochs
-from workbench.project.parser_lab import ParserLab, stored_answers
+from workbench.project.parser_lab import ParserLab, materials_of, stored_answers
 from workbench.project.project import Project
 from workbench.steps import finish
 
@@ -49,6 +49,13 @@ def test_a_run_repeats_to_the_same_weights_whatever_has_changed_since(project, n
     assert weights[0] == weights[1] != weights[2]
     assert "reached the same weights" in repeated.record["remarks"][0]
     assert project.stamp.changed_since(repeated.stamp) == ["corpus", "rules", "lexicon"]
+
+
+def test_runs_share_their_materials_until_the_project_is_edited(project):
+    first = materials_of(project)
+    assert materials_of(project) is first
+    project.sentences.annotate(first.corpus[0].id, None)
+    assert materials_of(project).corpus == first.corpus[1:]
 
 
 def test_a_test_file_is_read_once_and_kept_with_the_run(project, tmp_path):

@@ -18,16 +18,16 @@ from workbench.analysis.paper.study import prepare_study
 from workbench.analysis.runs.summary import summary_table
 from workbench.analysis.runs.trial import Trial
 from workbench.errors import WorkbenchError
-from workbench.nets.settings import Net
+from workbench.nets.settings import Net, Settings
 from workbench.steps import Epoch, Steps, recording
 
 
 def compare_everything(
-    materials: Materials, kept: Sequence[Trial] = (), most: int | None = None
+    materials: Materials, settings: Settings, kept: Sequence[Trial] = (), most: int | None = None
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
-    study = yield from prepare_study(materials, most)
-    plans = Plan().for_every_net()
+    study = yield from prepare_study(materials, settings, most)
+    plans = Plan(settings).for_every_net()
     [fold] = materials.folds(Plan().split)
     outlook, warnings = materials.preview(Plan().split)
     runs = yield from _run_each(plans, materials.for_fold(fold))

@@ -3,10 +3,12 @@
 import csv
 import html
 import io
+import re
 
 from workbench.analysis.figures import Cell, Estimate, Table
 from workbench.formats.spreadsheet import inert
 
+_ROWS_ON_A_PAGE, _LETTERS_ON_A_LINE = 36, 65
 _LATEX = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
     | {
@@ -21,6 +23,7 @@ _LATEX = str.maketrans(
         "]": "{]}",
         "*": "{*}",
         "\n": " ",
+        "\r": " ",
     }
     | {
         char: f"${name}$"
@@ -47,16 +50,28 @@ def to_csv(table: Table) -> str:
 
 
 def to_latex(table: Table) -> str:
+    """A wide table shrinks to the page, and a long one runs on over several."""
+
     def line(cells: list[str]) -> str:
         return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
 
+    titles, rows = [column.title for column in table.columns], _texts(table)
     alignment = "".join("l" if column.digits is None else "r" for column in table.columns)
-    caption = f"{table.title}. {table.caption}".strip().translate(_LATEX)
-    lines = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}"]
-    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\hline"]
-    lines += [line([column.title for column in table.columns]), r"\hline"]
-    lines += [*map(line, _texts(table)), r"\hline", r"\end{tabular}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+    # LaTeX numbers its tables itself.
+    name = re.sub(r"^Table \d+\. ", "", table.title)
+    text = f"{name}{'' if name.endswith('?') else '.'} {table.caption}".strip().translate(_LATEX)
+    caption, head = rf"\caption{{{text}}}", [r"\hline", line(titles), r"\hline"]
+    body = [*map(line, rows), r"\hline"]
+    if len(rows) > _ROWS_ON_A_PAGE:
+        lines = [r"% Needs \usepackage{longtable}", rf"\begin{{longtable}}{{{alignment}}}"]
+        lines += [caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead"]
+        return "\n".join([*lines, *body, r"\end{longtable}", ""])
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", *head, *body, r"\end{tabular}"]
+    width = sum(2 + max(map(len, cells)) for cells in zip(titles, *rows, strict=True))
+    if width > _LETTERS_ON_A_LINE:
+        fitted = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+        lines = [r"% Needs \usepackage{graphicx}", fitted, *lines[:-1], lines[-1] + "}"]
+    return "\n".join([r"\begin{table}", r"\centering", caption, *lines, r"\end{table}", ""])
 
 
 def to_html(table: Table) -> str:

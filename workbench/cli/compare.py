@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli import console
+from workbench.nets.settings import Settings
 
 
 def compare(
@@ -13,6 +14,14 @@ def compare(
         int | None,
         typer.Option(min=20, help="Run the paper's analyses on at most so many declaratives."),
     ] = None,
+    given_tags: Annotated[
+        bool, typer.Option("--given-tags", help="Tell the nets each word's correct tag.")
+    ] = False,
+    threshold: Annotated[
+        float, typer.Option(help="Stop once this percentage of strings is in the right class.")
+    ] = Settings.threshold,
+    epochs: Annotated[int | None, typer.Option(help="Train for at most so many epochs.")] = None,
+    seed: Annotated[int, typer.Option(help="Fixes the nets' random choices.")] = 0,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""
     from workbench.analysis.comparison import compare_everything
@@ -21,6 +30,7 @@ def compare(
     from workbench.project.project import Project
     from workbench.ui.system_libraries import require_libraries
 
+    settings = Settings(threshold=threshold, given_tags=given_tags, seed=seed, epochs=epochs)
     require_libraries(window=False)
     from workbench.ui.application import application
     from workbench.ui.runs.report import make_folder, write_report
@@ -30,6 +40,6 @@ def compare(
         kept = [lab.trial(run.name, run.record) for run in opened.runs.all(lab.name)]
     materials.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
     make_folder(output)
-    sections = console.run(compare_everything(materials, kept, sample))
+    sections = console.run(compare_everything(materials, settings, kept, sample))
     application(offscreen=True)
     print(console.run(write_report(output, f"{project.stem}: the nets compared", sections)))

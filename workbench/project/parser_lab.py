@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -22,12 +23,14 @@ from workbench.parsing.model import Model
 from workbench.project.lab import Lab, Outcome, RunSettings
 from workbench.project.project import Project
 from workbench.project.rows import pack_annotation, unpack_annotation
-from workbench.project.runs import MODEL_FILE, Run
+from workbench.project.runs import MODEL_FILE, Run, Stamp
 from workbench.project.shipped import shipped_lexicon
 from workbench.steps import Progress, Steps
 
 _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
 _ROWS_BETWEEN_PAUSES = 2_000
+_IN_USE = WeakValueDictionary[tuple[Project, Stamp], Materials]()
+"""Runs that overlap in time share one copy of the corpus."""
 
 
 class ParserLab(Lab):
@@ -58,7 +61,11 @@ class ParserLab(Lab):
 
 def materials_of(project: Project, split: Split | None = None) -> Materials:
     """The project as it is now, with the test file if `split` names one."""
-    materials = Materials(project.sentences.annotated(), project.lexicon(), project.rules)
+    key, rules = (project, project.stamp), project.rules
+    if (materials := _IN_USE.get(key)) is None or materials.rules != rules:
+        materials = Materials(project.sentences.annotated(), project.lexicon(), rules)
+        if key == (project, project.stamp):  # Nothing was edited during the reading.
+            _IN_USE[key] = materials
     if split is None or split.method is not Method.FILE:
         return materials
     return replace(materials, test_file=read_sentences(Path(split.file), project.tagset))

@@ -102,12 +102,14 @@ class Runs:
     def _select(self, column: str, value: object) -> list[Run]:
         found = self._database.rows(f"SELECT * FROM runs WHERE {column} = ? ORDER BY id", (value,))
         with self._database.decoding():
-            return [
-                Run(*head, datetime.fromisoformat(at), Stamp(**json.loads(stamp)), json.loads(rest))
-                for *head, at, stamp, rest in found
-            ]
+            return [_run(*row) for row in found]
 
     def _read_model(self, number: int) -> Model:
         from workbench.project.model_file import model_from_bytes
 
         return model_from_bytes(self.file(number, MODEL_FILE))
+
+
+def _run(number: int, lab: str, name: str, created: str, stamp: str, record: str) -> Run:
+    when = datetime.fromisoformat(created)
+    return Run(number, lab, name, when, Stamp(**json.loads(stamp)), json.loads(record))

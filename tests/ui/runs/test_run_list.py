@@ -112,6 +112,13 @@ def test_pause_and_stop_act_on_the_selection_or_else_on_every_run(qtbot, runs, p
     assert not runs.project.runs.all("gated")
 
 
+def test_a_run_prepares_alone_unless_it_is_paused(runs):
+    first, second = runs.queue.submit("first", {}), runs.queue.submit("second", {})
+    assert (first.state, second.state) == (State.RUNNING, State.WAITING)
+    runs.queue.pause([first])
+    assert second.state is State.RUNNING
+
+
 def test_leaving_starts_no_waiting_run(runs):
     entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 2)]
     jobs().stop_all()

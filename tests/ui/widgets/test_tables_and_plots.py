@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from workbench.analysis.figures import Axis, Column, Figure, Grid, Series, Table
+from workbench.analysis.figures import Axis, Column, Figure, Grid, Note, Series, Table
 from workbench.errors import WorkbenchError
 from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_files import Drawing
@@ -66,9 +67,10 @@ def test_a_table_exports_text_as_text_and_numbers_as_numbers(qtbot, tmp_path, pi
     assert rows[3] == ["[ PRON", "-2.0"]
 
 
-def test_a_click_on_a_point_reads_it_out_and_opens_its_key(qtbot):
+def test_a_click_on_a_point_reads_it_out_and_opens_its_key(qtbot, settle):
     plot = shown(qtbot, PlotView())
     plot.show_figure(CURVE)
+    settle()
     qtbot.wait(50)
     with qtbot.waitSignal(plot.opened) as opened:
         qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(10, 70))
@@ -76,10 +78,11 @@ def test_a_click_on_a_point_reads_it_out_and_opens_its_key(qtbot):
     assert plot.readout.text() == "<b>LMS  ·  Epoch 10  ·  Score 70"
 
 
-def test_a_click_on_a_cell_opens_its_row_and_column(qtbot):
+def test_a_click_on_a_cell_opens_its_row_and_column(qtbot, settle):
     plot = shown(qtbot, PlotView())
     grid = Grid(np.array([[1.0, np.nan, -3.0], [0.0, 2.0, 4.0]]), "Weight")
     plot.show_figure(Figure("Pairs", Axis(names="xyz"), Axis(names="ab"), grid=grid))
+    settle()
     qtbot.wait(50)
     with qtbot.waitSignal(plot.opened) as opened:
         qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(2, 0))
@@ -93,7 +96,7 @@ def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
     if suffix == ".svg":
         assert "<b>x" in "".join(ElementTree.parse(path).getroot().itertext())
         image = QImage(380, 230, QImage.Format.Format_RGB32)
-        image.fill(QColor("white"))  # Qt skips the background, whose size is in percent.
+        image.fill(QColor("black"))
         with QPainter(image) as painter:
             QSvgRenderer(str(path)).render(painter)
     else:
@@ -104,14 +107,32 @@ def test_an_exported_figure_shows_its_bars(tmp_path, suffix):
     assert (right, left) == (colours_of("light")["lms"], QColor("white"))
 
 
+def test_a_plot_exports_its_data_and_an_svg_that_any_reader_can_scale(
+    qtbot, tmp_path, pick_files, settle
+):
+    plot = shown(qtbot, PlotView())
+    dots = Series("dots", [2, 20, 20], [60, 60, 60], "points")
+    plot.show_figure(replace(CURVE, series=[*CURVE.series, dots], notes=[Note("here", 5)]))
+    for suffix in ".csv", ".svg":
+        pick_files(tmp_path / f"curve{suffix}")
+        plot.export_action.trigger()
+        settle()
+    rows = list(csv.reader((tmp_path / "curve.csv").read_text().splitlines()))
+    assert (rows[0][:3], rows[2][:3]) == (["series", "Epoch", "Score"], ["<b>LMS", "10.0", "70.0"])
+    svg = ElementTree.parse(tmp_path / "curve.svg")
+    assert {"1", "100", "Epoch", "here"} <= {text.text for text in svg.iterfind(".//{*}text")}
+    assert "non-scaling-stroke" not in (tmp_path / "curve.svg").read_text("utf-8")
+
+
 def test_exporting_to_a_missing_folder_is_an_error(tmp_path):
     with pytest.raises(WorkbenchError):
         Drawing.of(CURVE).save(tmp_path / "absent" / "curve.png")
 
 
-def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot):
+def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot, settle):
     plot = shown(qtbot, PlotView())
     for _ in range(2):
         plot.show_figure(Figure("", Axis(), Axis("error"), [Series("", [1, 2], [0.1, 0.4])]))
+        settle()
         qtbot.wait(150)
     assert plot.canvas.getItem(1, 0).getAxis("left").autoSIPrefixScale == 1

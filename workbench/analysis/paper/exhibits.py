@@ -33,12 +33,12 @@ def train_nets(study: Study) -> Steps[Exhibits]:
     return [
         claims_table(study, tested, fitted),
         *(
-            generalisation.results_table(f"Table {number}. {net}", [net], tested)
+            generalisation.results_table(study, f"Table {number}. {net}", [net], tested)
             for number, net in enumerate(generalisation.SINGLE_LAYER, 6)
         ),
         generalisation.ratio_table(study, tested),
-        learning.times_table(fitted),
-        generalisation.results_table("The MLP", generalisation.MLPS, tested),
+        learning.times_table(study, fitted),
+        generalisation.results_table(study, "The MLP", generalisation.MLPS, tested),
         learning.weights_figure(8, "Hodyne", first, fitted),
         learning.weights_figure(9, "Perceptron", first, fitted),
         learning.update_figure(),

@@ -1,16 +1,15 @@
 """How well each net does on sentences that it has not seen: Tables 6 to 9."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import MEASURES, train_and_test
-from workbench.analysis.experiments.plan import VARIANTS
 from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Cell, Column, Table
 from workbench.analysis.paper.study import Division, Study
-from workbench.nets.settings import Settings, Stage, Tuples
+from workbench.nets.settings import Tuples
 from workbench.steps import Steps
 
 SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
@@ -32,38 +31,35 @@ class Scores:
 Tested: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
 
 
-def settings_for(net: str, tuples: Tuples) -> Settings:
-    return replace(Settings(tuples=tuples, stage=Stage.SUBJECT), **VARIANTS[net])
-
-
 def score_nets(study: Study) -> Steps[Tested]:
     kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
     kinds += [(net, Tuples.BOTH) for net in MLPS]
     grid = [(*kind, division) for division in study.divisions for kind in kinds]
-    return (yield from together("Testing the nets", {cell: _score(*cell) for cell in grid}))
+    return (yield from together("Testing the nets", {cell: _score(study, *cell) for cell in grid}))
 
 
-def _score(net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
-    settings = settings_for(net, tuples)
+def _score(study: Study, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+    settings = study.settings_for(net, tuples)
     result = yield from train_and_test(settings, division.fold, division.materials, curves=False)
     scores = {name: value for name, value in result.measures.items() if value is not None}
     return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
 
 
-def results_table(title: str, nets: Sequence[str], tested: Tested) -> Table:
+def results_table(study: Study, title: str, nets: Sequence[str], tested: Tested) -> Table:
     rows, keys = list[tuple[Cell, ...]](), []
+    own = ("Net", "Tuples") if len(nets) > 1 else ("Tuples",)
     for (net, tuples, division), scores in tested.items():
         if net in nets:
-            names = division.train.name, division.test.name, net, tuples.value
-            rows.append((*names, *(scores.measures[measure] for measure in _SHOWN)))
-            cases = [
-                division.train.cases(),
-                division.test.cases(),
-                *[scores.cases("correct_a")] * 2,
-            ]
+            named = [net, tuples.value][-len(own) :]
+            sets = division.train, division.test
+            rows.append((*(s.name for s in sets), *named, *map(scores.measures.get, _SHOWN)))
+            cases = [s.cases() for s in sets] + [scores.cases("correct_a")] * len(own)
             keys.append(dict(enumerate([*cases, *map(scores.cases, _SHOWN)])))
-    columns = [*map(Column, ("Training set", "Test set", "Net", "Tuples"))]
-    caption = f"Percent of the test set, with a training threshold of {Settings().threshold:g}%."
+    columns = [*map(Column, ("Training set", "Test set", *own))]
+    tags = "the tags given" if study.settings.given_tags else "candidate tags"
+    caption = (
+        f"Percent of the test set, with {tags} and a threshold of {study.settings.threshold:g}%."
+    )
     return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
 
 

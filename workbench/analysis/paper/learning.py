@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.analysis.paper.generalisation import SINGLE_LAYER, TUPLES, settings_for
+from workbench.analysis.paper.generalisation import SINGLE_LAYER, TUPLES
 from workbench.analysis.paper.study import Part, Study
 from workbench.nets.choice import new_learner
 from workbench.nets.hodyne import updated
@@ -37,7 +37,7 @@ def fit_nets(study: Study) -> Steps[Fitted]:
     for done, (part, tuples) in enumerate(grid):
         examples, progress = part.encoded(tuples), Progress("Timing the nets", done, len(grid))
         for net in SINGLE_LAYER:
-            settings = settings_for(net, tuples)
+            settings = study.settings_for(net, tuples)
             if not done:  # So that compiling is not timed.
                 yield from masked(_fit(replace(settings, epochs=1), part, examples), progress)
             fitted[net, tuples, part] = yield from masked(_fit(settings, part, examples), progress)
@@ -57,7 +57,7 @@ def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
     return Fit(seconds, learned, net.links)
 
 
-def times_table(fitted: Fitted) -> Table:
+def times_table(study: Study, fitted: Fitted) -> Table:
     sets = list(dict.fromkeys((part, tuples) for _, tuples, part in fitted))
     rows: list[tuple[Cell, ...]] = []
     for part, tuples in sets:
@@ -70,7 +70,7 @@ def times_table(fitted: Fitted) -> Table:
         "Table 10. Training times",
         columns,
         rows,
-        f"Processor time until {Settings().threshold:g}% of the strings of Table 2 are in the "
+        f"Processor time until {study.settings.threshold:g}% of the strings of Table 2 are in the "
         "right class, with a dash if they never are. Then the most that the net learns when it "
         "trains on to its last epoch.",
         [part.cases() for part, _ in sets],
@@ -91,9 +91,19 @@ def weights_figure(number: int, net: str, part: Part, fitted: Fitted) -> Figure:
         f"Figure {number}. {net}: weight and frequency",
         Axis("strings that hold the tuple", log=True),
         Axis("weight"),
-        series,
-        caption=f"After training to the end on the pairs and triples of {part.name}.",
+        [*series, _trend(links, counts)],
+        caption=f"After training to the end on the pairs and triples of {part.name}. The line "
+        "is the mean absolute weight, for each doubling of the frequency.",
     )
+
+
+def _trend(links: NDArray[np.float64], counts: NDArray[np.int64]) -> Series:
+    tuples, _ = np.nonzero(links)
+    sizes, frequencies = np.abs(links[links != 0]), counts[tuples]
+    doublings = np.log2(frequencies).astype(int)
+    bands = [doublings == doubling for doubling in np.unique(doublings)]
+    x, y = ([float(values[band].mean()) for band in bands] for values in (frequencies, sizes))
+    return Series("mean size", x, y, colour="text", labels=[f"{b.sum():,} links" for b in bands])
 
 
 def update_figure() -> Figure:

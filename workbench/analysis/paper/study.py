@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import Materials
+from workbench.analysis.experiments.plan import VARIANTS
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.splits import Fold, Split
 from workbench.grammar.strings import Strings
-from workbench.nets.settings import Tuples
+from workbench.nets.settings import Settings, Stage, Tuples
 from workbench.nets.tuples import Examples, TupleSpace
 from workbench.parsing.staged.lessons import Lesson
 from workbench.steps import Progress, Steps
@@ -32,9 +33,12 @@ class Part:
     strings: Strings
 
     @classmethod
-    def of(cls, name: str, sentences: Sequence[Sentence], materials: Materials) -> "Part":
-        lesson = Lesson.of_subjects(sentences, materials.lexicon, materials.rules)
-        return cls(name, lesson, lesson.sample())
+    def of(
+        cls, name: str, sentences: Sequence[Sentence], materials: Materials, settings: Settings
+    ) -> "Part":
+        lexicon, rules = materials.lexicon, materials.rules
+        lesson = Lesson.of_subjects(sentences, lexicon, rules, settings.given_tags)
+        return cls(name, lesson, lesson.sample(settings.seed))
 
     @property
     def space(self) -> TupleSpace:
@@ -102,9 +106,15 @@ class Study:
     materials: Materials
     whole: Part
     divisions: Sequence[Division]
+    settings: Settings  # what every net has in common
+
+    def settings_for(self, net: str, tuples: Tuples) -> Settings:
+        return replace(self.settings, tuples=tuples, stage=Stage.SUBJECT, **VARIANTS[net])
 
 
-def prepare_study(materials: Materials, most: int | None = None) -> Steps[Study]:
+def prepare_study(
+    materials: Materials, settings: Settings, most: int | None = None
+) -> Steps[Study]:
     """The paper deals in declaratives alone. With `most`, a sample of so many is taken."""
     corpus = [sentence for sentence in materials.corpus if sentence.declarative]
     if most is not None and most < len(corpus):
@@ -116,7 +126,9 @@ def prepare_study(materials: Materials, most: int | None = None) -> Steps[Study]
         [fold] = materials.folds(Split(share=share, seed=number))
         own = materials.for_fold(fold)
         yield progress
-        parts = Part.of(f"Tr {number}", fold.train, own), Part.of(f"Ts {number}", fold.test, own)
-        divisions.append(Division(fold, own, *parts))
+        train = Part.of(f"Tr {number}", fold.train, own, settings)
+        yield progress
+        test = Part.of(f"Ts {number}", fold.test, own, settings)
+        divisions.append(Division(fold, own, train, test))
     materials = materials.for_fold(Fold(corpus, []))
-    return Study(materials, Part.of("Tr-all", corpus, materials), divisions)
+    return Study(materials, Part.of("Tr-all", corpus, materials, settings), divisions, settings)

@@ -8,7 +8,8 @@ from workbench.analysis.runs.trial import Trial
 
 
 def summary_table(trials: Sequence[Trial], columns: Mapping[str, Column]) -> Table:
-    """The measures in `columns`, and then only the settings in which the runs differ."""
+    """The measures in `columns` that some run has, and the settings in which the runs differ."""
+    columns = {m: c for m, c in columns.items() if any(_cell(t, m) is not None for t in trials)}
     names = dict.fromkeys(name for trial in trials for name in trial.settings)
     differing = [name for name in names if _tells_apart(name, trials)]
     rows = [

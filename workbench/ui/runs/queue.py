@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.analysis.runs.trial import Trial
 from workbench.project.changes import Change, Topic
@@ -17,6 +17,7 @@ from workbench.ui.session import Session
 
 AT_ONCE = 4
 """The most runs that train together. Each may hold hundreds of megabytes."""
+_TICK_MILLISECONDS = 200
 
 
 class State(StrEnum):
@@ -51,7 +52,7 @@ class Entry:
 
 class RunQueue(QObject):
     changed = Signal()  # which runs there are, their names or their states
-    progressed = Signal()
+    progressed = Signal()  # a few times a second, however many runs there are
     submitted = Signal(object)  # an `Entry`
     ended = Signal(object)  # an `Entry` that is done, failed or stopped
 
@@ -59,6 +60,8 @@ class RunQueue(QObject):
         super().__init__(parent)
         self.session, self.project, self.lab = session, session.project, lab
         self.entries: list[Entry] = []  # the oldest first
+        self._tick = QTimer(self, singleShot=True, interval=_TICK_MILLISECONDS)
+        self._tick.timeout.connect(self.progressed)
         self._read_stored()
         session.changed.connect(self._note)
 
@@ -151,7 +154,8 @@ class RunQueue(QObject):
             entry.progress = record
         if preparing and entry.epochs:
             self._advance()
-        self.progressed.emit()
+        if not self._tick.isActive():
+            self._tick.start()
 
     def _end(self, entry: Entry) -> None:
         entry.job = None

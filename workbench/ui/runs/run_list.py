@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QInputDialog, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -49,7 +49,7 @@ class RunList(Panel):
         super().__init__(queue.session)
         self.queue, self._onward = queue, list(onward)
         self.table = TableView("Runs", several=True, wide_column=_STATE_COLUMN)
-        self.table.grid.setItemDelegateForColumn(_STATE_COLUMN, _ProgressBars(self.table))
+        self.table.grid.setItemDelegateForColumn(_STATE_COLUMN, _ProgressBars(self))
         self.remark = label(role="caption", wrap=True)
         self._body = OrEmpty(
             column(self.table, self.remark, grow=self.table, gap=4), "playlist-play"
@@ -61,9 +61,7 @@ class RunList(Panel):
         buttons = self._show_all_button, *map(icon_button, tools), *map(button, onward)
         self.setLayout(column(Card("Runs", body, *buttons)))
         self.setFocusProxy(self.table)
-        self._tick = QTimer(self, singleShot=True, interval=200)
-        self._tick.timeout.connect(self.invalidate)
-        queue.progressed.connect(self._note_progress)
+        queue.progressed.connect(self._show_progress)
         queue.changed.connect(self._note_change)
         queue.submitted.connect(self.show_all.trigger)
         queue.ended.connect(self._announce)
@@ -98,8 +96,10 @@ class RunList(Panel):
         return [self.pause, self.stop, None, *self._onward, *edits, self.show_all]
 
     def refresh(self) -> None:
-        lab, entries = self.queue.lab, self.queue.entries[::-1]
         self._stamp, self._parsing = self.project.stamp, self.project.parsing_run
+        # The queue in its order, then the runs that have ended, the newest first.
+        lab, entries = self.queue.lab, [entry for entry in self.queue.entries if entry.active]
+        entries += [entry for entry in reversed(self.queue.entries) if not entry.active]
         columns = [Column("Run"), Column("State"), *(lab.columns[name] for name in lab.listed)]
         table = Table("Runs", columns, [self._row(entry) for entry in entries], keys=entries)
         trials = [lab.trial(entry.name, {"settings": entry.settings}) for entry in self.shown]
@@ -147,10 +147,7 @@ class RunList(Panel):
             parts = ["Parsing model" if entry.run.id == self._parsing else State.DONE]
             parts += [f"{' and '.join(changed)} changed since"] if changed else []
             return "  ·  ".join(parts)
-        if entry.state is not State.RUNNING:
-            return f"Failed: {entry.error}" if entry.error else entry.state
-        at = entry.progress
-        return self.queue.lab.position(at) if isinstance(at, Epoch) else at.label
+        return f"Failed: {entry.error}" if entry.error else entry.state
 
     def _explain(self) -> None:
         failed = next((entry for entry in self.selected or self.shown[-1:] if entry.error), None)
@@ -158,7 +155,7 @@ class RunList(Panel):
         if not failed and (entry := self.current) and entry.run:
             settings = self.queue.lab.describe(entry.settings).items()
             described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
-            text = "\n".join([described, *entry.run.record["remarks"]])
+            text = "\n".join([described] * bool(self.selected) + entry.run.record["remarks"])
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")
@@ -167,9 +164,13 @@ class RunList(Panel):
         if entry.state is not State.STOPPED:
             self.session.say(f"{entry.name} has {'failed' if entry.error else 'finished'}")
 
-    def _note_progress(self) -> None:
-        if not self._tick.isActive():
-            self._tick.start()
+    def _show_progress(self) -> None:
+        """Repaints only the cells that change: the whole table is slow beside busy workers."""
+        grid = self.table.grid
+        for row in range(grid.model().rowCount()):
+            index = grid.model().index(row, _STATE_COLUMN)
+            if index.data(Qt.ItemDataRole.UserRole).job is not None:
+                grid.update(index)
 
     def _note_change(self) -> None:
         self.invalidate()
@@ -223,11 +224,17 @@ def _badge(entry: Entry, tones: Mapping[Entry, str]) -> Badge:
 
 
 class _ProgressBars(QStyledItemDelegate):
-    """Draws a thin bar under the state of each run that is under way."""
+    """Shows how far each running run has come: in words, and as a thin bar under them."""
 
-    def __init__(self, table: TableView) -> None:
-        super().__init__(table)
-        self._table = table
+    def __init__(self, runs: RunList) -> None:
+        super().__init__(runs)
+        self._lab = runs.queue.lab
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if (entry := index.data(Qt.ItemDataRole.UserRole)).state is State.RUNNING:
+            at = entry.progress
+            option.text = self._lab.position(at) if isinstance(at, Epoch) else at.label
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)

@@ -45,16 +45,17 @@ class CurvesPanel(RunsPanel):
         self.training.setToolTip("Also show the scores on the training data, as dashed lines")
         self.log_x = QCheckBox("Log", checked=log_x)
         self.log_x.setToolTip("Put the epochs on a log axis")
+        self._epochs_drawn = 0
         self.plot = PlotView(self.training, self.log_x, self.measure)
         self._body = OrEmpty(self.plot, "chart-bell-curve-cumulative", *remedies)
         self.setLayout(column(self.notice, Card("", self._body)))
-        self.queue.progressed.connect(self.invalidate)
+        self.queue.progressed.connect(self._note_progress)
         self.measure.currentIndexChanged.connect(self.invalidate)
         self.training.toggled.connect(self.invalidate)
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
-        trials = self.trials(finished=False)
+        trials, self._epochs_drawn = self.trials(finished=False), self._epochs()
         options = {self._title(*curve): curve for curve in self._ordered(recorded(trials))}
         if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
             offer(self.measure, options)
@@ -68,6 +69,13 @@ class CurvesPanel(RunsPanel):
             self._body.say("Getting ready", "the curves begin with the first epoch", False)
         else:
             self._body.say("No curves to show", "train a net, and watch it learn here")
+
+    def _note_progress(self) -> None:
+        if self._epochs_drawn != self._epochs():
+            self.invalidate()
+
+    def _epochs(self) -> int:
+        return sum(len(entry.epochs) for entry in self.runs.shown)
 
     def _ordered(self, curves: list[tuple[str, str]]) -> list[tuple[str, str]]:
         known = list(self.queue.lab.columns)
@@ -85,7 +93,7 @@ class SummaryPanel(RunsPanel):
 
     def __init__(self, runs: RunList, *tools: QAction) -> None:
         super().__init__(runs)
-        self.table = TableView("Comparison of runs")
+        self.table = TableView("Comparison of runs", wide_column=-1)
         self._body = OrEmpty(self.table, "scale-balance")
         card = Card(
             "Scores", self._body, *map(button, tools), icon_button(self.table.export_action)
@@ -102,6 +110,6 @@ class SummaryPanel(RunsPanel):
             self._body.say("Nothing to compare", "runs appear here as they finish")
 
     def _open(self, row: int, column: int) -> None:
-        measures = list(self.queue.lab.columns)
-        measure = measures[column - 1 if 0 < column <= len(measures) else 0]
-        self.opened.emit(self.table.table.keys[row], measure)
+        table, known = self.table.table, self.queue.lab.columns
+        measure = next((m for m in known if known[m] == table.columns[column]), next(iter(known)))
+        self.opened.emit(table.keys[row], measure)

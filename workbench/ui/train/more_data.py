@@ -49,7 +49,8 @@ class MoreDataPanel(RunsPanel):
     def _measure(self) -> None:
         self.reveal()
         self.notice.clear()
-        plans = {entry.name: Plan.from_dict(entry.settings) for entry in self.runs.shown}
+        finished = [entry for entry in self.runs.shown if entry.run]
+        plans = {entry.name: Plan.from_dict(entry.settings) for entry in finished}
 
         def work() -> Steps[list[LearningCurve]]:
             return learning_curves(plans, lambda split: materials_of(self.project, split))

@@ -1,13 +1,16 @@
 """The paper's tables and figures, on the open corpus."""
 
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget
 
 from workbench.analysis.figures import Figure, Table
 from workbench.analysis.paper.exhibits import Exhibits, describe_corpus, train_nets
 from workbench.analysis.paper.study import PAPER_SENTENCES, Study, prepare_study
+from workbench.nets.settings import Settings
 from workbench.project.changes import Topic
 from workbench.project.parser_lab import materials_of
 from workbench.steps import Steps
+from workbench.ui.glossary import meaning
 from workbench.ui.panel import Panel
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
@@ -26,6 +29,7 @@ from workbench.ui.widgets.controls import (
     icon_button,
     label,
     row,
+    tooltip,
 )
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
@@ -65,10 +69,10 @@ class PaperPanel(Panel):
         self._list([])
 
     def refresh(self) -> None:
-        most = chosen(self.sample)
+        most, settings = chosen(self.sample), Settings(given_tags=self.given_tags.isChecked())
 
         def work() -> Steps[tuple[Study, Exhibits]]:
-            study = yield from prepare_study(materials_of(self.project), most)
+            study = yield from prepare_study(materials_of(self.project), settings, most)
             return study, describe_corpus(study)
 
         self.notice.clear()
@@ -80,10 +84,16 @@ class PaperPanel(Panel):
         self.sample, self.contents = choice("Sentences", _SIZES), QListWidget()
         self.contents.setAccessibleName("Tables and figures")
         self.contents.setWordWrap(True)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.given_tags = QCheckBox("Tags given")
+        self.given_tags.setToolTip(tooltip(meaning("Tags given")))
+        self.given_tags.toggled.connect(self.invalidate)
         self.sample.currentIndexChanged.connect(self.invalidate)
         self.contents.currentRowChanged.connect(self._show)
         buttons = button(self.train, primary=True), button(self.export)
-        body = column(self.sample, self.contents, *buttons, grow=self.contents, gap=6)
+        body = column(
+            self.sample, self.given_tags, self.contents, *buttons, grow=self.contents, gap=6
+        )
         return Card("Lyon (1996) on this corpus", body)
 
     def _describe(self, study: Study, exhibits: Exhibits) -> None:

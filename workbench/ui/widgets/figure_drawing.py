@@ -12,9 +12,10 @@ from PySide6.QtGui import QColor, QFontMetrics
 
 from workbench.analysis.figures import Axis, Figure, Grid, Note, Numbers, Series
 from workbench.ui.theme import Colours, theme
-from workbench.ui.widgets.figure_items import CellTexts, Curve, Dots, Upright
+from workbench.ui.widgets.figure_items import CellTexts, Curve, Dots, RoomyAxis, Upright
 
 _SMOOTH_POINTS = 600  # Beyond this, a wide antialiased line takes seconds to draw.
+_DOTTED_POINTS = 6  # A line of so few measurements shows where they are.
 _SWATCHES = {"line": "━", "dashed": "╍", "points": "●", "bars": "■", "segments": "━"}
 
 
@@ -29,10 +30,12 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         super().__init__()
         self.figure = Figure("", None, None)
         self.colours = theme().colours
-        self.ci.setContentsMargins(2, 0, 10, 2)
+        self._frame: object = None
+        self.ci.setContentsMargins(2, 0, 16, 2)
         self.ci.setSpacing(0)
         self._legend = self.addLabel("", row=0, col=0, justify="right")
-        self._plot = self.addPlot(row=1, col=0, enableMenu=False)
+        axes = {side: RoomyAxis(side) for side in ("bottom", "left")}
+        self._plot = self.addPlot(row=1, col=0, enableMenu=False, axisItems=axes)
         self._plot.hideButtons()
         for side in "bottom", "left":  # Only once: on a labelled axis it would rescale the ticks.
             self._plot.getAxis(side).enableAutoSIPrefix(False)
@@ -42,11 +45,16 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
 
     def draw(self, figure: Figure, colours: Colours) -> None:
         self.figure, self.colours = figure, colours
-        self.setBackground(colours["surface"])
+        self.view.disableAutoRange()  # or each item that comes or goes would move the axes
         self._plot.clear()
-        self._draw_axis("bottom", figure.x)
-        self._draw_axis("left", figure.y)
-        self.view.invertY(figure.grid is not None)
+        # Live curves are redrawn often, and their frame seldom changes.
+        frame = figure.x, figure.y, figure.grid is None, colours, theme().zoom
+        if frame != self._frame:
+            self._frame = frame
+            self.setBackground(colours["surface"])
+            self._draw_axis("bottom", figure.x)
+            self._draw_axis("left", figure.y)
+            self.view.invertY(figure.grid is not None)
         if figure.grid is not None:
             self._draw_grid(figure.grid)
         bars = [series for series in figure.series if series.style == "bars"]
@@ -89,11 +97,13 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
     def _name_ticks(self, side: str, axis: Axis | None) -> None:
         item, names = self._plot.getAxis(side), list(axis.names if axis else ())
         metrics = QFontMetrics(theme().font(0.8))
-        widest = max(map(metrics.horizontalAdvance, names), default=0)
+        widths = np.array([metrics.horizontalAdvance(name) for name in names])
         if side == "left":
-            item.setWidth(widest + 2 * metrics.height() if names else None)
+            item.setWidth(widths.max() + 2 * metrics.height() if names else None)
         else:  # Crowded names take turns on up to four lines, so that each has room.
-            lines = min(1 + int((widest + 4) * len(names) / max(self.width() * 0.85, 1)), 4)
+            step = (self.width() - 110) / max(len(names), 1)
+            roomy = (n for n in (1, 2, 3) if (widths[n:] + widths[:-n] + 6 <= 2 * n * step).all())
+            lines = next(roomy, 4)
             names = ["\n" * (place % lines) + name for place, name in enumerate(names)]
             item.setHeight(metrics.height() * (1.8 + lines))
         item.setTicks([list(enumerate(names))] if names else None)
@@ -113,6 +123,8 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         pen = _pen(colour, 1.8 if smooth and series.style == "line" else 1, style)
         connect = "pairs" if series.style == "segments" else "finite"
         self._plot.addItem(Curve(x, y, pen=pen, connect=connect))
+        if series.style == "line" and series.keys and len(x) <= _DOTTED_POINTS:
+            self._plot.addItem(Dots(x, y, pen=_pen(colour, 6)))
 
     def _draw_band(self, series: Series, x: NDArray[np.float64]) -> None:
         assert series.band is not None
@@ -123,9 +135,10 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self._plot.addItem(Curve(*ends, pen=pen, connect="pairs"))
         else:
             edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
-            self._plot.addItem(
-                pg.FillBetweenItem(*edges, _faded(self.colours[series.colour], 0.18))
-            )
+            # Many bands are each fainter, or together they would hide the lines.
+            bands = sum(other.band is not None for other in self.figure.series)
+            tint = _faded(self.colours[series.colour], min(0.18, 0.35 / bands))
+            self._plot.addItem(pg.FillBetweenItem(*edges, tint))
 
     def _draw_bars(self, series: Series, place: int, count: int) -> None:
         if not len(series.x):
@@ -142,6 +155,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self._draw_band(series, x)
 
     def _draw_grid(self, grid: Grid) -> None:
+        self._draw_cells(~np.isfinite(grid.values), brush=self.colours["raised"])
         rows, columns = np.nonzero(np.isfinite(grid.values))
         values = grid.values[rows, columns].astype(np.float64)
         if not len(values):
@@ -151,14 +165,19 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         shades = 0.06 + 0.94 * np.sqrt(strengths)
         tones = ["bad" if value < 0 else "accent" for value in values]
         brushes = [_faded(self.colours[t], s) for t, s in zip(tones, shades, strict=True)]
-        cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.92}
-        self._plot.addItem(pg.BarGraphItem(**cells, brushes=brushes, pen=pg.mkPen(None)))
+        self._draw_cells(np.isfinite(grid.values), brushes=brushes)
         if grid.digits is not None:
             centres = map(QPointF, columns.tolist(), rows.tolist())
             texts = (f"{value:.{grid.digits}f}" for value in values)
             inks = (self.colours["on-accent" if shade > 0.6 else "text"] for shade in shades)
             numbers = CellTexts(list(zip(centres, texts, inks, strict=True)), theme().font(0.78))
             self._plot.addItem(numbers, ignoreBounds=True)
+
+    def _draw_cells(self, which: NDArray[np.bool_], **fill: object) -> None:
+        if which.any():
+            rows, columns = np.nonzero(which)
+            cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.92}
+            self._plot.addItem(pg.BarGraphItem(**cells, **fill, pen=pg.mkPen(None)))
 
     def _draw_note(self, note: Note) -> None:
         x, colour = placed(self.figure.x, [note.x])[0], self.colours[note.colour]
@@ -179,7 +198,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         entries = {s.name: (_SWATCHES[s.style], s.colour) for s in self.figure.series if s.name}
         if (grid := self.figure.grid) is not None and np.isfinite(grid.values).any():
             low, high = np.nanmin(grid.values), np.nanmax(grid.values)
-            entries = {f"{grid.label} up to {_rounded(high)}": ("■", "accent")}
+            entries = {f"{grid.label}, up to {_rounded(high)}": ("■", "accent")}
             entries |= {f"down to {_rounded(low)}": ("■", "bad")} if low < 0 else {}
         metrics, lines, used = QFontMetrics(theme().font(0.9)), [""], 0
         for name, (swatch, tone) in entries.items():

@@ -1,7 +1,7 @@
-"""Marks that are painted in pixels, not in a plot's units.
+"""The parts of a plot that pyqtgraph does not draw as we need them.
 
-pyqtgraph's own keep their size by cosmetic pens, which neither grow with an enlarged image nor
-are understood by every reader of SVG.
+Marks are painted in pixels. pyqtgraph's own keep their size by cosmetic pens, which neither grow
+with an enlarged image nor are understood by every reader of SVG.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,14 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QWidget
+
+
+class RoomyAxis(pg.AxisItem):
+    """With grid lines, pyqtgraph's own drops any tick label that overhangs an end."""
+
+    def boundingRect(self) -> QRectF:
+        across, up = (0, 10) if self.orientation == "left" else (25, 0)
+        return QRectF(super().boundingRect()).adjusted(-across, -up, across, up)
 
 
 class Curve(pg.PlotCurveItem):

@@ -1,0 +1,46 @@
+"""The figures of docs/paper.md: the paper's analyses on samples of EWT train's declaratives.
+
+Give sample sizes to run only those. With `-o FOLDER`, every table and figure is written there too.
+"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.common import treebank
+from workbench.analysis.experiments.experiment import Materials
+from workbench.analysis.figures import Table
+from workbench.analysis.paper.exhibits import describe_corpus, train_nets
+from workbench.analysis.paper.study import PAPER_SENTENCES, prepare_study
+from workbench.analysis.table_files import to_text
+from workbench.corpus.tagset import default_tagset
+from workbench.grammar.rule_file import default_rules
+from workbench.nets.settings import Settings
+from workbench.project.shipped import shipped_lexicon
+from workbench.steps import finish
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=[PAPER_SENTENCES, 2_000])
+    parser.add_argument("--given-tags", action="store_true")
+    parser.add_argument("-o", "--output", type=Path)
+    options = parser.parse_args()
+    lexicon = shipped_lexicon(default_tagset())
+    materials = Materials(treebank("ewt-ud-train"), lexicon, default_rules())
+    for size in options.sizes:
+        study = finish(prepare_study(materials, Settings(given_tags=options.given_tags), size))
+        exhibits = describe_corpus(study) + finish(train_nets(study))
+        title = f"{size:,} declaratives of EWT train"
+        print(f"# {title}\n")
+        for table in (exhibit for exhibit in exhibits if isinstance(exhibit, Table)):
+            print(table.title, to_text(table), table.caption, sep="\n", end="\n\n", flush=True)
+        if options.output:
+            from workbench.ui.application import application
+            from workbench.ui.runs.report import write_report
+
+            application(offscreen=True)
+            finish(write_report(options.output / str(size), title, {title: exhibits}))
+
+
+if __name__ == "__main__":
+    main()

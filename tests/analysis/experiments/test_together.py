@@ -1,0 +1,34 @@
+import threading
+
+import pytest
+
+from workbench.analysis.experiments.together import together
+from workbench.errors import WorkbenchError
+from workbench.steps import Progress, finish
+
+
+def square(number):
+    yield Progress("Squaring")
+    if number < 0:
+        raise WorkbenchError("too small")
+    return number**2
+
+
+def endless():
+    while True:
+        yield Progress("Waiting")
+
+
+def test_results_keep_the_order_of_their_works():
+    found = finish(together("", {number: square(number) for number in range(9, 0, -1)}))
+    assert list(found.items()) == [(number, number**2) for number in range(9, 0, -1)]
+
+
+def test_a_failure_or_a_stop_leaves_no_thread_behind():
+    threads = threading.active_count()
+    with pytest.raises(WorkbenchError, match="too small"):
+        finish(together("", {0: square(-1), 1: endless(), 2: endless()}))
+    steps = together("", {number: endless() for number in range(9)})
+    assert next(steps) == Progress("", 0, 9)
+    steps.close()
+    assert threading.active_count() == threads

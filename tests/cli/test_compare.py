@@ -1,0 +1,56 @@
+import csv
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from workbench.analysis.experiments.plan import VARIANTS
+from workbench.corpus.sentence import Sentence
+from workbench.project.project import Project
+from workbench.steps import finish
+
+
+@pytest.fixture
+def make_project(tmp_path):
+    def make(sentences):
+        with Project.create(tmp_path / "R&D.hypertag") as project:
+            finish(project.sentences.add(sentences))
+        return project.path
+
+    return make
+
+
+def test_it_writes_every_table_and_figure_with_one_page(
+    hypertag, make_project, small_corpus, tmp_path
+):
+    pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
+    folder = tmp_path / "new" / "report"
+    options = "--sample", "20", "--epochs", "1", "--given-tags"
+    done = hypertag("compare", make_project(small_corpus[:28]), "-o", folder, *options)
+    assert (done.returncode, done.stdout.strip()) == (0, str(folder / "report.html"))
+    page = (folder / "report.html").read_text("utf-8")
+    assert "<h1>R&amp;D: " in page
+    files = {path.name for path in folder.iterdir()} - {"report.html"}
+    assert set(re.findall(r'href="([^#"]+)"', page)) == files
+    for kind, numbers, suffixes in (
+        ("table", range(1, 11), {"csv", "tex"}),
+        ("figure", (2, 3, 4, 6, 8, 9, 10), {"svg", "png", "csv"}),
+    ):
+        for number in numbers:
+            assert {path.suffix[1:] for path in folder.glob(f"{kind}-{number}-*")} == suffixes
+    for path in folder.glob("*.svg"):
+        assert ElementTree.parse(path).find(".//{*}text") is not None
+
+    def rows(name):
+        return list(csv.reader((folder / f"{name}.csv").read_text("utf-8").splitlines()))[1:]
+
+    assert [row[0] for row in rows("comparison-of-runs")] == [f"{v}, tags given" for v in VARIANTS]
+    assert rows("table-1-corpus-statistics")[0] == ["Declarative sentences", "20"]
+
+
+def test_with_nothing_annotated_it_says_so_and_writes_nothing(hypertag, make_project, tmp_path):
+    pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
+    done = hypertag("compare", make_project([Sentence(("Raw",))]), "-o", tmp_path / "report")
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1 and "annotate some" in line
+    assert not (tmp_path / "report").exists()
