@@ -52,7 +52,9 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
                 context.warn(number, f"“{brief(line)}” lies outside any tree")
             continue
         margin_begins = margin_begins or (depth > 0 and line[:1].isspace() and bool(line.strip()))
-        for part in _PART.findall(_BARE_BRACKET.sub(r"(\1 \1)", line)):
+        if "RB- " in line:
+            line = _BARE_BRACKET.sub(r"(\1 \1)", line)
+        for part in _PART.findall(line):
             if not depth:
                 if part == ")" and parts and line.count(")") > line.count("("):
                     context.warn(number, "a closing bracket is left over; check the tree before it")

@@ -21,7 +21,8 @@ _TOKEN = re.compile(
     | \w[\w.+-]{{0,63}} @ [\w-]+ (?:\.[\w-]+)*
     | \w[\w\#-]{{0,63}} (?:\.[\w-]{{1,63}}){{0,5}}
       \.(?:com|org|net|edu|gov|uk|docx?|xlsx?|pdf|txt|html?|jpe?g|gif|png|exe|zip|ppt|csv)\b
-    | (?-i:[a-z]{{2,20}}(?:\.[a-z]{{2,20}}){{2,9}})\b | [a-z]{{1,3}}\*+[a-z]{{1,4}}\b | \^_\^ | [-=]{{1,3}}>
+    | (?-i:[a-z]{{2,20}}(?:\.[a-z]{{2,20}}){{2,9}})\b | [a-z]{{1,3}}\*+[a-z]{{1,4}}\b
+    | \^_\^ | [-=]{{1,3}}>
     | (?:ph\.d|[bm]\.sc|[a-z](?:\.[a-z])+) (?!\w)
     | (?:\d-)?(?:\d{{3}}[-/])?\d{{3}}-\d{{4}}\b | \d{{5}}-\d{{4}}\b
     | \d\d?-\d\d?-\d{{2,4}}\b | \d{{4}}-\d\d-\d\d\b
@@ -31,7 +32,8 @@ _TOKEN = re.compile(
     | \b(?:w/o(?:ut)?|b/c|n/a|c/o)\b | \bw/(?!\w) | \b[a-z]{{1,3}}&[a-z]{{1,2}}\b | \bus\$
     | (?:(?:{_PREFIXES})-(?=\w))? {_LETTER}+ (?:(?:['’`]|(?<=\d)\.(?=\d)){_LETTER}+)*
     | ^[:;=]-?[()dp](?!\w)
-    | (?<=\.[a-z])\.(?=[.?!]$) | \.{{2,}} | [.!?]*[!?][.!?]* | ['’‘`]{{2}} | (?P<mark>[-=*_+<>~\#$])(?P=mark)*
+    | (?<=\.[a-z])\.(?=[.?!]$) | \.{{2,}} | [.!?]*[!?][.!?]* | ['’‘`]{{2}}
+    | (?P<mark>[-=*_+<>~\#$])(?P=mark)*
     | .(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -80,7 +82,7 @@ _split_cached = functools.lru_cache(maxsize=100_000)(_split)
 
 
 def _attach_stops(parts: tuple[str, ...], next_chunk: str, inside: bool) -> tuple[str, ...]:
-    """Give abbreviations and inline list labels their stops, but leave the sentence its last one."""
+    """Give abbreviations and inline list labels their stops, but leave the sentence its last."""
     end = len(parts)
     if not next_chunk:
         while end and parts[end - 1] in _CLOSERS:
