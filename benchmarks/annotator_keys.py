@@ -56,9 +56,13 @@ def _place_subject(marking: Marking, gold: Annotation) -> Iterator[str]:
 def _move(marking: Marking, word: int) -> list[str]:
     view = marking.view.sentence
     starts = (([], view.cursor_word), (["Home"], 0), (["End"], len(view.shown.words) - 1))
-    return min(
-        (jump + ["Right" if word > at else "Left"] * abs(word - at) for jump, at in starts), key=len
-    )
+    stops, ways = marking.view.ambiguous_words(), []
+    for keys, at in starts:
+        arrow, step = ("Right", 1) if word > at else ("Left", -1)
+        passed = [stop for stop in range(at + step, word + step, step) if stop in stops]
+        rest = abs(word - [at, *passed][-1])
+        ways.append(keys + [f"Ctrl+{arrow}"] * len(passed) + [arrow] * rest)
+    return min(ways, key=len)
 
 
 def annotate(gold: Sequence[Sentence], with_tags: bool) -> list[int]:

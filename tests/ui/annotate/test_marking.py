@@ -160,3 +160,10 @@ def test_suggestions_learn_in_the_background(make_window, press, qtbot):
 def test_undo_reaches_the_project_from_an_empty_field(window, press):
     press("Return", "Ctrl+F", "Ctrl+Z")
     assert stored(window, 1) is None
+
+
+def test_ctrl_and_an_arrow_pass_over_words_with_one_tag(marking, press):
+    press("Ctrl+Right")
+    assert marking.draft.sentence.words[marking.view.sentence.cursor_word] not in ("the", ",")
+    press("End", "Ctrl+Left")
+    assert marking.draft.sentence.words[marking.view.sentence.cursor_word] == "falls"

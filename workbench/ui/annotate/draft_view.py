@@ -1,5 +1,6 @@
 """Draws a draft: the sentence, its tags, and the ranked candidate strings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -10,7 +11,7 @@ from workbench.analysis.annotating.draft import Candidate, Draft
 from workbench.corpus.marks import NO_MARKS
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import column, label, restyle
+from workbench.ui.widgets.controls import column, label, restyle, tooltip
 from workbench.ui.widgets.sentence_drawing import Shown
 from workbench.ui.widgets.sentence_list import Row, SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
@@ -31,6 +32,7 @@ class DraftView(QWidget):
         self.top = Card("Sentence", self.body, self.verdict)
         self.bottom = Card("Candidate strings", self._waiting, self._source)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
+        self.name = ""  # of the sentence, for messages
         self._adviser: Adviser | None = None
         self.sentence.cursor_moved.connect(self._show_word)
 
@@ -54,10 +56,28 @@ class DraftView(QWidget):
         else:
             self._waiting.say("The parser is on its way", "You can mark the brackets meanwhile")
 
+    def show_title(self, place: int, document: str) -> None:
+        self.name, title = f"Sentence {place + 1:,}", self.top.title
+        short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
+        title.setText(f"{self.name}  ·  {short}" if short else self.name)
+        title.setToolTip(tooltip(document))
+
+    def ambiguous_words(self) -> list[int]:
+        return [n for n in range(len(self.sentence.shown.words)) if len(self._likely_tags(n)) > 1]
+
+    def jump(self, step: int) -> None:
+        """To the nearest word that way which may have another tag."""
+        here = self.sentence.cursor_word
+        onwards = [word for word in self.ambiguous_words()[::step] if (word - here) * step > 0]
+        self.sentence.move_cursor(next(iter(onwards), here))
+
+    def _likely_tags(self, index: int) -> Sequence[str]:
+        word = self.sentence.shown.words[index]
+        return self._adviser.lexicon.candidates(word) if self._adviser else ()
+
     def _show_word(self) -> None:
-        shown, index = self.sentence.shown, self.sentence.cursor_word
-        likely = self._adviser.lexicon.candidates(shown.words[index]) if self._adviser else ()
-        self.tags.show_word(shown.tags[index], likely)
+        index = self.sentence.cursor_word
+        self.tags.show_word(self.sentence.shown.tags[index], self._likely_tags(index))
 
     def _show_verdict(self, draft: Draft, current: Candidate | None) -> None:
         if current is None:

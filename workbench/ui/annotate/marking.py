@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
+from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.annotating.draft import Draft, objections
 from workbench.corpus.marks import NO_MARKS, Marks
@@ -86,6 +87,21 @@ class Marking(Panel):
         self._flag = command("&Flag", self._toggle_flag, "F", "flag-outline")
         self._flag.setCheckable(True)
         self._add_word = command("Add the tag to the &lexicon", self._add_to_lexicon, "Ctrl+L")
+        marks = QMenu("&Mark", self)
+        marks.addActions(
+            [
+                command("Subject &starts here", at_cursor(Marks.with_start), "["),
+                command("Subject &ends here", at_cursor(Marks.with_last), "]"),
+                command("&Head is here", at_cursor(Marks.with_head), "H"),
+                command("Next ambiguous word", partial(self.view.jump, +1), "Ctrl+Right"),
+                command("Previous ambiguous word", partial(self.view.jump, -1), "Ctrl+Left"),
+                command("Choose a &tag…", self._pop_up_tags, "/"),
+                self._add_word,
+                command("Clear this word's marks", at_cursor(Marks.without), "Backspace"),
+                command("Clear all marks", lambda: self._mark(lambda _: NO_MARKS), "Esc"),
+                command("Remove the annotation", self._remove_annotation, "Shift+Backspace"),
+            ]
+        )
         return [
             self._accept,
             command("Accept as &in scope", partial(self._store, True), "Shift+Return"),
@@ -95,15 +111,8 @@ class Marking(Panel):
             None,
             command("Next candidate", partial(self._step, +1), "Down"),
             command("Previous candidate", partial(self._step, -1), "Up"),
-            command("Subject &starts here", at_cursor(Marks.with_start), "["),
-            command("Subject &ends here", at_cursor(Marks.with_last), "]"),
-            command("&Head is here", at_cursor(Marks.with_head), "H"),
+            marks.menuAction(),
             self.view.tags.menu.menuAction(),
-            command("Choose a tag…", self._pop_up_tags, "/"),
-            self._add_word,
-            command("Clear this word's marks", at_cursor(Marks.without), "Backspace"),
-            command("Clear all marks", lambda: self._mark(lambda _: NO_MARKS), "Esc"),
-            command("Remove the annotation", self._remove_annotation, "Shift+Backspace"),
         ]
 
     def _connect(self) -> None:
@@ -152,7 +161,7 @@ class Marking(Panel):
         if not self.note.isModified():
             self.note.setText(notes.note)
         place = self.project.sentences.catalogue.place(number) or 0
-        self.view.top.title.setText(f"Sentence {place + 1:,}  ·  {sentence.document}".strip(" ·"))
+        self.view.show_title(place, sentence.document)
 
     def _show(self, draft: Draft) -> None:
         self.draft = draft if draft.candidate else replace(draft, chosen=0)
@@ -218,13 +227,13 @@ class Marking(Panel):
 
     def _store(self, in_scope: bool | None = None) -> None:
         assert self.draft is not None and self.number is not None
-        draft, answer, title = self.draft, self.draft.answer(in_scope), self.view.top.title.text()
+        draft, answer, name = self.draft, self.draft.answer(in_scope), self.view.name
         self.notice.clear()
         self._leaving = True
         try:
             if answer != draft.stored or draft.marks != NO_MARKS:
                 self.project.sentences.annotate(self.number, answer)
-                self._warn(f"{title.partition('  ')[0]} is kept, though", answer)
+                self._warn(f"{name} is kept, though", answer)
             self.finished.emit(draft.stored is not None)
         finally:
             self._leaving = False

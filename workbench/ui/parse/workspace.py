@@ -116,6 +116,8 @@ class ParseWorkspace(Workspace):
 
     def _load(self) -> None:
         loaders = [load for choice in (self.model, self.rival) if (load := choice.loader())]
+        if self.results.text is None:
+            self.results.clear("The parser is on its way")
         self._loader.run(partial(_warmed, loaders), self._take_models)
 
     def _take_models(self, models: list[Model]) -> None:

@@ -151,8 +151,8 @@ class SentenceDrawing:
                 x, line = 1.0, line + 1
                 if line == max_lines:
                     return
-            elif index and word in _CLINGING and not self._tag_height and index != end:
-                x -= self._word_height * 0.18
+            elif index and not self._tag_height and index not in (first, end):
+                x -= self._word_height * 0.18 * (word in _CLINGING or words[index - 1] == "(")
             top = 2 + line * height * (1.2 if self._tag_height else 1.05)
             self.cells.append(QRectF(x + before, top, own, height))
             x += before + own + after
