@@ -14,8 +14,8 @@ from workbench.analysis.rules.survey import Survey
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.lattice import Grammar
-from workbench.grammar.rule_editing import NO_RULES, adding
-from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rule_editing import NO_RULES, Rule, adding
+from workbench.grammar.rule_file import default_rules, parse_rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.nets.settings import Settings, Stage
 from workbench.parsing.model import Model
@@ -30,6 +30,7 @@ from workbench.tagging.lexicon import Lexicon
 TRAINED_ON = 4_000
 ADOPTED = 50
 PREVIEWED = 10
+TYPED = ("VERB VERB", "[ @verb", "after PREP need @nominal", "DET NOUN")  # the last is very wrong
 
 
 def hodyne(sentences: list[Sentence]) -> Model:
@@ -60,7 +61,7 @@ def candidates_on_new_text() -> None:
 
 
 def preview_seconds(
-    inspection: Inspection, source: Path, rules: Rules, rule: Prohibition
+    inspection: Inspection, source: Path, rules: Rules, rule: Rule
 ) -> tuple[float, float]:
     """Until the strings and exclusions are there, and until the changed parses are too."""
     start = time.perf_counter()
@@ -82,12 +83,18 @@ def previews(folder: Path) -> None:
             rule = Prohibition(candidate.symbols)
             times.append(preview_seconds(inspection, source, rules, rule))
             rules = adding(rules, [candidate.accepted("Hodyne")])
+        typed = {
+            text: preview_seconds(inspection, source, rules, parse_rule(text, project.tagset))[1]
+            for text in TYPED
+        }
     (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]
     report("All of EWT train: reading it and ranking the candidates", ranking, "s")
     report("First preview: strings and exclusions", first_counted, "s", at_most=1)
     report("First preview: parses too, for which every sentence is parsed once", first_parsed, "s")
     report(f"The next {PREVIEWED} whole previews: median", statistics.median(later), "s")
     report("The slowest of them", max(later), "s", at_most=1)
+    for text, whole in typed.items():
+        report(f"Whole preview of the typed rule {text}", whole, "s", at_most=1)
 
 
 if __name__ == "__main__":

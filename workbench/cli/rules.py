@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from workbench.grammar.rule_editing import Rule
     from workbench.project.project import Project
 
-app = typer.Typer(
-    help="Curate a project's prohibitions and semi-local rules.", no_args_is_help=True
-)
+app = typer.Typer(help="Curate a project's prohibitions and semi-local rules.")
 
 Words = Annotated[list[str], typer.Argument(help="As DET VERB, '[ * ]' or 'after REL need @verb'.")]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from workbench.analysis.experiments.plan import Plan
+from workbench.nets.settings import Settings, Stage
 from workbench.project.model_file import model_to_bytes
 from workbench.project.parser_lab import ParserLab
 from workbench.project.runs import MODEL_FILE
@@ -14,13 +15,16 @@ def hodyne_file(hodyne):
 @pytest.fixture
 def untrained(make_window, small_corpus):
     """A window on part of the starter corpus."""
-    return make_window(small_corpus[:150])
+    return make_window(small_corpus[:60])
 
 
 @pytest.fixture
 def inspect(untrained, hodyne_file, settle):
     """The workspace, on a project that has a Hodyne run."""
-    project, record = untrained.session.project, {"settings": Plan().to_dict()}
+    project, record = (
+        untrained.session.project,
+        {"settings": Plan(Settings(stage=Stage.SUBJECT, epochs=3)).to_dict()},
+    )
     project.runs.add(ParserLab.name, "Starter", project.stamp, record, {MODEL_FILE: hodyne_file})
     workspace = untrained.workspace("Inspect")
     settle()

@@ -37,7 +37,10 @@ def test_a_rule_is_added_edited_disabled_and_deleted_with_undo(
     assert cells(panel, "[ AUX ]")["Covered by"] == "[ @verb"
     screenshot(panel.window(), "inspect-rules")
 
-    panel.table.setFocus()
+    press("Ctrl+Z")
+    assert project.rules == before
+    project.history.redo()
+    panel.session.open_rule(find_rule(project, "[ @verb"))
     press("Return", "Ctrl+A")
     qtbot.keyClicks(panel.editor.text, "after REL need AUX")
     press("Return")

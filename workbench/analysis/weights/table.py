@@ -60,8 +60,10 @@ def symbols_of(weights: Weights) -> list[str]:
 def weight_table(weights: Weights, wanted: Filter) -> Table:
     """An exact match comes first, then the weightiest. A row's key is its input's name."""
     matches = _matching(weights, wanted)
-    inexact = [weights.names[n].casefold() != wanted.sought for n in matches.tolist()]
-    shown = matches[np.lexsort((-np.abs(weights.values[matches]), inexact))][:MAX_ROWS]
+    strengths = np.abs(weights.values[matches])
+    if wanted.sought:
+        strengths[[len(weights.names[n]) == len(wanted.sought) for n in matches.tolist()]] = np.inf
+    shown = matches[np.argsort(-strengths, kind="stable")[:MAX_ROWS]]
     names = [weights.names[number] for number in shown]
     numbers: dict[Column, NDArray[Any] | None] = {
         Column("Weight", 3, "Its part of Γ. For Hodyne, yes minus no."): weights.values,
@@ -79,17 +81,15 @@ def weight_table(weights: Weights, wanted: Filter) -> Table:
 
 
 def _matching(weights: Weights, wanted: Filter) -> NDArray[np.intp]:
-    text = wanted.sought
-    passes = np.array(
-        [
-            text in name.casefold()
-            and wanted.size in (None, len(symbols))
-            and wanted.symbol in (None, *symbols)
-            for name, symbols in zip(weights.names, weights.tuples, strict=True)
-        ],
-        dtype=np.bool_,
-    )
-    return np.flatnonzero(passes & linked(weights, wanted.links) if wanted.links else passes)
+    """Each test runs only if it is asked for, since the structured net has many inputs."""
+    passes = linked(weights, wanted.links) if wanted.links else np.ones(len(weights.names), bool)
+    if text := wanted.sought:
+        passes &= np.array([text in name.casefold() for name in weights.names], bool)
+    if wanted.size is not None:
+        passes &= np.array([len(symbols) == wanted.size for symbols in weights.tuples], bool)
+    if wanted.symbol is not None:
+        passes &= np.array([wanted.symbol in symbols for symbols in weights.tuples], bool)
+    return np.flatnonzero(passes)
 
 
 def _cells(values: NDArray[Any]) -> list[Cell]:

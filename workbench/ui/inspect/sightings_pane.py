@@ -49,6 +49,7 @@ class SightingsPane(ReadingPane):
             for view, title in self._titles.items():
                 title.setText("Searching…")
                 view.show_listing(NOTHING)
+            self.body.fill()
             self._finder.run(self._search(self._name), self._present)
         else:
             self.body.say("No input is selected", "Choose one to see the strings that hold it.")
@@ -93,7 +94,6 @@ class SightingsPane(ReadingPane):
             count = len(listing.ids)
             title.setText(f"{listing.title}: {count:,} sentence{'s' * (count != 1)}")
             view.show_listing(listing)
-        self.body.fill()
 
     def _choose(self, view: ListingView) -> None:
         for other in self._titles:
