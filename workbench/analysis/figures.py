@@ -98,6 +98,7 @@ class Figure:
     grid: Grid | None = None
     notes: Sequence[Note] = ()
     caption: str = ""
+    styles: Mapping[str, str] | None = None  # for the legend: what a style means in any colour
 
     def data(self) -> Table:
         """The numbers that are drawn."""

@@ -71,7 +71,8 @@ def to_latex(table: Table) -> str:
     if width > _LETTERS_ON_A_LINE:
         fitted = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
         lines = [r"% Needs \usepackage{graphicx}", fitted, *lines[:-1], lines[-1] + "}"]
-    return "\n".join([r"\begin{table}", r"\centering", caption, *lines, r"\end{table}", ""])
+    opening = [r"\begin{table}", r"\centering", caption, r"\smallskip"]
+    return "\n".join([*opening, *lines, r"\end{table}", ""])
 
 
 def to_html(table: Table) -> str:

@@ -156,7 +156,7 @@ def test_a_claim_holds_only_if_no_split_denies_it():
     assert verdict([2, 1, 3], [1, 1, 2]) == "Holds"
     assert verdict([1, 1], [1, 2]) == "Fails"
     assert verdict([2, 2, 1], [1, 1, 2]) == "Mixed: true on 2 of 3"
-    assert verdict([1], [1]) == "No difference"
+    assert verdict([1], [1]) == verdict([1, 1], [0.99, 1.04], 0.05) == "No difference"
 
 
 def test_clauses_are_counted_where_they_open():

@@ -120,7 +120,9 @@ def test_a_plot_exports_its_data_and_an_svg_that_any_reader_can_scale(
     rows = list(csv.reader((tmp_path / "curve.csv").read_text().splitlines()))
     assert (rows[0][:3], rows[2][:3]) == (["series", "Epoch", "Score"], ["<b>LMS", "10.0", "70.0"])
     svg = ElementTree.parse(tmp_path / "curve.svg")
-    assert {"1", "100", "Epoch", "here"} <= {text.text for text in svg.iterfind(".//{*}text")}
+    assert {"1", "100", "Epoch", "here"} <= {
+        text.text.strip() for text in svg.iterfind(".//{*}text")
+    }
     assert "non-scaling-stroke" not in (tmp_path / "curve.svg").read_text("utf-8")
 
 

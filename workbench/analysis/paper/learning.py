@@ -70,7 +70,7 @@ def times_table(study: Study, fitted: Fitted) -> Table:
         "Table 10. Training times",
         columns,
         rows,
-        f"Processor time until {study.settings.threshold:g}% of the strings of Table 2 are in the "
+        f"Processor time until {study.settings.threshold:g}% of the training strings are in the "
         "right class, with a dash if they never are. Then the most that the net learns when it "
         "trains on to its last epoch.",
         [part.cases() for part, _ in sets],

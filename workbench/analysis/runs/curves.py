@@ -40,13 +40,16 @@ def curves_figure(
         for curve in _curves(trial, colour, measure, stage)
         if training or curve.style != "dashed"
     ]
-    notes = []
-    if any(curve.style == "dashed" for curve in series):
-        notes.append("Solid lines are test scores, and dashed lines training scores.")
-    if any(curve.band for curve in series):
-        notes.append("A band runs from the lowest to the highest of a run's folds and seeds.")
-    x = Axis("epoch", log=log_x)
-    return Figure("Training curves", x, Axis(label), series, caption=" ".join(notes))
+    dashed = any(curve.style == "dashed" for curve in series)
+    banded = "A band runs from the lowest to the highest of a run's folds and seeds."
+    return Figure(
+        "Training curves",
+        Axis("epoch", log=log_x),
+        Axis(label),
+        series,
+        caption=banded if any(curve.band for curve in series) else "",
+        styles={"line": "test", "dashed": "training"} if dashed else None,
+    )
 
 
 def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]:

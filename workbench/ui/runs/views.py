@@ -41,9 +41,11 @@ class CurvesPanel(RunsPanel):
         super().__init__(runs)
         self.measure = choice("Measure", {})
         self.measure.setSizeAdjustPolicy(self.measure.SizeAdjustPolicy.AdjustToContents)
-        self.training = QCheckBox("Training", checked=True)
+        self.training = QCheckBox("Training")
+        self.training.setChecked(True)
         self.training.setToolTip("Also show the scores on the training data, as dashed lines")
-        self.log_x = QCheckBox("Log", checked=log_x)
+        self.log_x = QCheckBox("Log")
+        self.log_x.setChecked(log_x)
         self.log_x.setToolTip("Put the epochs on a log axis")
         self._epochs_drawn = 0
         self.plot = PlotView(self.training, self.log_x, self.measure)

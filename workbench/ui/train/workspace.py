@@ -74,7 +74,7 @@ class TrainWorkspace(Workspace):
         self._side.addWidget(self.form)
         self._side.addWidget(self.paper.contents_card)
         self.tabs.currentChanged.connect(self._arrange)
-        results = split("train results", {self.tabs: 63, self.runs: 37}, upright=True)
+        results = split("train results", {self.tabs: 62, self.runs: 38}, upright=True)
         panes = split("train", {self._side: 23, results: 77})
         self.setLayout(column(self.notice, panes, grow=panes))
 

@@ -196,6 +196,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
 
     def _draw_legend(self) -> None:
         entries = {s.name: (_SWATCHES[s.style], s.colour) for s in self.figure.series if s.name}
+        entries |= {name: (_SWATCHES[s], "muted") for s, name in (self.figure.styles or {}).items()}
         if (grid := self.figure.grid) is not None and np.isfinite(grid.values).any():
             low, high = np.nanmin(grid.values), np.nanmax(grid.values)
             entries = {f"{grid.label}, up to {_rounded(high)}": ("■", "accent")}
