@@ -15,7 +15,7 @@ FLOOR = 0.02
 """A tag less likely than this is no candidate."""
 
 _OTHER_CASE = 0.3  # what a sighting in another case is worth: "Bill" is not "bill"
-_CACHED_WORDS = 200_000
+_CACHED_WORDS = 30_000  # about 20 MB, in each process that parses
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
 
 
