@@ -10,6 +10,7 @@ from workbench.prediction.experiment import Experiment
 from workbench.prediction.predictor import entropies, guesses
 
 STEPS_SHOWN = 20
+_ROW = 0.13  # the height of a row of names, as a share of the highest point's
 
 
 def entropy_along_text(experiment: Experiment, first_line: int = 0) -> Figure:
@@ -32,11 +33,15 @@ def entropy_along_text(experiment: Experiment, first_line: int = 0) -> Figure:
 
     line = Series("", x, bits, colour=colour)
     series = [points("predicted", hits, "good"), points("missed", ~hits, "bad"), line]
-    top = 1.2 * max(np.nan_to_num(bits).max(), 1)
-    tones = ["good" if hit else "bad" for hit in hits]
-    notes = [Note(names[place], place, top, tones[place], (0.5, 0)) for place in x.tolist()]
+    rows = 1 if max(map(len, names)) <= 2 else 2  # Longer names would run into each other.
+    highest = max(np.nan_to_num(bits).max(), 1)
+    top = (1.05 + _ROW * rows) * highest
+    notes = [
+        Note(name, place, top - place % rows * _ROW * highest, "good" if hit else "bad", (0.5, 0))
+        for place, (name, hit) in enumerate(zip(names, hits, strict=True))
+    ]
     caption = "After reading the word below. The category that really follows is written above."
-    axes = Axis(names=read), Axis("bits", limits=(0, top))
+    axes = Axis(names=read, limits=(-1, len(read))), Axis("bits", limits=(0, top))
     return Figure("Entropy along the text", *axes, series, notes=notes, caption=caption)
 
 
