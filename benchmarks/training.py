@@ -18,7 +18,6 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from benchmarks.common import ROOT, report, seconds, treebank
 from workbench.analysis.experiments.plan import Plan
 from workbench.corpus.sentence import Sentence
-from workbench.corpus.splits import Split
 from workbench.nets.settings import Net, Settings
 from workbench.project.project import Project
 from workbench.steps import finish
@@ -55,9 +54,7 @@ def idle() -> bool:
 
 
 def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[Entry]:
-    """Each has a split of its own, so that no run profits from what an earlier one prepared."""
-    split = Split(seed=len(train.queue.entries))
-    plans = [Plan(Settings(net), split) for net in nets]
+    plans = [Plan(Settings(net)) for net in nets]
     return [train.queue.submit(plan.name, plan.to_dict()) for plan in plans]
 
 

@@ -4,7 +4,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from workbench.analysis.experiments.cases import Answer
 from workbench.analysis.experiments.plan import Plan
@@ -40,13 +40,19 @@ class Materials:
     lexicon: Lexicon
     rules: Rules
     test_file: Sequence[Sentence] = ()
+    _latest: list[tuple[Fold, "Materials"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split) -> list[Fold]:
         return split.divide(self.corpus, self.test_file)
 
     def for_fold(self, fold: Fold) -> "Materials":
-        """With the lexicon that training would make, so that several nets can share it."""
-        return replace(self, lexicon=self.lexicon.without(fold.test).including(fold.train))
+        """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
+        for latest, prepared in self._latest:
+            if latest == fold:
+                return prepared
+        prepared = replace(self, lexicon=self.lexicon.without(fold.test).including(fold.train))
+        self._latest[:] = [(fold, prepared)]
+        return prepared
 
     def preview(self, split: Split) -> tuple[str, list[str]]:
         """How the split divides the corpus, in words, and any warnings."""

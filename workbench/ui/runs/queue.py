@@ -1,6 +1,7 @@
 """A lab's runs: those that wait, those that train, and those that the project keeps."""
 
 import itertools
+import os
 import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -13,6 +14,7 @@ from workbench.project.lab import Lab, RunSettings, carry_out, stored_epochs
 from workbench.project.runs import Run
 from workbench.steps import Epoch, Progress, Steps
 from workbench.ui.jobs import Job, jobs
+from workbench.ui.runs.turns import Turns
 from workbench.ui.session import Session
 
 AT_ONCE = 4
@@ -60,6 +62,7 @@ class RunQueue(QObject):
         super().__init__(parent)
         self.session, self.project, self.lab = session, session.project, lab
         self.entries: list[Entry] = []  # the oldest first
+        self._turns = Turns(max(os.cpu_count() or 1, 2))
         self._tick = QTimer(self, singleShot=True, interval=_TICK_MILLISECONDS)
         self._tick.timeout.connect(self.progressed)
         self._read_stored()
@@ -130,7 +133,10 @@ class RunQueue(QObject):
 
     def _start(self, entry: Entry) -> None:
         entry.state = State.RUNNING
-        entry.job = Job(lambda: self._carry_out(entry), f"Training {entry.name}")
+        entry.job = job = Job(
+            lambda: self._turns.share(self._carry_out(entry), lambda: not job.stopped),
+            f"Training {entry.name}",
+        )
         entry.job.progressed.connect(lambda records: self._record(entry, records))
         entry.job.failed.connect(lambda cause: setattr(entry, "error", cause))
         entry.job.ended.connect(lambda: self._end(entry))
@@ -145,7 +151,7 @@ class RunQueue(QObject):
             entry.run = runs.get(number)
 
     def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
-        preparing = entry.preparing
+        preparing, known = entry.preparing, len(entry.epochs)
         for record in records:
             if isinstance(record, Epoch):
                 entry.epochs.append(record)
@@ -154,6 +160,8 @@ class RunQueue(QObject):
             entry.progress = record
         if preparing and entry.epochs:
             self._advance()
+        elif len({epoch.stage for epoch in entry.epochs[max(known - 1, 0) :]}) > 1:
+            self.changed.emit()  # A new stage has other curves.
         if not self._tick.isActive():
             self._tick.start()
 

@@ -47,7 +47,7 @@ class CurvesPanel(RunsPanel):
         self.log_x = QCheckBox("Log")
         self.log_x.setChecked(log_x)
         self.log_x.setToolTip("Put the epochs on a log axis")
-        self._epochs_drawn = 0
+        self._drawn: dict[object, int] = {}  # the epochs of each run
         self.plot = PlotView(self.training, self.log_x, self.measure)
         self._body = OrEmpty(self.plot, "chart-bell-curve-cumulative", *remedies)
         self.setLayout(column(self.notice, Card("", self._body)))
@@ -57,7 +57,8 @@ class CurvesPanel(RunsPanel):
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
-        trials, self._epochs_drawn = self.trials(finished=False), self._epochs()
+        trials = self.trials(finished=False)
+        self._drawn = {trial.key: len(trial.epochs) for trial in trials}
         options = {self._title(*curve): curve for curve in self._ordered(recorded(trials))}
         if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
             offer(self.measure, options)
@@ -73,11 +74,12 @@ class CurvesPanel(RunsPanel):
             self._body.say("No curves to show", "train a net, and watch it learn here")
 
     def _note_progress(self) -> None:
-        if self._epochs_drawn != self._epochs():
-            self.invalidate()
-
-    def _epochs(self) -> int:
-        return sum(len(entry.epochs) for entry in self.runs.shown)
+        """Drawing takes time from the runs, and many epochs add no point to this curve."""
+        measure = chosen(self.measure)[1] if self.measure.count() else ""
+        for entry in self.runs.shown:
+            fresh = entry.epochs[self._drawn.get(entry, 0) :]
+            if any(name.endswith(measure) for epoch in fresh for name in epoch.measures):
+                self.invalidate()
 
     def _ordered(self, curves: list[tuple[str, str]]) -> list[tuple[str, str]]:
         known = list(self.queue.lab.columns)
