@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
 from workbench.errors import WorkbenchError
 from workbench.prediction.predictor import Network
 from workbench.prediction.settings import Leg, Settings
@@ -87,14 +87,14 @@ def _diverged(net: Elman, stream: Stream) -> bool:
     return not np.median(right) > _SILENT
 
 
-@kernel
+@inner
 def _add_row(target: Floats, row: int, source: Floats, source_row: int, factor: float) -> None:
     # Whole matrices are passed, since making a view of a row costs more than this short loop.
     for column in range(target.shape[1]):
         target[row, column] += factor * source[source_row, column]
 
 
-@kernel
+@inner
 def _forward(
     lower: Floats, upper: Floats, symbol: int, context: Floats, hidden: Floats, output: Floats
 ) -> None:
