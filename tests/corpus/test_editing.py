@@ -67,3 +67,16 @@ def test_marks_never_contradict_each_other(moves):
         last = None if marks.end is None else marks.end - 1
         places = [place for place in (marks.start, marks.head, last) if place is not None]
         assert places == sorted(places) and word in places
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("Now , the oil pumps leak .", OLD.annotation.tags),
+        ("Now , the oil valve leaks .", ("ADV", "COMMA", "DET", "NOUN", None, "VERB", "STOP")),
+        ("Close it before you start again .", None),
+    ],
+)
+def test_only_a_respelled_word_keeps_its_tag(text, tags):
+    [(_, found)] = outcome(editing.rewrite(OLD, Sentence(tuple(text.split()))))
+    assert (found and (found.tags, found.subject)) == (tags and (tags, (2, 5)))

@@ -9,12 +9,14 @@ from workbench.corpus.tagset import Tag, Tagset
 from workbench.errors import WorkbenchError
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
-from workbench.project import colleagues, tagset_edits
+from workbench.project import advice, colleagues, tagset_edits
 from workbench.project.project import Project
 from workbench.project.revising import revise
 from workbench.project.search import Filter
 from workbench.project.sentences import Notes
 from workbench.steps import finish
+
+OTHER = "[ Belts/NOUN { slip/NOUN } ] ./STOP"
 
 
 def bring_in(project, sentences, tagset=None):
@@ -92,3 +94,31 @@ def test_filters_combine_and_take_text_literally(project):
     assert list(Filter(text="THE").apply(project)) == [1, 2]
     assert list(Filter(text="% strasse").apply(project)) == [3]
     assert list(Filter("Flagged", text="valve").apply(project)) == []
+
+
+def test_a_settled_difference_stays_so_when_the_colleague_is_imported_again(project):
+    bring_in(project, [replace(project.sentences[3], annotation=read_text(OTHER)[0].annotation)])
+    colleagues.settle(project, "Second", colleagues.compare(project, "Second").unsettled, False)
+    finish(colleagues.import_colleague(project, project.path.with_stem("theirs"), "Second"))
+    comparison = colleagues.compare(project, "Second")
+    assert (comparison.agreement.span, comparison.unsettled) == (0, [])
+
+
+@pytest.mark.parametrize(("old", "new"), [("NOUN", "N"), ("ADJ", "NOUN")])
+def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, new):
+    tagset_edits.merge_tag(project, old, new)
+    words = ("The", "old", "valve", "is", "worn", ".")
+    adviser = finish(advice.taught_adviser(project))
+    best = adviser.suggest(words, Marks())[0]
+    assert (adviser.learned, best.subject, best.tags[2]) == (3, (0, 3), new)
+    project.set_rules(Rules((Prohibition((new, "]")),)))
+    first = advice.untaught_adviser(project).suggest(words, Marks())[0]
+    assert first.subject is None or first.tags[first.subject[1] - 1] != new
+
+
+def test_a_sent_parse_replaces_the_subject_and_keeps_the_tags(project):
+    known, model = project.sentences[3], project.model(None)
+    [parse] = model.alternatives(known.words, Marks(0, 2, tags={0: "ADJ"}), count=1)
+    assert advice.send_parse(project, model, known, parse) == (3, True)
+    found = project.sentences[3].annotation
+    assert (found.subject, found.tags) == ((0, 2), known.annotation.tags)

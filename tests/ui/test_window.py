@@ -45,7 +45,21 @@ def launch(qtbot, settle):
 def is_unnamed(widget):
     inner = isinstance(widget.parentWidget(), CONTROLS) or isinstance(widget, QHeaderView)
     text = isinstance(widget, QAbstractButton) and widget.text()
-    return widget.isVisible() and not (inner or text or widget.accessibleName())
+    return not (inner or text or widget.accessibleName())
+
+
+def beyond_tab(window, controls, qtbot):
+    """The controls that pressing Tab again and again never reaches."""
+    reached = set()
+    for _ in range(len(controls) + 20):
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    return [
+        widget.accessibleName() or widget.text()
+        for widget in controls
+        if widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if not ({widget, widget.focusProxy()} & reached or window.rail.isAncestorOf(widget))
+    ]
 
 
 def each_page(window, press, settle):
@@ -61,14 +75,18 @@ def each_page(window, press, settle):
 
 
 @pytest.mark.parametrize("state", ["empty", "sample"])
-def test_every_page_fits_and_names_its_controls(request, state, press, settle, screenshot):
+def test_every_page_fits_and_its_controls_are_named_and_reachable(
+    request, state, press, settle, screenshot, qtbot
+):
     get = request.getfixturevalue
     window = get("window") if state == "sample" else get("make_window")()
     window.appearance.choose("dark" if state == "sample" else "light")
     for page in each_page(window, press, settle):
         screenshot(window, f"{state}-{page}")
         assert (page, window.width(), window.height()) == (page, 1280, 720)
-        controls = [w for w in window.findChildren(QWidget) if isinstance(w, CONTROLS)]
+        shown = [widget for widget in window.findChildren(QWidget) if widget.isVisible()]
+        controls = [widget for widget in shown if isinstance(widget, CONTROLS)]
+        assert (page, beyond_tab(window, controls, qtbot)) == (page, [])
         assert (page, list(filter(is_unnamed, controls))) == (page, [])
 
 

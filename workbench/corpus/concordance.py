@@ -121,7 +121,7 @@ class Concordance:
     def _matches(self, term: str, places: NDArray[np.intp]) -> NDArray[np.bool_]:
         found = np.zeros(len(places), np.bool_)
         quoted = len(term) > 2 and term[0] == term[-1] == '"'
-        for option in [term] if quoted else term.split("|"):
+        for option in [term] if quoted or term in self._tagset.names else term.split("|"):
             word, tags = (term[1:-1], None) if quoted else self._parse(option)
             fits = self._words_like(word, literally=quoted)[self._words[places]]
             if tags is not None:
@@ -130,7 +130,7 @@ class Concordance:
         return found
 
     def _parse(self, term: str) -> tuple[str, Sequence[str] | None]:
-        word, slash, tag = term.rpartition("/")
+        word, slash, tag = ("", "", term) if term in self._tagset.names else term.rpartition("/")
         if tag in self._tagset.names or (tag.startswith(CLASS_PREFIX) and len(tag) > 1):
             return word if slash and word else "*", self._tagset.expand(tag)
         return term, None

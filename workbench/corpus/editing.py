@@ -10,6 +10,8 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
 from workbench.errors import WorkbenchError
 
+_RESPELLED = 0.65
+
 
 @dataclass(frozen=True)
 class Revised:
@@ -19,6 +21,7 @@ class Revised:
     origins: Sequence[Span]
     continues: bool = False  # it is the second part of a sentence that was split
     is_cut: bool = False  # it is the first part
+    replaced: frozenset[int] = frozenset()  # words that took another's place, but not its tag
 
     def annotation(self, old: Annotation | None) -> Annotation | None:
         if old is None:
@@ -50,7 +53,10 @@ class Revised:
     def _sole_origins(self) -> list[int]:
         """For each word, the one old word that it alone stands for, or -1."""
         shared = {a for a, b in itertools.pairwise(self.origins) if a == b}
-        return [a if b - a == 1 and (a, b) not in shared else -1 for a, b in self.origins]
+        return [
+            a if b - a == 1 and (a, b) not in shared and new not in self.replaced else -1
+            for new, (a, b) in enumerate(self.origins)
+        ]
 
     def _kept(self, tags: Sequence[str | None]) -> tuple[str | None, ...]:
         return tuple(None if word < 0 else tags[word] for word in self._sole_origins())
@@ -71,7 +77,15 @@ def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
     origins: list[Span] = []
     for _, a, b, c, d in difflib.SequenceMatcher(None, old.words, words, False).get_opcodes():
         origins += _one_to_one(a, b) if b - a == d - c else [(a, b)] * (d - c)
-    return [Revised(Sentence(words, text=typed.text, document=old.document), origins)]
+    replaced = frozenset(
+        new
+        for new, (first, end) in enumerate(origins)
+        if not _alike(words[new], "".join(old.words[first:end]))
+    )
+    if len(words) - len(replaced) < min(len(words), len(old.words)) / 2:
+        origins = [(0, 0)] * len(words)  # It is another sentence.
+    sentence = Sentence(words, text=typed.text, document=old.document)
+    return [Revised(sentence, origins, replaced=replaced)]
 
 
 def split_word(old: Sentence, index: int, pieces: Sequence[str]) -> list[Revised]:
@@ -143,6 +157,11 @@ def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:
         None if n is None else n + shift for n in (placed.start, placed.end, placed.head)
     )
     return Marks(start, end, head, placed.no_subject, tags)
+
+
+def _alike(a: str, b: str) -> bool:
+    """Whether one could be the other, respelled."""
+    return a == b or difflib.SequenceMatcher(None, a.lower(), b.lower()).ratio() >= _RESPELLED
 
 
 def _one_to_one(first: int, end: int) -> list[Span]:

@@ -34,7 +34,7 @@ def ud_tag(tagset: Tagset, word: TreeWord) -> str | None:
 
 
 def is_question(words: Sequence[str]) -> bool:
-    return any("?" in word for word in words[-_QUESTION_REACH:])
+    return "?" in "".join(words[-_QUESTION_REACH:])
 
 
 def annotate_tree(

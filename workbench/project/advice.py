@@ -1,11 +1,17 @@
 """The annotator's helpers, set to work on a project."""
 
+from dataclasses import replace
+
 from workbench.analysis.annotating import queues
 from workbench.analysis.annotating.adviser import Adviser
+from workbench.analysis.annotating.draft import Draft
 from workbench.analysis.annotating.queues import Queue, Ranking
+from workbench.corpus.sentence import Sentence
+from workbench.parsing.model import Model
+from workbench.parsing.parse import Parse
 from workbench.project.project import Project
 from workbench.project.search import to_do
-from workbench.steps import Steps
+from workbench.steps import Steps, finish
 
 STUDIED = 2_000
 """Suggestions learn from the latest annotations, so that retraining stays quick."""
@@ -18,6 +24,25 @@ def untaught_adviser(project: Project) -> Adviser:
 def taught_adviser(project: Project) -> Steps[Adviser]:
     studied = project.sentences.latest_annotated(STUDIED)
     return (yield from untaught_adviser(project).learning(studied)).warmed()
+
+
+def send_parse(
+    project: Project, model: Model, sentence: Sentence, parse: Parse
+) -> tuple[int, bool]:
+    """Store it as an annotation. Gives the sentence's id, and whether it had another subject.
+
+    A sentence with the same words is annotated in its place, and keeps the tags that it has.
+    """
+    store, label = project.sentences, "Send to the corpus"
+    annotation = Adviser(model, project.lexicon(), project.rules).retagged(parse).accepted()
+    if (known := store.find(sentence.words)) is None:
+        sent = replace(sentence, annotation=annotation, document=sentence.document or "from Parse")
+        return finish(store.add([sent], label))[0], False
+    assert known.id is not None
+    draft = Draft(known)
+    store.annotate(known.id, draft.under_stored_tags(annotation), label)
+    placed = draft.stored and (draft.stored.subject, draft.stored.head)
+    return known.id, placed not in (None, (parse.subject, parse.head))
 
 
 def rank(project: Project, queue: Queue, adviser: Adviser) -> Steps[Ranking]:

@@ -1,6 +1,7 @@
 """Other people's annotations: bringing them in, comparing, and settling differences."""
 
 import json
+import sqlite3
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -67,10 +68,14 @@ def import_colleague(project: Project, path: Path, name: str) -> Steps[int]:
     yield Progress("Storing annotations")
     with project.history.edit(f"Import {name}'s annotations", *CORPUS, bulky=True) as sql:
         added = iter(finish(project.sentences.add(new)))
+        same = f"sentence, {rows.ANNOTATION_COLUMNS} FROM annotations WHERE annotator = ?"
+        settled = set(sql.execute(f"SELECT {same} AND settled", (name,)))
         sql.execute("DELETE FROM annotations WHERE annotator = ?", (name,))
         project.sentences.store_annotations(
             name, [(n or next(added), s.annotation) for s, n in zip(theirs, matches, strict=True)]
         )
+        unchanged = [row[0] for row in sql.execute(f"SELECT {same}", (name,)) if row in settled]
+        _mark_settled(sql, name, unchanged)
     return len(theirs)
 
 
@@ -107,10 +112,12 @@ def settle(project: Project, name: str, found: Sequence[Difference], take_theirs
     with project.history.edit(label, *topics, sentence=only, bulky=only is None) as sql:
         if take_theirs:
             project.sentences.store_annotations(OWN, [(d.number, d.theirs) for d in found])
-        sql.execute(
-            f"UPDATE annotations SET settled = 1 WHERE annotator = ? AND sentence {AMONG}",
-            (name, json.dumps([difference.number for difference in found])),
-        )
+        _mark_settled(sql, name, [difference.number for difference in found])
+
+
+def _mark_settled(sql: sqlite3.Connection, name: str, ids: list[int]) -> None:
+    update = f"UPDATE annotations SET settled = 1 WHERE annotator = ? AND sentence {AMONG}"
+    sql.execute(update, (name, json.dumps(ids)))
 
 
 def _check_tags(project: Project, path: Path, theirs: Iterable[Sentence]) -> None:

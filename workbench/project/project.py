@@ -13,6 +13,7 @@ from workbench.errors import WorkbenchError
 from workbench.grammar.rule_editing import Verdict
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
+from workbench.parsing.bridge import Bridge
 from workbench.parsing.model import Model
 from workbench.project.changes import Topic
 from workbench.project.database import Database, create_file
@@ -146,10 +147,13 @@ class Project:
         return self.updated(shipped_model() if run is None else self.runs.model(run))
 
     def updated(self, model: Model) -> Model:
-        """Under today's rules and lexicon edits, if it has this project's tags."""
-        if model.tagset.fine != self.tagset.fine:
-            return model
+        """Under today's rules and lexicon edits, as far as they can be put in its tags."""
         rules, edits = self.rules, self.lexicon_edits
+        if model.tagset.fine != self.tagset.fine:
+            if model.tagset.fine != default_tagset().fine:
+                return model
+            bridge = Bridge(self.tagset)
+            rules, edits = bridge.english_rules(rules), bridge.english_edits(edits)
         lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
         return model if rules == model.rules and not lexicon else model.using(rules, lexicon)
 

@@ -17,7 +17,7 @@ from workbench.project.database import Database
 from workbench.project.history import History
 from workbench.project.schema import OWN
 from workbench.project.values import Values
-from workbench.steps import Progress, Steps, finish
+from workbench.steps import Progress, Steps
 
 _BATCH = 500  # so few that another thread never waits long for its turn
 _JOINED = (
@@ -151,13 +151,11 @@ class Sentences:
         finally:
             self._database.rows(f"DROP TABLE IF EXISTS {staged}")
 
-    def put(self, sentence: Sentence, label: str) -> int:
-        """Give its annotation to the sentence with the same words, or else add it."""
+    def find(self, words: Sequence[str]) -> Sentence | None:
+        """The first that has these words."""
         query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"
-        for (number,) in self._database.rows(query, (rows.pack_words(sentence.words),)):
-            self.annotate(number, sentence.annotation, label)
-            return int(number)
-        return finish(self.add([sentence], label))[0]
+        found = self._database.rows(query, (rows.pack_words(words),))
+        return self[found[0][0]] if found else None
 
     def delete(self, ids: Sequence[int]) -> None:
         label = "Delete sentence" if len(ids) == 1 else "Delete sentences"

@@ -55,8 +55,7 @@ class Desk(QWidget):
         if workspace is not self.current:
             self.drawer.hide()
             self._stack.setCurrentWidget(workspace)
-        if workspace.focusProxy() is not None:
-            workspace.setFocus()
+        workspace.setFocus()
         return workspace
 
     def remember_layout(self) -> None:

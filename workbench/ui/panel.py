@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.project.changes import Change, Topic
@@ -22,6 +22,8 @@ class Panel(QWidget):
         super().__init__()
         self.session, self.project = session, session.project
         self.notice = Notice()
+        # Not a focus proxy, which would make Tab jump to it from inside the panel.
+        self.focus_target: QWidget | None = None
         self._stale = True
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._catch_up)
@@ -49,6 +51,10 @@ class Panel(QWidget):
             if isinstance(widget, Workspace):
                 self.session.workspace_wanted.emit(widget.name)
             widget = parent
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.focus_target is not None:
+            self.focus_target.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()

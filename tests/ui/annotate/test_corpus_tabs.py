@@ -55,6 +55,11 @@ def test_each_queue_ranks(make_window, small_corpus, settle, press, screenshot):
     annotator.setFocus()
     press("Return")
     assert annotator.marking.number == worklist.ids[1]
+    accepted = worklist.ids[0]
+    annotator.coach.improved.emit()
+    settle()
+    press("PgUp")
+    assert annotator.marking.number == accepted
 
     choose(worklist.queue, Queue.NETS_DISAGREE)
     settle()

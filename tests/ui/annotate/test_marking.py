@@ -167,3 +167,26 @@ def test_ctrl_and_an_arrow_pass_over_words_with_one_tag(marking, press):
     assert marking.draft.sentence.words[marking.view.sentence.cursor_word] not in ("the", ",")
     press("End", "Ctrl+Left")
     assert marking.draft.sentence.words[marking.view.sentence.cursor_word] == "falls"
+
+
+def test_enter_fills_the_tags_that_an_edit_left_blank(window, marking, press):
+    press("Return", "PgUp", "Home", "Right", "Ctrl+J")
+    assert stored(window, 1).tags[1] is None
+    press("Return")
+    assert all(stored(window, 1).tags) and stored(window, 1).subject == (4, 9)
+
+
+def test_a_note_is_stored_while_it_is_typed(window, marking, press, qtbot):
+    press("Ctrl+T")
+    qtbot.keyClicks(marking.note, "ask ")
+    qtbot.waitUntil(lambda: window.session.project.sentences.notes(1).note == "ask")
+    qtbot.keyClicks(marking.note, "again")
+    press("Esc", "Return")
+    assert window.session.project.sentences.notes(1).note == "ask again" and stored(window, 1)
+
+
+def test_opening_a_deleted_sentence_leaves_the_annotator_working(window, press):
+    window.session.open_sentence(99)
+    assert "no longer" in window.workspace("Annotate").annotator.notice.text
+    press("Return")
+    assert stored(window, 1) is not None

@@ -123,3 +123,18 @@ def test_two_models_list_only_their_differences(
     assert 0 < len(rows) < 60
     assert all((a.subject, a.head) != (b.subject, b.head) for a, b in (r.sentences for r in rows))
     screenshot(window, "parse-two-models")
+
+
+def test_keys_act_only_on_the_sentence_that_is_shown(window, parse, press, settle):
+    parse.results.filter.setFocus()
+    press("C")
+    settle()
+    assert not len(window.session.project.sentences)
+    choose(parse.results.filter, Filter.ALL)
+    settle()
+    parse.results.setFocus()
+    press("Down", "1")
+    settle()
+    press("C")
+    [sentence] = window.session.project.sentences
+    assert (sentence.words[0], sentence.annotation.subject) == ("Check", None)

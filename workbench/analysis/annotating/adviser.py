@@ -1,13 +1,14 @@
 """Suggestions in the project's own tagset, which improve as sentences are annotated."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
 from workbench.nets.settings import Net, Settings
+from workbench.parsing.bridge import Bridge
 from workbench.parsing.model import Model
 from workbench.parsing.parse import Parse
 from workbench.parsing.training import train
@@ -15,7 +16,7 @@ from workbench.steps import Steps
 from workbench.tagging.lexicon import Lexicon
 
 ENOUGH_FOR_A_NEW_NET = 300
-"""With another tagset, the shipped net places the subject until this many are annotated."""
+"""With another tagset, the shipped net is tuned until this many are annotated."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,19 @@ class Adviser:
     def shares_tagset(self) -> bool:
         return self.model.tagset.fine == self.lexicon.tagset.fine
 
+    @functools.cached_property
+    def _bridge(self) -> Bridge:
+        return Bridge(self.lexicon.tagset)
+
     def suggest(self, words: Sequence[str], marks: Marks) -> list[Parse]:
         """One parse for each placement of the subject that fits the marks, the best first."""
         if self.shares_tagset:
             return self.model.alternatives(words, marks)
-        found = self.model.alternatives(words, replace(marks, tags={}))
-        return [self._retagged(parse, marks) for parse in found]
+        tags = {
+            n: found for n, tag in marks.tags.items() if (found := self._bridge.english_tag(tag))
+        }
+        parses = self.model.alternatives(words, replace(marks, tags=tags))
+        return [self.retagged(parse, marks) for parse in parses]
 
     def warmed(self) -> "Adviser":
         """Used once, so that no later call waits for compiled code or for a lexicon's tables."""
@@ -50,17 +58,19 @@ class Adviser:
 
         usable = [sentence for sentence in sentences if sentence.in_scope]
         model = self.model
-        if self.shares_tagset:
-            usable = [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]
-            if usable:
-                model = yield from fine_tune(model, usable)
-        elif len(usable) >= ENOUGH_FOR_A_NEW_NET and any(s.declarative for s in usable):
+        enough = len(usable) >= ENOUGH_FOR_A_NEW_NET and any(s.declarative for s in usable)
+        if enough and not self.shares_tagset and not self._bridge.is_renaming:
             model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
+        elif usable := [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]:
+            studied = usable if self.shares_tagset else map(self._bridge.english_sentence, usable)
+            model = yield from fine_tune(model, list(studied))
         return Adviser(model, self.lexicon.including(sentences), self.rules, len(usable))
 
-    def _retagged(self, parse: Parse, marks: Marks) -> Parse:
-        lexicon, tagset = self.lexicon, self.lexicon.tagset
-        ours = from_english(tagset)
+    def retagged(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
+        """The model's parse in the project's tags."""
+        if self.shares_tagset:
+            return parse
+        lexicon, tagset, ours = self.lexicon, self.lexicon.tagset, self._bridge.own_fine_tags
         fine = [
             ours.get(theirs) or lexicon.likelihoods(word)[0][0]
             for word, theirs in zip(parse.words, parse.fine_tags, strict=True)

@@ -45,7 +45,7 @@ class Draft:
         suggested = [Candidate(parse.accepted(), parse) for parse in self.suggestions]
         if (stored := self.stored) is not None and self.marks == NO_MARKS:
             others = [each for each in suggested if each.annotation.subject != stored.subject]
-            return [Candidate(stored), *others[:8]]
+            return [Candidate(self._completed(stored, suggested)), *others[:8]]
         return suggested or self._by_marks_alone()
 
     @property
@@ -53,10 +53,14 @@ class Draft:
         return next(iter(self.candidates[self.chosen :]), None)
 
     @property
+    def shows_stored(self) -> bool:
+        return self.stored is not None and self.marks == NO_MARKS and not self.chosen
+
+    @property
     def basis(self) -> Marks:
         """What a new mark is added to: a placement that the user has made or chosen stays."""
         candidate = self.candidate
-        if candidate is None or not (self.chosen or candidate.annotation is self.stored):
+        if candidate is None or not (self.chosen or self.shows_stored):
             return self.marks
         placed = candidate.annotation
         return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
@@ -70,13 +74,30 @@ class Draft:
         if candidate is None and in_scope is not False:
             raise WorkbenchError("mark the subject first, or press 0 if there is none")
         found = candidate.annotation if candidate else Annotation(Kind.OUT_OF_SCOPE, self._tags())
-        if stored is not None and found is not stored:
+        if stored is not None:
             found = _keeping(stored, found)
         if in_scope is None or in_scope == found.kind.in_scope:
             return found
         if in_scope:
             return replace(found, kind=Kind.DECLARATIVE if found.subject else Kind.NO_SUBJECT)
         return replace(found, kind=Kind.OUT_OF_SCOPE)
+
+    def under_stored_tags(self, new: Annotation) -> Annotation:
+        """`new`, with every tag that the sentence has been given already."""
+        given = self.sentence.annotation
+        if given is None:
+            return new
+        kept = _with_blanks_filled(given, new)
+        new = replace(new, tags=kept.tags, fine_tags=kept.fine_tags)
+        return _keeping(given, new) if self.stored else new
+
+    def _completed(self, stored: Annotation, suggested: Sequence[Candidate]) -> Annotation:
+        """With suggestions for the tags, and the head, that it leaves blank."""
+        alike = [each.annotation for each in suggested if each.annotation.subject == stored.subject]
+        if alike and stored.head is None:
+            stored = replace(stored, head=alike[0].head)
+        closest = next(iter(alike), suggested[0].annotation if suggested else stored)
+        return _with_blanks_filled(stored, closest)
 
     def _tags(self) -> tuple[str | None, ...]:
         return tuple(map(self.constraints.tags.get, range(len(self.sentence.words))))
@@ -96,6 +117,15 @@ def objections(rules: Rules, tagset: Tagset, annotation: Annotation) -> list[Vio
     broken = rules.violations(tagset, annotation.tags, annotation.subject, whole=True)
     passed = rules.limits.exceeded(annotation.subject) if annotation.subject else ()
     return broken + [Violation(rules.limits, why) for why in passed]
+
+
+def _with_blanks_filled(own: Annotation, other: Annotation) -> Annotation:
+    if all(own.tags):
+        return own
+    none = (None,) * len(own.tags)
+    words = zip(own.tags, own.fine_tags or none, other.tags, other.fine_tags or none, strict=True)
+    tags, fine = zip(*(word[:2] if word[0] else word[2:] for word in words), strict=True)
+    return replace(own, tags=tags, fine_tags=fine if any(fine) else None)
 
 
 def _keeping(stored: Annotation, new: Annotation) -> Annotation:

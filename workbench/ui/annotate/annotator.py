@@ -29,7 +29,7 @@ class Annotator(Panel):
         panes = split("annotator", {self.worklist: 29, self.marking: 71})
         self.content = OrEmpty(panes, "text-box-plus-outline", start)
         self.setLayout(column(self.notice, self.content, grow=self.content))
-        self.setFocusProxy(self.marking)
+        self.focus_target = self.marking
         self.commands = self._declare_commands()
         self.worklist.sentence_chosen.connect(self.go_to)
         self.worklist.sentence_opened.connect(self.marking.setFocus)
@@ -63,6 +63,7 @@ class Annotator(Panel):
 
     def go_to(self, number: int | None) -> None:
         if number is not None:
+            self.notice.clear()
             with self.notice.catching():
                 self.marking.present(number)
                 self.worklist.point_at(number)

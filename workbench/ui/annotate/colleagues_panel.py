@@ -77,7 +77,7 @@ class ColleaguesPanel(Panel):
         both = column(agreement, settling, grow=settling)
         self._content = OrEmpty(both, "account-multiple-outline", self.import_action)
         self.setLayout(column(self.notice, self._content, grow=self._content))
-        self.setFocusProxy(self.differences)
+        self.focus_target = self.differences
         self.colleague.currentIndexChanged.connect(self._show_differences)
         self.figures.cell_opened.connect(lambda row, _: self.colleague.setCurrentIndex(row))
         self.differences.row_opened.connect(

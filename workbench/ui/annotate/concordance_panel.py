@@ -45,7 +45,7 @@ class ConcordancePanel(Panel):
         body = column(controls, self.notice, self._content, grow=self._content)
         tools = (self.summary, icon_button(self.hits.export_action))
         self.setLayout(column(Card("Concordance", body, *tools)))
-        self.setFocusProxy(self.query)
+        self.focus_target = self.query
         self.query.textChanged.connect(self._search)
         self.query.returnPressed.connect(self._enter_hits)
         self.order.currentIndexChanged.connect(self._search)

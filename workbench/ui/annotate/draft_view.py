@@ -82,7 +82,9 @@ class DraftView(QWidget):
     def _show_verdict(self, draft: Draft, current: Candidate | None) -> None:
         if current is None:
             text, role = "", "muted"
-        elif current.annotation is draft.stored:
+        elif draft.shows_stored and current.annotation != draft.stored:
+            text, role = "Annotated in part: Enter adds the rest", "warning"
+        elif draft.shows_stored:
             text, role = f"Annotated: {current.annotation.kind}", "good"
         elif draft.marks != NO_MARKS or draft.chosen:
             text, role = f"Not yet accepted: {current.annotation.kind}", "warning"

@@ -40,7 +40,7 @@ class LexiconPanel(Panel):
         body = column(controls, self.notice, self.words, grow=self.words)
         listing = Card("Lexicon", body, icon_button(self.words.export_action))
         self.setLayout(column(split("lexicon", {listing: 2, self._card: 1})))
-        self.setFocusProxy(self.search)
+        self.focus_target = self.search
         self.search.textChanged.connect(self._search)
         self._edited_only.toggled.connect(self._search)
         self.words.selection_changed.connect(self._show_word)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.annotating.draft import Draft, objections
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
+from workbench.errors import WorkbenchError
 from workbench.project.changes import Change, Topic
 from workbench.ui.annotate.coach import Coach
 from workbench.ui.annotate.draft_view import DraftView
@@ -20,6 +21,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action, button, column, field, icon_button, row
 
 _QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
+_NOTE_MILLISECONDS = 400
 _SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
 
 
@@ -41,7 +43,7 @@ class Marking(Panel):
         buttons = [button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick]
         footer = row(self.note, *buttons, button(self._accept, primary=True), grow=self.note, gap=6)
         self.setLayout(column(self.view, footer, grow=self.view))
-        self.setFocusProxy(self.view.sentence)
+        self.focus_target = self.view.sentence
 
     @property
     def number(self) -> int | None:
@@ -53,6 +55,8 @@ class Marking(Panel):
 
     def present(self, number: int | None) -> None:
         self._keep_note()
+        if number is not None and number not in self.project.sentences:
+            raise WorkbenchError("that sentence is no longer in the project")
         self.draft = None
         if number is not None:
             self._load(number)
@@ -125,6 +129,10 @@ class Marking(Panel):
         self.view.candidates.row_opened.connect(self._accept.trigger)
         self.note.editingFinished.connect(self._keep_note)
         self.note.returnPressed.connect(self.setFocus)
+        action(self.note, "Leave the note", self.setFocus, "Esc", local=True)
+        pause = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
+        pause.timeout.connect(self._keep_note)
+        self.note.textEdited.connect(lambda: pause.start())
         self.session.closing.connect(self._keep_note)
         self.session.changed.connect(self._follow)
         self._coach.started.connect(self._reload)
@@ -158,7 +166,7 @@ class Marking(Panel):
             self._ranker.run(partial(draft.advised, adviser), self._show)
         self._show(draft)
         self._flag.setChecked(notes.flagged)
-        if not self.note.isModified():
+        if not self.note.isModified() and self.note.text().strip() != notes.note:
             self.note.setText(notes.note)
         place = self.project.sentences.catalogue.place(number) or 0
         self.view.show_title(place, sentence.document)

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMessageBox
-
 from workbench.analysis.figures import Column, Table
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.errors import WorkbenchError
@@ -26,6 +24,7 @@ from workbench.ui.widgets.controls import (
     choice,
     chosen,
     column,
+    confirmed,
     field,
     form,
     label,
@@ -86,7 +85,7 @@ class TagsetPanel(Panel):
         )
         self._card = Card("Tag", body)
         self.setLayout(column(split("tagset", {self._listing: 7, self._card: 3})))
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
         self.table.selection_changed.connect(self._show_tag)
         self.table.cell_opened.connect(self._show_sentences)
         for edit in self.fields.values():
@@ -163,8 +162,7 @@ class TagsetPanel(Panel):
             f"{words:,} words have a tag that the new tagset lacks, and will have none. "
             "Subjects and heads stay, and Undo takes it back. Go on?"
         )
-        answer = QMessageBox.question(self, "Load a tagset", question)
-        return answer == QMessageBox.StandardButton.Yes
+        return confirmed(self, "Load a tagset", question)
 
     def _export(self) -> None:
         tagset = self.project.tagset
@@ -183,6 +181,10 @@ class TagsetPanel(Panel):
 def _read(path: Path) -> Tagset:
     text = "\n".join(line for _, line in Input(str(path), path).lines())
     try:
-        return Tagset.from_toml(text)
+        tagset = Tagset.from_toml(text)
+        keys = [tag.key.lower() for tag in tagset.tags if tag.key]
+        if taken := [key for key in keys if key in _COMMAND_KEYS or keys.count(key) > 1]:
+            raise WorkbenchError(f"the key {taken[0]} is another tag's, or the annotator's own")
+        return tagset
     except WorkbenchError as error:
         raise WorkbenchError(f"{path}: {error}") from error

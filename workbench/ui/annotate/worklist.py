@@ -22,6 +22,7 @@ from workbench.ui.widgets.controls import (
     choose,
     chosen,
     column,
+    confirmed,
     field,
     label,
     offer,
@@ -153,7 +154,11 @@ class Worklist(Panel):
 
     def _rank(self, go_to_first: bool) -> None:
         def done(ranking: Ranking) -> None:
-            self._ranking = ranking
+            # What has been worked through stays at the top, so that Page Up leads back to it.
+            earlier, place = self._ranking or {}, self._place()
+            passed = [] if go_to_first or place is None else self.ids[: place + 1].tolist()
+            self._ranking = {number: earlier[number] for number in passed if number in earlier}
+            self._ranking |= ranking
             self.list.set_margins(len(str(len(self.project.sentences))), 5)
             self._sift(go_to_first)
 
@@ -218,6 +223,7 @@ class Worklist(Panel):
     def _delete_listed(self) -> None:
         ids = self.ids.tolist()
         message = f"Deleted {len(ids):,} sentences. Undo brings them back."
-        if ids:
+        question = f"Delete the {len(ids):,} listed sentences? Undo lasts until the project closes."
+        if not self._content.empty and confirmed(self, "Delete sentences", question):
             work = partial(self.project.sentences.delete, ids)
             self.worker("Deleting").run(work, lambda _: self.session.say(message))

@@ -31,7 +31,7 @@ class AnnotateWorkspace(Workspace):
             self.tabs.addTab(panel, title)
         self.tabs.currentChanged.connect(self._pass_focus)
         self.setLayout(column(self.tabs))
-        self.setFocusProxy(self.annotator)
+        self.focus_target = self.annotator
         self._search = action(self, "&Concordance", self.concordance.reveal, "Ctrl+Shift+F")
 
     def commands(self) -> Sequence[QAction | None]:
@@ -50,6 +50,6 @@ class AnnotateWorkspace(Workspace):
         return keys | {tag.key.upper(): f"Tag the word as {tag.name}" for tag in tags if tag.key}
 
     def _pass_focus(self) -> None:
-        self.setFocusProxy(self.tabs.currentWidget())
+        self.focus_target = self.tabs.currentWidget()
         if not self.tabs.tabBar().hasFocus():
             self.setFocus()

@@ -103,7 +103,7 @@ class CandidatesPanel(InspectPanel):
         panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})
         self.body = OrEmpty(panes, "filter-outline", self.bench.train)
         self.setLayout(column(self.notice, self.body, grow=self.body))
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
 
     def _present(self, source: Source, ranked: list[Candidate]) -> None:
         self._source, self._ranked = source, ranked

@@ -101,7 +101,7 @@ class RulesPanel(InspectPanel):
         self.side.addTab(self.too_long, "Beyond the limits")
         panes = split("rules", {Card("", listed_rules): 60, Card("", column(self.side)): 40})
         self.setLayout(column(self.notice, panes, grow=panes))
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
 
     def _list(self) -> None:
         shown = matching(self.project.rules, self.search.text())

@@ -69,7 +69,7 @@ class TracePanel(InspectPanel):
         self.body = OrEmpty(panes, "stairs-down")
         self.body.say("Tracing…")
         self.setLayout(column(self.notice, Card("", chooser), self.body, grow=self.body))
-        self.setFocusProxy(self.text)
+        self.focus_target = self.text
 
     def _turn_to_place(self) -> None:
         self.text.clear()

@@ -92,7 +92,7 @@ class WeightsPanel(InspectPanel):
             "", row(self.search, *filters, button(self.prohibit), export, grow=self.search)
         )
         self.setLayout(column(self.notice, tools, self.body, grow=self.body))
-        self.setFocusProxy(self.search)
+        self.focus_target = self.search
 
     def _connect(self) -> None:
         self.stage.currentIndexChanged.connect(self.invalidate)

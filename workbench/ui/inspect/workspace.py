@@ -55,7 +55,7 @@ class InspectWorkspace(Workspace):
 
     def _turn(self) -> None:
         """A hidden tab's commands leave the menu, so that none acts on a selection out of sight."""
-        self.setFocusProxy(self.tabs.currentWidget())
+        self.focus_target = self.tabs.currentWidget()
         for panel in self._panels.values():
             for command in panel.commands():
                 command.setVisible(panel is self.tabs.currentWidget())

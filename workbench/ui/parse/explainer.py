@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from workbench.analysis.explained import Explained, explain
@@ -11,6 +10,7 @@ from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.parsing.model import Model
 from workbench.parsing.parse import Parse
+from workbench.project.advice import send_parse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
@@ -34,18 +34,17 @@ class Explainer(Panel):
         self.parts, self.verdict = label(role="caption", wrap=True), label(wrap=True)
         self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=16)
         self.weights = TableView("Weights that separate the two")
-        self.send_action = action(
-            self, "&Send to the corpus", self._send, "C; Ctrl+Return", "check"
-        )
+        command = partial(action, self, local=True)
+        self.send_action = command("&Send to the corpus", self._send, "C; Ctrl+Return", "check")
         self.commands = [
             self.send_action,
-            action(self, "Why not “&no subject”?", partial(self._ask, Marks(no_subject=True)), "0"),
-            action(self, "Why not this &head?", self._ask_head, "H"),
+            command("Why not “&no subject”?", partial(self._ask, Marks(no_subject=True)), "0"),
+            command("Why not this &head?", self._ask_head, "H"),
         ]
         for place in range(9):
-            action(self, f"Alternative {place + 1}", partial(self._choose, place), str(place + 1))
+            command(f"Alternative {place + 1}", partial(self._choose, place), str(place + 1))
         self._lay_out()
-        self.setFocusProxy(self.sentence)
+        self.focus_target = self.sentence
         self.sentence.span_dragged.connect(lambda first, end: self._ask(Marks(first, end)))
         self.sentence.word_double_clicked.connect(self._ask_head)
         self.alternatives.row_chosen.connect(self._choose)
@@ -63,7 +62,7 @@ class Explainer(Panel):
 
     def present(self, model: Model, sentence: Sentence, other: Parse | None = None) -> None:
         """`other` is a second model's parse, which is then the rival."""
-        self._case = model, sentence
+        self._case, self.explained = (model, sentence), None
         marks = NO_MARKS if other is None else Marks.of(other.subject, other.head)
         self._ask(marks)
 
@@ -129,14 +128,14 @@ class Explainer(Panel):
         if self._case is None or self.explained is None or self._explainer.busy:
             return
         model, sentence = self._case
-        annotation = self.explained.chosen.accepted()
-        if model.tagset.fine != self.project.tagset.fine:
-            annotation = replace(annotation, tags=(None,) * len(annotation.tags), fine_tags=None)
-        sent = replace(sentence, annotation=annotation, document=sentence.document or "from Parse")
         with self.notice.catching():
-            number = self.project.sentences.put(sent, "Send to the corpus")
+            number, replaced = send_parse(self.project, model, sentence, self.explained.chosen)
             remedy = action(self.notice, "Open it", partial(self.session.open_sentence, number))
-            self.notice.say("This analysis is now in the corpus", "good", remedy)
+            if replaced:
+                text = "This replaced the subject that you had marked. Undo brings it back"
+                self.notice.say(text, "warning", remedy)
+            else:
+                self.notice.say("This analysis is now in the corpus", "good", remedy)
 
 
 def _short(text: str) -> str:

@@ -50,7 +50,7 @@ class Results(Panel):
         controls = row(self.search, self.filter, self.order, grow=self.search, gap=4)
         body = column(controls, self.notice, self._content, grow=self._content, gap=6)
         self.setLayout(column(Card("Sentences", body, self.count, icon_button(self.export_action))))
-        self.setFocusProxy(self.list)
+        self.focus_target = self.list
         for changed in (
             self.filter.currentIndexChanged,
             self.order.currentIndexChanged,

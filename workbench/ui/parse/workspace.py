@@ -55,7 +55,7 @@ class ParseWorkspace(Workspace):
         self._type_action = action(self, "&Type text", self._type, "Ctrl+T", "keyboard-outline")
         self._lay_out()
         self._connect()
-        self.setFocusProxy(self.editor)
+        self.focus_target = self.editor
 
     def commands(self) -> Sequence[QAction | None]:
         own = [self._type_action, self.open_action, self.cancel_action, self.results.export_action]
@@ -77,6 +77,7 @@ class ParseWorkspace(Workspace):
         self._paths = list(paths)
         self._source.say(", ".join(path.name for path in paths))
         self._parse()
+        self.results.setFocus()
 
     def _lay_out(self) -> None:
         self._source = OrEmpty(self.editor, "file-document-outline", self._type_action)
@@ -103,6 +104,8 @@ class ParseWorkspace(Workspace):
         self._parser.progressed.connect(self._show_progress)
         self._parser.busy_changed.connect(lambda busy: None if busy else self._show_busy(False))
         self._parser.failed.connect(lambda: self.results.clear())
+        for keys_work_in in (self.results.list, self.editor):
+            keys_work_in.addActions(self.explainer.actions())
         self.results.chosen.connect(self._explain)
         self.results.list.row_opened.connect(lambda: self.explainer.setFocus())
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMessageBox,
     QPushButton,
     QSpinBox,
     QSplitter,
@@ -110,6 +111,10 @@ def icon_button(command: QAction) -> QToolButton:
     widget.setIconSize(QSize(18, 18))
     widget.setAccessibleName(command.iconText())
     return widget
+
+
+def confirmed(parent: QWidget, title: str, question: str) -> bool:
+    return QMessageBox.question(parent, title, question) == QMessageBox.StandardButton.Yes
 
 
 def choice(name: str, options: Mapping[str, Any]) -> QComboBox:

@@ -57,6 +57,7 @@ class SentenceView(QScrollArea):
         self.drawing.shown = shown
         self.setAccessibleDescription(str(shown))
         self._lay_out()
+        self._reveal_cursor()
 
     def move_cursor(self, index: int, extend: bool = False) -> None:
         if not self.drawing.cells:
@@ -64,8 +65,7 @@ class SentenceView(QScrollArea):
         if not extend or self._anchor is None:
             self._anchor = self.cursor_word if extend else None
         self.cursor_word = min(max(index, 0), len(self.drawing.cells) - 1)
-        centre = self.word_centre(self.cursor_word)
-        self.ensureVisible(centre.x(), centre.y(), 0, 30)
+        self._reveal_cursor()
         self.canvas.update()
         self.cursor_moved.emit(self.cursor_word)
 
@@ -83,6 +83,7 @@ class SentenceView(QScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._lay_out()
+        self._reveal_cursor()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         targets = {
@@ -105,6 +106,11 @@ class SentenceView(QScrollArea):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.canvas.update()
+
+    def _reveal_cursor(self) -> None:
+        if self.cursor_word < len(self.drawing.cells):
+            centre = self.word_centre(self.cursor_word)
+            self.ensureVisible(centre.x(), centre.y(), 0, 30)
 
     def _lay_out(self) -> None:
         # Room for the scroll bar is always left, so that its coming does not wrap the words anew.

@@ -1,0 +1,80 @@
+"""Lets a model with the English tags serve a project whose tags differ from them."""
+
+import functools
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from workbench.corpus.retagging import from_english
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import ANY_TAG, Tagset, default_tagset
+from workbench.grammar.rule_editing import Rule, table_of
+from workbench.grammar.rules import Rules
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """A tag that stands for no English tag, or for several, is left unsaid on the way there."""
+
+    tagset: Tagset
+
+    @functools.cached_property
+    def own_fine_tags(self) -> dict[str, str]:
+        """By English fine tag; empty for a tagset that does not derive from the English one."""
+        return from_english(self.tagset)
+
+    @property
+    def is_renaming(self) -> bool:
+        return all(map(self.english_tag, self.tagset.names))
+
+    def english_tag(self, tag: str | None) -> str | None:
+        return _only(self._english_tags.get(tag or "", ()))
+
+    def english_sentence(self, sentence: Sentence) -> Sentence:
+        if (own := sentence.annotation) is None:
+            return sentence
+        tags = tuple(map(self.english_tag, own.tags))
+        fine = own.fine_tags and tuple(map(self._english_fine_tags.get, own.fine_tags))
+        return replace(sentence, annotation=replace(own, tags=tags, fine_tags=fine))
+
+    def english_edits(self, edits: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+        return {word: found for word, tags in edits.items() if (found := self._all_english(tags))}
+
+    def english_rules(self, rules: Rules) -> Rules:
+        """A semi-local rule is left out if one of its tags now stands for several."""
+        found: list[Rule] = []
+        for rule in rules.semi_local:
+            opener, closer = (_only(self._patterns(symbol)) for symbol in rule.symbols)
+            found += [replace(rule, opener=opener, closer=closer)] if opener and closer else []
+        for ban in rules.prohibitions:
+            tuples = itertools.product(*map(self._patterns, ban.symbols))
+            found += [replace(ban, symbols=symbols) for symbols in tuples]
+        return table_of(found, rules.limits)
+
+    @functools.cached_property
+    def _english_tags(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, dict[str, None]] = {}
+        for english, own in self.own_fine_tags.items():
+            found.setdefault(self.tagset.coarse[own], {})[default_tagset().coarse[english]] = None
+        return {tag: tuple(english) for tag, english in found.items()}
+
+    @functools.cached_property
+    def _english_fine_tags(self) -> dict[str | None, str]:
+        pairs = self.own_fine_tags.items()
+        return {own: english for english, own in pairs if self.english_tag(self.tagset.coarse[own])}
+
+    def _all_english(self, tags: Iterable[str]) -> tuple[str, ...]:
+        return tuple(english for tag in tags for english in self._english_tags.get(tag, ()))
+
+    def _patterns(self, symbol: str) -> tuple[str, ...]:
+        """What a rule's symbol means among the English tags."""
+        own, english = self.tagset.expand(symbol), default_tagset()
+        if symbol == ANY_TAG or not set(own) <= set(self.tagset.names):
+            return (symbol,)
+        tags = self._all_english(own)
+        same_class = symbol[1:] in english.classes and symbol not in self.tagset.names
+        return (symbol,) if same_class and {*tags} == {*english.expand(symbol)} else tags
+
+
+def _only(found: Sequence[str]) -> str | None:
+    return found[0] if len(found) == 1 else None
