@@ -24,7 +24,7 @@ class ProbeView(View):
         panes = split("probe", {Card("", self.bars): 5, table_card(self.guesses): 4})
         self.lay_out(column(self.start, self.reading, panes, grow=panes, gap=4))
         self.body.fill()
-        self.setFocusProxy(self.start)
+        self.focus_target = self.start
         self.start.textChanged.connect(self.invalidate)
         data.text_changed.connect(self.invalidate)
 

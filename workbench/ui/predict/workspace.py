@@ -52,7 +52,7 @@ class PredictWorkspace(Workspace):
         side = boxed(column(forms, self.form.notice, buttons, grow=forms))
         panes = split("predict", {side: 24, results: 76})
         self.setLayout(column(self.notice, panes, grow=panes))
-        self.setFocusProxy(self.form.learner)
+        self.focus_target = self.form.learner
         self.queue.ended.connect(self._note_end)
         self.runs.opened.connect(self.views["Data"].open)
 
