@@ -1,8 +1,10 @@
-from pytest import approx
+from pytest import approx, raises
 
+from workbench.analysis.explained import explain
 from workbench.corpus.marks import Marks
+from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Rules
-from workbench.parsing.explanation import challenge, contest
+from workbench.parsing.explanation import contest
 
 WORDS = ("The", "pump", "leaks", ".")
 TAGS = {0: "DET", 1: "NOUN", 2: "VERB", 3: "STOP"}
@@ -10,7 +12,7 @@ TAGS = {0: "DET", 1: "NOUN", 2: "VERB", 3: "STOP"}
 
 def test_a_contest_lists_the_tuples_that_only_one_string_has_the_weightiest_first(hodyne):
     (winner,) = hodyne.alternatives(WORDS, Marks(0, 2, tags=TAGS))
-    result = challenge(hodyne, winner, Marks(1, 2, tags=TAGS))
+    result = contest(hodyne, winner, hodyne.alternatives(WORDS, Marks(1, 2, tags=TAGS))[0])
     weights = hodyne.weights()
     weight = dict(zip(weights.names, weights.values, strict=True))
     # < [ DET NOUN ] VERB STOP against < DET [ NOUN ] VERB STOP
@@ -30,11 +32,12 @@ def test_a_parse_does_not_differ_from_itself(hodyne):
 
 def test_a_span_past_a_limit_is_told_so(hodyne):
     model = hodyne.using(Rules(limits=Limits(subject=2)))
-    result = challenge(model, model.parse_all([WORDS])[0], Marks(0, 3))
+    result = explain(model, WORDS, Marks(0, 3)).contest
     assert [found.message for found in result.violations] == [
         "the subject has 3 words, and the limit is 2"
     ]
 
 
 def test_marks_that_no_parse_fits_make_no_contest(hodyne):
-    assert challenge(hodyne, hodyne.parse_all([WORDS])[0], Marks(start=9)) is None
+    with raises(WorkbenchError, match="no string with that placement"):
+        explain(hodyne, WORDS, Marks(start=9))

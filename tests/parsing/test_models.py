@@ -16,7 +16,7 @@ from workbench.errors import WorkbenchError
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.nets.settings import Net, Settings
-from workbench.parsing.explanation import challenge, contest
+from workbench.parsing.explanation import contest
 from workbench.parsing.scoring import evaluate
 from workbench.parsing.training import train
 from workbench.project.model_file import model_from_bytes, model_to_bytes
@@ -167,7 +167,8 @@ def test_a_prohibition_is_obeyed_and_named_when_a_mark_overrides_it(model):
     strict = model.using(Rules((ban,)))
     for parse in strict.alternatives(WORDS):
         assert parse.subject is None or parse.tags[parse.subject[0]] != "DET"
-    lost = challenge(strict, strict.parse_all([WORDS])[0], Marks(5, 10, tags={5: "DET"}))
+    [forced] = strict.alternatives(WORDS, Marks(5, 10, tags={5: "DET"}), count=1)
+    lost = contest(strict, strict.parse_all([WORDS])[0], forced)
     assert lost.rival.rules_relaxed and [found.rule for found in lost.violations] == [ban]
     assert model.alternatives(WORDS, Marks(5, 10)) == [free] and not free.rules_relaxed
 

@@ -115,12 +115,6 @@ def named_kind(name: str) -> Kind:
         raise WorkbenchError(f"“{brief(name)}” is none of the kinds {', '.join(Kind)}") from None
 
 
-def finest_tags(annotation: Annotation) -> Tags:
-    if annotation.fine_tags is None:
-        return annotation.tags
-    return [fine or tag for fine, tag in zip(annotation.fine_tags, annotation.tags, strict=True)]
-
-
 def brief(text: str) -> str:
     """Short enough to quote in a message, and on one line."""
     return " ".join(text[:30].split()) + "…" * (len(text) > 30)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.corpus.marks import Marks
 from workbench.grammar.rules import Violation
 from workbench.parsing.model import Contribution, Model
 from workbench.parsing.parse import Parse
@@ -33,9 +32,3 @@ def contest(model: Model, winner: Parse, rival: Parse) -> Contest:
     differences = [Contribution(*item) for item in balance.items() if abs(item[1]) > _NEGLIGIBLE]
     differences.sort(key=lambda difference: -abs(difference.value))
     return Contest(winner, rival, differences, model.violations(rival))
-
-
-def challenge(model: Model, winner: Parse, marks: Marks) -> Contest | None:
-    """The winner against the best parse that fits a user's marks, if the model has one."""
-    rivals = model.alternatives(winner.words, marks, count=1)
-    return contest(model, winner, rivals[0]) if rivals else None
