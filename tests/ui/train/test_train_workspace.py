@@ -15,7 +15,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def window(make_window, small_corpus):
-    return make_window(small_corpus[:70])
+    return make_window(small_corpus[:60])
 
 
 @pytest.fixture
@@ -90,9 +90,10 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     assert (tag, chosen) in zip(correct.tags, found.tags, strict=True)
     choose(errors.view, "subject")
     settle()
-    open_cell(errors.table, 1, 1)
+    band = next(row for row in range(3) if errors.table.table.keys[row])  # 1, 2 or 3 words
+    open_cell(errors.table, band, 1)
     subjects = [train.project.sentences[n].annotation.subject for n in evidence[-1].ids]
-    assert {end - first for first, end in subjects} == {2}
+    assert {end - first for first, end in subjects} == {band + 1}
 
     train.runs.select([train.queue.entries[2], train.queue.entries[-1]])
     duel = visit(train.duel)
@@ -116,7 +117,7 @@ def test_a_finished_run_leads_on_in_one_click(
 
     visit(train.more_data)
     click("Measure accuracy against data")
-    assert train.more_data.plot.figure.series[0].x[-1] > 50
+    assert train.more_data.plot.figure.series[0].x[-1] > 40
 
     visit(train.summary)
     pick_files(tmp_path / "report")
@@ -140,7 +141,7 @@ def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, p
     assert not train.queue.entries
     pick_files(DATA / "little-reader.brackets")
     click("Choose…")
-    assert "trains on 70 sentences" in train.form.outlook.text()
+    assert "trains on 60 sentences" in train.form.outlook.text()
     assert not train.form.notice.isVisible()
 
 

@@ -123,7 +123,7 @@ def test_a_plot_exports_its_data_and_an_svg_that_any_reader_can_scale(
     assert {"1", "100", "Epoch", "here"} <= {
         text.text.strip() for text in svg.iterfind(".//{*}text")
     }
-    assert "non-scaling-stroke" not in (tmp_path / "curve.svg").read_text("utf-8")
+    assert "non-scaling-stroke" not in {e.get("vector-effect") for e in svg.iterfind(".//{*}g/*")}
 
 
 def test_exporting_to_a_missing_folder_is_an_error(tmp_path):

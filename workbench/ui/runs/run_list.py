@@ -60,7 +60,7 @@ class RunList(Panel):
         self._show_all_button = button(self.show_all)
         buttons = self._show_all_button, *map(icon_button, tools), *map(button, onward)
         self.setLayout(column(Card("Runs", body, *buttons)))
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
         queue.progressed.connect(self._show_progress)
         queue.changed.connect(self._note_change)
         queue.submitted.connect(self.show_all.trigger)

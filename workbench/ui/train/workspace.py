@@ -39,7 +39,7 @@ class TrainWorkspace(Workspace):
         self.more_data = MoreDataPanel(self.runs)
         self.paper = PaperPanel(session)
         self._lay_out()
-        self.setFocusProxy(self.form.net)
+        self.focus_target = self.form.net
         self._writer, self._reporting = ReportWriter(self), self.worker("Preparing the report")
         self.runs.opened.connect(self.inspect.trigger)
         self.curves.plot.opened.connect(self.answers.open)

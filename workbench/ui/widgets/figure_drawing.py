@@ -169,7 +169,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         if grid.digits is not None:
             centres = map(QPointF, columns.tolist(), rows.tolist())
             texts = (f"{value:.{grid.digits}f}" for value in values)
-            inks = (self.colours["on-accent" if shade > 0.6 else "text"] for shade in shades)
+            inks = (self.colours["on-accent" if shade > 0.75 else "text"] for shade in shades)
             numbers = CellTexts(list(zip(centres, texts, inks, strict=True)), theme().font(0.78))
             self._plot.addItem(numbers, ignoreBounds=True)
 
@@ -196,13 +196,13 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
 
     def _draw_legend(self) -> None:
         entries = {s.name: (_SWATCHES[s.style], s.colour) for s in self.figure.series if s.name}
-        entries |= {name: (_SWATCHES[s], "muted") for s, name in (self.figure.styles or {}).items()}
+        styles = {name: (_SWATCHES[s], "muted") for s, name in (self.figure.styles or {}).items()}
         if (grid := self.figure.grid) is not None and np.isfinite(grid.values).any():
             low, high = np.nanmin(grid.values), np.nanmax(grid.values)
             entries = {f"{grid.label}, up to {_rounded(high)}": ("■", "accent")}
             entries |= {f"down to {_rounded(low)}": ("■", "bad")} if low < 0 else {}
         metrics, lines, used = QFontMetrics(theme().font(0.9)), [""], 0
-        for name, (swatch, tone) in entries.items():
+        for name, (swatch, tone) in (styles | entries).items():
             name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, max(self.width() - 70, 80))
             width = metrics.horizontalAdvance(f"{swatch} {name}     ")
             if used and used + width > self.width() - 30:
