@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
+from workbench.files import is_project
 from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.nets.settings import Settings
@@ -16,7 +17,6 @@ from workbench.parsing.model import Model
 from workbench.parsing.parse import Parse
 from workbench.project import model_file
 from workbench.project.project import Project
-from workbench.project.schema import SUFFIX
 from workbench.project.shipped import shipped_lexicon
 from workbench.steps import finish
 
@@ -70,7 +70,7 @@ def load(path: FilePath | None = None) -> Parser:
 
 def read(path: FilePath) -> list[Sentence]:
     """The sentences of a project, or of a file or folder in any format that `import` reads."""
-    if not _is_project(path):
+    if not is_project(Path(path)):
         return read_sentences(Path(path))
     with Project(path, writable=False) as project:
         return list(project.sentences)
@@ -91,7 +91,7 @@ def train(
         settings = Settings.from_dict(chosen | {"given_tags": given_tags})
     except ValueError as error:
         raise WorkbenchError(str(error)) from error
-    if isinstance(corpus, str | PathLike) and _is_project(corpus):
+    if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):
         with Project(corpus, writable=False) as project:
             steps = training.train(
                 project.sentences.annotated(), settings, project.lexicon(), project.rules
@@ -101,10 +101,6 @@ def train(
         lexicon = shipped_lexicon(default_tagset())
         steps = training.train(sentences, settings, lexicon, default_rules())
     return Parser(finish(steps))
-
-
-def _is_project(path: FilePath) -> bool:
-    return Path(path).suffix.lower() == SUFFIX
 
 
 def _checked(words: Sequence[str]) -> tuple[str, ...]:

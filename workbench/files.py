@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Writing a file so that it is either whole or untouched, and never over a project."""
 
 import contextlib
 import os
@@ -9,6 +9,20 @@ from pathlib import Path
 from typing import BinaryIO
 
 from workbench.errors import WorkbenchError
+
+PROJECT_SUFFIX = ".hypertag"
+_SQLITE = b"SQLite format 3\0"
+
+
+def is_project(path: Path) -> bool:
+    """By its suffix or, under any name, by being a database."""
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        return True
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(_SQLITE)) == _SQLITE
+    return False
 
 
 @contextlib.contextmanager
@@ -32,5 +46,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """For exports and models. A slip in the name never costs a project."""
+    if is_project(path):
+        raise WorkbenchError(f"{path}: that is the name of a project; choose another")
     with replacing(path) as draft, draft.open("wb") as file:
         yield file

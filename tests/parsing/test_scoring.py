@@ -40,7 +40,7 @@ def test_each_measure_asks_what_it_should(parse, wrong):
 
 def test_what_nobody_annotated_is_not_judged():
     bare = Annotation(Kind.DECLARATIVE, (None,) * len(WORDS), (1, 3))
-    assert judge(bare, parse_of(mistagged=1)) == dict.fromkeys(ALL - {"head"}, True)
+    assert judge(bare, parse_of(mistagged=1)) == {"correct_a": True}
 
 
 def test_each_percentage_is_of_the_sentences_that_it_applies_to():

@@ -227,3 +227,11 @@ def test_a_failed_write_keeps_the_former_file(tmp_path):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [
         ("table.csv", "former")
     ]
+
+
+@pytest.mark.parametrize("name", ["work.hypertag", "renamed.txt"])
+def test_no_export_replaces_a_project(path, name):
+    before, target = path.read_bytes(), path.rename(path.with_name(name))
+    with pytest.raises(WorkbenchError, match="name of a project"), atomic_write(target) as file:
+        file.write(b"a table")
+    assert target.read_bytes() == before

@@ -9,6 +9,7 @@ import typer
 
 from workbench.cli.console import run, warn
 from workbench.errors import WorkbenchError
+from workbench.files import is_project
 
 if TYPE_CHECKING:
     from workbench.parsing.scoring import Evaluation
@@ -31,7 +32,7 @@ class Format(StrEnum):
 
 
 def evaluate(
-    file: Annotated[Path, typer.Argument(help="An annotated file of any format.")],
+    file: Annotated[Path, typer.Argument(help="A project, or an annotated file of any format.")],
     model: Annotated[
         Path | None, typer.Option(help="A model file. The default is the English model.")
     ] = None,
@@ -44,9 +45,14 @@ def evaluate(
     from workbench.formats import read_sentences
     from workbench.parsing import scoring
     from workbench.project.model_file import load_model, shipped_model
+    from workbench.project.project import Project
 
     parser = shipped_model() if model is None else load_model(model)
-    sentences = read_sentences(file, parser.tagset)
+    if is_project(file):
+        with Project(file, writable=False) as project:
+            sentences = project.sentences.annotated()
+    else:
+        sentences = read_sentences(file, parser.tagset)
     try:
         result = run(scoring.evaluate(parser, sentences, given_tags))
     except WorkbenchError as error:

@@ -22,11 +22,10 @@ def judge(gold: Annotation, parse: Parse) -> dict[str, bool]:
     first, end = gold.subject
     agree = [tag is None or tag == found for tag, found in zip(gold.tags, parse.tags, strict=True)]
     placed = parse.subject == gold.subject
-    verdicts = {
-        "correct_a": placed,
-        "correct_b": placed and all(agree[first:end]),
-        "correct_c": placed and all(agree[: end + TAGS_PAST_SUBJECT]),
-    }
+    verdicts = {"correct_a": placed}
+    if any(gold.tags):
+        verdicts["correct_b"] = placed and all(agree[first:end])
+        verdicts["correct_c"] = placed and all(agree[: end + TAGS_PAST_SUBJECT])
     if gold.head is not None:
         verdicts["head"] = parse.head == gold.head or parse.head in gold.name_words
     return verdicts
@@ -78,7 +77,7 @@ def evaluate(
         found = model.parse_all([sentence.words for sentence, _ in batch], tags)
         for (_, gold), parse in zip(batch, found, strict=True):
             verdicts.append(judge(gold, parse))
-            if gold.subject is not None and not verdicts[-1]["correct_c"]:
+            if not verdicts[-1].get("correct_c", verdicts[-1].get("correct_a", True)):
                 excluded.update(_exclusions(model, gold, parse, given_tags))
         parses += found
         declaratives = [sentence for sentence, gold in batch if gold.kind is Kind.DECLARATIVE]

@@ -1,8 +1,10 @@
 """The tables of a project file. A released version of them never changes."""
 
+from workbench.files import PROJECT_SUFFIX
+
 APPLICATION_ID = int.from_bytes(b"HTag", "big")
 VERSION = 1
-SUFFIX = ".hypertag"
+SUFFIX = PROJECT_SUFFIX
 OWN = ""
 """The annotator of the annotations that are trained on. Colleagues have names."""
 
