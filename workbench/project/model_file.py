@@ -13,6 +13,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from workbench.batches import batched
 from workbench.corpus.tagset import Tagset
 from workbench.errors import WorkbenchError
 from workbench.files import atomic_write
@@ -30,6 +31,7 @@ SHIPPED_MODEL = DATA / "english.npz"
 
 _FORMAT = "hypertag-model"
 _METADATA = "metadata"
+_ENTRIES_A_CALL = 2_000
 _TOO_LARGE = f"it is too large for a model; the limit is {MAX_BYTES // 2**20} MB"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -46,11 +48,23 @@ def model_to_bytes(model: Model) -> bytes:
         "rules": model.rules.to_dict(),
         "lexicon": model.lexicon.to_dict(),
     }
-    text = json.dumps(metadata, separators=(",", ":")).encode()
+    text = _json(metadata).encode()
     arrays: dict[str, Any] = {_METADATA: np.frombuffer(text, np.uint8), **model.to_arrays()}
     file = io.BytesIO()
     np.savez_compressed(file, allow_pickle=False, **arrays)
     return file.getvalue()
+
+
+def _json(value: object) -> str:
+    """A large mapping is encoded in parts, since one long call would hold up the window."""
+    encode = functools.partial(json.dumps, separators=(",", ":"))
+    if not isinstance(value, dict):
+        return encode(value)
+    if len(value) > _ENTRIES_A_CALL:
+        parts = (encode(dict(some))[1:-1] for some in batched(value.items(), _ENTRIES_A_CALL))
+    else:
+        parts = (f"{encode(key)}:{_json(each)}" for key, each in value.items())
+    return f"{{{','.join(parts)}}}"
 
 
 def model_from_bytes(data: bytes, name: str = "the model") -> Model:

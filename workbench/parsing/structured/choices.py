@@ -21,7 +21,8 @@ class Choices(NamedTuple):
 
     def among(self, options: NDArray[np.bool_]) -> "Choices":
         """Only these options, to be scored."""
-        return Choices(self.inputs, self.bounds, *(column[options] for column in self[2:]))
+        places, labels, priors = self.places[options], self.labels[options], self.priors[options]
+        return Choices(self.inputs, self.bounds, places, labels, priors)
 
 
 class Learner(NamedTuple):

@@ -1,8 +1,10 @@
 """Training sentences as arrays. Each fold is described by a lexicon of the other folds."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.parsing.structured.decoder import ABSENT, FREE
 from workbench.parsing.structured.remix import remix
 from workbench.parsing.structured.sheet import FINITE
-from workbench.parsing.structured.words import MAX_TERMS, Rows, tag_numbers, terms_of
+from workbench.parsing.structured.words import MAX_TERMS, Describer, Rows, tag_numbers
 from workbench.steps import Progress, Steps
 from workbench.tagging.lexicon import Lexicon
 
@@ -33,7 +35,7 @@ class Course:
     def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
         return np.array([gold.kind in kinds for gold in self.annotations])
 
-    def by_row(self, by_sentence: NDArray[np.generic]) -> NDArray[np.generic]:
+    def by_row(self, by_sentence: NDArray[Any]) -> NDArray[Any]:
         sizes = np.diff(self.bounds[1:, 0], prepend=0, append=len(self.sheet))
         return np.repeat(by_sentence, sizes)
 
@@ -67,13 +69,13 @@ def prepare(
     """
     sentences = [sentence for sentence in sentences if sentence.annotation is not None]
     cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
-    parts, lexicons, sightings, made = [], [], Counter[str](), []
+    parts, describers, sightings, made = [], [], Counter[str](), []
     for fold in range(FOLDS):
         yield Progress("Reading the sentences", fold, FOLDS)
         part = sentences[cuts[fold] : cuts[fold + 1]]
-        lexicons.append(lexicon.without(part))
+        describers.append(describe := functools.cache(Describer(lexicon.without(part))))
         for word, count in Counter(word for sentence in part for word in sentence.words).items():
-            for term in set(terms_of(lexicons[-1], word)):
+            for term in dict.fromkeys(describe(word).terms):
                 sightings[term] += count
         extra = remix(part, lexicon, int(made_up * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
@@ -83,10 +85,11 @@ def prepare(
     frequent = (term for term, count in sightings.most_common() if count >= _LEAST_SIGHTINGS)
     terms = list(dict.fromkeys((*terms, *frequent)))[:MAX_TERMS]
     numbers = {term: number for number, term in enumerate(terms)}
-    sheets, bounds = [], []
-    for own, part in zip(lexicons, parts, strict=True):
+    sheets: list[NDArray[np.uint16]] = []
+    bounds = []
+    for own, part in zip(describers, parts, strict=True):
         rows, spans = Rows(own, numbers).sheet([sentence.words for sentence in part])
-        bounds.append(spans + sum(map(len, sheets)))
+        bounds.append(spans + sum(len(earlier) for earlier in sheets))
         sheets.append(rows)
     sheet, spans = np.concatenate(sheets), np.concatenate(bounds)
     tags, known = np.zeros(len(sheet), np.int64), tag_numbers(lexicon.tagset)

@@ -18,11 +18,11 @@ from workbench.parsing.structured.states import (
     Grammar,
 )
 
-TAGGER_WEIGHT = 0.5
+TAGGER_WEIGHT = 0.4
 """Of a tag's score in Γ."""
-QUICK = Effort(paths=3, margin=8.0, beam=13.0)
+QUICK = Effort(paths=4, margin=8.0, beam=9.0)
 """The search when a text is parsed. The winner's rivals are wanted only for its confidence."""
-TAG_MARGIN = 4.0
+TAG_MARGIN = 4.5
 """How far a tag may lie behind a word's best, unless the rules leave nothing else."""
 
 FREE, ABSENT = -1, -2
@@ -116,7 +116,7 @@ def search(
         paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, effort)
         if len(paths.scores) or attempt == 2:
             return paths, attempt == 2
-        attempt, effort = attempt + 1, Effort(effort.paths, effort.margin, np.inf)
+        attempt += 1
 
 
 @kernel
@@ -149,7 +149,10 @@ def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.flo
     alike = (spans == spans[np.repeat(chosen, sizes)]).all(axis=1)
     ours = np.logaddexp.reduceat(np.where(alike, logs, -np.inf), starts)
     theirs = np.logaddexp.reduceat(np.where(alike, -np.inf, logs), starts)
-    odds: NDArray[np.float64] = ours - np.logaddexp(theirs, logs[starts] - _SOFTNESS * QUICK.margin)
+    # A full list may hold only other heads of one span, with a rival just behind its last.
+    beyond_margin = logs[starts] - _SOFTNESS * QUICK.margin
+    unlisted = np.where(sizes < QUICK.paths, beyond_margin, logs[found.bounds[1:] - 1])
+    odds: NDArray[np.float64] = ours - np.logaddexp(theirs, unlisted)
     return odds
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.compiled import inner, kernel
 from workbench.grammar.rules import MAX_SEMI_LOCAL_RULES
-from workbench.parsing.structured.sheet import FINITE, NONFINITE, OPTIONS, TAGS
+from workbench.parsing.structured.sheet import GUESS, OPTIONS, TAGS
 from workbench.parsing.structured.states import (
     CLOSES,
     FOLLOWERS,
@@ -25,8 +25,10 @@ from workbench.parsing.structured.states import (
     Grammar,
     event_between,
     move_links,
+    part_for,
     remember,
     symbol_links,
+    wide,
 )
 
 PART, MEMORY, PENDING, OPTION, TAG, PRIOR, _SLOT, _FIELDS = range(8)
@@ -52,7 +54,7 @@ class Effort(NamedTuple):
 
     paths: int
     margin: float  # how far a path may end behind the best
-    beam: float  # how far it may fall behind the leader at any word
+    beam: float  # how far its prospects may fall behind the best at any word
 
 
 class Paths(NamedTuple):
@@ -78,12 +80,49 @@ def best_paths(
     effort: Effort,
 ) -> Paths:
     """The best first. `rows` ends with a blank one."""
-    room = _NODES_A_WORD * len(rows) + _MOVES
+    room, beam = _NODES_A_WORD * len(rows) + _MOVES, effort.beam
+    prospects = _prospects(grammar, tuples, rows, scores)
     while True:
-        lattice = _forward(grammar, tuples, rows, scores, room, effort.beam)
-        if lattice.last >= 0:
+        lattice = _forward(grammar, tuples, rows, scores, prospects, room, beam)
+        if lattice.last < 0:
+            room *= 4
+        elif lattice.last == len(lattice.nodes) and beam < np.inf:  # The beam met a dead end.
+            beam = np.inf
+        else:
             return _backward(lattice, len(rows), effort.paths, effort.margin)
-        room *= 4
+
+
+@kernel
+def _prospects(
+    grammar: Grammar, tuples: NDArray[np.float32], rows: NDArray[np.uint16], scores: Scores
+) -> NDArray[np.float32]:
+    """By step and part: roughly what a path can still gain. Minus infinity if it cannot end.
+
+    Without it, a path that has yet to meet its subject would seem far behind one that has.
+    """
+    symbols, tags = len(grammar.banned), len(grammar.symbols)
+    ahead = np.empty((len(rows) + 1, PARTS), np.float32)
+    ahead[-1] = 0
+    for word in range(len(rows) - 1, -1, -1):
+        roles, here, onward = scores.roles[word], ahead[word], ahead[word + 1]
+        here[:] = -np.inf
+        for option in range(OPTIONS):
+            if scores.tags[word, option] > -np.inf:
+                tag, last_tag = wide(rows[word, TAGS + option]), wide(rows[word - 1, GUESS])
+                for part in range(PARTS):
+                    for choice in range(FOLLOWERS.shape[1]):
+                        follower = FOLLOWERS[part, choice]
+                        if follower < 0:
+                            break
+                        event = event_between(part, follower)
+                        follower = part_for(follower, grammar.landmarks[_at(tag)])
+                        a, b = move_links(symbols, tags, part, 0, last_tag, follower, tag)
+                        gain = (
+                            scores.tags[word, option] + roles[_at(follower)] + tuples[a] + tuples[b]
+                        )
+                        gain += onward[_at(follower)] + (roles[_at(event)] if event else 0)
+                        here[part] = max(here[part], gain)
+    return ahead
 
 
 @inner
@@ -98,6 +137,7 @@ def _forward(
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
+    prospects: NDArray[np.float32],
     room: int,
     beam: float,
 ) -> _Lattice:
@@ -113,27 +153,24 @@ def _forward(
     for field in range(_FIELDS):
         nodes[0, field] = 0
     nodes[0, PART], nodes[0, PRIOR], best[0] = START, symbols - 4, 0.0
-    first, made, joined, top, live = 0, 1, 0, 0.0, np.empty(OPTIONS, np.int64)
+    first, made, joined, leader, top, live = 0, 1, 0, 0, 0.0, np.empty(OPTIONS, np.int64)
     for word in range(len(rows)):
-        end, floor, leader = made, top - beam, first
-        for node in range(first, end):
-            if best[node] == top:
-                leader = node
-        options, top = 0, -np.inf
+        end, floor, ahead = made, top - beam, prospects[word]
+        options, top, starter = 0, -np.inf, leader
         for option in range(OPTIONS):
             live[options] = option
             options += tag_scores[word, option] > -np.inf
         # The leader goes first, since it raises the bar for the others soonest.
         for turn in range(first, end):
-            node = _at(leader if turn == first else first if turn == leader else turn)
-            if best[node] < floor:
+            node = _at(starter if turn == first else first if turn == starter else turn)
+            if word and best[node] + ahead[_at(nodes[node, PART])] < floor:
                 continue
             if made + _MOVES > room or joined + _MOVES > len(edges):
                 return _Lattice(nodes, best, edges, gains, -1)
-            part, last_tag = np.int64(nodes[node, PART]), np.int64(nodes[node, TAG])
-            prior, before = np.int64(nodes[node, PRIOR]), np.int64(nodes[node, MEMORY])
+            part, last_tag = wide(nodes[node, PART]), wide(nodes[node, TAG])
+            prior, before = wide(nodes[node, PRIOR]), wide(nodes[node, MEMORY])
             last = symbol_of[_at(last_tag)] if word else prior
-            so_far, pending = best[node], np.int64(nodes[node, PENDING])
+            so_far, pending = best[node], wide(nodes[node, PENDING])
             for choice in range(FOLLOWERS.shape[1]):
                 next_part = FOLLOWERS[_at(part), choice]
                 if next_part < 0:
@@ -151,23 +188,23 @@ def _forward(
                         one, two = two, hypertag
                 for number in range(options):
                     option = live[number]
-                    tag = rows[word, _at(TAGS + option)]
-                    symbol, landmark, follower = symbol_of[tag], landmarks[tag], next_part
-                    if follower == GAP and FINITE <= landmark <= NONFINITE:
-                        follower = VERB
+                    tag = wide(rows[word, _at(TAGS + option)])
+                    symbol, landmark = symbol_of[_at(tag)], landmarks[_at(tag)]
+                    follower = part_for(next_part, landmark)
                     gain = toll + tag_scores[word, _at(option)] + role_scores[word, _at(follower)]
                     a, b = move_links(symbols, tags, part, before, last_tag, follower, tag)
                     gain += tuples[a] + tuples[b]
                     a, b, c = symbol_links(symbols, follower, one, two, symbol)
                     gain += tuples[a] + tuples[b] + tuples[c]
                     total = so_far + gain
-                    if total <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
+                    promise = total + prospects[word + 1, _at(follower)]
+                    if promise <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
                         continue
-                    waits = pending & ~closes[tag] | opens[tag] if follower < GAP else 0
+                    waits = pending & ~closes[_at(tag)] | opens[_at(tag)] if follower < GAP else 0
                     recalls = 0 if follower == VERB else remember(memory, landmark)
                     state = (waits * PARTS + follower) * len(MEMORIES) + recalls
                     slot = (state * OPTIONS + option) * symbols + two
-                    target = np.int64(node_in[_at(slot)])
+                    target = wide(node_in[_at(slot)])
                     if not (end <= target < made and nodes[_at(target), _SLOT] == slot):
                         target, new, made = made, _at(made), made + 1
                         node_in[_at(slot)], best[new], nodes[new, _SLOT] = target, total, slot
@@ -176,7 +213,8 @@ def _forward(
                         nodes[new, TAG], nodes[new, PRIOR] = tag, two
                     edge, joined = _at(joined), joined + 1
                     edges[edge, 0], edges[edge, 1], edges[edge, 2] = node, target, word
-                    gains[edge], top = gain, max(top, total)
+                    gains[edge], leader = gain, target if promise > top else leader
+                    top = max(top, promise)
                     best[_at(target)] = max(best[_at(target)], total)
         first = end
     return _Lattice(nodes[:made], best[:made], edges[:joined], gains, first)
@@ -194,12 +232,12 @@ def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths
         kept[node], totals[node * count], placed[node * count] = 1, 0.0, 0
         floor = max(floor, best[node] - margin - 1e-6)
     for edge in range(len(edges) - 1, -1, -1):
-        source, target, word = edges[edge, 0], edges[edge, 1], np.int64(edges[edge, 2])
+        source, target, word = edges[edge, 0], edges[edge, 1], wide(edges[edge, 2])
         for ending in range(target * count, target * count + kept[target]):
             total = totals[ending] + gains[edge]
             if best[source] + total < floor:
                 break
-            event = event_between(np.int64(nodes[source, PART]), np.int64(nodes[target, PART]))
+            event = event_between(wide(nodes[source, PART]), wide(nodes[target, PART]))
             marks = (event == OPENS) | (event == CLOSES) << _BITS
             marks |= (nodes[target, PART] == HEAD) << 2 * _BITS
             placement = placed[ending] | marks * (word + 1)
@@ -238,9 +276,9 @@ def tuple_links(grammar: Grammar, path: NDArray[np.int32]) -> NDArray[np.int64]:
     found, count = np.empty(5 * len(path) + 6, np.int64), 0
     one = two = symbols - 4
     for step in range(1, len(path)):
-        part, memory = np.int64(path[step - 1, PART]), np.int64(path[step - 1, MEMORY])
-        follower, tag = np.int64(path[step, PART]), np.int64(path[step, TAG])
-        last_tag = np.int64(path[step - 1, TAG])
+        part, memory = wide(path[step - 1, PART]), wide(path[step - 1, MEMORY])
+        follower, tag = wide(path[step, PART]), wide(path[step, TAG])
+        last_tag = wide(path[step - 1, TAG])
         for link in move_links(symbols, tags, part, memory, last_tag, follower, tag):
             found[count], count = link, count + 1
         hypertag = hypertag_of(event_between(part, follower), symbols)

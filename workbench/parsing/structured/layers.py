@@ -69,7 +69,8 @@ class Layer:
         kept = sizes.max(axis=1) >= least
         kept[0] = True
         weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
-        return replace(self, keys=self.keys[kept[1:]], weights=np.round(weights / _GRAIN) * _GRAIN)
+        rounded = (np.round(weights / _GRAIN) * _GRAIN).astype(np.float32)
+        return replace(self, keys=self.keys[kept[1:]], weights=rounded)
 
     @functools.cached_property
     def _forms(self) -> NDArray[np.int64]:

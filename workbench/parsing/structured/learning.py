@@ -24,6 +24,7 @@ from workbench.parsing.structured.states import (
     OPENS,
     Grammar,
     event_between,
+    wide,
 )
 
 _MARK_COST = 2.0  # the margin that is asked for each misplaced hypertag or head
@@ -99,8 +100,8 @@ def _handicap(
 @inner
 def roles_at(path: NDArray[np.int32], word: int) -> tuple[int, int]:
     """The word's part, and the event before it or -1."""
-    part = np.int64(path[word + 1, PART])
-    return part, event_between(np.int64(path[word, PART]), part) or -1
+    part = wide(path[word + 1, PART])
+    return part, event_between(wide(path[word, PART]), part) or -1
 
 
 @inner

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.batches import batched
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.treebank import is_question
@@ -37,10 +38,11 @@ from workbench.parsing.structured.naming import Names
 from workbench.parsing.structured.net import StructuredNet
 from workbench.parsing.structured.sheet import describe_sentences
 from workbench.parsing.structured.states import Grammar, make_grammar
-from workbench.parsing.structured.words import Rows, tag_numbers
+from workbench.parsing.structured.words import Describer, Rows, tag_numbers
 from workbench.tagging.lexicon import Lexicon
 
-_BATCH = 500
+_BATCH = 1_000
+_SAMPLE = Effort(10, np.inf, np.inf)
 _HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
 
 
@@ -74,7 +76,13 @@ class StructuredModel(Model):
         for path, (first, end, _) in enumerate(found.placements.tolist()):
             best_by_span.setdefault((first, end), path)
         paths = list(best_by_span.values())[:count]
-        return [self._parses([words], batch, found, np.array([path]))[0] for path in paths]
+        parses = [self._parses([words], batch, found, np.array([path]))[0] for path in paths]
+        if parses and marks == NO_MARKS:
+            # Confidence is calibrated on the quick search, which meets fewer rivals.
+            (winner,) = self.parse_all([words])
+            if winner.subject == parses[0].subject:
+                parses[0].confidence = winner.confidence
+        return parses
 
     def contributions(self, parse: Parse) -> list[Contribution]:
         given = [dict(enumerate(parse.fine_tags))]
@@ -92,8 +100,24 @@ class StructuredModel(Model):
         return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        """None: this net only ranks strings, so the sign of its Γ means nothing."""
-        return Signs(0, 0, 0)
+        """This net only ranks strings, so one counts as “yes” if its Γ beats every other's.
+
+        The sample is the correct span, and those of the best few paths.
+        """
+        right_sign = strings = 0
+        marked = [(s.words, s.annotation) for s in sentences if s.annotation]
+        for some in batched(marked, _BATCH):
+            given = [dict(enumerate(gold.tags)) for _, gold in some] if given_tags else ()
+            batch = self._batch([words for words, _ in some], given)
+            found = shortlist(self.net.path_weights, self._grammars, batch, _SAMPLE)
+            ranked = np.split(found.placements[:, :2], found.bounds[1:-1])
+            for (_, gold), spans in zip(some, ranked, strict=True):
+                correct = gold.subject or (-1, -1)
+                count = len({correct, *map(tuple, spans.tolist())})
+                # A wrong winner and the correct string that it beat both have the wrong sign.
+                right_sign += count - 2 * (tuple(spans[0].tolist()) != correct)
+                strings += count
+        return Signs(right_sign, strings - len(marked), strings)
 
     def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
         """The same for either stage, since one layer finds both subject and head."""
@@ -114,6 +138,8 @@ class StructuredModel(Model):
     def _sheet(
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
+        if not all(sentences):
+            raise WorkbenchError("the sentence has no words")
         if (longest := max(map(len, sentences))) > MAX_WORDS:
             raise WorkbenchError(f"a sentence has {longest:,} words; the limit is {MAX_WORDS:,}")
         rows, bounds = self._rows.sheet(sentences)
@@ -170,19 +196,18 @@ class StructuredModel(Model):
         )
         confidences = self.net.calibration.chances(span_log_odds(found, chosen)[:, None])
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
-        columns = batch.bounds, found.placements[chosen], found.gammas[chosen], confidences
+        columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
         columns += seem_inverted(layer, batch.sheet, batch.bounds, landmarks), found.relaxed
-        parses = []
-        for words, (low, high), (first, end, head), gamma, confidence, inverted, relaxed in zip(
+        parses, check = [], self._agreement.check
+        for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
         ):
-            subject, kind = (first, end), Kind.DECLARATIVE
-            if head < 0:
-                subject, head, kind = None, None, Kind.NO_SUBJECT
+            subject, head = ((first, end), head) if head >= 0 else (None, None)
+            kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
             kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
             own = tuple(words), tags[low:high], fine_tags[low:high]
             parse = Parse(*own, subject, head, gamma, confidence, kind, relaxed)
-            parse.disagreement = self._agreement.check(parse)
+            parse.disagreement = check(parse)
             parses.append(parse)
         return parses
 
@@ -192,7 +217,7 @@ class StructuredModel(Model):
 
     @functools.cached_property
     def _rows(self) -> Rows:
-        return Rows(self.lexicon, self.net.term_numbers)
+        return Rows(Describer(self.lexicon), self.net.term_numbers)
 
     @functools.cached_property
     def _tag_numbers(self) -> dict[str, int]:

@@ -21,7 +21,7 @@ from workbench.parsing.structured.tagger import LEXICON_WEIGHT
 
 _SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0}
 """What turns each layer's weights into parts of Γ."""
-_NEIGHBOURS = {-2: "second last ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
+_NEIGHBOURS = {-2: "second previous ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
 _END = "end"
 
 
@@ -102,7 +102,8 @@ class Names:
 
     def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[str]:
         """The keys are in order, so those of one template stand together."""
-        layer, (numbers, values), names = self._net.layers[name], unpack(keys), []
+        layer, (numbers, values) = self._net.layers[name], unpack(keys)
+        names: list[str] = []
         for number in dict.fromkeys(numbers.tolist()):
             facts, own = layer.facts[number], values[numbers == number].T.tolist()
             names += map(", ".join, zip(*map(self._spelled, facts, own), strict=True))

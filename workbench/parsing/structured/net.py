@@ -52,13 +52,16 @@ class StructuredNet:
     @functools.cached_property
     def path_weights(self) -> PathWeights:
         read = [[role in readers for readers in self.inputs["role"].values()] for role in ROLES]
-        roles, templates = np.nonzero(read)
+        roles, templates = np.nonzero(np.array(read))
         bounds = np.searchsorted(roles, np.arange(len(ROLES) + 1))
         return PathWeights(self.tuples, self.layers["role"].weights, templates.copy(), bounds)
 
     def to_arrays(self) -> Arrays:
         names = json.dumps({"terms": self.terms, "inputs": self.inputs}).encode()
-        arrays = {"names": np.frombuffer(names, np.uint8), "tuples": self.tuples}
+        arrays: dict[str, NDArray[Any]] = {
+            "names": np.frombuffer(names, np.uint8),
+            "tuples": self.tuples,
+        }
         for name, layer in self.layers.items():
             cells = np.flatnonzero(layer.weights)
             arrays[f"{name}_keys"], arrays[f"{name}_steps"] = layer.keys, np.diff(cells, prepend=0)

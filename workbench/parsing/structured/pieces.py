@@ -35,6 +35,7 @@ class Piece(NamedTuple):
     tokens: list[Token]
     head: int
     plural: bool
+    aside: bool = False  # it ends with words that a comma sets off
 
 
 class _Word(NamedTuple):
@@ -51,9 +52,17 @@ def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, lis
     for sentence in sentences:
         if tree := _tree(sentence):
             for sort, piece in _Cutter(tokens_of(sentence, lexicon), tree).pieces():
-                if len(piece.tokens) <= _LONGEST:
+                if len(piece.tokens) <= _LONGEST and _is_whole(sort, piece):
                     found[sort].append(piece)
     return dict(found)
+
+
+def _is_whole(sort: Sort, piece: Piece) -> bool:
+    """Whether its brackets and quotes pair up. Like a subject, a noun phrase may lack a `)`."""
+    words = [word for word, _ in piece.tokens]
+    unclosed = words.count("(") - words.count(")")
+    may_lack = sort in (Sort.LONG_NOUN_PHRASE, Sort.NOUN_WITH_CLAUSE)
+    return 0 <= unclosed <= may_lack and words.count('"') % 2 == 0
 
 
 def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[Token]:
@@ -70,11 +79,16 @@ def _tree(sentence: Sentence) -> list[_Word]:
         return []
     rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
     tree = [
-        _Word(row[2], row[3], row[5], int(row[6]) - 1, row[7].partition(":")[0])
+        _Word(row[2], row[3], row[5], int(row[6]) - 1, _relation(row[7]))
         for row in rows
         if len(row) > 7 and row[0].isdecimal() and row[6].isdecimal() and len(row[6]) < 6
     ]
     return tree if len(tree) == len(sentence.words) else []
+
+
+def _relation(name: str) -> str:
+    """The “both” of “both A and B” belongs to the phrase, unlike a coordinator before it."""
+    return "det" if name == "cc:preconj" else name.partition(":")[0]
 
 
 class _Cutter:
@@ -111,8 +125,14 @@ class _Cutter:
             return  # It would lose the words before a comma or a hyphen.
         if below & _CLAUSAL or self._tree[self._last[index]].upos == "PART":
             return
+        starts = (self._first[child] for child in self._children[index] if child > index)
+        after_comma = any(
+            self._tokens[start - 1][0] == "," for start in starts if start <= self._last[index]
+        )
         plural = "Number=Plur" in word.feats or "conj" in below or word.upos == "NUM"
-        piece = self._cut(first, index)._replace(plural=plural)
+        piece = self._cut(first, index)._replace(
+            plural=plural, aside=after_comma and "conj" not in below
+        )
         if "acl" in below:
             yield Sort.NOUN_WITH_CLAUSE, piece
         elif self._last[index] > index:
@@ -141,11 +161,7 @@ class _Cutter:
         elif word.lemma != "be":
             if self._tokens[index][0].endswith("ing") and "obj" in below:
                 yield Sort.GERUND, piece
-            if (
-                ("Tense=Past" in word.feats
-                and self._tokens[index][0] == word.lemma.removesuffix("e") + "ed")
-                or "Tense=Past|VerbForm=Fin" in word.feats
-            ):
+            if "Tense=Past|VerbForm=Fin" in word.feats:
                 yield Sort.PAST_VERB_PHRASE, piece
             yield Sort.VERB_PHRASE, piece._replace(tokens=[(word.lemma, None), *piece.tokens[1:]])
 

@@ -37,7 +37,6 @@ COLUMNS = {
     "word": Column(Value.TERM, "word"),
     "suffix": Column(Value.TERM, "ending"),
     "short_suffix": Column(Value.TERM, "last letters"),
-    "prefix": Column(Value.TERM, "first letters"),
     "shape": Column(Value.TERM, "shape"),
     "candidates": Column(Value.TERM, "candidates"),
     "family": Column(Value.TERM, "other forms"),
@@ -55,7 +54,7 @@ COLUMNS = {
     "verb_tag_ahead": Column(Value.TAG, "next verb"),
     "free_verbs_behind": Column(Value.COUNT, "main verbs before"),
     "free_verbs_ahead": Column(Value.COUNT, "main verbs after"),
-    "enclosure": Column(Value.LANDMARK, "inside"),
+    "enclosure": Column(Value.LANDMARK, "enclosed by"),
     "opening_tag": Column(Value.TAG, "sentence begins"),
     "closing_word": Column(Value.TERM, "sentence ends"),
     # The word's candidate tags, where 0 is none, and their negative log shares in the lexicon.
@@ -71,7 +70,7 @@ _PHRASES, _CLAUSES, _VERB, _VERB_TAG, _FREE_VERBS = (
     _number(f"{fact}_behind") for fact in ("phrases", "clauses", "verb", "verb_tag", "free_verbs")
 )
 COST_UNIT = 0.001
-PADDING = 2
+PADDING = 3  # The row after a sentence looks two ahead, and must not see the next.
 
 LANDMARKS = (
     *("nothing", "finite verb", "verb", "subordinator", "relative", "coordinator", "preposition"),

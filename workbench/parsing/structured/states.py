@@ -1,6 +1,7 @@
 """The lattice's states, the moves between them, and the weights that each move reads."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,17 @@ BEFORE, MODIFIER, HEAD, TAIL, GAP, VERB, REST, NONE, OPENS, CLOSES, LACKS = rang
 PARTS = OPENS
 START = PARTS  # the part that stands before the first word
 
-MEMORIES = ("no verb yet", "open clause", "closed clause", "free verb", "non-finite verb")
+MEMORIES = (
+    "no verb yet",
+    "open clause",
+    "closed clause",
+    "free verb",
+    "non-finite verb",
+    "joined clause",
+)
 """What a state remembers of its constituent."""
-_PLAIN, _OPEN, _CLOSED, _FREE, _NONFINITE = range(len(MEMORIES))
+_PLAIN, _OPEN, _CLOSED, _FREE, _NONFINITE, _JOINED = range(len(MEMORIES))
 
-# GAP becomes VERB at the first verb.
 FOLLOWERS = np.array(
     [
         (BEFORE, MODIFIER, HEAD, -1),
@@ -47,6 +54,10 @@ _CLASSES = (
     ("verb", sheet.NONFINITE),
     ("finite", sheet.FINITE),
 )
+
+
+wide = cast(Callable[[Any], int], np.int64)
+"""A number from a narrow array, made fit to reckon with."""
 
 
 class Grammar(NamedTuple):
@@ -84,11 +95,21 @@ def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:
 
 
 @inner
+def part_for(follower: int, landmark: int) -> int:
+    """The first verb after the subject is the main one."""
+    return VERB if follower == GAP and sheet.FINITE <= landmark <= sheet.NONFINITE else follower
+
+
+@inner
 def remember(memory: int, landmark: int) -> int:
+    if memory == _FREE:  # A subject with a main verb of its own stays suspect.
+        return _FREE
     if landmark in (sheet.SUBORDINATOR, sheet.RELATIVE):
         return _OPEN
+    if landmark == sheet.COORDINATOR and memory == _CLOSED:
+        return _JOINED
     if landmark == sheet.FINITE:
-        return _CLOSED if memory == _OPEN else _FREE
+        return _CLOSED if memory in (_OPEN, _JOINED) else _FREE
     if landmark == sheet.NONFINITE and memory == _PLAIN:
         return _NONFINITE
     return memory

@@ -40,18 +40,18 @@ from workbench.tagging.lexicon import Lexicon
 class _Regime(NamedTuple):
     epochs: int
     rate: float
-    sightings: int  # a rarer input gets no links
+    sightings: int  # in a large corpus, a rarer input gets no links
     least: float  # a lighter one is dropped in the end
 
 
 _REGIMES = {
-    "tag": _Regime(3, 0.1, 3, 0.05),
-    "role": _Regime(5, 0.1, 3, 0.03),
+    "tag": _Regime(3, 0.15, 5, 0.12),
+    "role": _Regime(6, 0.1, 6, 0.05),
     "inversion": _Regime(4, 0.15, 2, 0.02),
 }
-_MADE_UP = 0.7  # sentences for each real one
+_MADE_UP = 0.6  # sentences for each real one
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
-_FEW = 200  # In fewer sentences than this, an input that is seen once counts.
+_SENTENCES_A_SIGHTING = 500  # A smaller corpus cannot ask for so many.
 
 
 def train_structured(
@@ -195,7 +195,7 @@ class _Trainer:
         return learner.weights
 
     def _grown(self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
-        least = _REGIMES[name].sightings if len(self._course.bounds) >= _FEW else 1
+        least = min(_REGIMES[name].sightings, 1 + len(self._course.bounds) // _SENTENCES_A_SIGHTING)
         layer = self._net.layers[name].grown(sheet, rows, least)
         self._net = replace(self._net, layers={**self._net.layers, name: layer})
         return layer
@@ -228,7 +228,8 @@ class _PathLearner:
 
     def sample(self) -> None:
         self._samples += 1
-        for mean, latest in zip(self.mean[:2], self.state[0], strict=False):
+        now = self.state[0]
+        for mean, latest in ((self.mean.tuples, now.tuples), (self.mean.roles, now.roles)):
             mean += (latest - mean) * np.float32(2 / (self._samples + 1))
 
 

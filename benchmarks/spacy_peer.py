@@ -1,0 +1,46 @@
+"""spaCy's small model as a finder of subjects. It runs in spaCy's own Python.
+
+    python spacy_peer.py FILE [--tokenized] [--whole-pipeline]
+
+Like `hypertag parse --format jsonl`, it writes a line of JSON for each sentence.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+
+
+def record(sentence, root) -> dict:
+    head = next((word for word in root.children if word.dep_ in SUBJECTS), None)
+    words, subject = [word.text for word in sentence], None
+    if head is not None:
+        below = {word.i - sentence.start for word in head.subtree}
+        first = last = head = head.i - sentence.start
+        while first - 1 in below:
+            first -= 1
+        while last + 1 in below:
+            last += 1
+        worded = [i for i in range(first, last + 1) if i == head or any(map(str.isalnum, words[i]))]
+        subject = worded[0], worded[-1] + 1
+    return {"words": words, "tags": [w.tag_ for w in sentence], "subject": subject, "head": head}
+
+
+def main() -> None:
+    unneeded = [] if "--whole-pipeline" in sys.argv else ["ner", "lemmatizer", "attribute_ruler"]
+    nlp = spacy.load("en_core_web_sm", exclude=unneeded)
+    with Path(sys.argv[1]).open(encoding="utf-8") as file:
+        texts = (line.strip() for line in file if line.strip())
+        if tokenized := "--tokenized" in sys.argv:
+            texts = (Doc(nlp.vocab, text.split()) for text in texts)
+        for doc in nlp.pipe(texts, batch_size=256):
+            # If spaCy splits a given sentence, the first part's root scores best.
+            parts = [(doc[:], next(doc.sents))] if tokenized else ((s, s) for s in doc.sents)
+            sys.stdout.writelines(json.dumps(record(s, first.root)) + "\n" for s, first in parts)
+
+
+main()
