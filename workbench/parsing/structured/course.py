@@ -73,11 +73,12 @@ def prepare(
     for fold in range(FOLDS):
         yield Progress("Reading the sentences", fold, FOLDS)
         part = sentences[cuts[fold] : cuts[fold + 1]]
-        describers.append(describe := functools.cache(Describer(lexicon.without(part))))
+        others = lexicon.without(part)
+        describers.append(describe := functools.cache(Describer(others)))
         for word, count in Counter(word for sentence in part for word in sentence.words).items():
             for term in dict.fromkeys(describe(word).terms):
                 sightings[term] += count
-        extra = remix(part, lexicon, int(made_up * len(part)), FOLDS * seed + fold)
+        extra = remix(part, others, int(made_up * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
         made += [False] * len(part) + [True] * len(extra)
     sentences, natural = [sentence for part in parts for sentence in part], ~np.array(made)

@@ -15,7 +15,14 @@ from workbench.parsing.structured.decoder import (
     prune_tags,
     score_roles,
 )
-from workbench.parsing.structured.lattice import PART, Effort, Scores, best_paths, tuple_links
+from workbench.parsing.structured.lattice import (
+    OPTION,
+    PART,
+    Effort,
+    Scores,
+    best_paths,
+    tuple_links,
+)
 from workbench.parsing.structured.sheet import OPTIONS, PADDING, TAGS
 from workbench.parsing.structured.states import (
     CLOSES,
@@ -55,8 +62,11 @@ def learn_paths(
         bound = Scores(free.tags.copy(), free.roles.copy())
         fix_placement(bound.roles, fixed)
         _handicap(free, bound, rows, correct_tags[first : end - 1], fixed)
-        correct = best_paths(grammar, weights.tuples, rows, bound, Effort(1, 0.0, np.inf))
         rival = best_paths(grammar, weights.tuples, rows, free, Effort(1, 0.0, _BEAM))
+        if _is_allowed(bound, rival.nodes[0]):  # It is the correct path, so nothing would move.
+            right += 1
+            continue
+        correct = best_paths(grammar, weights.tuples, rows, bound, Effort(1, 0.0, np.inf))
         found, wanted = rival.placements[0], correct.placements[0]
         right += found[0] == wanted[0] and found[1] == wanted[1]
         _move_roles(weights, learners[1], inputs, correct.nodes[0], rival.nodes[0])
@@ -102,6 +112,16 @@ def roles_at(path: NDArray[np.int32], word: int) -> tuple[int, int]:
     """The word's part, and the event before it or -1."""
     part = wide(path[word + 1, PART])
     return part, event_between(wide(path[word, PART]), part) or -1
+
+
+@inner
+def _is_allowed(scores: Scores, path: NDArray[np.int32]) -> bool:
+    total = 0.0
+    for word in range(len(path) - 1):
+        part, event = roles_at(path, word)
+        total += scores.tags[word, path[word + 1, OPTION]] + scores.roles[word, part]
+        total += scores.roles[word, event] if event >= 0 else 0.0
+    return total > -np.inf
 
 
 @inner
