@@ -47,6 +47,14 @@ def test_folds_test_each_sentence_once():
     assert {len(fold.test) for fold in folds} == {14, 15}
 
 
+@pytest.mark.parametrize("method", [Method.HELD_OUT, Method.FOLDS])
+def test_one_sentence_more_or_less_hardly_changes_a_split(method):
+    before = Split(method).divide(CORPUS)
+    for corpus in CORPUS[1:], [sentence("new"), *CORPUS]:
+        for old, new in zip(before, Split(method).divide(corpus), strict=True):
+            assert len(wordings(old.test) ^ wordings(new.test)) <= 2
+
+
 def test_documents_stay_whole():
     [fold] = Split(Method.DOCUMENTS, share=25).divide(CORPUS)
     assert len(fold.test) == 30

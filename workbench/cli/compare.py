@@ -37,7 +37,8 @@ def compare(
 
     with Project(project, writable=False) as opened:
         materials, lab = materials_of(opened), ParserLab()
-        kept = [lab.trial(run.name, run.record) for run in opened.runs.all(lab.name)]
+        runs = opened.runs.all(lab.name)
+        kept = [lab.stored_trial(run, runs) for run in runs]
     materials.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
     make_folder(output)
     sections = console.run(compare_everything(materials, settings, kept, sample))

@@ -1,13 +1,12 @@
 """Dividing a corpus into sentences to train on and sentences to test on."""
 
-import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.errors import WorkbenchError
 
 MAX_FOLDS = 20
@@ -65,9 +64,13 @@ class Split:
 
     def _folds(self, sentences: list[Sentence]) -> list[list[Sentence]]:
         groups = self._shuffled_groups(sentences, least=self.folds)
-        # Dealt with the declaratives first, so that every fold has its share of them.
-        groups.sort(key=lambda group: not sentences[group[0]].declarative)
-        return [_gather(sentences, groups[fold :: self.folds]) for fold in range(self.folds)]
+        folds: list[list[list[int]]] = [[] for _ in range(self.folds)]
+        # The declaratives are cut up apart, so that every fold has its share of them.
+        for marked in True, False:
+            alike = [g for g in groups if any(sentences[p].declarative for p in g) == marked]
+            for rank, group in enumerate(alike):
+                folds[rank * self.folds // len(alike)].append(group)
+        return [_gather(sentences, fold) for fold in folds]
 
     def _share(self, sentences: list[Sentence]) -> list[Sentence]:
         groups = self._shuffled_groups(sentences, least=2)
@@ -80,12 +83,16 @@ class Split:
         return _gather(sentences, taken)
 
     def _shuffled_groups(self, sentences: list[Sentence], least: int) -> list[list[int]]:
-        """The places of sentences that stay together: a document, or copies of one wording."""
+        """The places of sentences that stay together: a document, or copies of one wording.
+
+        A hash orders them, so that annotating more leaves the others on their sides of a split.
+        """
         by_document = self.method is Method.DOCUMENTS
-        places = defaultdict[object, list[int]](list)
+        places = defaultdict[tuple[str, ...], list[int]](list)
         for place, sentence in enumerate(sentences):
-            places[sentence.document if by_document else sentence.words].append(place)
-        groups = list(places.values())
+            places[(sentence.document,) if by_document else sentence.words].append(place)
+        order = sorted(places, key=lambda key: fingerprint((str(self.seed), *key)))
+        groups = [places[key] for key in order]
         usable = sum(any(sentences[place].declarative for place in group) for group in groups)
         if usable < least:
             units = "documents" if by_document else "different sentences"
@@ -93,7 +100,6 @@ class Split:
                 f"this split needs {least} {units} with a marked subject, and there are "
                 f"only {usable}; annotate more, or split another way"
             )
-        random.Random(self.seed).shuffle(groups)
         return groups
 
 

@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields, replace
 from typing import Any, ClassVar
 
 from workbench.analysis.figures import Column
@@ -62,6 +62,14 @@ class Lab(ABC):
         colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
         scores = record.get("measures", {}), record.get("intervals", {})
         return Trial(name, colour, settings, (), *scores)
+
+    def stored_trial(self, run: Run, runs: Sequence[Run]) -> Trial:
+        """What it was trained on is among its settings, numbered in the order of `runs`."""
+        trial, states = self.trial(run.name, run.record), {}
+        for part in self.depends_on(run.record["settings"]):
+            seen = list(dict.fromkeys(getattr(other.stamp, part) for other in (*runs, run)))
+            states[f"{part.capitalize()} version"] = str(seen.index(getattr(run.stamp, part)) + 1)
+        return replace(trial, settings={**trial.settings, **states})
 
 
 @dataclass(frozen=True)

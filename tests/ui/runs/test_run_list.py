@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from workbench.analysis.figures import Column
+from workbench.analysis.runs.summary import summary_table
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Rules
 from workbench.project.lab import Lab, Outcome
@@ -110,6 +111,23 @@ def test_pause_and_stop_act_on_the_selection_or_else_on_every_run(qtbot, runs, p
     settle()
     assert cells(runs, 1) == ["Stopped", "Stopped"]
     assert not runs.project.runs.all("gated")
+
+
+def test_stop_spares_the_others_while_a_finished_run_is_selected(runs, finished, press):
+    runs.queue.lab.gate.clear()
+    running = runs.queue.submit("running", {})
+    runs.select(finished[:1])
+    press("F7", "F8")
+    assert running.state is State.RUNNING and not runs.stop.isEnabled()
+
+
+def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
+    runs.project.set_rules(Rules())
+    runs.queue.submit("later", {})
+    settle()
+    table = summary_table(list(map(runs.queue.trial, runs.queue.entries)), {})
+    assert [column.title for column in table.columns] == ["Run", "Rules version"]
+    assert [row[1] for row in table.rows] == ["1", "1", "2"]
 
 
 def test_a_run_prepares_alone_unless_it_is_paused(runs):

@@ -123,7 +123,8 @@ def test_a_plot_exports_its_data_and_an_svg_that_any_reader_can_scale(
     assert {"1", "100", "Epoch", "here"} <= {
         text.text.strip() for text in svg.iterfind(".//{*}text")
     }
-    assert "non-scaling-stroke" not in {e.get("vector-effect") for e in svg.iterfind(".//{*}g/*")}
+    stroked = [group for group in svg.iterfind(".//{*}g") if group.get("stroke", "none") != "none"]
+    assert {mark.get("vector-effect", "none") for group in stroked for mark in group} == {"none"}
 
 
 def test_exporting_to_a_missing_folder_is_an_error(tmp_path):

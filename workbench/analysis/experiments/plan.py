@@ -39,7 +39,7 @@ class Plan:
     def name(self) -> str:
         """The net, and the chief settings that are not the usual ones."""
         own, usual = self.describe(), Plan().describe()
-        unusual = [own[key] for key in ("Tuples", "Test") if own.get(key, usual[key]) != usual[key]]
+        unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
         return ", ".join([self.net, *["tags given"] * self.settings.given_tags, *unusual])
 
     @property
@@ -58,10 +58,9 @@ class Plan:
     def describe(self) -> dict[str, str]:
         """The settings that its net reads."""
         chosen, seeded = self.settings, self.seeded()
-        described = {"Net": self.net}
+        threshold = f"{chosen.threshold:g}%"
+        described = {"Net": self.net, "Tuples": chosen.tuples.value, "Threshold": threshold}
         if chosen.net is not Net.STRUCTURED:
-            described["Tuples"] = chosen.tuples.value
-            described["Threshold"] = f"{chosen.threshold:g}%"
             described["Stage"] = chosen.stage.value
         if chosen.net is Net.MLP:
             described["Hidden units"] = str(chosen.hidden)

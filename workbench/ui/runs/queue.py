@@ -116,8 +116,11 @@ class RunQueue(QObject):
         """The run as curves and tables take it. Its key is the entry."""
         if entry.run and not (entry.epochs or entry.job):
             entry.epochs = stored_epochs(self.project, entry.run)
-        record = entry.run.record if entry.run else {"settings": entry.settings}
-        return replace(self.lab.trial(entry.name, record), epochs=tuple(entry.epochs), key=entry)
+        if run := entry.run:
+            trial = self.lab.stored_trial(run, [other.run for other in self.entries if other.run])
+        else:
+            trial = self.lab.trial(entry.name, {"settings": entry.settings})
+        return replace(trial, name=entry.name, epochs=tuple(entry.epochs), key=entry)
 
     def _advance(self) -> None:
         free = AT_ONCE - sum(entry.job is not None for entry in self.entries)

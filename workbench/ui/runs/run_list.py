@@ -177,9 +177,8 @@ class RunList(Panel):
         self.shown_changed.emit()
 
     def _active(self) -> list[Entry]:
-        """The selected runs that have not ended or, if there are none, all such runs."""
-        active = [entry for entry in self.queue.entries if entry.active]
-        return [entry for entry in self.selected if entry.active] or active
+        """The selected runs that have not ended or, with no selection, all such runs."""
+        return [entry for entry in self.selected or self.queue.entries if entry.active]
 
     def _open(self, row: int) -> None:
         if isinstance(entry := self.table.table.keys[row], Entry) and entry.run:

@@ -145,8 +145,7 @@ class PlanForm(Panel):
 
     def _show_what_applies(self) -> None:
         net, method = chosen(self.net)["net"], chosen(self.method)
-        for field in self.tuples, self.threshold, self.stage:
-            field.setEnabled(net is not Net.STRUCTURED)
+        self.stage.setEnabled(net is not Net.STRUCTURED)
         self._form.setRowVisible(self.hidden, net is Net.MLP)
         self._form.setRowVisible(self.share, method in (Method.HELD_OUT, Method.DOCUMENTS))
         self._form.setRowVisible(self.folds, method is Method.FOLDS)
