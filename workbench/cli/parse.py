@@ -1,6 +1,7 @@
 """`hypertag parse`"""
 
 import contextlib
+import functools
 import gc
 import sys
 from collections.abc import Iterable
@@ -38,11 +39,14 @@ def parse(
 ) -> None:
     """Find each sentence's tags, subject and head."""
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    from workbench import compiled
     from workbench.analysis.parse_stream import parse_stream, usable_cores
     from workbench.formats.inputs import find_inputs
     from workbench.formats.writing import parse_header
     from workbench.project.model_file import load_model, shipped_model
 
+    if sys.stderr.isatty():
+        compiled.watch(lambda _: _mention_compiling())
     inputs = find_inputs(files, "tokenized" if tokenized else "")
     parser = shipped_model() if model is None else load_model(model)
     gc.freeze()
@@ -53,6 +57,11 @@ def parse(
         if not run(_write(parse_header(format), pieces)):
             where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
             console.warn(f"{where}: there are no sentences to parse")
+
+
+@functools.cache
+def _mention_compiling() -> None:
+    console.inform("Compiling the parser for this machine. Only the first run takes this long.")
 
 
 def _write(header: str, pieces: Iterable["Piece"]) -> Steps[int]:

@@ -78,7 +78,7 @@ def _split(chunk: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-_split_cached = functools.lru_cache(maxsize=100_000)(_split)
+_split_cached = functools.lru_cache(maxsize=40_000)(_split)
 
 
 def _attach_stops(parts: tuple[str, ...], next_chunk: str, inside: bool) -> tuple[str, ...]:

@@ -132,6 +132,14 @@ def test_only_the_winner_counts_as_yes_for_correct_d(english):
     assert free.signs([right, wrong]) == (6, 6, 8)
 
 
+def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypatch):
+    sentences = [sentence.words for sentence in small_corpus[:60]]
+    monkeypatch.setattr("workbench.parsing.structured.words._CACHED_WORDS", 20)
+    forgetful = english.using()
+    assert forgetful.parse_all(sentences) == english.parse_all(sentences)
+    assert len(forgetful._rows) <= 20
+
+
 def test_it_is_small_and_was_not_taught_the_starter_corpus(english, small_corpus):
     assert SHIPPED_MODEL.stat().st_size < 15e6
     assert not any(map(english.lexicon.has_seen, small_corpus))

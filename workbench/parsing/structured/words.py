@@ -18,7 +18,7 @@ RESERVED_TERMS = ("(none)", "(rare)")
 MAX_TERMS = 2**16
 
 _RARE = 1
-_CACHED_WORDS = 100_000
+_CACHED_WORDS = 50_000
 _LONGEST_TERM = 30
 _FLOOR = 0.002  # far under the lexicon's own floor, since the context prunes the tags again
 _LIKELY = 0.05
@@ -130,7 +130,9 @@ class Rows(dict[str, bytes]):
 
     def __missing__(self, word: str) -> bytes:
         if len(self) >= _CACHED_WORDS:
-            self.clear()
+            # The words that came first are mostly the common ones, so they stay.
+            for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
+                self.pop(late, None)
         if word in _BLANKS:
             row = bytes(_OWN_FACTS.size + _TAG_FACTS.size)
         else:
