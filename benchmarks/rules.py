@@ -3,6 +3,7 @@
 import statistics
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -75,11 +76,13 @@ def previews(folder: Path) -> None:
     """Each candidate is accepted after its preview, so that the next meets a changed table."""
     sentences, source = treebank("ewt-ud-train"), folder / "hodyne.npz"
     save_model(hodyne(sentences), source)
-    with Project.create(folder / "ewt.hypertag") as project:
+    with Project.create(folder / "ewt.hypertag") as project, ThreadPoolExecutor(1) as worker:
         finish(project.sentences.add(sentences))
         inspection, rules, times = Inspection(project), project.rules, []
-        ranking = seconds(lambda: inspection.candidates(source))
-        for candidate in inspection.candidates(source)[: 1 + PREVIEWED]:
+        # As in the window, the first parse of every sentence begins together with the ranking.
+        worker.submit(lambda: finish(inspection.reparser(source).under(project.rules)))
+        ranking = seconds(lambda: inspection.ranking(source))
+        for candidate in inspection.ranking(source).candidates[: 1 + PREVIEWED]:
             rule = Prohibition(candidate.symbols)
             times.append(preview_seconds(inspection, source, rules, rule))
             rules = adding(rules, [candidate.accepted("Hodyne")])
@@ -90,7 +93,7 @@ def previews(folder: Path) -> None:
     (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]
     report("All of EWT train: reading it and ranking the candidates", ranking, "s")
     report("First preview: strings and exclusions", first_counted, "s", at_most=1)
-    report("First preview: parses too, for which every sentence is parsed once", first_parsed, "s")
+    report("First preview: parses too", first_parsed, "s", at_most=1)
     report(f"The next {PREVIEWED} whole previews: median", statistics.median(later), "s")
     report("The slowest of them", max(later), "s", at_most=1)
     for text, whole in typed.items():

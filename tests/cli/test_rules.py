@@ -104,3 +104,16 @@ def test_a_mistake_names_its_cause_and_changes_nothing(rules, arguments, cause):
     with pytest.raises(WorkbenchError, match=cause):
         rules(*arguments)
     assert rules("list").stdout == write_rules(default_rules())
+
+
+def test_a_tuple_that_no_string_holds_draws_a_warning(rules, tmp_path):
+    assert "no string can hold “] [”" in rules("add", "] [").stderr
+    (tmp_path / "odd.rules").write_text("TO TO\n< DET ]\n")
+    assert "no string can hold “< DET ]”" in rules("import", "odd.rules").stderr
+
+
+@pytest.mark.parametrize("symbols", [["DET", "VERB"], ["[", "TO", "TO"], ["COMMA", "]", "TO"]])
+def test_a_tuple_is_taken_as_json(rules, symbols):
+    rules("add", json.dumps(symbols, separators=(",", ":")))
+    assert records(rules("list", "--format", "jsonl"))[-1]["tuple"] == symbols
+    assert rules("remove", json.dumps(symbols)).stdout == f"Removed {' '.join(symbols)}\n"

@@ -1,10 +1,12 @@
+import itertools
 from dataclasses import replace
 
 import pytest
 
 from workbench.errors import WorkbenchError
-from workbench.grammar.rule_editing import adding, listed, removing, replacing
+from workbench.grammar.rule_editing import adding, futility, listed, removing, replacing
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.strings import string_of
 
 FIRST, SECOND = Prohibition(("DET", "VERB")), Prohibition(("[", "*", "]"))
 
@@ -16,3 +18,14 @@ def test_a_table_holds_each_rule_once_and_keeps_its_order():
     assert listed(replacing(rules, FIRST, Prohibition(("TO", "TO"))))[0].symbols == ("TO", "TO")
     with pytest.raises(WorkbenchError, match="already"):
         replacing(rules, FIRST, SECOND)
+
+
+def test_just_the_tuples_that_no_string_holds_are_futile():
+    spans = [None, *itertools.combinations(range(9), 2)]
+    strings = [string_of(["DET"] * 8, span) for span in spans]
+    for size in (2, 3):
+        held = {string[at : at + size] for string in strings for at in range(len(string))}
+        for symbols in itertools.product(["<", "[", "]", "DET"], repeat=size):
+            assert bool(futility([Prohibition(symbols)])) == (symbols not in held), symbols
+    assert not futility([SECOND, Prohibition(("]", "@verb"))])
+    assert "“] * [” (or 1 more" in futility(map(Prohibition, [("]", "*", "["), ("[", "]")]))

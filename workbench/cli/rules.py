@@ -79,7 +79,7 @@ def candidates(
         inspection = Inspection(opened)
         if (source := model or inspection.hodyne(None)) is None:
             raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
-        found = not_yet_banned(inspection.candidates(source), opened.rules, opened.tagset)
+        found = not_yet_banned(inspection.ranking(source).candidates, opened.rules, opened.tagset)
         if not inspection.survey().declaratives:
             console.warn(f"{project} has no marked subject, so the order rests on the net alone")
         verdicts = opened.verdicts
@@ -101,7 +101,7 @@ def add(
     rule: Words,
     reason: Annotated[str, typer.Option(help="Why it holds. It replaces an earlier one.")] = "",
 ) -> None:
-    """Add a rule, and warn of the annotated sentences that contradict it."""
+    """Add a rule, and warn if it forbids nothing or annotated sentences contradict it."""
     from workbench.grammar.rule_file import parse_rule
     from workbench.project.curation import add_rules
 
@@ -109,7 +109,7 @@ def add(
         added = parse_rule(" ".join(rule), opened.tagset, reason)
         add_rules(opened, [added])
         print(f"Added {added}")
-        _warn_of_conflicts(opened, [added])
+        _warn_of_faults(opened, [added])
 
 
 @app.command()
@@ -187,12 +187,15 @@ def import_file(
     with _opened(project, to_edit=True) as opened:
         found = listed(import_rules(opened, file, merge=not replace))
         print(f"Rules read: {len(found):,}. In the table now: {len(listed(opened.rules)):,}.")
-        _warn_of_conflicts(opened, found)
+        _warn_of_faults(opened, found)
 
 
-def _warn_of_conflicts(project: "Project", rules: Sequence["Rule"]) -> None:
+def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
+    from workbench.grammar.rule_editing import futility
     from workbench.project.curation import contradicting
 
+    if warning := futility(rules):
+        console.warn(warning)
     if found := contradicting(project, rules):
         what = rules[0] if len(rules) == 1 else "these rules"
         first = textwrap.shorten(" ".join(found[0].words), 100, placeholder=" ...")

@@ -5,12 +5,20 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from workbench.corpus.tagset import ANY_TAG, CLOSE, OPEN, START
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.grammar.strings import string_of
 
 Rule: TypeAlias = Prohibition | SemiLocalRule
 
 NO_RULES = Rules(limits=Limits(None, None))
+_SHAPES = [
+    "".join(string_of([ANY_TAG] * 7, (first, first + length)))
+    for first in range(3)
+    for length in (1, 2)
+]
+"""Between them they hold every pair and triple that a string can, with `*` for each tag."""
 
 
 class Verdict(StrEnum):
@@ -30,6 +38,23 @@ def matching(rules: Rules, sought: str) -> list[Rule]:
     return [rule for rule in every if text in str(rule).casefold()] or [
         rule for rule in every if text in f"{rule.origin}\n{rule.reason}".casefold()
     ]
+
+
+def futility(rules: Iterable[Rule]) -> str:
+    """A warning of the prohibitions that no string can break, or else ""."""
+
+    def can_occur(symbols: Iterable[str]) -> bool:
+        shape = "".join(each if each in (START, OPEN, CLOSE) else ANY_TAG for each in symbols)
+        return any(shape in whole for whole in _SHAPES)
+
+    futile = [r for r in rules if isinstance(r, Prohibition) and not can_occur(r.symbols)]
+    if not futile:
+        return ""
+    others = f" (or {len(futile) - 1:,} more of the tuples)" * (len(futile) > 1)
+    return (
+        f"no string can hold “{futile[0]}”{others}, since a string has "
+        f"one {OPEN}, then at least one tag, then one {CLOSE}"
+    )
 
 
 def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:

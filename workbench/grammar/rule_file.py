@@ -71,7 +71,7 @@ def read_rules(
 
 
 def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
-    """`A B`, `A B C` or `after A need B`, in any case. `(A, B)` and `[A]` will do too."""
+    """`A B`, `A B C` or `after A need B`, in any case. Also `(A, B)`, `[A]` and `["A", "B"]`."""
     words, reason = text.split(), _encodable(reason.strip())
     match [_keyword(word, tagset) for word in words]:
         case ["after", _, "need" | "needs", _]:
@@ -83,7 +83,8 @@ def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
             raise WorkbenchError("a semi-local rule reads “after A need B”")
         case ["prohibit", *_]:
             words = words[1:]
-    symbols = tuple(_spelled(piece, tagset) for piece in _pieces(words, tagset))
+    pieces = _json_strings(" ".join(words)) or _pieces(words, tagset)
+    symbols = tuple(_spelled(piece, tagset) for piece in pieces)
     if len(symbols) not in (2, 3):
         raise WorkbenchError(
             f"a prohibition has 2 or 3 symbols, as DET VERB has, not {len(symbols)}"
@@ -101,6 +102,15 @@ def default_rules() -> Rules:
 
 def _keyword(word: str, tagset: Tagset) -> str:
     return word if word in tagset.names else word.lower().removesuffix(":")
+
+
+def _json_strings(text: str) -> list[str]:
+    """Empty unless the text is a JSON array of strings."""
+    with contextlib.suppress(ValueError, RecursionError):
+        found = json.loads(text)
+        if isinstance(found, list) and all(isinstance(each, str) for each in found):
+            return list(map(_encodable, found))
+    return []
 
 
 def _pieces(words: list[str], tagset: Tagset) -> Iterator[str]:

@@ -8,7 +8,15 @@ from pathlib import Path
 from workbench.corpus.sentence import Sentence
 from workbench.errors import WorkbenchError
 from workbench.formats.inputs import Input
-from workbench.grammar.rule_editing import NO_RULES, Rule, Verdict, adding, listed, removing
+from workbench.grammar.rule_editing import (
+    NO_RULES,
+    Rule,
+    Verdict,
+    adding,
+    listed,
+    removing,
+    replacing,
+)
 from workbench.grammar.rule_file import read_rules
 from workbench.grammar.rules import Rules
 from workbench.project.changes import Topic
@@ -34,6 +42,15 @@ def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> Non
     with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
         project.set_rules(adding(project.rules, map(merged, rules)))
         judge(project, [rule.symbols for rule in rules], None)
+
+
+def edit_rule(project: Project, text: str, new: Rule) -> None:
+    """Put it in the place of the rule that reads so, on or off as that is. If none does, add it."""
+    if (old := find_rule(project, text)) is None:
+        add_rules(project, [new])
+    else:
+        new = replace(new, origin=old.origin, enabled=old.enabled)
+        project.set_rules(replacing(project.rules, old, new), f"Edit rule {old}")
 
 
 def remove_rules(project: Project, rules: Sequence[Rule], verb: str = "Delete") -> None:

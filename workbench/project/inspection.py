@@ -3,12 +3,11 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from workbench.analysis.experiments.plan import Plan
-from workbench.analysis.rules.candidates import Candidate, find_candidates
+from workbench.analysis.rules.candidates import Candidate, find_candidates, with_exclusions
 from workbench.analysis.rules.examples import Listing
 from workbench.analysis.rules.reparsing import Reparser
 from workbench.analysis.rules.survey import Survey
@@ -16,10 +15,9 @@ from workbench.analysis.weights.sightings import Sightings, search_for_input
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Net, Stage
 from workbench.parsing.model import Model, Weights
+from workbench.project.hodyne_runs import held_out, hodyne_runs
 from workbench.project.model_file import load_model, shipped_model
-from workbench.project.parser_lab import ParserLab
 from workbench.project.project import Project
-from workbench.project.runs import Run
 from workbench.steps import Steps
 
 Value = TypeVar("Value")
@@ -27,11 +25,18 @@ Source: TypeAlias = int | Path | None
 """A run's id, a model file, or `None` for the shipped model."""
 
 
-def hodyne_runs(project: Project) -> list[Run]:
-    """The newest first."""
-    runs = reversed(project.runs.all(ParserLab.name))
-    with project.database.decoding():
-        return [r for r in runs if Plan.from_dict(r.record["settings"]).settings.net is Net.HODYNE]
+@dataclass(frozen=True)
+class Ranking:
+    candidates: list[Candidate]
+    set_aside: int | None  # test sentences that had no say; `None` if they cannot be told apart
+
+    @property
+    def basis(self) -> str:
+        if self.set_aside is None:
+            return "Ranked on all the sentences, so a test on any of them will flatter these rules."
+        if not self.set_aside:
+            return "Its test sentences are not in the project."
+        return f"Ranked without its test sentences ({self.set_aside:,})."
 
 
 class Inspection:
@@ -52,7 +57,8 @@ class Inspection:
         """Under the rules that it was trained with."""
         if isinstance(source, Path):
             return self._keep("file", source, lambda: load_model(source))
-        return shipped_model() if source is None else self._project.runs.model(source)
+        with self._locks["model"]:  # Threads that read it together would each get a copy.
+            return shipped_model() if source is None else self._project.runs.model(source)
 
     def forget_file(self) -> None:
         """So that it is read afresh."""
@@ -87,9 +93,21 @@ class Inspection:
             return preferred
         return next((run.id for run in hodyne_runs(self._project)), None)
 
-    def candidates(self, source: Source) -> list[Candidate]:
-        model, survey = self._fitting(source), self.survey()
-        return self._keep("candidates", (model, survey), lambda: find_candidates(model, survey))
+    def ranking(self, source: Source) -> Ranking:
+        model, survey, project = self._fitting(source), self.survey(), self._project
+
+        def rank() -> Ranking:
+            run = project.runs.get(source) if isinstance(source, int) else None
+            tested = held_out(project, run, project.sentences.annotated()) if run else None
+            if tested is None:
+                return Ranking(find_candidates(model, survey), None)
+            wordings = {sentence.words for sentence in tested}
+            rest = [sentence for sentence in survey.sentences if sentence.words not in wordings]
+            evidence = Survey(rest, project.lexicon().without(tested))
+            found = with_exclusions(find_candidates(model, evidence), survey)
+            return Ranking(found, len(survey.sentences) - len(rest))
+
+        return self._keep("ranking", (model, survey), rank)
 
     def reparser(self, source: Source) -> Reparser:
         model, survey = self._fitting(source), self.survey()

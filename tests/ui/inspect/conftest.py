@@ -1,3 +1,5 @@
+import zlib
+
 import pytest
 
 from workbench.analysis.experiments.plan import Plan
@@ -25,7 +27,8 @@ def inspect(untrained, hodyne_file, settle):
         untrained.session.project,
         {"settings": Plan(Settings(stage=Stage.SUBJECT, epochs=3)).to_dict()},
     )
-    project.runs.add(ParserLab.name, "Starter", project.stamp, record, {MODEL_FILE: hodyne_file})
+    files = {MODEL_FILE: hodyne_file, "answers": zlib.compress(b"")}
+    project.runs.add(ParserLab.name, "Starter", project.stamp, record, files)
     workspace = untrained.workspace("Inspect")
     settle()
     return workspace

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from workbench.analysis.rules.reparsing import Reparser
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.grammar.rule_editing import Verdict
 from workbench.steps import finish
@@ -19,6 +20,7 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     assert panel.preview.title.text() == " ".join(first)
     assert panel.preview.tabs.views["Pruned"].list.count
     assert "fixes" in panel.preview.parses.text()
+    assert "Ranked without its test sentences" in panel._status.text()
     screenshot(inspect.window(), "inspect-candidates")
 
     press("A", "R", "D")
@@ -97,3 +99,13 @@ def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspe
     qtbot.mouseClick(accept, Qt.MouseButton.LeftButton)
     assert str(project.rules.prohibitions[-1]) == "DET VERB"
     assert "excludes annotated sentences" in panel.notice.text
+
+
+def test_the_sentences_are_parsed_before_any_preview_asks(inspect, qtbot, settle, monkeypatch):
+    panel, tables, under = inspect.candidates, [], Reparser.under
+    monkeypatch.setattr(Reparser, "under", lambda self, r: tables.append(r) or under(self, r))
+    qtbot.keyClicks(panel.search, "no such tuple")
+    panel.reveal()
+    settle()
+    assert panel.preview.empty
+    assert tables == [inspect.project.rules]

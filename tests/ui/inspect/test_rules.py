@@ -1,10 +1,17 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QTimer
 
+from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.weights.table import NO_LINK
+from workbench.corpus.splits import Method, Split
 from workbench.grammar.rules import Limits, Prohibition
+from workbench.nets.settings import Settings, Stage, Tuples
 from workbench.project.curation import add_rules, find_rule
+from workbench.project.hodyne_runs import hodyne_runs
+from workbench.project.parser_lab import ParserLab
+from workbench.project.runs import MODEL_FILE
 
 
 @pytest.fixture
@@ -98,6 +105,68 @@ def test_a_released_rule_is_learned_as_a_no_only_link(inspect, panel, settle):
     name, _, yes, no, *_ = inspect.weights.table.table.rows[0]
     assert (name, yes) == ("STOP ]", NO_LINK)
     assert no > 0
+
+
+def test_a_release_outlives_a_run_of_pairs_whose_test_file_has_moved(
+    inspect, panel, hodyne_file, tmp_path, settle
+):
+    project, settings = panel.project, Settings(tuples=Tuples.PAIRS, stage=Stage.SUBJECT, epochs=3)
+    record = {
+        "settings": Plan(settings, Split(Method.FILE, file=str(tmp_path / "gone.conllu"))).to_dict()
+    }
+    project.runs.add(ParserLab.name, "Pairs", project.stamp, record, {MODEL_FILE: hodyne_file})
+    panel.session.open_rule(find_rule(project, "[ PREP ]"))
+    panel.release.trigger()
+    settle()
+    name, _, yes, *_ = inspect.weights.table.table.rows[0]
+    assert (name, yes) == ("[ PREP ]", NO_LINK)
+    assert "20% held out" in inspect.notice.text
+    assert "gone.conllu" in inspect.notice.text
+
+
+def test_a_released_tuple_that_another_rule_covers_is_explained(inspect, panel, settle):
+    add_rules(panel.project, [Prohibition(("[", "PREP"))])
+    panel.session.open_rule(find_rule(panel.project, "[ PREP ]"))
+    panel.release.trigger()
+    settle()
+    assert inspect.notice.text.startswith("Hodyne has no link for [ PREP ]")
+    assert panel.isVisible()
+
+
+def test_training_can_be_stopped(inspect, press, settle):
+    bench = inspect.bench
+    assert not bench.stop.isEnabled()
+    bench._queue.submitted.connect(lambda: QTimer.singleShot(0, bench.stop.trigger))
+    press("F5")
+    settle()
+    assert [entry.state for entry in bench._queue.entries] == ["Done", "Stopped"]
+    assert len(hodyne_runs(inspect.project)) == 1
+    assert (bench.train.isEnabled(), bench.stop.isEnabled(), inspect.notice.text) == (
+        True,
+        False,
+        "",
+    )
+
+
+@pytest.mark.parametrize(("key", "enabled"), [("Space", False), ("Del", True)])
+def test_saving_an_edit_heeds_what_became_of_the_rule(panel, qtbot, press, settle, key, enabled):
+    panel.session.open_rule(find_rule(panel.project, "STOP ]"))
+    press("F2")
+    panel.table.setFocus()
+    press(key)
+    settle()
+    panel.editor.reason.setFocus()
+    press("Ctrl+A")
+    qtbot.keyClicks(panel.editor.reason, "anew")
+    press("Return")
+    saved = find_rule(panel.project, "STOP ]")
+    assert (saved.reason, saved.enabled) == ("anew", enabled)
+
+
+def test_a_tuple_that_no_string_holds_draws_a_warning_as_it_is_typed(panel, qtbot, press):
+    press("Ins")
+    qtbot.keyClicks(panel.editor.text, "] [")
+    assert panel.editor.hint.text().startswith("No string can hold “] [”")
 
 
 def test_rules_are_exported_and_imported(panel, pick_files, tmp_path, settle):

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -32,7 +32,7 @@ _COLUMNS = (
         "How often chance would put it in the correct strings. "
         "The higher this is, the more its absence means.",
     ),
-    Column("Excludes", 0, "The annotated sentences that hold it, read to their last word."),
+    Column("Excludes", 0, "The annotated sentences that hold it anywhere, test sentences too."),
     Column("Covers", 0, "The no-only triples that are folded into this pair."),
 )
 
@@ -89,6 +89,11 @@ def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> I
         yield Candidate(
             symbols, rank, prunes, adds, expected[place], excludes[symbols], covers[symbols]
         )
+
+
+def with_exclusions(candidates: Iterable[Candidate], survey: Survey) -> list[Candidate]:
+    """In the same order, with `excludes` counted in these sentences."""
+    return [replace(c, excludes=len(survey.correct.holding_tuple(c.symbols))) for c in candidates]
 
 
 def not_yet_banned(

@@ -7,8 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.analysis.experiments.plan import Plan
+from workbench.grammar.rule_editing import Rule
+from workbench.grammar.rules import Prohibition
+from workbench.nets.settings import Stage
+from workbench.parsing.model import Weights
 from workbench.project.changes import Change, Topic
-from workbench.project.inspection import Inspection, Source, hodyne_runs
+from workbench.project.hodyne_runs import hodyne_runs, next_plan
+from workbench.project.inspection import Inspection, Source
 from workbench.project.parser_lab import ParserLab
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
@@ -29,11 +34,17 @@ class Bench(QObject):
         self.choice = ModelChoice(self.session, "Model to inspect")
         self.choice.setMinimumContentsLength(22)
         self.train = action(workspace, "Train Hodyne", self.train_hodyne, "F5", "play")
+        self.stop = action(workspace, "Stop training", self._stop, "F8", "stop")
         self._queue = RunQueue(self.session, ParserLab(), self)
         self._user_has_chosen = False
-        self._released = ""
+        self._released: list[Rule] = []  # since the last Hodyne that was trained here
+        self._warning = ""
+        self._planning, self._reading = workspace.worker(), workspace.worker()
+        self._offer_commands()
         self._follow_newest()
         self.choice.picked.connect(self._picked)
+        self._planning.busy_changed.connect(self._offer_commands)
+        self._queue.changed.connect(self._offer_commands)
         self._queue.ended.connect(self._finish_training)
         self.session.changed.connect(self._note)
 
@@ -50,25 +61,60 @@ class Bench(QObject):
         self.choice.select(source)
         self._picked()
 
-    def train_hodyne(self, released: str = "") -> None:
-        """With the settings of the last one. Afterwards, the `released` tuple is shown."""
-        earlier = hodyne_runs(self.session.project)
-        settings = earlier[0].record["settings"] if earlier else Plan().to_dict()
-        self._released = released
-        self.train.setEnabled(False)
+    def train_hodyne(self, released: Sequence[Rule] = ()) -> None:
+        """Much as the last one was. Afterwards, the first `released` tuple is shown."""
+        self._released += released
+        rules, project = tuple(self._released), self.session.project
+        self._queue.stop(self._queue.entries)  # They train under rules that are now out of date.
         self._notice.say("training Hodyne under the present rules…")
-        self._queue.submit("Hodyne", settings)
+        self._planning.run(lambda: next_plan(project, rules), lambda found: self._submit(*found))
+
+    def _submit(self, plan: Plan, warning: str) -> None:
+        self._warning = warning
+        self._queue.submit("Hodyne", plan.to_dict())
+
+    def _stop(self) -> None:
+        self._released = []
+        self._planning.stop()
+        self._queue.stop(self._queue.entries)
+        self._notice.clear()
+
+    def _offer_commands(self) -> None:
+        busy = self._planning.busy or any(entry.active for entry in self._queue.entries)
+        self.train.setEnabled(not busy)
+        self.stop.setEnabled(busy)
 
     def _finish_training(self, entry: Entry) -> None:
-        self.train.setEnabled(not any(each.active for each in self._queue.entries))
-        self._notice.clear()
         if entry.error:
+            self._released = []
             self._notice.fail(entry.error)
-        elif entry.run:
+        elif entry.run and self.train.isEnabled():
+            self._notice.clear()
+            if self._warning:
+                self._notice.say(self._warning, "warning")
             self._user_has_chosen = False
             self._follow_newest()
-            if self._released:
-                self.tuple_wanted.emit(self._released)
+            self._show_released(entry.run.id)
+
+    def _show_released(self, run: int) -> None:
+        released, self._released = self._released, []
+        symbols = next(
+            (r.symbols for r in released if isinstance(r, Prohibition) and r.is_plain), ()
+        )
+
+        def show(weights: Weights) -> None:
+            name = " ".join(symbols)
+            if symbols in weights.tuples:
+                self.tuple_wanted.emit(name)
+            else:
+                absent = (
+                    f"Hodyne has no link for {name}, since no string that it trained on holds it: "
+                    "another rule forbids it, or the words never give it"
+                )
+                self._notice.say(". ".join(filter(None, (absent, self._warning))), "warning")
+
+        if symbols:
+            self._reading.run(lambda: self.inspection.weights(run, Stage.SUBJECT), show)
 
     def _picked(self) -> None:
         self._user_has_chosen = True

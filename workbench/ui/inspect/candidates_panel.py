@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
@@ -16,7 +17,8 @@ from workbench.grammar.rule_editing import Verdict
 from workbench.grammar.rules import Prohibition
 from workbench.project import curation
 from workbench.project.changes import Change, Topic
-from workbench.project.inspection import Source
+from workbench.project.hodyne_runs import hodyne_runs
+from workbench.project.inspection import Ranking, Source
 from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
@@ -51,6 +53,7 @@ class CandidatesPanel(InspectPanel):
         super().__init__(bench)
         self._source: Source = None
         self._ranked: list[Candidate] = []
+        self._basis = ""
         self.table = TableView("Candidates", several=True, wide_column=1)
         self.pile, self.search = choice("Show", _PILES), field("Find a tuple", "magnify")
         self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(bench)
@@ -71,15 +74,17 @@ class CandidatesPanel(InspectPanel):
     def refresh(self) -> None:
         preferred = self.bench.source
 
-        def rank() -> tuple[Source, list[Candidate]]:
+        def rank() -> tuple[Source, Ranking | None]:
             source = self.inspection.hodyne(preferred)
-            return source, [] if source is None else self.inspection.candidates(source)
+            return source, None if source is None else self.inspection.ranking(source)
 
         self.notice.clear()
         self._ranked = []
         self.table.select([])
         self.body.say("Ranking the candidates…", remedies=False)
         self._ranking.run(rank, lambda found: self._present(*found))
+        if isinstance(preferred, Path) or hodyne_runs(self.project):
+            self.preview.prepare(self.project.rules, lambda: self.inspection.hodyne(preferred))
 
     def _declare_commands(self) -> None:
         self.accept = action(self.table, "Accept", self._accept, "A", "check", local=True)
@@ -105,12 +110,12 @@ class CandidatesPanel(InspectPanel):
         self.setLayout(column(self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
-    def _present(self, source: Source, ranked: list[Candidate]) -> None:
-        self._source, self._ranked = source, ranked
-        if source is None:
+    def _present(self, source: Source, ranking: Ranking | None) -> None:
+        if ranking is None:
             hint = "A tuple that Hodyne links only to “no” is a candidate for prohibition."
             self.body.say("No Hodyne has been trained yet", hint)
             return
+        self._source, self._ranked, self._basis = source, ranking.candidates, ranking.basis
         self.body.fill()
         self._list(0)
         if self.isVisible():
@@ -138,7 +143,7 @@ class CandidatesPanel(InspectPanel):
         counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
         self._status.setText(
             f"From {self.bench.name_of(self._source)}: {counts}, "
-            f"{len(self._ranked) - len(left):,} prohibited."
+            f"{len(self._ranked) - len(left):,} prohibited. {self._basis}"
         )
         self.tradeoff.follow(piles[None])
         if shown:

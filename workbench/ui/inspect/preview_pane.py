@@ -1,6 +1,6 @@
 """What some rules do: the strings pruned, the sentences excluded and the parses changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from workbench.analysis.rules.examples import Listing, count_text
@@ -29,6 +29,11 @@ class PreviewPane(OrEmpty):
         # Apart, since the first preview with a model must wait for it to parse every sentence.
         self._parsing = Latest(self, "Parsing")
         self._parsing.failed.connect(lambda cause: self.parses.setText(sentence_case(cause)))
+        self._preparing = Latest(self)  # Its failures are those that the preview then reports.
+
+    def prepare(self, table: Rules, source: Callable[[], Source]) -> None:
+        """Begin that parse before any preview needs it. `source` is called on the worker."""
+        self._preparing.run(lambda: self._bench.inspection.reparser(source()).under(table), id)
 
     def show_rules(self, tried: Sequence[Rule], table: Rules, source: Source) -> None:
         """The rules that are `tried`, given the rest of the `table`, with that model's parses."""

@@ -1,12 +1,10 @@
 """The fields in which a rule is typed, and those of the limits."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.errors import WorkbenchError
-from workbench.grammar.rule_editing import Rule, replacing
+from workbench.grammar.rule_editing import Rule, futility
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits
 from workbench.project import curation
@@ -82,7 +80,10 @@ class RuleEditor(QWidget):
         return parse_rule(self.text.text(), self._project.tagset, self.reason.text())
 
     def _note_typing(self) -> None:
-        self._say(_HINT, "caption")
+        if (draft := self.draft()) and (warning := futility([draft])):
+            self._say(sentence_case(warning), "warning")
+        else:
+            self._say(_HINT, "caption")
         self.store.setEnabled(bool(self.text.text().strip()))
         self.typed.emit()
 
@@ -93,8 +94,7 @@ class RuleEditor(QWidget):
             if old is None:
                 curation.add_rules(project, [new])
             else:
-                new = replace(new, origin=old.origin, enabled=old.enabled)
-                project.set_rules(replacing(project.rules, old, new), f"Edit rule {old}")
+                curation.edit_rule(project, str(old), new)
         except WorkbenchError as error:
             self._say(sentence_case(str(error)), "bad")
         else:

@@ -2,7 +2,7 @@
 
 from workbench.files import atomic_write
 from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
-from workbench.grammar.rule_editing import listed
+from workbench.grammar.rule_editing import futility, listed
 from workbench.grammar.rule_file import write_rules
 from workbench.grammar.rules import Rules
 from workbench.project.curation import import_rules
@@ -24,7 +24,11 @@ class RuleFiles:
 
     def _import(self, merge: bool) -> None:
         def report(found: Rules) -> None:
-            self._notice.say(f"rules read from {paths[0].name}: {len(listed(found)):,}", "good")
+            message = f"rules read from {paths[0].name}: {len(listed(found)):,}"
+            if warning := futility(listed(found)):
+                self._notice.say(f"{message}, but {warning}", "warning")
+            else:
+                self._notice.say(message, "good")
 
         if paths := ask_to_open(self._panel, "Import rules", {"Rules as text": ".rules .txt"}):
             self._reader.run(lambda: import_rules(self._project, paths[0], merge), report)

@@ -10,7 +10,7 @@ from workbench.analysis.rules.conflicts import beyond_limits, conflicts
 from workbench.analysis.rules.examples import Listing
 from workbench.analysis.rules.usage import Usage, measure_usage, rule_table
 from workbench.grammar.rule_editing import Rule, listed, matching, removing
-from workbench.grammar.rules import Limits, Prohibition
+from workbench.grammar.rules import Limits
 from workbench.project import curation
 from workbench.project.changes import Topic
 from workbench.steps import Steps
@@ -117,6 +117,8 @@ class RulesPanel(InspectPanel):
 
     def _present(self, measured: Measured) -> None:
         self._usage, *listings = measured
+        source = self.bench.source
+        self.preview.prepare(self.project.rules, lambda: source)
         self._list()
         for view, listing in zip((self.conflicts, self.too_long), listings, strict=True):
             view.show_listing(listing)
@@ -174,9 +176,7 @@ class RulesPanel(InspectPanel):
         rules = self._selected
         with self.notice.catching():
             curation.remove_rules(self.project, rules, "Release")
-            tuples = (rule.symbols for rule in rules if isinstance(rule, Prohibition))
-            plain = (symbols for symbols in tuples if {*symbols} <= {*self.project.tagset.symbols})
-            self.bench.train_hodyne(" ".join(next(plain, ())))
+            self.bench.train_hodyne(rules)
 
     def _set_limits(self, limits: Limits) -> None:
         self.side.setCurrentWidget(self.too_long)

@@ -10,7 +10,7 @@ from workbench.ui.inspect.trace_panel import TracePanel
 from workbench.ui.inspect.weights_panel import WeightsPanel
 from workbench.ui.panel import Workspace
 from workbench.ui.session import Session
-from workbench.ui.widgets.controls import action, boxed, button, column, label, row
+from workbench.ui.widgets.controls import action, boxed, button, column, icon_button, label, row
 
 
 class InspectWorkspace(Workspace):
@@ -27,7 +27,7 @@ class InspectWorkspace(Workspace):
             "Rules": self.rules,
             "Trace": self.trace,
         }
-        self._commands: list[QAction | None] = [self.bench.train]
+        self._commands: list[QAction | None] = [self.bench.train, self.bench.stop]
         for number, (title, panel) in enumerate(self._panels.items(), 1):
             self.tabs.addTab(panel, title)
             self._commands += [
@@ -35,7 +35,8 @@ class InspectWorkspace(Workspace):
                 action(self, title, panel.reveal, f"Alt+{number}"),
                 *panel.commands(),
             ]
-        model = row(label("Model", "muted"), self.bench.choice, button(self.bench.train))
+        training = button(self.bench.train), icon_button(self.bench.stop)
+        model = row(label("Model", "muted"), self.bench.choice, *training)
         self.tabs.setCornerWidget(boxed(model))
         self.setLayout(column(self.notice, self.tabs, grow=self.tabs))
         self._turn()
