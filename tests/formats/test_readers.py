@@ -72,6 +72,8 @@ def read(tmp_path):
             "inverted",
         ),
         ("(NP (-LRB- -LRB-) (CD 1\\/2) (-RRB- -RRB-))", "( 1/2 )", "no subject"),
+        ("(S (S (VP (VBG Oiling))) (VP (VBZ helps)))", "[ { Oiling } ] helps", "declarative"),
+        ("(S (S (VP (TO To) (VP (VB end)))) (VP (VB press)))", "To end press", "no subject"),
         ("(S (NP-SBJ *) (VP Go))", "Go", "no subject"),
         ("(S (NP The pump) (VP leaks))", "[ The { pump } ] leaks", "declarative"),
     ],

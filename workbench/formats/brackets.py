@@ -7,14 +7,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.errors import WorkbenchError
 from workbench.formats import tokens
-from workbench.formats.context import Context, check_length, implied_kind, named_kind
+from workbench.formats.context import (
+    UNANNOTATED,
+    Context,
+    brief,
+    check_length,
+    implied_kind,
+    named_kind,
+)
 from workbench.formats.records import Line, Record
 from workbench.tagging.tokeniser import tokenise
 
-_UNANNOTATED = "unannotated"
 _MARK = re.compile(r"((?:\\.|[^\[\]{}])*+)([\[\]{}]|$)")
 _NOTE = re.compile(r"#\s*(document|kind)\s*[:=](.*)", re.IGNORECASE)
-_EXAMPLE_NUMBER = re.compile(r"^(?:\(\d{1,4}[a-z]?\)|\d{1,4}[a-z]?[.)]|\d{1,6}(?=\t))\s+")
+_EXAMPLE_NUMBER = re.compile(
+    r"^(?:(?:\(\d{1,4}[a-z]?\)|\d{1,4}[a-z]?[.)]|\d{1,6}(?=\t))\s+)?(?:(?:\(?[a-h]\)|[a-h]\.)\s+)?"
+)
+_REMARK = re.compile(r"\t# |(?<=[.!?]) ++#(?!\d)")
+_MISTYPED_TAG = re.compile(r"[A-Z][A-Z-]{2,}")
 _ORDERS = ("", "[]", "[{}]")
 _WORDS = r"(?=[^\[\]]*[^\W\d])[^\[\]]+"  # Numbers alone are those of references.
 _TYPED = re.compile(rf"(?:^|(?<=, ))\[{_WORDS}\] *[a-z'’]|\[ {_WORDS} \]")
@@ -37,7 +47,7 @@ def looks_like(lines: Sequence[str]) -> bool:
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     kind = ""
     for number, line in lines:
-        line = _EXAMPLE_NUMBER.sub("", line.strip().partition("\t# ")[0])
+        line = _EXAMPLE_NUMBER.sub("", _REMARK.split(line.strip(), maxsplit=1)[0])
         if note := _NOTE.match(line):
             if note[1].lower() == "kind":
                 kind = note[2].strip()
@@ -67,7 +77,7 @@ def _sentence(line: str, kind: str, context: Context) -> Sentence:
     tags = context.translate(words, [None if tag == tokens.NO_TAG else tag for _, tag in pairs])
     typed = not any(tag for _, tag in pairs) and "\\" not in line
     text = " ".join("".join(text for text, _ in parts).split()) if typed else ""
-    if kind.lower() == _UNANNOTATED:
+    if kind.lower() == UNANNOTATED:
         return context.sentence(words, None, text)
     subject = (places["["], places["]"]) if order else None
     head = places.get("{", subject[0] if subject and subject[1] - subject[0] == 1 else None)
@@ -84,13 +94,15 @@ def _words(
         word, tag = tokens.word_and_tag(token)
         # Among untagged words a slash may be the word's own, as in and/or.
         stop = ""
-        if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1].isupper():
+        if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1][-1:].isalnum():
             tag, stop = tag[:-1], tag[-1]
         if tag and (all_tagged or tag == tokens.NO_TAG or _is_tag(tag, context)):
             yield from _untagged(untagged, continues=True)
             yield word, tag
             untagged = [stop]
         else:
+            if tag and _MISTYPED_TAG.fullmatch(tag) and word.islower():
+                context.warn(context.line, f"“{brief(tag)}” is no tag, so it is read as text")
             untagged.append(tokens.unescape(token))
     yield from _untagged(untagged, continues)
 
@@ -128,6 +140,7 @@ def marked(words: Sequence[str], annotation: Annotation | None) -> str:
 @functools.lru_cache(100_000)
 def _bare(word: str) -> str:
     stays_whole = tokenise(word) == (word,) and "/" not in word[1:]
+    stays_whole = stays_whole and bool(_EXAMPLE_NUMBER.sub("", f"{word} "))
     return tokens.escape(word) + ("" if stays_whole else f"/{tokens.NO_TAG}")
 
 
@@ -137,7 +150,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         if sentence.document != document:
             document = sentence.document
             yield f"# document: {' '.join(document.split())}\n"
-        kind: Kind | str = annotation.kind if annotation else _UNANNOTATED
+        kind: Kind | str = annotation.kind if annotation else UNANNOTATED
         if kind != implied_kind(sentence.words, annotation.subject if annotation else None):
             yield f"# kind: {kind}\n"
         yield to_line(sentence.words, annotation) + "\n"

@@ -14,6 +14,7 @@ from workbench.formats.records import Item, Problem
 from workbench.tagging.foreign_tags import Translator
 
 Tags = Sequence[str | None]
+UNANNOTATED = "unannotated"
 
 
 class Context:

@@ -10,6 +10,7 @@ from workbench.formats.context import Context, Tags
 _CLAUSES = ("S", "SINV", "SQ", "SBARQ", "IP")
 _WRAPPERS = ("", "ROOT", "TOP", "S1")
 _PHRASES = (*_CLAUSES, *_WRAPPERS, "SBAR", "NP", "VP", "PP", "ADJP", "ADVP", "FRAG")
+_FINITE = ("VBZ", "VBP", "VBD", "MD")
 _ADJUNCTS = frozenset(("TMP", "ADV", "VOC", "LOC", "TPC"))
 
 
@@ -76,15 +77,27 @@ def _main_clause(phrase: Phrase) -> Phrase:
 
 
 def _subject(clause: Phrase) -> Phrase | None:
-    """The child marked -SBJ, else the noun phrase before the verb phrase."""
+    """The child marked -SBJ, else the noun phrase or the clause before the verb phrase."""
     children = clause.children
     if marked := next((child for child in children if "SBJ" in child.functions), None):
         return marked
     nouns = [c for c in children if c.category == "NP" and _ADJUNCTS.isdisjoint(c.functions)]
     if clause.category in ("SQ", "SINV") and nouns:
         return nouns[0]
-    verb = next((child.start for child in children if child.category == "VP"), 0)
-    return next((noun for noun in reversed(nouns) if noun.end <= verb), None)
+    verb = next((child for child in children if child.category == "VP"), None)
+    if verb is None:
+        return None
+    noun = next((noun for noun in reversed(nouns) if noun.end <= verb.start), None)
+    return noun or _clausal_subject(clause, verb)
+
+
+def _clausal_subject(clause: Phrase, verb: Phrase) -> Phrase | None:
+    """Only before a finite verb: before an imperative, a clause is a condition or a purpose."""
+    before = [c for c in clause.children if c.end <= verb.start and c.category != "ADVP"]
+    while verb.children and verb.children[0].category == "VP":
+        verb = verb.children[0]
+    is_finite = any(child.category in _FINITE for child in verb.children)
+    return before[-1] if is_finite and before and before[-1].label in ("S", "SBAR") else None
 
 
 def _head(phrase: Phrase, tags: Tags, context: Context) -> list[int]:

@@ -14,16 +14,17 @@ NO_DELIMITER = "\x1f"
 _SENTENCE_TITLE = re.compile(r"(\w+_)?(sentences?|sent)(_(text|string|en|english))?")
 _NUMBERED_LINE = re.compile(r"\d+\t[^\t]* [^\t]*")
 _TEXT_TITLE = re.compile(r"(\w+_)?texts?|utterances?|examples?|stimul(us|i)|content|paragraphs?")
-_OTHER_TITLES = (
-    "subject",
-    "head",
-    "kind",
-    "words",
-    "tags",
-    "subject_start",
-    "head_index",
-    "document",
-)
+_OTHER_TITLES = {
+    "subject": r"subj(ects?)?(_(np|noun_phrase|phrase|text|words))?",
+    "head": r"(subj(ect)?_)?head(s|_?(noun|word))?",
+    "kind": "kinds?",
+    "words": "words",
+    "tags": "tags",
+    "subject_start": "subject_start",
+    "head_index": "head_index",
+    "document": "documents?",
+}
+_IDENTIFIER = re.compile(r"[^\s\d]*\d\S*|sent(ence)?\W*\d+", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -75,21 +76,22 @@ def _by_header(lines: Sequence[str]) -> Layout | None:
             if column and score > best_score and not (is_data and (best or index > 3)):
                 others = {
                     name: titles.index(title)
-                    for name in _OTHER_TITLES
-                    for title in (f"{name}s", name)
-                    if title in titles
+                    for name, pattern in _OTHER_TITLES.items()
+                    for title in sorted(titles, key=len, reverse=True)
+                    if re.fullmatch(pattern, title)
                 }
                 best, best_score = Layout(delimiter, column | others, index + 1, len(titles)), score
     return best
 
 
 def _sentence_column(titles: list[str], below: Sequence[str], delimiter: str) -> dict[str, int]:
-    """A column of numbers is not it, whatever its title."""
+    """A column of numbers or ids is not it, whatever its title."""
     for name, pattern in ((SENTENCE, _SENTENCE_TITLE), (TEXT, _TEXT_TITLE)):
         found = [title for title in titles if pattern.fullmatch(title) and title.count("_") < 3]
         for at in map(titles.index, sorted(found, key=len)):
-            cells = ("".join(_cells(line, delimiter)[at : at + 1]) for line in below)
-            if "words" in titles or not "".join(cells).replace(" ", "").isdigit():
+            cells = ("".join(_cells(line, delimiter)[at : at + 1]).strip() for line in below)
+            filled = list(filter(None, cells))
+            if "words" in titles or not filled or not all(map(_IDENTIFIER.fullmatch, filled)):
                 return {name: at}
     return {}
 
@@ -112,7 +114,7 @@ def _by_content(lines: Sequence[str]) -> Layout | None:
     for row in rows:
         spaces.update({index: cell.strip().count(" ") for index, cell in enumerate(row)})
     column, most = spaces.most_common(1)[0]
-    if not most:
+    if not most or all(_IDENTIFIER.fullmatch(r[column]) for r in rows[1:] if any(r[column:][:1])):
         return None
     wordy = (index for index, row in enumerate(rows) if " " in "".join(row[column:][:1]).strip())
     return Layout(delimiter, {TEXT: column}, next(wordy, 0), guessed=True)

@@ -9,7 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
 from workbench.errors import WorkbenchError
 from workbench.formats import plain, tokens
-from workbench.formats.context import Context, brief, check_length, implied_kind, named_kind
+from workbench.formats.context import (
+    UNANNOTATED,
+    Context,
+    brief,
+    check_length,
+    implied_kind,
+    named_kind,
+)
 from workbench.formats.records import Line, Record
 from workbench.formats.sheet_layout import NO_DELIMITER, SENTENCE, TEXT, Layout, find_layout
 from workbench.tagging.layout import visible
@@ -23,6 +30,7 @@ PARSE_HEADER = ",".join([*_ANALYSIS, "gamma", "confidence", "warnings"]) + "\r\n
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _PROTECTED_QUOTE = re.compile(r'(?<!\\)\\++"')
 _TABLE_RULE = re.compile(r"\|[-|: ]+\|")
+_PLACES = {"subject": (SENTENCE, "subject_start"), "head": ("subject", "head_index")}
 _SAMPLE, _TITLE_LINES = 50, 3
 _LONGEST_ROW = 500  # lines
 
@@ -124,18 +132,16 @@ def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
         words = words if taken == "words" else []
     words = words or list(tokenise(text))
     given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
+    if given and len(given) != len(words):
+        context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
     tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
-    subject = _locate(cells.get("subject", ""), words, cells.get("subject_start", ""))
-    if cells.get("subject") and not subject:
-        context.warn(
-            context.line, f"the subject “{brief(cells['subject'])}” is not in the sentence"
-        )
+    subject = _locate("subject", cells, words, (0, len(words)), context)
+    named = cells.get("kind", "") if "subject_start" in cells else ""
+    stated = named_kind(named) if named.lower() not in ("", UNANNOTATED) else None
+    if not subject and (cells.get("subject") or not stated):
         return context.sentence(words, context.tags_only(tags), text)
-    stated = named_kind(cells["kind"]) if "subject_start" in cells and cells.get("kind") else None
-    if not subject and not stated:
-        return context.sentence(words, context.tags_only(tags), text)
-    head = _locate(cells.get("head", ""), words, cells.get("head_index", ""), subject or (0, 0))
-    if "head" not in cells and subject and subject[1] - subject[0] == 1:
+    head = subject and _locate("head", cells, words, subject, context)
+    if not cells.get("head") and not stated and subject and subject[1] - subject[0] == 1:
         head = subject
     contradicted = (Kind.NO_SUBJECT, Kind.TAGS_ONLY) if subject else (Kind.DECLARATIVE,)
     kind = stated if stated and stated not in contradicted else implied_kind(words, subject)
@@ -143,11 +149,27 @@ def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
 
 
 def _locate(
-    phrase: str, words: Sequence[str], hint: str, within: Span | None = None
+    part: str, cells: dict[str, str], words: Sequence[str], within: Span, context: Context
 ) -> Span | None:
-    """The words that spell `phrase`. If it occurs twice, those that begin at `hint`."""
+    """Where the subject or head lies. Its place, if given, or else its case settles a doubt."""
+    if not (phrase := cells.get(part, "")):
+        return None
+    whole, place = _PLACES[part]
+    found = _occurrences(phrase, words, within)
+    placed = [span for span in found if str(span[0]) == cells.get(place)]
+    exact = [span for span in found if "".join(words[slice(*span)]) == phrase.replace(" ", "")]
+    found, quoted = placed or exact or found, f"the {part} “{brief(phrase)}”"
+    if not found:
+        context.warn(context.line, f"{quoted} is not in the {whole}")
+    elif len(found) > 1:
+        message = f"{quoted} is in the {whole} {len(found)} times, and the first is taken"
+        context.warn(context.line, message)
+    return found[0] if found else None
+
+
+def _occurrences(phrase: str, words: Sequence[str], within: Span) -> list[Span]:
     sought, found = phrase.replace(" ", "").casefold(), []
-    first, last = within or (0, len(words))
+    first, last = within
     spelled = [word.replace(" ", "").casefold() for word in words]
     for start in range(first, last):
         end, at = start, 0
@@ -155,7 +177,7 @@ def _locate(
             end, at = end + 1, at + len(spelled[end])
         if sought and at == len(sought):
             found.append((start, end))
-    return min(found, key=lambda span: str(span[0]) != hint, default=None)
+    return found
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:

@@ -74,6 +74,10 @@ class Style(NamedTuple):
         word, tag = tokens.word_and_tag(token, self.separator)
         if stuck := tag and _STUCK_STOP.fullmatch(tag):
             return [(word, stuck[1]), (stuck[2], stuck[2])]
+        if tag and word[-1] == tag and self.separator in word[1:-2]:  # as in stops/VBZ./.
+            before, its_tag = tokens.word_and_tag(word, self.separator)
+            if stuck := its_tag and _STUCK_STOP.fullmatch(its_tag):
+                return [(before, stuck[1]), (tag, tag)]
         return [(tokens.PENN_BRACKETS.get(word.upper(), word), tag)]
 
 
