@@ -88,3 +88,12 @@ def test_a_mistake_names_its_cause(cats, content, options, cause):
 def test_a_mistake_is_one_line_on_standard_error(cats, hypertag):
     ended = hypertag("predict", cats("AR XX\n"))
     assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1)
+
+
+def test_options_that_the_model_has_no_use_for_draw_a_warning(cats):
+    def warnings(*options):
+        arguments = ["predict", str(cats("NN VB\n" * 8)), "--model", "ngram", *options]
+        return CliRunner().invoke(app, arguments).stderr
+
+    assert "no notice of --hidden, --reset" in warnings("--hidden", "5", "--reset")
+    assert warnings("--order", "2") == ""

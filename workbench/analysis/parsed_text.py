@@ -96,7 +96,7 @@ class ParsedText:
         }[wanted]
         indices = np.flatnonzero(keep & (facts["differs"] | (len(self.models) == 1)))
         if sought := containing.strip().casefold():
-            found = [sought in self.lines[index][1].casefold() for index in indices]
+            found = [sought in self.lines[index][1].casefold() for index in indices.tolist()]
             indices = indices[np.array(found, dtype=np.bool_)]
         return indices[np.argsort(self._sort_keys(order, indices), kind="stable")]
 

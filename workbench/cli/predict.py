@@ -1,13 +1,13 @@
 """`hypertag predict`"""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from workbench.cli import console
+from workbench.files import is_project
 from workbench.prediction.settings import (
     TEN,
     Holdout,
@@ -55,6 +55,8 @@ def predict(
     settings = Settings(
         model, test, order, smoothed, hidden, schedule, momentum, reset, seed, seeds
     )
+    if idle := _idle_options(settings):
+        console.warn(f"--model {model} with --test {test} takes no notice of {', '.join(idle)}")
     usual = Selection.usual_for(file)
     shortest = usual.shortest if min_words is None else min_words
     longest = usual.longest if max_words is None else max_words or None
@@ -74,19 +76,30 @@ def predict(
 def _read(file: Path, categories: str, selection: Selection) -> "Text":
     from workbench.project.prediction_source import PROJECT, Source
     from workbench.project.project import Project
-    from workbench.project.schema import SUFFIX
 
-    if file.suffix.lower() != SUFFIX and not _is_database(file):
+    if not is_project(file):
         return console.run(Source(str(file), None, categories, selection).read(None))
     with Project(file, writable=False) as project:
         return console.run(Source(PROJECT, None, categories, selection).read(project))
 
 
-def _is_database(file: Path) -> bool:
-    if not (os.access(file, os.R_OK) and file.is_file()):
-        return False
-    with file.open("rb") as opened:
-        return opened.read(6) == b"SQLite"
+def _idle_options(given: Settings) -> list[str]:
+    """Those that were changed, but mean nothing to this model and test."""
+    is_ngram, is_elman = given.learner is Learner.NGRAM, given.learner is Learner.ELMAN
+    heeded = {
+        "order": is_ngram,
+        "smoothed": is_ngram,
+        "hidden": not is_ngram,
+        "schedule": is_elman,
+        "momentum": is_elman,
+        "reset": is_elman,
+        "seeds": given.holdout is Holdout.SWEEP,
+    }
+    return [
+        "--regime" if name == "schedule" else f"--{name}"
+        for name, counts in heeded.items()
+        if not counts and getattr(given, name) != getattr(Settings, name)
+    ]
 
 
 def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -> None:

@@ -61,7 +61,7 @@ def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
     """A sentence a line. It may end in the boundary, and # begins a comment."""
     for number, line in source.lines():
         try:
-            found = [scheme.number(name) for name in _names(line, scheme)]
+            found = [scheme.number(name) for name in category_names(line, scheme)]
         except WorkbenchError as error:
             raise WorkbenchError(f"{source.name}, line {number}: {error}") from error
         for is_boundary, group in itertools.groupby(found, scheme.boundary.__eq__):
@@ -70,7 +70,7 @@ def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
                 yield Line(tuple(scheme.names[each] for each in categories), categories)
 
 
-def _names(line: str, scheme: Scheme) -> Iterator[str]:
+def category_names(line: str, scheme: Scheme) -> Iterator[str]:
     """A spreadsheet's separators and quotes do as well as spaces, unless they are categories."""
     for chunk in line.split():
         if chunk in scheme.names:

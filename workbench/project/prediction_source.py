@@ -80,12 +80,20 @@ class Source:
             return replace(text, left_out={**text.left_out, f"unreadable ({lost[0]})": len(lost)})
         return text
 
-    def add_to(self, project: Project) -> Steps[range]:
-        """Add a file's sentences to the project, as one document under the file's name."""
+    def add_to(self, project: Project) -> Steps[str]:
+        """Name the project's document that holds this file, after adding it if none does."""
         if self.tagset(project).fine != project.tagset.fine:
             raise WorkbenchError("this text's tags are not those of the project's tagset")
-        named = (replace(sentence, document=self.name) for sentence in self.sentences(project))
-        return project.sentences.add(named)
+        sentences, name, number = list(self.sentences(project)), self.name, 1
+        while ids := Source(PROJECT, name).ids(project):
+            there = {sentence.words for sentence in project.sentences.each(ids)}
+            # Some may have been edited since, but another file of this name shares few.
+            if 2 * sum(sentence.words in there for sentence in sentences) > len(sentences):
+                return name
+            number += 1
+            name = f"{self.name} ({number})"
+        yield from project.sentences.add(replace(each, document=name) for each in sentences)
+        return name
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

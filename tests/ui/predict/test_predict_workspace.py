@@ -187,3 +187,27 @@ def test_the_window_and_the_command_write_the_same_report(lab, run, qtbot, pick_
         for folder in ("window", "command")
     )
     assert window == command and any("learned-sequences" in name for name in window)
+
+
+def test_another_text_of_the_same_name_becomes_another_document(lab, open_text, settle):
+    for content in ("The dog has a bone.", "The cat sees a bird.", "The dog has a bone."):
+        lab.window().workspace("Predict")
+        open_text("story.txt", content)
+        lab.data.correct.trigger()
+        settle()
+    assert lab.project.sentences.catalogue.documents == ["story.txt", "story.txt (2)"]
+    assert len(lab.project.sentences) == 2
+
+
+def test_only_the_last_sentence_typed_counts_and_a_mistake_clears_the_answer(tab, qtbot, settle):
+    view = tab("Try it")
+
+    def answer(typed):
+        view.start.clear()
+        qtbot.keyClicks(view.start, typed)
+        settle()
+        return list(view.guesses.table.rows)
+
+    assert answer("A dog ran. The") == answer("NN VB /S, AR") == answer("AR") != answer("")
+    assert answer("AR XX") == []
+    assert "XX" in view.notice.text

@@ -16,7 +16,7 @@ from workbench.prediction.experiment import Experiment
 from workbench.prediction.ngram import NGram
 from workbench.prediction.predictor import Network, Predictor, distributions, entropies
 from workbench.prediction.settings import MAX_ORDER, Learner
-from workbench.prediction.sources import Tagger, categorise
+from workbench.prediction.sources import Tagger, categorise, category_names
 from workbench.prediction.text import Floats, Line, Stream, Text
 from workbench.tagging.tokeniser import tokenise
 
@@ -55,11 +55,14 @@ def expect(
 
 
 def read_start(typed: str, text: Text, tagset: Tagset, tagger: Tagger) -> Line:
-    """Names of categories stand for themselves. Anything else is read as words."""
-    scheme, names = text.scheme, typed.split()
+    """The last sentence typed. Names of categories stand for themselves; the rest are words."""
+    scheme, names = text.scheme, list(category_names(typed, text.scheme))
     if all(name in scheme.names for name in names) or _looks_like_categories(names, text):
+        names = _after_last(names, BOUNDARY)
         return Line(tuple(names), tuple(map(scheme.number, names)))
-    [line] = categorise([Sentence(tuple(tokenise(typed)))], tagset, scheme, tagger)
+    if not (words := _after_last(tokenise(typed.rpartition(BOUNDARY + " ")[2]), ".", "!", "?")):
+        return Line((), ())
+    [line] = categorise([Sentence(tuple(words))], tagset, scheme, tagger)
     if isinstance(line, str):
         raise WorkbenchError("the parser has another tagset than this text; type categories")
     # A parser is unsure of half a sentence, so a word that the text settles goes by the text.
@@ -69,6 +72,10 @@ def read_start(typed: str, text: Text, tagset: Tagset, tagger: Tagger) -> Line:
             seen.get(word.lower(), set()).add(category)
     pairs = zip((seen[word.lower()] for word in line.words), line.categories, strict=True)
     return Line(line.words, tuple(min(own) if len(own) == 1 else tagged for own, tagged in pairs))
+
+
+def _after_last(items: Sequence[str], *ends: str) -> list[str]:
+    return list(items[max((at + 1 for at, item in enumerate(items) if item in ends), default=0) :])
 
 
 def _looks_like_categories(names: Sequence[str], text: Text) -> bool:

@@ -153,12 +153,10 @@ class DataForm(Panel):
         """A file joins the project as a document, which the lab reads from then on."""
         with self.notice.catching():
             source = self.source
-            if source.path == PROJECT or source.name in self.project.sentences.catalogue.documents:
-                self._annotate(source.document if source.path == PROJECT else source.name)
+            if source.path == PROJECT:
+                self._annotate(source.document)
             else:
-                self._adder.run(
-                    lambda: source.add_to(self.project), lambda _: self._annotate(source.name)
-                )
+                self._adder.run(lambda: source.add_to(self.project), self._annotate)
 
     def _annotate(self, document: str | None) -> None:
         choose(self.origin, PROJECT)

@@ -1,5 +1,6 @@
 """The tab in which a user types the start of a sentence."""
 
+from workbench.analysis.figures import Axis, Figure, Table
 from workbench.analysis.prediction.probe import Expectations, expect
 from workbench.ui.predict.data_form import DataForm
 from workbench.ui.predict.views import Bench, View, table_card
@@ -22,6 +23,7 @@ class ProbeView(View):
         self.reading = label(role="muted", wrap=True)
         self.bars, self.guesses = self.plot(), self.table("The next category")
         panes = split("probe", {Card("", self.bars): 5, table_card(self.guesses): 4})
+        self.analyst.failed.connect(self._clear)
         self.lay_out(column(self.start, self.reading, panes, grow=panes, gap=4))
         self.body.fill()
         self.focus_target = self.start
@@ -36,6 +38,10 @@ class ProbeView(View):
             lambda: expect(typed, load(), text, tagset, lambda: source.tagger(self.project)),
             self._show,
         )
+
+    def _clear(self) -> None:
+        """What answered an earlier start would seem to answer this one."""
+        self._show(Expectations("", Figure("", Axis(), Axis(), []), Table("", (), [])))
 
     def _show(self, found: Expectations) -> None:
         self.reading.setText(found.reading)
