@@ -1,7 +1,6 @@
 """What every benchmark needs: the treebanks, a clock, and a line for each figure."""
 
 import functools
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -35,12 +34,6 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
-
-
-def peak_megabytes() -> float:
-    """The most memory that this process has held."""
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def report(
