@@ -11,7 +11,7 @@ from workbench.analysis.experiments.learning_curve import (
 )
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.report import Runs, run_sections
-from workbench.analysis.experiments.together import together
+from workbench.analysis.experiments.together import overlapping, together
 from workbench.analysis.figures import Sections
 from workbench.analysis.paper.exhibits import describe_corpus, train_nets
 from workbench.analysis.paper.study import prepare_study
@@ -30,14 +30,19 @@ def compare_everything(
     plans = Plan(settings).for_every_net()
     [fold] = materials.folds(Plan().split)
     outlook, warnings = materials.preview(Plan().split)
-    runs = yield from _run_each(plans, materials.for_fold(fold))
+    paper, more_data, runs = yield from overlapping(
+        "Training the nets",
+        train_nets(study),
+        _more_data(plans, materials),
+        _run_each(plans, materials.for_fold(fold)),
+    )
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
         **run_sections(runs),
         **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
-        **(yield from _more_data(plans, materials)),
+        **more_data,
         "The paper's corpus statistics": describe_corpus(study),
-        "The paper's experiments": (yield from train_nets(study)),
+        "The paper's experiments": paper,
     }
 
 

@@ -15,7 +15,7 @@ MOST_CANDIDATES = 12
 
 _HYPERTAG = MOST_CANDIDATES  # the slot of a symbol that is no word's candidate
 _SLOTS = MOST_CANDIDATES + 1
-_BEFORE, _INSIDE, AFTER = 0, 1, 2
+BEFORE, _INSIDE, AFTER = 0, 1, 2
 
 
 class Constraints(NamedTuple):
@@ -81,8 +81,12 @@ def _grow(
     words, size = len(options), len(banned)
     lengths = max(longest if longest < words else 1, min(past, words)) + 1
     # Never cleared: an entry counts only if it names a node of the next layer with that key.
-    node_of_key = np.empty(_key(lengths, _BEFORE, 0, 0) * pendings, np.int32)
-    _fill(nodes[0], 0, _BEFORE, 0, 0, size - 3, size - 3, _HYPERTAG, 0)
+    node_of_key = np.empty(_key(lengths, BEFORE, 0, 0) * pendings, np.int32)
+    candidates = np.zeros(words, np.int64)
+    for word in range(words):
+        for slot in range(MOST_CANDIDATES):
+            candidates[word] += options[word, slot] >= 0
+    _fill(nodes[0], 0, BEFORE, 0, 0, size - 3, size - 3, _HYPERTAG, 0)
     index, node_count, edge_count, next_layer = 0, 1, 0, 1
     while index < node_count:
         if edge_count + _SLOTS >= len(edges):
@@ -95,11 +99,13 @@ def _grow(
         )
         node["first_edge"] = edge_count
         may_read, may_turn = _moves(node, bounds[0], bounds[1], bounds[2], bounds[3], longest)
-        for slot in range(_SLOTS):
-            if slot == _HYPERTAG and may_turn:
+        choices = candidates[node["position"]] if may_read else 0
+        for choice in range(choices + may_turn):
+            slot = choice if choice < choices else _HYPERTAG
+            if slot == _HYPERTAG:
                 symbol, position, part = size - 2 + node["part"], node["position"], node["part"] + 1
                 length = pending = 0
-            elif slot != _HYPERTAG and may_read and options[node["position"], slot] >= 0:
+            else:
                 symbol, position, part = (
                     options[node["position"], slot],
                     node["position"] + 1,
@@ -107,8 +113,6 @@ def _grow(
                 )
                 length = _longer(node, longest < words)
                 pending = 0 if part == AFTER else node["pending"] & ~settles[symbol] | opens[symbol]
-            else:
-                continue
             if banned[node["earlier"], node["symbol"], symbol]:
                 continue
             key = _key(length, part, node["slot"], slot) * pendings + pending
@@ -141,7 +145,7 @@ def _moves(
 ) -> tuple[bool, bool]:
     """Whether a word may come next, and whether a hypertag may."""
     position, settled = node["position"], node["pending"] == 0
-    if node["part"] == _BEFORE:
+    if node["part"] == BEFORE:
         return position < last_start, settled and first_start <= position <= last_start
     if node["part"] == _INSIDE:
         may_close = settled and node["length"] > 0 and position >= first_end
@@ -152,7 +156,7 @@ def _moves(
 @kernel
 def _longer(node: Any, limited: bool) -> int:
     """The length after one more word. Lengths that no limit tells apart share their nodes."""
-    if node["part"] == _BEFORE:
+    if node["part"] == BEFORE:
         return 0
     return node["length"] + 1 if limited or node["part"] == AFTER else 1
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from workbench.compiled import kernel
 from workbench.grammar.graph import (
     AFTER,
+    BEFORE,
     MOST_CANDIDATES,
     Constraints,
     Edges,
@@ -63,30 +64,39 @@ def _best_by_placement(
 ) -> None:
     """Placements rank by their best sum times their end's `scale`, so the best have best ends."""
     places, heads = len(scale), _best_heads(nodes, edges, scores)
-    by_end, reach = np.full(places, -np.inf), np.zeros(places, np.int64)
+    by_end = np.full(places, -np.inf)
+    past_open, past_close = np.zeros(places, np.int64), np.zeros(places, np.int64)
     for node in range(len(nodes)):
-        if closes_here(nodes[node]):
-            place = nodes[node]["position"]
+        place = nodes[node]["position"]
+        if opens_here(nodes[node]):
+            past_open[place] = node + 1
+        elif closes_here(nodes[node]):
             by_end[place] = max(by_end[place], (heads[node] + tails[node]) * scale[place])
-            reach[place] = node + 1  # With that end, only its predicate lies beyond this node.
+            past_close[place] = node + 1
         # Only the predicates' tails hold for every end. The rest are filled in for each.
         if closes_here(nodes[node]) or nodes[node]["part"] != AFTER:
             tails[node] = -np.inf
 
-    ends = _highest(by_end, count)
-    by_span = np.full(len(ends) * places, -np.inf)
-    for rank in range(len(ends)):
-        to_end = tails.copy()
-        _fill_tails(nodes[: reach[ends[rank]]], edges, scores, _ANYWHERE, ends[rank], to_end)
-        for node in range(reach[ends[rank]]):
+    ends = _highest(by_end.copy(), count)
+    by_span, to_ends = np.full(len(ends) * places, -np.inf), np.empty((len(ends), len(nodes)))
+    for rank, end in enumerate(ends):
+        if (by_span > by_end[end]).sum() >= count:
+            break
+        to_end = to_ends[rank]
+        to_end[:] = tails
+        _fill_tails(nodes[: past_close[end]], edges, scores, _ANYWHERE, end, to_end)
+        for node in range(past_close[end]):
             if opens_here(nodes[node]):
                 cell = rank * places + nodes[node]["position"]
-                by_span[cell] = max(by_span[cell], (heads[node] + to_end[node]) * scale[ends[rank]])
+                by_span[cell] = max(by_span[cell], (heads[node] + to_end[node]) * scale[end])
+            # The tails past the opening hold for every start.
+            if opens_here(nodes[node]) or nodes[node]["part"] == BEFORE:
+                to_end[node] = -np.inf
 
     cells, each = _highest(by_span, count), len(out) // count
-    for rank in range(len(cells)):
-        start, end, to_end = cells[rank] % places, ends[cells[rank] // places], tails.copy()
-        _fill_tails(nodes[: reach[end]], edges, scores, start, end, to_end)
+    for rank, cell in enumerate(cells):
+        start, end, to_end = cell % places, ends[cell // places], to_ends[cell // places].copy()
+        _fill_tails(nodes[: past_open[start]], edges, scores, start, end, to_end)
         _k_best(nodes, edges, scores, to_end, out[rank * each : (rank + 1) * each])
 
 

@@ -61,10 +61,13 @@ def learning_curves(
     portions = {}
     for split in {plan.split for plan in plans.values()}:
         portions[split] = yield from _portions(materials_for(split), split)
+    # A portion at a time, so that its nets share what is looked up in its lexicon.
     works = {
         (name, place): _point(plan, *portion)
+        for split, parts in portions.items()
+        for place, portion in enumerate(parts)
         for name, plan in plans.items()
-        for place, portion in enumerate(portions[plan.split])
+        if plan.split == split
     }
     points = yield from together("Training on parts of the corpus", works)
     return [

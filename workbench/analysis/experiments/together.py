@@ -4,9 +4,9 @@ import os
 import threading
 from collections.abc import Mapping
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from workbench.steps import Progress, Result, Steps, finish
+from workbench.steps import Epoch, Progress, Result, Steps, finish, relay
 
 Key = TypeVar("Key")
 
@@ -35,3 +35,20 @@ def together(label: str, works: Mapping[Key, Steps[Result]]) -> Steps[dict[Key, 
     finally:
         ending.set()
         pool.shutdown(cancel_futures=True)
+
+
+def overlapping(label: str, *parts: Steps[Any]) -> Steps[list[Any]]:
+    """The results of long parts, so run that one's compiled code fills another's idle cores."""
+    latest: dict[str, Progress] = {}
+
+    def note(record: Progress | Epoch) -> Progress | Epoch:
+        if isinstance(record, Progress):
+            latest[record.label] = record
+        return record
+
+    def summed(_: object) -> Progress:
+        known = list(latest.values())
+        return Progress(label, sum(p.done for p in known), sum(p.total for p in known))
+
+    works = {place: relay(part, note) for place, part in enumerate(parts)}
+    return list((yield from relay(together(label, works), summed)).values())

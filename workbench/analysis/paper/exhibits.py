@@ -27,8 +27,8 @@ def describe_corpus(study: Study) -> Exhibits:
 
 
 def train_nets(study: Study) -> Steps[Exhibits]:
-    tested = yield from generalisation.score_nets(study)
     fitted = yield from learning.fit_nets(study)
+    tested = yield from generalisation.score_nets(study)
     first = study.divisions[0].train
     return [
         claims_table(study, tested, fitted),

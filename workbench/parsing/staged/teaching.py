@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.grammar.strings import Strings
 from workbench.nets.choice import new_learner
@@ -39,7 +40,7 @@ class _Pool:
     def __init__(self, lessons: Sequence[Lesson], space: TupleSpace, settings: Settings) -> None:
         self._lessons, self._space, self._settings = lessons, space, settings
         self._held = [np.empty(0, np.uint64) for _ in lessons]
-        self._correct = np.concatenate([lesson.correct.fingerprints() for lesson in lessons])
+        self._correct = np.sort(np.concatenate([each.correct.fingerprints() for each in lessons]))
         self._parts: list[Examples] = []
         self.frequencies = np.zeros((2, space.size), np.int64)
 
@@ -60,14 +61,20 @@ class _Pool:
         for index, lesson in enumerate(self._lessons):
             yield Progress("Finding the best wrong strings", index, len(self._lessons))
             wrong = lesson.wrong(selector.rank(lesson.lattice, placements).strings)
-            self._add(index, wrong.take(~np.isin(wrong.fingerprints(), self._correct)))
+            self._add(index, wrong.take(_absent(wrong.fingerprints(), self._correct)))
 
     def _add(self, index: int, strings: Strings) -> None:
         keys = strings.fingerprints() + strings.sentences.astype(np.uint64)
-        new = ~np.isin(keys, self._held[index])
-        self._held[index] = np.concatenate([self._held[index], keys[new]])
+        new = _absent(keys, self._held[index])
+        self._held[index] = np.sort(np.concatenate([self._held[index], keys[new]]))
         self._parts.append(self._lessons[index].examples(self._space, strings.take(new)))
         self.frequencies = self.frequencies + self._parts[-1].frequencies(self._space.size)
+
+
+def _absent(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """`np.isin` would sort both again, and hold the GIL while it did."""
+    found: NDArray[np.bool_] = ordered.searchsorted(keys) == ordered.searchsorted(keys, "right")
+    return found
 
 
 def teach(course: Course, settings: Settings, began: float) -> Steps[Selector]:

@@ -77,7 +77,7 @@ def train_staged(
     return model
 
 
-@lru_cache(maxsize=2)  # A comparison trains many nets on one split, and a lexicon warms up slowly.
+@lru_cache(maxsize=4)  # A comparison trains many nets on one split, and a lexicon warms up slowly.
 def _blind_to(sentences: tuple[Sentence, ...], lexicon: Lexicon) -> Lexicon:
     """A lexicon that knows these sentences' words as little as a new text's."""
     return lexicon.without(sentences)
