@@ -23,10 +23,10 @@ _QT_ALONE = (
 )
 _WORKBENCH = """
 import pathlib, sys, workbench.cli
-from workbench.ui.application import application
+from workbench.ui.application import ThreadPolicy, application
 from workbench.ui.launch import first_window
 from workbench.ui.jobs import jobs
-app = application(offscreen=True)
+app, policy = application(offscreen=True), ThreadPolicy()
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
 app.processEvents()
 print(flush=True)

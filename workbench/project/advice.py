@@ -18,7 +18,7 @@ STUDIED = 2_000
 
 
 def untaught_adviser(project: Project) -> Adviser:
-    return Adviser(project.model(None), project.lexicon(), project.rules).warmed()
+    return Adviser(project.model(None), project.lexicon(), project.rules)
 
 
 def taught_adviser(project: Project) -> Steps[Adviser]:

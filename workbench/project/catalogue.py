@@ -1,5 +1,6 @@
 """The order and state of every sentence, in arrays, so that lists and counts cost nothing."""
 
+import json
 from dataclasses import dataclass
 from enum import IntFlag, auto
 
@@ -29,11 +30,9 @@ SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
         WHEN '{Kind.DECLARATIVE}' THEN {State.DECLARATIVE:d}
         WHEN '{Kind.NO_SUBJECT}' THEN {State.NO_SUBJECT:d}
         WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d}
-        ELSE {State.OUT_OF_SCOPE:d} END, position
+        ELSE {State.OUT_OF_SCOPE:d} END AS state
 FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
 """
-_ROW = np.dtype([("id", np.int64), ("document", np.int32), ("state", np.uint8), ("at", float)])
-_BATCH = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,20 +57,18 @@ class Catalogue:
         return self.ids[self.having(State.DONE | State.TAGS_ONLY)]
 
     def update(self, database: Database, number: int) -> None:
-        for _, _, state, _ in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
+        for _, _, state in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
             self.states[self.ids == number] = state
 
 
 def read_catalogue(database: Database) -> Catalogue:
-    documents: dict[str, int] = {}
-    parts, last = [np.empty(0, _ROW)], 0
-    while batch := database.rows(f"{_QUERY} WHERE s.id > ? ORDER BY s.id LIMIT {_BATCH}", (last,)):
-        last = batch[-1][0]
-        numbered = [(n, documents.setdefault(d, len(documents)), s, at) for n, d, s, at in batch]
-        with database.decoding():
-            parts.append(np.array(numbered, _ROW))
-    found = np.concatenate(parts)
-    found = found[np.argsort(found["at"], kind="stable")]
-    columns = (np.ascontiguousarray(found[name]) for name in ("id", "state", "document"))
-    ids, states, document_numbers = columns
-    return Catalogue(ids, states, document_numbers, list(documents))
+    # As one row, since fetching each row would wait its turn behind any busy thread.
+    [packed] = database.rows(
+        "SELECT json_group_array(id), json_group_array(state), "
+        f"json_group_array(CAST(document AS TEXT)) FROM ({_QUERY} ORDER BY position, s.id)"
+    )
+    with database.decoding():
+        ids, states, names = map(json.loads, packed)
+        documents = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        numbers = np.array([documents[name] for name in names], np.int32)
+        return Catalogue(np.array(ids, np.int64), np.array(states, np.uint8), numbers, [*documents])

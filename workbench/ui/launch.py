@@ -32,12 +32,13 @@ def first_window(path: Path | None) -> MainWindow:
 
 
 def run_window(path: Path | None) -> int:
-    window = first_window(path)
+    application()
+    policy, window = ThreadPolicy(), first_window(path)
     window.status.watch_compiler()
     # Importing the plots' library would stall the first visit to a workspace that has them.
     preload = Job(lambda: [workspace_class(name) for name in WORKSPACES])
     QTimer.singleShot(_QUIET_MILLISECONDS, preload.start)
-    policy, faults = ThreadPolicy(), FaultReporter()
+    faults = FaultReporter()
     sys.excepthook = faults.report
     threading.excepthook = lambda fault: faults.report(
         fault.exc_type, fault.exc_value or fault.exc_type(), fault.exc_traceback

@@ -118,24 +118,25 @@ class _ThemedIcon(QIconEngine):
         super().__init__()
         self._name, self._tone = name, tone
 
-    def _glyph(self, mode: QIcon.Mode) -> QIcon:
+    def _drawn(self, size: QSize, mode: QIcon.Mode) -> QPixmap:
         tone = "faint" if mode == QIcon.Mode.Disabled else self._tone
-        return _glyph(self._name, colour(tone).name())
+        return _glyph(self._name, colour(tone).name(), size.width(), size.height())
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        self._glyph(mode).paint(painter, rect)
+        size = rect.size() * painter.device().devicePixelRatioF()
+        painter.drawPixmap(rect, self._drawn(size, mode))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        return self._glyph(mode).pixmap(size, 1.0)
+        return self._drawn(size, mode)
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._tone)
 
 
 @functools.cache
-def _glyph(name: str, rgb: str) -> QIcon:
+def _glyph(name: str, rgb: str, width: int, height: int) -> QPixmap:
     glyph: QIcon = qtawesome.icon(f"mdi6.{name}", color=rgb)
-    return glyph
+    return glyph.pixmap(QSize(width, height), 1.0)
 
 
 @functools.cache

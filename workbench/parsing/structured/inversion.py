@@ -10,7 +10,7 @@ from workbench.parsing.structured.sheet import FINITE, GUESS, NONFINITE
 
 
 def verb_rows(sheet: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
-    return np.flatnonzero(np.isin(landmarks, (FINITE, NONFINITE))[sheet[:, GUESS]])
+    return np.flatnonzero(((landmarks == FINITE) | (landmarks == NONFINITE))[sheet[:, GUESS]])
 
 
 def inversion_choices(layer: Layer, sheet: NDArray[np.uint16], verbs: NDArray[np.intp]) -> Choices:

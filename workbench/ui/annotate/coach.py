@@ -29,8 +29,11 @@ class Coach(QObject):
         self._due = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
         self._due.timeout.connect(self._learn)
         session.changed.connect(self._note)
-        session.closing.connect(self._due.stop)
-        self._load()
+        # Loading would slow the building of the window, so it waits for the event loop.
+        start = QTimer(self, singleShot=True, interval=0, timeout=self._load)
+        start.start()
+        for timer in (start, self._due):
+            session.closing.connect(timer.stop)
 
     def _note(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
@@ -42,7 +45,7 @@ class Coach(QObject):
 
     def _load(self) -> None:
         self._learning.stop()
-        self._loading.run(partial(untaught_adviser, self._project), self._start)
+        self._loading.run(lambda: untaught_adviser(self._project).warmed(), self._start)
 
     def _start(self, adviser: Adviser) -> None:
         self.adviser = adviser

@@ -114,7 +114,9 @@ class Worklist(Panel):
     def next_to_do(self) -> int | None:
         """From the top of a ranked queue; otherwise onwards, and round to the start."""
         catalogue = self.project.sentences.catalogue
-        waiting = np.flatnonzero(np.isin(self.ids, catalogue.ids[to_do(catalogue)]))
+        by_id = np.zeros(1 + max(self.ids.max(initial=0), catalogue.ids.max(initial=0)), np.bool_)
+        by_id[catalogue.ids] = to_do(catalogue)
+        waiting = np.flatnonzero(by_id[self.ids])
         place = self._place() if self._ranking is None else None
         onwards = waiting[waiting > (place or 0)] if place is not None else waiting
         return next((int(self.ids[found[0]]) for found in (onwards, waiting) if len(found)), None)

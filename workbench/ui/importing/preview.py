@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.figures import Column, Table
 from workbench.project.importing import Report
-from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.cards import Card, Tabs
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
 from workbench.ui.widgets.sentence_drawing import Shown
 from workbench.ui.widgets.sentence_list import Row, SentenceList
@@ -31,7 +31,7 @@ class Preview(QWidget):
             "Unmapped tags": column(self.tags),
             "Files": column(self.files),
         }
-        self.tabs = QTabWidget()
+        self.tabs = Tabs()
         for title, page in self._pages.items():
             page.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(boxed(page), title)

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget
 
 from workbench.analysis.rules.candidates import (
     Candidate,
@@ -22,7 +21,7 @@ from workbench.project.inspection import Ranking, Source
 from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
-from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
@@ -102,7 +101,7 @@ class CandidatesPanel(InspectPanel):
         ]
         tools = row(self.search, self.pile, icon_button(self.table.export_action), grow=self.search)
         listed = column(tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table)
-        self.side = QTabWidget()
+        self.side = Tabs()
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
         panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.rules.examples import Example, Listing
 from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import column, label
 from workbench.ui.widgets.sentence_drawing import Shown
 from workbench.ui.widgets.sentence_list import Row, SentenceList
@@ -50,7 +51,7 @@ class ListingView(QWidget):
             self._session.open_sentence(number)
 
 
-class ListingTabs(QTabWidget):
+class ListingTabs(Tabs):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtWidgets import QComboBox
 
 from workbench.analysis.figures import Table
 from workbench.analysis.weights.table import Filter, Links, symbols_of, weight_table
@@ -13,7 +13,7 @@ from workbench.parsing.model import Weights
 from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.sightings_pane import SightingsPane
 from workbench.ui.inspect.weight_figures import ComparisonPane, HeatMapPane, LinksPane, Reading
-from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
 from workbench.ui.widgets.controls import (
     action,
     button,
@@ -80,7 +80,7 @@ class WeightsPanel(InspectPanel):
     def _lay_out(self) -> None:
         export = icon_button(self.table.export_action)
         filters = (self.stage, self.links, self.size_of, self.symbol)
-        self.side = QTabWidget()
+        self.side = Tabs()
         pages = zip(("Heat map", "Links", "Two nets"), self._figures, strict=True)
         for title, page in (("Sentences", self.sightings), *pages):
             self.side.addTab(page, title)

@@ -1,7 +1,6 @@
 """Read a net's weights, and curate the rules on their evidence."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget
 
 from workbench.ui.inspect.bench import Bench, InspectPanel
 from workbench.ui.inspect.candidates_panel import CandidatesPanel
@@ -10,6 +9,7 @@ from workbench.ui.inspect.trace_panel import TracePanel
 from workbench.ui.inspect.weights_panel import WeightsPanel
 from workbench.ui.panel import Workspace
 from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import action, boxed, button, column, icon_button, label, row
 
 
@@ -18,7 +18,7 @@ class InspectWorkspace(Workspace):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bench, self.tabs = Bench(self), QTabWidget()
+        self.bench, self.tabs = Bench(self), Tabs()
         self.weights, self.candidates = WeightsPanel(self.bench), CandidatesPanel(self.bench)
         self.rules, self.trace = RulesPanel(self.bench), TracePanel(self.bench)
         self._panels: dict[str, InspectPanel] = {

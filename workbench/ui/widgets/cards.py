@@ -1,12 +1,12 @@
-"""The frames of a workspace: cards, notices, and what an empty panel says."""
+"""The frames of a workspace: cards, tabs, notices, and what an empty panel says."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QTabWidget, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.ui.theme import icon
@@ -56,6 +56,19 @@ class Card(QFrame):
     def add_tools(self, *tools: QWidget) -> None:
         for tool in tools:
             self._header.addWidget(tool)
+
+
+class Tabs(QTabWidget):
+    """Qt's own repaints the whole page whenever a label in it changes its text."""
+
+    _needs: tuple[QSize, QSize] | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            before, self._needs = self._needs, (self.minimumSizeHint(), self.tabBar().sizeHint())
+            if self._needs == before:
+                return True
+        return super().event(event)
 
 
 class Glyph(QWidget):
