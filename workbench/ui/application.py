@@ -38,7 +38,7 @@ class ThreadPolicy(QTimer):
         self._ticks = 0
         self.timeout.connect(self._collect)
         # Each call from Qt into Python waits this long for a busy worker to hand over the GIL.
-        sys.setswitchinterval(0.0002)
+        sys.setswitchinterval(0.00005)
         gc.disable()
         self.start()
 

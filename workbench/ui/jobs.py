@@ -1,6 +1,7 @@
 """The one way to run work off the GUI thread."""
 
 import functools
+import os
 import queue
 import sys
 import threading
@@ -17,6 +18,18 @@ Work = Callable[[], Any]
 """Returns its result, or `Steps` that lead to it. It must not touch a widget."""
 
 _REPORT_SECONDS = 0.05
+_NICENESS = 10
+
+
+def giving_way(work: Work) -> Work:
+    """For long work: whenever the window wants a core, it gets one at once."""
+
+    def run() -> Any:
+        if sys.platform == "linux":  # Elsewhere, it would slow the whole program.
+            os.nice(_NICENESS)
+        return work()
+
+    return run
 
 
 class _Stopped(Exception):

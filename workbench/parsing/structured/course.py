@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.batches import batched
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.parsing.structured.decoder import ABSENT, FREE
 from workbench.parsing.structured.remix import remix
@@ -19,6 +20,7 @@ from workbench.tagging.lexicon import Lexicon
 
 FOLDS = 4
 
+_BETWEEN_PAUSES = 2_000  # words or sentences
 _LEAST_SIGHTINGS = 2  # a rarer term stands for those that parsing will meet for the first time
 
 
@@ -71,13 +73,16 @@ def prepare(
     cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
     parts, describers, sightings, made = [], [], Counter[str](), []
     for fold in range(FOLDS):
-        yield Progress("Reading the sentences", fold, FOLDS)
+        yield (progress := Progress("Reading the sentences", fold, FOLDS))
         part = sentences[cuts[fold] : cuts[fold + 1]]
         others = lexicon.without(part)
         describers.append(describe := functools.cache(Describer(others)))
-        for word, count in Counter(word for sentence in part for word in sentence.words).items():
-            for term in dict.fromkeys(describe(word).terms):
-                sightings[term] += count
+        words = Counter(word for sentence in part for word in sentence.words)
+        for some in batched(words.items(), _BETWEEN_PAUSES):
+            for word, count in some:
+                for term in dict.fromkeys(describe(word).terms):
+                    sightings[term] += count
+            yield progress
         extra = remix(part, others, int(made_up * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
         made += [False] * len(part) + [True] * len(extra)
@@ -89,12 +94,15 @@ def prepare(
     sheets: list[NDArray[np.uint16]] = []
     bounds = []
     for own, part in zip(describers, parts, strict=True):
+        yield progress
         rows, spans = Rows(own, numbers).sheet([sentence.words for sentence in part])
         bounds.append(spans + sum(len(earlier) for earlier in sheets))
         sheets.append(rows)
     sheet, spans = np.concatenate(sheets), np.concatenate(bounds)
     tags, known = np.zeros(len(sheet), np.int64), tag_numbers(lexicon.tagset)
-    for sentence, (first, end) in zip(sentences, spans.tolist(), strict=True):
-        tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
+    for placed in batched(zip(sentences, spans.tolist(), strict=True), _BETWEEN_PAUSES):
+        yield progress
+        for sentence, (first, end) in placed:
+            tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
     return Course(terms, sheet, spans, folds, annotations, natural, tags)

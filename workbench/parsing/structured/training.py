@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.batches import batched
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.grammar.rules import Rules
 from workbench.nets.settings import Settings, Tuples
@@ -33,7 +34,7 @@ from workbench.parsing.structured.net import StructuredNet
 from workbench.parsing.structured.sheet import COSTS, TAGS, describe_sentences
 from workbench.parsing.structured.states import make_grammar, tuple_shapes
 from workbench.parsing.training import train
-from workbench.steps import Epoch, Progress, Steps
+from workbench.steps import Epoch, Progress, Steps, masked
 from workbench.tagging.lexicon import Lexicon
 
 
@@ -51,6 +52,7 @@ _REGIMES = {
 }
 _MADE_UP = 0.6  # sentences for each real one
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
+_PIECE = 500  # sentences between two pauses
 _SENTENCES_A_SIGHTING = 500  # A smaller corpus cannot ask for so many.
 
 
@@ -96,14 +98,14 @@ class _Trainer:
         sheet = self._course.sheet
         scores = yield from self._learn_tags(sheet)
         rows = decoder.word_rows(sheet)
-        inputs = locate(self._grown("role", sheet, rows).index, sheet, rows)
+        inputs = yield from self._inputs("role", sheet, rows)
         batch = Batch(sheet, self._course.bounds, scores, inputs, self._course.placements)
         fold_weights, last = yield from self._learn_paths(batch)
         yield from self._calibrate(batch, fold_weights)
-        self._learn_inversion(sheet)
+        yield from self._learn_inversion(sheet)
         layers = {n: layer.pruned(_REGIMES[n].least) for n, layer in self._net.layers.items()}
         self._net = replace(self._net, layers=layers)
-        yield self._epoch(last.number + 1, last.measures["train correct_a"])
+        yield (yield from self._epoch(last.number + 1, last.measures["train correct_a"]))
         return replace(self._start, net=self._net)
 
     def _learn_tags(self, sheet: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
@@ -111,14 +113,15 @@ class _Trainer:
         course = self._course
         describe_sentences(sheet, course.bounds, self._free.landmarks)
         rows = tagger.ambiguous_rows(sheet)
-        inputs = locate(self._grown("tag", sheet, rows).index, sheet, rows)
+        inputs = yield from self._inputs("tag", sheet, rows)
         choices = tagger.tag_choices(sheet, rows, inputs)
         right = choices.labels == course.tags[rows[choices.places]]
         folds = course.by_row(course.folds)[rows]
         totals, weights = np.empty(len(right)), np.zeros_like(self._net.layers["tag"].weights)
         for fold in range(FOLDS):
-            yield Progress("Learning tags", fold, FOLDS)
-            weights += (fitted := self._fit("tag", choices, right, folds != fold))
+            fitting = self._fit("tag", choices, right, folds != fold)
+            fitted = yield from masked(fitting, Progress("Learning tags", fold, FOLDS))
+            weights += fitted
             own = folds[choices.places] == fold
             totals[own] = score_options(fitted, choices.among(own))
         self._set_weights("tag", weights / np.float32(FOLDS))
@@ -140,13 +143,15 @@ class _Trainer:
                 taught = np.flatnonzero(self._in_scope & (course.folds != fold))
                 order = self._random.permutation(taught)
                 for chunk in np.array_split(order, len(order) // _CHUNK + 1):
-                    yield Progress("Learning subjects", fold, FOLDS)
-                    right += learn_paths(*learner.state, self._free, batch, course.tags, chunk)
+                    for some in np.array_split(chunk, len(chunk) // _PIECE + 1):
+                        yield Progress("Learning subjects", fold, FOLDS)
+                        right += learn_paths(*learner.state, self._free, batch, course.tags, some)
                     learner.sample()
                 seen += len(order)
             self._net = replace(self._net, tuples=_mean(fold.mean.tuples for fold in folds))
             self._set_weights("role", _mean(fold.mean.roles for fold in folds))
-            yield (epoch := self._epoch(number, 100 * right / seen))
+            epoch = yield from self._epoch(number, 100 * right / seen)
+            yield epoch
             if 100 * right / seen >= self._settings.threshold:
                 break
         return [fold.mean for fold in folds], epoch
@@ -177,22 +182,33 @@ class _Trainer:
         calibration = Calibration.fit(np.concatenate(odds)[:, None], np.concatenate(right))
         self._net = replace(self._net, calibration=calibration)
 
-    def _learn_inversion(self, sheet: NDArray[np.uint16]) -> None:
+    def _learn_inversion(self, sheet: NDArray[np.uint16]) -> Steps[None]:
+        yield (progress := Progress("Learning inversions"))
         course, verbs = self._course, inversion.verb_rows(sheet, self._free.landmarks)
         inverted = np.isin(verbs, course.inverted_verbs(self._free.landmarks))
         choices = inversion.inversion_choices(self._grown("inversion", sheet, verbs), sheet, verbs)
         right = np.column_stack((~inverted, inverted)).ravel()
         taught = inverted | course.by_row(self._in_scope)[verbs]
-        self._set_weights("inversion", self._fit("inversion", choices, right, taught))
+        weights = yield from masked(self._fit("inversion", choices, right, taught), progress)
+        self._set_weights("inversion", weights)
 
     def _fit(
         self, name: str, choices: Choices, right: NDArray[np.bool_], taught: NDArray[np.bool_]
-    ) -> NDArray[np.float32]:
+    ) -> Steps[NDArray[np.float32]]:
         """The layer's weights after it has learned the questions that are `taught`."""
         learner = _learner(self._net.layers[name].weights, name, slice(0, 1))
-        for _ in range(_REGIMES[name].epochs):
+        for epoch in range(_REGIMES[name].epochs):
+            yield Progress("Learning", epoch, _REGIMES[name].epochs)
             learn_choices(learner, choices, right, self._random.permutation(np.flatnonzero(taught)))
         return learner.weights
+
+    def _inputs(
+        self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]
+    ) -> Steps[NDArray[np.int32]]:
+        yield (progress := Progress("Choosing the inputs"))
+        layer = self._grown(name, sheet, rows)
+        yield progress
+        return locate(layer.index, sheet, rows)
 
     def _grown(self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
         least = min(_REGIMES[name].sightings, 1 + len(self._course.bounds) // _SENTENCES_A_SIGHTING)
@@ -203,12 +219,14 @@ class _Trainer:
     def _set_weights(self, name: str, weights: NDArray[np.float32]) -> None:
         self._net.layers[name].weights[:] = weights
 
-    def _epoch(self, number: int, learned: float) -> Epoch:
-        golds = [sentence.annotation for sentence in self._test if sentence.annotation]
-        tags = [gold.tags for gold in golds] if self._settings.given_tags else None
-        model = replace(self._start, net=self._net)
-        parses = model.parse_all([sentence.words for sentence in self._test], tags)
-        scores = percentages(map(judge, golds, parses))
+    def _epoch(self, number: int, learned: float) -> Steps[Epoch]:
+        model, verdicts = replace(self._start, net=self._net), list[dict[str, bool]]()
+        for some in batched(self._test, _PIECE):
+            yield Progress("Testing", len(verdicts), len(self._test))
+            golds = [sentence.annotation for sentence in some if sentence.annotation]
+            tags = [gold.tags for gold in golds] if self._settings.given_tags else None
+            verdicts += map(judge, golds, model.parse_all([s.words for s in some], tags))
+        scores = percentages(verdicts)
         measures = {
             f"test {name}": scores[name] for name in ("correct_a", "head") if name in scores
         }

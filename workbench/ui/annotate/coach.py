@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.analysis.annotating.adviser import Adviser
 from workbench.project.advice import taught_adviser, untaught_adviser
 from workbench.project.changes import Change, Topic
-from workbench.ui.jobs import Latest
+from workbench.ui.jobs import Latest, giving_way
 from workbench.ui.session import Session
 
 _PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
@@ -30,7 +30,8 @@ class Coach(QObject):
         self._due.timeout.connect(self._learn)
         session.changed.connect(self._note)
         # Loading would slow the building of the window, so it waits for the event loop.
-        start = QTimer(self, singleShot=True, interval=0, timeout=self._load)
+        start = QTimer(self, singleShot=True, interval=0)
+        start.timeout.connect(self._load)
         start.start()
         for timer in (start, self._due):
             session.closing.connect(timer.stop)
@@ -56,7 +57,7 @@ class Coach(QObject):
         if self._learning.busy or self._loading.busy:
             self._due.start()
         else:
-            self._learning.run(partial(taught_adviser, self._project), self._improve)
+            self._learning.run(giving_way(partial(taught_adviser, self._project)), self._improve)
 
     def _improve(self, adviser: Adviser) -> None:
         self.adviser = adviser

@@ -13,7 +13,7 @@ from workbench.project.changes import Change, Topic
 from workbench.project.lab import Lab, RunSettings, carry_out, stored_epochs
 from workbench.project.runs import Run
 from workbench.steps import Epoch, Progress, Steps
-from workbench.ui.jobs import Job, jobs
+from workbench.ui.jobs import Job, giving_way, jobs
 from workbench.ui.runs.turns import Turns
 from workbench.ui.session import Session
 
@@ -137,7 +137,7 @@ class RunQueue(QObject):
     def _start(self, entry: Entry) -> None:
         entry.state = State.RUNNING
         entry.job = job = Job(
-            lambda: self._turns.share(self._carry_out(entry), lambda: not job.stopped),
+            giving_way(lambda: self._turns.share(self._carry_out(entry), lambda: not job.stopped)),
             f"Training {entry.name}",
         )
         entry.job.progressed.connect(lambda records: self._record(entry, records))

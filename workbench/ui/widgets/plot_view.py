@@ -110,8 +110,9 @@ class PlotView(QWidget):
             self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.canvas.viewport().installEventFilter(self)
             self._column.insertWidget(2, self.canvas, 1)
-        self._stale = False
-        self.canvas.draw(self.figure, theme().colours)
+        else:  # Building the canvas and drawing on it would together be felt as a stall.
+            self._stale = False
+            self.canvas.draw(self.figure, theme().colours)
         self._rest.start()
 
     def _hit(self, position: QPoint) -> Hit | None:
