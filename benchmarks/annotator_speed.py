@@ -56,6 +56,17 @@ def measure_launch(path: Path) -> None:
         report("  the first suggestion follows at", advised, "s")
 
 
+def measure_opening(path: Path) -> None:
+    with project_of(()) as empty, window_on(empty) as window:
+        times = []
+        for _ in range(3):
+            window.projects.open(empty)
+            wait_until()
+            times.append(seconds(lambda: (window.projects.open(path), wait_until(lambda: True))))
+            assert len(window.session.project.sentences) == SENTENCES
+    report(f"Opening {SENTENCES:,} sentences in a running window", min(times), "s", at_most=2)
+
+
 def measure_keys(path: Path) -> None:
     with sqlite3.connect(path.with_name("peer.db"), isolation_level=None) as peer:
         peer.execute("CREATE TABLE t (n)")
@@ -67,7 +78,7 @@ def measure_keys(path: Path) -> None:
             found.append(1000 * seconds(lambda key=key: press(key)))
         time.sleep(0.02)
     for name, key in (("Marking", "["), ("Accepting and moving on", "Return")):
-        report(f"{name}, redrawn: median", float(np.median(times[key])), "ms")
+        report(f"{name}, redrawn: median", float(np.median(times[key])), "ms", at_most=50)
         report("  99th percentile", float(np.percentile(times[key], 99)), "ms", at_most=50)
 
 
@@ -96,6 +107,7 @@ def main() -> None:
     with project_of(mixed) as path:
         treebank.cache_clear()
         measure_launch(path)
+        measure_opening(path)
         with window_on(path) as window:
             wait_until()
             measure_searches(window)

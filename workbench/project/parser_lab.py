@@ -25,7 +25,7 @@ from workbench.project.project import Project
 from workbench.project.rows import pack_annotation, unpack_annotation
 from workbench.project.runs import MODEL_FILE, Run, Stamp
 from workbench.project.shipped import shipped_lexicon
-from workbench.steps import Progress, Steps
+from workbench.steps import Progress, Steps, finish
 
 _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
 _ROWS_BETWEEN_PAUSES = 2_000
@@ -40,8 +40,8 @@ class ParserLab(Lab):
 
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
         plan = Plan.from_dict(settings)
-        yield Progress("Reading the corpus")
-        outcome, _ = yield from _carry_out(plan, materials_of(project, plan.split))
+        materials = yield from _read_materials(project, plan.split)
+        outcome, _ = yield from _carry_out(plan, materials)
         return outcome
 
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
@@ -61,9 +61,18 @@ class ParserLab(Lab):
 
 def materials_of(project: Project, split: Split | None = None) -> Materials:
     """The project as it is now, with the test file if `split` names one."""
+    return finish(_read_materials(project, split))
+
+
+def _read_materials(project: Project, split: Split | None) -> Steps[Materials]:
+    yield (progress := Progress("Reading the corpus"))
     key, rules = (project, project.stamp), project.rules
     if (materials := _IN_USE.get(key)) is None or materials.rules != rules:
-        materials = Materials(project.sentences.annotated(), project.lexicon(), rules)
+        store, corpus = project.sentences, list[Sentence]()
+        for ids in batched(store.catalogue.annotated().tolist(), _ROWS_BETWEEN_PAUSES):
+            corpus += store.each(ids)
+            yield progress
+        materials = Materials(corpus, project.lexicon(), rules)
         if key == (project, project.stamp):  # Nothing was edited during the reading.
             _IN_USE[key] = materials
     if split is None or split.method is not Method.FILE:

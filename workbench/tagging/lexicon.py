@@ -45,8 +45,12 @@ class Lexicon:
 
     def candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
         """The word's tags, the likeliest first. There is always one."""
-        fine = self.fine_candidates(word, floor)
-        return tuple(dict.fromkeys(self.tagset.coarse[tag] for tag in fine))
+        if (found := self._candidates.get((word, floor))) is None:
+            if len(self._candidates) >= _CACHED_WORDS:
+                self._candidates.clear()
+            tags = map(self.tagset.coarse.__getitem__, self.fine_candidates(word, floor))
+            found = self._candidates[word, floor] = tuple(dict.fromkeys(tags))
+        return found
 
     def fine_candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
         ranked = self.likelihoods(word)
@@ -156,6 +160,10 @@ class Lexicon:
 
     @functools.cached_property
     def _looked_up(self) -> dict[str, tuple[tuple[str, float], ...]]:
+        return {}
+
+    @functools.cached_property
+    def _candidates(self) -> dict[tuple[str, float], tuple[str, ...]]:
         return {}
 
     @functools.cached_property

@@ -58,8 +58,9 @@ def train_staged(
             yield Progress("Looking words up", done, len(taught))
             pieces.append(lesson(taught[done : done + _PIECE], lexicon))
         shown = lesson(taught[:_MOST_SHOWN] if tested else (), lexicon)
+        yield (progress := Progress("Looking words up", len(taught), len(taught)))
         judged = lesson(aside, blind) if aside else lesson(taught[:_FEW], lexicon)
-        yield Progress("Looking words up", len(taught), len(taught))
+        yield progress
         course = Course(name, pieces, shown, judged, lesson(tested, lexicon))
         return (yield from teach(course, settings, began))
 
