@@ -26,8 +26,9 @@ import pathlib, sys, workbench.cli
 from workbench.ui.application import ThreadPolicy, application
 from workbench.ui.launch import first_window
 from workbench.ui.jobs import jobs
-app, policy = application(offscreen=True), ThreadPolicy()
+app = application(offscreen=True)
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
+policy = ThreadPolicy()
 app.processEvents()
 print(flush=True)
 while window.workspace("Annotate").annotator.coach.adviser is None:

@@ -11,7 +11,6 @@ from workbench.analysis.experiments.learning_curve import (
 )
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.report import Runs, run_sections
-from workbench.analysis.experiments.together import overlapping, together
 from workbench.analysis.figures import Sections
 from workbench.analysis.paper.exhibits import describe_corpus, train_nets
 from workbench.analysis.paper.study import prepare_study
@@ -20,6 +19,7 @@ from workbench.analysis.runs.trial import Trial
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Net, Settings
 from workbench.steps import Epoch, Steps, recording
+from workbench.together import overlapping, together
 
 
 def compare_everything(

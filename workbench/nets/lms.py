@@ -29,6 +29,10 @@ class Lms(Learner):
     def gammas(self, vectors: Vectors) -> NDArray[np.float64]:
         return sigmoid(unit_sums(vectors, self.links.ravel()))
 
+    def right_signs(self, examples: Examples) -> int:
+        sums = unit_sums(examples.vectors, self.links.ravel())  # The sigmoid changes no sign.
+        return int(np.count_nonzero((sums > 0) == examples.correct))
+
     def parts(self, numbers: NDArray[np.uint32]) -> tuple[NDArray[np.float64], dict[str, float]]:
         inputs = self.links[numbers, 0] * unit(len(numbers))
         total = inputs.sum()

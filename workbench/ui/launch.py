@@ -32,13 +32,12 @@ def first_window(path: Path | None) -> MainWindow:
 
 
 def run_window(path: Path | None) -> int:
-    application()
-    policy, window = ThreadPolicy(), first_window(path)
+    window = first_window(path)
     window.status.watch_compiler()
     # Importing the plots' library would stall the first visit to a workspace that has them.
     preload = Job(lambda: [workspace_class(name) for name in WORKSPACES])
     QTimer.singleShot(_QUIET_MILLISECONDS, preload.start)
-    faults = FaultReporter()
+    policy, faults = ThreadPolicy(), FaultReporter()
     sys.excepthook = faults.report
     threading.excepthook = lambda fault: faults.report(
         fault.exc_type, fault.exc_value or fault.exc_type(), fault.exc_traceback

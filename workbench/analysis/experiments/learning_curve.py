@@ -8,13 +8,13 @@ from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import Materials, train_and_test
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.significance import LEVEL, Duel
-from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Axis, Column, Figure, Series, Table
 from workbench.analysis.runs.trial import shades
 from workbench.corpus.splits import Fold, Split
 from workbench.errors import WorkbenchError
 from workbench.nets.settings import Stage
 from workbench.steps import Progress, Steps
+from workbench.together import together
 
 _HALVINGS = 4
 _FEWEST_SENTENCES = 8

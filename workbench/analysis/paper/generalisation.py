@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 from workbench.analysis.experiments.cases import Answer, Cases
 from workbench.analysis.experiments.experiment import MEASURES, train_and_test
-from workbench.analysis.experiments.together import together
 from workbench.analysis.figures import Cell, Column, Table
 from workbench.analysis.paper.study import Division, Study
 from workbench.nets.settings import Tuples
 from workbench.steps import Steps
+from workbench.together import together
 
 SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
 MLPS = ("MLP, guided start", "MLP, random start")

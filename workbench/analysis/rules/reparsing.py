@@ -15,9 +15,11 @@ from workbench.nets.settings import Net
 from workbench.parsing.model import Model
 from workbench.parsing.parse import Parse
 from workbench.steps import Progress, Steps
+from workbench.together import together
 
 _BATCH = 1_000
 _KEPT_TABLES = 4
+_PARSING = "Parsing the annotated sentences"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +58,18 @@ class Reparser:
         }
         self._afresh = functools.lru_cache(maxsize=2 * len(self._recent))(self._parse_batch)
         self._using = functools.lru_cache(maxsize=_KEPT_TABLES)(model.using)
-        self._lock = threading.Lock()
+        self._locks = {start: threading.Lock() for start in self._recent}
 
     def under(self, rules: Rules) -> Steps[list[Parse]]:
         """By place in the survey."""
-        parses, rules = [], acting(rules)
-        for start in self._recent:
-            yield Progress("Parsing the annotated sentences", start, self._count)
-            with self._lock:
-                parses += self._winners(rules, start).parses
-        return parses
+        works = {start: self._batch(acting(rules), start) for start in self._recent}
+        batches = yield from together(_PARSING, works)
+        return [parse for parses in batches.values() for parse in parses]
+
+    def _batch(self, rules: Rules, start: int) -> Steps[list[Parse]]:
+        yield Progress(_PARSING)
+        with self._locks[start]:
+            return self._winners(rules, start).parses
 
     def _winners(self, rules: Rules, start: int) -> _Winners:
         recent, wanted = self._recent[start], {*listed(rules)}

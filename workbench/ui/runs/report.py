@@ -15,6 +15,7 @@ from workbench.errors import WorkbenchError
 from workbench.files import atomic_write
 from workbench.paths import RESOURCES
 from workbench.steps import Progress, Steps
+from workbench.together import together
 
 if TYPE_CHECKING:
     from workbench.ui.widgets.figure_files import Drawing
@@ -50,16 +51,19 @@ def draw_figures(sections: Sections) -> Steps[Drawings]:
 
 def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings) -> Steps[Path]:
     make_folder(folder)
-    parts, stems, total = [], list[str](), sum(map(len, sections.values()))
+    stems, works = list[str](), {}
+    for heading, items in sections.items():
+        for place, item in enumerate(items):
+            if not isinstance(item, str):
+                stems.append(_unused(_slug(item.title), stems))
+                works[heading, place] = _write_item(item, folder / stems[-1], drawings)
+    written, parts = (yield from together("Writing", works)), []
     for heading, items in sections.items():
         parts.append(f'<h2 id="{_slug(heading)}">{html.escape(heading)}</h2>')
-        for item in items:
-            if isinstance(item, str):
-                parts.append(f"<p>{html.escape(item)}</p>")
-                continue
-            yield Progress("Writing", len(stems), total)
-            stems.append(_unused(_slug(item.title), stems))
-            parts.append(_write_item(item, folder / stems[-1], drawings))
+        parts += [
+            f"<p>{html.escape(item)}</p>" if isinstance(item, str) else written[heading, place]
+            for place, item in enumerate(items)
+        ]
     contents = "".join(f'<a href="#{_slug(name)}">{html.escape(name)}</a> ' for name in sections)
     template = string.Template((RESOURCES / PAGE).read_text(encoding="utf-8"))
     page = template.substitute(title=html.escape(title), contents=contents, body="\n".join(parts))
@@ -67,7 +71,8 @@ def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings
     return folder / PAGE
 
 
-def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> str:
+def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> Steps[str]:
+    yield Progress("Writing")
     title = html.escape(item.title)
     if isinstance(item, Table):
         suffixes, body = [".csv", ".tex"], f'<div class="wide">{to_html(item)}</div>'

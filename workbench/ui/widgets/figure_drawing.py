@@ -31,6 +31,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self.figure = Figure("", None, None)
         self.colours = theme().colours
         self._frame: object = None
+        self._legend_drawn: object = None
         self.ci.setContentsMargins(2, 0, 16, 2)
         self.ci.setSpacing(0)
         self._legend = self.addLabel("", row=0, col=0, justify="right")
@@ -210,9 +211,11 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             mark = f'<span style="color:{self.colours[tone].name()}">{swatch}</span>'
             lines[-1] += f"&nbsp;&nbsp;&nbsp;{mark}&nbsp;{html.escape(name)}"
             used += width
-        self._legend.item.setFont(theme().font(0.9))
-        self._legend.setText("<br>".join(lines), color=self.colours["muted"])
-        self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
+        if (legend := (lines, bool(entries), self._frame)) != self._legend_drawn:
+            self._legend_drawn = legend
+            self._legend.item.setFont(theme().font(0.9))
+            self._legend.setText("<br>".join(lines), color=self.colours["muted"])
+            self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
 
     def _fit_range(self) -> None:
         self.view.enableAutoRange()

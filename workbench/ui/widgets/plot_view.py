@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _DRAWING = "workbench.ui.widgets.figure_drawing"
 _REACH = 24  # pixels
 _REDRAW_MILLISECONDS = 120
+_BREATH_MILLISECONDS = 10  # between building, drawing and painting, which together are a stall
 
 
 class Hit(NamedTuple):
@@ -47,7 +48,7 @@ class PlotView(QWidget):
         self._column = column(header, self._notice, self._caption, gap=2)
         self.setLayout(self._column)
         self._stale = False
-        self._rest = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._draw_if_due)
         theme().changed.connect(self._invalidate)
         self._importing, self._saving = Latest(self), Latest(self, "Exporting the figure")
@@ -110,10 +111,14 @@ class PlotView(QWidget):
             self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.canvas.viewport().installEventFilter(self)
             self._column.insertWidget(2, self.canvas, 1)
-        else:  # Building the canvas and drawing on it would together be felt as a stall.
-            self._stale = False
-            self.canvas.draw(self.figure, theme().colours)
-        self._rest.start()
+            self._rest.start(_BREATH_MILLISECONDS)
+            return
+        self._stale = False
+        viewport = self.canvas.viewport()
+        viewport.setUpdatesEnabled(False)
+        QTimer.singleShot(_BREATH_MILLISECONDS, viewport, lambda: viewport.setUpdatesEnabled(True))
+        self.canvas.draw(self.figure, theme().colours)
+        self._rest.start(_REDRAW_MILLISECONDS)
 
     def _hit(self, position: QPoint) -> Hit | None:
         from workbench.ui.widgets.figure_drawing import placed

@@ -1,4 +1,4 @@
-"""Many independent trainings as one piece of work, on several cores."""
+"""Many independent works as one piece of work, on several cores."""
 
 import os
 import threading

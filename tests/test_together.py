@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from workbench.analysis.experiments.together import together
 from workbench.errors import WorkbenchError
 from workbench.steps import Progress, finish
+from workbench.together import together
 
 
 def square(number):
