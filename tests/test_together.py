@@ -4,7 +4,7 @@ import pytest
 
 from workbench.errors import WorkbenchError
 from workbench.steps import Progress, finish
-from workbench.together import together
+from workbench.together import overlapping, together
 
 
 def square(number):
@@ -32,3 +32,25 @@ def test_a_failure_or_a_stop_leaves_no_thread_behind():
     assert next(steps) == Progress("", 0, 9)
     steps.close()
     assert threading.active_count() == threads
+
+
+def test_overlapping_parts_add_up_their_progress(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    go_on = threading.Event()
+
+    def part(label, done, total):
+        yield Progress(label, done, total)
+        go_on.wait()
+        return label
+
+    def watch(record):
+        records.append(record)
+        if record == Progress("Both", 4, 12):
+            go_on.set()
+
+    giving_up = threading.Timer(20, go_on.set)
+    giving_up.start()
+    records, steps = [], overlapping("Both", part("a", 1, 5), part("b", 3, 7))
+    assert finish(steps, watch) == ["a", "b"]
+    giving_up.cancel()
+    assert Progress("Both", 4, 12) in records

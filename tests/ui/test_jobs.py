@@ -1,10 +1,13 @@
+import os
+import sys
 import threading
 
+import pytest
 from PySide6.QtCore import QObject
 
 from workbench.errors import WorkbenchError
 from workbench.steps import Progress
-from workbench.ui.jobs import Job, Latest, jobs
+from workbench.ui.jobs import Job, Latest, giving_way, jobs
 
 
 def counting(seen, closed):
@@ -80,3 +83,11 @@ def test_stopping_all_jobs_starts_none_that_waited(qtbot):
     jobs().stop_all()
     assert closed.is_set()
     assert not (jobs().running or started or latest.busy)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+def test_work_that_gives_way_lowers_no_priority_but_its_own(qtbot):
+    before, job = os.nice(0), Job(giving_way(lambda: os.nice(0)))
+    with qtbot.waitSignal(job.succeeded) as outcome:
+        job.start()
+    assert outcome.args == [min(before + 10, 19)] and os.nice(0) == before
