@@ -62,7 +62,8 @@ class Reparser:
 
     def under(self, rules: Rules) -> Steps[list[Parse]]:
         """By place in the survey."""
-        works = {start: self._batch(acting(rules), start) for start in self._recent}
+        rules = acting(rules)
+        works = {start: self._batch(rules, start) for start in self._recent}
         batches = yield from together(_PARSING, works)
         return [parse for parses in batches.values() for parse in parses]
 

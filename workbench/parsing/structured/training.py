@@ -34,7 +34,7 @@ from workbench.parsing.structured.net import StructuredNet
 from workbench.parsing.structured.sheet import COSTS, TAGS, describe_sentences
 from workbench.parsing.structured.states import make_grammar, tuple_shapes
 from workbench.parsing.training import train
-from workbench.steps import Epoch, Progress, Steps, masked
+from workbench.steps import Epoch, Progress, Steps
 from workbench.tagging.lexicon import Lexicon
 
 
@@ -119,8 +119,8 @@ class _Trainer:
         folds = course.by_row(course.folds)[rows]
         totals, weights = np.empty(len(right)), np.zeros_like(self._net.layers["tag"].weights)
         for fold in range(FOLDS):
-            fitting = self._fit("tag", choices, right, folds != fold)
-            fitted = yield from masked(fitting, Progress("Learning tags", fold, FOLDS))
+            progress = Progress("Learning tags", fold, FOLDS)
+            fitted = yield from self._fit("tag", choices, right, folds != fold, progress)
             weights += fitted
             own = folds[choices.places] == fold
             totals[own] = score_options(fitted, choices.among(own))
@@ -189,16 +189,21 @@ class _Trainer:
         choices = inversion.inversion_choices(self._grown("inversion", sheet, verbs), sheet, verbs)
         right = np.column_stack((~inverted, inverted)).ravel()
         taught = inverted | course.by_row(self._in_scope)[verbs]
-        weights = yield from masked(self._fit("inversion", choices, right, taught), progress)
+        weights = yield from self._fit("inversion", choices, right, taught, progress)
         self._set_weights("inversion", weights)
 
     def _fit(
-        self, name: str, choices: Choices, right: NDArray[np.bool_], taught: NDArray[np.bool_]
+        self,
+        name: str,
+        choices: Choices,
+        right: NDArray[np.bool_],
+        taught: NDArray[np.bool_],
+        progress: Progress,
     ) -> Steps[NDArray[np.float32]]:
         """The layer's weights after it has learned the questions that are `taught`."""
         learner = _learner(self._net.layers[name].weights, name, slice(0, 1))
-        for epoch in range(_REGIMES[name].epochs):
-            yield Progress("Learning", epoch, _REGIMES[name].epochs)
+        for _ in range(_REGIMES[name].epochs):
+            yield progress
             learn_choices(learner, choices, right, self._random.permutation(np.flatnonzero(taught)))
         return learner.weights
 
