@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.compiled import inner, kernel
 
 MOST_CANDIDATES = 12
 """A word's further tags, which are its least likely, are left out of its strings."""
 
 _HYPERTAG = MOST_CANDIDATES  # the slot of a symbol that is no word's candidate
 _SLOTS = MOST_CANDIDATES + 1
-BEFORE, _INSIDE, AFTER = 0, 1, 2
+BEFORE, INSIDE, AFTER = 0, 1, 2
 
 
 class Constraints(NamedTuple):
@@ -139,7 +139,7 @@ def _grow(
     return node_count
 
 
-@kernel
+@inner
 def _moves(
     node: Any, first_start: int, last_start: int, first_end: int, last_end: int, longest: int
 ) -> tuple[bool, bool]:
@@ -147,13 +147,13 @@ def _moves(
     position, settled = node["position"], node["pending"] == 0
     if node["part"] == BEFORE:
         return position < last_start, settled and first_start <= position <= last_start
-    if node["part"] == _INSIDE:
+    if node["part"] == INSIDE:
         may_close = settled and node["length"] > 0 and position >= first_end
         return position < last_end and node["length"] < longest, may_close
     return not node["final"], False
 
 
-@kernel
+@inner
 def _longer(node: Any, limited: bool) -> int:
     """The length after one more word. Lengths that no limit tells apart share their nodes."""
     if node["part"] == BEFORE:
@@ -161,22 +161,12 @@ def _longer(node: Any, limited: bool) -> int:
     return node["length"] + 1 if limited or node["part"] == AFTER else 1
 
 
-@kernel
+@inner
 def _key(length: int, part: int, earlier_slot: int, slot: int) -> int:
     return ((length * 3 + part) * _SLOTS + earlier_slot) * _SLOTS + slot
 
 
-@kernel
+@inner
 def _fill(node: Any, *fields: int) -> None:
     node["position"], node["part"], node["length"], node["pending"] = fields[:4]
     node["earlier"], node["symbol"], node["slot"], node["key"] = fields[4:]
-
-
-@kernel
-def opens_here(node: Any) -> bool:
-    return (node["part"] == _INSIDE) & (node["length"] == 0)
-
-
-@kernel
-def closes_here(node: Any) -> bool:
-    return (node["part"] == AFTER) & (node["length"] == 0)

@@ -12,6 +12,7 @@ from workbench.corpus.sentence import MAX_WORDS
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.counting import count_all, sample_all
 from workbench.grammar.graph import MOST_CANDIDATES, Constraints
+from workbench.grammar.placements import best_placements
 from workbench.grammar.rules import Limits, Rules
 from workbench.grammar.search import best_all
 from workbench.grammar.strings import PAD, Strings
@@ -126,7 +127,13 @@ class Lattice:
         are compared by sum over the root of the string's length if they are to be `normalised`.
         """
         out = self._blank(count * max(placements, 1))
-        best_all(*self._arguments(), scores.ravel(), placements, normalised, out)
+        rules, options, offsets, bounds = self._arguments()
+        if placements:
+            bounds[:, 3] = np.minimum(bounds[:, 3], bounds[:, 1] + rules.longest)
+            graphs = rules._replace(longest=MAX_WORDS), options, offsets, bounds
+            best_placements(*graphs, scores.ravel(), rules.longest, placements, normalised, out)
+        else:
+            best_all(rules, options, offsets, bounds, scores.ravel(), out)
         return self._strings(out)
 
     def _arguments(self) -> tuple[Constraints, NDArray[Any], NDArray[Any], NDArray[Any]]:
