@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.analysis.experiments.cases import Answer
-from workbench.analysis.experiments.experiment import MEASURES, Materials, run_plan
+from workbench.analysis.experiments.experiment import MEASURES, Materials, Result, run_plan
 from workbench.analysis.experiments.learning_curve import (
     learning_curves,
     learning_figure,
@@ -28,13 +27,9 @@ def compare_everything(
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
     study = yield from prepare_study(materials, settings, most)
     plans = Plan(settings).for_every_net()
-    [fold] = materials.folds(Plan().split)
     outlook, warnings = materials.preview(Plan().split)
-    paper, more_data, runs = yield from overlapping(
-        "Training the nets",
-        train_nets(study),
-        _more_data(plans, materials),
-        _run_each(plans, materials.for_fold(fold)),
+    paper, (runs, more_data) = yield from overlapping(
+        "Training the nets", train_nets(study), _every_net(plans, materials)
     )
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
@@ -46,21 +41,24 @@ def compare_everything(
     }
 
 
-def _run_each(plans: list[Plan], materials: Materials) -> Steps[Runs]:
-    def run(plan: Plan) -> Steps[tuple[Trial, list[Answer]]]:
-        epochs: list[Epoch] = []
-        result = yield from recording(run_plan(plan, materials), epochs)
+def _every_net(plans: list[Plan], materials: Materials) -> Steps[tuple[Runs, Sections]]:
+    [fold] = materials.folds(Plan().split)
+    shared, epochs = materials.for_fold(fold), {plan: list[Epoch]() for plan in plans}
+    works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
+    results = yield from together("Training every net", works)
+    runs = {}
+    for plan, result in results.items():
         scores = result.measures, result.intervals
-        return Trial(plan.name, plan.colour, plan.describe(), epochs, *scores), result.answers
-
-    runs = yield from together("Training every net", {plan: run(plan) for plan in plans})
-    return dict(runs.values())
+        runs[Trial(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = result.answers
+    return runs, (yield from _more_data(results, materials))
 
 
-def _more_data(plans: list[Plan], materials: Materials) -> Steps[Sections]:
-    firsts = [next(plan for plan in plans if plan.settings.net is net) for net in Net]
+def _more_data(results: dict[Plan, Result], materials: Materials) -> Steps[Sections]:
+    firsts = [next(plan for plan in results if plan.settings.net is net) for net in Net]
     try:
-        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: materials)
+        curves = yield from learning_curves(
+            {p.name: p for p in firsts}, lambda _: materials, results
+        )
     except WorkbenchError as error:
         return {"More data": [f"Not measured: {error}."]}
     return {"More data": [learning_figure(curves), learning_table(curves)]}

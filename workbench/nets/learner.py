@@ -68,9 +68,9 @@ class Learner(ABC):
 
     def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
         """`correct_d`, for strings that are too many for one breath."""
-        right, size = 0, 1 + len(examples) // self._breaths(examples)
-        for first in range(0, len(examples), size):
-            right += self.right_signs(examples.run(first, size))
+        right = 0
+        for run in self._runs(examples):
+            right += self.right_signs(run)
             yield pause
         return 100 * right / len(examples)
 
@@ -92,6 +92,10 @@ class Learner(ABC):
             if learned >= self.settings.threshold:
                 break
         return self
+
+    def _runs(self, examples: Examples) -> list[Examples]:
+        size = 1 + len(examples) // self._breaths(examples)
+        return [examples.run(first, size) for first in range(0, len(examples), size)]
 
     def _shuffled(self, examples: Examples) -> list[NDArray[np.int64]]:
         """The strings in a new order, in runs that take a moment each."""

@@ -1,5 +1,6 @@
 """The LMS net: once an epoch, the weights move against the errors of all strings."""
 
+import weakref
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,8 +10,9 @@ from workbench.compiled import kernel
 from workbench.nets.learner import START_RANGE, Learner
 from workbench.nets.settings import Settings
 from workbench.nets.tuples import Examples, Vectors, active, unit, unit_sums
+from workbench.steps import Progress, Steps
 
-_RATE, _MOMENTUM, _TOLERANCE = 0.6, 0.4, 1.0
+_RATE, _MOMENTUM = 0.6, 0.4
 _MOST_HALVINGS = 20
 
 
@@ -25,27 +27,46 @@ class Lms(Learner):
     def __init__(self, settings: Settings, size: int) -> None:
         super().__init__(settings, size)
         self._last_update = np.zeros(size)
+        self._measured: tuple[weakref.ref[Examples], NDArray[np.float64]] | None = None
 
     def gammas(self, vectors: Vectors) -> NDArray[np.float64]:
         return sigmoid(unit_sums(vectors, self.links.ravel()))
-
-    def right_signs(self, examples: Examples) -> int:
-        sums = unit_sums(examples.vectors, self.links.ravel())  # The sigmoid changes no sign.
-        return int(np.count_nonzero((sums > 0) == examples.correct))
 
     def parts(self, numbers: NDArray[np.uint32]) -> tuple[NDArray[np.float64], dict[str, float]]:
         inputs = self.links[numbers, 0] * unit(len(numbers))
         total = inputs.sum()
         return inputs * (sigmoid(total) / total if total else 0.5), {}
 
+    def meet(self, examples: Examples) -> None:
+        super().meet(examples)
+        self._measured = None
+
+    def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
+        parts = []
+        for run in self._runs(examples):
+            parts.append(unit_sums(run.vectors, self.links.ravel()))
+            yield pause
+        sums = np.concatenate(parts)
+        self._measured = weakref.ref(examples), sums
+        return 100 * int(np.count_nonzero((sums > 0) == examples.correct)) / len(examples)
+
     def epoch(self, examples: Examples) -> Iterator[None]:
-        errors = _targets(examples) - self.gammas(examples.vectors)
-        errors[np.abs(errors) < _TOLERANCE] = 0.0
-        update = _gather(examples.vectors, _RATE * errors, len(self.links))
+        sums = self._starting_sums(examples)
+        # The tolerance is 1, so it forgives every string that is on the right side of 0.
+        wrong = np.flatnonzero(((sums > 0) != examples.correct) | (sums == 0))
+        errors = _targets(examples.correct[wrong]) - sigmoid(sums[wrong])
+        update = _gather(examples.vectors, wrong, _RATE * errors, len(self.links))
         update /= np.sqrt(_dot(update, update)) or 1.0
         self.links[:, 0] += update + _MOMENTUM * self._last_update
         self._last_update = update
         yield
+
+    def _starting_sums(self, examples: Examples) -> NDArray[np.float64]:
+        """An epoch starts from the sums that measured the last one, which halves its work."""
+        measured, self._measured = self._measured, None
+        if measured and measured[0]() is examples:
+            return measured[1]
+        return unit_sums(examples.vectors, self.links.ravel())
 
     def _start(self, signs: NDArray[np.int8]) -> NDArray[np.float64]:
         return (signs * self._random.uniform(0, START_RANGE, len(signs)))[:, None]
@@ -65,10 +86,10 @@ class ConjugateLms(Lms):
         self._descent = self._direction = np.zeros(len(self.links))
 
     def epoch(self, examples: Examples) -> Iterator[None]:
-        sums, targets = unit_sums(examples.vectors, self.links.ravel()), _targets(examples)
+        sums, targets = self._starting_sums(examples), _targets(examples.correct)
         outputs = sigmoid(sums)
         errors, slopes = targets - outputs, (1 - outputs**2) / 2
-        descent = _gather(examples.vectors, errors * slopes, len(self.links))
+        descent = _gather(examples.vectors, np.arange(len(sums)), errors * slopes, len(self.links))
         kept = _dot(descent, descent - self._descent) / (
             _dot(self._descent, self._descent) or np.inf
         )
@@ -85,8 +106,8 @@ class ConjugateLms(Lms):
             step /= 2
 
 
-def _targets(examples: Examples) -> NDArray[np.float64]:
-    return np.where(examples.correct, 1.0, -1.0)
+def _targets(correct: NDArray[np.bool_]) -> NDArray[np.float64]:
+    return np.where(correct, 1.0, -1.0)
 
 
 def _dot(left: NDArray[np.float64], right: NDArray[np.float64]) -> float:
@@ -95,13 +116,14 @@ def _dot(left: NDArray[np.float64], right: NDArray[np.float64]) -> float:
 
 
 @kernel
-def _gather(vectors: Vectors, factors: NDArray[np.float64], size: int) -> NDArray[np.float64]:
-    """The sum of the unit-length vectors, each times its factor."""
+def _gather(
+    vectors: Vectors, rows: NDArray[np.int64], factors: NDArray[np.float64], size: int
+) -> NDArray[np.float64]:
+    """The sum of these rows' unit-length vectors, each times its factor."""
     total = np.zeros(size)
-    for row in range(len(factors)):
-        if factors[row]:
-            numbers = active(vectors, row)
-            amount = factors[row] * unit(len(numbers))
-            for number in numbers:
-                total[number] += amount
+    for place in range(len(rows)):
+        numbers = active(vectors, rows[place])
+        amount = factors[place] * unit(len(numbers))
+        for number in numbers:
+            total[number] += amount
     return total

@@ -13,7 +13,7 @@ def shipped_lexicon(tagset: Tagset) -> Lexicon:
         return Lexicon.from_word_list(tagset)
     shipped = shipped_model().lexicon
     if all(theirs == own for theirs, own in ours.items()):
-        return Lexicon(tagset, shipped.counts, shipped.listed, seen=shipped.seen)
+        return Lexicon(tagset, shipped.counts, shipped.listed, seen=shipped.seen, like=shipped)
     counts: dict[str, dict[str, int]] = {}
     for word, tags in shipped.counts.items():
         entry = counts[word] = {}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from workbench.corpus.tagset import Tagset
+from workbench.tagging.tallies import Counts, Tags, retallied
 
 _RARE = 3
 _LONGEST_SUFFIX = 3
@@ -19,20 +20,17 @@ class Guesser:
     def __init__(
         self,
         tagset: Tagset,
-        counts: Mapping[str, Mapping[str, int]],
+        counts: Counts,
         listed: Mapping[str, tuple[str, ...]],
+        like: "Guesser | None" = None,
     ) -> None:
+        """It is made sooner given one `like` it, with the same word list and similar counts."""
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
         self._shares_by_clue: dict[_Clue, dict[str, float]] = {}
-        self._tags_by_clue: dict[_Clue, dict[str, int]] = {}
-        for word, tags in counts.items():
-            if sum(tags.values()) <= _RARE:
-                shape, known, suffix = _clue(word, listed.get(word.lower(), ()))
-                for cut in range(len(suffix) + 1):
-                    tally = self._tags_by_clue.setdefault((shape, known, suffix[cut:]), {})
-                    for tag in tags:
-                        tally[tag] = tally.get(tag, 0) + 1
+        self._counts, self._listed = counts, listed
+        tally, old = (like._tags_by_clue, like._counts) if like else ({}, {})
+        self._tags_by_clue: Mapping[_Clue, Tags] = retallied(tally, old, counts, self._clues)
 
     def guess(self, word: str, listed: tuple[str, ...]) -> dict[str, float]:
         """Shares of fine tags, given those that the word list has for the word."""
@@ -40,6 +38,13 @@ class Guesser:
         for tag in listed:
             shares[tag] = shares.get(tag, 0.0) + _LISTED_SHARE / len(listed)
         return shares
+
+    def _clues(self, word: str, tags: Tags) -> list[tuple[_Clue, Tags]]:
+        if sum(tags.values()) > _RARE:
+            return []
+        shape, known, suffix = _clue(word, self._listed.get(word.lower(), ()))
+        once = dict.fromkeys(tags, 1)
+        return [((shape, known, suffix[cut:]), once) for cut in range(len(suffix) + 1)]
 
     def _shares(self, clue: _Clue) -> dict[str, float]:
         """What the rare words with this clue were, smoothed by the clue with one letter fewer."""
@@ -55,7 +60,7 @@ class Guesser:
         total = sum(tally.values()) + _BACK_OFF
         shares = self._shares_by_clue[clue] = {
             tag: share
-            for tag in vaguer | tally
+            for tag in {**vaguer, **tally}
             if (share := (tally.get(tag, 0) + _BACK_OFF * vaguer.get(tag, 0.0)) / total)
             > _NEGLIGIBLE
         }

@@ -9,6 +9,7 @@ from typing import Any
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.tagset import Tagset
 from workbench.tagging.guesser import Guesser
+from workbench.tagging.tallies import Counts, Tags, retallied
 from workbench.tagging.word_list import english_words
 
 FLOOR = 0.02
@@ -27,10 +28,11 @@ def plain(word: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     tagset: Tagset
-    counts: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # word, fine tag
+    counts: Counts = field(default_factory=dict)  # word, fine tag
     listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, fine tags
     edits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, all its tags
     seen: frozenset[int] = frozenset()  # fingerprints of the sentences that were counted
+    like: "Lexicon | None" = field(default=None, repr=False)  # has similar counts; only saves time
 
     @classmethod
     def from_word_list(cls, tagset: Tagset) -> "Lexicon":
@@ -99,14 +101,16 @@ class Lexicon:
         new = {key: s for key, s in _by_wording(sentences).items() if key not in self.seen}
         if not new:
             return self
-        return replace(self, counts=self._recount(new.values(), +1), seen=self.seen.union(new))
+        counts = self._recount(new.values(), +1)
+        return replace(self, counts=counts, seen=self.seen.union(new), like=self.like or self)
 
     def without(self, sentences: Iterable[Sentence]) -> "Lexicon":
         """This lexicon as if it had never counted these annotated sentences."""
         old = {key: s for key, s in _by_wording(sentences).items() if key in self.seen}
         if not old:
             return self
-        return replace(self, counts=self._recount(old.values(), -1), seen=self.seen.difference(old))
+        counts = self._recount(old.values(), -1)
+        return replace(self, counts=counts, seen=self.seen.difference(old), like=self.like or self)
 
     def to_dict(self) -> dict[str, Any]:
         entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
@@ -118,7 +122,7 @@ class Lexicon:
         edits = {word: tuple(tags) for word, tags in data["edits"].items()}
         return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
 
-    def _recount(self, sentences: Iterable[Sentence], step: int) -> dict[str, Mapping[str, int]]:
+    def _recount(self, sentences: Iterable[Sentence], step: int) -> Counts:
         sightings = Counter(
             pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
         )
@@ -145,7 +149,7 @@ class Lexicon:
         # In a tie the tagset's order decides, since it lists the likeliest fine tags first.
         ranked = sorted(weights, key=self._places.__getitem__)
         ranked.sort(key=weights.__getitem__, reverse=True)
-        total = sum(weights.values())
+        total = sum(map(weights.__getitem__, ranked))
         return tuple([(tag, weights[tag] / total) for tag in ranked])
 
     def _restricted(self, weights: dict[str, float], tags: tuple[str, ...]) -> dict[str, float]:
@@ -167,13 +171,10 @@ class Lexicon:
         return {}
 
     @functools.cached_property
-    def any_case(self) -> dict[str, dict[str, int]]:
-        merged: dict[str, dict[str, int]] = {}
-        for word, tags in self.counts.items():
-            entry = merged.setdefault(word.lower(), {})
-            for tag, times in tags.items():
-                entry[tag] = entry.get(tag, 0) + times
-        return merged
+    def any_case(self) -> Counts:
+        """The counts by the word in lower case."""
+        tally, old = (self.like.any_case, self.like.counts) if self.like else ({}, {})
+        return retallied(tally, old, self.counts, _in_lower_case)
 
     @functools.cached_property
     def _places(self) -> dict[str, int]:
@@ -188,7 +189,12 @@ class Lexicon:
 
     @functools.cached_property
     def _guesser(self) -> Guesser:
-        return Guesser(self.tagset, self.counts, self.listed)
+        like = self.like._guesser if self.like and self.like.listed is self.listed else None
+        return Guesser(self.tagset, self.counts, self.listed, like)
+
+
+def _in_lower_case(word: str, tags: Tags) -> list[tuple[str, Tags]]:
+    return [(word.lower(), tags)]
 
 
 def _by_wording(sentences: Iterable[Sentence]) -> dict[int, Sentence]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.analysis.experiments.cases import Answer, Cases
-from workbench.analysis.experiments.experiment import Materials, train_and_test
+from workbench.analysis.experiments.experiment import Materials, Result, train_and_test
 from workbench.analysis.experiments.plan import Plan
 from workbench.analysis.experiments.significance import LEVEL, Duel
 from workbench.analysis.figures import Axis, Column, Figure, Series, Table
@@ -55,15 +55,20 @@ class LearningCurve:
 
 
 def learning_curves(
-    plans: Mapping[str, Plan], materials_for: Callable[[Split], Materials]
+    plans: Mapping[str, Plan],
+    materials_for: Callable[[Split], Materials],
+    done: Mapping[Plan, Result] | None = None,
 ) -> Steps[list[LearningCurve]]:
-    """Each named plan on its first fold's training sentences, and on parts of them."""
-    portions = {}
+    """Each named plan on its first fold's training sentences, and on parts of them.
+
+    `done` has plans of one fold and seed that were carried out already, to serve as last points.
+    """
+    portions, done = {}, done or {}
     for split in {plan.split for plan in plans.values()}:
         portions[split] = yield from _portions(materials_for(split), split)
     # A portion at a time, so that its nets share what is looked up in its lexicon.
     works = {
-        (name, place): _point(plan, *portion)
+        (name, place): _point(plan, *portion, done.get(plan) if portion is parts[-1] else None)
         for split, parts in portions.items()
         for place, portion in enumerate(parts)
         for name, plan in plans.items()
@@ -76,9 +81,9 @@ def learning_curves(
     ]
 
 
-def _point(plan: Plan, fold: Fold, materials: Materials) -> Steps[Point]:
+def _point(plan: Plan, fold: Fold, materials: Materials, known: Result | None) -> Steps[Point]:
     settings = replace(plan.settings, stage=Stage.SUBJECT)
-    result = yield from train_and_test(settings, fold, materials, curves=False)
+    result = known or (yield from train_and_test(settings, fold, materials, curves=False))
     if (score := result.measures["correct_a"]) is None:
         raise WorkbenchError("no test sentence has a marked subject")
     return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.compiled import kernel
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.lattice import Grammar, Lattice
 from workbench.grammar.rules import Rules
@@ -71,8 +72,7 @@ class Lesson:
         return (strings.spans() == self.correct.spans()[strings.sentences]).all(axis=1)
 
     def is_correct(self, strings: Strings) -> NDArray[np.bool_]:
-        known = self.known.fitted(strings.rows.shape[1])[strings.sentences]
-        return self.is_placed(strings) & ((known == strings.rows) | (known == PAD)).all(axis=1)
+        return _matches(strings.rows, strings.sentences, self.known.rows, len(strings.symbols) - 2)
 
     def wrong(self, strings: Strings) -> Strings:
         return strings.take(~self.is_correct(strings))
@@ -83,3 +83,20 @@ class Lesson:
 
     def examples(self, space: TupleSpace, strings: Strings) -> Examples:
         return Examples(space.vectors(strings), self.is_correct(strings))
+
+
+@kernel
+def _matches(
+    rows: NDArray[np.int8], sentences: NDArray[np.int64], known: NDArray[np.int8], opening: int
+) -> NDArray[np.bool_]:
+    """Whether each row has all that is known of its sentence's string, both hypertags included."""
+    found = np.empty(len(rows), np.bool_)
+    for row in range(len(rows)):
+        wanted, hypertags = known[sentences[row]], 0
+        for column in range(min(len(wanted), rows.shape[1])):
+            if wanted[column] != PAD and wanted[column] != rows[row, column]:
+                hypertags = 0
+                break
+            hypertags += wanted[column] >= opening
+        found[row] = hypertags == 2
+    return found

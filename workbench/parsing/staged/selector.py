@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.compiled import kernel
 from workbench.errors import WorkbenchError
 from workbench.grammar.lattice import Lattice
 from workbench.grammar.strings import Strings
@@ -52,10 +53,7 @@ class Selector:
         """Γ is no sum along a path, so the best strings by the sum are ranked again by Γ."""
         strings = lattice.best(self._scores, _STRINGS_EACH, placements, self.net.NORMALISES)
         gammas = self.net.gammas(self.space.vectors(strings))
-        places = np.column_stack([strings.sentences, strings.spans()])
-        groups = np.cumsum(np.diff(places, axis=0, prepend=-1).any(axis=1))
-        best = np.lexsort((-gammas, groups))[np.diff(groups, prepend=0) != 0]
-        order = best[np.lexsort((-gammas[best], strings.sentences[best]))]
+        order = _best_of_each(strings.rows, strings.sentences, gammas, len(strings.symbols) - 2)
         return Ranking(strings.take(order), gammas[order])
 
     def contributions(self, string: tuple[str, ...]) -> list[Contribution]:
@@ -104,6 +102,30 @@ class Selector:
     @functools.cached_property
     def _scores(self) -> NDArray[np.float64]:
         return self.space.scores(self.net.tuple_weights())
+
+
+@kernel
+def _best_of_each(
+    rows: NDArray[np.int8], sentences: NDArray[np.int64], gammas: NDArray[np.float64], opening: int
+) -> NDArray[np.int64]:
+    """Each placement's best row, ranked within its sentence. A placement's rows come together."""
+    order, count, first = np.empty(len(rows), np.int64), 0, 0
+    while first < len(rows):
+        best, end = first, first + 1
+        while end < len(rows) and sentences[end] == sentences[first]:
+            moved = False
+            for column in range(rows.shape[1]):
+                moved |= (rows[end, column] >= opening) != (rows[first, column] >= opening)
+            if moved:
+                break
+            best, end = end if gammas[end] > gammas[best] else best, end + 1
+        place = count
+        while place and sentences[order[place - 1]] == sentences[best]:
+            if gammas[order[place - 1]] >= gammas[best]:
+                break
+            order[place], place = order[place - 1], place - 1
+        order[place], count, first = best, count + 1, end
+    return order[:count]
 
 
 def checked(arrays: Arrays, name: str, shape: tuple[int, ...], kind: str = "f") -> NDArray[Any]:
