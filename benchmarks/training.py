@@ -38,10 +38,10 @@ def new_project(path: Path, sentences: Sequence[Sentence]) -> Project:
     return project
 
 
-def wait_until(ended: Callable[[], bool]) -> np.ndarray:
-    """Run the event loop, and return the seconds between the ticks of a 5 ms timer."""
+def wait_until(ended: Callable[[], bool], tick: int = 5) -> np.ndarray:
+    """Run the event loop, and return the seconds between the ticks of a timer, `tick` ms apart."""
     loop, ticks = QEventLoop(), [time.perf_counter()]
-    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer = QTimer(interval=tick, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()) or (ended() and loop.quit()))
     timer.start()
     loop.exec()
@@ -58,9 +58,9 @@ def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[Entry]:
     return [train.queue.submit(plan.name, plan.to_dict()) for plan in plans]
 
 
-def complete(train: TrainWorkspace, nets: Sequence[Net]) -> np.ndarray:
+def complete(train: TrainWorkspace, nets: Sequence[Net], tick: int = 5) -> np.ndarray:
     entries = submit(train, nets)
-    gaps = wait_until(idle)
+    gaps = wait_until(idle, tick)
     if failed := [entry for entry in entries if entry.state is not State.DONE]:
         sys.exit(f"{failed[0].name} failed: {failed[0].error}")
     return gaps
@@ -85,12 +85,17 @@ def stop(train: TrainWorkspace) -> None:
 
 
 def cores(train: TrainWorkspace) -> None:
-    for pair in (Net.HODYNE, Net.PERCEPTRON), (Net.LMS, Net.LMS):
-        in_turn = sum(complete(train, [net]).sum() for net in pair)
-        together = complete(train, pair).sum()
-        report(f"{pair[0].label} and {pair[1].label} on EWT train, in turn", in_turn, "s")
-        report("  together", together, "s")
-        report("  speed-up", in_turn / together, "×", at_least=1.6)
+    def timed(*nets: Net) -> float:
+        return complete(train, nets, tick=50).sum()  # A quicker timer would take a share of a core.
+
+    for first, second in (Net.HODYNE, Net.PERCEPTRON), (Net.LMS, Net.LMS):
+        # The runs alone flank the pair, so that a drift in the machine's speed cancels out.
+        rounds = np.array([(timed(first), timed(first, second), timed(second)) for _ in range(3)])
+        in_turn, together = rounds[:, 0] + rounds[:, 2], rounds[:, 1]
+        report(f"{first.label} and {second.label} on EWT train, in turn", np.median(in_turn), "s")
+        report("  together", np.median(together), "s")
+        report("  speed-up, median of three", np.median(in_turn / together), "×", at_least=1.6)
+        report("  least", min(in_turn / together), "×")
 
 
 def in_window(folder: Path, parts: Sequence[Callable[[TrainWorkspace], None]]) -> None:

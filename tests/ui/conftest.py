@@ -14,6 +14,7 @@ from workbench.ui.application import ThreadPolicy, application
 from workbench.ui.jobs import jobs
 from workbench.ui.theme import theme
 from workbench.ui.widgets import file_dialogs
+from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.window import MainWindow
 
 # Long enough for a kernel to compile on a busy machine.
@@ -40,12 +41,16 @@ def no_thread_outlives_its_test(qtbot):
 
 @pytest.fixture
 def settle(qtbot):
-    """Waits until no job is running, and none follows from the last."""
+    """Waits until no job is running, and none follows from the last, and plots have caught up."""
+
+    def is_idle():
+        plots = (p for top in QApplication.topLevelWidgets() for p in top.findChildren(PlotView))
+        return not jobs().running and not any(plot.behind for plot in plots)
 
     def wait():
         for _ in range(2):
             qtbot.wait(10)
-            qtbot.waitUntil(lambda: not jobs().running, timeout=PATIENCE_MILLISECONDS)
+            qtbot.waitUntil(is_idle, timeout=PATIENCE_MILLISECONDS)
 
     return wait
 

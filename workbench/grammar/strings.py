@@ -1,5 +1,6 @@
 """A string is one choice of tags with one placement of the hypertags."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -71,8 +72,7 @@ class Strings:
 
     def fingerprints(self) -> NDArray[np.uint64]:
         """A number for each string that equal strings share, however they are padded."""
-        factors = np.random.default_rng(0).integers(2**64, size=self.rows.shape[1], dtype=np.uint64)
-        return np.einsum("sc,c->s", (self.rows - PAD).astype(np.uint64), factors)
+        return np.einsum("sc,c->s", (self.rows - PAD).view(np.uint8), _factors(self.rows.shape[1]))
 
     def spans(self) -> NDArray[np.int64]:
         """For each string, the first word between its hypertags and the last + 1."""
@@ -83,3 +83,8 @@ class Strings:
     def tags(self, index: int) -> tuple[str, ...]:
         """The tags of the words that a string reaches."""
         return tuple(symbol for symbol in self[index] if symbol not in self.symbols[-3:])
+
+
+@functools.cache
+def _factors(width: int) -> NDArray[np.uint64]:
+    return np.random.default_rng(0).integers(2**64, size=width, dtype=np.uint64)

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -12,7 +13,9 @@ from workbench.ui.jobs import jobs
 from workbench.ui.theme import theme
 
 NAME = "Hypertag Workbench"
-_TICKS_BETWEEN_FULL_COLLECTIONS = 600
+_TICKS_BETWEEN_FULL_COLLECTIONS = 1200
+_QUIET_TICKS = 50  # A full collection is felt, so it waits until the user has paused.
+_QUIET_SECONDS = 0.005  # of the GUI thread's work in one tick
 
 
 def application(offscreen: bool = False) -> QApplication:
@@ -34,8 +37,9 @@ class ThreadPolicy(QTimer):
     """
 
     def __init__(self) -> None:
-        super().__init__(interval=200)
-        self._ticks = 0
+        super().__init__(interval=100)
+        self._ticks = self._quiet = 0
+        self._worked = time.thread_time()
         self.timeout.connect(self._collect)
         # Each call from Qt into Python waits this long for a busy worker to hand over the GIL.
         sys.setswitchinterval(0.00005)
@@ -43,9 +47,11 @@ class ThreadPolicy(QTimer):
         self.start()
 
     def _collect(self) -> None:
-        self._ticks += 1
-        if self._ticks >= _TICKS_BETWEEN_FULL_COLLECTIONS and not jobs().running:
+        busy = time.thread_time() - self._worked > _QUIET_SECONDS or jobs().running
+        self._ticks, self._quiet = self._ticks + 1, 0 if busy else self._quiet + 1
+        if self._ticks >= _TICKS_BETWEEN_FULL_COLLECTIONS and self._quiet >= _QUIET_TICKS:
             self._ticks = 0
             gc.collect()
-        else:
-            gc.collect(0 if self._ticks % 5 else 1)
+        else:  # A collection takes as long as there are new objects, and workers make many.
+            gc.collect(self._ticks % 2)
+        self._worked = time.thread_time()

@@ -138,4 +138,4 @@ def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot, settle)
         plot.show_figure(Figure("", Axis(), Axis("error"), [Series("", [1, 2], [0.1, 0.4])]))
         settle()
         qtbot.wait(150)
-    assert plot.canvas.getItem(1, 0).getAxis("left").autoSIPrefixScale == 1
+    assert plot.canvas.axes["left"].autoSIPrefixScale == 1

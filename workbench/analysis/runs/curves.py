@@ -19,8 +19,9 @@ def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
     """
     stages = defaultdict[tuple[Trial, str], dict[str, None]](dict)
     for trial in trials:
-        for stage, name in {(e.stage, name): None for e in trial.epochs for name in e.measures}:
-            stages[trial, name.removeprefix("train ").removeprefix("test ")][stage] = None
+        for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in trial.epochs}:
+            for name in names:
+                stages[trial, name.removeprefix("train ").removeprefix("test ")][stage] = None
     staged = {measure for (_, measure), found in stages.items() if len(found) > 1}
     curves = ((s if m in staged else "", m) for (_, m), found in stages.items() for s in found)
     return list(dict.fromkeys(curves))
@@ -57,14 +58,14 @@ def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]
     for side, style in _SIDES.items():
         name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)
         for epoch in trial.epochs:
-            if stage in ("", epoch.stage) and name in epoch.measures:
+            if name in epoch.measures and stage in ("", epoch.stage):
                 repeats[epoch.repeat][epoch.number] = epoch.measures[name]
         if repeats:
             x, values = _aligned(list(repeats.values()), finished=bool(trial.measures))
             band = (np.nanmin(values, 0), np.nanmax(values, 0)) if len(values) > 1 else None
             in_legend = "" if curves else trial.name
             labels = [side if in_legend else f"{trial.name}  ·  {side}"] * len(x)
-            mean, keys = np.nanmean(values, 0), [trial.key] * len(x)
+            mean, keys = np.nanmean(values, 0) if band else values[0], [trial.key] * len(x)
             curves.append(Series(in_legend, x, mean, style, colour, band, labels, keys))
     return curves
 

@@ -93,9 +93,10 @@ def prepare(
     numbers = {term: number for number, term in enumerate(terms)}
     sheets: list[NDArray[np.uint16]] = []
     bounds = []
-    for own, part in zip(describers, parts, strict=True):
+    for part in parts:
         yield progress
-        rows, spans = Rows(own, numbers).sheet([sentence.words for sentence in part])
+        # Each describer is freed here: all at once, they would hold the GIL for long.
+        rows, spans = Rows(describers.pop(0), numbers).sheet([sentence.words for sentence in part])
         bounds.append(spans + sum(len(earlier) for earlier in sheets))
         sheets.append(rows)
     sheet, spans = np.concatenate(sheets), np.concatenate(bounds)

@@ -8,11 +8,20 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFontMetrics
+from PySide6.QtGui import QColor, QFontMetrics, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.analysis.figures import Axis, Figure, Grid, Note, Numbers, Series
 from workbench.ui.theme import Colours, theme
-from workbench.ui.widgets.figure_items import CellTexts, Curve, Dots, RoomyAxis, Upright
+from workbench.ui.widgets.figure_items import (
+    Band,
+    CellTexts,
+    Curve,
+    Dots,
+    Marks,
+    RoomyAxis,
+    Upright,
+)
 
 _SMOOTH_POINTS = 600  # Beyond this, a wide antialiased line takes seconds to draw.
 _DOTTED_POINTS = 6  # A line of so few measurements shows where they are.
@@ -32,22 +41,29 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self.colours = theme().colours
         self._frame: object = None
         self._legend_drawn: object = None
-        self.ci.setContentsMargins(2, 0, 16, 2)
+        self.ci.setContentsMargins(3, 0, 17, 3)
         self.ci.setSpacing(0)
-        self._legend = self.addLabel("", row=0, col=0, justify="right")
-        axes = {side: RoomyAxis(side) for side in ("bottom", "left")}
-        self._plot = self.addPlot(row=1, col=0, enableMenu=False, axisItems=axes)
-        self._plot.hideButtons()
-        for side in "bottom", "left":  # Only once: on a labelled axis it would rescale the ticks.
-            self._plot.getAxis(side).enableAutoSIPrefix(False)
-        self._plot.setMouseEnabled(False, False)
-        self.view = self._plot.getViewBox()
+        self._legend = self.addLabel("", row=0, col=0, colspan=2, justify="right")
+        # Not a PlotItem, whose unused controls take longer to build than all of this.
+        self.view = self.addViewBox(row=1, col=1, enableMenu=False, enableMouse=False)
+        self.view.disableAutoRange()
+        self.axes = {side: RoomyAxis(side, linkView=self.view) for side in ("left", "bottom")}
+        for axis, cell in zip(self.axes.values(), ((1, 0), (2, 1)), strict=True):
+            axis.enableAutoSIPrefix(False)  # Only once: with a label it would rescale the ticks.
+            self.addItem(axis, *cell)
+        self.ci.layout.setRowStretchFactor(1, 100)
+        self.ci.layout.setColumnStretchFactor(1, 100)
+        self._marks = Marks()
+        self._items: list[QGraphicsItem] = []  # all but the marks
+        self._marks.setZValue(1)
+        self.view.addItem(self._marks)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def draw(self, figure: Figure, colours: Colours) -> None:
         self.figure, self.colours = figure, colours
-        self.view.disableAutoRange()  # or each item that comes or goes would move the axes
-        self._plot.clear()
+        self._marks.marks.clear()
+        while self._items:
+            self.view.removeItem(self._items.pop())
         # Live curves are redrawn often, and their frame seldom changes.
         frame = figure.x, figure.y, figure.grid is None, colours, theme().zoom
         if frame != self._frame:
@@ -68,6 +84,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self._draw_note(note)
         self._draw_legend()
         self._fit_range()
+        self.view.update()
 
     def resizeEvent(self, event: Any) -> None:
         if hasattr(self, "view"):  # pyqtgraph resizes itself while it is being built
@@ -76,10 +93,11 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         super().resizeEvent(event)
 
     def _draw_axis(self, side: str, axis: Axis | None) -> None:
-        self._plot.showAxis(side, axis is not None)
+        item = self.axes[side]
         if axis is None:
+            item.hide()
             return
-        item = self._plot.getAxis(side)
+        item.show()
         item.setPen(_pen(self.colours["border"]))
         item.setTextPen(self.colours["muted"])
         item.setTickPen(_pen(self.colours["faint"]))
@@ -96,7 +114,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         self._name_ticks(side, axis)
 
     def _name_ticks(self, side: str, axis: Axis | None) -> None:
-        item, names = self._plot.getAxis(side), list(axis.names if axis else ())
+        item, names = self.axes[side], list(axis.names if axis else ())
         metrics = QFontMetrics(theme().font(0.8))
         widths = np.array([metrics.horizontalAdvance(name) for name in names])
         if side == "left":
@@ -117,15 +135,15 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         if series.style == "points" or len(x) == 1:
             size = 7 if len(x) < 200 else 4.5
             brush = _faded(colour, 0.9 if len(x) < 200 else 0.55)
-            self._plot.addItem(Dots(x, y, pen=_pen(brush, size)))
+            self._marks.marks.append(Dots(x, y, _pen(brush, size)))
             return
         smooth = len(x) <= _SMOOTH_POINTS
         style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
         pen = _pen(colour, 1.8 if smooth and series.style == "line" else 1, style)
         connect = "pairs" if series.style == "segments" else "finite"
-        self._plot.addItem(Curve(x, y, pen=pen, connect=connect))
+        self._marks.marks.append(Curve(x, y, pen, connect))
         if series.style == "line" and series.keys and len(x) <= _DOTTED_POINTS:
-            self._plot.addItem(Dots(x, y, pen=_pen(colour, 6)))
+            self._marks.marks.append(Dots(x, y, _pen(colour, 6)))
 
     def _draw_band(self, series: Series, x: NDArray[np.float64]) -> None:
         assert series.band is not None
@@ -133,13 +151,13 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         if series.style in ("points", "bars"):
             ends = np.repeat(x, 2), np.column_stack([low, high]).ravel()
             pen = _pen(self.colours["text" if series.style == "bars" else series.colour])
-            self._plot.addItem(Curve(*ends, pen=pen, connect="pairs"))
+            self._marks.marks.append(Curve(*ends, pen, "pairs"))
         else:
-            edges = pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high)
+            outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
             # Many bands are each fainter, or together they would hide the lines.
             bands = sum(other.band is not None for other in self.figure.series)
             tint = _faded(self.colours[series.colour], min(0.18, 0.35 / bands))
-            self._plot.addItem(pg.FillBetweenItem(*edges, tint))
+            self._marks.marks.append(Band(*outline, tint))
 
     def _draw_bars(self, series: Series, place: int, count: int) -> None:
         if not len(series.x):
@@ -151,7 +169,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         bars = pg.BarGraphItem(
             x=x, height=np.nan_to_num(heights), width=width, brush=brush, pen=pg.mkPen(None)
         )
-        self._plot.addItem(bars)
+        self._add(bars)
         if series.band is not None:
             self._draw_band(series, x)
 
@@ -172,27 +190,27 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             texts = (f"{value:.{grid.digits}f}" for value in values)
             inks = (self.colours["on-accent" if shade > 0.75 else "text"] for shade in shades)
             numbers = CellTexts(list(zip(centres, texts, inks, strict=True)), theme().font(0.78))
-            self._plot.addItem(numbers, ignoreBounds=True)
+            self._add(numbers, above=True)
 
     def _draw_cells(self, which: NDArray[np.bool_], **fill: object) -> None:
         if which.any():
             rows, columns = np.nonzero(which)
             cells = {"x": columns, "y": rows, "width": 0.94, "height": 0.92}
-            self._plot.addItem(pg.BarGraphItem(**cells, **fill, pen=pg.mkPen(None)))
+            self._add(pg.BarGraphItem(**cells, **fill, pen=pg.mkPen(None)))
 
     def _draw_note(self, note: Note) -> None:
         x, colour = placed(self.figure.x, [note.x])[0], self.colours[note.colour]
         if note.y is None:
             pen = _pen(_faded(colour, 0.6), style=Qt.PenStyle.DotLine)
             line = Upright(x, pen=pen)
-            earlier = sum(isinstance(item, Upright) for item in self._plot.items)
+            earlier = sum(isinstance(item, Upright) for item in self._items)
             text = pg.InfLineLabel(line, position=0.93 - 0.08 * (earlier % 4), color=colour)
             text.setFormat(note.text.replace("{", "{{").replace("}", "}}"))
-            self._plot.addItem(line, ignoreBounds=True)
+            self._add(line, above=True)
         else:
             text = pg.TextItem(note.text, colour, anchor=note.anchor)
             text.setPos(x, placed(self.figure.y, [note.y])[0])
-            self._plot.addItem(text, ignoreBounds=True)
+            self._add(text, above=True)
         text.setFont(theme().font(0.88))
 
     def _draw_legend(self) -> None:
@@ -217,25 +235,40 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self._legend.setText("<br>".join(lines), color=self.colours["muted"])
             self._legend.setMaximumHeight(self._legend.itemRect().height() if entries else 10)
 
+    def _add(self, item: QGraphicsItem, above: bool = False) -> None:
+        item.setZValue(2 if above else 0)
+        self._items.append(item)
+        self.view.addItem(item)
+
     def _fit_range(self) -> None:
-        self.view.enableAutoRange()
-        for axis, name in ((self.figure.x, "xRange"), (self.figure.y, "yRange")):
-            if axis and axis.limits:
-                self.view.setRange(**{name: tuple(placed(axis, axis.limits))}, padding=0.02)
-            elif axis and axis.names:
-                self.view.setRange(**{name: (-0.55, len(axis.names) - 0.45)}, padding=0)
-            elif axis is None and (extent := self._extent(name[0])) is not None:
-                self.view.setRange(**{name: extent}, padding=0.08)
+        x, y = (self._range(along) for along in "xy")
+        self.view.setRange(xRange=x, yRange=y, padding=0)
+        self.view.updateMatrix()  # Left until the painting, it would ask for a second one.
 
-    def _extent(self, along: str) -> tuple[float, float] | None:
-        """A diagram has no axes, and must leave room for its notes too."""
-        values = [float(v) for series in self.figure.series for v in getattr(series, along)]
-        values += [v for note in self.figure.notes if (v := getattr(note, along)) is not None]
-        return (min(values), max(values)) if values else None
+    def _range(self, along: str) -> tuple[float, float]:
+        axis: Axis | None = getattr(self.figure, along)
+        if axis and axis.limits:
+            return _padded(placed(axis, axis.limits), 0.02)
+        if axis and axis.names:
+            return -0.55, len(axis.names) - 0.45
+        parts = [getattr(mark, along) for mark in self._marks.marks]
+        bars = (item for item in self._items if isinstance(item, pg.BarGraphItem))
+        parts += [item.dataBounds("xy".index(along)) for item in bars]
+        if axis is None:  # A diagram must leave room for its notes too.
+            parts += [[v] for note in self.figure.notes if (v := getattr(note, along)) is not None]
+        return _padded(np.concatenate([[], *parts]), 0.04 if axis else 0.08)
 
 
-def _pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
-    return pg.mkPen(colour, width=width, style=style, cosmetic=False)
+def _padded(values: NDArray[np.float64], share: float) -> tuple[float, float]:
+    if not len(values := values[np.isfinite(values)]):
+        return 0.0, 1.0
+    low, high = float(values.min()), float(values.max())
+    margin = share * (high - low) or 0.5
+    return low - margin, high + margin
+
+
+def _pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(colour, width, style)
 
 
 def _faded(colour: QColor, opacity: float) -> QColor:

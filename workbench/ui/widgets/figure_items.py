@@ -4,15 +4,19 @@ Marks are painted in pixels. pyqtgraph's own keep their size by cosmetic pens, w
 with an enlarged image nor are understood by every reader of SVG.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QWidget
+
+Values = NDArray[np.float64]
 
 
 class RoomyAxis(pg.AxisItem):
@@ -23,31 +27,70 @@ class RoomyAxis(pg.AxisItem):
         return QRectF(super().boundingRect()).adjusted(-across, -up, across, up)
 
 
-class Curve(pg.PlotCurveItem):
-    def __init__(self, x: ArrayLike, y: ArrayLike, pen: QPen, connect: str = "finite") -> None:
-        # pyqtgraph would take the width of `pen` for a length in the plot's units.
-        super().__init__(x, y, pen=pg.mkPen(width=pen.widthF()), connect=connect)
-        self._pen = pen
+@dataclass(frozen=True, eq=False)
+class Mark(ABC):
+    x: Values
+    y: Values
 
-    def paint(self, painter: QPainter, _: object, screen: QWidget | None = None) -> None:
-        to_pixels, pen = _begin(self, painter), QPen(self._pen)
-        pen.setCosmetic(screen is not None and pen.widthF() <= 1)  # far quicker on a fine screen
-        painter.strokePath(to_pixels.map(self.getPath()), pen)
+    @abstractmethod
+    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+        """`x` and `y` are its points in pixels."""
 
 
-class Dots(Curve):
+@dataclass(frozen=True, eq=False)
+class Curve(Mark):
+    pen: QPen
+    connect: str = "finite"
+
+    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+        pen = QPen(self.pen)
+        pen.setCosmetic(on_screen and pen.widthF() <= 1)  # far quicker on a fine screen
+        painter.strokePath(pg.arrayToQPath(x, y, self.connect), pen)
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
     """Each is as wide as the pen. Of those that fall on one pixel, only one is painted."""
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        to_pixels = _begin(self, painter)
-        x = self.xData * to_pixels.m11() + to_pixels.dx()
-        y = self.yData * to_pixels.m22() + to_pixels.dy()
+    pen: QPen
+
+    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
         points = (x + 1j * y)[np.isfinite(x + y)]
         points = points[np.unique(points.round(), return_index=True)[1]]
-        pen = QPen(self._pen)
+        pen = QPen(self.pen)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen)
         painter.drawPoints(pg.functions.arrayToQPolygonF(points.real, points.imag))
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    """Its points are its outline."""
+
+    tint: QColor
+
+    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+        finite = np.isfinite(x + y)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillPath(pg.arrayToQPath(x[finite], y[finite]), self.tint)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class Marks(pg.GraphicsObject):
+    """All the marks of a plot. With an item for each, redrawing live curves stalls the window."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: list[Mark] = []
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.viewRect() or QRectF())
+
+    def paint(self, painter: QPainter, _: object, screen: QWidget | None = None) -> None:
+        to_pixels = _begin(self, painter)
+        across, left, up, top = to_pixels.m11(), to_pixels.dx(), to_pixels.m22(), to_pixels.dy()
+        for mark in self.marks:
+            mark.paint(painter, mark.x * across + left, mark.y * up + top, screen is not None)
 
 
 class Upright(pg.InfiniteLine):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _DRAWING = "workbench.ui.widgets.figure_drawing"
 _REACH = 24  # pixels
 _REDRAW_MILLISECONDS = 120
-_BREATH_MILLISECONDS = 10  # between building, drawing and painting, which together are a stall
+_BREATH_MILLISECONDS = 10  # between refreshing, building, drawing and painting: together, a stall
 
 
 class Hit(NamedTuple):
@@ -63,8 +63,14 @@ class PlotView(QWidget):
         self._caption.setVisible(bool(figure.caption))
         self._invalidate()
 
+    @property
+    def behind(self) -> bool:
+        """Whether it is in sight, and has yet to draw its figure."""
+        return self._stale and self.isVisible()
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._draw_if_due()
+        if self._stale:
+            self._invalidate()
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the figure lies in the canvas's viewport."""
@@ -89,14 +95,15 @@ class PlotView(QWidget):
 
     def _invalidate(self) -> None:
         self._stale = True
-        self._draw_if_due()
+        if not self._rest.isActive():
+            self._rest.start(_BREATH_MILLISECONDS)
 
     def _imported(self, _: object) -> None:
         PlotView._can_draw = True
         self._draw_if_due()
 
     def _draw_if_due(self) -> None:
-        if not self._stale or not self.isVisible() or self._rest.isActive():
+        if not self.behind or self._rest.isActive():
             return
         if not PlotView._can_draw:
             # pyqtgraph is slow to import, so a worker does it once the first plot is seen.
