@@ -13,10 +13,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.common import report, seconds, treebank
-from benchmarks.window import press, project_of, wait_until, window_on
+from benchmarks.window import pause, press, project_of, wait_until, window_on
+from workbench.ui.jobs import jobs
 from workbench.ui.window import MainWindow
 
 SENTENCES = 100_000
+BETWEEN_KEYS = 120  # milliseconds: a very quick typist
 _QT_ALONE = (
     "from PySide6.QtWidgets import *; app = QApplication(['', '-platform', 'offscreen']); "
     "window = QMainWindow(); window.show(); app.processEvents(); print(flush=True)"
@@ -74,13 +76,20 @@ def measure_keys(path: Path) -> None:
         commit = seconds(lambda: [peer.execute("INSERT INTO t VALUES (1)") for _ in range(50)]) / 50
     report("Peer: one bare SQLite commit", 1000 * commit, "ms")
     times: dict[str, list[float]] = {"Right": [], "[": [], "Return": []}
-    for _ in range(300):  # long enough for retraining to run meanwhile
+    waits, retraining = [], []
+    for _ in range(300):
         for key, found in times.items():
+            retraining.append(bool(jobs().running))
             found.append(1000 * seconds(lambda key=key: press(key)))
-        time.sleep(0.02)
+            waits.append(1000 * pause(BETWEEN_KEYS))
+    report("Keys pressed while the suggestions retrain", 100 * np.mean(retraining), "%")
     for name, key in (("Marking", "["), ("Accepting and moving on", "Return")):
         report(f"{name}, redrawn: median", float(np.median(times[key])), "ms", at_most=50)
         report("  99th percentile", float(np.percentile(times[key], 99)), "ms", at_most=50)
+        report("  longest", max(times[key]), "ms")
+    report("Longest stall between two keys, 99th percentile", np.percentile(waits, 99), "ms")
+    held = [1000 * seconds(lambda: press("Return")) for _ in range(100)]
+    report("Accepting with the key held down: median", float(np.median(held)), "ms", at_most=50)
 
 
 def search(field: QLineEdit, text: str) -> float:
@@ -102,7 +111,10 @@ def measure_searches(window: MainWindow) -> None:
 
 
 def main() -> None:
-    repeated = itertools.islice(itertools.cycle(treebank("ewt-ud-train")), SENTENCES)
+    # The shipped model has not seen these, so there is something to retrain on.
+    unseen = [s for name in ("ewt", "gum", "lines") for s in treebank(f"{name}-ud-dev")]
+    repeated = itertools.islice(itertools.cycle(unseen), SENTENCES)
+    del unseen
     # Every other one is left to annotate.
     mixed = (s if n % 2 else replace(s, annotation=None) for n, s in enumerate(repeated))
     with project_of(mixed) as path:

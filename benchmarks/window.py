@@ -1,12 +1,14 @@
 """A real window with no display, worked by key presses."""
 
 import contextlib
+import itertools
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -33,6 +35,7 @@ def project_of(sentences: Iterable[Sentence]) -> Iterator[Path]:
 def window_on(path: Path) -> Iterator[MainWindow]:
     application(offscreen=True)
     policy, window = ThreadPolicy(), MainWindow(Project(path))
+    window.resize(1280, 720)  # A remembered size is cut down to the small offscreen display.
     window.show()
     QTest.qWaitForWindowActive(window)
     try:
@@ -46,7 +49,21 @@ def press(key: str) -> None:
     """Returns once the window has drawn what the key did."""
     combination, focused = QKeySequence(key)[0], QApplication.focusWidget()
     QTest.keyClick(focused, combination.key(), combination.keyboardModifiers())
-    QApplication.processEvents()
+    for _ in range(2):  # A painting may leave work for the next turn.
+        QApplication.processEvents()
+
+
+def pause(milliseconds: int) -> float:
+    """Leave the window to itself. Returns the longest that a key would have had to wait, in s."""
+    loop, ticks = QEventLoop(), [time.perf_counter()]
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+    return max(
+        later - earlier for earlier, later in itertools.pairwise([*ticks, time.perf_counter()])
+    )
 
 
 def wait_until(done: Callable[[], object] = lambda: not jobs().running) -> None:

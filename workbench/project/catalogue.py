@@ -1,5 +1,6 @@
 """The order and state of every sentence, in arrays, so that lists and counts cost nothing."""
 
+import functools
 import json
 from dataclasses import dataclass
 from enum import IntFlag, auto
@@ -35,6 +36,24 @@ FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
 """
 
 
+class Places:
+    """Where each id stands in a list of them, found without going through the list."""
+
+    def __init__(self, ids: NDArray[np.int64]) -> None:
+        self._order = np.argsort(ids, kind="stable")
+        self._sorted = ids[self._order]
+
+    def of(self, number: int) -> int | None:
+        rank = self._sorted.searchsorted(number)
+        found = rank < len(self._sorted) and self._sorted[rank] == number
+        return int(self._order[rank]) if found else None
+
+    def of_each(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Of those that are in the list."""
+        ranks = self._sorted.searchsorted(numbers)
+        return self._order[ranks[ranks < self._sorted.searchsorted(numbers, "right")]]
+
+
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     """The arrays run in corpus order."""
@@ -44,10 +63,13 @@ class Catalogue:
     document_numbers: NDArray[np.int32]
     documents: list[str]
 
+    @functools.cached_property
+    def places(self) -> Places:
+        return Places(self.ids)
+
     def place(self, number: int) -> int | None:
         """Where the sentence with this id stands, counted from 0."""
-        found = np.flatnonzero(self.ids == number)
-        return int(found[0]) if len(found) else None
+        return self.places.of(number)
 
     def having(self, state: State) -> NDArray[np.bool_]:
         """Which sentences have any part of `state`."""
@@ -58,7 +80,8 @@ class Catalogue:
 
     def update(self, database: Database, number: int) -> None:
         for _, _, state in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
-            self.states[self.ids == number] = state
+            if (place := self.place(number)) is not None:
+                self.states[place] = state
 
 
 def read_catalogue(database: Database) -> Catalogue:

@@ -50,6 +50,11 @@ class Database:
         with self._turn:
             self._closing.close()
 
+    @property
+    def held_by_this_thread(self) -> bool:
+        """Whether another thread that wants the file now has to wait for this one."""
+        return bool(self._turn._is_owned())  # type: ignore[attr-defined]
+
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self._turn, self.explaining():
             return self.connection.execute(query, values).fetchall()

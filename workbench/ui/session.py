@@ -9,8 +9,8 @@ from workbench.corpus.sentence import Sentence
 from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
 from workbench.project.project import Project
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row
 
 
 @dataclass(frozen=True)

@@ -107,8 +107,13 @@ def theme() -> Theme:
 
 
 def colour(key: str | int) -> QColor:
-    """A colour of the current theme, by name or by its place in the cycle."""
-    return theme().colours[key]
+    """A colour of the current theme, by name or by its place in the cycle. It is shared."""
+    return _colour(theme().name, key)
+
+
+@functools.cache
+def _colour(name: str, key: str | int) -> QColor:
+    return colours_of(name)[key]
 
 
 class _ThemedIcon(QIconEngine):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -24,6 +24,8 @@ from workbench.ui.status import StatusBar
 from workbench.ui.undo import UndoCommands
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import GAP, action, boxed, column, row
+
+_LAYOUT_DEPTH = 6
 
 
 class MainWindow(QMainWindow):
@@ -62,6 +64,13 @@ class MainWindow(QMainWindow):
         self.desk.deleteLater()
         self.notice.clear()
         self._take(project, "Annotate")
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            # A change of size climbs one layout in each turn, and Qt would paint after each.
+            for _ in range(_LAYOUT_DEPTH):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         stored = preferences()

@@ -1,8 +1,9 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
 PUMP = Shown(

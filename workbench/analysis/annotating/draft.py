@@ -1,5 +1,6 @@
 """The sentence in hand: its annotation, the marks made since, and the candidates that fit them."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -40,7 +41,7 @@ class Draft:
         tags = {index: tag for index, tag in enumerate(given) if tag}
         return replace(self.marks, tags={**tags, **self.marks.tags})
 
-    @property
+    @functools.cached_property
     def candidates(self) -> list[Candidate]:
         suggested = [Candidate(parse.accepted(), parse) for parse in self.suggestions]
         if (stored := self.stored) is not None and self.marks == NO_MARKS:

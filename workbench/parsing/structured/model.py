@@ -75,11 +75,13 @@ class StructuredModel(Model):
         best_by_span: dict[tuple[int, int], int] = {}
         for path, (first, end, _) in enumerate(found.placements.tolist()):
             best_by_span.setdefault((first, end), path)
-        paths = list(best_by_span.values())[:count]
-        parses = [self._parses([words], batch, found, np.array([path]))[0] for path in paths]
-        if parses and marks == NO_MARKS:
+        if not (paths := list(best_by_span.values())[:count]):
+            return []
+        parses = self._rivals(words, batch, found, np.array(paths, np.intp))
+        if marks == NO_MARKS:
             # Confidence is calibrated on the quick search, which meets fewer rivals.
-            (winner,) = self.parse_all([words])
+            quick = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
+            (winner,) = self._parses([words], batch, quick, quick.bounds[:-1])
             if winner.subject == parses[0].subject:
                 parses[0].confidence = winner.confidence
         return parses
@@ -181,6 +183,24 @@ class StructuredModel(Model):
                 rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
             )
         return batch
+
+    def _rivals(
+        self, words: Sequence[str], batch: Batch, found: Shortlists, paths: NDArray[np.intp]
+    ) -> list[Parse]:
+        """Several paths of one sentence, read as the chosen paths of so many copies of it."""
+        copies, rows = np.arange(len(paths)), batch.bounds[0, 1]
+        batch = batch._replace(
+            sheet=np.concatenate([batch.sheet[:rows]] * len(paths) + [batch.sheet[rows:]]),
+            bounds=batch.bounds + rows * copies[:, None],
+        )
+        found = Shortlists(
+            len(found.gammas) * np.arange(len(paths) + 1),
+            np.concatenate([found.gammas] * len(paths)),
+            np.concatenate([found.placements] * len(paths)),
+            np.concatenate([found.tags[:rows]] * len(paths)),
+            found.relaxed.repeat(len(paths)),
+        )
+        return self._parses([words] * len(paths), batch, found, paths + found.bounds[:-1])
 
     def _parses(
         self,

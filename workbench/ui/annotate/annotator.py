@@ -1,12 +1,17 @@
 """The Sentences tab: the list beside the sentence in hand, and the way from one to the next."""
 
+import contextlib
+from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from workbench.errors import WorkbenchError
 from workbench.project.changes import Topic
 from workbench.ui.annotate.coach import Coach
+from workbench.ui.annotate.lookahead import Lookahead
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
@@ -14,6 +19,8 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, column, split
+
+_KEEP_MILLISECONDS = 100
 
 
 class Annotator(Panel):
@@ -35,6 +42,14 @@ class Annotator(Panel):
         self.worklist.sentence_opened.connect(self.marking.setFocus)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
+        # The place is no edit, so its write to the disk need not hold up the drawing.
+        self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MILLISECONDS)
+        self._keeping.timeout.connect(self._keep_place)
+        session.closing.connect(self._keep_place)
+        self._lookahead = Lookahead(self, self._foresee)
+        for news in self.coach.started, self.coach.improved:
+            news.connect(self._lookahead.restart)
+        session.closing.connect(self._lookahead.stop)
         session.reverted.connect(self._show_reverted)
 
     def refresh(self) -> None:
@@ -63,12 +78,32 @@ class Annotator(Panel):
 
     def go_to(self, number: int | None) -> None:
         if number is not None:
+            self.coach.way.claim()
             self.notice.clear()
             with self.notice.catching():
                 self.marking.present(number)
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
-                self.project.keep_place(number)
+                self._keeping.start()
+                self._lookahead.restart()
+
+    def _foresee(self) -> Iterator[None]:
+        if (draft := self.marking.draft) is None or not self.isVisible():
+            return
+        reviewing, listed = draft.stored is not None, self.worklist
+        number = listed.neighbour(+1) if reviewing else listed.next_to_do(besides=draft.sentence.id)
+        if number is not None:
+            # Whatever is wrong with that sentence is told when the user gets there.
+            with contextlib.suppress(WorkbenchError):
+                self.coach.way.claim()
+                yield from self.marking.foresee(number)
+                yield from listed.foresee(number)
+
+    def _keep_place(self) -> None:
+        self._keeping.stop()
+        if self.marking.number is not None:
+            with self.notice.catching():
+                self.project.keep_place(self.marking.number)
 
     def _declare_commands(self) -> list[QAction | None]:
         words = QMenu("&Words and sentences", self)

@@ -1,5 +1,6 @@
 """Keeps the suggestions up to date, by retraining in the background as the user annotates."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -7,7 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.analysis.annotating.adviser import Adviser
 from workbench.project.advice import taught_adviser, untaught_adviser
 from workbench.project.changes import Change, Topic
-from workbench.ui.jobs import Latest, giving_way
+from workbench.steps import Result, Steps
+from workbench.ui.jobs import Latest, Work, giving_way
+from workbench.ui.right_of_way import RightOfWay
 from workbench.ui.session import Session
 
 _PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
@@ -23,6 +26,7 @@ class Coach(QObject):
         super().__init__(parent)
         self.adviser: Adviser | None = None
         self._project = session.project
+        self.way = RightOfWay(session.project.database)
         self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
         for worker in (self._loading, self._learning):
             worker.failed.connect(self.failed)
@@ -35,6 +39,10 @@ class Coach(QObject):
         start.start()
         for timer in (start, self._due):
             session.closing.connect(timer.stop)
+
+    def politely(self, work: Callable[[], Steps[Result]]) -> Work:
+        """For long work that goes on while the user annotates."""
+        return giving_way(partial(self.way.heeded_by, work))
 
     def _note(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
@@ -57,7 +65,7 @@ class Coach(QObject):
         if self._learning.busy or self._loading.busy:
             self._due.start()
         else:
-            self._learning.run(giving_way(partial(taught_adviser, self._project)), self._improve)
+            self._learning.run(self.politely(partial(taught_adviser, self._project)), self._improve)
 
     def _improve(self, adviser: Adviser) -> None:
         self.adviser = adviser

@@ -15,8 +15,9 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, choice, chosen, column, icon_button, offer
 from workbench.ui.widgets.file_dialogs import ask_to_open
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 
 _COLUMNS = (

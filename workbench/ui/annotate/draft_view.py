@@ -1,6 +1,6 @@
 """Draws a draft: the sentence, its tags, and the ranked candidate strings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -12,8 +12,9 @@ from workbench.corpus.marks import NO_MARKS
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
 _WORDS_PAST_SUBJECT = 6
@@ -56,6 +57,13 @@ class DraftView(QWidget):
         else:
             self._waiting.say("The parser is on its way", "You can mark the brackets meanwhile")
 
+    def foresee(self, draft: Draft) -> Iterator[None]:
+        """Do ahead, in short steps, most of what `show_draft` will need."""
+        self.sentence.foresee(_shown(draft, draft.candidate))
+        yield
+        rows = (_row(draft, draft.candidates, n) for n in range(len(draft.candidates)))
+        yield from self.candidates.foresee(rows)
+
     def show_title(self, place: int, document: str) -> None:
         self.name, title = f"Sentence {place + 1:,}", self.top.title
         short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
@@ -91,8 +99,7 @@ class DraftView(QWidget):
         else:
             text, role = f"Suggested: {current.annotation.kind}", "muted"
         self.verdict.setText(f"{text}  ")
-        if self.verdict.property("role") != role:
-            restyle(self.verdict, "role", role)
+        restyle(self.verdict, "role", role)
 
 
 def _shown(draft: Draft, candidate: Candidate | None) -> Shown:

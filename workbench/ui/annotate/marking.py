@@ -1,6 +1,6 @@
 """Marking one sentence, by keyboard or pointer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
+from workbench.analysis.annotating.adviser import Adviser
 from workbench.analysis.annotating.draft import Draft, objections
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
@@ -33,6 +34,7 @@ class Marking(Panel):
         super().__init__(session)
         self._coach, self._ranker = coach, self.worker()
         self.draft: Draft | None = None
+        self._foreseen: tuple[Adviser, Draft, Draft] | None = None  # without advice, and with
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
         self.note = field("Note", "note-text-outline")
@@ -61,6 +63,15 @@ class Marking(Panel):
         if number is not None:
             self._load(number)
             self._rest_cursor()
+
+    def foresee(self, number: int) -> Iterator[None]:
+        """Get ready, in short steps, to `present` this sentence."""
+        store, adviser = self.project.sentences, self._coach.adviser
+        draft = Draft(store[number], store.notes(number).marks)
+        if adviser is not None and len(draft.sentence.words) <= _QUICK_WORDS:
+            self._foreseen = adviser, draft, (advised := draft.advised(adviser))
+            yield
+            yield from self.view.foresee(advised)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(480, 320)
@@ -139,6 +150,7 @@ class Marking(Panel):
         self._coach.failed.connect(self.notice.fail)
 
     def _guarded(self, do: Callable[[], object]) -> None:
+        self._coach.way.claim()
         if self.draft is not None:
             with self.notice.catching():
                 do()
@@ -160,7 +172,9 @@ class Marking(Panel):
         if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if adviser is not None and len(sentence.words) <= _QUICK_WORDS:
+        if self._foreseen and self._foreseen[0] is adviser and self._foreseen[1] == draft:
+            draft = self._foreseen[2]
+        elif adviser is not None and len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(adviser)
         elif adviser is not None:
             self._ranker.run(partial(draft.advised, adviser), self._show)
@@ -172,6 +186,7 @@ class Marking(Panel):
         self.view.show_title(place, sentence.document)
 
     def _show(self, draft: Draft) -> None:
+        self._coach.way.claim()
         self.draft = draft if draft.candidate else replace(draft, chosen=0)
         self.view.show_draft(self.draft, self._coach.adviser)
 
@@ -197,6 +212,7 @@ class Marking(Panel):
     def _mark(self, change: Callable[[Marks], Marks]) -> None:
         if self.draft is None:
             return
+        self._coach.way.claim()
         self.notice.clear()
         marks = change(self.draft.basis)
         self.draft = unmarked = replace(self.draft, chosen=0)

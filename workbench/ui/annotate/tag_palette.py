@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.corpus.tagset import Tag, Tagset
-from workbench.ui.widgets.controls import literal, restyle, tooltip
+from workbench.ui.widgets.controls import literal, tooltip
 
 _MOST_BUTTONS = 30  # The rest of a large tagset is in the menu.
 
@@ -41,20 +41,22 @@ class TagPalette(QWidget):
         self._arrange()
 
     def show_word(self, tag: str | None, candidates: Collection[str]) -> None:
+        """By states that the style sheet knows, since a change of property means restyling."""
         for name, button in self.buttons.items():
-            state = "current" if name == tag else "likely" if name in candidates else "other"
-            if button.property("tag") != state:
-                restyle(button, "tag", state)
+            button.setChecked(name == tag)
+            button.setDefault(name in candidates)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _button(self, tag: Tag) -> QPushButton:
         button = QPushButton(literal(f"{tag.name}  {tag.key}".strip()), self)
-        button.setProperty("tag", "other")
+        button.setObjectName("tag")
+        button.setCheckable(True)
         button.setToolTip(tooltip(tag.description + (f" (key {tag.key})" if tag.key else "")))
         button.setAccessibleName(f"Tag as {tag.name}")
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(button.toggle)  # back again: only `show_word` checks a button
         button.clicked.connect(lambda: self.picked.emit(tag.name))
         return button
 

@@ -1,5 +1,6 @@
 """The list of sentences: its queue, filters and progress, and which sentence comes next."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QProgressBar
 
 from workbench.analysis.annotating.queues import Queue, Ranking
 from workbench.project.advice import rank
-from workbench.project.catalogue import State
+from workbench.project.catalogue import Places, State
 from workbench.project.changes import Change, Topic
 from workbench.project.search import STATUSES, Filter, Ids, to_do
 from workbench.ui.annotate.coach import Coach
@@ -28,8 +29,9 @@ from workbench.ui.widgets.controls import (
     offer,
     row,
 )
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 
 # The first that applies.
 _BADGES = {
@@ -39,6 +41,8 @@ _BADGES = {
     State.DONE: ("check-circle", "good"),
     State.SKIPPED: ("debug-step-over", "muted"),
 }
+_NEARBY = 200  # The next to do is mostly among these, so they are tried first.
+_ROWS_AHEAD = 3
 _TO_DO_BADGE = ("circle-outline", "faint")
 _EMPTY_QUEUES = {
     Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
@@ -58,6 +62,7 @@ class Worklist(Panel):
         super().__init__(session)
         self._coach = coach
         self.ids: Ids = self.project.sentences.catalogue.ids
+        self._places = Places(self.ids)
         self._current: int | None = None
         self._ranking: Ranking | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
@@ -111,15 +116,26 @@ class Worklist(Panel):
         place = 0 if place is None else place + step
         return int(self.ids[place]) if 0 <= place < len(self.ids) else None
 
-    def next_to_do(self) -> int | None:
+    def next_to_do(self, besides: int | None = None) -> int | None:
         """From the top of a ranked queue; otherwise onwards, and round to the start."""
         catalogue = self.project.sentences.catalogue
-        by_id = np.zeros(1 + max(self.ids.max(initial=0), catalogue.ids.max(initial=0)), np.bool_)
-        by_id[catalogue.ids] = to_do(catalogue)
-        waiting = np.flatnonzero(by_id[self.ids])
         place = self._place() if self._ranking is None else None
-        onwards = waiting[waiting > (place or 0)] if place is not None else waiting
-        return next((int(self.ids[found[0]]) for found in (onwards, waiting) if len(found)), None)
+        first, waiting = 0 if place is None else place + 1, to_do(catalogue)
+        if besides is not None and (passed := catalogue.place(besides)) is not None:
+            waiting[passed] = False
+        for ids in self.ids[first : first + _NEARBY], self.ids[first:], self.ids[:first]:
+            places = catalogue.places.of_each(ids)
+            if len(found := places[waiting[places]]):
+                return int(catalogue.ids[found[0]])
+        return None
+
+    def foresee(self, number: int) -> Iterator[None]:
+        """Lay out, one at a time, the rows that going to this sentence brings into sight."""
+        if (place := self._places.of(number)) is not None:
+            for near in range(place, place + _ROWS_AHEAD):
+                if near < self.list.count:
+                    self.list.drawing(near)
+                    yield
 
     def _lay_out(self) -> None:
         filters = row(self.status, self.document, grow=self.document, gap=4)
@@ -130,11 +146,7 @@ class Worklist(Panel):
         self.setLayout(column(Card("Queue", body, self.queue)))
 
     def _place(self) -> int | None:
-        return self._place_of(self._current or 0)
-
-    def _place_of(self, number: int) -> int | None:
-        found = np.flatnonzero(self.ids == number)
-        return int(found[0]) if len(found) else None
+        return self._places.of(self._current or 0)
 
     def _change_queue(self) -> None:
         self._ranker.stop()
@@ -165,7 +177,9 @@ class Worklist(Panel):
             self._sift(go_to_first)
 
         if (adviser := self._coach.adviser) is not None:
-            self._ranker.run(partial(rank, self.project, chosen(self.queue), adviser), done)
+            work = partial(rank, self.project, chosen(self.queue), adviser)
+            # Politeness costs time, and the user is waiting for a queue that is newly chosen.
+            self._ranker.run(work if go_to_first else self._coach.politely(work), done)
 
     def _sift(self, go_to_first: bool = False) -> None:
         wanted = Filter(chosen(self.status), chosen(self.document), self.search.text())
@@ -178,7 +192,7 @@ class Worklist(Panel):
             self._show(go_to_first, work())
 
     def _show(self, go_to_first: bool, ids: Ids) -> None:
-        self.ids = ids
+        self.ids, self._places = ids, Places(ids)
         self.list.show_rows(len(ids), self._row, keep_place=not go_to_first)
         if len(ids):
             self._content.fill()
@@ -207,13 +221,13 @@ class Worklist(Panel):
         if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
             if change.sentence is None:
                 self.list.redraw()
-            elif (place := self._place_of(change.sentence)) is not None:
+            elif (place := self._places.of(change.sentence)) is not None:
                 self.list.redraw_row(place)
             self._show_progress()
 
     def _show_progress(self) -> None:
         catalogue = self.project.sentences.catalogue
-        done, total = int(catalogue.having(State.DONE).sum()), len(catalogue.ids)
+        done, total = int(np.count_nonzero(catalogue.having(State.DONE))), len(catalogue.ids)
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(done)
         self.progress.setText(f"{done:,} of {total:,} annotated")

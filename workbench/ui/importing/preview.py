@@ -8,8 +8,9 @@ from workbench.analysis.figures import Column, Table
 from workbench.project.importing import Report
 from workbench.ui.widgets.cards import Card, Tabs
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import Badge, TableView
 
 _KINDS_WIDTH = 250

@@ -8,8 +8,9 @@ from workbench.analysis.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import column, label
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 
 NOTHING = Listing("", (), list[list[Example]]().__getitem__)
 

@@ -13,7 +13,7 @@ from workbench.ui.inspect.weight_figures import ReadingPane
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, boxed, button, column, label, row, split
-from workbench.ui.widgets.sentence_list import Row
+from workbench.ui.widgets.row_drawing import Row
 
 Found = tuple[Listing, Listing]
 

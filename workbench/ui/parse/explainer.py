@@ -15,8 +15,9 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, split
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 from workbench.ui.widgets.table_view import TableView
 

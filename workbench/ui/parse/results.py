@@ -22,8 +22,9 @@ from workbench.ui.widgets.controls import (
     row,
 )
 from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.sentence_list import SentenceList
 
 _KINDS = {writer.title: writer.suffix for writer in PARSE_WRITERS.values()}
 

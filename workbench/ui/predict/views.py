@@ -20,8 +20,8 @@ from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, icon_button
 from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row
 from workbench.ui.widgets.table_view import TableView
 
 Loader = Callable[[], list[tuple[Trial, Experiment]]]

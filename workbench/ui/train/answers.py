@@ -11,8 +11,8 @@ from workbench.ui.runs.queue import Entry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
-from workbench.ui.widgets.sentence_list import Row
 from workbench.ui.widgets.table_view import TableView
 
 

@@ -12,7 +12,8 @@ from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import Answers, shown_found
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import STRETCH, choice, choose, chosen, column, label, offer, row
-from workbench.ui.widgets.sentence_list import Row, SentenceList
+from workbench.ui.widgets.row_drawing import Row
+from workbench.ui.widgets.sentence_list import SentenceList
 
 
 class DuelPanel(RunsPanel):

@@ -58,6 +58,8 @@ def label(text: str = "", role: Role = "", wrap: bool = False) -> QLabel:
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Change a property that the style sheet reads, such as a label's `role`."""
+    if widget.property(name) == value:
+        return
     widget.setProperty(name, value)
     widget.style().unpolish(widget)
     widget.style().polish(widget)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QStaticText
 
 from workbench.corpus.sentence import Sentence, Span
 from workbench.corpus.tagset import CLOSE, OPEN, START
@@ -16,6 +16,7 @@ from workbench.ui.theme import colour, theme
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _CLINGING = frozenset(".,;:!?)")
+_Box = tuple[float, float, float]  # left, top and width
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,14 @@ class _Face:
         self.metrics = QFontMetricsF(self.font)
         self.ascent, self.height = self.metrics.ascent(), self.metrics.height()
         self.width = functools.lru_cache(maxsize=4096)(self.metrics.horizontalAdvance)
+        self.shaped = functools.lru_cache(maxsize=1024)(_shaped)
+
+
+def _shaped(text: str) -> QStaticText:
+    """Qt keeps its glyphs from the first time that it is drawn, which saves most of the work."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped
 
 
 @functools.lru_cache(maxsize=16)
@@ -103,6 +112,7 @@ class SentenceDrawing:
         self._tag_height = self._faces["tag"].height if any(shown.tags) else 0.0
         self._bracket = round(self._word_height * 0.36)
         self.cells: list[QRectF] = []  # of the words that fit
+        self._boxes: list[_Box] = []  # the same, to be read without calls into Qt
         self._lay_out(width, max_lines)
         self.height = self.cells[-1].bottom() + 2 if self.cells else 0.0
 
@@ -140,13 +150,15 @@ class SentenceDrawing:
         words, x, line = self.shown.words, 1.0, 0
         first, end = self.shown.subject or (-1, -1)
         height = self._word_height + self._tag_height + 3
+        following = self._width_of(0) if words else 0.0
         for index, word in enumerate(words):
             before = self._bracket if index == first else 0
             after = self._bracket if index == end - 1 else 0
-            own = min(self._width_of(index), width - before - after - 2)
+            own = min(following, width - before - after - 2)
+            following = self._width_of(index + 1) if index + 1 < len(words) else 0.0
             room = width - (self._word_height if line + 1 == max_lines else 1)
             if index + 1 < len(words) and words[index + 1] in _CLINGING and word not in _CLINGING:
-                room -= self._width_of(index + 1)  # so that it never begins a line
+                room -= following  # so that it never begins a line
             if index and x + before + own + after > room:
                 x, line = 1.0, line + 1
                 if line == max_lines:
@@ -155,6 +167,7 @@ class SentenceDrawing:
                 x -= self._word_height * 0.18 * (word in _CLINGING or words[index - 1] == "(")
             top = 2 + line * height * (1.2 if self._tag_height else 1.05)
             self.cells.append(QRectF(x + before, top, own, height))
+            self._boxes.append((x + before, top, own))
             x += before + own + after
 
     def _style_of(self, index: int) -> str:
@@ -187,14 +200,18 @@ class SentenceDrawing:
         if hypertag in self.shown.lit:
             glow = QRectF(QPointF(inner, top - 2), QPointF(outer + outward * 4, bottom + 2))
             _fill(painter, glow.normalized(), "highlight")
-        painter.setPen(QPen(colour("bracket"), max(1.5, self._word_height / 12)))
-        corners = ((inner, top + 1), (outer, top + 1), (outer, bottom - 1), (inner, bottom - 1))
-        painter.drawPolyline([QPointF(x, y) for x, y in corners])
+        # Filled strips, since a smooth outline takes several times as long.
+        ink, thick = colour("bracket"), max(1.5, self._word_height / 12)
+        left, width = min(inner, outer) - thick / 2, abs(outer - inner) + thick
+        top, height = top + 1 - thick / 2, bottom - top - 2 + thick
+        painter.fillRect(QRectF(outer - thick / 2, top, thick, height), ink)
+        for y in top, top + height - thick:
+            painter.fillRect(QRectF(left, y, width, thick), ink)
 
     def _paint_texts(self, painter: QPainter) -> None:
         """By font and colour, since each call into Qt may wait for a worker's turn to end."""
-        shown, runs = self.shown, defaultdict[tuple[str, str], list[tuple[QRectF, str]]](list)
-        for index, cell in enumerate(self.cells):
+        shown, runs = self.shown, defaultdict[tuple[str, str], list[tuple[_Box, str]]](list)
+        for index, cell in enumerate(self._boxes):
             faded = shown.faded_from is not None and index >= shown.faded_from
             style = self._style_of(index)
             tone = "faint" if faded else "head" if style == "head" else "text"
@@ -206,12 +223,12 @@ class SentenceDrawing:
             face = self._faces[style]
             painter.setFont(face.font)
             painter.setPen(colour(tone))
-            down = face.ascent + (0.5 if style in ("word", "head") else self._word_height + 1)
-            for cell, text in texts:
-                left, top, width = cell.left(), cell.top(), cell.width()
+            down = 0.5 if style in ("word", "head") else self._word_height + 1
+            for (left, top, width), text in texts:
                 if face.width(text) > width:
                     text = face.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
-                painter.drawText(QPointF(left + (width - face.width(text)) / 2, top + down), text)
+                corner = QPointF(left + (width - face.width(text)) / 2, top + down)
+                painter.drawStaticText(corner, face.shaped(text))
 
     def _underline(self, painter: QPainter, index: int) -> None:
         cell, face = self.cells[index], self._faces[self._style_of(index)]

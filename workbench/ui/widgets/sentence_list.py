@@ -1,36 +1,29 @@
 """A list of sentences, of any length. Only the rows in sight are fetched and laid out."""
 
-import functools
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
-    QRectF,
+    QSignalBlocker,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from workbench.ui.theme import colour, icon, theme
-from workbench.ui.widgets.sentence_drawing import SentenceDrawing, Shown
+from workbench.ui.theme import colour, theme
+from workbench.ui.widgets.row_drawing import Room, Row, RowDrawing
 
 Index = QModelIndex | QPersistentModelIndex
-_PAD = 5
 _ROWS_KEPT = 256
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    sentences: tuple[Shown, ...]  # several stand side by side
-    captions: tuple[str, ...] = ()  # a small line above each
-    lead: str = ""  # at the left, such as a number or a key
-    trail: str = ""  # at the right, such as a score
-    icon: str = ""  # at the left, such as a status
-    tone: str = "muted"  # the colour of the icon and the trail
 
 
 class SentenceList(QTableView):
@@ -43,7 +36,9 @@ class SentenceList(QTableView):
         self.max_lines, self._lead, self._trail = max_lines, lead, trail
         self._rows = _Rows(self)
         self._quiet = False
-        self._drawn: dict[int, tuple[Row, float, list[SentenceDrawing]]] = {}
+        self._resized: int | None = None  # the first such row
+        self._drawn: dict[int, RowDrawing] = {}
+        self._foreseen: list[RowDrawing] = []
         self.setModel(self._rows)
         self.setItemDelegate(_Painter(self))
         self.setAccessibleName(name)
@@ -56,6 +51,8 @@ class SentenceList(QTableView):
         bar = self.verticalScrollBar()
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
+        # So that scrolling moves the pixels, and paints only the rows that come into sight.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
@@ -77,6 +74,7 @@ class SentenceList(QTableView):
     def show_rows(self, count: int, fetch: Callable[[int], Row], keep_place: bool = False) -> None:
         current, top = self.current, self.verticalScrollBar().value()
         self._rows.replace(count, fetch)
+        self.executeDelayedItemsLayout()
         self._fit_rows()
         if keep_place and count:
             if current is not None:
@@ -91,12 +89,14 @@ class SentenceList(QTableView):
         """Fetch the rows in sight again."""
         self._rows.kept.clear()
         self._drawn.clear()
+        self._foreseen.clear()
         self._fit_rows()
         self.viewport().update()
 
     def redraw_row(self, number: int) -> None:
         self._rows.kept.pop(number, None)
         self._fit_row(number)
+        self._catch_up()
         self.update(self._rows.index(number))
 
     def select(self, number: int | None, quietly: bool = False) -> None:
@@ -110,6 +110,7 @@ class SentenceList(QTableView):
         while number >= 0 and filled < self.height():
             filled += self._fit_row(number)
             number -= 1
+        self._catch_up()
         super().currentChanged(current, previous)
         if current.isValid() and not self._quiet:
             self.row_chosen.emit(current.row())
@@ -127,47 +128,59 @@ class SentenceList(QTableView):
         super().resizeEvent(event)
         self._fit_rows()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour("surface"))
+        super().paintEvent(event)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._fit_rows()
 
-    def margins(self, row: Row) -> tuple[float, float, float]:
-        """The room at the left, at the right, and above for captions."""
-        digit, height = _small_print(theme().zoom)
-        left = _PAD + self._lead * digit + (_PAD if self._lead else 0) + (20 if row.icon else 0)
-        return left, _PAD + self._trail * digit, height if row.captions else 0
-
-    def drawings(self, number: int) -> tuple[list[SentenceDrawing], float]:
-        """Each of the row's sentences, and the width that each has."""
-        row = self.row(number)
-        left, right, _ = self.margins(row)
-        width = (self.viewport().width() - left - right) / len(row.sentences)
-        if self._drawn.get(number, ())[:2] != (row, width):
+    def drawing(self, number: int) -> RowDrawing:
+        wanted = self.row(number), self._room()
+        known = self._drawn.get(number)
+        if known is None or (known.row, known.room) != wanted:
             if len(self._drawn) > _ROWS_KEPT:
                 self._drawn.clear()
-            drawn = [SentenceDrawing(s, width - _PAD, 1.0, self.max_lines) for s in row.sentences]
-            self._drawn[number] = row, width, drawn
-        return self._drawn[number][2], width
+            foreseen = (each for each in self._foreseen if (each.row, each.room) == wanted)
+            known = self._drawn[number] = next(foreseen, None) or RowDrawing(*wanted)
+        return known
+
+    def foresee(self, rows: Iterable[Row]) -> Iterator[None]:
+        """Paint ahead, one at a time, the rows that may soon be shown with the first selected."""
+        self._foreseen = []
+        for row in rows:
+            drawing = RowDrawing(row, self._room())
+            drawing.paint_ahead(not self._foreseen, self.devicePixelRatioF())
+            self._foreseen.append(drawing)
+            yield
+
+    def _room(self) -> Room:
+        return Room(self.viewport().width(), self.max_lines, self._lead, self._trail)
 
     def _fit_rows(self) -> None:
         number, filled = max(self.rowAt(0), 0), 0
         while self.isVisible() and number < self.count and filled < self.viewport().height() + 60:
             filled += self._fit_row(number)
             number += 1
+        self._catch_up()
 
     def _fit_row(self, number: int) -> int:
-        row = self.row(number)
-        tallest = max(drawing.height for drawing in self.drawings(number)[0])
-        height = round(tallest + self.margins(row)[2] + 2 * _PAD)
-        self.setRowHeight(number, height)
+        height = self.drawing(number).height
+        if height != self.rowHeight(number):
+            # Told of it, the view would catch up only after the next painting, and paint again.
+            with QSignalBlocker(self.verticalHeader()):
+                self.setRowHeight(number, height)
+            self._resized = min(self._resized, number) if self._resized is not None else number
         return height
 
-
-@functools.cache
-def _small_print(zoom: float) -> tuple[float, float]:
-    """The width of a digit, and the height of a line."""
-    metrics = QFontMetricsF(theme().font(0.9))
-    return metrics.horizontalAdvance("0"), metrics.height()
+    def _catch_up(self) -> None:
+        """With the rows that have changed their heights."""
+        if (first := self._resized) is not None:
+            self._resized, viewport = None, self.viewport()
+            viewport.update(viewport.rect().adjusted(0, self.rowViewportPosition(first), 0, 0))
+            self.updateGeometries()
 
 
 class _Rows(QAbstractListModel):
@@ -202,39 +215,9 @@ class _Painter(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, rect = self._view.row(index.row()), QRectF(option.rect)
+        rect, selected = option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
         painter.setClipRect(rect)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, colour("raised"))
-            painter.fillRect(QRectF(rect.left(), rect.top(), 3, rect.height()), colour("accent"))
-        painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), colour("grid"))
-        self._paint_margins(painter, row, rect)
-        left, _, above = self._view.margins(row)
-        drawings, width = self._view.drawings(index.row())
-        painter.translate(rect.left() + left, rect.top() + _PAD)
-        painter.setPen(colour(row.tone if row.tone == "bad" else "muted"))
-        for place, caption in enumerate(row.captions):
-            text = painter.fontMetrics().elidedText(
-                caption, Qt.TextElideMode.ElideRight, int(width)
-            )
-            painter.drawText(QRectF(place * width + 3, -2, width, above), text)
-        painter.translate(0, above)
-        for drawing in drawings:
-            drawing.paint(painter)
-            painter.translate(width, 0)
+        painter.translate(rect.topLeft())
+        self._view.drawing(index.row()).paint(painter, selected)
         painter.restore()
-
-    def _paint_margins(self, painter: QPainter, row: Row, rect: QRectF) -> None:
-        left, right, above = self._view.margins(row)
-        line = QFontMetricsF(theme().font()).height()
-        top, icon_room = rect.top() + _PAD + above + 3, 20 if row.icon else 0
-        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.setFont(theme().font(0.9))
-        painter.setPen(colour("muted"))
-        painter.drawText(QRectF(rect.left(), top, left - icon_room - _PAD, line), align, row.lead)
-        painter.setPen(colour(row.tone))
-        painter.drawText(QRectF(rect.right() - right, top, right - _PAD, line), align, row.trail)
-        if row.icon:
-            place = QRectF(rect.left() + left - icon_room, top + line / 2 - 8, 16, 16)
-            icon(row.icon, row.tone).paint(painter, place.toRect())

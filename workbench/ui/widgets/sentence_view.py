@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QPixmap,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
@@ -59,6 +60,13 @@ class SentenceView(QScrollArea):
         self._lay_out()
         self._reveal_cursor()
 
+    def foresee(self, shown: Shown) -> None:
+        """Painting it anywhere once leaves its words measured and shaped."""
+        scrap = QPixmap(1, 1)
+        scrap.setDevicePixelRatio(self.devicePixelRatioF())
+        with QPainter(scrap) as painter:
+            SentenceDrawing(shown, self._room(), self._scale).paint(painter)
+
     def move_cursor(self, index: int, extend: bool = False) -> None:
         if not self.drawing.cells:
             return
@@ -82,7 +90,8 @@ class SentenceView(QScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._lay_out()
+        if self._room() != self.canvas.width():
+            self._lay_out()
         self._reveal_cursor()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -112,9 +121,12 @@ class SentenceView(QScrollArea):
             centre = self.word_centre(self.cursor_word)
             self.ensureVisible(centre.x(), centre.y(), 0, 30)
 
-    def _lay_out(self) -> None:
+    def _room(self) -> int:
         # Room for the scroll bar is always left, so that its coming does not wrap the words anew.
-        width = self.width() - self.verticalScrollBar().sizeHint().width()
+        return self.width() - self.verticalScrollBar().sizeHint().width()
+
+    def _lay_out(self) -> None:
+        width = self._room()
         self.drawing = SentenceDrawing(self.shown, width, self._scale)
         self.canvas.resize(width, round(self.drawing.height) + 2)
         self.canvas.update()
