@@ -24,13 +24,13 @@ _QT_ALONE = (
     "window = QMainWindow(); window.show(); app.processEvents(); print(flush=True)"
 )
 _WORKBENCH = """
-import pathlib, sys, workbench.cli
-from workbench.ui.application import ThreadPolicy, application
+import os, pathlib, sys, workbench.cli
 from workbench.ui.launch import first_window
-from workbench.ui.jobs import jobs
-app = application(offscreen=True)
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
-policy = ThreadPolicy()
+from workbench.ui.application import ThreadPolicy, application
+from workbench.ui.jobs import jobs
+app, policy = application(), ThreadPolicy()
 app.processEvents()
 print(flush=True)
 while window.workspace("Annotate").annotator.coach.adviser is None:
@@ -122,9 +122,9 @@ def main() -> None:
         measure_launch(path)
         measure_opening(path)
         with window_on(path) as window:
-            wait_until()
-            measure_searches(window)
             annotator = window.workspace("Annotate").annotator
+            wait_until(lambda: annotator.coach.adviser and annotator.coach.adviser.learned)
+            measure_searches(window)
             annotator.worklist.search.clear()
             annotator.open(1)
             measure_keys(path)

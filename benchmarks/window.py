@@ -1,13 +1,13 @@
 """A real window with no display, worked by key presses."""
 
 import contextlib
-import itertools
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -61,9 +61,7 @@ def pause(milliseconds: int) -> float:
     timer.start()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
-    return max(
-        later - earlier for earlier, later in itertools.pairwise([*ticks, time.perf_counter()])
-    )
+    return float(np.diff([*ticks, time.perf_counter()]).max())
 
 
 def wait_until(done: Callable[[], object] = lambda: not jobs().running) -> None:

@@ -1,8 +1,11 @@
-"""Starting the window."""
+"""Starting the window. Most of it is imported late, while another thread opens the project."""
 
+import gc
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
@@ -10,20 +13,32 @@ from workbench.errors import WorkbenchError
 from workbench.project.backups import unused_path
 from workbench.project.project import Project
 from workbench.project.sample import create_sample, sample_path
-from workbench.ui.application import ThreadPolicy, application
-from workbench.ui.desk import WORKSPACES, workspace_class
-from workbench.ui.faults import FaultReporter
-from workbench.ui.jobs import Job
 from workbench.ui.preferences import recent_projects
-from workbench.ui.window import MainWindow
+
+if TYPE_CHECKING:
+    from workbench.ui.window import MainWindow
 
 _QUIET_MILLISECONDS = 1500
 
 
-def first_window(path: Path | None) -> MainWindow:
+def first_window(path: Path | None) -> "MainWindow":
     """On `path`, or else on the latest project that opens, or else on a new sample."""
-    project, refused = (Project(path), {}) if path else _latest_project()
-    application()
+    gc.disable()  # Starting makes no garbage, and `ThreadPolicy` takes over afterwards.
+    known = [] if path else [*recent_projects()[:1], sample_path().resolve()]
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(lambda: (_open(path), {}) if path else _first_that_opens(known))
+        from workbench.ui.application import application
+        from workbench.ui.desk import workspace_class
+        from workbench.ui.theme import icon
+        from workbench.ui.window import MainWindow
+
+        if opening.done():
+            opening.result()  # A wrong path is named before Qt can find faults of its own.
+        application()
+        workspace_class("Annotate")
+        icon("pencil-outline").pixmap(16)  # The first icon loads the font of them all.
+        project, refused = opening.result()
+    project = project or create_sample(unused_path(sample_path()))
     window = MainWindow(project)
     for other, error in refused.items():
         window.projects.report(other, error)
@@ -33,6 +48,11 @@ def first_window(path: Path | None) -> MainWindow:
 
 def run_window(path: Path | None) -> int:
     window = first_window(path)
+    from workbench.ui.application import ThreadPolicy, application
+    from workbench.ui.desk import WORKSPACES, workspace_class
+    from workbench.ui.faults import FaultReporter
+    from workbench.ui.jobs import Job
+
     window.status.watch_compiler()
     # Importing the plots' library would stall the first visit to a workspace that has them.
     preload = Job(lambda: [workspace_class(name) for name in WORKSPACES])
@@ -47,13 +67,23 @@ def run_window(path: Path | None) -> int:
     return status
 
 
-def _latest_project() -> tuple[Project, dict[Path, WorkbenchError]]:
+def _open(path: Path) -> Project:
+    project = Project(path)
+    try:
+        len(project.sentences)  # It reads the catalogue, which takes as long as opening.
+    except WorkbenchError:
+        project.close()
+        raise
+    return project
+
+
+def _first_that_opens(paths: list[Path]) -> tuple[Project | None, dict[Path, WorkbenchError]]:
     """With the reason, if that is not the one that the user last had open."""
     refused: dict[Path, WorkbenchError] = {}
-    for path in dict.fromkeys([*recent_projects()[:1], sample_path().resolve()]):
+    for path in dict.fromkeys(paths):
         try:
             if path.exists():
-                return Project(path), refused
+                return _open(path), refused
         except WorkbenchError as error:
             refused = refused or {path: error}
-    return create_sample(unused_path(sample_path())), refused
+    return None, refused

@@ -12,7 +12,8 @@ class Lookahead(QTimer):
 
     def __init__(self, parent: QObject, work: Callable[[], Iterator[object]]) -> None:
         super().__init__(parent, singleShot=True)
-        self._work, self._steps = work, iter(())
+        self._work = work
+        self._steps: Iterator[object] = iter(())
         self.timeout.connect(self._step)
 
     def restart(self) -> None:
