@@ -117,3 +117,15 @@ def test_settings_come_back_from_plain_values():
     found = Settings.from_dict({"net": "mlp", "tuples": "pairs", "stage": "subject", "seed": 4})
     assert found.net is Net.MLP and found.tuples is Tuples.PAIRS and found.stage is Stage.SUBJECT
     assert Settings.from_dict(found.to_dict()) == found
+
+
+def test_measuring_between_epochs_changes_no_weight(settings, separable):
+    taught, other = separable
+    plain, measured = new_learner(settings, SIZE), new_learner(settings, SIZE)
+    for net in plain, measured:
+        net.meet(taught)
+    for examples in taught, other, taught, taught:
+        assert finish(measured.measure(examples, Progress(""))) == plain.correct_d(examples)
+        for net in plain, measured:
+            list(net.epoch(taught))
+    assert np.array_equal(plain.links, measured.links)

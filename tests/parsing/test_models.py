@@ -141,6 +141,12 @@ def test_alternatives_are_distinct_placements_led_by_the_winner(model):
     assert not any(map(model.violations, ranked))
 
 
+def test_each_alternative_is_the_parse_that_its_placement_forces(model):
+    for parse in model.alternatives(WORDS):
+        [forced] = model.alternatives(WORDS, Marks.of(parse.subject, parse.head))
+        assert (forced.accepted(), forced.gamma) == (parse.accepted(), approx(parse.gamma))
+
+
 def test_alternatives_obey_marks(model):
     def under(**marks):
         return model.alternatives(WORDS, Marks(**marks))

@@ -2,6 +2,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
@@ -114,3 +116,22 @@ def test_the_candidates_hold_99_percent_of_the_tags_of_new_text(treebank):
     ]
     assert sum(tag in options for tag, options in found) > 0.99 * len(found)
     assert sum(len(options) for _, options in found) < 1.7 * len(found)
+
+
+TOKENS = st.tuples(
+    st.sampled_from(["leaks", "Leaks", "peaks", "bill", "Bill", "mill", "4b", "’s"]),
+    st.sampled_from(["NOUN", "VERB", "ADJ"]),
+)
+TEXTS = st.lists(st.lists(TOKENS.map("/".join), min_size=1, max_size=3).map(" ".join), max_size=8)
+
+
+@given(TEXTS, TEXTS, st.integers(0, 8))
+def test_a_recounted_lexicon_answers_as_one_that_was_counted_afresh(first, second, dropped):
+    old = Lexicon(TAGSET, COUNTED.including(map(tagged, first)).counts)
+    new = old.including(map(tagged, second)).without(map(tagged, second[:dropped]))
+    new = replace(new, counts={word: tags for word, tags in new.counts.items() if word != "mill"})
+    afresh = Lexicon(TAGSET, new.counts)
+    assert new.any_case == afresh.any_case
+    for word in ("leaks", "Bill", "mill", "freaks", "Chill", "7c"):
+        assert new.likelihoods(word) == afresh.likelihoods(word)
+    assert old.any_case == Lexicon(TAGSET, old.counts).any_case

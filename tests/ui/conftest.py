@@ -44,7 +44,8 @@ def settle(qtbot):
     """Waits until no job is running, and none follows from the last, and plots have caught up."""
 
     def is_idle():
-        plots = (p for top in QApplication.topLevelWidgets() for p in top.findChildren(PlotView))
+        tops = QApplication.topLevelWidgets()
+        plots = (w for t in tops for w in (t, *t.findChildren(PlotView)) if isinstance(w, PlotView))
         return not jobs().running and not any(plot.behind for plot in plots)
 
     def wait():

@@ -69,3 +69,13 @@ def test_a_tiny_corpus_has_no_learning_curve(materials):
     tiny = replace(materials, corpus=materials.corpus[:10])
     with pytest.raises(WorkbenchError, match="needs some 16 training sentences"):
         finish(learning_curves({"run": Plan(QUICK)}, lambda split: tiny))
+
+
+def test_a_finished_run_can_stand_for_a_curves_last_point(materials):
+    plan = Plan(replace(QUICK, stage=Stage.HEAD))
+    done = {plan: finish(run_plan(plan, materials))}
+    [trained], [reused] = (
+        finish(learning_curves({"run": plan}, lambda _: materials, known)) for known in ({}, done)
+    )
+    assert [p.correct_a for p in reused.points] == [p.correct_a for p in trained.points]
+    assert reused.points[-1].answers == done[plan].answers != trained.points[-1].answers

@@ -139,3 +139,21 @@ def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot, settle)
         settle()
         qtbot.wait(150)
     assert plot.canvas.axes["left"].autoSIPrefixScale == 1
+
+
+@pytest.mark.parametrize(
+    ("series", "corners"),
+    [
+        (Series("", [3], [7]), [(3, 7)]),
+        (Series("", [1, 2], [5, 6], band=([0, 4], [6, 9])), [(1, 0), (2, 9)]),
+        (Series("", [1, 2], [5, 6], "bars"), [(0.6, 0), (2.4, 6)]),
+        (Series("", [1, 2, 3], [5, np.nan, 6]), [(1, 5), (3, 6)]),
+    ],
+)
+def test_the_axes_take_in_all_that_is_drawn_and_nothing_earlier(qtbot, settle, series, corners):
+    plot = shown(qtbot, PlotView())
+    for each in Series("", [-50, 50], [-50, 50], "bars"), series:
+        plot.show_figure(Figure("", Axis(), Axis(), [each]))
+        settle()
+    for (low, high), along in zip(plot.canvas.view.viewRange(), np.transpose(corners), strict=True):
+        assert min(along) - 1 < low < min(along) <= max(along) < high < max(along) + 1

@@ -46,10 +46,10 @@ class Annotator(Panel):
         self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MILLISECONDS)
         self._keeping.timeout.connect(self._keep_place)
         session.closing.connect(self._keep_place)
-        self._lookahead = Lookahead(self, self._foresee)
+        self.lookahead = Lookahead(self, self._foresee)
         for news in self.coach.started, self.coach.improved:
-            news.connect(self._lookahead.restart)
-        session.closing.connect(self._lookahead.stop)
+            news.connect(self.lookahead.restart)
+        session.closing.connect(self.lookahead.stop)
         session.reverted.connect(self._show_reverted)
 
     def refresh(self) -> None:
@@ -85,7 +85,7 @@ class Annotator(Panel):
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
                 self._keeping.start()
-                self._lookahead.restart()
+                self.lookahead.restart()
 
     def _foresee(self) -> Iterator[None]:
         if (draft := self.marking.draft) is None or not self.isVisible():

@@ -1,0 +1,85 @@
+"""What makes the next sentence quick to show must not change what is shown."""
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QImage
+
+from workbench.corpus.marks import Marks
+from workbench.parsing.structured.model import StructuredModel
+from workbench.project.sentences import Notes
+
+
+@pytest.fixture
+def annotator(window):
+    return window.workspace("Annotate").annotator
+
+
+@pytest.fixture
+def rest(qtbot, annotator):
+    return lambda: qtbot.waitUntil(lambda: not annotator.lookahead.isActive())
+
+
+def on_screen(widget):
+    """The pixels that the window has, which `grab` would paint anew."""
+    top = widget.window()
+    corner = widget.mapTo(top, widget.rect().topLeft())
+    picture = top.screen().grabWindow(top.winId(), corner.x(), corner.y(), *widget.size().toTuple())
+    return picture.toImage().convertToFormat(QImage.Format.Format_RGB32)
+
+
+def test_the_next_sentence_is_ranked_before_the_key(annotator, press, rest, monkeypatch):
+    rest()
+    with monkeypatch.context() as patch:
+        patch.setattr(StructuredModel, "alternatives", None)
+        press("Return")
+        annotator.lookahead.stop()
+    draft = annotator.marking.draft
+    assert draft.sentence.id == 2 and draft == draft.advised(annotator.coach.adviser)
+
+
+def test_a_sentence_that_changed_after_it_was_foreseen_is_ranked_anew(annotator, press, rest):
+    rest()
+    annotator.project.sentences.set_notes(2, Notes(Marks(start=3)))
+    press("Return")
+    assert {each.annotation.subject[0] for each in annotator.marking.draft.candidates} == {3}
+
+
+def test_the_lists_look_as_if_they_were_painted_afresh(annotator, qtbot, press, rest):
+    for keys in [["Return"]] * 9 + [["["], ["Return"], ["Down"], ["PgUp"] * 12, ["Ctrl+Z"]]:
+        rest()
+        press(*keys)
+        qtbot.wait(5)
+        for listed in annotator.worklist.list, annotator.marking.view.candidates:
+            shown = on_screen(listed)
+            listed.redraw()
+            qtbot.wait(5)
+            assert on_screen(listed) == shown, keys
+        annotator.lookahead.restart()
+
+
+def test_a_key_paints_the_candidates_once(annotator, qtbot, press, rest):
+    class Counter(QObject):
+        paints = 0
+
+        def eventFilter(self, watched, event):
+            self.paints += event.type() == QEvent.Type.Paint
+            return False
+
+    rest()
+    annotator.marking.view.candidates.viewport().installEventFilter(counter := Counter())
+    for _ in range(6):
+        press("Return")
+        rest()
+    assert counter.paints == 6
+
+
+def test_the_place_is_kept_without_closing(annotator, qtbot, press):
+    press("PgDown")
+    qtbot.waitUntil(lambda: annotator.project.place == 2)
+
+
+def test_only_the_words_tag_is_checked_whatever_is_clicked(annotator, qtbot):
+    buttons = annotator.marking.view.tags.buttons
+    for name in ("ADJ", "ADJ", "NUM"):
+        qtbot.mouseClick(buttons[name], Qt.MouseButton.LeftButton)
+        assert [tag for tag, button in buttons.items() if button.isChecked()] == [name]
