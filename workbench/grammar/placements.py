@@ -13,7 +13,7 @@ from workbench.compiled import inner, kernel
 from workbench.grammar.graph import AFTER, BEFORE, INSIDE, Constraints, Edges, Nodes, build
 from workbench.grammar.search import Floats, best_tail, k_best, place_of_highest, room_for_forks
 
-_NONE: Any = np.int64(0)  # A plain 0 would have numba compile its callees twice.
+_ZERO: Any = np.int64(0)  # A plain 0 would have numba compile its callees twice.
 
 
 class _Search(NamedTuple):
@@ -111,14 +111,14 @@ def _rank_spans(
         if end < 0 or hopes[end] <= sums[-1]:
             return
         hopes[end], earliest = -np.inf, max(end - longest, 0)
-        _try_span(search, earliest, end, _NONE)
+        _try_span(search, earliest, end, _ZERO)
         for start in range(earliest, end):
             best = -np.inf
             for node in listed[firsts[INSIDE, start] : firsts[INSIDE, start + 1]]:
                 if nodes[node]["length"] == 0:
                     best = max(best, heads[node] + tails[node])
             _admit(best * scales[end], start, end, sums, spans)
-        _leave_span(search, earliest, end, _NONE)
+        _leave_span(search, earliest, end, _ZERO)
 
 
 @inner
@@ -135,27 +135,27 @@ def _admit(total: float, start: int, end: int, sums: Floats, spans: NDArray[np.i
 
 
 @inner
-def _try_span(search: _Search, start: int, end: int, before: int) -> None:
-    """Fill in the tails from the span's end to its start, and at so many positions `before`."""
+def _try_span(search: _Search, start: int, end: int, leading: int) -> None:
+    """Fill in the tails inside the span, and at the `leading` positions of the pre-subject."""
     nodes, edges, scores, listed, firsts, _, tails = search
-    for first, last in _stretches(firsts, start, end, before):
+    for first, last in _stretches(firsts, start, end, leading):
         for place in range(last - 1, first - 1, -1):
             tails[listed[place]] = best_tail(nodes[listed[place]], edges, scores, tails)
 
 
 @inner
-def _leave_span(search: _Search, start: int, end: int, before: int) -> None:
-    for first, last in _stretches(search.firsts, start, end, before):
+def _leave_span(search: _Search, start: int, end: int, leading: int) -> None:
+    for first, last in _stretches(search.firsts, start, end, leading):
         for node in search.listed[first:last]:
             search.tails[node] = -np.inf
 
 
 @inner
 def _stretches(
-    firsts: NDArray[np.int64], start: int, end: int, before: int
+    firsts: NDArray[np.int64], start: int, end: int, leading: int
 ) -> tuple[tuple[int, int], ...]:
     return (
         (firsts[AFTER, end], firsts[AFTER, end + 1]),
         (firsts[INSIDE, start], firsts[INSIDE, end + 1]),
-        (firsts[BEFORE, 0], firsts[BEFORE, before]),
+        (firsts[BEFORE, 0], firsts[BEFORE, leading]),
     )

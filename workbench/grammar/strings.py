@@ -50,6 +50,11 @@ class Strings:
         rows = np.concatenate([part.fitted(width) for part in parts])
         return cls(parts[0].symbols, rows, np.concatenate([part.sentences for part in parts]))
 
+    @property
+    def opening(self) -> int:
+        """The number of the first hypertag. Only the second is higher."""
+        return len(self.symbols) - 2
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -76,8 +81,7 @@ class Strings:
 
     def spans(self) -> NDArray[np.int64]:
         """For each string, the first word between its hypertags and the last + 1."""
-        close = len(self.symbols) - 1
-        firsts, ends = (np.argmax(self.rows == hypertag, axis=1) for hypertag in (close - 1, close))
+        firsts, ends = (np.argmax(self.rows == self.opening + n, axis=1) for n in (0, 1))
         return np.stack([firsts - 1, ends - 2], axis=1)
 
     def tags(self, index: int) -> tuple[str, ...]:

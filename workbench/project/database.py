@@ -55,6 +55,12 @@ class Database:
         """Whether another thread that wants the file now has to wait for this one."""
         return bool(self._turn._is_owned())  # type: ignore[attr-defined]
 
+    def is_free(self) -> bool:
+        """Whether it could be used now without waiting. A bulky edit holds it for seconds."""
+        if free := self._turn.acquire(blocking=False):
+            self._turn.release()
+        return free
+
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self._turn, self.explaining():
             return self.connection.execute(query, values).fetchall()

@@ -1,6 +1,5 @@
 """Starting the window. Most of it is imported late, while another thread opens the project."""
 
-import gc
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +22,6 @@ _QUIET_MILLISECONDS = 1500
 
 def first_window(path: Path | None) -> "MainWindow":
     """On `path`, or else on the latest project that opens, or else on a new sample."""
-    gc.disable()  # Starting makes no garbage, and `ThreadPolicy` takes over afterwards.
     known = [] if path else [*recent_projects()[:1], sample_path().resolve()]
     with ThreadPoolExecutor(1) as pool:
         opening = pool.submit(lambda: (_open(path), {}) if path else _first_that_opens(known))

@@ -24,7 +24,9 @@ class RightOfWay:
         self._until = time.monotonic() + _CLAIM_SECONDS
 
     def heeded_by(self, work: Callable[[], Steps[Result]]) -> Steps[Result]:
-        """The same work, for a thread of its own. It looks for a claim at every call."""
+        """The same work, for a thread of its own. It looks for a claim at every call,
+        which makes it take about twice as long.
+        """
         sys.setprofile(self._wait)
         try:
             return (yield from work())
@@ -32,8 +34,5 @@ class RightOfWay:
             sys.setprofile(None)
 
     def _wait(self, *_: object) -> None:
-        if self._until and not self._database.held_by_this_thread:
-            if (left := self._until - time.monotonic()) > 0:
-                time.sleep(left)
-            else:
-                self._until = 0.0
+        if (left := self._until - time.monotonic()) > 0 and not self._database.held_by_this_thread:
+            time.sleep(left)

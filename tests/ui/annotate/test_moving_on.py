@@ -1,8 +1,11 @@
 """What makes the next sentence quick to show must not change what is shown."""
 
+import threading
+
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from workbench.corpus.marks import Marks
 from workbench.parsing.structured.model import StructuredModel
@@ -27,6 +30,13 @@ def on_screen(widget):
     return picture.toImage().convertToFormat(QImage.Format.Format_RGB32)
 
 
+def is_fresh(qtbot, listed):
+    shown = on_screen(listed)
+    listed.redraw()
+    qtbot.wait(5)
+    return on_screen(listed) == shown
+
+
 def test_the_next_sentence_is_ranked_before_the_key(annotator, press, rest, monkeypatch):
     rest()
     with monkeypatch.context() as patch:
@@ -49,12 +59,49 @@ def test_the_lists_look_as_if_they_were_painted_afresh(annotator, qtbot, press, 
         rest()
         press(*keys)
         qtbot.wait(5)
-        for listed in annotator.worklist.list, annotator.marking.view.candidates:
-            shown = on_screen(listed)
-            listed.redraw()
-            qtbot.wait(5)
-            assert on_screen(listed) == shown, keys
+        assert is_fresh(qtbot, annotator.worklist.list), keys
+        assert is_fresh(qtbot, annotator.marking.view.candidates), keys
         annotator.lookahead.restart()
+
+
+def test_a_list_that_is_scrolled_to_its_end_shows_its_last_rows_whole(annotator, qtbot):
+    listed, bar = annotator.worklist.list, annotator.worklist.list.verticalScrollBar()
+    bar.setValue(bar.maximum() - 20)
+    at, still = QPointF(50, 50), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    for _ in range(12):
+        notch = QWheelEvent(at, at, QPoint(), QPoint(0, -120), *still, Qt.NoScrollPhase, False)
+        QApplication.sendEvent(listed.viewport(), notch)
+        qtbot.wait(1)
+    assert bar.value() == bar.maximum() and is_fresh(qtbot, listed)
+
+
+def test_a_jump_to_the_end_reaches_the_last_row(annotator, qtbot):
+    listed = annotator.worklist.list
+    qtbot.keyClick(listed.verticalScrollBar(), Qt.Key.Key_End)
+    qtbot.wait(5)
+    assert (
+        listed.viewport().rect().contains(listed.visualRect(listed.model().index(listed.count - 1)))
+    )
+    assert is_fresh(qtbot, listed)
+
+
+def test_the_lookahead_never_waits_for_a_bulky_edit(annotator, qtbot, rest):
+    holding, release, released = threading.Event(), threading.Event(), []
+
+    def edit():
+        with annotator.project.database.transaction():
+            holding.set()
+            released.append(release.wait(10))
+
+    rest()
+    (editor := threading.Thread(target=edit)).start()
+    holding.wait()
+    annotator.coach.improved.emit()
+    qtbot.wait(100)
+    release.set()
+    editor.join()
+    assert released == [True]
+    rest()
 
 
 def test_a_key_paints_the_candidates_once(annotator, qtbot, press, rest):

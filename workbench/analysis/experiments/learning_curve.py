@@ -62,6 +62,7 @@ def learning_curves(
     """Each named plan on its first fold's training sentences, and on parts of them.
 
     `done` has plans of one fold and seed that were carried out already, to serve as last points.
+    Whether they had a head stage makes no difference to correct-a.
     """
     portions, done = {}, done or {}
     for split in {plan.split for plan in plans.values()}:

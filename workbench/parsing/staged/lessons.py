@@ -72,7 +72,7 @@ class Lesson:
         return (strings.spans() == self.correct.spans()[strings.sentences]).all(axis=1)
 
     def is_correct(self, strings: Strings) -> NDArray[np.bool_]:
-        return _matches(strings.rows, strings.sentences, self.known.rows, len(strings.symbols) - 2)
+        return _matches(strings.rows, strings.sentences, self.known.rows, strings.opening)
 
     def wrong(self, strings: Strings) -> Strings:
         return strings.take(~self.is_correct(strings))

@@ -53,7 +53,7 @@ class Selector:
         """Γ is no sum along a path, so the best strings by the sum are ranked again by Γ."""
         strings = lattice.best(self._scores, _STRINGS_EACH, placements, self.net.NORMALISES)
         gammas = self.net.gammas(self.space.vectors(strings))
-        order = _best_of_each(strings.rows, strings.sentences, gammas, len(strings.symbols) - 2)
+        order = _best_of_each(strings.rows, strings.sentences, gammas, strings.opening)
         return Ranking(strings.take(order), gammas[order])
 
     def contributions(self, string: tuple[str, ...]) -> list[Contribution]:

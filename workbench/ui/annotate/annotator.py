@@ -4,14 +4,13 @@ import contextlib
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from workbench.errors import WorkbenchError
 from workbench.project.changes import Topic
+from workbench.ui.annotate.chore import Chore
 from workbench.ui.annotate.coach import Coach
-from workbench.ui.annotate.lookahead import Lookahead
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
@@ -19,8 +18,6 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, column, split
-
-_KEEP_MILLISECONDS = 100
 
 
 class Annotator(Panel):
@@ -42,11 +39,8 @@ class Annotator(Panel):
         self.worklist.sentence_opened.connect(self.marking.setFocus)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
-        # The place is no edit, so its write to the disk need not hold up the drawing.
-        self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MILLISECONDS)
-        self._keeping.timeout.connect(self._keep_place)
+        self.lookahead = Chore(self, self.project.database, self._look_ahead)
         session.closing.connect(self._keep_place)
-        self.lookahead = Lookahead(self, self._foresee)
         for news in self.coach.started, self.coach.improved:
             news.connect(self.lookahead.restart)
         session.closing.connect(self.lookahead.stop)
@@ -84,10 +78,12 @@ class Annotator(Panel):
                 self.marking.present(number)
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
-                self._keeping.start()
                 self.lookahead.restart()
 
-    def _foresee(self) -> Iterator[None]:
+    def _look_ahead(self) -> Iterator[None]:
+        """Keep the place, and get the next sentence ready while the user reads this one."""
+        self._keep_place()
+        yield
         if (draft := self.marking.draft) is None or not self.isVisible():
             return
         reviewing, listed = draft.stored is not None, self.worklist
@@ -100,7 +96,6 @@ class Annotator(Panel):
                 yield from listed.foresee(number)
 
     def _keep_place(self) -> None:
-        self._keeping.stop()
         if self.marking.number is not None:
             with self.notice.catching():
                 self.project.keep_place(self.marking.number)

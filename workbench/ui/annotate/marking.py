@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
@@ -26,6 +26,12 @@ _NOTE_MILLISECONDS = 400
 _SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
 
 
+class _Foreseen(NamedTuple):
+    adviser: Adviser
+    draft: Draft
+    advised: Draft
+
+
 class Marking(Panel):
     watches = frozenset({Topic.TAGSET})
     finished = Signal(bool)  # with this sentence; whether it had been annotated before
@@ -34,7 +40,7 @@ class Marking(Panel):
         super().__init__(session)
         self._coach, self._ranker = coach, self.worker()
         self.draft: Draft | None = None
-        self._foreseen: tuple[Adviser, Draft, Draft] | None = None  # without advice, and with
+        self._foreseen: _Foreseen | None = None
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
         self.note = field("Note", "note-text-outline")
@@ -69,7 +75,7 @@ class Marking(Panel):
         store, adviser = self.project.sentences, self._coach.adviser
         draft = Draft(store[number], store.notes(number).marks)
         if adviser is not None and len(draft.sentence.words) <= _QUICK_WORDS:
-            self._foreseen = adviser, draft, (advised := draft.advised(adviser))
+            self._foreseen = _Foreseen(adviser, draft, advised := draft.advised(adviser))
             yield
             yield from self.view.foresee(advised)
 
@@ -172,8 +178,8 @@ class Marking(Panel):
         if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if self._foreseen and self._foreseen[0] is adviser and self._foreseen[1] == draft:
-            draft = self._foreseen[2]
+        if (ready := self._foreseen) and ready.adviser is adviser and ready.draft == draft:
+            draft = ready.advised
         elif adviser is not None and len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(adviser)
         elif adviser is not None:

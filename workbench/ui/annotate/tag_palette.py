@@ -13,6 +13,11 @@ from workbench.ui.widgets.controls import literal, tooltip
 _MOST_BUTTONS = 30  # The rest of a large tagset is in the menu.
 
 
+class _TagButton(QPushButton):
+    def nextCheckState(self) -> None:
+        """A click only asks for the tag. `show_word` checks the button if the word gets it."""
+
+
 class TagPalette(QWidget):
     picked = Signal(str)
 
@@ -41,7 +46,7 @@ class TagPalette(QWidget):
         self._arrange()
 
     def show_word(self, tag: str | None, candidates: Collection[str]) -> None:
-        """By states that the style sheet knows, since a change of property means restyling."""
+        """Its tag is checked and its candidates are defaults: these states need no restyling."""
         for name, button in self.buttons.items():
             button.setChecked(name == tag)
             button.setDefault(name in candidates)
@@ -50,13 +55,12 @@ class TagPalette(QWidget):
         self._arrange()
 
     def _button(self, tag: Tag) -> QPushButton:
-        button = QPushButton(literal(f"{tag.name}  {tag.key}".strip()), self)
+        button = _TagButton(literal(f"{tag.name}  {tag.key}".strip()), self)
         button.setObjectName("tag")
         button.setCheckable(True)
         button.setToolTip(tooltip(tag.description + (f" (key {tag.key})" if tag.key else "")))
         button.setAccessibleName(f"Tag as {tag.name}")
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.clicked.connect(button.toggle)  # back again: only `show_word` checks a button
         button.clicked.connect(lambda: self.picked.emit(tag.name))
         return button
 

@@ -153,6 +153,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             pen = _pen(self.colours["text" if series.style == "bars" else series.colour])
             self._marks.marks.append(Curve(*ends, pen, "pairs"))
         else:
+            x, low, high = np.array([x, low, high])[:, np.isfinite(x + low + high)]
             outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
             # Many bands are each fainter, or together they would hide the lines.
             bands = sum(other.band is not None for other in self.figure.series)

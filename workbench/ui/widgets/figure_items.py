@@ -70,9 +70,8 @@ class Band(Mark):
     tint: QColor
 
     def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
-        finite = np.isfinite(x + y)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillPath(pg.arrayToQPath(x[finite], y[finite]), self.tint)
+        painter.fillPath(pg.arrayToQPath(x, y), self.tint)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

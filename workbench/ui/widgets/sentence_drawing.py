@@ -227,8 +227,11 @@ class SentenceDrawing:
             for (left, top, width), text in texts:
                 if face.width(text) > width:
                     text = face.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width)
-                corner = QPointF(left + (width - face.width(text)) / 2, top + down)
-                painter.drawStaticText(corner, face.shaped(text))
+                left += (width - face.width(text)) / 2
+                if text.isascii():
+                    painter.drawStaticText(QPointF(left, top + down), face.shaped(text))
+                else:  # It may come from another font, so only the baseline lines it up.
+                    painter.drawText(QPointF(left, top + down + face.ascent), text)
 
     def _underline(self, painter: QPainter, index: int) -> None:
         cell, face = self.cells[index], self._faces[self._style_of(index)]

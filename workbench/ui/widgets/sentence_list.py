@@ -36,7 +36,7 @@ class SentenceList(QTableView):
         self.max_lines, self._lead, self._trail = max_lines, lead, trail
         self._rows = _Rows(self)
         self._quiet = False
-        self._resized: int | None = None  # the first such row
+        self._resized: int | None = None  # the first row whose new height is yet to be shown
         self._drawn: dict[int, RowDrawing] = {}
         self._foreseen: list[RowDrawing] = []
         self.setModel(self._rows)
@@ -54,6 +54,7 @@ class SentenceList(QTableView):
         # So that scrolling moves the pixels, and paints only the rows that come into sight.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.horizontalHeader().hide()
+        bar.actionTriggered.connect(self._reach_end)
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
         self.doubleClicked.connect(lambda index: self.row_opened.emit(index.row()))
@@ -106,11 +107,7 @@ class SentenceList(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         # Heights must be right before Qt works out how far to scroll.
-        number, filled = current.row(), 0
-        while number >= 0 and filled < self.height():
-            filled += self._fit_row(number)
-            number -= 1
-        self._catch_up()
+        self._fit_rows_up_to(current.row())
         super().currentChanged(current, previous)
         if current.isValid() and not self._quiet:
             self.row_chosen.emit(current.row())
@@ -150,9 +147,9 @@ class SentenceList(QTableView):
     def foresee(self, rows: Iterable[Row]) -> Iterator[None]:
         """Paint ahead, one at a time, the rows that may soon be shown with the first selected."""
         self._foreseen = []
-        for row in rows:
+        for number, row in enumerate(rows):
             drawing = RowDrawing(row, self._room())
-            drawing.paint_ahead(not self._foreseen, self.devicePixelRatioF())
+            drawing.paint_ahead(number == 0, self.devicePixelRatioF())
             self._foreseen.append(drawing)
             yield
 
@@ -165,6 +162,20 @@ class SentenceList(QTableView):
             filled += self._fit_row(number)
             number += 1
         self._catch_up()
+
+    def _fit_rows_up_to(self, number: int) -> None:
+        filled = 0
+        while number >= 0 and filled < self.height():
+            filled += self._fit_row(number)
+            number -= 1
+        self._catch_up()
+
+    def _reach_end(self) -> None:
+        """The bar's range is a guess until the last rows have their heights."""
+        bar = self.verticalScrollBar()
+        if bar.sliderPosition() == bar.maximum() > 0:
+            self._fit_rows_up_to(self.count - 1)
+            bar.setSliderPosition(bar.maximum())
 
     def _fit_row(self, number: int) -> int:
         height = self.drawing(number).height
@@ -180,7 +191,10 @@ class SentenceList(QTableView):
         if (first := self._resized) is not None:
             self._resized, viewport = None, self.viewport()
             viewport.update(viewport.rect().adjusted(0, self.rowViewportPosition(first), 0, 0))
+            offset = self.verticalOffset()
             self.updateGeometries()
+            if self.verticalOffset() != offset:  # At the end of the list, every row moves.
+                viewport.update()
 
 
 class _Rows(QAbstractListModel):
