@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
@@ -31,6 +31,8 @@ _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "ans
 _ROWS_BETWEEN_PAUSES = 2_000
 _IN_USE = WeakValueDictionary[tuple[Project, Stamp], Materials]()
 """Runs that overlap in time share one copy of the corpus."""
+_PACKED = WeakKeyDictionary[Materials, bytes]()
+"""Their corpus, as each of those runs stores it."""
 
 
 class ParserLab(Lab):
@@ -94,24 +96,29 @@ def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]
     yield Progress("Dividing the corpus")
     result = yield from run_plan(plan, materials)
     lexicon, answers = materials.lexicon, result.answers
+    if (corpus := _PACKED.get(materials)) is None:
+        corpus = _PACKED[materials] = yield from _pack(map(_row, materials.corpus))
     contents: dict[str, Iterable[object]] = {
-        _CORPUS: map(_row, materials.corpus),
         _TEST_FILE: map(_row, materials.test_file),
         _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, materials.rules.to_dict()],
         _ANSWERS: ((_row(a.sentence), pack_annotation(a.found), a.verdict) for a in answers),
     }
-    files = {}
+    files = {_CORPUS: corpus}
     for name, rows in contents.items():
-        lines: list[str] = []
-        for batch in batched(rows, _ROWS_BETWEEN_PAUSES):
-            yield Progress("Storing")
-            # A line at a time, since one large call would hold the GIL and stall the window.
-            lines += [json.dumps(row) for row in batch]
-        files[name] = zlib.compress("\n".join(lines).encode(), 1)
+        files[name] = yield from _pack(rows)
     yield Progress("Storing")
     files[MODEL_FILE] = model_to_bytes(result.model)
     remarks = materials.warnings(result.evaluation.sentences) + result.remarks
     return Outcome(result.measures, files, result.intervals, remarks), result
+
+
+def _pack(rows: Iterable[object]) -> Steps[bytes]:
+    lines: list[str] = []
+    for batch in batched(rows, _ROWS_BETWEEN_PAUSES):
+        yield Progress("Storing")
+        # A line at a time, since one large call would hold the GIL and stall the window.
+        lines += [json.dumps(row) for row in batch]
+    return zlib.compress("\n".join(lines).encode(), 1)
 
 
 def _stored_materials(project: Project, run: Run) -> Materials:

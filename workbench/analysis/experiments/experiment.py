@@ -40,10 +40,13 @@ class Materials:
     lexicon: Lexicon
     rules: Rules
     test_file: Sequence[Sentence] = ()
+    _folds: dict[Split, list[Fold]] = field(default_factory=dict, init=False, repr=False)
     _latest: list[tuple[Fold, "Materials"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split) -> list[Fold]:
-        return split.divide(self.corpus, self.test_file)
+        if split not in self._folds:
+            self._folds[split] = split.divide(self.corpus, self.test_file)
+        return self._folds[split]
 
     def for_fold(self, fold: Fold) -> "Materials":
         """With the lexicon that training would make. Runs on one fold share it and its look-ups."""

@@ -2,9 +2,10 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,6 +26,9 @@ _FEW = 200  # declaratives, below which none can be spared
 _LEAST_JUDGED, _MOST_JUDGED = 50, 400
 _MOST_SHOWN, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 _CALIBRATING = "Calibrating the confidence"
+
+_LESSONS = WeakKeyDictionary[Lexicon, dict[object, Lesson]]()
+"""Nets that train on one split share its lexicon, and so the work of looking its words up."""
 
 
 def train_staged(
@@ -47,12 +51,10 @@ def train_staged(
     tested = [sentence for sentence in test if sentence.declarative]
     tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
 
-    subjects = partial(Lesson.of_subjects, rules=rules, given_tags=settings.given_tags)
-
     def stage(
         name: Stage, taught: Sequence[Sentence], aside: Sequence[Sentence]
     ) -> Steps[Selector]:
-        lesson: Callable[..., Lesson] = subjects if name is Stage.SUBJECT else Lesson.of_heads
+        lesson = partial(_lesson, name, rules, settings.given_tags)
         pieces = []
         for done in range(0, len(taught), _PIECE):
             yield Progress("Looking words up", done, len(taught))
@@ -76,6 +78,18 @@ def train_staged(
         head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
         model = replace(model, head_selector=head)
     return model
+
+
+def _lesson(
+    stage: Stage, rules: Rules, given_tags: bool, sentences: Sequence[Sentence], lexicon: Lexicon
+) -> Lesson:
+    made, key = _LESSONS.setdefault(lexicon, {}), (stage, rules, given_tags, *sentences)
+    if key not in made:
+        if stage is Stage.SUBJECT:
+            made[key] = Lesson.of_subjects(sentences, lexicon, rules, given_tags)
+        else:
+            made[key] = Lesson.of_heads(sentences, lexicon)
+    return made[key]
 
 
 @lru_cache(maxsize=4)  # A comparison trains many nets on one split, and a lexicon warms up slowly.

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from workbench.project.database import Database
 
-_START_MILLISECONDS = 30  # What the user asked for is painted first.
+_START_MILLISECONDS = 60  # What the user asked for is painted first.
 _ENDED = object()
 
 

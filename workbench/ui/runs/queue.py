@@ -19,7 +19,7 @@ from workbench.ui.session import Session
 
 AT_ONCE = 4
 """The most runs that train together. Each may hold hundreds of megabytes."""
-_TICK_MILLISECONDS = 333  # Each redrawing of the curves takes time from the runs.
+_TICK_MILLISECONDS = 500  # Each redrawing of the curves takes time from the runs.
 
 
 class State(StrEnum):
