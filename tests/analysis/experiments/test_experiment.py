@@ -1,3 +1,4 @@
+import itertools
 import json
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
 from workbench.errors import WorkbenchError
 from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rules import Rules
 from workbench.nets.settings import Settings, Stage, Tuples
 from workbench.steps import finish, recording
 from workbench.tagging.lexicon import Lexicon
@@ -79,3 +81,16 @@ def test_a_finished_run_can_stand_for_a_curves_last_point(materials):
     )
     assert [p.correct_a for p in reused.points] == [p.correct_a for p in trained.points]
     assert reused.points[-1].answers == done[plan].answers != trained.points[-1].answers
+
+
+def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(materials):
+    [fold] = materials.folds(Split())
+    shared = materials.for_fold(fold).lexicon
+    for settings, rules in itertools.product(
+        (QUICK, replace(QUICK, given_tags=True)), (materials.rules, Rules())
+    ):
+        together, alone = (
+            finish(run_plan(Plan(settings), Materials(materials.corpus, lexicon, rules)))
+            for lexicon in (shared, replace(shared))
+        )
+        assert together.evaluation.parses == alone.evaluation.parses

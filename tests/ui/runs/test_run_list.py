@@ -15,7 +15,7 @@ from workbench.grammar.rules import Rules
 from workbench.project.lab import Lab, Outcome
 from workbench.project.project import Project
 from workbench.project.runs import MODEL_FILE
-from workbench.steps import Epoch
+from workbench.steps import Epoch, Progress
 from workbench.ui.jobs import jobs
 from workbench.ui.runs.queue import AT_ONCE, RunQueue, State
 from workbench.ui.runs.run_list import RunList
@@ -135,6 +135,18 @@ def test_a_run_prepares_alone_unless_it_is_paused(runs):
     assert (first.state, second.state) == (State.RUNNING, State.WAITING)
     runs.queue.pause([first])
     assert second.state is State.RUNNING
+
+
+def test_the_next_run_starts_once_the_last_is_prepared(runs, qtbot, monkeypatch):
+    def work(project, settings):
+        while not runs.queue.lab.gate.wait(0.005):
+            yield Progress("Working", prepared=settings["prepared"])
+        return Outcome({}, {})
+
+    monkeypatch.setattr(runs.queue.lab, "work", work)
+    entries = [runs.queue.submit("run", {"prepared": each}) for each in (True, False, False)]
+    qtbot.waitUntil(lambda: entries[1].progress.label == "Working")
+    assert [entry.state for entry in entries] == [State.RUNNING, State.RUNNING, State.WAITING]
 
 
 def test_leaving_starts_no_waiting_run(runs):

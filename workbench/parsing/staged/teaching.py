@@ -52,7 +52,7 @@ class _Pool:
 
     def sample(self) -> Steps[None]:
         for index, lesson in enumerate(self._lessons):
-            yield Progress("Generating strings", index, len(self._lessons))
+            yield Progress("Generating strings", index, len(self._lessons), prepared=True)
             self._add(index, lesson.sample(self._settings.seed + index, _SAMPLED))
 
     def add_mistakes(self, selector: Selector) -> Steps[None]:

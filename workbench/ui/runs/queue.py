@@ -42,6 +42,7 @@ class Entry:
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
     job: Job | None = None
+    prepared: bool = False
 
     @property
     def active(self) -> bool:
@@ -49,7 +50,7 @@ class Entry:
 
     @property
     def preparing(self) -> bool:
-        return self.state is State.RUNNING and not self.epochs
+        return self.state is State.RUNNING and not self.prepared
 
 
 class RunQueue(QObject):
@@ -156,14 +157,15 @@ class RunQueue(QObject):
     def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
         preparing, known = entry.preparing, len(entry.epochs)
         for record in records:
+            entry.prepared |= isinstance(record, Epoch) or record.prepared
             if isinstance(record, Epoch):
                 entry.epochs.append(record)
             elif entry.epochs and record.total == entry.epochs[-1].limit > 0:
                 continue  # A pause within the next epoch: showing it would only flicker.
             entry.progress = record
-        if preparing and entry.epochs:
+        if preparing and entry.prepared:
             self._advance()
-        elif len({epoch.stage for epoch in entry.epochs[max(known - 1, 0) :]}) > 1:
+        elif len({epoch.stage for epoch in entry.epochs[max(known - 1, 0) :]}) > bool(known):
             self.changed.emit()  # A new stage has other curves.
         if not self._tick.isActive():
             self._tick.start()
