@@ -108,7 +108,7 @@ class Notice(QFrame):
         self.setAccessibleName(self.text)
         self._glyph.icon = icon(_ICONS[tone], tone)
         restyle(self, "tone", tone)
-        self.show()
+        self._appear()
 
     def fail(self, message: str) -> None:
         self.say(message, "bad")
@@ -124,6 +124,15 @@ class Notice(QFrame):
             yield
         except WorkbenchError as error:
             self.fail(str(error))
+
+    def _appear(self) -> None:
+        """`show` would lay the panel out at once, and again for whatever else is changing."""
+        parent = self.parentWidget()
+        layout = (parent and parent.layout()) or self._row
+        layout.setEnabled(False)
+        self.show()
+        layout.setEnabled(True)
+        layout.update()
 
     def _offer(self, remedy: QAction | None) -> None:
         if self.remedy is not None:
