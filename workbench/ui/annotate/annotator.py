@@ -86,14 +86,13 @@ class Annotator(Panel):
         yield
         if (draft := self.marking.draft) is None or not self.isVisible():
             return
-        reviewing, listed = draft.stored is not None, self.worklist
-        number = listed.neighbour(+1) if reviewing else listed.next_to_do(besides=draft.sentence.id)
+        number = self._following(draft.stored is not None, besides=draft.sentence.id)
         if number is not None:
             # Whatever is wrong with that sentence is told when the user gets there.
             with contextlib.suppress(WorkbenchError):
                 self.coach.way.claim()
                 yield from self.marking.foresee(number)
-                yield from listed.foresee(number)
+                yield from self.worklist.foresee(number)
 
     def _keep_place(self) -> None:
         if self.marking.number is not None:
@@ -117,10 +116,12 @@ class Annotator(Panel):
         self.marking.notice.clear()
         self.go_to(self.worklist.neighbour(step))
 
-    def _move_on(self, reviewing: bool = False) -> None:
+    def _following(self, reviewing: bool, besides: int | None = None) -> int | None:
         """Someone who is reviewing annotated sentences goes through every one of them."""
-        following = self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do()
-        if following is not None:
+        return self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do(besides)
+
+    def _move_on(self, reviewing: bool = False) -> None:
+        if (following := self._following(reviewing)) is not None:
             self.go_to(following)
         elif not self.marking.notice.text:
             go = action(

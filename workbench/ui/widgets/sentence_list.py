@@ -10,13 +10,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import (
-    QKeyEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.ui.theme import colour, theme
@@ -51,10 +45,10 @@ class SentenceList(QTableView):
         bar = self.verticalScrollBar()
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
+        bar.actionTriggered.connect(self._reach_end)
         # So that scrolling moves the pixels, and paints only the rows that come into sight.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.horizontalHeader().hide()
-        bar.actionTriggered.connect(self._reach_end)
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
         self.doubleClicked.connect(lambda index: self.row_opened.emit(index.row()))
