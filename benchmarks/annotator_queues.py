@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.common import report, treebank
-from workbench.analysis.annotating.adviser import Adviser
-from workbench.analysis.annotating.queues import least_confident
+from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
+from workbench.features.annotate.queues import least_confident
+from workbench.features.annotate.suggester import Adviser
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Net, Settings
-from workbench.parsing.scoring import evaluate
-from workbench.parsing.training import train
-from workbench.steps import finish
-from workbench.tagging.lexicon import Lexicon
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.scoring import evaluate
+from workbench.models.settings import Net, Settings
+from workbench.models.training import train
 
 SIZES = (50, 100, 200, 400, 800, 1600)
 SEEDS = range(3)

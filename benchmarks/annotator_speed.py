@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.common import report, seconds, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
-from workbench.ui.jobs import jobs
-from workbench.ui.window import MainWindow
+from workbench.ui.shell.window import MainWindow
+from workbench.ui.tasks.jobs import jobs
 
 SENTENCES = 100_000
 BETWEEN_KEYS = 120  # milliseconds: a very quick typist
@@ -25,11 +25,11 @@ _QT_ALONE = (
 )
 _WORKBENCH = """
 import os, pathlib, sys, workbench.cli
-from workbench.ui.launch import first_window
+from workbench.ui.shell.launch import first_window
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
-from workbench.ui.application import ThreadPolicy, application
-from workbench.ui.jobs import jobs
+from workbench.ui.shell.application import ThreadPolicy, application
+from workbench.ui.tasks.jobs import jobs
 app, policy = application(), ThreadPolicy()
 app.processEvents()
 print(flush=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.prediction.settings import Leg
-from workbench.prediction.text import Floats, Stream
+from workbench.models.sequence.settings import Leg
+from workbench.models.sequence.text import Floats, Stream
 
 
 def learn(

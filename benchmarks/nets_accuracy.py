@@ -8,14 +8,14 @@ import statistics
 from dataclasses import replace
 
 from benchmarks.common import report, treebank
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Net, Settings, Tuples
-from workbench.parsing.scoring import evaluate
-from workbench.parsing.training import train
-from workbench.steps import finish
-from workbench.tagging.lexicon import Lexicon
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.scoring import evaluate
+from workbench.models.settings import Net, Settings, Tuples
+from workbench.models.training import train
 
 TRAINED_ON = 4_000
 SEEDS = 3

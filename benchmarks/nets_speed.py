@@ -15,19 +15,19 @@ from sklearn.linear_model import Perceptron
 from sklearn.preprocessing import normalize
 
 from benchmarks.common import ROOT, report, seconds, treebank, treebank_path
+from workbench.core.paths import DATA
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Limits, Rules
 from workbench.grammar.strings import Strings
-from workbench.nets.choice import new_learner
-from workbench.nets.settings import Net, Settings
-from workbench.nets.tuples import Examples, TupleSpace
-from workbench.parsing.staged.lessons import Lesson
-from workbench.parsing.training import train
-from workbench.paths import DATA
-from workbench.steps import finish
-from workbench.tagging.lexicon import Lexicon
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.paper.nets.choice import new_learner
+from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.tuples import Examples, TupleSpace
+from workbench.models.settings import Net, Settings
+from workbench.models.training import train
 
 NETS = (Net.PERCEPTRON, Net.HODYNE, Net.LMS)
 SPACE = TupleSpace(default_tagset().symbols)

@@ -7,16 +7,16 @@ import argparse
 from pathlib import Path
 
 from benchmarks.common import treebank
-from workbench.analysis.experiments.experiment import Materials
-from workbench.analysis.figures import Table
-from workbench.analysis.paper.exhibits import describe_corpus, train_nets
-from workbench.analysis.paper.study import PAPER_SENTENCES, prepare_study
-from workbench.analysis.table_files import to_text
+from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
+from workbench.features.train.experiment import Materials
+from workbench.features.train.paper.exhibits import describe_corpus, train_nets
+from workbench.features.train.paper.replication import PAPER_SENTENCES, prepare_study
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Settings
-from workbench.project.shipped import shipped_lexicon
-from workbench.steps import finish
+from workbench.models.settings import Settings
+from workbench.reporting.figures import Table
+from workbench.reporting.table_files import to_text
+from workbench.store.shipped import shipped_lexicon
 
 
 def main() -> None:
@@ -35,8 +35,8 @@ def main() -> None:
         for table in (exhibit for exhibit in exhibits if isinstance(exhibit, Table)):
             print(table.title, to_text(table), table.caption, sep="\n", end="\n\n", flush=True)
         if options.output:
-            from workbench.ui.application import application
             from workbench.ui.runs.report import write_report
+            from workbench.ui.shell.application import application
 
             application(offscreen=True)
             finish(write_report(options.output / str(size), title, {title: exhibits}))

@@ -10,14 +10,14 @@ from pathlib import Path
 from benchmarks.common import DEV_TREEBANKS, report, treebank
 from benchmarks.flipped_verbs import flipped
 from benchmarks.parser_commands import arguments, spacys
+from workbench.core.paths import DATA
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.formats import read_sentences
-from workbench.parsing.calibration import expected_error
-from workbench.parsing.model import Model
-from workbench.parsing.parse import Parse
-from workbench.parsing.scoring import judge, percentages
-from workbench.paths import DATA
-from workbench.project.model_file import SHIPPED_MODEL, shipped_model
+from workbench.models.calibration import expected_error
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+from workbench.models.scoring import judge, percentages
+from workbench.store.model_file import SHIPPED_MODEL, shipped_model
 
 _LENGTHS = {"1": range(1, 2), "2-3": range(2, 4), "4-7": range(4, 8), "8+": range(8, MAX_WORDS)}
 _EXPOSITORY = ("academic", "bio", "news", "textbook", "voyage", "whow")

@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks import elman_in_numpy
 from benchmarks.common import report, seconds
 from benchmarks.prediction_texts import reader, reader_source, run
-from workbench.prediction.curves import TRAIN
-from workbench.prediction.elman import Elman
-from workbench.prediction.settings import REGIMES, Holdout, Learner, Leg, Regime, Settings
+from workbench.models.sequence.curves import TRAIN
+from workbench.models.sequence.elman import Elman
+from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Leg, Regime, Settings
 
 SLOW = Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW])
 
@@ -60,10 +60,10 @@ def rcc() -> None:
 def slow_regime_in_the_window(folder: Path) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
 
-    from workbench.project.prediction_lab import run_settings
-    from workbench.project.project import Project
-    from workbench.ui.application import ThreadPolicy, application
-    from workbench.ui.window import MainWindow
+    from workbench.features.predict.lab import run_settings
+    from workbench.store.project import Project
+    from workbench.ui.shell.application import ThreadPolicy, application
+    from workbench.ui.shell.window import MainWindow
 
     application(offscreen=True)
     policy, window = ThreadPolicy(), MainWindow(Project.create(folder / "slow.hypertag"))

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.prediction_texts import reader, run, web_text
-from workbench.analysis.prediction.data import overview
-from workbench.analysis.prediction.learning import phases
-from workbench.analysis.prediction.uncertainty import entropy_by_input
-from workbench.prediction.curves import NGRAM_ERRORS, SUM, SUM_DEVIATION, TEST, TRAIN
-from workbench.prediction.experiment import Experiment
-from workbench.prediction.generalisation import proposed_tests
-from workbench.prediction.ngram import NGram
-from workbench.prediction.settings import REGIMES, Holdout, Learner, Regime, Settings
-from workbench.prediction.text import Text
-from workbench.steps import Epoch
+from workbench.core.steps import Epoch
+from workbench.features.predict.experiment import Experiment
+from workbench.features.predict.generalisation import proposed_tests
+from workbench.features.predict.views.data import overview
+from workbench.features.predict.views.learning import phases
+from workbench.features.predict.views.uncertainty import entropy_by_input
+from workbench.models.sequence.curves import NGRAM_ERRORS, SUM, SUM_DEVIATION, TEST, TRAIN
+from workbench.models.sequence.ngram import NGram
+from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Regime, Settings
+from workbench.models.sequence.text import Text
 
 SEEDS = 5
 Findings = Iterator[tuple[str, object]]

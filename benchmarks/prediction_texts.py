@@ -4,11 +4,11 @@ import functools
 import sys
 
 from benchmarks.common import SHARED, treebank_path
-from workbench.prediction.experiment import Experiment, run_experiment
-from workbench.prediction.settings import Selection, Settings
-from workbench.prediction.text import Text
-from workbench.project.prediction_source import Source
-from workbench.steps import Epoch, Progress, finish
+from workbench.core.steps import Epoch, Progress, finish
+from workbench.features.predict.experiment import Experiment, run_experiment
+from workbench.features.predict.source import Source
+from workbench.models.sequence.settings import Selection, Settings
+from workbench.models.sequence.text import Text
 
 PAPER_SENTENCES = 106
 

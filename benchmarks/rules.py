@@ -9,24 +9,24 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import DEV_TREEBANKS, report, seconds, treebank
-from workbench.analysis.rules.candidates import find_candidates
-from workbench.analysis.rules.preview import Preview
-from workbench.analysis.rules.survey import Survey
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.features.inspect.inspection import Inspection
+from workbench.features.inspect.rules.candidates import find_candidates
+from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.preview import Preview
 from workbench.grammar.lattice import Grammar
 from workbench.grammar.rule_editing import NO_RULES, Rule, adding
 from workbench.grammar.rule_file import default_rules, parse_rule
 from workbench.grammar.rules import Prohibition, Rules
-from workbench.nets.settings import Settings, Stage
-from workbench.parsing.model import Model
-from workbench.parsing.staged.lessons import Lesson
-from workbench.parsing.training import train
-from workbench.project.inspection import Inspection
-from workbench.project.model_file import save_model
-from workbench.project.project import Project
-from workbench.steps import finish
-from workbench.tagging.lexicon import Lexicon
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.model import Model
+from workbench.models.paper.training_set import Lesson
+from workbench.models.settings import Settings, Stage
+from workbench.models.training import train
+from workbench.store.model_file import save_model
+from workbench.store.project import Project
 
 TRAINED_ON = 4_000
 ADOPTED = 50

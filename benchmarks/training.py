@@ -16,16 +16,16 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from benchmarks.common import ROOT, report, seconds, treebank
-from workbench.analysis.experiments.plan import Plan
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.nets.settings import Net, Settings
-from workbench.project.project import Project
-from workbench.steps import finish
-from workbench.ui.application import ThreadPolicy, application
-from workbench.ui.jobs import jobs
+from workbench.features.train.plan import Plan
+from workbench.models.settings import Net, Settings
+from workbench.store.project import Project
 from workbench.ui.runs.queue import Entry, State
+from workbench.ui.shell.application import ThreadPolicy, application
+from workbench.ui.shell.window import MainWindow
+from workbench.ui.tasks.jobs import jobs
 from workbench.ui.train.workspace import TrainWorkspace
-from workbench.ui.window import MainWindow
 
 FOUR_NETS = (Net.HODYNE, Net.PERCEPTRON, Net.LMS, Net.STRUCTURED)
 STOPPED_AFTER = (0.05, 0.3, 0.7, 1.5, 3, 6, 12)  # seconds

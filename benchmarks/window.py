@@ -13,12 +13,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.project.project import Project
-from workbench.steps import finish
-from workbench.ui.application import ThreadPolicy, application
-from workbench.ui.jobs import jobs
-from workbench.ui.window import MainWindow
+from workbench.store.project import Project
+from workbench.ui.shell.application import ThreadPolicy, application
+from workbench.ui.shell.window import MainWindow
+from workbench.ui.tasks.jobs import jobs
 
 
 @contextlib.contextmanager

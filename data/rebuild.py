@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from workbench.cli import console
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
 from workbench.formats import read_sentences
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Net, Settings
-from workbench.parsing.training import train
-from workbench.project.model_file import SHIPPED_MODEL, save_model
-from workbench.tagging.lexicon import Lexicon
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.settings import Net, Settings
+from workbench.models.training import train
+from workbench.store.model_file import SHIPPED_MODEL, save_model
 
 
 def rebuild(

@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import DATA
+from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
 from workbench.formats import read_sentences
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Settings
-from workbench.parsing.training import train
-from workbench.paths import DATA
-from workbench.steps import finish
-from workbench.tagging.lexicon import Lexicon
-from workbench.ui.system_libraries import require_libraries
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.settings import Settings
+from workbench.models.training import train
+from workbench.ui.shell.system_libraries import require_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTEST_QT_API"] = "pyside6"

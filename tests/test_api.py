@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import workbench
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.core.steps import finish
+from workbench.store.project import Project
 
 
 def test_the_public_names_are_these():

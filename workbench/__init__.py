@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.api import Parser, load, read, train
     from workbench.corpus.sentence import Annotation, Kind, Sentence
-    from workbench.parsing.parse import Parse
+    from workbench.models.parse import Parse
 
 __version__ = "1.0.0"
 __all__ = [

@@ -4,21 +4,21 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import is_project
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
-from workbench.files import is_project
 from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
-from workbench.nets.settings import Settings
-from workbench.parsing import scoring, training
-from workbench.parsing.explanation import contest
-from workbench.parsing.model import Model
-from workbench.parsing.parse import Parse
-from workbench.project import model_file
-from workbench.project.project import Project
-from workbench.project.shipped import shipped_lexicon
-from workbench.steps import finish
+from workbench.models import scoring, training
+from workbench.models.explanation import contest
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings
+from workbench.store import model_file
+from workbench.store.project import Project
+from workbench.store.shipped import shipped_lexicon
 
 __all__ = ["Annotation", "Kind", "Parse", "Parser", "Sentence", "load", "read", "train"]
 

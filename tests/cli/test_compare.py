@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from workbench.analysis.experiments.plan import VARIANTS
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.features.train.plan import VARIANTS
+from workbench.store.project import Project
 
 
 @pytest.fixture

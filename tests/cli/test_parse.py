@@ -11,13 +11,13 @@ import conllu
 import pytest
 from typer.testing import CliRunner
 
-from workbench.analysis.parse_stream import parse_stream
 from workbench.cli import app
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import MAX_WORDS
-from workbench.errors import WorkbenchError
+from workbench.features.parse.stream import parse_stream
 from workbench.formats import read_sentences
 from workbench.formats.inputs import Input
-from workbench.project.model_file import shipped_model
+from workbench.store.model_file import shipped_model
 
 TESTS = Path(__file__).parents[1]
 TEXT = "The old pump leaks. Close the valve. The valves is wet.\n"

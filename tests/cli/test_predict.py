@@ -4,11 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from workbench.cli import app
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import DATA
+from workbench.core.steps import finish
 from workbench.formats import read_sentences
-from workbench.paths import DATA
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.store.project import Project
 
 READER = DATA / "little-reader.brackets"
 

@@ -1,10 +1,10 @@
 import pytest
 
 import workbench
+from workbench.core.steps import finish
 from workbench.formats import read_text
-from workbench.project import backups
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.store import backups
+from workbench.store.project import Project
 
 
 def test_the_version(hypertag):

@@ -4,11 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from workbench.cli import app
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
 from workbench.grammar.rule_file import default_rules, write_rules
-from workbench.project.model_file import save_model
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.store.model_file import save_model
+from workbench.store.project import Project
 
 
 @pytest.fixture

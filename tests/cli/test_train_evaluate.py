@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from workbench.cli import main
-from workbench.nets.settings import Net, Settings, Stage, Tuples
-from workbench.paths import DATA
-from workbench.project.model_file import load_model, save_model
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.core.paths import DATA
+from workbench.core.steps import finish
+from workbench.models.settings import Net, Settings, Stage, Tuples
+from workbench.store.model_file import load_model, save_model
+from workbench.store.project import Project
 
 READER = DATA / "little-reader.brackets"
 SCORES = ("correct_a", "correct_b", "correct_c", "correct_d", "head", "no_subject")

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.concordance import Concordance, Entry, Order
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
 
 WORDS, TAGS = ("pump", "Pumps", "the", "?"), ("NOUN", "VERB", "AUX")
 MEANINGS = {

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus import editing
 from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.errors import WorkbenchError
 
 OLD = Sentence(
     ("Now", ",", "the", "oil", "pump", "leaks", "."),

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.splits import Method, Split
-from workbench.errors import WorkbenchError
 
 
 def sentence(word, document="", kind=Kind.DECLARATIVE):

@@ -1,8 +1,8 @@
 import pytest
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import from_english, retag
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.errors import WorkbenchError
 
 
 def test_the_english_tagset_survives_its_own_file():

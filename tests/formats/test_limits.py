@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
 from workbench.formats import limits, read_sentences, read_text
 from workbench.formats.catalogue import FORMATS
 from workbench.formats.decoding import OPENING_BYTES, stream_lines

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.formats import read_sentences
 from workbench.formats.brackets import marked, to_line
 

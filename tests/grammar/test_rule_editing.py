@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.grammar.rule_editing import adding, futility, listed, removing, replacing
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of

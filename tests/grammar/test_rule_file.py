@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
-from workbench.errors import WorkbenchError
 from workbench.grammar.rule_editing import adding, listed, table_of
 from workbench.grammar.rule_file import default_rules, parse_rule, read_rules, write_rules
 from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import default_tagset
-from workbench.errors import WorkbenchError
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 

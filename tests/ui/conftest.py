@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from workbench.project.project import Project
-from workbench.project.sample import create_sample
-from workbench.steps import finish
-from workbench.ui.application import ThreadPolicy, application
-from workbench.ui.jobs import jobs
+from workbench.core.steps import finish
+from workbench.features.sample import create_sample
+from workbench.store.project import Project
+from workbench.ui.shell.application import ThreadPolicy, application
+from workbench.ui.shell.window import MainWindow
+from workbench.ui.tasks.jobs import jobs
 from workbench.ui.theme import theme
 from workbench.ui.widgets import file_dialogs
 from workbench.ui.widgets.plot_view import PlotView
-from workbench.ui.window import MainWindow
 
 # Long enough for a kernel to compile on a busy machine.
 PATIENCE_MILLISECONDS = 240_000

@@ -5,9 +5,9 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from workbench.errors import WorkbenchError
-from workbench.steps import Progress
-from workbench.ui.jobs import Job, Latest, giving_way, jobs
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress
+from workbench.ui.tasks.jobs import Job, Latest, giving_way, jobs
 
 
 def counting(seen, closed):

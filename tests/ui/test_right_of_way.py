@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.project.project import Project
-from workbench.steps import Progress, finish
+from workbench.core.steps import Progress, finish
+from workbench.store.project import Project
 from workbench.ui import right_of_way
 from workbench.ui.right_of_way import RightOfWay
 

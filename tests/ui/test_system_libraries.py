@@ -1,8 +1,8 @@
 import pytest
 
-from workbench.errors import WorkbenchError
-from workbench.ui import system_libraries
-from workbench.ui.system_libraries import require_libraries
+from workbench.core.errors import WorkbenchError
+from workbench.ui.shell import system_libraries
+from workbench.ui.shell.system_libraries import require_libraries
 
 
 @pytest.fixture(autouse=True)

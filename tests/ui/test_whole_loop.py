@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.formats.writing import write_sentences
-from workbench.nets.settings import Net
+from workbench.models.settings import Net
 from workbench.ui.importing.dialog import ImportDialog
 
 PARAGRAPH = "If the lamp flashes, the filter is blocked. The seals on the lid are worn."

@@ -15,15 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.core.steps import finish
 from workbench.formats import read_text
-from workbench.project import backups
-from workbench.project.project import Project
-from workbench.steps import finish
-from workbench.ui import faults
-from workbench.ui.desk import WORKSPACES
-from workbench.ui.help import Sheet
-from workbench.ui.launch import first_window
+from workbench.store import backups
+from workbench.store.project import Project
 from workbench.ui.preferences import recent_projects
+from workbench.ui.shell import faults
+from workbench.ui.shell.help import Sheet
+from workbench.ui.shell.launch import first_window
+from workbench.ui.shell.workspaces import WORKSPACES
 from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import action
 

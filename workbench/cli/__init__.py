@@ -20,7 +20,7 @@ from workbench.cli.predict import predict
 from workbench.cli.restore import restore
 from workbench.cli.train import train
 from workbench.cli.window import open_window
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 app = typer.Typer(
     add_completion=False,

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from workbench.cli import console
-from workbench.nets.settings import Settings
+from workbench.models.settings import Settings
 
 
 def compare(
@@ -24,16 +24,16 @@ def compare(
     seed: Annotated[int, typer.Option(help="Fixes the nets' random choices.")] = 0,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""
-    from workbench.analysis.comparison import compare_everything
     from workbench.corpus.splits import Split
-    from workbench.project.parser_lab import ParserLab, materials_of
-    from workbench.project.project import Project
-    from workbench.ui.system_libraries import require_libraries
+    from workbench.features.train.comparison import compare_everything
+    from workbench.features.train.lab import ParserLab, materials_of
+    from workbench.store.project import Project
+    from workbench.ui.shell.system_libraries import require_libraries
 
     settings = Settings(threshold=threshold, given_tags=given_tags, seed=seed, epochs=epochs)
     require_libraries(window=False)
-    from workbench.ui.application import application
     from workbench.ui.runs.report import make_folder, write_report
+    from workbench.ui.shell.application import application
 
     with Project(project, writable=False) as opened:
         materials, lab = materials_of(opened), ParserLab()

@@ -2,7 +2,7 @@
 
 import sys
 
-from workbench.steps import Epoch, Progress, Result, Steps, finish
+from workbench.core.steps import Epoch, Progress, Result, Steps, finish
 
 
 def warn(message: object) -> None:

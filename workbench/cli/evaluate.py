@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli.console import run, warn
-from workbench.errors import WorkbenchError
-from workbench.files import is_project
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import is_project
 
 if TYPE_CHECKING:
-    from workbench.parsing.scoring import Evaluation
+    from workbench.models.scoring import Evaluation
 
 _SEEN_BY_CHANCE = 0.1  # Any two texts share some sentences, such as "Thanks."
 _MEANINGS = {
@@ -43,9 +43,9 @@ def evaluate(
 ) -> None:
     """Score a model on the declaratives and no-subject sentences of an annotated file."""
     from workbench.formats import read_sentences
-    from workbench.parsing import scoring
-    from workbench.project.model_file import load_model, shipped_model
-    from workbench.project.project import Project
+    from workbench.models import scoring
+    from workbench.store.model_file import load_model, shipped_model
+    from workbench.store.project import Project
 
     parser = shipped_model() if model is None else load_model(model)
     if is_project(file):

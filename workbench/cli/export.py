@@ -20,9 +20,9 @@ def export(
     ] = None,
 ) -> None:
     """Write a project's corpus."""
+    from workbench.features.exporting import export_to
     from workbench.formats.writing import format_of, write_sentences
-    from workbench.project.exporting import export_to
-    from workbench.project.project import Project
+    from workbench.store.project import Project
 
     with Project(project, writable=False) as opened:
         if not len(opened.sentences):

@@ -8,7 +8,7 @@ import typer
 from workbench.cli import console
 
 if TYPE_CHECKING:
-    from workbench.project.importing import Report
+    from workbench.features.importing import Report
 
 _MOST_WARNINGS = 100
 
@@ -28,10 +28,10 @@ def import_files(
     preview: Annotated[bool, typer.Option("--preview", help="Report, but add nothing.")] = False,
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
+    from workbench.features.importing import Duplicates, Import, counted
     from workbench.formats.inputs import find_inputs
-    from workbench.project.backups import back_up
-    from workbench.project.importing import Duplicates, Import, counted
-    from workbench.project.project import Project
+    from workbench.store.backups import back_up
+    from workbench.store.project import Project
 
     inputs, duplicates = find_inputs(files, format or ""), Duplicates(skip_duplicates)
     is_new, added = not project.exists(), None
@@ -54,7 +54,7 @@ def import_files(
 
 
 def _warn(report: "Report") -> None:
-    from workbench.project.importing import counted
+    from workbench.features.importing import counted
 
     for problem in report.problems[:_MOST_WARNINGS]:
         console.warn(f"{problem}{'; left out' * problem.lost}")

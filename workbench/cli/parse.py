@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from workbench.cli import console
-from workbench.errors import WorkbenchError
-from workbench.steps import Progress, Steps, finish
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps, finish
 
 if TYPE_CHECKING:
-    from workbench.analysis.parse_stream import Piece
+    from workbench.features.parse.stream import Piece
 
 _OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -39,11 +39,11 @@ def parse(
 ) -> None:
     """Find each sentence's tags, subject and head."""
     gc.set_threshold(_OBJECTS_A_COLLECTION)
-    from workbench import compiled
-    from workbench.analysis.parse_stream import parse_stream, usable_cores
+    from workbench.core import compiled
+    from workbench.features.parse.stream import parse_stream, usable_cores
     from workbench.formats.inputs import find_inputs
     from workbench.formats.writing import parse_header
-    from workbench.project.model_file import load_model, shipped_model
+    from workbench.store.model_file import load_model, shipped_model
 
     if sys.stderr.isatty():
         compiled.watch(lambda _: _mention_compiling())

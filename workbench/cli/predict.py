@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from workbench.cli import console
-from workbench.files import is_project
-from workbench.prediction.settings import (
+from workbench.core.files import is_project
+from workbench.core.steps import Epoch, recording
+from workbench.models.sequence.settings import (
     TEN,
     Holdout,
     Learner,
@@ -17,11 +18,10 @@ from workbench.prediction.settings import (
     Settings,
     read_schedule,
 )
-from workbench.steps import Epoch, recording
 
 if TYPE_CHECKING:
-    from workbench.prediction.experiment import Experiment
-    from workbench.prediction.text import Text
+    from workbench.features.predict.experiment import Experiment
+    from workbench.models.sequence.text import Text
 
 
 def _option(about: str, *names: str) -> Any:
@@ -62,8 +62,8 @@ def predict(
     longest = usual.longest if max_words is None else max_words or None
     text = _read(file, categories, Selection(shortest, longest, relative_clauses, first))
 
-    from workbench.analysis.prediction.results import results, results_as_text
-    from workbench.prediction.experiment import run_experiment
+    from workbench.features.predict.experiment import run_experiment
+    from workbench.features.predict.views.results import results, results_as_text
 
     epochs: list[Epoch] = []
     experiment = console.run(recording(run_experiment(text, settings), epochs))
@@ -74,8 +74,8 @@ def predict(
 
 
 def _read(file: Path, categories: str, selection: Selection) -> "Text":
-    from workbench.project.prediction_source import PROJECT, Source
-    from workbench.project.project import Project
+    from workbench.features.predict.source import PROJECT, Source
+    from workbench.store.project import Project
 
     if not is_project(file):
         return console.run(Source(str(file), None, categories, selection).read(None))
@@ -103,13 +103,13 @@ def _idle_options(given: Settings) -> list[str]:
 
 
 def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -> None:
-    from workbench.analysis.prediction.report import TITLE, report_sections
-    from workbench.analysis.runs.trial import Trial
-    from workbench.ui.system_libraries import require_libraries
+    from workbench.features.predict.views.report import TITLE, report_sections
+    from workbench.reporting.run_result import Trial
+    from workbench.ui.shell.system_libraries import require_libraries
 
     require_libraries(window=False)
-    from workbench.ui.application import application
     from workbench.ui.runs.report import write_report
+    from workbench.ui.shell.application import application
 
     settings = experiment.settings
     trial = Trial(settings.title, settings.learner, {}, epochs, experiment.measures)

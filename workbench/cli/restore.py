@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 
 def restore(
@@ -13,7 +13,7 @@ def restore(
     number: Annotated[int | None, typer.Argument(help="As listed; 1 is the newest.")] = None,
 ) -> None:
     """List a project's backups, or copy one to a new project beside it."""
-    from workbench.project import backups
+    from workbench.store import backups
 
     found = backups.backups_of(project)
     if not found:

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from workbench.cli import console
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.grammar.rule_editing import Rule
-    from workbench.project.project import Project
+    from workbench.store.project import Project
 
 app = typer.Typer(help="Curate a project's prohibitions and semi-local rules.")
 
@@ -30,15 +30,15 @@ def list_rules(
     usage: Annotated[bool, typer.Option("--usage", help="Measure each on the corpus.")] = False,
 ) -> None:
     """Print the table of rules."""
-    from workbench.analysis.table_files import to_text
     from workbench.grammar.rule_editing import listed
     from workbench.grammar.rule_file import write_rules
+    from workbench.reporting.table_files import to_text
 
     with _opened(project) as opened:
         rules, measured = opened.rules, {}
         if usage:
-            from workbench.analysis.rules.usage import measure_usage, rule_table
-            from workbench.project.inspection import Inspection
+            from workbench.features.inspect.inspection import Inspection
+            from workbench.features.inspect.rules.usage import measure_usage, rule_table
 
             measured = console.run(measure_usage(Inspection(opened).survey(), rules))
     if output == "text":
@@ -69,11 +69,11 @@ def candidates(
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
 ) -> None:
     """Print Hodyne's no-only tuples, best first, less those that are banned or rejected."""
-    from workbench.analysis.rules.candidates import candidate_table, not_yet_banned
-    from workbench.analysis.table_files import to_text
+    from workbench.features.inspect.inspection import Inspection
+    from workbench.features.inspect.rules.candidates import candidate_table, not_yet_banned
     from workbench.grammar.rule_editing import Verdict
     from workbench.grammar.rule_file import rule_line
-    from workbench.project.inspection import Inspection
+    from workbench.reporting.table_files import to_text
 
     with _opened(project) as opened:
         inspection = Inspection(opened)
@@ -102,8 +102,8 @@ def add(
     reason: Annotated[str, typer.Option(help="Why it holds. It replaces an earlier one.")] = "",
 ) -> None:
     """Add a rule, and warn if it forbids nothing or annotated sentences contradict it."""
+    from workbench.features.inspect.curation import add_rules
     from workbench.grammar.rule_file import parse_rule
-    from workbench.project.curation import add_rules
 
     with _opened(project, to_edit=True) as opened:
         added = parse_rule(" ".join(rule), opened.tagset, reason)
@@ -115,8 +115,8 @@ def add(
 @app.command()
 def remove(project: Path, rule: Words) -> None:
     """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
+    from workbench.features.inspect.curation import find_rule, remove_rules
     from workbench.grammar.rule_file import parse_rule
-    from workbench.project.curation import find_rule, remove_rules
 
     with _opened(project, to_edit=True) as opened:
         text = str(parse_rule(" ".join(rule), opened.tagset))
@@ -133,10 +133,10 @@ def reject(
     undo: Annotated[bool, typer.Option("--undo", help="Let it be a candidate again.")] = False,
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
+    from workbench.features.inspect.curation import judge
     from workbench.grammar.rule_editing import Verdict
     from workbench.grammar.rule_file import parse_rule
     from workbench.grammar.rules import Prohibition
-    from workbench.project.curation import judge
 
     with _opened(project, to_edit=True) as opened:
         rule = parse_rule(" ".join(symbols), opened.tagset)
@@ -158,7 +158,7 @@ def export(
     ] = None,
 ) -> None:
     """Write the rules as plain text, or the tag-only ones as a VISL CG-3 grammar."""
-    from workbench.files import atomic_write
+    from workbench.core.files import atomic_write
     from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
     from workbench.grammar.rule_file import write_rules
 
@@ -181,8 +181,8 @@ def import_file(
     replace: Annotated[bool, typer.Option("--replace", help="Drop the other rules.")] = False,
 ) -> None:
     """Add the rules of a plain text file."""
+    from workbench.features.inspect.curation import import_rules
     from workbench.grammar.rule_editing import listed
-    from workbench.project.curation import import_rules
 
     with _opened(project, to_edit=True) as opened:
         found = listed(import_rules(opened, file, merge=not replace))
@@ -191,8 +191,8 @@ def import_file(
 
 
 def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
+    from workbench.features.inspect.curation import contradicting
     from workbench.grammar.rule_editing import futility
-    from workbench.project.curation import contradicting
 
     if warning := futility(rules):
         console.warn(warning)
@@ -204,8 +204,8 @@ def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
 
 @contextlib.contextmanager
 def _opened(path: Path, to_edit: bool = False) -> Iterator["Project"]:
-    from workbench.project.backups import back_up
-    from workbench.project.project import Project
+    from workbench.store.backups import back_up
+    from workbench.store.project import Project
 
     with Project(path, writable=to_edit) as project:
         if to_edit:

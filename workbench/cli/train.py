@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from workbench.cli.console import inform, run, warn
-from workbench.errors import WorkbenchError
-from workbench.nets.settings import Net, Settings, Stage, Tuples
-from workbench.steps import Epoch, recording
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Epoch, recording
+from workbench.models.settings import Net, Settings, Stage, Tuples
 
 _NET_OF_SETTING = {
     "conjugate_gradients": (Net.LMS, "--conjugate-gradients"),
@@ -40,9 +40,9 @@ def train(
     hidden: Annotated[int, typer.Option(help="MLP: its hidden units.")] = Settings.hidden,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
-    from workbench.parsing import training
-    from workbench.project.model_file import save_model
-    from workbench.project.project import Project
+    from workbench.models import training
+    from workbench.store.model_file import save_model
+    from workbench.store.project import Project
 
     settings = Settings(
         net,
@@ -74,7 +74,7 @@ def train(
 
 def _check_output(output: Path, project: Path) -> None:
     """Refuse before the training, rather than after it."""
-    from workbench.project.model_file import load_model
+    from workbench.store.model_file import load_model
 
     if output.exists() and project.exists() and output.samefile(project):
         raise WorkbenchError(f"{output}: that is the project; give the model another name")

@@ -8,9 +8,9 @@ import typer
 
 def open_window(project: Annotated[Path | None, typer.Argument()] = None) -> None:
     """Open the window."""
-    from workbench.ui.system_libraries import require_libraries
+    from workbench.ui.shell.system_libraries import require_libraries
 
     require_libraries(window=True)
-    from workbench.ui.launch import run_window
+    from workbench.ui.shell.launch import run_window
 
     raise typer.Exit(run_window(project))

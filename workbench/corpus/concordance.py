@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import (
     ANY_TAG,
     CLASS_PREFIX,
@@ -21,7 +22,6 @@ from workbench.corpus.tagset import (
     START,
     Tagset,
 )
-from workbench.errors import WorkbenchError
 
 MAX_TERMS = 20
 _EDGES = {START: 1, CLOSE_HEAD: 2, CLOSE: 4, OPEN: 8, OPEN_HEAD: 16}  # in the order of writing

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
-from workbench.errors import WorkbenchError
 
 _RESPELLED = 0.65
 

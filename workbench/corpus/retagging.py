@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.errors import WorkbenchError
 
 _ENGLISH = "english"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 Span: TypeAlias = tuple[int, int]
 """The first index and the last + 1, counted from 0."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence, fingerprint
-from workbench.errors import WorkbenchError
 
 MAX_FOLDS = 20
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import tomli_w
 
-from workbench.errors import WorkbenchError
-from workbench.paths import RESOURCES
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import RESOURCES
 
 START, OPEN, CLOSE, OPEN_HEAD, CLOSE_HEAD = "<", "[", "]", "{", "}"
 ANY_TAG, CLASS_PREFIX = "*", "@"

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.errors import WorkbenchError
 from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem

@@ -4,8 +4,8 @@ import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.errors import WorkbenchError
 from workbench.formats import tokens
 from workbench.formats.context import (
     UNANNOTATED,
@@ -16,7 +16,7 @@ from workbench.formats.context import (
     named_kind,
 )
 from workbench.formats.records import Line, Record
-from workbench.tagging.tokeniser import tokenise
+from workbench.languages.english.tokeniser import tokenise
 
 _MARK = re.compile(r"((?:\\.|[^\[\]{}])*+)([\[\]{}]|$)")
 _NOTE = re.compile(r"#\s*(document|kind)\s*[:=](.*)", re.IGNORECASE)

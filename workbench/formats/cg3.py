@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Sentence, Source
-from workbench.errors import WorkbenchError
 from workbench.formats.context import Context, implied_kind, named_kind
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree
-from workbench.errors import WorkbenchError
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, plain_line
 from workbench.formats.context import Context, brief

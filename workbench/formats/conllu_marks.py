@@ -4,8 +4,8 @@ import functools
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
-from workbench.errors import WorkbenchError
 from workbench.formats.context import Context, named_kind
 from workbench.formats.records import Verdict
 

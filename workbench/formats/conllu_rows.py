@@ -4,7 +4,7 @@ import contextlib
 import csv
 import re
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.formats.context import brief
 
 _COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8

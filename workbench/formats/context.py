@@ -5,13 +5,13 @@ import functools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Source, Span
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
-from workbench.errors import WorkbenchError
+from workbench.formats.foreign_tags import Translator
 from workbench.formats.limits import MAX_BAD_IN_A_ROW, MAX_SENTENCE_CHARACTERS
 from workbench.formats.records import Item, Problem
-from workbench.tagging.foreign_tags import Translator
 
 Tags = Sequence[str | None]
 UNANNOTATED = "unannotated"

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import charset_normalizer
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
 

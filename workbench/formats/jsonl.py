@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.errors import WorkbenchError
 from workbench.formats.context import Context, check_length, implied_kind, named_kind
 from workbench.formats.limits import MAX_LINE_CHARACTERS, MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
-from workbench.tagging.tokeniser import tokenise
+from workbench.languages.english.tokeniser import tokenise
 
 _OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode

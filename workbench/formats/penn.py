@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.errors import WorkbenchError
 from workbench.formats import tokens
 from workbench.formats.context import Context, brief
 from workbench.formats.limits import MAX_NESTING, MAX_SENTENCE_CHARACTERS

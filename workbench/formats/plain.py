@@ -4,13 +4,13 @@ import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.errors import WorkbenchError
 from workbench.formats.context import Context, check_length
 from workbench.formats.records import Line
-from workbench.tagging.layout import passages
-from workbench.tagging.splitter import sentence_spans
-from workbench.tagging.tokeniser import tokenise
+from workbench.formats.text_layout import passages
+from workbench.languages.english.splitter import sentence_spans
+from workbench.languages.english.tokeniser import tokenise
 
 _PIECE = 2**16  # characters
 _LONGEST_PIECE = 2**20

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
-from workbench.errors import WorkbenchError
 from workbench.formats import word
 from workbench.formats.catalogue import BY_SUFFIX, FORMATS, detect
 from workbench.formats.context import Context

@@ -6,8 +6,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
-from workbench.errors import WorkbenchError
 from workbench.formats import plain, tokens
 from workbench.formats.context import (
     UNANNOTATED,
@@ -19,8 +19,8 @@ from workbench.formats.context import (
 )
 from workbench.formats.records import Line, Record
 from workbench.formats.sheet_layout import NO_DELIMITER, SENTENCE, TEXT, Layout, find_layout
-from workbench.tagging.layout import visible
-from workbench.tagging.tokeniser import tokenise
+from workbench.formats.text_layout import visible
+from workbench.languages.english.tokeniser import tokenise
 
 _ANALYSIS = (SENTENCE, "subject", "head", "kind", "words", "tags", "subject_start", "head_index")
 CORPUS_HEADER = ",".join([*_ANALYSIS, "document"]) + "\r\n"

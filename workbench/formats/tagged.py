@@ -7,9 +7,9 @@ from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
 from workbench.formats.context import Context, brief
+from workbench.formats.foreign_tags import Translator
 from workbench.formats.records import Line, Record
 from workbench.formats.tagged_lines import BREAK, Pair, Style
-from workbench.tagging.foreign_tags import Translator
 
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]"))

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.core.files import atomic_write
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
-from workbench.files import atomic_write
 from workbench.formats import brackets, cg3, conllu, jsonl, spreadsheet, tagged
 from workbench.formats.catalogue import BY_SUFFIX
 from workbench.formats.records import Record
-from workbench.steps import Progress, Steps
 
 
 class Writer(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import kernel
+from workbench.core.compiled import kernel
 from workbench.grammar.graph import Constraints, Edges, Nodes, build
 
 _MOST_COUNTED = 1e300

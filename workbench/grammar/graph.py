@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import inner, kernel
+from workbench.core.compiled import inner, kernel
 
 MOST_CANDIDATES = 12
 """A word's further tags, which are its least likely, are left out of its strings."""

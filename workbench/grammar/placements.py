@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.compiled import inner, kernel
+from workbench.core.compiled import inner, kernel
 from workbench.grammar.graph import AFTER, BEFORE, INSIDE, Constraints, Edges, Nodes, build
 from workbench.grammar.search import Floats, best_tail, k_best, place_of_highest, room_for_forks
 

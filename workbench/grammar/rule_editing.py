@@ -5,8 +5,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLOSE, OPEN, START
-from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 from workbench.grammar.strings import string_of
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, START, Tagset, default_tagset
-from workbench.errors import WorkbenchError
 from workbench.grammar.rule_editing import Rule, listed, table_of
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
-from workbench.paths import RESOURCES
 
 _LIMITS = {"pre-subject": "pre_subject", "subject": "subject", "past": "past"}
 _NOTE_NAME = r"(?:reason|origin)\s*[=:]"

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Span
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, START, Tagset
-from workbench.errors import WorkbenchError
 from workbench.grammar.strings import string_of
 
 MAX_SEMI_LOCAL_RULES = 4

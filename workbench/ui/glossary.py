@@ -3,7 +3,7 @@
 import functools
 import tomllib
 
-from workbench.paths import RESOURCES
+from workbench.core.paths import RESOURCES
 
 
 @functools.cache

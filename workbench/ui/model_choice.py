@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from workbench.parsing.model import Model
-from workbench.project.changes import Change, Topic
-from workbench.project.model_file import load_model
-from workbench.project.parser_lab import ParserLab
+from workbench.features.train.lab import ParserLab
+from workbench.models.model import Model
+from workbench.store.changes import Change, Topic
+from workbench.store.model_file import load_model
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import choose, chosen, offer
 from workbench.ui.widgets.file_dialogs import ask_to_open

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.project.changes import Change, Topic
-from workbench.ui.jobs import Latest
+from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import Notice
 
 

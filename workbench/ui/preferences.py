@@ -5,7 +5,7 @@ from typing import cast
 
 from PySide6.QtCore import QSettings
 
-from workbench.paths import user_folder
+from workbench.core.paths import user_folder
 
 _RECENT = 8
 

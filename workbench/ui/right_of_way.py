@@ -9,8 +9,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from workbench.project.database import Database
-from workbench.steps import Result, Steps
+from workbench.core.steps import Result, Steps
+from workbench.store.database import Database
 
 _CLAIM_SECONDS = 0.05
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.errors import WorkbenchError
 from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
-from workbench.project.project import Project
+from workbench.store.project import Project
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import Shown
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QRect, QSize, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from workbench.paths import RESOURCES
+from workbench.core.paths import RESOURCES
 
 _POINTS = 13.0 if sys.platform == "darwin" else 9.5
 _SHADES = (("text", 0.02), ("surface", -0.03), ("text", -0.09), ("surface", 0.08))  # and hue

@@ -3,13 +3,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from workbench.analysis.annotating.queues import Queue
+from workbench.core.steps import finish
 from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.features.annotate.queues import Queue
 from workbench.formats import read_text
-from workbench.nets.settings import Net, Settings
-from workbench.parsing.training import train
-from workbench.project.project import Project
-from workbench.steps import finish
+from workbench.models.settings import Net, Settings
+from workbench.models.training import train
+from workbench.store.project import Project
 from workbench.ui.widgets.controls import choose
 
 OTHER_TAGSET = """

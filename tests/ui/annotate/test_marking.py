@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from workbench.corpus.sentence import Kind
 from workbench.formats import read_text
-from workbench.project.project import Project
+from workbench.store.project import Project
 
 TEXT = (
     "When the pump stops, the pressure in the pipes falls quickly. Check the filter. "

@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.corpus.marks import Marks
-from workbench.parsing.structured.model import StructuredModel
-from workbench.project.sentences import Notes
+from workbench.models.structured.model import StructuredModel
+from workbench.store.sentences import Notes
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from workbench.core.paths import DATA
 from workbench.formats import read_sentences
-from workbench.paths import DATA
 from workbench.ui.importing.dialog import ImportDialog
 from workbench.ui.importing.export import ExportDialog
 from workbench.ui.theme import theme

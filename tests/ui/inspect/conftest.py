@@ -2,11 +2,11 @@ import zlib
 
 import pytest
 
-from workbench.analysis.experiments.plan import Plan
-from workbench.nets.settings import Settings, Stage
-from workbench.project.model_file import model_to_bytes
-from workbench.project.parser_lab import ParserLab
-from workbench.project.runs import MODEL_FILE
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.plan import Plan
+from workbench.models.settings import Settings, Stage
+from workbench.store.model_file import model_to_bytes
+from workbench.store.runs import MODEL_FILE
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from workbench.analysis.rules.reparsing import Reparser
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.features.inspect.rules.reparsing import Reparser
 from workbench.grammar.rule_editing import Verdict
-from workbench.steps import finish
 from workbench.ui.widgets.controls import choose
 
 

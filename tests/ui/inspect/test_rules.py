@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QTimer
 
-from workbench.analysis.experiments.plan import Plan
-from workbench.analysis.weights.table import NO_LINK
 from workbench.corpus.splits import Method, Split
+from workbench.features.inspect.curation import add_rules, find_rule
+from workbench.features.inspect.hodyne_runs import hodyne_runs
+from workbench.features.inspect.weights.table import NO_LINK
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.plan import Plan
 from workbench.grammar.rules import Limits, Prohibition
-from workbench.nets.settings import Settings, Stage, Tuples
-from workbench.project.curation import add_rules, find_rule
-from workbench.project.hodyne_runs import hodyne_runs
-from workbench.project.parser_lab import ParserLab
-from workbench.project.runs import MODEL_FILE
+from workbench.models.settings import Settings, Stage, Tuples
+from workbench.store.runs import MODEL_FILE
 
 
 @pytest.fixture

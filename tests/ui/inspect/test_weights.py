@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
-from workbench.analysis.weights.table import NO_LINK, Links
-from workbench.nets.settings import Stage
+from workbench.features.inspect.weights.table import NO_LINK, Links
+from workbench.models.settings import Stage
 from workbench.ui.widgets.controls import choose
 
 LEFT = Qt.MouseButton.LeftButton

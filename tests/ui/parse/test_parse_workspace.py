@@ -3,11 +3,11 @@ import json
 import pytest
 from PySide6.QtCore import Qt
 
-from workbench.analysis.parsed_text import Filter, Order
-from workbench.nets.settings import Net, Settings
-from workbench.parsing.training import train
-from workbench.project.model_file import save_model
-from workbench.steps import finish
+from workbench.core.steps import finish
+from workbench.features.parse.parsed_text import Filter, Order
+from workbench.models.settings import Net, Settings
+from workbench.models.training import train
+from workbench.store.model_file import save_model
 from workbench.ui.widgets.controls import choose
 
 

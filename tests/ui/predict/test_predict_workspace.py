@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from typer.testing import CliRunner
 
 from workbench.cli import app
+from workbench.core.paths import DATA
 from workbench.corpus.sentence import Annotation, Kind
-from workbench.paths import DATA
-from workbench.prediction.curves import TEST, TRAIN
-from workbench.prediction.settings import PAPER_SET
-from workbench.project.project import Project
+from workbench.models.sequence.curves import TEST, TRAIN
+from workbench.models.sequence.settings import PAPER_SET
+from workbench.store.project import Project
 from workbench.ui.runs.queue import State
 from workbench.ui.theme import theme
 

@@ -8,19 +8,19 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from workbench.analysis.figures import Column
-from workbench.analysis.runs.summary import summary_table
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Epoch, Progress
+from workbench.features.runs.lab import Lab, Outcome
 from workbench.grammar.rules import Rules
-from workbench.project.lab import Lab, Outcome
-from workbench.project.project import Project
-from workbench.project.runs import MODEL_FILE
-from workbench.steps import Epoch, Progress
-from workbench.ui.jobs import jobs
+from workbench.reporting.figures import Column
+from workbench.reporting.summary import summary_table
+from workbench.store.project import Project
+from workbench.store.runs import MODEL_FILE
 from workbench.ui.runs.queue import AT_ONCE, RunQueue, State
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel
 from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import jobs
 from workbench.ui.widgets.controls import boxed, column
 
 

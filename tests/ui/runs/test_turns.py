@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from workbench.steps import Progress, finish
+from workbench.core.steps import Progress, finish
 from workbench.ui.runs.turns import Turns
 
 

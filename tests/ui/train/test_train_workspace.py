@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from workbench.analysis.experiments.plan import VARIANTS
+from workbench.core.paths import DATA
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method
-from workbench.paths import DATA
-from workbench.project.project import Project
+from workbench.features.train.plan import VARIANTS
+from workbench.store.project import Project
 from workbench.ui.runs.queue import State
 from workbench.ui.widgets.controls import choose
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from workbench.analysis.figures import Axis, Column, Figure, Grid, Note, Series, Table
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.reporting.figures import Axis, Column, Figure, Grid, Note, Series, Table
 from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_files import Drawing
 from workbench.ui.widgets.plot_view import PlotView

@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from workbench.errors import WorkbenchError
-from workbench.project.changes import Topic
+from workbench.core.errors import WorkbenchError
+from workbench.store.changes import Topic
+from workbench.ui.annotate.background_trainer import Coach
 from workbench.ui.annotate.chore import Chore
-from workbench.ui.annotate.coach import Coach
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, QTimer
 
-from workbench.project.database import Database
+from workbench.store.database import Database
 
 _START_MILLISECONDS = 60  # What the user asked for is painted first.
 _ENDED = object()

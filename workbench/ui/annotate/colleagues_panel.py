@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog
 
-from workbench.analysis.figures import Column, Table
-from workbench.project import colleagues
-from workbench.project.changes import Topic
-from workbench.project.colleagues import Comparison, Difference
-from workbench.project.schema import SUFFIX
+from workbench.features.annotate import colleagues
+from workbench.features.annotate.colleagues import Comparison, Difference
+from workbench.reporting.figures import Column, Table
+from workbench.store.changes import Topic
+from workbench.store.schema import SUFFIX
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from workbench.analysis.figures import Column, Table
 from workbench.corpus.concordance import Concordance, Order
-from workbench.project.changes import Topic
-from workbench.project.search import concordance
+from workbench.features.annotate.search import concordance
+from workbench.reporting.figures import Column, Table
+from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

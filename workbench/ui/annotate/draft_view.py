@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.annotating.adviser import Adviser
-from workbench.analysis.annotating.draft import Candidate, Draft
 from workbench.corpus.marks import NO_MARKS
+from workbench.features.annotate.draft import Candidate, Draft
+from workbench.features.annotate.suggester import Adviser
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
-from workbench.analysis.annotating.word_table import word_table
-from workbench.analysis.figures import Table
-from workbench.project.changes import Change, Topic
-from workbench.project.search import sentences_with
-from workbench.tagging.lexicon import Lexicon
+from workbench.features.annotate.search import sentences_with
+from workbench.features.annotate.word_table import word_table
+from workbench.lexicon.lexicon import Lexicon
+from workbench.reporting.figures import Table
+from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

@@ -9,13 +9,13 @@ from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
-from workbench.analysis.annotating.adviser import Adviser
-from workbench.analysis.annotating.draft import Draft, objections
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
-from workbench.errors import WorkbenchError
-from workbench.project.changes import Change, Topic
-from workbench.ui.annotate.coach import Coach
+from workbench.features.annotate.draft import Draft, objections
+from workbench.features.annotate.suggester import Adviser
+from workbench.store.changes import Change, Topic
+from workbench.ui.annotate.background_trainer import Coach
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session

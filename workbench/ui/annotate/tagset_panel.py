@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from workbench.analysis.figures import Column, Table
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import atomic_write
 from workbench.corpus.tagset import Tag, Tagset
-from workbench.errors import WorkbenchError
-from workbench.files import atomic_write
+from workbench.features.annotate import tagset_edits
+from workbench.features.annotate.search import sentences_with
 from workbench.formats.inputs import Input
-from workbench.project import tagset_edits
-from workbench.project.changes import Topic
-from workbench.project.search import sentences_with
+from workbench.reporting.figures import Column, Table
+from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card

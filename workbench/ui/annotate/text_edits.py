@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus import editing
 from workbench.corpus.sentence import Sentence
-from workbench.errors import WorkbenchError
-from workbench.project.revising import revise
-from workbench.tagging.tokeniser import tokenise
+from workbench.features.annotate.revising import revise
+from workbench.languages.english.tokeniser import tokenise
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.widgets.controls import action, icon_button
 

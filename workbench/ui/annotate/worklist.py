@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QProgressBar
 
-from workbench.analysis.annotating.queues import Queue, Ranking
-from workbench.project.advice import rank
-from workbench.project.catalogue import Places, State
-from workbench.project.changes import Change, Topic
-from workbench.project.search import STATUSES, Filter, Ids, to_do
-from workbench.ui.annotate.coach import Coach
+from workbench.features.annotate.queues import Queue, Ranking
+from workbench.features.annotate.search import STATUSES, Filter, Ids, to_do
+from workbench.features.annotate.suggestions import rank
+from workbench.store.catalogue import Places, State
+from workbench.store.changes import Change, Topic
+from workbench.ui.annotate.background_trainer import Coach
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
+from workbench.core.steps import Progress, Steps
+from workbench.features.importing import ALL, Duplicates, Import, Report, counted
 from workbench.formats.catalogue import BY_SUFFIX, FORMATS
 from workbench.formats.inputs import Input, find_inputs
-from workbench.project.importing import ALL, Duplicates, Import, Report, counted
-from workbench.steps import Progress, Steps
 from workbench.ui.importing.preview import Preview
-from workbench.ui.jobs import Latest
 from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import Notice, OrEmpty
 from workbench.ui.widgets.controls import (
     GAP,

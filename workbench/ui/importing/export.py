@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QRadioButton, QWidget
 
+from workbench.core.steps import Progress
+from workbench.features.exporting import export_to
+from workbench.features.importing import counted
 from workbench.formats.writing import CORPUS_WRITERS
-from workbench.project.exporting import export_to
-from workbench.project.importing import counted
-from workbench.steps import Progress
-from workbench.ui.jobs import Latest
 from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
 from workbench.ui.widgets.file_dialogs import ask_to_save

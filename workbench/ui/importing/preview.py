@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.figures import Column, Table
-from workbench.project.importing import Report
+from workbench.features.importing import Report
+from workbench.reporting.figures import Column, Table
 from workbench.ui.widgets.cards import Card, Tabs
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
 from workbench.ui.widgets.row_drawing import Row

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from PySide6.QtGui import QAction
 
-from workbench.analysis.rules.candidates import (
+from workbench.features.inspect import curation
+from workbench.features.inspect.hodyne_runs import hodyne_runs
+from workbench.features.inspect.inspection import Ranking, Source
+from workbench.features.inspect.rules.candidates import (
     Candidate,
     candidate_table,
     not_yet_banned,
@@ -14,11 +17,8 @@ from workbench.analysis.rules.candidates import (
 )
 from workbench.grammar.rule_editing import Verdict
 from workbench.grammar.rules import Prohibition
-from workbench.project import curation
-from workbench.project.changes import Change, Topic
-from workbench.project.hodyne_runs import hodyne_runs
-from workbench.project.inspection import Ranking, Source
-from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.store.changes import Change, Topic
+from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
 from workbench.ui.widgets.cards import Card, OrEmpty, Tabs

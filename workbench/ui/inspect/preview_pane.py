@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from workbench.analysis.rules.examples import Listing, count_text
-from workbench.analysis.rules.preview import Preview
+from workbench.features.inspect.inspection import Source
+from workbench.features.inspect.rules.examples import Listing, count_text
+from workbench.features.inspect.rules.preview import Preview
 from workbench.grammar.rule_editing import Rule
 from workbench.grammar.rules import Rules
-from workbench.project.inspection import Source
-from workbench.ui.inspect.bench import InspectPanel
+from workbench.ui.inspect.context import InspectPanel
 from workbench.ui.inspect.listings import NOTHING, ListingTabs
-from workbench.ui.jobs import Latest
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import OrEmpty, sentence_case
 from workbench.ui.widgets.controls import column, label, restyle
 

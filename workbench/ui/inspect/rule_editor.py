@@ -3,12 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.features.inspect import curation
 from workbench.grammar.rule_editing import Rule, futility
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits
-from workbench.project import curation
-from workbench.project.project import Project
+from workbench.store.project import Project
 from workbench.ui.widgets.cards import sentence_case
 from workbench.ui.widgets.controls import (
     STRETCH,

@@ -1,11 +1,11 @@
 """Importing and exporting the table of rules."""
 
-from workbench.files import atomic_write
+from workbench.core.files import atomic_write
+from workbench.features.inspect.curation import import_rules
 from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
 from workbench.grammar.rule_editing import futility, listed
 from workbench.grammar.rule_file import write_rules
 from workbench.grammar.rules import Rules
-from workbench.project.curation import import_rules
 from workbench.ui.panel import Panel
 from workbench.ui.widgets.controls import action
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save

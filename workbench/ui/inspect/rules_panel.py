@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from PySide6.QtGui import QAction
 
-from workbench.analysis.rules.conflicts import beyond_limits, conflicts
-from workbench.analysis.rules.examples import Listing
-from workbench.analysis.rules.usage import Usage, measure_usage, rule_table
+from workbench.core.steps import Steps
+from workbench.features.inspect import curation
+from workbench.features.inspect.rules.conflicts import beyond_limits, conflicts
+from workbench.features.inspect.rules.examples import Listing
+from workbench.features.inspect.rules.usage import Usage, measure_usage, rule_table
 from workbench.grammar.rule_editing import Rule, listed, matching, removing
 from workbench.grammar.rules import Limits
-from workbench.project import curation
-from workbench.project.changes import Topic
-from workbench.steps import Steps
-from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.store.changes import Topic
+from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.listings import ListingView
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor

@@ -2,11 +2,11 @@
 
 from PySide6.QtGui import QShowEvent
 
-from workbench.analysis.rules.trace import Trace
 from workbench.corpus.sentence import Sentence
-from workbench.project.changes import Topic
-from workbench.tagging.tokeniser import tokenise
-from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.features.inspect.rules.trace import Trace
+from workbench.languages.english.tokeniser import tokenise
+from workbench.store.changes import Topic
+from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
 from workbench.ui.inspect.listings import ListingTabs
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, field, icon_button, label, number, row, split

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from workbench.analysis.figures import Figure
-from workbench.analysis.rules.candidates import Candidate
-from workbench.analysis.rules.tradeoff import tradeoff
-from workbench.ui.inspect.bench import Bench, InspectPanel
+from workbench.features.inspect.rules.candidates import Candidate
+from workbench.features.inspect.rules.tradeoff import tradeoff
+from workbench.reporting.figures import Figure
+from workbench.ui.inspect.context import Bench, InspectPanel
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import column
 from workbench.ui.widgets.plot_view import PlotView

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from workbench.analysis.figures import Figure
-from workbench.analysis.weights.figures import comparison, heat_map, inputs_in, link_diagram
-from workbench.errors import WorkbenchError
-from workbench.nets.settings import Stage
-from workbench.parsing.model import Weights
-from workbench.project.inspection import Source
-from workbench.project.parser_lab import ParserLab
-from workbench.ui.inspect.bench import Bench
+from workbench.core.errors import WorkbenchError
+from workbench.features.inspect.inspection import Source
+from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
+from workbench.features.train.lab import ParserLab
+from workbench.models.model import Weights
+from workbench.models.settings import Stage
+from workbench.reporting.figures import Figure
+from workbench.ui.inspect.context import Bench
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
 from workbench.ui.widgets.cards import OrEmpty

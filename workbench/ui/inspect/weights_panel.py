@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
-from workbench.analysis.figures import Table
-from workbench.analysis.weights.table import Filter, Links, symbols_of, weight_table
+from workbench.features.inspect.weights.table import Filter, Links, symbols_of, weight_table
 from workbench.grammar.rules import Prohibition
-from workbench.nets.settings import Stage
-from workbench.parsing.model import Weights
-from workbench.ui.inspect.bench import CORPUS_TOPICS, Bench, InspectPanel
-from workbench.ui.inspect.sightings_pane import SightingsPane
+from workbench.models.model import Weights
+from workbench.models.settings import Stage
+from workbench.reporting.figures import Table
+from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.occurrences_pane import SightingsPane
 from workbench.ui.inspect.weight_figures import ComparisonPane, HeatMapPane, LinksPane, Reading
 from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
 from workbench.ui.widgets.controls import (

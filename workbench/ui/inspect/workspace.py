@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QAction
 
-from workbench.ui.inspect.bench import Bench, InspectPanel
 from workbench.ui.inspect.candidates_panel import CandidatesPanel
+from workbench.ui.inspect.context import Bench, InspectPanel
 from workbench.ui.inspect.rules_panel import RulesPanel
 from workbench.ui.inspect.trace_panel import TracePanel
 from workbench.ui.inspect.weights_panel import WeightsPanel

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from workbench.analysis.explained import Explained, explain
-from workbench.analysis.parsed_text import constituents, warnings_of
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
-from workbench.parsing.model import Model
-from workbench.parsing.parse import Parse
-from workbench.project.advice import send_parse
+from workbench.features.annotate.suggestions import send_parse
+from workbench.features.parse.alternatives import Explained, explain
+from workbench.features.parse.parsed_text import constituents, warnings_of
+from workbench.models.model import Model
+from workbench.models.parse import Parse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

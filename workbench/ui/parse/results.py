@@ -6,7 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 
-from workbench.analysis.parsed_text import DOUBTFUL, Filter, Order, ParsedText, export, warnings_of
+from workbench.features.parse.parsed_text import (
+    DOUBTFUL,
+    Filter,
+    Order,
+    ParsedText,
+    export,
+    warnings_of,
+)
 from workbench.formats.writing import PARSE_WRITERS
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session

@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 
-from workbench.analysis.parsed_text import ParsedText, parse_inputs
+from workbench.core.steps import Progress, Steps
+from workbench.features.parse.parsed_text import ParsedText, parse_inputs
 from workbench.formats.inputs import Input, find_inputs
-from workbench.parsing.model import Model
-from workbench.project.changes import Topic
-from workbench.steps import Progress, Steps
+from workbench.models.model import Model
+from workbench.store.changes import Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Workspace
 from workbench.ui.parse.explainer import Explainer

@@ -1,8 +1,8 @@
 """The tabs that follow training as it goes."""
 
-from workbench.analysis.prediction import learning
-from workbench.analysis.runs.trial import Trial
-from workbench.prediction.curves import UNITS
+from workbench.features.predict.views import learning
+from workbench.models.sequence.curves import UNITS
+from workbench.reporting.run_result import Trial
 from workbench.ui.predict.views import Bench, View
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import split

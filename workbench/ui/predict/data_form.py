@@ -6,12 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from workbench.corpus.sentence import MAX_WORDS
+from workbench.features.predict.reading import MAX_STREAM
+from workbench.features.predict.source import PROJECT, READER, Source
 from workbench.formats.catalogue import BY_SUFFIX
-from workbench.prediction.settings import CATS_SUFFIX, TAGSET, TEN, Selection
-from workbench.prediction.sources import MAX_STREAM
-from workbench.prediction.text import Text
-from workbench.project.changes import Topic
-from workbench.project.prediction_source import PROJECT, READER, Source
+from workbench.models.sequence.settings import CATS_SUFFIX, TAGSET, TEN, Selection
+from workbench.models.sequence.text import Text
+from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card

@@ -1,7 +1,7 @@
 """The tab that shows what the chosen text holds."""
 
-from workbench.analysis.figures import Table
-from workbench.analysis.prediction.data import distinct_sequences, frequencies, overview
+from workbench.features.predict.views.data import distinct_sequences, frequencies, overview
+from workbench.reporting.figures import Table
 from workbench.ui.predict.data_form import DataForm
 from workbench.ui.predict.views import Bench, View, table_card
 from workbench.ui.widgets.controls import column, label, split

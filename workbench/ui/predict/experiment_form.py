@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
-from workbench.prediction.settings import (
+from workbench.models.sequence.settings import (
     MAX_HIDDEN,
     MAX_ORDER,
     MAX_SEEDS,

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from workbench.analysis.figures import Figure, Table
-from workbench.analysis.prediction.robustness import compare_on_tests
-from workbench.analysis.prediction.sequences import learned_sequences
-from workbench.analysis.prediction.states import dendrogram
-from workbench.analysis.prediction.uncertainty import entropy_along_text, entropy_by_input
-from workbench.prediction.curves import UNITS
-from workbench.prediction.experiment import Experiment
-from workbench.prediction.generalisation import NOISE, ORDER
-from workbench.prediction.settings import MAX_ORDER
+from workbench.features.predict.experiment import Experiment
+from workbench.features.predict.generalisation import NOISE, ORDER
+from workbench.features.predict.views.robustness import compare_on_tests
+from workbench.features.predict.views.sequences import learned_sequences
+from workbench.features.predict.views.states import dendrogram
+from workbench.features.predict.views.uncertainty import entropy_along_text, entropy_by_input
+from workbench.models.sequence.curves import UNITS
+from workbench.models.sequence.settings import MAX_ORDER
+from workbench.reporting.figures import Figure, Table
 from workbench.ui.predict.views import Bench, View
 from workbench.ui.runs.queue import Entry
 from workbench.ui.widgets.cards import Card

@@ -1,7 +1,7 @@
 """The tab in which a user types the start of a sentence."""
 
-from workbench.analysis.figures import Axis, Figure, Table
-from workbench.analysis.prediction.probe import Expectations, expect
+from workbench.features.predict.views.probe import Expectations, expect
+from workbench.reporting.figures import Axis, Figure, Table
 from workbench.ui.predict.data_form import DataForm
 from workbench.ui.predict.views import Bench, View, table_card
 from workbench.ui.widgets.cards import Card

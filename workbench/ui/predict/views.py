@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
 
-from workbench.analysis.prediction.passages import Passages, misses
-from workbench.analysis.runs.trial import Trial
-from workbench.prediction.categories import BOUNDARY
-from workbench.prediction.curves import TEST, TRAIN
-from workbench.prediction.experiment import Experiment
-from workbench.project.prediction_lab import stored_experiment
+from workbench.features.predict.experiment import Experiment
+from workbench.features.predict.lab import stored_experiment
+from workbench.features.predict.views.passages import Passages, misses
+from workbench.models.sequence.categories import BOUNDARY
+from workbench.models.sequence.curves import TEST, TRAIN
+from workbench.reporting.run_result import Trial
 from workbench.ui.runs.queue import Entry
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel

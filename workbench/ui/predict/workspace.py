@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea
 
-from workbench.analysis.prediction.report import TITLE, report_sections
-from workbench.prediction.experiment import split as split_text
-from workbench.prediction.settings import PAPER_SET, Holdout, Learner, Settings
-from workbench.project.prediction_lab import PredictionLab, run_settings
+from workbench.features.predict.experiment import split as split_text
+from workbench.features.predict.lab import PredictionLab, run_settings
+from workbench.features.predict.views.report import TITLE, report_sections
+from workbench.models.sequence.settings import PAPER_SET, Holdout, Learner, Settings
 from workbench.ui.panel import Workspace
 from workbench.ui.predict.curve_views import LearningView, OutputsView, SizeView
 from workbench.ui.predict.data_form import DataForm

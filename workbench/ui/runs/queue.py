@@ -8,14 +8,14 @@ from enum import StrEnum
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.analysis.runs.trial import Trial
-from workbench.project.changes import Change, Topic
-from workbench.project.lab import Lab, RunSettings, carry_out, stored_epochs
-from workbench.project.runs import Run
-from workbench.steps import Epoch, Progress, Steps
-from workbench.ui.jobs import Job, giving_way, jobs
+from workbench.core.steps import Epoch, Progress, Steps
+from workbench.features.runs.lab import Lab, RunSettings, carry_out, stored_epochs
+from workbench.reporting.run_result import Trial
+from workbench.store.changes import Change, Topic
+from workbench.store.runs import Run
 from workbench.ui.runs.turns import Turns
 from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Job, giving_way, jobs
 
 AT_ONCE = 4
 """The most runs that train together. Each may hold hundreds of megabytes."""

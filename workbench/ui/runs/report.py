@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from workbench.analysis.figures import Figure, Sections, Table
-from workbench.analysis.table_files import to_csv, to_html, to_latex
-from workbench.errors import WorkbenchError
-from workbench.files import atomic_write
-from workbench.paths import RESOURCES
-from workbench.steps import Progress, Steps
-from workbench.together import together
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import atomic_write
+from workbench.core.paths import RESOURCES
+from workbench.core.steps import Progress, Steps
+from workbench.core.together import together
+from workbench.reporting.figures import Figure, Sections, Table
+from workbench.reporting.table_files import to_csv, to_html, to_latex
 
 if TYPE_CHECKING:
     from workbench.ui.widgets.figure_files import Drawing

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from workbench.analysis.figures import Sections
-from workbench.steps import Steps
+from workbench.core.steps import Steps
+from workbench.reporting.figures import Sections
 from workbench.ui.panel import Panel
 from workbench.ui.runs.report import Drawings, draw_figures, write_drawn
 from workbench.ui.widgets.controls import action

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QPainter
 from PySide6.QtWidgets import QInputDialog, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.analysis.figures import Cell, Column, Table
-from workbench.analysis.runs.trial import shades
-from workbench.files import atomic_write
-from workbench.project.changes import Topic
-from workbench.project.runs import MODEL_FILE
-from workbench.steps import Epoch
+from workbench.core.files import atomic_write
+from workbench.core.steps import Epoch
+from workbench.reporting.figures import Cell, Column, Table
+from workbench.reporting.run_result import shades
+from workbench.store.changes import Topic
+from workbench.store.runs import MODEL_FILE
 from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import Entry, RunQueue, State
 from workbench.ui.theme import colour

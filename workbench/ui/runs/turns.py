@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
-from workbench.steps import Result, Steps
+from workbench.core.steps import Result, Steps
 
 
 class Turns:

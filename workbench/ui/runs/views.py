@@ -4,9 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.analysis.runs.curves import curves_figure, recorded
-from workbench.analysis.runs.summary import summary_table
-from workbench.analysis.runs.trial import Trial
+from workbench.reporting.curves import curves_figure, recorded
+from workbench.reporting.run_result import Trial
+from workbench.reporting.summary import summary_table
 from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.widgets.cards import Card, OrEmpty

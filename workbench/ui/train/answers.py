@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Mapping, Sequence
 
-from workbench.analysis.experiments.cases import Answer, Cases
-from workbench.analysis.runs.trial import Trial
-from workbench.project.parser_lab import stored_answers
+from workbench.features.train.cases import Answer, Cases
+from workbench.features.train.lab import stored_answers
+from workbench.reporting.run_result import Trial
 from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import Entry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from workbench.steps import Progress
-from workbench.ui.jobs import Latest
+from workbench.core.steps import Progress
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.controls import action, button, label, row
 
 

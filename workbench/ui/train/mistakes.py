@@ -1,7 +1,7 @@
 """Where runs go wrong, as a figure with its table beside it."""
 
-from workbench.analysis.experiments.mistakes import SHORTEST, Confusions, accuracy_by_length
-from workbench.analysis.figures import Figure, Table
+from workbench.features.train.mistakes import SHORTEST, Confusions, accuracy_by_length
+from workbench.reporting.figures import Figure, Table
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import Answers, CaseOpener

@@ -1,14 +1,14 @@
 """Whether annotating more would pay: the shown runs, retrained on parts of today's corpus."""
 
-from workbench.analysis.experiments.learning_curve import (
+from workbench.core.steps import Steps
+from workbench.features.train.lab import materials_of
+from workbench.features.train.learning_curve import (
     LearningCurve,
     learning_curves,
     learning_figure,
     learning_table,
 )
-from workbench.analysis.experiments.plan import Plan
-from workbench.project.parser_lab import materials_of
-from workbench.steps import Steps
+from workbench.features.train.plan import Plan
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import CaseOpener

@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget
 
-from workbench.analysis.figures import Figure, Table
-from workbench.analysis.paper.exhibits import Exhibits, describe_corpus, train_nets
-from workbench.analysis.paper.study import PAPER_SENTENCES, Study, prepare_study
-from workbench.nets.settings import Settings
-from workbench.project.changes import Topic
-from workbench.project.parser_lab import materials_of
-from workbench.steps import Steps
+from workbench.core.steps import Steps
+from workbench.features.train.lab import materials_of
+from workbench.features.train.paper.exhibits import Exhibits, describe_corpus, train_nets
+from workbench.features.train.paper.replication import PAPER_SENTENCES, Study, prepare_study
+from workbench.models.settings import Settings
+from workbench.reporting.figures import Figure, Table
+from workbench.store.changes import Topic
 from workbench.ui.glossary import meaning
 from workbench.ui.panel import Panel
 from workbench.ui.runs.report_writer import ReportWriter

@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QScrollArea, QSpinBox, QWidget
 
-from workbench.analysis.experiments.plan import MAX_SEEDS, VARIANTS, Plan
 from workbench.corpus.splits import MAX_FOLDS, Method, Split
-from workbench.nets.settings import Net, Settings, Stage, Tuples
-from workbench.project.changes import Topic
-from workbench.project.parser_lab import materials_of
+from workbench.features.train.lab import materials_of
+from workbench.features.train.plan import MAX_SEEDS, VARIANTS, Plan
+from workbench.models.settings import Net, Settings, Stage, Tuples
+from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, sentence_case

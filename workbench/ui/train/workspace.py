@@ -3,9 +3,9 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.analysis.experiments.plan import Plan
-from workbench.analysis.experiments.report import run_sections
-from workbench.project.parser_lab import ParserLab
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.plan import Plan
+from workbench.features.train.report import run_sections
 from workbench.ui.panel import Workspace
 from workbench.ui.runs.queue import RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
@@ -13,9 +13,9 @@ from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel, SummaryPanel
 from workbench.ui.session import Session
 from workbench.ui.train.answers import Answers
-from workbench.ui.train.duel import DuelPanel
 from workbench.ui.train.mistakes import MistakesPanel
 from workbench.ui.train.more_data import MoreDataPanel
+from workbench.ui.train.paired_comparison import DuelPanel
 from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
 from workbench.ui.widgets.cards import Tabs

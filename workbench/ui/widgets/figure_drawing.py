@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from workbench.analysis.figures import Axis, Figure, Grid, Note, Numbers, Series
+from workbench.reporting.figures import Axis, Figure, Grid, Note, Numbers, Series
 from workbench.ui.theme import Colours, theme
 from workbench.ui.widgets.figure_items import (
     Band,

@@ -13,10 +13,10 @@ from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QRect, QRectF, QSi
 from PySide6.QtGui import QImage, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
-from workbench.analysis.figures import Figure
-from workbench.analysis.table_files import to_csv
-from workbench.errors import WorkbenchError
-from workbench.files import atomic_write
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import atomic_write
+from workbench.reporting.figures import Figure
+from workbench.reporting.table_files import to_csv
 from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_drawing import FigureCanvas
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.analysis.figures import Axis, Figure
-from workbench.ui.jobs import Latest
+from workbench.reporting.figures import Axis, Figure
+from workbench.ui.tasks.jobs import Latest
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, column, icon_button, label, row

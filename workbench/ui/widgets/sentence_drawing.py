@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QStaticText
 from workbench.corpus.sentence import Sentence, Span
 from workbench.corpus.tagset import CLOSE, OPEN, START
 from workbench.grammar.strings import string_of
-from workbench.parsing.parse import Parse
+from workbench.models.parse import Parse
 from workbench.ui.theme import colour, theme
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

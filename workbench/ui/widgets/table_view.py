@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QSize, Qt, 
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
-from workbench.analysis.figures import Table
-from workbench.analysis.table_files import to_csv, to_latex
-from workbench.files import atomic_write
+from workbench.core.files import atomic_write
 from workbench.formats.spreadsheet import inert
+from workbench.reporting.figures import Table
+from workbench.reporting.table_files import to_csv, to_latex
 from workbench.ui.glossary import meaning
 from workbench.ui.theme import colour, icon, theme
 from workbench.ui.widgets.cards import Notice

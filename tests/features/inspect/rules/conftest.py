@@ -1,0 +1,35 @@
+import itertools
+
+import pytest
+
+from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.grammar.strings import string_of
+
+
+@pytest.fixture(scope="session")
+def survey(small_corpus, hodyne):
+    return Survey(small_corpus, hodyne.lexicon)
+
+
+@pytest.fixture(scope="session")
+def short_survey(small_corpus, hodyne):
+    """Of sentences whose strings can all be listed."""
+    short = [sentence for sentence in small_corpus if len(sentence.words) <= 6]
+    return Survey(short[:25], hodyne.lexicon)
+
+
+@pytest.fixture(scope="session")
+def every_string():
+    """The oracle: a sentence's strings under some rules, found by trying them all."""
+
+    def strings(sentence, lexicon, rules):
+        options = [lexicon.candidates(word) for word in sentence.words]
+        spans = list(itertools.combinations(range(len(options) + 1), 2))
+        return {
+            string_of(tags, span, rules.limits.past)
+            for tags in itertools.product(*options)
+            for span in spans
+            if not rules.violations(lexicon.tagset, tags, span)
+        }
+
+    return strings

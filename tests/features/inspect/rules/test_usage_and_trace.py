@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import default_tagset
+from workbench.features.inspect.rules.trace import Trace
+from workbench.features.inspect.rules.usage import measure_usage, redundancies
+from workbench.grammar.rule_editing import NO_RULES, adding, listed, table_of
+from workbench.grammar.rule_file import parse_rule
+from workbench.grammar.rules import Limits, Prohibition, Rules
+
+TAGSET = default_tagset()
+
+
+def table(*texts):
+    return adding(Rules(), [parse_rule(text, TAGSET) for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["DET VERB", "DET VERB ]", "[ DET VERB"], {"DET VERB ]": 0, "[ DET VERB": 0}),
+        (["DET VERB", "DET @verb"], {"DET VERB": 1}),
+        (["* *", "DET ]", "DET NOUN ]"], {"DET NOUN ]": 0}),
+        (["REL ]", "@relative ]"], {"@relative ]": 0}),
+        (["after REL need @verb", "after @clause-opener need VERB"], {"after REL need @verb": 1}),
+        (["after REL need VERB", "after @clause-opener need @verb", "REL VERB"], {}),
+    ],
+)
+def test_a_rule_is_redundant_where_another_forbids_all_that_it_does(texts, expected):
+    assert redundancies(table(*texts), TAGSET) == {text: texts[at] for text, at in expected.items()}
+
+
+def test_a_disabled_rule_makes_no_other_redundant():
+    wide, narrow = table("DET *", "DET VERB").prohibitions
+    assert redundancies(Rules((replace(wide, enabled=False), narrow)), TAGSET) == {}
+
+
+SLOT = st.sampled_from(["REL", "SUB", "@relative", "@clause-opener", "*", "]"])
+
+
+@given(st.lists(st.lists(SLOT, min_size=2, max_size=3).map(tuple).map(Prohibition), max_size=6))
+def test_dropping_the_redundant_rules_forbids_the_same_strings(prohibitions):
+    rules = table_of(prohibitions, Limits())
+    needed = [rule for rule in listed(rules) if str(rule) not in redundancies(rules, TAGSET)]
+
+    def forbidden(kept):
+        banned = table_of(kept, Limits()).banned(TAGSET)
+        return banned | banned.all(axis=0)[:, :, None]
+
+    assert np.array_equal(forbidden(needed), forbidden(listed(rules)))
+
+
+def test_how_often_a_rule_fires_is_close_to_the_exact_share(survey):
+    rules = table("DET ]", "[ @verb", "after PREP need NOUN")
+    usage = finish(measure_usage(survey, rules))
+    for rule in listed(rules):
+        exact = survey.share_pruned(Rules(), adding(Rules(), [rule]))
+        assert exact > 1
+        assert usage[str(rule)].fires == pytest.approx(exact, abs=0.7)  # 4 standard errors
+        assert list(usage[str(rule)].conflicts) == list(survey.excluded_by(rule))
+
+
+def test_a_trace_counts_and_lists_the_strings_round_each_rule(short_survey, every_string):
+    lexicon = short_survey.lexicon
+    sentence = next(s for s in short_survey.sentences if s.annotation.tags[:2] == ("DET", "NOUN"))
+    rules = replace(
+        table("after DET need NOUN", "DET ]", "[ @verb", "DET NOUN"), limits=Limits(2, 3)
+    )
+    trace = Trace(sentence, lexicon, rules)
+    stages = [NO_RULES, *(table_of(listed(rules)[:count], rules.limits) for count in range(5))]
+    strings = [every_string(sentence, lexicon, stage) for stage in stages]
+    assert [step.forbids_correct for step in trace.steps] == [False] * 4 + [True]
+    for place, step in enumerate(trace.steps):
+        before, after = strings[place : place + 2]
+        assert (step.before, step.after) == (len(before), len(after))
+        for listing, expected in zip(trace.strings(place), (before - after, after), strict=True):
+            found = {listing.row(at)[0].string for at in range(len(listing.ids))}
+            assert found <= expected
+            assert bool(found) == bool(expected)
+
+
+def test_a_long_sentence_is_traced_in_round_numbers_and_a_longer_one_refused(hodyne):
+    trace = Trace(Sentence(("that", "saw") * 100), hodyne.lexicon, hodyne.rules)
+    assert "e+" in trace.table().text(0, 1)
+    with pytest.raises(WorkbenchError, match="up to 250 words"):
+        Trace(Sentence(("saw",) * 251), hodyne.lexicon, hodyne.rules)

@@ -1,0 +1,96 @@
+import itertools
+import json
+from dataclasses import replace
+
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish, recording
+from workbench.corpus.splits import Method, Split
+from workbench.corpus.tagset import default_tagset
+from workbench.features.train.experiment import Materials, run_plan
+from workbench.features.train.learning_curve import learning_curves, learning_figure
+from workbench.features.train.plan import VARIANTS, Plan
+from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.settings import Settings, Stage, Tuples
+
+QUICK = Settings(epochs=2, stage=Stage.SUBJECT)
+
+
+@pytest.fixture(scope="module")
+def materials(small_corpus):
+    return Materials(small_corpus[:90], Lexicon(default_tagset()), default_rules())
+
+
+def test_a_plan_survives_json_and_is_named_for_what_is_unusual():
+    plan = Plan(Settings(tuples=Tuples.PAIRS, given_tags=True), Split(Method.FOLDS), 3)
+    assert Plan.from_dict(json.loads(json.dumps(plan.to_dict()))) == plan
+    assert plan.name == "Hodyne, tags given, pairs, 5 folds"
+    assert [each.name for each in Plan().for_every_net()] == list(VARIANTS)
+
+
+def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(materials):
+    plan, epochs = Plan(QUICK, Split(Method.FOLDS, folds=3), seeds=2), []
+    result = finish(recording(run_plan(plan, materials), epochs))
+    once = finish(run_plan(replace(plan, seeds=1), materials))
+    assert {epoch.repeat for epoch in epochs} == set(range(6))
+    assert len(result.answers) == 2 * len(once.answers) == 2 * 90
+    right = [a.found.subject == a.gold.subject for a in result.answers if a.gold.subject]
+    assert result.measures["correct_a"] == pytest.approx(100 * sum(right) / len(right))
+    (low, high), (once_low, once_high) = (r.intervals["correct_a"] for r in (result, once))
+    assert low < result.measures["correct_a"] < high
+    assert high - low == pytest.approx(once_high - once_low, rel=0.15)
+
+
+def test_test_sentences_reach_neither_lexicon_nor_net(materials):
+    """The model is the same as if the lexicon and the corpus had never held them."""
+    [fold] = materials.folds(Split())
+    tainted = replace(materials, lexicon=materials.lexicon.including(fold.test))
+    apart = replace(materials, corpus=fold.train, test_file=fold.test[:1])
+    model = finish(run_plan(Plan(QUICK), tainted)).model
+    clean = finish(run_plan(Plan(QUICK, Split(Method.FILE, file="other")), apart)).model
+    assert model.lexicon.counts == clean.lexicon.counts
+    assert model.weights().values.tolist() == clean.weights().values.tolist()
+    assert f"seen {len(fold.test)} of the test sentences" in tainted.preview(Split())[1][0]
+    assert materials.preview(Split())[1] == []
+
+
+def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(materials):
+    plan, [fold] = Plan(QUICK), materials.folds(Split())
+    [curve] = finish(learning_curves({"run": plan}, lambda split: materials))
+    [series] = learning_figure([curve]).series
+    assert series.x[-3:] == [len(fold.train) // 4, len(fold.train) // 2, len(fold.train)]
+    assert series.y[-1] == finish(run_plan(plan, materials)).measures["correct_a"]
+    assert all([a.sentence for a in point.answers] == fold.test for point in curve.points)
+    assert curve.advice.startswith(("Unclear", "Still rising"))
+
+
+def test_a_tiny_corpus_has_no_learning_curve(materials):
+    tiny = replace(materials, corpus=materials.corpus[:10])
+    with pytest.raises(WorkbenchError, match="needs some 16 training sentences"):
+        finish(learning_curves({"run": Plan(QUICK)}, lambda split: tiny))
+
+
+def test_a_finished_run_can_stand_for_a_curves_last_point(materials):
+    plan = Plan(replace(QUICK, stage=Stage.HEAD))
+    done = {plan: finish(run_plan(plan, materials))}
+    [trained], [reused] = (
+        finish(learning_curves({"run": plan}, lambda _: materials, known)) for known in ({}, done)
+    )
+    assert [p.correct_a for p in reused.points] == [p.correct_a for p in trained.points]
+    assert reused.points[-1].answers == done[plan].answers != trained.points[-1].answers
+
+
+def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(materials):
+    [fold] = materials.folds(Split())
+    shared = materials.for_fold(fold).lexicon
+    for settings, rules in itertools.product(
+        (QUICK, replace(QUICK, given_tags=True)), (materials.rules, Rules())
+    ):
+        together, alone = (
+            finish(run_plan(Plan(settings), Materials(materials.corpus, lexicon, rules)))
+            for lexicon in (shared, replace(shared))
+        )
+        assert together.evaluation.parses == alone.evaluation.parses

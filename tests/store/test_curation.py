@@ -1,0 +1,72 @@
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.inspect.curation import (
+    add_rules,
+    enable_rules,
+    find_rule,
+    import_rules,
+    judge,
+)
+from workbench.grammar.rule_editing import Verdict, listed
+from workbench.grammar.rules import Limits, Prohibition
+from workbench.store.project import Project
+
+TYPED = "# Zoë’s rules\n\nlimit subject 9\n(det, verb)\t# naïve\n[ poss\n"
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project.create(tmp_path / "p.hypertag") as project:
+        yield project
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_is_imported_however_it_was_saved(project, tmp_path, encoding, newline):
+    (path := tmp_path / "mine.txt").write_text(TYPED, encoding, newline=newline)
+    before = project.rules
+    import_rules(project, path)
+    assert listed(project.rules) == (
+        *listed(before),
+        Prohibition(("DET", "VERB"), "naïve", "mine.txt"),
+    )
+    assert project.rules.limits == Limits(15, 9, 3)
+    project.history.undo()
+    assert project.rules == before
+
+
+def test_a_file_can_take_the_tables_place(project, tmp_path):
+    (path := tmp_path / "mine.txt").write_text(TYPED, "utf-8")
+    import_rules(project, path, merge=False)
+    found = [(str(rule), rule.origin) for rule in listed(project.rules)]
+    assert found == [("DET VERB", "mine.txt"), ("[ POSS", "default")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "holds no rule"),
+        (b"# a comment\n", "holds no rule"),
+        (b"TO TO\nDET\n", "line 2"),
+        (b"%PDF-1.7", "PDF"),
+        (b"TO TO\n" * 20_001, "at most 20,000 lines"),
+    ],
+    ids=["empty", "comment", "mistake", "pdf", "long"],
+)
+def test_a_bad_file_changes_nothing(project, tmp_path, content, cause):
+    (path := tmp_path / "bad.rules").write_bytes(content)
+    before = project.rules
+    with pytest.raises(WorkbenchError, match=rf"bad\.rules.*{cause}"):
+        import_rules(project, path, merge=False)
+    assert project.rules == before
+
+
+def test_a_rule_that_is_added_again_keeps_its_origin_and_what_a_user_wrote(project):
+    symbols = ("[", "POSS")
+    enable_rules(project, [find_rule(project, "[ POSS")], False)
+    judge(project, [symbols], Verdict.DEFERRED)
+    add_rules(project, [Prohibition(symbols, "mine")])
+    add_rules(project, [Prohibition(symbols, "the net's", "Hodyne")])
+    assert find_rule(project, "[ POSS") == Prohibition(symbols, "mine", "default")
+    assert not project.verdicts

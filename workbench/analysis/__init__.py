@@ -1,1 +1,0 @@
-"""Experiments, and the numbers behind each table and figure."""

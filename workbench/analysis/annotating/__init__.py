@@ -1,1 +1,0 @@
-"""What helps an annotator: suggestions, the sentence in hand, and what to do next."""

@@ -1,0 +1,1 @@
+"""Errors, progress, atomic files and the kernel decorator."""

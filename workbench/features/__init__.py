@@ -1,0 +1,1 @@
+"""Each workspace's work, without Qt."""

@@ -1,0 +1,1 @@
+"""Suggestions, queues, and edits of the corpus and its tagset."""

@@ -1,0 +1,140 @@
+"""The sentence in hand: its annotation, the marks made since, and the candidates that fit them."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.tagset import Tagset
+from workbench.features.annotate.suggester import Adviser
+from workbench.grammar.rules import Rules, Violation
+from workbench.models.parse import Parse
+
+
+class Candidate(NamedTuple):
+    """What accepting would store, and the parse that it comes from unless it is the user's own."""
+
+    annotation: Annotation
+    parse: Parse | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    sentence: Sentence
+    marks: Marks = NO_MARKS
+    suggestions: Sequence[Parse] = ()
+    chosen: int = 0
+
+    @property
+    def stored(self) -> Annotation | None:
+        """The annotation, if it says where the subject is."""
+        found = self.sentence.annotation
+        return None if found is None or found.kind is Kind.TAGS_ONLY else found
+
+    @property
+    def constraints(self) -> Marks:
+        """The marks, with the annotation's tags where they are silent."""
+        given = self.sentence.annotation.tags if self.sentence.annotation else ()
+        tags = {index: tag for index, tag in enumerate(given) if tag}
+        return replace(self.marks, tags={**tags, **self.marks.tags})
+
+    @functools.cached_property
+    def candidates(self) -> list[Candidate]:
+        suggested = [Candidate(parse.accepted(), parse) for parse in self.suggestions]
+        if (stored := self.stored) is not None and self.marks == NO_MARKS:
+            others = [each for each in suggested if each.annotation.subject != stored.subject]
+            return [Candidate(self._completed(stored, suggested)), *others[:8]]
+        return suggested or self._by_marks_alone()
+
+    @property
+    def candidate(self) -> Candidate | None:
+        return next(iter(self.candidates[self.chosen :]), None)
+
+    @property
+    def shows_stored(self) -> bool:
+        return self.stored is not None and self.marks == NO_MARKS and not self.chosen
+
+    @property
+    def basis(self) -> Marks:
+        """What a new mark is added to: a placement that the user has made or chosen stays."""
+        candidate = self.candidate
+        if candidate is None or not (self.chosen or self.shows_stored):
+            return self.marks
+        placed = candidate.annotation
+        return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
+
+    def advised(self, adviser: Adviser) -> "Draft":
+        return replace(self, suggestions=adviser.suggest(self.sentence.words, self.constraints))
+
+    def answer(self, in_scope: bool | None = None) -> Annotation:
+        """What accepting stores. `in_scope` overrules the model's view of the kind of sentence."""
+        candidate, stored = self.candidate, self.stored
+        if candidate is None and in_scope is not False:
+            raise WorkbenchError("mark the subject first, or press 0 if there is none")
+        found = candidate.annotation if candidate else Annotation(Kind.OUT_OF_SCOPE, self._tags())
+        if stored is not None:
+            found = _keeping(stored, found)
+        if in_scope is None or in_scope == found.kind.in_scope:
+            return found
+        if in_scope:
+            return replace(found, kind=Kind.DECLARATIVE if found.subject else Kind.NO_SUBJECT)
+        return replace(found, kind=Kind.OUT_OF_SCOPE)
+
+    def under_stored_tags(self, new: Annotation) -> Annotation:
+        """`new`, with every tag that the sentence has been given already."""
+        given = self.sentence.annotation
+        if given is None:
+            return new
+        kept = _with_blanks_filled(given, new)
+        new = replace(new, tags=kept.tags, fine_tags=kept.fine_tags)
+        return _keeping(given, new) if self.stored else new
+
+    def _completed(self, stored: Annotation, suggested: Sequence[Candidate]) -> Annotation:
+        """With suggestions for the tags, and the head, that it leaves blank."""
+        alike = [each.annotation for each in suggested if each.annotation.subject == stored.subject]
+        if alike and stored.head is None:
+            stored = replace(stored, head=alike[0].head)
+        closest = next(iter(alike), suggested[0].annotation if suggested else stored)
+        return _with_blanks_filled(stored, closest)
+
+    def _tags(self) -> tuple[str | None, ...]:
+        return tuple(map(self.constraints.tags.get, range(len(self.sentence.words))))
+
+    def _by_marks_alone(self) -> list[Candidate]:
+        if self.marks.no_subject:
+            return [Candidate(Annotation(Kind.NO_SUBJECT, self._tags()))]
+        if (subject := self.marks.subject) is None:
+            return []
+        return [Candidate(Annotation(Kind.DECLARATIVE, self._tags(), subject, self.marks.head))]
+
+
+def objections(rules: Rules, tagset: Tagset, annotation: Annotation) -> list[Violation]:
+    """The rules that forbid the answer anywhere in the sentence, and the limits that it passes."""
+    if not annotation.kind.in_scope:
+        return []
+    broken = rules.violations(tagset, annotation.tags, annotation.subject, whole=True)
+    passed = rules.limits.exceeded(annotation.subject) if annotation.subject else ()
+    return broken + [Violation(rules.limits, why) for why in passed]
+
+
+def _with_blanks_filled(own: Annotation, other: Annotation) -> Annotation:
+    if all(own.tags):
+        return own
+    none = (None,) * len(own.tags)
+    words = zip(own.tags, own.fine_tags or none, other.tags, other.fine_tags or none, strict=True)
+    tags, fine = zip(*(word[:2] if word[0] else word[2:] for word in words), strict=True)
+    return replace(own, tags=tags, fine_tags=fine if any(fine) else None)
+
+
+def _keeping(stored: Annotation, new: Annotation) -> Annotation:
+    """`new`, with what the earlier annotation knew better of the parts that are unchanged."""
+    if stored.fine_tags and new.fine_tags:
+        words = zip(stored.tags, new.tags, stored.fine_tags, new.fine_tags, strict=True)
+        fine = tuple((old_fine if old == tag else None) or own for old, tag, old_fine, own in words)
+        new = replace(new, fine_tags=fine)
+    if (stored.subject, stored.head) == (new.subject, new.head):
+        new = replace(new, kind=stored.kind, name_words=stored.name_words)
+    return new

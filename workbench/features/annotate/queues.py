@@ -1,0 +1,112 @@
+"""The orders in which sentences can be worked through."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+
+from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Sentence
+from workbench.features.annotate.suggester import Adviser
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+from workbench.models.scoring import judge
+from workbench.models.settings import Net, Settings, Stage
+from workbench.models.training import train
+
+SURE = 0.7
+"""A model that disagrees with at least this confidence casts doubt on an annotation."""
+
+_FOLDS = 4
+_MOST_STUDIED = 4_000
+_FEWEST_STUDIED = 20
+_BATCH = 200
+
+Ranking = dict[int, float]
+"""Each queued sentence's id and the figure that ranks it, the most urgent first."""
+
+
+class Queue(Enum):
+    CORPUS = "Corpus order"
+    LEAST_CONFIDENT = "Least confident first"
+    NETS_DISAGREE = "Nets disagree"
+    LIKELY_ERRORS = "Likely annotation errors"
+
+
+def least_confident(adviser: Adviser, sentences: Iterable[Sentence]) -> Steps[Ranking]:
+    """By the adviser's confidence."""
+    found: Ranking = {}
+    for batch in _parsed([adviser.model], sentences):
+        found |= {number: parses[0].confidence for number, _, parses in batch}
+        yield Progress("Ranking sentences", len(found))
+    return _ranked(found)
+
+
+def nets_disagree(
+    adviser: Adviser, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
+) -> Steps[Ranking]:
+    """Where the adviser, Hodyne and LMS bracket differently, by how sure the adviser is.
+
+    The paper's nets always find a subject, so they have no say where the adviser finds none.
+    """
+    studied = [sentence for sentence in annotated if sentence.declarative][-_MOST_STUDIED:]
+    _require(studied, "the nets need")
+    models = [adviser.model]
+    for net in (Net.HODYNE, Net.LMS):
+        settings = Settings(net, stage=Stage.SUBJECT)
+        models.append((yield from train(studied, settings, adviser.lexicon, adviser.rules)))
+    found: Ranking = {}
+    for batch in _parsed(models, sentences):
+        found |= {
+            number: parses[0].confidence
+            for number, _, parses in batch
+            if parses[0].subject and len({parse.subject for parse in parses}) > 1
+        }
+        yield Progress("Ranking sentences", len(found))
+    return _ranked(found)
+
+
+def likely_errors(untaught: Adviser, annotated: Sequence[Sentence]) -> Steps[Ranking]:
+    """Where a model that never saw the sentence is sure of another subject or head."""
+    usable = [sentence for sentence in annotated if sentence.in_scope]
+    _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
+    found: Ranking = {}
+    for fold in range(_FOLDS):
+        held_out = usable[fold::_FOLDS]
+        studied = [s for place, s in enumerate(usable) if place % _FOLDS != fold][-_MOST_STUDIED:]
+        if any(map(untaught.model.lexicon.has_seen, held_out)):
+            lexicon, settings = untaught.lexicon.without(held_out), Settings(Net.STRUCTURED)
+            model = yield from train(studied, settings, lexicon, untaught.rules)
+        else:
+            model = (yield from untaught.learning(studied)).model
+        for batch in _parsed([model], held_out):
+            found |= {n: parse.confidence for n, s, [parse] in batch if _casts_doubt(s, parse)}
+            yield Progress("Cross-validating", fold, _FOLDS)
+    return _ranked(found, descending=True)
+
+
+def _casts_doubt(sentence: Sentence, parse: Parse) -> bool:
+    assert sentence.annotation is not None
+    verdict = judge(sentence.annotation, parse)
+    agrees = all(verdict.get(measure, True) for measure in ("correct_a", "head", "no_subject"))
+    return parse.confidence >= SURE and not agrees
+
+
+def _require(declaratives: Sequence[Sentence], who: str) -> None:
+    if len(declaratives) < _FEWEST_STUDIED:
+        raise WorkbenchError(
+            f"{who} at least {_FEWEST_STUDIED} sentences with a marked subject, "
+            f"and this project has {len(declaratives)}"
+        )
+
+
+def _parsed(
+    models: Sequence[Model], sentences: Iterable[Sentence]
+) -> Iterator[list[tuple[int, Sentence, list[Parse]]]]:
+    for batch in batched(sentences, _BATCH):
+        found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
+        yield [(s.id or 0, s, parses) for s, *parses in zip(batch, *found, strict=True)]
+
+
+def _ranked(figures: Ranking, descending: bool = False) -> Ranking:
+    return dict(sorted(figures.items(), key=lambda item: item[1], reverse=descending))

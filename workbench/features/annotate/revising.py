@@ -1,0 +1,64 @@
+"""Storing an edit of sentences' words, with every annotator's marks carried over."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.corpus.editing import Revised, join_annotations, join_marks
+from workbench.features.annotate.colleagues import annotations_of
+from workbench.store import rows
+from workbench.store.project import Project
+from workbench.store.sentences import CORPUS, Notes
+
+
+def revise(project: Project, ids: Sequence[int], parts: Sequence[Revised], label: str) -> None:
+    """Put `parts` in place of the neighbouring sentences `ids`. The first keeps its id.
+
+    The lines that a sentence was imported from no longer describe it, so they are dropped.
+    """
+    store, kept = project.sentences, ids[0]
+    lengths = [len(store[number].words) for number in ids]
+    notes = _join_notes([store.notes(number) for number in ids], lengths)
+    found = [annotations_of(project, number) for number in ids]
+    joined = {
+        annotator: join_annotations([each.get(annotator) for each in found], lengths)
+        for annotator in set[str]().union(*found)
+    }
+    with project.history.edit(label, *CORPUS, sentence=kept) as sql:
+        store.delete(ids[1:])
+        sql.execute("DELETE FROM sources WHERE id = ?", (kept,))
+        number = kept
+        for part in parts:
+            if part.continues:
+                number, notes = _insert_after(sql, number), Notes(notes.marks)
+            sql.execute(
+                "UPDATE sentences SET words = ?, text = ? WHERE id = ?",
+                (rows.pack_words(part.sentence.words), part.sentence.text, number),
+            )
+            store.set_notes(number, replace(notes, marks=part.marks(notes.marks)))
+            for annotator, annotation in joined.items():
+                store.store_annotations(annotator, [(number, part.annotation(annotation))])
+
+
+def _join_notes(parts: Sequence[Notes], lengths: Sequence[int]) -> Notes:
+    return Notes(
+        join_marks([part.marks for part in parts], lengths),
+        skipped=all(part.skipped for part in parts),
+        flagged=any(part.flagged for part in parts),
+        note=" ".join(part.note for part in parts if part.note),
+    )
+
+
+def _insert_after(sql: sqlite3.Connection, number: int) -> int:
+    [(here,)] = sql.execute("SELECT position FROM sentences WHERE id = ?", (number,))
+    [(following,)] = sql.execute("SELECT min(position) FROM sentences WHERE position > ?", (here,))
+    position = (here + (following or here + 2)) / 2
+    if position in (here, following):  # Many splits have used up the numbers between the two.
+        sql.execute("UPDATE sentences SET position = position + 1 WHERE position > ?", (here,))
+        position = here + 0.5
+    [(added,)] = sql.execute(
+        "INSERT INTO sentences (position, words, text, document) "
+        "SELECT ?, words, text, document FROM sentences WHERE id = ? RETURNING id",
+        (position, number),
+    )
+    return int(added)

@@ -1,0 +1,118 @@
+"""Changing a project's tagset, and with it everything that names a tag."""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.retagging import Retagging, retag
+from workbench.corpus.tagset import Tag, Tagset
+from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
+from workbench.store import rows
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+
+Rule = TypeVar("Rule", Prohibition, SemiLocalRule)
+
+
+def tag_counts(project: Project) -> Counter[str]:
+    """How many words have each tag in the project's own annotations."""
+    counts = Counter[str]()
+    for _, tags in project.sentences.columns("tags"):
+        counts.update((tags or "").split())
+    del counts[rows.UNTAGGED]
+    return counts
+
+
+def merge_tag(project: Project, old: str, into: str) -> None:
+    _adopt(project, retag(project.tagset, old, into), f"Merge {old} into {into}")
+
+
+def put_tag(project: Project, tag: Tag, classes: Sequence[str], was: str | None = None) -> None:
+    """Add the tag, or change the name, key, description and classes of the one that `was`."""
+    renaming = retag(project.tagset, was, tag.name) if was and was != tag.name else None
+    tagset = renaming.tagset if renaming else project.tagset
+    if taken := [
+        t.name for t in tagset.tags if tag.key and t.key == tag.key and t.name != tag.name
+    ]:
+        raise WorkbenchError(f"the key {tag.key} is that of {taken[0]}")
+    tags = {each.name: each for each in tagset.tags} | {tag.name: tag}
+    members = {
+        name: tuple(m for m in tagset.classes.get(name, ()) if m != tag.name or name in classes)
+        for name in (*tagset.classes, *classes)
+    }
+    members |= {name: tuple(dict.fromkeys((*members[name], tag.name))) for name in classes}
+    edited = replace(tagset, tags=tuple(tags.values()), classes=members)
+    if renaming:
+        _adopt(project, replace(renaming, tagset=edited), f"Rename {was}")
+        return
+    with project.history.edit(f"Edit {tag.name}", Topic.TAGSET):
+        project.values.put("tagset", edited.to_dict())
+
+
+def replace_tagset(project: Project, tagset: Tagset) -> None:
+    """Words lose the tags that the new tagset lacks, and rules that name them go."""
+    _adopt(project, Retagging(tagset, {}, {}), "Replace tagset")
+
+
+def _adopt(project: Project, change: Retagging, label: str) -> None:
+    tagset = change.tagset
+
+    def tag(name: str | None) -> str | None:
+        name = change.tags.get(name or "", name)
+        return name if name in tagset.names else None
+
+    def fine_tag(name: str | None) -> str | None:
+        name = change.fine_tags.get(name or "", name)
+        return name if name in tagset.fine_names else None
+
+    def marks(packed: str) -> str | None:
+        old = rows.unpack_marks(packed)
+        tags = {word: new for word, name in old.tags.items() if (new := tag(name))}
+        return rows.pack_marks(replace(old, tags=tags))
+
+    rules = _retagged_rules(project.rules, change)
+    edits = {
+        w: list(dict.fromkeys(filter(None, map(tag, t)))) for w, t in project.lexicon_edits.items()
+    }
+    verdicts = {tuple(change.tags.get(s, s) for s in key): v for key, v in project.verdicts.items()}
+    with project.history.edit(label, *Topic, bulky=True) as sql:
+        sql.create_function("retag", 1, _on_packed(tag))
+        sql.create_function("retag_fine", 1, _on_packed(fine_tag))
+        sql.create_function("retag_marks", 1, marks)
+        sql.execute("UPDATE annotations SET tags = retag(tags), fine_tags = retag_fine(fine_tags)")
+        sql.execute("UPDATE sentences SET marks = retag_marks(marks) WHERE marks IS NOT NULL")
+        project.values.put("tagset", tagset.to_dict())
+        project.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
+        project.set_rules(rules)
+        project.set_verdicts(verdicts, label)
+
+
+def _on_packed(rename: Callable[[str | None], str | None]) -> Callable[[str | None], str | None]:
+    cached = functools.cache(rename)
+    return lambda packed: packed and rows.pack_tags(list(map(cached, rows.unpack_tags(packed))))
+
+
+def _retagged_rules(rules: Rules, change: Retagging) -> Rules:
+    def renamed(symbols: Sequence[str]) -> tuple[str, ...]:
+        return tuple(change.tags.get(symbol, symbol) for symbol in symbols)
+
+    def kept(found: Sequence[Rule]) -> tuple[Rule, ...]:
+        distinct = {(rule.symbols, rule.enabled): rule for rule in found}.values()
+        return tuple(rule for rule in distinct if _fits(change.tagset, rule.symbols))
+
+    prohibitions = [replace(rule, symbols=renamed(rule.symbols)) for rule in rules.prohibitions]
+    semi_local = [
+        replace(rule, opener=renamed(rule.symbols)[0], closer=renamed(rule.symbols)[1])
+        for rule in rules.semi_local
+    ]
+    return Rules(kept(prohibitions), kept(semi_local), rules.limits)
+
+
+def _fits(tagset: Tagset, symbols: Sequence[str]) -> bool:
+    try:
+        return all(map(tagset.expand, symbols))
+    except WorkbenchError:
+        return False

@@ -1,0 +1,161 @@
+"""Bringing files into a project: a preview of what they hold, and the import itself."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.formats.catalogue import FORMATS
+from workbench.formats.inputs import Input
+from workbench.formats.reading import batches, refusal, require_empty_treebank
+from workbench.formats.records import Problem
+from workbench.store.project import Project
+
+ALL, UNANNOTATED = "all", "unannotated"
+IMPORTED, REPEATED = "imported before", "other duplicates"
+EXAMPLES = 500
+"""How many sentences of each group a report keeps."""
+
+LISTED_PROBLEMS = 5_000
+
+
+class Duplicates(StrEnum):
+    """Which sentences are left out because their words have been seen."""
+
+    IMPORTED = "imported"  # The project has them in the same document, and they add nothing.
+    ALL = "all"
+    NONE = "none"
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return {"imported": (IMPORTED,), "all": (IMPORTED, REPEATED), "none": ()}[self]
+
+
+@dataclass
+class FileReport:
+    source: Input
+    format: str = ""  # its title; none if the file could not be opened
+    sentences: int = 0
+    problems: int = 0
+    refused: bool = False
+
+
+@dataclass
+class Report:
+    """A sentence is counted in `ALL`, under its kind, and among the duplicates if it is one."""
+
+    files: list[FileReport] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[Sentence]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    lost: int = 0
+    unmapped: Counter[str] = field(default_factory=Counter)
+    first_use: dict[str, Problem] = field(default_factory=dict)  # of each unmapped tag
+
+    @property
+    def problem_count(self) -> int:
+        return sum(file.problems for file in self.files)
+
+    @property
+    def groups(self) -> list[str]:
+        """Those that have sentences, in the order in which they are shown."""
+        order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, IMPORTED, REPEATED)
+        return [group for group in order if self.counts[group]]
+
+    def to_add(self, duplicates: Duplicates) -> int:
+        return self.counts[ALL] - sum(self.counts[group] for group in duplicates.groups)
+
+    def count(self, sentence: Sentence, duplicate: str) -> None:
+        self.files[-1].sentences += 1
+        kind = sentence.annotation.kind.value if sentence.annotation else UNANNOTATED
+        for group in filter(None, (ALL, kind, duplicate)):
+            self.counts[group] += 1
+            if self.counts[group] <= EXAMPLES:
+                self.examples.setdefault(group, []).append(sentence)
+
+    def note(self, problem: Problem) -> None:
+        if problem.tag:
+            if problem.tag in self.unmapped or len(self.unmapped) < LISTED_PROBLEMS:
+                self.unmapped[problem.tag] += 1
+                self.first_use.setdefault(problem.tag, problem)
+            return
+        self.files[-1].problems += 1
+        self.lost += problem.lost
+        if len(self.problems) < LISTED_PROBLEMS:
+            self.problems.append(problem)
+
+
+class Import:
+    """One pass over the inputs. They are never all in memory, so a preview reads them anew."""
+
+    def __init__(self, project: Project, inputs: Sequence[Input]) -> None:
+        self.report = Report()
+        self.added: range | None = None  # the new sentences' ids, once they are committed
+        self._project, self._inputs = project, inputs
+        self._words: set[int] = set()
+        self._entries: set[int] = set()
+
+    def preview(self) -> Steps[Report]:
+        """A file that cannot be read is reported, and stops nothing."""
+        yield from self._learn_project()
+        for source in self._inputs:
+            try:
+                for count, _ in enumerate(self._read(source)):
+                    if count % 500 == 0:
+                        yield Progress(f"Read {self.report.counts[ALL]:,} sentences")
+            except WorkbenchError as error:
+                self.report.note(refusal(source, error))
+                self.report.files[-1].refused = True
+        return self.report
+
+    def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
+        """Add every sentence that can be read or, on an error or a stop, none."""
+        yield from self._learn_project()
+        unwanted = duplicates.groups
+        read = (pair for source in self._inputs for pair in self._read(source))
+        wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
+        self.added = yield from self._project.sentences.add(wanted)
+        if not self.report.counts[ALL]:
+            self.report.note(require_empty_treebank(self._inputs, self.report.problems))
+        return self.report
+
+    def _learn_project(self) -> Steps[None]:
+        sentences = self._project.sentences
+        for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
+            self._words.add(hash(sentence.words))
+            self._entries.update((hash((sentence.words, sentence.document)), _entry(sentence)))
+            if count % 2_000 == 0:
+                yield Progress("Looking through the project", count, len(sentences))
+
+    def _read(self, source: Input) -> Iterator[tuple[Sentence, str]]:
+        """Each sentence, with its group of duplicates if it has one."""
+        file = FileReport(source)
+        self.report.files.append(file)
+
+        def detected(format: str) -> None:
+            file.format = FORMATS[format].title
+
+        for batch in batches(source, self._project.tagset, detected):
+            for item in batch():
+                if isinstance(item, Problem):
+                    self.report.note(item)
+                    continue
+                duplicate = ""
+                if (words := hash(item.words)) in self._words:
+                    duplicate = IMPORTED if _entry(item) in self._entries else REPEATED
+                self._words.add(words)
+                self.report.count(item, duplicate)
+                yield item, duplicate
+
+
+def _entry(sentence: Sentence) -> int:
+    said = sentence.annotation
+    analysis = (said.kind, said.tags, said.subject, said.head) if said else ()
+    return hash((sentence.words, sentence.document, *analysis))
+
+
+def counted(count: int, noun: str = "sentence") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

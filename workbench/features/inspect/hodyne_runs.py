@@ -1,0 +1,63 @@
+"""A project's Hodyne runs: what each was tested on, and the plan for the next."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.splits import Method, Split
+from workbench.features.train.lab import ParserLab, materials_of, stored_answers
+from workbench.features.train.plan import Plan
+from workbench.grammar.rule_editing import Rule
+from workbench.grammar.rules import Prohibition
+from workbench.models.settings import Net, Tuples
+from workbench.store.project import Project
+from workbench.store.runs import Run
+
+_TUPLES_OF_SIZE = {2: Tuples.PAIRS, 3: Tuples.TRIPLES}
+
+
+def hodyne_runs(project: Project) -> list[Run]:
+    """The newest first."""
+    runs = reversed(project.runs.all(ParserLab.name))
+    return [run for run in runs if _plan_of(project, run).settings.net is Net.HODYNE]
+
+
+def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sentence] | None:
+    """What it was tested on, and what its split would test on now. `None` if that is everything."""
+    split = _plan_of(project, run).split
+    if split.method is Method.FOLDS:
+        return None
+    tested = [answer.sentence for answer in stored_answers(project, run)]
+    if split.method is not Method.FILE:
+        with contextlib.suppress(WorkbenchError):  # too few sentences are left to divide
+            tested += split.divide(corpus)[0].test
+    return tested
+
+
+def next_plan(project: Project, released: Iterable[Rule] = ()) -> tuple[Plan, str]:
+    """The last Hodyne's, changed as far as it must be to train and to meet the released tuples.
+
+    With it comes a warning if the test is another, or else "".
+    """
+    plan, warning = next((_plan_of(project, run) for run in hodyne_runs(project)), Plan()), ""
+    if wanted := {_TUPLES_OF_SIZE[len(r.symbols)] for r in released if isinstance(r, Prohibition)}:
+        tuples = plan.settings.tuples if wanted == {plan.settings.tuples} else Tuples.BOTH
+        # With the tags given, no wrong string would hold a wrong tag.
+        plan = replace(plan, settings=replace(plan.settings, tuples=tuples, given_tags=False))
+    if plan.split != (usual := Split()):
+        try:
+            materials_of(project, plan.split).folds(plan.split)
+        except WorkbenchError as error:
+            plan = replace(plan, split=usual)
+            warning = (
+                f"this Hodyne is tested on {usual.share}% held out, "
+                f"since the last one's test cannot be used: {error}"
+            )
+    return plan, warning
+
+
+def _plan_of(project: Project, run: Run) -> Plan:
+    with project.database.decoding():
+        return Plan.from_dict(run.record["settings"])

@@ -1,0 +1,133 @@
+"""A project's models and annotated sentences, ready for inspection and kept while they last."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
+from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
+from workbench.features.inspect.rules.candidates import Candidate, find_candidates, with_exclusions
+from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.examples import Listing
+from workbench.features.inspect.rules.reparsing import Reparser
+from workbench.features.inspect.weights.occurrences import Sightings, search_for_input
+from workbench.models.model import Model, Weights
+from workbench.models.settings import Net, Stage
+from workbench.store.model_file import load_model, shipped_model
+from workbench.store.project import Project
+
+Value = TypeVar("Value")
+Source: TypeAlias = int | Path | None
+"""A run's id, a model file, or `None` for the shipped model."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    candidates: list[Candidate]
+    set_aside: int | None  # test sentences that had no say; `None` if they cannot be told apart
+
+    @property
+    def basis(self) -> str:
+        if self.set_aside is None:
+            return "Ranked on all the sentences, so a test on any of them will flatter these rules."
+        if not self.set_aside:
+            return "Its test sentences are not in the project."
+        return f"Ranked without its test sentences ({self.set_aside:,})."
+
+
+class Inspection:
+    """Every method may take long the first time, and is safe on any thread."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._locks = defaultdict[str, threading.Lock](threading.Lock)
+
+    def survey(self) -> Survey:
+        project, stamp = self._project, replace(self._project.stamp, rules="")
+        return self._keep(
+            "survey", stamp, lambda: Survey(project.sentences.annotated(), project.lexicon())
+        )
+
+    def model(self, source: Source) -> Model:
+        """Under the rules that it was trained with."""
+        if isinstance(source, Path):
+            return self._keep("file", source, lambda: load_model(source))
+        with self._locks["model"]:  # Threads that read it together would each get a copy.
+            return shipped_model() if source is None else self._project.runs.model(source)
+
+    def forget_file(self) -> None:
+        """So that it is read afresh."""
+        self._kept.pop("file", None)
+
+    def weights(self, source: Source, stage: Stage) -> Weights:
+        model = self.model(source)
+
+        def counted() -> Weights:
+            weights = model.weights(stage)
+            if weights.in_correct is None and self._fits(model):
+                return self.sightings(source, stage).counted(weights)
+            return weights
+
+        return self._keep("weights", (model, stage, self._project.stamp.corpus), counted)
+
+    def sightings(self, source: Source, stage: Stage) -> Sightings:
+        model, survey = self._fitting(source), self.survey()
+        key = model, stage, survey
+        return self._keep("sightings", key, lambda: Sightings(model, stage, survey))
+
+    def find(self, source: Source, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
+        """The correct strings that hold an input, and the wrong ones."""
+        sightings = self.sightings(source, stage)
+        if found := sightings.of_tuple(tuple(name.split())):
+            return found
+        return (yield from search_for_input(self.model(source), self.survey().sentences, name))
+
+    def hodyne(self, preferred: Source) -> Source:
+        """That source if it is a Hodyne, else the newest run that is, else `None`."""
+        if preferred is not None and self.model(preferred).settings.net is Net.HODYNE:
+            return preferred
+        return next((run.id for run in hodyne_runs(self._project)), None)
+
+    def ranking(self, source: Source) -> Ranking:
+        model, survey, project = self._fitting(source), self.survey(), self._project
+
+        def rank() -> Ranking:
+            run = project.runs.get(source) if isinstance(source, int) else None
+            tested = held_out(project, run, project.sentences.annotated()) if run else None
+            if tested is None:
+                return Ranking(find_candidates(model, survey), None)
+            wordings = {sentence.words for sentence in tested}
+            rest = [sentence for sentence in survey.sentences if sentence.words not in wordings]
+            evidence = Survey(rest, project.lexicon().without(tested))
+            found = with_exclusions(find_candidates(model, evidence), survey)
+            return Ranking(found, len(survey.sentences) - len(rest))
+
+        return self._keep("ranking", (model, survey), rank)
+
+    def reparser(self, source: Source) -> Reparser:
+        model, survey = self._fitting(source), self.survey()
+
+        def make() -> Reparser:
+            return Reparser(model.using(lexicon=self._project.updated(model).lexicon), survey)
+
+        return self._keep("reparser", (model, survey), make)
+
+    def _fits(self, model: Model) -> bool:
+        return model.tagset.fine == self._project.tagset.fine
+
+    def _fitting(self, source: Source) -> Model:
+        if not self._fits(model := self.model(source)):
+            raise WorkbenchError("the model has another tagset than the project; train a new one")
+        return model
+
+    def _keep(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+        with self._locks[name]:
+            if (entry := self._kept.get(name)) is None or entry[0] != key:
+                entry = self._kept[name] = key, make()
+            value: Value = entry[1]
+            return value

@@ -1,0 +1,148 @@
+"""Strings to show as evidence, each with the tuple in question marked."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.sentence import Annotation, Sentence, Span
+from workbench.corpus.tagset import Tagset
+from workbench.features.inspect.rules.tuple_index import Slots, slots_of
+from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
+from workbench.grammar.strings import Strings, string_of
+from workbench.models.parse import Parse
+
+EXACT_COUNTS = 10**12
+"""A larger number of strings is shown rounded."""
+
+_BONUSES = (4, 12, 10_000)
+_TRIED = 200
+
+
+@dataclass(frozen=True)
+class Example:
+    words: Sequence[str]
+    tags: Sequence[str | None]
+    subject: Span | None
+    head: int | None = None
+    lit: frozenset[int | str] = frozenset()  # words by their place, and hypertags
+    cut: int | None = None  # the first word that the string does not reach
+    caption: str = ""
+    string: tuple[str, ...] = ()  # what a net reads of it
+
+    @classmethod
+    def of(cls, words: Sequence[str], analysis: Annotation | Parse, caption: str = "") -> "Example":
+        return cls(words, analysis.tags, analysis.subject, analysis.head, caption=caption)
+
+    @classmethod
+    def of_string(cls, words: Sequence[str], strings: Strings, place: int) -> "Example":
+        tags, (first, end) = (
+            strings.tags(place),
+            strings.take(np.array([place])).spans()[0].tolist(),
+        )
+        padded = (*tags, *[None] * (len(words) - len(tags)))
+        return cls(words, padded, (first, end), cut=len(tags), string=strings[place])
+
+    def lighting(self, tuples: Iterable[Slots]) -> "Example":
+        string = string_of(self.tags, self.subject)
+        places = string_of(range(len(self.tags)), self.subject)
+        return replace(self, lit=frozenset(places[at] for at in occurrences(string, tuples)))
+
+    def breaking(self, rules: Rules, tagset: Tagset) -> "Example":
+        """With its prohibited tuples marked, and the words that leave a semi-local rule unmet."""
+        broken = [v.rule for v in rules.violations(tagset, self.tags, self.subject, whole=True)]
+        lit = self.lighting([slots_of(r, tagset) for r in broken if isinstance(r, Prohibition)]).lit
+        first, end = self.subject or (0, 0)
+        unmet = {
+            at
+            for rule in broken
+            if isinstance(rule, SemiLocalRule)
+            for at, tag in enumerate(self.tags[:end])
+            if tag in tagset.expand(rule.opener)
+            and {*self.tags[at + 1 : first if at < first else end]}.isdisjoint(
+                tagset.expand(rule.closer)
+            )
+        }
+        return replace(self, lit=lit | unmet)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Rows of examples that are worked out only when they come into sight."""
+
+    title: str
+    ids: Sequence[int | None]  # each row's sentence
+    row: Callable[[int], Sequence[Example]]
+    note: str = ""  # what the rows are or, if there are none, what that means
+
+    @classmethod
+    def of(
+        cls,
+        title: str,
+        sentences: Sequence[Sentence],
+        places: Sequence[int],
+        row: Callable[[int], Sequence[Example]],
+        note: str = "",
+    ) -> "Listing":
+        """`row` is given a place in `sentences`."""
+        if places:
+            row(places[0])  # Any kernel that a row needs is loaded now, off the GUI thread.
+        return cls(title, [sentences[p].id for p in places], lambda at: row(places[at]), note)
+
+
+def occurrences(string: Sequence[str | None], tuples: Iterable[Slots]) -> set[int]:
+    """The places in `string` that some tuple covers."""
+    return {
+        start + offset
+        for slots in tuples
+        for start in range(len(string) - len(slots) + 1)
+        if all(string[at] in slot for at, slot in enumerate(slots, start))
+        for offset in range(len(slots))
+    }
+
+
+def strings_near(
+    lattice: Lattice, correct: Sequence[str | None], sought: NDArray[np.bool_]
+) -> Iterator[tuple[Strings, int]]:
+    """Some strings of a one-sentence lattice, each as a place among `Strings`. The first are
+    those that hold a `sought` triple and otherwise differ least from the `correct` one."""
+    symbols = lattice.grammar.symbols
+    numbers = [symbols.index(symbol) for symbol in (*correct[:1], *correct) if symbol]
+    costs = np.ones(sought.shape)
+    costs[numbers[:-2], numbers[1:-1], numbers[2:]] = 0
+    for bonus in _BONUSES:  # A small one first, or the triple would be repeated wherever it can be.
+        strings = lattice.best(bonus * sought - costs, 3)
+        yield from ((strings, place) for place in range(len(strings)))
+    strings = lattice.sample(_TRIED)
+    yield from ((strings, place) for place in range(len(strings)))
+
+
+def pruned_examples(
+    lattice: Lattice, sentence: Sentence, rules: Rules, tagset: Tagset
+) -> Iterator[Example]:
+    """Some of the strings in the sentence's own lattice that `rules` forbid, each once."""
+    gold, seen = sentence.annotation, set()
+    correct = string_of(gold.tags, gold.subject) if gold else ()
+    for strings, place in strings_near(lattice, correct, rules.banned(tagset)):
+        example = Example.of_string(sentence.words, strings, place)
+        if example not in seen and rules.violations(
+            tagset, example.tags[: example.cut], example.subject
+        ):
+            seen.add(example)
+            yield example.breaking(rules, tagset)
+
+
+def one_sentence(lattice: Lattice, place: int) -> Lattice:
+    offsets, marked = lattice.offsets[place : place + 2], lattice.marked[place : place + 1]
+    return replace(lattice, offsets=offsets, marked=marked)
+
+
+def banning(grammar: Grammar, triples: NDArray[np.bool_]) -> Grammar:
+    banned = grammar.constraints.banned | triples
+    return replace(grammar, constraints=grammar.constraints._replace(banned=banned))
+
+
+def count_text(strings: float) -> str:
+    return f"{strings:,.0f}" if strings < EXACT_COUNTS else f"{strings:.2e}"

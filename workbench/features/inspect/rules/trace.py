@@ -1,0 +1,117 @@
+"""One sentence's strings before and after each rule."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.sentence import Sentence
+from workbench.features.inspect.rules.examples import (
+    EXACT_COUNTS,
+    Example,
+    Listing,
+    banning,
+    count_text,
+    pruned_examples,
+)
+from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.rule_editing import Rule, listed, table_of
+from workbench.grammar.rules import Limits, Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.reporting.figures import Cell, Column, Table
+
+MAX_TRACED_WORDS = 250
+"""Beyond this, the number of strings may not fit a float."""
+
+_SHOWN = 100
+_COLUMNS = (
+    Column("Rule"),
+    Column("Before", 0, "The strings that the rules above it leave."),
+    Column("Pruned", 0),
+    Column("After", 0),
+    Column("Correct string", about="Whether this rule forbids the annotated string."),
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    rule: Rule | Limits
+    before: float
+    after: float
+    forbids_correct: bool
+
+
+class Trace:
+    def __init__(self, sentence: Sentence, lexicon: Lexicon, rules: Rules) -> None:
+        if (count := len(sentence.words)) > MAX_TRACED_WORDS:
+            raise WorkbenchError(f"a trace takes up to {MAX_TRACED_WORDS} words, not {count:,}")
+        self.sentence, self._tagset = sentence, lexicon.tagset
+        self.candidates = [lexicon.candidates(word) for word in sentence.words]
+        self._limits, self._acting = rules.limits, [r for r in listed(rules) if r.enabled]
+        self._no_limits = Limits(None, None, rules.limits.past)
+        free = Grammar.free(self._tagset.symbols, self._no_limits)
+        self._free = Lattice.of(free, [self.candidates])
+        counts = [float(self._free.under(grammar).counts()[0]) for grammar in self._grammars()]
+        gold = sentence.annotation if sentence.declarative else None
+        broken = rules.violations(self._tagset, gold.tags, gold.subject) if gold else []
+        self.steps = [
+            Step(rule, *pair, any(violation.rule == rule for violation in broken))
+            for rule, pair in zip(
+                (rules.limits, *self._acting), itertools.pairwise(counts), strict=True
+            )
+        ]
+
+    def table(self) -> Table:
+        """A row's key is its place in `steps`."""
+        annotated = self.sentence.declarative
+        rows = [
+            (
+                "the limits" if isinstance(step.rule, Limits) else str(step.rule),
+                _count(step.before),
+                _count(step.before - step.after) or None,
+                _count(step.after),
+                ("forbidden" if step.forbids_correct else "allowed") if annotated else None,
+            )
+            for step in self.steps
+        ]
+        first, last = self.steps[0].before, self.steps[-1].after
+        caption = (
+            f"{count_text(first)} strings before the rules, and {count_text(last)} after them."
+        )
+        if not last:
+            caption += " With none left, the sentence is parsed without the rules."
+        return Table("Trace", _COLUMNS, rows, caption, range(len(rows)))
+
+    def strings(self, place: int) -> list[Listing]:
+        """Those that a step prunes, and those that it leaves."""
+        step, words = self.steps[place], self.sentence.words
+        before, after = map(self._free.under, itertools.islice(self._grammars(), place, place + 2))
+        alone = table_of(self._acting[place - 1 : place] if place else [], self._limits)
+        pruned = pruned_examples(before, self.sentence, alone, self._tagset)
+        drawn = after.sample(_SHOWN)
+        left = [Example.of_string(words, drawn, at) for at in range(len(drawn))]
+        return [
+            self._listing(
+                "Pruned", list(itertools.islice(pruned, _SHOWN)), step.before - step.after
+            ),
+            self._listing("Left", left, step.after),
+        ]
+
+    def _listing(self, title: str, examples: list[Example], count: float) -> Listing:
+        note = f"{count_text(count)} string{'s' * (count != 1)}."
+        if len(examples) < count:
+            note += f" {len(examples):,} of them are shown."
+        return Listing(title, [self.sentence.id] * len(examples), lambda at: [examples[at]], note)
+
+    def _grammars(self) -> Iterator[Grammar]:
+        """With no rule, with the limits, and then with one more rule each time."""
+        yield self._free.grammar
+        semi_local = table_of(self._acting, self._limits).semi_local
+        for count in range(len(semi_local) + 1):
+            yield (grammar := Grammar.of(self._tagset, Rules((), semi_local[:count], self._limits)))
+        for rule in self._acting[len(semi_local) :]:
+            yield (grammar := banning(grammar, table_of([rule], self._limits).banned(self._tagset)))
+
+
+def _count(strings: float) -> Cell:
+    return int(strings) if strings < EXACT_COUNTS else count_text(strings)

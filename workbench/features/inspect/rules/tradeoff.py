@@ -1,0 +1,74 @@
+"""Strings per sentence against correct strings lost, as the ranked candidates are adopted."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.features.inspect.rules.candidates import Candidate, ranked
+from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.grammar.rule_editing import adding
+from workbench.grammar.rules import Prohibition, Rules
+from workbench.reporting.figures import Axis, Figure, Note, Series
+
+_STOPS = (0, 1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200)
+_LABELLED = (0, 5, 20, 50, 100, 200)
+_FOLDS = 5
+_RUNS = 40  # of neighbouring sentences, which go to one fold since they tend to be alike
+
+
+def tradeoff(survey: Survey, rules: Rules, candidates: Sequence[Candidate]) -> Steps[Figure]:
+    """A point's key is the candidates that are adopted there."""
+    if not survey.declaratives:
+        raise WorkbenchError("no sentence has a marked subject to measure the candidates on")
+    stops = sorted({min(stop, len(candidates)) for stop in _STOPS})
+    bans = [Prohibition(candidate.symbols) for candidate in candidates[: stops[-1]]]
+    medians, lost = [], []
+    for done, stop in enumerate(stops):
+        yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
+        counts = survey.lattice(adding(rules, bans[:stop])).counts()
+        medians.append(max(float(np.median(counts)), 1.0))
+        lost.append(100 * len(survey.excluded_by_any(bans[:stop])) / len(survey.sentences))
+    unseen = np.zeros(len(stops))
+    for fold in range(_FOLDS):
+        yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
+        unseen += _lost_in_fold(survey, rules, fold, stops)
+    unseen *= 100 / len(survey.sentences)
+    labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
+    curve = functools.partial(Series, labels=labels, keys=keys)
+    return Figure(
+        "Adopting the best candidates",
+        Axis("Correct strings lost, %", limits=(0, 1.12 * max(*unseen, *lost, 0.1))),
+        Axis("Median strings per sentence", log=True),
+        [
+            curve("Annotated sentences", lost, medians, colour=0),
+            curve("New text, estimated", unseen, medians, "dashed", 1),
+            curve("", lost, medians, "points", 0),
+            curve("", unseen, medians, "points", 1),
+        ],
+        notes=[
+            Note(f" {stop}", x, y, anchor=(0, 0.9))
+            for stop, x, y in zip(stops, unseen, medians, strict=True)
+            if stop in _LABELLED[1:]
+        ],
+        caption="Numbers count the candidates adopted; click a point to select them. The estimate "
+        "ranks tuples afresh on four fifths of the sentences and counts losses in the rest.",
+    )
+
+
+def _lost_in_fold(
+    survey: Survey, rules: Rules, fold: int, stops: Sequence[int]
+) -> NDArray[np.int64]:
+    """Its sentences that are lost at each stop, if they had no say in the ranking."""
+    count, sample = len(survey.sentences), survey.sample(rules)
+    inside = np.arange(count) * _RUNS // count % _FOLDS == fold
+    holders = survey.correct.holding_tuple
+    absent = {symbols: 0 for symbols in sample.index.tuples() if inside[holders(symbols)].all()}
+    lost_at = np.full(count, stops[-1] + 1)
+    for candidate in itertools.islice(ranked(absent, survey, sample), stops[-1]):
+        np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
+    return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

@@ -1,0 +1,59 @@
+"""Which of many strings hold a tuple."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rules import Prohibition
+from workbench.grammar.strings import Strings
+from workbench.models.paper.tuples import TupleSpace
+
+Slots: TypeAlias = Sequence[Sequence[str]]
+"""A pair or triple, as the symbols that may stand in each of its places."""
+
+Places: TypeAlias = NDArray[np.int64]
+
+_UNTAGGED = ""
+
+
+def slots_of(rule: Prohibition, tagset: Tagset) -> Slots:
+    return [tagset.expand(pattern) for pattern in rule.symbols]
+
+
+class TupleIndex:
+    def __init__(self, strings: Strings) -> None:
+        self.sentences = strings.sentences
+        self._space = TupleSpace(strings.symbols)
+        numbers, offsets = self._space.vectors(strings)
+        held = np.ones(len(numbers), np.bool_), numbers.astype(np.int32), offsets
+        by_tuple = csr_array(held, shape=(len(strings), self._space.size)).tocsc()
+        self._holders, self._offsets = by_tuple.indices, by_tuple.indptr
+
+    @classmethod
+    def of(cls, symbols: tuple[str, ...], written: Sequence[Sequence[str | None]]) -> "TupleIndex":
+        """One string for each sentence. No tuple reaches over a word without a tag."""
+        filled = [[symbol or _UNTAGGED for symbol in string] for string in written]
+        return cls(Strings.of((_UNTAGGED, *symbols), filled))
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def holding(self, slots: Slots) -> Places:
+        """The places of the strings, in order."""
+        symbols, numbers = self._space.symbols, [0]
+        for slot in slots:
+            numbers = [n * len(symbols) + symbols.index(each) for n in numbers for each in slot]
+        offsets = self._offsets[self._space.pairs * (len(slots) == 3) :]
+        found = [self._holders[offsets[number] : offsets[number + 1]] for number in numbers]
+        return found[0] if len(found) == 1 else np.unique(np.concatenate([offsets[:0], *found]))
+
+    def holding_tuple(self, symbols: Sequence[str]) -> Places:
+        return self.holding([(symbol,) for symbol in symbols])
+
+    def tuples(self) -> list[tuple[str, ...]]:
+        """All that some string holds."""
+        return list(map(self._space.tuple_of, np.flatnonzero(np.diff(self._offsets)).tolist()))

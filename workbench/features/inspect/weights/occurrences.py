@@ -1,0 +1,166 @@
+"""The correct and wrong strings that hold one of a net's inputs."""
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.marks import Marks
+from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
+from workbench.corpus.tagset import CLOSE, OPEN, OPEN_HEAD
+from workbench.features.inspect.rules.corpus_strings import Survey, finite_counts
+from workbench.features.inspect.rules.examples import (
+    Example,
+    Listing,
+    banning,
+    occurrences,
+    one_sentence,
+    strings_near,
+)
+from workbench.features.inspect.rules.tuple_index import Slots, TupleIndex
+from workbench.features.inspect.weights.table import UNCOUNTED
+from workbench.grammar.rules import Limits
+from workbench.grammar.strings import Strings, string_of
+from workbench.lexicon.lexicon import plain
+from workbench.models.model import Model, Weights
+from workbench.models.paper.training_set import Lesson
+from workbench.models.parse import Parse
+from workbench.models.settings import Net, Stage
+
+CORRECT, WRONG = "In correct strings", "In wrong strings"
+
+_WHOLE = Limits(None, None, MAX_WORDS)
+_WRONG_STRINGS_EACH = 5
+_SEARCHED, _RIVALS = 150, 4
+
+
+class Sightings:
+    """Of one stage's tuples, in the annotated sentences."""
+
+    def __init__(self, model: Model, stage: Stage, survey: Survey) -> None:
+        self._lexicon, whole = survey.lexicon, model.settings.net is Net.STRUCTURED
+        self._of_heads = stage is Stage.HEAD and not whole
+        rules = replace(model.rules, limits=_WHOLE) if whole else model.rules
+        self._past, given = rules.limits.past, model.settings.given_tags
+        if self._of_heads:
+            self._lesson = Lesson.of_heads(survey.sentences, survey.lexicon)
+        else:
+            self._lesson = Lesson.of_subjects(survey.sentences, survey.lexicon, rules, given)
+        # A whole string may have no subject. Those come last in a survey, so places agree.
+        self._sentences = survey.sentences if whole else self._lesson.sentences
+        self._correct = survey.correct if whole else TupleIndex(self._lesson.correct)
+
+    def counted(self, weights: Weights) -> Weights:
+        """With each tuple's counts, for a net that kept none."""
+        lesson, counts = self._lesson, np.full((2, len(weights.names)), UNCOUNTED)
+        wrong = TupleIndex(lesson.wrong(lesson.lattice.sample(_WRONG_STRINGS_EACH)))
+        for number, symbols in enumerate(weights.tuples):
+            if symbols:
+                counts[:, number] = [len(i.holding_tuple(symbols)) for i in (self._correct, wrong)]
+        return replace(weights, in_correct=counts[0], in_wrong=counts[1])
+
+    def of_tuple(self, symbols: tuple[str, ...]) -> tuple[Listing, Listing] | None:
+        """`None` if the symbols make no tuple."""
+        lattice, slots = self._lesson.lattice, [(symbol,) for symbol in symbols]
+        if len(symbols) > 3 or not {*symbols} <= {*lattice.grammar.symbols}:
+            return None
+        sought = np.zeros_like(lattice.grammar.constraints.banned)
+        sought.T[tuple(map(lattice.grammar.symbols.index, reversed(symbols)))] = True
+        correct = self._correct.holding(slots)
+        wrong = self._counts - finite_counts(lattice.under(banning(lattice.grammar, sought)))
+        # Where just one string holds it, that is most often the correct one.
+        wrong[correct[correct < len(wrong)]] -= 1
+
+        def wrong_row(place: int) -> list[Example]:
+            own, right = one_sentence(lattice, place), self._lesson.correct[place]
+            for strings, at in strings_near(own, right, sought):
+                if strings[at] != right and occurrences(strings[at], [slots]):
+                    return [self._example(place, slots, strings, at)]
+            return [Example(self._sentences[place].words, (), None)]
+
+        def correct_row(place: int) -> list[Example]:
+            return [self._example(place, slots)]
+
+        note = "Each sentence's wrong string that holds it and is nearest to the correct one."
+        return (
+            Listing.of(CORRECT, self._sentences, correct.tolist(), correct_row),
+            Listing.of(WRONG, self._sentences, np.flatnonzero(wrong > 0).tolist(), wrong_row, note),
+        )
+
+    @functools.cached_property
+    def _counts(self) -> NDArray[np.float64]:
+        return finite_counts(self._lesson.lattice)
+
+    def _example(
+        self, place: int, slots: Slots, strings: Strings | None = None, at: int = 0
+    ) -> Example:
+        """Of the string `at` that place among `strings`, or else of the correct one."""
+        sentence = self._sentences[place]
+        assert sentence.annotation is not None
+        example = Example.of(sentence.words, sentence.annotation)
+        subject, head = example.subject, example.head
+        if self._of_heads and subject and head is not None:
+            (first, end), string = subject, strings[at] if strings else self._lesson.correct[place]
+            head = first + string.index(OPEN_HEAD) - 1
+            places = [OPEN, *range(first, head), *[head] * 3, *range(head + 1, end), CLOSE]
+            lit = frozenset[int | str](places[each] for each in occurrences(string, [slots]))
+            tags = self._lexicon.fine_tags(sentence)
+            return replace(example, tags=tags, head=head, lit=lit, string=string)
+        if strings:
+            return Example.of_string(sentence.words, strings, at).lighting([slots])
+        string = tuple(symbol or "?" for symbol in string_of(example.tags, subject, self._past))
+        return replace(example, cut=subject and subject[1] + self._past, string=string).lighting(
+            [slots]
+        )
+
+
+def search_for_input(
+    model: Model, sentences: Sequence[Sentence], name: str
+) -> Steps[tuple[Listing, Listing]]:
+    """For an input that is no tuple. Only the net knows what it reads, so it is asked about each
+    parse in turn, beginning with the sentences that hold the words quoted in `name`."""
+    terms = re.findall("“(.+?)”", name.lower())
+
+    def closeness(sentence: Sentence) -> tuple[int, int]:
+        text = f" {plain(' '.join(sentence.words)).lower()} "
+        return sum(f" {term} " in text for term in terms), sum(term in text for term in terms)
+
+    searched = sorted(sentences, key=closeness, reverse=True)[:_SEARCHED]
+    correct: dict[int, list[Example]] = {}
+    wrong: dict[int, list[Example]] = {}
+    mentions: dict[int, list[Example]] = {}
+    for place, sentence in enumerate(searched):
+        yield Progress("Searching the parses", place, len(searched))
+        words, gold = sentence.words, sentence.annotation
+        assert gold is not None
+        lit = frozenset[int | str](at for at, w in enumerate(words) if plain(w).lower() in terms)
+        for rows, parses in zip((correct, wrong), _parses(model, words, gold), strict=True):
+            if parse := next((p for p in parses if name in dict(model.contributions(p))), None):
+                rows[place] = [replace(Example.of(words, parse), lit=lit)]
+        if lit:
+            mentions[place] = [replace(Example.of(words, gold), lit=lit)]
+
+    def listing(title: str, rows: dict[int, list[Example]], note: str) -> Listing:
+        return Listing.of(title, searched, list(rows), rows.__getitem__, note)
+
+    note = f"Of the {len(searched):,} likeliest sentences, those where it counts towards Γ."
+    if mentions and not correct:
+        instead = "It counts towards Γ in no correct string among them."
+        return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
+    return listing(CORRECT, correct, note), listing(WRONG, wrong, note)
+
+
+def _parses(
+    model: Model, words: Sequence[str], gold: Annotation
+) -> tuple[list[Parse], list[Parse]]:
+    """The correct one, and the model's best wrong ones."""
+    first, end = gold.subject or (None, None)
+    tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
+    correct = model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1)
+    return correct, [
+        p for p in model.alternatives(words, count=_RIVALS) if p.subject != gold.subject
+    ]

@@ -1,0 +1,1 @@
+"""Parsing texts, and explaining a parse."""

@@ -1,0 +1,180 @@
+"""A parsed text of any length, to sort, filter and page through."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.formats import writing
+from workbench.formats.inputs import Input
+from workbench.formats.reading import sentences_of
+from workbench.formats.records import Problem, Record, Verdict
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+
+DOUBTFUL = 0.8
+"""A parse less confident than this is worth a look."""
+
+_BATCH = 200
+_WORD_BREAK = "\0"
+_FACTS = np.dtype(
+    [
+        ("confidence", np.float32),
+        ("gamma", np.float32),
+        ("pre_subject", np.int16),
+        ("subject", np.int16),
+        ("disagrees", np.bool_),
+        ("in_scope", np.bool_),
+        ("differs", np.bool_),
+    ]
+)
+
+
+class Filter(Enum):
+    ALL = "All sentences"
+    DOUBTFUL = f"Confidence under {DOUBTFUL:.0%}"
+    DISAGREEING = "Agreement warnings"
+    WITH_SUBJECT = "With a subject"
+    WITH_PRE_SUBJECT = "With a pre-subject"
+    NO_SUBJECT = "No subject"
+    OUT_OF_SCOPE = "Out of scope"
+
+
+class Order(Enum):
+    TEXT = "In text order"
+    CONFIDENCE = "Least confident first"
+    GAMMA = "Lowest Γ first"
+    WARNINGS = "Warnings first"
+    SUBJECT = "Longest subject first"
+    PRE_SUBJECT = "Longest pre-subject first"
+    HEAD = "By head"
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedText:
+    """It keeps each sentence's words and a few facts. A parse is so quick, and so much larger,
+    that it is made again whenever it is wanted."""
+
+    models: Sequence[Model]  # one, or two that are compared
+    lines: Sequence[tuple[str, str, str, str]]  # words, text, document and head
+    facts: NDArray[Any]
+    problems: Sequence[Problem]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def sentence(self, index: int) -> Sentence:
+        words, text, document, _ = self.lines[index]
+        return Sentence(tuple(words.split(_WORD_BREAK)), text=text, document=document)
+
+    def parses(self, index: int) -> list[Parse]:
+        """One for each model."""
+        return [model.parse_all([self.sentence(index).words])[0] for model in self.models]
+
+    def each_parsed(self, indices: Iterable[int]) -> Iterator[tuple[Sentence, Parse]]:
+        for batch in batched(map(self.sentence, indices), _BATCH):
+            yield from zip(batch, self.models[0].parse_all([s.words for s in batch]), strict=True)
+
+    def select(self, wanted: Filter, order: Order, containing: str = "") -> NDArray[np.intp]:
+        """Where two models are compared, only the sentences on which they differ are chosen."""
+        facts = self.facts
+        keep = {
+            Filter.ALL: np.ones(len(facts), dtype=np.bool_),
+            Filter.DOUBTFUL: facts["confidence"] < DOUBTFUL,
+            Filter.DISAGREEING: facts["disagrees"],
+            Filter.WITH_SUBJECT: facts["subject"] > 0,
+            Filter.WITH_PRE_SUBJECT: facts["pre_subject"] > 0,
+            Filter.NO_SUBJECT: facts["subject"] == 0,
+            Filter.OUT_OF_SCOPE: ~facts["in_scope"],
+        }[wanted]
+        indices = np.flatnonzero(keep & (facts["differs"] | (len(self.models) == 1)))
+        if sought := containing.strip().casefold():
+            found = [sought in self.lines[index][1].casefold() for index in indices.tolist()]
+            indices = indices[np.array(found, dtype=np.bool_)]
+        return indices[np.argsort(self._sort_keys(order, indices), kind="stable")]
+
+    def _sort_keys(self, order: Order, indices: NDArray[np.intp]) -> NDArray[Any]:
+        if order is Order.HEAD:
+            heads = [self.lines[index][3] for index in indices.tolist()]
+            ranks = {head: rank for rank, head in enumerate(sorted(set(heads) - {""}))}
+            return np.array([ranks.get(head, len(ranks)) for head in heads])
+        facts = self.facts[indices]
+        return {
+            Order.TEXT: indices,
+            Order.CONFIDENCE: facts["confidence"],
+            Order.GAMMA: facts["gamma"],
+            Order.WARNINGS: ~facts["disagrees"],
+            Order.SUBJECT: -facts["subject"],
+            Order.PRE_SUBJECT: -facts["pre_subject"],
+        }[order]
+
+
+def parse_inputs(inputs: Sequence[Input], models: Sequence[Model]) -> Steps[ParsedText]:
+    problems: list[Problem] = []
+    lines: list[tuple[str, str, str, str]] = []
+    facts = [np.empty(0, _FACTS)]
+    for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
+        found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
+        facts.append(np.array(list(map(_facts, found[0], found[-1])), _FACTS))
+        for sentence, parse in zip(batch, found[0], strict=True):
+            head = "" if parse.head is None else parse.words[parse.head].casefold()
+            words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
+            lines.append((words, sentence.written, sentence.document, head))
+        yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
+    return ParsedText(models, lines, np.concatenate(facts), problems)
+
+
+def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
+    """In the format that the suffix names, or else as bracketed text."""
+    formats = {writer.suffix: name for name, writer in writing.PARSE_WRITERS.items()}
+    format = formats.get(path.suffix.lower(), "text")
+
+    def texts() -> Iterator[str]:
+        yield writing.parse_header(format)
+        for number, pair in enumerate(text.each_parsed(indices)):
+            yield writing.write_parses(format, [record_of(*pair)], number)
+
+    return writing.save(path, texts(), len(indices))
+
+
+def record_of(sentence: Sentence, parse: Parse) -> Record:
+    return sentence, parse.accepted(), Verdict(parse.gamma, parse.confidence, warnings_of(parse))
+
+
+def constituents(parse: Parse) -> dict[str, str]:
+    """The words of the pre-subject, subject, head and predicate, where it has them."""
+    if parse.subject is None:
+        return {}
+    (first, end), words = parse.subject, parse.words
+    head = () if parse.head is None else words[parse.head : parse.head + 1]
+    parts = {
+        "Pre-subject": words[:first],
+        "Subject": words[first:end],
+        "Head": head,
+        "Predicate": words[end:],
+    }
+    return {name: " ".join(part) for name, part in parts.items() if part}
+
+
+def warnings_of(parse: Parse) -> list[str]:
+    found = [parse.disagreement.message] if parse.disagreement else []
+    if not parse.kind.in_scope:
+        what = "a question" if parse.kind is Kind.QUESTION else parse.kind
+        found.append(f"outside the parser's scope: it seems to be {what}")
+    if parse.rules_relaxed:
+        found.append("the rules left no string, so it was parsed without them")
+    return found
+
+
+def _facts(parse: Parse, other: Parse) -> tuple[object, ...]:
+    first, end = parse.subject or (0, 0)
+    differs = (parse.subject, parse.head) != (other.subject, other.head)
+    warned = parse.disagreement is not None
+    return parse.confidence, parse.gamma, first, end - first, warned, parse.kind.in_scope, differs

@@ -1,0 +1,104 @@
+"""Parsing inputs of any length straight to text, in flat memory and on several cores."""
+
+import gc
+import itertools
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.sentence import Sentence
+from workbench.features.parse.parsed_text import record_of
+from workbench.formats import writing
+from workbench.formats.inputs import Input
+from workbench.formats.reading import Batch, batches
+from workbench.formats.records import Problem
+from workbench.models.model import Model
+
+_BATCHES_ALONE = 3  # A short input is done before other processes could start.
+_BATCHES_A_WORKER = 2
+
+
+class Piece(NamedTuple):
+    """The output for a run of sentences."""
+
+    text: bytes
+    sentences: int
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
+class _Task:
+    model: Model
+    format: str
+
+    def __call__(self, number: int, batch: Batch) -> Piece:
+        items = batch()
+        sentences = [item for item in items if isinstance(item, Sentence)]
+        # The input's own tags are not read, so it does not matter if one has no mapping.
+        problems = [item for item in items if isinstance(item, Problem) and not item.tag]
+        parses = self.model.parse_all([sentence.words for sentence in sentences])
+        text = writing.write_parses(self.format, map(record_of, sentences, parses), number)
+        return Piece(text.encode(), len(sentences), problems)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parse_stream(
+    inputs: Sequence[Input], model: Model, format: str, jobs: int
+) -> Generator[Piece, None, None]:
+    """The output in the order of the input, less its header. `jobs` changes nothing in it."""
+    task = _Task(model, format)
+    numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
+    yield from itertools.starmap(task, itertools.islice(numbered, _BATCHES_ALONE))
+    yield from itertools.starmap(task, numbered) if jobs == 1 else _shared(task, numbered, jobs)
+
+
+def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> Iterator[Piece]:
+    """Reading keeps only a little ahead of writing."""
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
+    pending = deque[Future[Piece]]()
+    try:
+        try:
+            for number, batch in numbered:
+                pending.append(pool.submit(_work, number, batch))
+                if len(pending) > _BATCHES_A_WORKER * jobs:
+                    yield pending.popleft().result()
+        except WorkbenchError:  # What was read before the fault is still written.
+            yield from map(Future.result, pending)
+            raise
+        yield from map(Future.result, pending)
+    except BrokenProcessPool as error:
+        raise WorkbenchError("a worker process was stopped; try fewer --jobs") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_task: Callable[[int, Batch], Piece]
+
+
+def _start_worker(task: _Task) -> None:
+    global _task
+    _task = task
+    gc.freeze()  # A collection would copy every page that is shared with the parent.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(number: int, batch: Batch) -> Piece:
+    return _task(number, batch)

@@ -1,0 +1,87 @@
+"""Next-category experiments as runs that a project keeps."""
+
+import io
+import zipfile
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.steps import Epoch, Steps
+from workbench.features.predict.experiment import Experiment, run_experiment
+from workbench.features.predict.source import PROJECT, Source
+from workbench.features.predict.views.report import COLUMNS
+from workbench.features.runs.lab import Lab, Outcome, RunSettings
+from workbench.models.sequence.curves import TEST, TRAIN
+from workbench.models.sequence.settings import Holdout, Learner, Settings, write_schedule
+from workbench.models.sequence.text import Text
+from workbench.store.project import Project
+from workbench.store.runs import MODEL_FILE, Run
+
+
+class PredictionLab(Lab):
+    name = "prediction"
+    columns = COLUMNS
+    listed = (TRAIN, TEST)
+
+    def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
+        source, chosen = _unpack(settings)
+        text = yield from source.read(project)
+        return (yield from _outcome(text, chosen))
+
+    def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
+        """On the text as it was, even if its file has gone or the project has changed."""
+        earlier = stored_experiment(project, run.id)
+        outcome = yield from _outcome(earlier.text, earlier.settings)
+        return replace(outcome, stamp=run.stamp)
+
+    def describe(self, settings: RunSettings) -> dict[str, str]:
+        source, chosen = _unpack(settings)
+        found = {"Text": source.name, "Categories": Path(source.categories).name}
+        found |= {"Sentences": str(source.selection), "Test": chosen.holdout.label.lower()}
+        if chosen.learner is Learner.ELMAN:
+            found |= {"Regime": write_schedule(chosen.schedule), "Momentum": f"{chosen.momentum:g}"}
+        if chosen.learner is not Learner.NGRAM:
+            found["Seed"] = str(chosen.seed)
+        if chosen.holdout is Holdout.SWEEP:
+            found["Seeds"] = str(chosen.seeds)
+        return found
+
+    def colour(self, settings: RunSettings) -> str:
+        return _unpack(settings)[1].learner
+
+    def depends_on(self, settings: RunSettings) -> Collection[str]:
+        return ("corpus", "tagset") if _unpack(settings)[0].path == PROJECT else ()
+
+    def position(self, epoch: Epoch) -> str:
+        return f"{epoch.stage.capitalize()} {epoch.number:,} of {epoch.limit:,}"
+
+
+def run_settings(source: Source, settings: Settings) -> RunSettings:
+    return {"source": source.to_dict(), "settings": settings.to_dict()}
+
+
+def stored_experiment(project: Project, run: int) -> Experiment:
+    try:
+        with (
+            project.database.decoding(),
+            np.load(io.BytesIO(project.runs.file(run, MODEL_FILE))) as arrays,
+        ):
+            return Experiment.from_arrays(arrays)
+    except (zipfile.BadZipFile, EOFError) as error:
+        raise project.database.damaged() from error
+
+
+def _unpack(settings: RunSettings) -> tuple[Source, Settings]:
+    return Source.from_dict(settings["source"]), Settings.from_dict(settings["settings"])
+
+
+def _outcome(text: Text, settings: Settings) -> Steps[Outcome]:
+    experiment = yield from run_experiment(text, settings)
+    np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **experiment.to_arrays())
+    return Outcome(
+        experiment.measures,
+        {MODEL_FILE: file.getvalue()},
+        remarks=[text.omissions] * bool(text.left_out),
+    )

@@ -1,0 +1,103 @@
+"""Where the prediction lab's text comes from: a project, a file or the shipped reader."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import DATA
+from workbench.core.steps import Steps
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.features.predict.reading import Found, categorise, read_cats, select
+from workbench.formats import Warn
+from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.reading import sentences_of
+from workbench.formats.records import Problem
+from workbench.models.model import Model
+from workbench.models.sequence.categories import find_scheme
+from workbench.models.sequence.settings import CATS_SUFFIX, TEN, Selection
+from workbench.models.sequence.text import Text
+from workbench.store.project import Project
+
+READER, PROJECT = "<reader>", "<project>"
+_NAMES = {READER: "The little reader", PROJECT: "The project"}
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str = READER  # or `PROJECT`, or a file's
+    document: str | None = None  # of the project; `None` is all
+    categories: str = TEN  # see `find_scheme`
+    selection: Selection = field(default_factory=Selection)
+
+    @property
+    def name(self) -> str:
+        return self.document or _NAMES.get(self.path) or Path(self.path).name or self.path
+
+    @property
+    def has_words(self) -> bool:
+        return Path(self.path).suffix.lower() != CATS_SUFFIX
+
+    def tagset(self, project: Project | None) -> Tagset:
+        return default_tagset() if project is None or self.path == READER else project.tagset
+
+    def tagger(self, project: Project | None) -> Model:
+        from workbench.store.model_file import shipped_model
+
+        if project is not None and self.path == PROJECT:
+            return project.model(project.parsing_run)
+        return shipped_model()
+
+    def sentences(self, project: Project | None, warn: Warn = id) -> Iterator[Sentence]:
+        if project is None or self.path != PROJECT:
+            path = DATA / "little-reader.brackets" if self.path == READER else self.path
+            return sentences_of(find_inputs([path]), self.tagset(project), warn)
+        return project.sentences.each(self.ids(project))
+
+    def ids(self, project: Project) -> list[int]:
+        """Of the chosen document's sentences."""
+        catalogue = project.sentences.catalogue
+        chosen = np.array([self.document in (None, name) for name in catalogue.documents], bool)
+        return list(catalogue.ids[chosen[catalogue.document_numbers]].tolist())
+
+    def read(self, project: Project | None) -> Steps[Text]:
+        tagset, problems = self.tagset(project), list[Problem]()
+        scheme = find_scheme(self.categories, tagset)
+        found: Iterator[Found]
+        if self.has_words:
+            sentences = self.sentences(project, problems.append)
+            tagger = functools.cache(lambda: self.tagger(project))
+            found = categorise(sentences, tagset, scheme, tagger, self.selection.relative_clauses)
+        else:
+            found = read_cats(Input(self.path, Path(self.path)), scheme)
+        text = yield from select(self.name, scheme, found, self.selection)
+        if lost := [problem for problem in problems if problem.lost]:
+            return replace(text, left_out={**text.left_out, f"unreadable ({lost[0]})": len(lost)})
+        return text
+
+    def add_to(self, project: Project) -> Steps[str]:
+        """Name the project's document that holds this file, after adding it if none does."""
+        if self.tagset(project).fine != project.tagset.fine:
+            raise WorkbenchError("this text's tags are not those of the project's tagset")
+        sentences, name, number = list(self.sentences(project)), self.name, 1
+        while ids := Source(PROJECT, name).ids(project):
+            there = {sentence.words for sentence in project.sentences.each(ids)}
+            # Some may have been edited since, but another file of this name shares few.
+            if 2 * sum(sentence.words in there for sentence in sentences) > len(sentences):
+                return name
+            number += 1
+            name = f"{self.name} ({number})"
+        yield from project.sentences.add(replace(each, document=name) for each in sentences)
+        return name
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Source":
+        return cls(**{**data, "selection": Selection(**data["selection"])})

@@ -1,0 +1,108 @@
+"""The views that follow training. They read only a run's epochs, so they can be drawn live."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.steps import Epoch
+from workbench.models.sequence.curves import (
+    BASELINE,
+    ENTROPY,
+    EPOCHS,
+    HITS,
+    NGRAM_ERRORS,
+    PREDICTED,
+    SUM,
+    SUM_DEVIATION,
+    TARGET_ERROR,
+    TRAIN,
+    UNITS,
+)
+from workbench.reporting.curves import curves_figure
+from workbench.reporting.figures import Axis, Figure, Note, Series
+from workbench.reporting.run_result import Trial
+
+_SHARE = "% predicted"
+
+
+def stage_of(trial: Trial) -> str:
+    """What the run's curves are drawn against; empty if it has none."""
+    return trial.epochs[0].stage if trial.epochs else ""
+
+
+def leading(trials: Sequence[Trial]) -> Trial | None:
+    """The run to show in detail: the newest with curves over epochs, or else with any."""
+    ranked = (
+        trial for stage in (EPOCHS, UNITS) for trial in trials[::-1] if stage_of(trial) == stage
+    )
+    return next(ranked, None)
+
+
+def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
+    """The measured epoch at which each category is first predicted rightly.
+
+    While a net does no better than always guessing the commonest category, a hit may be the luck
+    of its random start, and is forgotten if it does not last.
+    """
+    firsts: dict[str, int] = {}
+    for epoch in epochs:
+        hit = [name.removeprefix(HITS) for name in epoch.measures if name.startswith(HITS)]
+        if epoch.measures[TRAIN] <= epoch.measures[BASELINE]:
+            firsts = {name: first for name, first in firsts.items() if name in hit}
+        firsts |= {name: epoch.number for name in hit if name not in firsts}
+    return firsts
+
+
+def share_predicted(trials: Sequence[Trial], lead: Trial) -> Figure:
+    stage = stage_of(lead)
+    figure = curves_figure(trials, PREDICTED, _SHARE, stage)
+    firsts = phases(lead.epochs) if stage == EPOCHS else {}
+    groups = itertools.groupby(firsts, firsts.__getitem__)
+    notes = [Note(" ".join(names), epoch) for epoch, names in groups]
+    marks = f" Dotted: “{lead.name}” first predicts a category." if notes else ""
+    caption = f"Solid: test. Dashed: training.{marks}"
+    axes = _axis(lead), Axis(_SHARE, limits=(0, 100))
+    return Figure("Share predicted", *axes, figure.series, notes=notes, caption=caption)
+
+
+def errors(trial: Trial) -> Figure:
+    series = [_curve(trial, TARGET_ERROR, "targets", "text")]
+    series += [_curve(trial, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
+    lowest = ", ".join(f"{s.name} {s.x[int(np.argmin(s.y))]:,}" for s in series[1:])
+    caption = (
+        f"“{trial.name}” against the targets and n-gram probabilities. "
+        f"Lowest at {stage_of(trial)}: {lowest}."
+    )
+    return Figure("Error", _axis(trial), Axis("rms error"), series, caption=caption)
+
+
+def output_sum(trial: Trial) -> Figure:
+    mean = _curve(trial, SUM, "mean", trial.colour)
+    deviation = _curve(trial, SUM_DEVIATION, "standard deviation", "muted")
+    band = np.subtract(mean.y, deviation.y), np.add(mean.y, deviation.y)
+    series = [replace(mean, band=band), replace(deviation, style="dashed")]
+    caption = f"{trial.name}. Outputs that sum to 1 can be read as probabilities."
+    return Figure("Sum of the outputs", _axis(trial), Axis("sum"), series, caption=caption)
+
+
+def output_entropy(trials: Sequence[Trial], lead: Trial) -> Figure:
+    figure = curves_figure(trials, ENTROPY, "bits", stage_of(lead))
+    caption = "The mean over the training stream, with each step's outputs scaled to sum to 1."
+    return replace(figure, title="Entropy of the outputs", x=_axis(lead), caption=caption)
+
+
+def scores_by_size(trials: Sequence[Trial]) -> Figure:
+    figure = curves_figure(trials, PREDICTED, _SHARE, UNITS)
+    caption = f"{figure.caption} A size that is chosen by its test score has that score inflated."
+    return replace(figure, title="Score against hidden units", x=Axis(UNITS), caption=caption)
+
+
+def _axis(trial: Trial) -> Axis:
+    return Axis(stage_of(trial), log=stage_of(trial) == EPOCHS)
+
+
+def _curve(trial: Trial, measure: str, name: str, colour: str | int) -> Series:
+    [series] = curves_figure([trial], measure, "", stage_of(trial)).series
+    return replace(series, name=name, colour=colour, labels=())

@@ -1,0 +1,47 @@
+"""Every view of some runs, under the headings of a report."""
+
+import contextlib
+from collections.abc import Sequence
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.features.predict.experiment import Experiment
+from workbench.features.predict.views import data, learning, uncertainty
+from workbench.features.predict.views.robustness import compare_on_tests
+from workbench.features.predict.views.sequences import learned_sequences
+from workbench.features.predict.views.states import dendrogram
+from workbench.models.sequence.curves import TEST, TRAIN, UNITS
+from workbench.reporting.figures import Column, Figure, Table
+from workbench.reporting.run_result import Trial
+from workbench.reporting.summary import summary_table
+
+TITLE = "Predicting the next category"
+COLUMNS = {
+    TRAIN: Column("Train %", 1, "The share of the training stream that is predicted."),
+    TEST: Column("Test %", 1, "The share that is predicted of sentences that were kept back."),
+    UNITS: Column("Hidden units", 0),
+}
+
+
+def report_sections(
+    runs: Sequence[tuple[Trial, Experiment]],
+) -> Steps[dict[str, list[Table | Figure | str]]]:
+    trials, text = [trial for trial, _ in runs], runs[-1][1].text
+    about = f"{text.name}: {data.overview(text)}"
+    sections: dict[str, list[Table | Figure | str]] = {
+        "Data": [about, data.frequencies(text), data.distinct_sequences(text)],
+        "Scores": [summary_table(trials, COLUMNS), *(yield from compare_on_tests(runs))],
+    }
+    if any(learning.stage_of(trial) == UNITS for trial in trials):
+        sections["Scores"].append(learning.scores_by_size(trials))
+    for trial, experiment in runs:
+        yield Progress(f"Analysing {trial.name}")
+        items = sections.setdefault(trial.name, [])
+        if trial.epochs:
+            items += [learning.share_predicted([trial], trial), learning.errors(trial)]
+            items += [learning.output_sum(trial), learning.output_entropy([trial], trial)]
+        items += [uncertainty.entropy_along_text(experiment)]
+        items += [uncertainty.entropy_by_input(experiment), learned_sequences(experiment)]
+        with contextlib.suppress(WorkbenchError):  # An n-gram has no hidden states.
+            items.append(dendrogram(experiment))
+    return sections

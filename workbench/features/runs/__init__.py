@@ -1,0 +1,1 @@
+"""What runs of any kind have in common."""

@@ -1,0 +1,64 @@
+"""The whole comparison: every net on one split, then all of the paper's analyses."""
+
+from collections.abc import Sequence
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Epoch, Steps, recording
+from workbench.core.together import overlapping, together
+from workbench.features.train.experiment import MEASURES, Materials, Result, run_plan
+from workbench.features.train.learning_curve import (
+    learning_curves,
+    learning_figure,
+    learning_table,
+)
+from workbench.features.train.paper.exhibits import describe_corpus, train_nets
+from workbench.features.train.paper.replication import prepare_study
+from workbench.features.train.plan import Plan
+from workbench.features.train.report import Runs, run_sections
+from workbench.models.settings import Net, Settings
+from workbench.reporting.figures import Sections
+from workbench.reporting.run_result import Trial
+from workbench.reporting.summary import summary_table
+
+
+def compare_everything(
+    materials: Materials, settings: Settings, kept: Sequence[Trial] = (), most: int | None = None
+) -> Steps[Sections]:
+    """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
+    study = yield from prepare_study(materials, settings, most)
+    plans = Plan(settings).for_every_net()
+    outlook, warnings = materials.preview(Plan().split)
+    paper, (runs, more_data) = yield from overlapping(
+        "Training the nets", train_nets(study), _every_net(plans, materials)
+    )
+    return {
+        "The data": [f"The nets are compared on one split. {outlook}", *warnings],
+        **run_sections(runs),
+        **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
+        **more_data,
+        "The paper's corpus statistics": describe_corpus(study),
+        "The paper's experiments": paper,
+    }
+
+
+def _every_net(plans: list[Plan], materials: Materials) -> Steps[tuple[Runs, Sections]]:
+    [fold] = materials.folds(Plan().split)
+    shared, epochs = materials.for_fold(fold), {plan: list[Epoch]() for plan in plans}
+    works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
+    results = yield from together("Training every net", works)
+    runs = {}
+    for plan, result in results.items():
+        scores = result.measures, result.intervals
+        runs[Trial(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = result.answers
+    return runs, (yield from _more_data(results, materials))
+
+
+def _more_data(results: dict[Plan, Result], materials: Materials) -> Steps[Sections]:
+    firsts = [next(plan for plan in results if plan.settings.net is net) for net in Net]
+    try:
+        curves = yield from learning_curves(
+            {p.name: p for p in firsts}, lambda _: materials, results
+        )
+    except WorkbenchError as error:
+        return {"More data": [f"Not measured: {error}."]}
+    return {"More data": [learning_figure(curves), learning_table(curves)]}

@@ -1,0 +1,139 @@
+"""Accuracy against the amount of training data: would annotating more pay?"""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.core.together import together
+from workbench.corpus.splits import Fold, Split
+from workbench.features.train.cases import Answer, Cases
+from workbench.features.train.experiment import Materials, Result, train_and_test
+from workbench.features.train.plan import Plan
+from workbench.features.train.significance import LEVEL, Duel
+from workbench.models.settings import Stage
+from workbench.reporting.figures import Axis, Column, Figure, Series, Table
+from workbench.reporting.run_result import shades
+
+_HALVINGS = 4
+_FEWEST_SENTENCES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    sentences: int
+    correct_a: float
+    interval: tuple[float, float]
+    answers: Sequence[Answer]
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    name: str
+    colour: str
+    points: Sequence[Point]  # each has twice the sentences of the one before
+
+    @property
+    def gain(self) -> float:
+        """What the last doubling brought."""
+        return self.points[-1].correct_a - self.points[-2].correct_a
+
+    @property
+    def advice(self) -> str:
+        half, whole = self.points[-2:]
+        duel = Duel.between(("", ""), whole.answers, half.answers, "correct_a")
+        if self.gain > 0 and duel.p < LEVEL:
+            return "Still rising: annotate more"
+        if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
+            return "Unclear: too few test sentences to tell"
+        return "Levelling off: more will add little"
+
+    def cases(self, point: Point) -> Cases:
+        title = f"{self.name} trained on {point.sentences:,} sentences"
+        return Cases.judged(title, lambda: point.answers, "correct_a")
+
+
+def learning_curves(
+    plans: Mapping[str, Plan],
+    materials_for: Callable[[Split], Materials],
+    done: Mapping[Plan, Result] | None = None,
+) -> Steps[list[LearningCurve]]:
+    """Each named plan on its first fold's training sentences, and on parts of them.
+
+    `done` has plans of one fold and seed that were carried out already, to serve as last points.
+    Whether they had a head stage makes no difference to correct-a.
+    """
+    portions, done = {}, done or {}
+    for split in {plan.split for plan in plans.values()}:
+        portions[split] = yield from _portions(materials_for(split), split)
+    # A portion at a time, so that its nets share what is looked up in its lexicon.
+    works = {
+        (name, place): _point(plan, *portion, done.get(plan) if portion is parts[-1] else None)
+        for split, parts in portions.items()
+        for place, portion in enumerate(parts)
+        for name, plan in plans.items()
+        if plan.split == split
+    }
+    points = yield from together("Training on parts of the corpus", works)
+    return [
+        LearningCurve(name, plan.colour, [points[key] for key in points if key[0] == name])
+        for name, plan in plans.items()
+    ]
+
+
+def _point(plan: Plan, fold: Fold, materials: Materials, known: Result | None) -> Steps[Point]:
+    settings = replace(plan.settings, stage=Stage.SUBJECT)
+    result = known or (yield from train_and_test(settings, fold, materials, curves=False))
+    if (score := result.measures["correct_a"]) is None:
+        raise WorkbenchError("no test sentence has a marked subject")
+    return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)
+
+
+def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
+    series = [
+        Series(
+            curve.name,
+            [point.sentences for point in curve.points],
+            [point.correct_a for point in curve.points],
+            colour=colour,
+            band=([p.interval[0] for p in curve.points], [p.interval[1] for p in curve.points]),
+            keys=[curve.cases(point) for point in curve.points],
+        )
+        for curve, colour in zip(curves, shades(curves), strict=True)
+    ]
+    return Figure(
+        "Accuracy against training data",
+        Axis("training sentences", log=True),
+        Axis("Correct-a"),
+        series,
+        caption="Every point of a run is scored on the same test sentences. "
+        "Bands are 95% confidence intervals.",
+    )
+
+
+def learning_table(curves: Sequence[LearningCurve]) -> Table:
+    gain = Column("Gain", 1, "What the last doubling of the training sentences added to correct-a.")
+    return Table(
+        "Would more annotation help?",
+        [Column("Run"), gain, Column("Outlook")],
+        [(curve.name, curve.gain, curve.advice) for curve in curves],
+        keys=[curve.cases(curve.points[-1]) for curve in curves],
+    )
+
+
+def _portions(materials: Materials, split: Split) -> Steps[list[tuple[Fold, Materials]]]:
+    """Each holds the one before it, and the last is the whole fold."""
+    fold = materials.folds(split)[0]
+    order = random.Random(0).sample(fold.train, len(fold.train))
+    parts = [order[: len(order) >> halvings] for halvings in range(_HALVINGS, 0, -1)]
+    parts = [part for part in parts if sum(s.declarative for s in part) >= _FEWEST_SENTENCES]
+    if not parts:
+        raise WorkbenchError(
+            f"this needs some {2 * _FEWEST_SENTENCES} training sentences with a marked subject"
+        )
+    portions = []
+    for portion in (Fold(part, fold.test) for part in (*parts, fold.train)):
+        yield Progress("Building the lexicon")
+        portions.append((portion, materials.for_fold(portion)))
+    return portions

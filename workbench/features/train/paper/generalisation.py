@@ -1,0 +1,82 @@
+"""How well each net does on sentences that it has not seen: Tables 6 to 9."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from workbench.core.steps import Steps
+from workbench.core.together import together
+from workbench.features.train.cases import Answer, Cases
+from workbench.features.train.experiment import MEASURES, train_and_test
+from workbench.features.train.paper.replication import Division, Study
+from workbench.models.settings import Tuples
+from workbench.reporting.figures import Cell, Column, Table
+
+SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
+MLPS = ("MLP, guided start", "MLP, random start")
+TUPLES = (Tuples.BOTH, Tuples.PAIRS, Tuples.TRIPLES)
+_SHOWN = ("correct_a", "correct_b", "correct_c", "correct_d", "always_no")
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    title: str
+    measures: Mapping[str, float]
+    answers: Sequence[Answer]
+
+    def cases(self, measure: str) -> Cases:
+        return Cases.judged(self.title, lambda: self.answers, measure)
+
+
+Tested: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
+
+
+def score_nets(study: Study) -> Steps[Tested]:
+    kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
+    kinds += [(net, Tuples.BOTH) for net in MLPS]
+    grid = [(*kind, division) for division in study.divisions for kind in kinds]
+    return (yield from together("Testing the nets", {cell: _score(study, *cell) for cell in grid}))
+
+
+def _score(study: Study, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+    settings = study.settings_for(net, tuples)
+    result = yield from train_and_test(settings, division.fold, division.materials, curves=False)
+    scores = {name: value for name, value in result.measures.items() if value is not None}
+    return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
+
+
+def results_table(study: Study, title: str, nets: Sequence[str], tested: Tested) -> Table:
+    rows, keys = list[tuple[Cell, ...]](), []
+    own = ("Net", "Tuples") if len(nets) > 1 else ("Tuples",)
+    for (net, tuples, division), scores in tested.items():
+        if net in nets:
+            named = [net, tuples.value][-len(own) :]
+            sets = division.train, division.test
+            rows.append((*(s.name for s in sets), *named, *map(scores.measures.get, _SHOWN)))
+            cases = [s.cases() for s in sets] + [scores.cases("correct_a")] * len(own)
+            keys.append(dict(enumerate([*cases, *map(scores.cases, _SHOWN)])))
+    columns = [*map(Column, ("Training set", "Test set", *own))]
+    tags = "the tags given" if study.settings.given_tags else "candidate tags"
+    caption = (
+        f"Percent of the test set, with {tags} and a threshold of {study.settings.threshold:g}%."
+    )
+    return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
+
+
+def ratio_table(study: Study, tested: Tested) -> Table:
+    shown = [(net, measure) for measure in ("correct_d", "correct_a") for net in SINGLE_LAYER]
+    rows, keys = [], []
+    for division in study.divisions:
+        cells = [(tested[net, Tuples.BOTH, division], measure) for net, measure in shown]
+        rows.append((division.ratio, *(scores.measures[measure] for scores, measure in cells)))
+        cases = [division.test.cases(), *(scores.cases(measure) for scores, measure in cells)]
+        keys.append(dict(enumerate(cases)))
+    columns = [Column(f"{net} {measure[-1]}", 1, MEASURES[measure].title) for net, measure in shown]
+    return Table(
+        "Table 9. Summary by test / training ratio",
+        [Column("Test / training", 2), *columns],
+        rows,
+        "Correct-d (strings in the right class), then correct-a (hypertags in the right places), "
+        "on pairs and triples.",
+        keys,
+    )

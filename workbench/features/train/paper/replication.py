@@ -1,0 +1,134 @@
+"""A corpus divided four ways, as the paper divides its own, with the strings of each part."""
+
+import functools
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.splits import Fold, Split
+from workbench.features.train.cases import Answer, Cases
+from workbench.features.train.experiment import Materials
+from workbench.features.train.plan import VARIANTS
+from workbench.grammar.strings import Strings
+from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.tuples import Examples, TupleSpace
+from workbench.models.settings import Settings, Stage, Tuples
+
+PAPER_SENTENCES = 351
+TEST_SHARES = (9, 17, 19, 21)
+"""In percent. They give the paper's ratios of test to training data: 0.10, 0.20, 0.23 and 0.26."""
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A training or test set: each sentence's correct string, and a sample of its wrong ones."""
+
+    name: str
+    lesson: Lesson
+    strings: Strings
+
+    @classmethod
+    def of(
+        cls, name: str, sentences: Sequence[Sentence], materials: Materials, settings: Settings
+    ) -> "Part":
+        lexicon, rules = materials.lexicon, materials.rules
+        lesson = Lesson.of_subjects(sentences, lexicon, rules, settings.given_tags)
+        return cls(name, lesson, lesson.sample(settings.seed))
+
+    @property
+    def space(self) -> TupleSpace:
+        return TupleSpace(self.strings.symbols)
+
+    def encoded(self, tuples: Tuples) -> Examples:
+        return self.lesson.examples(replace(self.space, tuples=tuples), self.strings)
+
+    @functools.cached_property
+    def examples(self) -> Examples:
+        return self.encoded(Tuples.BOTH)
+
+    @functools.cached_property
+    def frequencies(self) -> NDArray[np.int64]:
+        """For each tuple: the correct strings that hold it, then the wrong ones."""
+        return self.examples.frequencies(self.space.size)
+
+    def numbers(self, tuples: Tuples) -> NDArray[np.int64]:
+        pairs, size = self.space.pairs, self.space.size
+        first = pairs if tuples is Tuples.TRIPLES else 0
+        return np.arange(first, pairs if tuples is Tuples.PAIRS else size)
+
+    def cases(self) -> Cases:
+        return Cases.of(f"The sentences of {self.name}", self.lesson.sentences)
+
+    def holding(self, title: str, numbers: Sequence[int], correct: bool | None = None) -> Cases:
+        """A string of each sentence that has one of these tuples in a string of that class."""
+
+        def find() -> list[Answer]:
+            vectors, classes = self.examples.vectors, self.examples.correct
+            places = np.flatnonzero(np.isin(vectors.numbers, numbers))
+            rows = np.searchsorted(vectors.offsets, places, side="right") - 1
+            rows = rows if correct is None else rows[classes[rows] == correct]
+            _, firsts = np.unique(self.strings.sentences[rows], return_index=True)
+            return [self._answer(row) for row in rows[firsts]]
+
+        return Cases(title, find, self.space.tuple_of(numbers[0]) if len(numbers) == 1 else ())
+
+    def tuple_name(self, number: int) -> str:
+        return " ".join(self.space.tuple_of(number))
+
+    def _answer(self, row: int) -> Answer:
+        sentence = self.lesson.sentences[self.strings.sentences[row]]
+        if self.examples.correct[row]:
+            return Answer(sentence)
+        tags, [(first, end)] = self.strings.tags(row), self.strings.take(np.array([row])).spans()
+        unread = (None,) * (len(sentence.words) - len(tags))
+        return Answer(sentence, Annotation(Kind.DECLARATIVE, tags + unread, (int(first), int(end))))
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    fold: Fold
+    materials: Materials  # whose lexicon has not seen the test sentences
+    train: Part
+    test: Part
+
+    @property
+    def ratio(self) -> float:
+        return len(self.test.strings) / len(self.train.strings)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    materials: Materials
+    whole: Part
+    divisions: Sequence[Division]
+    settings: Settings  # what every net has in common
+
+    def settings_for(self, net: str, tuples: Tuples) -> Settings:
+        return replace(self.settings, tuples=tuples, stage=Stage.SUBJECT, **VARIANTS[net])
+
+
+def prepare_study(
+    materials: Materials, settings: Settings, most: int | None = None
+) -> Steps[Study]:
+    """The paper deals in declaratives alone. With `most`, a sample of so many is taken."""
+    corpus = [sentence for sentence in materials.corpus if sentence.declarative]
+    if most is not None and most < len(corpus):
+        corpus = random.Random(0).sample(corpus, most)
+    materials, divisions = replace(materials, corpus=corpus), []
+    for number, share in enumerate(TEST_SHARES, 1):
+        progress = Progress("Generating strings", number - 1, len(TEST_SHARES))
+        yield progress
+        [fold] = materials.folds(Split(share=share, seed=number))
+        own = materials.for_fold(fold)
+        yield progress
+        train = Part.of(f"Tr {number}", fold.train, own, settings)
+        yield progress
+        test = Part.of(f"Ts {number}", fold.test, own, settings)
+        divisions.append(Division(fold, own, train, test))
+    materials = materials.for_fold(Fold(corpus, []))
+    return Study(materials, Part.of("Tr-all", corpus, materials, settings), divisions, settings)

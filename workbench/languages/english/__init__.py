@@ -1,0 +1,1 @@
+"""English: splitting text into sentences and words, and the word list."""

@@ -1,0 +1,202 @@
+"""Each word's candidate tags: from counts, a word list, the user's edits, or a guess."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.corpus.tagset import Tagset
+from workbench.languages.english.word_list import english_words
+from workbench.lexicon.guesser import Guesser
+from workbench.lexicon.tallies import Counts, Tags, retallied
+
+FLOOR = 0.02
+"""A tag less likely than this is no candidate."""
+
+_OTHER_CASE = 0.3  # what a sighting in another case is worth: "Bill" is not "bill"
+_CACHED_WORDS = 30_000  # about 20 MB, in each process that parses
+_PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
+
+
+def plain(word: str) -> str:
+    """The word with typographic marks as a keyboard types them."""
+    return word if word.isascii() else word.translate(_PLAIN_MARKS)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    tagset: Tagset
+    counts: Counts = field(default_factory=dict)  # word, fine tag
+    listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, fine tags
+    edits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, all its tags
+    seen: frozenset[int] = frozenset()  # fingerprints of the sentences that were counted
+    like: "Lexicon | None" = field(default=None, repr=False)  # has similar counts; only saves time
+
+    @classmethod
+    def from_word_list(cls, tagset: Tagset) -> "Lexicon":
+        """A lexicon that has seen no sentence. It is empty unless the tagset maps Penn tags."""
+        penn = tagset.mappings.get("penn", {})
+        fine = {ours: tagset.fine.get(ours, (ours,))[0] for ours in penn.values()}
+        listed = {
+            word: tuple(sorted({fine[penn[tag]] for tag in tags if tag in penn}))
+            for word, tags in (english_words() if penn else {}).items()
+        }
+        return cls(tagset, listed={word: tags for word, tags in listed.items() if tags})
+
+    def candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
+        """The word's tags, the likeliest first. There is always one."""
+        if (found := self._candidates.get((word, floor))) is None:
+            if len(self._candidates) >= _CACHED_WORDS:
+                self._candidates.clear()
+            tags = map(self.tagset.coarse.__getitem__, self.fine_candidates(word, floor))
+            found = self._candidates[word, floor] = tuple(dict.fromkeys(tags))
+        return found
+
+    def fine_candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
+        ranked = self.likelihoods(word)
+        if plain(word).lower() in self.edits:
+            floor = 0.0
+        return tuple(tag for rank, (tag, share) in enumerate(ranked) if share >= floor or not rank)
+
+    def likelihoods(self, word: str) -> tuple[tuple[str, float], ...]:
+        """The word's fine tags with their shares, the likeliest first."""
+        found = self._looked_up.get(word)
+        if found is None:
+            if len(self._looked_up) >= _CACHED_WORDS:
+                self._looked_up.clear()
+            found = self._looked_up[word] = self._look_up(plain(word))
+        return found
+
+    def refine(self, word: str, tag: str) -> str:
+        """The likeliest fine tag of `word` among those of `tag`."""
+        options, lower = self.tagset.fine[tag], plain(word).lower()
+        if len(options) == 1:
+            return options[0]
+        # No ending or word list tells that "are" is plural, but the tagset may.
+        if (lower, tag) in self._named and not self.any_case.get(lower, {}).keys() & options:
+            return self._named[lower, tag]
+        return next((fine for fine, _ in self.likelihoods(word) if fine in options), options[0])
+
+    def fine_tags(self, sentence: Sentence) -> tuple[str | None, ...]:
+        """The annotation's fine tags, refined from its tags where it has none."""
+        if (gold := sentence.annotation) is None:
+            return (None,) * len(sentence.words)
+        given = gold.fine_tags or (None,) * len(gold.tags)
+        return tuple(
+            fine or (tag and self.refine(word, tag))
+            for word, tag, fine in zip(sentence.words, gold.tags, given, strict=True)
+        )
+
+    def knows(self, word: str) -> bool:
+        lower = plain(word).lower()
+        return lower in self.any_case or lower in self.listed or lower in self.edits
+
+    def has_seen(self, sentence: Sentence) -> bool:
+        return fingerprint(sentence.words) in self.seen
+
+    def including(self, sentences: Iterable[Sentence]) -> "Lexicon":
+        """This lexicon with the tags of those annotated sentences that it has not counted yet."""
+        new = {key: s for key, s in _by_wording(sentences).items() if key not in self.seen}
+        if not new:
+            return self
+        counts = self._recount(new.values(), +1)
+        return replace(self, counts=counts, seen=self.seen.union(new), like=self.like or self)
+
+    def without(self, sentences: Iterable[Sentence]) -> "Lexicon":
+        """This lexicon as if it had never counted these annotated sentences."""
+        old = {key: s for key, s in _by_wording(sentences).items() if key in self.seen}
+        if not old:
+            return self
+        counts = self._recount(old.values(), -1)
+        return replace(self, counts=counts, seen=self.seen.difference(old), like=self.like or self)
+
+    def to_dict(self) -> dict[str, Any]:
+        entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
+        return entries | {"seen": sorted(self.seen)}
+
+    @classmethod
+    def from_dict(cls, tagset: Tagset, data: Mapping[str, Any]) -> "Lexicon":
+        listed = {word: tuple(tags) for word, tags in data["listed"].items()}
+        edits = {word: tuple(tags) for word, tags in data["edits"].items()}
+        return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
+
+    def _recount(self, sentences: Iterable[Sentence], step: int) -> Counts:
+        sightings = Counter(
+            pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
+        )
+        counts = dict(self.counts)
+        for (spelling, tag), times in sightings.items():
+            if tag is not None:
+                tags = dict(counts.pop(word := plain(spelling), {}))
+                if (total := tags.pop(tag, 0) + step * times) > 0:
+                    tags[tag] = total
+                if tags:
+                    counts[word] = tags
+        return counts
+
+    def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
+        lower = word.lower()
+        weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one sighting
+        if sightings := self.any_case.get(lower):
+            own = self.counts.get(word, {})
+            for tag, times in sightings.items():
+                same = own.get(tag, 0)
+                weights[tag] = weights.get(tag, 0.0) + (same + _OTHER_CASE * (times - same))
+        if lower in self.edits:
+            weights = self._restricted(weights, self.edits[lower])
+        # In a tie the tagset's order decides, since it lists the likeliest fine tags first.
+        ranked = sorted(weights, key=self._places.__getitem__)
+        ranked.sort(key=weights.__getitem__, reverse=True)
+        total = sum(map(weights.__getitem__, ranked))
+        return tuple([(tag, weights[tag] / total) for tag in ranked])
+
+    def _restricted(self, weights: dict[str, float], tags: tuple[str, ...]) -> dict[str, float]:
+        least = max(weights.values()) / 10
+        kept: dict[str, float] = {}
+        for tag in tags:
+            options = self.tagset.fine[tag]
+            best = max(options, key=lambda fine: weights.get(fine, 0.0))
+            kept |= {fine: weights[fine] for fine in options if weights.get(fine, 0.0) > least}
+            kept[best] = max(weights.get(best, 0.0), least)
+        return kept
+
+    @functools.cached_property
+    def _looked_up(self) -> dict[str, tuple[tuple[str, float], ...]]:
+        return {}
+
+    @functools.cached_property
+    def _candidates(self) -> dict[tuple[str, float], tuple[str, ...]]:
+        return {}
+
+    @functools.cached_property
+    def any_case(self) -> Counts:
+        """The counts by the word in lower case."""
+        tally, old = (self.like.any_case, self.like.counts) if self.like else ({}, {})
+        return retallied(tally, old, self.counts, _in_lower_case)
+
+    @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        return {tag: place for place, tag in enumerate(self.tagset.fine_names)}
+
+    @functools.cached_property
+    def _named(self) -> dict[tuple[str, str], str]:
+        """By word and tag: the fine tag of the first mapping that names the word itself."""
+        coarse, fine = self.tagset.coarse, self.tagset.fine_names
+        rows = [row for row in reversed(self.tagset.ud) if row.tag in fine]
+        return {(word, coarse[row.tag]): row.tag for row in rows for word in row.words}
+
+    @functools.cached_property
+    def _guesser(self) -> Guesser:
+        like = self.like._guesser if self.like and self.like.listed is self.listed else None
+        return Guesser(self.tagset, self.counts, self.listed, like)
+
+
+def _in_lower_case(word: str, tags: Tags) -> list[tuple[str, Tags]]:
+    return [(word.lower(), tags)]
+
+
+def _by_wording(sentences: Iterable[Sentence]) -> dict[int, Sentence]:
+    """Copies of a sentence count once, so that taking one out leaves no trace of the others."""
+    return {fingerprint(s.words): s for s in sentences if s.annotation is not None}

@@ -1,0 +1,1 @@
+"""Models that parse or predict: their interface, training and scores."""

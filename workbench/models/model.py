@@ -1,0 +1,106 @@
+"""What every trained parser offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rules import Rules, Violation
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings, Stage
+
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+GivenTags: TypeAlias = Sequence[Sequence[str | None]]
+
+
+class Contribution(NamedTuple):
+    """One input's part of a parse's Γ."""
+
+    name: str
+    value: float
+
+
+class Signs(NamedTuple):
+    """Of a sample of strings: those whose Γ has the right sign, and those that are wrong."""
+
+    right_sign: int
+    wrong_strings: int
+    strings: int
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A net's inputs by name. The arrays run parallel to `names`."""
+
+    names: Sequence[str]
+    tuples: Sequence[tuple[str, ...]]  # the input's symbols; empty if it is no tuple
+    values: NDArray[np.float64]  # for Hodyne, yes - no
+    yes: NDArray[np.float64] | None = None  # Hodyne's links; NaN is no link
+    no: NDArray[np.float64] | None = None
+    in_correct: NDArray[np.int64] | None = None  # training strings that hold the input
+    in_wrong: NDArray[np.int64] | None = None
+
+
+class Model(ABC):
+    """A trained parser. It never changes, so threads may share it."""
+
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+
+    @property
+    def tagset(self) -> Tagset:
+        return self.lexicon.tagset
+
+    @abstractmethod
+    def parse_all(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        """The best parse of each list of words, keeping any `tags` that are given."""
+
+    @abstractmethod
+    def alternatives(
+        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[Parse]:
+        """The best parse for each placement of the subject that fits `marks`, the best first.
+
+        Marks outrank rules: if the rules leave nothing, the parses have `rules_relaxed` set.
+        """
+
+    @abstractmethod
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        """The parts of Γ. Two parses of a sentence differ in Γ as their parts do in sum."""
+
+    @abstractmethod
+    def violations(self, parse: Parse) -> list[Violation]:
+        """The rules and limits, as this model applies them, that forbid `parse`."""
+
+    @abstractmethod
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        """The counts behind correct-d, over a seeded sample of these sentences' strings."""
+
+    @abstractmethod
+    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
+        """Raises `WorkbenchError` if that stage has no single layer to read."""
+
+    @abstractmethod
+    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
+        """The same weights under other rules or another lexicon."""
+
+    @abstractmethod
+    def to_arrays(self) -> Arrays:
+        """All that was learned, as arrays of numbers or bytes."""
+
+    @classmethod
+    @abstractmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        """Raises `ValueError` or `KeyError` for arrays that do not fit, before any kernel runs."""

@@ -1,0 +1,210 @@
+"""A trained parser of the paper's kind. It always marks a subject: the least bad string wins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Kind, Sentence, Span
+from workbench.corpus.treebank import is_question
+from workbench.grammar.lattice import Candidates, Grammar, Lattice
+from workbench.grammar.rules import Limits, Rules, Violation
+from workbench.grammar.strings import string_of
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.agreement import Agreement
+from workbench.models.calibration import Calibration
+from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
+from workbench.models.paper.confidence import CLUES, clues
+from workbench.models.paper.selector import PLACEMENTS, Selector, checked
+from workbench.models.paper.stages import candidates, head_grammar, head_lattice
+from workbench.models.paper.training_set import Lesson
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings, Stage
+
+_BATCH = 500
+
+
+@dataclass(frozen=True, eq=False)
+class StagedModel(Model):
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+    subject_selector: Selector
+    head_selector: Selector | None = None
+    calibration: Calibration = Calibration(np.zeros(CLUES + 1))  # noqa: RUF009
+
+    def parse_all(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        parses = []
+        for done in range(0, len(sentences), _BATCH):
+            batch = slice(done, done + _BATCH)
+            found, found_clues = self.winners(sentences[batch], tags[batch] if tags else None)
+            self._complete(found, self.calibration.chances(found_clues))
+            parses += found
+        return parses
+
+    def alternatives(
+        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[Parse]:
+        (options,) = self._candidates([words], [[marks.tags.get(i) for i in range(len(words))]])
+        if marks.no_subject:
+            return [self._parse(words, options)][:count]
+        (parses,), found_clues = self._ranked([words], [options], marks, count)
+        chances = self.calibration.chances(found_clues)
+        chances[1:] = np.minimum(chances[1:], 1 - chances[:1])
+        self._complete(parses, chances, marks.head)
+        return parses
+
+    def winners(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> tuple[list[Parse], NDArray[np.float64]]:
+        """The first stage alone: each sentence's best subject, and the clues to its confidence."""
+        if not all(sentences):
+            raise WorkbenchError("the sentence has no words")
+        ranked, found_clues = self._ranked(
+            sentences, self._candidates(sentences, tags), NO_MARKS, 1
+        )
+        return [parses[0] for parses in ranked], found_clues
+
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        if parse.subject is None:
+            return []
+        string = string_of(parse.tags, parse.subject, self.rules.limits.past)
+        return self.subject_selector.contributions(string)
+
+    def violations(self, parse: Parse) -> list[Violation]:
+        if parse.subject is None:
+            return []
+        return self.rules.violations(self.tagset, parse.tags, parse.subject)
+
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        lesson = Lesson.of_subjects(sentences, self.lexicon, self.rules, given_tags)
+        examples = lesson.examples(self.subject_selector.space, lesson.sample())
+        right_signs = self.subject_selector.net.right_signs(examples)
+        return Signs(right_signs, len(examples) - len(lesson), len(examples))
+
+    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
+        selector = self.subject_selector if stage is Stage.SUBJECT else self.head_selector
+        if selector is None:
+            raise WorkbenchError("this model was trained without the head stage")
+        return selector.weights()
+
+    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
+        return replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon)
+
+    def to_arrays(self) -> Arrays:
+        arrays = self.subject_selector.to_arrays(Stage.SUBJECT)
+        if self.head_selector is not None:
+            arrays |= self.head_selector.to_arrays(Stage.HEAD)
+        return arrays | {"calibration": self.calibration.weights}
+
+    @classmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        tagset, head = lexicon.tagset, None
+        subject = Selector.from_arrays(settings, tagset.symbols, arrays, Stage.SUBJECT)
+        if any(name.startswith(Stage.HEAD) for name in arrays):
+            head = Selector.from_arrays(settings, head_grammar(tagset).symbols, arrays, Stage.HEAD)
+        calibration = Calibration(checked(arrays, "calibration", (CLUES + 1,)))
+        return cls(settings, lexicon, rules, subject, head, calibration)
+
+    def _candidates(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None
+    ) -> list[Candidates]:
+        options = candidates(self.lexicon, sentences, tags)
+        if self.settings.given_tags:  # Such a net has never learned to choose between tags.
+            return [[word[:1] for word in words] for words in options]
+        return options
+
+    def _ranked(
+        self,
+        sentences: Sequence[Sequence[str]],
+        options: Sequence[Candidates],
+        marks: Marks,
+        count: int,
+    ) -> tuple[list[list[Parse]], NDArray[np.float64]]:
+        """Each sentence's `count` best placements, and the clues of them all in that order."""
+        ranked: list[list[Parse]] = [[] for _ in sentences]
+        margins: list[list[float]] = [[] for _ in sentences]
+        for relaxed, grammar in ((False, self._grammar), (True, self._free_grammar)):
+            waiting = [index for index, parses in enumerate(ranked) if not parses]
+            if not waiting:
+                break
+            lattice = Lattice.of(grammar, [options[i] for i in waiting], [marks] * len(waiting))
+            ranking = self.subject_selector.rank(lattice, max(count, PLACEMENTS))
+            strings = ranking.strings
+            rows = np.flatnonzero(strings.ranks() < count)
+            columns = strings.sentences, strings.spans(), ranking.gammas, ranking.margins
+            for row, place, span, gamma, margin in zip(
+                rows, *(column[rows].tolist() for column in columns), strict=True
+            ):
+                index = waiting[place]
+                parse = self._parse(
+                    sentences[index], options[index], strings.tags(row), tuple(span)
+                )
+                parse.gamma, parse.rules_relaxed = gamma, relaxed
+                ranked[index].append(parse)
+                margins[index].append(margin)
+        likeliest = [[tags[0] for tags in words] for words in options]
+        return ranked, clues(
+            self.tagset,
+            [parse for parses in ranked for parse in parses],
+            [tags for tags, parses in zip(likeliest, ranked, strict=True) for _ in parses],
+            [margin for found in margins for margin in found],
+        )
+
+    def _parse(
+        self,
+        words: Sequence[str],
+        options: Candidates,
+        chosen: tuple[str, ...] = (),
+        subject: Span | None = None,
+    ) -> Parse:
+        """Words past the string's cut take their likeliest tags."""
+        tags = (*chosen, *(word[0] for word in options[len(chosen) :]))
+        fine = tuple(map(self.lexicon.refine, words, tags))
+        kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
+        if subject and is_question(words):
+            kind = Kind.QUESTION
+        return Parse(tuple(words), tags, fine, subject, None, 0.0, 0.0, kind)
+
+    def _complete(
+        self, parses: Sequence[Parse], chances: NDArray[np.float64], head: int | None = None
+    ) -> None:
+        """Add to each parse its confidence, its head unless one is given, and its agreement."""
+        heads = self._heads(parses) if head is None else [head] * len(parses)
+        for parse, chance, found in zip(parses, chances.tolist(), heads, strict=True):
+            parse.confidence, parse.head = chance, found
+            parse.disagreement = self._agreement.check(parse)
+
+    def _heads(self, parses: Sequence[Parse]) -> Sequence[int | None]:
+        if self.head_selector is None:
+            return [None] * len(parses)
+        spans = [parse.subject for parse in parses if parse.subject]
+        subjects = [p.fine_tags[first:end] for p, (first, end) in zip(parses, spans, strict=True)]
+        ranking = self.head_selector.rank(head_lattice(self._head_grammar, subjects))
+        inside = ranking.strings.spans()[ranking.winning, 0].tolist()
+        return [first + place for (first, _), place in zip(spans, inside, strict=True)]
+
+    @cached_property
+    def _agreement(self) -> Agreement:
+        return Agreement(self.tagset)
+
+    @cached_property
+    def _grammar(self) -> Grammar:
+        return Grammar.of(self.tagset, self.rules)
+
+    @cached_property
+    def _free_grammar(self) -> Grammar:
+        return Grammar.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
+
+    @cached_property
+    def _head_grammar(self) -> Grammar:
+        return head_grammar(self.tagset)

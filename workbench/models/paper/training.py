@@ -1,0 +1,114 @@
+"""Training a parser of the paper's kind: the subject stage, the head stage, and its confidence."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from workbench.core.steps import Progress, Steps, masked
+from workbench.corpus.sentence import Sentence
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.calibration import Calibration
+from workbench.models.paper.confidence import CLUES
+from workbench.models.paper.model import StagedModel
+from workbench.models.paper.selector import Selector
+from workbench.models.paper.stage_training import Course, teach
+from workbench.models.paper.training_set import Lesson
+from workbench.models.settings import Settings, Stage
+
+_PIECE = 250  # sentences between two pauses
+_FEW = 200  # declaratives, below which none can be spared
+_LEAST_JUDGED, _MOST_JUDGED = 50, 400
+_MOST_SHOWN, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
+_CALIBRATING = "Calibrating the confidence"
+
+_LESSONS = WeakKeyDictionary[Lexicon, dict[object, Lesson]]()
+"""Nets that train on one split share its lexicon, and so the work of looking its words up."""
+
+
+def train_staged(
+    sentences: Sequence[Sentence],
+    settings: Settings,
+    lexicon: Lexicon,
+    rules: Rules,
+    test: Sequence[Sentence] = (),
+) -> Steps[StagedModel]:
+    began, shuffler = time.perf_counter(), random.Random(settings.seed)
+    yield Progress("Generating strings")
+    declaratives = [sentence for sentence in sentences if sentence.declarative]
+    others = [sentence for sentence in sentences if sentence.in_scope and not sentence.declarative]
+    shuffler.shuffle(declaratives)
+    few = len(declaratives) < _FEW
+    spared = min(len(declaratives) // 4, max(len(declaratives) // 10, _LEAST_JUDGED), _MOST_JUDGED)
+    aside, taught = declaratives[:spared], declaratives[spared:]
+    unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
+    blind = _blind_to(tuple(unseen), lexicon)
+    tested = [sentence for sentence in test if sentence.declarative]
+    tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
+
+    def stage(
+        name: Stage, taught: Sequence[Sentence], aside: Sequence[Sentence]
+    ) -> Steps[Selector]:
+        lesson = partial(_lesson, name, rules, settings.given_tags)
+        pieces = []
+        for done in range(0, len(taught), _PIECE):
+            yield Progress("Looking words up", done, len(taught))
+            pieces.append(lesson(taught[done : done + _PIECE], lexicon))
+        shown = lesson(taught[:_MOST_SHOWN] if tested else (), lexicon)
+        yield (progress := Progress("Looking words up", len(taught), len(taught)))
+        judged = lesson(aside, blind) if aside else lesson(taught[:_FEW], lexicon)
+        yield progress
+        course = Course(name, pieces, shown, judged, lesson(tested, lexicon))
+        return (yield from teach(course, settings, began))
+
+    if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
+        trial = yield from masked(stage(Stage.SUBJECT, taught, aside), Progress(_CALIBRATING))
+        aside, taught = [], declaratives
+    subject = yield from stage(Stage.SUBJECT, taught, aside)
+    probe = StagedModel(settings, blind, rules, trial if few else subject)
+    model = StagedModel(
+        settings, lexicon, rules, subject, None, (yield from _calibrate(probe, unseen))
+    )
+    if settings.stage is Stage.HEAD and (headed := _with_heads(taught) or _with_heads(aside)):
+        head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
+        model = replace(model, head_selector=head)
+    return model
+
+
+def _lesson(
+    stage: Stage, rules: Rules, given_tags: bool, sentences: Sequence[Sentence], lexicon: Lexicon
+) -> Lesson:
+    made, key = _LESSONS.setdefault(lexicon, {}), (stage, rules, given_tags, *sentences)
+    if key not in made:
+        if stage is Stage.SUBJECT:
+            made[key] = Lesson.of_subjects(sentences, lexicon, rules, given_tags)
+        else:
+            made[key] = Lesson.of_heads(sentences, lexicon)
+    return made[key]
+
+
+@lru_cache(maxsize=4)  # A comparison trains many nets on one split, and a lexicon warms up slowly.
+def _blind_to(sentences: tuple[Sentence, ...], lexicon: Lexicon) -> Lexicon:
+    """A lexicon that knows these sentences' words as little as a new text's."""
+    return lexicon.without(sentences)
+
+
+def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [s for s in sentences if s.annotation and s.annotation.head is not None]
+
+
+def _calibrate(model: StagedModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
+    clues, right = [np.empty((0, CLUES))], []
+    for done in range(0, len(sentences), _PIECE):
+        yield Progress(_CALIBRATING, done, len(sentences))
+        piece = [(s.words, s.annotation) for s in sentences[done : done + _PIECE] if s.annotation]
+        tags = [gold.tags for _, gold in piece] if model.settings.given_tags else None
+        parses, found = model.winners([words for words, _ in piece], tags)
+        clues.append(found)
+        right += [p.subject == gold.subject for p, (_, gold) in zip(parses, piece, strict=True)]
+    return Calibration.fit(np.concatenate(clues), right)

@@ -1,0 +1,30 @@
+"""Whether a sentence is inverted: each verb is asked if it stands before the subject."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.models.structured.choices import Choices, score_options
+from workbench.models.structured.feature_matrix import FINITE, GUESS, NONFINITE
+from workbench.models.structured.layers import Layer
+from workbench.models.structured.links import locate
+
+
+def verb_rows(sheet: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.flatnonzero(((landmarks == FINITE) | (landmarks == NONFINITE))[sheet[:, GUESS]])
+
+
+def inversion_choices(layer: Layer, sheet: NDArray[np.uint16], verbs: NDArray[np.intp]) -> Choices:
+    """For each of these rows, the options “as usual” and “inverted”."""
+    options, bounds = np.arange(2 * len(verbs)), 2 * np.arange(len(verbs) + 1)
+    inputs = locate(layer.index, sheet, verbs)
+    return Choices(inputs, bounds, options // 2, options % 2, np.zeros(len(options)))
+
+
+def seem_inverted(
+    layer: Layer, sheet: NDArray[np.uint16], bounds: NDArray[np.int64], landmarks: NDArray[np.int64]
+) -> NDArray[np.bool_]:
+    """By sentence."""
+    verbs = verb_rows(sheet, landmarks)
+    votes = score_options(layer.weights, inversion_choices(layer, sheet, verbs))
+    flagged = verbs[votes[1::2] > votes[::2]]
+    return np.diff(np.searchsorted(flagged, bounds))[:, 0] > 0

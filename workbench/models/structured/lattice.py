@@ -1,0 +1,290 @@
+"""The best path for each of the best placements of subject and head, by dynamic programming.
+
+A path has a node for the start, one for each word, and one for the sentence's end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.compiled import inner, kernel
+from workbench.grammar.rules import MAX_SEMI_LOCAL_RULES
+from workbench.models.structured.feature_matrix import GUESS, OPTIONS, TAGS
+from workbench.models.structured.states import (
+    CLOSES,
+    FOLLOWERS,
+    GAP,
+    HEAD,
+    LACKS,
+    MEMORIES,
+    OPENS,
+    PARTS,
+    START,
+    VERB,
+    Grammar,
+    event_between,
+    move_links,
+    part_for,
+    remember,
+    symbol_links,
+    wide,
+)
+
+PART, MEMORY, PENDING, OPTION, TAG, PRIOR, _SLOT, _FIELDS = range(8)
+"""A node's fields. The prior is the symbol before its tag."""
+
+_STATES = 2**MAX_SEMI_LOCAL_RULES * PARTS * len(MEMORIES) * OPTIONS
+_NODES_A_WORD = 48  # to begin with
+_EDGES_A_NODE = 3
+_MOVES = OPTIONS * FOLLOWERS.shape[1]
+_BITS = 12  # of each word number in a packed placement
+_at = np.uint64  # An unsigned index spares the test for counting from the end.
+
+
+class Scores(NamedTuple):
+    """What each word adds to a path. Minus infinity forbids."""
+
+    tags: NDArray[np.float32]  # by word and option
+    roles: NDArray[np.float32]  # by word and role
+
+
+class Effort(NamedTuple):
+    """How hard to search. With an infinite margin and beam, the search is exact."""
+
+    paths: int
+    margin: float  # how far a path may end behind the best
+    beam: float  # how far its prospects may fall behind the best at any word
+
+
+class Paths(NamedTuple):
+    scores: NDArray[np.float64]
+    placements: NDArray[np.int64]  # first, end and head; all -1 for no subject
+    nodes: NDArray[np.int32]  # by path, step and field
+
+
+class _Lattice(NamedTuple):
+    nodes: NDArray[np.int32]
+    best: NDArray[np.float64]  # of the paths that reach each node
+    edges: NDArray[np.int32]  # source, target and word
+    gains: NDArray[np.float32]
+    last: int  # the first of the nodes that end a path
+
+
+@kernel
+def best_paths(
+    grammar: Grammar,
+    tuples: NDArray[np.float32],
+    rows: NDArray[np.uint16],
+    scores: Scores,
+    effort: Effort,
+) -> Paths:
+    """The best first. `rows` ends with a blank one."""
+    room, beam = _NODES_A_WORD * len(rows) + _MOVES, effort.beam
+    prospects = _prospects(grammar, tuples, rows, scores)
+    while True:
+        lattice = _forward(grammar, tuples, rows, scores, prospects, room, beam)
+        if lattice.last < 0:
+            room *= 4
+        elif lattice.last == len(lattice.nodes) and beam < np.inf:  # The beam met a dead end.
+            beam = np.inf
+        else:
+            return _backward(lattice, len(rows), effort.paths, effort.margin)
+
+
+@kernel
+def _prospects(
+    grammar: Grammar, tuples: NDArray[np.float32], rows: NDArray[np.uint16], scores: Scores
+) -> NDArray[np.float32]:
+    """By step and part: roughly what a path can still gain. Minus infinity if it cannot end.
+
+    Without it, a path that has yet to meet its subject would seem far behind one that has.
+    """
+    symbols, tags = len(grammar.banned), len(grammar.symbols)
+    ahead = np.empty((len(rows) + 1, PARTS), np.float32)
+    ahead[-1] = 0
+    for word in range(len(rows) - 1, -1, -1):
+        roles, here, onward = scores.roles[word], ahead[word], ahead[word + 1]
+        here[:] = -np.inf
+        for option in range(OPTIONS):
+            if scores.tags[word, option] > -np.inf:
+                tag, last_tag = wide(rows[word, TAGS + option]), wide(rows[word - 1, GUESS])
+                for part in range(PARTS):
+                    for choice in range(FOLLOWERS.shape[1]):
+                        follower = FOLLOWERS[part, choice]
+                        if follower < 0:
+                            break
+                        event = event_between(part, follower)
+                        follower = part_for(follower, grammar.landmarks[_at(tag)])
+                        a, b = move_links(symbols, tags, part, 0, last_tag, follower, tag)
+                        gain = (
+                            scores.tags[word, option] + roles[_at(follower)] + tuples[a] + tuples[b]
+                        )
+                        gain += onward[_at(follower)] + (roles[_at(event)] if event else 0)
+                        here[part] = max(here[part], gain)
+    return ahead
+
+
+@inner
+def hypertag_of(event: int, symbols: int) -> int:
+    """The symbol that an event writes, or -1. Symbols end with `<`, `[`, `]` and the edge."""
+    return symbols - 3 if event == OPENS else symbols - 2 if event == CLOSES else -1
+
+
+@kernel
+def _forward(
+    grammar: Grammar,
+    tuples: NDArray[np.float32],
+    rows: NDArray[np.uint16],
+    scores: Scores,
+    prospects: NDArray[np.float32],
+    room: int,
+    beam: float,
+) -> _Lattice:
+    """Every node that can be reached. This is the parser's hottest loop, so it is all in one."""
+    symbol_of, landmarks, opens, closes, banned = grammar
+    tag_scores, role_scores = scores
+    symbols, tags = len(banned), len(symbol_of)
+    nodes, best = np.empty((room, _FIELDS), np.int32), np.empty(room)
+    edges = np.empty((_EDGES_A_NODE * room, 3), np.int32)
+    gains = np.empty(len(edges), np.float32)
+    # Never cleared: an entry counts only if its node points back to it.
+    node_in = np.empty(_STATES * symbols, np.int32)
+    for field in range(_FIELDS):
+        nodes[0, field] = 0
+    nodes[0, PART], nodes[0, PRIOR], best[0] = START, symbols - 4, 0.0
+    first, made, joined, leader, top, live = 0, 1, 0, 0, 0.0, np.empty(OPTIONS, np.int64)
+    for word in range(len(rows)):
+        end, floor, ahead = made, top - beam, prospects[word]
+        options, top, starter = 0, -np.inf, leader
+        for option in range(OPTIONS):
+            live[options] = option
+            options += tag_scores[word, option] > -np.inf
+        # The leader goes first, since it raises the bar for the others soonest.
+        for turn in range(first, end):
+            node = _at(starter if turn == first else first if turn == starter else turn)
+            if word and best[node] + ahead[_at(nodes[node, PART])] < floor:
+                continue
+            if made + _MOVES > room or joined + _MOVES > len(edges):
+                return _Lattice(nodes, best, edges, gains, -1)
+            part, last_tag = wide(nodes[node, PART]), wide(nodes[node, TAG])
+            prior, before = wide(nodes[node, PRIOR]), wide(nodes[node, MEMORY])
+            last = symbol_of[_at(last_tag)] if word else prior
+            so_far, pending = best[node], wide(nodes[node, PENDING])
+            for choice in range(FOLLOWERS.shape[1]):
+                next_part = FOLLOWERS[_at(part), choice]
+                if next_part < 0:
+                    break
+                one, two, memory, toll = prior, last, before, np.float32(0)
+                event = event_between(part, next_part)
+                if event:
+                    toll, memory = role_scores[word, _at(event)], 0
+                    if event != LACKS:
+                        hypertag = hypertag_of(event, symbols)
+                        if pending or banned[_at(one), _at(two), _at(hypertag)]:
+                            continue
+                        a, b, c = symbol_links(symbols, part, one, two, hypertag)
+                        toll += tuples[a] + tuples[b] + tuples[c]
+                        one, two = two, hypertag
+                for number in range(options):
+                    option = live[number]
+                    tag = wide(rows[word, _at(TAGS + option)])
+                    symbol, landmark = symbol_of[_at(tag)], landmarks[_at(tag)]
+                    follower = part_for(next_part, landmark)
+                    gain = toll + tag_scores[word, _at(option)] + role_scores[word, _at(follower)]
+                    a, b = move_links(symbols, tags, part, before, last_tag, follower, tag)
+                    gain += tuples[a] + tuples[b]
+                    a, b, c = symbol_links(symbols, follower, one, two, symbol)
+                    gain += tuples[a] + tuples[b] + tuples[c]
+                    total = so_far + gain
+                    promise = total + prospects[word + 1, _at(follower)]
+                    if promise <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
+                        continue
+                    waits = pending & ~closes[_at(tag)] | opens[_at(tag)] if follower < GAP else 0
+                    recalls = 0 if follower == VERB else remember(memory, landmark)
+                    state = (waits * PARTS + follower) * len(MEMORIES) + recalls
+                    slot = (state * OPTIONS + option) * symbols + two
+                    target = wide(node_in[_at(slot)])
+                    if not (end <= target < made and nodes[_at(target), _SLOT] == slot):
+                        target, new, made = made, _at(made), made + 1
+                        node_in[_at(slot)], best[new], nodes[new, _SLOT] = target, total, slot
+                        nodes[new, PART], nodes[new, MEMORY] = follower, recalls
+                        nodes[new, PENDING], nodes[new, OPTION] = waits, option
+                        nodes[new, TAG], nodes[new, PRIOR] = tag, two
+                    edge, joined = _at(joined), joined + 1
+                    edges[edge, 0], edges[edge, 1], edges[edge, 2] = node, target, word
+                    gains[edge], leader = gain, target if promise > top else leader
+                    top = max(top, promise)
+                    best[_at(target)] = max(best[_at(target)], total)
+        first = end
+    return _Lattice(nodes[:made], best[:made], edges[:joined], gains, first)
+
+
+@kernel
+def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths:
+    """Each node keeps its best few endings, no two of which place the subject alike."""
+    nodes, best, edges, gains, last = lattice
+    kept = np.zeros(len(nodes), np.int64)
+    totals = np.empty(len(nodes) * count)
+    placed, onward = np.empty(len(totals), np.int64), np.empty(len(totals), np.int64)
+    floor = -np.inf
+    for node in range(last, len(nodes)):
+        kept[node], totals[node * count], placed[node * count] = 1, 0.0, 0
+        floor = max(floor, best[node] - margin - 1e-6)
+    for edge in range(len(edges) - 1, -1, -1):
+        source, target, word = edges[edge, 0], edges[edge, 1], wide(edges[edge, 2])
+        for ending in range(target * count, target * count + kept[target]):
+            total = totals[ending] + gains[edge]
+            if best[source] + total < floor:
+                break
+            event = event_between(wide(nodes[source, PART]), wide(nodes[target, PART]))
+            marks = (event == OPENS) | (event == CLOSES) << _BITS
+            marks |= (nodes[target, PART] == HEAD) << 2 * _BITS
+            placement = placed[ending] | marks * (word + 1)
+            # Take the place of the same placement, or a free one, or that of the worst.
+            top = place = source * count
+            while place < top + kept[source] and placed[place] != placement:
+                place += 1
+            if place == top + kept[source] and kept[source] < count:
+                kept[source] += 1
+            else:
+                place = min(place, top + count - 1)
+                if total <= totals[place]:
+                    continue
+            while place > top and totals[place - 1] < total:
+                totals[place], placed[place] = totals[place - 1], placed[place - 1]
+                onward[place] = onward[place - 1]
+                place -= 1
+            totals[place], placed[place], onward[place] = total, placement, ending
+    placements = np.empty((kept[0], 3), np.int64)
+    paths = np.empty((kept[0], steps + 1, _FIELDS), np.int32)
+    for path in range(kept[0]):
+        for mark in range(3):
+            placements[path, mark] = (placed[path] >> mark * _BITS & 2**_BITS - 1) - 1
+        ending = path
+        for step in range(steps + 1):
+            for field in range(_FIELDS):
+                paths[path, step, field] = nodes[ending // count, field]
+            ending = onward[ending]
+    return Paths(totals[: kept[0]], placements, paths)
+
+
+@kernel
+def tuple_links(grammar: Grammar, path: NDArray[np.int32]) -> NDArray[np.int64]:
+    """The dense weights that a path reads, as often as it reads them."""
+    symbols, tags = len(grammar.banned), len(grammar.symbols)
+    found, count = np.empty(5 * len(path) + 6, np.int64), 0
+    one = two = symbols - 4
+    for step in range(1, len(path)):
+        part, memory = wide(path[step - 1, PART]), wide(path[step - 1, MEMORY])
+        follower, tag = wide(path[step, PART]), wide(path[step, TAG])
+        last_tag = wide(path[step - 1, TAG])
+        for link in move_links(symbols, tags, part, memory, last_tag, follower, tag):
+            found[count], count = link, count + 1
+        hypertag = hypertag_of(event_between(part, follower), symbols)
+        for where, symbol in ((part, hypertag), (follower, grammar.symbols[tag])):
+            if symbol >= 0:
+                for link in symbol_links(symbols, where, one, two, symbol):
+                    found[count], count = link, count + 1
+                one, two = two, symbol
+    return found[:count]

@@ -1,0 +1,89 @@
+"""The net's groups of sparse weights, each with its templates."""
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.models.structured import links
+from workbench.models.structured.feature_matrix import COLUMNS, WIDTH
+
+_FACT = re.compile(r"([a-z_]+)([-+][12])?(?:/([1-4]))?")
+_GRAIN = 2**-10  # Weights are rounded to this, so that files are small.
+
+
+class Fact(NamedTuple):
+    """A template names it as `word`, `word-1` for the previous word, or `clauses_ahead/2`."""
+
+    column: str
+    shift: int
+    landmarks: int  # how much of an outline is read
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A row of weights for each known input, after a row of zeros for the unknown."""
+
+    templates: Sequence[str]
+    keys: NDArray[np.int64]  # in order
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def blank(cls, templates: Sequence[str], width: int) -> "Layer":
+        return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32))
+
+    @functools.cached_property
+    def facts(self) -> list[list[Fact]]:
+        """By template. Raises `ValueError` unless each lies within what a kernel may read."""
+        facts = [list(map(_fact, template.split())) for template in self.templates]
+        if len(facts) > links.MAX_TEMPLATES or not all(
+            0 < len(own) <= links.FACTS for own in facts
+        ):
+            raise ValueError("there are too many templates, or too many facts in one")
+        return facts
+
+    @functools.cached_property
+    def index(self) -> links.Index:
+        return links.make_index(self._forms, self.keys)
+
+    def grown(self, sheet: NDArray[np.uint16], rows: NDArray[np.int64], least: int) -> "Layer":
+        """With links, weighing 0, for the inputs that at least `least` of these rows have."""
+        parts = [self.keys]
+        for template in range(len(self.templates)):
+            made = links.keys_at(self._forms, template, sheet, rows)
+            seen, times = np.unique(made, return_counts=True)
+            parts.append(seen[times >= least])
+        keys = np.sort(np.concatenate(parts))
+        keys = keys[np.diff(keys, prepend=0) != 0]
+        weights = np.zeros((len(keys) + 1, self.weights.shape[1]), np.float32)
+        weights[np.searchsorted(keys, self.keys) + 1] = self.weights[1:]
+        return replace(self, keys=keys, weights=weights)
+
+    def pruned(self, least: float) -> "Layer":
+        """Without the inputs whose every weight is under `least`, or the slightest weights."""
+        sizes = np.abs(self.weights)
+        kept = sizes.max(axis=1) >= least
+        kept[0] = True
+        weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
+        rounded = (np.round(weights / _GRAIN) * _GRAIN).astype(np.float32)
+        return replace(self, keys=self.keys[kept[1:]], weights=rounded)
+
+    @functools.cached_property
+    def _forms(self) -> NDArray[np.int64]:
+        forms, names = np.zeros((len(self.facts), 1 + links.FACTS), np.int64), list(COLUMNS)
+        for form, facts in zip(forms, self.facts, strict=True):
+            mask = sum(16**fact.landmarks - 1 << 16 * place for place, fact in enumerate(facts))
+            form[0] = mask % 2**links.TEMPLATE_SHIFT
+            form[1 : 1 + len(facts)] = [names.index(f.column) + f.shift * WIDTH for f in facts]
+        return forms
+
+
+def _fact(text: str) -> Fact:
+    match = _FACT.fullmatch(text)
+    if not match or match[1] not in COLUMNS:
+        raise ValueError(f"{text} is not a fact")
+    return Fact(match[1], int(match[2] or 0), int(match[3] or 4))

@@ -1,0 +1,266 @@
+"""The structured net as a parser."""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.treebank import is_question
+from workbench.grammar.rules import Rules, Violation
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.agreement import Agreement
+from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings, Stage
+from workbench.models.structured import tagger
+from workbench.models.structured.choices import score_options
+from workbench.models.structured.decoder import (
+    ABSENT,
+    FREE,
+    QUICK,
+    Batch,
+    Shortlists,
+    search,
+    shortlist,
+    span_log_odds,
+    word_rows,
+)
+from workbench.models.structured.feature_matrix import describe_sentences
+from workbench.models.structured.inversion import seem_inverted
+from workbench.models.structured.lattice import Effort
+from workbench.models.structured.links import locate
+from workbench.models.structured.naming import Names
+from workbench.models.structured.net import StructuredNet
+from workbench.models.structured.states import Grammar, make_grammar
+from workbench.models.structured.words import Describer, Rows, tag_numbers
+
+_BATCH = 1_000
+_SAMPLE = Effort(10, np.inf, np.inf)
+_HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
+
+
+@dataclass(frozen=True, eq=False)
+class StructuredModel(Model):
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+    net: StructuredNet
+
+    def parse_all(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        parses: list[Parse] = []
+        for done in range(0, len(sentences), _BATCH):
+            some = sentences[done : done + _BATCH]
+            given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
+            batch = self._batch(some, given)
+            found = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
+            parses += self._parses(some, batch, found, found.bounds[:-1])
+        return parses
+
+    def alternatives(
+        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[Parse]:
+        batch = self._batch([words], [marks.tags])
+        batch.fixed[0] = _placement(marks)
+        effort = Effort(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
+        found = shortlist(self.net.path_weights, self._grammars, batch, effort)
+        best_by_span: dict[tuple[int, int], int] = {}
+        for path, (first, end, _) in enumerate(found.placements.tolist()):
+            best_by_span.setdefault((first, end), path)
+        if not (paths := list(best_by_span.values())[:count]):
+            return []
+        parses = self._rivals(words, batch, found, np.array(paths, np.intp))
+        if marks == NO_MARKS:
+            # Confidence is calibrated on the quick search, which meets fewer rivals.
+            quick = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
+            (winner,) = self._parses([words], batch, quick, quick.bounds[:-1])
+            if winner.subject == parses[0].subject:
+                parses[0].confidence = winner.confidence
+        return parses
+
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        given = [dict(enumerate(parse.fine_tags))]
+        batch = self._batch([parse.words], given)
+        first, end = parse.subject or (None, None)
+        batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
+        weights, grammars = self.net.path_weights, self._grammars[1:] * 2
+        paths, _ = search(weights, grammars, batch, 0, Effort(1, 0.0, np.inf))
+        unguessed, bounds = self._sheet([parse.words], given)
+        describe_sentences(unguessed, bounds, grammars[0].landmarks)
+        sheets = unguessed, batch.sheet
+        return self._names.contributions(parse.words, sheets, grammars[0], paths.nodes[0])
+
+    def violations(self, parse: Parse) -> list[Violation]:
+        return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
+
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        """This net only ranks strings, so one counts as “yes” if its Γ beats every other's.
+
+        The sample is the correct span, and those of the best few paths.
+        """
+        right_sign = strings = 0
+        marked = [(s.words, s.annotation) for s in sentences if s.annotation]
+        for some in batched(marked, _BATCH):
+            given = [dict(enumerate(gold.tags)) for _, gold in some] if given_tags else ()
+            batch = self._batch([words for words, _ in some], given)
+            found = shortlist(self.net.path_weights, self._grammars, batch, _SAMPLE)
+            ranked = np.split(found.placements[:, :2], found.bounds[1:-1])
+            for (_, gold), spans in zip(some, ranked, strict=True):
+                correct = gold.subject or (-1, -1)
+                count = len({correct, *map(tuple, spans.tolist())})
+                # A wrong winner and the correct string that it beat both have the wrong sign.
+                right_sign += count - 2 * (tuple(spans[0].tolist()) != correct)
+                strings += count
+        return Signs(right_sign, strings - len(marked), strings)
+
+    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
+        """The same for either stage, since one layer finds both subject and head."""
+        return self._weights
+
+    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
+        return replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon)
+
+    def to_arrays(self) -> Arrays:
+        return self.net.to_arrays()
+
+    @classmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        return cls(settings, lexicon, rules, StructuredNet.from_arrays(lexicon.tagset, arrays))
+
+    def _sheet(
+        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
+    ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
+        if not all(sentences):
+            raise WorkbenchError("the sentence has no words")
+        if (longest := max(map(len, sentences))) > MAX_WORDS:
+            raise WorkbenchError(f"a sentence has {longest:,} words; the limit is {MAX_WORDS:,}")
+        rows, bounds = self._rows.sheet(sentences)
+        if marked := list(self._marked(sentences, bounds, given)):
+            places, tags, _ = zip(*marked, strict=True)
+            tagger.add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
+        return rows, bounds
+
+    def _marked(
+        self,
+        sentences: Sequence[Sequence[str]],
+        bounds: NDArray[np.int64],
+        given: Sequence[Mapping[int, str | None]],
+    ) -> Iterable[tuple[int, int, bool]]:
+        """For each given tag: its row, a fine tag that fits it, and whether no other does."""
+        for words, first, tags in zip(sentences, bounds[:, 0].tolist(), given, strict=False):
+            for word, tag in tags.items():
+                if tag is not None and 0 <= word < len(words):
+                    if tag not in self.tagset.coarse:
+                        raise WorkbenchError(f"{tag} is no tag of the model's tagset")
+                    exact = tag in self._tag_numbers
+                    fine = tag if exact else self.lexicon.refine(words[word], tag)
+                    yield first + word, self._tag_numbers[fine], exact
+
+    def _batch(
+        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
+    ) -> Batch:
+        grammar, (rows, bounds) = self._grammars[0], self._sheet(sentences, given)
+        # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
+        describe_sentences(rows, bounds, grammar.landmarks)
+        layer, unsure = self.net.layers["tag"], tagger.ambiguous_rows(rows)
+        choices = tagger.tag_choices(rows, unsure, locate(layer.index, rows, unsure))
+        scores = tagger.guess_tags(rows, unsure, score_options(layer.weights, choices))
+        describe_sentences(rows, bounds, grammar.landmarks)
+        inputs = locate(self.net.layers["role"].index, rows, word_rows(rows))
+        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64))
+        if marked := list(self._marked(sentences, bounds, given)):
+            tagger.keep_tags(
+                rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
+            )
+        return batch
+
+    def _rivals(
+        self, words: Sequence[str], batch: Batch, found: Shortlists, paths: NDArray[np.intp]
+    ) -> list[Parse]:
+        """Several paths of one sentence, read as the chosen paths of so many copies of it."""
+        copies, rows = np.arange(len(paths)), batch.bounds[0, 1]
+        batch = batch._replace(
+            sheet=np.concatenate([batch.sheet[:rows]] * len(paths) + [batch.sheet[rows:]]),
+            bounds=batch.bounds + rows * copies[:, None],
+        )
+        found = Shortlists(
+            len(found.gammas) * np.arange(len(paths) + 1),
+            np.concatenate([found.gammas] * len(paths)),
+            np.concatenate([found.placements] * len(paths)),
+            np.concatenate([found.tags[:rows]] * len(paths)),
+            found.relaxed.repeat(len(paths)),
+        )
+        return self._parses([words] * len(paths), batch, found, paths + found.bounds[:-1])
+
+    def _parses(
+        self,
+        sentences: Sequence[Sequence[str]],
+        batch: Batch,
+        found: Shortlists,
+        chosen: NDArray[np.intp],
+    ) -> list[Parse]:
+        """The chosen path of each sentence's shortlist."""
+        ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
+        tags, fine_tags = map(
+            tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()
+        )
+        confidences = self.net.calibration.chances(span_log_odds(found, chosen)[:, None])
+        layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
+        columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
+        columns += seem_inverted(layer, batch.sheet, batch.bounds, landmarks), found.relaxed
+        parses, check = [], self._agreement.check
+        for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
+            sentences, *(column.tolist() for column in columns), strict=True
+        ):
+            subject, head = ((first, end), head) if head >= 0 else (None, None)
+            kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
+            kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
+            own = tuple(words), tags[low:high], fine_tags[low:high]
+            parse = Parse(*own, subject, head, gamma, confidence, kind, relaxed)
+            parse.disagreement = check(parse)
+            parses.append(parse)
+        return parses
+
+    @functools.cached_property
+    def _grammars(self) -> tuple[Grammar, Grammar]:
+        return make_grammar(self.tagset, self.rules), make_grammar(self.tagset, Rules())
+
+    @functools.cached_property
+    def _rows(self) -> Rows:
+        return Rows(Describer(self.lexicon), self.net.term_numbers)
+
+    @functools.cached_property
+    def _tag_numbers(self) -> dict[str, int]:
+        return tag_numbers(self.tagset)
+
+    @functools.cached_property
+    def _tag_names(self) -> NDArray[np.object_]:
+        fine = self.tagset.fine_names
+        return np.array([["", *map(self.tagset.coarse.get, fine)], ["", *fine]], dtype=object)
+
+    @functools.cached_property
+    def _agreement(self) -> Agreement:
+        return Agreement(self.tagset)
+
+    @functools.cached_property
+    def _names(self) -> Names:
+        return Names(self.net, self.tagset)
+
+    @functools.cached_property
+    def _weights(self) -> Weights:
+        return self._names.weights()
+
+
+def _placement(marks: Marks) -> list[int]:
+    places = marks.start, marks.end, marks.head
+    return [ABSENT if marks.no_subject else FREE if place is None else place for place in places]

@@ -1,0 +1,172 @@
+"""The phrases of a treebank's sentences that new sentences can be made of."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from workbench.corpus.sentence import Sentence
+from workbench.lexicon.lexicon import Lexicon
+
+Token = tuple[str, str | None]
+"""A word and its fine tag."""
+
+_LONGEST = 24
+_ARGUMENTS = frozenset(("nsubj", "obj", "obl", "nmod", "appos"))
+_LINKS = frozenset(("case", "cc", "mark", "punct"))
+_CLAUSAL = frozenset(("cop", "nsubj", "csubj", "expl", "aux", "parataxis", "list", "goeswith"))
+
+
+class Sort(Enum):
+    NOUN_PHRASE = auto()  # one that ends with its head
+    LONG_NOUN_PHRASE = auto()
+    NOUN_WITH_CLAUSE = auto()
+    PRONOUN = auto()
+    GERUND = auto()
+    PARTICIPLE = auto()  # a passive one, and what follows it
+    VERB_PHRASE = auto()  # an active verb in its base form, and what follows it
+    PAST_VERB_PHRASE = auto()
+    REPORTING_VERB = auto()
+    OPENING_CLAUSE = auto()
+    OPENING_PHRASE = auto()
+
+
+class Piece(NamedTuple):
+    tokens: list[Token]
+    head: int
+    plural: bool
+    aside: bool = False  # it ends with words that a comma sets off
+
+
+class _Word(NamedTuple):
+    lemma: str
+    upos: str
+    feats: str
+    parent: int
+    relation: str  # without its subtype
+
+
+def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, list[Piece]]:
+    """A sentence that came without a dependency tree gives none."""
+    found = defaultdict[Sort, list[Piece]](list)
+    for sentence in sentences:
+        if tree := _tree(sentence):
+            for sort, piece in _Cutter(tokens_of(sentence, lexicon), tree).pieces():
+                if len(piece.tokens) <= _LONGEST and _is_whole(sort, piece):
+                    found[sort].append(piece)
+    return dict(found)
+
+
+def _is_whole(sort: Sort, piece: Piece) -> bool:
+    """Whether its brackets and quotes pair up. Like a subject, a noun phrase may lack a `)`."""
+    words = [word for word, _ in piece.tokens]
+    unclosed = words.count("(") - words.count(")")
+    may_lack = sort in (Sort.LONG_NOUN_PHRASE, Sort.NOUN_WITH_CLAUSE)
+    return 0 <= unclosed <= may_lack and words.count('"') % 2 == 0
+
+
+def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[Token]:
+    """Its first word is spelled as it would be inside a sentence."""
+    tokens = list(zip(sentence.words, lexicon.fine_tags(sentence), strict=True))
+    word, tag = tokens[0]
+    if word != "I" and word.istitle() and tag not in lexicon.tagset.fine_members("name"):
+        tokens[0] = word.lower(), tag
+    return tokens
+
+
+def _tree(sentence: Sentence) -> list[_Word]:
+    if sentence.source is None or sentence.source.format != "conllu":
+        return []
+    rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
+    tree = [
+        _Word(row[2], row[3], row[5], int(row[6]) - 1, _relation(row[7]))
+        for row in rows
+        if len(row) > 7 and row[0].isdecimal() and row[6].isdecimal() and len(row[6]) < 6
+    ]
+    return tree if len(tree) == len(sentence.words) else []
+
+
+def _relation(name: str) -> str:
+    """The “both” of “both A and B” belongs to the phrase, unlike a coordinator before it."""
+    return "det" if name == "cc:preconj" else name.partition(":")[0]
+
+
+class _Cutter:
+    def __init__(self, tokens: list[Token], tree: list[_Word]) -> None:
+        self._tokens, self._tree = tokens, tree
+        self._children = defaultdict[int, list[int]](list)
+        for index, word in enumerate(tree):
+            self._children[word.parent].append(index)
+        # Only words that hang from the root are cut out, so a faulty tree does no harm.
+        self._order = list(self._children[-1])
+        for index in self._order:
+            self._order += self._children[index]
+        self._first, self._last = list(range(len(tree))), list(range(len(tree)))
+        for index in reversed(self._order):
+            if (parent := tree[index].parent) >= 0 and tree[index].relation != "punct":
+                self._first[parent] = min(self._first[parent], self._first[index])
+                self._last[parent] = max(self._last[parent], self._last[index])
+
+    def pieces(self) -> Iterable[tuple[Sort, Piece]]:
+        for index in self._order:
+            word = self._tree[index]
+            if word.upos in ("NOUN", "PROPN", "PRON", "NUM") and word.relation in _ARGUMENTS:
+                yield from self._of_noun(index)
+            elif word.upos == "VERB" and word.relation not in ("amod", "case", "compound"):
+                yield from self._of_verb(index)
+
+    def _of_noun(self, index: int) -> Iterable[tuple[Sort, Piece]]:
+        word, below = self._tree[index], self._relations(index)
+        if word.relation == "obl" and self._tree[self._first[index]].upos == "ADP":
+            yield Sort.OPENING_PHRASE, self._cut(self._first[index], index)
+        links = [c for c in self._children[index] if self._tree[c].relation in _LINKS]
+        first = max([self._first[index], *(self._last[c] + 1 for c in links if c < index)])
+        if first > self._first[index] and self._tree[first - 1].upos == "PUNCT":
+            return  # It would lose the words before a comma or a hyphen.
+        if below & _CLAUSAL or self._tree[self._last[index]].upos == "PART":
+            return
+        starts = (self._first[child] for child in self._children[index] if child > index)
+        after_comma = any(
+            self._tokens[start - 1][0] == "," for start in starts if start <= self._last[index]
+        )
+        plural = "Number=Plur" in word.feats or "conj" in below or word.upos == "NUM"
+        piece = self._cut(first, index)._replace(
+            plural=plural, aside=after_comma and "conj" not in below
+        )
+        if "acl" in below:
+            yield Sort.NOUN_WITH_CLAUSE, piece
+        elif self._last[index] > index:
+            yield Sort.LONG_NOUN_PHRASE, piece
+        elif word.upos in ("NOUN", "PROPN"):
+            yield Sort.NOUN_PHRASE, piece
+        elif word.relation == "nsubj" and "PronType=Prs" in word.feats:
+            yield Sort.PRONOUN, piece._replace(plural="Number=Sing|Person=3" not in word.feats)
+
+    def _of_verb(self, index: int) -> Iterable[tuple[Sort, Piece]]:
+        word, below = self._tree[index], self._relations(index)
+        opener = self._tokens[self._first[index]][0].lower()
+        if word.relation == "advcl" and ("mark" in below or opener in ("when", "where")):
+            yield Sort.OPENING_CLAUSE, self._cut(self._first[index], index)
+        quotes = (c for c in self._children[index] if self._tree[c].relation == "ccomp")
+        if "VerbForm=Fin" in word.feats and any(quote < index for quote in quotes):
+            yield Sort.REPORTING_VERB, Piece([self._tokens[index]], 0, False)
+        if below & {"conj", "parataxis"} or any(
+            self._tree[c].relation == "nsubj" and c > index for c in self._children[index]
+        ):
+            return
+        piece = self._cut(index, index)
+        if "Voice=Pass" in word.feats:
+            if "obl" in below:
+                yield Sort.PARTICIPLE, piece
+        elif word.lemma != "be":
+            if self._tokens[index][0].endswith("ing") and "obj" in below:
+                yield Sort.GERUND, piece
+            if "Tense=Past|VerbForm=Fin" in word.feats:
+                yield Sort.PAST_VERB_PHRASE, piece
+            yield Sort.VERB_PHRASE, piece._replace(tokens=[(word.lemma, None), *piece.tokens[1:]])
+
+    def _relations(self, index: int) -> set[str]:
+        return {self._tree[child].relation for child in self._children[index]}
+
+    def _cut(self, first: int, head: int) -> Piece:
+        return Piece(self._tokens[first : self._last[head] + 1], head - first, False)

@@ -1,0 +1,155 @@
+"""Words as rows of the sheet. Each spelling is described once."""
+
+import itertools
+import math
+import re
+import struct
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.tagset import Tagset
+from workbench.lexicon.lexicon import Lexicon, plain
+from workbench.models.structured import feature_matrix as sheet
+
+RESERVED_TERMS = ("(none)", "(rare)")
+MAX_TERMS = 2**16
+
+_RARE = 1
+_CACHED_WORDS = 50_000
+_LONGEST_TERM = 30
+_FLOOR = 0.002  # far under the lexicon's own floor, since the context prunes the tags again
+_LIKELY = 0.05
+_BLANKS = ("\0blank",) * sheet.PADDING
+_OWN_FACTS = struct.Struct(f"=2x{sheet.GUESS - sheet.WORD}H")
+_TAG_FACTS = struct.Struct(f"=H{2 * (sheet.TAGS - sheet.GUESS - 1)}x{2 * sheet.OPTIONS}H")
+
+_NUMBER = re.compile(r"\d+")
+_RUN = re.compile(r"(.)(?=\1)")
+_SHAPES = {
+    code: "X" if chr(code).isupper() else "x" for code in range(0x500) if chr(code).isalpha()
+}
+_ENDINGS = ("", "e", "s", "es", "ed", "ing")
+_ENDING = re.compile(r"(?<=...)(?:e|(?<!s)s|es|ed|ing)$")
+_FAMILIES = ("seldom verbs", "sometimes verbs", "often verbs", "mostly verbs")
+_SPELLINGS = {"``": '"', "''": '"', "–": "--", "-LRB-": "(", "-RRB-": ")", "«": '"', "»": '"'}
+_MARKS = {",": sheet.COMMA, ":": sheet.COLON, ";": sheet.COLON, '"': sheet.QUOTE, "-": sheet.DASH}
+_MARKS |= dict.fromkeys(".!?", sheet.STOP)
+_MARKS |= dict.fromkeys("([{", sheet.OPENING_BRACKET) | dict.fromkeys(")]}", sheet.CLOSING_BRACKET)
+_MARK_CHARACTERS = "".join(_MARKS)
+
+
+def tag_numbers(tagset: Tagset) -> dict[str, int]:
+    """Fine tags count from 1, since 0 stands for the edge of a sentence."""
+    return {tag: number for number, tag in enumerate(tagset.fine_names, 1)}
+
+
+class Description(NamedTuple):
+    terms: tuple[str, ...]  # the facts that are text, in the order of the sheet's columns
+    mark: int
+    tags: bytes  # the rest of the row
+
+
+class Describer:
+    """What a lexicon and a word's spelling say of it."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._numbers = lexicon, tag_numbers(lexicon.tagset)
+        members = lexicon.tagset.fine_members
+        self._verbs, self._numbered = members("verb"), members("singular") | members("plural")
+        self._of_guess: dict[object, tuple[str, bytes]] = {}
+
+    def __call__(self, word: str) -> Description:
+        word, lexicon = _SPELLINGS.get(word) or plain(word) or "_", self._lexicon
+        written, mark = word[:_LONGEST_TERM], 0
+        if not word.isalpha():
+            written = _NUMBER.sub("0", written)
+            # A lone hyphen mostly joins two words.
+            if word != "-" and not word.strip(_MARK_CHARACTERS):
+                mark = _MARKS[word[0]]
+        lower, shares = written.lower(), lexicon.likelihoods(word)
+        if lexicon.knows(word):
+            candidates, tags = self._options(tuple(self._credible(word, shares)), "")
+        else:  # Many unknown words get the same guess.
+            found = self._of_guess.get(shares)
+            candidates, tags = found or self._of_guess.setdefault(
+                shares, self._options(shares, "?")
+            )
+        shape = _RUN.sub("", written.translate(_SHAPES))[:5]
+        terms = lower, lower[-3:], lower[-2:], shape, candidates, self._family(lower)
+        return Description(terms, mark, tags)
+
+    def _credible(
+        self, word: str, shares: Sequence[tuple[str, float]]
+    ) -> Iterator[tuple[str, float]]:
+        """A listed word has no number that was only guessed, lest the context hide a mismatch."""
+        lexicon = self._lexicon
+        listed = () if word in lexicon.edits else lexicon.listed.get(word, ())
+        counted, coarse = lexicon.any_case.get(word, ()), lexicon.tagset.coarse
+        settled = {coarse[tag] for tag in listed if tag in self._numbered}
+        for rank, (tag, share) in enumerate(shares):
+            if share < _FLOOR and rank:
+                break
+            is_guess = tag not in listed and tag not in counted
+            if not (rank and is_guess and tag in self._numbered and coarse[tag] in settled):
+                yield tag, share
+
+    def _options(self, shares: Sequence[tuple[str, float]], doubt: str) -> tuple[str, bytes]:
+        tags, costs, likely = [0] * sheet.OPTIONS, [0] * sheet.OPTIONS, []
+        for option, (tag, share) in enumerate(shares[: sheet.OPTIONS - 1]):
+            if share < _FLOOR and option:
+                break
+            tags[option], costs[option] = (
+                self._numbers[tag],
+                int(-math.log(share) / sheet.COST_UNIT),
+            )
+            if share >= _LIKELY:
+                likely.append(tag)
+        return "/".join(sorted(likely)) + doubt, _TAG_FACTS.pack(tags[0], *tags, *costs)
+
+    def _family(self, word: str) -> str:
+        """What the word's other forms mostly were: “leaks” may be a verb, since “leaked” is one."""
+        listed, counted = self._lexicon.listed, self._lexicon.any_case
+        if len(listed.get(word, ())) < 2:
+            return "none"
+        stem, as_verb, seen = _ENDING.sub("", word), 0, 0
+        for ending in (*_ENDINGS, stem[-1] + "ed"):
+            if (form := stem + ending) in counted and form in listed and form != word:
+                for tag, times in counted[form].items():
+                    as_verb, seen = as_verb + times * (tag in self._verbs), seen + times
+        return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
+
+
+class Rows(dict[str, bytes]):
+    """Each word's row, made when it is first asked for."""
+
+    def __init__(self, describe: Callable[[str], Description], terms: Mapping[str, int]) -> None:
+        self._describe, self._terms = describe, terms
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) >= _CACHED_WORDS:
+            # The words that came first are mostly the common ones, so they stay.
+            for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
+                self.pop(late, None)
+        if word in _BLANKS:
+            row = bytes(_OWN_FACTS.size + _TAG_FACTS.size)
+        else:
+            terms, mark, tags = self._describe(word)
+            row = (
+                _OWN_FACTS.pack(*map(self._terms.get, terms, itertools.repeat(_RARE)), mark) + tags
+            )
+        self[word] = row
+        return row
+
+    def sheet(
+        self, sentences: Sequence[Sequence[str]]
+    ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
+        """The sentences' sheet, and each one's first row and last + 1."""
+        parts = itertools.chain.from_iterable(zip(sentences, itertools.repeat(_BLANKS)))
+        words = itertools.chain(_BLANKS, *parts, _BLANKS)
+        rows = np.frombuffer(bytearray().join(map(self.__getitem__, words)), np.uint16)
+        lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
+        ends = np.cumsum(lengths + sheet.PADDING)
+        return rows.reshape(-1, sheet.WIDTH), np.column_stack((ends - lengths, ends))

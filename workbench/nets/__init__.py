@@ -1,1 +1,0 @@
-"""Tuples, and one module for each net."""

@@ -1,1 +1,0 @@
-"""Models that find a subject and its head, their training and their scores."""

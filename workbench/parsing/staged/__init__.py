@@ -1,1 +1,0 @@
-"""The paper's parser: one net finds the subject, and a second its head."""

@@ -1,0 +1,81 @@
+"""Training curves of several runs on one plot."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from workbench.reporting.figures import Axis, Figure, Series
+from workbench.reporting.run_result import Trial, shades
+
+_SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed", "": "line"}
+
+
+def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
+    """The stage and measure of each curve. `train x` and `test x` are the one measure `x`.
+
+    The stage is empty unless some run records the measure at several.
+    """
+    stages = defaultdict[tuple[Trial, str], dict[str, None]](dict)
+    for trial in trials:
+        for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in trial.epochs}:
+            for name in names:
+                stages[trial, name.removeprefix("train ").removeprefix("test ")][stage] = None
+    staged = {measure for (_, measure), found in stages.items() if len(found) > 1}
+    curves = ((s if m in staged else "", m) for (_, m), found in stages.items() for s in found)
+    return list(dict.fromkeys(curves))
+
+
+def curves_figure(
+    trials: Sequence[Trial],
+    measure: str,
+    label: str,
+    stage: str = "",
+    log_x: bool = False,
+    training: bool = True,
+) -> Figure:
+    series = [
+        curve
+        for trial, colour in zip(trials, shades(trials), strict=True)
+        for curve in _curves(trial, colour, measure, stage)
+        if training or curve.style != "dashed"
+    ]
+    dashed = any(curve.style == "dashed" for curve in series)
+    banded = "A band runs from the lowest to the highest of a run's folds and seeds."
+    return Figure(
+        "Training curves",
+        Axis("epoch", log=log_x),
+        Axis(label),
+        series,
+        caption=banded if any(curve.band for curve in series) else "",
+        styles={"line": "test", "dashed": "training"} if dashed else None,
+    )
+
+
+def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]:
+    curves: list[Series] = []
+    for side, style in _SIDES.items():
+        name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)
+        for epoch in trial.epochs:
+            if name in epoch.measures and stage in ("", epoch.stage):
+                repeats[epoch.repeat][epoch.number] = epoch.measures[name]
+        if repeats:
+            x, values = _aligned(list(repeats.values()), finished=bool(trial.measures))
+            band = (np.nanmin(values, 0), np.nanmax(values, 0)) if len(values) > 1 else None
+            in_legend = "" if curves else trial.name
+            labels = [side if in_legend else f"{trial.name}  ·  {side}"] * len(x)
+            mean, keys = np.nanmean(values, 0) if band else values[0], [trial.key] * len(x)
+            curves.append(Series(in_legend, x, mean, style, colour, band, labels, keys))
+    return curves
+
+
+def _aligned(repeats: list[dict[int, float]], finished: bool) -> tuple[list[int], np.ndarray]:
+    """A repeat that ended early keeps its last score. One that is still running has none yet."""
+    x = sorted(set[int]().union(*repeats))
+    beyond = [None] * (len(repeats) - 1) + [None if finished else np.nan]
+    rows = [
+        np.interp(x, list(points), list(points.values()), right=right)
+        for points, right in zip(repeats, beyond, strict=True)
+    ]
+    return x, np.array(rows)

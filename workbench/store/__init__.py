@@ -1,0 +1,1 @@
+"""The project file, its migrations and undo, and model files."""

@@ -1,0 +1,166 @@
+"""The SQLite file under a project: opening it safely, and transactions that threads may share."""
+
+import contextlib
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import replacing
+from workbench.store import schema
+
+_READ_ONLY = "the project or its folder is read-only; copy it to a folder that you can write to"
+_CAUSES = {
+    "SQLITE_FULL": "the disk is full, so that edit was not made; free some space and try again",
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": _READ_ONLY,
+    "SQLITE_PERM": _READ_ONLY,
+    "SQLITE_IOERR": "the disk refused to read or write, so nothing was changed; is it full?",
+    "SQLITE_BUSY": "the project is open in another window or program; close it there first",
+    "SQLITE_NOTADB": "it is not a project file, or it is damaged",
+}
+
+
+class DamagedProjectError(WorkbenchError):
+    """The file cannot be read as a project. A backup may help."""
+
+
+class Database:
+    def __init__(self, path: Path, writable: bool) -> None:
+        self.path = path
+        self._turn = threading.RLock()
+        self._closing = contextlib.ExitStack()
+        try:
+            with self.explaining():
+                # Even a reader needs `rw`, to roll back what a killed writer left half done.
+                self.connection = self._connect(path, "rw")
+                self.connection.execute("PRAGMA trusted_schema = OFF")
+                self._check()
+                if writable:
+                    self._claim()
+                else:
+                    self.connection.execute("PRAGMA query_only = ON")
+        except WorkbenchError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._turn:
+            self._closing.close()
+
+    @property
+    def held_by_this_thread(self) -> bool:
+        """Whether another thread that wants the file now has to wait for this one."""
+        return bool(self._turn._is_owned())  # type: ignore[attr-defined]
+
+    def is_free(self) -> bool:
+        """Whether it could be used now without waiting. A bulky edit holds it for seconds."""
+        if free := self._turn.acquire(blocking=False):
+            self._turn.release()
+        return free
+
+    def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._turn, self.explaining():
+            return self.connection.execute(query, values).fetchall()
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of the block's edits reach the disk, or none. An inner one joins the outer."""
+        with self._turn, self.explaining():
+            if self.connection.in_transaction:
+                yield self.connection
+                return
+            self.connection.execute("BEGIN")
+            with self.connection:
+                yield self.connection
+
+    @contextlib.contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
+            raise self.damaged() from error
+        except sqlite3.DatabaseError as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or "decode" in str(error):
+                raise self.damaged(_CAUSES.get(code, "")) from error
+            if code in _CAUSES:
+                raise WorkbenchError(f"{self.path}: {_CAUSES[code]}") from error
+            raise
+
+    @contextlib.contextmanager
+    def decoding(self) -> Iterator[None]:
+        """For turning stored values into objects, which fails only if the file is damaged."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise self.damaged() from error
+        except WorkbenchError as error:
+            if isinstance(error.__cause__, sqlite3.Error):  # It has been explained already.
+                raise
+            raise self.damaged() from error
+
+    def damaged(self, cause: str = "") -> DamagedProjectError:
+        cause = cause or "the project is damaged"
+        return DamagedProjectError(f"{self.path}: {cause}; “hypertag restore” lists its backups")
+
+    def _connect(self, path: Path, mode: str, timeout: float = 10) -> sqlite3.Connection:
+        uri = f"{path.resolve().as_uri()}?mode={mode}"
+        connection = sqlite3.connect(
+            uri, timeout, uri=True, isolation_level=None, check_same_thread=False
+        )
+        self._closing.callback(connection.close)
+        return connection
+
+    def _check(self) -> None:
+        if self.rows("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
+            raise self.damaged(_CAUSES["SQLITE_NOTADB"])
+        [(version,)] = self.rows("PRAGMA user_version")
+        if version > schema.VERSION:
+            raise WorkbenchError(
+                f"{self.path}: a newer version of the workbench wrote it (format {version}, and "
+                f"this one reads up to {schema.VERSION}); upgrade to open it"
+            )
+        # A trigger or view that someone has added would be code that runs, so none may be there.
+        found = self.rows(
+            "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL "
+            "AND NOT (type = 'table' AND name GLOB 'sqlite_*')"
+        )
+        if {sql for (sql,) in found} != set(schema.STATEMENTS):
+            raise self.damaged("its tables are not those of a project")
+        if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise self.damaged()
+
+    def _claim(self) -> None:
+        """Hold a lock beside the project. The system releases it even if the program is killed."""
+        real = self.path.resolve()
+        lock_path = real.with_name(f".{real.name}.lock")
+        lock = self._connect(lock_path, "rwc", timeout=0)
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+
+        def release() -> None:
+            lock.close()
+            with contextlib.suppress(OSError):
+                lock_path.unlink()
+
+        self._closing.callback(release)
+        # A write that is rolled back: it fails now if a later one would.
+        self.connection.execute("BEGIN")
+        self.connection.execute(f"PRAGMA user_version = {schema.VERSION}")
+        self.connection.rollback()
+
+
+def create_file(path: Path, settings: dict[str, str]) -> None:
+    """An empty project, which appears whole or not at all."""
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {schema.VERSION}")
+        for statement in schema.STATEMENTS:
+            connection.execute(statement)
+        connection.executemany("INSERT INTO settings (name, value) VALUES (?, ?)", settings.items())
+        connection.commit()
+        with replacing(path) as draft:
+            draft.write_bytes(connection.serialize())

@@ -1,0 +1,119 @@
+"""Edits, undo and redo.
+
+Triggers copy each row as it was before an edit into temporary tables, so any edit can be undone
+without an inverse written for it. The history lasts until the project is closed.
+"""
+
+import contextlib
+import itertools
+import sqlite3
+from collections.abc import Callable, Iterator
+
+from workbench.store import schema
+from workbench.store.changes import Change, Topic
+from workbench.store.database import Database
+
+
+class History:
+    def __init__(self, database: Database, writable: bool) -> None:
+        self.listeners: list[Callable[[Change], object]] = []
+        """Called after each commit, on the thread that made the edit."""
+        self._database = database
+        self._done: list[tuple[int, Change]] = []
+        self._undone: list[tuple[int, Change]] = []
+        self._steps = itertools.count(1)
+        self._editing = False
+        self._columns: dict[str, str] = {}
+        if writable:
+            with database.transaction() as sql:
+                sql.execute("CREATE TEMP TABLE recording (step INTEGER)")
+                for table in schema.TABLES:
+                    self._watch(sql, table)
+
+    @property
+    def to_undo(self) -> Change | None:
+        return self._done[-1][1] if self._done else None
+
+    @property
+    def to_redo(self) -> Change | None:
+        return self._undone[-1][1] if self._undone else None
+
+    @contextlib.contextmanager
+    def edit(
+        self,
+        label: str,
+        *topics: Topic,
+        sentence: int | None = None,
+        bulky: bool = False,
+        undoable: bool = True,
+    ) -> Iterator[sqlite3.Connection]:
+        """One transaction and one step of undo. An edit inside another is part of that one."""
+        change = Change(label, frozenset(topics), sentence, bulky)
+        with self._database.transaction() as sql:
+            if self._editing:
+                yield sql
+                return
+            with self._recording(sql, undoable) as step:
+                yield sql
+        if undoable:
+            self._done.append((step, change))
+            self._undone.clear()
+        self._announce(change)
+
+    def undo(self) -> Change | None:
+        return self._revert(self._done, self._undone)
+
+    def redo(self) -> Change | None:
+        return self._revert(self._undone, self._done)
+
+    def forget(self) -> None:
+        self._done.clear()
+        self._undone.clear()
+
+    def _revert(
+        self, source: list[tuple[int, Change]], target: list[tuple[int, Change]]
+    ) -> Change | None:
+        if not source:
+            return None
+        step, change = source[-1]
+        with self._database.transaction() as sql, self._recording(sql, True) as inverse:
+            for table, columns in self._columns.items():
+                before = f"FROM before_{table} WHERE step = {step}"
+                sql.execute(f"DELETE FROM {table} WHERE id IN (SELECT id {before})")
+                sql.execute(f"INSERT INTO {table} SELECT {columns} {before} AND existed")
+                sql.execute(f"DELETE {before}")
+        source.pop()
+        target.append((inverse, change))
+        self._announce(change)
+        return change
+
+    @contextlib.contextmanager
+    def _recording(self, sql: sqlite3.Connection, undoable: bool) -> Iterator[int]:
+        step, self._editing = next(self._steps), True
+        try:
+            if undoable:
+                sql.execute("INSERT INTO recording VALUES (?)", (step,))
+            yield step
+            sql.execute("DELETE FROM recording")
+        finally:
+            self._editing = False
+
+    def _announce(self, change: Change) -> None:
+        for listener in self.listeners:
+            listener(change)
+
+    def _watch(self, sql: sqlite3.Connection, table: str) -> None:
+        names = [row[1] for row in sql.execute(f"PRAGMA table_info({table})")]
+        columns = self._columns[table] = ", ".join(names)
+        sql.execute(
+            f"CREATE TEMP TABLE before_{table} (step INTEGER, existed, id INTEGER, "
+            f"{', '.join(names[1:])}, PRIMARY KEY (step, id))"
+        )
+        old_row = columns, "1, " + ", ".join(f"old.{name}" for name in names)
+        images = {"INSERT": ("id", "0, new.id"), "UPDATE": old_row, "DELETE": old_row}
+        for event, (into, values) in images.items():
+            sql.execute(
+                f"CREATE TEMP TRIGGER {table}_{event} AFTER {event} ON main.{table} BEGIN "
+                f"INSERT INTO before_{table} (step, existed, {into}) "
+                f"SELECT step, {values} FROM recording WHERE true ON CONFLICT DO NOTHING; END"
+            )

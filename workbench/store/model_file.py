@@ -1,0 +1,148 @@
+"""Model files: NumPy's .npz with JSON metadata. Nothing in one is ever unpickled."""
+
+import functools
+import io
+import json
+import math
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import atomic_write
+from workbench.core.paths import DATA
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.model import Model
+from workbench.models.settings import Settings
+from workbench.models.training import model_class
+
+VERSION = 1
+MAX_BYTES = 400 * 2**20
+"""Of a model file, and of what it unpacks to."""
+SHIPPED_MODEL = DATA / "english.npz"
+
+_FORMAT = "hypertag-model"
+_METADATA = "metadata"
+_ENTRIES_A_CALL = 2_000
+_TOO_LARGE = f"it is too large for a model; the limit is {MAX_BYTES // 2**20} MB"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError),
+)
+
+
+def model_to_bytes(model: Model) -> bytes:
+    metadata = {
+        "format": _FORMAT,
+        "version": VERSION,
+        "settings": model.settings.to_dict(),
+        "tagset": model.tagset.to_dict(),
+        "rules": model.rules.to_dict(),
+        "lexicon": model.lexicon.to_dict(),
+    }
+    text = _json(metadata).encode()
+    arrays: dict[str, Any] = {_METADATA: np.frombuffer(text, np.uint8), **model.to_arrays()}
+    file = io.BytesIO()
+    np.savez_compressed(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def _json(value: object) -> str:
+    """A large mapping is encoded in parts, since one long call would hold up the window."""
+    encode = functools.partial(json.dumps, separators=(",", ":"))
+    if not isinstance(value, dict):
+        return encode(value)
+    if len(value) > _ENTRIES_A_CALL:
+        parts = (encode(dict(some))[1:-1] for some in batched(value.items(), _ENTRIES_A_CALL))
+    else:
+        parts = (f"{encode(key)}:{_json(each)}" for key, each in value.items())
+    return f"{{{','.join(parts)}}}"
+
+
+def model_from_bytes(data: bytes, name: str = "the model") -> Model:
+    try:
+        return _model_of(_arrays_of(data))
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{name}: {error}") from error
+    except _DAMAGE as error:
+        raise WorkbenchError(f"{name}: it is not a model file, or it is damaged") from error
+
+
+def save_model(model: Model, path: Path) -> None:
+    data = model_to_bytes(model)
+    with atomic_write(path) as file:
+        file.write(data)
+
+
+def load_model(path: Path) -> Model:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise WorkbenchError(f"{path}: {_TOO_LARGE}")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES)
+    except OSError as error:
+        raise WorkbenchError(f"{path}: cannot read it: {error.strerror or error}") from error
+    return model_from_bytes(data, str(path))
+
+
+@functools.cache
+def shipped_model() -> Model:
+    return load_model(SHIPPED_MODEL)
+
+
+def _arrays_of(data: bytes) -> dict[str, NDArray[Any]]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > MAX_BYTES:
+            raise WorkbenchError(_TOO_LARGE)
+        return {m.filename.removesuffix(".npy"): _array_of(archive, m) for m in members}
+
+
+def _array_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[Any]:
+    with archive.open(member) as file:
+        # NumPy makes room for whatever a header claims, so the claim is checked first.
+        npy.read_magic(file)
+        shape, _, dtype = npy.read_array_header_1_0(file)
+        if math.prod(shape) * dtype.itemsize != member.file_size - file.tell():
+            raise ValueError("an array is not as long as it says")
+        file.seek(0)
+        return npy.read_array(file, allow_pickle=False)
+
+
+def _model_of(arrays: dict[str, NDArray[Any]]) -> Model:
+    metadata = json.loads(arrays.pop(_METADATA).tobytes())
+    if metadata["format"] != _FORMAT:
+        raise ValueError("another program's file")
+    if metadata["version"] > VERSION:
+        raise WorkbenchError("a newer Hypertag Workbench wrote it; upgrade to read it")
+    settings, tagset = (
+        Settings.from_dict(metadata["settings"]),
+        Tagset.from_dict(metadata["tagset"]),
+    )
+    rules, lexicon = (
+        Rules.from_dict(metadata["rules"]),
+        Lexicon.from_dict(tagset, metadata["lexicon"]),
+    )
+    rules.check(tagset)
+    _check(lexicon)
+    return model_class(settings.net).from_arrays(settings, lexicon, rules, arrays)
+
+
+def _check(lexicon: Lexicon) -> None:
+    fine = set[str]().union(*lexicon.counts.values(), *lexicon.listed.values())
+    counts = {count for tags in lexicon.counts.values() for count in tags.values()}
+    if not (
+        fine <= set(lexicon.tagset.fine_names)
+        and all(tags and set(tags) <= set(lexicon.tagset.names) for tags in lexicon.edits.values())
+        and all(isinstance(count, int) and 0 < count < 2**53 for count in counts)
+        and "" not in lexicon.counts
+    ):
+        raise ValueError("the lexicon does not fit the tagset")

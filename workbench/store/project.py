@@ -1,0 +1,166 @@
+"""A project: one SQLite file in which each edit is committed as it is made."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon, plain
+from workbench.models.model import Model
+from workbench.models.tag_mapping import Bridge
+from workbench.store.changes import Topic
+from workbench.store.database import Database, create_file
+from workbench.store.history import History
+from workbench.store.runs import Runs, Stamp
+from workbench.store.sentences import Sentences
+from workbench.store.shipped import shipped_lexicon
+from workbench.store.values import Values
+
+Value = TypeVar("Value")
+
+
+class Project:
+    """Any thread may read and edit it. Only one program at a time has it open for writing."""
+
+    def __init__(self, path: str | PathLike[str], writable: bool = True) -> None:
+        self.path = Path(path)
+        if not self.path.is_file():
+            cause = "it is a folder, not a project" if self.path.is_dir() else "no such project"
+            raise WorkbenchError(f"{path}: {cause}")
+        self.database = Database(self.path, writable)
+        self._decoded: dict[str, tuple[str, Any]] = {}
+        try:
+            self.values = Values(self.database)
+            self.history = History(self.database, writable)
+            self.sentences = Sentences(self.database, self.history, self.values)
+            self.runs = Runs(self.database, self.history)
+            self.rules.check(self.tagset)
+        except WorkbenchError:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: str | PathLike[str], tagset: Tagset | None = None) -> Self:
+        """A new project. With the English tagset it has the default rules."""
+        if Path(path).exists():
+            raise WorkbenchError(f"{path}: it exists already; choose another name")
+        tagset = tagset or default_tagset()
+        rules = default_rules() if tagset == default_tagset() else Rules()
+        values = {"tagset": tagset.to_dict(), "rules": rules.to_dict()}
+        create_file(Path(path), {name: json.dumps(value) for name, value in values.items()})
+        return cls(path)
+
+    def close(self) -> None:
+        self.history.listeners.clear()
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def tagset(self) -> Tagset:
+        return self._value("tagset", Tagset.from_dict)
+
+    @property
+    def rules(self) -> Rules:
+        return self._value("rules", Rules.from_dict)
+
+    def set_rules(self, rules: Rules, label: str = "Edit rules") -> None:
+        rules.check(self.tagset)
+        with self.history.edit(label, Topic.RULES):
+            self.values.put("rules", rules.to_dict())
+
+    @property
+    def verdicts(self) -> Mapping[tuple[str, ...], Verdict]:
+        """The candidate prohibitions that the user has turned down or put off."""
+        return self._value("verdicts", lambda found: {tuple(t): Verdict(v) for t, v in found or ()})
+
+    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], Verdict], label: str) -> None:
+        with self.history.edit(label, Topic.REJECTIONS):
+            self.values.put("verdicts", sorted(verdicts.items()))
+
+    @property
+    def lexicon_edits(self) -> Mapping[str, tuple[str, ...]]:
+        """All the tags of each word, in lower case, that the user has edited."""
+        return self._value("lexicon", lambda found: {w: tuple(t) for w, t in (found or {}).items()})
+
+    def set_word_tags(self, word: str, tags: Iterable[str]) -> None:
+        """No tags means that the word goes by its counts again."""
+        edits = {**self.lexicon_edits, plain(word).lower(): tuple(dict.fromkeys(tags))}
+        if unknown := {tag for found in edits.values() for tag in found} - {*self.tagset.names}:
+            raise WorkbenchError(f"{min(unknown)} is no tag of the tagset {self.tagset.name}")
+        with self.history.edit("Edit lexicon", Topic.LEXICON):
+            self.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
+
+    def lexicon(self) -> Lexicon:
+        """What training starts from: the shipped counts, in this tagset, and the user's edits."""
+        return replace(shipped_lexicon(self.tagset), edits=self.lexicon_edits)
+
+    @property
+    def stamp(self) -> Stamp:
+        rules = self.rules
+        acting = sorted(str(r) for r in rules.prohibitions + rules.semi_local if r.enabled)
+        parts = (
+            self.values.get("corpus"),
+            (acting, repr(rules.limits)),
+            (self.tagset.fine, self.tagset.classes),
+            self.lexicon_edits,
+        )
+        texts = (json.dumps(part, sort_keys=True).encode() for part in parts)
+        return Stamp(*(hashlib.sha256(text).hexdigest()[:16] for text in texts))
+
+    @property
+    def place(self) -> int | None:
+        """The sentence that the annotator last showed."""
+        number = self.values.get("place")
+        return number if isinstance(number, int) else None
+
+    def keep_place(self, number: int) -> None:
+        if number != self.place:
+            self.values.put("place", number)
+
+    @property
+    def parsing_run(self) -> int | None:
+        """The run whose model parses. `None` is the shipped model."""
+        number = self.values.get("parsing run")
+        return number if isinstance(number, int) and self.runs.get(number) else None
+
+    def set_parsing_run(self, number: int | None) -> None:
+        with self.history.edit("Choose parsing model", Topic.PARSING_MODEL):
+            self.values.put("parsing run", number)
+
+    def model(self, run: int | None) -> Model:
+        """A run's model or, for `None`, the shipped one, under today's rules and lexicon edits."""
+        from workbench.store.model_file import shipped_model
+
+        return self.updated(shipped_model() if run is None else self.runs.model(run))
+
+    def updated(self, model: Model) -> Model:
+        """Under today's rules and lexicon edits, as far as they can be put in its tags."""
+        rules, edits = self.rules, self.lexicon_edits
+        if model.tagset.fine != self.tagset.fine:
+            if model.tagset.fine != default_tagset().fine:
+                return model
+            bridge = Bridge(self.tagset)
+            rules, edits = bridge.english_rules(rules), bridge.english_edits(edits)
+        lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
+        return model if rules == model.rules and not lexicon else model.using(rules, lexicon)
+
+    def _value(self, name: str, decode: Callable[[Any], Value]) -> Value:
+        text = self.values.text(name)
+        if self._decoded.get(name, ("", None))[0] != text:
+            with self.database.decoding():
+                self._decoded[name] = text, decode(json.loads(text))
+        value: Value = self._decoded[name][1]
+        return value

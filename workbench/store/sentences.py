@@ -1,0 +1,219 @@
+"""The project's sentences and its own annotations of them."""
+
+import json
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Annotation, Sentence, Source
+from workbench.store import rows
+from workbench.store.catalogue import Catalogue, read_catalogue
+from workbench.store.changes import Change, Topic
+from workbench.store.database import Database
+from workbench.store.history import History
+from workbench.store.schema import OWN
+from workbench.store.values import Values
+
+_BATCH = 500  # so few that another thread never waits long for its turn
+_JOINED = (
+    "sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = '' "
+    "LEFT JOIN sources ON sources.id = s.id"
+)
+AMONG = "IN (SELECT value FROM json_each(?))"
+CORPUS = (Topic.SENTENCES, Topic.ANNOTATIONS, Topic.COLLEAGUES)
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What an annotator keeps beside a sentence. None of it is trained on."""
+
+    marks: Marks = NO_MARKS  # made, but not yet accepted
+    skipped: bool = False
+    flagged: bool = False
+    note: str = ""
+
+
+class Sentences:
+    """Every method is safe on any thread. Those that read all sentences belong on a worker."""
+
+    def __init__(self, database: Database, history: History, values: Values) -> None:
+        self._database, self._history, self._values = database, history, values
+        self._catalogue: Catalogue | None = None
+        history.listeners.append(self._keep_catalogue)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        if self._catalogue is None:
+            self._catalogue = read_catalogue(self._database)
+        return self._catalogue
+
+    def __len__(self) -> int:
+        return len(self.catalogue.ids)
+
+    def __contains__(self, number: int) -> bool:
+        return bool(self._database.rows("SELECT 1 FROM sentences WHERE id = ?", (number,)))
+
+    def __iter__(self) -> Iterator[Sentence]:
+        """In corpus order, with the lines that they came from: all that an export needs."""
+        return self.each(self.catalogue.ids.tolist(), sources=True)
+
+    def __getitem__(self, number: int) -> Sentence:
+        """By id."""
+        for sentence in self.each([number]):
+            return sentence
+        raise WorkbenchError("that sentence is no longer in the project")
+
+    def annotated(self) -> list[Sentence]:
+        """Those with an annotation of any kind, in corpus order."""
+        return list(self.each(self.catalogue.annotated().tolist()))
+
+    def latest_annotated(self, count: int) -> list[Sentence]:
+        """Those that were annotated most recently, the latest last."""
+        query = "SELECT sentence FROM annotations WHERE annotator = ? ORDER BY id DESC LIMIT ?"
+        return list(self.each([n for (n,) in self._database.rows(query, (OWN, count))][::-1]))
+
+    def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
+        """Those of `ids` that exist, in that order."""
+        source = "format, lines" if sources else "NULL, NULL"
+        fields = f"s.id, words, text, document, {source}, {rows.ANNOTATION_COLUMNS}"
+        for batch in batched(map(int, ids), _BATCH):
+            query = f"SELECT {fields} FROM {_JOINED} WHERE s.id {AMONG}"
+            found = {row[0]: row for row in self._database.rows(query, (json.dumps(batch),))}
+            with self._database.decoding():
+                sentences = [_sentence(found[number]) for number in batch if number in found]
+            yield from sentences
+
+    def columns(self, *names: str) -> Iterator[Any]:
+        """Stored values of every sentence, in no set order: far quicker than whole sentences."""
+        query = f"SELECT s.id, {', '.join(names)} FROM {_JOINED} WHERE s.id > ? ORDER BY s.id"
+        last = 0
+        while batch := self._database.rows(f"{query} LIMIT {_BATCH * 10}", (last,)):
+            last = batch[-1][0]
+            yield from batch
+
+    def notes(self, number: int) -> Notes:
+        query = "SELECT marks, skipped, flagged, note FROM sentences WHERE id = ?"
+        for marks, skipped, flagged, note in self._database.rows(query, (number,)):
+            with self._database.decoding():
+                return Notes(rows.unpack_marks(marks), bool(skipped), bool(flagged), note)
+        return Notes()
+
+    def set_notes(self, number: int, notes: Notes, label: str = "Mark") -> None:
+        with self._history.edit(label, Topic.NOTES, sentence=number) as sql:
+            sql.execute(
+                "UPDATE sentences SET marks = ?, skipped = ?, flagged = ?, note = ? WHERE id = ?",
+                (rows.pack_marks(notes.marks), notes.skipped, notes.flagged, notes.note, number),
+            )
+
+    def annotate(self, number: int, annotation: Annotation | None, label: str = "Annotate") -> None:
+        """Store the annotation, or remove it. It replaces any marks and ends a skip."""
+        Sentence(self[number].words, annotation)  # It raises if the two do not fit.
+        with self._history.edit(label, Topic.ANNOTATIONS, Topic.NOTES, sentence=number) as sql:
+            self.store_annotations(OWN, [(number, annotation)])
+            sql.execute("UPDATE sentences SET marks = NULL, skipped = 0 WHERE id = ?", (number,))
+
+    def store_annotations(
+        self, annotator: str, given: Sequence[tuple[int, Annotation | None]]
+    ) -> None:
+        """By sentence id, for use inside an edit. Each has a tag, or `None`, for each word."""
+        with self._database.transaction() as sql:
+            sql.executemany(
+                "DELETE FROM annotations WHERE sentence = ? AND annotator = ?",
+                [(number, annotator) for number, _ in given],
+            )
+            sql.executemany(
+                f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [(n, annotator, *rows.pack_annotation(each)) for n, each in given if each],
+            )
+            if annotator == OWN:
+                self._values.restamp_corpus()
+
+    def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
+        """Append all the sentences or, on an error or a stop, none. Returns their ids."""
+        # They gather in a temporary table, so that the project is free until the one commit.
+        staged = f"temp.staged_{secrets.token_hex(6)}"
+        fields = f"words, text, document, format, lines, {rows.ANNOTATION_COLUMNS}"
+        self._database.rows(f"CREATE TABLE {staged} ({fields})")
+        try:
+            count = 0
+            for batch in batched(map(_staged_row, sentences), _BATCH):
+                with self._database.transaction() as sql:
+                    sql.executemany(f"INSERT INTO {staged} VALUES (?{', ?' * 11})", batch)
+                count += len(batch)
+                yield Progress(f"Read {count:,} sentences", count)
+            return self._append(staged, count, label) if count else range(0)
+        finally:
+            self._database.rows(f"DROP TABLE IF EXISTS {staged}")
+
+    def find(self, words: Sequence[str]) -> Sentence | None:
+        """The first that has these words."""
+        query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"
+        found = self._database.rows(query, (rows.pack_words(words),))
+        return self[found[0][0]] if found else None
+
+    def delete(self, ids: Sequence[int]) -> None:
+        label = "Delete sentence" if len(ids) == 1 else "Delete sentences"
+        only = int(ids[0]) if len(ids) == 1 else None
+        listed = (json.dumps(list(map(int, ids))),)
+        with self._history.edit(label, *CORPUS, sentence=only, bulky=len(ids) > _BATCH) as sql:
+            if sql.execute(f"DELETE FROM annotations WHERE sentence {AMONG}", listed).rowcount:
+                self._values.restamp_corpus()
+            for table in ("sources", "sentences"):
+                sql.execute(f"DELETE FROM {table} WHERE id {AMONG}", listed)
+
+    def _append(self, staged: str, count: int, label: str) -> range:
+        with self._history.edit(label, *CORPUS, bulky=count > _BATCH) as sql:
+            [(last, place)] = sql.execute(
+                "SELECT (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
+                "WHERE name = 'sentences'), (SELECT coalesce(max(position), 0) FROM sentences)"
+            )
+            sql.execute(
+                "INSERT INTO sentences (id, position, words, text, document) "
+                f"SELECT rowid + ?, rowid + ?, words, text, document FROM {staged}",
+                (last, place),
+            )
+            sql.execute(
+                f"INSERT INTO sources SELECT rowid + ?, format, lines FROM {staged} "
+                "WHERE format IS NOT NULL",
+                (last,),
+            )
+            if sql.execute(
+                f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
+                f"SELECT rowid + ?, '', {rows.ANNOTATION_COLUMNS} FROM {staged} "
+                "WHERE kind IS NOT NULL",
+                (last,),
+            ).rowcount:
+                self._values.restamp_corpus()
+        return range(last + 1, last + 1 + count)
+
+    def _keep_catalogue(self, change: Change) -> None:
+        if self._catalogue is None or not change.topics & {*CORPUS, Topic.NOTES}:
+            return
+        if change.sentence is None or Topic.SENTENCES in change.topics:
+            self._catalogue = read_catalogue(self._database)
+        else:
+            self._catalogue.update(self._database, change.sentence)
+
+
+def _sentence(row: Sequence[Any]) -> Sentence:
+    number, words, text, document, source_format, lines = row[:6]
+    source = None if source_format is None else Source(source_format, lines)
+    annotation = rows.unpack_annotation(row[6:])
+    return Sentence(tuple(json.loads(words)), annotation, text, document, source, number)
+
+
+def _staged_row(sentence: Sentence) -> tuple[object, ...]:
+    source = sentence.source
+    return (
+        rows.pack_words(sentence.words),
+        sentence.text,
+        sentence.document,
+        *((source.format, source.lines) if source else (None, None)),
+        *rows.pack_annotation(sentence.annotation),
+    )

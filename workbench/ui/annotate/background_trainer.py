@@ -1,0 +1,72 @@
+"""Keeps the suggestions up to date, by retraining in the background as the user annotates."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.core.steps import Result, Steps
+from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggestions import taught_adviser, untaught_adviser
+from workbench.store.changes import Change, Topic
+from workbench.ui.right_of_way import RightOfWay
+from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Latest, Work, giving_way
+
+_PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
+_FOUNDATIONS = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
+
+
+class Coach(QObject):
+    started = Signal()  # There is an adviser for the project's present rules and lexicon.
+    improved = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, session: Session) -> None:
+        super().__init__(parent)
+        self.adviser: Adviser | None = None
+        self._project = session.project
+        self.way = RightOfWay(session.project.database)
+        self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
+        for worker in (self._loading, self._learning):
+            worker.failed.connect(self.failed)
+        self._due = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._due.timeout.connect(self._learn)
+        session.changed.connect(self._note)
+        # Loading would slow the building of the window, so it waits for the event loop.
+        start = QTimer(self, singleShot=True, interval=0)
+        start.timeout.connect(self._load)
+        start.start()
+        for timer in (start, self._due):
+            session.closing.connect(timer.stop)
+
+    def politely(self, work: Callable[[], Steps[Result]]) -> Work:
+        """For long work that goes on while the user annotates."""
+        return giving_way(partial(self.way.heeded_by, work))
+
+    def _note(self, change: Change) -> None:
+        if Topic.TAGSET in change.topics:
+            self.adviser = None
+        if change.topics & _FOUNDATIONS:
+            self._load()
+        elif Topic.ANNOTATIONS in change.topics and not self._due.isActive():
+            self._due.start()
+
+    def _load(self) -> None:
+        self._learning.stop()
+        self._loading.run(lambda: untaught_adviser(self._project).warmed(), self._start)
+
+    def _start(self, adviser: Adviser) -> None:
+        self.adviser = adviser
+        self.started.emit()
+        self._due.start()
+
+    def _learn(self) -> None:
+        if self._learning.busy or self._loading.busy:
+            self._due.start()
+        else:
+            self._learning.run(self.politely(partial(taught_adviser, self._project)), self._improve)
+
+    def _improve(self, adviser: Adviser) -> None:
+        self.adviser = adviser
+        self.improved.emit()

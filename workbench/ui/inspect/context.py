@@ -1,0 +1,143 @@
+"""What the panels of Inspect share: the chosen model, and a quick way to train a Hodyne."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+
+from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
+from workbench.features.inspect.inspection import Inspection, Source
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.plan import Plan
+from workbench.grammar.rule_editing import Rule
+from workbench.grammar.rules import Prohibition
+from workbench.models.model import Weights
+from workbench.models.settings import Stage
+from workbench.store.changes import Change, Topic
+from workbench.ui.model_choice import ModelChoice
+from workbench.ui.panel import Panel
+from workbench.ui.runs.queue import Entry, RunQueue
+from workbench.ui.widgets.controls import action
+
+CORPUS_TOPICS = frozenset({Topic.ANNOTATIONS, Topic.LEXICON, Topic.TAGSET})
+
+
+class Bench(QObject):
+    changed = Signal()  # which model is inspected
+    tuple_wanted = Signal(str)
+
+    def __init__(self, workspace: Panel) -> None:
+        super().__init__(workspace)
+        self.session, self._notice = workspace.session, workspace.notice
+        self.inspection = Inspection(workspace.project)
+        self.choice = ModelChoice(self.session, "Model to inspect")
+        self.choice.setMinimumContentsLength(22)
+        self.train = action(workspace, "Train Hodyne", self.train_hodyne, "F5", "play")
+        self.stop = action(workspace, "Stop training", self._stop, "F8", "stop")
+        self._queue = RunQueue(self.session, ParserLab(), self)
+        self._user_has_chosen = False
+        self._released: list[Rule] = []  # since the last Hodyne that was trained here
+        self._warning = ""
+        self._planning, self._reading = workspace.worker(), workspace.worker()
+        self._offer_commands()
+        self._follow_newest()
+        self.choice.picked.connect(self._picked)
+        self._planning.busy_changed.connect(self._offer_commands)
+        self._queue.changed.connect(self._offer_commands)
+        self._queue.ended.connect(self._finish_training)
+        self.session.changed.connect(self._note)
+
+    @property
+    def source(self) -> Source:
+        source = self.choice.source
+        return source if isinstance(source, int | Path) else None
+
+    def name_of(self, source: Source) -> str:
+        run = self.session.project.runs.get(source) if isinstance(source, int) else None
+        return run.name if run else self.choice.currentText()
+
+    def inspect(self, source: Source) -> None:
+        self.choice.select(source)
+        self._picked()
+
+    def train_hodyne(self, released: Sequence[Rule] = ()) -> None:
+        """Much as the last one was. Afterwards, the first `released` tuple is shown."""
+        self._released += released
+        rules, project = tuple(self._released), self.session.project
+        self._queue.stop(self._queue.entries)  # They train under rules that are now out of date.
+        self._notice.say("training Hodyne under the present rules…")
+        self._planning.run(lambda: next_plan(project, rules), lambda found: self._submit(*found))
+
+    def _submit(self, plan: Plan, warning: str) -> None:
+        self._warning = warning
+        self._queue.submit("Hodyne", plan.to_dict())
+
+    def _stop(self) -> None:
+        self._released = []
+        self._planning.stop()
+        self._queue.stop(self._queue.entries)
+        self._notice.clear()
+
+    def _offer_commands(self) -> None:
+        busy = self._planning.busy or any(entry.active for entry in self._queue.entries)
+        self.train.setEnabled(not busy)
+        self.stop.setEnabled(busy)
+
+    def _finish_training(self, entry: Entry) -> None:
+        if entry.error:
+            self._released = []
+            self._notice.fail(entry.error)
+        elif entry.run and self.train.isEnabled():
+            self._notice.clear()
+            if self._warning:
+                self._notice.say(self._warning, "warning")
+            self._user_has_chosen = False
+            self._follow_newest()
+            self._show_released(entry.run.id)
+
+    def _show_released(self, run: int) -> None:
+        released, self._released = self._released, []
+        symbols = next(
+            (r.symbols for r in released if isinstance(r, Prohibition) and r.is_plain), ()
+        )
+
+        def show(weights: Weights) -> None:
+            name = " ".join(symbols)
+            if symbols in weights.tuples:
+                self.tuple_wanted.emit(name)
+            else:
+                absent = (
+                    f"Hodyne has no link for {name}, since no string that it trained on holds it: "
+                    "another rule forbids it, or the words never give it"
+                )
+                self._notice.say(". ".join(filter(None, (absent, self._warning))), "warning")
+
+        if symbols:
+            self._reading.run(lambda: self.inspection.weights(run, Stage.SUBJECT), show)
+
+    def _picked(self) -> None:
+        self._user_has_chosen = True
+        self.inspection.forget_file()
+        self.changed.emit()
+
+    def _note(self, change: Change) -> None:
+        if Topic.RUNS in change.topics and not self._user_has_chosen:
+            self._follow_newest()
+
+    def _follow_newest(self) -> None:
+        project = self.session.project
+        newest = next((run.id for run in hodyne_runs(project)), project.parsing_run)
+        if newest != self.choice.source:
+            self.choice.select(newest)
+            self.changed.emit()
+
+
+class InspectPanel(Panel):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench.session)
+        self.bench, self.inspection = bench, bench.inspection
+        bench.changed.connect(self.invalidate)
+
+    def commands(self) -> Sequence[QAction]:
+        return ()

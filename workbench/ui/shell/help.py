@@ -1,0 +1,73 @@
+"""The sheets under Help: every shortcut, the glossary and the credits."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
+
+from workbench import __version__
+from workbench.ui.glossary import terms
+from workbench.ui.shell.application import NAME
+from workbench.ui.shell.faults import log_path
+from workbench.ui.theme import colour
+from workbench.ui.widgets.controls import column
+
+Sections = Mapping[str, Mapping[str, str]]
+Source = Callable[[], Sections]
+
+
+class Sheet(QDialog):
+    """Terms and what they mean, in sections, open beside the window while the user works."""
+
+    def __init__(self, parent: QWidget, title: str, sections: Sections) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.page = QTextBrowser()
+        self.page.setAccessibleName(title)
+        self.page.setHtml("".join(_section(name, rows) for name, rows in sections.items() if rows))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(self.deleteLater)
+        self.setLayout(column(self.page, buttons, grow=self.page, margin=12))
+        self.resize(620, 600)
+
+
+def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
+    """The keys of each action that has some, submenus included."""
+    found: dict[str, str] = {}
+    for action in filter(None, actions):
+        if isinstance(menu := action.menu(), QWidget):
+            found |= shortcuts(menu.actions())
+        elif keys := [
+            k.toString(QKeySequence.SequenceFormat.NativeText) for k in action.shortcuts()
+        ]:
+            found[" or ".join(keys[:2])] = action.iconText()
+    return found
+
+
+def glossary() -> Sections:
+    return {"Glossary": terms()}
+
+
+def about() -> Sections:
+    facts = {
+        "Version": __version__,
+        "Licence": "MIT for the program; CC BY-SA 4.0 for the English model.",
+        "English model": "Trained on UD English EWT, by Silveira, Dozat, Schuster, Connor, "
+        "de Marneffe, Schneider, Chi, Bowman, Manning, Zhu, Galbraith and Bauer.",
+        "Methods": "The hypertag parser is Lyon's. The prediction experiments are those of "
+        "Towsey, Diederich, Schellhammer, Chalup and Brugman.",
+        "Sample sentences": "Written for the workbench, and model-labelled.",
+        "Log": str(log_path()),
+    }
+    return {NAME: facts}
+
+
+def _section(name: str, rows: Mapping[str, str]) -> str:
+    cells = "".join(
+        f'<tr><td width="150" style="color:{colour("accent").name()}">{html.escape(term)}</td>'
+        f"<td>{html.escape(text)}</td></tr>"
+        for term, text in rows.items()
+    )
+    return f'<h3>{html.escape(name)}</h3><table cellpadding="3" width="100%">{cells}</table>'

@@ -1,0 +1,122 @@
+"""The File menu: opening, creating, backing up and restoring projects."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.sample import create_sample, sample_path
+from workbench.store import backups
+from workbench.store.database import DamagedProjectError
+from workbench.store.project import Project
+from workbench.store.schema import SUFFIX
+from workbench.ui.preferences import recent_projects
+from workbench.ui.tasks.jobs import Latest
+from workbench.ui.widgets.controls import action, literal
+from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
+
+if TYPE_CHECKING:
+    from workbench.ui.shell.window import MainWindow
+
+_KINDS = {"Hypertag projects": SUFFIX}
+_BACKUP_MILLISECONDS = 20 * 60 * 1000
+
+
+class ProjectCommands(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._recent = QMenu("Open &recent", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._backing_up = Latest(self)
+        self._backing_up.failed.connect(partial(window.notice.say, tone="warning"))
+        backup_due = QTimer(self)
+        backup_due.timeout.connect(self.back_up)
+        backup_due.start(_BACKUP_MILLISECONDS)
+        keys = QKeySequence.StandardKey
+        self.commands = [
+            action(window, "&New project…", self._create, keys.New, "file-plus-outline"),
+            action(window, "&Open project…", self._ask_to_open, keys.Open, "folder-open-outline"),
+            self._recent.menuAction(),
+            action(window, "Open the &sample", self._open_sample),
+            action(window, "Restore a &backup…", self._restore_own, "", "backup-restore"),
+            None,
+            action(window, "&Import files…", self.start_import, "Ctrl+I", "tray-arrow-up"),
+            action(window, "Import from the &clipboard…", self._import_pasted, "Ctrl+Shift+V"),
+            action(window, "&Export corpus…", self._export, "Ctrl+E", "tray-arrow-down"),
+            None,
+            action(window, "&Quit", window.close, "Ctrl+Q"),
+        ]
+
+    def open(self, path: Path, opener: Callable[[Path], Project] = Project) -> None:
+        """The project that is open stays so if this one cannot be opened."""
+        if path.resolve() == self._window.session.project.path.resolve() and opener is Project:
+            self._window.session.say("That project is open already")
+            return
+        try:
+            self._window.show_project(opener(path))
+        except WorkbenchError as error:
+            self.report(path, error)
+
+    def report(self, path: Path, error: WorkbenchError) -> None:
+        remedy = None
+        if isinstance(error, DamagedProjectError) and backups.backups_of(path):
+            remedy = action(self._window.notice, "Restore a backup…", partial(self._restore, path))
+        self._window.notice.say(str(error), "bad", remedy)
+
+    def back_up(self) -> None:
+        self._backing_up.run(partial(backups.back_up, self._window.session.project), id)
+
+    def start_import(self, paths: tuple[Path, ...] = (), text: str = "") -> None:
+        from workbench.ui.importing.dialog import start_import
+
+        start_import(self._window.session, self._window, paths, text)
+
+    def _create(self) -> None:
+        if path := ask_to_save(self._window, "New project", _KINDS, "corpus"):
+            self.open(path, Project.create)
+
+    def _ask_to_open(self) -> None:
+        for path in ask_to_open(self._window, "Open project", _KINDS):
+            self.open(path)
+
+    def _open_sample(self) -> None:
+        self.open(sample_path(), Project if sample_path().exists() else create_sample)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_projects():
+            text = literal(f"{path.stem}  ({path.parent})")
+            self._recent.addAction(text, partial(self.open, path))
+
+    def _restore_own(self) -> None:
+        self._restore(self._window.session.project.path)
+
+    def _restore(self, path: Path) -> None:
+        found = {f"{n}.  {backup}": backup for n, backup in enumerate(backups.backups_of(path), 1)}
+        if not found:
+            self._window.notice.say("This project has no backup yet")
+            return
+        question = "The backup opens as a new project, and the original stays as it is."
+        name, chosen = QInputDialog.getItem(
+            self._window, "Restore a backup", question, list(found), editable=False
+        )
+        if chosen:
+            with self._window.notice.catching():
+                self.open(backups.restore(path, found[name]))
+
+    def _import_pasted(self) -> None:
+        if (text := QApplication.clipboard().text()).strip():
+            self.start_import(text=text)
+        else:
+            self._window.session.say("The clipboard holds no text")
+
+    def _export(self) -> None:
+        from workbench.ui.importing.export import export_corpus
+
+        export_corpus(self._window.session, self._window)

@@ -1,0 +1,51 @@
+"""The status bar: passing words at the left, and the work in the background at the right."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from workbench.ui.tasks.jobs import Job, jobs
+from workbench.ui.widgets.controls import label
+
+_MESSAGE_MILLISECONDS = 6000
+_COMPILING = "Compiling for this computer, which happens only once"
+
+
+class StatusBar(QStatusBar):
+    _compiling_changed = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.activity = label(role="caption")
+        self._bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self._bar.setFixedWidth(70)
+        self._bar.setAccessibleName("Work in the background")
+        self._compiling = False
+        self.addPermanentWidget(self.activity)
+        self.addPermanentWidget(self._bar)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 8, 0)
+        jobs().changed.connect(self._show_activity)
+        self._compiling_changed.connect(self._note_compiling)
+        self._show_activity()
+
+    def say(self, message: str) -> None:
+        self.showMessage(message, _MESSAGE_MILLISECONDS)
+
+    def watch_compiler(self) -> None:
+        def work() -> None:
+            # Loading the compiler takes long enough to be felt.
+            from workbench.core import compiled
+
+            compiled.watch(self._compiling_changed.emit)
+
+        Job(work).start()
+
+    def _note_compiling(self, compiling: bool) -> None:
+        self._compiling = compiling
+        self._show_activity()
+
+    def _show_activity(self) -> None:
+        labels = list(dict.fromkeys(job.label for job in jobs().running if job.label))
+        shown = [_COMPILING] if self._compiling else labels[:2]
+        self.activity.setText(" · ".join(shown) + "…" if shown else "")
+        self._bar.setVisible(bool(shown))

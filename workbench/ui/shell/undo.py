@@ -1,0 +1,59 @@
+"""Undo and Redo, for whatever was last done to the project in any workspace."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from workbench.store.changes import Change
+from workbench.ui.session import Session
+from workbench.ui.tasks.jobs import Latest
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import action, literal
+
+
+class UndoCommands(QObject):
+    def __init__(self, window: QWidget, notice: Notice) -> None:
+        super().__init__(window)
+        self._notice = notice
+        self._worker = Latest(self, "Reverting")
+        self._worker.failed.connect(notice.fail)
+        self._worker.busy_changed.connect(self._describe)
+        self.undo = action(window, "&Undo", self._undo, QKeySequence.StandardKey.Undo, "undo")
+        self.redo = action(window, "&Redo", self._redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
+
+    def follow(self, session: Session) -> None:
+        self._session, self._history = session, session.project.history
+        session.changed.connect(self._describe)
+        self._describe()
+
+    def _undo(self) -> None:
+        self._revert(self._history.to_undo, self._history.undo, "Undone")
+
+    def _redo(self) -> None:
+        self._revert(self._history.to_redo, self._history.redo, "Redone")
+
+    def _revert(self, change: Change | None, revert: Callable[[], object], word: str) -> None:
+        if change is None:
+            return
+
+        def done(_: object) -> None:
+            self._session.say(f"{word}: {change.label}")
+            if change.sentence is not None:
+                self._session.reverted.emit(change.sentence)
+
+        if change.bulky:
+            self._worker.run(revert, done)
+        else:
+            with self._notice.catching():
+                done(revert())
+
+    def _describe(self) -> None:
+        changes = (self._history.to_undo, self._history.to_redo)
+        for command, verb, change in zip(
+            (self.undo, self.redo), ("&Undo", "&Redo"), changes, strict=True
+        ):
+            what = change.label[:1].lower() + change.label[1:] if change else ""
+            command.setText(f"{verb} {literal(what)}".strip())
+            command.setEnabled(change is not None and not self._worker.busy)

@@ -1,0 +1,159 @@
+"""The main window: menus and the rail, round the desk of the open project."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from workbench.store.project import Project
+from workbench.store.schema import SUFFIX
+from workbench.ui.panel import Workspace
+from workbench.ui.preferences import preferences, remember_project
+from workbench.ui.session import Session
+from workbench.ui.shell import help
+from workbench.ui.shell.appearance import Appearance
+from workbench.ui.shell.application import NAME
+from workbench.ui.shell.project_commands import ProjectCommands
+from workbench.ui.shell.rail import Rail
+from workbench.ui.shell.status import StatusBar
+from workbench.ui.shell.undo import UndoCommands
+from workbench.ui.shell.workspaces import WORKSPACES, Desk
+from workbench.ui.tasks.jobs import jobs
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import GAP, action, boxed, column, row
+
+_LAYOUT_DEPTH = 6
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        """The window owns `project`, and closes it."""
+        super().__init__()
+        self.appearance = Appearance(self)
+        self.notice, self.status = Notice(), StatusBar()
+        self.projects = ProjectCommands(self)
+        self.undoing = UndoCommands(self, self.notice)
+        self._places = self._declare_places()
+        keys = action(self, "&Keys", self._show_keys, "F1", "keyboard-outline")
+        self._menus = self._build_menus(keys)
+        self.rail = Rail(list(self._places.values()), [self.appearance.flip, keys])
+        self._area = column(self.notice, margin=GAP)
+        self.setCentralWidget(boxed(row(self.rail, self._area, grow=self._area, gap=0)))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        remembered = str(preferences().value("workspace"))
+        self._take(project, remembered if remembered in WORKSPACES else "Annotate")
+
+    def workspace(self, name: str) -> Workspace:
+        """Bring it to the front."""
+        workspace = self.desk.bring_up(name)
+        self._places[name].setChecked(True)
+        self._workspace_menu.setTitle(f"&{name}")
+        _fill(self._workspace_menu, workspace.commands())
+        return workspace
+
+    def show_project(self, project: Project) -> None:
+        self._release()
+        self.desk.hide()
+        self.desk.deleteLater()
+        self.notice.clear()
+        self._take(project, "Annotate")
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            # A change of size climbs one layout in each turn, and Qt would paint after each.
+            for _ in range(_LAYOUT_DEPTH):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        stored = preferences()
+        stored.setValue("geometry", self.saveGeometry())
+        stored.setValue("workspace", self.desk.current and self.desk.current.name)
+        self.hide()  # at once, since a job that is compiling cannot stop
+        self._release()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dropped = event.mimeData()
+        paths = tuple(Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile())
+        if len(paths) == 1 and paths[0].suffix.lower() == SUFFIX:
+            self.projects.open(paths[0])
+        elif paths or dropped.text().strip():
+            self.projects.start_import(paths, "" if paths else dropped.text())
+
+    def _take(self, project: Project, workspace: str) -> None:
+        self.session = Session(project)
+        self.session.said.connect(self.status.say)
+        self.session.workspace_wanted.connect(self.workspace)
+        self.session.import_wanted.connect(self.projects.start_import)
+        self.undoing.follow(self.session)
+        self.desk = Desk(self.session)
+        self.session.setParent(self.desk)
+        self._area.addWidget(self.desk, 1)
+        self.setWindowTitle(f"{project.path.stem} – {NAME}".replace("[*]", "[*][*]"))
+        remember_project(project.path)
+        self.workspace(workspace)
+        self.projects.back_up()
+
+    def _release(self) -> None:
+        self.desk.remember_layout()
+        self.session.closing.emit()
+        self.desk.hide()  # A hidden panel no longer reads the project.
+        jobs().stop_all()
+        self.session.blockSignals(True)  # A worker's last edit may still be on its way.
+        self.session.project.close()
+
+    def _declare_places(self) -> dict[str, QAction]:
+        group = QActionGroup(self)
+        for number, (name, icon_name) in enumerate(WORKSPACES.items(), 1):
+            place = action(self, name, partial(self.workspace, name), f"Ctrl+{number}", icon_name)
+            place.setCheckable(True)
+            group.addAction(place)
+        return dict(zip(WORKSPACES, group.actions(), strict=True))
+
+    def _build_menus(self, keys: QAction) -> list[QMenu]:
+        glossary = action(self, "&Glossary", partial(self._show, "Glossary", help.glossary))
+        about = action(self, "&About", partial(self._show, "About", help.about))
+        contents: dict[str, Iterable[QAction | None]] = {
+            "&File": self.projects.commands,
+            "&Edit": [self.undoing.undo, self.undoing.redo],
+            "&View": [*self._places.values(), None, *self.appearance.commands],
+            "": [],
+            "&Help": [keys, glossary, None, about],
+        }
+        menus = {title: self.menuBar().addMenu(title) for title in contents}
+        for title, menu in menus.items():
+            _fill(menu, contents[title])
+        self._workspace_menu = menus.pop("")
+        return list(menus.values())
+
+    def _show(self, title: str, sections: help.Source) -> None:
+        help.Sheet(self, title, sections()).show()
+
+    def _show_keys(self) -> None:
+        self._show("Keys", self._all_keys)
+
+    def _all_keys(self) -> help.Sections:
+        current = self.desk.current
+        workspaces = sorted(map(self.desk.workspace, WORKSPACES), key=lambda w: w is not current)
+        sections = {w.name: help.shortcuts(w.commands()) | w.other_keys() for w in workspaces}
+        return sections | {"Everywhere": help.shortcuts(m.menuAction() for m in self._menus)}
+
+
+def _fill(menu: QMenu, commands: Iterable[QAction | None]) -> None:
+    for old in menu.actions():  # PySide's `clear` would destroy the entries of submenus.
+        menu.removeAction(old)
+    for command in commands:
+        if command is None:
+            menu.addSeparator()
+        else:
+            menu.addAction(command)

@@ -1,0 +1,68 @@
+"""One project's workspaces, and the drawer under them."""
+
+import importlib
+
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from workbench.ui.panel import Workspace
+from workbench.ui.preferences import preferences
+from workbench.ui.session import Session
+from workbench.ui.shell.drawer import Drawer
+from workbench.ui.widgets.controls import column, split
+
+WORKSPACES = {
+    "Annotate": "pencil-outline",
+    "Train": "chart-bell-curve-cumulative",
+    "Inspect": "magnify-scan",
+    "Parse": "code-brackets",
+    "Predict": "crystal-ball",
+}
+"""Each one's icon. Its class is `<Name>Workspace` in `ui/<name>/workspace.py`."""
+
+
+def workspace_class(name: str) -> type[Workspace]:
+    module = importlib.import_module(f"workbench.ui.{name.lower()}.workspace")
+    found: type[Workspace] = getattr(module, f"{name}Workspace")
+    return found
+
+
+class Desk(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.drawer = Drawer(session)
+        self._stack = QStackedWidget()
+        self._built: dict[str, Workspace] = {}
+        self.setLayout(column(split("", {self._stack: 2, self.drawer: 1}, upright=True)))
+
+    @property
+    def current(self) -> Workspace | None:
+        shown = self._stack.currentWidget()
+        return shown if isinstance(shown, Workspace) else None
+
+    def workspace(self, name: str) -> Workspace:
+        """Built when first wanted, so that the window opens at once."""
+        if name not in self._built:
+            built = self._built[name] = workspace_class(name)(self.session)
+            self._stack.addWidget(built)
+            for key, splitter in self._splitters(built).items():
+                if state := preferences().value(key):
+                    splitter.restoreState(state)
+        return self._built[name]
+
+    def bring_up(self, name: str) -> Workspace:
+        workspace = self.workspace(name)
+        if workspace is not self.current:
+            self.drawer.hide()
+            self._stack.setCurrentWidget(workspace)
+        workspace.setFocus()
+        return workspace
+
+    def remember_layout(self) -> None:
+        stored = preferences()
+        for key, splitter in self._splitters(self._stack).items():
+            stored.setValue(key, splitter.saveState())
+
+    def _splitters(self, within: QWidget) -> dict[str, QSplitter]:
+        found = within.findChildren(QSplitter)
+        return {f"splitters/{s.objectName()}": s for s in found if s.objectName()}
