@@ -12,7 +12,7 @@ from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
 from workbench.features.annotate.queues import least_confident
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.scoring import evaluate
@@ -32,7 +32,7 @@ def curve(seed: int, by_confidence: bool) -> Iterator[float]:
         model = finish(train(pool[:size], Settings(Net.STRUCTURED, seed=seed), lexicon, rules))
         yield finish(evaluate(model, treebank("ewt-ud-dev"))).scores["correct_a"] or 0
         if by_confidence:
-            ranking = finish(least_confident(Adviser(model, lexicon, rules), pool[size:]))
+            ranking = finish(least_confident(Suggester(model, lexicon, rules), pool[size:]))
             pool[size:] = sorted(pool[size:], key=lambda sentence: ranking[sentence.id or 0])
 
 

@@ -123,7 +123,7 @@ def main() -> None:
         measure_opening(path)
         with window_on(path) as window:
             annotator = window.workspace("Annotate").annotator
-            wait_until(lambda: annotator.coach.adviser and annotator.coach.adviser.learned)
+            wait_until(lambda: annotator.trainer.suggester and annotator.trainer.suggester.learned)
             measure_searches(window)
             annotator.worklist.search.clear()
             annotator.open(1)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from workbench.models.sequence.settings import Leg
+from workbench.models.sequence.settings import Phase
 from workbench.models.sequence.text import Floats, Stream
 
 
 def learn(
-    lower: Floats, upper: Floats, stream: Stream, leg: Leg, momentum: float, reset: bool = False
+    lower: Floats, upper: Floats, stream: Stream, leg: Phase, momentum: float, reset: bool = False
 ) -> None:
     """Changes the two layers in place. They are laid out as `Elman.layers` gives them."""
     one_hot, bias, empty = np.eye(stream.size), np.ones(1), np.zeros(lower.shape[1])

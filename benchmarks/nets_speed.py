@@ -24,7 +24,7 @@ from workbench.grammar.rules import Limits, Rules
 from workbench.grammar.strings import Strings
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.nets.choice import new_learner
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
@@ -40,7 +40,7 @@ LONG_SENTENCE = 200
 def hard_strings(sentences: list[Sentence], lexicon: Lexicon) -> Examples:
     """The paper's rules leave only near misses, so these wrong strings are a trained net's best."""
     model = finish(train(sentences, Settings(), lexicon, default_rules()))
-    lesson = Lesson.of_subjects(sentences, lexicon, default_rules())
+    lesson = TrainingSet.of_subjects(sentences, lexicon, default_rules())
     wrong = lesson.wrong(model.subject_selector.rank(lesson.lattice).strings)
     nearest = wrong.take(wrong.ranks() < PAPER_WRONG_STRINGS_EACH)
     return lesson.examples(SPACE, Strings.joined([lesson.correct, nearest]))
@@ -126,7 +126,7 @@ def main() -> None:
     lexicon = Lexicon.from_word_list(default_tagset()).including(corpus)
     few = [sentence for sentence in corpus if sentence.declarative][:PAPER_SENTENCES]
     at_the_papers_scale(few, lexicon)
-    lesson = Lesson.of_subjects(corpus, lexicon, default_rules())
+    lesson = TrainingSet.of_subjects(corpus, lexicon, default_rules())
     epochs_beside_scikit_learn(lesson.examples(SPACE, lesson.sample()))
     long_sentence(few, lexicon)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import treebank
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
-from workbench.features.train.experiment import Materials
+from workbench.features.train.experiment import TrainingData
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
 from workbench.features.train.paper.replication import PAPER_SENTENCES, prepare_study
 from workbench.grammar.rule_file import default_rules
@@ -26,9 +26,9 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path)
     options = parser.parse_args()
     lexicon = shipped_lexicon(default_tagset())
-    materials = Materials(treebank("ewt-ud-train"), lexicon, default_rules())
+    data = TrainingData(treebank("ewt-ud-train"), lexicon, default_rules())
     for size in options.sizes:
-        study = finish(prepare_study(materials, Settings(given_tags=options.given_tags), size))
+        study = finish(prepare_study(data, Settings(given_tags=options.given_tags), size))
         exhibits = describe_corpus(study) + finish(train_nets(study))
         title = f"{size:,} declaratives of EWT train"
         print(f"# {title}\n")

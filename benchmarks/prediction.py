@@ -13,13 +13,13 @@ from benchmarks.common import report, seconds
 from benchmarks.prediction_texts import reader, reader_source, run
 from workbench.models.sequence.curves import TRAIN
 from workbench.models.sequence.elman import Elman
-from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Leg, Regime, Settings
+from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Phase, Regime, Settings
 
 SLOW = Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW])
 
 
 def elman_update() -> None:
-    stream, leg, rounds = reader().stream(), Leg(5, 0.01), 20
+    stream, leg, rounds = reader().stream(), Phase(5, 0.01), 20
     net = Elman.untrained(stream.size, Settings())
     peer, momentum = net.weights.copy(), 0.9
     net.learn(stream, leg, momentum)

@@ -6,19 +6,19 @@ import sys
 from benchmarks.common import SHARED, treebank_path
 from workbench.core.steps import Epoch, Progress, finish
 from workbench.features.predict.experiment import Experiment, run_experiment
-from workbench.features.predict.source import Source
+from workbench.features.predict.source import TextSource
 from workbench.models.sequence.settings import Selection, Settings
 from workbench.models.sequence.text import Text
 
 PAPER_SENTENCES = 106
 
 
-def reader_source() -> Source:
+def reader_source() -> TextSource:
     """As many sentences as the paper has, under its filter, tagged by the shipped parser."""
     path = SHARED / "texts" / "first-reader.txt"
     if not path.is_file():
         sys.exit(f"This benchmark needs {path}")
-    return Source(str(path), selection=Selection(first=PAPER_SENTENCES))
+    return TextSource(str(path), selection=Selection(first=PAPER_SENTENCES))
 
 
 @functools.cache
@@ -30,7 +30,7 @@ def reader() -> Text:
 def web_text() -> Text:
     """As many of EWT dev's, with their own tags, of 3 to 20 words and with relative clauses."""
     selection = Selection(longest=20, relative_clauses=True, first=PAPER_SENTENCES)
-    return finish(Source(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
+    return finish(TextSource(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
 
 
 def run(text: Text, settings: Settings) -> tuple[Experiment, list[Epoch]]:

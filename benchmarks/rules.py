@@ -14,15 +14,15 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import find_candidates
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.preview import Preview
-from workbench.grammar.lattice import Grammar
+from workbench.grammar.lattice import CompiledRules
 from workbench.grammar.rule_editing import NO_RULES, Rule, adding
 from workbench.grammar.rule_file import default_rules, parse_rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 from workbench.models.training import train
 from workbench.store.model_file import save_model
@@ -41,18 +41,21 @@ def hodyne(sentences: list[Sentence]) -> Model:
 
 def cost_and_gain(model: Model, bans: list[Prohibition], name: str) -> tuple[float, float]:
     """In percent: the declaratives' correct strings that are lost, and the fall in the median."""
-    lesson, tagset = Lesson.of_subjects(treebank(name), model.lexicon, model.rules), model.tagset
+    lesson, tagset = (
+        TrainingSet.of_subjects(treebank(name), model.lexicon, model.rules),
+        model.tagset,
+    )
     golds = [sentence.annotation for sentence in lesson.sentences if sentence.annotation]
     alone = adding(NO_RULES, bans)
     lost = statistics.mean(bool(alone.violations(tagset, g.tags, g.subject)) for g in golds)
-    pruned = lesson.lattice.under(Grammar.of(tagset, adding(model.rules, bans)))
+    pruned = lesson.lattice.under(CompiledRules.of(tagset, adding(model.rules, bans)))
     return 100 * lost, 100 * (1 - np.median(pruned.counts()) / np.median(lesson.lattice.counts()))
 
 
 def candidates_on_new_text() -> None:
     sentences = treebank("ewt-ud-train")[:TRAINED_ON]
     model = hodyne(sentences)
-    best = find_candidates(model, Survey(sentences, model.lexicon))[:ADOPTED]
+    best = find_candidates(model, CorpusStrings(sentences, model.lexicon))[:ADOPTED]
     bans = [Prohibition(candidate.symbols) for candidate in best]
     costs, gains = zip(*(cost_and_gain(model, bans, name) for name in DEV_TREEBANKS), strict=True)
     for name, cost, gain in zip(DEV_TREEBANKS, costs, gains, strict=True):
@@ -66,7 +69,7 @@ def preview_seconds(
 ) -> tuple[float, float]:
     """Until the strings and exclusions are there, and until the changed parses are too."""
     start = time.perf_counter()
-    preview = Preview(inspection.survey(), rules, [rule])
+    preview = Preview(inspection.corpus_strings(), rules, [rule])
     counted = time.perf_counter() - start
     finish(preview.parses(inspection.reparser(source)))
     return counted, time.perf_counter() - start

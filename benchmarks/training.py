@@ -21,7 +21,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.train.plan import Plan
 from workbench.models.settings import Net, Settings
 from workbench.store.project import Project
-from workbench.ui.runs.queue import Entry, State
+from workbench.ui.runs.queue import RunEntry, RunState
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
 from workbench.ui.tasks.jobs import jobs
@@ -53,7 +53,7 @@ def idle() -> bool:
     return not jobs().running
 
 
-def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[Entry]:
+def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[RunEntry]:
     plans = [Plan(Settings(net)) for net in nets]
     return [train.queue.submit(plan.name, plan.to_dict()) for plan in plans]
 
@@ -61,7 +61,7 @@ def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[Entry]:
 def complete(train: TrainWorkspace, nets: Sequence[Net], tick: int = 5) -> np.ndarray:
     entries = submit(train, nets)
     gaps = wait_until(idle, tick)
-    if failed := [entry for entry in entries if entry.state is not State.DONE]:
+    if failed := [entry for entry in entries if entry.state is not RunState.DONE]:
         sys.exit(f"{failed[0].name} failed: {failed[0].error}")
     return gaps
 

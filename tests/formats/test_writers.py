@@ -17,7 +17,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Input
 from workbench.formats.reading import read
-from workbench.formats.records import Verdict
+from workbench.formats.records import ParseDetails
 from workbench.formats.writing import CORPUS_WRITERS, parse_header, write_parses, write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
@@ -158,7 +158,7 @@ def test_no_csv_cell_is_a_formula(word):
     said = Annotation(Kind.DECLARATIVE, ("NOUN",), (0, 1), 0)
     sentence = Sentence((word,), said, f" {word}", word)
     text = written("csv", [sentence]) + write_parses(
-        "csv", [(sentence, said, Verdict(1, 1, [word]))]
+        "csv", [(sentence, said, ParseDetails(1, 1, [word]))]
     )
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row if word in cell]
     assert len(cells) == 10
@@ -168,7 +168,7 @@ def test_no_csv_cell_is_a_formula(word):
 def test_parses_in_each_format():
     [sentence] = read_text("Pumps leaks.")
     said = Annotation(Kind.DECLARATIVE, ("NOUN", "VERB", "STOP"), (0, 1), 0)
-    records = [(sentence, said, Verdict(-1.5, 0.25, ["they disagree"]))]
+    records = [(sentence, said, ParseDetails(-1.5, 0.25, ["they disagree"]))]
     text = {
         f: parse_header(f) + write_parses(f, records) for f in ("text", "jsonl", "conllu", "csv")
     }

@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.tagset import Tag, Tagset
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 from workbench.grammar.strings import string_of
 
@@ -60,7 +60,7 @@ def brute_force(words, rules, marks=NO_MARKS):
 
 
 def lattice_of(words, rules, marks=NO_MARKS):
-    return Lattice.of(Grammar.of(TAGSET, rules), [words], [marks])
+    return Lattice.of(CompiledRules.of(TAGSET, rules), [words], [marks])
 
 
 def random_scores(seed):
@@ -97,7 +97,7 @@ def test_samples_are_even():
         [("A", "B"), ("A", "C", "D"), ("B",), ("C", "D")],
         Rules((Prohibition(("A", "]")),)),
     )
-    drawn = Counter(Lattice.of(Grammar.of(TAGSET, rules), [words] * 10_000).sample(1))
+    drawn = Counter(Lattice.of(CompiledRules.of(TAGSET, rules), [words] * 10_000).sample(1))
     assert set(drawn) == set(brute_force(words, rules))
     assert chisquare(list(drawn.values())).pvalue > 0.01
 
@@ -149,7 +149,9 @@ def test_normalised_placements_rank_by_sum_over_root_of_length(words, rules, pla
 
 @given(st.lists(sentences, max_size=5), rule_sets)
 def test_sentences_together_are_as_sentences_alone(batch, rules):
-    lattice = Lattice.of(Grammar.of(TAGSET, UNLIMITED), batch).under(Grammar.of(TAGSET, rules))
+    lattice = Lattice.of(CompiledRules.of(TAGSET, UNLIMITED), batch).under(
+        CompiledRules.of(TAGSET, rules)
+    )
     alone = [lattice_of(words, rules) for words in batch]
     counts = [count for piece in lattice.pieces(2) for count in piece.counts()]
     assert counts == [one.counts()[0] for one in alone]

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.flipped_verbs import flipped
 from workbench.corpus.sentence import Kind
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
-from workbench.models.agreement import Agreement
+from workbench.models.agreement import AgreementCheck
 from workbench.models.parse import Parse
 from workbench.store.model_file import shipped_model
 
@@ -79,7 +79,7 @@ def test_it_needs_a_head_and_a_tagset_that_tells_number():
     def check(tagset, head):
         fine = "NOUN-PL", "AUX-SG"
         parse = Parse(("Pumps", "is"), fine, fine, (0, 1), head, 0.0, 1.0, Kind.DECLARATIVE)
-        return Agreement(tagset).check(parse)
+        return AgreementCheck(tagset).check(parse)
 
     assert check(default_tagset(), 0) and not check(default_tagset(), None)
     assert not check(Tagset("Bare", (Tag("NOUN-PL"), Tag("AUX-SG"))), 0)

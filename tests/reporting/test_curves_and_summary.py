@@ -3,7 +3,7 @@ import csv
 from workbench.core.steps import Epoch
 from workbench.reporting.curves import curves_figure, recorded
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import Trial, shades
+from workbench.reporting.run_result import RunResult, shades
 from workbench.reporting.summary import summary_table
 from workbench.reporting.table_files import to_csv
 
@@ -15,7 +15,7 @@ def epochs(repeat, *scores):
 
 
 def test_repeats_give_a_mean_and_a_band_and_one_that_ended_keeps_its_score():
-    trial = Trial("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30, 40), {"a": 50})
+    trial = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30, 40), {"a": 50})
     test, train = curves_figure([trial], "a", "A").series
     assert (test.name, test.style, train.name, train.style) == ("run", "line", "", "dashed")
     assert list(test.y) == [20, 30, 50]
@@ -23,7 +23,7 @@ def test_repeats_give_a_mean_and_a_band_and_one_that_ended_keeps_its_score():
 
 
 def test_a_repeat_that_is_under_way_counts_only_as_far_as_it_has_come():
-    trial = Trial("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30))
+    trial = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30))
     [test] = curves_figure([trial], "a", "A", training=False).series
     assert list(test.y) == [20, 20, 60]
 
@@ -32,21 +32,21 @@ def test_a_measure_is_told_apart_by_stage_only_where_one_run_has_it_twice():
     staged = [Epoch(1, 0, {"test d": 1}, stage="subject")]
     staged += [Epoch(1, 0, {"test d": 2, "test head": 3}, stage="head")]
     joint = [Epoch(1, 0, {"test head": 4}, stage="subject")]
-    trials = [Trial("staged", "lms", {}, staged), Trial("joint", "structured", {}, joint)]
+    trials = [RunResult("staged", "lms", {}, staged), RunResult("joint", "structured", {}, joint)]
     assert recorded(trials) == [("subject", "d"), ("head", "d"), ("", "head")]
     assert [list(s.y) for s in curves_figure(trials, "head", "").series] == [[3], [4]]
     assert [list(s.y) for s in curves_figure(trials, "d", "", "head").series] == [[2]]
 
 
 def test_a_net_keeps_its_colour_and_its_other_runs_are_shades_of_it():
-    trials = [Trial("", colour, {}) for colour in ("lms", "mlp", "lms")]
+    trials = [RunResult("", colour, {}) for colour in ("lms", "mlp", "lms")]
     assert list(shades(trials)) == ["lms", "mlp", "lms/1"]
 
 
 def test_the_summary_has_intervals_and_only_the_settings_that_differ():
-    first = Trial("LMS", "lms", {"Net": "LMS", "Seed": "0", "Stage": "head"}, (), {"a": None})
+    first = RunResult("LMS", "lms", {"Net": "LMS", "Seed": "0", "Stage": "head"}, (), {"a": None})
     settings = {"Net": "MLP", "Seed": "1", "Stage": "head", "Hidden": "8"}
-    second = Trial("MLP (2)", "mlp", settings, (), {"a": 91.25}, {"a": (88.1, 93.7)})
+    second = RunResult("MLP (2)", "mlp", settings, (), {"a": 91.25}, {"a": (88.1, 93.7)})
     table = summary_table([first, second], {"a": Column("A", 1)})
     assert [column.title for column in table.columns] == ["Run", "A", "Seed"]
     assert [table.text(row, 1) for row in (0, 1)] == ["–", "91.2 (88–94)"]

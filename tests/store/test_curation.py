@@ -8,7 +8,7 @@ from workbench.features.inspect.curation import (
     import_rules,
     judge,
 )
-from workbench.grammar.rule_editing import Verdict, listed
+from workbench.grammar.rule_editing import Decision, listed
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.store.project import Project
 
@@ -65,7 +65,7 @@ def test_a_bad_file_changes_nothing(project, tmp_path, content, cause):
 def test_a_rule_that_is_added_again_keeps_its_origin_and_what_a_user_wrote(project):
     symbols = ("[", "POSS")
     enable_rules(project, [find_rule(project, "[ POSS")], False)
-    judge(project, [symbols], Verdict.DEFERRED)
+    judge(project, [symbols], Decision.DEFERRED)
     add_rules(project, [Prohibition(symbols, "mine")])
     add_rules(project, [Prohibition(symbols, "the net's", "Hodyne")])
     assert find_rule(project, "[ POSS") == Prohibition(symbols, "mine", "default")

@@ -11,7 +11,7 @@ from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import colleagues, tagset_edits
 from workbench.features.annotate import suggestions as advice
 from workbench.features.annotate.revising import revise
-from workbench.features.annotate.search import Filter
+from workbench.features.annotate.search import SentenceFilter
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.store.project import Project
@@ -92,9 +92,9 @@ def test_merging_a_tag_reaches_annotations_marks_rules_and_lexicon(project):
 
 def test_filters_combine_and_take_text_literally(project):
     project.sentences.set_notes(3, Notes(flagged=True, note="100% Straße"))
-    assert list(Filter(text="THE").apply(project)) == [1, 2]
-    assert list(Filter(text="% strasse").apply(project)) == [3]
-    assert list(Filter("Flagged", text="valve").apply(project)) == []
+    assert list(SentenceFilter(text="THE").apply(project)) == [1, 2]
+    assert list(SentenceFilter(text="% strasse").apply(project)) == [3]
+    assert list(SentenceFilter("Flagged", text="valve").apply(project)) == []
 
 
 def test_a_settled_difference_stays_so_when_the_colleague_is_imported_again(project):
@@ -109,11 +109,11 @@ def test_a_settled_difference_stays_so_when_the_colleague_is_imported_again(proj
 def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, new):
     tagset_edits.merge_tag(project, old, new)
     words = ("The", "old", "valve", "is", "worn", ".")
-    adviser = finish(advice.taught_adviser(project))
-    best = adviser.suggest(words, Marks())[0]
-    assert (adviser.learned, best.subject, best.tags[2]) == (3, (0, 3), new)
+    suggester = finish(advice.trained_suggester(project))
+    best = suggester.suggest(words, Marks())[0]
+    assert (suggester.learned, best.subject, best.tags[2]) == (3, (0, 3), new)
     project.set_rules(Rules((Prohibition((new, "]")),)))
-    first = advice.untaught_adviser(project).suggest(words, Marks())[0]
+    first = advice.base_suggester(project).suggest(words, Marks())[0]
     assert first.subject is None or first.tags[first.subject[1] - 1] != new
 
 

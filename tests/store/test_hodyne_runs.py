@@ -7,7 +7,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.hodyne_runs import held_out, next_plan
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import find_candidates
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.runs.lab import carry_out
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
@@ -38,7 +38,7 @@ def test_test_sentences_count_as_exclusions_but_have_no_say_in_the_ranking(proje
     ((train, test),) = Split().divide(corpus)
     ranking = Inspection(project).ranking(run.id)
     blind = find_candidates(
-        project.runs.model(run.id), Survey(train, project.lexicon().without(test))
+        project.runs.model(run.id), CorpusStrings(train, project.lexicon().without(test))
     )
     assert [replace(c, excludes=0) for c in ranking.candidates] == [
         replace(c, excludes=0) for c in blind
@@ -61,7 +61,9 @@ def test_folds_leave_nothing_to_rank_on_so_the_ranking_warns(project):
     run = trained(project, Plan(QUICK, Split(Method.FOLDS, folds=2)))
     inspection = Inspection(project)
     ranking = inspection.ranking(run.id)
-    assert ranking.candidates == find_candidates(inspection.model(run.id), inspection.survey())
+    assert ranking.candidates == find_candidates(
+        inspection.model(run.id), inspection.corpus_strings()
+    )
     assert "flatter" in ranking.basis
 
 

@@ -12,7 +12,7 @@ from workbench.features.inspect.curation import find_rule
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.features.runs.lab import stored_epochs
 from workbench.features.train.lab import ParserLab, stored_answers
-from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_editing import Decision
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
 
@@ -38,7 +38,7 @@ def test_its_sentences_notes_and_second_annotator(old):
 def test_its_lexicon_rules_and_verdicts(old):
     assert old.lexicon_edits == {"grommet": ("NOUN",)}
     assert find_rule(old, "DET POSS").reason == "Only a noun owns"
-    assert old.verdicts == {("DET", "VERB"): Verdict.REJECTED}
+    assert old.verdicts == {("DET", "VERB"): Decision.REJECTED}
 
 
 def test_its_parser_run_still_parses_and_can_be_repeated(old):

@@ -31,7 +31,7 @@ def test_import_annotate_train_prohibit_and_parse(
 
     press("Ctrl+2")
     settle()
-    train, nets = window.desk.current, (Net.PERCEPTRON, Net.LMS, Net.HODYNE)
+    train, nets = window.workspaces.current, (Net.PERCEPTRON, Net.LMS, Net.HODYNE)
     for net in nets:
         qtbot.keyClicks(train.form.net, net.label)
         qtbot.wait(QApplication.keyboardInputInterval() + 50)
@@ -43,7 +43,7 @@ def test_import_annotate_train_prohibit_and_parse(
     settle()
     press("Alt+2")
     settle()
-    best = window.desk.current.candidates.table.table.keys[0].symbols
+    best = window.workspaces.current.candidates.table.table.keys[0].symbols
     press("A")
     assert (project.rules.prohibitions[-1].symbols, project.rules.prohibitions[-1].origin) == (
         best,
@@ -54,5 +54,5 @@ def test_import_annotate_train_prohibit_and_parse(
     press("Ctrl+4", "Ctrl+A", "Ctrl+V")
     qtbot.wait(200)
     settle()
-    results = window.desk.current.results.list
+    results = window.workspaces.current.results.list
     assert [results.row(n).sentences[0].subject for n in range(results.count)] == [(5, 7), (0, 5)]

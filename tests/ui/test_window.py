@@ -65,8 +65,8 @@ def beyond_tab(window, controls, qtbot):
 def each_page(window, press, settle):
     for number, name in enumerate(WORKSPACES, 1):
         press(f"Ctrl+{number}")
-        assert window.desk.current.name == name
-        tabs = window.desk.current.findChild(QTabWidget)
+        assert window.workspaces.current.name == name
+        tabs = window.workspaces.current.findChild(QTabWidget)
         for page in range(tabs.count() if tabs else 1):
             if tabs:
                 tabs.setCurrentIndex(page)
@@ -98,7 +98,7 @@ def test_the_first_launch_opens_the_sample_and_the_next_is_as_it_was_left(launch
     window.close()
     theme().apply("light")
     again = launch()
-    assert (again.desk.current.name, theme().name, theme().zoom) == ("Parse", "dark", 1.25)
+    assert (again.workspaces.current.name, theme().name, theme().zoom) == ("Parse", "dark", 1.25)
 
 
 def test_projects_are_created_and_reopened_from_the_menu(window, pick_files, press, tmp_path):

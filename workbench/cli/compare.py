@@ -26,7 +26,7 @@ def compare(
     """Compare every net, and write the paper's tables and figures with one HTML report."""
     from workbench.corpus.splits import Split
     from workbench.features.train.comparison import compare_everything
-    from workbench.features.train.lab import ParserLab, materials_of
+    from workbench.features.train.lab import ParserLab, training_data
     from workbench.store.project import Project
     from workbench.ui.shell.system_libraries import require_libraries
 
@@ -36,11 +36,11 @@ def compare(
     from workbench.ui.shell.application import application
 
     with Project(project, writable=False) as opened:
-        materials, lab = materials_of(opened), ParserLab()
+        data, lab = training_data(opened), ParserLab()
         runs = opened.runs.all(lab.name)
         kept = [lab.stored_trial(run, runs) for run in runs]
-    materials.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
+    data.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
     make_folder(output)
-    sections = console.run(compare_everything(materials, settings, kept, sample))
+    sections = console.run(compare_everything(data, settings, kept, sample))
     application(offscreen=True)
     print(console.run(write_report(output, f"{project.stem}: the nets compared", sections)))

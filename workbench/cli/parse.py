@@ -15,7 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
 
 if TYPE_CHECKING:
-    from workbench.features.parse.stream import Piece
+    from workbench.features.parse.stream import OutputChunk
 
 _OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -64,7 +64,7 @@ def _mention_compiling() -> None:
     console.inform("Compiling the parser for this machine. Only the first run takes this long.")
 
 
-def _write(header: str, pieces: Iterable["Piece"]) -> Steps[int]:
+def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:
     """Says how many sentences there were. If all were unreadable, that is one error."""
     done, held = 0, []
     for piece in pieces:

@@ -74,13 +74,13 @@ def predict(
 
 
 def _read(file: Path, categories: str, selection: Selection) -> "Text":
-    from workbench.features.predict.source import PROJECT, Source
+    from workbench.features.predict.source import PROJECT, TextSource
     from workbench.store.project import Project
 
     if not is_project(file):
-        return console.run(Source(str(file), None, categories, selection).read(None))
+        return console.run(TextSource(str(file), None, categories, selection).read(None))
     with Project(file, writable=False) as project:
-        return console.run(Source(PROJECT, None, categories, selection).read(project))
+        return console.run(TextSource(PROJECT, None, categories, selection).read(project))
 
 
 def _idle_options(given: Settings) -> list[str]:
@@ -104,7 +104,7 @@ def _idle_options(given: Settings) -> list[str]:
 
 def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -> None:
     from workbench.features.predict.views.report import TITLE, report_sections
-    from workbench.reporting.run_result import Trial
+    from workbench.reporting.run_result import RunResult
     from workbench.ui.shell.system_libraries import require_libraries
 
     require_libraries(window=False)
@@ -112,7 +112,7 @@ def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -
     from workbench.ui.shell.application import application
 
     settings = experiment.settings
-    trial = Trial(settings.title, settings.learner, {}, epochs, experiment.measures)
+    trial = RunResult(settings.title, settings.learner, {}, epochs, experiment.measures)
     sections = console.run(report_sections([(trial, experiment)]))
     application(offscreen=True)
     console.inform(f"The report is in {console.run(write_report(folder, TITLE, sections))}")

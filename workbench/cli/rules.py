@@ -40,7 +40,7 @@ def list_rules(
             from workbench.features.inspect.inspection import Inspection
             from workbench.features.inspect.rules.usage import measure_usage, rule_table
 
-            measured = console.run(measure_usage(Inspection(opened).survey(), rules))
+            measured = console.run(measure_usage(Inspection(opened).corpus_strings(), rules))
     if output == "text":
         print(to_text(rule_table(listed(rules), measured)) if usage else write_rules(rules), end="")
         return
@@ -71,7 +71,7 @@ def candidates(
     """Print Hodyne's no-only tuples, best first, less those that are banned or rejected."""
     from workbench.features.inspect.inspection import Inspection
     from workbench.features.inspect.rules.candidates import candidate_table, not_yet_banned
-    from workbench.grammar.rule_editing import Verdict
+    from workbench.grammar.rule_editing import Decision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
 
@@ -80,10 +80,10 @@ def candidates(
         if (source := model or inspection.hodyne(None)) is None:
             raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
         found = not_yet_banned(inspection.ranking(source).candidates, opened.rules, opened.tagset)
-        if not inspection.survey().declaratives:
+        if not inspection.corpus_strings().declaratives:
             console.warn(f"{project} has no marked subject, so the order rests on the net alone")
         verdicts = opened.verdicts
-    found = [each for each in found if verdicts.get(each.symbols) is not Verdict.REJECTED][:limit]
+    found = [each for each in found if verdicts.get(each.symbols) is not Decision.REJECTED][:limit]
     if output == "text":
         print(to_text(candidate_table(found)), end="")
         return
@@ -134,7 +134,7 @@ def reject(
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
     from workbench.features.inspect.curation import judge
-    from workbench.grammar.rule_editing import Verdict
+    from workbench.grammar.rule_editing import Decision
     from workbench.grammar.rule_file import parse_rule
     from workbench.grammar.rules import Prohibition
 
@@ -142,7 +142,7 @@ def reject(
         rule = parse_rule(" ".join(symbols), opened.tagset)
         if not (isinstance(rule, Prohibition) and rule.is_plain):
             raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
-        judge(opened, [rule.symbols], None if undo else Verdict.REJECTED)
+        judge(opened, [rule.symbols], None if undo else Decision.REJECTED)
     print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 
 

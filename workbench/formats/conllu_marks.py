@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
 from workbench.formats.context import Context, named_kind
-from workbench.formats.records import Verdict
+from workbench.formats.records import ParseDetails
 
 KIND = "HtKind"
 _TAG, _FINE, _SUBJECT, _GAMMA, _CONFIDENCE = (
@@ -21,7 +21,7 @@ _PREFIXES = tuple(f"{key}=" for key in (KIND, _TAG, _FINE, _SUBJECT, _GAMMA, _CO
 _UNANNOTATED = "unannotated"
 
 
-def to_marks(count: int, annotation: Annotation | None, verdict: Verdict | None) -> list[str]:
+def to_marks(count: int, annotation: Annotation | None, verdict: ParseDetails | None) -> list[str]:
     """Each word's marks, every one after a bar. The first word has those of the sentence."""
     if annotation is None:
         return [f"|{KIND}={_UNANNOTATED}"] + [""] * (count - 1)

@@ -22,7 +22,7 @@ class Problem:
         return f"{place}: {self.message}"
 
 
-class Verdict(NamedTuple):
+class ParseDetails(NamedTuple):
     """What a parse has beyond an annotation."""
 
     gamma: float
@@ -31,5 +31,5 @@ class Verdict(NamedTuple):
 
 
 Item: TypeAlias = Sentence | Problem
-Record: TypeAlias = tuple[Sentence, Annotation | None, Verdict | None]
+Record: TypeAlias = tuple[Sentence, Annotation | None, ParseDetails | None]
 """A sentence to write, with the analysis to give it."""

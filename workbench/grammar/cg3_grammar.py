@@ -17,13 +17,13 @@ _NEEDS_ESCAPE = re.compile(r'[\\()#;"]')
 _SPECIAL = re.compile(r'["^/<>_].|(L?VAR|META|VSTR):')
 
 
-class Grammar(NamedTuple):
+class Cg3Export(NamedTuple):
     text: str
     exported: int  # prohibitions
     left_out: list[str]  # each rule that is missing from `text`, and why
 
 
-def cg3_grammar(rules: Rules, tagset: Tagset) -> Grammar:
+def cg3_grammar(rules: Rules, tagset: Tagset) -> Cg3Export:
     left_out = [f"{rule}: it needs the subject's edges" for rule in rules.semi_local]
     blocks = []
     for rule in rules.prohibitions:
@@ -35,7 +35,7 @@ def cg3_grammar(rules: Rules, tagset: Tagset) -> Grammar:
     head = ["Prohibitions from Hypertag Workbench.", *CAVEATS]
     head += [f"Left out: {line}" for line in left_out]
     parts = [list(map(_comment, head)), ['DELIMITERS = "<.>" "<!>" "<?>" ;'], ["SECTION"], *blocks]
-    return Grammar("\n\n".join(map("\n".join, parts)) + "\n", len(blocks), left_out)
+    return Cg3Export("\n\n".join(map("\n".join, parts)) + "\n", len(blocks), left_out)
 
 
 def _obstacle(rule: Prohibition, tagset: Tagset) -> str:

@@ -22,7 +22,7 @@ Candidates: TypeAlias = Sequence[tuple[str, ...]]
 
 
 @dataclass(frozen=True, eq=False)
-class Grammar:
+class CompiledRules:
     """Rules in the form that the lattice applies."""
 
     symbols: tuple[str, ...]  # tags, then the start symbol and the two hypertags
@@ -30,7 +30,7 @@ class Grammar:
     constraints: Constraints
 
     @classmethod
-    def of(cls, tagset: Tagset, rules: Rules) -> "Grammar":
+    def of(cls, tagset: Tagset, rules: Rules) -> "CompiledRules":
         grammar = cls.free(tagset.symbols, rules.limits)
         opens, settles = grammar.constraints.opens, grammar.constraints.settles
         enabled = [rule for rule in rules.semi_local if rule.enabled]
@@ -43,7 +43,7 @@ class Grammar:
         return replace(grammar, constraints=changes)
 
     @classmethod
-    def free(cls, symbols: tuple[str, ...], limits: Limits) -> "Grammar":
+    def free(cls, symbols: tuple[str, ...], limits: Limits) -> "CompiledRules":
         """A grammar of limits alone."""
         size = len(symbols)
         constraints = Constraints(
@@ -64,14 +64,17 @@ class Lattice:
     The work on each sentence is linear in its length, and done without the GIL.
     """
 
-    grammar: Grammar
+    grammar: CompiledRules
     options: NDArray[np.int8]  # a row of symbol numbers for each word
     offsets: NDArray[np.int64]  # each sentence's first row, and one more
     marked: NDArray[np.int64]  # by sentence: least and most start, least and most end
 
     @classmethod
     def of(
-        cls, grammar: Grammar, sentences: Sequence[Candidates], marks: Sequence[Marks] | None = None
+        cls,
+        grammar: CompiledRules,
+        sentences: Sequence[Candidates],
+        marks: Sequence[Marks] | None = None,
     ) -> "Lattice":
         """With `marks`, each sentence keeps only the strings that fit its own."""
         rows: dict[tuple[str, ...], int] = {}
@@ -93,7 +96,7 @@ class Lattice:
     def __len__(self) -> int:
         return len(self.marked)
 
-    def under(self, grammar: Grammar) -> "Lattice":
+    def under(self, grammar: CompiledRules) -> "Lattice":
         """The same sentences under other rules for the same symbols."""
         return replace(self, grammar=grammar)
 

@@ -21,7 +21,7 @@ _SHAPES = [
 """Between them they hold every pair and triple that a string can, with `*` for each tag."""
 
 
-class Verdict(StrEnum):
+class Decision(StrEnum):
     """On a candidate that has not been accepted."""
 
     REJECTED = "rejected"

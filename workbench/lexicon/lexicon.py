@@ -123,11 +123,11 @@ class Lexicon:
         return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
 
     def _recount(self, sentences: Iterable[Sentence], step: int) -> Counts:
-        sightings = Counter(
+        occurrences = Counter(
             pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
         )
         counts = dict(self.counts)
-        for (spelling, tag), times in sightings.items():
+        for (spelling, tag), times in occurrences.items():
             if tag is not None:
                 tags = dict(counts.pop(word := plain(spelling), {}))
                 if (total := tags.pop(tag, 0) + step * times) > 0:
@@ -139,9 +139,9 @@ class Lexicon:
     def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
         lower = word.lower()
         weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one sighting
-        if sightings := self.any_case.get(lower):
+        if occurrences := self.any_case.get(lower):
             own = self.counts.get(word, {})
-            for tag, times in sightings.items():
+            for tag, times in occurrences.items():
                 same = own.get(tag, 0)
                 weights[tag] = weights.get(tag, 0.0) + (same + _OTHER_CASE * (times - same))
         if lower in self.edits:

@@ -30,7 +30,7 @@ _NOT_WITH_I = word_set("are were 're ’re")
 _NOT_BASE_FORMS = word_set("be been being having")
 
 
-class Agreement:
+class AgreementCheck:
     """The check for one tagset. It needs the classes `singular`, `plural` and `finite`."""
 
     def __init__(self, tagset: Tagset) -> None:

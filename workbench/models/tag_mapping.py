@@ -13,7 +13,7 @@ from workbench.grammar.rules import Rules
 
 
 @dataclass(frozen=True)
-class Bridge:
+class TagMapping:
     """A tag that stands for no English tag, or for several, is left unsaid on the way there."""
 
     tagset: Tagset

@@ -7,17 +7,17 @@ from typing import Literal
 import numpy as np
 
 from workbench.reporting.figures import Axis, Figure, Series
-from workbench.reporting.run_result import Trial, shades
+from workbench.reporting.run_result import RunResult, shades
 
 _SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed", "": "line"}
 
 
-def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
+def recorded(trials: Sequence[RunResult]) -> list[tuple[str, str]]:
     """The stage and measure of each curve. `train x` and `test x` are the one measure `x`.
 
     The stage is empty unless some run records the measure at several.
     """
-    stages = defaultdict[tuple[Trial, str], dict[str, None]](dict)
+    stages = defaultdict[tuple[RunResult, str], dict[str, None]](dict)
     for trial in trials:
         for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in trial.epochs}:
             for name in names:
@@ -28,7 +28,7 @@ def recorded(trials: Sequence[Trial]) -> list[tuple[str, str]]:
 
 
 def curves_figure(
-    trials: Sequence[Trial],
+    trials: Sequence[RunResult],
     measure: str,
     label: str,
     stage: str = "",
@@ -53,7 +53,7 @@ def curves_figure(
     )
 
 
-def _curves(trial: Trial, colour: str, measure: str, stage: str) -> list[Series]:
+def _curves(trial: RunResult, colour: str, measure: str, stage: str) -> list[Series]:
     curves: list[Series] = []
     for side, style in _SIDES.items():
         name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)

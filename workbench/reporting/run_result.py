@@ -9,7 +9,7 @@ from workbench.core.steps import Epoch
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class RunResult:
     name: str
     colour: str  # of the theme
     settings: Mapping[str, str]  # as a reader sees them

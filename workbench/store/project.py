@@ -10,12 +10,12 @@ from typing import Any, Self, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.models.model import Model
-from workbench.models.tag_mapping import Bridge
+from workbench.models.tag_mapping import TagMapping
 from workbench.store.changes import Topic
 from workbench.store.database import Database, create_file
 from workbench.store.history import History
@@ -82,11 +82,13 @@ class Project:
             self.values.put("rules", rules.to_dict())
 
     @property
-    def verdicts(self) -> Mapping[tuple[str, ...], Verdict]:
+    def verdicts(self) -> Mapping[tuple[str, ...], Decision]:
         """The candidate prohibitions that the user has turned down or put off."""
-        return self._value("verdicts", lambda found: {tuple(t): Verdict(v) for t, v in found or ()})
+        return self._value(
+            "verdicts", lambda found: {tuple(t): Decision(v) for t, v in found or ()}
+        )
 
-    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], Verdict], label: str) -> None:
+    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], Decision], label: str) -> None:
         with self.history.edit(label, Topic.REJECTIONS):
             self.values.put("verdicts", sorted(verdicts.items()))
 
@@ -152,8 +154,8 @@ class Project:
         if model.tagset.fine != self.tagset.fine:
             if model.tagset.fine != default_tagset().fine:
                 return model
-            bridge = Bridge(self.tagset)
-            rules, edits = bridge.english_rules(rules), bridge.english_edits(edits)
+            mapping = TagMapping(self.tagset)
+            rules, edits = mapping.english_rules(rules), mapping.english_edits(edits)
         lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
         return model if rules == model.rules and not lexicon else model.using(rules, lexicon)
 

@@ -10,7 +10,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
 from workbench.store.project import Project
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Session(QObject):
         """The project's sentences as they are annotated, with the tuple `lit` highlighted."""
 
         def row(place: int) -> Row:
-            shown = Shown.of(self.sentence(ids[place]))
+            shown = MarkedSentence.of(self.sentence(ids[place]))
             return Row((shown.lighting(lit) if lit else shown,))
 
         self.show_evidence(Evidence(title, ids, row))

@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, finish
 from workbench.corpus.tagset import default_tagset
 from workbench.features.predict.experiment import run_experiment
-from workbench.features.predict.source import Source
+from workbench.features.predict.source import TextSource
 from workbench.features.predict.views import data, learning, uncertainty
 from workbench.features.predict.views.passages import misses
 from workbench.features.predict.views.probe import expect
@@ -19,7 +19,7 @@ from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.curves import BASELINE, HITS, TRAIN
 from workbench.models.sequence.settings import TEN, Holdout, Learner, Settings
 from workbench.models.sequence.text import Line, Text
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.store.model_file import shipped_model
 
 
@@ -32,7 +32,7 @@ def run(text, settings):
     records = []
     experiment = finish(run_experiment(text, settings), records.append)
     epochs = [record for record in records if isinstance(record, Epoch)]
-    return Trial(settings.title, settings.learner, {}, epochs, experiment.measures), experiment
+    return RunResult(settings.title, settings.learner, {}, epochs, experiment.measures), experiment
 
 
 def ngram(text, order):
@@ -47,7 +47,7 @@ def lit_categories(passages):
 
 @pytest.fixture(scope="module")
 def reader():
-    return finish(Source().read(None))
+    return finish(TextSource().read(None))
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from scipy.stats import binomtest
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.features.train.cases import Answer
 from workbench.features.train.mistakes import Confusions, accuracy_by_length
-from workbench.features.train.significance import Duel, sign_test, wilson_interval
-from workbench.reporting.run_result import Trial
+from workbench.features.train.significance import PairedComparison, sign_test, wilson_interval
+from workbench.reporting.run_result import RunResult
 
 
 def answer(name, right, subject=(0, 1), tags="NNNNNNNN", found=None):
@@ -17,7 +17,7 @@ def answer(name, right, subject=(0, 1), tags="NNNNNNNN", found=None):
 
 
 def duel(first, second):
-    return Duel.between(("Ann", "Bob"), first, second, "correct_a")
+    return PairedComparison.between(("Ann", "Bob"), first, second, "correct_a")
 
 
 @given(st.integers(0, 400), st.integers(1, 400))
@@ -64,7 +64,7 @@ def test_confusions_count_words_up_to_three_past_the_subject():
 def test_accuracy_is_banded_by_length_and_each_cell_has_its_sentences():
     wrong = answer(2, False, (0, 5))
     answers = [answer(1, True, (0, 4)), wrong, answer(3, True, (2, 3))]
-    runs = {Trial("run", "lms", {}): answers}
+    runs = {RunResult("run", "lms", {}): answers}
     figure, table = accuracy_by_length(runs, "subject")
     assert [row for row in table.rows if row[1] is not None] == [["1", 100], ["4–5", 50]]
     assert table.keys[3][1].find() == figure.series[0].keys[1].find() == [wrong, answers[0]]

@@ -8,7 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish, recording
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
-from workbench.features.train.experiment import Materials, run_plan
+from workbench.features.train.experiment import TrainingData, run_plan
 from workbench.features.train.learning_curve import learning_curves, learning_figure
 from workbench.features.train.plan import VARIANTS, Plan
 from workbench.grammar.rule_file import default_rules
@@ -20,8 +20,8 @@ QUICK = Settings(epochs=2, stage=Stage.SUBJECT)
 
 
 @pytest.fixture(scope="module")
-def materials(small_corpus):
-    return Materials(small_corpus[:90], Lexicon(default_tagset()), default_rules())
+def data(small_corpus):
+    return TrainingData(small_corpus[:90], Lexicon(default_tagset()), default_rules())
 
 
 def test_a_plan_survives_json_and_is_named_for_what_is_unusual():
@@ -31,10 +31,10 @@ def test_a_plan_survives_json_and_is_named_for_what_is_unusual():
     assert [each.name for each in Plan().for_every_net()] == list(VARIANTS)
 
 
-def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(materials):
+def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(data):
     plan, epochs = Plan(QUICK, Split(Method.FOLDS, folds=3), seeds=2), []
-    result = finish(recording(run_plan(plan, materials), epochs))
-    once = finish(run_plan(replace(plan, seeds=1), materials))
+    result = finish(recording(run_plan(plan, data), epochs))
+    once = finish(run_plan(replace(plan, seeds=1), data))
     assert {epoch.repeat for epoch in epochs} == set(range(6))
     assert len(result.answers) == 2 * len(once.answers) == 2 * 90
     right = [a.found.subject == a.gold.subject for a in result.answers if a.gold.subject]
@@ -44,53 +44,53 @@ def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(materi
     assert high - low == pytest.approx(once_high - once_low, rel=0.15)
 
 
-def test_test_sentences_reach_neither_lexicon_nor_net(materials):
+def test_test_sentences_reach_neither_lexicon_nor_net(data):
     """The model is the same as if the lexicon and the corpus had never held them."""
-    [fold] = materials.folds(Split())
-    tainted = replace(materials, lexicon=materials.lexicon.including(fold.test))
-    apart = replace(materials, corpus=fold.train, test_file=fold.test[:1])
+    [fold] = data.folds(Split())
+    tainted = replace(data, lexicon=data.lexicon.including(fold.test))
+    apart = replace(data, corpus=fold.train, test_file=fold.test[:1])
     model = finish(run_plan(Plan(QUICK), tainted)).model
     clean = finish(run_plan(Plan(QUICK, Split(Method.FILE, file="other")), apart)).model
     assert model.lexicon.counts == clean.lexicon.counts
     assert model.weights().values.tolist() == clean.weights().values.tolist()
     assert f"seen {len(fold.test)} of the test sentences" in tainted.preview(Split())[1][0]
-    assert materials.preview(Split())[1] == []
+    assert data.preview(Split())[1] == []
 
 
-def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(materials):
-    plan, [fold] = Plan(QUICK), materials.folds(Split())
-    [curve] = finish(learning_curves({"run": plan}, lambda split: materials))
+def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(data):
+    plan, [fold] = Plan(QUICK), data.folds(Split())
+    [curve] = finish(learning_curves({"run": plan}, lambda split: data))
     [series] = learning_figure([curve]).series
     assert series.x[-3:] == [len(fold.train) // 4, len(fold.train) // 2, len(fold.train)]
-    assert series.y[-1] == finish(run_plan(plan, materials)).measures["correct_a"]
+    assert series.y[-1] == finish(run_plan(plan, data)).measures["correct_a"]
     assert all([a.sentence for a in point.answers] == fold.test for point in curve.points)
     assert curve.advice.startswith(("Unclear", "Still rising"))
 
 
-def test_a_tiny_corpus_has_no_learning_curve(materials):
-    tiny = replace(materials, corpus=materials.corpus[:10])
+def test_a_tiny_corpus_has_no_learning_curve(data):
+    tiny = replace(data, corpus=data.corpus[:10])
     with pytest.raises(WorkbenchError, match="needs some 16 training sentences"):
         finish(learning_curves({"run": Plan(QUICK)}, lambda split: tiny))
 
 
-def test_a_finished_run_can_stand_for_a_curves_last_point(materials):
+def test_a_finished_run_can_stand_for_a_curves_last_point(data):
     plan = Plan(replace(QUICK, stage=Stage.HEAD))
-    done = {plan: finish(run_plan(plan, materials))}
+    done = {plan: finish(run_plan(plan, data))}
     [trained], [reused] = (
-        finish(learning_curves({"run": plan}, lambda _: materials, known)) for known in ({}, done)
+        finish(learning_curves({"run": plan}, lambda _: data, known)) for known in ({}, done)
     )
     assert [p.correct_a for p in reused.points] == [p.correct_a for p in trained.points]
     assert reused.points[-1].answers == done[plan].answers != trained.points[-1].answers
 
 
-def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(materials):
-    [fold] = materials.folds(Split())
-    shared = materials.for_fold(fold).lexicon
+def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):
+    [fold] = data.folds(Split())
+    shared = data.for_fold(fold).lexicon
     for settings, rules in itertools.product(
-        (QUICK, replace(QUICK, given_tags=True)), (materials.rules, Rules())
+        (QUICK, replace(QUICK, given_tags=True)), (data.rules, Rules())
     ):
         together, alone = (
-            finish(run_plan(Plan(settings), Materials(materials.corpus, lexicon, rules)))
+            finish(run_plan(Plan(settings), TrainingData(data.corpus, lexicon, rules)))
             for lexicon in (shared, replace(shared))
         )
         assert together.evaluation.parses == alone.evaluation.parses

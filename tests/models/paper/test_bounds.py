@@ -13,7 +13,7 @@ from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
 from workbench.lexicon.lexicon import Lexicon
@@ -36,7 +36,9 @@ def search_extreme_lattices():
     tied = np.zeros((len(TAGSET.symbols),) * 3)
     for rules in EXTREME_RULES:
         for marks in (Marks(), Marks(start=9, end=3), Marks(head=199), Marks(end=10**6)):
-            lattice = Lattice.of(Grammar.of(TAGSET, rules), sentences, [marks] * len(sentences))
+            lattice = Lattice.of(
+                CompiledRules.of(TAGSET, rules), sentences, [marks] * len(sentences)
+            )
             possible = set(np.flatnonzero(lattice.counts()))
             for strings in (lattice.sample(5), lattice.best(tied, 40), lattice.best(tied, 2, 9)):
                 assert set(strings.sentences) == possible

@@ -12,8 +12,8 @@ from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.grammar.strings import Strings
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.paper.selector import Ranking
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.selector import RankedStrings
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Stage
 
 LEXICON = Lexicon(
@@ -37,28 +37,30 @@ def classes(lesson):
 def test_a_short_sentence_teaches_all_its_strings():
     sentence = sentence_of("pumps leak", ("NOUN", "VERB"), (0, 1))
     wrong = ["[ VERB ] VERB", "[ NOUN VERB ]", "[ VERB VERB ]", "NOUN [ VERB ]", "VERB [ VERB ]"]
-    assert classes(Lesson.of_subjects([sentence, Sentence(("old",))], LEXICON, Rules())) == {
+    assert classes(TrainingSet.of_subjects([sentence, Sentence(("old",))], LEXICON, Rules())) == {
         "< [ NOUN ] VERB": True
     } | {f"< {string}": False for string in wrong}
-    assert len(classes(Lesson.of_subjects([sentence], LEXICON, Rules(), given_tags=True))) == 3
+    assert len(classes(TrainingSet.of_subjects([sentence], LEXICON, Rules(), given_tags=True))) == 3
 
 
 def test_a_tag_that_nobody_gave_makes_no_string_wrong():
     sentence = sentence_of("pumps leak", (None, "VERB"), (0, 1))
-    found = classes(Lesson.of_subjects([sentence], LEXICON, Rules()))
+    found = classes(TrainingSet.of_subjects([sentence], LEXICON, Rules()))
     assert found["< [ NOUN ] VERB"] and "< [ VERB ] VERB" not in found
 
 
 def test_the_correct_string_is_taught_even_if_nothing_allows_it():
     sentence = sentence_of("old pumps leak", ("DET", "NOUN", "VERB"), (0, 2))
     rules = Rules((Prohibition(("*", "]")),), limits=Limits(subject=1))
-    assert classes(Lesson.of_subjects([sentence], LEXICON, rules)) == {"< [ DET NOUN ] VERB": True}
+    assert classes(TrainingSet.of_subjects([sentence], LEXICON, rules)) == {
+        "< [ DET NOUN ] VERB": True
+    }
 
 
 def test_the_head_stage_reads_the_subject_alone_in_fine_tags():
     marked = sentence_of("leak old pumps leak", ("VERB", "ADJ", "NOUN", "VERB"), (1, 3), 2)
     headless = replace(marked, annotation=replace(marked.annotation, head=None))
-    assert classes(Lesson.of_heads([headless, marked], LEXICON)) == {
+    assert classes(TrainingSet.of_heads([headless, marked], LEXICON)) == {
         "[ ADJ { NOUN-PL } ]": True,
         "[ { ADJ } NOUN-PL ]": False,
     }
@@ -79,7 +81,7 @@ def test_hodyne_links_a_tuple_only_to_the_classes_that_it_was_seen_in(hodyne):
 
 def test_the_winner_is_nearly_always_the_best_of_all_strings_by_exact_gamma(hodyne, small_corpus):
     selector = hodyne.subject_selector
-    lesson = Lesson.of_subjects(small_corpus, hodyne.lexicon, hodyne.rules, given_tags=True)
+    lesson = TrainingSet.of_subjects(small_corpus, hodyne.lexicon, hodyne.rules, given_tags=True)
     every, best = lesson.lattice.sample(200), np.full(len(lesson), -np.inf)
     assert len(every) == lesson.lattice.counts().sum()
     np.maximum.at(best, every.sentences, selector.net.gammas(selector.space.vectors(every)))
@@ -89,7 +91,7 @@ def test_the_winner_is_nearly_always_the_best_of_all_strings_by_exact_gamma(hody
 
 def test_a_margin_is_the_lead_over_the_best_rival_of_the_same_sentence():
     strings = Strings(("<",), np.zeros((6, 1), np.int8), np.array([0, 0, 0, 2, 3, 3]))
-    ranking = Ranking(strings, np.array([5.0, 3, -1, 7, 1, 0.5]))
+    ranking = RankedStrings(strings, np.array([5.0, 3, -1, 7, 1, 0.5]))
     assert ranking.margins == approx([2, -2, -6, 0, 0.5, -0.5])
 
 

@@ -8,8 +8,8 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import MAX_TAGS, Tag, Tagset
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.paper.stage_training import Course, teach
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.stage_training import StageSets, teach
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import TupleSpace
 from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Stage, Tuples
@@ -93,10 +93,10 @@ def test_the_largest_tagset_fits():
 @pytest.fixture(scope="module")
 def course(hodyne, small_corpus):
     taught, judged = (
-        Lesson.of_subjects(part, hodyne.lexicon, hodyne.rules)
+        TrainingSet.of_subjects(part, hodyne.lexicon, hodyne.rules)
         for part in (small_corpus[:100], small_corpus[100:200])
     )
-    return Course(Stage.SUBJECT, [taught], taught, judged, judged)
+    return StageSets(Stage.SUBJECT, [taught], taught, judged, judged)
 
 
 def test_the_best_judged_epoch_is_kept_rather_than_the_last(course):

@@ -4,7 +4,7 @@ import pytest
 from benchmarks import elman_in_numpy
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.elman import Elman, checkpoints, train
-from workbench.models.sequence.settings import Leg, Settings
+from workbench.models.sequence.settings import Phase, Settings
 from workbench.models.sequence.text import Stream
 
 
@@ -25,7 +25,7 @@ def test_an_update_follows_the_numerical_gradient_with_the_context_held(numeric_
         outputs = sigmoid(np.hstack([hidden, bias]) @ upper)
         return 0.5 * np.square(outputs - one_hot[stream.targets]).sum()
 
-    net.learn(stream, Leg(1, rate), momentum=0)
+    net.learn(stream, Phase(1, rate), momentum=0)
     expected = numeric_slopes(error, start)
     assert np.abs(expected).min() > 1e-5  # so that every weight is put to the test
     np.testing.assert_allclose((start - net.weights) / rate, expected, atol=1e-6)
@@ -33,10 +33,10 @@ def test_an_update_follows_the_numerical_gradient_with_the_context_held(numeric_
 
 @pytest.mark.parametrize("reset", [False, True])
 def test_weights_are_those_of_the_same_update_in_numpy(random_stream, reset):
-    stream, settings = random_stream(), Settings(hidden=5, reset=reset, schedule=(Leg(12, 0.1),))
+    stream, settings = random_stream(), Settings(hidden=5, reset=reset, schedule=(Phase(12, 0.1),))
     net = Elman.untrained(stream.size, settings)
     expected = net.weights.copy()
-    elman_in_numpy.learn(*net.layers(expected), stream, Leg(12, 0.1), 0.9, reset)
+    elman_in_numpy.learn(*net.layers(expected), stream, Phase(12, 0.1), 0.9, reset)
     assert list(train(net, stream, settings, {1, 5})) == [1, 5, 12]
     np.testing.assert_allclose(net.weights, expected, rtol=0, atol=1e-12)
 
@@ -49,7 +49,7 @@ def test_only_a_reset_makes_a_sentence_independent_of_the_last(reset):
 
 
 def test_each_part_of_a_regime_has_its_own_rate(random_stream):
-    stream, settings = random_stream(), Settings(schedule=(Leg(3, 0.1), Leg(2, 0.01)))
+    stream, settings = random_stream(), Settings(schedule=(Phase(3, 0.1), Phase(2, 0.01)))
     net, expected = (Elman.untrained(stream.size, settings) for _ in range(2))
     list(train(net, stream, settings, set()))
     for leg in settings.schedule:
@@ -59,7 +59,7 @@ def test_each_part_of_a_regime_has_its_own_rate(random_stream):
 
 @pytest.mark.parametrize("rate", [50, 1e308])
 def test_a_diverging_net_names_its_learning_rate(random_stream, rate):
-    stream, settings = random_stream(200, 10), Settings(schedule=(Leg(20, rate),))
+    stream, settings = random_stream(200, 10), Settings(schedule=(Phase(20, rate),))
     with pytest.raises(WorkbenchError, match=r"diverged.*learning rate"):
         list(train(Elman.untrained(stream.size, settings), stream, settings, set()))
 

@@ -8,11 +8,11 @@ from workbench.core.steps import Epoch, finish
 from workbench.features.predict.experiment import MAX_FOLDS, Experiment, run_experiment, split
 from workbench.models.sequence.categories import Scheme
 from workbench.models.sequence.curves import TEST, TRAIN, UNITS
-from workbench.models.sequence.settings import Holdout, Learner, Leg, Settings, read_schedule
+from workbench.models.sequence.settings import Holdout, Learner, Phase, Settings, read_schedule
 from workbench.models.sequence.text import Line, Text
 
 LETTERS = Scheme("letters", dict.fromkeys("abxyz", ""))
-QUICK = Settings(hidden=3, schedule=(Leg(30, 0.1),))
+QUICK = Settings(hidden=3, schedule=(Phase(30, 0.1),))
 every_learner = pytest.mark.parametrize("learner", Learner)
 
 
@@ -42,7 +42,7 @@ def share_of_last_letters(settings, gap):
 @pytest.mark.parametrize("reset", [False, True])
 def test_an_elman_net_carries_a_distant_dependency_that_a_bigram_cannot(seed, reset):
     assert share_of_last_letters(Settings(Learner.NGRAM, order=2), gap=1) < 0.7
-    net = Settings(schedule=(Leg(300, 0.05),), reset=reset, seed=seed)
+    net = Settings(schedule=(Phase(300, 0.05),), reset=reset, seed=seed)
     assert share_of_last_letters(net, gap=1) > 0.95
 
 

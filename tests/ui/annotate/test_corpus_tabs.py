@@ -56,7 +56,7 @@ def test_each_queue_ranks(make_window, small_corpus, settle, press, screenshot):
     press("Return")
     assert annotator.marking.number == worklist.ids[1]
     accepted = worklist.ids[0]
-    annotator.coach.improved.emit()
+    annotator.trainer.improved.emit()
     settle()
     press("PgUp")
     assert annotator.marking.number == accepted

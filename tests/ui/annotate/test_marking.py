@@ -151,7 +151,7 @@ def test_suggestions_learn_in_the_background(make_window, press, qtbot):
     assert annotator.marking.view.sentence.shown.tags[3] == "ADV"
     for _ in things[:-1]:
         press("End", "Left", "O", "Return")
-    qtbot.waitUntil(lambda: annotator.coach.adviser.learned == 5, timeout=200_000)
+    qtbot.waitUntil(lambda: annotator.trainer.suggester.learned == 5, timeout=200_000)
     press("PgUp", "PgDown")
     assert annotator.marking.view.sentence.shown.tags[3] == "OTHER"
     assert stored(window, 6) is None

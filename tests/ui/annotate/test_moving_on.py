@@ -44,7 +44,7 @@ def test_the_next_sentence_is_ranked_before_the_key(annotator, press, rest, monk
         press("Return")
         annotator.lookahead.stop()
     draft = annotator.marking.draft
-    assert draft.sentence.id == 2 and draft == draft.advised(annotator.coach.adviser)
+    assert draft.sentence.id == 2 and draft == draft.advised(annotator.trainer.suggester)
 
 
 def test_a_sentence_that_changed_after_it_was_foreseen_is_ranked_anew(annotator, press, rest):
@@ -96,7 +96,7 @@ def test_the_lookahead_never_waits_for_a_bulky_edit(annotator, qtbot, rest):
     rest()
     (editor := threading.Thread(target=edit)).start()
     holding.wait()
-    annotator.coach.improved.emit()
+    annotator.trainer.improved.emit()
     qtbot.wait(100)
     release.set()
     editor.join()

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPushButton
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.features.inspect.rules.reparsing import Reparser
-from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_editing import Decision
 from workbench.ui.widgets.controls import choose
 
 
@@ -26,13 +26,13 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     press("A", "R", "D")
     accepted = project.rules.prohibitions[-1]
     assert (accepted.symbols, accepted.origin) == (first, "Starter")
-    assert project.verdicts == {second: Verdict.REJECTED, third: Verdict.DEFERRED}
+    assert project.verdicts == {second: Decision.REJECTED, third: Decision.DEFERRED}
     assert [candidate.symbols for candidate in panel.table.selected_keys] == [fourth]
 
-    choose(panel.pile, Verdict.DEFERRED)
+    choose(panel.pile, Decision.DEFERRED)
     assert listed(panel) == [third]
     press("A")
-    assert project.verdicts == {second: Verdict.REJECTED}
+    assert project.verdicts == {second: Decision.REJECTED}
     choose(panel.pile, None)
     for _ in range(4):
         press("Ctrl+Z")
@@ -68,9 +68,9 @@ def test_one_button_trains_a_hodyne_and_rejections_outlast_it(untrained, qtbot, 
     rejected, *others = listed(panel)
     press("R", "F5")
     settle()
-    assert workspace.bench.choice.currentText() == "Hodyne (2)"
+    assert workspace.context.choice.currentText() == "Hodyne (2)"
     assert listed(panel) == others
-    choose(panel.pile, Verdict.REJECTED)
+    choose(panel.pile, Decision.REJECTED)
     assert listed(panel) == [rejected]
 
 
@@ -82,7 +82,7 @@ def test_training_on_an_empty_project_says_what_to_do(make_window, press, settle
     press("F5")
     settle()
     assert "annotate some" in workspace.notice.text
-    assert workspace.bench.train.isEnabled()
+    assert workspace.context.train.isEnabled()
 
 
 def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspect, qtbot, settle):

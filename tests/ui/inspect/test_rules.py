@@ -134,14 +134,14 @@ def test_a_released_tuple_that_another_rule_covers_is_explained(inspect, panel, 
 
 
 def test_training_can_be_stopped(inspect, press, settle):
-    bench = inspect.bench
-    assert not bench.stop.isEnabled()
-    bench._queue.submitted.connect(lambda: QTimer.singleShot(0, bench.stop.trigger))
+    context = inspect.context
+    assert not context.stop.isEnabled()
+    context._queue.submitted.connect(lambda: QTimer.singleShot(0, context.stop.trigger))
     press("F5")
     settle()
-    assert [entry.state for entry in bench._queue.entries] == ["Done", "Stopped"]
+    assert [entry.state for entry in context._queue.entries] == ["Done", "Stopped"]
     assert len(hodyne_runs(inspect.project)) == 1
-    assert (bench.train.isEnabled(), bench.stop.isEnabled(), inspect.notice.text) == (
+    assert (context.train.isEnabled(), context.stop.isEnabled(), inspect.notice.text) == (
         True,
         False,
         "",

@@ -14,12 +14,12 @@ def test_a_searched_tuple_shows_its_strings_and_their_links(
     qtbot.keyClicks(panel.search, "det noun ]")
     settle()
     assert panel.table.selected_keys == ["DET NOUN ]"]
-    for view in (panel.sightings.correct, panel.sightings.wrong):
+    for view in (panel.occurrences.correct, panel.occurrences.wrong):
         shown = view.list.row(0).sentences[0]
         assert shown.lit == {shown.subject[1] - 2, shown.subject[1] - 1, "]"}
     screenshot(inspect.window(), "inspect-weights")
 
-    qtbot.mouseClick(panel.sightings.wrong.list.viewport(), LEFT)
+    qtbot.mouseClick(panel.occurrences.wrong.list.viewport(), LEFT)
     press("L")
     settle()
     assert panel.diagram.isVisible()
@@ -40,12 +40,12 @@ def test_filters_and_the_head_stage(inspect, settle):
     choose(panel.symbol, "{")
     settle()
     assert all("{" in name for name in panel.table.table.keys)
-    assert panel.sightings.wrong.list.count
+    assert panel.occurrences.wrong.list.count
     assert not panel.prohibit.isEnabled()
 
 
 def test_a_cell_of_the_heat_map_opens_its_sentences(inspect, qtbot, settle, screenshot):
-    pane, drawer = inspect.weights.heat_map, inspect.window().desk.drawer
+    pane, drawer = inspect.weights.heat_map, inspect.window().workspaces.drawer
     pane.reveal()
     settle()
     screenshot(inspect.window(), "inspect-heat-map")
@@ -71,7 +71,7 @@ def test_a_tuple_goes_to_the_table_of_rules_by_keyboard(inspect, qtbot, press, s
 def test_a_model_file_is_inspected_and_compared_with_a_run(
     inspect, hodyne_file, pick_files, tmp_path, settle
 ):
-    box, panel, path = inspect.bench.choice, inspect.weights, tmp_path / "mine.npz"
+    box, panel, path = inspect.context.choice, inspect.weights, tmp_path / "mine.npz"
 
     def open_file(content):
         path.write_bytes(content)

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from workbench.core.steps import finish
-from workbench.features.parse.parsed_text import Filter, Order
+from workbench.features.parse.parsed_text import ParseFilter, ParseOrder
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.store.model_file import save_model
@@ -20,7 +20,7 @@ def window(make_window):
 def parse(window, press, settle):
     window.workspace("Parse")
     settle()
-    return window.desk.current
+    return window.workspaces.current
 
 
 def retype(parse, text, qtbot, settle):
@@ -81,8 +81,8 @@ def test_a_file_is_filtered_sorted_and_exported(parse, tmp_path, pick_files, pre
     pick_files(tmp_path / "notes.txt")
     press("Ctrl+Shift+O")
     settle()
-    choose(parse.results.filter, Filter.DISAGREEING)
-    choose(parse.results.order, Order.SUBJECT)
+    choose(parse.results.filter, ParseFilter.DISAGREEING)
+    choose(parse.results.order, ParseOrder.SUBJECT)
     settle()
     assert subjects(parse) == [(0, 4), (0, 2)]
     pick_files(tmp_path / "out.jsonl")
@@ -130,7 +130,7 @@ def test_keys_act_only_on_the_sentence_that_is_shown(window, parse, press, settl
     press("C")
     settle()
     assert not len(window.session.project.sentences)
-    choose(parse.results.filter, Filter.ALL)
+    choose(parse.results.filter, ParseFilter.ALL)
     settle()
     parse.results.setFocus()
     press("Down", "1")

@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Annotation, Kind
 from workbench.models.sequence.curves import TEST, TRAIN
 from workbench.models.sequence.settings import PAPER_SET
 from workbench.store.project import Project
-from workbench.ui.runs.queue import State
+from workbench.ui.runs.queue import RunState
 from workbench.ui.theme import theme
 
 LEFT = Qt.MouseButton.LeftButton
@@ -58,7 +58,7 @@ def open_text(lab, qtbot, settle, pick_files, tmp_path):
 
 
 def drawer_of(lab):
-    return lab.window().desk.drawer
+    return lab.window().workspaces.drawer
 
 
 def test_it_opens_on_the_little_reader_and_a_row_opens_its_sentences(lab, qtbot):
@@ -82,7 +82,7 @@ def test_the_filters_and_the_categories_change_the_text(lab, qtbot, settle):
 def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, screenshot):
     assert tab("Entropy").body.empty
     entries = [run(model) for model in ("N-gram", "RCC", "Elman net")]
-    assert [entry.state for entry in entries] == [State.DONE] * 3
+    assert [entry.state for entry in entries] == [RunState.DONE] * 3
     for name in "light", "dark":
         theme().apply(name)
         for title in lab.views:
@@ -105,7 +105,7 @@ def test_curves_grow_while_a_slow_net_trains_and_stop_keeps_nothing(lab, qtbot, 
         qtbot.waitUntil(
             lambda epoch=epoch: any(s.x[-1] > epoch for s in plot.figure.series), timeout=120_000
         )
-    assert lab.queue.entries[0].state is State.RUNNING
+    assert lab.queue.entries[0].state is RunState.RUNNING
     qtbot.keyClick(lab.form.learner, Qt.Key.Key_F8)
     settle()
     assert lab.project.runs.all("prediction") == []
@@ -154,7 +154,7 @@ def test_a_text_is_corrected_in_the_annotator_and_the_lab_follows(lab, open_text
     assert lab.data.text.spell(lab.data.text.lines[0].categories)[1] == "NN"
     lab.data.correct.trigger()
     settle()
-    assert lab.window().desk.current.name == "Annotate" and len(lab.project.sentences) == 2
+    assert lab.window().workspaces.current.name == "Annotate" and len(lab.project.sentences) == 2
     tags = ("DET", "ADJ", "VERB", "DET", "NOUN", "STOP")
     lab.project.sentences.annotate(1, Annotation(Kind.DECLARATIVE, tags, (0, 2), 1))
     lab.window().workspace("Predict")
@@ -166,7 +166,7 @@ def test_a_text_is_corrected_in_the_annotator_and_the_lab_follows(lab, open_text
 def test_problems_name_their_cause_in_the_panel(lab, run, tab, open_text):
     lab.form.regime.setCurrentText("Custom")
     lab.form.schedule.setText("20@100")
-    assert run().state is State.FAILED and "diverged" in lab.form.notice.text
+    assert run().state is RunState.FAILED and "diverged" in lab.form.notice.text
     open_text("odd.cats", "AR NN\nAR XX\n")
     assert "line 2: unknown category “XX”" in lab.data.notice.text
     assert tab("Data").body.empty

@@ -16,7 +16,7 @@ from workbench.reporting.figures import Column
 from workbench.reporting.summary import summary_table
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE
-from workbench.ui.runs.queue import AT_ONCE, RunQueue, State
+from workbench.ui.runs.queue import AT_ONCE, RunQueue, RunState
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel
 from workbench.ui.session import Session
@@ -87,7 +87,7 @@ def test_runs_wait_their_turn_draw_live_and_a_failure_disturbs_no_other(qtbot, r
     failing = runs.queue.submit("bad", {"cause": "the file is gone"})
     entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 1)]
     qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == 2 * AT_ONCE)
-    assert [entry.state for entry in entries] == [State.RUNNING] * AT_ONCE + [State.WAITING]
+    assert [entry.state for entry in entries] == [RunState.RUNNING] * AT_ONCE + [RunState.WAITING]
     runs.queue.lab.gate.set()
     settle()
     assert cells(runs, 1) == ["Done"] * len(entries) + ["Failed: the file is gone"]
@@ -104,7 +104,7 @@ def test_pause_and_stop_act_on_the_selection_or_else_on_every_run(qtbot, runs, p
     qtbot.wait(80)
     rested, going = len(first.epochs), len(second.epochs)
     qtbot.waitUntil(lambda: len(second.epochs) > going + 10)
-    assert (first.state, len(first.epochs)) == (State.PAUSED, rested)
+    assert (first.state, len(first.epochs)) == (RunState.PAUSED, rested)
     press("F7")
     qtbot.waitUntil(lambda: len(first.epochs) > rested)
     press("Esc", "F8")
@@ -118,7 +118,7 @@ def test_stop_spares_the_others_while_a_finished_run_is_selected(runs, finished,
     running = runs.queue.submit("running", {})
     runs.select(finished[:1])
     press("F7", "F8")
-    assert running.state is State.RUNNING and not runs.stop.isEnabled()
+    assert running.state is RunState.RUNNING and not runs.stop.isEnabled()
 
 
 def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
@@ -132,9 +132,9 @@ def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
 
 def test_a_run_prepares_alone_unless_it_is_paused(runs):
     first, second = runs.queue.submit("first", {}), runs.queue.submit("second", {})
-    assert (first.state, second.state) == (State.RUNNING, State.WAITING)
+    assert (first.state, second.state) == (RunState.RUNNING, RunState.WAITING)
     runs.queue.pause([first])
-    assert second.state is State.RUNNING
+    assert second.state is RunState.RUNNING
 
 
 def test_the_next_run_starts_once_the_last_is_prepared(runs, qtbot, monkeypatch):
@@ -146,13 +146,17 @@ def test_the_next_run_starts_once_the_last_is_prepared(runs, qtbot, monkeypatch)
     monkeypatch.setattr(runs.queue.lab, "work", work)
     entries = [runs.queue.submit("run", {"prepared": each}) for each in (True, False, False)]
     qtbot.waitUntil(lambda: entries[1].progress.label == "Working")
-    assert [entry.state for entry in entries] == [State.RUNNING, State.RUNNING, State.WAITING]
+    assert [entry.state for entry in entries] == [
+        RunState.RUNNING,
+        RunState.RUNNING,
+        RunState.WAITING,
+    ]
 
 
 def test_leaving_starts_no_waiting_run(runs):
     entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 2)]
     jobs().stop_all()
-    assert {entry.state for entry in entries} == {State.STOPPED}
+    assert {entry.state for entry in entries} == {RunState.STOPPED}
 
 
 def test_runs_are_renamed_and_deleted_with_undo(runs, finished, press, answer_dialog, settle):

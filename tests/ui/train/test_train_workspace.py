@@ -7,7 +7,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method
 from workbench.features.train.plan import VARIANTS
 from workbench.store.project import Project
-from workbench.ui.runs.queue import State
+from workbench.ui.runs.queue import RunState
 from workbench.ui.widgets.controls import choose
 
 LEFT = Qt.MouseButton.LeftButton
@@ -157,7 +157,7 @@ def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):
     assert "annotate some" in train.form.warning.text()
     press("F5")
     settle()
-    assert train.queue.entries[0].state is State.FAILED
+    assert train.queue.entries[0].state is RunState.FAILED
     assert "annotate some" in train.runs.remark.text()
 
 
@@ -168,7 +168,7 @@ def test_closing_in_mid_run_is_clean(qtbot, window, train, press):
     press("Shift+F5")
     qtbot.waitUntil(lambda: any(entry.epochs for entry in train.queue.entries), timeout=240_000)
     window.close()
-    assert {entry.state for entry in train.queue.entries} == {State.STOPPED}
+    assert {entry.state for entry in train.queue.entries} == {RunState.STOPPED}
     with Project(train.project.path) as reopened:
         assert not reopened.runs.all("parser")
 

@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
-PUMP = Shown(
+PUMP = MarkedSentence(
     ("Then", "the", "old", "pump", "stops", "."),
     ("ADV", "DET", "ADJ", "NOUN", "VERB", "STOP"),
     subject=(1, 4),
@@ -32,7 +32,7 @@ def test_a_tuple_lights_its_words_and_hypertags():
 
 
 def test_differences_are_lit():
-    rival = Shown(PUMP.words, ("ADV", "DET", "NOUN", "VERB", "NOUN", "STOP"), (1, 3), 2)
+    rival = MarkedSentence(PUMP.words, ("ADV", "DET", "NOUN", "VERB", "NOUN", "STOP"), (1, 3), 2)
     assert rival.differing_from(PUMP).lit == {2, 3, 4, "]"}
 
 

@@ -9,12 +9,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import Tagset
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rules import Rules, Violation
 from workbench.models.parse import Parse
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     """What accepting would store, and the parse that it comes from unless it is the user's own."""
 
     annotation: Annotation
@@ -42,15 +42,15 @@ class Draft:
         return replace(self.marks, tags={**tags, **self.marks.tags})
 
     @functools.cached_property
-    def candidates(self) -> list[Candidate]:
-        suggested = [Candidate(parse.accepted(), parse) for parse in self.suggestions]
+    def candidates(self) -> list[Proposal]:
+        suggested = [Proposal(parse.accepted(), parse) for parse in self.suggestions]
         if (stored := self.stored) is not None and self.marks == NO_MARKS:
             others = [each for each in suggested if each.annotation.subject != stored.subject]
-            return [Candidate(self._completed(stored, suggested)), *others[:8]]
+            return [Proposal(self._completed(stored, suggested)), *others[:8]]
         return suggested or self._by_marks_alone()
 
     @property
-    def candidate(self) -> Candidate | None:
+    def candidate(self) -> Proposal | None:
         return next(iter(self.candidates[self.chosen :]), None)
 
     @property
@@ -66,8 +66,8 @@ class Draft:
         placed = candidate.annotation
         return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
 
-    def advised(self, adviser: Adviser) -> "Draft":
-        return replace(self, suggestions=adviser.suggest(self.sentence.words, self.constraints))
+    def advised(self, suggester: Suggester) -> "Draft":
+        return replace(self, suggestions=suggester.suggest(self.sentence.words, self.constraints))
 
     def answer(self, in_scope: bool | None = None) -> Annotation:
         """What accepting stores. `in_scope` overrules the model's view of the kind of sentence."""
@@ -92,7 +92,7 @@ class Draft:
         new = replace(new, tags=kept.tags, fine_tags=kept.fine_tags)
         return _keeping(given, new) if self.stored else new
 
-    def _completed(self, stored: Annotation, suggested: Sequence[Candidate]) -> Annotation:
+    def _completed(self, stored: Annotation, suggested: Sequence[Proposal]) -> Annotation:
         """With suggestions for the tags, and the head, that it leaves blank."""
         alike = [each.annotation for each in suggested if each.annotation.subject == stored.subject]
         if alike and stored.head is None:
@@ -103,12 +103,12 @@ class Draft:
     def _tags(self) -> tuple[str | None, ...]:
         return tuple(map(self.constraints.tags.get, range(len(self.sentence.words))))
 
-    def _by_marks_alone(self) -> list[Candidate]:
+    def _by_marks_alone(self) -> list[Proposal]:
         if self.marks.no_subject:
-            return [Candidate(Annotation(Kind.NO_SUBJECT, self._tags()))]
+            return [Proposal(Annotation(Kind.NO_SUBJECT, self._tags()))]
         if (subject := self.marks.subject) is None:
             return []
-        return [Candidate(Annotation(Kind.DECLARATIVE, self._tags(), subject, self.marks.head))]
+        return [Proposal(Annotation(Kind.DECLARATIVE, self._tags(), subject, self.marks.head))]
 
 
 def objections(rules: Rules, tagset: Tagset, annotation: Annotation) -> list[Violation]:

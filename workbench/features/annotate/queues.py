@@ -7,7 +7,7 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggester import Suggester
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge
@@ -22,7 +22,7 @@ _MOST_STUDIED = 4_000
 _FEWEST_STUDIED = 20
 _BATCH = 200
 
-Ranking = dict[int, float]
+QueueRanking = dict[int, float]
 """Each queued sentence's id and the figure that ranks it, the most urgent first."""
 
 
@@ -33,29 +33,29 @@ class Queue(Enum):
     LIKELY_ERRORS = "Likely annotation errors"
 
 
-def least_confident(adviser: Adviser, sentences: Iterable[Sentence]) -> Steps[Ranking]:
+def least_confident(suggester: Suggester, sentences: Iterable[Sentence]) -> Steps[QueueRanking]:
     """By the adviser's confidence."""
-    found: Ranking = {}
-    for batch in _parsed([adviser.model], sentences):
+    found: QueueRanking = {}
+    for batch in _parsed([suggester.model], sentences):
         found |= {number: parses[0].confidence for number, _, parses in batch}
         yield Progress("Ranking sentences", len(found))
     return _ranked(found)
 
 
 def nets_disagree(
-    adviser: Adviser, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
-) -> Steps[Ranking]:
+    suggester: Suggester, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
+) -> Steps[QueueRanking]:
     """Where the adviser, Hodyne and LMS bracket differently, by how sure the adviser is.
 
     The paper's nets always find a subject, so they have no say where the adviser finds none.
     """
     studied = [sentence for sentence in annotated if sentence.declarative][-_MOST_STUDIED:]
     _require(studied, "the nets need")
-    models = [adviser.model]
+    models = [suggester.model]
     for net in (Net.HODYNE, Net.LMS):
         settings = Settings(net, stage=Stage.SUBJECT)
-        models.append((yield from train(studied, settings, adviser.lexicon, adviser.rules)))
-    found: Ranking = {}
+        models.append((yield from train(studied, settings, suggester.lexicon, suggester.rules)))
+    found: QueueRanking = {}
     for batch in _parsed(models, sentences):
         found |= {
             number: parses[0].confidence
@@ -66,19 +66,19 @@ def nets_disagree(
     return _ranked(found)
 
 
-def likely_errors(untaught: Adviser, annotated: Sequence[Sentence]) -> Steps[Ranking]:
+def likely_errors(base: Suggester, annotated: Sequence[Sentence]) -> Steps[QueueRanking]:
     """Where a model that never saw the sentence is sure of another subject or head."""
     usable = [sentence for sentence in annotated if sentence.in_scope]
     _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
-    found: Ranking = {}
+    found: QueueRanking = {}
     for fold in range(_FOLDS):
         held_out = usable[fold::_FOLDS]
         studied = [s for place, s in enumerate(usable) if place % _FOLDS != fold][-_MOST_STUDIED:]
-        if any(map(untaught.model.lexicon.has_seen, held_out)):
-            lexicon, settings = untaught.lexicon.without(held_out), Settings(Net.STRUCTURED)
-            model = yield from train(studied, settings, lexicon, untaught.rules)
+        if any(map(base.model.lexicon.has_seen, held_out)):
+            lexicon, settings = base.lexicon.without(held_out), Settings(Net.STRUCTURED)
+            model = yield from train(studied, settings, lexicon, base.rules)
         else:
-            model = (yield from untaught.learning(studied)).model
+            model = (yield from base.learning(studied)).model
         for batch in _parsed([model], held_out):
             found |= {n: parse.confidence for n, s, [parse] in batch if _casts_doubt(s, parse)}
             yield Progress("Cross-validating", fold, _FOLDS)
@@ -108,5 +108,5 @@ def _parsed(
         yield [(s.id or 0, s, parses) for s, *parses in zip(batch, *found, strict=True)]
 
 
-def _ranked(figures: Ranking, descending: bool = False) -> Ranking:
+def _ranked(figures: QueueRanking, descending: bool = False) -> QueueRanking:
     return dict(sorted(figures.items(), key=lambda item: item[1], reverse=descending))

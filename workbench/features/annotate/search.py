@@ -37,7 +37,7 @@ STATUSES: dict[str, Callable[[Catalogue], NDArray[np.bool_]]] = {
 
 
 @dataclass(frozen=True)
-class Filter:
+class SentenceFilter:
     status: str = next(iter(STATUSES))
     document: str | None = None
     text: str = ""  # in the sentence or its note, in any case

@@ -12,7 +12,7 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings
-from workbench.models.tag_mapping import Bridge
+from workbench.models.tag_mapping import TagMapping
 from workbench.models.training import train
 
 ENOUGH_FOR_A_NEW_NET = 300
@@ -20,7 +20,7 @@ ENOUGH_FOR_A_NEW_NET = 300
 
 
 @dataclass(frozen=True)
-class Adviser:
+class Suggester:
     model: Model
     lexicon: Lexicon
     rules: Rules
@@ -31,20 +31,20 @@ class Adviser:
         return self.model.tagset.fine == self.lexicon.tagset.fine
 
     @functools.cached_property
-    def _bridge(self) -> Bridge:
-        return Bridge(self.lexicon.tagset)
+    def _mapping(self) -> TagMapping:
+        return TagMapping(self.lexicon.tagset)
 
     def suggest(self, words: Sequence[str], marks: Marks) -> list[Parse]:
         """One parse for each placement of the subject that fits the marks, the best first."""
         if self.shares_tagset:
             return self.model.alternatives(words, marks)
         tags = {
-            n: found for n, tag in marks.tags.items() if (found := self._bridge.english_tag(tag))
+            n: found for n, tag in marks.tags.items() if (found := self._mapping.english_tag(tag))
         }
         parses = self.model.alternatives(words, replace(marks, tags=tags))
         return [self.retagged(parse, marks) for parse in parses]
 
-    def warmed(self) -> "Adviser":
+    def warmed(self) -> "Suggester":
         """Used once, so that no later call waits for compiled code or for a lexicon's tables."""
         words = ("It", "Unwordable", "unwordables", ".")
         self.suggest(words, NO_MARKS)
@@ -52,25 +52,25 @@ class Adviser:
             self.lexicon.candidates(word)
         return self
 
-    def learning(self, sentences: Sequence[Sentence]) -> Steps["Adviser"]:
+    def learning(self, sentences: Sequence[Sentence]) -> Steps["Suggester"]:
         """This adviser after it has studied these annotated sentences."""
         from workbench.models.structured.training import fine_tune
 
         usable = [sentence for sentence in sentences if sentence.in_scope]
         model = self.model
         enough = len(usable) >= ENOUGH_FOR_A_NEW_NET and any(s.declarative for s in usable)
-        if enough and not self.shares_tagset and not self._bridge.is_renaming:
+        if enough and not self.shares_tagset and not self._mapping.is_renaming:
             model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
         elif usable := [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]:
-            studied = usable if self.shares_tagset else map(self._bridge.english_sentence, usable)
+            studied = usable if self.shares_tagset else map(self._mapping.english_sentence, usable)
             model = yield from fine_tune(model, list(studied))
-        return Adviser(model, self.lexicon.including(sentences), self.rules, len(usable))
+        return Suggester(model, self.lexicon.including(sentences), self.rules, len(usable))
 
     def retagged(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
         """The model's parse in the project's tags."""
         if self.shares_tagset:
             return parse
-        lexicon, tagset, ours = self.lexicon, self.lexicon.tagset, self._bridge.own_fine_tags
+        lexicon, tagset, ours = self.lexicon, self.lexicon.tagset, self._mapping.own_fine_tags
         fine = [
             ours.get(theirs) or lexicon.likelihoods(word)[0][0]
             for word, theirs in zip(parse.words, parse.fine_tags, strict=True)

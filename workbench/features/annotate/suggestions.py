@@ -6,9 +6,9 @@ from workbench.core.steps import Steps, finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate import queues
 from workbench.features.annotate.draft import Draft
-from workbench.features.annotate.queues import Queue, Ranking
+from workbench.features.annotate.queues import Queue, QueueRanking
 from workbench.features.annotate.search import to_do
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggester import Suggester
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.store.project import Project
@@ -17,13 +17,13 @@ STUDIED = 2_000
 """Suggestions learn from the latest annotations, so that retraining stays quick."""
 
 
-def untaught_adviser(project: Project) -> Adviser:
-    return Adviser(project.model(None), project.lexicon(), project.rules)
+def base_suggester(project: Project) -> Suggester:
+    return Suggester(project.model(None), project.lexicon(), project.rules)
 
 
-def taught_adviser(project: Project) -> Steps[Adviser]:
+def trained_suggester(project: Project) -> Steps[Suggester]:
     studied = project.sentences.latest_annotated(STUDIED)
-    return (yield from untaught_adviser(project).learning(studied)).warmed()
+    return (yield from base_suggester(project).learning(studied)).warmed()
 
 
 def send_parse(
@@ -34,7 +34,7 @@ def send_parse(
     A sentence with the same words is annotated in its place, and keeps the tags that it has.
     """
     store, label = project.sentences, "Send to the corpus"
-    annotation = Adviser(model, project.lexicon(), project.rules).retagged(parse).accepted()
+    annotation = Suggester(model, project.lexicon(), project.rules).retagged(parse).accepted()
     if (known := store.find(sentence.words)) is None:
         sent = replace(sentence, annotation=annotation, document=sentence.document or "from Parse")
         return finish(store.add([sent], label))[0], False
@@ -45,11 +45,11 @@ def send_parse(
     return known.id, placed not in (None, (parse.subject, parse.head))
 
 
-def rank(project: Project, queue: Queue, adviser: Adviser) -> Steps[Ranking]:
+def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRanking]:
     store = project.sentences
     if queue is Queue.LIKELY_ERRORS:
-        return queues.likely_errors(untaught_adviser(project), store.annotated())
+        return queues.likely_errors(base_suggester(project), store.annotated())
     waiting = store.each(store.catalogue.ids[to_do(store.catalogue)].tolist())
     if queue is Queue.NETS_DISAGREE:
-        return queues.nets_disagree(adviser, store.annotated(), waiting)
-    return queues.least_confident(adviser, waiting)
+        return queues.nets_disagree(suggester, store.annotated(), waiting)
+    return queues.least_confident(suggester, waiting)

@@ -24,30 +24,30 @@ def word_table(lexicon: Lexicon, sought: str, edited_only: bool = False) -> Tabl
     wild = "*" in sought
     known = lexicon.edits if edited_only else {*lexicon.any_case, *lexicon.listed, *lexicon.edits}
     found = fnmatch.filter(known, sought) if wild else [w for w in known if w.startswith(sought)]
-    sightings = {word: sum(lexicon.any_case.get(word, {}).values()) for word in found}
-    words = heapq.nsmallest(MOST_LISTED, found, key=lambda word: (-sightings[word], word))
+    occurrences = {word: sum(lexicon.any_case.get(word, {}).values()) for word in found}
+    words = heapq.nsmallest(MOST_LISTED, found, key=lambda word: (-occurrences[word], word))
     if sought and not wild:
         words = list(dict.fromkeys([sought, *words]))
-    rows = [_row(lexicon, word, sightings.get(word, 0)) for word in words]
+    rows = [_row(lexicon, word, occurrences.get(word, 0)) for word in words]
     more = len(found) > MOST_LISTED
     caption = f"The {MOST_LISTED} commonest of {len(found):,} words." if more else ""
     return Table("Lexicon", _COLUMNS, rows, caption, words)
 
 
-def _row(lexicon: Lexicon, word: str, sightings: int) -> tuple[Cell, ...]:
+def _row(lexicon: Lexicon, word: str, occurrences: int) -> tuple[Cell, ...]:
     shares = dict.fromkeys(lexicon.candidates(word), 0.0)
     for fine, share in lexicon.likelihoods(word):
         if (tag := lexicon.tagset.coarse[fine]) in shares:
             shares[tag] += share
     sources = {
         "edited": word in lexicon.edits,
-        "counted": sightings,
+        "counted": occurrences,
         "word list": word in lexicon.listed,
     }
     source = next((name for name, applies in sources.items() if applies), "guessed")
     return (
         word,
         "   ".join(f"{tag} {share:.0%}" for tag, share in shares.items()),
-        sightings,
+        occurrences,
         source,
     )

@@ -10,8 +10,8 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats.inputs import Input
 from workbench.grammar.rule_editing import (
     NO_RULES,
+    Decision,
     Rule,
-    Verdict,
     adding,
     listed,
     removing,
@@ -62,10 +62,10 @@ def enable_rules(project: Project, rules: Sequence[Rule], enabled: bool) -> None
     project.set_rules(changed, _label("Enable" if enabled else "Disable", rules))
 
 
-def judge(project: Project, tuples: Iterable[tuple[str, ...]], verdict: Verdict | None) -> None:
+def judge(project: Project, tuples: Iterable[tuple[str, ...]], verdict: Decision | None) -> None:
     """With no verdict, the candidates are undecided again."""
     verdicts = {**project.verdicts, **dict.fromkeys(tuples, verdict)}
-    verb = {Verdict.REJECTED: "Reject", Verdict.DEFERRED: "Defer", None: "Reconsider"}[verdict]
+    verb = {Decision.REJECTED: "Reject", Decision.DEFERRED: "Defer", None: "Reconsider"}[verdict]
     project.set_verdicts({t: v for t, v in verdicts.items() if v}, f"{verb} candidates")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
-from workbench.features.train.lab import ParserLab, materials_of, stored_answers
+from workbench.features.train.lab import ParserLab, stored_answers, training_data
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule_editing import Rule
 from workbench.grammar.rules import Prohibition
@@ -48,7 +48,7 @@ def next_plan(project: Project, released: Iterable[Rule] = ()) -> tuple[Plan, st
         plan = replace(plan, settings=replace(plan.settings, tuples=tuples, given_tags=False))
     if plan.split != (usual := Split()):
         try:
-            materials_of(project, plan.split).folds(plan.split)
+            training_data(project, plan.split).folds(plan.split)
         except WorkbenchError as error:
             plan = replace(plan, split=usual)
             warning = (

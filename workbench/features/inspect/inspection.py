@@ -11,22 +11,22 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
 from workbench.features.inspect.rules.candidates import Candidate, find_candidates, with_exclusions
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.rules.reparsing import Reparser
-from workbench.features.inspect.weights.occurrences import Sightings, search_for_input
+from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.store.model_file import load_model, shipped_model
 from workbench.store.project import Project
 
 Value = TypeVar("Value")
-Source: TypeAlias = int | Path | None
+ModelSource: TypeAlias = int | Path | None
 """A run's id, a model file, or `None` for the shipped model."""
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RankedCandidates:
     candidates: list[Candidate]
     set_aside: int | None  # test sentences that had no say; `None` if they cannot be told apart
 
@@ -47,13 +47,13 @@ class Inspection:
         self._kept: dict[str, tuple[object, Any]] = {}
         self._locks = defaultdict[str, threading.Lock](threading.Lock)
 
-    def survey(self) -> Survey:
+    def corpus_strings(self) -> CorpusStrings:
         project, stamp = self._project, replace(self._project.stamp, rules="")
         return self._keep(
-            "survey", stamp, lambda: Survey(project.sentences.annotated(), project.lexicon())
+            "survey", stamp, lambda: CorpusStrings(project.sentences.annotated(), project.lexicon())
         )
 
-    def model(self, source: Source) -> Model:
+    def model(self, source: ModelSource) -> Model:
         """Under the rules that it was trained with."""
         if isinstance(source, Path):
             return self._keep("file", source, lambda: load_model(source))
@@ -64,63 +64,69 @@ class Inspection:
         """So that it is read afresh."""
         self._kept.pop("file", None)
 
-    def weights(self, source: Source, stage: Stage) -> Weights:
+    def weights(self, source: ModelSource, stage: Stage) -> Weights:
         model = self.model(source)
 
         def counted() -> Weights:
             weights = model.weights(stage)
             if weights.in_correct is None and self._fits(model):
-                return self.sightings(source, stage).counted(weights)
+                return self.occurrences(source, stage).counted(weights)
             return weights
 
         return self._keep("weights", (model, stage, self._project.stamp.corpus), counted)
 
-    def sightings(self, source: Source, stage: Stage) -> Sightings:
-        model, survey = self._fitting(source), self.survey()
-        key = model, stage, survey
-        return self._keep("sightings", key, lambda: Sightings(model, stage, survey))
+    def occurrences(self, source: ModelSource, stage: Stage) -> Occurrences:
+        model, corpus_strings = self._fitting(source), self.corpus_strings()
+        key = model, stage, corpus_strings
+        return self._keep("sightings", key, lambda: Occurrences(model, stage, corpus_strings))
 
-    def find(self, source: Source, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
+    def find(self, source: ModelSource, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
         """The correct strings that hold an input, and the wrong ones."""
-        sightings = self.sightings(source, stage)
-        if found := sightings.of_tuple(tuple(name.split())):
+        occurrences = self.occurrences(source, stage)
+        if found := occurrences.of_tuple(tuple(name.split())):
             return found
-        return (yield from search_for_input(self.model(source), self.survey().sentences, name))
+        return (
+            yield from search_for_input(self.model(source), self.corpus_strings().sentences, name)
+        )
 
-    def hodyne(self, preferred: Source) -> Source:
+    def hodyne(self, preferred: ModelSource) -> ModelSource:
         """That source if it is a Hodyne, else the newest run that is, else `None`."""
         if preferred is not None and self.model(preferred).settings.net is Net.HODYNE:
             return preferred
         return next((run.id for run in hodyne_runs(self._project)), None)
 
-    def ranking(self, source: Source) -> Ranking:
-        model, survey, project = self._fitting(source), self.survey(), self._project
+    def ranking(self, source: ModelSource) -> RankedCandidates:
+        model, corpus_strings, project = self._fitting(source), self.corpus_strings(), self._project
 
-        def rank() -> Ranking:
+        def rank() -> RankedCandidates:
             run = project.runs.get(source) if isinstance(source, int) else None
             tested = held_out(project, run, project.sentences.annotated()) if run else None
             if tested is None:
-                return Ranking(find_candidates(model, survey), None)
+                return RankedCandidates(find_candidates(model, corpus_strings), None)
             wordings = {sentence.words for sentence in tested}
-            rest = [sentence for sentence in survey.sentences if sentence.words not in wordings]
-            evidence = Survey(rest, project.lexicon().without(tested))
-            found = with_exclusions(find_candidates(model, evidence), survey)
-            return Ranking(found, len(survey.sentences) - len(rest))
+            rest = [
+                sentence for sentence in corpus_strings.sentences if sentence.words not in wordings
+            ]
+            evidence = CorpusStrings(rest, project.lexicon().without(tested))
+            found = with_exclusions(find_candidates(model, evidence), corpus_strings)
+            return RankedCandidates(found, len(corpus_strings.sentences) - len(rest))
 
-        return self._keep("ranking", (model, survey), rank)
+        return self._keep("ranking", (model, corpus_strings), rank)
 
-    def reparser(self, source: Source) -> Reparser:
-        model, survey = self._fitting(source), self.survey()
+    def reparser(self, source: ModelSource) -> Reparser:
+        model, corpus_strings = self._fitting(source), self.corpus_strings()
 
         def make() -> Reparser:
-            return Reparser(model.using(lexicon=self._project.updated(model).lexicon), survey)
+            return Reparser(
+                model.using(lexicon=self._project.updated(model).lexicon), corpus_strings
+            )
 
-        return self._keep("reparser", (model, survey), make)
+        return self._keep("reparser", (model, corpus_strings), make)
 
     def _fits(self, model: Model) -> bool:
         return model.tagset.fine == self._project.tagset.fine
 
-    def _fitting(self, source: Source) -> Model:
+    def _fitting(self, source: ModelSource) -> Model:
         if not self._fits(model := self.model(source)):
             raise WorkbenchError("the model has another tagset than the project; train a new one")
         return model

@@ -20,7 +20,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Explained:
+class Alternatives:
     ranked: Sequence[Parse]  # the winner first; one that the user asked about may follow the rest
     place: int  # of the chosen one. The winner's rival is the runner-up
     contest: Contest | None
@@ -55,11 +55,11 @@ class Explained:
             rows.append((name, value, total))
         return Table("Weights that separate two parses", _COLUMNS, rows)
 
-    def choosing(self, model: Model, place: int) -> "Explained":
+    def choosing(self, model: Model, place: int) -> "Alternatives":
         return _against(model, self.ranked, place)
 
 
-def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Explained:
+def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Alternatives:
     """With `marks`, the rival is the best parse that fits them."""
     ranked = model.alternatives(words)
     if marks == NO_MARKS:
@@ -75,6 +75,6 @@ def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Expl
     return _against(model, [*ranked[:8], rival], min(len(ranked), 8))
 
 
-def _against(model: Model, ranked: Sequence[Parse], place: int) -> Explained:
+def _against(model: Model, ranked: Sequence[Parse], place: int) -> Alternatives:
     found = contest(model, ranked[0], ranked[place or 1]) if len(ranked) > 1 else None
-    return Explained(ranked, place, found)
+    return Alternatives(ranked, place, found)

@@ -15,7 +15,7 @@ from workbench.corpus.sentence import Kind, Sentence
 from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import sentences_of
-from workbench.formats.records import Problem, Record, Verdict
+from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 
@@ -37,7 +37,7 @@ _FACTS = np.dtype(
 )
 
 
-class Filter(Enum):
+class ParseFilter(Enum):
     ALL = "All sentences"
     DOUBTFUL = f"Confidence under {DOUBTFUL:.0%}"
     DISAGREEING = "Agreement warnings"
@@ -47,7 +47,7 @@ class Filter(Enum):
     OUT_OF_SCOPE = "Out of scope"
 
 
-class Order(Enum):
+class ParseOrder(Enum):
     TEXT = "In text order"
     CONFIDENCE = "Least confident first"
     GAMMA = "Lowest Γ first"
@@ -82,17 +82,19 @@ class ParsedText:
         for batch in batched(map(self.sentence, indices), _BATCH):
             yield from zip(batch, self.models[0].parse_all([s.words for s in batch]), strict=True)
 
-    def select(self, wanted: Filter, order: Order, containing: str = "") -> NDArray[np.intp]:
+    def select(
+        self, wanted: ParseFilter, order: ParseOrder, containing: str = ""
+    ) -> NDArray[np.intp]:
         """Where two models are compared, only the sentences on which they differ are chosen."""
         facts = self.facts
         keep = {
-            Filter.ALL: np.ones(len(facts), dtype=np.bool_),
-            Filter.DOUBTFUL: facts["confidence"] < DOUBTFUL,
-            Filter.DISAGREEING: facts["disagrees"],
-            Filter.WITH_SUBJECT: facts["subject"] > 0,
-            Filter.WITH_PRE_SUBJECT: facts["pre_subject"] > 0,
-            Filter.NO_SUBJECT: facts["subject"] == 0,
-            Filter.OUT_OF_SCOPE: ~facts["in_scope"],
+            ParseFilter.ALL: np.ones(len(facts), dtype=np.bool_),
+            ParseFilter.DOUBTFUL: facts["confidence"] < DOUBTFUL,
+            ParseFilter.DISAGREEING: facts["disagrees"],
+            ParseFilter.WITH_SUBJECT: facts["subject"] > 0,
+            ParseFilter.WITH_PRE_SUBJECT: facts["pre_subject"] > 0,
+            ParseFilter.NO_SUBJECT: facts["subject"] == 0,
+            ParseFilter.OUT_OF_SCOPE: ~facts["in_scope"],
         }[wanted]
         indices = np.flatnonzero(keep & (facts["differs"] | (len(self.models) == 1)))
         if sought := containing.strip().casefold():
@@ -100,19 +102,19 @@ class ParsedText:
             indices = indices[np.array(found, dtype=np.bool_)]
         return indices[np.argsort(self._sort_keys(order, indices), kind="stable")]
 
-    def _sort_keys(self, order: Order, indices: NDArray[np.intp]) -> NDArray[Any]:
-        if order is Order.HEAD:
+    def _sort_keys(self, order: ParseOrder, indices: NDArray[np.intp]) -> NDArray[Any]:
+        if order is ParseOrder.HEAD:
             heads = [self.lines[index][3] for index in indices.tolist()]
             ranks = {head: rank for rank, head in enumerate(sorted(set(heads) - {""}))}
             return np.array([ranks.get(head, len(ranks)) for head in heads])
         facts = self.facts[indices]
         return {
-            Order.TEXT: indices,
-            Order.CONFIDENCE: facts["confidence"],
-            Order.GAMMA: facts["gamma"],
-            Order.WARNINGS: ~facts["disagrees"],
-            Order.SUBJECT: -facts["subject"],
-            Order.PRE_SUBJECT: -facts["pre_subject"],
+            ParseOrder.TEXT: indices,
+            ParseOrder.CONFIDENCE: facts["confidence"],
+            ParseOrder.GAMMA: facts["gamma"],
+            ParseOrder.WARNINGS: ~facts["disagrees"],
+            ParseOrder.SUBJECT: -facts["subject"],
+            ParseOrder.PRE_SUBJECT: -facts["pre_subject"],
         }[order]
 
 
@@ -145,7 +147,11 @@ def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[Non
 
 
 def record_of(sentence: Sentence, parse: Parse) -> Record:
-    return sentence, parse.accepted(), Verdict(parse.gamma, parse.confidence, warnings_of(parse))
+    return (
+        sentence,
+        parse.accepted(),
+        ParseDetails(parse.gamma, parse.confidence, warnings_of(parse)),
+    )
 
 
 def constituents(parse: Parse) -> dict[str, str]:

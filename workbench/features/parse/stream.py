@@ -26,7 +26,7 @@ _BATCHES_ALONE = 3  # A short input is done before other processes could start.
 _BATCHES_A_WORKER = 2
 
 
-class Piece(NamedTuple):
+class OutputChunk(NamedTuple):
     """The output for a run of sentences."""
 
     text: bytes
@@ -39,14 +39,14 @@ class _Task:
     model: Model
     format: str
 
-    def __call__(self, number: int, batch: Batch) -> Piece:
+    def __call__(self, number: int, batch: Batch) -> OutputChunk:
         items = batch()
         sentences = [item for item in items if isinstance(item, Sentence)]
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
         parses = self.model.parse_all([sentence.words for sentence in sentences])
         text = writing.write_parses(self.format, map(record_of, sentences, parses), number)
-        return Piece(text.encode(), len(sentences), problems)
+        return OutputChunk(text.encode(), len(sentences), problems)
 
 
 def usable_cores() -> int:
@@ -55,7 +55,7 @@ def usable_cores() -> int:
 
 def parse_stream(
     inputs: Sequence[Input], model: Model, format: str, jobs: int
-) -> Generator[Piece, None, None]:
+) -> Generator[OutputChunk, None, None]:
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
     task = _Task(model, format)
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
@@ -63,10 +63,10 @@ def parse_stream(
     yield from itertools.starmap(task, numbered) if jobs == 1 else _shared(task, numbered, jobs)
 
 
-def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> Iterator[Piece]:
+def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> Iterator[OutputChunk]:
     """Reading keeps only a little ahead of writing."""
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
-    pending = deque[Future[Piece]]()
+    pending = deque[Future[OutputChunk]]()
     try:
         try:
             for number, batch in numbered:
@@ -83,7 +83,7 @@ def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> It
         pool.shutdown(cancel_futures=True)
 
 
-_task: Callable[[int, Batch], Piece]
+_task: Callable[[int, Batch], OutputChunk]
 
 
 def _start_worker(task: _Task) -> None:
@@ -100,5 +100,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(number: int, batch: Batch) -> Piece:
+def _work(number: int, batch: Batch) -> OutputChunk:
     return _task(number, batch)

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.core.steps import Epoch, Steps
 from workbench.features.predict.experiment import Experiment, run_experiment
-from workbench.features.predict.source import PROJECT, Source
+from workbench.features.predict.source import PROJECT, TextSource
 from workbench.features.predict.views.report import COLUMNS
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.models.sequence.curves import TEST, TRAIN
@@ -58,7 +58,7 @@ class PredictionLab(Lab):
         return f"{epoch.stage.capitalize()} {epoch.number:,} of {epoch.limit:,}"
 
 
-def run_settings(source: Source, settings: Settings) -> RunSettings:
+def run_settings(source: TextSource, settings: Settings) -> RunSettings:
     return {"source": source.to_dict(), "settings": settings.to_dict()}
 
 
@@ -73,8 +73,8 @@ def stored_experiment(project: Project, run: int) -> Experiment:
         raise project.database.damaged() from error
 
 
-def _unpack(settings: RunSettings) -> tuple[Source, Settings]:
-    return Source.from_dict(settings["source"]), Settings.from_dict(settings["settings"])
+def _unpack(settings: RunSettings) -> tuple[TextSource, Settings]:
+    return TextSource.from_dict(settings["source"]), Settings.from_dict(settings["settings"])
 
 
 def _outcome(text: Text, settings: Settings) -> Steps[Outcome]:

@@ -29,7 +29,7 @@ _NAMES = {READER: "The little reader", PROJECT: "The project"}
 
 
 @dataclass(frozen=True)
-class Source:
+class TextSource:
     path: str = READER  # or `PROJECT`, or a file's
     document: str | None = None  # of the project; `None` is all
     categories: str = TEN  # see `find_scheme`
@@ -85,7 +85,7 @@ class Source:
         if self.tagset(project).fine != project.tagset.fine:
             raise WorkbenchError("this text's tags are not those of the project's tagset")
         sentences, name, number = list(self.sentences(project)), self.name, 1
-        while ids := Source(PROJECT, name).ids(project):
+        while ids := TextSource(PROJECT, name).ids(project):
             there = {sentence.words for sentence in project.sentences.each(ids)}
             # Some may have been edited since, but another file of this name shares few.
             if 2 * sum(sentence.words in there for sentence in sentences) > len(sentences):
@@ -99,5 +99,5 @@ class Source:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Source":
+    def from_dict(cls, data: Mapping[str, Any]) -> "TextSource":
         return cls(**{**data, "selection": Selection(**data["selection"])})

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from workbench.core.steps import Epoch, Progress, Steps, recording
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.store.project import Project
 from workbench.store.runs import Run, Stamp
 
@@ -57,13 +57,13 @@ class Lab(ABC):
         parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
         return "  ·  ".join(filter(None, parts))
 
-    def trial(self, name: str, record: Mapping[str, Any]) -> Trial:
+    def trial(self, name: str, record: Mapping[str, Any]) -> RunResult:
         """A run without its curves. Until it ends, its record holds only its settings."""
         colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
         scores = record.get("measures", {}), record.get("intervals", {})
-        return Trial(name, colour, settings, (), *scores)
+        return RunResult(name, colour, settings, (), *scores)
 
-    def stored_trial(self, run: Run, runs: Sequence[Run]) -> Trial:
+    def stored_trial(self, run: Run, runs: Sequence[Run]) -> RunResult:
         """What it was trained on is among its settings, numbered in the order of `runs`."""
         trial, states = self.trial(run.name, run.record), {}
         for part in self.depends_on(run.record["settings"]):

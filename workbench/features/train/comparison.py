@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
 from workbench.core.together import overlapping, together
-from workbench.features.train.experiment import MEASURES, Materials, Result, run_plan
+from workbench.features.train.experiment import MEASURES, Result, TrainingData, run_plan
 from workbench.features.train.learning_curve import (
     learning_curves,
     learning_figure,
@@ -17,19 +17,19 @@ from workbench.features.train.plan import Plan
 from workbench.features.train.report import Runs, run_sections
 from workbench.models.settings import Net, Settings
 from workbench.reporting.figures import Sections
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 
 
 def compare_everything(
-    materials: Materials, settings: Settings, kept: Sequence[Trial] = (), most: int | None = None
+    data: TrainingData, settings: Settings, kept: Sequence[RunResult] = (), most: int | None = None
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
-    study = yield from prepare_study(materials, settings, most)
+    study = yield from prepare_study(data, settings, most)
     plans = Plan(settings).for_every_net()
-    outlook, warnings = materials.preview(Plan().split)
+    outlook, warnings = data.preview(Plan().split)
     paper, (runs, more_data) = yield from overlapping(
-        "Training the nets", train_nets(study), _every_net(plans, materials)
+        "Training the nets", train_nets(study), _every_net(plans, data)
     )
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
@@ -41,24 +41,24 @@ def compare_everything(
     }
 
 
-def _every_net(plans: list[Plan], materials: Materials) -> Steps[tuple[Runs, Sections]]:
-    [fold] = materials.folds(Plan().split)
-    shared, epochs = materials.for_fold(fold), {plan: list[Epoch]() for plan in plans}
+def _every_net(plans: list[Plan], data: TrainingData) -> Steps[tuple[Runs, Sections]]:
+    [fold] = data.folds(Plan().split)
+    shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
     results = yield from together("Training every net", works)
     runs = {}
     for plan, result in results.items():
         scores = result.measures, result.intervals
-        runs[Trial(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = result.answers
-    return runs, (yield from _more_data(results, materials))
+        runs[RunResult(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = (
+            result.answers
+        )
+    return runs, (yield from _more_data(results, data))
 
 
-def _more_data(results: dict[Plan, Result], materials: Materials) -> Steps[Sections]:
+def _more_data(results: dict[Plan, Result], data: TrainingData) -> Steps[Sections]:
     firsts = [next(plan for plan in results if plan.settings.net is net) for net in Net]
     try:
-        curves = yield from learning_curves(
-            {p.name: p for p in firsts}, lambda _: materials, results
-        )
+        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: data, results)
     except WorkbenchError as error:
         return {"More data": [f"Not measured: {error}."]}
     return {"More data": [learning_figure(curves), learning_table(curves)]}

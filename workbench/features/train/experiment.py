@@ -33,7 +33,7 @@ MEASURES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Materials:
+class TrainingData:
     """All that a run reads, so that the same materials and plan give the same weights."""
 
     corpus: Sequence[Sentence]
@@ -41,14 +41,14 @@ class Materials:
     rules: Rules
     test_file: Sequence[Sentence] = ()
     _folds: dict[Split, list[Fold]] = field(default_factory=dict, init=False, repr=False)
-    _latest: list[tuple[Fold, "Materials"]] = field(default_factory=list, init=False, repr=False)
+    _latest: list[tuple[Fold, "TrainingData"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split) -> list[Fold]:
         if split not in self._folds:
             self._folds[split] = split.divide(self.corpus, self.test_file)
         return self._folds[split]
 
-    def for_fold(self, fold: Fold) -> "Materials":
+    def for_fold(self, fold: Fold) -> "TrainingData":
         """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
         for latest, prepared in self._latest:
             if latest == fold:
@@ -110,11 +110,11 @@ class Result:
         return [f"Correct strings out of its reach, scored as errors: {listed}."] if causes else []
 
 
-def run_plan(plan: Plan, materials: Materials) -> Steps[Result]:
+def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
     results: list[Result] = []
-    for fold in materials.folds(plan.split):
+    for fold in data.folds(plan.split):
         yield Progress("Building the lexicon")
-        shared = materials.for_fold(fold)
+        shared = data.for_fold(fold)
         for settings in plan.seeded():
             yield Progress("Building the lexicon")
             steps = train_and_test(settings, fold, shared)
@@ -126,12 +126,12 @@ def run_plan(plan: Plan, materials: Materials) -> Steps[Result]:
 
 
 def train_and_test(
-    settings: Settings, fold: Fold, materials: Materials, curves: bool = True
+    settings: Settings, fold: Fold, data: TrainingData, curves: bool = True
 ) -> Steps[Result]:
     # The thread's own clock stands still while the run is paused or waits for a core.
     began = time.thread_time()
-    lexicon, test = materials.lexicon.without(fold.test), fold.test if curves else ()
-    model = yield from train(fold.train, settings, lexicon, materials.rules, test)
+    lexicon, test = data.lexicon.without(fold.test), fold.test if curves else ()
+    model = yield from train(fold.train, settings, lexicon, data.rules, test)
     seconds = time.thread_time() - began
     return Result(model, (yield from evaluate(model, fold.test, settings.given_tags)), seconds)
 

@@ -17,7 +17,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import Tagset
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.train.cases import Answer
-from workbench.features.train.experiment import MEASURES, Materials, Result, run_plan
+from workbench.features.train.experiment import MEASURES, Result, TrainingData, run_plan
 from workbench.features.train.plan import Plan
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
@@ -29,9 +29,9 @@ from workbench.store.shipped import shipped_lexicon
 
 _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
 _ROWS_BETWEEN_PAUSES = 2_000
-_IN_USE = WeakValueDictionary[tuple[Project, Stamp], Materials]()
+_IN_USE = WeakValueDictionary[tuple[Project, Stamp], TrainingData]()
 """Runs that overlap in time share one copy of the corpus."""
-_PACKED = WeakKeyDictionary[Materials, bytes]()
+_PACKED = WeakKeyDictionary[TrainingData, bytes]()
 """Their corpus, as each of those runs stores it."""
 
 
@@ -42,14 +42,14 @@ class ParserLab(Lab):
 
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
         plan = Plan.from_dict(settings)
-        materials = yield from _read_materials(project, plan.split)
-        outcome, _ = yield from _carry_out(plan, materials)
+        data = yield from _read_training_data(project, plan.split)
+        outcome, _ = yield from _carry_out(plan, data)
         return outcome
 
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
         plan = Plan.from_dict(run.record["settings"])
         yield Progress("Reading the corpus")
-        outcome, result = yield from _carry_out(plan, _stored_materials(project, run))
+        outcome, result = yield from _carry_out(plan, _stored_training_data(project, run))
         same = _same_weights(result.model, project.runs.model(run.id))
         remark = f"It repeats “{run.name}”, and reached {'the same' if same else 'other'} weights."
         return replace(outcome, remarks=[remark, *outcome.remarks], stamp=run.stamp)
@@ -61,25 +61,25 @@ class ParserLab(Lab):
         return Plan.from_dict(settings).colour
 
 
-def materials_of(project: Project, split: Split | None = None) -> Materials:
+def training_data(project: Project, split: Split | None = None) -> TrainingData:
     """The project as it is now, with the test file if `split` names one."""
-    return finish(_read_materials(project, split))
+    return finish(_read_training_data(project, split))
 
 
-def _read_materials(project: Project, split: Split | None) -> Steps[Materials]:
+def _read_training_data(project: Project, split: Split | None) -> Steps[TrainingData]:
     yield (progress := Progress("Reading the corpus"))
     key, rules = (project, project.stamp), project.rules
-    if (materials := _IN_USE.get(key)) is None or materials.rules != rules:
+    if (data := _IN_USE.get(key)) is None or data.rules != rules:
         store, corpus = project.sentences, list[Sentence]()
         for ids in batched(store.catalogue.annotated().tolist(), _ROWS_BETWEEN_PAUSES):
             corpus += store.each(ids)
             yield progress
-        materials = Materials(corpus, project.lexicon(), rules)
+        data = TrainingData(corpus, project.lexicon(), rules)
         if key == (project, project.stamp):  # Nothing was edited during the reading.
-            _IN_USE[key] = materials
+            _IN_USE[key] = data
     if split is None or split.method is not Method.FILE:
-        return materials
-    return replace(materials, test_file=read_sentences(Path(split.file), project.tagset))
+        return data
+    return replace(data, test_file=read_sentences(Path(split.file), project.tagset))
 
 
 def stored_answers(project: Project, run: Run) -> list[Answer]:
@@ -90,17 +90,17 @@ def stored_answers(project: Project, run: Run) -> list[Answer]:
         ]
 
 
-def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]]:
+def _carry_out(plan: Plan, data: TrainingData) -> Steps[tuple[Outcome, Result]]:
     from workbench.store.model_file import model_to_bytes
 
     yield Progress("Dividing the corpus")
-    result = yield from run_plan(plan, materials)
-    lexicon, answers = materials.lexicon, result.answers
-    if (corpus := _PACKED.get(materials)) is None:
-        corpus = _PACKED[materials] = yield from _pack(map(_row, materials.corpus))
+    result = yield from run_plan(plan, data)
+    lexicon, answers = data.lexicon, result.answers
+    if (corpus := _PACKED.get(data)) is None:
+        corpus = _PACKED[data] = yield from _pack(map(_row, data.corpus))
     contents: dict[str, Iterable[object]] = {
-        _TEST_FILE: map(_row, materials.test_file),
-        _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, materials.rules.to_dict()],
+        _TEST_FILE: map(_row, data.test_file),
+        _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
         _ANSWERS: ((_row(a.sentence), pack_annotation(a.found), a.verdict) for a in answers),
     }
     files = {_CORPUS: corpus}
@@ -108,7 +108,7 @@ def _carry_out(plan: Plan, materials: Materials) -> Steps[tuple[Outcome, Result]
         files[name] = yield from _pack(rows)
     yield Progress("Storing")
     files[MODEL_FILE] = model_to_bytes(result.model)
-    remarks = materials.warnings(result.evaluation.sentences) + result.remarks
+    remarks = data.warnings(result.evaluation.sentences) + result.remarks
     return Outcome(result.measures, files, result.intervals, remarks), result
 
 
@@ -121,13 +121,13 @@ def _pack(rows: Iterable[object]) -> Steps[bytes]:
     return zlib.compress("\n".join(lines).encode(), 1)
 
 
-def _stored_materials(project: Project, run: Run) -> Materials:
+def _stored_training_data(project: Project, run: Run) -> TrainingData:
     with project.database.decoding():
         tagset, edits, rules = _read(project, run, _GRAMMAR)
         corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
         edits = {word: tuple(tags) for word, tags in edits.items()}
         lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset)), edits=edits)
-        return Materials(corpus, lexicon, Rules.from_dict(rules), test)
+        return TrainingData(corpus, lexicon, Rules.from_dict(rules), test)
 
 
 def _read(project: Project, run: Run, name: str) -> Iterator[Any]:

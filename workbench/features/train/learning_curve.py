@@ -9,9 +9,9 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.together import together
 from workbench.corpus.splits import Fold, Split
 from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import Materials, Result, train_and_test
+from workbench.features.train.experiment import Result, TrainingData, train_and_test
 from workbench.features.train.plan import Plan
-from workbench.features.train.significance import LEVEL, Duel
+from workbench.features.train.significance import LEVEL, PairedComparison
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 from workbench.reporting.run_result import shades
@@ -42,7 +42,7 @@ class LearningCurve:
     @property
     def advice(self) -> str:
         half, whole = self.points[-2:]
-        duel = Duel.between(("", ""), whole.answers, half.answers, "correct_a")
+        duel = PairedComparison.between(("", ""), whole.answers, half.answers, "correct_a")
         if self.gain > 0 and duel.p < LEVEL:
             return "Still rising: annotate more"
         if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
@@ -56,7 +56,7 @@ class LearningCurve:
 
 def learning_curves(
     plans: Mapping[str, Plan],
-    materials_for: Callable[[Split], Materials],
+    materials_for: Callable[[Split], TrainingData],
     done: Mapping[Plan, Result] | None = None,
 ) -> Steps[list[LearningCurve]]:
     """Each named plan on its first fold's training sentences, and on parts of them.
@@ -82,9 +82,9 @@ def learning_curves(
     ]
 
 
-def _point(plan: Plan, fold: Fold, materials: Materials, known: Result | None) -> Steps[Point]:
+def _point(plan: Plan, fold: Fold, data: TrainingData, known: Result | None) -> Steps[Point]:
     settings = replace(plan.settings, stage=Stage.SUBJECT)
-    result = known or (yield from train_and_test(settings, fold, materials, curves=False))
+    result = known or (yield from train_and_test(settings, fold, data, curves=False))
     if (score := result.measures["correct_a"]) is None:
         raise WorkbenchError("no test sentence has a marked subject")
     return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)
@@ -122,9 +122,9 @@ def learning_table(curves: Sequence[LearningCurve]) -> Table:
     )
 
 
-def _portions(materials: Materials, split: Split) -> Steps[list[tuple[Fold, Materials]]]:
+def _portions(data: TrainingData, split: Split) -> Steps[list[tuple[Fold, TrainingData]]]:
     """Each holds the one before it, and the last is the whole fold."""
-    fold = materials.folds(split)[0]
+    fold = data.folds(split)[0]
     order = random.Random(0).sample(fold.train, len(fold.train))
     parts = [order[: len(order) >> halvings] for halvings in range(_HALVINGS, 0, -1)]
     parts = [part for part in parts if sum(s.declarative for s in part) >= _FEWEST_SENTENCES]
@@ -135,5 +135,5 @@ def _portions(materials: Materials, split: Split) -> Steps[list[tuple[Fold, Mate
     portions = []
     for portion in (Fold(part, fold.test) for part in (*parts, fold.train)):
         yield Progress("Building the lexicon")
-        portions.append((portion, materials.for_fold(portion)))
+        portions.append((portion, data.for_fold(portion)))
     return portions

@@ -11,7 +11,7 @@ from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.significance import wilson_interval
 from workbench.models.scoring import TAGS_PAST_SUBJECT
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Grid, Series, Table
-from workbench.reporting.run_result import Trial, shades
+from workbench.reporting.run_result import RunResult, shades
 
 SHORTEST = {"subject": (1, 2, 3, 4, 6, 9, 13), "pre-subject": (0, 1, 2, 4, 7, 11, 16)}
 """Of each band of lengths. The last band lies past the paper's limit."""
@@ -70,7 +70,9 @@ class Confusions:
         )
 
 
-def accuracy_by_length(runs: Mapping[Trial, Sequence[Answer]], part: str) -> tuple[Figure, Table]:
+def accuracy_by_length(
+    runs: Mapping[RunResult, Sequence[Answer]], part: str
+) -> tuple[Figure, Table]:
     """Correct-a in each band of the length of `part`, which is a key of `SHORTEST`."""
     shortest = SHORTEST[part]
     names = list(map(_band_name, shortest, (*shortest[1:], None)))

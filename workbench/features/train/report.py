@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from workbench.features.train.cases import Answer
 from workbench.features.train.experiment import MEASURES
 from workbench.features.train.mistakes import SHORTEST, Confusions, accuracy_by_length
-from workbench.features.train.significance import Duel
+from workbench.features.train.significance import PairedComparison
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Column, Sections, Table
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 
-Runs = Mapping[Trial, Sequence[Answer]]
+Runs = Mapping[RunResult, Sequence[Answer]]
 
 
 def run_sections(runs: Runs) -> Sections:
@@ -31,7 +31,7 @@ def run_sections(runs: Runs) -> Sections:
 
 def _duels_table(runs: Runs) -> Table:
     duels = [
-        Duel.between((first.name, second.name), runs[first], runs[second], "correct_a")
+        PairedComparison.between((first.name, second.name), runs[first], runs[second], "correct_a")
         for first, second in itertools.combinations(runs, 2)
     ]
     tallies = Column("First alone", 0), Column("Second alone", 0), Column("p", 3)

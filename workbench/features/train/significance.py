@@ -28,7 +28,7 @@ def sign_test(wins: int, losses: int) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Duel:
+class PairedComparison:
     """Two runs on the test sentences that they share."""
 
     names: tuple[str, str]
@@ -40,7 +40,7 @@ class Duel:
     @classmethod
     def between(
         cls, names: tuple[str, str], first: Sequence[Answer], second: Sequence[Answer], measure: str
-    ) -> "Duel":
+    ) -> "PairedComparison":
         """Over several seeds, a sentence goes to the run that has it right more often."""
         ours, theirs = _by_sentence(first, measure), _by_sentence(second, measure)
         shared = [(ours[key], theirs[key]) for key in ours if key in theirs]

@@ -12,17 +12,17 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence, Span
 from workbench.corpus.treebank import is_question
-from workbench.grammar.lattice import Candidates, Grammar, Lattice
+from workbench.grammar.lattice import Candidates, CompiledRules, Lattice
 from workbench.grammar.rules import Limits, Rules, Violation
 from workbench.grammar.strings import string_of
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.agreement import Agreement
+from workbench.models.agreement import AgreementCheck
 from workbench.models.calibration import Calibration
 from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
 from workbench.models.paper.confidence import CLUES, clues
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
 from workbench.models.paper.stages import candidates, head_grammar, head_lattice
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 
@@ -84,7 +84,7 @@ class StagedModel(Model):
         return self.rules.violations(self.tagset, parse.tags, parse.subject)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        lesson = Lesson.of_subjects(sentences, self.lexicon, self.rules, given_tags)
+        lesson = TrainingSet.of_subjects(sentences, self.lexicon, self.rules, given_tags)
         examples = lesson.examples(self.subject_selector.space, lesson.sample())
         right_signs = self.subject_selector.net.right_signs(examples)
         return Signs(right_signs, len(examples) - len(lesson), len(examples))
@@ -194,17 +194,17 @@ class StagedModel(Model):
         return [first + place for (first, _), place in zip(spans, inside, strict=True)]
 
     @cached_property
-    def _agreement(self) -> Agreement:
-        return Agreement(self.tagset)
+    def _agreement(self) -> AgreementCheck:
+        return AgreementCheck(self.tagset)
 
     @cached_property
-    def _grammar(self) -> Grammar:
-        return Grammar.of(self.tagset, self.rules)
+    def _grammar(self) -> CompiledRules:
+        return CompiledRules.of(self.tagset, self.rules)
 
     @cached_property
-    def _free_grammar(self) -> Grammar:
-        return Grammar.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
+    def _free_grammar(self) -> CompiledRules:
+        return CompiledRules.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
 
     @cached_property
-    def _head_grammar(self) -> Grammar:
+    def _head_grammar(self) -> CompiledRules:
         return head_grammar(self.tagset)

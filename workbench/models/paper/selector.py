@@ -25,7 +25,7 @@ _STRINGS_EACH = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class RankedStrings:
     """The best string of each placement: sentence by sentence, the highest Γ first."""
 
     strings: Strings
@@ -49,12 +49,12 @@ class Selector:
     space: TupleSpace
     frequencies: NDArray[np.int64]  # by tuple: the correct training strings with it, and the wrong
 
-    def rank(self, lattice: Lattice, placements: int = PLACEMENTS) -> Ranking:
+    def rank(self, lattice: Lattice, placements: int = PLACEMENTS) -> RankedStrings:
         """Γ is no sum along a path, so the best strings by the sum are ranked again by Γ."""
         strings = lattice.best(self._scores, _STRINGS_EACH, placements, self.net.NORMALISES)
         gammas = self.net.gammas(self.space.vectors(strings))
         order = _best_of_each(strings.rows, strings.sentences, gammas, strings.opening)
-        return Ranking(strings.take(order), gammas[order])
+        return RankedStrings(strings.take(order), gammas[order])
 
     def contributions(self, string: tuple[str, ...]) -> list[Contribution]:
         numbers = self.space.vectors(Strings.of(self.space.symbols, [string])).numbers

@@ -13,7 +13,7 @@ from workbench.core.steps import Epoch, Progress, Steps
 from workbench.grammar.strings import Strings
 from workbench.models.paper.nets.choice import new_learner
 from workbench.models.paper.selector import PLACEMENTS, Selector
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Settings, Stage
 
@@ -24,20 +24,22 @@ _JUDGED_PLACEMENTS = 3  # enough to find the winner
 
 
 @dataclass(frozen=True)
-class Course:
+class StageSets:
     """One stage's lessons. The first is in pieces that take a moment each."""
 
     stage: Stage
-    taught: Sequence[Lesson]
-    shown: Lesson  # some of those taught, for the training curve
-    judged: Lesson  # decides which epoch's weights are kept
-    tested: Lesson  # only ever scored
+    taught: Sequence[TrainingSet]
+    shown: TrainingSet  # some of those taught, for the training curve
+    judged: TrainingSet  # decides which epoch's weights are kept
+    tested: TrainingSet  # only ever scored
 
 
 class _Pool:
     """The training strings, each once."""
 
-    def __init__(self, lessons: Sequence[Lesson], space: TupleSpace, settings: Settings) -> None:
+    def __init__(
+        self, lessons: Sequence[TrainingSet], space: TupleSpace, settings: Settings
+    ) -> None:
         self._lessons, self._space, self._settings = lessons, space, settings
         self._held = [np.empty(0, np.uint64) for _ in lessons]
         self._correct = np.sort(np.concatenate([each.correct.fingerprints() for each in lessons]))
@@ -77,7 +79,7 @@ def _absent(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np
     return found
 
 
-def teach(course: Course, settings: Settings, began: float) -> Steps[Selector]:
+def teach(course: StageSets, settings: Settings, began: float) -> Steps[Selector]:
     """The net at the best of its judged epochs. The Epochs' seconds count from `began`."""
     space = TupleSpace(course.judged.correct.symbols, settings.tuples)
     net, pool = new_learner(settings, space.size), _Pool(course.taught, space, settings)
@@ -110,13 +112,13 @@ def teach(course: Course, settings: Settings, began: float) -> Steps[Selector]:
     return best
 
 
-def _placements(selector: Selector, course: Course) -> dict[str, float]:
+def _placements(selector: Selector, course: StageSets) -> dict[str, float]:
     measure = "head" if course.stage is Stage.HEAD else "correct_a"
     lessons = {"train": course.shown, "test": course.tested}
     return {f"{name} {measure}": _accuracy(selector, one) for name, one in lessons.items() if one}
 
 
-def _accuracy(selector: Selector, lesson: Lesson) -> float:
+def _accuracy(selector: Selector, lesson: TrainingSet) -> float:
     """The percentage of sentences whose winner has its hypertags in the right places."""
     ranking = selector.rank(lesson.lattice, _JUDGED_PLACEMENTS)
     return 100 * int(lesson.is_placed(ranking.strings)[ranking.winning].sum()) / len(lesson)

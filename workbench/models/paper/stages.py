@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.corpus.tagset import CLOSE, CLOSE_HEAD, OPEN, OPEN_HEAD, Tagset
-from workbench.grammar.lattice import Candidates, Grammar, Lattice
+from workbench.grammar.lattice import Candidates, CompiledRules, Lattice
 from workbench.grammar.rules import Limits
 from workbench.lexicon.lexicon import Lexicon
 
@@ -25,12 +25,12 @@ def candidates(
     ]
 
 
-def head_grammar(tagset: Tagset) -> Grammar:
+def head_grammar(tagset: Tagset) -> CompiledRules:
     """A head string is the subject in fine tags: [ is its start symbol, and ] its last word."""
-    return Grammar.free((*tagset.fine_names, CLOSE, OPEN, OPEN_HEAD, CLOSE_HEAD), HEAD_LIMITS)
+    return CompiledRules.free((*tagset.fine_names, CLOSE, OPEN, OPEN_HEAD, CLOSE_HEAD), HEAD_LIMITS)
 
 
-def head_lattice(grammar: Grammar, subjects: Sequence[Sequence[str]]) -> Lattice:
+def head_lattice(grammar: CompiledRules, subjects: Sequence[Sequence[str]]) -> Lattice:
     """Every placement of the head in each subject, which is given as its fine tags."""
     lattice = Lattice.of(grammar, [[(tag,) for tag in (*tags, CLOSE)] for tags in subjects])
     lattice.marked[:, 1] -= 1  # ] cannot be the head

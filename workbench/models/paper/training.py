@@ -17,8 +17,8 @@ from workbench.models.calibration import Calibration
 from workbench.models.paper.confidence import CLUES
 from workbench.models.paper.model import StagedModel
 from workbench.models.paper.selector import Selector
-from workbench.models.paper.stage_training import Course, teach
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.stage_training import StageSets, teach
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 
 _PIECE = 250  # sentences between two pauses
@@ -27,7 +27,7 @@ _LEAST_JUDGED, _MOST_JUDGED = 50, 400
 _MOST_SHOWN, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 _CALIBRATING = "Calibrating the confidence"
 
-_LESSONS = WeakKeyDictionary[Lexicon, dict[object, Lesson]]()
+_LESSONS = WeakKeyDictionary[Lexicon, dict[object, TrainingSet]]()
 """Nets that train on one split share its lexicon, and so the work of looking its words up."""
 
 
@@ -63,7 +63,7 @@ def train_staged(
         yield (progress := Progress("Looking words up", len(taught), len(taught)))
         judged = lesson(aside, blind) if aside else lesson(taught[:_FEW], lexicon)
         yield progress
-        course = Course(name, pieces, shown, judged, lesson(tested, lexicon))
+        course = StageSets(name, pieces, shown, judged, lesson(tested, lexicon))
         return (yield from teach(course, settings, began))
 
     if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
@@ -82,13 +82,13 @@ def train_staged(
 
 def _lesson(
     stage: Stage, rules: Rules, given_tags: bool, sentences: Sequence[Sentence], lexicon: Lexicon
-) -> Lesson:
+) -> TrainingSet:
     made, key = _LESSONS.setdefault(lexicon, {}), (stage, rules, given_tags, *sentences)
     if key not in made:
         if stage is Stage.SUBJECT:
-            made[key] = Lesson.of_subjects(sentences, lexicon, rules, given_tags)
+            made[key] = TrainingSet.of_subjects(sentences, lexicon, rules, given_tags)
         else:
-            made[key] = Lesson.of_heads(sentences, lexicon)
+            made[key] = TrainingSet.of_heads(sentences, lexicon)
     return made[key]
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import kernel
 from workbench.corpus.sentence import Sentence
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import PAD, Strings, string_of
 from workbench.lexicon.lexicon import Lexicon
@@ -19,7 +19,7 @@ SAMPLED_STRINGS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     """Some sentences' lattices at one stage, each with its correct string."""
 
     sentences: Sequence[Sentence]
@@ -30,12 +30,12 @@ class Lesson:
     @classmethod
     def of_subjects(
         cls, sentences: Sequence[Sentence], lexicon: Lexicon, rules: Rules, given_tags: bool = False
-    ) -> "Lesson":
+    ) -> "TrainingSet":
         """It holds the declaratives among `sentences`."""
         kept = [(s, s.annotation) for s in sentences if s.annotation and s.declarative]
         given = [gold.tags for _, gold in kept] if given_tags else None
         options = candidates(lexicon, [sentence.words for sentence, _ in kept], given)
-        grammar, past = Grammar.of(lexicon.tagset, rules), rules.limits.past
+        grammar, past = CompiledRules.of(lexicon.tagset, rules), rules.limits.past
         known, correct = [], []
         for (_, gold), words in zip(kept, options, strict=True):
             filled = [tag or tags[0] for tag, tags in zip(gold.tags, words, strict=True)]
@@ -49,7 +49,7 @@ class Lesson:
         )
 
     @classmethod
-    def of_heads(cls, sentences: Sequence[Sentence], lexicon: Lexicon) -> "Lesson":
+    def of_heads(cls, sentences: Sequence[Sentence], lexicon: Lexicon) -> "TrainingSet":
         """It holds the declaratives among `sentences` whose head is marked."""
         kept, subjects, written = [], [], []
         for sentence in sentences:

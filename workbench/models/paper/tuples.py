@@ -138,7 +138,7 @@ def unit_sums(vectors: Vectors, weights: NDArray[np.float64]) -> NDArray[np.floa
 
 
 @kernel
-def first_sightings(
+def first_occurrences(
     vectors: Vectors, correct: NDArray[np.bool_], linked: NDArray[np.bool_]
 ) -> NDArray[np.int8]:
     """Mark new tuples as `linked`. Each gets +1 if its first string is correct, else -1."""

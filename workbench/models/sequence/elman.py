@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.compiled import inner, kernel
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.predictor import Network
-from workbench.models.sequence.settings import Leg, Settings
+from workbench.models.sequence.settings import Phase, Settings
 from workbench.models.sequence.text import Floats, Integers, Stream
 
 _INITIAL_RANGE = 0.3
@@ -45,7 +45,7 @@ class Elman(Network):
     def outputs(self, inputs: Integers) -> Floats:
         return _read(*self.layers(self.weights), inputs, self._reset_on)[1]
 
-    def learn(self, stream: Stream, leg: Leg, momentum: float) -> None:
+    def learn(self, stream: Stream, leg: Phase, momentum: float) -> None:
         """Each epoch starts with an empty context."""
         flat = self.weights, self._velocity
         layers = *self.layers(self.weights), *self.layers(self._velocity)
@@ -71,7 +71,7 @@ def train(net: Elman, stream: Stream, settings: Settings, stops: set[int]) -> It
         end = done + epochs
         while done < end:
             reached = min(end, done + stride, *(stop for stop in stops if stop > done))
-            net.learn(stream, Leg(reached - done, rate), settings.momentum)
+            net.learn(stream, Phase(reached - done, rate), settings.momentum)
             done = reached
             if _diverged(net, stream):
                 raise WorkbenchError(

@@ -50,14 +50,17 @@ class Regime(StrEnum):
     CUSTOM = "custom"
 
 
-class Leg(NamedTuple):
+class Phase(NamedTuple):
     """Epochs at one learning rate."""
 
     epochs: int
     rate: float
 
 
-REGIMES = {Regime.FAST: (Leg(200, 0.01), Leg(200, 0.001)), Regime.SLOW: (Leg(100_000, 0.0001),)}
+REGIMES = {
+    Regime.FAST: (Phase(200, 0.01), Phase(200, 0.001)),
+    Regime.SLOW: (Phase(100_000, 0.0001),),
+}
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Settings:
     order: int = 3
     smoothed: bool = False
     hidden: int | None = None  # see `units`
-    schedule: tuple[Leg, ...] = REGIMES[Regime.FAST]
+    schedule: tuple[Phase, ...] = REGIMES[Regime.FAST]
     momentum: float = 0.9
     reset: bool = False  # clear the Elman net's context at each sentence boundary
     seed: int = 0
@@ -159,7 +162,7 @@ class Settings:
         typed: dict[str, Any] = {
             "learner": Learner(data["learner"]),
             "holdout": Holdout(data["holdout"]),
-            "schedule": tuple(Leg(*leg) for leg in data["schedule"]),
+            "schedule": tuple(Phase(*leg) for leg in data["schedule"]),
         }
         return cls(**{**data, **typed})
 
@@ -174,18 +177,18 @@ PAPER_SET = (
 )
 
 
-def read_schedule(text: str) -> tuple[Leg, ...]:
+def read_schedule(text: str) -> tuple[Phase, ...]:
     """A regime's name, or its parts written as `200@0.01, 200@0.001`."""
     if text in REGIMES:
         return REGIMES[Regime(text)]
     try:
         parts = (part.split("@") for part in text.split(","))
-        return tuple(Leg(int(epochs), float(rate)) for epochs, rate in parts)
+        return tuple(Phase(int(epochs), float(rate)) for epochs, rate in parts)
     except ValueError as error:
         raise WorkbenchError(
             f"“{text}” is no regime; give fast, slow, or epochs and rates as 200@0.01,200@0.001"
         ) from error
 
 
-def write_schedule(schedule: tuple[Leg, ...]) -> str:
+def write_schedule(schedule: tuple[Phase, ...]) -> str:
     return ", ".join(f"{leg.epochs}@{leg.rate:g}" for leg in schedule)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.structured.phrases import Piece, Sort, Token, pieces_of, tokens_of
+from workbench.models.structured.phrases import Phrase, Sort, Token, pieces_of, tokens_of
 
 _SUBJECTS = {
     Sort.PRONOUN: 15,
@@ -52,7 +52,7 @@ class _Mixer:
     def __init__(
         self,
         sentences: Sequence[Sentence],
-        pieces: dict[Sort, list[Piece]],
+        pieces: dict[Sort, list[Phrase]],
         lexicon: Lexicon,
         chance: random.Random,
     ) -> None:
@@ -103,7 +103,7 @@ class _Mixer:
             return self._finished(said + verb, speaker, [self._token(".")], Kind.INVERTED)
         return self._finished(said, speaker, [*verb, self._token(".")])
 
-    def _subject(self) -> Piece:
+    def _subject(self) -> Phrase:
         """Seldom a tangled one, or the net would let subjects swallow whole predicates."""
         while True:
             piece = self._any_subject()
@@ -112,7 +112,7 @@ class _Mixer:
             if is_plain or self._chance.random() < _TANGLED:
                 return piece
 
-    def _any_subject(self) -> Piece:
+    def _any_subject(self) -> Phrase:
         [sort] = self._chance.choices(list(_SUBJECTS), list(_SUBJECTS.values()))
         if sort not in (Sort.PARTICIPLE, Sort.VERB_PHRASE, Sort.OPENING_PHRASE):
             return self._pick(sort)
@@ -178,13 +178,13 @@ class _Mixer:
                 if tag not in other:
                     frames.append((tokens[:first], tokens[end:]))
 
-    def _pick(self, sort: Sort) -> Piece:
+    def _pick(self, sort: Sort) -> Phrase:
         return self._chance.choice(self._pieces[sort])
 
     def _token(self, mark: str) -> Token:
         return mark, self._lexicon.likelihoods(mark)[0][0]
 
-    def _closers(self, subject: Piece, after: list[Token]) -> list[Token]:
+    def _closers(self, subject: Phrase, after: list[Token]) -> list[Token]:
         """The marks that end the phrase, which lie outside the subject."""
         words = [word for word, _ in subject.tokens]
         marks = ")" * (words.count("(") - words.count(")"))
@@ -194,7 +194,7 @@ class _Mixer:
     def _finished(
         self,
         before: list[Token],
-        subject: Piece | None,
+        subject: Phrase | None,
         after: list[Token],
         kind: Kind = Kind.DECLARATIVE,
     ) -> Sentence:

@@ -15,7 +15,7 @@ from workbench.models.structured.states import (
     LACKS,
     OPENS,
     ROLES,
-    Grammar,
+    RuleArrays,
 )
 
 TAGGER_WEIGHT = 0.4
@@ -100,7 +100,7 @@ def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32
 @kernel
 def search(
     weights: PathWeights,
-    grammars: tuple[Grammar, Grammar],
+    grammars: tuple[RuleArrays, RuleArrays],
     batch: Batch,
     sentence: int,
     effort: Effort,
@@ -121,7 +121,7 @@ def search(
 
 @kernel
 def shortlist(
-    weights: PathWeights, grammars: tuple[Grammar, Grammar], batch: Batch, effort: Effort
+    weights: PathWeights, grammars: tuple[RuleArrays, RuleArrays], batch: Batch, effort: Effort
 ) -> Shortlists:
     sentences, room = len(batch.bounds), len(batch.bounds) * effort.paths
     bounds, relaxed = np.empty(sentences + 1, np.int64), np.empty(sentences, np.bool_)

@@ -22,7 +22,7 @@ from workbench.models.structured.states import (
     PARTS,
     START,
     VERB,
-    Grammar,
+    RuleArrays,
     event_between,
     move_links,
     part_for,
@@ -73,7 +73,7 @@ class _Lattice(NamedTuple):
 
 @kernel
 def best_paths(
-    grammar: Grammar,
+    grammar: RuleArrays,
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
@@ -94,7 +94,7 @@ def best_paths(
 
 @kernel
 def _prospects(
-    grammar: Grammar, tuples: NDArray[np.float32], rows: NDArray[np.uint16], scores: Scores
+    grammar: RuleArrays, tuples: NDArray[np.float32], rows: NDArray[np.uint16], scores: Scores
 ) -> NDArray[np.float32]:
     """By step and part: roughly what a path can still gain. Minus infinity if it cannot end.
 
@@ -133,7 +133,7 @@ def hypertag_of(event: int, symbols: int) -> int:
 
 @kernel
 def _forward(
-    grammar: Grammar,
+    grammar: RuleArrays,
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
@@ -270,7 +270,7 @@ def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths
 
 
 @kernel
-def tuple_links(grammar: Grammar, path: NDArray[np.int32]) -> NDArray[np.int64]:
+def tuple_links(grammar: RuleArrays, path: NDArray[np.int32]) -> NDArray[np.int64]:
     """The dense weights that a path reads, as often as it reads them."""
     symbols, tags = len(grammar.banned), len(grammar.symbols)
     found, count = np.empty(5 * len(path) + 6, np.int64), 0

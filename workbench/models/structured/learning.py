@@ -29,7 +29,7 @@ from workbench.models.structured.states import (
     HEAD,
     LACKS,
     OPENS,
-    Grammar,
+    RuleArrays,
     event_between,
     wide,
 )
@@ -43,7 +43,7 @@ _BEAM = QUICK.beam
 def learn_paths(
     weights: PathWeights,
     learners: tuple[Learner, Learner],
-    grammar: Grammar,
+    grammar: RuleArrays,
     batch: Batch,
     correct_tags: NDArray[np.int64],
     sentences: NDArray[np.int64],

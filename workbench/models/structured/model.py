@@ -15,7 +15,7 @@ from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.treebank import is_question
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.agreement import Agreement
+from workbench.models.agreement import AgreementCheck
 from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
@@ -38,7 +38,7 @@ from workbench.models.structured.lattice import Effort
 from workbench.models.structured.links import locate
 from workbench.models.structured.naming import Names
 from workbench.models.structured.net import StructuredNet
-from workbench.models.structured.states import Grammar, make_grammar
+from workbench.models.structured.states import RuleArrays, make_grammar
 from workbench.models.structured.words import Describer, Rows, tag_numbers
 
 _BATCH = 1_000
@@ -232,7 +232,7 @@ class StructuredModel(Model):
         return parses
 
     @functools.cached_property
-    def _grammars(self) -> tuple[Grammar, Grammar]:
+    def _grammars(self) -> tuple[RuleArrays, RuleArrays]:
         return make_grammar(self.tagset, self.rules), make_grammar(self.tagset, Rules())
 
     @functools.cached_property
@@ -249,8 +249,8 @@ class StructuredModel(Model):
         return np.array([["", *map(self.tagset.coarse.get, fine)], ["", *fine]], dtype=object)
 
     @functools.cached_property
-    def _agreement(self) -> Agreement:
-        return Agreement(self.tagset)
+    def _agreement(self) -> AgreementCheck:
+        return AgreementCheck(self.tagset)
 
     @functools.cached_property
     def _names(self) -> Names:

@@ -62,7 +62,7 @@ class Names:
         self,
         words: Sequence[str],
         sheets: tuple[NDArray[np.uint16], NDArray[np.uint16]],
-        grammar: states.Grammar,
+        grammar: states.RuleArrays,
         path: NDArray[np.int32],
     ) -> list[Contribution]:
         """`sheets` are the sentence's own: as the tagger read it, and as the lattice did."""

@@ -31,7 +31,7 @@ class Sort(Enum):
     OPENING_PHRASE = auto()
 
 
-class Piece(NamedTuple):
+class Phrase(NamedTuple):
     tokens: list[Token]
     head: int
     plural: bool
@@ -46,9 +46,9 @@ class _Word(NamedTuple):
     relation: str  # without its subtype
 
 
-def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, list[Piece]]:
+def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, list[Phrase]]:
     """A sentence that came without a dependency tree gives none."""
-    found = defaultdict[Sort, list[Piece]](list)
+    found = defaultdict[Sort, list[Phrase]](list)
     for sentence in sentences:
         if tree := _tree(sentence):
             for sort, piece in _Cutter(tokens_of(sentence, lexicon), tree).pieces():
@@ -57,7 +57,7 @@ def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, lis
     return dict(found)
 
 
-def _is_whole(sort: Sort, piece: Piece) -> bool:
+def _is_whole(sort: Sort, piece: Phrase) -> bool:
     """Whether its brackets and quotes pair up. Like a subject, a noun phrase may lack a `)`."""
     words = [word for word, _ in piece.tokens]
     unclosed = words.count("(") - words.count(")")
@@ -107,7 +107,7 @@ class _Cutter:
                 self._first[parent] = min(self._first[parent], self._first[index])
                 self._last[parent] = max(self._last[parent], self._last[index])
 
-    def pieces(self) -> Iterable[tuple[Sort, Piece]]:
+    def pieces(self) -> Iterable[tuple[Sort, Phrase]]:
         for index in self._order:
             word = self._tree[index]
             if word.upos in ("NOUN", "PROPN", "PRON", "NUM") and word.relation in _ARGUMENTS:
@@ -115,7 +115,7 @@ class _Cutter:
             elif word.upos == "VERB" and word.relation not in ("amod", "case", "compound"):
                 yield from self._of_verb(index)
 
-    def _of_noun(self, index: int) -> Iterable[tuple[Sort, Piece]]:
+    def _of_noun(self, index: int) -> Iterable[tuple[Sort, Phrase]]:
         word, below = self._tree[index], self._relations(index)
         if word.relation == "obl" and self._tree[self._first[index]].upos == "ADP":
             yield Sort.OPENING_PHRASE, self._cut(self._first[index], index)
@@ -142,14 +142,14 @@ class _Cutter:
         elif word.relation == "nsubj" and "PronType=Prs" in word.feats:
             yield Sort.PRONOUN, piece._replace(plural="Number=Sing|Person=3" not in word.feats)
 
-    def _of_verb(self, index: int) -> Iterable[tuple[Sort, Piece]]:
+    def _of_verb(self, index: int) -> Iterable[tuple[Sort, Phrase]]:
         word, below = self._tree[index], self._relations(index)
         opener = self._tokens[self._first[index]][0].lower()
         if word.relation == "advcl" and ("mark" in below or opener in ("when", "where")):
             yield Sort.OPENING_CLAUSE, self._cut(self._first[index], index)
         quotes = (c for c in self._children[index] if self._tree[c].relation == "ccomp")
         if "VerbForm=Fin" in word.feats and any(quote < index for quote in quotes):
-            yield Sort.REPORTING_VERB, Piece([self._tokens[index]], 0, False)
+            yield Sort.REPORTING_VERB, Phrase([self._tokens[index]], 0, False)
         if below & {"conj", "parataxis"} or any(
             self._tree[c].relation == "nsubj" and c > index for c in self._children[index]
         ):
@@ -168,5 +168,5 @@ class _Cutter:
     def _relations(self, index: int) -> set[str]:
         return {self._tree[child].relation for child in self._children[index]}
 
-    def _cut(self, first: int, head: int) -> Piece:
-        return Piece(self._tokens[first : self._last[head] + 1], head - first, False)
+    def _cut(self, first: int, head: int) -> Phrase:
+        return Phrase(self._tokens[first : self._last[head] + 1], head - first, False)

@@ -60,7 +60,7 @@ wide = cast(Callable[[Any], int], np.int64)
 """A number from a narrow array, made fit to reckon with."""
 
 
-class Grammar(NamedTuple):
+class RuleArrays(NamedTuple):
     """A tagset and its rules as arrays, by fine tag unless it says otherwise."""
 
     symbols: NDArray[np.int64]  # the number of its tag; the edge of a sentence has the last
@@ -70,7 +70,7 @@ class Grammar(NamedTuple):
     banned: NDArray[np.bool_]  # by three symbols
 
 
-def make_grammar(tagset: Tagset, rules: Rules) -> Grammar:
+def make_grammar(tagset: Tagset, rules: Rules) -> RuleArrays:
     tags = [tagset.coarse[fine] for fine in tagset.fine_names]
     symbols = np.array([len(tagset.symbols), *map(tagset.symbols.index, tags)], np.int64)
     landmarks, opens, closes = np.zeros((3, len(symbols)), np.int64)
@@ -79,7 +79,7 @@ def make_grammar(tagset: Tagset, rules: Rules) -> Grammar:
     for bit, rule in enumerate(rule for rule in rules.semi_local if rule.enabled):
         opens[1:] |= np.isin(tags, tagset.expand(rule.opener)) << bit
         closes[1:] |= np.isin(tags, tagset.expand(rule.closer)) << bit
-    return Grammar(symbols, landmarks, opens, closes, np.pad(rules.banned(tagset), (0, 1)))
+    return RuleArrays(symbols, landmarks, opens, closes, np.pad(rules.banned(tagset), (0, 1)))
 
 
 def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:

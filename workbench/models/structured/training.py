@@ -34,14 +34,14 @@ from workbench.models.structured.links import locate
 from workbench.models.structured.model import StructuredModel
 from workbench.models.structured.net import StructuredNet
 from workbench.models.structured.states import make_grammar, tuple_shapes
-from workbench.models.structured.training_set import FOLDS, Course, prepare
+from workbench.models.structured.training_set import FOLDS, TrainingSet, prepare
 from workbench.models.training import train
 
 
 class _Regime(NamedTuple):
     epochs: int
     rate: float
-    sightings: int  # in a large corpus, a rarer input gets no links
+    occurrences: int  # in a large corpus, a rarer input gets no links
     least: float  # a lighter one is dropped in the end
 
 
@@ -83,7 +83,7 @@ def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
 
 class _Trainer:
     def __init__(
-        self, start: StructuredModel, course: Course, test: Sequence[Sentence], began: float
+        self, start: StructuredModel, course: TrainingSet, test: Sequence[Sentence], began: float
     ) -> None:
         self._start, self._course, self._settings = start, course, start.settings
         self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
@@ -216,7 +216,9 @@ class _Trainer:
         return locate(layer.index, sheet, rows)
 
     def _grown(self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
-        least = min(_REGIMES[name].sightings, 1 + len(self._course.bounds) // _SENTENCES_A_SIGHTING)
+        least = min(
+            _REGIMES[name].occurrences, 1 + len(self._course.bounds) // _SENTENCES_A_SIGHTING
+        )
         layer = self._net.layers[name].grown(sheet, rows, least)
         self._net = replace(self._net, layers={**self._net.layers, name: layer})
         return layer

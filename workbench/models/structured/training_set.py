@@ -25,7 +25,7 @@ _LEAST_SIGHTINGS = 2  # a rarer term stands for those that parsing will meet for
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class TrainingSet:
     terms: Sequence[str]
     sheet: NDArray[np.uint16]
     bounds: NDArray[np.int64]
@@ -64,14 +64,14 @@ class Course:
 
 def prepare(
     sentences: Sequence[Sentence], lexicon: Lexicon, terms: Sequence[str], made_up: float, seed: int
-) -> Steps[Course]:
+) -> Steps[TrainingSet]:
     """Folds are runs of sentences, so that a fold's documents are new to the other folds.
 
     Each gains `made_up` sentences for each real one, from its own pieces.
     """
     sentences = [sentence for sentence in sentences if sentence.annotation is not None]
     cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
-    parts, describers, sightings, made = [], [], Counter[str](), []
+    parts, describers, occurrences, made = [], [], Counter[str](), []
     for fold in range(FOLDS):
         yield (progress := Progress("Reading the sentences", fold, FOLDS))
         part = sentences[cuts[fold] : cuts[fold + 1]]
@@ -81,14 +81,14 @@ def prepare(
         for some in batched(words.items(), _BETWEEN_PAUSES):
             for word, count in some:
                 for term in dict.fromkeys(describe(word).terms):
-                    sightings[term] += count
+                    occurrences[term] += count
             yield progress
         extra = remix(part, others, int(made_up * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
         made += [False] * len(part) + [True] * len(extra)
     sentences, natural = [sentence for part in parts for sentence in part], ~np.array(made)
     folds = np.repeat(np.arange(FOLDS), list(map(len, parts)))
-    frequent = (term for term, count in sightings.most_common() if count >= _LEAST_SIGHTINGS)
+    frequent = (term for term, count in occurrences.most_common() if count >= _LEAST_SIGHTINGS)
     terms = list(dict.fromkeys((*terms, *frequent)))[:MAX_TERMS]
     numbers = {term: number for number, term in enumerate(terms)}
     sheets: list[NDArray[np.uint16]] = []
@@ -106,4 +106,4 @@ def prepare(
         for sentence, (first, end) in placed:
             tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
-    return Course(terms, sheet, spans, folds, annotations, natural, tags)
+    return TrainingSet(terms, sheet, spans, folds, annotations, natural, tags)

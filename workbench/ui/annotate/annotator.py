@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.core.errors import WorkbenchError
 from workbench.store.changes import Topic
-from workbench.ui.annotate.background_trainer import Coach
+from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.chore import Chore
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.annotate.text_edits import TextEdits
@@ -25,8 +25,11 @@ class Annotator(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.coach = Coach(self, session)
-        self.worklist, self.marking = Worklist(session, self.coach), Marking(session, self.coach)
+        self.trainer = BackgroundTrainer(self, session)
+        self.worklist, self.marking = (
+            Worklist(session, self.trainer),
+            Marking(session, self.trainer),
+        )
         self._text_edits = TextEdits(self.marking)
         self._place = 0  # in the corpus, so that a neighbour can follow a deleted sentence
         start = action(self, "Import files…", session.import_wanted.emit, "", "tray-arrow-up")
@@ -41,7 +44,7 @@ class Annotator(Panel):
         session.sentence_wanted.connect(self.open)
         self.lookahead = Chore(self, self.project.database, self._look_ahead)
         session.closing.connect(self._keep_place)
-        for news in self.coach.started, self.coach.improved:
+        for news in self.trainer.started, self.trainer.improved:
             news.connect(self.lookahead.restart)
         session.closing.connect(self.lookahead.stop)
         session.reverted.connect(self._show_reverted)
@@ -72,7 +75,7 @@ class Annotator(Panel):
 
     def go_to(self, number: int | None) -> None:
         if number is not None:
-            self.coach.way.claim()
+            self.trainer.way.claim()
             self.notice.clear()
             with self.notice.catching():
                 self.marking.present(number)
@@ -90,7 +93,7 @@ class Annotator(Panel):
         if number is not None:
             # Whatever is wrong with that sentence is told when the user gets there.
             with contextlib.suppress(WorkbenchError):
-                self.coach.way.claim()
+                self.trainer.way.claim()
                 yield from self.marking.foresee(number)
                 yield from self.worklist.foresee(number)
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.steps import Result, Steps
-from workbench.features.annotate.suggester import Adviser
-from workbench.features.annotate.suggestions import taught_adviser, untaught_adviser
+from workbench.features.annotate.suggester import Suggester
+from workbench.features.annotate.suggestions import base_suggester, trained_suggester
 from workbench.store.changes import Change, Topic
 from workbench.ui.right_of_way import RightOfWay
 from workbench.ui.session import Session
@@ -17,14 +17,14 @@ _PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned t
 _FOUNDATIONS = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
 
 
-class Coach(QObject):
+class BackgroundTrainer(QObject):
     started = Signal()  # There is an adviser for the project's present rules and lexicon.
     improved = Signal()
     failed = Signal(str)
 
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
-        self.adviser: Adviser | None = None
+        self.suggester: Suggester | None = None
         self._project = session.project
         self.way = RightOfWay(session.project.database)
         self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
@@ -46,7 +46,7 @@ class Coach(QObject):
 
     def _note(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
-            self.adviser = None
+            self.suggester = None
         if change.topics & _FOUNDATIONS:
             self._load()
         elif Topic.ANNOTATIONS in change.topics and not self._due.isActive():
@@ -54,10 +54,10 @@ class Coach(QObject):
 
     def _load(self) -> None:
         self._learning.stop()
-        self._loading.run(lambda: untaught_adviser(self._project).warmed(), self._start)
+        self._loading.run(lambda: base_suggester(self._project).warmed(), self._start)
 
-    def _start(self, adviser: Adviser) -> None:
-        self.adviser = adviser
+    def _start(self, suggester: Suggester) -> None:
+        self.suggester = suggester
         self.started.emit()
         self._due.start()
 
@@ -65,8 +65,10 @@ class Coach(QObject):
         if self._learning.busy or self._loading.busy:
             self._due.start()
         else:
-            self._learning.run(self.politely(partial(taught_adviser, self._project)), self._improve)
+            self._learning.run(
+                self.politely(partial(trained_suggester, self._project)), self._improve
+            )
 
-    def _improve(self, adviser: Adviser) -> None:
-        self.adviser = adviser
+    def _improve(self, suggester: Suggester) -> None:
+        self.suggester = suggester
         self.improved.emit()

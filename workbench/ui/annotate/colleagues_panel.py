@@ -16,7 +16,7 @@ from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, choice, chosen, column, icon_button, offer
 from workbench.ui.widgets.file_dialogs import ask_to_open
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 
@@ -123,7 +123,9 @@ class ColleaguesPanel(Panel):
     def _row(self, place: int) -> Row:
         found = self._unsettled[place]
         own, theirs = (
-            Shown(found.words, a.tags, a.subject, a.head) if a else Shown(found.words)
+            MarkedSentence(found.words, a.tags, a.subject, a.head)
+            if a
+            else MarkedSentence(found.words)
             for a in (found.own, found.theirs)
         )
         mine = f"{found.own.kind}; differs in {', '.join(found.about)}" if found.own else "not done"

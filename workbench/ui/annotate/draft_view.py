@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.corpus.marks import NO_MARKS
-from workbench.features.annotate.draft import Candidate, Draft
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.draft import Draft, Proposal
+from workbench.features.annotate.suggester import Suggester
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
@@ -34,11 +34,11 @@ class DraftView(QWidget):
         self.bottom = Card("Candidate strings", self._waiting, self._source)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
-        self._adviser: Adviser | None = None
+        self._adviser: Suggester | None = None
         self.sentence.cursor_moved.connect(self._show_word)
 
-    def show_draft(self, draft: Draft, adviser: Adviser | None) -> None:
-        self._adviser = adviser
+    def show_draft(self, draft: Draft, suggester: Suggester | None) -> None:
+        self._adviser = suggester
         candidates, current = draft.candidates, draft.candidate
         shown = _shown(draft, current)
         suggested = current is not None and current.parse is not None
@@ -50,7 +50,7 @@ class DraftView(QWidget):
         self._show_verdict(draft, current)
         self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
         self.candidates.select(draft.chosen if candidates else None, quietly=True)
-        learned = adviser.learned if adviser else 0
+        learned = suggester.learned if suggester else 0
         self._source.setText(f"has learned from {learned:,} of your sentences" if learned else "")
         if candidates:
             self._waiting.fill()
@@ -87,7 +87,7 @@ class DraftView(QWidget):
         index = self.sentence.cursor_word
         self.tags.show_word(self.sentence.shown.tags[index], self._likely_tags(index))
 
-    def _show_verdict(self, draft: Draft, current: Candidate | None) -> None:
+    def _show_verdict(self, draft: Draft, current: Proposal | None) -> None:
         if current is None:
             text, role = "", "muted"
         elif draft.shows_stored and current.annotation != draft.stored:
@@ -102,18 +102,20 @@ class DraftView(QWidget):
         restyle(self.verdict, "role", role)
 
 
-def _shown(draft: Draft, candidate: Candidate | None) -> Shown:
+def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
     words = draft.sentence.words
     if candidate is None:
         marks = draft.constraints
         edges = (marks.start, marks.end and marks.end - 1)
         lit = frozenset[int | str](word for word in edges if word is not None)
-        return Shown(words, tuple(map(marks.tags.get, range(len(words)))), None, marks.head, lit)
+        return MarkedSentence(
+            words, tuple(map(marks.tags.get, range(len(words)))), None, marks.head, lit
+        )
     found = candidate.annotation
-    return Shown(words, found.tags, found.subject, found.head)
+    return MarkedSentence(words, found.tags, found.subject, found.head)
 
 
-def _row(draft: Draft, candidates: list[Candidate], number: int) -> Row:
+def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
     """Only the words as far as just past the subjects, where the candidates differ."""
     shown = _shown(draft, candidates[number])
     if number:

@@ -13,9 +13,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft, objections
-from workbench.features.annotate.suggester import Adviser
+from workbench.features.annotate.suggester import Suggester
 from workbench.store.changes import Change, Topic
-from workbench.ui.annotate.background_trainer import Coach
+from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -27,7 +27,7 @@ _SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
 
 
 class _Foreseen(NamedTuple):
-    adviser: Adviser
+    suggester: Suggester
     draft: Draft
     advised: Draft
 
@@ -36,9 +36,9 @@ class Marking(Panel):
     watches = frozenset({Topic.TAGSET})
     finished = Signal(bool)  # with this sentence; whether it had been annotated before
 
-    def __init__(self, session: Session, coach: Coach) -> None:
+    def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
         super().__init__(session)
-        self._coach, self._ranker = coach, self.worker()
+        self._trainer, self._ranker = trainer, self.worker()
         self.draft: Draft | None = None
         self._foreseen: _Foreseen | None = None
         self._leaving = False  # The sentence that is being stored need not be ranked again.
@@ -72,10 +72,10 @@ class Marking(Panel):
 
     def foresee(self, number: int) -> Iterator[None]:
         """Get ready, in short steps, to `present` this sentence."""
-        store, adviser = self.project.sentences, self._coach.adviser
+        store, suggester = self.project.sentences, self._trainer.suggester
         draft = Draft(store[number], store.notes(number).marks)
-        if adviser is not None and len(draft.sentence.words) <= _QUICK_WORDS:
-            self._foreseen = _Foreseen(adviser, draft, advised := draft.advised(adviser))
+        if suggester is not None and len(draft.sentence.words) <= _QUICK_WORDS:
+            self._foreseen = _Foreseen(suggester, draft, advised := draft.advised(suggester))
             yield
             yield from self.view.foresee(advised)
 
@@ -152,11 +152,11 @@ class Marking(Panel):
         self.note.textEdited.connect(lambda: pause.start())
         self.session.closing.connect(self._keep_note)
         self.session.changed.connect(self._follow)
-        self._coach.started.connect(self._reload)
-        self._coach.failed.connect(self.notice.fail)
+        self._trainer.started.connect(self._reload)
+        self._trainer.failed.connect(self.notice.fail)
 
     def _guarded(self, do: Callable[[], object]) -> None:
-        self._coach.way.claim()
+        self._trainer.way.claim()
         if self.draft is not None:
             with self.notice.catching():
                 do()
@@ -174,16 +174,16 @@ class Marking(Panel):
 
     def _load(self, number: int) -> None:
         sentence, notes = self.project.sentences[number], self.project.sentences.notes(number)
-        draft, adviser = Draft(sentence, notes.marks), self._coach.adviser
+        draft, suggester = Draft(sentence, notes.marks), self._trainer.suggester
         if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if (ready := self._foreseen) and ready.adviser is adviser and ready.draft == draft:
+        if (ready := self._foreseen) and ready.suggester is suggester and ready.draft == draft:
             draft = ready.advised
-        elif adviser is not None and len(sentence.words) <= _QUICK_WORDS:
-            draft = draft.advised(adviser)
-        elif adviser is not None:
-            self._ranker.run(partial(draft.advised, adviser), self._show)
+        elif suggester is not None and len(sentence.words) <= _QUICK_WORDS:
+            draft = draft.advised(suggester)
+        elif suggester is not None:
+            self._ranker.run(partial(draft.advised, suggester), self._show)
         self._show(draft)
         self._flag.setChecked(notes.flagged)
         if not self.note.isModified() and self.note.text().strip() != notes.note:
@@ -192,9 +192,9 @@ class Marking(Panel):
         self.view.show_title(place, sentence.document)
 
     def _show(self, draft: Draft) -> None:
-        self._coach.way.claim()
+        self._trainer.way.claim()
         self.draft = draft if draft.candidate else replace(draft, chosen=0)
-        self.view.show_draft(self.draft, self._coach.adviser)
+        self.view.show_draft(self.draft, self._trainer.suggester)
 
     def _rest_cursor(self) -> None:
         """On the head, which is where most corrections are near."""
@@ -218,7 +218,7 @@ class Marking(Panel):
     def _mark(self, change: Callable[[Marks], Marks]) -> None:
         if self.draft is None:
             return
-        self._coach.way.claim()
+        self._trainer.way.claim()
         self.notice.clear()
         marks = change(self.draft.basis)
         self.draft = unmarked = replace(self.draft, chosen=0)
@@ -230,11 +230,11 @@ class Marking(Panel):
                 self._warn("You can accept this, though", candidate.annotation)
 
     def _tag(self, tag: str) -> None:
-        index, adviser = self.view.sentence.cursor_word, self._coach.adviser
+        index, suggester = self.view.sentence.cursor_word, self._trainer.suggester
         self._mark(lambda marks: marks.with_tag(index, tag))
-        if self.draft and adviser and not self.notice.text:
+        if self.draft and suggester and not self.notice.text:
             word = self.draft.sentence.words[index]
-            if tag not in adviser.lexicon.candidates(word):
+            if tag not in suggester.lexicon.candidates(word):
                 add = action(self.notice, "Add it", partial(self._extend_lexicon, word, tag))
                 self.notice.say(
                     f"The lexicon lacks {tag} for “{word}”. Ctrl+L adds it.", remedy=add
@@ -250,9 +250,9 @@ class Marking(Panel):
             self._extend_lexicon(shown.words[index], tag)
 
     def _extend_lexicon(self, word: str, tag: str) -> None:
-        if (adviser := self._coach.adviser) is not None:
+        if (suggester := self._trainer.suggester) is not None:
             with self.notice.catching():
-                self.project.set_word_tags(word, (*adviser.lexicon.candidates(word), tag))
+                self.project.set_word_tags(word, (*suggester.lexicon.candidates(word), tag))
                 self.notice.say(f"“{word}” can now be {tag}.", "good")
 
     def _store(self, in_scope: bool | None = None) -> None:

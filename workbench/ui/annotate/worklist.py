@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QProgressBar
 
-from workbench.features.annotate.queues import Queue, Ranking
-from workbench.features.annotate.search import STATUSES, Filter, Ids, to_do
+from workbench.features.annotate.queues import Queue, QueueRanking
+from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, to_do
 from workbench.features.annotate.suggestions import rank
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
-from workbench.ui.annotate.background_trainer import Coach
+from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
@@ -30,7 +30,7 @@ from workbench.ui.widgets.controls import (
     row,
 )
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 # The first that applies.
@@ -58,13 +58,13 @@ class Worklist(Panel):
     sentence_chosen = Signal(int)
     sentence_opened = Signal()
 
-    def __init__(self, session: Session, coach: Coach) -> None:
+    def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
         super().__init__(session)
-        self._coach = coach
+        self._trainer = trainer
         self.ids: Ids = self.project.sentences.catalogue.ids
         self._places = Places(self.ids)
         self._current: int | None = None
-        self._ranking: Ranking | None = None
+        self._ranking: QueueRanking | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
         self.queue = choice("Queue", {queue.value: queue for queue in Queue})
         self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
@@ -93,8 +93,8 @@ class Worklist(Panel):
         self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
         self.list.row_opened.connect(self.sentence_opened)
         session.changed.connect(self._redraw)
-        coach.started.connect(self._rank_if_waiting)
-        coach.improved.connect(self._rerank)
+        trainer.started.connect(self._rank_if_waiting)
+        trainer.improved.connect(self._rerank)
 
     def refresh(self) -> None:
         catalogue = self.project.sentences.catalogue
@@ -167,7 +167,7 @@ class Worklist(Panel):
             self._rank(go_to_first=False)
 
     def _rank(self, go_to_first: bool) -> None:
-        def done(ranking: Ranking) -> None:
+        def done(ranking: QueueRanking) -> None:
             # What has been worked through stays at the top, so that Page Up leads back to it.
             earlier, place = self._ranking or {}, self._place()
             passed = [] if go_to_first or place is None else self.ids[: place + 1].tolist()
@@ -176,13 +176,13 @@ class Worklist(Panel):
             self.list.set_margins(len(str(len(self.project.sentences))), 5)
             self._sift(go_to_first)
 
-        if (adviser := self._coach.adviser) is not None:
-            work = partial(rank, self.project, chosen(self.queue), adviser)
+        if (suggester := self._trainer.suggester) is not None:
+            work = partial(rank, self.project, chosen(self.queue), suggester)
             # Politeness costs time, and the user is waiting for a queue that is newly chosen.
-            self._ranker.run(work if go_to_first else self._coach.politely(work), done)
+            self._ranker.run(work if go_to_first else self._trainer.politely(work), done)
 
     def _sift(self, go_to_first: bool = False) -> None:
-        wanted = Filter(chosen(self.status), chosen(self.document), self.search.text())
+        wanted = SentenceFilter(chosen(self.status), chosen(self.document), self.search.text())
         ranking = None if self._ranking is None else np.fromiter(self._ranking, np.int64)
         work = partial(wanted.apply, self.project, ranking)
         if wanted.text:
@@ -205,12 +205,12 @@ class Worklist(Panel):
 
     def _row(self, place: int) -> Row:
         number, catalogue = int(self.ids[place]), self.project.sentences.catalogue
-        position, shown = catalogue.place(number), Shown.of(self.session.sentence(number))
+        position, shown = catalogue.place(number), MarkedSentence.of(self.session.sentence(number))
         state = 0 if position is None else int(catalogue.states[position])
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
         return Row(
-            (Shown(shown.words, (), shown.subject, shown.head),),
+            (MarkedSentence(shown.words, (), shown.subject, shown.head),),
             lead="" if position is None else str(position + 1),
             trail="" if figure is None else f"{figure:.0%}",
             icon=name,

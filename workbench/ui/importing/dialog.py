@@ -11,7 +11,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.features.importing import ALL, Duplicates, Import, Report, counted
 from workbench.formats.catalogue import BY_SUFFIX, FORMATS
 from workbench.formats.inputs import Input, find_inputs
-from workbench.ui.importing.preview import Preview
+from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import Notice, OrEmpty
@@ -58,7 +58,7 @@ class ImportDialog(QDialog):
         self._import: Import | None = None
         self._leaving = False
         self._worker = Latest(self, "Importing")
-        self.notice, self.preview = Notice(), Preview()
+        self.notice, self.preview = Notice(), ImportPreview()
         self._body = OrEmpty(self.preview, "file-search-outline")
         self.read_as, self.duplicates = (
             choice("Read as", _READ_AS),
@@ -101,14 +101,14 @@ class ImportDialog(QDialog):
         self._headline.setText(self._title())
         self.notice.clear()
         self._body.say("Reading…", "Nothing is added to the project until you choose Import")
-        self._worker.run(partial(self._survey, chosen(self.read_as)), self._show)
+        self._worker.run(partial(self._corpus_strings, chosen(self.read_as)), self._show)
 
     def _title(self) -> str:
         if len(self._paths) > 1:
             return f"Import {len(self._paths):,} files"
         return f"Import {self._paths[0].name if self._paths else 'pasted text'}"
 
-    def _survey(self, format: str) -> Steps[Report]:
+    def _corpus_strings(self, format: str) -> Steps[Report]:
         inputs = find_inputs(self._paths, format) or [Input.pasted(self._text, format)]
         return Import(self._session.project, inputs).preview()
 

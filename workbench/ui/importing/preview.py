@@ -9,14 +9,14 @@ from workbench.reporting.figures import Column, Table
 from workbench.ui.widgets.cards import Card, Tabs
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import Badge, TableView
 
 _KINDS_WIDTH = 250
 
 
-class Preview(QWidget):
+class ImportPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._report = Report()
@@ -67,7 +67,8 @@ class Preview(QWidget):
         group = next(iter(self.kinds.selected_keys), "")
         examples, count = self._report.examples.get(group, []), self._report.counts[group]
         self.sentences.show_rows(
-            len(examples), lambda index: Row((Shown.of(examples[index]),), lead=str(index + 1))
+            len(examples),
+            lambda index: Row((MarkedSentence.of(examples[index]),), lead=str(index + 1)),
         )
         self._shown.setText(f"The first {len(examples):,} of {count:,}")
         self._shown.setVisible(count > len(examples))

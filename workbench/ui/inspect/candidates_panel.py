@@ -8,17 +8,17 @@ from PySide6.QtGui import QAction
 
 from workbench.features.inspect import curation
 from workbench.features.inspect.hodyne_runs import hodyne_runs
-from workbench.features.inspect.inspection import Ranking, Source
+from workbench.features.inspect.inspection import ModelSource, RankedCandidates
 from workbench.features.inspect.rules.candidates import (
     Candidate,
     candidate_table,
     not_yet_banned,
     with_verdict,
 )
-from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Prohibition
 from workbench.store.changes import Change, Topic
-from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
 from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
@@ -37,10 +37,10 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.table_view import TableView
 
-_PILES = {"Undecided": None, "Deferred": Verdict.DEFERRED, "Rejected": Verdict.REJECTED}
+_PILES = {"Undecided": None, "Deferred": Decision.DEFERRED, "Rejected": Decision.REJECTED}
 _VERDICTS = {
-    Verdict.REJECTED: ("Reject", "R", "close"),
-    Verdict.DEFERRED: ("Defer", "D", "clock-outline"),
+    Decision.REJECTED: ("Reject", "R", "close"),
+    Decision.DEFERRED: ("Defer", "D", "clock-outline"),
     None: ("Reconsider", "U", "restore"),
 }
 
@@ -48,14 +48,14 @@ _VERDICTS = {
 class CandidatesPanel(InspectPanel):
     watches = CORPUS_TOPICS | {Topic.RUNS}
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._source: Source = None
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
+        self._source: ModelSource = None
         self._ranked: list[Candidate] = []
         self._basis = ""
         self.table = TableView("Candidates", several=True, wide_column=1)
         self.pile, self.search = choice("Show", _PILES), field("Find a tuple", "magnify")
-        self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(bench)
+        self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(context)
         self._status = label(role="caption", wrap=True)
         self._declare_commands()
         self._lay_out()
@@ -71,9 +71,9 @@ class CandidatesPanel(InspectPanel):
         return self.accept, *self._verdicts.values()
 
     def refresh(self) -> None:
-        preferred = self.bench.source
+        preferred = self.context.source
 
-        def rank() -> tuple[Source, Ranking | None]:
+        def rank() -> tuple[ModelSource, RankedCandidates | None]:
             source = self.inspection.hodyne(preferred)
             return source, None if source is None else self.inspection.ranking(source)
 
@@ -105,11 +105,11 @@ class CandidatesPanel(InspectPanel):
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
         panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})
-        self.body = OrEmpty(panes, "filter-outline", self.bench.train)
+        self.body = OrEmpty(panes, "filter-outline", self.context.train)
         self.setLayout(column(self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
-    def _present(self, source: Source, ranking: Ranking | None) -> None:
+    def _present(self, source: ModelSource, ranking: RankedCandidates | None) -> None:
         if ranking is None:
             hint = "A tuple that Hodyne links only to “no” is a candidate for prohibition."
             self.body.say("No Hodyne has been trained yet", hint)
@@ -141,7 +141,7 @@ class CandidatesPanel(InspectPanel):
         self.table.show_table(candidate_table(shown))
         counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
         self._status.setText(
-            f"From {self.bench.name_of(self._source)}: {counts}, "
+            f"From {self.context.name_of(self._source)}: {counts}, "
             f"{len(self._ranked) - len(left):,} prohibited. {self._basis}"
         )
         self.tradeoff.follow(piles[None])
@@ -173,7 +173,7 @@ class CandidatesPanel(InspectPanel):
             self.preview.clear(f"No {self.pile.currentText().lower()} candidate is listed", hint)
 
     def _accept(self) -> None:
-        origin, picked = self.bench.name_of(self._source), self.table.selected_keys
+        origin, picked = self.context.name_of(self._source), self.table.selected_keys
         rules = [candidate.accepted(origin) for candidate in picked]
         self.notice.clear()
         with self.notice.catching():
@@ -184,6 +184,6 @@ class CandidatesPanel(InspectPanel):
                 warning = f"prohibiting {what} excludes annotated sentences, which Rules lists"
                 self.notice.say(warning, "warning")
 
-    def _judge(self, verdict: Verdict | None) -> None:
+    def _judge(self, verdict: Decision | None) -> None:
         with self.notice.catching():
             curation.judge(self.project, [c.symbols for c in self.table.selected_keys], verdict)

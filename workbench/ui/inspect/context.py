@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
-from workbench.features.inspect.inspection import Inspection, Source
+from workbench.features.inspect.inspection import Inspection, ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule_editing import Rule
@@ -17,13 +17,13 @@ from workbench.models.settings import Stage
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
-from workbench.ui.runs.queue import Entry, RunQueue
+from workbench.ui.runs.queue import RunEntry, RunQueue
 from workbench.ui.widgets.controls import action
 
 CORPUS_TOPICS = frozenset({Topic.ANNOTATIONS, Topic.LEXICON, Topic.TAGSET})
 
 
-class Bench(QObject):
+class InspectContext(QObject):
     changed = Signal()  # which model is inspected
     tuple_wanted = Signal(str)
 
@@ -49,15 +49,15 @@ class Bench(QObject):
         self.session.changed.connect(self._note)
 
     @property
-    def source(self) -> Source:
+    def source(self) -> ModelSource:
         source = self.choice.source
         return source if isinstance(source, int | Path) else None
 
-    def name_of(self, source: Source) -> str:
+    def name_of(self, source: ModelSource) -> str:
         run = self.session.project.runs.get(source) if isinstance(source, int) else None
         return run.name if run else self.choice.currentText()
 
-    def inspect(self, source: Source) -> None:
+    def inspect(self, source: ModelSource) -> None:
         self.choice.select(source)
         self._picked()
 
@@ -84,7 +84,7 @@ class Bench(QObject):
         self.train.setEnabled(not busy)
         self.stop.setEnabled(busy)
 
-    def _finish_training(self, entry: Entry) -> None:
+    def _finish_training(self, entry: RunEntry) -> None:
         if entry.error:
             self._released = []
             self._notice.fail(entry.error)
@@ -134,10 +134,10 @@ class Bench(QObject):
 
 
 class InspectPanel(Panel):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench.session)
-        self.bench, self.inspection = bench, bench.inspection
-        bench.changed.connect(self.invalidate)
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context.session)
+        self.context, self.inspection = context, context.inspection
+        context.changed.connect(self.invalidate)
 
     def commands(self) -> Sequence[QAction]:
         return ()

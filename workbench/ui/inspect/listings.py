@@ -9,7 +9,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import column, label
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 NOTHING = Listing("", (), list[list[Example]]().__getitem__)
@@ -24,11 +24,11 @@ def row_of(examples: Sequence[Example], icon: str = "", tone: str = "muted") -> 
     )
 
 
-def _shown(example: Example) -> Shown:
+def _shown(example: Example) -> MarkedSentence:
     words, tags, cut = example.words, example.tags, example.cut
     if cut is not None and len(words) > (end := cut + _UNREAD_WORDS):
         words, tags = (*words[:end], "…"), (*tags[:cut], *[None] * (_UNREAD_WORDS + 1))
-    return Shown(words, tags, example.subject, example.head, example.lit, faded_from=cut)
+    return MarkedSentence(words, tags, example.subject, example.head, example.lit, faded_from=cut)
 
 
 class ListingView(QWidget):

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from workbench.core.steps import Steps
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import CORRECT, WRONG
-from workbench.ui.inspect.context import Bench
+from workbench.ui.inspect.context import InspectContext
 from workbench.ui.inspect.listings import NOTHING, ListingView, row_of
-from workbench.ui.inspect.weight_figures import ReadingPane
+from workbench.ui.inspect.weight_figures import WeightsPane
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, boxed, button, column, label, row, split
@@ -18,11 +18,11 @@ from workbench.ui.widgets.row_drawing import Row
 Found = tuple[Listing, Listing]
 
 
-class SightingsPane(ReadingPane):
+class OccurrencesPane(WeightsPane):
     string_chosen = Signal(str)
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
         self._name, self._heading = "", label(role="heading", wrap=True)
         self.correct, self.wrong = (ListingView(self.session, title) for title in (CORRECT, WRONG))
         self._titles = {view: label(role="title", wrap=True) for view in (self.correct, self.wrong)}
@@ -81,7 +81,7 @@ class SightingsPane(ReadingPane):
         self.setLayout(column(self.notice, self.body, grow=self.body))
 
     def _search(self, name: str) -> Callable[[], Found | Steps[Found]]:
-        inspection, reading = self.bench.inspection, self.reading
+        inspection, reading = self.context.inspection, self.reading
         assert reading is not None
         return lambda: inspection.find(reading.source, reading.stage, name)
 

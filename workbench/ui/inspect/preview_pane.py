@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from workbench.features.inspect.inspection import Source
+from workbench.features.inspect.inspection import ModelSource
 from workbench.features.inspect.rules.examples import Listing, count_text
 from workbench.features.inspect.rules.preview import Preview
 from workbench.grammar.rule_editing import Rule
@@ -24,18 +24,18 @@ class PreviewPane(OrEmpty):
         self.reason = label(role="muted", wrap=True)
         parts = self.title, self.reason, self.strings, self.exclusions, self.parses, self.tabs
         super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._bench, self._counting = panel.bench, Latest(self, "Counting strings")
+        self._context, self._counting = panel.context, Latest(self, "Counting strings")
         self._counting.failed.connect(lambda cause: self.say("No preview", cause))
         # Apart, since the first preview with a model must wait for it to parse every sentence.
         self._parsing = Latest(self, "Parsing")
         self._parsing.failed.connect(lambda cause: self.parses.setText(sentence_case(cause)))
         self._preparing = Latest(self)  # Its failures are those that the preview then reports.
 
-    def prepare(self, table: Rules, source: Callable[[], Source]) -> None:
+    def prepare(self, table: Rules, source: Callable[[], ModelSource]) -> None:
         """Begin that parse before any preview needs it. `source` is called on the worker."""
-        self._preparing.run(lambda: self._bench.inspection.reparser(source()).under(table), id)
+        self._preparing.run(lambda: self._context.inspection.reparser(source()).under(table), id)
 
-    def show_rules(self, tried: Sequence[Rule], table: Rules, source: Source) -> None:
+    def show_rules(self, tried: Sequence[Rule], table: Rules, source: ModelSource) -> None:
         """The rules that are `tried`, given the rest of the `table`, with that model's parses."""
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
         self.reason.setText(tried[0].reason if len(tried) == 1 else "")
@@ -48,7 +48,7 @@ class PreviewPane(OrEmpty):
         self.fill()
         self._parsing.stop()
         self._counting.run(
-            lambda: Preview(self._bench.inspection.survey(), table, tried),
+            lambda: Preview(self._context.inspection.corpus_strings(), table, tried),
             lambda preview: self._show_strings(preview, source),
         )
 
@@ -57,7 +57,7 @@ class PreviewPane(OrEmpty):
         self._parsing.stop()
         self.say(title, hint)
 
-    def _show_strings(self, preview: Preview, source: Source) -> None:
+    def _show_strings(self, preview: Preview, source: ModelSource) -> None:
         median = " → ".join(map(count_text, preview.median))
         self.strings.setText(
             f"Prunes {preview.share:.{0 if preview.share >= 10 else 2}f}% of a sentence's strings, "
@@ -70,9 +70,9 @@ class PreviewPane(OrEmpty):
         self.tabs.show_listings([preview.pruned, preview.excluded])
         if lost or self.tabs.currentWidget() is self.tabs.views[preview.excluded.title]:
             self.tabs.setCurrentIndex(int(lost > 0))
-        model = self._bench.name_of(source)
+        model = self._context.name_of(source)
         self._parsing.run(
-            lambda: preview.parses(self._bench.inspection.reparser(source)),
+            lambda: preview.parses(self._context.inspection.reparser(source)),
             lambda listings: self._show_parses(listings, model),
         )
 

@@ -13,7 +13,7 @@ from workbench.features.inspect.rules.usage import Usage, measure_usage, rule_ta
 from workbench.grammar.rule_editing import Rule, listed, matching, removing
 from workbench.grammar.rules import Limits
 from workbench.store.changes import Topic
-from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.listings import ListingView
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor
@@ -28,8 +28,8 @@ Measured = tuple[Mapping[str, Usage], Listing, Listing]
 class RulesPanel(InspectPanel):
     watches = CORPUS_TOPICS | {Topic.RULES}
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
         self._usage: Mapping[str, Usage] = {}
         self._rules: dict[str, Rule] = {}
         self.table = TableView("Rules", several=True, wide_column=-1)
@@ -56,9 +56,13 @@ class RulesPanel(InspectPanel):
         rules = self.project.rules
 
         def measure() -> Steps[Measured]:
-            survey = self.inspection.survey()
-            usage = yield from measure_usage(survey, rules)
-            return usage, conflicts(survey, listed(rules)), beyond_limits(survey, rules.limits)
+            corpus_strings = self.inspection.corpus_strings()
+            usage = yield from measure_usage(corpus_strings, rules)
+            return (
+                usage,
+                conflicts(corpus_strings, listed(rules)),
+                beyond_limits(corpus_strings, rules.limits),
+            )
 
         self._list()
         self.limits.show_limits(rules.limits)
@@ -116,7 +120,7 @@ class RulesPanel(InspectPanel):
 
     def _present(self, measured: Measured) -> None:
         self._usage, *listings = measured
-        source = self.bench.source
+        source = self.context.source
         self.preview.prepare(self.project.rules, lambda: source)
         self._list()
         for view, listing in zip((self.conflicts, self.too_long), listings, strict=True):
@@ -147,7 +151,7 @@ class RulesPanel(InspectPanel):
         if draft and self.editor.editing:
             table = removing(table, [self.editor.editing])
         if draft or selected:
-            self.preview.show_rules([draft] if draft else selected, table, self.bench.source)
+            self.preview.show_rules([draft] if draft else selected, table, self.context.source)
         else:
             self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
 
@@ -175,7 +179,7 @@ class RulesPanel(InspectPanel):
         rules = self._selected
         with self.notice.catching():
             curation.remove_rules(self.project, rules, "Release")
-            self.bench.train_hodyne(rules)
+            self.context.train_hodyne(rules)
 
     def _set_limits(self, limits: Limits) -> None:
         self.side.setCurrentWidget(self.too_long)

@@ -6,11 +6,11 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.trace import Trace
 from workbench.languages.english.tokeniser import tokenise
 from workbench.store.changes import Topic
-from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
+from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.listings import ListingTabs
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, field, icon_button, label, number, row, split
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_view import SentenceView
 from workbench.ui.widgets.table_view import Badge, TableView
 
@@ -18,8 +18,8 @@ from workbench.ui.widgets.table_view import Badge, TableView
 class TracePanel(InspectPanel):
     watches = CORPUS_TOPICS | {Topic.RULES, Topic.SENTENCES}
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
         self.trace: Trace | None = None
         self._followed: int | None = None
         self.place, self.text = number("Sentence number", 1, 1, 1), field("or type any sentence")
@@ -55,7 +55,7 @@ class TracePanel(InspectPanel):
         def trace() -> Trace:
             words = tuple(tokenise(typed))
             sentence = Sentence(words) if words else self.project.sentences[stored]
-            return Trace(sentence, self.inspection.survey().lexicon, rules)
+            return Trace(sentence, self.inspection.corpus_strings().lexicon, rules)
 
         self._tracing.run(trace, self._present)
 
@@ -85,7 +85,7 @@ class TracePanel(InspectPanel):
         self.trace, gold = trace, trace.sentence.annotation
         tags = ["/".join(options) for options in trace.candidates]
         self.sentence.show_sentence(
-            Shown(trace.sentence.words, tags, gold.subject if gold else None)
+            MarkedSentence(trace.sentence.words, tags, gold.subject if gold else None)
         )
         self.table.show_table(trace.table(), badge)
         cuts = [place for place, step in enumerate(trace.steps) if step.after < step.before]

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from workbench.features.inspect.rules.candidates import Candidate
 from workbench.features.inspect.rules.tradeoff import tradeoff
 from workbench.reporting.figures import Figure
-from workbench.ui.inspect.context import Bench, InspectPanel
+from workbench.ui.inspect.context import InspectContext, InspectPanel
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import column
 from workbench.ui.widgets.plot_view import PlotView
 
 
 class TradeoffPanel(InspectPanel):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
         self._candidates: Sequence[Candidate] = ()
         self.plot = PlotView()
         self.body = OrEmpty(self.plot, "chart-line")
@@ -29,7 +29,9 @@ class TradeoffPanel(InspectPanel):
         rules, candidates = self.project.rules, self._candidates
         self.notice.clear()
         self.body.say("Adopting the undecided candidates one by one…")
-        self._worker.run(lambda: tradeoff(self.inspection.survey(), rules, candidates), self._draw)
+        self._worker.run(
+            lambda: tradeoff(self.inspection.corpus_strings(), rules, candidates), self._draw
+        )
 
     def _draw(self, figure: Figure) -> None:
         self.plot.show_figure(figure)

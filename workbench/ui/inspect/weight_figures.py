@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.inspect.inspection import Source
+from workbench.features.inspect.inspection import ModelSource
 from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
 from workbench.features.train.lab import ParserLab
 from workbench.models.model import Weights
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Figure
-from workbench.ui.inspect.context import Bench
+from workbench.ui.inspect.context import InspectContext
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
 from workbench.ui.widgets.cards import OrEmpty
@@ -23,29 +23,31 @@ _LINES_OF_MARGIN = 9
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class InspectedWeights:
     """The weights that are being inspected."""
 
-    source: Source
+    source: ModelSource
     stage: Stage
     weights: Weights
     symbols: Sequence[str]
 
 
-class ReadingPane(Panel):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench.session)
-        self.bench = bench
-        self.reading: Reading | None = None
+class WeightsPane(Panel):
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context.session)
+        self.context = context
+        self.reading: InspectedWeights | None = None
 
-    def read(self, reading: Reading) -> None:
+    def read(self, reading: InspectedWeights) -> None:
         self.reading = reading
         self.invalidate()
 
 
-class _FigurePane(ReadingPane):
-    def __init__(self, bench: Bench, name: str, control: QWidget, wide: bool = False) -> None:
-        super().__init__(bench)
+class _FigurePane(WeightsPane):
+    def __init__(
+        self, context: InspectContext, name: str, control: QWidget, wide: bool = False
+    ) -> None:
+        super().__init__(context)
         self.plot = PlotView()
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.plot)
@@ -58,7 +60,7 @@ class _FigurePane(ReadingPane):
         self._worker.failed.disconnect(self.notice.fail)
         self._worker.failed.connect(lambda cause: self.body.say("Nothing to draw", cause))
 
-    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+    def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
         """The work, with the control as it is now."""
         raise NotImplementedError
 
@@ -76,25 +78,25 @@ class _FigurePane(ReadingPane):
 
 
 class HeatMapPane(_FigurePane):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, context: InspectContext) -> None:
         self.middle = choice("Tuples", {})
         self.middle.setSizeAdjustPolicy(self.middle.SizeAdjustPolicy.AdjustToContents)
-        super().__init__(bench, "Tuples", self.middle)
+        super().__init__(context, "Tuples", self.middle)
         self.middle.currentIndexChanged.connect(self.invalidate)
 
-    def read(self, reading: Reading) -> None:
+    def read(self, reading: InspectedWeights) -> None:
         offer(self.middle, {"Pairs": None} | {f"Triples around {s}": s for s in reading.symbols})
         super().read(reading)
 
-    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+    def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
         middle = chosen(self.middle)
         return lambda: heat_map(reading.weights, middle)
 
 
 class LinksPane(_FigurePane):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, context: InspectContext) -> None:
         self.string = field("As < [ DET NOUN ] VERB; or leave it empty and select rows")
-        super().__init__(bench, "String", self.string, wide=True)
+        super().__init__(context, "String", self.string, wide=True)
         self._names: Sequence[str] = ()
         self.string.textChanged.connect(self.invalidate)
 
@@ -104,7 +106,7 @@ class LinksPane(_FigurePane):
             self.string.clear()
         self.invalidate()
 
-    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+    def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
         string, names, weights = self.string.text().split(), self._names, reading.weights
         by_case = {symbol.casefold(): symbol for symbol in reading.symbols}
         string = [
@@ -115,22 +117,22 @@ class LinksPane(_FigurePane):
 
 
 class ComparisonPane(_FigurePane):
-    def __init__(self, bench: Bench) -> None:
-        self.other = ModelChoice(bench.session, "Model to compare with", none="Choose a model")
+    def __init__(self, context: InspectContext) -> None:
+        self.other = ModelChoice(context.session, "Model to compare with", none="Choose a model")
         self.other.setMinimumContentsLength(22)
-        super().__init__(bench, "Against", self.other)
+        super().__init__(context, "Against", self.other)
         self.other.picked.connect(self.invalidate)
 
-    def read(self, reading: Reading) -> None:
+    def read(self, reading: InspectedWeights) -> None:
         if self.other.source in ("none", reading.source):
             others = [r.id for r in self.project.runs.all(ParserLab.name) if r.id != reading.source]
             self.other.select(others[-1] if others else "none")
         super().read(reading)
 
-    def drawing(self, reading: Reading) -> Callable[[], Figure]:
+    def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
         load, titles = (
             self.other.loader(),
-            (self.bench.choice.currentText(), self.other.currentText()),
+            (self.context.choice.currentText(), self.other.currentText()),
         )
 
         def draw() -> Figure:

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
-from workbench.features.inspect.weights.table import Filter, Links, symbols_of, weight_table
+from workbench.features.inspect.weights.table import Links, WeightFilter, symbols_of, weight_table
 from workbench.grammar.rules import Prohibition
 from workbench.models.model import Weights
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Table
-from workbench.ui.inspect.context import CORPUS_TOPICS, Bench, InspectPanel
-from workbench.ui.inspect.occurrences_pane import SightingsPane
-from workbench.ui.inspect.weight_figures import ComparisonPane, HeatMapPane, LinksPane, Reading
+from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
+from workbench.ui.inspect.occurrences_pane import OccurrencesPane
+from workbench.ui.inspect.weight_figures import (
+    ComparisonPane,
+    HeatMapPane,
+    InspectedWeights,
+    LinksPane,
+)
 from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
 from workbench.ui.widgets.controls import (
     action,
@@ -36,17 +41,17 @@ _SIZES = {"All inputs": None, "Pairs": 2, "Triples": 3, "Words and others": 0}
 class WeightsPanel(InspectPanel):
     watches = CORPUS_TOPICS
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self.reading: Reading | None = None
+    def __init__(self, context: InspectContext) -> None:
+        super().__init__(context)
+        self.reading: InspectedWeights | None = None
         self.stage, self.search = choice("Stage", _STAGES), field("Find a tuple or word", "magnify")
         self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
         self.symbol = choice("Containing the symbol", {})
         self.symbol.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView("Weights", several=True)
-        self.sightings = SightingsPane(bench)
-        self.heat_map, self.diagram = HeatMapPane(bench), LinksPane(bench)
-        self.comparison = ComparisonPane(bench)
+        self.occurrences = OccurrencesPane(context)
+        self.heat_map, self.diagram = HeatMapPane(context), LinksPane(context)
+        self.comparison = ComparisonPane(context)
         self._figures = self.heat_map, self.diagram, self.comparison
         self.prohibit = action(self.table, "Prohibit…", self._prohibit, "P", "cancel", local=True)
         self.prohibit.setEnabled(False)
@@ -60,7 +65,7 @@ class WeightsPanel(InspectPanel):
         return (self.prohibit,)
 
     def refresh(self) -> None:
-        source, stage = self.bench.source, chosen(self.stage)
+        source, stage = self.context.source, chosen(self.stage)
 
         def read() -> tuple[Weights, list[str]]:
             weights = self.inspection.weights(source, stage)
@@ -69,7 +74,7 @@ class WeightsPanel(InspectPanel):
         self.reading = None
         self._sifter.stop()
         self.body.say("Reading the weights…", remedies=False)
-        self._reader.run(read, lambda found: self._present(Reading(source, stage, *found)))
+        self._reader.run(read, lambda found: self._present(InspectedWeights(source, stage, *found)))
 
     def find_input(self, name: str) -> None:
         self.reveal()
@@ -82,12 +87,12 @@ class WeightsPanel(InspectPanel):
         filters = (self.stage, self.links, self.size_of, self.symbol)
         self.side = Tabs()
         pages = zip(("Heat map", "Links", "Two nets"), self._figures, strict=True)
-        for title, page in (("Sentences", self.sightings), *pages):
+        for title, page in (("Sentences", self.occurrences), *pages):
             self.side.addTab(page, title)
         panes = split(
             "weights", {Card("", column(self.table)): 45, Card("", column(self.side)): 55}
         )
-        self.body = OrEmpty(panes, "weight", self.bench.train)
+        self.body = OrEmpty(panes, "weight", self.context.train)
         tools = Card(
             "", row(self.search, *filters, button(self.prohibit), export, grow=self.search)
         )
@@ -101,21 +106,21 @@ class WeightsPanel(InspectPanel):
         for box in (self.links, self.size_of, self.symbol):
             box.currentIndexChanged.connect(self._sift)
         self.table.selection_changed.connect(self._follow_selection)
-        self.table.cell_opened.connect(lambda: self.side.setCurrentWidget(self.sightings))
-        self.sightings.string_chosen.connect(self._draw_string)
+        self.table.cell_opened.connect(lambda: self.side.setCurrentWidget(self.occurrences))
+        self.occurrences.string_chosen.connect(self._draw_string)
         for pane in self._figures:
-            pane.plot.opened.connect(self.sightings.open_drawer)
+            pane.plot.opened.connect(self.occurrences.open_drawer)
 
-    def _present(self, reading: Reading) -> None:
+    def _present(self, reading: InspectedWeights) -> None:
         self.reading = reading
         offer(self.symbol, {"Any symbol": None} | {f"With {s}": s for s in reading.symbols})
-        for pane in (self.sightings, *self._figures):
+        for pane in (self.occurrences, *self._figures):
             pane.read(reading)
         self._sift()
 
     def _sift(self) -> None:
         if (reading := self.reading) is not None:
-            wanted = Filter(
+            wanted = WeightFilter(
                 self.search.text(), *map(chosen, (self.links, self.size_of, self.symbol))
             )
             self._sifter.run(lambda: weight_table(reading.weights, wanted), self._list)
@@ -131,7 +136,7 @@ class WeightsPanel(InspectPanel):
 
     def _follow_selection(self) -> None:
         names = self.table.selected_keys
-        self.sightings.follow(names[0] if names else "")
+        self.occurrences.follow(names[0] if names else "")
         self.diagram.follow(names)
         symbols = names[0].split() if len(names) == 1 else []
         is_tuple = len(symbols) in (2, 3) and {*symbols} <= {*self.project.tagset.symbols}

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QAction
 
 from workbench.ui.inspect.candidates_panel import CandidatesPanel
-from workbench.ui.inspect.context import Bench, InspectPanel
+from workbench.ui.inspect.context import InspectContext, InspectPanel
 from workbench.ui.inspect.rules_panel import RulesPanel
 from workbench.ui.inspect.trace_panel import TracePanel
 from workbench.ui.inspect.weights_panel import WeightsPanel
@@ -18,16 +18,16 @@ class InspectWorkspace(Workspace):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bench, self.tabs = Bench(self), Tabs()
-        self.weights, self.candidates = WeightsPanel(self.bench), CandidatesPanel(self.bench)
-        self.rules, self.trace = RulesPanel(self.bench), TracePanel(self.bench)
+        self.context, self.tabs = InspectContext(self), Tabs()
+        self.weights, self.candidates = WeightsPanel(self.context), CandidatesPanel(self.context)
+        self.rules, self.trace = RulesPanel(self.context), TracePanel(self.context)
         self._panels: dict[str, InspectPanel] = {
             "Weights": self.weights,
             "Candidates": self.candidates,
             "Rules": self.rules,
             "Trace": self.trace,
         }
-        self._commands: list[QAction | None] = [self.bench.train, self.bench.stop]
+        self._commands: list[QAction | None] = [self.context.train, self.context.stop]
         for number, (title, panel) in enumerate(self._panels.items(), 1):
             self.tabs.addTab(panel, title)
             self._commands += [
@@ -35,14 +35,14 @@ class InspectWorkspace(Workspace):
                 action(self, title, panel.reveal, f"Alt+{number}"),
                 *panel.commands(),
             ]
-        training = button(self.bench.train), icon_button(self.bench.stop)
-        model = row(label("Model", "muted"), self.bench.choice, *training)
+        training = button(self.context.train), icon_button(self.context.stop)
+        model = row(label("Model", "muted"), self.context.choice, *training)
         self.tabs.setCornerWidget(boxed(model))
         self.setLayout(column(self.notice, self.tabs, grow=self.tabs))
         self._turn()
         self.tabs.currentChanged.connect(self._turn)
-        self.bench.tuple_wanted.connect(self.weights.find_input)
-        session.run_wanted.connect(self.bench.inspect)
+        self.context.tuple_wanted.connect(self.weights.find_input)
+        session.run_wanted.connect(self.context.inspect)
         session.rule_wanted.connect(self.rules.show_rule)
 
     def commands(self) -> list[QAction | None]:

@@ -7,7 +7,7 @@ from functools import partial
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.suggestions import send_parse
-from workbench.features.parse.alternatives import Explained, explain
+from workbench.features.parse.alternatives import Alternatives, explain
 from workbench.features.parse.parsed_text import constituents, warnings_of
 from workbench.models.model import Model
 from workbench.models.parse import Parse
@@ -16,7 +16,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, split
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 from workbench.ui.widgets.table_view import TableView
@@ -29,7 +29,7 @@ class Explainer(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._case: tuple[Model, Sentence] | None = None
-        self.explained: Explained | None = None
+        self.explained: Alternatives | None = None
         self._explainer = self.worker()
         self.sentence = SentenceView(interactive=True, scale=1.2)
         self.parts, self.verdict = label(role="caption", wrap=True), label(wrap=True)
@@ -94,11 +94,11 @@ class Explainer(Panel):
             self._explainer.stop()
             self._show(self.explained.choosing(self._case[0], place))
 
-    def _show(self, explained: Explained) -> None:
+    def _show(self, explained: Alternatives) -> None:
         self.explained, chosen, winner = explained, explained.chosen, explained.ranked[0]
-        shown = Shown.of(chosen)
+        shown = MarkedSentence.of(chosen)
         self.sentence.show_sentence(
-            shown if chosen is winner else shown.differing_from(Shown.of(winner))
+            shown if chosen is winner else shown.differing_from(MarkedSentence.of(winner))
         )
         parts = (f"{name}: {_short(text)}" for name, text in constituents(chosen).items())
         self.parts.setText(
@@ -114,7 +114,7 @@ class Explainer(Panel):
         self.send_action.setEnabled(True)
         self._content.fill()
 
-    def _warn(self, explained: Explained) -> None:
+    def _warn(self, explained: Alternatives) -> None:
         self.notice.clear()
         if forbidding := explained.forbidding:
             rule = forbidding[0].rule
@@ -145,12 +145,12 @@ def _short(text: str) -> str:
 
 def _row(ranked: Sequence[Parse], place: int) -> Row:
     parse, winner = ranked[place], ranked[0]
-    shown = Shown(parse.words, (), parse.subject, parse.head)
+    shown = MarkedSentence(parse.words, (), parse.subject, parse.head)
     if place:
-        shown = shown.differing_from(Shown(winner.words, (), winner.subject, winner.head))
+        shown = shown.differing_from(MarkedSentence(winner.words, (), winner.subject, winner.head))
     if parse.subject is not None:
         shown = shown.up_to(parse.subject[1] + _WORDS_PAST_SUBJECT)
     else:
-        shown = Shown(("no subject",), faded_from=0)
+        shown = MarkedSentence(("no subject",), faded_from=0)
     chance = "asked" if math.isnan(parse.confidence) else f"{parse.confidence:.0%}"
     return Row((shown,), (), str(place + 1), f"Γ {parse.gamma:.2f}  ·  {chance}")

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 
 from workbench.features.parse.parsed_text import (
     DOUBTFUL,
-    Filter,
-    Order,
     ParsedText,
+    ParseFilter,
+    ParseOrder,
     export,
     warnings_of,
 )
@@ -30,7 +30,7 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 _KINDS = {writer.title: writer.suffix for writer in PARSE_WRITERS.values()}
@@ -46,8 +46,8 @@ class Results(Panel):
         self._latest: tuple[ParsedText, tuple[str, ...]] | None = None  # perhaps not yet shown
         self.indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._sifter, self._exporter = self.worker(), self.worker("Exporting parses")
-        self.filter = choice("Filter", {each.value: each for each in Filter})
-        self.order = choice("Order", {each.value: each for each in Order})
+        self.filter = choice("Filter", {each.value: each for each in ParseFilter})
+        self.order = choice("Order", {each.value: each for each in ParseOrder})
         self.search = field("Find", "magnify")
         self.list = SentenceList("Parsed sentences", max_lines=5, lead=2, trail=5)
         self.count = label(role="caption")
@@ -118,7 +118,7 @@ class Results(Panel):
         assert self.text is not None
         index = int(self.indices[place])
         parses, lead = self.text.parses(index), str(index + 1)
-        shown = [Shown.of(parse) for parse in parses]
+        shown = [MarkedSentence.of(parse) for parse in parses]
         if len(parses) > 1:
             captions = tuple(
                 f"{n}: {p.confidence:.0%}" for n, p in zip(self._names, parses, strict=True)

@@ -2,15 +2,15 @@
 
 from workbench.features.predict.views import learning
 from workbench.models.sequence.curves import UNITS
-from workbench.reporting.run_result import Trial
-from workbench.ui.predict.views import Bench, View
+from workbench.reporting.run_result import RunResult
+from workbench.ui.predict.views import ShownRuns, View
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import split
 
 
 class _Live(View):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self._points = 0
         self.queue.progressed.connect(self._note_progress)
 
@@ -26,8 +26,8 @@ class _LivePair(_Live):
 
     icon_name = "chart-bell-curve-cumulative"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.left, self.right = self.plot(), self.plot()
         self.lay_out(split(type(self).__name__, {Card("", self.left): 1, Card("", self.right): 1}))
 
@@ -39,18 +39,18 @@ class _LivePair(_Live):
         else:
             self.say_nothing_yet("No curves to show", "run a net, and watch it learn here")
 
-    def draw(self, trials: list[Trial], lead: Trial) -> None:
+    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
         raise NotImplementedError
 
 
 class LearningView(_LivePair):
-    def draw(self, trials: list[Trial], lead: Trial) -> None:
+    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
         self.left.show_figure(learning.share_predicted(trials, lead))
         self.right.show_figure(learning.errors(lead))
 
 
 class OutputsView(_LivePair):
-    def draw(self, trials: list[Trial], lead: Trial) -> None:
+    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
         self.left.show_figure(learning.output_sum(lead))
         self.right.show_figure(learning.output_entropy(trials, lead))
 
@@ -58,8 +58,8 @@ class OutputsView(_LivePair):
 class SizeView(_Live):
     icon_name = "chart-line"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.scores = self.plot()
         self.lay_out(Card("", self.scores))
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from workbench.corpus.sentence import MAX_WORDS
 from workbench.features.predict.reading import MAX_STREAM
-from workbench.features.predict.source import PROJECT, READER, Source
+from workbench.features.predict.source import PROJECT, READER, TextSource
 from workbench.formats.catalogue import BY_SUFFIX
 from workbench.models.sequence.settings import CATS_SUFFIX, TAGSET, TEN, Selection
 from workbench.models.sequence.text import Text
@@ -42,7 +42,7 @@ class DataForm(Panel):
         super().__init__(session)
         self.text: Text | None = None  # none while it is being read, or cannot be
         self._usual = Selection()
-        self._origins = {Source(path).name: path for path in (READER, PROJECT)}
+        self._origins = {TextSource(path).name: path for path in (READER, PROJECT)}
         self._schemes = {"The paper's ten": TEN, "The tagset's own": TAGSET}
         self.origin, self.document = choice("Text", self._origins), choice("Document", {})
         self.categories = choice("Categories", {**self._schemes, _FROM_FILE: None})
@@ -64,13 +64,13 @@ class DataForm(Panel):
         self._connect()
 
     @property
-    def source(self) -> Source:
+    def source(self) -> TextSource:
         """Raises `WorkbenchError` if the filters contradict each other."""
         lengths = self.shortest.value(), self.longest.value() or None
         selection = Selection(*lengths, self.relatives.isChecked(), self.first.value() or None)
         path = chosen(self.origin)
         document = chosen(self.document) if path == PROJECT else None
-        return Source(path, document, chosen(self.categories) or TEN, selection)
+        return TextSource(path, document, chosen(self.categories) or TEN, selection)
 
     def use_file(self, path: Path) -> None:
         self._origins[path.name] = str(path.resolve())
@@ -80,7 +80,7 @@ class DataForm(Panel):
 
     def refresh(self) -> None:
         self._offer_documents()
-        has_words = Source(chosen(self.origin)).has_words
+        has_words = TextSource(chosen(self.origin)).has_words
         for part in self.correct, self.relatives:
             part.setEnabled(has_words)
         self.notice.clear()
@@ -163,7 +163,7 @@ class DataForm(Panel):
         self._offer_documents()
         choose(self.document, document)
         self.invalidate()
-        if ids := Source(PROJECT, document).ids(self.project):
+        if ids := TextSource(PROJECT, document).ids(self.project):
             self.session.open_sentence(ids[0])
         else:
             self.session.import_wanted.emit()

@@ -3,15 +3,15 @@
 from workbench.features.predict.views.data import distinct_sequences, frequencies, overview
 from workbench.reporting.figures import Table
 from workbench.ui.predict.data_form import DataForm
-from workbench.ui.predict.views import Bench, View, table_card
+from workbench.ui.predict.views import ShownRuns, View, table_card
 from workbench.ui.widgets.controls import column, label, split
 
 
 class DataView(View):
     icon_name = "text-box-outline"
 
-    def __init__(self, bench: Bench, data: DataForm) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns, data: DataForm) -> None:
+        super().__init__(runs_shown)
         self._data = data
         self.overview = label(wrap=True)
         self.frequencies = self.table("Category frequencies", wide_column=1)

@@ -9,7 +9,7 @@ from workbench.models.sequence.settings import (
     REGIMES,
     Holdout,
     Learner,
-    Leg,
+    Phase,
     Regime,
     Settings,
     read_schedule,
@@ -85,7 +85,7 @@ class ExperimentForm(QWidget):
         )
 
     @property
-    def _named_schedule(self) -> tuple[Leg, ...]:
+    def _named_schedule(self) -> tuple[Phase, ...]:
         return REGIMES.get(chosen(self.regime), Settings.schedule)
 
     def _adapt(self) -> None:

@@ -12,8 +12,8 @@ from workbench.features.predict.views.uncertainty import entropy_along_text, ent
 from workbench.models.sequence.curves import UNITS
 from workbench.models.sequence.settings import MAX_ORDER
 from workbench.reporting.figures import Figure, Table
-from workbench.ui.predict.views import Bench, View
-from workbench.ui.runs.queue import Entry
+from workbench.ui.predict.views import ShownRuns, View
+from workbench.ui.runs.queue import RunEntry
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import STRETCH, column, icon_button, label, number, row, split
 
@@ -21,8 +21,8 @@ from workbench.ui.widgets.controls import STRETCH, column, icon_button, label, n
 class _OneRun(View):
     """It shows the selected run or, of several, the newest net."""
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.run_name = label(role="muted")
 
     def examine(self, work: Callable[[Experiment], Any], show: Callable[[Any], object]) -> None:
@@ -32,15 +32,15 @@ class _OneRun(View):
         self.analyse(entries, lambda runs: work(runs[0][1]), show)
 
 
-def _is_net(entry: Entry) -> bool:
+def _is_net(entry: RunEntry) -> bool:
     return entry.run is not None and UNITS in entry.run.record["measures"]
 
 
 class EntropyView(_OneRun):
     icon_name = "pulse"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.along, self.by_input = self.plot(), self.plot()
         self.sentence = number("From sentence", 1, 1, 1)
         self.sentence.valueChanged.connect(self.invalidate)
@@ -64,8 +64,8 @@ class EntropyView(_OneRun):
 class SequencesView(_OneRun):
     icon_name = "format-list-numbered"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.sequences = self.table("Learned sequences")
         tools = self.run_name, icon_button(self.sequences.export_action)
         self.lay_out(Card("Learned sequences", self.sequences, *tools))
@@ -77,8 +77,8 @@ class SequencesView(_OneRun):
 class StatesView(_OneRun):
     icon_name = "file-tree-outline"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.tree, self.context = self.plot(), number("Context", 2, 1, MAX_ORDER - 1)
         self.context.valueChanged.connect(self.invalidate)
         controls = column(
@@ -95,8 +95,8 @@ class StatesView(_OneRun):
 class GeneralisationView(View):
     icon_name = "shuffle-variant"
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown)
         self.bars, self.scores = self.plot(), self.table("Mean scores")
         self.noise = number("Noise", round(100 * NOISE), 0, 100, "%")
         self.order = number("Artificial stream", ORDER, 1, MAX_ORDER, "-gram")

@@ -3,7 +3,7 @@
 from workbench.features.predict.views.probe import Expectations, expect
 from workbench.reporting.figures import Axis, Figure, Table
 from workbench.ui.predict.data_form import DataForm
-from workbench.ui.predict.views import Bench, View, table_card
+from workbench.ui.predict.views import ShownRuns, View, table_card
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import column, field, label, split
 
@@ -13,8 +13,8 @@ _LONGEST = 500  # characters
 class ProbeView(View):
     icon_name = "keyboard-outline"
 
-    def __init__(self, bench: Bench, data: DataForm) -> None:
-        super().__init__(bench)
+    def __init__(self, runs_shown: ShownRuns, data: DataForm) -> None:
+        super().__init__(runs_shown)
         self._data = data
         self.start = field(
             "Type the start of a sentence, in words or as categories: The little goat"
@@ -33,7 +33,7 @@ class ProbeView(View):
     def refresh(self) -> None:
         self.notice.clear()
         typed, source, text = self.start.text(), self._data.source, self._data.text
-        load, tagset = self.bench.loader(self.runs.shown), source.tagset(self.project)
+        load, tagset = self.runs_shown.loader(self.runs.shown), source.tagset(self.project)
         self.analyst.run(
             lambda: expect(typed, load(), text, tagset, lambda: source.tagger(self.project)),
             self._show,

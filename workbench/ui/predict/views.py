@@ -12,8 +12,8 @@ from workbench.features.predict.lab import stored_experiment
 from workbench.features.predict.views.passages import Passages, misses
 from workbench.models.sequence.categories import BOUNDARY
 from workbench.models.sequence.curves import TEST, TRAIN
-from workbench.reporting.run_result import Trial
-from workbench.ui.runs.queue import Entry
+from workbench.reporting.run_result import RunResult
+from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.session import Evidence
@@ -21,14 +21,14 @@ from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, icon_button
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.table_view import TableView
 
-Loader = Callable[[], list[tuple[Trial, Experiment]]]
+Loader = Callable[[], list[tuple[RunResult, Experiment]]]
 """Reads runs from the project. It is for a worker."""
 
 
-class Bench:
+class ShownRuns:
     """The runs as the tabs see them."""
 
     def __init__(self, runs: RunList, run_all: QAction) -> None:
@@ -37,7 +37,7 @@ class Bench:
             lambda run: stored_experiment(runs.project, run.id)
         )
 
-    def loader(self, entries: list[Entry]) -> Loader:
+    def loader(self, entries: list[RunEntry]) -> Loader:
         found = [(self.runs.queue.trial(entry), entry.run) for entry in entries if entry.run]
         return lambda: [(trial, self._experiment(run)) for trial, run in found]
 
@@ -45,13 +45,13 @@ class Bench:
 class View(RunsPanel):
     icon_name: ClassVar[str]
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench.runs)
-        self.bench = bench
+    def __init__(self, runs_shown: ShownRuns) -> None:
+        super().__init__(runs_shown.runs)
+        self.runs_shown = runs_shown
         self._finder, self.analyst = self.worker(), self.worker()
 
     def lay_out(self, content: QWidget | QLayout) -> None:
-        self.body = OrEmpty(content, self.icon_name, self.bench.run_all)
+        self.body = OrEmpty(content, self.icon_name, self.runs_shown.run_all)
         self.setLayout(column(self.notice, self.body, grow=self.body))
 
     def plot(self) -> PlotView:
@@ -65,7 +65,7 @@ class View(RunsPanel):
         return view
 
     def analyse(
-        self, entries: list[Entry], work: Callable[..., Any], show: Callable[[Any], object]
+        self, entries: list[RunEntry], work: Callable[..., Any], show: Callable[[Any], object]
     ) -> None:
         """Show what `work` makes, on a worker, of the finished runs among `entries`."""
         self.analyst.stop()
@@ -73,7 +73,7 @@ class View(RunsPanel):
         if not any(entry.run for entry in entries):
             self.say_nothing_yet("No finished run", "run a model, and see here what it has learned")
             return
-        load = self.bench.loader(entries)
+        load = self.runs_shown.loader(entries)
 
         def done(result: Any) -> None:
             show(result)
@@ -91,8 +91,8 @@ class View(RunsPanel):
         """The sentences behind a key: its `Passages`, or those in which a run makes mistakes."""
         if isinstance(key, Passages):
             self.session.show_evidence(evidence(key))
-        elif isinstance(key, Entry) and key.run:
-            load = self.bench.loader([key])
+        elif isinstance(key, RunEntry) and key.run:
+            load = self.runs_shown.loader([key])
             self._finder.run(lambda: misses(load()[0][1], measure == TRAIN), self.open)
 
 
@@ -106,6 +106,6 @@ def evidence(passages: Passages) -> Evidence:
     def row(place: int) -> Row:
         line = text.lines[numbers[place]]
         tags = (*text.spell(line.categories), BOUNDARY)
-        return Row((Shown((*line.words, "¶"), tags, lit=passages.lit(numbers[place])),))
+        return Row((MarkedSentence((*line.words, "¶"), tags, lit=passages.lit(numbers[place])),))
 
     return Evidence(passages.title, [text.lines[number].id for number in numbers], row)

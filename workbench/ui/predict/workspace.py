@@ -21,8 +21,8 @@ from workbench.ui.predict.model_views import (
     StatesView,
 )
 from workbench.ui.predict.probe_view import ProbeView
-from workbench.ui.predict.views import Bench
-from workbench.ui.runs.queue import Entry, RunQueue
+from workbench.ui.predict.views import ShownRuns
+from workbench.ui.runs.queue import RunEntry, RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import SummaryPanel
@@ -39,7 +39,7 @@ class PredictWorkspace(Workspace):
         self._declare_commands()
         self.queue = RunQueue(session, PredictionLab(), self)
         self.runs = RunList(self.queue)
-        self.bench = Bench(self.runs, self.run_all)
+        self.runs_shown = ShownRuns(self.runs, self.run_all)
         self.data, self.form = DataForm(session), ExperimentForm()
         self._writer, self._reporter = ReportWriter(self), self.worker("Preparing the report")
         self.tabs = Tabs()
@@ -81,17 +81,17 @@ class PredictWorkspace(Workspace):
         self.report = action(self, "Export report…", self._report, "", "file-chart-outline")
 
     def _add_views(self) -> None:
-        bench = self.bench
+        runs_shown = self.runs_shown
         self.views = {
-            "Data": DataView(bench, self.data),
-            "Learning": LearningView(bench),
-            "Outputs": OutputsView(bench),
-            "Size": SizeView(bench),
-            "Entropy": EntropyView(bench),
-            "Sequences": SequencesView(bench),
-            "States": StatesView(bench),
-            "Generalisation": GeneralisationView(bench),
-            "Try it": ProbeView(bench, self.data),
+            "Data": DataView(runs_shown, self.data),
+            "Learning": LearningView(runs_shown),
+            "Outputs": OutputsView(runs_shown),
+            "Size": SizeView(runs_shown),
+            "Entropy": EntropyView(runs_shown),
+            "Sequences": SequencesView(runs_shown),
+            "States": StatesView(runs_shown),
+            "Generalisation": GeneralisationView(runs_shown),
+            "Try it": ProbeView(runs_shown, self.data),
         }
         for title, view in self.views.items():
             self.tabs.addTab(view, title)
@@ -119,7 +119,7 @@ class PredictWorkspace(Workspace):
             by_size = settings.learner is Learner.RCC or settings.holdout is Holdout.SWEEP
             self.views["Size" if by_size else "Learning"].reveal()
 
-    def _note_end(self, entry: Entry) -> None:
+    def _note_end(self, entry: RunEntry) -> None:
         if entry.error:
             self.form.notice.fail(f"{entry.name}: {entry.error}")
 
@@ -131,7 +131,7 @@ class PredictWorkspace(Workspace):
         if self.runs.current is None:
             self.notice.say("there is no finished run to report on; run a model first")
             return
-        load = self.bench.loader(self.runs.shown)
+        load = self.runs_shown.loader(self.runs.shown)
         self._reporter.run(
             lambda: report_sections(load()),
             lambda sections: self._writer.ask_and_write(TITLE, sections),

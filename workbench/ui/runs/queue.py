@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.steps import Epoch, Progress, Steps
 from workbench.features.runs.lab import Lab, RunSettings, carry_out, stored_epochs
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.store.changes import Change, Topic
 from workbench.store.runs import Run
 from workbench.ui.runs.turns import Turns
@@ -22,7 +22,7 @@ AT_ONCE = 4
 _TICK_MILLISECONDS = 500  # Each redrawing of the curves takes time from the runs.
 
 
-class State(StrEnum):
+class RunState(StrEnum):
     WAITING = "Waiting"
     RUNNING = "Running"
     PAUSED = "Paused"
@@ -32,10 +32,10 @@ class State(StrEnum):
 
 
 @dataclass(eq=False)
-class Entry:
+class RunEntry:
     name: str
     settings: RunSettings
-    state: State = State.WAITING
+    state: RunState = RunState.WAITING
     run: Run | None = None  # once it is stored
     original: Run | None = None  # the run that it repeats
     epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.trial`
@@ -46,11 +46,11 @@ class Entry:
 
     @property
     def active(self) -> bool:
-        return self.state in (State.WAITING, State.RUNNING, State.PAUSED)
+        return self.state in (RunState.WAITING, RunState.RUNNING, RunState.PAUSED)
 
     @property
     def preparing(self) -> bool:
-        return self.state is State.RUNNING and not self.prepared
+        return self.state is RunState.RUNNING and not self.prepared
 
 
 class RunQueue(QObject):
@@ -62,58 +62,58 @@ class RunQueue(QObject):
     def __init__(self, session: Session, lab: Lab, parent: QObject) -> None:
         super().__init__(parent)
         self.session, self.project, self.lab = session, session.project, lab
-        self.entries: list[Entry] = []  # the oldest first
+        self.entries: list[RunEntry] = []  # the oldest first
         self._turns = Turns(max(os.cpu_count() or 1, 2))
         self._tick = QTimer(self, singleShot=True, interval=_TICK_MILLISECONDS)
         self._tick.timeout.connect(self.progressed)
         self._read_stored()
         session.changed.connect(self._note)
 
-    def submit(self, name: str, settings: RunSettings, original: Run | None = None) -> Entry:
+    def submit(self, name: str, settings: RunSettings, original: Run | None = None) -> RunEntry:
         taken = {entry.name for entry in self.entries}
         stem = re.sub(r" \(\d+\)$", "", name)
         names = itertools.chain([name], (f"{stem} ({n})" for n in itertools.count(2)))
-        entry = Entry(next(n for n in names if n not in taken), settings, original=original)
+        entry = RunEntry(next(n for n in names if n not in taken), settings, original=original)
         self.entries.append(entry)
         self.submitted.emit(entry)
         self._advance()
         return entry
 
-    def repeat(self, entry: Entry) -> Entry:
+    def repeat(self, entry: RunEntry) -> RunEntry:
         return self.submit(entry.name, entry.settings, entry.run or entry.original)
 
-    def pause(self, entries: list[Entry], paused: bool = True) -> None:
+    def pause(self, entries: list[RunEntry], paused: bool = True) -> None:
         for entry in entries:
             if entry.active and paused:
-                entry.state = State.PAUSED
+                entry.state = RunState.PAUSED
             elif entry.active:
-                entry.state = State.RUNNING if entry.job else State.WAITING
+                entry.state = RunState.RUNNING if entry.job else RunState.WAITING
             if entry.job:
                 entry.job.pause(paused)
         self._advance()
 
-    def stop(self, entries: list[Entry]) -> None:
+    def stop(self, entries: list[RunEntry]) -> None:
         for entry in entries:
             if entry.active:
-                entry.state = State.STOPPED
+                entry.state = RunState.STOPPED
             if entry.job:
                 entry.job.stop()
         self.changed.emit()
 
-    def rename(self, entry: Entry, name: str) -> None:
+    def rename(self, entry: RunEntry, name: str) -> None:
         if entry.run:
             self.project.runs.rename(entry.run.id, name)
         entry.name = name
         self.changed.emit()
 
-    def delete(self, entries: list[Entry]) -> None:
+    def delete(self, entries: list[RunEntry]) -> None:
         self.stop(entries)
         if stored := [entry.run.id for entry in entries if entry.run]:
             self.project.runs.delete(*stored)
         self.entries = [entry for entry in self.entries if entry not in entries]
         self.changed.emit()
 
-    def trial(self, entry: Entry) -> Trial:
+    def trial(self, entry: RunEntry) -> RunResult:
         """The run as curves and tables take it. Its key is the entry."""
         if entry.run and not (entry.epochs or entry.job):
             entry.epochs = stored_epochs(self.project, entry.run)
@@ -125,7 +125,7 @@ class RunQueue(QObject):
 
     def _advance(self) -> None:
         free = AT_ONCE - sum(entry.job is not None for entry in self.entries)
-        waiting = [entry for entry in self.entries if entry.state is State.WAITING]
+        waiting = [entry for entry in self.entries if entry.state is RunState.WAITING]
         if jobs().stopping:
             self.stop(waiting)
             return
@@ -135,8 +135,8 @@ class RunQueue(QObject):
             self._start(waiting[0])
         self.changed.emit()
 
-    def _start(self, entry: Entry) -> None:
-        entry.state = State.RUNNING
+    def _start(self, entry: RunEntry) -> None:
+        entry.state = RunState.RUNNING
         entry.job = job = Job(
             giving_way(lambda: self._turns.share(self._carry_out(entry), lambda: not job.stopped)),
             f"Training {entry.name}",
@@ -146,7 +146,7 @@ class RunQueue(QObject):
         entry.job.ended.connect(lambda: self._end(entry))
         entry.job.start()
 
-    def _carry_out(self, entry: Entry) -> Steps[None]:
+    def _carry_out(self, entry: RunEntry) -> Steps[None]:
         done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)
         runs = self.project.runs
         # The entry must know its run before the edit is announced, or it would be listed twice.
@@ -154,7 +154,7 @@ class RunQueue(QObject):
             number = runs.add(self.lab.name, entry.name, done.stamp, done.record, done.files)
             entry.run = runs.get(number)
 
-    def _record(self, entry: Entry, records: list[Progress | Epoch]) -> None:
+    def _record(self, entry: RunEntry, records: list[Progress | Epoch]) -> None:
         preparing, known = entry.preparing, len(entry.epochs)
         for record in records:
             entry.prepared |= isinstance(record, Epoch) or record.prepared
@@ -170,12 +170,12 @@ class RunQueue(QObject):
         if not self._tick.isActive():
             self._tick.start()
 
-    def _end(self, entry: Entry) -> None:
+    def _end(self, entry: RunEntry) -> None:
         entry.job = None
         if entry.error:
-            entry.state, entry.run = State.FAILED, None
+            entry.state, entry.run = RunState.FAILED, None
         else:
-            entry.state = State.DONE if entry.run else State.STOPPED
+            entry.state = RunState.DONE if entry.run else RunState.STOPPED
         self._advance()
         self.ended.emit(entry)
 
@@ -196,5 +196,5 @@ class RunQueue(QObject):
         with self.project.database.decoding():
             for run in stored.values():
                 later = (p for p, e in enumerate(self.entries) if not e.run or e.run.id > run.id)
-                entry = Entry(run.name, run.record["settings"], State.DONE, run)
+                entry = RunEntry(run.name, run.record["settings"], RunState.DONE, run)
                 self.entries.insert(next(later, len(self.entries)), entry)

@@ -15,7 +15,7 @@ from workbench.reporting.run_result import shades
 from workbench.store.changes import Topic
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.panel import Panel
-from workbench.ui.runs.queue import Entry, RunQueue, State
+from workbench.ui.runs.queue import RunEntry, RunQueue, RunState
 from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle
@@ -28,12 +28,12 @@ SHOWN_UNASKED = 8
 
 _STATE_COLUMN = 1
 _ICONS = {
-    State.WAITING: "clock-outline",
-    State.RUNNING: "play-circle-outline",
-    State.PAUSED: "pause-circle-outline",
-    State.FAILED: "alert-circle",
-    State.STOPPED: "stop-circle-outline",
-    State.DONE: "circle",
+    RunState.WAITING: "clock-outline",
+    RunState.RUNNING: "play-circle-outline",
+    RunState.PAUSED: "pause-circle-outline",
+    RunState.FAILED: "alert-circle",
+    RunState.STOPPED: "stop-circle-outline",
+    RunState.DONE: "circle",
 }
 
 
@@ -69,20 +69,20 @@ class RunList(Panel):
         self.table.cell_opened.connect(self._open)
 
     @property
-    def selected(self) -> list[Entry]:
+    def selected(self) -> list[RunEntry]:
         keys = self.table.selected_keys
         return [entry for entry in self.queue.entries if entry in keys]
 
     @property
-    def shown(self) -> list[Entry]:
+    def shown(self) -> list[RunEntry]:
         return self.selected or self.queue.entries[-SHOWN_UNASKED:]
 
     @property
-    def current(self) -> Entry | None:
+    def current(self) -> RunEntry | None:
         """The newest finished run among those shown."""
         return next((entry for entry in reversed(self.shown) if entry.run), None)
 
-    def select(self, entries: Sequence[Entry]) -> None:
+    def select(self, entries: Sequence[RunEntry]) -> None:
         self.refresh()
         self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
 
@@ -128,7 +128,7 @@ class RunList(Panel):
         for command in self.pause, self.stop:
             command.setEnabled(bool(active))
         self.pause.setCheckable(True)
-        self.pause.setChecked(bool(active) and all(e.state is State.PAUSED for e in active))
+        self.pause.setChecked(bool(active) and all(e.state is RunState.PAUSED for e in active))
         for command in self.export, *self._onward:
             command.setEnabled(self.current is not None)
         self.repeat.setEnabled(bool(selected or self.current))
@@ -136,15 +136,15 @@ class RunList(Panel):
         self.delete.setEnabled(bool(selected))
         self._show_all_button.setVisible(bool(selected))
 
-    def _row(self, entry: Entry) -> list[Cell]:
+    def _row(self, entry: RunEntry) -> list[Cell]:
         measures = entry.run.record["measures"] if entry.run else {}
         return [entry.name, self._state(entry), *map(measures.get, self.queue.lab.listed)]
 
-    def _state(self, entry: Entry) -> str:
+    def _state(self, entry: RunEntry) -> str:
         if entry.run:
             read = self.queue.lab.depends_on(entry.settings)
             changed = [part for part in self._stamp.changed_since(entry.run.stamp) if part in read]
-            parts = ["Parsing model" if entry.run.id == self._parsing else State.DONE]
+            parts = ["Parsing model" if entry.run.id == self._parsing else RunState.DONE]
             parts += [f"{' and '.join(changed)} changed since"] if changed else []
             return "  ·  ".join(parts)
         return f"Failed: {entry.error}" if entry.error else entry.state
@@ -160,8 +160,8 @@ class RunList(Panel):
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")
 
-    def _announce(self, entry: Entry) -> None:
-        if entry.state is not State.STOPPED:
+    def _announce(self, entry: RunEntry) -> None:
+        if entry.state is not RunState.STOPPED:
             self.session.say(f"{entry.name} has {'failed' if entry.error else 'finished'}")
 
     def _show_progress(self) -> None:
@@ -176,17 +176,17 @@ class RunList(Panel):
         self.invalidate()
         self.shown_changed.emit()
 
-    def _active(self) -> list[Entry]:
+    def _active(self) -> list[RunEntry]:
         """The selected runs that have not ended or, with no selection, all such runs."""
         return [entry for entry in self.selected or self.queue.entries if entry.active]
 
     def _open(self, row: int) -> None:
-        if isinstance(entry := self.table.table.keys[row], Entry) and entry.run:
+        if isinstance(entry := self.table.table.keys[row], RunEntry) and entry.run:
             self.opened.emit(entry)
 
     def _toggle_pause(self) -> None:
         active = self._active()
-        self.queue.pause(active, any(entry.state is not State.PAUSED for entry in active))
+        self.queue.pause(active, any(entry.state is not RunState.PAUSED for entry in active))
 
     def _repeat(self) -> None:
         for entry in self.selected or filter(None, [self.current]):
@@ -217,7 +217,7 @@ class RunList(Panel):
                     file.write(self.project.runs.file(entry.run.id, MODEL_FILE))
 
 
-def _badge(entry: Entry, tones: Mapping[Entry, str]) -> Badge:
+def _badge(entry: RunEntry, tones: Mapping[RunEntry, str]) -> Badge:
     """It has the colour of the run's curves, and none if the run is not shown."""
     return _ICONS[entry.state], "bad" if entry.error else tones.get(entry, "border")
 
@@ -231,7 +231,7 @@ class _ProgressBars(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if (entry := index.data(Qt.ItemDataRole.UserRole)).state is State.RUNNING:
+        if (entry := index.data(Qt.ItemDataRole.UserRole)).state is RunState.RUNNING:
             at = entry.progress
             option.text = self._lab.position(at) if isinstance(at, Epoch) else at.label
 

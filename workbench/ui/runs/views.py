@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.reporting.curves import curves_figure, recorded
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
@@ -30,7 +30,7 @@ class RunsPanel(Panel):
         self.runs, self.queue = runs, runs.queue
         runs.shown_changed.connect(self.invalidate)
 
-    def trials(self, finished: bool = True) -> list[Trial]:
+    def trials(self, finished: bool = True) -> list[RunResult]:
         return [self.queue.trial(entry) for entry in self.runs.shown if entry.run or not finished]
 
 

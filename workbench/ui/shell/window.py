@@ -20,7 +20,7 @@ from workbench.ui.shell.project_commands import ProjectCommands
 from workbench.ui.shell.rail import Rail
 from workbench.ui.shell.status import StatusBar
 from workbench.ui.shell.undo import UndoCommands
-from workbench.ui.shell.workspaces import WORKSPACES, Desk
+from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
 from workbench.ui.tasks.jobs import jobs
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import GAP, action, boxed, column, row
@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
 
     def workspace(self, name: str) -> Workspace:
         """Bring it to the front."""
-        workspace = self.desk.bring_up(name)
+        workspace = self.workspaces.bring_up(name)
         self._places[name].setChecked(True)
         self._workspace_menu.setTitle(f"&{name}")
         _fill(self._workspace_menu, workspace.commands())
@@ -60,8 +60,8 @@ class MainWindow(QMainWindow):
 
     def show_project(self, project: Project) -> None:
         self._release()
-        self.desk.hide()
-        self.desk.deleteLater()
+        self.workspaces.hide()
+        self.workspaces.deleteLater()
         self.notice.clear()
         self._take(project, "Annotate")
 
@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
-        stored.setValue("workspace", self.desk.current and self.desk.current.name)
+        stored.setValue("workspace", self.workspaces.current and self.workspaces.current.name)
         self.hide()  # at once, since a job that is compiling cannot stop
         self._release()
 
@@ -96,18 +96,18 @@ class MainWindow(QMainWindow):
         self.session.workspace_wanted.connect(self.workspace)
         self.session.import_wanted.connect(self.projects.start_import)
         self.undoing.follow(self.session)
-        self.desk = Desk(self.session)
-        self.session.setParent(self.desk)
-        self._area.addWidget(self.desk, 1)
+        self.workspaces = Workspaces(self.session)
+        self.session.setParent(self.workspaces)
+        self._area.addWidget(self.workspaces, 1)
         self.setWindowTitle(f"{project.path.stem} – {NAME}".replace("[*]", "[*][*]"))
         remember_project(project.path)
         self.workspace(workspace)
         self.projects.back_up()
 
     def _release(self) -> None:
-        self.desk.remember_layout()
+        self.workspaces.remember_layout()
         self.session.closing.emit()
-        self.desk.hide()  # A hidden panel no longer reads the project.
+        self.workspaces.hide()  # A hidden panel no longer reads the project.
         jobs().stop_all()
         self.session.blockSignals(True)  # A worker's last edit may still be on its way.
         self.session.project.close()
@@ -143,8 +143,10 @@ class MainWindow(QMainWindow):
         self._show("Keys", self._all_keys)
 
     def _all_keys(self) -> help.Sections:
-        current = self.desk.current
-        workspaces = sorted(map(self.desk.workspace, WORKSPACES), key=lambda w: w is not current)
+        current = self.workspaces.current
+        workspaces = sorted(
+            map(self.workspaces.workspace, WORKSPACES), key=lambda w: w is not current
+        )
         sections = {w.name: help.shortcuts(w.commands()) | w.other_keys() for w in workspaces}
         return sections | {"Everywhere": help.shortcuts(m.menuAction() for m in self._menus)}
 

@@ -26,7 +26,7 @@ def workspace_class(name: str) -> type[Workspace]:
     return found
 
 
-class Desk(QWidget):
+class Workspaces(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.lab import stored_answers
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.ui.panel import Panel
-from workbench.ui.runs.queue import Entry
+from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.table_view import TableView
 
 
@@ -49,27 +49,27 @@ class Answers:
         self.of = functools.lru_cache(SHOWN_UNASKED)(self._read)
         """An entry's answers. Call it on a worker."""
 
-    def of_each(self, trials: Sequence[Trial]) -> dict[Trial, list[Answer]]:
+    def of_each(self, trials: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
         return {trial: self.of(trial.key) for trial in trials}
 
-    def open(self, entry: Entry, measure: str = "correct_a") -> None:
+    def open(self, entry: RunEntry, measure: str = "correct_a") -> None:
         if entry.run:
             self._opener.open(Cases.judged(entry.name, lambda: self.of(entry), measure))
 
-    def _read(self, entry: Entry) -> list[Answer]:
+    def _read(self, entry: RunEntry) -> list[Answer]:
         assert entry.run is not None
         return stored_answers(self._project, entry.run)
 
 
-def shown_found(answer: Answer) -> Shown:
+def shown_found(answer: Answer) -> MarkedSentence:
     """The net's analysis, lit where it departs from the correct one."""
     found = answer.found or answer.gold
-    shown = Shown(answer.sentence.words, found.tags, found.subject, found.head)
-    return shown.differing_from(Shown.of(answer.sentence))
+    shown = MarkedSentence(answer.sentence.words, found.tags, found.subject, found.head)
+    return shown.differing_from(MarkedSentence.of(answer.sentence))
 
 
 def _row(answer: Answer, cases: Cases) -> Row:
-    correct = Shown.of(answer.sentence)
+    correct = MarkedSentence.of(answer.sentence)
     if answer.found is None:
         return Row((correct.lighting(cases.lit) if cases.lit else correct,))
     found = shown_found(answer)

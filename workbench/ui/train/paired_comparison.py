@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QComboBox
 
 from workbench.features.train.cases import Answer
 from workbench.features.train.experiment import MEASURES
-from workbench.features.train.significance import Duel
+from workbench.features.train.significance import PairedComparison
 from workbench.models.scoring import SENTENCE_MEASURES
-from workbench.ui.runs.queue import Entry
+from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import Answers, shown_found
@@ -16,7 +16,7 @@ from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 
 
-class DuelPanel(RunsPanel):
+class PairedComparisonPanel(RunsPanel):
     def __init__(self, runs: RunList, answers: Answers) -> None:
         super().__init__(runs)
         self._answers, self._comparing = answers, self.worker()
@@ -55,17 +55,17 @@ class DuelPanel(RunsPanel):
         self._compare()
 
     def _compare(self) -> None:
-        entries: tuple[Entry, Entry] = chosen(self.first), chosen(self.second)
+        entries: tuple[RunEntry, RunEntry] = chosen(self.first), chosen(self.second)
         names, measure = (entries[0].name, entries[1].name), chosen(self.measure)
 
-        def work() -> tuple[Duel, str]:
+        def work() -> tuple[PairedComparison, str]:
             first, second = map(self._answers.of, entries)
-            duel = Duel.between(names, first, second, measure)
+            duel = PairedComparison.between(names, first, second, measure)
             return duel, duel.verdict
 
         self._comparing.run(work, lambda found: self._show(*found))
 
-    def _show(self, duel: Duel, verdict: str) -> None:
+    def _show(self, duel: PairedComparison, verdict: str) -> None:
         self._duel = duel
         self.verdict.setText(verdict)
         self.reasons.setText(duel.reasons)

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget
 
 from workbench.core.steps import Steps
-from workbench.features.train.lab import materials_of
+from workbench.features.train.lab import training_data
 from workbench.features.train.paper.exhibits import Exhibits, describe_corpus, train_nets
-from workbench.features.train.paper.replication import PAPER_SENTENCES, Study, prepare_study
+from workbench.features.train.paper.replication import PAPER_SENTENCES, Replication, prepare_study
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Figure, Table
 from workbench.store.changes import Topic
@@ -51,7 +51,7 @@ class PaperPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.exhibits: Exhibits = []
-        self._study: Study | None = None
+        self._study: Replication | None = None
         self._described: Exhibits = []
         self._working, self._writer = self.worker("The paper's analyses"), ReportWriter(self)
         self.train = action(self, "Run the paper's experiments", self._train, "", "play")
@@ -71,8 +71,8 @@ class PaperPanel(Panel):
     def refresh(self) -> None:
         most, settings = chosen(self.sample), Settings(given_tags=self.given_tags.isChecked())
 
-        def work() -> Steps[tuple[Study, Exhibits]]:
-            study = yield from prepare_study(materials_of(self.project), settings, most)
+        def work() -> Steps[tuple[Replication, Exhibits]]:
+            study = yield from prepare_study(training_data(self.project), settings, most)
             return study, describe_corpus(study)
 
         self.notice.clear()
@@ -96,7 +96,7 @@ class PaperPanel(Panel):
         )
         return Card("Lyon (1996) on this corpus", body)
 
-    def _describe(self, study: Study, exhibits: Exhibits) -> None:
+    def _describe(self, study: Replication, exhibits: Exhibits) -> None:
         self._study, self._described = study, exhibits
         self._list(exhibits)
 

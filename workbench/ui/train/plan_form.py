@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QScrollArea, QSpinBox, QWidget
 
 from workbench.corpus.splits import MAX_FOLDS, Method, Split
-from workbench.features.train.lab import materials_of
+from workbench.features.train.lab import training_data
 from workbench.features.train.plan import MAX_SEEDS, VARIANTS, Plan
 from workbench.models.settings import Net, Settings, Stage, Tuples
 from workbench.store.changes import Topic
@@ -111,7 +111,7 @@ class PlanForm(Panel):
         self._preview(("", []))
         split = self.plan().split
         self._previewing.run(
-            lambda: materials_of(self.project, split).preview(split), self._preview
+            lambda: training_data(self.project, split).preview(split), self._preview
         )
 
     def _build_fields(self) -> dict[str, QWidget]:

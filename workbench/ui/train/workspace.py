@@ -15,7 +15,7 @@ from workbench.ui.session import Session
 from workbench.ui.train.answers import Answers
 from workbench.ui.train.mistakes import MistakesPanel
 from workbench.ui.train.more_data import MoreDataPanel
-from workbench.ui.train.paired_comparison import DuelPanel
+from workbench.ui.train.paired_comparison import PairedComparisonPanel
 from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
 from workbench.ui.widgets.cards import Tabs
@@ -35,7 +35,7 @@ class TrainWorkspace(Workspace):
         self.answers = Answers(self.runs)
         self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
         self.summary = SummaryPanel(self.runs, self.report)
-        self.duel = DuelPanel(self.runs, self.answers)
+        self.duel = PairedComparisonPanel(self.runs, self.answers)
         self.mistakes = MistakesPanel(self.runs, self.answers)
         self.more_data = MoreDataPanel(self.runs)
         self.paper = PaperPanel(session)

@@ -18,7 +18,7 @@ from workbench.ui.widgets.figure_items import (
     CellTexts,
     Curve,
     Dots,
-    Marks,
+    Markers,
     RoomyAxis,
     Upright,
 )
@@ -53,7 +53,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self.addItem(axis, *cell)
         self.ci.layout.setRowStretchFactor(1, 100)
         self.ci.layout.setColumnStretchFactor(1, 100)
-        self._marks = Marks()
+        self._marks = Markers()
         self._items: list[QGraphicsItem] = []  # all but the marks
         self._marks.setZValue(1)
         self.view.addItem(self._marks)

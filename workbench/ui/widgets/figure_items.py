@@ -28,7 +28,7 @@ class RoomyAxis(pg.AxisItem):
 
 
 @dataclass(frozen=True, eq=False)
-class Mark(ABC):
+class Marker(ABC):
     x: Values
     y: Values
 
@@ -38,7 +38,7 @@ class Mark(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class Curve(Mark):
+class Curve(Marker):
     pen: QPen
     connect: str = "finite"
 
@@ -49,7 +49,7 @@ class Curve(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Dots(Mark):
+class Dots(Marker):
     """Each is as wide as the pen. Of those that fall on one pixel, only one is painted."""
 
     pen: QPen
@@ -64,7 +64,7 @@ class Dots(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Band(Mark):
+class Band(Marker):
     """Its points are its outline."""
 
     tint: QColor
@@ -75,12 +75,12 @@ class Band(Mark):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-class Marks(pg.GraphicsObject):
+class Markers(pg.GraphicsObject):
     """All the marks of a plot. With an item for each, redrawing live curves stalls the window."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.marks: list[Mark] = []
+        self.marks: list[Marker] = []
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap
 
 from workbench.ui.theme import colour, icon, theme
-from workbench.ui.widgets.sentence_drawing import SentenceDrawing, Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence, SentenceDrawing
 
 _PAD = 5
 _ICON_ROOM = 20
@@ -18,7 +18,7 @@ _AT_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    sentences: tuple[Shown, ...]  # several stand side by side
+    sentences: tuple[MarkedSentence, ...]  # several stand side by side
     captions: tuple[str, ...] = ()  # a small line above each
     lead: str = ""  # at the left, such as a number or a key
     trail: str = ""  # at the right, such as a score
@@ -26,7 +26,7 @@ class Row:
     tone: str = "muted"  # the colour of the icon and the trail
 
 
-class Room(NamedTuple):
+class RowSpace(NamedTuple):
     """What a list gives each of its rows."""
 
     width: int
@@ -50,7 +50,7 @@ def _small_print(zoom: float) -> _SmallPrint:
 
 
 class RowDrawing:
-    def __init__(self, row: Row, room: Room) -> None:
+    def __init__(self, row: Row, room: RowSpace) -> None:
         self.row, self.room, self._small = row, room, _small_print(theme().zoom)
         self._lead = _PAD + room.lead * self._small.digit + (_PAD if room.lead else 0)
         self._left = self._lead + (_ICON_ROOM if row.icon else 0)

@@ -20,7 +20,7 @@ _Box = tuple[float, float, float]  # left, top and width
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class MarkedSentence:
     """What is drawn. Sets hold word indices, and `[` or `]` for the hypertags."""
 
     words: Sequence[str]
@@ -34,7 +34,7 @@ class Shown:
     suggested: bool = False  # a guess that nobody has accepted: the band is pale
 
     @classmethod
-    def of(cls, source: Sentence | Parse) -> "Shown":
+    def of(cls, source: Sentence | Parse) -> "MarkedSentence":
         if isinstance(source, Parse):
             clash = source.disagreement
             doubted = frozenset((clash.head, clash.verb) if clash else ())
@@ -42,7 +42,7 @@ class Shown:
         gold = source.annotation
         return cls(source.words, gold.tags, gold.subject, gold.head) if gold else cls(source.words)
 
-    def lighting(self, symbols: Sequence[str]) -> "Shown":
+    def lighting(self, symbols: Sequence[str]) -> "MarkedSentence":
         """With every occurrence of a tuple highlighted."""
         string = string_of(self.tags, self.subject)
         places = string_of(range(len(self.tags)), self.subject)
@@ -50,7 +50,7 @@ class Shown:
         found = frozenset(place for i in starts for place in places[i : i + len(symbols)])
         return replace(self, lit=found - {START})
 
-    def differing_from(self, other: "Shown") -> "Shown":
+    def differing_from(self, other: "MarkedSentence") -> "MarkedSentence":
         """With the tags, hypertags and head that differ from `other`'s highlighted."""
         pairs = enumerate(zip(self.tags, other.tags, strict=False))
         lit: set[int | str] = {i for i, (own, theirs) in pairs if own and theirs and own != theirs}
@@ -60,7 +60,7 @@ class Shown:
             lit.add(self.head or 0)
         return replace(self, lit=frozenset(lit))
 
-    def up_to(self, end: int) -> "Shown":
+    def up_to(self, end: int) -> "MarkedSentence":
         """With the words from `end` on left out."""
         if end >= len(self.words) - 1:
             return self
@@ -104,7 +104,7 @@ class SentenceDrawing:
     """Words that wrap, a tag under each, and the subject as a band between brackets."""
 
     def __init__(
-        self, shown: Shown, width: float, scale: float = 1.0, max_lines: int | None = None
+        self, shown: MarkedSentence, width: float, scale: float = 1.0, max_lines: int | None = None
     ) -> None:
         self.shown = shown
         self._faces = _faces(scale, theme().zoom)

@@ -14,7 +14,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowE
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.ui.theme import colour, theme
-from workbench.ui.widgets.row_drawing import Room, Row, RowDrawing
+from workbench.ui.widgets.row_drawing import Row, RowDrawing, RowSpace
 
 Index = QModelIndex | QPersistentModelIndex
 _ROWS_KEPT = 256
@@ -147,8 +147,8 @@ class SentenceList(QTableView):
             self._foreseen.append(drawing)
             yield
 
-    def _room(self) -> Room:
-        return Room(self.viewport().width(), self.max_lines, self._lead, self._trail)
+    def _room(self) -> RowSpace:
+        return RowSpace(self.viewport().width(), self.max_lines, self._lead, self._trail)
 
     def _fit_rows(self) -> None:
         number, filled = max(self.rowAt(0), 0), 0

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from workbench.corpus.sentence import Span
 from workbench.ui.theme import colour, theme
-from workbench.ui.widgets.sentence_drawing import SentenceDrawing, Shown
+from workbench.ui.widgets.sentence_drawing import MarkedSentence, SentenceDrawing
 
 
 class SentenceView(QScrollArea):
@@ -30,7 +30,7 @@ class SentenceView(QScrollArea):
         super().__init__()
         self.interactive, self._scale = interactive, scale
         self.cursor_word = 0
-        self.drawing = SentenceDrawing(Shown(()), 0)
+        self.drawing = SentenceDrawing(MarkedSentence(()), 0)
         self._anchor: int | None = None  # where a drag or a Shift selection began
         self.canvas = _Canvas(self)
         self.setWidget(self.canvas)
@@ -42,7 +42,7 @@ class SentenceView(QScrollArea):
         theme().changed.connect(self._lay_out)
 
     @property
-    def shown(self) -> Shown:
+    def shown(self) -> MarkedSentence:
         return self.drawing.shown
 
     @property
@@ -51,7 +51,7 @@ class SentenceView(QScrollArea):
         anchor = self.cursor_word if self._anchor is None else self._anchor
         return min(anchor, self.cursor_word), max(anchor, self.cursor_word) + 1
 
-    def show_sentence(self, shown: Shown) -> None:
+    def show_sentence(self, shown: MarkedSentence) -> None:
         if shown.words != self.shown.words:
             self.cursor_word, self._anchor = 0, None
             self.verticalScrollBar().setValue(0)
@@ -60,7 +60,7 @@ class SentenceView(QScrollArea):
         self._lay_out()
         self._reveal_cursor()
 
-    def foresee(self, shown: Shown) -> None:
+    def foresee(self, shown: MarkedSentence) -> None:
         """Painting it anywhere once leaves its words measured and shaped."""
         scrap = QPixmap(1, 1)
         scrap.setDevicePixelRatio(self.devicePixelRatioF())

@@ -2,20 +2,20 @@ import itertools
 
 import pytest
 
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.grammar.strings import string_of
 
 
 @pytest.fixture(scope="session")
-def survey(small_corpus, hodyne):
-    return Survey(small_corpus, hodyne.lexicon)
+def corpus_strings(small_corpus, hodyne):
+    return CorpusStrings(small_corpus, hodyne.lexicon)
 
 
 @pytest.fixture(scope="session")
 def short_survey(small_corpus, hodyne):
     """Of sentences whose strings can all be listed."""
     short = [sentence for sentence in small_corpus if len(sentence.words) <= 6]
-    return Survey(short[:25], hodyne.lexicon)
+    return CorpusStrings(short[:25], hodyne.lexicon)
 
 
 @pytest.fixture(scope="session")

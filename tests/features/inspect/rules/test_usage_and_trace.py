@@ -57,14 +57,14 @@ def test_dropping_the_redundant_rules_forbids_the_same_strings(prohibitions):
     assert np.array_equal(forbidden(needed), forbidden(listed(rules)))
 
 
-def test_how_often_a_rule_fires_is_close_to_the_exact_share(survey):
+def test_how_often_a_rule_fires_is_close_to_the_exact_share(corpus_strings):
     rules = table("DET ]", "[ @verb", "after PREP need NOUN")
-    usage = finish(measure_usage(survey, rules))
+    usage = finish(measure_usage(corpus_strings, rules))
     for rule in listed(rules):
-        exact = survey.share_pruned(Rules(), adding(Rules(), [rule]))
+        exact = corpus_strings.share_pruned(Rules(), adding(Rules(), [rule]))
         assert exact > 1
         assert usage[str(rule)].fires == pytest.approx(exact, abs=0.7)  # 4 standard errors
-        assert list(usage[str(rule)].conflicts) == list(survey.excluded_by(rule))
+        assert list(usage[str(rule)].conflicts) == list(corpus_strings.excluded_by(rule))
 
 
 def test_a_trace_counts_and_lists_the_strings_round_each_rule(short_survey, every_string):

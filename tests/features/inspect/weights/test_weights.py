@@ -5,13 +5,13 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
-from workbench.features.inspect.weights.occurrences import Sightings, search_for_input
-from workbench.features.inspect.weights.table import NO_LINK, Filter, Links, weight_table
+from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
+from workbench.features.inspect.weights.table import NO_LINK, Links, WeightFilter, weight_table
 from workbench.grammar.strings import string_of
 from workbench.models.model import Weights
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Stage
 from workbench.store.model_file import shipped_model
 
@@ -32,7 +32,7 @@ def rows(listing):
 
 
 def test_no_link_is_told_from_a_link_of_zero():
-    table = weight_table(WEIGHTS, Filter(size=2))
+    table = weight_table(WEIGHTS, WeightFilter(size=2))
     assert table.rows[:2] == [
         ("DET ]", -3.0, NO_LINK, 3.0, 0, 9),
         ("DET NOUN", 1.0, 1.0, 0.0, 5, 2),
@@ -42,14 +42,14 @@ def test_no_link_is_told_from_a_link_of_zero():
 @pytest.mark.parametrize(
     ("wanted", "names"),
     [
-        (Filter(links=Links.NO_ONLY), ["DET ]"]),
-        (Filter(links=Links.YES_ONLY), ["[ DET NOUN", "head: word “pump”"]),
-        (Filter(links=Links.BOTH), ["DET NOUN", "NOUN ]"]),
-        (Filter(size=3), ["[ DET NOUN"]),
-        (Filter("PUMP", size=0), ["head: word “pump”"]),
-        (Filter(symbol="]", links=Links.BOTH), ["NOUN ]"]),
-        (Filter(" det  noun"), ["DET NOUN", "[ DET NOUN"]),
-        (Filter("nothing"), []),
+        (WeightFilter(links=Links.NO_ONLY), ["DET ]"]),
+        (WeightFilter(links=Links.YES_ONLY), ["[ DET NOUN", "head: word “pump”"]),
+        (WeightFilter(links=Links.BOTH), ["DET NOUN", "NOUN ]"]),
+        (WeightFilter(size=3), ["[ DET NOUN"]),
+        (WeightFilter("PUMP", size=0), ["head: word “pump”"]),
+        (WeightFilter(symbol="]", links=Links.BOTH), ["NOUN ]"]),
+        (WeightFilter(" det  noun"), ["DET NOUN", "[ DET NOUN"]),
+        (WeightFilter("nothing"), []),
     ],
 )
 def test_filters_work_on_links_and_on_counts(wanted, names):
@@ -91,8 +91,8 @@ def test_two_nets_are_compared_by_the_names_of_their_inputs():
 
 
 @pytest.fixture(scope="module")
-def survey(small_corpus, hodyne):
-    return Survey([s for s in small_corpus if len(s.words) <= 8][:40], hodyne.lexicon)
+def corpus_strings(small_corpus, hodyne):
+    return CorpusStrings([s for s in small_corpus if len(s.words) <= 8][:40], hodyne.lexicon)
 
 
 @pytest.mark.parametrize(
@@ -105,18 +105,20 @@ def survey(small_corpus, hodyne):
     ],
 )
 def test_sightings_are_the_sentences_whose_listed_strings_hold_the_tuple(
-    stage, name, hodyne, survey
+    stage, name, hodyne, corpus_strings
 ):
-    lesson = Lesson.of_heads(survey.sentences, survey.lexicon)
+    lesson = TrainingSet.of_heads(corpus_strings.sentences, corpus_strings.lexicon)
     if stage is Stage.SUBJECT:
-        lesson = Lesson.of_subjects(survey.sentences, survey.lexicon, hodyne.rules)
+        lesson = TrainingSet.of_subjects(
+            corpus_strings.sentences, corpus_strings.lexicon, hodyne.rules
+        )
     strings, words = (
         lesson.lattice.sample(int(lesson.lattice.counts().max())),
         [s.words for s in lesson.sentences],
     )
     holding = [at for at in range(len(strings)) if f" {name} " in f" {' '.join(strings[at])} "]
     is_correct = lesson.is_correct(strings)
-    listings = Sightings(hodyne, stage, survey).of_tuple(tuple(name.split()))
+    listings = Occurrences(hodyne, stage, corpus_strings).of_tuple(tuple(name.split()))
     assert listings[0].ids
     for listing, truth in zip(listings, (True, False), strict=True):
         expected = {
@@ -126,16 +128,18 @@ def test_sightings_are_the_sentences_whose_listed_strings_hold_the_tuple(
         assert all((e.words, e.string) in expected and e.lit for e in rows(listing))
 
 
-def test_the_structured_nets_tuples_are_counted_and_its_word_inputs_found(survey):
+def test_the_structured_nets_tuples_are_counted_and_its_word_inputs_found(corpus_strings):
     model = shipped_model()
-    sightings = Sightings(model, Stage.SUBJECT, survey)
-    counted = sightings.counted(replace(WEIGHTS, yes=None, no=None, in_correct=None, in_wrong=None))
-    table = weight_table(counted, Filter())
+    occurrences = Occurrences(model, Stage.SUBJECT, corpus_strings)
+    counted = occurrences.counted(
+        replace(WEIGHTS, yes=None, no=None, in_correct=None, in_wrong=None)
+    )
+    table = weight_table(counted, WeightFilter())
     counts = {row[0]: row[-2:] for row in table.rows}
-    assert counts["DET NOUN"][0] == sum("DET NOUN" in " ".join(g.tags) for g in survey.gold)
+    assert counts["DET NOUN"][0] == sum("DET NOUN" in " ".join(g.tags) for g in corpus_strings.gold)
     assert counts["head: word “pump”"] == (None, None)
-    parse = model.parse_all([survey.sentences[0].words])[0]
+    parse = model.parse_all([corpus_strings.sentences[0].words])[0]
     name = next(n for n, _ in model.contributions(parse) if f"“{parse.words[0].lower()}”" in n)
-    correct, _ = finish(search_for_input(model, survey.sentences[:6], name))
+    correct, _ = finish(search_for_input(model, corpus_strings.sentences[:6], name))
     assert correct.title == "In correct strings"
     assert any(example.words == parse.words and 0 in example.lit for example in rows(correct))

@@ -15,7 +15,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.features.train.cases import Cases
-from workbench.features.train.experiment import Materials
+from workbench.features.train.experiment import TrainingData
 from workbench.features.train.paper.claims import verdict
 from workbench.features.train.paper.corpus_statistics import corpus_table, tag_entropy
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
@@ -30,13 +30,13 @@ SENTENCES = 40
 
 
 @pytest.fixture(scope="module")
-def materials(small_corpus):
-    return Materials(small_corpus, Lexicon(default_tagset()), default_rules())
+def data(small_corpus):
+    return TrainingData(small_corpus, Lexicon(default_tagset()), default_rules())
 
 
 @pytest.fixture(scope="module")
-def study(materials):
-    return finish(prepare_study(materials, Settings(epochs=2), SENTENCES))
+def study(data):
+    return finish(prepare_study(data, Settings(epochs=2), SENTENCES))
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +69,7 @@ def test_the_four_splits_keep_test_sentences_from_net_and_lexicon(study, exhibit
         train, test = (part.lesson.sentences for part in (division.train, division.test))
         assert (row[1], row[4]) == (len(train), SENTENCES - len(train))
         assert not {s.words for s in train} & {s.words for s in test}
-        assert not any(map(division.materials.lexicon.has_seen, test))
+        assert not any(map(division.data.lexicon.has_seen, test))
     ratios = [row[0] for row in exhibits["Table 9"].rows]
     assert ratios == pytest.approx([0.10, 0.20, 0.23, 0.26], abs=0.05)
 
@@ -213,7 +213,7 @@ def test_entropy_follows_the_chain_rule(strings, order):
     assert tag_entropy(strings, order) == expected
 
 
-def test_a_corpus_too_small_to_split_is_refused(materials):
-    one = [sentence for sentence in materials.corpus if sentence.declarative][:1]
+def test_a_corpus_too_small_to_split_is_refused(data):
+    one = [sentence for sentence in data.corpus if sentence.declarative][:1]
     with pytest.raises(WorkbenchError, match="annotate more"):
-        finish(prepare_study(replace(materials, corpus=one), Settings()))
+        finish(prepare_study(replace(data, corpus=one), Settings()))

@@ -11,9 +11,9 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.corpus_strings import Sample, Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings, Sample
 from workbench.features.inspect.weights.table import Links, linked
-from workbench.grammar.rule_editing import Verdict
+from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.model import Model
 from workbench.models.settings import Net
@@ -52,7 +52,7 @@ class Candidate:
         return Prohibition(self.symbols, reason, origin)
 
 
-def find_candidates(hodyne: Model, survey: Survey) -> list[Candidate]:
+def find_candidates(hodyne: Model, corpus_strings: CorpusStrings) -> list[Candidate]:
     """The best first, under the rules that the net was trained with."""
     if (net := hodyne.settings.net) is not Net.HODYNE:
         raise WorkbenchError(f"candidates come from Hodyne, and this model's net is {net.label}")
@@ -61,11 +61,13 @@ def find_candidates(hodyne: Model, survey: Survey) -> list[Candidate]:
     if weights.in_wrong is not None:
         numbers = numbers[np.argsort(-weights.in_wrong[numbers], kind="stable")]
     no_only = [weights.tuples[number] for number in numbers.tolist()]
-    excludes = {symbols: len(survey.correct.holding_tuple(symbols)) for symbols in no_only}
-    return list(ranked(excludes, survey, survey.sample(hodyne.rules)))
+    excludes = {symbols: len(corpus_strings.correct.holding_tuple(symbols)) for symbols in no_only}
+    return list(ranked(excludes, corpus_strings, corpus_strings.sample(hodyne.rules)))
 
 
-def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> Iterator[Candidate]:
+def ranked(
+    excludes: Mapping[Symbols, int], corpus_strings: CorpusStrings, sample: Sample
+) -> Iterator[Candidate]:
     """Each is the one whose trust, times what it prunes of the strings still left, is highest.
 
     Those that exclude annotated sentences come after all that exclude none.
@@ -73,7 +75,7 @@ def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> I
     covers = Counter(pair for symbols in excludes for pair in _pairs_in(symbols))
     kept = [s for s in excludes if not any(pair in excludes for pair in _pairs_in(s))]
     holders = list(map(sample.index.holding_tuple, kept))
-    expected = list(map(survey.expected, kept))
+    expected = list(map(corpus_strings.expected, kept))
     trust = [_trust(times, excludes[s]) for times, s in zip(expected, kept, strict=True)]
     left = sample.shares.copy()
     # A score can only fall, so it is worked out again only when it comes to the top.
@@ -91,9 +93,14 @@ def ranked(excludes: Mapping[Symbols, int], survey: Survey, sample: Sample) -> I
         )
 
 
-def with_exclusions(candidates: Iterable[Candidate], survey: Survey) -> list[Candidate]:
+def with_exclusions(
+    candidates: Iterable[Candidate], corpus_strings: CorpusStrings
+) -> list[Candidate]:
     """In the same order, with `excludes` counted in these sentences."""
-    return [replace(c, excludes=len(survey.correct.holding_tuple(c.symbols))) for c in candidates]
+    return [
+        replace(c, excludes=len(corpus_strings.correct.holding_tuple(c.symbols)))
+        for c in candidates
+    ]
 
 
 def not_yet_banned(
@@ -111,7 +118,7 @@ def not_yet_banned(
 
 
 def with_verdict(
-    candidates: Iterable[Candidate], verdicts: Mapping[Symbols, Verdict], wanted: Verdict | None
+    candidates: Iterable[Candidate], verdicts: Mapping[Symbols, Decision], wanted: Decision | None
 ) -> list[Candidate]:
     return [candidate for candidate in candidates if verdicts.get(candidate.symbols) is wanted]
 

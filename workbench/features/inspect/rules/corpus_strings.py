@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.tuple_index import Places, TupleIndex, slots_of
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule_editing import NO_RULES, Rule, table_of
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.grammar.strings import string_of
@@ -35,7 +35,7 @@ class Sample:
     shares: NDArray[np.float64]  # in percent; each sentence has an equal part of the 100
 
 
-class Survey:
+class CorpusStrings:
     """Threads may share it. Places count in `sentences`, which has the declaratives first."""
 
     def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon) -> None:
@@ -49,7 +49,7 @@ class Survey:
         self._symbols = Counter(itertools.chain.from_iterable(whole))
         self._pairs = Counter(itertools.chain.from_iterable(map(itertools.pairwise, whole)))
         options = candidates(self.lexicon, [s.words for s in self.sentences if s.declarative])
-        self._lattice = Lattice.of(Grammar.of(self.tagset, NO_RULES), options)
+        self._lattice = Lattice.of(CompiledRules.of(self.tagset, NO_RULES), options)
         self.counts = functools.lru_cache(maxsize=16)(self._count)
         self.sample = functools.lru_cache(maxsize=2)(self._sample)
 
@@ -58,7 +58,7 @@ class Survey:
         return len(self._lattice)
 
     def lattice(self, rules: Rules) -> Lattice:
-        return self._lattice.under(Grammar.of(self.tagset, rules))
+        return self._lattice.under(CompiledRules.of(self.tagset, rules))
 
     def share_pruned(self, before: Rules, after: Rules) -> float:
         """In percent of a sentence's strings, on average."""

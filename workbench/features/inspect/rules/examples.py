@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from workbench.corpus.sentence import Annotation, Sentence, Span
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.tuple_index import Slots, slots_of
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
 from workbench.grammar.strings import Strings, string_of
 from workbench.models.parse import Parse
@@ -139,7 +139,7 @@ def one_sentence(lattice: Lattice, place: int) -> Lattice:
     return replace(lattice, offsets=offsets, marked=marked)
 
 
-def banning(grammar: Grammar, triples: NDArray[np.bool_]) -> Grammar:
+def banning(grammar: CompiledRules, triples: NDArray[np.bool_]) -> CompiledRules:
     banned = grammar.constraints.banned | triples
     return replace(grammar, constraints=grammar.constraints._replace(banned=banned))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.core.steps import Progress, Steps
 from workbench.core.together import together
 from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.tuple_index import TupleIndex, slots_of
 from workbench.grammar.rule_editing import NO_RULES, Rule, acting, adding, listed
 from workbench.grammar.rules import Prohibition, Rules
@@ -47,11 +47,13 @@ class Reparser:
     """A rule changes a parse only by forbidding the winner. So all the sentences are parsed once,
     and after that only those whose winner under a smaller table is forbidden."""
 
-    def __init__(self, model: Model, survey: Survey) -> None:
-        self._survey, self._given_tags = survey, model.settings.given_tags
+    def __init__(self, model: Model, corpus_strings: CorpusStrings) -> None:
+        self._corpus_strings, self._given_tags = corpus_strings, model.settings.given_tags
         self._own_rules = acting(model.rules)
         finds_no_subject = model.settings.net is Net.STRUCTURED
-        self._count = len(survey.sentences) if finds_no_subject else survey.declaratives
+        self._count = (
+            len(corpus_strings.sentences) if finds_no_subject else corpus_strings.declaratives
+        )
         # Kept by the batch, so that work that was stopped half way is not lost.
         self._recent: dict[int, dict[Rules, _Winners]] = {
             start: {} for start in range(0, self._count, _BATCH)
@@ -94,10 +96,10 @@ class Reparser:
 
     def _parse_batch(self, rules: Rules, start: int) -> _Winners:
         places = range(start, min(start + _BATCH, self._count))
-        return _Winners(self._parse(rules, places), self._survey.tagset)
+        return _Winners(self._parse(rules, places), self._corpus_strings.tagset)
 
     def _parse(self, rules: Rules, places: Sequence[int]) -> list[Parse]:
-        survey = self._survey
-        tags = [survey.gold[place].tags for place in places] if self._given_tags else None
-        words = [survey.sentences[place].words for place in places]
+        corpus_strings = self._corpus_strings
+        tags = [corpus_strings.gold[place].tags for place in places] if self._given_tags else None
+        words = [corpus_strings.sentences[place].words for place in places]
         return self._using(rules).parse_all(words, tags)

@@ -14,7 +14,7 @@ from workbench.features.inspect.rules.examples import (
     count_text,
     pruned_examples,
 )
-from workbench.grammar.lattice import Grammar, Lattice
+from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule_editing import Rule, listed, table_of
 from workbench.grammar.rules import Limits, Rules
 from workbench.lexicon.lexicon import Lexicon
@@ -49,7 +49,7 @@ class Trace:
         self.candidates = [lexicon.candidates(word) for word in sentence.words]
         self._limits, self._acting = rules.limits, [r for r in listed(rules) if r.enabled]
         self._no_limits = Limits(None, None, rules.limits.past)
-        free = Grammar.free(self._tagset.symbols, self._no_limits)
+        free = CompiledRules.free(self._tagset.symbols, self._no_limits)
         self._free = Lattice.of(free, [self.candidates])
         counts = [float(self._free.under(grammar).counts()[0]) for grammar in self._grammars()]
         gold = sentence.annotation if sentence.declarative else None
@@ -103,12 +103,16 @@ class Trace:
             note += f" {len(examples):,} of them are shown."
         return Listing(title, [self.sentence.id] * len(examples), lambda at: [examples[at]], note)
 
-    def _grammars(self) -> Iterator[Grammar]:
+    def _grammars(self) -> Iterator[CompiledRules]:
         """With no rule, with the limits, and then with one more rule each time."""
         yield self._free.grammar
         semi_local = table_of(self._acting, self._limits).semi_local
         for count in range(len(semi_local) + 1):
-            yield (grammar := Grammar.of(self._tagset, Rules((), semi_local[:count], self._limits)))
+            yield (
+                grammar := CompiledRules.of(
+                    self._tagset, Rules((), semi_local[:count], self._limits)
+                )
+            )
         for rule in self._acting[len(semi_local) :]:
             yield (grammar := banning(grammar, table_of([rule], self._limits).banned(self._tagset)))
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.features.inspect.rules.candidates import Candidate, ranked
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.grammar.rule_editing import adding
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.reporting.figures import Axis, Figure, Note, Series
@@ -21,23 +21,27 @@ _FOLDS = 5
 _RUNS = 40  # of neighbouring sentences, which go to one fold since they tend to be alike
 
 
-def tradeoff(survey: Survey, rules: Rules, candidates: Sequence[Candidate]) -> Steps[Figure]:
+def tradeoff(
+    corpus_strings: CorpusStrings, rules: Rules, candidates: Sequence[Candidate]
+) -> Steps[Figure]:
     """A point's key is the candidates that are adopted there."""
-    if not survey.declaratives:
+    if not corpus_strings.declaratives:
         raise WorkbenchError("no sentence has a marked subject to measure the candidates on")
     stops = sorted({min(stop, len(candidates)) for stop in _STOPS})
     bans = [Prohibition(candidate.symbols) for candidate in candidates[: stops[-1]]]
     medians, lost = [], []
     for done, stop in enumerate(stops):
         yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
-        counts = survey.lattice(adding(rules, bans[:stop])).counts()
+        counts = corpus_strings.lattice(adding(rules, bans[:stop])).counts()
         medians.append(max(float(np.median(counts)), 1.0))
-        lost.append(100 * len(survey.excluded_by_any(bans[:stop])) / len(survey.sentences))
+        lost.append(
+            100 * len(corpus_strings.excluded_by_any(bans[:stop])) / len(corpus_strings.sentences)
+        )
     unseen = np.zeros(len(stops))
     for fold in range(_FOLDS):
         yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
-        unseen += _lost_in_fold(survey, rules, fold, stops)
-    unseen *= 100 / len(survey.sentences)
+        unseen += _lost_in_fold(corpus_strings, rules, fold, stops)
+    unseen *= 100 / len(corpus_strings.sentences)
     labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
     curve = functools.partial(Series, labels=labels, keys=keys)
     return Figure(
@@ -61,14 +65,14 @@ def tradeoff(survey: Survey, rules: Rules, candidates: Sequence[Candidate]) -> S
 
 
 def _lost_in_fold(
-    survey: Survey, rules: Rules, fold: int, stops: Sequence[int]
+    corpus_strings: CorpusStrings, rules: Rules, fold: int, stops: Sequence[int]
 ) -> NDArray[np.int64]:
     """Its sentences that are lost at each stop, if they had no say in the ranking."""
-    count, sample = len(survey.sentences), survey.sample(rules)
+    count, sample = len(corpus_strings.sentences), corpus_strings.sample(rules)
     inside = np.arange(count) * _RUNS // count % _FOLDS == fold
-    holders = survey.correct.holding_tuple
+    holders = corpus_strings.correct.holding_tuple
     absent = {symbols: 0 for symbols in sample.index.tuples() if inside[holders(symbols)].all()}
     lost_at = np.full(count, stops[-1] + 1)
-    for candidate in itertools.islice(ranked(absent, survey, sample), stops[-1]):
+    for candidate in itertools.islice(ranked(absent, corpus_strings, sample), stops[-1]):
         np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
     return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

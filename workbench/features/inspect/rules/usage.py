@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.corpus_strings import Survey
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.tuple_index import Places, slots_of
 from workbench.grammar.rule_editing import Rule, listed, table_of
 from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
@@ -30,13 +30,13 @@ class Usage:
     covered_by: str | None  # the text of a rule
 
 
-def measure_usage(survey: Survey, rules: Rules) -> Steps[dict[str, Usage]]:
+def measure_usage(corpus_strings: CorpusStrings, rules: Rules) -> Steps[dict[str, Usage]]:
     """By the text of each rule. One that is disabled is measured as if it were not."""
-    covering, usage = redundancies(rules, survey.tagset), {}
+    covering, usage = redundancies(rules, corpus_strings.tagset), {}
     for done, rule in enumerate(listed(rules)):
         yield Progress("Measuring the rules", done, len(listed(rules)))
-        fires = _fires(survey, rule, Rules(limits=rules.limits))
-        usage[str(rule)] = Usage(fires, survey.excluded_by(rule), covering.get(str(rule)))
+        fires = _fires(corpus_strings, rule, Rules(limits=rules.limits))
+        usage[str(rule)] = Usage(fires, corpus_strings.excluded_by(rule), covering.get(str(rule)))
     return usage
 
 
@@ -86,8 +86,12 @@ def _covers(rule: Rule, own: Sequence[frozenset[str]], other: Sequence[frozenset
     return any(all(map(frozenset.issuperset, own, other[start:])) for start in starts)
 
 
-def _fires(survey: Survey, rule: Rule, unruled: Rules) -> float:
+def _fires(corpus_strings: CorpusStrings, rule: Rule, unruled: Rules) -> float:
     if isinstance(rule, Prohibition):
-        sample = survey.sample(unruled)
-        return float(sample.shares[sample.index.holding(slots_of(rule, survey.tagset))].sum())
-    return survey.share_pruned(unruled, table_of([replace(rule, enabled=True)], unruled.limits))
+        sample = corpus_strings.sample(unruled)
+        return float(
+            sample.shares[sample.index.holding(slots_of(rule, corpus_strings.tagset))].sum()
+        )
+    return corpus_strings.share_pruned(
+        unruled, table_of([replace(rule, enabled=True)], unruled.limits)
+    )

@@ -12,7 +12,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.tagset import CLOSE, OPEN, OPEN_HEAD
-from workbench.features.inspect.rules.corpus_strings import Survey, finite_counts
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings, finite_counts
 from workbench.features.inspect.rules.examples import (
     Example,
     Listing,
@@ -27,7 +27,7 @@ from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
 from workbench.models.model import Model, Weights
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Stage
 
@@ -38,21 +38,23 @@ _WRONG_STRINGS_EACH = 5
 _SEARCHED, _RIVALS = 150, 4
 
 
-class Sightings:
+class Occurrences:
     """Of one stage's tuples, in the annotated sentences."""
 
-    def __init__(self, model: Model, stage: Stage, survey: Survey) -> None:
-        self._lexicon, whole = survey.lexicon, model.settings.net is Net.STRUCTURED
+    def __init__(self, model: Model, stage: Stage, corpus_strings: CorpusStrings) -> None:
+        self._lexicon, whole = corpus_strings.lexicon, model.settings.net is Net.STRUCTURED
         self._of_heads = stage is Stage.HEAD and not whole
         rules = replace(model.rules, limits=_WHOLE) if whole else model.rules
         self._past, given = rules.limits.past, model.settings.given_tags
         if self._of_heads:
-            self._lesson = Lesson.of_heads(survey.sentences, survey.lexicon)
+            self._lesson = TrainingSet.of_heads(corpus_strings.sentences, corpus_strings.lexicon)
         else:
-            self._lesson = Lesson.of_subjects(survey.sentences, survey.lexicon, rules, given)
+            self._lesson = TrainingSet.of_subjects(
+                corpus_strings.sentences, corpus_strings.lexicon, rules, given
+            )
         # A whole string may have no subject. Those come last in a survey, so places agree.
-        self._sentences = survey.sentences if whole else self._lesson.sentences
-        self._correct = survey.correct if whole else TupleIndex(self._lesson.correct)
+        self._sentences = corpus_strings.sentences if whole else self._lesson.sentences
+        self._correct = corpus_strings.correct if whole else TupleIndex(self._lesson.correct)
 
     def counted(self, weights: Weights) -> Weights:
         """With each tuple's counts, for a net that kept none."""

@@ -27,7 +27,7 @@ class Links(StrEnum):
 
 
 @dataclass(frozen=True)
-class Filter:
+class WeightFilter:
     text: str = ""
     links: Links | None = None
     size: int | None = None  # symbols; 0 for the inputs that are no tuples
@@ -57,7 +57,7 @@ def symbols_of(weights: Weights) -> list[str]:
     return sorted(found, key=lambda symbol: (not symbol[0].isalpha(), symbol))
 
 
-def weight_table(weights: Weights, wanted: Filter) -> Table:
+def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
     """An exact match comes first, then the weightiest. A row's key is its input's name."""
     matches = _matching(weights, wanted)
     strengths = np.abs(weights.values[matches])
@@ -80,7 +80,7 @@ def weight_table(weights: Weights, wanted: Filter) -> Table:
     return Table("Weights", [Column("Input"), *cells], rows, caption, names)
 
 
-def _matching(weights: Weights, wanted: Filter) -> NDArray[np.intp]:
+def _matching(weights: Weights, wanted: WeightFilter) -> NDArray[np.intp]:
     """Each test runs only if it is asked for, since the structured net has many inputs."""
     passes = linked(weights, wanted.links) if wanted.links else np.ones(len(weights.names), bool)
     if text := wanted.sought:

@@ -22,17 +22,17 @@ from workbench.models.sequence.curves import (
 )
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Axis, Figure, Note, Series
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 
 _SHARE = "% predicted"
 
 
-def stage_of(trial: Trial) -> str:
+def stage_of(trial: RunResult) -> str:
     """What the run's curves are drawn against; empty if it has none."""
     return trial.epochs[0].stage if trial.epochs else ""
 
 
-def leading(trials: Sequence[Trial]) -> Trial | None:
+def leading(trials: Sequence[RunResult]) -> RunResult | None:
     """The run to show in detail: the newest with curves over epochs, or else with any."""
     ranked = (
         trial for stage in (EPOCHS, UNITS) for trial in trials[::-1] if stage_of(trial) == stage
@@ -55,7 +55,7 @@ def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
     return firsts
 
 
-def share_predicted(trials: Sequence[Trial], lead: Trial) -> Figure:
+def share_predicted(trials: Sequence[RunResult], lead: RunResult) -> Figure:
     stage = stage_of(lead)
     figure = curves_figure(trials, PREDICTED, _SHARE, stage)
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
@@ -67,7 +67,7 @@ def share_predicted(trials: Sequence[Trial], lead: Trial) -> Figure:
     return Figure("Share predicted", *axes, figure.series, notes=notes, caption=caption)
 
 
-def errors(trial: Trial) -> Figure:
+def errors(trial: RunResult) -> Figure:
     series = [_curve(trial, TARGET_ERROR, "targets", "text")]
     series += [_curve(trial, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
     lowest = ", ".join(f"{s.name} {s.x[int(np.argmin(s.y))]:,}" for s in series[1:])
@@ -78,7 +78,7 @@ def errors(trial: Trial) -> Figure:
     return Figure("Error", _axis(trial), Axis("rms error"), series, caption=caption)
 
 
-def output_sum(trial: Trial) -> Figure:
+def output_sum(trial: RunResult) -> Figure:
     mean = _curve(trial, SUM, "mean", trial.colour)
     deviation = _curve(trial, SUM_DEVIATION, "standard deviation", "muted")
     band = np.subtract(mean.y, deviation.y), np.add(mean.y, deviation.y)
@@ -87,22 +87,22 @@ def output_sum(trial: Trial) -> Figure:
     return Figure("Sum of the outputs", _axis(trial), Axis("sum"), series, caption=caption)
 
 
-def output_entropy(trials: Sequence[Trial], lead: Trial) -> Figure:
+def output_entropy(trials: Sequence[RunResult], lead: RunResult) -> Figure:
     figure = curves_figure(trials, ENTROPY, "bits", stage_of(lead))
     caption = "The mean over the training stream, with each step's outputs scaled to sum to 1."
     return replace(figure, title="Entropy of the outputs", x=_axis(lead), caption=caption)
 
 
-def scores_by_size(trials: Sequence[Trial]) -> Figure:
+def scores_by_size(trials: Sequence[RunResult]) -> Figure:
     figure = curves_figure(trials, PREDICTED, _SHARE, UNITS)
     caption = f"{figure.caption} A size that is chosen by its test score has that score inflated."
     return replace(figure, title="Score against hidden units", x=Axis(UNITS), caption=caption)
 
 
-def _axis(trial: Trial) -> Axis:
+def _axis(trial: RunResult) -> Axis:
     return Axis(stage_of(trial), log=stage_of(trial) == EPOCHS)
 
 
-def _curve(trial: Trial, measure: str, name: str, colour: str | int) -> Series:
+def _curve(trial: RunResult, measure: str, name: str, colour: str | int) -> Series:
     [series] = curves_figure([trial], measure, "", stage_of(trial)).series
     return replace(series, name=name, colour=colour, labels=())

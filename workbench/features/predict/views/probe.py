@@ -18,7 +18,7 @@ from workbench.models.sequence.predictor import Network, Predictor, distribution
 from workbench.models.sequence.settings import MAX_ORDER, Learner
 from workbench.models.sequence.text import Floats, Line, Stream, Text
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.reporting.run_result import Trial, shades
+from workbench.reporting.run_result import RunResult, shades
 
 _LEAD_INS = 20
 _COLUMNS = (Column("Model"), Column("Expects"), Column("%", 1), Column("Entropy", 2))
@@ -32,7 +32,7 @@ class Expectations(NamedTuple):
 
 def expect(
     typed: str,
-    runs: Sequence[tuple[Trial, Experiment]],
+    runs: Sequence[tuple[RunResult, Experiment]],
     text: Text | None,
     tagset: Tagset,
     tagger: Tagger,
@@ -45,7 +45,9 @@ def expect(
         raise WorkbenchError("there is no text and no finished run to ask yet")
     else:
         stream, orders = text.stream(), range(2, MAX_ORDER + 1)
-        models = [(Trial(f"{n}-gram", Learner.NGRAM, {}), NGram(stream, n, True)) for n in orders]
+        models = [
+            (RunResult(f"{n}-gram", Learner.NGRAM, {}), NGram(stream, n, True)) for n in orders
+        ]
     start = read_start(typed, text, tagset, tagger)
     pairs = zip(start.words, text.spell(start.categories), strict=True)
     read = "  ".join(name if word == name else f"{word}/{name}" for word, name in pairs)
@@ -96,7 +98,7 @@ def next_distribution(model: Predictor, text: Text, start: Sequence[int]) -> Flo
 
 
 def _compare(
-    models: Sequence[tuple[Trial, Predictor]], text: Text, start: Line
+    models: Sequence[tuple[RunResult, Predictor]], text: Text, start: Line
 ) -> tuple[Figure, Table]:
     names, continuations = text.scheme.names, _continuations(text, start.categories)
     series, rows = [], list[tuple[Cell, ...]]()

@@ -12,7 +12,7 @@ from workbench.features.predict.views.sequences import learned_sequences
 from workbench.features.predict.views.states import dendrogram
 from workbench.models.sequence.curves import TEST, TRAIN, UNITS
 from workbench.reporting.figures import Column, Figure, Table
-from workbench.reporting.run_result import Trial
+from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 
 TITLE = "Predicting the next category"
@@ -24,7 +24,7 @@ COLUMNS = {
 
 
 def report_sections(
-    runs: Sequence[tuple[Trial, Experiment]],
+    runs: Sequence[tuple[RunResult, Experiment]],
 ) -> Steps[dict[str, list[Table | Figure | str]]]:
     trials, text = [trial for trial, _ in runs], runs[-1][1].text
     about = f"{text.name}: {data.overview(text)}"

@@ -9,13 +9,13 @@ from workbench.features.predict.experiment import Experiment
 from workbench.features.predict.generalisation import DRAWS, NOISE, ORDER, proposed_tests
 from workbench.models.sequence.curves import TRAIN
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.reporting.run_result import Trial, shades
+from workbench.reporting.run_result import RunResult, shades
 
 _TITLE = "The paper's three proposed tests"
 
 
 def compare_on_tests(
-    runs: Sequence[tuple[Trial, Experiment]], order: int = ORDER, noise: float = NOISE
+    runs: Sequence[tuple[RunResult, Experiment]], order: int = ORDER, noise: float = NOISE
 ) -> Steps[tuple[Figure, Table]]:
     names = ["Train", "Shuffled", "Noisy", "Artificial"]
     series, rows = [], list[tuple[Cell, ...]]()

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.features.train.paper.generalisation import MLPS, SINGLE_LAYER, Tested
 from workbench.features.train.paper.learning import Fitted
-from workbench.features.train.paper.replication import Study
+from workbench.features.train.paper.replication import Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Column, Table
 
@@ -18,7 +18,7 @@ _COMMONEST = {"tenth": 0.1, "hundredth": 0.01}
 _SAME_WEIGHT = 0.05  # of the larger of two means
 
 
-def claims_table(study: Study, tested: Tested, fitted: Fitted) -> Table:
+def claims_table(study: Replication, tested: Tested, fitted: Fitted) -> Table:
     def contest(claim: str, ours: Sequence[str], theirs: Sequence[str], measure: str) -> Claim:
         scores = {
             net: [tested[net, Tuples.BOTH, d].measures[measure] for d in study.divisions]
@@ -64,7 +64,7 @@ def _weigh(claim: str, sides: dict[str, list[float]], style: str, slack: float =
     return claim, verdict(ours, theirs, slack), " against ".join(means)
 
 
-def _learnability(study: Study, fitted: Fitted) -> Claim:
+def _learnability(study: Replication, fitted: Fitted) -> Claim:
     learned = {
         tuples.value: [
             fmean(fitted[net, tuples, d.train].learned for net in SINGLE_LAYER)
@@ -75,7 +75,7 @@ def _learnability(study: Study, fitted: Fitted) -> Claim:
     return _weigh("Triples are more learnable than pairs", learned, "{:.2f}%")
 
 
-def _rarity(study: Study, fitted: Fitted, net: str, top: str) -> Claim:
+def _rarity(study: Replication, fitted: Fitted, net: str, top: str) -> Claim:
     means: dict[str, list[float]] = {"rare": [], "common": []}
     for part in (division.train for division in study.divisions):
         links, counts = fitted[net, Tuples.BOTH, part].links, part.frequencies.sum(axis=0)

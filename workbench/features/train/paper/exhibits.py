@@ -5,17 +5,17 @@ from workbench.features.train.paper import corpus_statistics as sentences
 from workbench.features.train.paper import generalisation, learning
 from workbench.features.train.paper import string_statistics as strings
 from workbench.features.train.paper.claims import claims_table
-from workbench.features.train.paper.replication import Study
+from workbench.features.train.paper.replication import Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Figure, Table
 
 Exhibits = list[Table | Figure]
 
 
-def describe_corpus(study: Study) -> Exhibits:
+def describe_corpus(study: Replication) -> Exhibits:
     whole, kinds = study.whole, (Tuples.PAIRS, Tuples.TRIPLES)
     return [
-        sentences.corpus_table(whole.lesson.sentences, study.materials.lexicon),
+        sentences.corpus_table(whole.lesson.sentences, study.data.lexicon),
         strings.splits_table(study),
         *(strings.tuples_table(study, tuples) for tuples in kinds),
         strings.totals_table(whole),
@@ -26,7 +26,7 @@ def describe_corpus(study: Study) -> Exhibits:
     ]
 
 
-def train_nets(study: Study) -> Steps[Exhibits]:
+def train_nets(study: Replication) -> Steps[Exhibits]:
     fitted = yield from learning.fit_nets(study)
     tested = yield from generalisation.score_nets(study)
     first = study.divisions[0].train

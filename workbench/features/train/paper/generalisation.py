@@ -8,7 +8,7 @@ from workbench.core.steps import Steps
 from workbench.core.together import together
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.experiment import MEASURES, train_and_test
-from workbench.features.train.paper.replication import Division, Study
+from workbench.features.train.paper.replication import Division, Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Cell, Column, Table
 
@@ -31,21 +31,21 @@ class Scores:
 Tested: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
 
 
-def score_nets(study: Study) -> Steps[Tested]:
+def score_nets(study: Replication) -> Steps[Tested]:
     kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
     kinds += [(net, Tuples.BOTH) for net in MLPS]
     grid = [(*kind, division) for division in study.divisions for kind in kinds]
     return (yield from together("Testing the nets", {cell: _score(study, *cell) for cell in grid}))
 
 
-def _score(study: Study, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+def _score(study: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
     settings = study.settings_for(net, tuples)
-    result = yield from train_and_test(settings, division.fold, division.materials, curves=False)
+    result = yield from train_and_test(settings, division.fold, division.data, curves=False)
     scores = {name: value for name, value in result.measures.items() if value is not None}
     return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
 
 
-def results_table(study: Study, title: str, nets: Sequence[str], tested: Tested) -> Table:
+def results_table(study: Replication, title: str, nets: Sequence[str], tested: Tested) -> Table:
     rows, keys = list[tuple[Cell, ...]](), []
     own = ("Net", "Tuples") if len(nets) > 1 else ("Tuples",)
     for (net, tuples, division), scores in tested.items():
@@ -63,7 +63,7 @@ def results_table(study: Study, title: str, nets: Sequence[str], tested: Tested)
     return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
 
 
-def ratio_table(study: Study, tested: Tested) -> Table:
+def ratio_table(study: Replication, tested: Tested) -> Table:
     shown = [(net, measure) for measure in ("correct_d", "correct_a") for net in SINGLE_LAYER]
     rows, keys = [], []
     for division in study.divisions:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.core.steps import Epoch, Progress, Steps, masked
 from workbench.features.train.paper.generalisation import SINGLE_LAYER, TUPLES
-from workbench.features.train.paper.replication import Part, Study
+from workbench.features.train.paper.replication import Part, Replication
 from workbench.models.paper.nets.choice import new_learner
 from workbench.models.paper.nets.hodyne import updated
 from workbench.models.paper.tuples import Examples
@@ -30,7 +30,7 @@ class Fit:
 Fitted: TypeAlias = Mapping[tuple[str, Tuples, Part], Fit]
 
 
-def fit_nets(study: Study) -> Steps[Fitted]:
+def fit_nets(study: Replication) -> Steps[Fitted]:
     parts = [*(division.train for division in study.divisions), study.whole]
     grid = [(part, tuples) for part in parts for tuples in TUPLES]
     fitted = {}
@@ -57,7 +57,7 @@ def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
     return Fit(seconds, learned, net.links)
 
 
-def times_table(study: Study, fitted: Fitted) -> Table:
+def times_table(study: Replication, fitted: Fitted) -> Table:
     sets = list(dict.fromkeys((part, tuples) for _, tuples, part in fitted))
     rows: list[tuple[Cell, ...]] = []
     for part, tuples in sets:

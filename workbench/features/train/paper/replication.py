@@ -12,10 +12,10 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.splits import Fold, Split
 from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import Materials
+from workbench.features.train.experiment import TrainingData
 from workbench.features.train.plan import VARIANTS
 from workbench.grammar.strings import Strings
-from workbench.models.paper.training_set import Lesson
+from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Settings, Stage, Tuples
 
@@ -29,15 +29,15 @@ class Part:
     """A training or test set: each sentence's correct string, and a sample of its wrong ones."""
 
     name: str
-    lesson: Lesson
+    lesson: TrainingSet
     strings: Strings
 
     @classmethod
     def of(
-        cls, name: str, sentences: Sequence[Sentence], materials: Materials, settings: Settings
+        cls, name: str, sentences: Sequence[Sentence], data: TrainingData, settings: Settings
     ) -> "Part":
-        lexicon, rules = materials.lexicon, materials.rules
-        lesson = Lesson.of_subjects(sentences, lexicon, rules, settings.given_tags)
+        lexicon, rules = data.lexicon, data.rules
+        lesson = TrainingSet.of_subjects(sentences, lexicon, rules, settings.given_tags)
         return cls(name, lesson, lesson.sample(settings.seed))
 
     @property
@@ -92,7 +92,7 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Division:
     fold: Fold
-    materials: Materials  # whose lexicon has not seen the test sentences
+    data: TrainingData  # whose lexicon has not seen the test sentences
     train: Part
     test: Part
 
@@ -102,8 +102,8 @@ class Division:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    materials: Materials
+class Replication:
+    data: TrainingData
     whole: Part
     divisions: Sequence[Division]
     settings: Settings  # what every net has in common
@@ -113,22 +113,22 @@ class Study:
 
 
 def prepare_study(
-    materials: Materials, settings: Settings, most: int | None = None
-) -> Steps[Study]:
+    data: TrainingData, settings: Settings, most: int | None = None
+) -> Steps[Replication]:
     """The paper deals in declaratives alone. With `most`, a sample of so many is taken."""
-    corpus = [sentence for sentence in materials.corpus if sentence.declarative]
+    corpus = [sentence for sentence in data.corpus if sentence.declarative]
     if most is not None and most < len(corpus):
         corpus = random.Random(0).sample(corpus, most)
-    materials, divisions = replace(materials, corpus=corpus), []
+    data, divisions = replace(data, corpus=corpus), []
     for number, share in enumerate(TEST_SHARES, 1):
         progress = Progress("Generating strings", number - 1, len(TEST_SHARES))
         yield progress
-        [fold] = materials.folds(Split(share=share, seed=number))
-        own = materials.for_fold(fold)
+        [fold] = data.folds(Split(share=share, seed=number))
+        own = data.for_fold(fold)
         yield progress
         train = Part.of(f"Tr {number}", fold.train, own, settings)
         yield progress
         test = Part.of(f"Ts {number}", fold.test, own, settings)
         divisions.append(Division(fold, own, train, test))
-    materials = materials.for_fold(Fold(corpus, []))
-    return Study(materials, Part.of("Tr-all", corpus, materials, settings), divisions, settings)
+    data = data.for_fold(Fold(corpus, []))
+    return Replication(data, Part.of("Tr-all", corpus, data, settings), divisions, settings)

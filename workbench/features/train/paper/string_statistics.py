@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.features.train.cases import Cases
-from workbench.features.train.paper.replication import Part, Study
+from workbench.features.train.paper.replication import Part, Replication
 from workbench.grammar.strings import PAD
 from workbench.models.paper.training_set import SAMPLED_STRINGS
 from workbench.models.settings import Tuples
@@ -13,7 +13,7 @@ _CLASSES = ("correct", "wrong")
 _GROWTH_POINTS = 60
 
 
-def splits_table(study: Study) -> Table:
+def splits_table(study: Replication) -> Table:
     def sizes(part: Part) -> list[Cell]:
         return [part.name, len(part.lesson), len(part.strings)]
 
@@ -35,7 +35,7 @@ def splits_table(study: Study) -> Table:
     )
 
 
-def tuples_table(study: Study, tuples: Tuples) -> Table:
+def tuples_table(study: Replication, tuples: Tuples) -> Table:
     numbers = study.whole.numbers(tuples)
     seen = np.count_nonzero(study.whole.frequencies[:, numbers], axis=1).tolist()
     rows: list[list[Cell]] = [[study.whole.name, *seen, *[None] * 5]]

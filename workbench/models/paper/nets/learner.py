@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.steps import Epoch, Progress, Steps
-from workbench.models.paper.tuples import Examples, Vectors, first_sightings
+from workbench.models.paper.tuples import Examples, Vectors, first_occurrences
 from workbench.models.settings import Settings
 
 START_RANGE = 0.3
@@ -55,7 +55,7 @@ class Learner(ABC):
 
     def meet(self, examples: Examples) -> None:
         """Link the tuples that are new to the net."""
-        signs = first_sightings(examples.vectors, examples.correct, self.linked)
+        signs = first_occurrences(examples.vectors, examples.correct, self.linked)
         new = np.flatnonzero(signs)
         self.links[new] = self._start(signs[new])
 
