@@ -9,11 +9,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
-from workbench.formats import read_sentences
+from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.settings import Settings
 from workbench.models.training import train
+from workbench.store.project import Project
 from workbench.ui.shell.system_libraries import require_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -22,6 +23,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+BRACKETED = """\
+When/SUB it/PRON stops/VERB ,/COMMA [ the/DET { pressure/NOUN } ] falls/VERB ./STOP
+[ The/DET old/ADJ { valve/NOUN } ] leaks/VERB ./STOP
+[ { Belts/NOUN } ] slip/VERB ./STOP
+"""
 
 # pytest-qt imports Qt as it loads, and would end the whole run on a Linux without Qt's libraries.
 try:
@@ -67,3 +73,12 @@ def hodyne(small_corpus):
     """Trained on all of `small_corpus`, under the default rules."""
     lexicon = Lexicon.from_word_list(default_tagset())
     return finish(train(small_corpus, Settings(), lexicon, default_rules()))
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Three annotated sentences, and nothing to undo."""
+    with Project.create(tmp_path / "work.hypertag") as created:
+        finish(created.sentences.add(read_text(BRACKETED)))
+        created.history.forget()
+        yield created

@@ -12,7 +12,7 @@ def corpus_strings(small_corpus, hodyne):
 
 
 @pytest.fixture(scope="session")
-def short_survey(small_corpus, hodyne):
+def short_strings(small_corpus, hodyne):
     """Of sentences whose strings can all be listed."""
     short = [sentence for sentence in small_corpus if len(sentence.words) <= 6]
     return CorpusStrings(short[:25], hodyne.lexicon)

@@ -36,8 +36,8 @@ def test_every_no_only_tuple_is_a_candidate_or_folded_into_one(hodyne, candidate
     assert pair.covers == sum(holds(triple, pair.symbols) for triple in folded)
 
 
-def test_shares_are_those_of_the_listed_strings(hodyne, short_survey, every_string):
-    sentences = [sentence for sentence in short_survey.sentences if sentence.declarative]
+def test_shares_are_those_of_the_listed_strings(hodyne, short_strings, every_string):
+    sentences = [sentence for sentence in short_strings.sentences if sentence.declarative]
     listed = [every_string(sentence, hodyne.lexicon, hodyne.rules) for sentence in sentences]
     few = [sentence for sentence, own in zip(sentences, listed, strict=True) if len(own) <= 200]
     listed, better = [own for own in listed if len(own) <= 200], []

@@ -22,8 +22,8 @@ def rows(listing):
 
 
 @pytest.mark.parametrize("text", RULES)
-def test_the_pruned_strings_are_those_that_listing_finds(text, hodyne, short_survey, every_string):
-    corpus_strings, rule = short_survey, parse_rule(text, hodyne.tagset)
+def test_the_pruned_strings_are_those_that_listing_finds(text, hodyne, short_strings, every_string):
+    corpus_strings, rule = short_strings, parse_rule(text, hodyne.tagset)
     sentences = [sentence for sentence in corpus_strings.sentences if sentence.declarative]
     before, after = (
         [every_string(sentence, corpus_strings.lexicon, rules) for sentence in sentences]
@@ -116,9 +116,9 @@ def test_a_project_with_nothing_annotated_has_an_empty_preview(hodyne):
     assert (preview.strings, [listing.ids for listing in listings]) == (0, [[]] * 4)
 
 
-def test_parses_are_right_whichever_tables_came_before(hodyne, short_survey):
-    reparser, rng = Reparser(hodyne, short_survey), random.Random(0)
-    words = [sentence.words for sentence in short_survey.sentences if sentence.declarative]
+def test_parses_are_right_whichever_tables_came_before(hodyne, short_strings):
+    reparser, rng = Reparser(hodyne, short_strings), random.Random(0)
+    words = [sentence.words for sentence in short_strings.sentences if sentence.declarative]
     rules, seen = [parse_rule(text, hodyne.tagset) for text in RULES], set()
     for _ in range(25):
         table = adding(rng.choice([hodyne.rules, Rules()]), rng.sample(rules, rng.randint(0, 2)))

@@ -67,9 +67,9 @@ def test_how_often_a_rule_fires_is_close_to_the_exact_share(corpus_strings):
         assert list(usage[str(rule)].conflicts) == list(corpus_strings.excluded_by(rule))
 
 
-def test_a_trace_counts_and_lists_the_strings_round_each_rule(short_survey, every_string):
-    lexicon = short_survey.lexicon
-    sentence = next(s for s in short_survey.sentences if s.annotation.tags[:2] == ("DET", "NOUN"))
+def test_a_trace_counts_and_lists_the_strings_round_each_rule(short_strings, every_string):
+    lexicon = short_strings.lexicon
+    sentence = next(s for s in short_strings.sentences if s.annotation.tags[:2] == ("DET", "NOUN"))
     rules = replace(
         table("after DET need NOUN", "DET ]", "[ @verb", "DET NOUN"), limits=Limits(2, 3)
     )
