@@ -1,25 +1,14 @@
-"""What makes the next sentence quick to show must not change what is shown."""
-
-import threading
+"""Moving from sentence to sentence: the lists stay rightly drawn, and the place is kept."""
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
-
-from workbench.corpus.marks import Marks
-from workbench.models.structured.model import StructuredModel
-from workbench.store.sentences import Notes
 
 
 @pytest.fixture
 def annotator(window):
     return window.workspace("Annotate").annotator
-
-
-@pytest.fixture
-def rest(qtbot, annotator):
-    return lambda: qtbot.waitUntil(lambda: not annotator.lookahead.isActive())
 
 
 def on_screen(widget):
@@ -37,31 +26,12 @@ def is_fresh(qtbot, listed):
     return on_screen(listed) == shown
 
 
-def test_the_next_sentence_is_ranked_before_the_key(annotator, press, rest, monkeypatch):
-    rest()
-    with monkeypatch.context() as patch:
-        patch.setattr(StructuredModel, "alternatives", None)
-        press("Return")
-        annotator.lookahead.stop()
-    draft = annotator.marking.draft
-    assert draft.sentence.id == 2 and draft == draft.advised(annotator.trainer.suggester)
-
-
-def test_a_sentence_that_changed_after_it_was_foreseen_is_ranked_anew(annotator, press, rest):
-    rest()
-    annotator.project.sentences.set_notes(2, Notes(Marks(start=3)))
-    press("Return")
-    assert {each.annotation.subject[0] for each in annotator.marking.draft.candidates} == {3}
-
-
-def test_the_lists_look_as_if_they_were_painted_afresh(annotator, qtbot, press, rest):
+def test_the_lists_look_as_if_they_were_painted_afresh(annotator, qtbot, press):
     for keys in [["Return"]] * 9 + [["["], ["Return"], ["Down"], ["PgUp"] * 12, ["Ctrl+Z"]]:
-        rest()
         press(*keys)
         qtbot.wait(5)
         assert is_fresh(qtbot, annotator.worklist.list), keys
         assert is_fresh(qtbot, annotator.marking.view.candidates), keys
-        annotator.lookahead.restart()
 
 
 def test_a_list_that_is_scrolled_to_its_end_shows_its_last_rows_whole(annotator, qtbot):
@@ -83,41 +53,6 @@ def test_a_jump_to_the_end_reaches_the_last_row(annotator, qtbot):
         listed.viewport().rect().contains(listed.visualRect(listed.model().index(listed.count - 1)))
     )
     assert is_fresh(qtbot, listed)
-
-
-def test_the_lookahead_never_waits_for_a_bulky_edit(annotator, qtbot, rest):
-    holding, release, released = threading.Event(), threading.Event(), []
-
-    def edit():
-        with annotator.project.database.transaction():
-            holding.set()
-            released.append(release.wait(10))
-
-    rest()
-    (editor := threading.Thread(target=edit)).start()
-    holding.wait()
-    annotator.trainer.improved.emit()
-    qtbot.wait(100)
-    release.set()
-    editor.join()
-    assert released == [True]
-    rest()
-
-
-def test_a_key_paints_the_candidates_once(annotator, qtbot, press, rest):
-    class Counter(QObject):
-        paints = 0
-
-        def eventFilter(self, watched, event):
-            self.paints += event.type() == QEvent.Type.Paint
-            return False
-
-    rest()
-    annotator.marking.view.candidates.viewport().installEventFilter(counter := Counter())
-    for _ in range(6):
-        press("Return")
-        rest()
-    assert counter.paints == 6
 
 
 def test_the_place_is_kept_without_closing(annotator, qtbot, press):

@@ -1,16 +1,13 @@
 """The Sentences tab: the list beside the sentence in hand, and the way from one to the next."""
 
-import contextlib
-from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from workbench.core.errors import WorkbenchError
 from workbench.store.changes import Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
-from workbench.ui.annotate.chore import Chore
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
@@ -18,6 +15,8 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, column, split
+
+_KEEP_PLACE_MILLISECONDS = 500
 
 
 class Annotator(Panel):
@@ -42,11 +41,10 @@ class Annotator(Panel):
         self.worklist.sentence_opened.connect(self.marking.setFocus)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
-        self.lookahead = Chore(self, self.project.database, self._look_ahead)
+        self._pause = QTimer(self, singleShot=True, interval=_KEEP_PLACE_MILLISECONDS)
+        self._pause.timeout.connect(self._keep_place)
         session.closing.connect(self._keep_place)
-        for news in self.trainer.started, self.trainer.improved:
-            news.connect(self.lookahead.restart)
-        session.closing.connect(self.lookahead.stop)
+        session.closing.connect(self._pause.stop)
         session.reverted.connect(self._show_reverted)
 
     def refresh(self) -> None:
@@ -75,27 +73,12 @@ class Annotator(Panel):
 
     def go_to(self, number: int | None) -> None:
         if number is not None:
-            self.trainer.way.claim()
             self.notice.clear()
             with self.notice.catching():
                 self.marking.present(number)
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
-                self.lookahead.restart()
-
-    def _look_ahead(self) -> Iterator[None]:
-        """Keep the place, and get the next sentence ready while the user reads this one."""
-        self._keep_place()
-        yield
-        if (draft := self.marking.draft) is None or not self.isVisible():
-            return
-        number = self._following(draft.stored is not None, besides=draft.sentence.id)
-        if number is not None:
-            # Whatever is wrong with that sentence is told when the user gets there.
-            with contextlib.suppress(WorkbenchError):
-                self.trainer.way.claim()
-                yield from self.marking.foresee(number)
-                yield from self.worklist.foresee(number)
+                self._pause.start()
 
     def _keep_place(self) -> None:
         if self.marking.number is not None:
@@ -119,12 +102,10 @@ class Annotator(Panel):
         self.marking.notice.clear()
         self.go_to(self.worklist.neighbour(step))
 
-    def _following(self, reviewing: bool, besides: int | None = None) -> int | None:
-        """Someone who is reviewing annotated sentences goes through every one of them."""
-        return self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do(besides)
-
     def _move_on(self, reviewing: bool = False) -> None:
-        if (following := self._following(reviewing)) is not None:
+        """Someone who is reviewing annotated sentences goes through every one of them."""
+        following = self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do()
+        if following is not None:
             self.go_to(following)
         elif not self.marking.notice.text:
             go = action(

@@ -1,17 +1,14 @@
 """Keeps the suggestions up to date, by retraining in the background as the user annotates."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core.steps import Result, Steps
 from workbench.features.annotate.suggester import Suggester
 from workbench.features.annotate.suggestions import base_suggester, trained_suggester
 from workbench.store.changes import Change, Topic
-from workbench.ui.right_of_way import RightOfWay
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest, Work, giving_way
+from workbench.ui.tasks.jobs import Latest
 
 _PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
 _FOUNDATIONS = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
@@ -26,7 +23,6 @@ class BackgroundTrainer(QObject):
         super().__init__(parent)
         self.suggester: Suggester | None = None
         self._project = session.project
-        self.way = RightOfWay(session.project.database)
         self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
         for worker in (self._loading, self._learning):
             worker.failed.connect(self.failed)
@@ -39,10 +35,6 @@ class BackgroundTrainer(QObject):
         start.start()
         for timer in (start, self._due):
             session.closing.connect(timer.stop)
-
-    def politely(self, work: Callable[[], Steps[Result]]) -> Work:
-        """For long work that goes on while the user annotates."""
-        return giving_way(partial(self.way.heeded_by, work))
 
     def _note(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
@@ -65,9 +57,7 @@ class BackgroundTrainer(QObject):
         if self._learning.busy or self._loading.busy:
             self._due.start()
         else:
-            self._learning.run(
-                self.politely(partial(trained_suggester, self._project)), self._improve
-            )
+            self._learning.run(partial(trained_suggester, self._project), self._improve)
 
     def _improve(self, suggester: Suggester) -> None:
         self.suggester = suggester

@@ -1,6 +1,6 @@
 """Draws a draft: the sentence, its tags, and the ranked candidate strings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -34,11 +34,11 @@ class DraftView(QWidget):
         self.bottom = Card("Candidate strings", self._waiting, self._source)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
-        self._adviser: Suggester | None = None
+        self._suggester: Suggester | None = None
         self.sentence.cursor_moved.connect(self._show_word)
 
     def show_draft(self, draft: Draft, suggester: Suggester | None) -> None:
-        self._adviser = suggester
+        self._suggester = suggester
         candidates, current = draft.candidates, draft.candidate
         shown = _shown(draft, current)
         suggested = current is not None and current.parse is not None
@@ -57,13 +57,6 @@ class DraftView(QWidget):
         else:
             self._waiting.say("The parser is on its way", "You can mark the brackets meanwhile")
 
-    def foresee(self, draft: Draft) -> Iterator[None]:
-        """Do ahead, in short steps, most of what `show_draft` will need."""
-        self.sentence.foresee(_shown(draft, draft.candidate))
-        yield
-        rows = (_row(draft, draft.candidates, n) for n in range(len(draft.candidates)))
-        yield from self.candidates.foresee(rows)
-
     def show_title(self, place: int, document: str) -> None:
         self.name, title = f"Sentence {place + 1:,}", self.top.title
         short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
@@ -81,7 +74,7 @@ class DraftView(QWidget):
 
     def _likely_tags(self, index: int) -> Sequence[str]:
         word = self.sentence.shown.words[index]
-        return self._adviser.lexicon.candidates(word) if self._adviser else ()
+        return self._suggester.lexicon.candidates(word) if self._suggester else ()
 
     def _show_word(self) -> None:
         index = self.sentence.cursor_word

@@ -1,9 +1,9 @@
 """Marking one sentence, by keyboard or pointer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
@@ -13,7 +13,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft, objections
-from workbench.features.annotate.suggester import Suggester
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.draft_view import DraftView
@@ -26,12 +25,6 @@ _NOTE_MILLISECONDS = 400
 _SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
 
 
-class _Foreseen(NamedTuple):
-    suggester: Suggester
-    draft: Draft
-    advised: Draft
-
-
 class Marking(Panel):
     watches = frozenset({Topic.TAGSET})
     finished = Signal(bool)  # with this sentence; whether it had been annotated before
@@ -40,7 +33,6 @@ class Marking(Panel):
         super().__init__(session)
         self._trainer, self._ranker = trainer, self.worker()
         self.draft: Draft | None = None
-        self._foreseen: _Foreseen | None = None
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
         self.note = field("Note", "note-text-outline")
@@ -69,15 +61,6 @@ class Marking(Panel):
         if number is not None:
             self._load(number)
             self._rest_cursor()
-
-    def foresee(self, number: int) -> Iterator[None]:
-        """Get ready, in short steps, to `present` this sentence."""
-        store, suggester = self.project.sentences, self._trainer.suggester
-        draft = Draft(store[number], store.notes(number).marks)
-        if suggester is not None and len(draft.sentence.words) <= _QUICK_WORDS:
-            self._foreseen = _Foreseen(suggester, draft, advised := draft.advised(suggester))
-            yield
-            yield from self.view.foresee(advised)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(480, 320)
@@ -156,7 +139,6 @@ class Marking(Panel):
         self._trainer.failed.connect(self.notice.fail)
 
     def _guarded(self, do: Callable[[], object]) -> None:
-        self._trainer.way.claim()
         if self.draft is not None:
             with self.notice.catching():
                 do()
@@ -178,9 +160,7 @@ class Marking(Panel):
         if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if (ready := self._foreseen) and ready.suggester is suggester and ready.draft == draft:
-            draft = ready.advised
-        elif suggester is not None and len(sentence.words) <= _QUICK_WORDS:
+        if suggester is not None and len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(suggester)
         elif suggester is not None:
             self._ranker.run(partial(draft.advised, suggester), self._show)
@@ -192,7 +172,6 @@ class Marking(Panel):
         self.view.show_title(place, sentence.document)
 
     def _show(self, draft: Draft) -> None:
-        self._trainer.way.claim()
         self.draft = draft if draft.candidate else replace(draft, chosen=0)
         self.view.show_draft(self.draft, self._trainer.suggester)
 
@@ -218,7 +197,6 @@ class Marking(Panel):
     def _mark(self, change: Callable[[Marks], Marks]) -> None:
         if self.draft is None:
             return
-        self._trainer.way.claim()
         self.notice.clear()
         marks = change(self.draft.basis)
         self.draft = unmarked = replace(self.draft, chosen=0)

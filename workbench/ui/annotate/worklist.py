@@ -1,6 +1,5 @@
 """The list of sentences: its queue, filters and progress, and which sentence comes next."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -42,7 +41,6 @@ _BADGES = {
     State.SKIPPED: ("debug-step-over", "muted"),
 }
 _NEARBY = 200  # The next to do is mostly among these, so they are tried first.
-_ROWS_AHEAD = 3
 _TO_DO_BADGE = ("circle-outline", "faint")
 _EMPTY_QUEUES = {
     Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
@@ -116,26 +114,16 @@ class Worklist(Panel):
         place = 0 if place is None else place + step
         return int(self.ids[place]) if 0 <= place < len(self.ids) else None
 
-    def next_to_do(self, besides: int | None = None) -> int | None:
+    def next_to_do(self) -> int | None:
         """From the top of a ranked queue; otherwise onwards, and round to the start."""
         catalogue = self.project.sentences.catalogue
         place = self._place() if self._ranking is None else None
         first, waiting = 0 if place is None else place + 1, to_do(catalogue)
-        if besides is not None and (passed := catalogue.place(besides)) is not None:
-            waiting[passed] = False
         for ids in self.ids[first : first + _NEARBY], self.ids[first:], self.ids[:first]:
             places = catalogue.places.of_each(ids)
             if len(found := places[waiting[places]]):
                 return int(catalogue.ids[found[0]])
         return None
-
-    def foresee(self, number: int) -> Iterator[None]:
-        """Lay out, one at a time, the rows that going to this sentence brings into sight."""
-        if (place := self._places.of(number)) is not None:
-            for near in range(place, place + _ROWS_AHEAD):
-                if near < self.list.count:
-                    self.list.drawing(near)
-                    yield
 
     def _lay_out(self) -> None:
         filters = row(self.status, self.document, grow=self.document, gap=4)
@@ -178,8 +166,7 @@ class Worklist(Panel):
 
         if (suggester := self._trainer.suggester) is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
-            # Politeness costs time, and the user is waiting for a queue that is newly chosen.
-            self._ranker.run(work if go_to_first else self._trainer.politely(work), done)
+            self._ranker.run(work, done)
 
     def _sift(self, go_to_first: bool = False) -> None:
         wanted = SentenceFilter(chosen(self.status), chosen(self.document), self.search.text())

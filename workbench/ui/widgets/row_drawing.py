@@ -1,12 +1,11 @@
 """How a row of a list of sentences is laid out and painted."""
 
 import functools
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from workbench.ui.theme import colour, icon, theme
 from workbench.ui.widgets.sentence_drawing import MarkedSentence, SentenceDrawing
@@ -61,24 +60,9 @@ class RowDrawing:
             SentenceDrawing(shown, self._each - _PAD, 1.0, room.lines) for shown in row.sentences
         ]
         self.height = round(max(s.height for s in self.sentences) + self._above + 2 * _PAD)
-        self._pictures: dict[tuple[bool, float], QPixmap] = {}
-
-    def paint_ahead(self, selected: bool, pixel_ratio: float) -> None:
-        """Keep a picture, so that `paint` has only to copy it."""
-        picture = QPixmap(*(math.ceil(n * pixel_ratio) for n in (self.room.width, self.height)))
-        picture.setDevicePixelRatio(pixel_ratio)
-        picture.fill(colour("surface"))
-        with QPainter(picture) as painter:
-            self.paint(painter, selected)
-        self._pictures[selected, pixel_ratio] = picture
 
     def paint(self, painter: QPainter, selected: bool) -> None:
         """At the painter's origin, which it moves."""
-        if self._pictures:
-            picture = self._pictures.get((selected, painter.device().devicePixelRatioF()))
-            if picture is not None:
-                painter.drawPixmap(0, 0, picture)
-                return
         if selected:
             painter.fillRect(0, 0, self.room.width, self.height, colour("raised"))
             painter.fillRect(0, 0, 3, self.height, colour("accent"))

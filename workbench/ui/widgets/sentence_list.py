@@ -1,6 +1,6 @@
 """A list of sentences, of any length. Only the rows in sight are fetched and laid out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -32,7 +32,6 @@ class SentenceList(QTableView):
         self._quiet = False
         self._resized: int | None = None  # the first row whose new height is yet to be shown
         self._drawn: dict[int, RowDrawing] = {}
-        self._foreseen: list[RowDrawing] = []
         self.setModel(self._rows)
         self.setItemDelegate(_Painter(self))
         self.setAccessibleName(name)
@@ -84,7 +83,6 @@ class SentenceList(QTableView):
         """Fetch the rows in sight again."""
         self._rows.kept.clear()
         self._drawn.clear()
-        self._foreseen.clear()
         self._fit_rows()
         self.viewport().update()
 
@@ -134,18 +132,8 @@ class SentenceList(QTableView):
         if known is None or (known.row, known.room) != wanted:
             if len(self._drawn) > _ROWS_KEPT:
                 self._drawn.clear()
-            foreseen = (each for each in self._foreseen if (each.row, each.room) == wanted)
-            known = self._drawn[number] = next(foreseen, None) or RowDrawing(*wanted)
+            known = self._drawn[number] = RowDrawing(*wanted)
         return known
-
-    def foresee(self, rows: Iterable[Row]) -> Iterator[None]:
-        """Paint ahead, one at a time, the rows that may soon be shown with the first selected."""
-        self._foreseen = []
-        for number, row in enumerate(rows):
-            drawing = RowDrawing(row, self._room())
-            drawing.paint_ahead(number == 0, self.devicePixelRatioF())
-            self._foreseen.append(drawing)
-            yield
 
     def _room(self) -> RowSpace:
         return RowSpace(self.viewport().width(), self.max_lines, self._lead, self._trail)

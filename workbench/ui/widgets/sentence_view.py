@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QPixmap,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
@@ -59,13 +58,6 @@ class SentenceView(QScrollArea):
         self.setAccessibleDescription(str(shown))
         self._lay_out()
         self._reveal_cursor()
-
-    def foresee(self, shown: MarkedSentence) -> None:
-        """Painting it anywhere once leaves its words measured and shaped."""
-        scrap = QPixmap(1, 1)
-        scrap.setDevicePixelRatio(self.devicePixelRatioF())
-        with QPainter(scrap) as painter:
-            SentenceDrawing(shown, self._room(), self._scale).paint(painter)
 
     def move_cursor(self, index: int, extend: bool = False) -> None:
         if not self.drawing.cells:
