@@ -71,7 +71,7 @@ def epochs_beside_scikit_learn(examples: Examples) -> None:
 
     def run(net: Net) -> None:
         learner = new_learner(Settings(net), SPACE.size)
-        learner.meet(examples)
+        learner.add_links(examples)
         for _ in range(EPOCHS):
             list(learner.epoch(examples))
 

@@ -53,7 +53,7 @@ def _obstacle(rule: Prohibition, tagset: Tagset) -> str:
 
 
 def _removals(rule: Prohibition, tagset: Tagset) -> Iterator[str]:
-    """One for each place in the tuple: that reading goes where the others are certain."""
+    """A rule for each place in the tuple, which removes that tag if the others are certain."""
     sets = [" OR ".join(map(_inline_set, tagset.expand(pattern))) for pattern in rule.symbols]
     for target in reversed(range(len(sets))):
         tests = (f"({at - target}C {tags})" for at, tags in enumerate(sets) if at != target)

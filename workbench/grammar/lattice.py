@@ -44,7 +44,7 @@ class CompiledRules:
 
     @classmethod
     def free(cls, symbols: tuple[str, ...], limits: Limits) -> "CompiledRules":
-        """A grammar of limits alone."""
+        """Compiled rules that have limits and prohibit nothing."""
         size = len(symbols)
         constraints = Constraints(
             banned=np.zeros((size,) * 3, np.bool_),

@@ -18,11 +18,11 @@ _SHAPES = [
     for first in range(3)
     for length in (1, 2)
 ]
-"""Between them they hold every pair and triple that a string can, with `*` for each tag."""
+"""Sample strings that hold every possible pair and triple, with `*` for each tag."""
 
 
 class Decision(StrEnum):
-    """On a candidate that has not been accepted."""
+    """What a user decided about a candidate rule that was not accepted."""
 
     REJECTED = "rejected"
     DEFERRED = "deferred"
@@ -33,7 +33,7 @@ def listed(rules: Rules) -> tuple[Rule, ...]:
 
 
 def matching(rules: Rules, sought: str) -> list[Rule]:
-    """Those that hold that text, in any case. If none does, those whose notes hold it."""
+    """The rules that contain the text, in any case, or else those whose notes do."""
     text, every = " ".join(sought.casefold().split()), listed(rules)
     return [rule for rule in every if text in str(rule).casefold()] or [
         rule for rule in every if text in f"{rule.origin}\n{rule.reason}".casefold()
@@ -58,7 +58,7 @@ def futility(rules: Iterable[Rule]) -> str:
 
 
 def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
-    """A rule that comes twice keeps its first place and takes its last notes."""
+    """Merge duplicates: a rule keeps its first place and takes its last notes."""
     distinct = {str(rule): rule for rule in rules}.values()
     return Rules(
         tuple(rule for rule in distinct if isinstance(rule, Prohibition)),
@@ -68,13 +68,13 @@ def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
 
 
 def acting(rules: Rules) -> Rules:
-    """What acts on strings, without notes or order, so that tables that act alike are equal."""
+    """The enabled rules without notes or order, so that tables with one effect are equal."""
     bare = (replace(rule, reason="", origin="") for rule in listed(rules) if rule.enabled)
     return table_of(sorted(bare, key=str), rules.limits)
 
 
 def adding(rules: Rules, added: Iterable[Rule]) -> Rules:
-    """Each takes the place of the same rule, if the table has it."""
+    """The table with these rules, each in place of the same rule if it has one."""
     return table_of([*listed(rules), *added], rules.limits)
 
 

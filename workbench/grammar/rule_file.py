@@ -46,7 +46,7 @@ def rule_line(rule: Rule) -> str:
 def read_rules(
     text: str, tagset: Tagset, limits: Limits | None = None, origin: str = "user"
 ) -> Rules:
-    """`limits`, or else the paper's, and `origin` stand for those that the text does not state."""
+    """The rules in the text. `limits` (or the paper's) and `origin` are the defaults."""
     rules, limits = [], limits or Limits()
     # Penn's tagset has the tag #, which then opens a comment only at the start of a line.
     notes_start = re.compile(rf"(?i)\s(?={_NOTE_NAME})" + "|(?=#)" * ("#" not in tagset.names))
@@ -105,7 +105,7 @@ def _keyword(word: str, tagset: Tagset) -> str:
 
 
 def _json_strings(text: str) -> list[str]:
-    """Empty unless the text is a JSON array of strings."""
+    """The items of a JSON array of strings, or none for any other text."""
     with contextlib.suppress(ValueError, RecursionError):
         found = json.loads(text)
         if isinstance(found, list) and all(isinstance(each, str) for each in found):
@@ -126,7 +126,7 @@ def _pieces(words: list[str], tagset: Tagset) -> Iterator[str]:
 
 
 def _spelled(word: str, tagset: Tagset) -> str:
-    """As the tagset has it."""
+    """The symbol in the tagset's own spelling."""
     known = (*tagset.symbols, ANY_TAG, *(CLASS_PREFIX + name for name in tagset.classes))
     if word in known:
         return word
@@ -141,7 +141,7 @@ def _spelled(word: str, tagset: Tagset) -> str:
 
 
 def _notes(text: str) -> dict[str, str]:
-    """A comment serves as the reason of a rule that states none."""
+    """A rule's notes by name. Its comment serves as the reason if it states none."""
     notes: dict[str, str] = {}
     for note in _NOTE.finditer(text):
         if note["name"]:
@@ -161,7 +161,7 @@ def _unquoted(text: str) -> str:
 
 
 def _encodable(text: str) -> str:
-    """Without lone surrogates, which no file could hold."""
+    """The text without lone surrogates, which no file could hold."""
     return text.encode(errors="replace").decode()
 
 

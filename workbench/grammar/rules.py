@@ -117,7 +117,7 @@ class Rules:
     def violations(
         self, tagset: Tagset, tags: Sequence[str | None], subject: Span | None, whole: bool = False
     ) -> list[Violation]:
-        """What forbids this string. A `whole` string has no limits and is not cut."""
+        """The rules and limits that the string breaks. A `whole` one has no limits or cut."""
         string = string_of(tags, subject, None if whole else self.limits.past)
         held = {string[at : at + size] for size in (2, 3) for at in range(len(string))}
         found = [

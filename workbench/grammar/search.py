@@ -56,7 +56,7 @@ def best_tail(node: Any, edges: Edges, scores: Floats, tails: Floats) -> float:
 def k_best(
     nodes: Nodes, edges: Edges, scores: Floats, tails: Floats, forks: Forks, out: NDArray[np.int8]
 ) -> None:
-    """Each next string leaves an earlier one by its best untaken fork, then runs on at best."""
+    """List the k best paths: each leaves an earlier one by the best fork not yet taken."""
     sums, ways = forks
     sums[0], count = tails[0], 1
     ways[0, 0] = ways[0, 1] = ways[0, 2] = 0
@@ -85,7 +85,7 @@ def k_best(
 
 @inner
 def place_of_highest(values: Floats) -> int:
-    """Of the first among equals, or -1 if none is finite."""
+    """The index of the first highest value, or -1 if none is finite."""
     place, best = -1, -np.inf
     for index in range(len(values)):
         if values[index] > best:

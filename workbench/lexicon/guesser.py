@@ -8,11 +8,11 @@ from workbench.lexicon.tallies import Counts, Tags, retallied
 
 _RARE = 3
 _LONGEST_SUFFIX = 3
-_BACK_OFF = 4.0  # how many words the vaguer clue is worth beside the sharper one
+_BACK_OFF = 4.0  # how many words the shorter suffix is worth beside the longer
 _NEGLIGIBLE = 0.002
 _LISTED_SHARE = 0.15  # spread evenly over the tags that the word list gives
 
-_Clue: TypeAlias = tuple[str, tuple[str, ...], str]
+_Signature: TypeAlias = tuple[str, tuple[str, ...], str]
 """A word's shape, its tags in the word list, and its last letters."""
 
 
@@ -27,47 +27,49 @@ class Guesser:
         """It is made sooner given one `like` it, with the same word list and similar counts."""
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
-        self._shares_by_clue: dict[_Clue, dict[str, float]] = {}
+        self._shares_by_signature: dict[_Signature, dict[str, float]] = {}
         self._counts, self._listed = counts, listed
-        tally, old = (like._tags_by_clue, like._counts) if like else ({}, {})
-        self._tags_by_clue: Mapping[_Clue, Tags] = retallied(tally, old, counts, self._clues)
+        tally, old = (like._tags_by_signature, like._counts) if like else ({}, {})
+        self._tags_by_signature: Mapping[_Signature, Tags] = retallied(
+            tally, old, counts, self._signatures
+        )
 
     def guess(self, word: str, listed: tuple[str, ...]) -> dict[str, float]:
         """Shares of fine tags, given those that the word list has for the word."""
-        shares = self._shares(_clue(word, listed)).copy()
+        shares = self._shares(_signature(word, listed)).copy()
         for tag in listed:
             shares[tag] = shares.get(tag, 0.0) + _LISTED_SHARE / len(listed)
         return shares
 
-    def _clues(self, word: str, tags: Tags) -> list[tuple[_Clue, Tags]]:
+    def _signatures(self, word: str, tags: Tags) -> list[tuple[_Signature, Tags]]:
         if sum(tags.values()) > _RARE:
             return []
-        shape, known, suffix = _clue(word, self._listed.get(word.lower(), ()))
+        shape, known, suffix = _signature(word, self._listed.get(word.lower(), ()))
         once = dict.fromkeys(tags, 1)
         return [((shape, known, suffix[cut:]), once) for cut in range(len(suffix) + 1)]
 
-    def _shares(self, clue: _Clue) -> dict[str, float]:
-        """What the rare words with this clue were, smoothed by the clue with one letter fewer."""
-        if (known := self._shares_by_clue.get(clue)) is not None:
+    def _shares(self, signature: _Signature) -> dict[str, float]:
+        """The tag shares of rare words with this signature, smoothed by a shorter suffix's."""
+        if (known := self._shares_by_signature.get(signature)) is not None:
             return known
-        shape, listed, suffix = clue
+        shape, listed, suffix = signature
         if suffix:
-            vaguer = self._shares((shape, listed, suffix[1:]))
+            back_off = self._shares((shape, listed, suffix[1:]))
         else:
-            vaguer = dict.fromkeys(listed, 1 / len(listed)) if listed else self._start
-        if (tally := self._tags_by_clue.get(clue)) is None:
-            return vaguer
+            back_off = dict.fromkeys(listed, 1 / len(listed)) if listed else self._start
+        if (tally := self._tags_by_signature.get(signature)) is None:
+            return back_off
         total = sum(tally.values()) + _BACK_OFF
-        shares = self._shares_by_clue[clue] = {
+        shares = self._shares_by_signature[signature] = {
             tag: share
-            for tag in {**vaguer, **tally}
-            if (share := (tally.get(tag, 0) + _BACK_OFF * vaguer.get(tag, 0.0)) / total)
+            for tag in {**back_off, **tally}
+            if (share := (tally.get(tag, 0) + _BACK_OFF * back_off.get(tag, 0.0)) / total)
             > _NEGLIGIBLE
         }
         return shares
 
 
-def _clue(word: str, listed: tuple[str, ...]) -> _Clue:
+def _signature(word: str, listed: tuple[str, ...]) -> _Signature:
     if not word.isalpha() and any(map(str.isdigit, word)):
         shape = "mixed" if any(map(str.isalpha, word)) else "digits"
     elif any(map(str.isalnum, word)):

@@ -15,7 +15,7 @@ from workbench.lexicon.tallies import Counts, Tags, retallied
 FLOOR = 0.02
 """A tag less likely than this is no candidate."""
 
-_OTHER_CASE = 0.3  # what a sighting in another case is worth: "Bill" is not "bill"
+_OTHER_CASE = 0.3  # what an occurrence in another case is worth: "Bill" is not "bill"
 _CACHED_WORDS = 30_000  # about 20 MB, in each process that parses
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "...", "—": "--"})
 
@@ -138,7 +138,7 @@ class Lexicon:
 
     def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
         lower = word.lower()
-        weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one sighting
+        weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one occurrence
         if occurrences := self.any_case.get(lower):
             own = self.counts.get(word, {})
             for tag, times in occurrences.items():

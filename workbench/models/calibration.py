@@ -1,28 +1,28 @@
-"""From clues about a parse to the chance that it is right, by logistic regression."""
+"""From features of a parse to the chance that it is right, by logistic regression."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_CAUTION = 1.0  # a ridge, so that a few sentences give chances near one half
+_RIDGE = 1.0  # a ridge, so that a few sentences give chances near one half
 _NEWTON_STEPS = 25
 _BINS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    weights: NDArray[np.float64]  # one for each clue, then the bias
+    weights: NDArray[np.float64]  # one for each feature, then the bias
 
     @classmethod
-    def fit(cls, clues: NDArray[np.float64], right: ArrayLike) -> "Calibration":
-        """`clues` has a row for each parse of a sentence that the model was not trained on."""
-        count = max(len(clues), 1)
-        mean = clues.sum(axis=0) / count
-        spread = np.sqrt(((clues - mean) ** 2).sum(axis=0) / count)
+    def fit(cls, features: NDArray[np.float64], right: ArrayLike) -> "Calibration":
+        """`features` has a row for each parse of a sentence that the model was not trained on."""
+        count = max(len(features), 1)
+        mean = features.sum(axis=0) / count
+        spread = np.sqrt(((features - mean) ** 2).sum(axis=0) / count)
         spread[spread < 1e-9] = 1.0
-        inputs = np.column_stack([(clues - mean) / spread, np.ones(len(clues))])
-        weights, ridge = np.zeros(inputs.shape[1]), _CAUTION * np.eye(inputs.shape[1])
+        inputs = np.column_stack([(features - mean) / spread, np.ones(len(features))])
+        weights, ridge = np.zeros(inputs.shape[1]), _RIDGE * np.eye(inputs.shape[1])
         for _ in range(_NEWTON_STEPS):
             chances = _logistic(inputs @ weights)
             slope = inputs.T @ (np.asarray(right, float) - chances) - ridge @ weights
@@ -31,8 +31,8 @@ class Calibration:
         scaled = weights[:-1] / spread
         return cls(np.append(scaled, weights[-1] - scaled @ mean))
 
-    def chances(self, clues: NDArray[np.float64]) -> NDArray[np.float64]:
-        return _logistic((clues * self.weights[:-1]).sum(axis=1) + self.weights[-1])
+    def chances(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
+        return _logistic((features * self.weights[:-1]).sum(axis=1) + self.weights[-1])
 
 
 def expected_error(confidences: ArrayLike, right: ArrayLike) -> float:

@@ -14,13 +14,13 @@ from workbench.grammar.rules import Rules
 
 @dataclass(frozen=True)
 class TagMapping:
-    """A tag that stands for no English tag, or for several, is left unsaid on the way there."""
+    """Translates to English tags. A tag that stands for none, or for several, is left out."""
 
     tagset: Tagset
 
     @functools.cached_property
     def own_fine_tags(self) -> dict[str, str]:
-        """By English fine tag; empty for a tagset that does not derive from the English one."""
+        """The project's fine tag for each English one. Empty for an unrelated tagset."""
         return from_english(self.tagset)
 
     @property
@@ -41,7 +41,7 @@ class TagMapping:
         return {word: found for word, tags in edits.items() if (found := self._all_english(tags))}
 
     def english_rules(self, rules: Rules) -> Rules:
-        """A semi-local rule is left out if one of its tags now stands for several."""
+        """The rules in English tags, without semi-local ones whose tags stand for several."""
         found: list[Rule] = []
         for rule in rules.semi_local:
             opener, closer = (_only(self._patterns(symbol)) for symbol in rule.symbols)

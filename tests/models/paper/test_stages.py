@@ -26,10 +26,12 @@ def sentence_of(words, tags, subject, head=None):
     return Sentence(tuple(words.split()), Annotation(Kind.DECLARATIVE, tags, subject, head))
 
 
-def classes(lesson):
-    """Each string that the lesson gives, and whether it is taught as correct."""
-    strings = lesson.sample()
-    found = dict(zip(map(" ".join, strings), lesson.is_correct(strings).tolist(), strict=True))
+def classes(training_set):
+    """Each string that the training set gives, and whether it counts as correct."""
+    strings = training_set.sample()
+    found = dict(
+        zip(map(" ".join, strings), training_set.is_correct(strings).tolist(), strict=True)
+    )
     assert len(found) == len(strings)
     return found
 
@@ -81,11 +83,13 @@ def test_hodyne_links_a_tuple_only_to_the_classes_that_it_was_seen_in(hodyne):
 
 def test_the_winner_is_nearly_always_the_best_of_all_strings_by_exact_gamma(hodyne, small_corpus):
     selector = hodyne.subject_selector
-    lesson = TrainingSet.of_subjects(small_corpus, hodyne.lexicon, hodyne.rules, given_tags=True)
-    every, best = lesson.lattice.sample(200), np.full(len(lesson), -np.inf)
-    assert len(every) == lesson.lattice.counts().sum()
+    training_set = TrainingSet.of_subjects(
+        small_corpus, hodyne.lexicon, hodyne.rules, given_tags=True
+    )
+    every, best = training_set.lattice.sample(200), np.full(len(training_set), -np.inf)
+    assert len(every) == training_set.lattice.counts().sum()
     np.maximum.at(best, every.sentences, selector.net.gammas(selector.space.vectors(every)))
-    ranking = selector.rank(lesson.lattice)
+    ranking = selector.rank(training_set.lattice)
     assert np.isclose(ranking.gammas[ranking.winning], best).mean() > 0.98
 
 

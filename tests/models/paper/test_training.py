@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import MAX_TAGS, Tag, Tagset
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.paper.stage_training import StageSets, teach
+from workbench.models.paper.stage_training import StageSets, train_stage
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import TupleSpace
 from workbench.models.scoring import evaluate
@@ -74,9 +74,9 @@ def test_another_tagset_and_word_order_are_learned():
         tags = ("V", *("N" if word.islower() else "A" for word in words[1:-1]), "P")
         return Sentence(words, Annotation(Kind.DECLARATIVE, tags, (1, len(words) - 1), 1))
 
-    taught = [sentence(v, s) for v in ("rhed", "cwsg") for s in ("ci", "cath DU", "ci MAWR DU")]
+    training = [sentence(v, s) for v in ("rhed", "cwsg") for s in ("ci", "cath DU", "ci MAWR DU")]
     lexicon = Lexicon.from_word_list(Tagset("verb first", tuple(map(Tag, "VNAP"))))
-    model = finish(train(taught, Settings(given_tags=True), lexicon, Rules()))
+    model = finish(train(training, Settings(given_tags=True), lexicon, Rules()))
     (parse,) = model.parse_all([["rhed", "cath", "MAWR", "!"]])
     assert (parse.subject, parse.head) == ((1, 3), 1)
 
@@ -91,34 +91,34 @@ def test_the_largest_tagset_fits():
 
 
 @pytest.fixture(scope="module")
-def course(hodyne, small_corpus):
-    taught, judged = (
+def sets(hodyne, small_corpus):
+    training, validation = (
         TrainingSet.of_subjects(part, hodyne.lexicon, hodyne.rules)
         for part in (small_corpus[:100], small_corpus[100:200])
     )
-    return StageSets(Stage.SUBJECT, [taught], taught, judged, judged)
+    return StageSets(Stage.SUBJECT, [training], training, validation, validation)
 
 
-def test_the_best_judged_epoch_is_kept_rather_than_the_last(course):
+def test_the_best_judged_epoch_is_kept_rather_than_the_last(sets):
     fell = False
     for seed in range(3):
         records = []
         settings = Settings(Net.PERCEPTRON, seed=seed, epochs=12, threshold=100)
-        selector = finish(teach(course, settings, 0.0), records.append)
+        selector = finish(train_stage(sets, settings, 0.0), records.append)
         curve = [r.measures["test correct_a"] for r in records if isinstance(r, Epoch)]
-        ranking = selector.rank(course.judged.lattice, 3)
-        placed = course.judged.is_placed(ranking.strings)[ranking.winning]
-        assert 100 * int(placed.sum()) / len(course.judged) == max(curve)
+        ranking = selector.rank(sets.validation.lattice, 3)
+        placed = sets.validation.is_placed(ranking.strings)[ranking.winning]
+        assert 100 * int(placed.sum()) / len(sets.validation) == max(curve)
         fell |= curve[-1] < max(curve)
     assert fell
 
 
-def test_later_rounds_add_wrong_strings_and_never_a_second_correct_one(course):
-    opening = TupleSpace(course.judged.correct.symbols)
+def test_later_rounds_add_wrong_strings_and_never_a_second_correct_one(sets):
+    opening = TupleSpace(sets.validation.correct.symbols)
     openings = [n for n in range(opening.pairs) if opening.tuple_of(n)[0] == "<"]
     (correct, sampled), (still_correct, with_mined) = (
-        finish(teach(course, Settings(epochs=epochs), 0.0)).frequencies[:, openings].sum(axis=1)
+        finish(train_stage(sets, Settings(epochs=epochs), 0.0)).frequencies[:, openings].sum(axis=1)
         for epochs in (1, 20)
     )
-    assert correct == still_correct == len(course.taught[0])
+    assert correct == still_correct == len(sets.training[0])
     assert with_mined > 1.5 * sampled

@@ -9,16 +9,22 @@ from pytest import approx
 
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
-from workbench.models.structured import feature_matrix as sheet
-from workbench.models.structured import states
-from workbench.models.structured.lattice import PART, TAG, Effort, Scores, best_paths, tuple_links
-from workbench.models.structured.states import MEMORIES, ROLES, make_grammar, tuple_shapes
+from workbench.models.structured import feature_matrix, states
+from workbench.models.structured.lattice import (
+    PART,
+    TAG,
+    Scores,
+    SearchLimits,
+    best_paths,
+    tuple_links,
+)
+from workbench.models.structured.states import MEMORIES, ROLES, rule_arrays, tuple_shapes
 
 TAGSET = default_tagset()
 FINE = ("", *TAGSET.fine_names)
 SYMBOLS = (*TAGSET.symbols, "end")
 POOL = ("DET", "NOUN-SG", "CONJ", "REL", "SUB", "VERB-SG", "MODAL", "PASTP", "COMMA")
-EVERY_PATH = Effort(200, np.inf, np.inf)
+EVERY_PATH = SearchLimits(200, np.inf, np.inf)
 
 
 class Case:
@@ -33,23 +39,23 @@ class Case:
         self.blocks = [random.normal(size=shape).astype("f4") for shape in tuple_shapes(TAGSET)]
         self.roles = random.normal(size=(length + 1, len(ROLES))).astype("f4")
         self.roles[-1, : states.GAP] = self.roles[1:, states.LACKS] = -np.inf
-        self.tags = np.full((length + 1, sheet.OPTIONS), -np.inf, "f4")
-        self.tags[-1, 0], self.rows = 0, np.zeros((length + 1, sheet.WIDTH), np.uint16)
+        self.tags = np.full((length + 1, feature_matrix.OPTIONS), -np.inf, "f4")
+        self.tags[-1, 0], self.rows = 0, np.zeros((length + 1, feature_matrix.WIDTH), np.uint16)
         for word, options in enumerate(self.options):
             self.tags[word, : len(options)] = random.normal(size=len(options))
-            self.rows[word, sheet.TAGS :][: len(options)] = list(map(FINE.index, options))
+            self.rows[word, feature_matrix.TAGS :][: len(options)] = list(map(FINE.index, options))
         symbols = ["[", "]", "<", "@verb", *(TAGSET.coarse[tag] for tag in POOL)]
         bans = (random.choice(symbols, random.integers(2, 4)) for _ in range(seed % 3 * 6))
         semi_local = (SemiLocalRule("@clause-opener", "@verb"), SemiLocalRule("DET", "NOUN"))
         self.rules = Rules(
             tuple(Prohibition(tuple(map(str, b))) for b in bans), semi_local[: seed % 3]
         )
-        self.grammar = make_grammar(TAGSET, self.rules)
+        self.grammar = rule_arrays(TAGSET, self.rules)
         self.tuples = np.concatenate([block.ravel() for block in self.blocks])
 
-    def search(self, effort):
+    def search(self, limits):
         scores = Scores(self.tags, self.roles)
-        return best_paths(self.grammar, self.tuples, self.rows, scores, effort)
+        return best_paths(self.grammar, self.tuples, self.rows, scores, limits)
 
     def best_by_placement(self):
         spans = itertools.combinations(range(self.length + 1), 2)
@@ -135,12 +141,12 @@ def test_a_short_list_is_the_top_of_the_whole_list(cases, count, margin):
     for case, best in cases:
         ranked = sorted(best, key=best.get, reverse=True)[:count]
         wanted = [placement for placement in ranked if best[placement] >= best[ranked[0]] - margin]
-        assert [p for p, _ in scored(case.search(Effort(count, margin, np.inf)))] == wanted
+        assert [p for p, _ in scored(case.search(SearchLimits(count, margin, np.inf)))] == wanted
 
 
 def test_each_path_has_the_score_and_the_links_of_its_own_tags(cases):
     for case, _ in cases:
-        paths = case.search(Effort(4, np.inf, np.inf))
+        paths = case.search(SearchLimits(4, np.inf, np.inf))
         for (placement, score), nodes in zip(scored(paths), paths.nodes, strict=True):
             tags = [FINE[tag] for tag in nodes[1:-1, TAG]]
             assert [ROLES[part] for part in nodes[1:, PART]] == roles_of(tags, placement)
@@ -153,6 +159,6 @@ def test_each_path_has_the_score_and_the_links_of_its_own_tags(cases):
 
 def test_the_narrowest_beam_still_finds_a_lawful_path_if_there_is_one(cases):
     for case, best in cases:
-        found = scored(case.search(Effort(1, 0.0, 1e-3)))
+        found = scored(case.search(SearchLimits(1, 0.0, 1e-3)))
         assert len(found) == min(len(best), 1)
         assert all(score <= best[placement] + 1e-3 for placement, score in found)

@@ -17,8 +17,8 @@ from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Tuples
-from workbench.models.structured.augmentation import remix
-from workbench.models.structured.phrases import Sort, pieces_of
+from workbench.models.structured.augmentation import augment
+from workbench.models.structured.phrases import PhraseType, phrases_of
 from workbench.models.structured.training import fine_tune
 from workbench.models.training import train
 from workbench.store.model_file import load_model
@@ -55,36 +55,43 @@ def tree():
 
 
 def test_a_tree_is_cut_into_its_phrases(tree, word_list):
-    pieces = pieces_of([tree], word_list).items()
-    texts = {sort: {" ".join(w for w, _ in piece.tokens) for piece in own} for sort, own in pieces}
+    phrases = phrases_of([tree], word_list).items()
+    texts = {
+        phrase_type: {" ".join(w for w, _ in phrase.tokens) for phrase in own}
+        for phrase_type, own in phrases
+    }
     assert texts == {
-        Sort.PRONOUN: {"it"},
-        Sort.NOUN_PHRASE: {"roofs", "steel"},
-        Sort.LONG_NOUN_PHRASE: {"water from roofs"},
-        Sort.NOUN_WITH_CLAUSE: {"tanks made of steel"},
-        Sort.PARTICIPLE: {"made of steel"},
-        Sort.VERB_PHRASE: {"rain", "fill tanks made of steel"},
-        Sort.PAST_VERB_PHRASE: {"filled tanks made of steel"},
-        Sort.OPENING_CLAUSE: {"if it rains"},
-        Sort.OPENING_PHRASE: {"of steel"},
+        PhraseType.PRONOUN: {"it"},
+        PhraseType.NOUN_PHRASE: {"roofs", "steel"},
+        PhraseType.LONG_NOUN_PHRASE: {"water from roofs"},
+        PhraseType.NOUN_WITH_CLAUSE: {"tanks made of steel"},
+        PhraseType.PARTICIPLE: {"made of steel"},
+        PhraseType.VERB_PHRASE: {"rain", "fill tanks made of steel"},
+        PhraseType.PAST_VERB_PHRASE: {"filled tanks made of steel"},
+        PhraseType.OPENING_CLAUSE: {"if it rains"},
+        PhraseType.OPENING_PHRASE: {"of steel"},
     }
 
 
 @pytest.mark.parametrize("heads", [("\t0\t", "\t9\t"), ("\t5\t", "\t99\t"), ("\t8\t", "\tx\t")])
 def test_a_faulty_tree_gives_fewer_pieces_and_no_error(tree, word_list, heads):
     faulty = replace(tree, source=Source("conllu", tree.source.lines.replace(*heads)))
-    whole, fewer = (pieces_of([each], word_list).values() for each in (tree, faulty))
+    whole, fewer = (phrases_of([each], word_list).values() for each in (tree, faulty))
     assert sum(map(len, fewer)) < sum(map(len, whole))
 
 
 def test_nothing_is_made_up_without_trees(small_corpus, word_list):
-    assert remix(small_corpus, word_list, 50, seed=0) == []
+    assert augment(small_corpus, word_list, 50, seed=0) == []
 
 
 def test_made_up_sentences_are_new_and_have_longer_subjects(treebank, english):
     real = treebank("ewt-ud-dev")
-    made = remix(real, english.lexicon, 600, seed=0)
-    assert made == remix(real, english.lexicon, 600, seed=0) != remix(real, english.lexicon, 600, 1)
+    made = augment(real, english.lexicon, 600, seed=0)
+    assert (
+        made
+        == augment(real, english.lexicon, 600, seed=0)
+        != augment(real, english.lexicon, 600, 1)
+    )
     assert {s.annotation.kind for s in made} == {Kind.DECLARATIVE, Kind.NO_SUBJECT, Kind.INVERTED}
     assert len({s.words for s in made} - {s.words for s in real}) > 550
     real_length, made_length = (

@@ -18,8 +18,8 @@ SURE = 0.7
 """A model that disagrees with at least this confidence casts doubt on an annotation."""
 
 _FOLDS = 4
-_MOST_STUDIED = 4_000
-_FEWEST_STUDIED = 20
+_MOST_TRAINING = 4_000
+_FEWEST_TRAINING = 20
 _BATCH = 200
 
 QueueRanking = dict[int, float]
@@ -34,7 +34,7 @@ class Queue(Enum):
 
 
 def least_confident(suggester: Suggester, sentences: Iterable[Sentence]) -> Steps[QueueRanking]:
-    """By the adviser's confidence."""
+    """By the suggester's confidence."""
     found: QueueRanking = {}
     for batch in _parsed([suggester.model], sentences):
         found |= {number: parses[0].confidence for number, _, parses in batch}
@@ -45,16 +45,16 @@ def least_confident(suggester: Suggester, sentences: Iterable[Sentence]) -> Step
 def nets_disagree(
     suggester: Suggester, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
 ) -> Steps[QueueRanking]:
-    """Where the adviser, Hodyne and LMS bracket differently, by how sure the adviser is.
+    """Where the suggester, Hodyne and LMS bracket differently, by how sure the suggester is.
 
-    The paper's nets always find a subject, so they have no say where the adviser finds none.
+    The paper's nets always find a subject, so they have no say where the suggester finds none.
     """
-    studied = [sentence for sentence in annotated if sentence.declarative][-_MOST_STUDIED:]
-    _require(studied, "the nets need")
+    training = [sentence for sentence in annotated if sentence.declarative][-_MOST_TRAINING:]
+    _require(training, "the nets need")
     models = [suggester.model]
     for net in (Net.HODYNE, Net.LMS):
         settings = Settings(net, stage=Stage.SUBJECT)
-        models.append((yield from train(studied, settings, suggester.lexicon, suggester.rules)))
+        models.append((yield from train(training, settings, suggester.lexicon, suggester.rules)))
     found: QueueRanking = {}
     for batch in _parsed(models, sentences):
         found |= {
@@ -73,12 +73,12 @@ def likely_errors(base: Suggester, annotated: Sequence[Sentence]) -> Steps[Queue
     found: QueueRanking = {}
     for fold in range(_FOLDS):
         held_out = usable[fold::_FOLDS]
-        studied = [s for place, s in enumerate(usable) if place % _FOLDS != fold][-_MOST_STUDIED:]
+        training = [s for place, s in enumerate(usable) if place % _FOLDS != fold][-_MOST_TRAINING:]
         if any(map(base.model.lexicon.has_seen, held_out)):
             lexicon, settings = base.lexicon.without(held_out), Settings(Net.STRUCTURED)
-            model = yield from train(studied, settings, lexicon, base.rules)
+            model = yield from train(training, settings, lexicon, base.rules)
         else:
-            model = (yield from base.learning(studied)).model
+            model = (yield from base.learning(training)).model
         for batch in _parsed([model], held_out):
             found |= {n: parse.confidence for n, s, [parse] in batch if _casts_doubt(s, parse)}
             yield Progress("Cross-validating", fold, _FOLDS)
@@ -93,9 +93,9 @@ def _casts_doubt(sentence: Sentence, parse: Parse) -> bool:
 
 
 def _require(declaratives: Sequence[Sentence], who: str) -> None:
-    if len(declaratives) < _FEWEST_STUDIED:
+    if len(declaratives) < _FEWEST_TRAINING:
         raise WorkbenchError(
-            f"{who} at least {_FEWEST_STUDIED} sentences with a marked subject, "
+            f"{who} at least {_FEWEST_TRAINING} sentences with a marked subject, "
             f"and this project has {len(declaratives)}"
         )
 

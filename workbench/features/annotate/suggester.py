@@ -53,7 +53,7 @@ class Suggester:
         return self
 
     def learning(self, sentences: Sequence[Sentence]) -> Steps["Suggester"]:
-        """This adviser after it has studied these annotated sentences."""
+        """This suggester after training on these annotated sentences."""
         from workbench.models.structured.training import fine_tune
 
         usable = [sentence for sentence in sentences if sentence.in_scope]
@@ -62,8 +62,8 @@ class Suggester:
         if enough and not self.shares_tagset and not self._mapping.is_renaming:
             model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
         elif usable := [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]:
-            studied = usable if self.shares_tagset else map(self._mapping.english_sentence, usable)
-            model = yield from fine_tune(model, list(studied))
+            training = usable if self.shares_tagset else map(self._mapping.english_sentence, usable)
+            model = yield from fine_tune(model, list(training))
         return Suggester(model, self.lexicon.including(sentences), self.rules, len(usable))
 
     def retagged(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:

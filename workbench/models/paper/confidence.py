@@ -1,4 +1,4 @@
-"""What tells a parse that is likely right from one that is not."""
+"""The features from which a parse's confidence is predicted."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from workbench.corpus.tagset import Tagset
 from workbench.models.parse import Parse
 
-CLUES = 12
+CONFIDENCE_FEATURES = 12
 _VERB_REACH = 3
 
 
-def clues(
+def confidence_features(
     tagset: Tagset,
     parses: Sequence[Parse],
     likeliest: Sequence[Sequence[str]],
@@ -20,7 +20,7 @@ def clues(
 ) -> NDArray[np.float64]:
     """A row for each parse, given its words' likeliest tags and its lead over its best rival.
 
-    These nets mark a subject even in a heading or an imperative, so several clues look for those.
+    These nets mark a subject even in a heading or an imperative, so some features detect those.
     """
     finite, nominal, verb = map(tagset.fine_members, ("finite", "nominal", "verb"))
     rows = []
@@ -45,4 +45,4 @@ def clues(
             )
         )
     # Like a logarithm, but for either sign: the nets' Γ differ in scale.
-    return np.arcsinh(np.array(rows, np.float64).reshape(-1, CLUES))
+    return np.arcsinh(np.array(rows, np.float64).reshape(-1, CONFIDENCE_FEATURES))

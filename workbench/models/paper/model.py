@@ -19,7 +19,7 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
 from workbench.models.calibration import Calibration
 from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
-from workbench.models.paper.confidence import CLUES, clues
+from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
 from workbench.models.paper.stages import candidates, head_grammar, head_lattice
 from workbench.models.paper.training_set import TrainingSet
@@ -36,7 +36,7 @@ class StagedModel(Model):
     rules: Rules
     subject_selector: Selector
     head_selector: Selector | None = None
-    calibration: Calibration = Calibration(np.zeros(CLUES + 1))  # noqa: RUF009
+    calibration: Calibration = Calibration(np.zeros(CONFIDENCE_FEATURES + 1))  # noqa: RUF009
 
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
@@ -44,8 +44,8 @@ class StagedModel(Model):
         parses = []
         for done in range(0, len(sentences), _BATCH):
             batch = slice(done, done + _BATCH)
-            found, found_clues = self.winners(sentences[batch], tags[batch] if tags else None)
-            self._complete(found, self.calibration.chances(found_clues))
+            found, features = self.winners(sentences[batch], tags[batch] if tags else None)
+            self._complete(found, self.calibration.chances(features))
             parses += found
         return parses
 
@@ -55,8 +55,8 @@ class StagedModel(Model):
         (options,) = self._candidates([words], [[marks.tags.get(i) for i in range(len(words))]])
         if marks.no_subject:
             return [self._parse(words, options)][:count]
-        (parses,), found_clues = self._ranked([words], [options], marks, count)
-        chances = self.calibration.chances(found_clues)
+        (parses,), features = self._ranked([words], [options], marks, count)
+        chances = self.calibration.chances(features)
         chances[1:] = np.minimum(chances[1:], 1 - chances[:1])
         self._complete(parses, chances, marks.head)
         return parses
@@ -64,13 +64,11 @@ class StagedModel(Model):
     def winners(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> tuple[list[Parse], NDArray[np.float64]]:
-        """The first stage alone: each sentence's best subject, and the clues to its confidence."""
+        """The first stage alone: each sentence's best subject, and its confidence features."""
         if not all(sentences):
             raise WorkbenchError("the sentence has no words")
-        ranked, found_clues = self._ranked(
-            sentences, self._candidates(sentences, tags), NO_MARKS, 1
-        )
-        return [parses[0] for parses in ranked], found_clues
+        ranked, features = self._ranked(sentences, self._candidates(sentences, tags), NO_MARKS, 1)
+        return [parses[0] for parses in ranked], features
 
     def contributions(self, parse: Parse) -> list[Contribution]:
         if parse.subject is None:
@@ -84,10 +82,10 @@ class StagedModel(Model):
         return self.rules.violations(self.tagset, parse.tags, parse.subject)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        lesson = TrainingSet.of_subjects(sentences, self.lexicon, self.rules, given_tags)
-        examples = lesson.examples(self.subject_selector.space, lesson.sample())
+        training_set = TrainingSet.of_subjects(sentences, self.lexicon, self.rules, given_tags)
+        examples = training_set.examples(self.subject_selector.space, training_set.sample())
         right_signs = self.subject_selector.net.right_signs(examples)
-        return Signs(right_signs, len(examples) - len(lesson), len(examples))
+        return Signs(right_signs, len(examples) - len(training_set), len(examples))
 
     def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
         selector = self.subject_selector if stage is Stage.SUBJECT else self.head_selector
@@ -112,7 +110,7 @@ class StagedModel(Model):
         subject = Selector.from_arrays(settings, tagset.symbols, arrays, Stage.SUBJECT)
         if any(name.startswith(Stage.HEAD) for name in arrays):
             head = Selector.from_arrays(settings, head_grammar(tagset).symbols, arrays, Stage.HEAD)
-        calibration = Calibration(checked(arrays, "calibration", (CLUES + 1,)))
+        calibration = Calibration(checked(arrays, "calibration", (CONFIDENCE_FEATURES + 1,)))
         return cls(settings, lexicon, rules, subject, head, calibration)
 
     def _candidates(
@@ -130,7 +128,7 @@ class StagedModel(Model):
         marks: Marks,
         count: int,
     ) -> tuple[list[list[Parse]], NDArray[np.float64]]:
-        """Each sentence's `count` best placements, and the clues of them all in that order."""
+        """Each sentence's `count` best placements, and their confidence features in order."""
         ranked: list[list[Parse]] = [[] for _ in sentences]
         margins: list[list[float]] = [[] for _ in sentences]
         for relaxed, grammar in ((False, self._grammar), (True, self._free_grammar)):
@@ -153,7 +151,7 @@ class StagedModel(Model):
                 ranked[index].append(parse)
                 margins[index].append(margin)
         likeliest = [[tags[0] for tags in words] for words in options]
-        return ranked, clues(
+        return ranked, confidence_features(
             self.tagset,
             [parse for parses in ranked for parse in parses],
             [tags for tags, parses in zip(likeliest, ranked, strict=True) for _ in parses],
@@ -167,7 +165,7 @@ class StagedModel(Model):
         chosen: tuple[str, ...] = (),
         subject: Span | None = None,
     ) -> Parse:
-        """Words past the string's cut take their likeliest tags."""
+        """A parse with the `chosen` tags, and the likeliest for the words past the string's cut."""
         tags = (*chosen, *(word[0] for word in options[len(chosen) :]))
         fine = tuple(map(self.lexicon.refine, words, tags))
         kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT

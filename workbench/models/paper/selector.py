@@ -50,7 +50,7 @@ class Selector:
     frequencies: NDArray[np.int64]  # by tuple: the correct training strings with it, and the wrong
 
     def rank(self, lattice: Lattice, placements: int = PLACEMENTS) -> RankedStrings:
-        """Γ is no sum along a path, so the best strings by the sum are ranked again by Γ."""
+        """Each sentence's best placements: found by summed weights, then ranked by the net's Γ."""
         strings = lattice.best(self._scores, _STRINGS_EACH, placements, self.net.NORMALISES)
         gammas = self.net.gammas(self.space.vectors(strings))
         order = _best_of_each(strings.rows, strings.sentences, gammas, strings.opening)

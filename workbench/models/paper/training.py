@@ -14,17 +14,17 @@ from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import Calibration
-from workbench.models.paper.confidence import CLUES
+from workbench.models.paper.confidence import CONFIDENCE_FEATURES
 from workbench.models.paper.model import StagedModel
 from workbench.models.paper.selector import Selector
-from workbench.models.paper.stage_training import StageSets, teach
+from workbench.models.paper.stage_training import StageSets, train_stage
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 
-_PIECE = 250  # sentences between two pauses
+_BATCH = 250  # sentences between two pauses
 _FEW = 200  # declaratives, below which none can be spared
-_LEAST_JUDGED, _MOST_JUDGED = 50, 400
-_MOST_SHOWN, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
+_LEAST_VALIDATION, _MOST_VALIDATION = 50, 400
+_MOST_ON_CURVE, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 _CALIBRATING = "Calibrating the confidence"
 
 _LESSONS = WeakKeyDictionary[Lexicon, dict[object, TrainingSet]]()
@@ -44,43 +44,47 @@ def train_staged(
     others = [sentence for sentence in sentences if sentence.in_scope and not sentence.declarative]
     shuffler.shuffle(declaratives)
     few = len(declaratives) < _FEW
-    spared = min(len(declaratives) // 4, max(len(declaratives) // 10, _LEAST_JUDGED), _MOST_JUDGED)
-    aside, taught = declaratives[:spared], declaratives[spared:]
+    spared = min(
+        len(declaratives) // 4, max(len(declaratives) // 10, _LEAST_VALIDATION), _MOST_VALIDATION
+    )
+    aside, training = declaratives[:spared], declaratives[spared:]
     unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
-    blind = _blind_to(tuple(unseen), lexicon)
+    unseen_lexicon = _blind_to(tuple(unseen), lexicon)
     tested = [sentence for sentence in test if sentence.declarative]
     tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
 
     def stage(
-        name: Stage, taught: Sequence[Sentence], aside: Sequence[Sentence]
+        name: Stage, training: Sequence[Sentence], aside: Sequence[Sentence]
     ) -> Steps[Selector]:
-        lesson = partial(_lesson, name, rules, settings.given_tags)
-        pieces = []
-        for done in range(0, len(taught), _PIECE):
-            yield Progress("Looking words up", done, len(taught))
-            pieces.append(lesson(taught[done : done + _PIECE], lexicon))
-        shown = lesson(taught[:_MOST_SHOWN] if tested else (), lexicon)
-        yield (progress := Progress("Looking words up", len(taught), len(taught)))
-        judged = lesson(aside, blind) if aside else lesson(taught[:_FEW], lexicon)
+        training_set = partial(_training_set, name, rules, settings.given_tags)
+        batches = []
+        for done in range(0, len(training), _BATCH):
+            yield Progress("Looking words up", done, len(training))
+            batches.append(training_set(training[done : done + _BATCH], lexicon))
+        curve = training_set(training[:_MOST_ON_CURVE] if tested else (), lexicon)
+        yield (progress := Progress("Looking words up", len(training), len(training)))
+        validation = (
+            training_set(aside, unseen_lexicon) if aside else training_set(training[:_FEW], lexicon)
+        )
         yield progress
-        course = StageSets(name, pieces, shown, judged, lesson(tested, lexicon))
-        return (yield from teach(course, settings, began))
+        sets = StageSets(name, batches, curve, validation, training_set(tested, lexicon))
+        return (yield from train_stage(sets, settings, began))
 
     if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
-        trial = yield from masked(stage(Stage.SUBJECT, taught, aside), Progress(_CALIBRATING))
-        aside, taught = [], declaratives
-    subject = yield from stage(Stage.SUBJECT, taught, aside)
-    probe = StagedModel(settings, blind, rules, trial if few else subject)
+        trial = yield from masked(stage(Stage.SUBJECT, training, aside), Progress(_CALIBRATING))
+        aside, training = [], declaratives
+    subject = yield from stage(Stage.SUBJECT, training, aside)
+    probe = StagedModel(settings, unseen_lexicon, rules, trial if few else subject)
     model = StagedModel(
         settings, lexicon, rules, subject, None, (yield from _calibrate(probe, unseen))
     )
-    if settings.stage is Stage.HEAD and (headed := _with_heads(taught) or _with_heads(aside)):
+    if settings.stage is Stage.HEAD and (headed := _with_heads(training) or _with_heads(aside)):
         head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
         model = replace(model, head_selector=head)
     return model
 
 
-def _lesson(
+def _training_set(
     stage: Stage, rules: Rules, given_tags: bool, sentences: Sequence[Sentence], lexicon: Lexicon
 ) -> TrainingSet:
     made, key = _LESSONS.setdefault(lexicon, {}), (stage, rules, given_tags, *sentences)
@@ -103,12 +107,12 @@ def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def _calibrate(model: StagedModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
-    clues, right = [np.empty((0, CLUES))], []
-    for done in range(0, len(sentences), _PIECE):
+    features, right = [np.empty((0, CONFIDENCE_FEATURES))], []
+    for done in range(0, len(sentences), _BATCH):
         yield Progress(_CALIBRATING, done, len(sentences))
-        piece = [(s.words, s.annotation) for s in sentences[done : done + _PIECE] if s.annotation]
-        tags = [gold.tags for _, gold in piece] if model.settings.given_tags else None
-        parses, found = model.winners([words for words, _ in piece], tags)
-        clues.append(found)
-        right += [p.subject == gold.subject for p, (_, gold) in zip(parses, piece, strict=True)]
-    return Calibration.fit(np.concatenate(clues), right)
+        batch = [(s.words, s.annotation) for s in sentences[done : done + _BATCH] if s.annotation]
+        tags = [gold.tags for _, gold in batch] if model.settings.given_tags else None
+        parses, found = model.winners([words for words, _ in batch], tags)
+        features.append(found)
+        right += [p.subject == gold.subject for p, (_, gold) in zip(parses, batch, strict=True)]
+    return Calibration.fit(np.concatenate(features), right)

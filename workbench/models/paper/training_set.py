@@ -31,7 +31,7 @@ class TrainingSet:
     def of_subjects(
         cls, sentences: Sequence[Sentence], lexicon: Lexicon, rules: Rules, given_tags: bool = False
     ) -> "TrainingSet":
-        """It holds the declaratives among `sentences`."""
+        """The subject stage's set, of the declaratives among `sentences`."""
         kept = [(s, s.annotation) for s in sentences if s.annotation and s.declarative]
         given = [gold.tags for _, gold in kept] if given_tags else None
         options = candidates(lexicon, [sentence.words for sentence, _ in kept], given)
@@ -50,7 +50,7 @@ class TrainingSet:
 
     @classmethod
     def of_heads(cls, sentences: Sequence[Sentence], lexicon: Lexicon) -> "TrainingSet":
-        """It holds the declaratives among `sentences` whose head is marked."""
+        """The head stage's set, of the declaratives among `sentences` whose head is marked."""
         kept, subjects, written = [], [], []
         for sentence in sentences:
             gold = sentence.annotation

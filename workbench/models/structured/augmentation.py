@@ -1,4 +1,4 @@
-"""Made-up training sentences, put together from the pieces of real ones.
+"""Data augmentation: synthetic training sentences, put together from the phrases of real ones.
 
 Most subjects in a treebank are a word or two long, and most verbs are common ones that cannot be
 taken for nouns. In news and manuals it is not so, and these sentences make up the difference.
@@ -11,19 +11,19 @@ from collections.abc import Sequence
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.structured.phrases import Phrase, Sort, Token, pieces_of, tokens_of
+from workbench.models.structured.phrases import Phrase, PhraseType, Token, phrases_of, tokens_of
 
 _SUBJECTS = {
-    Sort.PRONOUN: 15,
-    Sort.NOUN_PHRASE: 33,
-    Sort.LONG_NOUN_PHRASE: 25,
-    Sort.NOUN_WITH_CLAUSE: 10,
-    Sort.OPENING_PHRASE: 6,  # after a noun phrase
-    Sort.PARTICIPLE: 6,  # after a noun phrase
-    Sort.VERB_PHRASE: 7,  # in a relative clause, after a noun phrase
-    Sort.GERUND: 3,
+    PhraseType.PRONOUN: 15,
+    PhraseType.NOUN_PHRASE: 33,
+    PhraseType.LONG_NOUN_PHRASE: 25,
+    PhraseType.NOUN_WITH_CLAUSE: 10,
+    PhraseType.OPENING_PHRASE: 6,  # after a noun phrase
+    PhraseType.PARTICIPLE: 6,  # after a noun phrase
+    PhraseType.VERB_PHRASE: 7,  # in a relative clause, after a noun phrase
+    PhraseType.GERUND: 3,
 }
-"""How often the subject is made of each sort of piece."""
+"""How often the subject is made of each type of phrase."""
 _HEADINGS, _IMPERATIVES, _REPORTS = 0.07, 0.07, 0.04
 _NEW_PREDICATES = 0.75  # The others are whole predicates, with whatever stood before their subject.
 _PAST_TENSES = 0.42  # of the new predicates
@@ -33,30 +33,32 @@ _COMMAS = 0.7  # after an opening
 _ASIDES = 0.25  # of what is put after a noun phrase: set off by a comma
 _CLOSED = 0.9  # of the asides in subjects: by a second comma
 _QUOTED, _INVERTED = 0.6, 0.5  # of the reports
-_TANGLED = 0.15  # of the subjects that are not plain: kept
+_COMPLEX = 0.15  # of the subjects that are not plain: kept
 _LONGEST_FRAME, _LONGEST_PLAIN_SUBJECT = 22, 18
 _LINKS = (", and", ", and", "and", ", but", ";", ", while", "because", "when", "if", "while")
 _BASE, _PAST = 2, 3  # among a verb's forms, after the singular and the plural
 
 
-def remix(sentences: Sequence[Sentence], lexicon: Lexicon, count: int, seed: int) -> list[Sentence]:
-    """None unless the sentences have dependency trees, and the tagset tells number."""
-    pieces = pieces_of(sentences, lexicon)
-    if not set(Sort) - {Sort.REPORTING_VERB} <= set(pieces):
+def augment(
+    sentences: Sequence[Sentence], lexicon: Lexicon, count: int, seed: int
+) -> list[Sentence]:
+    """`count` synthetic sentences, or none without dependency trees or a tagset with number."""
+    phrases = phrases_of(sentences, lexicon)
+    if not set(PhraseType) - {PhraseType.REPORTING_VERB} <= set(phrases):
         return []
-    mixer = _Mixer(sentences, pieces, lexicon, random.Random(seed))
-    return [mixer.sentence() for _ in range(count)] if mixer.is_ready else []
+    augmenter = _Augmenter(sentences, phrases, lexicon, random.Random(seed))
+    return [augmenter.sentence() for _ in range(count)] if augmenter.is_ready else []
 
 
-class _Mixer:
+class _Augmenter:
     def __init__(
         self,
         sentences: Sequence[Sentence],
-        pieces: dict[Sort, list[Phrase]],
+        phrases: dict[PhraseType, list[Phrase]],
         lexicon: Lexicon,
-        chance: random.Random,
+        generator: random.Random,
     ) -> None:
-        self._pieces, self._lexicon, self._chance = pieces, lexicon, chance
+        self._phrases, self._lexicon, self._random = phrases, lexicon, generator
         members = lexicon.tagset.fine_members
         self._verbs, self._finite = members("verb"), members("finite")
         self._numbers = members("singular"), members("plural")
@@ -64,88 +66,103 @@ class _Mixer:
         self._frames: tuple[list[tuple[list[Token], list[Token]]], ...] = [], []
         for sentence in sentences:
             self._add_frame(sentence)
-        lemmas = Counter(piece.tokens[0][0] for piece in pieces[Sort.VERB_PHRASE])
+        lemmas = Counter(phrase.tokens[0][0] for phrase in phrases[PhraseType.VERB_PHRASE])
         self._forms = {lemma: forms for lemma in lemmas if (forms := self._inflected(lemma))}
-        self._phrases = [
-            p.tokens for p in pieces[Sort.VERB_PHRASE] if p.tokens[0][0] in self._forms
+        self._verb_phrases = [
+            p.tokens for p in phrases[PhraseType.VERB_PHRASE] if p.tokens[0][0] in self._forms
         ]
         # Rare verbs get more than their share.
-        self._shares = list(itertools.accumulate(lemmas[p[0][0]] ** -0.7 for p in self._phrases))
-        self.is_ready = all((*self._frames, self._phrases))
+        self._shares = list(
+            itertools.accumulate(lemmas[p[0][0]] ** -0.7 for p in self._verb_phrases)
+        )
+        self.is_ready = all((*self._frames, self._verb_phrases))
 
     def sentence(self) -> Sentence:
-        draw, stop = self._chance.random(), [self._token(".")]
+        draw, stop = self._random.random(), [self._token(".")]
         if draw < _HEADINGS:
-            sort = self._chance.choice((Sort.NOUN_PHRASE, Sort.LONG_NOUN_PHRASE))
-            return self._finished([], None, self._pick(sort).tokens)
+            phrase_type = self._random.choice((PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE))
+            return self._finished([], None, self._pick(phrase_type).tokens)
         if draw < _HEADINGS + _IMPERATIVES:
             return self._finished(self._opening(), None, self._verb_phrase(_BASE) + stop)
-        if draw < _HEADINGS + _IMPERATIVES + _REPORTS and Sort.REPORTING_VERB in self._pieces:
+        if (
+            draw < _HEADINGS + _IMPERATIVES + _REPORTS
+            and PhraseType.REPORTING_VERB in self._phrases
+        ):
             return self._report()
         subject = self._subject()
-        if self._chance.random() < _NEW_PREDICATES:
+        if self._random.random() < _NEW_PREDICATES:
             after = self._predicate(subject.plural) + self._second_clause() + stop
             return self._finished(self._opening(), subject, after)
-        before, after = self._chance.choice(self._frames[subject.plural])
+        before, after = self._random.choice(self._frames[subject.plural])
         return self._finished(before or self._opening(), subject, after)
 
     def _report(self) -> Sentence:
-        """Something said, and then who said it: before the verb, or inverted."""
+        """Reported speech, followed by the speaker and the verb in either order."""
         subject = self._subject()
-        _, after = self._chance.choice(self._frames[subject.plural])
+        _, after = self._random.choice(self._frames[subject.plural])
         said = subject.tokens + self._closers(subject, after) + after
         said = [*said[: -1 if len(said[-1][0]) == 1 else None], self._token(",")]
-        if self._chance.random() < _QUOTED:
+        if self._random.random() < _QUOTED:
             said = [self._token('"'), _capitalised(said[0]), *said[1:], self._token('"')]
-        sort = self._chance.choice((Sort.PRONOUN, Sort.NOUN_PHRASE, Sort.LONG_NOUN_PHRASE))
-        speaker, verb = self._pick(sort), self._pick(Sort.REPORTING_VERB).tokens
-        if sort is not Sort.PRONOUN and self._chance.random() < _INVERTED:
+        phrase_type = self._random.choice(
+            (PhraseType.PRONOUN, PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE)
+        )
+        speaker, verb = self._pick(phrase_type), self._pick(PhraseType.REPORTING_VERB).tokens
+        if phrase_type is not PhraseType.PRONOUN and self._random.random() < _INVERTED:
             return self._finished(said + verb, speaker, [self._token(".")], Kind.INVERTED)
         return self._finished(said, speaker, [*verb, self._token(".")])
 
     def _subject(self) -> Phrase:
-        """Seldom a tangled one, or the net would let subjects swallow whole predicates."""
+        """A random subject. Complex ones are rare, or the net would learn to overextend spans."""
         while True:
-            piece = self._any_subject()
-            verbs = sum(tag in self._finite for _, tag in piece.tokens)
-            is_plain = verbs <= 1 and len(piece.tokens) <= _LONGEST_PLAIN_SUBJECT
-            if is_plain or self._chance.random() < _TANGLED:
-                return piece
+            phrase = self._any_subject()
+            verbs = sum(tag in self._finite for _, tag in phrase.tokens)
+            is_plain = verbs <= 1 and len(phrase.tokens) <= _LONGEST_PLAIN_SUBJECT
+            if is_plain or self._random.random() < _COMPLEX:
+                return phrase
 
     def _any_subject(self) -> Phrase:
-        [sort] = self._chance.choices(list(_SUBJECTS), list(_SUBJECTS.values()))
-        if sort not in (Sort.PARTICIPLE, Sort.VERB_PHRASE, Sort.OPENING_PHRASE):
-            return self._pick(sort)
-        noun, aside = self._pick(Sort.NOUN_PHRASE), self._chance.random() < _ASIDES
-        if sort is Sort.VERB_PHRASE:
-            pronoun = self._chance.choice(("which", "who", *("that",) * (2 - 2 * aside)))
+        [phrase_type] = self._random.choices(list(_SUBJECTS), list(_SUBJECTS.values()))
+        if phrase_type not in (
+            PhraseType.PARTICIPLE,
+            PhraseType.VERB_PHRASE,
+            PhraseType.OPENING_PHRASE,
+        ):
+            return self._pick(phrase_type)
+        noun, aside = self._pick(PhraseType.NOUN_PHRASE), self._random.random() < _ASIDES
+        if phrase_type is PhraseType.VERB_PHRASE:
+            pronoun = self._random.choice(("which", "who", *("that",) * (2 - 2 * aside)))
             tail = [(pronoun, self._relative), *self._predicate(noun.plural)]
-        elif sort is Sort.OPENING_PHRASE and aside:  # an apposition
-            tail = self._pick(self._chance.choice((Sort.NOUN_PHRASE, Sort.LONG_NOUN_PHRASE))).tokens
+        elif phrase_type is PhraseType.OPENING_PHRASE and aside:  # an apposition
+            tail = self._pick(
+                self._random.choice((PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE))
+            ).tokens
         else:
-            tail = self._pick(sort).tokens
+            tail = self._pick(phrase_type).tokens
         return noun._replace(tokens=noun.tokens + [self._token(",")] * aside + tail, aside=aside)
 
     def _predicate(self, plural: bool) -> list[Token]:
-        if self._chance.random() >= _PAST_TENSES:
+        if self._random.random() >= _PAST_TENSES:
             return self._verb_phrase(int(plural))
-        return self._verb_phrase(_PAST) or self._pick(Sort.PAST_VERB_PHRASE).tokens
+        return self._verb_phrase(_PAST) or self._pick(PhraseType.PAST_VERB_PHRASE).tokens
 
     def _second_clause(self) -> list[Token]:
-        if self._chance.random() >= _SECOND_CLAUSES:
+        if self._random.random() >= _SECOND_CLAUSES:
             return []
-        subject = self._pick(self._chance.choice((Sort.PRONOUN, Sort.NOUN_PHRASE)))
-        link = self._chance.choice(_LINKS)
+        subject = self._pick(self._random.choice((PhraseType.PRONOUN, PhraseType.NOUN_PHRASE)))
+        link = self._random.choice(_LINKS)
         return [*map(self._token, link.split()), *subject.tokens, *self._predicate(subject.plural)]
 
     def _opening(self) -> list[Token]:
-        if self._chance.random() > _OPENINGS:
+        if self._random.random() > _OPENINGS:
             return []
-        piece = self._pick(self._chance.choice((Sort.OPENING_CLAUSE, Sort.OPENING_PHRASE)))
-        return piece.tokens + [self._token(",")] * (self._chance.random() < _COMMAS)
+        phrase = self._pick(
+            self._random.choice((PhraseType.OPENING_CLAUSE, PhraseType.OPENING_PHRASE))
+        )
+        return phrase.tokens + [self._token(",")] * (self._random.random() < _COMMAS)
 
     def _verb_phrase(self, form: int) -> list[Token]:
-        [[(lemma, _), *rest]] = self._chance.choices(self._phrases, cum_weights=self._shares)
+        [[(lemma, _), *rest]] = self._random.choices(self._verb_phrases, cum_weights=self._shares)
         return [self._forms[lemma][form], *rest] if form < len(self._forms[lemma]) else []
 
     def _inflected(self, lemma: str) -> tuple[Token, ...]:
@@ -166,7 +183,7 @@ class _Mixer:
         return tuple(found[-1] for found in forms if found) if all(forms[:_PAST]) else ()
 
     def _add_frame(self, sentence: Sentence) -> None:
-        """What stands round the subject, for each number that its verb allows."""
+        """Record the words before and after the subject, under each number that its verb allows."""
         gold = sentence.annotation
         if not (sentence.declarative and gold and gold.subject):
             return
@@ -178,8 +195,8 @@ class _Mixer:
                 if tag not in other:
                     frames.append((tokens[:first], tokens[end:]))
 
-    def _pick(self, sort: Sort) -> Phrase:
-        return self._chance.choice(self._pieces[sort])
+    def _pick(self, phrase_type: PhraseType) -> Phrase:
+        return self._random.choice(self._phrases[phrase_type])
 
     def _token(self, mark: str) -> Token:
         return mark, self._lexicon.likelihoods(mark)[0][0]
@@ -188,7 +205,7 @@ class _Mixer:
         """The marks that end the phrase, which lie outside the subject."""
         words = [word for word, _ in subject.tokens]
         marks = ")" * (words.count("(") - words.count(")"))
-        marks += "," * (subject.aside and after[0][0].isalpha() and self._chance.random() < _CLOSED)
+        marks += "," * (subject.aside and after[0][0].isalpha() and self._random.random() < _CLOSED)
         return list(map(self._token, marks))
 
     def _finished(

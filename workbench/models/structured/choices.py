@@ -11,7 +11,7 @@ _NEGLIGIBLE_ERROR = 0.01
 
 
 class Choices(NamedTuple):
-    """Questions, each with options to choose from. Options run on from question to question."""
+    """Classification questions, with the options of all of them in flat arrays."""
 
     inputs: NDArray[np.int32]
     bounds: NDArray[np.int64]  # each question's first option, and then the end
@@ -20,13 +20,13 @@ class Choices(NamedTuple):
     priors: NDArray[np.float64]
 
     def among(self, options: NDArray[np.bool_]) -> "Choices":
-        """Only these options, to be scored."""
+        """The choices cut down to these options. They can be scored, but not trained on."""
         places, labels, priors = self.places[options], self.labels[options], self.priors[options]
         return Choices(self.inputs, self.bounds, places, labels, priors)
 
 
-class Learner(NamedTuple):
-    """Weights, and the sum of each one's squared errors. Where that is infinite it never moves."""
+class AdaGrad(NamedTuple):
+    """Weights, and the sum of each one's squared errors. An infinite sum freezes its weight."""
 
     weights: NDArray[np.float32]
     squares: NDArray[np.float32]
@@ -34,8 +34,8 @@ class Learner(NamedTuple):
 
 
 @inner
-def nudge(learner: Learner, row: int, column: int, error: float) -> None:
-    """One AdaGrad step: a link that has often moved moves less."""
+def adagrad_step(learner: AdaGrad, row: int, column: int, error: float) -> None:
+    """Update one weight, by less the more it has already moved."""
     cell = np.uint64(row), np.uint64(column)
     learner.squares[cell] += error * error
     learner.weights[cell] += learner.rate * error / np.sqrt(learner.squares[cell])
@@ -60,7 +60,7 @@ def score_options(weights: NDArray[np.float32], choices: Choices) -> NDArray[np.
 
 @kernel
 def learn_choices(
-    learner: Learner, choices: Choices, right: NDArray[np.bool_], questions: NDArray[np.int64]
+    learner: AdaGrad, choices: Choices, right: NDArray[np.bool_], questions: NDArray[np.int64]
 ) -> None:
     """One pass of softmax regression, which makes each question's `right` options likelier."""
     odds = np.empty(len(right))
@@ -78,4 +78,4 @@ def learn_choices(
             error = odds[option] * (right[option] / wanted - 1 / total)
             if abs(error) > _NEGLIGIBLE_ERROR:
                 for row in choices.inputs[choices.places[option]]:
-                    nudge(learner, row, choices.labels[option], error)
+                    adagrad_step(learner, row, choices.labels[option], error)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
 from workbench.models.structured.feature_matrix import OPTIONS, PADDING
-from workbench.models.structured.lattice import TAG, Effort, Paths, Scores, best_paths
+from workbench.models.structured.lattice import TAG, Paths, Scores, SearchLimits, best_paths
 from workbench.models.structured.states import (
     CLOSES,
     GAP,
@@ -19,8 +19,8 @@ from workbench.models.structured.states import (
 )
 
 TAGGER_WEIGHT = 0.4
-"""Of a tag's score in Γ."""
-QUICK = Effort(paths=4, margin=8.0, beam=9.0)
+"""The factor of a tag's score in Γ."""
+QUICK = SearchLimits(paths=4, margin=8.0, beam=9.0)
 """The search when a text is parsed. The winner's rivals are wanted only for its confidence."""
 TAG_MARGIN = 4.5
 """How far a tag may lie behind a word's best, unless the rules leave nothing else."""
@@ -33,7 +33,7 @@ _ROLES = len(ROLES)
 
 
 class PathWeights(NamedTuple):
-    """All that the lattice reads."""
+    """The weights that score a path through the lattice."""
 
     tuples: NDArray[np.float32]
     roles: NDArray[np.float32]  # by input and role
@@ -42,7 +42,7 @@ class PathWeights(NamedTuple):
 
 
 class Batch(NamedTuple):
-    sheet: NDArray[np.uint16]
+    matrix: NDArray[np.uint16]
     bounds: NDArray[np.int64]  # by sentence: its first row, and its last + 1
     tag_scores: NDArray[np.float32]  # by row and option
     inputs: NDArray[np.int32]  # for the roles: by row, from the first sentence's first
@@ -59,7 +59,7 @@ class Shortlists(NamedTuple):
 
 @kernel
 def score_roles(weights: PathWeights, inputs: NDArray[np.int32]) -> NDArray[np.float32]:
-    """By word and role. The last of the `inputs` are those of the sentence's end."""
+    """The scores by word and role. The last of the `inputs` are those of the sentence's end."""
     _, values, templates, bounds = weights
     scores = np.empty((len(inputs), _ROLES), np.float32)
     for role in range(_ROLES):
@@ -85,7 +85,7 @@ def fix_placement(role_scores: NDArray[np.float32], fixed: NDArray[np.int64]) ->
 
 @kernel
 def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32]:
-    """A sentence's tag scores as the lattice takes them."""
+    """The weighted tag scores, with minus infinity for those `margin` behind a word's best."""
     pruned = np.empty_like(scores)
     for word in range(len(scores)):
         floor = -np.inf
@@ -103,17 +103,17 @@ def search(
     grammars: tuple[RuleArrays, RuleArrays],
     batch: Batch,
     sentence: int,
-    effort: Effort,
+    limits: SearchLimits,
 ) -> tuple[Paths, bool]:
-    """The best paths under the first grammar, or else under the second, which has no rules."""
+    """The best paths, and whether they needed the second grammar, which has no rules."""
     first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
     role_scores = score_roles(weights, batch.inputs[first - PADDING : end - PADDING])
     fix_placement(role_scores, batch.fixed[sentence])
-    rows, attempt = batch.sheet[first:end], 0
+    rows, attempt = batch.matrix[first:end], 0
     while True:
         tag_scores = prune_tags(batch.tag_scores[first:end], np.inf if attempt == 1 else TAG_MARGIN)
         scores = Scores(tag_scores, role_scores)
-        paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, effort)
+        paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, limits)
         if len(paths.scores) or attempt == 2:
             return paths, attempt == 2
         attempt += 1
@@ -121,16 +121,19 @@ def search(
 
 @kernel
 def shortlist(
-    weights: PathWeights, grammars: tuple[RuleArrays, RuleArrays], batch: Batch, effort: Effort
+    weights: PathWeights,
+    grammars: tuple[RuleArrays, RuleArrays],
+    batch: Batch,
+    limits: SearchLimits,
 ) -> Shortlists:
-    sentences, room = len(batch.bounds), len(batch.bounds) * effort.paths
+    sentences, room = len(batch.bounds), len(batch.bounds) * limits.paths
     bounds, relaxed = np.empty(sentences + 1, np.int64), np.empty(sentences, np.bool_)
     gammas, placements = np.empty(room), np.empty((room, 3), np.int64)
-    tags = np.zeros((len(batch.sheet), effort.paths), np.uint8)
+    tags = np.zeros((len(batch.matrix), limits.paths), np.uint8)
     made = bounds[0] = 0
     for sentence in range(sentences):
         first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1]
-        paths, relaxed[sentence] = search(weights, grammars, batch, sentence, effort)
+        paths, relaxed[sentence] = search(weights, grammars, batch, sentence, limits)
         for rank in range(len(paths.scores)):
             gammas[made] = paths.scores[rank]
             for mark in range(3):
@@ -143,7 +146,7 @@ def shortlist(
 
 
 def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.float64]:
-    """For a chosen path of each shortlist: its span against all others, listed or not."""
+    """The log odds of each chosen path's span against all other spans, listed or not."""
     starts, sizes, logs = found.bounds[:-1], np.diff(found.bounds), _SOFTNESS * found.gammas
     spans = found.placements[:, :2]
     alike = (spans == spans[np.repeat(chosen, sizes)]).all(axis=1)
@@ -156,6 +159,6 @@ def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.flo
     return odds
 
 
-def word_rows(sheet: NDArray[np.uint16]) -> NDArray[np.int64]:
-    """Those that `Batch.inputs` are for."""
-    return np.arange(PADDING, len(sheet) - PADDING)
+def word_rows(matrix: NDArray[np.uint16]) -> NDArray[np.int64]:
+    """The rows between the matrix's first and last padding, which `Batch.inputs` describes."""
+    return np.arange(PADDING, len(matrix) - PADDING)

@@ -1,6 +1,6 @@
-"""The sheet: a row of facts for each word, with blank rows between sentences.
+"""The feature matrix: a row of features for each word, with blank rows between sentences.
 
-Some facts come with the word. The rest describe its surroundings, and kernels fill them in.
+Some features come with the word. The rest describe its surroundings, and kernels fill them in.
 """
 
 from enum import Enum, auto
@@ -13,7 +13,7 @@ from workbench.core.compiled import inner, kernel
 
 
 class Value(Enum):
-    """How a fact's number is read."""
+    """How a feature's number is read."""
 
     TERM = auto()
     TAG = auto()
@@ -67,7 +67,8 @@ TAGS, COSTS, WIDTH = _number("tag 0"), _number("cost 0"), len(COLUMNS)
 _POSITION, _WORDS_LEFT, _ENCLOSURE = map(_number, ("position", "words_left", "enclosure"))
 _OPENING_TAG, _CLOSING_WORD = map(_number, ("opening_tag", "closing_word"))
 _PHRASES, _CLAUSES, _VERB, _VERB_TAG, _FREE_VERBS = (
-    _number(f"{fact}_behind") for fact in ("phrases", "clauses", "verb", "verb_tag", "free_verbs")
+    _number(f"{feature}_behind")
+    for feature in ("phrases", "clauses", "verb", "verb_tag", "free_verbs")
 )
 COST_UNIT = 0.001
 PADDING = 3  # The row after a sentence looks two ahead, and must not see the next.
@@ -104,29 +105,29 @@ def extended(outline: int, landmark: int, wanted: int) -> int:
 
 @kernel
 def describe_sentences(
-    sheet: NDArray[np.uint16], bounds: NDArray[np.int64], landmarks: NDArray[np.int64]
+    matrix: NDArray[np.uint16], bounds: NDArray[np.int64], landmarks: NDArray[np.int64]
 ) -> None:
     for sentence in range(len(bounds)):
-        _describe_surroundings(sheet, bounds[sentence, 0], bounds[sentence, 1], landmarks)
+        _describe_surroundings(matrix, bounds[sentence, 0], bounds[sentence, 1], landmarks)
 
 
 @inner
 def _describe_surroundings(
-    sheet: NDArray[np.uint16], first: int, end: int, landmarks: NDArray[np.int64]
+    matrix: NDArray[np.uint16], first: int, end: int, landmarks: NDArray[np.int64]
 ) -> None:
     """Fill in what the guessed tags say of the words on either side of each."""
     for ahead in range(2):
         phrases = clauses = verb = verb_tag = free = waiting = 0
         for step in range(end - first + 1):
             row = end - step if ahead else first + step
-            sheet[row, _PHRASES + ahead], sheet[row, _CLAUSES + ahead] = phrases, clauses
-            sheet[row, _VERB + ahead], sheet[row, _VERB_TAG + ahead] = verb, verb_tag
-            sheet[row, _FREE_VERBS + ahead] = min(free, MOST_COUNTED)
-            landmark = sheet[row, MARK] or landmarks[sheet[row, GUESS]]
+            matrix[row, _PHRASES + ahead], matrix[row, _CLAUSES + ahead] = phrases, clauses
+            matrix[row, _VERB + ahead], matrix[row, _VERB_TAG + ahead] = verb, verb_tag
+            matrix[row, _FREE_VERBS + ahead] = min(free, MOST_COUNTED)
+            landmark = matrix[row, MARK] or landmarks[matrix[row, GUESS]]
             phrases = extended(phrases, landmark, PHRASE_LANDMARKS)
             clauses = extended(clauses, landmark, CLAUSE_LANDMARKS)
             if landmark in (FINITE, NONFINITE):
-                verb, verb_tag = sheet[row, WORD], sheet[row, GUESS]
+                verb, verb_tag = matrix[row, WORD], matrix[row, GUESS]
             # A finite verb is free unless a word that opens a clause accounts for it.
             if landmark in (SUBORDINATOR, RELATIVE):
                 free, waiting = (max(free - 1, 0), 0) if ahead else (free, waiting + 1)
@@ -134,10 +135,10 @@ def _describe_surroundings(
                 free, waiting = free + (waiting == 0), max(waiting - 1, 0)
     quoted = depth = 0
     for row in range(first, end + 1):
-        sheet[row, _POSITION], sheet[row, _WORDS_LEFT] = size_of(row - first), size_of(end - row)
-        sheet[row, _ENCLOSURE] = OPENING_BRACKET if depth else QUOTE * quoted
-        sheet[row, _OPENING_TAG] = sheet[first, GUESS]
-        sheet[row, _CLOSING_WORD] = sheet[end - 1, WORD]
-        mark = sheet[row, MARK]
+        matrix[row, _POSITION], matrix[row, _WORDS_LEFT] = size_of(row - first), size_of(end - row)
+        matrix[row, _ENCLOSURE] = OPENING_BRACKET if depth else QUOTE * quoted
+        matrix[row, _OPENING_TAG] = matrix[first, GUESS]
+        matrix[row, _CLOSING_WORD] = matrix[end - 1, WORD]
+        mark = matrix[row, MARK]
         quoted ^= mark == QUOTE
         depth = max(depth + (mark == OPENING_BRACKET) - (mark == CLOSING_BRACKET), 0)

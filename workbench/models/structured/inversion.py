@@ -9,22 +9,25 @@ from workbench.models.structured.layers import Layer
 from workbench.models.structured.links import locate
 
 
-def verb_rows(sheet: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
-    return np.flatnonzero(((landmarks == FINITE) | (landmarks == NONFINITE))[sheet[:, GUESS]])
+def verb_rows(matrix: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.flatnonzero(((landmarks == FINITE) | (landmarks == NONFINITE))[matrix[:, GUESS]])
 
 
-def inversion_choices(layer: Layer, sheet: NDArray[np.uint16], verbs: NDArray[np.intp]) -> Choices:
+def inversion_choices(layer: Layer, matrix: NDArray[np.uint16], verbs: NDArray[np.intp]) -> Choices:
     """For each of these rows, the options “as usual” and “inverted”."""
     options, bounds = np.arange(2 * len(verbs)), 2 * np.arange(len(verbs) + 1)
-    inputs = locate(layer.index, sheet, verbs)
+    inputs = locate(layer.index, matrix, verbs)
     return Choices(inputs, bounds, options // 2, options % 2, np.zeros(len(options)))
 
 
 def seem_inverted(
-    layer: Layer, sheet: NDArray[np.uint16], bounds: NDArray[np.int64], landmarks: NDArray[np.int64]
+    layer: Layer,
+    matrix: NDArray[np.uint16],
+    bounds: NDArray[np.int64],
+    landmarks: NDArray[np.int64],
 ) -> NDArray[np.bool_]:
-    """By sentence."""
-    verbs = verb_rows(sheet, landmarks)
-    votes = score_options(layer.weights, inversion_choices(layer, sheet, verbs))
+    """For each sentence, whether any of its verbs is classed as standing before the subject."""
+    verbs = verb_rows(matrix, landmarks)
+    votes = score_options(layer.weights, inversion_choices(layer, matrix, verbs))
     flagged = verbs[votes[1::2] > votes[::2]]
     return np.diff(np.searchsorted(flagged, bounds))[:, 0] > 0

@@ -49,12 +49,12 @@ class Scores(NamedTuple):
     roles: NDArray[np.float32]  # by word and role
 
 
-class Effort(NamedTuple):
+class SearchLimits(NamedTuple):
     """How hard to search. With an infinite margin and beam, the search is exact."""
 
     paths: int
     margin: float  # how far a path may end behind the best
-    beam: float  # how far its prospects may fall behind the best at any word
+    beam: float  # how far its estimates may fall behind the best at any word
 
 
 class Paths(NamedTuple):
@@ -77,23 +77,23 @@ def best_paths(
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
-    effort: Effort,
+    limits: SearchLimits,
 ) -> Paths:
-    """The best first. `rows` ends with a blank one."""
-    room, beam = _NODES_A_WORD * len(rows) + _MOVES, effort.beam
-    prospects = _prospects(grammar, tuples, rows, scores)
+    """The best paths of one sentence, in order. `rows` ends with a blank one."""
+    room, beam = _NODES_A_WORD * len(rows) + _MOVES, limits.beam
+    estimates = _future_estimates(grammar, tuples, rows, scores)
     while True:
-        lattice = _forward(grammar, tuples, rows, scores, prospects, room, beam)
+        lattice = _forward(grammar, tuples, rows, scores, estimates, room, beam)
         if lattice.last < 0:
             room *= 4
         elif lattice.last == len(lattice.nodes) and beam < np.inf:  # The beam met a dead end.
             beam = np.inf
         else:
-            return _backward(lattice, len(rows), effort.paths, effort.margin)
+            return _backward(lattice, len(rows), limits.paths, limits.margin)
 
 
 @kernel
-def _prospects(
+def _future_estimates(
     grammar: RuleArrays, tuples: NDArray[np.float32], rows: NDArray[np.uint16], scores: Scores
 ) -> NDArray[np.float32]:
     """By step and part: roughly what a path can still gain. Minus infinity if it cannot end.
@@ -137,11 +137,11 @@ def _forward(
     tuples: NDArray[np.float32],
     rows: NDArray[np.uint16],
     scores: Scores,
-    prospects: NDArray[np.float32],
+    estimates: NDArray[np.float32],
     room: int,
     beam: float,
 ) -> _Lattice:
-    """Every node that can be reached. This is the parser's hottest loop, so it is all in one."""
+    """The lattice of every node that the beam reaches. This hot loop is not split, for speed."""
     symbol_of, landmarks, opens, closes, banned = grammar
     tag_scores, role_scores = scores
     symbols, tags = len(banned), len(symbol_of)
@@ -155,7 +155,7 @@ def _forward(
     nodes[0, PART], nodes[0, PRIOR], best[0] = START, symbols - 4, 0.0
     first, made, joined, leader, top, live = 0, 1, 0, 0, 0.0, np.empty(OPTIONS, np.int64)
     for word in range(len(rows)):
-        end, floor, ahead = made, top - beam, prospects[word]
+        end, floor, ahead = made, top - beam, estimates[word]
         options, top, starter = 0, -np.inf, leader
         for option in range(OPTIONS):
             live[options] = option
@@ -175,30 +175,34 @@ def _forward(
                 next_part = FOLLOWERS[_at(part), choice]
                 if next_part < 0:
                     break
-                one, two, memory, toll = prior, last, before, np.float32(0)
+                one, two, memory, event_gain = prior, last, before, np.float32(0)
                 event = event_between(part, next_part)
                 if event:
-                    toll, memory = role_scores[word, _at(event)], 0
+                    event_gain, memory = role_scores[word, _at(event)], 0
                     if event != LACKS:
                         hypertag = hypertag_of(event, symbols)
                         if pending or banned[_at(one), _at(two), _at(hypertag)]:
                             continue
                         a, b, c = symbol_links(symbols, part, one, two, hypertag)
-                        toll += tuples[a] + tuples[b] + tuples[c]
+                        event_gain += tuples[a] + tuples[b] + tuples[c]
                         one, two = two, hypertag
                 for number in range(options):
                     option = live[number]
                     tag = wide(rows[word, _at(TAGS + option)])
                     symbol, landmark = symbol_of[_at(tag)], landmarks[_at(tag)]
                     follower = part_for(next_part, landmark)
-                    gain = toll + tag_scores[word, _at(option)] + role_scores[word, _at(follower)]
+                    gain = (
+                        event_gain
+                        + tag_scores[word, _at(option)]
+                        + role_scores[word, _at(follower)]
+                    )
                     a, b = move_links(symbols, tags, part, before, last_tag, follower, tag)
                     gain += tuples[a] + tuples[b]
                     a, b, c = symbol_links(symbols, follower, one, two, symbol)
                     gain += tuples[a] + tuples[b] + tuples[c]
                     total = so_far + gain
-                    promise = total + prospects[word + 1, _at(follower)]
-                    if promise <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
+                    estimated = total + estimates[word + 1, _at(follower)]
+                    if estimated <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
                         continue
                     waits = pending & ~closes[_at(tag)] | opens[_at(tag)] if follower < GAP else 0
                     recalls = 0 if follower == VERB else remember(memory, landmark)
@@ -213,8 +217,8 @@ def _forward(
                         nodes[new, TAG], nodes[new, PRIOR] = tag, two
                     edge, joined = _at(joined), joined + 1
                     edges[edge, 0], edges[edge, 1], edges[edge, 2] = node, target, word
-                    gains[edge], leader = gain, target if promise > top else leader
-                    top = max(top, promise)
+                    gains[edge], leader = gain, target if estimated > top else leader
+                    top = max(top, estimated)
                     best[_at(target)] = max(best[_at(target)], total)
         first = end
     return _Lattice(nodes[:made], best[:made], edges[:joined], gains, first)
@@ -222,7 +226,7 @@ def _forward(
 
 @kernel
 def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths:
-    """Each node keeps its best few endings, no two of which place the subject alike."""
+    """The `count` best paths that differ in placement, from each node's best few endings."""
     nodes, best, edges, gains, last = lattice
     kept = np.zeros(len(nodes), np.int64)
     totals = np.empty(len(nodes) * count)
@@ -271,7 +275,7 @@ def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths
 
 @kernel
 def tuple_links(grammar: RuleArrays, path: NDArray[np.int32]) -> NDArray[np.int64]:
-    """The dense weights that a path reads, as often as it reads them."""
+    """The indices of the dense weights that a path reads, as often as it reads them."""
     symbols, tags = len(grammar.banned), len(grammar.symbols)
     found, count = np.empty(5 * len(path) + 6, np.int64), 0
     one = two = symbols - 4

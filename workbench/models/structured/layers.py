@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from workbench.models.structured import links
 from workbench.models.structured.feature_matrix import COLUMNS, WIDTH
 
-_FACT = re.compile(r"([a-z_]+)([-+][12])?(?:/([1-4]))?")
-_GRAIN = 2**-10  # Weights are rounded to this, so that files are small.
+_FEATURE = re.compile(r"([a-z_]+)([-+][12])?(?:/([1-4]))?")
+_PRECISION = 2**-10  # Weights are rounded to this, so that files are small.
 
 
-class Fact(NamedTuple):
-    """A template names it as `word`, `word-1` for the previous word, or `clauses_ahead/2`."""
+class Feature(NamedTuple):
+    """One part of a template: `word`, `word-1` for the previous word, or `clauses_ahead/2`."""
 
     column: str
     shift: int
@@ -37,24 +37,24 @@ class Layer:
         return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32))
 
     @functools.cached_property
-    def facts(self) -> list[list[Fact]]:
-        """By template. Raises `ValueError` unless each lies within what a kernel may read."""
-        facts = [list(map(_fact, template.split())) for template in self.templates]
-        if len(facts) > links.MAX_TEMPLATES or not all(
-            0 < len(own) <= links.FACTS for own in facts
+    def features(self) -> list[list[Feature]]:
+        """Each template's features. Raises `ValueError` if there are more than a kernel reads."""
+        features = [list(map(_feature, template.split())) for template in self.templates]
+        if len(features) > links.MAX_TEMPLATES or not all(
+            0 < len(own) <= links.MAX_FEATURES for own in features
         ):
-            raise ValueError("there are too many templates, or too many facts in one")
-        return facts
+            raise ValueError("there are too many templates, or too many features in one")
+        return features
 
     @functools.cached_property
     def index(self) -> links.Index:
         return links.make_index(self._forms, self.keys)
 
-    def grown(self, sheet: NDArray[np.uint16], rows: NDArray[np.int64], least: int) -> "Layer":
-        """With links, weighing 0, for the inputs that at least `least` of these rows have."""
+    def grown(self, matrix: NDArray[np.uint16], rows: NDArray[np.int64], least: int) -> "Layer":
+        """A copy with zero weights for each new input that occurs in `least` rows or more."""
         parts = [self.keys]
         for template in range(len(self.templates)):
-            made = links.keys_at(self._forms, template, sheet, rows)
+            made = links.keys_at(self._forms, template, matrix, rows)
             seen, times = np.unique(made, return_counts=True)
             parts.append(seen[times >= least])
         keys = np.sort(np.concatenate(parts))
@@ -64,26 +64,33 @@ class Layer:
         return replace(self, keys=keys, weights=weights)
 
     def pruned(self, least: float) -> "Layer":
-        """Without the inputs whose every weight is under `least`, or the slightest weights."""
+        """A rounded copy, without the inputs whose every weight is under `least`."""
         sizes = np.abs(self.weights)
         kept = sizes.max(axis=1) >= least
         kept[0] = True
         weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
-        rounded = (np.round(weights / _GRAIN) * _GRAIN).astype(np.float32)
+        rounded = (np.round(weights / _PRECISION) * _PRECISION).astype(np.float32)
         return replace(self, keys=self.keys[kept[1:]], weights=rounded)
 
     @functools.cached_property
     def _forms(self) -> NDArray[np.int64]:
-        forms, names = np.zeros((len(self.facts), 1 + links.FACTS), np.int64), list(COLUMNS)
-        for form, facts in zip(forms, self.facts, strict=True):
-            mask = sum(16**fact.landmarks - 1 << 16 * place for place, fact in enumerate(facts))
+        forms, names = (
+            np.zeros((len(self.features), 1 + links.MAX_FEATURES), np.int64),
+            list(COLUMNS),
+        )
+        for form, features in zip(forms, self.features, strict=True):
+            mask = sum(
+                16**feature.landmarks - 1 << 16 * place for place, feature in enumerate(features)
+            )
             form[0] = mask % 2**links.TEMPLATE_SHIFT
-            form[1 : 1 + len(facts)] = [names.index(f.column) + f.shift * WIDTH for f in facts]
+            form[1 : 1 + len(features)] = [
+                names.index(f.column) + f.shift * WIDTH for f in features
+            ]
         return forms
 
 
-def _fact(text: str) -> Fact:
-    match = _FACT.fullmatch(text)
+def _feature(text: str) -> Feature:
+    match = _FEATURE.fullmatch(text)
     if not match or match[1] not in COLUMNS:
-        raise ValueError(f"{text} is not a fact")
-    return Fact(match[1], int(match[2] or 0), int(match[3] or 4))
+        raise ValueError(f"{text} is not a feature")
+    return Feature(match[1], int(match[2] or 0), int(match[3] or 4))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
-from workbench.models.structured.choices import Learner, nudge
+from workbench.models.structured.choices import AdaGrad, adagrad_step
 from workbench.models.structured.decoder import (
     ABSENT,
     QUICK,
@@ -19,8 +19,8 @@ from workbench.models.structured.feature_matrix import OPTIONS, PADDING, TAGS
 from workbench.models.structured.lattice import (
     OPTION,
     PART,
-    Effort,
     Scores,
+    SearchLimits,
     best_paths,
     tuple_links,
 )
@@ -42,31 +42,31 @@ _BEAM = QUICK.beam
 @kernel
 def learn_paths(
     weights: PathWeights,
-    learners: tuple[Learner, Learner],
+    learners: tuple[AdaGrad, AdaGrad],
     grammar: RuleArrays,
     batch: Batch,
     correct_tags: NDArray[np.int64],
     sentences: NDArray[np.int64],
 ) -> int:
-    """One pass over `sentences`, whose placements are fixed. Says how many were right by a margin.
+    """Train for one pass over `sentences`, and return how many were right by the margin.
 
     The `learners` hold the weights of the tuples, as one row, and those of the roles.
     """
     right, errors = 0, np.zeros(len(weights.tuples), np.float32)
     for sentence in sentences:
         first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
-        rows, fixed = batch.sheet[first:end], batch.fixed[sentence]
+        rows, fixed = batch.matrix[first:end], batch.fixed[sentence]
         inputs = batch.inputs[first - PADDING : end - PADDING]
         tag_scores = prune_tags(batch.tag_scores[first:end], np.float64(TAG_MARGIN))
         free = Scores(tag_scores, score_roles(weights, inputs))
         bound = Scores(free.tags.copy(), free.roles.copy())
         fix_placement(bound.roles, fixed)
-        _handicap(free, bound, rows, correct_tags[first : end - 1], fixed)
-        rival = best_paths(grammar, weights.tuples, rows, free, Effort(1, 0.0, _BEAM))
+        _augment_loss(free, bound, rows, correct_tags[first : end - 1], fixed)
+        rival = best_paths(grammar, weights.tuples, rows, free, SearchLimits(1, 0.0, _BEAM))
         if _is_allowed(bound, rival.nodes[0]):  # It is the correct path, so nothing would move.
             right += 1
             continue
-        correct = best_paths(grammar, weights.tuples, rows, bound, Effort(1, 0.0, np.inf))
+        correct = best_paths(grammar, weights.tuples, rows, bound, SearchLimits(1, 0.0, np.inf))
         found, wanted = rival.placements[0], correct.placements[0]
         right += found[0] == wanted[0] and found[1] == wanted[1]
         _move_roles(weights, learners[1], inputs, correct.nodes[0], rival.nodes[0])
@@ -78,20 +78,20 @@ def learn_paths(
         for links in (gained, lost):
             for link in links:
                 if errors[link]:
-                    nudge(learners[0], 0, link, errors[link])
+                    adagrad_step(learners[0], 0, link, errors[link])
                     errors[link] = 0
     return right
 
 
 @inner
-def _handicap(
+def _augment_loss(
     free: Scores,
     bound: Scores,
     rows: NDArray[np.uint16],
     correct_tags: NDArray[np.int64],
     fixed: NDArray[np.int64],
 ) -> None:
-    """Charge the free path for what it gets right, and hold the bound one to the correct tags."""
+    """Lower the `free` scores of correct choices by the margin; limit `bound` to correct tags."""
     for mark, role in enumerate((OPENS, CLOSES, HEAD)):
         if fixed[mark] >= 0:
             free.roles[fixed[mark], role] -= _MARK_COST
@@ -127,7 +127,7 @@ def _is_allowed(scores: Scores, path: NDArray[np.int32]) -> bool:
 @inner
 def _move_roles(
     weights: PathWeights,
-    learner: Learner,
+    learner: AdaGrad,
     inputs: NDArray[np.int32],
     correct: NDArray[np.int32],
     rival: NDArray[np.int32],
@@ -138,4 +138,4 @@ def _move_roles(
             for error, role in ((1.0, wanted[which]), (-1.0, found[which])):
                 if wanted[which] != found[which] and role >= 0:
                     for read in range(weights.bounds[role], weights.bounds[role + 1]):
-                        nudge(learner, inputs[word, weights.templates[read]], role, error)
+                        adagrad_step(learner, inputs[word, weights.templates[read]], role, error)

@@ -1,4 +1,4 @@
-"""Sparse weights. An input is a template filled in with facts, and its row is found by hashing."""
+"""Sparse weights. An input is a template filled in with features, and a hash finds its row."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from workbench.core.compiled import inner, kernel
 
 MAX_TEMPLATES = 255
-FACTS = 4
-"""The most that a template joins. Each has 16 bits of a key, but the last has only 7."""
+MAX_FEATURES = 4
+"""The most in one template. Each has 16 bits of a key, but the last has only 7."""
 TEMPLATE_SHIFT = 55
 
 _RUN = 1024  # places that one template goes through before the next, while its keys are cached
@@ -20,7 +20,7 @@ _PROBES = 64  # a key that finds no slot among so many is left out, so that no s
 class Index(NamedTuple):
     """A hash table from an input's key to its row of weights. Row 0 is for all unknown inputs."""
 
-    forms: NDArray[np.int64]  # by template: the mask of its facts, and the offset of each
+    forms: NDArray[np.int64]  # by template: the mask of its features, and the offset of each
     keys: NDArray[np.int64]
     rows: NDArray[np.int32]
 
@@ -33,29 +33,29 @@ def make_index(forms: NDArray[np.int64], keys: NDArray[np.int64]) -> Index:
 
 
 def unpack(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The template of each key, and its facts."""
-    facts = (keys[:, None] & (2**TEMPLATE_SHIFT - 1)) >> (16 * np.arange(FACTS)) & 0xFFFF
-    return (keys >> TEMPLATE_SHIFT) - 1, facts
+    """The template of each key, and its features."""
+    features = (keys[:, None] & (2**TEMPLATE_SHIFT - 1)) >> (16 * np.arange(MAX_FEATURES)) & 0xFFFF
+    return (keys >> TEMPLATE_SHIFT) - 1, features
 
 
 def keys_at(
-    forms: NDArray[np.int64], template: int, sheet: NDArray[np.uint16], rows: NDArray[np.int64]
+    forms: NDArray[np.int64], template: int, matrix: NDArray[np.uint16], rows: NDArray[np.int64]
 ) -> NDArray[np.int64]:
-    """The keys of the inputs that one template makes of these rows of the sheet."""
+    """The keys of the inputs that one template makes of these rows of the matrix."""
     mask, *offsets = forms[template].tolist()
-    flat, places = sheet.reshape(-1), rows * sheet.shape[1]
+    flat, places = matrix.reshape(-1), rows * matrix.shape[1]
     keys = np.zeros(len(rows), np.int64)
-    for fact, offset in enumerate(offsets):
-        if mask >> 16 * fact:
-            keys |= flat[places + offset].astype(np.int64) << 16 * fact
+    for feature, offset in enumerate(offsets):
+        if mask >> 16 * feature:
+            keys |= flat[places + offset].astype(np.int64) << 16 * feature
     return keys & mask | (template + 1) << TEMPLATE_SHIFT
 
 
 @kernel
-def locate(index: Index, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> NDArray[np.int32]:
-    """The inputs that each of these rows of the sheet has, one for each template."""
+def locate(index: Index, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> NDArray[np.int32]:
+    """The inputs that each of these rows of the matrix has, one for each template."""
     forms, keys, numbers = index
-    flat, width = sheet.reshape(-1), sheet.shape[1]
+    flat, width = matrix.reshape(-1), matrix.shape[1]
     inputs, wanted = np.empty((len(rows), len(forms)), np.int32), np.empty(_RUN, np.int64)
     for low in range(0, len(rows), _RUN):
         run, found = rows[low : low + _RUN], inputs[low : low + _RUN]

@@ -34,15 +34,15 @@ from workbench.models.structured.decoder import (
 )
 from workbench.models.structured.feature_matrix import describe_sentences
 from workbench.models.structured.inversion import seem_inverted
-from workbench.models.structured.lattice import Effort
+from workbench.models.structured.lattice import SearchLimits
 from workbench.models.structured.links import locate
-from workbench.models.structured.naming import Names
+from workbench.models.structured.naming import WeightNames
 from workbench.models.structured.net import StructuredNet
-from workbench.models.structured.states import RuleArrays, make_grammar
-from workbench.models.structured.words import Describer, Rows, tag_numbers
+from workbench.models.structured.states import RuleArrays, rule_arrays
+from workbench.models.structured.words import Describer, WordRows, tag_numbers
 
 _BATCH = 1_000
-_SAMPLE = Effort(10, np.inf, np.inf)
+_SAMPLE = SearchLimits(10, np.inf, np.inf)
 _HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
 
 
@@ -70,8 +70,8 @@ class StructuredModel(Model):
     ) -> list[Parse]:
         batch = self._batch([words], [marks.tags])
         batch.fixed[0] = _placement(marks)
-        effort = Effort(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
-        found = shortlist(self.net.path_weights, self._grammars, batch, effort)
+        limits = SearchLimits(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
+        found = shortlist(self.net.path_weights, self._grammars, batch, limits)
         best_by_span: dict[tuple[int, int], int] = {}
         for path, (first, end, _) in enumerate(found.placements.tolist()):
             best_by_span.setdefault((first, end), path)
@@ -92,19 +92,19 @@ class StructuredModel(Model):
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         weights, grammars = self.net.path_weights, self._grammars[1:] * 2
-        paths, _ = search(weights, grammars, batch, 0, Effort(1, 0.0, np.inf))
-        unguessed, bounds = self._sheet([parse.words], given)
+        paths, _ = search(weights, grammars, batch, 0, SearchLimits(1, 0.0, np.inf))
+        unguessed, bounds = self._matrix([parse.words], given)
         describe_sentences(unguessed, bounds, grammars[0].landmarks)
-        sheets = unguessed, batch.sheet
-        return self._names.contributions(parse.words, sheets, grammars[0], paths.nodes[0])
+        matrices = unguessed, batch.matrix
+        return self._names.contributions(parse.words, matrices, grammars[0], paths.nodes[0])
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        """This net only ranks strings, so one counts as “yes” if its Γ beats every other's.
+        """The counts behind correct-d, over the correct span and those of the best few paths.
 
-        The sample is the correct span, and those of the best few paths.
+        This net only ranks strings, so one counts as “yes” if its Γ beats every other's.
         """
         right_sign = strings = 0
         marked = [(s.words, s.annotation) for s in sentences if s.annotation]
@@ -122,7 +122,7 @@ class StructuredModel(Model):
         return Signs(right_sign, strings - len(marked), strings)
 
     def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
-        """The same for either stage, since one layer finds both subject and head."""
+        """The named weights. One layer finds both subject and head, so the stages share them."""
         return self._weights
 
     def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
@@ -137,14 +137,14 @@ class StructuredModel(Model):
     ) -> Self:
         return cls(settings, lexicon, rules, StructuredNet.from_arrays(lexicon.tagset, arrays))
 
-    def _sheet(
+    def _matrix(
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
         if not all(sentences):
             raise WorkbenchError("the sentence has no words")
         if (longest := max(map(len, sentences))) > MAX_WORDS:
             raise WorkbenchError(f"a sentence has {longest:,} words; the limit is {MAX_WORDS:,}")
-        rows, bounds = self._rows.sheet(sentences)
+        rows, bounds = self._rows.matrix(sentences)
         if marked := list(self._marked(sentences, bounds, given)):
             places, tags, _ = zip(*marked, strict=True)
             tagger.add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
@@ -169,7 +169,7 @@ class StructuredModel(Model):
     def _batch(
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> Batch:
-        grammar, (rows, bounds) = self._grammars[0], self._sheet(sentences, given)
+        grammar, (rows, bounds) = self._grammars[0], self._matrix(sentences, given)
         # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
         describe_sentences(rows, bounds, grammar.landmarks)
         layer, unsure = self.net.layers["tag"], tagger.ambiguous_rows(rows)
@@ -190,7 +190,7 @@ class StructuredModel(Model):
         """Several paths of one sentence, read as the chosen paths of so many copies of it."""
         copies, rows = np.arange(len(paths)), batch.bounds[0, 1]
         batch = batch._replace(
-            sheet=np.concatenate([batch.sheet[:rows]] * len(paths) + [batch.sheet[rows:]]),
+            matrix=np.concatenate([batch.matrix[:rows]] * len(paths) + [batch.matrix[rows:]]),
             bounds=batch.bounds + rows * copies[:, None],
         )
         found = Shortlists(
@@ -217,7 +217,7 @@ class StructuredModel(Model):
         confidences = self.net.calibration.chances(span_log_odds(found, chosen)[:, None])
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
-        columns += seem_inverted(layer, batch.sheet, batch.bounds, landmarks), found.relaxed
+        columns += seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
         parses, check = [], self._agreement.check
         for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
@@ -233,11 +233,11 @@ class StructuredModel(Model):
 
     @functools.cached_property
     def _grammars(self) -> tuple[RuleArrays, RuleArrays]:
-        return make_grammar(self.tagset, self.rules), make_grammar(self.tagset, Rules())
+        return rule_arrays(self.tagset, self.rules), rule_arrays(self.tagset, Rules())
 
     @functools.cached_property
-    def _rows(self) -> Rows:
-        return Rows(Describer(self.lexicon), self.net.term_numbers)
+    def _rows(self) -> WordRows:
+        return WordRows(Describer(self.lexicon), self.net.term_numbers)
 
     @functools.cached_property
     def _tag_numbers(self) -> dict[str, int]:
@@ -253,8 +253,8 @@ class StructuredModel(Model):
         return AgreementCheck(self.tagset)
 
     @functools.cached_property
-    def _names(self) -> Names:
-        return Names(self.net, self.tagset)
+    def _names(self) -> WeightNames:
+        return WeightNames(self.net, self.tagset)
 
     @functools.cached_property
     def _weights(self) -> Weights:

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
 from workbench.models.model import Contribution, Weights
-from workbench.models.structured import feature_matrix as sheet
-from workbench.models.structured import states
+from workbench.models.structured import feature_matrix, states
 from workbench.models.structured.decoder import TAGGER_WEIGHT
 from workbench.models.structured.feature_matrix import Column, Value
 from workbench.models.structured.lattice import OPTION, tuple_links
-from workbench.models.structured.layers import Fact
+from workbench.models.structured.layers import Feature
 from workbench.models.structured.learning import roles_at
 from workbench.models.structured.links import locate, unpack
 from workbench.models.structured.net import StructuredNet
@@ -26,18 +25,18 @@ _NEIGHBOURS = {-2: "second previous ", -1: "previous ", 0: "", 1: "next ", 2: "s
 _END = "end"
 
 
-class Names:
+class WeightNames:
     def __init__(self, net: StructuredNet, tagset: Tagset) -> None:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
         self._symbols, self._tags = (*tagset.symbols, _END), ("none", *tagset.fine_names)
-        most, bands = sheet.MOST_COUNTED, itertools.pairwise(sheet.SIZES)
+        most, bands = feature_matrix.MOST_COUNTED, itertools.pairwise(feature_matrix.SIZES)
         sizes = [f"{low}" if high == low + 1 else f"{low}–{high - 1}" for low, high in bands]
         self._readings: dict[Value, Sequence[str]] = {
             Value.TERM: [*net.terms[:2], *(f"“{term}”" for term in net.terms[2:])],
             Value.TAG: self._tags,
             Value.COUNT: [*map(str, range(most)), f"{most}+"],
-            Value.SIZE: [*sizes, f"{sheet.SIZES[-1]}+"],
+            Value.SIZE: [*sizes, f"{feature_matrix.SIZES[-1]}+"],
         }
         self._headings = {
             "tag": [f"tag {tag}: " for tag in self._tags],
@@ -61,33 +60,40 @@ class Names:
     def contributions(
         self,
         words: Sequence[str],
-        sheets: tuple[NDArray[np.uint16], NDArray[np.uint16]],
+        matrices: tuple[NDArray[np.uint16], NDArray[np.uint16]],
         grammar: states.RuleArrays,
         path: NDArray[np.int32],
     ) -> list[Contribution]:
-        """`sheets` are the sentence's own: as the tagger read it, and as the lattice did."""
+        """The named parts of the path's Γ, given the tagger's matrix and the lattice's."""
         links = tuple_links(grammar, path)
         values = self._net.tuples[links].tolist()
         named = zip(self._of_tuples(links), values, strict=True)
         parts = [Contribution(name, value) for (name, _), value in named]
         for word in range(len(words) + 1):
-            row = sheet.PADDING + word
+            row = feature_matrix.PADDING + word
             for role in roles_at(path, word):
                 if role >= 0:
-                    parts += self._read("role", sheets[1], row, role)
-            guess = sheets[1][row, sheet.TAGS :].tolist().index(sheets[1][row, sheet.GUESS])
+                    parts += self._read("role", matrices[1], row, role)
+            guess = (
+                matrices[1][row, feature_matrix.TAGS :]
+                .tolist()
+                .index(matrices[1][row, feature_matrix.GUESS])
+            )
             if (option := int(path[word + 1, OPTION])) != guess:
                 # A tag counts by how far it falls short of the word's guess.
-                parts += self._of_tag(words[word], sheets[0], row, option)
-                shortfall = self._of_tag(words[word], sheets[0], row, guess)
+                parts += self._of_tag(words[word], matrices[0], row, option)
+                shortfall = self._of_tag(words[word], matrices[0], row, guess)
                 parts += [Contribution(name, -value) for name, value in shortfall]
         return [part for part in parts if part.value]
 
     def _of_tag(
         self, word: str, rows: NDArray[np.uint16], row: int, option: int
     ) -> Iterator[Contribution]:
-        tag, cost = int(rows[row, sheet.TAGS + option]), int(rows[row, sheet.COSTS + option])
-        share = -_SCALES["tag"] * LEXICON_WEIGHT * sheet.COST_UNIT * cost
+        tag, cost = (
+            int(rows[row, feature_matrix.TAGS + option]),
+            int(rows[row, feature_matrix.COSTS + option]),
+        )
+        share = -_SCALES["tag"] * LEXICON_WEIGHT * feature_matrix.COST_UNIT * cost
         yield Contribution(f"lexicon: how often “{word}” is {self._tags[tag]}", share)
         yield from self._read("tag", rows, row, tag)
 
@@ -102,30 +108,30 @@ class Names:
             yield Contribution(self._headings[name][column] + text, weight)
 
     def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[str]:
-        """The keys are in order, so those of one template stand together."""
+        """The name of each input. The `keys` must be sorted."""
         layer, (numbers, values) = self._net.layers[name], unpack(keys)
         names: list[str] = []
         for number in dict.fromkeys(numbers.tolist()):
-            facts, own = layer.facts[number], values[numbers == number].T.tolist()
-            names += map(", ".join, zip(*map(self._spelled, facts, own), strict=True))
+            features, own = layer.features[number], values[numbers == number].T.tolist()
+            names += map(", ".join, zip(*map(self._spelled, features, own), strict=True))
         return names
 
-    def _spelled(self, fact: Fact, values: list[int]) -> Iterator[str]:
-        if fact.column == "nothing":
+    def _spelled(self, feature: Feature, values: list[int]) -> Iterator[str]:
+        if feature.column == "nothing":
             return iter(["always"] * len(values))
-        column = sheet.COLUMNS[fact.column]
-        title = _NEIGHBOURS[fact.shift] + column.name
-        texts = {value: f"{title} {self._reading(fact, column, value)}" for value in set(values)}
+        column = feature_matrix.COLUMNS[feature.column]
+        title = _NEIGHBOURS[feature.shift] + column.name
+        texts = {value: f"{title} {self._reading(feature, column, value)}" for value in set(values)}
         return map(texts.__getitem__, values)
 
-    def _reading(self, fact: Fact, column: Column, value: int) -> str:
+    def _reading(self, feature: Feature, column: Column, value: int) -> str:
         if readings := self._readings.get(column.value):
             return readings[value] if value < len(readings) else "?"
         digits = [digit for shift in range(0, 16, 4) if (digit := value >> shift & 15)]
-        landmarks = [(*sheet.LANDMARKS, "?")[digit] for digit in digits]
+        landmarks = [(*feature_matrix.LANDMARKS, "?")[digit] for digit in digits]
         if column.value is Value.LANDMARK:
             return landmarks[0] if landmarks else "nothing"
-        landmarks += ["…"] * (len(digits) == fact.landmarks)  # It may go on.
+        landmarks += ["…"] * (len(digits) == feature.landmarks)  # It may go on.
         in_order = landmarks[::-1] if column.value is Value.OUTLINE_BACK else landmarks
         return f"({' · '.join(in_order)})" if landmarks else "none"
 

@@ -21,7 +21,7 @@ from workbench.models.structured.links import TEMPLATE_SHIFT
 from workbench.models.structured.states import ROLES, tuple_shapes
 from workbench.models.structured.words import MAX_TERMS, RESERVED_TERMS
 
-_HEAVIEST = 1e4
+_MAX_WEIGHT = 1e4
 _MOST_CELLS = 2**27
 
 
@@ -83,14 +83,14 @@ class StructuredNet:
 
 
 def _filled(blank: Layer, name: str, arrays: Arrays) -> Layer:
-    """Only weights other than 0 are stored, each with its step from the one before."""
+    """The stored layer. A file has its non-zero weights, each with its offset from the last."""
     keys, steps, width = arrays[f"{name}_keys"], arrays[f"{name}_steps"], blank.weights.shape[1]
     if any(array.dtype != np.int64 or array.ndim != 1 for array in (keys, steps)):
         raise ValueError(f"the {name} links are not lists of whole numbers")
     cells, size = np.cumsum(steps), (len(keys) + 1) * width
     in_order = (np.diff(keys, prepend=0) > 0).all()
     numbers = keys >> TEMPLATE_SHIFT
-    in_range = _within(numbers, 1, len(blank.facts) + 1) and _within(cells, width, size)
+    in_range = _within(numbers, 1, len(blank.features) + 1) and _within(cells, width, size)
     if not (in_order and in_range and size <= _MOST_CELLS):
         raise ValueError(f"the {name} links do not fit")
     weights = np.zeros(size, np.float32)
@@ -103,6 +103,10 @@ def _within(numbers: NDArray[np.int64], low: int, end: int) -> bool:
 
 
 def _checked(weights: NDArray[np.floating], shape: tuple[int, ...]) -> NDArray[np.floating]:
-    if weights.shape != shape or weights.dtype.kind != "f" or not (abs(weights) < _HEAVIEST).all():
+    if (
+        weights.shape != shape
+        or weights.dtype.kind != "f"
+        or not (abs(weights) < _MAX_WEIGHT).all()
+    ):
         raise ValueError("the weights do not fit")
     return weights

@@ -17,7 +17,7 @@ _LINKS = frozenset(("case", "cc", "mark", "punct"))
 _CLAUSAL = frozenset(("cop", "nsubj", "csubj", "expl", "aux", "parataxis", "list", "goeswith"))
 
 
-class Sort(Enum):
+class PhraseType(Enum):
     NOUN_PHRASE = auto()  # one that ends with its head
     LONG_NOUN_PHRASE = auto()
     NOUN_WITH_CLAUSE = auto()
@@ -46,27 +46,29 @@ class _Word(NamedTuple):
     relation: str  # without its subtype
 
 
-def pieces_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[Sort, list[Phrase]]:
-    """A sentence that came without a dependency tree gives none."""
-    found = defaultdict[Sort, list[Phrase]](list)
+def phrases_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[PhraseType, list[Phrase]]:
+    """The phrases of those sentences that have a dependency tree, by type."""
+    found = defaultdict[PhraseType, list[Phrase]](list)
     for sentence in sentences:
         if tree := _tree(sentence):
-            for sort, piece in _Cutter(tokens_of(sentence, lexicon), tree).pieces():
-                if len(piece.tokens) <= _LONGEST and _is_whole(sort, piece):
-                    found[sort].append(piece)
+            for phrase_type, phrase in _PhraseExtractor(
+                tokens_of(sentence, lexicon), tree
+            ).phrases():
+                if len(phrase.tokens) <= _LONGEST and _is_whole(phrase_type, phrase):
+                    found[phrase_type].append(phrase)
     return dict(found)
 
 
-def _is_whole(sort: Sort, piece: Phrase) -> bool:
+def _is_whole(phrase_type: PhraseType, phrase: Phrase) -> bool:
     """Whether its brackets and quotes pair up. Like a subject, a noun phrase may lack a `)`."""
-    words = [word for word, _ in piece.tokens]
+    words = [word for word, _ in phrase.tokens]
     unclosed = words.count("(") - words.count(")")
-    may_lack = sort in (Sort.LONG_NOUN_PHRASE, Sort.NOUN_WITH_CLAUSE)
+    may_lack = phrase_type in (PhraseType.LONG_NOUN_PHRASE, PhraseType.NOUN_WITH_CLAUSE)
     return 0 <= unclosed <= may_lack and words.count('"') % 2 == 0
 
 
 def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[Token]:
-    """Its first word is spelled as it would be inside a sentence."""
+    """The words with their fine tags. The first loses a capital that only begins the sentence."""
     tokens = list(zip(sentence.words, lexicon.fine_tags(sentence), strict=True))
     word, tag = tokens[0]
     if word != "I" and word.istitle() and tag not in lexicon.tagset.fine_members("name"):
@@ -87,11 +89,11 @@ def _tree(sentence: Sentence) -> list[_Word]:
 
 
 def _relation(name: str) -> str:
-    """The “both” of “both A and B” belongs to the phrase, unlike a coordinator before it."""
+    """The relation without its subtype. The “both” of “both A and B” counts as a determiner."""
     return "det" if name == "cc:preconj" else name.partition(":")[0]
 
 
-class _Cutter:
+class _PhraseExtractor:
     def __init__(self, tokens: list[Token], tree: list[_Word]) -> None:
         self._tokens, self._tree = tokens, tree
         self._children = defaultdict[int, list[int]](list)
@@ -107,7 +109,7 @@ class _Cutter:
                 self._first[parent] = min(self._first[parent], self._first[index])
                 self._last[parent] = max(self._last[parent], self._last[index])
 
-    def pieces(self) -> Iterable[tuple[Sort, Phrase]]:
+    def phrases(self) -> Iterable[tuple[PhraseType, Phrase]]:
         for index in self._order:
             word = self._tree[index]
             if word.upos in ("NOUN", "PROPN", "PRON", "NUM") and word.relation in _ARGUMENTS:
@@ -115,10 +117,10 @@ class _Cutter:
             elif word.upos == "VERB" and word.relation not in ("amod", "case", "compound"):
                 yield from self._of_verb(index)
 
-    def _of_noun(self, index: int) -> Iterable[tuple[Sort, Phrase]]:
+    def _of_noun(self, index: int) -> Iterable[tuple[PhraseType, Phrase]]:
         word, below = self._tree[index], self._relations(index)
         if word.relation == "obl" and self._tree[self._first[index]].upos == "ADP":
-            yield Sort.OPENING_PHRASE, self._cut(self._first[index], index)
+            yield PhraseType.OPENING_PHRASE, self._cut(self._first[index], index)
         links = [c for c in self._children[index] if self._tree[c].relation in _LINKS]
         first = max([self._first[index], *(self._last[c] + 1 for c in links if c < index)])
         if first > self._first[index] and self._tree[first - 1].upos == "PUNCT":
@@ -130,40 +132,46 @@ class _Cutter:
             self._tokens[start - 1][0] == "," for start in starts if start <= self._last[index]
         )
         plural = "Number=Plur" in word.feats or "conj" in below or word.upos == "NUM"
-        piece = self._cut(first, index)._replace(
+        phrase = self._cut(first, index)._replace(
             plural=plural, aside=after_comma and "conj" not in below
         )
         if "acl" in below:
-            yield Sort.NOUN_WITH_CLAUSE, piece
+            yield PhraseType.NOUN_WITH_CLAUSE, phrase
         elif self._last[index] > index:
-            yield Sort.LONG_NOUN_PHRASE, piece
+            yield PhraseType.LONG_NOUN_PHRASE, phrase
         elif word.upos in ("NOUN", "PROPN"):
-            yield Sort.NOUN_PHRASE, piece
+            yield PhraseType.NOUN_PHRASE, phrase
         elif word.relation == "nsubj" and "PronType=Prs" in word.feats:
-            yield Sort.PRONOUN, piece._replace(plural="Number=Sing|Person=3" not in word.feats)
+            yield (
+                PhraseType.PRONOUN,
+                phrase._replace(plural="Number=Sing|Person=3" not in word.feats),
+            )
 
-    def _of_verb(self, index: int) -> Iterable[tuple[Sort, Phrase]]:
+    def _of_verb(self, index: int) -> Iterable[tuple[PhraseType, Phrase]]:
         word, below = self._tree[index], self._relations(index)
         opener = self._tokens[self._first[index]][0].lower()
         if word.relation == "advcl" and ("mark" in below or opener in ("when", "where")):
-            yield Sort.OPENING_CLAUSE, self._cut(self._first[index], index)
+            yield PhraseType.OPENING_CLAUSE, self._cut(self._first[index], index)
         quotes = (c for c in self._children[index] if self._tree[c].relation == "ccomp")
         if "VerbForm=Fin" in word.feats and any(quote < index for quote in quotes):
-            yield Sort.REPORTING_VERB, Phrase([self._tokens[index]], 0, False)
+            yield PhraseType.REPORTING_VERB, Phrase([self._tokens[index]], 0, False)
         if below & {"conj", "parataxis"} or any(
             self._tree[c].relation == "nsubj" and c > index for c in self._children[index]
         ):
             return
-        piece = self._cut(index, index)
+        phrase = self._cut(index, index)
         if "Voice=Pass" in word.feats:
             if "obl" in below:
-                yield Sort.PARTICIPLE, piece
+                yield PhraseType.PARTICIPLE, phrase
         elif word.lemma != "be":
             if self._tokens[index][0].endswith("ing") and "obj" in below:
-                yield Sort.GERUND, piece
+                yield PhraseType.GERUND, phrase
             if "Tense=Past|VerbForm=Fin" in word.feats:
-                yield Sort.PAST_VERB_PHRASE, piece
-            yield Sort.VERB_PHRASE, piece._replace(tokens=[(word.lemma, None), *piece.tokens[1:]])
+                yield PhraseType.PAST_VERB_PHRASE, phrase
+            yield (
+                PhraseType.VERB_PHRASE,
+                phrase._replace(tokens=[(word.lemma, None), *phrase.tokens[1:]]),
+            )
 
     def _relations(self, index: int) -> set[str]:
         return {self._tree[child].relation for child in self._children[index]}

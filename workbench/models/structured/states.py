@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from workbench.core.compiled import inner
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
-from workbench.models.structured import feature_matrix as sheet
+from workbench.models.structured import feature_matrix
 
 ROLES = (
     *("pre-subject", "before head", "head", "after head", "before verb", "verb", "after verb"),
@@ -46,18 +46,18 @@ CONSTITUENTS = ("pre-subject", "subject", "predicate", "no subject")
 CONSTITUENT_OF = np.array([0, 1, 1, 1, 2, 2, 2, 3, 0])
 
 _CLASSES = (
-    ("nominal", sheet.NOMINAL),
-    ("preposition", sheet.PREPOSITION),
-    ("coordinator", sheet.COORDINATOR),
-    ("clause-opener", sheet.SUBORDINATOR),
-    ("relative", sheet.RELATIVE),
-    ("verb", sheet.NONFINITE),
-    ("finite", sheet.FINITE),
+    ("nominal", feature_matrix.NOMINAL),
+    ("preposition", feature_matrix.PREPOSITION),
+    ("coordinator", feature_matrix.COORDINATOR),
+    ("clause-opener", feature_matrix.SUBORDINATOR),
+    ("relative", feature_matrix.RELATIVE),
+    ("verb", feature_matrix.NONFINITE),
+    ("finite", feature_matrix.FINITE),
 )
 
 
 wide = cast(Callable[[Any], int], np.int64)
-"""A number from a narrow array, made fit to reckon with."""
+"""Widens a small integer to 64 bits, so that arithmetic on it cannot overflow."""
 
 
 class RuleArrays(NamedTuple):
@@ -70,7 +70,7 @@ class RuleArrays(NamedTuple):
     banned: NDArray[np.bool_]  # by three symbols
 
 
-def make_grammar(tagset: Tagset, rules: Rules) -> RuleArrays:
+def rule_arrays(tagset: Tagset, rules: Rules) -> RuleArrays:
     tags = [tagset.coarse[fine] for fine in tagset.fine_names]
     symbols = np.array([len(tagset.symbols), *map(tagset.symbols.index, tags)], np.int64)
     landmarks, opens, closes = np.zeros((3, len(symbols)), np.int64)
@@ -96,28 +96,32 @@ def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:
 
 @inner
 def part_for(follower: int, landmark: int) -> int:
-    """The first verb after the subject is the main one."""
-    return VERB if follower == GAP and sheet.FINITE <= landmark <= sheet.NONFINITE else follower
+    """The part that a word enters: `follower`, or VERB for the first verb after the subject."""
+    return (
+        VERB
+        if follower == GAP and feature_matrix.FINITE <= landmark <= feature_matrix.NONFINITE
+        else follower
+    )
 
 
 @inner
 def remember(memory: int, landmark: int) -> int:
     if memory == _FREE:  # A subject with a main verb of its own stays suspect.
         return _FREE
-    if landmark in (sheet.SUBORDINATOR, sheet.RELATIVE):
+    if landmark in (feature_matrix.SUBORDINATOR, feature_matrix.RELATIVE):
         return _OPEN
-    if landmark == sheet.COORDINATOR and memory == _CLOSED:
+    if landmark == feature_matrix.COORDINATOR and memory == _CLOSED:
         return _JOINED
-    if landmark == sheet.FINITE:
+    if landmark == feature_matrix.FINITE:
         return _CLOSED if memory in (_OPEN, _JOINED) else _FREE
-    if landmark == sheet.NONFINITE and memory == _PLAIN:
+    if landmark == feature_matrix.NONFINITE and memory == _PLAIN:
         return _NONFINITE
     return memory
 
 
 @inner
 def event_between(part: int, follower: int) -> int:
-    """What happens between two parts, or 0."""
+    """OPENS, CLOSES or LACKS if the move enters another constituent, or else 0."""
     left, entered = CONSTITUENT_OF[np.uint64(part)], CONSTITUENT_OF[np.uint64(follower)]
     return 0 if left == entered else int(OPENS + entered - 1)
 

@@ -25,7 +25,7 @@ from workbench.models.model import Model
 from workbench.models.scoring import judge, percentages
 from workbench.models.settings import Settings, Tuples
 from workbench.models.structured import decoder, inversion, tagger
-from workbench.models.structured.choices import Choices, Learner, learn_choices, score_options
+from workbench.models.structured.choices import AdaGrad, Choices, learn_choices, score_options
 from workbench.models.structured.decoder import Batch, PathWeights
 from workbench.models.structured.feature_matrix import COSTS, TAGS, describe_sentences
 from workbench.models.structured.layers import Layer
@@ -33,27 +33,27 @@ from workbench.models.structured.learning import learn_paths
 from workbench.models.structured.links import locate
 from workbench.models.structured.model import StructuredModel
 from workbench.models.structured.net import StructuredNet
-from workbench.models.structured.states import make_grammar, tuple_shapes
+from workbench.models.structured.states import rule_arrays, tuple_shapes
 from workbench.models.structured.training_set import FOLDS, TrainingSet, prepare
 from workbench.models.training import train
 
 
-class _Regime(NamedTuple):
+class _Schedule(NamedTuple):
     epochs: int
     rate: float
     occurrences: int  # in a large corpus, a rarer input gets no links
     least: float  # a lighter one is dropped in the end
 
 
-_REGIMES = {
-    "tag": _Regime(3, 0.15, 5, 0.12),
-    "role": _Regime(6, 0.1, 6, 0.05),
-    "inversion": _Regime(4, 0.15, 2, 0.02),
+_SCHEDULES = {
+    "tag": _Schedule(3, 0.15, 5, 0.12),
+    "role": _Schedule(6, 0.1, 6, 0.05),
+    "inversion": _Schedule(4, 0.15, 2, 0.02),
 }
-_MADE_UP = 0.6  # sentences for each real one
+_AUGMENTATION = 0.6  # sentences for each real one
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
-_PIECE = 500  # sentences between two pauses
-_SENTENCES_A_SIGHTING = 500  # A smaller corpus cannot ask for so many.
+_BATCH = 500  # sentences between two pauses
+_SENTENCES_PER_OCCURRENCE = 500  # A smaller corpus cannot ask for so many.
 
 
 def train_structured(
@@ -65,8 +65,10 @@ def train_structured(
 ) -> Steps[Model]:
     began = time.perf_counter()
     start = StructuredModel(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
-    course = yield from prepare(sentences, lexicon, start.net.terms, _MADE_UP, settings.seed)
-    return (yield from _Trainer(start, course, test, began).run())
+    training_set = yield from prepare(
+        sentences, lexicon, start.net.terms, _AUGMENTATION, settings.seed
+    )
+    return (yield from _Trainer(start, training_set, test, began).run())
 
 
 def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
@@ -76,47 +78,53 @@ def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
     if not any(sentence.in_scope for sentence in sentences):
         return model
     start = model.using(lexicon=model.lexicon.including(sentences))
-    course = yield from prepare(sentences, start.lexicon, start.net.terms, 0, 0)
-    tuned = yield from _Trainer(start, course, (), time.perf_counter()).run()
+    training_set = yield from prepare(sentences, start.lexicon, start.net.terms, 0, 0)
+    tuned = yield from _Trainer(start, training_set, (), time.perf_counter()).run()
     return replace(tuned, net=replace(tuned.net, calibration=model.net.calibration))
 
 
 class _Trainer:
     def __init__(
-        self, start: StructuredModel, course: TrainingSet, test: Sequence[Sentence], began: float
+        self,
+        start: StructuredModel,
+        training_set: TrainingSet,
+        test: Sequence[Sentence],
+        began: float,
     ) -> None:
-        self._start, self._course, self._settings = start, course, start.settings
+        self._start, self._training_set, self._settings = start, training_set, start.settings
         self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
         self._random = np.random.default_rng(start.settings.seed)
-        self._net = replace(start.net, terms=course.terms)
-        self._epochs = start.settings.epochs or _REGIMES["role"].epochs
+        self._net = replace(start.net, terms=training_set.terms)
+        self._epochs = start.settings.epochs or _SCHEDULES["role"].epochs
         # The weights learn without the rules, so that they hold when a rule is withdrawn.
-        self._free = make_grammar(start.tagset, Rules())
-        self._in_scope = course.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
+        self._free = rule_arrays(start.tagset, Rules())
+        self._in_scope = training_set.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
     def run(self) -> Steps[StructuredModel]:
-        sheet = self._course.sheet
-        scores = yield from self._learn_tags(sheet)
-        rows = decoder.word_rows(sheet)
-        inputs = yield from self._inputs("role", sheet, rows)
-        batch = Batch(sheet, self._course.bounds, scores, inputs, self._course.placements)
+        matrix = self._training_set.matrix
+        scores = yield from self._learn_tags(matrix)
+        rows = decoder.word_rows(matrix)
+        inputs = yield from self._inputs("role", matrix, rows)
+        batch = Batch(
+            matrix, self._training_set.bounds, scores, inputs, self._training_set.placements
+        )
         fold_weights, last = yield from self._learn_paths(batch)
         yield from self._calibrate(batch, fold_weights)
-        yield from self._learn_inversion(sheet)
-        layers = {n: layer.pruned(_REGIMES[n].least) for n, layer in self._net.layers.items()}
+        yield from self._learn_inversion(matrix)
+        layers = {n: layer.pruned(_SCHEDULES[n].least) for n, layer in self._net.layers.items()}
         self._net = replace(self._net, layers=layers)
         yield (yield from self._epoch(last.number + 1, last.measures["train correct_a"]))
         return replace(self._start, net=self._net)
 
-    def _learn_tags(self, sheet: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
-        """Leaves the sheet described by its guesses, and gives each row's scores."""
-        course = self._course
-        describe_sentences(sheet, course.bounds, self._free.landmarks)
-        rows = tagger.ambiguous_rows(sheet)
-        inputs = yield from self._inputs("tag", sheet, rows)
-        choices = tagger.tag_choices(sheet, rows, inputs)
-        right = choices.labels == course.tags[rows[choices.places]]
-        folds = course.by_row(course.folds)[rows]
+    def _learn_tags(self, matrix: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
+        """Train the tagger, write its guesses into the matrix, and return each row's tag scores."""
+        training_set = self._training_set
+        describe_sentences(matrix, training_set.bounds, self._free.landmarks)
+        rows = tagger.ambiguous_rows(matrix)
+        inputs = yield from self._inputs("tag", matrix, rows)
+        choices = tagger.tag_choices(matrix, rows, inputs)
+        right = choices.labels == training_set.tags[rows[choices.places]]
+        folds = training_set.by_row(training_set.folds)[rows]
         totals, weights = np.empty(len(right)), np.zeros_like(self._net.layers["tag"].weights)
         for fold in range(FOLDS):
             progress = Progress("Learning tags", fold, FOLDS)
@@ -125,27 +133,31 @@ class _Trainer:
             own = folds[choices.places] == fold
             totals[own] = score_options(fitted, choices.among(own))
         self._set_weights("tag", weights / np.float32(FOLDS))
-        scores = tagger.guess_tags(sheet, rows, totals)
-        describe_sentences(sheet, course.bounds, self._free.landmarks)
+        scores = tagger.guess_tags(matrix, rows, totals)
+        describe_sentences(matrix, training_set.bounds, self._free.landmarks)
         if self._settings.given_tags:
-            listed = (course.tags == sheet[:, TAGS:COSTS].T).any(axis=0)
-            rows = np.flatnonzero(listed & (course.tags > 0))
+            listed = (training_set.tags == matrix[:, TAGS:COSTS].T).any(axis=0)
+            rows = np.flatnonzero(listed & (training_set.tags > 0))
             exact = np.zeros(len(rows), np.bool_)
-            tagger.keep_tags(sheet, scores, self._free.symbols, rows, course.tags[rows], exact)
+            tagger.keep_tags(
+                matrix, scores, self._free.symbols, rows, training_set.tags[rows], exact
+            )
         return scores
 
     def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
-        course, start = self._course, self._net.path_weights
+        training_set, start = self._training_set, self._net.path_weights
         folds = [_PathLearner(start, self._unwanted_tuples()) for _ in range(FOLDS)]
         for number in range(1, self._epochs + 1):
             right = seen = 0
             for fold, learner in enumerate(folds):
-                taught = np.flatnonzero(self._in_scope & (course.folds != fold))
-                order = self._random.permutation(taught)
+                training = np.flatnonzero(self._in_scope & (training_set.folds != fold))
+                order = self._random.permutation(training)
                 for chunk in np.array_split(order, len(order) // _CHUNK + 1):
-                    for some in np.array_split(chunk, len(chunk) // _PIECE + 1):
+                    for some in np.array_split(chunk, len(chunk) // _BATCH + 1):
                         yield Progress("Learning subjects", fold, FOLDS)
-                        right += learn_paths(*learner.state, self._free, batch, course.tags, some)
+                        right += learn_paths(
+                            *learner.state, self._free, batch, training_set.tags, some
+                        )
                     learner.sample()
                 seen += len(order)
             self._net = replace(self._net, tuples=_mean(fold.mean.tuples for fold in folds))
@@ -165,16 +177,16 @@ class _Trainer:
         }[self._settings.tuples]
 
     def _calibrate(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[None]:
-        """By the real sentences of each fold, parsed with the weights that never saw them."""
-        course, odds, right = self._course, [], []
-        grammars = make_grammar(self._start.tagset, self._start.rules), self._free
+        """Fit the confidence to each fold's real sentences, parsed by the other folds' weights."""
+        training_set, odds, right = self._training_set, [], []
+        grammars = rule_arrays(self._start.tagset, self._start.rules), self._free
         for fold, weights in enumerate(fold_weights):
             yield Progress("Measuring confidence", fold, FOLDS)
-            judged = self._in_scope & course.natural & (course.folds == fold)
-            if judged.any():
-                fixed = batch.fixed[judged]
+            validation = self._in_scope & training_set.real & (training_set.folds == fold)
+            if validation.any():
+                fixed = batch.fixed[validation]
                 own = batch._replace(
-                    bounds=batch.bounds[judged], fixed=np.full_like(fixed, decoder.FREE)
+                    bounds=batch.bounds[validation], fixed=np.full_like(fixed, decoder.FREE)
                 )
                 found = decoder.shortlist(weights, grammars, own, decoder.QUICK)
                 odds.append(decoder.span_log_odds(found, best := found.bounds[:-1]))
@@ -182,14 +194,16 @@ class _Trainer:
         calibration = Calibration.fit(np.concatenate(odds)[:, None], np.concatenate(right))
         self._net = replace(self._net, calibration=calibration)
 
-    def _learn_inversion(self, sheet: NDArray[np.uint16]) -> Steps[None]:
+    def _learn_inversion(self, matrix: NDArray[np.uint16]) -> Steps[None]:
         yield (progress := Progress("Learning inversions"))
-        course, verbs = self._course, inversion.verb_rows(sheet, self._free.landmarks)
-        inverted = np.isin(verbs, course.inverted_verbs(self._free.landmarks))
-        choices = inversion.inversion_choices(self._grown("inversion", sheet, verbs), sheet, verbs)
+        training_set, verbs = self._training_set, inversion.verb_rows(matrix, self._free.landmarks)
+        inverted = np.isin(verbs, training_set.inverted_verbs(self._free.landmarks))
+        choices = inversion.inversion_choices(
+            self._grown("inversion", matrix, verbs), matrix, verbs
+        )
         right = np.column_stack((~inverted, inverted)).ravel()
-        taught = inverted | course.by_row(self._in_scope)[verbs]
-        weights = yield from self._fit("inversion", choices, right, taught, progress)
+        training = inverted | training_set.by_row(self._in_scope)[verbs]
+        weights = yield from self._fit("inversion", choices, right, training, progress)
         self._set_weights("inversion", weights)
 
     def _fit(
@@ -197,29 +211,32 @@ class _Trainer:
         name: str,
         choices: Choices,
         right: NDArray[np.bool_],
-        taught: NDArray[np.bool_],
+        training: NDArray[np.bool_],
         progress: Progress,
     ) -> Steps[NDArray[np.float32]]:
-        """The layer's weights after it has learned the questions that are `taught`."""
+        """The layer's weights after training on the questions that `training` selects."""
         learner = _learner(self._net.layers[name].weights, name, slice(0, 1))
-        for _ in range(_REGIMES[name].epochs):
+        for _ in range(_SCHEDULES[name].epochs):
             yield progress
-            learn_choices(learner, choices, right, self._random.permutation(np.flatnonzero(taught)))
+            learn_choices(
+                learner, choices, right, self._random.permutation(np.flatnonzero(training))
+            )
         return learner.weights
 
     def _inputs(
-        self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]
+        self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]
     ) -> Steps[NDArray[np.int32]]:
         yield (progress := Progress("Choosing the inputs"))
-        layer = self._grown(name, sheet, rows)
+        layer = self._grown(name, matrix, rows)
         yield progress
-        return locate(layer.index, sheet, rows)
+        return locate(layer.index, matrix, rows)
 
-    def _grown(self, name: str, sheet: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
+    def _grown(self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
         least = min(
-            _REGIMES[name].occurrences, 1 + len(self._course.bounds) // _SENTENCES_A_SIGHTING
+            _SCHEDULES[name].occurrences,
+            1 + len(self._training_set.bounds) // _SENTENCES_PER_OCCURRENCE,
         )
-        layer = self._net.layers[name].grown(sheet, rows, least)
+        layer = self._net.layers[name].grown(matrix, rows, least)
         self._net = replace(self._net, layers={**self._net.layers, name: layer})
         return layer
 
@@ -228,7 +245,7 @@ class _Trainer:
 
     def _epoch(self, number: int, learned: float) -> Steps[Epoch]:
         model, verdicts = replace(self._start, net=self._net), list[dict[str, bool]]()
-        for some in batched(self._test, _PIECE):
+        for some in batched(self._test, _BATCH):
             yield Progress("Testing", len(verdicts), len(self._test))
             golds = [sentence.annotation for sentence in some if sentence.annotation]
             tags = [gold.tags for gold in golds] if self._settings.given_tags else None
@@ -258,10 +275,10 @@ class _PathLearner:
             mean += (latest - mean) * np.float32(2 / (self._samples + 1))
 
 
-def _learner(start: NDArray[np.float32], name: str, fixed: slice | tuple[int, slice]) -> Learner:
+def _learner(start: NDArray[np.float32], name: str, fixed: slice | tuple[int, slice]) -> AdaGrad:
     squares = np.ones_like(start)
     squares[fixed] = np.inf
-    return Learner(start.copy(), squares, _REGIMES[name].rate)
+    return AdaGrad(start.copy(), squares, _SCHEDULES[name].rate)
 
 
 def _mean(arrays: Iterable[NDArray[np.float32]]) -> NDArray[np.float32]:

@@ -13,32 +13,32 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.structured.augmentation import remix
+from workbench.models.structured.augmentation import augment
 from workbench.models.structured.decoder import ABSENT, FREE
 from workbench.models.structured.feature_matrix import FINITE
-from workbench.models.structured.words import MAX_TERMS, Describer, Rows, tag_numbers
+from workbench.models.structured.words import MAX_TERMS, Describer, WordRows, tag_numbers
 
 FOLDS = 4
 
 _BETWEEN_PAUSES = 2_000  # words or sentences
-_LEAST_SIGHTINGS = 2  # a rarer term stands for those that parsing will meet for the first time
+_LEAST_OCCURRENCES = 2  # a rarer term stands for those that parsing will meet for the first time
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     terms: Sequence[str]
-    sheet: NDArray[np.uint16]
+    matrix: NDArray[np.uint16]
     bounds: NDArray[np.int64]
     folds: NDArray[np.int64]  # by sentence
     annotations: Sequence[Annotation]
-    natural: NDArray[np.bool_]  # by sentence: whether it is real, not made up
+    real: NDArray[np.bool_]  # by sentence: whether it is real, not synthetic
     tags: NDArray[np.int64]  # by row: the correct fine tag, or 0
 
     def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
         return np.array([gold.kind in kinds for gold in self.annotations])
 
     def by_row(self, by_sentence: NDArray[Any]) -> NDArray[Any]:
-        sizes = np.diff(self.bounds[1:, 0], prepend=0, append=len(self.sheet))
+        sizes = np.diff(self.bounds[1:, 0], prepend=0, append=len(self.matrix))
         return np.repeat(by_sentence, sizes)
 
     @property
@@ -63,11 +63,15 @@ class TrainingSet:
 
 
 def prepare(
-    sentences: Sequence[Sentence], lexicon: Lexicon, terms: Sequence[str], made_up: float, seed: int
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon,
+    terms: Sequence[str],
+    augmentation: float,
+    seed: int,
 ) -> Steps[TrainingSet]:
-    """Folds are runs of sentences, so that a fold's documents are new to the other folds.
+    """The training set. Folds are runs of sentences, so that their documents seldom overlap.
 
-    Each gains `made_up` sentences for each real one, from its own pieces.
+    Each gains `augmentation` synthetic sentences for each real one, from its own phrases.
     """
     sentences = [sentence for sentence in sentences if sentence.annotation is not None]
     cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
@@ -83,27 +87,29 @@ def prepare(
                 for term in dict.fromkeys(describe(word).terms):
                     occurrences[term] += count
             yield progress
-        extra = remix(part, others, int(made_up * len(part)), FOLDS * seed + fold)
+        extra = augment(part, others, int(augmentation * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
         made += [False] * len(part) + [True] * len(extra)
-    sentences, natural = [sentence for part in parts for sentence in part], ~np.array(made)
+    sentences, real = [sentence for part in parts for sentence in part], ~np.array(made)
     folds = np.repeat(np.arange(FOLDS), list(map(len, parts)))
-    frequent = (term for term, count in occurrences.most_common() if count >= _LEAST_SIGHTINGS)
+    frequent = (term for term, count in occurrences.most_common() if count >= _LEAST_OCCURRENCES)
     terms = list(dict.fromkeys((*terms, *frequent)))[:MAX_TERMS]
     numbers = {term: number for number, term in enumerate(terms)}
-    sheets: list[NDArray[np.uint16]] = []
+    matrices: list[NDArray[np.uint16]] = []
     bounds = []
     for part in parts:
         yield progress
         # Each describer is freed here: all at once, they would hold the GIL for long.
-        rows, spans = Rows(describers.pop(0), numbers).sheet([sentence.words for sentence in part])
-        bounds.append(spans + sum(len(earlier) for earlier in sheets))
-        sheets.append(rows)
-    sheet, spans = np.concatenate(sheets), np.concatenate(bounds)
-    tags, known = np.zeros(len(sheet), np.int64), tag_numbers(lexicon.tagset)
+        rows, spans = WordRows(describers.pop(0), numbers).matrix(
+            [sentence.words for sentence in part]
+        )
+        bounds.append(spans + sum(len(earlier) for earlier in matrices))
+        matrices.append(rows)
+    matrix, spans = np.concatenate(matrices), np.concatenate(bounds)
+    tags, known = np.zeros(len(matrix), np.int64), tag_numbers(lexicon.tagset)
     for placed in batched(zip(sentences, spans.tolist(), strict=True), _BETWEEN_PAUSES):
         yield progress
         for sentence, (first, end) in placed:
             tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
-    return TrainingSet(terms, sheet, spans, folds, annotations, natural, tags)
+    return TrainingSet(terms, matrix, spans, folds, annotations, real, tags)

@@ -1,4 +1,4 @@
-"""Words as rows of the sheet. Each spelling is described once."""
+"""Words as rows of the matrix. Each spelling is described once."""
 
 import itertools
 import math
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.corpus.tagset import Tagset
 from workbench.lexicon.lexicon import Lexicon, plain
-from workbench.models.structured import feature_matrix as sheet
+from workbench.models.structured import feature_matrix
 
 RESERVED_TERMS = ("(none)", "(rare)")
 MAX_TERMS = 2**16
@@ -22,9 +22,11 @@ _CACHED_WORDS = 50_000
 _LONGEST_TERM = 30
 _FLOOR = 0.002  # far under the lexicon's own floor, since the context prunes the tags again
 _LIKELY = 0.05
-_BLANKS = ("\0blank",) * sheet.PADDING
-_OWN_FACTS = struct.Struct(f"=2x{sheet.GUESS - sheet.WORD}H")
-_TAG_FACTS = struct.Struct(f"=H{2 * (sheet.TAGS - sheet.GUESS - 1)}x{2 * sheet.OPTIONS}H")
+_BLANKS = ("\0blank",) * feature_matrix.PADDING
+_WORD_FEATURES = struct.Struct(f"=2x{feature_matrix.GUESS - feature_matrix.WORD}H")
+_TAG_FEATURES = struct.Struct(
+    f"=H{2 * (feature_matrix.TAGS - feature_matrix.GUESS - 1)}x{2 * feature_matrix.OPTIONS}H"
+)
 
 _NUMBER = re.compile(r"\d+")
 _RUN = re.compile(r"(.)(?=\1)")
@@ -35,25 +37,33 @@ _ENDINGS = ("", "e", "s", "es", "ed", "ing")
 _ENDING = re.compile(r"(?<=...)(?:e|(?<!s)s|es|ed|ing)$")
 _FAMILIES = ("seldom verbs", "sometimes verbs", "often verbs", "mostly verbs")
 _SPELLINGS = {"``": '"', "''": '"', "–": "--", "-LRB-": "(", "-RRB-": ")", "«": '"', "»": '"'}
-_MARKS = {",": sheet.COMMA, ":": sheet.COLON, ";": sheet.COLON, '"': sheet.QUOTE, "-": sheet.DASH}
-_MARKS |= dict.fromkeys(".!?", sheet.STOP)
-_MARKS |= dict.fromkeys("([{", sheet.OPENING_BRACKET) | dict.fromkeys(")]}", sheet.CLOSING_BRACKET)
+_MARKS = {
+    ",": feature_matrix.COMMA,
+    ":": feature_matrix.COLON,
+    ";": feature_matrix.COLON,
+    '"': feature_matrix.QUOTE,
+    "-": feature_matrix.DASH,
+}
+_MARKS |= dict.fromkeys(".!?", feature_matrix.STOP)
+_MARKS |= dict.fromkeys("([{", feature_matrix.OPENING_BRACKET) | dict.fromkeys(
+    ")]}", feature_matrix.CLOSING_BRACKET
+)
 _MARK_CHARACTERS = "".join(_MARKS)
 
 
 def tag_numbers(tagset: Tagset) -> dict[str, int]:
-    """Fine tags count from 1, since 0 stands for the edge of a sentence."""
+    """Each fine tag's number, from 1, since 0 stands for the edge of a sentence."""
     return {tag: number for number, tag in enumerate(tagset.fine_names, 1)}
 
 
 class Description(NamedTuple):
-    terms: tuple[str, ...]  # the facts that are text, in the order of the sheet's columns
+    terms: tuple[str, ...]  # the features that are text, in the order of the matrix's columns
     mark: int
     tags: bytes  # the rest of the row
 
 
 class Describer:
-    """What a lexicon and a word's spelling say of it."""
+    """Finds a word's own features, from its spelling and a lexicon."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._numbers = lexicon, tag_numbers(lexicon.tagset)
@@ -84,7 +94,7 @@ class Describer:
     def _credible(
         self, word: str, shares: Sequence[tuple[str, float]]
     ) -> Iterator[tuple[str, float]]:
-        """A listed word has no number that was only guessed, lest the context hide a mismatch."""
+        """The `shares` without a listed word's guessed number, which could hide a disagreement."""
         lexicon = self._lexicon
         listed = () if word in lexicon.edits else lexicon.listed.get(word, ())
         counted, coarse = lexicon.any_case.get(word, ()), lexicon.tagset.coarse
@@ -96,21 +106,21 @@ class Describer:
             if not (rank and is_guess and tag in self._numbered and coarse[tag] in settled):
                 yield tag, share
 
-    def _options(self, shares: Sequence[tuple[str, float]], doubt: str) -> tuple[str, bytes]:
-        tags, costs, likely = [0] * sheet.OPTIONS, [0] * sheet.OPTIONS, []
-        for option, (tag, share) in enumerate(shares[: sheet.OPTIONS - 1]):
+    def _options(self, shares: Sequence[tuple[str, float]], unknown_mark: str) -> tuple[str, bytes]:
+        tags, costs, likely = [0] * feature_matrix.OPTIONS, [0] * feature_matrix.OPTIONS, []
+        for option, (tag, share) in enumerate(shares[: feature_matrix.OPTIONS - 1]):
             if share < _FLOOR and option:
                 break
             tags[option], costs[option] = (
                 self._numbers[tag],
-                int(-math.log(share) / sheet.COST_UNIT),
+                int(-math.log(share) / feature_matrix.COST_UNIT),
             )
             if share >= _LIKELY:
                 likely.append(tag)
-        return "/".join(sorted(likely)) + doubt, _TAG_FACTS.pack(tags[0], *tags, *costs)
+        return "/".join(sorted(likely)) + unknown_mark, _TAG_FEATURES.pack(tags[0], *tags, *costs)
 
     def _family(self, word: str) -> str:
-        """What the word's other forms mostly were: “leaks” may be a verb, since “leaked” is one."""
+        """How often the word's other forms were verbs: “leaked” suggests that “leaks” is one."""
         listed, counted = self._lexicon.listed, self._lexicon.any_case
         if len(listed.get(word, ())) < 2:
             return "none"
@@ -122,7 +132,7 @@ class Describer:
         return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
 
 
-class Rows(dict[str, bytes]):
+class WordRows(dict[str, bytes]):
     """Each word's row, made when it is first asked for."""
 
     def __init__(self, describe: Callable[[str], Description], terms: Mapping[str, int]) -> None:
@@ -134,22 +144,23 @@ class Rows(dict[str, bytes]):
             for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
                 self.pop(late, None)
         if word in _BLANKS:
-            row = bytes(_OWN_FACTS.size + _TAG_FACTS.size)
+            row = bytes(_WORD_FEATURES.size + _TAG_FEATURES.size)
         else:
             terms, mark, tags = self._describe(word)
             row = (
-                _OWN_FACTS.pack(*map(self._terms.get, terms, itertools.repeat(_RARE)), mark) + tags
+                _WORD_FEATURES.pack(*map(self._terms.get, terms, itertools.repeat(_RARE)), mark)
+                + tags
             )
         self[word] = row
         return row
 
-    def sheet(
+    def matrix(
         self, sentences: Sequence[Sequence[str]]
     ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
-        """The sentences' sheet, and each one's first row and last + 1."""
+        """The sentences' matrix, and each one's first row and last + 1."""
         parts = itertools.chain.from_iterable(zip(sentences, itertools.repeat(_BLANKS)))
         words = itertools.chain(_BLANKS, *parts, _BLANKS)
         rows = np.frombuffer(bytearray().join(map(self.__getitem__, words)), np.uint16)
         lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
-        ends = np.cumsum(lengths + sheet.PADDING)
-        return rows.reshape(-1, sheet.WIDTH), np.column_stack((ends - lengths, ends))
+        ends = np.cumsum(lengths + feature_matrix.PADDING)
+        return rows.reshape(-1, feature_matrix.WIDTH), np.column_stack((ends - lengths, ends))

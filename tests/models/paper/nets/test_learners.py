@@ -76,7 +76,7 @@ def test_a_tuple_weighs_nothing_until_it_is_met(settings, separable, examples_of
     assert net.linked.tolist() == [True] * MET + [False] * (SIZE - MET)
     assert not net.links[MET:].any()
     learned = net.links[:MET].copy()
-    net.meet(examples_of(([0, MET], True)))
+    net.add_links(examples_of(([0, MET], True)))
     assert net.linked[MET] and np.array_equal(net.links[:MET], learned)
 
 
@@ -120,12 +120,12 @@ def test_settings_come_back_from_plain_values():
 
 
 def test_measuring_between_epochs_changes_no_weight(settings, separable):
-    taught, other = separable
+    training, other = separable
     plain, measured = new_learner(settings, SIZE), new_learner(settings, SIZE)
     for net in plain, measured:
-        net.meet(taught)
-    for examples in taught, other, taught, taught:
+        net.add_links(training)
+    for examples in training, other, training, training:
         assert finish(measured.measure(examples, Progress(""))) == plain.correct_d(examples)
         for net in plain, measured:
-            list(net.epoch(taught))
+            list(net.epoch(training))
     assert np.array_equal(plain.links, measured.links)

@@ -18,14 +18,14 @@ LN_3 = math.log(3)  # the bipolar sigmoid of this is 2 / (1 + 1/3) - 1 = 0.5
 
 def net_of(net, examples, size, weights=None, **settings):
     learner = new_learner(Settings(net, **settings), size)
-    learner.meet(examples)
+    learner.add_links(examples)
     if weights is not None:
         learner.links[:, 0] = weights
     return learner
 
 
 def one_epoch(learner, examples):
-    learner.meet(examples)
+    learner.add_links(examples)
     list(learner.epoch(examples))
     return learner.links[:, 0].tolist()
 
@@ -114,7 +114,7 @@ def test_lms_gathers_large_errors_and_applies_them_with_momentum(examples_of):
 )
 def test_a_guided_start_follows_the_class_of_a_tuples_first_string(examples_of, settings, guided):
     net = new_learner(settings, 400)
-    net.meet(examples_of((range(200), True), (range(100, 400), False)))
+    net.add_links(examples_of((range(200), True), (range(100, 400), False)))
     for links, (low, high) in ((net.links[:200], (0, 0.3)), (net.links[200:], (-0.3, 0))):
         low, high = (low, high) if guided else (-0.3, 0.3)
         assert low <= links.min() < low + 0.03 and high - 0.03 < links.max() <= high

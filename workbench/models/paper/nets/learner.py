@@ -17,7 +17,7 @@ _WORK_BETWEEN_PAUSES = 20_000_000  # links visited
 
 
 class Learner(ABC):
-    """A net over `size` tuples. A tuple that it has not met has no link, and weighs 0."""
+    """A net over `size` tuples. A tuple that it has not seen has no link, and weighs 0."""
 
     EPOCH_LIMIT: ClassVar[int]
     NORMALISES: ClassVar[bool] = True  # it scales each input vector to unit length
@@ -39,11 +39,11 @@ class Learner(ABC):
 
     @abstractmethod
     def _start(self, signs: NDArray[np.int8]) -> NDArray[np.float64]:
-        """New tuples' links. A sign says whether the tuple's first string was correct."""
+        """The first weights of new tuples. A sign is +1 if the first string was correct."""
 
     @abstractmethod
     def epoch(self, examples: Examples) -> Iterator[None]:
-        """Present each string once, pausing now and then. The net has to `meet` them first."""
+        """Present each string once, pausing now and then. Call `add_links` first."""
 
     def tuple_weights(self) -> NDArray[np.float64]:
         """One weight for each tuple. Their sum over a string guides the lattice's search."""
@@ -53,7 +53,7 @@ class Learner(ABC):
         """One string's Γ, split among its tuples and whatever else adds to it."""
         return self.tuple_weights()[numbers], {}
 
-    def meet(self, examples: Examples) -> None:
+    def add_links(self, examples: Examples) -> None:
         """Link the tuples that are new to the net."""
         signs = first_occurrences(examples.vectors, examples.correct, self.linked)
         new = np.flatnonzero(signs)
@@ -67,15 +67,15 @@ class Learner(ABC):
         return 100 * self.right_signs(examples) / len(examples)
 
     def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
-        """`correct_d`, for strings that are too many for one breath."""
+        """`correct_d`, computed in batches with a pause after each."""
         right = 0
-        for run in self._runs(examples):
+        for run in self._batches(examples):
             right += self.right_signs(run)
             yield pause
         return 100 * right / len(examples)
 
-    def practise(self, examples: Examples, pause: Progress) -> Steps[float]:
-        """One epoch, and the correct-d that it leaves."""
+    def train_epoch(self, examples: Examples, pause: Progress) -> Steps[float]:
+        """Train for one epoch, and return the correct-d after it."""
         for _ in self.epoch(examples):
             yield pause
         return (yield from self.measure(examples, pause))
@@ -83,23 +83,23 @@ class Learner(ABC):
     def fit(self, examples: Examples) -> Steps[Self]:
         """Train on fixed strings, until the threshold or the epoch limit."""
         began = time.perf_counter()
-        self.meet(examples)
+        self.add_links(examples)
         for number in range(1, self.epoch_limit + 1):
             pause = Progress("Training", number - 1, self.epoch_limit)
-            learned = yield from self.practise(examples, pause)
+            learned = yield from self.train_epoch(examples, pause)
             seconds = time.perf_counter() - began
             yield Epoch(number, seconds, {"train correct_d": learned}, self.epoch_limit)
             if learned >= self.settings.threshold:
                 break
         return self
 
-    def _runs(self, examples: Examples) -> list[Examples]:
-        size = 1 + len(examples) // self._breaths(examples)
+    def _batches(self, examples: Examples) -> list[Examples]:
+        size = 1 + len(examples) // self._batch_count(examples)
         return [examples.run(first, size) for first in range(0, len(examples), size)]
 
     def _shuffled(self, examples: Examples) -> list[NDArray[np.int64]]:
-        """The strings in a new order, in runs that take a moment each."""
-        return np.array_split(self._random.permutation(len(examples)), self._breaths(examples))
+        """The strings in a new order, in batches between which training can pause."""
+        return np.array_split(self._random.permutation(len(examples)), self._batch_count(examples))
 
-    def _breaths(self, examples: Examples) -> int:
+    def _batch_count(self, examples: Examples) -> int:
         return 1 + len(examples.vectors.numbers) * self.links.shape[1] // _WORK_BETWEEN_PAUSES

@@ -37,13 +37,13 @@ class Lms(Learner):
         total = inputs.sum()
         return inputs * (sigmoid(total) / total if total else 0.5), {}
 
-    def meet(self, examples: Examples) -> None:
-        super().meet(examples)
+    def add_links(self, examples: Examples) -> None:
+        super().add_links(examples)
         self._measured = None
 
     def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
         parts = []
-        for run in self._runs(examples):
+        for run in self._batches(examples):
             parts.append(unit_sums(run.vectors, self.links.ravel()))
             yield pause
         sums = np.concatenate(parts)
@@ -62,7 +62,7 @@ class Lms(Learner):
         yield
 
     def _starting_sums(self, examples: Examples) -> NDArray[np.float64]:
-        """An epoch starts from the sums that measured the last one, which halves its work."""
+        """Each string's sum. The last are kept, since an epoch starts from them: half its work."""
         measured, self._measured = self._measured, None
         if measured and measured[0]() is examples:
             return measured[1]
@@ -80,8 +80,8 @@ class ConjugateLms(Lms):
 
     EPOCH_LIMIT = 100
 
-    def meet(self, examples: Examples) -> None:
-        super().meet(examples)
+    def add_links(self, examples: Examples) -> None:
+        super().add_links(examples)
         # Other strings make another error surface, where the old direction means nothing.
         self._descent = self._direction = np.zeros(len(self.links))
 
