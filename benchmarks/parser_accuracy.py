@@ -12,6 +12,7 @@ from benchmarks.flipped_verbs import flipped
 from benchmarks.parser_commands import arguments, spacys
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.spans import main_subject
 from workbench.formats import read_sentences
 from workbench.models.calibration import expected_error
 from workbench.models.model import Model
@@ -42,7 +43,7 @@ def scored(model: Model, python: str, sentences: list[Sentence]) -> Scored:
 
 def _as_parse(ours: Parse, theirs: dict) -> Parse:
     subject = theirs["subject"] and tuple(theirs["subject"])
-    return replace(ours, subject=subject, head=theirs["head"])
+    return replace(ours, spans=main_subject(subject, theirs["head"]))
 
 
 def beside_spacy(name: str, rows: Scored) -> list[dict[str, float]]:

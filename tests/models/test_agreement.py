@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.flipped_verbs import flipped
 from workbench.corpus.sentence import Kind
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.models.agreement import AgreementCheck
 from workbench.models.parse import Parse
@@ -78,7 +79,9 @@ def test_the_message_names_both_words():
 def test_it_needs_a_head_and_a_tagset_that_tells_number():
     def check(tagset, head):
         fine = "NOUN-PL", "AUX-SG"
-        parse = Parse(("Pumps", "is"), fine, fine, (0, 1), head, 0.0, 1.0, Kind.DECLARATIVE)
+        parse = Parse(
+            ("Pumps", "is"), fine, fine, main_subject((0, 1), head), 0.0, 1.0, Kind.DECLARATIVE
+        )
         return AgreementCheck(tagset).check(parse)
 
     assert check(default_tagset(), 0) and not check(default_tagset(), None)

@@ -5,6 +5,7 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import main_subject
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.models.parse import Parse
 from workbench.models.scoring import evaluate, judge, percentages
@@ -17,7 +18,7 @@ ALL = {"correct_a", "correct_b", "correct_c", "head"}
 
 def parse_of(subject=(1, 3), head=1, mistagged=None):
     tags = tuple("OTHER" if index == mistagged else tag for index, tag in enumerate(TAGS))
-    return Parse(WORDS, tags, tags, subject, head, 0.0, 1.0, Kind.DECLARATIVE)
+    return Parse(WORDS, tags, tags, main_subject(subject, head), 0.0, 1.0, Kind.DECLARATIVE)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_correct_d_counts_the_signs_of_all_strings_of_a_short_sentence(hodyne):
     sentence = Sentence(("It", "leaks", "."), Annotation(Kind.DECLARATIVE, tags, (0, 1)))
     model = hodyne.using(Rules())
     every = [
-        replace(parse_of(), tags=tags, subject=(first, end))
+        replace(parse_of(), tags=tags, spans=main_subject((first, end)))
         for first in range(3)
         for end in range(first + 1, 4)
     ]

@@ -1,15 +1,17 @@
 """A sentence, and what an annotator says of it."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from types import EllipsisType
 from typing import TypeAlias
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.spans import HasSpans, Span, Spans, check_spans, in_order, with_main_subject
 
-Span: TypeAlias = tuple[int, int]
-"""The first index and the last + 1, counted from 0."""
+Metadata: TypeAlias = Mapping[str, str]
+"""Fields by name, such as `genre` or `speaker`."""
 
 MAX_WORDS = 2_000
 """The longest sentence that is stored or parsed."""
@@ -30,25 +32,65 @@ class Kind(StrEnum):
         return self in (Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
 
-@dataclass(frozen=True, slots=True)
-class Annotation:
-    """The correct analysis. A tag that nobody has given is `None`."""
+class Origin(StrEnum):
+    """How an annotation came to be."""
+
+    UNKNOWN = ""
+    IMPORTED = "imported"
+    ACCEPTED = "accepted"  # a model's suggestion, unchanged
+    MARKED = "marked"
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Annotation(HasSpans):
+    """The analysis that a person has checked. A tag that nobody has given is `None`."""
 
     kind: Kind
     tags: tuple[str | None, ...]
-    subject: Span | None = None
-    head: int | None = None
-    fine_tags: tuple[str | None, ...] | None = None
-    name_words: tuple[int, ...] = ()  # the rest of a flat name: each scores as the head
+    spans: Spans
+    fine_tags: tuple[str | None, ...] | None
+    name_words: tuple[int, ...]  # the rest of a flat name: each scores as the main subject's head
+    checked: frozenset[str]  # the labels whose every span is marked; `kind` covers the main subject
+    origin: Origin = field(compare=False)
+    queue: str = field(compare=False)  # the order of work that led to the sentence
 
-    def __post_init__(self) -> None:
-        if self.subject is None:
-            if self.kind is Kind.DECLARATIVE or self.head is not None:
+    def __init__(
+        self,
+        kind: Kind,
+        tags: tuple[str | None, ...],
+        subject: Span | EllipsisType | None = ...,
+        head: int | EllipsisType | None = ...,
+        fine_tags: tuple[str | None, ...] | None = None,
+        name_words: tuple[int, ...] = (),
+        *,
+        spans: Spans = (),
+        checked: frozenset[str] = frozenset(),
+        origin: Origin = Origin.UNKNOWN,
+        queue: str = "",
+    ) -> None:
+        """`subject` and `head`, where given, take the place of those in `spans`."""
+        assign = object.__setattr__
+        assign(self, "spans", in_order(spans) if len(spans) > 1 else tuple(spans))
+        if subject is not ... or head is not ...:
+            subject = self.subject if subject is ... else subject
+            if head is ...:
+                head = self.head if subject else None
+            if subject is None and head is not None:
                 raise WorkbenchError("the subject is not marked")
-        elif not 0 <= self.subject[0] < self.subject[1] <= len(self.tags):
-            raise WorkbenchError("the subject is empty or lies outside the sentence")
-        elif self.head is not None and not self.subject[0] <= self.head < self.subject[1]:
-            raise WorkbenchError("the head lies outside the subject")
+            assign(self, "spans", with_main_subject(self.spans, subject, head))
+        if kind is Kind.DECLARATIVE and self.subject is None:
+            raise WorkbenchError("the subject is not marked")
+        check_spans(self.spans, len(tags))
+        assign(self, "kind", kind)
+        assign(self, "tags", tags)
+        assign(self, "fine_tags", fine_tags)
+        assign(self, "name_words", name_words)
+        assign(self, "checked", checked)
+        assign(self, "origin", origin)
+        assign(self, "queue", queue)
+
+    def with_subject(self, subject: Span | None, head: int | None) -> "Annotation":
+        return replace(self, spans=with_main_subject(self.spans, subject, head))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +109,10 @@ class Sentence:
     document: str = ""
     source: Source | None = None
     id: int | None = None  # set by the project that stores it
+    metadata: Metadata = field(default_factory=dict, hash=False)
+    document_metadata: Metadata = field(default_factory=dict, hash=False)
+    lemmas: tuple[str | None, ...] | None = None
+    given_offsets: tuple[Span, ...] | None = None  # where a search of `text` would not find them
 
     def __post_init__(self) -> None:
         count = len(self.words)
@@ -93,6 +139,8 @@ class Sentence:
     @property
     def offsets(self) -> tuple[Span, ...]:
         """Each word's characters in `written`. A word that is spelled otherwise there gets none."""
+        if self.given_offsets is not None:
+            return self.given_offsets
         text, cursor, spans = self.written, 0, []
         for word in self.words:
             start = text.find(word, cursor)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from workbench.corpus.sentence import Annotation, Kind, Span
+from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.spans import HasSpans, Spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,12 +16,11 @@ class Disagreement:
 
 
 @dataclass(slots=True)
-class Parse:
+class Parse(HasSpans):
     words: tuple[str, ...]
     tags: tuple[str, ...]
     fine_tags: tuple[str, ...]
-    subject: Span | None
-    head: int | None
+    spans: Spans
     gamma: float
     confidence: float  # the chance that the subject, or its absence, is right
     kind: Kind  # a question or an inverted sentence is outside the model's scope
@@ -29,4 +29,4 @@ class Parse:
 
     def accepted(self) -> Annotation:
         """The annotation that a user makes by accepting this parse."""
-        return Annotation(self.kind, self.tags, self.subject, self.head, self.fine_tags)
+        return Annotation(self.kind, self.tags, fine_tags=self.fine_tags, spans=self.spans)

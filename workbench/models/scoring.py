@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import main_subject
 from workbench.models.model import Model, Signs
 from workbench.models.parse import Parse
 
@@ -90,7 +91,7 @@ def _exclusions(model: Model, gold: Annotation, found: Parse, given_tags: bool) 
     words = found.words
     tags = tuple(tag or guess for tag, guess in zip(gold.tags, found.tags, strict=True))
     fine = tuple(map(model.lexicon.refine, words, tags))
-    correct = Parse(words, tags, fine, gold.subject, gold.head, 0.0, 1.0, gold.kind)
+    correct = Parse(words, tags, fine, main_subject(gold.subject, gold.head), 0.0, 1.0, gold.kind)
     causes = {
         "the length limits" if broken.rule is model.rules.limits else broken.message
         for broken in model.violations(correct)

@@ -96,7 +96,7 @@ class Draft:
         """With suggestions for the tags, and the head, that it leaves blank."""
         alike = [each.annotation for each in suggested if each.annotation.subject == stored.subject]
         if alike and stored.head is None:
-            stored = replace(stored, head=alike[0].head)
+            stored = stored.with_subject(stored.subject, alike[0].head)
         closest = next(iter(alike), suggested[0].annotation if suggested else stored)
         return _with_blanks_filled(stored, closest)
 

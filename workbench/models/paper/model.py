@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence, Span
+from workbench.corpus.spans import main_subject
 from workbench.corpus.treebank import is_question
 from workbench.grammar.lattice import Candidates, CompiledRules, Lattice
 from workbench.grammar.rules import Limits, Rules, Violation
@@ -171,7 +172,7 @@ class StagedModel(Model):
         kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
         if subject and is_question(words):
             kind = Kind.QUESTION
-        return Parse(tuple(words), tags, fine, subject, None, 0.0, 0.0, kind)
+        return Parse(tuple(words), tags, fine, main_subject(subject), 0.0, 0.0, kind)
 
     def _complete(
         self, parses: Sequence[Parse], chances: NDArray[np.float64], head: int | None = None
@@ -179,7 +180,7 @@ class StagedModel(Model):
         """Add to each parse its confidence, its head unless one is given, and its agreement."""
         heads = self._heads(parses) if head is None else [head] * len(parses)
         for parse, chance, found in zip(parses, chances.tolist(), heads, strict=True):
-            parse.confidence, parse.head = chance, found
+            parse.confidence, parse.spans = chance, main_subject(parse.subject, found)
             parse.disagreement = self._agreement.check(parse)
 
     def _heads(self, parses: Sequence[Parse]) -> Sequence[int | None]:

@@ -12,6 +12,7 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.spans import main_subject
 from workbench.corpus.treebank import is_question
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
@@ -222,11 +223,11 @@ class StructuredModel(Model):
         for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
         ):
-            subject, head = ((first, end), head) if head >= 0 else (None, None)
-            kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
+            spans = main_subject((first, end), head) if head >= 0 else ()
+            kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
             kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
             own = tuple(words), tags[low:high], fine_tags[low:high]
-            parse = Parse(*own, subject, head, gamma, confidence, kind, relaxed)
+            parse = Parse(*own, spans, gamma, confidence, kind, relaxed)
             parse.disagreement = check(parse)
             parses.append(parse)
         return parses
