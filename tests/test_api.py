@@ -9,7 +9,7 @@ from workbench.store.project import Project
 
 
 def test_the_public_names_are_these():
-    names = "Annotation Kind Parse Parser Sentence WorkbenchError load read train"
+    names = "Annotation Kind LabelledSpan Parse Parser Sentence WorkbenchError load read train"
     assert [getattr(workbench, name).__name__ for name in workbench.__all__] == names.split()
 
 

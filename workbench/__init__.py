@@ -7,12 +7,14 @@ from workbench.core.errors import WorkbenchError
 if TYPE_CHECKING:
     from workbench.api import Parser, load, read, train
     from workbench.corpus.sentence import Annotation, Kind, Sentence
+    from workbench.corpus.spans import LabelledSpan
     from workbench.models.parse import Parse
 
 __version__ = "1.0.0"
 __all__ = [
     "Annotation",
     "Kind",
+    "LabelledSpan",
     "Parse",
     "Parser",
     "Sentence",

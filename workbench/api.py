@@ -8,6 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
@@ -20,7 +21,17 @@ from workbench.store import model_file
 from workbench.store.project import Project
 from workbench.store.shipped import shipped_lexicon
 
-__all__ = ["Annotation", "Kind", "Parse", "Parser", "Sentence", "load", "read", "train"]
+__all__ = [
+    "Annotation",
+    "Kind",
+    "LabelledSpan",
+    "Parse",
+    "Parser",
+    "Sentence",
+    "load",
+    "read",
+    "train",
+]
 
 FilePath = str | PathLike[str]
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.concordance import Concordance, Entry, Order
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import default_tagset
 
 WORDS, TAGS = ("pump", "Pumps", "the", "?"), ("NOUN", "VERB", "AUX")
@@ -25,13 +26,14 @@ def corpora(draw):
         words = draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6))
         tags = draw(st.none() | st.tuples(*[st.sampled_from(TAGS)] * len(words)))
         first, head, last = sorted(draw(st.tuples(*[st.integers(0, len(words) - 1)] * 3)))
-        placed = (first, last + 1, head) if draw(st.booleans()) else (None,) * 3
-        entries.append(Entry(number, words, tags, *placed))
+        placed = main_subject((first, last + 1), head) if draw(st.booleans()) else ()
+        entries.append(Entry(number, words, tags, placed))
     return entries
 
 
 def fits(entry, place, terms):
-    gaps = {"<": 0, "[": entry.first, "]": entry.end, "{": entry.head}
+    [(_, (first, end), head, _)] = entry.spans or [(None, (None, None), None, None)]
+    gaps = {"<": 0, "[": first, "]": end, "{": head}
     for term in terms:
         if term in gaps:
             if gaps[term] != place:
@@ -59,13 +61,13 @@ def test_search_finds_what_trying_every_place_finds(entries, terms):
 )
 def test_contexts_sort_outwards_from_the_hit(order, numbers):
     texts = ("a Zinc pump hums", "pump leaks", "the big pump")
-    entries = [Entry(n, text.split(), None, None, None, None) for n, text in enumerate(texts, 1)]
+    entries = [Entry(n, text.split(), None, ()) for n, text in enumerate(texts, 1)]
     index = Concordance(default_tagset(), entries)
     hits = index.search("pump", order)
     assert [index.line(hits, n).number for n in range(3)] == numbers
 
 
 def test_an_unknown_class_is_named():
-    index = Concordance(default_tagset(), [Entry(1, ["a"], None, None, None, None)])
+    index = Concordance(default_tagset(), [Entry(1, ["a"], None, ())])
     with pytest.raises(WorkbenchError, match="@nothing is no tag"):
         index.search("@nothing")

@@ -1,4 +1,8 @@
+import contextlib
 import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -7,6 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
 from workbench.corpus.marks import Marks
+from workbench.corpus.retagging import retag
 from workbench.corpus.sentence import Annotation, Kind
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.revising import revise
@@ -14,11 +19,19 @@ from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition
 from workbench.store import schema
 from workbench.store.catalogue import read_catalogue
+from workbench.store.changes import Topic
 from workbench.store.sentences import Notes
 
 
 def contents(project):
-    return {t: project.database.rows(f"SELECT * FROM {t} ORDER BY id") for t in schema.TABLES}
+    read = project.database.rows
+    return {table: read(f"SELECT * FROM {table} ORDER BY id") for table in schema.EDITED_TABLES}
+
+
+def rename(project, was, name):
+    tagset = project.tagset
+    new = next(tag for tag in retag(tagset, was, name).tagset.tags if tag.name == name)
+    tagset_edits.put_tag(project, new, (), was)
 
 
 def edit_at_random(project, rng):
@@ -61,6 +74,78 @@ def test_undo_and_redo_pass_through_every_state(project, seed):
     for state in states[1:]:
         project.history.redo()
         assert contents(project) == state
+
+
+def test_undo_during_a_rename_waits_and_takes_back_the_rename(project):
+    project.sentences.annotate(3, Annotation(Kind.NO_SUBJECT, ("NOUN", "NOUN", "STOP")))
+    corrected, asked = contents(project), threading.Event()
+
+    def undo():
+        asked.set()
+        return project.history.undo()
+
+    with ThreadPoolExecutor() as pool:
+        with project.history.edit("Rename NOUN", *Topic):
+            undoing = pool.submit(undo)
+            asked.wait()
+            time.sleep(0.05)
+            rename(project, "NOUN", "N")
+        assert undoing.result().label == "Rename NOUN"
+    assert contents(project) == corrected
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_edits_undos_and_redos_on_several_threads_never_interleave(project, seed):
+    first, history = contents(project), project.history
+    misfits = []
+
+    def check(_change):
+        known = {*project.tagset.names, None}
+        misfits.extend(s for s in project.sentences.annotated() if set(s.annotation.tags) - known)
+
+    def fail_half_way(rng):
+        with history.edit("Fail"):
+            edit_at_random(project, rng)
+            time.sleep(rng.random() / 500)
+            raise WorkbenchError("stopped")
+
+    def rename_slowly(rng):
+        with history.edit("Rename", *Topic):
+            time.sleep(rng.random() / 200)
+            rename(project, rng.choice(project.tagset.names), f"T{rng.getrandbits(30)}")
+
+    def work(rng):
+        for _ in range(15):
+            with contextlib.suppress(WorkbenchError):  # Another thread may have overtaken it.
+                rng.choice(
+                    [
+                        lambda: edit_at_random(project, rng),
+                        lambda: rename_slowly(rng),
+                        lambda: fail_half_way(rng),
+                        history.undo,
+                        history.redo,
+                    ]
+                )()
+
+    history.listeners.append(check)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(work, [random.Random(seed * 10 + thread) for thread in range(3)]))
+    last, steps = contents(project), 0
+    while history.undo():
+        steps += 1
+    assert contents(project) == first
+    for _ in range(steps):
+        history.redo()
+    assert (contents(project), misfits) == (last, [])
+
+
+def test_a_part_of_an_edit_that_fails_leaves_the_rest(project):
+    with project.history.edit("Outer"):
+        project.sentences.delete([1])
+        with pytest.raises(WorkbenchError), project.history.edit("Inner"):
+            project.sentences.delete([2])
+            project.sentences.annotate(3, Annotation(Kind.NO_SUBJECT, ("NOUN", "RIDDLE", "STOP")))
+    assert list(project.sentences.catalogue.ids) == [2, 3]
 
 
 def test_a_new_edit_ends_redo(project):

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.project import busy_editor
 
+from tests.store import busy_editor
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.core.steps import finish
@@ -161,7 +161,7 @@ def test_a_damaged_file_is_named_and_untouched(path, spoil):
     [
         "UPDATE sentences SET words = '[1'",
         "UPDATE annotations SET kind = 'riddle'",
-        "UPDATE annotations SET past = 99",
+        """UPDATE annotations SET spans = '[["subject",0,99,0,0]]'""",
         "UPDATE annotations SET tags = 'NOUN'",
         "UPDATE settings SET value = '7' WHERE name = 'rules'",
         "DELETE FROM settings",
@@ -207,8 +207,8 @@ def test_backups_rotate_and_restore_beside_the_original(project):
     for turn in range(backups.KEPT + 2):
         time.sleep(0.02)  # A file's time is coarser than the clock.
         project.sentences.set_notes(1, Notes(note=str(turn)))
-        backups.back_up(project)
-        backups.back_up(project)
+        backups.back_up(project.database)
+        backups.back_up(project.database)
     project.close()
     project.path.write_bytes(b"ruined")
     notes = []

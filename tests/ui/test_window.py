@@ -127,7 +127,7 @@ def test_a_damaged_project_offers_its_backup(
 ):
     with Project.create(tmp_path / "field.hypertag") as project:
         finish(project.sentences.add(read_text("It hums.")))
-        backups.back_up(project)
+        backups.back_up(project.database)
     project.path.write_bytes(b"ruined")
     pick_files(project.path)
     press("Ctrl+O")

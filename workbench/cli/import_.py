@@ -42,7 +42,7 @@ def import_files(
             if preview:
                 report = console.run(work.preview())
             else:
-                back_up(opened)
+                back_up(opened.database)
                 report, added = console.run(work.run(duplicates)), work.added
     finally:
         if is_new and added is None:

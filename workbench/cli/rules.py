@@ -209,5 +209,5 @@ def _opened(path: Path, to_edit: bool = False) -> Iterator["Project"]:
 
     with Project(path, writable=to_edit) as project:
         if to_edit:
-            back_up(project)
+            back_up(project.database)
         yield project

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.spans import Spans
 from workbench.corpus.tagset import (
     ANY_TAG,
     CLASS_PREFIX,
@@ -42,9 +43,7 @@ class Entry(NamedTuple):
     number: int
     words: Sequence[str]
     tags: Sequence[str] | None
-    first: int | None
-    end: int | None
-    head: int | None
+    spans: Spans
 
 
 class Line(NamedTuple):
@@ -67,7 +66,7 @@ class Concordance:
 
     def __init__(self, tagset: Tagset, entries: Sequence[Entry]) -> None:
         self._tagset = tagset
-        numbers, words, tags, *edges = zip(*entries, strict=True) if entries else ((),) * 6
+        numbers, words, tags, spans = zip(*entries, strict=True) if entries else ((),) * 4
         lengths = np.fromiter(map(len, words), np.intp, len(words))
         self._numbers = np.array(numbers, np.int64)
         self._starts = np.cumsum(lengths + 1) - lengths - 1
@@ -76,7 +75,11 @@ class Concordance:
         self._tag_names, self._tags = _numbered(filled, np.cumsum(lengths))
         self._folded = [word.casefold() for word in self._vocabulary]
         self._edges = np.zeros(len(self._words), np.uint8)
-        first, end, head = (np.array(edge, float) for edge in edges)  # What is absent is NaN.
+        edges = [
+            next(((*s.span, s.head) for s in own if s.is_main_subject), (None,) * 3)
+            for own in spans
+        ]
+        first, end, head = np.array(edges, float).reshape(-1, 3).T  # What is absent is NaN.
         offsets = (np.zeros(len(head)), head + 1, end, first, head)
         for bit, offset in zip(_EDGES.values(), offsets, strict=True):
             known = ~np.isnan(offset)

@@ -4,11 +4,12 @@ import difflib
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Annotation, Kind, Sentence, Span
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import SUBJECT, LabelledSpan, Span
 
 _RESPELLED = 0.65
 
@@ -26,29 +27,46 @@ class Revised:
     def annotation(self, old: Annotation | None) -> Annotation | None:
         if old is None:
             return None
-        tags = self._kept(old.tags)
-        fine = self._kept(old.fine_tags) if old.fine_tags else None
-        subject = old.subject and self._span(old.subject)
-        if subject is None and (old.subject or self.continues or old.kind is Kind.TAGS_ONLY):
-            return Annotation(Kind.TAGS_ONLY, tags, fine_tags=fine) if any(tags) else None
-        names = tuple(new for word in old.name_words for new in self._heirs(word))
-        return Annotation(old.kind, tags, subject, self._last_heir(old.head), fine, names)
+        spans, checked = [], set(old.checked)
+        for found in old.spans:
+            if span := self._span(found.span):
+                spans.append(found._replace(span=span, head=self._last_new_word(found.head)))
+            elif self._overlapping(found.span):  # A part of it is left, and is now unmarked.
+                checked.discard(found.label)
+        kind, tags = old.kind, self.carried(old.tags)
+        if not any(found.is_main_subject for found in spans) and (old.subject or self.continues):
+            kind = Kind.TAGS_ONLY
+            checked.discard(SUBJECT)
+        if not any(a < b for a, b in self.origins):
+            checked.clear()
+        if kind is Kind.TAGS_ONLY and not (any(tags) or spans or checked):
+            return None
+        names = () if kind is Kind.TAGS_ONLY else old.name_words
+        return replace(
+            old,
+            kind=kind,
+            tags=tags,
+            spans=tuple(spans),
+            fine_tags=self.carried(old.fine_tags) if old.fine_tags else None,
+            name_words=tuple(new for word in names for new in self._new_words(word)),
+            checked=frozenset(checked),
+        )
 
     def marks(self, old: Marks) -> Marks:
-        start = None if old.start is None else next(iter(self._heirs(old.start)), None)
-        last = None if old.end is None else self._last_heir(old.end - 1)
+        start = None if old.start is None else next(iter(self._new_words(old.start)), None)
+        last = None if old.end is None else self._last_new_word(old.end - 1)
         tags = {
             new: old.tags[word] for new, word in enumerate(self._sole_origins()) if word in old.tags
         }
         end = None if last is None else last + 1
         no_subject = old.no_subject and not self.continues
-        return Marks(start, end, self._last_heir(old.head), no_subject, tags)
+        return Marks(start, end, self._last_new_word(old.head), no_subject, tags)
 
-    def _heirs(self, word: int) -> list[int]:
+    def _new_words(self, word: int) -> list[int]:
         return [new for new, (first, end) in enumerate(self.origins) if first <= word < end]
 
-    def _last_heir(self, word: int | None) -> int | None:
-        return None if word is None else max(self._heirs(word), default=None)
+    def _last_new_word(self, word: int | None) -> int | None:
+        return None if word is None else max(self._new_words(word), default=None)
 
     def _sole_origins(self) -> list[int]:
         """For each word, the one old word that it alone stands for, or -1."""
@@ -58,11 +76,15 @@ class Revised:
             for new, (a, b) in enumerate(self.origins)
         ]
 
-    def _kept(self, tags: Sequence[str | None]) -> tuple[str | None, ...]:
-        return tuple(None if word < 0 else tags[word] for word in self._sole_origins())
+    def carried(self, values: Sequence[str | None]) -> tuple[str | None, ...]:
+        """The old words' tags or lemmas, for the new words that still stand for them."""
+        return tuple(None if word < 0 else values[word] for word in self._sole_origins())
+
+    def _overlapping(self, old: Span) -> list[int]:
+        return [new for new, (a, b) in enumerate(self.origins) if a < old[1] and b > old[0]]
 
     def _span(self, old: Span) -> Span | None:
-        inside = [new for new, (a, b) in enumerate(self.origins) if a < old[1] and b > old[0]]
+        inside = self._overlapping(old)
         began_earlier = self.continues and old[0] < self.origins[0][0]
         ends_later = self.is_cut and old[1] > self.origins[-1][1]
         return (
@@ -139,14 +161,23 @@ def join_annotations(
     ]
     tags = tuple(tag for part in filled for tag in part.tags)
     fine = tuple(tag for part in filled for tag in part.fine_tags or (None,) * len(part.tags))
-    for part, shift in zip(filled, itertools.accumulate(lengths, initial=0), strict=False):
-        if part.subject is not None:
-            subject = part.subject[0] + shift, part.subject[1] + shift
-            head = None if part.head is None else part.head + shift
-            names = tuple(word + shift for word in part.name_words)
-            return Annotation(part.kind, tags, subject, head, fine, names)
-    kinds = {part.kind for part in filled}
-    return Annotation(kinds.pop() if len(kinds) == 1 else Kind.TAGS_ONLY, tags, fine_tags=fine)
+    shifts = list(itertools.accumulate(lengths, initial=0))
+    main = next((place for place, part in enumerate(filled) if part.subject), 0)
+    spans: list[LabelledSpan] = [found.shifted(shifts[main]) for found in filled[main].spans]
+    for place, part in enumerate(filled):
+        if place != main:  # Its clauses are numbered on from those so far.
+            clauses = 1 + max((found.clause or 0 for found in spans), default=0)
+            spans += [found.shifted(shifts[place], clauses) for found in part.spans]
+    alike = len({part.kind for part in filled}) == 1
+    return replace(
+        filled[main],
+        kind=filled[main].kind if filled[main].subject or alike else Kind.TAGS_ONLY,
+        tags=tags,
+        spans=tuple(spans),
+        fine_tags=fine,
+        name_words=tuple(word + shifts[main] for word in filled[main].name_words),
+        checked=frozenset.intersection(*(part.checked for part in filled)),
+    )
 
 
 def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:

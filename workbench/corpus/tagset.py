@@ -2,7 +2,7 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -85,6 +85,12 @@ class Tagset:
     def symbols(self) -> tuple[str, ...]:
         """What strings are made of. A symbol's number is its place here."""
         return (*self.names, START, OPEN, CLOSE)
+
+    def require(self, tags: Iterable[str | None], fine_tags: Iterable[str | None] = ()) -> None:
+        """Raise unless each is a tag, or a fine tag, of this tagset. `None` is no tag at all."""
+        unknown = {*tags}.difference(self.names) | {*fine_tags}.difference(self.fine_names)
+        if named := sorted(filter(None, unknown)):
+            raise WorkbenchError(f"{named[0]} is no tag of the tagset {self.name}")
 
     def fine_members(self, class_name: str) -> frozenset[str]:
         """The fine tags of a class; none if the tagset lacks the class."""

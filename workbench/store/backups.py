@@ -1,4 +1,4 @@
-"""A few rotating copies of a project, in a folder beside it."""
+"""Copies of a project, in a folder beside it: a few that rotate, and one of each old format."""
 
 import contextlib
 import itertools
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
-from workbench.store.project import Project
+from workbench.store.database import Database
 from workbench.store.schema import SUFFIX
 
 KEPT = 5
@@ -21,9 +21,10 @@ _PAGES_AT_ONCE = 256  # Between these, other threads get their turn.
 class Backup(NamedTuple):
     made: datetime
     path: Path
+    old_format: str  # such as “format 1”, if it was made before a migration
 
     def __str__(self) -> str:
-        return f"{self.made.astimezone():%Y-%m-%d %H:%M:%S}"
+        return f"{self.made.astimezone():%Y-%m-%d %H:%M:%S}  {self.old_format}".rstrip()
 
 
 def backups_of(path: Path) -> list[Backup]:
@@ -31,33 +32,45 @@ def backups_of(path: Path) -> list[Backup]:
     found = []
     for copy in _folder(path).glob(f"*{SUFFIX}"):
         with contextlib.suppress(ValueError):
-            found.append(Backup(datetime.strptime(copy.stem, _TIME).replace(tzinfo=UTC), copy))
+            made, _, old_format = copy.stem.partition(", ")
+            when = datetime.strptime(made, _TIME).replace(tzinfo=UTC)
+            found.append(Backup(when, copy, old_format))
     return sorted(found, reverse=True)
 
 
-def back_up(project: Project) -> None:
+def back_up(database: Database) -> None:
     """Copy the project, unless it is empty or the newest backup already holds it."""
-    earlier = backups_of(project.path)
-    changed = datetime.fromtimestamp(project.path.stat().st_mtime, UTC)
-    if not len(project.sentences) or (earlier and earlier[0].made > changed):
+    earlier = [backup for backup in backups_of(database.path) if not backup.old_format]
+    changed = datetime.fromtimestamp(database.path.stat().st_mtime, UTC)
+    empty = not database.rows("SELECT 1 FROM sentences LIMIT 1")
+    if empty or (earlier and earlier[0].made > changed):
         return
-    path = _folder(project.path) / f"{datetime.now(UTC).strftime(_TIME)}{SUFFIX}"
-    try:
-        with replacing(path) as draft:
-            path.parent.mkdir(exist_ok=True)
-            with contextlib.closing(sqlite3.connect(draft)) as copy:
-                copy.execute("PRAGMA journal_mode = OFF")
-                project.database.connection.backup(copy, pages=_PAGES_AT_ONCE, sleep=0.02)
-    except sqlite3.Error as error:
-        raise WorkbenchError(f"{path.parent}: cannot write a backup: {error}") from error
+    _copy(database)
     for old in earlier[KEPT - 1 :]:
         with contextlib.suppress(OSError):
             old.path.unlink()
 
 
+def keep_old_format(database: Database) -> None:
+    """A copy that never rotates out, and that the release which wrote it still opens."""
+    _copy(database, f", format {database.version}")
+
+
+def _copy(database: Database, ending: str = "") -> None:
+    path = _folder(database.path) / f"{datetime.now(UTC).strftime(_TIME)}{ending}{SUFFIX}"
+    try:
+        with replacing(path) as draft:
+            path.parent.mkdir(exist_ok=True)
+            with contextlib.closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                database.connection.backup(copy, pages=_PAGES_AT_ONCE, sleep=0.02)
+    except sqlite3.Error as error:
+        raise WorkbenchError(f"{path.parent}: cannot write a backup: {error}") from error
+
+
 def restore(path: Path, backup: Backup) -> Path:
     """Copy the backup to a new project beside `path`, which stays as it is."""
-    Project(backup.path, writable=False).close()
+    Database(backup.path, writable=False).close()
     target = unused_path(path.with_name(f"{path.stem} restored{SUFFIX}"))
     with replacing(target) as draft:
         shutil.copyfile(backup.path, draft)

@@ -9,6 +9,8 @@ class Topic(Enum):
     ANNOTATIONS = auto()
     NOTES = auto()  # marks, flags, skips and notes: nothing that is trained on
     COLLEAGUES = auto()
+    METADATA = auto()
+    PARSES = auto()
     RULES = auto()
     REJECTIONS = auto()
     TAGSET = auto()

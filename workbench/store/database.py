@@ -1,16 +1,19 @@
 """The SQLite file under a project: opening it safely, and transactions that threads may share."""
 
 import contextlib
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
-from workbench.store import schema
+from workbench.store import format_1, schema
 
+_TABLES = {1: format_1.TABLES, schema.VERSION: schema.TABLES}
 _READ_ONLY = "the project or its folder is read-only; copy it to a folder that you can write to"
 _CAUSES = {
     "SQLITE_FULL": "the disk is full, so that edit was not made; free some space and try again",
@@ -30,51 +33,82 @@ class DamagedProjectError(WorkbenchError):
 class Database:
     def __init__(self, path: Path, writable: bool) -> None:
         self.path = path
-        self._turn = threading.RLock()
+        self.lock = threading.RLock()
+        """While one thread holds it, no other reads or writes."""
         self._closing = contextlib.ExitStack()
         try:
             with self.explaining():
                 # Even a reader needs `rw`, to roll back what a killed writer left half done.
-                self.connection = self._connect(path, "rw")
-                self.connection.execute("PRAGMA trusted_schema = OFF")
+                self.connection = self._connect(_uri(path, "rw"))
                 self._check()
                 if writable:
                     self._claim()
-                else:
-                    self.connection.execute("PRAGMA query_only = ON")
         except WorkbenchError:
             self.close()
             raise
 
     def close(self) -> None:
-        with self._turn:
+        with self.lock:
             self._closing.close()
 
     @property
     def held_by_this_thread(self) -> bool:
         """Whether another thread that wants the file now has to wait for this one."""
-        return bool(self._turn._is_owned())  # type: ignore[attr-defined]
+        return bool(self.lock._is_owned())  # type: ignore[attr-defined]
 
     def is_free(self) -> bool:
         """Whether it could be used now without waiting. A bulky edit holds it for seconds."""
-        if free := self._turn.acquire(blocking=False):
-            self._turn.release()
+        if free := self.lock.acquire(blocking=False):
+            self.lock.release()
         return free
 
+    @property
+    def version(self) -> int:
+        [(version,)] = self.rows("PRAGMA user_version")
+        return int(version)
+
+    def switch_to_copy(self) -> None:
+        """Go on with a temporary copy of the file, which disappears when it is closed."""
+        copy = self._connect("")
+        with self.lock, self.explaining():
+            self.connection.backup(copy)
+            self.connection.close()
+            self.connection = copy
+
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
-        with self._turn, self.explaining():
+        with self.lock, self.explaining():
             return self.connection.execute(query, values).fetchall()
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of the block's edits reach the disk, or none. An inner one joins the outer."""
-        with self._turn, self.explaining():
-            if self.connection.in_transaction:
-                yield self.connection
+        """All of the block's edits are made, or none. An inner one is committed with the outer."""
+        with self.lock, self.explaining():
+            sql = self.connection
+            if not sql.in_transaction:
+                sql.execute("BEGIN")
+                with sql:
+                    yield sql
                 return
-            self.connection.execute("BEGIN")
-            with self.connection:
-                yield self.connection
+            sql.execute("SAVEPOINT part")
+            try:
+                yield sql
+            except BaseException:
+                if sql.in_transaction:  # A full disk may have rolled back the whole of it.
+                    sql.execute("ROLLBACK TO part")
+                raise
+            finally:
+                if sql.in_transaction:
+                    sql.execute("RELEASE part")
+
+    @contextlib.contextmanager
+    def staging(self, columns: str) -> Iterator["Staging"]:
+        """A temporary table to gather rows in, so that the project is free until one last edit."""
+        table = f"temp.staged_{secrets.token_hex(6)}"
+        self.rows(f"CREATE TABLE {table} ({columns})")
+        try:
+            yield Staging(self, table)
+        finally:
+            self.rows(f"DROP TABLE IF EXISTS {table}")
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:
@@ -106,19 +140,18 @@ class Database:
         cause = cause or "the project is damaged"
         return DamagedProjectError(f"{self.path}: {cause}; “hypertag restore” lists its backups")
 
-    def _connect(self, path: Path, mode: str, timeout: float = 10) -> sqlite3.Connection:
-        uri = f"{path.resolve().as_uri()}?mode={mode}"
+    def _connect(self, uri: str, timeout: float = 10) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            uri, timeout, uri=True, isolation_level=None, check_same_thread=False
+            uri, timeout=timeout, uri=True, isolation_level=None, check_same_thread=False
         )
         self._closing.callback(connection.close)
+        connection.execute("PRAGMA trusted_schema = OFF")
         return connection
 
     def _check(self) -> None:
         if self.rows("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
             raise self.damaged(_CAUSES["SQLITE_NOTADB"])
-        [(version,)] = self.rows("PRAGMA user_version")
-        if version > schema.VERSION:
+        if (version := self.version) > schema.VERSION:
             raise WorkbenchError(
                 f"{self.path}: a newer version of the workbench wrote it (format {version}, and "
                 f"this one reads up to {schema.VERSION}); upgrade to open it"
@@ -128,7 +161,9 @@ class Database:
             "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL "
             "AND NOT (type = 'table' AND name GLOB 'sqlite_*')"
         )
-        if {sql for (sql,) in found} != set(schema.STATEMENTS):
+        if {sql for (sql,) in found} != set(
+            schema.statements(_TABLES.get(version, schema.TABLES))
+        ) or version < 1:
             raise self.damaged("its tables are not those of a project")
         if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise self.damaged()
@@ -137,7 +172,7 @@ class Database:
         """Hold a lock beside the project. The system releases it even if the program is killed."""
         real = self.path.resolve()
         lock_path = real.with_name(f".{real.name}.lock")
-        lock = self._connect(lock_path, "rwc", timeout=0)
+        lock = self._connect(_uri(lock_path, "rwc"), timeout=0)
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
 
@@ -153,12 +188,28 @@ class Database:
         self.connection.rollback()
 
 
+@dataclass
+class Staging:
+    database: Database
+    table: str
+    count: int = 0
+
+    def add(self, rows: Sequence[Sequence[object]]) -> None:
+        with self.database.transaction() as sql:
+            sql.executemany(f"INSERT INTO {self.table} VALUES (?{', ?' * len(rows[0][1:])})", rows)
+        self.count += len(rows)
+
+
+def _uri(path: Path, mode: str) -> str:
+    return f"{path.resolve().as_uri()}?mode={mode}"
+
+
 def create_file(path: Path, settings: dict[str, str]) -> None:
     """An empty project, which appears whole or not at all."""
     with contextlib.closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {schema.VERSION}")
-        for statement in schema.STATEMENTS:
+        for statement in schema.statements(schema.TABLES):
             connection.execute(statement)
         connection.executemany("INSERT INTO settings (name, value) VALUES (?, ?)", settings.items())
         connection.commit()

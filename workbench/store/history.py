@@ -17,7 +17,7 @@ from workbench.store.database import Database
 class History:
     def __init__(self, database: Database, writable: bool) -> None:
         self.listeners: list[Callable[[Change], object]] = []
-        """Called after each commit, on the thread that made the edit."""
+        """Called after each commit and before the next, on the thread that made the edit."""
         self._database = database
         self._done: list[tuple[int, Change]] = []
         self._undone: list[tuple[int, Change]] = []
@@ -27,16 +27,16 @@ class History:
         if writable:
             with database.transaction() as sql:
                 sql.execute("CREATE TEMP TABLE recording (step INTEGER)")
-                for table in schema.TABLES:
+                for table in schema.EDITED_TABLES:
                     self._watch(sql, table)
 
     @property
     def to_undo(self) -> Change | None:
-        return self._done[-1][1] if self._done else None
+        return _last(self._done)
 
     @property
     def to_redo(self) -> Change | None:
-        return self._undone[-1][1] if self._undone else None
+        return _last(self._undone)
 
     @contextlib.contextmanager
     def edit(
@@ -47,18 +47,22 @@ class History:
         bulky: bool = False,
         undoable: bool = True,
     ) -> Iterator[sqlite3.Connection]:
-        """One transaction and one step of undo. An edit inside another is part of that one."""
-        change = Change(label, frozenset(topics), sentence, bulky)
-        with self._database.transaction() as sql:
+        """One transaction and one step of undo. An edit inside another is part of that one.
+
+        No other thread can edit meanwhile, so read inside the block whatever the edit builds on.
+        """
+        with self._database.lock:
             if self._editing:
-                yield sql
+                with self._database.transaction() as sql:
+                    yield sql
                 return
-            with self._recording(sql, undoable) as step:
+            with self._database.transaction() as sql, self._recording(sql, undoable) as step:
                 yield sql
-        if undoable:
-            self._done.append((step, change))
-            self._undone.clear()
-        self._announce(change)
+            change = Change(label, frozenset(topics), sentence, bulky)
+            if undoable:
+                self._done.append((step, change))
+                self._undone.clear()
+            self._announce(change)
 
     def undo(self) -> Change | None:
         return self._revert(self._done, self._undone)
@@ -73,19 +77,20 @@ class History:
     def _revert(
         self, source: list[tuple[int, Change]], target: list[tuple[int, Change]]
     ) -> Change | None:
-        if not source:
-            return None
-        step, change = source[-1]
-        with self._database.transaction() as sql, self._recording(sql, True) as inverse:
-            for table, columns in self._columns.items():
-                before = f"FROM before_{table} WHERE step = {step}"
-                sql.execute(f"DELETE FROM {table} WHERE id IN (SELECT id {before})")
-                sql.execute(f"INSERT INTO {table} SELECT {columns} {before} AND existed")
-                sql.execute(f"DELETE {before}")
-        source.pop()
-        target.append((inverse, change))
-        self._announce(change)
-        return change
+        with self._database.lock:  # An edit that is under way decides which step is the last.
+            if not source:
+                return None
+            step, change = source[-1]
+            with self._database.transaction() as sql, self._recording(sql, True) as inverse:
+                for table, columns in self._columns.items():
+                    before = f"FROM before_{table} WHERE step = {step}"
+                    sql.execute(f"DELETE FROM {table} WHERE id IN (SELECT id {before})")
+                    sql.execute(f"INSERT INTO {table} SELECT {columns} {before} AND existed")
+                    sql.execute(f"DELETE {before}")
+            source.pop()
+            target.append((inverse, change))
+            self._announce(change)
+            return change
 
     @contextlib.contextmanager
     def _recording(self, sql: sqlite3.Connection, undoable: bool) -> Iterator[int]:
@@ -117,3 +122,8 @@ class History:
                 f"INSERT INTO before_{table} (step, existed, {into}) "
                 f"SELECT step, {values} FROM recording WHERE true ON CONFLICT DO NOTHING; END"
             )
+
+
+def _last(steps: list[tuple[int, Change]]) -> Change | None:
+    """Without the lock, which a long edit holds; a slice cannot fail if the list empties."""
+    return next((change for _, change in steps[-1:]), None)

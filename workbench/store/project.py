@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset, default_tagset
@@ -16,15 +16,19 @@ from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.models.model import Model
 from workbench.models.tag_mapping import TagMapping
-from workbench.store.changes import Topic
+from workbench.store.changes import Change, Topic
 from workbench.store.database import Database, create_file
+from workbench.store.documents import Documents
 from workbench.store.history import History
+from workbench.store.migration import migrate
+from workbench.store.parses import Parses
 from workbench.store.runs import Runs, Stamp
 from workbench.store.sentences import Sentences
 from workbench.store.shipped import shipped_lexicon
 from workbench.store.values import Values
 
 Value = TypeVar("Value")
+ENGLISH = "en"
 
 
 class Project:
@@ -36,25 +40,33 @@ class Project:
             cause = "it is a folder, not a project" if self.path.is_dir() else "no such project"
             raise WorkbenchError(f"{path}: {cause}")
         self.database = Database(self.path, writable)
-        self._decoded: dict[str, tuple[str, Any]] = {}
         try:
+            migrate(self.database, writable)
+            if not writable:
+                self.database.rows("PRAGMA query_only = ON")
             self.values = Values(self.database)
             self.history = History(self.database, writable)
-            self.sentences = Sentences(self.database, self.history, self.values)
+            self.documents = Documents(self.database, self.history)
+            self.sentences = Sentences(self.database, self.history, self.values, self.documents)
+            self.parses = Parses(self.database, self.history)
             self.runs = Runs(self.database, self.history)
+            self._retaggings = 0
+            self.history.listeners.append(self._count_retagging)
             self.rules.check(self.tagset)
         except WorkbenchError:
-            self.close()
+            self.database.close()
             raise
 
     @classmethod
-    def create(cls, path: str | PathLike[str], tagset: Tagset | None = None) -> Self:
+    def create(
+        cls, path: str | PathLike[str], tagset: Tagset | None = None, language: str = ENGLISH
+    ) -> Self:
         """A new project. With the English tagset it has the default rules."""
         if Path(path).exists():
             raise WorkbenchError(f"{path}: it exists already; choose another name")
         tagset = tagset or default_tagset()
         rules = default_rules() if tagset == default_tagset() else Rules()
-        values = {"tagset": tagset.to_dict(), "rules": rules.to_dict()}
+        values = {"tagset": tagset.to_dict(), "rules": rules.to_dict(), "language": language}
         create_file(Path(path), {name: json.dumps(value) for name, value in values.items()})
         return cls(path)
 
@@ -69,22 +81,27 @@ class Project:
         self.close()
 
     @property
+    def language(self) -> str:
+        """A BCP 47 code."""
+        return str(self.values.get("language"))
+
+    @property
     def tagset(self) -> Tagset:
-        return self._value("tagset", Tagset.from_dict)
+        return self.values.tagset
 
     @property
     def rules(self) -> Rules:
-        return self._value("rules", Rules.from_dict)
+        return self.values.decoded("rules", Rules.from_dict)
 
     def set_rules(self, rules: Rules, label: str = "Edit rules") -> None:
-        rules.check(self.tagset)
         with self.history.edit(label, Topic.RULES):
+            rules.check(self.tagset)
             self.values.put("rules", rules.to_dict())
 
     @property
     def verdicts(self) -> Mapping[tuple[str, ...], Decision]:
         """The candidate prohibitions that the user has turned down or put off."""
-        return self._value(
+        return self.values.decoded(
             "verdicts", lambda found: {tuple(t): Decision(v) for t, v in found or ()}
         )
 
@@ -95,19 +112,22 @@ class Project:
     @property
     def lexicon_edits(self) -> Mapping[str, tuple[str, ...]]:
         """All the tags of each word, in lower case, that the user has edited."""
-        return self._value("lexicon", lambda found: {w: tuple(t) for w, t in (found or {}).items()})
+        return self.values.decoded(
+            "lexicon", lambda found: {w: tuple(t) for w, t in (found or {}).items()}
+        )
 
     def set_word_tags(self, word: str, tags: Iterable[str]) -> None:
         """No tags means that the word goes by its counts again."""
-        edits = {**self.lexicon_edits, plain(word).lower(): tuple(dict.fromkeys(tags))}
-        if unknown := {tag for found in edits.values() for tag in found} - {*self.tagset.names}:
-            raise WorkbenchError(f"{min(unknown)} is no tag of the tagset {self.tagset.name}")
         with self.history.edit("Edit lexicon", Topic.LEXICON):
+            edits = {**self.lexicon_edits, plain(word).lower(): tuple(dict.fromkeys(tags))}
+            self.tagset.require(tag for found in edits.values() for tag in found)
             self.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
 
     def lexicon(self) -> Lexicon:
         """What training starts from: the shipped counts, in this tagset, and the user's edits."""
-        return replace(shipped_lexicon(self.tagset), edits=self.lexicon_edits)
+        with self.database.lock:
+            tagset, edits = self.tagset, self.lexicon_edits
+        return replace(shipped_lexicon(tagset), edits=edits)
 
     @property
     def stamp(self) -> Stamp:
@@ -150,19 +170,27 @@ class Project:
 
     def updated(self, model: Model) -> Model:
         """Under today's rules and lexicon edits, as far as they can be put in its tags."""
-        rules, edits = self.rules, self.lexicon_edits
-        if model.tagset.fine != self.tagset.fine:
+        with self.database.lock:
+            tagset, rules, edits = self.tagset, self.rules, self.lexicon_edits
+        if model.tagset.fine != tagset.fine:
             if model.tagset.fine != default_tagset().fine:
                 return model
-            mapping = TagMapping(self.tagset)
+            mapping = TagMapping(tagset)
             rules, edits = mapping.english_rules(rules), mapping.english_edits(edits)
         lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
         return model if rules == model.rules and not lexicon else model.using(rules, lexicon)
 
-    def _value(self, name: str, decode: Callable[[Any], Value]) -> Value:
-        text = self.values.text(name)
-        if self._decoded.get(name, ("", None))[0] != text:
-            with self.database.decoding():
-                self._decoded[name] = text, decode(json.loads(text))
-        value: Value = self._decoded[name][1]
-        return value
+    def consistently(self, read: Callable[[], Value]) -> Value:
+        """The result of `read`, which is called again if the tagset changed while it ran.
+
+        A long read lets edits in, and sentences read before a rename do not fit the new tagset.
+        """
+        while True:
+            before = self._retaggings
+            result = read()
+            with self.database.lock:  # A rename is counted before its lock is released.
+                if self._retaggings == before:
+                    return result
+
+    def _count_retagging(self, change: Change) -> None:
+        self._retaggings += Topic.TAGSET in change.topics

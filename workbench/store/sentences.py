@@ -1,8 +1,8 @@
 """The project's sentences and its own annotations of them."""
 
 import json
-import secrets
-from collections.abc import Iterable, Iterator, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +10,14 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Sentence, Source
+from workbench.corpus.sentence import Annotation, Metadata, Origin, Sentence, Source
 from workbench.store import rows
 from workbench.store.catalogue import Catalogue, read_catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.database import Database
+from workbench.store.documents import Documents
 from workbench.store.history import History
+from workbench.store.rows import AMONG
 from workbench.store.schema import OWN
 from workbench.store.values import Values
 
@@ -24,8 +26,8 @@ _JOINED = (
     "sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = '' "
     "LEFT JOIN sources ON sources.id = s.id"
 )
-AMONG = "IN (SELECT value FROM json_each(?))"
-CORPUS = (Topic.SENTENCES, Topic.ANNOTATIONS, Topic.COLLEAGUES)
+_GONE = "that sentence is no longer in the project"
+CORPUS = (Topic.SENTENCES, Topic.ANNOTATIONS, Topic.COLLEAGUES, Topic.METADATA)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ class Notes:
 class Sentences:
     """Every method is safe on any thread. Those that read all sentences belong on a worker."""
 
-    def __init__(self, database: Database, history: History, values: Values) -> None:
+    def __init__(
+        self, database: Database, history: History, values: Values, documents: Documents
+    ) -> None:
+        self._documents = documents
         self._database, self._history, self._values = database, history, values
         self._catalogue: Catalogue | None = None
         history.listeners.append(self._keep_catalogue)
@@ -49,7 +54,8 @@ class Sentences:
     @property
     def catalogue(self) -> Catalogue:
         if self._catalogue is None:
-            self._catalogue = read_catalogue(self._database)
+            with self._database.lock:  # or an edit could come between the reading and the keeping
+                self._catalogue = read_catalogue(self._database)
         return self._catalogue
 
     def __len__(self) -> int:
@@ -66,7 +72,7 @@ class Sentences:
         """By id."""
         for sentence in self.each([number]):
             return sentence
-        raise WorkbenchError("that sentence is no longer in the project")
+        raise WorkbenchError(_GONE)
 
     def annotated(self) -> list[Sentence]:
         """Those with an annotation of any kind, in corpus order."""
@@ -80,12 +86,13 @@ class Sentences:
     def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
         """Those of `ids` that exist, in that order."""
         source = "format, lines" if sources else "NULL, NULL"
-        fields = f"s.id, words, text, document, {source}, {rows.ANNOTATION_COLUMNS}"
+        fields = f"s.id, {source}, {rows.SENTENCE_COLUMNS}, {rows.ANNOTATION_COLUMNS}"
         for batch in batched(map(int, ids), _BATCH):
             query = f"SELECT {fields} FROM {_JOINED} WHERE s.id {AMONG}"
             found = {row[0]: row for row in self._database.rows(query, (json.dumps(batch),))}
+            documents = self._documents.metadata({row[5] for row in found.values()})
             with self._database.decoding():
-                sentences = [_sentence(found[number]) for number in batch if number in found]
+                sentences = [_sentence(found[n], documents) for n in batch if n in found]
             yield from sentences
 
     def columns(self, *names: str) -> Iterator[Any]:
@@ -105,6 +112,7 @@ class Sentences:
 
     def set_notes(self, number: int, notes: Notes, label: str = "Mark") -> None:
         with self._history.edit(label, Topic.NOTES, sentence=number) as sql:
+            self._values.tagset.require(notes.marks.tags.values())
             sql.execute(
                 "UPDATE sentences SET marks = ?, skipped = ?, flagged = ?, note = ? WHERE id = ?",
                 (rows.pack_marks(notes.marks), notes.skipped, notes.flagged, notes.note, number),
@@ -112,7 +120,6 @@ class Sentences:
 
     def annotate(self, number: int, annotation: Annotation | None, label: str = "Annotate") -> None:
         """Store the annotation, or remove it. It replaces any marks and ends a skip."""
-        Sentence(self[number].words, annotation)  # It raises if the two do not fit.
         with self._history.edit(label, Topic.ANNOTATIONS, Topic.NOTES, sentence=number) as sql:
             self.store_annotations(OWN, [(number, annotation)])
             sql.execute("UPDATE sentences SET marks = NULL, skipped = 0 WHERE id = ?", (number,))
@@ -120,15 +127,28 @@ class Sentences:
     def store_annotations(
         self, annotator: str, given: Sequence[tuple[int, Annotation | None]]
     ) -> None:
-        """By sentence id, for use inside an edit. Each has a tag, or `None`, for each word."""
+        """By sentence id, for use inside an edit.
+
+        They may predate another edit, so they are checked against the words and the tagset.
+        """
         with self._database.transaction() as sql:
+            query = f"SELECT id, words FROM sentences WHERE id {AMONG}"
+            words = dict(sql.execute(query, (json.dumps([number for number, _ in given]),)))
+            tagset = self._values.tagset
+            for number, annotation in given:
+                if number not in words:
+                    raise WorkbenchError(_GONE)
+                with self._database.decoding():
+                    stored = tuple(json.loads(words[number]))
+                if annotation := Sentence(stored, annotation).annotation:
+                    tagset.require(annotation.tags, annotation.fine_tags or ())
             sql.executemany(
                 "DELETE FROM annotations WHERE sentence = ? AND annotator = ?",
                 [(number, annotator) for number, _ in given],
             )
             sql.executemany(
                 f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"VALUES (?, ?, {rows.placeholders(rows.ANNOTATION_COLUMNS)})",
                 [(n, annotator, *rows.pack_annotation(each)) for n, each in given if each],
             )
             if annotator == OWN:
@@ -136,25 +156,30 @@ class Sentences:
 
     def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
         """Append all the sentences or, on an error or a stop, none. Returns their ids."""
-        # They gather in a temporary table, so that the project is free until the one commit.
-        staged = f"temp.staged_{secrets.token_hex(6)}"
-        fields = f"words, text, document, format, lines, {rows.ANNOTATION_COLUMNS}"
-        self._database.rows(f"CREATE TABLE {staged} ({fields})")
-        try:
-            count = 0
-            for batch in batched(map(_staged_row, sentences), _BATCH):
-                with self._database.transaction() as sql:
-                    sql.executemany(f"INSERT INTO {staged} VALUES (?{', ?' * 11})", batch)
-                count += len(batch)
-                yield Progress(f"Read {count:,} sentences", count)
-            return self._append(staged, count, label) if count else range(0)
-        finally:
-            self._database.rows(f"DROP TABLE IF EXISTS {staged}")
+        columns = f"{rows.SENTENCE_COLUMNS}, format, lines, {rows.ANNOTATION_COLUMNS}"
+        tags, fine_tags, documents = set[str | None](), set[str | None](), dict[str, Metadata]()
+        with self._database.staging(columns) as staged:
+            for batch in batched(sentences, _BATCH):
+                staged.add(list(map(_staged_row, batch)))
+                for sentence in batch:
+                    if fields := sentence.document_metadata:
+                        documents[sentence.document] = fields
+                    if annotation := sentence.annotation:
+                        tags.update(annotation.tags)
+                        fine_tags.update(annotation.fine_tags or ())
+                yield Progress(f"Read {staged.count:,} sentences", staged.count)
+            if not staged.count:
+                return range(0)
+            with self._history.edit(label, *CORPUS, bulky=staged.count > _BATCH) as sql:
+                self._values.tagset.require(tags, fine_tags)
+                self._documents.update(documents, label)
+                first = self._append(sql, staged.table)
+        return range(first, first + staged.count)
 
     def find(self, words: Sequence[str]) -> Sentence | None:
         """The first that has these words."""
         query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"
-        found = self._database.rows(query, (rows.pack_words(words),))
+        found = self._database.rows(query, (rows.pack(words),))
         return self[found[0][0]] if found else None
 
     def delete(self, ids: Sequence[int]) -> None:
@@ -167,33 +192,37 @@ class Sentences:
             for table in ("sources", "sentences"):
                 sql.execute(f"DELETE FROM {table} WHERE id {AMONG}", listed)
 
-    def _append(self, staged: str, count: int, label: str) -> range:
-        with self._history.edit(label, *CORPUS, bulky=count > _BATCH) as sql:
-            [(last, place)] = sql.execute(
-                "SELECT (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
-                "WHERE name = 'sentences'), (SELECT coalesce(max(position), 0) FROM sentences)"
-            )
-            sql.execute(
-                "INSERT INTO sentences (id, position, words, text, document) "
-                f"SELECT rowid + ?, rowid + ?, words, text, document FROM {staged}",
-                (last, place),
-            )
-            sql.execute(
-                f"INSERT INTO sources SELECT rowid + ?, format, lines FROM {staged} "
-                "WHERE format IS NOT NULL",
-                (last,),
-            )
-            if sql.execute(
-                f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
-                f"SELECT rowid + ?, '', {rows.ANNOTATION_COLUMNS} FROM {staged} "
-                "WHERE kind IS NOT NULL",
-                (last,),
-            ).rowcount:
-                self._values.restamp_corpus()
-        return range(last + 1, last + 1 + count)
+    def _append(self, sql: sqlite3.Connection, staged: str) -> int:
+        """Copy the staged rows into the project, and return the first one's id."""
+        [(last, place)] = sql.execute(
+            "SELECT (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
+            "WHERE name = 'sentences'), (SELECT coalesce(max(position), 0) FROM sentences)"
+        )
+        sql.execute(
+            f"INSERT INTO sentences (id, position, {rows.SENTENCE_COLUMNS}) "
+            f"SELECT rowid + ?, rowid + ?, {rows.SENTENCE_COLUMNS} FROM {staged}",
+            (last, place),
+        )
+        sql.execute(
+            f"INSERT INTO sources SELECT rowid + ?, format, lines FROM {staged} "
+            "WHERE format IS NOT NULL",
+            (last,),
+        )
+        sql.execute(f"UPDATE {staged} SET origin = ? WHERE origin = ''", (Origin.IMPORTED,))
+        if sql.execute(
+            f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
+            f"SELECT rowid + ?, '', {rows.ANNOTATION_COLUMNS} FROM {staged} WHERE kind IS NOT NULL",
+            (last,),
+        ).rowcount:
+            self._values.restamp_corpus()
+        return int(last) + 1
 
     def _keep_catalogue(self, change: Change) -> None:
-        if self._catalogue is None or not change.topics & {*CORPUS, Topic.NOTES}:
+        if self._catalogue is None or not change.topics & {
+            Topic.SENTENCES,
+            Topic.ANNOTATIONS,
+            Topic.NOTES,
+        }:
             return
         if change.sentence is None or Topic.SENTENCES in change.topics:
             self._catalogue = read_catalogue(self._database)
@@ -201,19 +230,16 @@ class Sentences:
             self._catalogue.update(self._database, change.sentence)
 
 
-def _sentence(row: Sequence[Any]) -> Sentence:
-    number, words, text, document, source_format, lines = row[:6]
-    source = None if source_format is None else Source(source_format, lines)
-    annotation = rows.unpack_annotation(row[6:])
-    return Sentence(tuple(json.loads(words)), annotation, text, document, source, number)
+def _sentence(row: Sequence[Any], documents: Mapping[str, Metadata]) -> Sentence:
+    source = None if row[1] is None else Source(*row[1:3])
+    annotation = rows.unpack_annotation(row[9:])
+    return rows.unpack_sentence(row[0], row[3:9], annotation, source, documents.get(row[5], {}))
 
 
 def _staged_row(sentence: Sentence) -> tuple[object, ...]:
     source = sentence.source
     return (
-        rows.pack_words(sentence.words),
-        sentence.text,
-        sentence.document,
+        *rows.pack_sentence(sentence),
         *((source.format, source.lines) if source else (None, None)),
         *rows.pack_annotation(sentence.annotation),
     )

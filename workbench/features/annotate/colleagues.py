@@ -16,7 +16,7 @@ from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.schema import OWN
-from workbench.store.sentences import AMONG, CORPUS
+from workbench.store.sentences import CORPUS
 
 
 class Difference(NamedTuple):
@@ -58,17 +58,16 @@ def import_colleague(project: Project, path: Path, name: str) -> Steps[int]:
     with Project(path, writable=False) as other:
         theirs = other.sentences.annotated()
     _check_tags(project, path, theirs)
-    yield Progress("Matching sentences")
-    places = defaultdict[str, deque[int]](deque)
-    for number, words in project.sentences.columns("words"):
-        places[words].append(number)
-    found = [places[rows.pack_words(sentence.words)] for sentence in theirs]
-    matches = [numbers.popleft() if numbers else None for numbers in found]
-    new = [replace(s, annotation=None) for s, n in zip(theirs, matches, strict=True) if n is None]
     yield Progress("Storing annotations")
     with project.history.edit(f"Import {name}'s annotations", *CORPUS, bulky=True) as sql:
+        places = defaultdict[str, deque[int]](deque)
+        for number, words in project.sentences.columns("words"):
+            places[words].append(number)
+        found = [places[rows.pack(sentence.words)] for sentence in theirs]
+        matches = [numbers.popleft() if numbers else None for numbers in found]
+        new = [replace(s, annotation=None) for s, n in zip(theirs, matches, strict=True) if not n]
         added = iter(finish(project.sentences.add(new)))
-        same = f"sentence, {rows.ANNOTATION_COLUMNS} FROM annotations WHERE annotator = ?"
+        same = "sentence, kind, tags, fine_tags, spans FROM annotations WHERE annotator = ?"
         settled = set(sql.execute(f"SELECT {same} AND settled", (name,)))
         sql.execute("DELETE FROM annotations WHERE annotator = ?", (name,))
         project.sentences.store_annotations(
@@ -116,7 +115,7 @@ def settle(project: Project, name: str, found: Sequence[Difference], take_theirs
 
 
 def _mark_settled(sql: sqlite3.Connection, name: str, ids: list[int]) -> None:
-    update = f"UPDATE annotations SET settled = 1 WHERE annotator = ? AND sentence {AMONG}"
+    update = f"UPDATE annotations SET settled = 1 WHERE annotator = ? AND sentence {rows.AMONG}"
     sql.execute(update, (name, json.dumps(ids)))
 
 

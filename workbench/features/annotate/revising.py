@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.editing import Revised, join_annotations, join_marks
 from workbench.features.annotate.colleagues import annotations_of
 from workbench.store import rows
@@ -17,23 +18,33 @@ def revise(project: Project, ids: Sequence[int], parts: Sequence[Revised], label
     The lines that a sentence was imported from no longer describe it, so they are dropped.
     """
     store, kept = project.sentences, ids[0]
-    lengths = [len(store[number].words) for number in ids]
-    notes = _join_notes([store.notes(number) for number in ids], lengths)
-    found = [annotations_of(project, number) for number in ids]
-    joined = {
-        annotator: join_annotations([each.get(annotator) for each in found], lengths)
-        for annotator in set[str]().union(*found)
-    }
     with project.history.edit(label, *CORPUS, sentence=kept) as sql:
+        old = [store[number] for number in ids]
+        lengths = [len(sentence.words) for sentence in old]
+        if any(end > sum(lengths) for part in parts for _, end in part.origins):
+            raise WorkbenchError("the sentence has changed meanwhile; try again")
+        notes = _join_notes([store.notes(number) for number in ids], lengths)
+        lemmas = [lemma for s in old for lemma in s.lemmas or (None,) * len(s.words)]
+        metadata = {name: value for s in reversed(old) for name, value in s.metadata.items()}
+        found = [annotations_of(project, number) for number in ids]
+        joined = {
+            annotator: join_annotations([each.get(annotator) for each in found], lengths)
+            for annotator in set[str]().union(*found)
+        }
         store.delete(ids[1:])
         sql.execute("DELETE FROM sources WHERE id = ?", (kept,))
         number = kept
         for part in parts:
             if part.continues:
                 number, notes = _insert_after(sql, number), Notes(notes.marks)
+            carried = part.carried(lemmas) if any(lemmas) else None
+            sentence = replace(
+                part.sentence, document=old[0].document, metadata=metadata, lemmas=carried
+            )
+            columns = rows.SENTENCE_COLUMNS
             sql.execute(
-                "UPDATE sentences SET words = ?, text = ? WHERE id = ?",
-                (rows.pack_words(part.sentence.words), part.sentence.text, number),
+                f"UPDATE sentences SET ({columns}) = ({rows.placeholders(columns)}) WHERE id = ?",
+                (*rows.pack_sentence(sentence), number),
             )
             store.set_notes(number, replace(notes, marks=part.marks(notes.marks)))
             for annotator, annotation in joined.items():

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workbench.corpus.concordance import Concordance, Entry
 from workbench.store.catalogue import Catalogue, State
 from workbench.store.project import Project
+from workbench.store.rows import unpack_spans
 
 Ids = NDArray[np.int64]
 
@@ -62,11 +63,11 @@ class SentenceFilter:
 
 
 def concordance(project: Project) -> Concordance:
-    stored = project.sentences.columns("position", "words", "tags", "first", "past", "head")
+    stored = project.sentences.columns("position", "words", "tags", "spans")
     with project.database.decoding():
         entries = [
-            Entry(number, json.loads(words), tags and tags.split(" "), first, end, head)
-            for number, _, words, tags, first, end, head in sorted(stored, key=lambda row: row[1])
+            Entry(number, json.loads(words), tags and tags.split(" "), unpack_spans(spans or "[]"))
+            for number, _, words, tags, spans in sorted(stored, key=lambda row: row[1])
         ]
         return Concordance(project.tagset, entries)
 

@@ -3,6 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TypeVar
 
@@ -27,13 +28,32 @@ def tag_counts(project: Project) -> Counter[str]:
 
 
 def merge_tag(project: Project, old: str, into: str) -> None:
-    _adopt(project, retag(project.tagset, old, into), f"Merge {old} into {into}")
+    with _retagging(project, f"Merge {old} into {into}"):
+        _adopt(project, retag(project.tagset, old, into))
 
 
 def put_tag(project: Project, tag: Tag, classes: Sequence[str], was: str | None = None) -> None:
     """Add the tag, or change the name, key, description and classes of the one that `was`."""
-    renaming = retag(project.tagset, was, tag.name) if was and was != tag.name else None
-    tagset = renaming.tagset if renaming else project.tagset
+    if was and was != tag.name:
+        with _retagging(project, f"Rename {was}"):
+            renaming = retag(project.tagset, was, tag.name)
+            _adopt(project, replace(renaming, tagset=_with_tag(renaming.tagset, tag, classes)))
+    else:
+        with project.history.edit(f"Edit {tag.name}", Topic.TAGSET):
+            project.values.put("tagset", _with_tag(project.tagset, tag, classes).to_dict())
+
+
+def replace_tagset(project: Project, tagset: Tagset) -> None:
+    """Words lose the tags that the new tagset lacks, and rules that name them go."""
+    with _retagging(project, "Replace tagset"):
+        _adopt(project, Retagging(tagset, {}, {}))
+
+
+def _retagging(project: Project, label: str) -> AbstractContextManager[object]:
+    return project.history.edit(label, *Topic, bulky=True)
+
+
+def _with_tag(tagset: Tagset, tag: Tag, classes: Sequence[str]) -> Tagset:
     if taken := [
         t.name for t in tagset.tags if tag.key and t.key == tag.key and t.name != tag.name
     ]:
@@ -44,20 +64,10 @@ def put_tag(project: Project, tag: Tag, classes: Sequence[str], was: str | None 
         for name in (*tagset.classes, *classes)
     }
     members |= {name: tuple(dict.fromkeys((*members[name], tag.name))) for name in classes}
-    edited = replace(tagset, tags=tuple(tags.values()), classes=members)
-    if renaming:
-        _adopt(project, replace(renaming, tagset=edited), f"Rename {was}")
-        return
-    with project.history.edit(f"Edit {tag.name}", Topic.TAGSET):
-        project.values.put("tagset", edited.to_dict())
+    return replace(tagset, tags=tuple(tags.values()), classes=members)
 
 
-def replace_tagset(project: Project, tagset: Tagset) -> None:
-    """Words lose the tags that the new tagset lacks, and rules that name them go."""
-    _adopt(project, Retagging(tagset, {}, {}), "Replace tagset")
-
-
-def _adopt(project: Project, change: Retagging, label: str) -> None:
+def _adopt(project: Project, change: Retagging) -> None:
     tagset = change.tagset
 
     def tag(name: str | None) -> str | None:
@@ -78,7 +88,7 @@ def _adopt(project: Project, change: Retagging, label: str) -> None:
         w: list(dict.fromkeys(filter(None, map(tag, t)))) for w, t in project.lexicon_edits.items()
     }
     verdicts = {tuple(change.tags.get(s, s) for s in key): v for key, v in project.verdicts.items()}
-    with project.history.edit(label, *Topic, bulky=True) as sql:
+    with project.database.transaction() as sql:
         sql.create_function("retag", 1, _on_packed(tag))
         sql.create_function("retag_fine", 1, _on_packed(fine_tag))
         sql.create_function("retag_marks", 1, marks)
@@ -87,7 +97,7 @@ def _adopt(project: Project, change: Retagging, label: str) -> None:
         project.values.put("tagset", tagset.to_dict())
         project.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
         project.set_rules(rules)
-        project.set_verdicts(verdicts, label)
+        project.set_verdicts(verdicts, "Retag")
 
 
 def _on_packed(rename: Callable[[str | None], str | None]) -> Callable[[str | None], str | None]:

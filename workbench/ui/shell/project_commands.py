@@ -70,7 +70,8 @@ class ProjectCommands(QObject):
         self._window.notice.say(str(error), "bad", remedy)
 
     def back_up(self) -> None:
-        self._backing_up.run(partial(backups.back_up, self._window.session.project), id)
+        database = self._window.session.project.database
+        self._backing_up.run(partial(backups.back_up, database), id)
 
     def start_import(self, paths: tuple[Path, ...] = (), text: str = "") -> None:
         from workbench.ui.importing.dialog import start_import

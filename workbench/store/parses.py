@@ -1,0 +1,83 @@
+"""Parsed analyses. They are a model's, lie beside the checked ones, and can be made again."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.models.parse import Parse
+from workbench.store import rows
+from workbench.store.changes import Topic
+from workbench.store.database import Database
+from workbench.store.history import History
+
+_KEPT = 2  # The layer before the latest shows what a new model or rule has changed.
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One model's parses of the corpus."""
+
+    id: int
+    model: str
+    created: datetime
+    stamp: Mapping[str, str]  # what the parses depend on, by which they are known to be stale
+
+
+class Parses:
+    """Storing a layer is no step of undo."""
+
+    def __init__(self, database: Database, history: History) -> None:
+        self._database, self._history = database, history
+
+    def layers(self) -> list[Layer]:
+        """The latest first."""
+        found = self._database.rows("SELECT * FROM layers ORDER BY id DESC")
+        with self._database.decoding():
+            return [
+                Layer(number, model, datetime.fromisoformat(created), json.loads(stamp))
+                for number, model, created, stamp in found
+            ]
+
+    def add(
+        self, model: str, stamp: Mapping[str, str], parses: Iterable[tuple[int, Parse]]
+    ) -> Steps[Layer]:
+        """Store the parse of each sentence id as a new layer or, on an error or a stop, nothing."""
+        columns = f"sentence, wording, {rows.PARSE_COLUMNS}"
+        packed = ((n, fingerprint(parse.words), *rows.pack_parse(parse)) for n, parse in parses)
+        with self._database.staging(columns) as staged:
+            for batch in batched(packed, _BATCH):
+                staged.add(batch)
+                yield Progress("Parsing", staged.count)
+            created = datetime.now(UTC).isoformat(timespec="seconds")
+            with self._history.edit("Store parses", Topic.PARSES, undoable=False) as sql:
+                [(layer,)] = sql.execute(
+                    "INSERT INTO layers (model, created, stamp) VALUES (?, ?, ?) RETURNING id",
+                    (model, created, json.dumps(stamp)),
+                )
+                sql.execute(
+                    f"INSERT INTO parses (layer, {columns}) SELECT ?, * FROM {staged.table}",
+                    (layer,),
+                )
+                sql.execute("DELETE FROM parses WHERE layer <= ?", (layer - _KEPT,))
+                sql.execute("DELETE FROM layers WHERE id <= ?", (layer - _KEPT,))
+                return self.layers()[0]
+
+    def of(self, layer: Layer, sentences: Sequence[Sentence]) -> list[Parse | None]:
+        """`None` for a sentence that was added or reworded after the layer was made."""
+        query = (
+            f"SELECT sentence, wording, {rows.PARSE_COLUMNS} FROM parses "
+            f"WHERE layer = ? AND sentence {rows.AMONG}"
+        )
+        ids = json.dumps([sentence.id for sentence in sentences])
+        found = {row[:2]: row[2:] for row in self._database.rows(query, (layer.id, ids))}
+        with self._database.decoding():
+            stored = (found.get((s.id, fingerprint(s.words))) for s in sentences)
+            return [
+                rows.unpack_parse(sentence.words, row) if row else None
+                for sentence, row in zip(sentences, stored, strict=True)
+            ]
