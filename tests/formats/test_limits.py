@@ -16,11 +16,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import limits, read_sentences, read_text
-from workbench.formats.catalogue import FORMATS
 from workbench.formats.decoding import OPENING_BYTES, stream_lines
 from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.reading import batches, read
-from workbench.formats.writing import CORPUS_WRITERS, write_sentences
+from workbench.formats.registry import FORMATS, writers
+from workbench.formats.writing import write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 SPLINTERS = [
@@ -51,7 +51,7 @@ def survives(source):
         items = [error]
     sentences = [item for item in items if isinstance(item, Sentence)]
     assert not any("\n" in str(item) for item in items if not isinstance(item, Sentence))
-    for format in CORPUS_WRITERS:
+    for format in writers("corpus"):
         "".join(write_sentences(format, sentences)).encode()
     return len(sentences)
 
@@ -59,7 +59,7 @@ def survives(source):
 def fuzz(rounds, seed):
     chance, corpus = random.Random(seed), read_sentences(INPUTS, warn=id)
     texts = [path.read_text("utf-8", "replace") for path in sorted(INPUTS.glob("*.[cmpt]*"))]
-    texts += ["".join(write_sentences(format, corpus[2:8])) for format in CORPUS_WRITERS] * 3
+    texts += ["".join(write_sentences(format, corpus[2:8])) for format in writers("corpus")] * 3
     for _ in range(rounds):
         format = chance.choice(["", chance.choice(list(FORMATS))])
         yield survives(Input("fuzz", text=mangled(chance.choice(texts), chance), format=format))

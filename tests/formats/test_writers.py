@@ -18,7 +18,8 @@ from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Input
 from workbench.formats.reading import read
 from workbench.formats.records import ParseDetails
-from workbench.formats.writing import CORPUS_WRITERS, parse_header, write_parses, write_sentences
+from workbench.formats.registry import writers
+from workbench.formats.writing import parse_header, write_parses, write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 WORDS = st.text("aB1é.,;'\"/\\_#[]{}<>()=+-@$|&? ", min_size=1, max_size=4).map(
@@ -51,7 +52,7 @@ def essence(sentence):
     return sentence.words, said and (said.kind, said.tags, said.subject, said.head)
 
 
-@pytest.mark.parametrize("format", sorted(CORPUS_WRITERS.keys() - {"tagged"}))
+@pytest.mark.parametrize("format", sorted(writers("corpus").keys() - {"tagged"}))
 @given(corpus=st.lists(sentences(), min_size=1, max_size=3))
 def test_what_is_written_reads_back(format, corpus):
     once = again(format, corpus)
@@ -71,7 +72,7 @@ def test_tagged_text_keeps_words_and_tags(corpus):
     assert pairs(again("tagged", corpus)) == pairs(corpus)
 
 
-@pytest.mark.parametrize("format", CORPUS_WRITERS)
+@pytest.mark.parametrize("format", writers("corpus"))
 def test_a_treebank_survives_each_format_without_a_suffix_to_tell_it(format, treebank):
     corpus = treebank("ewt-ud-dev")
     back = read_text(written(format, corpus))
@@ -82,7 +83,7 @@ def test_a_treebank_survives_each_format_without_a_suffix_to_tell_it(format, tre
         assert [replace(s, source=None) for s in back] == [replace(s, source=None) for s in corpus]
 
 
-@pytest.mark.parametrize("format", CORPUS_WRITERS)
+@pytest.mark.parametrize("format", writers("corpus"))
 def test_words_that_look_like_markup_read_back(format):
     words = ('"Stop,"', "<s>", "</s>", "a<p>b", "=====", "1.", "$.")
     assert [sentence.words for sentence in again(format, [Sentence(words)])] == [words]

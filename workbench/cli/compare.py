@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 from workbench.models.settings import Settings
 
 
@@ -14,14 +14,10 @@ def compare(
         int | None,
         typer.Option(min=20, help="Run the paper's analyses on at most so many declaratives."),
     ] = None,
-    given_tags: Annotated[
-        bool, typer.Option("--given-tags", help="Tell the nets each word's correct tag.")
-    ] = False,
-    threshold: Annotated[
-        float, typer.Option(help="Stop once this percentage of strings is in the right class.")
-    ] = Settings.threshold,
-    epochs: Annotated[int | None, typer.Option(help="Train for at most so many epochs.")] = None,
-    seed: Annotated[int, typer.Option(help="Fixes the nets' random choices.")] = 0,
+    given_tags: options.GivenTags = False,
+    threshold: options.Threshold = Settings.threshold,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 0,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""
     from workbench.corpus.splits import Split

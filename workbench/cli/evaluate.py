@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from workbench.cli import options
 from workbench.cli.console import run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
@@ -33,12 +34,8 @@ class Format(StrEnum):
 
 def evaluate(
     file: Annotated[Path, typer.Argument(help="A project, or an annotated file of any format.")],
-    model: Annotated[
-        Path | None, typer.Option(help="A model file. The default is the English model.")
-    ] = None,
-    given_tags: Annotated[
-        bool, typer.Option("--given-tags", help="Give the model the annotated tags.")
-    ] = False,
+    model: options.ModelFile = None,
+    given_tags: options.GivenTags = False,
     format: Annotated[Format, typer.Option(help="How to write the scores.")] = Format.TEXT,
 ) -> None:
     """Score a model on the declaratives and no-subject sentences of an annotated file."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 
 if TYPE_CHECKING:
     from workbench.features.importing import Report
@@ -15,11 +15,9 @@ _MOST_WARNINGS = 100
 
 def import_files(
     project: Annotated[Path, typer.Argument(help="It is created if need be.")],
-    files: Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")],
+    files: options.Files,
     format: Annotated[
-        Literal["text", "tokenized", "conllu", "penn", "tagged", "brackets", "cg3", "csv", "jsonl"]
-        | None,
-        typer.Option(help="Read them as this, whatever they look like."),
+        options.InputFormat | None, typer.Option(help="Read them as this, whatever they look like.")
     ] = None,
     skip_duplicates: Annotated[
         Literal["imported", "all", "none"],

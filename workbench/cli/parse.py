@@ -5,12 +5,11 @@ import functools
 import gc
 import sys
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
 
@@ -21,18 +20,12 @@ _OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycl
 
 
 def parse(
-    files: Annotated[
-        list[Path], typer.Argument(help="Files or folders of any format; - is standard input.")
-    ],
-    model: Annotated[
-        Path | None, typer.Option(help="A model file. The default is the English model.")
-    ] = None,
+    files: options.Files,
+    model: options.ModelFile = None,
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
     ] = False,
-    format: Annotated[
-        Literal["text", "jsonl", "conllu", "csv"], typer.Option(help="How to write the parses.")
-    ] = "text",
+    format: Annotated[options.ParseFormat, typer.Option(help="How to write the parses.")] = "text",
     jobs: Annotated[
         int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
     ] = None,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
@@ -153,9 +153,7 @@ def export(
         Literal["text", "cg3"] | None,
         typer.Option("--format", help="Else cg3 for a .cg3 file, and text for any other."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Else it is printed.")
-    ] = None,
+    output: options.OutputFile = None,
 ) -> None:
     """Write the rules as plain text, or the tag-only ones as a VISL CG-3 grammar."""
     from workbench.core.files import atomic_write

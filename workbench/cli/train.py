@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli import options
 from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, recording
@@ -22,14 +23,10 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     net: Annotated[Net, typer.Option(help="The net to train.")] = Settings.net,
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
-    threshold: Annotated[
-        float, typer.Option(help="Stop once this percentage of strings is in the right class.")
-    ] = Settings.threshold,
-    given_tags: Annotated[
-        bool, typer.Option("--given-tags", help="Read the annotated tags, not the candidates.")
-    ] = False,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same weights.")] = 0,
-    epochs: Annotated[int | None, typer.Option(help="The most epochs for each stage.")] = None,
+    threshold: options.Threshold = Settings.threshold,
+    given_tags: options.GivenTags = False,
+    seed: options.Seed = 0,
+    epochs: options.Epochs = None,
     stage: Annotated[Stage, typer.Option(help="The last stage to train.")] = Settings.stage,
     conjugate_gradients: Annotated[
         bool, typer.Option("--conjugate-gradients", help="LMS: use these, not gradient descent.")

@@ -8,10 +8,10 @@ from enum import StrEnum
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
-from workbench.formats.catalogue import FORMATS
 from workbench.formats.inputs import Input
 from workbench.formats.reading import batches, refusal, require_empty_treebank
 from workbench.formats.records import Problem
+from workbench.formats.registry import FORMATS
 from workbench.store.project import Project
 
 ALL, UNANNOTATED = "all", "unannotated"

@@ -26,7 +26,7 @@ def read_sentences(
 def read_text(
     text: str, tagset: Tagset | None = None, warn: Warn | None = None, format: str = ""
 ) -> list[Sentence]:
-    """The same for a text. Its `format`, a key of `catalogue.FORMATS`, is detected unless given."""
+    """The same for a text. Its `format`, a key of `registry.FORMATS`, is detected unless given."""
     source = Input.pasted(text, format)
     return list(sentences_of([source], tagset or default_tagset(), warn or _refuse))
 

@@ -15,6 +15,7 @@ from workbench.formats.context import (
     implied_kind,
     named_kind,
 )
+from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
 from workbench.languages.english.tokeniser import tokenise
 
@@ -154,3 +155,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         if kind != implied_kind(sentence.words, annotation.subject if annotation else None):
             yield f"# kind: {kind}\n"
         yield to_line(sentence.words, annotation) + "\n"
+
+
+_WRITER = Writer("Bracketed subjects", write, "[ The { pump } ] stops . Easy to read and to edit")
+FORMAT = Format("Bracketed subjects", ".brackets", read, looks_like, corpus=_WRITER)

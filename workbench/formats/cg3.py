@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.formats.context import Context, implied_kind, named_kind
+from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 
@@ -177,3 +178,7 @@ def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Ite
         if mark and not readings:
             yield f'\t""{mark}'
         yield from (line + mark if line in readings else line for line in rest)
+
+
+_WRITER = Writer("CG-3 stream", write, "For VISL CG-3, with every reading that came in")
+FORMAT = Format("CG-3 stream", ".cg3 .cg .vislcg", read, looks_like, corpus=_WRITER)

@@ -9,6 +9,7 @@ from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, plain_line
 from workbench.formats.context import Context, brief
+from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 
@@ -141,19 +142,19 @@ def _check_tree(tree: Sequence[TreeWord]) -> None:
 
 def write(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
     document = None
-    for number, (sentence, annotation, verdict) in enumerate(records, 1):
-        marks = to_marks(len(sentence.words), annotation, verdict)
+    for number, (sentence, annotation, details) in enumerate(records, 1):
+        marks = to_marks(len(sentence.words), annotation, details)
         if sentence.source and sentence.source.format == _FORMAT:
             comments, rows = _kept_lines(sentence.source.lines, marks)
         else:
             comments = [f"# sent_id = hypertag-{id_prefix}{number}"]
             comments.append(f"# text = {' '.join(sentence.written.split())}")
-            if sentence.document and sentence.document != document and not verdict:
+            if sentence.document and sentence.document != document and not details:
                 comments.insert(0, f"# newdoc id = {' '.join(sentence.document.split())}")
             rows = _new_rows(sentence, marks)
         document = sentence.document
-        if verdict and verdict.warnings:
-            comments.append(_WARNING + "; ".join(verdict.warnings))
+        if details and details.warnings:
+            comments.append(_WARNING + "; ".join(details.warnings))
         yield "\n".join([*comments, *rows, "\n"])
 
 
@@ -181,3 +182,9 @@ def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
         f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
         for number, (word, misc) in enumerate(zip(sentence.words, marks, strict=True), 1)
     ]
+
+
+_ABOUT = "Every comment and column that came in, with your marks in MISC"
+_WRITER = Writer("CoNLL-U", write, _ABOUT, write_batch=write)
+_SUFFIXES = ".conllu .conll .conllx .conllup"
+FORMAT = Format("CoNLL-U or CoNLL-X", _SUFFIXES, read, looks_like, corpus=_WRITER, parses=_WRITER)

@@ -21,7 +21,7 @@ _PREFIXES = tuple(f"{key}=" for key in (KIND, _TAG, _FINE, _SUBJECT, _GAMMA, _CO
 _UNANNOTATED = "unannotated"
 
 
-def to_marks(count: int, annotation: Annotation | None, verdict: ParseDetails | None) -> list[str]:
+def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | None) -> list[str]:
     """Each word's marks, every one after a bar. The first word has those of the sentence."""
     if annotation is None:
         return [f"|{KIND}={_UNANNOTATED}"] + [""] * (count - 1)
@@ -31,8 +31,8 @@ def to_marks(count: int, annotation: Annotation | None, verdict: ParseDetails | 
         role = "Head" if index == annotation.head else "Name" if is_name else "Yes"
         marks[index] += f"|{_SUBJECT}={role}"
     marks[0] += f"|{KIND}={annotation.kind.replace(' ', '-')}"
-    if verdict:
-        marks[0] += f"|{_GAMMA}={verdict.gamma:.4f}|{_CONFIDENCE}={verdict.confidence:.4f}"
+    if details:
+        marks[0] += f"|{_GAMMA}={details.gamma:.4f}|{_CONFIDENCE}={details.confidence:.4f}"
     return marks
 
 

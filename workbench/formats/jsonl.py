@@ -9,6 +9,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.formats.context import Context, check_length, implied_kind, named_kind
+from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_LINE_CHARACTERS, MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 from workbench.languages.english.tokeniser import tokenise
@@ -134,42 +135,21 @@ def _one_line(text: str) -> str:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    """The line is put together by hand, in a third of the time that encoding an object takes."""
-    for sentence, annotation, verdict in records:
-        if annotation is None:
-            analysis = '"tags": null, "subject": null, "head": null, "kind": null'
+    for sentence, annotation, details in records:
+        data: dict[str, object] = {"words": sentence.words}
+        for key in ("tags", "subject", "head", "kind"):
+            data[key] = annotation and getattr(annotation, key)
+        if details:
+            data["gamma"] = round(details.gamma, 4)
+            data["confidence"] = round(details.confidence, 4)
+            data["warnings"] = details.warnings
         else:
-            span, head = annotation.subject, annotation.head
-            analysis = (
-                f'"tags": {_texts(annotation.tags)}, '
-                f'"subject": {f"[{span[0]}, {span[1]}]" if span else "null"}, '
-                f'"head": {"null" if head is None else head}, "kind": "{annotation.kind!s}"'
-            )
-        if verdict:
-            more = (
-                f'"gamma": {verdict.gamma:.4f}, "confidence": {verdict.confidence:.4f}, '
-                f'"warnings": {_texts(verdict.warnings)}'
-            )
-        else:
-            more = (
-                f'"fine_tags": {_encode(annotation and annotation.fine_tags)}, '
-                f'"name_words": {_encode(annotation and annotation.name_words)}, '
-                f'"document": {_encode(sentence.document)}'
-            )
-        words, text = _texts(sentence.words), _encode(sentence.written)
-        line = f'{{"words": {words}, {analysis}, {more}, "text": {text}}}\n'
-        yield line if line.isascii() else _LINE_SEPARATOR.sub(_escaped, line)
+            data["fine_tags"] = annotation and annotation.fine_tags
+            data["name_words"] = annotation and annotation.name_words
+            data["document"] = sentence.document
+        line = _encode(data | {"text": sentence.written})
+        yield _LINE_SEPARATOR.sub(lambda found: json.dumps(found[0])[1:-1], line) + "\n"
 
 
-def _texts(texts: Sequence[Any]) -> str:
-    try:
-        joined = "".join(texts)
-    except TypeError:  # A word has no tag.
-        return _encode(texts)
-    if '"' in joined or "\\" in joined or not joined.isprintable():
-        return _encode(texts)
-    return '["' + '", "'.join(texts) + '"]' if texts else "[]"
-
-
-def _escaped(separator: re.Match[str]) -> str:
-    return json.dumps(separator[0])[1:-1]
+_WRITER = Writer("JSON Lines", write, "For scripts: words, tags, subject and head")
+FORMAT = Format("JSON Lines", ".jsonl .ndjson", read, looks_like, corpus=_WRITER, parses=_WRITER)

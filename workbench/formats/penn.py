@@ -7,6 +7,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats import tokens
 from workbench.formats.context import Context, brief
+from workbench.formats.interface import Format
 from workbench.formats.limits import MAX_NESTING, MAX_SENTENCE_CHARACTERS
 from workbench.formats.phrases import Phrase, annotate
 from workbench.formats.records import Line
@@ -104,3 +105,6 @@ def _build(parts: list[str]) -> tuple[Phrase, list[str], list[str]]:
     if len(stack) > 1:
         raise WorkbenchError("the tree that begins here lacks a closing bracket")
     return stack[0], words, tags
+
+
+FORMAT = Format("Penn Treebank", ".mrg .ptb .penn .tree .trees .prd .psd", read, looks_like)

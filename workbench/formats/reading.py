@@ -10,11 +10,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.formats import word
-from workbench.formats.catalogue import BY_SUFFIX, FORMATS, detect
 from workbench.formats.context import Context
 from workbench.formats.decoding import not_text
 from workbench.formats.inputs import Input
 from workbench.formats.records import Item, Line, Problem
+from workbench.formats.registry import FORMATS, detect, readable_suffixes
 
 Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
@@ -33,7 +33,7 @@ def read(source: Input, tagset: Tagset) -> Iterator[Item]:
 def batches(
     source: Input, tagset: Tagset, detected: Callable[[str], object] = id
 ) -> Iterator[Batch]:
-    """Text is split into words only when its batch is called. `detected` is told the format.
+    """The input in batches. Text is tokenised when its batch is called; `detected` gets the format.
 
     An unreadable input raises, unless it merely lay in a folder.
     """
@@ -42,8 +42,8 @@ def batches(
         detected(format)
         place = source.name, source.document, tagset
         if cut := FORMATS[format].cut:
-            for piece in cut(lines):
-                yield functools.partial(_read_piece, format, piece, *place)
+            for chunk in cut(lines):
+                yield functools.partial(_read_chunk, format, chunk, *place)
         else:
             items = _read_lines(format, lines, Context(*place))
             while batch := list(itertools.islice(items, _BATCH)):
@@ -55,8 +55,8 @@ def batches(
 
 
 def _open(source: Input) -> tuple[str, Iterator[Line]]:
-    """Its format, and its lines."""
-    if source.in_folder and source.suffix and source.suffix not in BY_SUFFIX:
+    """The name of the input's format, and its lines."""
+    if source.in_folder and source.suffix and source.suffix not in readable_suffixes():
         raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
     lines, start, size = source.lines(), [], 0
     for line in itertools.islice(lines, _SAMPLE_LINES):
@@ -83,20 +83,22 @@ def refusal(source: Input, error: WorkbenchError) -> Problem:
     return Problem(source.name, 0, str(error).removeprefix(source.name).lstrip(":, "), lost=True)
 
 
-def _read_piece(
+def _read_chunk(
     format: str, lines: list[Line], file: str, document: str, tagset: Tagset
 ) -> list[Item]:
     return list(_read_lines(format, lines, Context(file, document, tagset)))
 
 
 def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterator[Item]:
-    return context.interleave(FORMATS[format].read(lines, context))
+    if (reader := FORMATS[format].read) is None:
+        raise WorkbenchError(f"{context.file}: the format {format} is written, but not read")
+    return context.interleave(reader(lines, context))
 
 
 def sentences_of(
     inputs: Sequence[Input], tagset: Tagset, warn: Callable[[Problem], object]
 ) -> Iterator[Sentence]:
-    """If there is none, it raises one error and gives no warnings."""
+    """The inputs' sentences. If there is none, it raises one error and gives no warnings."""
     items = (item for source in inputs for item in read(source, tagset))
     held: list[Problem] = []
     for item in items:
@@ -116,11 +118,11 @@ def sentences_of(
 
 
 def require_empty_treebank(inputs: Sequence[Input], problems: Sequence[Problem]) -> Problem:
-    """For inputs that gave no sentence. That is an error, but for CoNLL-U, which may be empty."""
+    """Raise for inputs that gave no sentence. CoNLL-U may be empty, and gets a warning instead."""
     if cause := next((problem for problem in problems if problem.lost), None):
         raise WorkbenchError(f"{cause}; no sentence could be read")
     where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
     empty = Problem(where, 0, "there are no sentences to read")
-    if any(BY_SUFFIX.get(source.suffix) != "conllu" for source in inputs):
+    if any(readable_suffixes().get(source.suffix) != "conllu" for source in inputs):
         raise WorkbenchError(str(empty))
     return empty

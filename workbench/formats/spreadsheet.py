@@ -17,14 +17,20 @@ from workbench.formats.context import (
     implied_kind,
     named_kind,
 )
+from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
-from workbench.formats.sheet_layout import NO_DELIMITER, SENTENCE, TEXT, Layout, find_layout
+from workbench.formats.sheet_layout import (
+    NO_DELIMITER,
+    SENTENCE,
+    TEXT,
+    Layout,
+    find_layout,
+    looks_like,
+)
 from workbench.formats.text_layout import visible
 from workbench.languages.english.tokeniser import tokenise
 
-_ANALYSIS = (SENTENCE, "subject", "head", "kind", "words", "tags", "subject_start", "head_index")
-CORPUS_HEADER = ",".join([*_ANALYSIS, "document"]) + "\r\n"
-PARSE_HEADER = ",".join([*_ANALYSIS, "gamma", "confidence", "warnings"]) + "\r\n"
+_HEADER = f"{SENTENCE},subject,head,kind,words,tags,subject_start,head_index"
 
 # Apostrophes count too, so that reading can take off exactly the one that writing added.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
@@ -183,11 +189,11 @@ def _occurrences(phrase: str, words: Sequence[str], within: Span) -> list[Span]:
 def write(records: Iterable[Record]) -> Iterator[str]:
     out = io.StringIO()
     writer = csv.writer(out)
-    for sentence, annotation, verdict in records:
+    for sentence, annotation, details in records:
         row = _cells(sentence, annotation)
-        if verdict:
-            row += f"{verdict.gamma:.4f}", f"{verdict.confidence:.4f}"
-            row.append(inert("; ".join(verdict.warnings)))
+        if details:
+            row += f"{details.gamma:.4f}", f"{details.confidence:.4f}"
+            row.append(inert("; ".join(details.warnings)))
         else:
             row.append(inert(sentence.document))
         writer.writerow(row)
@@ -212,3 +218,9 @@ def _cells(sentence: Sentence, annotation: Annotation | None) -> list[object]:
         span and span[0],
         head,
     ]
+
+
+_ABOUT = "For spreadsheets: a row for each sentence"
+_CORPUS = Writer("CSV", write, _ABOUT, f"{_HEADER},document\r\n")
+_PARSES = Writer("CSV", write, _ABOUT, f"{_HEADER},gamma,confidence,warnings\r\n")
+FORMAT = Format("CSV or TSV", ".csv .tsv", read, looks_like, corpus=_CORPUS, parses=_PARSES)

@@ -8,6 +8,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
 from workbench.formats.context import Context, brief
 from workbench.formats.foreign_tags import Translator
+from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
 from workbench.formats.tagged_lines import BREAK, Pair, Style
 
@@ -102,3 +103,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         tags = annotation.tags if annotation else [None] * len(sentence.words)
         pairs = zip(map(tokens.escape, sentence.words), tags, strict=True)
         yield " ".join(f"{word}/{tag or tokens.NO_TAG}" for word, tag in pairs) + "\n"
+
+
+_WRITER = Writer("Tagged text", write, "word/TAG, a sentence a line, without subjects")
+FORMAT = Format("Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like, corpus=_WRITER)

@@ -5,11 +5,14 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from tests.formats.toy_format import FORMAT
 from workbench.core.paths import DATA
 from workbench.formats import read_sentences
+from workbench.formats.registry import FORMATS
 from workbench.ui.importing.dialog import ImportDialog
 from workbench.ui.importing.export import ExportDialog
 from workbench.ui.theme import theme
+from workbench.ui.widgets import file_dialogs
 from workbench.ui.widgets.controls import choose
 
 INPUTS = Path(__file__).parents[2] / "inputs"
@@ -122,3 +125,27 @@ def test_export(make_window, small_corpus, qtbot, settle, pick_files, screenshot
     settle()
     assert (tmp_path / "out.jsonl").read_text(encoding="utf-8").startswith('{"words"')
     assert read_sentences(tmp_path / "out.jsonl")[-1].annotation == small_corpus[-1].annotation
+
+
+def test_both_dialogs_offer_a_registered_format(window, qtbot, settle, monkeypatch, tmp_path):
+    monkeypatch.setitem(FORMATS, "toy", FORMAT)
+    filters, answers = [], [tmp_path / "out.toy", tmp_path / "in.toy"]
+    answers[-1].write_text("It|hums\n")
+    monkeypatch.setattr(
+        file_dialogs, "_ask", lambda asked: filters.append(asked.nameFilters()) or [answers.pop()]
+    )
+    qtbot.keyClick(window, Qt.Key.Key_I, CONTROL)
+    settle()
+    dialog = window.findChild(ImportDialog)
+    assert "Toy (*.toy)" in filters[0]
+    assert dialog.read_as.findText("Toy") > 0
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    settle()
+    dialog = ExportDialog(window.session, window)
+    dialog.open()
+    [toy] = (option for option in dialog.formats.buttons() if option.text() == "Toy")
+    qtbot.keyClick(toy, Qt.Key.Key_Space)
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    settle()
+    assert filters[1] == ["Toy (*.toy)"]
+    assert (tmp_path / "out.toy").read_text() == "It|hums\n"

@@ -16,6 +16,7 @@ from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
+from workbench.formats.registry import format_for
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 
@@ -135,8 +136,7 @@ def parse_inputs(inputs: Sequence[Input], models: Sequence[Model]) -> Steps[Pars
 
 def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
     """In the format that the suffix names, or else as bracketed text."""
-    formats = {writer.suffix: name for name, writer in writing.PARSE_WRITERS.items()}
-    format = formats.get(path.suffix.lower(), "text")
+    format = format_for(path.suffix, "parses")
 
     def texts() -> Iterator[str]:
         yield writing.parse_header(format)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from workbench.core.steps import Progress, Steps
 from workbench.features.importing import ALL, Duplicates, Import, Report, counted
-from workbench.formats.catalogue import BY_SUFFIX, FORMATS
 from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.registry import FORMATS, readable_suffixes, readers
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.jobs import Latest
@@ -28,9 +28,6 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
-_READ_AS = {"What each file looks like": ""} | {
-    each.title: name for name, each in FORMATS.items() if name != "docx"
-}
 _DUPLICATES = {
     "Skip those imported before": Duplicates.IMPORTED,
     "Skip every repeat": Duplicates.ALL,
@@ -41,10 +38,14 @@ _DUPLICATES = {
 def start_import(
     session: Session, parent: QWidget, paths: Sequence[Path] = (), text: str = ""
 ) -> None:
-    """Of files and folders, or of a text. Given neither, it asks for files."""
+    """Open the dialog for files and folders, or for a text. Given neither, it asks for files."""
     if not paths and not text:
-        kinds = {each.title: each.suffixes for each in FORMATS.values() if each.suffixes}
-        paths = ask_to_open(parent, "Import", {"Corpora": " ".join(BY_SUFFIX)} | kinds, True)
+        kinds = {
+            each.title: each.suffixes for each in FORMATS.values() if each.read and each.suffixes
+        }
+        paths = ask_to_open(
+            parent, "Import", {"Corpora": " ".join(readable_suffixes())} | kinds, True
+        )
     if paths or text:
         ImportDialog(session, parent, paths, text).open()
 
@@ -60,10 +61,9 @@ class ImportDialog(QDialog):
         self._worker = Latest(self, "Importing")
         self.notice, self.preview = Notice(), ImportPreview()
         self._body = OrEmpty(self.preview, "file-search-outline")
-        self.read_as, self.duplicates = (
-            choice("Read as", _READ_AS),
-            choice("Duplicates", _DUPLICATES),
-        )
+        formats = {each.title: name for name, each in readers().items()}
+        self.read_as = choice("Read as", {"What each file looks like": ""} | formats)
+        self.duplicates = choice("Duplicates", _DUPLICATES)
         self._headline, self._status = label(role="heading"), label(role="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumHeight(6)
@@ -75,9 +75,9 @@ class ImportDialog(QDialog):
         self._worker.progressed.connect(self._show_progress)
         self._worker.failed.connect(self._fail)
         self._worker.busy_changed.connect(self._follow_work)
-        self.read_as.currentIndexChanged.connect(self._look)
-        self.duplicates.currentIndexChanged.connect(self._offer)
-        self._look()
+        self.read_as.currentIndexChanged.connect(self._start_preview)
+        self.duplicates.currentIndexChanged.connect(self._update_button)
+        self._start_preview()
 
     def _lay_out(self) -> None:
         for text in (self._headline, self._status):
@@ -96,19 +96,19 @@ class ImportDialog(QDialog):
         self._worker.stop()
         self._follow_work(self._worker.busy)
 
-    def _look(self) -> None:
+    def _start_preview(self) -> None:
         self._report = None
         self._headline.setText(self._title())
         self.notice.clear()
         self._body.say("Reading…", "Nothing is added to the project until you choose Import")
-        self._worker.run(partial(self._corpus_strings, chosen(self.read_as)), self._show)
+        self._worker.run(partial(self._preview_as, chosen(self.read_as)), self._show)
 
     def _title(self) -> str:
         if len(self._paths) > 1:
             return f"Import {len(self._paths):,} files"
         return f"Import {self._paths[0].name if self._paths else 'pasted text'}"
 
-    def _corpus_strings(self, format: str) -> Steps[Report]:
+    def _preview_as(self, format: str) -> Steps[Report]:
         inputs = find_inputs(self._paths, format) or [Input.pasted(self._text, format)]
         return Import(self._session.project, inputs).preview()
 
@@ -129,7 +129,7 @@ class ImportDialog(QDialog):
                 "No sentence could be read. Mend the file, or read it as another format"
             )
 
-    def _offer(self) -> None:
+    def _update_button(self) -> None:
         count = self._report.to_add(chosen(self.duplicates)) if self._report else 0
         self._start.setEnabled(count > 0 and not self._worker.busy)
         self.import_button.setText(f"Import {counted(count)}" if count else "Import")
@@ -161,7 +161,7 @@ class ImportDialog(QDialog):
         self._bar.setVisible(busy)
         for box in (self.read_as, self.duplicates):
             box.setEnabled(not (busy and self._import))
-        self._offer()
+        self._update_button()
         if busy:
             return
         if self._import and (added := self._import.added):

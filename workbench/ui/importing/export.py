@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QRadioButton,
 from workbench.core.steps import Progress
 from workbench.features.exporting import export_to
 from workbench.features.importing import counted
-from workbench.formats.writing import CORPUS_WRITERS
+from workbench.formats.registry import FORMATS, writers
 from workbench.ui.session import Session
 from workbench.ui.tasks.jobs import Latest
 from workbench.ui.widgets.cards import Card, Notice
@@ -16,14 +16,6 @@ from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, 
 from workbench.ui.widgets.file_dialogs import ask_to_save
 
 _UNDER_TITLE = 19  # pixels
-_ABOUT = {
-    "conllu": "Every comment and column that came in, with your marks in MISC",
-    "jsonl": "For scripts: words, tags, subject and head",
-    "tagged": "word/TAG, a sentence a line, without subjects",
-    "brackets": "[ The { pump } ] stops . Easy to read and to edit",
-    "cg3": "For VISL CG-3, with every reading that came in",
-    "csv": "For spreadsheets: a row for each sentence",
-}
 
 
 def export_corpus(session: Session, parent: QWidget) -> None:
@@ -43,9 +35,9 @@ class ExportDialog(QDialog):
         self._bar.setMaximumHeight(6)
         self._bar.hide()
         options = column(gap=2)
-        for index, (name, writer) in enumerate(CORPUS_WRITERS.items()):
-            option, about = QRadioButton(writer.title), label(_ABOUT[name], "muted")
-            option.setAccessibleDescription(_ABOUT[name])
+        for index, writer in enumerate(writers("corpus").values()):
+            option, about = QRadioButton(writer.title), label(writer.about, "muted")
+            option.setAccessibleDescription(writer.about)
             about.setContentsMargins(_UNDER_TITLE, 0, 0, GAP)
             self.formats.addButton(option, index)
             options.addWidget(option)
@@ -66,11 +58,9 @@ class ExportDialog(QDialog):
         self.finished.connect(self.deleteLater)
 
     def _run(self) -> None:
-        name, writer = list(CORPUS_WRITERS.items())[self.formats.checkedId()]
-        project = self._session.project
-        if path := ask_to_save(
-            self, "Export corpus", {writer.title: writer.suffix}, project.path.stem
-        ):
+        name, writer = list(writers("corpus").items())[self.formats.checkedId()]
+        project, kinds = self._session.project, {writer.title: FORMATS[name].suffix}
+        if path := ask_to_save(self, "Export corpus", kinds, project.path.stem):
             self.notice.clear()
             self._worker.run(partial(export_to, project, path, name), lambda _: self._finish(path))
 

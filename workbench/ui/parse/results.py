@@ -14,7 +14,7 @@ from workbench.features.parse.parsed_text import (
     export,
     warnings_of,
 )
-from workbench.formats.writing import PARSE_WRITERS
+from workbench.formats.registry import FORMATS, writers
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
@@ -32,8 +32,6 @@ from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
-
-_KINDS = {writer.title: writer.suffix for writer in PARSE_WRITERS.values()}
 
 
 class Results(Panel):
@@ -136,8 +134,9 @@ class Results(Panel):
         return Row((shown[0],), captions, lead, f"{parse.confidence:.0%}", tone=tone)
 
     def _export(self) -> None:
+        kinds = {writer.title: FORMATS[name].suffix for name, writer in writers("parses").items()}
         if self.text is not None and (
-            path := ask_to_save(self, "Export the parses", _KINDS, "parses")
+            path := ask_to_save(self, "Export the parses", kinds, "parses")
         ):
             self.notice.clear()
             message = f"Exported {len(self.indices):,} sentences to {path.name}"

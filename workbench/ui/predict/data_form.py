@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 from workbench.corpus.sentence import MAX_WORDS
 from workbench.features.predict.reading import MAX_STREAM
 from workbench.features.predict.source import PROJECT, READER, TextSource
-from workbench.formats.catalogue import BY_SUFFIX
+from workbench.formats.registry import readable_suffixes
 from workbench.models.sequence.settings import CATS_SUFFIX, TAGSET, TEN, Selection
 from workbench.models.sequence.text import Text
 from workbench.store.changes import Topic
@@ -145,7 +145,7 @@ class DataForm(Panel):
         self.invalidate()
 
     def _ask_for_text(self) -> None:
-        kinds = {"Texts, corpora and categories": " ".join([*BY_SUFFIX, CATS_SUFFIX])}
+        kinds = {"Texts, corpora and categories": " ".join([*readable_suffixes(), CATS_SUFFIX])}
         for path in ask_to_open(self, "Open a text to predict", kinds):
             self.use_file(path)
 

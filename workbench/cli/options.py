@@ -1,0 +1,28 @@
+"""Arguments and options that several commands take, and the choices of `--format`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from workbench.formats.registry import readers, writers
+
+InputFormat: Any = Literal[*readers()]
+CorpusFormat: Any = Literal[*writers("corpus")]
+ParseFormat: Any = Literal[*writers("parses")]
+
+Files = Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")]
+ModelFile = Annotated[
+    Path | None, typer.Option(help="A model file. The default is the English model.")
+]
+OutputFile = Annotated[
+    Path | None, typer.Option("--output", "-o", help="A file in place of standard output.")
+]
+Threshold = Annotated[
+    float, typer.Option(help="Stop once this percentage of strings is in the right class.")
+]
+GivenTags = Annotated[
+    bool, typer.Option("--given-tags", help="Read the annotated tags, not the candidates.")
+]
+Epochs = Annotated[int | None, typer.Option(help="The most epochs for each stage.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
