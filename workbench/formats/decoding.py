@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
-
 from workbench.core.errors import WorkbenchError
 from workbench.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
@@ -35,6 +33,8 @@ def file_lines(path: Path) -> Iterator[Line]:
 
 
 def stream_lines(file: BinaryIO, name: str) -> Iterator[Line]:
+    import charset_normalizer  # here, so that `hypertag --help` does not wait for it
+
     opening = file.read(OPENING_BYTES)
     match = charset_normalizer.from_bytes(
         _whole_characters(opening),
