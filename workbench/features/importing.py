@@ -8,13 +8,14 @@ from enum import StrEnum
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.formats.context import UNANNOTATED
 from workbench.formats.inputs import Input
-from workbench.formats.reading import batches, refusal, require_empty_treebank
+from workbench.formats.reading import as_problem, batches, require_empty_treebank
 from workbench.formats.records import Problem
 from workbench.formats.registry import FORMATS
 from workbench.store.project import Project
 
-ALL, UNANNOTATED = "all", "unannotated"
+ALL = "all"
 IMPORTED, REPEATED = "imported before", "other duplicates"
 EXAMPLES = 500
 """How many sentences of each group a report keeps."""
@@ -89,31 +90,31 @@ class Report:
 
 
 class Import:
-    """One pass over the inputs. They are never all in memory, so a preview reads them anew."""
+    """A preview or an import of the inputs, which are streamed and never all in memory."""
 
     def __init__(self, project: Project, inputs: Sequence[Input]) -> None:
         self.report = Report()
         self.added: range | None = None  # the new sentences' ids, once they are committed
         self._project, self._inputs = project, inputs
         self._words: set[int] = set()
-        self._entries: set[int] = set()
+        self._identities: set[int] = set()
 
     def preview(self) -> Steps[Report]:
         """A file that cannot be read is reported, and stops nothing."""
-        yield from self._learn_project()
+        yield from self._index_project()
         for source in self._inputs:
             try:
                 for count, _ in enumerate(self._read(source)):
                     if count % 500 == 0:
                         yield Progress(f"Read {self.report.counts[ALL]:,} sentences")
             except WorkbenchError as error:
-                self.report.note(refusal(source, error))
+                self.report.note(as_problem(source, error))
                 self.report.files[-1].refused = True
         return self.report
 
     def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
         """Add every sentence that can be read or, on an error or a stop, none."""
-        yield from self._learn_project()
+        yield from self._index_project()
         unwanted = duplicates.groups
         read = (pair for source in self._inputs for pair in self._read(source))
         wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
@@ -122,11 +123,13 @@ class Import:
             self.report.note(require_empty_treebank(self._inputs, self.report.problems))
         return self.report
 
-    def _learn_project(self) -> Steps[None]:
+    def _index_project(self) -> Steps[None]:
         sentences = self._project.sentences
         for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
             self._words.add(hash(sentence.words))
-            self._entries.update((hash((sentence.words, sentence.document)), _entry(sentence)))
+            self._identities.update(
+                (hash((sentence.words, sentence.document)), _identity(sentence))
+            )
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
 
@@ -145,15 +148,19 @@ class Import:
                     continue
                 duplicate = ""
                 if (words := hash(item.words)) in self._words:
-                    duplicate = IMPORTED if _entry(item) in self._entries else REPEATED
+                    duplicate = IMPORTED if _identity(item) in self._identities else REPEATED
                 self._words.add(words)
                 self.report.count(item, duplicate)
                 yield item, duplicate
 
 
-def _entry(sentence: Sentence) -> int:
-    said = sentence.annotation
-    analysis = (said.kind, said.tags, said.subject, said.head) if said else ()
+def _identity(sentence: Sentence) -> int:
+    annotation = sentence.annotation
+    analysis = (
+        (annotation.kind, annotation.tags, annotation.subject, annotation.head)
+        if annotation
+        else ()
+    )
     return hash((sentence.words, sentence.document, *analysis))
 
 

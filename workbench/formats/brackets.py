@@ -10,8 +10,8 @@ from workbench.formats import tokens
 from workbench.formats.context import (
     UNANNOTATED,
     Context,
-    brief,
     check_length,
+    excerpt,
     implied_kind,
     named_kind,
 )
@@ -103,7 +103,7 @@ def _words(
             untagged = [stop]
         else:
             if tag and _MISTYPED_TAG.fullmatch(tag) and word.islower():
-                context.warn(context.line, f"“{brief(tag)}” is no tag, so it is read as text")
+                context.warn(context.line, f"“{excerpt(tag)}” is no tag, so it is read as text")
             untagged.append(tokens.unescape(token))
     yield from _untagged(untagged, continues)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Sentence, Source
-from workbench.formats.context import Context, implied_kind, named_kind
+from workbench.formats.context import UNANNOTATED, Context, implied_kind, named_kind
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
@@ -22,7 +22,6 @@ _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(".!?”’)]")
 _SUBJECT, _HEAD = "&SUBJECT", "&HEAD"
 _OURS = re.compile(rf" (?:{_SUBJECT}|{_HEAD}|&TAG:\S+)(?!\S)")
-_UNANNOTATED = "unannotated"
 # The word classes of the English grammars of Helsinki, VISL and Apertium, as universal tags.
 _CG_TAGS = {
     theirs: universal
@@ -111,7 +110,7 @@ def _sentence(window: _Window, context: Context) -> Sentence:
 
 
 def _annotation(window: _Window, context: Context) -> Annotation | None:
-    if window.kind == _UNANNOTATED:
+    if window.kind == UNANNOTATED:
         return None
     given = [_tag(each, context) for each in window.readings]
     if any(tag and tag.upper() in _CG_TAGS and not context.translator.knows(tag) for tag in given):
@@ -128,7 +127,7 @@ def _annotation(window: _Window, context: Context) -> Annotation | None:
 
 
 def _tag(readings: list[list[str]], context: Context) -> str | None:
-    """A word has a tag only if all its readings agree on it."""
+    """The tag on which all the readings agree, or None."""
     found = set()
     for reading in readings:
         chosen = [tag.removeprefix("&TAG:") for tag in reading if tag.startswith("&TAG:")]
@@ -151,9 +150,9 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         tags = annotation.tags if annotation else [None] * len(sentence.words)
         marks = [""] * len(tags)
         for index in range(*(annotation and annotation.subject) or (0, 0)):
-            marks[index] = f" {_SUBJECT}" + f" {_HEAD}" * (
-                annotation is not None and index == annotation.head
-            )
+            marks[index] = f" {_SUBJECT}"
+        if annotation and annotation.head is not None:
+            marks[annotation.head] += f" {_HEAD}"
         if sentence.source and sentence.source.format == _FORMAT:
             lines = _kept_lines(sentence.source.lines, tags, marks)
         else:
@@ -161,7 +160,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
                 [f"{tag or ''}{mark}".strip()] for tag, mark in zip(tags, marks, strict=True)
             )
             lines = map(cohort, sentence.words, readings)
-        kind = annotation.kind if annotation else _UNANNOTATED
+        kind = annotation.kind if annotation else UNANNOTATED
         yield "\n".join([f'<s kind="{kind}">', *lines, "</s>\n"])
 
 

@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, plain_line
-from workbench.formats.context import Context, brief
+from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
@@ -75,7 +75,9 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
                 else:
                     context.document = note[2].strip()
         elif not rows and not line[0].isdigit() and (line[:2].upper() == "ID" or len(block) > 1):
-            context.warn(number, f"“{brief(line)}” is no row of a word, so it is kept as a comment")
+            context.warn(
+                number, f"“{excerpt(line)}” is no row of a word, so it is kept as a comment"
+            )
             kept.append(f"# {line}")
         else:
             row = cells(line)
@@ -101,7 +103,7 @@ def _annotation(rows: list[list[str]], numbers: list[int], context: Context) -> 
         head, relation = row[6], row[7].partition(":")[0].lower()
         if has_tree and not (head.isdecimal() and len(head) < 6 and int(head) <= len(rows)):
             context.line = number
-            raise WorkbenchError(f"the head “{brief(head)}” is no word of the sentence")
+            raise WorkbenchError(f"the head “{excerpt(head)}” is no word of the sentence")
         relation = _OLDER_RELATIONS.get(relation, relation)
         parent = int(head) - 1 if has_tree else -1
         tree.append(TreeWord(row[1], row[3].upper(), row[4], row[5], parent, relation))

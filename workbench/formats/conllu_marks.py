@@ -6,25 +6,19 @@ from urllib.parse import unquote
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
-from workbench.formats.context import Context, named_kind
+from workbench.formats.context import UNANNOTATED, Context, named_kind
 from workbench.formats.records import ParseDetails
 
 KIND = "HtKind"
-_TAG, _FINE, _SUBJECT, _GAMMA, _CONFIDENCE = (
-    "HtTag",
-    "HtFine",
-    "HtSubject",
-    "HtGamma",
-    "HtConfidence",
-)
+_TAG, _FINE, _SUBJECT = "HtTag", "HtFine", "HtSubject"
+_GAMMA, _CONFIDENCE = "HtGamma", "HtConfidence"
 _PREFIXES = tuple(f"{key}=" for key in (KIND, _TAG, _FINE, _SUBJECT, _GAMMA, _CONFIDENCE))
-_UNANNOTATED = "unannotated"
 
 
 def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | None) -> list[str]:
     """Each word's marks, every one after a bar. The first word has those of the sentence."""
     if annotation is None:
-        return [f"|{KIND}={_UNANNOTATED}"] + [""] * (count - 1)
+        return [f"|{KIND}={UNANNOTATED}"] + [""] * (count - 1)
     marks = list(map(_tag_marks, annotation.tags, annotation.fine_tags or annotation.tags))
     for index in range(*annotation.subject or (0, 0)):
         is_name = index in annotation.name_words
@@ -55,7 +49,7 @@ def with_marks(misc: str, marks: str) -> str:
 
 def from_marks(words: Sequence[str], miscs: Sequence[str], context: Context) -> Annotation | None:
     marks = [dict(part.partition("=")[::2] for part in misc.split("|")) for misc in miscs]
-    if (kind := marks[0].get(KIND, "")) == _UNANNOTATED:
+    if (kind := marks[0].get(KIND, "")) == UNANNOTATED:
         return None
     given = [unquote(mark.get(_FINE) or mark.get(_TAG, "")) or None for mark in marks]
     roles = {index: mark[_SUBJECT].title() for index, mark in enumerate(marks) if _SUBJECT in mark}

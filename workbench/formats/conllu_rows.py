@@ -5,7 +5,7 @@ import csv
 import re
 
 from workbench.core.errors import WorkbenchError
-from workbench.formats.context import brief
+from workbench.formats.context import excerpt
 
 _COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
 _ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
@@ -47,7 +47,7 @@ def cells(line: str) -> list[str]:
         columns = f"{len(row)} column{'s' * (len(row) > 1)}"
         raise WorkbenchError(f"the row has {columns} instead of {_COLUMNS}")
     if not _ID.fullmatch(row[0]):
-        raise WorkbenchError(f"“{brief(row[0])}” is not the number of a word")
+        raise WorkbenchError(f"“{excerpt(row[0])}” is not the number of a word")
     return row
 
 

@@ -42,7 +42,7 @@ class Context:
     def warn(self, line: int, message: str) -> None:
         self._problems.append(Problem(self.file, line, message))
 
-    def lose(self, line: int, cause: object) -> None:
+    def leave_out(self, line: int, cause: object) -> None:
         self._problems.append(Problem(self.file, line, str(cause), lost=True))
         self._bad_in_a_row += 1
         if self._bad_in_a_row >= MAX_BAD_IN_A_ROW:
@@ -51,20 +51,20 @@ class Context:
 
     @contextlib.contextmanager
     def sentence_at(self, line: int) -> Iterator[None]:
-        """An error in this block costs only its sentence."""
+        """Reports an error in the block as a sentence that is left out, and goes on."""
         self.line = line
         try:
             yield
         except WorkbenchError as error:
-            self.lose(self.line, error)
+            self.leave_out(self.line, error)
 
     def translate(self, words: Sequence[str], tags: Tags) -> Tags:
         """Our tags for the file's. Those without a mapping are reported."""
         ours = self.translator.translate(words, tags)
         for tag, found in zip(tags, ours, strict=True):
             if tag and not found:
-                message = f"the tag “{brief(tag)}” has no mapping, so its word is left untagged"
-                self._problems.append(Problem(self.file, self.line, message, tag=brief(tag)))
+                message = f"the tag “{excerpt(tag)}” has no mapping, so its word is left untagged"
+                self._problems.append(Problem(self.file, self.line, message, tag=excerpt(tag)))
         return ours
 
     def annotation(
@@ -75,7 +75,7 @@ class Context:
         head: int | None = None,
         name_words: Iterable[int] = (),
     ) -> Annotation:
-        """`tags` may mix tags and fine tags."""
+        """An annotation from `tags`, which may mix tags and fine tags."""
         coarse = tuple(map(self.tagset.coarse.get, tags))  # type: ignore[arg-type]
         fine = tuple(map(self._fine.get, tags))  # type: ignore[arg-type]
         return Annotation(kind, coarse, subject, head, fine, tuple(name_words))
@@ -113,9 +113,9 @@ def named_kind(name: str) -> Kind:
     try:
         return Kind(name.strip().lower().replace("_", " ").replace("-", " "))
     except ValueError:
-        raise WorkbenchError(f"“{brief(name)}” is none of the kinds {', '.join(Kind)}") from None
+        raise WorkbenchError(f"“{excerpt(name)}” is none of the kinds {', '.join(Kind)}") from None
 
 
-def brief(text: str) -> str:
-    """Short enough to quote in a message, and on one line."""
+def excerpt(text: str) -> str:
+    """The text's start, on one line, to quote in a message."""
     return " ".join(text[:30].split()) + "…" * (len(text) > 30)

@@ -19,7 +19,7 @@ OPENING_BYTES = 4 * 2**20
 _BLOCK = 2**18
 # Byte-order marks, also inside files that were joined end to end; a terminal's colours; the
 # padding of a line; and the spare return of line ends that were converted for Windows twice.
-_DEBRIS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
+_STRAY_CHARACTERS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
 
 
 def file_lines(path: Path) -> Iterator[Line]:
@@ -75,7 +75,7 @@ def _lines(blocks: Iterable[str], name: str) -> Iterator[Line]:
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, ""
     for block in blocks:
-        *lines, rest = (rest + line_ends.decode(_DEBRIS.sub("", block))).split("\n")
+        *lines, rest = (rest + line_ends.decode(_STRAY_CHARACTERS.sub("", block))).split("\n")
         yield from enumerate(lines, number)
         number += len(lines)
         if len(rest) > MAX_LINE_CHARACTERS:

@@ -20,7 +20,7 @@ _ADDITIONS = tuple(
 
 
 class Translator:
-    """For one file. It keeps to a scheme of tags until another fits a sentence better."""
+    """Translates one file's tags, by one scheme until another fits a sentence better."""
 
     def __init__(self, tagset: Tagset) -> None:
         self._tagset = tagset

@@ -27,13 +27,13 @@ _OTHER_PROGRAMS = {
 
 @dataclass(frozen=True)
 class Input:
-    """A file, a text, or with neither standard input."""
+    """A file or a pasted text. With neither `path` nor `text`, it is standard input."""
 
     name: str
     path: Path | None = None
     text: str | None = None
     format: str = ""  # none means that it is detected
-    in_folder: bool = False  # nobody named it, so it may be anything
+    in_folder: bool = False  # found in a folder, so a failure to read it is only a problem
 
     @classmethod
     def pasted(cls, text: str, format: str = "") -> "Input":

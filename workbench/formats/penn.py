@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats import tokens
-from workbench.formats.context import Context, brief
+from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format
 from workbench.formats.limits import MAX_NESTING, MAX_SENTENCE_CHARACTERS
 from workbench.formats.phrases import Phrase, annotate
@@ -33,7 +33,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
         with context.sentence_at(number):
             tree, words, tags = _build(parts)
             if words and not (tree.children[0].children or tree.children[0].is_phrasal):
-                context.warn(number, f"“{brief(' '.join(parts))}” lies outside any tree")
+                context.warn(number, f"“{excerpt(' '.join(parts))}” lies outside any tree")
             elif words:
                 annotation = annotate(tree, words, context.translate(words, tags), context)
                 yield context.sentence(words, annotation)
@@ -50,7 +50,7 @@ def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[
             depth = 0
         if not depth and not line.lstrip().startswith("(") and not _OPENING.search(line):
             if line.strip() and not line.lstrip().startswith(("*", "#", ";", "%", "<")):
-                context.warn(number, f"“{brief(line)}” lies outside any tree")
+                context.warn(number, f"“{excerpt(line)}” lies outside any tree")
             continue
         margin_begins = margin_begins or (depth > 0 and line[:1].isspace() and bool(line.strip()))
         if "RB- " in line:

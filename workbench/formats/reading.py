@@ -51,7 +51,7 @@ def batches(
     except WorkbenchError as error:
         if not source.in_folder:
             raise
-        yield functools.partial(list, [refusal(source, error)])
+        yield functools.partial(list, [as_problem(source, error)])
 
 
 def _open(source: Input) -> tuple[str, Iterator[Line]]:
@@ -79,7 +79,7 @@ def _unfenced(line: Line) -> Line:
     return (line[0], "") if _FENCE.fullmatch(line[1]) else line
 
 
-def refusal(source: Input, error: WorkbenchError) -> Problem:
+def as_problem(source: Input, error: WorkbenchError) -> Problem:
     return Problem(source.name, 0, str(error).removeprefix(source.name).lstrip(":, "), lost=True)
 
 

@@ -1,4 +1,4 @@
-"""What readers and writers pass about."""
+"""The lines, problems and records that readers and writers exchange."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -23,7 +23,7 @@ class Problem:
 
 
 class ParseDetails(NamedTuple):
-    """What a parse has beyond an annotation."""
+    """A parse's scores and warnings."""
 
     gamma: float
     confidence: float

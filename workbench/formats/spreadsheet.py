@@ -12,8 +12,8 @@ from workbench.formats import plain, tokens
 from workbench.formats.context import (
     UNANNOTATED,
     Context,
-    brief,
     check_length,
+    excerpt,
     implied_kind,
     named_kind,
 )
@@ -46,7 +46,7 @@ def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _revived(cell: str) -> str:
+def _unprotected(cell: str) -> str:
     return " ".join((cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell).split())
 
 
@@ -54,7 +54,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     if (layout := find_layout([text for _, text in start])) is None:
-        context.lose(0, "no column holds sentences; head the right one “sentence”")
+        context.leave_out(0, "no column holds sentences; head the right one “sentence”")
         return
     if layout.guessed:
         column = layout.sentence_column + 1
@@ -87,7 +87,7 @@ def _named_cells(line: str, row: list[str], layout: Layout, context: Context) ->
             raise WorkbenchError("the row has more cells than the header; quote its sentence")
         context.warn(context.line, "the row has more cells than the header; the last are joined")
         row = line.split(layout.delimiter, layout.width - 1)
-    return {name: _revived(row[at]) for name, at in layout.columns.items() if at < len(row)}
+    return {name: _unprotected(row[at]) for name, at in layout.columns.items() if at < len(row)}
 
 
 def _rows(
@@ -121,7 +121,7 @@ def _rows(
             elif '\\"' in text:  # Databases protect a quote with a backslash.
                 rest = [(number, _PROTECTED_QUOTE.sub('""', text)), *rest]
             elif (text.count('"') % 2 and delimiter != "\t") or len(text) > csv.field_size_limit():
-                context.lose(number, "a quote is not closed, or the cell is too long")
+                context.leave_out(number, "a quote is not closed, or the cell is too long")
             else:  # Its quotes are those of speech, in a file that quotes no cell.
                 yield (number, text), text.split(delimiter)
             returned += reversed(rest)
@@ -157,14 +157,14 @@ def _sentence(text: str, cells: dict[str, str], context: Context) -> Sentence:
 def _locate(
     part: str, cells: dict[str, str], words: Sequence[str], within: Span, context: Context
 ) -> Span | None:
-    """Where the subject or head lies. Its place, if given, or else its case settles a doubt."""
+    """The span of the subject's or head's words. Of several, their index or letter case picks."""
     if not (phrase := cells.get(part, "")):
         return None
     whole, place = _PLACES[part]
     found = _occurrences(phrase, words, within)
     placed = [span for span in found if str(span[0]) == cells.get(place)]
     exact = [span for span in found if "".join(words[slice(*span)]) == phrase.replace(" ", "")]
-    found, quoted = placed or exact or found, f"the {part} “{brief(phrase)}”"
+    found, quoted = placed or exact or found, f"the {part} “{excerpt(phrase)}”"
     if not found:
         context.warn(context.line, f"{quoted} is not in the {whole}")
     elif len(found) > 1:

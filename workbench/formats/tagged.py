@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
-from workbench.formats.context import Context, brief
+from workbench.formats.context import Context, excerpt
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
-from workbench.formats.tagged_lines import BREAK, Pair, Style
+from workbench.formats.tagged_lines import BREAK, Pair, TagStyle
 
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]"))
@@ -19,7 +19,7 @@ _SAMPLE, _SAMPLE_WIDTH = 200, 5_000
 
 def looks_like(lines: Sequence[str]) -> bool:
     knows = Translator(default_tagset()).knows
-    style = Style.of(lines, knows)
+    style = TagStyle.of(lines, knows)
     words = itertools.chain.from_iterable(map(style.pairs, lines[:3]))
     return len(list(words)) > 1 + style.in_columns and style.share(lines, knows) >= 0.7
 
@@ -28,14 +28,14 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     lines = (line for line in lines if not line[1].lstrip().startswith(("# ", "*x*")))
     start = list(itertools.islice(lines, _SAMPLE))
     texts, knows = [text[:_SAMPLE_WIDTH] for _, text in start], context.translator.knows
-    style = Style.of(texts, knows)
+    style = TagStyle.of(texts, knows)
     titles = next((at for at, text in enumerate(texts) if not style.is_title(text, knows)), 0)
     if style.in_columns and titles > 1 and texts[titles - 1].strip():
         titles = 0  # Those are words whose tags have no mapping.
     for number, text in start[:titles]:
         if any(word for word, _ in style.pairs(text)):
-            context.warn(number, f"“{brief(text)}” has no tags, so it is passed over as a title")
-    runs_on = style.in_columns or _runs_on(texts, style)
+            context.warn(number, f"“{excerpt(text)}” has no tags, so it is passed over as a title")
+    runs_on = style.in_columns or _continues(texts, style)
     for number, pairs in _sentences(itertools.chain(start[titles:], lines), style, runs_on):
         with context.sentence_at(number):
             words = [word for word, _ in pairs]
@@ -49,7 +49,7 @@ def _opens_chunk(line: str) -> bool:
     return line.split(None, 1)[:1] == ["["]
 
 
-def _runs_on(lines: Sequence[str], style: Style) -> bool:
+def _continues(lines: Sequence[str], style: TagStyle) -> bool:
     """Whether sentences end at their stops, whatever the lines do."""
     if any(map(_opens_chunk, lines)):
         return True
@@ -64,7 +64,7 @@ def _runs_on(lines: Sequence[str], style: Style) -> bool:
 
 
 def _sentences(
-    lines: Iterable[Line], style: Style, runs_on: bool
+    lines: Iterable[Line], style: TagStyle, runs_on: bool
 ) -> Iterator[tuple[int, list[Pair]]]:
     pairs: list[Pair] = []
     first, stopped, chunked = 0, False, False

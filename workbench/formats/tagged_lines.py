@@ -26,11 +26,11 @@ _LABEL = re.compile(r"\(?[A-Z]?\d[\d.:]*\)?")  # a line's number, or Brown's A01
 _SAMPLE_TOKENS, _MOST_COLUMNS = 500, 4
 
 
-class Style(NamedTuple):
+class TagStyle(NamedTuple):
     separator: str
 
     @classmethod
-    def of(cls, lines: Sequence[str], knows: Knows) -> "Style":
+    def of(cls, lines: Sequence[str], knows: Knows) -> "TagStyle":
         return max(map(cls, _SEPARATORS + _COLUMNS), key=lambda style: style.share(lines, knows))
 
     @property
@@ -63,7 +63,7 @@ class Style(NamedTuple):
         if self.separator not in line:  # Files in two styles may have been joined.
             other = next((s for s in _SEPARATORS if all(s in token[1:] for token in found)), "")
             if other and len(found) > 1:
-                return Style(other).pairs(line)
+                return TagStyle(other).pairs(line)
         else:
             found = list(itertools.dropwhile(_LABEL.fullmatch, found))
         return [pair for token in found if token not in _CHUNKS for pair in self._split(token)]

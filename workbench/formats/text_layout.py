@@ -46,14 +46,14 @@ def _paragraph(lines: Sequence[str], offset: int) -> Iterator[tuple[int, str]]:
     width = _wrapping_width(lines)
     start, in_list = 0, _is_item(lines[0])
     for end in range(1, len(lines) + 1):
-        if end == len(lines) or not _runs_on(lines[end - 1], lines[end], width, in_list):
+        if end == len(lines) or not _continues(lines[end - 1], lines[end], width, in_list):
             text = _joined(lines[start:end])
             yield offset + start, text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
             start, in_list = end, end < len(lines) and _is_item(lines[end])
 
 
 def _wrapping_width(lines: Sequence[str]) -> int | None:
-    """None if the lines end where their writer ended them, as with a sentence a line."""
+    """The width at which the lines were wrapped, or None if their writer ended each."""
     carried = sum(
         following[0].islower() and line[-1] not in _STOPS
         for line, following in itertools.pairwise(lines)
@@ -67,7 +67,7 @@ def _is_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _NUMBERED.match(line))
 
 
-def _runs_on(line: str, following: str, width: int | None, in_list: bool) -> bool:
+def _continues(line: str, following: str, width: int | None, in_list: bool) -> bool:
     """Whether the break between two lines may lie inside a sentence."""
     last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
     full = width is not None and len(line) + len(first) >= _FULL * width
