@@ -1,11 +1,12 @@
 """A sentence, and what an annotator says of it."""
 
 import hashlib
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from types import EllipsisType
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.spans import HasSpans, Span, Spans, check_spans, in_order, with_main_subject
@@ -89,6 +90,11 @@ class Annotation(HasSpans):
         assign(self, "origin", origin)
         assign(self, "queue", queue)
 
+    @property
+    def labels(self) -> frozenset[str]:
+        """Those that it marks or was checked for."""
+        return self.checked.union(found.label for found in self.spans)
+
     def with_subject(self, subject: Span | None, head: int | None) -> "Annotation":
         return replace(self, spans=with_main_subject(self.spans, subject, head))
 
@@ -99,6 +105,13 @@ class Source:
 
     format: str
     lines: str
+
+
+class MultiwordToken(NamedTuple):
+    """Words that are written as one, such as French “du” for “de le”."""
+
+    words: Span
+    written: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +148,17 @@ class Sentence:
     @property
     def written(self) -> str:
         return self.text or " ".join(self.words)
+
+    @property
+    def multiword_tokens(self) -> tuple[MultiwordToken, ...]:
+        """The runs of words that share their offsets."""
+        found, first = [], 0
+        for (start, stop), run in itertools.groupby(self.given_offsets or ()):
+            end = first + len(list(run))
+            if end - first > 1 and start < stop:
+                found.append(MultiwordToken((first, end), self.written[start:stop]))
+            first = end
+        return tuple(found)
 
     @property
     def offsets(self) -> tuple[Span, ...]:

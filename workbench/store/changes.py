@@ -10,6 +10,7 @@ class Topic(Enum):
     NOTES = auto()  # marks, flags, skips and notes: nothing that is trained on
     COLLEAGUES = auto()
     METADATA = auto()
+    LABELS = auto()
     PARSES = auto()
     RULES = auto()
     REJECTIONS = auto()

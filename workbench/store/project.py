@@ -20,6 +20,7 @@ from workbench.store.changes import Change, Topic
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
 from workbench.store.history import History
+from workbench.store.labels import Labels
 from workbench.store.migration import migrate
 from workbench.store.parses import Parses
 from workbench.store.runs import Runs, Stamp
@@ -47,7 +48,10 @@ class Project:
             self.values = Values(self.database)
             self.history = History(self.database, writable)
             self.documents = Documents(self.database, self.history)
-            self.sentences = Sentences(self.database, self.history, self.values, self.documents)
+            self.labels = Labels(self.values, self.history)
+            self.sentences = Sentences(
+                self.database, self.history, self.values, self.documents, self.labels
+            )
             self.parses = Parses(self.database, self.history)
             self.runs = Runs(self.database, self.history)
             self._retaggings = 0

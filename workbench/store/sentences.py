@@ -17,6 +17,7 @@ from workbench.store.changes import Change, Topic
 from workbench.store.database import Database
 from workbench.store.documents import Documents
 from workbench.store.history import History
+from workbench.store.labels import Labels
 from workbench.store.rows import AMONG
 from workbench.store.schema import OWN
 from workbench.store.values import Values
@@ -27,7 +28,7 @@ _JOINED = (
     "LEFT JOIN sources ON sources.id = s.id"
 )
 _GONE = "that sentence is no longer in the project"
-CORPUS = (Topic.SENTENCES, Topic.ANNOTATIONS, Topic.COLLEAGUES, Topic.METADATA)
+CORPUS = (Topic.SENTENCES, Topic.ANNOTATIONS, Topic.COLLEAGUES, Topic.METADATA, Topic.LABELS)
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,14 @@ class Sentences:
     """Every method is safe on any thread. Those that read all sentences belong on a worker."""
 
     def __init__(
-        self, database: Database, history: History, values: Values, documents: Documents
+        self,
+        database: Database,
+        history: History,
+        values: Values,
+        documents: Documents,
+        labels: Labels,
     ) -> None:
-        self._documents = documents
+        self._documents, self._labels = documents, labels
         self._database, self._history, self._values = database, history, values
         self._catalogue: Catalogue | None = None
         history.listeners.append(self._keep_catalogue)
@@ -134,7 +140,7 @@ class Sentences:
         with self._database.transaction() as sql:
             query = f"SELECT id, words FROM sentences WHERE id {AMONG}"
             words = dict(sql.execute(query, (json.dumps([number for number, _ in given]),)))
-            tagset = self._values.tagset
+            tagset, labels = self._values.tagset, set[str]()
             for number, annotation in given:
                 if number not in words:
                     raise WorkbenchError(_GONE)
@@ -142,6 +148,8 @@ class Sentences:
                     stored = tuple(json.loads(words[number]))
                 if annotation := Sentence(stored, annotation).annotation:
                     tagset.require(annotation.tags, annotation.fine_tags or ())
+                    labels |= annotation.labels
+            self._labels.include(labels)
             sql.executemany(
                 "DELETE FROM annotations WHERE sentence = ? AND annotator = ?",
                 [(number, annotator) for number, _ in given],
@@ -158,6 +166,7 @@ class Sentences:
         """Append all the sentences or, on an error or a stop, none. Returns their ids."""
         columns = f"{rows.SENTENCE_COLUMNS}, format, lines, {rows.ANNOTATION_COLUMNS}"
         tags, fine_tags, documents = set[str | None](), set[str | None](), dict[str, Metadata]()
+        labels = set[str]()
         with self._database.staging(columns) as staged:
             for batch in batched(sentences, _BATCH):
                 staged.add(list(map(_staged_row, batch)))
@@ -165,6 +174,7 @@ class Sentences:
                     if fields := sentence.document_metadata:
                         documents[sentence.document] = fields
                     if annotation := sentence.annotation:
+                        labels |= annotation.labels
                         tags.update(annotation.tags)
                         fine_tags.update(annotation.fine_tags or ())
                 yield Progress(f"Read {staged.count:,} sentences", staged.count)
@@ -172,6 +182,7 @@ class Sentences:
                 return range(0)
             with self._history.edit(label, *CORPUS, bulky=staged.count > _BATCH) as sql:
                 self._values.tagset.require(tags, fine_tags)
+                self._labels.include(labels)
                 self._documents.update(documents, label)
                 first = self._append(sql, staged.table)
         return range(first, first + staged.count)

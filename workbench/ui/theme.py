@@ -4,6 +4,7 @@ import functools
 import re
 import sys
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import qtawesome
@@ -12,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette,
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.paths import RESOURCES
+from workbench.corpus.labels import BUILT_IN, COLOURS, Label, captions
 
 _POINTS = 13.0 if sys.platform == "darwin" else 9.5
 _SHADES = (("text", 0.02), ("surface", -0.03), ("text", -0.09), ("surface", 0.08))  # and hue
@@ -54,11 +56,14 @@ def colours_of(name: str) -> Colours:
 
 class Theme(QObject):
     changed = Signal()
+    labels_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.name = "light"
         self.zoom = 1.0
+        self.labels_shown: tuple[str, ...] = ()
+        self._labels = {label.name: label for label in BUILT_IN}
 
     @property
     def colours(self) -> Colours:
@@ -69,6 +74,19 @@ class Theme(QObject):
         font.setPointSizeF(_POINTS * self.zoom * scale)
         font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
         return font
+
+    def label_colour(self, name: str) -> QColor:
+        return colour(COLOURS.index(self._labels[name].colour) if name in self._labels else "muted")
+
+    def label_caption(self, name: str) -> str:
+        return captions({name, *self._labels})[name]
+
+    def show_labels(self, labels: Sequence[Label], shown: tuple[str, ...]) -> None:
+        """The open project's labels, and those of them that every sentence is drawn with."""
+        named = {label.name: label for label in labels}
+        if (named, shown) != (self._labels, self.labels_shown):
+            self._labels, self.labels_shown = named, shown
+            self.labels_changed.emit()
 
     def apply(self, name: str, zoom: float = 1.0) -> None:
         self.name, self.zoom = name, zoom
@@ -114,6 +132,14 @@ def colour(key: str | int) -> QColor:
 @functools.cache
 def _colour(name: str, key: str | int) -> QColor:
     return colours_of(name)[key]
+
+
+def tint(ink: QColor, share: float) -> QColor:
+    """That share of the ink, on the panels' ground."""
+    ground = colour("surface")
+    channels = (QColor.redF, QColor.greenF, QColor.blueF)
+    red, green, blue = (of(ink) * share + of(ground) * (1 - share) for of in channels)
+    return QColor.fromRgbF(red, green, blue)
 
 
 class _ThemedIcon(QIconEngine):

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from workbench.corpus.spans import main_subject
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
@@ -9,8 +10,7 @@ from workbench.ui.widgets.sentence_view import SentenceView
 PUMP = MarkedSentence(
     ("Then", "the", "old", "pump", "stops", "."),
     ("ADV", "DET", "ADJ", "NOUN", "VERB", "STOP"),
-    subject=(1, 4),
-    head=3,
+    main_subject((1, 4), 3),
 )
 LEFT = Qt.MouseButton.LeftButton
 
@@ -32,7 +32,9 @@ def test_a_tuple_lights_its_words_and_hypertags():
 
 
 def test_differences_are_lit():
-    rival = MarkedSentence(PUMP.words, ("ADV", "DET", "NOUN", "VERB", "NOUN", "STOP"), (1, 3), 2)
+    rival = MarkedSentence(
+        PUMP.words, ("ADV", "DET", "NOUN", "VERB", "NOUN", "STOP"), main_subject((1, 3), 2)
+    )
     assert rival.differing_from(PUMP).lit == {2, 3, 4, "]"}
 
 

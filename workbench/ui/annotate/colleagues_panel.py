@@ -123,9 +123,7 @@ class ColleaguesPanel(Panel):
     def _row(self, place: int) -> Row:
         found = self._unsettled[place]
         own, theirs = (
-            MarkedSentence(found.words, a.tags, a.subject, a.head)
-            if a
-            else MarkedSentence(found.words)
+            MarkedSentence(found.words, a.tags, a.spans) if a else MarkedSentence(found.words)
             for a in (found.own, found.theirs)
         )
         mine = f"{found.own.kind}; differs in {', '.join(found.about)}" if found.own else "not done"

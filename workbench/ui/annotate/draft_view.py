@@ -99,13 +99,11 @@ def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
     words = draft.sentence.words
     if candidate is None:
         marks = draft.constraints
-        edges = (marks.start, marks.end and marks.end - 1)
+        edges = (marks.start, marks.end and marks.end - 1, marks.head)
         lit = frozenset[int | str](word for word in edges if word is not None)
-        return MarkedSentence(
-            words, tuple(map(marks.tags.get, range(len(words)))), None, marks.head, lit
-        )
+        return MarkedSentence(words, tuple(map(marks.tags.get, range(len(words)))), (), lit)
     found = candidate.annotation
-    return MarkedSentence(words, found.tags, found.subject, found.head)
+    return MarkedSentence(words, found.tags, found.spans)
 
 
 def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:

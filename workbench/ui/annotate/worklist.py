@@ -1,5 +1,6 @@
 """The list of sentences: its queue, filters and progress, and which sentence comes next."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -197,7 +198,7 @@ class Worklist(Panel):
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
         return Row(
-            (MarkedSentence(shown.words, (), shown.subject, shown.head),),
+            (replace(shown, tags=()),),
             lead="" if position is None else str(position + 1),
             trail="" if figure is None else f"{figure:.0%}",
             icon=name,

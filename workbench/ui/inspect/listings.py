@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Tabs
@@ -28,7 +29,8 @@ def _shown(example: Example) -> MarkedSentence:
     words, tags, cut = example.words, example.tags, example.cut
     if cut is not None and len(words) > (end := cut + _UNREAD_WORDS):
         words, tags = (*words[:end], "…"), (*tags[:cut], *[None] * (_UNREAD_WORDS + 1))
-    return MarkedSentence(words, tags, example.subject, example.head, example.lit, faded_from=cut)
+    spans = main_subject(example.subject, example.head)
+    return MarkedSentence(words, tags, spans, example.lit, faded_from=cut)
 
 
 class ListingView(QWidget):

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.trace import Trace
 from workbench.languages.english.tokeniser import tokenise
 from workbench.store.changes import Topic
@@ -85,7 +86,7 @@ class TracePanel(InspectPanel):
         self.trace, gold = trace, trace.sentence.annotation
         tags = ["/".join(options) for options in trace.candidates]
         self.sentence.show_sentence(
-            MarkedSentence(trace.sentence.words, tags, gold.subject if gold else None)
+            MarkedSentence(trace.sentence.words, tags, main_subject(gold.subject if gold else None))
         )
         self.table.show_table(trace.table(), badge)
         cuts = [place for place, step in enumerate(trace.steps) if step.after < step.before]

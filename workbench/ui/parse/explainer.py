@@ -145,9 +145,9 @@ def _short(text: str) -> str:
 
 def _row(ranked: Sequence[Parse], place: int) -> Row:
     parse, winner = ranked[place], ranked[0]
-    shown = MarkedSentence(parse.words, (), parse.subject, parse.head)
+    shown = MarkedSentence(parse.words, (), parse.spans)
     if place:
-        shown = shown.differing_from(MarkedSentence(winner.words, (), winner.subject, winner.head))
+        shown = shown.differing_from(MarkedSentence(winner.words, (), winner.spans))
     if parse.subject is not None:
         shown = shown.up_to(parse.subject[1] + _WORDS_PAST_SUBJECT)
     else:

@@ -64,7 +64,7 @@ class Answers:
 def shown_found(answer: Answer) -> MarkedSentence:
     """The net's analysis, lit where it departs from the correct one."""
     found = answer.found or answer.gold
-    shown = MarkedSentence(answer.sentence.words, found.tags, found.subject, found.head)
+    shown = MarkedSentence(answer.sentence.words, found.tags, found.spans)
     return shown.differing_from(MarkedSentence.of(answer.sentence))
 
 

@@ -53,6 +53,7 @@ class SentenceList(QTableView):
         self.doubleClicked.connect(lambda index: self.row_opened.emit(index.row()))
         self.verticalScrollBar().valueChanged.connect(self._fit_rows)
         theme().changed.connect(self.redraw)
+        theme().labels_changed.connect(self.redraw)
 
     @property
     def count(self) -> int:

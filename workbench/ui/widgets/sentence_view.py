@@ -24,6 +24,7 @@ class SentenceView(QScrollArea):
     span_dragged = Signal(int, int)  # first, last + 1; also by Shift and the arrow keys
     word_double_clicked = Signal(int)
     tag_clicked = Signal(int)
+    span_clicked = Signal(object)  # a `LabelledSpan`; in any view, interactive or not
 
     def __init__(self, interactive: bool = False, scale: float = 1.3) -> None:
         super().__init__()
@@ -39,6 +40,7 @@ class SentenceView(QScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if interactive else Qt.FocusPolicy.NoFocus)
         theme().changed.connect(self._lay_out)
+        theme().labels_changed.connect(self._lay_out)
 
     @property
     def shown(self) -> MarkedSentence:
@@ -49,6 +51,11 @@ class SentenceView(QScrollArea):
         """The words from the anchor to the cursor."""
         anchor = self.cursor_word if self._anchor is None else self._anchor
         return min(anchor, self.cursor_word), max(anchor, self.cursor_word) + 1
+
+    @property
+    def rightwards(self) -> int:
+        """The step from a word's index to that of the word at its right."""
+        return -1 if self.drawing.right_to_left else 1
 
     def show_sentence(self, shown: MarkedSentence) -> None:
         if shown.words != self.shown.words:
@@ -88,8 +95,8 @@ class SentenceView(QScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         targets = {
-            Qt.Key.Key_Left: self.cursor_word - 1,
-            Qt.Key.Key_Right: self.cursor_word + 1,
+            Qt.Key.Key_Left: self.cursor_word - self.rightwards,
+            Qt.Key.Key_Right: self.cursor_word + self.rightwards,
             Qt.Key.Key_Home: 0,
             Qt.Key.Key_End: len(self.shown.words),
         }
@@ -148,6 +155,8 @@ class _Canvas(QWidget):
             self._pressed, self._dragging = event.position().toPoint(), False
             view.setFocus()
             view.move_cursor(view.drawing.word_at(event.position()))
+        elif view.drawing.cells and (span := view.drawing.span_at(event.position())):
+            view.span_clicked.emit(span)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None and self._view.drawing.cells:
@@ -165,6 +174,8 @@ class _Canvas(QWidget):
             view.span_dragged.emit(*span)
         elif view.drawing.is_on_tag(view.cursor_word, event.position()):
             view.tag_clicked.emit(view.cursor_word)
+        elif found := view.drawing.span_at(event.position()):
+            view.span_clicked.emit(found)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         view = self._view

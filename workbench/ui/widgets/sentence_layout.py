@@ -1,0 +1,210 @@
+"""Where a sentence's words and brackets stand, in lines that wrap and run either way."""
+
+import functools
+import itertools
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF
+
+from workbench.corpus.spans import LabelledSpan, Spans
+from workbench.ui.theme import theme
+from workbench.ui.widgets.marked_sentence import MarkedSentence
+
+_CLINGING = frozenset(".,;:!?)،؛؟।。，、；：！？）")
+_MOST_LEVELS = 3  # Deeper nesting makes a band no taller.
+
+
+class Face:
+    """A font, and its measures."""
+
+    def __init__(self, scale: float, bold: bool = False) -> None:
+        self.font = theme().font(scale, bold)
+        self.metrics = QFontMetricsF(self.font)
+        self.ascent, self.height = self.metrics.ascent(), self.metrics.height()
+        self.width = functools.lru_cache(maxsize=4096)(self.metrics.horizontalAdvance)
+
+
+class Faces(NamedTuple):
+    word: Face
+    head: Face
+    small: Face
+    small_bold: Face
+
+
+@functools.lru_cache(maxsize=16)
+def _faces(scale: float, zoom: float) -> Faces:
+    small = 0.42 + 0.34 * scale
+    return Faces(Face(scale), Face(scale, bold=True), Face(small), Face(small, bold=True))
+
+
+class SentenceLayout:
+    """Each word has a cell: the word, under it any part of a multiword token, then its tag."""
+
+    def __init__(
+        self, shown: MarkedSentence, width: float, scale: float = 1.0, max_lines: int | None = None
+    ) -> None:
+        self.shown, self.spans = shown, shown.spans_drawn
+        self.faces = faces = _faces(scale, theme().zoom)
+        self.right_to_left = is_right_to_left(shown.words)
+        self.heads = {s.head: s for s in self.spans if s.is_main_subject or _length(s) > 1}
+        self.tokens = {word: token for token in shown.multiword for word in range(*token.words)}
+        self.part_height = faces.small.height if self.tokens else 0.0
+        self.tag_height = faces.small.height if any(shown.tags) else 0.0
+        self.bracket_width = round(faces.word.height * 0.36)
+        self.cells: list[QRectF] = []  # of the words that fit
+        self.opening: dict[LabelledSpan, QRectF] = {}
+        self.closing: dict[LabelledSpan, QRectF] = {}
+        self._boxes: list[QRectF] = []  # the cells and the brackets, in reading order
+        self._reach = defaultdict[LabelledSpan, list[int]](list)  # its brackets among the boxes
+        self._padding = {s: n * faces.word.height / 6 for s, n in _levels(self.spans).items()}
+        margin = max(self._padding.values(), default=0.0)
+        self._place(width, max_lines, margin)
+        self._turn(width)
+        self.height = self.cells[-1].bottom() + margin + 2 if self.cells else 0.0
+
+    def caption(self, span: LabelledSpan) -> str:
+        """Its label in short, and the number of its clause unless that is the main one."""
+        if not self.shown.labels_drawn:
+            return ""
+        return f"{theme().label_caption(span.label)}{span.clause or ''}"
+
+    def face_of(self, word: int) -> Face:
+        if word in self.tokens:
+            return self.faces.small_bold if word in self.heads else self.faces.small
+        return self.faces.head if word in self.heads else self.faces.word
+
+    def bands(self, span: LabelledSpan) -> list[QRectF]:
+        """What the span covers of each line."""
+        first, last, *_ = (*self._reach[span], len(self._boxes), len(self._boxes))
+        lines = itertools.groupby(self._boxes[first : last + 1], QRectF.top)
+        return [self.padded(span, functools.reduce(QRectF.united, boxes)) for _, boxes in lines]
+
+    def padded(self, span: LabelledSpan, box: QRectF) -> QRectF:
+        """Taller, so that the spans inside this one stand clear of its edges."""
+        return box.adjusted(0, -self._padding[span], 0, self._padding[span])
+
+    def word_at(self, point: QPointF) -> int:
+        """The nearest word on the nearest line."""
+
+        def distance(index: int) -> tuple[float, float]:
+            cell, x, y = self.cells[index], point.x(), point.y()
+            return max(cell.top() - y, y - cell.bottom(), 0), max(cell.left() - x, x - cell.right())
+
+        return min(range(len(self.cells)), key=distance)
+
+    def span_at(self, point: QPointF) -> LabelledSpan | None:
+        """The span whose bracket is there, or else the innermost around the nearest word."""
+        for span, box in (*self.opening.items(), *self.closing.items()):
+            if box.contains(point):
+                return span
+        word = self.word_at(point)
+        return next((s for s in reversed(self.spans) if word in range(*s.span)), None)
+
+    def is_on_tag(self, index: int, point: QPointF) -> bool:
+        cell = self.cells[index]
+        below = point.y() > cell.bottom() - self.tag_height
+        return bool(self.tag_height) and below and cell.left() <= point.x() <= cell.right()
+
+    def _place(self, width: float, max_lines: int | None, margin: float) -> None:
+        """From the left."""
+        words, em = self.shown.words, self.faces.word.height
+        height = em + self.part_height + self.tag_height + 3
+        pitch = height * (1.2 if self.tag_height else 1.05) + 2 * margin
+        opens, closes = (defaultdict[int, list[LabelledSpan]](list) for _ in range(2))
+        x, line = 1.0, 0
+        for span in self.spans:
+            opens[span.span[0]].append(span)
+            closes[span.span[1] - 1].insert(0, span)
+
+        def brackets(index: int) -> float:
+            before = sum(map(self._opening_width, opens[index]))
+            return before + len(closes[index]) * self.bracket_width
+
+        def box(own: float, span: LabelledSpan | None = None) -> QRectF:
+            nonlocal x
+            if span is not None:
+                self._reach[span].append(len(self._boxes))
+            self._boxes.append(QRectF(x, 2 + margin + line * pitch, own, height))
+            x += own
+            return self._boxes[-1]
+
+        for index, word in enumerate(words):
+            joined = itertools.takewhile(self._is_joined, range(index + 1, len(words)))
+            needed = sum(self._width_of(n) + brackets(n) for n in (index, *joined))
+            room = width - (em if line + 1 == max_lines else 1)
+            if index and x + needed > room:
+                x, line = 1.0, line + 1
+                if line == max_lines:
+                    return
+            elif index and not (self.tag_height or opens[index] or closes[index - 1]):
+                x -= em * 0.18 * (word in _CLINGING or words[index - 1] == "(")
+            for span in opens[index]:
+                self.opening[span] = box(self._opening_width(span), span)
+            self.cells.append(box(max(min(self._width_of(index), width - brackets(index) - 2), 1)))
+            for span in closes[index]:
+                self.closing[span] = box(self.bracket_width, span)
+            x += 3 * bool(closes[index] and self.shown.labels_drawn)
+
+    def _turn(self, width: float) -> None:
+        """Mirror a right-to-left sentence. A run of words in the other direction keeps its own."""
+        words, against = self.shown.words, 1 if self.right_to_left else -1
+        runs = itertools.groupby(
+            zip(self.cells, words, strict=False), lambda c: (c[0].top(), _direction(c[1]))
+        )
+        for (_, direction), run in runs:
+            cells = [cell for cell, _ in run] if direction == against else []
+            if len(cells) > 1 and all(a.right() >= b.left() for a, b in itertools.pairwise(cells)):
+                _mirror(cells, cells[0].left() + cells[-1].right())
+        if self.right_to_left:
+            _mirror(self._boxes, width)
+
+    def _is_joined(self, index: int) -> bool:
+        """Whether the word should not begin a line."""
+        words, token = self.shown.words, self.tokens.get(index)
+        clings = words[index] in _CLINGING and words[index - 1] not in _CLINGING
+        return clings or (token is not None and index > token.words[0])
+
+    def _opening_width(self, span: LabelledSpan) -> float:
+        caption = self.caption(span)
+        return self.bracket_width + (self.faces.small_bold.width(caption) if caption else 0)
+
+    def _width_of(self, index: int) -> float:
+        word, em = self.face_of(index).width(self.shown.words[index]), self.faces.word.height
+        if token := self.tokens.get(index):
+            word = max(word, self.faces.word.width(token.written) / len(range(*token.words)))
+        if not self.tag_height:
+            return word + em * 0.22
+        return max(word, self.faces.small_bold.width(self.shown.tags[index] or "")) + em * 0.34
+
+
+def is_right_to_left(words: Sequence[str]) -> bool:
+    """By most of its words, since a Hebrew sentence may well begin with a Latin name."""
+    return sum(map(_direction, words[:40])) < 0
+
+
+def _direction(word: str) -> int:
+    """1 if its first letter runs from the left, -1 if from the right, and 0 if it has none."""
+    kinds = map(unicodedata.bidirectional, word)
+    return next((1 if kind == "L" else -1 for kind in kinds if kind in ("L", "R", "AL")), 0)
+
+
+def _mirror(boxes: Sequence[QRectF], width: float) -> None:
+    for box in boxes:
+        box.moveLeft(width - box.right())
+
+
+def _length(span: LabelledSpan) -> int:
+    return span.span[1] - span.span[0]
+
+
+def _levels(spans: Spans) -> dict[LabelledSpan, int]:
+    """How deep the spans are nested that begin inside each."""
+    levels: dict[LabelledSpan, int] = {}
+    for span in reversed(spans):
+        inside = (level + 1 for other, level in levels.items() if other.span[0] < span.span[1])
+        levels[span] = min(max(inside, default=0), _MOST_LEVELS)
+    return levels
