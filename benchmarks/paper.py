@@ -11,7 +11,7 @@ from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
 from workbench.features.train.experiment import TrainingData
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
-from workbench.features.train.paper.replication import PAPER_SENTENCES, prepare_study
+from workbench.features.train.paper.replication import PAPER_SENTENCES, prepare_replication
 from workbench.grammar.rule_file import default_rules
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Table
@@ -28,8 +28,10 @@ def main() -> None:
     lexicon = shipped_lexicon(default_tagset())
     data = TrainingData(treebank("ewt-ud-train"), lexicon, default_rules())
     for size in options.sizes:
-        study = finish(prepare_study(data, Settings(given_tags=options.given_tags), size))
-        exhibits = describe_corpus(study) + finish(train_nets(study))
+        replication = finish(
+            prepare_replication(data, Settings(given_tags=options.given_tags), size)
+        )
+        exhibits = describe_corpus(replication) + finish(train_nets(replication))
         title = f"{size:,} declaratives of EWT train"
         print(f"# {title}\n")
         for table in (exhibit for exhibit in exhibits if isinstance(exhibit, Table)):

@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from workbench.cli.compare import compare
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.train.plan import VARIANTS
@@ -48,9 +50,7 @@ def test_it_writes_every_table_and_figure_with_one_page(
     assert rows("table-1-corpus-statistics")[0] == ["Declarative sentences", "20"]
 
 
-def test_with_nothing_annotated_it_says_so_and_writes_nothing(hypertag, make_project, tmp_path):
-    pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
-    done = hypertag("compare", make_project([Sentence(("Raw",))]), "-o", tmp_path / "report")
-    [line] = done.stderr.splitlines()
-    assert done.returncode == 1 and "annotate some" in line
+def test_with_nothing_annotated_it_says_so_and_writes_nothing(make_project, tmp_path):
+    with pytest.raises(WorkbenchError, match="annotate some"):
+        compare(make_project([Sentence(("Raw",))]), tmp_path / "report")
     assert not (tmp_path / "report").exists()

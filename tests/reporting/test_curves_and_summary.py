@@ -15,16 +15,16 @@ def epochs(repeat, *scores):
 
 
 def test_repeats_give_a_mean_and_a_band_and_one_that_ended_keeps_its_score():
-    trial = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30, 40), {"a": 50})
-    test, train = curves_figure([trial], "a", "A").series
+    run = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30, 40), {"a": 50})
+    test, train = curves_figure([run], "a", "A").series
     assert (test.name, test.style, train.name, train.style) == ("run", "line", "", "dashed")
     assert list(test.y) == [20, 30, 50]
     assert [list(edge) for edge in test.band] == [[10, 20, 40], [30, 40, 60]]
 
 
 def test_a_repeat_that_is_under_way_counts_only_as_far_as_it_has_come():
-    trial = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30))
-    [test] = curves_figure([trial], "a", "A", training=False).series
+    run = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30))
+    [test] = curves_figure([run], "a", "A", training=False).series
     assert list(test.y) == [20, 20, 60]
 
 
@@ -32,15 +32,14 @@ def test_a_measure_is_told_apart_by_stage_only_where_one_run_has_it_twice():
     staged = [Epoch(1, 0, {"test d": 1}, stage="subject")]
     staged += [Epoch(1, 0, {"test d": 2, "test head": 3}, stage="head")]
     joint = [Epoch(1, 0, {"test head": 4}, stage="subject")]
-    trials = [RunResult("staged", "lms", {}, staged), RunResult("joint", "structured", {}, joint)]
-    assert recorded(trials) == [("subject", "d"), ("head", "d"), ("", "head")]
-    assert [list(s.y) for s in curves_figure(trials, "head", "").series] == [[3], [4]]
-    assert [list(s.y) for s in curves_figure(trials, "d", "", "head").series] == [[2]]
+    runs = [RunResult("staged", "lms", {}, staged), RunResult("joint", "structured", {}, joint)]
+    assert recorded(runs) == [("subject", "d"), ("head", "d"), ("", "head")]
+    assert [list(s.y) for s in curves_figure(runs, "head", "").series] == [[3], [4]]
+    assert [list(s.y) for s in curves_figure(runs, "d", "", "head").series] == [[2]]
 
 
 def test_a_net_keeps_its_colour_and_its_other_runs_are_shades_of_it():
-    trials = [RunResult("", colour, {}) for colour in ("lms", "mlp", "lms")]
-    assert list(shades(trials)) == ["lms", "mlp", "lms/1"]
+    assert list(shades(["lms", "mlp", "lms"])) == ["lms", "mlp", "lms/1"]
 
 
 def test_the_summary_has_intervals_and_only_the_settings_that_differ():

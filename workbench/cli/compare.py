@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import console, options
+from workbench.cli import options
 from workbench.models.settings import Settings
 
 
@@ -20,23 +20,17 @@ def compare(
     seed: options.Seed = 0,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""
+    from workbench.cli.report import write
     from workbench.corpus.splits import Split
     from workbench.features.train.comparison import compare_everything
     from workbench.features.train.lab import ParserLab, training_data
     from workbench.store.project import Project
-    from workbench.ui.shell.system_libraries import require_libraries
 
     settings = Settings(threshold=threshold, given_tags=given_tags, seed=seed, epochs=epochs)
-    require_libraries(window=False)
-    from workbench.ui.runs.report import make_folder, write_report
-    from workbench.ui.shell.application import application
-
     with Project(project, writable=False) as opened:
         data, lab = training_data(opened), ParserLab()
         runs = opened.runs.all(lab.name)
         kept = [lab.stored_trial(run, runs) for run in runs]
     data.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
-    make_folder(output)
-    sections = console.run(compare_everything(data, settings, kept, sample))
-    application(offscreen=True)
-    print(console.run(write_report(output, f"{project.stem}: the nets compared", sections)))
+    work = compare_everything(data, settings, kept, sample)
+    print(write(output, f"{project.stem}: the nets compared", work))

@@ -20,7 +20,6 @@ from workbench.models.sequence.settings import (
 )
 
 if TYPE_CHECKING:
-    from workbench.features.predict.experiment import Experiment
     from workbench.models.sequence.text import Text
 
 
@@ -55,8 +54,8 @@ def predict(
     settings = Settings(
         model, test, order, smoothed, hidden, schedule, momentum, reset, seed, seeds
     )
-    if idle := _idle_options(settings):
-        console.warn(f"--model {model} with --test {test} takes no notice of {', '.join(idle)}")
+    if ignored := _ignored_options(settings):
+        console.warn(f"--model {model} with --test {test} takes no notice of {', '.join(ignored)}")
     usual = Selection.usual_for(file)
     shortest = usual.shortest if min_words is None else min_words
     longest = usual.longest if max_words is None else max_words or None
@@ -70,7 +69,13 @@ def predict(
     found = results(experiment, epochs)
     print(json.dumps(found) if output == "json" else results_as_text(experiment, found))
     if report is not None:
-        _write_report(report, experiment, epochs)
+        from workbench.cli.report import write
+        from workbench.features.predict.views.report import TITLE, report_sections
+        from workbench.reporting.run_result import RunResult
+
+        run = RunResult(settings.title, settings.learner, {}, epochs, experiment.measures)
+        page = write(report, TITLE, report_sections([(run, experiment)]))
+        console.inform(f"The report is in {page}")
 
 
 def _read(file: Path, categories: str, selection: Selection) -> "Text":
@@ -83,8 +88,8 @@ def _read(file: Path, categories: str, selection: Selection) -> "Text":
         return console.run(TextSource(PROJECT, None, categories, selection).read(project))
 
 
-def _idle_options(given: Settings) -> list[str]:
-    """Those that were changed, but mean nothing to this model and test."""
+def _ignored_options(given: Settings) -> list[str]:
+    """The options that were given, but which this model and test do not read."""
     is_ngram, is_elman = given.learner is Learner.NGRAM, given.learner is Learner.ELMAN
     heeded = {
         "order": is_ngram,
@@ -100,19 +105,3 @@ def _idle_options(given: Settings) -> list[str]:
         for name, counts in heeded.items()
         if not counts and getattr(given, name) != getattr(Settings, name)
     ]
-
-
-def _write_report(folder: Path, experiment: "Experiment", epochs: list[Epoch]) -> None:
-    from workbench.features.predict.views.report import TITLE, report_sections
-    from workbench.reporting.run_result import RunResult
-    from workbench.ui.shell.system_libraries import require_libraries
-
-    require_libraries(window=False)
-    from workbench.ui.runs.report import write_report
-    from workbench.ui.shell.application import application
-
-    settings = experiment.settings
-    trial = RunResult(settings.title, settings.learner, {}, epochs, experiment.measures)
-    sections = console.run(report_sections([(trial, experiment)]))
-    application(offscreen=True)
-    console.inform(f"The report is in {console.run(write_report(folder, TITLE, sections))}")

@@ -12,23 +12,23 @@ from workbench.reporting.run_result import RunResult, shades
 _SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed", "": "line"}
 
 
-def recorded(trials: Sequence[RunResult]) -> list[tuple[str, str]]:
+def recorded(runs: Sequence[RunResult]) -> list[tuple[str, str]]:
     """The stage and measure of each curve. `train x` and `test x` are the one measure `x`.
 
     The stage is empty unless some run records the measure at several.
     """
     stages = defaultdict[tuple[RunResult, str], dict[str, None]](dict)
-    for trial in trials:
-        for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in trial.epochs}:
+    for run in runs:
+        for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in run.epochs}:
             for name in names:
-                stages[trial, name.removeprefix("train ").removeprefix("test ")][stage] = None
+                stages[run, name.removeprefix("train ").removeprefix("test ")][stage] = None
     staged = {measure for (_, measure), found in stages.items() if len(found) > 1}
     curves = ((s if m in staged else "", m) for (_, m), found in stages.items() for s in found)
     return list(dict.fromkeys(curves))
 
 
 def curves_figure(
-    trials: Sequence[RunResult],
+    runs: Sequence[RunResult],
     measure: str,
     label: str,
     stage: str = "",
@@ -37,8 +37,8 @@ def curves_figure(
 ) -> Figure:
     series = [
         curve
-        for trial, colour in zip(trials, shades(trials), strict=True)
-        for curve in _curves(trial, colour, measure, stage)
+        for run, colour in zip(runs, shades(t.colour for t in runs), strict=True)
+        for curve in _curves(run, colour, measure, stage)
         if training or curve.style != "dashed"
     ]
     dashed = any(curve.style == "dashed" for curve in series)
@@ -53,19 +53,19 @@ def curves_figure(
     )
 
 
-def _curves(trial: RunResult, colour: str, measure: str, stage: str) -> list[Series]:
+def _curves(run: RunResult, colour: str, measure: str, stage: str) -> list[Series]:
     curves: list[Series] = []
     for side, style in _SIDES.items():
         name, repeats = f"{side} {measure}".strip(), defaultdict[int, dict[int, float]](dict)
-        for epoch in trial.epochs:
+        for epoch in run.epochs:
             if name in epoch.measures and stage in ("", epoch.stage):
                 repeats[epoch.repeat][epoch.number] = epoch.measures[name]
         if repeats:
-            x, values = _aligned(list(repeats.values()), finished=bool(trial.measures))
+            x, values = _aligned(list(repeats.values()), finished=bool(run.measures))
             band = (np.nanmin(values, 0), np.nanmax(values, 0)) if len(values) > 1 else None
-            in_legend = "" if curves else trial.name
-            labels = [side if in_legend else f"{trial.name}  ·  {side}"] * len(x)
-            mean, keys = np.nanmean(values, 0) if band else values[0], [trial.key] * len(x)
+            in_legend = "" if curves else run.name
+            labels = [side if in_legend else f"{run.name}  ·  {side}"] * len(x)
+            mean, keys = np.nanmean(values, 0) if band else values[0], [run.key] * len(x)
             curves.append(Series(in_legend, x, mean, style, colour, band, labels, keys))
     return curves
 

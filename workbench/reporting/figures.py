@@ -29,7 +29,7 @@ class Column:
     title: str
     digits: int | None = None  # decimals of a column of numbers; `None` for text
     about: str = ""
-    strong: bool = False  # it stands out in the window
+    strong: bool = False  # shown in bold
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
-    keys: Sequence[object] = ()  # what each row stands for, such as the sentences behind it
+    keys: Sequence[object] = ()  # handed back when a row is opened
 
     def text(self, row: int, column: int) -> str:
         """The cell as a reader sees it."""
@@ -65,7 +65,7 @@ class Series:
     colour: str | int = 0  # a theme's colour, such as a net's name, or a place in its cycle
     band: tuple[Numbers, Numbers] | None = None  # low and high
     labels: Sequence[str] = ()  # each point's read-out
-    keys: Sequence[object] = ()  # what each point stands for
+    keys: Sequence[object] = ()  # handed back when a point is clicked
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Grid:
     values: NDArray[Any]
     label: str
     digits: int | None = None  # write the values in their cells
-    keys: Mapping[tuple[int, int], object] | None = None  # by row and column, in their place
+    keys: Mapping[tuple[int, int], object] | None = None  # handed back for a clicked cell
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,18 +79,18 @@ def test_a_lucky_early_hit_starts_no_phase():
 
 
 def test_the_curves_end_at_what_the_finished_net_does(elman):
-    trial, experiment = elman
+    run, experiment = elman
     stream = experiment.train_stream
     outputs, pairs = experiment.model.outputs(stream.inputs), np.zeros((10, 10))
     np.add.at(pairs, (stream.inputs, stream.targets), 1)
     references = np.eye(10)[stream.targets], (pairs / pairs.sum(1, keepdims=True))[stream.inputs]
-    for series, reference in zip(learning.errors(trial).series, references, strict=False):
+    for series, reference in zip(learning.errors(run).series, references, strict=False):
         assert series.y[-1] == pytest.approx(np.sqrt(np.mean((outputs - reference) ** 2)))
-    mean, deviation = (series.y[-1] for series in learning.output_sum(trial).series)
+    mean, deviation = (series.y[-1] for series in learning.output_sum(run).series)
     assert (mean, deviation) == pytest.approx((outputs.sum(1).mean(), outputs.sum(1).std()))
-    bits = learning.output_entropy([trial], trial).series[0].y[-1]
+    bits = learning.output_entropy([run], run).series[0].y[-1]
     assert bits == pytest.approx(entropy(outputs, base=2, axis=1).mean())
-    share = learning.share_predicted([trial], trial)
+    share = learning.share_predicted([run], run)
     assert share.x.log and "NN" in share.notes[0].text
 
 
@@ -136,12 +136,12 @@ def test_the_dendrogram_joins_the_two_nearest_states_first(elman):
 
 
 def test_the_misses_are_the_rest_of_the_test_score(elman):
-    trial, experiment = elman
+    run, experiment = elman
     found = misses(experiment)
     assert all(line % 4 == 3 for line in found.sentences)
     assert len(found.places) == (~experiment.test_hits).sum()
     in_training = len(misses(experiment, in_training=True).places) / len(experiment.train_stream)
-    assert 100 - 100 * in_training == pytest.approx(trial.measures[TRAIN])
+    assert 100 - 100 * in_training == pytest.approx(run.measures[TRAIN])
 
 
 def ask(typed, *runs):

@@ -7,7 +7,7 @@ from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.splits import Method, Split
 from workbench.features.runs.lab import carry_out, stored_epochs
-from workbench.features.train.lab import ParserLab, stored_answers, training_data
+from workbench.features.train.lab import ParserLab, stored_answers
 from workbench.features.train.plan import Plan
 from workbench.grammar.rules import Rules
 from workbench.models.scoring import percentages
@@ -49,13 +49,6 @@ def test_a_run_repeats_to_the_same_weights_whatever_has_changed_since(project, n
     assert weights[0] == weights[1] != weights[2]
     assert "reached the same weights" in repeated.record["remarks"][0]
     assert project.stamp.changed_since(repeated.stamp) == ["corpus", "rules", "lexicon"]
-
-
-def test_runs_share_their_materials_until_the_project_is_edited(project):
-    first = training_data(project)
-    assert training_data(project) is first
-    project.sentences.annotate(first.corpus[0].id, None)
-    assert training_data(project).corpus == first.corpus[1:]
 
 
 def test_a_test_file_is_read_once_and_kept_with_the_run(project, tmp_path):

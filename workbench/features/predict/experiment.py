@@ -1,4 +1,4 @@
-"""The one way to fit a model to a text and to test it.
+"""Fitting a model to a text, and testing it.
 
 The nets are imported where they are used, so that only a worker waits for numba to load.
 """

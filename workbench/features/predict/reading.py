@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
+from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
@@ -27,7 +28,6 @@ Tagger: TypeAlias = Callable[[], Model]
 """Called only if some word lacks a tag, since a parser takes time to load."""
 
 _BATCH = 200
-_RELATIVE = "with a relative clause"
 
 
 def select(name: str, scheme: Scheme, found: Iterable[Found], selection: Selection) -> Steps[Text]:
@@ -71,7 +71,7 @@ def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
 
 
 def category_names(line: str, scheme: Scheme) -> Iterator[str]:
-    """A spreadsheet's separators and quotes do as well as spaces, unless they are categories."""
+    """The names in a line, parted by spaces or by a spreadsheet's separators and quotes."""
     for chunk in line.split():
         if chunk in scheme.names:
             yield chunk
@@ -88,11 +88,10 @@ def categorise(
     tagger: Tagger,
     relative_clauses: bool = True,
 ) -> Iterator[Found]:
-    """Annotated tags are kept, and the tagger supplies the rest."""
+    """Each sentence's categories, from its annotated tags and, where it has none, the tagger's."""
     category = functools.cache(functools.partial(scheme.categorise, tagset))
     relatives = {*tagset.classes.get("relative", ()), *tagset.fine_members("relative")}
-    rest = iter(sentences)
-    while batch := list(itertools.islice(rest, _BATCH)):
+    for batch in batched(sentences, _BATCH):
         for sentence, tags in zip(batch, _tagged(batch, tagset, tagger), strict=True):
             if tags is None:
                 yield "without tags, which the parser's tagset cannot supply"
@@ -101,7 +100,7 @@ def categorise(
             kept = [(word, tag, c) for word, tag in pairs if (c := category(word, tag)) is not None]
             # As the first word, *who* or *what* opens a question, not a clause.
             if not relative_clauses and any(tag in relatives for _, tag, _ in kept[1:]):
-                yield _RELATIVE
+                yield "with a relative clause"
             else:
                 words, categories = (word for word, _, _ in kept), (c for _, _, c in kept)
                 yield Line(tuple(words), tuple(categories), sentence.id)

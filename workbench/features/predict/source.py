@@ -60,7 +60,7 @@ class TextSource:
         return project.sentences.each(self.ids(project))
 
     def ids(self, project: Project) -> list[int]:
-        """Of the chosen document's sentences."""
+        """The ids of the sentences in the chosen document, or in all."""
         catalogue = project.sentences.catalogue
         chosen = np.array([self.document in (None, name) for name in catalogue.documents], bool)
         return list(catalogue.ids[chosen[catalogue.document_numbers]].tolist())

@@ -1,4 +1,4 @@
-"""A lab is a kind of experiment. Its runs are carried out and stored alike."""
+"""The interface of a kind of run (a parser's training, a prediction experiment), and its record."""
 
 import json
 from abc import ABC, abstractmethod
@@ -34,10 +34,11 @@ class Lab(ABC):
 
     @abstractmethod
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
-        """Called on a worker thread. The epochs that it yields are the run's curves."""
+        """Trains and scores a run. The epochs that it yields are the run's curves."""
 
+    @abstractmethod
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
-        return self.work(project, run.record["settings"])
+        """The same run again, on the data as it was then."""
 
     @abstractmethod
     def describe(self, settings: RunSettings) -> dict[str, str]:
@@ -64,7 +65,7 @@ class Lab(ABC):
         return RunResult(name, colour, settings, (), *scores)
 
     def stored_trial(self, run: Run, runs: Sequence[Run]) -> RunResult:
-        """What it was trained on is among its settings, numbered in the order of `runs`."""
+        """Its settings include the version of the corpus, rules and so on, counted over `runs`."""
         trial, states = self.trial(run.name, run.record), {}
         for part in self.depends_on(run.record["settings"]):
             seen = list(dict.fromkeys(getattr(other.stamp, part) for other in (*runs, run)))

@@ -23,7 +23,7 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """The key of a point or cell. Its sentences are found only when it is opened."""
+    """The sentences that a point or cell opens. They are found only then."""
 
     title: str
     find: Callable[[], Sequence[Answer]]
@@ -39,7 +39,7 @@ class Cases:
     def judged(cls, name: str, answers: Callable[[], Sequence[Answer]], measure: str) -> "Cases":
         """The answers that `measure` applies to, the wrong ones first."""
         if measure not in SENTENCE_MEASURES:
-            measure = "correct_c"  # What is said of strings has no verdict on a sentence.
+            measure = "correct_c"  # Measures of strings give no verdict on a sentence.
 
         def find() -> list[Answer]:
             judged = (answer for answer in answers() if measure in answer.verdict)

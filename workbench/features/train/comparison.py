@@ -12,7 +12,7 @@ from workbench.features.train.learning_curve import (
     learning_table,
 )
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
-from workbench.features.train.paper.replication import prepare_study
+from workbench.features.train.paper.replication import prepare_replication
 from workbench.features.train.plan import Plan
 from workbench.features.train.report import Runs, run_sections
 from workbench.models.settings import Net, Settings
@@ -25,18 +25,18 @@ def compare_everything(
     data: TrainingData, settings: Settings, kept: Sequence[RunResult] = (), most: int | None = None
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
-    study = yield from prepare_study(data, settings, most)
+    replication = yield from prepare_replication(data, settings, most)
     plans = Plan(settings).for_every_net()
     outlook, warnings = data.preview(Plan().split)
     paper, (runs, more_data) = yield from overlapping(
-        "Training the nets", train_nets(study), _every_net(plans, data)
+        "Training the nets", train_nets(replication), _every_net(plans, data)
     )
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
         **run_sections(runs),
         **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
         **more_data,
-        "The paper's corpus statistics": describe_corpus(study),
+        "The paper's corpus statistics": describe_corpus(replication),
         "The paper's experiments": paper,
     }
 

@@ -34,19 +34,16 @@ MEASURES = {
 
 @dataclass(frozen=True, eq=False)
 class TrainingData:
-    """All that a run reads, so that the same materials and plan give the same weights."""
+    """All that a run reads, so that the same data and plan give the same weights."""
 
     corpus: Sequence[Sentence]
     lexicon: Lexicon
     rules: Rules
     test_file: Sequence[Sentence] = ()
-    _folds: dict[Split, list[Fold]] = field(default_factory=dict, init=False, repr=False)
     _latest: list[tuple[Fold, "TrainingData"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split) -> list[Fold]:
-        if split not in self._folds:
-            self._folds[split] = split.divide(self.corpus, self.test_file)
-        return self._folds[split]
+        return split.divide(self.corpus, self.test_file)
 
     def for_fold(self, fold: Fold) -> "TrainingData":
         """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
@@ -77,8 +74,8 @@ class TrainingData:
 @dataclass(frozen=True, eq=False)
 class Result:
     model: Model  # of the first fold and seed
-    evaluation: Evaluation  # of them all
-    seconds: float  # their mean
+    evaluation: Evaluation  # of every fold and seed
+    seconds: float  # the mean time to train one
 
     @property
     def answers(self) -> list[Answer]:
@@ -116,7 +113,6 @@ def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
         yield Progress("Building the lexicon")
         shared = data.for_fold(fold)
         for settings in plan.seeded():
-            yield Progress("Building the lexicon")
             steps = train_and_test(settings, fold, shared)
             result = yield from relay(steps, lambda record: _numbered(record, len(results)))
             # Only the first model is kept, and each may be large.

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
-from workbench.core.batches import batched
-from workbench.core.steps import Progress, Steps, finish
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import Tagset
@@ -24,15 +22,10 @@ from workbench.grammar.rules import Rules
 from workbench.models.model import Model
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
-from workbench.store.runs import MODEL_FILE, Run, Stamp
+from workbench.store.runs import MODEL_FILE, Run
 from workbench.store.shipped import shipped_lexicon
 
 _CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
-_ROWS_BETWEEN_PAUSES = 2_000
-_IN_USE = WeakValueDictionary[tuple[Project, Stamp], TrainingData]()
-"""Runs that overlap in time share one copy of the corpus."""
-_PACKED = WeakKeyDictionary[TrainingData, bytes]()
-"""Their corpus, as each of those runs stores it."""
 
 
 class ParserLab(Lab):
@@ -42,14 +35,14 @@ class ParserLab(Lab):
 
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
         plan = Plan.from_dict(settings)
-        data = yield from _read_training_data(project, plan.split)
-        outcome, _ = yield from _carry_out(plan, data)
+        yield Progress("Reading the corpus")
+        outcome, _ = yield from _run(plan, training_data(project, plan.split))
         return outcome
 
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
         plan = Plan.from_dict(run.record["settings"])
         yield Progress("Reading the corpus")
-        outcome, result = yield from _carry_out(plan, _stored_training_data(project, run))
+        outcome, result = yield from _run(plan, _stored_training_data(project, run))
         same = _same_weights(result.model, project.runs.model(run.id))
         remark = f"It repeats “{run.name}”, and reached {'the same' if same else 'other'} weights."
         return replace(outcome, remarks=[remark, *outcome.remarks], stamp=run.stamp)
@@ -63,20 +56,9 @@ class ParserLab(Lab):
 
 def training_data(project: Project, split: Split | None = None) -> TrainingData:
     """The project as it is now, with the test file if `split` names one."""
-    return finish(_read_training_data(project, split))
-
-
-def _read_training_data(project: Project, split: Split | None) -> Steps[TrainingData]:
-    yield (progress := Progress("Reading the corpus"))
-    key, rules = (project, project.stamp), project.rules
-    if (data := _IN_USE.get(key)) is None or data.rules != rules:
-        store, corpus = project.sentences, list[Sentence]()
-        for ids in batched(store.catalogue.annotated().tolist(), _ROWS_BETWEEN_PAUSES):
-            corpus += store.each(ids)
-            yield progress
-        data = TrainingData(corpus, project.lexicon(), rules)
-        if key == (project, project.stamp):  # Nothing was edited during the reading.
-            _IN_USE[key] = data
+    data = project.consistently(
+        lambda: TrainingData(project.sentences.annotated(), project.lexicon(), project.rules)
+    )
     if split is None or split.method is not Method.FILE:
         return data
     return replace(data, test_file=read_sentences(Path(split.file), project.tagset))
@@ -90,35 +72,28 @@ def stored_answers(project: Project, run: Run) -> list[Answer]:
         ]
 
 
-def _carry_out(plan: Plan, data: TrainingData) -> Steps[tuple[Outcome, Result]]:
+def _run(plan: Plan, data: TrainingData) -> Steps[tuple[Outcome, Result]]:
     from workbench.store.model_file import model_to_bytes
 
     yield Progress("Dividing the corpus")
     result = yield from run_plan(plan, data)
     lexicon, answers = data.lexicon, result.answers
-    if (corpus := _PACKED.get(data)) is None:
-        corpus = _PACKED[data] = yield from _pack(map(_row, data.corpus))
     contents: dict[str, Iterable[object]] = {
+        _CORPUS: map(_row, data.corpus),
         _TEST_FILE: map(_row, data.test_file),
         _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
         _ANSWERS: ((_row(a.sentence), pack_annotation(a.found), a.verdict) for a in answers),
     }
-    files = {_CORPUS: corpus}
-    for name, rows in contents.items():
-        files[name] = yield from _pack(rows)
     yield Progress("Storing")
+    files = {name: _pack(rows) for name, rows in contents.items()}
     files[MODEL_FILE] = model_to_bytes(result.model)
     remarks = data.warnings(result.evaluation.sentences) + result.remarks
     return Outcome(result.measures, files, result.intervals, remarks), result
 
 
-def _pack(rows: Iterable[object]) -> Steps[bytes]:
-    lines: list[str] = []
-    for batch in batched(rows, _ROWS_BETWEEN_PAUSES):
-        yield Progress("Storing")
-        # A line at a time, since one large call would hold the GIL and stall the window.
-        lines += [json.dumps(row) for row in batch]
-    return zlib.compress("\n".join(lines).encode(), 1)
+def _pack(rows: Iterable[object]) -> bytes:
+    # A line at a time, since one large call would hold the GIL and stall the window.
+    return zlib.compress("\n".join(map(json.dumps, rows)).encode(), 1)
 
 
 def _stored_training_data(project: Project, run: Run) -> TrainingData:

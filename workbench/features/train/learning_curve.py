@@ -36,14 +36,14 @@ class LearningCurve:
 
     @property
     def gain(self) -> float:
-        """What the last doubling brought."""
+        """The points of correct-a that the last doubling of the training data added."""
         return self.points[-1].correct_a - self.points[-2].correct_a
 
     @property
     def advice(self) -> str:
         half, whole = self.points[-2:]
-        duel = PairedComparison.between(("", ""), whole.answers, half.answers, "correct_a")
-        if self.gain > 0 and duel.p < LEVEL:
+        paired = PairedComparison.between(("", ""), whole.answers, half.answers, "correct_a")
+        if self.gain > 0 and paired.p < LEVEL:
             return "Still rising: annotate more"
         if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
             return "Unclear: too few test sentences to tell"
@@ -56,7 +56,7 @@ class LearningCurve:
 
 def learning_curves(
     plans: Mapping[str, Plan],
-    materials_for: Callable[[Split], TrainingData],
+    data_for: Callable[[Split], TrainingData],
     done: Mapping[Plan, Result] | None = None,
 ) -> Steps[list[LearningCurve]]:
     """Each named plan on its first fold's training sentences, and on parts of them.
@@ -66,7 +66,7 @@ def learning_curves(
     """
     portions, done = {}, done or {}
     for split in {plan.split for plan in plans.values()}:
-        portions[split] = yield from _portions(materials_for(split), split)
+        portions[split] = yield from _portions(data_for(split), split)
     # A portion at a time, so that its nets share what is looked up in its lexicon.
     works = {
         (name, place): _point(plan, *portion, done.get(plan) if portion is parts[-1] else None)
@@ -100,7 +100,7 @@ def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
             band=([p.interval[0] for p in curve.points], [p.interval[1] for p in curve.points]),
             keys=[curve.cases(point) for point in curve.points],
         )
-        for curve, colour in zip(curves, shades(curves), strict=True)
+        for curve, colour in zip(curves, shades(c.colour for c in curves), strict=True)
     ]
     return Figure(
         "Accuracy against training data",

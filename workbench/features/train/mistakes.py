@@ -14,7 +14,7 @@ from workbench.reporting.figures import Axis, Cell, Column, Figure, Grid, Series
 from workbench.reporting.run_result import RunResult, shades
 
 SHORTEST = {"subject": (1, 2, 3, 4, 6, 9, 13), "pre-subject": (0, 1, 2, 4, 7, 11, 16)}
-"""Of each band of lengths. The last band lies past the paper's limit."""
+"""The least length in each band of lengths. The last band lies past the paper's limit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Confusions:
 
     @classmethod
     def of(cls, name: str, answers: Sequence[Answer]) -> "Confusions":
-        """Over the words that every net reads: those that correct-c judges."""
+        """Counts the words that every net tags: up to three past the subject."""
         words, confused = 0, defaultdict[tuple[str, str], list[Answer]](list)
         for answer in answers:
             if answer.gold.subject and answer.found:
@@ -78,27 +78,27 @@ def accuracy_by_length(
     names = list(map(_band_name, shortest, (*shortest[1:], None)))
     rows: list[list[Cell]] = [[name] + [None] * len(runs) for name in names]
     keys: list[dict[int, Cases]] = [{} for _ in names]
-    series, colours = [], shades(runs)
-    for column, (trial, colour) in enumerate(zip(runs, colours, strict=True), 1):
-        bands = _banded(runs[trial], part)
+    series, colours = [], shades(run.colour for run in runs)
+    for column, (run, colour) in enumerate(zip(runs, colours, strict=True), 1):
+        bands = _banded(runs[run], part)
         scores, intervals, labels = [], [], []
         for band, answers in bands.items():
             size = len({answer.sentence.words for answer in answers})
             scores.append(100 * sum(a.verdict["correct_a"] for a in answers) / len(answers))
             intervals.append(wilson_interval(scores[-1], size))
             labels.append(f"{size:,} sentences")
-            title = f"{trial.name} on {part}s of length {names[band]}"
+            title = f"{run.name} on {part}s of length {names[band]}"
             rows[band][column] = scores[-1]
             keys[band][column] = Cases.judged(title, answers.copy, "correct_a")
         low, high = np.reshape(intervals, (-1, 2)).T
         cases = [keys[band][column] for band in bands]
         series.append(
-            Series(trial.name, list(bands), scores, "bars", colour, (low, high), labels, cases)
+            Series(run.name, list(bands), scores, "bars", colour, (low, high), labels, cases)
         )
     title = f"Correct-a by {part} length"
     axes = Axis(f"words of {part}", names=names), Axis("Correct-a", limits=(0, 100))
     figure = Figure(title, *axes, series, caption="Whiskers are 95% confidence intervals.")
-    columns = [Column("Words"), *(Column(trial.name, 1) for trial in runs)]
+    columns = [Column("Words"), *(Column(run.name, 1) for run in runs)]
     return figure, Table(title, columns, rows, keys=keys)
 
 

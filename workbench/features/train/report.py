@@ -16,12 +16,12 @@ Runs = Mapping[RunResult, Sequence[Answer]]
 
 
 def run_sections(runs: Runs) -> Sections:
-    trials = list(runs)
-    curves = curves_figure(trials, "correct_a", MEASURES["correct_a"].title, log_x=True)
-    confusions = (Confusions.of(trial.name, answers) for trial, answers in runs.items())
-    duels = [_duels_table(runs)] if len(runs) > 1 else []
+    results = list(runs)
+    curves = curves_figure(results, "correct_a", MEASURES["correct_a"].title, log_x=True)
+    confusions = (Confusions.of(run.name, answers) for run, answers in runs.items())
+    tests = [_paired_table(runs)] if len(runs) > 1 else []
     return {
-        "The nets compared": [summary_table(trials, MEASURES), curves, *duels],
+        "The nets compared": [summary_table(results, MEASURES), curves, *tests],
         "Errors": [
             *(item for part in SHORTEST for item in accuracy_by_length(runs, part)),
             *(found.figure() for found in confusions if found.answers),
@@ -29,8 +29,8 @@ def run_sections(runs: Runs) -> Sections:
     }
 
 
-def _duels_table(runs: Runs) -> Table:
-    duels = [
+def _paired_table(runs: Runs) -> Table:
+    tests = [
         PairedComparison.between((first.name, second.name), runs[first], runs[second], "correct_a")
         for first, second in itertools.combinations(runs, 2)
     ]
@@ -38,7 +38,7 @@ def _duels_table(runs: Runs) -> Table:
     return Table(
         "Paired tests",
         [Column("First"), Column("Second"), *tallies, Column("In plain words")],
-        [(*duel.names, len(duel.wins), len(duel.losses), duel.p, duel.verdict) for duel in duels],
+        [(*test.names, len(test.wins), len(test.losses), test.p, test.verdict) for test in tests],
         "The test sentences on which one run alone has correct-a right, and McNemar's exact test. "
         "Among many tests, expect about one in twenty to look reliable by chance.",
     )

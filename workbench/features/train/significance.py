@@ -14,9 +14,9 @@ _Z = statistics.NormalDist().inv_cdf(1 - LEVEL / 2)
 
 def wilson_interval(percent: float, size: int) -> tuple[float, float]:
     """The 95% interval of a score on `size` sentences. It stays sound near 0 and 100."""
-    share, pull = percent / 100, _Z**2 / size
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (100 * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    share, weight = percent / 100, _Z**2 / size
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
+    low, high = (100 * (share + weight / 2 + side * margin) / (1 + weight) for side in (-1, 1))
     return max(low, 0.0), min(high, 100.0)
 
 
@@ -81,7 +81,7 @@ class PairedComparison:
 
 
 def _by_sentence(answers: Sequence[Answer], measure: str) -> dict[object, list[Answer]]:
-    """Each sentence's answers, the wrong ones first. One annotated anew is another sentence."""
+    """Each sentence's answers, the wrong ones first. A changed annotation is a new key."""
     groups = defaultdict[object, list[Answer]](list)
     for answer in answers:
         if measure in answer.verdict:

@@ -33,7 +33,7 @@ class _LivePair(_Live):
 
     def refresh(self) -> None:
         trials = self.trials(finished=False)
-        if lead := learning.leading(trials):
+        if lead := learning.newest_with_curves(trials):
             self.draw(trials, lead)
             self.body.fill()
         else:

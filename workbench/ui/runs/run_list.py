@@ -102,8 +102,8 @@ class RunList(Panel):
         entries += [entry for entry in reversed(self.queue.entries) if not entry.active]
         columns = [Column("Run"), Column("State"), *(lab.columns[name] for name in lab.listed)]
         table = Table("Runs", columns, [self._row(entry) for entry in entries], keys=entries)
-        trials = [lab.trial(entry.name, {"settings": entry.settings}) for entry in self.shown]
-        tones = dict(zip(self.shown, shades(trials), strict=True))
+        colours = shades(lab.colour(entry.settings) for entry in self.shown)
+        tones = dict(zip(self.shown, colours, strict=True))
         self.table.show_table(table, lambda row: _badge(entries[row], tones))
         if entries:
             self._body.fill()

@@ -6,7 +6,11 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedW
 from workbench.core.steps import Steps
 from workbench.features.train.lab import training_data
 from workbench.features.train.paper.exhibits import Exhibits, describe_corpus, train_nets
-from workbench.features.train.paper.replication import PAPER_SENTENCES, Replication, prepare_study
+from workbench.features.train.paper.replication import (
+    PAPER_SENTENCES,
+    Replication,
+    prepare_replication,
+)
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Figure, Table
 from workbench.store.changes import Topic
@@ -51,7 +55,7 @@ class PaperPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.exhibits: Exhibits = []
-        self._study: Replication | None = None
+        self._replication: Replication | None = None
         self._described: Exhibits = []
         self._working, self._writer = self.worker("The paper's analyses"), ReportWriter(self)
         self.train = action(self, "Run the paper's experiments", self._train, "", "play")
@@ -72,11 +76,13 @@ class PaperPanel(Panel):
         most, settings = chosen(self.sample), Settings(given_tags=self.given_tags.isChecked())
 
         def work() -> Steps[tuple[Replication, Exhibits]]:
-            study = yield from prepare_study(training_data(self.project), settings, most)
-            return study, describe_corpus(study)
+            replication = yield from prepare_replication(
+                training_data(self.project), settings, most
+            )
+            return replication, describe_corpus(replication)
 
         self.notice.clear()
-        self._study = None
+        self._replication = None
         self._list([])
         self._working.run(work, lambda found: self._describe(*found))
 
@@ -96,14 +102,14 @@ class PaperPanel(Panel):
         )
         return Card("Lyon (1996) on this corpus", body)
 
-    def _describe(self, study: Replication, exhibits: Exhibits) -> None:
-        self._study, self._described = study, exhibits
+    def _describe(self, replication: Replication, exhibits: Exhibits) -> None:
+        self._replication, self._described = replication, exhibits
         self._list(exhibits)
 
     def _train(self) -> None:
         self.reveal()
-        if (study := self._study) is not None:
-            self._working.run(lambda: train_nets(study), self._add)
+        if (replication := self._replication) is not None:
+            self._working.run(lambda: train_nets(replication), self._add)
 
     def _add(self, trained: Exhibits) -> None:
         self._list(self._described + trained)

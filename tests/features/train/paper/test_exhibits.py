@@ -19,7 +19,7 @@ from workbench.features.train.experiment import TrainingData
 from workbench.features.train.paper.claims import verdict
 from workbench.features.train.paper.corpus_statistics import corpus_table, tag_entropy
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
-from workbench.features.train.paper.replication import prepare_study
+from workbench.features.train.paper.replication import prepare_replication
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.strings import PAD
 from workbench.lexicon.lexicon import Lexicon
@@ -35,14 +35,14 @@ def data(small_corpus):
 
 
 @pytest.fixture(scope="module")
-def study(data):
-    return finish(prepare_study(data, Settings(epochs=2), SENTENCES))
+def replication(data):
+    return finish(prepare_replication(data, Settings(epochs=2), SENTENCES))
 
 
 @pytest.fixture(scope="module")
-def exhibits(study):
+def exhibits(replication):
     """By number, such as `Table 3`, or else by title."""
-    found = describe_corpus(study) + finish(train_nets(study))
+    found = describe_corpus(replication) + finish(train_nets(replication))
     return {exhibit.title.split(".")[0]: exhibit for exhibit in found}
 
 
@@ -64,9 +64,9 @@ def test_every_table_and_figure_is_there(exhibits):
     assert tables | figures | {"Entropy of tag n-grams"} <= set(exhibits)
 
 
-def test_the_four_splits_keep_test_sentences_from_net_and_lexicon(study, exhibits):
-    for division, row in zip(study.divisions, exhibits["Table 2"].rows[1:], strict=True):
-        train, test = (part.lesson.sentences for part in (division.train, division.test))
+def test_the_four_splits_keep_test_sentences_from_net_and_lexicon(replication, exhibits):
+    for division, row in zip(replication.divisions, exhibits["Table 2"].rows[1:], strict=True):
+        train, test = (part.training_set.sentences for part in (division.train, division.test))
         assert (row[1], row[4]) == (len(train), SENTENCES - len(train))
         assert not {s.words for s in train} & {s.words for s in test}
         assert not any(map(division.data.lexicon.has_seen, test))
@@ -75,20 +75,22 @@ def test_the_four_splits_keep_test_sentences_from_net_and_lexicon(study, exhibit
 
 
 @pytest.mark.parametrize(("order", "table", "figure"), [(2, "3", "3"), (3, "4", "4")])
-def test_tuples_are_counted_and_ranked(study, exhibits, order, table, figure):
+def test_tuples_are_counted_and_ranked(replication, exhibits, order, table, figure):
     for side, correct in enumerate((True, False)):
-        for division, row in zip(study.divisions, exhibits[f"Table {table}"].rows[1:], strict=True):
+        for division, row in zip(
+            replication.divisions, exhibits[f"Table {table}"].rows[1:], strict=True
+        ):
             old, tested = (
                 set(frequencies(p, order, correct)) for p in (division.train, division.test)
             )
             new = len(tested - old)
             assert row[1 + side] == len(old)
             assert row[4 + 2 * side : 6 + 2 * side] == [new, pytest.approx(100 * new / len(old))]
-        repeated = sum(map(len, tuples_in(study.whole, order, correct)))
+        repeated = sum(map(len, tuples_in(replication.whole, order, correct)))
         assert exhibits["Table 5"].rows[order - 2][1 + side] == repeated
         series = exhibits[f"Figure {figure}"].series[side]
         assert dict(zip(series.labels, series.y, strict=True)) == frequencies(
-            study.whole, order, correct
+            replication.whole, order, correct
         )
         assert list(series.y) == sorted(series.y, reverse=True)
 
@@ -100,14 +102,17 @@ def test_a_ranked_tuple_opens_the_sentences_that_hold_it(exhibits):
     assert all(answer.found not in (None, answer.gold) for answer in wrong.keys[0].find())
 
 
-def test_lengths_and_weights_add_up(study, exhibits):
-    spans = [sentence.annotation.subject for sentence in study.whole.lesson.sentences]
+def test_lengths_and_weights_add_up(replication, exhibits):
+    spans = [sentence.annotation.subject for sentence in replication.whole.training_set.sentences]
     before, inside = (dict(zip(s.x, s.y, strict=True)) for s in exhibits["Figure 2"].series)
     assert before == Counter(first for first, _ in spans)
     assert inside == Counter(end - first for first, end in spans)
     growth = {series.name: series for series in exhibits["Figure 6"].series}
-    pairs = frequencies(study.whole, 2, True) + frequencies(study.whole, 2, False)
-    assert (growth["pairs"].x[-1], growth["pairs"].y[-1]) == (len(study.whole.strings), len(pairs))
+    pairs = frequencies(replication.whole, 2, True) + frequencies(replication.whole, 2, False)
+    assert (growth["pairs"].x[-1], growth["pairs"].y[-1]) == (
+        len(replication.whole.strings),
+        len(pairs),
+    )
     assert list(growth["both"].y) == list(growth["pairs"].y + growth["triples"].y)
 
 
@@ -137,8 +142,8 @@ def test_a_net_has_a_time_only_if_it_met_the_threshold(exhibits):
         assert [time is not None for time in row[2:5]] == [share >= 99 for share in row[5:]]
 
 
-def test_hodyne_has_a_point_for_each_link(study, exhibits):
-    part, (yes, no, trend) = study.divisions[0].train, exhibits["Figure 8"].series
+def test_hodyne_has_a_point_for_each_link(replication, exhibits):
+    part, (yes, no, trend) = replication.divisions[0].train, exhibits["Figure 8"].series
     held = [frequencies(part, 2, side) + frequencies(part, 3, side) for side in (True, False)]
     assert [set(yes.labels), set(no.labels)] == list(map(set, held))
     assert dict(zip(no.labels, no.x, strict=True)).items() <= (held[0] + held[1]).items()
@@ -216,4 +221,4 @@ def test_entropy_follows_the_chain_rule(strings, order):
 def test_a_corpus_too_small_to_split_is_refused(data):
     one = [sentence for sentence in data.corpus if sentence.declarative][:1]
     with pytest.raises(WorkbenchError, match="annotate more"):
-        finish(prepare_study(replace(data, corpus=one), Settings()))
+        finish(prepare_replication(replace(data, corpus=one), Settings()))

@@ -27,16 +27,14 @@ from workbench.reporting.run_result import RunResult
 _SHARE = "% predicted"
 
 
-def stage_of(trial: RunResult) -> str:
+def stage_of(run: RunResult) -> str:
     """What the run's curves are drawn against; empty if it has none."""
-    return trial.epochs[0].stage if trial.epochs else ""
+    return run.epochs[0].stage if run.epochs else ""
 
 
-def leading(trials: Sequence[RunResult]) -> RunResult | None:
+def newest_with_curves(runs: Sequence[RunResult]) -> RunResult | None:
     """The run to show in detail: the newest with curves over epochs, or else with any."""
-    ranked = (
-        trial for stage in (EPOCHS, UNITS) for trial in trials[::-1] if stage_of(trial) == stage
-    )
+    ranked = (run for stage in (EPOCHS, UNITS) for run in runs[::-1] if stage_of(run) == stage)
     return next(ranked, None)
 
 
@@ -55,9 +53,9 @@ def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
     return firsts
 
 
-def share_predicted(trials: Sequence[RunResult], lead: RunResult) -> Figure:
+def share_predicted(runs: Sequence[RunResult], lead: RunResult) -> Figure:
     stage = stage_of(lead)
-    figure = curves_figure(trials, PREDICTED, _SHARE, stage)
+    figure = curves_figure(runs, PREDICTED, _SHARE, stage)
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
     groups = itertools.groupby(firsts, firsts.__getitem__)
     notes = [Note(" ".join(names), epoch) for epoch, names in groups]
@@ -67,42 +65,42 @@ def share_predicted(trials: Sequence[RunResult], lead: RunResult) -> Figure:
     return Figure("Share predicted", *axes, figure.series, notes=notes, caption=caption)
 
 
-def errors(trial: RunResult) -> Figure:
-    series = [_curve(trial, TARGET_ERROR, "targets", "text")]
-    series += [_curve(trial, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
+def errors(run: RunResult) -> Figure:
+    series = [_curve(run, TARGET_ERROR, "targets", "text")]
+    series += [_curve(run, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
     lowest = ", ".join(f"{s.name} {s.x[int(np.argmin(s.y))]:,}" for s in series[1:])
     caption = (
-        f"“{trial.name}” against the targets and n-gram probabilities. "
-        f"Lowest at {stage_of(trial)}: {lowest}."
+        f"“{run.name}” against the targets and n-gram probabilities. "
+        f"Lowest at {stage_of(run)}: {lowest}."
     )
-    return Figure("Error", _axis(trial), Axis("rms error"), series, caption=caption)
+    return Figure("Error", _axis(run), Axis("rms error"), series, caption=caption)
 
 
-def output_sum(trial: RunResult) -> Figure:
-    mean = _curve(trial, SUM, "mean", trial.colour)
-    deviation = _curve(trial, SUM_DEVIATION, "standard deviation", "muted")
+def output_sum(run: RunResult) -> Figure:
+    mean = _curve(run, SUM, "mean", run.colour)
+    deviation = _curve(run, SUM_DEVIATION, "standard deviation", "muted")
     band = np.subtract(mean.y, deviation.y), np.add(mean.y, deviation.y)
     series = [replace(mean, band=band), replace(deviation, style="dashed")]
-    caption = f"{trial.name}. Outputs that sum to 1 can be read as probabilities."
-    return Figure("Sum of the outputs", _axis(trial), Axis("sum"), series, caption=caption)
+    caption = f"{run.name}. Outputs that sum to 1 can be read as probabilities."
+    return Figure("Sum of the outputs", _axis(run), Axis("sum"), series, caption=caption)
 
 
-def output_entropy(trials: Sequence[RunResult], lead: RunResult) -> Figure:
-    figure = curves_figure(trials, ENTROPY, "bits", stage_of(lead))
+def output_entropy(runs: Sequence[RunResult], lead: RunResult) -> Figure:
+    figure = curves_figure(runs, ENTROPY, "bits", stage_of(lead))
     caption = "The mean over the training stream, with each step's outputs scaled to sum to 1."
     return replace(figure, title="Entropy of the outputs", x=_axis(lead), caption=caption)
 
 
-def scores_by_size(trials: Sequence[RunResult]) -> Figure:
-    figure = curves_figure(trials, PREDICTED, _SHARE, UNITS)
+def scores_by_size(runs: Sequence[RunResult]) -> Figure:
+    figure = curves_figure(runs, PREDICTED, _SHARE, UNITS)
     caption = f"{figure.caption} A size that is chosen by its test score has that score inflated."
     return replace(figure, title="Score against hidden units", x=Axis(UNITS), caption=caption)
 
 
-def _axis(trial: RunResult) -> Axis:
-    return Axis(stage_of(trial), log=stage_of(trial) == EPOCHS)
+def _axis(run: RunResult) -> Axis:
+    return Axis(stage_of(run), log=stage_of(run) == EPOCHS)
 
 
-def _curve(trial: RunResult, measure: str, name: str, colour: str | int) -> Series:
-    [series] = curves_figure([trial], measure, "", stage_of(trial)).series
+def _curve(run: RunResult, measure: str, name: str, colour: str | int) -> Series:
+    [series] = curves_figure([run], measure, "", stage_of(run)).series
     return replace(series, name=name, colour=colour, labels=())

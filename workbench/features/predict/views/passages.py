@@ -26,7 +26,7 @@ class Passages:
 
 
 class Locator:
-    """Finds the word that is the target at each step of a stream."""
+    """Gives the sentence and word that is the target at each step of a stream."""
 
     def __init__(self, text: Text, lines: Iterable[int] | None = None) -> None:
         numbers = np.arange(len(text.lines)) if lines is None else np.fromiter(lines, np.int64)

@@ -37,10 +37,10 @@ def expect(
     tagset: Tagset,
     tagger: Tagger,
 ) -> Expectations:
-    """Of the runs that have the newest one's categories or, if there are none, of `text`."""
+    """Asks the runs that share the newest one's categories or, without runs, n-grams of `text`."""
     if runs:
         text = runs[-1][1].text
-        models = [(trial, e.model) for trial, e in runs if e.text.scheme.names == text.scheme.names]
+        models = [(run, e.model) for run, e in runs if e.text.scheme.names == text.scheme.names]
     elif text is None:
         raise WorkbenchError("there is no text and no finished run to ask yet")
     else:
@@ -81,12 +81,12 @@ def _after_last(items: Sequence[str], *ends: str) -> list[str]:
 
 
 def _looks_like_categories(names: Sequence[str], text: Text) -> bool:
-    """So that a mistyped category is reported, and not tagged as a word."""
+    """Whether all are in capitals and some are categories, so that the rest are mistyped ones."""
     return not {*names}.isdisjoint(text.scheme.names) and all(name.isupper() for name in names)
 
 
 def next_distribution(model: Predictor, text: Text, start: Sequence[int]) -> Floats:
-    """A net's state depends on the sentence before, so it is asked after each of several."""
+    """The next category's probabilities. A net's are the mean over several preceding sentences."""
     size, stride = len(text.scheme.names), max(len(text.lines) // _LEAD_INS, 1)
     leads: list[tuple[int, ...]] = [()]
     if isinstance(model, Network):
@@ -102,13 +102,13 @@ def _compare(
 ) -> tuple[Figure, Table]:
     names, continuations = text.scheme.names, _continuations(text, start.categories)
     series, rows = [], list[tuple[Cell, ...]]()
-    for (trial, model), colour in zip(models, shades([pair[0] for pair in models]), strict=True):
+    for (run, model), colour in zip(models, shades(r.colour for r, _ in models), strict=True):
         shares = next_distribution(model, text, start.categories)
         x = range(len(names))
-        series.append(Series(trial.name, x, 100 * shares, "bars", colour, keys=continuations))
+        series.append(Series(run.name, x, 100 * shares, "bars", colour, keys=continuations))
         best, bits = int(shares.argmax()), float(entropies(shares[None])[0])
         guess = (names[best], 100 * shares[best], bits) if shares.any() else ("unseen", None, None)
-        rows.append((trial.name, *guess))
+        rows.append((run.name, *guess))
     title = "After " + " ".join([BOUNDARY, *text.spell(start.categories)][-12:])
     caption = "Click a category for the sentences that begin like this and go on with it."
     keys = [continuations[int(np.argmax(bars.y))] for bars in series]

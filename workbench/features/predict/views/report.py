@@ -26,20 +26,20 @@ COLUMNS = {
 def report_sections(
     runs: Sequence[tuple[RunResult, Experiment]],
 ) -> Steps[dict[str, list[Table | Figure | str]]]:
-    trials, text = [trial for trial, _ in runs], runs[-1][1].text
+    results, text = [run for run, _ in runs], runs[-1][1].text
     about = f"{text.name}: {data.overview(text)}"
     sections: dict[str, list[Table | Figure | str]] = {
         "Data": [about, data.frequencies(text), data.distinct_sequences(text)],
-        "Scores": [summary_table(trials, COLUMNS), *(yield from compare_on_tests(runs))],
+        "Scores": [summary_table(results, COLUMNS), *(yield from compare_on_tests(runs))],
     }
-    if any(learning.stage_of(trial) == UNITS for trial in trials):
-        sections["Scores"].append(learning.scores_by_size(trials))
-    for trial, experiment in runs:
-        yield Progress(f"Analysing {trial.name}")
-        items = sections.setdefault(trial.name, [])
-        if trial.epochs:
-            items += [learning.share_predicted([trial], trial), learning.errors(trial)]
-            items += [learning.output_sum(trial), learning.output_entropy([trial], trial)]
+    if any(learning.stage_of(run) == UNITS for run in results):
+        sections["Scores"].append(learning.scores_by_size(results))
+    for run, experiment in runs:
+        yield Progress(f"Analysing {run.name}")
+        items = sections.setdefault(run.name, [])
+        if run.epochs:
+            items += [learning.share_predicted([run], run), learning.errors(run)]
+            items += [learning.output_sum(run), learning.output_entropy([run], run)]
         items += [uncertainty.entropy_along_text(experiment)]
         items += [uncertainty.entropy_by_input(experiment), learned_sequences(experiment)]
         with contextlib.suppress(WorkbenchError):  # An n-gram has no hidden states.

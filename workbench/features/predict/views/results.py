@@ -22,7 +22,7 @@ from workbench.models.sequence.settings import Holdout
 
 
 def results(experiment: Experiment, epochs: Sequence[Epoch]) -> dict[str, Any]:
-    """Scores are in percent. What does not apply is `None` or empty."""
+    """The results as JSON: scores in percent, and `None` or nothing for what does not apply."""
     measures, settings = experiment.measures, experiment.settings
     tests = proposed_tests(experiment.model, experiment.train_stream)
     return {

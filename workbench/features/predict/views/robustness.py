@@ -19,15 +19,15 @@ def compare_on_tests(
 ) -> Steps[tuple[Figure, Table]]:
     names = ["Train", "Shuffled", "Noisy", "Artificial"]
     series, rows = [], list[tuple[Cell, ...]]()
-    for (trial, experiment), colour in zip(runs, shades([run[0] for run in runs]), strict=True):
-        yield Progress(f"Testing {trial.name}", len(rows), len(runs))
+    for (run, experiment), colour in zip(runs, shades(r.colour for r, _ in runs), strict=True):
+        yield Progress(f"Testing {run.name}", len(rows), len(runs))
         tests = proposed_tests(experiment.model, experiment.train_stream, order, noise)
         scores = [np.array([experiment.measures[TRAIN]]), *tests.values()]
         means = [float(draws.mean()) for draws in scores]
         band = [draws.min() for draws in scores], [draws.max() for draws in scores]
-        keys = [trial.key] * len(names)
-        series.append(Series(trial.name, range(len(names)), means, "bars", colour, band, keys=keys))
-        rows.append((trial.name, *means))
+        keys = [run.key] * len(names)
+        series.append(Series(run.name, range(len(names)), means, "bars", colour, band, keys=keys))
+        rows.append((run.name, *means))
     about = (
         "Shuffled: the training sentences in another order, which exposes a model that has "
         f"learned theirs. Noisy: {noise:.0%} of the targets are changed. Artificial: a stream "
@@ -36,5 +36,5 @@ def compare_on_tests(
     caption = f"The mean and range of {DRAWS} draws."
     axes = Axis(names=names), Axis("% predicted", limits=(0, 100))
     columns = [Column("Run"), *(Column(name, 1) for name in names)]
-    table = Table(_TITLE, columns, rows, about, keys=[trial.key for trial, _ in runs])
+    table = Table(_TITLE, columns, rows, about, keys=[run.key for run, _ in runs])
     return Figure(_TITLE, *axes, series, caption=caption), table

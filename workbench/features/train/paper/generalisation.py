@@ -28,24 +28,28 @@ class Scores:
         return Cases.judged(self.title, lambda: self.answers, measure)
 
 
-Tested: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
+ScoresByNet: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
 
 
-def score_nets(study: Replication) -> Steps[Tested]:
+def score_nets(replication: Replication) -> Steps[ScoresByNet]:
     kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
     kinds += [(net, Tuples.BOTH) for net in MLPS]
-    grid = [(*kind, division) for division in study.divisions for kind in kinds]
-    return (yield from together("Testing the nets", {cell: _score(study, *cell) for cell in grid}))
+    grid = [(*kind, division) for division in replication.divisions for kind in kinds]
+    return (
+        yield from together("Testing the nets", {cell: _score(replication, *cell) for cell in grid})
+    )
 
 
-def _score(study: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
-    settings = study.settings_for(net, tuples)
+def _score(replication: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+    settings = replication.settings_for(net, tuples)
     result = yield from train_and_test(settings, division.fold, division.data, curves=False)
     scores = {name: value for name, value in result.measures.items() if value is not None}
     return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
 
 
-def results_table(study: Replication, title: str, nets: Sequence[str], tested: Tested) -> Table:
+def results_table(
+    replication: Replication, title: str, nets: Sequence[str], tested: ScoresByNet
+) -> Table:
     rows, keys = list[tuple[Cell, ...]](), []
     own = ("Net", "Tuples") if len(nets) > 1 else ("Tuples",)
     for (net, tuples, division), scores in tested.items():
@@ -56,17 +60,16 @@ def results_table(study: Replication, title: str, nets: Sequence[str], tested: T
             cases = [s.cases() for s in sets] + [scores.cases("correct_a")] * len(own)
             keys.append(dict(enumerate([*cases, *map(scores.cases, _SHOWN)])))
     columns = [*map(Column, ("Training set", "Test set", *own))]
-    tags = "the tags given" if study.settings.given_tags else "candidate tags"
-    caption = (
-        f"Percent of the test set, with {tags} and a threshold of {study.settings.threshold:g}%."
-    )
+    tags = "the tags given" if replication.settings.given_tags else "candidate tags"
+    threshold = replication.settings.threshold
+    caption = f"Percent of the test set, with {tags} and a threshold of {threshold:g}%."
     return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
 
 
-def ratio_table(study: Replication, tested: Tested) -> Table:
+def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
     shown = [(net, measure) for measure in ("correct_d", "correct_a") for net in SINGLE_LAYER]
     rows, keys = [], []
-    for division in study.divisions:
+    for division in replication.divisions:
         cells = [(tested[net, Tuples.BOTH, division], measure) for net, measure in shown]
         rows.append((division.ratio, *(scores.measures[measure] for scores, measure in cells)))
         cases = [division.test.cases(), *(scores.cases(measure) for scores, measure in cells)]

@@ -27,17 +27,17 @@ class Fit:
     links: NDArray[np.float64]  # a row for each tuple; 0 is no link
 
 
-Fitted: TypeAlias = Mapping[tuple[str, Tuples, Part], Fit]
+FitsByNet: TypeAlias = Mapping[tuple[str, Tuples, Part], Fit]
 
 
-def fit_nets(study: Replication) -> Steps[Fitted]:
-    parts = [*(division.train for division in study.divisions), study.whole]
+def fit_nets(replication: Replication) -> Steps[FitsByNet]:
+    parts = [*(division.train for division in replication.divisions), replication.whole]
     grid = [(part, tuples) for part in parts for tuples in TUPLES]
     fitted = {}
     for done, (part, tuples) in enumerate(grid):
         examples, progress = part.encoded(tuples), Progress("Timing the nets", done, len(grid))
         for net in SINGLE_LAYER:
-            settings = study.settings_for(net, tuples)
+            settings = replication.settings_for(net, tuples)
             if not done:  # So that compiling is not timed.
                 yield from masked(_fit(replace(settings, epochs=1), part, examples), progress)
             fitted[net, tuples, part] = yield from masked(_fit(settings, part, examples), progress)
@@ -57,7 +57,7 @@ def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
     return Fit(seconds, learned, net.links)
 
 
-def times_table(study: Replication, fitted: Fitted) -> Table:
+def times_table(replication: Replication, fitted: FitsByNet) -> Table:
     sets = list(dict.fromkeys((part, tuples) for _, tuples, part in fitted))
     rows: list[tuple[Cell, ...]] = []
     for part, tuples in sets:
@@ -70,21 +70,21 @@ def times_table(study: Replication, fitted: Fitted) -> Table:
         "Table 10. Training times",
         columns,
         rows,
-        f"Processor time until {study.settings.threshold:g}% of the training strings are in the "
-        "right class, with a dash if they never are. Then the most that the net learns when it "
-        "trains on to its last epoch.",
+        f"Processor time until {replication.settings.threshold:g}% of the training strings are in "
+        "the right class, with a dash if they never are. Then the most that the net learns when "
+        "it trains on to its last epoch.",
         [part.cases() for part, _ in sets],
     )
 
 
-def weights_figure(number: int, net: str, part: Part, fitted: Fitted) -> Figure:
+def weights_figure(number: int, net: str, part: Part, fitted: FitsByNet) -> Figure:
     links, counts = fitted[net, Tuples.BOTH, part].links, part.frequencies.sum(axis=0)
     outputs = {"link to yes": "good", "link to no": "bad"} if net == "Hodyne" else {"": net.lower()}
     series = []
     for (name, colour), weights in zip(outputs.items(), links.T, strict=True):
         linked = np.flatnonzero(weights).tolist()
         labels = list(map(part.tuple_name, linked))
-        keys = [part.holding(label, [n]) for n, label in zip(linked, labels, strict=True)]
+        keys = [part.strings_with(label, [n]) for n, label in zip(linked, labels, strict=True)]
         points = counts[linked], weights[linked]
         series.append(Series(name, *points, "points", colour, None, labels, keys))
     return Figure(

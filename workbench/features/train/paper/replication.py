@@ -29,7 +29,7 @@ class Part:
     """A training or test set: each sentence's correct string, and a sample of its wrong ones."""
 
     name: str
-    lesson: TrainingSet
+    training_set: TrainingSet
     strings: Strings
 
     @classmethod
@@ -37,15 +37,15 @@ class Part:
         cls, name: str, sentences: Sequence[Sentence], data: TrainingData, settings: Settings
     ) -> "Part":
         lexicon, rules = data.lexicon, data.rules
-        lesson = TrainingSet.of_subjects(sentences, lexicon, rules, settings.given_tags)
-        return cls(name, lesson, lesson.sample(settings.seed))
+        training_set = TrainingSet.of_subjects(sentences, lexicon, rules, settings.given_tags)
+        return cls(name, training_set, training_set.sample(settings.seed))
 
     @property
     def space(self) -> TupleSpace:
         return TupleSpace(self.strings.symbols)
 
     def encoded(self, tuples: Tuples) -> Examples:
-        return self.lesson.examples(replace(self.space, tuples=tuples), self.strings)
+        return self.training_set.examples(replace(self.space, tuples=tuples), self.strings)
 
     @functools.cached_property
     def examples(self) -> Examples:
@@ -62,10 +62,12 @@ class Part:
         return np.arange(first, pairs if tuples is Tuples.PAIRS else size)
 
     def cases(self) -> Cases:
-        return Cases.of(f"The sentences of {self.name}", self.lesson.sentences)
+        return Cases.of(f"The sentences of {self.name}", self.training_set.sentences)
 
-    def holding(self, title: str, numbers: Sequence[int], correct: bool | None = None) -> Cases:
-        """A string of each sentence that has one of these tuples in a string of that class."""
+    def strings_with(
+        self, title: str, numbers: Sequence[int], correct: bool | None = None
+    ) -> Cases:
+        """One string of each sentence that has any of these tuples: a `correct` or a wrong one."""
 
         def find() -> list[Answer]:
             vectors, classes = self.examples.vectors, self.examples.correct
@@ -81,7 +83,7 @@ class Part:
         return " ".join(self.space.tuple_of(number))
 
     def _answer(self, row: int) -> Answer:
-        sentence = self.lesson.sentences[self.strings.sentences[row]]
+        sentence = self.training_set.sentences[self.strings.sentences[row]]
         if self.examples.correct[row]:
             return Answer(sentence)
         tags, [(first, end)] = self.strings.tags(row), self.strings.take(np.array([row])).spans()
@@ -112,10 +114,10 @@ class Replication:
         return replace(self.settings, tuples=tuples, stage=Stage.SUBJECT, **VARIANTS[net])
 
 
-def prepare_study(
+def prepare_replication(
     data: TrainingData, settings: Settings, most: int | None = None
 ) -> Steps[Replication]:
-    """The paper deals in declaratives alone. With `most`, a sample of so many is taken."""
+    """The corpus's declaratives, or a sample of `most` of them, in the paper's four splits."""
     corpus = [sentence for sentence in data.corpus if sentence.declarative]
     if most is not None and most < len(corpus):
         corpus = random.Random(0).sample(corpus, most)

@@ -13,18 +13,18 @@ _CLASSES = ("correct", "wrong")
 _GROWTH_POINTS = 60
 
 
-def splits_table(study: Replication) -> Table:
+def splits_table(replication: Replication) -> Table:
     def sizes(part: Part) -> list[Cell]:
-        return [part.name, len(part.lesson), len(part.strings)]
+        return [part.name, len(part.training_set), len(part.strings)]
 
-    rows: list[list[Cell]] = [[*sizes(study.whole), None, None, None, None]]
-    keys: list[object] = [study.whole.cases()]
-    for division in study.divisions:
+    rows: list[list[Cell]] = [[*sizes(replication.whole), None, None, None, None]]
+    keys: list[object] = [replication.whole.cases()]
+    for division in replication.divisions:
         rows.append([*sizes(division.train), *sizes(division.test), division.ratio])
         keys.append(dict(enumerate([division.train.cases()] * 3 + [division.test.cases()] * 4)))
     counts = Column("Sentences", 0), Column("Strings", 0)
     ratio = Column("Test / training", 2, "The ratio of their strings.")
-    median = np.median(study.whole.lesson.lattice.counts())
+    median = np.median(replication.whole.training_set.lattice.counts())
     return Table(
         "Table 2. Training and test sets",
         [Column("Training set"), *counts, Column("Test set"), *counts, ratio],
@@ -35,19 +35,21 @@ def splits_table(study: Replication) -> Table:
     )
 
 
-def tuples_table(study: Replication, tuples: Tuples) -> Table:
-    numbers = study.whole.numbers(tuples)
-    seen = np.count_nonzero(study.whole.frequencies[:, numbers], axis=1).tolist()
-    rows: list[list[Cell]] = [[study.whole.name, *seen, *[None] * 5]]
-    keys: list[object] = [study.whole.cases()]
-    for division in study.divisions:
+def tuples_table(replication: Replication, tuples: Tuples) -> Table:
+    numbers = replication.whole.numbers(tuples)
+    seen = np.count_nonzero(replication.whole.frequencies[:, numbers], axis=1).tolist()
+    rows: list[list[Cell]] = [[replication.whole.name, *seen, *[None] * 5]]
+    keys: list[object] = [replication.whole.cases()]
+    for division in replication.divisions:
         train, test = (part.frequencies[:, numbers] > 0 for part in (division.train, division.test))
         row: list[Cell] = [division.train.name, *train.sum(axis=1).tolist(), division.test.name]
         cases = [division.train.cases()] * 3 + [division.test.cases()]
         for name, old, new in zip(_CLASSES, train, test & ~train, strict=True):
             row += [int(new.sum()), 100 * float(new.sum()) / old.sum() if old.any() else None]
             title = f"New {tuples} in the {name} strings of {division.test.name}"
-            cases += [division.test.holding(title, numbers[new].tolist(), name == "correct")] * 2
+            cases += [
+                division.test.strings_with(title, numbers[new].tolist(), name == "correct")
+            ] * 2
         rows.append(row)
         keys.append(dict(enumerate(cases)))
     columns = [Column("Training set"), *(Column(f"In {name}", 0) for name in _CLASSES)]
@@ -85,7 +87,7 @@ def rank_figure(whole: Part, tuples: Tuples) -> Figure:
         ranked = numbers[np.argsort(-counts[numbers], kind="stable")].tolist()
         labels = list(map(whole.tuple_name, ranked))
         keys: list[Cases] = [
-            whole.holding(f"{label} in {name} strings", [number], name == "correct")
+            whole.strings_with(f"{label} in {name} strings", [number], name == "correct")
             for number, label in zip(ranked, labels, strict=True)
         ]
         points = np.arange(1, len(ranked) + 1), counts[ranked]
@@ -100,7 +102,7 @@ def rank_figure(whole: Part, tuples: Tuples) -> Figure:
 
 
 def growth_figure(whole: Part) -> Figure:
-    vectors, sentences = whole.examples.vectors, whole.lesson.sentences
+    vectors, sentences = whole.examples.vectors, whole.training_set.sentences
     first_seen = np.full(whole.space.size, len(sentences))
     owners = np.repeat(whole.strings.sentences, np.diff(vectors.offsets))
     np.minimum.at(first_seen, vectors.numbers, owners)
