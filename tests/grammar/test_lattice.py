@@ -153,7 +153,7 @@ def test_sentences_together_are_as_sentences_alone(batch, rules):
         CompiledRules.of(TAGSET, rules)
     )
     alone = [lattice_of(words, rules) for words in batch]
-    counts = [count for piece in lattice.pieces(2) for count in piece.counts()]
+    counts = [count for piece in lattice.batches(2) for count in piece.counts()]
     assert counts == [one.counts()[0] for one in alone]
     best = lattice.best(random_scores(0), 3)
     for index, one in enumerate(alone):

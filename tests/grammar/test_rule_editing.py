@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from workbench.core.errors import WorkbenchError
-from workbench.grammar.rule_editing import adding, futility, listed, removing, replacing
+from workbench.grammar.rule_editing import adding, impossible_tuples, listed, removing, replacing
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
 
@@ -26,6 +26,8 @@ def test_just_the_tuples_that_no_string_holds_are_futile():
     for size in (2, 3):
         held = {string[at : at + size] for string in strings for at in range(len(string))}
         for symbols in itertools.product(["<", "[", "]", "DET"], repeat=size):
-            assert bool(futility([Prohibition(symbols)])) == (symbols not in held), symbols
-    assert not futility([SECOND, Prohibition(("]", "@verb"))])
-    assert "“] * [” (or 1 more" in futility(map(Prohibition, [("]", "*", "["), ("[", "]")]))
+            assert bool(impossible_tuples([Prohibition(symbols)])) == (symbols not in held), symbols
+    assert not impossible_tuples([SECOND, Prohibition(("]", "@verb"))])
+    assert "“] * [” (or 1 more" in impossible_tuples(
+        map(Prohibition, [("]", "*", "["), ("[", "]")])
+    )

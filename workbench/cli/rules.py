@@ -133,7 +133,7 @@ def reject(
     undo: Annotated[bool, typer.Option("--undo", help="Let it be a candidate again.")] = False,
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
-    from workbench.features.inspect.curation import judge
+    from workbench.features.inspect.curation import decide
     from workbench.grammar.rule_editing import Decision
     from workbench.grammar.rule_file import parse_rule
     from workbench.grammar.rules import Prohibition
@@ -142,7 +142,7 @@ def reject(
         rule = parse_rule(" ".join(symbols), opened.tagset)
         if not (isinstance(rule, Prohibition) and rule.is_plain):
             raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
-        judge(opened, [rule.symbols], None if undo else Decision.REJECTED)
+        decide(opened, [rule.symbols], None if undo else Decision.REJECTED)
     print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 
 
@@ -190,9 +190,9 @@ def import_file(
 
 def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
     from workbench.features.inspect.curation import contradicting
-    from workbench.grammar.rule_editing import futility
+    from workbench.grammar.rule_editing import impossible_tuples
 
-    if warning := futility(rules):
+    if warning := impossible_tuples(rules):
         console.warn(warning)
     if found := contradicting(project, rules):
         what = rules[0] if len(rules) == 1 else "these rules"

@@ -106,11 +106,8 @@ def _grow(
                 symbol, position, part = size - 2 + node["part"], node["position"], node["part"] + 1
                 length = pending = 0
             else:
-                symbol, position, part = (
-                    options[node["position"], slot],
-                    node["position"] + 1,
-                    node["part"],
-                )
+                position, part = node["position"] + 1, node["part"]
+                symbol = options[node["position"], slot]
                 length = _longer(node, longest < words)
                 pending = 0 if part == AFTER else node["pending"] & ~settles[symbol] | opens[symbol]
             if banned[node["earlier"], node["symbol"], symbol]:
@@ -119,17 +116,8 @@ def _grow(
             target = node_of_key[key]
             if not (next_layer <= target < node_count and nodes[target]["key"] == key):
                 target = node_of_key[key] = node_count
-                _fill(
-                    nodes[target],
-                    position,
-                    part,
-                    length,
-                    pending,
-                    node["symbol"],
-                    symbol,
-                    slot,
-                    key,
-                )
+                state = position, part, length, pending
+                _fill(nodes[target], *state, node["symbol"], symbol, slot, key)
                 node_count += 1
             edges[edge_count]["target"] = target
             edges[edge_count]["triple"] = (node["earlier"] * size + node["symbol"]) * size + symbol

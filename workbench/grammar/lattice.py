@@ -59,7 +59,7 @@ class CompiledRules:
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
-    """The strings that a grammar allows each of some sentences. It is cheap to keep.
+    """The strings that the rules allow each of some sentences, without listing them.
 
     The work on each sentence is linear in its length, and done without the GIL.
     """
@@ -100,7 +100,7 @@ class Lattice:
         """The same sentences under other rules for the same symbols."""
         return replace(self, grammar=grammar)
 
-    def pieces(self, size: int) -> Iterator["Lattice"]:
+    def batches(self, size: int) -> Iterator["Lattice"]:
         """Runs of `size` sentences, so that long work can pause between them."""
         for first in range(0, len(self), size):
             offsets = self.offsets[first : first + size + 1]

@@ -92,25 +92,25 @@ def _prepare(nodes: Nodes, edges: Edges, scores: Floats, words: int) -> _Search:
 def _rank_spans(
     search: _Search,
     scales: Floats,
-    hopes: Floats,
+    ceilings: Floats,
     longest: int,
     sums: Floats,
     spans: NDArray[np.int64],
 ) -> None:
     """Fill in the spans whose best sums, times their ends' `scales`, are the highest."""
     nodes, edges, scores, listed, firsts, heads, tails = search
-    for end in range(len(hopes)):  # No span beats the best string with its end, however long.
-        hopes[end] = -np.inf
+    for end in range(len(ceilings)):  # No span beats the best string with its end, however long.
+        ceilings[end] = -np.inf
         for node in listed[firsts[AFTER, end] : firsts[AFTER, end + 1]]:
             total = heads[node] + best_tail(nodes[node], edges, scores, tails)
-            hopes[end] = max(hopes[end], total * scales[end])
+            ceilings[end] = max(ceilings[end], total * scales[end])
     sums[:] = -np.inf
-    limited = longest < len(hopes) - 1  # If not, every hope comes true.
-    for _ in range(len(hopes) if limited else len(sums)):
-        end = place_of_highest(hopes)
-        if end < 0 or hopes[end] <= sums[-1]:
+    limited = longest < len(ceilings) - 1  # If not, every ceiling is reached.
+    for _ in range(len(ceilings) if limited else len(sums)):
+        end = place_of_highest(ceilings)
+        if end < 0 or ceilings[end] <= sums[-1]:
             return
-        hopes[end], earliest = -np.inf, max(end - longest, 0)
+        ceilings[end], earliest = -np.inf, max(end - longest, 0)
         _try_span(search, earliest, end, _ZERO)
         for start in range(earliest, end):
             best = -np.inf

@@ -1,4 +1,4 @@
-"""Changes to a table of rules. Two rules are the same rule if they read the same."""
+"""Changes to a table of rules. Two rules are the same rule if they have the same text."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,17 +8,12 @@ from typing import TypeAlias
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLOSE, OPEN, START
 from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
-from workbench.grammar.strings import string_of
 
 Rule: TypeAlias = Prohibition | SemiLocalRule
 
 NO_RULES = Rules(limits=Limits(None, None))
-_SHAPES = [
-    "".join(string_of([ANY_TAG] * 7, (first, first + length)))
-    for first in range(3)
-    for length in (1, 2)
-]
-"""Sample strings that hold every possible pair and triple, with `*` for each tag."""
+_SHAPES = ("<[*]***", "<*[**]", "<**[*")
+"""Strings that between them hold every possible pair and triple, with `*` for each tag."""
 
 
 class Decision(StrEnum):
@@ -40,7 +35,7 @@ def matching(rules: Rules, sought: str) -> list[Rule]:
     ]
 
 
-def futility(rules: Iterable[Rule]) -> str:
+def impossible_tuples(rules: Iterable[Rule]) -> str:
     """A warning of the prohibitions that no string can break, or else ""."""
 
     def can_occur(symbols: Iterable[str]) -> bool:
@@ -67,7 +62,7 @@ def table_of(rules: Iterable[Rule], limits: Limits) -> Rules:
     )
 
 
-def acting(rules: Rules) -> Rules:
+def effective(rules: Rules) -> Rules:
     """The enabled rules without notes or order, so that tables with one effect are equal."""
     bare = (replace(rule, reason="", origin="") for rule in listed(rules) if rule.enabled)
     return table_of(sorted(bare, key=str), rules.limits)

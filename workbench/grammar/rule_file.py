@@ -75,7 +75,7 @@ def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
     words, reason = text.split(), _encodable(reason.strip())
     match [_keyword(word, tagset) for word in words]:
         case ["after", _, "need" | "needs", _]:
-            opener, closer = (_spelled(word, tagset) for word in words[1::2])
+            opener, closer = (_known_symbol(word, tagset) for word in words[1::2])
             if not {*tagset.expand(opener), *tagset.expand(closer)} <= {*tagset.names}:
                 raise WorkbenchError("a semi-local rule names tags or classes, not hypertags")
             return SemiLocalRule(opener, closer, reason)
@@ -83,8 +83,8 @@ def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
             raise WorkbenchError("a semi-local rule reads “after A need B”")
         case ["prohibit", *_]:
             words = words[1:]
-    pieces = _json_strings(" ".join(words)) or _pieces(words, tagset)
-    symbols = tuple(_spelled(piece, tagset) for piece in pieces)
+    typed = _json_strings(" ".join(words)) or _split_symbols(words, tagset)
+    symbols = tuple(_known_symbol(symbol, tagset) for symbol in typed)
     if len(symbols) not in (2, 3):
         raise WorkbenchError(
             f"a prohibition has 2 or 3 symbols, as DET VERB has, not {len(symbols)}"
@@ -113,7 +113,7 @@ def _json_strings(text: str) -> list[str]:
     return []
 
 
-def _pieces(words: list[str], tagset: Tagset) -> Iterator[str]:
+def _split_symbols(words: list[str], tagset: Tagset) -> Iterator[str]:
     """The words, cut at hypertags and at punctuation that is no tag."""
     tags = {name.casefold() for name in tagset.names}
     gaps = re.escape("".join({*" ,;()"} - tags))
@@ -125,7 +125,7 @@ def _pieces(words: list[str], tagset: Tagset) -> Iterator[str]:
             yield from re.findall(rf"[<\[\]]|[^<\[\]{gaps}]+", word)
 
 
-def _spelled(word: str, tagset: Tagset) -> str:
+def _known_symbol(word: str, tagset: Tagset) -> str:
     """The symbol in the tagset's own spelling."""
     known = (*tagset.symbols, ANY_TAG, *(CLASS_PREFIX + name for name in tagset.classes))
     if word in known:

@@ -1,12 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect.curation import (
     add_rules,
+    decide,
+    edit_rule,
     enable_rules,
     find_rule,
     import_rules,
-    judge,
+    remove_rules,
+    set_limits,
 )
 from workbench.grammar.rule_editing import Decision, listed
 from workbench.grammar.rules import Limits, Prohibition
@@ -65,8 +70,34 @@ def test_a_bad_file_changes_nothing(project, tmp_path, content, cause):
 def test_a_rule_that_is_added_again_keeps_its_origin_and_what_a_user_wrote(project):
     symbols = ("[", "POSS")
     enable_rules(project, [find_rule(project, "[ POSS")], False)
-    judge(project, [symbols], Decision.DEFERRED)
+    decide(project, [symbols], Decision.DEFERRED)
     add_rules(project, [Prohibition(symbols, "mine")])
     add_rules(project, [Prohibition(symbols, "the net's", "Hodyne")])
     assert find_rule(project, "[ POSS") == Prohibition(symbols, "mine", "default")
     assert not project.verdicts
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda project, _: add_rules(project, [Prohibition(("TO", "TO"))]),
+        lambda project, _: edit_rule(project, "[ POSS", Prohibition(("TO", "TO"))),
+        lambda project, _: remove_rules(project, [Prohibition(("[", "POSS"))]),
+        lambda project, _: enable_rules(project, [Prohibition(("[", "POSS"))], False),
+        lambda project, _: set_limits(project, Limits(3, 3)),
+        lambda project, _: decide(project, [("TO", "TO")], Decision.REJECTED),
+        import_rules,
+    ],
+)
+def test_an_edit_that_waits_for_another_keeps_what_that_one_wrote(project, tmp_path, edit):
+    (path := tmp_path / "mine.txt").write_text("TO TO", "utf-8")
+    with ThreadPoolExecutor(1) as pool:
+        with project.history.edit("A long edit"):
+            waiting = pool.submit(edit, project, path)
+            with pytest.raises(TimeoutError):
+                waiting.result(0.05)
+            add_rules(project, [Prohibition(("DET", "DET"))])
+            decide(project, [("ADV", "ADV")], Decision.DEFERRED)
+        waiting.result()
+    assert find_rule(project, "DET DET")
+    assert ("ADV", "ADV") in project.verdicts

@@ -18,7 +18,7 @@ from workbench.grammar.rule_editing import (
     replacing,
 )
 from workbench.grammar.rule_file import read_rules
-from workbench.grammar.rules import Rules
+from workbench.grammar.rules import Limits, Rules
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
@@ -26,13 +26,12 @@ MAX_LINES = 20_000
 
 
 def find_rule(project: Project, text: str) -> Rule | None:
-    """The project's rule that reads so."""
+    """The project's rule with that text, if it has one."""
     return next((rule for rule in listed(project.rules) if str(rule) == text), None)
 
 
 def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> None:
-    """One that the table has already is enabled, and keeps its origin. A verdict on it ends."""
-    held = {str(rule): rule for rule in listed(project.rules)}
+    """A rule that the table has already is enabled, and keeps its origin."""
 
     def merged(new: Rule) -> Rule:
         old = held.get(str(new), new)
@@ -40,33 +39,44 @@ def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> Non
         return replace(old, enabled=True, reason=typed or old.reason or new.reason)
 
     with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
+        held = {str(rule): rule for rule in listed(project.rules)}
         project.set_rules(adding(project.rules, map(merged, rules)))
-        judge(project, [rule.symbols for rule in rules], None)
+        decide(project, [rule.symbols for rule in rules], None)
 
 
 def edit_rule(project: Project, text: str, new: Rule) -> None:
-    """Put it in the place of the rule that reads so, on or off as that is. If none does, add it."""
-    if (old := find_rule(project, text)) is None:
-        add_rules(project, [new])
-    else:
-        new = replace(new, origin=old.origin, enabled=old.enabled)
-        project.set_rules(replacing(project.rules, old, new), f"Edit rule {old}")
+    """Replace the rule with that text, keeping its origin and state. If it is gone, add `new`."""
+    with project.history.edit(f"Edit rule {text}", Topic.RULES, Topic.REJECTIONS):
+        if (old := find_rule(project, text)) is None:
+            add_rules(project, [new])
+        else:
+            new = replace(new, origin=old.origin, enabled=old.enabled)
+            project.set_rules(replacing(project.rules, old, new))
 
 
 def remove_rules(project: Project, rules: Sequence[Rule], verb: str = "Delete") -> None:
-    project.set_rules(removing(project.rules, rules), _label(verb, rules))
+    with project.history.edit(_label(verb, rules), Topic.RULES):
+        project.set_rules(removing(project.rules, rules))
 
 
 def enable_rules(project: Project, rules: Sequence[Rule], enabled: bool) -> None:
-    changed = adding(project.rules, (replace(rule, enabled=enabled) for rule in rules))
-    project.set_rules(changed, _label("Enable" if enabled else "Disable", rules))
+    texts = set(map(str, rules))
+    with project.history.edit(_label("Enable" if enabled else "Disable", rules), Topic.RULES):
+        changed = (replace(r, enabled=enabled) for r in listed(project.rules) if str(r) in texts)
+        project.set_rules(adding(project.rules, changed))
 
 
-def judge(project: Project, tuples: Iterable[tuple[str, ...]], verdict: Decision | None) -> None:
-    """With no verdict, the candidates are undecided again."""
-    verdicts = {**project.verdicts, **dict.fromkeys(tuples, verdict)}
-    verb = {Decision.REJECTED: "Reject", Decision.DEFERRED: "Defer", None: "Reconsider"}[verdict]
-    project.set_verdicts({t: v for t, v in verdicts.items() if v}, f"{verb} candidates")
+def set_limits(project: Project, limits: Limits) -> None:
+    with project.history.edit("Change limits", Topic.RULES):
+        project.set_rules(replace(project.rules, limits=limits))
+
+
+def decide(project: Project, tuples: Iterable[tuple[str, ...]], decision: Decision | None) -> None:
+    """Reject or defer candidates or, with `None`, make them undecided again."""
+    verb = {Decision.REJECTED: "Reject", Decision.DEFERRED: "Defer", None: "Reconsider"}[decision]
+    with project.history.edit(label := f"{verb} candidates", Topic.REJECTIONS):
+        decisions = {**project.verdicts, **dict.fromkeys(tuples, decision)}
+        project.set_verdicts({t: d for t, d in decisions.items() if d}, label)
 
 
 def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
@@ -80,23 +90,24 @@ def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
         raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")
     if all(text.strip()[:1] in ("", "#") for text in texts):
         raise WorkbenchError(f"{path}: it holds no rule")
-    held = {str(rule): rule for rule in listed(project.rules)}
 
     def noted(new: Rule) -> Rule:
         old = held.get(str(new), replace(new, origin=path.name))
         return replace(new, origin=new.origin or old.origin, reason=new.reason or old.reason)
 
-    try:
-        found = read_rules("\n".join(texts), project.tagset, project.rules.limits, origin="")
-    except WorkbenchError as error:
-        raise WorkbenchError(f"{path}, {error}") from error
-    kept = replace(project.rules if merge else Rules(), limits=found.limits)
-    project.set_rules(adding(kept, map(noted, listed(found))), "Import rules")
+    with project.history.edit("Import rules", Topic.RULES):
+        held = {str(rule): rule for rule in listed(project.rules)}
+        try:
+            found = read_rules("\n".join(texts), project.tagset, project.rules.limits, origin="")
+        except WorkbenchError as error:
+            raise WorkbenchError(f"{path}, {error}") from error
+        kept = replace(project.rules if merge else Rules(), limits=found.limits)
+        project.set_rules(adding(kept, map(noted, listed(found))))
     return found
 
 
 def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:
-    """The annotated sentences that these rules forbid, without the cost of a survey."""
+    """The annotated sentences that these rules forbid."""
     alone, tagset = adding(NO_RULES, rules), project.tagset
     return [
         sentence

@@ -19,7 +19,7 @@ _TUPLES_OF_SIZE = {2: Tuples.PAIRS, 3: Tuples.TRIPLES}
 
 
 def hodyne_runs(project: Project) -> list[Run]:
-    """The newest first."""
+    """The project's Hodyne runs, the newest first."""
     runs = reversed(project.runs.all(ParserLab.name))
     return [run for run in runs if _plan_of(project, run).settings.net is Net.HODYNE]
 
@@ -37,7 +37,7 @@ def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sen
 
 
 def next_plan(project: Project, released: Iterable[Rule] = ()) -> tuple[Plan, str]:
-    """The last Hodyne's, changed as far as it must be to train and to meet the released tuples.
+    """The last Hodyne's plan, changed as needed to train and to meet the released tuples.
 
     With it comes a warning if the test is another, or else "".
     """

@@ -1,4 +1,4 @@
-"""A project's models and annotated sentences, ready for inspection and kept while they last."""
+"""A project's models and annotated sentences, with what has been worked out from them."""
 
 import threading
 from collections import defaultdict
@@ -44,25 +44,25 @@ class Inspection:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._kept: dict[str, tuple[object, Any]] = {}
+        self._cache: dict[str, tuple[object, Any]] = {}
         self._locks = defaultdict[str, threading.Lock](threading.Lock)
 
     def corpus_strings(self) -> CorpusStrings:
         project, stamp = self._project, replace(self._project.stamp, rules="")
-        return self._keep(
-            "survey", stamp, lambda: CorpusStrings(project.sentences.annotated(), project.lexicon())
+        return self._cached(
+            "corpus", stamp, lambda: CorpusStrings(project.sentences.annotated(), project.lexicon())
         )
 
     def model(self, source: ModelSource) -> Model:
-        """Under the rules that it was trained with."""
+        """The model, under the rules that it was trained with."""
         if isinstance(source, Path):
-            return self._keep("file", source, lambda: load_model(source))
+            return self._cached("file", source, lambda: load_model(source))
         with self._locks["model"]:  # Threads that read it together would each get a copy.
             return shipped_model() if source is None else self._project.runs.model(source)
 
     def forget_file(self) -> None:
-        """So that it is read afresh."""
-        self._kept.pop("file", None)
+        """Have a model file read again the next time that it is wanted."""
+        self._cache.pop("file", None)
 
     def weights(self, source: ModelSource, stage: Stage) -> Weights:
         model = self.model(source)
@@ -73,12 +73,12 @@ class Inspection:
                 return self.occurrences(source, stage).counted(weights)
             return weights
 
-        return self._keep("weights", (model, stage, self._project.stamp.corpus), counted)
+        return self._cached("weights", (model, stage, self._project.stamp.corpus), counted)
 
     def occurrences(self, source: ModelSource, stage: Stage) -> Occurrences:
-        model, corpus_strings = self._fitting(source), self.corpus_strings()
-        key = model, stage, corpus_strings
-        return self._keep("sightings", key, lambda: Occurrences(model, stage, corpus_strings))
+        model, corpus = self._fitting(source), self.corpus_strings()
+        key = model, stage, corpus
+        return self._cached("occurrences", key, lambda: Occurrences(model, stage, corpus))
 
     def find(self, source: ModelSource, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
         """The correct strings that hold an input, and the wrong ones."""
@@ -96,32 +96,28 @@ class Inspection:
         return next((run.id for run in hodyne_runs(self._project)), None)
 
     def ranking(self, source: ModelSource) -> RankedCandidates:
-        model, corpus_strings, project = self._fitting(source), self.corpus_strings(), self._project
+        model, corpus, project = self._fitting(source), self.corpus_strings(), self._project
 
         def rank() -> RankedCandidates:
             run = project.runs.get(source) if isinstance(source, int) else None
             tested = held_out(project, run, project.sentences.annotated()) if run else None
             if tested is None:
-                return RankedCandidates(find_candidates(model, corpus_strings), None)
+                return RankedCandidates(find_candidates(model, corpus), None)
             wordings = {sentence.words for sentence in tested}
-            rest = [
-                sentence for sentence in corpus_strings.sentences if sentence.words not in wordings
-            ]
+            rest = [sentence for sentence in corpus.sentences if sentence.words not in wordings]
             evidence = CorpusStrings(rest, project.lexicon().without(tested))
-            found = with_exclusions(find_candidates(model, evidence), corpus_strings)
-            return RankedCandidates(found, len(corpus_strings.sentences) - len(rest))
+            found = with_exclusions(find_candidates(model, evidence), corpus)
+            return RankedCandidates(found, len(corpus.sentences) - len(rest))
 
-        return self._keep("ranking", (model, corpus_strings), rank)
+        return self._cached("ranking", (model, corpus), rank)
 
     def reparser(self, source: ModelSource) -> Reparser:
-        model, corpus_strings = self._fitting(source), self.corpus_strings()
+        model, corpus = self._fitting(source), self.corpus_strings()
 
         def make() -> Reparser:
-            return Reparser(
-                model.using(lexicon=self._project.updated(model).lexicon), corpus_strings
-            )
+            return Reparser(model.using(lexicon=self._project.updated(model).lexicon), corpus)
 
-        return self._keep("reparser", (model, corpus_strings), make)
+        return self._cached("reparser", (model, corpus), make)
 
     def _fits(self, model: Model) -> bool:
         return model.tagset.fine == self._project.tagset.fine
@@ -131,9 +127,9 @@ class Inspection:
             raise WorkbenchError("the model has another tagset than the project; train a new one")
         return model
 
-    def _keep(self, name: str, key: object, make: Callable[[], Value]) -> Value:
+    def _cached(self, name: str, key: object, make: Callable[[], Value]) -> Value:
         with self._locks[name]:
-            if (entry := self._kept.get(name)) is None or entry[0] != key:
-                entry = self._kept[name] = key, make()
+            if (entry := self._cache.get(name)) is None or entry[0] != key:
+                entry = self._cache[name] = key, make()
             value: Value = entry[1]
             return value

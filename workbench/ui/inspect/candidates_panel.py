@@ -186,4 +186,4 @@ class CandidatesPanel(InspectPanel):
 
     def _judge(self, verdict: Decision | None) -> None:
         with self.notice.catching():
-            curation.judge(self.project, [c.symbols for c in self.table.selected_keys], verdict)
+            curation.decide(self.project, [c.symbols for c in self.table.selected_keys], verdict)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect import curation
-from workbench.grammar.rule_editing import Rule, futility
+from workbench.grammar.rule_editing import Rule, impossible_tuples
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits
 from workbench.store.project import Project
@@ -80,7 +80,7 @@ class RuleEditor(QWidget):
         return parse_rule(self.text.text(), self._project.tagset, self.reason.text())
 
     def _note_typing(self) -> None:
-        if (draft := self.draft()) and (warning := futility([draft])):
+        if (draft := self.draft()) and (warning := impossible_tuples([draft])):
             self._say(sentence_case(warning), "warning")
         else:
             self._say(_HINT, "caption")

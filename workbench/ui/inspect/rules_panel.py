@@ -1,7 +1,6 @@
 """The table of rules, with the evidence on each and the annotations that contradict them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from PySide6.QtGui import QAction
 
@@ -184,4 +183,4 @@ class RulesPanel(InspectPanel):
     def _set_limits(self, limits: Limits) -> None:
         self.side.setCurrentWidget(self.too_long)
         with self.notice.catching():
-            self.project.set_rules(replace(self.project.rules, limits=limits), "Change limits")
+            curation.set_limits(self.project, limits)

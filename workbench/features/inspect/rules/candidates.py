@@ -52,8 +52,8 @@ class Candidate:
         return Prohibition(self.symbols, reason, origin)
 
 
-def find_candidates(hodyne: Model, corpus_strings: CorpusStrings) -> list[Candidate]:
-    """The best first, under the rules that the net was trained with."""
+def find_candidates(hodyne: Model, corpus: CorpusStrings) -> list[Candidate]:
+    """The net's candidates, the best first, under the rules that the net was trained with."""
     if (net := hodyne.settings.net) is not Net.HODYNE:
         raise WorkbenchError(f"candidates come from Hodyne, and this model's net is {net.label}")
     weights = hodyne.weights()
@@ -61,29 +61,31 @@ def find_candidates(hodyne: Model, corpus_strings: CorpusStrings) -> list[Candid
     if weights.in_wrong is not None:
         numbers = numbers[np.argsort(-weights.in_wrong[numbers], kind="stable")]
     no_only = [weights.tuples[number] for number in numbers.tolist()]
-    excludes = {symbols: len(corpus_strings.correct.holding_tuple(symbols)) for symbols in no_only}
-    return list(ranked(excludes, corpus_strings, corpus_strings.sample(hodyne.rules)))
+    excludes = {symbols: len(corpus.correct.holding_tuple(symbols)) for symbols in no_only}
+    return list(ranked(excludes, corpus, corpus.sample(hodyne.rules)))
 
 
 def ranked(
-    excludes: Mapping[Symbols, int], corpus_strings: CorpusStrings, sample: Sample
+    excludes: Mapping[Symbols, int], corpus: CorpusStrings, sample: Sample
 ) -> Iterator[Candidate]:
-    """Each is the one whose trust, times what it prunes of the strings still left, is highest.
+    """Next comes the highest reliability × share pruned of the strings still left.
 
     Those that exclude annotated sentences come after all that exclude none.
     """
     covers = Counter(pair for symbols in excludes for pair in _pairs_in(symbols))
     kept = [s for s in excludes if not any(pair in excludes for pair in _pairs_in(s))]
     holders = list(map(sample.index.holding_tuple, kept))
-    expected = list(map(corpus_strings.expected, kept))
-    trust = [_trust(times, excludes[s]) for times, s in zip(expected, kept, strict=True)]
+    expected = list(map(corpus.expected, kept))
+    reliability = [
+        _reliability(times, excludes[s]) for times, s in zip(expected, kept, strict=True)
+    ]
     left = sample.shares.copy()
     # A score can only fall, so it is worked out again only when it comes to the top.
     waiting, rank = sorted((excludes[s] > 0, -math.inf, at) for at, s in enumerate(kept)), 0
     while waiting:
         harms, _, place = heapq.heappop(waiting)
         adds = float(left[holders[place]].sum())
-        if waiting and (entry := (harms, -adds * trust[place], place)) > waiting[0]:
+        if waiting and (entry := (harms, -adds * reliability[place], place)) > waiting[0]:
             heapq.heappush(waiting, entry)
             continue
         symbols, prunes = kept[place], float(sample.shares[holders[place]].sum())
@@ -93,20 +95,15 @@ def ranked(
         )
 
 
-def with_exclusions(
-    candidates: Iterable[Candidate], corpus_strings: CorpusStrings
-) -> list[Candidate]:
+def with_exclusions(candidates: Iterable[Candidate], corpus: CorpusStrings) -> list[Candidate]:
     """In the same order, with `excludes` counted in these sentences."""
-    return [
-        replace(c, excludes=len(corpus_strings.correct.holding_tuple(c.symbols)))
-        for c in candidates
-    ]
+    return [replace(c, excludes=len(corpus.correct.holding_tuple(c.symbols))) for c in candidates]
 
 
 def not_yet_banned(
     candidates: Iterable[Candidate], rules: Rules, tagset: Tagset
 ) -> list[Candidate]:
-    """Those that no prohibition covers."""
+    """The candidates that no prohibition covers."""
     banned = rules.banned(tagset)
     pairs, numbers = np.all(banned, axis=0), {s: n for n, s in enumerate(tagset.symbols)}
 
@@ -135,6 +132,6 @@ def _pairs_in(symbols: Symbols) -> set[Symbols]:
     return {symbols[:2], symbols[1:]} if len(symbols) == 3 else set()
 
 
-def _trust(expected: float, excludes: int) -> float:
+def _reliability(expected: float, excludes: int) -> float:
     """An absence that chance explains, as it does with probability e^-expected, counts for half."""
     return (1 - math.exp(-expected) / 2) / (excludes or 1)

@@ -1,4 +1,4 @@
-"""The annotated sentences, ready to be asked what any rule does to their strings."""
+"""The correct strings and the lattices of the annotated sentences, on which rules are measured."""
 
 import functools
 import itertools
@@ -22,11 +22,6 @@ _SAMPLED_STRINGS = 150_000
 _MOST_FROM_ONE_SENTENCE = 200
 
 
-def finite_counts(lattice: Lattice) -> NDArray[np.float64]:
-    """Each sentence's strings, capped so that they can be added and subtracted."""
-    return np.minimum(lattice.counts(), 1e300)
-
-
 @dataclass(frozen=True, eq=False)
 class Sample:
     """Strings drawn evenly from each sentence."""
@@ -36,7 +31,7 @@ class Sample:
 
 
 class CorpusStrings:
-    """Threads may share it. Places count in `sentences`, which has the declaratives first."""
+    """Threads may share it. A place is an index of `sentences`: the declaratives come first."""
 
     def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon) -> None:
         self.sentences = sorted(
@@ -61,7 +56,7 @@ class CorpusStrings:
         return self._lattice.under(CompiledRules.of(self.tagset, rules))
 
     def share_pruned(self, before: Rules, after: Rules) -> float:
-        """In percent of a sentence's strings, on average."""
+        """The percentage of a sentence's strings that `after` takes away, on average."""
         had, has = self.counts(before), self.counts(after)
         return 100 * float(((had - has) / np.maximum(had, 1)).sum()) / max(self.declaratives, 1)
 
@@ -90,7 +85,7 @@ class CorpusStrings:
 
     def _count(self, rules: Rules) -> NDArray[np.float64]:
         """Each declarative's strings."""
-        return finite_counts(self.lattice(rules))
+        return self.lattice(rules).counts()
 
     def _sample(self, rules: Rules) -> Sample:
         each = _SAMPLED_STRINGS // max(self.declaratives, 1)

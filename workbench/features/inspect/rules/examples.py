@@ -38,22 +38,21 @@ class Example:
 
     @classmethod
     def of_string(cls, words: Sequence[str], strings: Strings, place: int) -> "Example":
-        tags, (first, end) = (
-            strings.tags(place),
-            strings.take(np.array([place])).spans()[0].tolist(),
-        )
+        tags, (first, end) = strings.tags(place), strings.spans()[place].tolist()
         padded = (*tags, *[None] * (len(words) - len(tags)))
         return cls(words, padded, (first, end), cut=len(tags), string=strings[place])
 
-    def lighting(self, tuples: Iterable[Slots]) -> "Example":
+    def highlighting(self, tuples: Iterable[Slots]) -> "Example":
         string = string_of(self.tags, self.subject)
         places = string_of(range(len(self.tags)), self.subject)
         return replace(self, lit=frozenset(places[at] for at in occurrences(string, tuples)))
 
-    def breaking(self, rules: Rules, tagset: Tagset) -> "Example":
+    def with_violations(self, rules: Rules, tagset: Tagset) -> "Example":
         """With its prohibited tuples marked, and the words that leave a semi-local rule unmet."""
         broken = [v.rule for v in rules.violations(tagset, self.tags, self.subject, whole=True)]
-        lit = self.lighting([slots_of(r, tagset) for r in broken if isinstance(r, Prohibition)]).lit
+        lit = self.highlighting(
+            [slots_of(r, tagset) for r in broken if isinstance(r, Prohibition)]
+        ).lit
         first, end = self.subject or (0, 0)
         unmet = {
             at
@@ -131,7 +130,7 @@ def pruned_examples(
             tagset, example.tags[: example.cut], example.subject
         ):
             seen.add(example)
-            yield example.breaking(rules, tagset)
+            yield example.with_violations(rules, tagset)
 
 
 def one_sentence(lattice: Lattice, place: int) -> Lattice:

@@ -16,7 +16,7 @@ from workbench.features.inspect.rules.examples import (
     pruned_examples,
 )
 from workbench.features.inspect.rules.reparsing import Reparser
-from workbench.grammar.rule_editing import Rule, acting, adding, removing, table_of
+from workbench.grammar.rule_editing import Rule, adding, effective, removing, table_of
 from workbench.grammar.rules import Rules
 from workbench.models.parse import Parse
 
@@ -24,50 +24,47 @@ from workbench.models.parse import Parse
 class Preview:
     """The table with the `tried` rules against the table without them."""
 
-    def __init__(self, corpus_strings: CorpusStrings, table: Rules, tried: Sequence[Rule]) -> None:
+    def __init__(self, corpus: CorpusStrings, table: Rules, tried: Sequence[Rule]) -> None:
         tried = [replace(rule, enabled=True) for rule in tried]
-        self._corpus_strings, self._alone = corpus_strings, table_of(tried, table.limits)
-        self._before, self._after = acting(removing(table, tried)), acting(adding(table, tried))
-        self._counts = had, has = (
-            corpus_strings.counts(self._before),
-            corpus_strings.counts(self._after),
-        )
+        self._corpus, self._alone = corpus, table_of(tried, table.limits)
+        self._before = effective(removing(table, tried))
+        self._after = effective(adding(table, tried))
+        self._counts = had, has = corpus.counts(self._before), corpus.counts(self._after)
         self.strings = float((had - has).sum())  # pruned, in all
         self.median = (float(np.median(had)), float(np.median(has))) if len(had) else (0, 0)
-        self.share = corpus_strings.share_pruned(self._before, self._after)
-        self.excluded = conflicts(corpus_strings, tried, "Excluded")
+        self.share = corpus.share_pruned(self._before, self._after)
+        self.excluded = conflicts(corpus, tried, "Excluded")
         self.pruned = self._pruned()
 
     def parses(self, reparser: Reparser) -> Steps[tuple[Listing, Listing]]:
-        """Those that the rules fix, and those that they break."""
-        corpus_strings = self._corpus_strings
+        """The parses that the rules fix, and those that they break."""
+        corpus = self._corpus
         old = yield from reparser.under(self._before)
         new = yield from reparser.under(self._after)
 
         def row(place: int) -> list[Example]:
-            words = corpus_strings.sentences[place].words
-            earlier = Example.of(words, old[place], "Without").breaking(
-                self._alone, corpus_strings.tagset
+            words = corpus.sentences[place].words
+            earlier = Example.of(words, old[place], "Without").with_violations(
+                self._alone, corpus.tagset
             )
             return [earlier, Example.of(words, new[place], "With")]
 
         def turned(title: str, right: list[Parse], wrong: list[Parse], how: str) -> Listing:
-            subjects = enumerate(zip(corpus_strings.gold, right, wrong, strict=False))
+            subjects = enumerate(zip(corpus.gold, right, wrong, strict=False))
             places = [p for p, (gold, a, b) in subjects if a.subject == gold.subject != b.subject]
             note = f"{'Subjects that' if places else 'No subjects'} go from {how}."
-            return Listing.of(title, corpus_strings.sentences, places, row, note)
+            return Listing.of(title, corpus.sentences, places, row, note)
 
-        return turned("Fixed", new, old, "wrong to right"), turned(
-            "Broken", old, new, "right to wrong"
-        )
+        fixed = turned("Fixed", new, old, "wrong to right")
+        return fixed, turned("Broken", old, new, "right to wrong")
 
     def _pruned(self) -> Listing:
-        corpus_strings, (had, has) = self._corpus_strings, self._counts
-        lattice, places = corpus_strings.lattice(self._before), np.flatnonzero(has < had).tolist()
+        corpus, (had, has) = self._corpus, self._counts
+        lattice, places = corpus.lattice(self._before), np.flatnonzero(has < had).tolist()
 
         def row(place: int) -> list[Example]:
-            sentence, own = corpus_strings.sentences[place], one_sentence(lattice, place)
-            examples = pruned_examples(own, sentence, self._alone, corpus_strings.tagset)
+            sentence, own = corpus.sentences[place], one_sentence(lattice, place)
+            examples = pruned_examples(own, sentence, self._alone, corpus.tagset)
             example = next(examples, Example(sentence.words, (), None))
             caption = (
                 f"{count_text(had[place] - has[place])} of {count_text(had[place])} strings pruned"
@@ -77,4 +74,4 @@ class Preview:
         note = "One pruned string of each sentence that loses some."
         if not places:
             note = "No string is pruned that the other rules and the limits allow."
-        return Listing.of("Pruned", corpus_strings.sentences, places, row, note)
+        return Listing.of("Pruned", corpus.sentences, places, row, note)

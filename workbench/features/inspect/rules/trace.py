@@ -47,7 +47,7 @@ class Trace:
             raise WorkbenchError(f"a trace takes up to {MAX_TRACED_WORDS} words, not {count:,}")
         self.sentence, self._tagset = sentence, lexicon.tagset
         self.candidates = [lexicon.candidates(word) for word in sentence.words]
-        self._limits, self._acting = rules.limits, [r for r in listed(rules) if r.enabled]
+        self._limits, self._enabled = rules.limits, [r for r in listed(rules) if r.enabled]
         self._no_limits = Limits(None, None, rules.limits.past)
         free = CompiledRules.free(self._tagset.symbols, self._no_limits)
         self._free = Lattice.of(free, [self.candidates])
@@ -57,7 +57,7 @@ class Trace:
         self.steps = [
             Step(rule, *pair, any(violation.rule == rule for violation in broken))
             for rule, pair in zip(
-                (rules.limits, *self._acting), itertools.pairwise(counts), strict=True
+                (rules.limits, *self._enabled), itertools.pairwise(counts), strict=True
             )
         ]
 
@@ -83,10 +83,10 @@ class Trace:
         return Table("Trace", _COLUMNS, rows, caption, range(len(rows)))
 
     def strings(self, place: int) -> list[Listing]:
-        """Those that a step prunes, and those that it leaves."""
+        """The strings that a step prunes, and those that it leaves."""
         step, words = self.steps[place], self.sentence.words
         before, after = map(self._free.under, itertools.islice(self._grammars(), place, place + 2))
-        alone = table_of(self._acting[place - 1 : place] if place else [], self._limits)
+        alone = table_of(self._enabled[place - 1 : place] if place else [], self._limits)
         pruned = pruned_examples(before, self.sentence, alone, self._tagset)
         drawn = after.sample(_SHOWN)
         left = [Example.of_string(words, drawn, at) for at in range(len(drawn))]
@@ -106,14 +106,11 @@ class Trace:
     def _grammars(self) -> Iterator[CompiledRules]:
         """With no rule, with the limits, and then with one more rule each time."""
         yield self._free.grammar
-        semi_local = table_of(self._acting, self._limits).semi_local
+        semi_local = table_of(self._enabled, self._limits).semi_local
         for count in range(len(semi_local) + 1):
-            yield (
-                grammar := CompiledRules.of(
-                    self._tagset, Rules((), semi_local[:count], self._limits)
-                )
-            )
-        for rule in self._acting[len(semi_local) :]:
+            grammar = CompiledRules.of(self._tagset, Rules((), semi_local[:count], self._limits))
+            yield grammar
+        for rule in self._enabled[len(semi_local) :]:
             yield (grammar := banning(grammar, table_of([rule], self._limits).banned(self._tagset)))
 
 

@@ -21,27 +21,23 @@ _FOLDS = 5
 _RUNS = 40  # of neighbouring sentences, which go to one fold since they tend to be alike
 
 
-def tradeoff(
-    corpus_strings: CorpusStrings, rules: Rules, candidates: Sequence[Candidate]
-) -> Steps[Figure]:
+def tradeoff(corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate]) -> Steps[Figure]:
     """A point's key is the candidates that are adopted there."""
-    if not corpus_strings.declaratives:
+    if not corpus.declaratives:
         raise WorkbenchError("no sentence has a marked subject to measure the candidates on")
     stops = sorted({min(stop, len(candidates)) for stop in _STOPS})
     bans = [Prohibition(candidate.symbols) for candidate in candidates[: stops[-1]]]
     medians, lost = [], []
     for done, stop in enumerate(stops):
         yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
-        counts = corpus_strings.lattice(adding(rules, bans[:stop])).counts()
+        counts = corpus.lattice(adding(rules, bans[:stop])).counts()
         medians.append(max(float(np.median(counts)), 1.0))
-        lost.append(
-            100 * len(corpus_strings.excluded_by_any(bans[:stop])) / len(corpus_strings.sentences)
-        )
+        lost.append(100 * len(corpus.excluded_by_any(bans[:stop])) / len(corpus.sentences))
     unseen = np.zeros(len(stops))
     for fold in range(_FOLDS):
         yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
-        unseen += _lost_in_fold(corpus_strings, rules, fold, stops)
-    unseen *= 100 / len(corpus_strings.sentences)
+        unseen += _lost_in_fold(corpus, rules, fold, stops)
+    unseen *= 100 / len(corpus.sentences)
     labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
     curve = functools.partial(Series, labels=labels, keys=keys)
     return Figure(
@@ -65,14 +61,14 @@ def tradeoff(
 
 
 def _lost_in_fold(
-    corpus_strings: CorpusStrings, rules: Rules, fold: int, stops: Sequence[int]
+    corpus: CorpusStrings, rules: Rules, fold: int, stops: Sequence[int]
 ) -> NDArray[np.int64]:
     """Its sentences that are lost at each stop, if they had no say in the ranking."""
-    count, sample = len(corpus_strings.sentences), corpus_strings.sample(rules)
+    count, sample = len(corpus.sentences), corpus.sample(rules)
     inside = np.arange(count) * _RUNS // count % _FOLDS == fold
-    holders = corpus_strings.correct.holding_tuple
+    holders = corpus.correct.holding_tuple
     absent = {symbols: 0 for symbols in sample.index.tuples() if inside[holders(symbols)].all()}
     lost_at = np.full(count, stops[-1] + 1)
-    for candidate in itertools.islice(ranked(absent, corpus_strings, sample), stops[-1]):
+    for candidate in itertools.islice(ranked(absent, corpus, sample), stops[-1]):
         np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
     return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

@@ -26,17 +26,17 @@ _COLUMNS = (
 @dataclass(frozen=True, eq=False)
 class Usage:
     fires: float  # percent of a sentence's strings within the limits, on average
-    conflicts: Places  # in the survey
+    conflicts: Places  # of the annotated sentences
     covered_by: str | None  # the text of a rule
 
 
-def measure_usage(corpus_strings: CorpusStrings, rules: Rules) -> Steps[dict[str, Usage]]:
-    """By the text of each rule. One that is disabled is measured as if it were not."""
-    covering, usage = redundancies(rules, corpus_strings.tagset), {}
+def measure_usage(corpus: CorpusStrings, rules: Rules) -> Steps[dict[str, Usage]]:
+    """Each rule's usage, by its text. One that is disabled is measured as if it were not."""
+    covering, usage = redundancies(rules, corpus.tagset), {}
     for done, rule in enumerate(listed(rules)):
         yield Progress("Measuring the rules", done, len(listed(rules)))
-        fires = _fires(corpus_strings, rule, Rules(limits=rules.limits))
-        usage[str(rule)] = Usage(fires, corpus_strings.excluded_by(rule), covering.get(str(rule)))
+        fires = _fires(corpus, rule, Rules(limits=rules.limits))
+        usage[str(rule)] = Usage(fires, corpus.excluded_by(rule), covering.get(str(rule)))
     return usage
 
 
@@ -86,12 +86,8 @@ def _covers(rule: Rule, own: Sequence[frozenset[str]], other: Sequence[frozenset
     return any(all(map(frozenset.issuperset, own, other[start:])) for start in starts)
 
 
-def _fires(corpus_strings: CorpusStrings, rule: Rule, unruled: Rules) -> float:
+def _fires(corpus: CorpusStrings, rule: Rule, unruled: Rules) -> float:
     if isinstance(rule, Prohibition):
-        sample = corpus_strings.sample(unruled)
-        return float(
-            sample.shares[sample.index.holding(slots_of(rule, corpus_strings.tagset))].sum()
-        )
-    return corpus_strings.share_pruned(
-        unruled, table_of([replace(rule, enabled=True)], unruled.limits)
-    )
+        sample = corpus.sample(unruled)
+        return float(sample.shares[sample.index.holding(slots_of(rule, corpus.tagset))].sum())
+    return corpus.share_pruned(unruled, table_of([replace(rule, enabled=True)], unruled.limits))

@@ -16,7 +16,7 @@ _EDGE = 0.3  # where links leave a tuple's name, of the way to an output
 
 
 def heat_map(weights: Weights, middle: str | None = None) -> Figure:
-    """Of the pairs, or of the triples around `middle`. A cell's key is its input's name."""
+    """A map of the pairs, or of the triples around `middle`. A cell's key is its input's name."""
     inner = (middle,) if middle else ()
     cells = {
         (symbols[0], symbols[-1]): number
@@ -100,10 +100,10 @@ def comparison(first: Weights, second: Weights, titles: tuple[str, str]) -> Figu
     if x.std() and y.std():
         caption += f" Correlation {np.corrcoef(x, y)[0, 1]:.2f}."
     drawn = np.argsort(-np.hypot(x / (x.std() or 1), y / (y.std() or 1)))
-    if len(own) > MAX_POINTS:  # The weightiest alone would leave a hole round the origin.
+    if len(own) > MAX_POINTS:  # The largest alone would leave a hole round the origin.
         half = MAX_POINTS // 2
         drawn = drawn[np.r_[:half, np.linspace(half, len(own) - 1, half, dtype=np.intp)]]
-        caption += f" The {half:,} weightiest are drawn, and {half:,} of the others."
+        caption += f" The {half:,} largest are drawn, and {half:,} of the others."
     series = []
     for colour, (kind, size) in enumerate((("Triples", 3), ("Pairs", 2), ("Other inputs", 0))):
         if some := [at for at in drawn if len(first.tuples[own[at]]) == size]:

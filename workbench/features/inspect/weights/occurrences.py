@@ -12,7 +12,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.tagset import CLOSE, OPEN, OPEN_HEAD
-from workbench.features.inspect.rules.corpus_strings import CorpusStrings, finite_counts
+from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import (
     Example,
     Listing,
@@ -39,27 +39,25 @@ _SEARCHED, _RIVALS = 150, 4
 
 
 class Occurrences:
-    """Of one stage's tuples, in the annotated sentences."""
+    """Finds one stage's tuples in the strings of the annotated sentences."""
 
-    def __init__(self, model: Model, stage: Stage, corpus_strings: CorpusStrings) -> None:
-        self._lexicon, whole = corpus_strings.lexicon, model.settings.net is Net.STRUCTURED
+    def __init__(self, model: Model, stage: Stage, corpus: CorpusStrings) -> None:
+        self._lexicon, whole = corpus.lexicon, model.settings.net is Net.STRUCTURED
         self._of_heads = stage is Stage.HEAD and not whole
         rules = replace(model.rules, limits=_WHOLE) if whole else model.rules
         self._past, given = rules.limits.past, model.settings.given_tags
         if self._of_heads:
-            self._lesson = TrainingSet.of_heads(corpus_strings.sentences, corpus_strings.lexicon)
+            self._training = TrainingSet.of_heads(corpus.sentences, corpus.lexicon)
         else:
-            self._lesson = TrainingSet.of_subjects(
-                corpus_strings.sentences, corpus_strings.lexicon, rules, given
-            )
-        # A whole string may have no subject. Those come last in a survey, so places agree.
-        self._sentences = corpus_strings.sentences if whole else self._lesson.sentences
-        self._correct = corpus_strings.correct if whole else TupleIndex(self._lesson.correct)
+            self._training = TrainingSet.of_subjects(corpus.sentences, corpus.lexicon, rules, given)
+        # A whole string may have no subject. Those come last in the corpus, so places agree.
+        self._sentences = corpus.sentences if whole else self._training.sentences
+        self._correct = corpus.correct if whole else TupleIndex(self._training.correct)
 
     def counted(self, weights: Weights) -> Weights:
-        """With each tuple's counts, for a net that kept none."""
-        lesson, counts = self._lesson, np.full((2, len(weights.names)), UNCOUNTED)
-        wrong = TupleIndex(lesson.wrong(lesson.lattice.sample(_WRONG_STRINGS_EACH)))
+        """The weights with each tuple's counts, for a net that kept none."""
+        training, counts = self._training, np.full((2, len(weights.names)), UNCOUNTED)
+        wrong = TupleIndex(training.wrong(training.lattice.sample(_WRONG_STRINGS_EACH)))
         for number, symbols in enumerate(weights.tuples):
             if symbols:
                 counts[:, number] = [len(i.holding_tuple(symbols)) for i in (self._correct, wrong)]
@@ -67,18 +65,18 @@ class Occurrences:
 
     def of_tuple(self, symbols: tuple[str, ...]) -> tuple[Listing, Listing] | None:
         """`None` if the symbols make no tuple."""
-        lattice, slots = self._lesson.lattice, [(symbol,) for symbol in symbols]
+        lattice, slots = self._training.lattice, [(symbol,) for symbol in symbols]
         if len(symbols) > 3 or not {*symbols} <= {*lattice.grammar.symbols}:
             return None
         sought = np.zeros_like(lattice.grammar.constraints.banned)
         sought.T[tuple(map(lattice.grammar.symbols.index, reversed(symbols)))] = True
         correct = self._correct.holding(slots)
-        wrong = self._counts - finite_counts(lattice.under(banning(lattice.grammar, sought)))
+        wrong = self._counts - lattice.under(banning(lattice.grammar, sought)).counts()
         # Where just one string holds it, that is most often the correct one.
         wrong[correct[correct < len(wrong)]] -= 1
 
         def wrong_row(place: int) -> list[Example]:
-            own, right = one_sentence(lattice, place), self._lesson.correct[place]
+            own, right = one_sentence(lattice, place), self._training.correct[place]
             for strings, at in strings_near(own, right, sought):
                 if strings[at] != right and occurrences(strings[at], [slots]):
                     return [self._example(place, slots, strings, at)]
@@ -95,36 +93,38 @@ class Occurrences:
 
     @functools.cached_property
     def _counts(self) -> NDArray[np.float64]:
-        return finite_counts(self._lesson.lattice)
+        return self._training.lattice.counts()
 
     def _example(
         self, place: int, slots: Slots, strings: Strings | None = None, at: int = 0
     ) -> Example:
-        """Of the string `at` that place among `strings`, or else of the correct one."""
+        """The example of `strings[at]`, or without `strings` of the correct string."""
         sentence = self._sentences[place]
         assert sentence.annotation is not None
         example = Example.of(sentence.words, sentence.annotation)
         subject, head = example.subject, example.head
         if self._of_heads and subject and head is not None:
-            (first, end), string = subject, strings[at] if strings else self._lesson.correct[place]
+            (first, end), string = (
+                subject,
+                strings[at] if strings else self._training.correct[place],
+            )
             head = first + string.index(OPEN_HEAD) - 1
             places = [OPEN, *range(first, head), *[head] * 3, *range(head + 1, end), CLOSE]
             lit = frozenset[int | str](places[each] for each in occurrences(string, [slots]))
             tags = self._lexicon.fine_tags(sentence)
             return replace(example, tags=tags, head=head, lit=lit, string=string)
         if strings:
-            return Example.of_string(sentence.words, strings, at).lighting([slots])
+            return Example.of_string(sentence.words, strings, at).highlighting([slots])
         string = tuple(symbol or "?" for symbol in string_of(example.tags, subject, self._past))
-        return replace(example, cut=subject and subject[1] + self._past, string=string).lighting(
-            [slots]
-        )
+        cut = subject and subject[1] + self._past
+        return replace(example, cut=cut, string=string).highlighting([slots])
 
 
 def search_for_input(
     model: Model, sentences: Sequence[Sentence], name: str
 ) -> Steps[tuple[Listing, Listing]]:
-    """For an input that is no tuple. Only the net knows what it reads, so it is asked about each
-    parse in turn, beginning with the sentences that hold the words quoted in `name`."""
+    """The correct and wrong parses that read an input which is no tuple. The net is asked about
+    each in turn, beginning with the sentences that hold the words quoted in `name`."""
     terms = re.findall("“(.+?)”", name.lower())
 
     def closeness(sentence: Sentence) -> tuple[int, int]:
@@ -159,7 +159,7 @@ def search_for_input(
 def _parses(
     model: Model, words: Sequence[str], gold: Annotation
 ) -> tuple[list[Parse], list[Parse]]:
-    """The correct one, and the model's best wrong ones."""
+    """The correct parse, and the model's best wrong ones."""
     first, end = gold.subject or (None, None)
     tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
     correct = model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1)

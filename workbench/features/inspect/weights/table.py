@@ -58,7 +58,7 @@ def symbols_of(weights: Weights) -> list[str]:
 
 
 def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
-    """An exact match comes first, then the weightiest. A row's key is its input's name."""
+    """An exact match comes first, then the largest. A row's key is its input's name."""
     matches = _matching(weights, wanted)
     strengths = np.abs(weights.values[matches])
     if wanted.sought:
@@ -75,7 +75,7 @@ def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
     cells = {column: _cells(cells[shown]) for column, cells in numbers.items() if cells is not None}
     caption = f"{len(matches):,} of {len(weights.names):,} inputs."
     if len(shown) < len(matches):
-        caption += f" The {MAX_ROWS:,} weightiest are listed; search for the others."
+        caption += f" The {MAX_ROWS:,} largest are listed; search for the others."
     rows = list(zip(names, *cells.values(), strict=True))
     return Table("Weights", [Column("Input"), *cells], rows, caption, names)
 
