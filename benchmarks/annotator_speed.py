@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QLineEdit
 from benchmarks.common import report, seconds, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
 from workbench.ui.shell.window import MainWindow
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 
 SENTENCES = 100_000
 BETWEEN_KEYS = 120  # milliseconds: a very quick typist
@@ -29,12 +29,12 @@ from workbench.ui.shell.launch import first_window
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
 from workbench.ui.shell.application import ThreadPolicy, application
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 app, policy = application(), ThreadPolicy()
 app.processEvents()
 print(flush=True)
 while window.workspace("Annotate").annotator.coach.adviser is None:
-    jobs().running[0].wait()
+    workers().busy[0].wait()
     app.processEvents()
 print(flush=True)
 window.close()
@@ -79,7 +79,7 @@ def measure_keys(path: Path) -> None:
     waits, retraining = [], []
     for _ in range(300):
         for key, found in times.items():
-            retraining.append(bool(jobs().running))
+            retraining.append(bool(workers().busy))
             found.append(1000 * seconds(lambda key=key: press(key)))
             waits.append(1000 * pause(BETWEEN_KEYS))
     report("Keys pressed while the suggestions retrain", 100 * np.mean(retraining), "%")

@@ -24,7 +24,7 @@ from workbench.store.project import Project
 from workbench.ui.runs.queue import RunEntry, RunState
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 from workbench.ui.train.workspace import TrainWorkspace
 
 FOUR_NETS = (Net.HODYNE, Net.PERCEPTRON, Net.LMS, Net.STRUCTURED)
@@ -50,7 +50,7 @@ def wait_until(ended: Callable[[], bool], tick: int = 5) -> np.ndarray:
 
 
 def idle() -> bool:
-    return not jobs().running
+    return not workers().busy
 
 
 def submit(train: TrainWorkspace, nets: Sequence[Net]) -> list[RunEntry]:

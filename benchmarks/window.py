@@ -18,7 +18,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.store.project import Project
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 
 
 @contextlib.contextmanager
@@ -64,7 +64,7 @@ def pause(milliseconds: int) -> float:
     return float(np.diff([*ticks, time.perf_counter()]).max())
 
 
-def wait_until(done: Callable[[], object] = lambda: not jobs().running) -> None:
+def wait_until(done: Callable[[], object] = lambda: not workers().busy) -> None:
     QApplication.processEvents()
     while not done():
         time.sleep(0.002)

@@ -12,7 +12,7 @@ from workbench.features.sample import create_sample
 from workbench.store.project import Project
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 from workbench.ui.theme import theme
 from workbench.ui.widgets import file_dialogs
 from workbench.ui.widgets.plot_view import PlotView
@@ -32,21 +32,21 @@ def thread_policy(qapp):
 @pytest.fixture(autouse=True)
 def no_thread_outlives_its_test(qtbot):
     yield
-    jobs().stop_all()
+    workers().stop_all()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     if (theme().name, theme().zoom) != ("light", 1.0):
         theme().apply("light")
-    assert not [thread for thread in threading.enumerate() if thread.name == "job"]
+    assert not [thread for thread in threading.enumerate() if thread.name == "task"]
 
 
 @pytest.fixture
 def settle(qtbot):
-    """Waits until no job is running, and none follows from the last, and plots have caught up."""
+    """Waits until no task is running, and none follows from the last, and plots have caught up."""
 
     def is_idle():
         tops = QApplication.topLevelWidgets()
         plots = (w for t in tops for w in (t, *t.findChildren(PlotView)) if isinstance(w, PlotView))
-        return not jobs().running and not any(plot.behind for plot in plots)
+        return not workers().busy and not any(plot.behind for plot in plots)
 
     def wait():
         for _ in range(2):

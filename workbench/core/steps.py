@@ -17,7 +17,6 @@ class Progress:
     label: str
     done: int = 0
     total: int = 0
-    prepared: bool = False  # From here on, a training is mostly compiled code.
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,17 +52,6 @@ class Database:
             self._closing.close()
 
     @property
-    def held_by_this_thread(self) -> bool:
-        """Whether another thread that wants the file now has to wait for this one."""
-        return bool(self.lock._is_owned())  # type: ignore[attr-defined]
-
-    def is_free(self) -> bool:
-        """Whether it could be used now without waiting. A bulky edit holds it for seconds."""
-        if free := self.lock.acquire(blocking=False):
-            self.lock.release()
-        return free
-
-    @property
     def version(self) -> int:
         [(version,)] = self.rows("PRAGMA user_version")
         return int(version)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
 
 
@@ -36,11 +36,11 @@ class Panel(QWidget):
         self._stale = True
         self._soon.start()
 
-    def worker(self, label: str = "") -> Latest:
-        """For work off the GUI thread. Its failures appear in `notice`."""
-        latest = Latest(self, label)
-        latest.failed.connect(self.notice.fail)
-        return latest
+    def worker(self, label: str = "", background: bool = False) -> Worker:
+        """A new worker, whose failures appear in `notice`."""
+        worker = Worker(self, label, background)
+        worker.failed.connect(self.notice.fail)
+        return worker
 
     def reveal(self) -> None:
         """Bring this panel's workspace and tab to the front."""

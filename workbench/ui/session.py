@@ -1,14 +1,17 @@
-"""One open project, and the requests that its workspaces make of each other."""
+"""One open project: its long edits, and the requests that its workspaces make of each other."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.tasks import Work
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
+from workbench.store.changes import Change
 from workbench.store.project import Project
+from workbench.ui.tasks.worker import Done, Worker, workers
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
 
@@ -32,17 +35,33 @@ class Session(QObject):
     rule_wanted = Signal(object)
     import_wanted = Signal()
     said = Signal(str)
-    closing = Signal()  # the last moment at which the project can be edited
+    saving = Signal()  # Store what is pending: a long edit begins, or the project closes.
+    editing_changed = Signal()
+    closing = Signal()
     _announced = Signal(object)
 
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.project = project
+        self.editing = ""  # while a long edit runs, why nothing else can be done
+        self._held: list[Change] = []
         self._announced.connect(self._relay)
         project.history.listeners.append(self._announced.emit)
 
+    def edit(self, worker: Worker, work: Work, done: Done = id) -> None:
+        """Run a long edit, undo or redo. Until it ends, the window neither reads nor edits."""
+        if self.editing or worker.busy:
+            worker.failed.emit(self.editing or "earlier work is still ending; try again")
+            return
+        self.saving.emit()
+        self.editing = f"{worker.label}… Nothing else can be done until that has ended."
+        self.editing_changed.emit()
+        workers().reserve(worker)
+        worker.ended.connect(self._end_edit, Qt.ConnectionType.SingleShotConnection)
+        worker.run(work, done)
+
     def say(self, message: str) -> None:
-        """A passing word in the status bar."""
+        """Show a brief message in the status bar."""
         self.said.emit(message)
 
     def show_evidence(self, evidence: Evidence) -> None:
@@ -76,5 +95,16 @@ class Session(QObject):
         self.workspace_wanted.emit("Inspect")
         self.rule_wanted.emit(rule)
 
-    def _relay(self, change: object) -> None:
-        self.changed.emit(change)
+    def _relay(self, change: Change) -> None:
+        if self.editing:
+            self._held.append(change)
+        else:
+            self.changed.emit(change)
+
+    def _end_edit(self) -> None:
+        QCoreApplication.sendPostedEvents(self)  # The edit's own announcement may be on its way.
+        held, self._held, self.editing = self._held, [], ""
+        for change in held:
+            self.changed.emit(change)
+        self.editing_changed.emit()
+        workers().reserve(None)

@@ -9,18 +9,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Epoch, Progress
+from workbench.core.steps import Epoch
 from workbench.features.runs.lab import Lab, Outcome
 from workbench.grammar.rules import Rules
 from workbench.reporting.figures import Column
 from workbench.reporting.summary import summary_table
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE
-from workbench.ui.runs.queue import AT_ONCE, RunQueue, RunState
+from workbench.ui.runs.queue import RunQueue, RunState
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import BACKGROUND_TASKS, workers
 from workbench.ui.widgets.controls import boxed, column
 
 
@@ -61,7 +61,7 @@ def runs(qtbot, tmp_path):
         runs.setFocus()
         yield runs
         shown.hide()
-        jobs().stop_all()
+        workers().stop_all()
 
 
 @pytest.fixture
@@ -85,9 +85,11 @@ def click(qtbot, runs, command):
 
 def test_runs_wait_their_turn_draw_live_and_a_failure_disturbs_no_other(qtbot, runs, settle):
     failing = runs.queue.submit("bad", {"cause": "the file is gone"})
-    entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 1)]
-    qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == 2 * AT_ONCE)
-    assert [entry.state for entry in entries] == [RunState.RUNNING] * AT_ONCE + [RunState.WAITING]
+    entries = [runs.queue.submit("run", {}) for _ in range(BACKGROUND_TASKS + 1)]
+    qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == 2 * BACKGROUND_TASKS)
+    assert [entry.state for entry in entries] == [RunState.RUNNING] * BACKGROUND_TASKS + [
+        RunState.WAITING
+    ]
     runs.queue.lab.gate.set()
     settle()
     assert cells(runs, 1) == ["Done"] * len(entries) + ["Failed: the file is gone"]
@@ -130,32 +132,16 @@ def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
     assert [row[1] for row in table.rows] == ["1", "1", "2"]
 
 
-def test_a_run_prepares_alone_unless_it_is_paused(runs):
-    first, second = runs.queue.submit("first", {}), runs.queue.submit("second", {})
-    assert (first.state, second.state) == (RunState.RUNNING, RunState.WAITING)
+def test_a_paused_run_leaves_its_place_to_the_next(runs, qtbot):
+    first, *_, last = (runs.queue.submit("run", {}) for _ in range(BACKGROUND_TASKS + 1))
+    assert (first.state, last.state) == (RunState.RUNNING, RunState.WAITING)
     runs.queue.pause([first])
-    assert second.state is RunState.RUNNING
-
-
-def test_the_next_run_starts_once_the_last_is_prepared(runs, qtbot, monkeypatch):
-    def work(project, settings):
-        while not runs.queue.lab.gate.wait(0.005):
-            yield Progress("Working", prepared=settings["prepared"])
-        return Outcome({}, {})
-
-    monkeypatch.setattr(runs.queue.lab, "work", work)
-    entries = [runs.queue.submit("run", {"prepared": each}) for each in (True, False, False)]
-    qtbot.waitUntil(lambda: entries[1].progress.label == "Working")
-    assert [entry.state for entry in entries] == [
-        RunState.RUNNING,
-        RunState.RUNNING,
-        RunState.WAITING,
-    ]
+    qtbot.waitUntil(lambda: last.state is RunState.RUNNING)
 
 
 def test_leaving_starts_no_waiting_run(runs):
-    entries = [runs.queue.submit("run", {}) for _ in range(AT_ONCE + 2)]
-    jobs().stop_all()
+    entries = [runs.queue.submit("run", {}) for _ in range(BACKGROUND_TASKS + 2)]
+    workers().stop_all()
     assert {entry.state for entry in entries} == {RunState.STOPPED}
 
 

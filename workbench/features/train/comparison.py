@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
-from workbench.core.together import overlapping, together
+from workbench.core.tasks import in_parallel
 from workbench.features.train.experiment import MEASURES, Result, TrainingData, run_plan
 from workbench.features.train.learning_curve import (
     learning_curves,
@@ -28,9 +28,8 @@ def compare_everything(
     replication = yield from prepare_replication(data, settings, most)
     plans = Plan(settings).for_every_net()
     outlook, warnings = data.preview(Plan().split)
-    paper, (runs, more_data) = yield from overlapping(
-        "Training the nets", train_nets(replication), _every_net(plans, data)
-    )
+    paper = yield from train_nets(replication)
+    runs, more_data = yield from _every_net(plans, data)
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
         **run_sections(runs),
@@ -45,7 +44,7 @@ def _every_net(plans: list[Plan], data: TrainingData) -> Steps[tuple[Runs, Secti
     [fold] = data.folds(Plan().split)
     shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
-    results = yield from together("Training every net", works)
+    results = yield from in_parallel("Training every net", works)
     runs = {}
     for plan, result in results.items():
         scores = result.measures, result.intervals

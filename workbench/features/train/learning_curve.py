@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.core.together import together
+from workbench.core.tasks import in_parallel
 from workbench.corpus.splits import Fold, Split
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.experiment import Result, TrainingData, train_and_test
@@ -75,7 +75,7 @@ def learning_curves(
         for name, plan in plans.items()
         if plan.split == split
     }
-    points = yield from together("Training on parts of the corpus", works)
+    points = yield from in_parallel("Training on parts of the corpus", works)
     return [
         LearningCurve(name, plan.colour, [points[key] for key in points if key[0] == name])
         for name, plan in plans.items()

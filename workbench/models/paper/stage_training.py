@@ -56,7 +56,7 @@ class _Pool:
 
     def sample(self) -> Steps[None]:
         for index, training_set in enumerate(self._training_sets):
-            yield Progress("Generating strings", index, len(self._training_sets), prepared=True)
+            yield Progress("Generating strings", index, len(self._training_sets))
             self._add(index, training_set.sample(self._settings.seed + index, _SAMPLED))
 
     def add_mistakes(self, selector: Selector) -> Steps[None]:

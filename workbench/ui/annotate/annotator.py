@@ -43,8 +43,7 @@ class Annotator(Panel):
         session.sentence_wanted.connect(self.open)
         self._pause = QTimer(self, singleShot=True, interval=_KEEP_PLACE_MILLISECONDS)
         self._pause.timeout.connect(self._keep_place)
-        session.closing.connect(self._keep_place)
-        session.closing.connect(self._pause.stop)
+        session.saving.connect(self._keep_place)
         session.reverted.connect(self._show_reverted)
 
     def refresh(self) -> None:
@@ -81,6 +80,7 @@ class Annotator(Panel):
                 self._pause.start()
 
     def _keep_place(self) -> None:
+        self._pause.stop()
         if self.marking.number is not None:
             with self.notice.catching():
                 self.project.keep_place(self.marking.number)

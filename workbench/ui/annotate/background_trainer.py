@@ -8,14 +8,14 @@ from workbench.features.annotate.suggester import Suggester
 from workbench.features.annotate.suggestions import base_suggester, trained_suggester
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 
-_PATIENCE_MILLISECONDS = 3000  # Annotations made within this time are learned together.
-_FOUNDATIONS = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
+_RETRAIN_MILLISECONDS = 3000  # Annotations made within this time are learned together.
+_RELOAD_ON = {Topic.TAGSET, Topic.RULES, Topic.LEXICON}
 
 
 class BackgroundTrainer(QObject):
-    started = Signal()  # There is an adviser for the project's present rules and lexicon.
+    started = Signal()  # There is a suggester for the project's present rules and lexicon.
     improved = Signal()
     failed = Signal(str)
 
@@ -23,10 +23,13 @@ class BackgroundTrainer(QObject):
         super().__init__(parent)
         self.suggester: Suggester | None = None
         self._project = session.project
-        self._loading, self._learning = Latest(self, "Loading the parser"), Latest(self)
+        self._loading, self._learning = (
+            Worker(self, "Loading the parser"),
+            Worker(self, background=True),
+        )
         for worker in (self._loading, self._learning):
             worker.failed.connect(self.failed)
-        self._due = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._due = QTimer(self, singleShot=True, interval=_RETRAIN_MILLISECONDS)
         self._due.timeout.connect(self._learn)
         session.changed.connect(self._note)
         # Loading would slow the building of the window, so it waits for the event loop.
@@ -39,7 +42,7 @@ class BackgroundTrainer(QObject):
     def _note(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
             self.suggester = None
-        if change.topics & _FOUNDATIONS:
+        if change.topics & _RELOAD_ON:
             self._load()
         elif Topic.ANNOTATIONS in change.topics and not self._due.isActive():
             self._due.start()

@@ -37,7 +37,7 @@ class ColleaguesPanel(Panel):
         super().__init__(session)
         self._comparisons: dict[str, Comparison] = {}
         self._unsettled: list[Difference] = []
-        self._comparer, self._importer = self.worker(), self.worker("Importing annotations")
+        self._comparer, self._editor = self.worker(), self.worker("Changing the annotations")
         self.colleague = choice("Colleague", {})
         self.figures = TableView("Agreement")
         self.figures.setMaximumHeight(110)
@@ -141,11 +141,13 @@ class ColleaguesPanel(Panel):
             if given:
                 self.notice.clear()
                 work = partial(colleagues.import_colleague, self.project, path, name)
-                self._importer.run(work, lambda n: self.session.say(f"Imported {n:,} annotations"))
+                self.session.edit(
+                    self._editor, work, lambda n: self.session.say(f"Imported {n:,} annotations")
+                )
 
     def _remove(self) -> None:
         work = partial(colleagues.remove_colleague, self.project, chosen(self.colleague))
-        self._importer.run(work, id)
+        self.session.edit(self._editor, work)
 
     def _settle(self, take_theirs: bool) -> None:
         if (place := self.differences.current) is not None:
@@ -158,4 +160,4 @@ class ColleaguesPanel(Panel):
     def _take_undone(self) -> None:
         if undone := [found for found in self._unsettled if found.own is None]:
             work = partial(colleagues.settle, self.project, chosen(self.colleague), undone, True)
-            self._importer.run(work, id)
+            self.session.edit(self._editor, work)

@@ -133,7 +133,7 @@ class Marking(Panel):
         pause = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
         pause.timeout.connect(self._keep_note)
         self.note.textEdited.connect(lambda: pause.start())
-        self.session.closing.connect(self._keep_note)
+        self.session.saving.connect(self._keep_note)
         self.session.changed.connect(self._follow)
         self._trainer.started.connect(self._reload)
         self._trainer.failed.connect(self.notice.fail)

@@ -147,7 +147,7 @@ class TagsetPanel(Panel):
 
     def _edit(self, work: Callable[[], None]) -> None:
         self.notice.clear()
-        self._editor.run(work, id)
+        self.session.edit(self._editor, work)
 
     def _load(self) -> None:
         for path in ask_to_open(self, "Load a tagset", _KINDS):

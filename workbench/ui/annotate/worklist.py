@@ -65,6 +65,7 @@ class Worklist(Panel):
         self._current: int | None = None
         self._ranking: QueueRanking | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
+        self._deleter = self.worker("Deleting sentences")
         self.queue = choice("Queue", {queue.value: queue for queue in Queue})
         self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.status = choice("Status", {name: name for name in STATUSES})
@@ -91,7 +92,7 @@ class Worklist(Panel):
         self.search.returnPressed.connect(self.sentence_opened)
         self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
         self.list.row_opened.connect(self.sentence_opened)
-        session.changed.connect(self._redraw)
+        session.changed.connect(self._follow)
         trainer.started.connect(self._rank_if_waiting)
         trainer.improved.connect(self._rerank)
 
@@ -167,6 +168,7 @@ class Worklist(Panel):
 
         if (suggester := self._trainer.suggester) is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
+            self._ranker.background = not go_to_first  # The user waits for a newly chosen queue.
             self._ranker.run(work, done)
 
     def _sift(self, go_to_first: bool = False) -> None:
@@ -205,7 +207,9 @@ class Worklist(Panel):
             tone=tone,
         )
 
-    def _redraw(self, change: Change) -> None:
+    def _follow(self, change: Change) -> None:
+        if Topic.TAGSET in change.topics:
+            self._ranker.stop()  # Its suggester knows only the old tags.
         if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
             if change.sentence is None:
                 self.list.redraw()
@@ -230,4 +234,4 @@ class Worklist(Panel):
         question = f"Delete the {len(ids):,} listed sentences? Undo lasts until the project closes."
         if not self._content.empty and confirmed(self, "Delete sentences", question):
             work = partial(self.project.sentences.delete, ids)
-            self.worker("Deleting").run(work, lambda _: self.session.say(message))
+            self.session.edit(self._deleter, work, lambda _: self.session.say(message))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.ui.annotate.annotator import Annotator
 from workbench.ui.annotate.colleagues_panel import ColleaguesPanel
@@ -11,7 +12,6 @@ from workbench.ui.annotate.lexicon_panel import LexiconPanel
 from workbench.ui.annotate.tagset_panel import TagsetPanel
 from workbench.ui.panel import Workspace
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import action, column
 
 
@@ -23,7 +23,7 @@ class AnnotateWorkspace(Workspace):
         self.annotator, self.concordance = Annotator(session), ConcordancePanel(session)
         self.colleagues = ColleaguesPanel(session)
         self.lexicon, self.tagset = LexiconPanel(session), TagsetPanel(session)
-        self.tabs = Tabs()
+        self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Parts of the Annotate workspace")
         titles = ("Sentences", "Concordance", "Annotators", "Lexicon", "Tagset")
         panels = (self.annotator, self.concordance, self.colleagues, self.lexicon, self.tagset)

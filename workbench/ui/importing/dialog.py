@@ -13,7 +13,7 @@ from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice, OrEmpty
 from workbench.ui.widgets.controls import (
     GAP,
@@ -58,7 +58,7 @@ class ImportDialog(QDialog):
         self._report: Report | None = None
         self._import: Import | None = None
         self._leaving = False
-        self._worker = Latest(self, "Importing")
+        self._worker = Worker(self, "Importing")
         self.notice, self.preview = Notice(), ImportPreview()
         self._body = OrEmpty(self.preview, "file-search-outline")
         formats = {each.title: name for name, each in readers().items()}
@@ -142,7 +142,7 @@ class ImportDialog(QDialog):
         if self._report:
             inputs = [file.source for file in self._report.files if not file.refused]
             self._import = Import(self._session.project, inputs)
-            self._worker.run(partial(self._import.run, chosen(self.duplicates)), id)
+            self._session.edit(self._worker, partial(self._import.run, chosen(self.duplicates)))
 
     def _show_progress(self, records: list[Progress]) -> None:
         self._status.setText(records[-1].label)

@@ -10,7 +10,7 @@ from workbench.features.exporting import export_to
 from workbench.features.importing import counted
 from workbench.formats.registry import FORMATS, writers
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
@@ -29,7 +29,7 @@ class ExportDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export corpus")
-        self._session, self._worker = session, Latest(self, "Exporting")
+        self._session, self._worker = session, Worker(self, "Exporting")
         self.notice, self.formats = Notice(), QButtonGroup(self)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumHeight(6)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.features.importing import Report
 from workbench.reporting.figures import Column, Table
-from workbench.ui.widgets.cards import Card, Tabs
+from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
@@ -32,7 +32,7 @@ class ImportPreview(QWidget):
             "Unmapped tags": column(self.tags),
             "Files": column(self.files),
         }
-        self.tabs = Tabs()
+        self.tabs = QTabWidget()
         for title, page in self._pages.items():
             page.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(boxed(page), title)

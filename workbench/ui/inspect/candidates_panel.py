@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.features.inspect import curation
 from workbench.features.inspect.hodyne_runs import hodyne_runs
@@ -21,7 +22,7 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
-from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
+from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
@@ -101,7 +102,7 @@ class CandidatesPanel(InspectPanel):
         ]
         tools = row(self.search, self.pile, icon_button(self.table.export_action), grow=self.search)
         listed = column(tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table)
-        self.side = Tabs()
+        self.side = QTabWidget()
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
         panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import column, label
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
@@ -54,7 +53,7 @@ class ListingView(QWidget):
             self._session.open_sentence(number)
 
 
-class ListingTabs(Tabs):
+class ListingTabs(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -10,7 +10,7 @@ from workbench.grammar.rule_editing import Rule
 from workbench.grammar.rules import Rules
 from workbench.ui.inspect.context import InspectPanel
 from workbench.ui.inspect.listings import NOTHING, ListingTabs
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import OrEmpty, sentence_case
 from workbench.ui.widgets.controls import column, label, restyle
 
@@ -24,12 +24,12 @@ class PreviewPane(OrEmpty):
         self.reason = label(role="muted", wrap=True)
         parts = self.title, self.reason, self.strings, self.exclusions, self.parses, self.tabs
         super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._context, self._counting = panel.context, Latest(self, "Counting strings")
+        self._context, self._counting = panel.context, Worker(self, "Counting strings")
         self._counting.failed.connect(lambda cause: self.say("No preview", cause))
         # Apart, since the first preview with a model must wait for it to parse every sentence.
-        self._parsing = Latest(self, "Parsing")
+        self._parsing = Worker(self, "Parsing")
         self._parsing.failed.connect(lambda cause: self.parses.setText(sentence_case(cause)))
-        self._preparing = Latest(self)  # Its failures are those that the preview then reports.
+        self._preparing = Worker(self)  # Its failures are those that the preview then reports.
 
     def prepare(self, table: Rules, source: Callable[[], ModelSource]) -> None:
         """Begin that parse before any preview needs it. `source` is called on the worker."""

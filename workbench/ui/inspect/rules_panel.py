@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.core.steps import Steps
 from workbench.features.inspect import curation
@@ -17,7 +18,7 @@ from workbench.ui.inspect.listings import ListingView
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor
 from workbench.ui.inspect.rule_files import RuleFiles
-from workbench.ui.widgets.cards import Card, Tabs
+from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, field, icon_button, row, split
 from workbench.ui.widgets.table_view import Badge, TableView
 
@@ -97,7 +98,7 @@ class RulesPanel(InspectPanel):
         files = map(icon_button, (self.files.merge, self.files.export))
         tools = row(*map(button, self._on_selected), self.search, *files, grow=self.search, gap=4)
         listed_rules = column(self.editor, self.table, tools, self.limits, grow=self.table)
-        self.side = Tabs()
+        self.side = QTabWidget()
         self.side.addTab(self.conflicts, "Conflicts")
         self.side.addTab(self.preview, "Effect")
         self.side.addTab(self.too_long, "Beyond the limits")

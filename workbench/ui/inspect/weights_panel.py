@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QTabWidget
 
 from workbench.features.inspect.weights.table import Links, WeightFilter, symbols_of, weight_table
 from workbench.grammar.rules import Prohibition
@@ -18,7 +18,7 @@ from workbench.ui.inspect.weight_figures import (
     InspectedWeights,
     LinksPane,
 )
-from workbench.ui.widgets.cards import Card, OrEmpty, Tabs
+from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     action,
     button,
@@ -85,7 +85,7 @@ class WeightsPanel(InspectPanel):
     def _lay_out(self) -> None:
         export = icon_button(self.table.export_action)
         filters = (self.stage, self.links, self.size_of, self.symbol)
-        self.side = Tabs()
+        self.side = QTabWidget()
         pages = zip(("Heat map", "Links", "Two nets"), self._figures, strict=True)
         for title, page in (("Sentences", self.occurrences), *pages):
             self.side.addTab(page, title)

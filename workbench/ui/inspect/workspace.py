@@ -1,6 +1,7 @@
 """Read a net's weights, and curate the rules on their evidence."""
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.ui.inspect.candidates_panel import CandidatesPanel
 from workbench.ui.inspect.context import InspectContext, InspectPanel
@@ -9,7 +10,6 @@ from workbench.ui.inspect.trace_panel import TracePanel
 from workbench.ui.inspect.weights_panel import WeightsPanel
 from workbench.ui.panel import Workspace
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import action, boxed, button, column, icon_button, label, row
 
 
@@ -18,7 +18,7 @@ class InspectWorkspace(Workspace):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.context, self.tabs = InspectContext(self), Tabs()
+        self.context, self.tabs = InspectContext(self), QTabWidget()
         self.weights, self.candidates = WeightsPanel(self.context), CandidatesPanel(self.context)
         self.rules, self.trace = RulesPanel(self.context), TracePanel(self.context)
         self._panels: dict[str, InspectPanel] = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QTabWidget
 
 from workbench.features.predict.experiment import split as split_text
 from workbench.features.predict.lab import PredictionLab, run_settings
@@ -27,7 +27,6 @@ from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import SummaryPanel
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import action, boxed, button, column, row, split, tooltip
 
 
@@ -42,7 +41,7 @@ class PredictWorkspace(Workspace):
         self.runs_shown = ShownRuns(self.runs, self.run_all)
         self.data, self.form = DataForm(session), ExperimentForm()
         self._writer, self._reporter = ReportWriter(self), self.worker("Preparing the report")
-        self.tabs = Tabs()
+        self.tabs = QTabWidget()
         self._add_views()
         forms = QScrollArea(widgetResizable=True)
         forms.setWidget(cards := boxed(column(self.data, self.form, grow=self.form)))

@@ -1,10 +1,10 @@
 """A lab's runs: those that wait, those that train, and those that the project keeps."""
 
 import itertools
-import os
 import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -13,12 +13,9 @@ from workbench.features.runs.lab import Lab, RunSettings, carry_out, stored_epoc
 from workbench.reporting.run_result import RunResult
 from workbench.store.changes import Change, Topic
 from workbench.store.runs import Run
-from workbench.ui.runs.turns import Turns
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Job, giving_way, jobs
+from workbench.ui.tasks.worker import Worker
 
-AT_ONCE = 4
-"""The most runs that train together. Each may hold hundreds of megabytes."""
 _TICK_MILLISECONDS = 500  # Each redrawing of the curves takes time from the runs.
 
 
@@ -41,29 +38,28 @@ class RunEntry:
     epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.trial`
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
-    job: Job | None = None
-    prepared: bool = False
+    worker: Worker | None = None  # until it has ended
 
     @property
     def active(self) -> bool:
         return self.state in (RunState.WAITING, RunState.RUNNING, RunState.PAUSED)
 
-    @property
-    def preparing(self) -> bool:
-        return self.state is RunState.RUNNING and not self.prepared
+
+def _unpaused_state(entry: RunEntry) -> RunState:
+    task = entry.worker and entry.worker.task
+    return RunState.RUNNING if task and task.thread else RunState.WAITING
 
 
 class RunQueue(QObject):
     changed = Signal()  # which runs there are, their names or their states
     progressed = Signal()  # a few times a second, however many runs there are
-    submitted = Signal(object)  # an `Entry`
-    ended = Signal(object)  # an `Entry` that is done, failed or stopped
+    submitted = Signal(object)  # a `RunEntry`
+    ended = Signal(object)  # a `RunEntry` that is done, failed or stopped
 
     def __init__(self, session: Session, lab: Lab, parent: QObject) -> None:
         super().__init__(parent)
         self.session, self.project, self.lab = session, session.project, lab
         self.entries: list[RunEntry] = []  # the oldest first
-        self._turns = Turns(max(os.cpu_count() or 1, 2))
         self._tick = QTimer(self, singleShot=True, interval=_TICK_MILLISECONDS)
         self._tick.timeout.connect(self.progressed)
         self._read_stored()
@@ -75,8 +71,14 @@ class RunQueue(QObject):
         names = itertools.chain([name], (f"{stem} ({n})" for n in itertools.count(2)))
         entry = RunEntry(next(n for n in names if n not in taken), settings, original=original)
         self.entries.append(entry)
+        entry.worker = worker = Worker(self, f"Training {entry.name}", background=True)
+        worker.progressed.connect(partial(self._record, entry))
+        worker.failed.connect(partial(setattr, entry, "error"))
+        worker.run(partial(self._carry_out, entry))
+        worker.busy_changed.connect(lambda: self._end(entry))
+        entry.state = _unpaused_state(entry)
         self.submitted.emit(entry)
-        self._advance()
+        self.changed.emit()
         return entry
 
     def repeat(self, entry: RunEntry) -> RunEntry:
@@ -84,20 +86,17 @@ class RunQueue(QObject):
 
     def pause(self, entries: list[RunEntry], paused: bool = True) -> None:
         for entry in entries:
-            if entry.active and paused:
-                entry.state = RunState.PAUSED
-            elif entry.active:
-                entry.state = RunState.RUNNING if entry.job else RunState.WAITING
-            if entry.job:
-                entry.job.pause(paused)
-        self._advance()
+            if entry.active and entry.worker:
+                entry.worker.pause(paused)
+                entry.state = RunState.PAUSED if paused else _unpaused_state(entry)
+        self.changed.emit()
 
     def stop(self, entries: list[RunEntry]) -> None:
-        for entry in entries:
+        for entry in entries[::-1]:  # The last first, so that none that waits is started.
             if entry.active:
                 entry.state = RunState.STOPPED
-            if entry.job:
-                entry.job.stop()
+            if entry.worker:
+                entry.worker.stop()
         self.changed.emit()
 
     def rename(self, entry: RunEntry, name: str) -> None:
@@ -115,36 +114,13 @@ class RunQueue(QObject):
 
     def trial(self, entry: RunEntry) -> RunResult:
         """The run as curves and tables take it. Its key is the entry."""
-        if entry.run and not (entry.epochs or entry.job):
+        if entry.run and not (entry.epochs or entry.worker):
             entry.epochs = stored_epochs(self.project, entry.run)
         if run := entry.run:
             trial = self.lab.stored_trial(run, [other.run for other in self.entries if other.run])
         else:
             trial = self.lab.trial(entry.name, {"settings": entry.settings})
         return replace(trial, name=entry.name, epochs=tuple(entry.epochs), key=entry)
-
-    def _advance(self) -> None:
-        free = AT_ONCE - sum(entry.job is not None for entry in self.entries)
-        waiting = [entry for entry in self.entries if entry.state is RunState.WAITING]
-        if jobs().stopping:
-            self.stop(waiting)
-            return
-        # Preparing is plain Python: runs that did it together would share one core and slow the
-        # window. In turn, each prepares while those before it are in compiled code.
-        if waiting and free > 0 and not any(entry.preparing for entry in self.entries):
-            self._start(waiting[0])
-        self.changed.emit()
-
-    def _start(self, entry: RunEntry) -> None:
-        entry.state = RunState.RUNNING
-        entry.job = job = Job(
-            giving_way(lambda: self._turns.share(self._carry_out(entry), lambda: not job.stopped)),
-            f"Training {entry.name}",
-        )
-        entry.job.progressed.connect(lambda records: self._record(entry, records))
-        entry.job.failed.connect(lambda cause: setattr(entry, "error", cause))
-        entry.job.ended.connect(lambda: self._end(entry))
-        entry.job.start()
 
     def _carry_out(self, entry: RunEntry) -> Steps[None]:
         done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)
@@ -155,28 +131,30 @@ class RunQueue(QObject):
             entry.run = runs.get(number)
 
     def _record(self, entry: RunEntry, records: list[Progress | Epoch]) -> None:
-        preparing, known = entry.preparing, len(entry.epochs)
+        known = len(entry.epochs)
         for record in records:
-            entry.prepared |= isinstance(record, Epoch) or record.prepared
             if isinstance(record, Epoch):
                 entry.epochs.append(record)
             elif entry.epochs and record.total == entry.epochs[-1].limit > 0:
                 continue  # A pause within the next epoch: showing it would only flicker.
             entry.progress = record
-        if preparing and entry.prepared:
-            self._advance()
+        if entry.state is RunState.WAITING:
+            entry.state = RunState.RUNNING
+            self.changed.emit()
         elif len({epoch.stage for epoch in entry.epochs[max(known - 1, 0) :]}) > bool(known):
             self.changed.emit()  # A new stage has other curves.
         if not self._tick.isActive():
             self._tick.start()
 
     def _end(self, entry: RunEntry) -> None:
-        entry.job = None
+        if entry.worker:
+            entry.worker.deleteLater()
+        entry.worker = None
         if entry.error:
             entry.state, entry.run = RunState.FAILED, None
         else:
             entry.state = RunState.DONE if entry.run else RunState.STOPPED
-        self._advance()
+        self.changed.emit()
         self.ended.emit(entry)
 
     def _note(self, change: Change) -> None:
@@ -191,7 +169,7 @@ class RunQueue(QObject):
                 continue
             if run := stored.pop(entry.run.id, None):
                 entry.run, entry.name = run, run.name
-            elif entry.job is None:
+            elif entry.worker is None:
                 self.entries.remove(entry)
         with self.project.database.decoding():
             for run in stored.values():

@@ -13,7 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.core.paths import RESOURCES
 from workbench.core.steps import Progress, Steps
-from workbench.core.together import together
+from workbench.core.tasks import in_parallel
 from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.table_files import to_csv, to_html, to_latex
 
@@ -57,7 +57,7 @@ def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings
             if not isinstance(item, str):
                 stems.append(_unused(_slug(item.title), stems))
                 works[heading, place] = _write_item(item, folder / stems[-1], drawings)
-    written, parts = (yield from together("Writing", works)), []
+    written, parts = (yield from in_parallel("Writing", works)), []
     for heading, items in sections.items():
         parts.append(f'<h2 id="{_slug(heading)}">{html.escape(heading)}</h2>')
         parts += [

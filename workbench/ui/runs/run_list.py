@@ -169,7 +169,7 @@ class RunList(Panel):
         grid = self.table.grid
         for row in range(grid.model().rowCount()):
             index = grid.model().index(row, _STATE_COLUMN)
-            if index.data(Qt.ItemDataRole.UserRole).job is not None:
+            if index.data(Qt.ItemDataRole.UserRole).worker is not None:
                 grid.update(index)
 
     def _note_change(self) -> None:
@@ -238,7 +238,7 @@ class _ProgressBars(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         entry = index.data(Qt.ItemDataRole.UserRole)
-        if entry.job is not None:
+        if entry.worker is not None:
             at = entry.progress
             done, total = (at.number, at.limit) if isinstance(at, Epoch) else (at.done, at.total)
             bar = QRectF(option.rect).adjusted(8, option.rect.height() - 3, -16, -1)

@@ -1,21 +1,19 @@
 """The Qt application, set up so that worker threads neither stall nor crash the window."""
 
 import gc
-import sys
-import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.core.paths import RESOURCES
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 from workbench.ui.theme import theme
 
 NAME = "Hypertag Workbench"
-_TICKS_BETWEEN_FULL_COLLECTIONS = 1200
-_QUIET_TICKS = 50  # A full collection is felt, so it waits until the user has paused.
-_QUIET_SECONDS = 0.005  # of the GUI thread's work in one tick
+_TYPING_PAUSE_SECONDS = 0.5
+_YOUNG_MILLISECONDS = 250
+_FULL_MILLISECONDS = 3000
 
 
 def application(offscreen: bool = False) -> QApplication:
@@ -30,28 +28,38 @@ def application(offscreen: bool = False) -> QApplication:
     return app
 
 
-class ThreadPolicy(QTimer):
-    """While it runs, garbage is collected on the GUI thread alone.
+class ThreadPolicy(QObject):
+    """Until `stop`, garbage is collected on the GUI thread alone, and typing comes first.
 
     Python would collect on whichever thread allocates, and a widget freed by a worker crashes Qt.
+    A full collection is felt, and so is a background task, so both wait for the user to pause.
     """
 
     def __init__(self) -> None:
-        super().__init__(interval=100)
-        self._ticks = self._quiet = 0
-        self._worked = time.thread_time()
-        self.timeout.connect(self._collect)
-        # Each call from Qt into Python waits this long for a busy worker to hand over the GIL.
-        sys.setswitchinterval(0.00005)
+        super().__init__()
+        self._young = QTimer(self, interval=_YOUNG_MILLISECONDS)
+        self._young.timeout.connect(lambda: gc.collect(1))
+        self._full = QTimer(self, singleShot=True, interval=_FULL_MILLISECONDS)
+        self._full.timeout.connect(gc.collect)
+        workers().changed.connect(self._full.start)
+        application().focusChanged.connect(self._watch_keys)
         gc.disable()
-        self.start()
+        self._young.start()
 
-    def _collect(self) -> None:
-        busy = time.thread_time() - self._worked > _QUIET_SECONDS or jobs().running
-        self._ticks, self._quiet = self._ticks + 1, 0 if busy else self._quiet + 1
-        if self._ticks >= _TICKS_BETWEEN_FULL_COLLECTIONS and self._quiet >= _QUIET_TICKS:
-            self._ticks = 0
-            gc.collect()
-        else:  # A collection takes as long as there are new objects, and workers make many.
-            gc.collect(self._ticks % 2)
-        self._worked = time.thread_time()
+    def stop(self) -> None:
+        workers().changed.disconnect(self._full.start)
+        application().focusChanged.disconnect(self._watch_keys)
+        self._young.stop()
+        self._full.stop()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:  # It comes first, for every key.
+            workers().queue.postpone(_TYPING_PAUSE_SECONDS)
+            self._full.start()
+        return False
+
+    def _watch_keys(self, old: QWidget | None, new: QWidget | None) -> None:
+        if old is not None:
+            old.removeEventFilter(self)
+        if new is not None:
+            new.installEventFilter(self)

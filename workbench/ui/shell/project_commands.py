@@ -16,7 +16,7 @@ from workbench.store.database import DamagedProjectError
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.preferences import recent_projects
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.controls import action, literal
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
 
@@ -33,7 +33,7 @@ class ProjectCommands(QObject):
         self._window = window
         self._recent = QMenu("Open &recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
-        self._backing_up = Latest(self)
+        self._backing_up = Worker(self)
         self._backing_up.failed.connect(partial(window.notice.say, tone="warning"))
         backup_due = QTimer(self)
         backup_due.timeout.connect(self.back_up)
@@ -70,8 +70,7 @@ class ProjectCommands(QObject):
         self._window.notice.say(str(error), "bad", remedy)
 
     def back_up(self) -> None:
-        database = self._window.session.project.database
-        self._backing_up.run(partial(backups.back_up, database), id)
+        self._backing_up.run(partial(backups.back_up, self._window.session.project.database))
 
     def start_import(self, paths: tuple[Path, ...] = (), text: str = "") -> None:
         from workbench.ui.importing.dialog import start_import

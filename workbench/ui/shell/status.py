@@ -1,9 +1,9 @@
-"""The status bar: passing words at the left, and the work in the background at the right."""
+"""The status bar: brief messages at the left, and the work in the background at the right."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from workbench.ui.tasks.jobs import Job, jobs
+from workbench.ui.tasks.worker import Worker, workers
 from workbench.ui.widgets.controls import label
 
 _MESSAGE_MILLISECONDS = 6000
@@ -24,7 +24,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self._bar)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(6, 0, 8, 0)
-        jobs().changed.connect(self._show_activity)
+        workers().changed.connect(self._show_activity)
         self._compiling_changed.connect(self._note_compiling)
         self._show_activity()
 
@@ -38,14 +38,14 @@ class StatusBar(QStatusBar):
 
             compiled.watch(self._compiling_changed.emit)
 
-        Job(work).start()
+        Worker(self).run(work)
 
     def _note_compiling(self, compiling: bool) -> None:
         self._compiling = compiling
         self._show_activity()
 
     def _show_activity(self) -> None:
-        labels = list(dict.fromkeys(job.label for job in jobs().running if job.label))
+        labels = list(dict.fromkeys(worker.label for worker in workers().busy if worker.label))
         shown = [_COMPILING] if self._compiling else labels[:2]
         self.activity.setText(" · ".join(shown) + "…" if shown else "")
         self._bar.setVisible(bool(shown))

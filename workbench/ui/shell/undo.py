@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.store.changes import Change
 from workbench.ui.session import Session
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, literal
 
@@ -17,34 +17,35 @@ class UndoCommands(QObject):
     def __init__(self, window: QWidget, notice: Notice) -> None:
         super().__init__(window)
         self._notice = notice
-        self._worker = Latest(self, "Reverting")
+        self._worker = Worker(self)
         self._worker.failed.connect(notice.fail)
-        self._worker.busy_changed.connect(self._describe)
         self.undo = action(window, "&Undo", self._undo, QKeySequence.StandardKey.Undo, "undo")
         self.redo = action(window, "&Redo", self._redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
 
     def follow(self, session: Session) -> None:
         self._session, self._history = session, session.project.history
         session.changed.connect(self._describe)
+        session.editing_changed.connect(self._describe)
         self._describe()
 
     def _undo(self) -> None:
-        self._revert(self._history.to_undo, self._history.undo, "Undone")
+        self._revert(self._history.to_undo, self._history.undo, "Undo")
 
     def _redo(self) -> None:
-        self._revert(self._history.to_redo, self._history.redo, "Redone")
+        self._revert(self._history.to_redo, self._history.redo, "Redo")
 
-    def _revert(self, change: Change | None, revert: Callable[[], object], word: str) -> None:
+    def _revert(self, change: Change | None, revert: Callable[[], object], verb: str) -> None:
         if change is None:
             return
 
         def done(_: object) -> None:
-            self._session.say(f"{word}: {change.label}")
+            self._session.say(f"{verb}ne: {change.label}")
             if change.sentence is not None:
                 self._session.reverted.emit(change.sentence)
 
         if change.bulky:
-            self._worker.run(revert, done)
+            self._worker.label = f"{verb}ing “{change.label}”"
+            self._session.edit(self._worker, revert, done)
         else:
             with self._notice.catching():
                 done(revert())
@@ -56,4 +57,4 @@ class UndoCommands(QObject):
         ):
             what = change.label[:1].lower() + change.label[1:] if change else ""
             command.setText(f"{verb} {literal(what)}".strip())
-            command.setEnabled(change is not None and not self._worker.busy)
+            command.setEnabled(change is not None and not self._session.editing)

@@ -1,12 +1,13 @@
-"""The main window: menus and the rail, round the desk of the open project."""
+"""The main window: menus and the rail, round the workspaces of the open project."""
 
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QCoreApplication, QEvent
+from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from shiboken6 import isValid
 
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
@@ -16,16 +17,15 @@ from workbench.ui.session import Session
 from workbench.ui.shell import help
 from workbench.ui.shell.appearance import Appearance
 from workbench.ui.shell.application import NAME
+from workbench.ui.shell.edit_cover import EditCover
 from workbench.ui.shell.project_commands import ProjectCommands
 from workbench.ui.shell.rail import Rail
 from workbench.ui.shell.status import StatusBar
 from workbench.ui.shell.undo import UndoCommands
 from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
-from workbench.ui.tasks.jobs import jobs
+from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import GAP, action, boxed, column, row
-
-_LAYOUT_DEPTH = 6
 
 
 class MainWindow(QMainWindow):
@@ -36,11 +36,13 @@ class MainWindow(QMainWindow):
         self.notice, self.status = Notice(), StatusBar()
         self.projects = ProjectCommands(self)
         self.undoing = UndoCommands(self, self.notice)
-        self._places = self._declare_places()
+        self._workspace_actions = self._declare_workspaces()
         keys = action(self, "&Keys", self._show_keys, "F1", "keyboard-outline")
         self._menus = self._build_menus(keys)
-        self.rail = Rail(list(self._places.values()), [self.appearance.flip, keys])
-        self._area = column(self.notice, margin=GAP)
+        self.rail = Rail(list(self._workspace_actions.values()), [self.appearance.flip, keys])
+        self.cover = EditCover()
+        self._focus_before_edit: QWidget | None = None
+        self._area = column(self.notice, self.cover, grow=self.cover, margin=GAP)
         self.setCentralWidget(boxed(row(self.rail, self._area, grow=self._area, gap=0)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -48,36 +50,29 @@ class MainWindow(QMainWindow):
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         remembered = str(preferences().value("workspace"))
-        self._take(project, remembered if remembered in WORKSPACES else "Annotate")
+        self._attach(project, remembered if remembered in WORKSPACES else "Annotate")
 
     def workspace(self, name: str) -> Workspace:
         """Bring it to the front."""
         workspace = self.workspaces.bring_up(name)
-        self._places[name].setChecked(True)
+        self._workspace_actions[name].setChecked(True)
         self._workspace_menu.setTitle(f"&{name}")
         _fill(self._workspace_menu, workspace.commands())
         return workspace
 
     def show_project(self, project: Project) -> None:
-        self._release()
+        self._detach()
         self.workspaces.hide()
         self.workspaces.deleteLater()
         self.notice.clear()
-        self._take(project, "Annotate")
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.UpdateRequest:
-            # A change of size climbs one layout in each turn, and Qt would paint after each.
-            for _ in range(_LAYOUT_DEPTH):
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        return super().event(event)
+        self._attach(project, "Annotate")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
         stored.setValue("workspace", self.workspaces.current and self.workspaces.current.name)
-        self.hide()  # at once, since a job that is compiling cannot stop
-        self._release()
+        self.hide()  # at once, since a task that is compiling cannot stop
+        self._detach()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
@@ -90,11 +85,12 @@ class MainWindow(QMainWindow):
         elif paths or dropped.text().strip():
             self.projects.start_import(paths, "" if paths else dropped.text())
 
-    def _take(self, project: Project, workspace: str) -> None:
+    def _attach(self, project: Project, workspace: str) -> None:
         self.session = Session(project)
         self.session.said.connect(self.status.say)
         self.session.workspace_wanted.connect(self.workspace)
         self.session.import_wanted.connect(self.projects.start_import)
+        self.session.editing_changed.connect(self._follow_editing)
         self.undoing.follow(self.session)
         self.workspaces = Workspaces(self.session)
         self.session.setParent(self.workspaces)
@@ -104,20 +100,37 @@ class MainWindow(QMainWindow):
         self.workspace(workspace)
         self.projects.back_up()
 
-    def _release(self) -> None:
+    def _follow_editing(self) -> None:
+        editing = self.session.editing
+        if editing:
+            self._focus_before_edit = self.focusWidget()
+            self.cover.cover(self.workspaces, editing)
+        for part in self.menuBar(), self.rail, self.notice, self.workspaces:
+            part.setEnabled(not editing)
+        self.setAcceptDrops(not editing)
+        if not editing:
+            self.cover.uncover(self.workspaces)
+            focus = self._focus_before_edit
+            if not (focus and isValid(focus) and focus.isVisible()):
+                focus = self.workspaces.current
+            (focus or self).setFocus()
+
+    def _detach(self) -> None:
         self.workspaces.remember_layout()
-        self.session.closing.emit()
+        workers().stop_all()  # A long edit ends first, so that nothing is stored in its midst.
+        self.session.saving.emit()
         self.workspaces.hide()  # A hidden panel no longer reads the project.
-        jobs().stop_all()
+        self.session.closing.emit()
+        workers().stop_all()
         self.session.blockSignals(True)  # A worker's last edit may still be on its way.
         self.session.project.close()
 
-    def _declare_places(self) -> dict[str, QAction]:
+    def _declare_workspaces(self) -> dict[str, QAction]:
         group = QActionGroup(self)
         for number, (name, icon_name) in enumerate(WORKSPACES.items(), 1):
-            place = action(self, name, partial(self.workspace, name), f"Ctrl+{number}", icon_name)
-            place.setCheckable(True)
-            group.addAction(place)
+            switch = action(self, name, partial(self.workspace, name), f"Ctrl+{number}", icon_name)
+            switch.setCheckable(True)
+            group.addAction(switch)
         return dict(zip(WORKSPACES, group.actions(), strict=True))
 
     def _build_menus(self, keys: QAction) -> list[QMenu]:
@@ -126,7 +139,7 @@ class MainWindow(QMainWindow):
         contents: dict[str, Iterable[QAction | None]] = {
             "&File": self.projects.commands,
             "&Edit": [self.undoing.undo, self.undoing.redo],
-            "&View": [*self._places.values(), None, *self.appearance.commands],
+            "&View": [*self._workspace_actions.values(), None, *self.appearance.commands],
             "": [],
             "&Help": [keys, glossary, None, about],
         }

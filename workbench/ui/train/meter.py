@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.core.steps import Progress
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.controls import action, button, label, row
 
 
 class Meter(QWidget):
     """It is seen only while the worker is busy."""
 
-    def __init__(self, worker: Latest) -> None:
+    def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._label, self._bar = label(role="muted"), QProgressBar(textVisible=False)
         self.stop = button(action(self, "Stop", worker.stop, "", "stop"))

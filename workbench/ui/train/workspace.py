@@ -1,7 +1,7 @@
 """Train nets, watch them learn, and compare them."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
@@ -18,7 +18,6 @@ from workbench.ui.train.more_data import MoreDataPanel
 from workbench.ui.train.paired_comparison import PairedComparisonPanel
 from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
-from workbench.ui.widgets.cards import Tabs
 from workbench.ui.widgets.controls import action, column, split
 
 
@@ -61,7 +60,7 @@ class TrainWorkspace(Workspace):
         self.report = action(self, "Export report…", self._report, "", "file-chart-outline")
 
     def _lay_out(self) -> None:
-        self.tabs, self._side = Tabs(), QStackedWidget()
+        self.tabs, self._side = QTabWidget(), QStackedWidget()
         pages = {
             "Curves": self.curves,
             "Scores": self.summary,

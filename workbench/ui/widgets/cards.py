@@ -1,12 +1,12 @@
-"""The frames of a workspace: cards, tabs, notices, and what an empty panel says."""
+"""The frames of a workspace: cards, notices, and what an empty panel says."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.ui.theme import icon
@@ -58,19 +58,6 @@ class Card(QFrame):
             self._header.addWidget(tool)
 
 
-class Tabs(QTabWidget):
-    """Qt's own repaints the whole page whenever a label in it changes its text."""
-
-    _needs: tuple[QSize, QSize] | None = None
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            before, self._needs = self._needs, (self.minimumSizeHint(), self.tabBar().sizeHint())
-            if self._needs == before:
-                return True
-        return super().event(event)
-
-
 class Glyph(QWidget):
     def __init__(self, name: str, tone: str, size: int) -> None:
         super().__init__()
@@ -108,7 +95,7 @@ class Notice(QFrame):
         self.setAccessibleName(self.text)
         self._glyph.icon = icon(_ICONS[tone], tone)
         restyle(self, "tone", tone)
-        self._appear()
+        self.show()
 
     def fail(self, message: str) -> None:
         self.say(message, "bad")
@@ -124,15 +111,6 @@ class Notice(QFrame):
             yield
         except WorkbenchError as error:
             self.fail(str(error))
-
-    def _appear(self) -> None:
-        """`show` would lay the panel out at once, and again for whatever else is changing."""
-        parent = self.parentWidget()
-        layout = (parent and parent.layout()) or self._row
-        layout.setEnabled(False)
-        self.show()
-        layout.setEnabled(True)
-        layout.update()
 
     def _offer(self, remedy: QAction | None) -> None:
         if self.remedy is not None:

@@ -1,7 +1,6 @@
 """The one widget for a `Figure`: a read-out under the pointer, clicks, and export."""
 
-import importlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
@@ -9,19 +8,15 @@ from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.reporting.figures import Axis, Figure
-from workbench.ui.tasks.jobs import Latest
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, column, icon_button, label, row
+from workbench.ui.widgets.figure_drawing import FigureCanvas, placed
 from workbench.ui.widgets.file_dialogs import ask_to_save
 
-if TYPE_CHECKING:
-    from workbench.ui.widgets.figure_drawing import FigureCanvas
-
-_DRAWING = "workbench.ui.widgets.figure_drawing"
 _REACH = 24  # pixels
-_REDRAW_MILLISECONDS = 120
-_BREATH_MILLISECONDS = 10  # between refreshing, building, drawing and painting: together, a stall
+_REDRAW_MILLISECONDS = 50
 
 
 class Hit(NamedTuple):
@@ -31,7 +26,6 @@ class Hit(NamedTuple):
 
 class PlotView(QWidget):
     opened = Signal(object)  # a clicked point's key, or a clicked cell's (row, column)
-    _can_draw = False
 
     def __init__(self, *tools: QWidget) -> None:
         super().__init__()
@@ -48,14 +42,14 @@ class PlotView(QWidget):
         self._column = column(header, self._notice, self._caption, gap=2)
         self.setLayout(self._column)
         self._stale = False
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._draw_if_due)
+        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
+        self._redraw.timeout.connect(self._draw)
         theme().changed.connect(self._invalidate)
-        self._importing, self._saving = Latest(self), Latest(self, "Exporting the figure")
+        self._saving = Worker(self, "Exporting the figure")
         self._saving.failed.connect(self._notice.fail)
 
     def show_figure(self, figure: Figure) -> None:
-        """Call it as often as there is news: it draws only when shown, a few times a second."""
+        """It is drawn shortly afterwards, and only while it is in sight."""
         self.figure = figure
         self.title.setText(figure.title)
         self.setAccessibleName(figure.title)
@@ -74,7 +68,6 @@ class PlotView(QWidget):
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the figure lies in the canvas's viewport."""
-        from workbench.ui.widgets.figure_drawing import placed
 
         assert self.canvas is not None
         point = QPointF(placed(self.figure.x, [x])[0], placed(self.figure.y, [y])[0])
@@ -95,40 +88,22 @@ class PlotView(QWidget):
 
     def _invalidate(self) -> None:
         self._stale = True
-        if not self._rest.isActive():
-            self._rest.start(_BREATH_MILLISECONDS)
+        if not self._redraw.isActive():
+            self._redraw.start()
 
-    def _imported(self, _: object) -> None:
-        PlotView._can_draw = True
-        self._draw_if_due()
-
-    def _draw_if_due(self) -> None:
-        if not self.behind or self._rest.isActive():
-            return
-        if not PlotView._can_draw:
-            # pyqtgraph is slow to import, so a worker does it once the first plot is seen.
-            if not self._importing.busy:
-                self._importing.run(lambda: importlib.import_module(_DRAWING), self._imported)
+    def _draw(self) -> None:
+        if not self.behind:
             return
         if self.canvas is None:
-            from workbench.ui.widgets.figure_drawing import FigureCanvas
-
             self.canvas = FigureCanvas()
             self.canvas.setMinimumSize(160, 110)
             self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self.canvas.viewport().installEventFilter(self)
             self._column.insertWidget(2, self.canvas, 1)
-            self._rest.start(_BREATH_MILLISECONDS)
-            return
         self._stale = False
-        viewport = self.canvas.viewport()
-        viewport.setUpdatesEnabled(False)
-        QTimer.singleShot(_BREATH_MILLISECONDS, viewport, lambda: viewport.setUpdatesEnabled(True))
         self.canvas.draw(self.figure, theme().colours)
-        self._rest.start(_REDRAW_MILLISECONDS)
 
     def _hit(self, position: QPoint) -> Hit | None:
-        from workbench.ui.widgets.figure_drawing import placed
 
         assert self.canvas is not None
         figure, view = self.canvas.figure, self.canvas.view

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from workbench.core.steps import Steps
-from workbench.core.together import together
+from workbench.core.tasks import in_parallel
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.experiment import MEASURES, train_and_test
 from workbench.features.train.paper.replication import Division, Replication
@@ -35,9 +35,8 @@ def score_nets(replication: Replication) -> Steps[ScoresByNet]:
     kinds = [(net, tuples) for net in SINGLE_LAYER for tuples in TUPLES]
     kinds += [(net, Tuples.BOTH) for net in MLPS]
     grid = [(*kind, division) for division in replication.divisions for kind in kinds]
-    return (
-        yield from together("Testing the nets", {cell: _score(replication, *cell) for cell in grid})
-    )
+    works = {cell: _score(replication, *cell) for cell in grid}
+    return (yield from in_parallel("Testing the nets", works))
 
 
 def _score(replication: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
