@@ -30,7 +30,7 @@ def compare(
     with Project(project, writable=False) as opened:
         data, lab = training_data(opened), ParserLab()
         runs = opened.runs.all(lab.name)
-        kept = [lab.stored_trial(run, runs) for run in runs]
+        kept = [lab.stored_result(run, runs) for run in runs]
     data.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
     work = compare_everything(data, settings, kept, sample)
     print(write(output, f"{project.stem}: the nets compared", work))

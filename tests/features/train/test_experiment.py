@@ -73,16 +73,6 @@ def test_a_tiny_corpus_has_no_learning_curve(data):
         finish(learning_curves({"run": Plan(QUICK)}, lambda split: tiny))
 
 
-def test_a_finished_run_can_stand_for_a_curves_last_point(data):
-    plan = Plan(replace(QUICK, stage=Stage.HEAD))
-    done = {plan: finish(run_plan(plan, data))}
-    [trained], [reused] = (
-        finish(learning_curves({"run": plan}, lambda _: data, known)) for known in ({}, done)
-    )
-    assert [p.correct_a for p in reused.points] == [p.correct_a for p in trained.points]
-    assert reused.points[-1].answers == done[plan].answers != trained.points[-1].answers
-
-
 def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):
     [fold] = data.folds(Split())
     shared = data.for_fold(fold).lexicon

@@ -127,7 +127,7 @@ def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
     runs.project.set_rules(Rules())
     runs.queue.submit("later", {})
     settle()
-    table = summary_table(list(map(runs.queue.trial, runs.queue.entries)), {})
+    table = summary_table(list(map(runs.queue.result, runs.queue.entries)), {})
     assert [column.title for column in table.columns] == ["Run", "Rules version"]
     assert [row[1] for row in table.rows] == ["1", "1", "2"]
 
@@ -171,7 +171,7 @@ def test_a_run_is_repeated_exported_and_found_again(qtbot, runs, finished, settl
     assert model.read_bytes() == b"weights"
     assert json.loads(record.read_text())["epochs"][0]["measures"]["test score"] == 50
     reopened = RunQueue(runs.session, GatedLab(), runs)
-    assert reopened.trial(reopened.entries[0]).epochs == tuple(finished[0].epochs)
+    assert reopened.result(reopened.entries[0]).epochs == tuple(finished[0].epochs)
 
 
 def test_a_run_says_what_has_changed_since(runs, finished, settle):

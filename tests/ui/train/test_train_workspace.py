@@ -96,11 +96,11 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     assert {end - first for first, end in subjects} == {band + 1}
 
     train.runs.select([train.queue.entries[2], train.queue.entries[-1]])
-    duel = visit(train.duel)
-    assert "LMS alone" in duel.reasons.text() and "Structured alone" in duel.reasons.text()
-    first, second = duel.sentences.row(0).sentences
+    paired = visit(train.paired)
+    assert "LMS alone" in paired.reasons.text() and "Structured alone" in paired.reasons.text()
+    first, second = paired.sentences.row(0).sentences
     assert first.words == second.words and first.subject != second.subject
-    screenshot(window, "train-duel")
+    screenshot(window, "train-paired")
 
 
 def test_a_finished_run_leads_on_in_one_click(

@@ -58,19 +58,19 @@ class Lab(ABC):
         parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
         return "  ·  ".join(filter(None, parts))
 
-    def trial(self, name: str, record: Mapping[str, Any]) -> RunResult:
+    def result(self, name: str, record: Mapping[str, Any]) -> RunResult:
         """A run without its curves. Until it ends, its record holds only its settings."""
         colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
         scores = record.get("measures", {}), record.get("intervals", {})
         return RunResult(name, colour, settings, (), *scores)
 
-    def stored_trial(self, run: Run, runs: Sequence[Run]) -> RunResult:
+    def stored_result(self, run: Run, runs: Sequence[Run]) -> RunResult:
         """Its settings include the version of the corpus, rules and so on, counted over `runs`."""
-        trial, states = self.trial(run.name, run.record), {}
+        result, states = self.result(run.name, run.record), {}
         for part in self.depends_on(run.record["settings"]):
             seen = list(dict.fromkeys(getattr(other.stamp, part) for other in (*runs, run)))
             states[f"{part.capitalize()} version"] = str(seen.index(getattr(run.stamp, part)) + 1)
-        return replace(trial, settings={**trial.settings, **states})
+        return replace(result, settings={**result.settings, **states})
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
 from workbench.core.tasks import in_parallel
-from workbench.features.train.experiment import MEASURES, Result, TrainingData, run_plan
+from workbench.features.train.experiment import MEASURES, TrainingData, run_plan
 from workbench.features.train.learning_curve import (
     learning_curves,
     learning_figure,
@@ -16,7 +16,7 @@ from workbench.features.train.paper.replication import prepare_replication
 from workbench.features.train.plan import Plan
 from workbench.features.train.report import Runs, run_sections
 from workbench.models.settings import Net, Settings
-from workbench.reporting.figures import Sections
+from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 
@@ -29,18 +29,18 @@ def compare_everything(
     plans = Plan(settings).for_every_net()
     outlook, warnings = data.preview(Plan().split)
     paper = yield from train_nets(replication)
-    runs, more_data = yield from _every_net(plans, data)
+    runs = yield from _every_net(plans, data)
     return {
         "The data": [f"The nets are compared on one split. {outlook}", *warnings],
         **run_sections(runs),
         **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
-        **more_data,
+        "More data": (yield from _more_data(plans, data)),
         "The paper's corpus statistics": describe_corpus(replication),
         "The paper's experiments": paper,
     }
 
 
-def _every_net(plans: list[Plan], data: TrainingData) -> Steps[tuple[Runs, Sections]]:
+def _every_net(plans: list[Plan], data: TrainingData) -> Steps[Runs]:
     [fold] = data.folds(Plan().split)
     shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
@@ -51,13 +51,13 @@ def _every_net(plans: list[Plan], data: TrainingData) -> Steps[tuple[Runs, Secti
         runs[RunResult(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = (
             result.answers
         )
-    return runs, (yield from _more_data(results, data))
+    return runs
 
 
-def _more_data(results: dict[Plan, Result], data: TrainingData) -> Steps[Sections]:
-    firsts = [next(plan for plan in results if plan.settings.net is net) for net in Net]
+def _more_data(plans: list[Plan], data: TrainingData) -> Steps[list[Figure | Table | str]]:
+    firsts = [next(plan for plan in plans if plan.settings.net is net) for net in Net]
     try:
-        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: data, results)
+        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: data)
     except WorkbenchError as error:
-        return {"More data": [f"Not measured: {error}."]}
-    return {"More data": [learning_figure(curves), learning_table(curves)]}
+        return [f"Not measured: {error}."]
+    return [learning_figure(curves), learning_table(curves)]

@@ -9,7 +9,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.tasks import in_parallel
 from workbench.corpus.splits import Fold, Split
 from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import Result, TrainingData, train_and_test
+from workbench.features.train.experiment import TrainingData, train_and_test
 from workbench.features.train.plan import Plan
 from workbench.features.train.significance import LEVEL, PairedComparison
 from workbench.models.settings import Stage
@@ -55,21 +55,15 @@ class LearningCurve:
 
 
 def learning_curves(
-    plans: Mapping[str, Plan],
-    data_for: Callable[[Split], TrainingData],
-    done: Mapping[Plan, Result] | None = None,
+    plans: Mapping[str, Plan], data_for: Callable[[Split], TrainingData]
 ) -> Steps[list[LearningCurve]]:
-    """Each named plan on its first fold's training sentences, and on parts of them.
-
-    `done` has plans of one fold and seed that were carried out already, to serve as last points.
-    Whether they had a head stage makes no difference to correct-a.
-    """
-    portions, done = {}, done or {}
+    """Each named plan on its first fold's training sentences, and on parts of them."""
+    portions = {}
     for split in {plan.split for plan in plans.values()}:
         portions[split] = yield from _portions(data_for(split), split)
     # A portion at a time, so that its nets share what is looked up in its lexicon.
     works = {
-        (name, place): _point(plan, *portion, done.get(plan) if portion is parts[-1] else None)
+        (name, place): _point(plan, *portion)
         for split, parts in portions.items()
         for place, portion in enumerate(parts)
         for name, plan in plans.items()
@@ -82,9 +76,9 @@ def learning_curves(
     ]
 
 
-def _point(plan: Plan, fold: Fold, data: TrainingData, known: Result | None) -> Steps[Point]:
+def _point(plan: Plan, fold: Fold, data: TrainingData) -> Steps[Point]:
     settings = replace(plan.settings, stage=Stage.SUBJECT)
-    result = known or (yield from train_and_test(settings, fold, data, curves=False))
+    result = yield from train_and_test(settings, fold, data, curves=False)
     if (score := result.measures["correct_a"]) is None:
         raise WorkbenchError("no test sentence has a marked subject")
     return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)

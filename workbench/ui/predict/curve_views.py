@@ -15,7 +15,7 @@ class _Live(View):
         self.queue.progressed.connect(self._note_progress)
 
     def _note_progress(self) -> None:
-        """Most reports bring no new point, and drawing is dear."""
+        """Redraws only when some run has a new point."""
         if (points := sum(len(entry.epochs) for entry in self.queue.entries)) != self._points:
             self._points = points
             self.invalidate()
@@ -32,27 +32,27 @@ class _LivePair(_Live):
         self.lay_out(split(type(self).__name__, {Card("", self.left): 1, Card("", self.right): 1}))
 
     def refresh(self) -> None:
-        trials = self.trials(finished=False)
-        if lead := learning.newest_with_curves(trials):
-            self.draw(trials, lead)
+        results = self.results(finished=False)
+        if lead := learning.newest_with_curves(results):
+            self.draw(results, lead)
             self.body.fill()
         else:
             self.say_nothing_yet("No curves to show", "run a net, and watch it learn here")
 
-    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
+    def draw(self, results: list[RunResult], lead: RunResult) -> None:
         raise NotImplementedError
 
 
 class LearningView(_LivePair):
-    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
-        self.left.show_figure(learning.share_predicted(trials, lead))
+    def draw(self, results: list[RunResult], lead: RunResult) -> None:
+        self.left.show_figure(learning.share_predicted(results, lead))
         self.right.show_figure(learning.errors(lead))
 
 
 class OutputsView(_LivePair):
-    def draw(self, trials: list[RunResult], lead: RunResult) -> None:
+    def draw(self, results: list[RunResult], lead: RunResult) -> None:
         self.left.show_figure(learning.output_sum(lead))
-        self.right.show_figure(learning.output_entropy(trials, lead))
+        self.right.show_figure(learning.output_entropy(results, lead))
 
 
 class SizeView(_Live):
@@ -64,9 +64,9 @@ class SizeView(_Live):
         self.lay_out(Card("", self.scores))
 
     def refresh(self) -> None:
-        trials = self.trials(finished=False)
-        if any(learning.stage_of(trial) == UNITS for trial in trials):
-            self.scores.show_figure(learning.scores_by_size(trials))
+        results = self.results(finished=False)
+        if any(learning.stage_of(result) == UNITS for result in results):
+            self.scores.show_figure(learning.scores_by_size(results))
             self.body.fill()
         else:
             self.say_nothing_yet(

@@ -29,7 +29,7 @@ Loader = Callable[[], list[tuple[RunResult, Experiment]]]
 
 
 class ShownRuns:
-    """The runs as the tabs see them."""
+    """The list of runs, and their experiments as read from the project."""
 
     def __init__(self, runs: RunList, run_all: QAction) -> None:
         self.runs, self.run_all = runs, run_all
@@ -38,8 +38,8 @@ class ShownRuns:
         )
 
     def loader(self, entries: list[RunEntry]) -> Loader:
-        found = [(self.runs.queue.trial(entry), entry.run) for entry in entries if entry.run]
-        return lambda: [(trial, self._experiment(run)) for trial, run in found]
+        found = [(self.runs.queue.result(entry), entry.run) for entry in entries if entry.run]
+        return lambda: [(result, self._experiment(run)) for result, run in found]
 
 
 class View(RunsPanel):

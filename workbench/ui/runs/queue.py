@@ -35,7 +35,7 @@ class RunEntry:
     state: RunState = RunState.WAITING
     run: Run | None = None  # once it is stored
     original: Run | None = None  # the run that it repeats
-    epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.trial`
+    epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.result`
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
     worker: Worker | None = None  # until it has ended
@@ -112,15 +112,15 @@ class RunQueue(QObject):
         self.entries = [entry for entry in self.entries if entry not in entries]
         self.changed.emit()
 
-    def trial(self, entry: RunEntry) -> RunResult:
+    def result(self, entry: RunEntry) -> RunResult:
         """The run as curves and tables take it. Its key is the entry."""
         if entry.run and not (entry.epochs or entry.worker):
             entry.epochs = stored_epochs(self.project, entry.run)
         if run := entry.run:
-            trial = self.lab.stored_trial(run, [other.run for other in self.entries if other.run])
+            result = self.lab.stored_result(run, [other.run for other in self.entries if other.run])
         else:
-            trial = self.lab.trial(entry.name, {"settings": entry.settings})
-        return replace(trial, name=entry.name, epochs=tuple(entry.epochs), key=entry)
+            result = self.lab.result(entry.name, {"settings": entry.settings})
+        return replace(result, name=entry.name, epochs=tuple(entry.epochs), key=entry)
 
     def _carry_out(self, entry: RunEntry) -> Steps[None]:
         done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)

@@ -13,7 +13,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.core.paths import RESOURCES
 from workbench.core.steps import Progress, Steps
-from workbench.core.tasks import in_parallel
 from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.table_files import to_csv, to_html, to_latex
 
@@ -32,13 +31,13 @@ def make_folder(folder: Path) -> None:
 
 
 def write_report(folder: Path, title: str, sections: Sections) -> Steps[Path]:
-    """For a command. The window shares the two halves between threads: see `ReportWriter`."""
+    """Draws and writes on one thread, and returns the page. The window uses `ReportWriter`."""
     drawings = yield from draw_figures(sections)
     return (yield from write_drawn(folder, title, sections, drawings))
 
 
 def draw_figures(sections: Sections) -> Steps[Drawings]:
-    """The half that must run on the GUI thread."""
+    """It must run on the GUI thread."""
     from workbench.ui.widgets.figure_files import Drawing
 
     figures = [item for items in sections.values() for item in items if isinstance(item, Figure)]
@@ -51,19 +50,16 @@ def draw_figures(sections: Sections) -> Steps[Drawings]:
 
 def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings) -> Steps[Path]:
     make_folder(folder)
-    stems, works = list[str](), {}
-    for heading, items in sections.items():
-        for place, item in enumerate(items):
-            if not isinstance(item, str):
-                stems.append(_unused(_slug(item.title), stems))
-                works[heading, place] = _write_item(item, folder / stems[-1], drawings)
-    written, parts = (yield from in_parallel("Writing", works)), []
+    stems, parts = list[str](), []
     for heading, items in sections.items():
         parts.append(f'<h2 id="{_slug(heading)}">{html.escape(heading)}</h2>')
-        parts += [
-            f"<p>{html.escape(item)}</p>" if isinstance(item, str) else written[heading, place]
-            for place, item in enumerate(items)
-        ]
+        for item in items:
+            yield Progress("Writing")
+            if isinstance(item, str):
+                parts.append(f"<p>{html.escape(item)}</p>")
+            else:
+                stems.append(_unused(_slug(item.title), stems))
+                parts.append(_write_item(item, folder / stems[-1], drawings))
     contents = "".join(f'<a href="#{_slug(name)}">{html.escape(name)}</a> ' for name in sections)
     template = string.Template((RESOURCES / PAGE).read_text(encoding="utf-8"))
     page = template.substitute(title=html.escape(title), contents=contents, body="\n".join(parts))
@@ -71,8 +67,8 @@ def write_drawn(folder: Path, title: str, sections: Sections, drawings: Drawings
     return folder / PAGE
 
 
-def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> Steps[str]:
-    yield Progress("Writing")
+def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> str:
+    """Writes its files, and returns its part of the page."""
     title = html.escape(item.title)
     if isinstance(item, Table):
         suffixes, body = [".csv", ".tex"], f'<div class="wide">{to_html(item)}</div>'

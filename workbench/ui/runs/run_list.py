@@ -210,7 +210,7 @@ class RunList(Panel):
         if path := ask_to_save(self, "Export run", kinds, entry.name):
             with self.notice.catching(), atomic_write(path) as file:
                 if path.suffix.lower() == ".json":
-                    epochs = list(map(asdict, self.queue.trial(entry).epochs))
+                    epochs = list(map(asdict, self.queue.result(entry).epochs))
                     whole = asdict(entry.run) | {"epochs": epochs}
                     file.write(json.dumps(whole, default=str).encode())
                 else:

@@ -30,8 +30,8 @@ class RunsPanel(Panel):
         self.runs, self.queue = runs, runs.queue
         runs.shown_changed.connect(self.invalidate)
 
-    def trials(self, finished: bool = True) -> list[RunResult]:
-        return [self.queue.trial(entry) for entry in self.runs.shown if entry.run or not finished]
+    def results(self, finished: bool = True) -> list[RunResult]:
+        return [self.queue.result(entry) for entry in self.runs.shown if entry.run or not finished]
 
 
 class CurvesPanel(RunsPanel):
@@ -57,16 +57,16 @@ class CurvesPanel(RunsPanel):
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
-        trials = self.trials(finished=False)
-        self._drawn = {trial.key: len(trial.epochs) for trial in trials}
-        options = {self._title(*curve): curve for curve in self._ordered(recorded(trials))}
+        results = self.results(finished=False)
+        self._drawn = {result.key: len(result.epochs) for result in results}
+        options = {self._title(*curve): curve for curve in self._ordered(recorded(results))}
         if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
             offer(self.measure, options)
         if options:
             stage, measure = chosen(self.measure)
             label, log_x = self.measure.currentText(), self.log_x.isChecked()
             training = self.training.isChecked()
-            self.plot.show_figure(curves_figure(trials, measure, label, stage, log_x, training))
+            self.plot.show_figure(curves_figure(results, measure, label, stage, log_x, training))
             self._body.fill()
         elif any(entry.active for entry in self.runs.shown):
             self._body.say("Getting ready", "the curves begin with the first epoch", False)
@@ -106,9 +106,9 @@ class SummaryPanel(RunsPanel):
         self.table.cell_opened.connect(self._open)
 
     def refresh(self) -> None:
-        trials = self.trials()
-        self.table.show_table(summary_table(trials, self.queue.lab.columns))
-        if trials:
+        results = self.results()
+        self.table.show_table(summary_table(results, self.queue.lab.columns))
+        if results:
             self._body.fill()
         else:
             self._body.say("Nothing to compare", "runs appear here as they finish")

@@ -49,8 +49,8 @@ class Answers:
         self.of = functools.lru_cache(SHOWN_UNASKED)(self._read)
         """An entry's answers. Call it on a worker."""
 
-    def of_each(self, trials: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
-        return {trial: self.of(trial.key) for trial in trials}
+    def of_each(self, results: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
+        return {result: self.of(result.key) for result in results}
 
     def open(self, entry: RunEntry, measure: str = "correct_a") -> None:
         if entry.run:

@@ -26,16 +26,16 @@ class MistakesPanel(RunsPanel):
         self.view.currentIndexChanged.connect(self.invalidate)
 
     def refresh(self) -> None:
-        trials, part = self.trials(), chosen(self.view)
-        if not trials:
+        results, part = self.results(), chosen(self.view)
+        if not results:
             self._counting.stop()
             self._body.say("No errors to show", "they appear here once a run has finished")
             return
 
         def work() -> tuple[Figure, Table]:
             if part is not None:
-                return accuracy_by_length(self._answers.of_each(trials), part)
-            confusions = Confusions.of(trials[-1].name, self._answers.of(trials[-1].key))
+                return accuracy_by_length(self._answers.of_each(results), part)
+            confusions = Confusions.of(results[-1].name, self._answers.of(results[-1].key))
             return confusions.figure(), confusions.table()
 
         self._counting.run(work, lambda found: self._show(*found))

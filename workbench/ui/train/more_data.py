@@ -38,7 +38,7 @@ class MoreDataPanel(RunsPanel):
 
     def refresh(self) -> None:
         if self._body.empty:
-            count = len(self.trials())
+            count = len(self.results())
             hint = (
                 f"this retrains the {count} finished run{'s' * (count > 1)} shown below on the "
                 "corpus as it is now, and on a half, a quarter and less of it"

@@ -60,27 +60,29 @@ class PairedComparisonPanel(RunsPanel):
 
         def work() -> tuple[PairedComparison, str]:
             first, second = map(self._answers.of, entries)
-            duel = PairedComparison.between(names, first, second, measure)
-            return duel, duel.verdict
+            paired = PairedComparison.between(names, first, second, measure)
+            return paired, paired.verdict
 
         self._comparing.run(work, lambda found: self._show(*found))
 
-    def _show(self, duel: PairedComparison, verdict: str) -> None:
-        self._duel = duel
+    def _show(self, paired: PairedComparison, verdict: str) -> None:
+        self._paired = paired
         self.verdict.setText(verdict)
-        self.reasons.setText(duel.reasons)
-        sides = {"Either alone is right": [*duel.wins, *duel.losses]}
-        sides |= {"Only the first is right": [*duel.wins], "Only the second": [*duel.losses]}
+        self.reasons.setText(paired.reasons)
+        sides = {"Either alone is right": [*paired.wins, *paired.losses]}
+        sides |= {"Only the first is right": [*paired.wins], "Only the second": [*paired.losses]}
         offer(self.side, sides)
         self._list()
 
     def _list(self) -> None:
-        self._pairs, duel = chosen(self.side), self._duel
+        self._pairs, paired = chosen(self.side), self._paired
 
         def row_at(place: int) -> Row:
             pair = self._pairs[place]
-            marks = ("✓" if answer.verdict[duel.measure] else "✗" for answer in pair)
-            captions = tuple(f"{mark} {name}" for mark, name in zip(marks, duel.names, strict=True))
+            marks = ("✓" if answer.verdict[paired.measure] else "✗" for answer in pair)
+            captions = tuple(
+                f"{mark} {name}" for mark, name in zip(marks, paired.names, strict=True)
+            )
             return Row(tuple(map(shown_found, pair)), captions)
 
         self.sentences.show_rows(len(self._pairs), row_at)

@@ -34,7 +34,7 @@ class TrainWorkspace(Workspace):
         self.answers = Answers(self.runs)
         self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
         self.summary = SummaryPanel(self.runs, self.report)
-        self.duel = PairedComparisonPanel(self.runs, self.answers)
+        self.paired = PairedComparisonPanel(self.runs, self.answers)
         self.mistakes = MistakesPanel(self.runs, self.answers)
         self.more_data = MoreDataPanel(self.runs)
         self.paper = PaperPanel(session)
@@ -64,7 +64,7 @@ class TrainWorkspace(Workspace):
         pages = {
             "Curves": self.curves,
             "Scores": self.summary,
-            "Head to head": self.duel,
+            "Head to head": self.paired,
             "Errors": self.mistakes,
             "More data?": self.more_data,
             "The paper": self.paper,
@@ -106,10 +106,10 @@ class TrainWorkspace(Workspace):
             self.form.show_plan(Plan.from_dict(entry.settings))
 
     def _report(self) -> None:
-        if not (trials := self.summary.trials()):
+        if not (results := self.summary.results()):
             self.notice.say("there is no finished run to report on; train a net first")
             return
         self._reporting.run(
-            lambda: run_sections(self.answers.of_each(trials)),
+            lambda: run_sections(self.answers.of_each(results)),
             lambda sections: self._writer.ask_and_write(self.project.path.stem, sections),
         )
