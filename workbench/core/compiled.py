@@ -3,38 +3,52 @@
 import functools
 import hashlib
 import inspect
+import os
 import pickle
+import shutil
+import tempfile
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+import platformdirs
 from numba.core import event
-from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_digests: dict[str, str] = {}  # by module
+_setting_cache = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` with numba on its first call.
 
-    A kernel may use the kernels and constants of any file in its folder that has kernels.
+    numba would miss a change to a helper or a constant in another file. So each module's kernels
+    are cached in a folder that is named by the hash of all that they can use.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    jit = functools.partial(numba.njit, function, nogil=True, error_model="numpy")
     # Code with bounds checks must never be served from, or left in, the unchecked cache.
-    if not (numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT):
-        _cache(compiled, Path(inspect.getfile(function)).parent)
-    return cast(Function, compiled)
+    if numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT:
+        return cast(Function, jit())
+    with _setting_cache:
+        folder = _cache_folder(Path(inspect.getfile(function)), _digest(function))
+        if folder is None:
+            return cast(Function, jit())
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return cast(Function, jit(cache=True))
+        finally:
+            numba.config.CACHE_DIR = usual
 
 
 def inner(function: Function) -> Function:
-    """For a part of a kernel that makes no array. Python calls it as it stands.
-
-    It counts no references to its arrays and needs no wrapper, so it runs and compiles faster.
-    """
-    options = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-    return cast(Function, register_jitable(**options)(function))
+    """For a small part of a kernel, which is compiled into it. Python calls it as it stands."""
+    _digest(function)
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
 def watch(tell: Callable[[bool], object]) -> None:
@@ -61,35 +75,60 @@ _watcher = _Watcher()
 event.register("numba:compile", _watcher)
 
 
-def _cache(compiled: Any, folder: Path) -> None:
-    try:
-        compiled.enable_caching()
-    except RuntimeError:  # No cache folder is writable, so each start compiles afresh.
-        return
-    cache, files = compiled._cache, compiled._cache._cache_file
-    # numba watches only the kernel's own file, and would miss a change in a helper's.
-    files._source_stamp = _stamp(folder)
-    files._load_index = functools.partial(_index, files._load_index)
-    cache.load_overload = functools.partial(_load, cache)
+def _digest(function: Callable[..., Any]) -> str:
+    """A hash of the source of the function's module, and of all that its kernels can use.
+
+    It is taken at the module's first kernel, when the module's imports are done.
+    """
+    if function.__module__ not in _digests:
+        names = function.__globals__
+        used = [(n, _identity(value)) for n, value in names.items() if not n.startswith("__")]
+        sources = (Path(path).read_bytes() for path in (__file__, names["__file__"]))
+        _digests[function.__module__] = _hash(b"".join((*sources, repr(used).encode())))
+    return _digests[function.__module__]
 
 
-def _index(read: Callable[[], object]) -> object:
-    """An older version's index may name types that are gone, and a crash may cut one short."""
-    try:
-        return read()
-    except (AttributeError, ImportError, TypeError, EOFError, pickle.UnpicklingError):
-        return {}
-
-
-def _load(cache: Any, signature: object, context: object) -> object:
-    """numba would first import its whole compiler and SciPy, which doubles the start-up time."""
-    rtsys.initialize(context)
-    with cache._guard_against_spurious_io_errors():
-        return cache._load_overload(signature, context)
+def _identity(value: object) -> object:
+    """What compiled code would take from this global, in a form that is the same in every run."""
+    if isinstance(value, np.ndarray | np.generic):
+        return str(value.dtype), value.tolist()
+    if isinstance(value, int | float | str):
+        return value
+    if isinstance(value, tuple):
+        return list(map(_identity, value))
+    if isinstance(value, type):
+        return value, getattr(value, "_fields", ())
+    if inspect.ismodule(value):
+        constants = ((name, each) for name, each in vars(value).items() if name.isupper())
+        is_ours = value.__name__.startswith("workbench.")
+        return _digests.get(value.__name__) or (is_ours and _identity(tuple(constants)))
+    return _digests.get(getattr(value, "__module__", ""))
 
 
 @functools.cache
-def _stamp(folder: Path) -> bytes:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    compiled = (text for text in sources if b"@kernel" in text or b"@inner" in text)
-    return hashlib.sha256(b"".join(compiled)).digest()
+def _cache_folder(source: Path, digest: str) -> Path | None:
+    """The folder for the module's present kernels, or `None` if none can be written."""
+    chosen, user = numba.config.CACHE_DIR, platformdirs.user_cache_dir("hypertag")
+    for parent in [chosen] if chosen else [source.parent / "__pycache__", user]:
+        folder = Path(parent, f"{source.stem}-{_hash(os.fsencode(source))}", digest)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            _prune(folder)
+        except OSError:
+            continue
+        return folder
+    return None
+
+
+def _prune(folder: Path) -> None:
+    """Delete the kernels of other sources, and any pickle that a crash has cut short."""
+    for other in set(folder.parent.iterdir()) - {folder}:
+        shutil.rmtree(other, ignore_errors=True)
+    for path in folder.glob("*/*.nb[ic]"):
+        if not path.read_bytes().endswith(pickle.STOP):
+            path.unlink(missing_ok=True)
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=6).hexdigest()
