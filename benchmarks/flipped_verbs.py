@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from lemminflect import getInflection
-
 from workbench.corpus.sentence import Sentence
+from workbench.languages.english.word_list import english_words
 
 _IRREGULAR = {"is": "are", "was": "were", "are": "is", "were": "was", "am": "is"}
 _OTHER_NUMBER = {"AUX-SG": "VBP", "VERB-SG": "VBP", "AUX-PL": "VBZ", "VERB-PL": "VBZ"}
@@ -28,6 +27,11 @@ def flipped(sentences: Iterable[Sentence]) -> Iterator[tuple[list[str], int]]:
             rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
             lemma = [row[2] for row in rows if row[0].isdecimal()][verb]
             form, wanted = words[verb].lower(), _OTHER_NUMBER[gold.fine_tags[verb]]
-            words[verb] = _IRREGULAR.get(form) or getInflection(lemma, wanted)[0]
+            words[verb] = _IRREGULAR.get(form) or (lemma if wanted == "VBP" else _with_s(lemma))
             if words[verb] != form:
                 yield words, verb
+
+
+def _with_s(lemma: str) -> str:
+    forms = ("has",) if lemma == "have" else (lemma + "s", lemma + "es", lemma[:-1] + "ies")
+    return next((form for form in forms if "VBZ" in english_words().get(form, ())), forms[0])
