@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from workbench.corpus.retagging import from_english, retag
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.languages.english.word_list import english_words
@@ -135,3 +136,25 @@ def test_a_recounted_lexicon_answers_as_one_that_was_counted_afresh(first, secon
     for word in ("leaks", "Bill", "mill", "freaks", "Chill", "7c"):
         assert new.likelihoods(word) == afresh.likelihoods(word)
     assert old.any_case == Lexicon(TAGSET, old.counts).any_case
+
+
+@pytest.mark.parametrize("now", ["oil/ drips/", "oil/VERB drips/NOUN"])
+def test_taking_a_sentence_out_removes_the_tags_that_were_counted(now):
+    other = EMPTY.including([tagged("oil/VERB it/PRON")])
+    both = other.including([tagged("oil/NOUN drips/VERB")])
+    stored = Lexicon.from_dict(TAGSET, json.loads(json.dumps(both.to_dict())))
+    assert stored.without([tagged(now)]).to_dict() == other.to_dict()
+
+
+def test_a_sentence_whose_counted_tags_are_unknown_is_never_called_unseen():
+    data = EMPTY.including([sentence := tagged("oil/NOUN drips/VERB")]).to_dict()
+    del data["seen_tags"]
+    rest = Lexicon.from_dict(TAGSET, data).without([sentence])
+    assert rest.has_seen(sentence) and rest.knows("drips")
+
+
+def test_a_retagged_lexicon_can_still_take_a_sentence_out():
+    merged = retag(TAGSET, "DET", "ADJ").tagset
+    lexicon = EMPTY.including([sentence := tagged("the/DET old/ADJ oil/NOUN")])
+    ours = lexicon.retagged(merged, from_english(merged))
+    assert ours.counts["the"] == {"ADJ": 1} and not ours.without([sentence]).counts

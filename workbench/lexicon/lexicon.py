@@ -2,8 +2,9 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 from workbench.corpus.sentence import Sentence, fingerprint
@@ -25,14 +26,21 @@ def plain(word: str) -> str:
     return word if word.isascii() else word.translate(_PLAIN_MARKS)
 
 
+def tag_codes(tagset: Tagset) -> dict[str | None, str]:
+    """One character for each fine tag, and one for no tag."""
+    return {tag: chr(ord("#") + place) for place, tag in enumerate((None, *tagset.fine_names))}
+
+
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     tagset: Tagset
     counts: Counts = field(default_factory=dict)  # word, fine tag
     listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, fine tags
     edits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, all its tags
-    seen: frozenset[int] = frozenset()  # fingerprints of the sentences that were counted
-    like: "Lexicon | None" = field(default=None, repr=False)  # has similar counts; only saves time
+    # By the fingerprint of each sentence that was counted: the tags that were counted for it, as
+    # `tag_codes` writes them. Model files of format 1 do not say, and have `None`.
+    seen: Mapping[int, str | None] = field(default_factory=dict)
+    like: "Lexicon | None" = field(default=None, repr=False)  # with similar counts, to save time
 
     @classmethod
     def from_word_list(cls, tagset: Tagset) -> "Lexicon":
@@ -98,37 +106,78 @@ class Lexicon:
 
     def including(self, sentences: Iterable[Sentence]) -> "Lexicon":
         """This lexicon with the tags of those annotated sentences that it has not counted yet."""
-        new = {key: s for key, s in _by_wording(sentences).items() if key not in self.seen}
+        # Copies of a sentence count once, so that taking one out leaves no trace of the others.
+        wordings = {fingerprint(s.words): s for s in sentences if s.annotation is not None}
+        new, codes = (
+            {k: s for k, s in wordings.items() if k not in self.seen},
+            tag_codes(self.tagset),
+        )
         if not new:
             return self
-        counts = self._recount(new.values(), +1)
-        return replace(self, counts=counts, seen=self.seen.union(new), like=self.like or self)
+        tags = {key: "".join(map(codes.__getitem__, self.fine_tags(s))) for key, s in new.items()}
+        counts = self._recount(((s.words, tags[key]) for key, s in new.items()), +1)
+        return replace(self, counts=counts, seen={**self.seen, **tags}, like=self.like or self)
 
     def without(self, sentences: Iterable[Sentence]) -> "Lexicon":
-        """This lexicon as if it had never counted these annotated sentences."""
-        old = {key: s for key, s in _by_wording(sentences).items() if key in self.seen}
+        """This lexicon as if it had never counted these sentences, whatever their tags are now.
+
+        A sentence whose counted tags are not on record stays in, and is still called seen.
+        """
+        wordings = {fingerprint(sentence.words): sentence.words for sentence in sentences}
+        old = {
+            key: (words, tags) for key, words in wordings.items() if (tags := self.seen.get(key))
+        }
         if not old:
             return self
+        seen = {key: tags for key, tags in self.seen.items() if key not in old}
         counts = self._recount(old.values(), -1)
-        return replace(self, counts=counts, seen=self.seen.difference(old), like=self.like or self)
+        return replace(self, counts=counts, seen=seen, like=self.like or self)
+
+    def retagged(self, tagset: Tagset, fine_tags: Mapping[str, str]) -> "Lexicon":
+        """Its counts and word list in another tagset, given the new name of each fine tag."""
+        if (
+            tagset.fine_names
+            == self.tagset.fine_names
+            == tuple(map(fine_tags.get, tagset.fine_names))
+        ):
+            return replace(self, tagset=tagset, edits={}, like=self)
+        counts: dict[str, dict[str, int]] = {}
+        for word, tags in self.counts.items():
+            entry = counts[word] = {}
+            for tag, times in tags.items():
+                entry[fine_tags[tag]] = entry.get(fine_tags[tag], 0) + times
+        sets = {
+            tags: tuple(sorted({fine_tags[t] for t in tags})) for tags in {*self.listed.values()}
+        }
+        listed = {word: sets[tags] for word, tags in self.listed.items()}
+        old, new = tag_codes(self.tagset), tag_codes(tagset)
+        table = {ord(old[theirs]): new[ours] for theirs, ours in fine_tags.items()}
+        seen = {key: codes and codes.translate(table) for key, codes in self.seen.items()}
+        return replace(
+            self, tagset=tagset, counts=counts, listed=listed, edits={}, seen=seen, like=None
+        )
 
     def to_dict(self) -> dict[str, Any]:
         entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
-        return entries | {"seen": sorted(self.seen)}
+        seen = sorted(self.seen)
+        return entries | {"seen": seen, "seen_tags": [self.seen[key] for key in seen]}
 
     @classmethod
     def from_dict(cls, tagset: Tagset, data: Mapping[str, Any]) -> "Lexicon":
         listed = {word: tuple(tags) for word, tags in data["listed"].items()}
         edits = {word: tuple(tags) for word, tags in data["edits"].items()}
-        return cls(tagset, data["counts"], listed, edits, frozenset(data["seen"]))
+        seen = dict(zip_longest(data["seen"], data.get("seen_tags", ())))
+        return cls(tagset, data["counts"], listed, edits, seen)
 
-    def _recount(self, sentences: Iterable[Sentence], step: int) -> Counts:
+    def _recount(self, coded: Iterable[tuple[Sequence[str], str]], step: int) -> Counts:
+        """The counts after adding `step` for each word of these sentences, with its tag's code."""
         occurrences = Counter(
-            pair for s in sentences for pair in zip(s.words, self.fine_tags(s), strict=True)
+            pair for words, codes in coded for pair in zip(words, codes, strict=False)
         )
+        tag_of = {code: tag for tag, code in tag_codes(self.tagset).items()}
         counts = dict(self.counts)
-        for (spelling, tag), times in occurrences.items():
-            if tag is not None:
+        for (spelling, code), times in occurrences.items():
+            if tag := tag_of.get(code):
                 tags = dict(counts.pop(word := plain(spelling), {}))
                 if (total := tags.pop(tag, 0) + step * times) > 0:
                     tags[tag] = total
@@ -195,8 +244,3 @@ class Lexicon:
 
 def _in_lower_case(word: str, tags: Tags) -> list[tuple[str, Tags]]:
     return [(word.lower(), tags)]
-
-
-def _by_wording(sentences: Iterable[Sentence]) -> dict[int, Sentence]:
-    """Copies of a sentence count once, so that taking one out leaves no trace of the others."""
-    return {fingerprint(s.words): s for s in sentences if s.annotation is not None}

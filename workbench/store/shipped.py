@@ -11,13 +11,4 @@ def shipped_lexicon(tagset: Tagset) -> Lexicon:
 
     if not (ours := from_english(tagset)):
         return Lexicon.from_word_list(tagset)
-    shipped = shipped_model().lexicon
-    if all(theirs == own for theirs, own in ours.items()):
-        return Lexicon(tagset, shipped.counts, shipped.listed, seen=shipped.seen, like=shipped)
-    counts: dict[str, dict[str, int]] = {}
-    for word, tags in shipped.counts.items():
-        entry = counts[word] = {}
-        for tag, times in tags.items():
-            entry[ours[tag]] = entry.get(ours[tag], 0) + times
-    listed = {w: tuple(sorted({ours[t] for t in tags})) for w, tags in shipped.listed.items()}
-    return Lexicon(tagset, counts, listed, seen=shipped.seen)
+    return shipped_model().lexicon.retagged(tagset, ours)

@@ -84,3 +84,12 @@ def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):
             for lexicon in (shared, replace(shared))
         )
         assert together.evaluation.parses == alone.evaluation.parses
+
+
+def test_a_part_of_the_corpus_does_not_know_the_words_of_the_rest(data):
+    plan, tainted = Plan(QUICK), replace(data, lexicon=data.lexicon.including(data.corpus))
+    clean, counted = (
+        finish(learning_curves({"run": plan}, lambda _, own=own: own))[0] for own in (data, tainted)
+    )
+    found = [[[a.found for a in p.answers] for p in curve.points] for curve in (clean, counted)]
+    assert found[0] == found[1]

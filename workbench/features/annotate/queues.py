@@ -7,6 +7,7 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.splits import Method, Split
 from workbench.features.annotate.suggester import Suggester
 from workbench.models.model import Model
 from workbench.models.parse import Parse
@@ -71,9 +72,8 @@ def likely_errors(base: Suggester, annotated: Sequence[Sentence]) -> Steps[Queue
     usable = [sentence for sentence in annotated if sentence.in_scope]
     _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
     found: QueueRanking = {}
-    for fold in range(_FOLDS):
-        held_out = usable[fold::_FOLDS]
-        training = [s for place, s in enumerate(usable) if place % _FOLDS != fold][-_MOST_TRAINING:]
+    for fold, (training, held_out) in enumerate(Split(Method.FOLDS, folds=_FOLDS).divide(usable)):
+        training = training[-_MOST_TRAINING:]
         if any(map(base.model.lexicon.has_seen, held_out)):
             lexicon, settings = base.lexicon.without(held_out), Settings(Net.STRUCTURED)
             model = yield from train(training, settings, lexicon, base.rules)

@@ -126,7 +126,8 @@ def _portions(data: TrainingData, split: Split) -> Steps[list[tuple[Fold, Traini
         raise WorkbenchError(
             f"this needs some {2 * _FEWEST_SENTENCES} training sentences with a marked subject"
         )
-    portions = []
+    # The shipped lexicon may have counted the corpus, and a part must not know the rest's words.
+    portions, data = [], replace(data, lexicon=data.lexicon.without(fold.train))
     for portion in (Fold(part, fold.test) for part in (*parts, fold.train)):
         yield Progress("Building the lexicon")
         portions.append((portion, data.for_fold(portion)))
