@@ -23,7 +23,7 @@ from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Limits, Rules
 from workbench.grammar.strings import Strings
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.paper.nets.choice import new_learner
+from workbench.models.paper.nets.learner import new_learner
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Net, Settings

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from workbench.core.errors import WorkbenchError
-from workbench.models.settings import Net
 from workbench.store import model_file
 from workbench.store.model_file import load_model, model_from_bytes, save_model
 
@@ -59,11 +58,23 @@ def edited(edit):
     return change
 
 
-@pytest.mark.parametrize("net", [Net.STRUCTURED, Net.HODYNE])
-def test_a_file_of_the_first_format_still_parses_as_it_did(net):
-    model = load_model(FIXTURES / f"format-1-{net}.npz")
-    (parse,) = model.parse_all([WORDS])
-    assert (model.settings.net, parse.subject, parse.head) == (net, (5, 10), 6)
+@pytest.mark.parametrize("name", ["format-1-structured", "format-1-hodyne"])
+def test_a_released_file_parses_exactly_as_its_release_parsed_with_it(name):
+    lines = (FIXTURES / f"{name[:8]}-parses.jsonl").read_text("utf-8").splitlines()
+    wanted = [record for record in map(json.loads, lines) if record["model"] == name]
+    parses = load_model(FIXTURES / f"{name}.npz").parse_all([r["words"].split() for r in wanted])
+    assert len(parses) > 30
+    for parse, record in zip(parses, wanted, strict=True):
+        assert record == {
+            "model": name,
+            "words": " ".join(parse.words),
+            "tags": " ".join(parse.fine_tags),
+            "subject": parse.subject and list(parse.subject),
+            "head": parse.head,
+            "kind": parse.kind.value,
+            "gamma": pytest.approx(parse.gamma, abs=1e-4),
+            "confidence": pytest.approx(parse.confidence, abs=1e-4),
+        }
 
 
 def test_a_saved_model_carries_all_that_parsing_needs(tmp_path):
@@ -78,7 +89,10 @@ def test_a_saved_model_carries_all_that_parsing_needs(tmp_path):
 
 def test_a_newer_file_asks_for_an_upgrade():
     with pytest.raises(WorkbenchError, match=r"^new\.npz: a newer Hypertag Workbench wrote it"):
-        model_from_bytes(rewritten(lambda data: data.update(version=2, tagset=None)), "new.npz")
+        model_from_bytes(
+            rewritten(lambda data: data.update(version=model_file.VERSION + 1, tagset=None)),
+            "new.npz",
+        )
 
 
 @pytest.mark.parametrize("name", ["missing.npz", ""])

@@ -11,10 +11,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, recording
 from workbench.models.settings import Net, Settings, Stage, Tuples
 
-_NET_OF_SETTING = {
-    "conjugate_gradients": (Net.LMS, "--conjugate-gradients"),
-    "guided_start": (Net.MLP, "--random-start"),
-    "hidden": (Net.MLP, "--hidden"),
+_FLAGS = {
+    "conjugate_gradients": "--conjugate-gradients",
+    "guided_start": "--random-start",
+    "hidden": "--hidden",
 }
 
 
@@ -65,7 +65,7 @@ def train(
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
-    used = sum(s.in_scope if net is Net.STRUCTURED else s.declarative for s in sentences)
+    used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
     inform(f"Wrote {output}: {net.label}, from {used:,} of {len(sentences):,} annotated sentences.")
 
 
@@ -88,9 +88,10 @@ def _check_output(output: Path, project: Path) -> None:
 
 
 def _warn_of_slips(settings: Settings) -> None:
-    for name, (net, option) in _NET_OF_SETTING.items():
-        if settings.net is not net and getattr(settings, name) != getattr(Settings, name):
-            warn(f"{option} has no effect without --net {net}")
+    for name, flag in _FLAGS.items():
+        if not settings.net.reads(name) and getattr(settings, name) != getattr(Settings, name):
+            nets = " or ".join(net for net in Net if net.reads(name))
+            warn(f"{flag} has no effect without --net {nets}")
     if settings.threshold <= 1:
         warn(f"the threshold is a percentage, so training stops at {settings.threshold:g}%")
 

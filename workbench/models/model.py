@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
@@ -58,6 +59,18 @@ class Model(ABC):
     @property
     def tagset(self) -> Tagset:
         return self.lexicon.tagset
+
+    @classmethod
+    @abstractmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings,
+        lexicon: Lexicon,
+        rules: Rules,
+        test: Sequence[Sentence] = (),
+    ) -> Steps["Model"]:
+        """A model trained from nothing. `lexicon` has counted `sentences`, and not `test`."""
 
     @abstractmethod
     def parse_all(

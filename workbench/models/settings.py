@@ -6,18 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
+from workbench.models.nets import Net
 
-
-class Net(StrEnum):
-    PERCEPTRON = "perceptron"
-    HODYNE = "hodyne"
-    LMS = "lms"
-    MLP = "mlp"
-    STRUCTURED = "structured"
-
-    @property
-    def label(self) -> str:
-        return self.upper() if self in (Net.LMS, Net.MLP) else self.capitalize()
+__all__ = ["Net", "Settings", "Stage", "Tuples"]
 
 
 class Tuples(StrEnum):

@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Kind, Sentence
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Settings
 
 
 def train(
@@ -24,21 +24,4 @@ def train(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
     lexicon = lexicon.without(test).including(sentences)
-    if settings.net is Net.STRUCTURED:
-        from workbench.models.structured.training import train_structured
-
-        return (yield from train_structured(sentences, settings, lexicon, rules, test))
-    from workbench.models.paper.training import train_staged
-
-    return (yield from train_staged(sentences, settings, lexicon, rules, test))
-
-
-def model_class(net: Net) -> type[Model]:
-    # Imported here, so that only a program that parses pays for loading numba.
-    if net is Net.STRUCTURED:
-        from workbench.models.structured.model import StructuredModel
-
-        return StructuredModel
-    from workbench.models.paper.model import StagedModel
-
-    return StagedModel
+    return (yield from settings.net.model_class.train(sentences, settings, lexicon, rules, test))

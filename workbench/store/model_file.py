@@ -13,7 +13,6 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.core.paths import DATA
@@ -22,16 +21,14 @@ from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.settings import Settings
-from workbench.models.training import model_class
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 400 * 2**20
 """Of a model file, and of what it unpacks to."""
 SHIPPED_MODEL = DATA / "english.npz"
 
 _FORMAT = "hypertag-model"
 _METADATA = "metadata"
-_ENTRIES_A_CALL = 2_000
 _TOO_LARGE = f"it is too large for a model; the limit is {MAX_BYTES // 2**20} MB"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -48,23 +45,11 @@ def model_to_bytes(model: Model) -> bytes:
         "rules": model.rules.to_dict(),
         "lexicon": model.lexicon.to_dict(),
     }
-    text = _json(metadata).encode()
+    text = json.dumps(metadata, separators=(",", ":")).encode()
     arrays: dict[str, Any] = {_METADATA: np.frombuffer(text, np.uint8), **model.to_arrays()}
     file = io.BytesIO()
     np.savez_compressed(file, allow_pickle=False, **arrays)
     return file.getvalue()
-
-
-def _json(value: object) -> str:
-    """A large mapping is encoded in parts, since one long call would hold up the window."""
-    encode = functools.partial(json.dumps, separators=(",", ":"))
-    if not isinstance(value, dict):
-        return encode(value)
-    if len(value) > _ENTRIES_A_CALL:
-        parts = (encode(dict(some))[1:-1] for some in batched(value.items(), _ENTRIES_A_CALL))
-    else:
-        parts = (f"{encode(key)}:{_json(each)}" for key, each in value.items())
-    return f"{{{','.join(parts)}}}"
 
 
 def model_from_bytes(data: bytes, name: str = "the model") -> Model:
@@ -133,7 +118,7 @@ def _model_of(arrays: dict[str, NDArray[Any]]) -> Model:
     )
     rules.check(tagset)
     _check(lexicon)
-    return model_class(settings.net).from_arrays(settings, lexicon, rules, arrays)
+    return settings.net.model_class.from_arrays(settings, lexicon, rules, arrays)
 
 
 def _check(lexicon: Lexicon) -> None:
@@ -143,6 +128,7 @@ def _check(lexicon: Lexicon) -> None:
         fine <= set(lexicon.tagset.fine_names)
         and all(tags and set(tags) <= set(lexicon.tagset.names) for tags in lexicon.edits.values())
         and all(isinstance(count, int) and 0 < count < 2**53 for count in counts)
+        and all(isinstance(codes, str | None) for codes in lexicon.seen.values())
         and "" not in lexicon.counts
     ):
         raise ValueError("the lexicon does not fit the tagset")

@@ -11,15 +11,7 @@ from workbench.models.settings import Net, Settings
 MAX_SEEDS = 20
 _LARGEST_SEED = 2**31
 
-VARIANTS: Mapping[str, Mapping[str, Any]] = {
-    "Hodyne": {"net": Net.HODYNE},
-    "Perceptron": {"net": Net.PERCEPTRON},
-    "LMS": {"net": Net.LMS, "conjugate_gradients": False},
-    "LMS, conjugate gradients": {"net": Net.LMS, "conjugate_gradients": True},
-    "MLP, guided start": {"net": Net.MLP, "guided_start": True},
-    "MLP, random start": {"net": Net.MLP, "guided_start": False},
-    "Structured": {"net": Net.STRUCTURED},
-}
+VARIANTS = {name: settings for net in Net for name, settings in net.variants.items()}
 """Every net that can be trained, and the settings that make it so."""
 
 
@@ -44,7 +36,7 @@ class Plan:
 
     @property
     def colour(self) -> str:
-        return self.settings.net.value
+        return self.settings.net.traits.colour
 
     def for_every_net(self) -> list["Plan"]:
         """This plan for each variant of each net."""
@@ -60,9 +52,9 @@ class Plan:
         chosen, seeded = self.settings, self.seeded()
         threshold = f"{chosen.threshold:g}%"
         described = {"Net": self.net, "Tuples": chosen.tuples.value, "Threshold": threshold}
-        if chosen.net is not Net.STRUCTURED:
+        if chosen.net.reads("stage"):
             described["Stage"] = chosen.stage.value
-        if chosen.net is Net.MLP:
+        if chosen.net.reads("hidden"):
             described["Hidden units"] = str(chosen.hidden)
         return described | {
             "Tags given": "yes" if chosen.given_tags else "no",

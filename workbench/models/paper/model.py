@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence, Span
 from workbench.corpus.spans import main_subject
@@ -38,6 +39,19 @@ class StagedModel(Model):
     subject_selector: Selector
     head_selector: Selector | None = None
     calibration: Calibration = Calibration(np.zeros(CONFIDENCE_FEATURES + 1))  # noqa: RUF009
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings,
+        lexicon: Lexicon,
+        rules: Rules,
+        test: Sequence[Sentence] = (),
+    ) -> Steps[Model]:
+        from workbench.models.paper.training import train_staged
+
+        return train_staged(sentences, settings, lexicon, rules, test)
 
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None

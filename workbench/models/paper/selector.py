@@ -12,9 +12,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.grammar.lattice import Lattice
 from workbench.grammar.strings import Strings
 from workbench.models.model import Arrays, Contribution, Weights
-from workbench.models.paper.nets.choice import new_learner
 from workbench.models.paper.nets.hodyne import NO, YES
-from workbench.models.paper.nets.learner import Learner
+from workbench.models.paper.nets.learner import Learner, new_learner
 from workbench.models.paper.tuples import TupleSpace
 from workbench.models.settings import Net, Settings
 

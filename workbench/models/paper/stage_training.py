@@ -1,4 +1,4 @@
-"""Training one stage's net: sampled wrong strings first, then its own worst mistakes."""
+"""Training one stage's net: on sampled wrong strings, then on the wrong ones that it ranks top."""
 
 import copy
 import math
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.core.steps import Epoch, Progress, Steps
 from workbench.grammar.strings import Strings
-from workbench.models.paper.nets.choice import new_learner
+from workbench.models.paper.nets.learner import new_learner
 from workbench.models.paper.selector import PLACEMENTS, Selector
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace

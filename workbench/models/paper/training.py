@@ -4,8 +4,7 @@ import random
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
@@ -27,9 +26,6 @@ _LEAST_VALIDATION, _MOST_VALIDATION = 50, 400
 _MOST_ON_CURVE, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 _CALIBRATING = "Calibrating the confidence"
 
-_LESSONS = WeakKeyDictionary[Lexicon, dict[object, TrainingSet]]()
-"""Nets that train on one split share its lexicon, and so the work of looking its words up."""
-
 
 def train_staged(
     sentences: Sequence[Sentence],
@@ -49,7 +45,7 @@ def train_staged(
     )
     aside, training = declaratives[:spared], declaratives[spared:]
     unseen = aside + shuffler.sample(others, len(others) * spared // len(declaratives))
-    unseen_lexicon = _blind_to(tuple(unseen), lexicon)
+    unseen_lexicon = lexicon.without(unseen)  # It knows their words as little as a new text's.
     tested = [sentence for sentence in test if sentence.declarative]
     tested = random.Random(0).sample(tested, min(len(tested), _MOST_TESTED))
 
@@ -87,19 +83,9 @@ def train_staged(
 def _training_set(
     stage: Stage, rules: Rules, given_tags: bool, sentences: Sequence[Sentence], lexicon: Lexicon
 ) -> TrainingSet:
-    made, key = _LESSONS.setdefault(lexicon, {}), (stage, rules, given_tags, *sentences)
-    if key not in made:
-        if stage is Stage.SUBJECT:
-            made[key] = TrainingSet.of_subjects(sentences, lexicon, rules, given_tags)
-        else:
-            made[key] = TrainingSet.of_heads(sentences, lexicon)
-    return made[key]
-
-
-@lru_cache(maxsize=4)  # A comparison trains many nets on one split, and a lexicon warms up slowly.
-def _blind_to(sentences: tuple[Sentence, ...], lexicon: Lexicon) -> Lexicon:
-    """A lexicon that knows these sentences' words as little as a new text's."""
-    return lexicon.without(sentences)
+    if stage is Stage.SUBJECT:
+        return TrainingSet.of_subjects(sentences, lexicon, rules, given_tags)
+    return TrainingSet.of_heads(sentences, lexicon)
 
 
 def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -37,7 +37,7 @@ class PathWeights(NamedTuple):
 
     tuples: NDArray[np.float32]
     roles: NDArray[np.float32]  # by input and role
-    templates: NDArray[np.int64]  # those that each role reads, running on from role to role
+    templates: NDArray[np.int64]  # those that each role reads, one role's after another's
     bounds: NDArray[np.int64]  # where each role's begin, and then the end
 
 

@@ -12,7 +12,7 @@ MAX_FEATURES = 4
 """The most in one template. Each has 16 bits of a key, but the last has only 7."""
 TEMPLATE_SHIFT = 55
 
-_RUN = 1024  # places that one template goes through before the next, while its keys are cached
+_RUN = 1024  # rows that are looked up for one template at a time, to stay in the processor's cache
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _PROBES = 64  # a key that finds no slot among so many is left out, so that no search is long
 

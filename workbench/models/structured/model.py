@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.spans import main_subject
@@ -53,6 +54,19 @@ class StructuredModel(Model):
     lexicon: Lexicon
     rules: Rules
     net: StructuredNet
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings,
+        lexicon: Lexicon,
+        rules: Rules,
+        test: Sequence[Sentence] = (),
+    ) -> Steps[Model]:
+        from workbench.models.structured.training import train_structured
+
+        return train_structured(sentences, settings, lexicon, rules, test)
 
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None

@@ -28,7 +28,7 @@ MEMORIES = (
     "non-finite verb",
     "joined clause",
 )
-"""What a state remembers of its constituent."""
+"""What a state records of the clauses in its constituent so far."""
 _PLAIN, _OPEN, _CLOSED, _FREE, _NONFINITE, _JOINED = range(len(MEMORIES))
 
 FOLLOWERS = np.array(

@@ -97,12 +97,9 @@ def prepare(
     numbers = {term: number for number, term in enumerate(terms)}
     matrices: list[NDArray[np.uint16]] = []
     bounds = []
-    for part in parts:
+    for part, describer in zip(parts, describers, strict=True):
         yield progress
-        # Each describer is freed here: all at once, they would hold the GIL for long.
-        rows, spans = WordRows(describers.pop(0), numbers).matrix(
-            [sentence.words for sentence in part]
-        )
+        rows, spans = WordRows(describer, numbers).matrix([sentence.words for sentence in part])
         bounds.append(spans + sum(len(earlier) for earlier in matrices))
         matrices.append(rows)
     matrix, spans = np.concatenate(matrices), np.concatenate(bounds)

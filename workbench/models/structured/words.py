@@ -1,4 +1,4 @@
-"""Words as rows of the matrix. Each spelling is described once."""
+"""Each word's own features, as a row of the feature matrix."""
 
 import itertools
 import math
@@ -69,7 +69,7 @@ class Describer:
         self._lexicon, self._numbers = lexicon, tag_numbers(lexicon.tagset)
         members = lexicon.tagset.fine_members
         self._verbs, self._numbered = members("verb"), members("singular") | members("plural")
-        self._of_guess: dict[object, tuple[str, bytes]] = {}
+        self._options_by_guess: dict[object, tuple[str, bytes]] = {}
 
     def __call__(self, word: str) -> Description:
         word, lexicon = _SPELLINGS.get(word) or plain(word) or "_", self._lexicon
@@ -81,17 +81,17 @@ class Describer:
                 mark = _MARKS[word[0]]
         lower, shares = written.lower(), lexicon.likelihoods(word)
         if lexicon.knows(word):
-            candidates, tags = self._options(tuple(self._credible(word, shares)), "")
+            candidates, tags = self._options(tuple(self._plausible(word, shares)), "")
         else:  # Many unknown words get the same guess.
-            found = self._of_guess.get(shares)
-            candidates, tags = found or self._of_guess.setdefault(
+            found = self._options_by_guess.get(shares)
+            candidates, tags = found or self._options_by_guess.setdefault(
                 shares, self._options(shares, "?")
             )
         shape = _RUN.sub("", written.translate(_SHAPES))[:5]
         terms = lower, lower[-3:], lower[-2:], shape, candidates, self._family(lower)
         return Description(terms, mark, tags)
 
-    def _credible(
+    def _plausible(
         self, word: str, shares: Sequence[tuple[str, float]]
     ) -> Iterator[tuple[str, float]]:
         """The `shares` without a listed word's guessed number, which could hide a disagreement."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QScrollArea,
 from workbench.corpus.splits import MAX_FOLDS, Method, Split
 from workbench.features.train.lab import training_data
 from workbench.features.train.plan import MAX_SEEDS, VARIANTS, Plan
-from workbench.models.settings import Net, Settings, Stage, Tuples
+from workbench.models.settings import Settings, Stage, Tuples
 from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -145,8 +145,8 @@ class PlanForm(Panel):
 
     def _show_what_applies(self) -> None:
         net, method = chosen(self.net)["net"], chosen(self.method)
-        self.stage.setEnabled(net is not Net.STRUCTURED)
-        self._form.setRowVisible(self.hidden, net is Net.MLP)
+        self.stage.setEnabled(net.reads("stage"))
+        self._form.setRowVisible(self.hidden, net.reads("hidden"))
         self._form.setRowVisible(self.share, method in (Method.HELD_OUT, Method.DOCUMENTS))
         self._form.setRowVisible(self.folds, method is Method.FOLDS)
         self._form.setRowVisible(self.file, method is Method.FILE)

@@ -9,7 +9,7 @@ from pytest import approx
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Progress, finish
 from workbench.models.paper.nets import learner
-from workbench.models.paper.nets.choice import new_learner
+from workbench.models.paper.nets.learner import new_learner
 from workbench.models.settings import Net, Settings, Stage, Tuples
 
 LEARNERS = {net.value: Settings(net) for net in Net if net is not Net.STRUCTURED} | {

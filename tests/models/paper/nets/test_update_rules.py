@@ -9,8 +9,8 @@ from scipy.optimize import approx_fprime
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.models.paper.nets.choice import new_learner
 from workbench.models.paper.nets.hodyne import updated
+from workbench.models.paper.nets.learner import new_learner
 from workbench.models.settings import Net, Settings
 
 LN_3 = math.log(3)  # the bipolar sigmoid of this is 2 / (1 + 1/3) - 1 = 0.5

@@ -9,7 +9,6 @@ from workbench.grammar.rule_editing import effective
 from workbench.grammar.rules import Rules
 from workbench.models.model import Model
 from workbench.models.parse import Parse
-from workbench.models.settings import Net
 
 _BATCH = 1_000
 
@@ -17,7 +16,7 @@ _BATCH = 1_000
 class Reparser:
     def __init__(self, model: Model, corpus: CorpusStrings) -> None:
         self._model, self._corpus = model, corpus
-        finds_no_subject = model.settings.net is Net.STRUCTURED
+        finds_no_subject = model.settings.net.whole_sentence
         self._count = len(corpus.sentences) if finds_no_subject else corpus.declaratives
         # Kept by the batch, so that work that was stopped half way is not lost.
         self._parsed = functools.lru_cache(maxsize=3 * (self._count // _BATCH + 1))(self._parse)

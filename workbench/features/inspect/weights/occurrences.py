@@ -29,7 +29,7 @@ from workbench.lexicon.lexicon import plain
 from workbench.models.model import Model, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
-from workbench.models.settings import Net, Stage
+from workbench.models.settings import Stage
 
 CORRECT, WRONG = "In correct strings", "In wrong strings"
 
@@ -42,7 +42,7 @@ class Occurrences:
     """Finds one stage's tuples in the strings of the annotated sentences."""
 
     def __init__(self, model: Model, stage: Stage, corpus: CorpusStrings) -> None:
-        self._lexicon, whole = corpus.lexicon, model.settings.net is Net.STRUCTURED
+        self._lexicon, whole = corpus.lexicon, model.settings.net.whole_sentence
         self._of_heads = stage is Stage.HEAD and not whole
         rules = replace(model.rules, limits=_WHOLE) if whole else model.rules
         self._past, given = rules.limits.past, model.settings.given_tags

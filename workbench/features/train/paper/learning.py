@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from workbench.core.steps import Epoch, Progress, Steps, masked
 from workbench.features.train.paper.generalisation import SINGLE_LAYER, TUPLES
 from workbench.features.train.paper.replication import Part, Replication
-from workbench.models.paper.nets.choice import new_learner
 from workbench.models.paper.nets.hodyne import updated
+from workbench.models.paper.nets.learner import new_learner
 from workbench.models.paper.tuples import Examples
 from workbench.models.settings import Settings, Tuples
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table

@@ -1,5 +1,6 @@
 """What the paper's nets have in common."""
 
+import pkgutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -103,3 +104,9 @@ class Learner(ABC):
 
     def _batch_count(self, examples: Examples) -> int:
         return 1 + len(examples.vectors.numbers) * self.links.shape[1] // _WORK_BETWEEN_PAUSES
+
+
+def new_learner(settings: Settings, size: int) -> Learner:
+    """An untrained net of the paper's, over `size` tuples."""
+    learner: Learner = pkgutil.resolve_name(settings.net.traits.learner)(settings, size)
+    return learner

@@ -127,3 +127,7 @@ def _gather(
         for number in numbers:
             total[number] += amount
     return total
+
+
+def new_lms(settings: Settings, size: int) -> Lms:
+    return (ConjugateLms if settings.conjugate_gradients else Lms)(settings, size)
