@@ -83,7 +83,7 @@ def _digest(function: Callable[..., Any]) -> str:
     if function.__module__ not in _digests:
         names = function.__globals__
         used = [(n, _identity(value)) for n, value in names.items() if not n.startswith("__")]
-        sources = (Path(path).read_bytes() for path in (__file__, names["__file__"]))
+        sources = Path(__file__).read_bytes(), Path(inspect.getfile(function)).read_bytes()
         _digests[function.__module__] = _hash(b"".join((*sources, repr(used).encode())))
     return _digests[function.__module__]
 
@@ -109,7 +109,7 @@ def _identity(value: object) -> object:
 def _cache_folder(source: Path, digest: str) -> Path | None:
     """The folder for the module's present kernels, or `None` if none can be written."""
     chosen, user = numba.config.CACHE_DIR, platformdirs.user_cache_dir("hypertag")
-    for parent in [chosen] if chosen else [source.parent / "__pycache__", user]:
+    for parent in [chosen] if chosen else [str(source.parent / "__pycache__"), user]:
         folder = Path(parent, f"{source.stem}-{_hash(os.fsencode(source))}", digest)
         try:
             folder.mkdir(parents=True, exist_ok=True)
