@@ -40,6 +40,9 @@ class GatedLab(Lab):
             yield Epoch(number, 0.0, {"test score": 50.0, "train score": 60.0})
         return Outcome({"score": 50.0}, {MODEL_FILE: b"weights"})
 
+    def repeat(self, project, run):
+        return self.work(project, run.record["settings"])
+
     def describe(self, settings):
         return dict(settings)
 
