@@ -9,7 +9,15 @@ from types import EllipsisType
 from typing import NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.spans import HasSpans, Span, Spans, check_spans, in_order, with_main_subject
+from workbench.corpus.spans import (
+    SUBJECT,
+    HasSpans,
+    Span,
+    Spans,
+    check_spans,
+    in_order,
+    with_main_subject,
+)
 
 Metadata: TypeAlias = Mapping[str, str]
 """Fields by name, such as `genre` or `speaker`."""
@@ -94,6 +102,11 @@ class Annotation(HasSpans):
     def labels(self) -> frozenset[str]:
         """Those that it marks or was checked for."""
         return self.checked.union(found.label for found in self.spans)
+
+    @property
+    def main_subject_checked(self) -> bool:
+        """Whether it says where the main subject is, or that there is none."""
+        return self.kind.in_scope or self.subject is not None or SUBJECT in self.checked
 
     def with_subject(self, subject: Span | None, head: int | None) -> "Annotation":
         return replace(self, spans=with_main_subject(self.spans, subject, head))

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import LabelledSpan, Span, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
@@ -26,6 +28,13 @@ class Contribution(NamedTuple):
 
     name: str
     value: float
+
+
+class SpanOption(NamedTuple):
+    """A span that could stand in another's place. `None` is that there is no such span."""
+
+    span: LabelledSpan | None
+    probability: float
 
 
 class Signs(NamedTuple):
@@ -102,6 +111,43 @@ class Model(ABC):
     @abstractmethod
     def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
         """Raises `WorkbenchError` if that stage has no single layer to read."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Those whose every span it finds. A model of the main subject alone has none."""
+        return ()
+
+    def parse_spans(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        """Like `parse_all`, with the spans of all its labels."""
+        return self.parse_all(sentences, tags)
+
+    def span_alternatives(
+        self, parse: Parse, span: LabelledSpan, count: int = 9
+    ) -> list[SpanOption]:
+        """What could stand in the place of any span, be it a user's; the likeliest first."""
+        if not span.is_main_subject:
+            return []
+        found = self.alternatives(parse.words, count=count)
+        main = (main_subject(other.subject, other.head) or (None,) for other in found)
+        return [SpanOption(own, p.confidence) for (own,), p in zip(main, found, strict=True)]
+
+    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Contribution]:
+        """The parts of the span's score, which is 0 for having no such span."""
+        if not span.is_main_subject:
+            return []
+        marked, unmarked = (replace(parse, spans=spans) for spans in ((span,), ()))
+        against = self.contributions(unmarked) if self.settings.net.whole_sentence else []
+        return [*self.contributions(marked), *(Contribution(c.name, -c.value) for c in against)]
+
+    def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
+        """The span with the likeliest head and clause, given the others that `parse` has."""
+        return LabelledSpan(label, span)
+
+    def span_weights(self, label: str) -> Weights:
+        """The weights that find one of its `labels`."""
+        raise WorkbenchError(f"the model has not learned the label “{label}”")
 
     @abstractmethod
     def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:

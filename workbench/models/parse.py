@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.corpus.sentence import Annotation, Kind
-from workbench.corpus.spans import HasSpans, Spans
+from workbench.corpus.spans import HasSpans, LabelledSpan, Spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,26 @@ class Parse(HasSpans):
     kind: Kind  # a question or an inverted sentence is outside the model's scope
     rules_relaxed: bool = False  # the rules left no string, so it was parsed without them
     disagreement: Disagreement | None = None
+    labels: frozenset[str] = frozenset()  # those that were sought, beside the main subject
+    span_confidences: tuple[float, ...] = ()  # parallel to `spans`, where labels were sought
+    other_disagreements: tuple[Disagreement, ...] = ()  # outside the main clause
+
+    def confidence_of(self, span: LabelledSpan) -> float | None:
+        """The chance that one of its spans is right, or `None` for a span that it lacks."""
+        if span not in self.spans:
+            return None
+        if self.span_confidences:
+            return self.span_confidences[self.spans.index(span)]
+        return self.confidence if span.is_main_subject else None
+
+    @property
+    def disagreements(self) -> tuple[Disagreement, ...]:
+        """Those of every clause, the main one first."""
+        main = (self.disagreement,) if self.disagreement else ()
+        return main + self.other_disagreements
 
     def accepted(self) -> Annotation:
         """The annotation that a user makes by accepting this parse."""
-        return Annotation(self.kind, self.tags, fine_tags=self.fine_tags, spans=self.spans)
+        return Annotation(
+            self.kind, self.tags, fine_tags=self.fine_tags, spans=self.spans, checked=self.labels
+        )

@@ -8,7 +8,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.models.nets import Net
 
-__all__ = ["Net", "Settings", "Stage", "Tuples"]
+__all__ = ["Net", "Settings", "SpanChoice", "Stage", "Tuples"]
 
 
 class Tuples(StrEnum):
@@ -20,6 +20,11 @@ class Tuples(StrEnum):
 class Stage(StrEnum):
     SUBJECT = "subject"
     HEAD = "head"
+
+
+class SpanChoice(StrEnum):
+    MAIN = "main"  # the main subject alone
+    ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Settings:
     conjugate_gradients: bool = False  # LMS
     guided_start: bool = True  # MLP
     hidden: int = 8  # MLP
+    spans: SpanChoice = SpanChoice.MAIN  # the structured net
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 100:
@@ -50,6 +56,6 @@ class Settings:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Settings":
-        choices = {"net": Net, "tuples": Tuples, "stage": Stage}
+        choices = {"net": Net, "tuples": Tuples, "stage": Stage, "spans": SpanChoice}
         values: dict[str, Any] = {k: choices[k](v) if k in choices else v for k, v in data.items()}
         return cls(**values)
