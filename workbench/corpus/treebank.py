@@ -1,12 +1,23 @@
-"""The subject, head, kind and tags that a Universal Dependencies tree implies."""
+"""The spans, kind and tags that a Universal Dependencies tree implies."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.corpus.sentence import Annotation, Kind, Span
+from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.spans import (
+    CLAUSE_LABELS,
+    MAIN_CLAUSE,
+    OBJECT,
+    SUBJECT,
+    VERB,
+    LabelledSpan,
+    Span,
+    Spans,
+    in_order,
+)
 from workbench.corpus.tagset import Tagset
 
-_SUBJECT_RELATIONS = ("nsubj", "csubj", "expl")
+_VERBS, _AUXILIARIES = ("VERB", "AUX"), ("aux", "cop")
 _QUESTION_REACH = 3
 
 
@@ -17,6 +28,13 @@ class TreeWord(NamedTuple):
     feats: str
     parent: int  # counted from 0; -1 for the root
     relation: str  # without its subtype
+    subtype: str = ""
+
+    @property
+    def is_subject(self) -> bool:
+        """Other subtypes of `expl` mark reflexives and other clitics."""
+        is_expletive = self.relation == "expl" and self.subtype in ("", "subj")
+        return is_expletive or self.relation in ("nsubj", "csubj")
 
 
 def ud_tag(tagset: Tagset, word: TreeWord) -> str | None:
@@ -41,14 +59,12 @@ def annotate_tree(
     tagset: Tagset, tree: Sequence[TreeWord], tags: Sequence[str | None]
 ) -> Annotation:
     """The tree's annotation, given each word's tag or fine tag."""
-    children: dict[int, list[int]] = {}
-    for index, word in enumerate(tree):
-        children.setdefault(word.parent, []).append(index)
+    children = _children(tree)
     root = children[-1][0]
     dependents = children.get(root, [])
-    head = next((i for i in dependents if tree[i].relation in _SUBJECT_RELATIONS), None)
-    verbs = [i for i in dependents if tree[i].relation in ("aux", "cop")]
-    if tree[root].upos in ("VERB", "AUX"):
+    head = next((i for i in dependents if tree[i].is_subject), None)
+    verbs = [i for i in dependents if tree[i].relation in _AUXILIARIES]
+    if tree[root].upos in _VERBS:
         verbs.append(root)
 
     if is_question([word.form for word in tree]):
@@ -63,11 +79,51 @@ def annotate_tree(
     return Annotation(
         kind,
         tags=tuple(tagset.coarse[tag] if tag else None for tag in tags),
-        subject=None if head is None else _span(tree, children, head),
-        head=head,
         fine_tags=tuple(tag if tag in tagset.fine_names else None for tag in tags),
         name_words=tuple(i for i in below_head if tree[i].relation == "flat"),
+        spans=tree_spans(tree),
+        checked=frozenset(CLAUSE_LABELS),
     )
+
+
+def tree_spans(tree: Sequence[TreeWord]) -> Spans:
+    """The subject, verb and object of every clause.
+
+    The root's clause is number 0, and the others follow in the order of their governing words.
+    """
+    children, spans, last_clause = _children(tree), [], MAIN_CLAUSE
+    for governor, word in enumerate(tree):
+        is_verb = word.upos in _VERBS and word.relation not in _AUXILIARIES
+        heads = {VERB: governor} if is_verb else {}
+        for child in children.get(governor, ()):
+            if label := _label(tree[child]):
+                heads.setdefault(label, child)
+        if heads:
+            is_main = governor == children[-1][0]
+            last_clause += not is_main
+            for label, head in heads.items():
+                span = (head, head + 1) if label == VERB else _span(tree, children, head)
+                spans.append(
+                    LabelledSpan(label, span, head, MAIN_CLAUSE if is_main else last_clause)
+                )
+    return in_order(spans)
+
+
+def phrase_span(tree: Sequence[TreeWord], head: int) -> Span:
+    """The unbroken run of descendants round `head`, less the punctuation at either end."""
+    return _span(tree, _children(tree), head)
+
+
+def _label(word: TreeWord) -> str | None:
+    """What the word heads in its governor's clause."""
+    return SUBJECT if word.is_subject else {"obj": OBJECT, "cop": VERB}.get(word.relation)
+
+
+def _children(tree: Sequence[TreeWord]) -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {}
+    for index, word in enumerate(tree):
+        children.setdefault(word.parent, []).append(index)
+    return children
 
 
 def _span(tree: Sequence[TreeWord], children: dict[int, list[int]], head: int) -> Span:

@@ -22,6 +22,7 @@ _WARNING = "# hypertag_warning = "
 _OLDER_RELATIONS = {
     **dict.fromkeys(("sbj", "subj", "nsubjpass"), "nsubj"),
     "csubjpass": "csubj",
+    "dobj": "obj",
     "auxpass": "aux",
     "name": "flat",
 }
@@ -100,13 +101,13 @@ def _annotation(rows: list[list[str]], numbers: list[int], context: Context) -> 
     has_tree = any(row[6] != "_" for row in rows)
     tree = []
     for row, number in zip(rows, numbers, strict=True):
-        head, relation = row[6], row[7].partition(":")[0].lower()
+        head, (relation, _, subtype) = row[6], row[7].lower().partition(":")
         if has_tree and not (head.isdecimal() and len(head) < 6 and int(head) <= len(rows)):
             context.line = number
             raise WorkbenchError(f"the head “{excerpt(head)}” is no word of the sentence")
         relation = _OLDER_RELATIONS.get(relation, relation)
         parent = int(head) - 1 if has_tree else -1
-        tree.append(TreeWord(row[1], row[3].upper(), row[4], row[5], parent, relation))
+        tree.append(TreeWord(row[1], row[3].upper(), row[4], row[5], parent, relation, subtype))
     tags = list(map(context.translator.universal, tree))
     if None in tags:
         _tag_by_xpos(tree, tags, context)
