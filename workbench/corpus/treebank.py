@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import (
     CLAUSE_LABELS,
     MAIN_CLAUSE,
@@ -141,3 +141,17 @@ def _span(tree: Sequence[TreeWord], children: dict[int, list[int]], head: int) -
     while last > head and not any(map(str.isalnum, tree[last].form)):
         last -= 1
     return first, last + 1
+
+
+def tree_of(sentence: Sentence) -> list[TreeWord]:
+    """The tree that the sentence was imported with, or nothing."""
+    if sentence.source is None or sentence.source.format != "conllu":
+        return []
+    rows = (line.split("\t") for line in sentence.source.lines.split("\n"))
+    tree = [
+        TreeWord(row[1], row[3], row[4], row[5], int(row[6]) - 1, *row[7].split(":", 1))
+        for row in rows
+        if len(row) > 7 and row[0].isdecimal() and row[6].isdecimal() and len(row[6]) < 6
+    ]
+    fits = len(tree) == len(sentence.words) and all(word.parent < len(tree) for word in tree)
+    return tree if fits else []

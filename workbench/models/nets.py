@@ -36,7 +36,7 @@ def _paper(label: str, learner: str, *options: str, **variants: Mapping[str, Any
     )
 
 
-_STRUCTURED = "workbench.models.structured.model:StructuredModel"
+_STRUCTURED = "workbench.models.clauses.model:ClauseModel"
 _LMS_VARIANTS = {
     "LMS": {"conjugate_gradients": False},
     "LMS, conjugate gradients": {"conjugate_gradients": True},
@@ -54,7 +54,7 @@ class Net(StrEnum):
     MLP = "mlp", _paper("MLP", "mlp:Mlp", "guided_start", "hidden", **_MLP_VARIANTS)
     STRUCTURED = (
         "structured",
-        Traits("Structured", _STRUCTURED, "structured"),
+        Traits("Structured", _STRUCTURED, "structured", options=("spans",)),
     )
 
     traits: Traits

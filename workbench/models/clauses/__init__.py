@@ -1,0 +1,1 @@
+"""The subject, verb and object of every clause, and the spans of a user's own labels."""

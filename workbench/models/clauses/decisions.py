@@ -1,0 +1,265 @@
+"""The decisions that find spans, in the order in which they are made.
+
+Each asks its questions of a whole batch, and records the answers where later ones read them.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from workbench.models.clauses.columns import NOWHERE, ROLES
+from workbench.models.clauses.layer import Questions, Scores, softmax
+from workbench.models.clauses.table import Rows, Table, band, ranges
+from workbench.models.structured.feature_matrix import FINITE, NONFINITE
+
+NONE, SUBJECT, OBJECT = range(len(ROLES))
+PROPOSED_HEAD = 3
+VERB_PRIOR = 2.0
+"""The log odds for a word that is tagged as a verb, and against any other."""
+
+_VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
+_VERBS_A_SIDE = 4
+_REACH = 25  # words from a head to an edge, unless a phrase is thought to go further
+
+
+class Answers(NamedTuple):
+    questions: Questions
+    scores: Scores
+    chances: Scores
+
+
+class Candidates(NamedTuple):
+    """The heads whose edges are sought."""
+
+    heads: Rows
+    labels: Rows
+    verbs: Rows
+    chances: NDArray[np.float32]
+    options: NDArray[np.intp]  # of the decision that found each
+
+
+@dataclass
+class Analysis:
+    """What has been decided of a batch, for the three labels of clauses or for one other."""
+
+    table: Table
+    wanted: Rows  # by row: a label for which this head is followed up, however unlikely it is
+    marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
+    answers: dict[str, Answers] = field(default_factory=dict)
+    inputs: dict[str, Rows] = field(default_factory=dict)  # the rows of weights that gave them
+    candidates: Candidates = field(init=False)
+
+    @classmethod
+    def of(cls, table: Table) -> "Analysis":
+        return cls(table, np.zeros_like(table.sentences))
+
+    def record(self, decision: "Decision", questions: Questions, scores: Scores) -> None:
+        answers = Answers(questions, scores, softmax(scores, questions.bounds))
+        self.answers[decision.name] = answers
+        decision.record(self, answers)
+
+    def likeliest(self, edge: str) -> Rows:
+        """Each candidate's likeliest first or last word."""
+        questions, _, chances = self.answers[edge]
+        found: Rows = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
+        return found
+
+
+class Decision(ABC):
+    slots: Sequence[str] = ("head",)
+    answers: Sequence[str] = ("yes",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @abstractmethod
+    def ask(self, analysis: Analysis) -> Questions:
+        """The options, with no weights added to them yet."""
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:  # noqa: B027
+        """Write what later decisions read into the table."""
+
+
+def each_word(table: Table, answers: int) -> Questions:
+    count = len(table.rows)
+    return Questions(table.rows[None], np.arange(count + 1), np.zeros((count, answers), np.float32))
+
+
+def best_options(chances: NDArray[np.float32], bounds: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Each question's likeliest option, and the first of them in a tie."""
+    best = np.flatnonzero(
+        chances == np.maximum.reduceat(chances, bounds[:-1]).repeat(np.diff(bounds))
+    )
+    return best[np.searchsorted(best, bounds[:-1])]
+
+
+def _questions(sizes: NDArray[np.integer], slots: ArrayLike, answers: int) -> Questions:
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    return Questions(np.array(slots, np.int32), bounds, np.zeros((bounds[-1], answers), np.float32))
+
+
+class Verb(Decision):
+    """Whether a word is the verb of a clause."""
+
+    slots, answers = ("verb",), ("none", "verb")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        questions = each_word(table := analysis.table, len(self.answers))
+        landmarks = table["landmark"][table.rows]
+        tagged = (landmarks == FINITE) | (landmarks == NONFINITE)
+        questions.priors[:, 1] = np.where(tagged, VERB_PRIOR, -VERB_PRIOR)
+        return questions
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        table, rows = analysis.table, analysis.table.rows
+        table["verb"][rows] = answers.chances[:, 1] >= _VERB
+        verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"]), [NOWHERE]])
+        so_far = np.cumsum(table["verb"])
+        last, following = verbs[so_far[rows - 1]], verbs[so_far[rows] + 1]
+        table["last_verb"][rows] = np.where(last > table["start"][rows], last, NOWHERE)
+        table["next_verb"][rows] = np.where(following < table["stop"][rows], following, NOWHERE)
+
+
+class Role(Decision):
+    """Whether a word looks like the head of a subject or an object, whatever its verb."""
+
+    answers = ROLES
+
+    def ask(self, analysis: Analysis) -> Questions:
+        return each_word(analysis.table, len(self.answers))
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        _record_roles(analysis.table, analysis.table.rows, answers.chances)
+
+
+def _record_roles(table: Table, heads: Rows, chances: Scores) -> None:
+    table["role"][heads] = chances.argmax(axis=1)
+    table["subject_chance"][heads] = band(chances[:, SUBJECT])
+    table["object_chance"][heads] = band(chances[:, OBJECT])
+
+
+class Link(Decision):
+    """Which verb a head is the subject or object of. Its first option has no verb."""
+
+    slots, answers = ("head", "verb"), ROLES
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, role = analysis.table, analysis.answers["role"]
+        is_head = (table["proposal"] == PROPOSED_HEAD) | (analysis.wanted > 0)
+        words = np.flatnonzero((role.chances[:, NONE] < 1 - _HEAD) | is_head[table.rows])
+        heads, so_far = table.rows[words], np.cumsum(table["verb"], dtype=np.int32)
+        low = np.maximum(so_far[table["start"][heads]], so_far[heads - 1] - _VERBS_A_SIDE)
+        high = np.minimum(so_far[table["stop"][heads]], so_far[heads] + _VERBS_A_SIDE)
+        sizes = high - low + 1
+        verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"])])[ranges(low, high + 1)]
+        questions = _questions(sizes, (heads.repeat(sizes), verbs), len(self.answers))
+        questions.slots[1, questions.bounds[:-1]] = NOWHERE
+        questions.priors[:] = role.scores[words].repeat(sizes, axis=0)
+        questions.priors[questions.slots[1] != NOWHERE, NONE] = -np.inf
+        questions.priors[questions.slots[0] == questions.slots[1]] = -np.inf
+        return questions
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        table, (slots, bounds, _), chances = analysis.table, answers.questions, answers.chances
+        heads, totals = slots[0, bounds[:-1]], np.add.reduceat(chances, bounds[:-1])
+        _record_roles(table, heads, totals)
+        parts = []
+        for label, column in ((SUBJECT, "own_subject"), (OBJECT, "own_object")):
+            likely = np.flatnonzero((chances[:, label] > _SPAN) & (slots[1] != NOWHERE))
+            likely = likely[np.argsort(-chances[likely, label], kind="stable")]
+            verbs, likeliest = np.unique(slots[1, likely], return_index=True)
+            table[column][:] = NOWHERE
+            table[column][verbs] = slots[0, likely[likeliest]]
+            kept = (totals[:, label] > _SPAN) | (analysis.wanted[heads] == label)
+            kept |= (table["proposal"][heads] == PROPOSED_HEAD) & (label == SUBJECT)
+            best = best_options(chances[:, label], bounds)[kept]
+            labels = np.full(len(best), label, np.int32)
+            parts.append((heads[kept], labels, slots[1, best], totals[kept, label], best))
+        found = analysis.candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        chosen = table["role"][found.heads] == found.labels
+        table["own_verb"][:] = NOWHERE
+        table["own_verb"][found.heads[chosen]] = found.verbs[chosen]
+
+
+class Relink(Link):
+    """The same again, now that each head can see its rivals for a verb."""
+
+    def ask(self, analysis: Analysis) -> Questions:
+        questions, scores, _ = analysis.answers["link"]
+        return questions._replace(priors=scores)
+
+
+class Anchor(Decision):
+    """Whether a word heads a span of a user's own label."""
+
+    answers = ("none", "head")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        return each_word(analysis.table, len(self.answers))
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        rows, chances = analysis.table.rows, answers.chances[:, 1]
+        words = np.flatnonzero((chances > _SPAN) | (analysis.wanted[rows] > 0))
+        labels, verbs = np.ones(len(words), np.int32), np.full(len(words), NOWHERE, np.int32)
+        analysis.candidates = Candidates(rows[words], labels, verbs, chances[words], words)
+
+
+class Edge(Decision):
+    """Which word is a span's first, or its last. A span never holds its own verb."""
+
+    slots = ("edge", "head", "verb", "label")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, (heads, labels, verbs, _, _) = analysis.table, analysis.candidates
+        step, limit = (-1, "start") if self.name == "first" else (1, "stop")
+        reach = np.full_like(heads, _REACH)
+        for column in (f"phrase_{self.name}", f"proposed_{self.name}"):
+            hints = table[column][heads]
+            reach = np.maximum(reach, np.where(hints == NOWHERE, 0, step * (hints - heads)))
+        sizes = np.minimum(reach + 1, step * (table[limit][heads] - heads))
+        to_verb = np.where(verbs == NOWHERE, 0, step * (verbs - heads))
+        sizes = np.where(to_verb > 0, np.minimum(sizes, to_verb), sizes)
+        if analysis.marked:
+            needed = step * (analysis.marked[step > 0] - heads) + 1
+            sizes = np.where(analysis.wanted[heads], np.maximum(sizes, needed), sizes)
+        slots = [column.repeat(sizes) for column in (heads, verbs, labels)]
+        edges = slots[0] + step * ranges(np.zeros_like(sizes), sizes)
+        return _questions(sizes, (edges, *slots), 1)
+
+
+class MainClause(Decision):
+    """Which clause is the main one: a subject with its verb, a verb alone, or none."""
+
+    slots = ("head", "verb", "first", "last", "opening", "chance")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, found = analysis.table, analysis.candidates
+        firsts, lasts = analysis.likeliest("first"), analysis.likeliest("last")
+        for label in (OBJECT, SUBJECT):
+            sure = (found.labels == label) & (found.chances > 0.5)
+            table["inside"][ranges(firsts[sure], found.heads[sure])] = label
+            table["inside"][ranges(found.heads[sure] + 1, lasts[sure] + 1)] = label
+        offered = (found.chances > _SPAN) | (table["proposal"][found.heads] == PROPOSED_HEAD)
+        if analysis.marked:  # In training the right heads are wanted, which would give them away.
+            offered |= analysis.wanted[found.heads] == SUBJECT
+        subjects = (found.labels == SUBJECT) & offered
+        verbs = np.flatnonzero(table["verb"])
+        alone = np.full((len(self.slots), len(verbs) + len(table.firsts)), NOWHERE)
+        alone[1, : len(verbs)], alone[-1] = verbs, 0
+        alone[-2] = np.concatenate([table["start"][verbs] + 1, table.firsts])
+        openings = table["start"][found.heads] + 1
+        paired = found.heads, found.verbs, firsts, lasts, openings, band(found.chances)
+        slots = np.hstack([np.array(paired)[:, subjects], alone])
+        slots = slots.take(np.argsort(slots[-2], kind="stable"), axis=1)
+        return _questions(np.bincount(table.sentences[slots[-2]]), slots, 1)
+
+
+CLAUSE_DECISIONS = (
+    *(Verb("verb"), Role("role"), Link("link"), Relink("relink")),
+    *(Edge("first"), Edge("last"), MainClause("main")),
+)
+OWN_DECISIONS = (Anchor("head"), Edge("first"), Edge("last"))

@@ -1,0 +1,161 @@
+"""Fitting the weights of the decisions, one after another.
+
+Each is learned once for each fold, from the other folds, and the net is the mean. So a later
+decision learns from answers that have the mistakes which new text will bring.
+"""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Progress, Steps
+from workbench.models.clauses import attachment
+from workbench.models.clauses.columns import NOWHERE, RELATIONS
+from workbench.models.clauses.decisions import (
+    Analysis,
+    Decision,
+    each_word,
+)
+from workbench.models.clauses.gold import Gold, Right
+from workbench.models.clauses.layer import Layer, Questions, Scores, add_weights, learn
+from workbench.models.clauses.net import Layers
+from workbench.models.clauses.table import Rows, Table
+
+FOLDS = 4
+
+
+class Schedule(NamedTuple):
+    title: str
+    epochs: int
+    rate: float
+    occurrences: int  # in a large corpus, a rarer input gets no weights
+    least: float  # and a lighter one is dropped in the end
+
+
+SCHEDULES = {
+    "move": Schedule("phrases", 2, 0.1, 4, 0.08),
+    "relation": Schedule("phrases", 2, 0.2, 4, 0.2),
+    "verb": Schedule("verbs", 3, 0.2, 2, 0.05),
+    "role": Schedule("heads", 3, 0.1, 3, 0.05),
+    "link": Schedule("clauses", 3, 0.07, 2, 0.03),
+    "relink": Schedule("clauses", 2, 0.05, 2, 0.02),
+    "first": Schedule("edges", 4, 0.12, 2, 0.03),
+    "last": Schedule("edges", 4, 0.1, 2, 0.03),
+    "main": Schedule("main clauses", 4, 0.08, 2, 0.02),
+    "head": Schedule("heads", 6, 0.2, 2, 0.02),
+}
+_STEADINESS = 6.0  # the squared errors that a trained weight is taken to have behind it
+_SENTENCES_PER_OCCURRENCE = 2_000  # A smaller corpus cannot ask for so many.
+
+
+class _Examples(NamedTuple):
+    questions: Questions
+    values: NDArray[np.uint16]  # of the layer's facts
+    right: Right
+    sentences: Rows  # by question
+
+
+@dataclass
+class Trainer:
+    table: Table
+    seed: int
+
+    @functools.cached_property
+    def _folds(self) -> NDArray[np.int64]:
+        """Runs of sentences, so that their documents seldom overlap."""
+        return np.arange(len(self.table.firsts)) * FOLDS // len(self.table.firsts)
+
+    def attachment(self, start: Layers, parents: Rows, relations: Rows) -> Steps[Layers]:
+        """Learn the moves of the right trees, and then the way back from the net's own mistakes."""
+        table = self.table
+        with_tree, layer = np.flatnonzero(parents[table.firsts] != NOWHERE), start["move"]
+        met: list[_Examples] = []
+
+        def follow(chooser: Layer | None, asked: Questions, stacks: attachment.Stacks) -> Scores:
+            right = attachment.best_moves(parents, stacks, asked.priors)
+            values = layer.facts.read(table.cells, asked.slots)
+            met.append(_Examples(asked, values, right, table.sentences[asked.slots[0]]))
+            if chooser is None:  # Where attaching loses nothing, it comes before waiting.
+                return np.where(right, np.arange(1, 4, dtype=np.float32), 0)
+            return add_weights(chooser.weights, chooser.inputs(values), asked.priors)
+
+        attachment.attach(table, with_tree, functools.partial(follow, None))
+        by_fold, _ = yield from self._fit("move", layer, _joined(met))
+        for fold, own in enumerate(by_fold):
+            yield Progress("Learning phrases", fold, FOLDS)
+            some = with_tree[self._folds[with_tree] == fold]
+            attachment.attach(table, some, functools.partial(follow, own))
+        by_fold, _ = yield from self._fit("move", layer, _joined(met))
+        for fold, own in enumerate(by_fold):
+            yield Progress("Learning phrases", fold, FOLDS)
+            attachment.attach_by(own, table, np.flatnonzero(self._folds == fold))
+        right = relations[table.rows, None] == np.arange(len(RELATIONS))
+        asked = each_word(table, len(RELATIONS))
+        relation, held_out = yield from self._decide("relation", start["relation"], asked, right)
+        table["relation"][table.rows] = held_out.argmax(axis=1) + 1
+        return {"move": self._mean("move", by_fold), "relation": relation}
+
+    def decisions(self, start: Layers, decisions: Sequence[Decision], gold: Gold) -> Steps[Layers]:
+        """The trained layers. The table is left with what their folds make of unseen sentences."""
+        analysis, layers = Analysis(self.table, gold.labels), {}
+        for decision in decisions:
+            name, asked = decision.name, decision.ask(analysis)
+            right = gold.right(name, asked)
+            layers[name], held_out = yield from self._decide(name, start[name], asked, right)
+            analysis.record(decision, asked, held_out)
+        return layers
+
+    def _decide(
+        self, name: str, start: Layer, asked: Questions, right: Right
+    ) -> Steps[tuple[Layer, Scores]]:
+        words = asked.slots[start.slots.index("opening") if name == "main" else 0]
+        sentences = self.table.sentences[words[asked.bounds[:-1]]]
+        examples = _Examples(
+            asked, start.facts.read(self.table.cells, asked.slots), right, sentences
+        )
+        by_fold, inputs = yield from self._fit(name, start, examples)
+        held_out, folds = np.empty_like(asked.priors), asked.by_option(self._folds[sentences])
+        for fold, layer in enumerate(by_fold):
+            own = folds == fold
+            held_out[own] = add_weights(layer.weights, inputs[own], asked.priors[own])
+        return self._mean(name, by_fold), held_out
+
+    def _fit(self, name: str, start: Layer, examples: _Examples) -> Steps[tuple[list[Layer], Rows]]:
+        """The layer as trained without each fold, and the examples' inputs."""
+        asked, values, right, sentences = examples
+        schedule, random = SCHEDULES[name], np.random.default_rng(self.seed)
+        yield Progress(label := f"Learning {schedule.title}")
+        least = min(schedule.occurrences, 1 + len(self._folds) // _SENTENCES_PER_OCCURRENCE)
+        layer = start.grown(values, least)
+        yield Progress(label)
+        inputs, by_fold = layer.inputs(values), []
+        for fold in range(FOLDS):
+            weights = layer.weights.copy()
+            squares = np.where(weights == 0, np.float32(1), np.float32(_STEADINESS))
+            squares[0] = np.inf
+            if layer.answers[0] == "none":  # It scores 0, so that a weight speaks of its label.
+                squares[:, 0] = np.inf
+            training = np.flatnonzero(self._folds[sentences] != fold)
+            for _ in range(schedule.epochs):
+                yield Progress(label, fold, FOLDS)
+                order = random.permutation(training)
+                learn(weights, squares, schedule.rate, inputs, asked, right, order)
+            by_fold.append(replace(layer, weights=weights))
+        return by_fold, inputs
+
+    def _mean(self, name: str, by_fold: Sequence[Layer]) -> Layer:
+        weights = np.mean([layer.weights for layer in by_fold], axis=0)
+        share = min(1, len(self._folds) / 10_000)
+        return replace(by_fold[0], weights=weights).pruned(SCHEDULES[name].least * max(share, 0.2))
+
+
+def _joined(parts: Sequence[_Examples]) -> _Examples:
+    """Examples of one option each, as one."""
+    priors = np.concatenate([part.questions.priors for part in parts])
+    asked = Questions(parts[0].questions.slots, np.arange(len(priors) + 1), priors)
+    _, *fields = zip(*parts, strict=True)
+    return _Examples(asked, *map(np.concatenate, fields))

@@ -1,0 +1,199 @@
+"""The structured net together with the net for spans, which reads its parses as proposals."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, Span
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.clauses import rivals, storage
+from workbench.models.clauses.clause_checks import ClauseChecks
+from workbench.models.clauses.explaining import Explainer
+from workbench.models.clauses.naming import Names
+from workbench.models.clauses.net import ClauseNet
+from workbench.models.clauses.parsing import Found, SpanFinder
+from workbench.models.model import Arrays, Contribution, GivenTags, SpanOption, Weights
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings
+from workbench.models.structured.model import StructuredModel
+
+_BATCH = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseModel(StructuredModel):
+    """The structured net expects English word order. Elsewhere `clauses` finds the main subject:
+    in questions and inversions, and in every sentence of another language."""
+
+    clauses: ClauseNet | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.clauses.labels if self.clauses else ()
+
+    def parse_all(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        parses = super().parse_all(sentences, tags)
+        self._revise([parse for parse in parses if self._is_revised(parse)], ())
+        return parses
+
+    def parse_spans(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    ) -> list[Parse]:
+        if not self.labels:
+            return self.parse_all(sentences, tags)
+        parses = super().parse_all(sentences, tags)
+        self._revise(parses, self.labels)
+        return parses
+
+    def alternatives(
+        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[Parse]:
+        if not self._is_revised(proposal := self._proposal(words)):
+            return super().alternatives(words, marks, count)
+        if marks.tags:
+            (tagged,) = super().parse_all([words], [list(map(marks.tags.get, range(len(words))))])
+            proposal = self._proposal(words, tagged.fine_tags)
+        found = []
+        for subject, chance, gamma in rivals.main_subjects(self._explainer(proposal, marks), marks):
+            found.append(parse := replace(proposal, spans=subject, gamma=gamma, confidence=chance))
+            self._clause_checks.apply(parse, proposal.kind)
+            parse.rules_relaxed = bool(self.violations(parse))
+            if sum(not parse.rules_relaxed for parse in found) == count:
+                break
+        return [parse for parse in found if not parse.rules_relaxed] or found[:count]
+
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        if not (parse.labels or self._is_revised(self._proposal(parse.words))):
+            return super().contributions(parse)
+        proposal = self._proposal(parse.words, parse.fine_tags)
+        explainer = self._explainer(proposal, marks := Marks.of(parse.subject, parse.head))
+        placement = explainer.placements(marks)[0] if parse.subject else None
+        return explainer.contributions(placement, self._span_names)
+
+    def span_alternatives(
+        self, parse: Parse, span: LabelledSpan, count: int = 9
+    ) -> list[SpanOption]:
+        if span.label not in self.labels:
+            return super().span_alternatives(parse, span, count)
+        marks = Marks(head=span.head) if span.head is not None else Marks(*span.span)
+        explainer = self._span_explainer(parse, span, marks)
+        options = rivals.span_options(explainer, parse, span, self._is_headed(span.label))
+        banned = self._forbidden(span.label, parse)
+        if span.is_main_subject:
+            options = (o for o in options if not self._breaks_rules(parse, o.span))
+        allowed = (o for o in options if banned is None or not (o.span and banned[o.span.span]))
+        return [option for option, _ in zip(allowed, range(count), strict=False)]
+
+    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Contribution]:
+        if span.label not in self.labels:
+            return super().span_contributions(parse, span)
+        explainer = self._span_explainer(parse, span, marks := Marks(*span.span, span.head))
+        if span.label == VERB:
+            return explainer.verb_contributions(rivals.verb_of(span), self._span_names)
+        parts = explainer.contributions(explainer.placements(marks)[0], self._span_names)
+        if span.is_main_subject:
+            against = explainer.contributions(None, self._span_names)
+            parts += [part._replace(value=-part.value) for part in against]
+        return parts
+
+    def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
+        if label not in self.labels or not self._is_headed(label):
+            return super().complete_span(parse, label, span)
+        bare = LabelledSpan(label, span)
+        return rivals.completed(self._span_explainer(parse, bare, Marks(*span)), parse, bare)
+
+    def span_weights(self, label: str) -> Weights:
+        if label not in self.labels:
+            return super().span_weights(label)
+        return self._span_names.weights(label)
+
+    def to_arrays(self) -> Arrays:
+        return {**super().to_arrays(), **(storage.to_arrays(self.clauses) if self.clauses else {})}
+
+    @classmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        model = super().from_arrays(settings, lexicon, rules, arrays)
+        if storage.NAMES not in arrays:
+            return model
+        return replace(model, clauses=storage.from_arrays(lexicon.tagset, arrays))
+
+    def _is_revised(self, proposal: Parse) -> bool:
+        return self.clauses is not None and not (proposal.kind.in_scope and self._is_english)
+
+    def _revise(self, parses: Sequence[Parse], labels: Sequence[str]) -> None:
+        """Give each proposal the spans of these labels, and its main subject anew."""
+        sought = frozenset(labels)
+        for done in range(0, len(parses), _BATCH):
+            some = parses[done : done + _BATCH]
+            for parse, found in zip(some, self._finder.find(some, labels), strict=True):
+                before, kind = parse.subject, parse.kind
+                parse.spans, confidences, parse.confidence, parse.gamma = found
+                if parse.subject != before and self.violations(parse):
+                    parse.spans, confidences, parse.confidence, parse.gamma = self._lawful(
+                        parse, found
+                    )
+                parse.labels, parse.span_confidences = sought, confidences if labels else ()
+                self._clause_checks.apply(parse, kind)
+
+    def _lawful(self, parse: Parse, found: Found) -> Found:
+        """The analysis with the likeliest main subject that the rules allow, if they allow any."""
+        explainer = self._explainer(self._proposal(parse.words, parse.fine_tags), NO_MARKS)
+        for subject, chance, gamma in rivals.main_subjects(explainer, NO_MARKS):
+            if not self.violations(replace(parse, spans=subject)):
+                return rivals.with_subject(found, subject, chance, gamma)
+        parse.rules_relaxed = True
+        return found
+
+    def _breaks_rules(self, parse: Parse, subject: LabelledSpan | None) -> bool:
+        return bool(self.violations(replace(parse, spans=(subject,) if subject else ())))
+
+    def _proposal(self, words: Sequence[str], fine_tags: Sequence[str] | None = None) -> Parse:
+        """The structured net's own parse. Tags are forced on it only if it would choose others."""
+        (parse,) = super().parse_all([words])
+        if fine_tags is not None and parse.fine_tags != tuple(fine_tags):
+            (parse,) = super().parse_all([words], [fine_tags])
+        return parse
+
+    def _explainer(self, proposal: Parse, marks: Marks) -> Explainer:
+        return Explainer(self._span_net, proposal, SUBJECT, True, marks)
+
+    def _span_explainer(self, parse: Parse, span: LabelledSpan, marks: Marks) -> Explainer:
+        proposal = self._proposal(parse.words, parse.fine_tags)
+        return Explainer(self._span_net, proposal, span.label, span.is_main_subject, marks)
+
+    def _is_headed(self, label: str) -> bool:
+        return label not in self._span_net.own or label in self._span_net.headed
+
+    def _forbidden(self, label: str, parse: Parse) -> NDArray[np.bool_] | None:
+        return None
+
+    @property
+    def _is_english(self) -> bool:
+        return True
+
+    @property
+    def _span_net(self) -> ClauseNet:
+        assert self.clauses is not None
+        return self.clauses
+
+    @functools.cached_property
+    def _finder(self) -> SpanFinder:
+        return SpanFinder(self._span_net, (), self._forbidden)
+
+    @functools.cached_property
+    def _span_names(self) -> Names:
+        return Names(self._span_net)
+
+    @functools.cached_property
+    def _clause_checks(self) -> ClauseChecks:
+        return ClauseChecks(self.lexicon)

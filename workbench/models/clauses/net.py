@@ -1,0 +1,85 @@
+"""All that has been learned about spans."""
+
+import functools
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from workbench.core.paths import RESOURCES
+from workbench.corpus.tagset import Tagset
+from workbench.models.clauses import attachment
+from workbench.models.clauses.columns import RELATIONS
+from workbench.models.clauses.decisions import (
+    CLAUSE_DECISIONS,
+    OWN_DECISIONS,
+    Analysis,
+    Decision,
+    each_word,
+)
+from workbench.models.clauses.layer import Layer, add_weights
+from workbench.models.clauses.table import Encoder, Table
+
+Layers: TypeAlias = Mapping[str, Layer]
+"""By the name of the decision."""
+
+
+@functools.cache
+def _templates() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads((RESOURCES / "clause-inputs.toml").read_text("utf-8"))
+
+
+def blank_attachment(templates: Mapping[str, Sequence[str]] | None = None) -> Layers:
+    templates = templates or _templates()["attachment"]
+    return {
+        "move": Layer.blank(attachment.SLOTS, templates["move"], attachment.MOVES),
+        "relation": Layer.blank(("head",), templates["relation"], RELATIONS),
+    }
+
+
+def blank_layers(own: bool, templates: Mapping[str, Sequence[str]] | None = None) -> Layers:
+    """For one of a user's `own` labels, or else for clauses."""
+    templates = templates or _templates()["own" if own else "clauses"]
+    decisions = OWN_DECISIONS if own else CLAUSE_DECISIONS
+    return {d.name: Layer.blank(d.slots, templates[d.name], d.answers) for d in decisions}
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseNet:
+    encoder: Encoder
+    attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
+    clauses: Layers = field(default_factory=dict)
+    own: Mapping[str, Layers] = field(default_factory=dict)  # by label
+    clause_labels: tuple[str, ...] = ()  # those that were trained on
+    headed: frozenset[str] = frozenset()  # the own labels whose spans were given heads
+
+    @classmethod
+    def blank(cls, tagset: Tagset) -> "ClauseNet":
+        return cls(Encoder.of(tagset), clauses=blank_layers(own=False))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (*self.clause_labels, *self.own)
+
+    def attach(self, table: Table) -> None:
+        if self.attachment:
+            attachment.attach_by(self.attachment["move"], table, np.arange(len(table.firsts)))
+            relations = self.attachment["relation"].scores(
+                table.cells, each_word(table, len(RELATIONS))
+            )
+            table["relation"][table.rows] = relations.argmax(axis=1) + 1
+
+    def analyse(self, analysis: Analysis, label: str | None = None) -> Analysis:
+        """Make the decisions of clauses or, after those, of one of the user's labels."""
+        layers = self.clauses if label is None else self.own[label]
+        decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS
+        for decision in decisions:
+            layer, questions = layers[decision.name], decision.ask(analysis)
+            values = layer.facts.read(analysis.table.cells, questions.slots)
+            inputs = analysis.inputs[decision.name] = layer.inputs(values)
+            analysis.record(
+                decision, questions, add_weights(layer.weights, inputs, questions.priors)
+            )
+        return analysis
