@@ -1,12 +1,14 @@
 """The notation that a person can type, a sentence a line: `If so, [the {pump/NOUN}] stops.`"""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.formats import tokens
+from workbench.corpus.spans import main_subject
+from workbench.formats import fields, tokens
+from workbench.formats.bracket_spans import NAME, bracketed, spans_of
 from workbench.formats.context import (
     UNANNOTATED,
     Context,
@@ -17,16 +19,18 @@ from workbench.formats.context import (
 )
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
+from workbench.formats.span_fields import AS_IN_FILE, checked_as_in_file, has_spans, in_main_clause, label_list
 from workbench.languages.english.tokeniser import tokenise
 
-_MARK = re.compile(r"((?:\\.|[^\[\]{}])*+)([\[\]{}]|$)")
-_NOTE = re.compile(r"#\s*(document|kind)\s*[:=](.*)", re.IGNORECASE)
+_MARK = re.compile(rf"((?:\\.|[^\[\]{{}}])*+)([\[\]{{](?:{NAME})?|}}|$)")
+_LABELLED = re.compile(rf"(?<!\\)\[{NAME}")
+_NOTE = re.compile(r"#\s*(document|kind|checked)\s*[:=](.*)", re.IGNORECASE)
 _EXAMPLE_NUMBER = re.compile(
     r"^(?:(?:\(\d{1,4}[a-z]?\)|\d{1,4}[a-z]?[.)]|\d{1,6}(?=\t))\s+)?(?:(?:\(?[a-h]\)|[a-h]\.)\s+)?"
 )
 _REMARK = re.compile(r"\t# |(?<=[.!?]) ++#(?!\d)")
 _MISTYPED_TAG = re.compile(r"[A-Z][A-Z-]{2,}")
-_ORDERS = ("", "[]", "[{}]")
+_SAMPLE = 200
 _WORDS = r"(?=[^\[\]]*[^\W\d])[^\[\]]+"  # Numbers alone are those of references.
 _TYPED = re.compile(rf"(?:^|(?<=, ))\[{_WORDS}\] *[a-z'’]|\[ {_WORDS} \]")
 _WITH_HEAD = re.compile(r"\[[^\[\]{}\"]*\{[^\[\]{}\"]+\}[^\[\]{}]*\]")
@@ -36,7 +40,7 @@ _SECOND_SENTENCE = re.compile(r"[a-z]{4}[.!?] +[A-Z\[]")
 def looks_like(lines: Sequence[str]) -> bool:
     """Prose has square brackets too, but neither so many nor with braces in them."""
     lines = [_EXAMPLE_NUMBER.sub("", line.lower() if line.isupper() else line) for line in lines]
-    headed = sum(_WITH_HEAD.search(line[:500]) is not None for line in lines)
+    headed = sum(bool(_WITH_HEAD.search(line[:500]) or _LABELLED.search(line)) for line in lines)
     typed = sum(
         line.count("[") == 1
         and bool(_TYPED.search(line[:500]) and not _SECOND_SENTENCE.search(line))
@@ -46,44 +50,61 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    kind = ""
-    for number, line in lines:
-        line = _EXAMPLE_NUMBER.sub("", _REMARK.split(line.strip(), maxsplit=1)[0])
-        if note := _NOTE.match(line):
-            if note[1].lower() == "kind":
-                kind = note[2].strip()
+    return checked_as_in_file(_sentences(iter(lines), context))
+
+
+def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
+    start = list(itertools.islice(lines, _SAMPLE))
+    opening = "\n".join(text for _, text in start)
+    unstated = _LABELLED.search(opening) and "# checked" not in opening
+    kind, checked = "", AS_IN_FILE if unstated else frozenset[str]()
+    comments: list[tuple[str, str]] = []
+    for number, line in itertools.chain(start, lines):
+        if note := _NOTE.match(line := line.strip()):
+            name, value = note[1].lower(), note[2].strip()
+            if name == "kind":
+                kind = value
+            elif name == "checked":
+                checked = label_list(value)
             else:
-                context.document = note[2].strip()
-        elif line and not line.startswith("#"):
+                context.start_document(value or context.file_document)
+        elif (comment := fields.COMMENT.fullmatch(line)) and fields.is_field(comment[1]):
+            comments.append((comment[1], comment[2]))
+        elif (line := _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])) and line[0] != "#":
+            metadata, of_document = fields.by_owner(comments)
+            context.describe_document(of_document)
             with context.sentence_at(number):
-                yield _sentence(line, kind, context)
-            kind = ""
+                words, annotation, text = _parsed(line, kind, checked, context)
+                yield context.sentence(words, annotation, text, metadata=metadata)
+            kind, comments = "", []
 
 
-def _sentence(line: str, kind: str, context: Context) -> Sentence:
+def _parsed(
+    line: str, kind: str, checked: frozenset[str], context: Context
+) -> tuple[list[str], Annotation | None, str]:
+    """A line's words, its annotation, and its text if it was typed as text is."""
     check_length(len(line))
     parts = _MARK.findall(line)
-    order = "".join(mark for _, mark in parts)
-    if order not in _ORDERS:
-        raise WorkbenchError("a sentence takes one [subject], and one {head} inside it")
+    last = max((index for index, (text, _) in enumerate(parts) if text), default=0)
     all_tagged = all(tokens.word_and_tag(t)[1] for text, _ in parts for t in tokens.split(text))
     pairs: list[tuple[str, str | None]] = []
-    places = {}
+    marks = []
     for index, (text, mark) in enumerate(parts):
-        pairs += _words(text, all_tagged, any(rest for rest, _ in parts[index + 1 :]), context)
-        places[mark] = len(pairs)
-    if "{" in places and places["}"] != places["{"] + 1:
-        raise WorkbenchError("the {head} must be one word")
-    words = [word for word, _ in pairs]
+        pairs += _words(text, all_tagged, index < last, context)
+        marks += [(mark, len(pairs))] if mark else []
+    words, spans = [word for word, _ in pairs], spans_of(marks)
     tags = context.translate(words, [None if tag == tokens.NO_TAG else tag for _, tag in pairs])
     typed = not any(tag for _, tag in pairs) and "\\" not in line
     text = " ".join("".join(text for text, _ in parts).split()) if typed else ""
     if kind.lower() == UNANNOTATED:
-        return context.sentence(words, None, text)
-    subject = (places["["], places["]"]) if order else None
-    head = places.get("{", subject[0] if subject and subject[1] - subject[0] == 1 else None)
+        return words, None, text
+    spans = in_main_clause(spans) if checked == AS_IN_FILE else spans
+    main = next((each for each in spans if each.is_main_subject), None)
+    subject, head = (main.span, main.head) if main else (None, None)
+    if subject and subject[1] - subject[0] == 1 and checked in (AS_IN_FILE, frozenset()):
+        head = subject[0]
     its_kind = named_kind(kind) if kind else implied_kind(words, subject)
-    return context.sentence(words, context.annotation(its_kind, tags, subject, head), text)
+    return words, context.annotation(its_kind, tags, subject, head, (), spans, checked), text
 
 
 def _words(
@@ -98,44 +119,40 @@ def _words(
         if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1][-1:].isalnum():
             tag, stop = tag[:-1], tag[-1]
         if tag and (all_tagged or tag == tokens.NO_TAG or _is_tag(tag, context)):
-            yield from _untagged(untagged, continues=True)
+            yield from _untagged(untagged, True, context)
             yield word, tag
             untagged = [stop]
         else:
             if tag and _MISTYPED_TAG.fullmatch(tag) and word.islower():
                 context.warn(context.line, f"“{excerpt(tag)}” is no tag, so it is read as text")
             untagged.append(tokens.unescape(token))
-    yield from _untagged(untagged, continues)
+    yield from _untagged(untagged, continues, context)
 
 
 def _is_tag(tag: str, context: Context) -> bool:
     return tag.upper() in context.tagset.coarse or (tag.isupper() and context.translator.knows(tag))
 
 
-def _untagged(chunks: list[str], continues: bool) -> Iterator[tuple[str, None]]:
+def _untagged(chunks: list[str], continues: bool, context: Context) -> Iterator[tuple[str, None]]:
     # Only a sentence's last abbreviation gives up its full stop.
-    words = tokenise(" ".join([*chunks, "x"]))[:-1] if continues else tokenise(" ".join(chunks))
+    text = " ".join(chunks)
+    words = context.tokenise(f"{text} x")[:-1] if continues else context.tokenise(text)
     return ((word, None) for word in words)
 
 
 def to_line(words: Sequence[str], annotation: Annotation | None, tags: bool = True) -> str:
-    """A line that reads back as the same words, tags, subject and head."""
+    """A line that reads back as the same words, tags and spans."""
     given = annotation.tags if annotation and tags else [None] * len(words)
     written = [
         f"{tokens.escape(word)}/{tag}" if tag else _bare(word)
         for word, tag in zip(words, given, strict=True)
     ]
-    return marked(written, annotation)
+    return bracketed(written, annotation.spans if annotation else ())
 
 
 def marked(words: Sequence[str], annotation: Annotation | None) -> str:
-    """The words as they are, with the subject and the head in their brackets."""
-    if annotation is None or annotation.subject is None:
-        return " ".join(words)
-    (first, end), words = annotation.subject, list(words)
-    if annotation.head is not None:
-        words[annotation.head] = f"{{ {words[annotation.head]} }}"
-    return " ".join([*words[:first], "[", *words[first:end], "]", *words[end:]])
+    """The words as they are, with the main subject and its head in their brackets."""
+    return bracketed(words, main_subject(annotation.subject, annotation.head) if annotation else ())
 
 
 @functools.lru_cache(100_000)
@@ -146,11 +163,18 @@ def _bare(word: str) -> str:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    document = ""
+    document, checked = "", frozenset[str]()
     for sentence, annotation, _ in records:
         if sentence.document != document:
             document = sentence.document
             yield f"# document: {' '.join(document.split())}\n"
+            described = fields.comments(sentence.document_metadata, fields.OF_DOCUMENT)
+            yield from (f"{comment}\n" for comment in described)
+        yield from (f"{comment}\n" for comment in fields.comments(sentence.metadata))
+        # An empty list is stated too, since a file that states none is checked for all its labels.
+        if annotation and (annotation.checked != checked or (not checked and has_spans(annotation))):
+            checked = annotation.checked
+            yield f"# checked: {', '.join(sorted(checked))}".rstrip() + "\n"
         kind: Kind | str = annotation.kind if annotation else UNANNOTATED
         if kind != implied_kind(sentence.words, annotation.subject if annotation else None):
             yield f"# kind: {kind}\n"
@@ -158,4 +182,4 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 _WRITER = Writer("Bracketed subjects", write, "[ The { pump } ] stops . Easy to read and to edit")
-FORMAT = Format("Bracketed subjects", ".brackets", read, looks_like, corpus=_WRITER)
+FORMAT = Format("Bracketed subjects", ".brackets", read, looks_like=looks_like, corpus=_WRITER)

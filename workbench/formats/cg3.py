@@ -180,4 +180,4 @@ def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Ite
 
 
 _WRITER = Writer("CG-3 stream", write, "For VISL CG-3, with every reading that came in")
-FORMAT = Format("CG-3 stream", ".cg3 .cg .vislcg", read, looks_like, corpus=_WRITER)
+FORMAT = Format("CG-3 stream", ".cg3 .cg .vislcg", read, looks_like=looks_like, corpus=_WRITER)

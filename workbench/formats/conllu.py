@@ -1,4 +1,4 @@
-"""CoNLL-U and CoNLL-X. A sentence keeps its lines, so that export gives all of them back."""
+"""CoNLL-U and its forerunners. A sentence keeps its lines, so that export gives all of them back."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree
+from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
+from workbench.formats.conllu_comments import CommentWriter, read_comments
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, plain_line
 from workbench.formats.context import Context, excerpt
@@ -16,13 +18,12 @@ from workbench.formats.records import Line, Record
 _FORMAT = "conllu"
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
-_NOTE = re.compile(r"#\s*(text|newdoc(?: id)?)\s*=(.*)", re.IGNORECASE)
 _WARNING = "# hypertag_warning = "
 # Relations of CoNLL-X treebanks, Stanford Dependencies and UD 1.
 _OLDER_RELATIONS = {
-    **dict.fromkeys(("sbj", "subj", "nsubjpass"), "nsubj"),
+    **dict.fromkeys(("sbj", "subj", "sb", "nsubjpass"), "nsubj"),
     "csubjpass": "csubj",
-    "dobj": "obj",
+    **dict.fromkeys(("dobj", "oa"), "obj"),
     "auxpass": "aux",
     "name": "flat",
 }
@@ -30,11 +31,13 @@ _OLDER_RELATIONS = {
 
 def looks_like(lines: Sequence[str]) -> bool:
     rows = (line for line in map(plain_line, lines) if "\t" in line or "_" in line)
-    return 2 * sum(_ROW.fullmatch(line) is not None for line in rows) >= len(lines)
+    return 2 * sum(_ROW.fullmatch(line) is not None for line in rows) >= len(lines) or bool(
+        wide_layout(lines)
+    )
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    for block in _blocks(lines, context):
+    for block in _blocks(in_ten_columns(lines), context):
         with context.sentence_at(block[0][0]):
             yield _sentence(block, context)
 
@@ -65,16 +68,11 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
 def _sentence(block: list[Line], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
-    kept, rows, numbers, text = [], list[list[str]](), [], ""
+    kept, rows, numbers = [], list[list[str]](), []
     for number, line in block:
         context.line = number
         if line[0] == "#":
             kept.append(line)
-            if note := _NOTE.match(line):
-                if note[1].lower() == "text":
-                    text = note[2].strip()
-                else:
-                    context.document = note[2].strip()
         elif not rows and not line[0].isdigit() and (line[:2].upper() == "ID" or len(block) > 1):
             context.warn(
                 number, f"“{excerpt(line)}” is no row of a word, so it is kept as a comment"
@@ -89,15 +87,21 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
                 if int(row[0]) != len(rows):
                     raise WorkbenchError(f"word {row[0]} stands where word {len(rows)} should")
     context.line = block[0][0]
+    text, metadata = read_comments(kept, context)
     words = [row[1] for row in rows]
     if rows and f"{KIND}=" in rows[0][9]:
         annotation = from_marks(words, [row[9] for row in rows], context)
     else:
-        annotation = _annotation(rows, numbers, context)
-    return context.sentence(words, annotation, text, Source(_FORMAT, "\n".join(kept)))
+        annotation = annotate_rows(rows, numbers, context)
+    lemmas = [None if row[2] == "_" else row[2] for row in rows]
+    source = Source(_FORMAT, "\n".join(kept))
+    return context.sentence(words, annotation, text, source, metadata, lemmas)
 
 
-def _annotation(rows: list[list[str]], numbers: list[int], context: Context) -> Annotation | None:
+def annotate_rows(
+    rows: Sequence[Sequence[str]], numbers: Sequence[int], context: Context
+) -> Annotation | None:
+    """What the tags and the tree of words in ten columns imply. `numbers` are their lines."""
     has_tree = any(row[6] != "_" for row in rows)
     tree = []
     for row, number in zip(rows, numbers, strict=True):
@@ -143,36 +147,38 @@ def _check_tree(tree: Sequence[TreeWord]) -> None:
         rooted.update(path)
 
 
-def write(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
-    document = None
+def write_corpus(records: Iterable[Record]) -> Iterator[str]:
+    writer = CommentWriter()
+    for sentence, annotation, _ in records:
+        kept, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
+        yield "\n".join([*writer.comments(sentence, kept), *rows, "\n"])
+
+
+def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
     for number, (sentence, annotation, details) in enumerate(records, 1):
-        marks = to_marks(len(sentence.words), annotation, details)
-        if sentence.source and sentence.source.format == _FORMAT:
-            comments, rows = _kept_lines(sentence.source.lines, marks)
-        else:
+        kept, rows = _lines(sentence, to_marks(len(sentence.words), annotation, details))
+        comments = [line for line in kept if line[0] == "#"]
+        if not kept:
             comments = [f"# sent_id = hypertag-{id_prefix}{number}"]
             comments.append(f"# text = {' '.join(sentence.written.split())}")
-            if sentence.document and sentence.document != document and not details:
-                comments.insert(0, f"# newdoc id = {' '.join(sentence.document.split())}")
-            rows = _new_rows(sentence, marks)
-        document = sentence.document
         if details and details.warnings:
             comments.append(_WARNING + "; ".join(details.warnings))
         yield "\n".join([*comments, *rows, "\n"])
 
 
-def _kept_lines(lines: str, marks: list[str]) -> tuple[list[str], list[str]]:
-    comments, rows, unused = [], [], iter(marks)
-    for line in lines.split("\n"):
-        if line.startswith("#"):
-            if not line.startswith(_WARNING):
-                comments.append(line)
-        elif line[: line.find("\t")].isdecimal():
+def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
+    """The lines that the sentence came with, if any, and its rows with these marks."""
+    if not sentence.source or sentence.source.format != _FORMAT:
+        return [], _new_rows(sentence, marks)
+    kept = [line for line in sentence.source.lines.split("\n") if not line.startswith(_WARNING)]
+    rows, unused = [], iter(marks)
+    for line in kept:
+        if line[: line.find("\t")].isdecimal():
             columns, _, misc = line.rpartition("\t")
             rows.append(f"{columns}\t{with_marks(misc, next(unused))}")
-        else:
+        elif line[0] != "#":
             rows.append(line)
-    return comments, rows
+    return kept, rows
 
 
 def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
@@ -181,13 +187,20 @@ def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
         for index in range(len(spans) - 1):
             if spans[index][1] == spans[index + 1][0]:
                 marks[index] = "|SpaceAfter=No" + marks[index]
+    columns = zip(sentence.words, sentence.lemmas or [None] * len(marks), marks, strict=True)
     return [
-        f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
-        for number, (word, misc) in enumerate(zip(sentence.words, marks, strict=True), 1)
+        f"{number}\t{word}\t{lemma or '_'}\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
+        for number, (word, lemma, misc) in enumerate(columns, 1)
     ]
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"
-_WRITER = Writer("CoNLL-U", write, _ABOUT, write_batch=write)
-_SUFFIXES = ".conllu .conll .conllx .conllup"
-FORMAT = Format("CoNLL-U or CoNLL-X", _SUFFIXES, read, looks_like, corpus=_WRITER, parses=_WRITER)
+FORMAT = Format(
+    "CoNLL-U or CoNLL-X",
+    ".conllu .conll .conllx .conllup .cupt .conll08 .conll09",
+    read,
+    signature=DECLARATION,
+    looks_like=looks_like,
+    corpus=Writer("CoNLL-U", write_corpus, _ABOUT),
+    parses=Writer("CoNLL-U", write_parses, write_batch=write_parses),
+)

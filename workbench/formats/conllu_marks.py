@@ -1,18 +1,26 @@
 """Our marks in the MISC column of CoNLL-U."""
 
 import functools
+import itertools
+import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
+from workbench.corpus.spans import LabelledSpan, Spans
 from workbench.formats.context import UNANNOTATED, Context, named_kind
 from workbench.formats.records import ParseDetails
+from workbench.formats.span_fields import label_list
 
 KIND = "HtKind"
 _TAG, _FINE, _SUBJECT = "HtTag", "HtFine", "HtSubject"
 _GAMMA, _CONFIDENCE = "HtGamma", "HtConfidence"
-_PREFIXES = tuple(f"{key}=" for key in (KIND, _TAG, _FINE, _SUBJECT, _GAMMA, _CONFIDENCE))
+_SPANS, _CHECKED = "HtSpans", "HtChecked"
+_KEYS = (KIND, _TAG, _FINE, _SUBJECT, _SPANS, _CHECKED, _GAMMA, _CONFIDENCE)
+_PREFIXES = tuple(f"{key}=" for key in _KEYS)
+_SPAN = re.compile(r"([^:]+):(\d{1,5})(?::(\d{1,5}|_)?(?::(\d{1,4}|_))?)?")
+_ESCAPES = str.maketrans({each: f"%{ord(each):02X}" for each in "%|,:= "})
 
 
 def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | None) -> list[str]:
@@ -24,10 +32,23 @@ def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | 
         is_name = index in annotation.name_words
         role = "Head" if index == annotation.head else "Name" if is_name else "Yes"
         marks[index] += f"|{_SUBJECT}={role}"
+    others = (each for each in annotation.spans if not each.is_main_subject)
+    for first, spans in itertools.groupby(others, key=lambda each: each.span[0]):
+        marks[first] += f"|{_SPANS}={','.join(map(_span_mark, spans))}"
     marks[0] += f"|{KIND}={annotation.kind.replace(' ', '-')}"
+    if annotation.checked:
+        labels = (label.translate(_ESCAPES) for label in sorted(annotation.checked))
+        marks[0] += f"|{_CHECKED}={','.join(labels)}"
     if details:
         marks[0] += f"|{_GAMMA}={details.gamma:.4f}|{_CONFIDENCE}={details.confidence:.4f}"
     return marks
+
+
+def _span_mark(span: LabelledSpan) -> str:
+    """Its label, the ids of its last word and its head, and its clause."""
+    head = "_" if span.head is None else span.head + 1
+    clause = "_" if span.clause is None else span.clause
+    return f"{span.label.translate(_ESCAPES)}:{span.span[1]}:{head}:{clause}"
 
 
 @functools.cache
@@ -59,4 +80,18 @@ def from_marks(words: Sequence[str], miscs: Sequence[str], context: Context) -> 
     head = next((index for index, role in roles.items() if role == "Head"), None)
     names = (index for index, role in roles.items() if role == "Name")
     tags = context.translate(words, given)
-    return context.annotation(named_kind(kind), tags, subject, head, names)
+    checked = label_list(unquote(marks[0].get(_CHECKED, "")))
+    spans = _spans([mark.get(_SPANS, "") for mark in marks])
+    return context.annotation(named_kind(kind), tags, subject, head, names, spans, checked)
+
+
+def _spans(marks: Sequence[str]) -> Spans:
+    spans = []
+    for first, mark in enumerate(marks):
+        for written in filter(None, mark.split(",")):
+            if not (found := _SPAN.fullmatch(written)):
+                raise WorkbenchError(f"{_SPANS} must be label:last word:head:clause")
+            head, clause = (int(n) if n.isdecimal() else None for n in found.groups("")[2:])
+            head = None if head is None else head - 1
+            spans.append(LabelledSpan(unquote(found[1]), (first, int(found[2])), head, clause))
+    return tuple(spans)

@@ -1,4 +1,4 @@
-"""What every reader is given: the tagset, the current document, and a place for problems."""
+"""What every reader is given: how to make sentences, their document, and a place for problems."""
 
 import contextlib
 import functools
@@ -6,23 +6,38 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Sentence, Source, Span
+from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
+from workbench.corpus.spans import Span, Spans, with_main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
+from workbench.formats.fields import tidy
 from workbench.formats.foreign_tags import Translator
-from workbench.formats.limits import MAX_BAD_IN_A_ROW, MAX_SENTENCE_CHARACTERS
-from workbench.formats.records import Item, Problem
+from workbench.formats.inputs import Input
+from workbench.formats.limits import (
+    MAX_BAD_IN_A_ROW,
+    MAX_DOCUMENT_BYTES,
+    MAX_SENTENCE_CHARACTERS,
+    check_size,
+)
+from workbench.formats.records import Guess, Item, Line, Problem
+from workbench.formats.text_layout import passages, visible
+from workbench.languages.english.splitter import sentence_spans
+from workbench.languages.english.tokeniser import tokenise
 
 Tags = Sequence[str | None]
 UNANNOTATED = "unannotated"
 
 
 class Context:
-    def __init__(self, file: str, document: str, tagset: Tagset) -> None:
-        self.file, self.document, self.tagset = file, document, tagset
+    def __init__(self, source: Input, tagset: Tagset) -> None:
+        self.file, self.choices, self.tagset = source.name, source.choices, tagset
+        self.encodings = ("cp1252",)
+        self.document = self.file_document = source.document
+        self.document_metadata = self._folder_fields = source.folder_fields
         self.line = 0  # where the sentence being read begins, or where its fault lies
-        self._problems: list[Problem] = []
-        self._bad_in_a_row = 0
+        self._notes: list[Item] = []
+        self._documents = self._bad_in_a_row = 0
+        self._warned = frozenset[str]()
         self._fine = {name: name for name in tagset.fine_names}
 
     @functools.cached_property
@@ -30,24 +45,77 @@ class Context:
         return Translator(self.tagset)
 
     def interleave(self, sentences: Iterable[Sentence]) -> Iterator[Item]:
-        """A reader's sentences, with its problems in their places between them."""
+        """A reader's sentences, with its problems and guesses in their places between them."""
         for sentence in sentences:
-            if self._problems:
-                yield from self._problems
-                self._problems.clear()
+            if self._notes:
+                yield from self.take_notes()
             self._bad_in_a_row = 0
             yield sentence
-        yield from self._problems
+        yield from self.take_notes()
+
+    def take_notes(self) -> list[Item]:
+        """The problems and guesses since the last call."""
+        notes, self._notes = self._notes, []
+        return notes
 
     def warn(self, line: int, message: str) -> None:
-        self._problems.append(Problem(self.file, line, message))
+        self._notes.append(Problem(self.file, line, message))
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned |= {message}
+            self.warn(self.line, message)
 
     def leave_out(self, line: int, cause: object) -> None:
-        self._problems.append(Problem(self.file, line, str(cause), lost=True))
+        self._notes.append(Problem(self.file, line, str(cause), lost=True))
         self._bad_in_a_row += 1
         if self._bad_in_a_row >= MAX_BAD_IN_A_ROW:
-            first = next(problem for problem in self._problems if problem.lost)
+            first = next(note for note in self._notes if isinstance(note, Problem) and note.lost)
             raise WorkbenchError(f"{first}; {MAX_BAD_IN_A_ROW:,} bad sentences follow each other")
+
+    def guess(self, choice: str, taken: str, possible: Iterable[str], doubt: str = "") -> None:
+        """Report how the file is read. A `doubt` becomes a warning that names the option."""
+        self._notes.append(Guess(choice, taken, tuple(possible)))
+        if doubt:
+            self.warn(0, f"{doubt}; --{choice.replace('_', '-')} chooses otherwise")
+
+    def chosen(self, choice: str, what: str, possible: Sequence[str]) -> list[str]:
+        """Those of `possible` that the user named, with commas between them; none if none was."""
+        wanted: str = getattr(self.choices, choice)
+        by_case = {name.casefold(): name for name in possible} | {name: name for name in possible}
+        names = [wanted] if wanted.casefold() in by_case else wanted.split(",")
+        found = []
+        for name in filter(None, map(str.strip, names)):
+            if (known := by_case.get(name) or by_case.get(name.casefold())) is None:
+                listed = ", ".join(f"“{excerpt(each)}”" for each in possible[:20]) or "none"
+                raise WorkbenchError(f"{self.file}: there is no {what} “{name}”; it has {listed}")
+            found.append(known)
+        return found
+
+    def start_document(self, name: str = "", fields: Metadata | None = None) -> None:
+        """One without a name is named after the file, and numbered."""
+        self._documents += 1
+        self.document = name or f"{self.file_document}-{self._documents}"
+        self.document_metadata = self._folder_fields
+        self.describe_document(fields or {})
+
+    def enter_document(self, name: str) -> None:
+        """For formats in which every record names its document, or else is the file's."""
+        if (name or self.file_document) != self.document:
+            self.start_document(name or self.file_document)
+
+    def describe_document(self, fields: Metadata) -> None:
+        if fields:
+            self.document_metadata = {**self.document_metadata, **tidy(fields.items())}
+
+    def whole_text(self, lines: Iterable[Line]) -> str:
+        """For formats that cannot be read as a stream."""
+        pieces, size, last = [], 0, 1
+        for number, text in lines:
+            pieces.append("\n" * (number - last) + text)
+            size, last = size + len(text) + 1, number
+            check_size(self.file, "its text", size, MAX_DOCUMENT_BYTES)
+        return "".join(pieces)
 
     @contextlib.contextmanager
     def sentence_at(self, line: int) -> Iterator[None]:
@@ -64,7 +132,7 @@ class Context:
         for tag, found in zip(tags, ours, strict=True):
             if tag and not found:
                 message = f"the tag “{excerpt(tag)}” has no mapping, so its word is left untagged"
-                self._problems.append(Problem(self.file, self.line, message, tag=excerpt(tag)))
+                self._notes.append(Problem(self.file, self.line, message, tag=excerpt(tag)))
         return ours
 
     def annotation(
@@ -74,11 +142,23 @@ class Context:
         subject: Span | None = None,
         head: int | None = None,
         name_words: Iterable[int] = (),
+        spans: Spans = (),
+        checked: frozenset[str] = frozenset(),
     ) -> Annotation:
         """An annotation from `tags`, which may mix tags and fine tags."""
         coarse = tuple(map(self.tagset.coarse.get, tags))  # type: ignore[arg-type]
         fine = tuple(map(self._fine.get, tags))  # type: ignore[arg-type]
-        return Annotation(kind, coarse, subject, head, fine, tuple(name_words))
+        if subject is None and head is not None:
+            raise WorkbenchError("the subject is not marked")
+        return Annotation(
+            kind,
+            coarse,
+            fine_tags=fine,
+            name_words=tuple(name_words),
+            spans=with_main_subject(spans, subject, head) if subject else spans,
+            checked=checked,
+            origin=Origin.IMPORTED,
+        )
 
     def tags_only(self, tags: Tags) -> Annotation | None:
         return self.annotation(Kind.TAGS_ONLY, tags) if any(tags) else None
@@ -89,12 +169,61 @@ class Context:
         annotation: Annotation | None = None,
         text: str = "",
         source: Source | None = None,
+        metadata: Metadata | None = None,
+        lemmas: Sequence[str | None] = (),
+        offsets: tuple[Span, ...] | None = None,
     ) -> Sentence:
         words = tuple(map(sys.intern, words))
         check_length(sum(map(len, words)))
         if not all(map(str.strip, words)):
             raise WorkbenchError("a word is empty")
-        return Sentence(words, annotation, text, self.document, source)
+        if lemmas and len(lemmas) != len(words):
+            raise WorkbenchError(f"{len(words)} words have {len(lemmas)} lemmas")
+        self._bad_in_a_row = 0
+        return Sentence(
+            words,
+            annotation,
+            text,
+            self.document,
+            source,
+            metadata=metadata or {},
+            document_metadata=self.document_metadata,
+            lemmas=tuple(lemmas) if any(lemmas) else None,
+            given_offsets=offsets,
+        )
+
+    def tokenise(self, text: str) -> tuple[str, ...]:
+        return tokenise(text)
+
+    def sentence_spans(self, passage: str) -> Iterable[Span]:
+        return sentence_spans(passage)
+
+    def one_sentence(self, text: str, metadata: Metadata | None = None) -> Sentence:
+        check_length(len(text))
+        return Sentence(
+            tokenise(text),
+            None,
+            text,
+            self.document,
+            metadata=metadata or {},
+            document_metadata=self.document_metadata,
+        )
+
+    def sentences(
+        self, line: int, passage: str, metadata: Metadata | None = None
+    ) -> Iterator[Sentence]:
+        """Those of a passage of running text, each with the same fields."""
+        passage = visible(passage)
+        for start, end in self.sentence_spans(passage):
+            with self.sentence_at(line):
+                yield self.one_sentence(passage[start:end], metadata)
+
+    def paragraph(
+        self, line: int, text: str, metadata: Metadata | None = None
+    ) -> Iterator[Sentence]:
+        """The sentences of a paragraph or a cell, which may have line breaks and list labels."""
+        for passage in passages(text.splitlines(), self.choices.lines):
+            yield from self.sentences(line, passage.text, {**passage.fields, **(metadata or {})})
 
 
 def check_length(characters: int) -> None:

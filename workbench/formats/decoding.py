@@ -1,90 +1,113 @@
 """Bytes as numbered lines of text, a block at a time."""
 
 import codecs
-import functools
 import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import BinaryIO
 
 from workbench.core.errors import WorkbenchError
-from workbench.formats.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS
+from workbench.formats.context import Context
+from workbench.formats.limits import MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
 
-OPENING_BYTES = 4 * 2**20
-"""So much of a stream settles its encoding, so that memory does not grow with its length."""
+BLOCK = 2**18
 
-_BLOCK = 2**18
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
+_DECLARED = re.compile(rb"""<(?:\?xml|meta)[^<>]{1,200}(?:encoding|charset)=["']?([\w-]+)""")
 # Byte-order marks, also inside files that were joined end to end; a terminal's colours; the
 # padding of a line; and the spare return of line ends that were converted for Windows twice.
 _STRAY_CHARACTERS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
 
 
-def file_lines(path: Path) -> Iterator[Line]:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise WorkbenchError(f"{path}: it is over the limit of {MAX_FILE_BYTES >> 30} GB")
-        with path.open("rb") as file:
-            yield from stream_lines(file, str(path))
-    except OSError as error:
-        raise WorkbenchError(f"{path}: cannot read it: {error.strerror or error}") from error
+def decoded_lines(blocks: Iterable[bytes], context: Context) -> Iterator[Line]:
+    return _lines(_decoded(iter(blocks), context), context)
 
 
-def stream_lines(file: BinaryIO, name: str) -> Iterator[Line]:
+def text_lines(text: str, context: Context) -> Iterator[Line]:
+    return _lines((text[at : at + BLOCK] for at in range(0, len(text), BLOCK)), context)
+
+
+def _decoded(blocks: Iterator[bytes], context: Context) -> Iterator[str]:
+    """ASCII reads the same in every encoding, so the first block with anything else decides."""
+    encoding = context.choices.encoding
+    for block in blocks:
+        if not encoding and block.isascii() and b"\0" not in block:
+            yield block.decode()
+            continue
+        block += next(blocks, b"")
+        encoding = encoding or _detect(block, context)
+        try:
+            block[:4].decode(encoding, "replace")
+        except (LookupError, ValueError):
+            raise WorkbenchError(f"{context.file}: there is no encoding “{encoding}”") from None
+        try:
+            yield from codecs.iterdecode(itertools.chain([block], blocks), encoding, "replace")
+        except UnicodeError as error:
+            raise WorkbenchError(f"{context.file}: this is not {encoding}: {error}") from error
+
+
+def _detect(sample: bytes, context: Context) -> str:
     import charset_normalizer  # here, so that `hypertag --help` does not wait for it
 
-    opening = file.read(OPENING_BYTES)
+    older = [*_declared(sample)] or context.encodings
+    # A sample that ends after two bytes of ASCII cuts no character in two.
+    ends = range(len(sample) & ~1, BLOCK, -2)
+    sample = sample[: next((end for end in ends if sample[end - 2 : end].isascii()), None)]
     match = charset_normalizer.from_bytes(
-        _whole_characters(opening),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        # Tags and columns look like noise to the library, and would sway its choice.
-        steps=1,
-        chunk_size=0,
-        preemptive_behaviour=False,
+        sample, cp_isolation=[*_UNICODE, *older], preemptive_behaviour=False
     ).best()
     if match is None:
-        raise not_text(name)
-    reads = (functools.partial(each.read, _BLOCK) for each in (io.BytesIO(opening), file))
-    blocks = itertools.chain.from_iterable(iter(read, b"") for read in reads)
-    try:
-        yield from _lines(codecs.iterdecode(blocks, match.encoding), name)
-    except UnicodeError as error:
-        raise not_text(name) from error
+        raise not_text(context)
+    if match.encoding not in _UNICODE[:2]:
+        cause = f"it is not valid UTF-8, so it is read as {match.encoding}"
+        context.guess("encoding", match.encoding, ["utf-8", *older], cause)
+    return match.encoding
 
 
-def text_lines(text: str, name: str) -> Iterator[Line]:
-    return _lines((text[at : at + _BLOCK] for at in range(0, len(text), _BLOCK)), name)
+def _declared(sample: bytes) -> Iterator[str]:
+    """The older encoding that XML or HTML names. Latin-1 means Windows-1252, as in browsers."""
+    if found := _DECLARED.search(sample[:2_000]):
+        try:
+            name = codecs.lookup(found[1].decode()).name
+        except LookupError:
+            return
+        if not name.startswith("utf"):
+            yield "cp1252" if name in ("iso8859-1", "ascii") else name
 
 
-def not_text(name: str) -> WorkbenchError:
+def not_text(context: Context) -> WorkbenchError:
+    encodings = ", ".join(["UTF-8", "UTF-16", *context.encodings])
     return WorkbenchError(
-        f"{name}: this is not text in one of UTF-8, UTF-16 and Windows-1252; save it as UTF-8"
+        f"{context.file}: this is not text in one encoding ({encodings}); "
+        "save it as UTF-8, or name its encoding with --encoding"
     )
 
 
-def _whole_characters(opening: bytes) -> bytes:
-    """Where more follows, end after two bytes of ASCII, which cuts no character in two."""
-    ends = range(len(opening), 0, -2) if len(opening) == OPENING_BYTES else ()
-    return opening[: next((end for end in ends if opening[end - 2 : end].isascii()), None)]
-
-
-def _lines(blocks: Iterable[str], name: str) -> Iterator[Line]:
+def _lines(blocks: Iterable[str], context: Context) -> Iterator[Line]:
     """The pieces of a line that is over the limit share its number."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, ""
     for block in blocks:
-        *lines, rest = (rest + line_ends.decode(_STRAY_CHARACTERS.sub("", block))).split("\n")
+        text = line_ends.decode(_STRAY_CHARACTERS.sub("", block))
+        if (at := text.find("\ufffd")) >= 0:
+            message = "a character could not be decoded, and stands as �"
+            context.warn(number + text.count("\n", 0, at), message)
+        *lines, rest = (rest + text).split("\n")
         yield from enumerate(lines, number)
         number += len(lines)
         if len(rest) > MAX_LINE_CHARACTERS:
-            if not (cut := rest.rfind(". ") + 1):
+            if not (cut := _cut(rest)):
                 raise WorkbenchError(
-                    f"{name}, line {number}: it runs on past the limit of "
+                    f"{context.file}, line {number}: it runs on past the limit of "
                     f"{MAX_LINE_CHARACTERS:,} characters without a full stop"
                 )
             yield number, rest[:cut]
             rest = rest[cut:]
     if rest := rest.removesuffix("\x1a"):  # the end of a DOS file
         yield number, rest
+
+
+def _cut(line: str) -> int:
+    """Where the last sentence, XML element or JSON object of a line ends."""
+    return max(line.rfind(end) for end in (". ", "。", "। ", "><", "},")) + 1

@@ -1,28 +1,30 @@
-"""Files, folders, standard input and pasted text, as numbered lines."""
+"""What there is to read: files, folders, members of archives, standard input and pasted text."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
 
 from workbench.core.errors import WorkbenchError
-from workbench.formats import decoding, word
-from workbench.formats.records import Line
+from workbench.corpus.sentence import Metadata
 
 _STANDARD_INPUT = "-"
-_OTHER_PROGRAMS = {
-    suffix: what
-    for suffixes, what in {
-        ".pdf": "a PDF file; save or paste its text",
-        ".doc .rtf .odt .pages": "a word processor's own file; save it as .docx or .txt",
-        ".xls .xlsx .ods .numbers": "a workbook; save its sheet as .csv",
-        ".html .htm": "a web page; save or paste its text",
-        ".zip .gz .tgz .bz2 .xz .7z": "an archive; unpack it first",
-        ".hypertag": "a project; export its corpus first",
-    }.items()
-    for suffix in suffixes.split()
-}
+_UNSEEN = (".", "~$", "__MACOSX")  # hidden files, and those that Word and macOS leave about
+SENTENCES, WRAPPED = "sentences", "wrapped"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says of an ambiguous file. Whatever is left empty is guessed."""
+
+    text_in: str = ""  # the tier, column, key, marker or element that holds the text
+    sheet: str = ""
+    lines: str = ""  # SENTENCES or WRAPPED
+    encoding: str = ""
+
+
+GUESS_ALL = Choices()
 
 
 @dataclass(frozen=True)
@@ -34,55 +36,82 @@ class Input:
     text: str | None = None
     format: str = ""  # none means that it is detected
     in_folder: bool = False  # found in a folder, so a failure to read it is only a problem
+    choices: Choices = GUESS_ALL
+    folders: tuple[str, ...] = ()  # those that it lies in, the innermost last
+    namesake: bool = field(default=False, repr=False)  # another input has the same stem
 
     @classmethod
-    def pasted(cls, text: str, format: str = "") -> "Input":
-        return cls("Pasted text", text=text, format=format)
+    def pasted(cls, text: str, format: str = "", choices: Choices = GUESS_ALL) -> "Input":
+        return cls("Pasted text", text=text, format=format, choices=choices)
 
     @property
     def document(self) -> str:
         """The name of its sentences' document, unless it names documents itself."""
-        return _encodable(self.path.stem) if self.path else self.name
+        if self.path is None:
+            return self.name
+        return encodable("/".join([*(self.folders if self.namesake else ()), self.path.stem]))
+
+    @property
+    def folder_fields(self) -> Metadata:
+        """`folder` is the one that it lies in, `folder_2` the one round that, and so on."""
+        numbered = enumerate(reversed(self.folders), 1)
+        return {f"folder_{n}" if n > 1 else "folder": encodable(name) for n, name in numbered}
 
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
 
-    def lines(self) -> Iterator[Line]:
-        """The lines of a Word file have the numbers of their paragraphs."""
-        if self.text is not None:
-            return decoding.text_lines(_encodable(self.text), self.name)
-        if self.path is None:
-            return decoding.stream_lines(sys.stdin.buffer, self.name)
-        if word.is_word_file(self.path):
-            return word.lines(self.path)
-        if what := _OTHER_PROGRAMS.get(self.suffix):
-            raise WorkbenchError(f"{self.name}: this is {what}")
-        return decoding.file_lines(self.path)
 
-
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def find_inputs(paths: Iterable[Path | str], format: str = "") -> list[Input]:
+def find_inputs(
+    paths: Iterable[Path | str], format: str = "", choices: Choices = GUESS_ALL
+) -> list[Input]:
     """A folder stands for the files in it and below it, and `-` for standard input."""
-    inputs = []
+    paths, inputs = list(map(Path, paths)), list[Input]()
+    scattered = len({Path(path).parent for path in paths}) > 1
     for path in map(Path, paths):
+        source = Input(str(path), path, format=format, choices=choices)
         if str(path) == _STANDARD_INPUT:
-            inputs.append(Input("standard input", format=format))
+            inputs.append(replace(source, name="standard input", path=None))
         elif os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a forbidden path)
             if not (files := list(_files_below(path))):
                 raise WorkbenchError(f"{path}: the folder holds no files")
-            inputs += (Input(str(file), file, format=format, in_folder=True) for file in files)
+            inputs += members(replace(source, folders=(path.resolve().name,)), files)
         else:
-            inputs.append(Input(str(path), path, format=format))
-    return inputs
+            inputs.append(replace(source, folders=(path.absolute().parent.name,) * scattered))
+    return _with_namesakes(inputs)
+
+
+def members(container: Input, paths: Sequence[PurePath]) -> list[Input]:
+    """An input for each of these paths inside a folder or an archive."""
+    inputs = []
+    for path in paths:
+        whole, folders = Path(container.name, path), container.folders + path.parts[:-1]
+        inputs.append(
+            replace(container, name=str(whole), path=whole, in_folder=True, folders=folders)
+        )
+    return _with_namesakes(inputs)
+
+
+def _with_namesakes(inputs: Sequence[Input]) -> list[Input]:
+    places = {(each.path.stem, each.folders) for each in inputs if each.path}
+    stems = Counter(stem for stem, _ in places)
+    return [
+        replace(each, namesake=True) if each.path and stems[each.path.stem] > 1 else each
+        for each in inputs
+    ]
+
+
+def is_unseen(name: str) -> bool:
+    return name.startswith(_UNSEEN)
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    unseen = (".", "~$", "__MACOSX")  # hidden files, and those that Word and macOS leave about
+    """Their paths from `folder`."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(unseen))
-        files = (Path(parent, name) for name in sorted(names) if not name.startswith(unseen))
-        yield from filter(os.path.isfile, files)
+        folders[:] = sorted(name for name in folders if not is_unseen(name))
+        files = (Path(parent, name) for name in sorted(names) if not is_unseen(name))
+        yield from (file.relative_to(folder) for file in filter(os.path.isfile, files))

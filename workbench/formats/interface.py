@@ -1,7 +1,9 @@
 """What a format's module declares, for `registry` to list."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import IO
 
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
@@ -14,6 +16,7 @@ class Writer:
     write: Callable[[Iterable[Record]], Iterator[str]]
     about: str = ""  # shown under the title in the export dialog
     header: str = ""
+    header_with_spans: str = ""  # for parses of every label, if that is another
     # For a format that numbers its sentences: `write`, with a prefix that keeps batches' ids apart.
     write_batch: Callable[[Iterable[Record], str], Iterator[str]] | None = None
 
@@ -23,9 +26,13 @@ class Format:
     title: str
     suffixes: str = ""  # with spaces between them; files are written with the first
     read: Callable[[Iterable[Line], Context], Iterator[Sentence]] | None = None
-    looks_like: Callable[[Sequence[str]], bool] | None = None  # given a file's first lines
+    signature: re.Pattern[str] | None = None  # found in a file's opening, it settles the format
+    looks_like: Callable[[Sequence[str]], bool] | None = None  # given its first lines, less comments
+    # For a format that is not text. `is_file` gets the first bytes and, of a zip, its members.
+    read_file: Callable[[IO[bytes], Context], Iterator[Sentence]] | None = None
+    is_file: Callable[[bytes, Sequence[str]], bool] | None = None
     # Cuts a file into chunks that can be read separately, in other processes.
-    cut: Callable[[Iterable[Line]], Iterator[list[Line]]] | None = None
+    cut: Callable[[Iterable[Line], Context], Iterator[list[Line]]] | None = None
     corpus: Writer | None = None  # of a project's sentences
     parses: Writer | None = None  # of a model's output
 

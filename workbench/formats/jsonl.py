@@ -1,23 +1,37 @@
-"""JSON Lines: an object for each sentence."""
+"""JSON Lines and JSON: an object for each sentence, or for each text."""
 
 import itertools
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.formats.context import Context, check_length, implied_kind, named_kind
+from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
+from workbench.corpus.spans import Spans
+from workbench.formats import fields, json_values, span_fields
+from workbench.formats.context import Context, Tags, check_length, implied_kind, named_kind
+from workbench.formats.documents.html import cell_sentences, without_markup
+from workbench.formats.fields import one_line
 from workbench.formats.interface import Format, Writer
-from workbench.formats.limits import MAX_LINE_CHARACTERS, MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
-from workbench.languages.english.tokeniser import tokenise
+from workbench.formats.span_fields import AS_IN_FILE
+
+Data = dict[str, Any]
 
 _OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # Some programs take these for line ends, and JSON leaves them as they are.
 _LINE_SEPARATOR = re.compile("[\x85\u2028\u2029]")
+_TEXT_KEYS = ("text", "sentence")
+_ANALYSIS = frozenset(
+    "words tokens tags fine_tags lemmas subject head kind name_words spans checked "  # noqa: SIM905
+    "gamma confidence warnings".split()
+)
+_METADATA = ("metadata", "document_metadata")
+_OWN_KEYS = _ANALYSIS.union(_TEXT_KEYS, _METADATA, ["document"])
+_SAMPLE = 50
 
 
 def looks_like(lines: Sequence[str]) -> bool:
@@ -26,66 +40,107 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    default_document = context.document
-    for number, text in _values(lines):
+    return span_fields.checked_as_in_file(_sentences(lines, context))
+
+
+def _sentences(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    records = (
+        (number, record)
+        for number, value in json_values.values(lines, context)
+        for record in json_values.records(value, _OWN_KEYS)
+    )
+    start = list(itertools.islice(records, _SAMPLE))
+    keys = _text_keys([data for _, data in start if isinstance(data, dict)], context)
+    for number, data in itertools.chain(start, records):
         with context.sentence_at(number):
-            value = _load(text)
-            for each in value if isinstance(value, list) else [value]:
-                with context.sentence_at(number):
-                    data = _object(each)
-                    context.document = _one_line(_field(data, "document", str) or default_document)
-                    yield _sentence(data, context)
+            if not isinstance(data, dict):
+                raise WorkbenchError('a sentence must be an object, such as {"text": "It works."}')
+            yield from _record(data, keys, context)
 
 
-def _values(lines: Iterable[Line]) -> Iterator[Line]:
-    """Each line, but an object that is spread over lines as one. An array round them is ignored."""
-    lines = iter(lines)
-    for number, line in lines:
-        if line.strip() == "{":
-            closing = line.replace("{", "}").rstrip()
-            for _, inner in itertools.islice(lines, MAX_SENTENCE_LINES):
-                line += inner
-                if inner.startswith(closing) or len(line) > MAX_LINE_CHARACTERS:
-                    break
-        line = line.strip().removesuffix(",")
-        if line not in ("", "[", "]") and not line.startswith(("#", "//")):
-            yield number, line
+def _text_keys(sample: Sequence[Data], context: Context) -> list[str]:
+    """The keys that hold the text, of which a record's first is read."""
+    words = Counter[str]()
+    for data in sample:
+        words.update({k: fields.word_count(v) for k, v in data.items() if isinstance(v, str)})
+    possible = [key for key in words if words[key] or key in _TEXT_KEYS]
+    if keys := context.chosen("text_in", "key", list(words)):
+        context.guess("text_in", keys[0], possible)
+        return keys
+    if not possible or any(_has_words(data) for data in sample):
+        return list(_TEXT_KEYS)
+    key = next((key for key in _TEXT_KEYS if key in words), "")
+    if not key:
+        key = max(possible, key=lambda k: (fields.usual_name(k) != fields.TRANSLATION, words[k]))
+    rivals = [other for other in possible if other != key and 3 * words[other] > words[key]]
+    doubt = f"no key is “text”, so “{key}” is read, and not “{', '.join(rivals)}”"
+    context.guess("text_in", key, possible, doubt if rivals and key not in _TEXT_KEYS else "")
+    return [key, *_TEXT_KEYS]
 
 
-def _load(text: str) -> Any:
-    try:
-        value = json.loads(text, parse_float=_number)
-        if "\\ud" in text.lower():  # Half a surrogate pair could be neither stored nor written.
-            _encode(value).encode()
-    except json.JSONDecodeError as error:
-        raise WorkbenchError(f"not valid JSON at column {error.colno}: {error.msg}") from error
-    except (ValueError, RecursionError) as error:
-        raise WorkbenchError("the JSON nests too deep, or has a broken value") from error
-    return value
+def _has_words(data: Data) -> bool:
+    return any(isinstance(data.get(key), list) and data[key] for key in ("words", "tokens"))
 
 
-def _number(text: str) -> float:
-    """Data frames write whole numbers as 2.0 if their column has gaps."""
-    return int(number) if (number := float(text)).is_integer() else number
+def _record(data: Data, keys: Sequence[str], context: Context) -> Iterator[Sentence]:
+    key = next((key for key in keys if data.get(key)), keys[0])
+    text = _field(data, key, str) or ""
+    has_words = _has_words(data) and (key in _TEXT_KEYS or not text)
+    if not has_words and not text.strip():
+        _field(data, "words", list)
+        raise WorkbenchError(f"the object has neither “words” nor “{key}”")
+    is_analysed = has_words or _is_analysed(data, text, context)
+    metadata = _metadata(data, {key, *(_ANALYSIS if is_analysed else ())}, context)
+    if is_analysed:
+        check_length(len(text))
+        words = _words(data) if has_words else context.tokenise(text)
+        lemmas = [each and one_line(each) for each in _list(data, "lemmas", str, type(None)) or ()]
+        annotation = _annotation(data, words, context)
+        yield context.sentence(words, annotation, text, None, metadata, lemmas)
+    elif key == "sentence":
+        yield context.one_sentence(without_markup(text, context), metadata)
+    else:
+        yield from cell_sentences(text, metadata, context)
 
 
-def _object(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise WorkbenchError('a sentence must be an object, such as {"words": ["It", "works"]}')
-    return {key.strip().lower(): each for key, each in value.items()}
+def _words(data: Data) -> list[str]:
+    key = "words" if isinstance(data.get("words"), list) and data["words"] else "tokens"
+    given = [each.get("text") if isinstance(each, dict) else each for each in data[key]]
+    return list(map(one_line, _list({key: given}, key, str)))
 
 
-def _sentence(data: dict[str, Any], context: Context) -> Sentence:
-    text = _field(data, "text", str) or _field(data, "sentence", str) or ""
-    check_length(len(text))
-    given = _list(data, "words", str) or _list(data, "tokens", str)
-    words = [_one_line(word) for word in given] if given else tokenise(text)
-    if not words:
-        raise WorkbenchError("the object has neither “words” nor “text”")
-    return context.sentence(words, _annotation(data, words, context), text)
+def _is_analysed(data: Data, text: str, context: Context) -> bool:
+    """Records of other programs have a `subject`, a `kind` or `tags` too, which are then fields."""
+    tags = data.get("tags")
+    return (
+        isinstance(data.get("subject"), list)
+        or data.get("kind") in list(Kind)
+        or (isinstance(data.get("spans"), list) and '"span":' in _encode(data["spans"]))
+        or (isinstance(tags, list) and 1 < len(tags) == len(context.tokenise(text[:100_000])))
+    )
 
 
-def _annotation(data: dict[str, Any], words: Sequence[str], context: Context) -> Annotation | None:
+def _metadata(data: Data, taken: set[str], context: Context) -> Metadata:
+    """The sentence's fields. Its document and that one's fields go to the context."""
+    context.enter_document("" if "document" in taken else one_line(_shown(data.get("document"))))
+    taken = taken | {"document"}
+    given = {key: data[key] for key in _METADATA if isinstance(data.get(key), dict)}
+    spare = ((key, _shown(v)) for key, v in data.items() if key not in taken and key not in given)
+    own, of_document = fields.by_owner(spare)
+    for found, key in zip((own, of_document), _METADATA, strict=True):
+        found |= fields.tidy((name, _shown(value)) for name, value in given.get(key, {}).items())
+    context.describe_document(of_document)
+    return own
+
+
+def _shown(value: Any) -> str:
+    """A value as a field's text."""
+    if isinstance(value, list) and not any(isinstance(each, list | dict) for each in value):
+        return ", ".join(map(_shown, value))
+    return value if isinstance(value, str) else "" if value is None else _encode(value)
+
+
+def _annotation(data: Data, words: Sequence[str], context: Context) -> Annotation | None:
     tags, fine = (_tags(data, key, words, context) for key in ("tags", "fine_tags"))
     coarse = context.tagset.coarse
     # A fine tag is stale if someone has changed the tag and not it.
@@ -93,29 +148,49 @@ def _annotation(data: dict[str, Any], words: Sequence[str], context: Context) ->
     ends, head = _list(data, "subject", int), _field(data, "head", int)
     if ends and len(ends) != 2:
         raise WorkbenchError("“subject” must be [first, last + 1] or null")
+    spans, checked = _spans(data, context)
+    main = next((each for each in spans if each.is_main_subject), None)
     subject = (ends[0], ends[1]) if ends else None
+    if main and subject in (None, main.span) and head is None:
+        subject, head = main.span, main.head
     if name := _field(data, "kind", str):
         kind = named_kind(name)
-    elif subject or head is not None or ("subject" in data and any(tags)):
+    elif (checked or spans) and "subject" not in data:
+        kind = span_fields.kind_from_spans(words, spans, checked)
+        # The labels of the whole file will tell whether a verb is missing or only unmarked.
+        kind = Kind.TAGS_ONLY if checked == AS_IN_FILE else kind
+        return context.annotation(kind, tags, spans=spans, checked=checked)
+    elif subject or head is not None or ("subject" in data and (any(tags) or checked)):
         kind = implied_kind(words, subject)
     else:
         return context.tags_only(tags)
     if kind in (Kind.NO_SUBJECT, Kind.TAGS_ONLY) and subject:
         kind = implied_kind(words, subject)
     names = [index for index in _list(data, "name_words", int) or () if 0 <= index < len(words)]
-    return context.annotation(kind, tags, subject, head, names)
+    return context.annotation(kind, tags, subject, head, names, spans, checked)
 
 
-def _tags(
-    data: dict[str, Any], key: str, words: Sequence[str], context: Context
-) -> Sequence[str | None]:
+def _spans(data: Data, context: Context) -> tuple[Spans, frozenset[str]]:
+    """The record's spans, and the labels that it was checked for."""
+    if (given := _field(data, "spans", list)) is None:
+        return (), frozenset()
+    if given and all(isinstance(each, dict) and "start" in each for each in given):
+        context.warn_once("spans that have “start” and “end” in place of “span” are not read")
+        return (), frozenset()
+    spans = span_fields.spans_from_json(given)
+    if (checked := _list(data, "checked", str)) is None:
+        return span_fields.in_main_clause(spans), AS_IN_FILE
+    return spans, frozenset(filter(None, map(span_fields.label_name, checked)))
+
+
+def _tags(data: Data, key: str, words: Sequence[str], context: Context) -> Tags:
     tags = _list(data, key, str, type(None)) or [None] * len(words)
     if len(tags) != len(words):
         raise WorkbenchError(f"{len(words)} words have {len(tags)} “{key}”")
     return context.translate(words, tags)
 
 
-def _field(data: dict[str, Any], key: str, kind: type) -> Any:
+def _field(data: Data, key: str, kind: type) -> Any:
     value = data.get(key)
     if value is not None and type(value) is not kind:
         what = {str: "text", int: "a whole number", list: "a list"}[kind]
@@ -123,15 +198,11 @@ def _field(data: dict[str, Any], key: str, kind: type) -> Any:
     return value
 
 
-def _list(data: dict[str, Any], key: str, *kinds: type) -> Any:
+def _list(data: Data, key: str, *kinds: type) -> Any:
     values = _field(data, key, list)
     if not all(type(value) in kinds for value in values or ()):
         raise WorkbenchError(f"“{key}” must list {'whole numbers' if int in kinds else 'texts'}")
     return values
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -139,6 +210,9 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         data: dict[str, object] = {"words": sentence.words}
         for key in ("tags", "subject", "head", "kind"):
             data[key] = annotation and getattr(annotation, key)
+        if annotation and span_fields.has_spans(annotation):
+            data["spans"] = span_fields.spans_to_json(annotation.spans)
+            data |= {} if details else {"checked": sorted(annotation.checked)}
         if details:
             data["gamma"] = round(details.gamma, 4)
             data["confidence"] = round(details.confidence, 4)
@@ -147,9 +221,12 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["fine_tags"] = annotation and annotation.fine_tags
             data["name_words"] = annotation and annotation.name_words
             data["document"] = sentence.document
+            data |= {k: found for k in ("lemmas", *_METADATA) if (found := getattr(sentence, k))}
         line = _encode(data | {"text": sentence.written})
         yield _LINE_SEPARATOR.sub(lambda found: json.dumps(found[0])[1:-1], line) + "\n"
 
 
-_WRITER = Writer("JSON Lines", write, "For scripts: words, tags, subject and head")
-FORMAT = Format("JSON Lines", ".jsonl .ndjson", read, looks_like, corpus=_WRITER, parses=_WRITER)
+_WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")
+FORMAT = Format(
+    "JSON Lines", ".jsonl .ndjson .json", read, looks_like=looks_like, corpus=_WRITER, parses=_WRITER
+)

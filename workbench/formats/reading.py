@@ -1,78 +1,167 @@
 """Reading an input of any format as a stream of sentences and problems, in flat memory."""
 
+import contextlib
+import copy
 import functools
+import io
 import itertools
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.corpus.tagset import Tagset
-from workbench.formats import word
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.formats import archives, decoding, limits
 from workbench.formats.context import Context
-from workbench.formats.decoding import not_text
-from workbench.formats.inputs import Input
-from workbench.formats.records import Item, Line, Problem
-from workbench.formats.registry import FORMATS, detect, readable_suffixes
+from workbench.formats.inputs import Input, encodable
+from workbench.formats.records import Guess, Item, Line, Problem
+from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
 
 Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
 
+Detected: TypeAlias = Callable[[str], object]
+
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
 _BATCH = 1_000
 _FENCE = re.compile(r"\s*```[\w-]*\s*")  # round what is copied from a chat or a README
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x14\x16-\x19]")  # CHAT marks times with \x15
+_OTHER_PROGRAMS = {
+    ".doc": "an older Word file; save it as .docx",
+    ".pages": "a Pages file; export it as .docx",
+    ".numbers": "a Numbers file; export it as .xlsx",
+    ".pptx": "a presentation; export it as .pdf",
+    ".7z": "a 7-Zip archive; unpack it first",
+    ".rar": "a RAR archive; unpack it first",
+    ".hypertag": "a project; export its corpus first",
+}
 
 
-def read(source: Input, tagset: Tagset) -> Iterator[Item]:
+def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:
     for batch in batches(source, tagset):
-        yield from batch()
+        yield from (item for item in batch() if not isinstance(item, Guess))
 
 
-def batches(
-    source: Input, tagset: Tagset, detected: Callable[[str], object] = id
-) -> Iterator[Batch]:
+def batches(source: Input, tagset: Tagset, detected: Detected = id) -> Iterator[Batch]:
     """The input in batches. Text is tokenised when its batch is called; `detected` gets the format.
 
     An unreadable input raises, unless it merely lay in a folder.
     """
+    reader = _Reader(tagset, detected)
+    if source.text is not None:
+        context = Context(source, tagset)
+        lines = decoding.text_lines(encodable(source.text), context)
+        return reader.of_lines(source, lines, context)
+    return reader.of_file(source, functools.partial(_opened, source))
+
+
+def lines_of(source: Input) -> Iterator[Line]:
+    """The lines of a text, whatever its format."""
+    context = Context(source, default_tagset())
+    if source.text is not None:
+        yield from decoding.text_lines(encodable(source.text), context)
+    else:
+        with _opened(source) as file:
+            yield from decoding.decoded_lines(_blocks(file), context)
+
+
+@contextlib.contextmanager
+def _opened(source: Input) -> Iterator[IO[bytes]]:
     try:
-        format, lines = _open(source)
-        detected(format)
-        place = source.name, source.document, tagset
+        if source.path is None:
+            yield sys.stdin.buffer
+            return
+        limits.check_size(source.name, "it", source.path.stat().st_size, limits.MAX_FILE_BYTES)
+        with source.path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise WorkbenchError(f"{source.name}: cannot read it: {error.strerror or error}") from error
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(functools.partial(file.read, decoding.BLOCK), b"")
+
+
+class _Reader:
+    def __init__(self, tagset: Tagset, detected: Detected) -> None:
+        self._tagset, self._detected = tagset, detected
+        self._allowance: archives.Allowance | None = None
+
+    def of_file(
+        self,
+        source: Input,
+        opened: Callable[[], contextlib.AbstractContextManager[IO[bytes]]],
+        depth: int = 0,
+    ) -> Iterator[Batch]:
+        try:
+            _check_suffix(source)
+            with opened() as file:
+                yield from self._of_bytes(source, file, depth)
+        except WorkbenchError as error:
+            if not source.in_folder:
+                raise
+            yield functools.partial(list, [as_problem(source, error)])
+
+    def _of_bytes(self, source: Input, file: IO[bytes], depth: int) -> Iterator[Batch]:
+        start, context = file.read(decoding.BLOCK), Context(source, self._tagset)
+        if not archives.is_archive(start) and not detect_binary(start, ()):
+            if source.suffix == ".docx":
+                raise WorkbenchError(f"{source.name}: not a Word file, or a damaged one")
+            blocks = itertools.chain([start], _blocks(file))
+            yield from self.of_lines(source, decoding.decoded_lines(blocks, context), context)
+            return
+        if not file.seekable():
+            file = io.BytesIO(start + file.read(limits.MAX_WORKBOOK_BYTES))
+            limits.check_size(source.name, "a pipe", file.seek(0, 2), limits.MAX_WORKBOOK_BYTES)
+        is_zip = start.startswith(archives.ZIP)
+        format = detect_binary(start, archives.open_zip(file, source.name).namelist() if is_zip else ())
+        if format and (read_file := FORMATS[format].read_file):
+            self._detected(format)
+            file.seek(0)
+            yield from _in_batches(context.interleave(read_file(file, context)))
+            return
+        limits.check_limit(source.name, "the nesting of archives", depth + 1, limits.MAX_ARCHIVE_DEPTH)
+        self._allowance = self._allowance or archives.Allowance.of(source, file.seek(0, 2))
+        for member, content in archives.unpack(source, file, start, self._allowance):
+            opened = functools.partial(contextlib.nullcontext, content)
+            yield from self.of_file(member, opened, depth + 1)
+
+    def of_lines(self, source: Input, lines: Iterator[Line], context: Context) -> Iterator[Batch]:
+        format, lines = _with_format(source, lines, context)
+        self._detected(format)
         if cut := FORMATS[format].cut:
-            for chunk in cut(lines):
-                yield functools.partial(_read_chunk, format, chunk, *place)
+            for chunk in cut(lines, context):
+                notes = context.take_notes()
+                yield functools.partial(_read_chunk, format, chunk, context, notes)
         else:
-            items = _read_lines(format, lines, Context(*place))
-            while batch := list(itertools.islice(items, _BATCH)):
-                yield functools.partial(list, batch)
-    except WorkbenchError as error:
-        if not source.in_folder:
-            raise
-        yield functools.partial(list, [as_problem(source, error)])
+            yield from _in_batches(_read_lines(format, lines, context))
 
 
-def _open(source: Input) -> tuple[str, Iterator[Line]]:
-    """The name of the input's format, and its lines."""
+def _check_suffix(source: Input) -> None:
     if source.in_folder and source.suffix and source.suffix not in readable_suffixes():
         raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
-    lines, start, size = source.lines(), [], 0
+    if what := _OTHER_PROGRAMS.get(source.suffix):
+        raise WorkbenchError(f"{source.name}: this is {what}")
+
+
+def _with_format(
+    source: Input, lines: Iterator[Line], context: Context
+) -> tuple[str, Iterator[Line]]:
+    """The name of the input's format, and its lines again."""
+    start, size = [], 0
     for line in itertools.islice(lines, _SAMPLE_LINES):
         start.append(line)
         if (size := size + len(line[1])) > _SAMPLE_CHARACTERS:
             break
-    opening = "".join(text for _, text in start)
-    if opening.startswith(("%PDF-", "{\\rtf")) or len(_CONTROL.findall(opening)) > 1 + size // 50:
-        raise not_text(source.name)
+    if len(_CONTROL.findall("".join(text for _, text in start))) > 1 + size // 50:
+        raise decoding.not_text(context)
     whole: Iterator[Line] = itertools.chain(start, lines)
-    if _FENCE.fullmatch(next((text for _, text in start if text.strip()), "")):
+    first = next((text for _, text in start if text.strip()), "")
+    if _FENCE.fullmatch(first) and readable_suffixes().get(source.suffix) != "markdown":
         start, whole = list(map(_unfenced, start)), map(_unfenced, whole)
-    format = source.format or detect(source.suffix, (text[:5_000] for _, text in start))
-    if format == "text" and source.path and word.is_word_file(source.path):
-        format = "docx"
-    return format, whole
+    return source.format or detect(source.suffix, [text[:5_000] for _, text in start]), whole
 
 
 def _unfenced(line: Line) -> Line:
@@ -83,10 +172,15 @@ def as_problem(source: Input, error: WorkbenchError) -> Problem:
     return Problem(source.name, 0, str(error).removeprefix(source.name).lstrip(":, "), lost=True)
 
 
-def _read_chunk(
-    format: str, lines: list[Line], file: str, document: str, tagset: Tagset
-) -> list[Item]:
-    return list(_read_lines(format, lines, Context(file, document, tagset)))
+def _in_batches(items: Iterator[Item]) -> Iterator[Batch]:
+    while batch := list(itertools.islice(items, _BATCH)):
+        yield functools.partial(list, batch)
+
+
+def _read_chunk(format: str, lines: list[Line], context: Context, notes: list[Item]) -> list[Item]:
+    context = copy.copy(context)
+    context.take_notes()  # Those are of later chunks.
+    return [*notes, *_read_lines(format, lines, context)]
 
 
 def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterator[Item]:

@@ -22,6 +22,15 @@ class Problem:
         return f"{place}: {self.message}"
 
 
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """How an ambiguous file was read, and what else the user may choose."""
+
+    choice: str  # a field of `Choices`
+    taken: str
+    possible: tuple[str, ...]
+
+
 class ParseDetails(NamedTuple):
     """A parse's scores and warnings."""
 
@@ -30,6 +39,6 @@ class ParseDetails(NamedTuple):
     warnings: tuple[str, ...] | list[str] = ()
 
 
-Item: TypeAlias = Sentence | Problem
+Item: TypeAlias = Sentence | Problem | Guess
 Record: TypeAlias = tuple[Sentence, Annotation | None, ParseDetails | None]
 """A sentence to write, with the analysis to give it."""

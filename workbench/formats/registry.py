@@ -1,11 +1,15 @@
 """Every file format. The command line's choices and the dialogs' lists are made from it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal
 
-from workbench.formats import brackets, cg3, conllu, jsonl, penn, plain, spreadsheet, tagged
+from workbench.formats import archives, brackets, cg3, conllu, jsonl, penn, plain, tagged, tei
+from workbench.formats.columns import ontonotes, vertical, webanno
+from workbench.formats.documents import gutenberg, html, markdown, odt, pdf, rtf, word
 from workbench.formats.interface import Format, Writer
-from workbench.formats.sheet_layout import is_numbered
+from workbench.formats.speech import chat, elan, flex, interview, subtitles, toolbox
+from workbench.formats.tables import spreadsheet, workbook
+from workbench.formats.tables.layout import is_numbered
 
 Output = Literal["corpus", "parses"]
 
@@ -13,26 +17,53 @@ Output = Literal["corpus", "parses"]
 FORMATS = {
     "jsonl": jsonl.FORMAT,
     "cg3": cg3.FORMAT,
+    "webanno": webanno.FORMAT,
+    "conll2012": ontonotes.FORMAT,
     "conllu": conllu.FORMAT,
     "penn": penn.FORMAT,
+    "vertical": vertical.FORMAT,
     "csv": spreadsheet.FORMAT,
     "brackets": brackets.FORMAT,
     "tagged": tagged.FORMAT,
+    "elan": elan.FORMAT,
+    "flex": flex.FORMAT,
+    "toolbox": toolbox.FORMAT,
+    "chat": chat.FORMAT,
+    "subtitles": subtitles.FORMAT,
+    "html": html.FORMAT,
+    "xml": tei.FORMAT,
+    "rtf": rtf.FORMAT,
+    "gutenberg": gutenberg.FORMAT,
+    "markdown": markdown.FORMAT,
+    "interview": interview.FORMAT,
     "text": plain.TEXT,
     "tokenized": plain.TOKENIZED,
-    "docx": plain.WORD,
+    "docx": word.FORMAT,
+    "odt": odt.FORMAT,
+    "workbook": workbook.FORMAT,
+    "pdf": pdf.FORMAT,
 }
 DEFAULT_WRITER: dict[Output, str] = {"corpus": "conllu", "parses": "text"}
+# A cell, a typed line or a document can quote anything, so only these formats overrule its suffix.
+_OVERRULED_BY = {
+    "csv": ("jsonl", "cg3", "conllu", "conll2012", "vertical"),
+    "brackets": ("jsonl", "cg3", "conllu"),
+    "markdown": ("interview",),
+    "html": (),
+    "xml": ("vertical",),
+}
 
 
 def readers() -> dict[str, Format]:
-    """The formats that a user may read an input as. A Word file is known by its content."""
-    return {name: each for name, each in FORMATS.items() if each.read and each is not plain.WORD}
+    """The formats that a user may read an input as. Those that are not text need no telling."""
+    return {name: each for name, each in FORMATS.items() if each.read}
 
 
 def readable_suffixes() -> dict[str, str]:
-    """The name of the format that reads each suffix."""
-    return {s: name for name, each in FORMATS.items() if each.read for s in each.suffixes.split()}
+    """The name of the format that reads each suffix, or `archive`."""
+    readable = {name: each for name, each in FORMATS.items() if each.read or each.read_file}
+    suffixes = {s: name for name, each in readable.items() for s in each.suffixes.split()}
+    return suffixes | dict.fromkeys(archives.SUFFIXES.split(), "archive")
 
 
 def writers(output: Output) -> dict[str, Writer]:
@@ -47,9 +78,18 @@ def format_for(suffix: str, output: Output) -> str:
     return next(named, DEFAULT_WRITER[output])
 
 
-def detect(suffix: str, start: Iterable[str]) -> str:
+def detect_binary(start: bytes, members: Sequence[str]) -> str:
+    """The format of a file that is not text, from its first bytes and a zip's members, or none."""
+    found = (name for name, each in FORMATS.items() if each.is_file and each.is_file(start, members))
+    return next(found, "")
+
+
+def detect(suffix: str, start: Sequence[str]) -> str:
     """The format that the suffix names, unless the first lines are plainly of another."""
-    named = readable_suffixes().get(suffix, "text")
+    named = readable_suffixes().get(suffix, "")
+    named = named if named in readers() else "text"
+    opening = "\n".join(map(str.strip, start)).strip()
+    signed = [name for name, f in FORMATS.items() if f.signature and f.signature.search(opening)]
     lines = [line for line in map(str.strip, start) if line and not line.startswith(("#", "*x*"))]
     fits = [
         name
@@ -58,9 +98,12 @@ def detect(suffix: str, start: Iterable[str]) -> str:
     ]
     if {"brackets", "tagged"} <= {*fits} and any(line[0] + line[-1] == "[]" for line in lines):
         fits.remove("brackets")  # Those are the noun chunks of the Penn Treebank's tagged files.
-    # A cell or a typed line can hold anything, so only a strict format overrules those suffixes.
-    if named in ("csv", "brackets"):
-        fits = [name for name in fits if name in ("jsonl", "cg3", "conllu")]
+    if signed and "jsonl" not in fits and (named != "markdown" or named in signed):
+        return signed[0]
+    if named in _OVERRULED_BY:
+        return next((name for name in fits if name in _OVERRULED_BY[named]), named)
+    if suffix and "markdown" in fits:
+        fits.remove("markdown")
     if named == "text" and not fits and is_numbered(lines):
         return "csv"
     return named if named in fits or not fits else fits[0]

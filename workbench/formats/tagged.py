@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
+from workbench.formats.columns import vertical
 from workbench.formats.context import Context, excerpt
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format, Writer
@@ -21,21 +22,28 @@ def looks_like(lines: Sequence[str]) -> bool:
     knows = Translator(default_tagset()).knows
     style = TagStyle.of(lines, knows)
     words = itertools.chain.from_iterable(map(style.pairs, lines[:3]))
-    return len(list(words)) > 1 + style.in_columns and style.share(lines, knows) >= 0.7
+    return len(list(words)) > 1 and style.share(lines, knows) >= 0.7
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    lines = (line for line in lines if not line[1].lstrip().startswith(("# ", "*x*")))
+    lines = iter(lines)
+    start = list(itertools.islice(lines, _SAMPLE))
+    whole = itertools.chain(start, lines)
+    if vertical.looks_like([text.strip() for _, text in start if text.strip()]):
+        return vertical.read(whole, context)
+    text = (line for line in whole if not line[1].lstrip().startswith(("# ", "*x*")))
+    return _read_tokens(text, context)
+
+
+def _read_tokens(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
     start = list(itertools.islice(lines, _SAMPLE))
     texts, knows = [text[:_SAMPLE_WIDTH] for _, text in start], context.translator.knows
     style = TagStyle.of(texts, knows)
     titles = next((at for at, text in enumerate(texts) if not style.is_title(text, knows)), 0)
-    if style.in_columns and titles > 1 and texts[titles - 1].strip():
-        titles = 0  # Those are words whose tags have no mapping.
     for number, text in start[:titles]:
         if any(word for word, _ in style.pairs(text)):
             context.warn(number, f"“{excerpt(text)}” has no tags, so it is passed over as a title")
-    runs_on = style.in_columns or _continues(texts, style)
+    runs_on = _continues(texts, style)
     for number, pairs in _sentences(itertools.chain(start[titles:], lines), style, runs_on):
         with context.sentence_at(number):
             words = [word for word, _ in pairs]
@@ -71,7 +79,7 @@ def _sentences(
     for number, line in lines:
         found = style.pairs(line)
         # Files with chunks have blank lines inside sentences.
-        chunked = chunked or (not style.in_columns and _opens_chunk(line))
+        chunked = chunked or _opens_chunk(line)
         is_heading = bool(found) and not any(tag for _, tag in found)
         if pairs and (not runs_on or is_heading or not (found or chunked)):
             yield first, pairs
@@ -106,4 +114,4 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 _WRITER = Writer("Tagged text", write, "word/TAG, a sentence a line, without subjects")
-FORMAT = Format("Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like, corpus=_WRITER)
+FORMAT = Format("Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like=looks_like, corpus=_WRITER)

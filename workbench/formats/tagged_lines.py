@@ -13,7 +13,7 @@ Knows = Callable[[str], bool]
 BREAK: Pair = ("", None)
 """Stands for a mark between sentences."""
 
-_SEPARATORS, _COLUMNS = "/_|", "\t"
+_SEPARATORS = "/_|"
 _TAG = re.compile(r"[A-Za-z][A-Za-z0-9$*+|@%-]{0,14}|-[A-Za-z]+-|[^\w\s]{1,2}(-\w\w)?|_")
 _STUCK_STOP = re.compile(r"([A-Z][A-Z\d$]+)([.,;:!?])")
 # The Penn Treebank's chunk brackets and rules, and the sentence marks of CLAWS.
@@ -23,7 +23,7 @@ _MARKUP = re.compile(
 )
 _BREAK = re.compile(r"={5,}|\^_\^|-{5}_(?:-{5}|PUN)|-DOCSTART-")
 _LABEL = re.compile(r"\(?[A-Z]?\d[\d.:]*\)?")  # a line's number, or Brown's A01 0010
-_SAMPLE_TOKENS, _MOST_COLUMNS = 500, 4
+_SAMPLE_TOKENS = 500
 
 
 class TagStyle(NamedTuple):
@@ -31,35 +31,20 @@ class TagStyle(NamedTuple):
 
     @classmethod
     def of(cls, lines: Sequence[str], knows: Knows) -> "TagStyle":
-        return max(map(cls, _SEPARATORS + _COLUMNS), key=lambda style: style.share(lines, knows))
-
-    @property
-    def in_columns(self) -> bool:
-        """Whether each word has a line, with its tag in the second column."""
-        return self.separator == _COLUMNS
+        return max(map(cls, _SEPARATORS), key=lambda style: style.share(lines, knows))
 
     def share(self, lines: Sequence[str], knows: Knows) -> float:
         """Of the words, those that have what looks like a tag."""
         found = (pair for line in lines for pair in self.pairs(line) if pair != BREAK)
         sample = list(itertools.islice(found, _SAMPLE_TOKENS))
-        return sum(self._fits(word, tag, knows) for word, tag in sample) / max(len(sample), 1)
+        return sum(_is_tag(tag, knows) for _, tag in sample) / max(len(sample), 1)
 
     def is_title(self, line: str, knows: Knows) -> bool:
         tags = [tag for _, tag in self.pairs(line)]
         return (None in tags or len(tags) < 2) and self.share([line], knows) < 0.5
 
-    def _fits(self, word: str, tag: str | None, knows: Knows) -> bool:
-        """Prose has and/or too, and lines of two words."""
-        if not tag or not _TAG.fullmatch(tag):
-            return False
-        if self.in_columns:
-            return knows(tag) and (tag.isupper() or not any(map(str.isalnum, word + tag)))
-        return not tag.islower() or knows(tag)
-
     def pairs(self, line: str) -> list[Pair]:
         found = tokens.split(_MARKUP.sub(" ===== ", line) if "<" in line else line)
-        if self.in_columns:
-            return _row(line, found)
         if self.separator not in line:  # Files in two styles may have been joined.
             other = next((s for s in _SEPARATORS if all(s in token[1:] for token in found)), "")
             if other and len(found) > 1:
@@ -81,10 +66,6 @@ class TagStyle(NamedTuple):
         return [(tokens.PENN_BRACKETS.get(word.upper(), word), tag)]
 
 
-def _row(line: str, found: list[str]) -> list[Pair]:
-    if not found or _BREAK.fullmatch(found[0]):
-        return [BREAK] if found else []
-    cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else found
-    if 2 <= len(cells) <= _MOST_COLUMNS:
-        return [(tokens.PENN_BRACKETS.get(cells[0].upper(), cells[0]), cells[1])]
-    return [(word, None) for word in found]
+def _is_tag(tag: str | None, knows: Knows) -> bool:
+    """Prose has and/or too."""
+    return bool(tag and _TAG.fullmatch(tag) and (not tag.islower() or knows(tag)))

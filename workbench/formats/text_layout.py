@@ -3,19 +3,37 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from workbench.corpus.sentence import Metadata
+from workbench.formats.fields import GLOSS, TRANSLATION, one_line
+from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.languages.english.abbreviations import LEADING
 from workbench.languages.english.splitter import OPENING_WORDS
 from workbench.languages.english.word_list import english_words, word_set
 
 _BULLET = re.compile(r"[-*+–—]\s+(?=\S)|[•◦▪▫‣⁃●○■□·\uf0b7]\s*|#{1,6}\s+")
 _NUMBERED = re.compile(
-    r"\(?(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivx]{1,4})[.)]\s|\d\d?(?:\.\d\d?)+\s+[A-Z]"
+    r"\(\d{1,3}[a-z]?['′]?\)|\[\d{1,3}\]\s|"
+    r"\(?(?:\d{1,3}(?:\.\d\d?)*[a-z]?|[a-zA-Z]|[ivx]{1,4})['′]?[.)]\s|\d\d?(?:\.\d\d?)+\s+[A-Z]"
 )
+# A capital with a stop is left alone, since it may be an initial.
+_LABEL = re.compile(
+    r"(?:\((\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)\)\s*|\[(\d{1,3})\]\s+"
+    r"|(\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)[.)]\s+)?"
+    r"(?:\(?([a-z]|[ivx]{2,4}|[A-Z](?=\)))(['′]?)(?:\)|\.(?! \d| [a-z]\.))\s+)?"
+)
+_JUDGEMENT = re.compile(r"([*?#%]{1,3})\s?(?=[^\W\d_])(?!.*\*)")
+_QUOTED = re.compile(r"[‘'“\"`„«](.+?)[’'”\"“»]\.?(?:\s*[(\[].*[)\]])?")
 _RULE = re.compile(r"(?:[-=_*~#`]\s?){3,}")
 _BROKEN_WORD = re.compile(r"([^\W\d_]*)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+# Joiners are not among them, since they spell Persian, Hindi and emoji.
+_MARKS = "\0-\x08\x0e-\x1b\x7f\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
+_INVISIBLE = re.compile(f"[{_MARKS}\xad\u200b]|(?<![^\0-\u024f])[\u200c\u200d]")
+_EDGE_MARKS = re.compile(f"^[{_MARKS}\u200b\\s]+|(?<![{_MARKS}\u200b\\s])[{_MARKS}\u200b\\s]+$")
+# Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no space between words.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef]{2}")
 _LINKING_WORDS = word_set(
     "a an the of to in on at by for from with into and or but nor that than as is are was were "
     "be been has have had its their his our your my"
@@ -26,36 +44,91 @@ _CLOSED_WORDS = word_set(
     "themselves another anything everything something nothing someone anyone everyone whatever "
     "whenever whereas throughout towards toward although between before against"
 )
-_STOPS = ".:!?"
+SENTENCE_STOPS = ".!?…。！？।॥؟۔։።"
+_STOPS = f"{SENTENCE_STOPS}:"
+_PUNCTUATION = re.compile(f"[{SENTENCE_STOPS.replace('?', '')}]")
 _NARROWEST = 30
 _FULL = 0.8  # of the widest line; ragged margins and proportional type leave the rest empty
 
 
-def passages(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Each passage with the index of its first line. No sentence runs on from one to the next."""
-    lines = [line.strip() for line in lines]
-    start = 0
+class Passage(NamedTuple):
+    """No sentence runs on from one to the next."""
+
+    line: int  # the index of its first
+    text: str
+    fields: Metadata
+
+
+def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
+    """`line_ends` is `SENTENCES` or `WRAPPED`, or else each paragraph's are guessed."""
+    lines = [_EDGE_MARKS.sub("", line) if not line.isascii() else line.strip() for line in lines]
+    start, number = 0, ""
     for index, line in enumerate([*lines, ""]):
-        if not line or _RULE.fullmatch(line):
-            if start < index:
-                yield from _paragraph(lines[start:index], start)
-            start = index + 1
+        if line and not _RULE.fullmatch(line):
+            continue
+        for first, text, fields in _paragraph(lines[start:index], line_ends):
+            if bullet := _BULLET.match(text):
+                text = text[bullet.end() :]
+            if (label := _LABEL.match(text)) and label.end():
+                number = label[1] or label[2] or label[3] or number
+                text, fields["example"] = text[label.end() :], number + "".join(label.groups("")[3:])
+                if judgement := _JUDGEMENT.match(text):
+                    text, fields["judgement"] = text[judgement.end() :], judgement[1]
+            if text:
+                yield Passage(start + first, text, fields)
+        start = index + 1
 
 
-def _paragraph(lines: Sequence[str], offset: int) -> Iterator[tuple[int, str]]:
-    width = _wrapping_width(lines)
-    start, in_list = 0, _is_item(lines[0])
-    for end in range(1, len(lines) + 1):
-        if end == len(lines) or not _continues(lines[end - 1], lines[end], width, in_list):
-            text = _joined(lines[start:end])
-            yield offset + start, text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
-            start, in_list = end, end < len(lines) and _is_item(lines[end])
+def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str, dict[str, str]]]:
+    if not lines:
+        return
+    by_line = line_ends == SENTENCES or (not line_ends and _is_unpunctuated(lines))
+    width, start = _wrapping_width(lines), 0
+    while start < len(lines):
+        in_list, end = is_item(lines[start]), start + 1
+        if in_list and (fields := _interlinear(lines[start : start + 3])):
+            yield start, one_line(visible(lines[start])), fields
+            start += 3
+            continue
+        while end < len(lines) and not by_line:
+            wrapped = line_ends == WRAPPED and not is_item(lines[end])
+            if not wrapped and not _continues(lines[end - 1], lines[end], width, in_list):
+                break
+            end += 1
+        yield start, joined(lines[start:end]), {}
+        start = end
+
+
+def _interlinear(lines: Sequence[str]) -> dict[str, str]:
+    """The fields of a numbered example that has a gloss of each word, then a quoted translation."""
+    if len(lines) < 3 or is_item(lines[1]) or not (quoted := _QUOTED.fullmatch(lines[2])):
+        return {}
+    if len(_LABEL.sub("", lines[0], count=1).split()) != len(lines[1].split()):
+        return {}
+    return {GLOSS: one_line(lines[1]), TRANSLATION: quoted[1]}
+
+
+def _is_unpunctuated(lines: Sequence[str]) -> bool:
+    """Whether hardly a line has a stop, and the lines were not filled to one width."""
+    stopped = sum(_PUNCTUATION.search(line) is not None for line in lines)
+    if 8 * stopped > len(lines) or (len(lines) < 3 and lines[0][0].isupper()):
+        return False
+    width = max(map(len, lines))
+    pairs = itertools.pairwise(lines)
+    filled = sum(len(line) + len(following.split()[0]) >= width - 2 for line, following in pairs)
+    return not (width >= 2 * _NARROWEST - 10 and filled >= max(_FULL * (len(lines) - 1), 3))
+
+
+def are_sentences(lines: Sequence[str]) -> bool:
+    """Whether most line ends are taken for the ends of sentences."""
+    filled = [line for line in lines if line.strip()]
+    return len(list(passages(lines))) >= _FULL * len(filled)
 
 
 def _wrapping_width(lines: Sequence[str]) -> int | None:
     """The width at which the lines were wrapped, or None if their writer ended each."""
     carried = sum(
-        following[0].islower() and line[-1] not in _STOPS
+        _may_continue(following) and line[-1] not in _STOPS
         for line, following in itertools.pairwise(lines)
     )
     if len(lines) > 3 and 4 * carried < len(lines) - 1 and not lines[1].isupper():
@@ -63,7 +136,12 @@ def _wrapping_width(lines: Sequence[str]) -> int | None:
     return max(_NARROWEST, *map(len, lines))
 
 
-def _is_item(line: str) -> bool:
+def _may_continue(line: str) -> bool:
+    """Whether it begins with a small letter, or with one of a script that has no capitals."""
+    return line[0].isalpha() and not line[0].isupper()
+
+
+def is_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _NUMBERED.match(line))
 
 
@@ -72,7 +150,7 @@ def _continues(line: str, following: str, width: int | None, in_list: bool) -> b
     last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
     full = width is not None and len(line) + len(first) >= _FULL * width
     unfinished = last in _LINKING_WORDS or last[-1] in ",-‐\xad"
-    if _is_item(following):
+    if is_item(following):
         # Wrapping can bring an initial or a dash to the start of a line.
         may_be_text = first[0].isupper() or first[0] in "-–—"
         return not in_list and last[-1] not in _STOPS and (unfinished or (full and may_be_text))
@@ -80,6 +158,10 @@ def _continues(line: str, following: str, width: int | None, in_list: bool) -> b
         return False
     if last[-1] == ".":  # The splitter knows whether it ends an abbreviation.
         return full or following[0].islower() or last[:-1].lower() in LEADING
+    if last[-1] in SENTENCE_STOPS[4:]:
+        return False
+    if _UNSPACED.fullmatch(line[-1] + following[0]):  # Their letters are twice as wide.
+        return width is not None and 2 * len(line) >= _FULL * width
     if width is None and not in_list and len(line) < _NARROWEST:
         return last in _LINKING_WORDS
     if unfinished or following[0].islower():
@@ -96,20 +178,21 @@ def _is_title(line: str) -> bool:
     return all(word[0].isupper() for word in line.split() if len(word) > 3 and word.isalpha())
 
 
-def _joined(lines: Sequence[str]) -> str:
+def joined(lines: Sequence[str]) -> str:
+    """Wrapped lines as one, with their broken words mended."""
     pieces = [lines[0]]
     for line in lines[1:]:
         previous = pieces[-1]
         if previous[-1] in "-‐" and previous[-2:-1].isalnum():
             pieces[-1] = previous[:-1] + _hyphen(previous, line)
-        elif previous[-1] != "\xad":
+        elif previous[-1] != "\xad" and not _UNSPACED.fullmatch(previous[-1] + line[0]):
             pieces.append(" ")
         pieces.append(line)
     return visible("".join(pieces))
 
 
 def visible(text: str) -> str:
-    """Without control characters, soft hyphens and spaces of no width."""
+    """Without control characters, direction marks, soft hyphens and spaces of no width."""
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 

@@ -16,8 +16,10 @@ def write_sentences(format: str, sentences: Iterable[Sentence]) -> Iterator[str]
     yield from writer.write((sentence, sentence.annotation, None) for sentence in sentences)
 
 
-def parse_header(format: str) -> str:
-    return writers("parses")[format].header
+def parse_header(format: str, spans: bool = False) -> str:
+    """`spans` says that the parses have every label, and not the main subject alone."""
+    writer = writers("parses")[format]
+    return (spans and writer.header_with_spans) or writer.header
 
 
 def write_parses(format: str, records: Iterable[Record], batch: int = 0) -> str:

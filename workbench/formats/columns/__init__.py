@@ -1,0 +1,1 @@
+"""Formats with a word a line, besides CoNLL-U."""

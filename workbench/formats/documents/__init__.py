@@ -1,0 +1,1 @@
+"""Documents, whose readers say what is text and what is not."""

@@ -1,0 +1,123 @@
+"""The records of a JSON or JSON Lines file, however it is spread over lines."""
+
+import itertools
+import json
+import operator
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.formats.context import Context
+from workbench.formats.fields import word_count
+from workbench.formats.limits import MAX_DOCUMENT_BYTES, check_size
+from workbench.formats.records import Line
+
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_DEEPEST = 6
+
+
+def values(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, Any]]:
+    """Each value with its first line. One that is not JSON is left out."""
+    for number, text in _texts(lines, context):
+        with context.sentence_at(number):
+            yield number, load(text)
+
+
+def _texts(lines: Iterable[Line], context: Context) -> Iterator[Line]:
+    """An array that is spread over lines gives its items. A broken line costs only itself."""
+    pending, first, depth, size, in_array = list[str](), 0, 0, 0, False
+    for number, line in _whole_lines(lines, context):
+        if pending and line[0] == "{" and pending[-1][-1] not in ",:[":
+            yield first, "".join(pending)
+            pending = []
+        if not pending:
+            if line[0] == "[" and not in_array and _opened(line) > 0:
+                line, in_array = line[1:].lstrip(), True
+            if line.strip("],") == "" or line.startswith(("#", "//")):
+                continue
+            first, depth, size = number, 0, 0
+        pending.append(line)
+        depth, size = depth + _opened(line), size + len(line)
+        check_size(context.file, "one value", size, MAX_DOCUMENT_BYTES)
+        if depth <= 0:
+            text = "".join(pending).strip(",")
+            yield first, text.removesuffix("]") if depth and in_array else text
+            pending = []
+    if pending:
+        yield first, "".join(pending)
+
+
+def _whole_lines(lines: Iterable[Line], context: Context) -> Iterator[Line]:
+    for number, pieces in itertools.groupby(lines, key=operator.itemgetter(0)):
+        if line := context.whole_text((1, text) for _, text in pieces).strip():
+            yield number, line
+
+
+def _opened(line: str) -> int:
+    bare = _STRING.sub("", line)
+    return bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
+
+
+def load(text: str) -> Any:
+    try:
+        value = json.loads(text, parse_float=_number)
+        if "\\ud" in text.lower():  # Half a surrogate pair could be neither stored nor written.
+            json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise WorkbenchError(f"not valid JSON at column {error.colno}: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise WorkbenchError("the JSON nests too deep, or has a broken value") from error
+    return value
+
+
+def _number(text: str) -> float:
+    """Data frames write whole numbers as 2.0 if their column has gaps."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def records(value: Any, own_keys: frozenset[str], key: str = "text", depth: int = 0) -> Iterator[Any]:
+    """The objects that hold sentences, with the keys of objects inside them as `user.name`.
+
+    One whose prose lies in a list gives that list's items, each with its other keys. The values of
+    `own_keys` are left as they are.
+    """
+    if isinstance(value, list) and depth < _DEEPEST:
+        for each in value:
+            yield from records(each, own_keys, key, depth + 1)
+    elif isinstance(value, dict):
+        flat = dict(_flattened(value, own_keys))
+        lists = [name for name in flat if isinstance(flat[name], list) and name not in own_keys]
+        inner = max(lists, key=lambda name: _prose(flat[name]), default="")
+        has_text = any(flat.get(name) for name in ("words", "tokens", "text", "sentence"))
+        own = max((_prose(each) for each in flat.values() if isinstance(each, str)), default=0)
+        if not inner or has_text or _prose(flat[inner]) <= own:
+            yield flat
+            return
+        for each in records(flat.pop(inner), own_keys, inner, depth + 1):
+            yield flat | each if isinstance(each, dict) else each
+    else:
+        yield {key: value} if isinstance(value, str) and depth else value
+
+
+def _flattened(
+    value: dict[str, Any], own_keys: frozenset[str], prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    for key, each in value.items():
+        name = prefix + key.strip()
+        name = name.lower() if name.lower() in own_keys else name
+        if isinstance(each, dict) and name not in own_keys and name.count(".") < _DEEPEST:
+            yield from _flattened(each, own_keys, f"{name}.")
+        else:
+            yield name, each
+
+
+def _prose(value: Any, depth: int = 0) -> int:
+    """How many words lie in its strings of four or more. A list of tokens counts as a string."""
+    if isinstance(value, str):
+        return count if (count := word_count(value)) > 3 or value.endswith((".", "?", "!")) else 0
+    if depth > _DEEPEST or not isinstance(value, list | dict):
+        return 0
+    if isinstance(value, dict) and isinstance(words := value.get("words", value.get("tokens")), list):
+        return len(words)
+    return sum(_prose(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value))

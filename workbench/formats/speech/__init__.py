@@ -1,0 +1,1 @@
+"""The formats of fieldwork and of transcribed speech."""

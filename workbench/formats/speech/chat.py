@@ -1,0 +1,76 @@
+"""CHAT transcripts, as in CHILDES. An utterance is a sentence, less its codes and retracings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.sentence import Sentence
+from workbench.formats.columns import word_rows
+from workbench.formats.context import Context
+from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, seconds, tidy
+from workbench.formats.interface import Format
+from workbench.formats.records import Line
+from workbench.formats.speech.word_classes import universal_tag
+
+_SIGNATURE = re.compile(r"^@(?:UTF8|Begin|Participants:.*)$(?s:.*)^\*\w+:", re.MULTILINE)
+_TIER = re.compile(r"([*%@][^:\s][^:]{0,40}):\s*")
+_FIELDS = {"%eng": TRANSLATION, "%xtra": TRANSLATION, "%gls": GLOSS}
+_HEADERS = ("@Languages", "@Date", "@Location", "@Situation", "@Media", "@Types")
+_TERMINATOR = re.compile(r"\+[./\"!?+]+")
+# The marks of lengthening, pauses, stress and pitch inside a word.
+_PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^ˈˌ↑↓≠⌈⌉⌊⌋‡„]")
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    import pylangacq
+
+    tiers = _tiers(context.whole_text(lines))
+    context.describe_document({n[1:].lower(): v for _, n, v in reversed(tiers) if n in _HEADERS})
+    try:
+        text = "".join(f"{name}:\t{value}\n" for _, name, value in tiers)
+        transcript = pylangacq.CHAT.from_strs([text], parallel=False, strict=False)
+    except ValueError as error:
+        raise WorkbenchError(f"{context.file}: not CHAT: {one_line(str(error))[:200]}") from error
+    people = {each.code: each for each in transcript.participants()}
+    numbers = (number for number, name, _ in tiers if name[0] == "*")
+    for utterance in (each for each in transcript.utterances() if each.participant):
+        with context.sentence_at(next(numbers, 0)):
+            rows = [row for token in utterance.tokens or () if (row := _row(token))["FORM"]]
+            if any(character.isalnum() for row in rows for character in row["FORM"]):
+                fields = _fields(utterance, people.get(utterance.participant))
+                yield word_rows.sentence(rows, context, fields)
+
+
+def _tiers(text: str) -> list[tuple[int, str, str]]:
+    """Each one's line, name and value, however an editor has spaced or wrapped them."""
+    tiers = []
+    for number, line in enumerate(map(one_line, text.split("\n")), 1):
+        if found := _TIER.match(line):
+            tiers.append((number, found[1], line[found.end() :]))
+        elif tiers and line and line[0] != "@":
+            tiers[-1] = (*tiers[-1][:2], f"{tiers[-1][2]} {line}")
+    return tiers
+
+
+def _row(token: Any) -> word_rows.Row:
+    word = _PROSODY.sub("", token.word)
+    if _TERMINATOR.fullmatch(word):
+        word = "..." if word == "+..." else "?" if "?" in word else "."
+    if not any(map(str.isalnum, word)):
+        return {"FORM": word, "XPOS": "PUNCT" if token.pos is not None else ""}
+    lemma = re.split("[-&=~]", token.mor or "")[0]
+    return {"FORM": word.replace("+", ""), "LEMMA": lemma, "XPOS": universal_tag(token.pos or "")}
+
+
+def _fields(utterance: Any, person: Any) -> dict[str, str]:
+    tiers = {n: v for n, v in utterance.tiers.items() if n[0] == "%" and n not in ("%gra", "%wor")}
+    found = {_FIELDS.get(name, name[1:]): value for name, value in tiers.items()}
+    found[SPEAKER] = utterance.participant
+    if person:
+        found |= {"role": person.role, "age": str(person.age or ""), "sex": person.sex}
+    found |= zip(("start", "end"), map(seconds, utterance.time_marks or ()), strict=False)
+    return tidy(found.items())
+
+
+FORMAT = Format("CHAT", ".cha", read, signature=_SIGNATURE)

@@ -1,0 +1,74 @@
+"""Transcripts in which each turn begins with its speaker's label, and perhaps a time."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.corpus.sentence import Sentence
+from workbench.formats.context import Context
+from workbench.formats.fields import SPEAKER, one_line, tidy
+from workbench.formats.interface import Format
+from workbench.formats.records import Line
+
+_TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?)[\])]?"
+_NAME = r"([^\W\d_a-z][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
+_TURN = re.compile(
+    rf"\s*(?:\d{{1,4}}\.?\s+)?(?:{_TIME}\s*)?(?:\*\*)?{_NAME}"
+    rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d]))(?:\*\*)?\s*(?:{_TIME}\s+)?"
+)
+_HEADER = re.compile(
+    r"title|date|place|location|duration|recorded|recording|participants|transcriber|project|"
+    r"subject|from|to|cc|author|source|language|file|topic",
+    re.IGNORECASE,
+)
+_NO_SPEAKER = re.compile(
+    r"(?:notes?|nb|warning|caution|danger|important|tip|hint|example|step|figure|fig\.|table|"
+    r"chapter|section|part|problem|solution|cause|remedy|error|result|ps)(?: .*)?",
+    re.IGNORECASE,
+)
+# Pauses, the transcriber's remarks, and what could not be heard.
+_REMARK = re.compile(
+    r"\(\([^()]*\)\)|\((?:\.+|\d+\.\d+)\)|[\[(](?:both |all |long |short )?(?:laugh|cough|sigh|"
+    r"pause|inaudible|unclear|unintelligible|crosstalk|overlap|silence|noise|\d\d?:\d\d)"
+    r"[^\[\]()]{0,30}[\])]",
+    re.IGNORECASE,
+)
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    """Two speakers or more take turns, and many lines begin with one."""
+    found = (turn[2] for line in lines if (turn := _turn(line)))
+    turns = Counter(name for name in found if not _HEADER.fullmatch(name))
+    total = turns.total()
+    recur = total > len(turns) or (total == len(lines) and all(map(str.isupper, turns)))
+    return len(turns) > 1 and recur and 8 * total >= len(lines)
+
+
+def _turn(line: str) -> re.Match[str] | None:
+    found = _TURN.match(line)
+    return found if found and found[2][0].isalpha() and not found[2][0].islower() and not _NO_SPEAKER.fullmatch(found[2]) else None
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    first, fields, said = 1, dict[str, str](), list[str]()
+    for number, line in lines:
+        if not (turn := _turn(line)):
+            said.append(line)
+        elif not fields and _HEADER.fullmatch(turn[2]):
+            context.describe_document({turn[2].lower(): line[turn.end() :]})
+        else:
+            yield from _sentences(first, said, fields, context)
+            time = turn[1] or turn[3] or turn[4]
+            fields = tidy([(SPEAKER, turn[2]), ("time", time)])
+            first, said = number, [line[turn.end() :]]
+    yield from _sentences(first, said, fields, context)
+
+
+def _sentences(
+    line: int, said: Sequence[str], fields: dict[str, str], context: Context
+) -> Iterator[Sentence]:
+    text = "\n".join(one_line(_REMARK.sub("", each)) for each in said)
+    return context.paragraph(line, text, fields)
+
+
+FORMAT = Format("Interview, with speakers' labels", read=read, looks_like=looks_like)

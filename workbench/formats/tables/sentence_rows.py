@@ -1,0 +1,114 @@
+"""The sentences of a table's row, with the analysis and the fields of its other cells."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
+from workbench.corpus.spans import Span
+from workbench.formats import json_values, span_fields, tokens
+from workbench.formats.context import (
+    UNANNOTATED,
+    Context,
+    Tags,
+    check_length,
+    excerpt,
+    implied_kind,
+    named_kind,
+)
+from workbench.formats.documents.html import cell_sentences, without_markup
+from workbench.formats.fields import by_owner
+from workbench.formats.tables.cells import unprotected
+from workbench.formats.tables.layout import SENTENCE, TEXT, Layout
+
+_PLACES = {"subject": (SENTENCE, "subject_start"), "head": ("subject", "head_index")}
+
+
+def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Iterator[Sentence]:
+    cells = {name: unprotected(row[at]) for name, at in layout.columns.items() if at < len(row)}
+    spare = ((at, cell) for at, cell in enumerate(row) if at not in layout.columns.values())
+    metadata, of_document = by_owner((layout.title(at), unprotected(cell)) for at, cell in spare)
+    context.enter_document(cells.get("document", ""))
+    context.describe_document(of_document)
+    if not (text := cells.get(SENTENCE) or cells.get(TEXT)):
+        if any(map(str.strip, row)):
+            context.warn(context.line, "the row has no sentence")
+    elif TEXT in cells and not any(map(cells.get, ("subject", "words", "spans"))):
+        written = row[layout.sentence_column]
+        yield from cell_sentences(text if written[0] == "'" else written, metadata, context)
+    else:
+        text = text if cells.get("words") else without_markup(text, context)
+        yield _sentence(text, cells, metadata, context)
+
+
+def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Context) -> Sentence:
+    check_length(len(text))
+    words = [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]
+    if words and "".join(words).replace(" ", "") != text.replace(" ", ""):
+        # Tags and places count the words, so an annotated row keeps them.
+        taken = "words" if cells.get("kind") else SENTENCE
+        context.warn(context.line, f"“words” and “sentence” differ, and “{taken}” is read")
+        words = words if taken == "words" else []
+    words = words or list(context.tokenise(text))
+    given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
+    if given and len(given) != len(words):
+        context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
+    tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
+    lemmas = [tokens.unescape(lemma) for lemma in tokens.split(cells.get("lemmas", ""))]
+    known = [None if each == tokens.NO_TAG else each for each in lemmas if len(lemmas) == len(words)]
+    annotation = _annotation(words, tags, cells, context)
+    return context.sentence(words, annotation, text, None, metadata, known)
+
+
+def _annotation(
+    words: Sequence[str], tags: Tags, cells: dict[str, str], context: Context
+) -> Annotation | None:
+    subject = _locate("subject", cells, words, (0, len(words)), context)
+    named = cells.get("kind", "")
+    stated = named_kind(named) if named.lower() not in ("", UNANNOTATED) else None
+    spans = span_fields.spans_from_json(json_values.load(cells.get("spans") or "[]"))
+    checked = span_fields.label_list(cells.get("checked", ""))
+    if cells.get("spans") and "checked" not in cells:
+        checked = span_fields.AS_IN_FILE
+    if "subject" in cells:  # It is the easier to edit, so it overrules the main subject of `spans`.
+        spans = tuple(each for each in spans if not each.is_main_subject)
+    elif cells.get("spans"):
+        return context.annotation(stated or Kind.TAGS_ONLY, tags, spans=spans, checked=checked)
+    if not subject and (cells.get("subject") or not stated) and not spans:
+        return context.tags_only(tags)
+    head = subject and _locate("head", cells, words, subject, context)
+    if not cells.get("head") and not stated and subject and subject[1] - subject[0] == 1:
+        head = subject
+    contradicted = (Kind.NO_SUBJECT, Kind.TAGS_ONLY) if subject else (Kind.DECLARATIVE,)
+    kind = stated if stated and stated not in contradicted else implied_kind(words, subject)
+    return context.annotation(kind, tags, subject, head and head[0], (), spans, checked)
+
+
+def _locate(
+    part: str, cells: dict[str, str], words: Sequence[str], within: Span, context: Context
+) -> Span | None:
+    """The span of the subject's or head's words. Of several, their index or letter case picks."""
+    if not (phrase := cells.get(part, "")):
+        return None
+    whole, place = _PLACES[part]
+    found = _occurrences(phrase, words, within)
+    placed = [span for span in found if str(span[0]) == cells.get(place)]
+    exact = [span for span in found if "".join(words[slice(*span)]) == phrase.replace(" ", "")]
+    found, quoted = placed or exact or found, f"the {part} “{excerpt(phrase)}”"
+    if not found:
+        context.warn(context.line, f"{quoted} is not in the {whole}")
+    elif len(found) > 1:
+        message = f"{quoted} is in the {whole} {len(found)} times, and the first is taken"
+        context.warn(context.line, message)
+    return found[0] if found else None
+
+
+def _occurrences(phrase: str, words: Sequence[str], within: Span) -> list[Span]:
+    sought, found = phrase.replace(" ", "").casefold(), []
+    first, last = within
+    spelled = [word.replace(" ", "").casefold() for word in words]
+    for start in range(first, last):
+        end, at = start, 0
+        while end < last and sought.startswith(spelled[end], at):
+            end, at = end + 1, at + len(spelled[end])
+        if sought and at == len(sought):
+            found.append((start, end))
+    return found

@@ -1,0 +1,180 @@
+"""TEI, the BNC and other XML corpora. `<s>` is a sentence and `<w>` a word; no header is text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.corpus.sentence import Metadata, Sentence
+from workbench.formats import fields
+from workbench.formats.columns import word_rows
+from workbench.formats.context import Context
+from workbench.formats.fields import SENTENCE_ID, SPEAKER, one_line
+from workbench.formats.interface import Format
+from workbench.formats.markup import Element, attributes, name_of, parse_xml, text_of
+from workbench.formats.records import Line
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_OPENING = re.compile(r"<(?:\?xml|!DOCTYPE|!--|[A-Za-z][\w.:-]*(?:\s+[\w:.-]+=.*|\s*>|$))")
+_DOCUMENTS = _names("TEI TEI.2 bncDoc doc document article text")
+_HEADERS = _names("teiHeader header metadata")
+_SENTENCES, _WORDS = _names("s sentence"), _names("w c pc tok token word")
+_BLOCKS = _DOCUMENTS | _SENTENCES | _names(
+    "p u ab head sp lg item cell div div1 div2 div3 trailer opener closer byline dateline "
+    "titlePart paragraph utterance"
+)
+_NOT_TEXT = _HEADERS | _names(
+    "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
+    "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus trunc"
+)
+_SPACES = _names("lb pb cb l")
+_HEADER_FIELDS = {
+    "title": ".//{*}title",
+    "author": ".//{*}author",
+    "date": ".//{*}date",
+    "genre": ".//{*}classCode",
+}
+_JOINED = "\0"  # stands for a line break inside a word
+
+Piece = str | Element
+
+
+def looks_like(lines: Sequence[str]) -> bool:
+    return bool(_OPENING.match(lines[0])) and any("</" in line for line in lines)
+
+
+def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    root = parse_xml(context.whole_text(lines), context.file)
+    known = _SENTENCES | _WORDS | _names("p u teiHeader")
+    if context.choices.text_in or known.isdisjoint(map(name_of, root.iter())):
+        return _records(root, context)
+    return _Corpus(root, context).block(root, {})
+
+
+class _Corpus:
+    def __init__(self, root: Element, context: Context) -> None:
+        self._context = context
+        self._several = sum(map(_is_document, root.iter())) > 1
+
+    def block(self, element: Element, inherited: Metadata) -> Iterator[Sentence]:
+        if _is_document(element):
+            self._enter(element)
+        metadata = {**inherited, **_fields(element)}
+        run: list[Piece] = []
+        for piece in _pieces(element):
+            if isinstance(piece, str) or name_of(piece) in _WORDS:
+                run.append(piece)
+            else:
+                yield from self._run(run, element, metadata)
+                yield from self.block(piece, metadata)
+                run = []
+        yield from self._run(run, element, metadata)
+
+    def _enter(self, document: Element) -> None:
+        found = attributes(document)
+        name = found.pop("id", "")
+        for child in document:
+            if name_of(child) in _HEADERS:
+                found |= {key: text_of(child.find(path)) for key, path in _HEADER_FIELDS.items()}
+            elif name_of(child) in ("wtext", "stext", "text"):
+                found |= attributes(child)
+        if self._several:
+            self._context.start_document(name)
+        self._context.describe_document({k: v for k, v in found.items() if k != "schemaLocation"})
+
+    def _run(self, run: Sequence[Piece], block: Element, metadata: Metadata) -> Iterator[Sentence]:
+        """The sentences of the text and words between two blocks."""
+        context, is_sentence = self._context, name_of(block) in _SENTENCES
+        text = "".join(each if isinstance(each, str) else "".join(each.itertext()) for each in run)
+        if not (text := one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)):
+            return
+        if not any(name_of(each) not in ("c", "pc") for each in run if not isinstance(each, str)):
+            if is_sentence:
+                with context.sentence_at(block.sourceline):
+                    yield context.one_sentence(text, metadata)
+            else:
+                yield from context.sentences(block.sourceline, text, metadata)
+            return
+        rows = [row for piece in run for row in self._rows(piece)]
+        for each in [rows] if is_sentence else word_rows.split_at_stops(rows):
+            with context.sentence_at(block.sourceline):
+                is_written = each is rows and " " in text and not re.search(r"\w [.,]", text)
+                yield word_rows.sentence(each, context, metadata, text if is_written else "")
+
+    def _rows(self, piece: Piece) -> list[word_rows.Row]:
+        if isinstance(piece, str):
+            words = self._context.tokenise(piece.replace(_JOINED, "")) if piece.strip() else ()
+            return [{"FORM": word} for word in words]
+        found = attributes(piece)
+        word = text_of(piece) or found.get("word") or found.get("form")
+        tags = (found.get(name) for name in ("c5", "c7", "xpos", "pos", "tag", "type", "ana"))
+        row = {
+            "FORM": word,
+            "LEMMA": found.get("lemma") or found.get("hw"),
+            "UPOS": found.get("upos") or "".join(re.findall(r"UPosTag=(\w+)", found.get("msd", ""))),
+            "XPOS": next(filter(None, tags), "").lstrip("#"),
+        }
+        return [fields.tidy(row.items())] if word else []
+
+
+def _is_document(element: Element) -> bool:
+    """TEI's `<text>` lies in a document, and CWB's is one."""
+    name = name_of(element)
+    if name == "text" and any(name_of(each) in _DOCUMENTS for each in element.iterancestors()):
+        return False
+    return name in _DOCUMENTS
+
+
+def _fields(block: Element) -> dict[str, str]:
+    name, found = name_of(block), attributes(block)
+    if name.startswith("div"):
+        return fields.tidy([("division", found.get("type"))])
+    if name not in _SENTENCES and name not in ("u", "sp", "utterance", "p"):
+        return {}
+    who = found.pop("who", "").lstrip("#") or text_of(block.find("{*}speaker")).rstrip(".:")
+    number = found.pop("id", None) or found.pop("n", None)
+    own = {SPEAKER: who, SENTENCE_ID: number if name in _SENTENCES else None}
+    return fields.tidy((found | fields.tidy(own.items())).items())
+
+
+def _pieces(element: Element) -> Iterator[Piece]:
+    """The text, words and blocks in it. Of a `<choice>`, the editor's reading is taken."""
+    yield element.text or ""
+    for child in element:
+        name = name_of(child)
+        if name == "choice" and len(child):
+            preferred = (each for each in child if name_of(each) in ("corr", "reg", "expan"))
+            yield from _pieces(next(preferred, child[0]))
+        elif name in _BLOCKS or (name in _WORDS and child.find("{*}w") is None):
+            yield child
+        elif name not in _NOT_TEXT:
+            yield "" if name not in _SPACES else _JOINED if child.get("break") == "no" else " "
+            yield from _pieces(child)
+        yield child.tail or ""
+
+
+def _records(root: Element, context: Context) -> Iterator[Sentence]:
+    """XML of another kind: one element holds the text, and those beside it are its fields."""
+    words = Counter[str]()
+    for element in root.iter():
+        words[name_of(element)] += fields.word_count(element.text or "")
+    possible = [name for name, count in words.most_common() if count]
+    if not (names := context.chosen("text_in", "element", list(words))) and not possible:
+        return
+    rivals = [] if names else [name for name in possible[1:] if 3 * words[name] > words[possible[0]]]
+    names = names or possible[:1]
+    doubt = f"the element “{names[0]}” is read as the text, and not “{', '.join(rivals)}”"
+    context.guess("text_in", names[0], possible, doubt if rivals else "")
+    for parent in root.iter():
+        if texts := [each for each in parent if name_of(each) in names]:
+            beside = ((name_of(e), e.text) for e in parent if name_of(e) not in names and not len(e))
+            shared, _ = fields.by_owner([*attributes(parent).items(), *beside])
+            for each in texts:
+                metadata = shared | fields.tidy(attributes(each).items())
+                yield from context.sentences(each.sourceline, text_of(each), metadata)
+
+
+FORMAT = Format("TEI, BNC or other XML", ".xml .tei", read, looks_like=looks_like)
