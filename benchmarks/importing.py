@@ -41,7 +41,7 @@ def measure(folder: Path) -> None:
     report("Ten times as much: peak memory", peak, "MB", at_most=1024)
 
     with zipfile.ZipFile(folder / "bomb.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
+        archive.writestr("word/document.xml", bytes(limits.MAX_DOCUMENT_BYTES + 1))
     refusals = {
         "a megabyte without a full stop": repeated(folder / "a.txt", b"word ", 200_000),
         "100 MB on one line": repeated(folder / "b.txt", b"word " * 200_000, 100),

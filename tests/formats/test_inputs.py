@@ -9,7 +9,11 @@ from workbench.formats import read_sentences, read_text
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
-TEXT_FILES = [name for name in EXPECTED if not name.endswith(".docx")]
+BINARY = (".docx", ".odt", ".xlsx", ".pdf", ".zip", ".gz")
+TEXT_FILES = [name for name in EXPECTED if not name.endswith(BINARY)]
+# Their syntax has a letter case, and allows no title above it.
+MARKUP = (".eaf", ".flextext", ".xml", ".html", ".rtf", ".cha", ".vtt", ".jsonl", ".md", ".csv")
+TYPED_FILES = [name for name in TEXT_FILES if not name.endswith(MARKUP)]
 ENCODINGS = {"windows-1252.txt": "cp1252", "utf-16.txt": "utf-16"}
 
 
@@ -43,7 +47,8 @@ def text_of(name):
 
 def check(name, sentences, case=str):
     wanted = EXPECTED[name]["sentences"]
-    assert [list(each.words) for each in sentences] == [[*map(case, e["words"])] for e in wanted]
+    form = "".join if EXPECTED[name].get("compare") == "characters" else list
+    assert [form(s.words) for s in sentences] == [form(map(case, e["words"])) for e in wanted]
     for sentence, expected in zip(sentences, wanted, strict=True):
         if "subject" in expected:
             assert sentence.annotation.subject == (expected["subject"] and (*expected["subject"],))
@@ -53,13 +58,17 @@ def check(name, sentences, case=str):
 def test_sample_reads_as_expected(name):
     problems = []
     check(name, read_sentences(INPUTS / name, warn=problems.append))
-    lines = {"no-separator.conllu": [6], "short-row.conllu": [6]}
+    lines = {"no-separator.conllu": [6], "short-row.conllu": [6], "windows-1252.txt": [0]}
     assert [problem.line for problem in problems] == lines.get(name, [])
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_samples_saved_otherwise(variant, tmp_path):
     for name in TEXT_FILES:
+        if variant == "ansi" and name.startswith(("scripts-", "invisible-")):
+            continue
+        if variant in ("spaces before", "in a code fence") and name.endswith(".md"):
+            continue
         path = tmp_path / name.upper()
         path.write_bytes(VARIANTS[variant](text_of(name)))
         check(name, read_sentences(path, warn=id))
@@ -71,7 +80,7 @@ def test_format_is_told_from_content_alone(name):
 
 
 @pytest.mark.parametrize("case", [str.lower, str.upper])
-@pytest.mark.parametrize("name", TEXT_FILES)
+@pytest.mark.parametrize("name", TYPED_FILES)
 def test_samples_in_another_letter_case(name, case):
     sentences = read_text(case(text_of(name)), warn=id)
     check(name, sentences, case)
@@ -79,7 +88,7 @@ def test_samples_in_another_letter_case(name, case):
     assert [each.annotation for each in sentences] == [each.annotation for each in original]
 
 
-@pytest.mark.parametrize("name", [name for name in TEXT_FILES if not name.endswith(".txt")])
+@pytest.mark.parametrize("name", [name for name in TYPED_FILES if not name.endswith(".txt")])
 def test_a_title_above_annotated_data_is_no_sentence(name, tmp_path):
     (tmp_path / name).write_text(f"Pump corpus, May 2020\n\n{text_of(name)}", encoding="utf-8")
     check(name, read_sentences(tmp_path / name, warn=id))

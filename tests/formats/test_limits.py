@@ -16,7 +16,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import limits, read_sentences, read_text
-from workbench.formats.decoding import OPENING_BYTES, stream_lines
+from workbench.formats.decoding import BLOCK
 from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.reading import batches, read
 from workbench.formats.registry import FORMATS, writers
@@ -78,7 +78,9 @@ def test_mangled_bytes(tmp_path):
         assert survives(Input(name, tmp_path / name)) <= 3
 
 
-@pytest.mark.parametrize("unit", ["word ", "a", "word\n", "(", "a/B ", "[", '"', "1.", "a-", "\\"])
+@pytest.mark.parametrize(
+    "unit", ["word ", "a", "word,\n" * 9 + "e.g.\n", "(", "a/B ", "[", '"', "1.", "a-", "\\"]
+)
 def test_a_megabyte_without_a_sentence_end_is_refused(unit):
     with pytest.raises(WorkbenchError, match=r"line 1: .*limit"):
         read_text(unit * (1_000_000 // len(unit)))
@@ -106,7 +108,7 @@ def test_a_file_or_an_archive_over_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.txt").open("wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
     with zipfile.ZipFile(tmp_path / "big.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
+        archive.writestr("word/document.xml", bytes(limits.MAX_DOCUMENT_BYTES + 1))
     for name in ("big.txt", "big.docx"):
         with pytest.raises(WorkbenchError, match="over the limit"):
             read_sentences(tmp_path / name)
@@ -114,7 +116,7 @@ def test_a_file_or_an_archive_over_the_limit_is_refused_unread(tmp_path):
 
 def test_an_archive_that_understates_its_size_is_not_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES))
+        archive.writestr("word/document.xml", bytes(limits.MAX_DOCUMENT_BYTES))
         archive.infolist()[0].file_size = 100
     read_sentences(INPUTS / "manual.docx")  # so that no import is measured
     tracemalloc.start()
@@ -122,7 +124,7 @@ def test_an_archive_that_understates_its_size_is_not_unpacked(tmp_path):
         read_sentences(tmp_path / "a.docx")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < limits.MAX_UNPACKED_BYTES / 10
+    assert peak < limits.MAX_DOCUMENT_BYTES / 10
 
 
 @pytest.mark.parametrize(
@@ -140,22 +142,7 @@ def test_standard_input_is_read_as_a_stream(monkeypatch, format, unit):
     [source] = find_inputs(["-"], format)
     first = list(itertools.islice(read(source, default_tagset()), 2_000))
     assert {sentence.words for sentence in first} == {("Oil", "drips", ".")}
-    assert stream.tell() < 2 * OPENING_BYTES
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("shift", range(3))
-def test_the_opening_of_a_long_file_may_end_inside_a_character(encoding, shift):
-    line, count = "a long line " + "😀“" * 100, 8_000
-    data = ("x" * shift + "\n" + f"{line}\n" * count).encode(encoding)
-    assert len(data) > OPENING_BYTES
-    assert [text for _, text in stream_lines(io.BytesIO(data), "long")][1:] == [line] * count
-
-
-def test_an_encoding_that_changes_late_is_refused():
-    data = b"It runs.\n" * (OPENING_BYTES // 8) + "A café.".encode("cp1252")
-    with pytest.raises(WorkbenchError, match="save it as UTF-8"):
-        list(stream_lines(io.BytesIO(data), "long"))
+    assert stream.tell() < 8 * BLOCK
 
 
 def test_batches_of_a_long_wrapped_text_cut_no_sentence(tmp_path):

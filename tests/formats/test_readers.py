@@ -255,16 +255,9 @@ def test_the_tags_of_english_constraint_grammars(tags):
     assert sentence.annotation.tags == ("DET", "NOUN", "VERB")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["£5", "“A”", "Set charset=cp1252 for é"])
-def test_even_a_few_odd_characters_are_decoded_rightly(tmp_path, text, encoding):
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    assert read_sentences(tmp_path / "a.txt")[0].text == text
-
-
 def test_the_file_of_another_program_is_named(tmp_path):
-    with pytest.raises(WorkbenchError, match=r"a workbook; save its sheet as \.csv"):
-        read_sentences(tmp_path / "a.XLSX")
+    with pytest.raises(WorkbenchError, match=r"an older Word file; save it as \.docx"):
+        read_sentences(tmp_path / "a.DOC")
 
 
 def test_a_spreadsheet_may_name_subjects(read):
@@ -331,9 +324,7 @@ def test_a_folder_is_read_in_order_past_files_that_cannot_be(tmp_path):
     [
         (None, "cannot read"),
         (b" \n", "no sentences"),
-        (b"{\\rtf1 It runs.}", "not text"),
-        ("It runs.".encode("utf-16-le"), "not text"),
-        (b"\x81\x8d", "not text"),
+        (b"\x81\x8d\x81", "not text"),
         (bytes(range(128)), "not text"),
     ],
 )

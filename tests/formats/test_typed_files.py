@@ -38,10 +38,8 @@ def test_a_sheet(read, sheet, expected, warning):
     assert warning in problems and bool(warning) == bool(problems)
 
 
-@pytest.mark.parametrize(
-    "sheet", ["word,tag\nThe,DT\npump,NN", "Sentence #,Word,POS\nSentence: 1,The,DT\n,pump,NN"]
-)
-def test_a_sheet_of_single_words_is_refused(read, sheet):
+@pytest.mark.parametrize("sheet", ["word,tag\nThe,DT\npump,NN", "word,frequency\nthe,12\npump,3"])
+def test_a_word_list_is_refused(read, sheet):
     with pytest.raises(WorkbenchError, match="no column holds sentences"):
         read(sheet, ".csv")
 

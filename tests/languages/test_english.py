@@ -86,7 +86,7 @@ def test_sentences_end_where_a_reader_ends_them(marked):
     ],
 )
 def test_lines_are_joined_only_inside_sentences(text, expected):
-    assert [passage for _, passage in passages(text.split("\n"))] == expected
+    assert [passage.text for passage in passages(text.split("\n"))] == expected
 
 
 @given(TEXTS)

@@ -24,14 +24,19 @@ def import_files(
         typer.Option(help="Leave out sentences that were imported before, or every repeat."),
     ] = "imported",
     preview: Annotated[bool, typer.Option("--preview", help="Report, but add nothing.")] = False,
+    text_in: options.TextIn = "",
+    sheet: options.Sheet = "",
+    lines: options.Lines = None,
+    encoding: options.Encoding = "",
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.features.importing import Duplicates, Import, counted
-    from workbench.formats.inputs import find_inputs
+    from workbench.formats.inputs import Choices, find_inputs
     from workbench.store.backups import back_up
     from workbench.store.project import Project
 
-    inputs, duplicates = find_inputs(files, format or ""), Duplicates(skip_duplicates)
+    inputs = find_inputs(files, format or "", Choices(text_in, sheet, lines or "", encoding))
+    duplicates = Duplicates(skip_duplicates)
     is_new, added = not project.exists(), None
     opened = Project.create(project) if is_new else Project(project, writable=not preview)
     try:
@@ -65,5 +70,9 @@ def _warn(report: "Report") -> None:
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     print(f"Read as: {'; '.join(formats)}")
+    for guess in report.guesses.values():
+        if len(guess.possible) > 1 and guess.choice in ("text_in", "sheet"):
+            option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)
+            print(f"Read with --{option} {guess.taken} (of {possible})")
     for group in report.groups[1:]:
         print(f"{report.counts[group]:>9,}  {group}{' (left out)' * (group in left_out)}")

@@ -18,6 +18,25 @@ ModelFile = Annotated[
 OutputFile = Annotated[
     Path | None, typer.Option("--output", "-o", help="A file in place of standard output.")
 ]
+_AMBIGUOUS = "Where a file is ambiguous"
+TextIn = Annotated[
+    str,
+    typer.Option(
+        help="The tier, column, key, marker or element that holds the text.",
+        metavar="NAME",
+        rich_help_panel=_AMBIGUOUS,
+    ),
+]
+Sheet = Annotated[
+    str, typer.Option(help="A workbook's sheet.", metavar="NAME", rich_help_panel=_AMBIGUOUS)
+]
+Lines = Annotated[
+    Literal["sentences", "wrapped"] | None,
+    typer.Option(help="Whether a line end is a sentence's end.", rich_help_panel=_AMBIGUOUS),
+]
+Encoding = Annotated[
+    str, typer.Option(help="Such as utf-8 or cp1250.", metavar="NAME", rich_help_panel=_AMBIGUOUS)
+]
 Threshold = Annotated[
     float, typer.Option(help="Stop once this percentage of strings is in the right class.")
 ]

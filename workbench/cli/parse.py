@@ -29,18 +29,24 @@ def parse(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
     ] = None,
+    text_in: options.TextIn = "",
+    sheet: options.Sheet = "",
+    lines: options.Lines = None,
+    encoding: options.Encoding = "",
 ) -> None:
     """Find each sentence's tags, subject and head."""
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     from workbench.core import compiled
     from workbench.features.parse.stream import parse_stream, usable_cores
-    from workbench.formats.inputs import find_inputs
+    from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
     from workbench.store.model_file import load_model, shipped_model
 
     if sys.stderr.isatty():
         compiled.watch(lambda _: _mention_compiling())
-    inputs = find_inputs(files, "tokenized" if tokenized else "")
+    inputs = find_inputs(
+        files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
+    )
     parser = shipped_model() if model is None else load_model(model)
     gc.freeze()
     pieces = parse_stream(inputs, parser, format, jobs or usable_cores())

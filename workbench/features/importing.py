@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from workbench.core.errors import WorkbenchError
@@ -11,7 +11,7 @@ from workbench.corpus.sentence import Kind, Sentence
 from workbench.formats.context import UNANNOTATED
 from workbench.formats.inputs import Input
 from workbench.formats.reading import as_problem, batches, require_empty_treebank
-from workbench.formats.records import Problem
+from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
 from workbench.store.project import Project
 
@@ -21,6 +21,7 @@ EXAMPLES = 500
 """How many sentences of each group a report keeps."""
 
 LISTED_PROBLEMS = 5_000
+_LISTED_CHOICES = 200
 
 
 class Duplicates(StrEnum):
@@ -53,6 +54,7 @@ class Report:
     examples: dict[str, list[Sentence]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     lost: int = 0
+    guesses: dict[str, Guess] = field(default_factory=dict)  # by the choice that overrules each
     unmapped: Counter[str] = field(default_factory=Counter)
     first_use: dict[str, Problem] = field(default_factory=dict)  # of each unmapped tag
 
@@ -76,6 +78,12 @@ class Report:
             self.counts[group] += 1
             if self.counts[group] <= EXAMPLES:
                 self.examples.setdefault(group, []).append(sentence)
+
+    def note_guess(self, guess: Guess) -> None:
+        """The first file's guess is kept, with what any file offers in its place."""
+        first = self.guesses.get(guess.choice, guess)
+        possible = tuple(dict.fromkeys(first.possible + guess.possible))
+        self.guesses[guess.choice] = replace(first, possible=possible[:_LISTED_CHOICES])
 
     def note(self, problem: Problem) -> None:
         if problem.tag:
@@ -135,16 +143,20 @@ class Import:
 
     def _read(self, source: Input) -> Iterator[tuple[Sentence, str]]:
         """Each sentence, with its group of duplicates if it has one."""
-        file = FileReport(source)
+        file, titles = FileReport(source), dict[str, None]()
         self.report.files.append(file)
 
         def detected(format: str) -> None:
-            file.format = FORMATS[format].title
+            titles[FORMATS[format].title] = None  # An archive may hold several.
+            file.format = ", ".join(titles)
 
         for batch in batches(source, self._project.tagset, detected):
             for item in batch():
                 if isinstance(item, Problem):
                     self.report.note(item)
+                    continue
+                if isinstance(item, Guess):
+                    self.report.note_guess(item)
                     continue
                 duplicate = ""
                 if (words := hash(item.words)) in self._words:
@@ -157,7 +169,7 @@ class Import:
 def _identity(sentence: Sentence) -> int:
     annotation = sentence.annotation
     analysis = (
-        (annotation.kind, annotation.tags, annotation.subject, annotation.head)
+        (annotation.kind, annotation.tags, annotation.spans, annotation.checked)
         if annotation
         else ()
     )

@@ -19,7 +19,13 @@ from workbench.formats.context import (
 )
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
-from workbench.formats.span_fields import AS_IN_FILE, checked_as_in_file, has_spans, in_main_clause, label_list
+from workbench.formats.span_fields import (
+    AS_IN_FILE,
+    checked_as_in_file,
+    has_spans,
+    in_main_clause,
+    label_list,
+)
 from workbench.languages.english.tokeniser import tokenise
 
 _MARK = re.compile(rf"((?:\\.|[^\[\]{{}}])*+)([\[\]{{](?:{NAME})?|}}|$)")
@@ -70,7 +76,9 @@ def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
                 context.start_document(value or context.file_document)
         elif (comment := fields.COMMENT.fullmatch(line)) and fields.is_field(comment[1]):
             comments.append((comment[1], comment[2]))
-        elif (line := _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])) and line[0] != "#":
+        elif (line := _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])) and line[
+            0
+        ] != "#":
             metadata, of_document = fields.by_owner(comments)
             context.describe_document(of_document)
             with context.sentence_at(number):
@@ -172,7 +180,9 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             yield from (f"{comment}\n" for comment in described)
         yield from (f"{comment}\n" for comment in fields.comments(sentence.metadata))
         # An empty list is stated too, since a file that states none is checked for all its labels.
-        if annotation and (annotation.checked != checked or (not checked and has_spans(annotation))):
+        if annotation and (
+            annotation.checked != checked or (not checked and has_spans(annotation))
+        ):
             checked = annotation.checked
             yield f"# checked: {', '.join(sorted(checked))}".rstrip() + "\n"
         kind: Kind | str = annotation.kind if annotation else UNANNOTATED

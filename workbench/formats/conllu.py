@@ -1,4 +1,4 @@
-"""CoNLL-U and its forerunners. A sentence keeps its lines, so that export gives all of them back."""
+"""CoNLL-U and its forerunners. A sentence keeps its lines, so that export gives them back."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

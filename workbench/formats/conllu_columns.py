@@ -59,7 +59,7 @@ def _named(row: Sequence[str], layout: Sequence[str]) -> dict[str, str]:
     spare = (f"Column{at}" for at in itertools.count(len(layout) + 1))
     named: dict[str, str] = {}
     for name, cell in zip(itertools.chain(layout, spare), row, strict=False):
-        if name != "-" and cell not in ("", "_") :
+        if name != "-" and cell not in ("", "_"):
             named.setdefault(name, cell)
     return named
 

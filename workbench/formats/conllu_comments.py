@@ -17,7 +17,9 @@ def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata
     """The text and the fields of a sentence with these lines. It may start a document."""
     named = _named(lines)
     own, of_document = _fields(named, lines)
-    starts = [found for line in lines if line[0] == "#" and (found := _NEW_DOCUMENT.fullmatch(line))]
+    starts = [
+        found for line in lines if line[0] == "#" and (found := _NEW_DOCUMENT.fullmatch(line))
+    ]
     known = context.document_metadata
     if starts:
         context.start_document((starts[-1][1] or "").strip())
@@ -65,7 +67,9 @@ class CommentWriter:
             lines.insert(1, f"# text = {one_line(sentence.written)}")
         if sentence.document == self._document:
             return lines
-        missing = {name: value for name, value in document.items() if of_document.get(name) != value}
+        missing = {
+            name: value for name, value in document.items() if of_document.get(name) != value
+        }
         start = next((at for at, line in enumerate(lines) if _NEW_DOCUMENT.fullmatch(line)), None)
         # A treebank that names no documents goes back as it came.
         is_first, self._document = self._document is None, sentence.document

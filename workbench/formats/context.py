@@ -77,7 +77,9 @@ class Context:
         """Report how the file is read. A `doubt` becomes a warning that names the option."""
         self._notes.append(Guess(choice, taken, tuple(possible)))
         if doubt:
-            self.warn(0, f"{doubt}; --{choice.replace('_', '-')} chooses otherwise")
+            self.warn(
+                0, f"{doubt}; change that in the preview, or with --{choice.replace('_', '-')}"
+            )
 
     def chosen(self, choice: str, what: str, possible: Sequence[str]) -> list[str]:
         """Those of `possible` that the user named, with commas between them; none if none was."""

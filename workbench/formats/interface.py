@@ -27,7 +27,9 @@ class Format:
     suffixes: str = ""  # with spaces between them; files are written with the first
     read: Callable[[Iterable[Line], Context], Iterator[Sentence]] | None = None
     signature: re.Pattern[str] | None = None  # found in a file's opening, it settles the format
-    looks_like: Callable[[Sequence[str]], bool] | None = None  # given its first lines, less comments
+    looks_like: Callable[[Sequence[str]], bool] | None = (
+        None  # given its first lines, less comments
+    )
     # For a format that is not text. `is_file` gets the first bytes and, of a zip, its members.
     read_file: Callable[[IO[bytes], Context], Iterator[Sentence]] | None = None
     is_file: Callable[[bytes, Sequence[str]], bool] | None = None

@@ -76,7 +76,9 @@ def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
-def records(value: Any, own_keys: frozenset[str], key: str = "text", depth: int = 0) -> Iterator[Any]:
+def records(
+    value: Any, own_keys: frozenset[str], key: str = "text", depth: int = 0
+) -> Iterator[Any]:
     """The objects that hold sentences, with the keys of objects inside them as `user.name`.
 
     One whose prose lies in a list gives that list's items, each with its other keys. The values of
@@ -118,6 +120,10 @@ def _prose(value: Any, depth: int = 0) -> int:
         return count if (count := word_count(value)) > 3 or value.endswith((".", "?", "!")) else 0
     if depth > _DEEPEST or not isinstance(value, list | dict):
         return 0
-    if isinstance(value, dict) and isinstance(words := value.get("words", value.get("tokens")), list):
+    if isinstance(value, dict) and isinstance(
+        words := value.get("words", value.get("tokens")), list
+    ):
         return len(words)
-    return sum(_prose(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value))
+    return sum(
+        _prose(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)
+    )

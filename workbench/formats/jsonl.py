@@ -228,5 +228,10 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 _WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")
 FORMAT = Format(
-    "JSON Lines", ".jsonl .ndjson .json", read, looks_like=looks_like, corpus=_WRITER, parses=_WRITER
+    "JSON Lines",
+    ".jsonl .ndjson .json",
+    read,
+    looks_like=looks_like,
+    corpus=_WRITER,
+    parses=_WRITER,
 )

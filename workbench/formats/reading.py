@@ -54,7 +54,7 @@ def batches(source: Input, tagset: Tagset, detected: Detected = id) -> Iterator[
         context = Context(source, tagset)
         lines = decoding.text_lines(encodable(source.text), context)
         return reader.of_lines(source, lines, context)
-    return reader.of_file(source, functools.partial(_opened, source))
+    return reader.of_file(source, _opened(source))
 
 
 def lines_of(source: Input) -> Iterator[Line]:
@@ -92,12 +92,12 @@ class _Reader:
     def of_file(
         self,
         source: Input,
-        opened: Callable[[], contextlib.AbstractContextManager[IO[bytes]]],
+        opened: contextlib.AbstractContextManager[IO[bytes]],
         depth: int = 0,
     ) -> Iterator[Batch]:
         try:
             _check_suffix(source)
-            with opened() as file:
+            with opened as file:
                 yield from self._of_bytes(source, file, depth)
         except WorkbenchError as error:
             if not source.in_folder:
@@ -116,17 +116,20 @@ class _Reader:
             file = io.BytesIO(start + file.read(limits.MAX_WORKBOOK_BYTES))
             limits.check_size(source.name, "a pipe", file.seek(0, 2), limits.MAX_WORKBOOK_BYTES)
         is_zip = start.startswith(archives.ZIP)
-        format = detect_binary(start, archives.open_zip(file, source.name).namelist() if is_zip else ())
+        format = detect_binary(
+            start, archives.open_zip(file, source.name).namelist() if is_zip else ()
+        )
         if format and (read_file := FORMATS[format].read_file):
             self._detected(format)
             file.seek(0)
             yield from _in_batches(context.interleave(read_file(file, context)))
             return
-        limits.check_limit(source.name, "the nesting of archives", depth + 1, limits.MAX_ARCHIVE_DEPTH)
+        limits.check_limit(
+            source.name, "the nesting of archives", depth + 1, limits.MAX_ARCHIVE_DEPTH
+        )
         self._allowance = self._allowance or archives.Allowance.of(source, file.seek(0, 2))
         for member, content in archives.unpack(source, file, start, self._allowance):
-            opened = functools.partial(contextlib.nullcontext, content)
-            yield from self.of_file(member, opened, depth + 1)
+            yield from self.of_file(member, contextlib.nullcontext(content), depth + 1)
 
     def of_lines(self, source: Input, lines: Iterator[Line], context: Context) -> Iterator[Batch]:
         format, lines = _with_format(source, lines, context)

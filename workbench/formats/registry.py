@@ -80,7 +80,9 @@ def format_for(suffix: str, output: Output) -> str:
 
 def detect_binary(start: bytes, members: Sequence[str]) -> str:
     """The format of a file that is not text, from its first bytes and a zip's members, or none."""
-    found = (name for name, each in FORMATS.items() if each.is_file and each.is_file(start, members))
+    found = (
+        name for name, each in FORMATS.items() if each.is_file and each.is_file(start, members)
+    )
     return next(found, "")
 
 

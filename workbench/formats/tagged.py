@@ -114,4 +114,6 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 _WRITER = Writer("Tagged text", write, "word/TAG, a sentence a line, without subjects")
-FORMAT = Format("Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like=looks_like, corpus=_WRITER)
+FORMAT = Format(
+    "Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like=looks_like, corpus=_WRITER
+)

@@ -22,9 +22,13 @@ _OPENING = re.compile(r"<(?:\?xml|!DOCTYPE|!--|[A-Za-z][\w.:-]*(?:\s+[\w:.-]+=.*
 _DOCUMENTS = _names("TEI TEI.2 bncDoc doc document article text")
 _HEADERS = _names("teiHeader header metadata")
 _SENTENCES, _WORDS = _names("s sentence"), _names("w c pc tok token word")
-_BLOCKS = _DOCUMENTS | _SENTENCES | _names(
-    "p u ab head sp lg item cell div div1 div2 div3 trailer opener closer byline dateline "
-    "titlePart paragraph utterance"
+_BLOCKS = (
+    _DOCUMENTS
+    | _SENTENCES
+    | _names(
+        "p u ab head sp lg item cell div div1 div2 div3 trailer opener closer byline dateline "
+        "titlePart paragraph utterance"
+    )
 )
 _NOT_TEXT = _HEADERS | _names(
     "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
@@ -89,7 +93,9 @@ class _Corpus:
         """The sentences of the text and words between two blocks."""
         context, is_sentence = self._context, name_of(block) in _SENTENCES
         text = "".join(each if isinstance(each, str) else "".join(each.itertext()) for each in run)
-        if not (text := one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)):
+        if not (
+            text := one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)
+        ):
             return
         if not any(name_of(each) not in ("c", "pc") for each in run if not isinstance(each, str)):
             if is_sentence:
@@ -114,7 +120,8 @@ class _Corpus:
         row = {
             "FORM": word,
             "LEMMA": found.get("lemma") or found.get("hw"),
-            "UPOS": found.get("upos") or "".join(re.findall(r"UPosTag=(\w+)", found.get("msd", ""))),
+            "UPOS": found.get("upos")
+            or "".join(re.findall(r"UPosTag=(\w+)", found.get("msd", ""))),
             "XPOS": next(filter(None, tags), "").lstrip("#"),
         }
         return [fields.tidy(row.items())] if word else []
@@ -164,13 +171,17 @@ def _records(root: Element, context: Context) -> Iterator[Sentence]:
     possible = [name for name, count in words.most_common() if count]
     if not (names := context.chosen("text_in", "element", list(words))) and not possible:
         return
-    rivals = [] if names else [name for name in possible[1:] if 3 * words[name] > words[possible[0]]]
+    rivals = (
+        [] if names else [name for name in possible[1:] if 3 * words[name] > words[possible[0]]]
+    )
     names = names or possible[:1]
     doubt = f"the element “{names[0]}” is read as the text, and not “{', '.join(rivals)}”"
     context.guess("text_in", names[0], possible, doubt if rivals else "")
     for parent in root.iter():
         if texts := [each for each in parent if name_of(each) in names]:
-            beside = ((name_of(e), e.text) for e in parent if name_of(e) not in names and not len(e))
+            beside = (
+                (name_of(e), e.text) for e in parent if name_of(e) not in names and not len(e)
+            )
             shared, _ = fields.by_owner([*attributes(parent).items(), *beside])
             for each in texts:
                 metadata = shared | fields.tidy(attributes(each).items())

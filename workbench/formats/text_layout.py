@@ -71,7 +71,10 @@ def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
                 text = text[bullet.end() :]
             if (label := _LABEL.match(text)) and label.end():
                 number = label[1] or label[2] or label[3] or number
-                text, fields["example"] = text[label.end() :], number + "".join(label.groups("")[3:])
+                text, fields["example"] = (
+                    text[label.end() :],
+                    number + "".join(label.groups("")[3:]),
+                )
                 if judgement := _JUDGEMENT.match(text):
                     text, fields["judgement"] = text[judgement.end() :], judgement[1]
             if text:

@@ -5,7 +5,7 @@ import html
 import io
 import re
 
-from workbench.formats.spreadsheet import inert
+from workbench.formats.tables.cells import inert
 from workbench.reporting.figures import Cell, Estimate, Table
 
 _ROWS_ON_A_PAGE, _LETTERS_ON_A_LINE = 36, 65

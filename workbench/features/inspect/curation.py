@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.inputs import Input
+from workbench.formats.reading import lines_of
 from workbench.grammar.rule_editing import (
     NO_RULES,
     Decision,
@@ -84,7 +85,7 @@ def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
 
     A rule that the table has already keeps whichever notes the file does not state.
     """
-    lines = Input(str(path), path).lines()
+    lines = lines_of(Input(str(path), path))
     texts = [text for _, text in itertools.islice(lines, MAX_LINES + 1)]
     if len(texts) > MAX_LINES:
         raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")

@@ -13,6 +13,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.formats.inputs import Input
+from workbench.formats.reading import lines_of
 from workbench.models.model import Model
 from workbench.models.sequence.categories import Scheme
 from workbench.models.sequence.settings import Selection
@@ -59,7 +60,7 @@ def select(name: str, scheme: Scheme, found: Iterable[Found], selection: Selecti
 
 def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
     """A sentence a line. It may end in the boundary, and # begins a comment."""
-    for number, line in source.lines():
+    for number, line in lines_of(source):
         try:
             found = [scheme.number(name) for name in category_names(line, scheme)]
         except WorkbenchError as error:

@@ -47,7 +47,9 @@ def looks_like(lines: Sequence[str]) -> bool:
     if "chunk" in names or any("\t" in line for line in lines if line[0] != "<"):
         return bool({"chunk", "XPOS", "LEMMA"} & {*names} or structures)
     tags = [row[names.index("XPOS")] for row in usual] if "XPOS" in names else []
-    return sum(knows(tag) and not tag.islower() and not tag.istitle() for tag in tags) >= 0.7 * len(usual)
+    return sum(knows(tag) and not tag.islower() and not tag.istitle() for tag in tags) >= 0.7 * len(
+        usual
+    )
 
 
 def _cells(line: str) -> list[str]:
@@ -149,7 +151,9 @@ class _Reader:
         if name not in _BLOCKS or empty:
             return
         yield from self.finish()
-        found = tidy((m[1], html.unescape(m[2] or m[3] or m[4] or "")) for m in _ATTRIBUTE.finditer(rest))
+        found = tidy(
+            (m[1], html.unescape(m[2] or m[3] or m[4] or "")) for m in _ATTRIBUTE.finditer(rest)
+        )
         number = found.pop("id", "")
         if closes:
             self._open.pop(name, None)

@@ -7,7 +7,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
-from workbench.formats.fields import SENTENCE_ID, one_line
+from workbench.formats.fields import SENTENCE_ID, one_line, tidy
 from workbench.formats.interface import Format
 from workbench.formats.records import Line
 
@@ -68,11 +68,13 @@ def _sentence(block: Sequence[Line], names: Sequence[str], context: Context) -> 
                 word = units[2 * (int(m[2]) - first) : 2 * (int(m[3]) - first)]
                 row.insert(2, word.decode("utf-16-le", "replace"))
             if "".join(row[2] for row in cells) != "".join(text.split()):
-                raise WorkbenchError("the rows have no words, and their offsets do not fit the text")
+                raise WorkbenchError(
+                    "the rows have no words, and their offsets do not fit the text"
+                )
         rows = [_row(row, names) for row in cells]
         if not all("HEAD" in row for row in rows):  # Only a whole tree tells the clauses.
             rows = [{n: cell for n, cell in row.items() if n != "DEPREL"} for row in rows]
-        metadata = {SENTENCE_ID: value for name, value in notes if name == "Sentence.id"}
+        metadata = tidy([(SENTENCE_ID, dict(notes).get("Sentence.id"))])
         yield word_rows.sentence(rows, context, metadata, one_line(text))
 
 

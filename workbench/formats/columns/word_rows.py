@@ -104,7 +104,12 @@ def sentence(rows: Sequence[Row], context: Context, metadata: Metadata, text: st
     lemmas = [None if row[2] in ("_", "<unknown>", "-") else row[2] for row in table]
     if all(_WORD_CLASS.search(lemma) for lemma in lemmas if lemma):
         lemmas = [lemma and lemma[:-2] for lemma in lemmas]
-    spare = {name: [row.get(name) or "_" for row in rows] for row in rows for name in row if name not in COLUMNS and name != DOCUMENT}
+    spare = {
+        name: [row.get(name) or "_" for row in rows]
+        for row in rows
+        for name in row
+        if name not in COLUMNS and name != DOCUMENT
+    }
     own, of_document = by_owner(
         (name, " ".join(cells if len({*cells}) > 1 else {*cells} - {"_"}))
         for name, cells in spare.items()

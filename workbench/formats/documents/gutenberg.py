@@ -14,9 +14,15 @@ _START = re.compile(
     r"^\s*(?:\*{3}\s*START\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG|\*END\*\s*THE SMALL PRINT)",
     re.IGNORECASE | re.MULTILINE,
 )
-_END = re.compile(r"\s*(?:\*{3}\s*)?END\s+OF\s+(?:TH(?:E|IS)\s+)?PROJECT\s+GUTENBERG", re.IGNORECASE)
-_FIELD = re.compile(r"\s*(Title|Author|Translator|Language|Release +date): *([^\[]*)", re.IGNORECASE)
-_CREDIT = re.compile(r"\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced))", re.IGNORECASE)
+_END = re.compile(
+    r"\s*(?:\*{3}\s*)?END\s+OF\s+(?:TH(?:E|IS)\s+)?PROJECT\s+GUTENBERG", re.IGNORECASE
+)
+_FIELD = re.compile(
+    r"\s*(Title|Author|Translator|Language|Release +date): *([^\[]*)", re.IGNORECASE
+)
+_CREDIT = re.compile(
+    r"\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced))", re.IGNORECASE
+)
 _PICTURE = re.compile(r"\s*\[(?:Illustration|Transcriber)")
 _ITALICS = re.compile(r"(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])")
 

@@ -10,7 +10,9 @@ from workbench.formats.interface import Format
 from workbench.formats.markup import parse_html
 from workbench.formats.records import Line
 
-_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(\w[\w -]*[:=].*?)\n(?:\1|\.\.\.) *$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\n(\w[\w -]*[:=].*?)\n(?:\1|\.\.\.) *$", re.DOTALL | re.MULTILINE
+)
 _FIELD = re.compile(r"""^(\w[\w -]*?) *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
 _NOTE_LABEL = re.compile(r"^\[\^[^\]\s]{1,40}\]:", re.MULTILINE)
 _NOTE_MARK_OR_TASK = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=[-*+] )\[[ xX]\] ")

@@ -21,8 +21,12 @@ from workbench.formats.text_layout import is_item, joined
 
 _PDFIUM = threading.Lock()  # It is not safe on two threads at once.
 _LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")  # Those two mark a word that a line broke.
-_CHARACTERS = {0xFFFE: "-", 2: "-"} | str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_PAGE_NUMBER = re.compile(r"\W*(?:(?:page|p\.)\s*)?(?:\d+|[ivx]+)(?:\s*(?:of|/)\s*\d+)?[^\w.]*", re.IGNORECASE)
+_CHARACTERS = {0xFFFE: "-", 2: "-"} | str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:(?:page|p\.)\s*)?(?:\d+|[ivx]+)(?:\s*(?:of|/)\s*\d+)?[^\w.]*", re.IGNORECASE
+)
 _SMALLER, _SHORT, _GAP = 0.92, 0.7, 1.35
 
 

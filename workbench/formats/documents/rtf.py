@@ -10,7 +10,9 @@ from workbench.formats.interface import Format
 from workbench.formats.records import Line
 
 # What striprtf would give as text: hidden and deleted runs, and the addresses of links.
-_UNSEEN = re.compile(r"(\\(?:v|deleted)(?![a-z\d]) ?)(?:\\[{}\\]|(?!\\(?:v0|deleted0|plain))[^{}])*")
+_UNSEEN = re.compile(
+    r"(\\(?:v|deleted)(?![a-z\d]) ?)(?:\\[{}\\]|(?!\\(?:v0|deleted0|plain))[^{}])*"
+)
 _LINK = re.compile(r"\bHYPERLINK(?=\s+\\?[\"l])")
 _PARAGRAPH_END = re.compile(r"\\\\|\\(par|cell|nestcell)(?![a-z]) ?")
 

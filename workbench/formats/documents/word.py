@@ -52,7 +52,9 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
     texts: list[str] = []
     for xml in parts.values():
         root = parse_xml(xml, context.file)
-        for box in list(root.iter("{*}txbxContent")):  # It would cut the sentence that it stands in.
+        for box in list(
+            root.iter("{*}txbxContent")
+        ):  # It would cut the sentence that it stands in.
             if not any(_stands_for(hidden, each) == "" for each in box.iterancestors()):
                 root.append(box)
         texts += paragraphs(root, partial(_stands_for, hidden))

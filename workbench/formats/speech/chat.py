@@ -32,7 +32,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
         transcript = pylangacq.CHAT.from_strs([text], parallel=False, strict=False)
     except ValueError as error:
         raise WorkbenchError(f"{context.file}: not CHAT: {one_line(str(error))[:200]}") from error
-    people = {each.code: each for each in transcript.participants()}
+    people: dict[str | None, Any] = {each.code: each for each in transcript.participants()}
     numbers = (number for number, name, _ in tiers if name[0] == "*")
     for utterance in (each for each in transcript.utterances() if each.participant):
         with context.sentence_at(next(numbers, 0)):

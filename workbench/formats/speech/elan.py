@@ -19,7 +19,7 @@ _TEXT, _OTHER = "text", "other"
 _ROLES = {
     TRANSLATION: r"transl\w*|tradu\w+|übersetzung|free|ft\w?|phrase gls",
     GLOSS: r"gloss\w*|gls|g[elnr]",
-    _OTHER: r"notes?|nt|comments?|gest\w+|gaze|ref|id|segnum|pos|ps|mb|morph\w*|words?|phon\w*|title",
+    _OTHER: r"notes?|nt|comments?|gest\w+|ref|id|segnum|pos|ps|mb|morph\w*|words?|phon\w*|title",
     _TEXT: r"te?xt?|transcri\w+|utterances?|utt|orth\w*|speech|sentences?|phrases?",
 }
 

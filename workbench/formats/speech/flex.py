@@ -70,4 +70,6 @@ def _morphs(word: Element, kind: str) -> str:
     return "-".join(filter(None, (_item(morph, kind).strip("-") for morph in word.iter("morph"))))
 
 
-FORMAT = Format("FLEx", ".flextext", read, signature=re.compile(r"\A<[^\0]{0,999}<interlinear-text\b"))
+FORMAT = Format(
+    "FLEx", ".flextext", read, signature=re.compile(r"\A<[^\0]{0,999}<interlinear-text\b")
+)

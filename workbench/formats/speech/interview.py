@@ -46,7 +46,14 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 def _turn(line: str) -> re.Match[str] | None:
     found = _TURN.match(line)
-    return found if found and found[2][0].isalpha() and not found[2][0].islower() and not _NO_SPEAKER.fullmatch(found[2]) else None
+    return (
+        found
+        if found
+        and found[2][0].isalpha()
+        and not found[2][0].islower()
+        and not _NO_SPEAKER.fullmatch(found[2])
+        else None
+    )
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:

@@ -83,7 +83,9 @@ def find_layout(lines: Sequence[str], delimiters: str, context: Context) -> Layo
     if (layout := titled or _by_content(lines, delimiters, context)) is None or layout.word_columns:
         return layout
     rows = [_cells(line, layout.delimiter) for line in lines[layout.first_row :]]
-    titles = [layout.title(at) for at in range(len(layout.titles) or max(map(len, rows), default=1))]
+    titles = [
+        layout.title(at) for at in range(len(layout.titles) or max(map(len, rows), default=1))
+    ]
     if chosen := context.chosen("text_in", "column", titles):
         name = SENTENCE if _SENTENCE_TITLE.fullmatch(_bare(chosen[0])) else TEXT
         if (at := titles.index(chosen[0])) != layout.sentence_column:
@@ -205,7 +207,9 @@ def _by_content(lines: Sequence[str], delimiters: str, context: Context) -> Layo
             return Layout(delimiter, {TEXT: column}, start)
         titles = list(map(one_line, rows[start]))
         translations = [at for at, t in enumerate(titles) if fields.usual_name(t) in _NOT_THE_TEXT]
-        others = [at for at, n in _words_by_column(body).most_common() if n and at not in translations]
+        others = [
+            at for at, n in _words_by_column(body).most_common() if n and at not in translations
+        ]
         return Layout(delimiter, {TEXT: (others or [column])[0]}, start + 1, titles)
     names = word_rows.guessed_columns([rows[start], *body], context.translator.knows)
     if "FORM" in names and any(cell in [*SENTENCE_STOPS] for row in body for cell in row):

@@ -53,7 +53,9 @@ def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Con
         context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
     tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
     lemmas = [tokens.unescape(lemma) for lemma in tokens.split(cells.get("lemmas", ""))]
-    known = [None if each == tokens.NO_TAG else each for each in lemmas if len(lemmas) == len(words)]
+    known = [
+        None if each == tokens.NO_TAG else each for each in lemmas if len(lemmas) == len(words)
+    ]
     annotation = _annotation(words, tags, cells, context)
     return context.sentence(words, annotation, text, None, metadata, known)
 

@@ -27,7 +27,9 @@ _SAMPLE, _TITLE_LINES = 50, 3
 _LONGEST_ROW = 500  # lines
 
 
-def read(lines: Iterable[Line], context: Context, delimiters: str = DELIMITERS) -> Iterator[Sentence]:
+def read(
+    lines: Iterable[Line], context: Context, delimiters: str = DELIMITERS
+) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     if (layout := find_layout([text for _, text in start], delimiters, context)) is None:
@@ -58,7 +60,9 @@ def _sentences(
         with context.sentence_at(number):
             if width and any(map(str.strip, row[width:])):
                 if layout.sentence_column != width - 1:
-                    raise WorkbenchError("the row has more cells than the header; quote its sentence")
+                    raise WorkbenchError(
+                        "the row has more cells than the header; quote its sentence"
+                    )
                 context.warn(number, "the row has more cells than the header; the last are joined")
                 row = line.split(layout.delimiter, width - 1)
             yield from row_sentences(row, layout, context)

@@ -13,7 +13,13 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats import archives
 from workbench.formats.context import Context
 from workbench.formats.interface import Format
-from workbench.formats.limits import MAX_CELLS, MAX_DOCUMENT_BYTES, MAX_WORKBOOK_BYTES, check_limit, check_size
+from workbench.formats.limits import (
+    MAX_CELLS,
+    MAX_DOCUMENT_BYTES,
+    MAX_WORKBOOK_BYTES,
+    check_limit,
+    check_size,
+)
 from workbench.formats.markup import LINE_BREAK, Element, attributes, parse_xml
 from workbench.formats.records import Line
 from workbench.formats.tables import spreadsheet
@@ -66,7 +72,9 @@ def _sheets(file: IO[bytes], context: Context) -> dict[str, list[Line]]:
                 if each.visible == SheetVisibleEnum.Visible or each.name == context.choices.sheet
             }
     except (CalamineError, ValueError, OverflowError) as error:
-        raise WorkbenchError(f"{context.file}: not a workbook, or a damaged or locked one") from error
+        raise WorkbenchError(
+            f"{context.file}: not a workbook, or a damaged or locked one"
+        ) from error
 
 
 def _check_cells(file: IO[bytes], name: str) -> None:
@@ -78,7 +86,9 @@ def _check_cells(file: IO[bytes], name: str) -> None:
             check_size(name, "unpacked, its text", len(xml), MAX_DOCUMENT_BYTES)
             for table in parse_xml(xml, name).iter("{*}table"):
                 rows += _extent(table.iter("{*}table-row"), "number-rows-repeated")
-                widths = (_extent(row, "number-columns-repeated") for row in table.iter("{*}table-row"))
+                widths = (
+                    _extent(row, "number-columns-repeated") for row in table.iter("{*}table-row")
+                )
                 columns = max(columns, *widths, 0)
         for cell in _FILLED_CELL.finditer(xml):
             letters = enumerate(reversed(cell[1].upper()))
@@ -92,14 +102,18 @@ def _extent(elements: Iterable[Element], repeats: str) -> int:
     elements = list(elements)
     counts = (attributes(each).get(repeats, "1")[:12] for each in elements)
     ends = itertools.accumulate(int(count) if count.isdecimal() else 1 for count in counts)
-    filled = (each.xpath("descendant-or-self::*/@*[local-name()='value-type']") for each in elements)
+    filled = (
+        each.xpath("descendant-or-self::*/@*[local-name()='value-type']") for each in elements
+    )
     return max(itertools.compress(ends, filled), default=0)
 
 
 def _lines(sheet: Any) -> Iterator[Line]:
     first = sheet.start[0] + 1 if sheet.start else 1
     for number, row in enumerate(sheet.to_python(), first):
-        csv.writer(line := io.StringIO(), delimiter="\t", lineterminator="").writerow(map(_text, row))
+        csv.writer(line := io.StringIO(), delimiter="\t", lineterminator="").writerow(
+            map(_text, row)
+        )
         yield number, line.getvalue().rstrip("\t")
 
 

@@ -11,7 +11,8 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import CLASS_PREFIX, MAX_TAGS, Tagset
-from workbench.formats.decoding import file_lines
+from workbench.formats.inputs import Input
+from workbench.formats.reading import lines_of
 from workbench.models.sequence.settings import TAGSET, TEN
 
 BOUNDARY = "/S"
@@ -104,7 +105,7 @@ def find_scheme(choice: str, tagset: Tagset) -> Scheme:
         raise WorkbenchError(
             f"{choice}: no such file; the categories are {TEN}, {TAGSET} or a TOML file"
         )
-    text = "\n".join(line for _, line in file_lines(path))
+    text = "\n".join(line for _, line in lines_of(Input(str(path), path)))
     try:
         return Scheme.from_dict(tomllib.loads(text))
     except (ValueError, WorkbenchError) as error:

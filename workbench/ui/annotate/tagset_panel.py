@@ -12,6 +12,7 @@ from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.search import sentences_with
 from workbench.formats.inputs import Input
+from workbench.formats.reading import lines_of
 from workbench.reporting.figures import Column, Table
 from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
@@ -179,7 +180,7 @@ class TagsetPanel(Panel):
 
 
 def _read(path: Path) -> Tagset:
-    text = "\n".join(line for _, line in Input(str(path), path).lines())
+    text = "\n".join(line for _, line in lines_of(Input(str(path), path)))
     try:
         tagset = Tagset.from_toml(text)
         keys = [tag.key.lower() for tag in tagset.tags if tag.key]

@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QWidget
 
 from workbench.core.steps import Progress, Steps
 from workbench.features.importing import ALL, Duplicates, Import, Report, counted
-from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
+from workbench.ui.importing.guesses import Guesses
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
@@ -40,9 +41,7 @@ def start_import(
 ) -> None:
     """Open the dialog for files and folders, or for a text. Given neither, it asks for files."""
     if not paths and not text:
-        kinds = {
-            each.title: each.suffixes for each in FORMATS.values() if each.read and each.suffixes
-        }
+        kinds = {each.title: each.suffixes for each in FORMATS.values() if each.suffixes}
         paths = ask_to_open(
             parent, "Import", {"Corpora": " ".join(readable_suffixes())} | kinds, True
         )
@@ -59,7 +58,7 @@ class ImportDialog(QDialog):
         self._import: Import | None = None
         self._leaving = False
         self._worker = Worker(self, "Importing")
-        self.notice, self.preview = Notice(), ImportPreview()
+        self.notice, self.preview, self.guesses = Notice(), ImportPreview(), Guesses()
         self._body = OrEmpty(self.preview, "file-search-outline")
         formats = {each.title: name for name, each in readers().items()}
         self.read_as = choice("Read as", {"What each file looks like": ""} | formats)
@@ -76,6 +75,7 @@ class ImportDialog(QDialog):
         self._worker.failed.connect(self._fail)
         self._worker.busy_changed.connect(self._follow_work)
         self.read_as.currentIndexChanged.connect(self._start_preview)
+        self.guesses.changed.connect(self._start_preview)
         self.duplicates.currentIndexChanged.connect(self._update_button)
         self._start_preview()
 
@@ -86,7 +86,7 @@ class ImportDialog(QDialog):
         cancel = button(action(self, "Cancel", self.reject))
         footer = row(*choices, self.duplicates, STRETCH, cancel, self.import_button)
         header = column(self._headline, self._status, gap=2)
-        parts = (header, self._bar, self.notice, self._body, footer)
+        parts = (header, self._bar, self.notice, self._body, self.guesses, footer)
         self.setLayout(column(*parts, grow=self._body, margin=2 * GAP))
         self.resize(980, 600)
 
@@ -101,20 +101,23 @@ class ImportDialog(QDialog):
         self._headline.setText(self._title())
         self.notice.clear()
         self._body.say("Reading…", "Nothing is added to the project until you choose Import")
-        self._worker.run(partial(self._preview_as, chosen(self.read_as)), self._show)
+        work = partial(self._preview_as, chosen(self.read_as), self.guesses.choices)
+        self._worker.run(work, self._show)
 
     def _title(self) -> str:
         if len(self._paths) > 1:
             return f"Import {len(self._paths):,} files"
         return f"Import {self._paths[0].name if self._paths else 'pasted text'}"
 
-    def _preview_as(self, format: str) -> Steps[Report]:
-        inputs = find_inputs(self._paths, format) or [Input.pasted(self._text, format)]
+    def _preview_as(self, format: str, choices: Choices) -> Steps[Report]:
+        inputs = find_inputs(self._paths, format, choices)
+        inputs = inputs or [Input.pasted(self._text, format, choices)]
         return Import(self._session.project, inputs).preview()
 
     def _show(self, report: Report) -> None:
         self._report = report
         self.preview.show_report(report)
+        self.guesses.show_report(report)
         formats = dict.fromkeys(file.format for file in report.files if file.sentences)
         self._status.setText(" · ".join([counted(report.counts[ALL]), *formats]))
         if report.groups or report.problems:
@@ -159,7 +162,7 @@ class ImportDialog(QDialog):
     def _follow_work(self, busy: bool) -> None:
         self._bar.setRange(0, 0)
         self._bar.setVisible(busy)
-        for box in (self.read_as, self.duplicates):
+        for box in (self.read_as, self.duplicates, self.guesses):
             box.setEnabled(not (busy and self._import))
         self._update_button()
         if busy:
@@ -171,7 +174,7 @@ class ImportDialog(QDialog):
         elif self._leaving:
             self._session.say("Nothing was imported")
             self._close(QDialog.DialogCode.Rejected)
-        elif self._start.isEnabled() and not self.read_as.hasFocus():
+        elif self._start.isEnabled() and not isinstance(self.focusWidget(), QComboBox):
             self.import_button.setFocus(Qt.FocusReason.OtherFocusReason)
         self._import = None
 

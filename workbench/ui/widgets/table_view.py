@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.core.files import atomic_write
-from workbench.formats.spreadsheet import inert
+from workbench.formats.tables.cells import inert
 from workbench.reporting.figures import Table
 from workbench.reporting.table_files import to_csv, to_latex
 from workbench.ui.glossary import meaning
