@@ -12,7 +12,19 @@ EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
 BINARY = (".docx", ".odt", ".xlsx", ".pdf", ".zip", ".gz")
 TEXT_FILES = [name for name in EXPECTED if not name.endswith(BINARY)]
 # Their syntax has a letter case, and allows no title above it.
-MARKUP = (".eaf", ".flextext", ".xml", ".html", ".rtf", ".cha", ".vtt", ".jsonl", ".md", ".csv")
+MARKUP = (
+    ".eaf",
+    ".flextext",
+    ".xml",
+    ".html",
+    ".rtf",
+    ".cha",
+    ".vtt",
+    ".jsonl",
+    ".md",
+    ".csv",
+    ".tsv",
+)
 TYPED_FILES = [name for name in TEXT_FILES if not name.endswith(MARKUP)]
 ENCODINGS = {"windows-1252.txt": "cp1252", "utf-16.txt": "utf-16"}
 

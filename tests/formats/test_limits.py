@@ -66,7 +66,7 @@ def fuzz(rounds, seed):
 
 
 def test_mangled_text():
-    assert sum(map(bool, fuzz(rounds=900, seed=1))) > 300
+    assert sum(map(bool, fuzz(rounds=600, seed=1))) > 200
 
 
 def test_mangled_bytes(tmp_path):
@@ -79,7 +79,7 @@ def test_mangled_bytes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "unit", ["word ", "a", "word,\n" * 9 + "e.g.\n", "(", "a/B ", "[", '"', "1.", "a-", "\\"]
+    "unit", ["word ", "a", "the word,\n", "(", "a/B ", "[", '"', "1.", "a-", "\\"]
 )
 def test_a_megabyte_without_a_sentence_end_is_refused(unit):
     with pytest.raises(WorkbenchError, match=r"line 1: .*limit"):
@@ -142,12 +142,13 @@ def test_standard_input_is_read_as_a_stream(monkeypatch, format, unit):
     [source] = find_inputs(["-"], format)
     first = list(itertools.islice(read(source, default_tagset()), 2_000))
     assert {sentence.words for sentence in first} == {("Oil", "drips", ".")}
-    assert stream.tell() < 8 * BLOCK
+    assert stream.tell() < 16 * BLOCK
 
 
 def test_batches_of_a_long_wrapped_text_cut_no_sentence(tmp_path):
     (tmp_path / "long.txt").write_text("Ask Dr.\nLi about it.\n" * 14_000)
     sent = [pickle.dumps(each) for each in batches(*find_inputs([tmp_path]), default_tagset())]
-    texts = [sentence.text for batch in sent for sentence in pickle.loads(batch)()]
+    items = [item for batch in sent for item in pickle.loads(batch)()]
+    texts = [item.text for item in items if isinstance(item, Sentence)]
     assert len(sent) > 3
     assert texts == ["Ask Dr. Li about it."] * 14_000

@@ -167,7 +167,7 @@ def test_typed_brackets(read):
     "text",
     [
         "The pump [sic] leaks.",
-        "[1] Smith wrote it.",
+        "[1998] Smith wrote it.",
         "(It leaks (a lot).)",
         "Use and/or.",
         "He left in 1805 . [ 19 ]",

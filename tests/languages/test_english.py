@@ -72,7 +72,7 @@ def test_sentences_end_where_a_reader_ends_them(marked):
             "You need:\n- a seal\n- a clip that fits\n  the pipe",
             ["You need:", "a seal", "a clip that fits the pipe"],
         ),
-        ("1. Open it\n2. Close it", ["1. Open it", "2. Close it"]),
+        ("1. Open it\n2. Close it", ["Open it", "Close it"]),
         ("Title\n=====\nIt works.", ["Title", "It works."]),
         (
             "It runs with-\nout a two-\nstroke carbu-\nrettor.",

@@ -18,10 +18,12 @@ _DEEPEST = 6
 
 
 def values(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, Any]]:
-    """Each value with its first line. One that is not JSON is left out."""
+    """Each value with its first line. For one that is not JSON, the error stands in its place."""
     for number, text in _texts(lines, context):
-        with context.sentence_at(number):
+        try:
             yield number, load(text)
+        except WorkbenchError as error:
+            yield number, error
 
 
 def _texts(lines: Iterable[Line], context: Context) -> Iterator[Line]:

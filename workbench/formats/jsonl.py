@@ -53,6 +53,8 @@ def _sentences(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     keys = _text_keys([data for _, data in start if isinstance(data, dict)], context)
     for number, data in itertools.chain(start, records):
         with context.sentence_at(number):
+            if isinstance(data, WorkbenchError):
+                raise data
             if not isinstance(data, dict):
                 raise WorkbenchError('a sentence must be an object, such as {"text": "It works."}')
             yield from _record(data, keys, context)

@@ -1,6 +1,5 @@
 """Text without annotation: running text, or tokens with a sentence a line."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from workbench.corpus.sentence import Sentence
@@ -37,13 +36,13 @@ def read_tokenized(lines: Iterable[Line], context: Context) -> Iterator[Sentence
 
 def text_chunks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
     """Runs of lines that no sentence crosses, so that each can be read by itself."""
-    lines = iter(lines)
-    start = list(itertools.islice(lines, _SAMPLE))
-    sample = [text[:500] for _, text in start]
-    several = any(len(list(context.sentence_spans(text))) > 1 for text in sample)
-    taken = SENTENCES if are_sentences(sample) and not several else WRAPPED
-    context.guess("lines", taken, (SENTENCES, WRAPPED))
-    return chunks(itertools.chain(start, lines), context, _apart)
+    for number, chunk in enumerate(chunks(lines, context, _apart)):
+        if not number:
+            sample = [text[:500] for _, text in chunk[:_SAMPLE]]
+            several = any(len(list(context.sentence_spans(text))) > 1 for text in sample)
+            taken = SENTENCES if are_sentences(sample) and not several else WRAPPED
+            context.guess("lines", taken, (SENTENCES, WRAPPED))
+        yield chunk
 
 
 def chunks(

@@ -21,7 +21,7 @@ _NUMBERED = re.compile(
 _LABEL = re.compile(
     r"(?:\((\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)\)\s*|\[(\d{1,3})\]\s+"
     r"|(\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)[.)]\s+)?"
-    r"(?:\(?([a-z]|[ivx]{2,4}|[A-Z](?=\)))(['′]?)(?:\)|\.(?! \d| [a-z]\.))\s+)?"
+    r"(?:\(?([a-z]|[ivx]{2,4}|[A-Z](?=\))|(?<=\) )[A-H])(['′]?)(?:\)|\.(?! \d| [a-z]\.))\s+)?"
 )
 _JUDGEMENT = re.compile(r"([*?#%]{1,3})\s?(?=[^\W\d_])(?!.*\*)")
 _QUOTED = re.compile(r"[‘'“\"`„«](.+?)[’'”\"“»]\.?(?:\s*[(\[].*[)\]])?")
@@ -115,6 +115,8 @@ def _is_unpunctuated(lines: Sequence[str]) -> bool:
     """Whether hardly a line has a stop, and the lines were not filled to one width."""
     stopped = sum(_PUNCTUATION.search(line) is not None for line in lines)
     if 8 * stopped > len(lines) or (len(lines) < 3 and lines[0][0].isupper()):
+        return False
+    if any(map(is_item, lines)) or 3 * sum(line[-1] in ",-\xad" for line in lines) > len(lines):
         return False
     width = max(map(len, lines))
     pairs = itertools.pairwise(lines)

@@ -47,9 +47,11 @@ def looks_like(lines: Sequence[str]) -> bool:
     if "chunk" in names or any("\t" in line for line in lines if line[0] != "<"):
         return bool({"chunk", "XPOS", "LEMMA"} & {*names} or structures)
     tags = [row[names.index("XPOS")] for row in usual] if "XPOS" in names else []
-    return sum(knows(tag) and not tag.islower() and not tag.istitle() for tag in tags) >= 0.7 * len(
-        usual
-    )
+    known = [tag for tag in tags if knows(tag)]
+    # Short lines of prose end in “in”, “to” or a stop, which are tags too.
+    lettered = {tag for tag in known if tag[0].isalpha()}
+    is_plain = len(lettered) > 3 or any(map(str.isupper, lettered))
+    return is_plain and len(known) >= 0.7 * len(usual)
 
 
 def _cells(line: str) -> list[str]:

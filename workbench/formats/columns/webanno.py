@@ -1,5 +1,6 @@
 """WebAnno TSV 3, as INCEpTION exports it. Its header names the columns after the word."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -62,20 +63,21 @@ def _sentence(block: Sequence[Line], names: Sequence[str], context: Context) -> 
     with context.sentence_at(block[0][0]):
         cells = [re.split(r"\s*\t\s*" if "\t" in line else r"\s+", line) for _, line in found]
         if names and all(len(row) == 2 + len(names) for row in cells):
-            # The word's column is missing, so the offsets, in units of UTF-16, must find it.
-            units, first = text.encode("utf-16-le"), int(found[0][0][2])
-            for row, (m, _) in zip(cells, found, strict=True):
-                word = units[2 * (int(m[2]) - first) : 2 * (int(m[3]) - first)]
-                row.insert(2, word.decode("utf-16-le", "replace"))
-            if "".join(row[2] for row in cells) != "".join(text.split()):
-                raise WorkbenchError(
-                    "the rows have no words, and their offsets do not fit the text"
-                )
+            _insert_words(cells, [int(m[3]) - int(m[2]) for m, _ in found], text)
         rows = [_row(row, names) for row in cells]
         if not all("HEAD" in row for row in rows):  # Only a whole tree tells the clauses.
             rows = [{n: cell for n, cell in row.items() if n != "DEPREL"} for row in rows]
         metadata = tidy([(SENTENCE_ID, dict(notes).get("Sentence.id"))])
         yield word_rows.sentence(rows, context, metadata, one_line(text))
+
+
+def _insert_words(rows: Sequence[list[str]], lengths: Sequence[int], text: str) -> None:
+    """Where the word's column is missing, its length in units of UTF-16 finds it in the text."""
+    units = io.BytesIO("".join(text.split()).encode("utf-16-le"))
+    if 2 * sum(lengths) != len(units.getvalue()):
+        raise WorkbenchError("the rows have no words, and their offsets do not fit the text")
+    for row, length in zip(rows, lengths, strict=True):
+        row.insert(2, units.read(2 * length).decode("utf-16-le", "replace"))
 
 
 def _row(cells: Sequence[str], names: Sequence[str]) -> dict[str, str]:

@@ -31,7 +31,7 @@ _TITLES = {
     SENTENCE: r"(s|sent|sentence|utterance|utt)_?(id|no|nr|num|number|index|idx)?",
     DOCUMENT: r"(doc|document|file|text)_?(id|name)|doc|document|file",
 }
-_CHUNK_TAG = re.compile(r"O|[BIESLU]-[\w-]+")
+_CHUNK_TAG = re.compile(r"O|[BIESLU]-[\w-]+", re.IGNORECASE)
 _TAG = re.compile(r"[A-Z$][A-Z\d$+|.:*/()-]{0,11}|[^\w\s]{1,2}|-[A-Z]+-")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]", "»", *SENTENCE_STOPS))
 _WORD_CLASS = re.compile(r"(?<=.)-[a-z]$")  # Sketch Engine adds it to a lemma.

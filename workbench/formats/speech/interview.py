@@ -1,5 +1,6 @@
 """Transcripts in which each turn begins with its speaker's label, and perhaps a time."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +12,7 @@ from workbench.formats.interface import Format
 from workbench.formats.records import Line
 
 _TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?)[\])]?"
-_NAME = r"([^\W\d_a-z][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
+_NAME = r"([^\W\d_][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
 _TURN = re.compile(
     rf"\s*(?:\d{{1,4}}\.?\s+)?(?:{_TIME}\s*)?(?:\*\*)?{_NAME}"
     rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d]))(?:\*\*)?\s*(?:{_TIME}\s+)?"
@@ -26,6 +27,7 @@ _NO_SPEAKER = re.compile(
     r"chapter|section|part|problem|solution|cause|remedy|error|result|ps)(?: .*)?",
     re.IGNORECASE,
 )
+_SAMPLE = 200
 # Pauses, the transcriber's remarks, and what could not be heard.
 _REMARK = re.compile(
     r"\(\([^()]*\)\)|\((?:\.+|\d+\.\d+)\)|[\[(](?:both |all |long |short )?(?:laugh|cough|sigh|"
@@ -37,29 +39,36 @@ _REMARK = re.compile(
 
 def looks_like(lines: Sequence[str]) -> bool:
     """Two speakers or more take turns, and many lines begin with one."""
-    found = (turn[2] for line in lines if (turn := _turn(line)))
+    small = _has_small_labels(lines)
+    found = (turn[2] for line in lines if (turn := _turn(line, small)))
     turns = Counter(name for name in found if not _HEADER.fullmatch(name))
     total = turns.total()
     recur = total > len(turns) or (total == len(lines) and all(map(str.isupper, turns)))
     return len(turns) > 1 and recur and 8 * total >= len(lines)
 
 
-def _turn(line: str) -> re.Match[str] | None:
+def _turn(line: str, small: bool) -> re.Match[str] | None:
     found = _TURN.match(line)
-    return (
-        found
-        if found
-        and found[2][0].isalpha()
-        and not found[2][0].islower()
-        and not _NO_SPEAKER.fullmatch(found[2])
-        else None
+    is_label = (
+        found and (small or not found[2][0].islower()) and not _NO_SPEAKER.fullmatch(found[2])
+    )
+    return found if is_label else None
+
+
+def _has_small_labels(lines: Sequence[str]) -> bool:
+    """A wrapped line may begin with a word and a colon too, but not every other line."""
+    return 2 * sum(bool(_turn(line, True) and not _turn(line, False)) for line in lines) > len(
+        lines
     )
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+    lines = iter(lines)
+    start = list(itertools.islice(lines, _SAMPLE))
+    small = _has_small_labels([text for _, text in start if text.strip()])
     first, fields, said = 1, dict[str, str](), list[str]()
-    for number, line in lines:
-        if not (turn := _turn(line)):
+    for number, line in itertools.chain(start, lines):
+        if not (turn := _turn(line, small)):
             said.append(line)
         elif not fields and _HEADER.fullmatch(turn[2]):
             context.describe_document({turn[2].lower(): line[turn.end() :]})

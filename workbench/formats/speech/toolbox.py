@@ -17,9 +17,9 @@ _FIELDS = {
     TRANSLATION: ("ft", "fte", "f", "fe", "tr", "xe", "eng", "ftn", "fn"),
     GLOSS: ("ge", "gl", "g", "gls", "gn"),
     "morphemes": ("mb", "m", "mr"),
-    SPEAKER: ("ELANParticipant", "sp", "spkr", "speaker"),
-    "start": ("ELANBegin",),
-    "end": ("ELANEnd",),
+    SPEAKER: ("elanparticipant", "sp", "spkr", "speaker"),
+    "start": ("elanbegin",),
+    "end": ("elanend",),
 }
 _SAMPLE = 500
 
@@ -60,7 +60,7 @@ def _fields(lines: Iterable[Line]) -> Iterator[Field]:
     marker = "_"
     for number, line in lines:
         found = _MARKED.match(line)
-        marker = found[1] if found else marker
+        marker = found[1].lower() if found else marker
         if marker[0] != "_" and line.strip():
             yield (number, marker, found[2] or "") if found else (-number, marker, line)
 
