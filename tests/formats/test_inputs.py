@@ -81,6 +81,8 @@ def test_samples_saved_otherwise(variant, tmp_path):
             continue
         if variant in ("spaces before", "in a code fence") and name.endswith(".md"):
             continue
+        if variant == "double spaces" and name.endswith(".rtf"):  # The second is text there.
+            continue
         path = tmp_path / name.upper()
         path.write_bytes(VARIANTS[variant](text_of(name)))
         check(name, read_sentences(path, warn=id))

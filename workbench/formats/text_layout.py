@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ _CLOSED_WORDS = word_set(
 SENTENCE_STOPS = ".!?…。！？।॥؟۔։።"
 _STOPS = f"{SENTENCE_STOPS}:"
 _PUNCTUATION = re.compile(f"[{SENTENCE_STOPS.replace('?', '')}]")
+_EXAMPLE = "example"
 _NARROWEST = 30
 _FULL = 0.8  # of the widest line; ragged margins and proportional type leave the rest empty
 
@@ -62,24 +64,33 @@ class Passage(NamedTuple):
 def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
     """`line_ends` is `SENTENCES` or `WRAPPED`, or else each paragraph's are guessed."""
     lines = [_EDGE_MARKS.sub("", line) if not line.isascii() else line.strip() for line in lines]
-    start, number = 0, ""
+    start, example = 0, ""
     for index, line in enumerate([*lines, ""]):
         if line and not _RULE.fullmatch(line):
             continue
         for first, text, fields in _paragraph(lines[start:index], line_ends):
             if bullet := _BULLET.match(text):
                 text = text[bullet.end() :]
-            if (label := _LABEL.match(text)) and label.end():
-                number = label[1] or label[2] or label[3] or number
-                text, fields["example"] = (
-                    text[label.end() :],
-                    number + "".join(label.groups("")[3:]),
-                )
-                if judgement := _JUDGEMENT.match(text):
-                    text, fields["judgement"] = text[judgement.end() :], judgement[1]
+            text, labels = _without_label(text, example)
+            example = labels.get(_EXAMPLE, example)
             if text:
-                yield Passage(start + first, text, fields)
+                yield Passage(start + first, text, labels | fields)
         start = index + 1
+
+
+def _without_label(text: str, previous: str) -> tuple[str, dict[str, str]]:
+    """The text, and its example's number and judgement. A letter goes on from `previous`."""
+    number = previous.rstrip(string.ascii_letters + "'′")
+    if previous[-1:].isupper() and text.startswith(f"{chr(ord(previous[-1]) + 1)}. "):
+        return text[2:].lstrip(), {_EXAMPLE: number + text[0]}
+    if not (label := _LABEL.match(text)) or not label.end():
+        return text, {}
+    fields = {
+        _EXAMPLE: (label[1] or label[2] or label[3] or number) + "".join(label.groups("")[3:])
+    }
+    if judgement := _JUDGEMENT.match(text, label.end()):
+        return text[judgement.end() :], fields | {"judgement": judgement[1]}
+    return text[label.end() :], fields
 
 
 def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str, dict[str, str]]]:
