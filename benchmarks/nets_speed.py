@@ -87,7 +87,7 @@ def long_sentence(sentences: list[Sentence], lexicon: Lexicon) -> None:
     words = list(itertools.islice(itertools.cycle(AMBIGUOUS), LONG_SENTENCE))
     tags = np.mean([len(model.lexicon.candidates(word)) for word in words])
     report(f"A sentence of {len(words)} words: candidate tags a word", tags)
-    unlimited = Rules(model.rules.prohibitions, model.rules.semi_local, Limits(None, None))
+    unlimited = Rules(model.rules.listed, Limits(None, None))
     for name, parser in (("within the limits", model), ("with no limits", model.using(unlimited))):
         parsing = seconds(partial(parser.parse_all, [words]), repeats=10)
         report(f"Parsing it {name}", 1000 * parsing, "ms", at_most=10)

@@ -17,7 +17,7 @@ from workbench.features.inspect.rules.candidates import find_candidates
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.preview import Preview
 from workbench.grammar.lattice import CompiledRules
-from workbench.grammar.rule_editing import NO_RULES, Rule, adding
+from workbench.grammar.rule_editing import Rule, adding
 from workbench.grammar.rule_file import default_rules, parse_rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
@@ -46,7 +46,7 @@ def cost_and_gain(model: Model, bans: list[Prohibition], name: str) -> tuple[flo
         model.tagset,
     )
     golds = [sentence.annotation for sentence in lesson.sentences if sentence.annotation]
-    alone = adding(NO_RULES, bans)
+    alone = Rules().only(bans)
     lost = statistics.mean(bool(alone.violations(tagset, g.tags, g.subject)) for g in golds)
     pruned = lesson.lattice.under(CompiledRules.of(tagset, adding(model.rules, bans)))
     return 100 * lost, 100 * (1 - np.median(pruned.counts()) / np.median(lesson.lattice.counts()))
@@ -90,7 +90,9 @@ def previews(folder: Path) -> None:
             times.append(preview_seconds(inspection, source, rules, rule))
             rules = adding(rules, [candidate.accepted("Hodyne")])
         typed = {
-            text: preview_seconds(inspection, source, rules, parse_rule(text, project.tagset))[1]
+            text: preview_seconds(
+                inspection, source, rules, parse_rule(text, Rules().vocabulary(project.tagset))
+            )[1]
             for text in TYPED
         }
     (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]

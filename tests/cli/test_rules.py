@@ -46,11 +46,29 @@ def test_a_rule_that_annotations_contradict_is_kept_with_a_warning(rules, small_
     golds = [sentence.annotation for sentence in small_corpus if sentence.declarative]
     count = sum(gold.tags[gold.subject[0]] == "ING" for gold in golds)
     assert f"contradict [ ING: {count}, as in: Running the" in rules("add", "[", "ING").stderr
-    assert not rules("add", "[ ING POSS").stderr
+    assert (
+        rules("add", "[ ING POSS").stderr
+        == "It forbids a main subject that starts with ING, then POSS.\n"
+    )
     *_, pair, triple = records(rules("list", "--usage", "--format", "jsonl"))
     assert (pair["tuple"], pair["conflicts"], pair["covered_by"]) == (["[", "ING"], count, None)
     assert pair["fires"] > triple["fires"]
     assert triple["covered_by"] == "[ ING"
+
+
+def test_word_lists_are_kept_named_and_exported(rules, tmp_path):
+    assert rules("words", "modals", "Shall,", "should").stdout == "Words in $modals: 2\n"
+    assert rules("words", "$modals").stdout == "shall\nshould\n"
+    assert rules("add", "$modals", "in", "subject").stdout == "Added $modals in subject\n"
+    rules("export", "-o", "mine.rules")
+    rules("remove", "$modals in subject")
+    rules("words", "modals", "--remove")
+    assert rules("list").stdout == write_rules(default_rules())
+    rules("import", "mine.rules")
+    assert "list $modals = shall should\n" in rules("list").stdout
+    record = records(rules("list", "--usage", "--format", "jsonl"))[1]
+    assert (record["rule"], record["breaks"]) == ("$modals in subject", 0)
+    assert record["unseen"] > 100
 
 
 def test_candidates_come_best_first_less_those_that_are_decided(rules, hodyne, tmp_path):

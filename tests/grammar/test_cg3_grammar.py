@@ -7,7 +7,7 @@ import pytest
 
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.grammar.cg3_grammar import cg3_grammar
-from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rule_file import default_rules, read_rules
 from workbench.grammar.rules import Prohibition, Rules
 
 TAGSET = default_tagset()
@@ -23,13 +23,15 @@ def vislcg3(tmp_path):
     if not shutil.which("vislcg3"):
         pytest.skip("vislcg3 is not installed (Debian's package cg3 has it)")
 
-    def run(grammar, sentences):
+    def run(grammar, sentences, before=""):
+        """Every word is w, but for one that may come `before` the first sentence."""
         (path := tmp_path / "rules.cg3").write_text(grammar.text, encoding="utf-8")
         cohorts = [
             '"<w>"\n' + "".join(f'\t"w" {tag}\n' for tag in readings) if readings else '"<.>"\n'
             for sentence in sentences
             for readings in (*sentence, ())
         ]
+        cohorts.insert(0, f'"<{before}>"\n\t"x" ADV\n' * bool(before))
         done = subprocess.run(
             ["vislcg3", "-g", path], input="".join(cohorts), capture_output=True, encoding="utf-8"
         )
@@ -48,9 +50,9 @@ def test_a_pair_becomes_a_removal_and_its_mirror():
 
 
 def test_what_is_left_out_is_named_with_its_cause():
-    rules = banning("[ VERB", "< POSS", "DET VERB").prohibitions
-    rules += banning("TO TO", enabled=False).prohibitions
-    grammar = cg3_grammar(Rules(rules, default_rules().semi_local), TAGSET)
+    rules = banning("[ VERB", "< POSS", "DET VERB").listed
+    rules += banning("TO TO", enabled=False).listed
+    grammar = cg3_grammar(Rules((*rules, *default_rules().semi_local)), TAGSET)
     assert grammar.exported == 1
     assert [line.split(":")[0] for line in grammar.left_out] == [
         "after @clause-opener need @verb",
@@ -80,7 +82,7 @@ def test_vislcg3_keeps_every_tagging_that_the_rules_allow(vislcg3):
     pruned = vislcg3(cg3_grammar(rules, TAGSET), sentences)
 
     def allowed(sentence):
-        return {t for t in itertools.product(*sentence) if not rules.violations(TAGSET, t, None)}
+        return {t for t in itertools.product(*sentence) if not rules.violations(TAGSET, t, t, ())}
 
     assert sum(before != after for before, after in zip(sentences, pruned, strict=True)) > 50
     assert list(map(allowed, pruned)) == list(map(allowed, sentences))
@@ -94,6 +96,15 @@ def test_a_users_text_stays_text(vislcg3):
     assert grammar.left_out == ["A /a/i: CG-3 would not read /a/i as a plain tag"]
     found = vislcg3(grammar, [[["A"], ["Z", tag, "other"]] for tag in odd])
     assert found == [[["A"], ["Z", "other"]]] * len(odd)
+
+
+@pytest.mark.parametrize("word", ["the", "THE", "a", "Ä", '"', "(", "a\\b", "#", "then"])
+def test_vislcg3_reads_words_and_word_lists_in_any_case(vislcg3, word):
+    text = 'list $odd = a ä "\\"" ( a\\b "#"\n"the" VERB\n$odd VERB\n"a" "b"\n"a" in subject'
+    grammar = cg3_grammar(read_rules(text, TAGSET), TAGSET)
+    assert [line.split(":")[0] for line in grammar.left_out] == ['"a" in subject', '"a" "b"']
+    left = ["NOUN", "VERB"] if word == "then" else ["NOUN"]
+    assert vislcg3(grammar, [[["NOUN", "VERB"]]], word) == [[left]]
 
 
 def test_a_table_with_nothing_to_export_still_gives_a_grammar(vislcg3):

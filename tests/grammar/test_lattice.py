@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import Tag, Tagset
+from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.lattice import CompiledRules, Lattice
-from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.grammar.strings import string_of
 
 TAGSET = Tagset("toy", tuple(map(Tag, "ABCD")), classes={"early": ("A", "B")})
@@ -24,7 +26,7 @@ sentences = st.lists(
     st.lists(tags, min_size=1, max_size=3, unique=True).map(tuple), min_size=1, max_size=5
 )
 rule_sets = st.builds(
-    Rules,
+    lambda tuples, semi_local, limits: Rules(tuples + semi_local, limits),
     st.lists(
         st.builds(
             Prohibition,
@@ -55,7 +57,7 @@ def brute_force(words, rules, marks=NO_MARKS):
         if marks.start in (None, first) and marks.end in (None, end)
         if marks.head is None or first <= marks.head < end
         for chosen in itertools.product(*options[: end + rules.limits.past])
-        if not rules.violations(TAGSET, chosen, (first, end))
+        if not rules.violations(TAGSET, chosen, chosen, main_subject((first, end)), whole=False)
     }
 
 
@@ -153,7 +155,7 @@ def test_sentences_together_are_as_sentences_alone(batch, rules):
         CompiledRules.of(TAGSET, rules)
     )
     alone = [lattice_of(words, rules) for words in batch]
-    counts = [count for piece in lattice.batches(2) for count in piece.counts()]
+    counts = lattice.counts().tolist()
     assert counts == [one.counts()[0] for one in alone]
     best = lattice.best(random_scores(0), 3)
     for index, one in enumerate(alone):

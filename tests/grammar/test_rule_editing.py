@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from workbench.core.errors import WorkbenchError
-from workbench.grammar.rule_editing import adding, impossible_tuples, listed, removing, replacing
+from workbench.grammar.rule_editing import adding, impossible_tuples, removing, replacing
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
 
@@ -13,9 +13,9 @@ FIRST, SECOND = Prohibition(("DET", "VERB")), Prohibition(("[", "*", "]"))
 
 def test_a_table_holds_each_rule_once_and_keeps_its_order():
     rules, noted = Rules((FIRST, SECOND)), replace(FIRST, reason="why")
-    assert listed(adding(rules, [noted])) == (noted, SECOND)
-    assert listed(removing(rules, [noted])) == (SECOND,)
-    assert listed(replacing(rules, FIRST, Prohibition(("TO", "TO"))))[0].symbols == ("TO", "TO")
+    assert adding(rules, [noted]).listed == (noted, SECOND)
+    assert removing(rules, [noted]).listed == (SECOND,)
+    assert replacing(rules, FIRST, Prohibition(("TO", "TO"))).listed[0].symbols == ("TO", "TO")
     with pytest.raises(WorkbenchError, match="already"):
         replacing(rules, FIRST, SECOND)
 

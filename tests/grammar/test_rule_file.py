@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
-from workbench.grammar.rule_editing import adding, listed, table_of
+from workbench.grammar.kinds.semi_local import SemiLocalRule
+from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import default_rules, parse_rule, read_rules, write_rules
-from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
+from workbench.grammar.rules import Limits, Prohibition, Rules
 
 TAGSET = default_tagset()
 ODD_TAGS = ["NN", "nn", ",", "(", ")", "#", "PRP$", "''", "OFF", "AFTER", "need", "<x>", "a,b"]
@@ -30,7 +31,7 @@ ODD = Tagset("odd", tuple(map(Tag, ODD_TAGS)))
     ],
 )
 def test_a_rule_is_read_as_people_type_it(typed, meant):
-    assert str(parse_rule(typed, TAGSET)) == meant
+    assert str(parse_rule(typed, Rules().vocabulary(TAGSET))) == meant
 
 
 @pytest.mark.parametrize(
@@ -81,18 +82,18 @@ def test_one_semi_local_rule_too_many_is_refused_at_its_line():
 )
 def test_notes_are_read_however_they_are_quoted(notes, reason, origin):
     rules = read_rules(f"\tOff det verb {notes}  ", TAGSET)
-    assert listed(rules) == (Prohibition(("DET", "VERB"), reason, origin, enabled=False),)
+    assert rules.listed == (Prohibition(("DET", "VERB"), reason, origin, enabled=False),)
 
 
 def test_limits_that_the_text_does_not_state_stay():
     text = "Limit presubject: None\nlimit past = 2  # enough"
-    assert read_rules(text, TAGSET, Limits(5, 6, 7)).limits == Limits(None, 6, 2)
+    assert read_rules(text, TAGSET, Rules(limits=Limits(5, 6, 7))).limits == Limits(None, 6, 2)
 
 
 def test_punctuation_that_is_a_tag_separates_nothing():
-    assert parse_rule("NN , nn", ODD).symbols == ("NN", ",", "nn")
+    assert parse_rule("NN , nn", Rules().vocabulary(ODD)).symbols == ("NN", ",", "nn")
     with pytest.raises(WorkbenchError, match="“NN,” is no tag"):
-        parse_rule("NN, nn", ODD)
+        parse_rule("NN, nn", Rules().vocabulary(ODD))
 
 
 tags = st.sampled_from([*ODD_TAGS, "*"])
@@ -107,7 +108,7 @@ tuples = st.lists(tags | st.sampled_from("[]"), min_size=2, max_size=3).map(tupl
     st.builds(Limits, st.none() | st.integers(0, 99), st.none() | st.integers(1, 99)),
 )
 def test_any_table_comes_back_as_it_was_written(prohibitions, semi_local, limits):
-    rules = table_of(prohibitions + semi_local, limits)
+    rules = Rules(limits=limits).only(prohibitions + semi_local)
     assert read_rules(write_rules(rules), ODD) == rules
 
 

@@ -5,9 +5,11 @@ import json
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import default_tagset
+from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.rule_file import default_rules
-from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.grammar.rules import Limits, Prohibition, Rules
 
 TAGSET = default_tagset()
 CLAUSE = SemiLocalRule("@clause-opener", "@verb")
@@ -17,7 +19,8 @@ def broken(rules, string, whole=False):
     symbols = string.split()
     subject = (symbols.index("["), symbols.index("]") - 1) if "[" in symbols else None
     tags = [None if symbol == "?" else symbol for symbol in symbols if symbol not in "[]"]
-    return [violation.message for violation in rules.violations(TAGSET, tags, subject, whole)]
+    found = rules.violations(TAGSET, ["w"] * len(tags), tags, main_subject(subject), whole)
+    return [violation.message for violation in found]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +58,7 @@ def test_prohibitions(rule, string, forbidden):
     ],
 )
 def test_a_clause_needs_its_verb_before_its_own_constituent_closes(string, forbidden):
-    assert len(broken(Rules(semi_local=(CLAUSE,)), string)) == forbidden
+    assert len(broken(Rules((CLAUSE,)), string)) == forbidden
 
 
 def test_limits_name_what_is_too_long_and_a_whole_string_has_none():
@@ -76,7 +79,7 @@ def test_limits_name_what_is_too_long_and_a_whole_string_has_none():
         (lambda: Limits(subject=0), "subject limit"),
         (lambda: Limits(pre_subject=-1), "pre-subject limit"),
         (lambda: Limits(past=0), "past"),
-        (lambda: Rules(semi_local=(CLAUSE,) * 5), "at most 4"),
+        (lambda: Rules((CLAUSE,) * 5), "at most 4"),
         (lambda: Rules((Prohibition(("VERB", "VREB")),)).check(TAGSET), "VREB is no tag"),
     ],
 )
@@ -87,12 +90,12 @@ def test_senseless_rules_are_refused(make, cause):
 
 def test_the_default_rules_have_reasons_and_the_papers_limits_and_survive_json():
     rules = default_rules()
-    assert rules.prohibitions and all(rule.reason for rule in rules.prohibitions + rules.semi_local)
+    assert rules.listed and all(rule.reason for rule in rules.listed)
     assert rules.limits == Limits(15, 12, 3)
     assert Rules.from_dict(json.loads(json.dumps(rules.to_dict()))) == rules
 
 
 def test_the_default_rules_forbid_under_two_percent_of_real_strings(treebank):
     golds = [sentence.annotation for sentence in treebank("ewt-ud-dev") if sentence.declarative]
-    lost = [g for g in golds if default_rules().violations(TAGSET, g.tags, g.subject, whole=True)]
+    lost = [g for g in golds if default_rules().violations(TAGSET, g.tags, g.tags, g.spans)]
     assert len(lost) < 0.02 * len(golds)

@@ -40,7 +40,7 @@ def edit_at_random(project, rng):
     number = rng.choice(ids)
     sentence, tags = store[number], project.tagset.names
     rule = Prohibition((rng.choice(tags), rng.choice(tags)))
-    rules = replace(project.rules, prohibitions=(*project.rules.prohibitions, rule))
+    rules = replace(project.rules, listed=(*project.rules.listed, rule))
     tagged = tuple(rng.choices(tags, k=len(sentence.words)))
     edits = [
         lambda: finish(store.add(read_text("It hums. Open the lid."))),

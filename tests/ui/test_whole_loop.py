@@ -45,7 +45,7 @@ def test_import_annotate_train_prohibit_and_parse(
     settle()
     best = window.workspaces.current.candidates.table.table.keys[0].symbols
     press("A")
-    assert (project.rules.prohibitions[-1].symbols, project.rules.prohibitions[-1].origin) == (
+    assert (project.rules.listed[-1].symbols, project.rules.listed[-1].origin) == (
         best,
         "Hodyne",
     )

@@ -15,12 +15,13 @@ from workbench.cli import console, options
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.grammar.rule_editing import Rule
+    from workbench.grammar.rule import Rule
     from workbench.store.project import Project
 
-app = typer.Typer(help="Curate a project's prohibitions and semi-local rules.")
+app = typer.Typer(help="Curate a project's rules and word lists.")
 
-Words = Annotated[list[str], typer.Argument(help="As DET VERB, '[ * ]' or 'after REL need @verb'.")]
+_EXAMPLES = """As DET VERB, '"of" ]', '"shall" in subject' or 'after REL need @verb'."""
+Words = Annotated[list[str], typer.Argument(help=_EXAMPLES)]
 
 
 @app.command("list")
@@ -30,28 +31,31 @@ def list_rules(
     usage: Annotated[bool, typer.Option("--usage", help="Measure each on the corpus.")] = False,
 ) -> None:
     """Print the table of rules."""
-    from workbench.grammar.rule_editing import listed
     from workbench.grammar.rule_file import write_rules
     from workbench.reporting.table_files import to_text
 
     with _opened(project) as opened:
-        rules, measured = opened.rules, {}
+        rules, measured, effects = opened.rules, {}, {}
         if usage:
             from workbench.features.inspect.inspection import Inspection
             from workbench.features.inspect.rules.usage import measure_usage, rule_table
 
-            measured = console.run(measure_usage(Inspection(opened).corpus_strings(), rules))
+            inspection = Inspection(opened)
+            measured = console.run(measure_usage(inspection.corpus_strings(), rules))
+            effects = console.run(inspection.effects(rules, rules.listed))
     if output == "text":
-        print(to_text(rule_table(listed(rules), measured)) if usage else write_rules(rules), end="")
+        table = rule_table(rules.listed, measured, effects) if usage else None
+        print(to_text(table) if table else write_rules(rules), end="")
         return
-    for rule in listed(rules):
+    for rule in rules.listed:
         record = {"rule": str(rule), **asdict(rule)}
         record["tuple"] = record.pop("symbols", None)
         if found := measured.get(str(rule)):
             record |= {
-                "fires": found.fires,
+                "fires": found.prunes,
                 "conflicts": len(found.conflicts),
                 "covered_by": found.covered_by,
+                **effects[str(rule)].to_dict(),
             }
         print(json.dumps(record))
 
@@ -102,28 +106,51 @@ def add(
     reason: Annotated[str, typer.Option(help="Why it holds. It replaces an earlier one.")] = "",
 ) -> None:
     """Add a rule, and warn if it forbids nothing or annotated sentences contradict it."""
-    from workbench.features.inspect.curation import add_rules
-    from workbench.grammar.rule_file import parse_rule
+    from workbench.features.inspect.curation import add_rules, read_rule, vocabulary
 
     with _opened(project, to_edit=True) as opened:
-        added = parse_rule(" ".join(rule), opened.tagset, reason)
+        added = read_rule(opened, " ".join(rule), reason)
         add_rules(opened, [added])
         print(f"Added {added}")
+        console.inform(f"It forbids {added.meaning(vocabulary(opened))}.")
         _warn_of_faults(opened, [added])
 
 
 @app.command()
 def remove(project: Path, rule: Words) -> None:
     """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
-    from workbench.features.inspect.curation import find_rule, remove_rules
-    from workbench.grammar.rule_file import parse_rule
+    from workbench.features.inspect.curation import find_rule, read_rule, remove_rules
 
     with _opened(project, to_edit=True) as opened:
-        text = str(parse_rule(" ".join(rule), opened.tagset))
+        text = str(read_rule(opened, " ".join(rule)))
         if (found := find_rule(opened, text)) is None:
             raise WorkbenchError(f"{project}: it has no rule {text}")
         remove_rules(opened, [found])
     print(f"Removed {found}")
+
+
+@app.command("words")
+def word_list(
+    project: Path,
+    name: Annotated[str, typer.Argument(help="Rules name the list as $NAME.")],
+    words: Annotated[list[str] | None, typer.Argument(help="Else the list is printed.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Delete the list.")] = False,
+) -> None:
+    """Print, store or delete a list of words."""
+    from workbench.features.inspect import curation
+    from workbench.grammar.rule_editing import find_word_list
+
+    if remove and words:
+        raise typer.BadParameter("give words or --remove, not both")
+    with _opened(project, to_edit=remove or bool(words)) as opened:
+        if words:
+            stored = curation.put_word_list(opened, name, " ".join(words))
+            print(f"Words in ${stored.name}: {len(stored.words):,}")
+        elif remove:
+            curation.remove_word_list(opened, name)
+            print(f"Removed the word list {name}")
+        else:
+            print(*find_word_list(opened.rules, name).words, sep="\n")
 
 
 @app.command()
@@ -133,13 +160,12 @@ def reject(
     undo: Annotated[bool, typer.Option("--undo", help="Let it be a candidate again.")] = False,
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
-    from workbench.features.inspect.curation import decide
+    from workbench.features.inspect.curation import decide, read_rule
     from workbench.grammar.rule_editing import Decision
-    from workbench.grammar.rule_file import parse_rule
     from workbench.grammar.rules import Prohibition
 
     with _opened(project, to_edit=True) as opened:
-        rule = parse_rule(" ".join(symbols), opened.tagset)
+        rule = read_rule(opened, " ".join(symbols))
         if not (isinstance(rule, Prohibition) and rule.is_plain):
             raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
         decide(opened, [rule.symbols], None if undo else Decision.REJECTED)
@@ -155,7 +181,7 @@ def export(
     ] = None,
     output: options.OutputFile = None,
 ) -> None:
-    """Write the rules as plain text, or the tag-only ones as a VISL CG-3 grammar."""
+    """Write the rules as plain text, or those that it can express as a VISL CG-3 grammar."""
     from workbench.core.files import atomic_write
     from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
     from workbench.grammar.rule_file import write_rules
@@ -180,11 +206,10 @@ def import_file(
 ) -> None:
     """Add the rules of a plain text file."""
     from workbench.features.inspect.curation import import_rules
-    from workbench.grammar.rule_editing import listed
 
     with _opened(project, to_edit=True) as opened:
-        found = listed(import_rules(opened, file, merge=not replace))
-        print(f"Rules read: {len(found):,}. In the table now: {len(listed(opened.rules)):,}.")
+        found = import_rules(opened, file, merge=not replace).listed
+        print(f"Rules read: {len(found):,}. In the table now: {len(opened.rules.listed):,}.")
         _warn_of_faults(opened, found)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.grammar.bans import is_banned_at
 
 MOST_CANDIDATES = 12
 """A word's further tags, which are its least likely, are left out of its strings."""
@@ -27,6 +28,8 @@ class Constraints(NamedTuple):
     pendings: int  # the sets of semi-local rules that can be pending
     longest: int  # words between the hypertags
     past: int
+    patterns: NDArray[np.bool_]  # of the local bans
+    by_word: NDArray[np.int32]  # the local bans of every word in the lattice
 
 
 Nodes: TypeAlias = NDArray[Any]
@@ -57,7 +60,8 @@ def build(
 ) -> tuple[Nodes, Edges]:
     """`options` has a row of tags for each word, padded with -1.
 
-    `bounds` are the least and the most first word of the constituent, then of its end.
+    `bounds` are the least and the most first word of the constituent, then of its end, and
+    last the sentence's first row in `rules.by_word`.
     """
     capacity = 4096
     while True:
@@ -77,7 +81,8 @@ def _grow(
     edges: Edges,
 ) -> int:
     """Fill in the graph, a layer for each symbol. The number of nodes, or 0 if room ran out."""
-    banned, opens, settles, pendings, longest, past = rules
+    banned, opens, settles, pendings, longest, past, patterns, by_word = rules
+    by_word = by_word[bounds[4] :]
     words, size = len(options), len(banned)
     lengths = max(longest if longest < words else 1, min(past, words)) + 1
     # Never cleared: an entry counts only if it names a node of the next layer with that key.
@@ -110,7 +115,8 @@ def _grow(
                 symbol = options[node["position"], slot]
                 length = _longer(node, longest < words)
                 pending = 0 if part == AFTER else node["pending"] & ~settles[symbol] | opens[symbol]
-            if banned[node["earlier"], node["symbol"], symbol]:
+            triple = np.int64(node["earlier"]), np.int64(node["symbol"]), np.int64(symbol)
+            if banned[triple] or is_banned_at(patterns, by_word, position - 1, triple, part):
                 continue
             key = _key(length, part, node["slot"], slot) * pendings + pending
             target = node_of_key[key]

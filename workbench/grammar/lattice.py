@@ -1,6 +1,7 @@
 """Sentences' strings as paths in lattices, so that nothing has to list them all."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import MAX_WORDS
 from workbench.corpus.tagset import Tagset
+from workbench.grammar.bans import NO_LOCAL_BANS, LocalBans, banned_triples, is_local
 from workbench.grammar.counting import count_all, sample_all
 from workbench.grammar.graph import MOST_CANDIDATES, Constraints
 from workbench.grammar.placements import best_placements
@@ -28,24 +30,16 @@ class CompiledRules:
     symbols: tuple[str, ...]  # tags, then the start symbol and the two hypertags
     limits: Limits
     constraints: Constraints
+    local: LocalBans
 
     @classmethod
     def of(cls, tagset: Tagset, rules: Rules) -> "CompiledRules":
-        grammar = cls.free(tagset.symbols, rules.limits)
-        opens, settles = grammar.constraints.opens, grammar.constraints.settles
-        enabled = [rule for rule in rules.semi_local if rule.enabled]
-        for bit, rule in enumerate(enabled):
-            for bits, pattern in ((opens, rule.opener), (settles, rule.closer)):
-                bits[[tagset.symbols.index(tag) for tag in tagset.expand(pattern)]] |= 1 << bit
-        changes = grammar.constraints._replace(
-            banned=rules.banned(tagset), pendings=2 ** len(enabled)
-        )
-        return replace(grammar, constraints=changes)
+        return cls.free(tagset.symbols, rules.limits).adding(tagset, rules)
 
     @classmethod
     def free(cls, symbols: tuple[str, ...], limits: Limits) -> "CompiledRules":
         """Compiled rules that have limits and prohibit nothing."""
-        size = len(symbols)
+        size, local = len(symbols), LocalBans(symbols)
         constraints = Constraints(
             banned=np.zeros((size,) * 3, np.bool_),
             opens=np.zeros(size, np.int64),
@@ -53,8 +47,40 @@ class CompiledRules:
             pendings=1,
             longest=min(limits.subject or MAX_WORDS, MAX_WORDS),
             past=min(limits.past, MAX_WORDS),
+            patterns=local.patterns,
+            by_word=NO_LOCAL_BANS,
         )
-        return cls(symbols, limits, constraints)
+        return cls(symbols, limits, constraints, local)
+
+    def adding(self, tagset: Tagset, rules: Rules) -> "CompiledRules":
+        """With these rules too, but not their limits."""
+        old, bans = self.constraints, rules.bans(tagset)
+        opens, settles, pendings = old.opens.copy(), old.settles.copy(), old.pendings
+        for rule in rules.semi_local:
+            for bits, pattern in ((opens, rule.opener), (settles, rule.closer)):
+                bits[[tagset.symbols.index(tag) for tag in tagset.expand(pattern)]] |= pendings
+            pendings *= 2
+        local = LocalBans(self.symbols, (*self.local.bans, *filter(is_local, bans)), rules.language)
+        new = old._replace(opens=opens, settles=settles, pendings=pendings, patterns=local.patterns)
+        return replace(self, constraints=new, local=local).banning(
+            banned_triples(bans, self.symbols)
+        )
+
+    def banning(self, triples: NDArray[np.bool_]) -> "CompiledRules":
+        banned = self.constraints.banned | triples
+        return replace(self, constraints=self.constraints._replace(banned=banned))
+
+    @functools.cached_property
+    def binds_tails(self) -> bool:
+        """Whether a rule could be broken by the words past a string's cut."""
+        tags, banned = slice(-3), self.constraints.banned
+        return bool(
+            self.local.bans or banned[tags, tags, tags].any() or banned[-1, tags, tags].any()
+        )
+
+    def reading_to_the_end(self) -> "CompiledRules":
+        """Rules that allow a string only if the words past its cut can keep them too."""
+        return replace(self, constraints=self.constraints._replace(past=MAX_WORDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +94,8 @@ class Lattice:
     options: NDArray[np.int8]  # a row of symbol numbers for each word
     offsets: NDArray[np.int64]  # each sentence's first row, and one more
     marked: NDArray[np.int64]  # by sentence: least and most start, least and most end
+    words: Sequence[Sequence[str]]  # by sentence; may be empty if no rule names a word
+    by_word: NDArray[np.int32]  # each row's local bans
 
     @classmethod
     def of(
@@ -75,36 +103,39 @@ class Lattice:
         grammar: CompiledRules,
         sentences: Sequence[Candidates],
         marks: Sequence[Marks] | None = None,
+        words: Sequence[Sequence[str]] = (),
     ) -> "Lattice":
         """With `marks`, each sentence keeps only the strings that fit its own."""
         rows: dict[tuple[str, ...], int] = {}
         chosen: list[int] = []
         offsets, marked = [0], []
-        for words, fixed in zip(sentences, marks or [NO_MARKS] * len(sentences), strict=True):
+        for options, fixed in zip(sentences, marks or [NO_MARKS] * len(sentences), strict=True):
             if fixed.tags:
-                words = [(fixed.tags[i],) if i in fixed.tags else t for i, t in enumerate(words)]
-            chosen += [rows.setdefault(tags, len(rows)) for tags in words]
+                options = [
+                    (fixed.tags[i],) if i in fixed.tags else t for i, t in enumerate(options)
+                ]
+            chosen += [rows.setdefault(tags, len(rows)) for tags in options]
             offsets.append(len(chosen))
-            marked.append(_bounds(fixed, len(words)))
+            marked.append(_bounds(fixed, len(options)))
         table = np.full((len(rows), MOST_CANDIDATES), PAD, np.int8)
         for tags, row in rows.items():
             numbers = [grammar.symbols.index(tag) for tag in tags[:MOST_CANDIDATES]]
             table[row, : len(numbers)] = numbers
         bounds = np.array(marked, np.int64).reshape(-1, 4)
-        return cls(grammar, table[chosen], np.array(offsets, np.int64), bounds)
+        by_word = grammar.local.by_word(words, offsets, len(chosen))
+        return cls(grammar, table[chosen], np.array(offsets, np.int64), bounds, words, by_word)
 
     def __len__(self) -> int:
         return len(self.marked)
 
     def under(self, grammar: CompiledRules) -> "Lattice":
         """The same sentences under other rules for the same symbols."""
-        return replace(self, grammar=grammar)
+        by_word = grammar.local.by_word(self.words, self.offsets.tolist(), len(self.options))
+        return replace(self, grammar=grammar, by_word=by_word)
 
-    def batches(self, size: int) -> Iterator["Lattice"]:
-        """Runs of `size` sentences, so that long work can pause between them."""
-        for first in range(0, len(self), size):
-            offsets = self.offsets[first : first + size + 1]
-            yield replace(self, offsets=offsets, marked=self.marked[first : first + size])
+    def of_sentence(self, place: int) -> "Lattice":
+        one, offsets = slice(place, place + 1), self.offsets[place : place + 2]
+        return replace(self, offsets=offsets, marked=self.marked[one], words=self.words[one])
 
     def counts(self) -> NDArray[np.float64]:
         """How many strings each sentence has. Exact up to 2⁵³."""
@@ -140,10 +171,11 @@ class Lattice:
         return self._strings(out)
 
     def _arguments(self) -> tuple[Constraints, NDArray[Any], NDArray[Any], NDArray[Any]]:
-        bounds = self.marked.copy()
+        bounds = np.column_stack([self.marked, self.offsets[:-1]])
         if (most := self.grammar.limits.pre_subject) is not None:
             bounds[:, 1] = np.minimum(bounds[:, 1], min(most, MAX_WORDS))
-        return self.grammar.constraints, self.options, self.offsets, bounds
+        constraints = self.grammar.constraints._replace(by_word=self.by_word)
+        return constraints, self.options, self.offsets, bounds
 
     def _blank(self, count: int) -> NDArray[np.int8]:
         rules, _, offsets, bounds = self._arguments()
@@ -152,7 +184,9 @@ class Lattice:
 
     def _strings(self, out: NDArray[np.int8]) -> Strings:
         sentences, rows = np.nonzero(out[:, :, 0] != PAD)
-        return Strings(self.grammar.symbols, out[sentences, rows], sentences)
+        strings = Strings(self.grammar.symbols, out[sentences, rows], sentences)
+        past = self.grammar.limits.past
+        return strings.cut(past) if self.grammar.constraints.past > past else strings
 
 
 def _bounds(marks: Marks, words: int) -> tuple[int, int, int, int]:

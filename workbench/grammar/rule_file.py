@@ -1,19 +1,22 @@
 """Rules as plain text: a rule a line, so that two tables diff well, and as people type them."""
 
 import contextlib
-import difflib
 import functools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import RESOURCES
-from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, START, Tagset, default_tagset
-from workbench.grammar.rule_editing import Rule, listed, table_of
-from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.grammar.kinds.semi_local import SemiLocalRule
+from workbench.grammar.rule import Rule, keyword
+from workbench.grammar.rule_editing import with_word_lists, word_list
+from workbench.grammar.rules import KINDS, Limits, Rules, WordList
+from workbench.grammar.vocabulary import LIST_PREFIX, QUOTED, Vocabulary, word_symbol
 
 _LIMITS = {"pre-subject": "pre_subject", "subject": "subject", "past": "past"}
 _NOTE_NAME = r"(?:reason|origin)\s*[=:]"
@@ -25,16 +28,23 @@ _NOTE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTES = ('""', "''", "“”", "‘’")
+_WORD_LIST = re.compile(r"(?i)list\s+(?P<name>[^\s=]+)\s*=(?P<words>.*)")
 
 
 def write_rules(rules: Rules) -> str:
     values = {name: getattr(rules.limits, field) for name, field in _LIMITS.items()}
     lines = [f"limit {name} {'none' if most is None else most}" for name, most in values.items()]
-    return "\n".join([*lines, *map(rule_line, listed(rules))]) + "\n"
+    lines += [f"list {LIST_PREFIX}{each.name} = {list_text(each)}" for each in rules.word_lists]
+    return "\n".join([*lines, *map(rule_line, rules.listed)]) + "\n"
+
+
+def list_text(words: WordList) -> str:
+    """The words, with quotes round any that would otherwise be read wrongly."""
+    return " ".join(w if re.fullmatch(r"[\w'-]+", w) else word_symbol(w) for w in words.words)
 
 
 def rule_line(rule: Rule) -> str:
-    body = f"prohibit {rule}" if isinstance(rule, Prohibition) else str(rule)
+    body = str(rule) if isinstance(rule, SemiLocalRule) else f"prohibit {rule}"
     notes = "".join(
         f"  {name}={json.dumps(text, ensure_ascii=False)}"
         for name, text in (("origin", rule.origin), ("reason", rule.reason))
@@ -44,54 +54,41 @@ def rule_line(rule: Rule) -> str:
 
 
 def read_rules(
-    text: str, tagset: Tagset, limits: Limits | None = None, origin: str = "user"
+    text: str,
+    tagset: Tagset,
+    table: Rules | None = None,
+    origin: str = "user",
+    labels: Sequence[str] = CLAUSE_LABELS,
 ) -> Rules:
-    """The rules in the text. `limits` (or the paper's) and `origin` are the defaults."""
-    rules, limits = [], limits or Limits()
-    # Penn's tagset has the tag #, which then opens a comment only at the start of a line.
-    notes_start = re.compile(rf"(?i)\s(?={_NOTE_NAME})" + "|(?=#)" * ("#" not in tagset.names))
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        body, *rest = notes_start.split(line.strip(), maxsplit=1)
-        words = body.split()
-        keyword = _keyword(words[0], tagset)
-        try:
-            if keyword == "limit":
-                limits = _with_limit(limits, " ".join(words[1:]))
-            else:
-                notes: dict[str, Any] = {"origin": origin, **_notes("".join(rest))}
-                rule = parse_rule(" ".join(words[keyword == "off" :]), tagset)
-                rules.append(replace(rule, enabled=keyword != "off", **notes))
+    """The rules in the text, with the limits and word lists of `table` where it states none."""
+    table, rules = table or Rules(), list[Rule]()
+    lines = list(_lines(text, tagset))
+    for number, body, _ in lines:  # A rule may come before the list that it names.
+        if found := _WORD_LIST.fullmatch(body):
+            with _at_line(number):
+                read = word_list(found["name"], found["words"], table.language)
+                table = with_word_lists(table, [read])
+    vocabulary = table.vocabulary(tagset, labels)
+    for number, body, rest in lines:
+        first, *words = body.split()
+        with _at_line(number):
+            if keyword(first, vocabulary) == "limit":
+                table = replace(table, limits=_with_limit(table.limits, " ".join(words)))
+            elif not _WORD_LIST.fullmatch(body):
+                is_off = keyword(first, vocabulary) == "off"
+                rule = parse_rule(" ".join(words) if is_off else body, vocabulary)
+                notes: dict[str, Any] = {"origin": origin, **_notes(rest)}
+                rules.append(replace(rule, enabled=not is_off, **notes))
                 if isinstance(rule, SemiLocalRule):
-                    table_of(rules, limits)  # refuses one too many, while its line is known
-        except WorkbenchError as error:
-            raise WorkbenchError(f"line {number}: {error}") from error
-    return table_of(rules, limits)
+                    table.only(rules)  # refuses one too many, while its line is known
+    return table.only(rules)
 
 
-def parse_rule(text: str, tagset: Tagset, reason: str = "") -> Rule:
-    """`A B`, `A B C` or `after A need B`, in any case. Also `(A, B)`, `[A]` and `["A", "B"]`."""
-    words, reason = text.split(), _encodable(reason.strip())
-    match [_keyword(word, tagset) for word in words]:
-        case ["after", _, "need" | "needs", _]:
-            opener, closer = (_known_symbol(word, tagset) for word in words[1::2])
-            if not {*tagset.expand(opener), *tagset.expand(closer)} <= {*tagset.names}:
-                raise WorkbenchError("a semi-local rule names tags or classes, not hypertags")
-            return SemiLocalRule(opener, closer, reason)
-        case ["after", *_]:
-            raise WorkbenchError("a semi-local rule reads “after A need B”")
-        case ["prohibit", *_]:
-            words = words[1:]
-    typed = _json_strings(" ".join(words)) or _split_symbols(words, tagset)
-    symbols = tuple(_known_symbol(symbol, tagset) for symbol in typed)
-    if len(symbols) not in (2, 3):
-        raise WorkbenchError(
-            f"a prohibition has 2 or 3 symbols, as DET VERB has, not {len(symbols)}"
-        )
-    if START in symbols[1:]:
-        raise WorkbenchError(f"{START} opens a string, so it can only come first")
-    return Prohibition(symbols, reason)
+def parse_rule(text: str, vocabulary: Vocabulary, reason: str = "") -> Rule:
+    """The rule of whichever kind was typed. Raises `WorkbenchError` with what is wrong."""
+    typed = _encodable(text).split()
+    rule = next(filter(None, (kind.parse(typed, vocabulary) for kind in KINDS)))
+    return replace(rule, reason=_encodable(reason.strip()))
 
 
 @functools.cache
@@ -100,44 +97,24 @@ def default_rules() -> Rules:
     return read_rules(text, default_tagset())
 
 
-def _keyword(word: str, tagset: Tagset) -> str:
-    return word if word in tagset.names else word.lower().removesuffix(":")
+def _lines(text: str, tagset: Tagset) -> Iterator[tuple[int, str, str]]:
+    """Of each line that is no comment: its number, what it states, and its notes."""
+    # Penn's tagset has the tag #, which then opens a comment only at the start of a line.
+    comment = "|#" * ("#" not in tagset.names)
+    quotes_or_notes = re.compile(rf"(?i){QUOTED}|(?P<notes>\s{_NOTE_NAME}{comment})")
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        if line and not line.startswith("#"):
+            starts = (found.start() for found in quotes_or_notes.finditer(line) if found["notes"])
+            end = next(starts, len(line))
+            yield number, line[:end].strip(), line[end:]
 
 
-def _json_strings(text: str) -> list[str]:
-    """The items of a JSON array of strings, or none for any other text."""
-    with contextlib.suppress(ValueError, RecursionError):
-        found = json.loads(text)
-        if isinstance(found, list) and all(isinstance(each, str) for each in found):
-            return list(map(_encodable, found))
-    return []
-
-
-def _split_symbols(words: list[str], tagset: Tagset) -> Iterator[str]:
-    """The words, cut at hypertags and at punctuation that is no tag."""
-    tags = {name.casefold() for name in tagset.names}
-    gaps = re.escape("".join({*" ,;()"} - tags))
-    for word in words:
-        # A comma on its own may be meant as the tag for commas, so it is not passed over.
-        if word.casefold() in tags or word in ",;":
-            yield word
-        else:
-            yield from re.findall(rf"[<\[\]]|[^<\[\]{gaps}]+", word)
-
-
-def _known_symbol(word: str, tagset: Tagset) -> str:
-    """The symbol in the tagset's own spelling."""
-    known = (*tagset.symbols, ANY_TAG, *(CLASS_PREFIX + name for name in tagset.classes))
-    if word in known:
-        return word
-    by_case = {name.casefold(): name for name in known}
-    if word.casefold() in by_case:
-        return by_case[word.casefold()]
-    close = difflib.get_close_matches(word.casefold(), by_case, 1, 0.7)
-    advice = f"; did you mean {by_case[close[0]]}?" if close else ""
-    raise WorkbenchError(
-        f"“{word[:40]}” is no tag, class or hypertag of the tagset {tagset.name}{advice}"
-    )
+@contextlib.contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError as error:
+        raise WorkbenchError(f"line {number}: {error}") from error
 
 
 def _notes(text: str) -> dict[str, str]:

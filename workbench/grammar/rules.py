@@ -1,60 +1,31 @@
-"""The Prohibition Table, the semi-local rules and the limits."""
+"""A table of rules, with its limits and its word lists."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Span
-from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, START, Tagset
-from workbench.grammar.strings import string_of
+from workbench.corpus.spans import CLAUSE_LABELS, Span, Spans
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.kinds.constituent import ConstituentRule
+from workbench.grammar.kinds.prohibition import Prohibition
+from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES, SemiLocalRule
+from workbench.grammar.rule import Analysis, Ban, Places, Rule
+from workbench.grammar.span_bans import forbidden_spans
+from workbench.grammar.vocabulary import Vocabulary, folded, written_label
 
-MAX_SEMI_LOCAL_RULES = 4
-"""Each one that is enabled doubles the lattice's states."""
+__all__ = ["KINDS", "Limits", "Prohibition", "Rules", "Violation", "WordList"]
 
-
-@dataclass(frozen=True)
-class Prohibition:
-    """A pair or triple that may not occur. Its symbols may be `*` or `@class`."""
-
-    symbols: tuple[str, ...]
-    reason: str = ""
-    origin: str = "user"
-    enabled: bool = True
-
-    def __post_init__(self) -> None:
-        if len(self.symbols) not in (2, 3):
-            raise WorkbenchError(f"a prohibition has 2 or 3 symbols, not {len(self.symbols)}")
-
-    @functools.cached_property
-    def is_plain(self) -> bool:
-        """Whether it is one tuple, with no wildcard or class."""
-        return not any(each == ANY_TAG or each.startswith(CLASS_PREFIX) for each in self.symbols)
-
-    def __str__(self) -> str:
-        return " ".join(self.symbols)
-
-
-@dataclass(frozen=True)
-class SemiLocalRule:
-    """After `opener`, the pre-subject or the subject needs `closer` before it ends."""
-
-    opener: str
-    closer: str
-    reason: str = ""
-    origin: str = "user"
-    enabled: bool = True
-
-    @property
-    def symbols(self) -> tuple[str, ...]:
-        return self.opener, self.closer
-
-    def __str__(self) -> str:
-        return f"after {self.opener} need {self.closer}"
+KINDS: tuple[type[Rule], ...] = (
+    SemiLocalRule,
+    ConstituentRule,
+    Prohibition,
+)
+"""In the order in which a table lists them, and in which each tries to read what is typed."""
 
 
 @dataclass(frozen=True)
@@ -81,87 +52,128 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class WordList:
+    """Words that rules name together, as `$name`."""
+
+    name: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Violation:
-    rule: Prohibition | SemiLocalRule | Limits
+    rule: Rule | Limits
     message: str
+    places: Places = frozenset()
 
 
 @dataclass(frozen=True)
 class Rules:
-    prohibitions: tuple[Prohibition, ...] = ()
-    semi_local: tuple[SemiLocalRule, ...] = ()
+    listed: tuple[Rule, ...] = ()
     limits: Limits = Limits()
+    word_lists: tuple[WordList, ...] = ()
+    language: str = field(default="", compare=False)  # decides which letters are one in any case
+    label: str = ""  # that `for_label` has put in the main subject's place
 
     def __post_init__(self) -> None:
-        if sum(rule.enabled for rule in self.semi_local) > MAX_SEMI_LOCAL_RULES:
+        by_kind = sorted(self.listed, key=lambda rule: KINDS.index(type(rule)))
+        object.__setattr__(self, "listed", tuple(by_kind))
+        if len(self.semi_local) > MAX_SEMI_LOCAL_RULES:
             raise WorkbenchError(f"at most {MAX_SEMI_LOCAL_RULES} semi-local rules can be enabled")
 
+    @functools.cached_property
+    def enabled(self) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.listed if rule.enabled)
+
+    @property
+    def semi_local(self) -> list[SemiLocalRule]:
+        """Those that are enabled."""
+        return [rule for rule in self.enabled if isinstance(rule, SemiLocalRule)]
+
+    def only(self, rules: Iterable[Rule]) -> "Rules":
+        """The table with just these rules. A repeated one has its first place and last notes."""
+        return replace(self, listed=tuple({str(rule): rule for rule in rules}.values()))
+
+    def for_label(self, label: str) -> "Rules":
+        """The rules for a net that finds this label's span in place of the main subject."""
+        if label in ("", self.label):
+            return self
+        own = (rule.with_label("") for rule in self.listed if rule.label == written_label(label))
+        return replace(self.only(own), limits=replace(self.limits, pre_subject=None), label=label)
+
+    def binds(self, label: str) -> bool:
+        """Whether an enabled rule names the label."""
+        return written_label(label) in self._labels
+
+    def vocabulary(self, tagset: Tagset, labels: Sequence[str] = CLAUSE_LABELS) -> Vocabulary:
+        return Vocabulary(tagset, self._folded_lists, self.language, labels)
+
     def check(self, tagset: Tagset) -> None:
-        """Raise if a rule names what the tagset lacks."""
-        for pattern in {p for rule in self.prohibitions + self.semi_local for p in rule.symbols}:
-            tagset.expand(pattern)
+        """Raise if a rule names a tag, class or word list that does not exist."""
+        vocabulary = self.vocabulary(tagset)
+        for term in {term for rule in self.listed for term in rule.terms}:
+            vocabulary.slot(term)
 
-    def banned(self, tagset: Tagset) -> NDArray[np.bool_]:
-        """By symbol number: whether the third symbol may not follow the first two.
-
-        A string's first pair is looked up with the start symbol written twice.
-        """
-        banned = np.zeros((len(tagset.symbols),) * 3, dtype=np.bool_)
-        for rule in self.prohibitions:
-            if rule.enabled and START not in rule.symbols[1:]:
-                axes = [list(map(tagset.symbols.index, tagset.expand(p))) for p in rule.symbols]
-                cells: Any = [axis[0] for axis in axes] if rule.is_plain else np.ix_(*axes)
-                banned.T[tuple(reversed(cells))] = True
-        return banned
+    def bans(self, tagset: Tagset) -> list[Ban]:
+        """All that the enabled rules forbid in the main subject's string."""
+        vocabulary = self.vocabulary(tagset)
+        bans = (ban for rule in self.enabled for ban in rule.bans(vocabulary))
+        return [ban for ban in bans if ban.binds_main_subject]
 
     def violations(
-        self, tagset: Tagset, tags: Sequence[str | None], subject: Span | None, whole: bool = False
+        self,
+        tagset: Tagset,
+        words: Sequence[str],
+        tags: Sequence[str | None],
+        spans: Spans,
+        whole: bool = True,
     ) -> list[Violation]:
-        """The rules and limits that the string breaks. A `whole` one has no limits or cut."""
-        string = string_of(tags, subject, None if whole else self.limits.past)
-        held = {string[at : at + size] for size in (2, 3) for at in range(len(string))}
+        """The rules that the analysis breaks.
+
+        Unless it is read `whole`, its string is cut as the paper's nets cut it, and has limits.
+        """
+        vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
+        analysis = Analysis(list(map(vocabulary.folded, words)), tags, spans, past)
         found = [
-            Violation(rule, f"the prohibition {rule}")
-            for rule in self.prohibitions
-            if rule.enabled
-            and (rule.symbols in held if rule.is_plain else _occurs(tagset, rule, string))
+            Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
+            for rule in self.enabled
+            if (matches := rule.matches(analysis, vocabulary))
         ]
-        if subject is not None:
-            parts = tags[: subject[0]], tags[subject[0] : subject[1]]
-            found += [
-                Violation(rule, f"the semi-local rule “{rule}”")
-                for rule in self.semi_local
-                if rule.enabled and any(_left_pending(tagset, rule, part) for part in parts)
-            ]
-            if not whole:
-                found += [Violation(self.limits, why) for why in self.limits.exceeded(subject)]
+        if analysis.subject and not whole:
+            found += [Violation(self.limits, why) for why in self.limits.exceeded(analysis.subject)]
         return found
 
+    def forbidden_spans(
+        self, tagset: Tagset, label: str, words: Sequence[str], tags: Sequence[str | None]
+    ) -> NDArray[np.bool_] | None:
+        """By first word and end: the spans that the label may not have. `None` if it is free."""
+        if not self.binds(label):
+            return None
+        vocabulary, label = self.vocabulary(tagset), written_label(label)
+        bans = [ban for r in self.enabled if r.label == label for ban in r.bans(vocabulary)]
+        return forbidden_spans(bans, Analysis(list(map(vocabulary.folded, words)), tags, ()))
+
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        data = asdict(replace(self, listed=()))
+        del data["listed"]
+        return data | {k.KIND: [asdict(r) for r in self.listed if type(r) is k] for k in KINDS}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Rules":
         return cls(
-            tuple(
-                Prohibition(**r | {"symbols": tuple(r["symbols"])}) for r in data["prohibitions"]
-            ),
-            tuple(SemiLocalRule(**rule) for rule in data["semi_local"]),
+            tuple(kind.from_dict(rule) for kind in KINDS for rule in data.get(kind.KIND, ())),
             Limits(**data["limits"]),
+            tuple(WordList(w["name"], tuple(w["words"])) for w in data.get("word_lists", ())),
+            data.get("language", ""),
+            data.get("label", ""),
         )
 
+    @functools.cached_property
+    def _labels(self) -> set[str]:
+        return {rule.label for rule in self.enabled} - {""}
 
-def _occurs(tagset: Tagset, rule: Prohibition, string: Sequence[str | None]) -> bool:
-    slots = [tagset.expand(pattern) for pattern in rule.symbols]
-    return any(
-        all(string[start + offset] in slot for offset, slot in enumerate(slots))
-        for start in range(len(string) - len(slots) + 1)
-    )
-
-
-def _left_pending(tagset: Tagset, rule: SemiLocalRule, tags: Sequence[str | None]) -> bool:
-    openers, closers = tagset.expand(rule.opener), tagset.expand(rule.closer)
-    pending = False
-    for tag in tags:
-        pending = tag in openers or (pending and tag is not None and tag not in closers)
-    return pending
+    @functools.cached_property
+    def _folded_lists(self) -> dict[str, frozenset[str]]:
+        return {
+            each.name: frozenset(folded(word, self.language) for word in each.words)
+            for each in self.word_lists
+        }

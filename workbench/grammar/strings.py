@@ -71,6 +71,12 @@ class Strings:
         rows[:, : self.rows.shape[1]] = self.rows[:, :width]
         return rows
 
+    def cut(self, past: int) -> "Strings":
+        """The strings without the words that lie more than `past` after the second hypertag."""
+        closing = np.argmax(self.rows == self.opening + 1, axis=1)
+        beyond = np.arange(self.rows.shape[1]) > closing[:, None] + past
+        return Strings(self.symbols, np.where(beyond, np.int8(PAD), self.rows), self.sentences)
+
     def ranks(self) -> NDArray[np.int64]:
         """Each string's place among those of its sentence, if the sentences are in order."""
         return np.arange(len(self)) - np.searchsorted(self.sentences, self.sentences)

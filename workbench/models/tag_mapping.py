@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import ANY_TAG, Tagset, default_tagset
-from workbench.grammar.rule_editing import Rule, table_of
+from workbench.grammar.kinds.semi_local import SemiLocalRule
+from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Rules
+from workbench.grammar.vocabulary import is_boundary, names_words
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,11 @@ class TagMapping:
     def english_rules(self, rules: Rules) -> Rules:
         """The rules in English tags, without semi-local ones whose tags stand for several."""
         found: list[Rule] = []
-        for rule in rules.semi_local:
-            opener, closer = (_only(self._patterns(symbol)) for symbol in rule.symbols)
-            found += [replace(rule, opener=opener, closer=closer)] if opener and closer else []
-        for ban in rules.prohibitions:
-            tuples = itertools.product(*map(self._patterns, ban.symbols))
-            found += [replace(ban, symbols=symbols) for symbols in tuples]
-        return table_of(found, rules.limits)
+        for rule in rules.listed:
+            readings = list(itertools.product(*map(self._patterns, rule.terms)))
+            if len(readings) == 1 or not isinstance(rule, SemiLocalRule):
+                found += map(rule.with_terms, readings)
+        return rules.only(found)
 
     @functools.cached_property
     def _english_tags(self) -> dict[str, tuple[str, ...]]:
@@ -68,10 +68,9 @@ class TagMapping:
 
     def _patterns(self, symbol: str) -> tuple[str, ...]:
         """What a rule's symbol means among the English tags."""
-        own, english = self.tagset.expand(symbol), default_tagset()
-        if symbol == ANY_TAG or not set(own) <= set(self.tagset.names):
+        if symbol == ANY_TAG or is_boundary(symbol) or names_words(symbol):
             return (symbol,)
-        tags = self._all_english(own)
+        tags, english = self._all_english(self.tagset.expand(symbol)), default_tagset()
         same_class = symbol[1:] in english.classes and symbol not in self.tagset.names
         return (symbol,) if same_class and {*tags} == {*english.expand(symbol)} else tags
 

@@ -95,7 +95,9 @@ class Project:
 
     @property
     def rules(self) -> Rules:
-        return self.values.decoded("rules", Rules.from_dict)
+        return self.values.decoded(
+            "rules", lambda data: Rules.from_dict(data | {"language": self.language})
+        )
 
     def set_rules(self, rules: Rules, label: str = "Edit rules") -> None:
         with self.history.edit(label, Topic.RULES):
@@ -136,10 +138,10 @@ class Project:
     @property
     def stamp(self) -> Stamp:
         rules = self.rules
-        acting = sorted(str(r) for r in rules.prohibitions + rules.semi_local if r.enabled)
+        enabled = sorted(map(str, rules.enabled))
         parts = (
             self.values.get("corpus"),
-            (acting, repr(rules.limits)),
+            (enabled, repr(rules.limits), *map(repr, rules.word_lists)),
             (self.tagset.fine, self.tagset.classes),
             self.lexicon_edits,
         )

@@ -8,7 +8,8 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from workbench.core.errors import WorkbenchError
 from workbench.core.tasks import Work
 from workbench.corpus.sentence import Sentence
-from workbench.grammar.rules import Limits, Prohibition, SemiLocalRule
+from workbench.grammar.rule import Rule
+from workbench.grammar.rules import Limits
 from workbench.store.changes import Change
 from workbench.store.project import Project
 from workbench.ui.tasks.worker import Done, Worker, workers
@@ -91,7 +92,7 @@ class Session(QObject):
         self.workspace_wanted.emit("Inspect")
         self.run_wanted.emit(number)
 
-    def open_rule(self, rule: Prohibition | SemiLocalRule | Limits) -> None:
+    def open_rule(self, rule: Rule | Limits) -> None:
         self.workspace_wanted.emit("Inspect")
         self.rule_wanted.emit(rule)
 

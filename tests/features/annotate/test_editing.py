@@ -84,7 +84,7 @@ def test_merging_a_tag_reaches_annotations_marks_rules_and_lexicon(project):
     tagset_edits.merge_tag(project, "ADJ", "NOUN")
     assert project.sentences[2].annotation.tags[:3] == ("DET", "NOUN", "NOUN")
     assert project.sentences.notes(2).marks.tags == {1: "NOUN"}
-    assert [rule.symbols for rule in project.rules.prohibitions] == [("NOUN", "]")]
+    assert [rule.symbols for rule in project.rules.listed] == [("NOUN", "]")]
     assert project.lexicon_edits == {"old": ("NOUN",)}
     assert "NOUN" in project.lexicon().candidates("beautiful")
     assert "tagset" in project.stamp.changed_since(before)

@@ -13,7 +13,7 @@ from workbench.features.inspect.curation import (
     remove_rules,
     set_limits,
 )
-from workbench.grammar.rule_editing import Decision, listed
+from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.store.project import Project
 
@@ -32,8 +32,8 @@ def test_a_file_is_imported_however_it_was_saved(project, tmp_path, encoding, ne
     (path := tmp_path / "mine.txt").write_text(TYPED, encoding, newline=newline)
     before = project.rules
     import_rules(project, path)
-    assert listed(project.rules) == (
-        *listed(before),
+    assert project.rules.listed == (
+        *before.listed,
         Prohibition(("DET", "VERB"), "naïve", "mine.txt"),
     )
     assert project.rules.limits == Limits(15, 9, 3)
@@ -44,7 +44,7 @@ def test_a_file_is_imported_however_it_was_saved(project, tmp_path, encoding, ne
 def test_a_file_can_take_the_tables_place(project, tmp_path):
     (path := tmp_path / "mine.txt").write_text(TYPED, "utf-8")
     import_rules(project, path, merge=False)
-    found = [(str(rule), rule.origin) for rule in listed(project.rules)]
+    found = [(str(rule), rule.origin) for rule in project.rules.listed]
     assert found == [("DET VERB", "mine.txt"), ("[ POSS", "default")]
 
 

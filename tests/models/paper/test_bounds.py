@@ -13,9 +13,10 @@ from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences
+from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule_file import default_rules
-from workbench.grammar.rules import Limits, Prohibition, Rules, SemiLocalRule
+from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.tuples import Vectors, unit_sums
 from workbench.models.scoring import evaluate
@@ -27,7 +28,7 @@ EXTREME_RULES = (
     Rules(limits=Limits(0, 1, 1)),
     Rules(limits=Limits(None, None, 10**9)),
     Rules((Prohibition(("*", "]")),)),
-    Rules(semi_local=tuple(SemiLocalRule(tag, "*") for tag in TAGSET.names[:4])),
+    Rules(tuple(SemiLocalRule(tag, "*") for tag in TAGSET.names[:4])),
 )
 
 

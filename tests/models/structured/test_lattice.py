@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import default_tagset
-from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
+from workbench.grammar.kinds.constituent import ConstituentRule
+from workbench.grammar.kinds.semi_local import SemiLocalRule
+from workbench.grammar.rule import CONSTITUENTS
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.structured import feature_matrix, states
 from workbench.models.structured.lattice import (
     PART,
@@ -44,17 +48,26 @@ class Case:
         for word, options in enumerate(self.options):
             self.tags[word, : len(options)] = random.normal(size=len(options))
             self.rows[word, feature_matrix.TAGS :][: len(options)] = list(map(FINE.index, options))
-        symbols = ["[", "]", "<", "@verb", *(TAGSET.coarse[tag] for tag in POOL)]
+        self.words = list(map(str, random.choice(["x", "y", "z"], length)))
+        symbols = [
+            "[",
+            "]",
+            "<",
+            "@verb",
+            *['"x"', '"y"'] * (seed % 2 * 2),
+            *(TAGSET.coarse[tag] for tag in POOL),
+        ]
         bans = (random.choice(symbols, random.integers(2, 4)) for _ in range(seed % 3 * 6))
         semi_local = (SemiLocalRule("@clause-opener", "@verb"), SemiLocalRule("DET", "NOUN"))
-        self.rules = Rules(
-            tuple(Prohibition(tuple(map(str, b))) for b in bans), semi_local[: seed % 3]
-        )
+        held = [ConstituentRule(s, random.choice(CONSTITUENTS)) for s in ('"z"', "@verb")]
+        tuples = (Prohibition(tuple(map(str, b))) for b in bans)
+        self.rules = Rules((*tuples, *semi_local[: seed % 3], *held[: seed % 4]))
         self.grammar = rule_arrays(TAGSET, self.rules)
         self.tuples = np.concatenate([block.ravel() for block in self.blocks])
 
     def search(self, limits):
-        scores = Scores(self.tags, self.roles)
+        bans = states.local_bans(TAGSET, self.rules).by_word([self.words], [0], len(self.rows))
+        scores = Scores(self.tags, self.roles, bans)
         return best_paths(self.grammar, self.tuples, self.rows, scores, limits)
 
     def best_by_placement(self):
@@ -64,7 +77,7 @@ class Case:
         for placement, tags in itertools.product(placements, itertools.product(*self.options)):
             subject = placement[:2] if placement[0] >= 0 else None
             coarse = [TAGSET.coarse[tag] for tag in tags]
-            if not self.rules.violations(TAGSET, coarse, subject, whole=True):
+            if not self.rules.violations(TAGSET, self.words, coarse, main_subject(subject)):
                 best[placement] = max(best.get(placement, -math.inf), self.score(tags, placement))
         return best
 

@@ -3,7 +3,6 @@ from PySide6.QtWidgets import QPushButton
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.features.inspect.rules.reparsing import Reparser
 from workbench.grammar.rule_editing import Decision
 from workbench.ui.widgets.controls import choose
 
@@ -19,12 +18,12 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     first, second, third, fourth = listed(panel)[:4]
     assert panel.preview.title.text() == " ".join(first)
     assert panel.preview.tabs.views["Pruned"].list.count
-    assert "fixes" in panel.preview.parses.text()
+    assert "the model in use" in panel.preview.parses.text()
     assert "Ranked without its test sentences" in panel._status.text()
     screenshot(inspect.window(), "inspect-candidates")
 
     press("A", "R", "D")
-    accepted = project.rules.prohibitions[-1]
+    accepted = project.rules.listed[-1]
     assert (accepted.symbols, accepted.origin) == (first, "Starter")
     assert project.verdicts == {second: Decision.REJECTED, third: Decision.DEFERRED}
     assert [candidate.symbols for candidate in panel.table.selected_keys] == [fourth]
@@ -43,7 +42,7 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
 def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
     inspect, qtbot, press, settle, screenshot
 ):
-    panel, before = inspect.candidates, len(inspect.project.rules.prohibitions)
+    panel, before = inspect.candidates, len(inspect.project.rules.listed)
     panel.tradeoff.reveal()
     settle()
     screenshot(inspect.window(), "inspect-tradeoff")
@@ -53,7 +52,7 @@ def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
     qtbot.mouseClick(panel.tradeoff.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert panel.preview.title.text() == "50 rules together"
     press("A")
-    assert [rule.symbols for rule in inspect.project.rules.prohibitions[before:]] == best
+    assert [rule.symbols for rule in inspect.project.rules.listed[before:]] == best
     assert inspect.project.history.to_undo.label == "Accept 50 rules"
 
 
@@ -94,18 +93,8 @@ def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspe
     qtbot.keyClicks(panel.search, "det verb")
     panel.table.select([listed(panel).index(("DET", "VERB"))])
     settle()
-    assert panel.preview.exclusions.text() == "Excludes 1 annotated sentence."
+    assert panel.preview.exclusions.text() == "Contradicts 1 annotated sentence."
     accept = next(b for b in panel.findChildren(QPushButton) if b.text().startswith("Accept"))
     qtbot.mouseClick(accept, Qt.MouseButton.LeftButton)
-    assert str(project.rules.prohibitions[-1]) == "DET VERB"
+    assert str(project.rules.listed[-1]) == "DET VERB"
     assert "excludes annotated sentences" in panel.notice.text
-
-
-def test_the_sentences_are_parsed_before_any_preview_asks(inspect, qtbot, settle, monkeypatch):
-    panel, tables, under = inspect.candidates, [], Reparser.under
-    monkeypatch.setattr(Reparser, "under", lambda self, r: tables.append(r) or under(self, r))
-    qtbot.keyClicks(panel.search, "no such tuple")
-    panel.reveal()
-    settle()
-    assert panel.preview.empty
-    assert tables == [inspect.project.rules]

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QMessageBox
 
 from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import add_rules, find_rule
@@ -27,6 +28,19 @@ def cells(panel, text):
     return {column.title: cell for column, cell in zip(table.columns, row, strict=True)}
 
 
+@pytest.fixture(autouse=True)
+def questions(monkeypatch):
+    """The questions that were asked. Those about [ DET are answered with No."""
+    asked, buttons = [], QMessageBox.StandardButton
+
+    def answer(parent, title, text):
+        asked.append(text)
+        return buttons.No if "[ DET" in text else buttons.Yes
+
+    monkeypatch.setattr(QMessageBox, "question", answer)
+    return asked
+
+
 def test_a_rule_is_added_edited_disabled_and_deleted_with_undo(
     panel, qtbot, press, settle, screenshot
 ):
@@ -40,7 +54,7 @@ def test_a_rule_is_added_edited_disabled_and_deleted_with_undo(
     press("Return")
     settle()
     assert find_rule(project, "[ @verb") == Prohibition(("[", "@verb"), "<b>No verb opens it")
-    assert cells(panel, "[ @verb")["Fires %"] > 1
+    assert cells(panel, "[ @verb")["Prunes %"] > 1
     assert cells(panel, "[ AUX ]")["Covered by"] == "[ @verb"
     screenshot(panel.window(), "inspect-rules")
 
@@ -51,10 +65,11 @@ def test_a_rule_is_added_edited_disabled_and_deleted_with_undo(
     press("Return", "Ctrl+A")
     qtbot.keyClicks(panel.editor.text, "after REL need AUX")
     press("Return")
-    assert project.rules.semi_local[-1].reason == "<b>No verb opens it"
+    settle()
+    assert project.rules.listed[1].reason == "<b>No verb opens it"
     assert find_rule(project, "[ @verb") is None
     press("Space")
-    assert not project.rules.semi_local[-1].enabled
+    assert not project.rules.listed[1].enabled
     press("Del")
     assert project.rules == before
     for _ in range(3):
@@ -67,9 +82,50 @@ def test_a_mistyped_rule_is_explained_and_kept(panel, qtbot, press):
     before = panel.project.rules
     press("Ins")
     qtbot.keyClicks(panel.editor.text, "DET VREB")
-    press("Return")
     assert panel.editor.hint.text().endswith("did you mean VERB?")
+    press("Return")
     assert (panel.editor.text.text(), panel.project.rules) == ("DET VREB", before)
+
+
+def test_a_harmful_rule_is_added_only_after_a_question(panel, qtbot, press, settle, questions):
+    for text in ('"of" ]', "[ DET"):
+        press("Ins")
+        qtbot.keyClicks(panel.editor.text, text)
+        press("Return")
+        settle()
+    assert find_rule(panel.project, '"of" ]') and not find_rule(panel.project, "[ DET")
+    assert cells(panel, '"of" ]')["Effect"] == "no effect"
+    assert panel.editor.hint.text() == "Forbids a main subject that starts with DET."
+    (question,) = questions
+    assert f"breaks {panel.preview.tabs.views['Broken'].list.count}," in question
+
+
+def test_a_click_on_the_tick_turns_a_rule_off_and_on(panel, qtbot, settle):
+    grid, rule = panel.table.grid, panel.table.table.keys[2]
+    corner = grid.visualRect(grid.model().index(2, 0)).topLeft()
+    for offset, enabled in ((10, False), (60, False), (10, True)):
+        qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=corner + QPoint(offset, 9))
+        settle()
+        assert find_rule(panel.project, rule).enabled == enabled
+
+
+def test_a_word_list_is_saved_and_named_by_a_rule(panel, qtbot, press, settle, screenshot):
+    lists = panel.word_lists
+    lists.reveal()
+    lists.name.setFocus()
+    qtbot.keyClicks(lists.name, "Articles")
+    press("Tab")
+    qtbot.keyClicks(lists.words, "The, a an")
+    press("Ctrl+Return", "Ins")
+    qtbot.keyClicks(panel.editor.text, "$articles ]")
+    press("Return")
+    settle()
+    assert cells(panel, "$articles ]")["Prunes %"] > 1
+    lists.reveal()
+    lists.delete.trigger()
+    assert "delete the rule first" in lists.notice.text
+    screenshot(panel.window(), "inspect-word-lists")
+    assert panel.project.rules.word_lists[0].words == ("the", "a", "an")
 
 
 def test_limits_are_edited_and_list_what_they_exclude(panel, press, settle):

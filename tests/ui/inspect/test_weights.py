@@ -65,7 +65,8 @@ def test_a_tuple_goes_to_the_table_of_rules_by_keyboard(inspect, qtbot, press, s
     settle()
     assert inspect.rules.preview.title.text() == "DET VERB"
     press("Return")
-    assert str(inspect.project.rules.prohibitions[-1]) == "DET VERB"
+    settle()
+    assert str(inspect.project.rules.listed[-1]) == "DET VERB"
 
 
 def test_a_model_file_is_inspected_and_compared_with_a_run(

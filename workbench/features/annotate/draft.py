@@ -111,11 +111,13 @@ class Draft:
         return [Proposal(Annotation(Kind.DECLARATIVE, self._tags(), subject, self.marks.head))]
 
 
-def objections(rules: Rules, tagset: Tagset, annotation: Annotation) -> list[Violation]:
+def objections(
+    rules: Rules, tagset: Tagset, words: Sequence[str], annotation: Annotation
+) -> list[Violation]:
     """The rules that forbid the answer anywhere in the sentence, and the limits that it passes."""
     if not annotation.kind.in_scope:
         return []
-    broken = rules.violations(tagset, annotation.tags, annotation.subject, whole=True)
+    broken = rules.violations(tagset, words, annotation.tags, annotation.spans)
     passed = rules.limits.exceeded(annotation.subject) if annotation.subject else ()
     return broken + [Violation(rules.limits, why) for why in passed]
 

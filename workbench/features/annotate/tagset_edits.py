@@ -5,17 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import Retagging, retag
 from workbench.corpus.tagset import Tag, Tagset
-from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
+from workbench.grammar.rules import Rules
+from workbench.grammar.vocabulary import Vocabulary
 from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.project import Project
-
-Rule = TypeVar("Rule", Prohibition, SemiLocalRule)
 
 
 def tag_counts(project: Project) -> Counter[str]:
@@ -106,23 +104,15 @@ def _on_packed(rename: Callable[[str | None], str | None]) -> Callable[[str | No
 
 
 def _retagged_rules(rules: Rules, change: Retagging) -> Rules:
-    def renamed(symbols: Sequence[str]) -> tuple[str, ...]:
-        return tuple(change.tags.get(symbol, symbol) for symbol in symbols)
-
-    def kept(found: Sequence[Rule]) -> tuple[Rule, ...]:
-        distinct = {(rule.symbols, rule.enabled): rule for rule in found}.values()
-        return tuple(rule for rule in distinct if _fits(change.tagset, rule.symbols))
-
-    prohibitions = [replace(rule, symbols=renamed(rule.symbols)) for rule in rules.prohibitions]
-    semi_local = [
-        replace(rule, opener=renamed(rule.symbols)[0], closer=renamed(rule.symbols)[1])
-        for rule in rules.semi_local
-    ]
-    return Rules(kept(prohibitions), kept(semi_local), rules.limits)
+    vocabulary = rules.vocabulary(change.tagset)
+    renamed = [r.with_terms([change.tags.get(t, t) for t in r.terms]) for r in rules.listed]
+    # Of two rules that become one, the enabled one has the last word.
+    merged = rules.only([*renamed, *(rule for rule in renamed if rule.enabled)])
+    return rules.only(rule for rule in merged.listed if _fits(vocabulary, rule.terms))
 
 
-def _fits(tagset: Tagset, symbols: Sequence[str]) -> bool:
+def _fits(vocabulary: Vocabulary, terms: Sequence[str]) -> bool:
     try:
-        return all(map(tagset.expand, symbols))
+        return all(vocabulary.slot(term).symbols for term in terms)
     except WorkbenchError:
         return False

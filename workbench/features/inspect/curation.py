@@ -1,7 +1,7 @@
 """Edits of a project's rules, each one step of undo, and their files."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,30 +9,47 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
-from workbench.grammar.rule_editing import (
-    NO_RULES,
-    Decision,
-    Rule,
-    adding,
-    listed,
-    removing,
-    replacing,
-)
-from workbench.grammar.rule_file import read_rules
-from workbench.grammar.rules import Limits, Rules
+from workbench.grammar import rule_editing
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import Decision, adding, alone, removing
+from workbench.grammar.rule_file import parse_rule, read_rules
+from workbench.grammar.rules import Limits, Rules, WordList
+from workbench.grammar.vocabulary import LIST_PREFIX, Vocabulary
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
 MAX_LINES = 20_000
 
+_SOURCES = "rule sources"  # by origin: the fingerprints of the sentences that its rules came from
+
+
+def vocabulary(project: Project) -> Vocabulary:
+    """All that the project's rules can name."""
+    return project.rules.vocabulary(project.tagset, [label.name for label in project.labels.all])
+
+
+def read_rule(project: Project, text: str, reason: str = "") -> Rule:
+    return parse_rule(text, vocabulary(project), reason)
+
+
+def sources_of(project: Project, rules: Iterable[Rule]) -> frozenset[int]:
+    """The fingerprints of the sentences that the rules came from, as far as that is known."""
+    stored = _stored_sources(project)
+    return frozenset[int]().union(*(stored.get(o, ()) for o in {rule.origin for rule in rules}))
+
 
 def find_rule(project: Project, text: str) -> Rule | None:
     """The project's rule with that text, if it has one."""
-    return next((rule for rule in listed(project.rules) if str(rule) == text), None)
+    return next((rule for rule in project.rules.listed if str(rule) == text), None)
 
 
-def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> None:
-    """A rule that the table has already is enabled, and keeps its origin."""
+def add_rules(
+    project: Project, rules: Sequence[Rule], verb: str = "Add", sources: Set[int] = frozenset()
+) -> None:
+    """A rule that the table has already is enabled, and keeps its origin.
+
+    `sources` are the fingerprints of the sentences that they came from, and cannot be tested on.
+    """
 
     def merged(new: Rule) -> Rule:
         old = held.get(str(new), new)
@@ -40,9 +57,13 @@ def add_rules(project: Project, rules: Sequence[Rule], verb: str = "Add") -> Non
         return replace(old, enabled=True, reason=typed or old.reason or new.reason)
 
     with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
-        held = {str(rule): rule for rule in listed(project.rules)}
+        held = {str(rule): rule for rule in project.rules.listed}
         project.set_rules(adding(project.rules, map(merged, rules)))
-        decide(project, [rule.symbols for rule in rules], None)
+        decide(project, [rule.terms for rule in rules], None)
+        if sources:
+            stored = dict(_stored_sources(project))
+            stored |= {o: stored.get(o, frozenset()) | sources for o in {r.origin for r in rules}}
+            project.values.put(_SOURCES, {origin: sorted(keys) for origin, keys in stored.items()})
 
 
 def edit_rule(project: Project, text: str, new: Rule) -> None:
@@ -52,7 +73,7 @@ def edit_rule(project: Project, text: str, new: Rule) -> None:
             add_rules(project, [new])
         else:
             new = replace(new, origin=old.origin, enabled=old.enabled)
-            project.set_rules(replacing(project.rules, old, new))
+            project.set_rules(rule_editing.replacing(project.rules, old, new))
 
 
 def remove_rules(project: Project, rules: Sequence[Rule], verb: str = "Delete") -> None:
@@ -63,13 +84,28 @@ def remove_rules(project: Project, rules: Sequence[Rule], verb: str = "Delete") 
 def enable_rules(project: Project, rules: Sequence[Rule], enabled: bool) -> None:
     texts = set(map(str, rules))
     with project.history.edit(_label("Enable" if enabled else "Disable", rules), Topic.RULES):
-        changed = (replace(r, enabled=enabled) for r in listed(project.rules) if str(r) in texts)
+        changed = (replace(r, enabled=enabled) for r in project.rules.listed if str(r) in texts)
         project.set_rules(adding(project.rules, changed))
 
 
 def set_limits(project: Project, limits: Limits) -> None:
     with project.history.edit("Change limits", Topic.RULES):
         project.set_rules(replace(project.rules, limits=limits))
+
+
+def put_word_list(project: Project, name: str, words: str, replacing: bool = True) -> WordList:
+    """Store the list of the words in that text."""
+    made = rule_editing.word_list(name, words, project.language)
+    with project.history.edit(f"Save {LIST_PREFIX}{made.name}", Topic.RULES):
+        if not replacing and made.name in vocabulary(project).word_lists:
+            raise WorkbenchError(f"there is a word list {LIST_PREFIX}{made.name} already")
+        project.set_rules(rule_editing.with_word_lists(project.rules, [made]))
+    return made
+
+
+def remove_word_list(project: Project, name: str) -> None:
+    with project.history.edit("Delete word list", Topic.RULES):
+        project.set_rules(rule_editing.without_word_list(project.rules, name))
 
 
 def decide(project: Project, tuples: Iterable[tuple[str, ...]], decision: Decision | None) -> None:
@@ -97,26 +133,33 @@ def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
         return replace(new, origin=new.origin or old.origin, reason=new.reason or old.reason)
 
     with project.history.edit("Import rules", Topic.RULES):
-        held = {str(rule): rule for rule in listed(project.rules)}
+        table, labels = project.rules, vocabulary(project).labels
+        held = {str(rule): rule for rule in table.listed}
         try:
-            found = read_rules("\n".join(texts), project.tagset, project.rules.limits, origin="")
+            found = read_rules("\n".join(texts), project.tagset, table, "", labels)
         except WorkbenchError as error:
             raise WorkbenchError(f"{path}, {error}") from error
-        kept = replace(project.rules if merge else Rules(), limits=found.limits)
-        project.set_rules(adding(kept, map(noted, listed(found))))
+        kept = found.only(table.listed if merge else ())
+        project.set_rules(adding(kept, map(noted, found.listed)))
     return found
 
 
 def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:
     """The annotated sentences that these rules forbid."""
-    alone, tagset = adding(NO_RULES, rules), project.tagset
+    own, tagset = alone(project.rules, rules), project.tagset
     return [
         sentence
         for sentence in project.sentences.annotated()
         if (gold := sentence.annotation)
         and sentence.in_scope
-        and alone.violations(tagset, gold.tags, gold.subject, whole=True)
+        and own.violations(tagset, sentence.words, gold.tags, gold.spans)
     ]
+
+
+def _stored_sources(project: Project) -> dict[str, frozenset[int]]:
+    return project.values.decoded(
+        _SOURCES, lambda found: {origin: frozenset(keys) for origin, keys in (found or {}).items()}
+    )
 
 
 def _label(verb: str, rules: Sequence[Rule]) -> str:

@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
 from workbench.features.train.lab import ParserLab, stored_answers, training_data
 from workbench.features.train.plan import Plan
-from workbench.grammar.rule_editing import Rule
+from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.models.settings import Net, Tuples
 from workbench.store.project import Project

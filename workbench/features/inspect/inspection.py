@@ -2,19 +2,23 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
+from workbench.features.inspect.curation import sources_of
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
 from workbench.features.inspect.rules.candidates import Candidate, find_candidates, with_exclusions
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.effects import Effect, UnseenParses
 from workbench.features.inspect.rules.examples import Listing
-from workbench.features.inspect.rules.reparsing import Reparser
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import alone
+from workbench.grammar.rules import Rules
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.store.model_file import load_model, shipped_model
@@ -111,13 +115,40 @@ class Inspection:
 
         return self._cached("ranking", (model, corpus), rank)
 
-    def reparser(self, source: ModelSource) -> Reparser:
-        model, corpus = self._fitting(source), self.corpus_strings()
+    def effect(
+        self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
+    ) -> Effect:
+        """What the `tried` rules do to the model in use, given the rest of the table.
 
-        def make() -> Reparser:
-            return Reparser(model.using(lexicon=self._project.updated(model).lexicon), corpus)
+        It is not measured on the sentences that they came from, which `sources` may add to.
+        """
+        project, corpus = self._project, self.corpus_strings()
 
-        return self._cached("reparser", (model, corpus), make)
+        def unseen() -> UnseenParses | None:
+            model = project.model(project.parsing_run)
+            return UnseenParses(model, corpus.sentences) if self._fits(model) else None
+
+        parses = self._cached("unseen", (project.parsing_run, corpus), unseen)
+        sources = sources_of(project, tried) | sources
+        return parses.effect(table, tried, sources) if parses else Effect(0)
+
+    def effects(
+        self, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
+    ) -> Steps[dict[str, Effect]]:
+        """The effect of each rule by itself, by its text."""
+        found: dict[str, Effect] = {}
+        for done, rule in enumerate(rules):
+            yield Progress("Trying the rules on unseen sentences", done, len(rules))
+            found[str(rule)] = self.effect(table, [rule], sources)
+        return found
+
+    def harm(self, table: Rules, rule: Rule) -> str:
+        """Why a user should think again before adding the rule, or else ""."""
+        count = len(self.corpus_strings().correct.breaking(alone(table, [rule])))
+        harms = [f"It contradicts {count:,} annotated sentence{'s' * (count != 1)}."] * bool(count)
+        if (effect := self.effect(table, [rule])).broken:
+            harms.append(effect.in_words())
+        return " ".join(harms) if count or effect.gain < 0 else ""
 
     def _fits(self, model: Model) -> bool:
         return model.tagset.fine == self._project.tagset.fine

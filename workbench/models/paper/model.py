@@ -13,10 +13,12 @@ from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence, Span
 from workbench.corpus.spans import main_subject
+from workbench.corpus.tagset import START
 from workbench.corpus.treebank import is_question
 from workbench.grammar.lattice import Candidates, CompiledRules, Lattice
 from workbench.grammar.rules import Limits, Rules, Violation
 from workbench.grammar.strings import string_of
+from workbench.grammar.tails import tail_tags
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
 from workbench.models.calibration import Calibration
@@ -69,7 +71,7 @@ class StagedModel(Model):
     ) -> list[Parse]:
         (options,) = self._candidates([words], [[marks.tags.get(i) for i in range(len(words))]])
         if marks.no_subject:
-            return [self._parse(words, options)][:count]
+            return [self._without_subject(words, options)][:count]
         (parses,), features = self._ranked([words], [options], marks, count)
         chances = self.calibration.chances(features)
         chances[1:] = np.minimum(chances[1:], 1 - chances[:1])
@@ -92,9 +94,7 @@ class StagedModel(Model):
         return self.subject_selector.contributions(string)
 
     def violations(self, parse: Parse) -> list[Violation]:
-        if parse.subject is None:
-            return []
-        return self.rules.violations(self.tagset, parse.tags, parse.subject)
+        return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans, whole=False)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
         training_set = TrainingSet.of_subjects(sentences, self.lexicon, self.rules, given_tags)
@@ -146,11 +146,14 @@ class StagedModel(Model):
         """Each sentence's `count` best placements, and their confidence features in order."""
         ranked: list[list[Parse]] = [[] for _ in sentences]
         margins: list[list[float]] = [[] for _ in sentences]
-        for relaxed, grammar in ((False, self._grammar), (True, self._free_grammar)):
+        for relaxed, grammar in self._attempts:
             waiting = [index for index, parses in enumerate(ranked) if not parses]
             if not waiting:
                 break
-            lattice = Lattice.of(grammar, [options[i] for i in waiting], [marks] * len(waiting))
+            words = [sentences[index] for index in waiting]
+            lattice = Lattice.of(
+                grammar, [options[i] for i in waiting], [marks] * len(words), words
+            )
             ranking = self.subject_selector.rank(lattice, max(count, PLACEMENTS))
             strings = ranking.strings
             rows = np.flatnonzero(strings.ranks() < count)
@@ -158,10 +161,12 @@ class StagedModel(Model):
             for row, place, span, gamma, margin in zip(
                 rows, *(column[rows].tolist() for column in columns), strict=True
             ):
-                index = waiting[place]
-                parse = self._parse(
-                    sentences[index], options[index], strings.tags(row), tuple(span)
-                )
+                index, tags = waiting[place], strings.tags(row)
+                if grammar.binds_tails and not relaxed:
+                    if (tail := tail_tags(lattice, place, strings[row])) is None:
+                        continue
+                    tags += tail
+                parse = self._parse(sentences[index], options[index], tags, tuple(span))
                 parse.gamma, parse.rules_relaxed = gamma, relaxed
                 ranked[index].append(parse)
                 margins[index].append(margin)
@@ -172,6 +177,10 @@ class StagedModel(Model):
             [tags for tags, parses in zip(likeliest, ranked, strict=True) for _ in parses],
             [margin for found in margins for margin in found],
         )
+
+    def _without_subject(self, words: Sequence[str], options: Candidates) -> Parse:
+        tags = tail_tags(Lattice.of(self._grammar, [options], words=[words]), 0, [START])
+        return replace(self._parse(words, options, tags or ()), rules_relaxed=tags is None)
 
     def _parse(
         self,
@@ -215,8 +224,13 @@ class StagedModel(Model):
         return CompiledRules.of(self.tagset, self.rules)
 
     @cached_property
-    def _free_grammar(self) -> CompiledRules:
-        return CompiledRules.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
+    def _attempts(self) -> list[tuple[bool, CompiledRules]]:
+        """What is tried in turn until a string is left, each with whether it relaxes the rules."""
+        grammar = self._grammar
+        free = CompiledRules.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
+        # If the best strings' tails break a rule, another's may not; or only the tail need.
+        for_tails = [(False, grammar.reading_to_the_end()), (True, grammar)]
+        return [(False, grammar), *(for_tails if grammar.binds_tails else []), (True, free)]
 
     @cached_property
     def _head_grammar(self) -> CompiledRules:

@@ -43,7 +43,7 @@ class TrainingSet:
             correct.append(string_of(filled, gold.subject, past))
         return cls(
             [sentence for sentence, _ in kept],
-            Lattice.of(grammar, options),
+            Lattice.of(grammar, options, words=[sentence.words for sentence, _ in kept]),
             Strings.of(grammar.symbols, correct),
             Strings.of(grammar.symbols, known),
         )

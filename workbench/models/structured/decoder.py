@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.grammar.bans import NO_LOCAL_BANS
 from workbench.models.structured.feature_matrix import OPTIONS, PADDING
 from workbench.models.structured.lattice import TAG, Paths, Scores, SearchLimits, best_paths
 from workbench.models.structured.states import (
@@ -47,6 +48,7 @@ class Batch(NamedTuple):
     tag_scores: NDArray[np.float32]  # by row and option
     inputs: NDArray[np.int32]  # for the roles: by row, from the first sentence's first
     fixed: NDArray[np.int64]  # by sentence: the subject's first word, its end and its head
+    bans: NDArray[np.int32] = NO_LOCAL_BANS  # by row
 
 
 class Shortlists(NamedTuple):
@@ -109,10 +111,12 @@ def search(
     first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
     role_scores = score_roles(weights, batch.inputs[first - PADDING : end - PADDING])
     fix_placement(role_scores, batch.fixed[sentence])
-    rows, attempt = batch.matrix[first:end], 0
+    rows, bans, attempt = batch.matrix[first:end], batch.bans[first:end], 0
     while True:
         tag_scores = prune_tags(batch.tag_scores[first:end], np.inf if attempt == 1 else TAG_MARGIN)
-        scores = Scores(tag_scores, role_scores)
+        scores = Scores(
+            tag_scores, role_scores, bans if attempt < 2 else np.empty((0, 0), np.int32)
+        )
         paths = best_paths(grammars[attempt // 2], weights.tuples, rows, scores, limits)
         if len(paths.scores) or attempt == 2:
             return paths, attempt == 2

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
-from workbench.grammar.rules import MAX_SEMI_LOCAL_RULES
+from workbench.grammar.bans import is_banned_at
+from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES
 from workbench.models.structured.feature_matrix import GUESS, OPTIONS, TAGS
 from workbench.models.structured.states import (
     CLOSES,
+    CONSTITUENT_OF,
     FOLLOWERS,
     GAP,
     HEAD,
@@ -47,6 +49,7 @@ class Scores(NamedTuple):
 
     tags: NDArray[np.float32]  # by word and option
     roles: NDArray[np.float32]  # by word and role
+    bans: NDArray[np.int32]  # by word: the local bans that end on it; no column if there is none
 
 
 class SearchLimits(NamedTuple):
@@ -105,10 +108,11 @@ def _future_estimates(
     ahead[-1] = 0
     for word in range(len(rows) - 1, -1, -1):
         roles, here, onward = scores.roles[word], ahead[word], ahead[word + 1]
-        here[:] = -np.inf
+        here[:], is_named = -np.inf, _is_named(scores.bans, word)
         for option in range(OPTIONS):
             if scores.tags[word, option] > -np.inf:
                 tag, last_tag = wide(rows[word, TAGS + option]), wide(rows[word - 1, GUESS])
+                triple = symbols - 1, symbols - 1, grammar.symbols[_at(tag)]  # after any symbols
                 for part in range(PARTS):
                     for choice in range(FOLLOWERS.shape[1]):
                         follower = FOLLOWERS[part, choice]
@@ -116,6 +120,10 @@ def _future_estimates(
                             break
                         event = event_between(part, follower)
                         follower = part_for(follower, grammar.landmarks[_at(tag)])
+                        if is_named and is_banned_at(
+                            grammar.patterns, scores.bans, word, triple, CONSTITUENT_OF[follower]
+                        ):
+                            continue
                         a, b = move_links(symbols, tags, part, 0, last_tag, follower, tag)
                         gain = (
                             scores.tags[word, option] + roles[_at(follower)] + tuples[a] + tuples[b]
@@ -123,6 +131,12 @@ def _future_estimates(
                         gain += onward[_at(follower)] + (roles[_at(event)] if event else 0)
                         here[part] = max(here[part], gain)
     return ahead
+
+
+@inner
+def _is_named(bans: NDArray[np.int32], word: int) -> bool:
+    """Whether any local ban ends on the word."""
+    return bans.shape[1] > 0 and word >= 0 and bool(bans[word, 0] >= 0)
 
 
 @inner
@@ -142,8 +156,8 @@ def _forward(
     beam: float,
 ) -> _Lattice:
     """The lattice of every node that the beam reaches. This hot loop is not split, for speed."""
-    symbol_of, landmarks, opens, closes, banned = grammar
-    tag_scores, role_scores = scores
+    symbol_of, landmarks, opens, closes, banned, patterns = grammar
+    tag_scores, role_scores, bans = scores
     symbols, tags = len(banned), len(symbol_of)
     nodes, best = np.empty((room, _FIELDS), np.int32), np.empty(room)
     edges = np.empty((_EDGES_A_NODE * room, 3), np.int32)
@@ -157,6 +171,7 @@ def _forward(
     for word in range(len(rows)):
         end, floor, ahead = made, top - beam, estimates[word]
         options, top, starter = 0, -np.inf, leader
+        is_named = _is_named(bans, word) or _is_named(bans, word - 1)
         for option in range(OPTIONS):
             live[options] = option
             options += tag_scores[word, option] > -np.inf
@@ -183,6 +198,9 @@ def _forward(
                         hypertag = hypertag_of(event, symbols)
                         if pending or banned[_at(one), _at(two), _at(hypertag)]:
                             continue
+                        triple = one, two, hypertag
+                        if is_named and is_banned_at(patterns, bans, word - 1, triple, 0):
+                            continue
                         a, b, c = symbol_links(symbols, part, one, two, hypertag)
                         event_gain += tuples[a] + tuples[b] + tuples[c]
                         one, two = two, hypertag
@@ -203,6 +221,9 @@ def _forward(
                     total = so_far + gain
                     estimated = total + estimates[word + 1, _at(follower)]
                     if estimated <= top - beam or banned[_at(one), _at(two), _at(symbol)]:
+                        continue
+                    triple, constituent = (one, two, symbol), CONSTITUENT_OF[_at(follower)]
+                    if is_named and is_banned_at(patterns, bans, word, triple, constituent):
                         continue
                     waits = pending & ~closes[_at(tag)] | opens[_at(tag)] if follower < GAP else 0
                     recalls = 0 if follower == VERB else remember(memory, landmark)

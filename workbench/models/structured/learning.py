@@ -58,8 +58,8 @@ def learn_paths(
         rows, fixed = batch.matrix[first:end], batch.fixed[sentence]
         inputs = batch.inputs[first - PADDING : end - PADDING]
         tag_scores = prune_tags(batch.tag_scores[first:end], np.float64(TAG_MARGIN))
-        free = Scores(tag_scores, score_roles(weights, inputs))
-        bound = Scores(free.tags.copy(), free.roles.copy())
+        free = Scores(tag_scores, score_roles(weights, inputs), batch.bans[first:end])
+        bound = Scores(free.tags.copy(), free.roles.copy(), free.bans)
         fix_placement(bound.roles, fixed)
         _augment_loss(free, bound, rows, correct_tags[first : end - 1], fixed)
         rival = best_paths(grammar, weights.tuples, rows, free, SearchLimits(1, 0.0, _BEAM))

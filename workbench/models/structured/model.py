@@ -15,6 +15,7 @@ from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.corpus.treebank import is_question
+from workbench.grammar.bans import NO_LOCAL_BANS, LocalBans
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
@@ -40,7 +41,7 @@ from workbench.models.structured.lattice import SearchLimits
 from workbench.models.structured.links import locate
 from workbench.models.structured.naming import WeightNames
 from workbench.models.structured.net import StructuredNet
-from workbench.models.structured.states import RuleArrays, rule_arrays
+from workbench.models.structured.states import RuleArrays, local_bans, rule_arrays
 from workbench.models.structured.words import Describer, WordRows, tag_numbers
 
 _BATCH = 1_000
@@ -103,7 +104,7 @@ class StructuredModel(Model):
 
     def contributions(self, parse: Parse) -> list[Contribution]:
         given = [dict(enumerate(parse.fine_tags))]
-        batch = self._batch([parse.words], given)
+        batch = self._batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         weights, grammars = self.net.path_weights, self._grammars[1:] * 2
@@ -114,7 +115,7 @@ class StructuredModel(Model):
         return self._names.contributions(parse.words, matrices, grammars[0], paths.nodes[0])
 
     def violations(self, parse: Parse) -> list[Violation]:
-        return self.rules.violations(self.tagset, parse.tags, parse.subject, whole=True)
+        return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
         """The counts behind correct-d, over the correct span and those of the best few paths.
@@ -192,7 +193,8 @@ class StructuredModel(Model):
         scores = tagger.guess_tags(rows, unsure, score_options(layer.weights, choices))
         describe_sentences(rows, bounds, grammar.landmarks)
         inputs = locate(self.net.layers["role"].index, rows, word_rows(rows))
-        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64))
+        bans = self._local_bans.by_word(sentences, bounds[:, 0].tolist(), len(rows))
+        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64), bans)
         if marked := list(self._marked(sentences, bounds, given)):
             tagger.keep_tags(
                 rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
@@ -249,6 +251,10 @@ class StructuredModel(Model):
     @functools.cached_property
     def _grammars(self) -> tuple[RuleArrays, RuleArrays]:
         return rule_arrays(self.tagset, self.rules), rule_arrays(self.tagset, Rules())
+
+    @functools.cached_property
+    def _local_bans(self) -> LocalBans:
+        return local_bans(self.tagset, self.rules)
 
     @functools.cached_property
     def _rows(self) -> WordRows:

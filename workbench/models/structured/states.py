@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import inner
 from workbench.corpus.tagset import Tagset
+from workbench.grammar.bans import LocalBans, banned_triples, is_local
 from workbench.grammar.rules import Rules
 from workbench.models.structured import feature_matrix
 
@@ -68,6 +69,7 @@ class RuleArrays(NamedTuple):
     opens: NDArray[np.int64]  # a bit for each semi-local rule
     closes: NDArray[np.int64]
     banned: NDArray[np.bool_]  # by three symbols
+    patterns: NDArray[np.bool_]  # of the rules that name words or constituents
 
 
 def rule_arrays(tagset: Tagset, rules: Rules) -> RuleArrays:
@@ -76,10 +78,15 @@ def rule_arrays(tagset: Tagset, rules: Rules) -> RuleArrays:
     landmarks, opens, closes = np.zeros((3, len(symbols)), np.int64)
     for name, landmark in _CLASSES:
         landmarks[1:][np.isin(tagset.fine_names, list(tagset.fine_members(name)))] = landmark
-    for bit, rule in enumerate(rule for rule in rules.semi_local if rule.enabled):
+    for bit, rule in enumerate(rules.semi_local):
         opens[1:] |= np.isin(tags, tagset.expand(rule.opener)) << bit
         closes[1:] |= np.isin(tags, tagset.expand(rule.closer)) << bit
-    return RuleArrays(symbols, landmarks, opens, closes, np.pad(rules.banned(tagset), (0, 1)))
+    banned = np.pad(banned_triples(rules.bans(tagset), tagset.symbols), (0, 1))
+    return RuleArrays(symbols, landmarks, opens, closes, banned, local_bans(tagset, rules).patterns)
+
+
+def local_bans(tagset: Tagset, rules: Rules) -> LocalBans:
+    return LocalBans(tagset.symbols, tuple(filter(is_local, rules.bans(tagset))), rules.language)
 
 
 def tuple_shapes(tagset: Tagset) -> list[tuple[int, ...]]:

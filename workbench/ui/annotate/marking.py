@@ -250,7 +250,9 @@ class Marking(Panel):
 
     def _warn(self, opening: str, answer: Annotation) -> None:
         rules = self.project.rules
-        if found := objections(rules, self.project.tagset, answer):
+        if found := objections(
+            rules, self.project.tagset, self.draft.sentence.words if self.draft else (), answer
+        ):
             causes = [
                 f"{each.message} in the paper's nets"
                 if each.rule is rules.limits

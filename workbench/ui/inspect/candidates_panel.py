@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
 from workbench.features.inspect import curation
-from workbench.features.inspect.hodyne_runs import hodyne_runs
 from workbench.features.inspect.inspection import ModelSource, RankedCandidates
 from workbench.features.inspect.rules.candidates import (
     Candidate,
@@ -83,8 +81,6 @@ class CandidatesPanel(InspectPanel):
         self.table.select([])
         self.body.say("Ranking the candidates…", remedies=False)
         self._ranking.run(rank, lambda found: self._present(*found))
-        if isinstance(preferred, Path) or hodyne_runs(self.project):
-            self.preview.prepare(self.project.rules, lambda: self.inspection.hodyne(preferred))
 
     def _declare_commands(self) -> None:
         self.accept = action(self.table, "Accept", self._accept, "A", "check", local=True)
@@ -166,7 +162,7 @@ class CandidatesPanel(InspectPanel):
             command.setEnabled(bool(picked) and verdict is not chosen(self.pile))
         if picked:
             rules = [Prohibition(candidate.symbols) for candidate in picked]
-            self.preview.show_rules(rules, self.project.rules, self._source)
+            self.preview.show_rules(rules, self.project.rules)
         elif self.table.table.rows:
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
         else:

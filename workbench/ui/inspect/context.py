@@ -10,7 +10,7 @@ from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
 from workbench.features.inspect.inspection import Inspection, ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
-from workbench.grammar.rule_editing import Rule
+from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.models.model import Weights
 from workbench.models.settings import Stage

@@ -1,10 +1,10 @@
 """Strings as evidence: one listing, or several in tabs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import column, label
@@ -25,11 +25,9 @@ def row_of(examples: Sequence[Example], icon: str = "", tone: str = "muted") -> 
 
 
 def _shown(example: Example) -> MarkedSentence:
-    words, tags, cut = example.words, example.tags, example.cut
-    if cut is not None and len(words) > (end := cut + _UNREAD_WORDS):
-        words, tags = (*words[:end], "…"), (*tags[:cut], *[None] * (_UNREAD_WORDS + 1))
-    spans = main_subject(example.subject, example.head)
-    return MarkedSentence(words, tags, spans, example.lit, faded_from=cut)
+    words, tags, spans, cut = example.words, example.tags, example.spans, example.cut
+    shown = MarkedSentence(words, tags, spans, example.lit, labels=example.labels)
+    return replace(shown if cut is None else shown.up_to(cut + _UNREAD_WORDS), faded_from=cut)
 
 
 class ListingView(QWidget):

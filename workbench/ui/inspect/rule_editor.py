@@ -5,16 +5,17 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect import curation
-from workbench.grammar.rule_editing import Rule, impossible_tuples
-from workbench.grammar.rule_file import parse_rule
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import impossible_tuples, removing
 from workbench.grammar.rules import Limits
-from workbench.store.project import Project
+from workbench.ui.inspect.context import InspectPanel
 from workbench.ui.widgets.cards import sentence_case
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
     button,
     column,
+    confirmed,
     field,
     label,
     number,
@@ -23,7 +24,10 @@ from workbench.ui.widgets.controls import (
     tooltip,
 )
 
-_HINT = "Two or three of: a tag, <  [  ], * for any tag, a class such as @verb. Or: after A need B"
+_HINT = 'As in  DET VERB  ·  "of" ]  ·  "shall" in subject  ·  after REL need @verb'
+_SYNTAX = """A rule can name a tag, * for any tag, a @class, a "word" and a $list of words.
+< starts a sentence, [ and ] are the main subject's edges, and [:object and ]:object a label's.
+After “in” comes pre-subject, subject, predicate, no-subject or a label."""
 _MOST_WORDS = 2_000
 
 
@@ -31,17 +35,18 @@ class RuleEditor(QWidget):
     typed = Signal()
     stored = Signal(str, bool)  # the rule's text, and whether it took another's place
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, panel: InspectPanel) -> None:
         super().__init__()
-        self._project = project
+        self._project, self._inspection = panel.project, panel.inspection
+        self._checking = panel.worker("Checking the rule")
         self.editing: Rule | None = None
-        self.text, self.reason = field("New rule, as DET VERB"), field("Reason")
+        self.text, self.reason = field("New rule"), field("Reason")
         self.hint = label(_HINT, "caption", wrap=True)
         self.store = action(self, "Add", self._store, "Return; Enter", local=True)
         self.cancel = action(self, "Cancel", lambda: self.edit(None), "Esc", local=True)
         self._button, self._cancel_button = button(self.store, primary=True), button(self.cancel)
         fields = row(self.text, self.reason, self._button, self._cancel_button)
-        fields.setStretch(0, 2)
+        fields.setStretch(0, 3)
         fields.setStretch(1, 3)
         self.setLayout(column(fields, self.hint, gap=3))
         self.setFocusProxy(self.text)
@@ -71,26 +76,55 @@ class RuleEditor(QWidget):
         except WorkbenchError:
             return None
 
-    def explain_symbols(self) -> None:
+    def refresh(self) -> None:
+        """Catch up with the tagset, the labels and the word lists."""
         tagset = self._project.tagset
         classes = (f"@{name}: {' '.join(tagset.expand(f'@{name}'))}" for name in tagset.classes)
-        self.text.setToolTip(tooltip("\n".join([f"Tags: {' '.join(tagset.names)}", *classes])))
+        lines = [_SYNTAX, f"Tags: {' '.join(tagset.names)}", *classes]
+        self.text.setToolTip(tooltip("\n".join(lines)))
+        self._explain()
 
     def _rule(self) -> Rule:
-        return parse_rule(self.text.text(), self._project.tagset, self.reason.text())
+        return curation.read_rule(self._project, self.text.text(), self.reason.text())
 
     def _note_typing(self) -> None:
-        if (draft := self.draft()) and (warning := impossible_tuples([draft])):
-            self._say(sentence_case(warning), "warning")
-        else:
-            self._say(_HINT, "caption")
+        self._checking.stop()
+        self._explain()
         self.store.setEnabled(bool(self.text.text().strip()))
         self.typed.emit()
 
-    def _store(self) -> None:
-        project, old = self._project, self.editing
+    def _explain(self) -> None:
+        """Say what the typed rule forbids, or what is wrong with it."""
+        if not self.text.text().strip():
+            self._say(_HINT, "caption")
+            return
         try:
-            new = self._rule()
+            rule = self._rule()
+        except WorkbenchError as error:
+            self._say(sentence_case(str(error)), "bad")
+            return
+        if warning := impossible_tuples([rule]):
+            self._say(sentence_case(warning), "warning")
+        else:
+            self._say(f"Forbids {rule.meaning(curation.vocabulary(self._project))}.", "")
+
+    def _store(self) -> None:
+        if (new := self.draft()) is None:
+            return
+        if str(new) == str(self.editing):  # Only its reason has changed.
+            self._finish(new, "")
+            return
+        table = removing(self._project.rules, [self.editing] if self.editing else [])
+        self._checking.run(
+            lambda: self._inspection.harm(table, new), lambda harm: self._finish(new, harm)
+        )
+
+    def _finish(self, new: Rule, harm: str) -> None:
+        project, old = self._project, self.editing
+        question = tooltip(f"{new}\n\n{harm}\n\nUse this rule all the same?")
+        if harm and not confirmed(self, "This rule does harm", question):
+            return
+        try:
             if old is None:
                 curation.add_rules(project, [new])
             else:

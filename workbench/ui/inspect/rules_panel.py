@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QTabWidget
 from workbench.core.steps import Steps
 from workbench.features.inspect import curation
 from workbench.features.inspect.rules.conflicts import beyond_limits, conflicts
+from workbench.features.inspect.rules.effects import Effect
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.rules.usage import Usage, measure_usage, rule_table
-from workbench.grammar.rule_editing import Rule, listed, matching, removing
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import matching, removing
 from workbench.grammar.rules import Limits
 from workbench.store.changes import Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
@@ -18,29 +20,36 @@ from workbench.ui.inspect.listings import ListingView
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.rule_editor import LimitsEditor, RuleEditor
 from workbench.ui.inspect.rule_files import RuleFiles
+from workbench.ui.inspect.word_lists import WordListsPanel
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, field, icon_button, row, split
 from workbench.ui.widgets.table_view import Badge, TableView
 
 Measured = tuple[Mapping[str, Usage], Listing, Listing]
 
+_REASON = 4  # its column
+
 
 class RulesPanel(InspectPanel):
-    watches = CORPUS_TOPICS | {Topic.RULES}
+    watches = CORPUS_TOPICS | {Topic.RULES, Topic.LABELS, Topic.PARSING_MODEL}
 
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
         self._usage: Mapping[str, Usage] = {}
+        self._effects: Mapping[str, Effect] = {}
         self._rules: dict[str, Rule] = {}
-        self.table = TableView("Rules", several=True, wide_column=-1)
+        self.table = TableView("Rules", several=True, wide_column=_REASON, lines=2)
         self.search = field("Find a rule", "magnify")
-        self.editor, self.limits = RuleEditor(self.project), LimitsEditor()
+        self.editor, self.limits = RuleEditor(self), LimitsEditor()
         self.files, self.preview = RuleFiles(self), PreviewPane(self)
         self.conflicts = ListingView(self.session, "Conflicts")
         self.too_long = ListingView(self.session, "Beyond the limits")
+        self.word_lists = WordListsPanel(self.session)
         self._declare_commands()
         self._lay_out()
         self._measuring = self.worker("Measuring the rules")
+        self._trying = self.worker("Trying the rules")
+        self.table.badge_clicked.connect(self._tick)
         self.table.selection_changed.connect(self._choose)
         self.table.cell_opened.connect(self.edit.trigger)
         self.search.textChanged.connect(self._list)
@@ -60,14 +69,15 @@ class RulesPanel(InspectPanel):
             usage = yield from measure_usage(corpus_strings, rules)
             return (
                 usage,
-                conflicts(corpus_strings, listed(rules)),
+                conflicts(corpus_strings, rules),
                 beyond_limits(corpus_strings, rules.limits),
             )
 
         self._list()
         self.limits.show_limits(rules.limits)
-        self.editor.explain_symbols()
+        self.editor.refresh()
         self._measuring.run(measure, self._present)
+        self._trying.run(lambda: self.inspection.effects(rules, rules.listed), self._show_effects)
         self._preview()
 
     def show_rule(self, rule: Rule | Limits) -> None:
@@ -102,6 +112,7 @@ class RulesPanel(InspectPanel):
         self.side.addTab(self.conflicts, "Conflicts")
         self.side.addTab(self.preview, "Effect")
         self.side.addTab(self.too_long, "Beyond the limits")
+        self.side.addTab(self.word_lists, "Word lists")
         panes = split("rules", {Card("", listed_rules): 60, Card("", column(self.side)): 40})
         self.setLayout(column(self.notice, panes, grow=panes))
         self.focus_target = self.table
@@ -111,21 +122,23 @@ class RulesPanel(InspectPanel):
 
         def badge(place: int) -> Badge:
             if not shown[place].enabled:
-                return "circle-off-outline", "faint"
+                return "checkbox-blank-outline", "muted"
             usage = self._usage.get(str(shown[place]))
-            return ("alert", "warning") if usage and len(usage.conflicts) else ("check", "good")
+            return "checkbox-marked", "warning" if usage and len(usage.conflicts) else "good"
 
         self._rules = {str(rule): rule for rule in shown}
-        self.table.show_table(rule_table(shown, self._usage), badge)
+        self.table.show_table(rule_table(shown, self._usage, self._effects), badge)
 
     def _present(self, measured: Measured) -> None:
         self._usage, *listings = measured
-        source = self.context.source
-        self.preview.prepare(self.project.rules, lambda: source)
         self._list()
         for view, listing in zip((self.conflicts, self.too_long), listings, strict=True):
             view.show_listing(listing)
             self.side.setTabText(self.side.indexOf(view), f"{listing.title}  {len(listing.ids):,}")
+
+    def _show_effects(self, effects: Mapping[str, Effect]) -> None:
+        self._effects = effects
+        self._list()
 
     def _select(self, text: str) -> None:
         if text not in map(str, matching(self.project.rules, self.search.text())):
@@ -151,7 +164,8 @@ class RulesPanel(InspectPanel):
         if draft and self.editor.editing:
             table = removing(table, [self.editor.editing])
         if draft or selected:
-            self.preview.show_rules([draft] if draft else selected, table, self.context.source)
+            tried = [draft] if draft else selected
+            self.preview.show_rules(tried, table, tried[0].reason * (len(tried) == 1))
         else:
             self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
 
@@ -167,6 +181,11 @@ class RulesPanel(InspectPanel):
         rules = self._selected
         with self.notice.catching():
             curation.enable_rules(self.project, rules, not all(rule.enabled for rule in rules))
+
+    def _tick(self, place: int) -> None:
+        rule = self._rules[str(self.table.table.keys[place])]
+        with self.notice.catching():
+            curation.enable_rules(self.project, [rule], not rule.enabled)
 
     def _delete(self) -> None:
         place = self.table.grid.currentIndex().row()

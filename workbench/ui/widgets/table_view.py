@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.core.files import atomic_write
@@ -24,6 +24,7 @@ Badge = tuple[str, str | int]
 _Role = Qt.ItemDataRole
 _MEASURED_ROWS = 40
 _WIDEST = 420
+_BADGE = 22  # its width
 
 
 class TableView(QWidget):
@@ -32,16 +33,20 @@ class TableView(QWidget):
 
     selection_changed = Signal()
     cell_opened = Signal(int, int)  # row and column, by Enter or a double click
+    badge_clicked = Signal(int)  # the row
 
-    def __init__(self, name: str, several: bool = False, wide_column: int = 0) -> None:
-        """`wide_column` takes the spare width."""
+    def __init__(
+        self, name: str, several: bool = False, wide_column: int = 0, lines: int = 1
+    ) -> None:
+        """`wide_column` takes the spare width. A cell's text wraps onto as many `lines`."""
         super().__init__()
         self._cells = _Cells(self)
-        self.grid = _Grid(self._cells, wide_column)
+        self.grid = _Grid(self._cells, wide_column, lines)
         self.grid.setAccessibleName(name)
         modes = QTableView.SelectionMode
         self.grid.setSelectionMode(modes.ExtendedSelection if several else modes.SingleSelection)
         self.grid.opened.connect(self._open)
+        self.grid.badge_clicked.connect(lambda at: self.badge_clicked.emit(self._cells.order[at]))
         self.grid.selectionModel().selectionChanged.connect(self.selection_changed)
         self.grid.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self._caption, self._notice = label(role="caption", wrap=True), Notice()
@@ -121,14 +126,15 @@ class TableView(QWidget):
 
 class _Grid(QTableView):
     opened = Signal(int, int)
+    badge_clicked = Signal(int)
 
-    def __init__(self, cells: "_Cells", wide_column: int) -> None:
+    def __init__(self, cells: "_Cells", wide_column: int, lines: int) -> None:
         super().__init__()
-        self._cells, self._wide_column = cells, wide_column
+        self._cells, self._wide_column, self._lines = cells, wide_column, lines
         self._widths: list[int] = []
         self.setModel(cells)
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setWordWrap(lines > 1)
         self.setTabKeyNavigation(False)
         self.setAlternatingRowColors(True)
         self.setIconSize(QSize(14, 14))
@@ -157,13 +163,20 @@ class _Grid(QTableView):
             for c, heading in enumerate(table.columns)
         ]
         if self._widths and self._cells.badge:
-            self._widths[0] += 22
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 8)
+            self._widths[0] += _BADGE
+        self.verticalHeader().setDefaultSectionSize(self._lines * metrics.height() + 8)
         self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        index = self.indexAt(point := event.position().toPoint())
+        on_badge = index.column() == 0 and point.x() - self.visualRect(index).left() < _BADGE
+        if on_badge and self._cells.badge and event.button() == Qt.MouseButton.LeftButton:
+            self.badge_clicked.emit(index.row())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()

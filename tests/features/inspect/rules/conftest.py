@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.grammar.strings import string_of
 
@@ -29,7 +30,7 @@ def every_string():
             string_of(tags, span, rules.limits.past)
             for tags in itertools.product(*options)
             for span in spans
-            if not rules.violations(lexicon.tagset, tags, span)
+            if not rules.violations(lexicon.tagset, sentence.words, tags, main_subject(span), False)
         }
 
     return strings

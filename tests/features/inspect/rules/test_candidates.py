@@ -9,9 +9,9 @@ from workbench.core.steps import finish
 from workbench.features.inspect.rules.candidates import find_candidates, not_yet_banned, ranked
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.tradeoff import tradeoff
-from workbench.grammar.rule_editing import NO_RULES, adding
+from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import parse_rule
-from workbench.grammar.rules import Prohibition
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
 from workbench.models.settings import Net
 
@@ -88,7 +88,7 @@ def test_the_expected_count_is_that_of_independent_ends(corpus_strings):
 
 
 def test_a_candidate_that_a_rule_covers_is_withdrawn(corpus_strings, candidates):
-    rules = adding(NO_RULES, [parse_rule("[ @verb", corpus_strings.tagset)])
+    rules = Rules().only([parse_rule("[ @verb", Rules().vocabulary(corpus_strings.tagset))])
     verbs = corpus_strings.tagset.expand("@verb")
     left = not_yet_banned(candidates, rules, corpus_strings.tagset)
     assert len(left) < len(candidates)

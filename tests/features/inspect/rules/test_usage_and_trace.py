@@ -9,9 +9,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.features.inspect.rules.preview import Preview
 from workbench.features.inspect.rules.trace import Trace
 from workbench.features.inspect.rules.usage import measure_usage, redundancies
-from workbench.grammar.rule_editing import NO_RULES, adding, listed, table_of
+from workbench.grammar.bans import banned_triples
+from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Limits, Prohibition, Rules
 
@@ -19,7 +21,7 @@ TAGSET = default_tagset()
 
 
 def table(*texts):
-    return adding(Rules(), [parse_rule(text, TAGSET) for text in texts])
+    return adding(Rules(), [parse_rule(text, Rules().vocabulary(TAGSET)) for text in texts])
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,8 @@ def table(*texts):
         (["REL ]", "@relative ]"], {"@relative ]": 0}),
         (["after REL need @verb", "after @clause-opener need VERB"], {"after REL need @verb": 1}),
         (["after REL need VERB", "after @clause-opener need @verb", "REL VERB"], {}),
+        (['"of" ]', "* ]", '"of" ]:object', '"of" "it"'], {'"of" ]': 1}),
+        (["VERB in subject", "@verb in subject", "VERB in predicate"], {"VERB in subject": 1}),
     ],
 )
 def test_a_rule_is_redundant_where_another_forbids_all_that_it_does(texts, expected):
@@ -38,7 +42,7 @@ def test_a_rule_is_redundant_where_another_forbids_all_that_it_does(texts, expec
 
 
 def test_a_disabled_rule_makes_no_other_redundant():
-    wide, narrow = table("DET *", "DET VERB").prohibitions
+    wide, narrow = table("DET *", "DET VERB").listed
     assert redundancies(Rules((replace(wide, enabled=False), narrow)), TAGSET) == {}
 
 
@@ -47,34 +51,38 @@ SLOT = st.sampled_from(["REL", "SUB", "@relative", "@clause-opener", "*", "]"])
 
 @given(st.lists(st.lists(SLOT, min_size=2, max_size=3).map(tuple).map(Prohibition), max_size=6))
 def test_dropping_the_redundant_rules_forbids_the_same_strings(prohibitions):
-    rules = table_of(prohibitions, Limits())
-    needed = [rule for rule in listed(rules) if str(rule) not in redundancies(rules, TAGSET)]
+    rules = Rules().only(prohibitions)
+    needed = [rule for rule in rules.listed if str(rule) not in redundancies(rules, TAGSET)]
 
     def forbidden(kept):
-        banned = table_of(kept, Limits()).banned(TAGSET)
+        banned = banned_triples(Rules().only(kept).bans(TAGSET), TAGSET.symbols)
         return banned | banned.all(axis=0)[:, :, None]
 
-    assert np.array_equal(forbidden(needed), forbidden(listed(rules)))
+    assert np.array_equal(forbidden(needed), forbidden(rules.listed))
 
 
 def test_how_often_a_rule_fires_is_close_to_the_exact_share(corpus_strings):
-    rules = table("DET ]", "[ @verb", "after PREP need NOUN")
+    rules = table("DET ]", "[ @verb", "after PREP need NOUN", '"the" ]')
     usage = finish(measure_usage(corpus_strings, rules))
-    for rule in listed(rules):
-        exact = corpus_strings.share_pruned(Rules(), adding(Rules(), [rule]))
+    for rule in rules.listed:
+        had, has = corpus_strings.counts(Rules()), corpus_strings.counts(Rules((rule,)))
+        exact = 100 * np.mean(1 - has / had)
         assert exact > 1
-        assert usage[str(rule)].fires == pytest.approx(exact, abs=0.7)  # 4 standard errors
-        assert list(usage[str(rule)].conflicts) == list(corpus_strings.excluded_by(rule))
+        assert usage[str(rule)].prunes == pytest.approx(exact, abs=0.7)  # 4 standard errors
+        assert usage[str(rule)].prunes == Preview(corpus_strings, rules, [rule]).prunes
 
 
 def test_a_trace_counts_and_lists_the_strings_round_each_rule(short_strings, every_string):
     lexicon = short_strings.lexicon
     sentence = next(s for s in short_strings.sentences if s.annotation.tags[:2] == ("DET", "NOUN"))
     rules = replace(
-        table("after DET need NOUN", "DET ]", "[ @verb", "DET NOUN"), limits=Limits(2, 3)
+        table("after DET need NOUN", '"the" ]', "[ @verb", "DET NOUN"), limits=Limits(2, 3)
     )
     trace = Trace(sentence, lexicon, rules)
-    stages = [NO_RULES, *(table_of(listed(rules)[:count], rules.limits) for count in range(5))]
+    stages = [
+        Rules(limits=Limits(None, None)),
+        *(rules.only(rules.listed[:count]) for count in range(5)),
+    ]
     strings = [every_string(sentence, lexicon, stage) for stage in stages]
     assert [step.forbids_correct for step in trace.steps] == [False] * 4 + [True]
     for place, step in enumerate(trace.steps):

@@ -13,6 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings, Sample
 from workbench.features.inspect.weights.table import Links, linked
+from workbench.grammar.bans import banned_triples
 from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.model import Model
@@ -61,7 +62,7 @@ def find_candidates(hodyne: Model, corpus: CorpusStrings) -> list[Candidate]:
     if weights.in_wrong is not None:
         numbers = numbers[np.argsort(-weights.in_wrong[numbers], kind="stable")]
     no_only = [weights.tuples[number] for number in numbers.tolist()]
-    excludes = {symbols: len(corpus.correct.holding_tuple(symbols)) for symbols in no_only}
+    excludes = {symbols: len(corpus.holding(symbols)) for symbols in no_only}
     return list(ranked(excludes, corpus, corpus.sample(hodyne.rules)))
 
 
@@ -97,14 +98,14 @@ def ranked(
 
 def with_exclusions(candidates: Iterable[Candidate], corpus: CorpusStrings) -> list[Candidate]:
     """In the same order, with `excludes` counted in these sentences."""
-    return [replace(c, excludes=len(corpus.correct.holding_tuple(c.symbols))) for c in candidates]
+    return [replace(c, excludes=len(corpus.holding(c.symbols))) for c in candidates]
 
 
 def not_yet_banned(
     candidates: Iterable[Candidate], rules: Rules, tagset: Tagset
 ) -> list[Candidate]:
     """The candidates that no prohibition covers."""
-    banned = rules.banned(tagset)
+    banned = banned_triples(rules.bans(tagset), tagset.symbols)
     pairs, numbers = np.all(banned, axis=0), {s: n for n, s in enumerate(tagset.symbols)}
 
     def is_banned(symbols: Symbols) -> bool:

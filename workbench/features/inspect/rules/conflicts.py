@@ -1,39 +1,38 @@
 """The annotated sentences that contradict the rules, or lie beyond the limits."""
 
-from collections.abc import Sequence
-
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import Example, Listing
-from workbench.grammar.rule_editing import NO_RULES, Rule, listed, table_of
-from workbench.grammar.rules import Limits
+from workbench.grammar.rules import Limits, Rules
 
 
-def conflicts(corpus: CorpusStrings, rules: Sequence[Rule], title: str = "Conflicts") -> Listing:
-    """The annotated sentences that contradict the rules."""
-    alone = table_of(rules, NO_RULES.limits)
+def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
+    """The annotated sentences that contradict the enabled rules."""
 
     def row(place: int) -> list[Example]:
-        gold = corpus.gold[place]
-        broken = alone.violations(corpus.tagset, gold.tags, gold.subject, whole=True)
+        words, gold = corpus.sentences[place].words, corpus.gold[place]
+        broken = rules.violations(corpus.tagset, words, gold.tags, gold.spans)
         caption = "Contradicts  " + "  ·  ".join(str(violation.rule) for violation in broken)
-        example = Example.of(corpus.sentences[place].words, gold, caption)
-        return [example.with_violations(alone, corpus.tagset)]
+        return [Example.of(words, gold, caption).with_violations(rules, corpus.tagset)]
 
-    places = corpus.excluded_by_any(rule for rule in listed(alone) if rule.enabled).tolist()
+    places = corpus.correct.breaking(rules).tolist()
     note = "Annotated sentences whose correct string is forbidden, read to their last word."
     if not corpus.sentences:
         note = "Annotate some sentences, and any that contradict a rule are listed here."
     elif not places:
         note = f"None of the {len(corpus.sentences):,} annotated sentences is forbidden."
-    return Listing.of(title, corpus.sentences, places, row, note)
+    return Listing.of("Conflicts", corpus.sentences, places, row, note)
 
 
 def beyond_limits(corpus: CorpusStrings, limits: Limits) -> Listing:
-    def row(place: int) -> list[Example]:
-        gold = corpus.gold[place]
-        why = "; ".join(limits.exceeded(gold.subject or (0, 0)))
-        return [Example.of(corpus.sentences[place].words, gold, why.capitalize())]
+    causes = {
+        place: cause
+        for place, gold in enumerate(corpus.gold)
+        if gold.subject and (cause := "; ".join(limits.exceeded(gold.subject)))
+    }
 
-    places = corpus.excluded_by(limits).tolist()
-    note = "The paper's nets cannot parse these." if places else "Every subject is within them."
-    return Listing.of("Beyond the limits", corpus.sentences, places, row, note)
+    def row(place: int) -> list[Example]:
+        words, gold = corpus.sentences[place].words, corpus.gold[place]
+        return [Example.of(words, gold, causes[place].capitalize())]
+
+    note = "The paper's nets cannot parse these." if causes else "Every subject is within them."
+    return Listing.of("Beyond the limits", corpus.sentences, list(causes), row, note)

@@ -4,19 +4,27 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Sentence
-from workbench.features.inspect.rules.tuple_index import Places, TupleIndex, slots_of
+from workbench.corpus.spans import SUBJECT
+from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+from workbench.features.inspect.rules.tuple_index import Places, Slots, TupleIndex, tuple_slots
 from workbench.grammar.lattice import CompiledRules, Lattice
-from workbench.grammar.rule_editing import NO_RULES, Rule, table_of
-from workbench.grammar.rules import Limits, Prohibition, Rules
-from workbench.grammar.strings import string_of
+from workbench.grammar.rule_editing import effective
+from workbench.grammar.rules import Rules
+from workbench.grammar.vocabulary import written_label
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.stages import candidates
+from workbench.reporting.figures import Column
+
+PRUNES = Column(
+    "Prunes %", 2, "The share of a sentence's strings within the limits that it forbids by itself."
+)
 
 _SAMPLED_STRINGS = 150_000
 _MOST_FROM_ONE_SENTENCE = 200
@@ -29,23 +37,33 @@ class Sample:
     index: TupleIndex
     shares: NDArray[np.float64]  # in percent; each sentence has an equal part of the 100
 
+    def share_holding(self, tuples: Iterable[Slots]) -> float:
+        return float(
+            self.shares[np.unique(np.concatenate([*map(self.index.holding, tuples)]))].sum()
+        )
+
 
 class CorpusStrings:
     """Threads may share it. A place is an index of `sentences`: the declaratives come first."""
 
-    def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon) -> None:
+    def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon, label: str = "") -> None:
+        """With a `label`, that label's span takes the main subject's place."""
+        self.label, sentences = label, as_subjects(sentences, label)
         self.sentences = sorted(
             (s for s in sentences if s.in_scope), key=lambda s: not s.declarative
         )
         self.gold = [s.annotation for s in self.sentences if s.annotation]
         self.lexicon, self.tagset = lexicon.including(self.sentences), lexicon.tagset
-        whole = [string_of(gold.tags, gold.subject) for gold in self.gold]
-        self.correct = TupleIndex.of(self.tagset.symbols, whole)
-        self._symbols = Counter(itertools.chain.from_iterable(whole))
-        self._pairs = Counter(itertools.chain.from_iterable(map(itertools.pairwise, whole)))
-        options = candidates(self.lexicon, [s.words for s in self.sentences if s.declarative])
-        self._lattice = Lattice.of(CompiledRules.of(self.tagset, NO_RULES), options)
+        words = [sentence.words for sentence in self.sentences]
+        self.correct = AnalysisIndex(self.tagset, words, self.gold)
+        strings = self.correct.strings
+        self._symbols = Counter(itertools.chain.from_iterable(strings))
+        self._pairs = Counter(itertools.chain.from_iterable(map(itertools.pairwise, strings)))
+        words = words[: sum(sentence.declarative for sentence in self.sentences)]
+        grammar = CompiledRules.of(self.tagset, Rules())
+        self._lattice = Lattice.of(grammar, candidates(self.lexicon, words), words=words)
         self.counts = functools.lru_cache(maxsize=16)(self._count)
+        self.of_label = functools.lru_cache(maxsize=2)(self._of_label)
         self.sample = functools.lru_cache(maxsize=2)(self._sample)
 
     @property
@@ -55,9 +73,24 @@ class CorpusStrings:
     def lattice(self, rules: Rules) -> Lattice:
         return self._lattice.under(CompiledRules.of(self.tagset, rules))
 
-    def share_pruned(self, before: Rules, after: Rules) -> float:
-        """The percentage of a sentence's strings that `after` takes away, on average."""
-        had, has = self.counts(before), self.counts(after)
+    def about(self, rules: Rules) -> "CorpusStrings":
+        """These sentences with the label that all the rules are about as their subject."""
+        labels = {rule.label for rule in rules.listed}
+        label = labels.pop() if len(labels) == 1 else ""
+        return self if label in ("", SUBJECT) else self.of_label(label)
+
+    def prunes(self, rules: Rules) -> float:
+        """The percentage of a sentence's strings within the limits that they forbid, on average.
+
+        Tuples of tags are counted in a sample.
+        """
+        if (corpus := self.about(rules)) is not self:
+            return corpus.prunes(rules.for_label(corpus.label))
+        unruled, vocabulary = Rules(limits=rules.limits), rules.vocabulary(self.tagset)
+        tuples = [slots for rule in rules.enabled if (slots := tuple_slots(rule, vocabulary))]
+        if tuples and len(tuples) == len(rules.enabled):
+            return self.sample(unruled).share_holding(tuples)
+        had, has = self.counts(unruled), self.counts(effective(rules))
         return 100 * float(((had - has) / np.maximum(had, 1)).sum()) / max(self.declaratives, 1)
 
     def expected(self, symbols: tuple[str, ...]) -> float:
@@ -68,20 +101,14 @@ class CorpusStrings:
                 return pairs[first, middle] * pairs[middle, last] / (singles[middle] or 1)
         return singles[symbols[0]] * singles[symbols[1]] / (singles.total() or 1)
 
-    def excluded_by(self, rule: Rule | Limits) -> Places:
-        """The sentences whose correct string it forbids, read to their last word."""
-        if isinstance(rule, Prohibition):
-            return self.correct.holding(slots_of(rule, self.tagset))
-        if isinstance(rule, Limits):
-            alone = Rules(limits=rule)
-        else:
-            alone = table_of([replace(rule, enabled=True)], NO_RULES.limits)
-        return np.flatnonzero(
-            [bool(alone.violations(self.tagset, g.tags, g.subject)) for g in self.gold]
-        )
+    def holding(self, symbols: tuple[str, ...]) -> Places:
+        """The sentences whose correct string holds the tuple."""
+        return self.correct.tuples.holding_tuple(symbols)
 
-    def excluded_by_any(self, rules: Iterable[Rule | Limits]) -> Places:
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *map(self.excluded_by, rules)]))
+    def _of_label(self, written: str) -> "CorpusStrings":
+        checked = {label for gold in self.gold for label in gold.checked}
+        label = next((label for label in checked if written_label(label) == written), written)
+        return CorpusStrings(self.sentences, self.lexicon, label)
 
     def _count(self, rules: Rules) -> NDArray[np.float64]:
         """Each declarative's strings."""

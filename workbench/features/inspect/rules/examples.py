@@ -6,12 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Annotation, Sentence, Span
+from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.spans import HasSpans, Spans, main_subject
 from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.tuple_index import Slots, slots_of
-from workbench.grammar.lattice import CompiledRules, Lattice
-from workbench.grammar.rules import Prohibition, Rules, SemiLocalRule
+from workbench.features.inspect.rules.tuple_index import Slots
+from workbench.grammar.bans import banned_triples
+from workbench.grammar.lattice import Lattice
+from workbench.grammar.rule import Ban
+from workbench.grammar.rules import Rules
 from workbench.grammar.strings import Strings, string_of
+from workbench.grammar.vocabulary import Slot
 from workbench.models.parse import Parse
 
 EXACT_COUNTS = 10**12
@@ -22,25 +26,25 @@ _TRIED = 200
 
 
 @dataclass(frozen=True)
-class Example:
+class Example(HasSpans):
     words: Sequence[str]
     tags: Sequence[str | None]
-    subject: Span | None
-    head: int | None = None
+    spans: Spans = ()
     lit: frozenset[int | str] = frozenset()  # words by their place, and hypertags
     cut: int | None = None  # the first word that the string does not reach
     caption: str = ""
     string: tuple[str, ...] = ()  # what a net reads of it
+    labels: tuple[str, ...] = ()  # those that are drawn; none is the main subject alone
 
     @classmethod
     def of(cls, words: Sequence[str], analysis: Annotation | Parse, caption: str = "") -> "Example":
-        return cls(words, analysis.tags, analysis.subject, analysis.head, caption=caption)
+        return cls(words, analysis.tags, analysis.spans, caption=caption)
 
     @classmethod
     def of_string(cls, words: Sequence[str], strings: Strings, place: int) -> "Example":
         tags, (first, end) = strings.tags(place), strings.spans()[place].tolist()
         padded = (*tags, *[None] * (len(words) - len(tags)))
-        return cls(words, padded, (first, end), cut=len(tags), string=strings[place])
+        return cls(words, padded, main_subject((first, end)), cut=len(tags), string=strings[place])
 
     def highlighting(self, tuples: Iterable[Slots]) -> "Example":
         string = string_of(self.tags, self.subject)
@@ -48,23 +52,12 @@ class Example:
         return replace(self, lit=frozenset(places[at] for at in occurrences(string, tuples)))
 
     def with_violations(self, rules: Rules, tagset: Tagset) -> "Example":
-        """With its prohibited tuples marked, and the words that leave a semi-local rule unmet."""
-        broken = [v.rule for v in rules.violations(tagset, self.tags, self.subject, whole=True)]
-        lit = self.highlighting(
-            [slots_of(r, tagset) for r in broken if isinstance(r, Prohibition)]
-        ).lit
-        first, end = self.subject or (0, 0)
-        unmet = {
-            at
-            for rule in broken
-            if isinstance(rule, SemiLocalRule)
-            for at, tag in enumerate(self.tags[:end])
-            if tag in tagset.expand(rule.opener)
-            and {*self.tags[at + 1 : first if at < first else end]}.isdisjoint(
-                tagset.expand(rule.closer)
-            )
-        }
-        return replace(self, lit=lit | unmet)
+        """With what breaks the rules highlighted, and the labels that they are about drawn."""
+        read = slice(self.cut)
+        broken = rules.violations(tagset, self.words[read], self.tags[read], self.spans)
+        lit = frozenset[int | str]().union(*(violation.places for violation in broken))
+        labels = {span.label for span in self.spans if rules.binds(span.label)}
+        return replace(self, lit=lit, labels=tuple(sorted(labels)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,23 +117,14 @@ def pruned_examples(
     """Some of the strings in the sentence's own lattice that `rules` forbid, each once."""
     gold, seen = sentence.annotation, set()
     correct = string_of(gold.tags, gold.subject) if gold else ()
-    for strings, place in strings_near(lattice, correct, rules.banned(tagset)):
-        example = Example.of_string(sentence.words, strings, place)
-        if example not in seen and rules.violations(
-            tagset, example.tags[: example.cut], example.subject
-        ):
+    # A local ban's tags, with any words, lead the search to where it may apply.
+    bans = [Ban(tuple(Slot(slot.symbols) for slot in ban.slots)) for ban in rules.bans(tagset)]
+    for strings, place in strings_near(lattice, correct, banned_triples(bans, tagset.symbols)):
+        example = Example.of_string(sentence.words, strings, place).with_violations(rules, tagset)
+        beyond_limits = example.subject and any(rules.limits.exceeded(example.subject))
+        if example not in seen and (example.lit or beyond_limits):
             seen.add(example)
-            yield example.with_violations(rules, tagset)
-
-
-def one_sentence(lattice: Lattice, place: int) -> Lattice:
-    offsets, marked = lattice.offsets[place : place + 2], lattice.marked[place : place + 1]
-    return replace(lattice, offsets=offsets, marked=marked)
-
-
-def banning(grammar: CompiledRules, triples: NDArray[np.bool_]) -> CompiledRules:
-    banned = grammar.constraints.banned | triples
-    return replace(grammar, constraints=grammar.constraints._replace(banned=banned))
+            yield example
 
 
 def count_text(strings: float) -> str:

@@ -5,71 +5,58 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.steps import Steps
 from workbench.features.inspect.rules.conflicts import conflicts
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
-from workbench.features.inspect.rules.examples import (
-    Example,
-    Listing,
-    count_text,
-    one_sentence,
-    pruned_examples,
-)
-from workbench.features.inspect.rules.reparsing import Reparser
-from workbench.grammar.rule_editing import Rule, adding, effective, removing, table_of
+from workbench.features.inspect.rules.effects import ChangedParse, Effect
+from workbench.features.inspect.rules.examples import Example, Listing, count_text, pruned_examples
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import adding, alone, effective, removing
 from workbench.grammar.rules import Rules
-from workbench.models.parse import Parse
 
 
 class Preview:
     """The table with the `tried` rules against the table without them."""
 
     def __init__(self, corpus: CorpusStrings, table: Rules, tried: Sequence[Rule]) -> None:
-        tried = [replace(rule, enabled=True) for rule in tried]
-        self._corpus, self._alone = corpus, table_of(tried, table.limits)
-        self._before = effective(removing(table, tried))
-        self._after = effective(adding(table, tried))
-        self._counts = had, has = corpus.counts(self._before), corpus.counts(self._after)
-        self.strings = float((had - has).sum())  # pruned, in all
+        self._alone = alone(table, tried)
+        self.prunes = corpus.prunes(self._alone)
+        self.excluded = conflicts(corpus, self._alone)
+        self._corpus = corpus = corpus.about(self._alone)
+        self._before = effective(removing(table, tried)).for_label(corpus.label)
+        after = effective(adding(table, self._alone.listed)).for_label(corpus.label)
+        self._counts = had, has = corpus.counts(self._before), corpus.counts(after)
         self.median = (float(np.median(had)), float(np.median(has))) if len(had) else (0, 0)
-        self.share = corpus.share_pruned(self._before, self._after)
-        self.excluded = conflicts(corpus, tried, "Excluded")
         self.pruned = self._pruned()
 
-    def parses(self, reparser: Reparser) -> Steps[tuple[Listing, Listing]]:
-        """The parses that the rules fix, and those that they break."""
-        corpus = self._corpus
-        old = yield from reparser.under(self._before)
-        new = yield from reparser.under(self._after)
+    def parses(self, effect: Effect) -> tuple[Listing, Listing]:
+        """The parses that the rules mend, and those that they break."""
 
-        def row(place: int) -> list[Example]:
-            words = corpus.sentences[place].words
-            earlier = Example.of(words, old[place], "Without").with_violations(
-                self._alone, corpus.tagset
-            )
-            return [earlier, Example.of(words, new[place], "With")]
+        def listing(title: str, changes: Sequence[ChangedParse], how: str) -> Listing:
+            def row(place: int) -> list[Example]:
+                sentence, before, after = changes[place]
+                without = Example.of(sentence.words, before, "Without")
+                return [
+                    without.with_violations(self._alone, self._corpus.tagset),
+                    Example.of(sentence.words, after, "With"),
+                ]
 
-        def turned(title: str, right: list[Parse], wrong: list[Parse], how: str) -> Listing:
-            subjects = enumerate(zip(corpus.gold, right, wrong, strict=False))
-            places = [p for p, (gold, a, b) in subjects if a.subject == gold.subject != b.subject]
-            note = f"{'Subjects that' if places else 'No subjects'} go from {how}."
-            return Listing.of(title, corpus.sentences, places, row, note)
+            note = f"{'Parses that go' if changes else 'No parse goes'} from {how}."
+            return Listing(title, [change.sentence.id for change in changes], row, note)
 
-        fixed = turned("Fixed", new, old, "wrong to right")
-        return fixed, turned("Broken", old, new, "right to wrong")
+        mended = listing("Mended", effect.mended, "wrong to right")
+        return mended, listing("Broken", effect.broken, "right to wrong")
 
     def _pruned(self) -> Listing:
         corpus, (had, has) = self._corpus, self._counts
+        rules = self._alone.for_label(corpus.label)
         lattice, places = corpus.lattice(self._before), np.flatnonzero(has < had).tolist()
 
         def row(place: int) -> list[Example]:
-            sentence, own = corpus.sentences[place], one_sentence(lattice, place)
-            examples = pruned_examples(own, sentence, self._alone, corpus.tagset)
-            example = next(examples, Example(sentence.words, (), None))
-            caption = (
-                f"{count_text(had[place] - has[place])} of {count_text(had[place])} strings pruned"
-            )
-            return [replace(example, caption=caption)]
+            sentence, own = corpus.sentences[place], lattice.of_sentence(place)
+            examples = pruned_examples(own, sentence, rules, corpus.tagset)
+            lost, total = count_text(had[place] - has[place]), count_text(had[place])
+            example = next(examples, Example(sentence.words, ()))
+            return [replace(example, caption=f"{lost} of {total} strings pruned")]
 
         note = "One pruned string of each sentence that loses some."
         if not places:

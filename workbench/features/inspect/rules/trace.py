@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.rules.examples import (
     EXACT_COUNTS,
     Example,
     Listing,
-    banning,
     count_text,
     pruned_examples,
 )
 from workbench.grammar.lattice import CompiledRules, Lattice
-from workbench.grammar.rule_editing import Rule, listed, table_of
+from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.reporting.figures import Cell, Column, Table
@@ -47,18 +47,21 @@ class Trace:
             raise WorkbenchError(f"a trace takes up to {MAX_TRACED_WORDS} words, not {count:,}")
         self.sentence, self._tagset = sentence, lexicon.tagset
         self.candidates = [lexicon.candidates(word) for word in sentence.words]
-        self._limits, self._enabled = rules.limits, [r for r in listed(rules) if r.enabled]
-        self._no_limits = Limits(None, None, rules.limits.past)
-        free = CompiledRules.free(self._tagset.symbols, self._no_limits)
-        self._free = Lattice.of(free, [self.candidates])
+        # A rule about another label's spans does nothing to the main subject's strings.
+        self._rules = rules.only(rule for rule in rules.enabled if rule.label in ("", SUBJECT))
+        free = CompiledRules.free(self._tagset.symbols, Limits(None, None, rules.limits.past))
+        self._free = Lattice.of(free, [self.candidates], words=[sentence.words])
         counts = [float(self._free.under(grammar).counts()[0]) for grammar in self._grammars()]
         gold = sentence.annotation if sentence.declarative else None
-        broken = rules.violations(self._tagset, gold.tags, gold.subject) if gold else []
+        broken = (
+            rules.violations(self._tagset, sentence.words, gold.tags, gold.spans, whole=False)
+            if gold
+            else []
+        )
+        steps: list[Rule | Limits] = [rules.limits, *self._rules.listed]
         self.steps = [
             Step(rule, *pair, any(violation.rule == rule for violation in broken))
-            for rule, pair in zip(
-                (rules.limits, *self._enabled), itertools.pairwise(counts), strict=True
-            )
+            for rule, pair in zip(steps, itertools.pairwise(counts), strict=True)
         ]
 
     def table(self) -> Table:
@@ -86,7 +89,7 @@ class Trace:
         """The strings that a step prunes, and those that it leaves."""
         step, words = self.steps[place], self.sentence.words
         before, after = map(self._free.under, itertools.islice(self._grammars(), place, place + 2))
-        alone = table_of(self._enabled[place - 1 : place] if place else [], self._limits)
+        alone = self._rules.only(self._rules.listed[place - 1 : place] if place else [])
         pruned = pruned_examples(before, self.sentence, alone, self._tagset)
         drawn = after.sample(_SHOWN)
         left = [Example.of_string(words, drawn, at) for at in range(len(drawn))]
@@ -106,12 +109,9 @@ class Trace:
     def _grammars(self) -> Iterator[CompiledRules]:
         """With no rule, with the limits, and then with one more rule each time."""
         yield self._free.grammar
-        semi_local = table_of(self._enabled, self._limits).semi_local
-        for count in range(len(semi_local) + 1):
-            grammar = CompiledRules.of(self._tagset, Rules((), semi_local[:count], self._limits))
-            yield grammar
-        for rule in self._enabled[len(semi_local) :]:
-            yield (grammar := banning(grammar, table_of([rule], self._limits).banned(self._tagset)))
+        yield (grammar := CompiledRules.free(self._tagset.symbols, self._rules.limits))
+        for rule in self._rules.listed:
+            yield (grammar := grammar.adding(self._tagset, self._rules.only([rule])))
 
 
 def _count(strings: float) -> Cell:

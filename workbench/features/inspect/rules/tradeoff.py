@@ -32,7 +32,9 @@ def tradeoff(corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate
         yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
         counts = corpus.lattice(adding(rules, bans[:stop])).counts()
         medians.append(max(float(np.median(counts)), 1.0))
-        lost.append(100 * len(corpus.excluded_by_any(bans[:stop])) / len(corpus.sentences))
+        lost.append(
+            100 * len(corpus.correct.breaking(rules.only(bans[:stop]))) / len(corpus.sentences)
+        )
     unseen = np.zeros(len(stops))
     for fold in range(_FOLDS):
         yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
@@ -66,7 +68,7 @@ def _lost_in_fold(
     """Its sentences that are lost at each stop, if they had no say in the ranking."""
     count, sample = len(corpus.sentences), corpus.sample(rules)
     inside = np.arange(count) * _RUNS // count % _FOLDS == fold
-    holders = corpus.correct.holding_tuple
+    holders = corpus.holding
     absent = {symbols: 0 for symbols in sample.index.tuples() if inside[holders(symbols)].all()}
     lost_at = np.full(count, stops[-1] + 1)
     for candidate in itertools.islice(ranked(absent, corpus, sample), stops[-1]):

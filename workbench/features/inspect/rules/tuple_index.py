@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from workbench.corpus.tagset import Tagset
-from workbench.grammar.rules import Prohibition
+from workbench.grammar.bans import is_local
+from workbench.grammar.rule import Rule
 from workbench.grammar.strings import Strings
+from workbench.grammar.vocabulary import Vocabulary
 from workbench.models.paper.tuples import TupleSpace
 
 Slots: TypeAlias = Sequence[Sequence[str]]
@@ -20,8 +21,12 @@ Places: TypeAlias = NDArray[np.int64]
 _UNTAGGED = ""
 
 
-def slots_of(rule: Prohibition, tagset: Tagset) -> Slots:
-    return [tagset.expand(pattern) for pattern in rule.symbols]
+def tuple_slots(rule: Rule, vocabulary: Vocabulary) -> Slots | None:
+    """What the rule forbids, if that is a tuple of tags in the main subject's string."""
+    match rule.bans(vocabulary):
+        case [ban] if not (ban.label or is_local(ban)):
+            return [list(slot.symbols) for slot in ban.slots]
+    return None
 
 
 class TupleIndex:

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
+from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import CLOSE, OPEN, OPEN_HEAD
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import (
     Example,
     Listing,
-    banning,
     occurrences,
-    one_sentence,
     strings_near,
 )
 from workbench.features.inspect.rules.tuple_index import Slots, TupleIndex
@@ -52,7 +51,7 @@ class Occurrences:
             self._training = TrainingSet.of_subjects(corpus.sentences, corpus.lexicon, rules, given)
         # A whole string may have no subject. Those come last in the corpus, so places agree.
         self._sentences = corpus.sentences if whole else self._training.sentences
-        self._correct = corpus.correct if whole else TupleIndex(self._training.correct)
+        self._correct = corpus.correct.tuples if whole else TupleIndex(self._training.correct)
 
     def counted(self, weights: Weights) -> Weights:
         """The weights with each tuple's counts, for a net that kept none."""
@@ -71,16 +70,16 @@ class Occurrences:
         sought = np.zeros_like(lattice.grammar.constraints.banned)
         sought.T[tuple(map(lattice.grammar.symbols.index, reversed(symbols)))] = True
         correct = self._correct.holding(slots)
-        wrong = self._counts - lattice.under(banning(lattice.grammar, sought)).counts()
+        wrong = self._counts - lattice.under(lattice.grammar.banning(sought)).counts()
         # Where just one string holds it, that is most often the correct one.
         wrong[correct[correct < len(wrong)]] -= 1
 
         def wrong_row(place: int) -> list[Example]:
-            own, right = one_sentence(lattice, place), self._training.correct[place]
+            own, right = lattice.of_sentence(place), self._training.correct[place]
             for strings, at in strings_near(own, right, sought):
                 if strings[at] != right and occurrences(strings[at], [slots]):
                     return [self._example(place, slots, strings, at)]
-            return [Example(self._sentences[place].words, (), None)]
+            return [Example(self._sentences[place].words, ())]
 
         def correct_row(place: int) -> list[Example]:
             return [self._example(place, slots)]
@@ -112,7 +111,9 @@ class Occurrences:
             places = [OPEN, *range(first, head), *[head] * 3, *range(head + 1, end), CLOSE]
             lit = frozenset[int | str](places[each] for each in occurrences(string, [slots]))
             tags = self._lexicon.fine_tags(sentence)
-            return replace(example, tags=tags, head=head, lit=lit, string=string)
+            return replace(
+                example, tags=tags, spans=main_subject(subject, head), lit=lit, string=string
+            )
         if strings:
             return Example.of_string(sentence.words, strings, at).highlighting([slots])
         string = tuple(symbol or "?" for symbol in string_of(example.tags, subject, self._past))

@@ -1,0 +1,49 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from workbench.corpus.sentence import fingerprint
+from workbench.features.inspect.rules.effects import Effect, UnseenParses
+from workbench.grammar.rule_editing import adding, alone, removing
+from workbench.grammar.rule_file import read_rules
+from workbench.store.model_file import shipped_model
+
+RULES = '[ DET NOUN\nafter DET need ADJ\n"is" in predicate\n[ * ]\n@verb in subject\nTO TO\n< * *'
+
+
+@pytest.fixture(params=["hodyne", "structured"])
+def model(request, hodyne):
+    unaware = hodyne.using(lexicon=replace(hodyne.lexicon, seen={}))
+    return unaware if request.param == "hodyne" else shipped_model()
+
+
+def test_an_effect_is_that_of_parsing_everything_twice(model, small_corpus):
+    sentences = [sentence for sentence in small_corpus[::8] if sentence.in_scope]
+    unseen, rng = UnseenParses(model, sentences), random.Random(0)
+    pool, found = read_rules(RULES, model.tagset).listed, set()
+
+    def right(rules):
+        parses = model.using(rules).parse_all([sentence.words for sentence in sentences])
+        pairs = zip(sentences, parses, strict=True)
+        return {s.words for s, parse in pairs if parse.subject == s.annotation.subject}
+
+    for _ in range(12):
+        table = adding(model.rules, rng.sample(pool, rng.randint(0, 4)))
+        tried = rng.sample(pool, rng.randint(1, 2))
+        before, after = right(removing(table, tried)), right(adding(table, tried))
+        effect = unseen.effect(table, tried)
+        assert {change.sentence.words for change in effect.mended} == after - before
+        assert {change.sentence.words for change in effect.broken} == before - after
+        found |= set(str(effect).split()[::2])
+    assert found >= {"mends", "breaks"}
+
+
+def test_sentences_that_the_model_or_the_rule_came_from_are_left_out(hodyne, small_corpus):
+    table, english = hodyne.rules, UnseenParses(shipped_model(), small_corpus[:40])
+    tried = alone(table, read_rules("[ DET", hodyne.tagset).listed).listed
+    assert UnseenParses(hodyne, small_corpus).effect(table, tried) == Effect(0)
+    assert str(Effect(0)) == "untested"
+    whole = english.effect(table, tried)
+    rest = english.effect(table, tried, {fingerprint(whole.broken[0].sentence.words)})
+    assert (rest.sentences, len(rest.broken)) == (whole.sentences - 1, len(whole.broken) - 1)

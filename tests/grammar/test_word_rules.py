@@ -1,0 +1,204 @@
+"""Rules that name words, word lists, constituents and labels, against a regular expression."""
+
+import itertools
+import random
+import re
+
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.spans import LabelledSpan, main_subject
+from workbench.corpus.tagset import Tag, Tagset, default_tagset
+from workbench.grammar.lattice import CompiledRules, Lattice
+from workbench.grammar.rule_editing import relabelling, without_word_list, word_list
+from workbench.grammar.rule_file import parse_rule, read_rules, write_rules
+from workbench.grammar.rules import Rules, WordList
+from workbench.grammar.simple_rules import simple_rules
+from workbench.grammar.strings import string_of
+from workbench.grammar.tails import tail_tags
+
+TOY, ENGLISH = Tagset("toy", tuple(map(Tag, "ABC"))), default_tagset()
+HEAD = "limit pre-subject none\nlimit subject none\nlist $xy = x y\n"
+TOKENS = {"A": " .A", "B": " .B", "*": " .[ABC]", '"x"': " x.", '"z"': " z.", "$xy": " [xy]."}
+PARTS = {
+    "pre-subject": r"{}.* \[",
+    "subject": r"\[.*{}.* \]",
+    "predicate": r"\].*{}",
+    "no-subject": r"^[^\[]*{}[^\[]*$",
+}
+MODALS = Rules(word_lists=(WordList("modals", ("shall", "may")),))
+VOCABULARY = MODALS.vocabulary(ENGLISH, ["subject", "verb", "object", "relative clause"])
+
+
+def random_case(seed, parts=tuple(PARTS)):
+    """Some words with their candidate tags, and some rules, each with its regular expression."""
+    rng, rules = random.Random(seed), {}
+    for _ in range(rng.randint(1, 3)):
+        symbols = rng.choices([*TOKENS, "[", "]"], k=rng.randint(2, 3))
+        if rng.random() < 0.3:
+            token, part = rng.choice(list(TOKENS)), rng.choice(parts)
+            rules[f"{token} in {part}"] = PARTS[part].format(TOKENS[token])
+        else:
+            symbols[0] = "<" if rng.random() < 0.15 else symbols[0]
+            rules[" ".join(symbols)] = "".join(TOKENS.get(s, " \\" + s) for s in symbols)
+    words = rng.choices("xXyzw", k=rng.randint(1, 5))
+    return words, [tuple(rng.sample("ABC", rng.randint(1, 2))) for _ in words], rules
+
+
+def forbids(patterns, words, tags, span):
+    tokens = [word.lower() + tag for word, tag in zip(words, tags, strict=True)]
+    text = " " + " ".join(string_of(tokens, span))
+    return any(re.search(pattern, text) for pattern in patterns)
+
+
+def spans_of(words):
+    return itertools.combinations(range(len(words) + 1), 2)
+
+
+def test_violations_and_the_lattice_agree_with_the_expressions():
+    pruned = 0
+    for seed in range(300):
+        words, options, patterns = random_case(seed)
+        rules, allowed = read_rules(HEAD + "limit past 9\n" + "\n".join(patterns), TOY), set()
+        for tags, span in itertools.product(itertools.product(*options), [None, *spans_of(words)]):
+            forbidden = forbids(patterns.values(), words, tags, span)
+            assert bool(rules.violations(TOY, words, tags, main_subject(span))) == forbidden
+            allowed |= {string_of(tags, span)} if span and not forbidden else set()
+            pruned += forbidden
+        both = Lattice.of(CompiledRules.of(TOY, rules), [[("A",)], options], words=[["x"], words])
+        assert set(both.of_sentence(1).sample(500)) == allowed, seed
+    assert pruned > 2000
+
+
+def test_a_cut_string_gets_a_tail_just_if_the_rules_allow_one():
+    outcomes = set()
+    for seed in range(300):
+        words, options, patterns = random_case(seed)
+        rules = read_rules(HEAD + "limit past 1\n" + "\n".join(patterns), TOY)
+        lattice = Lattice.of(CompiledRules.of(TOY, rules), [options], words=[words])
+        strings = lattice.sample(4)
+        for at, span in enumerate(map(tuple, strings.spans().tolist())):
+            head = strings.tags(at)
+            tails = itertools.product(*options[len(head) :])
+            allowed = [t for t in tails if not forbids(patterns.values(), words, head + t, span)]
+            found = tail_tags(lattice, 0, strings[at])
+            assert found in (allowed or [None])
+            likeliest = tuple(tags[0] for tags in options[len(head) :])
+            assert (found == likeliest) == (likeliest in allowed)
+            assert lattice.grammar.binds_tails or found == likeliest
+            outcomes.add("none" if found is None else found == likeliest)
+    assert outcomes == {"none", True, False}
+
+
+def test_a_labels_forbidden_spans_are_those_that_break_its_rules():
+    for seed in range(300):
+        words, options, patterns = random_case(seed, ["subject"])
+        patterns = {text: p for text, p in patterns.items() if re.search(r"[\[\]]| in ", text)}
+        text = re.sub(r"[\[\]]", r"\g<0>:object", "\n".join(patterns)).replace("subject", "object")
+        rules, tags = read_rules(HEAD + text, TOY), [tags[0] for tags in options]
+        mask = rules.forbidden_spans(TOY, "object", words, tags)
+        assert (mask is None) == (not patterns)
+        assert rules.forbidden_spans(TOY, "verb", words, tags) is None
+        for span in spans_of(words) if patterns else ():
+            forbidden = forbids(patterns.values(), words, tags, span)
+            assert mask[span] == forbidden, seed
+            spans = (LabelledSpan("object", span),)
+            assert bool(rules.violations(TOY, words, tags, spans)) == forbidden
+            assert not rules.violations(TOY, words, tags, main_subject(span))
+            as_subject = rules.for_label("object")
+            assert bool(as_subject.violations(TOY, words, tags, main_subject(span))) == forbidden
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "meaning"),
+    [
+        ('"Of"]', '"of" ]', "a main subject that ends with “of”"),
+        ('["it"]', '[ "it" ]', "a main subject that is just “it”"),
+        ("“SHALL” IN Subject", '"shall" in subject', "“shall” anywhere in a subject"),
+        ('"in" in presubject', '"in" in pre-subject', "“in” before the main subject"),
+        ("@finite in no subject", "@finite in no-subject", "AUX or VERB in a sentence that has no"),
+        ("$Modals in predicate", "$modals in predicate", "a word of $modals (may, shall) after"),
+        ('"of" ]object', '"of" ]:object', "an object that ends with “of”"),
+        ("[:verb pron ]", "[:verb PRON ]:verb", "a verb that is just PRON"),
+        ("[verb]", "[ VERB ]", "a main subject that is just VERB"),
+        ("* in relative clause", "* in relative_clause", "any word anywhere in a relative clause"),
+        ('"," [ DET', '"," [ DET', "comes right after “,” and starts with DET"),
+        ("< [ *", "< [ *", "opens the sentence and starts with any word"),
+        (r'"\"" ] "n’t"', r'''"\"" ] "n't"''', """ends with “"” and is followed by “n't”"""),
+        ("DET VERB", "DET VERB", "DET, then VERB, with no edge of the main subject in between"),
+    ],
+)
+def test_a_rule_is_read_as_it_is_typed_and_said_in_words(typed, text, meaning):
+    rule = parse_rule(typed, VOCABULARY)
+    assert str(rule) == text
+    assert meaning in rule.meaning(VOCABULARY)
+    assert parse_rule(text, VOCABULARY) == rule
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("shall in subject", 'a word goes in double quotes, as "shall"'),
+        ('"in front" ]', "its own pair of double quotes"),
+        ('"" ]', "its own pair of double quotes"),
+        ('"shall" in subjet', "after “in” comes one of pre-subject, subject, .*relative_clause"),
+        ("DET NOUN in subject", "before “in” comes one word"),
+        ("$modal ]", r"no word list \$modal; did you mean \$modals"),
+        ("DET ]:topic", "“topic” is no label"),
+        ("[:verb * ]:object", "one label only"),
+        ('after "if" need @verb', "not hypertags or words"),
+    ],
+)
+def test_a_mistake_is_named(typed, cause):
+    with pytest.raises(WorkbenchError, match=cause):
+        parse_rule(typed, VOCABULARY)
+
+
+def test_penns_tag_in_still_makes_triples():
+    vocabulary = Rules().vocabulary(Tagset("penn", tuple(map(Tag, ["NN", "IN", "VERB", "$", ":"]))))
+    for typed in ("nn in nn", "nn in verb", "$ in $", "in ] :"):
+        assert parse_rule(typed, vocabulary).symbols == tuple(typed.upper().split())
+    assert str(parse_rule("in in subject", vocabulary)) == "IN in subject"
+
+
+def test_a_file_keeps_words_and_lists_whatever_they_hold():
+    text = 'off $odd "#" # why\nlist Odd = Shall, "#" 1,000 "," "\\"" # five\n"reason=" in object'
+    rules = read_rules(text, ENGLISH)
+    assert rules.word_lists == (WordList("odd", ("shall", "#", "1,000", ",", '"')),)
+    assert [(str(r), r.reason) for r in rules.listed] == [
+        ('"reason=" in object', ""),
+        ('$odd "#"', "why"),
+    ]
+    assert read_rules(write_rules(rules), ENGLISH) == rules == Rules.from_dict(rules.to_dict())
+    with pytest.raises(WorkbenchError, match="delete the rule first"):
+        without_word_list(rules, "$odd")
+    with pytest.raises(WorkbenchError, match="cannot name a word list"):
+        word_list("my list", "a")
+
+
+@pytest.mark.parametrize(
+    ("language", "named", "word", "matches"),
+    [
+        ("de", "Straße", "STRASSE", True),
+        ("tr", "ılık", "ILIK", True),
+        ("tr", "ilik", "ILIK", False),
+    ],
+)
+def test_letter_case_is_the_languages(language, named, word, matches):
+    rules = read_rules(f'"{named}" in subject', TOY, Rules(language=language))
+    assert bool(rules.violations(TOY, [word], [None], main_subject((0, 1)))) == matches
+
+
+def test_rules_follow_their_label_when_it_is_renamed_or_deleted():
+    rules = read_rules('"x" in object\nA ]:object\nA ]', TOY)
+    renamed = ['"x" in my_theme', "A ]:my_theme", "A ]"]
+    assert list(map(str, relabelling(rules, "object", "my theme").listed)) == renamed
+    assert list(map(str, relabelling(rules, "object", None).listed)) == ["A ]"]
+
+
+@pytest.mark.parametrize("label", ["", "object"])
+def test_an_analysis_breaks_each_of_its_simple_rules(label):
+    words, tags, span = ["X", "y", "a b", "z"], ["A", "B", None, "C"], (1, 2)
+    spans = (LabelledSpan(label, span),) if label else main_subject(span)
+    rules = Rules().only(simple_rules(words, tags, span, label))
+    assert len(rules.violations(TOY, words, tags, spans)) == len(rules.listed) > 10

@@ -1,0 +1,121 @@
+"""What rules do to a model's parses of annotated sentences that it did not learn from."""
+
+import functools
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import adding, alone, effective, removing
+from workbench.grammar.rules import Rules
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+from workbench.reporting.figures import Column
+
+EFFECT = Column(
+    "Effect",
+    about="The parses by the model in use that it mends and breaks, "
+    "in annotated sentences that neither it nor the model came from.",
+)
+MAX_SENTENCES = 3_000
+"""More unseen sentences than this are thinned out evenly."""
+
+
+class ChangedParse(NamedTuple):
+    sentence: Sentence
+    before: Parse
+    after: Parse
+
+
+@dataclass(frozen=True)
+class Effect:
+    sentences: int  # that it was measured on
+    mended: Sequence[ChangedParse] = ()
+    broken: Sequence[ChangedParse] = ()
+
+    @property
+    def gain(self) -> int:
+        return len(self.mended) - len(self.broken)
+
+    def __str__(self) -> str:
+        if not self.sentences:
+            return "untested"
+        counts = {"mends": len(self.mended), "breaks": len(self.broken)}
+        return ", ".join(f"{verb} {n:,}" for verb, n in counts.items() if n) or "no effect"
+
+    def in_words(self) -> str:
+        if not self.sentences:
+            return "Untested: no annotated sentence is new both to it and to the model in use."
+        where = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)} that neither came from"
+        if not (self.mended or self.broken):
+            return f"No effect on the model in use, in {where}."
+        return f"Of the parses by the model in use, it {self}, in {where}."
+
+    def to_dict(self) -> dict[str, int]:
+        return {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
+
+
+class UnseenParses:
+    """A rule changes a parse only by forbidding the winner, so few sentences are parsed again."""
+
+    def __init__(self, model: Model, sentences: Iterable[Sentence]) -> None:
+        unseen = [s for s in sentences if s.in_scope and not model.lexicon.has_seen(s)]
+        kept = min(len(unseen), MAX_SENTENCES)
+        self._model, self._sentences = model, [unseen[n * len(unseen) // kept] for n in range(kept)]
+        self._fingerprints = [fingerprint(sentence.words) for sentence in self._sentences]
+        self._all = functools.lru_cache(maxsize=3)(self._parse_all)
+        self._binding = functools.lru_cache(maxsize=2)(self._find_binding)
+
+    def effect(
+        self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
+    ) -> Effect:
+        """The table with the `tried` rules against the table without them.
+
+        `sources` are the fingerprints of the sentences that the rules came from.
+        """
+        now, added = effective(table), effective(alone(table, tried))
+        new = {place for place, key in enumerate(self._fingerprints) if key not in sources}
+        places = set(self._all(now)[1].breaking(added).tolist())
+        if not set(added.listed).isdisjoint(now.listed):
+            binding, bound = self._binding(now)
+            places.update(() if binding.isdisjoint(added.listed) else bound)
+        if not (wanted := sorted(places & new)):
+            return Effect(len(new))
+        before, after = (
+            [self._all(now)[0][p] for p in wanted] if rules == now else self._parse(rules, wanted)
+            for rules in (removing(now, tried), effective(adding(now, added.listed)))
+        )
+        changes = list(map(ChangedParse, (self._sentences[p] for p in wanted), before, after))
+        gains = [self._is_right(s, late) - self._is_right(s, early) for s, early, late in changes]
+        mended, broken = (
+            [c for c, g in zip(changes, gains, strict=True) if g == n] for n in (1, -1)
+        )
+        return Effect(len(new), mended, broken)
+
+    def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
+        return sentence.annotation is not None and parse.subject == sentence.annotation.subject
+
+    def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
+        """The rules that are enough to give the table's parses, and the parses that they change."""
+        parses, index = self._all(table.only(()))
+        places, binding = index.breaking(table).tolist(), set[Rule]()
+        parses = [parses[place] for place in places]
+        while broken := self._broken(table, parses) - binding:
+            binding |= broken
+            parses = self._parse(table.only(binding), places)
+        return binding, places
+
+    def _broken(self, table: Rules, parses: Sequence[Parse]) -> set[Rule]:
+        index = AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
+        return {rule for rule in table.listed if len(index.breaking(table.only([rule])))}
+
+    def _parse_all(self, rules: Rules) -> tuple[list[Parse], AnalysisIndex]:
+        parses = self._parse(rules, range(len(self._sentences)))
+        return parses, AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
+
+    def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
+        sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
+        tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
+        return model.parse_all([sentence.words for sentence in sentences], tags or None)

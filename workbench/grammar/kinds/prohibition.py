@@ -1,0 +1,134 @@
+"""A pair or triple that may not occur: `DET VERB`, `"of" ]`, `[:object PREP`."""
+
+import contextlib
+import functools
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START
+from workbench.grammar.rule import Analysis, Ban, Places, Rule, keyword, span_name
+from workbench.grammar.vocabulary import (
+    Vocabulary,
+    is_boundary,
+    names_words,
+    split_label,
+    with_label,
+)
+
+_SHAPES = ("<[*]***", "<*[**]", "<**[*")
+"""Strings that between them hold every possible pair and triple, with `*` for each word."""
+
+
+@dataclass(frozen=True)
+class Prohibition(Rule):
+    KIND = "prohibitions"
+    NAME = "prohibition"
+
+    symbols: tuple[str, ...]
+    reason: str = ""
+    origin: str = "user"
+    enabled: bool = True
+
+    def __post_init__(self) -> None:
+        if len(self.symbols) not in (2, 3):
+            raise WorkbenchError(
+                f"a prohibition has 2 or 3 symbols, as DET VERB has, not {len(self.symbols)}"
+            )
+
+    def __str__(self) -> str:
+        return " ".join(self.symbols)
+
+    @classmethod
+    def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self:
+        """Also reads `(A, B)`, `[A]` and `["A", "B"]`. A bare hypertag takes the other's label."""
+        if typed and keyword(typed[0], vocabulary) == "prohibit":
+            typed = typed[1:]
+        listed = tuple(map(vocabulary.symbol, _json_strings(" ".join(typed))))
+        rule = cls(listed or vocabulary.read(typed))
+        if START in rule.symbols[1:]:
+            raise WorkbenchError(f"{START} opens a string, so it can only come first")
+        if len({split_label(symbol)[1] for symbol in rule.symbols} - {""}) > 1:
+            raise WorkbenchError("a rule names the hypertags of one label only")
+        return rule.with_label(rule.label)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "symbols": tuple(data["symbols"])})
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.symbols
+
+    def with_terms(self, terms: Sequence[str]) -> Self:
+        return replace(self, symbols=tuple(terms))
+
+    @functools.cached_property
+    def label(self) -> str:
+        return max(split_label(symbol)[1] for symbol in self.symbols)
+
+    def with_label(self, label: str) -> Self:
+        return self.with_terms([with_label(symbol, label) for symbol in self._unlabelled])
+
+    @functools.cached_property
+    def is_plain(self) -> bool:
+        """Whether it is one tuple of tags and hypertags, such as a net has a link for."""
+        return not any(
+            each == ANY_TAG or each.startswith(CLASS_PREFIX) or names_words(each)
+            for each in self.symbols
+        )
+
+    @property
+    def can_occur(self) -> bool:
+        shape = "".join(each if is_boundary(each) else ANY_TAG for each in self._unlabelled)
+        return any(shape in whole for whole in _SHAPES)
+
+    def meaning(self, vocabulary: Vocabulary) -> str:
+        symbols = self._unlabelled
+
+        def words(first: int, end: int | None = None) -> str:
+            named = (vocabulary.described(s) for s in symbols[first:end] if s != START)
+            return ", then ".join(named)
+
+        if not self.can_occur:
+            return "nothing"
+        opening = symbols.index(OPEN) if OPEN in symbols else -1
+        closing = symbols.index(CLOSE) if CLOSE in symbols else len(symbols)
+        if OPEN not in symbols and CLOSE not in symbols:
+            start = "a sentence that starts with " * (START in symbols)
+            return f"{start}{words(0)}, with no edge of the main subject in between"
+        before, inside = words(0, max(opening, 0)), words(opening + 1, closing)
+        after = words(closing + 1)
+        edge = "ends with" if opening < 0 else "is just" if CLOSE in symbols else "starts with"
+        at_start = " at the start of the sentence" * (START in symbols)
+        facts = (
+            f"comes right after {before}{at_start}" * bool(before),
+            "opens the sentence" * (START in symbols and not before),
+            f"{edge} {inside}" * bool(inside),
+            f"is followed by {after}" * bool(after),
+        )
+        return f"{span_name(self.label)} that {' and '.join(filter(None, facts))}"
+
+    def bans(self, vocabulary: Vocabulary) -> list[Ban]:
+        return [Ban(tuple(map(vocabulary.slot, self.symbols)), self.label)]
+
+    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+        # A table may have thousands of plain tuples, and a string holds few of them.
+        if self.is_plain and not self.label and self.symbols not in analysis.tuples:
+            return []
+        return super().matches(analysis, vocabulary)
+
+    @property
+    def _unlabelled(self) -> list[str]:
+        return [split_label(symbol)[0] for symbol in self.symbols]
+
+
+def _json_strings(text: str) -> list[str]:
+    """The items of a JSON array of several strings. `["of"]` is a subject of that one word."""
+    with contextlib.suppress(ValueError, RecursionError):
+        found = json.loads(text)
+        if isinstance(found, list) and len(found) > 1 and all(isinstance(s, str) for s in found):
+            return [each.encode(errors="replace").decode() or '""' for each in found]
+    return []

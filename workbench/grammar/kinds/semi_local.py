@@ -1,0 +1,72 @@
+"""A tag that needs another before its constituent ends: `after REL need @verb`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from workbench.core.errors import WorkbenchError
+from workbench.grammar.rule import Analysis, Ban, Places, Rule, keyword
+from workbench.grammar.vocabulary import Vocabulary, is_boundary
+
+MAX_SEMI_LOCAL_RULES = 4
+"""Each one that is enabled doubles the lattice's states."""
+
+
+@dataclass(frozen=True)
+class SemiLocalRule(Rule):
+    """It reaches further than a ban can, so the lattices keep a state for it."""
+
+    KIND = "semi_local"
+    NAME = "semi-local rule"
+
+    opener: str
+    closer: str
+    reason: str = ""
+    origin: str = "user"
+    enabled: bool = True
+
+    def __str__(self) -> str:
+        return f"after {self.opener} need {self.closer}"
+
+    @classmethod
+    def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self | None:
+        match [keyword(word, vocabulary) for word in typed]:
+            case ["after", _, "need" | "needs", _]:
+                terms = opener, closer = [vocabulary.symbol(word) for word in typed[1::2]]
+                if any(is_boundary(t) or vocabulary.slot(t).words is not None for t in terms):
+                    raise WorkbenchError(
+                        "a semi-local rule names tags or classes, not hypertags or words"
+                    )
+                return cls(opener, closer)
+            case ["after", *_]:
+                raise WorkbenchError("a semi-local rule reads “after A need B”")
+        return None
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.opener, self.closer
+
+    def with_terms(self, terms: Sequence[str]) -> Self:
+        return replace(self, opener=terms[0], closer=terms[1])
+
+    def meaning(self, vocabulary: Vocabulary) -> str:
+        opener, closer = map(vocabulary.described, self.terms)
+        return f"a main subject or pre-subject in which {opener} is never followed by {closer}"
+
+    def bans(self, vocabulary: Vocabulary) -> list[Ban]:
+        return []
+
+    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+        """The openers that are left waiting. A word without a tag may be the closer."""
+        openers, closers = map(vocabulary.tagset.expand, self.terms)
+        first, end = analysis.subject or (0, 0)
+        found = []
+        for part in (range(first), range(first, end)):
+            waiting: set[int | str] = set()
+            for word in part:
+                if (tag := analysis.tags[word]) is None or tag in closers:
+                    waiting.clear()
+                if tag in openers:
+                    waiting.add(word)
+            found.append(frozenset(waiting))
+        return [places for places in found if places]

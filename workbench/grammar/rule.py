@@ -1,0 +1,141 @@
+"""What every kind of rule offers, and the bans in which most say what they forbid."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+
+from workbench.corpus.spans import SUBJECT, HasSpans, Span, Spans
+from workbench.grammar.strings import string_of
+from workbench.grammar.vocabulary import Slot, Vocabulary, written_label
+
+PRE_SUBJECT, _, PREDICATE, NO_SUBJECT = CONSTITUENTS = (
+    "pre-subject",
+    SUBJECT,
+    "predicate",
+    "no-subject",
+)
+
+Places: TypeAlias = frozenset[int | str]
+"""Words by their index, and the main subject's hypertags."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(HasSpans):
+    """A sentence as rules are checked against it."""
+
+    words: Sequence[str]  # folded
+    tags: Sequence[str | None]
+    spans: Spans
+    past: int | None = None  # the words that tuples read past `]`; `None` is all
+
+    @functools.cached_property
+    def tuples(self) -> set[tuple[str | None, ...]]:
+        """The pairs and triples of the main subject's string."""
+        string = string_of(self.tags, self.subject, self.past)
+        return {string[at : at + size] for size in (2, 3) for at in range(len(string))}
+
+    def fits(self, slot: Slot, place: int | str) -> bool:
+        if isinstance(place, str):
+            return place in slot.symbols
+        if slot.words is not None:
+            return self.words[place] in slot.words
+        return self.tags[place] in slot.symbols
+
+
+class Ban(NamedTuple):
+    """Forbids one to three symbols in a row, anywhere or in one constituent of a string."""
+
+    slots: tuple[Slot, ...]
+    label: str = ""  # whose spans stand between the hypertags; "" is the main subject
+    constituent: str = ""  # `SUBJECT` is whatever stands between them
+
+    @property
+    def binds_main_subject(self) -> bool:
+        return self.label in ("", SUBJECT)
+
+    def matches(self, analysis: Analysis) -> Iterator[Places]:
+        """Each stretch of the analysis that it forbids."""
+        spans: list[Span | None] = [analysis.subject]
+        if self.label:
+            spans = [s.span for s in analysis.spans if written_label(s.label) == self.label]
+        for span in spans:
+            places = self._places(analysis, span)
+            for start in range(len(places) - len(self.slots) + 1):
+                stretch = places[start : start + len(self.slots)]
+                if all(map(analysis.fits, self.slots, stretch)):
+                    is_main = span == analysis.subject
+                    yield frozenset(at for at in stretch if is_main or isinstance(at, int))
+
+    def _places(self, analysis: Analysis, span: Span | None) -> Sequence[int | str]:
+        words = range(len(analysis.tags))
+        if not self.constituent:
+            return string_of(words, span, analysis.past)
+        if span is None:
+            return words if self.constituent == NO_SUBJECT else ()
+        parts = words[: span[0]], words[span[0] : span[1]], words[span[1] :], ()
+        return parts[CONSTITUENTS.index(self.constituent)]
+
+
+class Rule(ABC):
+    """A kind of rule is a frozen dataclass of this, named in `rules.KINDS`.
+
+    Every net obeys its `bans`, and nothing else need know of it. Its `str` is how it is typed.
+    """
+
+    KIND: ClassVar[str]  # its key in stored rules
+    NAME: ClassVar[str]
+    reason: str
+    origin: str
+    enabled: bool
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self | None:
+        """The rule that was typed, or `None` if that is of another kind."""
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**data)
+
+    @property
+    @abstractmethod
+    def terms(self) -> tuple[str, ...]:
+        """The tags, classes, words, word lists and hypertags that it names."""
+
+    @abstractmethod
+    def with_terms(self, terms: Sequence[str]) -> Self:
+        """The same rule about other tags or words."""
+
+    @property
+    def label(self) -> str:
+        """The label whose spans it is about, or "" for the main subject."""
+        return ""
+
+    def with_label(self, label: str) -> Self:
+        """A rule that has a label, about another or, for "", about the main subject."""
+        return self
+
+    @abstractmethod
+    def meaning(self, vocabulary: Vocabulary) -> str:
+        """What it forbids, as a phrase that follows “Forbids”."""
+
+    @abstractmethod
+    def bans(self, vocabulary: Vocabulary) -> Sequence[Ban]: ...
+
+    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+        """Each stretch of the analysis that breaks the rule."""
+        return [places for ban in self.bans(vocabulary) for places in ban.matches(analysis)]
+
+
+def keyword(word: str, vocabulary: Vocabulary) -> str:
+    """The word as a keyword, in lower case, unless it is spelled as a tag is."""
+    return word if word in vocabulary.tagset.names else word.lower().removesuffix(":")
+
+
+def span_name(label: str) -> str:
+    """Such as “an object”, or for "" “a main subject”."""
+    name = label.replace("_", " ") or "main subject"
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"

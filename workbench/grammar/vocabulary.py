@@ -1,0 +1,162 @@
+"""What a rule can name: tags, classes, words, word lists and hypertags, and how each is written."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import fold
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START, Tagset
+from workbench.lexicon.lexicon import plain
+
+LIST_PREFIX = "$"
+LIST_NAME = r"[^\W\d][\w-]*"
+QUOTED = r'"(?:[^"\\\s]|\\\S)+"|“[^”\s]+”'
+
+_WORDS = re.compile(rf'".+"|\${LIST_NAME}')
+_LABELLED = re.compile(r"([\[\]]):(.+)")
+
+
+class Slot(NamedTuple):
+    """What may stand in one place of a rule."""
+
+    symbols: frozenset[str]
+    words: frozenset[str] | None = None  # folded; `None` is any word
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tagset: Tagset
+    word_lists: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words are folded
+    language: str = ""
+    labels: Sequence[str] = CLAUSE_LABELS
+
+    def folded(self, word: str) -> str:
+        return folded(word, self.language)
+
+    def slot(self, symbol: str) -> Slot:
+        """Raises `WorkbenchError` for a tag, class or word list that does not exist."""
+        if symbol in self.tagset.symbols or not names_words(symbol):
+            known = symbol if symbol in self.tagset.symbols else split_label(symbol)[0]
+            return Slot(frozenset(self.tagset.expand(known)))
+        if not symbol.startswith(LIST_PREFIX):
+            words = frozenset([self.folded(unquoted(symbol))])
+        elif symbol[1:] in self.word_lists:
+            words = self.word_lists[symbol[1:]]
+        else:
+            raise WorkbenchError(f"there is no word list {symbol}")
+        return Slot(frozenset(self.tagset.names), words)
+
+    def described(self, symbol: str) -> str:
+        """The symbol in plain words."""
+        if symbol == ANY_TAG:
+            return "any word"
+        if (words := self.slot(symbol).words) is None:
+            return " or ".join(self.tagset.expand(symbol)) or f"a tag of the empty class {symbol}"
+        if not symbol.startswith(LIST_PREFIX):
+            return f"“{unquoted(symbol)}”"
+        some = ", ".join(sorted(words)[:3]) + ", …" * (len(words) > 3)
+        return f"a word of {symbol} ({some})"
+
+    def read(self, typed: Sequence[str]) -> tuple[str, ...]:
+        """The symbols in what was typed between spaces, each in its own spelling."""
+        return tuple(self.symbol(text) for word in typed for text in self._split(word))
+
+    def symbol(self, text: str) -> str:
+        """The symbol's own spelling. Raises `WorkbenchError`, with advice, if there is none."""
+        tagset = self.tagset
+        known = [*tagset.symbols, ANY_TAG, *(CLASS_PREFIX + name for name in tagset.classes)]
+        known += [LIST_PREFIX + name for name in self.word_lists]
+        by_case = {name.casefold(): name for name in known}
+        if text in known or text.casefold() in by_case:
+            return text if text in known else by_case[text.casefold()]
+        if re.fullmatch(QUOTED, text):
+            return word_symbol(unquoted(text), self.language)
+        if labelled := _LABELLED.fullmatch(text):
+            return with_label(labelled[1], self.label(labelled[2]))
+        if text[0] in '"“' or text[-1] in '"”':
+            raise WorkbenchError('each word stands in its own pair of double quotes, as "of" does')
+        close = difflib.get_close_matches(text.casefold(), by_case, 1, 0.7)
+        advice = f"; did you mean {by_case[close[0]]}?" if close else ""
+        if text.startswith(LIST_PREFIX):
+            raise WorkbenchError(f"there is no word list {text[:40]}{advice}")
+        if not close and text.isalpha():
+            advice = f'; a word goes in double quotes, as "{text[:40]}"'
+        raise WorkbenchError(
+            f"“{text[:40]}” is no tag, class or hypertag of the tagset {tagset.name}{advice}"
+        )
+
+    def find_label(self, text: str) -> str | None:
+        """The label of that name, in any case, as rules write it."""
+        names = [written_label(label) for label in self.labels]
+        alike = (name for name in names if name.casefold() == text.casefold())
+        return text if text in names else next(alike, None)
+
+    def label(self, text: str) -> str:
+        if (found := self.find_label(text)) is None:
+            names = ", ".join(map(written_label, self.labels))
+            raise WorkbenchError(f"“{text[:40]}” is no label; the labels are {names}")
+        return found
+
+    def _split(self, word: str) -> Iterator[str]:
+        """The word, cut at quotes, at hypertags and at punctuation that is no tag."""
+        tags = {name.casefold() for name in self.tagset.names}
+        # A comma on its own may be meant as the tag for commas, so it is not passed over.
+        if word.casefold() in tags or word in ",;":
+            yield word
+            return
+        other = rf"[^<\[\]{re.escape(''.join({*' ,;()'} - tags))}]+"
+        for found in re.finditer(rf"{QUOTED}|([\[\]])(?![\"“])({other})|[<\[\]]|{other}", word):
+            hypertag, name = found.groups()
+            if not name:
+                yield found[0]
+            elif name.casefold() not in tags and (name[0] == ":" or self.find_label(name)):
+                yield with_label(hypertag, name.removeprefix(":"))
+            else:
+                yield from (hypertag, name)
+
+
+def folded(word: str, language: str) -> str:
+    """The form in which rules compare words: one letter case, and plain quotes and dashes."""
+    return fold(plain(word), language)
+
+
+def names_words(symbol: str) -> bool:
+    """Whether it is a word or a word list."""
+    return bool(_WORDS.fullmatch(symbol))
+
+
+def usual_spelling(word: str, language: str) -> str:
+    """The word in lower case, so that a rule has one text however it was typed."""
+    return plain(word) if word.islower() else folded(word, language)
+
+
+def word_symbol(word: str, language: str = "") -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", usual_spelling(word, language)) + '"'
+
+
+def unquoted(symbol: str) -> str:
+    return re.sub(r"\\(.)", r"\1", symbol[1:-1])
+
+
+def written_label(label: str) -> str:
+    return label.replace(" ", "_")
+
+
+def with_label(symbol: str, label: str) -> str:
+    """A hypertag as that label's, such as `]:object`. Any other symbol stays as it is."""
+    return f"{symbol}:{written_label(label)}" if label and symbol in (OPEN, CLOSE) else symbol
+
+
+def split_label(symbol: str) -> tuple[str, str]:
+    """The symbol without its label, and the label or ""."""
+    labelled = _LABELLED.fullmatch(symbol)
+    return (labelled[1], labelled[2]) if labelled else (symbol, "")
+
+
+def is_boundary(symbol: str) -> bool:
+    """Whether it is the start symbol or a hypertag, and so stands for no word."""
+    return split_label(symbol)[0] in (START, OPEN, CLOSE)
