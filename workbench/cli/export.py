@@ -17,19 +17,23 @@ def export(
         typer.Option(help="By default that of the output's suffix, or else conllu."),
     ] = None,
     output: options.OutputFile = None,
+    subcorpus: options.Subcorpus = None,
 ) -> None:
     """Write a project's corpus."""
-    from workbench.features.exporting import export_to
+    from workbench.features.exporting import export_to, exported
+    from workbench.features.study.subcorpora import find_subcorpus
     from workbench.formats.writing import write_sentences
     from workbench.store.project import Project
 
     format = format or format_for(output.suffix if output else "", "corpus")
     with Project(project, writable=False) as opened:
-        if not len(opened.sentences):
-            console.warn(f"{project}: it has no sentences")
+        part = None if subcorpus is None else find_subcorpus(opened, subcorpus)
+        count, sentences = exported(opened, part)
+        if not count:
+            console.warn(f"{subcorpus or project}: it has no sentences")
         if output:
-            console.run(export_to(opened, output, format))
+            console.run(export_to(opened, output, format, part))
         else:
-            texts = write_sentences(format, opened.sentences)
+            texts = write_sentences(format, sentences)
             sys.stdout.buffer.writelines(text.encode() for text in texts)
             sys.stdout.buffer.flush()

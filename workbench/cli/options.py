@@ -45,3 +45,7 @@ GivenTags = Annotated[
 ]
 Epochs = Annotated[int | None, typer.Option(help="The most epochs for each stage.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
+Subcorpus = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Only a saved subcorpus, or one such as genre=news,fiction."),
+]

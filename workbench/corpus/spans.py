@@ -1,6 +1,6 @@
 """Labelled spans: the constituents that an analysis marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
@@ -10,6 +10,9 @@ Span: TypeAlias = tuple[int, int]
 
 SUBJECT, VERB, OBJECT = CLAUSE_LABELS = ("subject", "verb", "object")
 MAIN_CLAUSE = 0
+_CLOSERS = dict(zip('([{“‘«（「『《"', ')]}”’»）」』》"', strict=True))
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+PAIRED_MARKS = frozenset((*_CLOSERS, *_OPENERS))
 
 
 class LabelledSpan(NamedTuple):
@@ -70,6 +73,30 @@ def with_main_subject(spans: Spans, subject: Span | None, head: int | None) -> S
 def in_order(spans: Iterable[LabelledSpan]) -> Spans:
     """From the sentence's start, a span before those inside it."""
     return tuple(sorted(spans, key=lambda found: (found.span[0], -found.span[1], found.label)))
+
+
+def whole(words: Sequence[str], span: Span) -> Span:
+    """With the bracket or quote just outside it whose partner is inside.
+
+    Spans are stored and scored without punctuation at their ends, but shown and counted whole.
+    """
+    first, end = span
+    while True:
+        inside = words[first:end]
+        if end < len(words) and _lacks(inside, words[end], _OPENERS):
+            end += 1
+        elif first and _lacks(inside, words[first - 1], _CLOSERS):
+            first -= 1
+        else:
+            return first, end
+
+
+def _lacks(words: Sequence[str], mark: str, partners: Mapping[str, str]) -> bool:
+    if (partner := partners.get(mark)) is None:
+        return False
+    return (
+        words.count(mark) % 2 == 1 if partner == mark else words.count(partner) > words.count(mark)
+    )
 
 
 def check_spans(spans: Spans, words: int) -> None:

@@ -12,6 +12,8 @@ class Topic(Enum):
     METADATA = auto()
     LABELS = auto()
     PARSES = auto()
+    SUBCORPORA = auto()
+    STUDIES = auto()  # saved studies, and the samples that correct their counts
     RULES = auto()
     REJECTIONS = auto()
     TAGSET = auto()

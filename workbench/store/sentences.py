@@ -187,6 +187,17 @@ class Sentences:
                 first = self._append(sql, staged.table)
         return range(first, first + staged.count)
 
+    def update_metadata(
+        self, ids: Sequence[int], fields: Mapping[str, str | None], label: str
+    ) -> None:
+        """Set these fields of each sentence, and keep its others. `None` removes a field."""
+        with self._history.edit(label, Topic.METADATA, bulky=len(ids) > _BATCH) as sql:
+            sql.execute(
+                "UPDATE sentences SET metadata = nullif(json_patch(coalesce(metadata, '{}'), ?), "
+                f"'{{}}') WHERE id {AMONG}",
+                (rows.pack(dict(fields)), json.dumps(list(map(int, ids)))),
+            )
+
     def find(self, words: Sequence[str]) -> Sentence | None:
         """The first that has these words."""
         query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"

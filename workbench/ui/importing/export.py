@@ -10,6 +10,7 @@ from workbench.features.exporting import export_to
 from workbench.features.importing import counted
 from workbench.formats.registry import FORMATS, writers
 from workbench.ui.session import Session
+from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
@@ -46,7 +47,11 @@ class ExportDialog(QDialog):
         self._start = action(self, "Export…", self._run)
         start = button(self._start, primary=True)
         start.setDefault(True)
-        headline = label(f"Export {counted(len(session.project.sentences))}", "heading")
+        self.scope = SubcorpusChoice(session, hide_if_none=True)
+        self._headline = label(role="heading")
+        self.scope.changed.connect(self._name_scope)
+        self._name_scope()
+        headline = row(self._headline, STRETCH, self.scope)
         footer = row(STRETCH, button(action(self, "Cancel", self.reject)), start)
         parts = (headline, Card("", options), self.notice, self._bar, footer)
         self.setLayout(column(*parts, margin=2 * GAP))
@@ -57,12 +62,19 @@ class ExportDialog(QDialog):
         self.finished.connect(self._worker.stop)
         self.finished.connect(self.deleteLater)
 
+    def _name_scope(self) -> None:
+        whole = counted(len(self._session.project.sentences))
+        self._headline.setText(f"Export {'the sentences' if self.scope.subcorpus else whole}")
+
     def _run(self) -> None:
         name, writer = list(writers("corpus").items())[self.formats.checkedId()]
         project, kinds = self._session.project, {writer.title: FORMATS[name].suffix}
         if path := ask_to_save(self, "Export corpus", kinds, project.path.stem):
             self.notice.clear()
-            self._worker.run(partial(export_to, project, path, name), lambda _: self._finish(path))
+            self._worker.run(
+                partial(export_to, project, path, name, self.scope.subcorpus),
+                lambda _: self._finish(path),
+            )
 
     def _show_progress(self, records: list[Progress]) -> None:
         self._bar.setRange(0, records[-1].total)

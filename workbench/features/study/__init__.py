@@ -1,0 +1,1 @@
+"""The Study workspace's work: searching the corpus, counting, and comparing groups."""

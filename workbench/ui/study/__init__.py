@@ -1,0 +1,1 @@
+"""The Study workspace: concordance, counts, comparisons, and the corpus's fields."""
