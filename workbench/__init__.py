@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.api import Parser, load, read, train
+    from workbench.api import Parser, load, read, search, train
     from workbench.corpus.sentence import Annotation, Kind, Sentence
     from workbench.corpus.spans import LabelledSpan
     from workbench.models.parse import Parse
@@ -21,6 +21,7 @@ __all__ = [
     "WorkbenchError",
     "load",
     "read",
+    "search",
     "train",
 ]
 

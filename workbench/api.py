@@ -1,8 +1,10 @@
 """What scripts use, as `workbench.load` and so on. docs/reference.md describes it."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
@@ -30,6 +32,7 @@ __all__ = [
     "Sentence",
     "load",
     "read",
+    "search",
     "train",
 ]
 
@@ -112,6 +115,21 @@ def train(
         lexicon = shipped_lexicon(default_tagset())
         steps = training.train(sentences, settings, lexicon, default_rules())
     return Parser(finish(steps))
+
+
+def search(
+    project: FilePath, query: str, *, count_by: str | None = None, subcorpus: str | None = None
+) -> list[dict[str, Any]]:
+    """The records of `hypertag search --format jsonl`: one for each hit, or for each value."""
+    from workbench.features.study import counts, hits, lines, summary
+
+    with Project(project, writable=False) as opened:
+        found = finish(hits.search_project(opened, query, subcorpus))
+        if lacking := summary.unanalysed(found):
+            warnings.warn(f"{lacking}; analyse the project first", stacklevel=2)
+        if count_by is not None:
+            return list(counts.frequencies(found, count_by).records())
+        return [line.full_record() for line in lines.lines(opened, found)]
 
 
 def _checked(words: Sequence[str]) -> tuple[str, ...]:

@@ -18,6 +18,8 @@ from workbench.cli.import_ import import_files
 from workbench.cli.parse import parse
 from workbench.cli.predict import predict
 from workbench.cli.restore import restore
+from workbench.cli.search import search
+from workbench.cli.study import fields, study
 from workbench.cli.train import train
 from workbench.cli.window import open_window
 from workbench.core.errors import WorkbenchError
@@ -53,6 +55,9 @@ app.command()(parse)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)
+app.command()(search)
+app.command()(study)
+app.command()(fields)
 app.command()(predict)
 app.command("import")(import_files)
 app.command()(export)

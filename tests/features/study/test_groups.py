@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
+from workbench.features.study.group_views import caution, finding, group_figure, group_table
+from workbench.features.study.groups import CompareSettings, compare
+from workbench.features.study.resampling import interval, resampled_sums
+
+
+def compared(corpus, query='"x"+', **settings):
+    return finish(compare(corpus.search(query), CompareSettings(**settings)))
+
+
+def run_of(length, document, **fields):
+    return Sentence(("x",) * length + (".",), document=document, metadata=fields)
+
+
+def test_means_difference_and_effect_size_are_the_textbook_s(make_corpus):
+    lengths = {"heavy": np.array([3, 5, 4, 8, 6, 2]), "light": np.array([1, 2, 1, 3, 1])}
+    corpus = make_corpus(
+        *(run_of(n, f"{g}{d}", genre=g) for g in lengths for d, n in enumerate(lengths[g]))
+    )
+    found, (heavy, light) = compared(corpus, measure="words"), lengths.values()
+    pooled = (5 * heavy.var(ddof=1) + 4 * light.var(ddof=1)) / 9
+    assert found.difference.value == pytest.approx(heavy.mean() - light.mean())
+    assert found.effect.value == pytest.approx(found.difference.value / np.sqrt(pooled))
+    assert 0 < found.difference.interval[0] < found.difference.value < found.difference.interval[1]
+    assert finding(found).startswith(
+        "Length in words: 4.67 in heavy, 1.60 in light. Difference 3.07"
+    )
+    assert "rough" in caution(found)
+    bars, hits = group_figure(found).series[1], found.observations.hits
+    assert list(bars.y[:4]) == [0, 60, 20, 20]
+    assert corpus.texts(bars.keys[1].pick(hits)) == ["x"] * 3
+    assert len(group_table(found).keys[0].pick(hits)) == 6
+    rate = compared(corpus, "x", first="light")
+    assert rate.effect.value == pytest.approx((8 / 13) / (28 / 34))
+    assert corpus.texts(group_figure(rate).series[0].keys[1].pick(hits)) == ["x x"]
+
+
+def test_many_sentences_of_a_few_documents_give_no_interval(make_corpus):
+    corpus = make_corpus(
+        *(run_of(1 + d, f"d{d}", genre="ab"[d % 2]) for d in range(4) for _ in range(50))
+    )
+    found = compared(corpus, measure="words")
+    assert found.difference.interval is found.effect.interval is found.first.mean.interval is None
+    assert "Too few documents" in caution(found)
+
+
+def test_repeating_each_document_s_sentences_leaves_the_interval_as_wide(make_corpus):
+    once = [run_of(1 + d * d % 7, f"d{d}", genre="ab"[d % 2]) for d in range(20)]
+    few, many = (compared(make_corpus(*once * n), measure="words") for n in (1, 20))
+    assert many.difference.interval == pytest.approx(few.difference.interval)
+
+
+def test_groups_that_share_their_documents_are_compared_within_them(make_corpus):
+    corpus = make_corpus(
+        *(
+            run_of(1 + 3 * d + more, f"d{d}", speaker=who)
+            for d in range(8)
+            for more, who in enumerate("AB")
+        )
+    )
+    found = compared(corpus, field="speaker", measure="words")
+    assert found.difference.interval == pytest.approx((1, 1))
+
+
+def test_the_interval_covers_the_truth_when_documents_differ():
+    random, covered = np.random.default_rng(0), 0
+    for seed in range(300):
+        sizes = random.integers(20, 60, 10)
+        rows = np.column_stack([sizes, sizes * random.normal(5, 1, 10)])
+        low, high = interval(lambda s: s[:, 1] / s[:, 0], finish(resampled_sums([rows], seed)), 10)
+        covered += low <= 5 <= high
+    assert 0.91 < covered / 300 < 0.98
+
+
+def test_what_cannot_be_compared_says_why(corpus, make_corpus):
+    with pytest.raises(WorkbenchError, match="whole spans"):
+        compared(corpus, "big red", measure="noun_head")
+    with pytest.raises(WorkbenchError, match="the same document"):
+        compared(make_corpus(run_of(1, "a")))
+    one_sided = compared(corpus, "the", measure="noun_head")
+    assert "undefined in personal" in finding(one_sided)
+    assert group_table(one_sided).rows[1][3] is None

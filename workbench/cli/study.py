@@ -1,0 +1,53 @@
+"""`hypertag study` and `hypertag fields`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.cli import console
+
+
+def study(
+    project: Path,
+    name: Annotated[str, typer.Argument(help="As it was saved in the Study workspace.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the report.")],
+) -> None:
+    """Run a saved study again, and write its report and its tidy table."""
+    from workbench.cli import report
+    from workbench.features.study.exports import tidy_texts
+    from workbench.features.study.hits import search_project
+    from workbench.features.study.report import TIDY_FILE, study_report
+    from workbench.features.study.studies import find_study
+    from workbench.formats.writing import save
+    from workbench.store.project import Project
+
+    with Project(project, writable=False) as opened:
+        saved = find_study(opened, name)
+        hits = console.run(search_project(opened, saved.query, saved.subcorpus))
+        page = report.write(output, name, study_report(opened, hits, saved))
+        console.run(save(output / TIDY_FILE, tidy_texts(hits), len(hits)))
+    print(page)
+
+
+def fields(
+    project: Path,
+    join: Annotated[
+        Path | None,
+        typer.Option(metavar="TABLE", help="First give each document the fields of its row."),
+    ] = None,
+) -> None:
+    """List a project's fields and subcorpora."""
+    from workbench.features.study.field_views import field_table
+    from workbench.features.study.fields import Fields
+    from workbench.features.study.subcorpora import subcorpora
+    from workbench.features.study.table_join import join_table
+    from workbench.reporting.table_files import to_text
+    from workbench.store.project import Project
+
+    with Project(project, writable=join is not None) as opened:
+        if join is not None:
+            console.inform(join_table(opened, join))
+        print(to_text(field_table(Fields(opened))), end="")
+        for name, subcorpus in subcorpora(opened).items():
+            print(f"Subcorpus “{name}”: {subcorpus}")

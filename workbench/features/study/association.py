@@ -1,0 +1,150 @@
+"""Collocates and keywords: the words that are more frequent in one place than elsewhere."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.study.arrays import Floats, Ints, Mask, running_count
+from workbench.features.study.counts import MOST_ROWS
+from workbench.features.study.fields import Coded
+from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.index import Index
+from workbench.features.study.summary import MILLION
+from workbench.reporting.figures import Column, Table
+
+LOG_LIKELIHOOD = "Log-likelihood"
+COLLOCATION_MEASURES = {
+    "logDice": "Rychlý's: 14 if the two always come together. The corpus's size does not sway it",
+    LOG_LIKELIHOOD: "Dunning's G²: over 10.83 is p < 0.001, were words drawn independently",
+    "Mutual information": "log₂ of observed over expected. It favours rare words",
+    "t-score": "(observed − expected) / √observed. It favours frequent words",
+}
+_LOG_RATIO = "Hardie's: each point doubles the rate. A count of 0 is taken as 0.5"
+
+
+@dataclass(frozen=True)
+class CollocateSettings:
+    left: int = 4  # words
+    right: int = 4
+    lemmas: bool = False
+    measure: str = next(iter(COLLOCATION_MEASURES))
+    least: int = 2  # occurrences near a hit
+
+
+@dataclass(frozen=True)
+class KeywordSettings:
+    of_hits: bool = True  # against the other words searched; or the subcorpus, against the rest
+    lemmas: bool = False
+
+
+def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -> Table:
+    """A word in the windows of two hits counts once, and one inside a hit not at all."""
+    index = hits.index
+    words, searched = _units(index, settings.lemmas), index.spread(hits.scope)
+    near = _windows(hits, settings).words_covered() & ~hits.words_covered()
+    found, frequency = words[near].counts(), words[searched].counts()
+    codes = np.flatnonzero((found >= settings.least) & _are_words(index, words, near))
+    found, frequency, window, total = found[codes], frequency[codes], near.sum(), searched.sum()
+    expected = frequency * (window / max(total, 1))
+    scores = (
+        14 + np.log2(2 * found / (len(hits) + frequency)),
+        log_likelihood(found, window, frequency - found, total - window),
+        np.log2(found / expected),
+        (found - expected) / np.sqrt(found),
+    )
+    ranking = scores[list(COLLOCATION_MEASURES).index(settings.measure)]
+
+    order = np.argsort(-ranking, kind="stable")[:most]
+    names = [words.values[code] for code in codes[order]]
+    columns = [
+        Column("Lemma" if settings.lemmas else "Word"),
+        Column("Near a hit", 0),
+        Column("In all", 0),
+        *(Column(n, 2, about, n == settings.measure) for n, about in COLLOCATION_MEASURES.items()),
+    ]
+    rows = zip(names, *(each[order].tolist() for each in (found, frequency, *scores)), strict=True)
+    caption = (
+        f"Ranked by {settings.measure}. Up to {settings.left} words to the left and "
+        f"{settings.right} to the right, in the same sentence; at least {settings.least} times."
+    )
+    keys = [Selection(f"Near “{name}”", partial(_hits_near, settings, name)) for name in names]
+    return Table("Collocates", columns, list(rows), caption, keys)
+
+
+def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Table:
+    index, lemmas = hits.index, settings.lemmas
+    words, searched = _units(index, lemmas), index.spread(hits.scope)
+    if settings.of_hits:
+        target, name = hits.words_covered(), "the hits"
+        reference, other = searched & ~target, "the other words searched"
+    elif hits.subcorpus is None:
+        raise WorkbenchError("choose a subcorpus, whose words are set against the rest")
+    else:
+        target, name = searched, f"“{hits.subcorpus.name}”"
+        reference, other = index.spread(~hits.scope), "the rest of the corpus"
+    size, other_size = int(target.sum()), int(reference.sum())
+    if not size or not other_size:
+        raise WorkbenchError(f"there is no word in {other if size else name} to compare")
+    found, elsewhere = words[target].counts(), words[reference].counts()
+    more = (found * other_size > elsewhere * size) & _are_words(index, words, target)
+    scores = log_likelihood(found, size, elsewhere, other_size)
+    codes = np.flatnonzero(more)[np.argsort(-scores[more], kind="stable")[:most]]
+    rate, other_rate = found * (MILLION / size), elsewhere * (MILLION / other_size)
+    ratios = np.log2(np.maximum(found, 0.5) / size / (np.maximum(elsewhere, 0.5) / other_size))
+
+    columns = [
+        Column("Lemma" if lemmas else "Word"),
+        Column("Count", 0),
+        Column("Per million", 1),
+        Column("Count elsewhere", 0),
+        Column("Per million elsewhere", 1),
+        Column(LOG_LIKELIHOOD, 2, COLLOCATION_MEASURES[LOG_LIKELIHOOD], strong=True),
+        Column("Log ratio", 2, _LOG_RATIO),
+    ]
+    names = [words.values[code] for code in codes]
+    numbers = (
+        each[codes].tolist() for each in (found, rate, elsewhere, other_rate, scores, ratios)
+    )
+    caption = f"Words more frequent in {name} than in {other}, ranked by log-likelihood (G²)."
+    keys = [Selection(f"“{word}” in {name}", partial(_uses, settings, word)) for word in names]
+    return Table("Keywords", columns, list(zip(names, *numbers, strict=True)), caption, keys)
+
+
+def log_likelihood(found: Ints, size: int, elsewhere: Ints, other_size: int) -> Floats:
+    """G² of each 2 × 2 table. It is negative where the word is rarer here than elsewhere."""
+    share = (found + elsewhere) / max(size + other_size, 1)
+    observed = np.array([found, size - found, elsewhere, other_size - elsewhere], np.float64)
+    expected = np.array([n * p for n in (size, other_size) for p in (share, 1 - share)])
+    ratios = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)
+    scores: Floats = 2 * (observed * np.log(ratios)).sum(axis=0)
+    return np.where(observed[0] < expected[0], -scores, scores)
+
+
+def _windows(hits: Hits, settings: CollocateSettings) -> Hits:
+    sentence_starts = hits.index.starts
+    starts = np.maximum(hits.starts - settings.left, sentence_starts[hits.sentences])
+    ends = np.minimum(hits.ends + settings.right, sentence_starts[hits.sentences + 1] - 1)
+    return replace(hits, starts=starts, ends=ends)
+
+
+def _hits_near(settings: CollocateSettings, word: str, hits: Hits) -> Hits:
+    uses = _units(hits.index, settings.lemmas).having(word) & ~hits.words_covered()
+    before, windows = running_count(uses), _windows(hits, settings)
+    return hits[before[windows.ends] > before[windows.starts]]
+
+
+def _uses(settings: KeywordSettings, word: str, hits: Hits) -> Hits:
+    target = hits.words_covered() if settings.of_hits else hits.index.spread(hits.scope)
+    starts = np.flatnonzero(target & _units(hits.index, settings.lemmas).having(word))
+    return replace(hits, starts=starts, ends=starts + 1)
+
+
+def _units(index: Index, lemmas: bool) -> Coded:
+    return index.lemmas if lemmas else index.folded_forms
+
+
+def _are_words(index: Index, units: Coded, among: Mask) -> Mask:
+    """Which units occur there as something other than punctuation."""
+    return units[among & index.vocabulary.is_word[index.words]].counts() > 0

@@ -1,0 +1,156 @@
+"""Frequencies of the hits, by what they say or by a field, with their dispersion."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.study.arrays import Floats, Ints, Numbering
+from workbench.features.study.fields import Coded, shown_value
+from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.summary import MILLION
+from workbench.features.study.weight import lengths
+from workbench.reporting.figures import Column, Table
+
+MOST_ROWS = 2_000
+"""Of a table in the window or in a report."""
+OF_THE_HIT = "hit."
+"""Put before a property's name, it sets that apart from a field of the same name."""
+
+
+@dataclass(frozen=True)
+class CountSettings:
+    by: str = f"{OF_THE_HIT}word"
+
+
+@dataclass(frozen=True)
+class Property:
+    title: str
+    of: Callable[[Hits], Coded]
+
+
+def _joined(hits: Hits, column: Coded) -> Coded:
+    """The values of each hit's words, as one text."""
+    packed, size = column.codes.astype(np.int32).tobytes(), np.int32().nbytes
+    runs = Numbering[bytes]()
+    slices = map(slice, (hits.starts * size).tolist(), (hits.ends * size).tolist())
+    codes = runs.encode(map(packed.__getitem__, slices))
+    value = column.values.__getitem__
+    return Coded([" ".join(map(value, memoryview(run).cast("i"))) for run in runs], codes)
+
+
+def _tags(hits: Hits) -> Coded:
+    return Coded(["?", *hits.index.tag_names[1:]], hits.index.analysis.tags)
+
+
+def _at_head(hits: Hits, column: Coded) -> Coded:
+    # `NO_HEAD` is the last position, which is empty.
+    return Coded(["", *column.values[1:]], column.codes[hits.heads])
+
+
+def _lengths(hits: Hits) -> Coded:
+    found = lengths(hits).astype(np.int64)
+    return Coded(list(map(str, range(found.max(initial=0) + 1))), found)
+
+
+PROPERTIES = {
+    "word": Property("Words, in any case", lambda hits: _joined(hits, hits.index.folded_forms)),
+    "form": Property("Words, as written", lambda hits: _joined(hits, hits.index.forms)),
+    "lemma": Property("Lemmas", lambda hits: _joined(hits, hits.index.lemmas)),
+    "tag": Property("Tag pattern", lambda hits: _joined(hits, _tags(hits))),
+    "head": Property("Head word", lambda hits: _at_head(hits, hits.index.folded_forms)),
+    "head_lemma": Property("Head's lemma", lambda hits: _at_head(hits, hits.index.lemmas)),
+    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, _tags(hits))),
+    "length": Property("Length in words", _lengths),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    """The arrays have an entry for each of `values.values`."""
+
+    by: str
+    title: str
+    hits: Hits
+    values: Coded  # each hit's
+    order: Ints  # of the values that are listed
+    counts: Ints
+    words: Ints  # all the tokens in which a hit with the value could have been found
+    documents: Ints  # that hold a hit with the value
+    dispersion: Floats
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        for code in self.order.tolist():
+            count, words = int(self.counts[code]), int(self.words[code])
+            yield {
+                "value": self.values.values[code],
+                "hits": count,
+                "words": words,
+                "per_million": count * MILLION / words,
+            }
+
+    def table(self, most: int | None = MOST_ROWS) -> Table:
+        columns = (
+            Column(self.title),
+            Column("Hits", 0, strong=True),
+            Column("% of hits", 1),
+            Column("Words", 0, "All the tokens that were searched for it, punctuation included"),
+            Column("Per million", 1),
+            Column("Documents", 0, "How many documents hold such a hit"),
+            Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"),
+        )
+        rows, keys = [], []
+        for code, record in zip(self.order[:most].tolist(), self.records(), strict=False):
+            value, count = shown_value(record["value"]), record["hits"]
+            share, rate = 100 * count / max(len(self.hits), 1), record["per_million"]
+            spread = int(self.documents[code]), float(self.dispersion[code]) if count else None
+            rows.append((value, count, share, record["words"], rate, *spread))
+            keys.append(
+                Selection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
+            )
+        cut = f"The first {len(rows):,} of {len(self.order):,} values. "
+        caption = cut * (len(rows) < len(self.order)) + "DP is Gries's deviation of proportions."
+        return Table(f"Counts by {self.title.lower()}", columns, rows, caption, keys)
+
+
+def frequencies(hits: Hits, by: str) -> Frequencies:
+    """`by` is a field, or one of `PROPERTIES`. The most frequent come first; lengths, in order."""
+    fields, name = hits.index.fields, by.removeprefix(OF_THE_HIT)
+    is_field = name not in PROPERTIES or (name == by and by in fields.names)
+    if is_field and by not in fields.names:
+        known = ", ".join(dict.fromkeys([*PROPERTIES, *fields.names]))
+        raise WorkbenchError(f"there is no field “{by}”; count by one of {known}")
+    # A value of a field is found only in the sentences that have it, and any other in all.
+    groups = fields.column(by) if is_field else Coded([""], np.zeros(len(hits.scope), np.int32))
+    values = groups[hits.sentences] if is_field else PROPERTIES[name].of(hits)
+    counts = values.counts()
+    words = np.broadcast_to(groups.counts(hits.words_searched), counts.shape)
+    listed = np.flatnonzero(words if is_field else counts)
+    if is_field or name != "length":
+        listed = listed[np.argsort(-counts[listed], kind="stable")]
+    title = by if is_field else PROPERTIES[name].title
+    return Frequencies(
+        by, title, hits, values, listed, counts, words, *_spread(hits, values, groups)
+    )
+
+
+def _having(by: str, value: str, hits: Hits) -> Hits:
+    return hits[frequencies(hits, by).values.having(value)]
+
+
+def _spread(hits: Hits, values: Coded, groups: Coded) -> tuple[Ints, Floats]:
+    """For each value, the documents that hold it, and its deviation of proportions (DP)."""
+    documents, size = hits.index.fields.documents, len(values.values)
+    width = max(len(documents.values), 1)
+    _, cell_of = np.unique(groups.codes * np.int64(width) + documents.codes, return_inverse=True)
+    group_words = groups.counts(hits.words_searched)[groups.codes]
+    shares = np.bincount(cell_of, hits.words_searched)[cell_of] / np.maximum(group_words, 1)
+    pairs = values.codes * np.int64(width) + documents.codes[hits.sentences]
+    pairs, examples, found = np.unique(pairs, return_index=True, return_counts=True)
+    codes = pairs // width
+    # Both shares add up to 1, so half their absolute differences is the sum of the excesses.
+    excess = np.maximum(found / values.counts()[codes] - shares[hits.sentences[examples]], 0)
+    return np.bincount(codes, None, size), np.bincount(codes, excess, size).astype(np.float64)

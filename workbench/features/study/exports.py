@@ -1,0 +1,106 @@
+"""Hits as text for files: concordance lines, counts, and a tidy table for R or pandas."""
+
+import csv
+import io
+import itertools
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from workbench.corpus.spans import MAIN_CLAUSE
+from workbench.features.study.arrays import Ints, Mask
+from workbench.features.study.counts import PROPERTIES, Frequencies
+from workbench.features.study.fields import DOCUMENT, Coded
+from workbench.features.study.hits import NO_SPAN, Hits
+from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Source
+from workbench.features.study.lines import lines
+from workbench.features.study.weight import MEASURES
+from workbench.formats.spreadsheet import inert
+from workbench.reporting.table_files import to_text
+from workbench.store.project import Project
+
+Format = Literal["text", "csv", "jsonl"]
+_LINE_COLUMNS = ("document", "sentence", "analysis", "left", "hit", "right")
+_COUNT_COLUMNS = ("value", "hits", "words", "per_million")
+_TEXT_COLUMNS = {"text": "form", "lemmas": "lemma", "tags": "tag"}
+_HEAD_COLUMNS = ("head", "head_lemma", "head_tag")
+
+
+def line_texts(project: Project, hits: Hits, format: Format) -> Iterator[str]:
+    """A line of the file for each hit, after any header."""
+    found = lines(project, hits)
+    if format == "csv":
+        return _csv(_LINE_COLUMNS, (line.record().values() for line in found))
+    if format == "jsonl":
+        return _json(line.full_record() for line in found)
+    rows = ((" ".join(line.place.split()), str(line.source), *line.parts(True)) for line in found)
+    return ("\t".join(row) + "\n" for row in rows)
+
+
+def count_texts(counts: Frequencies, format: Format) -> Iterator[str]:
+    if format == "csv":
+        return _csv(_COUNT_COLUMNS, (record.values() for record in counts.records()))
+    return _json(counts.records()) if format == "jsonl" else iter([to_text(counts.table(None))])
+
+
+def tidy_texts(hits: Hits) -> Iterator[str]:
+    """CSV with a row for each hit: its ids, its words, its measures and its sentence's fields."""
+    columns = _identities(hits)
+    for name in (*_TEXT_COLUMNS, *_HEAD_COLUMNS):
+        columns[name] = _texts(PROPERTIES[_TEXT_COLUMNS.get(name, name)].of(hits))
+    for name, measure in MEASURES.items():
+        columns[name] = [None if math.isnan(n) else int(n) for n in measure.of(hits).tolist()]
+    for name in hits.index.fields.names:
+        heading = name
+        while heading in columns:
+            heading = f"field_{heading}"
+        if name != DOCUMENT:
+            columns[heading] = _texts(hits.index.fields.column(name)[hits.sentences])
+    yield from _csv(list(columns), zip(*columns.values(), strict=True))
+
+
+def _identities(hits: Hits) -> dict[str, list[Any]]:
+    index, sentences = hits.index, hits.sentences
+    starts, spans = index.starts[sentences], index.analysis.spans
+    labels, clauses = (
+        np.append(spans[name], absent)[hits.spans]
+        for name, absent in (("label", NO_SPAN), ("clause", NO_CLAUSE))
+    )
+    return {
+        "document": _texts(index.fields.documents[sentences]),
+        "sentence": index.numbers_in_document[sentences].tolist(),
+        "sentence_id": index.ids[sentences].tolist(),
+        "sentence_length": index.lengths[sentences].tolist(),
+        "first": (hits.starts - starts).tolist(),
+        "end": (hits.ends - starts).tolist(),
+        "head_index": _unless(hits.heads == NO_HEAD, hits.heads - starts),
+        "label": _texts(Coded([*index.labels, ""], labels)),
+        "clause": _unless(clauses == NO_CLAUSE, clauses),
+        "main_clause": _unless(clauses == NO_CLAUSE, 1 * (clauses == MAIN_CLAUSE)),
+        "analysis": _texts(Coded(list(map(str, Source)), hits.sources)),
+    }
+
+
+def _unless(absent: Mask, numbers: Ints) -> list[int | None]:
+    return list(np.where(absent, np.array(None), numbers))
+
+
+def _texts(column: Coded) -> list[str]:
+    return list(map(column.values.__getitem__, column.codes.tolist()))
+
+
+def _csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    for row in itertools.chain([header], rows):
+        out.seek(0)
+        out.truncate()
+        writer.writerow([inert(cell) if isinstance(cell, str) else cell for cell in row])
+        yield out.getvalue()
+
+
+def _json(records: Iterable[dict[str, Any]]) -> Iterator[str]:
+    return (json.dumps(record, ensure_ascii=False) + "\n" for record in records)

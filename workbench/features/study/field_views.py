@@ -1,0 +1,51 @@
+"""The corpus's metadata as tables."""
+
+import numpy as np
+
+from workbench.features.study.fields import DOCUMENT, NO_VALUE, Fields
+from workbench.features.study.index import Index
+from workbench.features.study.subcorpora import Subcorpus
+from workbench.reporting.figures import Column, Table
+
+MOST_DOCUMENTS = 20_000
+_EXAMPLES, _LETTERS = 5, 60
+
+
+def field_table(fields: Fields) -> Table:
+    rows = []
+    for name in fields.names:
+        column = fields.column(name)
+        counts = column.counts()
+        frequent = (code for code in np.argsort(-counts, kind="stable") if counts[code])
+        values = [column.values[code] for code in frequent if column.values[code] != NO_VALUE]
+        examples = ", ".join(values[:_EXAMPLES])
+        cut = examples[:_LETTERS] + "…" * (len(values) > _EXAMPLES or len(examples) > _LETTERS)
+        owner = "sentences" if name in fields.of_sentences else "documents"
+        rows.append((name, owner, len(values), cut))
+    columns = (Column("Field"), Column("Of"), Column("Values", 0), Column("Most frequent"))
+    return Table("Fields", columns, rows)
+
+
+def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") -> Table:
+    """Those with a sentence in the subcorpus, and `text` in a cell. The keys are their names."""
+    fields, sought = index.fields, text.strip().casefold()
+    documents = fields.documents
+    inside = documents.counts(subcorpus.mask(fields)) if subcorpus else documents.counts()
+    named = {name: own for name, own in fields.of_documents.items() if name != DOCUMENT}
+    # Fields that divide the corpus into a few groups come before titles and addresses.
+    named = dict(
+        sorted(named.items(), key=lambda item: (len(item[1].values) < 2, len(item[1].values)))
+    )
+    cells = [[own.values[code] or None for code in own.codes.tolist()] for own in named.values()]
+    sizes = documents.counts().tolist(), documents.counts(index.lengths).tolist()
+    rows = [
+        row
+        for row, wanted in zip(
+            zip(documents.values, *sizes, *cells, strict=True), inside, strict=True
+        )
+        if wanted and any(sought in cell.casefold() for cell in row if isinstance(cell, str))
+    ]
+    cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." * (len(rows) > MOST_DOCUMENTS)
+    columns = (Column("Document"), Column("Sentences", 0), Column("Words", 0), *map(Column, named))
+    del rows[MOST_DOCUMENTS:]
+    return Table("Documents", columns, rows, cut, [row[0] for row in rows])

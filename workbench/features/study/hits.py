@@ -1,0 +1,163 @@
+"""Searching, and the hits that a search finds."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+
+from workbench.core.steps import Steps
+from workbench.features.study import query as q
+from workbench.features.study.arrays import Ints, Mask
+from workbench.features.study.cql import parse_query
+from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, Index, Source
+from workbench.features.study.indexer import Indexer
+from workbench.features.study.matcher import find, keys
+from workbench.features.study.subcorpora import Subcorpus, find_subcorpus
+from workbench.features.study.terms import Terms
+from workbench.languages.english.tokeniser import tokenise
+from workbench.store.project import Project
+
+NO_SPAN = -1
+_SORTED_WORDS = 4
+
+
+class Order(StrEnum):
+    CORPUS = "corpus"
+    LEFT = "left"
+    HIT = "hit"
+    RIGHT = "right"
+
+
+@dataclass(frozen=True)
+class LineSettings:
+    order: str = Order.CORPUS
+    sample: int = 0  # how many lines to draw at random; 0 is all
+    seed: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    index: Index
+    query: str
+    subcorpus: Subcorpus | None
+    scope: Mask  # the sentences that were searched
+    starts: Ints
+    ends: Ints
+    parts: frozenset[str] = frozenset()  # of the analysis, which the query reads
+    labels: tuple[str, ...] = ()  # of the spans that the query takes whole
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Ints | Mask) -> "Hits":
+        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+
+    @functools.cached_property
+    def sentences(self) -> Ints:
+        return self.index.sentences_at(self.starts)
+
+    @functools.cached_property
+    def words_searched(self) -> Ints:
+        """Of each sentence, punctuation included."""
+        return self.index.lengths * self.scope
+
+    @functools.cached_property
+    def sources(self) -> Ints:
+        """Each hit's `Source`. For a query of words alone, that of its sentence's main subject."""
+        return self.index.sources(self.parts or {MAIN_SUBJECT})[self.sentences]
+
+    @functools.cached_property
+    def spans(self) -> Ints:
+        """For each hit, the row in the analysis of the span that it is, or `NO_SPAN`."""
+        spans, rows = self.index.analysis.spans, np.full(len(self), NO_SPAN)
+        named = np.isin(spans["label"], [self.index.labels.index(name) for name in self.labels])
+        wanted = keys(self.starts, self.ends)
+        for candidates in map(np.flatnonzero, (~named, named)):  # Those named have the last word.
+            if len(candidates):
+                extents = keys(spans["first"][candidates], spans["end"][candidates])
+                order = np.argsort(extents, kind="stable")
+                nearest = order[np.searchsorted(extents[order], wanted) % len(order)]
+                rows = np.where(extents[nearest] == wanted, candidates[nearest], rows)
+        return rows
+
+    @functools.cached_property
+    def heads(self) -> Ints:
+        """The position of each hit's head: its span's, or its only word, or `NO_HEAD`."""
+        heads = np.append(self.index.analysis.spans["head"], NO_HEAD)[self.spans]
+        return np.where(self.ends - self.starts == 1, self.starts, heads)
+
+    def words_covered(self) -> Mask:
+        """The positions that lie in a hit."""
+        size = len(self.index.words)
+        depth = np.bincount(self.starts, None, size) - np.bincount(self.ends, None, size)
+        return np.cumsum(depth) > 0
+
+    def sampled(self, size: int, seed: int) -> "Hits":
+        """At most so many, drawn at random and left in their order."""
+        return self[np.sort(np.argsort(lots(len(self), seed))[:size])]
+
+    def arranged(self, settings: LineSettings) -> "Hits":
+        drawn = self.sampled(settings.sample, settings.seed) if settings.sample else self
+        return drawn.ordered(Order(settings.order))
+
+    def where(self, name: str, values: Sequence[str]) -> "Hits":
+        """Those in sentences whose field has one of these values."""
+        return self[self.index.fields.column(name).having(*values)[self.sentences]]
+
+    def ordered(self, order: Order) -> "Hits":
+        """By the first words of the hit or of a context, read outwards, without regard to case."""
+        if order is Order.CORPUS:
+            return self
+        words = self.index.folded_forms
+        ranks = np.argsort(np.argsort(np.array(words.values, object)))
+        origins = {Order.LEFT: self.starts - 1, Order.HIT: self.starts, Order.RIGHT: self.ends}
+        columns, inside = [], np.ones(len(self), np.bool_)
+        for distance in range(_SORTED_WORDS):
+            positions = origins[order] + (-distance if order is Order.LEFT else distance)
+            codes = words.codes.take(positions, mode="wrap")
+            inside &= positions < self.ends if order is Order.HIT else codes > 0
+            columns.append(ranks[codes] * inside)
+        return self[np.lexsort(columns[::-1])]
+
+    def source_counts(self) -> dict[Source, int]:
+        counts = np.bincount(self.sources, minlength=len(Source)).tolist()
+        order = (Source.CHECKED, Source.PARTLY_CHECKED, Source.PARSED, Source.NONE)
+        return {source: counts[source] for source in order if counts[source]}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The lines behind a number. They can be picked again from the hits of a later search."""
+
+    title: str
+    pick: Callable[[Hits], Hits] = field(compare=False)
+
+
+def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Steps[Hits]:
+    scope = subcorpus.mask(index.fields) if subcorpus else np.ones(len(index.ids), np.bool_)
+    with q.pointing_into(query):
+        pattern, terms = parse_query(query, _splitter(index)), Terms(index)
+        starts, ends = yield from find(index, pattern, terms, scope)
+    labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
+    parts = index.needed(terms.parts)
+    return Hits(index, query.strip(), subcorpus, scope, starts, ends, parts, labels)
+
+
+def search_project(project: Project, query: str, subcorpus: str | None = None) -> Steps[Hits]:
+    """Read the corpus for this one search. `subcorpus` is as `find_subcorpus` takes it."""
+    with q.pointing_into(query):
+        parse_query(query)  # so that a mistake is told before a long read
+    found = None if subcorpus is None else find_subcorpus(project, subcorpus)
+    index = yield from Indexer(project).index()
+    return (yield from search(index, query, found))
+
+
+def lots(count: int, seed: int) -> Ints:
+    """Random numbers that are the same in every release of numpy, however many are drawn."""
+    return np.random.PCG64(seed).random_raw(count)
+
+
+def _splitter(index: Index) -> Callable[[str], Sequence[str]]:
+    return tokenise

@@ -1,0 +1,157 @@
+"""The corpus as flat arrays, in which every search and count is made.
+
+A position is a word's place in the whole corpus. One empty position follows each sentence, so no
+hit runs on into the next, and a sentence's end is never the next one's start.
+"""
+
+import functools
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.spans import SUBJECT
+from workbench.corpus.tagset import CLASS_PREFIX, Tagset
+from workbench.features.study.arrays import Ints, Mask, Numbering, running_count
+from workbench.features.study.fields import Coded, Fields
+from workbench.features.study.vocabulary import Vocabulary
+from workbench.store.parses import Layer
+
+TAGS, MAIN_SUBJECT = "<tags>", "<main subject>"
+"""Parts of an analysis that are checked or parsed as a label is. No label can be named so."""
+NO_HEAD = NO_CLAUSE = -1
+SPAN = np.dtype(
+    [(name, np.int32) for name in ("label", "first", "end", "head", "clause", "checked")]
+)
+SpanTable: TypeAlias = NDArray[Any]
+
+
+def labels_among(parts: Collection[str]) -> list[str]:
+    return sorted(part for part in parts if part not in (TAGS, MAIN_SUBJECT))
+
+
+class Source(IntEnum):
+    """Where the part of a sentence's analysis that a query reads comes from."""
+
+    NONE, PARSED, CHECKED, PARTLY_CHECKED = range(4)
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", " ") if self else "not analysed"
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    tags: Ints  # at each position; 0 is none
+    fine_tags: Ints
+    spans: SpanTable  # by first position, a span before those inside it
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """It never changes, so threads may share it. Sentences are known by their place in it."""
+
+    ids: Ints
+    starts: Ints  # each sentence's first position, and then the number of positions
+    words: Ints  # at each position, as numbers in `vocabulary`; 0 is the empty position
+    given_lemmas: Ints  # the same; 0 where the file gave none
+    analysis: Analysis  # checked where it has been checked, and parsed elsewhere
+    parsed: Analysis
+    checked_parts: Ints  # for each sentence, a bit for each of `labels`
+    parsed_parts: Ints
+    vocabulary: Vocabulary
+    tag_names: list[str]
+    labels: list[str]  # with `TAGS` and `MAIN_SUBJECT`
+    tagset: Tagset
+    layer: Layer | None
+    fields: Fields
+
+    @functools.cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts) - 1
+
+    @functools.cached_property
+    def first_spans(self) -> Ints:
+        """The row of each sentence's first span, and then the number of spans."""
+        return np.searchsorted(self.analysis.spans["first"], self.starts)
+
+    @functools.cached_property
+    def real_words_before(self) -> Ints:
+        """At each position, how many come before it that are not punctuation."""
+        return running_count(self.vocabulary.is_word[self.words])
+
+    @functools.cached_property
+    def numbers_in_document(self) -> Ints:
+        """Each sentence's, from 1."""
+        documents = self.fields.documents.codes
+        order = np.argsort(documents, kind="stable")
+        numbers = np.empty(len(order), np.int64)
+        numbers[order] = np.arange(len(order)) - np.searchsorted(documents[order], documents[order])
+        return numbers + 1
+
+    @functools.cached_property
+    def forms(self) -> Coded:
+        return Coded(self.vocabulary.forms, self.words)
+
+    @functools.cached_property
+    def folded_forms(self) -> Coded:
+        return self.vocabulary.folded[self.words]
+
+    @functools.cached_property
+    def lemmas(self) -> Coded:
+        """The file's where it gave one, or else the dictionary's."""
+        values, codes = Numbering(*self.vocabulary.forms), self.given_lemmas.copy()
+        lacking = (codes == 0) & (self.words > 0)
+        guessed = np.zeros(len(values), np.int32)
+        wanted = np.flatnonzero(np.bincount(self.words[lacking]))
+        guessed[wanted] = values.encode(self.vocabulary.lemmas(wanted.tolist()))
+        codes[lacking] = guessed[self.words[lacking]]
+        return Coded(list(values), codes)
+
+    def sentences_at(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.starts, positions, "right") - 1
+
+    def spread(self, flags: Mask) -> Mask:
+        """Each sentence's flag at each of its words."""
+        return np.repeat(flags, self.lengths + 1) & (self.words > 0)
+
+    def spans_of(self, label: str) -> SpanTable:
+        spans = self.analysis.spans
+        return spans[spans["label"] == (self.labels.index(label) if label in self.labels else -1)]
+
+    def tagged(self, tags: Collection[str]) -> Mask:
+        """The positions whose tag or fine tag is one of `tags`, which may name classes."""
+        classes = (self.tagset.classes.get(t[1:], ()) for t in tags if t.startswith(CLASS_PREFIX))
+        wanted = np.isin(self.tag_names, [*tags, *(tag for members in classes for tag in members)])
+        found: Mask = wanted[self.analysis.tags] | wanted[self.analysis.fine_tags]
+        return found
+
+    def needed(self, parts: Collection[str]) -> frozenset[str]:
+        """What must be checked for `parts` to be. Where only main subjects are known, they do."""
+        if SUBJECT not in parts:
+            return frozenset(parts)
+        any_other = ((self.checked_parts | self.parsed_parts) & self._bits([SUBJECT])).any()
+        return frozenset({*parts, MAIN_SUBJECT} - (set() if any_other else {SUBJECT}))
+
+    def sources(self, parts: Collection[str]) -> Ints:
+        """The `Source` of these parts of each sentence's analysis."""
+        bits = self._bits(parts)
+        checked, parsed = self.checked_parts & bits, self.parsed_parts & ~self.checked_parts & bits
+        return Source.CHECKED * (checked != 0) + Source.PARSED * (parsed != 0)
+
+    def checked(self, parts: Collection[str]) -> Mask:
+        """The sentences that have been checked for all of `parts`."""
+        return ~self.checked_parts & self._bits(parts) == 0
+
+    def lacking(self, parts: Collection[str]) -> Mask:
+        """The sentences for which one of `parts` is neither checked nor parsed."""
+        return ~(self.checked_parts | self.parsed_parts) & self._bits(parts) != 0
+
+    def as_parsed(self) -> "Index":
+        """The corpus as the model reads it, with no correction."""
+        return replace(self, analysis=self.parsed, checked_parts=np.zeros_like(self.checked_parts))
+
+    def _bits(self, parts: Collection[str]) -> int:
+        return sum(1 << self.labels.index(part) for part in parts)

@@ -1,0 +1,119 @@
+"""Concordance lines: each hit in its sentence, as that was written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.core.batches import batched
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import LabelledSpan, Span, Spans
+from workbench.features.study.hits import Hits
+from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Index, Source
+from workbench.store.project import Project
+
+_BATCH = 500
+_OTHER_SPACE = re.compile(r"[^\S ]")
+
+
+@dataclass(frozen=True)
+class Line:
+    sentence: Sentence
+    number: int  # of the sentence in its document, from 1
+    span: Span  # the hit's words
+    source: Source
+    tags: tuple[str | None, ...]
+    spans: Spans
+    checked_spans: frozenset[LabelledSpan]
+    text: str  # the sentence's, on one line
+    offsets: tuple[Span, ...]  # of each word in `text`
+
+    @property
+    def place(self) -> str:
+        return f"{self.sentence.document}:{self.number}".removeprefix(":")
+
+    def characters(self, span: Span) -> Span:
+        return self.offsets[span[0]][0], self.offsets[span[1] - 1][1]
+
+    def parts(self, marked: bool = False) -> tuple[str, str, str]:
+        """The left context, the hit and the right context. `marked` adds ⟦label spans⟧."""
+        pieces = ["", *self.text, ""]  # Each character has its marks on either side of it.
+        for found in reversed(self.spans if marked else ()):
+            first, end = self.characters(found.span)
+            pieces[first + 1] = f"⟦{found.label} {pieces[first + 1]}"
+            pieces[end] += "⟧"
+        first, end = self.characters(self.span)
+        left, hit, right = pieces[: first + 1], pieces[first + 1 : end + 1], pieces[end + 1 :]
+        return "".join(left).strip(), "".join(hit), "".join(right).strip()
+
+    def record(self) -> dict[str, Any]:
+        """For a row of a table."""
+        return {
+            "document": self.sentence.document,
+            "sentence": self.number,
+            "analysis": str(self.source),
+            **dict(zip(("left", "hit", "right"), self.parts(), strict=True)),
+        }
+
+    def full_record(self) -> dict[str, Any]:
+        """For JSON."""
+        spans = [
+            {"label": label, "span": list(span), "head": head, "clause": clause}
+            for label, span, head, clause in self.spans
+        ]
+        words, tags = list(self.sentence.words), list(self.tags)
+        return self.record() | {
+            "span": list(self.span),
+            "words": words,
+            "tags": tags,
+            "spans": spans,
+        }
+
+
+def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[Line]:
+    """Those of `rows`, or all. Only their sentences are read from the project."""
+    for batch in batched(range(len(hits)) if rows is None else rows, _BATCH):
+        places = hits.sentences[batch].tolist()
+        ids = hits.index.ids[places].tolist()
+        stored = {sentence.id: sentence for sentence in project.sentences.each(list({*ids}))}
+        for row, place, number in zip(batch, places, ids, strict=True):
+            yield _line(hits, row, place, stored.get(number))
+
+
+def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
+    index = hits.index
+    start, end = index.starts[place : place + 2].tolist()
+    words = tuple(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
+    if stored is None or stored.words != words:  # It has been edited since the search.
+        documents = index.fields.documents
+        stored = Sentence(words, document=documents.values[documents.codes[place]])
+    offsets, text = stored.offsets, stored.written
+    if any(first == last for first, last in offsets):
+        offsets, text = Sentence(words).offsets, " ".join(words)
+    tags = index.analysis.tags[start : end - 1].tolist()
+    spans = _spans(index, place)
+    return Line(
+        stored,
+        int(index.numbers_in_document[place]),
+        (int(hits.starts[row]) - start, int(hits.ends[row]) - start),
+        Source(hits.sources[row]),
+        tuple([index.tag_names[tag] if tag else None for tag in tags]),
+        tuple(spans),
+        frozenset(found for found, sure in spans.items() if sure),
+        _OTHER_SPACE.sub(" ", text),
+        offsets,
+    )
+
+
+def _spans(index: Index, place: int) -> dict[LabelledSpan, bool]:
+    """The sentence's spans, and whether each is checked."""
+    start, rows = int(index.starts[place]), slice(*index.first_spans[place : place + 2])
+    return {
+        LabelledSpan(
+            index.labels[label],
+            (first - start, end - start),
+            None if head == NO_HEAD else head - start,
+            None if clause == NO_CLAUSE else clause,
+        ): bool(checked)
+        for label, first, end, head, clause, checked in index.analysis.spans[rows].tolist()
+    }

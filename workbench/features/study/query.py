@@ -1,0 +1,142 @@
+"""What a query is made of. `cql` builds these from text, and `matcher` finds them."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import TypeAlias
+
+from workbench.core.errors import WorkbenchError
+
+SENTENCE = "s"
+"""The label of a whole sentence."""
+_QUOTED = 30  # characters
+
+
+class QueryError(WorkbenchError):
+    """A mistake, and the characters of the query at which it lies."""
+
+    def __init__(self, cause: str, place: tuple[int, int], query: str = "") -> None:
+        before = " ".join(query[: place[1]].split())
+        shown = before if len(before) <= _QUOTED else f"…{before[-_QUOTED:]}"
+        where = f", at character {place[0] + 1} (“{shown}”)" if shown else ""
+        super().__init__(f"in the query{where}: {cause}")
+        self.cause, self.place = cause, place
+
+
+@contextlib.contextmanager
+def pointing_into(query: str) -> Iterator[None]:
+    """A mistake that is found inside the block quotes the query up to its place."""
+    try:
+        yield
+    except QueryError as error:
+        raise QueryError(error.cause, error.place, query) from None
+
+
+@dataclass(frozen=True)
+class Test:
+    """`attribute="pattern"%flags`"""
+
+    attribute: str
+    pattern: str
+    flags: str = ""
+    place: tuple[int, int] = field(default=(0, 0), compare=False)
+
+
+@dataclass(frozen=True)
+class Not:
+    condition: "Condition"
+
+
+@dataclass(frozen=True)
+class And:
+    conditions: tuple["Condition", ...]  # none: anything passes
+
+
+@dataclass(frozen=True)
+class Or:
+    conditions: tuple["Condition", ...]
+
+
+Condition: TypeAlias = Test | Not | And | Or
+ANYTHING = And(())
+
+
+@dataclass(frozen=True)
+class Word:
+    """`[condition]`"""
+
+    condition: Condition = ANYTHING
+
+
+@dataclass(frozen=True)
+class Region:
+    """`<label condition/>`, or `<label condition> content </label>`"""
+
+    label: str
+    condition: Condition = ANYTHING
+    content: "Pattern | None" = None
+    place: tuple[int, int] = field(default=(0, 0), compare=False)
+
+
+@dataclass(frozen=True)
+class Edge:
+    """`<label>` or `</label>` without its partner."""
+
+    region: Region
+    closing: bool
+
+
+@dataclass(frozen=True)
+class Chain:
+    parts: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True)
+class Either:
+    options: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    pattern: "Pattern"
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`pattern within other` or `pattern containing other`"""
+
+    pattern: "Pattern"
+    other: "Pattern"
+    within: bool
+    negated: bool = False
+
+
+Pattern: TypeAlias = Word | Region | Edge | Chain | Either | Repeat | Filter
+Node: TypeAlias = Pattern | Condition
+
+
+def children(node: Node) -> list[Node]:
+    values = (getattr(node, part.name) for part in fields(node))
+    items = (item for value in values for item in (value if isinstance(value, tuple) else (value,)))
+    return [item for item in items if isinstance(item, Node)]
+
+
+def nodes(node: Node) -> Iterator[Node]:
+    """It and all that it is made of."""
+    yield node
+    for child in children(node):
+        yield from nodes(child)
+
+
+def regions_taken(pattern: Node) -> list[Region]:
+    """The whole spans that a hit takes in, as opposed to those that it is only tested against."""
+    match pattern:
+        case Region():
+            return [pattern]
+        case Filter():
+            return regions_taken(pattern.pattern)
+        case Chain() | Either() | Repeat():
+            return [region for child in children(pattern) for region in regions_taken(child)]
+    return []

@@ -1,0 +1,95 @@
+"""A study as a report, which says what was searched, with which model, and what was found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps
+from workbench.features.study import summary
+from workbench.features.study.association import collocates, keywords
+from workbench.features.study.correction import correct
+from workbench.features.study.counts import frequencies
+from workbench.features.study.group_views import caution, finding, group_figure, group_table
+from workbench.features.study.groups import compare
+from workbench.features.study.hits import Hits
+from workbench.features.study.lines import lines
+from workbench.features.study.studies import Study
+from workbench.reporting.figures import Column, Figure, Sections, Table
+from workbench.store.project import Project
+
+TIDY_FILE = "hits.csv"
+_ROWS = 50
+Items = Sequence[Table | Figure | str]
+
+
+def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
+    """A part that cannot be made, such as a comparison of one group, says why in its place."""
+    sections: dict[str, Items] = {"What was searched": _method(project, hits)}
+    parts = {
+        "Counts": lambda: frequencies(hits, study.counts.by).table(_ROWS),
+        "Collocates": lambda: collocates(hits, study.collocates, _ROWS),
+        "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
+        "Lines": lambda: _lines(project, hits, study),
+    }
+    if study.compare.field is not None:
+        sections["Comparison"] = yield from _or_why_not(_comparison(hits, study))
+    sections["Corrected counts"] = yield from _or_why_not(_correction(project, hits, study))
+    for heading, make in parts.items():
+        yield Progress("Counting")
+        try:
+            sections[heading] = [make()]
+        except WorkbenchError as error:
+            sections[heading] = [_not_made(error)]
+    return sections
+
+
+def _method(project: Project, hits: Hits) -> Items:
+    layer, subcorpus = hits.index.layer, hits.subcorpus
+    size = int(hits.scope.sum()), int(hits.words_searched.sum())
+    rows = {
+        "Project": project.path.name,
+        "Query": hits.query,
+        "Subcorpus": f"{subcorpus.name}: {subcorpus}" if subcorpus else "the whole corpus",
+        "Searched": "{:,} sentences, {:,} words with punctuation".format(*size),
+        "Found": summary.extent(hits),
+        "Hits read from": summary.provenance(hits) or "no analysis",
+        "Model": f"{layer.model}, which parsed on {layer.created:%Y-%m-%d}" if layer else "none",
+        "Made": str(date.today()),
+    }
+    table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
+    return [table, *(f"{note}." for note in [summary.unanalysed(hits)] if note)]
+
+
+def _comparison(hits: Hits, study: Study) -> Steps[Items]:
+    found = yield from compare(hits, study.compare)
+    return [f"{finding(found)} {caution(found)}".strip(), group_figure(found), group_table(found)]
+
+
+def _correction(project: Project, hits: Hits, study: Study) -> Steps[Items]:
+    found = yield from correct(project, hits, study.correct)
+    if found.sample is None:
+        return [found.message]
+    drawn = f"{found.message} The sample's seed is {found.sample.seed}."
+    return [drawn, found.table] if found.table else [drawn]
+
+
+def _lines(project: Project, hits: Hits, study: Study) -> Table:
+    size = min(study.lines.sample or _ROWS, len(hits))
+    shown = hits.arranged(replace(study.lines, sample=size))
+    titles = ("Where", "Analysis", "Left", "Hit", "Right")
+    columns = [Column(title, 0 if title == "Left" else None) for title in titles]
+    rows = [(line.place, str(line.source), *line.parts(True)) for line in lines(project, shown)]
+    caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
+    return Table("Concordance", columns, rows, caption if size < len(hits) else "")
+
+
+def _or_why_not(steps: Steps[Items]) -> Steps[Items]:
+    try:
+        return (yield from steps)
+    except WorkbenchError as error:
+        return [_not_made(error)]
+
+
+def _not_made(error: WorkbenchError) -> str:
+    return f"Left out: {error}."

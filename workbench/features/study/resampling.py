@@ -1,0 +1,52 @@
+"""Intervals from resampling whole documents, whose sentences are not independent."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from workbench.core.steps import Progress, Steps
+from workbench.features.study.arrays import Floats
+
+CONFIDENCE = 0.95
+FEWEST_DOCUMENTS = 5
+"""With fewer in a group there is no interval."""
+_DRAWS, _FEWEST_DRAWS = 2_000, 400
+_PICKS = 10_000_000  # of a document, in all the draws of one stratum, where `_FEWEST_DRAWS` allows
+_PICKS_AT_ONCE = 500_000
+
+Statistic = Callable[[Floats], Floats]
+"""From sums along the last axis, for any number of draws."""
+Interval = tuple[float, float]
+
+
+def resampled_sums(strata: Sequence[Floats], seed: int = 0) -> Steps[Floats]:
+    """A row for each draw: the sums of rows drawn with replacement, as many from each stratum."""
+    random = np.random.default_rng(seed)
+    draws = int(np.clip(_PICKS // max(map(len, strata)), _FEWEST_DRAWS, _DRAWS))
+    sums = np.zeros((draws, strata[0].shape[1]))
+    for rows in filter(len, strata):
+        step = max(_PICKS_AT_ONCE // len(rows), 1)
+        for first in range(0, draws, step):
+            yield Progress("Resampling documents", first, draws)
+            picks = random.integers(len(rows), size=(min(step, draws - first), len(rows)))
+            sums[first : first + step] += np.array([c[picks].sum(axis=1) for c in rows.T]).T
+    return sums
+
+
+def interval(statistic: Statistic, sums: Floats, documents: int) -> Interval | None:
+    """Hesterberg's expanded percentiles: plain ones are too narrow for few documents."""
+    from scipy import special
+
+    with np.errstate(all="ignore"):
+        values = statistic(sums)
+    if documents < FEWEST_DOCUMENTS or not len(values := values[~np.isnan(values)]):
+        return None
+    reach = np.sqrt(documents / (documents - 1)) * t_quantile(documents - 1)
+    low, high = np.quantile(values, special.ndtr([-reach, reach]), method="nearest").tolist()
+    return (low, high) if np.isfinite([low, high]).all() else None
+
+
+def t_quantile(degrees: int) -> float:
+    from scipy import special
+
+    return float(special.stdtrit(degrees, (1 + CONFIDENCE) / 2))

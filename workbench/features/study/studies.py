@@ -1,0 +1,69 @@
+"""Studies: a query and what is asked of its hits, saved in the project by name."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.study.association import CollocateSettings, KeywordSettings
+from workbench.features.study.correction import CorrectSettings
+from workbench.features.study.counts import CountSettings
+from workbench.features.study.groups import CompareSettings
+from workbench.features.study.hits import LineSettings
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+
+_KEY = "studies"
+
+
+@dataclass(frozen=True)
+class Study:
+    """It holds no result, so it is run on the corpus as that is then."""
+
+    query: str = ""
+    subcorpus: str | None = None
+    lines: LineSettings = field(default_factory=LineSettings)
+    counts: CountSettings = field(default_factory=CountSettings)
+    collocates: CollocateSettings = field(default_factory=CollocateSettings)
+    keywords: KeywordSettings = field(default_factory=KeywordSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
+    correct: CorrectSettings = field(default_factory=CorrectSettings)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Study":
+        return cls(
+            data["query"],
+            data["subcorpus"],
+            LineSettings(**data["lines"]),
+            CountSettings(**data["counts"]),
+            CollocateSettings(**data["collocates"]),
+            KeywordSettings(**data["keywords"]),
+            CompareSettings(**data["compare"]),
+            CorrectSettings(**data["correct"]),
+        )
+
+
+def studies(project: Project) -> dict[str, Study]:
+    with project.database.decoding():
+        return {n: Study.from_dict(data) for n, data in (project.values.get(_KEY) or {}).items()}
+
+
+def find_study(project: Project, name: str) -> Study:
+    saved = studies(project)
+    if name not in saved:
+        known = f"it has {', '.join(saved)}" if saved else "save one in the Study workspace"
+        raise WorkbenchError(f"the project has no study “{name}”; {known}")
+    return saved[name]
+
+
+def save_study(project: Project, name: str, study: Study) -> None:
+    """It replaces any of the same name."""
+    if not name.strip():
+        raise WorkbenchError("give the study a name")
+    with project.history.edit("Save study", Topic.STUDIES):
+        project.values.put(_KEY, (project.values.get(_KEY) or {}) | {name: asdict(study)})
+
+
+def delete_study(project: Project, name: str) -> None:
+    with project.history.edit("Delete study", Topic.STUDIES):
+        saved = project.values.get(_KEY) or {}
+        project.values.put(_KEY, {other: saved[other] for other in saved if other != name})

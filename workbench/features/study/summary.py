@@ -1,0 +1,60 @@
+"""A search in words: how much it found, what it read, and what it could not."""
+
+import numpy as np
+
+from workbench.corpus.spans import SUBJECT
+from workbench.features.study.hits import Hits
+from workbench.features.study.index import MAIN_SUBJECT, TAGS, Index
+
+MILLION = 1_000_000
+_PART_NAMES = {TAGS: "tags", MAIN_SUBJECT: "the main subject"}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def extent(hits: Hits) -> str:
+    """Such as “120 hits · 4,211.0 per million words · in 12 of 30 documents”."""
+    documents, words = hits.index.fields.documents.codes, int(hits.words_searched.sum())
+    having, searched = (len(np.unique(documents[each])) for each in (hits.sentences, hits.scope))
+    return (
+        f"{counted(len(hits), 'hit')} · {len(hits) * MILLION / (words or 1):,.1f} per million "
+        f"words · in {having:,} of {counted(searched, 'document')}"
+    )
+
+
+def provenance(hits: Hits) -> str:
+    """Such as “80 checked, 40 parsed by English”. It is empty if the query reads words alone."""
+    counts = [f"{count:,} {source}" for source, count in hits.source_counts().items()]
+    if not hits.parts or not counts:
+        return ""
+    uses_model = hits.index.layer and not hits.index.checked(hits.parts)[hits.sentences].all()
+    return ", ".join(counts) + (f" (model: {model_name(hits.index)})" if uses_model else "")
+
+
+def overview(hits: Hits) -> str:
+    return " · ".join(filter(None, (extent(hits), provenance(hits))))
+
+
+def model_name(index: Index) -> str:
+    return index.layer.model if index.layer else "none"
+
+
+def unanalysed(hits: Hits) -> str:
+    """Says how many of the sentences searched lack what the query reads. It is empty if none do."""
+    index = hits.index
+    if not (count := int((index.lacking(hits.parts) & hits.scope).sum())):
+        return ""
+    missing = {part for part in hits.parts if (index.lacking([part]) & hits.scope).any()}
+    return (
+        f"{count:,} of {counted(int(hits.scope.sum()), 'sentence')} "
+        f"{'has' if count == 1 else 'have'} no analysis of {parts_in_words(missing)}, "
+        "so the counts may be too low"
+    )
+
+
+def parts_in_words(parts: frozenset[str] | set[str]) -> str:
+    named = sorted(parts - {MAIN_SUBJECT} if SUBJECT in parts else parts)
+    *others, last = [_PART_NAMES.get(part, f"every {part}") for part in named]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,134 @@
+"""What the terms of a query stand for in one corpus: which words, and which spans."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.corpus.folding import fold
+from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
+from workbench.corpus.tagset import CLASS_PREFIX
+from workbench.features.study import query as q
+from workbench.features.study.arrays import Mask
+from workbench.features.study.fields import Coded
+from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, SPAN, TAGS, Index, SpanTable
+from workbench.features.study.patterns import matching
+from workbench.features.study.query import QueryError
+
+_WORD_ATTRIBUTES = ("word", "lemma", "tag", "head", "main_head")
+_OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}
+_CLAUSES = ("main", "other")
+
+
+class Terms:
+    """`parts` gathers the parts of the analysis that the terms have read."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._language = index, index.vocabulary.language
+        self.parts: set[str] = set()
+
+    def words(self, condition: q.Condition) -> Mask:
+        """The positions of the words that meet the condition."""
+        words = self._index.words
+        return _holds(condition, self._word_test, len(words)) & (words > 0)
+
+    def spans(self, region: q.Region) -> SpanTable:
+        """The spans that have the region's label and meet its condition."""
+        if (label := self.label(region)) is None:
+            spans = np.zeros(len(self._index.ids), SPAN)
+            spans["first"], spans["end"] = self._index.starts[:-1], self._index.starts[1:] - 1
+            return spans[_holds(region.condition, self._field_test, len(spans))]
+        spans = self._index.spans_of(label)
+        self.parts.add(MAIN_SUBJECT if label == SUBJECT and _is_main(region.condition) else label)
+        return spans[_holds(region.condition, lambda t: self._span_test(t, spans), len(spans))]
+
+    def label(self, region: q.Region) -> str | None:
+        """The label that is meant, or `None` for the sentence. A space may be typed as `_`."""
+        for label in self._labels:
+            if region.label in (label, label.replace(" ", "_")):
+                return label
+        if region.label == q.SENTENCE:
+            return None
+        known = ", ".join(label.replace(" ", "_") for label in (*self._labels, q.SENTENCE))
+        raise QueryError(f"there is no label “{region.label}”; there are {known}", region.place)
+
+    @property
+    def _labels(self) -> list[str]:
+        return [label for label in self._index.labels if label not in (TAGS, MAIN_SUBJECT)]
+
+    def _word_test(self, test: q.Test) -> Mask:
+        match test.attribute:
+            case "word":
+                return self._matching(test, self._index.forms)
+            case "lemma":
+                return self._matching(test, self._index.lemmas)
+            case "tag" | "pos":
+                return self._tag_test(test)
+            case "head" | "main_head":
+                return self._head_test(test)
+        known = ", ".join(_WORD_ATTRIBUTES)
+        raise QueryError(f"a word has no “{test.attribute}”; it has {known}", test.place)
+
+    def _tag_test(self, test: q.Test) -> Mask:
+        tagset = self._index.tagset
+        classes = [CLASS_PREFIX + name for name in tagset.classes]
+        names = list(dict.fromkeys([*tagset.coarse, *self._index.tag_names[1:]]))
+        names += classes if CLASS_PREFIX in test.pattern else []
+        found = np.array(names)[matching(test, names, "")].tolist()
+        if not found:
+            known = " ".join(classes if CLASS_PREFIX in test.pattern else tagset.names)
+            raise QueryError(f"no tag is “{test.pattern}”; there are {known}", test.place)
+        self.parts.add(TAGS)
+        return self._index.tagged(found)
+
+    def _head_test(self, test: q.Test) -> Mask:
+        main = q.Test("clause", "main") if test.attribute == "main_head" else q.ANYTHING
+        heads = np.zeros(len(self._index.words), np.bool_)
+        for label in re.split(r"\s*\|\s*", test.pattern):
+            spans = self.spans(q.Region(label, main, place=test.place))
+            if label == q.SENTENCE and label not in self._labels:
+                raise QueryError("a sentence has no head", test.place)
+            heads[spans["head"][spans["head"] != NO_HEAD]] = True
+        return heads
+
+    def _span_test(self, test: q.Test, spans: SpanTable) -> Mask:
+        if test.attribute in _OF_THE_HEAD:
+            words = self._word_test(replace(test, attribute=_OF_THE_HEAD[test.attribute]))
+            return words[spans["head"]] & (spans["head"] != NO_HEAD)
+        if test.attribute != "clause":
+            known = "head, head_lemma, head_tag and clause"
+            raise QueryError(f"a span has no “{test.attribute}”; it has {known}", test.place)
+        if not (wanted := matching(test, _CLAUSES, "")).any():
+            raise QueryError('a clause is "main" or "other"', test.place)
+        return np.where(spans["clause"] == MAIN_CLAUSE, wanted[0], wanted[1])
+
+    def _field_test(self, test: q.Test) -> Mask:
+        names = self._index.fields.names
+        alike = [name for name in names if fold(name).replace(" ", "_") == fold(test.attribute)]
+        if test.attribute not in names and not alike:
+            cause = f"there is no field “{test.attribute}”; the project has {', '.join(names)}"
+            raise QueryError(cause, test.place)
+        name = test.attribute if test.attribute in names else alike[0]
+        return self._matching(test, self._index.fields.column(name))
+
+    def _matching(self, test: q.Test, column: Coded) -> Mask:
+        return matching(test, column.values, self._language)[column.codes]
+
+
+def _holds(condition: q.Condition, passes: Callable[[q.Test], Mask], count: int) -> Mask:
+    if isinstance(condition, q.Test):
+        return passes(condition)
+    if isinstance(condition, q.Not):
+        return ~_holds(condition.condition, passes, count)
+    every = isinstance(condition, q.And)
+    result, combine = np.full(count, every), np.logical_and if every else np.logical_or
+    for part in condition.conditions:
+        combine(result, _holds(part, passes, count), out=result)
+    return result
+
+
+def _is_main(condition: q.Condition) -> bool:
+    if isinstance(condition, q.And):
+        return any(map(_is_main, condition.conditions))
+    return condition == q.Test("clause", "main")

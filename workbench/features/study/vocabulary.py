@@ -1,0 +1,46 @@
+"""The corpus's distinct words and lemmas, and what can be told from their spelling."""
+
+import functools
+
+import numpy as np
+
+from workbench.corpus.folding import fold
+from workbench.features.study.arrays import Mask, Numbering
+from workbench.features.study.fields import Coded
+
+
+class Vocabulary:
+    """A word's number is its place in `forms`. The first form is empty."""
+
+    def __init__(self, forms: list[str], language: str) -> None:
+        self.forms, self.language = forms, language
+        self._lemmas: dict[int, str] = {}
+
+    @functools.cached_property
+    def folded(self) -> Coded:
+        """Each form without its case."""
+        values = Numbering[str]()
+        codes = values.encode([fold(form, self.language) for form in self.forms])
+        return Coded(list(values), codes)
+
+    @functools.cached_property
+    def is_word(self) -> Mask:
+        """Which forms have a letter or a digit."""
+        return np.array([any(map(str.isalnum, form)) for form in self.forms])
+
+    def lemmas(self, numbers: list[int]) -> list[str]:
+        """By simplemma's dictionary or, in a language that it lacks, the forms without case."""
+        if missing := [number for number in numbers if number not in self._lemmas]:
+            found = _lemmatise([self.forms[number] for number in missing], self.language)
+            self._lemmas.update(zip(missing, found, strict=True))
+        return [self._lemmas[number] for number in numbers]
+
+
+def _lemmatise(forms: list[str], language: str) -> list[str]:
+    from simplemma import Lemmatizer
+
+    lemmatiser, code = Lemmatizer(), language.partition("-")[0]
+    try:
+        return [lemmatiser.lemmatize(form, code) for form in forms]
+    except ValueError:
+        return [fold(form, language) for form in forms]
