@@ -18,6 +18,7 @@ from workbench.formats.context import Context
 from workbench.formats.inputs import Input, encodable
 from workbench.formats.records import Guess, Item, Line, Problem
 from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
+from workbench.formats.tables import workbook
 
 Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
@@ -65,6 +66,14 @@ def lines_of(source: Input) -> Iterator[Line]:
     else:
         with _opened(source) as file:
             yield from decoding.decoded_lines(_blocks(file), context)
+
+
+def table_lines(source: Input) -> list[Line]:
+    """The lines of a text file or, with tabs between their cells, of a workbook's first sheet."""
+    if readable_suffixes().get(source.suffix) != "workbook":
+        return list(lines_of(source))
+    with _opened(source) as file:
+        return workbook.first_sheet(file, Context(source, default_tagset()))
 
 
 @contextlib.contextmanager

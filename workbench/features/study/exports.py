@@ -18,7 +18,7 @@ from workbench.features.study.hits import NO_SPAN, Hits
 from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Source
 from workbench.features.study.lines import lines
 from workbench.features.study.weight import MEASURES
-from workbench.formats.spreadsheet import inert
+from workbench.formats.tables.cells import inert
 from workbench.reporting.table_files import to_text
 from workbench.store.project import Project
 

@@ -10,7 +10,8 @@ from workbench.corpus.folding import fold
 from workbench.features.study.field_edits import field_name
 from workbench.features.study.fields import DOCUMENT
 from workbench.features.study.summary import counted
-from workbench.formats.decoding import file_lines
+from workbench.formats.inputs import Input
+from workbench.formats.reading import table_lines
 from workbench.store.project import Project
 
 MAX_COLUMNS = 200
@@ -116,7 +117,7 @@ def _read_table(path: Path) -> list[list[str]]:
 
 
 def _rows(path: Path) -> list[list[str]]:
-    texts = [f"{text}\n" for _, text in file_lines(path) if text.strip()]
+    texts = [f"{text}\n" for _, text in table_lines(Input(str(path), path)) if text.strip()]
     delimiter = max("\t;,", key=(texts or [""])[0].count)
     try:
         return list(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))

@@ -43,6 +43,11 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
         yield from spreadsheet.read(sheets[name], context, "\t")
 
 
+def first_sheet(file: IO[bytes], context: Context) -> list[Line]:
+    """The rows of the first visible sheet that has any, as lines with tabs."""
+    return next(filter(None, _sheets(file, context).values()), [])
+
+
 def _wanted(sheets: dict[str, list[Line]], context: Context) -> list[str]:
     """The chosen sheets, or else those with a column titled as text, or else the longest."""
     starts = {name: [text for _, text in lines[:_SAMPLE]] for name, lines in sheets.items()}
