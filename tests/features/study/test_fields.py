@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
@@ -70,12 +69,10 @@ def test_a_table_is_joined_on_the_documents_names_as_people_write_them(three, tm
     assert Fields(three).names == ["document"]
 
 
-def test_a_workbook_is_joined_too(make_corpus):
-    path = Path(__file__).parents[2] / "inputs" / "workbook.xlsx"
-    [header, first, *_] = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
-    project = make_corpus(Sentence(("x",), document=first[1])).project
-    assert join_table(project, path).key == header[1]
-    assert values(project, header[0]) != [""]
+def test_a_workbook_is_joined_from_under_its_title(make_corpus):
+    project = make_corpus(Sentence(("x",), document="2")).project
+    assert join_table(project, Path(__file__).parents[2] / "inputs" / "workbook.xlsx").key == "id"
+    assert (values(project, "speaker"), values(project, "rating")) == (["S1"], ["4"])
 
 
 def test_a_table_that_cannot_be_joined_changes_nothing_and_says_why(three, tmp_path):

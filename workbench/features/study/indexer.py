@@ -19,6 +19,8 @@ from workbench.store.project import Project
 
 CHUNK = 500
 """Sentences that are read at a time, and so are read again when one of them is corrected."""
+FIRST_LOOK = 5_000
+"""Sentences to search while the rest of a large corpus is read."""
 _ANALYSES = frozenset((Topic.SENTENCES, Topic.ANNOTATIONS, Topic.TAGSET, Topic.PARSES))
 WATCHED = _ANALYSES | {Topic.METADATA, Topic.LABELS}
 

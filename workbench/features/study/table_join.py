@@ -106,6 +106,8 @@ def _read_table(path: Path) -> list[list[str]]:
     """Its rows that are not empty, all as wide as the first."""
     rows = [[" ".join(cell.split()) for cell in row] for row in _rows(path)]
     rows = [row for row in rows if any(row)]
+    # A title above the table fills one cell.
+    del rows[: next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)]
     if len(rows) < 2:
         raise WorkbenchError(f"{path}: it needs a row of headings, and a row for each document")
     if (width := len(rows[0])) > MAX_COLUMNS:
@@ -118,7 +120,8 @@ def _read_table(path: Path) -> list[list[str]]:
 
 def _rows(path: Path) -> list[list[str]]:
     texts = [f"{text}\n" for _, text in table_lines(Input(str(path), path)) if text.strip()]
-    delimiter = max("\t;,", key=(texts or [""])[0].count)
+    # The one that most lines have, and of those the likeliest.
+    delimiter = max("\t;,", key=lambda sign: sum(sign in text for text in texts))
     try:
         return list(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error as error:
