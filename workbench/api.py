@@ -18,7 +18,8 @@ from workbench.models import scoring, training
 from workbench.models.explanation import contest
 from workbench.models.model import Model
 from workbench.models.parse import Parse
-from workbench.models.settings import Settings
+from workbench.models.reasons import Reason, reasons
+from workbench.models.settings import Net, Settings
 from workbench.store import model_file
 from workbench.store.project import Project
 from workbench.store.shipped import shipped_lexicon
@@ -62,9 +63,13 @@ class Parser:
 
     def explain(self, parse: Parse, rival: Parse) -> dict[str, float]:
         """Each input that the two do not share. The values add up to their difference in Γ."""
-        if parse.words != rival.words:
-            raise WorkbenchError("the two parses are of different sentences")
+        _check_alike(parse, rival)
         return dict(contest(self._model, parse, rival).differences)
+
+    def reasons(self, parse: Parse, rival: Parse) -> list[Reason]:
+        """Up to four plain reasons for `parse` or, with a value below 0, for `rival`."""
+        _check_alike(parse, rival)
+        return reasons(self._model, parse, rival)
 
     def evaluate(
         self, sentences: Iterable[Sentence], *, given_tags: bool = False
@@ -93,28 +98,44 @@ def read(path: FilePath) -> list[Sentence]:
 def train(
     corpus: FilePath | Iterable[Sentence],
     *,
-    net: str = "structured",
+    start: "Parser | FilePath | None" = None,
+    net: str | None = None,
     tuples: str = "both",
     threshold: float = Settings.threshold,
     given_tags: bool = False,
     seed: int = 0,
 ) -> Parser:
-    """A project brings its tagset, lexicon edits and rules. Other corpora get the English ones."""
+    """A project brings its tagset, lexicon edits and rules. Other corpora get the English ones.
+
+    `start` is the model to go on from: a parser, a model file or "english". Other corpora than
+    projects then get its tagset and rules.
+    """
+    if not isinstance(start, Parser | None):
+        start = Parser(model_file.named_model(start))
+    base = None if start is None else start._model
     try:
+        net = training.net_for(base, None if net is None else Net(net), Net.STRUCTURED)
         chosen = {"net": net, "tuples": tuples, "threshold": threshold, "seed": seed}
         settings = Settings.from_dict(chosen | {"given_tags": given_tags})
     except ValueError as error:
         raise WorkbenchError(str(error)) from error
     if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):
         with Project(corpus, writable=False) as project:
-            steps = training.train(
-                project.sentences.annotated(), settings, project.lexicon(), project.rules
+            sentences, lexicon, rules = (
+                project.sentences.annotated(),
+                project.lexicon(),
+                project.rules,
             )
     else:
         sentences = read(corpus) if isinstance(corpus, str | PathLike) else list(corpus)
-        lexicon = shipped_lexicon(default_tagset())
-        steps = training.train(sentences, settings, lexicon, default_rules())
-    return Parser(finish(steps))
+        lexicon = base.lexicon if base else shipped_lexicon(default_tagset())
+        rules = base.rules if base else default_rules()
+    return Parser(finish(training.train(sentences, settings, lexicon, rules, start=base)))
+
+
+def _check_alike(parse: Parse, rival: Parse) -> None:
+    if parse.words != rival.words:
+        raise WorkbenchError("the two parses are of different sentences")
 
 
 def search(

@@ -36,7 +36,7 @@ class ToyModel(Model):
         )
         return [Parse(tuple(words), tags, fine, spans, 0.0, 1.0, Kind.DECLARATIVE)]
 
-    def contributions(self, parse):
+    def parts(self, parse):
         return []
 
     def violations(self, parse):

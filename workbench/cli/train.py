@@ -1,7 +1,7 @@
 """`hypertag train`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, recording
 from workbench.models.settings import Net, Settings, Stage, Tuples
+
+if TYPE_CHECKING:
+    from workbench.models.model import Model
 
 _FLAGS = {
     "conjugate_gradients": "--conjugate-gradients",
@@ -21,7 +24,15 @@ _FLAGS = {
 def train(
     project: Annotated[Path, typer.Argument(help="A project, as `import` makes one.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
-    net: Annotated[Net, typer.Option(help="The net to train.")] = Settings.net,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="english|MODEL",
+            help="Go on from this model. Without it, training starts from nothing.",
+        ),
+    ] = None,
+    net: Annotated[Net | None, typer.Option(help="The net to train; hodyne by default.")] = None,
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
     threshold: options.Threshold = Settings.threshold,
     given_tags: options.GivenTags = False,
@@ -38,9 +49,11 @@ def train(
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
     from workbench.models import training
-    from workbench.store.model_file import save_model
+    from workbench.store.model_file import named_model, save_model
     from workbench.store.project import Project
 
+    base = None if start is None else named_model(start)
+    net = training.net_for(base, net, Settings.net)
     settings = Settings(
         net,
         tuples,
@@ -56,17 +69,21 @@ def train(
     _check_output(output, project)
     with Project(project, writable=False) as opened:
         sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
-    _warn_of_slips(settings)
+    _warn_of_slips(settings, base)
     epochs_run: list[Epoch] = []
     try:
-        model = run(recording(training.train(sentences, settings, lexicon, rules), epochs_run))
+        steps = training.train(sentences, settings, lexicon, rules, start=base)
+        model = run(recording(steps, epochs_run))
     except WorkbenchError as error:
         raise WorkbenchError(f"{project}: {error}") from error
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
     used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
-    inform(f"Wrote {output}: {net.label}, from {used:,} of {len(sentences):,} annotated sentences.")
+    origin = "from nothing but" if start is None else f"going on from {start} with"
+    inform(
+        f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."
+    )
 
 
 def _check_output(output: Path, project: Path) -> None:
@@ -87,7 +104,15 @@ def _check_output(output: Path, project: Path) -> None:
             ) from error
 
 
-def _warn_of_slips(settings: Settings) -> None:
+def _warn_of_slips(settings: Settings, base: "Model | None") -> None:
+    from workbench.models.training import SHAPE
+
+    for name in SHAPE if base else ():
+        if getattr(settings, name) not in (
+            getattr(Settings, name),
+            getattr(base and base.settings, name),
+        ):
+            warn(f"{_FLAGS.get(name, '--' + name)} has no effect with --from")
     for name, flag in _FLAGS.items():
         if not settings.net.reads(name) and getattr(settings, name) != getattr(Settings, name):
             nets = " or ".join(net for net in Net if net.reads(name))

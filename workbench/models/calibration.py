@@ -35,6 +35,17 @@ class Calibration:
         return _logistic((features * self.weights[:-1]).sum(axis=1) + self.weights[-1])
 
 
+def as_probabilities(first: float, rivals: ArrayLike) -> list[float]:
+    """The winner's chance, and then its rivals', which share the rest in these proportions.
+
+    None is above the one before it. What that leaves over belongs to the answers not listed.
+    """
+    shares = np.asarray(rivals, float)
+    rest = (1 - first) * shares / max(shares.sum(), np.finfo(float).tiny)
+    chances: list[float] = np.minimum.accumulate(np.append(first, rest)).tolist()
+    return chances
+
+
 def expected_error(confidences: ArrayLike, right: ArrayLike) -> float:
     """The mean gap between confidence and accuracy over ten even bins, in points."""
     chances = np.asarray(confidences, float)

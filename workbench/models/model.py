@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
+from workbench.models.tag_sources import TagSources
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 GivenTags: TypeAlias = Sequence[Sequence[str | None]]
@@ -35,6 +37,28 @@ class SpanOption(NamedTuple):
 
     span: LabelledSpan | None
     probability: float
+
+
+class Aspect(Enum):
+    """What a weight judges."""
+
+    TAG = auto()
+    START = auto()  # of the subject
+    END = auto()
+    HEAD = auto()
+    VERB = auto()
+    STRETCH = auto()  # whether a word lies before, inside or after the subject
+    NO_SUBJECT = auto()
+    WHOLE = auto()
+
+
+class Part(NamedTuple):
+    """A contribution, with what it judges and the word at which it is read."""
+
+    name: str
+    value: float
+    aspect: Aspect = Aspect.WHOLE
+    word: int = -1
 
 
 class Signs(NamedTuple):
@@ -81,6 +105,16 @@ class Model(ABC):
     ) -> Steps["Model"]:
         """A model trained from nothing. `lexicon` has counted `sentences`, and not `test`."""
 
+    def go_on(
+        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
+    ) -> Steps["Model"]:
+        """A model that has learned these sentences too, with weights that stay near this one's."""
+        raise WorkbenchError(f"{self.settings.net.label} can only be trained from nothing")
+
+    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> "Model":
+        """The same model in the new tagset, which is that of `lexicon` and `rules`."""
+        raise WorkbenchError(f"{self.settings.net.label} cannot change its tagset")
+
     @abstractmethod
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
@@ -93,12 +127,20 @@ class Model(ABC):
     ) -> list[Parse]:
         """The best parse for each placement of the subject that fits `marks`, the best first.
 
+        Their confidences are probabilities: they never rise, and add up to 1 at most.
         Marks outrank rules: if the rules leave nothing, the parses have `rules_relaxed` set.
         """
 
     @abstractmethod
-    def contributions(self, parse: Parse) -> list[Contribution]:
+    def parts(self, parse: Parse) -> list[Part]:
         """The parts of Γ. Two parses of a sentence differ in Γ as their parts do in sum."""
+
+    def contributions(self, parse: Parse) -> list[Contribution]:
+        return [Contribution(part.name, part.value) for part in self.parts(parse)]
+
+    def limit_note(self, parse: Parse) -> str:
+        """A warning that a length limit may have kept it from the right subject, or nothing."""
+        return ""
 
     @abstractmethod
     def violations(self, parse: Parse) -> list[Violation]:

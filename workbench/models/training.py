@@ -1,14 +1,20 @@
 """The one way to train a parser, whatever its net."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
-from workbench.models.settings import Settings
+from workbench.models.settings import Net, Settings
+from workbench.models.tag_sources import TagSources, new_names
+
+SHAPE = ("net", "tuples", "hidden", "conjugate_gradients", "guided_start")
+"""The settings that a model keeps when training goes on from it."""
 
 
 def train(
@@ -17,11 +23,59 @@ def train(
     lexicon: Lexicon,
     rules: Rules,
     test: Sequence[Sentence] = (),
+    start: Model | None = None,
 ) -> Steps[Model]:
-    """Train on the annotated `sentences`. `test` is only ever scored, for the curves."""
+    """Train on the annotated `sentences`, from nothing or going on from `start`.
+
+    `test` is only ever scored, for the curves.
+    """
+    if start is not None:
+        if not any(sentence.annotation for sentence in sentences):
+            raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
+        return (yield from go_on(start, sentences, lexicon, rules, settings, test))
     if not any(s.annotation and s.annotation.kind is Kind.DECLARATIVE for s in sentences):
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
     lexicon = lexicon.without(test).including(sentences)
     return (yield from settings.net.model_class.train(sentences, settings, lexicon, rules, test))
+
+
+def go_on(
+    model: Model,
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon,
+    rules: Rules,
+    settings: Settings | None = None,
+    test: Sequence[Sentence] = (),
+) -> Steps[Model]:
+    """Go on from the model's weights and counts with the annotated `sentences`, if there are any.
+
+    The result has the tagset and the edits of `lexicon`, and these `rules`. The net and its shape
+    are the model's, whatever `settings` say.
+    """
+    tags = TagSources.between(model.lexicon, lexicon.tagset, sentences)
+    own = model.lexicon.retagged(lexicon.tagset, tags.renamed)
+    edits = {**(model.lexicon.edits if tags.changes_nothing else {}), **lexicon.edits}
+    own = replace(own, edits=edits).without(test).including(sentences)
+    start = model.using(rules, own) if tags.changes_nothing else model.retagged(tags, own, rules)
+    if not any(sentence.annotation for sentence in sentences):
+        return start
+    shape = {name: getattr(model.settings, name) for name in SHAPE}
+    return (yield from start.go_on(sentences, replace(settings or model.settings, **shape), test))
+
+
+def net_for(start: Model | None, asked: Net | None, usual: Net) -> Net:
+    """The net that will be trained. To go on from a model implies its kind of net."""
+    if start is not None and asked not in (None, start.settings.net):
+        raise WorkbenchError(f"the model to go on from is a {start.settings.net} net, not {asked}")
+    return start.settings.net if start is not None else asked or usual
+
+
+def why_not_go_on(model: Model, tagset: Tagset) -> str:
+    """What keeps the model from serving this tagset, or an empty string."""
+    try:
+        new_names(model.tagset, tagset)
+    except WorkbenchError as error:
+        return str(error)
+    return ""

@@ -6,6 +6,7 @@ import json
 import math
 import zipfile
 import zlib
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,11 @@ def load_model(path: Path) -> Model:
 @functools.cache
 def shipped_model() -> Model:
     return load_model(SHIPPED_MODEL)
+
+
+def named_model(name: str | PathLike[str]) -> Model:
+    """The shipped model for `english`, and for any other name the model in that file."""
+    return shipped_model() if name == "english" else load_model(Path(name))
 
 
 def _arrays_of(data: bytes) -> dict[str, NDArray[Any]]:

@@ -19,8 +19,7 @@ from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Tuples
 from workbench.models.structured.augmentation import augment
 from workbench.models.structured.phrases import PhraseType, phrases_of
-from workbench.models.structured.training import fine_tune
-from workbench.models.training import train
+from workbench.models.training import go_on, train
 from workbench.store.model_file import load_model
 
 STRUCTURED = Settings(Net.STRUCTURED)
@@ -140,7 +139,7 @@ def test_fine_tuning_learns_corrections_and_forgets_little(english, small_corpus
         (parse,) = english.alternatives(words, Marks(1, 2), count=1)  # a convention of one's own
         corrections.append(Sentence(parse.words, parse.accepted()))
     before = accuracy(english, small_corpus)
-    tuned = finish(fine_tune(english, corrections))
+    tuned = finish(go_on(english, corrections, english.lexicon, english.rules))
     assert accuracy(english, corrections) == 0 and accuracy(tuned, corrections) == 100
     assert accuracy(tuned, small_corpus) > before - 3
     assert accuracy(english, small_corpus) == before

@@ -13,7 +13,7 @@ from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings
 from workbench.models.tag_mapping import TagMapping
-from workbench.models.training import train
+from workbench.models.training import go_on, train
 
 ENOUGH_FOR_A_NEW_NET = 300
 """With another tagset, the shipped net is tuned until this many are annotated."""
@@ -54,8 +54,6 @@ class Suggester:
 
     def learning(self, sentences: Sequence[Sentence]) -> Steps["Suggester"]:
         """This suggester after training on these annotated sentences."""
-        from workbench.models.structured.training import fine_tune
-
         usable = [sentence for sentence in sentences if sentence.in_scope]
         model = self.model
         enough = len(usable) >= ENOUGH_FOR_A_NEW_NET and any(s.declarative for s in usable)
@@ -63,7 +61,7 @@ class Suggester:
             model = yield from train(usable, Settings(Net.STRUCTURED), self.lexicon, self.rules)
         elif usable := [sentence for sentence in usable if not model.lexicon.has_seen(sentence)]:
             training = usable if self.shares_tagset else map(self._mapping.english_sentence, usable)
-            model = yield from fine_tune(model, list(training))
+            model = yield from go_on(model, list(training), model.lexicon, model.rules)
         return Suggester(model, self.lexicon.including(sentences), self.rules, len(usable))
 
     def retagged(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:

@@ -21,14 +21,15 @@ from workbench.grammar.strings import string_of
 from workbench.grammar.tails import tail_tags
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
-from workbench.models.calibration import Calibration
-from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
+from workbench.models.calibration import Calibration, as_probabilities
+from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
 from workbench.models.paper.stages import candidates, head_grammar, head_lattice
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
+from workbench.models.tag_sources import TagSources
 
 _BATCH = 500
 
@@ -55,6 +56,22 @@ class StagedModel(Model):
 
         return train_staged(sentences, settings, lexicon, rules, test)
 
+    def go_on(
+        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
+    ) -> Steps[Model]:
+        from workbench.models.paper.training import go_on_staged
+
+        return go_on_staged(replace(self, settings=settings), sentences, test)
+
+    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
+        subject = self.subject_selector.retagged(tags.new.symbols, tags.symbol_places)
+        if (head := self.head_selector) is not None:
+            hypertags = range(len(tags.old.fine_names), len(head.space.symbols))
+            head = head.retagged(head_grammar(tags.new).symbols, [*tags.fine_places, *hypertags])
+        return replace(
+            self, lexicon=lexicon, rules=rules, subject_selector=subject, head_selector=head
+        )
+
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
@@ -74,7 +91,9 @@ class StagedModel(Model):
             return [self._without_subject(words, options)][:count]
         (parses,), features = self._ranked([words], [options], marks, count)
         chances = self.calibration.chances(features)
-        chances[1:] = np.minimum(chances[1:], 1 - chances[:1])
+        if len(chances) and chances[1:].sum() > 1 - chances[0]:
+            chances = np.array(as_probabilities(chances[0], chances[1:]))
+        chances = np.minimum.accumulate(chances)
         self._complete(parses, chances, marks.head)
         return parses
 
@@ -87,11 +106,32 @@ class StagedModel(Model):
         ranked, features = self._ranked(sentences, self._candidates(sentences, tags), NO_MARKS, 1)
         return [parses[0] for parses in ranked], features
 
-    def contributions(self, parse: Parse) -> list[Contribution]:
+    def parts(self, parse: Parse) -> list[Part]:
         if parse.subject is None:
             return []
         string = string_of(parse.tags, parse.subject, self.rules.limits.past)
-        return self.subject_selector.contributions(string)
+        return self.subject_selector.parts(string)
+
+    def limit_note(self, parse: Parse) -> str:
+        limits, words = self.rules.limits, len(parse.words)
+        reach = min(
+            limit for limit in (limits.pre_subject, limits.subject, words) if limit is not None
+        )
+        if parse.subject is None or parse.rules_relaxed or reach >= words - 1:
+            return ""
+        unlimited = self._unlimited.winners([parse.words])[0][0].subject or parse.subject
+        if broken := list(limits.exceeded(unlimited)):
+            text = " ".join(parse.words[slice(*unlimited)])
+            return f"Without its length limits this net would choose “{text}”, but {broken[0]}."
+        # The main verb may be a later one, whose subject would be too long.
+        finite, (first, end) = self.tagset.fine_members("finite"), parse.subject
+        for verb in range(max(end + 1, first + (limits.subject or words) + 1), words):
+            if parse.fine_tags[verb] in finite:
+                return (
+                    f"This net cannot mark a subject of over {limits.subject} words, so it never "
+                    f"weighed one that runs on to “{parse.words[verb]}”."
+                )
+        return ""
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans, whole=False)
@@ -218,6 +258,10 @@ class StagedModel(Model):
     @cached_property
     def _agreement(self) -> AgreementCheck:
         return AgreementCheck(self.tagset)
+
+    @cached_property
+    def _unlimited(self) -> Self:
+        return self.using(replace(self.rules, limits=Limits(None, None, self.rules.limits.past)))
 
     @cached_property
     def _grammar(self) -> CompiledRules:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import kernel
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.tagset import CLOSE, OPEN, START
 from workbench.grammar.lattice import Lattice
 from workbench.grammar.strings import Strings
-from workbench.models.model import Arrays, Contribution, Weights
+from workbench.models.model import Arrays, Aspect, Part, Weights
 from workbench.models.paper.nets.hodyne import NO, YES
 from workbench.models.paper.nets.learner import Learner, new_learner
 from workbench.models.paper.tuples import TupleSpace
@@ -55,12 +56,12 @@ class Selector:
         order = _best_of_each(strings.rows, strings.sentences, gammas, strings.opening)
         return RankedStrings(strings.take(order), gammas[order])
 
-    def contributions(self, string: tuple[str, ...]) -> list[Contribution]:
+    def parts(self, string: tuple[str, ...]) -> list[Part]:
         numbers = self.space.vectors(Strings.of(self.space.symbols, [string])).numbers
         of_tuples, others = self.net.parts(numbers)
-        names = [" ".join(self.space.tuple_of(number)) for number in numbers.tolist()]
-        parts = (*zip(names, of_tuples.tolist(), strict=True), *others.items())
-        return [Contribution(name, value) for name, value in parts]
+        tuples = map(self.space.tuple_of, numbers.tolist())
+        parts = [_part(string, *each) for each in zip(tuples, of_tuples.tolist(), strict=True)]
+        return parts + [Part(name, value) for name, value in others.items()]
 
     def weights(self) -> Weights:
         net, linked = self.net, np.flatnonzero(self.net.linked)
@@ -73,6 +74,16 @@ class Selector:
             yes, no = links[:, YES], links[:, NO]
         names, values = [" ".join(symbols) for symbols in tuples], net.tuple_weights()[linked]
         return Weights(names, tuples, values, yes, no, *self.frequencies[:, linked])
+
+    def retagged(self, symbols: tuple[str, ...], sources: list[int]) -> "Selector":
+        """The net over other symbols, given the number of the old one that each starts as."""
+        base, space = len(self.space.symbols), TupleSpace(symbols, self.space.tuples)
+        pairs = np.add.outer(base * np.array(sources), sources)
+        triples = self.space.pairs + np.add.outer(base * pairs, sources)
+        old, net = np.append(pairs, triples), new_learner(self.net.settings, space.size)
+        net.links[:], net.linked[:] = self.net.links[old], self.net.linked[old]
+        net.others[:] = self.net.others
+        return Selector(net, space, self.frequencies[:, old])
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         linked = np.flatnonzero(self.net.linked)
@@ -101,6 +112,14 @@ class Selector:
     @functools.cached_property
     def _scores(self) -> NDArray[np.float64]:
         return self.space.scores(self.net.tuple_weights())
+
+
+def _part(string: tuple[str, ...], symbols: tuple[str, ...], value: float) -> Part:
+    """The tuple's weight, at the word in its middle where it first occurs in the string."""
+    place = next(at for at in range(len(string)) if string[at : at + len(symbols)] == symbols)
+    word = sum(symbol not in (START, OPEN, CLOSE) for symbol in string[: place + 1])
+    aspect = Aspect.END if CLOSE in symbols else Aspect.START if OPEN in symbols else Aspect.STRETCH
+    return Part(" ".join(symbols), value, aspect, word)
 
 
 @kernel

@@ -81,10 +81,15 @@ def _absent(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np
     return found
 
 
-def train_stage(sets: StageSets, settings: Settings, began: float) -> Steps[Selector]:
+def train_stage(
+    sets: StageSets, settings: Settings, began: float, start: Selector | None = None
+) -> Steps[Selector]:
     """The net at the epoch that validated best. The Epochs' seconds count from `began`."""
     space = TupleSpace(sets.validation.correct.symbols, settings.tuples)
     net, pool = new_learner(settings, space.size), _Pool(sets.training, space, settings)
+    if start is not None:
+        net.links[:], net.others[:] = start.net.links, start.net.others
+        net.linked[:] = start.net.linked
     tested = sets.test.examples(space, sets.test.sample())
     yield from pool.sample()
     net.add_links(pool.examples)
@@ -130,3 +135,18 @@ def _accuracy(selector: Selector, training_set: TrainingSet) -> float:
         * int(training_set.is_placed(ranking.strings)[ranking.winning].sum())
         / len(training_set)
     )
+
+
+def go_on_stage(
+    start: Selector, sets: StageSets, settings: Settings, began: float
+) -> Steps[Selector]:
+    """The net part of the way from `start` to where training on these sets alone takes it.
+
+    It goes as far as the new sentences' share of all that it has learned from.
+    """
+    end = yield from train_stage(sets, settings, began, start)
+    old, new = start.frequencies[0].max(), end.frequencies[0].max()
+    share = new / max(old + new, 1)
+    for weights, first in (end.net.links, start.net.links), (end.net.others, start.net.others):
+        weights[:] = first + share * (weights - first)
+    return Selector(end.net, end.space, start.frequencies + end.frequencies)

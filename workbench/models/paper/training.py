@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
@@ -16,7 +17,7 @@ from workbench.models.calibration import Calibration
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES
 from workbench.models.paper.model import StagedModel
 from workbench.models.paper.selector import Selector
-from workbench.models.paper.stage_training import StageSets, train_stage
+from workbench.models.paper.stage_training import StageSets, go_on_stage, train_stage
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 
@@ -78,6 +79,27 @@ def train_staged(
         head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
         model = replace(model, head_selector=head)
     return model
+
+
+def go_on_staged(
+    model: StagedModel, sentences: Sequence[Sentence], test: Sequence[Sentence] = ()
+) -> Steps[StagedModel]:
+    """The model after each of its stages has learned these sentences too."""
+    began, settings = time.perf_counter(), model.settings
+    declaratives = [sentence for sentence in sentences if sentence.declarative]
+
+    def stage(name: Stage, start: Selector, training: Sequence[Sentence]) -> Steps[Selector]:
+        if not training:
+            return start
+        made = partial(_training_set, name, model.rules, settings.given_tags, lexicon=model.lexicon)
+        batches, sample = list(map(made, batched(training, _BATCH))), made(training[:_FEW])
+        sets = StageSets(name, batches, sample, sample, made(test[:_MOST_TESTED]))
+        return (yield from go_on_stage(start, sets, settings, began))
+
+    subject = yield from stage(Stage.SUBJECT, model.subject_selector, declaratives)
+    if (head := model.head_selector) is not None and settings.stage is Stage.HEAD:
+        head = yield from stage(Stage.HEAD, head, _with_heads(declaratives))
+    return replace(model, subject_selector=subject, head_selector=head)
 
 
 def _training_set(

@@ -29,7 +29,6 @@ TAG_MARGIN = 4.5
 FREE, ABSENT = -1, -2
 """Where a placement is fixed: a mark that may stand anywhere, and no subject at all."""
 
-_SOFTNESS = 0.5  # turns a difference in Γ into rough log odds
 _ROLES = len(ROLES)
 
 
@@ -53,7 +52,7 @@ class Batch(NamedTuple):
 
 class Shortlists(NamedTuple):
     bounds: NDArray[np.int64]  # each sentence's first path, and then the end
-    gammas: NDArray[np.float64]  # by path; each sentence's best comes first
+    gammas: NDArray[np.float64]  # by path; each sentence's best in the lattice comes first
     placements: NDArray[np.int64]
     tags: NDArray[np.uint8]  # by row and rank
     relaxed: NDArray[np.bool_]  # by sentence
@@ -147,20 +146,6 @@ def shortlist(
             made += 1
         bounds[sentence + 1] = made
     return Shortlists(bounds, gammas[:made], placements[:made], tags, relaxed)
-
-
-def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.float64]:
-    """The log odds of each chosen path's span against all other spans, listed or not."""
-    starts, sizes, logs = found.bounds[:-1], np.diff(found.bounds), _SOFTNESS * found.gammas
-    spans = found.placements[:, :2]
-    alike = (spans == spans[np.repeat(chosen, sizes)]).all(axis=1)
-    ours = np.logaddexp.reduceat(np.where(alike, logs, -np.inf), starts)
-    theirs = np.logaddexp.reduceat(np.where(alike, -np.inf, logs), starts)
-    # A full list may hold only other heads of one span, with a rival just behind its last.
-    beyond_margin = logs[starts] - _SOFTNESS * QUICK.margin
-    unlisted = np.where(sizes < QUICK.paths, beyond_margin, logs[found.bounds[1:] - 1])
-    odds: NDArray[np.float64] = ours - np.logaddexp(theirs, unlisted)
-    return odds
 
 
 def word_rows(matrix: NDArray[np.uint16]) -> NDArray[np.int64]:

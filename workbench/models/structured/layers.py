@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.structured import links
-from workbench.models.structured.feature_matrix import COLUMNS, WIDTH
+from workbench.models.structured.feature_matrix import COLUMNS, Column
 
 _FEATURE = re.compile(r"([a-z_]+)([-+][12])?(?:/([1-4]))?")
 _PRECISION = 2**-10  # Weights are rounded to this, so that files are small.
@@ -31,15 +31,21 @@ class Layer:
     templates: Sequence[str]
     keys: NDArray[np.int64]  # in order
     weights: NDArray[np.float32]
+    columns: Mapping[str, Column]  # of the matrix that it reads
 
     @classmethod
-    def blank(cls, templates: Sequence[str], width: int) -> "Layer":
-        return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32))
+    def blank(
+        cls, templates: Sequence[str], width: int, columns: Mapping[str, Column] = COLUMNS
+    ) -> "Layer":
+        return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32), columns)
 
     @functools.cached_property
     def features(self) -> list[list[Feature]]:
         """Each template's features. Raises `ValueError` if there are more than a kernel reads."""
-        features = [list(map(_feature, template.split())) for template in self.templates]
+        features = [
+            [_feature(text, self.columns) for text in template.split()]
+            for template in self.templates
+        ]
         if len(features) > links.MAX_TEMPLATES or not all(
             0 < len(own) <= links.MAX_FEATURES for own in features
         ):
@@ -76,7 +82,7 @@ class Layer:
     def _forms(self) -> NDArray[np.int64]:
         forms, names = (
             np.zeros((len(self.features), 1 + links.MAX_FEATURES), np.int64),
-            list(COLUMNS),
+            list(self.columns),
         )
         for form, features in zip(forms, self.features, strict=True):
             mask = sum(
@@ -84,13 +90,13 @@ class Layer:
             )
             form[0] = mask % 2**links.TEMPLATE_SHIFT
             form[1 : 1 + len(features)] = [
-                names.index(f.column) + f.shift * WIDTH for f in features
+                names.index(f.column) + f.shift * len(names) for f in features
             ]
         return forms
 
 
-def _feature(text: str) -> Feature:
+def _feature(text: str, columns: Mapping[str, Column]) -> Feature:
     match = _FEATURE.fullmatch(text)
-    if not match or match[1] not in COLUMNS:
+    if not match or match[1] not in columns:
         raise ValueError(f"{text} is not a feature")
     return Feature(match[1], int(match[2] or 0), int(match[3] or 4))

@@ -19,7 +19,8 @@ from workbench.grammar.bans import NO_LOCAL_BANS, LocalBans
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
-from workbench.models.model import Arrays, Contribution, GivenTags, Model, Signs, Weights
+from workbench.models.calibration import as_probabilities
+from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.structured import tagger
@@ -32,7 +33,6 @@ from workbench.models.structured.decoder import (
     Shortlists,
     search,
     shortlist,
-    span_log_odds,
     word_rows,
 )
 from workbench.models.structured.feature_matrix import describe_sentences
@@ -41,8 +41,12 @@ from workbench.models.structured.lattice import SearchLimits
 from workbench.models.structured.links import locate
 from workbench.models.structured.naming import WeightNames
 from workbench.models.structured.net import StructuredNet
+from workbench.models.structured.reranking import SOFTNESS, rescored, span_log_odds, winners
+from workbench.models.structured.retagging import retagged
 from workbench.models.structured.states import RuleArrays, local_bans, rule_arrays
+from workbench.models.structured.whole_spans import describe_paths
 from workbench.models.structured.words import Describer, WordRows, tag_numbers
+from workbench.models.tag_sources import TagSources
 
 _BATCH = 1_000
 _SAMPLE = SearchLimits(10, np.inf, np.inf)
@@ -65,9 +69,23 @@ class StructuredModel(Model):
         rules: Rules,
         test: Sequence[Sentence] = (),
     ) -> Steps[Model]:
-        from workbench.models.structured.training import train_structured
+        from workbench.models.structured.training import train_with_parses
 
-        return train_structured(sentences, settings, lexicon, rules, test)
+        start = cls(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
+        model, _ = yield from train_with_parses(start, sentences, test)
+        return model
+
+    def go_on(
+        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
+    ) -> Steps[Model]:
+        from workbench.models.structured.training import train_with_parses
+
+        start = replace(self, settings=settings)
+        model, _ = yield from train_with_parses(start, sentences, test, going_on=True)
+        return model
+
+    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
+        return replace(self, lexicon=lexicon, rules=rules, net=retagged(self.net, tags))
 
     def parse_all(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
@@ -77,8 +95,7 @@ class StructuredModel(Model):
             some = sentences[done : done + _BATCH]
             given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
             batch = self._batch(some, given)
-            found = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
-            parses += self._parses(some, batch, found, found.bounds[:-1])
+            parses += self.parses_of(some, batch, self._shortlists(batch, QUICK))
         return parses
 
     def alternatives(
@@ -87,32 +104,38 @@ class StructuredModel(Model):
         batch = self._batch([words], [marks.tags])
         batch.fixed[0] = _placement(marks)
         limits = SearchLimits(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
-        found = shortlist(self.net.path_weights, self._grammars, batch, limits)
-        best_by_span: dict[tuple[int, int], int] = {}
-        for path, (first, end, _) in enumerate(found.placements.tolist()):
-            best_by_span.setdefault((first, end), path)
-        if not (paths := list(best_by_span.values())[:count]):
+        found = self._shortlists(batch, limits)
+        paths_by_span: dict[tuple[int, ...], list[int]] = {}
+        for path in np.argsort(-found.gammas, kind="stable").tolist():
+            paths_by_span.setdefault(tuple(found.placements[path, :2].tolist()), []).append(path)
+        best = [paths[0] for paths in paths_by_span.values()]
+        parses = [self.parses_of([words], batch, found, np.array([p]))[0] for p in best[:count]]
+        if not parses:
             return []
-        parses = self._rivals(words, batch, found, np.array(paths, np.intp))
-        if marks == NO_MARKS:
-            # Confidence is calibrated on the quick search, which meets fewer rivals.
-            quick = shortlist(self.net.path_weights, self._grammars, batch, QUICK)
-            (winner,) = self._parses([words], batch, quick, quick.bounds[:-1])
-            if winner.subject == parses[0].subject:
-                parses[0].confidence = winner.confidence
+        # Confidence is calibrated on the quick search, which meets fewer rivals.
+        (quick,) = self.parses_of([words], batch, self._shortlists(batch, QUICK))
+        first = (quick if quick.subject == parses[0].subject else parses[0]).confidence
+        odds = np.exp(SOFTNESS * (found.gammas - found.gammas[best[0]]))
+        shares = [odds[paths].sum() for paths in paths_by_span.values()]
+        for parse, chance in zip(parses, as_probabilities(first, shares[1:]), strict=False):
+            parse.confidence = chance
         return parses
 
-    def contributions(self, parse: Parse) -> list[Contribution]:
+    def parts(self, parse: Parse) -> list[Part]:
         given = [dict(enumerate(parse.fine_tags))]
         batch = self._batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         weights, grammars = self.net.path_weights, self._grammars[1:] * 2
-        paths, _ = search(weights, grammars, batch, 0, SearchLimits(1, 0.0, np.inf))
+        paths, _ = search(weights, grammars, batch, 0, best := SearchLimits(1, 0.0, np.inf))
         unguessed, bounds = self._matrix([parse.words], given)
-        describe_sentences(unguessed, bounds, grammars[0].landmarks)
+        describe_sentences(unguessed, bounds, landmarks := grammars[0].landmarks)
         matrices = unguessed, batch.matrix
-        return self._names.contributions(parse.words, matrices, grammars[0], paths.nodes[0])
+        parts = self._names.parts(parse.words, matrices, grammars[0], paths.nodes[0])
+        if "span" in self.net.layers:
+            found = shortlist(weights, grammars, batch, best)
+            parts += self._names.of_whole(describe_paths(batch.matrix, bounds, found, landmarks))
+        return [part for part in parts if part.value]
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans)
@@ -127,13 +150,14 @@ class StructuredModel(Model):
         for some in batched(marked, _BATCH):
             given = [dict(enumerate(gold.tags)) for _, gold in some] if given_tags else ()
             batch = self._batch([words for words, _ in some], given)
-            found = shortlist(self.net.path_weights, self._grammars, batch, _SAMPLE)
+            found = self._shortlists(batch, _SAMPLE)
             ranked = np.split(found.placements[:, :2], found.bounds[1:-1])
-            for (_, gold), spans in zip(some, ranked, strict=True):
+            best = found.placements[winners(found), :2].tolist()
+            for (_, gold), spans, winner in zip(some, ranked, best, strict=True):
                 correct = gold.subject or (-1, -1)
                 count = len({correct, *map(tuple, spans.tolist())})
                 # A wrong winner and the correct string that it beat both have the wrong sign.
-                right_sign += count - 2 * (tuple(spans[0].tolist()) != correct)
+                right_sign += count - 2 * (tuple(winner) != correct)
                 strings += count
         return Signs(right_sign, strings - len(marked), strings)
 
@@ -201,32 +225,19 @@ class StructuredModel(Model):
             )
         return batch
 
-    def _rivals(
-        self, words: Sequence[str], batch: Batch, found: Shortlists, paths: NDArray[np.intp]
-    ) -> list[Parse]:
-        """Several paths of one sentence, read as the chosen paths of so many copies of it."""
-        copies, rows = np.arange(len(paths)), batch.bounds[0, 1]
-        batch = batch._replace(
-            matrix=np.concatenate([batch.matrix[:rows]] * len(paths) + [batch.matrix[rows:]]),
-            bounds=batch.bounds + rows * copies[:, None],
-        )
-        found = Shortlists(
-            len(found.gammas) * np.arange(len(paths) + 1),
-            np.concatenate([found.gammas] * len(paths)),
-            np.concatenate([found.placements] * len(paths)),
-            np.concatenate([found.tags[:rows]] * len(paths)),
-            found.relaxed.repeat(len(paths)),
-        )
-        return self._parses([words] * len(paths), batch, found, paths + found.bounds[:-1])
+    def _shortlists(self, batch: Batch, limits: SearchLimits) -> Shortlists:
+        found = shortlist(self.net.path_weights, self._grammars, batch, limits)
+        return rescored(self.net.layers.get("span"), batch, found, self._grammars[0].landmarks)
 
-    def _parses(
+    def parses_of(
         self,
         sentences: Sequence[Sequence[str]],
         batch: Batch,
         found: Shortlists,
-        chosen: NDArray[np.intp],
+        chosen: NDArray[np.intp] | None = None,
     ) -> list[Parse]:
-        """The chosen path of each sentence's shortlist."""
+        """The chosen path of each sentence's shortlist, or else its best."""
+        chosen = winners(found) if chosen is None else chosen
         ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
         tags, fine_tags = map(
             tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()

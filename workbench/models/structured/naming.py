@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
-from workbench.models.model import Contribution, Weights
+from workbench.models.model import Aspect, Contribution, Part, Weights
 from workbench.models.structured import feature_matrix, states
 from workbench.models.structured.decoder import TAGGER_WEIGHT
 from workbench.models.structured.feature_matrix import Column, Value
@@ -17,12 +17,20 @@ from workbench.models.structured.layers import Feature
 from workbench.models.structured.learning import roles_at
 from workbench.models.structured.links import locate, unpack
 from workbench.models.structured.net import StructuredNet
+from workbench.models.structured.reranking import SOFTNESS
 from workbench.models.structured.tagger import LEXICON_WEIGHT
 
-_SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0}
+_SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
 """What turns each layer's weights into parts of Γ."""
 _NEIGHBOURS = {-2: "second previous ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
 _END = "end"
+_ASPECTS = {
+    states.HEAD: Aspect.HEAD,
+    states.VERB: Aspect.VERB,
+    states.OPENS: Aspect.START,
+    states.CLOSES: Aspect.END,
+    states.LACKS: Aspect.NO_SUBJECT,
+}
 
 
 class WeightNames:
@@ -41,6 +49,7 @@ class WeightNames:
         self._headings = {
             "tag": [f"tag {tag}: " for tag in self._tags],
             "role": [f"{role}: " for role in states.ROLES],
+            "span": ["whole parse: "],
         }
 
     def weights(self) -> Weights:
@@ -48,43 +57,48 @@ class WeightNames:
         named = self._of_tuples(links)
         names, tuples = [name for name, _ in named], [symbols for _, symbols in named]
         values = [self._net.tuples[links]]
-        for name, scale in _SCALES.items():
+        for name in filter(self._net.layers.__contains__, _SCALES):
             layer, headings = self._net.layers[name], self._headings[name]
             inputs, (rows, columns) = self._of_keys(name, layer.keys), np.nonzero(layer.weights[1:])
             cells = zip(rows.tolist(), columns.tolist(), strict=True)
             names += [headings[column] + inputs[row] for row, column in cells]
-            values.append(scale * layer.weights[rows + 1, columns])
+            values.append(_SCALES[name] * layer.weights[rows + 1, columns])
         tuples += [()] * (len(names) - len(tuples))
         return Weights(names, tuples, np.concatenate(values, dtype=np.float64))
 
-    def contributions(
+    def parts(
         self,
         words: Sequence[str],
         matrices: tuple[NDArray[np.uint16], NDArray[np.uint16]],
         grammar: states.RuleArrays,
         path: NDArray[np.int32],
-    ) -> list[Contribution]:
+    ) -> list[Part]:
         """The named parts of the path's Γ, given the tagger's matrix and the lattice's."""
-        links = tuple_links(grammar, path)
-        values = self._net.tuples[links].tolist()
-        named = zip(self._of_tuples(links), values, strict=True)
-        parts = [Contribution(name, value) for (name, _), value in named]
+        links, parts = tuple_links(grammar, path), []
+        named = zip(self._of_tuples(links), self._net.tuples[links].tolist(), strict=True)
+        tuples = (Contribution(name, value) for (name, _), value in named)
         for word in range(len(words) + 1):
-            row = feature_matrix.PADDING + word
-            for role in roles_at(path, word):
-                if role >= 0:
-                    parts += self._read("role", matrices[1], row, role)
-            guess = (
-                matrices[1][row, feature_matrix.TAGS :]
-                .tolist()
-                .index(matrices[1][row, feature_matrix.GUESS])
-            )
+            row, (role, event) = feature_matrix.PADDING + word, roles_at(path, word)
+            aspect, edge = (_ASPECTS.get(each, Aspect.STRETCH) for each in (role, event))
+            # A step reads two links for its move, and three for each symbol that it writes.
+            count = 8 if event in (states.OPENS, states.CLOSES) else 5
+            parts += _at(word, edge, itertools.islice(tuples, count))
+            parts += _at(word, aspect, self._read("role", matrices[1], row, role))
+            if event >= 0:
+                parts += _at(word, edge, self._read("role", matrices[1], row, event))
+            features = matrices[1][row].tolist()
+            guess = features[feature_matrix.TAGS :].index(features[feature_matrix.GUESS])
             if (option := int(path[word + 1, OPTION])) != guess:
                 # A tag counts by how far it falls short of the word's guess.
-                parts += self._of_tag(words[word], matrices[0], row, option)
-                shortfall = self._of_tag(words[word], matrices[0], row, guess)
-                parts += [Contribution(name, -value) for name, value in shortfall]
-        return [part for part in parts if part.value]
+                own, lost = (
+                    self._of_tag(words[word], matrices[0], row, o) for o in (option, guess)
+                )
+                parts += _at(word, Aspect.TAG, [*own, *(Contribution(n, -v) for n, v in lost)])
+        return parts
+
+    def of_whole(self, table: NDArray[np.uint16]) -> list[Part]:
+        """The whole-span weights of the one path that `table` describes."""
+        return [Part(*contribution) for contribution in self._read("span", table, 0, 0)]
 
     def _of_tag(
         self, word: str, rows: NDArray[np.uint16], row: int, option: int
@@ -113,13 +127,13 @@ class WeightNames:
         names: list[str] = []
         for number in dict.fromkeys(numbers.tolist()):
             features, own = layer.features[number], values[numbers == number].T.tolist()
-            names += map(", ".join, zip(*map(self._spelled, features, own), strict=True))
+            columns = [layer.columns[feature.column] for feature in features]
+            names += map(", ".join, zip(*map(self._spelled, features, columns, own), strict=True))
         return names
 
-    def _spelled(self, feature: Feature, values: list[int]) -> Iterator[str]:
+    def _spelled(self, feature: Feature, column: Column, values: list[int]) -> Iterator[str]:
         if feature.column == "nothing":
             return iter(["always"] * len(values))
-        column = feature_matrix.COLUMNS[feature.column]
         title = _NEIGHBOURS[feature.shift] + column.name
         texts = {value: f"{title} {self._reading(feature, column, value)}" for value in set(values)}
         return map(texts.__getitem__, values)
@@ -160,3 +174,7 @@ class WeightNames:
             return f"{parts[cell[0]]} ({states.MEMORIES[cell[1]]}) → {parts[cell[2]]}: {tag}", ()
         last = self._tags[cell[2]] if cell[2] else START
         return f"{parts[cell[0]]} → {parts[cell[1]]}: {last} {tag}", ()
+
+
+def _at(word: int, aspect: Aspect, contributions: Iterable[Contribution]) -> list[Part]:
+    return [Part(name, value, aspect, word) for name, value in contributions]

@@ -15,6 +15,7 @@ from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import Tagset
 from workbench.models.calibration import Calibration
 from workbench.models.model import Arrays
+from workbench.models.structured import whole_spans
 from workbench.models.structured.decoder import PathWeights
 from workbench.models.structured.layers import Layer
 from workbench.models.structured.links import TEMPLATE_SHIFT
@@ -42,6 +43,8 @@ class StructuredNet:
             "role": Layer.blank(list(inputs["role"]), len(ROLES)),
             "inversion": Layer.blank(inputs["inversion"], 2),
         }
+        if "span" in inputs:
+            layers["span"] = Layer.blank(inputs["span"], 1, whole_spans.COLUMNS)
         tuples = np.zeros(sum(map(math.prod, tuple_shapes(tagset))), np.float32)
         return cls(RESERVED_TERMS, inputs, layers, tuples, Calibration(np.array([1.0, 0.0])))
 

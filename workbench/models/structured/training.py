@@ -2,15 +2,16 @@
 
 Tags and paths are learned once for each fold, from the other folds, and the net is the mean. So
 each sentence has a tagging and a parse from weights that never saw it, with the mistakes that new
-text will bring. The paths learn from those taggings, and the confidence from those parses.
+text will bring. The paths learn from those taggings, and the whole-span weights and the
+confidence from those parses.
 """
 
 import functools
+import itertools
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,68 +20,42 @@ from workbench.core.batches import batched
 from workbench.core.steps import Epoch, Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.grammar.rules import Rules
-from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import Calibration
-from workbench.models.model import Model
+from workbench.models.parse import Parse
 from workbench.models.scoring import judge, percentages
-from workbench.models.settings import Settings, Tuples
-from workbench.models.structured import decoder, inversion, tagger
-from workbench.models.structured.choices import AdaGrad, Choices, learn_choices, score_options
-from workbench.models.structured.decoder import Batch, PathWeights
+from workbench.models.settings import Tuples
+from workbench.models.structured import decoder, inversion, reranking, schedules, tagger
+from workbench.models.structured.choices import Choices, learn_choices, score_options
+from workbench.models.structured.decoder import Batch, PathWeights, Shortlists
 from workbench.models.structured.feature_matrix import COSTS, TAGS, describe_sentences
 from workbench.models.structured.layers import Layer
 from workbench.models.structured.learning import learn_paths
 from workbench.models.structured.links import locate
 from workbench.models.structured.model import StructuredModel
-from workbench.models.structured.net import StructuredNet
+from workbench.models.structured.schedules import FROM_NOTHING, GOING_ON, PathLearner
 from workbench.models.structured.states import rule_arrays, tuple_shapes
 from workbench.models.structured.training_set import FOLDS, TrainingSet, prepare
-from workbench.models.training import train
+from workbench.models.structured.whole_spans import describe_paths
 
-
-class _Schedule(NamedTuple):
-    epochs: int
-    rate: float
-    occurrences: int  # in a large corpus, a rarer input gets no links
-    least: float  # a lighter one is dropped in the end
-
-
-_SCHEDULES = {
-    "tag": _Schedule(3, 0.15, 5, 0.12),
-    "role": _Schedule(6, 0.1, 6, 0.05),
-    "inversion": _Schedule(4, 0.15, 2, 0.02),
-}
 _AUGMENTATION = 0.6  # sentences for each real one
+_LEARNING_SPANS = "Learning whole spans"
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
 _BATCH = 500  # sentences between two pauses
 _SENTENCES_PER_OCCURRENCE = 500  # A smaller corpus cannot ask for so many.
 
 
-def train_structured(
+def train_with_parses(
+    start: StructuredModel,
     sentences: Sequence[Sentence],
-    settings: Settings,
-    lexicon: Lexicon,
-    rules: Rules,
     test: Sequence[Sentence] = (),
-) -> Steps[Model]:
-    began = time.perf_counter()
-    start = StructuredModel(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
+    going_on: bool = False,
+) -> Steps[tuple[StructuredModel, Callable[[], list[Parse]]]]:
+    """The trained model, and a function for each annotated sentence's held-out parse, in order."""
+    began, augmentation = time.perf_counter(), 0 if going_on else _AUGMENTATION
     training_set = yield from prepare(
-        sentences, lexicon, start.net.terms, _AUGMENTATION, settings.seed
+        sentences, start.lexicon, start.net.terms, augmentation, start.settings.seed
     )
-    return (yield from _Trainer(start, training_set, test, began).run())
-
-
-def fine_tune(model: Model, sentences: Sequence[Sentence]) -> Steps[Model]:
-    """The model after it has also learned these sentences. Any other net starts afresh."""
-    if not isinstance(model, StructuredModel):
-        return (yield from train(sentences, model.settings, model.lexicon, model.rules))
-    if not any(sentence.in_scope for sentence in sentences):
-        return model
-    start = model.using(lexicon=model.lexicon.including(sentences))
-    training_set = yield from prepare(sentences, start.lexicon, start.net.terms, 0, 0)
-    tuned = yield from _Trainer(start, training_set, (), time.perf_counter()).run()
-    return replace(tuned, net=replace(tuned.net, calibration=model.net.calibration))
+    return (yield from _Trainer(start, training_set, test, began, going_on).run())
 
 
 class _Trainer:
@@ -90,31 +65,38 @@ class _Trainer:
         training_set: TrainingSet,
         test: Sequence[Sentence],
         began: float,
+        going_on: bool,
     ) -> None:
         self._start, self._training_set, self._settings = start, training_set, start.settings
         self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
+        self._going_on, self._schedules = going_on, GOING_ON if going_on else FROM_NOTHING
         self._random = np.random.default_rng(start.settings.seed)
         self._net = replace(start.net, terms=training_set.terms)
-        self._epochs = start.settings.epochs or _SCHEDULES["role"].epochs
+        self._epochs = start.settings.epochs or self._schedules["role"].epochs
         # The weights learn without the rules, so that they hold when a rule is withdrawn.
         self._free = rule_arrays(start.tagset, Rules())
         self._in_scope = training_set.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
-    def run(self) -> Steps[StructuredModel]:
-        matrix = self._training_set.matrix
+    def run(self) -> Steps[tuple[StructuredModel, Callable[[], list[Parse]]]]:
+        training_set, matrix = self._training_set, self._training_set.matrix
         scores = yield from self._learn_tags(matrix)
-        rows = decoder.word_rows(matrix)
-        inputs = yield from self._inputs("role", matrix, rows)
-        batch = Batch(
-            matrix, self._training_set.bounds, scores, inputs, self._training_set.placements
-        )
+        inputs = yield from self._inputs("role", matrix, decoder.word_rows(matrix))
+        batch = Batch(matrix, training_set.bounds, scores, inputs, training_set.placements)
         fold_weights, last = yield from self._learn_paths(batch)
-        yield from self._calibrate(batch, fold_weights)
+        found = yield from self._learn_spans(batch, fold_weights)
+        if not self._going_on:  # A few sentences say less of the confidence than the model knows.
+            self._calibrate(batch, found)
         yield from self._learn_inversion(matrix)
-        layers = {n: layer.pruned(_SCHEDULES[n].least) for n, layer in self._net.layers.items()}
+        layers = {n: own.pruned(self._schedules[n].least) for n, own in self._net.layers.items()}
         self._net = replace(self._net, layers=layers)
         yield (yield from self._epoch(last.number + 1, last.measures["train correct_a"]))
-        return replace(self._start, net=self._net)
+        model = replace(self._start, net=self._net)
+
+        def held_out() -> list[Parse]:
+            parses = model.parses_of(training_set.words, batch, found)
+            return list(itertools.compress(parses, training_set.real))
+
+        return model, held_out
 
     def _learn_tags(self, matrix: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
         """Train the tagger, write its guesses into the matrix, and return each row's tag scores."""
@@ -125,14 +107,7 @@ class _Trainer:
         choices = tagger.tag_choices(matrix, rows, inputs)
         right = choices.labels == training_set.tags[rows[choices.places]]
         folds = training_set.by_row(training_set.folds)[rows]
-        totals, weights = np.empty(len(right)), np.zeros_like(self._net.layers["tag"].weights)
-        for fold in range(FOLDS):
-            progress = Progress("Learning tags", fold, FOLDS)
-            fitted = yield from self._fit("tag", choices, right, folds != fold, progress)
-            weights += fitted
-            own = folds[choices.places] == fold
-            totals[own] = score_options(fitted, choices.among(own))
-        self._set_weights("tag", weights / np.float32(FOLDS))
+        totals = yield from self._cross_fit("tag", choices, right, folds, "Learning tags")
         scores = tagger.guess_tags(matrix, rows, totals)
         describe_sentences(matrix, training_set.bounds, self._free.landmarks)
         if self._settings.given_tags:
@@ -146,7 +121,10 @@ class _Trainer:
 
     def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
         training_set, start = self._training_set, self._net.path_weights
-        folds = [_PathLearner(start, self._unwanted_tuples()) for _ in range(FOLDS)]
+        folds = [
+            PathLearner(start, self._schedules["role"], self._unwanted_tuples())
+            for _ in range(FOLDS)
+        ]
         for number in range(1, self._epochs + 1):
             right = seen = 0
             for fold, learner in enumerate(folds):
@@ -162,9 +140,9 @@ class _Trainer:
                 seen += len(order)
             self._net = replace(self._net, tuples=_mean(fold.mean.tuples for fold in folds))
             self._set_weights("role", _mean(fold.mean.roles for fold in folds))
-            epoch = yield from self._epoch(number, 100 * right / seen)
+            epoch = yield from self._epoch(number, 100 * right / max(seen, 1))
             yield epoch
-            if 100 * right / seen >= self._settings.threshold:
+            if 100 * right / max(seen, 1) >= self._settings.threshold:
                 break
         return [fold.mean for fold in folds], epoch
 
@@ -176,23 +154,34 @@ class _Trainer:
             Tuples.PAIRS: slice(pairs, pairs + sum(triples)),
         }[self._settings.tuples]
 
-    def _calibrate(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[None]:
-        """Fit the confidence to each fold's real sentences, parsed by the other folds' weights."""
-        training_set, odds, right = self._training_set, [], []
-        grammars = rule_arrays(self._start.tagset, self._start.rules), self._free
+    def _learn_spans(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[Shortlists]:
+        """Train the whole-span weights. Returns the held-out shortlists, scored with them."""
+        folds, parts = self._training_set.folds, []
         for fold, weights in enumerate(fold_weights):
-            yield Progress("Measuring confidence", fold, FOLDS)
-            validation = self._in_scope & training_set.real & (training_set.folds == fold)
-            if validation.any():
-                fixed = batch.fixed[validation]
-                own = batch._replace(
-                    bounds=batch.bounds[validation], fixed=np.full_like(fixed, decoder.FREE)
-                )
-                found = decoder.shortlist(weights, grammars, own, decoder.QUICK)
-                odds.append(decoder.span_log_odds(found, best := found.bounds[:-1]))
-                right.append((found.placements[best] == np.maximum(fixed, -1))[:, :2].all(axis=1))
-        calibration = Calibration.fit(np.concatenate(odds)[:, None], np.concatenate(right))
-        self._net = replace(self._net, calibration=calibration)
+            yield Progress(_LEARNING_SPANS, fold, FOLDS)
+            bounds = batch.bounds[folds == fold]
+            own = batch._replace(bounds=bounds, fixed=np.full((len(bounds), 3), decoder.FREE))
+            parts.append(decoder.shortlist(weights, (self._free,) * 2, own, decoder.QUICK))
+        found = reranking.joined(parts)
+        if "span" not in self._net.layers:
+            return found
+        table = describe_paths(batch.matrix, batch.bounds, found, self._free.landmarks)
+        sizes = np.diff(found.bounds)
+        contested = np.flatnonzero(np.repeat(sizes > 1, sizes))
+        choices = reranking.path_choices(self._grown("span", table, contested), table, found)
+        wanted = np.repeat(batch.fixed, sizes, axis=0)
+        right = ((found.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)).all(
+            axis=1
+        )
+        right &= np.repeat(self._in_scope, sizes)
+        scores = yield from self._cross_fit("span", choices, right, folds, _LEARNING_SPANS)
+        return found._replace(gammas=scores / reranking.SOFTNESS)
+
+    def _calibrate(self, batch: Batch, found: Shortlists) -> None:
+        best, real = reranking.winners(found), self._in_scope & self._training_set.real
+        right = (found.placements[best] == np.maximum(batch.fixed, -1))[:, :2].all(axis=1)
+        odds = reranking.span_log_odds(found, best)
+        self._net = replace(self._net, calibration=Calibration.fit(odds[real, None], right[real]))
 
     def _learn_inversion(self, matrix: NDArray[np.uint16]) -> Steps[None]:
         yield (progress := Progress("Learning inversions"))
@@ -206,6 +195,25 @@ class _Trainer:
         weights = yield from self._fit("inversion", choices, right, training, progress)
         self._set_weights("inversion", weights)
 
+    def _cross_fit(
+        self,
+        name: str,
+        choices: Choices,
+        right: NDArray[np.bool_],
+        folds: NDArray[np.int64],
+        label: str,
+    ) -> Steps[NDArray[np.float64]]:
+        """Train the layer once without each fold of questions. Returns the held-out scores."""
+        scores, weights = np.empty(len(right)), np.zeros_like(self._net.layers[name].weights)
+        for fold in range(FOLDS):
+            progress = Progress(label, fold, FOLDS)
+            fitted = yield from self._fit(name, choices, right, folds != fold, progress)
+            weights += fitted
+            own = np.repeat(folds == fold, np.diff(choices.bounds))
+            scores[own] = score_options(fitted, choices.among(own))
+        self._set_weights(name, weights / np.float32(FOLDS))
+        return scores
+
     def _fit(
         self,
         name: str,
@@ -215,8 +223,8 @@ class _Trainer:
         progress: Progress,
     ) -> Steps[NDArray[np.float32]]:
         """The layer's weights after training on the questions that `training` selects."""
-        learner = _learner(self._net.layers[name].weights, name, slice(0, 1))
-        for _ in range(_SCHEDULES[name].epochs):
+        learner = schedules.learner(self._net.layers[name].weights, self._schedules[name])
+        for _ in range(self._schedules[name].epochs):
             yield progress
             learn_choices(
                 learner, choices, right, self._random.permutation(np.flatnonzero(training))
@@ -233,7 +241,7 @@ class _Trainer:
 
     def _grown(self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
         least = min(
-            _SCHEDULES[name].occurrences,
+            self._schedules[name].occurrences,
             1 + len(self._training_set.bounds) // _SENTENCES_PER_OCCURRENCE,
         )
         layer = self._net.layers[name].grown(matrix, rows, least)
@@ -256,29 +264,6 @@ class _Trainer:
         }
         seconds, limit = time.perf_counter() - self._began, self._epochs + 1
         return Epoch(number, seconds, {"train correct_a": learned} | measures, limit, "subject")
-
-
-class _PathLearner:
-    """One fold's weights as they learn, and their running mean, in which later ones count more."""
-
-    def __init__(self, start: PathWeights, fixed_tuples: slice) -> None:
-        tuples = _learner(start.tuples[None], "role", (0, fixed_tuples))
-        roles = _learner(start.roles, "role", slice(0, 1))
-        self.state = start._replace(tuples=tuples.weights[0], roles=roles.weights), (tuples, roles)
-        self.mean = start._replace(tuples=start.tuples.copy(), roles=start.roles.copy())
-        self._samples = 0
-
-    def sample(self) -> None:
-        self._samples += 1
-        now = self.state[0]
-        for mean, latest in ((self.mean.tuples, now.tuples), (self.mean.roles, now.roles)):
-            mean += (latest - mean) * np.float32(2 / (self._samples + 1))
-
-
-def _learner(start: NDArray[np.float32], name: str, fixed: slice | tuple[int, slice]) -> AdaGrad:
-    squares = np.ones_like(start)
-    squares[fixed] = np.inf
-    return AdaGrad(start.copy(), squares, _SCHEDULES[name].rate)
 
 
 def _mean(arrays: Iterable[NDArray[np.float32]]) -> NDArray[np.float32]:

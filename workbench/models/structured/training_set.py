@@ -30,6 +30,7 @@ class TrainingSet:
     matrix: NDArray[np.uint16]
     bounds: NDArray[np.int64]
     folds: NDArray[np.int64]  # by sentence
+    words: Sequence[Sequence[str]]
     annotations: Sequence[Annotation]
     real: NDArray[np.bool_]  # by sentence: whether it is real, not synthetic
     tags: NDArray[np.int64]  # by row: the correct fine tag, or 0
@@ -109,4 +110,6 @@ def prepare(
         for sentence, (first, end) in placed:
             tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
-    return TrainingSet(terms, matrix, spans, folds, annotations, real, tags)
+    return TrainingSet(
+        terms, matrix, spans, folds, [s.words for s in sentences], annotations, real, tags
+    )
