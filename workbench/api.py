@@ -104,6 +104,7 @@ def train(
     threshold: float = Settings.threshold,
     given_tags: bool = False,
     seed: int = 0,
+    label: str = "",
 ) -> Parser:
     """A project brings its tagset, lexicon edits and rules. Other corpora get the English ones.
 
@@ -116,7 +117,7 @@ def train(
     try:
         net = training.net_for(base, None if net is None else Net(net), Net.STRUCTURED)
         chosen = {"net": net, "tuples": tuples, "threshold": threshold, "seed": seed}
-        settings = Settings.from_dict(chosen | {"given_tags": given_tags})
+        settings = Settings.from_dict(chosen | {"given_tags": given_tags, "label": label})
     except ValueError as error:
         raise WorkbenchError(str(error)) from error
     if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):

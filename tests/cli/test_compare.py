@@ -36,7 +36,7 @@ def test_it_writes_every_table_and_figure_with_one_page(
     assert set(re.findall(r'href="([^#"]+)"', page)) == files
     for kind, numbers, suffixes in (
         ("table", range(1, 11), {"csv", "tex"}),
-        ("figure", (2, 3, 4, 6, 8, 9, 10), {"svg", "png", "csv"}),
+        ("figure", (2, 3, 4, 6, 8, 9, 10), {"pdf", "svg", "png", "csv"}),
     ):
         for number in numbers:
             assert {path.suffix[1:] for path in folder.glob(f"{kind}-{number}-*")} == suffixes
@@ -46,7 +46,8 @@ def test_it_writes_every_table_and_figure_with_one_page(
     def rows(name):
         return list(csv.reader((folder / f"{name}.csv").read_text("utf-8").splitlines()))[1:]
 
-    assert [row[0] for row in rows("comparison-of-runs")] == [f"{v}, tags given" for v in VARIANTS]
+    names = [f"{net}, tags given" for net in VARIANTS]
+    assert [row[0] for row in rows("comparison-of-runs")] == [*names, "Shipped model"]
     assert rows("table-1-corpus-statistics")[0] == ["Declarative sentences", "20"]
 
 

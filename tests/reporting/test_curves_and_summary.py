@@ -16,7 +16,7 @@ def epochs(repeat, *scores):
 
 def test_repeats_give_a_mean_and_a_band_and_one_that_ended_keeps_its_score():
     run = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30, 40), {"a": 50})
-    test, train = curves_figure([run], "a", "A").series
+    test, train = curves_figure([run], "a", "A", training=True).series
     assert (test.name, test.style, train.name, train.style) == ("run", "line", "", "dashed")
     assert list(test.y) == [20, 30, 50]
     assert [list(edge) for edge in test.band] == [[10, 20, 40], [30, 40, 60]]
@@ -24,7 +24,7 @@ def test_repeats_give_a_mean_and_a_band_and_one_that_ended_keeps_its_score():
 
 def test_a_repeat_that_is_under_way_counts_only_as_far_as_it_has_come():
     run = RunResult("run", "lms", {}, epochs(0, 10, 20, 60) + epochs(1, 30))
-    [test] = curves_figure([run], "a", "A", training=False).series
+    [test] = curves_figure([run], "a", "A").series
     assert list(test.y) == [20, 20, 60]
 
 
@@ -46,8 +46,26 @@ def test_the_summary_has_intervals_and_only_the_settings_that_differ():
     first = RunResult("LMS", "lms", {"Net": "LMS", "Seed": "0", "Stage": "head"}, (), {"a": None})
     settings = {"Net": "MLP", "Seed": "1", "Stage": "head", "Hidden": "8"}
     second = RunResult("MLP (2)", "mlp", settings, (), {"a": 91.25}, {"a": (88.1, 93.7)})
-    table = summary_table([first, second], {"a": Column("A", 1)})
-    assert [column.title for column in table.columns] == ["Run", "A", "Seed"]
-    assert [table.text(row, 1) for row in (0, 1)] == ["–", "91.2 (88–94)"]
+    table = summary_table([first, second], {"a": Column("A", 1)}, "a")
+    assert [column.title for column in table.columns] == ["Run", "Sentences", "A", "Seed"]
+    assert [table.text(row, 2) for row in (0, 1)] == ["–", "91.2 (88–94)"]
     written = list(csv.DictReader(to_csv(table).splitlines()))[1]
     assert [written[name] for name in ("A", "A low", "A high")] == ["91.25", "88.1", "93.7"]
+
+
+def test_runs_stand_with_their_own_test_and_each_score_has_its_count():
+    def run(name, test, count, **more):
+        scores, counts = {"a": 80.0, "b": 50.0}, {"a": count, "b": 4}
+        return RunResult(name, "lms", {}, (), scores, counts=counts, test=test, **more)
+
+    last = run("three", "A", 231, notes={"b": "cannot"}, baseline=run("base", "A", 231))
+    columns = {"a": Column("A", 1), "b": Column("B", 1)}
+    table = summary_table([run("one", "A", 231), run("two", "B", 6), last], columns, "a")
+    assert [[table.text(row, column) for column in range(5)] for row in range(4)] == [
+        ["one", "A", "231", "80.0", "50.0 of 4"],
+        ["three", "A", "231", "80.0", "cannot"],
+        ["base", "A", "231", "80.0", "50.0 of 4"],
+        ["two", "B", "6", "80.0", "50.0 of 4"],
+    ]
+    assert "do not compare" in table.caption
+    assert next(csv.DictReader(to_csv(table).splitlines()))["B count"] == "4"

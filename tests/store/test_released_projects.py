@@ -47,7 +47,8 @@ def test_its_parser_run_still_parses_and_can_be_repeated(old):
     parses = old.model(old.parsing_run).parse_all([answer.sentence.words for answer in answers])
     assert answers and [p.subject for p in parses] == [a.found.subject for a in answers]
     assert stored_epochs(old, run) and not old.stamp.changed_since(run.stamp)
-    assert finish(ParserLab().repeat(old, run)).measures.keys() == run.record["measures"].keys()
+    measures = finish(ParserLab().repeat(old, run)).scores["measures"]
+    assert measures.keys() >= run.record["measures"].keys()
 
 
 def test_its_prediction_runs(old):

@@ -5,6 +5,7 @@ import typer
 
 from workbench.cli import options
 from workbench.models.settings import Settings
+from workbench.reporting.figures import PAGE_MM
 
 
 def compare(
@@ -18,19 +19,24 @@ def compare(
     threshold: options.Threshold = Settings.threshold,
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
+    label: options.Label = "",
+    subcorpus: options.Subcorpus = None,
+    figure_width: options.FigureWidth = PAGE_MM,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""
     from workbench.cli.report import write
-    from workbench.corpus.splits import Split
     from workbench.features.train.comparison import compare_everything
-    from workbench.features.train.lab import ParserLab, training_data
+    from workbench.features.train.lab import ParserLab, data_for
+    from workbench.features.train.plan import Plan
     from workbench.store.project import Project
 
-    settings = Settings(threshold=threshold, given_tags=given_tags, seed=seed, epochs=epochs)
+    settings = Settings(
+        threshold=threshold, given_tags=given_tags, seed=seed, epochs=epochs, label=label
+    )
+    plan = Plan(settings, subcorpus=subcorpus or "")
     with Project(project, writable=False) as opened:
-        data, lab = training_data(opened), ParserLab()
-        runs = opened.runs.all(lab.name)
-        kept = [lab.stored_result(run, runs) for run in runs]
-    data.folds(Split())  # A corpus that cannot be split leaves no empty folder behind.
-    work = compare_everything(data, settings, kept, sample)
-    print(write(output, f"{project.stem}: the nets compared", work))
+        data, lab = data_for(opened, plan), ParserLab()
+        kept = lab.results([(run.name, run.record, run.stamp) for run in opened.runs.all(lab.name)])
+    data.folds(plan.split)  # A corpus that cannot be split leaves no empty folder behind.
+    work = compare_everything(data, plan, kept, sample)
+    print(write(output, f"{project.stem}: the nets compared", work, figure_width))

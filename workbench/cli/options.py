@@ -44,6 +44,12 @@ GivenTags = Annotated[
     bool, typer.Option("--given-tags", help="Read the annotated tags, not the candidates.")
 ]
 Epochs = Annotated[int | None, typer.Option(help="The most epochs for each stage.")]
+Label = Annotated[
+    str, typer.Option(help="Mark each sentence's first span of this label, not the main subject.")
+]
+FigureWidth = Annotated[
+    int, typer.Option(min=60, max=400, help="In millimetres; a journal's column is about 85.")
+]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
 Subcorpus = Annotated[
     str | None,

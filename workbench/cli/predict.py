@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 from workbench.core.files import is_project
 from workbench.core.steps import Epoch, recording
 from workbench.models.sequence.settings import (
@@ -18,6 +18,7 @@ from workbench.models.sequence.settings import (
     Settings,
     read_schedule,
 )
+from workbench.reporting.figures import PAGE_MM
 
 if TYPE_CHECKING:
     from workbench.models.sequence.text import Text
@@ -48,6 +49,7 @@ def predict(
     first: Annotated[int | None, _option("Keep only so many sentences.")] = None,
     output: Annotated[Literal["text", "json"], _option("Of the results.", "--format")] = "text",
     report: Annotated[Path | None, _option("A folder for every view.", "--report", "-o")] = None,
+    figure_width: options.FigureWidth = PAGE_MM,
 ) -> None:
     """Predict each next lexical category with an n-gram, an Elman net or RCC."""
     schedule = read_schedule(regime)
@@ -60,6 +62,11 @@ def predict(
     shortest = usual.shortest if min_words is None else min_words
     longest = usual.longest if max_words is None else max_words or None
     text = _read(file, categories, Selection(shortest, longest, relative_clauses, first))
+    if max_words is None and (cut := text.left_out.get("too long", 0)) > len(text.lines):
+        console.warn(
+            f"the paper's limit of {longest} words leaves out {cut:,} sentences and keeps "
+            f"{len(text.lines):,}; to keep them all, add --max-words 0 --relative-clauses"
+        )
 
     from workbench.features.predict.experiment import run_experiment
     from workbench.features.predict.views.results import results, results_as_text
@@ -73,8 +80,15 @@ def predict(
         from workbench.features.predict.views.report import TITLE, report_sections
         from workbench.reporting.run_result import RunResult
 
-        run = RunResult(settings.title, settings.learner, {}, epochs, experiment.measures)
-        page = write(report, TITLE, report_sections([(run, experiment)]))
+        run = RunResult(
+            settings.title,
+            settings.learner,
+            {},
+            epochs,
+            experiment.measures,
+            counts=experiment.counts,
+        )
+        page = write(report, TITLE, report_sections([(run, experiment)]), figure_width)
         console.inform(f"The report is in {page}")
 
 

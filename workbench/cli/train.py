@@ -9,6 +9,7 @@ from workbench.cli import options
 from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, recording
+from workbench.corpus.one_label import as_subjects
 from workbench.models.settings import Net, Settings, Stage, Tuples
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def train(
         bool, typer.Option("--guided-start/--random-start", help="MLP: its first weights.")
     ] = Settings.guided_start,
     hidden: Annotated[int, typer.Option(help="MLP: its hidden units.")] = Settings.hidden,
+    label: options.Label = "",
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
     from workbench.models import training
@@ -65,6 +67,7 @@ def train(
         conjugate_gradients,
         guided_start,
         hidden,
+        label=label,
     )
     _check_output(output, project)
     with Project(project, writable=False) as opened:
@@ -79,6 +82,7 @@ def train(
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
+    sentences = as_subjects(sentences, label)
     used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
     origin = "from nothing but" if start is None else f"going on from {start} with"
     inform(

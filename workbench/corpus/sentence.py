@@ -159,6 +159,11 @@ class Sentence:
         return self.annotation is not None and self.annotation.kind is Kind.DECLARATIVE
 
     @property
+    def fields(self) -> dict[str, str]:
+        """Its metadata over its document's, and the document's name."""
+        return {"document": self.document, **self.document_metadata, **self.metadata}
+
+    @property
     def written(self) -> str:
         return self.text or " ".join(self.words)
 

@@ -16,6 +16,7 @@ class Method(StrEnum):
     HELD_OUT = "held-out share"
     FOLDS = "k folds"
     DOCUMENTS = "by document"
+    GROUP = "one group"
     FILE = "test file"
 
 
@@ -33,6 +34,8 @@ class Split:
     folds: int = 5
     file: str = ""
     seed: int = 0
+    field: str = ""  # of metadata: the group that is tested on has `value` in it
+    value: str = ""
 
     def __post_init__(self) -> None:
         if not 0 < self.share < 100:
@@ -41,6 +44,8 @@ class Split:
             raise WorkbenchError(f"a split has 2 to {MAX_FOLDS} folds, not {self.folds}")
         if self.method is Method.FILE and not self.file:
             raise WorkbenchError("choose the file to test on")
+        if self.method is Method.GROUP and not (self.field and self.value):
+            raise WorkbenchError("choose the group to test on; groups come from metadata")
 
     def divide(self, corpus: Sequence[Sentence], from_file: Sequence[Sentence] = ()) -> list[Fold]:
         """Only sentences in scope take part, and no wording is on both sides of a fold."""
@@ -53,6 +58,10 @@ class Split:
             tests = [[sentence for sentence in from_file if sentence.in_scope]]
             if not tests[0]:
                 raise WorkbenchError(f"{self.file}: no sentence in it is annotated")
+        elif self.method is Method.GROUP:
+            tests = [[s for s in sentences if s.fields.get(self.field) == self.value]]
+            if not tests[0]:
+                raise WorkbenchError(f"no annotated sentence has the {self.field} “{self.value}”")
         elif self.method is Method.FOLDS:
             tests = self._folds(sentences)
         else:

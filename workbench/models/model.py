@@ -163,7 +163,10 @@ class Model(ABC):
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
         """Like `parse_all`, with the spans of all its labels."""
-        return self.parse_all(sentences, tags)
+        parses = self.parse_all(sentences, tags)
+        for parse in parses if self.settings.label else ():  # It stood in for the subject.
+            parse.spans = tuple(LabelledSpan(self.settings.label, *s[1:3]) for s in parse.spans)
+        return parses
 
     def span_alternatives(
         self, parse: Parse, span: LabelledSpan, count: int = 9

@@ -1,11 +1,12 @@
 """The one scorer. Every sentence in scope counts, whatever kept the model from its answer."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.models.model import Model, Signs
@@ -32,7 +33,7 @@ def judge(gold: Annotation, parse: Parse) -> dict[str, bool]:
     return verdicts
 
 
-def percentages(verdicts: Iterable[dict[str, bool]]) -> dict[str, float]:
+def percentages(verdicts: Iterable[Mapping[str, bool]]) -> dict[str, float]:
     """Each measure that applied to some sentence, in percent."""
     right, judged = Counter[str](), Counter[str]()
     for verdict in verdicts:
@@ -66,6 +67,7 @@ class Evaluation:
 def evaluate(
     model: Model, sentences: Iterable[Sentence], given_tags: bool = False
 ) -> Steps[Evaluation]:
+    sentences = as_subjects(sentences, model.settings.label)
     scored = [(s, s.annotation) for s in sentences if s.annotation and s.annotation.kind.in_scope]
     if not scored:
         raise WorkbenchError("no sentence is annotated with a subject or as having none")

@@ -40,6 +40,7 @@ class Settings:
     guided_start: bool = True  # MLP
     hidden: int = 8  # MLP
     spans: SpanChoice = SpanChoice.MAIN  # the structured net
+    label: str = ""  # the one label that is marked in place of the main subject
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 100:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
@@ -30,9 +31,15 @@ def train(
     `test` is only ever scored, for the curves.
     """
     if start is not None:
+        if settings.label or start.settings.label:
+            raise WorkbenchError("a net for one label is trained from nothing, and cannot go on")
         if not any(sentence.annotation for sentence in sentences):
             raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
         return (yield from go_on(start, sentences, lexicon, rules, settings, test))
+    if label := settings.label:
+        require_label(sentences, label)
+        rules = rules.for_label(label)
+        sentences, test = as_subjects(sentences, label), as_subjects(test, label)
     if not any(s.annotation and s.annotation.kind is Kind.DECLARATIVE for s in sentences):
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"

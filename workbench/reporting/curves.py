@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
-from workbench.reporting.figures import Axis, Figure, Series
+from workbench.reporting.figures import Axis, Figure, Series, Style
 from workbench.reporting.run_result import RunResult, shades
 
-_SIDES: dict[str, Literal["line", "dashed"]] = {"test": "line", "train": "dashed", "": "line"}
+_SIDES: dict[str, Style] = {"test": "line", "train": "dashed", "": "line"}
 
 
 def recorded(runs: Sequence[RunResult]) -> list[tuple[str, str]]:
@@ -33,23 +32,27 @@ def curves_figure(
     label: str,
     stage: str = "",
     log_x: bool = False,
-    training: bool = True,
+    training: bool = False,
 ) -> Figure:
+    """A line for each run, named at its end. A run with no test has its training curve drawn."""
     series = [
         curve
         for run, colour in zip(runs, shades(t.colour for t in runs), strict=True)
-        for curve in _curves(run, colour, measure, stage)
-        if training or curve.style != "dashed"
+        for curve in _curves(run, colour, measure, stage)[: None if training else 1]
     ]
     dashed = any(curve.style == "dashed" for curve in series)
-    banded = "A band runs from the lowest to the highest of a run's folds and seeds."
+    sizes = {run.counts.get(measure) for run in runs}
+    notes = ["A band spans a run's folds and repeats."] * any(curve.band for curve in series)
+    if len(sizes) == 1 and (size := sizes.pop()):
+        notes.insert(0, f"The test has {size:,} sentences; a curve may use a sample of them.")
     return Figure(
-        "Training curves",
+        "Scores while training" if dashed else "Held-out scores while training",
         Axis("epoch", log=log_x),
         Axis(label),
         series,
-        caption=banded if any(curve.band for curve in series) else "",
+        caption=" ".join(notes),
         styles={"line": "test", "dashed": "training"} if dashed else None,
+        end_labels=True,
     )
 
 

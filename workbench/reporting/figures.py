@@ -2,26 +2,46 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
-from numpy.typing import NDArray
+if TYPE_CHECKING:  # The command line reads this module as it starts.
+    from numpy.typing import NDArray
 
 Cell: TypeAlias = str | int | float | None
-Numbers: TypeAlias = Sequence[float] | NDArray[Any]
+Numbers: TypeAlias = "Sequence[float] | NDArray[Any]"
+Style: TypeAlias = Literal["line", "dashed", "points", "bars", "segments", "hbars", "intervals"]
+"""`hbars` and `intervals` are bars and points on their side: `y` has their places."""
+
+COLUMN_MM, PAGE_MM = 85, 170
+"""The usual widths of a figure in a journal: one column, and both."""
 
 
 class Estimate(float):
-    """A cell that sorts as its number and is shown with its confidence interval."""
+    """A cell that sorts as its number, and is shown with any interval and count."""
 
     interval: Sequence[float]
+    count: int | None
 
-    def __new__(cls, value: float, interval: Sequence[float]) -> "Estimate":
+    def __new__(cls, value: float, interval: Sequence[float], count: int | None = None) -> Self:
         estimate = super().__new__(cls, value)
-        estimate.interval = interval
+        estimate.interval, estimate.count = interval, count
         return estimate
 
     def __format__(self, spec: str) -> str:
-        return "{} ({:.0f}–{:.0f})".format(super().__format__(spec), *self.interval)
+        text = super().__format__(spec)
+        if self.interval:
+            low, high = self.interval
+            ends = ".0f" if high - low >= 3 else spec
+            text += f" ({low:{ends}}{' to ' if low < 0 else '–'}{high:{ends}})"
+        return text if self.count is None else f"{text} of {self.count:,}"
+
+
+class Difference(Estimate):
+    """An estimate that is shown with its sign."""
+
+    def __format__(self, spec: str) -> str:
+        numbers = (format(float(number), f"+z{spec}") for number in (self, *self.interval))
+        return "{} ({} to {})".format(*numbers).replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -61,11 +81,19 @@ class Series:
     name: str  # for the legend; empty keeps it out
     x: Numbers
     y: Numbers
-    style: Literal["line", "dashed", "points", "bars", "segments"] = "line"
+    style: Style = "line"
     colour: str | int = 0  # a theme's colour, such as a net's name, or a place in its cycle
     band: tuple[Numbers, Numbers] | None = None  # low and high
     labels: Sequence[str] = ()  # each point's read-out
     keys: Sequence[object] = ()  # handed back when a point is clicked
+
+    @property
+    def has_bars(self) -> bool:
+        return self.style in ("bars", "hbars")
+
+    @property
+    def horizontal(self) -> bool:
+        return self.style in ("hbars", "intervals")
 
 
 @dataclass(frozen=True)
@@ -83,7 +111,7 @@ class Note:
 class Grid:
     """A heat map. Its rows and columns are named by the figure's axes; NaN is blank."""
 
-    values: NDArray[Any]
+    values: "NDArray[Any]"
     label: str
     digits: int | None = None  # write the values in their cells
     keys: Mapping[tuple[int, int], object] | None = None  # handed back for a clicked cell
@@ -98,7 +126,8 @@ class Figure:
     grid: Grid | None = None
     notes: Sequence[Note] = ()
     caption: str = ""
-    styles: Mapping[str, str] | None = None  # for the legend: what a style means in any colour
+    styles: Mapping[Style, str] | None = None  # for the legend: what a style means in any colour
+    end_labels: bool = False  # lines are named at their ends, and not in the legend
 
     def data(self) -> Table:
         """The numbers that are drawn."""

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 
 from workbench.core.steps import Epoch
 
+GAIN = "gain"
+"""The measure that is a run's lead over its baseline."""
+
 
 @dataclass(frozen=True, eq=False)
 class RunResult:
@@ -16,6 +19,11 @@ class RunResult:
     measures: Mapping[str, float | None] = field(default_factory=dict)  # empty until it ends
     intervals: Mapping[str, Sequence[float]] = field(default_factory=dict)  # low and high
     key: object = None  # handed back when one of its points or rows is clicked
+    counts: Mapping[str, int] = field(default_factory=dict)  # what each measure rests on
+    notes: Mapping[str, str] = field(default_factory=dict)  # by measure: why it has no score
+    test: str = ""  # the same for runs that were tested on the same sentences
+    label: str = ""  # the one label that it marks, if that is not the main subject
+    baseline: "RunResult | None" = None  # a model that needs no training, on the same test
 
 
 def shades(colours: Iterable[str]) -> Iterator[str]:

@@ -1,30 +1,58 @@
 """Finished runs side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from workbench.reporting.figures import Cell, Column, Estimate, Table
-from workbench.reporting.run_result import RunResult
+from workbench.reporting.figures import Cell, Column, Difference, Estimate, Table
+from workbench.reporting.run_result import GAIN, RunResult
+
+SENTENCES = Column("Sentences", 0, "The test sentences that its score rests on.")
+TEST = Column("Test", about="Only runs with the same letter were tested on the same sentences.")
 
 
-def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column]) -> Table:
-    """The measures in `columns` that some run has, and the settings in which the runs differ."""
-    columns = {m: c for m, c in columns.items() if any(_cell(t, m) is not None for t in runs)}
+def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column], lead: str) -> Table:
+    """The measures that some run has, and the settings in which the runs differ.
+
+    The runs of one test stand together, above their baseline. `lead` is the chief measure.
+    """
+    tests = list(dict.fromkeys(run.test for run in runs))
+    listed: list[RunResult] = []
+    for test in tests:
+        listed += (alike := [run for run in runs if run.test == test])
+        listed += [alike[-1].baseline] if alike[-1].baseline else []
+    columns = {m: c for m, c in columns.items() if any(score(r, m, lead) is not None for r in runs)}
     names = dict.fromkeys(name for run in runs for name in run.settings)
     differing = [name for name in names if _tells_apart(name, runs)]
+    several = len(tests) > 1
     rows = [
         [
             run.name,
-            *(_cell(run, measure) for measure in columns),
+            *[run.test] * several,
+            run.counts.get(lead),
+            *(score(run, measure, lead) for measure in columns),
             *(run.settings.get(name) for name in differing),
         ]
-        for run in runs
+        for run in listed
     ]
-    header = [Column("Run"), *columns.values(), *map(Column, differing)]
-    table = Table("Comparison of runs", header, rows, keys=[run.key for run in runs])
-    if any(run.intervals for run in runs):
-        return replace(table, caption="Scores in percent, with their 95% confidence intervals.")
-    return table
+    header = [Column("Run"), *[TEST] * several, SENTENCES, *columns.values()]
+    header += [Column("Tested on" if name == "Test" else name) for name in differing]
+    notes = ["Scores in percent, with 95% intervals."] * any(run.intervals for run in runs)
+    notes += ["Tests with different letters hold different sentences: do not compare their scores."]
+    caption = " ".join(notes if several else notes[:-1])
+    return Table("Comparison of runs", header, rows, caption, [run.key for run in listed])
+
+
+def score(run: RunResult, measure: str, lead: str) -> Cell:
+    """With its interval, and with its own count if that is not the `lead` measure's."""
+    if measure in run.notes:
+        return run.notes[measure]
+    value, count = run.measures.get(measure), run.counts.get(measure)
+    if value is None:
+        return None
+    if measure == GAIN:
+        return Difference(value, run.intervals[measure])
+    count = None if count == run.counts.get(lead) else count
+    interval = run.intervals.get(measure, ())
+    return Estimate(value, interval, count) if interval or count else value
 
 
 def _tells_apart(setting: str, runs: Sequence[RunResult]) -> bool:
@@ -32,10 +60,3 @@ def _tells_apart(setting: str, runs: Sequence[RunResult]) -> bool:
     values = {run: run.settings[setting] for run in runs if setting in run.settings}
     named = all(run.name.startswith(value) for run, value in values.items())
     return len(set(values.values())) > 1 and not named
-
-
-def _cell(run: RunResult, measure: str) -> Cell:
-    value = run.measures.get(measure)
-    if value is None or measure not in run.intervals:
-        return value
-    return Estimate(value, run.intervals[measure])

@@ -37,14 +37,21 @@ _LATEX = str.maketrans(
 
 
 def to_csv(table: Table) -> str:
-    """The ends of any confidence intervals follow in columns of their own."""
+    """The ends of any confidence intervals, and any counts, follow in columns of their own."""
     out = io.StringIO()
     rows: list[list[Cell]] = [[column.title for column in table.columns], *map(list, table.rows)]
     for column, *cells in zip(table.columns, *table.rows, strict=True):
-        if any(isinstance(cell, Estimate) for cell in cells):
+        estimates = [cell if isinstance(cell, Estimate) else Estimate(0, ()) for cell in cells]
+        if any(estimate.interval for estimate in estimates):
             rows[0] += [f"{column.title} low", f"{column.title} high"]
-            for row, cell in zip(rows[1:], cells, strict=True):
-                row += cell.interval if isinstance(cell, Estimate) else (None, None)
+            for row, estimate in zip(rows[1:], estimates, strict=True):
+                row += estimate.interval or (None, None)
+        if any(estimate.count for estimate in estimates):
+            counts: list[Cell] = [
+                f"{column.title} count",
+                *(estimate.count for estimate in estimates),
+            ]
+            rows = [[*row, count] for row, count in zip(rows, counts, strict=True)]
     csv.writer(out).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
     return out.getvalue()
 

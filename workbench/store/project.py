@@ -177,7 +177,8 @@ class Project:
     def updated(self, model: Model) -> Model:
         """Under today's rules and lexicon edits, as far as they can be put in its tags."""
         with self.database.lock:
-            tagset, rules, edits = self.tagset, self.rules, self.lexicon_edits
+            tagset, edits = self.tagset, self.lexicon_edits
+            rules = self.rules.for_label(model.settings.label)
         if model.tagset.fine != tagset.fine:
             if model.tagset.fine != default_tagset().fine:
                 return model

@@ -16,7 +16,7 @@ from workbench.core.paths import RESOURCES
 from workbench.corpus.labels import BUILT_IN, COLOURS, Label, captions
 
 _POINTS = 13.0 if sys.platform == "darwin" else 9.5
-_SHADES = (("text", 0.02), ("surface", -0.03), ("text", -0.09), ("surface", 0.08))  # and hue
+_SHADES = (("surface", -0.03), ("text", 0.02), ("surface", 0.08), ("text", -0.09))  # and hue
 _Role = QPalette.ColorRole
 _PALETTE = {
     "window": [_Role.Window],
@@ -45,7 +45,7 @@ class Colours:
             return base
         towards, turn = _SHADES[(int(shade) - 1) % len(_SHADES)]
         lightness = 0.58 * base.lightnessF() + 0.42 * self[towards].lightnessF()
-        return QColor.fromHslF((base.hslHueF() + turn) % 1, base.hslSaturationF() * 0.6, lightness)
+        return QColor.fromHslF((base.hslHueF() + turn) % 1, base.hslSaturationF() * 0.85, lightness)
 
 
 @functools.cache

@@ -163,4 +163,5 @@ def test_typed_words_are_tagged(elman):
     found = ask("Mina's happy giraffe eats the", elman)
     assert found.figure.title == "After /S NN PS JJ NN VB AR"
     assert found.table.rows[0][1] == "NN"
+    assert [row[0] for row in found.table.rows[1:]] == ["2-gram", "3-gram"]
     assert ask("...", elman).figure.title == ask("", elman).figure.title == "After /S"

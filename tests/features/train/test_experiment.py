@@ -39,7 +39,9 @@ def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(data):
     assert len(result.answers) == 2 * len(once.answers) == 2 * 90
     right = [a.found.subject == a.gold.subject for a in result.answers if a.gold.subject]
     assert result.measures["correct_a"] == pytest.approx(100 * sum(right) / len(right))
-    (low, high), (once_low, once_high) = (r.intervals["correct_a"] for r in (result, once))
+    (low, high), (once_low, once_high) = (
+        r.scores["intervals"]["correct_a"] for r in (result, once)
+    )
     assert low < result.measures["correct_a"] < high
     assert high - low == pytest.approx(once_high - once_low, rel=0.15)
 
@@ -53,13 +55,13 @@ def test_test_sentences_reach_neither_lexicon_nor_net(data):
     clean = finish(run_plan(Plan(QUICK, Split(Method.FILE, file="other")), apart)).model
     assert model.lexicon.counts == clean.lexicon.counts
     assert model.weights().values.tolist() == clean.weights().values.tolist()
-    assert f"seen {len(fold.test)} of the test sentences" in tainted.preview(Split())[1][0]
-    assert data.preview(Split())[1] == []
+    assert "learned from 100% of the test sentences" in tainted.warnings(fold.test)[0]
+    assert data.warnings(fold.test) == []
 
 
 def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(data):
     plan, [fold] = Plan(QUICK), data.folds(Split())
-    [curve] = finish(learning_curves({"run": plan}, lambda split: data))
+    [curve] = finish(learning_curves({"run": plan}, lambda plan: data))
     [series] = learning_figure([curve]).series
     assert series.x[-3:] == [len(fold.train) // 4, len(fold.train) // 2, len(fold.train)]
     assert series.y[-1] == finish(run_plan(plan, data)).measures["correct_a"]
@@ -70,7 +72,7 @@ def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(data):
 def test_a_tiny_corpus_has_no_learning_curve(data):
     tiny = replace(data, corpus=data.corpus[:10])
     with pytest.raises(WorkbenchError, match="needs some 16 training sentences"):
-        finish(learning_curves({"run": Plan(QUICK)}, lambda split: tiny))
+        finish(learning_curves({"run": Plan(QUICK)}, lambda plan: tiny))
 
 
 def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):

@@ -5,13 +5,23 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.features.runs.lab import carry_out, stored_epochs
-from workbench.features.train.lab import ParserLab, stored_answers
+from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
+from workbench.features.train.cases import Cases
+from workbench.features.train.differences import Comparison
+from workbench.features.train.lab import ParserLab, stored_answers, training_data
+from workbench.features.train.measures import LEAD
+from workbench.features.train.outlook import groups, outlook
 from workbench.features.train.plan import Plan
+from workbench.features.train.run_files import SHIPPED_ANSWERS
+from workbench.features.train.use import warning_before_use
+from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
-from workbench.models.scoring import percentages
+from workbench.models.scoring import evaluate, percentages
 from workbench.models.settings import Net, Settings
+from workbench.reporting.run_result import GAIN
 from workbench.store.project import Project
 
 
@@ -57,7 +67,101 @@ def test_a_test_file_is_read_once_and_kept_with_the_run(project, tmp_path):
     plan = Plan(Settings(epochs=1), Split(Method.FILE, file=str(path)))
     run = store(project, plan)
     path.unlink()
-    assert {answer.sentence.id for answer in stored_answers(project, run)} == {None}
+    assert all(answer.sentence.id < 0 for answer in stored_answers(project, run))
     assert stored_answers(project, store(project, plan, run)) == stored_answers(project, run)
     with pytest.raises(WorkbenchError, match=r"reader\.brackets"):
         store(project, replace(plan, seeds=2))
+
+
+def result_of(run):
+    return ParserLab().result(run.name, run.record)
+
+
+def test_one_split_has_one_count_though_sentences_recur(project, small_corpus):
+    finish(project.sentences.add([*small_corpus[60:160], *small_corpus[:40]]))
+    plan = Plan(Settings(epochs=1), Split(share=40), seeds=2)
+    [fold] = training_data(project).folds(plan.split)
+    count = sum(sentence.declarative for sentence in fold.test)
+    assert len({s.words for s in fold.test if s.declarative}) < count
+    run = store(project, plan)
+    result, answers = result_of(run), stored_answers(project, run)
+    theirs = stored_answers(project, run, SHIPPED_ANSWERS)
+    comparison = Comparison.of({result: answers, result.baseline: theirs})
+    assert f"has {count} with a subject" in outlook(project, plan)[0]
+    assert result.counts[LEAD] == result.baseline.counts[LEAD] == comparison.count == count
+    assert len(Cases.judged("", lambda: answers, LEAD).find()) == count
+
+    shipped = finish(evaluate(project.model(None), fold.test)).scores[LEAD]
+    assert result.baseline.measures[LEAD] == pytest.approx(shipped)
+    assert result.measures[GAIN] == pytest.approx(result.measures[LEAD] - shipped)
+    assert result.intervals[GAIN][0] < result.measures[GAIN] < result.intervals[GAIN][1]
+    assert result.notes == {"no_subject": "cannot answer"}
+    assert "does worse than the model in use" in finish(warning_before_use(project, run))
+
+
+def test_a_small_test_says_that_it_cannot_tell(project):
+    run = store(project, Plan(Settings(Net.STRUCTURED, epochs=2), Split(share=5)))
+    assert result_of(run).notes == {GAIN: "too few to tell"}
+    assert finish(warning_before_use(project, run))
+
+
+def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_path, treebank):
+    with Project.create(tmp_path / "ewt.hypertag") as project:
+        finish(project.sentences.add(treebank("ewt-ud-train")[:50]))
+        result = result_of(store(project, Plan(Settings(epochs=1))))
+    assert result.notes[GAIN] == "it learned from these" and GAIN not in result.measures
+
+
+def test_a_group_is_held_out_whole(project):
+    documents = [("a", "news"), ("b", "fiction"), ("c", "news")]
+    finish(
+        project.sentences.add(
+            replace(sentence, document=name, document_metadata={"genre": genre})
+            for place, (name, genre) in enumerate(documents)
+            for sentence in read_sentences(DATA / "little-reader.brackets")[place:30:3]
+        )
+    )
+    assert ("genre", "news") in groups(project)
+    plan = Plan(Settings(epochs=1), Split(Method.GROUP, field="genre", value="news"))
+    run = store(project, plan)
+    tested = [answer.sentence.document for answer in stored_answers(project, run)]
+    assert sorted(tested) == ["a"] * 10 + ["c"] * 10
+    assert "the same weights" in store(project, plan, run).record["remarks"][0]
+    with pytest.raises(WorkbenchError, match="no annotated sentence has the genre “verse”"):
+        store(project, replace(plan, split=replace(plan.split, value="verse")))
+
+
+def test_a_run_can_keep_to_a_subcorpus(project):
+    reader = read_sentences(DATA / "little-reader.brackets")[:20]
+    finish(project.sentences.add(replace(each, metadata={"genre": "reader"}) for each in reader))
+    save_subcorpus(project, Subcorpus("Easy", {"genre": ("reader",)}))
+    plan = Plan(Settings(epochs=1), Split(Method.FOLDS, folds=2), subcorpus="Easy")
+    tested = {answer.sentence.words for answer in stored_answers(project, store(project, plan))}
+    assert tested == {sentence.words for sentence in reader if sentence.in_scope}
+    assert plan.name == "Hodyne, Easy, 2 folds"
+
+
+def test_a_large_corpus_is_not_read_to_describe_a_plan(project, monkeypatch):
+    monkeypatch.setattr("workbench.features.train.outlook._MOST_READ", 10)
+    monkeypatch.setattr(project.sentences, "each", None)
+    assert "60 annotated sentences" in outlook(project, Plan())[0]
+
+
+def test_a_papers_net_learns_any_one_label(project):
+    """The default rules forbid a lone verb as a subject, so they must not apply to this label."""
+    for sentence in list(project.sentences)[:50]:  # Four of them have no verb.
+        gold = sentence.annotation
+        verbs = [place for place, tag in enumerate(gold.tags) if tag in ("VERB", "AUX")]
+        spans = (*gold.spans, *(LabelledSpan("verb", (place, place + 1)) for place in verbs))
+        project.sentences.annotate(sentence.id, replace(gold, spans=spans, checked={"verb"}))
+    plan = Plan(Settings(label="verb"), Split(Method.FOLDS, folds=2))
+    run = store(project, plan)
+    result = result_of(run)
+    assert (result.counts[LEAD], result.baseline) == (46, None) and result.measures[LEAD] > 70
+    assert ParserLab().columns([result])[LEAD].title == "Verb right"
+    [parse] = project.model(run.id).parse_spans([["The", "valve", "is", "open", "."]])
+    assert parse.spans == (LabelledSpan("verb", (2, 3)),)
+    with pytest.raises(WorkbenchError, match="cannot be the project's parser"):
+        finish(warning_before_use(project, run))
+    with pytest.raises(WorkbenchError, match="labelled “topic”; mark some, or choose one of verb"):
+        store(project, Plan(Settings(label="topic")))

@@ -130,7 +130,7 @@ def test_a_run_outlives_its_file_and_its_window(lab, run, open_text, open_window
 def test_a_score_opens_the_steps_that_were_missed(lab, run, qtbot, settle):
     entry = run("N-gram")
     for measure, side in (TRAIN, "in training"), (TEST, "in the test"):
-        lab.summary.opened.emit(entry, measure)
+        lab.summary.opened.emit(entry, measure, False)
         settle()
         assert drawer_of(lab).title.text().endswith(side)
 
@@ -147,6 +147,21 @@ def test_typing_a_start_shows_what_each_run_expects(lab, run, qtbot, settle):
         ("3-gram", "NN"),
         ("Elman 9, fast", "NN"),
     ]
+
+
+def test_try_it_takes_the_keys_and_sets_n_grams_beside_a_net(lab, run, tab, qtbot, settle):
+    run()
+    view = tab("Try it")
+    qtbot.keyClicks(lab.window().focusWidget(), "The goat")
+    settle()
+    assert (view.start.text(), lab.form.learner.currentText()) == ("The goat", "Elman net")
+    assert [row[0] for row in view.guesses.table.rows] == ["Elman 9, fast", "2-gram", "3-gram"]
+
+
+def test_a_users_own_text_is_kept_whole(lab, open_text):
+    long = "The results that we report here differ from those of every earlier study of the kind. "
+    open_text("paper.txt", long * 3 + "It works.")
+    assert len(lab.data.text.lines) == 4
 
 
 def test_a_text_is_corrected_in_the_annotator_and_the_lab_follows(lab, open_text, settle):

@@ -2,7 +2,6 @@
 
 import json
 import threading
-from typing import ClassVar
 
 import pytest
 from PySide6.QtCore import Qt
@@ -26,7 +25,6 @@ from workbench.ui.widgets.controls import boxed, column
 
 class GatedLab(Lab):
     name, listed = "gated", ("score",)
-    columns: ClassVar = {"score": Column("Score", 1)}
 
     def __init__(self):
         self.gate = threading.Event()
@@ -38,10 +36,16 @@ class GatedLab(Lab):
         while not number or not self.gate.wait(0.005):
             number += 1
             yield Epoch(number, 0.0, {"test score": 50.0, "train score": 60.0})
-        return Outcome({"score": 50.0}, {MODEL_FILE: b"weights"})
+        return Outcome({"measures": {"score": 50.0}}, {MODEL_FILE: b"weights"})
 
     def repeat(self, project, run):
         return self.work(project, run.record["settings"])
+
+    def columns(self, runs):
+        return {"score": Column("Score", 1)}
+
+    def test_of(self, settings):
+        return settings.get("split")
 
     def describe(self, settings):
         return dict(settings)
@@ -89,7 +93,7 @@ def click(qtbot, runs, command):
 def test_runs_wait_their_turn_draw_live_and_a_failure_disturbs_no_other(qtbot, runs, settle):
     failing = runs.queue.submit("bad", {"cause": "the file is gone"})
     entries = [runs.queue.submit("run", {}) for _ in range(BACKGROUND_TASKS + 1)]
-    qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == 2 * BACKGROUND_TASKS)
+    qtbot.waitUntil(lambda: len(runs.curves.plot.figure.series) == BACKGROUND_TASKS)
     assert [entry.state for entry in entries] == [RunState.RUNNING] * BACKGROUND_TASKS + [
         RunState.WAITING
     ]
@@ -130,9 +134,21 @@ def test_scores_tell_apart_runs_under_different_rules(runs, finished, settle):
     runs.project.set_rules(Rules())
     runs.queue.submit("later", {})
     settle()
-    table = summary_table(list(map(runs.queue.result, runs.queue.entries)), {})
-    assert [column.title for column in table.columns] == ["Run", "Rules version"]
-    assert [row[1] for row in table.rows] == ["1", "1", "2"]
+    table = summary_table(list(runs.queue.results().values()), {}, "score")
+    assert [column.title for column in table.columns] == ["Run", "Sentences", "Rules version"]
+    assert [row[2] for row in table.rows] == ["1", "1", "2"]
+
+
+def test_curves_of_another_test_are_drawn_only_when_asked_for(runs, finished, settle):
+    other = runs.queue.submit("other", {"split": "folds"})
+    settle()
+    assert cells(runs, 2) == ["B", "A", "A"]
+    assert [series.name for series in runs.curves.plot.figure.series] == ["other"]
+    assert "Only the runs of test B" in runs.curves.plot.figure.caption
+    runs.select([finished[0], other])
+    settle()
+    names = [series.name for series in runs.curves.plot.figure.series]
+    assert names == ["<b>run</b> (test A)", "other (test B)"]
 
 
 def test_a_paused_run_leaves_its_place_to_the_next(runs, qtbot):
@@ -174,7 +190,7 @@ def test_a_run_is_repeated_exported_and_found_again(qtbot, runs, finished, settl
     assert model.read_bytes() == b"weights"
     assert json.loads(record.read_text())["epochs"][0]["measures"]["test score"] == 50
     reopened = RunQueue(runs.session, GatedLab(), runs)
-    assert reopened.result(reopened.entries[0]).epochs == tuple(finished[0].epochs)
+    assert reopened.with_curves(reopened.entries)[0].epochs == tuple(finished[0].epochs)
 
 
 def test_a_run_says_what_has_changed_since(runs, finished, settle):

@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import Sentence
@@ -8,7 +9,9 @@ from workbench.corpus.splits import Method
 from workbench.features.train.plan import VARIANTS
 from workbench.store.project import Project
 from workbench.ui.runs.queue import RunState
+from workbench.ui.shell.drawer import Drawer
 from workbench.ui.widgets.controls import choose
+from workbench.ui.widgets.figure_series import points_of
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -21,7 +24,7 @@ def window(make_window, small_corpus):
 @pytest.fixture
 def train(window, settle):
     workspace = window.workspace("Train")
-    workspace.form.epochs.setValue(2)
+    workspace.form.details.epochs.setValue(2)
     settle()
     return workspace
 
@@ -69,48 +72,77 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     qtbot, window, train, click, visit, open_cell, evidence, settle, screenshot
 ):
     click("Compare all nets")
-    assert {s.name for s in train.curves.plot.figure.series} == {"", *VARIANTS}
+    assert [series.name for series in train.curves.plot.figure.series] == list(VARIANTS)
     screenshot(window, "train-curves")
 
     scores = visit(train.summary).table
-    assert [row[0] for row in scores.table.rows] == list(VARIANTS)
-    open_cell(scores, 0, 3)
-    rows = [evidence[-1].row(place) for place in range(len(evidence[-1].ids))]
-    right = 100 * sum(row.tone == "good" for row in rows) / len(rows)
-    assert right == pytest.approx(scores.table.rows[0][3])
+    assert [row[0] for row in scores.table.rows] == [*VARIANTS, "Shipped model"]
+    for place in 0, len(VARIANTS):
+        open_cell(scores, place, 2)
+        rows = [evidence[-1].row(place) for place in range(len(evidence[-1].ids))]
+        right = 100 * sum(row.tone == "good" for row in rows) / len(rows)
+        assert [len(rows), right] == pytest.approx(scores.table.rows[place][1:3])
 
-    errors = visit(train.mistakes)
-    tag, chosen, _ = errors.table.table.rows[0]
-    qtbot.wait(150)
-    names = errors.plot.figure.x.names
-    cell = errors.plot.position_of(names.index(chosen), names.index(tag))
-    qtbot.mouseClick(errors.plot.canvas.viewport(), LEFT, pos=cell)
-    settle()
-    found, correct = evidence[-1].row(0).sentences
-    assert (tag, chosen) in zip(correct.tags, found.tags, strict=True)
-    choose(errors.view, "subject")
-    settle()
-    band = next(row for row in range(3) if errors.table.table.keys[row])  # 1, 2 or 3 words
-    open_cell(errors.table, band, 1)
-    subjects = [train.project.sentences[n].annotation.subject for n in evidence[-1].ids]
-    assert {end - first for first, end in subjects} == {band + 1}
+    def click_on(plot, x, y):
+        qtbot.wait(100)
+        qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(x, y))
+        settle()
+        return evidence[-1]
 
-    train.runs.select([train.queue.entries[2], train.queue.entries[-1]])
-    paired = visit(train.paired)
-    assert "LMS alone" in paired.reasons.text() and "Structured alone" in paired.reasons.text()
-    first, second = paired.sentences.row(0).sentences
+    def pick(box, text):
+        box.setFocus()
+        while not box.currentText().startswith(text):
+            qtbot.keyClick(box, Qt.Key.Key_Down)
+        settle()
+
+    view = visit(train.comparison)
+    assert view.verdict.text() == "There are too few test sentences to tell."
+    figure = view.errors.figure
+    worst = figure.series[-1]
+    kind = int(np.argmax(worst.y))
+    opened = click_on(view.errors, points_of(figure, worst)[0][kind], worst.y[kind] / 2)
+    assert opened.title == f"{worst.name}: {figure.x.names[kind]}"
+    assert len(opened.ids) == worst.y[kind]
+    assert [text[2:] for text in opened.row(0).captions[:2]] == [
+        worst.name,
+        view.baseline.currentText(),
+    ]
+    drawer = window.findChild(Drawer).sentences
+    assert window.height() == 720 and drawer.viewport().height() >= 2 * drawer.rowHeight(0)
+    screenshot(window, "train-comparison")
+    window.findChild(Drawer).dismiss()
+
+    lowest = view.differences.figure.series[-1]
+    first, second = click_on(view.differences, lowest.x[0], lowest.y[0]).row(0).sentences
     assert first.words == second.words and first.subject != second.subject
-    screenshot(window, "train-paired")
+    window.findChild(Drawer).dismiss()
+
+    pick(view.where, "By length")
+    pick(view.view, "Table of errors")
+    grid = view.table.grid
+    assert grid.verticalScrollBar().maximum() == grid.horizontalScrollBar().maximum() == 0
+    assert len(view.table.table.rows) == len(VARIANTS) + 1
+    open_cell(view.table, 0, 1)
+    subjects = [train.project.sentences[n].annotation.subject for n in evidence[-1].ids]
+    assert {str(end - first) for first, end in subjects} == {view.table.table.columns[1].title[0]}
 
 
 def test_a_finished_run_leads_on_in_one_click(
-    qtbot, window, train, click, visit, press, settle, pick_files, tmp_path
+    qtbot, window, train, click, visit, press, settle, pick_files, tmp_path, monkeypatch
 ):
-    train.form.seeds.setValue(2)
+    choose(train.form.start, None)
+    train.form.details.repeats.setValue(2)
     press("F5")
     settle()
     [entry] = train.queue.entries
     assert all(series.band for series in train.curves.plot.figure.series)
+    warnings = []
+    monkeypatch.setattr(
+        QMessageBox, "question", lambda _, title, text: warnings.append(text) or next(replies)
+    )
+    replies = iter([QMessageBox.StandardButton.No, QMessageBox.StandardButton.Yes])
+    click("Use for parsing")
+    assert "model in use" in warnings[0] and train.project.parsing_run is None
     click("Use for parsing")
     assert train.project.parsing_run == entry.run.id
     assert train.runs.table.table.rows[0][1] == "Parsing model"
@@ -124,7 +156,7 @@ def test_a_finished_run_leads_on_in_one_click(
     click("Export report…")
     qtbot.waitUntil(lambda: "report.html" in train.notice.text, timeout=60_000)
 
-    train.form.seeds.setValue(1)
+    train.form.details.repeats.setValue(1)
     train.reuse.trigger()
     assert train.form.plan().to_dict() == entry.settings
     with qtbot.waitSignal(window.session.run_wanted) as wanted:
@@ -133,8 +165,8 @@ def test_a_finished_run_leads_on_in_one_click(
 
 
 def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, press):
-    assert "is tested on" in train.form.outlook.text()
-    choose(train.form.method, Method.FILE)
+    assert "The test has" in train.form.outlook.text()
+    choose(train.form.test.method, Method.FILE)
     press("F5")
     settle()
     assert train.form.notice.text == "Choose the file to test on."
@@ -148,7 +180,7 @@ def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, p
 def test_it_warns_when_the_shipped_lexicon_has_seen_the_test(make_window, treebank, settle):
     train = make_window(treebank("ewt-ud-train")[:50]).workspace("Train")
     settle()
-    assert "The shipped lexicon has seen" in train.form.warning.text()
+    assert "The shipped model learned from" in train.form.warning.text()
 
 
 def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):
@@ -162,9 +194,9 @@ def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):
 
 
 def test_closing_in_mid_run_is_clean(qtbot, window, train, press):
-    train.form.epochs.setValue(50)
-    train.form.threshold.setValue(100)
-    train.form.seeds.setValue(20)
+    train.form.details.epochs.setValue(50)
+    train.form.details.threshold.setValue(100)
+    train.form.details.repeats.setValue(20)
     press("Shift+F5")
     qtbot.waitUntil(lambda: any(entry.epochs for entry in train.queue.entries), timeout=240_000)
     window.close()

@@ -1,17 +1,26 @@
 import csv
+import itertools
+import math
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.errors import WorkbenchError
+from workbench.features.train.plan import Plan, Start
 from workbench.reporting.figures import Axis, Column, Figure, Grid, Note, Series, Table
 from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_files import Drawing
+from workbench.ui.widgets.figure_legend import moved_apart
+from workbench.ui.widgets.figure_marks import Curve
+from workbench.ui.widgets.figure_series import SeriesDrawer
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
@@ -157,3 +166,50 @@ def test_the_axes_take_in_all_that_is_drawn_and_nothing_earlier(qtbot, settle, s
         settle()
     for (low, high), along in zip(plot.canvas.view.viewRange(), np.transpose(corners), strict=True):
         assert min(along) - 1 < low < min(along) <= max(along) < high < max(along) + 1
+
+
+@pytest.mark.parametrize("millimetres", [85, 170])
+def test_pdf_and_png_have_a_journals_width(tmp_path, millimetres):
+    drawing = Drawing.of(CURVE, millimetres)
+    for suffix in "pdf", "png":
+        drawing.save(tmp_path / f"curve.{suffix}")
+    image, pdf = QImage(str(tmp_path / "curve.png")), (tmp_path / "curve.pdf").read_bytes()
+    assert round(image.dotsPerMeterX() * 0.0254) == 300
+    assert image.width() == round(millimetres / 25.4 * 300)
+    points = float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", pdf)[1])
+    assert points == pytest.approx(millimetres / 25.4 * 72, abs=1)
+    assert b"/FontFile" in pdf and b"/Subtype /Image" not in pdf
+
+
+@pytest.mark.parametrize("style", ["line", "points", "bars"])
+def test_in_print_series_differ_by_more_than_colour(style):
+    series = [Series(str(n), range(9), range(9), style, n) for n in range(8)]
+    drawer = SeriesDrawer(Figure("", Axis(), Axis(), series), colours_of("light"), printed=True)
+    pictures = set()
+    for each in series:
+        image = QImage(80, 80, QImage.Format.Format_Grayscale8)
+        image.fill("white")
+        with QPainter(image) as painter:
+            painter.scale(4, 4)
+            for mark in drawer.sample(each):
+                if not isinstance(mark, Curve):
+                    black = replace(mark, colour=QColor("black"))
+                    black.paint(painter, 20 * mark.x, 20 * mark.y, False)
+        pictures.add(bytes(image.constBits()))
+    assert len(pictures) == len(series)
+
+
+@given(st.lists(st.floats(0, 200), min_size=1, max_size=12))
+def test_end_labels_keep_their_order_and_never_overlap(wanted):
+    places = moved_apart(np.array(wanted), 12, 200)[np.argsort(wanted, kind="stable")]
+    assert (np.diff(places) > 11.999).all() and places[0] > -0.001 and places[-1] < 200.001
+    if (np.diff(sorted(wanted)) >= 12).all():
+        assert places == pytest.approx(sorted(wanted))
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_every_net_has_a_colour_of_its_own(theme):
+    names = [plan.colour for plan in (*Plan().for_every_net(), Plan(start=Start()))]
+    names += ["shipped", "hodyne/1", "hodyne/2"]
+    colours = [colours_of(theme)[name].getRgb()[:3] for name in names]
+    assert min(math.dist(*pair) for pair in itertools.combinations(colours, 2)) > 50

@@ -57,6 +57,11 @@ class Experiment:
             found[UNITS] = self.model.hidden
         return found
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """The sentences that each score rests on."""
+        return {TRAIN: len(self.train_lines), TEST: len(self.test_lines)}
+
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         notes: dict[str, Any] = {"text": self.text.to_dict(), "settings": self.settings.to_dict()}
         arrays: dict[str, NDArray[Any]] = {"test_hits": self.test_hits}

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,14 +16,15 @@ from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.models.sequence.curves import TEST, TRAIN
 from workbench.models.sequence.settings import Holdout, Learner, Settings, write_schedule
 from workbench.models.sequence.text import Text
+from workbench.reporting.figures import Column
+from workbench.reporting.run_result import RunResult
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE, Run
 
 
 class PredictionLab(Lab):
     name = "prediction"
-    columns = COLUMNS
-    listed = (TRAIN, TEST)
+    listed = (TEST, TRAIN)
 
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
         source, chosen = _unpack(settings)
@@ -36,16 +37,26 @@ class PredictionLab(Lab):
         outcome = yield from _outcome(earlier.text, earlier.settings)
         return replace(outcome, stamp=run.stamp)
 
+    def columns(self, runs: Sequence[RunResult]) -> Mapping[str, Column]:
+        return COLUMNS
+
+    def test_of(self, settings: RunSettings) -> Hashable:
+        source, chosen = _unpack(settings)
+        return source, Holdout.FOURTH if chosen.holdout is Holdout.SWEEP else chosen.holdout
+
     def describe(self, settings: RunSettings) -> dict[str, str]:
         source, chosen = _unpack(settings)
         found = {"Text": source.name, "Categories": Path(source.categories).name}
         found |= {"Sentences": str(source.selection), "Test": chosen.holdout.label.lower()}
         if chosen.learner is Learner.ELMAN:
-            found |= {"Regime": write_schedule(chosen.schedule), "Momentum": f"{chosen.momentum:g}"}
+            found |= {
+                "Training": write_schedule(chosen.schedule),
+                "Momentum": f"{chosen.momentum:g}",
+            }
         if chosen.learner is not Learner.NGRAM:
-            found["Seed"] = str(chosen.seed)
+            found["Random seed"] = str(chosen.seed)
         if chosen.holdout is Holdout.SWEEP:
-            found["Seeds"] = str(chosen.seeds)
+            found["Repeats"] = str(chosen.seeds)
         return found
 
     def colour(self, settings: RunSettings) -> str:
@@ -81,7 +92,7 @@ def _outcome(text: Text, settings: Settings) -> Steps[Outcome]:
     experiment = yield from run_experiment(text, settings)
     np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **experiment.to_arrays())
     return Outcome(
-        experiment.measures,
+        {"measures": experiment.measures, "counts": experiment.counts},
         {MODEL_FILE: file.getvalue()},
         remarks=[text.omissions] * bool(text.left_out),
     )

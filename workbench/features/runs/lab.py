@@ -2,8 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import astuple, dataclass, field, fields, replace
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import astuple, dataclass, fields, replace
+from string import ascii_uppercase
 from typing import Any, ClassVar
 
 from workbench.core.steps import Epoch, Progress, Steps, recording
@@ -16,21 +17,21 @@ _CURVES_FILE = "curves"
 
 RunSettings = Mapping[str, Any]
 """All that a user chose, as JSON can hold it."""
+Record = Mapping[str, Any]
+"""A run's settings and, once it has ended, its scores and remarks."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    measures: Mapping[str, float | None]
+    scores: Mapping[str, Any]  # `measures`, and any `intervals`, `counts`, `notes` and `test`
     files: Mapping[str, bytes]  # the weights go under `MODEL_FILE`, as .npz
-    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     remarks: Sequence[str] = ()  # what the user should know of this run
     stamp: Stamp | None = None  # if it did not run on the project as it is now
 
 
 class Lab(ABC):
     name: ClassVar[str]
-    columns: ClassVar[Mapping[str, Column]]  # by measure, for the comparison and the curves
-    listed: ClassVar[Sequence[str]]  # the few measures that the list of runs shows
+    listed: ClassVar[Sequence[str]]  # the measures that the list of runs shows, the chief one first
 
     @abstractmethod
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
@@ -39,6 +40,14 @@ class Lab(ABC):
     @abstractmethod
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
         """The same run again, on the data as it was then."""
+
+    @abstractmethod
+    def columns(self, runs: Sequence[RunResult]) -> Mapping[str, Column]:
+        """By measure, for a table or the curves of these runs."""
+
+    @abstractmethod
+    def test_of(self, settings: RunSettings) -> Hashable:
+        """The settings that choose the test sentences."""
 
     @abstractmethod
     def describe(self, settings: RunSettings) -> dict[str, str]:
@@ -58,19 +67,36 @@ class Lab(ABC):
         parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
         return "  ·  ".join(filter(None, parts))
 
-    def result(self, name: str, record: Mapping[str, Any]) -> RunResult:
+    def result(self, name: str, record: Record, test: str = "") -> RunResult:
         """A run without its curves. Until it ends, its record holds only its settings."""
         colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
-        scores = record.get("measures", {}), record.get("intervals", {})
-        return RunResult(name, colour, settings, (), *scores)
+        scores = {
+            part: record.get(part, {}) for part in ("measures", "intervals", "counts", "notes")
+        }
+        return RunResult(name, colour, settings, test=test, **scores)
 
-    def stored_result(self, run: Run, runs: Sequence[Run]) -> RunResult:
-        """Its settings include the version of the corpus, rules and so on, counted over `runs`."""
-        result, states = self.result(run.name, run.record), {}
-        for part in self.depends_on(run.record["settings"]):
-            seen = list(dict.fromkeys(getattr(other.stamp, part) for other in (*runs, run)))
-            states[f"{part.capitalize()} version"] = str(seen.index(getattr(run.stamp, part)) + 1)
-        return replace(result, settings={**result.settings, **states})
+    def results(self, runs: Sequence[tuple[str, Record, Stamp]]) -> list[RunResult]:
+        """Of runs by name, record and stamp. Tests are lettered, and versions of data numbered."""
+        results, stamps = [], [stamp for *_, stamp in runs]
+        for (name, record, stamp), test in zip(runs, self._test_letters(runs), strict=True):
+            result, versions = self.result(name, record, test), {}
+            for part in self.depends_on(record["settings"]):
+                seen = list(dict.fromkeys(getattr(other, part) for other in stamps))
+                versions[f"{part.capitalize()} version"] = str(seen.index(getattr(stamp, part)) + 1)
+            results.append(replace(result, settings={**result.settings, **versions}))
+        return results
+
+    def _test_letters(self, runs: Sequence[tuple[str, Record, Stamp]]) -> list[str]:
+        """A run that has yet to record its test has that of one with its split and corpus."""
+        planned = [
+            (self.test_of(r["settings"]), "corpus" in self.depends_on(r["settings"]) and s.corpus)
+            for _, r, s in runs
+        ]
+        recorded = [(plan, run[1].get("test")) for plan, run in zip(planned, runs, strict=True)]
+        known = {plan: test for plan, test in recorded if test}
+        tests = [test or known.get(plan, plan) for plan, test in recorded]
+        places = map(list(dict.fromkeys(tests)).index, tests)
+        return [ascii_uppercase[place % 26] * (1 + place // 26) for place in places]
 
 
 @dataclass(frozen=True)
@@ -78,7 +104,7 @@ class Finished:
     """A run that is ready for `Runs.add`."""
 
     stamp: Stamp
-    record: Mapping[str, Any]
+    record: Record
     files: Mapping[str, bytes]
 
 
@@ -89,12 +115,7 @@ def carry_out(
     stamp, epochs = project.stamp, list[Epoch]()
     steps = lab.work(project, settings) if original is None else lab.repeat(project, original)
     outcome = yield from recording(steps, epochs)
-    record = {
-        "settings": settings,
-        "measures": outcome.measures,
-        "intervals": outcome.intervals,
-        "remarks": outcome.remarks,
-    }
+    record = {"settings": settings, **outcome.scores, "remarks": outcome.remarks}
     curves = json.dumps(list(map(astuple, epochs)), default=float).encode()
     yield Progress("Storing")
     return Finished(outcome.stamp or stamp, record, {**outcome.files, _CURVES_FILE: curves})

@@ -1,11 +1,14 @@
 """The whole comparison: every net on one split, then all of the paper's analyses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
 from workbench.core.tasks import in_parallel
-from workbench.features.train.experiment import MEASURES, TrainingData, run_plan
+from workbench.features.train.cases import Answer, RunAnswers
+from workbench.features.train.experiment import TrainingData, run_plan
+from workbench.features.train.lab import ParserLab
 from workbench.features.train.learning_curve import (
     learning_curves,
     learning_figure,
@@ -14,50 +17,57 @@ from workbench.features.train.learning_curve import (
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
 from workbench.features.train.paper.replication import prepare_replication
 from workbench.features.train.plan import Plan
-from workbench.features.train.report import Runs, run_sections
-from workbench.models.settings import Net, Settings
+from workbench.features.train.report import run_sections, scores_table
+from workbench.models.settings import Net
 from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.run_result import RunResult
-from workbench.reporting.summary import summary_table
 
 
 def compare_everything(
-    data: TrainingData, settings: Settings, kept: Sequence[RunResult] = (), most: int | None = None
+    data: TrainingData, plan: Plan, kept: Sequence[RunResult] = (), most: int | None = None
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
-    replication = yield from prepare_replication(data, settings, most)
-    plans = Plan(settings).for_every_net()
-    outlook, warnings = data.preview(Plan().split)
+    replication = yield from prepare_replication(data, plan.settings, most)
+    plans = plan.for_every_net()
     paper = yield from train_nets(replication)
-    runs = yield from _every_net(plans, data)
     return {
-        "The data": [f"The nets are compared on one split. {outlook}", *warnings],
-        **run_sections(runs),
-        **({"The project's own runs": [summary_table(kept, MEASURES)]} if kept else {}),
+        "The data": _describe(plan, data),
+        **run_sections((yield from _every_net(plans, data))),
+        **({"The project's own runs": [scores_table(kept)]} if kept else {}),
         "More data": (yield from _more_data(plans, data)),
         "The paper's corpus statistics": describe_corpus(replication),
         "The paper's experiments": paper,
     }
 
 
-def _every_net(plans: list[Plan], data: TrainingData) -> Steps[Runs]:
-    [fold] = data.folds(Plan().split)
+def _describe(plan: Plan, data: TrainingData) -> list[str]:
+    [fold], label = data.folds(plan.split), plan.settings.label
+    marked = sum(sentence.declarative for sentence in fold.test)
+    split = (
+        f"Each net is trained from nothing on {len(fold.train):,} sentences, and tested on "
+        f"{marked:,} with {plan.marked} and {len(fold.test) - marked:,} without."
+    )
+    note = f"The nets mark each sentence's first {label}. The paper's tables call it the subject."
+    return [split, *[note] * bool(label), *data.warnings(fold.test)]
+
+
+def _every_net(plans: list[Plan], data: TrainingData) -> Steps[RunAnswers]:
+    [fold] = data.folds(plans[0].split)
     shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
-    results = yield from in_parallel("Training every net", works)
-    runs = {}
-    for plan, result in results.items():
-        scores = result.measures, result.intervals
-        runs[RunResult(plan.name, plan.colour, plan.describe(), epochs[plan], *scores)] = (
-            result.answers
-        )
-    return runs
+    runs: dict[RunResult, Sequence[Answer]] = {}
+    for plan, result in (yield from in_parallel("Training every net", works)).items():
+        run = ParserLab().result(plan.name, {"settings": plan.to_dict(), **result.scores})
+        runs[replace(run, epochs=epochs[plan])] = result.answers
+    return (
+        {**runs, run.baseline: result.shipped.answers} if run.baseline and result.shipped else runs
+    )
 
 
 def _more_data(plans: list[Plan], data: TrainingData) -> Steps[list[Figure | Table | str]]:
     firsts = [next(plan for plan in plans if plan.settings.net is net) for net in Net]
     try:
-        curves = yield from learning_curves({p.name: p for p in firsts}, lambda _: data)
+        curves = yield from learning_curves({plan.name: plan for plan in firsts}, lambda _: data)
     except WorkbenchError as error:
         return [f"Not measured: {error}."]
     return [learning_figure(curves), learning_table(curves)]

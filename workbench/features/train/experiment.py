@@ -1,35 +1,28 @@
 """Carrying out a plan: each fold and seed is trained, then scored on its test sentences."""
 
 import statistics
-import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 from workbench.core.steps import Epoch, Progress, Steps, relay
-from workbench.corpus.sentence import Sentence
+from workbench.core.stopwatch import Stopwatch
+from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Fold, Split
+from workbench.features.train.baseline import SEEN_BY_CHANCE, Baseline, count_seen
 from workbench.features.train.cases import Answer
+from workbench.features.train.measures import LEAD
 from workbench.features.train.plan import Plan
-from workbench.features.train.significance import wilson_interval
+from workbench.features.train.significance import PairedComparison, wilson_interval
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model, Signs
-from workbench.models.scoring import Evaluation, evaluate
+from workbench.models.scoring import Evaluation, evaluate, percentages
 from workbench.models.settings import Settings
 from workbench.models.training import train
-from workbench.reporting.figures import Column
-
-MEASURES = {
-    "correct_a": Column("Correct-a", 1),
-    "correct_b": Column("Correct-b", 1),
-    "correct_c": Column("Correct-c", 1),
-    "correct_d": Column("Correct-d", 1),
-    "always_no": Column("Always no", 1),
-    "head": Column("Head", 1),
-    "no_subject": Column("No subject", 1),
-    "seconds": Column("Time, s", 2, "The processor's time to train one net, curves included."),
-}
+from workbench.reporting.run_result import GAIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +33,8 @@ class TrainingData:
     lexicon: Lexicon
     rules: Rules
     test_file: Sequence[Sentence] = ()
+    start: Model | None = None  # to go on from
+    shipped: Model | None = None  # to set each run beside
     _latest: list[tuple[Fold, "TrainingData"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split) -> list[Fold]:
@@ -54,21 +49,21 @@ class TrainingData:
         self._latest[:] = [(fold, prepared)]
         return prepared
 
-    def preview(self, split: Split) -> tuple[str, list[str]]:
-        """How the split divides the corpus, in words, and any warnings."""
-        folds = self.folds(split)
-        train, test = (round(statistics.fmean(map(len, side))) for side in zip(*folds, strict=True))
-        opening = "Each fold trains on about" if len(folds) > 1 else "A run trains on"
-        outlook = f"{opening} {train:,} sentences and is tested on {test:,}."
-        return outlook, self.warnings([sentence for fold in folds for sentence in fold.test])
-
     def warnings(self, test: Sequence[Sentence]) -> list[str]:
-        seen = len({sentence.words for sentence in test if self.lexicon.has_seen(sentence)})
+        """What the models that a run builds on have seen of its `test` sentences."""
+        if self.start is not None:
+            seen = count_seen(self.start, test)
+            warning = (
+                f"The model that it goes on from learned from {seen / len(test):.0%} of the test "
+                "sentences, which flatters its scores."
+            )
+            return [warning] if seen > SEEN_BY_CHANCE * len(test) else []
+        seen = sum(map(self.lexicon.has_seen, test))
         warning = (
-            f"The shipped lexicon has seen {seen:,} of the test sentences, so their counts are "
-            "taken out of it for training and testing."
+            f"The shipped model learned from {seen / len(test):.0%} of the test sentences, which "
+            "flatters it. They are taken out of this run's lexicon."
         )
-        return [warning] if seen else []
+        return [warning] if seen > SEEN_BY_CHANCE * len(test) else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +71,9 @@ class Result:
     model: Model  # of the first fold and seed
     evaluation: Evaluation  # of every fold and seed
     seconds: float  # the mean time to train one
+    shipped: Baseline | None = None
 
-    @property
+    @cached_property
     def answers(self) -> list[Answer]:
         scored = self.evaluation
         triples = zip(scored.sentences, scored.parses, scored.verdicts, strict=True)
@@ -88,23 +84,32 @@ class Result:
         return self.evaluation.scores | {"seconds": self.seconds}
 
     @property
-    def intervals(self) -> dict[str, tuple[float, float]]:
-        """A sentence is one observation, however many seeds and strings it is scored by."""
-        scored, scores = self.evaluation, self.evaluation.scores
-        pairs = zip(map(id, scored.sentences), scored.verdicts, strict=True)
-        sizes = Counter(measure for verdict in dict(pairs).values() for measure in verdict)
-        sizes["correct_d"] = sizes["correct_a"]
-        return {
-            measure: wilson_interval(score, size)
-            for measure, size in sizes.items()
-            if (score := scores[measure]) is not None
-        }
+    def scores(self) -> dict[str, Any]:
+        """For the run's record: its scores, the shipped model's, and its test's fingerprint."""
+        scores = _with_intervals(self.measures, self.answers)
+        test = sorted({f"{answer.sentence.words} {answer.gold.subject}" for answer in self.answers})
+        scores |= {"notes": {}, "test": str(fingerprint(test))}
+        if self.shipped is None:
+            return scores
+        theirs = self.shipped.answers
+        scores["shipped"] = _with_intervals(percentages(a.verdict for a in theirs), theirs)
+        paired = PairedComparison.between(("", ""), self.answers, theirs, LEAD)
+        if self.shipped.flattered:
+            scores["notes"][GAIN] = "it learned from these"
+            scores["shipped"]["notes"] = {GAIN: "it learned from these"}
+        elif paired.too_few:
+            scores["notes"][GAIN] = "too few to tell"
+        else:
+            scores["measures"][GAIN], scores["intervals"][GAIN] = paired.difference, paired.interval
+        return scores
 
     @property
     def remarks(self) -> list[str]:
         causes = self.evaluation.excluded.most_common(3)
         listed = "; ".join(f"{count:,} by {cause}" for cause, count in causes)
-        return [f"Correct strings out of its reach, scored as errors: {listed}."] if causes else []
+        return (
+            [f"Right answers that it could not give, scored as errors: {listed}."] if causes else []
+        )
 
 
 def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
@@ -118,18 +123,35 @@ def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
             # Only the first model is kept, and each may be large.
             results.append(replace(result, model=(results[0] if results else result).model))
     seconds = statistics.fmean(result.seconds for result in results)
-    return Result(results[0].model, _pooled([result.evaluation for result in results]), seconds)
+    pooled = Result(results[0].model, _pooled([result.evaluation for result in results]), seconds)
+    if data.shipped is None:
+        return pooled
+    return replace(pooled, shipped=(yield from Baseline.of(data.shipped, pooled.answers)))
 
 
 def train_and_test(
     settings: Settings, fold: Fold, data: TrainingData, curves: bool = True
 ) -> Steps[Result]:
-    # The thread's own clock stands still while the run is paused or waits for a core.
-    began = time.thread_time()
-    lexicon, test = data.lexicon.without(fold.test), fold.test if curves else ()
-    model = yield from train(fold.train, settings, lexicon, data.rules, test)
-    seconds = time.thread_time() - began
-    return Result(model, (yield from evaluate(model, fold.test, settings.given_tags)), seconds)
+    lexicon, test, watch = data.lexicon.without(fold.test), fold.test if curves else (), Stopwatch()
+    model = yield from watch.timing(train(fold.train, settings, lexicon, data.rules, test))
+    evaluation = yield from evaluate(model, fold.test, settings.given_tags)
+    return Result(model, evaluation, watch.seconds)
+
+
+def _with_intervals(
+    measures: Mapping[str, float | None], answers: Sequence[Answer]
+) -> dict[str, Any]:
+    """A sentence is one observation, however many seeds and strings it is scored by."""
+    sizes = Counter(
+        name for verdict in {a.key: a.verdict for a in answers}.values() for name in verdict
+    )
+    sizes["correct_d"] = sizes[LEAD]
+    scored = {name: score for name in sizes if (score := measures.get(name)) is not None}
+    return {
+        "measures": dict(measures),
+        "intervals": {name: wilson_interval(score, sizes[name]) for name, score in scored.items()},
+        "counts": {name: sizes[name] for name in scored},
+    }
 
 
 def _numbered(record: Progress | Epoch, repeat: int) -> Progress | Epoch:

@@ -1,8 +1,6 @@
 """Runs that train a parser. Each keeps what it was trained on, so it can be repeated exactly."""
 
-import json
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,48 +8,67 @@ from typing import Any
 import numpy as np
 
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
-from workbench.corpus.tagset import Tagset
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
-from workbench.features.train.cases import Answer
-from workbench.features.train.experiment import MEASURES, Result, TrainingData, run_plan
+from workbench.features.study.subcorpora import find_subcorpus
+from workbench.features.train.differences import SHIPPED
+from workbench.features.train.experiment import Result, TrainingData, run_plan
+from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
+from workbench.features.train.run_files import run_files, stored_answers, stored_training_data
 from workbench.formats import read_sentences
-from workbench.grammar.rules import Rules
 from workbench.models.model import Model
+from workbench.reporting.figures import Column
+from workbench.reporting.run_result import GAIN, RunResult
 from workbench.store.project import Project
-from workbench.store.rows import pack_annotation, unpack_annotation
-from workbench.store.runs import MODEL_FILE, Run
-from workbench.store.shipped import shipped_lexicon
+from workbench.store.runs import Run
 
-_CORPUS, _TEST_FILE, _GRAMMAR, _ANSWERS = "corpus", "test file", "grammar", "answers"
+__all__ = ["ParserLab", "data_for", "stored_answers", "training_data"]
 
 
 class ParserLab(Lab):
     name = "parser"
-    columns = MEASURES
-    listed = ("correct_a", "head", "seconds")
+    listed = (LEAD, GAIN, "seconds")
 
     def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
         plan = Plan.from_dict(settings)
         yield Progress("Reading the corpus")
-        outcome, _ = yield from _run(plan, training_data(project, plan.split))
+        outcome, _ = yield from _run(plan, data_for(project, plan))
         return outcome
 
     def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
         plan = Plan.from_dict(run.record["settings"])
         yield Progress("Reading the corpus")
-        outcome, result = yield from _run(plan, _stored_training_data(project, run))
+        data = _with_models(stored_training_data(project, run), project, plan)
+        outcome, result = yield from _run(plan, data)
         same = _same_weights(result.model, project.runs.model(run.id))
         remark = f"It repeats “{run.name}”, and reached {'the same' if same else 'other'} weights."
         return replace(outcome, remarks=[remark, *outcome.remarks], stamp=run.stamp)
+
+    def columns(self, runs: Sequence[RunResult]) -> dict[str, Column]:
+        names = [name for run in runs for name in run.measures]
+        return measure_columns({run.label for run in runs}, names)
 
     def describe(self, settings: RunSettings) -> dict[str, str]:
         return Plan.from_dict(settings).describe()
 
     def colour(self, settings: RunSettings) -> str:
         return Plan.from_dict(settings).colour
+
+    def test_of(self, settings: RunSettings) -> Hashable:
+        return replace(Plan.from_dict(settings).data, start=None)
+
+    def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
+        run, settings = (
+            super().result(name, record, test),
+            Plan.from_dict(record["settings"]).settings,
+        )
+        if run.measures.get("no_subject") is not None and not settings.net.whole_sentence:
+            run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
+        if scores := record.get("shipped"):
+            run = replace(run, baseline=RunResult(SHIPPED, "shipped", {}, test=test, **scores))
+        return replace(run, label=settings.label)
 
 
 def training_data(project: Project, split: Split | None = None) -> TrainingData:
@@ -61,65 +78,42 @@ def training_data(project: Project, split: Split | None = None) -> TrainingData:
     )
     if split is None or split.method is not Method.FILE:
         return data
-    return replace(data, test_file=read_sentences(Path(split.file), project.tagset))
+    tested = enumerate(read_sentences(Path(split.file), project.tagset), 1)
+    return replace(data, test_file=[replace(sentence, id=-place) for place, sentence in tested])
 
 
-def stored_answers(project: Project, run: Run) -> list[Answer]:
-    with project.database.decoding():
-        return [
-            Answer(_sentence(sentence), unpack_annotation(found), verdict)
-            for sentence, found, verdict in _read(project, run, _ANSWERS)
-        ]
+def data_for(project: Project, plan: Plan) -> TrainingData:
+    """The project as `plan` reads it: its subcorpus, its label, and the models that it needs."""
+    data, label = training_data(project, plan.split), plan.settings.label
+    corpus = data.corpus
+    if plan.subcorpus:
+        chosen = set(find_subcorpus(project, plan.subcorpus).ids(project).tolist())
+        corpus = [sentence for sentence in corpus if sentence.id in chosen]
+    require_label(corpus, label)
+    data = replace(
+        data, corpus=as_subjects(corpus, label), test_file=as_subjects(data.test_file, label)
+    )
+    return _with_models(data, project, plan)
+
+
+def has_shipped_model(project: Project) -> bool:
+    return project.language.split("-")[0] == "en"
+
+
+def _with_models(data: TrainingData, project: Project, plan: Plan) -> TrainingData:
+    if plan.start is not None:
+        data = replace(data, start=project.model(plan.start.run))
+    if has_shipped_model(project) and not plan.settings.label:
+        data = replace(data, shipped=project.model(None))
+    return data
 
 
 def _run(plan: Plan, data: TrainingData) -> Steps[tuple[Outcome, Result]]:
-    from workbench.store.model_file import model_to_bytes
-
     yield Progress("Dividing the corpus")
     result = yield from run_plan(plan, data)
-    lexicon, answers = data.lexicon, result.answers
-    contents: dict[str, Iterable[object]] = {
-        _CORPUS: map(_row, data.corpus),
-        _TEST_FILE: map(_row, data.test_file),
-        _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
-        _ANSWERS: ((_row(a.sentence), pack_annotation(a.found), a.verdict) for a in answers),
-    }
     yield Progress("Storing")
-    files = {name: _pack(rows) for name, rows in contents.items()}
-    files[MODEL_FILE] = model_to_bytes(result.model)
     remarks = data.warnings(result.evaluation.sentences) + result.remarks
-    return Outcome(result.measures, files, result.intervals, remarks), result
-
-
-def _pack(rows: Iterable[object]) -> bytes:
-    # A line at a time, since one large call would hold the GIL and stall the window.
-    return zlib.compress("\n".join(map(json.dumps, rows)).encode(), 1)
-
-
-def _stored_training_data(project: Project, run: Run) -> TrainingData:
-    with project.database.decoding():
-        tagset, edits, rules = _read(project, run, _GRAMMAR)
-        corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
-        edits = {word: tuple(tags) for word, tags in edits.items()}
-        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset)), edits=edits)
-        return TrainingData(corpus, lexicon, Rules.from_dict(rules), test)
-
-
-def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
-    try:
-        lines = zlib.decompress(project.runs.file(run.id, name)).splitlines()
-    except zlib.error as error:
-        raise project.database.damaged() from error
-    return (json.loads(line) for line in lines)
-
-
-def _row(sentence: Sentence) -> tuple[object, ...]:
-    return sentence.id, sentence.document, sentence.words, pack_annotation(sentence.annotation)
-
-
-def _sentence(row: Sequence[Any]) -> Sentence:
-    number, document, words, annotation = row
-    return Sentence(tuple(words), unpack_annotation(annotation), document=document, id=number)
+    return Outcome(result.scores, run_files(data, result), remarks), result
 
 
 def _same_weights(first: Model, second: Model) -> bool:

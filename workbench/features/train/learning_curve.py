@@ -8,13 +8,15 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.tasks import in_parallel
 from workbench.corpus.splits import Fold, Split
-from workbench.features.train.cases import Answer, Cases
+from workbench.features.train.cases import Answer, Cases, by_sentence
 from workbench.features.train.experiment import TrainingData, train_and_test
+from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
 from workbench.features.train.significance import LEVEL, PairedComparison
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 from workbench.reporting.run_result import shades
+from workbench.reporting.summary import SENTENCES
 
 _HALVINGS = 4
 _FEWEST_SENTENCES = 8
@@ -31,7 +33,7 @@ class Point:
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
     name: str
-    colour: str
+    plan: Plan
     points: Sequence[Point]  # each has twice the sentences of the one before
 
     @property
@@ -40,9 +42,13 @@ class LearningCurve:
         return self.points[-1].correct_a - self.points[-2].correct_a
 
     @property
+    def tested(self) -> int:
+        return len(by_sentence(self.points[-1].answers, LEAD))
+
+    @property
     def advice(self) -> str:
         half, whole = self.points[-2:]
-        paired = PairedComparison.between(("", ""), whole.answers, half.answers, "correct_a")
+        paired = PairedComparison.between(("", ""), whole.answers, half.answers, LEAD)
         if self.gain > 0 and paired.p < LEVEL:
             return "Still rising: annotate more"
         if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
@@ -51,27 +57,27 @@ class LearningCurve:
 
     def cases(self, point: Point) -> Cases:
         title = f"{self.name} trained on {point.sentences:,} sentences"
-        return Cases.judged(title, lambda: point.answers, "correct_a")
+        return Cases.judged(title, lambda: point.answers, LEAD)
 
 
 def learning_curves(
-    plans: Mapping[str, Plan], data_for: Callable[[Split], TrainingData]
+    plans: Mapping[str, Plan], data_for: Callable[[Plan], TrainingData]
 ) -> Steps[list[LearningCurve]]:
     """Each named plan on its first fold's training sentences, and on parts of them."""
     portions = {}
-    for split in {plan.split for plan in plans.values()}:
-        portions[split] = yield from _portions(data_for(split), split)
+    for data in {plan.data for plan in plans.values()}:
+        portions[data] = yield from _portions(data_for(data), data.split)
     # A portion at a time, so that its nets share what is looked up in its lexicon.
     works = {
         (name, place): _point(plan, *portion)
-        for split, parts in portions.items()
+        for data, parts in portions.items()
         for place, portion in enumerate(parts)
         for name, plan in plans.items()
-        if plan.split == split
+        if plan.data == data
     }
     points = yield from in_parallel("Training on parts of the corpus", works)
     return [
-        LearningCurve(name, plan.colour, [points[key] for key in points if key[0] == name])
+        LearningCurve(name, plan, [points[key] for key in points if key[0] == name])
         for name, plan in plans.items()
     ]
 
@@ -79,9 +85,9 @@ def learning_curves(
 def _point(plan: Plan, fold: Fold, data: TrainingData) -> Steps[Point]:
     settings = replace(plan.settings, stage=Stage.SUBJECT)
     result = yield from train_and_test(settings, fold, data, curves=False)
-    if (score := result.measures["correct_a"]) is None:
+    if (score := result.measures[LEAD]) is None:
         raise WorkbenchError("no test sentence has a marked subject")
-    return Point(len(fold.train), score, result.intervals["correct_a"], result.answers)
+    return Point(len(fold.train), score, result.scores["intervals"][LEAD], result.answers)
 
 
 def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
@@ -92,26 +98,28 @@ def learning_figure(curves: Sequence[LearningCurve]) -> Figure:
             [point.correct_a for point in curve.points],
             colour=colour,
             band=([p.interval[0] for p in curve.points], [p.interval[1] for p in curve.points]),
+            labels=[f"{curve.tested:,} test sentences"] * len(curve.points),
             keys=[curve.cases(point) for point in curve.points],
         )
-        for curve, colour in zip(curves, shades(c.colour for c in curves), strict=True)
+        for curve, colour in zip(curves, shades(c.plan.colour for c in curves), strict=True)
     ]
     return Figure(
         "Accuracy against training data",
         Axis("training sentences", log=True),
-        Axis("Correct-a"),
+        Axis(measure_columns({curve.plan.settings.label for curve in curves})[LEAD].title),
         series,
         caption="Every point of a run is scored on the same test sentences. "
-        "Bands are 95% confidence intervals.",
+        "Bands are 95% intervals.",
+        end_labels=True,
     )
 
 
 def learning_table(curves: Sequence[LearningCurve]) -> Table:
-    gain = Column("Gain", 1, "What the last doubling of the training sentences added to correct-a.")
+    gain = Column("Gain", 1, "The points that the last doubling of the training sentences added.")
     return Table(
         "Would more annotation help?",
-        [Column("Run"), gain, Column("Outlook")],
-        [(curve.name, curve.gain, curve.advice) for curve in curves],
+        [Column("Run"), gain, SENTENCES, Column("Outlook")],
+        [(curve.name, curve.gain, curve.tested, curve.advice) for curve in curves],
         keys=[curve.cases(curve.points[-1]) for curve in curves],
     )
 

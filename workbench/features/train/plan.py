@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.corpus.splits import Method, Split
+from workbench.features.train.measures import with_article
 from workbench.models.settings import Net, Settings
 
 MAX_SEEDS = 20
@@ -13,6 +14,15 @@ _LARGEST_SEED = 2**31
 
 VARIANTS = {name: settings for net in Net for name, settings in net.variants.items()}
 """Every net that can be trained, and the settings that make it so."""
+_COLOURS = {"LMS, conjugate gradients": "lms-conjugate", "MLP, random start": "mlp-random"}
+
+
+@dataclass(frozen=True)
+class Start:
+    """A model to go on from."""
+
+    name: str = "the shipped model"
+    run: int | None = None
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,13 @@ class Plan:
     settings: Settings = field(default_factory=Settings)
     split: Split = field(default_factory=Split)
     seeds: int = 1  # each fold is trained so many times, from the settings' seed upwards
+    start: Start | None = None  # `None` trains from nothing
+    subcorpus: str = ""  # its name; empty for the whole corpus
+
+    @property
+    def data(self) -> "Plan":
+        """Only what chooses its sentences and its start, which runs of several nets can share."""
+        return replace(self, settings=Settings(label=self.settings.label), seeds=1)
 
     @property
     def net(self) -> str:
@@ -32,16 +49,24 @@ class Plan:
         """The net, and the chief settings that are not the usual ones."""
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
-        return ", ".join([self.net, *["tags given"] * self.settings.given_tags, *unusual])
+        parts = [f"On from {self.start.name}" if self.start else self.net, self.settings.label]
+        parts += ["tags given"] * self.settings.given_tags
+        return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
+
+    @property
+    def marked(self) -> str:
+        return with_article(self.settings.label or "subject")
 
     @property
     def colour(self) -> str:
-        return self.settings.net.traits.colour
+        return (
+            "continued" if self.start else _COLOURS.get(self.net, self.settings.net.traits.colour)
+        )
 
     def for_every_net(self) -> list["Plan"]:
-        """This plan for each variant of each net."""
+        """This plan, from nothing, for each variant of each net."""
         variants = (replace(self.settings, **own) for own in VARIANTS.values())
-        return [replace(self, settings=settings) for settings in variants]
+        return [replace(self, settings=settings, start=None) for settings in variants]
 
     def seeded(self) -> list[Settings]:
         seeds = (self.settings.seed + step for step in range(self.seeds))
@@ -51,15 +76,22 @@ class Plan:
         """The settings that its net reads."""
         chosen, seeded = self.settings, self.seeded()
         threshold = f"{chosen.threshold:g}%"
-        described = {"Net": self.net, "Tuples": chosen.tuples.value, "Threshold": threshold}
+        described = {
+            "Net": self.net,
+            "Starts from": self.start.name if self.start else "nothing",
+            "Marks": chosen.label or "main subject",
+            "Corpus": self.subcorpus or "whole",
+            "Tuples": chosen.tuples.value,
+            "Stops at": threshold,
+        }
         if chosen.net.reads("stage"):
-            described["Stage"] = chosen.stage.value
+            described["Last stage"] = chosen.stage.value
         if chosen.net.reads("hidden"):
             described["Hidden units"] = str(chosen.hidden)
         return described | {
             "Tags given": "yes" if chosen.given_tags else "no",
             "Epochs": str(chosen.epochs or "default"),
-            "Seed": f"{chosen.seed}" + (f" to {seeded[-1].seed}" if self.seeds > 1 else ""),
+            "Random seed": f"{chosen.seed}" + (f" to {seeded[-1].seed}" if self.seeds > 1 else ""),
             "Test": self._test(),
         }
 
@@ -69,7 +101,9 @@ class Plan:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Plan":
         split = Split(**{**data["split"], "method": Method(data["split"]["method"])})
-        return cls(Settings.from_dict(data["settings"]), split, data["seeds"])
+        start = Start(**data["start"]) if data.get("start") else None
+        settings = Settings.from_dict(data["settings"])
+        return cls(settings, split, data["seeds"], start, data.get("subcorpus", ""))
 
     def _test(self) -> str:
         split = self.split
@@ -77,5 +111,6 @@ class Plan:
             Method.HELD_OUT: f"{split.share}% held out",
             Method.FOLDS: f"{split.folds} folds",
             Method.DOCUMENTS: f"{split.share}% by document",
+            Method.GROUP: f"{split.field} {split.value} held out",
             Method.FILE: Path(split.file).name,
         }[split.method]

@@ -1,44 +1,44 @@
 """Everything that compares some finished runs, in the order of a report."""
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from workbench.features.train.cases import Answer
-from workbench.features.train.experiment import MEASURES
-from workbench.features.train.mistakes import SHORTEST, Confusions, accuracy_by_length
-from workbench.features.train.significance import PairedComparison
+from workbench.features.train import breakdowns
+from workbench.features.train.cases import RunAnswers
+from workbench.features.train.confusions import Confusions
+from workbench.features.train.differences import SHIPPED, Comparison
+from workbench.features.train.measures import LEAD, measure_columns
 from workbench.reporting.curves import curves_figure
-from workbench.reporting.figures import Column, Sections, Table
+from workbench.reporting.figures import Sections, Table
 from workbench.reporting.run_result import RunResult
 from workbench.reporting.summary import summary_table
 
-Runs = Mapping[RunResult, Sequence[Answer]]
 
-
-def run_sections(runs: Runs) -> Sections:
-    results = list(runs)
-    curves = curves_figure(results, "correct_a", MEASURES["correct_a"].title, log_x=True)
-    confusions = (Confusions.of(run.name, answers) for run, answers in runs.items())
-    tests = [_paired_table(runs)] if len(runs) > 1 else []
+def run_sections(runs: RunAnswers) -> Sections:
+    """`runs` may include the shipped model."""
+    own, comparison = [run for run in runs if run.name != SHIPPED], Comparison.of(runs)
+    curves = curves_figure(own, LEAD, comparison.columns[LEAD].title, log_x=True)
+    fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
+    errors = [
+        breakdowns.by_kind_of_error(comparison),
+        *(breakdowns.by_length(comparison, part) for part in breakdowns.SHORTEST),
+        *(breakdowns.by_group(comparison, field) for field in fields),
+    ]
+    confusions = (Confusions.of(run.name, runs[run]) for run in own)
     return {
-        "The nets compared": [summary_table(results, MEASURES), curves, *tests],
+        "The nets compared": [
+            " ".join(comparison.headline()),
+            comparison.figure(),
+            comparison.table(),
+            scores_table(own),
+            curves,
+        ],
         "Errors": [
-            *(item for part in SHORTEST for item in accuracy_by_length(runs, part)),
+            *(item for pair in errors for item in pair),
             *(found.figure() for found in confusions if found.answers),
         ],
     }
 
 
-def _paired_table(runs: Runs) -> Table:
-    tests = [
-        PairedComparison.between((first.name, second.name), runs[first], runs[second], "correct_a")
-        for first, second in itertools.combinations(runs, 2)
-    ]
-    tallies = Column("First alone", 0), Column("Second alone", 0), Column("p", 3)
-    return Table(
-        "Paired tests",
-        [Column("First"), Column("Second"), *tallies, Column("In plain words")],
-        [(*test.names, len(test.wins), len(test.losses), test.p, test.verdict) for test in tests],
-        "The test sentences on which one run alone has correct-a right, and McNemar's exact test. "
-        "Among many tests, expect about one in twenty to look reliable by chance.",
-    )
+def scores_table(runs: Sequence[RunResult]) -> Table:
+    names = [name for run in runs for name in run.measures]
+    return summary_table(runs, measure_columns({run.label for run in runs}, names), LEAD)

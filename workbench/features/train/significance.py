@@ -2,13 +2,15 @@
 
 import math
 import statistics
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.features.train.cases import Answer
+from workbench.features.train.cases import Answer, by_sentence, percent_right
+from workbench.reporting.figures import Difference
 
 LEVEL = 0.05
+FEWEST = 30
+"""On fewer sentences than this, finding no difference says nothing."""
 _Z = statistics.NormalDist().inv_cdf(1 - LEVEL / 2)
 
 
@@ -36,60 +38,66 @@ class PairedComparison:
     shared: int
     wins: Sequence[tuple[Answer, Answer]]  # the first run is right and the second wrong
     losses: Sequence[tuple[Answer, Answer]]
+    difference: float  # the first run's score less the second's
 
     @classmethod
     def between(
         cls, names: tuple[str, str], first: Sequence[Answer], second: Sequence[Answer], measure: str
     ) -> "PairedComparison":
         """Over several seeds, a sentence goes to the run that has it right more often."""
-        ours, theirs = _by_sentence(first, measure), _by_sentence(second, measure)
+        ours, theirs = by_sentence(first, measure), by_sentence(second, measure)
         shared = [(ours[key], theirs[key]) for key in ours if key in theirs]
-        wins, losses = [], []
+        wins, losses, total = [], [], 0.0
         for own, other in shared:
-            lead = _share_right(own, measure) - _share_right(other, measure)
+            lead = percent_right(own, measure) - percent_right(other, measure)
+            total += lead
             if lead > 0:
                 wins.append((own[-1], other[0]))
             elif lead < 0:
                 losses.append((own[0], other[-1]))
-        return cls(names, measure, len(shared), wins, losses)
+        return cls(names, measure, len(shared), wins, losses, total / (len(shared) or 1))
 
     @property
     def p(self) -> float:
         return sign_test(len(self.wins), len(self.losses))
 
     @property
+    def interval(self) -> tuple[float, float]:
+        """Bonett and Price's 95% interval of the difference, for paired shares.
+
+        Over several seeds each sentence on which the runs differ at all widens it in full.
+        """
+        size = self.shared + 2
+        centre = self.difference / 100 * self.shared / size
+        differing = (len(self.wins) + len(self.losses) + 2) / size
+        margin = _Z * math.sqrt((differing - centre**2) / size)
+        return 100 * max(centre - margin, -1), 100 * min(centre + margin, 1)
+
+    @property
+    def too_few(self) -> bool:
+        return self.shared < FEWEST and self.p >= LEVEL
+
+    @property
     def verdict(self) -> str:
-        if not self.shared:
-            return "These runs cannot be compared."
-        if self.p >= LEVEL:
-            return "The difference could well be chance."
-        better, worse = self.names if len(self.wins) > len(self.losses) else self.names[::-1]
-        return f"{better} is reliably better than {worse}."
+        if self.too_few:
+            return "There are too few test sentences to tell."
+        ahead = len(self.wins) - len(self.losses) if self.p < LEVEL else self.difference
+        better, worse = self.names if ahead > 0 else self.names[::-1]
+        if self.p < LEVEL:
+            return f"{better} is reliably better than {worse}."
+        if not ahead:
+            return f"{better} and {worse} are level."
+        return f"{better} is ahead of {worse}, but that could be chance."
 
     @property
     def reasons(self) -> str:
-        if not self.shared:
-            return "They share no test sentence that this measure applies to. Use the same split."
+        """The difference and the tally, as the run that is ahead sees them."""
         if not self.wins and not self.losses:
-            return f"They get the same ones right of their {self.shared:,} shared test sentences."
-        chance = "under 0.1%" if self.p < 0.001 else f"{100 * self.p:.{int(self.p < 0.1)}f}%"
+            return f"They get the same ones right of {self.shared:,} test sentences."
+        side = 1 if self.difference >= 0 else -1
+        gap = Difference(side * self.difference, sorted(side * end for end in self.interval))
+        (first, second), (wins, losses) = self.names[::side], (self.wins, self.losses)[::side]
         return (
-            f"Of {self.shared:,} shared test sentences, {self.names[0]} alone gets "
-            f"{len(self.wins):,} right and {self.names[1]} alone {len(self.losses):,}. Equally "
-            f"good nets would differ that much in {chance} of tests (McNemar's exact test)."
+            f"{gap:.1f} points on {self.shared:,} test sentences: {len(wins):,} are right only "
+            f"for {first}, and {len(losses):,} only for {second}."
         )
-
-
-def _by_sentence(answers: Sequence[Answer], measure: str) -> dict[object, list[Answer]]:
-    """Each sentence's answers, the wrong ones first. A changed annotation is a new key."""
-    groups = defaultdict[object, list[Answer]](list)
-    for answer in answers:
-        if measure in answer.verdict:
-            groups[answer.sentence.words, answer.gold].append(answer)
-    for group in groups.values():
-        group.sort(key=lambda answer: answer.verdict[measure])
-    return groups
-
-
-def _share_right(answers: list[Answer], measure: str) -> float:
-    return sum(answer.verdict[measure] for answer in answers) / len(answers)

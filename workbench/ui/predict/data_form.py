@@ -129,11 +129,13 @@ class DataForm(Panel):
         self.text_changed.emit()
 
     def _note_origin(self) -> None:
-        """Going to or from a file of categories changes the lengths that are usual."""
-        if (usual := Selection.usual_for(Path(chosen(self.origin)))) != self._usual:
+        """The paper's filter suits the reader. Of any other text it would leave very little."""
+        usual = Selection() if chosen(self.origin) == READER else Selection(1, None, True)
+        if usual != self._usual:
             self._usual = usual
             self.shortest.setValue(usual.shortest)
             self.longest.setValue(usual.longest or 0)
+            self.relatives.setChecked(usual.relative_clauses)
         self.invalidate()
 
     def _note_scheme(self) -> None:

@@ -37,28 +37,31 @@ class ExperimentForm(QWidget):
         self.learner.setCurrentText(Settings.learner.label)
         self.holdout = choice("Test", {})
         self.order = number("Order", Settings.order, 1, MAX_ORDER, "-gram")
-        self.smoothed, self.reset = QCheckBox("Smooth by back-off"), QCheckBox("Reset at /S")
+        self.smoothed, self.reset = (
+            QCheckBox("Smooth by back-off"),
+            QCheckBox("Forget at each sentence"),
+        )
         self.reset.setToolTip(tooltip("Clear the context at each sentence boundary."))
         self.hidden = number("Hidden units", Settings().units, 1, MAX_HIDDEN)
-        self.regime = choice("Regime", {regime.capitalize(): regime for regime in Regime})
+        self.regime = choice("Training", {regime.capitalize(): regime for regime in Regime})
         self.schedule = field("epochs@rate, epochs@rate")
         self.momentum = QDoubleSpinBox(maximum=0.99, singleStep=0.05, value=Settings.momentum)
-        self.seed = number("Seed", Settings.seed, 0, 2**31 - 1)
-        self.seeds = number("Seeds", Settings.seeds, 1, MAX_SEEDS)
+        self.seed = number("Random seed", Settings.seed, 0, 2**31 - 1)
+        self.seeds = number("Repeats", Settings.seeds, 1, MAX_SEEDS)
         self._usual_size = Settings().units
         self._fields = form(
             {
                 "Model": self.learner,
                 "Order": self.order,
                 "": self.smoothed,
-                "Units": self.hidden,
-                "Regime": self.regime,
+                "Hidden units": self.hidden,
+                "Training": self.regime,
                 "Epochs": self.schedule,
                 "Momentum": self.momentum,
                 " ": self.reset,
                 "Test": self.holdout,
-                "Seed": self.seed,
-                "Seeds": self.seeds,
+                "Repeats": self.seeds,
+                "Random seed": self.seed,
             }
         )
         self.setLayout(column(Card("Experiment", column(self._fields, STRETCH))))

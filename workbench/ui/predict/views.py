@@ -38,7 +38,8 @@ class ShownRuns:
         )
 
     def loader(self, entries: list[RunEntry]) -> Loader:
-        found = [(self.runs.queue.result(entry), entry.run) for entry in entries if entry.run]
+        results = zip(self.runs.queue.with_curves(entries), entries, strict=True)
+        found = [(result, entry.run) for result, entry in results if entry.run]
         return lambda: [(result, self._experiment(run)) for result, run in found]
 
 

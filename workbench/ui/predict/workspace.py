@@ -54,6 +54,7 @@ class PredictWorkspace(Workspace):
         self.setLayout(column(self.notice, panes, grow=panes))
         self.focus_target = self.form.learner
         self.queue.ended.connect(self._note_end)
+        self.tabs.currentChanged.connect(self._focus_probe)
         self.runs.opened.connect(self.views["Data"].open)
 
     def commands(self) -> Sequence[QAction | None]:
@@ -95,7 +96,7 @@ class PredictWorkspace(Workspace):
         for title, view in self.views.items():
             self.tabs.addTab(view, title)
         self.summary = SummaryPanel(self.runs, self.report)
-        self.summary.opened.connect(self.views["Data"].open)
+        self.summary.opened.connect(lambda key, measure, _: self.views["Data"].open(key, measure))
         self.tabs.insertTab(len(self.views) - 1, self.summary, "Scores")
 
     def _submit(self, experiments: Sequence[Settings] | None) -> None:
@@ -125,6 +126,14 @@ class PredictWorkspace(Workspace):
     def _probe(self) -> None:
         self.views["Try it"].reveal()
         self.views["Try it"].setFocus()
+
+    def _focus_probe(self) -> None:
+        """That tab is for typing, so it takes the keys, even on coming back to the workspace."""
+        probe = self.views["Try it"]
+        self.focus_target = probe if self.tabs.currentWidget() is probe else self.form.learner
+        # Unless the arrow keys are going through the tabs.
+        if self.focus_target is probe and not self.tabs.tabBar().hasFocus():
+            probe.setFocus()
 
     def _report(self) -> None:
         if self.runs.current is None:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -12,7 +13,7 @@ from workbench.core.steps import Epoch, Progress, Steps
 from workbench.features.runs.lab import Lab, RunSettings, carry_out, stored_epochs
 from workbench.reporting.run_result import RunResult
 from workbench.store.changes import Change, Topic
-from workbench.store.runs import Run
+from workbench.store.runs import Run, Stamp
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
 
@@ -32,10 +33,11 @@ class RunState(StrEnum):
 class RunEntry:
     name: str
     settings: RunSettings
+    stamp: Stamp  # of the project when the run was asked for
     state: RunState = RunState.WAITING
     run: Run | None = None  # once it is stored
     original: Run | None = None  # the run that it repeats
-    epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.result`
+    epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.with_curves`
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
     worker: Worker | None = None  # until it has ended
@@ -69,7 +71,9 @@ class RunQueue(QObject):
         taken = {entry.name for entry in self.entries}
         stem = re.sub(r" \(\d+\)$", "", name)
         names = itertools.chain([name], (f"{stem} ({n})" for n in itertools.count(2)))
-        entry = RunEntry(next(n for n in names if n not in taken), settings, original=original)
+        name = next(name for name in names if name not in taken)
+        stamp = original.stamp if original else self.project.stamp
+        entry = RunEntry(name, settings, stamp, original=original)
         self.entries.append(entry)
         entry.worker = worker = Worker(self, f"Training {entry.name}", background=True)
         worker.progressed.connect(partial(self._record, entry))
@@ -112,15 +116,23 @@ class RunQueue(QObject):
         self.entries = [entry for entry in self.entries if entry not in entries]
         self.changed.emit()
 
-    def result(self, entry: RunEntry) -> RunResult:
-        """The run as curves and tables take it. Its key is the entry."""
-        if entry.run and not (entry.epochs or entry.worker):
-            entry.epochs = stored_epochs(self.project, entry.run)
-        if run := entry.run:
-            result = self.lab.stored_result(run, [other.run for other in self.entries if other.run])
-        else:
-            result = self.lab.result(entry.name, {"settings": entry.settings})
-        return replace(result, name=entry.name, epochs=tuple(entry.epochs), key=entry)
+    def results(self) -> dict[RunEntry, RunResult]:
+        """Every run as tables take it. Each one's key is its entry."""
+        records = [
+            (e.name, e.run.record, e.run.stamp)
+            if e.run
+            else (e.name, {"settings": e.settings}, e.stamp)
+            for e in self.entries
+        ]
+        pairs = zip(self.entries, self.lab.results(records), strict=True)
+        return {entry: replace(result, key=entry) for entry, result in pairs}
+
+    def with_curves(self, entries: Sequence[RunEntry]) -> list[RunResult]:
+        for entry in entries:
+            if entry.run and not (entry.epochs or entry.worker):
+                entry.epochs = stored_epochs(self.project, entry.run)
+        results = self.results()
+        return [replace(results[entry], epochs=tuple(entry.epochs)) for entry in entries]
 
     def _carry_out(self, entry: RunEntry) -> Steps[None]:
         done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)
@@ -174,5 +186,5 @@ class RunQueue(QObject):
         with self.project.database.decoding():
             for run in stored.values():
                 later = (p for p, e in enumerate(self.entries) if not e.run or e.run.id > run.id)
-                entry = RunEntry(run.name, run.record["settings"], RunState.DONE, run)
+                entry = RunEntry(run.name, run.record["settings"], run.stamp, RunState.DONE, run)
                 self.entries.insert(next(later, len(self.entries)), entry)

@@ -13,7 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.core.paths import RESOURCES
 from workbench.core.steps import Progress, Steps
-from workbench.reporting.figures import Figure, Sections, Table
+from workbench.reporting.figures import PAGE_MM, Figure, Sections, Table
 from workbench.reporting.table_files import to_csv, to_html, to_latex
 
 if TYPE_CHECKING:
@@ -30,13 +30,15 @@ def make_folder(folder: Path) -> None:
         raise WorkbenchError(f"{folder}: cannot make the folder: {error.strerror}") from error
 
 
-def write_report(folder: Path, title: str, sections: Sections) -> Steps[Path]:
+def write_report(
+    folder: Path, title: str, sections: Sections, millimetres: int = PAGE_MM
+) -> Steps[Path]:
     """Draws and writes on one thread, and returns the page. The window uses `ReportWriter`."""
-    drawings = yield from draw_figures(sections)
+    drawings = yield from draw_figures(sections, millimetres)
     return (yield from write_drawn(folder, title, sections, drawings))
 
 
-def draw_figures(sections: Sections) -> Steps[Drawings]:
+def draw_figures(sections: Sections, millimetres: int = PAGE_MM) -> Steps[Drawings]:
     """It must run on the GUI thread."""
     from workbench.ui.widgets.figure_files import Drawing
 
@@ -44,7 +46,7 @@ def draw_figures(sections: Sections) -> Steps[Drawings]:
     drawings = {}
     for done, figure in enumerate(figures):
         yield Progress("Drawing", done, len(figures))
-        drawings[figure] = Drawing.of(figure)
+        drawings[figure] = Drawing.of(figure, millimetres)
     return drawings
 
 
@@ -75,7 +77,7 @@ def _write_item(item: Table | Figure, stem: Path, drawings: Drawings) -> str:
         for suffix, write in zip(suffixes, (to_csv, to_latex), strict=True):
             _write(stem.with_suffix(suffix), write(item))
     else:
-        suffixes = [".svg", ".png", ".csv"]
+        suffixes = [".pdf", ".png", ".svg", ".csv"]
         for suffix in suffixes:
             drawings[item].save(stem.with_suffix(suffix))
         # Embedded, so that the page can be sent on its own.

@@ -12,6 +12,7 @@ from workbench.core.files import atomic_write
 from workbench.core.steps import Epoch
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.reporting.run_result import shades
+from workbench.reporting.summary import SENTENCES, TEST, score
 from workbench.store.changes import Topic
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.panel import Panel
@@ -100,8 +101,7 @@ class RunList(Panel):
         # The queue in its order, then the runs that have ended, the newest first.
         lab, entries = self.queue.lab, [entry for entry in self.queue.entries if entry.active]
         entries += [entry for entry in reversed(self.queue.entries) if not entry.active]
-        columns = [Column("Run"), Column("State"), *(lab.columns[name] for name in lab.listed)]
-        table = Table("Runs", columns, [self._row(entry) for entry in entries], keys=entries)
+        table = self._table(entries)
         colours = shades(lab.colour(entry.settings) for entry in self.shown)
         tones = dict(zip(self.shown, colours, strict=True))
         self.table.show_table(table, lambda row: _badge(entries[row], tones))
@@ -136,9 +136,22 @@ class RunList(Panel):
         self.delete.setEnabled(bool(selected))
         self._show_all_button.setVisible(bool(selected))
 
-    def _row(self, entry: RunEntry) -> list[Cell]:
-        measures = entry.run.record["measures"] if entry.run else {}
-        return [entry.name, self._state(entry), *map(measures.get, self.queue.lab.listed)]
+    def _table(self, entries: Sequence[RunEntry]) -> Table:
+        lab, results = self.queue.lab, self.queue.results()
+        runs, lead = [results[entry] for entry in entries], lab.listed[0]
+        known = lab.columns(runs)
+        cells: dict[Column, list[Cell]] = {
+            Column("Run"): [run.name for run in runs],
+            Column("State"): list(map(self._state, entries)),
+        }
+        if len({run.test for run in runs}) > 1:
+            cells[TEST] = [run.test for run in runs]
+        cells[SENTENCES] = [run.counts.get(lead) for run in runs]
+        for measure in lab.listed:
+            scores = [score(run, measure, lead) for run in runs]
+            if measure == lead or any(cell is not None for cell in scores):
+                cells[known[measure]] = scores
+        return Table("Runs", list(cells), list(zip(*cells.values(), strict=True)), keys=entries)
 
     def _state(self, entry: RunEntry) -> str:
         if entry.run:
@@ -155,7 +168,9 @@ class RunList(Panel):
         if not failed and (entry := self.current) and entry.run:
             settings = self.queue.lab.describe(entry.settings).items()
             described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
-            text = "\n".join([described] * bool(self.selected) + entry.run.record["remarks"])
+            remarks = " ".join(entry.run.record["remarks"])
+            lines = [described] * bool(self.selected) + [f"{entry.name}: {remarks}"] * bool(remarks)
+            text = "\n".join(lines)
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")
@@ -210,7 +225,7 @@ class RunList(Panel):
         if path := ask_to_save(self, "Export run", kinds, entry.name):
             with self.notice.catching(), atomic_write(path) as file:
                 if path.suffix.lower() == ".json":
-                    epochs = list(map(asdict, self.queue.result(entry).epochs))
+                    epochs = list(map(asdict, self.queue.with_curves([entry])[0].epochs))
                     whole = asdict(entry.run) | {"epochs": epochs}
                     file.write(json.dumps(whole, default=str).encode())
                 else:

@@ -1,5 +1,7 @@
 """Panels that follow the runs that a `RunList` shows."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
@@ -31,20 +33,33 @@ class RunsPanel(Panel):
         runs.shown_changed.connect(self.invalidate)
 
     def results(self, finished: bool = True) -> list[RunResult]:
-        return [self.queue.result(entry) for entry in self.runs.shown if entry.run or not finished]
+        return self.queue.with_curves([e for e in self.runs.shown if e.run or not finished])
+
+    def comparable(self, finished: bool = True) -> list[RunResult]:
+        """The selected runs or, with no selection, those that have the newest one's test."""
+        results = self.results(finished)
+        return [run for run in results if self.runs.selected or run.test == results[-1].test]
+
+    def left_out(self, finished: bool = True) -> str:
+        """A note on the runs that are shown in the list, but were tested on other sentences."""
+        results = self.results(finished)
+        if len({run.test for run in results}) < 2:
+            return ""
+        if self.runs.selected:
+            return "These runs have different tests."
+        return f"Only the runs of test {results[-1].test} are shown; select others to see them."
 
 
 class CurvesPanel(RunsPanel):
-    """Live train and test curves. `remedies` are offered while there are none."""
+    """Live curves of one measure. `remedies` are offered while there are none."""
 
     def __init__(self, runs: RunList, *remedies: QAction, log_x: bool = False) -> None:
         super().__init__(runs)
         self.measure = choice("Measure", {})
         self.measure.setSizeAdjustPolicy(self.measure.SizeAdjustPolicy.AdjustToContents)
-        self.training = QCheckBox("Training")
-        self.training.setChecked(True)
+        self.training = QCheckBox("Training scores too")
         self.training.setToolTip("Also show the scores on the training data, as dashed lines")
-        self.log_x = QCheckBox("Log")
+        self.log_x = QCheckBox("Log scale")
         self.log_x.setChecked(log_x)
         self.log_x.setToolTip("Put the epochs on a log axis")
         self._drawn: dict[object, int] = {}  # the epochs of each run
@@ -57,7 +72,8 @@ class CurvesPanel(RunsPanel):
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
-        results = self.results(finished=False)
+        results = self.comparable(finished=False)
+        self._columns = self.queue.lab.columns(results)
         self._drawn = {result.key: len(result.epochs) for result in results}
         options = {self._title(*curve): curve for curve in self._ordered(recorded(results))}
         if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
@@ -66,7 +82,11 @@ class CurvesPanel(RunsPanel):
             stage, measure = chosen(self.measure)
             label, log_x = self.measure.currentText(), self.log_x.isChecked()
             training = self.training.isChecked()
-            self.plot.show_figure(curves_figure(results, measure, label, stage, log_x, training))
+            if len({run.test for run in results}) > 1:
+                results = [replace(run, name=f"{run.name} (test {run.test})") for run in results]
+            figure = curves_figure(results, measure, label, stage, log_x, training)
+            caption = f"{figure.caption} {self.left_out(finished=False)}".strip()
+            self.plot.show_figure(replace(figure, caption=caption))
             self._body.fill()
         elif any(entry.active for entry in self.runs.shown):
             self._body.say("Getting ready", "the curves begin with the first epoch", False)
@@ -82,18 +102,20 @@ class CurvesPanel(RunsPanel):
                 self.invalidate()
 
     def _ordered(self, curves: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        known = list(self.queue.lab.columns)
+        known = list(self._columns)
         return sorted(curves, key=lambda c: known.index(c[1]) if c[1] in known else len(known))
 
     def _title(self, stage: str, measure: str) -> str:
-        known = self.queue.lab.columns.get(measure)
+        known = self._columns.get(measure)
         return (known.title if known else measure) + (f" ({stage} stage)" if stage else "")
 
 
 class SummaryPanel(RunsPanel):
     """The finished runs' measures, with the settings that differ."""
 
-    opened = Signal(object, str)  # a cell's `Entry` and measure
+    opened = Signal(
+        object, str, bool
+    )  # a cell's `RunEntry`, its measure, and if it is a baseline's
 
     def __init__(self, runs: RunList, *tools: QAction) -> None:
         super().__init__(runs)
@@ -107,13 +129,16 @@ class SummaryPanel(RunsPanel):
 
     def refresh(self) -> None:
         results = self.results()
-        self.table.show_table(summary_table(results, self.queue.lab.columns))
+        self._columns = self.queue.lab.columns(results)
+        self.table.show_table(summary_table(results, self._columns, self.queue.lab.listed[0]))
         if results:
             self._body.fill()
         else:
             self._body.say("Nothing to compare", "runs appear here as they finish")
 
     def _open(self, row: int, column: int) -> None:
-        table, known = self.table.table, self.queue.lab.columns
+        table, known = self.table.table, self._columns
         measure = next((m for m in known if known[m] == table.columns[column]), next(iter(known)))
-        self.opened.emit(table.keys[row], measure)
+        # A baseline has no entry of its own, and stands below the runs of its test.
+        above = (key for key in table.keys[row::-1] if key is not None)
+        self.opened.emit(next(above), measure, table.keys[row] is None)

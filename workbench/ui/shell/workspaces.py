@@ -33,7 +33,7 @@ class Workspaces(QWidget):
         self.drawer = Drawer(session)
         self._stack = QStackedWidget()
         self._built: dict[str, Workspace] = {}
-        self.setLayout(column(split("", {self._stack: 2, self.drawer: 1}, upright=True)))
+        self.setLayout(column(split("", {self._stack: 55, self.drawer: 45}, upright=True)))
 
     @property
     def current(self) -> Workspace | None:

@@ -2,18 +2,24 @@
 
 import functools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.lab import stored_answers
+from workbench.features.train.differences import SHIPPED
+from workbench.features.train.measures import F1
+from workbench.features.train.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.reporting.run_result import RunResult
+from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList
 from workbench.ui.session import Evidence
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.table_view import TableView
+
+_WORDS_PAST = 6
 
 
 class CaseOpener:
@@ -39,43 +45,63 @@ class CaseOpener:
         self.open(key)
 
     def _show(self, cases: Cases, answers: Sequence[Answer]) -> None:
-        ids = [answer.sentence.id for answer in answers]
+        ids = [n if (n := answer.sentence.id) and n > 0 else None for answer in answers]
         self._session.show_evidence(Evidence(cases.title, ids, lambda i: _row(answers[i], cases)))
 
 
 class Answers:
     def __init__(self, runs: RunList) -> None:
         self._project, self._opener = runs.project, CaseOpener(runs)
-        self.of = functools.lru_cache(SHOWN_UNASKED)(self._read)
-        """An entry's answers. Call it on a worker."""
+        self.of = functools.lru_cache(SHOWN_UNASKED + 1)(self._read)
+        """An entry's answers, or those of the shipped model beside it. Call it on a worker."""
+        runs.session.changed.connect(self._note)
 
     def of_each(self, results: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
-        return {result: self.of(result.key) for result in results}
+        """With the shipped model's, from the newest run that has them."""
+        found = {result: self.of(result.key) for result in results}
+        for result in reversed(results):
+            if result.baseline:
+                return found | {result.baseline: self.of(result.key, SHIPPED_ANSWERS)}
+        return found
 
-    def open(self, entry: RunEntry, measure: str = "correct_a") -> None:
+    def open(self, entry: RunEntry, measure: str = "", shipped: bool = False) -> None:
+        name, file = (SHIPPED, SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
         if entry.run:
-            self._opener.open(Cases.judged(entry.name, lambda: self.of(entry), measure))
+            self._opener.open(Cases.judged(name, lambda: self.of(entry, file), measure))
 
-    def _read(self, entry: RunEntry) -> list[Answer]:
+    def _read(self, entry: RunEntry, file: str = ANSWERS) -> list[Answer]:
         assert entry.run is not None
-        return stored_answers(self._project, entry.run)
+        return stored_answers(self._project, entry.run, file)
 
-
-def shown_found(answer: Answer) -> MarkedSentence:
-    """The net's analysis, lit where it departs from the correct one."""
-    found = answer.found or answer.gold
-    shown = MarkedSentence(answer.sentence.words, found.tags, found.spans)
-    return shown.differing_from(MarkedSentence.of(answer.sentence))
+    def _note(self, change: Change) -> None:
+        if Topic.METADATA in change.topics:
+            self.of.cache_clear()
 
 
 def _row(answer: Answer, cases: Cases) -> Row:
-    correct = MarkedSentence.of(answer.sentence)
+    labels = [cases.measure.removeprefix(F1)] if cases.measure.startswith(F1) else []
+    correct = replace(MarkedSentence.of(answer.sentence), labels=labels)
+
+    def marked(own: Answer) -> MarkedSentence:
+        found = own.found or own.gold
+        return replace(correct, tags=found.tags, spans=found.spans).differing_from(correct)
+
     if answer.found is None:
         return Row((correct.lighting(cases.lit) if cases.lit else correct,))
-    found = shown_found(answer)
     if not answer.verdict:
-        found = found.lighting(cases.lit) if cases.lit else found
+        found = marked(answer).lighting(cases.lit) if cases.lit else marked(answer)
         return Row((found, correct), ("A wrong string", "Correct"))
-    if answer.verdict.get(cases.measure):
-        return Row((found,), icon="check", tone="good")
-    return Row((found, correct), ("The net's answer", "Correct"), icon="close", tone="bad")
+    answers = [answer, answer.rival] if answer.rival else [answer]
+    right = [own.verdict.get(cases.measure, False) for own in answers]
+    icon, tone = ("check", "good") if right[0] else ("close", "bad")
+    if right == [True]:
+        return Row((marked(answer),), icon=icon, tone=tone)
+    shown = [marked(own) for own in answers]
+    captions = [f"{'✓' if ok else '✗'} {name}" for ok, name in zip(right, cases.names, strict=True)]
+    if not any(right):
+        shown, captions = [*shown, correct], [*captions, "Correct"]
+    if not labels:  # The words after every subject would only push the next sentence out of sight.
+        end = max((each.subject or (0, 0))[1] for each in (*shown, correct)) + _WORDS_PAST
+        shown = [each.up_to(end) for each in shown]
+    row = Row(tuple(shown), tuple(captions))
+    return row if answer.rival else replace(row, icon=icon, tone=tone)

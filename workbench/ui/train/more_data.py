@@ -1,7 +1,7 @@
 """Whether annotating more would pay: the shown runs, retrained on parts of today's corpus."""
 
 from workbench.core.steps import Steps
-from workbench.features.train.lab import training_data
+from workbench.features.train.lab import data_for
 from workbench.features.train.learning_curve import (
     LearningCurve,
     learning_curves,
@@ -53,7 +53,7 @@ class MoreDataPanel(RunsPanel):
         plans = {entry.name: Plan.from_dict(entry.settings) for entry in finished}
 
         def work() -> Steps[list[LearningCurve]]:
-            return learning_curves(plans, lambda split: training_data(self.project, split))
+            return learning_curves(plans, lambda plan: data_for(self.project, plan))
 
         if plans:
             self._measuring.run(work, self._show)

@@ -1,18 +1,21 @@
 """The settings of the next run, and what they would train and test on."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
-from workbench.corpus.splits import MAX_FOLDS, Method, Split
-from workbench.features.train.lab import training_data
-from workbench.features.train.plan import MAX_SEEDS, VARIANTS, Plan
-from workbench.models.settings import Settings, Stage, Tuples
-from workbench.store.changes import Topic
+from workbench.corpus.spans import SUBJECT
+from workbench.corpus.splits import Method
+from workbench.features.train.outlook import outlook, starts
+from workbench.features.train.plan import VARIANTS, Plan
+from workbench.models.settings import Net, Settings
+from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
+from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.train.net_fields import NetFields
+from workbench.ui.train.split_fields import SplitFields
 from workbench.ui.widgets.cards import Card, sentence_case
 from workbench.ui.widgets.controls import (
     STRETCH,
@@ -25,153 +28,114 @@ from workbench.ui.widgets.controls import (
     column,
     form,
     label,
-    literal,
-    number,
+    offer,
 )
-from workbench.ui.widgets.file_dialogs import ask_to_open
 
-_TUPLES = {"Pairs and triples": Tuples.BOTH, "Pairs": Tuples.PAIRS, "Triples": Tuples.TRIPLES}
-_STAGES = {"Subject, then head": Stage.HEAD, "Subject only": Stage.SUBJECT}
-_METHODS = {
-    "A held-out share": Method.HELD_OUT,
-    "Each of k folds": Method.FOLDS,
-    "Whole documents": Method.DOCUMENTS,
-    "A separate file": Method.FILE,
-}
+_GOING_ON = "It keeps what that model knows, and adapts it to your sentences."
+_FROM_NOTHING = (
+    "It learns from your sentences alone, which suits comparing nets. "
+    "It takes thousands of them to make a good parser."
+)
 
 
 class PlanForm(Panel):
-    watches = frozenset({Topic.SENTENCES, Topic.ANNOTATIONS, Topic.TAGSET})
+    watches = frozenset(Topic) - {Topic.NOTES, Topic.COLLEAGUES, Topic.REJECTIONS, Topic.RUNS}
 
     def __init__(self, session: Session, train: QAction, train_all: QAction) -> None:
         super().__init__(session)
-        self._file = ""
-        self._form = form(self._build_fields())
-        self.outlook, self.warning = label(role="caption", wrap=True), label("", "warning", True)
+        self.start, self.net = choice("Start from", starts(self.project)), choice("Net", VARIANTS)
+        self.marks, self.corpus = choice("Marks", {}), SubcorpusChoice(session)
+        self.test, self.details = SplitFields(self), NetFields()
+        self.more = QCheckBox("More settings")
+        self.about, self.outlook = (label(role="caption", wrap=True) for _ in range(2))
+        self.warning = label("", "warning", True)
         self._import = button(action(self, "Import…", session.import_wanted.emit, "", "import"))
         self._previewing = self.worker()
         self._previewing.failed.disconnect()
-        self._previewing.failed.connect(self._object)
-        scroller = QScrollArea(widgetResizable=True)
-        notes = self.outlook, self.warning, self._import
-        scroller.setWidget(boxed(column(self._form, *notes, STRETCH)))
-        buttons = button(train, primary=True), button(train_all)
-        body = column(self.notice, scroller, *buttons, grow=scroller, gap=6)
-        self.setLayout(column(Card("New run", body)))
-        self.setMinimumWidth(250)
-        self.show_plan(Plan())
+        self._previewing.failed.connect(self._show_obstacle)
+        self._lay_out(train, train_all)
+        self.show_plan(Plan(start=chosen(self.start)))
         self._preview(("", []))
-        self.net.currentIndexChanged.connect(self._show_what_applies)
-        self.method.currentIndexChanged.connect(self._show_what_applies)
-        self.method.activated.connect(self._ask_for_missing_file)
-        for changed in self.method.currentIndexChanged, self.share.valueChanged:
-            changed.connect(self.invalidate)
-        self.folds.valueChanged.connect(self.invalidate)
+        self.more.toggled.connect(self.details.setVisible)
+        for changed in self.test.changed, self.corpus.changed:
+            changed.connect(self._adapt)
+        for box in self.start, self.net, self.marks:
+            box.currentIndexChanged.connect(self._adapt)
+        session.changed.connect(self._note_metadata)
 
-    def plan(self) -> Plan:
-        settings = Settings(
-            tuples=chosen(self.tuples),
-            threshold=self.threshold.value(),
-            given_tags=self.given_tags.isChecked(),
-            seed=self.seed.value(),
-            stage=chosen(self.stage),
-            epochs=self.epochs.value() or None,
-            hidden=self.hidden.value(),
-        )
-        split = Split(chosen(self.method), self.share.value(), self.folds.value(), self._file)
-        return Plan(replace(settings, **chosen(self.net)), split, self.seeds.value())
+    def plan(self, going_on: bool = True) -> Plan:
+        """Raises `WorkbenchError` if a choice is missing. It is from nothing unless `going_on`."""
+        settings, start = self.details.settings(), chosen(self.start) if going_on else None
+        if start:
+            settings = Settings(Net.STRUCTURED, seed=settings.seed, epochs=settings.epochs)
+        else:
+            settings = replace(settings, **chosen(self.net))
+        settings = replace(settings, **chosen(self.marks))
+        subcorpus = self.corpus.subcorpus.name if self.corpus.subcorpus else ""
+        return Plan(settings, self.test.split(), self.details.repeats.value(), start, subcorpus)
 
     def show_plan(self, plan: Plan) -> None:
-        settings, split = plan.settings, plan.split
-        choices: dict[QComboBox, object] = {
-            self.net: VARIANTS[plan.net],
-            self.tuples: settings.tuples,
-            self.stage: settings.stage,
-            self.method: split.method,
-        }
-        numbers: dict[QSpinBox, int] = {
-            self.hidden: settings.hidden,
-            self.epochs: settings.epochs or 0,
-            self.seed: settings.seed,
-            self.seeds: plan.seeds,
-            self.share: split.share,
-            self.folds: split.folds,
-        }
-        for box, value in choices.items():
-            choose(box, value)
-        for spinner, amount in numbers.items():
-            spinner.setValue(amount)
-        self.threshold.setValue(settings.threshold)
-        self.given_tags.setChecked(settings.given_tags)
-        self._take_file(split.file)
-        self._show_what_applies()
+        choose(self.start, plan.start)
+        choose(self.net, VARIANTS[plan.net])
+        self._adapt()
+        choose(self.marks, {"label": plan.settings.label})
+        self.corpus.choose(plan.subcorpus)
+        self.details.show_plan(plan)
+        self.test.show_split(plan.split)
 
     def refresh(self) -> None:
         self.notice.clear()
+        offer(self.start, starts(self.project))
+        self._show_what_applies()
+        self._previewing.stop()
         self._preview(("", []))
-        split = self.plan().split
-        self._previewing.run(
-            lambda: training_data(self.project, split).preview(split), self._preview
-        )
+        if not self.test.waiting:
+            plan = self.plan()
+            self._previewing.run(lambda: outlook(self.project, plan), self._preview)
 
-    def _build_fields(self) -> dict[str, QWidget]:
-        self.net, self.tuples = choice("Net", VARIANTS), choice("Tuples", _TUPLES)
-        self.stage, self.method = choice("Stage", _STAGES), choice("Test on", _METHODS)
-        self.threshold = QDoubleSpinBox(minimum=1, maximum=100, decimals=1, singleStep=0.5)
-        self.threshold.setSuffix("%")
-        self.given_tags = QCheckBox()
-        self.hidden, self.epochs = number("", 1, 1, 256), number("", 0, 0, 100_000)
-        self.epochs.setSpecialValueText("The net's own limit")
-        self.seed, self.seeds = number("", 0, 0, 999_999), number("", 1, 1, MAX_SEEDS)
-        self.share, self.folds = number("", 1, 1, 90, "%"), number("", 2, 2, MAX_FOLDS)
-        self.file = button(action(self, "Choose…", self._ask_for_file, "", "folder-outline"))
-        for field in self.net, self.tuples, self.stage, self.method, self.epochs, self.file:
+    def _lay_out(self, train: QAction, train_all: QAction) -> None:
+        rows: dict[str, QWidget] = {"Start from": self.start, "Net": self.net}
+        rows |= {"Marks": self.marks, "Corpus": self.corpus, **self.test.rows}
+        for field in rows.values():
             field.setMinimumWidth(110)
-        return {
-            "Net": self.net,
-            "Hidden units": self.hidden,
-            "Tuples": self.tuples,
-            "Threshold": self.threshold,
-            "Stage": self.stage,
-            "Tags given": self.given_tags,
-            "Epochs": self.epochs,
-            "Seed": self.seed,
-            "Seeds": self.seeds,
-            "Test on": self.method,
-            "Share": self.share,
-            "Folds": self.folds,
-            "File": self.file,
-        }
+        self._form = form(rows)
+        self._form.insertRow(1, self.about)
+        self.details.hide()
+        parts = self._form, self.outlook, self.warning, self._import, self.more, self.details
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(boxed(column(*parts, STRETCH)))
+        buttons = button(train, primary=True), button(train_all)
+        body = column(self.notice, scroller, *buttons, grow=scroller, gap=6)
+        self.setLayout(column(Card("New run", body)))
+        self.setMinimumWidth(260)
 
-    def _show_what_applies(self) -> None:
-        net, method = chosen(self.net)["net"], chosen(self.method)
-        self.stage.setEnabled(net.reads("stage"))
-        self._form.setRowVisible(self.hidden, net.reads("hidden"))
-        self._form.setRowVisible(self.share, method in (Method.HELD_OUT, Method.DOCUMENTS))
-        self._form.setRowVisible(self.folds, method is Method.FOLDS)
-        self._form.setRowVisible(self.file, method is Method.FILE)
-
-    def _ask_for_missing_file(self) -> None:
-        if chosen(self.method) is Method.FILE and not self._file:
-            self._ask_for_file()
-
-    def _ask_for_file(self) -> None:
-        kinds = {"Annotated sentences": ".conllu .jsonl .brackets .csv"}
-        for path in ask_to_open(self, "Choose the file to test on", kinds):
-            self._take_file(str(path))
-
-    def _take_file(self, path: str) -> None:
-        self._file = path
-        self.file.setText(literal(Path(path).name) or "Choose…")
+    def _adapt(self) -> None:
+        self._show_what_applies()
         self.invalidate()
 
+    def _show_what_applies(self) -> None:
+        net = None if chosen(self.start) else chosen(self.net)["net"]
+        marks = {"The main subject": {"label": ""}}
+        if net is not None:
+            names = (each.name for each in self.project.labels.all if each.name != SUBJECT)
+            marks |= {f"The first {name}": {"label": name} for name in names}
+        offer(self.marks, marks)
+        self.about.setText(_FROM_NOTHING if net else _GOING_ON)
+        self._form.setRowVisible(self.net, net is not None)
+        self.details.show_for(net)
+        self.test.show_what_applies(self._form)
+
+    def _note_metadata(self, change: Change) -> None:
+        if Topic.METADATA in change.topics:
+            self.test.list_groups()
+
     def _preview(self, preview: tuple[str, list[str]]) -> None:
-        outlook, warnings = preview
-        self.outlook.setText(outlook)
+        text, warnings = preview
+        self.outlook.setText(text)
         self.warning.setText(" ".join(warnings))
         self.warning.setVisible(bool(warnings))
         self._import.hide()
 
-    def _object(self, cause: str) -> None:
+    def _show_obstacle(self, cause: str) -> None:
         self._preview(("", [sentence_case(cause)]))
-        self._import.setVisible(chosen(self.method) is not Method.FILE)
+        self._import.setVisible(chosen(self.test.method) is not Method.FILE)

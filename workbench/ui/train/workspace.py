@@ -1,11 +1,15 @@
 """Train nets, watch them learn, and compare them."""
 
-from PySide6.QtGui import QAction
+from functools import partial
+
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.features.train.report import run_sections
+from workbench.features.train.use import warning_before_use
+from workbench.store.runs import Run
 from workbench.ui.panel import Workspace
 from workbench.ui.runs.queue import RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
@@ -13,12 +17,13 @@ from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel, SummaryPanel
 from workbench.ui.session import Session
 from workbench.ui.train.answers import Answers
-from workbench.ui.train.mistakes import MistakesPanel
+from workbench.ui.train.comparison import ComparisonPanel
 from workbench.ui.train.more_data import MoreDataPanel
-from workbench.ui.train.paired_comparison import PairedComparisonPanel
 from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
-from workbench.ui.widgets.controls import action, column, split
+from workbench.ui.widgets.controls import action, column, confirmed, split
+
+_ROOM_FOR_RUNS = 480  # pixels of height
 
 
 class TrainWorkspace(Workspace):
@@ -34,13 +39,13 @@ class TrainWorkspace(Workspace):
         self.answers = Answers(self.runs)
         self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
         self.summary = SummaryPanel(self.runs, self.report)
-        self.paired = PairedComparisonPanel(self.runs, self.answers)
-        self.mistakes = MistakesPanel(self.runs, self.answers)
+        self.comparison = ComparisonPanel(self.runs, self.answers)
         self.more_data = MoreDataPanel(self.runs)
         self.paper = PaperPanel(session)
         self._lay_out()
-        self.focus_target = self.form.net
+        self.focus_target = self.form.start
         self._writer, self._reporting = ReportWriter(self), self.worker("Preparing the report")
+        self._judging = self.worker("Comparing with the model in use")
         self.runs.opened.connect(self.inspect.trigger)
         self.curves.plot.opened.connect(self.answers.open)
         self.summary.opened.connect(self.answers.open)
@@ -48,6 +53,9 @@ class TrainWorkspace(Workspace):
     def commands(self) -> list[QAction | None]:
         further = self.more_data.measure, self.paper.train, self.report
         return [self.train, self.train_all, *self.runs.commands(), None, *further]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def _declare_commands(self) -> None:
         self.train = action(self, "Train", lambda: self._submit(False), "F5", "play")
@@ -63,9 +71,8 @@ class TrainWorkspace(Workspace):
         self.tabs, self._side = QTabWidget(), QStackedWidget()
         pages = {
             "Curves": self.curves,
+            "Which is better?": self.comparison,
             "Scores": self.summary,
-            "Head to head": self.paired,
-            "Errors": self.mistakes,
             "More data?": self.more_data,
             "The paper": self.paper,
         }
@@ -74,19 +81,19 @@ class TrainWorkspace(Workspace):
         self._side.addWidget(self.form)
         self._side.addWidget(self.paper.contents_card)
         self.tabs.currentChanged.connect(self._arrange)
-        results = split("train results", {self.tabs: 62, self.runs: 38}, upright=True)
+        results = split("train results", {self.tabs: 68, self.runs: 32}, upright=True)
         panes = split("train", {self._side: 23, results: 77})
         self.setLayout(column(self.notice, panes, grow=panes))
 
     def _arrange(self) -> None:
-        """The paper's analyses have their own settings and runs, and need the room."""
+        """The paper's analyses have their own settings and runs. An open drawer needs the room."""
         at_paper = self.tabs.currentWidget() is self.paper
         self._side.setCurrentIndex(at_paper)
-        self.runs.setVisible(not at_paper)
+        self.runs.setVisible(not at_paper and self.height() >= _ROOM_FOR_RUNS)
 
     def _submit(self, every_net: bool) -> None:
         with self.form.notice.catching():
-            chosen = self.form.plan()
+            chosen = self.form.plan(going_on=not every_net)
             for plan in chosen.for_every_net() if every_net else [chosen]:
                 self.queue.submit(plan.name, plan.to_dict())
             self.tabs.setCurrentWidget(self.curves)
@@ -96,17 +103,23 @@ class TrainWorkspace(Workspace):
             self.session.inspect_run(entry.run.id)
 
     def _adopt(self) -> None:
-        if (entry := self.runs.current) and entry.run:
+        if (entry := self.runs.current) and (run := entry.run):
+            self._judging.run(
+                lambda: warning_before_use(self.project, run), partial(self._use, run)
+            )
+
+    def _use(self, run: Run, warning: str) -> None:
+        if not warning or confirmed(self, "Use for parsing", f"{warning}\n\nUse it all the same?"):
             with self.notice.catching():
-                self.project.set_parsing_run(entry.run.id)
-                self.session.say(f"{entry.name} is now the parsing model")
+                self.project.set_parsing_run(run.id)
+                self.session.say(f"{run.name} is now the model in use")
 
     def _reuse(self) -> None:
         if entry := self.runs.current:
             self.form.show_plan(Plan.from_dict(entry.settings))
 
     def _report(self) -> None:
-        if not (results := self.summary.results()):
+        if not (results := self.summary.comparable()):
             self.notice.say("there is no finished run to report on; train a net first")
             return
         self._reporting.run(

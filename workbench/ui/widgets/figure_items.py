@@ -1,22 +1,14 @@
-"""The parts of a plot that pyqtgraph does not draw as we need them.
+"""The items of a plot that pyqtgraph does not draw as we need them."""
 
-Marks are painted in pixels. pyqtgraph's own keep their size by cosmetic pens, which neither grow
-with an enlarged image nor are understood by every reader of SVG.
-"""
-
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QPainter, QTransform
 from PySide6.QtWidgets import QWidget
 
-Values = NDArray[np.float64]
+from workbench.ui.widgets.figure_marks import Mark
 
 
 class RoomyAxis(pg.AxisItem):
@@ -27,60 +19,12 @@ class RoomyAxis(pg.AxisItem):
         return QRectF(super().boundingRect()).adjusted(-across, -up, across, up)
 
 
-@dataclass(frozen=True, eq=False)
-class Marker(ABC):
-    x: Values
-    y: Values
-
-    @abstractmethod
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
-        """`x` and `y` are its points in pixels."""
-
-
-@dataclass(frozen=True, eq=False)
-class Curve(Marker):
-    pen: QPen
-    connect: str = "finite"
-
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
-        pen = QPen(self.pen)
-        pen.setCosmetic(on_screen and pen.widthF() <= 1)  # far quicker on a fine screen
-        painter.strokePath(pg.arrayToQPath(x, y, self.connect), pen)
-
-
-@dataclass(frozen=True, eq=False)
-class Dots(Marker):
-    """Each is as wide as the pen. Of those that fall on one pixel, only one is painted."""
-
-    pen: QPen
-
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
-        points = (x + 1j * y)[np.isfinite(x + y)]
-        points = points[np.unique(points.round(), return_index=True)[1]]
-        pen = QPen(self.pen)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.setPen(pen)
-        painter.drawPoints(pg.functions.arrayToQPolygonF(points.real, points.imag))
-
-
-@dataclass(frozen=True, eq=False)
-class Band(Marker):
-    """Its points are its outline."""
-
-    tint: QColor
-
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.fillPath(pg.arrayToQPath(x, y), self.tint)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-
-class Markers(pg.GraphicsObject):
+class Marks(pg.GraphicsObject):
     """All the marks of a plot. With an item for each, redrawing live curves stalls the window."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.marks: list[Marker] = []
+        self.marks: list[Mark] = []
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())

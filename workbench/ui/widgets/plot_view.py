@@ -1,18 +1,20 @@
 """The one widget for a `Figure`: a read-out under the pointer, clicks, and export."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
-from workbench.reporting.figures import Axis, Figure
+from workbench.reporting.figures import COLUMN_MM, PAGE_MM, Axis, Figure
 from workbench.ui.tasks.worker import Worker
-from workbench.ui.theme import theme
+from workbench.ui.theme import icon, theme
 from workbench.ui.widgets.cards import Notice
-from workbench.ui.widgets.controls import action, column, icon_button, label, row
-from workbench.ui.widgets.figure_drawing import FigureCanvas, placed
+from workbench.ui.widgets.controls import action, column, label, row
+from workbench.ui.widgets.figure_drawing import FigureCanvas
+from workbench.ui.widgets.figure_series import placed, points_of
 from workbench.ui.widgets.file_dialogs import ask_to_save
 
 _REACH = 24  # pixels
@@ -36,8 +38,7 @@ class PlotView(QWidget):
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.title.setMinimumWidth(40)
         self._caption, self._notice = label(role="caption", wrap=True), Notice()
-        self.export_action = action(self, "Export figure…", self._export, "", "tray-arrow-down")
-        export = icon_button(self.export_action)
+        export = self._build_export_button()
         header = row(self.title, self.readout, *tools, export, grow=self.readout)
         self._column = column(header, self._notice, self._caption, gap=2)
         self.setLayout(self._column)
@@ -112,24 +113,43 @@ class PlotView(QWidget):
             return _cell_at(figure, round(point.y()), round(point.x()))
         (across, up), nearest, hit = view.viewPixelSize(), float(_REACH), None
         for series in figure.series:
-            x, y = placed(figure.x, series.x), placed(figure.y, series.y)
-            if series.style == "bars":
+            x, y = points_of(figure, series)
+            if series.style == "intervals" and series.band:
+                x = np.clip(point.x(), *(placed(figure.x, edge) for edge in series.band))
+            elif series.style == "hbars":
+                x = np.clip(point.x(), np.minimum(x, 0), np.maximum(x, 0))
+            elif series.style == "bars":
                 y = np.clip(point.y(), np.minimum(y, 0), np.maximum(y, 0))
             distances = np.hypot((x - point.x()) / across, (y - point.y()) / up)
             distances = np.append(np.nan_to_num(distances, nan=np.inf), np.inf)
             if distances[index := int(distances.argmin())] < nearest:
                 nearest = distances[index]
-                parts = [series.name, series.labels[index] if series.labels else ""]
+                name = "" if series.style == "intervals" else series.name  # Its axis names it.
+                parts = [name, series.labels[index] if series.labels else ""]
                 parts += [_reading(figure.x, series.x[index]), _reading(figure.y, series.y[index])]
                 key = series.keys[index] if series.keys else None
                 hit = Hit("  ·  ".join(filter(None, parts)), key)
         return hit
 
-    def _export(self) -> None:
+    def _build_export_button(self) -> QToolButton:
+        narrow, wide = (
+            action(self, f"Export {name} ({width} mm)…", partial(self._export, width))
+            for name, width in (("for one column", COLUMN_MM), ("for two columns", PAGE_MM))
+        )
+        self.export_action, tool = narrow, QToolButton()
+        tool.setIcon(icon("tray-arrow-down"))
+        tool.setIconSize(QSize(18, 18))
+        tool.setToolTip("Export figure")
+        tool.setAccessibleName("Export figure")
+        tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        tool.addActions([narrow, wide])
+        return tool
+
+    def _export(self, millimetres: int) -> None:
         from workbench.ui.widgets.figure_files import KINDS, Drawing
 
         if path := ask_to_save(self, "Export figure", KINDS, self.figure.title):
-            drawing = Drawing.of(self.figure)
+            drawing = Drawing.of(self.figure, millimetres)
             self._saving.run(lambda: drawing.save(path), lambda _: self._notice.clear())
 
 

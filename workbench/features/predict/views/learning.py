@@ -55,7 +55,7 @@ def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
 
 def share_predicted(runs: Sequence[RunResult], lead: RunResult) -> Figure:
     stage = stage_of(lead)
-    figure = curves_figure(runs, PREDICTED, _SHARE, stage)
+    figure = curves_figure(runs, PREDICTED, _SHARE, stage, training=True)
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
     groups = itertools.groupby(firsts, firsts.__getitem__)
     notes = [Note(" ".join(names), epoch) for epoch, names in groups]
@@ -92,7 +92,7 @@ def output_entropy(runs: Sequence[RunResult], lead: RunResult) -> Figure:
 
 
 def scores_by_size(runs: Sequence[RunResult]) -> Figure:
-    figure = curves_figure(runs, PREDICTED, _SHARE, UNITS)
+    figure = curves_figure(runs, PREDICTED, _SHARE, UNITS, training=True)
     caption = f"{figure.caption} A size that is chosen by its test score has that score inflated."
     return replace(figure, title="Score against hidden units", x=Axis(UNITS), caption=caption)
 

@@ -37,22 +37,22 @@ def expect(
     tagset: Tagset,
     tagger: Tagger,
 ) -> Expectations:
-    """Asks the runs that share the newest one's categories or, without runs, n-grams of `text`."""
-    if runs:
-        text = runs[-1][1].text
-        models = [(run, e.model) for run, e in runs if e.text.scheme.names == text.scheme.names]
-    elif text is None:
+    """Asks the runs that share the newest one's categories and, if none is one, some n-grams."""
+    text = runs[-1][1].text if runs else text
+    if text is None:
         raise WorkbenchError("there is no text and no finished run to ask yet")
-    else:
-        stream, orders = text.stream(), range(2, MAX_ORDER + 1)
-        models = [
-            (RunResult(f"{n}-gram", Learner.NGRAM, {}), NGram(stream, n, True)) for n in orders
-        ]
+    models = [(run, e.model) for run, e in runs if e.text.scheme.names == text.scheme.names]
+    if added := not any(isinstance(model, NGram) for _, model in models):
+        stream = runs[-1][1].train_stream if runs else text.stream()
+        for order in (2, 3) if runs else range(2, MAX_ORDER + 1):
+            models.append(
+                (RunResult(f"{order}-gram", Learner.NGRAM, {}), NGram(stream, order, True))
+            )
     start = read_start(typed, text, tagset, tagger)
     pairs = zip(start.words, text.spell(start.categories), strict=True)
     read = "  ".join(name if word == name else f"{word}/{name}" for word, name in pairs)
     notes = [f"Read as  {read}" if read else "At the start of a sentence."]
-    notes += [] if runs else ["(Until a run has finished, these are smoothed n-grams of the text.)"]
+    notes += ["(The n-grams are smoothed, and counted from the same text.)"] * added
     return Expectations("   ".join(notes), *_compare(models, text, start))
 
 

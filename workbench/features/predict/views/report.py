@@ -17,8 +17,8 @@ from workbench.reporting.summary import summary_table
 
 TITLE = "Predicting the next category"
 COLUMNS = {
-    TRAIN: Column("Train %", 1, "The share of the training stream that is predicted."),
     TEST: Column("Test %", 1, "The share that is predicted of sentences that were kept back."),
+    TRAIN: Column("Train %", 1, "The share of the training stream that is predicted."),
     UNITS: Column("Hidden units", 0),
 }
 
@@ -30,7 +30,7 @@ def report_sections(
     about = f"{text.name}: {data.overview(text)}"
     sections: dict[str, list[Table | Figure | str]] = {
         "Data": [about, data.frequencies(text), data.distinct_sequences(text)],
-        "Scores": [summary_table(results, COLUMNS), *(yield from compare_on_tests(runs))],
+        "Scores": [summary_table(results, COLUMNS, TEST), *(yield from compare_on_tests(runs))],
     }
     if any(learning.stage_of(run) == UNITS for run in results):
         sections["Scores"].append(learning.scores_by_size(results))

@@ -1,13 +1,14 @@
 """How well each net does on sentences that it has not seen: Tables 6 to 9."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from workbench.core.steps import Steps
 from workbench.core.tasks import in_parallel
 from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import MEASURES, train_and_test
+from workbench.features.train.experiment import train_and_test
+from workbench.features.train.measures import measure_columns
 from workbench.features.train.paper.replication import Division, Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Cell, Column, Table
@@ -61,8 +62,12 @@ def results_table(
     columns = [*map(Column, ("Training set", "Test set", *own))]
     tags = "the tags given" if replication.settings.given_tags else "candidate tags"
     threshold = replication.settings.threshold
-    caption = f"Percent of the test set, with {tags} and a threshold of {threshold:g}%."
-    return Table(title, [*columns, *(MEASURES[name] for name in _SHOWN)], rows, caption, keys)
+    sizes = ", ".join(f"{len(division.fold.test):,}" for division in replication.divisions)
+    caption = (
+        f"Percent of the test sets, of {sizes} sentences, with {tags} and a threshold of "
+        f"{threshold:g}%. The letters are those of the paper's correct-a to correct-d."
+    )
+    return Table(title, [*columns, *map(_column, _SHOWN)], rows, caption, keys)
 
 
 def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
@@ -73,7 +78,7 @@ def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
         rows.append((division.ratio, *(scores.measures[measure] for scores, measure in cells)))
         cases = [division.test.cases(), *(scores.cases(measure) for scores, measure in cells)]
         keys.append(dict(enumerate(cases)))
-    columns = [Column(f"{net} {measure[-1]}", 1, MEASURES[measure].title) for net, measure in shown]
+    columns = [Column(f"{net} {measure[-1]}", 1, _column(measure).about) for net, measure in shown]
     return Table(
         "Table 9. Summary by test / training ratio",
         [Column("Test / training", 2), *columns],
@@ -82,3 +87,9 @@ def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
         "on pairs and triples.",
         keys,
     )
+
+
+def _column(measure: str) -> Column:
+    """With the paper's letter for it."""
+    column, letter = measure_columns()[measure], measure.partition("correct_")[2]
+    return replace(column, title=f"{column.title} ({letter})") if letter else column

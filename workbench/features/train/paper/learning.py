@@ -1,6 +1,5 @@
 """How each net learns one fixed set of strings: Table 10, and Figures 8 to 10."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.steps import Epoch, Progress, Steps, masked
+from workbench.core.stopwatch import Stopwatch
 from workbench.features.train.paper.generalisation import SINGLE_LAYER, TUPLES
 from workbench.features.train.paper.replication import Part, Replication
 from workbench.models.paper.nets.hodyne import updated
@@ -47,12 +47,12 @@ def fit_nets(replication: Replication) -> Steps[FitsByNet]:
 def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
     # Stopped at the threshold, every kind of tuple would look as learnable as any other.
     net = new_learner(replace(settings, threshold=100), part.space.size)
-    began, seconds, learned = time.thread_time(), None, 0.0
-    for record in net.fit(examples):
+    watch, seconds, learned = Stopwatch(), None, 0.0
+    for record in watch.timing(net.fit(examples)):
         if isinstance(record, Epoch):
             learned = max(learned, record.measures["train correct_d"])
             if seconds is None and learned >= settings.threshold:
-                seconds = time.thread_time() - began
+                seconds = watch.seconds
         yield record
     return Fit(seconds, learned, net.links)
 
@@ -70,7 +70,7 @@ def times_table(replication: Replication, fitted: FitsByNet) -> Table:
         "Table 10. Training times",
         columns,
         rows,
-        f"Processor time until {replication.settings.threshold:g}% of the training strings are in "
+        f"Training time until {replication.settings.threshold:g}% of the training strings are in "
         "the right class, with a dash if they never are. Then the most that the net learns when "
         "it trains on to its last epoch.",
         [part.cases() for part, _ in sets],

@@ -121,7 +121,7 @@ def prepare_replication(
     corpus = [sentence for sentence in data.corpus if sentence.declarative]
     if most is not None and most < len(corpus):
         corpus = random.Random(0).sample(corpus, most)
-    data, divisions = replace(data, corpus=corpus), []
+    data, divisions = replace(data, corpus=corpus, rules=data.rules.for_label(settings.label)), []
     for number, share in enumerate(TEST_SHARES, 1):
         progress = Progress("Generating strings", number - 1, len(TEST_SHARES))
         yield progress

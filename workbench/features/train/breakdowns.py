@@ -1,0 +1,166 @@
+"""Where nets go wrong: by kind of error, by the length of a subject, and by group of documents."""
+
+import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.features.train.cases import Answer, Cases, by_sentence, percent_right
+from workbench.features.train.differences import Comparison
+from workbench.features.train.measures import LEAD, with_article
+from workbench.features.train.significance import wilson_interval
+from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
+from workbench.reporting.run_result import RunResult
+
+MISSED, INVENTED, SHORT, LONG, ELSEWHERE, HEAD = ERROR_KINDS = (
+    "missed",
+    "invented",
+    "too short",
+    "too long",
+    "wrong clause",
+    "wrong head",
+)
+SHORTEST = {"subject": (1, 2, 3, 4, 6, 9, 13), "pre-subject": (0, 1, 2, 4, 7, 11, 16)}
+"""The least length in each band of lengths. The last band lies past the paper's limit."""
+
+_MEASURE_OF_KIND = {INVENTED: "no_subject", HEAD: "head"}
+_MOST_GROUPS, _MOST_WITH_WHISKERS = 6, 4
+_OTHERS, _UNSET = "(others)", "(none)"
+
+
+@dataclass(frozen=True)
+class _Bar:
+    height: float
+    cases: Cases
+    interval: tuple[float, float] | None = None
+
+
+def error_kind(answer: Answer) -> str | None:
+    """One of `ERROR_KINDS`, or `None` if the subject and any head are right."""
+    assert answer.found is not None
+    gold, found = answer.gold.subject, answer.found.subject
+    if gold == found:
+        has_head = answer.found.head is not None  # A net without a head stage offers none.
+        return HEAD if has_head and not answer.verdict.get("head", True) else None
+    if gold is None or found is None:
+        return INVENTED if gold is None else MISSED
+    if found[1] <= gold[0] or gold[1] <= found[0]:
+        return ELSEWHERE
+    return SHORT if found[1] - found[0] < gold[1] - gold[0] else LONG
+
+
+def by_kind_of_error(comparison: Comparison) -> tuple[Figure, Table]:
+    bars: dict[RunResult, list[_Bar]] = {}
+    for run, answers in comparison.answers.items():
+        seeds = len(answers) / len({answer.key for answer in answers})
+        kinds = list(map(error_kind, answers))
+        bars[run] = []
+        for kind in ERROR_KINDS:
+            wrong = [answer for answer, its in zip(answers, kinds, strict=True) if its == kind]
+            measure = _MEASURE_OF_KIND.get(kind, LEAD)
+            cases = comparison.cases(f"{run.name}: {kind}", run, wrong, measure)
+            bars[run].append(_Bar(len(wrong) / seeds, cases))
+    tested = comparison.answers[comparison.baseline]
+    marked, unmarked = (len(by_sentence(tested, name)) for name in (LEAD, "no_subject"))
+    span = comparison.baseline.label or "subject"
+    caption = (
+        f"Of {marked:,} sentences with {with_article(span)}"
+        + f", and {unmarked:,} without" * (unmarked > 0)
+    )
+    if unmarked and any("no_subject" in run.notes for run in bars):
+        caption += f". The paper's nets cannot answer “no {span}”"
+    axes = Axis(names=ERROR_KINDS), Axis("sentences")
+    return _drawn("Errors by kind", comparison, axes, bars, f"{caption}.")
+
+
+def by_length(comparison: Comparison, part: str) -> tuple[Figure, Table]:
+    """`part` is a key of `SHORTEST`."""
+    shortest = SHORTEST[part]
+    names = list(map(_band_name, shortest, (*shortest[1:], None)))
+
+    def band(answer: Answer) -> str:
+        first, end = answer.gold.subject or (0, 0)
+        return names[bisect.bisect(shortest, end - first if part == "subject" else first) - 1]
+
+    span = comparison.baseline.label or "subject"
+    what = f"words {'in' if part == 'subject' else 'before'} the {span}"
+    return _by_class(comparison, LEAD, what, names, band)
+
+
+def by_group(comparison: Comparison, field: str) -> tuple[Figure, Table]:
+    """By the values of a field of metadata. All but the commonest few are pooled."""
+    tested = by_sentence(comparison.answers[comparison.baseline], comparison.measure)
+    values = {key: a.sentence.fields.get(field) or _UNSET for key, (a, *_) in tested.items()}
+    names = [name for name, _ in Counter(values.values()).most_common()]
+    if len(names) > _MOST_GROUPS:
+        names[_MOST_GROUPS - 1 :] = [_OTHERS]
+
+    def group(answer: Answer) -> str:
+        return values[answer.key] if values[answer.key] in names else _OTHERS
+
+    return _by_class(comparison, comparison.measure, field, names, group)
+
+
+def group_fields(answers: Sequence[Answer]) -> list[str]:
+    """The fields that divide these sentences into groups: not one, and not one for each."""
+    sentences, values = {a.key: a.sentence for a in answers}, defaultdict[str, set[str]](set)
+    for sentence in sentences.values():
+        for name, value in sentence.fields.items():
+            values[name].add(value)
+    return [name for name, found in values.items() if 1 < len(found) <= 0.75 * len(sentences)]
+
+
+def _by_class(
+    comparison: Comparison,
+    measure: str,
+    what: str,
+    names: Sequence[str],
+    class_of: Callable[[Answer], str],
+) -> tuple[Figure, Table]:
+    """Each run's score in each of the named classes that has sentences."""
+    bars, sizes = dict[RunResult, list[_Bar]](), {}
+    few = len(comparison.answers) <= _MOST_WITH_WHISKERS
+    for run, answers in comparison.answers.items():
+        classes: dict[str, list[Answer]] = {name: [] for name in names}
+        for answer in answers:
+            if measure in answer.verdict:
+                classes[class_of(answer)].append(answer)
+        sizes = {name: len(by_sentence(found, measure)) for name, found in classes.items() if found}
+        bars[run] = []
+        for name, size in sizes.items():
+            score, title = percent_right(classes[name], measure), f"{run.name}, {what}: {name}"
+            cases = comparison.cases(title, run, classes[name], measure)
+            bars[run].append(_Bar(score, cases, wilson_interval(score, size) if few else None))
+    right = comparison.columns[measure].title
+    counted = [f"{name} ({size:,})" for name, size in sizes.items()]
+    axes = Axis(f"{what} (sentences)", names=counted), Axis(f"{right}, %", limits=(0, 100))
+    return _drawn(f"{right} by {what}", comparison, axes, bars, "Whiskers are 95% intervals." * few)
+
+
+def _drawn(
+    title: str,
+    comparison: Comparison,
+    axes: tuple[Axis, Axis],
+    bars: Mapping[RunResult, Sequence[_Bar]],
+    caption: str,
+) -> tuple[Figure, Table]:
+    series, rows, keys = [], list[list[Cell]](), []
+    for run, own in bars.items():
+        heights, cases = [bar.height for bar in own], [bar.cases for bar in own]
+        low, high = np.reshape([bar.interval for bar in own if bar.interval], (-1, 2)).T
+        look = comparison.colours[run], (low, high) if len(low) else None
+        series.append(Series(run.name, range(len(own)), heights, "bars", *look, keys=cases))
+        rows.append([run.name, *heights])
+        keys.append(dict(enumerate(cases, 1)))
+    digits = int(any(bar.height % 1 for own in bars.values() for bar in own))
+    columns = [Column("Run"), *(Column(name, digits) for name in axes[0].names)]
+    about = f"In percent, by {axes[0].label}." if axes[0].label else caption
+    return Figure(title, *axes, series, caption=caption), Table(title, columns, rows, about, keys)
+
+
+def _band_name(shortest: int, following: int | None) -> str:
+    if following is None:
+        return f"{shortest}+"
+    return f"{shortest}" if following == shortest + 1 else f"{shortest}–{following - 1}"

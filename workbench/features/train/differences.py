@@ -1,0 +1,170 @@
+"""Which net is better, and by how much: several runs against one, on the sentences they share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.train.cases import (
+    Answer,
+    Cases,
+    RunAnswers,
+    by_sentence,
+    percent_right,
+    wrong_first,
+)
+from workbench.features.train.measures import LEAD, measure_columns
+from workbench.features.train.significance import PairedComparison, wilson_interval
+from workbench.reporting.figures import (
+    Axis,
+    Cell,
+    Column,
+    Difference,
+    Estimate,
+    Figure,
+    Note,
+    Series,
+    Table,
+)
+from workbench.reporting.run_result import GAIN, RunResult, shades
+
+SHIPPED = "Shipped model"
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    answers: RunAnswers  # to the sentences that all share; the best run is first
+    colours: dict[RunResult, str]
+    baseline: RunResult
+    measure: str
+    left_out: Sequence[str]  # the names of runs that have no score by this measure
+
+    @classmethod
+    def of(cls, runs: RunAnswers, measure: str = LEAD, baseline: str | None = None) -> Self:
+        """The `baseline`, if not named, is the best run or, for a lone run, the shipped model."""
+        scored = {run: found for run, found in runs.items() if _has_score(run, measure)}
+        if not scored:
+            raise WorkbenchError("no run that is shown has a score by this measure")
+        shared = set.intersection(*({answer.key for answer in each} for each in scored.values()))
+        kept = {run: [a for a in each if a.key in shared] for run, each in scored.items()}
+        if not by_sentence(next(iter(kept.values())), measure):
+            raise WorkbenchError("these runs share no test sentence; train them on the same split")
+        ranked = sorted(kept, key=lambda run: -percent_right(kept[run], measure))
+        own = [run for run in ranked if run.name != SHIPPED]
+        usual = own[0] if len(own) > 1 else next((r for r in ranked if r not in own), ranked[0])
+        return cls(
+            {run: kept[run] for run in ranked},
+            dict(zip(runs, shades(run.colour for run in runs), strict=True)),
+            next((run for run in ranked if run.name == baseline), usual),
+            measure,
+            [run.name for run in runs if run not in scored],
+        )
+
+    @cached_property
+    def pairs(self) -> dict[RunResult, PairedComparison]:
+        """Each other run against the baseline."""
+        base, name = self.answers[self.baseline], self.baseline.name
+        return {
+            run: PairedComparison.between((run.name, name), answers, base, self.measure)
+            for run, answers in self.answers.items()
+            if run is not self.baseline
+        }
+
+    @property
+    def count(self) -> int:
+        return len(by_sentence(self.answers[self.baseline], self.measure))
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return measure_columns({run.label for run in self.answers}, [self.measure])
+
+    def rival_of(self, run: RunResult) -> RunResult | None:
+        """The baseline or, for the baseline itself, the best of the user's other runs."""
+        others = sorted(self.pairs, key=lambda other: other.name == SHIPPED)
+        return self.baseline if run is not self.baseline else next(iter(others), None)
+
+    def headline(self) -> tuple[str, str]:
+        """The verdict on the baseline and its closest rival, and what it rests on."""
+        if (rival := self.rival_of(self.baseline)) is None:
+            verdict, reasons = "There is no other run to compare with.", ""
+        elif _is_flattered(rival) or _is_flattered(self.baseline):
+            verdict, reasons = "This test is not a fair one.", self.pairs[rival].reasons
+        else:
+            verdict, reasons = self.pairs[rival].verdict, self.pairs[rival].reasons
+        if any(map(_is_flattered, self.answers)):
+            reasons += " The shipped model learned from these sentences, which flatters it."
+        if self.left_out:
+            reasons += f" Without a score by this measure: {'; '.join(self.left_out)}."
+        return verdict, reasons.strip()
+
+    def cases(self, title: str, run: RunResult, answers: Iterable[Answer], measure: str) -> Cases:
+        """Some of a run's answers, one to each sentence, beside those of its rival."""
+        rival, chosen = self.rival_of(run), list(answers)
+
+        def find() -> list[Answer]:
+            theirs = {answer.key: answer for answer in self.answers[rival or run]}
+            found = wrong_first(chosen, measure)
+            return (
+                [replace(answer, rival=theirs[answer.key]) for answer in found] if rival else found
+            )
+
+        names = (run.name, rival.name) if rival else (run.name,)
+        return Cases(title, find, measure=measure, names=names)
+
+    def figure(self) -> Figure:
+        series = []
+        for place, run in enumerate(self.answers):
+            pair, label = self.pairs.get(run), f"{self._score(run):.1f}"
+            gap, band = (pair.difference, pair.interval) if pair else (0.0, (0.0, 0.0))
+            look = self.colours[run], ([band[0]], [band[1]]), [label], [self._key(run)]
+            series.append(Series(run.name, [gap], [place], "intervals", *look))
+        names = [f"{run.name}  {float(self._score(run)):.1f}" for run in self.answers]
+        return Figure(
+            f"{self.columns[self.measure].title}, of {self.count:,} sentences",
+            Axis(f"points above {self.baseline.name}"),
+            Axis(names=names),
+            series,
+            notes=[Note("", 0)],
+            caption="A 95% interval that crosses the dotted line could be chance.",
+        )
+
+    def table(self) -> Table:
+        rows: list[list[Cell]] = []
+        for run in self.answers:
+            pair = self.pairs.get(run)
+            rest: list[Cell] = [None, None, "The baseline"]
+            if pair:
+                rest = [Difference(pair.difference, pair.interval), pair.p, pair.verdict]
+            rows.append([run.name, self._score(run), *rest])
+        gap = Column("Difference", 1, f"The points by which it beats {self.baseline.name}.")
+        tested = Column("p", 3, "McNemar's exact test."), Column("In plain words")
+        return Table(
+            "Differences between the runs",
+            [Column("Run"), self.columns[self.measure], gap, *tested],
+            rows,
+            f"On the same {self.count:,} sentences, with 95% intervals. Among many tests, about "
+            "one in twenty looks reliable by chance.",
+            [self._key(run) for run in self.answers],
+        )
+
+    def _score(self, run: RunResult) -> Estimate:
+        percent = percent_right(self.answers[run], self.measure)
+        return Estimate(percent, wilson_interval(percent, self.count))
+
+    def _key(self, run: RunResult) -> Cases:
+        """The sentences that only one of it and the baseline has right."""
+        if (pair := self.pairs.get(run)) is None:
+            title = f"{run.name}: the wrong first"
+            return self.cases(title, run, self.answers[run], self.measure)
+        found = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
+        title = f"Where only one of {run.name} and {self.baseline.name} is right"
+        return Cases(title, found.copy, measure=self.measure, names=pair.names)
+
+
+def _is_flattered(run: RunResult) -> bool:
+    return run.name == SHIPPED and GAIN in run.notes
+
+
+def _has_score(run: RunResult, measure: str) -> bool:
+    return run.measures.get(measure) is not None and measure not in run.notes

@@ -1,0 +1,54 @@
+"""The measures of a parser's run, in a linguist's words."""
+
+from collections.abc import Collection, Iterable
+
+from workbench.reporting.figures import Column
+from workbench.reporting.run_result import GAIN
+
+LEAD = "correct_a"
+F1 = "f1 "  # and a label
+
+
+def with_article(label: str) -> str:
+    return f"{'an' if label[:1].lower() in 'aeiou' else 'a'} {label}"
+
+
+def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> dict[str, Column]:
+    """By measure, for runs that mark these `labels`, with the F1 measures among `names`.
+
+    An empty label is the main subject.
+    """
+    span = "span" if len(set(labels)) > 1 else next(iter(labels), "") or "subject"
+    of = f"The share of the sentences with {with_article(span)} in which"
+    described = {
+        LEAD: (f"{span.capitalize()} right", f"{of} it is bracketed exactly (correct-a)."),
+        GAIN: (
+            "Against shipped",
+            "The points by which it beats the shipped model on the same sentences.",
+        ),
+        **{
+            name: (f"{name.removeprefix(F1).capitalize()} F1", "Exact spans, in every clause.")
+            for name in names
+            if name.startswith(F1)
+        },
+        "head": ("Head right", f"{of} its head is found."),
+        "no_subject": (
+            f"No {span} right",
+            "The share of sentences without one that are left unmarked.",
+        ),
+        "correct_b": ("With its tags", f"{of} it and its tags are right (correct-b)."),
+        "correct_c": (
+            "With all tags",
+            f"{of} it and all tags up to three words past it are right (correct-c).",
+        ),
+        "correct_d": (
+            "Strings right",
+            "The share of strings whose Γ has the right sign (correct-d).",
+        ),
+        "always_no": (
+            "If all rejected",
+            "The strings that a net gets right by rejecting them all.",
+        ),
+    }
+    columns = {name: Column(title, 1, about) for name, (title, about) in described.items()}
+    return columns | {"seconds": Column("Time, s", 2, "To train one net, curves included.")}

@@ -1,0 +1,54 @@
+"""What a plan would train and test on, found without reading a large corpus."""
+
+import statistics
+
+from workbench.features.study.fields import DOCUMENT, Fields
+from workbench.features.train.lab import data_for
+from workbench.features.train.plan import Plan, Start
+from workbench.features.train.significance import FEWEST
+from workbench.store.catalogue import State
+from workbench.store.project import Project
+
+_MOST_READ = 2_000  # annotated sentences, which take a twentieth of a second
+_MOST_GROUPS = 100  # A field with more values, such as an id, names no groups.
+
+
+def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
+    """How the plan divides the corpus, in words, and any warnings.
+
+    For a small corpus it raises `WorkbenchError` if the run would.
+    """
+    annotated = len(project.sentences.catalogue.annotated())
+    if annotated > _MOST_READ:
+        return f"The project has {annotated:,} annotated sentences to draw on.", []
+    data = data_for(project, plan)
+    folds = data.folds(plan.split)
+    test = [sentence for fold in folds for sentence in fold.test]
+    train, marked = (
+        statistics.fmean(len(fold.train) for fold in folds),
+        sum(s.declarative for s in test),
+    )
+    text = (
+        f"{'Each fold' if len(folds) > 1 else 'It'} trains on {train:,.0f} sentences. The test has "
+        f"{marked:,} with {plan.marked} and {len(test) - marked:,} without."
+    )
+    few = "So few test sentences cannot tell nets apart. With folds, every sentence is tested."
+    return text, data.warnings(test) + [few] * (marked < FEWEST and len(folds) == 1)
+
+
+def starts(project: Project) -> dict[str, Start | None]:
+    """What a run can start from, by its name in the form. The first is the usual one."""
+    options: dict[str, Start | None] = {}
+    return options | {"Nothing": None}
+
+
+def groups(project: Project) -> list[tuple[str, str]]:
+    """The field and value of each group of annotated sentences that could be held out."""
+    fields, found = Fields(project), []
+    annotated = fields.catalogue.having(State.DONE)
+    for name in sorted(fields.names, key=DOCUMENT.__eq__):
+        column = fields.column(name)[annotated]
+        values = [column.values[code] for code in column.counts().nonzero()[0]]
+        if 1 < len(values) <= _MOST_GROUPS:
+            found += [(name, value) for value in sorted(values) if value]
+    return found

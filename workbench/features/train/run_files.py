@@ -1,0 +1,84 @@
+"""The files of a parser's run: what it was trained on, and its answers to its test sentences."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.tagset import Tagset
+from workbench.features.train.cases import Answer
+from workbench.features.train.experiment import Result, TrainingData
+from workbench.grammar.rules import Rules
+from workbench.store.project import Project
+from workbench.store.rows import pack_annotation, unpack_annotation
+from workbench.store.runs import MODEL_FILE, Run
+from workbench.store.shipped import shipped_lexicon
+
+_CORPUS, _TEST_FILE, _GRAMMAR = "corpus", "test file", "grammar"
+ANSWERS, SHIPPED_ANSWERS = "answers", "shipped answers"
+
+
+def run_files(data: TrainingData, result: Result) -> dict[str, bytes]:
+    from workbench.store.model_file import model_to_bytes
+
+    lexicon, shipped = data.lexicon, result.shipped.answers if result.shipped else ()
+    contents: dict[str, Iterable[object]] = {
+        _CORPUS: map(_row, data.corpus),
+        _TEST_FILE: map(_row, data.test_file),
+        _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
+        ANSWERS: map(_answer_row, result.answers),
+        SHIPPED_ANSWERS: map(_answer_row, shipped),
+    }
+    # A line at a time, since one large call would hold the GIL and stall the window.
+    texts = {name: "\n".join(map(json.dumps, rows)) for name, rows in contents.items()}
+    files = {name: zlib.compress(text.encode(), 1) for name, text in texts.items()}
+    return files | {MODEL_FILE: model_to_bytes(result.model)}
+
+
+def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answer]:
+    """Each sentence is annotated as it was then, and has the metadata that it has now."""
+    with project.database.decoding():
+        rows = [
+            (_sentence(row), found, verdict) for row, found, verdict in _read(project, run, name)
+        ]
+        now = {s.id: s.fields for s in project.sentences.each([s.id or 0 for s, *_ in rows])}
+        return [
+            Answer(
+                replace(s, metadata=now.get(s.id, s.metadata)), unpack_annotation(found), verdict
+            )
+            for s, found, verdict in rows
+        ]
+
+
+def stored_training_data(project: Project, run: Run) -> TrainingData:
+    with project.database.decoding():
+        tagset, edits, rules = _read(project, run, _GRAMMAR)
+        corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
+        edits = {word: tuple(tags) for word, tags in edits.items()}
+        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset)), edits=edits)
+        return TrainingData(corpus, lexicon, Rules.from_dict(rules), test)
+
+
+def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
+    try:
+        lines = zlib.decompress(project.runs.file(run.id, name)).splitlines()
+    except zlib.error as error:
+        raise project.database.damaged() from error
+    return (json.loads(line) for line in lines)
+
+
+def _answer_row(answer: Answer) -> tuple[object, ...]:
+    return _row(answer.sentence), pack_annotation(answer.found), answer.verdict
+
+
+def _row(sentence: Sentence) -> tuple[object, ...]:
+    annotation = pack_annotation(sentence.annotation)
+    return sentence.id, sentence.document, sentence.words, annotation, sentence.fields
+
+
+def _sentence(row: Sequence[Any]) -> Sentence:
+    number, document, words, annotation, *fields = row  # Release 1.0.0 kept no fields.
+    gold, metadata = unpack_annotation(annotation), dict(*fields)
+    return Sentence(tuple(words), gold, document=document, id=number, metadata=metadata)

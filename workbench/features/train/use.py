@@ -1,0 +1,57 @@
+"""Whether a run is fit to become the model in use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
+from workbench.features.train.baseline import Baseline
+from workbench.features.train.cases import Answer
+from workbench.features.train.measures import LEAD
+from workbench.features.train.plan import Plan
+from workbench.features.train.run_files import stored_answers
+from workbench.features.train.significance import PairedComparison
+from workbench.store.project import Project
+from workbench.store.runs import Run
+
+_OVERALL = "overall"
+
+
+def warning_before_use(project: Project, run: Run) -> Steps[str]:
+    """Why the run may parse worse than the model in use; empty if nothing says so.
+
+    Test sentences without a subject count too, but none that the model in use learned from.
+    """
+    plan = Plan.from_dict(run.record["settings"])
+    if label := plan.settings.label:
+        raise WorkbenchError(
+            f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
+        )
+    if run.id == project.parsing_run:
+        return ""
+    model, name = project.model(project.parsing_run), "the shipped model"
+    unseen = [a for a in stored_answers(project, run) if not model.lexicon.has_seen(a.sentence)]
+    theirs = (yield from Baseline.of(model, unseen)).answers
+    paired = PairedComparison.between(
+        (run.name, name), _overall(unseen), _overall(theirs), _OVERALL
+    )
+    if paired.difference < 0:
+        return (
+            f"“{run.name}” does worse than the model in use ({name}). Of {paired.shared:,} test "
+            f"sentences, with a subject or without, it mends {len(paired.wins):,} and breaks "
+            f"{len(paired.losses):,}."
+        )
+    if paired.too_few and plan.start is None:
+        return (
+            f"“{run.name}” was trained from nothing, so it lacks what the model in use ({name}) "
+            f"has learned. With {paired.shared:,} test sentences that are new to both, there are "
+            "too few to tell whether it parses worse."
+        )
+    return ""
+
+
+def _overall(answers: Sequence[Answer]) -> list[Answer]:
+    return [
+        replace(a, verdict={_OVERALL: a.verdict[LEAD if a.gold.subject else "no_subject"]})
+        for a in answers
+    ]

@@ -1,0 +1,152 @@
+"""Which net is better, by how much, and where."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QStackedWidget
+
+from workbench.features.train import breakdowns
+from workbench.features.train.confusions import Confusions
+from workbench.features.train.differences import Comparison
+from workbench.features.train.measures import F1, LEAD
+from workbench.models.scoring import SENTENCE_MEASURES
+from workbench.reporting.figures import Figure, Table
+from workbench.store.changes import Topic
+from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import RunsPanel
+from workbench.ui.train.answers import Answers, CaseOpener
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    boxed,
+    choice,
+    choose,
+    chosen,
+    column,
+    icon_button,
+    label,
+    offer,
+    row,
+    split,
+)
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.table_view import TableView
+
+Breakdown = Callable[[Comparison], tuple[Figure, Table]]
+
+
+@dataclass(frozen=True)
+class _Findings:
+    comparison: Comparison
+    headline: tuple[str, str]
+    breakdowns: dict[str, Breakdown]
+    differences: tuple[Figure, Table]
+    errors: tuple[Figure, Table]
+
+
+class ComparisonPanel(RunsPanel):
+    watches = frozenset({Topic.METADATA})
+
+    def __init__(self, runs: RunList, answers: Answers) -> None:
+        super().__init__(runs)
+        self._answers, self._comparing = answers, self.worker()
+        self._comparing.failed.disconnect()
+        self._comparing.failed.connect(self._explain_failure)
+        self._baseline: str | None = None  # as the user chose it
+        self.verdict, self.reasons = label(role="heading", wrap=True), label("", "muted", True)
+        self.baseline, self.measure = choice("The run to compare with", {}), choice("Measure", {})
+        self.where = choice("Where the errors are", {})
+        views = {"Figures": 0, "Table of differences": 1, "Table of errors": 2}
+        self.view = choice("Figures or tables", views)
+        self.differences, self.errors = PlotView(), PlotView()
+        self.table = TableView("The comparison's numbers")
+        self._opener = CaseOpener(self, self.differences, self.errors, self.table)
+        self._lay_out()
+        self.baseline.activated.connect(self._choose_baseline)
+        for box in self.measure, self.where, self.view:
+            box.activated.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        results = self.comparable()
+        if not results:
+            self._comparing.stop()
+            self._body.say("Nothing to compare yet", "“Compare all nets” trains one of each")
+            return
+        columns = self.queue.lab.columns(results)
+        scored = {
+            m for r in results for m in r.measures if r.counts.get(m, r.measures[m]) is not None
+        }
+        kept = (m for m in columns if m in scored and (m in SENTENCE_MEASURES or m.startswith(F1)))
+        offer(self.measure, {columns[measure].title: measure for measure in kept})
+        measure, baseline, where = (
+            chosen(self.measure) or LEAD,
+            self._baseline,
+            self.where.currentText(),
+        )
+
+        def work() -> _Findings:
+            return _findings(
+                Comparison.of(self._answers.of_each(results), measure, baseline), where
+            )
+
+        self._comparing.run(work, self._show)
+
+    def _lay_out(self) -> None:
+        for box in self.baseline, self.measure, self.where, self.view:
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.setMinimumWidth(80)
+        self._export = icon_button(self.table.export_action)
+        pickers = label("Against", "muted"), self.baseline, label("by", "muted"), self.measure
+        controls = row(*pickers, STRETCH, self.where, self.view, self._export, gap=6)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(split("train comparison", {self.differences: 42, self.errors: 58}))
+        self._pages.addWidget(self.table)
+        parts = self.verdict, self.reasons, controls, self._pages
+        self._body = OrEmpty(boxed(column(*parts, grow=self._pages, gap=4)), "scale-balance")
+        self.setLayout(column(self.notice, Card("", self._body)))
+
+    def _show(self, found: _Findings) -> None:
+        verdict, reasons = found.headline
+        self.verdict.setText(verdict)
+        self.reasons.setText(f"{reasons} {self.left_out()}".strip())
+        offer(self.baseline, {run.name: run.name for run in found.comparison.answers})
+        choose(self.baseline, found.comparison.baseline.name)
+        offer(self.where, found.breakdowns)
+        self.differences.show_figure(found.differences[0])
+        self.errors.show_figure(found.errors[0])
+        view = chosen(self.view)
+        self.table.show_table((found.differences if view == 1 else found.errors)[1])
+        self._pages.setCurrentIndex(bool(view))
+        self._export.setVisible(bool(view))
+        self._body.fill()
+
+    def _choose_baseline(self) -> None:
+        self._baseline = chosen(self.baseline)
+        self.invalidate()
+
+    def _explain_failure(self, cause: str) -> None:
+        self._body.say("These runs cannot be compared", cause)
+        self.measure.setCurrentIndex(0)
+
+
+def _findings(comparison: Comparison, where: str) -> _Findings:
+    fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
+    span = comparison.baseline.label or "subject"
+    options: dict[str, Breakdown] = {
+        "Errors by kind": breakdowns.by_kind_of_error,
+        f"By length of {span}": partial(breakdowns.by_length, part="subject"),
+        "By words before it": partial(breakdowns.by_length, part="pre-subject"),
+        **{f"By {field}": partial(breakdowns.by_group, field=field) for field in fields},
+        "Tags confused": _confusions,
+    }
+    errors = options.get(where, breakdowns.by_kind_of_error)(comparison)
+    differences = comparison.figure(), comparison.table()
+    return _Findings(comparison, comparison.headline(), options, differences, errors)
+
+
+def _confusions(comparison: Comparison) -> tuple[Figure, Table]:
+    """Of the baseline or, if that is the shipped model, of the best run."""
+    runs = [run for run in (comparison.baseline, *comparison.answers) if run.key is not None]
+    confusions = Confusions.of(runs[0].name, comparison.answers[runs[0]])
+    return confusions.figure(), confusions.table()
