@@ -1,0 +1,121 @@
+"""Plain text: its encoding, its lines and its labels."""
+
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.formats.decoding import BLOCK
+from workbench.formats.inputs import Input
+from workbench.formats.reading import lines_of
+
+CAFE = "The café opens early, and the owner’s son serves."
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_each_encoding_is_read_and_a_guess_is_named(saved, encoding):
+    read = saved("a.txt", CAFE.encode(encoding))
+    assert read.texts == [CAFE]
+    assert len(read.problems) == (encoding in ("utf-16-le", "utf-16-be", "cp1252"))
+
+
+@pytest.mark.parametrize("count", [1, 50])
+def test_one_bad_byte_is_never_silent(saved, count):
+    data = f"{CAFE}\n".encode() * count + b"It \xff runs."
+    try:
+        [cause] = saved("a.txt", data).problems
+    except WorkbenchError as error:
+        cause = str(error)
+    assert "--encoding" in cause
+    read = saved("a.txt", data, encoding="utf-8")
+    assert (read.texts[0], read.texts[-1]) == (CAFE, "It � runs.")
+    assert "could not be decoded" in read.problems[0]
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex", "utf-16"])
+def test_a_wrong_encoding_is_named(saved, name):
+    with pytest.raises(WorkbenchError, match=name):
+        saved("a.txt", CAFE, encoding=name)
+
+
+def last_line(path, data):
+    path.write_bytes(data)
+    return list(lines_of(Input("a", path)))[-1][1]
+
+
+def test_the_first_accent_may_come_late(tmp_path):
+    data = (b"It runs. " * 100 + b"\n") * 5_000 + CAFE.encode("cp1252")
+    assert last_line(tmp_path / "a", data) == CAFE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_block_may_end_inside_a_character(tmp_path, encoding, shift):
+    line = "a long line " + "😀“" * 100
+    data = ("x" * shift + f"\n{line}" * (BLOCK // 200)).encode(encoding)
+    assert last_line(tmp_path / "a", data) == line
+
+
+def test_invisible_marks_go_and_joiners_that_spell_stay(saved):
+    text = "\u202bIt ru\u2060ns.\u202c\u200f\n\u200bIt\u200d stops.\u2069\n\nمی\u200cروم"
+    assert saved("a.txt", text).texts == ["It runs.", "It stops.", "می\u200cروم"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yeah\nI went to the\nso did you go there on monday?\nno we stayed in and\nright",
+        "the dog chased the cat\nthe cat chased the dog\nthe dog bit the postman\nthe cat slept",
+        "we left early\nit rained",
+        "we walked all the way to the harbour that morning\nthe boats had gone out before we got there\n"
+        "my uncle was waiting by the old lighthouse steps\nnobody had told him that we would be late",
+        "我们去公园\n天气很好\n你来吗",
+    ],
+)
+def test_lines_without_stops_are_sentences(saved, text):
+    assert saved("a.txt", text).texts == text.split("\n")
+
+
+def test_the_user_may_say_what_lines_are(saved):
+    assert saved("a.txt", "we left\nearly", lines="wrapped").texts == ["we left early"]
+    texts = ["Stop. Look at the", "road, and go."]
+    assert saved("a.txt", "\n".join(texts), lines="sentences").texts == texts
+
+
+def test_wrapped_chinese_is_joined_without_spaces(saved):
+    lines = ["今天天气很好我们大家一起去公园散步然后", "在湖边吃午饭。"]
+    assert saved("a.txt", "\n".join(lines)).texts == ["".join(lines)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "examples"),
+    [
+        (("1. ", "2. "), ["1", "2"]),
+        (("(12a) ", "(12b)\t"), ["12a", "12b"]),
+        (("(3)\ta.\t*", "\tb.\t??"), ["3a", "3b"]),
+        (("4) (i) ", "(ii) "), ["4i", "4ii"]),
+        (("[105] ", "(105') "), ["105", "105'"]),
+    ],
+)
+@pytest.mark.parametrize("stop", [".", ""])
+def test_labels_of_examples_are_fields(saved, labels, examples, stop):
+    texts = [f"the pump was fixed by{stop}", f"it leaks{stop}"]
+    read = saved("a.txt", "\n".join(map(str.__add__, labels, texts)))
+    assert (read.texts, read.field("example")) == (texts, examples)
+    assert read.field("judgement") == (["*", "??"] if "*" in labels[0] else [None, None])
+
+
+@pytest.mark.parametrize(
+    "text", ["A. Smith wrote it.", "3.5 litres leak.", "1984. It rained.", "v. 3 is out."]
+)
+def test_what_only_looks_like_a_label_stays(saved, text):
+    assert " ".join(saved("a.txt", text).texts) == text
+
+
+def test_a_glossed_example(saved):
+    read = saved(
+        "a.txt", "(1) Perro-s duerm-en.\n    dog-PL  sleep-3PL\n    ‘Dogs sleep.’\n(2) Ven."
+    )
+    assert read.texts == ["Perro-s duerm-en.", "Ven."]
+    fields = {"example": "1", "gloss": "dog-PL sleep-3PL", "translation": "Dogs sleep."}
+    assert read.sentences[0].metadata == fields
