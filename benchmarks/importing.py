@@ -1,5 +1,6 @@
 """The time and memory of `hypertag import`: on real files, and on those that it must refuse."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -42,11 +43,19 @@ def measure(folder: Path) -> None:
 
     with zipfile.ZipFile(folder / "bomb.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", bytes(limits.MAX_DOCUMENT_BYTES + 1))
+    with gzip.open(folder / "bomb.txt.gz", "wb") as packed:
+        packed.writelines([b"Oil drips.\n" * 100_000] * 200)
+    with zipfile.ZipFile(folder / "many.zip", "w") as archive:
+        for number in range(limits.MAX_MEMBERS + 1):
+            archive.writestr(f"{number}.txt", "Oil drips.")
     refusals = {
         "a megabyte without a full stop": repeated(folder / "a.txt", b"word ", 200_000),
         "100 MB on one line": repeated(folder / "b.txt", b"word " * 200_000, 100),
         "a million open brackets": repeated(folder / "c.mrg", b"(S\n", 1_000_000),
         "a Word file that unpacks past the limit": folder / "bomb.docx",
+        "gzip that unpacks past the limit": folder / "bomb.txt.gz",
+        "a zip of too many members": folder / "many.zip",
+        "XML of too many elements": repeated(folder / "d.xml", b"<a/>" * 1_000_000, 7),
     }
     for name, file in refusals.items():
         taken, peak = imported(file, status=1)

@@ -13,6 +13,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
+from workbench.formats.inputs import Choices
 from workbench.grammar.rule_file import default_rules
 from workbench.models import scoring, training
 from workbench.models.explanation import contest
@@ -87,10 +88,15 @@ def load(path: FilePath | None = None) -> Parser:
     return Parser(model_file.shipped_model() if path is None else model_file.load_model(Path(path)))
 
 
-def read(path: FilePath) -> list[Sentence]:
-    """The sentences of a project, or of a file or folder in any format that `import` reads."""
+def read(
+    path: FilePath, *, text_in: str = "", sheet: str = "", lines: str = "", encoding: str = ""
+) -> list[Sentence]:
+    """The sentences of a project, or of a file or folder in any format that `import` reads.
+
+    The options settle an ambiguous file, as those of `import` do.
+    """
     if not is_project(Path(path)):
-        return read_sentences(Path(path))
+        return read_sentences(Path(path), choices=Choices(text_in, sheet, lines, encoding))
     with Project(path, writable=False) as project:
         return list(project.sentences)
 

@@ -37,3 +37,12 @@ def test_an_empty_treebank_is_valid_and_a_preview_creates_nothing(hypertag, tmp_
         in hypertag("import", "q.hypertag", INPUTS / "manual.docx", "--preview").stdout
     )
     assert not (tmp_path / "q.hypertag").exists()
+
+
+def test_an_ambiguous_file_names_its_option(hypertag, tmp_path):
+    (tmp_path / "a.csv").write_text("Frage,Antwort\nDoes the old pump leak?,Oil drips.\n")
+    guessed = hypertag("import", "p.hypertag", "a.csv", "--preview")
+    assert "Frage" in guessed.stderr and "--text-in" in guessed.stderr
+    assert "--text-in Frage (of Frage, Antwort)" in guessed.stdout
+    parsed = hypertag("parse", "a.csv", "--text-in", "Antwort")
+    assert (parsed.stdout, parsed.stderr) == ("[ { Oil } ] drips .\n", "")

@@ -60,7 +60,8 @@ def test_webanno_with_escapes_and_a_layer_of_its_own(saved):
          + "<hi>\n" + rows("stops stop VBZ", "</hi>", ". . .", "</p>", "</doc>")),
         ("a.tsv", rows("Oil B-X", "drips O", ". O", "", "It O", "stops O", ". O")),
         ("a.conll", "-DOCSTART- O\n\nOil B-X\ndrips O\n. O\n\nIt O\nstops O\n. O\n"),
-        ("a.txt", rows("1 Oil NN", "2 drips VVFIN", "3 . $.", "1 It PPER", "2 stops VVFIN", "3 . $.")),
+        ("a.txt", rows("1 Oil NN", "2 drips VVFIN", "3 . $.")
+         + rows("1 It PPER", "2 stops VVFIN", "3 . $.")),
         ("a.txt", rows("word pos", "Oil NN", "drips VBZ", ". .", "It PRP", "stops VBZ", ". .")),
         ("a.csv", "Sentence #,Word,POS\nSentence: 1,Oil,NN\n,drips,VBZ\n,.,.\n"
          "Sentence: 2,It,PRP\n,stops,VBZ\n,.,.\n"),
@@ -99,7 +100,8 @@ def test_hashtags_are_words_and_comments_are_not(saved):
             "verb 2 feed, object 2 it, verb 0 shut",
         ),
         (
-            "(S (NP (PRP It)) (VP (VP (VBZ is) (NP (NN oil))) (CC and) (VP (VBZ has) (NP (NN lead)))))",
+            "(S (NP (PRP It)) (VP (VP (VBZ is) (NP (NN oil))) (CC and) "
+            "(VP (VBZ has) (NP (NN lead)))))",
             "subject 0 It, verb 0 is, verb 1 has, object 1 lead",
         ),
         (

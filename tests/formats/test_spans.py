@@ -77,10 +77,11 @@ def test_main_subjects_alone_are_written_as_the_first_release_wrote_them():
         '"subject": [0, 2], "head": 1, "kind": "declarative", "fine_tags": [null, null, null, null]'
         ', "name_words": [], "document": "Pasted text", "text": "The pump stops ."}\n',
         "csv": "sentence,subject,head,kind,words,tags,subject_start,head_index,document\r\n"
-        "The pump stops .,The pump,pump,declarative,The pump stops .,_ _ VERB _,0,1,Pasted text\r\n",
+        "The pump stops .,The pump,pump,declarative,The pump stops .,_ _ VERB _,0,1,"
+        "Pasted text\r\n",
         "conllu": "# newdoc id = Pasted text\n# sent_id = hypertag-1\n# text = The pump stops .\n"
-        + "1 The - HtSubject=Yes|HtKind=declarative\n2 pump - HtSubject=Head\n3 stops - HtTag=VERB\n"
-        "4 . - _\n\n".replace(" - ", " _" * 7 + " ").replace(" ", "\t"),
+        + "1 The - HtSubject=Yes|HtKind=declarative\n2 pump - HtSubject=Head\n"
+        "3 stops - HtTag=VERB\n4 . - _\n\n".replace(" - ", " _" * 7 + " ").replace(" ", "\t"),
         "brackets": "# document: Pasted text\n[ The { pump } ] stops/VERB .\n",
     }
 
@@ -163,3 +164,11 @@ def test_an_export_has_unique_ids_and_the_edited_fields(saved):
         "meta::genre": "talk",
         "meta::year": "1990",
     }
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "conllu"])
+def test_reading_a_models_output_says_that_nobody_checked_it(saved, format):
+    [sentence] = read_text("[It] leaks.", format="brackets")
+    records = [(sentence, sentence.annotation, ParseDetails(1, 1))] * 2
+    [warning] = saved("a.txt", parse_header(format) + write_parses(format, records)).problems
+    assert "a model's" in warning

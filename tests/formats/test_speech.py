@@ -7,7 +7,8 @@ from workbench.core.errors import WorkbenchError
 
 def elan(*tiers):
     slots = "".join(f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n}000"/>' for n in range(12))
-    return f"<ANNOTATION_DOCUMENT><TIME_ORDER>{slots}</TIME_ORDER>{''.join(tiers)}</ANNOTATION_DOCUMENT>"
+    body = f"<TIME_ORDER>{slots}</TIME_ORDER>{''.join(tiers)}"
+    return f"<ANNOTATION_DOCUMENT>{body}</ANNOTATION_DOCUMENT>"
 
 
 def tier(name, values, parent="", participant="", kind="default-lt"):
@@ -95,7 +96,8 @@ def test_chat_codes(saved):
         "a.cha",
         "@UTF8\n@Begin\n@Participants:\tCHI Target_Child\n"
         "@ID:\teng|x|CHI|2;06.00|male|||Target_Child|||\n"
-        "*CHI:\t<I want> [/] I want &-um the doggie@c (be)cause\n\tit's mi:ne +... \x15100_2500\x15\n"
+        "*CHI:\t<I want> [/] I want &-um the doggie@c (be)cause\n\tit's mi:ne +... "
+        "\x15100_2500\x15\n"
         "%com:\tpoints at\n\tthe dog\n@Comment:\ta break\n*CHI:\txxx .\n*CHI:\t0 [=! nods] .\n"
         "*CHI:\t+< he goed [: went] [*] home , Mum ?\n%mor:\tpro|he\n@End\n",
     )
@@ -125,7 +127,8 @@ def test_webvtt_with_names_styles_and_notes_between_cues(saved):
         "a.vtt",
         "WEBVTT - Talk\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nintro\n"
         "00:01.000 --> 00:02.000\n<v.loud Ann Li>Salt &amp; <c.x>oil</c></v>\n\n"
-        "NOTE\nA remark\nof two lines\n\n2\n1:00:02.000 --> 1:00:03.000\n<v Ben>Yes, <00:02.500>please.\n",
+        "NOTE\nA remark\nof two lines\n\n2\n1:00:02.000 --> 1:00:03.000\n"
+        "<v Ben>Yes, <00:02.500>please.\n",
     )
     assert (read.texts, read.field("speaker")) == (
         ["Salt & oil", "Yes, please."],

@@ -67,8 +67,10 @@ def test_invisible_marks_go_and_joiners_that_spell_stay(saved):
         "yeah\nI went to the\nso did you go there on monday?\nno we stayed in and\nright",
         "the dog chased the cat\nthe cat chased the dog\nthe dog bit the postman\nthe cat slept",
         "we left early\nit rained",
-        "we walked all the way to the harbour that morning\nthe boats had gone out before we got there\n"
-        "my uncle was waiting by the old lighthouse steps\nnobody had told him that we would be late",
+        "we walked all the way to the harbour that morning\n"
+        "the boats had gone out before we got there\n"
+        "my uncle was waiting by the old lighthouse steps\n"
+        "nobody had told him that we would be late",
         "我们去公园\n天气很好\n你来吗",
     ],
 )

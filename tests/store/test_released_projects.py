@@ -12,6 +12,7 @@ from workbench.features.inspect.curation import find_rule
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.features.runs.lab import stored_epochs
 from workbench.features.train.lab import ParserLab, stored_answers
+from workbench.formats.writing import write_sentences
 from workbench.grammar.rule_editing import Decision
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
@@ -56,3 +57,10 @@ def test_its_prediction_runs(old):
     assert [run.name for run in runs] == ["Elman", "RCC", "Bigram"]
     for run in runs:
         assert stored_experiment(old, run.id).measures == pytest.approx(run.record["measures"])
+
+
+def test_its_comments_become_fields_and_are_exported_as_before(old):
+    [tree] = old.sentences.each([1], sources=True)
+    comments = [line for line in tree.source.lines.split("\n") if line[0] == "#"]
+    assert tree.metadata["sent_id"] == "fan-1"
+    assert "".join(write_sentences("conllu", [tree])).startswith("\n".join(comments) + "\n1\t")

@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.inputs import GUESS_ALL, Choices, Input, find_inputs
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem
 
@@ -14,13 +14,20 @@ Warn = Callable[[Problem], object]
 
 
 def read_sentences(
-    path: Path | str, tagset: Tagset | None = None, warn: Warn | None = None
+    path: Path | str,
+    tagset: Tagset | None = None,
+    warn: Warn | None = None,
+    choices: Choices = GUESS_ALL,
 ) -> list[Sentence]:
     """The sentences of a file or folder of any format.
 
     A bad sentence raises `WorkbenchError`, unless `warn` is there to be told of it.
     """
-    return list(sentences_of(find_inputs([path]), tagset or default_tagset(), warn or _refuse))
+    return list(
+        sentences_of(
+            find_inputs([path], choices=choices), tagset or default_tagset(), warn or _refuse
+        )
+    )
 
 
 def read_text(

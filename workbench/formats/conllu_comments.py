@@ -15,8 +15,7 @@ _OUR_ID = "hypertag-"
 
 def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata]:
     """The text and the fields of a sentence with these lines. It may start a document."""
-    named = _named(lines)
-    own, of_document = _fields(named, lines)
+    own, of_document = fields_of(lines)
     starts = [
         found for line in lines if line[0] == "#" and (found := _NEW_DOCUMENT.fullmatch(line))
     ]
@@ -26,17 +25,16 @@ def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata
     elif any(known.get(name, value) != value for name, value in of_document.items()):
         context.start_document()
     context.describe_document(of_document)
-    return next((value.strip() for name, value in named if name.lower() == "text"), ""), own
+    return next((v.strip() for name, v in _named(lines) if name.lower() == "text"), ""), own
 
 
 def _named(lines: Iterable[str]) -> list[tuple[str, str]]:
     return [(m[1], m[2]) for line in lines if line[0] == "#" and (m := COMMENT.fullmatch(line))]
 
 
-def _fields(
-    named: Iterable[tuple[str, str]], lines: Sequence[str]
-) -> tuple[dict[str, str], dict[str, str]]:
-    own, of_document = fields.by_owner(pair for pair in named if fields.is_field(pair[0]))
+def fields_of(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """The fields of a sentence with these lines, and those that they give its document."""
+    own, of_document = fields.by_owner(pair for pair in _named(lines) if fields.is_field(pair[0]))
     if own.get(SENTENCE_ID, "").startswith(_OUR_ID):
         del own[SENTENCE_ID]
     glosses = [m[1] for line in lines if "Gloss=" in line and (m := _GLOSS.match(line))]
@@ -54,30 +52,21 @@ class CommentWriter:
 
     def comments(self, sentence: Sentence, kept: Sequence[str]) -> list[str]:
         """`kept` are the lines that it came with. A comment is rewritten only if it is outdated."""
-        own, of_document = _fields(_named(kept), kept)
-        wanted = {**sentence.metadata, SENTENCE_ID: self._unique_id(sentence)}
-        changed = {name for name in {*own, *wanted} if own.get(name) != wanted.get(name)}
-        document = sentence.document_metadata
-        changed_there = {name for name in of_document if of_document[name] != document.get(name)}
-        outdated = changed | {OF_DOCUMENT + name for name in changed_there}
-        lines = [line for line in kept if line[0] == "#" and _name(line, own) not in outdated]
-        new = {name: wanted[name] for name in [SENTENCE_ID, *sentence.metadata] if name in changed}
-        lines += fields.comments(new)
+        own, of_document = fields_of(kept)
+        wanted = {SENTENCE_ID: "", **sentence.metadata} | {SENTENCE_ID: self._unique_id(sentence)}
+        lines = _updated([line for line in kept if line[0] == "#"], own, wanted)
         if not kept:
             lines.insert(1, f"# text = {one_line(sentence.written)}")
         if sentence.document == self._document:
             return lines
-        missing = {
-            name: value for name, value in document.items() if of_document.get(name) != value
-        }
-        start = next((at for at, line in enumerate(lines) if _NEW_DOCUMENT.fullmatch(line)), None)
-        # A treebank that names no documents goes back as it came.
         is_first, self._document = self._document is None, sentence.document
-        if start is None and (missing or not is_first or (sentence.document and not kept)):
+        described = _updated(lines, of_document, sentence.document_metadata, OF_DOCUMENT)
+        # A treebank that names no documents goes back as it came.
+        needs_name = described != lines or not is_first or (sentence.document and not kept)
+        if needs_name and not any(map(_NEW_DOCUMENT.fullmatch, lines)):
             name = one_line(sentence.document)
-            lines.insert(start := 0, f"# newdoc id = {name}" if name else "# newdoc")
-        after = 0 if start is None else start + 1
-        return [*lines[:after], *fields.comments(missing, OF_DOCUMENT), *lines[after:]]
+            described.insert(0, f"# newdoc id = {name}" if name else "# newdoc")
+        return described
 
     def _unique_id(self, sentence: Sentence) -> str:
         number, given = len(self._ids) + 1, "_".join(sentence.metadata.get(SENTENCE_ID, "").split())
@@ -88,9 +77,26 @@ class CommentWriter:
         return name
 
 
-def _name(comment: str, own: Metadata) -> str:
-    """The field that a comment holds, with its prefix if it is the document's."""
+def _updated(comments: Sequence[str], old: Metadata, new: Metadata, prefix: str = "") -> list[str]:
+    """The comments with each changed field rewritten in its place, or dropped, or added."""
+    changed = {name: new.get(name) for name in (*new, *old) if old.get(name) != new.get(name)}
+    if not changed:
+        return list(comments)
+    lines = []
+    for line in comments:
+        name = _field_name(line, old, prefix)
+        if name not in changed:
+            lines.append(line)
+        elif value := changed.pop(name):
+            lines += fields.comments({name: value}, prefix)
+    return [*lines, *fields.comments(fields.tidy(changed.items()), prefix)]
+
+
+def _field_name(comment: str, known: Metadata, prefix: str) -> str:
+    """The field with this prefix that a comment holds, if any."""
     name = one_line(found[1]) if (found := COMMENT.fullmatch(comment)) else ""
-    if not fields.is_field(name):
+    if not fields.is_field(name) or name.lower().startswith(OF_DOCUMENT) != bool(prefix):
         return ""
-    return name if name in own else fields.usual_name(name).removeprefix(fields.OF_SENTENCE)
+    if prefix or name in known:
+        return name[len(prefix) :]
+    return fields.usual_name(name).removeprefix(fields.OF_SENTENCE)

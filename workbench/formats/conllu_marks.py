@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import LabelledSpan, Spans
-from workbench.formats.context import UNANNOTATED, Context, named_kind
+from workbench.formats.context import UNANNOTATED, UNCHECKED, Context, named_kind
 from workbench.formats.records import ParseDetails
 from workbench.formats.span_fields import label_list
 
@@ -80,6 +80,8 @@ def from_marks(words: Sequence[str], miscs: Sequence[str], context: Context) -> 
     head = next((index for index, role in roles.items() if role == "Head"), None)
     names = (index for index, role in roles.items() if role == "Name")
     tags = context.translate(words, given)
+    if _GAMMA in marks[0]:
+        context.warn_once(UNCHECKED)
     checked = label_list(unquote(marks[0].get(_CHECKED, "")))
     spans = _spans([mark.get(_SPANS, "") for mark in marks])
     return context.annotation(named_kind(kind), tags, subject, head, names, spans, checked)

@@ -26,6 +26,7 @@ from workbench.languages.english.tokeniser import tokenise
 
 Tags = Sequence[str | None]
 UNANNOTATED = "unannotated"
+UNCHECKED = "these analyses are a model's; once imported, they count as checked"
 
 
 class Context:

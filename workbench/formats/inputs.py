@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from workbench.core.errors import WorkbenchError
@@ -23,6 +23,10 @@ class Choices:
     lines: str = ""  # SENTENCES or WRAPPED
     encoding: str = ""
 
+    def __post_init__(self) -> None:
+        if self.lines not in ("", SENTENCES, WRAPPED):
+            raise WorkbenchError(f"lines are “{SENTENCES}” or “{WRAPPED}”, not “{self.lines}”")
+
 
 GUESS_ALL = Choices()
 
@@ -38,7 +42,7 @@ class Input:
     in_folder: bool = False  # found in a folder, so a failure to read it is only a problem
     choices: Choices = GUESS_ALL
     folders: tuple[str, ...] = ()  # those that it lies in, the innermost last
-    namesake: bool = field(default=False, repr=False)  # another input has the same stem
+    namesake: bool = False  # another input has the same stem
 
     @classmethod
     def pasted(cls, text: str, format: str = "", choices: Choices = GUESS_ALL) -> "Input":

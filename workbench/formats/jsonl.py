@@ -11,7 +11,14 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
 from workbench.corpus.spans import Spans
 from workbench.formats import fields, json_values, span_fields
-from workbench.formats.context import Context, Tags, check_length, implied_kind, named_kind
+from workbench.formats.context import (
+    UNCHECKED,
+    Context,
+    Tags,
+    check_length,
+    implied_kind,
+    named_kind,
+)
 from workbench.formats.documents.html import cell_sentences, without_markup
 from workbench.formats.fields import one_line
 from workbench.formats.interface import Format, Writer
@@ -62,9 +69,10 @@ def _sentences(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 def _text_keys(sample: Sequence[Data], context: Context) -> list[str]:
     """The keys that hold the text, of which a record's first is read."""
-    words = Counter[str]()
+    words = Counter[str]()  # less the first of each value, so that labels and names have few
     for data in sample:
-        words.update({k: fields.word_count(v) for k, v in data.items() if isinstance(v, str)})
+        counts = {k: fields.word_count(v) for k, v in data.items() if isinstance(v, str)}
+        words.update({key: max(count - 1, 0) for key, count in counts.items()})
     possible = [key for key in words if words[key] or key in _TEXT_KEYS]
     if keys := context.chosen("text_in", "key", list(words)):
         context.guess("text_in", keys[0], possible)
@@ -74,7 +82,7 @@ def _text_keys(sample: Sequence[Data], context: Context) -> list[str]:
     key = next((key for key in _TEXT_KEYS if key in words), "")
     if not key:
         key = max(possible, key=lambda k: (fields.usual_name(k) != fields.TRANSLATION, words[k]))
-    rivals = [other for other in possible if other != key and 3 * words[other] > words[key]]
+    rivals = [other for other in possible if other != key and 3 * words[other] >= words[key]]
     doubt = f"no key is “text”, so “{key}” is read, and not “{', '.join(rivals)}”"
     context.guess("text_in", key, possible, doubt if rivals and key not in _TEXT_KEYS else "")
     return [key, *_TEXT_KEYS]
@@ -113,12 +121,13 @@ def _words(data: Data) -> list[str]:
 
 def _is_analysed(data: Data, text: str, context: Context) -> bool:
     """Records of other programs have a `subject`, a `kind` or `tags` too, which are then fields."""
-    tags = data.get("tags")
+    tags = data["tags"] if isinstance(data.get("tags"), list) else []
+    known = sum(isinstance(tag, str) and context.translator.knows(tag) for tag in tags)
     return (
         isinstance(data.get("subject"), list)
         or data.get("kind") in list(Kind)
         or (isinstance(data.get("spans"), list) and '"span":' in _encode(data["spans"]))
-        or (isinstance(tags, list) and 1 < len(tags) == len(context.tokenise(text[:100_000])))
+        or (2 * known > len(tags) and len(tags) == len(context.tokenise(text[:100_000])))
     )
 
 
@@ -150,6 +159,8 @@ def _annotation(data: Data, words: Sequence[str], context: Context) -> Annotatio
     ends, head = _list(data, "subject", int), _field(data, "head", int)
     if ends and len(ends) != 2:
         raise WorkbenchError("“subject” must be [first, last + 1] or null")
+    if "gamma" in data:
+        context.warn_once(UNCHECKED)
     spans, checked = _spans(data, context)
     main = next((each for each in spans if each.is_main_subject), None)
     subject = (ends[0], ends[1]) if ends else None

@@ -167,7 +167,8 @@ def _records(root: Element, context: Context) -> Iterator[Sentence]:
     """XML of another kind: one element holds the text, and those beside it are its fields."""
     words = Counter[str]()
     for element in root.iter():
-        words[name_of(element)] += fields.word_count(element.text or "")
+        own_text = " ".join([element.text or "", *(child.tail or "" for child in element)])
+        words[name_of(element)] += fields.word_count(own_text)
     possible = [name for name, count in words.most_common() if count]
     if not (names := context.chosen("text_in", "element", list(words))) and not possible:
         return

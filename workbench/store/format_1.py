@@ -7,7 +7,9 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
+from workbench.formats.conllu_comments import fields_of
 from workbench.store import schema
+from workbench.store.rows import pack
 
 TABLES = {
     "settings": "id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, value TEXT NOT NULL",
@@ -62,7 +64,27 @@ def to_format_2(sql: sqlite3.Connection) -> None:
     for statement in schema.statements({t: c for t, c in schema.TABLES.items() if t not in TABLES}):
         sql.execute(statement)
     sql.execute("INSERT INTO settings (name, value) VALUES ('language', '\"en\"')")
+    _read_kept_lines(sql)
     _convert_runs(sql)
+
+
+def _read_kept_lines(sql: sqlite3.Connection) -> None:
+    """Fields and lemmas, from CoNLL-U. An export would take a missing field for a deleted one."""
+    query = "SELECT id, document, lines FROM sources JOIN sentences USING (id) WHERE format = ?"
+    for number, document, text in sql.execute(f"{query} ORDER BY id", ("conllu",)):
+        lines = list(filter(None, str(text).split("\n")))
+        own, of_document = fields_of(lines)
+        cells = [
+            row[2] for line in lines if len(row := line.split("\t")) > 2 and row[0].isdecimal()
+        ]
+        lemmas = [None if cell == "_" else cell for cell in cells]
+        sql.execute(
+            "UPDATE sentences SET metadata = ?, lemmas = ? WHERE id = ?",
+            (pack(own) if own else None, pack(lemmas) if any(lemmas) else None, number),
+        )
+        if of_document:
+            insert = "INSERT OR IGNORE INTO documents (name, metadata) VALUES (?, ?)"
+            sql.execute(insert, (document, pack(of_document)))
 
 
 def _spans(first: int | None, past: int | None, head: int | None) -> str:

@@ -149,3 +149,39 @@ def test_both_dialogs_offer_a_registered_format(window, qtbot, settle, monkeypat
     settle()
     assert filters[1] == ["Toy (*.toy)"]
     assert (tmp_path / "out.toy").read_text() == "It|hums\n"
+
+
+def test_a_guess_is_shown_and_can_be_changed(window, qtbot, settle, pick_files, screenshot):
+    pick_files(INPUTS / "elan.eaf")
+    qtbot.keyClick(window, Qt.Key.Key_I, CONTROL)
+    settle()
+    dialog = window.findChild(ImportDialog)
+    shown = {
+        name: box.currentText() for name, box in dialog.guesses.boxes.items() if box.isVisible()
+    }
+    assert shown == {"text_in": "transcription (guessed)"}
+    qtbot.keyClick(dialog.guesses.boxes["text_in"], Qt.Key.Key_End)
+    settle()
+    screenshot(dialog, "import-guesses")
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    settle()
+    first = next(iter(window.session.project.sentences))
+    assert first.text == "Mi padre construyó este barco."
+    assert first.metadata["transcription"] == "My father built this boat."
+
+
+def test_a_file_that_cannot_be_decoded_offers_encodings(
+    window, qtbot, settle, pick_files, screenshot, tmp_path
+):
+    (tmp_path / "a.txt").write_bytes("猫が寝ている。".encode("cp932"))
+    pick_files(tmp_path / "a.txt")
+    qtbot.keyClick(window, Qt.Key.Key_I, CONTROL)
+    settle()
+    dialog = window.findChild(ImportDialog)
+    assert dialog.guesses.boxes["encoding"].isVisible()
+    qtbot.keyClicks(dialog.guesses.boxes["encoding"], "j")
+    settle()
+    screenshot(dialog, "import-encoding")
+    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    settle()
+    assert [each.text for each in window.session.project.sentences] == ["猫が寝ている。"]

@@ -1,6 +1,7 @@
 """CHAT transcripts, as in CHILDES. An utterance is a sentence, less its codes and retracings."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -23,23 +24,33 @@ _PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^ˈˌ↑↓≠⌈⌉⌊⌋‡„]")
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    import pylangacq
-
     tiers = _tiers(context.whole_text(lines))
     context.describe_document({n[1:].lower(): v for _, n, v in reversed(tiers) if n in _HEADERS})
-    try:
-        text = "".join(f"{name}:\t{value}\n" for _, name, value in tiers)
-        transcript = pylangacq.CHAT.from_strs([text], parallel=False, strict=False)
-    except ValueError as error:
-        raise WorkbenchError(f"{context.file}: not CHAT: {one_line(str(error))[:200]}") from error
+    transcript = _parsed(tiers, context)
     people: dict[str | None, Any] = {each.code: each for each in transcript.participants()}
     numbers = (number for number, name, _ in tiers if name[0] == "*")
-    for utterance in (each for each in transcript.utterances() if each.participant):
-        with context.sentence_at(next(numbers, 0)):
-            rows = [row for token in utterance.tokens or () if (row := _row(token))["FORM"]]
+    # An utterance whose %mor tier does not fit its words comes without them.
+    untagged = _parsed([tier for tier in tiers if tier[1][0] != "%"], context)
+    both = ((u for u in each.utterances() if u.participant) for each in (transcript, untagged))
+    for number, utterance, bare in zip(numbers, *both, strict=False):
+        with context.sentence_at(number):
+            rows = [
+                row for token in utterance.tokens or bare.tokens if (row := _row(token))["FORM"]
+            ]
             if any(character.isalnum() for row in rows for character in row["FORM"]):
                 fields = _fields(utterance, people.get(utterance.participant))
                 yield word_rows.sentence(rows, context, fields)
+
+
+def _parsed(tiers: Iterable[tuple[int, str, str]], context: Context) -> Any:
+    import pylangacq
+
+    text = "".join(f"{name}:\t{value}\n" for _, name, value in tiers)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return pylangacq.CHAT.from_strs([text], parallel=False, strict=False)
+    except ValueError as error:
+        raise WorkbenchError(f"{context.file}: not CHAT: {one_line(str(error))[:200]}") from error
 
 
 def _tiers(text: str) -> list[tuple[int, str, str]]:

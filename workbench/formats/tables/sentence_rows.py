@@ -7,6 +7,7 @@ from workbench.corpus.spans import Span
 from workbench.formats import json_values, span_fields, tokens
 from workbench.formats.context import (
     UNANNOTATED,
+    UNCHECKED,
     Context,
     Tags,
     check_length,
@@ -26,6 +27,8 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
     cells = {name: unprotected(row[at]) for name, at in layout.columns.items() if at < len(row)}
     spare = ((at, cell) for at, cell in enumerate(row) if at not in layout.columns.values())
     metadata, of_document = by_owner((layout.title(at), unprotected(cell)) for at, cell in spare)
+    if "subject_start" in cells and "gamma" in metadata:
+        context.warn_once(UNCHECKED)
     context.enter_document(cells.get("document", ""))
     context.describe_document(of_document)
     if not (text := cells.get(SENTENCE) or cells.get(TEXT)):
