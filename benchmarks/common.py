@@ -12,10 +12,19 @@ from workbench.formats import read_sentences
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 DEV_TREEBANKS = ("ewt-ud-dev", "gum-ud-dev", "lines-ud-dev")
+LANGUAGES = ("de", "sv", "fr", "tr", "he", "zh")
 
 
 def treebank_path(name: str) -> Path:
-    path = SHARED / "treebanks" / f"en_{name}.conllu"
+    return _needed(SHARED / "treebanks" / f"en_{name}.conllu")
+
+
+def language_path(code: str, part: str) -> Path:
+    """A language's small treebank. `part` is "train" or "score"."""
+    return _needed(SHARED / "treebanks" / "languages" / f"{code}-{part}.conllu")
+
+
+def _needed(path: Path) -> Path:
     if not path.is_file():
         sys.exit(f"This benchmark needs {path}")
     return path
