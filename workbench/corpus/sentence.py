@@ -9,6 +9,7 @@ from types import EllipsisType
 from typing import NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.alignment import find_offsets
 from workbench.corpus.spans import (
     SUBJECT,
     HasSpans,
@@ -180,18 +181,8 @@ class Sentence:
 
     @property
     def offsets(self) -> tuple[Span, ...]:
-        """Each word's characters in `written`. A word that is spelled otherwise there gets none."""
-        if self.given_offsets is not None:
-            return self.given_offsets
-        text, cursor, spans = self.written, 0, []
-        for word in self.words:
-            start = text.find(word, cursor)
-            if start < 0:
-                spans.append((cursor, cursor))
-            else:
-                cursor = start + len(word)
-                spans.append((start, cursor))
-        return tuple(spans)
+        """Each word's characters in `written`. The words of a multiword token share its span."""
+        return self.given_offsets or find_offsets(self.written, self.words)
 
 
 def fingerprint(words: Sequence[str]) -> int:

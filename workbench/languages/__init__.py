@@ -1,1 +1,35 @@
-"""What each language brings."""
+"""What each language brings. A language without a package of its own has the shared defaults."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from workbench.languages import codes
+from workbench.languages.english.package import ENGLISH
+from workbench.languages.language import Language
+from workbench.languages.splitting.icu import IcuSplitter
+
+__all__ = ["ENGLISH", "Language", "get_language", "language_from_dict"]
+
+_PACKAGES = {
+    "en": ENGLISH,
+}
+
+
+@functools.cache
+def get_language(code: str) -> Language:
+    """The language with this BCP 47 code, or this name in English. Any well-formed code will do."""
+    if code in _PACKAGES:
+        return _PACKAGES[code]
+    code = codes.standard_code(code)
+    if package := _PACKAGES.get(code.partition("-")[0]):
+        return replace(package, code=code)
+    return Language(code, IcuSplitter(code))
+
+
+def language_from_dict(data: Mapping[str, Any]) -> Language:
+    """The inverse of `Language.to_dict`."""
+    language = get_language(data["code"])
+    splitter = language.splitter.restored(data["splitter"])
+    return replace(language, splitter=splitter, checks_agreement=bool(data["checks_agreement"]))

@@ -1,0 +1,87 @@
+"""Languages' codes, names and older encodings. The libraries take a while to load."""
+
+import functools
+import re
+
+from workbench.core.errors import WorkbenchError
+
+_LONGEST_CODE = 64
+_BY_SCRIPT = {
+    "Arab": ("cp1256",),
+    "Cyrl": ("cp1251",),
+    "Grek": ("cp1253",),
+    "Hans": ("gb18030",),
+    "Hant": ("cp950",),
+    "Hebr": ("cp1255",),
+    "Jpan": ("cp932", "euc_jp"),
+    "Kore": ("cp949",),
+    "Latn": ("cp1252",),
+    "Thai": ("cp874",),
+}
+_LATIN_BY_LANGUAGE = {
+    code: (encoding,)
+    for encoding, languages in {
+        "cp1250": "bs cs dsb hr hsb hu pl ro sh sk sl sq sr tk",
+        "cp1254": "az crh gag ku tr uz",
+        "cp1257": "et lt lv",
+        "cp1258": "vi",
+    }.items()
+    for code in languages.split()
+}
+_REMARK = re.compile(r" \((?:macrolanguage|\d+-)\)")
+
+
+def standard_code(typed: str) -> str:
+    """The usual form of a code, or the code of a name: `DE_at` is `de-AT`, and `German` is `de`."""
+    import langcodes
+
+    typed = typed.strip()
+    language = re.split("[-_]", typed)[0]
+    if len(language) > 3 or " " in typed:
+        for name, code in codes_by_name().items():
+            if name.casefold() == typed.casefold():
+                return code
+    elif len(typed) <= _LONGEST_CODE:
+        try:  # Left to itself, the library would turn Tagalog (tl) into Filipino.
+            return str(langcodes.Language.get(typed, normalize=len(language) == 3).to_tag())
+        except ValueError:
+            pass
+    raise WorkbenchError(
+        f"“{typed[:_LONGEST_CODE]}” is no language's code or name; give a BCP 47 code such as "
+        "de or pt-BR, or qaa for a language that has none"
+    )
+
+
+@functools.cache
+def codes_by_name() -> dict[str, str]:
+    """Every language of ISO 639-3, by each of its names in English."""
+    import iso639
+
+    found: dict[str, str] = {}
+    # Those with a two-letter code come first, and so keep a name that they share.
+    for language in sorted(iso639.iter_langs(), key=lambda each: not each.pt1):
+        if code := language.pt1 or language.pt3:
+            for name in (language.name, *language.other_names()):
+                found.setdefault(_REMARK.sub("", name), code)
+    return found | {"Greek": "el"}
+
+
+@functools.cache
+def name_of(code: str) -> str:
+    import iso639
+
+    language, _, variety = code.partition("-")
+    if not iso639.is_language(language, ("pt1", "pt3")):
+        return code
+    name = _REMARK.sub("", iso639.Lang(language).name)
+    return f"{name} ({variety})" if variety else name
+
+
+@functools.cache
+def older_encodings(code: str) -> tuple[str, ...]:
+    """Python's names for the code pages of the language's script; none if it had none."""
+    import langcodes
+
+    script = langcodes.Language.get(code).maximize().script
+    own = _LATIN_BY_LANGUAGE.get(code.partition("-")[0]) if script == "Latn" else None
+    return own or _BY_SCRIPT.get(script or "", ())

@@ -1,0 +1,42 @@
+"""What turns a language's text into sentences and words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import Span
+
+Words: TypeAlias = tuple[tuple[str, ...], tuple[Span, ...] | None]
+"""A sentence's words and, if it has a multiword token, their offsets."""
+
+
+class Splitter(ABC):
+    """It never changes, so threads may share it."""
+
+    @abstractmethod
+    def sentence_spans(self, text: str) -> Iterator[Span]:
+        """Each sentence's characters in a passage, without the spaces round it."""
+
+    @abstractmethod
+    def split(self, text: str) -> Words:
+        """The words of one sentence."""
+
+    def tokenise(self, text: str) -> tuple[str, ...]:
+        return self.split(text)[0]
+
+    def sentence(self, text: str) -> Sentence:
+        words, offsets = self.split(text)
+        return Sentence(words, text=text, given_offsets=offsets)
+
+    def trained(self, sentences: Sequence[Sentence]) -> "Splitter":
+        """A splitter that splits as these checked sentences are split, if this kind can learn."""
+        return self
+
+    def to_dict(self) -> dict[str, Any]:
+        """What it has learned."""
+        return {}
+
+    def restored(self, data: Mapping[str, Any]) -> "Splitter":
+        """This splitter, having learned what `to_dict` gave."""
+        return self
