@@ -43,7 +43,7 @@ def _contraction(
     following = text[token.end() : token.end() + _NEAR].lstrip()
     ends = range(len(spans) + 1, min(first + _MOST_WORDS_A_TOKEN, len(words)) + 1)
     for end in ends:
-        if following.startswith(words[end][:_NEAR // 2]) if end < len(words) else not following:
+        if following.startswith(words[end][: _NEAR // 2]) if end < len(words) else not following:
             return first, end, (start, token.end())
     return None
 

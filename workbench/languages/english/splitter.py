@@ -3,24 +3,36 @@
 import re
 from collections.abc import Iterator
 
+from workbench.corpus.scripts import STOPS
 from workbench.corpus.sentence import Span
 from workbench.languages.english.abbreviations import LEADING, TRAILING, is_abbreviation
-from workbench.languages.english.word_list import word_set
+from workbench.languages.english.unmarked_ends import OPENING_WORDS, unmarked_ends
 
-OPENING_WORDS = word_set(
-    "The A An This That These Those It Its He She They We You I His Her Their Our Your My There "
-    "Here If When While Although Because After Before As But And So However Then In On At For "
-    "To With What Why How Who Where Do Does Did Is Are Was Can Please Some Many Most All Each "
-    "Every No Not Never Always Now Also Once Since Thanks Thank Let"
-)
-"""With a capital, these nearly always begin a sentence."""
+__all__ = ["OPENING_WORDS", "sentence_spans"]
 
 _END = re.compile(
-    r"""(?P<stop>[.!?…](?<![.!?…].)[.!?…]*+)
-    (?P<closers>["'”’»)\]]*+ (?:\[\d[\d,–-]{0,9}\]){0,5} (?:\ [:;]-?[()D](?!\S))?)
-    \s++(?=["'“‘«(\[]{0,3}(?P<next>\S[\w.-]{0,20}))""",
+    rf"""(?P<stop>[.!?…{STOPS}](?<![.!?…].)[.!?…{STOPS}]*+)
+    (?P<closers>["'”’»)\]」』）]*+
+        (?: (?:\ ?\[\d[\d,–-]{{0,9}}\](?!\ [a-z])){{1,5}}  # citations
+          | [⁰¹²³⁴-⁹]{{1,3}} | (?<=[a-z]{{3}}\.)\d{{1,3}} | (?<=\.["”’)])\d{{1,3}} )?+  # a footnote
+        (?:\ [:;]-?[()D](?!\S))?)
+    (?: \s++ | (?<=[{STOPS}」』）]) | (?<=[。！？][”’])
+      | (?<=[a-z]{{2}}[.!?])(?=(?:[A-Z][a-z]*['’]?[a-z]+,?|[AI](?:['’][a-z]+)?)\ [\w"“]) )
+    (?=["'“‘«(\[]{{0,3}}(?P<next>\S[\w.-]{{0,20}}))""",
     re.VERBOSE,
 )
+# Who spoke, after a question or a cry: Why? Ann asked.
+_REPORTING = re.compile(
+    r"(?:(?:I|he|she|they|we|(?!He|She|They|We|You|It|No|Some|Every)[A-Z][a-z]+) )?"
+    r"(?:said|says|asked|asks|replied|cried|shouted|exclaimed|whispered|interrupted)\b"
+    r"(?:(?<=\w)[.,;]| (?P<speaker>\w))"
+)
+_AFTER_A_TIME = re.compile(
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}\b|[A-Z][a-z]+\.? (?:\d|[Tt]ime\b)|"
+    r"Eastern|Central|Pacific|New York"
+)
+_FRONTED_TIME = re.compile(r"(?:At|By|Around|About|Before|After|From|Until)(?: \S+){2,3}")
+_CODE_NAME = re.compile(r"Com|Org|Net")
 _STEM = re.compile(r"[\w.'’]*$")
 _LABEL = r"(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})"
 _FIRST_LABEL = re.compile(rf"(?:^(?:\(\d+\)\s+)?\W{{0,2}}{_LABEL}|:\s+[1aAi])$")
@@ -37,6 +49,14 @@ _REACH, _LABEL_REACH = 400, 30
 
 def sentence_spans(text: str) -> Iterator[Span]:
     """Each sentence's characters in `text`, without the spaces round it."""
+    for start, end in _up_to_stops(text):
+        for space in unmarked_ends(text, start, end):
+            yield start, space
+            start = space + 1
+        yield start, end
+
+
+def _up_to_stops(text: str) -> Iterator[Span]:
     start = len(text) - len(text.lstrip())
     for match in _END.finditer(text):
         if _ends_sentence(text[max(start, match.start() - _REACH) : match.start()], match):
@@ -51,27 +71,52 @@ def _ends_sentence(before: str, match: re.Match[str]) -> bool:
     if not before or following[0] in ".,;:!?)":
         return False
     if stop != ".":
-        trails_off = stop[-1] in ".…"
-        if trails_off or closers:
-            return following[0].isupper() and not (trails_off and following == "I")
-        return True
-    if closers and not following[0].islower():
-        return True
+        return _ends_after_mark(match)
     stem = before[before.rfind(" ") + 1 :][-30:]
+    if closers[-1:].isdecimal():  # A footnote's number, unless it is as in Fig.3 or file.001.
+        return following[0].isupper() and not is_abbreviation(stem, closers)
+    if closers and not following[0].islower():
+        # An abbreviation may close a bracket that opened within the sentence: the (U.S.) Navy.
+        in_passing = (
+            closers == ")" and before.rfind("(") > 0 and is_abbreviation(stem.lstrip("("), "")
+        )
+        return not in_passing or following in OPENING_WORDS
+    if match.end() == match.end("stop"):
+        is_word = stem.isalpha() and stem[1:].islower() and not is_abbreviation(stem, following)
+        return is_word and " " in before and not _CODE_NAME.fullmatch(following)
     if not stem.isalnum():
         stem = _STEM.findall(stem)[0]
     if is_abbreviation(stem, following):
-        return _ends_after(stem, before, following)
-    if following[0].islower() and not (stem.isalpha() and len(stem) > 1):
+        return _ends_after(stem, before, match)
+    is_whole = len(stem) > (1 if stem.isalpha() else 2) and stem.isalnum() and not closers
+    if following[0].islower() and not is_whole:
         return False  # Only after a whole word is it someone who types without capitals.
     return (len(stem) > 4 and stem.isalpha()) or not _is_label(before)
 
 
-def _ends_after(abbreviation: str, before: str, following: str) -> bool:
+def _ends_after_mark(match: re.Match[str]) -> bool:
+    """After an ellipsis, a question mark, an exclamation mark or another script's stop."""
+    stop, closers, following = match.groups()
+    if stop[-1] in ".…":
+        return not following[0].islower() and following[0].isalpha()
+    report = _REPORTING.match(match.string, match.end())
+    if report and (following[0].islower() or not report["speaker"]):
+        return False
+    return (
+        not closers or stop[-1] in STOPS or (following[0].isalpha() and not following[0].islower())
+    )
+
+
+def _ends_after(abbreviation: str, before: str, match: re.Match[str]) -> bool:
+    following = match["next"]
     if not following[0].isupper() or abbreviation.lower() in LEADING or _is_label(before):
         return False
     if len(abbreviation) == 1 and _LETTER_NAME.search(before[-20:]):
         return True
+    if abbreviation.lower() in ("a.m", "p.m"):
+        dated = _AFTER_A_TIME.match(match.string, match.start("next"))
+        goes_on = dated or _FRONTED_TIME.fullmatch(before)
+        return not goes_on or following in OPENING_WORDS - {"I"}
     return abbreviation in TRAILING or following.split("'")[0] in OPENING_WORDS
 
 

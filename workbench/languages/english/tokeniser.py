@@ -3,10 +3,12 @@
 import functools
 import re
 
+from workbench.corpus.scripts import OTHER_SCRIPT
 from workbench.languages.english.abbreviations import is_abbreviation
 from workbench.languages.english.word_list import word_set
+from workbench.languages.splitting.tokens import icu_tokens
 
-_LETTER = r"[\w\u0300-\u036f]"
+_LETTER = r"[\w\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]"
 _PREFIXES = (
     "e|x|non|mid|pre|anti|re|post|co|cross|over|pro|multi|ex|sub|semi|neo|counter|inter|intra|micro|"
     "macro|un|de|bi|tri|mis|mini|ultra|pseudo|quasi|socio|psycho|vice"
@@ -47,6 +49,7 @@ _FUSED = {
         "they+re that+s what+s there+s a+lot"
     )
 }
+_LINK = re.compile(r"\W*https?://")
 _CLOSERS = frozenset("\"'”’»)]}")
 _LIST_LABEL = re.compile(r"\d\d?(?:\.\d\d?)*|[a-z]")
 _LONGEST_CACHED = 40
@@ -66,7 +69,9 @@ def tokenise(text: str) -> tuple[str, ...]:
 
 
 def _split(chunk: str) -> tuple[str, ...]:
-    """The words between two spaces, with every final full stop apart."""
+    """The words between two spaces, with every final full stop apart. ICU splits other scripts."""
+    if not chunk.isascii() and OTHER_SCRIPT.search(chunk) and not _LINK.match(chunk):
+        return tuple(chunk[start:end] for start, end in icu_tokens(chunk, "en"))
     if chunk[-1] in ",.:;" and chunk[:-1].isalpha():  # So common that it is worth a short cut.
         return (*_split(chunk[:-1]), chunk[-1])
     words: list[str] = []

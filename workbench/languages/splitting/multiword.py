@@ -89,11 +89,16 @@ class Analyses:
         capital = tokens[place][0].isupper() and place > 0
         options = {}
         for words in candidates:
-            features = self._cut_features(*cuts[words], before, after, capital) if words in cuts else []
+            features = (
+                self._cut_features(*cuts[words], before, after, capital) if words in cuts else []
+            )
             if times := seen.get(words, 0):
                 name = "+".join(words)
                 features += ["seen", f"{name} after {before}", f"{name} before {after}"]
-                features += [f"{name} after ending {before[-2:]}", f"{name} after a {self._kind(before)}"]
+                features += [
+                    f"{name} after ending {before[-2:]}",
+                    f"{name} after a {self._kind(before)}",
+                ]
             options[words] = Option(math.log(times + (_UNSEEN if words[1:] else _WHOLE)), features)
         return options
 
@@ -147,7 +152,9 @@ class Analyses:
 
     @functools.cached_property
     def _words(self) -> frozenset[str]:
-        return frozenset(word for found in self.counts.values() for words in found for word in words)
+        return frozenset(
+            word for found in self.counts.values() for words in found for word in words
+        )
 
     @functools.cached_property
     def _stems(self) -> frozenset[str]:
@@ -168,7 +175,11 @@ class Analyses:
         tables: tuple[dict[str, list[Affix]], ...] = {}, {}
         for tally, table in zip(tallies, tables, strict=True):
             for affix, hosts in tally.items():
-                if affix.written and affix.words and (hosts > 2 or affix.written == "".join(affix.words)):
+                if (
+                    affix.written
+                    and affix.words
+                    and (hosts > 2 or affix.written == "".join(affix.words))
+                ):
                     table.setdefault(affix.written, []).append(affix)
         return tables
 

@@ -46,8 +46,7 @@ def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Optio
         lower, start = generalised(word), shape(following)[:2]
         # An initial, or a word that was only ever seen with its stop, is an abbreviation.
         is_short = mark == "." and (
-            (len(word) == 1 and word.isupper())
-            or (f"{lower}." in words and lower not in words)
+            (len(word) == 1 and word.isupper()) or (f"{lower}." in words and lower not in words)
         )
         icu = at in breaks and not is_short
         features = [

@@ -27,7 +27,9 @@ def icu_breaks(text: str, code: str) -> list[int]:
 
 def icu_tokens(text: str, code: str) -> list[Span]:
     breaks = icu_breaks(text, code)
-    return [token.span() for a, b in itertools.pairwise(breaks) for token in _CHUNK.finditer(text, a, b)]
+    return [
+        token.span() for a, b in itertools.pairwise(breaks) for token in _CHUNK.finditer(text, a, b)
+    ]
 
 
 class Gaps:
