@@ -1,0 +1,75 @@
+"""Whether a sentence that an English model is given is in another language."""
+
+import functools
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from workbench.corpus.scripts import OTHER_SCRIPT
+from workbench.lexicon.lexicon import Lexicon, plain
+
+FOREIGN_WARNING = "this does not look like English, the model's language"
+TRUST = 0.25
+"""What is left of a foreign sentence's confidence. About this share of such parses is right."""
+
+_SUSPECT, _ENOUGH = 1.0, 5.0
+_CACHED_WORDS = 30_000
+
+
+class ForeignCheck:
+    """Sums each word's evidence against English. Names, numbers and marks give next to none."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._applies = lexicon.language.is_english and bool(lexicon.listed)
+        self._evidence = functools.lru_cache(_CACHED_WORDS)(self._evidence_of)
+
+    def __call__(self, words: Sequence[str]) -> bool:
+        if not self._applies:
+            return False
+        total = sum(map(self._evidence, words))
+        if total < _SUSPECT:
+            return False
+        total += sum(map(self._odd_spelling, words))
+        # A few words are enough if they are all that there is.
+        return total >= min(_ENOUGH, max(3.0, 0.7 * len(words)))
+
+    def _odd_spelling(self, word: str) -> float:
+        """More evidence, from the runs of three letters that few English words have."""
+        if not word.isalpha() or word.isupper() or self._lexicon.knows(word):
+            return 0.0
+        odd = sum(trigram not in self._trigrams for trigram in _trigrams_of(word.lower()))
+        return min(odd, 2) * (0.3 if word[0].isupper() else 1.0)
+
+    @functools.cached_property
+    def _trigrams(self) -> frozenset[str]:
+        words = (word for word in self._lexicon.counts if word in self._lexicon.listed)
+        times = Counter(trigram for word in words for trigram in _trigrams_of(word))
+        return frozenset(trigram for trigram, count in times.items() if count > 1)
+
+    def _evidence_of(self, word: str) -> float:
+        word = plain(word)
+        lower = word.lower()
+        if len(lower) > 1 and OTHER_SCRIPT.match(lower):
+            return 4.0
+        letters = lower.replace("'", "")
+        if not letters.isalpha() or (len(letters) < 2 and letters.isascii()):
+            return 0.0
+        times = sum(self._lexicon.any_case.get(lower, {}).values())
+        is_capitalised = word[0].isupper()
+        if lower in self._lexicon.listed or lower in self._lexicon.edits or times > 2:
+            length = min(len(lower), 5)
+            if length < 4 and times < 30:  # as de, en, die and son are, by chance
+                return 0.0 if is_capitalised or length > 2 else 1.0
+            weight = (0, 0, 0.12, 0.3, 0.35, 0.4)[length] * math.log(times + 20)
+            return -weight / 2 if is_capitalised and times < 300 else -weight
+        if times:
+            return 0.0 if is_capitalised or len(lower) > 4 else 1.0
+        accented = not lower.isascii()
+        if is_capitalised:
+            return 0.0 if word.isupper() else 1.0 if accented else 0.3
+        return 3.0 if accented else 1.7
+
+
+def _trigrams_of(word: str) -> list[str]:
+    return [f" {word} "[at : at + 3] for at in range(len(word))]
