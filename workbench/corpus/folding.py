@@ -10,12 +10,16 @@ def fold(text: str, language: str = "") -> str:
 
     `language` is a BCP 47 code. In Turkish and its like, `I` is the capital of `ı`, not of `i`.
     """
+    lower = lower_case(text, language)
+    return lower if lower.isascii() else composed(unicodedata.normalize("NFD", lower).casefold())
+
+
+def lower_case(text: str, language: str = "") -> str:
+    """The text in small letters, spelled as a dictionary would: `straße`, `λόγος`, `ışık`."""
     if "I" in text and language.partition("-")[0] in _DOTLESS_I_LANGUAGES:
         text = composed(text).replace("I", "ı")
-    if text.isascii():
-        return text.lower()
-    # Unicode folds İ to i and a combining dot, which nobody types.
-    return composed(unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i"))
+    # Unicode lowers İ to i and a combining dot, which nobody types.
+    return text.lower() if text.isascii() else composed(text.lower().replace("i\u0307", "i"))
 
 
 def composed(text: str) -> str:

@@ -34,20 +34,24 @@ def retag(tagset: Tagset, old: str, new: str) -> Retagging:
     if new in tagset.fine_names and new not in tagset.names:
         raise WorkbenchError(f"{new} is the name of a fine tag; choose another")
     source = tagset.tags[tagset.names.index(old)]
+
+    def named(name: str) -> str:
+        return new if name == old else name
+
     if new in tagset.names:
-        joined = tagset.fine[new] + source.fine if source.fine else None
+        own = tuple(name for name in source.fine if name != old)
+        joined = tagset.fine[new] + own if own else None
         tags = [
             replace(tag, fine=joined) if tag.name == new and joined else tag
             for tag in tagset.tags
             if tag is not source
         ]
-        fine = {} if source.fine else {old: tagset.fine[new][0]}
+        fine = {old: tagset.fine[new][0]} if old in tagset.fine[old] else {}
     else:
-        tags = [replace(tag, name=new) if tag is source else tag for tag in tagset.tags]
-        fine = {} if source.fine else {old: new}
-
-    def named(name: str) -> str:
-        return new if name == old else name
+        # A tag may be one of its own fine tags, which is then renamed with it.
+        renamed = replace(source, name=new, fine=tuple(map(named, source.fine)))
+        tags = [renamed if tag is source else tag for tag in tagset.tags]
+        fine = {old: new} if old in tagset.fine[old] else {}
 
     mappings = {k: {a: named(b) for a, b in rows.items()} for k, rows in tagset.mappings.items()}
     if english := from_english(tagset):

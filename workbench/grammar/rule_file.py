@@ -11,12 +11,13 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import RESOURCES
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.corpus.tagset import Tagset
 from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.rule import Rule, keyword
 from workbench.grammar.rule_editing import with_word_lists, word_list
 from workbench.grammar.rules import KINDS, Limits, Rules, WordList
 from workbench.grammar.vocabulary import LIST_PREFIX, QUOTED, Vocabulary, word_symbol
+from workbench.languages import ENGLISH, Language
 
 _LIMITS = {"pre-subject": "pre_subject", "subject": "subject", "past": "past"}
 _NOTE_NAME = r"(?:reason|origin)\s*[=:]"
@@ -92,9 +93,9 @@ def parse_rule(text: str, vocabulary: Vocabulary, reason: str = "") -> Rule:
 
 
 @functools.cache
-def default_rules() -> Rules:
-    text = (RESOURCES / "rules" / "english.rules").read_text(encoding="utf-8")
-    return read_rules(text, default_tagset())
+def default_rules(language: Language = ENGLISH) -> Rules:
+    text = (RESOURCES / "rules" / language.rules_file).read_text(encoding="utf-8")
+    return read_rules(text, language.tagset())
 
 
 def _lines(text: str, tagset: Tagset) -> Iterator[tuple[int, str, str]]:

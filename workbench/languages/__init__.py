@@ -29,7 +29,9 @@ def get_language(code: str) -> Language:
 
 
 def language_from_dict(data: Mapping[str, Any]) -> Language:
-    """The inverse of `Language.to_dict`."""
-    language = get_language(data["code"])
+    """The inverse of `Language.to_dict`. Model files of format 1 are English, and say nothing."""
+    language = get_language(data.get("language", "en"))
+    if "splitter" not in data:
+        return language
     splitter = language.splitter.restored(data["splitter"])
     return replace(language, splitter=splitter, checks_agreement=bool(data["checks_agreement"]))

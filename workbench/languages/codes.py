@@ -1,9 +1,12 @@
 """Languages' codes, names and older encodings. The libraries take a while to load."""
 
+import contextlib
 import functools
 import re
+import unicodedata
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.scripts import is_attached
 
 _LONGEST_CODE = 64
 _BY_SCRIPT = {
@@ -85,3 +88,33 @@ def older_encodings(code: str) -> tuple[str, ...]:
     script = langcodes.Language.get(code).maximize().script
     own = _LATIN_BY_LANGUAGE.get(code.partition("-")[0]) if script == "Latn" else None
     return own or _BY_SCRIPT.get(script or "", ())
+
+
+def search(typed: str, most: int = 200) -> list[tuple[str, str]]:
+    """The names and codes of the languages that `typed` may mean, the likeliest first."""
+    sought = _unaccented(typed.strip())
+    if not sought:
+        return []
+
+    def rank(entry: tuple[str, str]) -> tuple[bool, bool, bool, str]:
+        name = _unaccented(entry[0])
+        return name != sought, len(entry[1]) > 2, not name.startswith(sought), name
+
+    found = sorted(
+        (pair for pair in codes_by_name().items() if sought in _unaccented(pair[0])), key=rank
+    )
+    with contextlib.suppress(WorkbenchError):
+        code = standard_code(typed)
+        if code not in (own for _, own in found[:1]):
+            # Three letters are more often the start of a well-known name than a code.
+            is_start = len(sought) == 3 and bool(found) and rank(found[0])[1:3] == (False, False)
+            found.insert(is_start, (name_of(code), code))
+    first_names: dict[str, str] = {}
+    for name, code in found:
+        first_names.setdefault(code, name)
+    return [(name, code) for code, name in first_names.items()][:most]
+
+
+def _unaccented(name: str) -> str:
+    letters = unicodedata.normalize("NFD", name.casefold())
+    return letters if letters.isascii() else "".join(c for c in letters if not is_attached(c))

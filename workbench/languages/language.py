@@ -40,4 +40,4 @@ class Language:
     def to_dict(self) -> dict[str, Any]:
         """Its code, and what was learned from a project's sentences."""
         learned = {"splitter": self.splitter.to_dict(), "checks_agreement": self.checks_agreement}
-        return {"code": self.code, **learned}
+        return {"language": self.code, **learned}

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
+from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.tagset import Tagset
-from workbench.languages.english.word_list import english_words
+from workbench.languages import ENGLISH, Language, language_from_dict
 from workbench.lexicon.guesser import Guesser
-from workbench.lexicon.tallies import Counts, Tags, retallied
+from workbench.lexicon.tallies import Counts, retallied
 
 FLOOR = 0.02
 """A tag less likely than this is no candidate."""
@@ -22,8 +23,8 @@ _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "�
 
 
 def plain(word: str) -> str:
-    """The word with typographic marks as a keyboard types them."""
-    return word if word.isascii() else word.translate(_PLAIN_MARKS)
+    """The word with typographic marks as a keyboard types them, and its accents composed."""
+    return word if word.isascii() else composed(word).translate(_PLAIN_MARKS)
 
 
 def tag_codes(tagset: Tagset) -> dict[str | None, str]:
@@ -35,23 +36,30 @@ def tag_codes(tagset: Tagset) -> dict[str | None, str]:
 class Lexicon:
     tagset: Tagset
     counts: Counts = field(default_factory=dict)  # word, fine tag
-    listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, fine tags
+    listed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # folded word, fine tags
     edits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # lower case, all its tags
     # By the fingerprint of each sentence that was counted: the tags that were counted for it, as
     # `tag_codes` writes them. Model files of format 1 do not say, and have `None`.
     seen: Mapping[int, str | None] = field(default_factory=dict)
     like: "Lexicon | None" = field(default=None, repr=False)  # with similar counts, to save time
+    language: Language = ENGLISH
 
     @classmethod
-    def from_word_list(cls, tagset: Tagset) -> "Lexicon":
-        """A lexicon that has seen no sentence. It is empty unless the tagset maps Penn tags."""
+    def from_word_list(cls, tagset: Tagset, language: Language = ENGLISH) -> "Lexicon":
+        """A lexicon that has seen no sentence. It has the language's word list, if there is one
+        and the tagset maps Penn tags."""
         penn = tagset.mappings.get("penn", {})
         fine = {ours: tagset.fine.get(ours, (ours,))[0] for ours in penn.values()}
         listed = {
             word: tuple(sorted({fine[penn[tag]] for tag in tags if tag in penn}))
-            for word, tags in (english_words() if penn else {}).items()
+            for word, tags in (language.word_list() if penn else {}).items()
         }
-        return cls(tagset, listed={word: tags for word, tags in listed.items() if tags})
+        listed = {word: tags for word, tags in listed.items() if tags}
+        return cls(tagset, listed=listed, language=language)
+
+    def folded(self, word: str) -> str:
+        """The word as `any_case`, `listed` and `edited` have it."""
+        return self.language.fold(plain(word))
 
     def candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
         """The word's tags, the likeliest first. There is always one."""
@@ -64,7 +72,7 @@ class Lexicon:
 
     def fine_candidates(self, word: str, floor: float = FLOOR) -> tuple[str, ...]:
         ranked = self.likelihoods(word)
-        if plain(word).lower() in self.edits:
+        if self.folded(word) in self.edited:
             floor = 0.0
         return tuple(tag for rank, (tag, share) in enumerate(ranked) if share >= floor or not rank)
 
@@ -79,7 +87,7 @@ class Lexicon:
 
     def refine(self, word: str, tag: str) -> str:
         """The likeliest fine tag of `word` among those of `tag`."""
-        options, lower = self.tagset.fine[tag], plain(word).lower()
+        options, lower = self.tagset.fine[tag], self.folded(word)
         if len(options) == 1:
             return options[0]
         # No ending or word list tells that "are" is plural, but the tagset may.
@@ -98,8 +106,8 @@ class Lexicon:
         )
 
     def knows(self, word: str) -> bool:
-        lower = plain(word).lower()
-        return lower in self.any_case or lower in self.listed or lower in self.edits
+        lower = self.folded(word)
+        return lower in self.any_case or lower in self.listed or lower in self.edited
 
     def has_seen(self, sentence: Sentence) -> bool:
         return fingerprint(sentence.words) in self.seen
@@ -160,14 +168,15 @@ class Lexicon:
     def to_dict(self) -> dict[str, Any]:
         entries = {"counts": self.counts, "listed": self.listed, "edits": self.edits}
         seen = sorted(self.seen)
-        return entries | {"seen": seen, "seen_tags": [self.seen[key] for key in seen]}
+        counted = {"seen": seen, "seen_tags": [self.seen[key] for key in seen]}
+        return entries | counted | self.language.to_dict()
 
     @classmethod
     def from_dict(cls, tagset: Tagset, data: Mapping[str, Any]) -> "Lexicon":
         listed = {word: tuple(tags) for word, tags in data["listed"].items()}
         edits = {word: tuple(tags) for word, tags in data["edits"].items()}
         seen = dict(zip_longest(data["seen"], data.get("seen_tags", ())))
-        return cls(tagset, data["counts"], listed, edits, seen)
+        return cls(tagset, data["counts"], listed, edits, seen, language=language_from_dict(data))
 
     def _recount(self, coded: Iterable[tuple[Sequence[str], str]], step: int) -> Counts:
         """The counts after adding `step` for each word of these sentences, with its tag's code."""
@@ -186,15 +195,15 @@ class Lexicon:
         return counts
 
     def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
-        lower = word.lower()
+        lower = self.language.fold(word)
         weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one occurrence
         if occurrences := self.any_case.get(lower):
             own = self.counts.get(word, {})
             for tag, times in occurrences.items():
                 same = own.get(tag, 0)
                 weights[tag] = weights.get(tag, 0.0) + (same + _OTHER_CASE * (times - same))
-        if lower in self.edits:
-            weights = self._restricted(weights, self.edits[lower])
+        if lower in self.edited:
+            weights = self._restricted(weights, self.edited[lower])
         # In a tie the tagset's order decides, since it lists the likeliest fine tags first.
         ranked = sorted(weights, key=self._places.__getitem__)
         ranked.sort(key=weights.__getitem__, reverse=True)
@@ -221,9 +230,15 @@ class Lexicon:
 
     @functools.cached_property
     def any_case(self) -> Counts:
-        """The counts by the word in lower case."""
+        """The counts by the folded word."""
         tally, old = (self.like.any_case, self.like.counts) if self.like else ({}, {})
-        return retallied(tally, old, self.counts, _in_lower_case)
+        fold = self.language.fold
+        return retallied(tally, old, self.counts, lambda word, tags: [(fold(word), tags)])
+
+    @functools.cached_property
+    def edited(self) -> Mapping[str, tuple[str, ...]]:
+        """The edits by the folded word."""
+        return {self.folded(word): tags for word, tags in self.edits.items()}
 
     @functools.cached_property
     def _places(self) -> dict[str, int]:
@@ -240,7 +255,3 @@ class Lexicon:
     def _guesser(self) -> Guesser:
         like = self.like._guesser if self.like and self.like.listed is self.listed else None
         return Guesser(self.tagset, self.counts, self.listed, like)
-
-
-def _in_lower_case(word: str, tags: Tags) -> list[tuple[str, Tags]]:
-    return [(word.lower(), tags)]

@@ -1,4 +1,4 @@
-"""Whether a subject's head and its verb agree in number. Where in doubt, it says nothing."""
+"""Whether an English subject and its verb agree in number. Where in doubt, it says nothing."""
 
 from collections.abc import Sequence
 

@@ -8,11 +8,8 @@ from collections.abc import Sequence
 from workbench.corpus.scripts import OTHER_SCRIPT
 from workbench.lexicon.lexicon import Lexicon, plain
 
-FOREIGN_WARNING = "this does not look like English, the model's language"
-TRUST = 0.25
-"""What is left of a foreign sentence's confidence. About this share of such parses is right."""
-
 _SUSPECT, _ENOUGH = 1.0, 5.0
+_ENGLISH_ENDINGS = ("ed", "ing", "ly", "ates", "ize", "izes", "ness", "ous", "ity", "ic", "ase")
 _CACHED_WORDS = 30_000
 
 
@@ -28,7 +25,7 @@ class ForeignCheck:
         if not self._applies:
             return False
         total = sum(map(self._evidence, words))
-        if total < _SUSPECT:
+        if total < _SUSPECT or (total < 3.5 and sum(map(str.isalpha, words)) < 3):
             return False
         total += sum(map(self._odd_spelling, words))
         # A few words are enough if they are all that there is.
@@ -36,7 +33,8 @@ class ForeignCheck:
 
     def _odd_spelling(self, word: str) -> float:
         """More evidence, from the runs of three letters that few English words have."""
-        if not word.isalpha() or word.isupper() or self._lexicon.knows(word):
+        is_english = self._lexicon.knows(word) or word.endswith(_ENGLISH_ENDINGS)
+        if is_english or not word.isalpha() or word.isupper():
             return 0.0
         odd = sum(trigram not in self._trigrams for trigram in _trigrams_of(word.lower()))
         return min(odd, 2) * (0.3 if word[0].isupper() else 1.0)
@@ -57,7 +55,7 @@ class ForeignCheck:
             return 0.0
         times = sum(self._lexicon.any_case.get(lower, {}).values())
         is_capitalised = word[0].isupper()
-        if lower in self._lexicon.listed or lower in self._lexicon.edits or times > 2:
+        if lower in self._lexicon.listed or lower in self._lexicon.edited or times > 2:
             length = min(len(lower), 5)
             if length < 4 and times < 30:  # as de, en, die and son are, by chance
                 return 0.0 if is_capitalised or length > 2 else 1.0
@@ -68,7 +66,7 @@ class ForeignCheck:
         accented = not lower.isascii()
         if is_capitalised:
             return 0.0 if word.isupper() else 1.0 if accented else 0.3
-        return 3.0 if accented else 1.7
+        return 3.0 if accented else 0.3 if lower.endswith(_ENGLISH_ENDINGS) else 1.7
 
 
 def _trigrams_of(word: str) -> list[str]:

@@ -29,6 +29,7 @@ class Parse(HasSpans):
     labels: frozenset[str] = frozenset()  # those that were sought, beside the main subject
     span_confidences: tuple[float, ...] = ()  # parallel to `spans`, where labels were sought
     other_disagreements: tuple[Disagreement, ...] = ()  # outside the main clause
+    foreign: bool = False  # the model is English, and the sentence seems not to be
 
     def confidence_of(self, span: LabelledSpan) -> float | None:
         """The chance that one of its spans is right, or `None` for a span that it lacks."""

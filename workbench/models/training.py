@@ -10,6 +10,7 @@ from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings
 from workbench.models.tag_sources import TagSources, new_names
@@ -44,7 +45,7 @@ def train(
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
-    lexicon = lexicon.without(test).including(sentences)
+    lexicon = with_learned_language(lexicon.without(test).including(sentences), sentences)
     return (yield from settings.net.model_class.train(sentences, settings, lexicon, rules, test))
 
 

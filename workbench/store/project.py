@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import fold, lower_case
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.grammar.rule_editing import Decision
-from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
+from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.models.model import Model
 from workbench.models.tag_mapping import TagMapping
@@ -25,11 +26,10 @@ from workbench.store.migration import migrate
 from workbench.store.parses import Parses
 from workbench.store.runs import Runs, Stamp
 from workbench.store.sentences import Sentences
-from workbench.store.shipped import shipped_lexicon
+from workbench.store.shipped import shipped_lexicon, shipped_rules
 from workbench.store.values import Values
 
 Value = TypeVar("Value")
-ENGLISH = "en"
 
 
 class Project:
@@ -63,14 +63,15 @@ class Project:
 
     @classmethod
     def create(
-        cls, path: str | PathLike[str], tagset: Tagset | None = None, language: str = ENGLISH
+        cls, path: str | PathLike[str], tagset: Tagset | None = None, language: str = ENGLISH.code
     ) -> Self:
-        """A new project. With the English tagset it has the default rules."""
+        """A new project, with its language's tagset and rules unless it is given a tagset."""
         if Path(path).exists():
             raise WorkbenchError(f"{path}: it exists already; choose another name")
-        tagset = tagset or default_tagset()
-        rules = default_rules() if tagset == default_tagset() else Rules()
-        values = {"tagset": tagset.to_dict(), "rules": rules.to_dict(), "language": language}
+        found = get_language(language)
+        tagset = tagset or found.tagset()
+        rules = shipped_rules(tagset, found)
+        values = {"tagset": tagset.to_dict(), "rules": rules.to_dict(), "language": found.code}
         create_file(Path(path), {name: json.dumps(value) for name, value in values.items()})
         return cls(path)
 
@@ -124,16 +125,24 @@ class Project:
 
     def set_word_tags(self, word: str, tags: Iterable[str]) -> None:
         """No tags means that the word goes by its counts again."""
-        with self.history.edit("Edit lexicon", Topic.LEXICON):
-            edits = {**self.lexicon_edits, plain(word).lower(): tuple(dict.fromkeys(tags))}
-            self.tagset.require(tag for found in edits.values() for tag in found)
-            self.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
+        self.set_lexicon_entries({word: tags}, "Edit lexicon")
+
+    def set_lexicon_entries(self, entries: Mapping[str, Iterable[str]], label: str) -> None:
+        """Each takes the place of the word's entry, in whatever case that was spelled."""
+        with self.history.edit(label, Topic.LEXICON):
+            code = self.language
+            edits = {
+                fold(plain(word), code): (lower_case(plain(word), code), [*dict.fromkeys(tags)])
+                for word, tags in (*self.lexicon_edits.items(), *entries.items())
+            }
+            self.tagset.require(tag for _, tags in edits.values() for tag in tags)
+            self.values.put("lexicon", {word: tags for word, tags in edits.values() if tags})
 
     def lexicon(self) -> Lexicon:
         """What training starts from: the shipped counts, in this tagset, and the user's edits."""
         with self.database.lock:
             tagset, edits = self.tagset, self.lexicon_edits
-        return replace(shipped_lexicon(tagset), edits=edits)
+        return replace(shipped_lexicon(tagset, get_language(self.language)), edits=edits)
 
     @property
     def stamp(self) -> Stamp:

@@ -3,6 +3,7 @@
 import fnmatch
 import heapq
 
+from workbench.corpus.folding import lower_case
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.reporting.figures import Cell, Column, Table
 
@@ -20,18 +21,21 @@ def word_table(lexicon: Lexicon, sought: str, edited_only: bool = False) -> Tabl
 
     The word itself comes first, even if the lexicon could only guess at it.
     """
-    sought = plain(sought.strip()).lower()
+    typed, sought = plain(sought.strip()), lexicon.folded(sought.strip())
     wild = "*" in sought
-    known = lexicon.edits if edited_only else {*lexicon.any_case, *lexicon.listed, *lexicon.edits}
+    known = lexicon.edited if edited_only else {*lexicon.any_case, *lexicon.listed, *lexicon.edited}
     found = fnmatch.filter(known, sought) if wild else [w for w in known if w.startswith(sought)]
     occurrences = {word: sum(lexicon.any_case.get(word, {}).values()) for word in found}
     words = heapq.nsmallest(MOST_LISTED, found, key=lambda word: (-occurrences[word], word))
     if sought and not wild:
         words = list(dict.fromkeys([sought, *words]))
-    rows = [_row(lexicon, word, occurrences.get(word, 0)) for word in words]
+    # Folding loses ß and final ς, so a word is shown as it was met.
+    met = (word for word in (typed, *lexicon.counts, *lexicon.edits) if not word.isascii())
+    spellings = {lexicon.folded(word): lower_case(word, lexicon.language.code) for word in met}
+    rows = [_row(lexicon, spellings.get(word, word), occurrences.get(word, 0)) for word in words]
     more = len(found) > MOST_LISTED
     caption = f"The {MOST_LISTED} commonest of {len(found):,} words." if more else ""
-    return Table("Lexicon", _COLUMNS, rows, caption, words)
+    return Table("Lexicon", _COLUMNS, rows, caption, [row[0] for row in rows])
 
 
 def _row(lexicon: Lexicon, word: str, occurrences: int) -> tuple[Cell, ...]:
@@ -40,7 +44,7 @@ def _row(lexicon: Lexicon, word: str, occurrences: int) -> tuple[Cell, ...]:
         if (tag := lexicon.tagset.coarse[fine]) in shares:
             shares[tag] += share
     sources = {
-        "edited": word in lexicon.edits,
+        "edited": lexicon.folded(word) in lexicon.edited,
         "counted": occurrences,
         "word list": word in lexicon.listed,
     }

@@ -17,6 +17,7 @@ from workbench.formats.inputs import Input
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
+from workbench.models.checks import FOREIGN_WARNING
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 
@@ -171,6 +172,8 @@ def constituents(parse: Parse) -> dict[str, str]:
 
 def warnings_of(parse: Parse) -> list[str]:
     found = [parse.disagreement.message] if parse.disagreement else []
+    if parse.foreign:
+        found.append(FOREIGN_WARNING)
     if not parse.kind.in_scope:
         what = "a question" if parse.kind is Kind.QUESTION else parse.kind
         found.append(f"outside the parser's scope: it seems to be {what}")

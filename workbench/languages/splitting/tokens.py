@@ -75,7 +75,7 @@ class Gaps:
                     yield cuts[place], self._option(cuts, place, known[place])
 
     def _known_words(self, cuts: Sequence[int]) -> list[list[int]]:
-        """For each cut: the pieces in the longest known word that ends, begins and goes on there."""
+        """For each cut: the size of the longest known word that ends, begins, goes on there."""
         lengths = [[0, 0, 0] for _ in cuts]
         for first, start in enumerate(cuts):
             for last in range(first + 1, min(first + _LONGEST_WORD + 1, len(cuts))):
@@ -89,16 +89,16 @@ class Gaps:
 
     def _option(self, cuts: Sequence[int], place: int, known: Sequence[int]) -> Option:
         text, at = self._text, cuts[place]
-        (a, b), (c, d) = self._segments[at - 1], self._segments[at]
-        icu = b == at
+        (first, _), (start, end) = self._segments[at - 1], self._segments[at]
+        icu = start == at
         pieces = [
             text[cuts[n] : cuts[n + 1]][:20] if 0 <= n < len(cuts) - 1 else " "
             for n in range(place - 2, place + 2)
         ]
         far_left, left, right, far_right = pieces
         near = self._kinds[max(at - 3, 0) : at].rjust(3) + self._kinds[at : at + 3].ljust(3, "$")
-        before, after = text[max(a, at - 20) : at], text[at : min(d, at + 20)]
-        sizes = f"{min(at - a, 5)}{min(d - at, 5)}"
+        before, after = text[max(first, at - 20) : at], text[at : min(end, at + 20)]
+        sizes = f"{min(at - first, 5)}{min(end - at, 5)}"
         ending, beginning, crossing = known
         features = [
             f"icu {icu} {near[2:4]}",
@@ -125,7 +125,9 @@ class Gaps:
             f"known {icu} {ending} {beginning} {crossing}",
         ]
         if not icu:
-            features.append(f"known segment {text[a:d] in self._words} {sizes}")
+            features.append(
+                f"known segment {text[first : min(end, first + 40)] in self._words} {sizes}"
+            )
         if at - cuts[place - 1] < 4:
             features.append(f"short {at - cuts[place - 1]} {near[1:5]}")
         return Option(_TRUST if icu else -_TRUST, features)

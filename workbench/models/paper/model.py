@@ -20,8 +20,8 @@ from workbench.grammar.rules import Limits, Rules, Violation
 from workbench.grammar.strings import string_of
 from workbench.grammar.tails import tail_tags
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.agreement import AgreementCheck
 from workbench.models.calibration import Calibration, as_probabilities
+from workbench.models.checks import Checks
 from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
@@ -240,11 +240,11 @@ class StagedModel(Model):
     def _complete(
         self, parses: Sequence[Parse], chances: NDArray[np.float64], head: int | None = None
     ) -> None:
-        """Add to each parse its confidence, its head unless one is given, and its agreement."""
+        """Add to each parse its confidence, its head unless one is given, and its warnings."""
         heads = self._heads(parses) if head is None else [head] * len(parses)
         for parse, chance, found in zip(parses, chances.tolist(), heads, strict=True):
             parse.confidence, parse.spans = chance, main_subject(parse.subject, found)
-            parse.disagreement = self._agreement.check(parse)
+            self._checks.apply(parse)
 
     def _heads(self, parses: Sequence[Parse]) -> Sequence[int | None]:
         if self.head_selector is None:
@@ -256,8 +256,8 @@ class StagedModel(Model):
         return [first + place for (first, _), place in zip(spans, inside, strict=True)]
 
     @cached_property
-    def _agreement(self) -> AgreementCheck:
-        return AgreementCheck(self.tagset)
+    def _checks(self) -> Checks:
+        return Checks(self.lexicon)
 
     @cached_property
     def _unlimited(self) -> Self:

@@ -18,8 +18,8 @@ from workbench.corpus.treebank import is_question
 from workbench.grammar.bans import NO_LOCAL_BANS, LocalBans
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.agreement import AgreementCheck
 from workbench.models.calibration import as_probabilities
+from workbench.models.checks import Checks
 from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
@@ -246,7 +246,7 @@ class StructuredModel(Model):
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
         columns += seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
-        parses, check = [], self._agreement.check
+        parses, check = [], self._checks.apply
         for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
         ):
@@ -255,7 +255,7 @@ class StructuredModel(Model):
             kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
             own = tuple(words), tags[low:high], fine_tags[low:high]
             parse = Parse(*own, spans, gamma, confidence, kind, relaxed)
-            parse.disagreement = check(parse)
+            check(parse)
             parses.append(parse)
         return parses
 
@@ -281,8 +281,8 @@ class StructuredModel(Model):
         return np.array([["", *map(self.tagset.coarse.get, fine)], ["", *fine]], dtype=object)
 
     @functools.cached_property
-    def _agreement(self) -> AgreementCheck:
-        return AgreementCheck(self.tagset)
+    def _checks(self) -> Checks:
+        return Checks(self.lexicon)
 
     @functools.cached_property
     def _names(self) -> WeightNames:

@@ -79,7 +79,7 @@ class Describer:
             # A lone hyphen mostly joins two words.
             if word != "-" and not word.strip(_MARK_CHARACTERS):
                 mark = _MARKS[word[0]]
-        lower, shares = written.lower(), lexicon.likelihoods(word)
+        lower, shares = lexicon.language.fold(written), lexicon.likelihoods(word)
         if lexicon.knows(word):
             candidates, tags = self._options(tuple(self._plausible(word, shares)), "")
         else:  # Many unknown words get the same guess.
@@ -96,7 +96,7 @@ class Describer:
     ) -> Iterator[tuple[str, float]]:
         """The `shares` without a listed word's guessed number, which could hide a disagreement."""
         lexicon = self._lexicon
-        listed = () if word in lexicon.edits else lexicon.listed.get(word, ())
+        listed = () if word in lexicon.edited else lexicon.listed.get(word, ())
         counted, coarse = lexicon.any_case.get(word, ()), lexicon.tagset.coarse
         settled = {coarse[tag] for tag in listed if tag in self._numbered}
         for rank, (tag, share) in enumerate(shares):

@@ -82,7 +82,7 @@ class LexiconPanel(Panel):
 
     def _show_word(self) -> None:
         word, lexicon, place = self._word, self._lexicon, self.tags.currentRow()
-        self._reset.setEnabled(word in self.project.lexicon_edits)
+        self._reset.setEnabled(bool(word and lexicon and lexicon.folded(word) in lexicon.edited))
         self._card.title.setText("Tags" if word is None else f"Tags of “{word}”")
         if word is None or lexicon is None:
             self._editor.say("No word is chosen", "Choose or type one, and tick its tags")

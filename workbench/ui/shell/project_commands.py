@@ -16,6 +16,7 @@ from workbench.store.database import DamagedProjectError
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.preferences import recent_projects
+from workbench.ui.shell.language_dialog import ask_language
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.controls import action, literal
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
@@ -78,8 +79,9 @@ class ProjectCommands(QObject):
         start_import(self._window.session, self._window, paths, text)
 
     def _create(self) -> None:
-        if path := ask_to_save(self._window, "New project", _KINDS, "corpus"):
-            self.open(path, Project.create)
+        language = ask_language(self._window)
+        if language and (path := ask_to_save(self._window, "New project", _KINDS, "corpus")):
+            self.open(path, partial(Project.create, language=language))
 
     def _ask_to_open(self) -> None:
         for path in ask_to_open(self._window, "Open project", _KINDS):

@@ -26,6 +26,7 @@ from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
 from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import GAP, action, boxed, column, row
+from workbench.ui.widgets.keyboard import LatinShortcuts
 
 
 class MainWindow(QMainWindow):
@@ -33,6 +34,7 @@ class MainWindow(QMainWindow):
         """The window owns `project`, and closes it."""
         super().__init__()
         self.appearance = Appearance(self)
+        LatinShortcuts(self)
         self.notice, self.status = Notice(), StatusBar()
         self.projects = ProjectCommands(self)
         self.undoing = UndoCommands(self, self.notice)

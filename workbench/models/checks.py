@@ -1,0 +1,28 @@
+"""The warnings that any model adds to its parses."""
+
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.agreement import AgreementCheck
+from workbench.models.foreign import ForeignCheck
+from workbench.models.number_agreement import NumberAgreement
+from workbench.models.parse import Parse
+
+FOREIGN_WARNING = "this does not look like English, which is the model's language"
+_FOREIGN_TRUST = 0.25  # what is left of the confidence
+
+
+class Checks:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._is_foreign = ForeignCheck(lexicon)
+        self.agreement: AgreementCheck | NumberAgreement | None = None
+        if lexicon.language.checks_agreement:
+            is_english = lexicon.language.is_english
+            self.agreement = (
+                AgreementCheck(lexicon.tagset) if is_english else NumberAgreement(lexicon)
+            )
+
+    def apply(self, parse: Parse) -> None:
+        """Marks the parse as foreign, and less sure, or gives it its disagreement."""
+        if self._is_foreign(parse.words):
+            parse.foreign, parse.confidence = True, parse.confidence * _FOREIGN_TRUST
+        elif self.agreement:
+            parse.disagreement = self.agreement.check(parse)
