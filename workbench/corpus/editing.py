@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import Marks
+from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span
+from workbench.corpus.tokens import Token, from_tokens, tokens_of
 
 _RESPELLED = 0.65
 
@@ -95,7 +97,9 @@ class Revised:
 def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
     """The sentence as retyped. What stands unchanged between spaces keeps its words."""
     known = dict(_chunks(old))
-    words = tuple(word for chunk, own in _chunks(typed) for word in known.get(chunk, own))
+    tokens = [token for chunk, own in _chunks(typed) for token in known.get(chunk, own)]
+    sentence = from_tokens(tokens, typed.text, old.document)
+    words = sentence.words
     origins: list[Span] = []
     for _, a, b, c, d in difflib.SequenceMatcher(None, old.words, words, False).get_opcodes():
         origins += _one_to_one(a, b) if b - a == d - c else [(a, b)] * (d - c)
@@ -106,47 +110,68 @@ def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
     )
     if len(words) - len(replaced) < min(len(words), len(old.words)) / 2:
         origins = [(0, 0)] * len(words)  # It is another sentence.
-    sentence = Sentence(words, text=typed.text, document=old.document)
     return [Revised(sentence, origins, replaced=replaced)]
 
 
 def split_word(old: Sentence, index: int, pieces: Sequence[str]) -> list[Revised]:
-    if len(pieces) < 2 or "".join(pieces) != "".join(old.words[index].split()):
-        raise WorkbenchError("put spaces where the word divides, and leave its letters as they are")
-    return _replace_words(old, (index, index + 1), pieces, old.written)
+    """With `+` between them, the pieces are the words of a multiword token, however spelled."""
+    is_cut = "".join(pieces) == "".join(old.words[index].split())
+    words = tuple(pieces if is_cut else " ".join(pieces).replace("+", " ").split())
+    if len(words) < 2 or not (is_cut or "+" in "".join(pieces)):
+        raise WorkbenchError(
+            "put spaces where the word divides, and leave its letters as they are; "
+            "or join the words that it stands for with +"
+        )
+    tokens = tokens_of(old)
+    place, inside = _find(tokens, index)
+    written, own = tokens[place]
+    if is_cut and len(own) == 1:
+        tokens[place : place + 1] = [Token(word, (word,)) for word in words]
+    else:
+        tokens[place] = Token(written, (*own[:inside], *words, *own[inside + 1 :]))
+    return _replace_words(old, (index, index + 1), tokens, old.written)
 
 
 def merge_words(old: Sentence, span: Span) -> list[Revised]:
+    """All the words of a multiword token merge into the token as it is written."""
     first, end = span
     if end > len(old.words):
         raise WorkbenchError("no word follows this one")
     word, text, offsets = "".join(old.words[first:end]), old.written, old.offsets
-    return _replace_words(
-        old, span, [word], text[: offsets[first][0]] + word + text[offsets[end - 1][1] :]
-    )
+    tokens = tokens_of(old)
+    (place, inside), (last, _) = _find(tokens, first), _find(tokens, end - 1)
+    if place == last:
+        written, own = tokens[place]
+        words = (*own[:inside], word, *own[inside + end - first :])
+        tokens[place] = Token(written, words if len(words) > 1 else (written,))
+    elif any(len(token.words) > 1 for token in tokens[place : last + 1]):
+        raise WorkbenchError("merge the words of the multiword token first")
+    else:
+        tokens[place : last + 1] = [Token(word, (word,))]
+        text = text[: offsets[first][0]] + word + text[offsets[end - 1][1] :]
+    return _replace_words(old, span, tokens, text)
 
 
 def split_sentence(old: Sentence, index: int) -> list[Revised]:
     """The second sentence begins at word `index`."""
-    if not index:
+    tokens = tokens_of(old)
+    place, inside = _find(tokens, index)
+    if inside or not index:
         raise WorkbenchError("move to the word that begins the second sentence, and split there")
     cut, text = old.offsets[index][0], old.written
-    halves = ((0, index, text[:cut]), (index, len(old.words), text[cut:]))
+    first = from_tokens(tokens[:place], text[:cut].strip(), old.document)
+    second = from_tokens(tokens[place:], text[cut:].strip(), old.document)
     return [
-        Revised(
-            Sentence(old.words[a:b], text=part.strip(), document=old.document),
-            _one_to_one(a, b),
-            continues=bool(a),
-            is_cut=not a,
-        )
-        for a, b, part in halves
+        Revised(first, _one_to_one(0, index), is_cut=True),
+        Revised(second, _one_to_one(index, len(old.words)), continues=True),
     ]
 
 
 def merge_sentences(first: Sentence, second: Sentence) -> list[Revised]:
-    words, text = first.words + second.words, f"{first.written} {second.written}"
-    merged = Sentence(words, text=text, document=first.document)
-    return [Revised(merged, _one_to_one(0, len(words)))]
+    space = "" if UNSPACED.match(second.written) and UNSPACED.search(first.written[-3:]) else " "
+    text = first.written + space + second.written
+    merged = from_tokens(tokens_of(first) + tokens_of(second), text, first.document)
+    return [Revised(merged, _one_to_one(0, len(merged.words)))]
 
 
 def join_annotations(
@@ -199,19 +224,26 @@ def _one_to_one(first: int, end: int) -> list[Span]:
     return [(word, word + 1) for word in range(first, end)]
 
 
-def _replace_words(old: Sentence, span: Span, new: Sequence[str], text: str) -> list[Revised]:
+def _find(tokens: Sequence[Token], word: int) -> tuple[int, int]:
+    """The place of the token that holds this word, and the word's place in it."""
+    places = [(n, inside) for n, token in enumerate(tokens) for inside in range(len(token.words))]
+    return places[word]
+
+
+def _replace_words(old: Sentence, span: Span, tokens: Sequence[Token], text: str) -> list[Revised]:
     first, end = span
-    words = (*old.words[:first], *new, *old.words[end:])
-    origins = _one_to_one(0, first) + [span] * len(new) + _one_to_one(end, len(old.words))
-    return [Revised(Sentence(words, text=text, document=old.document), origins)]
+    sentence = from_tokens(tokens, text, old.document)
+    added = len(sentence.words) - len(old.words) + end - first
+    origins = _one_to_one(0, first) + [span] * added + _one_to_one(end, len(old.words))
+    return [Revised(sentence, origins)]
 
 
-def _chunks(sentence: Sentence) -> list[tuple[str, tuple[str, ...]]]:
-    """Each stretch of text between spaces, with the words that begin in it."""
-    starts = [
-        (first, word) for (first, _), word in zip(sentence.offsets, sentence.words, strict=True)
-    ]
+def _chunks(sentence: Sentence) -> list[tuple[str, list[Token]]]:
+    """Each stretch of text between spaces, with the tokens that begin in it."""
+    tokens, offsets = tokens_of(sentence), sentence.offsets
+    firsts = itertools.accumulate((len(token.words) for token in tokens), initial=0)
+    starts = [(offsets[first][0], token) for token, first in zip(tokens, firsts, strict=False)]
     return [
-        (chunk[0], tuple(word for first, word in starts if chunk.start() <= first < chunk.end()))
+        (chunk[0], [token for start, token in starts if chunk.start() <= start < chunk.end()])
         for chunk in re.finditer(r"\S+", sentence.written)
     ]

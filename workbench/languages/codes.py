@@ -65,7 +65,8 @@ def codes_by_name() -> dict[str, str]:
     for language in sorted(iso639.iter_langs(), key=lambda each: not each.pt1):
         if code := language.pt1 or language.pt3:
             for name in (language.name, *language.other_names()):
-                found.setdefault(_REMARK.sub("", name), code)
+                if ", " not in name:  # as in "Greek, Modern"
+                    found.setdefault(_REMARK.sub("", name), code)
     return found | {"Greek": "el"}
 
 
@@ -100,9 +101,9 @@ def search(typed: str, most: int = 200) -> list[tuple[str, str]]:
         name = _unaccented(entry[0])
         return name != sought, len(entry[1]) > 2, not name.startswith(sought), name
 
-    found = sorted(
-        (pair for pair in codes_by_name().items() if sought in _unaccented(pair[0])), key=rank
-    )
+    begins_a_word = re.compile(rf"(?<!\w){re.escape(sought)}").search
+    named = codes_by_name().items()
+    found = sorted((entry for entry in named if begins_a_word(_unaccented(entry[0]))), key=rank)
     with contextlib.suppress(WorkbenchError):
         code = standard_code(typed)
         if code not in (own for _, own in found[:1]):

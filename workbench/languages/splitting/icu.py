@@ -8,9 +8,10 @@ from typing import Any
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
+from workbench.corpus.tokens import Token
 from workbench.languages.splitting import sentence_ends
 from workbench.languages.splitting.choices import Example, Weights, fit, read_weights
-from workbench.languages.splitting.multiword import Analyses, Token
+from workbench.languages.splitting.multiword import Analyses
 from workbench.languages.splitting.splitter import Splitter, Words
 from workbench.languages.splitting.tokens import Gaps, icu_tokens, spaced_parts
 
@@ -95,7 +96,9 @@ class IcuSplitter(Splitter):
                 spans.append((start, end))
                 analyses.append((word,))
         written = (text[start:end] for start, end in spans)
-        tokens = [(a, own if own[1:] else (a,)) for a, own in zip(written, analyses, strict=True)]
+        tokens = [
+            Token(a, own if own[1:] else (a,)) for a, own in zip(written, analyses, strict=True)
+        ]
         return _Checked(text, spans, tokens)
 
 

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from workbench.corpus.tokens import Token
 from workbench.languages.splitting.choices import Example, Option, Weights, score
 from workbench.languages.splitting.shapes import generalised
 
 Analysis: TypeAlias = tuple[str, ...]
-Token: TypeAlias = tuple[str, Analysis]
-"""As it is written, and its words."""
 
 _LONGEST_AFFIX = 8
 _UNSEEN, _WHOLE = 0.1, 0.5  # what a new analysis counts for, and a token's being one word
