@@ -45,6 +45,18 @@ def test_words_are_those_of_ewt(text, words):
         "Use pins 3 and 4.|Leave the rest.",
         "it works.|i like it... a lot",
         "See e.g. The Manual, vol. 2, p. 14.",
+        "We left at 9 a.m.|Rain was falling.",
+        "At 9 a.m. Ann left.|We meet at 5 p.m. Friday, or 6 p.m. (EST) on Monday.",
+        "J. R. Ellis joined the (U.S.) Navy.|He sailed to the U.K.|Nobody wrote.",
+        "It was fine...|I think so... or not.|Well…|Perhaps.",
+        "He waited.|(It was late.)|She came (at last!) and left.",
+        "Is it far? Ann asked.|Go on! said Tom.|Is it?|He asked for more.",
+        "It closed in 1805. [6]|Nobody came. [7][8]|See above.|[9] is the source.",
+        "It fell in the flood.12|Its owners left.”3|They went west.¹³|See Fig.3 Left.",
+        "Setting up the pump|The pump stands on a base.",
+        "She read The Tempest, and said You win.",
+        "Best regards,|Ann Lee|03/04/2001 10:15 AM|Thanks, Tom.|See http://a.org/b|It helps.",
+        "It works।|यह ठीक है।|أين هو؟|هنا.|Fine.",
     ],
 )
 def test_sentences_end_where_a_reader_ends_them(marked):
@@ -97,6 +109,26 @@ def test_every_character_lies_in_one_word_at_its_offset(text):
         found += [text[start + first : start + last] for first, last in sentence.offsets]
     assert all(found)
     assert "".join(found) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It came on Friday.|The box was wet!|I dried it.",
+        "Open Example.Com and call os.Exit or Dr.Lee at once.",
+        "今天下雨。|他说：“好！”|你来吗？",
+    ],
+)
+def test_a_stop_needs_no_space_after_it(marked):
+    text = marked.replace("|", "")
+    assert [text[start:end] for start, end in sentence_spans(text)] == marked.split("|")
+
+
+@pytest.mark.parametrize(
+    "words", ["किसान खेत में है", "Vie\u0323\u0302t a\u1dc4b", "น้ำ", "می\u200cروم"]
+)
+def test_a_combining_mark_stays_in_its_word(words):
+    assert tokenise(words + ".") == (*words.split(), ".")
 
 
 def test_most_treebank_sentences_get_exactly_their_words(treebank):

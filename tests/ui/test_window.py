@@ -101,11 +101,18 @@ def test_the_first_launch_opens_the_sample_and_the_next_is_as_it_was_left(launch
     assert (again.workspaces.current.name, theme().name, theme().zoom) == ("Parse", "dark", 1.25)
 
 
-def test_projects_are_created_and_reopened_from_the_menu(window, pick_files, press, tmp_path):
+def test_projects_are_created_and_reopened_from_the_menu(
+    window, pick_files, press, answer_dialog, tmp_path
+):
     sample = window.session.project.path
     pick_files(tmp_path / "R&D.hypertag")
+    answer_dialog("turk")
     press("Ctrl+N")
     assert window.windowTitle().startswith("R&D") and not len(window.session.project.sentences)
+    assert (window.session.project.language, window.session.project.tagset.name) == (
+        "tr",
+        "Universal",
+    )
     assert recent_projects() == [tmp_path / "R&D.hypertag", sample]
     recent = next(m for m in window.findChildren(QMenu) if m.title() == "Open &recent")
     recent.aboutToShow.emit()
@@ -114,7 +121,9 @@ def test_projects_are_created_and_reopened_from_the_menu(window, pick_files, pre
     assert window.session.project.path == sample
 
 
-def test_a_project_that_is_open_elsewhere_is_refused(window, pick_files, press, tmp_path):
+def test_a_project_that_is_open_elsewhere_is_refused(
+    window, pick_files, press, answer_dialog, tmp_path
+):
     with Project.create(tmp_path / "busy.hypertag") as busy:
         pick_files(busy.path)
         press("Ctrl+O")

@@ -32,7 +32,7 @@ _AFTER_A_TIME = re.compile(
     r"Eastern|Central|Pacific|New York"
 )
 _FRONTED_TIME = re.compile(r"(?:At|By|Around|About|Before|After|From|Until)(?: \S+){2,3}")
-_CODE_NAME = re.compile(r"Com|Org|Net")
+_DOMAIN = re.compile(r"Com|Org|Net")
 _STEM = re.compile(r"[\w.'’]*$")
 _LABEL = r"(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})"
 _FIRST_LABEL = re.compile(rf"(?:^(?:\(\d+\)\s+)?\W{{0,2}}{_LABEL}|:\s+[1aAi])$")
@@ -83,7 +83,8 @@ def _ends_sentence(before: str, match: re.Match[str]) -> bool:
         return not in_passing or following in OPENING_WORDS
     if match.end() == match.end("stop"):
         is_word = stem.isalpha() and stem[1:].islower() and not is_abbreviation(stem, following)
-        return is_word and " " in before and not _CODE_NAME.fullmatch(following)
+        is_likely = len(stem) > 2 or following in OPENING_WORDS
+        return is_word and is_likely and " " in before and not _DOMAIN.fullmatch(following)
     if not stem.isalnum():
         stem = _STEM.findall(stem)[0]
     if is_abbreviation(stem, following):

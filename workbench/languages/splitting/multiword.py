@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from workbench.corpus.tokens import Token
 from workbench.languages.splitting.choices import Example, Option, Weights, score
-from workbench.languages.splitting.shapes import generalised
+from workbench.languages.splitting.shapes import generalised, shape
 
 Analysis: TypeAlias = tuple[str, ...]
 
@@ -74,7 +74,7 @@ class Analyses:
                 yield list(options.values()), list(options).index(right)
 
     def _options(self, tokens: Sequence[str], place: int) -> dict[Analysis, Option]:
-        """None if the token can only be one word."""
+        """Each analysis that the token may have; none if it can only be one word."""
         token = _lower(tokens[place])
         seen = self.counts.get(token, {})
         cuts = {
@@ -94,15 +94,9 @@ class Analyses:
             if times := seen.get(words, 0):
                 name = "+".join(words)
                 features += ["seen", f"{name} after {before}", f"{name} before {after}"]
-                features += [
-                    f"{name} after ending {before[-2:]}",
-                    f"{name} after a {self._kind(before)}",
-                ]
+                features += [f"{name} after -{before[-2:]}", f"{name} after {shape(before)}"]
             options[words] = Option(math.log(times + (_UNSEEN if words[1:] else _WHOLE)), features)
         return options
-
-    def _kind(self, token: str) -> str:
-        return "word" if token.isalpha() else "mark"
 
     def _cuts(self, token: str) -> Iterator[tuple[Affix, str, Affix]]:
         prefixes, suffixes = self._affixes

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence, Set
 from workbench.corpus.scripts import STOPS
 from workbench.corpus.spans import Span
 from workbench.languages.splitting.choices import Example, Option, Weights, score, yes_or_no
-from workbench.languages.splitting.shapes import generalised, shape
+from workbench.languages.splitting.shapes import CASELESS, generalised, shape
 
 _TRUST = 2.0  # the log odds that ICU is right
 _MARK = re.compile(rf"[.!?…;:{STOPS}][\"'”“’»«)\]]{{0,3}}\s++(?=\S)")
 _BEFORE = re.compile(r"(?P<word>[^\s(\[\"'“‘„«]*?)(?P<mark>[^\w\s]*(?:\s[^\w\s]+)?)\s*$")
 # French sets a closing quote off by a space, and ICU gives it to the next sentence.
 _SPACED_CLOSER = re.compile(r"[»”](?:\s+|$)")
+_INITIAL = re.compile(r"[^\W\d]|[A-Z][b-df-hj-np-tv-xz]{1,2}")  # J, Dr, Mrs
 _OPENING_MARKS = "“‘「『（《〈"
 _REACH = 30
 
@@ -46,7 +47,8 @@ def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Optio
         lower, start = generalised(word), shape(following)[:2]
         # An initial, or a word that was only ever seen with its stop, is an abbreviation.
         is_short = mark == "." and (
-            (len(word) == 1 and word.isupper()) or (f"{lower}." in words and lower not in words)
+            bool(_INITIAL.fullmatch(word) and shape(word) != CASELESS)
+            or (f"{lower}." in words and lower not in words)
         )
         icu = at in breaks and not is_short
         features = [
@@ -64,9 +66,8 @@ def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Optio
 def _icu_breaks(text: str, code: str) -> Iterator[int]:
     from icu4py.breakers import SentenceBreaker
 
-    # The keyword asks for the language's abbreviations, where ICU has a list of them.
-    locale = code.partition("-")[0] + "@ss=standard" * (". " in text)
-    return itertools.accumulate(map(len, SentenceBreaker(text.replace("\n", " "), locale)))
+    # ICU's lists of abbreviations are left off: they match the ends of words, as "am." in "kam."
+    return itertools.accumulate(map(len, SentenceBreaker(text.replace("\n", " "), code)))
 
 
 def _past_quotes(text: str, at: int) -> int:

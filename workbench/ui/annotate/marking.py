@@ -19,6 +19,7 @@ from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action, button, column, field, icon_button, row
+from workbench.ui.widgets.keyboard import latin_text
 
 _QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
 _NOTE_MILLISECONDS = 400
@@ -67,11 +68,14 @@ class Marking(Panel):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Digits and the tagset's own keys, which arrive here if no command has them."""
-        typed, tags = event.text().lower(), self.project.tagset.tags
+        keys = {tag.key.lower(): tag.name for tag in self.project.tagset.tags if tag.key}
+        typed = event.text().lower()
+        if typed and typed not in keys:
+            typed = latin_text(event)
         if typed in tuple("123456789"):
             self._choose(int(typed) - 1)
-        elif typed and (tag := next((t.name for t in tags if t.key.lower() == typed), None)):
-            self._tag(tag)
+        elif typed in keys:
+            self._tag(keys[typed])
         else:
             super().keyPressEvent(event)
 
