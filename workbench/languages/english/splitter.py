@@ -89,7 +89,7 @@ def _ends_sentence(before: str, match: re.Match[str]) -> bool:
         stem = _STEM.findall(stem)[0]
     if is_abbreviation(stem, following):
         return _ends_after(stem, before, match)
-    is_whole = len(stem) > (1 if stem.isalpha() else 2) and stem.isalnum() and not closers
+    is_whole = len(stem) > (1 if stem.isalpha() else 2) and stem.isalnum()
     if following[0].islower() and not is_whole:
         return False  # Only after a whole word is it someone who types without capitals.
     return (len(stem) > 4 and stem.isalpha()) or not _is_label(before)

@@ -4,8 +4,6 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-
 Weights: TypeAlias = Mapping[str, float]
 
 _PENALTY = 0.15  # on the square of each weight
@@ -33,6 +31,7 @@ def yes_or_no(option: Option, answer: bool) -> Example:
 
 def fit(examples: Iterable[Example]) -> dict[str, float]:
     """The weights of a logistic regression on top of the priors."""
+    import numpy as np  # here, so that `hypertag --help` does not wait for it
     from scipy import optimize, sparse
 
     numbers: dict[str, int] = {}
