@@ -11,11 +11,12 @@ from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
-from workbench.corpus.tagset import default_tagset
+from workbench.features.language import require_language
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
-from workbench.grammar.rule_file import default_rules
+from workbench.languages import get_language
 from workbench.models import scoring, training
+from workbench.models.checks import foreign_summary
 from workbench.models.explanation import contest
 from workbench.models.model import Model
 from workbench.models.parse import Parse
@@ -23,7 +24,7 @@ from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings
 from workbench.store import model_file
 from workbench.store.project import Project
-from workbench.store.shipped import shipped_lexicon
+from workbench.store.shipped import shipped_lexicon, shipped_rules
 
 __all__ = [
     "Annotation",
@@ -47,16 +48,25 @@ class Parser:
     def __init__(self, model: Model) -> None:
         self._model = model
 
+    @property
+    def language(self) -> str:
+        """A BCP 47 code."""
+        return self._model.lexicon.language.code
+
     def parse(self, text: str) -> list[Parse]:
         """Split running text into sentences and words, and parse each sentence."""
         if not text.strip():
             return []
-        found = read_text(text, self._model.tagset, format="text")
-        return self._model.parse_all([sentence.words for sentence in found])
+        language = self._model.lexicon.language
+        found = read_text(text, self._model.tagset, format="text", language=language)
+        return self.parse_words(sentence.words for sentence in found)
 
     def parse_words(self, sentences: Iterable[Sequence[str]]) -> list[Parse]:
         """Parse sentences that are lists of words already."""
-        return self._model.parse_all(list(map(_checked, sentences)))
+        parses = self._model.parse_all(list(map(_checked, sentences)))
+        if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
+            warnings.warn(warning, stacklevel=2)
+        return parses
 
     def alternatives(self, words: Sequence[str]) -> list[Parse]:
         """Up to nine placements of the subject, the best first."""
@@ -89,15 +99,23 @@ def load(path: FilePath | None = None) -> Parser:
 
 
 def read(
-    path: FilePath, *, text_in: str = "", sheet: str = "", lines: str = "", encoding: str = ""
+    path: FilePath,
+    *,
+    language: str | None = None,
+    text_in: str = "",
+    sheet: str = "",
+    lines: str = "",
+    encoding: str = "",
 ) -> list[Sentence]:
     """The sentences of a project, or of a file or folder in any format that `import` reads.
 
-    The options settle an ambiguous file, as those of `import` do.
+    The options give a file's language, and settle an ambiguous one, as those of `import` do.
     """
     if not is_project(Path(path)):
-        return read_sentences(Path(path), choices=Choices(text_in, sheet, lines, encoding))
+        choices = Choices(text_in, sheet, lines, encoding)
+        return read_sentences(Path(path), choices=choices, language=get_language(language or "en"))
     with Project(path, writable=False) as project:
+        require_language(project, language)
         return list(project.sentences)
 
 
@@ -111,8 +129,9 @@ def train(
     given_tags: bool = False,
     seed: int = 0,
     label: str = "",
+    language: str | None = None,
 ) -> Parser:
-    """A project brings its tagset, lexicon edits and rules. Other corpora get the English ones.
+    """A project brings its tagset, lexicon edits and rules. Other corpora get their `language`'s.
 
     `start` is the model to go on from: a parser, a model file or "english". Other corpora than
     projects then get its tagset and rules.
@@ -128,15 +147,19 @@ def train(
         raise WorkbenchError(str(error)) from error
     if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):
         with Project(corpus, writable=False) as project:
+            require_language(project, language)
             sentences, lexicon, rules = (
                 project.sentences.annotated(),
                 project.lexicon(),
                 project.rules,
             )
     else:
-        sentences = read(corpus) if isinstance(corpus, str | PathLike) else list(corpus)
-        lexicon = base.lexicon if base else shipped_lexicon(default_tagset())
-        rules = base.rules if base else default_rules()
+        found = get_language(language or (base.lexicon.language.code if base else "en"))
+        if isinstance(corpus, str | PathLike):
+            corpus = read(corpus, language=found.code)
+        sentences = list(corpus)
+        lexicon = base.lexicon if base and not language else shipped_lexicon(found.tagset(), found)
+        rules = base.rules if base else shipped_rules(lexicon.tagset, found)
     return Parser(finish(training.train(sentences, settings, lexicon, rules, start=base)))
 
 

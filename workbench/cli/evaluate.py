@@ -49,7 +49,7 @@ def evaluate(
         with Project(file, writable=False) as project:
             sentences = project.sentences.annotated()
     else:
-        sentences = read_sentences(file, parser.tagset)
+        sentences = read_sentences(file, parser.tagset, language=parser.lexicon.language)
     try:
         result = run(scoring.evaluate(parser, sentences, given_tags))
     except WorkbenchError as error:

@@ -28,27 +28,47 @@ def import_files(
     sheet: options.Sheet = "",
     lines: options.Lines = None,
     encoding: options.Encoding = "",
+    language: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CODE", help="A new project's language, in BCP 47. The default is en."
+        ),
+    ] = None,
+    word_list: Annotated[
+        bool, typer.Option("--word-list", help="The files list words and tags, for the lexicon.")
+    ] = False,
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
+    from workbench.features.annotate.word_list import import_word_lists
     from workbench.features.importing import Duplicates, Import, counted
+    from workbench.features.language import require_language
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.store.backups import back_up
     from workbench.store.project import Project
 
     inputs = find_inputs(files, format or "", Choices(text_in, sheet, lines or "", encoding))
     duplicates = Duplicates(skip_duplicates)
-    is_new, added = not project.exists(), None
-    opened = Project.create(project) if is_new else Project(project, writable=not preview)
+    if word_list and preview:
+        raise typer.BadParameter("a word list has no preview", param_hint="--word-list")
+    is_new, is_kept = not project.exists(), False
+    if is_new:
+        opened = Project.create(project, language="en" if language is None else language)
+    else:
+        opened = Project(project, writable=not preview)
     try:
         with opened:
-            work = Import(opened, inputs)
-            if preview:
-                report = console.run(work.preview())
-            else:
+            require_language(opened, language)
+            if not preview:
                 back_up(opened.database)
-                report, added = console.run(work.run(duplicates)), work.added
+            if word_list:
+                print(import_word_lists(opened, inputs))
+                is_kept = True
+                return
+            work = Import(opened, inputs)
+            report = console.run(work.preview() if preview else work.run(duplicates))
+            is_kept = work.added is not None
     finally:
-        if is_new and added is None:
+        if is_new and not is_kept:
             project.unlink()
     _warn(report)
     verb = "Would import" if preview else "Imported"

@@ -65,9 +65,12 @@ def _mention_compiling() -> None:
 
 def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:
     """Says how many sentences there were. If all were unreadable, that is one error."""
-    done, held = 0, []
+    from workbench.models.checks import foreign_summary
+
+    done, foreign, held = 0, 0, []
     for piece in pieces:
         held += piece.problems
+        foreign += piece.foreign
         if piece.sentences and not done:
             _put(header.encode())
         if done := done + piece.sentences:
@@ -78,6 +81,8 @@ def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:
         yield Progress(f"Parsed {done:,} sentences", done)
     if cause := next((problem for problem in held if problem.lost), None):
         raise WorkbenchError(f"{cause}; no sentence could be read")
+    if warning := foreign_summary(foreign, done):
+        console.warn(warning)
     return done
 
 

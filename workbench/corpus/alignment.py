@@ -55,11 +55,19 @@ def multiword_offsets(
 
     `None` if there is no such token.
     """
-    forms, sizes = list(words), [1] * len(words)
-    for first, end, form in sorted(tokens, reverse=True):
-        if 0 <= first < end <= len(forms) and sum(sizes[first:end]) == end - first:
-            forms[first:end], sizes[first:end] = [form], [end - first]
+    forms, sizes = written_forms(words, tokens)
     if len(forms) == len(words):
         return None
     spans = find_offsets(text, forms)
     return tuple(span for span, size in zip(spans, sizes, strict=True) for _ in range(size))
+
+
+def written_forms(
+    words: Sequence[str], tokens: Iterable[tuple[int, int, str]]
+) -> tuple[list[str], list[int]]:
+    """Every token as written, and its number of words. A range that cannot be is passed over."""
+    forms, sizes, limit = list(words), [1] * len(words), len(words)
+    for first, end, form in sorted(tokens, reverse=True):
+        if 0 <= first < end <= limit:
+            forms[first:end], sizes[first:end], limit = [form], [end - first], first
+    return forms, sizes

@@ -8,8 +8,10 @@ from enum import StrEnum
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.tokens import tokens_of
+from workbench.features.language import project_language
 from workbench.formats.context import UNANNOTATED
-from workbench.formats.inputs import Input
+from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import as_problem, batches, require_empty_treebank
 from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
@@ -132,12 +134,12 @@ class Import:
         return self.report
 
     def _index_project(self) -> Steps[None]:
+        """Learns which sentences the project has, and how its checked ones are split."""
+        self._inputs = in_language(self._inputs, (yield from project_language(self._project)))
         sentences = self._project.sentences
         for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
-            self._words.add(hash(sentence.words))
-            self._identities.update(
-                (hash((sentence.words, sentence.document)), _identity(sentence))
-            )
+            self._words.add(hash(wording := _wording(sentence)))
+            self._identities.update((hash((wording, sentence.document)), _identity(sentence)))
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
 
@@ -159,11 +161,17 @@ class Import:
                     self.report.note_guess(item)
                     continue
                 duplicate = ""
-                if (words := hash(item.words)) in self._words:
+                if (words := hash(_wording(item))) in self._words:
                     duplicate = IMPORTED if _identity(item) in self._identities else REPEATED
                 self._words.add(words)
                 self.report.count(item, duplicate)
                 yield item, duplicate
+
+
+def _wording(sentence: Sentence) -> str:
+    """Its characters, which stay the same when the project learns to split them otherwise."""
+    is_plain = sentence.given_offsets is None
+    return "".join(sentence.words if is_plain else (each.written for each in tokens_of(sentence)))
 
 
 def _identity(sentence: Sentence) -> int:
@@ -173,7 +181,7 @@ def _identity(sentence: Sentence) -> int:
         if annotation
         else ()
     )
-    return hash((sentence.words, sentence.document, *analysis))
+    return hash((_wording(sentence), sentence.document, *analysis))
 
 
 def counted(count: int, noun: str = "sentence") -> str:

@@ -1,10 +1,15 @@
 """A project's language, as its checked sentences show it."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.languages import Language, get_language
 from workbench.store.project import Project
+
+# Learning takes seconds, and each preview of an import and each search asks for it.
+_LEARNED = WeakKeyDictionary[Project, tuple[str, Language]]()
 
 
 def project_language(project: Project) -> Steps[Language]:
@@ -12,5 +17,18 @@ def project_language(project: Project) -> Steps[Language]:
     language = get_language(project.language)
     if language.is_english:
         return language
-    yield Progress("Learning how the checked sentences are split")
-    return replace(language, splitter=language.splitter.trained(project.sentences.annotated()))
+    stamp, last = project.stamp.corpus, _LEARNED.get(project)
+    if last is None or last[0] != stamp:
+        yield Progress("Learning how the checked sentences are split")
+        splitter = language.splitter.trained(project.sentences.annotated())
+        last = _LEARNED[project] = stamp, replace(language, splitter=splitter)
+    return last[1]
+
+
+def require_language(project: Project, code: str | None) -> None:
+    """Raise if a language is named, and it is not the project's."""
+    if code is not None and (named := get_language(code)).code != project.language:
+        raise WorkbenchError(
+            f"{project.path}: its language is {get_language(project.language).name}; "
+            f"make a new project for {named.name}"
+        )

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.formats.inputs import GUESS_ALL, Choices, Input, find_inputs
+from workbench.corpus.tagset import Tagset
+from workbench.formats.inputs import GUESS_ALL, Choices, Input, find_inputs, in_language
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem
+from workbench.languages import ENGLISH, Language
 
 Warn = Callable[[Problem], object]
 
@@ -18,24 +19,26 @@ def read_sentences(
     tagset: Tagset | None = None,
     warn: Warn | None = None,
     choices: Choices = GUESS_ALL,
+    language: Language = ENGLISH,
 ) -> list[Sentence]:
     """The sentences of a file or folder of any format.
 
     A bad sentence raises `WorkbenchError`, unless `warn` is there to be told of it.
     """
-    return list(
-        sentences_of(
-            find_inputs([path], choices=choices), tagset or default_tagset(), warn or _refuse
-        )
-    )
+    inputs = in_language(find_inputs([path], choices=choices), language)
+    return list(sentences_of(inputs, tagset or language.tagset(), warn or _refuse))
 
 
 def read_text(
-    text: str, tagset: Tagset | None = None, warn: Warn | None = None, format: str = ""
+    text: str,
+    tagset: Tagset | None = None,
+    warn: Warn | None = None,
+    format: str = "",
+    language: Language = ENGLISH,
 ) -> list[Sentence]:
     """The same for a text. Its `format`, a key of `registry.FORMATS`, is detected unless given."""
-    source = Input.pasted(text, format)
-    return list(sentences_of([source], tagset or default_tagset(), warn or _refuse))
+    inputs = in_language([Input.pasted(text, format)], language)
+    return list(sentences_of(inputs, tagset or language.tagset(), warn or _refuse))
 
 
 def _refuse(problem: Problem) -> None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.alignment import multiword_offsets, written_forms
 from workbench.corpus.sentence import Annotation, Sentence, Source
+from workbench.corpus.tokens import tokens_of
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
 from workbench.formats.conllu_comments import CommentWriter, read_comments
@@ -68,7 +70,7 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
 def _sentence(block: list[Line], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
-    kept, rows, numbers = [], list[list[str]](), []
+    kept, rows, numbers, tokens = [], list[list[str]](), [], []
     for number, line in block:
         context.line = number
         if line[0] == "#":
@@ -86,6 +88,9 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
                 numbers.append(number)
                 if int(row[0]) != len(rows):
                     raise WorkbenchError(f"word {row[0]} stands where word {len(rows)} should")
+            elif "-" in row[0]:
+                first, last = map(int, row[0].split("-"))
+                tokens.append((first - 1, last, row[1]))
     context.line = block[0][0]
     text, metadata = read_comments(kept, context)
     words = [row[1] for row in rows]
@@ -95,7 +100,12 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
         annotation = annotate_rows(rows, numbers, context)
     lemmas = [None if row[2] == "_" else row[2] for row in rows]
     source = Source(_FORMAT, "\n".join(kept))
-    return context.sentence(words, annotation, text, source, metadata, lemmas)
+    if context.language.is_english:  # Its clitics are spelled out, and have offsets of their own.
+        tokens = [token for token in tokens if token[2] != "".join(words[slice(*token[:2])])]
+    if tokens and not text:
+        text = " ".join(written_forms(words, tokens)[0])
+    offsets = multiword_offsets(text, words, tokens) if tokens else None
+    return context.sentence(words, annotation, text, source, metadata, lemmas, offsets)
 
 
 def annotate_rows(
@@ -182,16 +192,24 @@ def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
-    if sentence.text:
-        spans = sentence.offsets
-        for index in range(len(spans) - 1):
-            if spans[index][1] == spans[index + 1][0]:
-                marks[index] = "|SpaceAfter=No" + marks[index]
-    columns = zip(sentence.words, sentence.lemmas or [None] * len(marks), marks, strict=True)
-    return [
-        f"{number}\t{word}\t{lemma or '_'}\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
-        for number, (word, lemma, misc) in enumerate(columns, 1)
-    ]
+    rows, first = [], 0
+    spans = sentence.offsets if sentence.text else ()
+    for written, words in tokens_of(sentence):
+        end = first + len(words)
+        is_joined = end < len(spans) and spans[end - 1][1] == spans[end][0]
+        spacing = "|SpaceAfter=No" * is_joined
+        if len(words) > 1:
+            rows.append(_row(f"{first + 1}-{end}", written, None, spacing))
+            spacing = ""
+        for index, word in enumerate(words, first):
+            lemma = sentence.lemmas[index] if sentence.lemmas else None
+            rows.append(_row(str(index + 1), word, lemma, spacing + marks[index]))
+        first = end
+    return rows
+
+
+def _row(number: str, form: str, lemma: str | None, misc: str) -> str:
+    return f"{number}\t{form}\t{lemma or '_'}\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

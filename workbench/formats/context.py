@@ -21,8 +21,6 @@ from workbench.formats.limits import (
 )
 from workbench.formats.records import Guess, Item, Line, Problem
 from workbench.formats.text_layout import passages, visible
-from workbench.languages.english.splitter import sentence_spans
-from workbench.languages.english.tokeniser import tokenise
 
 Tags = Sequence[str | None]
 UNANNOTATED = "unannotated"
@@ -32,7 +30,7 @@ UNCHECKED = "these analyses are a model's; once imported, they count as checked"
 class Context:
     def __init__(self, source: Input, tagset: Tagset) -> None:
         self.file, self.choices, self.tagset = source.name, source.choices, tagset
-        self.encodings = ("cp1252",)
+        self.language, self.encodings = source.language, source.language.encodings
         self.document = self.file_document = source.document
         self.document_metadata = self._folder_fields = source.folder_fields
         self.line = 0  # where the sentence being read begins, or where its fault lies
@@ -196,20 +194,22 @@ class Context:
         )
 
     def tokenise(self, text: str) -> tuple[str, ...]:
-        return tokenise(text)
+        return self.language.splitter.tokenise(text)
 
     def sentence_spans(self, passage: str) -> Iterable[Span]:
-        return sentence_spans(passage)
+        return self.language.splitter.sentence_spans(passage)
 
     def one_sentence(self, text: str, metadata: Metadata | None = None) -> Sentence:
         check_length(len(text))
+        words, offsets = self.language.splitter.split(text)
         return Sentence(
-            tokenise(text),
+            words,
             None,
             text,
             self.document,
             metadata=metadata or {},
             document_metadata=self.document_metadata,
+            given_offsets=offsets,
         )
 
     def sentences(

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Metadata
+from workbench.languages import ENGLISH, Language
 
 _STANDARD_INPUT = "-"
 _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, and those that Word and macOS leave about
@@ -42,6 +43,7 @@ class Input:
     in_folder: bool = False  # found in a folder, so a failure to read it is only a problem
     choices: Choices = GUESS_ALL
     folders: tuple[str, ...] = ()  # those that it lies in, the innermost last
+    language: Language = ENGLISH  # which splits its text, and names its older encodings
     namesake: bool = False  # another input has the same stem
 
     @classmethod
@@ -64,6 +66,10 @@ class Input:
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
+
+
+def in_language(inputs: Iterable[Input], language: Language) -> list[Input]:
+    return [replace(source, language=language) for source in inputs]
 
 
 def encodable(text: str) -> str:

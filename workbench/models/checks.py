@@ -7,16 +7,17 @@ from workbench.models.number_agreement import NumberAgreement
 from workbench.models.parse import Parse
 
 FOREIGN_WARNING = "this does not look like English, which is the model's language"
+_ODD_SENTENCES = 0.05
 _FOREIGN_TRUST = 0.25  # what is left of the confidence
 
 
 class Checks:
     def __init__(self, lexicon: Lexicon) -> None:
         self._is_foreign = ForeignCheck(lexicon)
-        self.agreement: AgreementCheck | NumberAgreement | None = None
+        self._agreement: AgreementCheck | NumberAgreement | None = None
         if lexicon.language.checks_agreement:
             is_english = lexicon.language.is_english
-            self.agreement = (
+            self._agreement = (
                 AgreementCheck(lexicon.tagset) if is_english else NumberAgreement(lexicon)
             )
 
@@ -24,5 +25,14 @@ class Checks:
         """Marks the parse as foreign, and less sure, or gives it its disagreement."""
         if self._is_foreign(parse.words):
             parse.foreign, parse.confidence = True, parse.confidence * _FOREIGN_TRUST
-        elif self.agreement:
-            parse.disagreement = self.agreement.check(parse)
+            parse.span_confidences = tuple(c * _FOREIGN_TRUST for c in parse.span_confidences)
+        elif self._agreement:
+            parse.disagreement = self._agreement.check(parse)
+
+
+def foreign_summary(foreign: int, sentences: int) -> str:
+    """The warning for a whole text; empty if no more than the odd sentence seems foreign."""
+    if foreign <= _ODD_SENTENCES * sentences:
+        return ""
+    which = f"{foreign:,} of {sentences:,} sentences do" if sentences > 1 else "the sentence does"
+    return f"{which} not look like English, the model's language; train a model for this text"

@@ -62,10 +62,15 @@ def go_on(
     The result has the tagset and the edits of `lexicon`, and these `rules`. The net and its shape
     are the model's, whatever `settings` say.
     """
+    theirs, ours = model.lexicon.language, lexicon.language
+    if theirs.code.partition("-")[0] != ours.code.partition("-")[0]:
+        raise WorkbenchError(f"the model is for {theirs.name}, and the sentences are {ours.name}")
     tags = TagSources.between(model.lexicon, lexicon.tagset, sentences)
     own = model.lexicon.retagged(lexicon.tagset, tags.renamed)
     edits = {**(model.lexicon.edits if tags.changes_nothing else {}), **lexicon.edits}
     own = replace(own, edits=edits).without(test).including(sentences)
+    if len(sentences) >= len(model.lexicon.seen):  # Else the model's own sentences showed more.
+        own = with_learned_language(own, sentences)
     start = model.using(rules, own) if tags.changes_nothing else model.retagged(tags, own, rules)
     if not any(sentence.annotation for sentence in sentences):
         return start

@@ -15,6 +15,9 @@ from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
+COMMAND_KEYS = "0123456789[]/fhkq"
+"""The annotator's own keys, which no tag may have."""
+
 
 def tag_counts(project: Project) -> Counter[str]:
     """How many words have each tag in the project's own annotations."""

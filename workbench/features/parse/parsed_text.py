@@ -13,7 +13,7 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.formats import writing
-from workbench.formats.inputs import Input
+from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
@@ -124,6 +124,7 @@ def parse_inputs(inputs: Sequence[Input], models: Sequence[Model]) -> Steps[Pars
     problems: list[Problem] = []
     lines: list[tuple[str, str, str, str]] = []
     facts = [np.empty(0, _FACTS)]
+    inputs = in_language(inputs, models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
         found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
         facts.append(np.array(list(map(_facts, found[0], found[-1])), _FACTS))

@@ -17,7 +17,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.features.parse.parsed_text import record_of
 from workbench.formats import writing
-from workbench.formats.inputs import Input
+from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import Batch, batches
 from workbench.formats.records import Problem
 from workbench.models.model import Model
@@ -32,6 +32,7 @@ class OutputChunk(NamedTuple):
     text: bytes
     sentences: int
     problems: list[Problem]
+    foreign: int  # sentences that the English model took for another language
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class _Task:
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
         parses = self.model.parse_all([sentence.words for sentence in sentences])
         text = writing.write_parses(self.format, map(record_of, sentences, parses), number)
-        return OutputChunk(text.encode(), len(sentences), problems)
+        return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
 
 
 def usable_cores() -> int:
@@ -58,6 +59,7 @@ def parse_stream(
 ) -> Generator[OutputChunk, None, None]:
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
     task = _Task(model, format)
+    inputs = in_language(inputs, model.lexicon.language)
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
     yield from itertools.starmap(task, itertools.islice(numbered, _BATCHES_ALONE))
     yield from itertools.starmap(task, numbered) if jobs == 1 else _shared(task, numbered, jobs)

@@ -16,7 +16,6 @@ from workbench.features.study.indexer import Indexer
 from workbench.features.study.matcher import find, keys
 from workbench.features.study.subcorpora import Subcorpus, find_subcorpus
 from workbench.features.study.terms import Terms
-from workbench.languages.english.tokeniser import tokenise
 from workbench.store.project import Project
 
 NO_SPAN = -1
@@ -138,7 +137,7 @@ class Selection:
 def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Steps[Hits]:
     scope = subcorpus.mask(index.fields) if subcorpus else np.ones(len(index.ids), np.bool_)
     with q.pointing_into(query):
-        pattern, terms = parse_query(query, _splitter(index)), Terms(index)
+        pattern, terms = parse_query(query, index.tokenise), Terms(index)
         starts, ends = yield from find(index, pattern, terms, scope)
     labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
     parts = index.needed(terms.parts)
@@ -157,7 +156,3 @@ def search_project(project: Project, query: str, subcorpus: str | None = None) -
 def lots(count: int, seed: int) -> Ints:
     """Random numbers that are the same in every release of numpy, however many are drawn."""
     return np.random.PCG64(seed).random_raw(count)
-
-
-def _splitter(index: Index) -> Callable[[str], Sequence[str]]:
-    return tokenise

@@ -5,7 +5,7 @@ hit runs on into the next, and a sentence's end is never the next one's start.
 """
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -67,6 +67,7 @@ class Index:
     tagset: Tagset
     layer: Layer | None
     fields: Fields
+    tokenise: Callable[[str], Sequence[str]]  # cuts a phrase into words as the corpus was cut
 
     @functools.cached_property
     def lengths(self) -> Ints:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Progress, Steps, finish
+from workbench.features.language import project_language
 from workbench.features.study.arrays import Ints
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
 from workbench.features.study.fields import Fields
@@ -123,6 +124,7 @@ class Indexer:
             tagset=self._project.tagset,
             layer=layer,
             fields=fields,
+            tokenise=lambda text: finish(project_language(self._project)).splitter.tokenise(text),
         )
 
 

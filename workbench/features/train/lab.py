@@ -18,6 +18,7 @@ from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
 from workbench.features.train.run_files import run_files, stored_answers, stored_training_data
 from workbench.formats import read_sentences
+from workbench.languages import get_language
 from workbench.models.model import Model
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import GAIN, RunResult
@@ -78,7 +79,8 @@ def training_data(project: Project, split: Split | None = None) -> TrainingData:
     )
     if split is None or split.method is not Method.FILE:
         return data
-    tested = enumerate(read_sentences(Path(split.file), project.tagset), 1)
+    read = read_sentences(Path(split.file), project.tagset, language=data.lexicon.language)
+    tested = enumerate(read, 1)
     return replace(data, test_file=[replace(sentence, id=-place) for place, sentence in tested])
 
 
@@ -97,7 +99,7 @@ def data_for(project: Project, plan: Plan) -> TrainingData:
 
 
 def has_shipped_model(project: Project) -> bool:
-    return project.language.split("-")[0] == "en"
+    return get_language(project.language).is_english
 
 
 def _with_models(data: TrainingData, project: Project, plan: Plan) -> TrainingData:

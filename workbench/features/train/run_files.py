@@ -11,6 +11,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.features.train.cases import Answer
 from workbench.features.train.experiment import Result, TrainingData
 from workbench.grammar.rules import Rules
+from workbench.languages import get_language
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
 from workbench.store.runs import MODEL_FILE, Run
@@ -57,7 +58,8 @@ def stored_training_data(project: Project, run: Run) -> TrainingData:
         tagset, edits, rules = _read(project, run, _GRAMMAR)
         corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
         edits = {word: tuple(tags) for word, tags in edits.items()}
-        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset)), edits=edits)
+        language = get_language(project.language)
+        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset), language), edits=edits)
         return TrainingData(corpus, lexicon, Rules.from_dict(rules), test)
 
 

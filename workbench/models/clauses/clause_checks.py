@@ -4,6 +4,7 @@ from workbench.corpus.sentence import Kind
 from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, main_subject
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck
+from workbench.models.checks import Checks
 from workbench.models.parse import Disagreement, Parse
 
 _CONFIDENT = 0.8  # A less likely subject is not checked.
@@ -12,7 +13,8 @@ _CONFIDENT = 0.8  # A less likely subject is not checked.
 class ClauseChecks:
     def __init__(self, lexicon: Lexicon) -> None:
         members = lexicon.tagset.fine_members
-        self._agreement = AgreementCheck(lexicon.tagset)
+        self._checks, self._agreement = Checks(lexicon), AgreementCheck(lexicon.tagset)
+        self._is_english = lexicon.language.is_english
         self._finite, self._relative = members("finite"), members("relative")
         self._numbers = {tag: name for name in ("singular", "plural") for tag in members(name)}
 
@@ -21,8 +23,8 @@ class ClauseChecks:
         if proposed is not Kind.QUESTION:
             stated = Kind.INVERTED if proposed is Kind.INVERTED else Kind.DECLARATIVE
             parse.kind = stated if parse.subject else Kind.NO_SUBJECT
-        parse.disagreement = self._agreement.check(parse)
-        if parse.labels:
+        self._checks.apply(parse)
+        if parse.labels and self._is_english and not parse.foreign:
             self._check_clauses(parse)
 
     def _check_clauses(self, parse: Parse) -> None:

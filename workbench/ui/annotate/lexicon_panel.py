@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
 from workbench.features.annotate.search import sentences_with
+from workbench.features.annotate.word_list import import_word_lists
 from workbench.features.annotate.word_table import word_table
+from workbench.formats.inputs import find_inputs
 from workbench.lexicon.lexicon import Lexicon
 from workbench.reporting.figures import Table
 from workbench.store.changes import Change, Topic
@@ -15,9 +17,11 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, column, field, icon_button, row, split
+from workbench.ui.widgets.file_dialogs import ask_to_open
 from workbench.ui.widgets.table_view import TableView
 
 _Check = Qt.CheckState
+_KINDS = {"Word lists": ".csv .tsv .txt .xlsx .ods"}
 
 
 class LexiconPanel(Panel):
@@ -34,11 +38,13 @@ class LexiconPanel(Panel):
         self.tags.setAccessibleName("Tags of the word")
         self.tags.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._reset = action(self, "Reset", partial(self._store, ()), "", "restore")
+        self._import = action(self, "Import a word list…", self._import_list, "", "tray-arrow-up")
+        self._importer = self.worker("Importing the word list")
         self._editor = OrEmpty(self.tags, "tag-multiple-outline")
         self._card = Card("Tags", self._editor, button(self._reset))
         controls = row(self.search, self._edited_only, grow=self.search)
         body = column(controls, self.notice, self.words, grow=self.words)
-        listing = Card("Lexicon", body, icon_button(self.words.export_action))
+        listing = Card("Lexicon", body, button(self._import), icon_button(self.words.export_action))
         self.setLayout(column(split("lexicon", {listing: 2, self._card: 1})))
         self.focus_target = self.search
         self.search.textChanged.connect(self._search)
@@ -111,6 +117,12 @@ class LexiconPanel(Panel):
         if self._word is not None:
             with self.notice.catching():
                 self.project.set_word_tags(self._word, tags)
+
+    def _import_list(self) -> None:
+        if paths := ask_to_open(self, "Import a word list", _KINDS):
+            self.notice.clear()
+            work = partial(import_word_lists, self.project, find_inputs(paths))
+            self.session.edit(self._importer, work, lambda report: self.notice.say(str(report)))
 
     def _show_sentences(self) -> None:
         word = self._word

@@ -36,7 +36,6 @@ from workbench.ui.widgets.controls import (
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
 from workbench.ui.widgets.table_view import TableView
 
-_COMMAND_KEYS = "0123456789[]/fhkq"
 _ABOUT_RENAMING = (
     "Renaming or merging updates annotations, rules and the lexicon, and marks older runs as out "
     "of date. Undo takes it back."
@@ -132,7 +131,7 @@ class TagsetPanel(Panel):
         old, project = self._tag, self.project
         if name in project.tagset.names and (old is None or name != old.name):
             self.notice.fail(f"There is a tag {name} already. Merge joins two tags.")
-        elif key and key.lower() in _COMMAND_KEYS:
+        elif key and key.lower() in tagset_edits.COMMAND_KEYS:
             self.notice.fail(f"The key {key} is a command of the annotator. Choose another.")
         else:
             tag = replace(old or Tag(name), name=name, key=key.lower(), description=description)
@@ -184,7 +183,9 @@ def _read(path: Path) -> Tagset:
     try:
         tagset = Tagset.from_toml(text)
         keys = [tag.key.lower() for tag in tagset.tags if tag.key]
-        if taken := [key for key in keys if key in _COMMAND_KEYS or keys.count(key) > 1]:
+        if taken := [
+            key for key in keys if key in tagset_edits.COMMAND_KEYS or keys.count(key) > 1
+        ]:
             raise WorkbenchError(f"the key {taken[0]} is another tag's, or the annotator's own")
         return tagset
     except WorkbenchError as error:

@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus import editing
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.revising import revise
-from workbench.languages.english.tokeniser import tokenise
+from workbench.languages import get_language
 from workbench.ui.annotate.marking import Marking
 from workbench.ui.widgets.controls import action, icon_button
 
@@ -59,12 +59,13 @@ class TextEdits(QObject):
     def _rewrite(self, number: int, old: Sentence) -> None:
         text = self._ask("Edit the text", "The marks that still apply are kept.", old.written)
         if text is not None:
-            typed = Sentence(tuple(tokenise(text)), text=text)
+            typed = get_language(self._project.language).splitter.sentence(text)
             revise(self._project, [number], editing.rewrite(old, typed), "Edit text")
 
     def _split_word(self, number: int, old: Sentence) -> None:
         index = self._view.cursor_word
-        text = self._ask("Split the word", "Put a space where the word divides.", old.words[index])
+        prompt = "Put a space where the word divides, or give a contraction's words as de + le."
+        text = self._ask("Split the word", prompt, old.words[index])
         if text is not None:
             revise(
                 self._project, [number], editing.split_word(old, index, text.split()), "Split word"

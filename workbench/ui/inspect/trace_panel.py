@@ -2,10 +2,10 @@
 
 from PySide6.QtGui import QShowEvent
 
-from workbench.corpus.sentence import Sentence
+from workbench.core.steps import finish
 from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.trace import Trace
-from workbench.languages.english.tokeniser import tokenise
+from workbench.features.language import project_language
 from workbench.store.changes import Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.listings import ListingTabs
@@ -54,8 +54,10 @@ class TracePanel(InspectPanel):
         rules, stored = self.project.rules, int(ids[self.place.value() - 1]) if len(ids) else 0
 
         def trace() -> Trace:
-            words = tuple(tokenise(typed))
-            sentence = Sentence(words) if words else self.project.sentences[stored]
+            if typed.strip():
+                sentence = finish(project_language(self.project)).splitter.sentence(typed.strip())
+            else:
+                sentence = self.project.sentences[stored]
             return Trace(sentence, self.inspection.corpus_strings().lexicon, rules)
 
         self._tracing.run(trace, self._present)

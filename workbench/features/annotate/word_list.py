@@ -1,0 +1,156 @@
+"""Importing a list of words and their tags as the project's lexicon."""
+
+import csv
+import re
+import string
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import fold
+from workbench.corpus.tagset import Tag, Tagset
+from workbench.features.annotate.tagset_edits import COMMAND_KEYS, replace_tagset, tag_counts
+from workbench.formats.inputs import Input, in_language
+from workbench.formats.reading import table_lines
+from workbench.languages import get_language
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+
+MAX_ROWS = 200_000
+_WORD_TITLES = ("word", "form", "wordform", "token", "headword", "lexeme", "entry", "lemma")
+_TAG_TITLES = ("tag", "tags", "pos", "upos", "ps", "partofspeech", "wordclass", "class", "category")
+_PUNCTUATION = Tag("PUNCT", "punctuation", ".")
+
+Entries = dict[str, list[str]]
+
+
+class WordListReport(NamedTuple):
+    words: int
+    untagged: int  # rows that were left out
+    new_tags: tuple[str, ...]
+    replaced_tagset: bool
+
+    def __str__(self) -> str:
+        parts = [f"Imported {self.words:,} word{'s' * (self.words != 1)} into the lexicon"]
+        if self.new_tags:
+            what = "The tagset is now the list's" if self.replaced_tagset else "New tags"
+            parts.append(f"{what}: {', '.join(self.new_tags)}")
+        if self.untagged:
+            parts.append(f"Left out, for want of a word or a tag: {self.untagged:,}")
+        return ". ".join(parts)
+
+
+def import_word_lists(project: Project, inputs: Sequence[Input]) -> WordListReport:
+    """Gives each word exactly its listed tags, in one edit. Tags that the tagset lacks are added.
+
+    If most of them are new, and the project has used none of its own, they become the tagset.
+    """
+    pairs: list[tuple[str, str]] = []
+    for source in in_language(inputs, get_language(project.language)):
+        found = _words_and_tags(_rows(source), project.tagset)
+        if not any(map(all, found)):
+            raise WorkbenchError(f"{source.name}: no line has a word and then its tag")
+        pairs += found
+    entries, untagged = _entries(pairs, project)
+    used = list(dict.fromkeys(tag for tags in entries.values() for tag in tags))
+    new = [tag for tag in used if tag not in project.tagset.names]
+    is_unused = not (project.lexicon_edits or tag_counts(project))
+    replaces = is_unused and 2 * len(new) > len(used)
+    try:
+        tagset = (
+            _own_tagset(inputs[0].document, used) if replaces else _extended(project.tagset, new)
+        )
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{inputs[0].name}: {error}; is the second column the tag?") from error
+    with project.history.edit("Import word list", *Topic, bulky=True):
+        if new:
+            replace_tagset(project, tagset)
+        project.set_lexicon_entries(entries, "Import word list")
+    return WordListReport(
+        len(entries), untagged, tagset.names if replaces else tuple(new), replaces
+    )
+
+
+def _rows(source: Input) -> list[list[str]]:
+    """The cells of each line. Tabs, semicolons, commas or else spaces stand between them."""
+    lines = []
+    for _, line in table_lines(source):
+        if line.strip() and not line.startswith("# "):
+            lines.append(line)
+        if len(lines) > MAX_ROWS:
+            raise WorkbenchError(f"{source.name}: a word list may have {MAX_ROWS:,} lines at most")
+    mark = next((m for m in "\t;," if 2 * sum(m in line for line in lines) > len(lines)), None)
+    if mark is None:
+        return [line.split(None, 1) for line in lines]
+    try:  # A line at a time, so that a stray quote costs no other line.
+        return [
+            [cell.strip() for cell in next(csv.reader([line], delimiter=mark))] for line in lines
+        ]
+    except csv.Error as error:
+        raise WorkbenchError(f"{source.name}: {error}") from error
+
+
+def _words_and_tags(rows: Sequence[Sequence[str]], tagset: Tagset) -> list[tuple[str, str]]:
+    word, tag, has_titles = _layout(rows, set(map(fold, tagset.coarse)))
+    padded = ([*row, *[""] * max(word, tag)] for row in rows[has_titles:])
+    return [(row[word], row[tag]) for row in padded]
+
+
+def _entries(pairs: Iterable[tuple[str, str]], project: Project) -> tuple[Entries, int]:
+    """Each word's tags, and the number of rows that lack either."""
+    tagset, language = project.tagset, project.language
+    known = {fold(name): tag for name, tag in tagset.coarse.items()}
+    entries: Entries = {}
+    spellings: dict[str, str] = {}
+    untagged = 0
+    for word, cell in pairs:
+        if not (word and (names := _tags_in(cell, known))):
+            untagged += 1
+            continue
+        tags = entries.setdefault(spellings.setdefault(fold(word, language), word), [])
+        for name in names:
+            tags.append(tagset.coarse.get(name) or known.setdefault(fold(name), name))
+    return entries, untagged
+
+
+def _tags_in(cell: str, known: Container[str]) -> list[str]:
+    """Marks always part two tags. Spaces do between known ones, so `proper noun` is one tag."""
+    names = []
+    for part in filter(None, map(str.split, re.split(r"[,;/|]", cell))):
+        are_tags = all(fold(name) in known or name.isupper() for name in part)
+        names += part if are_tags else ["-".join(part)]
+    return names
+
+
+def _layout(rows: Sequence[Sequence[str]], known: Container[str]) -> tuple[int, int, bool]:
+    """The columns of the word and of the tag, and whether the first row holds titles."""
+    titles = [re.sub(r"[\W_]", "", cell.casefold()) for cell in rows[0]] if rows else []
+    word = next((titles.index(name) for name in _WORD_TITLES if name in titles), None)
+    tag = next((titles.index(name) for name in _TAG_TITLES if name in titles), None)
+    if tag is not None:
+        return int(tag == 0) if word is None else word, tag, True
+    # A title in another language is unlike every tag below it.
+    first, *others = [row[1] for row in rows if len(row) > 1] or [""]
+    is_title = len(first) > max(map(len, others), default=99) + 2 and fold(first) not in known
+    return 0, 1, is_title
+
+
+def _own_tagset(name: str, names: Sequence[str]) -> Tagset:
+    """Any of the list's tags may be a new word's. Lists leave punctuation out, so it is added."""
+    marks = next((tag for tag in names if fold(tag).startswith("punc")), _PUNCTUATION.name)
+    start = Tagset(name, (replace(_PUNCTUATION, name=marks),), {"punctuation": (marks,)})
+    tagset = _extended(start, [tag for tag in names if tag != marks])
+    return replace(tagset, tags=(*tagset.tags[1:], tagset.tags[0]))
+
+
+def _extended(tagset: Tagset, names: Sequence[str]) -> Tagset:
+    """Each new tag gets the first of its letters that is still free as its key."""
+    tags, taken = list(tagset.tags), {tag.key for tag in tagset.tags}.union(COMMAND_KEYS)
+    for name in names:
+        letters = (*name.lower(), *string.ascii_lowercase)
+        key = next((c for c in letters if c in string.ascii_lowercase and c not in taken), "")
+        taken.add(key)
+        tags.append(Tag(name, key=key))
+    classes = {**tagset.classes, "open": (*tagset.classes.get("open", ()), *names)}
+    return replace(tagset, tags=tuple(tags), classes=classes)
