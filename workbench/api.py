@@ -59,13 +59,16 @@ class Parser:
             return []
         language = self._model.lexicon.language
         found = read_text(text, self._model.tagset, format="text", language=language)
-        return self.parse_words(sentence.words for sentence in found)
+        return self._parse_all([sentence.words for sentence in found])
 
     def parse_words(self, sentences: Iterable[Sequence[str]]) -> list[Parse]:
         """Parse sentences that are lists of words already."""
-        parses = self._model.parse_all(list(map(_checked, sentences)))
+        return self._parse_all(list(map(_checked, sentences)))
+
+    def _parse_all(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+        parses = self._model.parse_all(sentences)
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
-            warnings.warn(warning, stacklevel=2)
+            warnings.warn(warning, stacklevel=3)
         return parses
 
     def alternatives(self, words: Sequence[str]) -> list[Parse]:

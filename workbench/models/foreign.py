@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from workbench.corpus.scripts import OTHER_SCRIPT
 from workbench.lexicon.lexicon import Lexicon, plain
 
-_SUSPECT, _ENOUGH = 1.0, 5.0
+_SUSPECT, _ENOUGH = 1.0, 4.0
 _ENGLISH_ENDINGS = ("ed", "ing", "ly", "ates", "ize", "izes", "ness", "ous", "ity", "ic", "ase")
+_COMMON = 300  # occurrences, as function words have
 _CACHED_WORDS = 30_000
 
 
@@ -60,7 +61,9 @@ class ForeignCheck:
             if length < 4 and times < 30:  # as de, en, die and son are, by chance
                 return 0.0 if is_capitalised or length > 2 else 1.0
             weight = (0, 0, 0.12, 0.3, 0.35, 0.4)[length] * math.log(times + 20)
-            return -weight / 2 if is_capitalised and times < 300 else -weight
+            if times >= _COMMON:
+                return -1.6 * weight
+            return -weight / 3 if is_capitalised else -weight
         if times:
             return 0.0 if is_capitalised or len(lower) > 4 else 1.0
         accented = not lower.isascii()
