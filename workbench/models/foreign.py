@@ -38,7 +38,7 @@ class ForeignCheck:
         if is_english or not word.isalpha() or word.isupper():
             return 0.0
         odd = sum(trigram not in self._trigrams for trigram in _trigrams_of(word.lower()))
-        return min(odd, 2) * (0.3 if word[0].isupper() else 1.0)
+        return min(odd, 2) * (0.2 if word[0].isupper() else 1.0)
 
     @functools.cached_property
     def _trigrams(self) -> frozenset[str]:
@@ -68,7 +68,7 @@ class ForeignCheck:
             return 0.0 if is_capitalised or len(lower) > 4 else 1.0
         accented = not lower.isascii()
         if is_capitalised:
-            return 0.0 if word.isupper() else 1.0 if accented else 0.3
+            return 0.0 if word.isupper() else 0.5 if accented else 0.3
         return 3.0 if accented else 0.3 if lower.endswith(_ENGLISH_ENDINGS) else 1.7
 
 
