@@ -1,111 +1,91 @@
-"""What the best candidate prohibitions cost and gain on new text, and how soon a preview comes."""
+"""What Hodyne's candidate prohibitions cost and gain on text that they did not come from."""
 
 import statistics
-import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.common import DEV_TREEBANKS, report, seconds, treebank
+from benchmarks.common import DEV_TREEBANKS, report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
-from workbench.features.inspect.inspection import Inspection
-from workbench.features.inspect.rules.candidates import find_candidates
+from workbench.features.inspect.rules.candidates import Advice, Candidate, find_candidates
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
-from workbench.features.inspect.rules.preview import Preview
+from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.grammar.lattice import CompiledRules
-from workbench.grammar.rule_editing import Rule, adding
-from workbench.grammar.rule_file import default_rules, parse_rule
-from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.rule_editing import adding
+from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.paper.training_set import TrainingSet
-from workbench.models.settings import Settings, Stage
+from workbench.models.settings import Net, Settings, Stage
 from workbench.models.training import train
-from workbench.store.model_file import save_model
-from workbench.store.project import Project
+from workbench.store.model_file import shipped_model
 
-TRAINED_ON = 4_000
-ADOPTED = 50
-PREVIEWED = 10
-TYPED = ("VERB VERB", "[ @verb", "after PREP need @nominal", "DET NOUN")  # the last is very wrong
+LARGE, BEST = 4_000, 50
+SMALL, STARTS = 200, (0, 700)
 
 
-def hodyne(sentences: list[Sentence]) -> Model:
-    lexicon = Lexicon.from_word_list(default_tagset())
-    return finish(train(sentences, Settings(stage=Stage.SUBJECT), lexicon, default_rules()))
+def trained(net: Net, sentences: list[Sentence], lexicon: Lexicon, rules: Rules) -> Model:
+    return finish(train(sentences, Settings(net, stage=Stage.SUBJECT), lexicon, rules))
 
 
-def cost_and_gain(model: Model, bans: list[Prohibition], name: str) -> tuple[float, float]:
-    """In percent: the declaratives' correct strings that are lost, and the fall in the median."""
-    lesson, tagset = (
-        TrainingSet.of_subjects(treebank(name), model.lexicon, model.rules),
-        model.tagset,
-    )
-    golds = [sentence.annotation for sentence in lesson.sentences if sentence.annotation]
-    alone = Rules().only(bans)
-    lost = statistics.mean(bool(alone.violations(tagset, g.tags, g.subject)) for g in golds)
-    pruned = lesson.lattice.under(CompiledRules.of(tagset, adding(model.rules, bans)))
-    return 100 * lost, 100 * (1 - np.median(pruned.counts()) / np.median(lesson.lattice.counts()))
+def candidates(hodyne: Model, sentences: list[Sentence]) -> list[Candidate]:
+    corpus = CorpusStrings(sentences, hodyne.lexicon)
+    return find_candidates(hodyne, corpus, EnglishCounts(hodyne.tagset, "en"))
 
 
-def candidates_on_new_text() -> None:
-    sentences = treebank("ewt-ud-train")[:TRAINED_ON]
-    model = hodyne(sentences)
-    best = find_candidates(model, CorpusStrings(sentences, model.lexicon))[:ADOPTED]
-    bans = [Prohibition(candidate.symbols) for candidate in best]
-    costs, gains = zip(*(cost_and_gain(model, bans, name) for name in DEV_TREEBANKS), strict=True)
-    for name, cost, gain in zip(DEV_TREEBANKS, costs, gains, strict=True):
-        report(f"{name}: correct strings that the {ADOPTED} best exclude", cost, "%")
-        report(f"{name}: fall in the median strings per sentence", gain, "%", at_least=75)
-    report("Mean of the correct strings excluded", statistics.mean(costs), "%", at_most=2)
+def correct_a(model: Model, sentences: list[Sentence]) -> float:
+    parses = model.parse_all([sentence.words for sentence in sentences])
+    golds = [sentence.annotation for sentence in sentences if sentence.annotation]
+    return 100 * statistics.mean(p.subject == g.subject for p, g in zip(parses, golds, strict=True))
 
 
-def preview_seconds(
-    inspection: Inspection, source: Path, rules: Rules, rule: Rule
-) -> tuple[float, float]:
-    """Until the strings and exclusions are there, and until the changed parses are too."""
-    start = time.perf_counter()
-    preview = Preview(inspection.corpus_strings(), rules, [rule])
-    counted = time.perf_counter() - start
-    finish(preview.parses(inspection.reparser(source)))
-    return counted, time.perf_counter() - start
+def best_of_a_large_corpus() -> None:
+    sentences, rules = treebank("ewt-ud-train")[:LARGE], default_rules()
+    hodyne = trained(Net.HODYNE, sentences, Lexicon.from_word_list(default_tagset()), rules)
+    best = [candidate.rule for candidate in candidates(hodyne, sentences)[:BEST]]
+    for name in DEV_TREEBANKS:
+        unseen = TrainingSet.of_subjects(treebank(name), hodyne.lexicon, rules)
+        correct = CorpusStrings(unseen.sentences, hodyne.lexicon).correct
+        lost = 100 * len(correct.breaking(rules.only(best))) / len(unseen)
+        pruned = unseen.lattice.under(CompiledRules.of(hodyne.tagset, adding(rules, best)))
+        left = np.median(pruned.counts()) / np.median(unseen.lattice.counts())
+        report(f"{name}: correct strings that the {BEST} best exclude", lost, "%", at_most=1)
+        report(
+            f"{name}: fall in the median strings per sentence", 100 * (1 - left), "%", at_least=75
+        )
 
 
-def previews(folder: Path) -> None:
-    """Each candidate is accepted after its preview, so that the next meets a changed table."""
-    sentences, source = treebank("ewt-ud-train"), folder / "hodyne.npz"
-    save_model(hodyne(sentences), source)
-    with Project.create(folder / "ewt.hypertag") as project, ThreadPoolExecutor(1) as worker:
-        finish(project.sentences.add(sentences))
-        inspection, rules, times = Inspection(project), project.rules, []
-        # As in the window, the first parse of every sentence begins together with the ranking.
-        worker.submit(lambda: finish(inspection.reparser(source).under(project.rules)))
-        ranking = seconds(lambda: inspection.ranking(source))
-        for candidate in inspection.ranking(source).candidates[: 1 + PREVIEWED]:
-            rule = Prohibition(candidate.symbols)
-            times.append(preview_seconds(inspection, source, rules, rule))
-            rules = adding(rules, [candidate.accepted("Hodyne")])
-        typed = {
-            text: preview_seconds(
-                inspection, source, rules, parse_rule(text, Rules().vocabulary(project.tagset))
-            )[1]
-            for text in TYPED
-        }
-    (first_counted, first_parsed), later = times[0], [whole for _, whole in times[1:]]
-    report("All of EWT train: reading it and ranking the candidates", ranking, "s")
-    report("First preview: strings and exclusions", first_counted, "s", at_most=1)
-    report("First preview: parses too", first_parsed, "s", at_most=1)
-    report(f"The next {PREVIEWED} whole previews: median", statistics.median(later), "s")
-    report("The slowest of them", max(later), "s", at_most=1)
-    for text, whole in typed.items():
-        report(f"Whole preview of the typed rule {text}", whole, "s", at_most=1)
+def recommended_in_a_small_project() -> None:
+    """Each net is trained before and after, on 200 sentences; the treebank's others are scored."""
+    gains, counts, shipped = defaultdict[str, list[float]](list), [], shipped_model()
+    for name in DEV_TREEBANKS:
+        in_scope = [sentence for sentence in treebank(name) if sentence.in_scope]
+        for start in STARTS:
+            own = in_scope[start : start + SMALL]
+            wordings = {sentence.words for sentence in own}
+            unseen = [s for s in in_scope if s.declarative and s.words not in wordings]
+            before = {net: trained(net, own, shipped.lexicon, default_rules()) for net in Net}
+            found = candidates(before[Net.HODYNE], own)
+            adopted = [
+                each.accepted("Hodyne") for each in found if each.advice is Advice.RECOMMENDED
+            ]
+            rules = adding(default_rules(), adopted)
+            pairs = {
+                n.label: (m, trained(n, own, shipped.lexicon, rules)) for n, m in before.items()
+            }
+            pairs["The English model, not trained again"] = shipped, shipped.using(rules)
+            for label, (old, new) in pairs.items():
+                gains[label].append(correct_a(new, unseen) - correct_a(old, unseen))
+            counts.append(len(adopted))
+    report(f"Recommended candidates from {SMALL} sentences", statistics.mean(counts))
+    for label, each in gains.items():
+        title = f"{label}: gain, {min(each):+.1f} to {max(each):+.1f}"
+        report(title, statistics.mean(each), at_least=2 * (label == Net.HODYNE.label))
 
 
 if __name__ == "__main__":
-    candidates_on_new_text()
-    with tempfile.TemporaryDirectory() as scratch:
-        previews(Path(scratch))
+    best_of_a_large_corpus()
+    recommended_in_a_small_project()

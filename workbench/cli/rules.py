@@ -71,10 +71,11 @@ def candidates(
         typer.Option("--format", help="`rules` can be edited and then imported."),
     ] = "text",
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
+    recommended: Annotated[bool, typer.Option("--recommended", help="Print only those.")] = False,
 ) -> None:
-    """Print Hodyne's no-only tuples, best first, less those that are banned or rejected."""
+    """Print the tuples that Hodyne met only in wrong strings, best first, less those decided."""
     from workbench.features.inspect.inspection import Inspection
-    from workbench.features.inspect.rules.candidates import candidate_table, not_yet_banned
+    from workbench.features.inspect.rules.candidates import Advice, candidate_table, not_yet_banned
     from workbench.grammar.rule_editing import Decision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
@@ -83,20 +84,27 @@ def candidates(
         inspection = Inspection(opened)
         if (source := model or inspection.hodyne(None)) is None:
             raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
-        found = not_yet_banned(inspection.ranking(source).candidates, opened.rules, opened.tagset)
+        ranking = inspection.ranking(source)
         if not inspection.corpus_strings().declaratives:
             console.warn(f"{project} has no marked subject, so the order rests on the net alone")
-        verdicts = opened.verdicts
-    found = [each for each in found if verdicts.get(each.symbols) is not Decision.REJECTED][:limit]
-    if output == "text":
-        print(to_text(candidate_table(found)), end="")
-        return
-    for candidate in found:
+        found = [
+            each
+            for each in not_yet_banned(ranking.candidates, opened.rules, opened.tagset)
+            if opened.verdicts.get(each.rule.symbols) is not Decision.REJECTED
+            and (each.advice is Advice.RECOMMENDED or not recommended)
+        ][:limit]
+        rules = [each.accepted(model.name if model else "Hodyne") for each in found]
         if output == "rules":
-            print(rule_line(candidate.accepted(model.name if model else "Hodyne")))
-        else:
-            record = asdict(candidate)
-            print(json.dumps({"tuple": record.pop("symbols"), **record}))
+            print(*(rule_line(rule) + "\n" for rule in rules), sep="", end="")
+            return
+        effects = console.run(inspection.effects(opened.rules, rules, ranking.sources))
+    if output == "text":
+        print(to_text(candidate_table(found, effects)), end="")
+        return
+    for each in found:
+        record = {"tuple": each.rule.symbols, **asdict(each), "advice": each.advice}
+        del record["symbols"]
+        print(json.dumps(record | effects[str(each.rule)].to_dict()))
 
 
 @app.command()

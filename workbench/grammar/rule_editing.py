@@ -48,12 +48,6 @@ def impossible_tuples(rules: Iterable[Rule]) -> str:
     )
 
 
-def effective(rules: Rules) -> Rules:
-    """The enabled rules without notes or order, so that tables with one effect are equal."""
-    bare = (replace(rule, reason="", origin="") for rule in rules.enabled)
-    return rules.only(sorted(bare, key=str))
-
-
 def alone(rules: Rules, some: Iterable[Rule]) -> Rules:
     """Just these rules, all enabled, with the table's limits and word lists."""
     return rules.only(replace(rule, enabled=True) for rule in some)

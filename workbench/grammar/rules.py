@@ -89,6 +89,11 @@ class Rules:
         """Those that are enabled."""
         return [rule for rule in self.enabled if isinstance(rule, SemiLocalRule)]
 
+    @functools.cached_property
+    def effective(self) -> "Rules":
+        """The enabled rules without notes or order, so that tables with one effect are equal."""
+        return self.only(sorted((replace(r, reason="", origin="") for r in self.enabled), key=str))
+
     def only(self, rules: Iterable[Rule]) -> "Rules":
         """The table with just these rules. A repeated one has its first place and last notes."""
         return replace(self, listed=tuple({str(rule): rule for rule in rules}.values()))

@@ -55,11 +55,12 @@ class Vocabulary:
         if symbol == ANY_TAG:
             return "any word"
         if (words := self.slot(symbol).words) is None:
-            return " or ".join(self.tagset.expand(symbol)) or f"a tag of the empty class {symbol}"
+            *some, last = self.tagset.expand(symbol) or [f"a tag of the empty class {symbol}"]
+            return f"{', '.join(some)} or {last}" if some else last
         if not symbol.startswith(LIST_PREFIX):
             return f"“{unquoted(symbol)}”"
-        some = ", ".join(sorted(words)[:3]) + ", …" * (len(words) > 3)
-        return f"a word of {symbol} ({some})"
+        first = ", ".join(sorted(words)[:3]) + ", …" * (len(words) > 3)
+        return f"a word of {symbol} ({first})"
 
     def read(self, typed: Sequence[str]) -> tuple[str, ...]:
         """The symbols in what was typed between spaces, each in its own spelling."""

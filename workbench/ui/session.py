@@ -1,13 +1,17 @@
 """One open project: its long edits, and the requests that its workspaces make of each other."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.tasks import Work
 from workbench.corpus.sentence import Sentence
+from workbench.features.inspect.rules.mistake import Mistake
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits
 from workbench.store.changes import Change
@@ -15,6 +19,9 @@ from workbench.store.project import Project
 from workbench.ui.tasks.worker import Done, Worker, workers
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
+
+if TYPE_CHECKING:
+    from workbench.features.inspect.inspection import Inspection
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class Evidence:
     title: str
     ids: Sequence[int | None]  # `None` for a sentence that is not in the project
     row: Callable[[int], Row]  # by place in `ids`; called only for the rows in sight
+    mistake: Callable[[int], Mistake | None] | None = None  # if the row is a wrong parse
 
 
 class Session(QObject):
@@ -48,6 +56,12 @@ class Session(QObject):
         self._held: list[Change] = []
         self._announced.connect(self._relay)
         project.history.listeners.append(self._announced.emit)
+
+    @functools.cached_property
+    def inspection(self) -> "Inspection":
+        from workbench.features.inspect.inspection import Inspection
+
+        return Inspection(self.project)
 
     def edit(self, worker: Worker, work: Work, done: Done = id) -> None:
         """Run a long edit, undo or redo. Until it ends, the window neither reads nor edits."""
@@ -95,6 +109,12 @@ class Session(QObject):
     def open_rule(self, rule: Rule | Limits) -> None:
         self.workspace_wanted.emit("Inspect")
         self.rule_wanted.emit(rule)
+
+    def make_rule(self, parent: QWidget, mistake: Mistake) -> None:
+        """Offer rules that would have prevented the mistake, in a dialog."""
+        from workbench.ui.inspect.make_rule import MakeRuleDialog
+
+        MakeRuleDialog(parent, self, mistake).open()
 
     def _relay(self, change: Change) -> None:
         if self.editing:

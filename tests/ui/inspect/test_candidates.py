@@ -56,6 +56,22 @@ def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
     assert inspect.project.history.to_undo.label == "Accept 50 rules"
 
 
+def test_the_recommended_candidates_are_accepted_together(inspect, press, settle):
+    panel, project = inspect.candidates, inspect.project
+    press("Alt+2")
+    settle()
+    assert panel.table.table.rows[0][3] == "no effect"
+    assert "in 12 sentences that neither came from" in panel.preview.parses.text()
+    wanted = [cells[1] for cells in panel.table.table.rows if cells[2] == "recommended"]
+    panel.recommended.trigger()
+    press("A")
+    assert [str(rule) for rule in project.rules.listed[-len(wanted) :]] == wanted
+    assert not panel.recommended.isEnabled()
+    assert (
+        inspect.context.inspection.effect(project.rules, project.rules.listed[-1:]).sentences == 12
+    )
+
+
 def test_one_button_trains_a_hodyne_and_rejections_outlast_it(untrained, qtbot, press, settle):
     workspace = untrained.workspace("Inspect")
     panel = workspace.candidates
@@ -97,4 +113,4 @@ def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspe
     accept = next(b for b in panel.findChildren(QPushButton) if b.text().startswith("Accept"))
     qtbot.mouseClick(accept, Qt.MouseButton.LeftButton)
     assert str(project.rules.listed[-1]) == "DET VERB"
-    assert "excludes annotated sentences" in panel.notice.text
+    assert "contradicts annotated sentences" in panel.notice.text

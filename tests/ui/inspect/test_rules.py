@@ -55,7 +55,8 @@ def test_a_rule_is_added_edited_disabled_and_deleted_with_undo(
     settle()
     assert find_rule(project, "[ @verb") == Prohibition(("[", "@verb"), "<b>No verb opens it")
     assert cells(panel, "[ @verb")["Prunes %"] > 1
-    assert cells(panel, "[ AUX ]")["Covered by"] == "[ @verb"
+    panel.session.open_rule(find_rule(project, "[ AUX ]"))
+    assert "Redundant: [ @verb" in panel.preview.notes.text()
     screenshot(panel.window(), "inspect-rules")
 
     press("Ctrl+Z")
@@ -181,7 +182,7 @@ def test_a_release_outlives_a_run_of_pairs_whose_test_file_has_moved(
 
 
 def test_a_released_tuple_that_another_rule_covers_is_explained(inspect, panel, settle):
-    add_rules(panel.project, [Prohibition(("[", "PREP"))])
+    add_rules(panel.project, [Prohibition(("[", "@preposition"))])
     panel.session.open_rule(find_rule(panel.project, "[ PREP ]"))
     panel.release.trigger()
     settle()

@@ -1,6 +1,8 @@
 from PySide6.QtCore import Qt
 
-from workbench.features.inspect.weights.table import NO_LINK, Links
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
+from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
 from workbench.models.settings import Stage
 from workbench.ui.widgets.controls import choose
 
@@ -97,3 +99,23 @@ def test_without_a_run_the_shipped_models_word_inputs_are_there(untrained, qtbot
     qtbot.keyClicks(panel.search, "because")
     settle()
     assert any("“because”" in name for name in panel.table.table.keys)
+
+
+def test_the_weights_of_any_label_are_listed_with_their_sentences(
+    inspect, qtbot, settle, screenshot
+):
+    panel, project = inspect.weights, inspect.project
+    (parse,) = project.model(None).parse_spans([words := ("She", "opened", "the", "valve", ".")])
+    finish(project.sentences.add([Sentence(words, parse.accepted())]))
+    inspect.context.inspect(None)
+    settle()
+    choose(panel.stage, SpansOf("object"))
+    span = next(span for span in parse.spans if span.label == "object")
+    name = max(
+        project.model(None).span_contributions(parse, span), key=lambda part: part.value
+    ).name
+    panel.search.setText(name)
+    settle()
+    assert panel.table.table.keys[0] == name
+    assert panel.occurrences.correct.list.row(0).sentences[0].spans == (span,)
+    screenshot(inspect.window(), "inspect-label-weights")

@@ -1,5 +1,6 @@
 """A project's models and annotated sentences, with what has been worked out from them."""
 
+import functools
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
@@ -9,16 +10,20 @@ from typing import Any, TypeAlias, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import fingerprint
+from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.curation import sources_of
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
-from workbench.features.inspect.rules.candidates import Candidate, find_candidates, with_exclusions
+from workbench.features.inspect.rules.candidates import Candidate, find_candidates, measured
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import Effect, UnseenParses
+from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
+from workbench.features.inspect.weights.table import Part, SpansOf, weights_of
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
-from workbench.grammar.rules import Rules
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.store.model_file import load_model, shipped_model
@@ -33,6 +38,7 @@ ModelSource: TypeAlias = int | Path | None
 class RankedCandidates:
     candidates: list[Candidate]
     set_aside: int | None  # test sentences that had no say; `None` if they cannot be told apart
+    sources: frozenset[int]  # the fingerprints of the annotated sentences that had a say
 
     @property
     def basis(self) -> str:
@@ -47,12 +53,16 @@ class Inspection:
     """Every method may take long the first time, and is safe on any thread."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self._cache: dict[str, tuple[object, Any]] = {}
         self._locks = defaultdict[str, threading.Lock](threading.Lock)
 
+    @property
+    def english(self) -> EnglishCounts:
+        return EnglishCounts(self.project.tagset, self.project.language)
+
     def corpus_strings(self) -> CorpusStrings:
-        project, stamp = self._project, replace(self._project.stamp, rules="")
+        project, stamp = self.project, replace(self.project.stamp, rules="")
         return self._cached(
             "corpus", stamp, lambda: CorpusStrings(project.sentences.annotated(), project.lexicon())
         )
@@ -62,58 +72,71 @@ class Inspection:
         if isinstance(source, Path):
             return self._cached("file", source, lambda: load_model(source))
         with self._locks["model"]:  # Threads that read it together would each get a copy.
-            return shipped_model() if source is None else self._project.runs.model(source)
+            return shipped_model() if source is None else self.project.runs.model(source)
 
     def forget_file(self) -> None:
         """Have a model file read again the next time that it is wanted."""
         self._cache.pop("file", None)
 
-    def weights(self, source: ModelSource, stage: Stage) -> Weights:
+    def weights(self, source: ModelSource, part: Part) -> Weights:
         model = self.model(source)
 
         def counted() -> Weights:
-            weights = model.weights(stage)
-            if weights.in_correct is None and self._fits(model):
-                return self.occurrences(source, stage).counted(weights)
+            weights = weights_of(model, part)
+            if isinstance(part, Stage) and weights.in_correct is None and self._fits(model):
+                return self.occurrences(source, part).counted(weights)
             return weights
 
-        return self._cached("weights", (model, stage, self._project.stamp.corpus), counted)
+        return self._cached("weights", (model, part, self.project.stamp.corpus), counted)
 
     def occurrences(self, source: ModelSource, stage: Stage) -> Occurrences:
         model, corpus = self._fitting(source), self.corpus_strings()
+        corpus = corpus.of_label(label) if (label := model.rules.label) else corpus
         key = model, stage, corpus
         return self._cached("occurrences", key, lambda: Occurrences(model, stage, corpus))
 
-    def find(self, source: ModelSource, stage: Stage, name: str) -> Steps[tuple[Listing, Listing]]:
+    def find(self, source: ModelSource, part: Part, name: str) -> Steps[tuple[Listing, Listing]]:
         """The correct strings that hold an input, and the wrong ones."""
-        occurrences = self.occurrences(source, stage)
-        if found := occurrences.of_tuple(tuple(name.split())):
+        if isinstance(part, Stage) and (
+            found := self.occurrences(source, part).of_tuple(tuple(name.split()))
+        ):
             return found
-        return (
-            yield from search_for_input(self.model(source), self.corpus_strings().sentences, name)
-        )
+        model, label = self._fitting(source), part.label if isinstance(part, SpansOf) else ""
+        return (yield from search_for_input(model, self.corpus_strings().sentences, name, label))
 
     def hodyne(self, preferred: ModelSource) -> ModelSource:
         """That source if it is a Hodyne, else the newest run that is, else `None`."""
         if preferred is not None and self.model(preferred).settings.net is Net.HODYNE:
             return preferred
-        return next((run.id for run in hodyne_runs(self._project)), None)
+        return next((run.id for run in hodyne_runs(self.project)), None)
 
     def ranking(self, source: ModelSource) -> RankedCandidates:
-        model, corpus, project = self._fitting(source), self.corpus_strings(), self._project
+        model, corpus, project = self._fitting(source), self.corpus_strings(), self.project
+        limits, label = project.rules.limits, model.rules.label
 
         def rank() -> RankedCandidates:
             run = project.runs.get(source) if isinstance(source, int) else None
             tested = held_out(project, run, project.sentences.annotated()) if run else None
-            if tested is None:
-                return RankedCandidates(find_candidates(model, corpus), None)
-            wordings = {sentence.words for sentence in tested}
+            wordings = {sentence.words for sentence in tested or ()}
             rest = [sentence for sentence in corpus.sentences if sentence.words not in wordings]
-            evidence = CorpusStrings(rest, project.lexicon().without(tested))
-            found = with_exclusions(find_candidates(model, evidence), corpus)
-            return RankedCandidates(found, len(corpus.sentences) - len(rest))
+            evidence = corpus
+            if tested or label:
+                evidence = CorpusStrings(rest, project.lexicon().without(tested or ()), label)
+            found = measured(find_candidates(model, evidence, self.english), corpus, limits)
+            set_aside = None if tested is None else len(corpus.sentences) - len(rest)
+            return RankedCandidates(found, set_aside, frozenset(fingerprint(s.words) for s in rest))
 
-        return self._cached("ranking", (model, corpus), rank)
+        return self._cached("ranking", (model, corpus, limits), rank)
+
+    def model_in_use(self) -> Model | None:
+        """`None` if the project has none whose tags its rules can name."""
+        project = self.project
+
+        def load() -> Model | None:
+            model = project.model(project.parsing_run)
+            return model if self._fits(model) else None
+
+        return self._cached("in use", (project.parsing_run, self.corpus_strings()), load)
 
     def effect(
         self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
@@ -122,24 +145,22 @@ class Inspection:
 
         It is not measured on the sentences that they came from, which `sources` may add to.
         """
-        project, corpus = self._project, self.corpus_strings()
-
-        def unseen() -> UnseenParses | None:
-            model = project.model(project.parsing_run)
-            return UnseenParses(model, corpus.sentences) if self._fits(model) else None
-
-        parses = self._cached("unseen", (project.parsing_run, corpus), unseen)
-        sources = sources_of(project, tried) | sources
-        return parses.effect(table, tried, sources) if parses else Effect(0)
+        unseen = self._unseen(_scored_label(tried))
+        sources = sources_of(self.project, tried) | sources
+        return unseen.effect(table, tried, sources) if unseen else Effect(0)
 
     def effects(
         self, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
     ) -> Steps[dict[str, Effect]]:
         """The effect of each rule by itself, by its text."""
         found: dict[str, Effect] = {}
+        unseen_for = functools.cache(self._unseen)
+        by_origin = {rule.origin: rule for rule in rules}
+        left_out = {o: sources_of(self.project, [r]) | sources for o, r in by_origin.items()}
         for done, rule in enumerate(rules):
             yield Progress("Trying the rules on unseen sentences", done, len(rules))
-            found[str(rule)] = self.effect(table, [rule], sources)
+            unseen, own = unseen_for(_scored_label([rule])), left_out[rule.origin]
+            found[str(rule)] = unseen.effect(table, [rule], own) if unseen else Effect(0)
         return found
 
     def harm(self, table: Rules, rule: Rule) -> str:
@@ -150,8 +171,16 @@ class Inspection:
             harms.append(effect.in_words())
         return " ".join(harms) if count or effect.gain < 0 else ""
 
+    def _unseen(self, label: str) -> UnseenParses | None:
+        if (model := self.model_in_use()) is None:
+            return None
+        corpus = self.corpus_strings()
+        return self._cached(
+            f"unseen {label}", (model, corpus), lambda: UnseenParses(model, corpus.sentences, label)
+        )
+
     def _fits(self, model: Model) -> bool:
-        return model.tagset.fine == self._project.tagset.fine
+        return model.tagset.fine == self.project.tagset.fine
 
     def _fitting(self, source: ModelSource) -> Model:
         if not self._fits(model := self.model(source)):
@@ -164,3 +193,10 @@ class Inspection:
                 entry = self._cache[name] = key, make()
             value: Value = entry[1]
             return value
+
+
+def _scored_label(rules: Sequence[Rule]) -> str:
+    """The label by which the rules are judged. "" is the main subject, which `in subject` binds."""
+    labels = {rule.label for rule in rules}
+    is_main = len(labels) > 1 or (labels == {SUBJECT} and not isinstance(rules[0], Prohibition))
+    return "" if is_main else max(labels)

@@ -175,7 +175,7 @@ class ClauseModel(StructuredModel):
         return label not in self._span_net.own or label in self._span_net.headed
 
     def _forbidden(self, label: str, parse: Parse) -> NDArray[np.bool_] | None:
-        return None
+        return self.rules.forbidden_spans(self.tagset, label, parse.words, parse.tags)
 
     @property
     def _is_english(self) -> bool:
@@ -188,7 +188,7 @@ class ClauseModel(StructuredModel):
 
     @functools.cached_property
     def _finder(self) -> SpanFinder:
-        return SpanFinder(self._span_net, (), self._forbidden)
+        return SpanFinder(self._span_net, [*filter(self.rules.binds, self.labels)], self._forbidden)
 
     @functools.cached_property
     def _span_names(self) -> Names:

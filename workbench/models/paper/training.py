@@ -11,7 +11,7 @@ import numpy as np
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.sentence import Sentence
-from workbench.grammar.rules import Rules
+from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import Calibration
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES
@@ -53,7 +53,7 @@ def train_staged(
     def stage(
         name: Stage, training: Sequence[Sentence], aside: Sequence[Sentence]
     ) -> Steps[Selector]:
-        training_set = partial(_training_set, name, rules, settings.given_tags)
+        training_set = partial(_training_set, name, _pruning(rules), settings.given_tags)
         batches = []
         for done in range(0, len(training), _BATCH):
             yield Progress("Looking words up", done, len(training))
@@ -64,7 +64,8 @@ def train_staged(
             training_set(aside, unseen_lexicon) if aside else training_set(training[:_FEW], lexicon)
         )
         yield progress
-        sets = StageSets(name, batches, curve, validation, training_set(tested, lexicon))
+        scored = _training_set(name, rules, settings.given_tags, tested, lexicon)
+        sets = StageSets(name, batches, curve, validation, scored)
         return (yield from train_stage(sets, settings, began))
 
     if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
@@ -91,7 +92,9 @@ def go_on_staged(
     def stage(name: Stage, start: Selector, training: Sequence[Sentence]) -> Steps[Selector]:
         if not training:
             return start
-        made = partial(_training_set, name, model.rules, settings.given_tags, lexicon=model.lexicon)
+        made = partial(
+            _training_set, name, _pruning(model.rules), settings.given_tags, lexicon=model.lexicon
+        )
         batches, sample = list(map(made, batched(training, _BATCH))), made(training[:_FEW])
         sets = StageSets(name, batches, sample, sample, made(test[:_MOST_TESTED]))
         return (yield from go_on_stage(start, sets, settings, began))
@@ -100,6 +103,18 @@ def go_on_staged(
     if (head := model.head_selector) is not None and settings.stage is Stage.HEAD:
         head = yield from stage(Stage.HEAD, head, _with_heads(declaratives))
     return replace(model, subject_selector=subject, head_selector=head)
+
+
+def _pruning(rules: Rules) -> Rules:
+    """The rules that prune the training strings: all but the single tuples that were added.
+
+    A net that never meets those learns less of their neighbours, and loses what they gain it.
+    """
+    return rules.only(
+        rule
+        for rule in rules.listed
+        if rule.origin == "default" or not (isinstance(rule, Prohibition) and rule.is_plain)
+    )
 
 
 def _training_set(

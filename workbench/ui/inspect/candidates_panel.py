@@ -1,4 +1,4 @@
-"""Hodyne's no-only tuples, to be accepted, rejected or deferred on their evidence."""
+"""Hodyne's candidates for prohibition, to be accepted, rejected or deferred on their evidence."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,13 +9,15 @@ from PySide6.QtWidgets import QTabWidget
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import ModelSource, RankedCandidates
 from workbench.features.inspect.rules.candidates import (
+    PURPOSE,
+    Advice,
     Candidate,
     candidate_table,
     not_yet_banned,
     with_verdict,
 )
+from workbench.features.inspect.rules.effects import Effect
 from workbench.grammar.rule_editing import Decision
-from workbench.grammar.rules import Prohibition
 from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
@@ -45,13 +47,15 @@ _VERDICTS = {
 
 
 class CandidatesPanel(InspectPanel):
-    watches = CORPUS_TOPICS | {Topic.RUNS}
+    watches = CORPUS_TOPICS | {Topic.RUNS, Topic.PARSING_MODEL}
 
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
         self._source: ModelSource = None
         self._ranked: list[Candidate] = []
-        self._basis = ""
+        self._shown: list[Candidate] = []
+        self._basis, self._sources = "", frozenset[int]()
+        self._effects: dict[str, Effect] = {}
         self.table = TableView("Candidates", several=True, wide_column=1)
         self.pile, self.search = choice("Show", _PILES), field("Find a tuple", "magnify")
         self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(context)
@@ -59,6 +63,7 @@ class CandidatesPanel(InspectPanel):
         self._declare_commands()
         self._lay_out()
         self._ranking = self.worker("Ranking the candidates")
+        self._trying = self.worker("Trying the candidates", background=True)
         self._ranking.failed.connect(lambda _: self.body.say("No candidates"))
         self.pile.currentIndexChanged.connect(lambda: self._list(0))
         self.search.textChanged.connect(lambda: self._list(0))
@@ -67,7 +72,7 @@ class CandidatesPanel(InspectPanel):
         self.session.changed.connect(self._follow_edit)
 
     def commands(self) -> Sequence[QAction]:
-        return self.accept, *self._verdicts.values()
+        return self.accept, *self._verdicts.values(), self.recommended
 
     def refresh(self) -> None:
         preferred = self.context.source
@@ -77,7 +82,8 @@ class CandidatesPanel(InspectPanel):
             return source, None if source is None else self.inspection.ranking(source)
 
         self.notice.clear()
-        self._ranked = []
+        self._ranked, self._effects = [], {}
+        self._trying.stop()
         self.table.select([])
         self.body.say("Ranking the candidates…", remedies=False)
         self._ranking.run(rank, lambda found: self._present(*found))
@@ -88,32 +94,41 @@ class CandidatesPanel(InspectPanel):
             verdict: action(self.table, text, partial(self._judge, verdict), keys, icon, local=True)
             for verdict, (text, keys, icon) in _VERDICTS.items()
         }
+        self.recommended = action(self, "Select recommended", self._select_recommended)
         for each in self.commands():
             each.setEnabled(False)
 
     def _lay_out(self) -> None:
         buttons = [
             button(each, f"{each.text()}  ({each.shortcut().toString()})", each is self.accept)
-            for each in self.commands()
+            for each in (self.accept, *self._verdicts.values())
         ]
-        tools = row(self.search, self.pile, icon_button(self.table.export_action), grow=self.search)
-        listed = column(tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table)
+        export, purpose = (
+            icon_button(self.table.export_action),
+            label(PURPOSE, "caption", wrap=True),
+        )
+        tools = row(self.search, self.pile, button(self.recommended), export, grow=self.search)
+        listed = column(
+            purpose, tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table
+        )
         self.side = QTabWidget()
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
-        panes = split("candidates", {Card("", listed): 47, Card("", column(self.side)): 53})
+        panes = split("candidates", {Card("", listed): 60, Card("", column(self.side)): 40})
         self.body = OrEmpty(panes, "filter-outline", self.context.train)
         self.setLayout(column(self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
     def _present(self, source: ModelSource, ranking: RankedCandidates | None) -> None:
         if ranking is None:
-            hint = "A tuple that Hodyne links only to “no” is a candidate for prohibition."
+            hint = f"A tuple that Hodyne meets only in wrong strings is a candidate. {PURPOSE}"
             self.body.say("No Hodyne has been trained yet", hint)
             return
         self._source, self._ranked, self._basis = source, ranking.candidates, ranking.basis
+        self._sources = ranking.sources
         self.body.fill()
         self._list(0)
+        self._try()
         if self.isVisible():
             self.table.setFocus()
 
@@ -125,6 +140,18 @@ class CandidatesPanel(InspectPanel):
             else:
                 rows = self.table.grid.selectionModel().selectedRows()
                 self._list(min((index.row() for index in rows), default=0))
+                if Topic.RULES in change.topics:
+                    self._try()
+
+    def _try(self) -> None:
+        """Measure each candidate's effect, given the rules as they are now."""
+        table, sources = self.project.rules, self._sources
+        rules = [each.rule for each in not_yet_banned(self._ranked, table, self.project.tagset)]
+        self._trying.run(lambda: self.inspection.effects(table, rules, sources), self._show_effects)
+
+    def _show_effects(self, effects: dict[str, Effect]) -> None:
+        self._effects = effects
+        self.table.show_table(candidate_table(self._shown, effects, brief=True))
 
     def _list(self, place: int) -> None:
         """And select the row in that place."""
@@ -133,9 +160,11 @@ class CandidatesPanel(InspectPanel):
         piles = {
             verdict: with_verdict(left, project.verdicts, verdict) for verdict in _PILES.values()
         }
-        shown = [c for c in piles[chosen(self.pile)] if sought in " ".join(c.symbols).casefold()]
+        shown = [c for c in piles[chosen(self.pile)] if sought in str(c.rule).casefold()]
+        self._shown = shown
+        self.recommended.setEnabled(any(c.advice is Advice.RECOMMENDED for c in shown))
         self.table.select([], quietly=True)
-        self.table.show_table(candidate_table(shown))
+        self.table.show_table(candidate_table(shown, self._effects, brief=True))
         counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
         self._status.setText(
             f"From {self.context.name_of(self._source)}: {counts}, "
@@ -146,6 +175,9 @@ class CandidatesPanel(InspectPanel):
             self.table.grid.selectRow(min(place, len(shown) - 1))
         else:
             self._preview()
+
+    def _select_recommended(self) -> None:
+        self._select([each for each in self._shown if each.advice is Advice.RECOMMENDED])
 
     def _select(self, candidates: Sequence[Candidate]) -> None:
         ranks = {candidate.rank for candidate in candidates}
@@ -161,8 +193,8 @@ class CandidatesPanel(InspectPanel):
         for verdict, command in self._verdicts.items():
             command.setEnabled(bool(picked) and verdict is not chosen(self.pile))
         if picked:
-            rules = [Prohibition(candidate.symbols) for candidate in picked]
-            self.preview.show_rules(rules, self.project.rules)
+            rules = [candidate.rule for candidate in picked]
+            self.preview.show_rules(rules, self.project.rules, sources=self._sources)
         elif self.table.table.rows:
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
         else:
@@ -174,13 +206,15 @@ class CandidatesPanel(InspectPanel):
         rules = [candidate.accepted(origin) for candidate in picked]
         self.notice.clear()
         with self.notice.catching():
-            curation.add_rules(self.project, rules, "Accept")
+            curation.add_rules(self.project, rules, "Accept", self._sources)
             what = str(rules[0]) if len(rules) == 1 else f"{len(rules):,} tuples"
             self.session.say(f"Prohibited {what}")
             if any(candidate.excludes for candidate in picked):
-                warning = f"prohibiting {what} excludes annotated sentences, which Rules lists"
+                warning = f"prohibiting {what} contradicts annotated sentences, which Rules lists"
                 self.notice.say(warning, "warning")
 
     def _judge(self, verdict: Decision | None) -> None:
         with self.notice.catching():
-            curation.decide(self.project, [c.symbols for c in self.table.selected_keys], verdict)
+            curation.decide(
+                self.project, [c.rule.symbols for c in self.table.selected_keys], verdict
+            )

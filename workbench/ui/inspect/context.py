@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
-from workbench.features.inspect.inspection import Inspection, ModelSource
+from workbench.features.inspect.inspection import ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule import Rule
@@ -30,7 +30,7 @@ class InspectContext(QObject):
     def __init__(self, workspace: Panel) -> None:
         super().__init__(workspace)
         self.session, self._notice = workspace.session, workspace.notice
-        self.inspection = Inspection(workspace.project)
+        self.inspection = self.session.inspection
         self.choice = ModelChoice(self.session, "Model to inspect")
         self.choice.setMinimumContentsLength(22)
         self.train = action(workspace, "Train Hodyne", self.train_hodyne, "F5", "play")
@@ -99,7 +99,12 @@ class InspectContext(QObject):
     def _show_released(self, run: int) -> None:
         released, self._released = self._released, []
         symbols = next(
-            (r.symbols for r in released if isinstance(r, Prohibition) and r.is_plain), ()
+            (
+                r.with_label("").symbols
+                for r in released
+                if isinstance(r, Prohibition) and r.is_plain
+            ),
+            (),
         )
 
         def show(weights: Weights) -> None:

@@ -74,7 +74,7 @@ class OccurrencesPane(WeightsPane):
         halves = {
             boxed(column(title, view, grow=view, gap=2)): 1 for view, title in self._titles.items()
         }
-        both = split("sightings", halves, upright=True)
+        both = split("occurrences", halves, upright=True)
         top = row(self._heading, button(self.draw), grow=self._heading)
         self.body = OrEmpty(column(top, both, grow=both, gap=2), "text-search")
         self.body.say("Searching…")

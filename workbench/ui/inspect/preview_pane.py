@@ -38,7 +38,7 @@ class PreviewPane(OrEmpty):
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
         if len(tried) == 1:
             meaning = tried[0].meaning(table.vocabulary(self._project.tagset))
-            note = f"Forbids {meaning}. {note}".strip()
+            note = f"Forbids {meaning}.\n{note}".strip()
         self.notes.setText(note)
         self.notes.setVisible(bool(note))
         waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}

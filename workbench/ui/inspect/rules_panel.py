@@ -27,8 +27,6 @@ from workbench.ui.widgets.table_view import Badge, TableView
 
 Measured = tuple[Mapping[str, Usage], Listing, Listing]
 
-_REASON = 4  # its column
-
 
 class RulesPanel(InspectPanel):
     watches = CORPUS_TOPICS | {Topic.RULES, Topic.LABELS, Topic.PARSING_MODEL}
@@ -38,7 +36,7 @@ class RulesPanel(InspectPanel):
         self._usage: Mapping[str, Usage] = {}
         self._effects: Mapping[str, Effect] = {}
         self._rules: dict[str, Rule] = {}
-        self.table = TableView("Rules", several=True, wide_column=_REASON, lines=2)
+        self.table = TableView("Rules", several=True, wide_column=-1, lines=2)
         self.search = field("Find a rule", "magnify")
         self.editor, self.limits = RuleEditor(self), LimitsEditor()
         self.files, self.preview = RuleFiles(self), PreviewPane(self)
@@ -48,7 +46,7 @@ class RulesPanel(InspectPanel):
         self._declare_commands()
         self._lay_out()
         self._measuring = self.worker("Measuring the rules")
-        self._trying = self.worker("Trying the rules")
+        self._trying = self.worker("Trying the rules", background=True)
         self.table.badge_clicked.connect(self._tick)
         self.table.selection_changed.connect(self._choose)
         self.table.cell_opened.connect(self.edit.trigger)
@@ -113,7 +111,7 @@ class RulesPanel(InspectPanel):
         self.side.addTab(self.preview, "Effect")
         self.side.addTab(self.too_long, "Beyond the limits")
         self.side.addTab(self.word_lists, "Word lists")
-        panes = split("rules", {Card("", listed_rules): 60, Card("", column(self.side)): 40})
+        panes = split("rules", {Card("", listed_rules): 62, Card("", column(self.side)): 38})
         self.setLayout(column(self.notice, panes, grow=panes))
         self.focus_target = self.table
 
@@ -127,7 +125,7 @@ class RulesPanel(InspectPanel):
             return "checkbox-marked", "warning" if usage and len(usage.conflicts) else "good"
 
         self._rules = {str(rule): rule for rule in shown}
-        self.table.show_table(rule_table(shown, self._usage, self._effects), badge)
+        self.table.show_table(rule_table(shown, self._usage, self._effects, brief=True), badge)
 
     def _present(self, measured: Measured) -> None:
         self._usage, *listings = measured
@@ -165,9 +163,20 @@ class RulesPanel(InspectPanel):
             table = removing(table, [self.editor.editing])
         if draft or selected:
             tried = [draft] if draft else selected
-            self.preview.show_rules(tried, table, tried[0].reason * (len(tried) == 1))
+            self.preview.show_rules(
+                tried, table, self._notes(tried[0]) if len(tried) == 1 and not draft else ""
+            )
         else:
             self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
+
+    def _notes(self, rule: Rule) -> str:
+        usage = self._usage.get(str(rule))
+        covered = (
+            f"\nRedundant: {usage.covered_by} forbids all that it does."
+            if usage and usage.covered_by
+            else ""
+        )
+        return f"{rule.reason} (Origin: {rule.origin}){covered}".strip()
 
     def _start_new(self) -> None:
         self.editor.edit(None)

@@ -30,7 +30,10 @@ class TradeoffPanel(InspectPanel):
         self.notice.clear()
         self.body.say("Adopting the undecided candidates one by one…")
         self._worker.run(
-            lambda: tradeoff(self.inspection.corpus_strings(), rules, candidates), self._draw
+            lambda: tradeoff(
+                self.inspection.corpus_strings(), rules, candidates, self.inspection.english
+            ),
+            self._draw,
         )
 
     def _draw(self, figure: Figure) -> None:

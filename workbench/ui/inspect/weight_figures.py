@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect.inspection import ModelSource
 from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
+from workbench.features.inspect.weights.table import Part, weights_of
 from workbench.features.train.lab import ParserLab
 from workbench.models.model import Weights
-from workbench.models.settings import Stage
 from workbench.reporting.figures import Figure
 from workbench.ui.inspect.context import InspectContext
 from workbench.ui.model_choice import ModelChoice
@@ -27,7 +27,7 @@ class InspectedWeights:
     """The weights that are being inspected."""
 
     source: ModelSource
-    stage: Stage
+    stage: Part
     weights: Weights
     symbols: Sequence[str]
 
@@ -138,6 +138,6 @@ class ComparisonPane(_FigurePane):
         def draw() -> Figure:
             if load is None:
                 raise WorkbenchError("choose a second model above")
-            return comparison(reading.weights, load().weights(reading.stage), titles)
+            return comparison(reading.weights, weights_of(load(), reading.stage), titles)
 
         return draw

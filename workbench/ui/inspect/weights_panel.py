@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QTabWidget
 
-from workbench.features.inspect.weights.table import Links, WeightFilter, symbols_of, weight_table
+from workbench.features.inspect.weights.table import (
+    Links,
+    SpansOf,
+    WeightFilter,
+    symbols_of,
+    weight_table,
+)
 from workbench.grammar.rules import Prohibition
-from workbench.models.model import Weights
+from workbench.models.model import Model
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Table
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
@@ -33,8 +39,8 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.table_view import TableView
 
-_STAGES = {"Subject stage": Stage.SUBJECT, "Head stage": Stage.HEAD}
-_LINKS = {"Any links": None, **{links.value: links for links in Links}}
+_STAGES = {"Main subject": Stage.SUBJECT, "Its head": Stage.HEAD}
+_LINKS = {"In any strings": None, **{links.value: links for links in Links}}
 _SIZES = {"All inputs": None, "Pairs": 2, "Triples": 3, "Words and others": 0}
 
 
@@ -44,10 +50,15 @@ class WeightsPanel(InspectPanel):
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
         self.reading: InspectedWeights | None = None
-        self.stage, self.search = choice("Stage", _STAGES), field("Find a tuple or word", "magnify")
+        self._label = ""  # whose hypertags the net places, if not the main subject's
+        self.stage, self.search = (
+            choice("Weights for", _STAGES),
+            field("Find a tuple or word", "magnify"),
+        )
         self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
         self.symbol = choice("Containing the symbol", {})
-        self.symbol.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        for box in (self.stage, self.symbol):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView("Weights", several=True)
         self.occurrences = OccurrencesPane(context)
         self.heat_map, self.diagram = HeatMapPane(context), LinksPane(context)
@@ -65,16 +76,18 @@ class WeightsPanel(InspectPanel):
         return (self.prohibit,)
 
     def refresh(self) -> None:
-        source, stage = self.context.source, chosen(self.stage)
+        source, wanted = self.context.source, chosen(self.stage)
 
-        def read() -> tuple[Weights, list[str]]:
-            weights = self.inspection.weights(source, stage)
-            return weights, symbols_of(weights)
+        def read() -> tuple[InspectedWeights, Model]:
+            model = self.inspection.model(source)
+            is_known = isinstance(wanted, Stage) or wanted.label in model.labels
+            weights = self.inspection.weights(source, part := wanted if is_known else Stage.SUBJECT)
+            return InspectedWeights(source, part, weights, symbols_of(weights)), model
 
         self.reading = None
         self._sifter.stop()
         self.body.say("Reading the weights…", remedies=False)
-        self._reader.run(read, lambda found: self._present(InspectedWeights(source, stage, *found)))
+        self._reader.run(read, lambda found: self._present(*found))
 
     def find_input(self, name: str) -> None:
         self.reveal()
@@ -111,8 +124,11 @@ class WeightsPanel(InspectPanel):
         for pane in self._figures:
             pane.plot.opened.connect(self.occurrences.open_drawer)
 
-    def _present(self, reading: InspectedWeights) -> None:
-        self.reading = reading
+    def _present(self, reading: InspectedWeights, model: Model) -> None:
+        self.reading, self._label = reading, model.rules.label
+        first = f"First {self._label}" if self._label else "Main subject"
+        spans = {f"Every {label}": SpansOf(label) for label in model.labels}
+        offer(self.stage, {first: Stage.SUBJECT, "Its head": Stage.HEAD, **spans})
         offer(self.symbol, {"Any symbol": None} | {f"With {s}": s for s in reading.symbols})
         for pane in (self.occurrences, *self._figures):
             pane.read(reading)
@@ -144,7 +160,8 @@ class WeightsPanel(InspectPanel):
         self.prohibit.setEnabled(is_tuple and of_subjects)
 
     def _prohibit(self) -> None:
-        self.session.open_rule(Prohibition(tuple(self.table.selected_keys[0].split())))
+        rule = Prohibition(tuple(self.table.selected_keys[0].split()))
+        self.session.open_rule(rule.with_label(self._label))
 
     def _draw_string(self, string: str) -> None:
         self.diagram.string.setText(string)

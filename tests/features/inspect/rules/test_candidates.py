@@ -6,14 +6,28 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.features.inspect.rules.candidates import find_candidates, not_yet_banned, ranked
+from workbench.corpus.retagging import retag
+from workbench.corpus.tagset import default_tagset
+from workbench.features.inspect.rules.candidates import (
+    Advice,
+    Candidate,
+    find_candidates,
+    measured,
+    not_yet_banned,
+    ranked,
+)
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.english_counts import EnglishCounts, count_rules
+from workbench.features.inspect.rules.preview import Preview
 from workbench.features.inspect.rules.tradeoff import tradeoff
 from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
-from workbench.models.settings import Net
+from workbench.models.settings import Net, Settings, Stage
+from workbench.models.training import train
+
+ENGLISH, NO_COUNTS = (EnglishCounts(default_tagset(), code) for code in ("en-GB", "de"))
 
 
 def holds(string, symbols):
@@ -22,17 +36,17 @@ def holds(string, symbols):
 
 @pytest.fixture(scope="module")
 def candidates(hodyne, corpus_strings):
-    return find_candidates(hodyne, corpus_strings)
+    return find_candidates(hodyne, corpus_strings, NO_COUNTS)
 
 
 def test_every_no_only_tuple_is_a_candidate_or_folded_into_one(hodyne, candidates):
     weights = hodyne.weights()
     no_only = {t for t, yes in zip(weights.tuples, weights.yes, strict=True) if np.isnan(yes)}
     found = {candidate.symbols for candidate in candidates}
-    folded = {t for t in no_only if len(t) == 3 and {t[:2], t[1:]} & found}
-    assert folded
-    assert found == no_only - folded
-    pair = next(candidate for candidate in candidates if len(candidate.symbols) == 2)
+    folded = no_only - found
+    assert folded and found <= no_only
+    assert all({triple[:2], triple[1:]} & found for triple in folded)
+    pair = next(c for c in candidates if len(c.symbols) == 2 and c.advice is Advice.RECOMMENDED)
     assert pair.covers == sum(holds(triple, pair.symbols) for triple in folded)
 
 
@@ -42,12 +56,13 @@ def test_shares_are_those_of_the_listed_strings(hodyne, short_strings, every_str
     few = [sentence for sentence, own in zip(sentences, listed, strict=True) if len(own) <= 200]
     listed, better = [own for own in listed if len(own) <= 200], []
     assert len(few) > 2
-    for candidate in find_candidates(hodyne, CorpusStrings(few, hodyne.lexicon))[:12]:
+    for candidate in find_candidates(hodyne, CorpusStrings(few, hodyne.lexicon), NO_COUNTS)[:12]:
         pruned = [{s for s in own if holds(s, candidate.symbols)} for own in listed]
         new = [{s for s in own if not any(holds(s, t) for t in better)} for own in pruned]
-        for share, parts in ((candidate.prunes, pruned), (candidate.adds, new)):
-            sizes = zip(map(len, parts), map(len, listed), strict=True)
-            assert share == pytest.approx(100 * np.mean([part / whole for part, whole in sizes]))
+        sizes = zip(map(len, new), map(len, listed), strict=True)
+        assert candidate.adds == pytest.approx(
+            100 * np.mean([part / whole for part, whole in sizes])
+        )
         better.append(candidate.symbols)
 
 
@@ -59,22 +74,61 @@ def test_exclusions_are_counted_in_whole_strings(corpus_strings, candidates):
         assert candidate.excludes == sum(holds(string, candidate.symbols) for string in whole)
 
 
-def test_an_exclusion_or_an_unsurprising_absence_lowers_a_rank(
-    hodyne, corpus_strings, candidates, monkeypatch
-):
+def test_doubts_lower_a_rank(hodyne, corpus_strings, candidates):
+    sample = corpus_strings.sample(hodyne.rules)
+    shares = {c.symbols: sample.share_holding([[[s] for s in c.symbols]]) for c in candidates[:30]}
     more, less = next(
-        (a.symbols, b.symbols)
-        for a, b in itertools.permutations(candidates[:30], 2)
-        if b.prunes < a.prunes < 1.5 * b.prunes
+        (a, b) for a, b in itertools.permutations(shares, 2) if 1 < shares[a] / shares[b] < 1.5
     )
 
-    def best(excludes=0, expected=50.0):
-        monkeypatch.setattr(corpus_strings, "expected", {more: expected, less: 50.0}.get)
-        return next(
-            ranked({less: 0, more: excludes}, corpus_strings, corpus_strings.sample(hodyne.rules))
-        ).symbols
+    def best(expected=50.0, excludes=0, english=0):
+        rivals = Candidate(less, 50.0, 0, 0), Candidate(more, expected, excludes, english)
+        return next(ranked(rivals, sample)).symbols
 
-    assert (best(), best(excludes=1), best(expected=0.0)) == (more, less, less)
+    assert (best(), best(excludes=1), best(expected=0.0), best(english=1)) == (more, *[less] * 3)
+
+
+def test_what_is_common_in_english_says_so_and_ranks_last(hodyne, corpus_strings):
+    found = find_candidates(hodyne, corpus_strings, ENGLISH)
+    common = [candidate for candidate in found if candidate.english >= 10]
+    assert common and found[-len(common) :] == common
+    assert {str(candidate.advice) for candidate in common} == {"common in English"}
+    recommended = [candidate for candidate in found if candidate.advice is Advice.RECOMMENDED]
+    assert len(recommended) > 100
+    assert not any(candidate.english or candidate.excludes for candidate in recommended)
+    (first,) = measured(found[:1], corpus_strings, hodyne.rules.limits)
+    assert first.prunes == Preview(corpus_strings, hodyne.rules, [first.rule]).prunes > 1
+
+
+def test_the_english_counts_follow_a_renamed_tag_and_serve_no_other_language():
+    renamed = EnglishCounts(retag(default_tagset(), "PRON", "PRO").tagset, "en")
+    rule = Prohibition(("[", "PRON", "]"))
+    assert renamed.count(rule.with_terms(["[", "PRO", "]"])) == ENGLISH.count(rule) > 4000
+    assert NO_COUNTS.count(rule) is ENGLISH.count(rule.with_label("topic")) is None
+
+
+def test_a_rules_count_is_that_of_the_sentences_that_it_contradicts(corpus_strings):
+    counts, vocabulary = (
+        count_rules(corpus_strings.sentences[:30]),
+        Rules().vocabulary(default_tagset()),
+    )
+    some = CorpusStrings(corpus_strings.sentences[:30], corpus_strings.lexicon)
+    assert '"the" in subject' in counts
+    for text, count in counts.items():
+        assert len(some.correct.breaking(Rules((parse_rule(text, vocabulary),)))) == count, text
+
+
+def test_a_net_trained_after_candidates_are_accepted_has_the_same_weights(
+    hodyne, small_corpus, candidates
+):
+    rules = adding(hodyne.rules, [candidate.accepted("Hodyne") for candidate in candidates[:50]])
+    settings = Settings(stage=Stage.SUBJECT, epochs=2)
+    before, after = (
+        finish(train(small_corpus[:30], settings, hodyne.lexicon, each))
+        for each in (hodyne.rules, rules)
+    )
+    assert after.rules == rules
+    assert np.array_equal(before.weights().values, after.weights().values)
 
 
 def test_the_expected_count_is_that_of_independent_ends(corpus_strings):
@@ -98,14 +152,19 @@ def test_a_candidate_that_a_rule_covers_is_withdrawn(corpus_strings, candidates)
 def test_only_hodyne_has_candidates(hodyne, corpus_strings):
     with pytest.raises(WorkbenchError, match="net is LMS"):
         find_candidates(
-            replace(hodyne, settings=replace(hodyne.settings, net=Net.LMS)), corpus_strings
+            replace(hodyne, settings=replace(hodyne.settings, net=Net.LMS)),
+            corpus_strings,
+            NO_COUNTS,
         )
 
 
 def test_without_annotated_sentences_the_commonest_in_training_comes_first(hodyne):
     weights = hodyne.weights()
     times = dict(zip(weights.tuples, weights.in_wrong, strict=True))
-    counts = [times[c.symbols] for c in find_candidates(hodyne, CorpusStrings([], hodyne.lexicon))]
+    counts = [
+        times[c.symbols]
+        for c in find_candidates(hodyne, CorpusStrings([], hodyne.lexicon), NO_COUNTS)
+    ]
     assert len(counts) > 100
     assert counts == sorted(counts, reverse=True)
 
@@ -113,7 +172,7 @@ def test_without_annotated_sentences_the_commonest_in_training_comes_first(hodyn
 def test_the_tradeoff_falls_in_strings_and_expects_losses_on_new_text(
     hodyne, corpus_strings, candidates
 ):
-    figure = finish(tradeoff(corpus_strings, hodyne.rules, candidates))
+    figure = finish(tradeoff(corpus_strings, hodyne.rules, candidates, NO_COUNTS))
     known, unseen, points, _ = figure.series
     assert list(known.y) == sorted(known.y, reverse=True)
     assert list(unseen.x) == sorted(unseen.x)

@@ -1,60 +1,104 @@
 """The tuples that Hodyne links only to “no”, ranked by the evidence for prohibiting them."""
 
+import functools
 import heapq
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import TypeAlias
 
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.corpus_strings import CorpusStrings, Sample
+from workbench.corpus.tagset import CLOSE, OPEN, Tagset
+from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusStrings, Sample
+from workbench.features.inspect.rules.effects import EFFECT, Effect
+from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH, EnglishCounts
+from workbench.features.inspect.rules.usage import CONFLICTS
 from workbench.features.inspect.weights.table import Links, linked
 from workbench.grammar.bans import banned_triples
 from workbench.grammar.rule_editing import Decision
-from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.models.model import Model
 from workbench.models.settings import Net
-from workbench.reporting.figures import Column, Table
+from workbench.reporting.figures import Cell, Column, Table
 
 Symbols: TypeAlias = tuple[str, ...]
 
+PURPOSE = (
+    "A prohibition cuts the strings that a net must choose among. That helps the paper's nets and "
+    "small corpora; a well-trained net has often learned it already."
+)
+
+_TELLING = 3  # expected occurrences, whose absence has a chance of 5%
 _COLUMNS = (
     Column("Rank", 0),
     Column("Tuple"),
-    Column("Prunes %", 2, "The share of a sentence's strings that hold it, in a sample."),
-    Column("Adds %", 2, "The share that it prunes and no better candidate does."),
+    Column("Advice", about="From the annotated sentences and, for English, a treebank."),
+    EFFECT,
+    PRUNES,
+    CONFLICTS,
+    IN_ENGLISH,
     Column(
         "Expected",
         1,
         "How often chance would put it in the correct strings. "
         "The higher this is, the more its absence means.",
     ),
-    Column("Excludes", 0, "The annotated sentences that hold it anywhere, test sentences too."),
-    Column("Covers", 0, "The no-only triples that are folded into this pair."),
+    Column("Adds %", 2, "The share that it prunes and no better candidate does."),
+    Column("Covers", 0, "The triples that are folded into this pair."),
 )
+
+
+class Advice(StrEnum):
+    """From the best to the worst."""
+
+    RECOMMENDED = "recommended"
+    PLAUSIBLE = "plausible"
+    CONTRADICTED = "contradicted"
+    COMMON = "common in English"
 
 
 @dataclass(frozen=True)
 class Candidate:
     symbols: Symbols
-    rank: int
-    prunes: float  # percent of a sentence's strings, on average
-    adds: float  # the same, of those that no better candidate prunes
     expected: float  # occurrences in the correct strings, by chance
     excludes: int  # annotated sentences
-    covers: int  # triples folded into it
+    english: int | None = None  # sentences of the English treebank
+    label: str = ""  # whose span the hypertags enclose; "" is the main subject
+    rank: int = 0
+    prunes: float = 0  # percent of a sentence's strings, on average
+    adds: float = 0  # the same, of those that no better candidate prunes
+    covers: int = 0  # triples folded into it
+
+    @property
+    def advice(self) -> Advice:
+        if (self.english or 0) >= COMMON:
+            return Advice.COMMON
+        if self.excludes:
+            return Advice.CONTRADICTED
+        is_safe = self.expected >= _TELLING if self.english is None else not self.english
+        # Banning a tuple of tags alone forbids more correct strings, and mends no more subjects.
+        return Advice.RECOMMENDED if is_safe and _has_hypertag(self.symbols) else Advice.PLAUSIBLE
+
+    @functools.cached_property
+    def rule(self) -> Prohibition:
+        return Prohibition(self.symbols).with_label(self.label)
 
     def accepted(self, origin: str) -> Prohibition:
-        reason = f"Hodyne linked it only to “no”; chance would give it {self.expected:,.1f} times."
-        return Prohibition(self.symbols, reason, origin)
+        evidence = f"chance would give it {self.expected:,.1f} times"
+        if self.english is not None:
+            evidence = f"sentences of the English treebank with it: {self.english:,}"
+        return replace(self.rule, reason=f"Only in wrong strings; {evidence}.", origin=origin)
 
 
-def find_candidates(hodyne: Model, corpus: CorpusStrings) -> list[Candidate]:
-    """The net's candidates, the best first, under the rules that the net was trained with."""
+def find_candidates(
+    hodyne: Model, corpus: CorpusStrings, english: EnglishCounts
+) -> list[Candidate]:
+    """The net's candidates, the best first, under the rules that it was trained with."""
     if (net := hodyne.settings.net) is not Net.HODYNE:
         raise WorkbenchError(f"candidates come from Hodyne, and this model's net is {net.label}")
     weights = hodyne.weights()
@@ -62,49 +106,65 @@ def find_candidates(hodyne: Model, corpus: CorpusStrings) -> list[Candidate]:
     if weights.in_wrong is not None:
         numbers = numbers[np.argsort(-weights.in_wrong[numbers], kind="stable")]
     no_only = [weights.tuples[number] for number in numbers.tolist()]
-    excludes = {symbols: len(corpus.holding(symbols)) for symbols in no_only}
-    return list(ranked(excludes, corpus, corpus.sample(hodyne.rules)))
+    if corpus.label:  # A tuple of tags alone would be a rule for the main subject's string.
+        no_only = list(filter(_has_hypertag, no_only))
+    found = (
+        unranked(symbols, len(corpus.holding(symbols)), corpus, english) for symbols in no_only
+    )
+    return list(ranked(found, corpus.sample(hodyne.rules)))
 
 
-def ranked(
-    excludes: Mapping[Symbols, int], corpus: CorpusStrings, sample: Sample
-) -> Iterator[Candidate]:
-    """Next comes the highest reliability × share pruned of the strings still left.
+def unranked(
+    symbols: Symbols, excludes: int, corpus: CorpusStrings, english: EnglishCounts
+) -> Candidate:
+    found = Candidate(symbols, corpus.expected(symbols), excludes, label=corpus.label)
+    return replace(found, english=english.count(found.rule))
 
-    Those that exclude annotated sentences come after all that exclude none.
+
+def ranked(candidates: Iterable[Candidate], sample: Sample) -> Iterator[Candidate]:
+    """By reliability × the share pruned of the strings still left; then the contradicted ones,
+    and last those that are common in English.
+
+    A triple is folded into a pair that it holds, unless the advice on the pair is worse.
     """
-    covers = Counter(pair for symbols in excludes for pair in _pairs_in(symbols))
-    kept = [s for s in excludes if not any(pair in excludes for pair in _pairs_in(s))]
-    holders = list(map(sample.index.holding_tuple, kept))
-    expected = list(map(corpus.expected, kept))
-    reliability = [
-        _reliability(times, excludes[s]) for times, s in zip(expected, kept, strict=True)
-    ]
-    left = sample.shares.copy()
+    every = {candidate.symbols: candidate for candidate in candidates}
+    grades = {symbols: list(Advice).index(each.advice) for symbols, each in every.items()}
+    folds = {
+        symbols: [pair for pair in _pairs_in(symbols) if grades.get(pair, math.inf) <= grade]
+        for symbols, grade in grades.items()
+    }
+    covers = Counter(pair for pairs in folds.values() for pair in pairs)
+    kept = [candidate for symbols, candidate in every.items() if not folds[symbols]]
+    holders = [sample.index.holding_tuple(candidate.symbols) for candidate in kept]
+    left, ranks = sample.shares.copy(), itertools.count(1)
     # A score can only fall, so it is worked out again only when it comes to the top.
-    waiting, rank = sorted((excludes[s] > 0, -math.inf, at) for at, s in enumerate(kept)), 0
+    waiting = sorted((max(grades[each.symbols], 1), -math.inf, at) for at, each in enumerate(kept))
     while waiting:
-        harms, _, place = heapq.heappop(waiting)
-        adds = float(left[holders[place]].sum())
-        if waiting and (entry := (harms, -adds * reliability[place], place)) > waiting[0]:
+        grade, _, place = heapq.heappop(waiting)
+        best, adds = kept[place], float(left[holders[place]].sum())
+        if waiting and (entry := (grade, -adds * _reliability(best), place)) > waiting[0]:
             heapq.heappush(waiting, entry)
             continue
-        symbols, prunes = kept[place], float(sample.shares[holders[place]].sum())
-        left[holders[place]], rank = 0, rank + 1
-        yield Candidate(
-            symbols, rank, prunes, adds, expected[place], excludes[symbols], covers[symbols]
-        )
+        left[holders[place]] = 0
+        yield replace(best, rank=next(ranks), adds=adds, covers=covers[best.symbols])
 
 
-def with_exclusions(candidates: Iterable[Candidate], corpus: CorpusStrings) -> list[Candidate]:
-    """In the same order, with `excludes` counted in these sentences."""
-    return [replace(c, excludes=len(corpus.holding(c.symbols))) for c in candidates]
+def measured(
+    candidates: Iterable[Candidate], corpus: CorpusStrings, limits: Limits
+) -> list[Candidate]:
+    """In the same order, with what each prunes and excludes in these sentences, as a rule would."""
+    rules = ((each, Rules((each.rule,), limits)) for each in candidates)
+    return [
+        replace(each, prunes=corpus.prunes(own), excludes=len(corpus.correct.breaking(own)))
+        for each, own in rules
+    ]
 
 
 def not_yet_banned(
-    candidates: Iterable[Candidate], rules: Rules, tagset: Tagset
+    candidates: Sequence[Candidate], rules: Rules, tagset: Tagset
 ) -> list[Candidate]:
     """The candidates that no prohibition covers."""
+    rules = rules.for_label(candidates[0].label if candidates else "")
     banned = banned_triples(rules.bans(tagset), tagset.symbols)
     pairs, numbers = np.all(banned, axis=0), {s: n for n, s in enumerate(tagset.symbols)}
 
@@ -118,21 +178,44 @@ def not_yet_banned(
 def with_verdict(
     candidates: Iterable[Candidate], verdicts: Mapping[Symbols, Decision], wanted: Decision | None
 ) -> list[Candidate]:
-    return [candidate for candidate in candidates if verdicts.get(candidate.symbols) is wanted]
+    return [each for each in candidates if verdicts.get(each.rule.symbols) is wanted]
 
 
-def candidate_table(candidates: Sequence[Candidate]) -> Table:
-    rows = [
-        (c.rank, " ".join(c.symbols), c.prunes, c.adds, c.expected, c.excludes, c.covers or None)
-        for c in candidates
-    ]
-    return Table("Candidates", _COLUMNS, rows, keys=candidates)
+def candidate_table(
+    candidates: Sequence[Candidate], effects: Mapping[str, Effect], brief: bool = False
+) -> Table:
+    """A row's key is its candidate. `effects` are by the text of the rule, and may be missing.
+
+    A `brief` table lacks Adds and Covers.
+    """
+
+    def row(each: Candidate) -> tuple[Cell, ...]:
+        effect = effects.get(text := str(each.rule))
+        counts = each.prunes, each.excludes, each.english, each.expected, each.adds
+        advice = each.advice.value
+        return (
+            each.rank,
+            text,
+            advice,
+            str(effect) if effect else None,
+            *counts,
+            each.covers or None,
+        )
+
+    end = -2 if brief else None
+    return Table("Candidates", _COLUMNS[:end], [row(c)[:end] for c in candidates], keys=candidates)
+
+
+def _has_hypertag(symbols: Symbols) -> bool:
+    return OPEN in symbols or CLOSE in symbols
 
 
 def _pairs_in(symbols: Symbols) -> set[Symbols]:
     return {symbols[:2], symbols[1:]} if len(symbols) == 3 else set()
 
 
-def _reliability(expected: float, excludes: int) -> float:
+def _reliability(candidate: Candidate) -> float:
     """An absence that chance explains, as it does with probability e^-expected, counts for half."""
-    return (1 - math.exp(-expected) / 2) / (excludes or 1)
+    return (1 - math.exp(-candidate.expected) / 2) / (
+        1 + candidate.excludes + (candidate.english or 0)
+    )

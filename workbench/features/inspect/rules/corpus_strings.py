@@ -15,7 +15,6 @@ from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
 from workbench.features.inspect.rules.tuple_index import Places, Slots, TupleIndex, tuple_slots
 from workbench.grammar.lattice import CompiledRules, Lattice
-from workbench.grammar.rule_editing import effective
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import written_label
 from workbench.lexicon.lexicon import Lexicon
@@ -90,7 +89,7 @@ class CorpusStrings:
         tuples = [slots for rule in rules.enabled if (slots := tuple_slots(rule, vocabulary))]
         if tuples and len(tuples) == len(rules.enabled):
             return self.sample(unruled).share_holding(tuples)
-        had, has = self.counts(unruled), self.counts(effective(rules))
+        had, has = self.counts(unruled), self.counts(rules.effective)
         return 100 * float(((had - has) / np.maximum(had, 1)).sum()) / max(self.declaratives, 1)
 
     def expected(self, symbols: tuple[str, ...]) -> float:
@@ -105,9 +104,11 @@ class CorpusStrings:
         """The sentences whose correct string holds the tuple."""
         return self.correct.tuples.holding_tuple(symbols)
 
-    def _of_label(self, written: str) -> "CorpusStrings":
+    def _of_label(self, name: str) -> "CorpusStrings":
         checked = {label for gold in self.gold for label in gold.checked}
-        label = next((label for label in checked if written_label(label) == written), written)
+        label = next(
+            (label for label in checked if written_label(label) == written_label(name)), name
+        )
         return CorpusStrings(self.sentences, self.lexicon, label)
 
     def _count(self, rules: Rules) -> NDArray[np.float64]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.corpus.spans import HasSpans, Span
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
 from workbench.grammar.rule import Rule
-from workbench.grammar.rule_editing import adding, alone, effective, removing
+from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
+from workbench.grammar.vocabulary import written_label
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column
@@ -51,17 +53,32 @@ class Effect:
         where = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)} that neither came from"
         if not (self.mended or self.broken):
             return f"No effect on the model in use, in {where}."
-        return f"Of the parses by the model in use, it {self}, in {where}."
+        return f"It {self} of the parses by the model in use, in {where}."
 
     def to_dict(self) -> dict[str, int]:
         return {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
 
 
+def marked_spans(analysis: HasSpans, label: str) -> set[Span | None]:
+    """The spans of that label or, for "", the main subject."""
+    label = written_label(label)
+    own = (found.span for found in analysis.spans if written_label(found.label) == label)
+    return set(own) if label else {analysis.subject}
+
+
 class UnseenParses:
     """A rule changes a parse only by forbidding the winner, so few sentences are parsed again."""
 
-    def __init__(self, model: Model, sentences: Iterable[Sentence]) -> None:
-        unseen = [s for s in sentences if s.in_scope and not model.lexicon.has_seen(s)]
+    def __init__(self, model: Model, sentences: Iterable[Sentence], label: str = "") -> None:
+        """A parse is right if its main subject is or, given a `label`, all its spans of that."""
+        self._label, known = label, any(written_label(own) == label for own in model.labels)
+        unseen = [
+            sentence
+            for sentence in sentences
+            if sentence.in_scope and (gold := sentence.annotation)
+            if not label or (known and label in map(written_label, gold.checked))
+            if not model.lexicon.has_seen(sentence)
+        ]
         kept = min(len(unseen), MAX_SENTENCES)
         self._model, self._sentences = model, [unseen[n * len(unseen) // kept] for n in range(kept)]
         self._fingerprints = [fingerprint(sentence.words) for sentence in self._sentences]
@@ -75,8 +92,10 @@ class UnseenParses:
 
         `sources` are the fingerprints of the sentences that the rules came from.
         """
-        now, added = effective(table), effective(alone(table, tried))
+        now, added = table.effective, alone(table, tried).effective
         new = {place for place, key in enumerate(self._fingerprints) if key not in sources}
+        if not new:
+            return Effect(0)
         places = set(self._all(now)[1].breaking(added).tolist())
         if not set(added.listed).isdisjoint(now.listed):
             binding, bound = self._binding(now)
@@ -85,7 +104,7 @@ class UnseenParses:
             return Effect(len(new))
         before, after = (
             [self._all(now)[0][p] for p in wanted] if rules == now else self._parse(rules, wanted)
-            for rules in (removing(now, tried), effective(adding(now, added.listed)))
+            for rules in (removing(now, tried), adding(now, added.listed).effective)
         )
         changes = list(map(ChangedParse, (self._sentences[p] for p in wanted), before, after))
         gains = [self._is_right(s, late) - self._is_right(s, early) for s, early, late in changes]
@@ -95,7 +114,8 @@ class UnseenParses:
         return Effect(len(new), mended, broken)
 
     def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
-        return sentence.annotation is not None and parse.subject == sentence.annotation.subject
+        assert sentence.annotation is not None
+        return marked_spans(parse, self._label) == marked_spans(sentence.annotation, self._label)
 
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
         """The rules that are enough to give the table's parses, and the parses that they change."""
@@ -118,4 +138,5 @@ class UnseenParses:
     def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
         sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
-        return model.parse_all([sentence.words for sentence in sentences], tags or None)
+        parse = model.parse_spans if self._label else model.parse_all
+        return parse([sentence.words for sentence in sentences], tags or None)

@@ -10,7 +10,7 @@ from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import ChangedParse, Effect
 from workbench.features.inspect.rules.examples import Example, Listing, count_text, pruned_examples
 from workbench.grammar.rule import Rule
-from workbench.grammar.rule_editing import adding, alone, effective, removing
+from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
 
 
@@ -22,8 +22,8 @@ class Preview:
         self.prunes = corpus.prunes(self._alone)
         self.excluded = conflicts(corpus, self._alone)
         self._corpus = corpus = corpus.about(self._alone)
-        self._before = effective(removing(table, tried)).for_label(corpus.label)
-        after = effective(adding(table, self._alone.listed)).for_label(corpus.label)
+        self._before = removing(table, tried).effective.for_label(corpus.label)
+        after = adding(table, self._alone.listed).effective.for_label(corpus.label)
         self._counts = had, has = corpus.counts(self._before), corpus.counts(after)
         self.median = (float(np.median(had)), float(np.median(has))) if len(had) else (0, 0)
         self.pruned = self._pruned()

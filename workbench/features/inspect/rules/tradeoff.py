@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.features.inspect.rules.candidates import Candidate, ranked
+from workbench.features.inspect.rules.candidates import Candidate, ranked, unranked
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.grammar.rule_editing import adding
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.reporting.figures import Axis, Figure, Note, Series
@@ -21,8 +22,12 @@ _FOLDS = 5
 _RUNS = 40  # of neighbouring sentences, which go to one fold since they tend to be alike
 
 
-def tradeoff(corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate]) -> Steps[Figure]:
+def tradeoff(
+    corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate], english: EnglishCounts
+) -> Steps[Figure]:
     """A point's key is the candidates that are adopted there."""
+    if candidates and (label := candidates[0].label):
+        corpus, rules = corpus.of_label(label), rules.for_label(label)
     if not corpus.declaratives:
         raise WorkbenchError("no sentence has a marked subject to measure the candidates on")
     stops = sorted({min(stop, len(candidates)) for stop in _STOPS})
@@ -38,7 +43,7 @@ def tradeoff(corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate
     unseen = np.zeros(len(stops))
     for fold in range(_FOLDS):
         yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
-        unseen += _lost_in_fold(corpus, rules, fold, stops)
+        unseen += _lost_in_fold(corpus, rules, english, fold, stops)
     unseen *= 100 / len(corpus.sentences)
     labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
     curve = functools.partial(Series, labels=labels, keys=keys)
@@ -63,14 +68,15 @@ def tradeoff(corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate
 
 
 def _lost_in_fold(
-    corpus: CorpusStrings, rules: Rules, fold: int, stops: Sequence[int]
+    corpus: CorpusStrings, rules: Rules, english: EnglishCounts, fold: int, stops: Sequence[int]
 ) -> NDArray[np.int64]:
     """Its sentences that are lost at each stop, if they had no say in the ranking."""
     count, sample = len(corpus.sentences), corpus.sample(rules)
     inside = np.arange(count) * _RUNS // count % _FOLDS == fold
     holders = corpus.holding
-    absent = {symbols: 0 for symbols in sample.index.tuples() if inside[holders(symbols)].all()}
+    absent = (symbols for symbols in sample.index.tuples() if inside[holders(symbols)].all())
+    found = (unranked(symbols, 0, corpus, english) for symbols in absent)
     lost_at = np.full(count, stops[-1] + 1)
-    for candidate in itertools.islice(ranked(absent, corpus, sample), stops[-1]):
+    for candidate in itertools.islice(ranked(found, sample), stops[-1]):
         np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
     return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

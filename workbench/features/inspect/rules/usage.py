@@ -16,11 +16,13 @@ from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import Slot
 from workbench.reporting.figures import Cell, Column, Table
 
+CONFLICTS = Column("Conflicts", 0, "The annotated sentences that contradict it.")
+
 _COLUMNS = (
     Column("Rule"),
     EFFECT,
     PRUNES,
-    Column("Conflicts", 0, "The annotated sentences that contradict it."),
+    CONFLICTS,
     Column("Reason"),
     Column("Origin"),
     Column("Covered by", about="Another rule that makes this one redundant."),
@@ -45,9 +47,15 @@ def measure_usage(corpus: CorpusStrings, rules: Rules) -> Steps[dict[str, Usage]
 
 
 def rule_table(
-    rules: Sequence[Rule], usage: Mapping[str, Usage], effects: Mapping[str, Effect]
+    rules: Sequence[Rule],
+    usage: Mapping[str, Usage],
+    effects: Mapping[str, Effect],
+    brief: bool = False,
 ) -> Table:
-    """A row's key is the rule's text. A rule that has not been measured yet has blanks."""
+    """A row's key is the rule's text. A rule that has not been measured yet has blanks.
+
+    A `brief` table lacks Origin and Covered by.
+    """
 
     def row(rule: Rule) -> tuple[Cell, ...]:
         found, effect = usage.get(text := str(rule)), effects.get(text)
@@ -55,7 +63,8 @@ def rule_table(
         notes = rule.reason, rule.origin, found.covered_by if found else None
         return text, str(effect) if effect else None, *counts, *notes
 
-    return Table("Rules", _COLUMNS, list(map(row, rules)), keys=list(map(str, rules)))
+    end = -2 if brief else None
+    return Table("Rules", _COLUMNS[:end], [row(r)[:end] for r in rules], keys=[*map(str, rules)])
 
 
 def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,12 +25,15 @@ from workbench.features.inspect.weights.table import UNCOUNTED
 from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
-from workbench.models.model import Model, Weights
+from workbench.models.model import Contribution, Model, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Stage
 
 CORRECT, WRONG = "In correct strings", "In wrong strings"
+
+_Scored = tuple[bool, Parse, list[Contribution]]
+"""Whether a parse is correct, the parse, and the parts of its score."""
 
 _WHOLE = Limits(None, None, MAX_WORDS)
 _WRONG_STRINGS_EACH = 5
@@ -122,7 +125,7 @@ class Occurrences:
 
 
 def search_for_input(
-    model: Model, sentences: Sequence[Sentence], name: str
+    model: Model, sentences: Sequence[Sentence], name: str, label: str = ""
 ) -> Steps[tuple[Listing, Listing]]:
     """The correct and wrong parses that read an input which is no tuple. The net is asked about
     each in turn, beginning with the sentences that hold the words quoted in `name`."""
@@ -132,6 +135,9 @@ def search_for_input(
         text = f" {plain(' '.join(sentence.words)).lower()} "
         return sum(f" {term} " in text for term in terms), sum(term in text for term in terms)
 
+    sentences = [
+        s for s in sentences if not label or (s.annotation and label in s.annotation.checked)
+    ]
     searched = sorted(sentences, key=closeness, reverse=True)[:_SEARCHED]
     correct: dict[int, list[Example]] = {}
     wrong: dict[int, list[Example]] = {}
@@ -141,29 +147,41 @@ def search_for_input(
         words, gold = sentence.words, sentence.annotation
         assert gold is not None
         lit = frozenset[int | str](at for at, w in enumerate(words) if plain(w).lower() in terms)
-        for rows, parses in zip((correct, wrong), _parses(model, words, gold), strict=True):
-            if parse := next((p for p in parses if name in dict(model.contributions(p))), None):
-                rows[place] = [replace(Example.of(words, parse), lit=lit)]
+        for is_right, parse, parts in (
+            _span_parses(model, words, gold, label) if label else _parses(model, words, gold)
+        ):
+            if name in dict(parts):
+                example = replace(Example.of(words, parse), lit=lit, labels=(label,) * bool(label))
+                (correct if is_right else wrong).setdefault(place, [example])
         if lit:
             mentions[place] = [replace(Example.of(words, gold), lit=lit)]
 
     def listing(title: str, rows: dict[int, list[Example]], note: str) -> Listing:
         return Listing.of(title, searched, list(rows), rows.__getitem__, note)
 
-    note = f"Of the {len(searched):,} likeliest sentences, those where it counts towards Γ."
+    note = f"Of the {len(searched):,} likeliest sentences, those where the net reads it."
     if mentions and not correct:
-        instead = "It counts towards Γ in no correct string among them."
+        instead = "The net reads it in no correct string among them."
         return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
     return listing(CORRECT, correct, note), listing(WRONG, wrong, note)
 
 
-def _parses(
-    model: Model, words: Sequence[str], gold: Annotation
-) -> tuple[list[Parse], list[Parse]]:
+def _parses(model: Model, words: Sequence[str], gold: Annotation) -> Iterator[_Scored]:
     """The correct parse, and the model's best wrong ones."""
     first, end = gold.subject or (None, None)
     tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
-    correct = model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1)
-    return correct, [
-        p for p in model.alternatives(words, count=_RIVALS) if p.subject != gold.subject
-    ]
+    for parse in model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1):
+        yield True, parse, model.contributions(parse)
+    for parse in model.alternatives(words, count=_RIVALS):
+        if parse.subject != gold.subject:
+            yield False, parse, model.contributions(parse)
+
+
+def _span_parses(
+    model: Model, words: Sequence[str], gold: Annotation, label: str
+) -> Iterator[_Scored]:
+    """Each correct span of the label, and each wrong one that the model finds, by itself."""
+    (parse,) = model.parse_spans([words])
+    right = {found.span: found for found in gold.spans if found.label == label}
+    for span, found in ({s.span: s for s in parse.spans if s.label == label} | right).items():
+        yield span in right, replace(parse, spans=(found,)), model.span_contributions(parse, found)

@@ -3,12 +3,13 @@
 import functools
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.model import Weights
+from workbench.models.model import Model, Weights
+from workbench.models.settings import Stage
 from workbench.reporting.figures import Cell, Column, Table
 
 MAX_ROWS = 20_000
@@ -20,10 +21,22 @@ _COUNTED = (
 )
 
 
+class SpansOf(NamedTuple):
+    label: str
+
+
+Part: TypeAlias = Stage | SpansOf
+"""Which of a model's weights are read: a stage's, or those that find a label's spans."""
+
+
+def weights_of(model: Model, part: Part) -> Weights:
+    return model.span_weights(part.label) if isinstance(part, SpansOf) else model.weights(part)
+
+
 class Links(StrEnum):
-    YES_ONLY = "Yes only"
-    NO_ONLY = "No only"
-    BOTH = "Yes and no"
+    YES_ONLY = "Only in correct strings"
+    NO_ONLY = "Only in wrong strings"
+    BOTH = "In both"
 
 
 @dataclass(frozen=True)
@@ -66,9 +79,13 @@ def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
     shown = matches[np.argsort(-strengths, kind="stable")[:MAX_ROWS]]
     names = [weights.names[number] for number in shown]
     numbers: dict[Column, NDArray[Any] | None] = {
-        Column("Weight", 3, "Its part of Γ. For Hodyne, yes minus no."): weights.values,
-        Column("Link: yes", 3, "The link to the output yes."): weights.yes,
-        Column("Link: no", 3, "The link to the output no."): weights.no,
+        Column(
+            "Weight",
+            3,
+            "Its part of a string's score, Γ. For Hodyne, the link for minus that against.",
+        ): weights.values,
+        Column("For", 3, "Hodyne's link to its output “yes”."): weights.yes,
+        Column("Against", 3, "Hodyne's link to its output “no”."): weights.no,
         Column("Correct", 0, f"The correct {_COUNTED}"): weights.in_correct,
         Column("Wrong", 0, f"The wrong {_COUNTED}"): weights.in_wrong,
     }

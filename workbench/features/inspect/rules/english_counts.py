@@ -1,0 +1,74 @@
+"""How many sentences of UD English EWT's training file break each simple rule."""
+
+import functools
+import gzip
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from workbench.core.files import atomic_write
+from workbench.core.paths import DATA
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rule import Rule
+from workbench.grammar.simple_rules import simple_rules
+from workbench.grammar.vocabulary import is_boundary, names_words
+from workbench.models.tag_mapping import TagMapping
+from workbench.reporting.figures import Column
+
+SHIPPED_COUNTS = DATA / "english-rule-counts.json.gz"
+IN_ENGLISH = Column(
+    "In English",
+    0,
+    "The sentences that contradict it among some 11,000 of UD English EWT. "
+    "For a rule that names a word, fewer than 3 count as 0.",
+)
+COMMON = 10
+"""What so many of those sentences hold, about one in a thousand, is common in English."""
+
+_LEAST_FOR_A_WORD = 3
+
+
+class EnglishCounts:
+    """For a project in another language, or with unrelated tags, it knows of no rule."""
+
+    def __init__(self, tagset: Tagset, language: str) -> None:
+        self._mapping, self._is_english = TagMapping(tagset), language.split("-")[0] == "en"
+
+    def count(self, rule: Rule) -> int | None:
+        """The count for one of `simple_rules`, or `None` if the treebank cannot tell."""
+        if not self._is_english or rule.label not in ("", *CLAUSE_LABELS):
+            return None
+        terms = [
+            term if is_boundary(term) or names_words(term) else self._mapping.english_tag(term)
+            for term in rule.terms
+        ]
+        if not all(terms) or not self._mapping.own_fine_tags:
+            return None
+        return _shipped().get(str(rule.with_terms(list(filter(None, terms)))), 0)
+
+
+def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:
+    """By a simple rule's text: the sentences in scope whose annotation breaks it."""
+    counts = Counter[Rule]()
+    for sentence in sentences:
+        if sentence.in_scope and (gold := sentence.annotation):
+            spans = [(gold.subject, ""), *((found.span, found.label) for found in gold.spans)]
+            counts.update({r for s in spans for r in simple_rules(sentence.words, gold.tags, *s)})
+    return {
+        str(rule): count
+        for rule, count in counts.items()
+        if count >= _LEAST_FOR_A_WORD or not any(map(names_words, rule.terms))
+    }
+
+
+def write_counts(counts: dict[str, int], path: Path) -> None:
+    with atomic_write(path) as file:
+        file.write(gzip.compress(json.dumps(counts, sort_keys=True).encode(), mtime=0))
+
+
+@functools.cache
+def _shipped() -> dict[str, int]:
+    return dict(json.loads(gzip.decompress(SHIPPED_COUNTS.read_bytes())))
