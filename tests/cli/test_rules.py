@@ -111,7 +111,7 @@ def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_
         (["add", "DET", "VREB"], "did you mean VERB"),
         (["reject", "DET *"], "one pair or triple"),
         (["import", "absent.rules"], "absent.rules: cannot read it"),
-        (["import", "p.hypertag"], "this is a project"),
+        (["import", "p.hypertag"], "not text"),
         (["export", "-o", "p.hypertag"], "the project itself"),
         (["export", "-o", "absent/mine.rules"], "cannot write it"),
         (["candidates"], "no Hodyne run"),

@@ -22,6 +22,12 @@ def as_subjects(sentences: Iterable[Sentence], label: str) -> list[Sentence]:
     ]
 
 
+def is_stand_in(gold: Annotation) -> bool:
+    """Whether `as_subjects` could have made it, with another label's span as its subject."""
+    labels = gold.checked
+    return len(labels) == 1 and _as_subject(gold, min(labels)).spans == gold.spans
+
+
 def require_label(sentences: Iterable[Sentence], label: str) -> None:
     """Raises `WorkbenchError` unless some sentence that was checked for `label` has such a span."""
     golds = (sentence.annotation for sentence in sentences if sentence.annotation)

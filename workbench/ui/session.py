@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
-from PySide6.QtWidgets import QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.tasks import Work
@@ -109,12 +108,6 @@ class Session(QObject):
     def open_rule(self, rule: Rule | Limits) -> None:
         self.workspace_wanted.emit("Inspect")
         self.rule_wanted.emit(rule)
-
-    def make_rule(self, parent: QWidget, mistake: Mistake) -> None:
-        """Offer rules that would have prevented the mistake, in a dialog."""
-        from workbench.ui.inspect.make_rule import MakeRuleDialog
-
-        MakeRuleDialog(parent, self, mistake).open()
 
     def _relay(self, change: Change) -> None:
         if self.editing:

@@ -98,7 +98,7 @@ def test_a_harmful_rule_is_added_only_after_a_question(panel, qtbot, press, sett
     assert cells(panel, '"of" ]')["Effect"] == "no effect"
     assert panel.editor.hint.text() == "Forbids a main subject that starts with DET."
     (question,) = questions
-    assert f"breaks {panel.preview.tabs.views['Broken'].list.count}," in question
+    assert f"breaks {panel.preview.tabs.views['Broken'].list.count}." in question
 
 
 def test_a_click_on_the_tick_turns_a_rule_off_and_on(panel, qtbot, settle):

@@ -15,6 +15,7 @@ from workbench.grammar.rule_editing import Decision, adding, alone, removing
 from workbench.grammar.rule_file import parse_rule, read_rules
 from workbench.grammar.rules import Limits, Rules, WordList
 from workbench.grammar.vocabulary import LIST_PREFIX, Vocabulary
+from workbench.languages import get_language
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
@@ -121,7 +122,7 @@ def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
 
     A rule that the table has already keeps whichever notes the file does not state.
     """
-    lines = lines_of(Input(str(path), path))
+    lines = lines_of(Input(str(path), path, language=get_language(project.language)))
     texts = [text for _, text in itertools.islice(lines, MAX_LINES + 1)]
     if len(texts) > MAX_LINES:
         raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.features.inspect.rules.mistake import Mistake
+from workbench.ui.inspect.make_rule_action import make_rule_action
 from workbench.ui.session import Evidence, Session
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, icon_button, label
@@ -19,7 +21,10 @@ class Drawer(Card):
         self._opener: QWidget | None = None
         self._open = action(self, "Open in Annotate", self._open_current, "", "pencil-outline")
         close = action(self, "Close the sentences", self.dismiss, "Esc", "close", local=True)
-        self.add_tools(button(self._open), icon_button(close))
+        self.make_rule = make_rule_action(self, session, self._mistake)
+        self._make_rule_button = button(self.make_rule)
+        self.sentences.row_chosen.connect(self._offer_rule)
+        self.add_tools(self._make_rule_button, button(self._open), icon_button(close))
         self.sentences.row_opened.connect(self._open_current)
         session.evidence_wanted.connect(self._present)
         self.hide()
@@ -39,8 +44,17 @@ class Drawer(Card):
         self._open.setEnabled(any(number is not None for number in evidence.ids))
         self.sentences.show_rows(count, evidence.row)
         self.sentences.select(0)
+        self._make_rule_button.setVisible(evidence.mistake is not None)
+        self._offer_rule()
         self.show()
         self.sentences.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _mistake(self) -> Mistake | None:
+        find, row = self._evidence and self._evidence.mistake, self.sentences.current
+        return find(row) if find and row is not None else None
+
+    def _offer_rule(self) -> None:
+        self.make_rule.setEnabled(self._mistake() is not None)
 
     def _open_current(self) -> None:
         if self._evidence is not None and (row := self.sentences.current) is not None:

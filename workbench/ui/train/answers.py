@@ -4,6 +4,8 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from workbench.corpus.one_label import is_stand_in
+from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.differences import SHIPPED
 from workbench.features.train.measures import F1
@@ -46,7 +48,10 @@ class CaseOpener:
 
     def _show(self, cases: Cases, answers: Sequence[Answer]) -> None:
         ids = [n if (n := answer.sentence.id) and n > 0 else None for answer in answers]
-        self._session.show_evidence(Evidence(cases.title, ids, lambda i: _row(answers[i], cases)))
+        mistake = (lambda i: _mistake(answers[i])) if any(a.verdict for a in answers) else None
+        self._session.show_evidence(
+            Evidence(cases.title, ids, lambda i: _row(answers[i], cases), mistake)
+        )
 
 
 class Answers:
@@ -76,6 +81,13 @@ class Answers:
     def _note(self, change: Change) -> None:
         if Topic.METADATA in change.topics:
             self.of.cache_clear()
+
+
+def _mistake(answer: Answer) -> Mistake | None:
+    """The first wrong answer, unless it is that of a net with another label as its subject."""
+    gold, answers = answer.gold, filter(None, (answer, answer.rival))
+    wrong = next((own.found for own in answers if not all(own.verdict.values())), None)
+    return Mistake(answer.sentence.words, gold, wrong) if wrong and not is_stand_in(gold) else None
 
 
 def _row(answer: Answer, cases: Cases) -> Row:

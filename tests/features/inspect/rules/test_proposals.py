@@ -42,7 +42,7 @@ def test_each_proposal_forbids_the_wrong_parse_and_allows_the_right_one(inspecti
 
 
 def test_a_wrong_span_of_any_label_gets_rules_that_the_parser_obeys(inspection):
-    words = ["She", "opened", "the", "valve", "yesterday", "."]
+    words = ["She", "opened", "the", "valve", "."]
     (parse,) = inspection.model_in_use().parse_spans([words])
     assert LabelledSpan("object", (2, 4), 3, 0) in parse.spans
     right = replace(parse, spans=tuple(s for s in parse.spans if s.label != "object"))

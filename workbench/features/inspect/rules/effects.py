@@ -53,7 +53,7 @@ class Effect:
         where = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)} that neither came from"
         if not (self.mended or self.broken):
             return f"No effect on the model in use, in {where}."
-        return f"It {self} of the parses by the model in use, in {where}."
+        return f"With the model in use, in {where}, it {self}."
 
     def to_dict(self) -> dict[str, int]:
         return {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}

@@ -15,6 +15,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.grammar.rule import Rule
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.vocabulary import is_boundary, names_words
+from workbench.languages import get_language
 from workbench.models.tag_mapping import TagMapping
 from workbench.reporting.figures import Column
 
@@ -35,7 +36,7 @@ class EnglishCounts:
     """For a project in another language, or with unrelated tags, it knows of no rule."""
 
     def __init__(self, tagset: Tagset, language: str) -> None:
-        self._mapping, self._is_english = TagMapping(tagset), language.split("-")[0] == "en"
+        self._mapping, self._is_english = TagMapping(tagset), get_language(language).is_english
 
     def count(self, rule: Rule) -> int | None:
         """The count for one of `simple_rules`, or `None` if the treebank cannot tell."""

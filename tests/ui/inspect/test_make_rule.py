@@ -1,0 +1,47 @@
+"""“Make a rule”, from each place that shows a wrong parse."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from workbench.features.train.cases import Answer, Cases
+from workbench.ui.inspect.make_rule import MakeRuleDialog
+from workbench.ui.shell.drawer import Drawer
+from workbench.ui.train.answers import CaseOpener
+
+
+@pytest.fixture
+def dialog(qtbot, press, settle):
+    """Presses the keys of “Make a rule”, and returns its dialog once the rules are there."""
+
+    def opened():
+        press("Ctrl+M")
+        settle()
+        found = QApplication.activeModalWidget()
+        assert isinstance(found, MakeRuleDialog)
+        found.activateWindow()
+        qtbot.waitUntil(found.isActiveWindow)
+        return found
+
+    return opened
+
+
+def test_a_runs_mistake_becomes_a_rule(untrained, qtbot, press, settle, dialog, screenshot):
+    project = untrained.session.project
+    sentence = next(s for s in project.sentences.annotated() if s.annotation.subject == (0, 3))
+    right, wrong = sentence.annotation, sentence.annotation.with_subject((0, 1), 0)
+    answers = [Answer(sentence, found, {"correct_a": found is right}) for found in (wrong, right)]
+    opener = CaseOpener(untrained.workspace("Train"))
+    opener.open(Cases("Mistakes", lambda: answers, measure="correct_a"))
+    settle()
+    drawer = untrained.findChild(Drawer)
+    press("Down")
+    assert not drawer.make_rule.isEnabled()
+    press("Up")
+    offered = dialog()
+    screenshot(offered, "make-rule")
+    (rule,) = offered.table.selected_keys
+    assert offered.parses.row(0).sentences[0].lit
+    press("Return")
+    assert project.history.to_undo.label == f"Make rule {rule}"
+    assert project.rules.violations(project.tagset, sentence.words, wrong.tags, wrong.spans)
+    assert not project.rules.violations(project.tagset, sentence.words, right.tags, right.spans)
