@@ -47,15 +47,33 @@ class Split:
         if self.method is Method.GROUP and not (self.field and self.value):
             raise WorkbenchError("choose the group to test on; groups come from metadata")
 
-    def divide(self, corpus: Sequence[Sentence], from_file: Sequence[Sentence] = ()) -> list[Fold]:
-        """Only sentences in scope take part, and no wording is on both sides of a fold."""
-        sentences = [sentence for sentence in corpus if sentence.in_scope]
-        if not any(sentence.declarative for sentence in sentences):
+    def divide(
+        self,
+        corpus: Sequence[Sentence],
+        from_file: Sequence[Sentence] = (),
+        all_spans: bool = False,
+    ) -> list[Fold]:
+        """No wording is on both sides of a fold.
+
+        Sentences in scope take part and, for `all_spans`, any others that were checked for a label.
+        """
+
+        def usable(some: Sequence[Sentence]) -> list[Sentence]:
+            return [
+                s
+                for s in some
+                if s.in_scope or (all_spans and s.annotation and s.annotation.checked)
+            ]
+
+        sentences = usable(corpus)
+        # Shares are counted in declaratives, so that all runs on a corpus are tested on the same.
+        counts = _is_declarative if any(map(_is_declarative, sentences)) else _has_spans
+        if not any(map(counts, sentences)):
             raise WorkbenchError(
                 "no sentence has a marked subject to train on; annotate some, or import a treebank"
             )
         if self.method is Method.FILE:
-            tests = [[sentence for sentence in from_file if sentence.in_scope]]
+            tests = [usable(from_file)]
             if not tests[0]:
                 raise WorkbenchError(f"{self.file}: no sentence in it is annotated")
         elif self.method is Method.GROUP:
@@ -63,27 +81,27 @@ class Split:
             if not tests[0]:
                 raise WorkbenchError(f"no annotated sentence has the {self.field} “{self.value}”")
         elif self.method is Method.FOLDS:
-            tests = self._folds(sentences)
+            tests = self._folds(sentences, list(map(counts, sentences)))
         else:
-            tests = [self._share(sentences)]
+            tests = [self._share(sentences, list(map(counts, sentences)))]
         folds = [Fold(_apart_from(test, sentences), test) for test in tests]
-        if not all(any(sentence.declarative for sentence in fold.train) for fold in folds):
+        if not all(any(map(counts, fold.train)) for fold in folds):
             raise WorkbenchError("every sentence with a subject is a test sentence too")
         return folds
 
-    def _folds(self, sentences: list[Sentence]) -> list[list[Sentence]]:
-        groups = self._shuffled_groups(sentences, least=self.folds)
+    def _folds(self, sentences: list[Sentence], counted: list[bool]) -> list[list[Sentence]]:
+        groups = self._shuffled_groups(sentences, counted, least=self.folds)
         folds: list[list[list[int]]] = [[] for _ in range(self.folds)]
         # The declaratives are cut up apart, so that every fold has its share of them.
         for marked in True, False:
-            alike = [g for g in groups if any(sentences[p].declarative for p in g) == marked]
+            alike = [g for g in groups if any(counted[p] for p in g) == marked]
             for rank, group in enumerate(alike):
                 folds[rank * self.folds // len(alike)].append(group)
         return [_gather(sentences, fold) for fold in folds]
 
-    def _share(self, sentences: list[Sentence]) -> list[Sentence]:
-        groups = self._shuffled_groups(sentences, least=2)
-        sizes = [sum(sentences[place].declarative for place in group) for group in groups]
+    def _share(self, sentences: list[Sentence], counted: list[bool]) -> list[Sentence]:
+        groups = self._shuffled_groups(sentences, counted, least=2)
+        sizes = [sum(counted[place] for place in group) for group in groups]
         wanted, left, taken = sum(sizes) * self.share / 100, sum(sizes), []
         for group, size in zip(groups, sizes, strict=True):
             if wanted > 0 and size < left:
@@ -91,7 +109,9 @@ class Split:
                 wanted, left = wanted - size, left - size
         return _gather(sentences, taken)
 
-    def _shuffled_groups(self, sentences: list[Sentence], least: int) -> list[list[int]]:
+    def _shuffled_groups(
+        self, sentences: list[Sentence], counted: list[bool], least: int
+    ) -> list[list[int]]:
         """The places of sentences that stay together: a document, or copies of one wording.
 
         A hash orders them, so that annotating more leaves the others on their sides of a split.
@@ -102,7 +122,7 @@ class Split:
             places[(sentence.document,) if by_document else sentence.words].append(place)
         order = sorted(places, key=lambda key: fingerprint((str(self.seed), *key)))
         groups = [places[key] for key in order]
-        usable = sum(any(sentences[place].declarative for place in group) for group in groups)
+        usable = sum(any(counted[place] for place in group) for group in groups)
         if usable < least:
             units = "documents" if by_document else "different sentences"
             raise WorkbenchError(
@@ -110,6 +130,14 @@ class Split:
                 f"only {usable}; annotate more, or split another way"
             )
         return groups
+
+
+def _is_declarative(sentence: Sentence) -> bool:
+    return sentence.declarative
+
+
+def _has_spans(sentence: Sentence) -> bool:
+    return bool(sentence.annotation and sentence.annotation.spans)
 
 
 def _gather(sentences: list[Sentence], groups: list[list[int]]) -> list[Sentence]:

@@ -23,6 +23,7 @@ class RunResult:
     notes: Mapping[str, str] = field(default_factory=dict)  # by measure: why it has no score
     test: str = ""  # the same for runs that were tested on the same sentences
     label: str = ""  # the one label that it marks, if that is not the main subject
+    flattered: bool = False  # it has learned from its test sentences
     baseline: "RunResult | None" = None  # a model that needs no training, on the same test
 
 

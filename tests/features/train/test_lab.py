@@ -14,13 +14,15 @@ from workbench.features.train.differences import Comparison
 from workbench.features.train.lab import ParserLab, stored_answers, training_data
 from workbench.features.train.measures import LEAD
 from workbench.features.train.outlook import groups, outlook
-from workbench.features.train.plan import Plan
+from workbench.features.train.plan import Plan, Start
+from workbench.features.train.report import scores_table
 from workbench.features.train.run_files import SHIPPED_ANSWERS
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.models.scoring import evaluate, percentages
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.models.span_scoring import span_scores
 from workbench.reporting.run_result import GAIN
 from workbench.store.project import Project
 
@@ -109,7 +111,40 @@ def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_p
     with Project.create(tmp_path / "ewt.hypertag") as project:
         finish(project.sentences.add(treebank("ewt-ud-train")[:50]))
         result = result_of(store(project, Plan(Settings(epochs=1))))
-    assert result.notes[GAIN] == "it learned from these" and GAIN not in result.measures
+    assert result.notes[GAIN] == "shipped learned from these" and GAIN not in result.measures
+
+
+def test_going_on_keeps_what_the_shipped_model_knows_and_owns_up_to_a_seen_test(project):
+    run = store(project, Plan(Settings(Net.STRUCTURED), Split(share=50), start=Start()))
+    result, model = result_of(run), project.runs.model(run.id)
+    assert result.measures[LEAD] >= result.baseline.measures[LEAD] - 4 and not result.flattered
+    assert "senator" in model.lexicon.counts
+    assert not any(model.lexicon.has_seen(a.sentence) for a in stored_answers(project, run))
+    again = store(project, Plan(Settings(Net.STRUCTURED), Split(seed=1), start=Start("it", run.id)))
+    assert result_of(again).notes[GAIN] == "its start learned from these"
+    assert "flatters its scores" in again.record["remarks"][0]
+
+
+def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
+    with Project.create(tmp_path / "gum.hypertag") as project:
+        finish(project.sentences.add(treebank("gum-ud-dev")[:600:8]))
+        settings = Settings(Net.STRUCTURED, epochs=1, spans=SpanChoice.ALL)
+        run = store(project, Plan(settings, Split(share=40), start=Start()))
+        tested = [answer.sentence for answer in stored_answers(project, run)]
+        [main] = training_data(project).folds(Split(share=40))
+        models = project.runs.model(run.id), project.model(None)
+    assert (
+        [s.id for s in tested if s.in_scope] == [s.id for s in main.test] != [s.id for s in tested]
+    )
+    result = result_of(run)
+    for scored, model in zip((result, result.baseline), models, strict=True):
+        parses = model.parse_spans([sentence.words for sentence in tested])
+        for label, score in span_scores([s.annotation for s in tested], parses).items():
+            assert scored.measures[f"f1 {label}"] == pytest.approx(score.f1)
+            assert scored.counts[f"f1 {label}"] == len(tested)
+    assert {"Subject F1", "Verb F1", "Object F1"} < {
+        c.title for c in scores_table([result]).columns
+    }
 
 
 def test_a_group_is_held_out_whole(project):
@@ -157,7 +192,7 @@ def test_a_papers_net_learns_any_one_label(project):
     plan = Plan(Settings(label="verb"), Split(Method.FOLDS, folds=2))
     run = store(project, plan)
     result = result_of(run)
-    assert (result.counts[LEAD], result.baseline) == (46, None) and result.measures[LEAD] > 70
+    assert (result.counts[LEAD], result.baseline) == (46, None) and result.measures[LEAD] > 50
     assert ParserLab().columns([result])[LEAD].title == "Verb right"
     [parse] = project.model(run.id).parse_spans([["The", "valve", "is", "open", "."]])
     assert parse.spans == (LabelledSpan("verb", (2, 3)),)

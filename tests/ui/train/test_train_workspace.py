@@ -164,6 +164,19 @@ def test_a_finished_run_leads_on_in_one_click(
     assert wanted.args == [entry.run.id]
 
 
+def test_the_usual_run_goes_on_from_the_shipped_model_and_one_label_cannot(train, press, settle):
+    press("F5")
+    settle()
+    assert [column.title for column in train.runs.table.table.columns][4] == "Against shipped"
+    assert train.runs.table.table.rows[0][::4] == ("Adapted from shipped", "too few to tell")
+    train.form.marks.setFocus()
+    press("Down", "Down")
+    settle()
+    assert (train.form.plan().start, train.form.plan().settings.label) == (None, "verb")
+    assert "your sentences alone" in train.form.about.text()
+    assert "labelled “verb”; mark some" in train.form.warning.text()
+
+
 def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, press):
     assert "The test has" in train.form.outlook.text()
     choose(train.form.test.method, Method.FILE)
@@ -180,7 +193,7 @@ def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, p
 def test_it_warns_when_the_shipped_lexicon_has_seen_the_test(make_window, treebank, settle):
     train = make_window(treebank("ewt-ud-train")[:50]).workspace("Train")
     settle()
-    assert "The shipped model learned from" in train.form.warning.text()
+    assert "learned from 100% of the test sentences" in train.form.warning.text()
 
 
 def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):

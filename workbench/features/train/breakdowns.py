@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.features.train.cases import Answer, Cases, by_sentence, percent_right
 from workbench.features.train.differences import Comparison
-from workbench.features.train.measures import LEAD, with_article
+from workbench.features.train.measures import LEAD, measure_columns, with_article
 from workbench.features.train.significance import wilson_interval
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.run_result import RunResult
@@ -39,7 +39,8 @@ class _Bar:
 
 def error_kind(answer: Answer) -> str | None:
     """One of `ERROR_KINDS`, or `None` if the subject and any head are right."""
-    assert answer.found is not None
+    if answer.found is None or not answer.sentence.in_scope:
+        return None
     gold, found = answer.gold.subject, answer.found.subject
     if gold == found:
         has_head = answer.found.head is not None  # A net without a head stage offers none.
@@ -133,7 +134,7 @@ def _by_class(
             score, title = percent_right(classes[name], measure), f"{run.name}, {what}: {name}"
             cases = comparison.cases(title, run, classes[name], measure)
             bars[run].append(_Bar(score, cases, wilson_interval(score, size) if few else None))
-    right = comparison.columns[measure].title
+    right = (measure_columns([comparison.baseline.label]) | comparison.columns)[measure].title
     counted = [f"{name} ({size:,})" for name, size in sizes.items()]
     axes = Axis(f"{what} (sentences)", names=counted), Axis(f"{right}, %", limits=(0, 100))
     return _drawn(f"{right} by {what}", comparison, axes, bars, "Whiskers are 95% intervals." * few)

@@ -14,8 +14,9 @@ from workbench.features.train.cases import (
     percent_right,
     wrong_first,
 )
-from workbench.features.train.measures import LEAD, measure_columns
+from workbench.features.train.measures import F1, LEAD, measure_columns
 from workbench.features.train.significance import PairedComparison, wilson_interval
+from workbench.models.scoring import SENTENCE_MEASURES
 from workbench.reporting.figures import (
     Axis,
     Cell,
@@ -27,7 +28,7 @@ from workbench.reporting.figures import (
     Series,
     Table,
 )
-from workbench.reporting.run_result import GAIN, RunResult, shades
+from workbench.reporting.run_result import RunResult, shades
 
 SHIPPED = "Shipped model"
 
@@ -77,7 +78,7 @@ class Comparison:
 
     @property
     def columns(self) -> dict[str, Column]:
-        return measure_columns({run.label for run in self.answers}, [self.measure])
+        return sentence_columns(list(self.answers))
 
     def rival_of(self, run: RunResult) -> RunResult | None:
         """The baseline or, for the baseline itself, the best of the user's other runs."""
@@ -88,12 +89,12 @@ class Comparison:
         """The verdict on the baseline and its closest rival, and what it rests on."""
         if (rival := self.rival_of(self.baseline)) is None:
             verdict, reasons = "There is no other run to compare with.", ""
-        elif _is_flattered(rival) or _is_flattered(self.baseline):
+        elif rival.flattered or self.baseline.flattered:
             verdict, reasons = "This test is not a fair one.", self.pairs[rival].reasons
         else:
             verdict, reasons = self.pairs[rival].verdict, self.pairs[rival].reasons
-        if any(map(_is_flattered, self.answers)):
-            reasons += " The shipped model learned from these sentences, which flatters it."
+        if flattered := [run.name for run in self.answers if run.flattered]:
+            reasons += f" Flattered by having learned from these: {'; '.join(flattered)}."
         if self.left_out:
             reasons += f" Without a score by this measure: {'; '.join(self.left_out)}."
         return verdict, reasons.strip()
@@ -162,8 +163,14 @@ class Comparison:
         return Cases(title, found.copy, measure=self.measure, names=pair.names)
 
 
-def _is_flattered(run: RunResult) -> bool:
-    return run.name == SHIPPED and GAIN in run.notes
+def sentence_columns(runs: Sequence[RunResult]) -> dict[str, Column]:
+    """The measures that call each sentence right or wrong, and that some of these runs have."""
+    scored = {name for run in runs for name in run.measures if _has_score(run, name)}
+    return {
+        name: Column(f"Every {name.removeprefix(F1)} right", 1) if name.startswith(F1) else column
+        for name, column in measure_columns({run.label for run in runs}, sorted(scored)).items()
+        if name in scored and (name in SENTENCE_MEASURES or name.startswith(F1))
+    }
 
 
 def _has_score(run: RunResult, measure: str) -> bool:

@@ -2,25 +2,25 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from workbench.core.steps import Epoch, Progress, Steps, relay
 from workbench.core.stopwatch import Stopwatch
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Fold, Split
-from workbench.features.train.baseline import SEEN_BY_CHANCE, Baseline, count_seen
+from workbench.features.train.answering import answers_of, measures_of, scores_of
+from workbench.features.train.baseline import Baseline, share_seen
 from workbench.features.train.cases import Answer
 from workbench.features.train.measures import LEAD
 from workbench.features.train.plan import Plan
-from workbench.features.train.significance import PairedComparison, wilson_interval
+from workbench.features.train.significance import PairedComparison
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model, Signs
-from workbench.models.scoring import Evaluation, evaluate, percentages
-from workbench.models.settings import Settings
+from workbench.models.scoring import Evaluation, evaluate
+from workbench.models.settings import Settings, SpanChoice
 from workbench.models.training import train
 from workbench.reporting.run_result import GAIN
 
@@ -37,8 +37,8 @@ class TrainingData:
     shipped: Model | None = None  # to set each run beside
     _latest: list[tuple[Fold, "TrainingData"]] = field(default_factory=list, init=False, repr=False)
 
-    def folds(self, split: Split) -> list[Fold]:
-        return split.divide(self.corpus, self.test_file)
+    def folds(self, split: Split, all_spans: bool = False) -> list[Fold]:
+        return split.divide(self.corpus, self.test_file, all_spans)
 
     def for_fold(self, fold: Fold) -> "TrainingData":
         """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
@@ -51,52 +51,43 @@ class TrainingData:
 
     def warnings(self, test: Sequence[Sentence]) -> list[str]:
         """What the models that a run builds on have seen of its `test` sentences."""
+        if not (seen := share_seen((self.start or self).lexicon, test)):
+            return []
+        learned = f"learned from {seen:.0%} of the test sentences"
         if self.start is not None:
-            seen = count_seen(self.start, test)
-            warning = (
-                f"The model that it goes on from learned from {seen / len(test):.0%} of the test "
-                "sentences, which flatters its scores."
-            )
-            return [warning] if seen > SEEN_BY_CHANCE * len(test) else []
-        seen = sum(map(self.lexicon.has_seen, test))
-        warning = (
-            f"The shipped model learned from {seen / len(test):.0%} of the test sentences, which "
-            "flatters it. They are taken out of this run's lexicon."
-        )
-        return [warning] if seen > SEEN_BY_CHANCE * len(test) else []
+            return [f"The model that it goes on from {learned}, which flatters its scores."]
+        return [f"The shipped model {learned}. They are taken out of this run's lexicon."]
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     model: Model  # of the first fold and seed
-    evaluation: Evaluation  # of every fold and seed
+    answers: Sequence[Answer]  # of every fold and seed
     seconds: float  # the mean time to train one
+    evaluation: Evaluation | None = None  # of a run for one span: it has the measures of strings
     shipped: Baseline | None = None
-
-    @cached_property
-    def answers(self) -> list[Answer]:
-        scored = self.evaluation
-        triples = zip(scored.sentences, scored.parses, scored.verdicts, strict=True)
-        return [Answer(sentence, parse.accepted(), verdict) for sentence, parse, verdict in triples]
+    flattered: bool = False  # it went on from a model that learned from its test sentences
 
     @property
     def measures(self) -> dict[str, float | None]:
-        return self.evaluation.scores | {"seconds": self.seconds}
+        scores = self.evaluation.scores if self.evaluation else measures_of(self.answers)
+        return {**scores, "seconds": self.seconds}
 
     @property
     def scores(self) -> dict[str, Any]:
         """For the run's record: its scores, the shipped model's, and its test's fingerprint."""
-        scores = _with_intervals(self.measures, self.answers)
-        test = sorted({f"{answer.sentence.words} {answer.gold.subject}" for answer in self.answers})
-        scores |= {"notes": {}, "test": str(fingerprint(test))}
+        scores = scores_of(self.measures, self.answers)
+        tested = [a for a in self.answers if a.sentence.in_scope] or self.answers
+        test = sorted({f"{answer.sentence.words} {answer.gold.subject}" for answer in tested})
+        scores |= {"notes": {}, "test": str(fingerprint(test)), "flattered": self.flattered}
+        scores["net"] = self.model.settings.net
         if self.shipped is None:
             return scores
-        theirs = self.shipped.answers
-        scores["shipped"] = _with_intervals(percentages(a.verdict for a in theirs), theirs)
+        theirs, flattered = self.shipped.answers, self.shipped.flattered
+        scores["shipped"] = scores_of(measures_of(theirs), theirs) | {"flattered": flattered}
         paired = PairedComparison.between(("", ""), self.answers, theirs, LEAD)
-        if self.shipped.flattered:
-            scores["notes"][GAIN] = "it learned from these"
-            scores["shipped"]["notes"] = {GAIN: "it learned from these"}
+        if flattered or self.flattered:
+            scores["notes"][GAIN] = f"{'shipped' if flattered else 'its start'} learned from these"
         elif paired.too_few:
             scores["notes"][GAIN] = "too few to tell"
         else:
@@ -105,16 +96,14 @@ class Result:
 
     @property
     def remarks(self) -> list[str]:
-        causes = self.evaluation.excluded.most_common(3)
+        causes = self.evaluation.excluded.most_common(3) if self.evaluation else []
         listed = "; ".join(f"{count:,} by {cause}" for cause, count in causes)
-        return (
-            [f"Right answers that it could not give, scored as errors: {listed}."] if causes else []
-        )
+        return [f"Right answers that were ruled out, scored as errors: {listed}."] if causes else []
 
 
 def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
     results: list[Result] = []
-    for fold in data.folds(plan.split):
+    for fold in data.folds(plan.split, plan.all_spans):
         yield Progress("Building the lexicon")
         shared = data.for_fold(fold)
         for settings in plan.seeded():
@@ -122,43 +111,37 @@ def run_plan(plan: Plan, data: TrainingData) -> Steps[Result]:
             result = yield from relay(steps, lambda record: _numbered(record, len(results)))
             # Only the first model is kept, and each may be large.
             results.append(replace(result, model=(results[0] if results else result).model))
+    answers = [answer for result in results for answer in result.answers]
     seconds = statistics.fmean(result.seconds for result in results)
-    pooled = Result(results[0].model, _pooled([result.evaluation for result in results]), seconds)
-    if data.shipped is None:
-        return pooled
-    return replace(pooled, shipped=(yield from Baseline.of(data.shipped, pooled.answers)))
+    evaluation = _pooled([result.evaluation for result in results if result.evaluation])
+    shipped = None
+    if data.shipped is not None:
+        shipped = yield from Baseline.of(data.shipped, answers, plan.all_spans)
+    seen = data.start and share_seen(data.start.lexicon, [answer.sentence for answer in answers])
+    return Result(results[0].model, answers, seconds, evaluation, shipped, bool(seen))
 
 
 def train_and_test(
     settings: Settings, fold: Fold, data: TrainingData, curves: bool = True
 ) -> Steps[Result]:
     lexicon, test, watch = data.lexicon.without(fold.test), fold.test if curves else (), Stopwatch()
-    model = yield from watch.timing(train(fold.train, settings, lexicon, data.rules, test))
-    evaluation = yield from evaluate(model, fold.test, settings.given_tags)
-    return Result(model, evaluation, watch.seconds)
-
-
-def _with_intervals(
-    measures: Mapping[str, float | None], answers: Sequence[Answer]
-) -> dict[str, Any]:
-    """A sentence is one observation, however many seeds and strings it is scored by."""
-    sizes = Counter(
-        name for verdict in {a.key: a.verdict for a in answers}.values() for name in verdict
-    )
-    sizes["correct_d"] = sizes[LEAD]
-    scored = {name: score for name in sizes if (score := measures.get(name)) is not None}
-    return {
-        "measures": dict(measures),
-        "intervals": {name: wilson_interval(score, sizes[name]) for name, score in scored.items()},
-        "counts": {name: sizes[name] for name in scored},
-    }
+    start = data.start
+    model = yield from watch.timing(train(fold.train, settings, lexicon, data.rules, test, start))
+    if settings.spans is SpanChoice.ALL:
+        return Result(model, (yield from answers_of(model, fold.test, True)), watch.seconds)
+    scored = yield from evaluate(model, fold.test, settings.given_tags)
+    triples = zip(scored.sentences, scored.parses, scored.verdicts, strict=True)
+    answers = [Answer(sentence, parse.accepted(), verdict) for sentence, parse, verdict in triples]
+    return Result(model, answers, watch.seconds, scored)
 
 
 def _numbered(record: Progress | Epoch, repeat: int) -> Progress | Epoch:
     return replace(record, repeat=repeat) if isinstance(record, Epoch) else record
 
 
-def _pooled(parts: Sequence[Evaluation]) -> Evaluation:
+def _pooled(parts: Sequence[Evaluation]) -> Evaluation | None:
+    if not parts:
+        return None
     return Evaluation(
         [sentence for part in parts for sentence in part.sentences],
         [parse for part in parts for parse in part.parses],

@@ -20,6 +20,7 @@ from workbench.features.train.run_files import run_files, stored_answers, stored
 from workbench.formats import read_sentences
 from workbench.languages import get_language
 from workbench.models.model import Model
+from workbench.models.settings import Net
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import GAIN, RunResult
 from workbench.store.project import Project
@@ -58,18 +59,20 @@ class ParserLab(Lab):
         return Plan.from_dict(settings).colour
 
     def test_of(self, settings: RunSettings) -> Hashable:
-        return replace(Plan.from_dict(settings).data, start=None)
+        plan = Plan.from_dict(settings)
+        return plan.split, plan.subcorpus, plan.settings.label
 
     def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
         run, settings = (
             super().result(name, record, test),
             Plan.from_dict(record["settings"]).settings,
         )
-        if run.measures.get("no_subject") is not None and not settings.net.whole_sentence:
+        net = Net(record.get("net", settings.net))  # One that goes on keeps its start's net.
+        if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
             run = replace(run, baseline=RunResult(SHIPPED, "shipped", {}, test=test, **scores))
-        return replace(run, label=settings.label)
+        return replace(run, label=settings.label, flattered=record.get("flattered", False))
 
 
 def training_data(project: Project, split: Split | None = None) -> TrainingData:
@@ -114,7 +117,7 @@ def _run(plan: Plan, data: TrainingData) -> Steps[tuple[Outcome, Result]]:
     yield Progress("Dividing the corpus")
     result = yield from run_plan(plan, data)
     yield Progress("Storing")
-    remarks = data.warnings(result.evaluation.sentences) + result.remarks
+    remarks = data.warnings([answer.sentence for answer in result.answers]) + result.remarks
     return Outcome(result.scores, run_files(data, result), remarks), result
 
 

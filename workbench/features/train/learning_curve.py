@@ -13,7 +13,7 @@ from workbench.features.train.experiment import TrainingData, train_and_test
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
 from workbench.features.train.significance import LEVEL, PairedComparison
-from workbench.models.settings import Stage
+from workbench.models.settings import SpanChoice, Stage
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 from workbench.reporting.run_result import shades
 from workbench.reporting.summary import SENTENCES
@@ -83,7 +83,7 @@ def learning_curves(
 
 
 def _point(plan: Plan, fold: Fold, data: TrainingData) -> Steps[Point]:
-    settings = replace(plan.settings, stage=Stage.SUBJECT)
+    settings = replace(plan.settings, stage=Stage.SUBJECT, spans=SpanChoice.MAIN)
     result = yield from train_and_test(settings, fold, data, curves=False)
     if (score := result.measures[LEAD]) is None:
         raise WorkbenchError("no test sentence has a marked subject")

@@ -27,7 +27,10 @@ def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> 
             "The points by which it beats the shipped model on the same sentences.",
         ),
         **{
-            name: (f"{name.removeprefix(F1).capitalize()} F1", "Exact spans, in every clause.")
+            name: (
+                f"{name.removeprefix(F1).capitalize()} F1",
+                "The balance of precision and recall over exact spans, in every clause.",
+            )
             for name in names
             if name.startswith(F1)
         },

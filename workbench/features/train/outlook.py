@@ -2,10 +2,13 @@
 
 import statistics
 
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.retagging import from_english
 from workbench.features.study.fields import DOCUMENT, Fields
-from workbench.features.train.lab import data_for
+from workbench.features.train.lab import data_for, has_shipped_model
 from workbench.features.train.plan import Plan, Start
 from workbench.features.train.significance import FEWEST
+from workbench.models.training import why_not_go_on
 from workbench.store.catalogue import State
 from workbench.store.project import Project
 
@@ -22,8 +25,10 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     if annotated > _MOST_READ:
         return f"The project has {annotated:,} annotated sentences to draw on.", []
     data = data_for(project, plan)
-    folds = data.folds(plan.split)
-    test = [sentence for fold in folds for sentence in fold.test]
+    if data.start and (reason := why_not_go_on(data.start, project.tagset)):
+        raise WorkbenchError(reason)
+    folds = data.folds(plan.split, plan.all_spans)
+    test = [sentence for fold in folds for sentence in fold.test if sentence.in_scope]
     train, marked = (
         statistics.fmean(len(fold.train) for fold in folds),
         sum(s.declarative for s in test),
@@ -39,7 +44,12 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
 def starts(project: Project) -> dict[str, Start | None]:
     """What a run can start from, by its name in the form. The first is the usual one."""
     options: dict[str, Start | None] = {}
-    return options | {"Nothing": None}
+    if has_shipped_model(project) and from_english(project.tagset):
+        options["The shipped model"] = Start()
+    options["Nothing"] = None
+    if run := project.runs.get(project.parsing_run or 0):
+        options["The model in use"] = Start(run.name, run.id)
+    return options
 
 
 def groups(project: Project) -> list[tuple[str, str]]:

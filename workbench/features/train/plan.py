@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.corpus.splits import Method, Split
 from workbench.features.train.measures import with_article
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Net, Settings, SpanChoice
 
 MAX_SEEDS = 20
 _LARGEST_SEED = 2**31
@@ -21,7 +21,7 @@ _COLOURS = {"LMS, conjugate gradients": "lms-conjugate", "MLP, random start": "m
 class Start:
     """A model to go on from."""
 
-    name: str = "the shipped model"
+    name: str = "shipped"
     run: int | None = None
 
 
@@ -39,6 +39,10 @@ class Plan:
         return replace(self, settings=Settings(label=self.settings.label), seeds=1)
 
     @property
+    def all_spans(self) -> bool:
+        return self.settings.spans is SpanChoice.ALL
+
+    @property
     def net(self) -> str:
         """Its key in `VARIANTS`."""
         chosen = self.settings
@@ -49,8 +53,8 @@ class Plan:
         """The net, and the chief settings that are not the usual ones."""
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
-        parts = [f"On from {self.start.name}" if self.start else self.net, self.settings.label]
-        parts += ["tags given"] * self.settings.given_tags
+        parts = [f"Adapted from {self.start.name}" if self.start else self.net, self.settings.label]
+        parts += ["every label"] * self.all_spans + ["tags given"] * self.settings.given_tags
         return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
 
     @property
@@ -65,7 +69,9 @@ class Plan:
 
     def for_every_net(self) -> list["Plan"]:
         """This plan, from nothing, for each variant of each net."""
-        variants = (replace(self.settings, **own) for own in VARIANTS.values())
+        variants = (
+            replace(self.settings, spans=SpanChoice.MAIN, **own) for own in VARIANTS.values()
+        )
         return [replace(self, settings=settings, start=None) for settings in variants]
 
     def seeded(self) -> list[Settings]:
@@ -79,7 +85,7 @@ class Plan:
         described = {
             "Net": self.net,
             "Starts from": self.start.name if self.start else "nothing",
-            "Marks": chosen.label or "main subject",
+            "Marks": "every label" if self.all_spans else chosen.label or "main subject",
             "Corpus": self.subcorpus or "whole",
             "Tuples": chosen.tuples.value,
             "Stops at": threshold,

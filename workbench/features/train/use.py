@@ -30,7 +30,8 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
     if run.id == project.parsing_run:
         return ""
     model, name = project.model(project.parsing_run), "the shipped model"
-    unseen = [a for a in stored_answers(project, run) if not model.lexicon.has_seen(a.sentence)]
+    answers = stored_answers(project, run)
+    unseen = [a for a in answers if a.sentence.in_scope and not model.lexicon.has_seen(a.sentence)]
     theirs = (yield from Baseline.of(model, unseen)).answers
     paired = PairedComparison.between(
         (run.name, name), _overall(unseen), _overall(theirs), _OVERALL

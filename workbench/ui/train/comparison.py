@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import Comparison
-from workbench.features.train.measures import F1, LEAD
-from workbench.models.scoring import SENTENCE_MEASURES
+from workbench.features.train.differences import Comparison, sentence_columns
+from workbench.features.train.measures import LEAD
 from workbench.reporting.figures import Figure, Table
 from workbench.store.changes import Topic
 from workbench.ui.runs.run_list import RunList
@@ -73,12 +72,7 @@ class ComparisonPanel(RunsPanel):
             self._comparing.stop()
             self._body.say("Nothing to compare yet", "“Compare all nets” trains one of each")
             return
-        columns = self.queue.lab.columns(results)
-        scored = {
-            m for r in results for m in r.measures if r.counts.get(m, r.measures[m]) is not None
-        }
-        kept = (m for m in columns if m in scored and (m in SENTENCE_MEASURES or m.startswith(F1)))
-        offer(self.measure, {columns[measure].title: measure for measure in kept})
+        offer(self.measure, {own.title: name for name, own in sentence_columns(results).items()})
         measure, baseline, where = (
             chosen(self.measure) or LEAD,
             self._baseline,

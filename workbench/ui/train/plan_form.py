@@ -9,7 +9,7 @@ from workbench.corpus.spans import SUBJECT
 from workbench.corpus.splits import Method
 from workbench.features.train.outlook import outlook, starts
 from workbench.features.train.plan import VARIANTS, Plan
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -54,7 +54,10 @@ class PlanForm(Panel):
         self._previewing.failed.disconnect()
         self._previewing.failed.connect(self._show_obstacle)
         self._lay_out(train, train_all)
-        self.show_plan(Plan(start=chosen(self.start)))
+        self._offer_marks()
+        start = chosen(self.start)
+        spans = SpanChoice.ALL if start and self.project.labels.shown else SpanChoice.MAIN
+        self.show_plan(Plan(Settings(spans=spans), start=start))
         self._preview(("", []))
         self.more.toggled.connect(self.details.setVisible)
         for changed in self.test.changed, self.corpus.changed:
@@ -70,22 +73,24 @@ class PlanForm(Panel):
             settings = Settings(Net.STRUCTURED, seed=settings.seed, epochs=settings.epochs)
         else:
             settings = replace(settings, **chosen(self.net))
-        settings = replace(settings, **chosen(self.marks))
+        label, spans = chosen(self.marks)
+        settings = replace(settings, label=label, spans=spans)
         subcorpus = self.corpus.subcorpus.name if self.corpus.subcorpus else ""
         return Plan(settings, self.test.split(), self.details.repeats.value(), start, subcorpus)
 
     def show_plan(self, plan: Plan) -> None:
         choose(self.start, plan.start)
         choose(self.net, VARIANTS[plan.net])
-        self._adapt()
-        choose(self.marks, {"label": plan.settings.label})
+        choose(self.marks, (plan.settings.label, plan.settings.spans))
         self.corpus.choose(plan.subcorpus)
         self.details.show_plan(plan)
         self.test.show_split(plan.split)
+        self._adapt()
 
     def refresh(self) -> None:
         self.notice.clear()
         offer(self.start, starts(self.project))
+        self._offer_marks()
         self._show_what_applies()
         self._previewing.stop()
         self._preview(("", []))
@@ -94,12 +99,12 @@ class PlanForm(Panel):
             self._previewing.run(lambda: outlook(self.project, plan), self._preview)
 
     def _lay_out(self, train: QAction, train_all: QAction) -> None:
-        rows: dict[str, QWidget] = {"Start from": self.start, "Net": self.net}
-        rows |= {"Marks": self.marks, "Corpus": self.corpus, **self.test.rows}
+        rows: dict[str, QWidget] = {"Marks": self.marks, "Start from": self.start}
+        rows |= {"Net": self.net, "Corpus": self.corpus, **self.test.rows}
         for field in rows.values():
             field.setMinimumWidth(110)
         self._form = form(rows)
-        self._form.insertRow(1, self.about)
+        self._form.insertRow(2, self.about)
         self.details.hide()
         parts = self._form, self.outlook, self.warning, self._import, self.more, self.details
         scroller = QScrollArea(widgetResizable=True)
@@ -113,13 +118,21 @@ class PlanForm(Panel):
         self._show_what_applies()
         self.invalidate()
 
+    def _offer_marks(self) -> None:
+        labels = (each.name for each in self.project.labels.all if each.name != SUBJECT)
+        marks = {"The main subject": ("", SpanChoice.MAIN), "Every label": ("", SpanChoice.ALL)}
+        offer(self.marks, marks | {f"The first {name}": (name, SpanChoice.MAIN) for name in labels})
+
     def _show_what_applies(self) -> None:
+        """One label is learned from nothing, and every label only by the structured net."""
+        label, spans = chosen(self.marks)
+        if label:
+            choose(self.start, None)
+        if spans is SpanChoice.ALL:
+            choose(self.net, Net.STRUCTURED.variants[Net.STRUCTURED.label])
+        self.start.setEnabled(not label)
+        self.net.setEnabled(spans is SpanChoice.MAIN)
         net = None if chosen(self.start) else chosen(self.net)["net"]
-        marks = {"The main subject": {"label": ""}}
-        if net is not None:
-            names = (each.name for each in self.project.labels.all if each.name != SUBJECT)
-            marks |= {f"The first {name}": {"label": name} for name in names}
-        offer(self.marks, marks)
         self.about.setText(_FROM_NOTHING if net else _GOING_ON)
         self._form.setRowVisible(self.net, net is not None)
         self.details.show_for(net)
