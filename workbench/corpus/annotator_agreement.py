@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.spans import Span
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,25 @@ def agreement(pairs: Sequence[tuple[Annotation, Annotation]]) -> Agreement:
     )
 
 
+def agreement_by_label(pairs: Sequence[tuple[Annotation, Annotation]]) -> dict[str, Agreement]:
+    """Over the sentences that both have checked for the label.
+
+    `span` is the F1 of either's spans against the other's, and `head` is of the spans they share.
+    """
+    found = {}
+    for label in sorted({label for a, b in pairs for label in a.checked & b.checked}):
+        both = [
+            (_heads(a, label), _heads(b, label)) for a, b in pairs if label in a.checked & b.checked
+        ]
+        spans = [
+            span in others for a, b in both for own, others in ((a, b), (b, a)) for span in own
+        ]
+        heads = [(a[span], b[span]) for a, b in both for span in a if span in b]
+        same_head = _share([own == other for own, other in heads if None not in (own, other)])
+        found[label] = Agreement(len(both), _share(spans), same_head, None)
+    return found
+
+
 def differences(a: Annotation, b: Annotation) -> list[str]:
     """What the two disagree on. What one leaves unsaid is no disagreement."""
     placed = Kind.TAGS_ONLY not in (a.kind, b.kind)
@@ -37,6 +57,10 @@ def differences(a: Annotation, b: Annotation) -> list[str]:
         "head": None not in (a.head, b.head) and a.head != b.head,
         "tags": any(own != other for own, other in _shared_tags(a, b)),
     }
+    for label in sorted(a.checked & b.checked):
+        own, other = _heads(a, label), _heads(b, label)
+        heads = any(len({own[span], other.get(span)} - {None}) > 1 for span in own)
+        found[label] = found.get(label, False) or own.keys() != other.keys() or heads
     return [name for name, differs in found.items() if differs]
 
 
@@ -50,6 +74,10 @@ def cohens_kappa(labels: Iterable[tuple[str, str]]) -> float | None:
     observed = total * sum(pairs[label, label] for label in first)
     by_chance = sum(first[label] * second[label] for label in first)
     return (observed - by_chance) / (total**2 - by_chance) if by_chance < total**2 else None
+
+
+def _heads(annotation: Annotation, label: str) -> dict[Span, int | None]:
+    return {found.span: found.head for found in annotation.spans if found.label == label}
 
 
 def _says_head(annotation: Annotation) -> bool:

@@ -10,7 +10,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import Marks
 from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.spans import SUBJECT, LabelledSpan, Span
+from workbench.corpus.span_editing import with_span
+from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans
 from workbench.corpus.tokens import Token, from_tokens, tokens_of
 
 _RESPELLED = 0.65
@@ -29,12 +30,10 @@ class Revised:
     def annotation(self, old: Annotation | None) -> Annotation | None:
         if old is None:
             return None
-        spans, checked = [], set(old.checked)
-        for found in old.spans:
-            if span := self._span(found.span):
-                spans.append(found._replace(span=span, head=self._last_new_word(found.head)))
-            elif self._overlapping(found.span):  # A part of it is left, and is now unmarked.
-                checked.discard(found.label)
+        spans = self._spans(old.spans)
+        # A part of such a span is left, and is now unmarked.
+        cut = [s for s in old.spans if self._overlapping(s.span) and not self._span(s.span)]
+        checked = set(old.checked) - {found.label for found in cut}
         kind, tags = old.kind, self.carried(old.tags)
         if not any(found.is_main_subject for found in spans) and (old.subject or self.continues):
             kind = Kind.TAGS_ONLY
@@ -48,7 +47,7 @@ class Revised:
             old,
             kind=kind,
             tags=tags,
-            spans=tuple(spans),
+            spans=spans,
             fine_tags=self.carried(old.fine_tags) if old.fine_tags else None,
             name_words=tuple(new for word in names for new in self._new_words(word)),
             checked=frozenset(checked),
@@ -62,7 +61,17 @@ class Revised:
         }
         end = None if last is None else last + 1
         no_subject = old.no_subject and not self.continues
-        return Marks(start, end, self._last_new_word(old.head), no_subject, tags)
+        head = self._last_new_word(old.head)
+        return Marks(start, end, head, no_subject, tags, self._spans(old.spans), old.labels)
+
+    def _spans(self, old: Spans) -> Spans:
+        """Those that are still whole. Merged words can make two into one."""
+        spans: Spans = ()
+        for found in reversed(old):
+            if span := self._span(found.span):
+                new = found._replace(span=span, head=self._last_new_word(found.head))
+                spans = with_span(spans, new)
+        return spans
 
     def _new_words(self, word: int) -> list[int]:
         return [new for new, (first, end) in enumerate(self.origins) if first <= word < end]
@@ -206,6 +215,7 @@ def join_annotations(
 
 
 def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:
+    """Edits of spans that are not yet accepted are dropped, since the clauses have changed."""
     shifted = list(zip(parts, itertools.accumulate(lengths, initial=0), strict=False))
     tags = {word + shift: tag for part, shift in shifted for word, tag in part.tags.items()}
     placed, shift = next((pair for pair in shifted if pair[0].places_subject), shifted[0])

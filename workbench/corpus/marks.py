@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from workbench.corpus.sentence import Span
+from workbench.corpus.spans import Span, Spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,8 @@ class Marks:
     head: int | None = None
     no_subject: bool = False
     tags: Mapping[int, str] = field(default_factory=dict)  # also tags that the lexicon lacks
+    spans: Spans = ()  # all the sentence's spans, once any has been edited
+    labels: tuple[str, ...] = ()  # those that were worked on then, which get no more suggestions
 
     @classmethod
     def of(cls, subject: Span | None, head: int | None) -> "Marks":
@@ -32,34 +34,35 @@ class Marks:
     def with_start(self, word: int) -> "Marks":
         end = self.end if (self.end or 0) > word else None
         head = self.head if (self.head or 0) >= word else None
-        return Marks(word, end, head, False, self.tags)
+        return replace(self, start=word, end=end, head=head, no_subject=False)
 
     def with_last(self, word: int) -> "Marks":
         start = self.start if (self.start or 0) <= word else None
         head = self.head if (self.head or 0) <= word else None
-        return Marks(start, word + 1, head, False, self.tags)
+        return replace(self, start=start, end=word + 1, head=head, no_subject=False)
 
     def with_span(self, first: int, end: int) -> "Marks":
         return self.with_start(first).with_last(end - 1)
 
     def with_head(self, word: int) -> "Marks":
         inside = (self.start or 0) <= word < (self.end or word + 1)
-        return replace(self if inside else Marks(tags=self.tags), head=word, no_subject=False)
+        kept = self if inside else replace(self, start=None, end=None)
+        return replace(kept, head=word, no_subject=False)
 
     def with_no_subject(self) -> "Marks":
-        return Marks(no_subject=True, tags=self.tags)
+        return replace(self, start=None, end=None, head=None, no_subject=True)
 
     def with_tag(self, word: int, tag: str) -> "Marks":
         return replace(self, tags={**self.tags, word: tag})
 
     def without(self, word: int) -> "Marks":
         """With no mark on this word."""
-        return Marks(
-            None if self.start == word else self.start,
-            None if self.end == word + 1 else self.end,
-            None if self.head == word else self.head,
-            self.no_subject,
-            {index: tag for index, tag in self.tags.items() if index != word},
+        return replace(
+            self,
+            start=None if self.start == word else self.start,
+            end=None if self.end == word + 1 else self.end,
+            head=None if self.head == word else self.head,
+            tags={index: tag for index, tag in self.tags.items() if index != word},
         )
 
 

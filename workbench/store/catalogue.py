@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntFlag, auto
 
@@ -31,7 +32,7 @@ SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
         WHEN '{Kind.DECLARATIVE}' THEN {State.DECLARATIVE:d}
         WHEN '{Kind.NO_SUBJECT}' THEN {State.NO_SUBJECT:d}
         WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d}
-        ELSE {State.OUT_OF_SCOPE:d} END AS state
+        ELSE {State.OUT_OF_SCOPE:d} END AS state, coalesce(checked, '[]') AS checked
 FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
 """
 
@@ -62,6 +63,8 @@ class Catalogue:
     states: NDArray[np.uint8]
     document_numbers: NDArray[np.int32]
     documents: list[str]
+    checked_numbers: NDArray[np.int32]
+    checked: list[frozenset[str]]  # each set of labels that a sentence has been checked for
 
     @functools.cached_property
     def places(self) -> Places:
@@ -75,23 +78,45 @@ class Catalogue:
         """Which sentences have any part of `state`."""
         return self.states & np.uint8(state) != 0
 
+    def done(self, labels: Collection[str] = ()) -> NDArray[np.bool_]:
+        """Which are checked for all the labels or, with none given, for their main subject."""
+        if not labels:
+            return self.having(State.DONE)
+        return np.array([each.issuperset(labels) for each in self.checked], bool)[
+            self.checked_numbers
+        ]
+
     def annotated(self) -> NDArray[np.int64]:
         return self.ids[self.having(State.DONE | State.TAGS_ONLY)]
 
     def update(self, database: Database, number: int) -> None:
-        for _, _, state in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
+        for _, _, state, checked in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
             if (place := self.place(number)) is not None:
+                if (labels := frozenset(json.loads(checked))) not in self.checked:
+                    self.checked.append(labels)
                 self.states[place] = state
+                self.checked_numbers[place] = self.checked.index(labels)
 
 
 def read_catalogue(database: Database) -> Catalogue:
     # As one row, since fetching each row would wait its turn behind any busy thread.
     [packed] = database.rows(
-        "SELECT json_group_array(id), json_group_array(state), "
+        "SELECT json_group_array(id), json_group_array(state), json_group_array(checked), "
         f"json_group_array(CAST(document AS TEXT)) FROM ({_QUERY} ORDER BY position, s.id)"
     )
     with database.decoding():
-        ids, states, names = map(json.loads, packed)
-        documents = {name: number for number, name in enumerate(dict.fromkeys(names))}
-        numbers = np.array([documents[name] for name in names], np.int32)
-        return Catalogue(np.array(ids, np.int64), np.array(states, np.uint8), numbers, [*documents])
+        ids, states, checked, names = map(json.loads, packed)
+        checked_numbers, label_sets = _numbered(checked)
+        return Catalogue(
+            np.array(ids, np.int64),
+            np.array(states, np.uint8),
+            *_numbered(names),
+            checked_numbers,
+            [frozenset(json.loads(labels)) for labels in label_sets],
+        )
+
+
+def _numbered(values: list[str]) -> tuple[NDArray[np.int32], list[str]]:
+    """Each value's place among the distinct ones, and those."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    return np.array([places[value] for value in values], np.int32), list(places)

@@ -115,11 +115,14 @@ def unpack_parse(words: tuple[str, ...], row: Sequence[Any]) -> Parse:
 
 
 def pack_marks(marks: Marks) -> str | None:
-    return None if marks == NO_MARKS else json.dumps(asdict(marks))
+    return None if marks == NO_MARKS else pack(asdict(marks) | {"spans": pack_spans(marks.spans)})
 
 
 def unpack_marks(packed: str | None) -> Marks:
     if packed is None:
         return NO_MARKS
     fields = json.loads(packed)
-    return Marks(**fields | {"tags": {int(word): tag for word, tag in fields["tags"].items()}})
+    fields["tags"] = {int(word): tag for word, tag in fields["tags"].items()}
+    fields["spans"] = unpack_spans(fields.get("spans", "[]"))
+    fields["labels"] = tuple(fields.get("labels", ()))
+    return Marks(**fields)

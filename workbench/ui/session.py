@@ -13,9 +13,10 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.mistake import Mistake
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits
-from workbench.store.changes import Change
+from workbench.store.changes import Change, Topic
 from workbench.store.project import Project
 from workbench.ui.tasks.worker import Done, Worker, workers
+from workbench.ui.theme import theme
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
 
@@ -33,11 +34,22 @@ class Evidence:
     mistake: Callable[[int], Mistake | None] | None = None  # if the row is a wrong parse
 
 
+@dataclass(frozen=True, eq=False)
+class Checklist:
+    """Sentences that another workspace hands to the annotator, to be checked in this order."""
+
+    title: str
+    ids: Sequence[int]
+    record: str  # what their annotations keep as their queue
+
+
 class Session(QObject):
     changed = Signal(object)  # a `Change`, always on the GUI thread
     workspace_wanted = Signal(str)
     evidence_wanted = Signal(object)
     sentence_wanted = Signal(int)
+    checklist_wanted = Signal(object)
+    imported = Signal(int)  # the first new sentence
     reverted = Signal(int)  # an edit of this sentence was undone or redone
     run_wanted = Signal(int)
     rule_wanted = Signal(object)
@@ -55,6 +67,8 @@ class Session(QObject):
         self._held: list[Change] = []
         self._announced.connect(self._relay)
         project.history.listeners.append(self._announced.emit)
+        self.changed.connect(self._show_labels)
+        self._show_labels()
 
     @functools.cached_property
     def inspection(self) -> "Inspection":
@@ -101,6 +115,15 @@ class Session(QObject):
         self.workspace_wanted.emit("Annotate")
         self.sentence_wanted.emit(int(number))
 
+    def check_sentences(
+        self, title: str, ids: Sequence[int], queue: str, labels: Sequence[str] = ()
+    ) -> None:
+        """List just these in Annotate, where accepting one checks at least `labels`."""
+        if not set(labels) <= set(shown := self.project.labels.shown):
+            self.project.labels.show({*shown, *labels})
+        self.workspace_wanted.emit("Annotate")
+        self.checklist_wanted.emit(Checklist(title, list(map(int, ids)), queue))
+
     def inspect_run(self, number: int) -> None:
         self.workspace_wanted.emit("Inspect")
         self.run_wanted.emit(number)
@@ -108,6 +131,10 @@ class Session(QObject):
     def open_rule(self, rule: Rule | Limits) -> None:
         self.workspace_wanted.emit("Inspect")
         self.rule_wanted.emit(rule)
+
+    def _show_labels(self, change: Change | None = None) -> None:
+        if change is None or Topic.LABELS in change.topics:
+            theme().show_labels(self.project.labels.all, self.project.labels.shown)
 
     def _relay(self, change: Change) -> None:
         if self.editing:

@@ -112,7 +112,7 @@ def test_differences_with_a_colleague_are_settled(
     answer_dialog("Second")
     panel.import_action.trigger()
     settle()
-    assert panel.figures.table.rows == [("Second", 10, 80.0, 100.0, 1.0, 2)]
+    assert panel.figures.table.rows == [("Second", "main subject", 10, 80.0, 100.0, 1.0, 2)]
     screenshot(window, "annotators")
     panel.differences.setFocus()
     press("1", "2")

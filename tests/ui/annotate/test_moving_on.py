@@ -1,9 +1,17 @@
 """Moving from sentence to sentence: the lists stay rightly drawn, and the place is kept."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Origin
+from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
+from workbench.formats import read_text
 
 
 @pytest.fixture
@@ -65,3 +73,94 @@ def test_only_the_words_tag_is_checked_whatever_is_clicked(annotator, qtbot):
     for name in ("ADJ", "ADJ", "NUM"):
         qtbot.mouseClick(buttons[name], Qt.MouseButton.LeftButton)
         assert [tag for tag, button in buttons.items() if button.isChecked()] == [name]
+
+
+@pytest.fixture
+def two_documents(make_window):
+    texts = {"Pumps": "The pump hums. It leaks. The seal is worn.", "Fans": "Fans turn. They whir."}
+    found = [replace(s, document=name) for name, text in texts.items() for s in read_text(text)]
+    return make_window(found).workspace("Annotate").annotator
+
+
+def pick(qtbot, box, text):
+    box.setFocus()
+    qtbot.keyClicks(box, text)
+    assert box.currentText().startswith(text)
+
+
+def test_keys_work_after_a_click_in_the_list_or_a_choice_of_filter(two_documents, qtbot, press):
+    worklist, store = two_documents.worklist, two_documents.project.sentences
+    place = worklist.list.visualRect(worklist.list.model().index(1)).center()
+    qtbot.mouseClick(worklist.list.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    press("F")
+    pick(qtbot, worklist.document, "F")
+    press("F")
+    assert [number for number in range(1, 6) if store.notes(number).flagged] == [2, 4]
+
+
+def test_progress_and_an_import_keep_to_the_filter(two_documents, qtbot, press, settle):
+    press("Return")
+    pick(qtbot, two_documents.worklist.document, "F")
+    press("Return")
+    [added] = finish(two_documents.project.sentences.add(read_text("Belts slip.")))
+    two_documents.session.imported.emit(added)
+    settle()
+    assert two_documents.worklist.progress.text() == "1 of 2 annotated"
+    assert two_documents.marking.number == 5
+
+
+def test_after_a_correction_enter_goes_to_the_next_to_do(two_documents, press):
+    press("Return", "Return", "Return", "PgUp", "PgUp", "PgUp", "Return")
+    assert two_documents.marking.number == 2
+    press("0", "Return")
+    assert two_documents.marking.number == 4
+
+
+def test_an_annotation_records_how_it_was_reached_and_made(two_documents, qtbot, press):
+    pick(qtbot, two_documents.worklist.queue, "R")
+    first, second, third = two_documents.worklist.ids[:3].tolist()
+    press("Return", "0", "Return")
+    two_documents.session.open_sentence(third)
+    press("Return")
+    found = [s.annotation for s in two_documents.project.sentences.each([first, second, third])]
+    assert [(each.queue, each.origin) for each in found] == [
+        ("random", Origin.ACCEPTED),
+        ("random", Origin.MARKED),
+        ("chosen", Origin.ACCEPTED),
+    ]
+
+
+def test_a_checklist_lists_its_sentences_in_its_order(two_documents, press, settle):
+    two_documents.session.check_sentences("Sample", [5, 2], "sample", ["object"])
+    settle()
+    assert (two_documents.marking.number, two_documents.worklist.list.count) == (5, 2)
+    press("Return", "Return")
+    done = two_documents.project.sentences.annotated()
+    assert [(s.id, s.annotation.queue, s.annotation.checked) for s in done] == [
+        (2, "sample", {"object"}),
+        (5, "sample", {"object"}),
+    ]
+
+
+def test_a_note_that_cannot_be_stored_stays_until_it_can(two_documents, qtbot, press, monkeypatch):
+    def refuse(*_):
+        raise WorkbenchError("the disk is full")
+
+    marking, store = two_documents.marking, two_documents.project.sentences
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "set_notes", refuse)
+        press("Ctrl+T")
+        qtbot.keyClicks(marking.note, "Ask")
+        press("Return", "PgDown")
+        assert (marking.number, marking.note.text()) == (1, "Ask")
+    press("PgDown")
+    assert (marking.number, store.notes(1).note) == (2, "Ask")
+
+
+def test_a_subcorpus_narrows_the_list(two_documents, qtbot, settle):
+    worklist = two_documents.worklist
+    assert not worklist.subcorpus.isVisible()
+    save_subcorpus(two_documents.project, Subcorpus("Air", {"document": ("Fans",)}))
+    pick(qtbot, worklist.subcorpus, "I")
+    settle()
+    assert (worklist.ids.tolist(), two_documents.marking.number) == ([4, 5], 4)

@@ -3,15 +3,22 @@
 import json
 import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
-from workbench.corpus.annotator_agreement import Agreement, agreement, differences
-from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.annotator_agreement import (
+    Agreement,
+    agreement,
+    agreement_by_label,
+    differences,
+)
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.span_editing import with_suggestions
+from workbench.corpus.spans import with_main_subject
 from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.project import Project
@@ -29,7 +36,8 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    agreement: Agreement
+    agreement: Agreement  # on the main subject and the tags
+    by_label: Mapping[str, Agreement]
     unsettled: Sequence[Difference]  # including the sentences that only the colleague has done
 
 
@@ -100,7 +108,7 @@ def compare(project: Project, name: str) -> Comparison:
         about = differences(own, theirs) if own else []
         if not settled and (about or own is None):
             unsettled.append(Difference(number, sentence.words, own, theirs, about))
-    return Comparison(agreement(pairs), unsettled)
+    return Comparison(agreement(pairs), agreement_by_label(pairs), unsettled)
 
 
 def settle(project: Project, name: str, found: Sequence[Difference], take_theirs: bool) -> None:
@@ -110,8 +118,20 @@ def settle(project: Project, name: str, found: Sequence[Difference], take_theirs
     topics = (Topic.COLLEAGUES, Topic.ANNOTATIONS) if take_theirs else (Topic.COLLEAGUES,)
     with project.history.edit(label, *topics, sentence=only, bulky=only is None) as sql:
         if take_theirs:
-            project.sentences.store_annotations(OWN, [(d.number, d.theirs) for d in found])
+            project.sentences.store_annotations(OWN, [(d.number, _taken(d)) for d in found])
         _mark_settled(sql, name, [difference.number for difference in found])
+
+
+def _taken(difference: Difference) -> Annotation:
+    """Theirs, with the user's own spans of the labels that the colleague did not look for."""
+    own, theirs = difference.own, difference.theirs
+    if own is None:
+        return theirs
+    kept = own.checked - theirs.checked
+    spans = with_suggestions(theirs.spans, own.spans, kept)
+    if theirs.kind is not Kind.TAGS_ONLY:
+        spans = with_main_subject(spans, theirs.subject, theirs.head)
+    return replace(theirs, spans=spans, checked=theirs.checked | kept)
 
 
 def _mark_settled(sql: sqlite3.Connection, name: str, ids: list[int]) -> None:

@@ -3,11 +3,13 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.span_editing import with_span
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tagset
 from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rules import Rules, Violation
@@ -15,10 +17,11 @@ from workbench.models.parse import Parse
 
 
 class Proposal(NamedTuple):
-    """What accepting would store, and the parse that it comes from unless it is the user's own."""
+    """What accepting would store."""
 
     annotation: Annotation
-    parse: Parse | None = None
+    confidence: float | None = None  # the model's, unless it is a person's analysis
+    span: LabelledSpan | None = None  # the one in which it differs, where labels are worked on
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Draft:
 
     @functools.cached_property
     def candidates(self) -> list[Proposal]:
-        suggested = [Proposal(parse.accepted(), parse) for parse in self.suggestions]
+        suggested = [Proposal(parse.accepted(), parse.confidence) for parse in self.suggestions]
         if (stored := self.stored) is not None and self.marks == NO_MARKS:
             others = [each for each in suggested if each.annotation.subject != stored.subject]
             return [Proposal(self._completed(stored, suggested)), *others[:8]]
@@ -58,25 +61,56 @@ class Draft:
         return self.stored is not None and self.marks == NO_MARKS and not self.chosen
 
     @property
-    def basis(self) -> Marks:
-        """What a new mark is added to: a placement that the user has made or chosen stays."""
-        candidate = self.candidate
-        if candidate is None or not (self.chosen or self.shows_stored):
-            return self.marks
-        placed = candidate.annotation
-        return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
+    def place(self) -> int:
+        """That of the candidate that is shown."""
+        return self.chosen
 
-    def advised(self, suggester: Suggester) -> "Draft":
+    @property
+    def origin(self) -> Origin:
+        """That of the annotation that accepting stores."""
+        untouched = self.marks == NO_MARKS and not self.chosen
+        given = self.sentence.annotation
+        if untouched and given and given.origin is Origin.MARKED:
+            return Origin.MARKED
+        return Origin.ACCEPTED if untouched else Origin.MARKED
+
+    def choosing(self, number: int) -> Self:
+        return replace(self, chosen=number)
+
+    def with_start(self, word: int) -> Self:
+        return self.marked(self._basis.with_start(word))
+
+    def with_last(self, word: int) -> Self:
+        return self.marked(self._basis.with_last(word))
+
+    def with_head(self, word: int) -> Self:
+        return self.marked(self._basis.with_head(word))
+
+    def with_subject(self, first: int, end: int) -> Self:
+        return self.marked(self._basis.with_span(first, end))
+
+    def with_no_subject(self) -> Self:
+        return self.marked(self._basis.with_no_subject())
+
+    def with_tag(self, word: int, tag: str) -> Self:
+        return self.marked(self._basis.with_tag(word, tag))
+
+    def without_marks_on(self, word: int) -> Self:
+        return self.marked(self._basis.without(word))
+
+    def marked(self, marks: Marks) -> Self:
+        return replace(self, marks=marks, chosen=0)
+
+    def advised(self, suggester: Suggester) -> Self:
         return replace(self, suggestions=suggester.suggest(self.sentence.words, self.constraints))
 
     def answer(self, in_scope: bool | None = None) -> Annotation:
         """What accepting stores. `in_scope` overrules the model's view of the kind of sentence."""
-        candidate, stored = self.candidate, self.stored
+        candidate = self.candidate
         if candidate is None and in_scope is not False:
             raise WorkbenchError("mark the subject first, or press 0 if there is none")
         found = candidate.annotation if candidate else Annotation(Kind.OUT_OF_SCOPE, self._tags())
-        if stored is not None:
-            found = _keeping(stored, found)
+        found = replace(self._keeping_what_is_known(self._among_spans(found)), origin=self.origin)
         if in_scope is None or in_scope == found.kind.in_scope:
             return found
         if in_scope:
@@ -90,7 +124,40 @@ class Draft:
             return new
         kept = _with_blanks_filled(given, new)
         new = replace(new, tags=kept.tags, fine_tags=kept.fine_tags)
-        return _keeping(given, new) if self.stored else new
+        return self._keeping_what_is_known(self._among_spans(new))
+
+    @property
+    def _basis(self) -> Marks:
+        """What a new mark is added to: a placement that the user has made or chosen stays."""
+        candidate = self.candidate
+        if candidate is None or not (self.chosen or self.shows_stored):
+            return self.marks
+        placed = candidate.annotation
+        return replace(Marks.of(placed.subject, placed.head), tags=self.marks.tags)
+
+    def _among_spans(self, new: Annotation) -> Annotation:
+        """`new`'s main subject, with the other spans that the sentence has been given."""
+        given = self.sentence.annotation
+        if given is None:
+            return new
+        spans = tuple(found for found in given.spans if not found.is_main_subject)
+        for found in new.spans:
+            spans = with_span(spans, found)
+        return replace(new, spans=spans, checked=given.checked | new.checked)
+
+    def _keeping_what_is_known(self, new: Annotation) -> Annotation:
+        """`new`, with what the earlier annotation knew better of the parts that are unchanged."""
+        given = self.sentence.annotation
+        if given is None:
+            return new
+        if given.fine_tags and new.fine_tags:
+            words = zip(given.tags, new.tags, given.fine_tags, new.fine_tags, strict=True)
+            fine = tuple((kept if old == tag else None) or own for old, tag, kept, own in words)
+            new = replace(new, fine_tags=fine)
+        placed_alike = (given.subject, given.head) == (new.subject, new.head)
+        if placed_alike and given.kind is not Kind.TAGS_ONLY:
+            new = replace(new, kind=given.kind, name_words=given.name_words)
+        return new
 
     def _completed(self, stored: Annotation, suggested: Sequence[Proposal]) -> Annotation:
         """With suggestions for the tags, and the head, that it leaves blank."""
@@ -129,14 +196,3 @@ def _with_blanks_filled(own: Annotation, other: Annotation) -> Annotation:
     words = zip(own.tags, own.fine_tags or none, other.tags, other.fine_tags or none, strict=True)
     tags, fine = zip(*(word[:2] if word[0] else word[2:] for word in words), strict=True)
     return replace(own, tags=tags, fine_tags=fine if any(fine) else None)
-
-
-def _keeping(stored: Annotation, new: Annotation) -> Annotation:
-    """`new`, with what the earlier annotation knew better of the parts that are unchanged."""
-    if stored.fine_tags and new.fine_tags:
-        words = zip(stored.tags, new.tags, stored.fine_tags, new.fine_tags, strict=True)
-        fine = tuple((old_fine if old == tag else None) or own for old, tag, old_fine, own in words)
-        new = replace(new, fine_tags=fine)
-    if (stored.subject, stored.head) == (new.subject, new.head):
-        new = replace(new, kind=stored.kind, name_words=stored.name_words)
-    return new

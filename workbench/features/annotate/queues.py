@@ -6,7 +6,7 @@ from enum import Enum
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Method, Split
 from workbench.features.annotate.suggester import Suggester
 from workbench.models.model import Model
@@ -29,9 +29,20 @@ QueueRanking = dict[int, float]
 
 class Queue(Enum):
     CORPUS = "Corpus order"
+    RANDOM = "Random sample"
     LEAST_CONFIDENT = "Least confident first"
     NETS_DISAGREE = "Nets disagree"
     LIKELY_ERRORS = "Likely annotation errors"
+
+    @property
+    def record(self) -> str:
+        """What an annotation keeps of it."""
+        return self.name.lower().replace("_", " ")
+
+
+def random_order(ids: Iterable[int]) -> list[int]:
+    """The same at every call, and new sentences leave the others in their order."""
+    return sorted(ids, key=lambda number: fingerprint([str(number)]))
 
 
 def least_confident(suggester: Suggester, sentences: Iterable[Sentence]) -> Steps[QueueRanking]:

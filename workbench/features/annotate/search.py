@@ -8,25 +8,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.concordance import Concordance, Entry
-from workbench.store.catalogue import Catalogue, State
+from workbench.corpus.folding import fold
+from workbench.features.study.fields import Fields
+from workbench.features.study.subcorpora import Subcorpus
+from workbench.store.catalogue import State
 from workbench.store.project import Project
 from workbench.store.rows import unpack_spans
 
 Ids = NDArray[np.int64]
 
 
-def to_do(catalogue: Catalogue) -> NDArray[np.bool_]:
-    return ~catalogue.having(State.DONE | State.SKIPPED)
+def done(project: Project) -> NDArray[np.bool_]:
+    """Which sentences are checked for what the user works on, in corpus order."""
+    return project.sentences.catalogue.done(project.labels.shown)
 
 
-def _having(state: State) -> Callable[[Catalogue], NDArray[np.bool_]]:
-    return lambda catalogue: catalogue.having(state)
+def to_do(project: Project) -> NDArray[np.bool_]:
+    return ~(done(project) | project.sentences.catalogue.having(State.SKIPPED))
 
 
-STATUSES: dict[str, Callable[[Catalogue], NDArray[np.bool_]]] = {
-    "Any status": lambda catalogue: np.ones(len(catalogue.ids), np.bool_),
+def _having(state: State) -> Callable[[Project], NDArray[np.bool_]]:
+    return lambda project: project.sentences.catalogue.having(state)
+
+
+STATUSES: dict[str, Callable[[Project], NDArray[np.bool_]]] = {
+    "Any status": lambda project: np.ones(len(project.sentences), np.bool_),
     "To do": to_do,
-    "Annotated": _having(State.DONE),
+    "Annotated": done,
     "With a subject": _having(State.DECLARATIVE),
     "No subject": _having(State.NO_SUBJECT),
     "Out of scope": _having(State.OUT_OF_SCOPE),
@@ -42,23 +50,32 @@ class SentenceFilter:
     status: str = next(iter(STATUSES))
     document: str | None = None
     text: str = ""  # in the sentence or its note, in any case
+    subcorpus: Subcorpus | None = None
 
-    def apply(self, project: Project, ranking: Ids | None = None) -> Ids:
-        """The ids that pass: in corpus order, or those of `ranking` in its order."""
+    def scope(self, project: Project) -> Ids:
+        """The ids that pass in all but their status, in corpus order. Progress is counted in it."""
         catalogue = project.sentences.catalogue
-        keep = STATUSES[self.status](catalogue)
+        keep = np.ones(len(catalogue.ids), np.bool_)
+        if self.subcorpus is not None:
+            keep &= self.subcorpus.mask(Fields(project, catalogue))
         if self.document is not None:
             wanted = [n for n, name in enumerate(catalogue.documents) if name == self.document]
             keep &= np.isin(catalogue.document_numbers, wanted)
-        if sought := self.text.strip().casefold():
+        language = project.language
+        if sought := fold(self.text.strip(), language):
             rows = project.sentences.columns("text", "words", "note")
             found = [
                 number
                 for number, text, words, note in rows
-                if sought in f"{text or ' '.join(json.loads(words))}\n{note}".casefold()
+                if sought in fold(f"{text or ' '.join(json.loads(words))}\n{note}", language)
             ]
             keep &= np.isin(catalogue.ids, found)
-        passed = catalogue.ids[keep]
+        return catalogue.ids[keep]
+
+    def listed(self, project: Project, scope: Ids, ranking: Ids | None = None) -> Ids:
+        """Those of `scope` that have the status: in corpus order, or in that of `ranking`."""
+        ids = project.sentences.catalogue.ids
+        passed = ids[STATUSES[self.status](project) & np.isin(ids, scope)]
         return passed if ranking is None else ranking[np.isin(ranking, passed)]
 
 

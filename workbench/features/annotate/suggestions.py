@@ -49,7 +49,7 @@ def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRan
     store = project.sentences
     if queue is Queue.LIKELY_ERRORS:
         return queues.likely_errors(base_suggester(project), store.annotated())
-    waiting = store.each(store.catalogue.ids[to_do(store.catalogue)].tolist())
+    waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
     if queue is Queue.NETS_DISAGREE:
         return queues.nets_disagree(suggester, store.annotated(), waiting)
     return queues.least_confident(suggester, waiting)

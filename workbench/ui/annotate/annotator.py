@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.store.changes import Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
-from workbench.ui.annotate.marking import Marking
+from workbench.ui.annotate.marking import Marking, Outcome
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
 from workbench.ui.panel import Panel
-from workbench.ui.session import Session
+from workbench.ui.session import Checklist, Session
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, column, split
 
@@ -38,9 +38,12 @@ class Annotator(Panel):
         self.focus_target = self.marking
         self.commands = self._declare_commands()
         self.worklist.sentence_chosen.connect(self.go_to)
+        self.worklist.sentence_due.connect(self._go_to_due)
         self.worklist.sentence_opened.connect(self.marking.setFocus)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
+        session.checklist_wanted.connect(self._check)
+        session.imported.connect(self._show_imported)
         self._pause = QTimer(self, singleShot=True, interval=_KEEP_PLACE_MILLISECONDS)
         self._pause.timeout.connect(self._keep_place)
         session.saving.connect(self._keep_place)
@@ -70,14 +73,29 @@ class Annotator(Panel):
         self.go_to(number)
         self.marking.setFocus()
 
-    def go_to(self, number: int | None) -> None:
+    def go_to(self, number: int | None, queue: str = "chosen") -> None:
         if number is not None:
             self.notice.clear()
             with self.notice.catching():
-                self.marking.present(number)
+                self.marking.present(number, queue)
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
                 self._pause.start()
+
+    def _go_to_due(self, number: int | None) -> None:
+        self.go_to(number, self.worklist.record)
+
+    def _check(self, checklist: Checklist) -> None:
+        self.reveal()
+        self.worklist.take(checklist)
+        self.marking.setFocus()
+
+    def _show_imported(self, first: int) -> None:
+        """Someone who works in a filter or a queue stays there."""
+        self.reveal()
+        if not self.worklist.narrowed:
+            self._go_to_due(first)
+        self.marking.setFocus()
 
     def _keep_place(self) -> None:
         self._pause.stop()
@@ -100,20 +118,23 @@ class Annotator(Panel):
 
     def _step(self, step: int) -> None:
         self.marking.notice.clear()
-        self.go_to(self.worklist.neighbour(step))
+        self._go_to_due(self.worklist.neighbour(step))
 
-    def _move_on(self, reviewing: bool = False) -> None:
-        """Someone who is reviewing annotated sentences goes through every one of them."""
-        following = self.worklist.neighbour(+1) if reviewing else self.worklist.next_to_do()
+    def _move_on(self, outcome: Outcome = Outcome.DONE) -> None:
+        """To the next to do. Someone who looks over annotated sentences goes through them all."""
+        following = None if outcome is Outcome.LOOKED_OVER else self.worklist.next_to_do()
+        if following is None and outcome is not Outcome.DONE:
+            following = self.worklist.neighbour(+1)
         if following is not None:
-            self.go_to(following)
+            self._go_to_due(following)
         elif not self.marking.notice.text:
             go = action(
                 self.marking.notice, "Train", partial(self.session.workspace_wanted.emit, "Train")
             )
+            last = outcome is not Outcome.DONE
             text = (
                 "That was the last sentence listed"
-                if reviewing
+                if last
                 else "Nothing in this list is left to do"
             )
             self.marking.notice.say(text, "good", go)

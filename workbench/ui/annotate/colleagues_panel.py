@@ -1,6 +1,7 @@
 """The Annotators tab: agreement with a colleague, and settling the differences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QInputDialog
@@ -13,18 +14,32 @@ from workbench.store.schema import SUFFIX
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import action, button, choice, chosen, column, icon_button, offer
+from workbench.ui.widgets.controls import (
+    action,
+    button,
+    choice,
+    choose,
+    chosen,
+    column,
+    icon_button,
+    offer,
+)
 from workbench.ui.widgets.file_dialogs import ask_to_open
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 
+_SAME_SPAN = (
+    "Main subject: the sentences with the very same one, or with none for both. "
+    "A label: the share of all your and their spans that the other has too (F1)."
+)
 _COLUMNS = (
     Column("Colleague"),
-    Column("Sentences", 0, "Those that you have both annotated."),
-    Column("Same span, %", 1, "The very same subject, or both say that there is none."),
-    Column("Same head, %", 1, "Of the sentences in which either of you has marked a head."),
+    Column("Label"),
+    Column("Sentences", 0, "Those that you have both checked for it."),
+    Column("Same span, %", 1, _SAME_SPAN),
+    Column("Same head, %", 1, "Of the main subjects of either, or of the spans that you share."),
     Column("Kappa", 3, "Cohen's kappa on the tags: 1 is full agreement, and 0 is chance."),
     Column("To settle", 0),
 )
@@ -37,10 +52,11 @@ class ColleaguesPanel(Panel):
         super().__init__(session)
         self._comparisons: dict[str, Comparison] = {}
         self._unsettled: list[Difference] = []
+        self._names: list[str] = []  # by row of the figures
         self._comparer, self._editor = self.worker(), self.worker("Changing the annotations")
         self.colleague = choice("Colleague", {})
         self.figures = TableView("Agreement")
-        self.figures.setMaximumHeight(110)
+        self.figures.setMaximumHeight(170)
         self.differences = SentenceList("Differences", max_lines=6)
         self.import_action = action(
             self, "Import a &colleague's project…", self._import, "", "account-plus-outline"
@@ -80,7 +96,7 @@ class ColleaguesPanel(Panel):
         self.setLayout(column(self.notice, self._content, grow=self._content))
         self.focus_target = self.differences
         self.colleague.currentIndexChanged.connect(self._show_differences)
-        self.figures.cell_opened.connect(lambda row, _: self.colleague.setCurrentIndex(row))
+        self.figures.cell_opened.connect(lambda row, _: choose(self.colleague, self._names[row]))
         self.differences.row_opened.connect(
             lambda n: session.open_sentence(self._unsettled[n].number)
         )
@@ -100,9 +116,19 @@ class ColleaguesPanel(Panel):
             self._content.say("No colleague's annotations yet", hint)
             return
         rows = [
-            (name, (a := c.agreement).sentences, a.span, a.head, a.kappa, len(c.unsettled))
+            (
+                name,
+                label,
+                a.sentences,
+                a.span,
+                a.head,
+                a.kappa,
+                len(c.unsettled) if a is c.agreement else None,
+            )
             for name, c in comparisons.items()
+            for label, a in [("main subject", c.agreement), *c.by_label.items()]
         ]
+        self._names = [row[0] for row in rows]
         self.figures.show_table(Table("Agreement between annotators", _COLUMNS, rows))
         self._content.fill()
         self._show_differences()
@@ -122,8 +148,10 @@ class ColleaguesPanel(Panel):
 
     def _row(self, place: int) -> Row:
         found = self._unsettled[place]
+        labels = [name for name in found.about if name in found.theirs.checked] or None
+        plain = MarkedSentence(found.words, labels=labels)
         own, theirs = (
-            MarkedSentence(found.words, a.tags, a.spans) if a else MarkedSentence(found.words)
+            replace(plain, tags=a.tags, spans=a.spans) if a else plain
             for a in (found.own, found.theirs)
         )
         mine = f"{found.own.kind}; differs in {', '.join(found.about)}" if found.own else "not done"

@@ -7,8 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.corpus.marks import NO_MARKS
+from workbench.corpus.sentence import Origin, Sentence
 from workbench.features.annotate.draft import Draft, Proposal
+from workbench.features.annotate.span_draft import SpanDraft
 from workbench.features.annotate.suggester import Suggester
+from workbench.formats.fields import GLOSS, TRANSLATION
+from workbench.ui.annotate.span_commands import SpanCommands
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip
@@ -18,18 +22,20 @@ from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
 _WORDS_PAST_SUBJECT = 6
+_WORDS_AROUND_SPAN = 4
 
 
 class DraftView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sentence = SentenceView(interactive=True, scale=1.45)
-        self.tags = TagPalette()
+        self.tags, self.spans = TagPalette(), SpanCommands(self, self.sentence)
+        self.translation = label(role="muted", wrap=True)
         self.candidates = SentenceList("Candidate strings", max_lines=3, lead=1, trail=12)
         self.candidates.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verdict, self._source = label(role="muted"), label(role="caption")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
-        self.body = column(self.sentence, self.tags, gap=10)
+        self.body = column(self.sentence, self.translation, self.spans, self.tags, gap=8)
         self.top = Card("Sentence", self.body, self.verdict)
         self.bottom = Card("Candidate strings", self._waiting, self._source)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
@@ -40,20 +46,22 @@ class DraftView(QWidget):
     def show_draft(self, draft: Draft, suggester: Suggester | None) -> None:
         self._suggester = suggester
         candidates, current = draft.candidates, draft.candidate
-        shown = _shown(draft, current)
-        suggested = current is not None and current.parse is not None
-        pale = suggested and not draft.chosen and not draft.marks.places_subject
-        self.sentence.show_sentence(
-            replace(shown, pinned=frozenset(draft.marks.tags), suggested=pale)
-        )
+        self.sentence.show_sentence(_in_hand(draft))
+        self._show_translation(draft.sentence)
         self._show_word()
         self._show_verdict(draft, current)
         self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
-        self.candidates.select(draft.chosen if candidates else None, quietly=True)
+        self.candidates.select(draft.place if candidates else None, quietly=True)
         learned = suggester.learned if suggester else 0
         self._source.setText(f"has learned from {learned:,} of your sentences" if learned else "")
+        span = draft.current if isinstance(draft, SpanDraft) else None
+        title = f"Alternatives for this {span.label}" if span else "Alternatives"
+        self.bottom.title.setText(title if isinstance(draft, SpanDraft) else "Candidate strings")
         if candidates:
             self._waiting.fill()
+        elif isinstance(draft, SpanDraft):
+            hint = "Select words and press a label's key, or press Enter if there is none to mark"
+            self._waiting.say("No span is marked", hint)
         else:
             self._waiting.say("The parser is on its way", "You can mark the brackets meanwhile")
 
@@ -67,8 +75,8 @@ class DraftView(QWidget):
         return [n for n in range(len(self.sentence.shown.words)) if len(self._likely_tags(n)) > 1]
 
     def jump(self, step: int) -> None:
-        """To the nearest word that way which may have another tag."""
-        here = self.sentence.cursor_word
+        """To the nearest word at the right, or the left, which may have another tag."""
+        here, step = self.sentence.cursor_word, step * self.sentence.rightwards
         onwards = [word for word in self.ambiguous_words()[::step] if (word - here) * step > 0]
         self.sentence.move_cursor(next(iter(onwards), here))
 
@@ -76,37 +84,75 @@ class DraftView(QWidget):
         word = self.sentence.shown.words[index]
         return self._suggester.lexicon.candidates(word) if self._suggester else ()
 
+    def _show_translation(self, sentence: Sentence) -> None:
+        lines = filter(None, map(sentence.metadata.get, (GLOSS, TRANSLATION)))
+        self.translation.setText("\n".join(line[:400] for line in lines))
+        self.translation.setVisible(bool(self.translation.text()))
+
     def _show_word(self) -> None:
         index = self.sentence.cursor_word
         self.tags.show_word(self.sentence.shown.tags[index], self._likely_tags(index))
 
     def _show_verdict(self, draft: Draft, current: Proposal | None) -> None:
+        kind = (
+            ""
+            if current is None or isinstance(draft, SpanDraft)
+            else f": {current.annotation.kind}"
+        )
         if current is None:
             text, role = "", "muted"
         elif draft.shows_stored and current.annotation != draft.stored:
             text, role = "Annotated in part: Enter adds the rest", "warning"
         elif draft.shows_stored:
-            text, role = f"Annotated: {current.annotation.kind}", "good"
+            text, role = f"Annotated{kind}", "good"
         elif draft.marks != NO_MARKS or draft.chosen:
-            text, role = f"Not yet accepted: {current.annotation.kind}", "warning"
+            text, role = f"Not yet accepted{kind}", "warning"
         else:
-            text, role = f"Suggested: {current.annotation.kind}", "muted"
+            text, role = f"Suggested{kind}", "muted"
         self.verdict.setText(f"{text}  ")
         restyle(self.verdict, "role", role)
 
 
+def _in_hand(draft: Draft) -> MarkedSentence:
+    candidate = draft.candidate
+    shown = replace(_shown(draft, candidate), pinned=frozenset(draft.marks.tags))
+    if isinstance(draft, SpanDraft):
+        return replace(shown, suggested=True, settled=draft.settled, current=draft.current)
+    suggested = candidate is not None and candidate.confidence is not None
+    untouched = not draft.chosen and not draft.marks.places_subject
+    return replace(shown, suggested=suggested and untouched)
+
+
 def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
-    words = draft.sentence.words
-    if candidate is None:
-        marks = draft.constraints
-        edges = (marks.start, marks.end and marks.end - 1, marks.head)
-        lit = frozenset[int | str](word for word in edges if word is not None)
-        return MarkedSentence(words, tuple(map(marks.tags.get, range(len(words)))), (), lit)
-    found = candidate.annotation
-    return MarkedSentence(words, found.tags, found.spans)
+    plain = MarkedSentence(draft.sentence.words).written_as(draft.sentence)
+    if candidate is not None:
+        return replace(plain, tags=candidate.annotation.tags, spans=candidate.annotation.spans)
+    marks = draft.constraints
+    edges = (marks.start, marks.end and marks.end - 1, marks.head)
+    lit = frozenset(word for word in edges if word is not None)
+    return replace(plain, tags=tuple(map(marks.tags.get, range(len(plain.words)))), lit=lit)
 
 
 def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
+    candidate, stored = candidates[number], draft.sentence.annotation
+    if candidate.confidence is not None:
+        figure = f"{candidate.confidence:.0%}"
+    elif stored is None or draft.marks != NO_MARKS:
+        figure = "yours"
+    else:
+        figure = {Origin.IMPORTED: "imported", Origin.UNKNOWN: "checked"}.get(
+            stored.origin, "yours"
+        )
+    if candidate.span is not None:
+        first, end = candidate.span.span
+        shown = replace(_shown(draft, candidate), spans=(candidate.span,))
+        shown = shown.up_to(end + _WORDS_AROUND_SPAN).from_word(first - _WORDS_AROUND_SPAN)
+        return Row((shown,), (), str(number + 1), figure)
+    shown = _string(draft, candidates, number)
+    return Row((shown,), () if shown.subject else ("No subject",), str(number + 1), figure)
+
+
+def _string(draft: Draft, candidates: list[Proposal], number: int) -> MarkedSentence:
     """Only the words as far as just past the subjects, where the candidates differ."""
     shown = _shown(draft, candidates[number])
     if number:
@@ -116,8 +162,4 @@ def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
         for each in (candidates[0], candidates[number])
         if each.annotation.subject
     ]
-    shown = shown.up_to(max(ends, default=0) + _WORDS_PAST_SUBJECT)
-    parse = candidates[number].parse
-    figure = "yours" if parse is None else f"{parse.confidence:.0%}"
-    captions = () if shown.subject else ("No subject",)
-    return Row((shown,), captions, str(number + 1), figure)
+    return shown.up_to(max(ends, default=0) + _WORDS_PAST_SUBJECT)

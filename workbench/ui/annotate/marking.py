@@ -2,47 +2,63 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Annotation
+from workbench.corpus.spans import SUBJECT
 from workbench.features.annotate.draft import Draft, objections
+from workbench.features.annotate.span_draft import SpanDraft
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.draft_view import DraftView
+from workbench.ui.annotate.note_field import NoteField
+from workbench.ui.annotate.span_commands import Edit
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
-from workbench.ui.widgets.controls import action, button, column, field, icon_button, row
+from workbench.ui.widgets.controls import action, button, column, icon_button, row
 from workbench.ui.widgets.keyboard import latin_text
+from workbench.ui.widgets.label_chooser import LabelChooser
 
 _QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
-_NOTE_MILLISECONDS = 400
 _SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
 
 
+class Outcome(Enum):
+    DONE = auto()  # annotated or skipped for the first time
+    CORRECTED = auto()
+    LOOKED_OVER = auto()
+
+
 class Marking(Panel):
-    watches = frozenset({Topic.TAGSET})
-    finished = Signal(bool)  # with this sentence; whether it had been annotated before
+    watches = frozenset({Topic.TAGSET, Topic.LABELS})
+    finished = Signal(object)  # with this sentence: an `Outcome`
 
     def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
         super().__init__(session)
         self._trainer, self._ranker = trainer, self.worker()
         self.draft: Draft | None = None
+        self.queue = ""  # the order of work that led to the sentence
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
-        self.note = field("Note", "note-text-outline")
+        self._note_field = NoteField(self._store_note, self.notice)
+        self.note, self.labels = self._note_field.edit, LabelChooser(session)
         self.commands = self._declare_commands()
         self._connect()
         self.view.body.addWidget(self.notice)
-        self.view.top.add_tools(icon_button(self._flag))
-        buttons = [button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick]
-        footer = row(self.note, *buttons, button(self._accept, primary=True), grow=self.note, gap=6)
+        self.view.top.add_tools(self.labels, icon_button(self._flag))
+        self._buttons = [
+            button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick
+        ]
+        accept = button(self._accept, primary=True)
+        footer = row(self.note, *self._buttons, accept, grow=self.note, gap=6)
         self.setLayout(column(self.view, footer, grow=self.view))
         self.focus_target = self.view.sentence
 
@@ -51,11 +67,22 @@ class Marking(Panel):
         return self.draft.sentence.id if self.draft else None
 
     def refresh(self) -> None:
+        shown = self.project.labels.shown
         self.view.tags.offer(self.project.tagset)
+        self.view.spans.offer([label for label in self.project.labels.all if label.name in shown])
+        self.view.sentence.keeps_selection = bool(shown)
+        for command in (*self._quick[:2], self._in_scope):
+            command.setEnabled(not shown)
+        for each in self._buttons[:2]:
+            each.setVisible(not shown)
         self._reload()
 
-    def present(self, number: int | None) -> None:
-        self._keep_note()
+    def present(self, number: int | None, queue: str = "") -> None:
+        self._note_field.keep()
+        if self._note_field.unsaved and (self.number or 0) in self.project.sentences:
+            raise WorkbenchError("the note is not stored yet; press Enter in it, or delete it")
+        self.note.setModified(False)
+        self.queue = queue
         if number is not None and number not in self.project.sentences:
             raise WorkbenchError("that sentence is no longer in the project")
         self.draft = None
@@ -83,36 +110,37 @@ class Marking(Panel):
         def command(text: str, do: Callable[[], object], keys: str, icon_name: str = "") -> QAction:
             return action(self.view, text, partial(self._guarded, do), keys, icon_name, local=True)
 
-        def at_cursor(mark: Callable[[Marks, int], Marks]) -> Callable[[], None]:
-            return lambda: self._mark(lambda marks: mark(marks, self.view.sentence.cursor_word))
+        def at_cursor(mark: Callable[[Draft, int], Draft]) -> Callable[[], None]:
+            return lambda: self._mark(lambda draft: mark(draft, self.view.sentence.cursor_word))
 
         self._accept = command("&Accept", self._store, "Return; Enter", "keyboard-return")
         self._quick = [
-            command("&No subject", lambda: self._mark(Marks.with_no_subject), "0"),
+            command("&No subject", lambda: self._mark(Draft.with_no_subject), "0"),
             command("&Out of scope", partial(self._store, False), "Q"),
             command("S&kip", self._skip, "K"),
         ]
+        self._in_scope = command("Accept as &in scope", partial(self._store, True), "Shift+Return")
         self._flag = command("&Flag", self._toggle_flag, "F", "flag-outline")
         self._flag.setCheckable(True)
         self._add_word = command("Add the tag to the &lexicon", self._add_to_lexicon, "Ctrl+L")
         marks = QMenu("&Mark", self)
         marks.addActions(
             [
-                command("Subject &starts here", at_cursor(Marks.with_start), "["),
-                command("Subject &ends here", at_cursor(Marks.with_last), "]"),
-                command("&Head is here", at_cursor(Marks.with_head), "H"),
-                command("Next ambiguous word", partial(self.view.jump, +1), "Ctrl+Right"),
-                command("Previous ambiguous word", partial(self.view.jump, -1), "Ctrl+Left"),
+                command("&Starts here", at_cursor(lambda d, n: d.with_start(n)), "["),
+                command("&Ends here", at_cursor(lambda d, n: d.with_last(n)), "]"),
+                command("&Head is here", at_cursor(lambda d, n: d.with_head(n)), "H"),
+                command("Ambiguous word at the right", partial(self.view.jump, +1), "Ctrl+Right"),
+                command("Ambiguous word at the left", partial(self.view.jump, -1), "Ctrl+Left"),
                 command("Choose a &tag…", self._pop_up_tags, "/"),
                 self._add_word,
-                command("Clear this word's marks", at_cursor(Marks.without), "Backspace"),
-                command("Clear all marks", lambda: self._mark(lambda _: NO_MARKS), "Esc"),
+                command("Clear this word's marks", at_cursor(Draft.without_marks_on), "Backspace"),
+                command("Clear all marks", lambda: self._mark(lambda d: d.marked(NO_MARKS)), "Esc"),
                 command("Remove the annotation", self._remove_annotation, "Shift+Backspace"),
             ]
         )
         return [
             self._accept,
-            command("Accept as &in scope", partial(self._store, True), "Shift+Return"),
+            self._in_scope,
             *self._quick,
             self._flag,
             command("Write a no&te", self.note.setFocus, "Ctrl+T"),
@@ -120,24 +148,25 @@ class Marking(Panel):
             command("Next candidate", partial(self._step, +1), "Down"),
             command("Previous candidate", partial(self._step, -1), "Up"),
             marks.menuAction(),
+            self.view.spans.menu.menuAction(),
+            self.labels.menu().menuAction(),
             self.view.tags.menu.menuAction(),
         ]
 
     def _connect(self) -> None:
         sentence = self.view.sentence
-        sentence.span_dragged.connect(lambda a, b: self._mark(lambda marks: marks.with_span(a, b)))
-        sentence.word_double_clicked.connect(lambda n: self._mark(lambda marks: marks.with_head(n)))
+        sentence.span_dragged.connect(self._stretch)
+        sentence.span_clicked.connect(lambda span: self._point(lambda d: replace(d, wanted=span)))
+        sentence.word_double_clicked.connect(lambda n: self._mark(lambda draft: draft.with_head(n)))
+        self.view.spans.edited.connect(self._edit_spans)
+        self.view.spans.stepped.connect(self._step_to_span)
         sentence.tag_clicked.connect(lambda: self.view.tags.menu.popup(QCursor.pos()))
         self.view.tags.picked.connect(self._tag)
         self.view.candidates.row_chosen.connect(self._choose)
         self.view.candidates.row_opened.connect(self._accept.trigger)
-        self.note.editingFinished.connect(self._keep_note)
         self.note.returnPressed.connect(self.setFocus)
         action(self.note, "Leave the note", self.setFocus, "Esc", local=True)
-        pause = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
-        pause.timeout.connect(self._keep_note)
-        self.note.textEdited.connect(lambda: pause.start())
-        self.session.saving.connect(self._keep_note)
+        self.session.saving.connect(self._note_field.keep)
         self.session.changed.connect(self._follow)
         self._trainer.started.connect(self._reload)
         self._trainer.failed.connect(self.notice.fail)
@@ -161,7 +190,10 @@ class Marking(Panel):
     def _load(self, number: int) -> None:
         sentence, notes = self.project.sentences[number], self.project.sentences.notes(number)
         draft, suggester = Draft(sentence, notes.marks), self._trainer.suggester
-        if self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
+        if labels := self.project.labels.shown:
+            wanted = self.draft.current if isinstance(self.draft, SpanDraft) else None
+            draft = SpanDraft(sentence, notes.marks, labels=labels, wanted=wanted)
+        elif self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
         if suggester is not None and len(sentence.words) <= _QUICK_WORDS:
@@ -170,8 +202,7 @@ class Marking(Panel):
             self._ranker.run(partial(draft.advised, suggester), self._show)
         self._show(draft)
         self._flag.setChecked(notes.flagged)
-        if not self.note.isModified() and self.note.text().strip() != notes.note:
-            self.note.setText(notes.note)
+        self._note_field.show(notes.note)
         place = self.project.sentences.catalogue.place(number) or 0
         self.view.show_title(place, sentence.document)
 
@@ -181,15 +212,35 @@ class Marking(Panel):
 
     def _rest_cursor(self) -> None:
         """On the head, which is where most corrections are near."""
-        self.view.sentence.move_cursor(self.view.sentence.shown.head or 0)
+        shown = self.view.sentence.shown
+        span = shown.current
+        head = shown.head if span is None else span.span[0] if span.head is None else span.head
+        self.view.sentence.move_cursor(head or 0)
 
     def _choose(self, chosen: int) -> None:
         if self.draft is not None and 0 <= chosen < len(self.draft.candidates):
-            self._show(replace(self.draft, chosen=chosen))
+            self._mark(lambda draft: draft.choosing(chosen))
             self._rest_cursor()
 
     def _step(self, step: int) -> None:
-        self._choose((self.draft.chosen if self.draft else 0) + step)
+        self._choose((self.draft.place if self.draft else 0) + step)
+
+    def _stretch(self, first: int, end: int) -> None:
+        """Where labels are worked on, the words stay selected for a label's key."""
+        if not isinstance(self.draft, SpanDraft):
+            self._mark(lambda draft: draft.with_subject(first, end))
+
+    def _point(self, change: Edit) -> None:
+        if isinstance(self.draft, SpanDraft):
+            self._show(change(self.draft))
+
+    def _step_to_span(self, step: int) -> None:
+        self._point(lambda draft: draft.at_span(step))
+        self._rest_cursor()
+
+    def _edit_spans(self, edit: Edit) -> None:
+        self._mark(lambda draft: edit(draft) if isinstance(draft, SpanDraft) else draft)
+        self.view.sentence.move_cursor(self.view.sentence.cursor_word)
 
     def _change_notes(self, label: str, **changes: Any) -> None:
         store = self.project.sentences
@@ -198,22 +249,29 @@ class Marking(Panel):
             if (changed := replace(notes, **changes)) != notes:
                 store.set_notes(self.number, changed, label)
 
-    def _mark(self, change: Callable[[Marks], Marks]) -> None:
-        if self.draft is None:
+    def _store_note(self, note: str) -> None:
+        self._change_notes("Write note", note=note)
+
+    def _mark(self, change: Callable[[Draft], Draft]) -> None:
+        """Marks are stored at once, which ranks the candidates again."""
+        if (old := self.draft) is None:
             return
         self.notice.clear()
-        marks = change(self.draft.basis)
-        self.draft = unmarked = replace(self.draft, chosen=0)
         with self.notice.catching():
-            self._change_notes("Mark", marks=marks)
-            if self.draft is unmarked:  # The mark was there already.
-                self._show(unmarked)
-            if marks != NO_MARKS and (candidate := self.draft.candidate):
+            self.draft = changed = change(old)
+            try:
+                self._change_notes("Mark", marks=changed.marks)
+            except WorkbenchError:
+                self.draft = old
+                raise
+            if self.draft is changed:
+                self._show(changed)
+            if changed.marks not in (NO_MARKS, old.marks) and (candidate := self.draft.candidate):
                 self._warn("You can accept this, though", candidate.annotation)
 
     def _tag(self, tag: str) -> None:
         index, suggester = self.view.sentence.cursor_word, self._trainer.suggester
-        self._mark(lambda marks: marks.with_tag(index, tag))
+        self._mark(lambda draft: draft.with_tag(index, tag))
         if self.draft and suggester and not self.notice.text:
             word = self.draft.sentence.words[index]
             if tag not in suggester.lexicon.candidates(word):
@@ -244,19 +302,23 @@ class Marking(Panel):
         self._leaving = True
         try:
             if answer != draft.stored or draft.marks != NO_MARKS:
-                self.project.sentences.annotate(self.number, answer)
+                earlier = draft.sentence.annotation
+                queue = earlier.queue if earlier and draft.stored else self.queue
+                self.project.sentences.annotate(self.number, replace(answer, queue=queue))
                 self._warn(f"{name} is kept, though", answer)
-            self.finished.emit(draft.stored is not None)
+            again = Outcome.LOOKED_OVER if answer == draft.stored else Outcome.CORRECTED
+            self.finished.emit(again if draft.stored else Outcome.DONE)
         finally:
             self._leaving = False
         if self.number == draft.sentence.id:
             self._reload()
 
     def _warn(self, opening: str, answer: Annotation) -> None:
-        rules = self.project.rules
-        if found := objections(
-            rules, self.project.tagset, self.draft.sentence.words if self.draft else (), answer
-        ):
+        rules, labels = self.project.rules, self.project.labels.shown
+        if labels and SUBJECT not in labels:
+            return
+        words = self.draft.sentence.words if self.draft else ()
+        if found := objections(rules, self.project.tagset, words, answer):
             causes = [
                 f"{each.message} in the paper's nets"
                 if each.rule is rules.limits
@@ -275,13 +337,7 @@ class Marking(Panel):
         reviewed = self.draft is not None and self.draft.stored is not None
         self.notice.clear()
         self._change_notes("Skip", skipped=not reviewed)
-        self.finished.emit(reviewed)
+        self.finished.emit(Outcome.LOOKED_OVER if reviewed else Outcome.DONE)
 
     def _toggle_flag(self) -> None:
         self._change_notes("Flag", flagged=self._flag.isChecked())
-
-    def _keep_note(self) -> None:
-        if self.note.isModified():
-            self.note.setModified(False)
-            with self.notice.catching():
-                self._change_notes("Write note", note=self.note.text().strip())

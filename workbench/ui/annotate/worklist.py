@@ -1,5 +1,6 @@
 """The list of sentences: its queue, filters and progress, and which sentence comes next."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -8,14 +9,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QComboBox, QProgressBar
 
-from workbench.features.annotate.queues import Queue, QueueRanking
-from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, to_do
+from workbench.features.annotate.queues import Queue, QueueRanking, random_order
+from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
 from workbench.features.annotate.suggestions import rank
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.panel import Panel
-from workbench.ui.session import Session
+from workbench.ui.session import Checklist, Session
+from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     action,
@@ -41,7 +43,7 @@ _BADGES = {
     State.DONE: ("check-circle", "good"),
     State.SKIPPED: ("debug-step-over", "muted"),
 }
-_NEARBY = 200  # The next to do is mostly among these, so they are tried first.
+_QUEUES = {queue.value: queue for queue in Queue}
 _TO_DO_BADGE = ("circle-outline", "faint")
 _EMPTY_QUEUES = {
     Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
@@ -53,26 +55,29 @@ _EMPTY_QUEUES = {
 class Worklist(Panel):
     """A sentence that an edit takes out of the filter stays listed until the filter changes."""
 
-    watches = frozenset({Topic.SENTENCES})
-    sentence_chosen = Signal(int)
+    watches = frozenset({Topic.SENTENCES, Topic.LABELS, Topic.METADATA})
+    sentence_chosen = Signal(int)  # by the user
+    sentence_due = Signal(int)  # as the first of a new list
     sentence_opened = Signal()
 
     def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
         super().__init__(session)
         self._trainer = trainer
         self.ids: Ids = self.project.sentences.catalogue.ids
-        self._places = Places(self.ids)
+        self._scope, self._places = self.ids, Places(self.ids)
         self._current: int | None = None
-        self._ranking: QueueRanking | None = None
+        self._ranking: Mapping[int, float | None] | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
         self._deleter = self.worker("Deleting sentences")
-        self.queue = choice("Queue", {queue.value: queue for queue in Queue})
+        self.queue = choice("Queue", _QUEUES)
         self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.status = choice("Status", {name: name for name in STATUSES})
         self.document = choice("Document", {})
         self.document.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
+        self.subcorpus = SubcorpusChoice(session, hide_if_none=True)
+        self._boxes = [self.queue, self.status, self.document, self.subcorpus]
         self.search = field("Find in sentences and notes", "magnify")
         self.search.setClearButtonEnabled(True)
         self.list = SentenceList("Sentences", max_lines=2, lead=3)
@@ -86,15 +91,38 @@ class Worklist(Panel):
         for changed in (
             self.status.currentIndexChanged,
             self.document.currentIndexChanged,
+            self.subcorpus.changed,
             self.search.textChanged,
         ):
             changed.connect(lambda: self._sift(go_to_first=True))
+        # The annotator's keys go on working after a click here.
+        for box in self._boxes:
+            box.activated.connect(lambda: self.sentence_opened.emit())
+        self.list.clicked.connect(lambda: self.sentence_opened.emit())
         self.search.returnPressed.connect(self.sentence_opened)
         self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
         self.list.row_opened.connect(self.sentence_opened)
         session.changed.connect(self._follow)
         trainer.started.connect(self._rank_if_waiting)
         trainer.improved.connect(self._rerank)
+
+    @property
+    def record(self) -> str:
+        """What an annotation keeps of the order that led to it. A search spoils a random sample."""
+        queue = chosen(self.queue)
+        return "search" if queue is Queue.RANDOM and self.search.text().strip() else queue.record
+
+    @property
+    def narrowed(self) -> bool:
+        return any(box.currentIndex() for box in self._boxes) or bool(self.search.text().strip())
+
+    def take(self, checklist: Checklist) -> None:
+        """List all its sentences and no others, until the user chooses another queue."""
+        self.search.clear()
+        for box in self._boxes:
+            box.setCurrentIndex(0)
+        offer(self.queue, _QUEUES | {checklist.title: checklist})
+        choose(self.queue, checklist)
 
     def refresh(self) -> None:
         catalogue = self.project.sentences.catalogue
@@ -103,9 +131,9 @@ class Worklist(Panel):
         offer(
             self.document, {"All documents": None} | {name or "(unnamed)": name for name in names}
         )
-        self.list.set_margins(len(str(len(catalogue.ids))), 0 if self._ranking is None else 5)
+        if chosen(self.queue) is Queue.RANDOM:
+            self._ranking = dict.fromkeys(random_order(catalogue.ids.tolist()))
         self._sift()
-        self._show_progress()
 
     def point_at(self, number: int | None) -> None:
         self._current = number
@@ -120,19 +148,15 @@ class Worklist(Panel):
         """From the top of a ranked queue; otherwise onwards, and round to the start."""
         catalogue = self.project.sentences.catalogue
         place = self._place() if self._ranking is None else None
-        first, waiting = 0 if place is None else place + 1, to_do(catalogue)
-        for ids in self.ids[first : first + _NEARBY], self.ids[first:], self.ids[:first]:
-            places = catalogue.places.of_each(ids)
-            if len(found := places[waiting[places]]):
-                return int(catalogue.ids[found[0]])
-        return None
+        places = catalogue.places.of_each(np.roll(self.ids, 0 if place is None else -place - 1))
+        found = places[to_do(self.project)[places]]
+        return int(catalogue.ids[found[0]]) if len(found) else None
 
     def _lay_out(self) -> None:
         filters = row(self.status, self.document, grow=self.document, gap=4)
         footer = row(self._bar, self.progress, grow=self._bar)
-        body = column(
-            self.search, filters, self.notice, self._content, footer, grow=self._content, gap=6
-        )
+        parts = (self.search, filters, self.subcorpus, self.notice, self._content, footer)
+        body = column(*parts, grow=self._content, gap=6)
         self.setLayout(column(Card("Queue", body, self.queue)))
 
     def _place(self) -> int | None:
@@ -140,16 +164,20 @@ class Worklist(Panel):
 
     def _change_queue(self) -> None:
         self._ranker.stop()
-        if chosen(self.queue) is Queue.CORPUS:
+        queue, ids = chosen(self.queue), self.project.sentences.catalogue.ids.tolist()
+        if queue is Queue.CORPUS:
             self._ranking = None
-            self.refresh()
+            self._sift()
+        elif queue is Queue.RANDOM or isinstance(queue, Checklist):
+            self._ranking = dict.fromkeys(random_order(ids) if queue is Queue.RANDOM else queue.ids)
+            self._sift(go_to_first=True)
         else:
             self.notice.clear()
             self._content.say("Ranking…", "You can go on annotating meanwhile")
             self._rank(go_to_first=True)
 
     def _rank_if_waiting(self) -> None:
-        if self._ranking is None and chosen(self.queue) is not Queue.CORPUS:
+        if self._content.empty and chosen(self.queue) in _EMPTY_QUEUES:
             self._rank(go_to_first=True)
 
     def _rerank(self) -> None:
@@ -157,37 +185,42 @@ class Worklist(Panel):
             self._rank(go_to_first=False)
 
     def _rank(self, go_to_first: bool) -> None:
-        def done(ranking: QueueRanking) -> None:
+        def ranked(ranking: QueueRanking) -> None:
             # What has been worked through stays at the top, so that Page Up leads back to it.
             earlier, place = self._ranking or {}, self._place()
             passed = [] if go_to_first or place is None else self.ids[: place + 1].tolist()
-            self._ranking = {number: earlier[number] for number in passed if number in earlier}
-            self._ranking |= ranking
-            self.list.set_margins(len(str(len(self.project.sentences))), 5)
+            self._ranking = {n: earlier[n] for n in passed if n in earlier} | ranking
             self._sift(go_to_first)
 
         if (suggester := self._trainer.suggester) is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
             self._ranker.background = not go_to_first  # The user waits for a newly chosen queue.
-            self._ranker.run(work, done)
+            self._ranker.run(work, ranked)
 
     def _sift(self, go_to_first: bool = False) -> None:
-        wanted = SentenceFilter(chosen(self.status), chosen(self.document), self.search.text())
-        ranking = None if self._ranking is None else np.fromiter(self._ranking, np.int64)
-        work = partial(wanted.apply, self.project, ranking)
-        if wanted.text:
-            self._sifter.run(work, partial(self._show, go_to_first))
+        wanted = SentenceFilter(
+            chosen(self.status), chosen(self.document), self.search.text(), self.subcorpus.subcorpus
+        )
+        work, show = partial(wanted.scope, self.project), partial(self._show, wanted, go_to_first)
+        if wanted.text or wanted.subcorpus:
+            self._sifter.run(work, show)
         else:
             self._sifter.stop()
-            self._show(go_to_first, work())
+            show(work())
 
-    def _show(self, go_to_first: bool, ids: Ids) -> None:
-        self.ids, self._places = ids, Places(ids)
+    def _show(self, wanted: SentenceFilter, go_to_first: bool, scope: Ids) -> None:
+        ranking = None if self._ranking is None else np.fromiter(self._ranking, np.int64)
+        if isinstance(queue := chosen(self.queue), Checklist):
+            scope = np.intersect1d(scope, queue.ids)
+        self.ids = ids = wanted.listed(self.project, scope, ranking)
+        self._scope, self._places = scope, Places(ids)
+        self._show_progress()
+        self.list.set_margins(len(str(len(self.project.sentences))), 5 * (queue in _EMPTY_QUEUES))
         self.list.show_rows(len(ids), self._row, keep_place=not go_to_first)
         if len(ids):
             self._content.fill()
             if go_to_first and (self._ranking is not None or self._place() is None):
-                self.sentence_chosen.emit(int(ids[0]))
+                self.sentence_due.emit((ranking is not None and self.next_to_do()) or int(ids[0]))
         else:
             hint = _EMPTY_QUEUES.get(chosen(self.queue), "No sentence passes these filters")
             self._content.say("Nothing to list", hint)
@@ -195,12 +228,15 @@ class Worklist(Panel):
 
     def _row(self, place: int) -> Row:
         number, catalogue = int(self.ids[place]), self.project.sentences.catalogue
-        position, shown = catalogue.place(number), MarkedSentence.of(self.session.sentence(number))
+        position, sentence = catalogue.place(number), self.session.sentence(number)
         state = 0 if position is None else int(catalogue.states[position])
+        if labels := self.project.labels.shown:
+            checked = sentence.annotation and sentence.annotation.checked.issuperset(labels)
+            state = state & ~State.DONE.value | (State.DECLARATIVE if checked else 0)
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
         return Row(
-            (replace(shown, tags=()),),
+            (replace(MarkedSentence.of(sentence), tags=()),),
             lead="" if position is None else str(position + 1),
             trail="" if figure is None else f"{figure:.0%}",
             icon=name,
@@ -218,11 +254,11 @@ class Worklist(Panel):
             self._show_progress()
 
     def _show_progress(self) -> None:
-        catalogue = self.project.sentences.catalogue
-        done, total = int(np.count_nonzero(catalogue.having(State.DONE))), len(catalogue.ids)
+        places = self.project.sentences.catalogue.places.of_each(self._scope)
+        count, total = int(np.count_nonzero(done(self.project)[places])), len(places)
         self._bar.setRange(0, max(total, 1))
-        self._bar.setValue(done)
-        self.progress.setText(f"{done:,} of {total:,} annotated")
+        self._bar.setValue(count)
+        self.progress.setText(f"{count:,} of {total:,} annotated")
 
     def _focus_search(self) -> None:
         self.reveal()

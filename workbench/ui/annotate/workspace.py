@@ -41,7 +41,7 @@ class AnnotateWorkspace(Workspace):
         keys = {
             "1 to 9": "Choose a candidate string",
             "Left, Right, Home, End": "Move from word to word",
-            "Shift+Left or Right": "Stretch the subject; or drag over its words",
+            "Shift+Left or Right": "Stretch the subject, or select words for a label; or drag",
             "Double click": "Make the word the head",
             "Ctrl+Tab": "Next tab",
             "1 or 2, under Annotators": "Keep mine, or take theirs",

@@ -170,7 +170,8 @@ class ImportDialog(QDialog):
         if self._import and (added := self._import.added):
             self._session.say(f"Imported {counted(len(added))}")
             self._close(QDialog.DialogCode.Accepted)
-            self._session.open_sentence(added[0])
+            self._session.workspace_wanted.emit("Annotate")
+            self._session.imported.emit(added[0])
         elif self._leaving:
             self._session.say("Nothing was imported")
             self._close(QDialog.DialogCode.Rejected)

@@ -82,6 +82,19 @@ class MarkedSentence(HasSpans):
         words = (*self.words[:end], "…")
         return replace(self, words=words, spans=spans, faded_from=end, multiword=multiword)
 
+    def from_word(self, first: int) -> "MarkedSentence":
+        """With the words before `first` left out, and what marks them. It has no tags."""
+        if first <= 1:
+            return replace(self, tags=())
+        spans = tuple(found.shifted(1 - first) for found in self.spans if found.span[0] >= first)
+        multiword = tuple(
+            MultiwordToken((a + 1 - first, b + 1 - first), written)
+            for (a, b), written in self.multiword
+            if a >= first
+        )
+        words = ("…", *self.words[first:])
+        return MarkedSentence(words, spans=spans, labels=self.labels, multiword=multiword)
+
     def __str__(self) -> str:
         spans, named = self.spans_drawn, bool(self.labels_drawn)
         heads = {found.head for found in spans}

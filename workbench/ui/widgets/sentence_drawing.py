@@ -49,7 +49,7 @@ class SentenceDrawing(SentenceLayout):
                 painter.fillRect(QRectF(band.left(), band.bottom(), band.width(), 3), _ink(span))
 
     def _paint_brackets(self, painter: QPainter, span: LabelledSpan) -> None:
-        lit, (first, end) = self.shown.lit, span.span
+        lit, (first, end) = self.shown.lit, self.edges[span]
         for hypertag, boxes, gap in ((OPEN, self.opening, first), (CLOSE, self.closing, end)):
             if span in boxes:
                 box = self.padded(span, boxes[span])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from workbench.corpus.spans import LabelledSpan, Spans
+from workbench.corpus.spans import LabelledSpan, Spans, whole
 from workbench.ui.theme import theme
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 
@@ -48,6 +48,7 @@ class SentenceLayout:
         self, shown: MarkedSentence, width: float, scale: float = 1.0, max_lines: int | None = None
     ) -> None:
         self.shown, self.spans = shown, shown.spans_drawn
+        self.edges = {span: whole(shown.words, span.span) for span in self.spans}
         self.faces = faces = _faces(scale, theme().zoom)
         self.right_to_left = is_right_to_left(shown.words)
         self.heads = {s.head: s for s in self.spans if s.is_main_subject or _length(s) > 1}
@@ -116,9 +117,9 @@ class SentenceLayout:
         pitch = height * (1.2 if self.tag_height else 1.05) + 2 * margin
         opens, closes = (defaultdict[int, list[LabelledSpan]](list) for _ in range(2))
         x, line = 1.0, 0
-        for span in self.spans:
-            opens[span.span[0]].append(span)
-            closes[span.span[1] - 1].insert(0, span)
+        for span, (first, end) in self.edges.items():
+            opens[first].append(span)
+            closes[end - 1].insert(0, span)
 
         def brackets(index: int) -> float:
             before = sum(map(self._opening_width, opens[index]))

@@ -30,6 +30,7 @@ class SentenceView(QScrollArea):
         super().__init__()
         self.interactive, self._scale = interactive, scale
         self.cursor_word = 0
+        self.keeps_selection = False  # after a drag
         self.drawing = SentenceDrawing(MarkedSentence(()), 0)
         self._anchor: int | None = None  # where a drag or a Shift selection began
         self.canvas = _Canvas(self)
@@ -170,7 +171,7 @@ class _Canvas(QWidget):
             return
         if self._dragging:
             span = view.selection
-            view.move_cursor(view.cursor_word)
+            view.move_cursor(view.cursor_word, extend=view.keeps_selection)
             view.span_dragged.emit(*span)
         elif view.drawing.is_on_tag(view.cursor_word, event.position()):
             view.tag_clicked.emit(view.cursor_word)

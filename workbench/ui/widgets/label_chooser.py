@@ -1,0 +1,125 @@
+"""The button that chooses which labels are shown and worked on, and makes the user's own."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
+
+from workbench.corpus.labels import COLOURS, Label, check_labels, new_label
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.features.annotate.label_edits import add_label, change_label
+from workbench.store.changes import Change, Topic
+from workbench.ui.session import Session
+from workbench.ui.tasks.worker import Worker
+from workbench.ui.theme import icon
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import (
+    choice,
+    choose,
+    chosen,
+    column,
+    field,
+    form,
+    literal,
+    tooltip,
+)
+
+_Button = QDialogButtonBox.StandardButton
+
+
+class LabelChooser(QPushButton):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._labels = session, session.project.labels
+        self._editor = Worker(self, "Changing the label")
+        self._editor.failed.connect(session.say)
+        self.setMenu(QMenu("&Labels", self))
+        self.setAccessibleName("Labels shown")
+        self.setToolTip(tooltip("Which constituents are shown, and worked on in Annotate"))
+        self.setFlat(True)
+        session.changed.connect(self._follow)
+        self._offer()
+
+    def _follow(self, change: Change) -> None:
+        if Topic.LABELS in change.topics:
+            self._offer()
+
+    def _offer(self) -> None:
+        shown, menu = self._labels.shown, self.menu()
+        short = shown[0] if len(shown) == 1 else f"{len(shown)} labels"
+        self.setText(literal({(): "Main subject", CLAUSE_LABELS: "Every clause"}.get(shown, short)))
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        menu.clear()
+        for text, names in ("&Main subject only", ()), ("Every &clause", CLAUSE_LABELS):
+            self._add_choice(text, names, shown == names)
+        menu.addSeparator()
+        for label in self._labels.all:
+            toggled = tuple(set(shown) ^ {label.name})
+            self._add_choice(literal(label.name), toggled, label.name in shown)
+        menu.addSeparator()
+        menu.addAction("&New label…", partial(self._edit, None))
+        if own := self._labels.own:
+            edits = menu.addMenu("&Edit a label")
+            for label in own:
+                edits.addAction(f"{literal(label.name)}…", partial(self._edit, label))
+
+    def _add_choice(self, text: str, names: tuple[str, ...], ticked: bool) -> None:
+        entry = self.menu().addAction(text)
+        entry.setCheckable(True)
+        entry.setChecked(ticked)
+        work = partial(self._labels.show, names)
+        entry.triggered.connect(lambda: self._session.edit(self._editor, work))
+
+    def _edit(self, old: Label | None) -> None:
+        project = self._session.project
+        dialog = LabelDialog(self, old, [label for label in self._labels.all if label != old])
+        if dialog.exec():
+            new = None if dialog.removing else dialog.label
+            work = partial(change_label, project, old.name) if old else partial(add_label, project)
+            self._session.edit(self._editor, partial(work, new))
+        dialog.deleteLater()
+
+
+class LabelDialog(QDialog):
+    def __init__(self, parent: QWidget, old: Label | None, others: list[Label]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Edit the label" if old else "New label")
+        self.removing, self._others, self.notice = False, others, Notice()
+        start = old or new_label("", others)
+        self.name, self.key = field("such as topic, place or hedge"), field("a letter")
+        self.name.setText(start.name)
+        self.key.setText(start.key.upper())
+        self.key.setMaxLength(1)
+        self.colour = choice("Colour", {name: name for name in COLOURS})
+        for place in range(len(COLOURS)):
+            self.colour.setItemIcon(place, icon("square-rounded", place))
+        choose(self.colour, start.colour)
+        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        buttons.accepted.connect(self._check)
+        buttons.rejected.connect(self.reject)
+        if old:
+            role = QDialogButtonBox.ButtonRole.DestructiveRole
+            buttons.addButton("Remove it and its spans", role).clicked.connect(self._remove)
+        else:
+            self.name.textEdited.connect(self._suggest_key)
+        fields = form({"Name": self.name, "Colour": self.colour, "Key, with Shift": self.key})
+        self.setLayout(column(fields, self.notice, buttons, margin=14))
+        self.setMinimumWidth(380)
+
+    @property
+    def label(self) -> Label:
+        name = " ".join(self.name.text().split())
+        return Label(name, chosen(self.colour), self.key.text().strip().lower())
+
+    def _suggest_key(self, name: str) -> None:
+        if not self.key.isModified():
+            self.key.setText(new_label(name, self._others).key.upper())
+
+    def _check(self) -> None:
+        with self.notice.catching():
+            check_labels([*self._others, self.label])
+            self.accept()
+
+    def _remove(self) -> None:
+        self.removing = True
+        self.accept()
