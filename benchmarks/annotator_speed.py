@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.common import report, seconds, treebank
@@ -100,14 +99,6 @@ def measure_searches(window: MainWindow) -> None:
     workspace = window.workspace("Annotate")
     found = search(workspace.annotator.worklist.search, "pressure")
     report("Finding a text in the sentence list", found, "s", at_most=1)
-    opened = seconds(lambda: (workspace.concordance.reveal(), wait_until()))
-    report("Indexing for the concordance, when its tab opens", opened, "s")
-    workspace.concordance.order.setCurrentIndex(
-        workspace.concordance.order.findText("By left", Qt.MatchFlag.MatchStartsWith)
-    )
-    for query in ("PREP ] AUX", "the * of", "*ing NOUN", "NOUN"):
-        found = search(workspace.concordance.query, query)
-        report(f"Concordance of {query}, sorted by left context", found, "s", at_most=1)
 
 
 def main() -> None:

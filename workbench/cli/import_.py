@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from workbench.cli import console, options
+from workbench.core.wording import counted
 
 if TYPE_CHECKING:
     from workbench.features.importing import Report
@@ -40,7 +41,7 @@ def import_files(
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.features.annotate.word_list import import_word_lists
-    from workbench.features.importing import Duplicates, Import, counted
+    from workbench.features.importing import Duplicates, Import
     from workbench.features.language import require_language
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.store.backups import back_up
@@ -77,8 +78,6 @@ def import_files(
 
 
 def _warn(report: "Report") -> None:
-    from workbench.features.importing import counted
-
     for problem in report.problems[:_MOST_WARNINGS]:
         console.warn(f"{problem}{'; left out' * problem.lost}")
     if report.problem_count > _MOST_WARNINGS:

@@ -19,7 +19,7 @@ def search(
         typer.Option(
             metavar="FIELD",
             help="Count the hits by a field such as document, or by word, form, lemma, tag, head, "
-            "head_lemma, head_tag or length.",
+            "head_lemma, head_tag, length or analysis.",
         ),
     ] = None,
     format: Annotated[

@@ -182,7 +182,3 @@ def _identity(sentence: Sentence) -> int:
         else ()
     )
     return hash((_wording(sentence), sentence.document, *analysis))
-
-
-def counted(count: int, noun: str = "sentence") -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

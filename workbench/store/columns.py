@@ -7,11 +7,11 @@ from typing import Any
 
 from workbench.corpus.sentence import fingerprint
 from workbench.store.database import Database
-from workbench.store.rows import AMONG, pack
+from workbench.store.rows import AMONG, UNTAGGED, pack
 
 _QUERY = """
-SELECT s.id, words, lemmas, a.kind, checked, a.tags, coalesce(a.fine_tags, a.tags), a.spans,
-    wording, p.tags, p.fine_tags, p.spans
+SELECT s.id, words, lemmas, a.kind, checked, a.tags, a.fine_tags, a.spans,
+    wording, p.fine_tags, p.spans
 FROM json_each(?) wanted CROSS JOIN sentences s ON s.id = wanted.value
     LEFT JOIN annotations a ON a.sentence = s.id AND annotator = ''
     LEFT JOIN parses p ON p.layer = ? AND p.sentence = s.id
@@ -24,8 +24,7 @@ class Analyses:
     """The checked analyses of a batch of sentences, or the parsed ones."""
 
     places: list[int]  # in the batch, of the sentences that have one
-    tags: list[str]  # of all their words, end to end
-    fine_tags: list[str]
+    tags: list[str]  # of all their words, end to end: the fine tag, where there is one
     spans: list[list[list[Any]]]  # for each sentence: label, first, end, head and clause
 
 
@@ -55,7 +54,7 @@ def read_batch(database: Database, ids: Sequence[int], layer: int | None) -> Bat
             [row[0] for row in rows],
             words,
             _decoded([row[2] or "null" for row in rows]),
-            _analyses(checked, [rows[place][5:8] for place in checked]),
+            _analyses(checked, [(_finest(*rows[n][5:7]), rows[n][7]) for n in checked]),
             [rows[place][3] for place in checked],
             _decoded([rows[place][4] for place in checked]),
             _analyses(parsed, [rows[place][9:] for place in parsed]),
@@ -73,11 +72,16 @@ def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str,
 
 def _analyses(places: list[int], rows: Sequence[Sequence[str]]) -> Analyses:
     if not rows:
-        return Analyses([], [], [], [])
-    tags, fine_tags, spans = zip(*rows, strict=True)
-    return Analyses(
-        places, " ".join(tags).split(" "), " ".join(fine_tags).split(" "), _decoded(spans)
-    )
+        return Analyses([], [], [])
+    tags, spans = zip(*rows, strict=True)
+    return Analyses(places, " ".join(tags).split(" "), _decoded(spans))
+
+
+def _finest(tags: str, fine_tags: str | None) -> str:
+    if fine_tags is None or UNTAGGED not in fine_tags:
+        return fine_tags or tags
+    pairs = zip(tags.split(" "), fine_tags.split(" "), strict=True)
+    return " ".join([tag if fine == UNTAGGED else fine for tag, fine in pairs])
 
 
 def _decoded(texts: Sequence[str]) -> list[Any]:

@@ -32,8 +32,8 @@ def test_means_difference_and_effect_size_are_the_textbook_s(make_corpus):
     )
     assert "rough" in caution(found)
     bars, hits = group_figure(found).series[1], found.observations.hits
-    assert list(bars.y[:4]) == [0, 60, 20, 20]
-    assert corpus.texts(bars.keys[1].pick(hits)) == ["x"] * 3
+    assert list(bars.y[:4]) == [60, 20, 20, 0]
+    assert corpus.texts(bars.keys[0].pick(hits)) == ["x"] * 3
     assert len(group_table(found).keys[0].pick(hits)) == 6
     rate = compared(corpus, "x", first="light")
     assert rate.effect.value == pytest.approx((8 / 13) / (28 / 34))

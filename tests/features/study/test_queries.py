@@ -147,6 +147,12 @@ def test_case_is_folded_as_the_language_does(make_corpus):
     assert make_corpus(sentence).found("STRASSE") == ["Straße"]
 
 
+def test_a_phrase_without_spaces_is_found_however_the_corpus_cuts_it(make_corpus):
+    cuts = ("北京 大学 很 大", "北京大学 很大", "北 京 大学", "南京 大学")
+    corpus = make_corpus(*(Sentence(tuple(cut.split())) for cut in cuts), language="zh")
+    assert corpus.found("北京大学") == ["北京 大学", "北京大学", "北 京 大学"]
+
+
 def test_lemmas_are_the_file_s_or_else_the_dictionary_s(make_corpus):
     given = Sentence(("saw", "mice"), lemmas=("saw", None))
     corpus = make_corpus(given, Sentence(("mice", "went")))

@@ -79,20 +79,6 @@ def test_a_queue_that_lacks_annotations_says_so(make_window, settle):
     assert list(worklist.ids) == [1]
 
 
-def test_a_hit_of_the_concordance_opens_its_sentence(window, qtbot, settle, press, screenshot):
-    workspace = window.workspace("Annotate")
-    press("Ctrl+Shift+F")
-    screenshot(window, "concordance-empty")
-    qtbot.keyClicks(QApplication.focusWidget(), "NOUN ] AUX")
-    settle()
-    screenshot(window, "concordance")
-    table = workspace.concordance.hits.table
-    assert len(table.rows) > 50 and all(" ] " in row[1] for row in table.rows)
-    press("Return", "Down", "Return")
-    assert workspace.tabs.currentWidget() is workspace.annotator
-    assert workspace.annotator.marking.number == table.keys[1][0]
-
-
 def test_differences_with_a_colleague_are_settled(
     make_window, small_corpus, tmp_path, pick_files, answer_dialog, settle, press, qtbot, screenshot
 ):

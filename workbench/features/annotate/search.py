@@ -1,19 +1,18 @@
-"""Finding sentences: by state, document and text, or through a concordance."""
+"""Finding sentences: by state, document and text, or by a word or a tag."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.concordance import Concordance, Entry
 from workbench.corpus.folding import fold
 from workbench.features.study.fields import Fields
 from workbench.features.study.subcorpora import Subcorpus
 from workbench.store.catalogue import State
 from workbench.store.project import Project
-from workbench.store.rows import unpack_spans
 
 Ids = NDArray[np.int64]
 
@@ -79,16 +78,17 @@ class SentenceFilter:
         return passed if ranking is None else ranking[np.isin(ranking, passed)]
 
 
-def concordance(project: Project) -> Concordance:
-    stored = project.sentences.columns("position", "words", "tags", "spans")
-    with project.database.decoding():
-        entries = [
-            Entry(number, json.loads(words), tags and tags.split(" "), unpack_spans(spans or "[]"))
-            for number, _, words, tags, spans in sorted(stored, key=lambda row: row[1])
-        ]
-        return Concordance(project.tagset, entries)
+def sentences_with_word(project: Project, word: str) -> list[int]:
+    """In any case."""
+    language = project.language
+    sought, rows = fold(word, language), project.sentences.columns("position", "words")
+    return _in_order(row for row in rows if sought in json.loads(fold(row[2], language)))
 
 
-def sentences_with(project: Project, query: str) -> list[int]:
-    index = concordance(project)
-    return list(index.sentences(index.search(query)).tolist())
+def sentences_with_tag(project: Project, tag: str) -> list[int]:
+    rows = project.sentences.columns("position", "tags")
+    return _in_order(row for row in rows if row[2] and tag in row[2].split(" "))
+
+
+def _in_order(rows: Iterable[Sequence[Any]]) -> list[int]:
+    return [row[0] for row in sorted(rows, key=lambda row: row[1])]

@@ -1,5 +1,6 @@
 """Array types and operations that searching and counting share."""
 
+import array
 from collections.abc import Hashable, Iterable
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -23,7 +24,7 @@ class Numbering(dict[Item, int], Generic[Item]):
         return number
 
     def encode(self, items: Iterable[Item]) -> Ints:
-        return np.fromiter(map(self.__getitem__, items), np.int32)
+        return np.frombuffer(array.array("i", map(self.__getitem__, items)), np.int32)
 
 
 def ranges(firsts: Ints, counts: Ints) -> Ints:

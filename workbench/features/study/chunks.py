@@ -68,7 +68,7 @@ def chunk_of(batch: Batch, numberings: Numberings) -> Chunk:
     checked = _checked_parts(batch, marked, starts, lengths, numberings.labels)
     has_parse = np.zeros(len(lengths), np.int8)
     has_parse[batch.parsed.places] = 1
-    merged = _merged(marked, parsed, np.repeat(checked, lengths + 1))
+    merged = _merged(marked, parsed, np.repeat(checked, lengths + 1)) if batch.kinds else parsed
     ids = np.array(batch.ids, np.int64)
     parts = _model_parts(parsed.spans)
     return Chunk(ids, lengths, words, lemmas, merged, parsed, checked, has_parse, parts)
@@ -82,25 +82,24 @@ def joined(analyses: list[Analysis]) -> Analysis:
     spans["first"] += shifts
     spans["end"] += shifts
     spans["head"] += shifts * (spans["head"] != NO_HEAD)
-    tags = np.concatenate([each.tags for each in analyses])
-    return Analysis(tags, np.concatenate([each.fine_tags for each in analyses]), spans)
+    return Analysis(np.concatenate([each.tags for each in analyses]), spans)
 
 
 def _analysis(stored: Analyses, starts: Ints, lengths: Ints, numberings: Numberings) -> Analysis:
-    tags, fine_tags = np.zeros((2, int(lengths.sum()) + len(lengths)), np.int16)
+    tags = np.zeros(int(lengths.sum()) + len(lengths), np.int16)
     positions = ranges(starts[stored.places], lengths[stored.places])
     tags[positions] = numberings.tags.encode(stored.tags)
-    fine_tags[positions] = numberings.tags.encode(stored.fine_tags)
     shifts = np.repeat(starts[stored.places], list(map(len, stored.spans)))
     spans = np.zeros(len(shifts), SPAN)
     if len(spans):
-        labels, *numbers = zip(*itertools.chain(*stored.spans), strict=True)
-        first, end, head, clause = np.array(numbers, float)  # What is absent is NaN.
-        spans["label"] = numberings.labels.encode(labels)
+        cells = list(itertools.chain.from_iterable(itertools.chain(*stored.spans)))
+        spans["label"] = numberings.labels.encode(cells[::5])
+        del cells[::5]
+        first, end, head, clause = np.array(cells, float).reshape(-1, 4).T  # `None` becomes NaN.
         spans["first"], spans["end"] = first + shifts, end + shifts
         spans["head"] = np.nan_to_num(head + shifts, nan=NO_HEAD)
         spans["clause"] = np.nan_to_num(clause, nan=NO_CLAUSE)
-    return Analysis(tags, fine_tags, spans)
+    return Analysis(tags, spans)
 
 
 def _make_whole(spans: SpanTable, marks: Mask, batch: Batch, starts: Ints) -> None:
@@ -137,12 +136,8 @@ def _merged(marked: Analysis, parsed: Analysis, checked: Ints) -> Analysis:
     guessed = parsed.spans[checked[parsed.spans["first"]] & _parts(parsed.spans) == 0]
     # The model may have given the checked main subject to another clause.
     guessed = guessed[~np.isin(_identities(guessed), _identities(sure))]
-    tagged = marked.tags > 0
-    return Analysis(
-        np.where(tagged, marked.tags, parsed.tags),
-        np.where(tagged, marked.fine_tags, parsed.fine_tags),
-        _in_order(np.concatenate([sure, guessed])),
-    )
+    tags = np.where(marked.tags > 0, marked.tags, parsed.tags)
+    return Analysis(tags, _in_order(np.concatenate([sure, guessed])))
 
 
 def _model_parts(spans: SpanTable) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from workbench.core.steps import Steps
+from workbench.core.wording import counted
 from workbench.features.study.arrays import Ints, Mask
 from workbench.features.study.estimator import (
     FEWEST_CHECKED,
@@ -19,7 +20,7 @@ from workbench.features.study.groups import MOST_GROUPS, SIZE, TOTAL, Observatio
 from workbench.features.study.hits import Hits, Selection, search
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.samples import Sample, find_sample
-from workbench.features.study.summary import counted, model_name, parts_in_words
+from workbench.features.study.summary import model_name, parts_in_words
 from workbench.features.study.weight import MEASURES, RATE
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.store.project import Project
@@ -125,7 +126,7 @@ class _Estimates:
             Column("Corrected", digits, strong=True),
             *(Column(end, digits, "Of the 95% interval") for end in ("Low", "High")),
             *(Column(f"Sample alone, {end}", digits, alone) for end in ("low", "high")),
-            Column("More to halve it", 0, "Sentences to check for an interval half as wide"),
+            Column("More to halve it", 0, "Of its sentences, to check for half the interval"),
         )
         caption = (
             f"By a difference estimator, on the parses of {model_name(hits.index)}. "

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import shortened
 from workbench.features.study.arrays import Floats, Ints, Numbering
 from workbench.features.study.fields import Coded, shown_value
 from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.index import Source
 from workbench.features.study.summary import MILLION
-from workbench.features.study.weight import lengths
-from workbench.reporting.figures import Column, Table
+from workbench.features.study.weight import RATE_TITLE, lengths
+from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 
 MOST_ROWS = 2_000
 """Of a table in the window or in a report."""
+_BARS, _LETTERS = 15, 24
 OF_THE_HIT = "hit."
 """Put before a property's name, it sets that apart from a field of the same name."""
 
@@ -42,10 +45,6 @@ def _joined(hits: Hits, column: Coded) -> Coded:
     return Coded([" ".join(map(value, memoryview(run).cast("i"))) for run in runs], codes)
 
 
-def _tags(hits: Hits) -> Coded:
-    return Coded(["?", *hits.index.tag_names[1:]], hits.index.analysis.tags)
-
-
 def _at_head(hits: Hits, column: Coded) -> Coded:
     # `NO_HEAD` is the last position, which is empty.
     return Coded(["", *column.values[1:]], column.codes[hits.heads])
@@ -60,10 +59,13 @@ PROPERTIES = {
     "word": Property("Words, in any case", lambda hits: _joined(hits, hits.index.folded_forms)),
     "form": Property("Words, as written", lambda hits: _joined(hits, hits.index.forms)),
     "lemma": Property("Lemmas", lambda hits: _joined(hits, hits.index.lemmas)),
-    "tag": Property("Tag pattern", lambda hits: _joined(hits, _tags(hits))),
+    "tag": Property("Tag pattern", lambda hits: _joined(hits, hits.index.tags)),
     "head": Property("Head word", lambda hits: _at_head(hits, hits.index.folded_forms)),
     "head_lemma": Property("Head's lemma", lambda hits: _at_head(hits, hits.index.lemmas)),
-    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, _tags(hits))),
+    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, hits.index.tags)),
+    "analysis": Property(
+        "Checked or parsed", lambda hits: Coded([*map(str, Source)], hits.sources)
+    ),
     "length": Property("Length in words", _lengths),
 }
 
@@ -74,6 +76,7 @@ class Frequencies:
 
     by: str
     title: str
+    of_field: bool
     hits: Hits
     values: Coded  # each hit's
     order: Ints  # of the values that are listed
@@ -93,7 +96,7 @@ class Frequencies:
             }
 
     def table(self, most: int | None = MOST_ROWS) -> Table:
-        columns = (
+        columns = [
             Column(self.title),
             Column("Hits", 0, strong=True),
             Column("% of hits", 1),
@@ -101,8 +104,8 @@ class Frequencies:
             Column("Per million", 1),
             Column("Documents", 0, "How many documents hold such a hit"),
             Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"),
-        )
-        rows, keys = [], []
+        ]
+        rows, keys = list[tuple[Cell, ...]](), []
         for code, record in zip(self.order[:most].tolist(), self.records(), strict=False):
             value, count = shown_value(record["value"]), record["hits"]
             share, rate = 100 * count / max(len(self.hits), 1), record["per_million"]
@@ -111,9 +114,22 @@ class Frequencies:
             keys.append(
                 Selection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
             )
+        if not self.of_field:  # Each row would give the same number of words.
+            del columns[3]
+            rows = [row[:3] + row[4:] for row in rows]
         cut = f"The first {len(rows):,} of {len(self.order):,} values. "
         caption = cut * (len(rows) < len(self.order)) + "DP is Gries's deviation of proportions."
         return Table(f"Counts by {self.title.lower()}", columns, rows, caption, keys)
+
+    def figure(self) -> Figure:
+        """Of the table's first rows: a field's rates, or else the hits."""
+        table = self.table(_BARS)
+        place, title = (4, RATE_TITLE) if self.of_field else (1, "Hits")
+        sizes = np.array([row[place] for row in table.rows], np.float64)
+        labels = [f"{row[0]}: {table.text(n, place)}" for n, row in enumerate(table.rows)]
+        bars = Series("", sizes, range(len(sizes)), "hbars", labels=labels, keys=table.keys)
+        names = [shortened(str(row[0]), _LETTERS) for row in table.rows]
+        return Figure(table.title, Axis(title), Axis(names=names), [bars])
 
 
 def frequencies(hits: Hits, by: str) -> Frequencies:
@@ -132,9 +148,8 @@ def frequencies(hits: Hits, by: str) -> Frequencies:
     if is_field or name != "length":
         listed = listed[np.argsort(-counts[listed], kind="stable")]
     title = by if is_field else PROPERTIES[name].title
-    return Frequencies(
-        by, title, hits, values, listed, counts, words, *_spread(hits, values, groups)
-    )
+    spread = _spread(hits, values, groups)
+    return Frequencies(by, title, is_field, hits, values, listed, counts, words, *spread)
 
 
 def _having(by: str, value: str, hits: Hits) -> Hits:

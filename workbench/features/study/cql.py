@@ -13,7 +13,7 @@ from workbench.features.study import query as q
 from workbench.features.study.query import Condition, Pattern, QueryError
 
 MAX_CHARACTERS, MAX_TERMS, MAX_DEPTH = 10_000, 200, 30
-Splitter = Callable[[str], Sequence[str]]
+Splitter = Callable[[str], Sequence[Sequence[str]]]
 
 _GRAMMAR = r"""
 ?start: query
@@ -60,8 +60,8 @@ _ADVICE = {
 _SHORTHANDS = {"?": (0, 1), "*": (0, MAX_WORDS), "+": (1, MAX_WORDS)}
 
 
-def parse_query(text: str, split: Splitter = str.split) -> Pattern:
-    """`split` cuts a plain phrase into words as the corpus was cut."""
+def parse_query(text: str, split: Splitter = lambda typed: [[typed]]) -> Pattern:
+    """`split` gives each run of words for which a part of a plain phrase may stand."""
     if len(text) > MAX_CHARACTERS:
         raise QueryError(f"it is over the limit of {MAX_CHARACTERS:,} characters", (0, len(text)))
     if not text.strip():
@@ -91,9 +91,8 @@ def wildcards(typed: str) -> str:
 def _phrase(text: str, split: Splitter) -> Pattern:
     parts: list[Pattern] = []
     for typed in text.split():
-        words = [typed] if "*" in typed or "|" in typed else list(split(typed))
-        whole, apart = _plain_word(typed), q.Chain(tuple(map(_plain_word, words)))
-        parts.append(q.Either((whole, apart)) if len(words) > 1 else whole)
+        runs = [[typed]] if "*" in typed or "|" in typed else split(typed)
+        parts.append(q.Either(tuple(q.Chain(tuple(map(_plain_word, run))) for run in runs)))
     return q.Chain(tuple(parts))
 
 

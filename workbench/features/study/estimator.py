@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.features.study.arrays import Floats, Mask
-from workbench.features.study.groups import SIZE, SQUARES, TOTAL
+from workbench.features.study.groups import SIZE, TOTAL
 from workbench.features.study.resampling import Interval, t_quantile
 
 FEWEST_CHECKED = 20
@@ -43,9 +43,9 @@ def corrected_mean(
     if count == size:
         return Corrected(mean, (mean, mean), count, 0)
     residuals = errors[:, TOTAL] - mean * errors[:, SIZE]
-    # One typical error is added to those seen, or a sample that met none would claim certainty.
-    typical = max(sums[SQUARES] / sums[SIZE] - mean**2, 0) if of_hits else 1.0
-    variance = (count * residuals.var() + typical) / (count - 1)
+    # Half an error is added to those seen, or a sample that met none would claim certainty.
+    unseen = _heavy_error(read[:, TOTAL] - mean * read[:, SIZE]) if of_hits else 1.0
+    variance = (count * residuals.var() + unseen / 2) / (count - 1)
     error = size * math.sqrt(variance * (1 / count - 1 / size)) / sums[SIZE]
     reach = t_quantile(count - 1) * error
     wanted = math.ceil(1 / ((1 / count - 1 / size) / 4 + 1 / size))
@@ -56,3 +56,12 @@ def corrected_mean(
 def sample_mean(read: Floats, frame: Mask, sample: Mask, of_hits: bool = False) -> Corrected | None:
     """The same from the checked sentences alone, as if there were no parser."""
     return corrected_mean(read, np.zeros_like(read), frame, sample, of_hits)
+
+
+def _heavy_error(pulls: Floats) -> float:
+    """The square of how far a heavy sentence pulls a mean, as it does when its hits are missed.
+
+    Such errors are rare, but they make most of the variance. So each square is weighted by itself.
+    """
+    squares = pulls**2
+    return float(squares @ squares / squares.sum()) if squares.any() else 0.0

@@ -15,7 +15,7 @@ from workbench.features.study.arrays import Ints, Mask
 from workbench.features.study.counts import PROPERTIES, Frequencies
 from workbench.features.study.fields import DOCUMENT, Coded
 from workbench.features.study.hits import NO_SPAN, Hits
-from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Source
+from workbench.features.study.index import NO_CLAUSE, NO_HEAD
 from workbench.features.study.lines import lines
 from workbench.features.study.weight import MEASURES
 from workbench.formats.tables.cells import inert
@@ -80,7 +80,7 @@ def _identities(hits: Hits) -> dict[str, list[Any]]:
         "label": _texts(Coded([*index.labels, ""], labels)),
         "clause": _unless(clauses == NO_CLAUSE, clauses),
         "main_clause": _unless(clauses == NO_CLAUSE, 1 * (clauses == MAIN_CLAUSE)),
-        "analysis": _texts(Coded(list(map(str, Source)), hits.sources)),
+        "analysis": _texts(PROPERTIES["analysis"].of(hits)),
     }
 
 

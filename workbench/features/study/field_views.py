@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from workbench.core.wording import shortened
 from workbench.features.study.fields import DOCUMENT, NO_VALUE, Fields
 from workbench.features.study.index import Index
 from workbench.features.study.subcorpora import Subcorpus
 from workbench.reporting.figures import Column, Table
 
 MOST_DOCUMENTS = 20_000
-_EXAMPLES, _LETTERS = 5, 60
+_LETTERS = 60
 
 
 def field_table(fields: Fields) -> Table:
@@ -18,10 +19,8 @@ def field_table(fields: Fields) -> Table:
         counts = column.counts()
         frequent = (code for code in np.argsort(-counts, kind="stable") if counts[code])
         values = [column.values[code] for code in frequent if column.values[code] != NO_VALUE]
-        examples = ", ".join(values[:_EXAMPLES])
-        cut = examples[:_LETTERS] + "…" * (len(values) > _EXAMPLES or len(examples) > _LETTERS)
         owner = "sentences" if name in fields.of_sentences else "documents"
-        rows.append((name, owner, len(values), cut))
+        rows.append((name, owner, len(values), shortened(", ".join(values[:_LETTERS]), _LETTERS)))
     columns = (Column("Field"), Column("Of"), Column("Values", 0), Column("Most frequent"))
     return Table("Fields", columns, rows)
 

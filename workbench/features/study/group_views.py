@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.wording import counted
 from workbench.features.study.fields import DOCUMENT
 from workbench.features.study.groups import SIZE, TOTAL, Comparison, Group, Value
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.resampling import FEWEST_DOCUMENTS
-from workbench.features.study.summary import counted
 from workbench.features.study.weight import MEASURES, RATE
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 
@@ -79,15 +79,18 @@ def group_figure(comparison: Comparison) -> Figure:
         x = Axis(names=[group.name for group in pair], limits=(-0.6, 1.6))
         caption = "A point is a document. Beside them stands the group's value, with its interval."
         return Figure("Each document", x, Axis(observations.title), series, caption=caption)
-    largest = min(int(np.nanmax(observations.values)), _LAST_BAR)
-    names = [*map(str, range(largest)), f"{largest}{'+' * (largest == _LAST_BAR)}"]
-    series = [_bars(comparison, group, place, names) for place, group in enumerate(pair)]
+    values = np.minimum(observations.values, _LAST_BAR)
+    bars = range(int(np.nanmin(values)), int(np.nanmax(values)) + 1)
+    names = [f"{bar}{'+' * (bar == _LAST_BAR)}" for bar in bars]
+    series = [_bars(comparison, group, place, bars, names) for place, group in enumerate(pair)]
     return Figure("Distribution", Axis(observations.title, names=names), Axis("% of hits"), series)
 
 
-def _bars(comparison: Comparison, group: Group, place: int, names: list[str]) -> Series:
+def _bars(
+    comparison: Comparison, group: Group, place: int, bars: range, names: list[str]
+) -> Series:
     hits = comparison.observations.hits
-    values = np.minimum(comparison.observations.values, len(names) - 1)
+    values = np.minimum(comparison.observations.values, _LAST_BAR) - bars.start
     own = group.sentences[hits.sentences] & ~np.isnan(values)
     counts = np.bincount(values[own].astype(np.int64), minlength=len(names))
     titles = [f"{comparison.observations.title.lower()} {name}" for name in names]
@@ -100,7 +103,7 @@ def _bars(comparison: Comparison, group: Group, place: int, names: list[str]) ->
         labels=[f"{group.name}: {counted(count, 'hit')}" for count in counts],
         keys=[
             _selection(group, title, partial(_in_bar, comparison.settings.measure, bar))
-            for bar, title in enumerate(titles)
+            for bar, title in zip(bars, titles, strict=True)
         ],
     )
 

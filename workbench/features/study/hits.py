@@ -137,7 +137,7 @@ class Selection:
 def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Steps[Hits]:
     scope = subcorpus.mask(index.fields) if subcorpus else np.ones(len(index.ids), np.bool_)
     with q.pointing_into(query):
-        pattern, terms = parse_query(query, index.tokenise), Terms(index)
+        pattern, terms = parse_query(query, index.splittings), Terms(index)
         starts, ends = yield from find(index, pattern, terms, scope)
     labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
     parts = index.needed(terms.parts)

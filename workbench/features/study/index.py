@@ -5,7 +5,7 @@ hit runs on into the next, and a sentence's end is never the next one's start.
 """
 
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -18,6 +18,7 @@ from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.arrays import Ints, Mask, Numbering, running_count
 from workbench.features.study.fields import Coded, Fields
 from workbench.features.study.vocabulary import Vocabulary
+from workbench.languages import Language
 from workbench.store.parses import Layer
 
 TAGS, MAIN_SUBJECT = "<tags>", "<main subject>"
@@ -44,8 +45,7 @@ class Source(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    tags: Ints  # at each position; 0 is none
-    fine_tags: Ints
+    tags: Ints  # at each position, the finest that is known; 0 is none
     spans: SpanTable  # by first position, a span before those inside it
 
 
@@ -67,7 +67,7 @@ class Index:
     tagset: Tagset
     layer: Layer | None
     fields: Fields
-    tokenise: Callable[[str], Sequence[str]]  # cuts a phrase into words as the corpus was cut
+    language: Callable[[], Language]  # with a splitter that cuts as the corpus was cut
 
     @functools.cached_property
     def lengths(self) -> Ints:
@@ -111,6 +111,16 @@ class Index:
         codes[lacking] = guessed[self.words[lacking]]
         return Coded(list(values), codes)
 
+    @functools.cached_property
+    def tags(self) -> Coded:
+        """The tags, not the fine tags."""
+        values = Numbering[str]()
+        codes = values.encode(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
+        return Coded(list(values), codes[self.analysis.tags])
+
+    def splittings(self, typed: str) -> list[tuple[str, ...]]:
+        return self.vocabulary.splittings(typed, self.language().splitter.tokenise(typed))
+
     def sentences_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, "right") - 1
 
@@ -125,9 +135,9 @@ class Index:
     def tagged(self, tags: Collection[str]) -> Mask:
         """The positions whose tag or fine tag is one of `tags`, which may name classes."""
         classes = (self.tagset.classes.get(t[1:], ()) for t in tags if t.startswith(CLASS_PREFIX))
-        wanted = np.isin(self.tag_names, [*tags, *(tag for members in classes for tag in members)])
-        found: Mask = wanted[self.analysis.tags] | wanted[self.analysis.fine_tags]
-        return found
+        wanted = {*tags, *(tag for members in classes for tag in members)}
+        fits = [bool(wanted & {tag, self.tagset.coarse.get(tag)}) for tag in self.tag_names]
+        return np.array(fits)[self.analysis.tags]
 
     def needed(self, parts: Collection[str]) -> frozenset[str]:
         """What must be checked for `parts` to be. Where only main subjects are known, they do."""

@@ -1,5 +1,6 @@
 """Reading a project into an index, and keeping that in step with the edits."""
 
+import functools
 import threading
 from dataclasses import replace
 
@@ -37,6 +38,8 @@ class Indexer:
         self._numberings = Numberings()
         self._chunks: dict[int, Chunk] = {}  # by the id of their first sentence
         self._vocabulary = Vocabulary([], project.language)
+        # Its splitter takes seconds to learn, so one correction does not make it learn again.
+        self._language = functools.cache(lambda: finish(project_language(project)))
         self._fields: Fields | None = None
         self._index: Index | None = None
 
@@ -77,6 +80,7 @@ class Indexer:
                 self._fields = None
             if change.topics & _ANALYSES and change.sentence is None:
                 self._chunks, self._numberings = {}, Numberings()
+                self._language.cache_clear()
             elif change.topics & _ANALYSES:
                 kept = self._chunks.items()
                 self._chunks = {n: chunk for n, chunk in kept if change.sentence not in chunk.ids}
@@ -124,7 +128,7 @@ class Indexer:
             tagset=self._project.tagset,
             layer=layer,
             fields=fields,
-            tokenise=lambda text: finish(project_language(self._project)).splitter.tokenise(text),
+            language=self._language,
         )
 
 

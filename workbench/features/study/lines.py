@@ -90,14 +90,14 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
     offsets, text = stored.offsets, stored.written
     if any(first == last for first, last in offsets):
         offsets, text = Sentence(words).offsets, " ".join(words)
-    tags = index.analysis.tags[start : end - 1].tolist()
+    tags = index.tags.codes[start : end - 1].tolist()
     spans = _spans(index, place)
     return Line(
         stored,
         int(index.numbers_in_document[place]),
         (int(hits.starts[row]) - start, int(hits.ends[row]) - start),
         Source(hits.sources[row]),
-        tuple([index.tag_names[tag] if tag else None for tag in tags]),
+        tuple([index.tags.values[tag] if tag else None for tag in tags]),
         tuple(spans),
         frozenset(found for found, sure in spans.items() if sure),
         _OTHER_SPACE.sub(" ", text),

@@ -2,16 +2,13 @@
 
 import numpy as np
 
+from workbench.core.wording import counted
 from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import MAIN_SUBJECT, TAGS, Index
 
 MILLION = 1_000_000
 _PART_NAMES = {TAGS: "tags", MAIN_SUBJECT: "the main subject"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def extent(hits: Hits) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
 from workbench.corpus.folding import fold
 from workbench.features.study.field_edits import field_name
 from workbench.features.study.fields import DOCUMENT
-from workbench.features.study.summary import counted
 from workbench.formats.inputs import Input
 from workbench.formats.reading import table_lines
 from workbench.store.project import Project

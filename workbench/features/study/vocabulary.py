@@ -5,8 +5,11 @@ import functools
 import numpy as np
 
 from workbench.corpus.folding import fold
+from workbench.corpus.scripts import UNSPACED
 from workbench.features.study.arrays import Mask, Numbering
 from workbench.features.study.fields import Coded
+
+_SPLITTINGS, _LONGEST_WORD = 6, 20
 
 
 class Vocabulary:
@@ -27,6 +30,19 @@ class Vocabulary:
     def is_word(self) -> Mask:
         """Which forms have a letter or a digit."""
         return np.array([any(map(str.isalnum, form)) for form in self.forms])
+
+    def splittings(self, typed: str, tokenised: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """The runs of words that the corpus may have for a text without spaces."""
+        found = [(typed,), tokenised]
+        if UNSPACED.search(typed):  # Its words may have been cut otherwise than the splitter cuts.
+            known, runs = set(self.folded.values), [[tuple[str, ...]()]]
+            for end in range(1, len(typed) + 1):
+                words = {n: typed[n:end] for n in range(max(end - _LONGEST_WORD, 0), end)}
+                fitting = (n for n in words if fold(words[n], self.language) in known)
+                longer = [(*run, words[n]) for n in fitting for run in runs[n]]
+                runs.append(sorted(longer, key=len)[:_SPLITTINGS])
+            found += runs[-1]
+        return list(dict.fromkeys(filter(None, found)))
 
     def lemmas(self, numbers: list[int]) -> list[str]:
         """By simplemma's dictionary or, in a language that it lacks, the forms without case."""

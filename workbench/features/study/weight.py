@@ -53,8 +53,9 @@ def clauses_inside(hits: Hits) -> Floats:
     index, tagset = hits.index, hits.index.tagset
     finite = index.tagged([CLASS_PREFIX + _FINITE])
     if _FINITE in tagset.classes:  # Without a fine tag, a word's tag has to do.
-        undivided = index.analysis.tags == index.analysis.fine_tags
-        finite |= undivided & index.tagged(tagset.expand(CLASS_PREFIX + _FINITE))
+        finite |= np.isin(index.tag_names, tagset.expand(CLASS_PREFIX + _FINITE))[
+            index.analysis.tags
+        ]
     verbs = finite & index.spread(index.lacking([VERB]))
     verbs[index.spans_of(VERB)["first"]] = True
     before = running_count(verbs)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
-from workbench.features.annotate.search import sentences_with
+from workbench.features.annotate.search import sentences_with_word
 from workbench.features.annotate.word_list import import_word_lists
 from workbench.features.annotate.word_table import word_table
 from workbench.formats.inputs import find_inputs
@@ -126,5 +126,5 @@ class LexiconPanel(Panel):
 
     def _show_sentences(self) -> None:
         word = self._word
-        work = partial(sentences_with, self.project, f'"{word}"')
+        work = partial(sentences_with_word, self.project, word or "")
         self._finder.run(work, partial(self.session.show_sentences, f"Sentences with “{word}”"))

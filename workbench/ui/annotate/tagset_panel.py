@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import tagset_edits
-from workbench.features.annotate.search import sentences_with
+from workbench.features.annotate.search import sentences_with_tag
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
 from workbench.reporting.figures import Column, Table
@@ -172,7 +172,7 @@ class TagsetPanel(Panel):
 
     def _show_sentences(self) -> None:
         [name] = self.table.selected_keys
-        work = partial(sentences_with, self.project, name)
+        work = partial(sentences_with_tag, self.project, name)
         self._finder.run(
             work, lambda ids: self.session.show_sentences(f"Sentences with {name}", ids, [name])
         )

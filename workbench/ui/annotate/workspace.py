@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QTabWidget
 
 from workbench.ui.annotate.annotator import Annotator
 from workbench.ui.annotate.colleagues_panel import ColleaguesPanel
-from workbench.ui.annotate.concordance_panel import ConcordancePanel
 from workbench.ui.annotate.lexicon_panel import LexiconPanel
 from workbench.ui.annotate.tagset_panel import TagsetPanel
 from workbench.ui.panel import Workspace
 from workbench.ui.session import Session
-from workbench.ui.widgets.controls import action, column
+from workbench.ui.widgets.controls import column
 
 
 class AnnotateWorkspace(Workspace):
@@ -20,22 +19,20 @@ class AnnotateWorkspace(Workspace):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.annotator, self.concordance = Annotator(session), ConcordancePanel(session)
-        self.colleagues = ColleaguesPanel(session)
+        self.annotator, self.colleagues = Annotator(session), ColleaguesPanel(session)
         self.lexicon, self.tagset = LexiconPanel(session), TagsetPanel(session)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Parts of the Annotate workspace")
-        titles = ("Sentences", "Concordance", "Annotators", "Lexicon", "Tagset")
-        panels = (self.annotator, self.concordance, self.colleagues, self.lexicon, self.tagset)
+        titles = ("Sentences", "Annotators", "Lexicon", "Tagset")
+        panels = (self.annotator, self.colleagues, self.lexicon, self.tagset)
         for title, panel in zip(titles, panels, strict=True):
             self.tabs.addTab(panel, title)
         self.tabs.currentChanged.connect(self._pass_focus)
         self.setLayout(column(self.tabs))
         self.focus_target = self.annotator
-        self._search = action(self, "&Concordance", self.concordance.reveal, "Ctrl+Shift+F")
 
     def commands(self) -> Sequence[QAction | None]:
-        return [*self.annotator.commands, None, self._search, self.colleagues.import_action]
+        return [*self.annotator.commands, None, self.colleagues.import_action]
 
     def other_keys(self) -> dict[str, str]:
         keys = {

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QWidget
 
 from workbench.core.steps import Progress, Steps
-from workbench.features.importing import ALL, Duplicates, Import, Report, counted
+from workbench.core.wording import counted
+from workbench.features.importing import ALL, Duplicates, Import, Report
 from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
 from workbench.ui.importing.guesses import Guesses

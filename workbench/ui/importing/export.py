@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QRadioButton, QWidget
 
 from workbench.core.steps import Progress
+from workbench.core.wording import counted
 from workbench.features.exporting import export_to
-from workbench.features.importing import counted
 from workbench.formats.registry import FORMATS, writers
 from workbench.ui.session import Session
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice

@@ -15,6 +15,7 @@ WORKSPACES = {
     "Train": "chart-bell-curve-cumulative",
     "Inspect": "magnify-scan",
     "Parse": "code-brackets",
+    "Study": "text-search",
     "Predict": "crystal-ball",
 }
 """Each one's icon. Its class is `<Name>Workspace` in `ui/<name>/workspace.py`."""

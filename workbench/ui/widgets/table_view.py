@@ -152,7 +152,8 @@ class _Grid(QTableView):
     def fit_columns(self) -> None:
         """Measures a sample of the rows here, since Qt's own fitting asks Python for each cell."""
         table, metrics = self._cells.table, self.fontMetrics()
-        rows = range(0, len(table.rows), max(len(table.rows) // _MEASURED_ROWS, 1))
+        spread = range(0, len(table.rows), max(len(table.rows) // _MEASURED_ROWS, 1))
+        rows = {*spread, *range(len(table.rows))[:_MEASURED_ROWS]}  # The largest often come first.
         titles = self.horizontalHeader().fontMetrics()
         self._widths = [
             max(

@@ -1,0 +1,148 @@
+"""Study's counts against a script that reads GUM's trees, and its hits against brute force."""
+
+import argparse
+import itertools
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.common import report, treebank, treebank_path
+from benchmarks.cql_oracle import Generator
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
+from workbench.features.study.counts import frequencies
+from workbench.features.study.hits import search
+from workbench.features.study.index import Index
+from workbench.features.study.indexer import Indexer
+from workbench.store.project import Project
+
+SUBJECT = re.compile(r"[nc]subj(:.*)?|expl(:subj)?")
+OBJECT = re.compile(r"obj(:.*)?")
+SHORT = 14  # Brute force takes the fourth power of a sentence's length.
+
+
+class Row(NamedTuple):
+    word: str
+    lemma: str
+    upos: str
+    head: int
+    relation: str
+
+
+class Phrase(NamedTuple):
+    words: range
+    head: int
+    main: bool
+
+
+def trees() -> Iterator[tuple[str, list[Row]]]:
+    genre = ""
+    for block in treebank_path("gum-ud-dev").read_text(encoding="utf-8").strip().split("\n\n"):
+        genre = next(iter(re.findall(r"^# meta::genre = (.*)", block, re.MULTILINE)), genre)
+        cells = [line.split("\t") for line in block.splitlines() if re.match(r"\d+\t", line)]
+        yield genre, [Row(c[1], c[2], c[3], int(c[6]) - 1, c[7]) for c in cells]
+
+
+def is_word(row: Row) -> bool:
+    return any(map(str.isalnum, row.word))
+
+
+def phrases(rows: list[Row], relation: re.Pattern[str]) -> Iterator[Phrase]:
+    """Each word's first such dependant, with the run of its descendants less outer punctuation."""
+    heads = {
+        row.head: n for n, row in reversed([*enumerate(rows)]) if relation.fullmatch(row.relation)
+    }
+
+    def under(word: int, head: int) -> bool:
+        return 0 <= word < len(rows) and (word == head or under(rows[word].head, head))
+
+    for governor, head in heads.items():
+        first = next(n for n in range(head, -2, -1) if not under(n, head)) + 1
+        end = next(n for n in range(head, len(rows) + 1) if not under(n, head))
+        kept = [n for n in range(first, end) if is_word(rows[n]) or n == head]
+        yield Phrase(range(kept[0], kept[-1] + 1), head, rows[governor].head < 0)
+
+
+def scripted_counts() -> dict[tuple[str, str], Counter[str]]:
+    """By query, and what it is counted by."""
+    counts = dict[tuple[str, str], Counter[str]]()
+    for genre, rows in trees():
+        subjects, objects = list(phrases(rows, SUBJECT)), list(phrases(rows, OBJECT))
+        inside = {n for subject in subjects for n in subject.words}
+        words = [row.word.lower() for row in rows]
+        by_genre = {
+            "[]": len(rows),
+            '[word="we|they"%c]': sum(word in ("we", "they") for word in words),
+            "of the": list(itertools.pairwise(words)).count(("of", "the")),
+            '[lemma="be"]': sum(row.lemma == "be" for row in rows),
+            '[tag="NOUN"]': sum(row.upos in ("NOUN", "PROPN") for row in rows),
+            "<subject/>": len(subjects),
+            '<subject clause="main"/>': sum(subject.main for subject in subjects),
+            "<object/>": len(objects),
+            "<subject> [] </subject>": sum(len(subject.words) == 1 for subject in subjects),
+            '"the"%c within <subject/>': sum(words[n] == "the" for n in inside),
+            '<object/> containing "of"%c': sum(
+                any(words[n] == "of" for n in o.words) for o in objects
+            ),
+        }
+        values = {(query, "genre"): [genre] * count for query, count in by_genre.items()}
+        values["<subject/>", "length"] = [
+            str(sum(is_word(rows[n]) for n in s.words)) for s in subjects
+        ]
+        values["<object/>", "head_lemma"] = [rows[each.head].lemma for each in objects]
+        for asked, found in values.items():
+            counts.setdefault(asked, Counter()).update(found)
+    return counts
+
+
+def indexed(sentences: list[Sentence], path: Path) -> Index:
+    with Project.create(path) as project:
+        finish(project.sentences.add(sentences))
+        index = finish(Indexer(project).index())
+        index.fields.read()
+    return index
+
+
+def compare_counts(index: Index) -> None:
+    for (query, by), expected in scripted_counts().items():
+        records = frequencies(finish(search(index, query)), by).records()
+        found = Counter({record["value"]: record["hits"] for record in records})
+        wrong = sum(found[value] != expected[value] for value in {*found, *expected})
+        report(
+            f"{query} by {by}: of {expected.total():,} hits, values that differ", wrong, at_most=0
+        )
+
+
+def compare_hits(index: Index, sentences: list[Sentence], queries: int) -> None:
+    generator, wrong, sizes = Generator(sentences, seed=0), 0, []
+    for _ in range(queries):
+        query = generator.query()
+        hits = finish(search(index, query.text))
+        starts = index.starts[hits.sentences]
+        found = list(zip(hits.sentences, hits.starts - starts, hits.ends - starts, strict=True))
+        if found != generator.hits(query):
+            wrong += 1
+            print("differs:", query.text)
+        sizes.append(len(found))
+    tried = (
+        f"{queries:,} generated queries ({sum(map(bool, sizes))} with hits, {sum(sizes):,} in all)"
+    )
+    report(f"Of {tried}, differing", wrong, at_most=0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--queries", type=int, default=1000)
+    queries = parser.parse_args().queries
+    sentences = treebank("gum-ud-dev")
+    short = [s for s in sentences if len(s.words) <= SHORT and len(s.annotation.spans) > 3][::5]
+    with tempfile.TemporaryDirectory() as folder:
+        compare_counts(indexed(sentences, Path(folder) / "all.hypertag"))
+        compare_hits(indexed(short, Path(folder) / "short.hypertag"), short, queries)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,279 @@
+import csv
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
+from workbench.features.study import indexer
+from workbench.features.study.lines import Line
+from workbench.features.study.samples import QUEUE
+from workbench.models.parse import Parse
+from workbench.ui.importing.export import ExportDialog
+from workbench.ui.study import line_drawing, searcher
+from workbench.ui.widgets.controls import choose
+
+DOCUMENTS = 12
+
+
+@pytest.fixture
+def sentences(small_corpus):
+    """Ten in each document. The genres alternate."""
+    marked = [sentence for sentence in small_corpus if sentence.declarative][: 10 * DOCUMENTS]
+    return [
+        replace(
+            s,
+            document=f"text {n // 10}",
+            document_metadata={"genre": ("manual", "guide")[n // 10 % 2]},
+        )
+        for n, s in enumerate(marked)
+    ]
+
+
+@pytest.fixture
+def open_study(make_window, press, settle, qtbot):
+    def open_(sentences):
+        window = make_window(sentences)
+        window.resize(1280, 720)
+        press("Ctrl+5")
+        settle()
+        study = window.workspace("Study")
+
+        def ask(query):
+            press("Ctrl+F")
+            qtbot.keyClicks(QApplication.focusWidget(), query)
+            press("Return")
+            settle()
+
+        def tab(panel):
+            study.tabs.setCurrentIndex(max(study.tabs.indexOf(panel), 0))
+            settle()
+            return panel
+
+        study.ask, study.tab = ask, tab
+        return study
+
+    return open_
+
+
+@pytest.fixture
+def study(open_study, sentences):
+    return open_study(sentences)
+
+
+@pytest.fixture
+def click(qtbot, settle):
+    def click_(within, text):
+        [button] = [
+            b for b in within.findChildren(QPushButton) if b.text() == text and b.isVisible()
+        ]
+        qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        settle()
+        return QApplication.activeModalWidget()
+
+    return click_
+
+
+def shown(study):
+    return len(study.lines.list.lines.hits)
+
+
+def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
+    study, click, press, settle, qtbot, screenshot
+):
+    assert not study.tabs.isTabEnabled(1)
+    click(study, "Every subject")
+    assert study.summary.text().startswith("120 hits")
+    assert study.summary.text().endswith("in 12 of 12 documents · 120 checked")
+    assert study.lines.where.text() == "text 0, sentence 1 · checked"
+    for panel in study.counts, study.collocates, study.keywords:
+        assert len(study.tab(panel).view.table.rows) > 10
+    choose(study.counts.by, "hit.length")
+    study.tab(study.counts).view.select([1])
+    value, count, *_ = study.counts.view.table.rows[1]
+    study.counts.setFocus()
+    press("Return")
+    settle()
+    assert study.lines.narrowed.text() == f"Length in words: {value} · {count} lines"
+    assert shown(study) == count
+    click(study, study.lines.narrowed.text())
+    assert shown(study) == 120
+    compare = study.tab(study.compare)
+    choose(compare.measure, "words")
+    settle()
+    screenshot(study.window(), "study-compare")
+    assert "95% interval" in compare.finding.text()
+    assert "6 documents" in compare.caution.text()
+    bars = compare.plot.figure.series[0]
+    place = compare.plot.position_of(0.8, bars.y[1] / 2)
+    qtbot.mouseClick(compare.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle()
+    assert shown(study) == round(bars.y[1] * 60 / 100)
+    assert study.window().minimumSizeHint().width() <= 1280
+
+
+def test_a_mistake_is_selected_in_the_query(study):
+    study.ask('[word="the"] [tga="NOUN"]')
+    assert study.query.selectedText() == 'tga="NOUN"'
+    assert "it has word, lemma, tag" in study.notice.text
+    study.ask("the")
+    assert not study.notice.text
+    assert shown(study) > 50
+
+
+def test_the_form_writes_the_query(study, click, qtbot):
+    dialog = click(study, "Build a query…")
+    choose(dialog.label, "subject")
+    qtbot.keyClicks(dialog.words[0].text, "of")
+    click(dialog, "Search")
+    assert study.query.text() == '<subject/> containing [word="of"%c]'
+    assert "of" in study.lines.list.current.parts()[1].split()
+
+
+def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, settle):
+    study.ask("<subject/>")
+    study.lines.setFocus()
+    press("Down", "Down", "Return")
+    settle()
+    marking = study.window().workspace("Annotate").annotator.marking
+    assert marking.isVisible()
+    assert marking.number == 3
+    study.project.sentences.annotate(3, None)
+    press("Ctrl+5")
+    settle()
+    assert study.summary.text().startswith("119 hits")
+    assert study.lines.where.text().startswith("text 0, sentence 4")
+    assert "1 of 120 sentences has no analysis" in study.notice.text
+
+
+def test_a_sample_is_drawn_checked_and_corrects_the_count(
+    open_study, sentences, click, press, settle, screenshot
+):
+    study = open_study([replace(sentence, annotation=None) for sentence in sentences])
+    parses = (
+        Parse(s.words, a.tags, a.tags, a.spans * (n % 4 > 0), 0, 1, a.kind)
+        for n, s in enumerate(sentences)
+        for a in [s.annotation]
+    )
+    finish(study.project.parses.add("A poor model", {}, enumerate(parses, 1)))
+    study.ask("<subject/>")
+    study.tab(study.correct).amount.setValue(40)
+    click(study, "Draw a sample and check it")
+    annotator = study.window().workspace("Annotate").annotator
+    first, *rest = annotator.worklist.ids.tolist()
+    assert (len(rest), annotator.marking.number) == (39, first)
+    press("Return")
+    assert study.project.sentences[first].annotation.queue == QUEUE
+    for number in first, *rest:
+        study.project.sentences.annotate(number, sentences[number - 1].annotation)
+    press("Ctrl+5")
+    settle()
+    screenshot(study.window(), "study-correct")
+    assert study.correct.message.text().startswith("40 of the sample's 40 sentences checked. Corr")
+    [(_, checked, before, _, low, high, *_)] = study.correct.view.table.rows
+    assert checked == 40
+    assert before < high > low
+
+
+def test_fields_are_edited_in_bulk_and_make_a_subcorpus_that_export_takes(
+    study, click, qtbot, press, settle, pick_files, tmp_path
+):
+    documents = study.tab(study.documents)
+    qtbot.keyClicks(documents.search, "guide")
+    settle()
+    dialog = click(documents, "Set a field…")
+    qtbot.keyClicks(dialog.name, "decade")
+    qtbot.keyClicks(dialog.value, "1990s")
+    click(dialog, "Set")
+    assert [row[-1] for row in documents.view.table.rows] == ["1990s"] * 6
+    study.project.history.undo()
+    (table := tmp_path / "about.csv").write_text("file,decade\ntext 1,1980s\ntext 2,1980s\n")
+    pick_files(table)
+    click(documents, "Join a table…")
+    assert documents.notice.text.startswith("2 documents got decade")
+    dialog = click(documents, "New subcorpus…")
+    dialog.fields.setCurrentRow(2)
+    dialog.values.setCurrentRow(1)
+    qtbot.keyClick(dialog.values, Qt.Key.Key_Space)
+    assert dialog.extent.text().startswith("decade is 1980s: 20 sentences")
+    click(dialog, "Save")
+    study.window().activateWindow()
+    study.search("<subject/>")
+    settle()
+    assert (study.scope.currentText(), shown(study)) == ("In 1980s", 20)
+    export = ExportDialog(study.session, study)
+    export.show()
+    export.scope.choose("1980s")
+    pick_files(out := tmp_path / "part.conllu")
+    click(export, "Export…")
+    assert out.read_text(encoding="utf-8").count("# text =") == 20
+    study.project.history.undo()
+    settle()
+    assert (study.scope.currentText(), shown(study)) == ("Whole corpus", 120)
+
+
+def test_a_study_is_saved_opened_again_and_exported(
+    study, click, press, settle, qtbot, pick_files, tmp_path
+):
+    study.ask("<subject/>")
+    choose(study.lines.sample, 25)
+    choose(study.tab(study.compare).measure, "pronoun_head")
+    settle()
+    press("Ctrl+S")
+    dialog = QApplication.activeModalWidget()
+    qtbot.keyClicks(dialog.name, "R&D")
+    click(dialog, "Save")
+    study.search("pump")
+    choose(study.compare.measure, "words")
+    study.studies.menu().aboutToShow.emit()
+    study.studies.menu().actions()[0].trigger()
+    settle()
+    assert study.compare.finding.text().startswith("A pronoun as head")
+    study.tab(study.lines)
+    exports = {study.lines.export_action: 25, study.tidy_action: 120}
+    for command, rows in exports.items():
+        pick_files(path := tmp_path / "out.csv")
+        command.trigger()
+        settle()
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            assert len(list(csv.DictReader(file))) == rows
+    pick_files(tmp_path / "report")
+    study.report_action.trigger()
+    qtbot.waitUntil(lambda: "report is in" in study.notice.text, timeout=60_000)
+    page = (tmp_path / "report" / "report.html").read_text(encoding="utf-8")
+    assert all(text in page for text in ("R&amp;D", "&lt;subject/&gt;", "odds ratio", "<img"))
+
+
+def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_lines_early(
+    make_window, sentences, monkeypatch, qtbot, settle
+):
+    threads, read, go_on = set(), indexer.read_batch, threading.Event()
+
+    def slowly(database, ids, layer):
+        threads.add(threading.current_thread())
+        assert ids[0] == 1 or go_on.wait(60)
+        return read(database, ids, layer)
+
+    monkeypatch.setattr(indexer, "read_batch", slowly)
+    monkeypatch.setattr(searcher, "FIRST_LOOK", 10)
+    study = make_window(sentences).workspaces.bring_up("Study")
+    study.search("<subject/>")
+    qtbot.waitUntil(lambda: study.lines.list.current is not None, timeout=60_000)
+    assert (shown(study), study.tabs.isTabEnabled(1)) == (10, False)
+    go_on.set()
+    settle()
+    assert (shown(study), study.tabs.isTabEnabled(1)) == (120, True)
+    assert threading.main_thread() not in threads
+
+
+@pytest.mark.parametrize("words", [("😀", "left", "hit", "right"), ("IBM", "מכרה", "את", "המחשב")])
+def test_a_line_runs_in_its_script_s_direction(words):
+    sentence = Sentence(words)
+    line = Line(sentence, 1, (2, 3), 0, (), (), frozenset(), sentence.written, sentence.offsets)
+    laid_out = line_drawing.LaidOutLine(line)
+    edges = [laid_out.extent((n, n + 1)) for n in range(4)]
+    edges = [edge for pair in edges[:: -1 if words[0] == "IBM" else 1] for edge in pair]
+    assert edges == sorted(set(edges))

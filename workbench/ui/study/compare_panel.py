@@ -1,0 +1,92 @@
+"""The Compare tab: two groups, their distributions, and the size of their difference."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
+from workbench.core.steps import Steps
+from workbench.features.study.fields import shown_value
+from workbench.features.study.group_views import caution, finding, group_figure, group_table
+from workbench.features.study.groups import OTHERS, CompareSettings, Comparison, compare
+from workbench.features.study.hits import Hits
+from workbench.features.study.weight import MEASURES, RATE, RATE_TITLE
+from workbench.reporting.figures import Figure, Table
+from workbench.ui.session import Session
+from workbench.ui.study.result_panel import ResultPanel, word
+from workbench.ui.widgets.controls import STRETCH, choice, column, icon_button, label, offer, split
+from workbench.ui.widgets.plot_view import PlotView
+
+_MOST_VALUES = 500
+
+
+class _Result(NamedTuple):
+    comparison: Comparison
+    table: Table
+    figure: Figure
+
+
+class ComparePanel(ResultPanel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, CompareSettings())
+        self.measure = self.bind("measure", measure_choice())
+        self.by = self.bind("field", narrow_choice("Field"))
+        self.first = self.bind("first", narrow_choice("First group"))
+        self.second = self.bind("second", narrow_choice("Second group"))
+        self.finding, self.caution = (
+            label(role="title", wrap=True),
+            label(role="warning", wrap=True),
+        )
+        self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.view, self.plot = self.table_view("Groups"), PlotView()
+        self.plot.opened.connect(self.opened)
+        panes = split("study comparison", {self.view: 4, self.plot: 5})
+        controls = [word("Compare"), self.measure, word("by"), self.by, word("between"), self.first]
+        controls += [word("and"), self.second]
+        body = column(self.finding, self.caution, panes, grow=panes)
+        self.lay_out(
+            [*controls, STRETCH, icon_button(self.view.export_action)], body, "scale-balance"
+        )
+        self.focus_target = self.measure
+
+    def offer_options(self, hits: Hits) -> None:
+        names = hits.index.fields.names
+        offer(self.by, {name: name for name in names})
+        if self.settings.field not in names:
+            self.settings = replace(self.settings, field=None)
+
+    def work(self, hits: Hits) -> Callable[[], Steps[_Result]]:
+        settings = self.settings
+
+        def steps() -> Steps[_Result]:
+            found = yield from compare(hits, settings)
+            return _Result(found, group_table(found), group_figure(found))
+
+        return steps
+
+    def show_result(self, result: _Result) -> None:
+        comparison = result.comparison
+        self.settings = comparison.settings
+        values = {shown_value(value): value for value in sorted(comparison.values[:_MOST_VALUES])}
+        offer(self.first, values)
+        offer(self.second, {OTHERS: None} | values)
+        self.show_settings()
+        self.finding.setText(finding(comparison))
+        self.caution.setText(caution(comparison))
+        self.caution.setVisible(bool(self.caution.text()))
+        self.view.show_table(result.table)
+        self.plot.show_figure(result.figure)
+
+
+def measure_choice() -> QComboBox:
+    return choice("Measure", {RATE_TITLE: RATE} | {m.title: name for name, m in MEASURES.items()})
+
+
+def narrow_choice(name: str) -> QComboBox:
+    """For a user's fields and values, which may be of any length."""
+    box = choice(name, {})
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(14)
+    return box

@@ -1,0 +1,93 @@
+"""The Documents tab: their fields, which are edited here, and the subcorpora made from them."""
+
+from functools import partial
+
+from workbench.features.study.field_views import document_table
+from workbench.features.study.fields import DOCUMENT
+from workbench.features.study.index import Index
+from workbench.features.study.subcorpora import Subcorpus
+from workbench.features.study.table_join import Joined, join_table
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.study.field_dialog import edit_documents
+from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.study.subcorpus_dialog import SubcorpusDialog
+from workbench.ui.widgets.cards import Card
+from workbench.ui.widgets.controls import STRETCH, action, button, column, field, icon_button, row
+from workbench.ui.widgets.file_dialogs import ask_to_open
+from workbench.ui.widgets.table_view import TableView
+
+
+class DocumentsPanel(Panel):
+    def __init__(self, session: Session, scope: SubcorpusChoice) -> None:
+        super().__init__(session)
+        self._scope = scope
+        self._index: Index | None = None
+        self._listing, self._joining = self.worker(), self.worker("Joining the table")
+        self.search = field("Find documents by name or value", "magnify")
+        self.search.setClearButtonEnabled(True)
+        self.search.setMinimumWidth(260)
+        self.view = self.focus_target = TableView("Documents", several=True, wide_column=-1)
+        self.set_action = action(self, "Set a field…", self._set_field, "", "tag-outline")
+        self.join_action = action(self, "&Join a table…", self._join, "", "table-arrow-left")
+        self.new_action = action(self, "&New subcorpus…", self._new, "", "filter-plus-outline")
+        self.edit_action = action(self, "&Edit subcorpus…", self._edit, "", "filter-cog-outline")
+        buttons = map(
+            button, (self.set_action, self.join_action, self.new_action, self.edit_action)
+        )
+        controls = row(self.search, STRETCH, *buttons, icon_button(self.view.export_action))
+        self.setLayout(column(Card("", column(controls, self.notice, self.view, grow=self.view))))
+        self.search.textChanged.connect(self.invalidate)
+        self.view.cell_opened.connect(self._open)
+        scope.changed.connect(self._follow_scope)
+        self._follow_scope()
+
+    def show_index(self, index: Index) -> None:
+        self._index = index
+        self._follow_scope()
+
+    def refresh(self) -> None:
+        if self._index is not None:
+            table = partial(document_table, self._index, self._scope.subcorpus, self.search.text())
+            self._listing.run(table, self.view.show_table)
+
+    def _follow_scope(self) -> None:
+        for command in self.set_action, self.new_action:
+            command.setEnabled(self._index is not None)
+        self.edit_action.setEnabled(self._index is not None and self._scope.subcorpus is not None)
+        self.invalidate()
+
+    def _open(self, place: int) -> None:
+        if self._index is not None:
+            name = str(self.view.table.keys[place])
+            ids = self._index.ids[self._index.fields.documents.having(name)]
+            self.session.show_sentences(name, ids.tolist())
+
+    def _set_field(self) -> None:
+        """Of the selected documents or, if none is selected, of all that are listed."""
+        names = self.view.selected_keys or self.view.table.keys
+        if self._index is not None and names:
+            edit_documents(self, self._index.fields, list(map(str, names)))
+
+    def _join(self) -> None:
+        kinds = {"Tables": ".csv .tsv .txt .xlsx .xls .ods"}
+        for path in ask_to_open(self, "A table with a row for each document", kinds):
+            self.reveal()
+            self.session.edit(self._joining, partial(join_table, self.project, path), self._tell)
+
+    def _tell(self, joined: Joined) -> None:
+        self.notice.say(str(joined), "warning" if joined.unknown or joined.without_row else "good")
+
+    def _new(self) -> None:
+        names = tuple(self.view.selected_keys) if self.isVisible() else ()
+        self._ask(Subcorpus("", {DOCUMENT: names} if len(names) > 1 else {}))
+
+    def _edit(self) -> None:
+        if self._scope.subcorpus is not None:
+            self._ask(self._scope.subcorpus)
+
+    def _ask(self, start: Subcorpus) -> None:
+        if self._index is not None:
+            dialog = SubcorpusDialog(self, self._index, start)
+            dialog.saved.connect(self._scope.choose)
+            dialog.open()

@@ -1,0 +1,99 @@
+"""How a concordance line is painted: its hit in a fixed place, and a bar under each span."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
+
+from workbench.corpus.spans import LabelledSpan, Span
+from workbench.features.study.index import Source
+from workbench.features.study.lines import Line
+from workbench.ui.theme import colour, icon, theme
+from workbench.ui.widgets.sentence_layout import is_right_to_left
+
+BADGES = {
+    Source.CHECKED: ("check-circle", "good"),
+    Source.PARTLY_CHECKED: ("circle-half-full", "warning"),
+    Source.PARSED: ("robot-outline", "muted"),
+    Source.NONE: ("circle-outline", "faint"),
+}
+_HIT_AT = 0.4  # of the width, from the side at which the text begins
+_LEVELS, _LEVEL = 3, 3  # of nested bars, and the pixels that each takes
+_PAD, _BADGE, _PLACE_LETTERS = 6, 16, 26
+
+
+def line_height() -> int:
+    return round(QFontMetricsF(theme().font()).height()) + _LEVELS * _LEVEL + 1
+
+
+def paint_line(
+    painter: QPainter, box: QRectF, line: Line, drawn: Callable[[LabelledSpan], bool]
+) -> None:
+    """`drawn` says which spans get a bar: solid if it is checked, and dashed if it is parsed."""
+    font = theme().font(0.9)
+    metrics = QFontMetricsF(font)
+    width = min(metrics.averageCharWidth() * _PLACE_LETTERS, box.width() / 4)
+    badge = QRectF(box.left() + _PAD, box.top() + 3, _BADGE, _BADGE)
+    icon(*BADGES[line.source]).paint(painter, badge.toRect())
+    painter.setFont(font)
+    painter.setPen(colour("muted"))
+    place = QRectF(badge.right() + _PAD, badge.top(), width, _BADGE)
+    text = metrics.elidedText(line.place, Qt.TextElideMode.ElideLeft, width)
+    painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
+    room = box.adjusted(place.right() + _PAD - box.left(), 0, -_PAD, 0)
+    painter.setClipRect(room)
+    _paint_sentence(
+        painter, room, LaidOutLine(line), [found for found in line.spans if drawn(found)]
+    )
+
+
+class LaidOutLine:
+    """The whole of it on one line, laid out by Qt, which knows each script's direction."""
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.right_to_left = line, is_right_to_left(line.sentence.words)
+        directions = Qt.LayoutDirection
+        option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        option.setWrapMode(QTextOption.WrapMode.NoWrap)
+        option.setTextDirection(
+            directions.RightToLeft if self.right_to_left else directions.LeftToRight
+        )
+        self.layout = QTextLayout(line.text, theme().font())
+        self.layout.setTextOption(option)
+        self.layout.beginLayout()
+        self.row = self.layout.createLine()
+        self.layout.endLayout()
+
+    def extent(self, span: Span) -> tuple[float, float]:
+        """The left and right edges of these words."""
+        # Qt counts a character beyond the basic plane as two.
+        first, end = (
+            len(self.line.text[:n].encode("utf-16-le", "replace")) // 2
+            for n in self.line.characters(span)
+        )
+        boxes = [run.boundingRect() for run in self.row.glyphRuns(first, end - first)] or [QRectF()]
+        return min(box.left() for box in boxes), max(box.right() for box in boxes)
+
+
+def _paint_sentence(
+    painter: QPainter, room: QRectF, sentence: LaidOutLine, spans: list[LabelledSpan]
+) -> None:
+    left, right = sentence.extent(sentence.line.span)
+    if sentence.right_to_left:
+        shift = room.right() - _HIT_AT * room.width() - right
+    else:
+        shift = room.left() + _HIT_AT * room.width() - left
+    height = QFontMetricsF(theme().font()).height()
+    painter.translate(shift, room.top() + 2)
+    painter.fillRect(QRectF(left - 1, 0, right - left + 2, height), colour("highlight"))
+    painter.setPen(colour("text"))
+    # A script from another font may stand taller, so only the baseline lines the rows up.
+    ascent = QFontMetricsF(theme().font()).ascent()
+    sentence.layout.draw(painter, QPointF(0, ascent - sentence.row.ascent()))
+    for place, found in enumerate(spans):
+        level = min(sum(outer.span[1] > found.span[0] for outer in spans[:place]), _LEVELS - 1)
+        checked = found in sentence.line.checked_spans
+        style = Qt.PenStyle.SolidLine if checked else Qt.PenStyle.DashLine
+        painter.setPen(QPen(theme().label_colour(found.label), 2, style, Qt.PenCapStyle.FlatCap))
+        y, (left, right) = round(height) + 1 + level * _LEVEL, sentence.extent(found.span)
+        painter.drawLine(QPointF(left, y), QPointF(right, y))

@@ -1,0 +1,104 @@
+"""What the tabs that show something of the hits have in common."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QLayout, QSpinBox, QWidget
+
+from workbench.features.study.hits import Hits, Selection
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.controls import Part, choose, chosen, column, label, row
+from workbench.ui.widgets.table_view import TableView
+
+Control = TypeVar("Control", QComboBox, QSpinBox)
+
+
+class ResultPanel(Panel):
+    """It works out its result on a worker, and only while it is in sight.
+
+    `settings` is a frozen dataclass, whose fields are tied to controls by `bind`.
+    """
+
+    opened = Signal(object)  # the `Selection` behind a number
+
+    def __init__(self, session: Session, settings: Any) -> None:
+        super().__init__(session)
+        self.settings = settings
+        self.hits: Hits | None = None
+        self._controls: dict[str, QComboBox | QSpinBox] = {}
+        self._working = self.worker("Counting")
+        self._working.failed.disconnect()
+        self._working.failed.connect(
+            lambda cause: self.content.say("Nothing to show", cause, False)
+        )
+
+    def work(self, hits: Hits) -> Callable[[], Any]:
+        """What the worker is to do."""
+        raise NotImplementedError
+
+    def show_result(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def offer_options(self, hits: Hits) -> None:
+        """Fill the drop-downs whose options depend on the corpus."""
+
+    def lay_out(self, controls: Sequence[Part], body: QWidget | QLayout, icon_name: str) -> None:
+        self.content = OrEmpty(body, icon_name)
+        self.content.fill()
+        parts = column(row(*controls), self.notice, self.content, grow=self.content)
+        self.setLayout(column(Card("", parts)))
+
+    def bind(self, name: str, control: Control) -> Control:
+        self._controls[name] = control
+        if isinstance(control, QSpinBox):
+            control.setKeyboardTracking(False)
+            control.valueChanged.connect(lambda value: self.change(**{name: value}))
+        else:
+            control.currentIndexChanged.connect(lambda: self.change(**{name: chosen(control)}))
+        return control
+
+    def table_view(self, name: str) -> TableView:
+        """One whose rows open their lines."""
+        view = TableView(name)
+        view.cell_opened.connect(lambda place, _: self._open_row(view, place))
+        return view
+
+    def change(self, **settings: object) -> None:
+        self.settings = replace(self.settings, **settings)
+        self.invalidate()
+
+    def show_hits(self, hits: Hits | None) -> None:
+        self.hits = hits
+        self._working.stop()
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if self.hits is not None:
+            self.offer_options(self.hits)
+            self.show_settings()
+            self._working.run(self.work(self.hits), self._show)
+
+    def show_settings(self) -> None:
+        for name, control in self._controls.items():
+            with QSignalBlocker(control):
+                if isinstance(control, QSpinBox):
+                    control.setValue(getattr(self.settings, name))
+                else:
+                    choose(control, getattr(self.settings, name))
+
+    def _show(self, result: Any) -> None:
+        self.content.fill()
+        self.show_result(result)
+
+    def _open_row(self, view: TableView, place: int) -> None:
+        if isinstance(selection := view.table.keys[place], Selection):
+            self.opened.emit(selection)
+
+
+def word(text: str) -> QWidget:
+    """A word between controls, which makes a sentence of them."""
+    return label(text, "muted")

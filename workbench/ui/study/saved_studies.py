@@ -1,0 +1,70 @@
+"""The menu of saved studies."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.study.studies import Study, delete_study, save_study, studies
+from workbench.ui.session import Session
+from workbench.ui.study.dialog import Dialog
+from workbench.ui.theme import icon
+from workbench.ui.widgets.controls import action, column, field, label, literal
+
+
+class SavedStudies(QPushButton):
+    study_chosen = Signal(object)
+
+    def __init__(self, session: Session, owner: QWidget, current: Callable[[], Study]) -> None:
+        super().__init__(icon("book-open-outline"), "Studies")
+        self._session, self._current = session, current
+        self.name = ""  # of the study that is open
+        self.save_action = action(
+            owner, "&Save study…", self._ask_name, "Ctrl+S", "content-save-outline"
+        )
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self._list)
+        self.further_actions: list[QAction] = []
+
+    def save(self, name: str) -> None:
+        if name != self.name and name in studies(self._session.project):
+            raise WorkbenchError(f"there is a study “{name}” already; open it to change it")
+        save_study(self._session.project, name, self._current())
+        self.name = name
+        self._session.say(f"Saved the study “{name}”")
+
+    def _list(self) -> None:
+        menu, saved = self.menu(), studies(self._session.project)
+        menu.clear()
+        for name, study in saved.items():
+            entry = menu.addAction(literal(name), partial(self._open, name, study))
+            entry.setCheckable(True)
+            entry.setChecked(name == self.name)
+        menu.addSeparator()
+        menu.addActions([self.save_action, *self.further_actions])
+        if self.name in saved:
+            delete = partial(delete_study, self._session.project, self.name)
+            menu.addAction(literal(f"Delete “{self.name}”"), delete)
+
+    def _open(self, name: str, study: Study) -> None:
+        self.name = name
+        self.study_chosen.emit(study)
+
+    def _ask_name(self) -> None:
+        _NameDialog(self).open()
+
+
+class _NameDialog(Dialog):
+    def __init__(self, owner: SavedStudies) -> None:
+        super().__init__(owner, "Save study")
+        self._owner, self.name = owner, field("Name")
+        self.name.setText(owner.name)
+        self.name.selectAll()
+        hint = label("It keeps the query, the subcorpus and each tab's settings.", "muted")
+        self.lay_out(column(hint, self.name), "Save")
+
+    def apply(self) -> None:
+        self._owner.save(" ".join(self.name.text().split()))

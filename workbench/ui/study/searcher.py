@@ -1,0 +1,98 @@
+"""The index and the searches in it, both on workers."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
+from workbench.features.study import summary
+from workbench.features.study.hits import Hits, search
+from workbench.features.study.index import Index
+from workbench.features.study.indexer import FIRST_LOOK, Indexer
+from workbench.features.study.query import QueryError
+from workbench.features.study.subcorpora import Subcorpus
+from workbench.ui.panel import Panel
+
+
+@dataclass(frozen=True)
+class Found:
+    hits: Hits
+    summary: str
+    unanalysed: str
+    complete: bool
+
+
+class Searcher(QObject):
+    """A search is made again whenever the index is."""
+
+    indexed = Signal(object)
+    found = Signal(object)
+    mistaken = Signal(object)  # a `QueryError`
+    failed = Signal()
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._project = panel.project
+        self._indexer = Indexer(panel.project)
+        self._index: Index | None = None
+        self._complete = False
+        self._asked: tuple[str, Subcorpus | None] | None = None
+        self._reading, self._searching = (
+            panel.worker("Reading the corpus"),
+            panel.worker("Searching"),
+        )
+        self._searching.failed.connect(self.failed)
+        panel.project.history.listeners.append(self._indexer.note)
+
+    def update(self) -> None:
+        """Catch up with the project."""
+        large = self._index is None and len(self._project.sentences) > 2 * FIRST_LOOK
+        sentences = FIRST_LOOK if large else None
+        self._reading.run(partial(self._read, sentences), partial(self._take, not large))
+
+    def search(self, query: str, subcorpus: Subcorpus | None) -> None:
+        """An empty query ends the last search."""
+        self._asked = (query, subcorpus) if query.strip() else None
+        self._searching.stop()
+        self._search()
+
+    def _read(self, sentences: int | None) -> Steps[Index]:
+        index = yield from self._indexer.index(sentences)
+        index.fields.read()
+        return index
+
+    def _take(self, complete: bool, index: Index) -> None:
+        self._index, self._complete = index, complete
+        self._search()
+        if complete:
+            self.indexed.emit(index)
+        else:
+            self.update()
+
+    def _search(self) -> None:
+        if self._index is not None and self._asked is not None:
+            self._searching.run(
+                partial(_found, self._index, self._complete, *self._asked), self._tell
+            )
+
+    def _tell(self, outcome: Found | QueryError | None) -> None:
+        if outcome is not None:
+            (self.found if isinstance(outcome, Found) else self.mistaken).emit(outcome)
+
+
+def _found(
+    index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
+) -> Steps[Found | QueryError | None]:
+    try:
+        hits = yield from search(index, query, subcorpus)
+    except WorkbenchError as error:
+        if not complete:  # A field or a label that it names may come later in the corpus.
+            return None
+        if isinstance(error, QueryError):
+            return error
+        raise
+    if not complete:
+        return Found(hits, "These are the first lines; the rest is being read…", "", False)
+    return Found(hits, summary.overview(hits), summary.unanalysed(hits), True)

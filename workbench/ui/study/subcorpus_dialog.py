@@ -1,0 +1,116 @@
+"""Making or editing a subcorpus, by ticking values of fields."""
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
+from workbench.features.study.fields import shown_value
+from workbench.features.study.index import Index
+from workbench.features.study.subcorpora import (
+    Subcorpus,
+    delete_subcorpus,
+    save_subcorpus,
+    subcorpora,
+)
+from workbench.store.changes import Topic
+from workbench.ui.panel import Panel
+from workbench.ui.study.dialog import Dialog
+from workbench.ui.widgets.controls import action, button, column, field, form, label, row
+
+_MOST_VALUES = 1_000
+_VALUE = Qt.ItemDataRole.UserRole
+
+
+class SubcorpusDialog(Dialog):
+    saved = Signal(str)
+
+    def __init__(self, panel: Panel, index: Index, start: Subcorpus) -> None:
+        """`start` has no name if it is new."""
+        super().__init__(panel, "Edit subcorpus" if start.name else "New subcorpus")
+        self._project, self._index, self._old_name = panel.project, index, start.name
+        names = index.fields.names
+        self._ticked = {name: list(v) for name, v in start.fields.items() if name in names}
+        self.name, self.find_value = field("Name"), field("Find a value", "magnify")
+        self.name.setText(start.name)
+        self.fields, self.values, self.extent = QListWidget(), QListWidget(), label(wrap=True)
+        self.fields.setAccessibleName("Fields")
+        self.values.setAccessibleName("Values")
+        self.fields.addItems(names)
+        self.fields.setMaximumWidth(200)
+        self.fields.currentRowChanged.connect(self._list_values)
+        self.find_value.textChanged.connect(self._list_values)
+        self.values.itemChanged.connect(self._tick)
+        self.fields.setCurrentRow(names.index(next(iter(self._ticked), index.fields.grouping)))
+        self._lay_out()
+        self._describe()
+
+    @property
+    def subcorpus(self) -> Subcorpus:
+        fields = {name: tuple(values) for name, values in self._ticked.items() if values}
+        return Subcorpus(" ".join(self.name.text().split()) or self._own_name(), fields)
+
+    def apply(self) -> None:
+        made = self.subcorpus
+        if made.name != self._old_name and made.name in subcorpora(self._project):
+            raise WorkbenchError(f"there is a subcorpus “{made.name}” already")
+        with self._project.history.edit("Save subcorpus", Topic.SUBCORPORA):
+            if made.name != self._old_name:
+                delete_subcorpus(self._project, self._old_name)
+            save_subcorpus(self._project, made)
+        self.saved.emit(made.name)
+
+    def _lay_out(self) -> None:
+        hint = label(
+            "A sentence belongs if, in each field with ticks, it has a ticked value.", "muted"
+        )
+        lists = row(self.fields, column(self.find_value, self.values))
+        body = column(hint, lists, self.extent, form({"Name": self.name}), grow=lists)
+        delete = [button(action(self, "Delete", self._delete))] if self._old_name else []
+        self.lay_out(body, "Save", *delete)
+        self.resize(620, 480)
+
+    def _own_name(self) -> str:
+        values = [shown_value(value) for values in self._ticked.values() for value in values]
+        return ", ".join(values[:3]) + "…" * (len(values) > 3)
+
+    def _list_values(self) -> None:
+        name, sought = self.fields.currentItem().text(), self.find_value.text().casefold()
+        column = self._index.fields.column(name)
+        counts, ticked = column.counts(), set(self._ticked.get(name, ()))
+        found = {column.values[code]: counts[code] for code in np.flatnonzero(counts)}
+        listed = sorted(value for value in {*found, *ticked} if sought in value.casefold())
+        with QSignalBlocker(self.values):
+            self.values.clear()
+            for value in listed[:_MOST_VALUES]:
+                size = counted(int(found.get(value, 0)), "sentence")
+                item = QListWidgetItem(f"{shown_value(value)}   ({size})", self.values)
+                item.setData(_VALUE, value)
+                item.setCheckState(
+                    Qt.CheckState.Checked if value in ticked else Qt.CheckState.Unchecked
+                )
+            if len(listed) > _MOST_VALUES:
+                self.values.addItem(f"{len(listed) - _MOST_VALUES:,} more; type above to find one")
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        ticked = self._ticked.setdefault(self.fields.currentItem().text(), [])
+        if item.checkState() == Qt.CheckState.Checked:
+            ticked.append(item.data(_VALUE))
+        else:
+            ticked.remove(item.data(_VALUE))
+        self._describe()
+
+    def _describe(self) -> None:
+        made = self.subcorpus
+        inside = made.mask(self._index.fields)
+        size = (
+            counted(int(inside.sum()), "sentence"),
+            counted(int(self._index.lengths[inside].sum()), "word"),
+        )
+        self.extent.setText(f"{made}: {', '.join(size)}" if made.fields else "Nothing is ticked.")
+        self.name.setPlaceholderText(self._own_name())
+
+    def _delete(self) -> None:
+        delete_subcorpus(self._project, self._old_name)
+        self.reject()

@@ -1,0 +1,202 @@
+"""The Study workspace: a query above, and what can be learned from its hits in tabs below."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from workbench.features.study.exports import tidy_texts
+from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.indexer import WATCHED
+from workbench.features.study.query import QueryError
+from workbench.features.study.report import study_report
+from workbench.features.study.studies import Study
+from workbench.formats.writing import save
+from workbench.ui.panel import Workspace
+from workbench.ui.runs.report_writer import ReportWriter
+from workbench.ui.session import Session
+from workbench.ui.study.compare_panel import ComparePanel
+from workbench.ui.study.correct_panel import CorrectPanel
+from workbench.ui.study.documents_panel import DocumentsPanel
+from workbench.ui.study.examples import Examples
+from workbench.ui.study.lines_panel import LinesPanel
+from workbench.ui.study.query_dialog import QueryDialog
+from workbench.ui.study.result_panel import ResultPanel
+from workbench.ui.study.saved_studies import SavedStudies
+from workbench.ui.study.searcher import Found, Searcher
+from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
+from workbench.ui.widgets.controls import action, button, column, field, label, row
+from workbench.ui.widgets.file_dialogs import ask_to_save
+
+
+class StudyWorkspace(Workspace):
+    name = "Study"
+    watches = WATCHED
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.hits: Hits | None = None
+        self._searcher, self._writing = Searcher(self), self.worker("Writing the study")
+        self.query = self.focus_target = field("A word, a phrase, or CQL; then Enter", "magnify")
+        self.scope, self.summary = SubcorpusChoice(session), label(role="muted")
+        self.studies = SavedStudies(session, self, lambda: self.study)
+        self.lines, self.counts = LinesPanel(session), CountsPanel(session)
+        self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
+        self.compare, self.correct = ComparePanel(session), CorrectPanel(session)
+        self.documents, self.examples = DocumentsPanel(session, self.scope), Examples(self.project)
+        self._report = ReportWriter(self)
+        self._find = action(self, "&Find", self._focus_query, QKeySequence.StandardKey.Find)
+        self.build_action = action(self, "&Build a query…", self._build, "Ctrl+B", "form-select")
+        self.report_action = action(self, "Write &report…", self._make_report)
+        self.tidy_action = action(self, "Export &tidy table…", self._export_tidy)
+        self.studies.further_actions = [self.report_action, self.tidy_action]
+        self._lay_out()
+        self._connect()
+        self._show_hits(None)
+
+    @property
+    def study(self) -> Study:
+        """The search in sight, with each tab's settings."""
+        assert self.hits is not None
+        subcorpus = self.hits.subcorpus.name if self.hits.subcorpus else None
+        settings = {name: panel.settings for name, panel in self._panels.items()}
+        return Study(self.hits.query, subcorpus, **settings)
+
+    def open_study(self, study: Study) -> None:
+        for name, panel in self._panels.items():
+            panel.settings = getattr(study, name)
+        self.query.setText(study.query)
+        if self.scope.choose(study.subcorpus):
+            self.search()
+        else:
+            self._searcher.search("", None)
+            self._show_hits(None)
+            self.notice.fail(f"the subcorpus “{study.subcorpus}” is gone; choose another")
+
+    def search(self, query: str | None = None) -> None:
+        """By default, for what stands in the box."""
+        if query is not None:
+            self.query.setText(query)
+        if self.tabs.currentWidget() is self.documents:
+            self.tabs.setCurrentIndex(0)
+        self._search_again()
+
+    def refresh(self) -> None:
+        self._searcher.update()
+
+    def commands(self) -> Sequence[QAction | None]:
+        documents = self.documents
+        return [
+            *(self._find, self.build_action, None),
+            *(self.studies.save_action, self.report_action, self.tidy_action, None),
+            *(self.lines.export_action, self.lines.field_action, None),
+            *(documents.join_action, documents.new_action, documents.edit_action),
+        ]
+
+    def other_keys(self) -> dict[str, str]:
+        return {
+            "Enter, on a line": "Correct its sentence in Annotate",
+            "Enter, on a row of counts": "Show its lines",
+            "Ctrl+C, on a line": "Copy its sentence and its place",
+        }
+
+    @property
+    def _panels(self) -> dict[str, ResultPanel]:
+        """By the name of their settings in a `Study`."""
+        names = ("lines", "counts", "collocates", "keywords", "compare", "correct")
+        return {name: getattr(self, name) for name in names}
+
+    def _lay_out(self) -> None:
+        self.query.setClearButtonEnabled(True)
+        self.summary.setMinimumWidth(1)
+        self.tabs, self._first_tab = QTabWidget(), QStackedWidget()
+        self.tabs.setAccessibleName("Parts of the Study workspace")
+        self._first_tab.addWidget(self.examples)
+        self._first_tab.addWidget(self.lines)
+        for name, panel in self._panels.items():
+            self.tabs.addTab(self._first_tab if panel is self.lines else panel, name.capitalize())
+        self.tabs.addTab(self.documents, "Documents")
+        top = row(self.query, button(self.build_action), self.scope, self.studies, grow=self.query)
+        self.setLayout(column(top, self.summary, self.notice, self.tabs, grow=self.tabs, gap=6))
+
+    def _connect(self) -> None:
+        self.query.returnPressed.connect(self.search)
+        self.query.textChanged.connect(lambda text: None if text else self._search_again())
+        self.scope.changed.connect(self._search_again)
+        self.examples.chosen.connect(self.search)
+        self.studies.study_chosen.connect(self.open_study)
+        self._searcher.indexed.connect(self.documents.show_index)
+        self._searcher.found.connect(self._show)
+        self._searcher.mistaken.connect(self._point_at)
+        self._searcher.failed.connect(partial(self._show_hits, None))
+        for panel in self._panels.values():
+            panel.opened.connect(self._open_lines)
+
+    def _search_again(self) -> None:
+        self.notice.clear()
+        self.lines.select(None)
+        self._searcher.search(self.query.text(), self.scope.subcorpus)
+        if not self.query.text().strip():
+            self._show_hits(None)
+
+    def _show(self, found: Found) -> None:
+        if not found.complete and not len(found.hits):
+            return
+        self._show_hits(found.hits, found.complete)
+        self.summary.setText(found.summary)
+        if found.unanalysed:
+            self.notice.say(found.unanalysed, "warning")
+        else:
+            self.notice.clear()
+
+    def _show_hits(self, hits: Hits | None, complete: bool = True) -> None:
+        """Until the hits are `complete`, only their lines are shown."""
+        self.hits = hits if complete else None
+        self.summary.setText("")
+        self._first_tab.setCurrentWidget(self.examples if hits is None else self.lines)
+        if self.hits is None and self.tabs.currentWidget() is not self.documents:
+            self.tabs.setCurrentIndex(0)
+        for place, panel in enumerate(self._panels.values()):
+            own = hits if panel is self.lines else self.hits
+            self.tabs.setTabEnabled(place, own is not None or panel is self.lines)
+            panel.show_hits(own)
+        lines = self.lines.export_action, self.lines.field_action
+        for command in self.studies.save_action, self.report_action, self.tidy_action, *lines:
+            command.setEnabled(self.hits is not None)
+
+    def _point_at(self, mistake: QueryError) -> None:
+        self._show_hits(None)
+        self.notice.fail(mistake.cause)
+        text = self.query.text()
+        first, end = (len(text[:n].encode("utf-16-le", "replace")) // 2 for n in mistake.place)
+        self.query.setFocus()
+        self.query.setSelection(first, end - first)
+
+    def _open_lines(self, selection: Selection) -> None:
+        self.lines.select(selection)
+        self.tabs.setCurrentIndex(0)
+        self.lines.setFocus()
+
+    def _focus_query(self) -> None:
+        self.query.setFocus()
+        self.query.selectAll()
+
+    def _build(self) -> None:
+        dialog = QueryDialog(self, self.project)
+        dialog.written.connect(self.search)
+        dialog.open()
+
+    def _make_report(self) -> None:
+        if self.hits is not None:
+            write = partial(self._report.ask_and_write, self.studies.name or "Study")
+            self._writing.run(partial(study_report, self.project, self.hits, self.study), write)
+
+    def _export_tidy(self) -> None:
+        hits, name = self.hits, self.studies.name or "hits"
+        if hits is not None and (path := ask_to_save(self, "Tidy table", {"CSV": ".csv"}, name)):
+            self._writing.run(
+                lambda: save(path, tidy_texts(hits), len(hits)),
+                lambda _: self.session.say(f"Exported to {path}"),
+            )
