@@ -8,12 +8,12 @@ import numpy as np
 
 from benchmarks.common import DEV_TREEBANKS, report, treebank
 from workbench.core.steps import finish
-from workbench.features.study.estimator import corrected_mean, sample_mean
-from workbench.features.study.groups import SIZE, TOTAL, Observations
 from workbench.features.study.hits import search
 from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
-from workbench.features.study.weight import RATE
+from workbench.features.study.statistics.estimator import corrected_mean, sample_mean
+from workbench.features.study.statistics.groups import SIZE, TOTAL, Observations
+from workbench.features.study.statistics.weight import RATE
 from workbench.store.model_file import shipped_model
 from workbench.store.project import Project
 

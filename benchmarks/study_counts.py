@@ -13,10 +13,10 @@ from benchmarks.common import report, treebank, treebank_path
 from benchmarks.cql_oracle import Generator
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.counts import frequencies
 from workbench.features.study.hits import search
 from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
+from workbench.features.study.statistics.counts import frequencies
 from workbench.store.project import Project
 
 SUBJECT = re.compile(r"[nc]subj(:.*)?|expl(:subj)?")

@@ -14,10 +14,10 @@ import workbench
 from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.features.study import summary
-from workbench.features.study.counts import frequencies
 from workbench.features.study.hits import search
-from workbench.features.study.indexer import FIRST_LOOK, Indexer
+from workbench.features.study.indexer import Indexer
 from workbench.features.study.lines import lines
+from workbench.features.study.statistics.counts import frequencies
 from workbench.models.parse import Parse
 from workbench.store.project import Project
 
@@ -71,10 +71,8 @@ def cpu(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def first_lines(
-    project: Project, indexer: Indexer, query: str, sentences: int | None = None
-) -> None:
-    hits = finish(search(finish(indexer.index(sentences)), query))
+def first_lines(project: Project, indexer: Indexer, query: str, first_look: bool = False) -> None:
+    hits = finish(search(finish(indexer.index(first_look)), query))
     summary.overview(hits)
     list(lines(project, hits, range(min(len(hits), 40))))
 
@@ -105,7 +103,7 @@ def in_the_window(path: Path) -> None:
     with Project(path) as project:
         indexer = Indexer(project)
         project.history.listeners.append(indexer.note)
-        look = partial(first_lines, project, indexer, QUERIES[4], FIRST_LOOK)
+        look = partial(first_lines, project, indexer, QUERIES[4], first_look=True)
         report("First lines, before anything has been read", cpu(look), "s", at_most=1)
         report("Reading the rest", cpu(lambda: finish(indexer.index()).fields.read()), "s")
         index = finish(indexer.index())

@@ -175,7 +175,8 @@ def search(
     project: FilePath, query: str, *, count_by: str | None = None, subcorpus: str | None = None
 ) -> list[dict[str, Any]]:
     """The records of `hypertag search --format jsonl`: one for each hit, or for each value."""
-    from workbench.features.study import counts, hits, lines, summary
+    from workbench.features.study import hits, lines, summary
+    from workbench.features.study.statistics import counts
 
     with Project(project, writable=False) as opened:
         found = finish(hits.search_project(opened, query, subcorpus))

@@ -9,6 +9,7 @@ import workbench
 from workbench.cli import app
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
+from workbench.features.study import indexer
 from workbench.features.study.studies import Study, save_study
 from workbench.store.project import Project
 
@@ -60,6 +61,14 @@ def test_search_counts_in_each_format(path):
     assert workbench.search(path, "the", count_by="genre", subcorpus="genre=memo") == expected[1:]
 
 
+def test_lines_that_are_written_early_are_the_same_lines(path, monkeypatch):
+    arguments = "search", path, "the", "--format", "csv"
+    whole = run(*arguments).stdout
+    monkeypatch.setattr(indexer, "FIRST_LOOK", 1)
+    assert run(*arguments).stdout == whole
+    assert len(run("search", path, '[] within <s genre="memo"/>').stdout.splitlines()) == 6
+
+
 def test_text_stays_text_in_a_spreadsheet(path):
     [row] = csv.DictReader(
         run(
@@ -78,6 +87,7 @@ def test_fields_joins_a_table_and_export_takes_a_subcorpus(path, tmp_path):
     (table := tmp_path / "about.csv").write_text("name,year\nnote,1999\n")
     assert "1999" in run("fields", path, "--join", table).stdout
     exported = run("export", path, "--format", "jsonl", "--subcorpus", "year=1999").stdout
+    assert "year = 1999" in run("export", path).stdout
     assert [json.loads(line)["words"][2] for line in exported.splitlines()] == ["="]
 
 

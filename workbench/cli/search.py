@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from workbench.cli import console, options
+from workbench.core.steps import finish
 
 
 def search(
@@ -35,25 +36,36 @@ def search(
 ) -> None:
     """List a query's hits in their context, or count them."""
     from workbench.features.study import exports, summary
-    from workbench.features.study.counts import frequencies
-    from workbench.features.study.hits import LineSettings, search_project
+    from workbench.features.study.hits import Hits, LineSettings, search_project
+    from workbench.features.study.statistics.counts import frequencies
     from workbench.store.project import Project
 
     if count_by is not None and (format == "tidy" or sample):
         raise typer.BadParameter(
             "it goes with neither --sample nor --format tidy", None, None, "--count-by"
         )
-    with Project(project, writable=False) as opened:
-        hits = console.run(search_project(opened, query, subcorpus))
+    written = 0
+
+    def write(hits: Hits) -> None:
+        nonlocal written
         shown = hits.arranged(LineSettings(sort, sample, seed))
         if format == "tidy":
             texts = exports.tidy_texts(shown)
         elif count_by is None:
-            texts = exports.line_texts(opened, shown, format)
+            texts = exports.line_texts(opened, shown, format, written)
         else:
             texts = exports.count_texts(frequencies(hits, count_by), format)
-        if lacking := summary.unanalysed(hits):
-            console.warn(f"{lacking}; “hypertag analyse {project}” parses them")
         sys.stdout.writelines(texts)
         sys.stdout.flush()
-        console.inform(summary.overview(hits))
+        written = len(hits)
+
+    streams = count_by is None and format != "tidy" and sort == "corpus" and not sample
+    with Project(project, writable=False) as opened:
+        if streams:  # A progress bar would be drawn among the lines.
+            hits = finish(search_project(opened, query, subcorpus, early=write))
+        else:
+            hits = console.run(search_project(opened, query, subcorpus))
+        write(hits)
+    console.inform(summary.overview(hits))
+    if lacking := summary.unanalysed(hits):
+        console.warn(f"{lacking}; “hypertag analyse {project}” parses them")

@@ -3,11 +3,11 @@ import pytest
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.correction import CorrectSettings, Stage, correct
-from workbench.features.study.estimator import corrected_mean, sample_mean
-from workbench.features.study.groups import CompareSettings
 from workbench.features.study.report import study_report
-from workbench.features.study.samples import draw_sample, enlarge_sample
+from workbench.features.study.statistics.correction import CorrectSettings, Stage, correct
+from workbench.features.study.statistics.estimator import corrected_mean, sample_mean
+from workbench.features.study.statistics.groups import CompareSettings
+from workbench.features.study.statistics.samples import draw_sample, enlarge_sample
 from workbench.features.study.studies import Study, find_study, save_study
 from workbench.store.changes import Topic
 

@@ -8,16 +8,16 @@ from scipy.stats import chi2_contingency
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.association import (
+from workbench.features.study.exports import tidy_texts
+from workbench.features.study.statistics.association import (
     CollocateSettings,
     KeywordSettings,
     collocates,
     keywords,
 )
-from workbench.features.study.counts import frequencies
-from workbench.features.study.exports import tidy_texts
+from workbench.features.study.statistics.counts import frequencies
+from workbench.features.study.statistics.weight import MEASURES
 from workbench.features.study.subcorpora import Subcorpus
-from workbench.features.study.weight import MEASURES
 
 
 def counts(hits, by):

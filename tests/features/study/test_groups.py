@@ -4,9 +4,14 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.group_views import caution, finding, group_figure, group_table
-from workbench.features.study.groups import CompareSettings, compare
-from workbench.features.study.resampling import interval, resampled_sums
+from workbench.features.study.statistics.group_views import (
+    caution,
+    finding,
+    group_figure,
+    group_table,
+)
+from workbench.features.study.statistics.groups import CompareSettings, compare
+from workbench.features.study.statistics.resampling import interval, resampled_sums
 
 
 def compared(corpus, query='"x"+', **settings):

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from benchmarks.cql_oracle import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import MAX_WORDS, Sentence
-from workbench.features.study import matcher
-from workbench.features.study.cql import parse_query
-from workbench.features.study.form import Place, QueryForm, Times, WordForm
-from workbench.features.study.query import QueryError
+from workbench.features.study.queries import matcher
+from workbench.features.study.queries.cql import parse_query
+from workbench.features.study.queries.form import Place, QueryForm, Times, WordForm
+from workbench.features.study.queries.query import QueryError
 
 LONG_SUBJECT = "the valve that feeds it"
 EXAMPLES = {
@@ -44,6 +44,10 @@ EXAMPLES = {
     '[tag="PRON|REL"] within <subject/>': ["that", "it", "We", "they", "Who"],
     '[tag="PRON"] !within <object/>': ["We", "they"],
     "feeds within <subject/>": ["feeds"],
+    "it within <object>": ["it"],
+    '"it" within subject;': ["it"],
+    "'<object> [] </object>'": ["it"],
+    "<relative_clause>": ["that feeds it"],
     "<subject/> containing <verb/>": [LONG_SUBJECT, "Who wins"],
     "<subject> [] </subject>": ["that", "We", "they", "Who"],
     "<subject> []{4,} </subject>": [LONG_SUBJECT, "The big red pumps"],
@@ -105,6 +109,7 @@ MISTAKES = {
     '<subject clause="first"/>': ('clause="first"', '"main" or "other"'),
     '[] within <s gerne="x"/>': ('gerne="x"', "has document, genre"),
     "[]{3,2}": ("{3,2}", "above the second"),
+    "</subject>": ("subject", "needs a word beside it"),
     "([] []": ("]", "needs )"),
     "[] ]": ("]", "cannot stand here"),
 }

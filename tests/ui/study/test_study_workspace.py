@@ -10,10 +10,10 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study import indexer
 from workbench.features.study.lines import Line
-from workbench.features.study.samples import QUEUE
+from workbench.features.study.statistics.samples import QUEUE
 from workbench.models.parse import Parse
 from workbench.ui.importing.export import ExportDialog
-from workbench.ui.study import line_drawing, searcher
+from workbench.ui.study import line_drawing
 from workbench.ui.widgets.controls import choose
 
 DOCUMENTS = 12
@@ -258,7 +258,7 @@ def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_line
         return read(database, ids, layer)
 
     monkeypatch.setattr(indexer, "read_batch", slowly)
-    monkeypatch.setattr(searcher, "FIRST_LOOK", 10)
+    monkeypatch.setattr(indexer, "FIRST_LOOK", 10)
     study = make_window(sentences).workspaces.bring_up("Study")
     study.search("<subject/>")
     qtbot.waitUntil(lambda: study.lines.list.current is not None, timeout=60_000)

@@ -12,12 +12,12 @@ import numpy as np
 
 from workbench.corpus.spans import MAIN_CLAUSE
 from workbench.features.study.arrays import Ints, Mask
-from workbench.features.study.counts import PROPERTIES, Frequencies
 from workbench.features.study.fields import DOCUMENT, Coded
 from workbench.features.study.hits import NO_SPAN, Hits
 from workbench.features.study.index import NO_CLAUSE, NO_HEAD
 from workbench.features.study.lines import lines
-from workbench.features.study.weight import MEASURES
+from workbench.features.study.statistics.counts import PROPERTIES, Frequencies
+from workbench.features.study.statistics.weight import MEASURES
 from workbench.formats.tables.cells import inert
 from workbench.reporting.table_files import to_text
 from workbench.store.project import Project
@@ -29,11 +29,12 @@ _TEXT_COLUMNS = {"text": "form", "lemmas": "lemma", "tags": "tag"}
 _HEAD_COLUMNS = ("head", "head_lemma", "head_tag")
 
 
-def line_texts(project: Project, hits: Hits, format: Format) -> Iterator[str]:
-    """A line of the file for each hit, after any header."""
-    found = lines(project, hits)
+def line_texts(project: Project, hits: Hits, format: Format, start: int = 0) -> Iterator[str]:
+    """A line of the file for each hit from `start` on. The first follows any header."""
+    found = lines(project, hits, range(start, len(hits)))
     if format == "csv":
-        return _csv(_LINE_COLUMNS, (line.record().values() for line in found))
+        texts = _csv(_LINE_COLUMNS, (line.record().values() for line in found))
+        return itertools.islice(texts, 1 if start else 0, None)
     if format == "jsonl":
         return _json(line.full_record() for line in found)
     rows = ((" ".join(line.place.split()), str(line.source), *line.parts(True)) for line in found)

@@ -7,15 +7,16 @@ from enum import StrEnum
 
 import numpy as np
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.features.study import query as q
 from workbench.features.study.arrays import Ints, Mask
-from workbench.features.study.cql import parse_query
 from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, Index, Source
 from workbench.features.study.indexer import Indexer
-from workbench.features.study.matcher import find, keys
+from workbench.features.study.queries import query as q
+from workbench.features.study.queries.cql import parse_query
+from workbench.features.study.queries.matcher import find, keys
+from workbench.features.study.queries.terms import Terms
 from workbench.features.study.subcorpora import Subcorpus, find_subcorpus
-from workbench.features.study.terms import Terms
 from workbench.store.project import Project
 
 NO_SPAN = -1
@@ -144,13 +145,33 @@ def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Step
     return Hits(index, query.strip(), subcorpus, scope, starts, ends, parts, labels)
 
 
-def search_project(project: Project, query: str, subcorpus: str | None = None) -> Steps[Hits]:
-    """Read the corpus for this one search. `subcorpus` is as `find_subcorpus` takes it."""
+def search_project(
+    project: Project,
+    query: str,
+    subcorpus: str | None = None,
+    early: Callable[[Hits], object] | None = None,
+) -> Steps[Hits]:
+    """Read the corpus for this one search. `subcorpus` is as `find_subcorpus` takes it.
+
+    `early` is given the first hits of a large corpus, before the rest of it is read.
+    """
     with q.pointing_into(query):
         parse_query(query)  # so that a mistake is told before a long read
     found = None if subcorpus is None else find_subcorpus(project, subcorpus)
-    index = yield from Indexer(project).index()
-    return (yield from search(index, query, found))
+    indexer = Indexer(project)
+    if early and indexer.is_large:
+        index = yield from indexer.index(first_look=True)
+        if hits := (yield from first_hits(index, query, found)):
+            early(hits)
+    return (yield from search((yield from indexer.index()), query, found))
+
+
+def first_hits(index: Index, query: str, subcorpus: Subcorpus | None) -> Steps[Hits | None]:
+    """In the start of a corpus, where a field or a label that the query names may be lacking."""
+    try:
+        return (yield from search(index, query, subcorpus))
+    except WorkbenchError:
+        return None
 
 
 def lots(count: int, seed: int) -> Ints:

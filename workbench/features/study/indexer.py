@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
 from workbench.features.language import project_language
 from workbench.features.study.arrays import Ints
@@ -47,8 +48,13 @@ class Indexer:
         if change.topics & WATCHED:
             self._changes.append(change)
 
-    def index(self, sentences: int | None = None) -> Steps[Index]:
-        """The corpus as it is now or, for a first look, so many `sentences` from its start."""
+    @property
+    def is_large(self) -> bool:
+        """Whether it is worth taking a first look."""
+        return len(self._project.sentences) > 2 * FIRST_LOOK
+
+    def index(self, first_look: bool = False) -> Steps[Index]:
+        """The corpus as it is now or, for a `first_look`, only its start."""
         while not self._reading.acquire(timeout=0.05):
             yield Progress("Reading the corpus")
         try:
@@ -59,10 +65,12 @@ class Indexer:
                     layer = self._layer or next(iter(self._project.parses.layers()), None)
                 if not settled:
                     continue
-                ids = catalogue.ids[:sentences]
+                ids = catalogue.ids[: FIRST_LOOK if first_look else None]
                 chunks = yield from self._read(ids, layer)
                 if sum(len(chunk.ids) for chunk in chunks) < len(ids):
-                    continue  # Some were deleted meanwhile.
+                    if not self._changes:
+                        raise WorkbenchError("sentences were deleted during the search; try again")
+                    continue
                 if len(ids) < len(catalogue.ids):
                     fields = Fields(self._project, _beginning(catalogue, len(ids)))
                     return self._joined(chunks, layer, fields)

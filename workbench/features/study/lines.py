@@ -37,13 +37,13 @@ class Line:
 
     def parts(self, marked: bool = False) -> tuple[str, str, str]:
         """The left context, the hit and the right context. `marked` adds ⟦label spans⟧."""
-        pieces = ["", *self.text, ""]  # Each character has its marks on either side of it.
+        pieces = list(self.text)
         for found in reversed(self.spans if marked else ()):
             first, end = self.characters(found.span)
-            pieces[first + 1] = f"⟦{found.label} {pieces[first + 1]}"
-            pieces[end] += "⟧"
+            pieces[first] = f"⟦{found.label} {pieces[first]}"
+            pieces[end - 1] += "⟧"
         first, end = self.characters(self.span)
-        left, hit, right = pieces[: first + 1], pieces[first + 1 : end + 1], pieces[end + 1 :]
+        left, hit, right = pieces[:first], pieces[first:end], pieces[end:]
         return "".join(left).strip(), "".join(hit), "".join(right).strip()
 
     def record(self) -> dict[str, Any]:

@@ -7,13 +7,18 @@ from datetime import date
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.features.study import summary
-from workbench.features.study.association import collocates, keywords
-from workbench.features.study.correction import correct
-from workbench.features.study.counts import frequencies
-from workbench.features.study.group_views import caution, finding, group_figure, group_table
-from workbench.features.study.groups import compare
 from workbench.features.study.hits import Hits
 from workbench.features.study.lines import lines
+from workbench.features.study.statistics.association import collocates, keywords
+from workbench.features.study.statistics.correction import correct
+from workbench.features.study.statistics.counts import frequencies
+from workbench.features.study.statistics.group_views import (
+    caution,
+    finding,
+    group_figure,
+    group_table,
+)
+from workbench.features.study.statistics.groups import compare
 from workbench.features.study.studies import Study
 from workbench.reporting.figures import Column, Figure, Sections, Table
 from workbench.store.project import Project

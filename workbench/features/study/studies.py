@@ -4,11 +4,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.association import CollocateSettings, KeywordSettings
-from workbench.features.study.correction import CorrectSettings
-from workbench.features.study.counts import CountSettings
-from workbench.features.study.groups import CompareSettings
 from workbench.features.study.hits import LineSettings
+from workbench.features.study.statistics.association import CollocateSettings, KeywordSettings
+from workbench.features.study.statistics.correction import CorrectSettings
+from workbench.features.study.statistics.counts import CountSettings
+from workbench.features.study.statistics.groups import CompareSettings
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 

@@ -9,10 +9,15 @@ from PySide6.QtWidgets import QComboBox
 
 from workbench.core.steps import Steps
 from workbench.features.study.fields import shown_value
-from workbench.features.study.group_views import caution, finding, group_figure, group_table
-from workbench.features.study.groups import OTHERS, CompareSettings, Comparison, compare
 from workbench.features.study.hits import Hits
-from workbench.features.study.weight import MEASURES, RATE, RATE_TITLE
+from workbench.features.study.statistics.group_views import (
+    caution,
+    finding,
+    group_figure,
+    group_table,
+)
+from workbench.features.study.statistics.groups import OTHERS, CompareSettings, Comparison, compare
+from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
 from workbench.reporting.figures import Figure, Table
 from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word

@@ -6,10 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from workbench.core.steps import Steps
-from workbench.features.study.correction import Correction, CorrectSettings, Stage, correct
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import labels_among
-from workbench.features.study.samples import QUEUE, draw_sample, enlarge_sample
+from workbench.features.study.statistics.correction import (
+    Correction,
+    CorrectSettings,
+    Stage,
+    correct,
+)
+from workbench.features.study.statistics.samples import QUEUE, draw_sample, enlarge_sample
 from workbench.store.changes import Topic
 from workbench.ui.session import Session
 from workbench.ui.study.compare_panel import measure_choice, narrow_choice

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.form import Place, QueryForm, Times, WordForm
+from workbench.features.study.queries.form import Place, QueryForm, Times, WordForm
 from workbench.store.project import Project
 from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.cards import Card

@@ -88,6 +88,7 @@ class ResultPanel(Panel):
                 if isinstance(control, QSpinBox):
                     control.setValue(getattr(self.settings, name))
                 else:
+                    control.setCurrentIndex(-1)  # It stays blank if the value is gone.
                     choose(control, getattr(self.settings, name))
 
     def _show(self, result: Any) -> None:

@@ -5,13 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.features.study import summary
-from workbench.features.study.hits import Hits, search
+from workbench.features.study.hits import Hits, first_hits, search
 from workbench.features.study.index import Index
-from workbench.features.study.indexer import FIRST_LOOK, Indexer
-from workbench.features.study.query import QueryError
+from workbench.features.study.indexer import Indexer
+from workbench.features.study.queries.query import QueryError
 from workbench.features.study.subcorpora import Subcorpus
 from workbench.ui.panel import Panel
 
@@ -34,7 +33,6 @@ class Searcher(QObject):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
-        self._project = panel.project
         self._indexer = Indexer(panel.project)
         self._index: Index | None = None
         self._complete = False
@@ -48,9 +46,8 @@ class Searcher(QObject):
 
     def update(self) -> None:
         """Catch up with the project."""
-        large = self._index is None and len(self._project.sentences) > 2 * FIRST_LOOK
-        sentences = FIRST_LOOK if large else None
-        self._reading.run(partial(self._read, sentences), partial(self._take, not large))
+        first_look = self._index is None and self._indexer.is_large
+        self._reading.run(partial(self._read, first_look), partial(self._take, not first_look))
 
     def search(self, query: str, subcorpus: Subcorpus | None) -> None:
         """An empty query ends the last search."""
@@ -58,8 +55,8 @@ class Searcher(QObject):
         self._searching.stop()
         self._search()
 
-    def _read(self, sentences: int | None) -> Steps[Index]:
-        index = yield from self._indexer.index(sentences)
+    def _read(self, first_look: bool) -> Steps[Index]:
+        index = yield from self._indexer.index(first_look)
         index.fields.read()
         return index
 
@@ -85,14 +82,13 @@ class Searcher(QObject):
 def _found(
     index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
 ) -> Steps[Found | QueryError | None]:
+    if not complete:
+        first = yield from first_hits(index, query, subcorpus)
+        return (
+            Found(first, "The first lines; the rest is being read…", "", False) if first else None
+        )
     try:
         hits = yield from search(index, query, subcorpus)
-    except WorkbenchError as error:
-        if not complete:  # A field or a label that it names may come later in the corpus.
-            return None
-        if isinstance(error, QueryError):
-            return error
-        raise
-    if not complete:
-        return Found(hits, "These are the first lines; the rest is being read…", "", False)
+    except QueryError as error:
+        return error
     return Found(hits, summary.overview(hits), summary.unanalysed(hits), True)

@@ -6,15 +6,20 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from workbench.features.study.association import (
+from workbench.features.study.hits import Hits
+from workbench.features.study.statistics.association import (
     COLLOCATION_MEASURES,
     CollocateSettings,
     KeywordSettings,
     collocates,
     keywords,
 )
-from workbench.features.study.counts import OF_THE_HIT, PROPERTIES, CountSettings, frequencies
-from workbench.features.study.hits import Hits
+from workbench.features.study.statistics.counts import (
+    OF_THE_HIT,
+    PROPERTIES,
+    CountSettings,
+    frequencies,
+)
 from workbench.reporting.figures import Figure, Table
 from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.indexer import WATCHED
-from workbench.features.study.query import QueryError
+from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
 from workbench.features.study.studies import Study
 from workbench.formats.writing import save
@@ -142,8 +142,6 @@ class StudyWorkspace(Workspace):
             self._show_hits(None)
 
     def _show(self, found: Found) -> None:
-        if not found.complete and not len(found.hits):
-            return
         self._show_hits(found.hits, found.complete)
         self.summary.setText(found.summary)
         if found.unanalysed:

@@ -9,19 +9,25 @@ import numpy as np
 from workbench.core.steps import Steps
 from workbench.core.wording import counted
 from workbench.features.study.arrays import Ints, Mask
-from workbench.features.study.estimator import (
+from workbench.features.study.fields import shown_value
+from workbench.features.study.hits import Hits, Selection, search
+from workbench.features.study.indexer import Indexer
+from workbench.features.study.statistics.estimator import (
     FEWEST_CHECKED,
     Corrected,
     corrected_mean,
     sample_mean,
 )
-from workbench.features.study.fields import shown_value
-from workbench.features.study.groups import MOST_GROUPS, SIZE, TOTAL, Observations, values_by_size
-from workbench.features.study.hits import Hits, Selection, search
-from workbench.features.study.indexer import Indexer
-from workbench.features.study.samples import Sample, find_sample
+from workbench.features.study.statistics.groups import (
+    MOST_GROUPS,
+    SIZE,
+    TOTAL,
+    Observations,
+    values_by_size,
+)
+from workbench.features.study.statistics.samples import Sample, find_sample
+from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.features.study.summary import model_name, parts_in_words
-from workbench.features.study.weight import MEASURES, RATE
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.store.project import Project
 

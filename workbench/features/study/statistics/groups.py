@@ -10,9 +10,14 @@ from workbench.core.steps import Steps
 from workbench.features.study.arrays import Floats, Mask
 from workbench.features.study.fields import Coded, shown_value
 from workbench.features.study.hits import Hits
-from workbench.features.study.resampling import Interval, Statistic, interval, resampled_sums
+from workbench.features.study.statistics.resampling import (
+    Interval,
+    Statistic,
+    interval,
+    resampled_sums,
+)
+from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
 from workbench.features.study.summary import MILLION
-from workbench.features.study.weight import MEASURES, RATE, RATE_TITLE
 
 MOST_GROUPS = 40
 OTHERS = "all the others"

@@ -10,10 +10,10 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.features.study import query as q
 from workbench.features.study.arrays import Ints, Mask, among, distinct, ranges
 from workbench.features.study.index import Index, SpanTable
-from workbench.features.study.terms import Terms
+from workbench.features.study.queries import query as q
+from workbench.features.study.queries.terms import Terms
 
 # The corpus is searched in blocks of whole sentences, which hold about so many stretches of words.
 _BLOCK = 1_000_000

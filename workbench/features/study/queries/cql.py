@@ -9,8 +9,8 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from workbench.corpus.sentence import MAX_WORDS
-from workbench.features.study import query as q
-from workbench.features.study.query import Condition, Pattern, QueryError
+from workbench.features.study.queries import query as q
+from workbench.features.study.queries.query import Condition, Pattern, QueryError
 
 MAX_CHARACTERS, MAX_TERMS, MAX_DEPTH = 10_000, 200, 30
 Splitter = Callable[[str], Sequence[Sequence[str]]]
@@ -46,6 +46,8 @@ BARE: /[^\s"“„'<>\[\]{}()\/|&!=%?*+][^\s"“„<>\[\]{}()|&!=%?*+]*/
 %ignore /\s+/
 """
 _SIGNS_OF_CQL = re.compile(r"""[\[\]]|<\S|^\W*["“„]|=\s*["“„']""")
+# The quotes of a shell that kept them, and the semicolon that ends a query in CWB.
+_SURROUNDED = re.compile(r"""\s*+(')?((?(1)[\[<"]).*?);?(?(1)')""", re.DOTALL)
 _QUOTED_PHRASE = re.compile(r"""["“„]([\w'’,-]+(?: [\w'’,-]+)+)["”“]""")
 # What to ask for, by the first of these that the parser would have taken next.
 _ADVICE = {
@@ -96,17 +98,28 @@ def _phrase(text: str, split: Splitter) -> Pattern:
     return q.Chain(tuple(parts))
 
 
-def _plain_word(typed: str) -> Pattern:
-    return q.Word(q.Test("word", wildcards(typed), "c"))
+def _plain_word(typed: str, place: tuple[int, int] = (0, 0)) -> Pattern:
+    return q.Word(q.Test("word", wildcards(typed), "c", place))
 
 
 def _cql(text: str) -> Pattern:
+    if found := _SURROUNDED.fullmatch(text.rstrip()):
+        text = " " * found.start(2) + found[2]
     try:
         pattern: Any = _parser().parse(text)
     except UnexpectedInput as error:
         raise _explained(error, text) from None
     assert isinstance(pattern, Pattern)
-    return pattern
+    return _whole(pattern)
+
+
+def _whole(pattern: Pattern) -> Pattern:
+    """An edge on its own holds no word, so `<subject>` can only mean `<subject/>`."""
+    if isinstance(pattern, q.Edge) and pattern.closing:
+        raise QueryError(
+            "an edge needs a word beside it, as in [] </subject>", pattern.region.place
+        )
+    return pattern.region if isinstance(pattern, q.Edge) else pattern
 
 
 @functools.cache
@@ -156,7 +169,12 @@ class _Builder(Transformer[Token, Pattern]):
     """A method for each rule of the grammar."""
 
     def filter(self, pattern: Pattern, relation: Token, other: Pattern) -> Pattern:
-        within = relation.endswith("within")
+        within, pattern, other = relation.endswith("within"), _whole(pattern), _whole(other)
+        match other:
+            case q.Word(q.Test("word", name, "c", place)) if within and place[1] - place[0] == len(
+                name
+            ):
+                other = q.Region(name, place=place)  # a bare name, as in `within s`
         if within and isinstance(other, q.Region) and other.label in ("doc", "text"):
             other = replace(other, label=q.SENTENCE)  # No hit leaves its sentence.
         return q.Filter(pattern, other, within, negated=relation.startswith(("!", "not")))
@@ -196,7 +214,7 @@ class _Builder(Transformer[Token, Pattern]):
         return q.Word(self._test("word", value, flags, _place(value)))
 
     def bare(self, word: Token) -> Pattern:
-        return _plain_word(str(word))
+        return _plain_word(str(word), _place(word))
 
     def region(self, label: Token, condition: Condition = q.ANYTHING) -> q.Region:
         return q.Region(_name(label), condition, place=_place(label))

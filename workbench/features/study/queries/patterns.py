@@ -9,7 +9,7 @@ import re2
 
 from workbench.corpus.folding import composed, fold
 from workbench.features.study.arrays import Mask
-from workbench.features.study.query import QueryError, Test
+from workbench.features.study.queries.query import QueryError, Test
 
 _TOKENS = re.compile(r"\\[pPx]\{[^}]*\}|\\[pP].|\\.|\(\?\w+[:)]|[^\\\[\]()]+|.", re.DOTALL)
 _WORD_LIST = re.compile(r"[^\\.^$*+?()\[\]{}]*")

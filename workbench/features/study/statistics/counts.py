@@ -13,8 +13,8 @@ from workbench.features.study.arrays import Floats, Ints, Numbering
 from workbench.features.study.fields import Coded, shown_value
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Source
+from workbench.features.study.statistics.weight import RATE_TITLE, lengths
 from workbench.features.study.summary import MILLION
-from workbench.features.study.weight import RATE_TITLE, lengths
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 
 MOST_ROWS = 2_000

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.features.study.arrays import Floats, Mask
-from workbench.features.study.groups import SIZE, TOTAL
-from workbench.features.study.resampling import Interval, t_quantile
+from workbench.features.study.statistics.groups import SIZE, TOTAL
+from workbench.features.study.statistics.resampling import Interval, t_quantile
 
 FEWEST_CHECKED = 20
 """With a smaller sample there is no estimate."""

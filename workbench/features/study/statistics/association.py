@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.arrays import Floats, Ints, Mask, running_count
-from workbench.features.study.counts import MOST_ROWS
 from workbench.features.study.fields import Coded
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Index
+from workbench.features.study.statistics.counts import MOST_ROWS
 from workbench.features.study.summary import MILLION
 from workbench.reporting.figures import Column, Table
 

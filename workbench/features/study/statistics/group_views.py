@@ -8,10 +8,10 @@ import numpy as np
 
 from workbench.core.wording import counted
 from workbench.features.study.fields import DOCUMENT
-from workbench.features.study.groups import SIZE, TOTAL, Comparison, Group, Value
 from workbench.features.study.hits import Hits, Selection
-from workbench.features.study.resampling import FEWEST_DOCUMENTS
-from workbench.features.study.weight import MEASURES, RATE
+from workbench.features.study.statistics.groups import SIZE, TOTAL, Comparison, Group, Value
+from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS
+from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 
 _FEW_DOCUMENTS = 15

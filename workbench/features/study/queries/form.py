@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from workbench.features.study.cql import escaped, wildcards
+from workbench.features.study.queries.cql import escaped, wildcards
 
 
 class Times(Enum):

@@ -1,0 +1,1 @@
+"""Queries: reading them, and finding what they match."""
