@@ -1,7 +1,6 @@
 """Sentences that end without a stop: headings, signatures and links that run into the text."""
 
 import re
-from collections.abc import Iterator
 
 from workbench.languages.english.word_list import word_set
 
@@ -23,13 +22,14 @@ _OPENERS = "|".join(sorted(OPENING_WORDS - {"A", "I", "No", "Not", "All", "To", 
 _TIMESTAMP = r"\d\d/\d\d/\d{2,4}\ \d\d:\d\d"
 _RULE = r"(?:-{4}|={4}|\*{4}|_{8})"
 _SPACE = re.compile(
-    rf"""\ (?:
-        (?=[A-Z]) (?: (?P<opener>(?=(?:{_OPENERS})(?:['’]\w+)?,?\ (?:[a-z]|I\b))) | )
-      | (?={_TIMESTAMP}) (?P<timestamp>) | (?=https?:) | (?={_RULE}) (?P<rule>) | (?<=[AP]M\ )
+    rf"""\ (?=[A-Z\d=*_-]|(?<=M\ )) (?:
+        (?P<opener>(?=(?:{_OPENERS})(?:['’]\w+)?,?\ (?:[a-z]|I\b)))
+      | (?P<heading>(?={_TIMESTAMP}|{_RULE}))
+      | (?<=[,>)=*_DP-]\ )(?=[A-Z]) | (?<=[AP]M\ )
     )""",
     re.VERBOSE,
 )
-_CLOSING_MARKS = frozenset(",>)M-=*_DP")
+_LINK = re.compile(r"https?://\S*[^\s,:;](?= (?:[A-Z]|https?:))")
 _CLOSED = re.compile(
     rf"""(?: {_TIMESTAMP}(?::\d\d)?\ [AP]M | {_RULE} | \ [:;]-?[()DP] | (?:@\S+|>)> | <>
     | (?:^|[.!?]\ )(?:(?:Best|Kind|Warm|Many|Yours)\ )?
@@ -42,26 +42,24 @@ _LABEL = re.compile(r"\W*(?:\d+(?:\.\d+)*|\w{1,2}|[ivx]+)\W*")
 _REACH = 48
 
 
-def unmarked_ends(text: str, start: int, end: int) -> Iterator[int]:
+def unmarked_ends(text: str, start: int, end: int) -> list[int]:
     """The spaces, between two places, at which a sentence ends though no stop stands there."""
-    for space in _SPACE.finditer(text, start, end):
-        at = space.start()
-        last = text[max(text.rfind(" ", start, at) + 1, start) : at]
-        if not last:
-            continue
-        if last.startswith(("http:", "https:")):
-            ends = last[-1] not in ",:;"
-        elif space.lastgroup == "opener" and _may_end(last, is_first=at - len(last) == start):
-            ends = True
-        elif space.lastgroup in ("timestamp", "rule"):
-            ends = last not in _UNFINISHED and last[-1] not in ",:-=*_"
-        else:
-            before = text[max(start, at - _REACH) : at]
-            is_closed = last[-1] in _CLOSING_MARKS and _CLOSED.search(before) is not None
-            ends = is_closed and not (last[-1] == "," and _ADDRESSEE.match(text, at))
-        if ends:
-            yield at
-            start = at + 1
+    ends = [space.start() for space in _SPACE.finditer(text, start, end) if _is_end(space, start)]
+    if text.find("://", start, end) < 0:
+        return ends
+    return sorted({*ends, *(link.end() for link in _LINK.finditer(text, start, end))})
+
+
+def _is_end(space: re.Match[str], start: int) -> bool:
+    text, at = space.string, space.start()
+    before = text[max(start, at - _REACH) : at]
+    if not (last := before.rpartition(" ")[2]) or last[-1].isspace() or text[at + 1].isspace():
+        return False
+    if space.lastgroup == "heading":
+        return last not in _UNFINISHED and last[-1] not in ",:-=*_"
+    if space.lastgroup == "opener" and _may_end(last, is_first=last == before):
+        return True
+    return bool(_CLOSED.search(before)) and not (last[-1] == "," and _ADDRESSEE.match(text, at))
 
 
 def _may_end(last: str, is_first: bool) -> bool:
