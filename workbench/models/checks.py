@@ -8,7 +8,7 @@ from workbench.models.parse import Parse
 
 FOREIGN_WARNING = "this does not look like English, which is the model's language"
 _ODD_SENTENCES = 0.05
-_FOREIGN_TRUST = 0.25  # what is left of the confidence
+_FOREIGN_TRUST = 0.2  # what is left of the confidence: about so many such parses are right
 
 
 class Checks:
