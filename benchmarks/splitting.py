@@ -18,7 +18,7 @@ MEASURES = ("tokens", "words", "sentences")
 
 
 def units(sentences: Sequence[Sentence]) -> list[set]:
-    """The tokens, words and sentences, each by its place among the characters that are no spaces."""
+    """The tokens, words and sentences, each by its place in the text without its spaces."""
     tokens, words, wholes, start = set(), set(), set(), 0
     for sentence in sentences:
         text = sentence.written

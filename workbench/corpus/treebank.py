@@ -18,7 +18,7 @@ from workbench.corpus.spans import (
 from workbench.corpus.tagset import Tagset
 
 _VERBS, _AUXILIARIES = ("VERB", "AUX"), ("aux", "cop")
-_QUESTION_REACH = 3
+_QUESTION_MARKS, _QUESTION_REACH = frozenset("?？؟፧"), 3
 
 
 class TreeWord(NamedTuple):
@@ -52,7 +52,7 @@ def ud_tag(tagset: Tagset, word: TreeWord) -> str | None:
 
 
 def is_question(words: Sequence[str]) -> bool:
-    return "?" in "".join(words[-_QUESTION_REACH:])
+    return not _QUESTION_MARKS.isdisjoint("".join(words[-_QUESTION_REACH:]))
 
 
 def annotate_tree(

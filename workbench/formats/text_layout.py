@@ -10,7 +10,7 @@ from workbench.corpus.sentence import Metadata
 from workbench.formats.fields import GLOSS, TRANSLATION, one_line
 from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.languages.english.abbreviations import LEADING
-from workbench.languages.english.splitter import OPENING_WORDS
+from workbench.languages.english.unmarked_ends import OPENING_WORDS
 from workbench.languages.english.word_list import english_words, word_set
 
 _BULLET = re.compile(r"[-*+–—]\s+(?=\S)|[•◦▪▫‣⁃●○■□·\uf0b7]\s*|#{1,6}\s+")

@@ -19,13 +19,18 @@ class ForeignCheck:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._applies = lexicon.language.is_english and bool(lexicon.listed)
-        self._evidence = functools.lru_cache(_CACHED_WORDS)(self._evidence_of)
+        # With few counts, the lexicon would not know English when it saw it.
+        knows_english = sum(lexicon.counts.get("the", {}).values()) >= _COMMON and lexicon.listed
+        self._applies = lexicon.language.is_english and bool(knows_english)
+        self._evidence: dict[str, float] = {}
 
     def __call__(self, words: Sequence[str]) -> bool:
         if not self._applies:
             return False
-        total = sum(map(self._evidence, words))
+        evidence = self._evidence if len(self._evidence) < _CACHED_WORDS else {}
+        for word in set(words).difference(evidence):
+            evidence[word] = self._evidence_of(word)
+        self._evidence, total = evidence, sum(map(evidence.__getitem__, words))
         if total < _SUSPECT or (total < 3.5 and sum(map(str.isalpha, words)) < 3):
             return False
         total += sum(map(self._odd_spelling, words))
@@ -47,6 +52,7 @@ class ForeignCheck:
         return frozenset(trigram for trigram, count in times.items() if count > 1)
 
     def _evidence_of(self, word: str) -> float:
+        """Above 0 for an unknown word, and the further below it the commoner the word is."""
         word = plain(word)
         lower = word.lower()
         if len(lower) > 1 and OTHER_SCRIPT.match(lower):

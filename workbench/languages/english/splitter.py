@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 
 from workbench.corpus.scripts import STOPS
-from workbench.corpus.sentence import Span
+from workbench.corpus.spans import Span
 from workbench.languages.english.abbreviations import LEADING, TRAILING, is_abbreviation
 from workbench.languages.english.unmarked_ends import OPENING_WORDS, unmarked_ends
-
-__all__ = ["OPENING_WORDS", "sentence_spans"]
 
 _END = re.compile(
     rf"""(?P<stop>[.!?…{STOPS}](?<![.!?…].)[.!?…{STOPS}]*+)

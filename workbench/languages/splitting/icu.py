@@ -32,7 +32,7 @@ class IcuSplitter(Splitter):
         return sentence_ends.sentence_spans(text, self.code, known, self.sentence_weights)
 
     def split(self, text: str) -> Words:
-        spans = self.token_spans(text)
+        spans = self._token_spans(text)
         tokens = [text[start:end] for start, end in spans]
         analyses = list(self.analyses.words_of(tokens, self.word_weights))
         words = tuple(itertools.chain.from_iterable(analyses))
@@ -40,7 +40,7 @@ class IcuSplitter(Splitter):
             return words, None
         return words, tuple(span for span, own in zip(spans, analyses, strict=True) for _ in own)
 
-    def token_spans(self, text: str) -> list[Span]:
+    def _token_spans(self, text: str) -> list[Span]:
         if not self.token_weights:
             return icu_tokens(text, self.code)
         return self._gaps(text).tokens(self.token_weights)

@@ -14,7 +14,6 @@ _CHUNK = re.compile(r"\S+")
 # In a string of kinds: the end of any character but a letter before a letter, or a digit before
 # a digit. An attached character stays with its base.
 _GAP = re.compile(r"(?<=[^ ])(?=[^ m])(?:(?<![Aabm])|(?![Aab]))(?:(?<!0)|(?!0))")
-_PAD = "   "
 
 
 def icu_breaks(text: str, code: str) -> list[int]:
@@ -125,9 +124,7 @@ class Gaps:
             f"known {icu} {ending} {beginning} {crossing}",
         ]
         if not icu:
-            features.append(
-                f"known segment {text[first : min(end, first + 40)] in self._words} {sizes}"
-            )
+            features.append(f"known segment {before + after in self._words} {sizes}")
         if at - cuts[place - 1] < 4:
             features.append(f"short {at - cuts[place - 1]} {near[1:5]}")
         return Option(_TRUST if icu else -_TRUST, features)
