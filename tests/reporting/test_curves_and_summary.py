@@ -3,7 +3,7 @@ import csv
 from workbench.core.steps import Epoch
 from workbench.reporting.curves import curves_figure, recorded
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import RunResult, shades
+from workbench.reporting.run_result import RunResult, shades, shortened
 from workbench.reporting.summary import summary_table
 from workbench.reporting.table_files import to_csv
 
@@ -40,6 +40,15 @@ def test_a_measure_is_told_apart_by_stage_only_where_one_run_has_it_twice():
 
 def test_a_net_keeps_its_colour_and_its_other_runs_are_shades_of_it():
     assert list(shades(["lms", "mlp", "lms"])) == ["lms", "mlp", "lms/1"]
+
+
+def test_names_lose_only_the_settings_that_all_share():
+    def short(*names):
+        return [run.name for run in shortened([RunResult(name, "", {}) for name in names])]
+
+    assert short("MLP, guided, pairs, 5 folds", "LMS, pairs, 5 folds") == ["MLP, guided", "LMS"]
+    assert short("LMS, 5 folds", "LMS") == ["LMS, 5 folds", "LMS"]
+    assert short("LMS, 5 folds") == ["LMS, 5 folds"]
 
 
 def test_the_summary_has_intervals_and_only_the_settings_that_differ():

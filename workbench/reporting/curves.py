@@ -40,6 +40,8 @@ def curves_figure(
         for run, colour in zip(runs, shades(t.colour for t in runs), strict=True)
         for curve in _curves(run, colour, measure, stage)[: None if training else 1]
     ]
+    if series and len({run.test for run in runs}) == 1 and (baseline := runs[-1].baseline):
+        series += _level(baseline, measure, [x for curve in series for x in curve.x])
     dashed = any(curve.style == "dashed" for curve in series)
     sizes = {run.counts.get(measure) for run in runs}
     notes = ["A band spans a run's folds and repeats."] * any(curve.band for curve in series)
@@ -71,6 +73,13 @@ def _curves(run: RunResult, colour: str, measure: str, stage: str) -> list[Serie
             mean, keys = np.nanmean(values, 0) if band else values[0], [run.key] * len(x)
             curves.append(Series(in_legend, x, mean, style, colour, band, labels, keys))
     return curves
+
+
+def _level(baseline: RunResult, measure: str, epochs: Sequence[float]) -> list[Series]:
+    """The score to beat, as a level line."""
+    if (score := baseline.measures.get(measure)) is None or baseline.flattered:
+        return []
+    return [Series(baseline.name, [min(epochs), max(epochs)], [score] * 2, colour=baseline.colour)]
 
 
 def _aligned(repeats: list[dict[int, float]], finished: bool) -> tuple[list[int], np.ndarray]:

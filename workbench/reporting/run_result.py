@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.core.steps import Epoch
 
+BASELINE_COLOUR = "shipped"
 GAIN = "gain"
 """The measure that is a run's lead over its baseline."""
 
@@ -25,6 +26,18 @@ class RunResult:
     label: str = ""  # the one label that it marks, if that is not the main subject
     flattered: bool = False  # it has learned from its test sentences
     baseline: "RunResult | None" = None  # a model that needs no training, on the same test
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.colour == BASELINE_COLOUR
+
+
+def shortened(runs: Sequence[RunResult]) -> list[RunResult]:
+    """With names that lack the settings that all share, such as ", 5 folds"."""
+    names = [run.name.split(", ") for run in runs]
+    while len(names) > 1 and all(len(name) > 1 and name[-1] == names[0][-1] for name in names):
+        names = [name[:-1] for name in names]
+    return [replace(run, name=", ".join(name)) for run, name in zip(runs, names, strict=True)]
 
 
 def shades(colours: Iterable[str]) -> Iterator[str]:

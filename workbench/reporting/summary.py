@@ -12,13 +12,16 @@ TEST = Column("Test", about="Only runs with the same letter were tested on the s
 def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column], lead: str) -> Table:
     """The measures that some run has, and the settings in which the runs differ.
 
-    The runs of one test stand together, above their baseline. `lead` is the chief measure.
+    The runs of one test stand together, and a baseline under the last run that has it.
+    `lead` is the chief measure.
     """
     tests = list(dict.fromkeys(run.test for run in runs))
     listed: list[RunResult] = []
     for test in tests:
-        listed += (alike := [run for run in runs if run.test == test])
-        listed += [alike[-1].baseline] if alike[-1].baseline else []
+        alike = [run for run in runs if run.test == test]
+        lasts = {run.baseline.name: run for run in alike if run.baseline}.values()
+        for run in alike:
+            listed += [run, run.baseline] if run.baseline and run in lasts else [run]
     columns = {m: c for m, c in columns.items() if any(score(r, m, lead) is not None for r in runs)}
     names = dict.fromkeys(name for run in runs for name in run.settings)
     differing = [name for name in names if _tells_apart(name, runs)]

@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.features.train import breakdowns
 from workbench.features.train.cases import Answer
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import SHIPPED, Comparison
+from workbench.features.train.differences import Comparison
 from workbench.features.train.significance import PairedComparison, sign_test, wilson_interval
 from workbench.reporting.run_result import RunResult
 
@@ -25,7 +25,7 @@ def paired(first, second):
 
 
 def compared(baseline=None, **answers):
-    runs = {RunResult(n, "lms", {}, (), {"correct_a": 0}): a for n, a in answers.items()}
+    runs = {RunResult(n, n, {}, (), {"correct_a": 0}): a for n, a in answers.items()}
     return Comparison.of(runs, baseline=baseline)
 
 
@@ -44,15 +44,15 @@ def test_a_pairing_counts_only_shared_sentences_and_speaks_plainly():
     second = [answer(n, n in (0, 1, 12)) for n in reversed(range(20))]
     found = paired(first, second)
     assert (found.shared, len(found.wins), len(found.losses)) == (20, 10, 1)
-    assert paired(second, first).verdict == "Bob is reliably better than Ann."
-    assert found.verdict == "Ann is reliably better than Bob."
+    assert paired(second, first).verdict == "“Bob” is reliably better than “Ann”."
+    assert found.verdict == "“Ann” is reliably better than “Bob”."
     assert found.p == pytest.approx(2 * 12 / 2**11)
     assert paired(second, first).reasons[:22] == found.reasons[:22]
-    assert found.reasons.startswith("+45.0 (+") and "10 are right only for Ann" in found.reasons
+    assert found.reasons.startswith("+45.0 (+") and "“Ann” alone gets 10" in found.reasons
     assert "too few" in paired(first[:4], second).verdict
     many = [answer(n, n > 0) for n in range(40)]
     assert "could be chance" in paired(many, [answer(n, n > 2) for n in range(40)]).verdict
-    assert paired(many, many).verdict == "Bob and Ann are level."
+    assert paired(many, many).verdict == "“Bob” and “Ann” are level."
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_runs_are_compared_only_on_the_sentences_that_all_share():
 
 def test_a_lone_run_is_set_against_the_shipped_model_and_several_against_their_best():
     good, fair, poor = ([answer(n, n >= wrong) for n in range(40)] for wrong in (0, 10, 20))
-    alone = compared(**{"run": fair, SHIPPED: good})
-    assert alone.headline()[0] == "Shipped model is reliably better than run."
-    several = compared(**{"poor": poor, "fair": fair, SHIPPED: good})
-    assert several.headline()[0] == "fair is reliably better than poor."
+    alone = compared(run=fair, shipped=good)
+    assert alone.headline()[0] == "“shipped” is reliably better than “run”."
+    several = compared(poor=poor, fair=fair, shipped=good)
+    assert several.headline()[0] == "“fair” is reliably better than “poor”."

@@ -72,7 +72,10 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     qtbot, window, train, click, visit, open_cell, evidence, settle, screenshot
 ):
     click("Compare all nets")
-    assert [series.name for series in train.curves.plot.figure.series] == list(VARIANTS)
+    assert [series.name for series in train.curves.plot.figure.series] == [
+        *VARIANTS,
+        "Shipped model",
+    ]
     screenshot(window, "train-curves")
 
     scores = visit(train.summary).table
@@ -135,7 +138,7 @@ def test_a_finished_run_leads_on_in_one_click(
     press("F5")
     settle()
     [entry] = train.queue.entries
-    assert all(series.band for series in train.curves.plot.figure.series)
+    assert train.curves.plot.figure.series[0].band
     warnings = []
     monkeypatch.setattr(
         QMessageBox, "question", lambda _, title, text: warnings.append(text) or next(replies)

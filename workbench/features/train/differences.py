@@ -30,8 +30,6 @@ from workbench.reporting.figures import (
 )
 from workbench.reporting.run_result import RunResult, shades
 
-SHIPPED = "Shipped model"
-
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
@@ -52,7 +50,7 @@ class Comparison:
         if not by_sentence(next(iter(kept.values())), measure):
             raise WorkbenchError("these runs share no test sentence; train them on the same split")
         ranked = sorted(kept, key=lambda run: -percent_right(kept[run], measure))
-        own = [run for run in ranked if run.name != SHIPPED]
+        own = [run for run in ranked if not run.is_baseline]
         usual = own[0] if len(own) > 1 else next((r for r in ranked if r not in own), ranked[0])
         return cls(
             {run: kept[run] for run in ranked},
@@ -82,7 +80,7 @@ class Comparison:
 
     def rival_of(self, run: RunResult) -> RunResult | None:
         """The baseline or, for the baseline itself, the best of the user's other runs."""
-        others = sorted(self.pairs, key=lambda other: other.name == SHIPPED)
+        others = sorted(self.pairs, key=lambda other: other.is_baseline)
         return self.baseline if run is not self.baseline else next(iter(others), None)
 
     def headline(self) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from workbench.corpus.splits import Fold, Split
 from workbench.features.train.answering import answers_of, measures_of, scores_of
 from workbench.features.train.baseline import Baseline, share_seen
 from workbench.features.train.cases import Answer
-from workbench.features.train.measures import LEAD
+from workbench.features.train.measures import F1, LEAD
 from workbench.features.train.plan import Plan
 from workbench.features.train.significance import PairedComparison
 from workbench.grammar.rules import Rules
@@ -96,7 +96,11 @@ class Result:
 
     @property
     def remarks(self) -> list[str]:
-        causes = self.evaluation.excluded.most_common(3) if self.evaluation else []
+        if self.evaluation is None:
+            scores = ((name, score) for name, score in self.measures.items() if name.startswith(F1))
+            listed = ", ".join(f"{name.removeprefix(F1)} {score:.1f}" for name, score in scores)
+            return [f"F1 by label: {listed}." if listed else "No label could be scored."]
+        causes = self.evaluation.excluded.most_common(3)
         listed = "; ".join(f"{count:,} by {cause}" for cause, count in causes)
         return [f"Right answers that were ruled out, scored as errors: {listed}."] if causes else []
 

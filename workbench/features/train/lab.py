@@ -12,7 +12,6 @@ from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.study.subcorpora import find_subcorpus
-from workbench.features.train.differences import SHIPPED
 from workbench.features.train.experiment import Result, TrainingData, run_plan
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
@@ -20,9 +19,9 @@ from workbench.features.train.run_files import run_files, stored_answers, stored
 from workbench.formats import read_sentences
 from workbench.languages import get_language
 from workbench.models.model import Model
-from workbench.models.settings import Net
+from workbench.models.settings import Net, SpanChoice
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import GAIN, RunResult
+from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
 from workbench.store.project import Project
 from workbench.store.runs import Run
 
@@ -71,7 +70,9 @@ class ParserLab(Lab):
         if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
-            run = replace(run, baseline=RunResult(SHIPPED, "shipped", {}, test=test, **scores))
+            # With every label it finds the main subject in another way, and may score otherwise.
+            name = "Shipped model" + ", every label" * (settings.spans is SpanChoice.ALL)
+            run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.features.train import breakdowns
 from workbench.features.train.cases import RunAnswers
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import SHIPPED, Comparison, sentence_columns
+from workbench.features.train.differences import Comparison, sentence_columns
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Sections, Table
@@ -15,7 +15,7 @@ from workbench.reporting.summary import summary_table
 
 def run_sections(runs: RunAnswers) -> Sections:
     """`runs` may include the shipped model."""
-    own = [run for run in runs if run.name != SHIPPED]
+    own = [run for run in runs if not run.is_baseline]
     measure, column = next(iter(sentence_columns(own).items()), (LEAD, measure_columns()[LEAD]))
     comparison = Comparison.of(runs, measure)
     curves = curves_figure(own, measure, column.title, log_x=True)

@@ -82,7 +82,7 @@ class PairedComparison:
         if self.too_few:
             return "There are too few test sentences to tell."
         ahead = len(self.wins) - len(self.losses) if self.p < LEVEL else self.difference
-        better, worse = self.names if ahead > 0 else self.names[::-1]
+        better, worse = (f"“{name}”" for name in self.names[:: 1 if ahead > 0 else -1])
         if self.p < LEVEL:
             return f"{better} is reliably better than {worse}."
         if not ahead:
@@ -98,6 +98,6 @@ class PairedComparison:
         gap = Difference(side * self.difference, sorted(side * end for end in self.interval))
         (first, second), (wins, losses) = self.names[::side], (self.wins, self.losses)[::side]
         return (
-            f"{gap:.1f} points on {self.shared:,} test sentences: {len(wins):,} are right only "
-            f"for {first}, and {len(losses):,} only for {second}."
+            f"{gap:.1f} points on {self.shared:,} test sentences: “{first}” alone gets "
+            f"{len(wins):,} right, and “{second}” alone {len(losses):,}."
         )

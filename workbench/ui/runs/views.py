@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.reporting.curves import curves_figure, recorded
-from workbench.reporting.run_result import RunResult
+from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
 from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
@@ -72,7 +72,7 @@ class CurvesPanel(RunsPanel):
         self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
-        results = self.comparable(finished=False)
+        results = shortened(self.comparable(finished=False))
         self._columns = self.queue.lab.columns(results)
         self._drawn = {result.key: len(result.epochs) for result in results}
         options = {self._title(*curve): curve for curve in self._ordered(recorded(results))}

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget
 
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import Comparison, sentence_columns
 from workbench.features.train.measures import LEAD
 from workbench.reporting.figures import Figure, Table
+from workbench.reporting.run_result import shortened
 from workbench.store.changes import Topic
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
+from workbench.ui.theme import theme
 from workbench.ui.train.answers import Answers, CaseOpener
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
@@ -33,6 +35,7 @@ from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
 Breakdown = Callable[[Comparison], tuple[Figure, Table]]
+_LEAST_LINES = 12  # of text: the height below which the figures scroll, and shrink no further
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,13 @@ class ComparisonPanel(RunsPanel):
         self.table = TableView("The comparison's numbers")
         self._opener = CaseOpener(self, self.differences, self.errors, self.table)
         self._lay_out()
+        theme().changed.connect(self.invalidate)
         self.baseline.activated.connect(self._choose_baseline)
         for box in self.measure, self.where, self.view:
             box.activated.connect(self.invalidate)
 
     def refresh(self) -> None:
-        results = self.comparable()
+        results = shortened(self.comparable())
         if not results:
             self._comparing.stop()
             self._body.say("Nothing to compare yet", "“Compare all nets” trains one of each")
@@ -96,8 +100,10 @@ class ComparisonPanel(RunsPanel):
         self._pages = QStackedWidget()
         self._pages.addWidget(split("train comparison", {self.differences: 42, self.errors: 58}))
         self._pages.addWidget(self.table)
-        parts = self.verdict, self.reasons, controls, self._pages
-        self._body = OrEmpty(boxed(column(*parts, grow=self._pages, gap=4)), "scale-balance")
+        parts, scroller = (self.verdict, self.reasons, controls, self._pages), QScrollArea()
+        scroller.setWidgetResizable(True)
+        scroller.setWidget(boxed(column(*parts, grow=self._pages, gap=4)))
+        self._body = OrEmpty(scroller, "scale-balance")
         self.setLayout(column(self.notice, Card("", self._body)))
 
     def _show(self, found: _Findings) -> None:
@@ -109,9 +115,11 @@ class ComparisonPanel(RunsPanel):
         offer(self.where, found.breakdowns)
         self.differences.show_figure(found.differences[0])
         self.errors.show_figure(found.errors[0])
+        self.differences.setVisible(found.errors[0].grid is None)  # A matrix needs the width.
         view = chosen(self.view)
         self.table.show_table((found.differences if view == 1 else found.errors)[1])
         self._pages.setCurrentIndex(bool(view))
+        self._pages.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         self._export.setVisible(bool(view))
         self._body.fill()
 
@@ -141,6 +149,6 @@ def _findings(comparison: Comparison, where: str) -> _Findings:
 
 def _confusions(comparison: Comparison) -> tuple[Figure, Table]:
     """Of the baseline or, if that is the shipped model, of the best run."""
-    runs = [run for run in (comparison.baseline, *comparison.answers) if run.key is not None]
+    runs = [run for run in (comparison.baseline, *comparison.answers) if not run.is_baseline]
     confusions = Confusions.of(runs[0].name, comparison.answers[runs[0]])
     return confusions.figure(), confusions.table()

@@ -14,6 +14,7 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.theme import theme
 from workbench.ui.train.net_fields import NetFields
 from workbench.ui.train.split_fields import SplitFields
 from workbench.ui.widgets.cards import Card, sentence_case
@@ -112,7 +113,11 @@ class PlanForm(Panel):
         buttons = button(train, primary=True), button(train_all)
         body = column(self.notice, scroller, *buttons, grow=scroller, gap=6)
         self.setLayout(column(Card("New run", body)))
-        self.setMinimumWidth(260)
+        self._fit_width()
+        theme().changed.connect(self._fit_width)
+
+    def _fit_width(self) -> None:
+        self.setMinimumWidth(round(100 + 160 * theme().zoom))
 
     def _adapt(self) -> None:
         self._show_what_applies()
