@@ -21,7 +21,7 @@ def test_a_mistake_is_named_without_a_traceback(hypertag, argument, status):
 def test_a_backup_is_listed_and_restored(hypertag, tmp_path):
     with Project.create(tmp_path / "field.hypertag") as project:
         finish(project.sentences.add(read_text("It hums.")))
-        backups.back_up(project.database)
+        finish(backups.back_up(project.database))
     project.path.unlink()
     assert hypertag("restore", "field.hypertag").stdout.startswith("1  20")
     restored = hypertag("restore", "field.hypertag", "1").stdout.strip()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
 from workbench.store import backups, format_1, schema
 from workbench.store.project import Project
 
@@ -49,9 +50,9 @@ def test_a_writer_keeps_the_old_file_as_a_backup_that_never_rotates_out(path):
     with Project(path) as project:
         for number in range(3, 4 + backups.KEPT):
             project.sentences.delete([number])
-            backups.back_up(project.database)
+            finish(backups.back_up(project.database))
     assert rows(path, "PRAGMA user_version") == [(schema.VERSION,)]
-    [old] = [backup for backup in backups.backups_of(path) if backup.old_format]
+    [old] = [backup for backup in backups.backups_of(path) if backup.remark]
     assert (rows(old.path, "PRAGMA user_version"), dump(old.path)) == ([(1,)], dump(FIXTURE))
 
 

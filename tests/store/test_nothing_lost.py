@@ -207,8 +207,8 @@ def test_backups_rotate_and_restore_beside_the_original(project):
     for turn in range(backups.KEPT + 2):
         time.sleep(0.02)  # A file's time is coarser than the clock.
         project.sentences.set_notes(1, Notes(note=str(turn)))
-        backups.back_up(project.database)
-        backups.back_up(project.database)
+        finish(backups.back_up(project.database))
+        finish(backups.back_up(project.database))
     project.close()
     project.path.write_bytes(b"ruined")
     notes = []

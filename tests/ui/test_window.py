@@ -136,7 +136,7 @@ def test_a_damaged_project_offers_its_backup(
 ):
     with Project.create(tmp_path / "field.hypertag") as project:
         finish(project.sentences.add(read_text("It hums.")))
-        backups.back_up(project.database)
+        finish(backups.back_up(project.database))
     project.path.write_bytes(b"ruined")
     pick_files(project.path)
     press("Ctrl+O")
@@ -153,7 +153,7 @@ def test_one_sheet_lists_the_keys_of_every_workspace(window, press, screenshot):
     sheet = window.findChild(Sheet)
     screenshot(sheet, "keys")
     text = sheet.page.toPlainText()
-    assert all(word in text for word in (*WORKSPACES, "Ctrl+Z", "Subject starts here", "F5"))
+    assert all(word in text for word in (*WORKSPACES, "Ctrl+Z", "Starts here", "F5"))
 
 
 @pytest.mark.qt_no_exception_capture

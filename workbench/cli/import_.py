@@ -40,6 +40,7 @@ def import_files(
     ] = False,
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
+    from workbench.core.steps import finish
     from workbench.features.annotate.word_list import import_word_lists
     from workbench.features.importing import Duplicates, Import
     from workbench.features.language import require_language
@@ -59,8 +60,8 @@ def import_files(
     try:
         with opened:
             require_language(opened, language)
-            if not preview:
-                back_up(opened.database)
+            if not preview and (damage := finish(back_up(opened.database))):
+                console.warn(damage)
             if word_list:
                 print(import_word_lists(opened, inputs))
                 is_kept = True

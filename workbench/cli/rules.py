@@ -235,10 +235,11 @@ def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
 
 @contextlib.contextmanager
 def _opened(path: Path, to_edit: bool = False) -> Iterator["Project"]:
+    from workbench.core.steps import finish
     from workbench.store.backups import back_up
     from workbench.store.project import Project
 
     with Project(path, writable=to_edit) as project:
-        if to_edit:
-            back_up(project.database)
+        if to_edit and (damage := finish(back_up(project.database))):
+            console.warn(damage)
         yield project

@@ -3,28 +3,30 @@
 import contextlib
 import itertools
 import shutil
-import sqlite3
+import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
-from workbench.store.database import Database
+from workbench.core.steps import Steps
+from workbench.store.checking import find_damage
+from workbench.store.database import MOVED, Database
 from workbench.store.schema import SUFFIX
 
 KEPT = 5
 _TIME = "%Y-%m-%d %H.%M.%S.%f UTC"
-_PAGES_AT_ONCE = 256  # Between these, other threads get their turn.
+_DAMAGED, _UNCHECKED = "failed its check", "not checked"
 
 
 class Backup(NamedTuple):
     made: datetime
     path: Path
-    old_format: str  # such as “format 1”, if it was made before a migration
+    remark: str  # for one that stands apart from the rotation, such as “format 1”
 
     def __str__(self) -> str:
-        return f"{self.made.astimezone():%Y-%m-%d %H:%M:%S}  {self.old_format}".rstrip()
+        return f"{self.made.astimezone():%Y-%m-%d %H:%M:%S}  {self.remark}".rstrip()
 
 
 def backups_of(path: Path) -> list[Backup]:
@@ -32,40 +34,66 @@ def backups_of(path: Path) -> list[Backup]:
     found = []
     for copy in _folder(path).glob(f"*{SUFFIX}"):
         with contextlib.suppress(ValueError):
-            made, _, old_format = copy.stem.partition(", ")
+            made, _, remark = copy.stem.partition(", ")
             when = datetime.strptime(made, _TIME).replace(tzinfo=UTC)
-            found.append(Backup(when, copy, old_format))
+            found.append(Backup(when, copy, remark))
     return sorted(found, reverse=True)
 
 
-def back_up(database: Database) -> None:
-    """Copy the project, unless it is empty or the newest backup already holds it."""
-    earlier = [backup for backup in backups_of(database.path) if not backup.old_format]
+def back_up(database: Database, always_check: bool = False) -> Steps[str]:
+    """Check and copy the project, unless it is empty or the newest backup already holds it.
+
+    Returns a warning if it fails its check. Such a copy replaces only another like it.
+    """
+    if database.moved:
+        raise WorkbenchError(f"{database.path}: {MOVED}")
+    earlier = backups_of(database.path)
+    sound = [backup for backup in earlier if not backup.remark]
     changed = datetime.fromtimestamp(database.path.stat().st_mtime, UTC)
     empty = not database.rows("SELECT 1 FROM sentences LIMIT 1")
-    if empty or (earlier and earlier[0].made > changed):
-        return
-    _copy(database)
-    for old in earlier[KEPT - 1 :]:
-        with contextlib.suppress(OSError):
-            old.path.unlink()
+    if not (empty or (sound and sound[0].made > changed)):
+        path = _new_path(database)
+        unchecked = path.with_stem(f"{path.stem}, {_UNCHECKED}")
+        try:
+            damage = yield from _checked_copy(database, unchecked)
+            unchecked.rename(path.with_stem(f"{path.stem}, {_DAMAGED}") if damage else path)
+        except OSError as error:
+            raise WorkbenchError(f"{path.parent}: cannot write a backup: {error}") from error
+        finally:
+            _delete(unchecked)
+        for old in earlier:
+            if old.remark in (_DAMAGED, _UNCHECKED) or (not damage and old in sound[KEPT - 1 :]):
+                _delete(old.path)
+    elif always_check:
+        with tempfile.TemporaryDirectory() as folder:
+            damage = yield from _checked_copy(database, Path(folder, database.path.name))
+    else:
+        return ""
+    return damage and str(database.damaged(f"the project is damaged: {damage}"))
 
 
 def keep_old_format(database: Database) -> None:
     """A copy that never rotates out, and that the release which wrote it still opens."""
-    _copy(database, f", format {database.version}")
+    path = _new_path(database)
+    database.copy_to(path.with_stem(f"{path.stem}, format {database.version}"))
 
 
-def _copy(database: Database, ending: str = "") -> None:
-    path = _folder(database.path) / f"{datetime.now(UTC).strftime(_TIME)}{ending}{SUFFIX}"
-    try:
-        with replacing(path) as draft:
-            path.parent.mkdir(exist_ok=True)
-            with contextlib.closing(sqlite3.connect(draft)) as copy:
-                copy.execute("PRAGMA journal_mode = OFF")
-                database.connection.backup(copy, pages=_PAGES_AT_ONCE, sleep=0.02)
-    except sqlite3.Error as error:
-        raise WorkbenchError(f"{path.parent}: cannot write a backup: {error}") from error
+def _checked_copy(database: Database, path: Path) -> Steps[str]:
+    """A copy is checked, since a long check of the project itself would hold edits up."""
+    database.copy_to(path)
+    return (yield from find_damage(path))
+
+
+def _new_path(database: Database) -> Path:
+    folder = _folder(database.path)
+    with contextlib.suppress(OSError):  # Writing the copy reports it.
+        folder.mkdir(exist_ok=True)
+    return folder / f"{datetime.now(UTC).strftime(_TIME)}{SUFFIX}"
+
+
+def _delete(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def restore(path: Path, backup: Backup) -> Path:

@@ -1,6 +1,7 @@
 """The SQLite file under a project: opening it safely, and transactions that threads may share."""
 
 import contextlib
+import os
 import secrets
 import sqlite3
 import threading
@@ -12,10 +13,14 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
 from workbench.store import format_1, schema
+from workbench.store.locks import sole_writer, uri
 
 _TABLES = {1: format_1.TABLES, schema.VERSION: schema.TABLES}
+_PAGES_AT_ONCE = 256  # Between these, other threads get their turn.
 _READ_ONLY = "the project or its folder is read-only; copy it to a folder that you can write to"
+MOVED = "the file was moved, renamed or deleted while it was open, so edits cannot be stored"
 _CAUSES = {
+    "SQLITE_READONLY_DBMOVED": MOVED,
     "SQLITE_FULL": "the disk is full, so that edit was not made; free some space and try again",
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_CANTOPEN": _READ_ONLY,
@@ -31,18 +36,16 @@ class DamagedProjectError(WorkbenchError):
 
 
 class Database:
+    connection: sqlite3.Connection
+    _identity: os.stat_result
+
     def __init__(self, path: Path, writable: bool) -> None:
         self.path = path
         self.lock = threading.RLock()
         """While one thread holds it, no other reads or writes."""
         self._closing = contextlib.ExitStack()
         try:
-            with self.explaining():
-                # Even a reader needs `rw`, to roll back what a killed writer left half done.
-                self.connection = self._connect(_uri(path, "rw"))
-                self._check()
-                if writable:
-                    self._claim()
+            self._open(writable)
         except WorkbenchError:
             self.close()
             raise
@@ -50,6 +53,45 @@ class Database:
     def close(self) -> None:
         with self.lock:
             self._closing.close()
+
+    @property
+    def moved(self) -> bool:
+        """Whether `path` no longer leads to the open file, which can then only be read."""
+        try:
+            return not os.path.samestat(self.path.stat(), self._identity)
+        except OSError:
+            return True
+
+    def copy_to(self, path: Path) -> None:
+        """Write a whole copy, while other threads go on working."""
+        try:
+            with replacing(path) as draft, contextlib.closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA journal_mode = OFF")
+                self.connection.backup(copy, pages=_PAGES_AT_ONCE, sleep=0.02)
+        except sqlite3.Error as error:
+            raise WorkbenchError(f"{path}: cannot write a copy: {error}") from error
+
+    def move_to(self, path: Path) -> None:
+        """Go on in the file at `path`, which is this one or a copy of it."""
+        with self.lock:
+            former, self._closing = self._closing, contextlib.ExitStack()
+            was = self.path, self.connection, self._identity
+            self._writing.close()
+            try:
+                self.path = path
+                self._open(writable=True)
+            except WorkbenchError:
+                self._closing.close()
+                self._closing, (self.path, self.connection, self._identity) = former, was
+                raise
+            former.close()
+
+    def is_stored_in(self, path: Path) -> bool:
+        """Whether that is the open file or, as after a move to another disk, has all its bytes."""
+        with self.lock, contextlib.suppress(OSError):
+            same = os.path.samestat(path.stat(), self._identity)
+            return same or path.read_bytes() == self.connection.serialize()
+        return False
 
     @property
     def version(self) -> int:
@@ -106,7 +148,8 @@ class Database:
         except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
             raise self.damaged() from error
         except sqlite3.DatabaseError as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            code = getattr(error, "sqlite_errorname", "")
+            code = code if code in _CAUSES else "_".join(code.split("_")[:2])
             if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or "decode" in str(error):
                 raise self.damaged(_CAUSES.get(code, "")) from error
             if code in _CAUSES:
@@ -129,9 +172,18 @@ class Database:
         cause = cause or "the project is damaged"
         return DamagedProjectError(f"{self.path}: {cause}; “hypertag restore” lists its backups")
 
-    def _connect(self, uri: str, timeout: float = 10) -> sqlite3.Connection:
+    def _open(self, writable: bool) -> None:
+        with self.explaining():
+            # Even a reader needs `rw`, to roll back what a killed writer left half done.
+            self.connection = self._connect(uri(self.path.resolve(), "rw"))
+            self._identity = self.path.stat()
+            self._check()
+            if writable:
+                self._claim()
+
+    def _connect(self, address: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            uri, timeout=timeout, uri=True, isolation_level=None, check_same_thread=False
+            address, timeout=10, uri=True, isolation_level=None, check_same_thread=False
         )
         self._closing.callback(connection.close)
         connection.execute("PRAGMA trusted_schema = OFF")
@@ -150,27 +202,15 @@ class Database:
             "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL "
             "AND NOT (type = 'table' AND name GLOB 'sqlite_*')"
         )
-        if {sql for (sql,) in found} != set(
-            schema.statements(_TABLES.get(version, schema.TABLES))
-        ) or version < 1:
+        tables = _TABLES.get(version)
+        if tables is None or {sql for (sql,) in found} != set(schema.statements(tables)):
             raise self.damaged("its tables are not those of a project")
         if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise self.damaged()
 
     def _claim(self) -> None:
-        """Hold a lock beside the project. The system releases it even if the program is killed."""
-        real = self.path.resolve()
-        lock_path = real.with_name(f".{real.name}.lock")
-        lock = self._connect(_uri(lock_path, "rwc"), timeout=0)
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-
-        def release() -> None:
-            lock.close()
-            with contextlib.suppress(OSError):
-                lock_path.unlink()
-
-        self._closing.callback(release)
+        self._writing = self._closing.enter_context(contextlib.ExitStack())
+        self._writing.enter_context(sole_writer(self.path))
         # A write that is rolled back: it fails now if a later one would.
         self.connection.execute("BEGIN")
         self.connection.execute(f"PRAGMA user_version = {schema.VERSION}")
@@ -187,10 +227,6 @@ class Staging:
         with self.database.transaction() as sql:
             sql.executemany(f"INSERT INTO {self.table} VALUES (?{', ?' * len(rows[0][1:])})", rows)
         self.count += len(rows)
-
-
-def _uri(path: Path, mode: str) -> str:
-    return f"{path.resolve().as_uri()}?mode={mode}"
 
 
 def create_file(path: Path, settings: dict[str, str]) -> None:

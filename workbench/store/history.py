@@ -25,10 +25,15 @@ class History:
         self._editing = False
         self._columns: dict[str, str] = {}
         if writable:
-            with database.transaction() as sql:
-                sql.execute("CREATE TEMP TABLE recording (step INTEGER)")
-                for table in schema.EDITED_TABLES:
-                    self._watch(sql, table)
+            self.begin()
+
+    def begin(self) -> None:
+        """Start to record on the database's present connection, with nothing to undo."""
+        self.forget()
+        with self._database.transaction() as sql:
+            sql.execute("CREATE TEMP TABLE recording (step INTEGER)")
+            for table in schema.EDITED_TABLES:
+                self._watch(sql, table)
 
     @property
     def to_undo(self) -> Change | None:

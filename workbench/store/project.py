@@ -36,11 +36,11 @@ class Project:
     """Any thread may read and edit it. Only one program at a time has it open for writing."""
 
     def __init__(self, path: str | PathLike[str], writable: bool = True) -> None:
-        self.path = Path(path)
-        if not self.path.is_file():
-            cause = "it is a folder, not a project" if self.path.is_dir() else "no such project"
+        path = Path(path)
+        if not path.is_file():
+            cause = "it is a folder, not a project" if path.is_dir() else "no such project"
             raise WorkbenchError(f"{path}: {cause}")
-        self.database = Database(self.path, writable)
+        self.database = Database(path, writable)
         try:
             migrate(self.database, writable)
             if not writable:
@@ -84,6 +84,25 @@ class Project:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    @property
+    def path(self) -> Path:
+        return self.database.path
+
+    def find_at(self, path: Path) -> None:
+        """Go on in the project's file, which has been moved there. Undo begins anew."""
+        with self.database.lock:
+            if not self.database.is_stored_in(path):
+                raise WorkbenchError(f"{path}: that is not this project's file as it was left")
+            self._move_to(path)
+
+    def save_as(self, path: Path) -> None:
+        """Go on in a copy. Undo begins anew."""
+        if path.exists():
+            raise WorkbenchError(f"{path}: it exists already; choose another name")
+        with self.database.lock:
+            self.database.copy_to(path)
+            self._move_to(path)
 
     @property
     def language(self) -> str:
@@ -207,6 +226,10 @@ class Project:
             with self.database.lock:  # A rename is counted before its lock is released.
                 if self._retaggings == before:
                     return result
+
+    def _move_to(self, path: Path) -> None:
+        self.database.move_to(path)
+        self.history.begin()
 
     def _count_retagging(self, change: Change) -> None:
         self._retaggings += Topic.TAGSET in change.topics

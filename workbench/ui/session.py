@@ -64,6 +64,7 @@ class Session(QObject):
         super().__init__()
         self.project = project
         self.editing = ""  # while a long edit runs, why nothing else can be done
+        self.unsaved: set[str] = set()  # what is on screen but could not be stored: “the note”
         self._held: list[Change] = []
         self._announced.connect(self._relay)
         project.history.listeners.append(self._announced.emit)

@@ -48,7 +48,7 @@ class Marking(Panel):
         self.queue = ""  # the order of work that led to the sentence
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
-        self._note_field = NoteField(self._store_note, self.notice)
+        self._note_field = NoteField(self._store_note, session, self.notice)
         self.note, self.labels = self._note_field.edit, LabelChooser(session)
         self.commands = self._declare_commands()
         self._connect()

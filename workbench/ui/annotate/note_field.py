@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
+from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import field
 
@@ -11,9 +12,9 @@ _PAUSE_MILLISECONDS = 400
 
 
 class NoteField(QObject):
-    def __init__(self, store: Callable[[str], None], notice: Notice) -> None:
+    def __init__(self, store: Callable[[str], None], session: Session, notice: Notice) -> None:
         super().__init__(notice)
-        self._store, self._notice = store, notice
+        self._store, self._session, self._notice = store, session, notice
         self.edit = field("Note", "note-text-outline")
         self.edit.editingFinished.connect(self.keep)
         pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -34,3 +35,4 @@ class NoteField(QObject):
             with self._notice.catching():
                 self._store(self.edit.text().strip())
                 self.edit.setModified(False)
+        (self._session.unsaved.add if self.unsaved else self._session.unsaved.discard)("the note")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
 from workbench.core.errors import WorkbenchError
 from workbench.features.sample import create_sample, sample_path
 from workbench.store import backups
-from workbench.store.database import DamagedProjectError
+from workbench.store.database import MOVED, DamagedProjectError
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.preferences import recent_projects
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _KINDS = {"Hypertag projects": SUFFIX}
 _BACKUP_MILLISECONDS = 20 * 60 * 1000
+_LOOK_MILLISECONDS = 2000
 
 
 class ProjectCommands(QObject):
@@ -34,8 +35,14 @@ class ProjectCommands(QObject):
         self._window = window
         self._recent = QMenu("Open &recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
-        self._backing_up = Worker(self)
+        self._backing_up = Worker(self, background=True)
         self._backing_up.failed.connect(partial(window.notice.say, tone="warning"))
+        self._moving = Worker(self, "Saving the project")
+        self._moving.failed.connect(self._report_move)
+        self._told_of_move = False
+        look = QTimer(self)
+        look.timeout.connect(self._look_for_file)
+        look.start(_LOOK_MILLISECONDS)
         backup_due = QTimer(self)
         backup_due.timeout.connect(self.back_up)
         backup_due.start(_BACKUP_MILLISECONDS)
@@ -45,6 +52,7 @@ class ProjectCommands(QObject):
             action(window, "&Open project…", self._ask_to_open, keys.Open, "folder-open-outline"),
             self._recent.menuAction(),
             action(window, "Open the &sample", self._open_sample),
+            action(window, "Save &as…", self._save_as, keys.SaveAs),
             action(window, "Restore a &backup…", self._restore_own, "", "backup-restore"),
             None,
             action(window, "&Import files…", self.start_import, "Ctrl+I", "tray-arrow-up"),
@@ -59,6 +67,8 @@ class ProjectCommands(QObject):
         if path.resolve() == self._window.session.project.path.resolve() and opener is Project:
             self._window.session.say("That project is open already")
             return
+        if not self._window.may_leave():
+            return
         try:
             self._window.show_project(opener(path))
         except WorkbenchError as error:
@@ -70,13 +80,58 @@ class ProjectCommands(QObject):
             remedy = action(self._window.notice, "Restore a backup…", partial(self._restore, path))
         self._window.notice.say(str(error), "bad", remedy)
 
-    def back_up(self) -> None:
-        self._backing_up.run(partial(backups.back_up, self._window.session.project.database))
+    def back_up(self, always_check: bool = False) -> None:
+        database = self._window.session.project.database
+        if not database.moved:
+            self._backing_up.run(
+                partial(backups.back_up, database, always_check), self._report_damage
+            )
 
     def start_import(self, paths: tuple[Path, ...] = (), text: str = "") -> None:
         from workbench.ui.importing.dialog import start_import
 
         start_import(self._window.session, self._window, paths, text)
+
+    def _report_damage(self, damage: str) -> None:
+        if damage:
+            remedy = action(self._window.notice, "Restore a backup…", self._restore_own)
+            self._window.notice.say(damage, "bad", remedy)
+
+    def _look_for_file(self) -> None:
+        session = self._window.session
+        moved = not session.editing and session.project.database.moved
+        if moved and not (self._told_of_move and self._window.notice.text):
+            self._report_move(f"{session.project.path}: {MOVED}")
+        elif self._told_of_move and not (moved or session.editing):
+            self._window.notice.clear()
+        self._told_of_move = moved
+
+    def _report_move(self, message: str) -> None:
+        notice = self._window.notice
+        remedies = [
+            action(notice, "Find the file…", self._find),
+            action(notice, "Save a copy…", self._save_as),
+        ]
+        self._told_of_move = self._window.session.project.database.moved
+        notice.say(message, "bad", *remedies * self._told_of_move)
+
+    def _find(self) -> None:
+        for path in ask_to_open(self._window, "Find the project's file", _KINDS):
+            self._move(partial(self._window.session.project.find_at, path))
+
+    def _save_as(self) -> None:
+        project = self._window.session.project
+        if path := ask_to_save(self._window, "Save the project as", _KINDS, project.path.stem):
+            self._move(partial(project.save_as, path))
+
+    def _move(self, work: Callable[[], None]) -> None:
+        def done(_: None) -> None:
+            self._window.notice.clear()
+            self._window.name_project()
+            self._window.session.saving.emit()
+
+        self._backing_up.stop()
+        self._window.session.edit(self._moving, work, done)
 
     def _create(self) -> None:
         language = ask_language(self._window)

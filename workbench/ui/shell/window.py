@@ -25,7 +25,7 @@ from workbench.ui.shell.undo import UndoCommands
 from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
 from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.cards import Notice
-from workbench.ui.widgets.controls import GAP, action, boxed, column, row
+from workbench.ui.widgets.controls import GAP, action, boxed, column, confirmed, row
 from workbench.ui.widgets.keyboard import LatinShortcuts
 
 
@@ -69,7 +69,28 @@ class MainWindow(QMainWindow):
         self.notice.clear()
         self._attach(project, "Annotate")
 
+    def name_project(self) -> None:
+        path = self.session.project.path
+        self.setWindowTitle(f"{path.stem} – {NAME}".replace("[*]", "[*][*]"))
+        remember_project(path)
+
+    def may_leave(self) -> bool:
+        """Asks first if something would be lost with the project."""
+        session = self.session
+        if not session.editing:
+            session.saving.emit()
+        if session.project.database.moved:
+            question = "The project's file is gone from its place. If it was deleted, all is lost."
+        elif session.unsaved:
+            question = f"{' and '.join(sorted(session.unsaved)).capitalize()} could not be stored."
+        else:
+            return True
+        return confirmed(self, "Close the project", f"{question} Close the project all the same?")
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible() and not self.may_leave():
+            event.ignore()
+            return
         stored = preferences()
         stored.setValue("geometry", self.saveGeometry())
         stored.setValue("workspace", self.workspaces.current and self.workspaces.current.name)
@@ -97,10 +118,9 @@ class MainWindow(QMainWindow):
         self.workspaces = Workspaces(self.session)
         self.session.setParent(self.workspaces)
         self._area.addWidget(self.workspaces, 1)
-        self.setWindowTitle(f"{project.path.stem} – {NAME}".replace("[*]", "[*][*]"))
-        remember_project(project.path)
+        self.name_project()
         self.workspace(workspace)
-        self.projects.back_up()
+        self.projects.back_up(always_check=True)
 
     def _follow_editing(self) -> None:
         editing = self.session.editing

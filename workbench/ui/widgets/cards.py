@@ -78,7 +78,7 @@ class Notice(QFrame):
         self._glyph = Glyph(_ICONS["accent"], "accent", 18)
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.remedy: QPushButton | None = None
+        self.remedies: list[QPushButton] = []
         dismiss = icon_button(action(self, "Dismiss", self.clear, icon_name="close"))
         self._row = row(self._glyph, self._text, dismiss, grow=self._text)
         self._row.setContentsMargins(GAP, 3, 3, 3)
@@ -89,8 +89,14 @@ class Notice(QFrame):
     def text(self) -> str:
         return self._text.text()
 
-    def say(self, message: str, tone: Tone = "accent", remedy: QAction | None = None) -> None:
-        self._offer(remedy)
+    @property
+    def remedy(self) -> QPushButton | None:
+        return next(iter(self.remedies), None)
+
+    def say(
+        self, message: str, tone: Tone = "accent", remedy: QAction | None = None, *others: QAction
+    ) -> None:
+        self._offer([remedy, *others] if remedy else [])
         self._text.setText(sentence_case(message))
         self.setAccessibleName(self.text)
         self._glyph.icon = icon(_ICONS[tone], tone)
@@ -112,13 +118,13 @@ class Notice(QFrame):
         except WorkbenchError as error:
             self.fail(str(error))
 
-    def _offer(self, remedy: QAction | None) -> None:
-        if self.remedy is not None:
-            self.remedy.hide()
-            self.remedy.deleteLater()
-        self.remedy = button(remedy) if remedy else None
-        if self.remedy is not None:
-            self._row.insertWidget(2, self.remedy)
+    def _offer(self, commands: list[QAction]) -> None:
+        for old in self.remedies:
+            old.hide()
+            old.deleteLater()
+        self.remedies = list(map(button, commands))
+        for place, remedy in enumerate(self.remedies, 2):
+            self._row.insertWidget(place, remedy)
 
 
 class OrEmpty(QStackedWidget):

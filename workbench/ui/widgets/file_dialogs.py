@@ -1,4 +1,4 @@
-"""Asking for files. The dialogs open where the user last was."""
+"""Asking for files. The dialogs open where the user last opened, or last saved."""
 
 import re
 from collections.abc import Mapping
@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.ui.preferences import preferences
 
-_LAST_FOLDER = "last folder"
+_OPENED, _SAVED = "last folder", "last saving folder"
 
 
 def ask_to_open(
     parent: QWidget, title: str, kinds: Mapping[str, str], several: bool = False
 ) -> list[Path]:
     """`kinds` gives the suffixes, such as `.txt .docx`, of each kind. Cancelling gives none."""
-    dialog = _dialog(parent, title, {**kinds, "All files": ""})
+    dialog = _dialog(parent, title, {**kinds, "All files": ""}, _OPENED)
     modes = QFileDialog.FileMode
     dialog.setFileMode(modes.ExistingFiles if several else modes.ExistingFile)
     return _ask(dialog)
@@ -23,7 +23,7 @@ def ask_to_open(
 
 def ask_to_save(parent: QWidget, title: str, kinds: Mapping[str, str], name: str) -> Path | None:
     """`kinds` gives one suffix for each kind. It is added if the user types none."""
-    dialog = _dialog(parent, title, kinds)
+    dialog = _dialog(parent, title, kinds, _SAVED)
     suffixes = dict(zip(dialog.nameFilters(), kinds.values(), strict=True))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds.values())))
@@ -33,13 +33,15 @@ def ask_to_save(parent: QWidget, title: str, kinds: Mapping[str, str], name: str
 
 
 def ask_for_folder(parent: QWidget, title: str) -> Path | None:
-    dialog = _dialog(parent, title, {})
+    dialog = _dialog(parent, title, {}, _SAVED)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     return next(iter(_ask(dialog)), None)
 
 
-def _dialog(parent: QWidget, title: str, kinds: Mapping[str, str]) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(preferences().value(_LAST_FOLDER, str(Path.home()))))
+def _dialog(parent: QWidget, title: str, kinds: Mapping[str, str], folder: str) -> QFileDialog:
+    """`folder` names the preference that holds the folder to begin in."""
+    dialog = QFileDialog(parent, title, str(preferences().value(folder, str(Path.home()))))
+    dialog.setObjectName(folder)
     dialog.setNameFilters(
         [f"{kind} (*{' *'.join(suffixes.split())})" for kind, suffixes in kinds.items()]
     )
@@ -50,5 +52,5 @@ def _ask(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:
-        preferences().setValue(_LAST_FOLDER, str(paths[0].parent))
+        preferences().setValue(dialog.objectName(), str(paths[0].parent))
     return paths

@@ -1,0 +1,37 @@
+"""The window when its project's file is moved or damaged."""
+
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+
+from workbench.ui.shell import window as window_module
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move an open file")
+def test_a_note_typed_after_a_move_is_stored_once_the_file_is_found(
+    open_window, project, qtbot, press, pick_files, settle, monkeypatch, screenshot
+):
+    window, questions = open_window(project), []
+    moved = project.path.rename(project.path.with_name("moved.hypertag"))
+    marking = window.workspace("Annotate").annotator.marking
+    press("Ctrl+T")
+    qtbot.keyClicks(marking.note, "Ask")
+    press("Return")
+    assert "moved, renamed or deleted" in marking.notice.text
+    qtbot.waitUntil(lambda: len(window.notice.remedies) == 2, timeout=20_000)
+    screenshot(window, "moved")
+    monkeypatch.setattr(window_module, "confirmed", lambda *asked: questions.append(asked))
+    assert not window.close() and len(questions) == 1
+    pick_files(moved)
+    qtbot.mouseClick(window.notice.remedies[0], Qt.MouseButton.LeftButton)
+    settle()
+    assert (project.sentences.notes(1).note, window.notice.text) == ("Ask", "")
+    assert window.windowTitle().startswith("moved") and window.close()
+
+
+def test_damage_is_told_when_the_project_opens(open_window, project):
+    project.database.rows("UPDATE annotations SET tags = 'NOUO VERB STOP' WHERE sentence = 3")
+    window = open_window(project)
+    assert "damaged: in sentence 3" in window.notice.text
+    assert window.notice.remedy.text() == "Restore a backup…"
