@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from workbench.core.steps import finish
-from workbench.features.sample import create_sample
+from workbench.features.sample import manuals
 from workbench.store.project import Project
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
@@ -72,8 +72,11 @@ def open_window(qtbot, settle):
 
 @pytest.fixture
 def window(open_window, tmp_path):
-    """On the sample project."""
-    return open_window(create_sample(tmp_path / "Sample.hypertag"))
+    """On the manuals of the sample project."""
+    project = Project.create(tmp_path / "Sample.hypertag")
+    finish(project.sentences.add(manuals()))
+    project.history.forget()
+    return open_window(project)
 
 
 @pytest.fixture

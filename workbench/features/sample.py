@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.core.paths import DATA, user_folder
 from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
 from workbench.formats import read_sentences
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
@@ -15,15 +16,20 @@ def sample_path() -> Path:
     return user_folder() / f"Sample{SUFFIX}"
 
 
+def manuals() -> list[Sentence]:
+    """The sentences that are left for the user to annotate, then the annotated ones."""
+    fresh = [
+        replace(sentence, document="to try", document_metadata={"genre": "manual"})
+        for sentence in read_sentences(DATA / "starter-unannotated.txt")
+    ]
+    return fresh + read_sentences(DATA / "starter-manuals.brackets")
+
+
 def create_sample(path: Path) -> Project:
-    """The starter corpus, opening at the sentences that are left for the user to annotate."""
+    """Manuals, stories and news, told apart by the field `genre`."""
     with contextlib.suppress(OSError):  # Creating the project reports it.
         path.parent.mkdir(parents=True, exist_ok=True)
-    fresh = [
-        replace(s, document="to try") for s in read_sentences(DATA / "starter-unannotated.txt")
-    ]
-    sentences = fresh + read_sentences(DATA / "starter-manuals.brackets")
     project = Project.create(path)
-    finish(project.sentences.add(sentences))
+    finish(project.sentences.add([*manuals(), *read_sentences(DATA / "starter-prose.brackets")]))
     project.history.forget()
     return project
