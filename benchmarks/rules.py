@@ -1,6 +1,7 @@
 """What Hodyne's candidate prohibitions cost and gain on text that they did not come from."""
 
 import statistics
+import time
 from collections import defaultdict
 
 import numpy as np
@@ -14,7 +15,7 @@ from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.grammar.lattice import CompiledRules
 from workbench.grammar.rule_editing import adding
-from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rule_file import default_rules, read_rules
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
@@ -25,6 +26,7 @@ from workbench.store.model_file import shipped_model
 
 LARGE, BEST = 4_000, 50
 SMALL, STARTS = 200, (0, 700)
+WORD_RULES = '"of" ]\n"shall" in subject\n"the" ['
 
 
 def trained(net: Net, sentences: list[Sentence], lexicon: Lexicon, rules: Rules) -> Model:
@@ -86,6 +88,20 @@ def recommended_in_a_small_project() -> None:
         report(title, statistics.mean(each), at_least=2 * (label == Net.HODYNE.label))
 
 
+def speed_under_word_rules() -> None:
+    shipped, words = shipped_model(), [sentence.words for sentence in treebank("gum-ud-dev")]
+    bound = shipped.using(adding(shipped.rules, read_rules(WORD_RULES, shipped.tagset).listed))
+    times: dict[Model, list[float]] = {shipped: [], bound: []}
+    for model in [shipped, bound] * 5:
+        start = time.process_time()
+        model.parse_all(words)
+        times[model].append(time.process_time() - start)
+    report(
+        "CPU time of parsing under three word rules", min(times[bound]) / min(times[shipped]), "×"
+    )
+
+
 if __name__ == "__main__":
+    speed_under_word_rules()
     best_of_a_large_corpus()
     recommended_in_a_small_project()

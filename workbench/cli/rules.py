@@ -103,6 +103,7 @@ def candidates(
         return
     for each in found:
         record = {"tuple": each.rule.symbols, **asdict(each), "advice": each.advice}
+        record["recommended"] = each.advice is Advice.RECOMMENDED
         del record["symbols"]
         print(json.dumps(record | effects[str(each.rule)].to_dict()))
 

@@ -159,7 +159,7 @@ def search_for_input(
     def listing(title: str, rows: dict[int, list[Example]], note: str) -> Listing:
         return Listing.of(title, searched, list(rows), rows.__getitem__, note)
 
-    note = f"Of the {len(searched):,} likeliest sentences, those where the net reads it."
+    note = f"Sentences where the net reads it. The likeliest were searched: {len(searched):,}."
     if mentions and not correct:
         instead = "The net reads it in no correct string among them."
         return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
