@@ -143,6 +143,7 @@ class Rules:
             for rule in self.enabled
             if (matches := rule.matches(analysis, vocabulary))
         ]
+        found.sort(key=lambda each: isinstance(each.rule, SemiLocalRule))  # the plainest first
         if analysis.subject and not whole:
             found += [Violation(self.limits, why) for why in self.limits.exceeded(analysis.subject)]
         return found

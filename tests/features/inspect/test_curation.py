@@ -3,8 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.curation import (
     add_rules,
+    contradicting,
     decide,
     edit_rule,
     enable_rules,
@@ -13,8 +16,13 @@ from workbench.features.inspect.curation import (
     remove_rules,
     set_limits,
 )
+from workbench.features.inspect.inspection import Inspection
+from workbench.features.inspect.rules.candidates import not_yet_banned
 from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Limits, Prohibition
+from workbench.models.settings import Settings, Stage
+from workbench.models.training import train
+from workbench.store.model_file import save_model, shipped_model
 from workbench.store.project import Project
 
 TYPED = "# Zoë’s rules\n\nlimit subject 9\n(det, verb)\t# naïve\n[ poss\n"
@@ -101,3 +109,21 @@ def test_an_edit_that_waits_for_another_keeps_what_that_one_wrote(project, tmp_p
         waiting.result()
     assert find_rule(project, "DET DET")
     assert ("ADV", "ADV") in project.verdicts
+
+
+def test_a_hodyne_of_another_label_offers_rules_for_that_label(project, small_corpus, tmp_path):
+    words = [sentence.words for sentence in small_corpus[:40]]
+    parses = shipped_model().parse_spans(words)
+    sentences = [Sentence(parse.words, parse.accepted()) for parse in parses]
+    finish(project.sentences.add(sentences))
+    settings = Settings(stage=Stage.SUBJECT, epochs=2, label="object")
+    save_model(
+        finish(train(sentences, settings, project.lexicon(), project.rules)), tmp_path / "m.npz"
+    )
+    found = Inspection(project).ranking(tmp_path / "m.npz").candidates
+    assert {candidate.rule.label for candidate in found} == {"object"}
+    for candidate in (found[0], max(found, key=lambda candidate: candidate.excludes)):
+        assert candidate.excludes == len(contradicting(project, [candidate.rule]))
+    assert candidate.excludes and found[0].prunes > 1
+    add_rules(project, [found[0].accepted("Hodyne")])
+    assert found[0] not in not_yet_banned(found, project.rules, project.tagset)

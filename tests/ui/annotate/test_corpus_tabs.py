@@ -138,7 +138,7 @@ def test_renaming_a_tag_reaches_annotations_rules_and_suggestions(
     settle()
     tags = {tag for sentence in project.sentences.annotated() for tag in sentence.annotation.tags}
     assert "PAUSE" in tags and "COMMA" not in tags
-    assert ("PAUSE", "]") in [rule.symbols for rule in project.rules.listed]
+    assert ("PAUSE", "]") in [rule.terms for rule in project.rules.listed]
     assert "tagset" in project.stamp.changed_since(before)
     workspace.annotator.open(1)
     settle()

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from workbench.features.train.cases import Answer, Cases
+from workbench.formats import read_text
 from workbench.ui.inspect.make_rule import MakeRuleDialog
 from workbench.ui.shell.drawer import Drawer
 from workbench.ui.train.answers import CaseOpener
@@ -45,3 +46,24 @@ def test_a_runs_mistake_becomes_a_rule(untrained, qtbot, press, settle, dialog, 
     assert project.history.to_undo.label == f"Make rule {rule}"
     assert project.rules.violations(project.tagset, sentence.words, wrong.tags, wrong.spans)
     assert not project.rules.violations(project.tagset, sentence.words, right.tags, right.spans)
+
+
+def test_a_correction_in_annotate_becomes_a_rule(make_window, qtbot, press, dialog):
+    window = make_window(read_text("The old pump is worn."))
+    project, marking = window.session.project, window.workspace("Annotate").annotator.marking
+    offered = dialog()
+    assert "correct it first" in offered.notice.text
+    press("Esc")
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    marking.view.sentence.setFocus()
+    press("2")
+    chosen, offered = marking.view.sentence.shown.subject, dialog()
+    assert offered.table.table.rows[0][2] == "right"
+    press("Return")
+    (parse,) = (
+        window.session.inspection.model_in_use()
+        .using(project.rules)
+        .parse_all([marking.draft.sentence.words])
+    )
+    assert parse.subject == chosen != (0, 3)

@@ -9,10 +9,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.span_editing import with_span
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.corpus.tagset import Tagset
 from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rules import Rules, Violation
+from workbench.grammar.vocabulary import written_label
 from workbench.models.parse import Parse
 
 
@@ -179,13 +180,23 @@ class Draft:
 
 
 def objections(
-    rules: Rules, tagset: Tagset, words: Sequence[str], annotation: Annotation
+    rules: Rules,
+    tagset: Tagset,
+    words: Sequence[str],
+    annotation: Annotation,
+    labels: Sequence[str] = (),
 ) -> list[Violation]:
-    """The rules that forbid the answer anywhere in the sentence, and the limits that it passes."""
+    """The rules that forbid the answer anywhere in the sentence, and the limits that it passes.
+
+    Only rules about the `labels` that are worked on count; none is the main subject alone.
+    """
     if not annotation.kind.in_scope:
         return []
-    broken = rules.violations(tagset, words, annotation.tags, annotation.spans)
-    passed = rules.limits.exceeded(annotation.subject) if annotation.subject else ()
+    named = set(map(written_label, labels or [SUBJECT]))
+    about = rules.only(rule for rule in rules.enabled if (rule.label or SUBJECT) in named)
+    broken = about.violations(tagset, words, annotation.tags, annotation.spans)
+    subject = annotation.subject if SUBJECT in named else None
+    passed = rules.limits.exceeded(subject) if subject else ()
     return broken + [Violation(rules.limits, why) for why in passed]
 
 

@@ -97,8 +97,9 @@ class Prohibition(Rule):
         opening = symbols.index(OPEN) if OPEN in symbols else -1
         closing = symbols.index(CLOSE) if CLOSE in symbols else len(symbols)
         if OPEN not in symbols and CLOSE not in symbols:
-            start = "a sentence that starts with " * (START in symbols)
-            return f"{start}{words(0)}, with no edge of the main subject in between"
+            if START in symbols:
+                return f"a sentence that starts with {words(0)}, outside the main subject"
+            return f"{words(0)}, with no edge of the main subject in between"
         before, inside = words(0, max(opening, 0)), words(opening + 1, closing)
         after = words(closing + 1)
         edge = "ends with" if opening < 0 else "is just" if CLOSE in symbols else "starts with"

@@ -13,14 +13,15 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Annotation
-from workbench.corpus.spans import SUBJECT
 from workbench.features.annotate.draft import Draft, objections
 from workbench.features.annotate.span_draft import SpanDraft
+from workbench.features.inspect.rules.mistake import Mistake
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.annotate.note_field import NoteField
 from workbench.ui.annotate.span_commands import Edit
+from workbench.ui.inspect.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action, button, column, icon_button, row
@@ -53,7 +54,7 @@ class Marking(Panel):
         self.commands = self._declare_commands()
         self._connect()
         self.view.body.addWidget(self.notice)
-        self.view.top.add_tools(self.labels, icon_button(self._flag))
+        self.view.top.add_tools(self.labels, icon_button(self._make_rule), icon_button(self._flag))
         self._buttons = [
             button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick
         ]
@@ -122,6 +123,7 @@ class Marking(Panel):
         self._in_scope = command("Accept as &in scope", partial(self._store, True), "Shift+Return")
         self._flag = command("&Flag", self._toggle_flag, "F", "flag-outline")
         self._flag.setCheckable(True)
+        self._make_rule = make_rule_action(self.view, self.session, self._mistake)
         self._add_word = command("Add the tag to the &lexicon", self._add_to_lexicon, "Ctrl+L")
         marks = QMenu("&Mark", self)
         marks.addActions(
@@ -143,6 +145,7 @@ class Marking(Panel):
             self._in_scope,
             *self._quick,
             self._flag,
+            self._make_rule,
             command("Write a no&te", self.note.setFocus, "Ctrl+T"),
             None,
             command("Next candidate", partial(self._step, +1), "Down"),
@@ -315,10 +318,8 @@ class Marking(Panel):
 
     def _warn(self, opening: str, answer: Annotation) -> None:
         rules, labels = self.project.rules, self.project.labels.shown
-        if labels and SUBJECT not in labels:
-            return
         words = self.draft.sentence.words if self.draft else ()
-        if found := objections(rules, self.project.tagset, words, answer):
+        if found := objections(rules, self.project.tagset, words, answer, labels):
             causes = [
                 f"{each.message} in the paper's nets"
                 if each.rule is rules.limits
@@ -328,6 +329,12 @@ class Marking(Panel):
             what = "Open the limits" if found[0].rule is rules.limits else "Open the rule"
             remedy = action(self.notice, what, partial(self.session.open_rule, found[0].rule))
             self.notice.say(f"{opening} {' and '.join(causes[:2])}", "warning", remedy)
+
+    def _mistake(self) -> Mistake | None:
+        """The analysis on screen, against that of the model in use."""
+        draft = self.draft
+        is_ready = draft and (draft.candidate or isinstance(draft, SpanDraft))
+        return Mistake(draft.sentence.words, draft.answer()) if draft and is_ready else None
 
     def _remove_annotation(self) -> None:
         if self.number is not None:

@@ -11,7 +11,7 @@ from workbench.ui.inspect.listings import row_of
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
-from workbench.ui.widgets.controls import STRETCH, action, button, column, field, label, row
+from workbench.ui.widgets.controls import action, button, column, field, label, row
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 
@@ -47,11 +47,11 @@ class MakeRuleDialog(QDialog):
         cancel = button(action(self, "Cancel", self.reject))
         buttons = button(self.edit), cancel, button(self.add, primary=True)
         parts = self.notice, self.parses, self.table, label(_ABOUT, "caption", wrap=True)
-        layout = column(*parts, row(self.reason, STRETCH, *buttons, grow=self.reason), margin=12)
-        layout.setStretchFactor(self.parses, 3)
-        layout.setStretchFactor(self.table, 4)
+        layout = column(*parts, row(self.reason, *buttons, grow=self.reason), margin=12)
+        layout.setStretchFactor(self.parses, 1)
+        layout.setStretchFactor(self.table, 2)
         self.setLayout(layout)
-        self.resize(960, 580)
+        self.resize(960, 520)
 
     def _present(self, found: tuple[Mistake, list[Proposal]]) -> None:
         self._mistake, proposals = found

@@ -55,7 +55,7 @@ def propose(inspection: Inspection, mistake: Mistake) -> Steps[tuple[Mistake, li
     """The mistake with its wrong parse, and the best few rules against it, the best first."""
     project, corpus, english = inspection.project, inspection.corpus_strings(), inspection.english
     table, vocabulary = project.rules, curation.vocabulary(project)
-    if (wrong := mistake.wrong or _parse(inspection, mistake)) is None:
+    if (wrong := mistake.wrong or _wrong_parse(inspection, mistake)) is None:
         raise WorkbenchError("the project has no model in use, so there is no parse to forbid")
     found = [
         Proposal(rule, len(corpus.correct.breaking(alone(table, [rule]))), english.count(rule))
@@ -63,13 +63,14 @@ def propose(inspection: Inspection, mistake: Mistake) -> Steps[tuple[Mistake, li
     ]
     content = _content_words(mistake, vocabulary)
     found.sort(key=lambda each: (each.doubt, _complexity(each.rule, content, vocabulary)))
-    tried, had_wrong_span = [], bool(mistake.wrong_spans(wrong))
+    tried, wrong_spans = [], mistake.wrong_spans(wrong)
+    with_labels = any(label for _, label in wrong_spans)
     for done, each in enumerate(found[:_TRIED]):
         yield Progress("Trying rules", done, _TRIED)
         effect = inspection.effect(table, [each.rule], {fingerprint(mistake.words)})
-        parse = _parse(inspection, mistake, each.rule)
+        parse = _parse(inspection, mistake.words, with_labels, each.rule)
         is_enough = parse is not None and not (
-            mistake.wrong_spans(parse) or (not had_wrong_span and mistake.has_wrong_tags(parse))
+            mistake.wrong_spans(parse) or (not wrong_spans and mistake.has_wrong_tags(parse))
         )
         tried.append(replace(each, is_enough=is_enough, effect=effect))
     tried.sort(key=lambda each: (each.does_harm, not each.is_enough, -each.effect.gain))
@@ -134,9 +135,19 @@ def _complexity(rule: Rule, content_words: set[str], vocabulary: Vocabulary) -> 
     return len(rule.terms) + sum(2.5 if word in content_words else 0.5 for word in words)
 
 
-def _parse(inspection: Inspection, mistake: Mistake, *added: Rule) -> Parse | None:
+def _wrong_parse(inspection: Inspection, mistake: Mistake) -> Parse | None:
+    """The parse by the model in use, with its other spans if its main subject is right."""
+    parse = _parse(inspection, mistake.words, False)
+    if parse and mistake.labels and not mistake.wrong_spans(parse):
+        return _parse(inspection, mistake.words, True)
+    return parse
+
+
+def _parse(
+    inspection: Inspection, words: Sequence[str], with_labels: bool, *added: Rule
+) -> Parse | None:
     """By the model in use, if there is one, under the project's rules and those `added`."""
     if (model := inspection.model_in_use()) is None:
         return None
     model = model.using(adding(inspection.project.rules, added))
-    return (model.parse_spans if mistake.labels else model.parse_all)([mistake.words])[0]
+    return (model.parse_spans if with_labels else model.parse_all)([words])[0]
