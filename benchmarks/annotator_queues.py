@@ -32,7 +32,7 @@ def curve(seed: int, by_confidence: bool) -> Iterator[float]:
         model = finish(train(pool[:size], Settings(Net.STRUCTURED, seed=seed), lexicon, rules))
         yield finish(evaluate(model, treebank("ewt-ud-dev"))).scores["correct_a"] or 0
         if by_confidence:
-            ranking = finish(least_confident(Suggester(model, lexicon, rules), pool[size:]))
+            ranking = finish(least_confident(Suggester(model, lexicon), pool[size:]))
             pool[size:] = sorted(pool[size:], key=lambda sentence: ranking[sentence.id or 0])
 
 

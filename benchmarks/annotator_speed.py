@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.common import report, seconds, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
+from workbench.features.parse.in_use import LEARNED
 from workbench.ui.shell.window import MainWindow
 from workbench.ui.tasks.worker import workers
 
@@ -23,17 +24,16 @@ _QT_ALONE = (
     "window = QMainWindow(); window.show(); app.processEvents(); print(flush=True)"
 )
 _WORKBENCH = """
-import os, pathlib, sys, workbench.cli
+import os, pathlib, sys, time, workbench.cli
 from workbench.ui.shell.launch import first_window
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 window = first_window(pathlib.Path(sys.argv[1]) if sys.argv[1:] else None)
 from workbench.ui.shell.application import ThreadPolicy, application
-from workbench.ui.tasks.worker import workers
 app, policy = application(), ThreadPolicy()
 app.processEvents()
 print(flush=True)
-while window.workspace("Annotate").annotator.coach.adviser is None:
-    workers().busy[0].wait()
+while window.session.in_use.model is None:
+    time.sleep(0.002)
     app.processEvents()
 print(flush=True)
 window.close()
@@ -114,7 +114,7 @@ def main() -> None:
         measure_opening(path)
         with window_on(path) as window:
             annotator = window.workspace("Annotate").annotator
-            wait_until(lambda: annotator.trainer.suggester and annotator.trainer.suggester.learned)
+            wait_until(lambda: window.session.project.runs.all(LEARNED))
             measure_searches(window)
             annotator.worklist.search.clear()
             annotator.open(1)

@@ -12,6 +12,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.language import require_language
+from workbench.features.parse.in_use import model_in_use
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
 from workbench.languages import get_language
@@ -97,7 +98,10 @@ class Parser:
 
 
 def load(path: FilePath | None = None) -> Parser:
-    """A model file or, with no path, the English model."""
+    """A model file, a project's model in use or, with no path, the English model."""
+    if path is not None and is_project(Path(path)):
+        with Project(path, writable=False) as project:
+            return Parser(model_in_use(project))
     return Parser(model_file.shipped_model() if path is None else model_file.load_model(Path(path)))
 
 

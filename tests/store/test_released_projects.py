@@ -9,6 +9,7 @@ from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.features.annotate.colleagues import annotations_of
 from workbench.features.inspect.curation import find_rule
+from workbench.features.parse.in_use import model_in_use
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.features.runs.lab import stored_epochs
 from workbench.features.train.lab import ParserLab, stored_answers
@@ -45,7 +46,7 @@ def test_its_lexicon_rules_and_verdicts(old):
 def test_its_parser_run_still_parses_and_can_be_repeated(old):
     [run] = old.runs.all(ParserLab.name)
     answers = stored_answers(old, run)
-    parses = old.model(old.parsing_run).parse_all([answer.sentence.words for answer in answers])
+    parses = model_in_use(old).parse_all([answer.sentence.words for answer in answers])
     assert answers and [p.subject for p in parses] == [a.found.subject for a in answers]
     assert stored_epochs(old, run) and not old.stamp.changed_since(run.stamp)
     measures = finish(ParserLab().repeat(old, run)).scores["measures"]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from workbench.core.steps import finish
 from workbench.features.sample import manuals
 from workbench.store.project import Project
+from workbench.ui import model_in_use
 from workbench.ui.shell.application import ThreadPolicy, application
 from workbench.ui.shell.window import MainWindow
 from workbench.ui.tasks.worker import workers
@@ -37,6 +38,18 @@ def no_thread_outlives_its_test(qtbot):
     if (theme().name, theme().zoom) != ("light", 1.0):
         theme().apply("light")
     assert not [thread for thread in threading.enumerate() if thread.name == "task"]
+
+
+@pytest.fixture(autouse=True)
+def no_learning_unasked(monkeypatch):
+    """A model that took over in the midst of a test would change its parses."""
+    monkeypatch.setattr(model_in_use, "LEARN_MILLISECONDS", 10**9)
+
+
+@pytest.fixture
+def learning(no_learning_unasked, monkeypatch):
+    """The model in use learns as soon as a sentence is checked."""
+    monkeypatch.setattr(model_in_use, "LEARN_MILLISECONDS", 100)
 
 
 @pytest.fixture

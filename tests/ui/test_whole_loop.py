@@ -54,5 +54,5 @@ def test_import_annotate_train_prohibit_and_parse(
     press("Ctrl+4", "Ctrl+A", "Ctrl+V")
     qtbot.wait(200)
     settle()
-    results = window.workspaces.current.results.list
+    results = window.workspaces.current.text.results.list
     assert [results.row(n).sentences[0].subject for n in range(results.count)] == [(5, 7), (0, 5)]

@@ -10,6 +10,7 @@ import typer
 
 from workbench import __version__
 from workbench.cli import rules
+from workbench.cli.analyse import analyse
 from workbench.cli.compare import compare
 from workbench.cli.console import inform
 from workbench.cli.evaluate import evaluate
@@ -52,6 +53,7 @@ def hypertag(
 
 app.command("open", hidden=True)(open_window)
 app.command()(parse)
+app.command()(analyse)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)

@@ -5,6 +5,7 @@ import functools
 import gc
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +16,7 @@ from workbench.core.steps import Progress, Steps, finish
 
 if TYPE_CHECKING:
     from workbench.features.parse.stream import OutputChunk
+    from workbench.models.model import Model
 
 _OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -22,6 +24,9 @@ _OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycl
 def parse(
     files: options.Files,
     model: options.ModelFile = None,
+    project: Annotated[
+        Path | None, typer.Option(help="Use this project's model in use, lexicon and rules.")
+    ] = None,
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
     ] = False,
@@ -40,14 +45,13 @@ def parse(
     from workbench.features.parse.stream import parse_stream, usable_cores
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
-    from workbench.store.model_file import load_model, shipped_model
 
     if sys.stderr.isatty():
         compiled.watch(lambda _: _mention_compiling())
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )
-    parser = shipped_model() if model is None else load_model(model)
+    parser = _parser(model, project)
     gc.freeze()
     pieces = parse_stream(inputs, parser, format, jobs or usable_cores())
     # A progress bar would be drawn over parses that go to the same screen.
@@ -56,6 +60,18 @@ def parse(
         if not run(_write(parse_header(format), pieces)):
             where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
             console.warn(f"{where}: there are no sentences to parse")
+
+
+def _parser(model: Path | None, project: Path | None) -> "Model":
+    from workbench.store.model_file import load_model, shipped_model
+
+    if project is None:
+        return shipped_model() if model is None else load_model(model)
+    from workbench.features.parse.in_use import project_model
+    from workbench.store.project import Project
+
+    with Project(project, writable=False) as opened:
+        return project_model(opened, model or opened.parsing_run)
 
 
 @functools.cache

@@ -230,6 +230,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["gamma"] = round(details.gamma, 4)
             data["confidence"] = round(details.confidence, 4)
             data["warnings"] = details.warnings
+            data["rules_relaxed"] = details.rules_relaxed
         else:
             data["fine_tags"] = annotation and annotation.fine_tags
             data["name_words"] = annotation and annotation.name_words

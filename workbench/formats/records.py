@@ -37,6 +37,7 @@ class ParseDetails(NamedTuple):
     gamma: float
     confidence: float
     warnings: tuple[str, ...] | list[str] = ()
+    rules_relaxed: bool = False
 
 
 Item: TypeAlias = Sentence | Problem | Guess

@@ -73,7 +73,7 @@ def _wording(
             whole = "As a whole it" if aspect is Aspect.WHOLE else "It"
             return f"{whole} reads like a heading, a command or a fragment, with no subject", span
         where = "fits the whole sentence as its" if aspect is Aspect.WHOLE else "reads like a"
-        return f"{_quoted(words, span)} {where} subject", span
+        return f"{quoted(words, span)} {where} subject", span
     (first, end), (their_first, their_end) = better.subject, worse.subject
     ours, theirs = list(range(first, end)), list(range(their_first, their_end))
     pairs = {
@@ -86,13 +86,13 @@ def _wording(
         text, one, other = pairs[aspect]
         if one is not None and other is not None and min(one, other) >= 0 and one != other:
             return text.format(_placed(words, one, other), _placed(words, other, one)), [one, other]
-        return f"What follows {_quoted(words, ours)} reads more like a predicate", ours
+        return f"What follows {quoted(words, ours)} reads more like a predicate", ours
     if aspect is Aspect.STRETCH:
         if inside := [at for at in ours if at not in theirs]:
-            return f"{_quoted(words, inside)} fits better inside the subject than outside", inside
+            return f"{quoted(words, inside)} fits better inside the subject than outside", inside
         outside = [at for at in theirs if at not in ours]
-        return f"{_quoted(words, outside)} fits better outside the subject than inside", outside
-    return f"With {_quoted(words, ours)} as subject, the sentence as a whole is likelier", ours
+        return f"{quoted(words, outside)} fits better outside the subject than inside", outside
+    return f"With {quoted(words, ours)} as subject, the sentence as a whole is likelier", ours
 
 
 def _of_tag(better: Parse, worse: Parse, word: int) -> str:
@@ -108,7 +108,7 @@ def _placed(words: tuple[str, ...], word: int, other: int) -> str:
     return f"{which}“{words[word]}”"
 
 
-def _quoted(words: tuple[str, ...], places: list[int]) -> str:
+def quoted(words: tuple[str, ...], places: list[int]) -> str:
     shown = [words[place] for place in places]
     is_whole = len(shown) <= _QUOTED_WORDS and places[-1] - places[0] < len(places)
     return f"“{' '.join(shown if is_whole else [shown[0], '…', shown[-1]])}”"

@@ -19,7 +19,8 @@ class Topic(Enum):
     TAGSET = auto()
     LEXICON = auto()
     RUNS = auto()
-    PARSING_MODEL = auto()
+    PARSING_MODEL = auto()  # which model is in use
+    LEARNING = auto()  # whether it learns in the background
 
 
 @dataclass(frozen=True)

@@ -81,3 +81,12 @@ class Parses:
                 rows.unpack_parse(sentence.words, row) if row else None
                 for sentence, row in zip(sentences, stored, strict=True)
             ]
+
+    def differing(self, first: Layer, second: Layer) -> list[int]:
+        """The ids of the sentences whose spans or tags differ in the two, in corpus order."""
+        query = (
+            "SELECT s.id FROM parses a JOIN parses b USING (sentence, wording) "
+            "JOIN sentences s ON s.id = a.sentence WHERE a.layer = ? AND b.layer = ? "
+            "AND (a.spans != b.spans OR a.tags != b.tags) ORDER BY s.position, s.id"
+        )
+        return [number for (number,) in self._database.rows(query, (first.id, second.id))]

@@ -10,13 +10,11 @@ from typing import Self, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import fold, lower_case
-from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.corpus.tagset import Tagset
 from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Rules
 from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
-from workbench.models.model import Model
-from workbench.models.tag_mapping import TagMapping
 from workbench.store.changes import Change, Topic
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
@@ -188,32 +186,9 @@ class Project:
 
     @property
     def parsing_run(self) -> int | None:
-        """The run whose model parses. `None` is the shipped model."""
+        """The run whose model is in use. `None` is the shipped model."""
         number = self.values.get("parsing run")
         return number if isinstance(number, int) and self.runs.get(number) else None
-
-    def set_parsing_run(self, number: int | None) -> None:
-        with self.history.edit("Choose parsing model", Topic.PARSING_MODEL):
-            self.values.put("parsing run", number)
-
-    def model(self, run: int | None) -> Model:
-        """A run's model or, for `None`, the shipped one, under today's rules and lexicon edits."""
-        from workbench.store.model_file import shipped_model
-
-        return self.updated(shipped_model() if run is None else self.runs.model(run))
-
-    def updated(self, model: Model) -> Model:
-        """Under today's rules and lexicon edits, as far as they can be put in its tags."""
-        with self.database.lock:
-            tagset, edits = self.tagset, self.lexicon_edits
-            rules = self.rules.for_label(model.settings.label)
-        if model.tagset.fine != tagset.fine:
-            if model.tagset.fine != default_tagset().fine:
-                return model
-            mapping = TagMapping(tagset)
-            rules, edits = mapping.english_rules(rules), mapping.english_edits(edits)
-        lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
-        return model if rules == model.rules and not lexicon else model.using(rules, lexicon)
 
     def consistently(self, read: Callable[[], Value]) -> Value:
         """The result of `read`, which is called again if the tagset changed while it ran.

@@ -1,11 +1,13 @@
 """Stored runs. A lab decides what its records and files hold."""
 
-import functools
 import json
+import threading
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
+from weakref import WeakValueDictionary
 
 from workbench.core.errors import WorkbenchError
 from workbench.models.model import Model
@@ -46,7 +48,9 @@ class Run:
 class Runs:
     def __init__(self, database: Database, history: History) -> None:
         self._database, self._history = database, history
-        self._models = functools.lru_cache(maxsize=4)(self._read_model)
+        # A model holds about 50 MB, so only those in use and the latest two stay in memory.
+        self._models, self._latest = WeakValueDictionary[int, Model](), deque[Model](maxlen=2)
+        self._reading = threading.Lock()
 
     def all(self, lab: str) -> list[Run]:
         """The oldest first."""
@@ -64,7 +68,18 @@ class Runs:
         raise WorkbenchError(_GONE)
 
     def model(self, number: int) -> Model:
-        return self._models(number)
+        from workbench.store.model_file import model_from_bytes
+
+        with self._reading:  # Threads that read it together would each get a copy.
+            model = self._models.get(number) or model_from_bytes(self.file(number, MODEL_FILE))
+            self.remember(number, model)
+            return model
+
+    def remember(self, number: int, model: Model) -> None:
+        """Have `model` return this object, which has its tables ready, while it is in memory."""
+        self._models[number] = model
+        if not any(model is known for known in tuple(self._latest)):
+            self._latest.append(model)
 
     def add(
         self,
@@ -103,11 +118,6 @@ class Runs:
         found = self._database.rows(f"SELECT * FROM runs WHERE {column} = ? ORDER BY id", (value,))
         with self._database.decoding():
             return [_run(*row) for row in found]
-
-    def _read_model(self, number: int) -> Model:
-        from workbench.store.model_file import model_from_bytes
-
-        return model_from_bytes(self.file(number, MODEL_FILE))
 
 
 def _run(number: int, lab: str, name: str, created: str, stamp: str, record: str) -> Run:

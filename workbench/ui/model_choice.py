@@ -1,4 +1,4 @@
-"""A drop-down of the models that a project can use: the shipped one, its runs, and files."""
+"""A drop-down of the models that a project can use: the shipped one, its own, and files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,10 +8,10 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
+from workbench.features.parse import in_use
 from workbench.features.train.lab import ParserLab
 from workbench.models.model import Model
 from workbench.store.changes import Change, Topic
-from workbench.store.model_file import load_model
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import choose, chosen, offer
 from workbench.ui.widgets.file_dialogs import ask_to_open
@@ -19,21 +19,19 @@ from workbench.ui.widgets.file_dialogs import ask_to_open
 Source: TypeAlias = int | Path | Literal["none", "ask"] | None
 """A run's id, a model file, no model, or `None` for the shipped one."""
 
-SHIPPED = "Shipped English model"
-
 
 class ModelChoice(QComboBox):
     picked = Signal()  # by the user, or because the chosen run has gone
 
-    def __init__(self, session: Session, name: str, none: str = "") -> None:
+    def __init__(self, session: Session, name: str, none: str = "", files: bool = True) -> None:
         """With `none`, that text comes first and stands for no model."""
         super().__init__()
-        self._project, self._none = session.project, none
+        self._project, self._none, self._opens_files = session.project, none, files
         self._files: list[Path] = []
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
-        self.source: Source = "none" if none else None
+        self.source: Source = "none" if none else session.project.parsing_run
         self._list()
         self.activated.connect(self._pick)
         session.changed.connect(self._follow)
@@ -42,23 +40,28 @@ class ModelChoice(QComboBox):
         self.source = source
         self._list()
 
+    @property
+    def name(self) -> str:
+        source = self.source
+        return self._none if isinstance(source, str) else in_use.name_of(self._project, source)
+
     def loader(self) -> Callable[[], Model] | None:
         """For a worker to call. The model is under the project's present rules."""
         project, source = self._project, self.source
-        if isinstance(source, Path):
-            return lambda: project.updated(load_model(source))
-        return None if isinstance(source, str) else partial(project.model, source)
+        return None if isinstance(source, str) else partial(in_use.project_model, project, source)
 
     def _list(self) -> None:
+        project, used = self._project, self._project.parsing_run
         options: dict[str, Source] = {self._none: "none"} if self._none else {}
-        options[SHIPPED] = None
-        named: list[tuple[str, Source]] = [(path.name, path) for path in self._files]
-        named += [(run.name, run.id) for run in reversed(self._project.runs.all(ParserLab.name))]
-        for name, source in named:
+        runs = [*project.runs.all(ParserLab.name), *project.runs.all(in_use.LEARNED)]
+        sources: list[in_use.ModelSource] = [None] * (in_use.is_english(project) or used is None)
+        for source in *sources, *self._files, *sorted((run.id for run in runs), reverse=True):
+            name = in_use.name_of(project, source)
+            name += " (in use)" * (source == used and in_use.has_model(project))
             options[f"{name} ({len(options)})" if name in options else name] = source
-        offer(self, options | {"Open a model file…": "ask"})
+        offer(self, options | ({"Open a model file…": "ask"} if self._opens_files else {}))
         if self.source not in options.values():
-            self.source = next(iter(options.values()))
+            self.source = "none" if self._none else used
             self.picked.emit()
         choose(self, self.source)
 
@@ -72,5 +75,5 @@ class ModelChoice(QComboBox):
         self.picked.emit()
 
     def _follow(self, change: Change) -> None:
-        if Topic.RUNS in change.topics:
+        if change.topics & {Topic.RUNS, Topic.PARSING_MODEL}:
             self._list()

@@ -15,6 +15,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits
 from workbench.store.changes import Change, Topic
 from workbench.store.project import Project
+from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.tasks.worker import Done, Worker, workers
 from workbench.ui.theme import theme
 from workbench.ui.widgets.row_drawing import Row
@@ -54,6 +55,8 @@ class Session(QObject):
     run_wanted = Signal(int)
     rule_wanted = Signal(object)
     import_wanted = Signal()
+    analysis_wanted = Signal()
+    model_wanted = Signal()
     said = Signal(str)
     saving = Signal()  # Store what is pending: a long edit begins, or the project closes.
     editing_changed = Signal()
@@ -66,6 +69,9 @@ class Session(QObject):
         self.editing = ""  # while a long edit runs, why nothing else can be done
         self.unsaved: set[str] = set()  # what is on screen but could not be stored: “the note”
         self._held: list[Change] = []
+        self.in_use = ModelInUse(self, project)
+        self.changed.connect(self.in_use.follow)
+        self.closing.connect(self.in_use.stop)
         self._announced.connect(self._relay)
         project.history.listeners.append(self._announced.emit)
         self.changed.connect(self._show_labels)
@@ -128,6 +134,15 @@ class Session(QObject):
     def inspect_run(self, number: int) -> None:
         self.workspace_wanted.emit("Inspect")
         self.run_wanted.emit(number)
+
+    def analyse(self) -> None:
+        """Parse the corpus with the model in use, with progress in the Parse workspace."""
+        self.workspace_wanted.emit("Parse")
+        self.analysis_wanted.emit()
+
+    def show_model(self) -> None:
+        self.workspace_wanted.emit("Parse")
+        self.model_wanted.emit()
 
     def open_rule(self, rule: Rule | Limits) -> None:
         self.workspace_wanted.emit("Inspect")

@@ -12,6 +12,7 @@ from workbench.features.annotate import colleagues, tagset_edits
 from workbench.features.annotate import suggestions as advice
 from workbench.features.annotate.revising import revise
 from workbench.features.annotate.search import SentenceFilter
+from workbench.features.parse.learning import learn
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.store.project import Project
@@ -109,17 +110,9 @@ def test_a_settled_difference_stays_so_when_the_colleague_is_imported_again(proj
 def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, new):
     tagset_edits.merge_tag(project, old, new)
     words = ("The", "old", "valve", "is", "worn", ".")
-    suggester = finish(advice.trained_suggester(project))
-    best = suggester.suggest(words, Marks())[0]
-    assert (suggester.learned, best.subject, best.tags[2]) == (3, (0, 3), new)
+    finish(learn(project))
+    best = advice.suggester_in_use(project).suggest(words, Marks())[0]
+    assert project.parsing_run and (best.subject, best.tags[2]) == ((0, 3), new)
     project.set_rules(Rules((Prohibition((new, "]")),)))
-    first = advice.base_suggester(project).suggest(words, Marks())[0]
+    first = advice.suggester_in_use(project).suggest(words, Marks())[0]
     assert first.subject is None or first.tags[first.subject[1] - 1] != new
-
-
-def test_a_sent_parse_replaces_the_subject_and_keeps_the_tags(project):
-    known, model = project.sentences[3], project.model(None)
-    [parse] = model.alternatives(known.words, Marks(0, 2, tags={0: "ADJ"}), count=1)
-    assert advice.send_parse(project, model, known, parse) == (3, True)
-    found = project.sentences[3].annotation
-    assert (found.subject, found.tags) == ((0, 2), known.annotation.tags)

@@ -7,6 +7,7 @@ from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
+from workbench.features.parse.in_use import project_model
 from workbench.features.runs.lab import carry_out, stored_epochs
 from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
 from workbench.features.train.cases import Cases
@@ -93,7 +94,7 @@ def test_one_split_has_one_count_though_sentences_recur(project, small_corpus):
     assert result.counts[LEAD] == result.baseline.counts[LEAD] == comparison.count == count
     assert len(Cases.judged("", lambda: answers, LEAD).find()) == count
 
-    shipped = finish(evaluate(project.model(None), fold.test)).scores[LEAD]
+    shipped = finish(evaluate(project_model(project, None), fold.test)).scores[LEAD]
     assert result.baseline.measures[LEAD] == pytest.approx(shipped)
     assert result.measures[GAIN] == pytest.approx(result.measures[LEAD] - shipped)
     assert result.intervals[GAIN][0] < result.measures[GAIN] < result.intervals[GAIN][1]
@@ -194,7 +195,7 @@ def test_a_papers_net_learns_any_one_label(project):
     result = result_of(run)
     assert (result.counts[LEAD], result.baseline) == (46, None) and result.measures[LEAD] > 50
     assert ParserLab().columns([result])[LEAD].title == "Verb right"
-    [parse] = project.model(run.id).parse_spans([["The", "valve", "is", "open", "."]])
+    [parse] = project_model(project, run.id).parse_spans([["The", "valve", "is", "open", "."]])
     assert parse.spans == (LabelledSpan("verb", (2, 3)),)
     with pytest.raises(WorkbenchError, match="cannot be the project's parser"):
         finish(warning_before_use(project, run))

@@ -144,14 +144,15 @@ def test_words_and_sentences_split_and_merge(window, marking, press, answer_dial
     qtbot.waitUntil(lambda: marking.number == 1)
 
 
-def test_suggestions_learn_in_the_background(make_window, press, qtbot):
+def test_suggestions_learn_in_the_background(learning, make_window, press, qtbot, settle):
     things = ("pump", "valve", "filter", "motor", "fan", "belt")
     window = make_window(read_text(" ".join(f"The {thing} hums now." for thing in things)))
     annotator = window.workspace("Annotate").annotator
     assert annotator.marking.view.sentence.shown.tags[3] == "ADV"
     for _ in things[:-1]:
         press("End", "Left", "O", "Return")
-    qtbot.waitUntil(lambda: annotator.trainer.suggester.learned == 5, timeout=200_000)
+    qtbot.waitUntil(lambda: "Your model" in window.model_status.summary.text(), timeout=120_000)
+    settle()
     press("PgUp", "PgDown")
     assert annotator.marking.view.sentence.shown.tags[3] == "OTHER"
     assert stored(window, 6) is None

@@ -20,7 +20,7 @@ def window(make_window):
 def parse(window, press, settle):
     window.workspace("Parse")
     settle()
-    return window.workspaces.current
+    return window.workspaces.current.text
 
 
 def retype(parse, text, qtbot, settle):
@@ -48,11 +48,11 @@ def test_the_weights_add_up_to_the_lead_over_any_rival(parse, press):
     parse.explainer.setFocus()
     press("3")
     explained = parse.explainer.explained
-    lead = explained.ranked[0].gamma - explained.ranked[2].gamma
-    assert sum(row[1] for row in parse.explainer.weights.table.rows) == pytest.approx(
+    lead = explained.ranked[0].parse.gamma - explained.ranked[2].parse.gamma
+    assert sum(row[1] for row in parse.explainer.why.weights.table.rows) == pytest.approx(
         lead, abs=1e-3
     )
-    assert lead > 0 and "alternative 3" in parse.explainer.verdict.text()
+    assert lead > 0 and explained.name(2) in parse.explainer.why.verdict.text()
 
 
 def test_a_dragged_span_is_told_which_rule_forbade_it(window, parse, qtbot, settle, screenshot):
@@ -66,12 +66,15 @@ def test_a_dragged_span_is_told_which_rule_forbade_it(window, parse, qtbot, sett
     screenshot(window, "parse-forbidden")
 
 
-def test_one_key_sends_a_correction_to_the_corpus(window, parse, press):
+def test_one_key_sends_a_correction_to_the_corpus_and_none_overwrites_it(window, parse, press):
     parse.explainer.setFocus()
     press("2", "C")
     [sentence] = window.session.project.sentences
-    assert sentence.annotation.subject == parse.explainer.explained.ranked[1].subject
+    assert sentence.annotation.subject == parse.explainer.explained.ranked[1].parse.subject
     press("1", "C")
+    assert list(window.session.project.sentences) == [sentence]
+    assert "Nothing was changed" in parse.explainer.notice.text
+    parse.explainer.notice.remedy.click()
     [sentence] = window.session.project.sentences
     assert sentence.annotation.subject == (5, 10)
 
@@ -109,7 +112,7 @@ def test_a_missing_file_is_reported_in_the_panel(parse, tmp_path, settle):
 
 
 def test_two_models_list_only_their_differences(
-    window, parse, small_corpus, tmp_path, pick_files, qtbot, settle, screenshot
+    window, parse, small_corpus, tmp_path, pick_files, qtbot, settle, screenshot, press
 ):
     project = window.session.project
     weak = finish(train(small_corpus[:20], Settings(Net.HODYNE), project.lexicon(), project.rules))
@@ -122,6 +125,12 @@ def test_two_models_list_only_their_differences(
     rows = list(map(parse.results.list.row, range(parse.results.list.count)))
     assert 0 < len(rows) < 60
     assert all((a.subject, a.head) != (b.subject, b.head) for a, b in (r.sentences for r in rows))
+    for side in 0, 1, 0:
+        shown, own = parse.explainer.sentence.shown, rows[0].sentences[side]
+        assert (shown.tags, shown.spans) == (own.tags, own.spans)
+        parse.explainer.setFocus()
+        press("M")
+        settle()
     screenshot(window, "parse-two-models")
 
 
@@ -138,3 +147,30 @@ def test_keys_act_only_on_the_sentence_that_is_shown(window, parse, press, settl
     press("C")
     [sentence] = window.session.project.sentences
     assert (sentence.words[0], sentence.annotation.subject) == ("Check", None)
+
+
+def test_a_reason_marks_its_words_and_the_weights_are_one_click_further(parse, qtbot):
+    why, view = parse.explainer.why, parse.explainer.sentence
+    reasons = parse.explainer.explained.reasons
+    assert 1 < why.reasons.count() == len(reasons) <= 4 and not why.weights.isVisible()
+    assert view.shown.lit == {word for reason in reasons for word in reason.words} != set()
+    place = why.reasons.visualItemRect(why.reasons.item(1)).center()
+    qtbot.mouseClick(why.reasons.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert view.shown.lit == set(reasons[1].words)
+    why.turn_button.click()
+    assert why.weights.isVisible()
+
+
+def test_all_alternatives_are_in_sight_under_a_long_sentence(
+    window, parse, qtbot, settle, screenshot
+):
+    clause = "the old valves that control the flow of coolant in the long pipes behind the panel"
+    parse.editor.setPlainText(f"If {clause} leak, {clause} must be cleaned before {clause} fail.")
+    qtbot.wait(200)
+    settle()
+    screenshot(window, "parse-long")
+    listed = parse.explainer.alternatives
+    last = listed.visualRect(listed.model().index(listed.count - 1, 0))
+    assert listed.count == 9 and last.bottom() <= listed.viewport().height()
+    percents = [int(listed.row(n).trail.strip("%").replace("<1", "0")) for n in range(9)]
+    assert percents == sorted(percents, reverse=True) and sum(percents) <= 100

@@ -1,6 +1,7 @@
 """The orders in which sentences can be worked through."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import Enum
 
 from workbench.core.batches import batched
@@ -9,6 +10,9 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Method, Split
 from workbench.features.annotate.suggester import Suggester
+from workbench.features.parse.learning import Learner
+from workbench.features.parse.shown import least_confidence
+from workbench.grammar.rules import Rules
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge
@@ -45,17 +49,21 @@ def random_order(ids: Iterable[int]) -> list[int]:
     return sorted(ids, key=lambda number: fingerprint([str(number)]))
 
 
-def least_confident(suggester: Suggester, sentences: Iterable[Sentence]) -> Steps[QueueRanking]:
-    """By the suggester's confidence."""
+def least_confident(
+    suggester: Suggester, sentences: Iterable[Sentence], labels: Collection[str] = ()
+) -> Steps[QueueRanking]:
+    """By the confidence in the main subject or, with `labels`, in the least sure such span."""
     found: QueueRanking = {}
-    for batch in _parsed([suggester.model], sentences):
-        found |= {number: parses[0].confidence for number, _, parses in batch}
+    parse_all = suggester.model.parse_spans if labels else suggester.model.parse_all
+    for batch in batched(sentences, _BATCH):
+        for sentence, parse in zip(batch, parse_all([s.words for s in batch]), strict=True):
+            found[sentence.id or 0] = least_confidence(parse, labels)
         yield Progress("Ranking sentences", len(found))
     return _ranked(found)
 
 
 def nets_disagree(
-    suggester: Suggester, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
+    suggester: Suggester, rules: Rules, annotated: Sequence[Sentence], sentences: Iterable[Sentence]
 ) -> Steps[QueueRanking]:
     """Where the suggester, Hodyne and LMS bracket differently, by how sure the suggester is.
 
@@ -66,7 +74,7 @@ def nets_disagree(
     models = [suggester.model]
     for net in (Net.HODYNE, Net.LMS):
         settings = Settings(net, stage=Stage.SUBJECT)
-        models.append((yield from train(training, settings, suggester.lexicon, suggester.rules)))
+        models.append((yield from train(training, settings, suggester.lexicon, rules)))
     found: QueueRanking = {}
     for batch in _parsed(models, sentences):
         found |= {
@@ -78,18 +86,15 @@ def nets_disagree(
     return _ranked(found)
 
 
-def likely_errors(base: Suggester, annotated: Sequence[Sentence]) -> Steps[QueueRanking]:
+def likely_errors(learner: Learner, annotated: Sequence[Sentence]) -> Steps[QueueRanking]:
     """Where a model that never saw the sentence is sure of another subject or head."""
     usable = [sentence for sentence in annotated if sentence.in_scope]
     _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
     found: QueueRanking = {}
     for fold, (training, held_out) in enumerate(Split(Method.FOLDS, folds=_FOLDS).divide(usable)):
-        training = training[-_MOST_TRAINING:]
-        if any(map(base.model.lexicon.has_seen, held_out)):
-            lexicon, settings = base.lexicon.without(held_out), Settings(Net.STRUCTURED)
-            model = yield from train(training, settings, lexicon, base.rules)
-        else:
-            model = (yield from base.learning(training)).model
+        if learner.start and any(map(learner.start.lexicon.has_seen, held_out)):
+            learner = replace(learner, start=None)
+        model = yield from learner.learn(training[-_MOST_TRAINING:], held_out, labels=False)
         for batch in _parsed([model], held_out):
             found |= {n: parse.confidence for n, s, [parse] in batch if _casts_doubt(s, parse)}
             yield Progress("Cross-validating", fold, _FOLDS)

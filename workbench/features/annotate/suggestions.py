@@ -1,55 +1,36 @@
-"""The annotator's helpers, set to work on a project."""
+"""Suggestions and queue orders for a project's sentences."""
 
-from dataclasses import replace
-
-from workbench.core.steps import Steps, finish
-from workbench.corpus.sentence import Sentence
+from workbench.core.steps import Steps
 from workbench.features.annotate import queues
-from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.queues import Queue, QueueRanking
 from workbench.features.annotate.search import to_do
 from workbench.features.annotate.suggester import Suggester
+from workbench.features.parse import in_use
+from workbench.features.parse.held_out import MOST_CHECKED
+from workbench.features.parse.learning import Learner
 from workbench.models.model import Model
-from workbench.models.parse import Parse
 from workbench.store.project import Project
 
-STUDIED = 2_000
-"""Suggestions learn from the latest annotations, so that retraining stays quick."""
+
+def suggester_in_use(project: Project) -> Suggester | None:
+    """`None` while the project has no model."""
+    if not in_use.has_model(project):
+        return None
+    return suggester_of(project, in_use.model_in_use(project)).warmed()
 
 
-def base_suggester(project: Project) -> Suggester:
-    return Suggester(project.model(None), project.lexicon(), project.rules)
-
-
-def trained_suggester(project: Project) -> Steps[Suggester]:
-    studied = project.sentences.latest_annotated(STUDIED)
-    return (yield from base_suggester(project).learning(studied)).warmed()
-
-
-def send_parse(
-    project: Project, model: Model, sentence: Sentence, parse: Parse
-) -> tuple[int, bool]:
-    """Store it as an annotation. Gives the sentence's id, and whether it had another subject.
-
-    A sentence with the same words is annotated in its place, and keeps the tags that it has.
-    """
-    store, label = project.sentences, "Send to the corpus"
-    annotation = Suggester(model, project.lexicon(), project.rules).retagged(parse).accepted()
-    if (known := store.find(sentence.words)) is None:
-        sent = replace(sentence, annotation=annotation, document=sentence.document or "from Parse")
-        return finish(store.add([sent], label))[0], False
-    assert known.id is not None
-    draft = Draft(known)
-    store.annotate(known.id, draft.under_stored_tags(annotation), label)
-    placed = draft.stored and (draft.stored.subject, draft.stored.head)
-    return known.id, placed not in (None, (parse.subject, parse.head))
+def suggester_of(project: Project, model: Model) -> Suggester:
+    if model.tagset.fine == project.tagset.fine:
+        return Suggester(model, model.lexicon)
+    checked = project.sentences.latest_annotated(MOST_CHECKED)
+    return Suggester(model, project.lexicon().including(checked))
 
 
 def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRanking]:
     store = project.sentences
     if queue is Queue.LIKELY_ERRORS:
-        return queues.likely_errors(base_suggester(project), store.annotated())
+        return queues.likely_errors(Learner.of(project), store.annotated())
     waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
     if queue is Queue.NETS_DISAGREE:
-        return queues.nets_disagree(suggester, store.annotated(), waiting)
-    return queues.least_confident(suggester, waiting)
+        return queues.nets_disagree(suggester, project.rules, store.annotated(), waiting)
+    return queues.least_confident(suggester, waiting, project.labels.shown)

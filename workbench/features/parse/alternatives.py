@@ -1,80 +1,183 @@
-"""A sentence's ranked alternatives, and why the winner beat the one that the user asks about."""
+"""A span's ranked alternatives, and why the winner beat the one that the user asks about."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.spans import SUBJECT, LabelledSpan, in_order, main_subject
 from workbench.grammar.rules import Violation
-from workbench.models.explanation import Contest, contest
-from workbench.models.model import Model
+from workbench.models import explanation
+from workbench.models.model import Contribution, Model
 from workbench.models.parse import Parse
+from workbench.models.reasons import Reason, reasons
+from workbench.models.span_reasons import span_reasons
 from workbench.reporting.figures import Column, Table
 
+_MOST = 9
+_QUOTED_WORDS = 5
 _COLUMNS = (
     Column("Input"),
-    Column("For the winner", 3, "Its part of the difference in Γ. Below 0, it favours the rival."),
+    Column("For the first", 3, "Its part of the difference in Γ. Below 0, it favours the rival."),
     Column("Running sum", 3, "The last is the whole difference in Γ."),
 )
 
 
+class Option(NamedTuple):
+    parse: Parse
+    span: LabelledSpan | None  # in which the options differ; `None` for no such span
+    probability: float  # NaN for one that the user asked about, and the model did not rank
+
+
 @dataclass(frozen=True)
 class Alternatives:
-    ranked: Sequence[Parse]  # the winner first; one that the user asked about may follow the rest
-    place: int  # of the chosen one. The winner's rival is the runner-up
-    contest: Contest | None
+    """The model's choice comes first, and is compared with one rival."""
+
+    model: Model
+    label: str | None  # `None` if the options are whole parses, which differ in the main subject
+    ranked: Sequence[Option]
+    place: int = 0  # of the option that is shown
+    rival: int = 0  # 0 if there is none
+    differences: Sequence[Contribution] = ()
+    reasons: Sequence[Reason] = ()
+    violations: Sequence[Violation] = ()  # what forbids the rival
 
     @property
-    def chosen(self) -> Parse:
+    def chosen(self) -> Option:
         return self.ranked[self.place]
 
     @property
     def forbidding(self) -> Sequence[Violation]:
-        return self.contest.violations if self.contest and self.place else ()
+        """What forbids the option that is shown."""
+        return self.violations if self.place else ()
+
+    def name(self, place: int) -> str:
+        parse, found, _ = self.ranked[place]
+        if found is None:
+            return f"no {self.label or SUBJECT}"
+        words = parse.words[slice(*found.span)]
+        short = words if len(words) <= _QUOTED_WORDS else (*words[:2], "…", *words[-2:])
+        twins = [other for _, other, _ in self.ranked if other and other.span == found.span]
+        headed = len(twins) > 1 and found.head is not None
+        return f"“{' '.join(short)}”" + f" headed by “{parse.words[found.head or 0]}”" * headed
 
     @property
     def verdict(self) -> str:
-        if self.contest is None:
-            return "The rules and the lexicon leave no other string."
-        rival, margin = f"alternative {self.place + 1 if self.place else 2}", self.contest.margin
-        if self.forbidding:
-            leads = "trail" if margin >= 0 else "lead"
-            return (
-                f"A rule forbids {rival}. Without it, it would {leads} by {abs(margin):.3f} in Γ."
-            )
+        if not self.rival:
+            return "The rules and the lexicon leave no alternative."
+        winner, rival = self.name(0), self.name(self.rival)
+        margin = sum(value for _, value in self.differences)
+        if self.violations:
+            fate = "lose" if margin >= 0 else "win"
+            return f"A rule forbids {rival}. Without it, it would {fate} by {abs(margin):.1f}."
         if margin < 0:
-            return f"The search never ranked {rival}, whose Γ is {-margin:.3f} higher."
-        return f"The winner beats {rival} by {margin:.3f} in Γ, the sum of these weights."
+            return f"The search passed over {rival}, which scores {-margin:.1f} more than {winner}."
+        return f"Why {winner} beats {rival} by {margin:.1f}:"
 
     @property
     def table(self) -> Table:
         rows, total = [], 0.0
-        for name, value in self.contest.differences if self.contest else ():
+        for name, value in self.differences:
             total += value
             rows.append((name, value, total))
         return Table("Weights that separate two parses", _COLUMNS, rows)
 
-    def choosing(self, model: Model, place: int) -> "Alternatives":
-        return _against(model, self.ranked, place)
+    def choosing(self, place: int) -> "Alternatives":
+        """With that option shown. It is the rival too, unless it is the winner."""
+        if len(self.ranked) < 2:
+            return self
+        model, winner, rival = self.model, self.ranked[0], self.ranked[place or 1]
+        if self.label is None:
+            found = explanation.contest(model, winner.parse, rival.parse)
+            plain = reasons(model, winner.parse, rival.parse)
+        else:
+            found = explanation.span_contest(model, winner.parse, winner.span, rival.span)
+            plain = span_reasons(winner.parse.words, winner.span, rival.span, found.differences)
+        why = found.differences, plain, found.violations
+        return Alternatives(model, self.label, self.ranked, place, place or 1, *why)
+
+    def asking(self, wanted: LabelledSpan | None) -> "Alternatives":
+        """With that span, or the lack of one, shown as the rival. Its head may be left open."""
+        for place, (_, found, _) in enumerate(self.ranked):
+            if found is wanted or (found and wanted and _fits(found, wanted)):
+                return self.choosing(place)
+        ranked = [*self.ranked[: _MOST - 1], self._unranked(wanted)]
+        return replace(self, ranked=ranked).choosing(len(ranked) - 1)
+
+    def _unranked(self, wanted: LabelledSpan | None) -> Option:
+        parse, winner, _ = self.ranked[0]
+        if self.label is None:
+            marks = Marks.of(wanted.span, wanted.head) if wanted else Marks(no_subject=True)
+            if not (asked := self.model.alternatives(parse.words, marks, count=1)):
+                raise WorkbenchError("this model has no string with that placement")
+            return _whole(asked[0])._replace(probability=math.nan)
+        if wanted is not None:
+            guess = self.model.complete_span(parse, self.label, wanted.span)
+            head = guess.head if wanted.head is None else wanted.head
+            wanted = guess._replace(head=head, clause=winner.clause if winner else guess.clause)
+        return Option(_exchanged(parse, winner, wanted), wanted, math.nan)
 
 
-def explain(model: Model, words: Sequence[str], marks: Marks = NO_MARKS) -> Alternatives:
-    """With `marks`, the rival is the best parse that fits them."""
-    ranked = model.alternatives(words)
-    if marks == NO_MARKS:
-        return _against(model, ranked, 0)
-    asked = model.alternatives(words, marks, count=1)
-    if not asked:
-        raise WorkbenchError("this model has no string with that placement")
-    placements = [(parse.subject, parse.head) for parse in ranked]
-    if (wanted := (asked[0].subject, asked[0].head)) in placements:
-        return _against(model, ranked, placements.index(wanted))
-    # Its confidence was only that among the parses that fit the marks.
-    rival = replace(asked[0], confidence=math.nan)
-    return _against(model, [*ranked[:8], rival], min(len(ranked), 8))
+def explain(model: Model, words: Sequence[str], labels: Collection[str] = ()) -> Alternatives:
+    """Of the first span that has one of the `labels` or, without such, of the main subject."""
+    if not (known := [label for label in labels if label in model.labels]):
+        ranked = list(map(_whole, model.alternatives(words, NO_MARKS, _MOST)))
+        return Alternatives(model, None, ranked).choosing(0)
+    [parse] = model.parse_spans([words])
+    if found := next((span for span in parse.spans if span.label in known), None):
+        return explain_span(model, parse, found)
+    return Alternatives(model, known[0], [Option(parse, None, math.nan)])
 
 
-def _against(model: Model, ranked: Sequence[Parse], place: int) -> Alternatives:
-    found = contest(model, ranked[0], ranked[place or 1]) if len(ranked) > 1 else None
-    return Alternatives(ranked, place, found)
+def explain_span(model: Model, parse: Parse, span: LabelledSpan) -> Alternatives:
+    """Of one span of the parse. Its other spans stay as they are."""
+    options = model.span_alternatives(parse, span, _MOST)
+    ranked = [Option(_exchanged(parse, span, other), other, chance) for other, chance in options]
+    own = next((o for o in ranked if o.span and o.span.span == span.span), None)
+    first = Option(parse, span, own.probability if own else math.nan)
+    others = [option for option in ranked if option is not own]
+    return Alternatives(model, span.label, [first, *others[: _MOST - 1]]).choosing(0)
+
+
+def explain_difference(
+    model: Model, words: Sequence[str], other: Parse, labels: Collection[str] = ()
+) -> Alternatives:
+    """This model's own parse, with what another model's has in its place as the rival."""
+    own = explain(model, words, labels)
+    parse, theirs = own.chosen.parse, _whole(other).span
+    if own.label is not None:
+        ours, others = ({s[:2]: s for s in p.spans if s.label in labels} for p in (parse, other))
+        extra = [span for key, span in others.items() if key not in ours]
+        if found := next((span for key, span in ours.items() if key not in others), None):
+            own = explain_span(model, parse, found)
+            theirs = next((span for span in extra if _overlap(span, found)), None)
+        elif (theirs := next(iter(extra), None)) and theirs.label in model.labels:
+            own = Alternatives(model, theirs.label, [Option(parse, None, math.nan)])
+        else:
+            return own
+    try:
+        return replace(own.asking(theirs), place=0)
+    except WorkbenchError:  # This model cannot make the other's parse at all.
+        return own
+
+
+def _whole(parse: Parse) -> Option:
+    found = next(iter(main_subject(parse.subject, parse.head)), None)
+    return Option(parse, found, parse.confidence)
+
+
+def _fits(found: LabelledSpan, wanted: LabelledSpan) -> bool:
+    return found.span == wanted.span and wanted.head in (None, found.head)
+
+
+def _overlap(first: LabelledSpan, second: LabelledSpan) -> bool:
+    (start, end), (other_start, other_end) = first.span, second.span
+    return first.label == second.label and start < other_end and other_start < end
+
+
+def _exchanged(parse: Parse, old: LabelledSpan | None, new: LabelledSpan | None) -> Parse:
+    kept = [span for span in parse.spans if span != old]
+    spans = in_order([*kept, new] if new else kept)
+    return replace(parse, spans=spans, span_confidences=())

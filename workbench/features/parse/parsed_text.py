@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.features.parse.alternatives import Alternatives, explain, explain_difference
+from workbench.features.parse.shown import least_confidence, shown_spans
 from workbench.formats import writing
 from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
@@ -68,6 +70,7 @@ class ParsedText:
     lines: Sequence[tuple[str, str, str, str]]  # words, text, document and head
     facts: NDArray[Any]
     problems: Sequence[Problem]
+    labels: Sequence[str] = ()  # to find; none means the main subject alone
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -78,11 +81,18 @@ class ParsedText:
 
     def parses(self, index: int) -> list[Parse]:
         """One for each model."""
-        return [model.parse_all([self.sentence(index).words])[0] for model in self.models]
+        return [_parsed(model, [self.sentence(index)], self.labels)[0] for model in self.models]
+
+    def explain(self, index: int, side: int = 0) -> Alternatives:
+        """The parse by the first model or, with `side` 1, by the second."""
+        model, words = self.models[side], self.sentence(index).words
+        if len(self.models) == 1:
+            return explain(model, words, self.labels)
+        return explain_difference(model, words, self.parses(index)[1 - side], self.labels)
 
     def each_parsed(self, indices: Iterable[int]) -> Iterator[tuple[Sentence, Parse]]:
         for batch in batched(map(self.sentence, indices), _BATCH):
-            yield from zip(batch, self.models[0].parse_all([s.words for s in batch]), strict=True)
+            yield from zip(batch, _parsed(self.models[0], batch, self.labels), strict=True)
 
     def select(
         self, wanted: ParseFilter, order: ParseOrder, containing: str = ""
@@ -120,20 +130,26 @@ class ParsedText:
         }[order]
 
 
-def parse_inputs(inputs: Sequence[Input], models: Sequence[Model]) -> Steps[ParsedText]:
+def parse_inputs(
+    inputs: Sequence[Input], models: Sequence[Model], labels: Sequence[str] = ()
+) -> Steps[ParsedText]:
     problems: list[Problem] = []
     lines: list[tuple[str, str, str, str]] = []
     facts = [np.empty(0, _FACTS)]
     inputs = in_language(inputs, models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
-        found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
-        facts.append(np.array(list(map(_facts, found[0], found[-1])), _FACTS))
+        found = [_parsed(model, batch, labels) for model in models]
+        facts.append(
+            np.array(
+                [_facts(a, b, labels) for a, b in zip(found[0], found[-1], strict=True)], _FACTS
+            )
+        )
         for sentence, parse in zip(batch, found[0], strict=True):
             head = "" if parse.head is None else parse.words[parse.head].casefold()
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
             lines.append((words, sentence.written, sentence.document, head))
         yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
-    return ParsedText(models, lines, np.concatenate(facts), problems)
+    return ParsedText(models, lines, np.concatenate(facts), problems, labels)
 
 
 def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
@@ -141,18 +157,18 @@ def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[Non
     format = format_for(path.suffix, "parses")
 
     def texts() -> Iterator[str]:
-        yield writing.parse_header(format)
+        yield writing.parse_header(format, spans=bool(text.labels))
         for number, pair in enumerate(text.each_parsed(indices)):
-            yield writing.write_parses(format, [record_of(*pair)], number)
+            yield writing.write_parses(format, [record_of(*pair, text.models[0])], number)
 
     return writing.save(path, texts(), len(indices))
 
 
-def record_of(sentence: Sentence, parse: Parse) -> Record:
+def record_of(sentence: Sentence, parse: Parse, model: Model) -> Record:
     return (
         sentence,
         parse.accepted(),
-        ParseDetails(parse.gamma, parse.confidence, warnings_of(parse)),
+        ParseDetails(parse.gamma, parse.confidence, warnings_of(parse, model), parse.rules_relaxed),
     )
 
 
@@ -171,8 +187,8 @@ def constituents(parse: Parse) -> dict[str, str]:
     return {name: " ".join(part) for name, part in parts.items() if part}
 
 
-def warnings_of(parse: Parse) -> list[str]:
-    found = [parse.disagreement.message] if parse.disagreement else []
+def warnings_of(parse: Parse, model: Model) -> list[str]:
+    found = [clash.message for clash in parse.disagreements]
     if parse.foreign:
         found.append(FOREIGN_WARNING)
     if not parse.kind.in_scope:
@@ -180,11 +196,19 @@ def warnings_of(parse: Parse) -> list[str]:
         found.append(f"outside the parser's scope: it seems to be {what}")
     if parse.rules_relaxed:
         found.append("the rules left no string, so it was parsed without them")
+    if note := model.limit_note(parse):
+        found.append(note)
     return found
 
 
-def _facts(parse: Parse, other: Parse) -> tuple[object, ...]:
+def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:
+    parse = model.parse_spans if labels else model.parse_all
+    return parse([sentence.words for sentence in sentences])
+
+
+def _facts(parse: Parse, other: Parse, labels: Sequence[str]) -> tuple[object, ...]:
     first, end = parse.subject or (0, 0)
-    differs = (parse.subject, parse.head) != (other.subject, other.head)
+    differs = parse is not other and shown_spans(parse, labels) != shown_spans(other, labels)
     warned = parse.disagreement is not None
-    return parse.confidence, parse.gamma, first, end - first, warned, parse.kind.in_scope, differs
+    confidence = least_confidence(parse, labels)
+    return confidence, parse.gamma, first, end - first, warned, parse.kind.in_scope, differs

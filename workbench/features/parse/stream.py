@@ -46,7 +46,8 @@ class _Task:
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
         parses = self.model.parse_all([sentence.words for sentence in sentences])
-        text = writing.write_parses(self.format, map(record_of, sentences, parses), number)
+        records = map(record_of, sentences, parses, itertools.repeat(self.model))
+        text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
 
 

@@ -13,6 +13,7 @@ from workbench.core.paths import DATA
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.features.parse.in_use import model_in_use
 from workbench.features.predict.reading import Found, categorise, read_cats, select
 from workbench.formats import Warn
 from workbench.formats.inputs import Input, find_inputs
@@ -50,7 +51,7 @@ class TextSource:
         from workbench.store.model_file import shipped_model
 
         if project is not None and self.path == PROJECT:
-            return project.model(project.parsing_run)
+            return model_in_use(project)
         return shipped_model()
 
     def sentences(self, project: Project | None, warn: Warn = id) -> Iterator[Sentence]:

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
+from workbench.features.parse.in_use import project_model
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.study.subcorpora import find_subcorpus
 from workbench.features.train.experiment import Result, TrainingData, run_plan
@@ -108,9 +109,9 @@ def has_shipped_model(project: Project) -> bool:
 
 def _with_models(data: TrainingData, project: Project, plan: Plan) -> TrainingData:
     if plan.start is not None:
-        data = replace(data, start=project.model(plan.start.run))
+        data = replace(data, start=project_model(project, plan.start.run))
     if has_shipped_model(project) and not plan.settings.label:
-        data = replace(data, shipped=project.model(None))
+        data = replace(data, shipped=project_model(project, None))
     return data
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.features.parse.in_use import has_model, model_in_use, name_in_use
 from workbench.features.train.baseline import Baseline
 from workbench.features.train.cases import Answer
 from workbench.features.train.measures import LEAD
@@ -27,9 +28,9 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
         raise WorkbenchError(
             f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
         )
-    if run.id == project.parsing_run:
+    if run.id == project.parsing_run or not has_model(project):
         return ""
-    model, name = project.model(project.parsing_run), "the shipped model"
+    model, name = model_in_use(project), name_in_use(project)
     answers = stored_answers(project, run)
     unseen = [a for a in answers if a.sentence.in_scope and not model.lexicon.has_seen(a.sentence)]
     theirs = (yield from Baseline.of(model, unseen)).answers

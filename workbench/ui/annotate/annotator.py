@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from workbench.store.changes import Topic
-from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.marking import Marking, Outcome
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
@@ -24,7 +23,7 @@ class Annotator(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.trainer = BackgroundTrainer(self, session)
+        self.trainer = session.in_use
         self.worklist, self.marking = (
             Worklist(session, self.trainer),
             Marking(session, self.trainer),

@@ -33,11 +33,11 @@ class DraftView(QWidget):
         self.translation = label(role="muted", wrap=True)
         self.candidates = SentenceList("Candidate strings", max_lines=3, lead=1, trail=12)
         self.candidates.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.verdict, self._source = label(role="muted"), label(role="caption")
+        self.verdict = label(role="muted")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
         self.body = column(self.sentence, self.translation, self.spans, self.tags, gap=8)
         self.top = Card("Sentence", self.body, self.verdict)
-        self.bottom = Card("Candidate strings", self._waiting, self._source)
+        self.bottom = Card("Candidate strings", self._waiting)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
         self._suggester: Suggester | None = None
@@ -52,8 +52,6 @@ class DraftView(QWidget):
         self._show_verdict(draft, current)
         self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
         self.candidates.select(draft.place if candidates else None, quietly=True)
-        learned = suggester.learned if suggester else 0
-        self._source.setText(f"has learned from {learned:,} of your sentences" if learned else "")
         span = draft.current if isinstance(draft, SpanDraft) else None
         title = f"Alternatives for this {span.label}" if span else "Alternatives"
         self.bottom.title.setText(title if isinstance(draft, SpanDraft) else "Candidate strings")
@@ -63,7 +61,7 @@ class DraftView(QWidget):
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
         else:
-            self._waiting.say("The parser is on its way", "You can mark the brackets meanwhile")
+            self._waiting.say("No suggestion yet", "Mark the brackets, and the parser will learn")
 
     def show_title(self, place: int, document: str) -> None:
         self.name, title = f"Sentence {place + 1:,}", self.top.title

@@ -17,11 +17,11 @@ from workbench.features.annotate.draft import Draft, objections
 from workbench.features.annotate.span_draft import SpanDraft
 from workbench.features.inspect.rules.mistake import Mistake
 from workbench.store.changes import Change, Topic
-from workbench.ui.annotate.background_trainer import BackgroundTrainer
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.annotate.note_field import NoteField
 from workbench.ui.annotate.span_commands import Edit
 from workbench.ui.inspect.make_rule_action import make_rule_action
+from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action, button, column, icon_button, row
@@ -42,7 +42,7 @@ class Marking(Panel):
     watches = frozenset({Topic.TAGSET, Topic.LABELS})
     finished = Signal(object)  # with this sentence: an `Outcome`
 
-    def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
+    def __init__(self, session: Session, trainer: ModelInUse) -> None:
         super().__init__(session)
         self._trainer, self._ranker = trainer, self.worker()
         self.draft: Draft | None = None

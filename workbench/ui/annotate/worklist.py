@@ -14,7 +14,7 @@ from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, do
 from workbench.features.annotate.suggestions import rank
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
-from workbench.ui.annotate.background_trainer import BackgroundTrainer
+from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Checklist, Session
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice
@@ -60,7 +60,7 @@ class Worklist(Panel):
     sentence_due = Signal(int)  # as the first of a new list
     sentence_opened = Signal()
 
-    def __init__(self, session: Session, trainer: BackgroundTrainer) -> None:
+    def __init__(self, session: Session, trainer: ModelInUse) -> None:
         super().__init__(session)
         self._trainer = trainer
         self.ids: Ids = self.project.sentences.catalogue.ids

@@ -1,55 +1,51 @@
-"""One parse explained: its alternatives, and the weights by which it beat a rival."""
+"""One parse explained: a span's alternatives, and why it beat a rival."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Sentence
-from workbench.features.annotate.suggestions import send_parse
-from workbench.features.parse.alternatives import Alternatives, explain
-from workbench.features.parse.parsed_text import constituents, warnings_of
-from workbench.models.model import Model
-from workbench.models.parse import Parse
+from workbench.corpus.sentence import Origin
+from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, main_subject
+from workbench.features.annotate.suggestions import suggester_of
+from workbench.features.parse import alternatives
+from workbench.features.parse.alternatives import Alternatives
+from workbench.features.parse.parsed_text import ParsedText, constituents, warnings_of
+from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.ui.panel import Panel
+from workbench.ui.parse.why import Why
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import action, button, column, icon_button, label, split
+from workbench.ui.widgets.controls import action, button, column, label, split
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
-from workbench.ui.widgets.table_view import TableView
 
-_WORDS_PAST_SUBJECT = 3
+_QUEUE = "parse"
 _LONGEST_PART = 40
+_WORDS_AT_AN_EDGE = 2
 
 
 class Explainer(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._case: tuple[Model, Sentence] | None = None
+        self._case: tuple[ParsedText, int, Sequence[str]] | None = None
+        self._side = 0  # which of two models is explained
         self.explained: Alternatives | None = None
         self._explainer = self.worker()
-        self.sentence = SentenceView(interactive=True, scale=1.2)
-        self.parts, self.verdict = label(role="caption", wrap=True), label(wrap=True)
-        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=16)
-        self.weights = TableView("Weights that separate the two")
-        command = partial(action, self, local=True)
-        self.send_action = command("&Send to the corpus", self._send, "C; Ctrl+Return", "check")
-        self.commands = [
-            self.send_action,
-            command("Why not “&no subject”?", partial(self._ask, Marks(no_subject=True)), "0"),
-            command("Why not this &head?", self._ask_head, "H"),
-        ]
-        for place in range(9):
-            command(f"Alternative {place + 1}", partial(self._choose, place), str(place + 1))
+        self.sentence, self.why = SentenceView(interactive=True, scale=1.2), Why()
+        self.parts = label(role="caption", wrap=True)
+        self.alternatives = SentenceList("Alternatives", max_lines=1, lead=1, trail=5)
+        self._declare_commands()
         self._lay_out()
         self.focus_target = self.sentence
-        self.sentence.span_dragged.connect(lambda first, end: self._ask(Marks(first, end)))
+        self.sentence.span_dragged.connect(lambda first, end: self._ask((first, end)))
         self.sentence.word_double_clicked.connect(self._ask_head)
+        self.sentence.span_clicked.connect(self._explain_span)
         self.alternatives.row_chosen.connect(self._choose)
-        self.alternatives.row_opened.connect(self._send)
+        self.alternatives.row_opened.connect(lambda: self._send())
+        self.why.words_changed.connect(self._draw)
         self.clear()
 
     def clear(self) -> None:
@@ -58,61 +54,96 @@ class Explainer(Panel):
         self.send_action.setEnabled(False)
         self._content.say(
             "Every decision can be explained",
-            "Choose a sentence to see its alternatives and the weights behind them",
+            "Choose a sentence to see its alternatives and the reasons behind them",
         )
 
-    def present(self, model: Model, sentence: Sentence, other: Parse | None = None) -> None:
-        """`other` is a second model's parse, which is then the rival."""
-        self._case, self.explained = (model, sentence), None
-        marks = NO_MARKS if other is None else Marks.of(other.subject, other.head)
-        self._ask(marks)
+    def present(self, text: ParsedText, index: int, names: Sequence[str]) -> None:
+        """Of two models, one's own parse is shown, and the other's is its rival."""
+        self._case, self.explained = (text, index, names), None
+        side = self._side = self._side % len(names)
+        self._top.title.setText(f"Parse by {names[side]}" if len(names) > 1 else "Parse")
+        self._swap_button.setVisible(len(names) > 1)
+        self._swap.setEnabled(len(names) > 1)
+        self._explainer.run(partial(text.explain, index, side), self._show)
+
+    def _declare_commands(self) -> None:
+        command = partial(action, self, local=True)
+        self.send_action = command("&Send to the corpus", self._send, "C; Ctrl+Return", "check")
+        self._swap = command("The other &model", self._swap_models, "M", "swap-horizontal")
+        self.commands = [
+            self.send_action,
+            command("Why not “&no such span”?", partial(self._ask, None), "0"),
+            command("Why not this &head?", self._ask_head, "H"),
+            command("Explain the ne&xt span", self._explain_next, "N"),
+            self._swap,
+            self.why.turn,
+        ]
+        for place in range(9):
+            command(f"Alternative {place + 1}", partial(self._choose, place), str(place + 1))
 
     def _lay_out(self) -> None:
-        top = Card(
-            "Parse", column(self.sentence, self.parts, self.notice, gap=4), button(self.send_action)
-        )
-        hint = label("drag over words to try your own", "caption")
-        ranked = Card("Alternatives", self.alternatives, hint)
-        body = column(self.verdict, self.weights, grow=self.weights, gap=4)
-        why = Card("Why", body, icon_button(self.weights.export_action))
-        lower = split("explanation", {ranked: 42, why: 58}, upright=True)
-        self._content = OrEmpty(column(top, lower, grow=lower), "scale-balance")
+        self._swap_button = button(self._swap)
+        body = column(self.sentence, self.parts, self.notice, gap=4)
+        self._top = Card("Parse", body, self._swap_button, button(self.send_action))
+        self._ranked = Card("Alternatives", self.alternatives, label("or drag your own", "caption"))
+        lower = split("alternatives and why", {self._ranked: 48, self.why: 52})
+        self._content = OrEmpty(column(self._top, lower, grow=lower), "scale-balance")
         self.setLayout(column(self._content))
 
-    def _ask(self, marks: Marks) -> None:
+    def _swap_models(self) -> None:
         if self._case is not None:
-            model, sentence = self._case
-            self._explainer.run(partial(explain, model, sentence.words, marks), self._show)
+            self._side += 1
+            self.present(*self._case)
+
+    def _change(self, change: Callable[[Alternatives], Alternatives]) -> None:
+        if self.explained is not None:
+            self._explainer.run(partial(change, self.explained), self._show)
+
+    def _ask(self, span: Span | None, head: int | None = None) -> None:
+        wanted = span and LabelledSpan(SUBJECT, span, head)
+        self._change(lambda explained: explained.asking(wanted))
 
     def _ask_head(self) -> None:
-        if self.explained is not None:
-            shown = self.explained.chosen
-            self._ask(Marks.of(shown.subject, None).with_head(self.sentence.cursor_word))
+        word, found = self.sentence.cursor_word, self.explained and self.explained.chosen.span
+        first, end = found.span if found else (word, word + 1)
+        self._ask((min(first, word), max(end, word + 1)), word)
+
+    def _explain_span(self, span: LabelledSpan) -> None:
+        """Whatever was chosen for the other spans stays."""
+        if (old := self.explained) and old.label and span != old.chosen.span:
+            parse = old.chosen.parse
+            self._change(lambda old: alternatives.explain_span(old.model, parse, span))
+
+    def _explain_next(self) -> None:
+        if self.explained and (spans := self.sentence.shown.spans_drawn):
+            current = self.explained.chosen.span
+            self._explain_span(
+                spans[(spans.index(current) + 1) % len(spans) if current in spans else 0]
+            )
 
     def _choose(self, place: int) -> None:
-        if self.explained is not None and self._case and place < len(self.explained.ranked):
+        if self.explained is not None and place < len(self.explained.ranked):
             self._explainer.stop()
-            self._show(self.explained.choosing(self._case[0], place))
+            self._show(self.explained.choosing(place))
 
     def _show(self, explained: Alternatives) -> None:
-        self.explained, chosen, winner = explained, explained.chosen, explained.ranked[0]
-        shown = MarkedSentence.of(chosen)
-        self.sentence.show_sentence(
-            shown if chosen is winner else shown.differing_from(MarkedSentence.of(winner))
-        )
-        parts = (f"{name}: {_short(text)}" for name, text in constituents(chosen).items())
-        self.parts.setText(
-            "   ·   ".join(parts) or "No subject: an imperative, heading or fragment"
-        )
-        self.alternatives.show_rows(
-            len(explained.ranked), partial(_row, explained.ranked), keep_place=True
-        )
+        self.explained = explained
+        self.why.show_reasons(explained)
+        self._draw()
+        self.parts.setText(_parts(explained))
+        self._ranked.title.setText(f"This {explained.label}" if explained.label else "Alternatives")
+        self.alternatives.show_rows(len(explained.ranked), partial(_row, explained), True)
         self.alternatives.select(explained.place, quietly=True)
-        self.verdict.setText(explained.verdict)
-        self.weights.show_table(explained.table)
         self._warn(explained)
         self.send_action.setEnabled(True)
         self._content.fill()
+
+    def _draw(self) -> None:
+        if (explained := self.explained) is not None and self._case is not None:
+            parse, span, _ = explained.chosen
+            shown = MarkedSentence.of(parse).written_as(self._case[0].sentence(self._case[1]))
+            current = span if explained.label else None
+            self.sentence.show_sentence(replace(shown, lit=self.why.words, current=current))
 
     def _warn(self, explained: Alternatives) -> None:
         self.notice.clear()
@@ -122,35 +153,55 @@ class Explainer(Panel):
             self.notice.say(
                 f"Ruled out: {'; '.join(v.message for v in forbidding)}", "warning", remedy
             )
-        elif found := warnings_of(explained.chosen):
+        elif found := warnings_of(explained.chosen.parse, explained.model):
             self.notice.say("; ".join(found), "warning")
 
-    def _send(self) -> None:
-        if self._case is None or self.explained is None or self._explainer.busy:
+    def _send(self, overwrite: bool = False) -> None:
+        if self._case is None or (explained := self.explained) is None or self._explainer.busy:
             return
-        model, sentence = self._case
+        sentence = self._case[0].sentence(self._case[1])
         with self.notice.catching():
-            number, replaced = send_parse(self.project, model, sentence, self.explained.chosen)
-            remedy = action(self.notice, "Open it", partial(self.session.open_sentence, number))
-            if replaced:
-                text = "This replaced the subject that you had marked. Undo brings it back"
-                self.notice.say(text, "warning", remedy)
+            parse = suggester_of(self.project, explained.model).retagged(explained.chosen.parse)
+            origin = Origin.MARKED if explained.place else Origin.ACCEPTED
+            try:
+                number = store_parse(self.project, sentence, parse, _QUEUE, origin, overwrite)
+            except CorrectionConflict as conflict:
+                remedy = action(self.notice, "Replace it", partial(self._send, overwrite=True))
+                self.notice.say(f"{conflict}. Nothing was changed", "warning", remedy)
             else:
+                remedy = action(self.notice, "Open it", partial(self.session.open_sentence, number))
                 self.notice.say("This analysis is now in the corpus", "good", remedy)
+
+
+def _parts(explained: Alternatives) -> str:
+    if explained.label is not None:
+        return "Click a span, or press N, for its alternatives and reasons"
+    parts = constituents(explained.chosen.parse).items()
+    listed = "   ·   ".join(f"{name}: {_short(text)}" for name, text in parts)
+    return listed or "No subject: an imperative, heading or fragment"
 
 
 def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_PART else f"{text[: _LONGEST_PART - 1]}…"
 
 
-def _row(ranked: Sequence[Parse], place: int) -> Row:
-    parse, winner = ranked[place], ranked[0]
-    shown = MarkedSentence(parse.words, (), parse.spans)
-    if place:
-        shown = shown.differing_from(MarkedSentence(winner.words, (), winner.spans))
-    if parse.subject is not None:
-        shown = shown.up_to(parse.subject[1] + _WORDS_PAST_SUBJECT)
+def _row(explained: Alternatives, place: int) -> Row:
+    parse, found, chance = explained.ranked[place]
+    if found is None:
+        shown = MarkedSentence((explained.name(place),), faded_from=0)
     else:
-        shown = MarkedSentence(("no subject",), faded_from=0)
-    chance = "asked" if math.isnan(parse.confidence) else f"{parse.confidence:.0%}"
-    return Row((shown,), (), str(place + 1), f"Γ {parse.gamma:.2f}  ·  {chance}")
+        shown = _abridged(parse.words, found)
+    # Rounded down, so that they never add up to more than 100.
+    percent = "" if math.isnan(chance) else f"{int(100 * chance)}%" if chance >= 0.01 else "<1%"
+    return Row((shown,), (), str(place + 1), percent or "asked" * bool(place))
+
+
+def _abridged(words: Sequence[str], found: LabelledSpan) -> MarkedSentence:
+    """The span alone on one line: its edges and its head, with … for the words between."""
+    inside = range(*found.span)
+    edge = _WORDS_AT_AN_EDGE if len(inside) <= 2 * _WORDS_AT_AN_EDGE + 1 else 1
+    kept = {*inside[:edge], *inside[-_WORDS_AT_AN_EDGE:], found.head}
+    places = [i for i in inside if i in kept or i - 1 in kept]
+    short = [words[i] if i in kept or i + 1 in kept else "…" for i in places]
+    head = None if found.head is None else places.index(found.head)
+    return MarkedSentence(short, (), main_subject((0, len(short)), head), labels=())

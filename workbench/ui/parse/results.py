@@ -14,6 +14,7 @@ from workbench.features.parse.parsed_text import (
     export,
     warnings_of,
 )
+from workbench.features.parse.shown import least_confidence
 from workbench.formats.registry import FORMATS, writers
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -40,7 +41,7 @@ class Results(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.text: ParsedText | None = None
-        self._names: tuple[str, ...] = ()
+        self.names: tuple[str, ...] = ()
         self._latest: tuple[ParsedText, tuple[str, ...]] | None = None  # perhaps not yet shown
         self.indices: NDArray[np.intp] = np.empty(0, np.intp)
         self._sifter, self._exporter = self.worker(), self.worker("Exporting parses")
@@ -97,7 +98,7 @@ class Results(Panel):
         wanted: int | None,
         indices: NDArray[np.intp],
     ) -> None:
-        self.text, self._names, self.indices = text, names, indices
+        self.text, self.names, self.indices = text, names, indices
         compared = len(text.models) > 1
         self.count.setText(f"{len(indices):,} of {len(text):,}{' differ' if compared else ''}  ")
         self.export_action.setEnabled(bool(len(indices)))
@@ -116,22 +117,24 @@ class Results(Panel):
         assert self.text is not None
         index = int(self.indices[place])
         parses, lead = self.text.parses(index), str(index + 1)
-        shown = [MarkedSentence.of(parse) for parse in parses]
+        shown = [MarkedSentence.of(parse).written_as(self.text.sentence(index)) for parse in parses]
         if len(parses) > 1:
             captions = tuple(
-                f"{n}: {p.confidence:.0%}" for n, p in zip(self._names, parses, strict=True)
+                f"{n}: {least_confidence(p, self.text.labels):.0%}"
+                for n, p in zip(self.names, parses, strict=True)
             )
             return Row(
                 (shown[0].differing_from(shown[1]), shown[1].differing_from(shown[0])),
                 captions,
                 lead,
             )
-        [parse], warnings = parses, warnings_of(parses[0])
+        [parse], warnings = parses, warnings_of(parses[0], self.text.models[0])
         remarks = warnings + ["no subject"] * (parse.subject is None)
-        doubtful = warnings or parse.confidence < DOUBTFUL
+        confidence = least_confidence(parse, self.text.labels)
+        doubtful = warnings or confidence < DOUBTFUL
         tone = "bad" if parse.disagreement else "warning" if doubtful else "muted"
         captions = ("; ".join(remarks),) if remarks else ()
-        return Row((shown[0],), captions, lead, f"{parse.confidence:.0%}", tone=tone)
+        return Row((shown[0],), captions, lead, f"{confidence:.0%}", tone=tone)
 
     def _export(self) -> None:
         kinds = {writer.title: FORMATS[name].suffix for name, writer in writers("parses").items()}

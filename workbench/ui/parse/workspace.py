@@ -1,201 +1,51 @@
-"""The Parse workspace: text or a file in, parses and their reasons out."""
+"""The Parse workspace: parse a text or the whole corpus, and look after the model in use."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QTabWidget
 
-from workbench.core.steps import Progress, Steps
-from workbench.features.parse.parsed_text import ParsedText, parse_inputs
-from workbench.formats.inputs import Input, find_inputs
-from workbench.models.model import Model
-from workbench.store.changes import Topic
-from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Workspace
-from workbench.ui.parse.explainer import Explainer
-from workbench.ui.parse.results import Results
+from workbench.ui.parse.corpus_panel import CorpusPanel
+from workbench.ui.parse.model_panel import ModelPanel
+from workbench.ui.parse.text_panel import TextPanel
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import action, boxed, button, column, label, row, split
-from workbench.ui.widgets.file_dialogs import ask_to_open
-
-_PAUSE_MILLISECONDS = 120
-_EXAMPLE = (
-    "When the pump stops, the pressure in the pipes falls quickly. Check the filter every week. "
-    "The valves that control the flow of coolant is mounted behind the rear panel."
-)
+from workbench.ui.widgets.controls import action, column
+from workbench.ui.widgets.label_chooser import LabelChooser
 
 
 class ParseWorkspace(Workspace):
     name = "Parse"
-    watches = frozenset({Topic.RULES, Topic.LEXICON, Topic.TAGSET, Topic.PARSING_MODEL})
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._paths: list[Path] = []
-        self._models: list[Model] = []
-        self._parsing_run: int | None = None
-        self._loader, self._parser = self.worker("Loading the parser"), self.worker()
-        self.editor = QPlainTextEdit(
-            _EXAMPLE, placeholderText="Type or paste English text", tabChangesFocus=True
-        )
-        self.editor.setAccessibleName("Text to parse")
-        self.model = ModelChoice(session, "Parsing model")
-        self.rival = ModelChoice(session, "Model to compare with", none="No other model")
-        self.results, self.explainer = Results(session), Explainer(session)
-        self._typing = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
-        self.open_action = action(
-            self, "&Parse a file…", self._open, "Ctrl+Shift+O", "folder-open-outline"
-        )
-        self.cancel_action = action(self, "&Cancel", self._cancel, "Esc", "stop")
-        self._type_action = action(self, "&Type text", self._type, "Ctrl+T", "keyboard-outline")
-        self._lay_out()
-        self._connect()
-        self.focus_target = self.editor
+        self.text, self.corpus = TextPanel(session), CorpusPanel(session)
+        self.model, self.tabs = ModelPanel(session), QTabWidget()
+        self.tabs.setAccessibleName("Parts of the Parse workspace")
+        for title, panel in ("Text", self.text), ("Corpus", self.corpus), ("Model", self.model):
+            self.tabs.addTab(panel, title)
+        self.tabs.setCornerWidget(LabelChooser(session))
+        self.setLayout(column(self.tabs))
+        self.focus_target = self.text
+        self._analyse = action(self, "&Analyse the corpus", self._start_analysis, "F5", "play")
+        self.tabs.currentChanged.connect(self._follow_tab)
+        session.analysis_wanted.connect(self._start_analysis)
+        session.model_wanted.connect(self.model.reveal)
 
     def commands(self) -> Sequence[QAction | None]:
-        own = [self._type_action, self.open_action, self.cancel_action, self.results.export_action]
-        return [*own, None, *self.explainer.commands]
+        return [*self.text.commands, None, self._analyse, self.model.go_back]
 
     def other_keys(self) -> dict[str, str]:
         return {
             "1 to 9": "Choose an alternative",
             "Shift+Left or Right": "Ask why not this span; or drag over its words",
+            "1 or 2, in Corpus": "Store the earlier or the latest parse as checked",
         }
 
-    def refresh(self) -> None:
-        if (run := self.project.parsing_run) != self._parsing_run:
-            self._parsing_run = run
-            self.model.select(run)
-        self._load()
+    def _follow_tab(self) -> None:
+        self.focus_target = self.tabs.currentWidget()
+        self.setFocus()
 
-    def parse_files(self, paths: Sequence[Path]) -> None:
-        self._paths = list(paths)
-        self._source.say(", ".join(path.name for path in paths))
-        self._parse()
-        self.results.setFocus()
-
-    def _lay_out(self) -> None:
-        self._source = OrEmpty(self.editor, "file-document-outline", self._type_action)
-        self._source.fill()
-        self._bar, self.progress = QProgressBar(maximum=0, textVisible=False), label(role="caption")
-        self._busy = boxed(
-            row(self._bar, self.progress, button(self.cancel_action), grow=self._bar)
-        )
-        self._show_busy(False)
-        models = row(label("Model", "muted"), self.model, label("beside", "muted"), self.rival)
-        models.setStretchFactor(self.model, 1)
-        models.setStretchFactor(self.rival, 1)
-        body = column(self._source, models, self._busy, self.notice, grow=self._source, gap=6)
-        text = Card("Text", body, button(self.open_action))
-        left = split("parse text", {text: 1, self.results: 3}, upright=True)
-        self.setLayout(column(split("parse", {left: 47, self.explainer: 53})))
-
-    def _connect(self) -> None:
-        self.editor.textChanged.connect(self._typing.start)
-        self._typing.timeout.connect(self._parse)
-        self.session.closing.connect(self._typing.stop)
-        self.model.picked.connect(self._choose_model)
-        self.rival.picked.connect(self._load)
-        self._parser.progressed.connect(self._show_progress)
-        self._parser.busy_changed.connect(lambda busy: None if busy else self._show_busy(False))
-        self._parser.failed.connect(lambda: self.results.clear())
-        for keys_work_in in (self.results.list, self.editor):
-            keys_work_in.addActions(self.explainer.actions())
-        self.results.chosen.connect(self._explain)
-        self.results.list.row_opened.connect(lambda: self.explainer.setFocus())
-
-    def _choose_model(self) -> None:
-        source = self.model.source
-        if not isinstance(source, Path | str) and source != self.project.parsing_run:
-            with self.notice.catching():
-                self.project.set_parsing_run(source)
-        else:
-            self._load()
-
-    def _load(self) -> None:
-        loaders = [load for choice in (self.model, self.rival) if (load := choice.loader())]
-        if self.results.text is None:
-            self.results.clear("The parser is on its way")
-        self._loader.run(partial(_warmed, loaders), self._take_models)
-
-    def _take_models(self, models: list[Model]) -> None:
-        self._models = models
-        self._parse()
-
-    def _open(self) -> None:
-        if paths := ask_to_open(self, "Parse a file", {}, several=True):
-            self.parse_files(paths)
-
-    def _type(self) -> None:
-        self._source.fill()
-        self.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
-        if self._paths:
-            self._paths = []
-            self._parse()
-
-    def _parse(self) -> None:
-        paths, text, models = self._paths, self.editor.toPlainText(), self._models
-        self.notice.clear()
-        if not paths and not text.strip():
-            self._parser.stop()
-            self.results.clear()
-        elif models:
-
-            def work() -> Steps[ParsedText]:
-                return parse_inputs(
-                    find_inputs(paths) if paths else [Input("Text", text=text, format="text")],
-                    models,
-                )
-
-            self._parser.run(work, self._show)
-
-    def _cancel(self) -> None:
-        self._parser.stop()
-        self.results.clear("Parsing was cancelled")
-
-    def _show_progress(self, records: list[Progress]) -> None:
-        if records[-1].done >= 1000 or self._paths:
-            self.progress.setText(records[-1].label)
-            self._show_busy(True)
-
-    def _show_busy(self, busy: bool) -> None:
-        self._busy.setVisible(busy)
-        self.cancel_action.setEnabled(busy)
-
-    def _show(self, text: ParsedText) -> None:
-        if text.problems:
-            more = len(text.problems) - 1
-            self.notice.say(
-                f"{text.problems[0]}" + (f" (and {more:,} more problems)" if more else ""),
-                "warning",
-            )
-        names = (self.model.currentText(), self.rival.currentText())[: len(text.models)]
-        typing = self.editor.hasFocus() and self.editor.document().isUndoAvailable()
-        self.results.present(text, names, self._at_caret(text) if typing else self.results.current)
-
-    def _at_caret(self, text: ParsedText) -> int:
-        """The sentence that is being typed, found by counting what is not white space."""
-        before = self.editor.toPlainText()[: self.editor.textCursor().position()]
-        typed = len("".join(before.split()))
-        ends = itertools.accumulate(len("".join(line[1].split())) for line in text.lines)
-        return next((index for index, end in enumerate(ends) if end >= typed), len(text) - 1)
-
-    def _explain(self, index: int | None) -> None:
-        if index is None or (text := self.results.text) is None:
-            self.explainer.clear()
-        else:
-            other = text.parses(index)[1] if len(text.models) > 1 else None
-            self.explainer.present(text.models[0], text.sentence(index), other)
-
-
-def _warmed(loaders: Sequence[Callable[[], Model]]) -> list[Model]:
-    """The models, each used once, so that no later call waits for compiled code."""
-    models = [load() for load in loaders]
-    for model in models:
-        model.contributions(model.alternatives(("It", "works", "."))[0])
-    return models
+    def _start_analysis(self) -> None:
+        self.corpus.reveal()
+        self.corpus.analyse.trigger()

@@ -40,7 +40,7 @@ class ProbeView(View):
         )
 
     def _clear(self) -> None:
-        """What answered an earlier start would seem to answer this one."""
+        """Remove the last prediction, which belongs to other words."""
         self._show(Expectations("", Figure("", Axis(), Axis(), []), Table("", (), [])))
 
     def _show(self, found: Expectations) -> None:

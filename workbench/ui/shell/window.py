@@ -18,6 +18,7 @@ from workbench.ui.shell import help
 from workbench.ui.shell.appearance import Appearance
 from workbench.ui.shell.application import NAME
 from workbench.ui.shell.edit_cover import EditCover
+from workbench.ui.shell.model_status import ModelStatus
 from workbench.ui.shell.project_commands import ProjectCommands
 from workbench.ui.shell.rail import Rail
 from workbench.ui.shell.status import StatusBar
@@ -36,6 +37,8 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self)
         LatinShortcuts(self)
         self.notice, self.status = Notice(), StatusBar()
+        self.model_status = ModelStatus(self.notice)
+        self.status.addPermanentWidget(self.model_status)
         self.projects = ProjectCommands(self)
         self.undoing = UndoCommands(self, self.notice)
         self._workspace_actions = self._declare_workspaces()
@@ -115,19 +118,21 @@ class MainWindow(QMainWindow):
         self.session.import_wanted.connect(self.projects.start_import)
         self.session.editing_changed.connect(self._follow_editing)
         self.undoing.follow(self.session)
+        self.model_status.follow(self.session)
         self.workspaces = Workspaces(self.session)
         self.session.setParent(self.workspaces)
         self._area.addWidget(self.workspaces, 1)
         self.name_project()
         self.workspace(workspace)
         self.projects.back_up(always_check=True)
+        self.session.in_use.start()
 
     def _follow_editing(self) -> None:
         editing = self.session.editing
         if editing:
             self._focus_before_edit = self.focusWidget()
             self.cover.cover(self.workspaces, editing)
-        for part in self.menuBar(), self.rail, self.notice, self.workspaces:
+        for part in self.menuBar(), self.rail, self.notice, self.workspaces, self.model_status:
             part.setEnabled(not editing)
         self.setAcceptDrops(not editing)
         if not editing:

@@ -12,9 +12,9 @@ from workbench.features.train.plan import Plan
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import CaseOpener
-from workbench.ui.train.meter import Meter
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, boxed, button, column, icon_button, row, split
+from workbench.ui.widgets.meter import Meter
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 

@@ -20,7 +20,6 @@ from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
 from workbench.ui.theme import icon
 from workbench.ui.train.answers import CaseOpener
-from workbench.ui.train.meter import Meter
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
@@ -35,6 +34,7 @@ from workbench.ui.widgets.controls import (
     row,
     tooltip,
 )
+from workbench.ui.widgets.meter import Meter
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from workbench.features.parse.in_use import use_model
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.features.train.report import run_sections
@@ -111,7 +112,7 @@ class TrainWorkspace(Workspace):
     def _use(self, run: Run, warning: str) -> None:
         if not warning or confirmed(self, "Use for parsing", f"{warning}\n\nUse it all the same?"):
             with self.notice.catching():
-                self.project.set_parsing_run(run.id)
+                use_model(self.project, run.id)
                 self.session.say(f"{run.name} is now the model in use")
 
     def _reuse(self) -> None:

@@ -34,7 +34,7 @@ _ICONS = {
 
 
 def sentence_case(message: str) -> str:
-    """The core words its errors to follow “hypertag: ”. A leading file name keeps its case."""
+    """The message with a capital and a full stop. A leading file name keeps its case."""
     first = message.split(" ", 1)[0]
     text = message[:1].upper() + message[1:] if first.isalpha() else message
     return text + "." if text[-1:].isalnum() else text

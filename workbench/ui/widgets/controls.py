@@ -160,7 +160,7 @@ def number(name: str, value: int, least: int, most: int, suffix: str = "") -> QS
 
 
 class _Field(QLineEdit):
-    """With no typing of its own to undo or redo, it leaves those keys to the project."""
+    """A text field that passes Undo and Redo to the project when it has no typing to undo."""
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -170,7 +170,7 @@ class SentenceList(QTableView):
         return height
 
     def _catch_up(self) -> None:
-        """With the rows that have changed their heights."""
+        """Lay out the rows whose heights have changed."""
         if (first := self._resized) is not None:
             self._resized, viewport = None, self.viewport()
             viewport.update(viewport.rect().adjusted(0, self.rowViewportPosition(first), 0, 0))

@@ -8,12 +8,12 @@ from workbench.ui.widgets.controls import action, button, label, row
 
 
 class Meter(QWidget):
-    """It is seen only while the worker is busy."""
+    """A progress bar and a button, shown only while the worker is busy."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, stop: str = "Stop") -> None:
         super().__init__()
         self._label, self._bar = label(role="muted"), QProgressBar(textVisible=False)
-        self.stop = button(action(self, "Stop", worker.stop, "", "stop"))
+        self.stop = button(action(self, stop, worker.stop, "", "stop"))
         self.setLayout(row(self._label, self._bar, self.stop, grow=self._bar))
         self.hide()
         worker.busy_changed.connect(self._begin_or_end)

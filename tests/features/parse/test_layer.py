@@ -1,0 +1,89 @@
+import json
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+from workbench.cli import app
+from workbench.core.steps import finish
+from workbench.corpus.marks import Marks
+from workbench.corpus.sentence import Origin
+from workbench.features.parse import in_use, layer
+from workbench.features.parse.layer import Outcome
+from workbench.features.parse.sending import CorrectionConflict, store_parse
+from workbench.formats import read_text
+from workbench.grammar.rules import Prohibition, Rules
+from workbench.store.model_file import save_model
+
+NO_ARTICLE_FIRST = Rules((Prohibition(("[", "DET")), Prohibition(("[", "OTHER"))))
+
+
+def test_parses_lie_beside_the_checked_analyses_and_go_stale(project):
+    finish(project.sentences.add(read_text("The new pump hums.")))
+    before = list(project.sentences)
+    made = finish(layer.analyse(project))
+    assert list(project.sentences) == before and made.model == "English model"
+    assert project.parses.of(made, before)[-1].subject == (0, 3)
+    project.sentences.annotate(1, None)
+    assert layer.out_of_date(project, made) == []
+    project.set_rules(NO_ARTICLE_FIRST)
+    finish(project.sentences.add(read_text("It stops.")))
+    assert layer.out_of_date(project, made) == ["rules", "sentences"]
+    project.history.undo(), project.history.undo()
+    assert layer.out_of_date(project, made) == []
+
+
+def test_a_cancelled_analysis_stores_nothing(project):
+    steps = layer.analyse(project)
+    next(record for record in steps if record.done)
+    steps.close()
+    assert project.parses.layers() == []
+
+
+def test_changes_are_known_as_broken_or_mended_only_where_checked(project):
+    finish(project.sentences.add(read_text("The new pump hums.")))
+    finish(layer.analyse(project))
+    project.set_rules(NO_ARTICLE_FIRST)
+    for known in Outcome.BROKEN, Outcome.MENDED:
+        finish(layer.analyse(project))
+        found = finish(layer.changes(project, *project.parses.layers()))
+        assert found == {1: known, 2: known, 4: Outcome.UNCHECKED}
+        project.history.undo()
+
+
+def test_a_sent_parse_replaces_a_correction_only_when_told_and_keeps_the_tags(project):
+    known, model = project.sentences[3], in_use.model_in_use(project)
+    [parse] = model.alternatives(known.words, Marks(0, 2, tags={0: "ADJ"}), count=1)
+    typed = replace(known, id=None, annotation=None)
+    with pytest.raises(CorrectionConflict):
+        store_parse(project, typed, parse, "parse", Origin.MARKED)
+    assert project.sentences[3] == known
+    assert store_parse(project, typed, parse, "parse", Origin.MARKED, overwrite=True) == 3
+    found = project.sentences[3].annotation
+    assert (found.subject, found.tags) == ((0, 2), known.annotation.tags)
+
+
+def test_the_commands_use_the_projects_rules_or_a_model_file(
+    project, tmp_path, hodyne, monkeypatch
+):
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr("gc.set_threshold", lambda _: None)
+    save_model(hodyne, tmp_path / "h.npz")
+    (tmp_path / "text.txt").write_text("The new pump hums.")
+
+    def run(*arguments):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    def parsed():
+        return json.loads(run("parse", tmp_path / "text.txt", "--project", path, "--format=jsonl"))
+
+    path = project.path
+    assert (parsed()["subject"], parsed()["rules_relaxed"]) == ([0, 3], False)
+    project.set_rules(NO_ARTICLE_FIRST)
+    assert parsed()["subject"] != [0, 3]
+    project.set_rules(Rules((Prohibition(("*", "*")),)))
+    assert (parsed()["subject"], parsed()["rules_relaxed"]) == ([0, 3], True)
+    project.history.undo()
+    project.close()
+    assert run("analyse", path, "--model", tmp_path / "h.npz") == "Sentences parsed by h.npz: 3\n"
+    assert "Changed since the analysis by h.npz" in run("analyse", path)

@@ -1,0 +1,139 @@
+import itertools
+from dataclasses import replace
+
+import pytest
+
+import workbench
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Origin
+from workbench.features.annotate import tagset_edits
+from workbench.features.parse import held_out, in_use
+from workbench.features.parse.accuracy import accuracy_curve, declined_note, summarise
+from workbench.features.parse.learning import learn
+from workbench.formats import read_text
+from workbench.store.project import Project
+
+THINGS = [
+    "pump",
+    "valve",
+    "filter",
+    "motor",
+    "fan",
+    "belt",
+    "lamp",
+    "seal",
+    "pipe",
+    "tank",
+    "drum",
+    "wheel",
+    "chain",
+    "shaft",
+    "gear",
+]
+NARROW = "The/DET old/ADJ [ {{ {}/NOUN }} ] {}/VERB ./STOP"  # a convention that no model knows
+USUAL = "[ The/DET old/ADJ {{ {}/NOUN }} ] {}/VERB ./STOP"
+
+
+def sentences(pattern, held=None, queue=""):
+    lines = itertools.starmap(pattern.format, itertools.product(THINGS, ("hums", "leaks", "turns")))
+    found = read_text("\n".join(lines))
+    found = [replace(s, annotation=replace(s.annotation, queue=queue)) for s in found]
+    return [s for s in found if held in (None, held_out.is_held_out(s))]
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Project.create(tmp_path / "empty.hypertag") as project:
+        yield project
+
+
+def add_and_learn(project, given):
+    finish(project.sentences.add(given))
+    finish(learn(project))
+
+
+def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
+    add_and_learn(empty, sentences(NARROW))
+    words, model = ("The", "old", "hose", "hums", "."), in_use.model_in_use(empty)
+    assert model.parse_all([words])[0].subject == (2, 3)
+    assert workbench.load(empty.path).parse_words([words])[0].subject == (2, 3)
+    assert held_out.unseen(model, sentences(NARROW)) == sentences(NARROW, held=True) != []
+    assert empty.history.to_undo.label == "Import"
+
+    in_use.go_back(empty)
+    finish(learn(empty))  # Nothing is new, so the user's choice stands.
+    assert in_use.model_in_use(empty).parse_all([words])[0].subject == (0, 3)
+    assert in_use.previous_name(empty) == "Your model 1"
+
+
+def test_a_worse_model_is_offered_and_does_not_take_over(empty):
+    add_and_learn(empty, sentences(NARROW, held=False) + sentences(USUAL, held=True))
+    held = len(sentences(USUAL, held=True))
+    assert empty.parsing_run is None and f"{held} against 0" in declined_note(empty)
+    in_use.use_model(empty, in_use.declined_run(empty).id)
+    assert (in_use.name_in_use(empty), declined_note(empty)) == ("Your model 1", "")
+
+
+def test_what_is_undone_is_unlearned_and_old_models_are_not_kept(empty):
+    for sentence in sentences(USUAL, held=False)[:4]:
+        add_and_learn(empty, [sentence])
+    assert [run.name for run in empty.runs.all(in_use.LEARNED)] == ["Your model 3", "Your model 4"]
+    while empty.history.undo():
+        pass
+    finish(learn(empty))
+    assert empty.parsing_run is None
+
+
+def test_a_choice_made_while_it_learns_stands(empty):
+    add_and_learn(empty, sentences(USUAL, held=False)[:2])
+    finish(empty.sentences.add(sentences(USUAL, held=False)[2:4]))
+    steps = learn(empty)
+    next(record for record in steps if getattr(record, "label", "") == "Storing")
+    in_use.go_back(empty)
+    finish(steps)
+    assert empty.parsing_run is None
+
+
+def test_a_learned_model_follows_a_renamed_tag(empty):
+    add_and_learn(empty, sentences(NARROW))
+    tagset_edits.merge_tag(empty, "NOUN", "N")
+    [parse] = in_use.model_in_use(empty).parse_all([("The", "old", "hose", "hums", ".")])
+    assert (parse.subject, parse.tags[2]) == ((2, 3), "N")
+
+
+def test_another_language_has_no_model_until_a_sentence_is_checked(tmp_path):
+    with Project.create(tmp_path / "de.hypertag", language="de") as project:
+        finish(learn(project))
+        with pytest.raises(WorkbenchError, match="no model yet"):
+            in_use.model_in_use(project)
+        lines = (f"[ Die/DET {{ {n}/NOUN }} ] summt/VERB" for n in ("Pumpe", "Lampe", "Uhr"))
+        add_and_learn(project, read_text("\n".join(lines), project.tagset))
+        model = in_use.model_in_use(project)
+        assert model.parse_all([("Die", "Biene", "summt")])[0].subject == (0, 2)
+        assert finish(summarise(project, model)).learned_from.endswith("alone")
+        assert not in_use.previous_name(project)
+
+
+def test_the_score_leaves_out_what_a_model_picked_and_says_when_too_few_are_left(empty):
+    finish(empty.sentences.add(sentences(NARROW, queue="least confident")))
+    summary = finish(summarise(empty, in_use.model_in_use(empty)))
+    assert "too few" in summary.verdict and not summary.score.sentences
+    with pytest.raises(WorkbenchError, match="too few sentences to tell"):
+        finish(accuracy_curve(empty))
+
+
+def test_the_plot_starts_at_the_english_model_and_names_its_sample(empty, monkeypatch):
+    monkeypatch.setattr("workbench.features.parse.accuracy._POINTS", 2)
+    given = sentences(NARROW, queue="random") + sentences(
+        NARROW.replace("old", "new"), queue="random"
+    )
+    accepted = [replace(s, annotation=replace(s.annotation, origin=Origin.ACCEPTED)) for s in given]
+    finish(empty.sentences.add(accepted))
+    held = sum(map(held_out.is_held_out, given))
+    figure = finish(accuracy_curve(empty))
+    line = figure.series[0]
+    assert (line.x[0], line.y[0], len(line.keys[0])) == (0, 0, held)
+    assert line.x[-1] == len(given) - held and line.y[-1] > 90
+    assert f"{held} from the Random sample queue" in figure.caption
+    assert f"{held} are suggestions accepted unchanged" in figure.caption

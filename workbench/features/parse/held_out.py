@@ -1,0 +1,132 @@
+"""The checked sentences that are kept from the model in use, so that it can be judged on them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Annotation, Origin, Sentence, fingerprint
+from workbench.corpus.spans import SUBJECT, HasSpans
+from workbench.features.train.significance import wilson_interval
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+from workbench.store.project import Project
+
+MOST_CHECKED = 5_000
+"""Only so many of the latest are learned from and scored, so that both stay quick."""
+ENOUGH_TO_TELL = 20
+
+_RANDOM_QUEUE = "random"
+_UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none.
+_BATCH = 100
+
+
+def checked_sentences(project: Project) -> list[Sentence]:
+    """Those that say something of a span, the most recently checked last."""
+    latest = project.sentences.latest_annotated(MOST_CHECKED)
+    return [s for s in latest if s.annotation and (s.in_scope or s.annotation.checked)]
+
+
+def is_held_out(sentence: Sentence) -> bool:
+    """One in five, or one in two from the random queue. The lot is drawn by the words alone."""
+    random = sentence.annotation is not None and sentence.annotation.queue == _RANDOM_QUEUE
+    return fingerprint(sentence.words) % 10 < (5 if random else 2)
+
+
+def divided(checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences to learn from, and those held out. Two with the same words go together."""
+    held = {sentence.words for sentence in checked if is_held_out(sentence)}
+    return [s for s in checked if s.words not in held], [s for s in checked if s.words in held]
+
+
+def unseen(model: Model, sentences: Sequence[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in sentences if not model.lexicon.has_seen(sentence)]
+
+
+def random_sample(held_out: Sequence[Sentence]) -> list[Sentence]:
+    """Without those that a model picked, such as the least confident, which would bias a score.
+
+    Accepted suggestions stay in: without them, only the model's mistakes would be left.
+    """
+    return [s for s in held_out if s.annotation and s.annotation.queue in _UNRANKED_QUEUES]
+
+
+def knows_subject(gold: Annotation) -> bool:
+    """Whether a person has said where the main subject is, or that there is none."""
+    return gold.kind.in_scope or SUBJECT in gold.checked
+
+
+def span_errors(gold: Annotation, parse: Parse, labels: Collection[str]) -> int:
+    """A wrong main subject, and each span of the checked `labels` that is missed or made up."""
+
+    def spans(analysis: HasSpans) -> set[object]:
+        return {s[:2] for s in analysis.spans if s.label in gold.checked and s.label in labels}
+
+    wrong_subject = knows_subject(gold) and parse.subject != gold.subject
+    return wrong_subject + len(spans(gold) ^ spans(parse))
+
+
+@dataclass(frozen=True)
+class Score:
+    """A model's parses of checked sentences."""
+
+    sentences: Sequence[Sentence]
+    parses: Sequence[Parse]
+
+    @property
+    def golds(self) -> list[Annotation]:
+        return [sentence.annotation for sentence in self.sentences if sentence.annotation]
+
+    @property
+    def mistakes(self) -> list[int]:
+        """The ids of the sentences whose main subject is wrong."""
+        scored = (s for s in self.sentences if s.annotation and knows_subject(s.annotation))
+        return [s.id or 0 for s, right in zip(scored, self.verdicts, strict=True) if not right]
+
+    @property
+    def errors(self) -> int:
+        pairs = zip(self.golds, self.parses, strict=True)
+        return sum(span_errors(gold, parse, gold.checked) for gold, parse in pairs)
+
+    @property
+    def verdicts(self) -> list[bool]:
+        """Whether the main subject, or its absence, is right: wherever that is known."""
+        pairs = zip(self.golds, self.parses, strict=True)
+        return [parse.subject == gold.subject for gold, parse in pairs if knows_subject(gold)]
+
+    @property
+    def percent(self) -> float:
+        return 100 * sum(verdicts := self.verdicts) / max(len(verdicts), 1)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.percent, max(len(self.verdicts), 1))
+
+    @property
+    def sample_note(self) -> str:
+        """Which sentences these are, for a score on the `random_sample`."""
+        drawn = sum(gold.queue == _RANDOM_QUEUE for gold in self.golds)
+        imported = sum(gold.origin is Origin.IMPORTED for gold in self.golds)
+        accepted = sum(gold.origin is Origin.ACCEPTED for gold in self.golds)
+        parts = {
+            "from the Random sample queue": drawn,
+            "checked in corpus order": len(self.golds) - drawn - imported,
+            "imported": imported,
+        }
+        listed = ", ".join(f"{count:,} {kind}" for kind, count in parts.items() if count)
+        note = (
+            f"The sample is drawn by lot and never learned from: {listed or 'none yet'}. "
+            "Sentences that a model picked, such as the least confident, are left out."
+        )
+        flattery = f" {accepted:,} are suggestions accepted unchanged, which may flatter the score."
+        return note + flattery * bool(accepted)
+
+
+def score(model: Model, sentences: Sequence[Sentence]) -> Steps[Score]:
+    labelled = any(sentence.annotation and sentence.annotation.checked for sentence in sentences)
+    parse = model.parse_spans if labelled else model.parse_all
+    parses: list[Parse] = []
+    for batch in batched(sentences, _BATCH):
+        yield Progress("Scoring", len(parses), len(sentences))
+        parses += parse([sentence.words for sentence in batch])
+    return Score(sentences, parses)

@@ -1,0 +1,122 @@
+"""The project's one model in use, which every workspace and `--project` parse with."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.models.model import Model
+from workbench.models.training import go_on, why_not_go_on
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+from workbench.store.runs import Run
+
+LEARNED = "learned"
+"""The lab of the runs that hold the models learned in the background."""
+SHIPPED = "English model"
+NO_MODEL = (
+    "this project has no model yet; it learns one from its checked sentences, "
+    "in the window or in “hypertag analyse”"
+)
+
+ModelSource: TypeAlias = int | Path | None
+"""A run's id, a model file, or `None` for the shipped model."""
+
+_STATE = "model in use"
+
+
+def is_english(project: Project) -> bool:
+    return project.language.split("-")[0].lower() == "en"
+
+
+def has_model(project: Project) -> bool:
+    return project.parsing_run is not None or is_english(project)
+
+
+def model_in_use(project: Project) -> Model:
+    """The model that the project parses with, under its present rules and lexicon."""
+    return project_model(project, project.parsing_run)
+
+
+def project_model(project: Project, source: ModelSource) -> Model:
+    """In the project's tags, rules and lexicon, or unchanged if its tags cannot be converted."""
+    model = stored_model(project, source)
+    with project.database.lock:
+        tagset, edits = project.tagset, project.lexicon_edits
+        rules = project.rules.for_label(model.settings.label)
+    if model.tagset.fine == tagset.fine:
+        lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
+        return model if rules == model.rules and lexicon is None else model.using(rules, lexicon)
+    if why_not_go_on(model, tagset):
+        return model
+    return finish(go_on(model, (), project.lexicon(), rules))
+
+
+def stored_model(project: Project, source: ModelSource) -> Model:
+    """As it was trained."""
+    from workbench.store.model_file import load_model, shipped_model
+
+    if isinstance(source, Path):
+        return load_model(source)
+    if source is not None:
+        return project.runs.model(source)
+    if not is_english(project):
+        raise WorkbenchError(NO_MODEL)
+    return shipped_model()
+
+
+def name_of(project: Project, source: ModelSource) -> str:
+    if isinstance(source, Path):
+        return source.name
+    if source is not None and (run := project.runs.get(source)):
+        return run.name
+    return SHIPPED if is_english(project) else "No model yet"
+
+
+def name_in_use(project: Project) -> str:
+    return name_of(project, project.parsing_run)
+
+
+def use_model(project: Project, run: int | None) -> None:
+    """Make a run's model, or with `None` the shipped one, the model in use.
+
+    It is no step of undo, since it may happen in the background. `go_back` reverses it.
+    """
+    found = project.runs.get(run or 0)
+    if found and (label := found.record.get("settings", {}).get("label")):
+        raise WorkbenchError(f"“{found.name}” marks only the first {label}, so it cannot be in use")
+    with project.history.edit("Choose the model in use", Topic.PARSING_MODEL, undoable=False):
+        if run != project.parsing_run:
+            keep_state(project, previous=[project.parsing_run] * has_model(project))
+            project.values.put("parsing run", run)
+
+
+def previous_name(project: Project) -> str:
+    """The name of the model that `go_back` returns to; empty if there is none."""
+    for run in state(project).get("previous", ()):
+        if run != project.parsing_run and (run is None or project.runs.get(run)):
+            return name_of(project, run)
+    return ""
+
+
+def go_back(project: Project) -> None:
+    with project.database.lock:
+        if previous_name(project):
+            use_model(project, state(project)["previous"][0])
+
+
+def declined_run(project: Project) -> Run | None:
+    """The latest learned model, if it did worse than the one in use, which the user has kept."""
+    run = project.runs.get(state(project).get("declined") or 0)
+    return run if run and run.record["rival"] == project.parsing_run else None
+
+
+def state(project: Project) -> dict[str, Any]:
+    """What the project remembers of its models' succession."""
+    return dict(project.values.get(_STATE) or {})
+
+
+def keep_state(project: Project, **changes: object) -> None:
+    with project.database.lock:
+        project.values.put(_STATE, state(project) | changes)

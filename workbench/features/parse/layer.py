@@ -1,0 +1,107 @@
+"""The parsed layer: a model's parse of every sentence, and what has changed since the last."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+from dataclasses import asdict
+from enum import Enum
+from pathlib import Path
+
+from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Progress, Steps, masked, relay
+from workbench.corpus.sentence import Annotation
+from workbench.features.annotate.suggestions import suggester_of
+from workbench.features.parse import in_use
+from workbench.features.parse.held_out import knows_subject, span_errors
+from workbench.features.parse.learning import learn
+from workbench.features.parse.shown import shown_spans
+from workbench.models.parse import Parse
+from workbench.store.parses import Layer
+from workbench.store.project import Project
+
+_BATCH = 250
+
+
+class Outcome(Enum):
+    """What is known of a parse that has changed."""
+
+    MENDED = "mended"
+    BROKEN = "broken"
+    UNCHECKED = "not checked"
+    NEITHER = "still wrong"
+    TAGS = "tags only"
+
+
+def analyse(project: Project, file: Path | None = None) -> Steps[Layer]:
+    """Store a parse of every sentence, with all labels, by a model `file` or the model in use.
+
+    A project that has checked sentences but no model yet learns one first.
+    """
+    yield Progress("Loading the model")
+    ids = project.sentences.catalogue.ids.tolist()
+    if not ids:
+        raise WorkbenchError("the project has no sentences to analyse; import some first")
+    if file is None and not in_use.has_model(project):
+        yield from masked(learn(project), Progress("Learning a first model"))
+    source = file or project.parsing_run
+    stamp = _stamp(project, source)
+    suggester = suggester_of(project, in_use.project_model(project, source))
+
+    def parsed() -> Iterator[tuple[int, Parse]]:
+        for batch in batched(project.sentences.each(ids), _BATCH):
+            parses = suggester.model.parse_spans([sentence.words for sentence in batch])
+            for sentence, parse in zip(batch, parses, strict=True):
+                yield sentence.id or 0, suggester.retagged(parse)
+
+    def counted(record: object) -> Progress:
+        done = record.done if isinstance(record, Progress) else 0
+        return Progress(f"Parsed {done:,} of {len(ids):,}", done, len(ids))
+
+    storing = project.parses.add(in_use.name_of(project, source), stamp, parsed())
+    return (yield from relay(storing, counted))
+
+
+def out_of_date(project: Project, layer: Layer) -> list[str]:
+    """What has changed since: `model`, `rules`, `tagset`, `lexicon` or `sentences`.
+
+    It reads every sentence's words, so call it on a worker.
+    """
+    now = _stamp(project, project.parsing_run)
+    return [part for part in now if now[part] != layer.stamp.get(part)]
+
+
+def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, Outcome]]:
+    """By sentence id, in corpus order. Only the labels that the user has chosen are compared."""
+    labels, found = project.labels.shown, dict[int, Outcome]()
+    ids = project.parses.differing(new, old)
+    for batch in batched(project.sentences.each(ids), _BATCH):
+        yield Progress("Comparing the parses", len(found), len(ids))
+        pairs = zip(project.parses.of(old, batch), project.parses.of(new, batch), strict=True)
+        for sentence, (before, after) in zip(batch, pairs, strict=True):
+            if before and after and (what := _outcome(sentence.annotation, before, after, labels)):
+                found[sentence.id or 0] = what
+    return found
+
+
+def _outcome(
+    gold: Annotation | None, before: Parse, after: Parse, labels: Collection[str]
+) -> Outcome | None:
+    if shown_spans(before, labels) == shown_spans(after, labels):
+        return Outcome.TAGS if before.tags != after.tags else None
+    if gold is None or not (gold.checked.issuperset(labels) if labels else knows_subject(gold)):
+        return Outcome.UNCHECKED
+    was, now = (
+        (span_errors(gold, parse, labels), gold.head not in (None, parse.head))
+        for parse in (before, after)
+    )
+    return Outcome.MENDED if now < was else Outcome.BROKEN if now > was else Outcome.NEITHER
+
+
+def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:
+    wordings = hashlib.sha256()
+    for row in project.sentences.columns("words"):
+        wordings.update(ascii(row).encode())
+    parts = asdict(project.stamp)
+    del parts["corpus"]  # Checking a sentence changes no parse.
+    model = f"file {source.name}" if isinstance(source, Path) else f"run {source}"
+    return {"model": model, **parts, "sentences": wordings.hexdigest()[:16]}

@@ -1,0 +1,150 @@
+"""The model in use learns from the checked sentences, and gives way only to one no worse."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Origin, Sentence
+from workbench.features.parse import held_out, in_use
+from workbench.grammar.rules import Rules
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.model import Model
+from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.models.training import go_on, train, why_not_go_on
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+from workbench.store.rows import pack_annotation
+from workbench.store.runs import MODEL_FILE, Stamp
+
+LEARN = "Learn"
+"""The label of the changes that learning makes."""
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Always begins from the model that the user chose, so that a mistake mended is unlearned."""
+
+    source: int | None  # that model's run
+    start: Model | None  # `None` if there is no such model, or it does not fit the tagset
+    lexicon: Lexicon
+    rules: Rules
+
+    @classmethod
+    def of(cls, project: Project) -> "Learner":
+        run = project.runs.get(project.parsing_run or 0)
+        source = run.record["start"] if run and run.lab == in_use.LEARNED else project.parsing_run
+        if not project.runs.get(source or 0):
+            source = None
+        lexicon, start = project.lexicon(), None
+        if source is not None or in_use.is_english(project):
+            start = in_use.stored_model(project, source)
+        fits = start is not None and not why_not_go_on(start, lexicon.tagset)
+        return cls(source, start if fits else None, lexicon, project.rules)
+
+    def divide(self, checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+        """Those that have something new to teach, and those that can test the result."""
+        training, test = held_out.divided(checked)
+        if self.start is None:
+            return training, test
+        seen = self.start.lexicon.has_seen
+        training = [s for s in training if not seen(s) or _was_marked(s)]
+        return training, held_out.unseen(self.start, test)
+
+    def can_learn(self, sentences: Sequence[Sentence]) -> bool:
+        return bool(sentences) if self.start else any(s.declarative for s in sentences)
+
+    def learn(
+        self, sentences: Sequence[Sentence], test: Sequence[Sentence], labels: bool = True
+    ) -> Steps[Model]:
+        """With `labels`, it learns every label that the sentences were checked for."""
+        labelled = labels and any(s.annotation and s.annotation.checked for s in sentences)
+        settings = self.start.settings if self.start else Settings(Net.STRUCTURED)
+        settings = replace(settings, spans=SpanChoice.ALL) if labelled else settings
+        if self.start is None:
+            return train(sentences, settings, self.lexicon.without(test), self.rules)
+        return go_on(self.start, sentences, self.lexicon, self.rules, settings)
+
+
+def is_learning(project: Project) -> bool:
+    return bool(in_use.state(project).get("learning", True))
+
+
+def set_learning(project: Project, wanted: bool) -> None:
+    with project.history.edit("Switch learning", Topic.LEARNING, undoable=False):
+        in_use.keep_state(project, learning=wanted)
+
+
+def learn(project: Project) -> Steps[None]:
+    """Train a model, if the sentences to learn from have changed since the last.
+
+    It takes over if it makes no more errors on the held-out sentences than the model in use.
+    Otherwise it is kept as `in_use.declined_run`.
+    """
+    from workbench.store.model_file import model_to_bytes
+
+    yield Progress("Reading the checked sentences")
+    rival, stamp, learner = project.parsing_run, project.stamp, Learner.of(project)
+    training, test = learner.divide(held_out.checked_sentences(project))
+    digest = _digest(learner.source, stamp, training)
+    if digest == in_use.state(project).get("digest"):
+        return
+    if not learner.can_learn(training):
+        _forget(project, learner, rival, digest)
+        return
+    current = in_use.model_in_use(project) if in_use.has_model(project) else None
+    if learner.start is None and rival == learner.source and current is not None:
+        # A net that knows only these sentences must prove itself against one that knows more.
+        if len(test) < held_out.ENOUGH_TO_TELL:
+            return
+    elif current is not None and current.tagset.fine != learner.lexicon.tagset.fine:
+        current = None  # It was learned in tags that the project no longer has.
+    model = yield from learner.learn(training, test)
+    record: dict[str, Any] = {"start": learner.source, "rival": rival, "test": len(test)}
+    record |= {"sentences": len(training), "from nothing": learner.start is None}
+    record["errors"] = (yield from held_out.score(model, test)).errors
+    record["rival errors"] = (yield from held_out.score(current, test)).errors if current else None
+    yield Progress("Storing")
+    content = model_to_bytes(model)
+    yield Progress("Storing")
+    with project.history.edit(LEARN, Topic.RUNS, Topic.PARSING_MODEL, undoable=False):
+        # The user may have chosen another model, or changed the tagset, meanwhile.
+        if (project.parsing_run, project.stamp.tagset) == (rival, stamp.tagset):
+            project.runs.remember(_store(project, stamp, record, content, digest), model)
+
+
+def _store(
+    project: Project, stamp: Stamp, record: dict[str, Any], content: bytes, digest: str
+) -> int:
+    """Returns the new run's id. Only the learned models that the user can still reach are kept."""
+    number = in_use.state(project).get("learned", 0) + 1
+    name = f"Your model {number}"
+    run = project.runs.add(in_use.LEARNED, name, stamp, record, {MODEL_FILE: content})
+    worse = record["rival errors"] is not None and record["errors"] > record["rival errors"]
+    in_use.keep_state(project, learned=number, digest=digest, declined=run if worse else None)
+    if not worse:
+        in_use.use_model(project, run)
+    kept = {run, project.parsing_run, *in_use.state(project).get("previous", ())}
+    project.runs.delete(*(r.id for r in project.runs.all(in_use.LEARNED) if r.id not in kept))
+    return run
+
+
+def _forget(project: Project, learner: Learner, rival: int | None, digest: str) -> None:
+    """Nothing is left of what the model in use had learned from, so its start returns."""
+    if rival != learner.source:
+        with project.history.edit(LEARN, Topic.PARSING_MODEL, undoable=False):
+            if project.parsing_run == rival:
+                in_use.use_model(project, learner.source)
+                in_use.keep_state(project, digest=digest, declined=None)
+
+
+def _was_marked(sentence: Sentence) -> bool:
+    return sentence.annotation is not None and sentence.annotation.origin is Origin.MARKED
+
+
+def _digest(source: int | None, stamp: Stamp, training: Sequence[Sentence]) -> str:
+    digest = hashlib.sha256(repr((source, stamp.tagset)).encode())
+    for sentence in sorted(training, key=lambda sentence: sentence.id or 0):
+        digest.update(ascii((sentence.words, pack_annotation(sentence.annotation))).encode())
+    return digest.hexdigest()[:16]

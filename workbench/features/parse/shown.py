@@ -1,0 +1,23 @@
+"""The spans of the labels that the user has chosen. No labels means the main subject alone."""
+
+from collections.abc import Collection
+
+from workbench.corpus.spans import SUBJECT, HasSpans, LabelledSpan
+from workbench.models.parse import Parse
+
+
+def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:
+    return span.label in labels if labels else span.is_main_subject
+
+
+def shown_spans(analysis: HasSpans, labels: Collection[str]) -> set[object]:
+    """For comparing two analyses, which may number their clauses differently."""
+    return {span[:3] for span in analysis.spans if is_shown(span, labels)}
+
+
+def least_confidence(parse: Parse, labels: Collection[str]) -> float:
+    """That of the least sure span that is shown, and of the main subject or its absence."""
+    chances = [parse.confidence_of(span) for span in parse.spans if span.label in labels]
+    if not labels or SUBJECT in labels:
+        chances.append(parse.confidence)
+    return min((chance for chance in chances if chance is not None), default=1.0)

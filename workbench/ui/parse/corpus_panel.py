@@ -1,0 +1,185 @@
+"""The Corpus tab: parse every sentence, and check the parses that a new model or rule changed."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+
+from workbench.core.steps import Steps
+from workbench.corpus.sentence import Origin
+from workbench.features.parse import layer as parsed_layer
+from workbench.features.parse.layer import Outcome
+from workbench.features.parse.sending import CorrectionConflict, store_parse
+from workbench.store.changes import Topic
+from workbench.store.parses import Layer
+from workbench.store.project import Project
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, Notice, OrEmpty
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    action,
+    button,
+    choice,
+    chosen,
+    column,
+    label,
+    offer,
+    row,
+)
+from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.meter import Meter
+from workbench.ui.widgets.row_drawing import Row
+from workbench.ui.widgets.sentence_list import SentenceList
+
+_QUEUE = "changed parses"
+_TONES = {Outcome.MENDED: "good", Outcome.BROKEN: "bad"}
+_FILTERS = {
+    "Changed": set(Outcome) - {Outcome.TAGS},
+    "Mended": {Outcome.MENDED},
+    "Broken": {Outcome.BROKEN},
+    "Changed, not checked": {Outcome.UNCHECKED},
+    "Only tags changed": {Outcome.TAGS},
+}
+
+
+@dataclass(frozen=True)
+class _Layers:
+    layers: list[Layer]  # the latest first
+    out_of_date: list[str]
+    changes: dict[int, Outcome]
+
+
+class CorpusPanel(Panel):
+    watches = frozenset(Topic) - {Topic.NOTES, Topic.COLLEAGUES, Topic.REJECTIONS, Topic.METADATA}
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown, self.ids = _Layers([], [], {}), list[int]()
+        self._reader, self._analyser = self.worker(), self.worker("Analysing", background=True)
+        self.about, self.stale = label(role="muted", wrap=True), Notice()
+        self.filter = choice("Parses listed", {})
+        self.filter.setSizeAdjustPolicy(self.filter.SizeAdjustPolicy.AdjustToContents)
+        self.list = SentenceList("Parses of the corpus", max_lines=6, trail=14)
+        self.analyse = action(self, "&Analyse the corpus", self._analyse, "", "play")
+        command = partial(action, self.list, local=True)
+        self.check = command("Check in Annotate", self._check, "", "pencil-outline")
+        self.accept_old = command("The earlier parse is right", partial(self._accept, 1), "1")
+        self.accept_new = command("The latest parse is right", partial(self._accept, 0), "2")
+        self.meter = Meter(self._analyser, "Cancel")
+        self._lay_out()
+        self.focus_target = self.list
+        self._analyser.busy_changed.connect(lambda busy: self.analyse.setEnabled(not busy))
+        self.filter.currentIndexChanged.connect(lambda: self._list(keep_place=False))
+        self.list.row_opened.connect(self._check)
+
+    def refresh(self) -> None:
+        self._reader.run(partial(_read_layers, self.project), self._show)
+
+    def _lay_out(self) -> None:
+        self._listed = OrEmpty(self.list, "check-all")
+        self._keys = label(role="caption")
+        tools = row(self.filter, self._keys, STRETCH, button(self.check))
+        body = column(self.about, self.stale, tools, self._listed, grow=self._listed)
+        self._content = OrEmpty(body, "layers-outline")
+        parts = column(self.meter, self.notice, self._content, grow=self._content)
+        self.setLayout(column(Card("Parses of the corpus", parts, button(self.analyse, "", True))))
+
+    def _analyse(self) -> None:
+        self.notice.clear()
+        self._analyser.run(partial(parsed_layer.analyse, self.project))
+
+    def _show(self, shown: _Layers) -> None:
+        same, self._shown = shown.layers == self._shown.layers, shown
+        if not shown.layers:
+            self._content.say(
+                "The corpus is not analysed yet",
+                "Analyse stores the model's parse of every sentence, beside those that you have "
+                "checked. Study searches them, and a later analysis shows what has changed",
+            )
+            return
+        told = (f"{each.model}, {each.created.astimezone():%d %b %H:%M}" for each in shown.layers)
+        self.about.setText(f"Parsed by {'; before that by '.join(told)}.")
+        self.stale.clear()
+        if shown.out_of_date:
+            what = " and the ".join(shown.out_of_date)
+            self.stale.say(f"Out of date: the {what} changed since. Analyse again", "warning")
+        self._offer_filters(self.filter.currentIndex() if same else 0)
+        self._content.fill()
+        self._list(keep_place=same)
+
+    def _offer_filters(self, place: int) -> None:
+        counts = Counter(self._shown.changes.values())
+        options: dict[str, set[Outcome] | None] = {
+            f"{name} ({sum(counts[each] for each in kinds):,})": kinds
+            for name, kinds in _FILTERS.items()
+            if len(self._shown.layers) > 1
+        }
+        offer(self.filter, options | {"All sentences": None})
+        with QSignalBlocker(self.filter):
+            self.filter.setCurrentIndex(place)
+
+    def _list(self, keep_place: bool) -> None:
+        kinds, place = chosen(self.filter), (self.list.current or 0) * keep_place
+        if kinds is None:
+            self.ids = self.project.sentences.catalogue.ids.tolist()
+        else:
+            self.ids = [number for number, kind in self._shown.changes.items() if kind in kinds]
+        self.list.show_rows(len(self.ids), self._row, keep_place)
+        self.list.select(min(place, len(self.ids) - 1) if self.ids else None)
+        self.check.setEnabled(bool(self.ids))
+        for command in self.accept_old, self.accept_new:
+            command.setEnabled(bool(self.ids) and kinds is not None)
+        self._keys.setText("1 or 2: that parse is right  ·  " * bool(kinds) + "Enter: check it")
+        if self.ids:
+            self._listed.fill()
+        else:
+            self._listed.say("No such parses")
+
+    def _row(self, place: int) -> Row:
+        number = self.ids[place]
+        sentence, outcome = self.session.sentence(number), self._shown.changes.get(number)
+        new, *old = (self.project.parses.of(each, [sentence])[0] for each in self._shown.layers)
+        if new is None:
+            return Row((MarkedSentence(sentence.words),), trail="not parsed")
+        after = MarkedSentence.of(new).written_as(sentence)
+        if chosen(self.filter) is None or outcome is None or old[0] is None:
+            return Row((replace(after, suggested=True),), trail=f"{new.confidence:.0%}")
+        before = MarkedSentence.of(old[0]).written_as(sentence)
+        pair = before.differing_from(after), after.differing_from(before)
+        tone = _TONES.get(outcome, "muted")
+        return Row(pair, ("1  Earlier", "2  Latest"), trail=outcome.value, tone=tone)
+
+    def _check(self) -> None:
+        if (place := self.list.current) is not None:
+            ids = self.ids[place:] + self.ids[:place]
+            self.session.check_sentences(self.filter.currentText(), ids, _QUEUE)
+
+    def _accept(self, age: int) -> None:
+        """Store the latest layer's parse, or the earlier one's, as checked."""
+        if (place := self.list.current) is None:
+            return
+        self.notice.clear()
+        with self.notice.catching():
+            sentence = self.project.sentences[self.ids[place]]
+            [parse] = self.project.parses.of(self._shown.layers[age], [sentence])
+            try:
+                if parse is not None:
+                    store_parse(self.project, sentence, parse, _QUEUE, Origin.MARKED)
+            except CorrectionConflict as conflict:
+                self.notice.say(f"{conflict}. Press Enter to change it in Annotate", "warning")
+                return
+            if chosen(self.filter) == {Outcome.UNCHECKED}:  # It no longer belongs in this list.
+                del self.ids[place]
+                self.list.show_rows(len(self.ids), self._row, keep_place=True)
+            else:
+                place += 1
+            self.list.select(min(place, len(self.ids) - 1) if self.ids else None)
+
+
+def _read_layers(project: Project) -> Steps[_Layers]:
+    layers = project.parses.layers()
+    stale = parsed_layer.out_of_date(project, layers[0]) if layers else []
+    changes = (yield from parsed_layer.changes(project, *layers)) if len(layers) > 1 else {}
+    return _Layers(layers, stale, changes)

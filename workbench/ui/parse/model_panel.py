@@ -1,0 +1,125 @@
+"""The Model tab: which model is in use, how good it is, and whether to go on checking."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from workbench.features.parse import in_use, learning
+from workbench.features.parse.accuracy import accuracy_curve, declined_note
+from workbench.features.parse.held_out import ENOUGH_TO_TELL
+from workbench.reporting.figures import Figure
+from workbench.store.changes import Change, Topic
+from workbench.ui.model_choice import ModelChoice
+from workbench.ui.panel import Panel
+from workbench.ui.session import Session
+from workbench.ui.widgets.cards import Card, Notice, OrEmpty
+from workbench.ui.widgets.controls import STRETCH, action, boxed, button, column, label, row, split
+from workbench.ui.widgets.meter import Meter
+from workbench.ui.widgets.plot_view import PlotView
+from workbench.ui.widgets.table_view import TableView
+
+_MORE = "The Random sample queue in Annotate fills it fastest"
+_ABOUT_LEARNING = (
+    "A new model takes over only if it makes no more errors on the sentences that are held out "
+    "from it: one in five, or one in two of the Random sample queue."
+)
+
+
+class ModelPanel(Panel):
+    watches = frozenset({Topic.PARSING_MODEL, Topic.RUNS, Topic.LEARNING})
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.choice = ModelChoice(session, "Model in use", files=False)
+        self.learned_from, self.sample = label(wrap=True), label(role="caption", wrap=True)
+        self.learns = QCheckBox("Learn from the sentences that I check")
+        self.declined, self.scores = Notice(), TableView("Scores on your text", wide_column=0)
+        self.go_back = action(self, "Go back", self._go_back, "", "history")
+        self.draw = action(self, "&Plot accuracy", self._draw, "", "chart-line")
+        self.plot, self._plotter = PlotView(), self.worker("Plotting accuracy", background=True)
+        self._lay_out()
+        self.focus_target = self.choice
+        self.choice.activated.connect(lambda: self._use(self.choice.source))
+        self.learns.clicked.connect(self._switch_learning)
+        self.plot.opened.connect(partial(session.show_sentences, "Sentences that it gets wrong"))
+        self.scores.cell_opened.connect(self._show_mistakes)
+        session.in_use.summarised.connect(self.invalidate)
+        session.changed.connect(self._age_plot)
+
+    def refresh(self) -> None:
+        project, summary = self.project, self.session.in_use.summary
+        self.choice.select(project.parsing_run)
+        self.learns.setChecked(learning.is_learning(project))
+        self.go_back.setEnabled(bool(in_use.previous_name(project)))
+        self._show_declined()
+        if summary is None or summary.name != in_use.name_in_use(project):
+            self.learned_from.clear()
+            self._scored.say("Scoring…")
+            return
+        self.learned_from.setText(summary.learned_from and f"Learned from {summary.learned_from}.")
+        self.scores.show_table(summary.table)
+        self.sample.setText(summary.score.sample_note)
+        if (count := len(summary.score.golds)) >= ENOUGH_TO_TELL:
+            self._scored.fill()
+        else:
+            hint = f"the random sample has {count} of the {ENOUGH_TO_TELL} that a score needs. "
+            self._scored.say("Too few sentences to tell", hint + _MORE)
+
+    def _lay_out(self) -> None:
+        self._scored = OrEmpty(column(self.scores, self.sample, grow=self.scores), "target")
+        body = column(
+            row(self.choice, button(self.go_back), grow=self.choice),
+            self.learned_from,
+            self.declined,
+            self.learns,
+            label(_ABOUT_LEARNING, "caption", wrap=True),
+        )
+        scores = Card("On your text", self._scored)
+        left = column(Card("Model in use", body), scores, grow=scores)
+        self._plotted, self._age = OrEmpty(self.plot, "chart-line"), label(role="warning")
+        self._plotted.say(
+            "Is it worth going on?",
+            "Plot the accuracy on your text against the number of sentences checked",
+        )
+        tools = row(self._age, STRETCH, button(self.draw, primary=True))
+        parts = self.notice, self._plotted, Meter(self._plotter), tools
+        right = Card("", column(*parts, grow=self._plotted))
+        self.setLayout(column(split("model", {boxed(left): 2, right: 3})))
+
+    def _show_declined(self) -> None:
+        self.declined.clear()
+        if run := in_use.declined_run(self.project):
+            remedy = action(self.declined, "Use it anyway", partial(self._use, run.id))
+            self.declined.say(declined_note(self.project), "warning", remedy)
+        elif trouble := self.session.in_use.trouble:
+            self.declined.say(f"It cannot learn: {trouble}", "warning")
+
+    def _use(self, source: object) -> None:
+        if source is None or isinstance(source, int):
+            with self.notice.catching():
+                in_use.use_model(self.project, source)
+
+    def _go_back(self) -> None:
+        with self.notice.catching():
+            in_use.go_back(self.project)
+
+    def _switch_learning(self, wanted: bool) -> None:
+        with self.notice.catching():
+            learning.set_learning(self.project, wanted)
+
+    def _show_mistakes(self) -> None:
+        if summary := self.session.in_use.summary:
+            self.session.show_sentences("Sentences that it gets wrong", summary.score.mistakes)
+
+    def _draw(self) -> None:
+        self.notice.clear()
+        self._age.clear()
+        self._plotter.run(partial(accuracy_curve, self.project), self._show_plot)
+
+    def _show_plot(self, figure: Figure) -> None:
+        self.plot.show_figure(figure)
+        self._plotted.fill()
+
+    def _age_plot(self, change: Change) -> None:
+        if Topic.ANNOTATIONS in change.topics and not self._plotted.empty:
+            self._age.setText("Sentences have been checked since this was plotted.")
