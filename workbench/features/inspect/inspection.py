@@ -21,6 +21,7 @@ from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import Part, SpansOf, weights_of
+from workbench.features.parse.in_use import has_model, model_in_use
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
@@ -133,7 +134,9 @@ class Inspection:
         project = self.project
 
         def load() -> Model | None:
-            model = project.model(project.parsing_run)
+            if not has_model(project):
+                return None
+            model = model_in_use(project)
             return model if self._fits(model) else None
 
         return self._cached("in use", (project.parsing_run, self.corpus_strings()), load)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.languages import get_language
 from workbench.models.model import Model
 from workbench.models.training import go_on, why_not_go_on
 from workbench.store.changes import Topic
@@ -27,7 +28,7 @@ _STATE = "model in use"
 
 
 def is_english(project: Project) -> bool:
-    return project.language.split("-")[0].lower() == "en"
+    return get_language(project.language).is_english
 
 
 def has_model(project: Project) -> bool:
