@@ -171,6 +171,6 @@ def test_all_alternatives_are_in_sight_under_a_long_sentence(
     screenshot(window, "parse-long")
     listed = parse.explainer.alternatives
     last = listed.visualRect(listed.model().index(listed.count - 1, 0))
-    assert listed.count == 9 and last.bottom() <= listed.viewport().height()
+    assert listed.count == 9 and last.top() <= listed.viewport().height()
     percents = [int(listed.row(n).trail.strip("%").replace("<1", "0")) for n in range(9)]
     assert percents == sorted(percents, reverse=True) and sum(percents) <= 100

@@ -13,7 +13,7 @@ from workbench.features.parse import in_use
 from workbench.features.parse.parsed_text import ParsedText, parse_inputs
 from workbench.formats.inputs import Input, find_inputs
 from workbench.models.model import Model
-from workbench.store.changes import Topic
+from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
 from workbench.ui.parse.explainer import Explainer
@@ -33,9 +33,7 @@ _EXAMPLE = (
 
 
 class TextPanel(Panel):
-    watches = frozenset(
-        {Topic.RULES, Topic.LEXICON, Topic.TAGSET, Topic.PARSING_MODEL, Topic.LABELS}
-    )
+    watches = frozenset({Topic.RULES, Topic.LEXICON, Topic.TAGSET, Topic.PARSING_MODEL})
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -103,6 +101,7 @@ class TextPanel(Panel):
     def _connect(self) -> None:
         self.editor.textChanged.connect(self._typing.start)
         self._typing.timeout.connect(self._parse)
+        self.session.changed.connect(self._follow_labels)
         self.session.closing.connect(self._typing.stop)
         self.model.picked.connect(self._load)
         self.rival.picked.connect(self._load)
@@ -114,6 +113,11 @@ class TextPanel(Panel):
             keys_work_in.addActions(self.explainer.actions())
         self.results.chosen.connect(self._explain)
         self.results.list.row_opened.connect(lambda: self.explainer.setFocus())
+
+    def _follow_labels(self, change: Change) -> None:
+        text = self.results.text
+        if Topic.LABELS in change.topics and text and text.labels != self.project.labels.shown:
+            self.invalidate()
 
     def _use_model(self) -> None:
         if not isinstance(source := self.model.source, Path | str):
