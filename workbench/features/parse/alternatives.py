@@ -109,6 +109,8 @@ class Alternatives:
     def _unranked(self, wanted: LabelledSpan | None) -> Option:
         parse, winner, _ = self.ranked[0]
         if self.label is None:
+            if wanted is None and not self.model.settings.net.whole_sentence:
+                raise WorkbenchError("this net always finds a subject")
             marks = Marks.of(wanted.span, wanted.head) if wanted else Marks(no_subject=True)
             if not (asked := self.model.alternatives(parse.words, marks, count=1)):
                 raise WorkbenchError("this model has no string with that placement")

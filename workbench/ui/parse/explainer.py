@@ -1,5 +1,6 @@
 """One parse explained: a span's alternatives, and why it beat a rival."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -197,11 +198,12 @@ def _row(explained: Alternatives, place: int) -> Row:
 
 
 def _abridged(words: Sequence[str], found: LabelledSpan) -> MarkedSentence:
-    """The span alone on one line: its edges and its head, with … for the words between."""
+    """The span alone on one line: its edges, its head, and how many words lie between."""
     inside = range(*found.span)
     edge = _WORDS_AT_AN_EDGE if len(inside) <= 2 * _WORDS_AT_AN_EDGE + 1 else 1
     kept = {*inside[:edge], *inside[-_WORDS_AT_AN_EDGE:], found.head}
     places = [i for i in inside if i in kept or i - 1 in kept]
-    short = [words[i] if i in kept or i + 1 in kept else "…" for i in places]
+    gaps = {i: following - i for i, following in itertools.pairwise(places)}
+    short = [words[i] if gaps.get(i, 1) == 1 else f"({gaps[i]} more)" for i in places]
     head = None if found.head is None else places.index(found.head)
     return MarkedSentence(short, (), main_subject((0, len(short)), head), labels=())
