@@ -24,6 +24,11 @@ class TagMapping:
         """The project's fine tag for each English one. Empty for an unrelated tagset."""
         return from_english(self.tagset)
 
+    def english_tag(self, tag: str) -> str | None:
+        """`None` if it stands for no English tag, or for several."""
+        found = self._english_tags.get(tag, ())
+        return found[0] if len(found) == 1 else None
+
     def english_rules(self, rules: Rules) -> Rules:
         """The rules in English tags, without semi-local ones whose tags stand for several."""
         found: list[Rule] = []
