@@ -1,22 +1,14 @@
-"""Puts the rules of a project that has changed the English tags back into those tags."""
+"""Which English tags the tags of a project stand for, after it has changed them."""
 
 import functools
-import itertools
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workbench.corpus.retagging import from_english
-from workbench.corpus.tagset import ANY_TAG, Tagset, default_tagset
-from workbench.grammar.kinds.semi_local import SemiLocalRule
-from workbench.grammar.rule import Rule
-from workbench.grammar.rules import Rules
-from workbench.grammar.vocabulary import is_boundary, names_words
+from workbench.corpus.tagset import Tagset, default_tagset
 
 
 @dataclass(frozen=True)
 class TagMapping:
-    """A tag that stands for no English one is left out."""
-
     tagset: Tagset
 
     @functools.cached_property
@@ -29,29 +21,9 @@ class TagMapping:
         found = self._english_tags.get(tag, ())
         return found[0] if len(found) == 1 else None
 
-    def english_rules(self, rules: Rules) -> Rules:
-        """The rules in English tags, without semi-local ones whose tags stand for several."""
-        found: list[Rule] = []
-        for rule in rules.listed:
-            readings = list(itertools.product(*map(self._patterns, rule.terms)))
-            if len(readings) == 1 or not isinstance(rule, SemiLocalRule):
-                found += map(rule.with_terms, readings)
-        return rules.only(found)
-
     @functools.cached_property
     def _english_tags(self) -> dict[str, tuple[str, ...]]:
         found: dict[str, dict[str, None]] = {}
         for english, own in self.own_fine_tags.items():
             found.setdefault(self.tagset.coarse[own], {})[default_tagset().coarse[english]] = None
         return {tag: tuple(english) for tag, english in found.items()}
-
-    def _all_english(self, tags: Iterable[str]) -> tuple[str, ...]:
-        return tuple(english for tag in tags for english in self._english_tags.get(tag, ()))
-
-    def _patterns(self, symbol: str) -> tuple[str, ...]:
-        """What a rule's symbol means among the English tags."""
-        if symbol == ANY_TAG or is_boundary(symbol) or names_words(symbol):
-            return (symbol,)
-        tags, english = self._all_english(self.tagset.expand(symbol)), default_tagset()
-        same_class = symbol[1:] in english.classes and symbol not in self.tagset.names
-        return (symbol,) if same_class and {*tags} == {*english.expand(symbol)} else tags
