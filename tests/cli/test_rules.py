@@ -126,6 +126,8 @@ def test_a_mistake_names_its_cause_and_changes_nothing(rules, arguments, cause):
 
 def test_a_tuple_that_no_string_holds_draws_a_warning(rules, tmp_path):
     assert "no string can hold “] [”" in rules("add", "] [").stderr
+    assert """split into the words "do" "n't\"""" in rules("add", '"Don\'t" ]').stderr
+    assert "split" not in rules("add", '"n\'t" "\'s" "e.g."').stderr
     (tmp_path / "odd.rules").write_text("TO TO\n< DET ]\n")
     assert "no string can hold “< DET ]”" in rules("import", "odd.rules").stderr
 

@@ -223,10 +223,9 @@ def import_file(
 
 
 def _warn_of_faults(project: "Project", rules: Sequence["Rule"]) -> None:
-    from workbench.features.inspect.curation import contradicting
-    from workbench.grammar.rule_editing import impossible_tuples
+    from workbench.features.inspect.curation import caution, contradicting
 
-    if warning := impossible_tuples(rules):
+    if warning := caution(project, rules):
         console.warn(warning)
     if found := contradicting(project, rules):
         what = rules[0] if len(rules) == 1 else "these rules"

@@ -67,3 +67,25 @@ def test_a_correction_in_annotate_becomes_a_rule(make_window, qtbot, press, dial
         .parse_all([marking.draft.sentence.words])
     )
     assert parse.subject == chosen != (0, 3)
+
+
+def test_an_alternative_chosen_in_parse_wins_under_the_rule(
+    make_window, qtbot, press, settle, dialog, screenshot
+):
+    window = make_window()
+    text = window.workspace("Parse").text
+    text.editor.setPlainText("The old pump is worn.")
+    qtbot.waitUntil(
+        lambda: (
+            bool(text.explainer.explained) and len(text.explainer.explained.chosen.parse.words) == 6
+        )
+    )
+    settle()
+    assert not text.explainer.make_rule.isEnabled()
+    text.explainer.sentence.setFocus()
+    press("2")
+    screenshot(window, "parse-make-rule")
+    wanted = text.explainer.explained.chosen.parse.subject
+    dialog()
+    press("Return")
+    qtbot.waitUntil(lambda: text.results.list.row(0).sentences[0].subject == wanted)

@@ -1,6 +1,7 @@
 """Edits of a project's rules, each one step of undo, and their files."""
 
 import itertools
+import re
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import Decision, adding, alone, removing
 from workbench.grammar.rule_file import parse_rule, read_rules
 from workbench.grammar.rules import Limits, Rules, WordList
-from workbench.grammar.vocabulary import LIST_PREFIX, Vocabulary
+from workbench.grammar.vocabulary import LIST_PREFIX, QUOTED, Vocabulary, unquoted, word_symbol
 from workbench.languages import get_language
 from workbench.store.changes import Topic
 from workbench.store.project import Project
@@ -143,6 +144,16 @@ def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
         kept = found.only(table.listed if merge else ())
         project.set_rules(adding(kept, map(noted, found.listed)))
     return found
+
+
+def caution(project: Project, rules: Sequence[Rule]) -> str:
+    """Why one of the rules may never forbid anything, or else ""."""
+    language, terms = get_language(project.language), (t for rule in rules for t in rule.terms)
+    for word in (unquoted(term) for term in terms if re.fullmatch(QUOTED, term)):
+        *parts, _ = language.splitter.tokenise(f"{word} and")  # as inside a sentence
+        if language.is_english and len(parts) > 1:  # Other splitters learn from the project.
+            return f"“{word}” is split into the words {' '.join(map(word_symbol, parts))}"
+    return rule_editing.impossible_tuples(rules)
 
 
 def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:

@@ -1,7 +1,7 @@
 """A project's Hodyne runs: what each was tested on, and the plan for the next."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
@@ -11,6 +11,7 @@ from workbench.features.train.lab import ParserLab, stored_answers, training_dat
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
+from workbench.grammar.vocabulary import written_label
 from workbench.models.settings import Net, Tuples
 from workbench.store.project import Project
 from workbench.store.runs import Run
@@ -36,7 +37,7 @@ def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sen
     return tested
 
 
-def next_plan(project: Project, released: Iterable[Rule] = ()) -> tuple[Plan, str]:
+def next_plan(project: Project, released: Sequence[Rule] = ()) -> tuple[Plan, str]:
     """The last Hodyne's plan, changed as needed to train and to meet the released tuples.
 
     With it comes a warning if the test is another, or else "".
@@ -45,7 +46,9 @@ def next_plan(project: Project, released: Iterable[Rule] = ()) -> tuple[Plan, st
     if wanted := {_TUPLES_OF_SIZE[len(r.symbols)] for r in released if isinstance(r, Prohibition)}:
         tuples = plan.settings.tuples if wanted == {plan.settings.tuples} else Tuples.BOTH
         # With the tags given, no wrong string would hold a wrong tag.
-        plan = replace(plan, settings=replace(plan.settings, tuples=tuples, given_tags=False))
+        settings = replace(plan.settings, tuples=tuples, given_tags=False)
+        labels = {written_label(label.name): label.name for label in project.labels.all}
+        plan = replace(plan, settings=replace(settings, label=labels.get(released[0].label, "")))
     if plan.split != (usual := Split()):
         try:
             training_data(project, plan.split).folds(plan.split)

@@ -39,6 +39,7 @@ from workbench.ui.widgets.controls import (
 from workbench.ui.widgets.table_view import TableView
 
 _PILES = {"Undecided": None, "Deferred": Decision.DEFERRED, "Rejected": Decision.REJECTED}
+_AFFECTING = {Topic.RULES, Topic.PARSING_MODEL}  # a candidate's effect
 _VERDICTS = {
     Decision.REJECTED: ("Reject", "R", "close"),
     Decision.DEFERRED: ("Defer", "D", "clock-outline"),
@@ -47,7 +48,7 @@ _VERDICTS = {
 
 
 class CandidatesPanel(InspectPanel):
-    watches = CORPUS_TOPICS | {Topic.RUNS, Topic.PARSING_MODEL}
+    watches = CORPUS_TOPICS | {Topic.RUNS}
 
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
@@ -134,13 +135,13 @@ class CandidatesPanel(InspectPanel):
 
     def _follow_edit(self, change: Change) -> None:
         """The ranking stays as it is, so that no row moves under the user's fingers."""
-        if self._ranked and change.topics & {Topic.RULES, Topic.REJECTIONS}:
+        if self._ranked and change.topics & {Topic.REJECTIONS, *_AFFECTING}:
             if Topic.TAGSET in change.topics or not self.isVisible():
                 self.invalidate()
             else:
                 rows = self.table.grid.selectionModel().selectedRows()
                 self._list(min((index.row() for index in rows), default=0))
-                if Topic.RULES in change.topics:
+                if change.topics & _AFFECTING:
                     self._try()
 
     def _try(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect import curation
 from workbench.grammar.rule import Rule
-from workbench.grammar.rule_editing import impossible_tuples, removing
+from workbench.grammar.rule_editing import removing
 from workbench.grammar.rules import Limits
 from workbench.ui.inspect.context import InspectPanel
 from workbench.ui.widgets.cards import sentence_case
@@ -103,7 +103,7 @@ class RuleEditor(QWidget):
         except WorkbenchError as error:
             self._say(sentence_case(str(error)), "bad")
             return
-        if warning := impossible_tuples([rule]):
+        if warning := curation.caution(self._project, [rule]):
             self._say(sentence_case(warning), "warning")
         else:
             self._say(f"Forbids {rule.meaning(curation.vocabulary(self._project))}.", "")

@@ -1,9 +1,8 @@
 """Importing and exporting the table of rules."""
 
 from workbench.core.files import atomic_write
-from workbench.features.inspect.curation import import_rules
+from workbench.features.inspect.curation import caution, import_rules
 from workbench.grammar.cg3_grammar import CAVEATS, cg3_grammar
-from workbench.grammar.rule_editing import impossible_tuples
 from workbench.grammar.rule_file import write_rules
 from workbench.grammar.rules import Rules
 from workbench.ui.panel import Panel
@@ -25,7 +24,7 @@ class RuleFiles:
     def _import(self, merge: bool) -> None:
         def report(found: Rules) -> None:
             message = f"rules read from {paths[0].name}: {len(found.listed):,}"
-            if warning := impossible_tuples(found.listed):
+            if warning := caution(self._project, found.listed):
                 self._notice.say(f"{message}, but {warning}", "warning")
             else:
                 self._notice.say(message, "good")

@@ -9,10 +9,12 @@ from functools import partial
 from workbench.corpus.sentence import Origin
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, main_subject
 from workbench.features.annotate.suggestions import suggester_of
+from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.parse import alternatives
 from workbench.features.parse.alternatives import Alternatives
 from workbench.features.parse.parsed_text import ParsedText, constituents, warnings_of
 from workbench.features.parse.sending import CorrectionConflict, store_parse
+from workbench.ui.inspect.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.parse.why import Why
 from workbench.ui.session import Session
@@ -53,6 +55,7 @@ class Explainer(Panel):
         self._explainer.stop()
         self._case = self.explained = None
         self.send_action.setEnabled(False)
+        self.make_rule.setEnabled(False)
         self._content.say(
             "Every decision can be explained",
             "Choose a sentence to see its alternatives and the reasons behind them",
@@ -71,8 +74,10 @@ class Explainer(Panel):
         command = partial(action, self, local=True)
         self.send_action = command("&Send to the corpus", self._send, "C; Ctrl+Return", "check")
         self._swap = command("The other &model", self._swap_models, "M", "swap-horizontal")
+        self.make_rule = make_rule_action(self, self.session, self._mistake)
         self.commands = [
             self.send_action,
+            self.make_rule,
             command("Why not “&no such span”?", partial(self._ask, None), "0"),
             command("Why not this &head?", self._ask_head, "H"),
             command("Explain the ne&xt span", self._explain_next, "N"),
@@ -85,7 +90,8 @@ class Explainer(Panel):
     def _lay_out(self) -> None:
         self._swap_button = button(self._swap)
         body = column(self.sentence, self.parts, self.notice, gap=4)
-        self._top = Card("Parse", body, self._swap_button, button(self.send_action))
+        tools = self._swap_button, button(self.make_rule), button(self.send_action)
+        self._top = Card("Parse", body, *tools)
         self._ranked = Card("Alternatives", self.alternatives, label("or drag your own", "caption"))
         lower = split("alternatives and why", {self._ranked: 48, self.why: 52})
         self._content = OrEmpty(column(self._top, lower, grow=lower), "scale-balance")
@@ -137,6 +143,7 @@ class Explainer(Panel):
         self.alternatives.select(explained.place, quietly=True)
         self._warn(explained)
         self.send_action.setEnabled(True)
+        self.make_rule.setEnabled(bool(explained.place))
         self._content.fill()
 
     def _draw(self) -> None:
@@ -156,6 +163,13 @@ class Explainer(Panel):
             )
         elif found := warnings_of(explained.chosen.parse, explained.model):
             self.notice.say("; ".join(found), "warning")
+
+    def _mistake(self) -> Mistake | None:
+        """The model's choice, against the alternative that the user has chosen."""
+        if (explained := self.explained) is None:
+            return None
+        right = explained.chosen.parse
+        return Mistake(right.words, right, explained.ranked[0].parse)
 
     def _send(self, overwrite: bool = False) -> None:
         if self._case is None or (explained := self.explained) is None or self._explainer.busy:

@@ -35,10 +35,9 @@ class Preview:
             def row(place: int) -> list[Example]:
                 sentence, before, after = changes[place]
                 without = Example.of(sentence.words, before, "Without")
-                return [
-                    without.with_violations(self._alone, self._corpus.tagset),
-                    Example.of(sentence.words, after, "With"),
-                ]
+                without = without.with_violations(self._alone, self._corpus.tagset)
+                with_rules = Example.of(sentence.words, after, "With")
+                return [without, replace(with_rules, labels=without.labels)]
 
             note = f"{'Parses that go' if changes else 'No parse goes'} from {how}."
             return Listing(title, [change.sentence.id for change in changes], row, note)
