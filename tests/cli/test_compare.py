@@ -1,13 +1,17 @@
 import csv
+import json
 import re
 from xml.etree import ElementTree
 
 import pytest
+from typer.testing import CliRunner
 
+from workbench.cli import app
 from workbench.cli.compare import compare
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.features.train.plan import VARIANTS
 from workbench.store.project import Project
 
@@ -55,3 +59,24 @@ def test_with_nothing_annotated_it_says_so_and_writes_nothing(make_project, tmp_
     with pytest.raises(WorkbenchError, match="annotate some"):
         compare(make_project([Sentence(("Raw",))]), tmp_path / "report")
     assert not (tmp_path / "report").exists()
+
+
+def test_one_label_is_trained_scored_and_parsed_in_the_subjects_place(make_project, tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    tags, spans = ("PRON", "VERB", "DET", "NOUN", "STOP"), (LabelledSpan("object", (2, 4)),)
+    gold = Annotation(Kind.DECLARATIVE, tags, (0, 1), spans=spans, checked=frozenset(["object"]))
+    nouns = ["dog", "cat", "valve", "pump", "door", "seal"]
+    project = make_project([Sentence(("She", "saw", "the", noun, "."), gold) for noun in nouns])
+    model, text = tmp_path / "object.npz", tmp_path / "text.txt"
+    run("train", project, "--label", "object", "-o", model)
+    scores = json.loads(run("evaluate", project, "--model", model, "--format", "json"))
+    assert (scores["declaratives"], scores["correct_a"]) == (6, 100)
+    text.write_text("He opened the window.")
+    assert json.loads(run("parse", text, "--model", model, "--format", "jsonl"))["subject"] == [
+        2,
+        4,
+    ]
+    with pytest.raises(WorkbenchError, match="labelled “topic”"):
+        run("compare", project, "--label", "topic", "-o", tmp_path / "report")

@@ -90,6 +90,14 @@ def test_a_mistake_is_one_line_on_standard_error(cats, hypertag):
     assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1)
 
 
+def test_the_papers_filter_draws_a_warning_when_it_leaves_out_most(tmp_path):
+    long = "The results that we report here differ from those of every earlier study. "
+    (tmp_path / "paper.txt").write_text(long * 5 + "The dog has a bone. " * 4)
+    arguments = ["predict", str(tmp_path / "paper.txt"), "--model", "ngram"]
+    assert "leaves out 5 sentences and keeps 4" in CliRunner().invoke(app, arguments).stderr
+    assert CliRunner().invoke(app, [*arguments, "--max-words", "0"]).stderr == ""
+
+
 def test_options_that_the_model_has_no_use_for_draw_a_warning(cats):
     def warnings(*options):
         arguments = ["predict", str(cats("NN VB\n" * 8)), "--model", "ngram", *options]

@@ -3,7 +3,7 @@ import csv
 from workbench.core.steps import Epoch
 from workbench.reporting.curves import curves_figure, recorded
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import RunResult, shades, shortened
+from workbench.reporting.run_result import RunResult, shades, short_names
 from workbench.reporting.summary import summary_table
 from workbench.reporting.table_files import to_csv
 
@@ -44,7 +44,7 @@ def test_a_net_keeps_its_colour_and_its_other_runs_are_shades_of_it():
 
 def test_names_lose_only_the_settings_that_all_share():
     def short(*names):
-        return [run.name for run in shortened([RunResult(name, "", {}) for name in names])]
+        return short_names(names)
 
     assert short("MLP, guided, pairs, 5 folds", "LMS, pairs, 5 folds") == ["MLP, guided", "LMS"]
     assert short("LMS, 5 folds", "LMS") == ["LMS, 5 folds", "LMS"]

@@ -62,10 +62,10 @@ def predict(
     shortest = usual.shortest if min_words is None else min_words
     longest = usual.longest if max_words is None else max_words or None
     text = _read(file, categories, Selection(shortest, longest, relative_clauses, first))
-    if max_words is None and (cut := text.left_out.get("too long", 0)) > len(text.lines):
+    if max_words is None and longest and (cut := sum(text.left_out.values())) > len(text.lines):
         console.warn(
-            f"the paper's limit of {longest} words leaves out {cut:,} sentences and keeps "
-            f"{len(text.lines):,}; to keep them all, add --max-words 0 --relative-clauses"
+            f"the paper's filter leaves out {cut:,} sentences and keeps {len(text.lines):,}; "
+            "to keep long ones too, add --max-words 0 --relative-clauses"
         )
 
     from workbench.features.predict.experiment import run_experiment

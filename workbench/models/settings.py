@@ -49,6 +49,8 @@ class Settings:
             raise WorkbenchError(f"the seed is a number from 0 to {2**31 - 1}, not {self.seed}")
         if self.epochs is not None and self.epochs < 1:
             raise WorkbenchError("training needs at least 1 epoch")
+        if self.label and self.spans is SpanChoice.ALL:
+            raise WorkbenchError("a net learns either one label or all spans; choose one")
         if not 1 <= self.hidden <= 256:
             raise WorkbenchError(f"an MLP has 1 to 256 hidden units, not {self.hidden}")
 

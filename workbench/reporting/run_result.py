@@ -32,12 +32,17 @@ class RunResult:
         return self.colour == BASELINE_COLOUR
 
 
+def short_names(names: Iterable[str]) -> list[str]:
+    """Without the settings that end them all, such as ", 5 folds"."""
+    parts = [name.split(", ") for name in names]
+    while len(parts) > 1 and all(len(own) > 1 and own[-1] == parts[0][-1] for own in parts):
+        parts = [own[:-1] for own in parts]
+    return list(map(", ".join, parts))
+
+
 def shortened(runs: Sequence[RunResult]) -> list[RunResult]:
-    """With names that lack the settings that all share, such as ", 5 folds"."""
-    names = [run.name.split(", ") for run in runs]
-    while len(names) > 1 and all(len(name) > 1 and name[-1] == names[0][-1] for name in names):
-        names = [name[:-1] for name in names]
-    return [replace(run, name=", ".join(name)) for run, name in zip(runs, names, strict=True)]
+    names = short_names(run.name for run in runs)
+    return [replace(run, name=name) for run, name in zip(runs, names, strict=True)]
 
 
 def shades(colours: Iterable[str]) -> Iterator[str]:

@@ -48,7 +48,8 @@ def _describe(plan: Plan, data: TrainingData) -> list[str]:
         f"{marked:,} with {plan.marked} and {len(fold.test) - marked:,} without."
     )
     note = f"The nets mark each sentence's first {label}. The paper's tables call it the subject."
-    return [split, *[note] * bool(label), *data.warnings(fold.test)]
+    part = f"Only the subcorpus “{plan.subcorpus}” is used."
+    return [split, *[part] * bool(plan.subcorpus), *[note] * bool(label), *data.warnings(fold.test)]
 
 
 def _every_net(plans: list[Plan], data: TrainingData) -> Steps[RunAnswers]:

@@ -15,7 +15,7 @@ from workbench.features.train.plan import Plan
 from workbench.features.train.significance import LEVEL, PairedComparison
 from workbench.models.settings import SpanChoice, Stage
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
-from workbench.reporting.run_result import shades
+from workbench.reporting.run_result import shades, short_names
 from workbench.reporting.summary import SENTENCES
 
 _HALVINGS = 4
@@ -77,8 +77,8 @@ def learning_curves(
     }
     points = yield from in_parallel("Training on parts of the corpus", works)
     return [
-        LearningCurve(name, plan, [points[key] for key in points if key[0] == name])
-        for name, plan in plans.items()
+        LearningCurve(short, plan, [points[key] for key in points if key[0] == name])
+        for short, (name, plan) in zip(short_names(plans), plans.items(), strict=True)
     ]
 
 

@@ -29,10 +29,8 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
         raise WorkbenchError(reason)
     folds = data.folds(plan.split, plan.all_spans)
     test = [sentence for fold in folds for sentence in fold.test if sentence.in_scope]
-    train, marked = (
-        statistics.fmean(len(fold.train) for fold in folds),
-        sum(s.declarative for s in test),
-    )
+    train = statistics.fmean(len(fold.train) for fold in folds)
+    marked = sum(sentence.declarative for sentence in test)
     text = (
         f"{'Each fold' if len(folds) > 1 else 'It'} trains on {train:,.0f} sentences. The test has "
         f"{marked:,} with {plan.marked} and {len(test) - marked:,} without."

@@ -9,13 +9,16 @@ from workbench.features.train.differences import Comparison, sentence_columns
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Sections, Table
-from workbench.reporting.run_result import RunResult
+from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
 
 
 def run_sections(runs: RunAnswers) -> Sections:
     """`runs` may include the shipped model."""
-    own = [run for run in runs if not run.is_baseline]
+    named = [run for run in runs if not run.is_baseline]
+    own = shortened(named)
+    renamed = dict(zip(named, own, strict=True))
+    runs = {renamed.get(run, run): answers for run, answers in runs.items()}
     measure, column = next(iter(sentence_columns(own).items()), (LEAD, measure_columns()[LEAD]))
     comparison = Comparison.of(runs, measure)
     curves = curves_figure(own, measure, column.title, log_x=True)
@@ -31,7 +34,7 @@ def run_sections(runs: RunAnswers) -> Sections:
             " ".join(comparison.headline()),
             comparison.figure(),
             comparison.table(),
-            scores_table(own),
+            scores_table(named),
             curves,
         ],
         "Errors": [
