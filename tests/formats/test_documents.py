@@ -84,7 +84,7 @@ def test_word_text_that_is_hidden_in_each_way(saved):
         run("old ", '<w:vanish w:val="true"/>'),
         run("red ", '<w:rStyle w:val="Secret"/>'),
         "<w:r><w:instrText>REF pump</w:instrText></w:r>",
-        f"<w:hyperlink>{run('pump')}</w:hyperlink>\n  ",
+        f"<w:hyperlink>{run('pu')}\n  {run('mp')}</w:hyperlink>",
         box,
         run(" leaks."),
     ]

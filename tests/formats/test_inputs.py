@@ -25,7 +25,8 @@ MARKUP = (
     ".csv",
     ".tsv",
 )
-TYPED_FILES = [name for name in TEXT_FILES if not name.endswith(MARKUP)]
+BY_CAPITALS = ("no-space.txt", "footnote-number.txt")  # Only a capital shows their sentences.
+TYPED_FILES = [name for name in TEXT_FILES if not name.endswith(MARKUP + BY_CAPITALS)]
 ENCODINGS = {"windows-1252.txt": "cp1252", "utf-16.txt": "utf-16"}
 
 
@@ -81,7 +82,7 @@ def test_samples_saved_otherwise(variant, tmp_path):
             continue
         if variant in ("spaces before", "in a code fence") and name.endswith(".md"):
             continue
-        if variant == "double spaces" and name.endswith(".rtf"):  # The second is text there.
+        if variant == "double spaces" and name.endswith((".rtf", "no-space.txt")):
             continue
         path = tmp_path / name.upper()
         path.write_bytes(VARIANTS[variant](text_of(name)))

@@ -166,6 +166,18 @@ def test_interviews(saved, turn, names):
     assert (read.field("speaker"), read.field("date")[0]) == ([*names, names[0]], "3 May")
 
 
+def test_labels_before_a_tab(saved):
+    read = saved("a.txt", "INT\tWhere was it?\nP1\tIn town.\nINT\tI see.")
+    assert (read.texts[1], read.field("speaker")) == ("In town.", ["INT", "P1", "INT"])
+
+
+def test_elan_tiers_with_the_same_times_are_one_speech(saved):
+    text = elan(tier("Spanish", {1: "Ven aquí."}), tier("English", {1: "Come over here, please."}))
+    read = saved("a.eaf", text)
+    assert (read.texts, read.field("English")) == (["Ven aquí."], ["Come over here, please."])
+    assert "--text-in" in read.problems[0]
+
+
 def test_a_manuals_warnings_are_no_speakers(saved):
     texts = ["Note: It is hot.", "Warning: It leaks.", "Note: It is loud."]
     assert saved("a.txt", "\n".join(texts)).texts == texts

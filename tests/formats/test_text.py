@@ -1,5 +1,7 @@
 """Plain text: its encoding, its lines and its labels."""
 
+import textwrap
+
 import pytest
 
 from workbench.core.errors import WorkbenchError
@@ -17,6 +19,12 @@ def test_each_encoding_is_read_and_a_guess_is_named(saved, encoding):
     read = saved("a.txt", CAFE.encode(encoding))
     assert read.texts == [CAFE]
     assert len(read.problems) == (encoding in ("utf-16-le", "utf-16-be", "cp1252"))
+
+
+@pytest.mark.parametrize("word", ["λx", "稽罚腊摈", "ʔaɬːi", "≠ ∅"])
+def test_a_few_foreign_letters_stay_utf_8(saved, word):
+    text = f"The linguist wrote the form {word} on the board and then left the room."
+    assert saved("a.txt", text) == saved("a.txt", text, encoding="utf-8")
 
 
 @pytest.mark.parametrize("count", [1, 50])
@@ -76,6 +84,12 @@ def test_invisible_marks_go_and_joiners_that_spell_stay(saved):
 )
 def test_lines_without_stops_are_sentences(saved, text):
     assert saved("a.txt", text).texts == text.split("\n")
+
+
+@pytest.mark.parametrize("stop", ".?")
+def test_one_long_sentence_in_a_narrow_column_stays_whole(saved, stop):
+    text = "Then " + "the pump and the valve and " * 14 + f"the tank{stop}"
+    assert saved("a.txt", textwrap.fill(text, 36)).texts == [text]
 
 
 def test_the_user_may_say_what_lines_are(saved):

@@ -90,6 +90,8 @@ def _warn(report: "Report") -> None:
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     print(f"Read as: {'; '.join(formats)}")
+    if report.fields:
+        print(f"Fields: {', '.join(report.fields)}")
     for guess in report.guesses.values():
         if len(guess.possible) > 1 and guess.choice in ("text_in", "sheet"):
             option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)

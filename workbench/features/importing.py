@@ -56,6 +56,7 @@ class Report:
     examples: dict[str, list[Sentence]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     lost: int = 0
+    fields: dict[str, str] = field(default_factory=dict)  # a value of each of the first ones
     guesses: dict[str, Guess] = field(default_factory=dict)  # by the choice that overrules each
     unmapped: Counter[str] = field(default_factory=Counter)
     first_use: dict[str, Problem] = field(default_factory=dict)  # of each unmapped tag
@@ -75,6 +76,9 @@ class Report:
 
     def count(self, sentence: Sentence, duplicate: str) -> None:
         self.files[-1].sentences += 1
+        if len(self.fields) < _LISTED_CHOICES:
+            self.fields.update(sentence.metadata)
+            self.fields.update(sentence.document_metadata)
         kind = sentence.annotation.kind.value if sentence.annotation else UNANNOTATED
         for group in filter(None, (ALL, kind, duplicate)):
             self.counts[group] += 1

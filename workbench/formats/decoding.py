@@ -54,15 +54,17 @@ def _detect(sample: bytes, context: Context) -> str:
     # A sample that ends after two bytes of ASCII cuts no character in two.
     ends = range(len(sample) & ~1, BLOCK, -2)
     sample = sample[: next((end for end in ends if sample[end - 2 : end].isascii()), None)]
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         sample, cp_isolation=[*_UNICODE, *older], preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise not_text(context)
-    if match.encoding not in _UNICODE[:2]:
-        cause = f"it is not valid UTF-8, so it is read as {match.encoding}"
-        context.guess("encoding", match.encoding, ["utf-8", *older], cause)
-    return match.encoding
+    # A few Chinese or Greek letters in English can rank below their misreading.
+    encoding = min(matches, key=lambda match: match.encoding != "utf_8").encoding
+    if encoding not in _UNICODE[:2]:
+        cause = f"it does not read as UTF-8, so it is read as {encoding}"
+        context.guess("encoding", encoding, ["utf-8", *older], cause)
+    return encoding
 
 
 def _declared(sample: bytes) -> Iterator[str]:

@@ -50,6 +50,7 @@ _OVERRULED_BY = {
     "brackets": ("jsonl", "cg3", "conllu"),
     "markdown": ("interview",),
     "html": (),
+    "vertical": ("conllu",),
     "xml": ("vertical",),
 }
 

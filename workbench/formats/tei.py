@@ -32,7 +32,7 @@ _BLOCKS = (
 )
 _NOT_TEXT = _HEADERS | _names(
     "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
-    "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus trunc"
+    "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus"
 )
 _SPACES = _names("lb pb cb l")
 _HEADER_FIELDS = {

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.corpus.sentence import Metadata
-from workbench.formats.fields import GLOSS, TRANSLATION, one_line
+from workbench.formats.examples import EXAMPLE, interlinear_fields, without_label
+from workbench.formats.fields import one_line
 from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.languages.english.abbreviations import LEADING
 from workbench.languages.english.unmarked_ends import OPENING_WORDS
@@ -18,21 +18,15 @@ _NUMBERED = re.compile(
     r"\(\d{1,3}[a-z]?['′]?\)|\[\d{1,3}\]\s|"
     r"\(?(?:\d{1,3}(?:\.\d\d?)*[a-z]?|[a-zA-Z]|[ivx]{1,4})['′]?[.)]\s|\d\d?(?:\.\d\d?)+\s+[A-Z]"
 )
-# A capital with a stop is left alone, since it may be an initial.
-_LABEL = re.compile(
-    r"(?:\((\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)\)\s*|\[(\d{1,3})\]\s+"
-    r"|(\d{1,3}(?:\.\d\d?)*[a-z]?['′]?)[.)]\s+)?"
-    r"(?:\(?([a-z]|[ivx]{2,4}|[A-Z](?=\))|(?<=\) )[A-H])(['′]?)(?:\)|\.(?! \d| [a-z]\.))\s+)?"
-)
-_JUDGEMENT = re.compile(r"([*?#%]{1,3})\s?(?=[^\W\d_])(?!.*\*)")
-_QUOTED = re.compile(r"[‘'“\"`„«](.+?)[’'”\"“»]\.?(?:\s*[(\[].*[)\]])?")
 _RULE = re.compile(r"(?:[-=_*~#`]\s?){3,}")
 _BROKEN_WORD = re.compile(r"([^\W\d_]*)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 # Joiners are not among them, since they spell Persian, Hindi and emoji.
-_MARKS = "\0-\x08\x0e-\x1b\x7f\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
-_INVISIBLE = re.compile(f"[{_MARKS}\xad\u200b]|(?<![^\0-\u024f])[\u200c\u200d]")
-_EDGE_MARKS = re.compile(f"^[{_MARKS}\u200b\\s]+|(?<![{_MARKS}\u200b\\s])[{_MARKS}\u200b\\s]+$")
+_MARKS = "".join(
+    map(chr, [*range(9), *range(14, 28), *range(0x202A, 0x202F), *range(0x2060, 0x206A)])
+)
+_MARKS += "\x7f\u061c\u200b\u200e\u200f\ufeff"
+_INVISIBLE = re.compile(f"[{_MARKS}\xad]|(?<![^\0-\u024f])[\u200c\u200d]")
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no space between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uff00-\uffef]{2}")
 _LINKING_WORDS = word_set(
@@ -47,8 +41,9 @@ _CLOSED_WORDS = word_set(
 )
 SENTENCE_STOPS = ".!?…。！？।॥؟۔։።"
 _STOPS = f"{SENTENCE_STOPS}:"
-_PUNCTUATION = re.compile(f"[{SENTENCE_STOPS.replace('?', '')}]")
-_EXAMPLE = "example"
+_ANY_STOP = re.compile(f"[{SENTENCE_STOPS}]")
+# Transcribers who use no other stops, and no capitals, may still mark questions.
+_FULL_STOP = re.compile(f"[{SENTENCE_STOPS.replace('?', '')}]")
 _NARROWEST = 30
 _FULL = 0.8  # of the widest line; ragged margins and proportional type leave the rest empty
 
@@ -63,7 +58,7 @@ class Passage(NamedTuple):
 
 def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
     """`line_ends` is `SENTENCES` or `WRAPPED`, or else each paragraph's are guessed."""
-    lines = [_EDGE_MARKS.sub("", line) if not line.isascii() else line.strip() for line in lines]
+    lines = [line.strip().strip(f"{_MARKS} \t").strip() for line in lines]
     start, example = 0, ""
     for index, line in enumerate([*lines, ""]):
         if line and not _RULE.fullmatch(line):
@@ -71,26 +66,11 @@ def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
         for first, text, fields in _paragraph(lines[start:index], line_ends):
             if bullet := _BULLET.match(text):
                 text = text[bullet.end() :]
-            text, labels = _without_label(text, example)
-            example = labels.get(_EXAMPLE, example)
+            text, labels = without_label(text, example)
+            example = labels.get(EXAMPLE, example)
             if text:
                 yield Passage(start + first, text, labels | fields)
         start = index + 1
-
-
-def _without_label(text: str, previous: str) -> tuple[str, dict[str, str]]:
-    """The text, and its example's number and judgement. A letter goes on from `previous`."""
-    number = previous.rstrip(string.ascii_letters + "'′")
-    if previous[-1:].isupper() and text.startswith(f"{chr(ord(previous[-1]) + 1)}. "):
-        return text[2:].lstrip(), {_EXAMPLE: number + text[0]}
-    if not (label := _LABEL.match(text)) or not label.end():
-        return text, {}
-    fields = {
-        _EXAMPLE: (label[1] or label[2] or label[3] or number) + "".join(label.groups("")[3:])
-    }
-    if judgement := _JUDGEMENT.match(text, label.end()):
-        return text[judgement.end() :], fields | {"judgement": judgement[1]}
-    return text[label.end() :], fields
 
 
 def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str, dict[str, str]]]:
@@ -100,7 +80,7 @@ def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str,
     width, start = _wrapping_width(lines), 0
     while start < len(lines):
         in_list, end = is_item(lines[start]), start + 1
-        if in_list and (fields := _interlinear(lines[start : start + 3])):
+        if in_list and (fields := interlinear_fields(lines[start : start + 3])):
             yield start, one_line(visible(lines[start])), fields
             start += 3
             continue
@@ -113,26 +93,19 @@ def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str,
         start = end
 
 
-def _interlinear(lines: Sequence[str]) -> dict[str, str]:
-    """The fields of a numbered example that has a gloss of each word, then a quoted translation."""
-    if len(lines) < 3 or is_item(lines[1]) or not (quoted := _QUOTED.fullmatch(lines[2])):
-        return {}
-    if len(_LABEL.sub("", lines[0], count=1).split()) != len(lines[1].split()):
-        return {}
-    return {GLOSS: one_line(lines[1]), TRANSLATION: quoted[1]}
-
-
 def _is_unpunctuated(lines: Sequence[str]) -> bool:
     """Whether hardly a line has a stop, and the lines were not filled to one width."""
-    stopped = sum(_PUNCTUATION.search(line) is not None for line in lines)
-    if 8 * stopped > len(lines) or (len(lines) < 3 and lines[0][0].isupper()):
+    capital = lines[0][0].isupper()
+    stops = _ANY_STOP if capital else _FULL_STOP
+    stopped = sum(stops.search(line) is not None for line in lines)
+    if 8 * stopped > len(lines) or (len(lines) < 3 and capital):
         return False
     if any(map(is_item, lines)) or 3 * sum(line[-1] in ",-\xad" for line in lines) > len(lines):
         return False
     width = max(map(len, lines))
     pairs = itertools.pairwise(lines)
     filled = sum(len(line) + len(following.split()[0]) >= width - 2 for line, following in pairs)
-    return not (width >= 2 * _NARROWEST - 10 and filled >= max(_FULL * (len(lines) - 1), 3))
+    return filled < max(_FULL * (len(lines) - 1), 3) or (width < 2 * _NARROWEST and not stopped)
 
 
 def are_sentences(lines: Sequence[str]) -> bool:

@@ -62,7 +62,7 @@ def _sentence(block: Sequence[Line], names: Sequence[str], context: Context) -> 
         return
     with context.sentence_at(block[0][0]):
         cells = [re.split(r"\s*\t\s*" if "\t" in line else r"\s+", line) for _, line in found]
-        if names and all(len(row) == 2 + len(names) for row in cells):
+        if text and 2 * sum(len(r) > 2 and _unescaped(r[2]) in text for r in cells) <= len(cells):
             _insert_words(cells, [int(m[3]) - int(m[2]) for m, _ in found], text)
         rows = [_row(row, names) for row in cells]
         if not all("HEAD" in row for row in rows):  # Only a whole tree tells the clauses.

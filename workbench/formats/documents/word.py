@@ -30,9 +30,7 @@ _STANDS_FOR = {
     "br": LINE_BREAK,
     "cr": LINE_BREAK,
     "noBreakHyphen": "-",
-    **dict.fromkeys(("del", "moveFrom", "Fallback", "instrText", "rt", "oMath", "pPr"), ""),
-    # These place a picture, and hold numbers.
-    **dict.fromkeys(("positionH", "positionV", "sizeRelH", "sizeRelV", "fldData"), ""),
+    **dict.fromkeys(("del", "moveFrom", "Fallback", "rt", "oMath", "pPr"), ""),
 }
 
 
@@ -52,6 +50,8 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
     texts: list[str] = []
     for xml in parts.values():
         root = parse_xml(xml, context.file)
+        for each in root.iter():  # Only w:t holds text. Others hold field codes or measures.
+            each.text, each.tail = each.text if name_of(each) == "t" else None, None
         for box in list(
             root.iter("{*}txbxContent")
         ):  # It would cut the sentence that it stands in.
@@ -64,8 +64,6 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
 
 def _stands_for(hidden_styles: set[str | None], element: Element) -> str | None:
     name = name_of(element)
-    if name == "t":
-        return str(element.text or "")
     if name in ("r", "p") and hidden_styles:
         style = element.find(f"{{*}}{name}Pr/{{*}}{name}Style")
         if style is not None and attributes(style).get("val") in hidden_styles:

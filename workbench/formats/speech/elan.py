@@ -117,17 +117,25 @@ def _text_tiers(tiers: Mapping[str, _Tier], context: Context) -> list[_Tier]:
     if not rivals:
         return []
     best = max(rivals, key=lambda tier: tier.words)
-    by_speaker: dict[str, _Tier] = {}
-    for tier in sorted(rivals, key=lambda tier: -tier.words):
-        if tier.type == best.type or tier.role == _TEXT or tier.participant:
-            by_speaker.setdefault(tier.participant or tier.name, tier)
-    texts = [tier for tier in rivals if tier in by_speaker.values()]
+    texts: list[_Tier] = []
+    for tier in rivals:
+        is_speech = tier.type == best.type or tier.role == _TEXT or tier.participant
+        if is_speech and not any(_is_parallel(tier, other) for other in texts):
+            texts.append(tier)
     taken = ", ".join(dict.fromkeys(tier.kind for tier in texts))
     others = [t.name for t in filled if t not in texts and t.role in (_TEXT, "")]
     unsure = others or (len(texts) > 1 and any(not t.role and not t.participant for t in texts))
     doubt = f"“{taken}” is read as the text, of the tiers “{', '.join(t.name for t in filled)}”"
     context.guess("text_in", taken, possible, doubt if unsure else "")
     return texts
+
+
+def _is_parallel(tier: _Tier, other: _Tier) -> bool:
+    """Whether it is another version of the same speech, by its participant or by its times."""
+    if tier.participant and other.participant:
+        return tier.participant == other.participant
+    times = {(each.start, each.end) for each in other.annotations}
+    return 2 * sum((e.start, e.end) in times for e in tier.annotations) > len(tier.annotations)
 
 
 def _beside(texts: Sequence[_Tier], tiers: Mapping[str, _Tier]) -> dict[str, dict[str, list[str]]]:

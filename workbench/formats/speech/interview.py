@@ -15,7 +15,8 @@ _TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?)[\])]?"
 _NAME = r"([^\W\d_][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
 _TURN = re.compile(
     rf"\s*(?:\d{{1,4}}\.?\s+)?(?:{_TIME}\s*)?(?:\*\*)?{_NAME}"
-    rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d]))(?:\*\*)?\s*(?:{_TIME}\s+)?"
+    rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d])|(?<=[A-Z\d])\t)"
+    rf"(?:\*\*)?\s*(?:{_TIME}\s+)?"
 )
 _HEADER = re.compile(
     r"title|date|place|location|duration|recorded|recording|participants|transcriber|project|"
@@ -38,13 +39,15 @@ _REMARK = re.compile(
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    """Two speakers or more take turns, and many lines begin with one."""
+    """Speakers take turns, and many lines begin with one."""
     small = _has_small_labels(lines)
     found = (turn[2] for line in lines if (turn := _turn(line, small)))
     turns = Counter(name for name in found if not _HEADER.fullmatch(name))
     total = turns.total()
     recur = total > len(turns) or (total == len(lines) and all(map(str.isupper, turns)))
-    return len(turns) > 1 and recur and 8 * total >= len(lines)
+    return (
+        total > 1 and (len(turns) > 1 or min(turns).isupper()) and recur and 8 * total >= len(lines)
+    )
 
 
 def _turn(line: str, small: bool) -> re.Match[str] | None:

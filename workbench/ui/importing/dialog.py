@@ -120,7 +120,8 @@ class ImportDialog(QDialog):
         self.preview.show_report(report)
         self.guesses.show_report(report)
         formats = dict.fromkeys(file.format for file in report.files if file.sentences)
-        self._status.setText(" · ".join([counted(report.counts[ALL]), *formats]))
+        fields = [f"Fields: {', '.join(list(report.fields)[:12])}"] if report.fields else []
+        self._status.setText(" · ".join([counted(report.counts[ALL]), *formats, *fields]))
         if report.groups or report.problems:
             self._body.fill()
         else:

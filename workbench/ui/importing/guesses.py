@@ -26,7 +26,7 @@ _ENCODINGS = {
     "cp949": "Korean",
 }
 _NAMES = {"lines": _LINES, "encoding": _ENCODINGS}
-_WIDTH = 24  # characters
+_WIDEST = 230  # pixels
 
 
 class Guesses(QWidget):
@@ -41,10 +41,8 @@ class Guesses(QWidget):
         parts = [part for name in _TITLES for part in (self._labels[name], self.boxes[name])]
         self.setLayout(row(*parts, STRETCH))
         for box in self.boxes.values():
-            box.setMinimumContentsLength(_WIDTH)
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.setMaximumWidth(_WIDEST)
             box.currentIndexChanged.connect(self.changed)
         # Another sheet has other columns.
         self.boxes["sheet"].activated.connect(lambda: self.boxes["text_in"].setCurrentIndex(0))
