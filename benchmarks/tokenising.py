@@ -34,9 +34,9 @@ def paragraphs(sentences: Iterable[Sentence]) -> list[str]:
 
 
 def spans(pieces: Iterable[str]) -> set[tuple[int, int, str]]:
-    """Places are counted in letters and digits, so that a dropped bullet shifts nothing."""
+    """Places are counted in letters, so that a dropped bullet or list number shifts nothing."""
     pieces = list(pieces)
-    ends = list(itertools.accumulate(sum(map(str.isalnum, piece)) for piece in pieces))
+    ends = list(itertools.accumulate(sum(map(str.isalpha, piece)) for piece in pieces))
     return set(zip([0, *ends], ends, pieces, strict=False))
 
 

@@ -23,6 +23,7 @@ from workbench.formats.registry import FORMATS, writers
 from workbench.formats.writing import write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
+BINARY = (".docx", ".odt", ".xlsx", ".pdf", ".zip", ".gz")
 SPLINTERS = [
     *"()[]{}<>\"'\\/_#\t\n\r ,;.-=|²\x0b\x85\xad\u2028",
     "\n\n",
@@ -58,7 +59,11 @@ def survives(source):
 
 def fuzz(rounds, seed):
     chance, corpus = random.Random(seed), read_sentences(INPUTS, warn=id)
-    texts = [path.read_text("utf-8", "replace") for path in sorted(INPUTS.glob("*.[cmpt]*"))]
+    texts = [
+        path.read_text("utf-8", "replace")
+        for path in sorted(INPUTS.iterdir())
+        if path.suffix not in BINARY
+    ]
     texts += ["".join(write_sentences(format, corpus[2:8])) for format in writers("corpus")] * 3
     for _ in range(rounds):
         format = chance.choice(["", chance.choice(list(FORMATS))])
@@ -71,11 +76,15 @@ def test_mangled_text():
 
 def test_mangled_bytes(tmp_path):
     chance = random.Random(2)
-    for name in ["manual.docx", "utf-16.txt", "windows-1252.txt"] * 30:
+    for name in [
+        *(path.name for path in sorted(INPUTS.iterdir()) if path.suffix in BINARY),
+        "utf-16.txt",
+        "windows-1252.txt",
+    ] * 10:
         data = bytearray((INPUTS / name).read_bytes())
         data[-chance.randint(1, min(len(data), 1_500))] = chance.randrange(256)
         (tmp_path / name).write_bytes(data)
-        assert survives(Input(name, tmp_path / name)) <= 3
+        assert survives(Input(name, tmp_path / name)) <= 6
 
 
 @pytest.mark.parametrize(

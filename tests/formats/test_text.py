@@ -128,6 +128,11 @@ def test_what_only_looks_like_a_label_stays(saved, text):
     assert " ".join(saved("a.txt", text).texts) == text
 
 
+def test_a_citation_that_wrapping_brings_to_the_margin_stays(saved):
+    text = "The pump was built for the mine and ran until the war.\n[12] It was then sold."
+    assert " ".join(saved("a.txt", text).texts) == text.replace("\n", " ")
+
+
 def test_a_glossed_example(saved):
     read = saved(
         "a.txt", "(1) Perro-s duerm-en.\n    dog-PL  sleep-3PL\n    ‘Dogs sleep.’\n(2) Ven."

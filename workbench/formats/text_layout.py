@@ -63,10 +63,14 @@ def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
     for index, line in enumerate([*lines, ""]):
         if line and not _RULE.fullmatch(line):
             continue
-        for first, text, fields in _paragraph(lines[start:index], line_ends):
+        paragraph = lines[start:index]
+        is_list = sum(_NUMBERED.match(each) is not None for each in paragraph) > 1
+        for first, text, fields in _paragraph(paragraph, line_ends):
             if bullet := _BULLET.match(text):
                 text = text[bullet.end() :]
-            text, labels = without_label(text, example)
+            # Wrapping can bring one number or citation to the start of a line.
+            may_be_label = is_list or not first or paragraph[first - 1].endswith(":")
+            text, labels = without_label(text, example) if may_be_label else (text, {})
             example = labels.get(EXAMPLE, example)
             if text:
                 yield Passage(start + first, text, labels | fields)

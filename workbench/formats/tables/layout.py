@@ -84,7 +84,7 @@ def find_layout(lines: Sequence[str], delimiters: str, context: Context) -> Layo
         return layout
     rows = [_cells(line, layout.delimiter) for line in lines[layout.first_row :]]
     titles = [
-        layout.title(at) for at in range(len(layout.titles) or max(map(len, rows), default=1))
+        layout.title(at) for at in range(len(layout.titles) or max([1, *map(len, rows)]))
     ]
     if chosen := context.chosen("text_in", "column", titles):
         name = SENTENCE if _SENTENCE_TITLE.fullmatch(_bare(chosen[0])) else TEXT
