@@ -89,7 +89,7 @@ def test_xml_past_a_limit_or_with_an_outside_entity(saved, tmp_path):
         (f'<!DOCTYPE p [<!ENTITY e0 "ha">{growing}]><p>&e9;</p>', "entities expand past"),
         ("<p>" * 220 + "x" + "</p>" * 220, "nest deeper than the limit of 200"),
         ("<p>" * 5_000 + "x" + "</p>" * 5_000, "nest deeper"),
-        ("<p>" + "<a/>" * limits.MAX_MARKUP_NODES + "</p>", "tags and attributes is over"),
+        ("<p>" + "<a/>" * limits.MAX_MARKUP_NODES + "</p>", "elements and attributes is over"),
         ("<p>\n<s>It runs.</p>", "line 2: not readable XML"),
     ]:
         with pytest.raises(WorkbenchError, match=cause):

@@ -89,7 +89,8 @@ def _warn(report: "Report") -> None:
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
     formats = dict.fromkeys(file.format for file in report.files if file.format)
-    print(f"Read as: {'; '.join(formats)}")
+    if formats:
+        print(f"Read as: {'; '.join(formats)}")
     if report.fields:
         print(f"Fields: {', '.join(report.fields)}")
     for guess in report.guesses.values():

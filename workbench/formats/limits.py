@@ -14,8 +14,8 @@ MAX_NESTING = 200
 MAX_DOCUMENT_BYTES = 32 * 2**20
 """Of a text that is held whole, such as XML, which then takes many times as much memory."""
 
-MAX_MARKUP_NODES = 3_000_000
-"""The tags and attributes of one XML or HTML document."""
+MAX_MARKUP_NODES = 2_000_000
+"""The elements and attributes of one XML or HTML document."""
 
 MAX_WORKBOOK_BYTES = 256 * 2**20
 MAX_CELLS = 10_000_000

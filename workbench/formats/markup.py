@@ -65,16 +65,15 @@ def _entity(found: re.Match[str]) -> str:
 
 
 def _check_nodes(text: str | bytes, file: str) -> None:
-    count = sum(map(text.count, "<=")) if isinstance(text, str) else sum(map(text.count, b"<="))
-    check_limit(file, "the number of its tags and attributes", count, MAX_MARKUP_NODES)
+    data = text.encode() if isinstance(text, str) else text
+    count = data.count(b"<") - data.count(b"</") + data.count(b"=")
+    check_limit(file, "the number of its elements and attributes", count, MAX_MARKUP_NODES)
 
 
 def _checked_depth(root: Element, file: str) -> Element:
-    level = [root]
-    for _ in range(MAX_NESTING):
-        if not (level := [child for each in level for child in each]):
-            return root
-    raise WorkbenchError(f"{file}: its elements nest deeper than the limit of {MAX_NESTING}")
+    if root.xpath(f"boolean(.{'/*' * MAX_NESTING})"):
+        raise WorkbenchError(f"{file}: its elements nest deeper than the limit of {MAX_NESTING}")
+    return root
 
 
 def name_of(element: Element) -> str:

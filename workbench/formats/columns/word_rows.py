@@ -31,6 +31,7 @@ _TITLES = {
     SENTENCE: r"(s|sent|sentence|utterance|utt)_?(id|no|nr|num|number|index|idx)?",
     DOCUMENT: r"(doc|document|file|text)_?(id|name)|doc|document|file",
 }
+_MOST_COLUMNS = 100
 _CHUNK_TAG = re.compile(r"O|[BIESLU]-[\w-]+", re.IGNORECASE)
 _TAG = re.compile(r"[A-Z$][A-Z\d$+|.:*/()-]{0,11}|[^\w\s]{1,2}|-[A-Z]+-")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]", "»", *SENTENCE_STOPS))
@@ -50,7 +51,7 @@ def named_columns(titles: Sequence[str]) -> list[str]:
 def guessed_columns(rows: Sequence[Sequence[str]], knows: Callable[[str], bool]) -> list[str]:
     """The columns' names, from their cells. The first that is not numbers holds the words."""
     names: list[str] = []
-    for at in range(max(map(len, rows), default=1)):
+    for at in range(min(max(map(len, rows), default=1), _MOST_COLUMNS)):
         cells = [row[at] for row in rows if at < len(row)]
 
         def mostly(test: Callable[[str], object], cells: Sequence[str] = cells) -> bool:

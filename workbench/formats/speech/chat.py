@@ -11,12 +11,14 @@ from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, seconds, tidy
 from workbench.formats.interface import Format
+from workbench.formats.limits import check_limit
 from workbench.formats.records import Line
 from workbench.formats.speech.word_classes import universal_tag
 
 _SIGNATURE = re.compile(r"^@(?:UTF8|Begin|Participants:.*)$(?s:.*)^\*\w+:", re.MULTILINE)
 _TIER = re.compile(r"([*%@][^:\s][^:]{0,40}):\s*")
 _FIELDS = {"%eng": TRANSLATION, "%xtra": TRANSLATION, "%gls": GLOSS}
+_LONGEST_TIER = 20_000  # characters
 _HEADERS = ("@Languages", "@Date", "@Location", "@Situation", "@Media", "@Types")
 _TERMINATOR = re.compile(r"\+[./\"!?+]+")
 # The marks of lengthening, pauses, stress and pitch inside a word.
@@ -24,7 +26,7 @@ _PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^ˈˌ↑↓≠⌈⌉⌊⌋‡„]")
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    tiers = _tiers(context.whole_text(lines))
+    tiers = _tiers(context.whole_text(lines), context)
     context.describe_document({n[1:].lower(): v for _, n, v in reversed(tiers) if n in _HEADERS})
     transcript = _parsed(tiers, context)
     people: dict[str | None, Any] = {each.code: each for each in transcript.participants()}
@@ -53,7 +55,7 @@ def _parsed(tiers: Iterable[tuple[int, str, str]], context: Context) -> Any:
         raise WorkbenchError(f"{context.file}: not CHAT: {one_line(str(error))[:200]}") from error
 
 
-def _tiers(text: str) -> list[tuple[int, str, str]]:
+def _tiers(text: str, context: Context) -> list[tuple[int, str, str]]:
     """Each one's line, name and value, however an editor has spaced or wrapped them."""
     tiers = []
     for number, line in enumerate(map(one_line, text.split("\n")), 1):
@@ -61,6 +63,8 @@ def _tiers(text: str) -> list[tuple[int, str, str]]:
             tiers.append((number, found[1], line[found.end() :]))
         elif tiers and line and line[0] != "@":
             tiers[-1] = (*tiers[-1][:2], f"{tiers[-1][2]} {line}")
+    for number, _, value in tiers:
+        check_limit(f"{context.file}, line {number}", "a tier's length", len(value), _LONGEST_TIER)
     return tiers
 
 

@@ -18,8 +18,8 @@ from workbench.formats.text_layout import SENTENCE_STOPS, visible
 _TIME = r"((?:\d{1,4}:)?\d\d?:\d\d?)[.,](\d{1,3})"
 _TIMING = re.compile(rf"^\s*{_TIME}\s*-+>\s*{_TIME}", re.MULTILINE)
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)\b")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
-_TAG = re.compile(r"<rt>.*?</rt>|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+_TAG = re.compile(r"<rt>[^<]*</rt>|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _TURN = re.compile(r"^(?:[-–—](?!-)|>>)\s*|(?<=[.?!])\s+[-–]\s*(?=[A-Z])")
 _NAME = re.compile(r"([A-Z][A-Z\d .']{1,24}):\s+")
 _SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)|\([A-Z ]+\)|[♪♫]")

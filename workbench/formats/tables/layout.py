@@ -83,9 +83,8 @@ def find_layout(lines: Sequence[str], delimiters: str, context: Context) -> Layo
     if (layout := titled or _by_content(lines, delimiters, context)) is None or layout.word_columns:
         return layout
     rows = [_cells(line, layout.delimiter) for line in lines[layout.first_row :]]
-    titles = [
-        layout.title(at) for at in range(len(layout.titles) or max([1, *map(len, rows)]))
-    ]
+    width = len(layout.titles) or max([1, *map(len, rows)])
+    titles = list(map(layout.title, range(width)))
     if chosen := context.chosen("text_in", "column", titles):
         name = SENTENCE if _SENTENCE_TITLE.fullmatch(_bare(chosen[0])) else TEXT
         if (at := titles.index(chosen[0])) != layout.sentence_column:
