@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.spans import LabelledSpan, check_spans
 from workbench.features.language import require_language
 from workbench.features.parse.in_use import model_in_use
 from workbench.formats import read_sentences, read_text
@@ -18,11 +18,11 @@ from workbench.formats.inputs import Choices
 from workbench.languages import get_language
 from workbench.models import scoring, training
 from workbench.models.checks import foreign_summary
-from workbench.models.explanation import contest
-from workbench.models.model import Model
+from workbench.models.explanation import contest, span_contest
+from workbench.models.model import Model, SpanOption
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.store import model_file
 from workbench.store.project import Project
 from workbench.store.shipped import shipped_lexicon, shipped_rules
@@ -54,20 +54,33 @@ class Parser:
         """A BCP 47 code."""
         return self._model.lexicon.language.code
 
-    def parse(self, text: str) -> list[Parse]:
-        """Split running text into sentences and words, and parse each sentence."""
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Those that `spans="all"` finds."""
+        return self._model.labels
+
+    def parse(self, text: str, *, spans: str = "main") -> list[Parse]:
+        """Split running text into sentences and words, and parse each sentence.
+
+        With `spans="all"`, a parse's `spans` has every label, and not the main subject alone.
+        """
         if not text.strip():
             return []
         language = self._model.lexicon.language
         found = read_text(text, self._model.tagset, format="text", language=language)
-        return self._parse_all([sentence.words for sentence in found])
+        return self._parse_all([sentence.words for sentence in found], spans)
 
-    def parse_words(self, sentences: Iterable[Sequence[str]]) -> list[Parse]:
+    def parse_words(
+        self, sentences: Iterable[Sequence[str]], *, spans: str = "main"
+    ) -> list[Parse]:
         """Parse sentences that are lists of words already."""
-        return self._parse_all(list(map(_checked, sentences)))
+        return self._parse_all(list(map(_checked, sentences)), spans)
 
-    def _parse_all(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
-        parses = self._model.parse_all(sentences)
+    def _parse_all(self, sentences: Sequence[Sequence[str]], spans: str) -> list[Parse]:
+        if spans not in list(SpanChoice):
+            raise WorkbenchError(f"spans is “main” or “all”, not “{spans}”")
+        parse = self._model.parse_spans if spans == SpanChoice.ALL else self._model.parse_all
+        parses = parse(sentences)
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
             warnings.warn(warning, stacklevel=3)
         return parses
@@ -86,11 +99,24 @@ class Parser:
         _check_alike(parse, rival)
         return reasons(self._model, parse, rival)
 
+    def span_alternatives(self, parse: Parse, span: LabelledSpan) -> list[SpanOption]:
+        """Up to nine pairs of a span that could stand in this one's place, and its probability."""
+        check_spans((span,), len(parse.words))
+        return self._model.span_alternatives(parse, span)
+
+    def explain_span(
+        self, parse: Parse, span: LabelledSpan, rival: LabelledSpan | None = None
+    ) -> dict[str, float]:
+        """The weights that speak for `span` against `rival`, or against having no such span."""
+        for each in (span, rival or span):
+            check_spans((each,), len(parse.words))
+        return dict(span_contest(self._model, parse, span, rival).differences)
+
     def evaluate(
         self, sentences: Iterable[Sentence], *, given_tags: bool = False
     ) -> dict[str, float | None]:
         """`sentences`, and each measure in percent; `None` where no sentence applies."""
-        result = finish(scoring.evaluate(self._model, sentences, given_tags))
+        result = finish(scoring.evaluate_fully(self._model, sentences, given_tags))
         return {"sentences": len(result.sentences), **result.scores}
 
     def save(self, path: FilePath) -> None:
@@ -135,6 +161,7 @@ def train(
     threshold: float = Settings.threshold,
     given_tags: bool = False,
     seed: int = 0,
+    spans: str = "main",
     label: str = "",
     language: str | None = None,
 ) -> Parser:
@@ -148,7 +175,13 @@ def train(
     base = None if start is None else start._model
     try:
         net = training.net_for(base, None if net is None else Net(net), Net.STRUCTURED)
-        chosen = {"net": net, "tuples": tuples, "threshold": threshold, "seed": seed}
+        chosen = {
+            "net": net,
+            "tuples": tuples,
+            "threshold": threshold,
+            "seed": seed,
+            "spans": spans,
+        }
         settings = Settings.from_dict(chosen | {"given_tags": given_tags, "label": label})
     except ValueError as error:
         raise WorkbenchError(str(error)) from error
@@ -167,6 +200,8 @@ def train(
         sentences = list(corpus)
         lexicon = base.lexicon if base and not language else shipped_lexicon(found.tagset(), found)
         rules = base.rules if base else shipped_rules(lexicon.tagset, found)
+    if base is None and training.needs_english_tags(sentences, settings, lexicon):
+        base = model_file.shipped_model()
     return Parser(finish(training.train(sentences, settings, lexicon, rules, start=base)))
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from workbench.models.scoring import Evaluation
 
 _SEEN_BY_CHANCE = 0.1  # Any two texts share some sentences, such as "Thanks."
+_F1 = "F1 of its exact spans, over all clauses"
 _MEANINGS = {
     "correct_a": ("correct-a", "the subject is placed right"),
     "correct_b": ("correct-b", "and its tags are right"),
@@ -24,6 +25,7 @@ _MEANINGS = {
     "always_no": ("always no", "the correct-d of calling every string wrong"),
     "head": ("head", "the head is right"),
     "no_subject": ("no subject", "a sentence without a subject is left unmarked"),
+    "main_subject": ("every kind", "the main subject is right, in questions and inversions too"),
 }
 
 
@@ -38,7 +40,7 @@ def evaluate(
     given_tags: options.GivenTags = False,
     format: Annotated[Format, typer.Option(help="How to write the scores.")] = Format.TEXT,
 ) -> None:
-    """Score a model on the declaratives and no-subject sentences of an annotated file."""
+    """Score a model on an annotated file: the main subject, and each label that both have."""
     from workbench.formats import read_sentences
     from workbench.models import scoring
     from workbench.store.model_file import load_model, shipped_model
@@ -51,13 +53,13 @@ def evaluate(
     else:
         sentences = read_sentences(file, parser.tagset, language=parser.lexicon.language)
     try:
-        result = run(scoring.evaluate(parser, sentences, given_tags))
+        result = run(scoring.evaluate_fully(parser, sentences, given_tags))
     except WorkbenchError as error:
         raise WorkbenchError(f"{file}: {error}") from error
-    seen = sum(map(parser.lexicon.has_seen, result.sentences))
-    if seen > _SEEN_BY_CHANCE * len(result.sentences):
+    scored = result.sentences or sentences
+    if (seen := sum(map(parser.lexicon.has_seen, scored))) > _SEEN_BY_CHANCE * len(scored):
         warn(
-            f"the model's lexicon has seen {seen:,} of these {len(result.sentences):,} sentences,"
+            f"the model's lexicon has seen {seen:,} of these {len(scored):,} sentences,"
             " which flatters their scores"
         )
     print(_as_json(result) if format is Format.JSON else _as_text(result))
@@ -72,7 +74,7 @@ def _as_json(result: "Evaluation") -> str:
 def _as_text(result: "Evaluation") -> str:
     lines = [f"{'sentences':<11}{len(result.sentences):>8,}  {_declaratives(result):,} declarative"]
     for name, score in result.scores.items():
-        label, meaning = _MEANINGS[name]
+        label, meaning = _MEANINGS.get(name) or (name.removesuffix("_f1"), _F1)
         lines.append(f"{label:<11}{'n/a' if score is None else f'{score:.1f}%':>8}  {meaning}")
     if result.excluded:
         lines.append("\nCorrect strings that the model could not reach, all counted as errors:")

@@ -47,6 +47,10 @@ Epochs = Annotated[int | None, typer.Option(help="The most epochs for each stage
 Label = Annotated[
     str, typer.Option(help="Mark each sentence's first span of this label, not the main subject.")
 ]
+Spans = Annotated[
+    Literal["main", "all"],
+    typer.Option(help="The main subject alone, or every span of every label."),
+]
 FigureWidth = Annotated[
     int, typer.Option(min=60, max=400, help="In millimetres; a journal's column is about 85.")
 ]

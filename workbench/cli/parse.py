@@ -31,6 +31,7 @@ def parse(
         bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
     ] = False,
     format: Annotated[options.ParseFormat, typer.Option(help="How to write the parses.")] = "text",
+    spans: options.Spans = "main",
     jobs: Annotated[
         int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
     ] = None,
@@ -39,7 +40,7 @@ def parse(
     lines: options.Lines = None,
     encoding: options.Encoding = "",
 ) -> None:
-    """Find each sentence's tags, subject and head."""
+    """Find each sentence's tags, subject and head, or the spans of every clause."""
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     from workbench.core import compiled
     from workbench.features.parse.stream import parse_stream, usable_cores
@@ -53,11 +54,14 @@ def parse(
     )
     parser = _parser(model, project)
     gc.freeze()
-    pieces = parse_stream(inputs, parser, format, jobs or usable_cores())
+    every_label = spans == "all" and bool(parser.labels)
+    if spans == "all" and not every_label:
+        console.warn("the model finds only the main subject; train one with --spans all")
+    pieces = parse_stream(inputs, parser, format, jobs or usable_cores(), every_label)
     # A progress bar would be drawn over parses that go to the same screen.
     run = finish if sys.stdout.isatty() else console.run
     with contextlib.closing(pieces):
-        if not run(_write(parse_header(format), pieces)):
+        if not run(_write(parse_header(format, every_label), pieces)):
             where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
             console.warn(f"{where}: there are no sentences to parse")
 

@@ -10,7 +10,7 @@ from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, recording
 from workbench.corpus.one_label import as_subjects
-from workbench.models.settings import Net, Settings, Stage, Tuples
+from workbench.models.settings import Net, Settings, SpanChoice, Stage, Tuples
 
 if TYPE_CHECKING:
     from workbench.models.model import Model
@@ -33,7 +33,13 @@ def train(
             help="Go on from this model. Without it, training starts from nothing.",
         ),
     ] = None,
-    net: Annotated[Net | None, typer.Option(help="The net to train; hodyne by default.")] = None,
+    net: Annotated[
+        Net | None,
+        typer.Option(
+            help="The default is hodyne, or structured for all spans or another language."
+        ),
+    ] = None,
+    spans: options.Spans = "main",
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
     threshold: options.Threshold = Settings.threshold,
     given_tags: options.GivenTags = False,
@@ -55,7 +61,11 @@ def train(
     from workbench.store.project import Project
 
     base = None if start is None else named_model(start)
-    net = training.net_for(base, net, Settings.net)
+    _check_output(output, project)
+    with Project(project, writable=False) as opened:
+        sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
+    as_in_paper = spans == "main" and lexicon.language.is_english
+    net = training.net_for(base, net, Settings.net if as_in_paper else Net.STRUCTURED)
     settings = Settings(
         net,
         tuples,
@@ -67,11 +77,11 @@ def train(
         conjugate_gradients,
         guided_start,
         hidden,
-        label=label,
+        SpanChoice(spans),
+        label,
     )
-    _check_output(output, project)
-    with Project(project, writable=False) as opened:
-        sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
+    if base is None and training.needs_english_tags(sentences, settings, lexicon):
+        base = named_model(start := "english")
     _warn_of_slips(settings, base)
     epochs_run: list[Epoch] = []
     try:
@@ -84,6 +94,9 @@ def train(
         inform(_summary(last))
     sentences = as_subjects(sentences, label)
     used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
+    if model.labels and not as_in_paper:
+        used = sum(s.in_scope or bool(s.annotation and s.annotation.checked) for s in sentences)
+        inform(f"Labels: {', '.join(model.labels)}")
     origin = "from nothing but" if start is None else f"going on from {start} with"
     inform(
         f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."

@@ -14,20 +14,24 @@ _FOREIGN_TRUST = 0.2  # what is left of the confidence: about so many such parse
 class Checks:
     def __init__(self, lexicon: Lexicon) -> None:
         self._is_foreign = ForeignCheck(lexicon)
-        self._agreement: AgreementCheck | NumberAgreement | None = None
+        self.agreement: AgreementCheck | NumberAgreement | None = None
         if lexicon.language.checks_agreement:
             is_english = lexicon.language.is_english
-            self._agreement = (
+            self.agreement = (
                 AgreementCheck(lexicon.tagset) if is_english else NumberAgreement(lexicon)
             )
 
     def apply(self, parse: Parse) -> None:
         """Marks the parse as foreign, and less sure, or gives it its disagreement."""
         if self._is_foreign(parse.words):
-            parse.foreign, parse.confidence = True, parse.confidence * _FOREIGN_TRUST
-            parse.span_confidences = tuple(c * _FOREIGN_TRUST for c in parse.span_confidences)
-        elif self._agreement:
-            parse.disagreement = self._agreement.check(parse)
+            mark_foreign(parse)
+        elif self.agreement:
+            parse.disagreement = self.agreement.check(parse)
+
+
+def mark_foreign(parse: Parse) -> None:
+    parse.foreign, parse.confidence = True, parse.confidence * _FOREIGN_TRUST
+    parse.span_confidences = tuple(c * _FOREIGN_TRUST for c in parse.span_confidences)
 
 
 def foreign_summary(foreign: int, sentences: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
@@ -11,6 +11,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.models.model import Model, Signs
 from workbench.models.parse import Parse
+from workbench.models.span_scoring import evaluate_spans
 
 SENTENCE_MEASURES = ("correct_a", "correct_b", "correct_c", "head", "no_subject")
 TAGS_PAST_SUBJECT = 3
@@ -50,6 +51,7 @@ class Evaluation:
     verdicts: Sequence[dict[str, bool]]
     signs: Signs
     excluded: Counter[str]  # correct strings that the model could not reach, by cause
+    span_scores: Mapping[str, float] = field(default_factory=dict)  # over sentences of every kind
 
     @property
     def scores(self) -> dict[str, float | None]:
@@ -61,7 +63,7 @@ class Evaluation:
             found["correct_d"] = 100 * self.signs.right_sign / self.signs.strings
             found["always_no"] = 100 * self.signs.wrong_strings / self.signs.strings
         names = ("correct_a", "correct_b", "correct_c", "correct_d", "always_no", "head")
-        return {name: found.get(name) for name in (*names, "no_subject")}
+        return {name: found.get(name) for name in (*names, "no_subject")} | dict(self.span_scores)
 
 
 def evaluate(
@@ -86,6 +88,17 @@ def evaluate(
         declaratives = [sentence for sentence, gold in batch if gold.kind is Kind.DECLARATIVE]
         signs = Signs(*map(sum, zip(signs, model.signs(declaratives, given_tags), strict=True)))
     return Evaluation([sentence for sentence, _ in scored], parses, verdicts, signs, excluded)
+
+
+def evaluate_fully(
+    model: Model, sentences: Iterable[Sentence], given_tags: bool = False
+) -> Steps[Evaluation]:
+    """The paper's measures, and those of every label and of sentences of every kind."""
+    sentences = list(sentences)
+    span_scores = yield from evaluate_spans(model, sentences, given_tags)
+    if span_scores and not any(sentence.in_scope for sentence in sentences):
+        return Evaluation((), (), (), Signs(0, 0, 0), Counter(), span_scores)
+    return replace((yield from evaluate(model, sentences, given_tags)), span_scores=span_scores)
 
 
 def _exclusions(model: Model, gold: Annotation, found: Parse, given_tags: bool) -> set[str]:

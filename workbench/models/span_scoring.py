@@ -3,8 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from workbench.corpus.sentence import Annotation
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, HasSpans, Span
+from workbench.models.model import Model
+from workbench.models.parse import Parse
+
+_BATCH = 500
 
 
 class SpanScore(NamedTuple):
@@ -55,6 +61,21 @@ def main_subject_score(golds: Sequence[Annotation], parses: Sequence[HasSpans]) 
         if gold.main_subject_checked
     ]
     return 100 * sum(right) / len(right) if right else None
+
+
+def evaluate_spans(
+    model: Model, sentences: Iterable[Sentence], given_tags: bool = False
+) -> Steps[dict[str, float]]:
+    """`main_subject`, and `LABEL_f1` for each label of the model, where a sentence applies."""
+    marked = [(s.words, s.annotation) for s in sentences if s.annotation]
+    golds, parses = [gold for _, gold in marked], list[Parse]()
+    for some in batched(marked, _BATCH):
+        yield Progress("Scoring spans", len(parses), len(marked))
+        tags = [gold.tags for _, gold in some] if given_tags else None
+        parses += model.parse_spans([words for words, _ in some], tags)
+    scores = {f"{label}_f1": s.f1 for label, s in span_scores(golds, parses, model.labels).items()}
+    main = None if model.settings.label else main_subject_score(golds, parses)
+    return scores if main is None else {"main_subject": main, **scores}
 
 
 def _spans(analysis: HasSpans, label: str) -> set[Span]:

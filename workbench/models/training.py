@@ -6,13 +6,13 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.one_label import as_subjects, require_label
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
-from workbench.models.settings import Net, Settings
+from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.tag_sources import TagSources, new_names
 
 SHAPE = ("net", "tuples", "hidden", "conjugate_gradients", "guided_start")
@@ -31,6 +31,8 @@ def train(
 
     `test` is only ever scored, for the curves.
     """
+    if settings.spans is SpanChoice.ALL and (settings.label or not settings.net.reads("spans")):
+        raise WorkbenchError("only the structured net learns every label; the others learn one")
     if start is not None:
         if settings.label or start.settings.label:
             raise WorkbenchError("a net for one label is trained from nothing, and cannot go on")
@@ -41,7 +43,11 @@ def train(
         require_label(sentences, label)
         rules = rules.for_label(label)
         sentences, test = as_subjects(sentences, label), as_subjects(test, label)
-    if not any(s.annotation and s.annotation.kind is Kind.DECLARATIVE for s in sentences):
+    # A language that puts its verb first may have no sentence that counts as declarative.
+    any_kind = settings.net.reads("spans") and not lexicon.language.is_english
+    if not any(
+        s.declarative or (any_kind and s.annotation and s.annotation.subject) for s in sentences
+    ):
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
@@ -83,6 +89,12 @@ def net_for(start: Model | None, asked: Net | None, usual: Net) -> Net:
     if start is not None and asked not in (None, start.settings.net):
         raise WorkbenchError(f"the model to go on from is a {start.settings.net} net, not {asked}")
     return start.settings.net if start is not None else asked or usual
+
+
+def needs_english_tags(sentences: Sequence[Sentence], settings: Settings, lexicon: Lexicon) -> bool:
+    """Whether spans are to be learned from untagged English, so that the English model must tag."""
+    is_tagged = any(s.annotation and any(s.annotation.tags) for s in sentences)
+    return settings.spans is SpanChoice.ALL and lexicon.language.is_english and not is_tagged
 
 
 def why_not_go_on(model: Model, tagset: Tagset) -> str:

@@ -191,7 +191,7 @@ def warnings_of(parse: Parse, model: Model) -> list[str]:
     found = [clash.message for clash in parse.disagreements]
     if parse.foreign:
         found.append(FOREIGN_WARNING)
-    if not parse.kind.in_scope:
+    if not (parse.kind.in_scope or parse.labels):
         what = "a question" if parse.kind is Kind.QUESTION else parse.kind
         found.append(f"outside the parser's scope: it seems to be {what}")
     if parse.rules_relaxed:

@@ -39,13 +39,15 @@ class OutputChunk(NamedTuple):
 class _Task:
     model: Model
     format: str
+    every_label: bool
 
     def __call__(self, number: int, batch: Batch) -> OutputChunk:
         items = batch()
         sentences = [item for item in items if isinstance(item, Sentence)]
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
-        parses = self.model.parse_all([sentence.words for sentence in sentences])
+        parse = self.model.parse_spans if self.every_label else self.model.parse_all
+        parses = parse([sentence.words for sentence in sentences])
         records = map(record_of, sentences, parses, itertools.repeat(self.model))
         text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
@@ -56,10 +58,10 @@ def usable_cores() -> int:
 
 
 def parse_stream(
-    inputs: Sequence[Input], model: Model, format: str, jobs: int
+    inputs: Sequence[Input], model: Model, format: str, jobs: int, every_label: bool = False
 ) -> Generator[OutputChunk, None, None]:
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
-    task = _Task(model, format)
+    task = _Task(model, format, every_label)
     inputs = in_language(inputs, model.lexicon.language)
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
     yield from itertools.starmap(task, itertools.islice(numbered, _BATCHES_ALONE))

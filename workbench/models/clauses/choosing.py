@@ -10,7 +10,7 @@ from workbench.models.clauses.columns import NOWHERE
 from workbench.models.clauses.decisions import SUBJECT, Analysis, Candidates, best_options
 from workbench.models.clauses.table import Rows
 
-LEAST_HEAD, LEAST_SPAN = 0.42, 0.15
+LEAST_HEAD, LEAST_SPAN = 0.4, 0.25
 """The chances that a head, and the head with its edges, need for the span to be marked."""
 
 

@@ -37,6 +37,9 @@ RELATIONS = (
     *("advcl", "acl", "parataxis", "compound", "case", "mark", "cop", "aux", "advmod"),
 )
 """The relations of Universal Dependencies that are told apart."""
+PROPOSALS = ("none proposed", "outside", "in", "head", "in a question")
+"""Where a word stands. No proposal is read for a question, which that net is not made for."""
+IN_PROPOSAL, PROPOSED_HEAD, IN_QUESTION = range(2, 5)
 
 COLUMNS = {
     # From the spelling.
@@ -44,6 +47,7 @@ COLUMNS = {
     "ending": Column("last 3 letters", Vocabulary.TERMS),
     "ending2": Column("last 2 letters", Vocabulary.TERMS),
     "ending1": Column("last letter", Vocabulary.TERMS),
+    "stem": Column("first 4 letters", Vocabulary.TERMS),
     "prefix2": Column("first 2 letters", Vocabulary.TERMS),
     "prefix1": Column("first letter", Vocabulary.TERMS),
     "shape": Column("shape", Vocabulary.TERMS),
@@ -56,10 +60,10 @@ COLUMNS = {
     "start": Column("sentence start"),
     "stop": Column("sentence end"),
     # From the main subject that the structured net proposes.
-    "proposal": Column("place in the proposed subject", ("none proposed", "outside", "in", "head")),
-    "confidence": Column("proposal's confidence", CHANCE_NAMES),
-    "proposed_first": Column("proposed subject's first word"),
-    "proposed_last": Column("proposed subject's last word"),
+    "proposal": Column("place in the proposed subject", PROPOSALS),
+    "confidence": Column("proposal’s confidence", CHANCE_NAMES),
+    "proposed_first": Column("proposed subject’s first word"),
+    "proposed_last": Column("proposed subject’s last word"),
     # From the attachment of words to one another.
     "relation": Column("relation", ("none", *RELATIONS)),
     "left_count": Column("dependants before", COUNT_NAMES),
@@ -70,12 +74,12 @@ COLUMNS = {
     "rightmost": Column("last dependant"),
     "rightmost2": Column("last dependant but one"),
     "marker": Column("preposition or subordinator"),
-    "phrase_first": Column("phrase's first word"),
-    "phrase_last": Column("phrase's last word"),
+    "phrase_first": Column("phrase’s first word"),
+    "phrase_last": Column("phrase’s last word"),
     "phrase_from": Column("head of the phrase it begins"),
     "phrase_to": Column("head of the phrase it ends"),
     # From the decisions on clauses, as they are made.
-    "verb": Column("being a clause's verb", _YES),
+    "verb": Column("being a clause’s verb", _YES),
     "last_verb": Column("last verb"),
     "next_verb": Column("next verb"),
     "role": Column("role", ROLES),

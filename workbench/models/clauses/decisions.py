@@ -11,19 +11,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.models.clauses.columns import NOWHERE, ROLES
+from workbench.models.clauses.columns import NOWHERE, PROPOSED_HEAD, ROLES
 from workbench.models.clauses.layer import Questions, Scores, softmax
 from workbench.models.clauses.table import Rows, Table, band, ranges
 from workbench.models.structured.feature_matrix import FINITE, NONFINITE
 
 NONE, SUBJECT, OBJECT = range(len(ROLES))
-PROPOSED_HEAD = 3
 VERB_PRIOR = 2.0
 """The log odds for a word that is tagged as a verb, and against any other."""
 
 _VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
 _VERBS_A_SIDE = 4
-_REACH = 25  # words from a head to an edge, unless a phrase is thought to go further
+_REACH = 30  # words from a head to an edge, where words are not attached to governors
+_PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phrase
 
 
 class Answers(NamedTuple):
@@ -216,10 +216,12 @@ class Edge(Decision):
     def ask(self, analysis: Analysis) -> Questions:
         table, (heads, labels, verbs, _, _) = analysis.table, analysis.candidates
         step, limit = (-1, "start") if self.name == "first" else (1, "stop")
-        reach = np.full_like(heads, _REACH)
-        for column in (f"phrase_{self.name}", f"proposed_{self.name}"):
-            hints = table[column][heads]
-            reach = np.maximum(reach, np.where(hints == NOWHERE, 0, step * (hints - heads)))
+        phrase, proposed = (table[f"{of}_{self.name}"][heads] for of in ("phrase", "proposed"))
+        reach = np.where(
+            phrase == NOWHERE, _REACH, step * (phrase - heads) + _PAST_PHRASE[step > 0]
+        )
+        is_proposed = table["proposal"][heads] == PROPOSED_HEAD
+        reach = np.maximum(reach, np.where(is_proposed, step * (proposed - heads), 0))
         sizes = np.minimum(reach + 1, step * (table[limit][heads] - heads))
         to_verb = np.where(verbs == NOWHERE, 0, step * (verbs - heads))
         sizes = np.where(to_verb > 0, np.minimum(sizes, to_verb), sizes)

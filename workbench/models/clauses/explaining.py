@@ -1,6 +1,7 @@
 """One sentence's analysis, read for a span's rivals and for the weights behind it."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from workbench.models.clauses.columns import NOWHERE, ROLES
 from workbench.models.clauses.decisions import NONE, Analysis
 from workbench.models.clauses.naming import Names, title
 from workbench.models.clauses.net import ClauseNet
-from workbench.models.model import Contribution
+from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
@@ -81,7 +82,7 @@ class Explainer:
         alone = questions.slots[0] == NOWHERE
         return float(chances[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
 
-    def contributions(self, placement: Placement | None, names: Names) -> list[Contribution]:
+    def parts(self, placement: Placement | None, names: Names) -> list[Part]:
         """The parts of its `gamma`. `None` is a main clause without a subject."""
         if placement is None:
             questions, scores, _ = self._analysis.answers["main"]
@@ -96,7 +97,7 @@ class Explainer:
         ):
             option, log = self._edge_options(edge, placement.candidate)[word]
             name = f"{title(edge, self._label)}: the other places for it"
-            parts += _completed(self._weights(names, edge, option), name, log)
+            parts += _completed(self._weights(names, edge, option), name, log, _aspect(edge))
         if self._main:
             return parts + self._weights(names, "main", placement.option)
         if self._label in self._net.own:
@@ -106,9 +107,9 @@ class Explainer:
         parts += self._weights(names, "link", option) + self._weights(names, "relink", option)
         return _completed(parts, f"{title('link', self._label)}: other verbs", placement.gamma)
 
-    def verb_contributions(self, word: int, names: Names) -> list[Contribution]:
+    def verb_parts(self, word: int, names: Names) -> list[Part]:
         prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
-        tagged = Contribution(f"verb: {'tagged' if prior > 0 else 'not tagged'} as one", prior)
+        tagged = Part(f"verb: {'tagged' if prior > 0 else 'not tagged'} as one", prior)
         return [tagged, *self._weights(names, "verb", word)]
 
     def _placements(self, candidate: int, marks: Marks) -> Iterator[Placement]:
@@ -154,13 +155,19 @@ class Explainer:
         fitting = [(word, log) for word, (_, log) in options if mark in (None, word)]
         return sorted(fitting, key=lambda pair: -pair[1])[:_EDGES_A_SIDE]
 
-    def _weights(self, names: Names, decision: str, option: int) -> list[Contribution]:
+    def _weights(self, names: Names, decision: str, option: int) -> list[Part]:
         layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.answers == ROLES else -1]
         named = names.inputs(layer, rows[weights != 0], title(decision, self._label))
-        return list(map(Contribution, named, weights[weights != 0].tolist()))
+        return list(map(Part, named, weights[weights != 0].tolist(), repeat(_aspect(decision))))
 
 
-def _completed(parts: list[Contribution], name: str, total: float) -> list[Contribution]:
+def _aspect(decision: str) -> Aspect:
+    return {"first": Aspect.START, "last": Aspect.END}.get(decision, Aspect.WHOLE)
+
+
+def _completed(
+    parts: list[Part], name: str, total: float, aspect: Aspect = Aspect.WHOLE
+) -> list[Part]:
     """The parts, and one more that brings them to the total."""
-    return [*parts, Contribution(name, total - sum(part.value for part in parts))]
+    return [*parts, Part(name, total - sum(part.value for part in parts), aspect)]

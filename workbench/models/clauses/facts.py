@@ -196,7 +196,7 @@ def _measure(cells: Rows, function: int, here: int, there: int, first: int, seco
         for _ in range(min(distance - 1, _FARTHEST)):
             row += step
             landmark = cells[_LANDMARK, np.uint64(row)]
-            found += (landmark == _OPENING) - (landmark == _CLOSING)
+            found += 1 if landmark == _OPENING else -1 if landmark == _CLOSING else 0
         return (found > 0) + 2 * (found < 0)
     return min(count, len(COUNT_NAMES) - 1)
 

@@ -8,9 +8,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.batches import batched
+from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, Span
-from workbench.grammar.rules import Rules
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, Span, Spans
+from workbench.grammar.kinds.semi_local import SemiLocalRule
+from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.clauses import rivals, storage
 from workbench.models.clauses.clause_checks import ClauseChecks
@@ -18,10 +22,12 @@ from workbench.models.clauses.explaining import Explainer
 from workbench.models.clauses.naming import Names
 from workbench.models.clauses.net import ClauseNet
 from workbench.models.clauses.parsing import Found, SpanFinder
-from workbench.models.model import Arrays, Contribution, GivenTags, SpanOption, Weights
+from workbench.models.model import Arrays, Contribution, GivenTags, Part, SpanOption, Weights
 from workbench.models.parse import Parse
-from workbench.models.settings import Settings
+from workbench.models.settings import Settings, SpanChoice
 from workbench.models.structured.model import StructuredModel
+from workbench.models.structured.net import StructuredNet
+from workbench.models.tag_sources import TagSources
 
 _BATCH = 1_000
 
@@ -32,6 +38,28 @@ class ClauseModel(StructuredModel):
     in questions and inversions, and in every sentence of another language."""
 
     clauses: ClauseNet | None = None
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings,
+        lexicon: Lexicon,
+        rules: Rules,
+        test: Sequence[Sentence] = (),
+    ) -> Steps[Self]:
+        start = cls(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
+        return start._trained(sentences, test, going_on=False)
+
+    def go_on(
+        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
+    ) -> Steps[Self]:
+        return replace(self, settings=settings)._trained(sentences, test, going_on=True)
+
+    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
+        net = self.clauses
+        net = net and replace(net, encoder=net.encoder.retagged(tags.sources))
+        return replace(super().retagged(tags, lexicon, rules), clauses=net)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -64,19 +92,26 @@ class ClauseModel(StructuredModel):
         found = []
         for subject, chance, gamma in rivals.main_subjects(self._explainer(proposal, marks), marks):
             found.append(parse := replace(proposal, spans=subject, gamma=gamma, confidence=chance))
-            self._clause_checks.apply(parse, proposal.kind)
+            self._clause_checks.apply(parse)
             parse.rules_relaxed = bool(self.violations(parse))
             if sum(not parse.rules_relaxed for parse in found) == count:
                 break
         return [parse for parse in found if not parse.rules_relaxed] or found[:count]
 
-    def contributions(self, parse: Parse) -> list[Contribution]:
+    def violations(self, parse: Parse) -> list[Violation]:
+        """A question may open with a clause opener that no verb closes: “Which pump leaks?”"""
+        found = super().violations(parse)
+        if parse.kind is Kind.QUESTION and self.clauses:
+            return [broken for broken in found if not isinstance(broken.rule, SemiLocalRule)]
+        return found
+
+    def parts(self, parse: Parse) -> list[Part]:
         if not (parse.labels or self._is_revised(self._proposal(parse.words))):
-            return super().contributions(parse)
+            return super().parts(parse)
         proposal = self._proposal(parse.words, parse.fine_tags)
         explainer = self._explainer(proposal, marks := Marks.of(parse.subject, parse.head))
         placement = explainer.placements(marks)[0] if parse.subject else None
-        return explainer.contributions(placement, self._span_names)
+        return explainer.parts(placement, self._span_names)
 
     def span_alternatives(
         self, parse: Parse, span: LabelledSpan, count: int = 9
@@ -88,7 +123,9 @@ class ClauseModel(StructuredModel):
         options = rivals.span_options(explainer, parse, span, self._is_headed(span.label))
         banned = self._forbidden(span.label, parse)
         if span.is_main_subject:
-            options = (o for o in options if not self._breaks_rules(parse, o.span))
+            options = (
+                o for o in options if not self._breaks_rules(parse, (o.span,) if o.span else ())
+            )
         allowed = (o for o in options if banned is None or not (o.span and banned[o.span.span]))
         return [option for option, _ in zip(allowed, range(count), strict=False)]
 
@@ -97,12 +134,13 @@ class ClauseModel(StructuredModel):
             return super().span_contributions(parse, span)
         explainer = self._span_explainer(parse, span, marks := Marks(*span.span, span.head))
         if span.label == VERB:
-            return explainer.verb_contributions(rivals.verb_of(span), self._span_names)
-        parts = explainer.contributions(explainer.placements(marks)[0], self._span_names)
+            parts = explainer.verb_parts(rivals.verb_of(span), self._span_names)
+        else:
+            parts = explainer.parts(explainer.placements(marks)[0], self._span_names)
         if span.is_main_subject:
-            against = explainer.contributions(None, self._span_names)
+            against = explainer.parts(None, self._span_names)
             parts += [part._replace(value=-part.value) for part in against]
-        return parts
+        return [Contribution(part.name, part.value) for part in parts]
 
     def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
         if label not in self.labels or not self._is_headed(label):
@@ -127,35 +165,58 @@ class ClauseModel(StructuredModel):
             return model
         return replace(model, clauses=storage.from_arrays(lexicon.tagset, arrays))
 
+    def _trained(
+        self, sentences: Sequence[Sentence], test: Sequence[Sentence], going_on: bool
+    ) -> Steps[Self]:
+        from workbench.models.clauses.training import has_subjects_or_tags, train_spans
+        from workbench.models.structured.training import train_with_parses
+
+        sentences, model = [sentence for sentence in sentences if sentence.annotation], self
+        if not going_on or has_subjects_or_tags(sentences):
+            trained, held_out = yield from train_with_parses(self, sentences, test, going_on)
+            model = replace(self, net=trained.net)
+        else:
+            held_out = functools.partial(super().parse_all, [s.words for s in sentences])
+        every_label = self.settings.spans is SpanChoice.ALL
+        if self._is_english and not every_label:
+            return model
+        start, seed = self.clauses or ClauseNet.blank(self.tagset), self.settings.seed
+        net = yield from train_spans(start, sentences, held_out(), every_label, seed)
+        return replace(model, clauses=net)
+
     def _is_revised(self, proposal: Parse) -> bool:
         return self.clauses is not None and not (proposal.kind.in_scope and self._is_english)
 
     def _revise(self, parses: Sequence[Parse], labels: Sequence[str]) -> None:
         """Give each proposal the spans of these labels, and its main subject anew."""
-        sought = frozenset(labels)
-        for done in range(0, len(parses), _BATCH):
-            some = parses[done : done + _BATCH]
+        sought, check = frozenset(labels), self._clause_checks.apply
+        for some in batched(parses, _BATCH):
             for parse, found in zip(some, self._finder.find(some, labels), strict=True):
-                before, kind = parse.subject, parse.kind
-                parse.spans, confidences, parse.confidence, parse.gamma = found
-                if parse.subject != before and self.violations(parse):
-                    parse.spans, confidences, parse.confidence, parse.gamma = self._lawful(
-                        parse, found
-                    )
-                parse.labels, parse.span_confidences = sought, confidences if labels else ()
-                self._clause_checks.apply(parse, kind)
+                if moved := found.main != parse.spans:
+                    found = self._within_rules(parse, found)
+                parse.spans, parse.confidence, parse.gamma = (
+                    found.spans,
+                    found.confidence,
+                    found.gamma,
+                )
+                parse.labels, parse.span_confidences = sought, found.confidences if labels else ()
+                check(parse, moved)
 
-    def _lawful(self, parse: Parse, found: Found) -> Found:
-        """The analysis with the likeliest main subject that the rules allow, if they allow any."""
-        explainer = self._explainer(self._proposal(parse.words, parse.fine_tags), NO_MARKS)
-        for subject, chance, gamma in rivals.main_subjects(explainer, NO_MARKS):
-            if not self.violations(replace(parse, spans=subject)):
-                return rivals.with_subject(found, subject, chance, gamma)
-        parse.rules_relaxed = True
+    def _within_rules(self, proposal: Parse, found: Found) -> Found:
+        """The analysis, with another main subject if the rules forbid its own."""
+        if not self._breaks_rules(proposal, found.main):
+            proposal.rules_relaxed = False
+            return found
+        if not self._is_revised(proposal):
+            return rivals.with_subject(found, proposal.spans, proposal.confidence, found.gamma)
+        for subject, *scores in rivals.main_subjects(self._explainer(proposal, NO_MARKS), NO_MARKS):
+            if not self._breaks_rules(proposal, subject):
+                return rivals.with_subject(found, subject, *scores)
+        proposal.rules_relaxed = True
         return found
 
-    def _breaks_rules(self, parse: Parse, subject: LabelledSpan | None) -> bool:
-        return bool(self.violations(replace(parse, spans=(subject,) if subject else ())))
+    def _breaks_rules(self, parse: Parse, subject: Spans) -> bool:
+        return bool(self.rules.listed and self.violations(replace(parse, spans=subject)))
 
     def _proposal(self, words: Sequence[str], fine_tags: Sequence[str] | None = None) -> Parse:
         """The structured net's own parse. Tags are forced on it only if it would choose others."""
@@ -179,7 +240,7 @@ class ClauseModel(StructuredModel):
 
     @property
     def _is_english(self) -> bool:
-        return True
+        return self.lexicon.language.is_english
 
     @property
     def _span_net(self) -> ClauseNet:
@@ -188,7 +249,9 @@ class ClauseModel(StructuredModel):
 
     @functools.cached_property
     def _finder(self) -> SpanFinder:
-        return SpanFinder(self._span_net, [*filter(self.rules.binds, self.labels)], self._forbidden)
+        return SpanFinder(
+            self._span_net, [*filter(self.rules.binds, {SUBJECT, *self.labels})], self._forbidden
+        )
 
     @functools.cached_property
     def _span_names(self) -> Names:

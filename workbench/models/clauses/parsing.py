@@ -30,6 +30,13 @@ class Found(NamedTuple):
     confidence: float  # of the main subject, or its absence
     gamma: float  # likewise
 
+    @property
+    def main(self) -> Spans:
+        for span in self.spans:
+            if span.clause == MAIN_CLAUSE and span.label == ROLES[SUBJECT]:
+                return (span,)
+        return ()
+
 
 class SpanFinder(NamedTuple):
     net: ClauseNet

@@ -43,11 +43,16 @@ def span_options(
         options = [SpanOption(span, chance), SpanOption(None, 1 - chance)]
     else:
         found = [p for p in explainer.placements() if _is_rival(p, parse, span)]
-        claimed = sum({p.head: explainer.head_chance(p) for p in found}.values())
-        options = [SpanOption(None, max(1 - claimed, 0))] + [
+        # Heads are judged one by one, so all but the likeliest may have to share what it leaves.
+        heads = {p.head: explainer.head_chance(p) for p in found}
+        best = max(heads, key=heads.__getitem__, default=-1)
+        left = 1 - heads.pop(best, 0.0)
+        claimed = sum(heads.values())
+        scale = left / claimed if claimed > left else 1.0
+        options = [SpanOption(None, max(left - claimed, 0))] + [
             SpanOption(
                 span._replace(span=p.span, head=p.head if headed else None),
-                p.probability / max(claimed, 1),
+                p.probability * (1 if p.head == best else scale),
             )
             for p in _distinct(found)
         ]

@@ -12,10 +12,20 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.corpus.sentence import Kind
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import plain
-from workbench.models.clauses.columns import CHANCES, COLUMNS, NOWHERE, NUMBERS, PADDING
+from workbench.models.clauses.columns import (
+    CHANCES,
+    COLUMNS,
+    IN_PROPOSAL,
+    IN_QUESTION,
+    NOWHERE,
+    NUMBERS,
+    PADDING,
+    PROPOSED_HEAD,
+)
 from workbench.models.parse import Parse
 from workbench.models.structured.spelling import mark_of, shape_of
 from workbench.models.structured.states import rule_arrays
@@ -107,6 +117,12 @@ class Encoder:
         frequent = (term for term, times in counts.most_common() if times >= _LEAST_OCCURRENCES)
         return replace(self, terms=list(dict.fromkeys((*self.terms, *frequent)))[:MAX_TERMS])
 
+    def retagged(self, sources: Mapping[str, str]) -> "Encoder":
+        """For another tagset, each of whose fine tags is read as its source in the present one."""
+        return replace(
+            self, aliases={new: self.aliases.get(old, old) for new, old in sources.items()}
+        )
+
     def names(self, field: str) -> list[str]:
         """The values of a field of `TagFacts`, by number."""
         return [RESERVED_TERMS[0], *dict.fromkeys(getattr(tag, field) for tag in self.tags)]
@@ -159,16 +175,19 @@ class _Spellings(dict[str, bytes]):
 def _terms(word: str) -> tuple[str, ...]:
     written = (word if word.isalpha() else _NUMBER.sub("0", plain(word)))[-_LONGEST_TERM:]
     lower = written.lower()
-    return lower, lower[-3:], lower[-2:], lower[-1:], lower[:2], lower[:1], shape_of(written)
+    endings = lower[-3:], lower[-2:], lower[-1:]
+    return lower, *endings, lower[:4], lower[:2], lower[:1], shape_of(written)
 
 
 def _add_proposals(table: Table, parses: Sequence[Parse]) -> None:
-    table["confidence"][table.rows] = table.by_word(band(np.array([p.confidence for p in parses])))
+    asks = np.array([parse.kind is Kind.QUESTION for parse in parses])
+    confidences = band(np.array([parse.confidence for parse in parses]))
+    table["confidence"][table.rows] = table.by_word(confidences * ~asks)
     found = [(*span, p.head) if (span := p.subject) else (0, 0, 0) for p in parses]
-    firsts, ends, heads = np.array(found, np.int32).T + table.firsts
+    firsts, ends, heads = np.array(found, np.int32).T * ~asks + table.firsts
     proposed = ends > firsts
-    table["proposal"][table.rows] = table.by_word(proposed)
-    table["proposal"][ranges(firsts, ends)] = 2
-    table["proposal"][heads[proposed]] = 3
+    table["proposal"][table.rows] = table.by_word(proposed + IN_QUESTION * asks)
+    table["proposal"][ranges(firsts, ends)] = IN_PROPOSAL
+    table["proposal"][heads[proposed]] = PROPOSED_HEAD
     table["proposed_first"][table.rows] = table.by_word(np.where(proposed, firsts, NOWHERE))
     table["proposed_last"][table.rows] = table.by_word(np.where(proposed, ends - 1, NOWHERE))

@@ -22,10 +22,19 @@ def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
     return [label for label in CLAUSE_LABELS if label in found] + sorted(found - {*CLAUSE_LABELS})
 
 
+def has_subjects_or_tags(sentences: Sequence[Sentence]) -> bool:
+    """Whether the structured net has anything to learn from them."""
+    return any(s.in_scope or (s.annotation and any(s.annotation.tags)) for s in sentences)
+
+
 def train_spans(
-    start: ClauseNet, sentences: Sequence[Sentence], proposals: Sequence[Parse], seed: int = 0
+    start: ClauseNet,
+    sentences: Sequence[Sentence],
+    proposals: Sequence[Parse],
+    own_labels: bool = True,
+    seed: int = 0,
 ) -> Steps[ClauseNet]:
-    """The net after it has also learned these annotated sentences, and every label they have.
+    """The net after it has also learned the labels of these annotated sentences.
 
     `proposals` are their parses by a structured net that was not trained on them.
     """
@@ -49,7 +58,7 @@ def train_spans(
     else:
         net.analyse(Analysis.of(table))
 
-    for label in dict.fromkeys([*net.own, *labels]):
+    for label in dict.fromkeys([*net.own, *labels] if own_labels else ()):
         if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
             gold = Gold(table, annotations, ("none", label))
             before = net.own.get(label) or blank_layers(own=True)

@@ -14,6 +14,8 @@ TEMPLATE_SHIFT = 55
 
 _RUN = 1024  # rows that are looked up for one template at a time, to stay in the processor's cache
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_MOST_ROWS = 2**24 - 1
+_ROW_BITS, _ROW_MASK = np.uint64(_MOST_ROWS.bit_length()), np.uint64(_MOST_ROWS)
 _PROBES = 64  # a key that finds no slot among so many is left out, so that no search is long
 
 
@@ -21,13 +23,13 @@ class Index(NamedTuple):
     """A hash table from an input's key to its row of weights. Row 0 is for all unknown inputs."""
 
     forms: NDArray[np.int64]  # by template: the mask of its features, and the offset of each
-    keys: NDArray[np.int64]
-    rows: NDArray[np.int32]
+    slots: NDArray[np.uint64]  # the low bits of a key's hash, then its row; 0 if free
+    shift: np.uint64  # leaves of a hash the slot where its search begins
 
 
 def make_index(forms: NDArray[np.int64], keys: NDArray[np.int64]) -> Index:
-    slots = 2 ** (3 * len(keys)).bit_length() + _PROBES + 1
-    index = Index(forms, np.zeros(slots, np.int64), np.zeros(slots, np.int32))
+    bits = (3 * len(keys) + 1).bit_length()
+    index = Index(forms, np.zeros(2**bits + _PROBES + 1, np.uint64), np.uint64(64 - bits))
     _fill(index, keys)
     return index
 
@@ -54,9 +56,10 @@ def keys_at(
 @kernel
 def locate(index: Index, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> NDArray[np.int32]:
     """The inputs that each of these rows of the matrix has, one for each template."""
-    forms, keys, numbers = index
+    forms, slots, shift = index
     flat, width = matrix.reshape(-1), matrix.shape[1]
-    inputs, wanted = np.empty((len(rows), len(forms)), np.int32), np.empty(_RUN, np.int64)
+    inputs, displaced = np.empty((len(rows), len(forms)), np.int32), np.empty(_RUN + 1, np.int64)
+    hashes, held = np.empty(_RUN, np.uint64), np.empty(_RUN, np.uint64)
     for low in range(0, len(rows), _RUN):
         run, found = rows[low : low + _RUN], inputs[low : low + _RUN]
         for template in range(len(forms)):
@@ -69,32 +72,40 @@ def locate(index: Index, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) ->
                 values |= np.int64(flat[np.uint64(place + second)]) << 16
                 values |= np.int64(flat[np.uint64(place + third)]) << 32
                 values |= np.int64(flat[np.uint64(place + fourth)]) << 48
-                wanted[row] = values & mask | number
+                hashes[row] = _hash(values & mask | number)
+            # These loops take no branch, so the processor waits for many slots at once.
             for row in range(len(run)):
-                found[row, template] = numbers[_find(keys, wanted[row])]
+                held[row] = slots[hashes[row] >> shift]
+            count = 0
+            for row in range(len(run)):
+                rest = held[row] ^ hashes[row] << _ROW_BITS
+                found[row, template], displaced[count] = rest * (rest <= _ROW_MASK), row
+                count += (held[row] != 0) & (rest > _ROW_MASK)
+            for place in range(count):
+                row = displaced[place]
+                found[row, template] = slots[_find(slots, shift, hashes[row])] & _ROW_MASK
     return inputs
 
 
 @inner
-def _find(keys: NDArray[np.int64], key: int) -> np.uint64:
+def _hash(key: int) -> np.uint64:
+    mixed = (np.uint64(key) ^ np.uint64(key) >> np.uint64(29)) * _SPREAD
+    return mixed ^ mixed >> np.uint64(32)
+
+
+@inner
+def _find(slots: NDArray[np.uint64], shift: np.uint64, hashed: np.uint64) -> np.uint64:
     """The key's slot, or else the free slot where it belongs, or else the last."""
-    wanted, one = np.uint64(key), np.uint64(1)
-    slot = (wanted ^ wanted >> np.uint64(29)) * _SPREAD >> np.uint64(36)
-    slot &= np.uint64(len(keys) - _PROBES - 2)
-    # The first step takes no branch, and a second is rare. So the processor can run ahead.
-    held = np.uint64(keys[slot])
-    slot += min(held, held ^ wanted, one)
-    for _ in range(_PROBES - 1):
-        held = np.uint64(keys[slot])
-        if min(held, held ^ wanted) == 0:
-            return slot
-        slot += one
-    return np.uint64(len(keys) - 1)
+    for slot in range(hashed >> shift, (hashed >> shift) + np.uint64(_PROBES)):
+        if slots[slot] == 0 or slots[slot] ^ hashed << _ROW_BITS <= _ROW_MASK:
+            return np.uint64(slot)
+    return np.uint64(len(slots) - 1)
 
 
 @kernel
 def _fill(index: Index, keys: NDArray[np.int64]) -> None:
-    for number in range(len(keys)):
-        slot = _find(index.keys, keys[number])
-        index.keys[slot], index.rows[slot] = keys[number], number + 1
-    index.rows[-1] = 0
+    _, slots, shift = index
+    for number in range(min(len(keys), _MOST_ROWS)):
+        hashed = _hash(keys[number])
+        slots[_find(slots, shift, hashed)] = hashed << _ROW_BITS | np.uint64(number + 1)
+        slots[-1] = 0
