@@ -63,13 +63,13 @@ def test_repeating_each_document_s_sentences_leaves_the_interval_as_wide(make_co
 def test_groups_that_share_their_documents_are_compared_within_them(make_corpus):
     corpus = make_corpus(
         *(
-            run_of(1 + 3 * d + more, f"d{d}", speaker=who)
+            run_of(1 + 3 * d + more * (1 + d % 2), f"d{d}", speaker=who)
             for d in range(8)
             for more, who in enumerate("AB")
         )
     )
     found = compared(corpus, field="speaker", measure="words")
-    assert found.difference.interval == pytest.approx((1, 1))
+    assert 1 <= found.difference.interval[0] < found.difference.interval[1] <= 2
 
 
 def test_the_interval_covers_the_truth_when_documents_differ():
@@ -87,6 +87,7 @@ def test_what_cannot_be_compared_says_why(corpus, make_corpus):
         compared(corpus, "big red", measure="noun_head")
     with pytest.raises(WorkbenchError, match="the same document"):
         compared(make_corpus(run_of(1, "a")))
+    assert "head or of tags: 3 hits" in caution(compared(corpus, 'the [] | we', measure="noun_head"))
     one_sided = compared(corpus, "the", measure="noun_head")
     assert "undefined in personal" in finding(one_sided)
     assert group_table(one_sided).rows[1][3] is None

@@ -139,6 +139,7 @@ def test_no_query_runs_away(make_corpus, monkeypatch):
         with pytest.raises(WorkbenchError, match="too many ways"):
             corpus.search(query)
     limits = {"(" * 900 + "[]" + ")?" * 900: "nested", '"a" ' * 201: "terms", "a" * 10_001: "limit"}
+    limits |= {r'"(\w?){300}"': "too large", r'"\w{1000}"': "too large"}
     for query, cause in limits.items():
         with pytest.raises(QueryError, match=cause):
             corpus.search(query)

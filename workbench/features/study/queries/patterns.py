@@ -16,6 +16,8 @@ _WORD_LIST = re.compile(r"[^\\.^$*+?()\[\]{}]*")
 _ESCAPED = re.compile(r"\\(.)")
 # RE2's own \w and \d know only ASCII.
 _CLASSES = {r"\w": r"\pL\pM\pN_", r"\d": r"\p{Nd}"}
+_LARGEST_PROGRAM = 100_000  # instructions, of which \w takes some 1,500
+_TOO_LARGE = "the pattern is too large; repeat less in it"
 
 
 def matching(test: Test, values: Sequence[str], language: str) -> Mask:
@@ -36,8 +38,12 @@ def matching(test: Test, values: Sequence[str], language: str) -> Mask:
         expression = re2.compile(_in_any_script(tokens).encode(errors="replace"), options)
     except re2.error as error:
         cause = error.args[0].decode(errors="replace").partition(":")[0]
+        if "too large" in cause:
+            raise QueryError(_TOO_LARGE, test.place) from None
         advice = "put \\ before a sign that stands for itself"
         raise QueryError(f"the pattern is faulty ({cause}); {advice}", test.place) from None
+    if expression.programsize > _LARGEST_PROGRAM:
+        raise QueryError(_TOO_LARGE, test.place)
     encoded = (normal(value).encode(errors="replace") for value in values)
     return np.array([expression.fullmatch(value) is not None for value in encoded], np.bool_)
 

@@ -31,15 +31,19 @@ def finding(comparison: Comparison) -> str:
 
 
 def caution(comparison: Comparison) -> str:
-    """What to say if a group has too few documents. It is empty if both have enough."""
+    """Says if a group has too few documents, or if some hits could not be measured."""
     group = min(comparison.first, comparison.second, key=lambda each: each.documents)
-    has = f"“{group.name}” has {counted(group.documents, 'document')}"
+    has, notes = f"“{group.name}” has {counted(group.documents, 'document')}", []
     if group.documents < FEWEST_DOCUMENTS:
-        return (
+        notes.append(
             f"Too few documents for an interval: {has}, and each group needs {FEWEST_DOCUMENTS}. "
             "The difference may be one between these texts, not between their kinds."
         )
-    return f"The interval is rough: {has}." if group.documents < _FEW_DOCUMENTS else ""
+    elif group.documents < _FEW_DOCUMENTS:
+        notes.append(f"The interval is rough: {has}.")
+    if unmeasured := int(np.isnan(comparison.observations.values).sum()):
+        notes.append(f"Left out for lack of a head or of tags: {counted(unmeasured, 'hit')}.")
+    return " ".join(notes)
 
 
 def group_table(comparison: Comparison) -> Table:

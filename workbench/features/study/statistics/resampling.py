@@ -43,7 +43,8 @@ def interval(statistic: Statistic, sums: Floats, documents: int) -> Interval | N
         return None
     reach = np.sqrt(documents / (documents - 1)) * t_quantile(documents - 1)
     low, high = np.quantile(values, special.ndtr([-reach, reach]), method="nearest").tolist()
-    return (low, high) if np.isfinite([low, high]).all() else None
+    # Draws that all agree, as when there is no hit, show nothing of how far they might not.
+    return (low, high) if np.isfinite([low, high]).all() and low < high else None
 
 
 def t_quantile(degrees: int) -> float:
