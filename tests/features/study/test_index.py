@@ -52,6 +52,11 @@ def test_the_summary_says_what_was_read_and_what_could_not_be(mixed):
     assert not summary.unanalysed(mixed.search("it"))
 
 
+def test_parses_in_an_earlier_tagset_are_reported(mixed):
+    mixed.parse({3: mixed.marked("We/OLD think/OLD they/OLD saw/OLD it/OLD")})
+    assert "no longer has, such as OLD" in summary.unanalysed(mixed.search('[tag="PRON"]'))
+
+
 def test_where_only_main_subjects_are_known_they_are_all_the_subjects(make_corpus):
     corpus = make_corpus(make_corpus.marked("[S0 It/PRON ] leaks/VERB", checked=()))
     assert read(corpus, "<subject/>") == [(1, "It", "checked")]

@@ -149,6 +149,16 @@ def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, 
     assert "1 of 120 sentences has no analysis" in study.notice.text
 
 
+def test_sentences_without_an_analysis_are_parsed_from_here(open_study, sentences, click):
+    study = open_study([replace(sentence, annotation=None) for sentence in sentences[:5]])
+    study.ask("<subject/>")
+    assert study.summary.text().startswith("0 hits")
+    click(study, "Analyse the corpus")
+    assert "parsed (model: " in study.summary.text()
+    assert study.lines.where.text().endswith("parsed")
+    assert not study.notice.text
+
+
 def test_a_sample_is_drawn_checked_and_corrects_the_count(
     open_study, sentences, click, press, settle, screenshot
 ):

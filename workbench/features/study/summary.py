@@ -39,8 +39,10 @@ def model_name(index: Index) -> str:
 
 
 def unanalysed(hits: Hits) -> str:
-    """Says how many of the sentences searched lack what the query reads. It is empty if none do."""
+    """Says why the corpus should be analysed before the counts are trusted, or is empty."""
     index = hits.index
+    if TAGS in hits.parts and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
+        return f"The parses have tags that the tagset no longer has, such as {min(gone)}"
     if not (count := int((index.lacking(hits.parts) & hits.scope).sum())):
         return ""
     missing = {part for part in hits.parts if (index.lacking([part]) & hits.scope).any()}

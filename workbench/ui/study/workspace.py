@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from workbench.features.parse.layer import analyse
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.indexer import WATCHED
@@ -29,6 +30,7 @@ from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.widgets.controls import action, button, column, field, label, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.meter import Meter
 
 
 class StudyWorkspace(Workspace):
@@ -51,6 +53,8 @@ class StudyWorkspace(Workspace):
         self.build_action = action(self, "&Build a query…", self._build, "Ctrl+B", "form-select")
         self.report_action = action(self, "Write &report…", self._make_report)
         self.tidy_action = action(self, "Export &tidy table…", self._export_tidy)
+        self._analyser = self.worker("Analysing", background=True)
+        self.analyse_action = action(self, "&Analyse the corpus", self._analyse, "", "play")
         self.studies.further_actions = [self.report_action, self.tidy_action]
         self._lay_out()
         self._connect()
@@ -89,7 +93,7 @@ class StudyWorkspace(Workspace):
     def commands(self) -> Sequence[QAction | None]:
         documents = self.documents
         return [
-            *(self._find, self.build_action, None),
+            *(self._find, self.build_action, self.analyse_action, None),
             *(self.studies.save_action, self.report_action, self.tidy_action, None),
             *(self.lines.export_action, self.lines.field_action, None),
             *(documents.join_action, documents.new_action, documents.edit_action),
@@ -119,7 +123,8 @@ class StudyWorkspace(Workspace):
             self.tabs.addTab(self._first_tab if panel is self.lines else panel, name.capitalize())
         self.tabs.addTab(self.documents, "Documents")
         top = row(self.query, button(self.build_action), self.scope, self.studies, grow=self.query)
-        self.setLayout(column(top, self.summary, self.notice, self.tabs, grow=self.tabs, gap=6))
+        parts = top, self.summary, self.notice, Meter(self._analyser, "Cancel"), self.tabs
+        self.setLayout(column(*parts, grow=self.tabs, gap=6))
 
     def _connect(self) -> None:
         self.query.returnPressed.connect(self.search)
@@ -131,6 +136,7 @@ class StudyWorkspace(Workspace):
         self._searcher.found.connect(self._show)
         self._searcher.mistaken.connect(self._point_at)
         self._searcher.failed.connect(partial(self._show_hits, None))
+        self._analyser.busy_changed.connect(self.analyse_action.setDisabled)
         for panel in self._panels.values():
             panel.opened.connect(self._open_lines)
 
@@ -145,7 +151,7 @@ class StudyWorkspace(Workspace):
         self._show_hits(found.hits, found.complete)
         self.summary.setText(found.summary)
         if found.unanalysed:
-            self.notice.say(found.unanalysed, "warning")
+            self.notice.say(found.unanalysed, "warning", self.analyse_action)
         else:
             self.notice.clear()
 
@@ -185,6 +191,9 @@ class StudyWorkspace(Workspace):
         dialog = QueryDialog(self, self.project)
         dialog.written.connect(self.search)
         dialog.open()
+
+    def _analyse(self) -> None:
+        self._analyser.run(partial(analyse, self.project))
 
     def _make_report(self) -> None:
         if self.hits is not None:
