@@ -1,6 +1,7 @@
 """Study's counts against a script that reads GUM's trees, and its hits against brute force."""
 
 import argparse
+import contextlib
 import itertools
 import re
 import tempfile
@@ -98,12 +99,11 @@ def scripted_counts() -> dict[tuple[str, str], Counter[str]]:
     return counts
 
 
-def indexed(sentences: list[Sentence], path: Path) -> Index:
-    with Project.create(path) as project:
+@contextlib.contextmanager
+def indexed(sentences: list[Sentence]) -> Iterator[Index]:
+    with tempfile.TemporaryDirectory() as folder, Project.create(Path(folder) / "a") as project:
         finish(project.sentences.add(sentences))
-        index = finish(Indexer(project).index())
-        index.fields.read()
-    return index
+        yield finish(Indexer(project).index())
 
 
 def compare_counts(index: Index) -> None:
@@ -139,9 +139,10 @@ def main() -> None:
     queries = parser.parse_args().queries
     sentences = treebank("gum-ud-dev")
     short = [s for s in sentences if len(s.words) <= SHORT and len(s.annotation.spans) > 3][::5]
-    with tempfile.TemporaryDirectory() as folder:
-        compare_counts(indexed(sentences, Path(folder) / "all.hypertag"))
-        compare_hits(indexed(short, Path(folder) / "short.hypertag"), short, queries)
+    with indexed(sentences) as index:
+        compare_counts(index)
+    with indexed(short) as index:
+        compare_hits(index, short, queries)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,9 @@ def test_what_cannot_be_compared_says_why(corpus, make_corpus):
         compared(corpus, "big red", measure="noun_head")
     with pytest.raises(WorkbenchError, match="the same document"):
         compared(make_corpus(run_of(1, "a")))
-    assert "head or of tags: 3 hits" in caution(compared(corpus, 'the [] | we', measure="noun_head"))
+    assert "head or of tags: 3 hits" in caution(
+        compared(corpus, "the [] | we", measure="noun_head")
+    )
     one_sided = compared(corpus, "the", measure="noun_head")
     assert "undefined in personal" in finding(one_sided)
     assert group_table(one_sided).rows[1][3] is None

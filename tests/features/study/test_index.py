@@ -48,7 +48,9 @@ def test_the_summary_says_what_was_read_and_what_could_not_be(mixed):
         "4 hits · 200,000.0 per million words · in 1 of 1 document · "
         "1 checked, 1 partly checked, 2 parsed (model: toy)"
     )
-    assert summary.unanalysed(hits).startswith("1 of 4 sentences has no analysis of every subject")
+    assert summary.unanalysed(hits).startswith(
+        "1 of 4 sentences has no analysis of “subject” spans"
+    )
     assert not summary.unanalysed(mixed.search("it"))
 
 
@@ -61,7 +63,7 @@ def test_where_only_main_subjects_are_known_they_are_all_the_subjects(make_corpu
     corpus = make_corpus(make_corpus.marked("[S0 It/PRON ] leaks/VERB", checked=()))
     assert read(corpus, "<subject/>") == [(1, "It", "checked")]
     assert not summary.unanalysed(corpus.search("<subject/>"))
-    assert "every object" in summary.unanalysed(corpus.search("<object/>"))
+    assert "“object” spans" in summary.unanalysed(corpus.search("<object/>"))
 
 
 def test_a_question_that_nobody_marked_takes_its_subject_from_the_parse(make_corpus):

@@ -55,5 +55,5 @@ def unanalysed(hits: Hits) -> str:
 
 def parts_in_words(parts: frozenset[str] | set[str]) -> str:
     named = sorted(parts - {MAIN_SUBJECT} if SUBJECT in parts else parts)
-    *others, last = [_PART_NAMES.get(part, f"every {part}") for part in named]
+    *others, last = [_PART_NAMES.get(part, f"“{part}” spans") for part in named]
     return f"{', '.join(others)} and {last}" if others else last

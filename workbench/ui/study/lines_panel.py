@@ -46,6 +46,7 @@ _ORDERS = {
 }
 _SAMPLES = {"All lines": 0} | {f"{size} at random": size for size in (25, 50, 100, 200, 500)}
 _FORMATS: dict[str, Format] = {".csv": "csv", ".txt": "text", ".jsonl": "jsonl"}
+_ANY_CASE = "A word in quotes must match in case too, unless %c follows it"
 _KEY = '<span style="color: {}">━</span>&nbsp;{}'
 _SENTENCE_HEIGHT, _TITLE_LETTERS = 88, 36
 
@@ -106,9 +107,7 @@ class LinesPanel(ResultPanel):
             title = shortened(self.selection.title, _TITLE_LETTERS)
             self.narrowed.setText(literal(f"{title} · {counted(len(result), 'line')}"))
         if not len(result):
-            self.content.say(
-                "No hits", "A word in CQL must match in case too, unless %c follows it"
-            )
+            self.content.say("No hits", _ANY_CASE if '"' in result.query else "")
         self._redraw()
 
     @property
