@@ -46,6 +46,12 @@ def test_duplicates(project):
     assert add(project, text, Duplicates.NONE) == 3
 
 
+def test_only_new_spans_make_a_sentence_new(project):
+    main, labelled = "[It] leaks oil.", "[It] [:verb/0 {leaks}] oil."
+    assert [add(project, text) for text in (labelled, labelled, main)] == [1, 0, 0]
+    assert add(project, "[It] leaks [:object/0 {oil}].") == 1
+
+
 def test_a_failed_or_stopped_import_adds_nothing(project, tmp_path):
     long = Input.pasted("It runs. " * 3_000)
     with pytest.raises(WorkbenchError, match=r"absent\.txt"):

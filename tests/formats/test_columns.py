@@ -45,7 +45,7 @@ def test_trees_in_other_columns(saved, text):
 def test_webanno_with_escapes_and_a_layer_of_its_own(saved):
     head = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Place|value\n\n\n#Sentence.id=s1\n"
     text = "#Text=\\[New York\\]\n" + rows(
-        "1-1 0-1 \\[ _", "1-2 1-4 New LOC[1]", "1-3 5-9 York LOC[1]", "1-4 9-10 \\] _"
+        "1-1 0-1 \\[ _", "1-2 1-4 New LOC[1]", "", "1-3 5-9 York LOC[1]", "1-4 9-10 \\] _"
     )
     [sentence] = saved("a.tsv", head + text).sentences
     assert (sentence.words, sentence.text) == (("[", "New", "York", "]"), "[New York]")

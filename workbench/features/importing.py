@@ -15,6 +15,7 @@ from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import as_problem, batches, require_empty_treebank
 from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
+from workbench.formats.span_fields import has_spans
 from workbench.store.project import Project
 
 ALL = "all"
@@ -143,7 +144,7 @@ class Import:
         sentences = self._project.sentences
         for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
             self._words.add(hash(wording := _wording(sentence)))
-            self._identities.update((hash((wording, sentence.document)), _identity(sentence)))
+            self._identities.update(_identities(wording, sentence))
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
 
@@ -165,8 +166,9 @@ class Import:
                     self.report.note_guess(item)
                     continue
                 duplicate = ""
-                if (words := hash(_wording(item))) in self._words:
-                    duplicate = IMPORTED if _identity(item) in self._identities else REPEATED
+                if (words := hash(wording := _wording(item))) in self._words:
+                    is_known = _identities(wording, item)[-1] in self._identities
+                    duplicate = IMPORTED if is_known else REPEATED
                 self._words.add(words)
                 self.report.count(item, duplicate)
                 yield item, duplicate
@@ -178,11 +180,13 @@ def _wording(sentence: Sentence) -> str:
     return "".join(sentence.words if is_plain else (each.written for each in tokens_of(sentence)))
 
 
-def _identity(sentence: Sentence) -> int:
-    annotation = sentence.annotation
-    analysis = (
-        (annotation.kind, annotation.tags, annotation.spans, annotation.checked)
-        if annotation
-        else ()
-    )
-    return hash((_wording(sentence), sentence.document, *analysis))
+def _identities(wording: str, sentence: Sentence) -> list[int]:
+    """Hashes of the bare sentence, then with its main subject, then with all that it has."""
+    found = [hash((wording, sentence.document))]
+    if analysis := sentence.annotation:
+        found.append(
+            hash((found[0], analysis.kind, analysis.tags, analysis.subject, analysis.head))
+        )
+        if has_spans(analysis):
+            found.append(hash((found[1], analysis.spans, analysis.checked)))
+    return found

@@ -14,6 +14,7 @@ from workbench.formats.records import Line
 
 _LAYER = re.compile(r"#T_(?:SP|CH|RL)=(.*)")
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\s+(\d{1,10})-(\d{1,10})\s")
+_OPENING = re.compile(r"#|\d+-1\s")
 _ESCAPE = re.compile(r"\\(->|[\\\[\]|_;*tnr])")
 _SPAN_NUMBER = re.compile(r"(?<!\\)\[\d+(?:_\d+)?\]")
 _COLUMNS = {
@@ -31,7 +32,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     block: list[Line] = []
     for number, line in lines:
         line = line.strip()
-        if block and block[-1][1][0] != "#" and line[:1] in "#":
+        if block and block[-1][1][0] != "#" and _OPENING.match(line):
             yield from _sentence(block, names, context)
             block = []
         if line.startswith("#FORMAT"):
@@ -41,7 +42,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
         elif (line[:1] == "#" or _ROW.match(f"{line} ")) and len(block) <= 2 * MAX_WORDS:
             block.append((number, line))
         elif line:
-            context.warn(number, "the line is no row of a word")
+            context.leave_out(number, "a row must begin with its number and offsets, and tabs")
     yield from _sentence(block, names, context)
 
 
