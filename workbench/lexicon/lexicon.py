@@ -173,7 +173,8 @@ class Lexicon:
 
     @classmethod
     def from_dict(cls, tagset: Tagset, data: Mapping[str, Any]) -> "Lexicon":
-        listed = {word: tuple(tags) for word, tags in data["listed"].items()}
+        shared = functools.cache(lambda *tags: tags)  # Most words have one of a few lists of tags.
+        listed = {word: shared(*tags) for word, tags in data["listed"].items()}
         edits = {word: tuple(tags) for word, tags in data["edits"].items()}
         seen = dict(zip_longest(data["seen"], data.get("seen_tags", ())))
         return cls(tagset, data["counts"], listed, edits, seen, language=language_from_dict(data))

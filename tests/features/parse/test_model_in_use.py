@@ -6,10 +6,12 @@ import pytest
 import workbench
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Origin
+from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate import tagset_edits
 from workbench.features.parse import held_out, in_use
 from workbench.features.parse.accuracy import accuracy_curve, declined_note, summarise
+from workbench.features.parse.layer import analyse
 from workbench.features.parse.learning import learn
 from workbench.formats import read_text
 from workbench.store.project import Project
@@ -76,9 +78,9 @@ def test_a_worse_model_is_offered_and_does_not_take_over(empty):
 
 
 def test_what_is_undone_is_unlearned_and_old_models_are_not_kept(empty):
-    for sentence in sentences(USUAL, held=False)[:4]:
+    for sentence in sentences(USUAL, held=False)[:3]:
         add_and_learn(empty, [sentence])
-    assert [run.name for run in empty.runs.all(in_use.LEARNED)] == ["Your model 3", "Your model 4"]
+    assert [run.name for run in empty.runs.all(in_use.LEARNED)] == ["Your model 2", "Your model 3"]
     while empty.history.undo():
         pass
     finish(learn(empty))
@@ -137,3 +139,18 @@ def test_the_plot_starts_at_the_english_model_and_names_its_sample(empty, monkey
     assert line.x[-1] == len(given) - held and line.y[-1] > 90
     assert f"{held} from the Random sample queue" in figure.caption
     assert f"{held} are suggestions accepted unchanged" in figure.caption
+
+
+def test_an_own_label_is_learned_scored_and_stored_in_the_parsed_layer(empty):
+    def with_place(sentence):
+        words = (*sentence.words[:4], "in", "the", sentence.words[2], ".")
+        place = (LabelledSpan("place", (4, 7)),)
+        checked = Annotation(Kind.TAGS_ONLY, (None,) * 8, spans=place, checked=frozenset(["place"]))
+        return Sentence(words, replace(checked, queue="random"))
+
+    given = [s for age in ("old", "new") for s in sentences(USUAL.replace("old", age))]
+    add_and_learn(empty, map(with_place, given))
+    empty.labels.show(["place"])
+    assert finish(summarise(empty, in_use.model_in_use(empty))).verdict == "F1 on yours: place 100"
+    [parse] = empty.parses.of(finish(analyse(empty)), [empty.sentences[1]])
+    assert {span[:2] for span in parse.spans} >= {("place", (4, 7)), ("subject", (0, 3))}

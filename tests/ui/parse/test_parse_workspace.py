@@ -174,3 +174,26 @@ def test_eight_alternatives_are_in_sight_under_a_long_sentence(
     assert listed.count == 9 and last.bottom() <= listed.viewport().height()
     percents = [int(listed.row(n).trail.strip("%").replace("<1", "0")) for n in range(9)]
     assert percents == sorted(percents, reverse=True) and sum(percents) <= 100
+
+
+def test_any_span_has_its_alternatives_and_reasons(window, parse, press, qtbot, settle, screenshot):
+    project, explainer = window.session.project, parse.explainer
+    project.labels.show(("subject", "verb", "object"))
+    parse.editor.setPlainText("When the pump loses its prime, the valve that feeds it shuts.")
+    qtbot.wait(200)
+    settle()
+    view = explainer.sentence
+    qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=view.word_centre(4))
+    settle()
+    explained = explainer.explained
+    assert explained.chosen.span[:2] == ("object", (4, 6)) and explained.reasons
+    chances = [option.probability for option in explained.ranked]
+    assert chances == sorted(chances, reverse=True) and 0.5 < sum(chances) <= 1 + 1e-6
+    screenshot(window, "parse-span")
+    press("0")
+    settle()
+    assert (4, 6) not in [span.span for span in view.shown.spans]
+    press("C")
+    [sentence] = project.sentences
+    assert set(sentence.annotation.spans) == set(view.shown.spans)
+    assert sentence.annotation.checked == {"subject", "verb", "object"}

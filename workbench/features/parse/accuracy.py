@@ -1,19 +1,20 @@
 """How good the model in use is on the user's own text, and whether more checking would help."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked
 from workbench.features.parse import held_out, in_use
-from workbench.features.parse.held_out import ENOUGH_TO_TELL, Score
+from workbench.features.parse.held_out import ENOUGH_TO_TELL, MAIN, Score
 from workbench.features.parse.learning import Learner
 from workbench.features.train.plan import Plan
 from workbench.models.model import Model
-from workbench.models.span_scoring import span_scores
 from workbench.reporting.figures import Axis, Column, Estimate, Figure, Series, Table
 from workbench.store.project import Project
 
 _POINTS = 5
+_LABELS_IN_VIEW = 3
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,17 @@ class ModelSummary:
     name: str
     learned_from: str
     score: Score  # on the random sample
+    labels: Sequence[str] = ()  # that the user works on
 
     @property
     def verdict(self) -> str:
-        count = len(self.score.verdicts)
-        if count < ENOUGH_TO_TELL:
-            return f"too few sentences to score: {count} of {ENOUGH_TO_TELL}"
-        return f"subject right {self.score.percent:.0f}% on {count:,} of yours"
+        measures = self.score.measures
+        if known := [label for label in self.labels if label in measures][:_LABELS_IN_VIEW]:
+            scores = ", ".join(f"{label} {measures[label].percent:.0f}" for label in known)
+            return f"F1 on yours: {scores}"
+        if main := measures.get(MAIN):
+            return f"subject right {main.percent:.0f}% on {main.sentences:,} of yours"
+        return f"too few sentences to score: {len(self.score.verdicts)} of {ENOUGH_TO_TELL}"
 
     def __str__(self) -> str:
         if not self.learned_from:
@@ -36,16 +41,13 @@ class ModelSummary:
 
     @property
     def table(self) -> Table:
-        score = self.score
-        rows: list[tuple[str, float, int]] = []
-        if score.verdicts:
-            right = Estimate(score.percent, score.interval)
-            rows.append(("Main subject right", right, len(score.verdicts)))
-        for label, found in span_scores(score.golds, score.parses).items():
-            rows.append((f"{label}: F1", found.f1, sum(label in g.checked for g in score.golds)))
+        rows = [
+            (_title(name), Estimate(percent, interval) if interval else percent, sentences)
+            for name, (percent, sentences, interval) in self.score.measures.items()
+        ]
         percent = Column("%", 1, "In parentheses, the 95% interval.")
         columns = Column("Measure"), percent, Column("Sentences", 0)
-        return Table(f"{self.name} on your text", columns, rows, score.sample_note)
+        return Table(f"{self.name} on your text", columns, rows, self.score.sample_note)
 
 
 def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
@@ -56,7 +58,8 @@ def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
     checked = held_out.checked_sentences(project)
     sample = held_out.unseen(model, held_out.random_sample(held_out.divided(checked)[1]))
     learned_from = _learned_from(project, len(checked) - len(held_out.unseen(model, checked)))
-    return ModelSummary(name, learned_from, (yield from held_out.score(model, sample)))
+    score = yield from held_out.score(model, sample)
+    return ModelSummary(name, learned_from, score, project.labels.shown)
 
 
 def declined_note(project: Project) -> str:
@@ -76,9 +79,7 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
     learner = Learner.of(project)
     training, test = learner.divide(held_out.checked_sentences(project))
     sample = held_out.random_sample(test)
-    if (
-        count := sum(held_out.knows_subject(s.annotation) for s in sample if s.annotation)
-    ) < ENOUGH_TO_TELL:
+    if (count := len(sample)) < ENOUGH_TO_TELL:
         raise WorkbenchError(
             f"too few sentences to tell: the random sample has {count} of {ENOUGH_TO_TELL}. "
             f"Check about {2 * (ENOUGH_TO_TELL - count)} more in Annotate's Random sample queue"
@@ -96,34 +97,45 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
         scores[size] = yield from masked(held_out.score(model, sample), progress)
     if not scores:
         raise WorkbenchError("no checked sentence is left to learn from; check some more")
-    return _figure(scores)
+    return _figure(scores, project.labels.shown)
 
 
-def _figure(scores: dict[int, Score]) -> Figure:
-    """A point's key is the ids of the sentences that it gets wrong."""
-    points = list(scores.values())
-    low, high = zip(*(point.interval for point in points), strict=True)
-    wrong = [point.mistakes for point in points]
-    series = Series(
-        "", list(scores), [p.percent for p in points], "line", "accent", (low, high), keys=wrong
-    )
+def _figure(scores: dict[int, Score], labels: Sequence[str]) -> Figure:
+    """A key is the ids of the sentences that the point's model gets wrong."""
+    sizes, points = list(scores), list(scores.values())
+    measured, series = [point.measures for point in points], list[Series]()
+    names = [label for label in labels if label in measured[0]] or list(measured[0])[:1]
+    for place, name in enumerate(names):
+        values = [each[name].percent for each in measured]
+        edges = [edge for each in measured if (edge := each[name].interval)]
+        band = ([low for low, _ in edges], [high for _, high in edges]) if edges else None
+        keys = [point.mistakes(name) for point in points]
+        series += [
+            Series(_title(name), sizes, values, "line", place, band, keys=keys),
+            Series("", sizes, values, "points", place, keys=keys),
+        ]
+    band_note = "The band is the 95% interval. " * (MAIN in names)
     return Figure(
         "Is it worth going on?",
         Axis("Checked sentences learned from"),
-        Axis("Subject right, %"),
-        [series, Series("", series.x, series.y, "points", "accent", keys=wrong)],
-        caption=f"{_outlook(scores)} The band is the 95% interval. {points[0].sample_note}",
+        Axis("Score on your text, %"),
+        series,
+        caption=f"{_outlook(scores, names)} {band_note}{points[0].sample_note}",
     )
 
 
-def _outlook(scores: dict[int, Score]) -> str:
+def _title(measure: str) -> str:
+    return "Main subject right" if measure == MAIN else f"{measure}: F1"
+
+
+def _outlook(scores: dict[int, Score], measures: Sequence[str]) -> str:
     if len(scores) < 2:
         return "Nothing has been learned yet."
     (few, before), (many, after) = list(scores.items())[-2:]
-    pairs = list(zip(before.verdicts, after.verdicts, strict=True))
+    was, now = ({n for name in measures for n in each.mistakes(name)} for each in (before, after))
     return (
-        f"Going from {few:,} to {many:,} sentences mended {pairs.count((False, True))} and broke "
-        f"{pairs.count((True, False))} of {len(pairs):,}; {after.verdicts.count(False)} are wrong."
+        f"Going from {few:,} to {many:,} sentences mended {len(was - now)} of the sample and "
+        f"broke {len(now - was)}, which leaves {len(now)} wrong."
     )
 
 

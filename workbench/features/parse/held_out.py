@@ -2,19 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Origin, Sentence, fingerprint
-from workbench.corpus.spans import SUBJECT, HasSpans
+from workbench.corpus.spans import SUBJECT
 from workbench.features.train.significance import wilson_interval
 from workbench.models.model import Model
 from workbench.models.parse import Parse
+from workbench.models.span_scoring import span_scores
 from workbench.store.project import Project
 
 MOST_CHECKED = 5_000
 """Only so many of the latest are learned from and scored, so that both stay quick."""
 ENOUGH_TO_TELL = 20
+MAIN = ""
+"""Among the labels of a score, the main subject."""
 
 _RANDOM_QUEUE = "random"
 _UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none.
@@ -58,12 +62,23 @@ def knows_subject(gold: Annotation) -> bool:
 
 def span_errors(gold: Annotation, parse: Parse, labels: Collection[str]) -> int:
     """A wrong main subject, and each span of the checked `labels` that is missed or made up."""
+    return _wrong_subject(gold, parse) + _wrong_spans(gold, parse, labels)
 
-    def spans(analysis: HasSpans) -> set[object]:
-        return {s[:2] for s in analysis.spans if s.label in gold.checked and s.label in labels}
 
-    wrong_subject = knows_subject(gold) and parse.subject != gold.subject
-    return wrong_subject + len(spans(gold) ^ spans(parse))
+def _wrong_subject(gold: Annotation, parse: Parse) -> bool:
+    return knows_subject(gold) and parse.subject != gold.subject
+
+
+def _wrong_spans(gold: Annotation, parse: Parse, labels: Collection[str]) -> int:
+    compared = gold.checked.intersection(labels)
+    marked, found = ({s[:2] for s in each.spans if s.label in compared} for each in (gold, parse))
+    return len(marked ^ found)
+
+
+class Measure(NamedTuple):
+    percent: float
+    sentences: int
+    interval: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -77,11 +92,16 @@ class Score:
     def golds(self) -> list[Annotation]:
         return [sentence.annotation for sentence in self.sentences if sentence.annotation]
 
-    @property
-    def mistakes(self) -> list[int]:
-        """The ids of the sentences whose main subject is wrong."""
-        scored = (s for s in self.sentences if s.annotation and knows_subject(s.annotation))
-        return [s.id or 0 for s, right in zip(scored, self.verdicts, strict=True) if not right]
+    def mistakes(self, label: str = MAIN) -> list[int]:
+        """The ids of the sentences in which the main subject, or a span of the label, is wrong."""
+
+        def is_wrong(gold: Annotation, parse: Parse) -> bool:
+            return bool(
+                _wrong_spans(gold, parse, [label]) if label else _wrong_subject(gold, parse)
+            )
+
+        cases = zip(self.sentences, self.golds, self.parses, strict=True)
+        return [sentence.id or 0 for sentence, gold, parse in cases if is_wrong(gold, parse)]
 
     @property
     def errors(self) -> int:
@@ -95,18 +115,21 @@ class Score:
         return [parse.subject == gold.subject for gold, parse in pairs if knows_subject(gold)]
 
     @property
-    def percent(self) -> float:
-        return 100 * sum(verdicts := self.verdicts) / max(len(verdicts), 1)
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return wilson_interval(self.percent, max(len(self.verdicts), 1))
+    def measures(self) -> dict[str, Measure]:
+        """The main subject's percentage and each label's F1, if they have enough sentences."""
+        found, golds, verdicts = dict[str, Measure](), self.golds, self.verdicts
+        if verdicts:
+            percent = 100 * sum(verdicts) / len(verdicts)
+            found[MAIN] = Measure(percent, len(verdicts), wilson_interval(percent, len(verdicts)))
+        for label, own in span_scores(golds, self.parses).items():
+            found[label] = Measure(own.f1, sum(label in gold.checked for gold in golds))
+        return {name: each for name, each in found.items() if each.sentences >= ENOUGH_TO_TELL}
 
     @property
     def sample_note(self) -> str:
         """Which sentences these are, for a score on the `random_sample`."""
         drawn = sum(gold.queue == _RANDOM_QUEUE for gold in self.golds)
-        imported = sum(gold.origin is Origin.IMPORTED for gold in self.golds)
+        imported = sum(gold.origin is Origin.IMPORTED and not gold.queue for gold in self.golds)
         accepted = sum(gold.origin is Origin.ACCEPTED for gold in self.golds)
         parts = {
             "from the Random sample queue": drawn,

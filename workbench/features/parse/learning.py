@@ -101,6 +101,7 @@ def learn(project: Project) -> Steps[None]:
     elif current is not None and current.tagset.fine != learner.lexicon.tagset.fine:
         current = None  # It was learned in tags that the project no longer has.
     model = yield from learner.learn(training, test)
+    test = held_out.unseen(current, test) if current else test
     record: dict[str, Any] = {"start": learner.source, "rival": rival, "test": len(test)}
     record |= {"sentences": len(training), "from nothing": learner.start is None}
     record["errors"] = (yield from held_out.score(model, test)).errors

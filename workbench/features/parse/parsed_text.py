@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.spans import Span
 from workbench.features.parse.alternatives import Alternatives, explain, explain_difference
 from workbench.features.parse.shown import least_confidence, shown_spans
 from workbench.formats import writing
@@ -19,7 +22,7 @@ from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
-from workbench.models.checks import FOREIGN_WARNING
+from workbench.models.checks import FOREIGN_WARNING, foreign_summary
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 
@@ -36,6 +39,7 @@ _FACTS = np.dtype(
         ("subject", np.int16),
         ("disagrees", np.bool_),
         ("in_scope", np.bool_),
+        ("foreign", np.bool_),
         ("differs", np.bool_),
     ]
 )
@@ -61,13 +65,21 @@ class ParseOrder(Enum):
     HEAD = "By head"
 
 
+class _Line(NamedTuple):
+    words: str  # joined, which takes less room
+    text: str
+    document: str
+    head: str
+    offsets: tuple[Span, ...] | None
+
+
 @dataclass(frozen=True, eq=False)
 class ParsedText:
     """It keeps each sentence's words and a few facts. A parse is so quick, and so much larger,
     that it is made again whenever it is wanted."""
 
     models: Sequence[Model]  # one, or two that are compared
-    lines: Sequence[tuple[str, str, str, str]]  # words, text, document and head
+    lines: Sequence[_Line]
     facts: NDArray[Any]
     problems: Sequence[Problem]
     labels: Sequence[str] = ()  # to find; none means the main subject alone
@@ -75,9 +87,19 @@ class ParsedText:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def warning(self) -> str:
+        """The first problem in reading it, or that it seems to be in another language."""
+        if not self.problems:
+            return foreign_summary(int(self.facts["foreign"].sum()), len(self))
+        more = len(self.problems) - 1
+        return f"{self.problems[0]}" + f" (and {more:,} more problems)" * bool(more)
+
     def sentence(self, index: int) -> Sentence:
-        words, text, document, _ = self.lines[index]
-        return Sentence(tuple(words.split(_WORD_BREAK)), text=text, document=document)
+        words, text, document, _, offsets = self.lines[index]
+        return Sentence(
+            tuple(words.split(_WORD_BREAK)), None, text, document, given_offsets=offsets
+        )
 
     def parses(self, index: int) -> list[Parse]:
         """One for each model."""
@@ -109,14 +131,15 @@ class ParsedText:
             ParseFilter.OUT_OF_SCOPE: ~facts["in_scope"],
         }[wanted]
         indices = np.flatnonzero(keep & (facts["differs"] | (len(self.models) == 1)))
-        if sought := containing.strip().casefold():
-            found = [sought in self.lines[index][1].casefold() for index in indices.tolist()]
+        language = self.models[0].lexicon.language.code
+        if sought := fold(containing.strip(), language):
+            found = [sought in fold(self.lines[index].text, language) for index in indices.tolist()]
             indices = indices[np.array(found, dtype=np.bool_)]
         return indices[np.argsort(self._sort_keys(order, indices), kind="stable")]
 
     def _sort_keys(self, order: ParseOrder, indices: NDArray[np.intp]) -> NDArray[Any]:
         if order is ParseOrder.HEAD:
-            heads = [self.lines[index][3] for index in indices.tolist()]
+            heads = [self.lines[index].head for index in indices.tolist()]
             ranks = {head: rank for rank, head in enumerate(sorted(set(heads) - {""}))}
             return np.array([ranks.get(head, len(ranks)) for head in heads])
         facts = self.facts[indices]
@@ -134,20 +157,17 @@ def parse_inputs(
     inputs: Sequence[Input], models: Sequence[Model], labels: Sequence[str] = ()
 ) -> Steps[ParsedText]:
     problems: list[Problem] = []
-    lines: list[tuple[str, str, str, str]] = []
+    lines: list[_Line] = []
     facts = [np.empty(0, _FACTS)]
-    inputs = in_language(inputs, models[0].lexicon.language)
+    inputs = in_language(inputs, language := models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
         found = [_parsed(model, batch, labels) for model in models]
-        facts.append(
-            np.array(
-                [_facts(a, b, labels) for a, b in zip(found[0], found[-1], strict=True)], _FACTS
-            )
-        )
+        facts.append(np.array(list(map(partial(_facts, labels), found[0], found[-1])), _FACTS))
         for sentence, parse in zip(batch, found[0], strict=True):
-            head = "" if parse.head is None else parse.words[parse.head].casefold()
+            head = "" if parse.head is None else fold(parse.words[parse.head], language.code)
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
-            lines.append((words, sentence.written, sentence.document, head))
+            offsets = sentence.given_offsets
+            lines.append(_Line(words, sentence.written, sentence.document, head, offsets))
         yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
     return ParsedText(models, lines, np.concatenate(facts), problems, labels)
 
@@ -206,9 +226,8 @@ def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) 
     return parse([sentence.words for sentence in sentences])
 
 
-def _facts(parse: Parse, other: Parse, labels: Sequence[str]) -> tuple[object, ...]:
+def _facts(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:
     first, end = parse.subject or (0, 0)
     differs = parse is not other and shown_spans(parse, labels) != shown_spans(other, labels)
-    warned = parse.disagreement is not None
-    confidence = least_confidence(parse, labels)
-    return confidence, parse.gamma, first, end - first, warned, parse.kind.in_scope, differs
+    flags = bool(parse.disagreements), parse.kind.in_scope, parse.foreign, differs
+    return least_confidence(parse, labels), parse.gamma, first, end - first, *flags

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
-from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
+from workbench.features.inspect.hodyne_runs import next_plan
 from workbench.features.inspect.inspection import ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
@@ -41,7 +41,6 @@ class InspectContext(QObject):
         self._warning = ""
         self._planning, self._reading = workspace.worker(), workspace.worker()
         self._offer_commands()
-        self._follow_newest()
         self.choice.picked.connect(self._picked)
         self._planning.busy_changed.connect(self._offer_commands)
         self._queue.changed.connect(self._offer_commands)
@@ -92,8 +91,7 @@ class InspectContext(QObject):
             self._notice.clear()
             if self._warning:
                 self._notice.say(self._warning, "warning")
-            self._user_has_chosen = False
-            self._follow_newest()
+            self.inspect(entry.run.id)
             self._show_released(entry.run.id)
 
     def _show_released(self, run: int) -> None:
@@ -127,14 +125,9 @@ class InspectContext(QObject):
         self.changed.emit()
 
     def _note(self, change: Change) -> None:
-        if Topic.RUNS in change.topics and not self._user_has_chosen:
-            self._follow_newest()
-
-    def _follow_newest(self) -> None:
-        project = self.session.project
-        newest = next((run.id for run in hodyne_runs(project)), project.parsing_run)
-        if newest != self.choice.source:
-            self.choice.select(newest)
+        """It follows the model in use until the user chooses one to inspect."""
+        if Topic.PARSING_MODEL in change.topics and not self._user_has_chosen:
+            self.choice.select(self.session.project.parsing_run)
             self.changed.emit()
 
 

@@ -31,7 +31,7 @@ class ModelPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.choice = ModelChoice(session, "Model in use", files=False)
-        self.learned_from, self.sample = label(wrap=True), label(role="caption", wrap=True)
+        self.learned_from = label(wrap=True)
         self.learns = QCheckBox("Learn from the sentences that I check")
         self.declined, self.scores = Notice(), TableView("Scores on your text", wide_column=0)
         self.go_back = action(self, "Go back", self._go_back, "", "history")
@@ -42,7 +42,7 @@ class ModelPanel(Panel):
         self.choice.activated.connect(lambda: self._use(self.choice.source))
         self.learns.clicked.connect(self._switch_learning)
         self.plot.opened.connect(partial(session.show_sentences, "Sentences that it gets wrong"))
-        self.scores.cell_opened.connect(self._show_mistakes)
+        self.scores.cell_opened.connect(lambda row, _: self._show_mistakes(row))
         session.in_use.summarised.connect(self.invalidate)
         session.changed.connect(self._age_plot)
 
@@ -58,15 +58,15 @@ class ModelPanel(Panel):
             return
         self.learned_from.setText(summary.learned_from and f"Learned from {summary.learned_from}.")
         self.scores.show_table(summary.table)
-        self.sample.setText(summary.score.sample_note)
-        if (count := len(summary.score.golds)) >= ENOUGH_TO_TELL:
+        if summary.score.measures:
             self._scored.fill()
         else:
+            count = len(summary.score.sentences)
             hint = f"the random sample has {count} of the {ENOUGH_TO_TELL} that a score needs. "
             self._scored.say("Too few sentences to tell", hint + _MORE)
 
     def _lay_out(self) -> None:
-        self._scored = OrEmpty(column(self.scores, self.sample, grow=self.scores), "target")
+        self._scored = OrEmpty(self.scores, "target")
         body = column(
             row(self.choice, button(self.go_back), grow=self.choice),
             self.learned_from,
@@ -107,9 +107,10 @@ class ModelPanel(Panel):
         with self.notice.catching():
             learning.set_learning(self.project, wanted)
 
-    def _show_mistakes(self) -> None:
+    def _show_mistakes(self, row: int) -> None:
         if summary := self.session.in_use.summary:
-            self.session.show_sentences("Sentences that it gets wrong", summary.score.mistakes)
+            wrong = summary.score.mistakes(list(summary.score.measures)[row])
+            self.session.show_sentences("Sentences that it gets wrong", wrong)
 
     def _draw(self) -> None:
         self.notice.clear()

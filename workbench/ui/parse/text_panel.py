@@ -181,12 +181,8 @@ class TextPanel(Panel):
         self.cancel_action.setEnabled(busy)
 
     def _show(self, text: ParsedText) -> None:
-        if text.problems:
-            more = len(text.problems) - 1
-            self.notice.say(
-                f"{text.problems[0]}" + (f" (and {more:,} more problems)" if more else ""),
-                "warning",
-            )
+        if text.warning:
+            self.notice.say(text.warning, "warning")
         names = (self.model.name, self.rival.name)[: len(text.models)]
         typing = self.editor.hasFocus() and self.editor.document().isUndoAvailable()
         self.results.present(text, names, self._at_caret(text) if typing else self.results.current)
@@ -195,7 +191,7 @@ class TextPanel(Panel):
         """The sentence that is being typed, found by counting what is not white space."""
         before = self.editor.toPlainText()[: self.editor.textCursor().position()]
         typed = len("".join(before.split()))
-        ends = itertools.accumulate(len("".join(line[1].split())) for line in text.lines)
+        ends = itertools.accumulate(len("".join(line.text.split())) for line in text.lines)
         return next((index for index, end in enumerate(ends) if end >= typed), len(text) - 1)
 
     def _explain(self, index: int | None) -> None:

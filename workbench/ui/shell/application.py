@@ -1,6 +1,8 @@
 """The Qt application, set up so that worker threads neither stall nor crash the window."""
 
+import ctypes
 import gc
+import platform
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QIcon
@@ -40,7 +42,7 @@ class ThreadPolicy(QObject):
         self._young = QTimer(self, interval=_YOUNG_MILLISECONDS)
         self._young.timeout.connect(lambda: gc.collect(1))
         self._full = QTimer(self, singleShot=True, interval=_FULL_MILLISECONDS)
-        self._full.timeout.connect(gc.collect)
+        self._full.timeout.connect(_free_memory)
         workers().changed.connect(self._full.start)
         application().focusChanged.connect(self._watch_keys)
         gc.disable()
@@ -63,3 +65,9 @@ class ThreadPolicy(QObject):
             old.removeEventFilter(self)
         if new is not None:
             new.installEventFilter(self)
+
+
+def _free_memory() -> None:
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # It keeps what each thread has freed, unless asked.
+        ctypes.CDLL(None).malloc_trim(0)
