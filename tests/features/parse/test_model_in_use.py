@@ -61,6 +61,7 @@ def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
     assert model.parse_all([words])[0].subject == (2, 3)
     assert workbench.load(empty.path).parse_words([words])[0].subject == (2, 3)
     assert held_out.unseen(model, sentences(NARROW)) == sentences(NARROW, held=True) != []
+    assert model.labels == ("subject", "verb", "object")
     assert empty.history.to_undo.label == "Import"
 
     in_use.go_back(empty)

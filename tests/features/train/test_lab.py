@@ -133,7 +133,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
         run = store(project, Plan(settings, Split(share=40), start=Start()))
         tested = [answer.sentence for answer in stored_answers(project, run)]
         [main] = training_data(project).folds(Split(share=40))
-        models = project.runs.model(run.id), project.model(None)
+        models = project.runs.model(run.id), project_model(project, None)
     assert (
         [s.id for s in tested if s.in_scope] == [s.id for s in main.test] != [s.id for s in tested]
     )

@@ -28,7 +28,8 @@ def inspect(untrained, hodyne_file, settle):
         {"settings": Plan(Settings(stage=Stage.SUBJECT, epochs=3)).to_dict()},
     )
     files = {MODEL_FILE: hodyne_file, "answers": zlib.compress(b"")}
-    project.runs.add(ParserLab.name, "Starter", project.stamp, record, files)
+    run = project.runs.add(ParserLab.name, "Starter", project.stamp, record, files)
     workspace = untrained.workspace("Inspect")
+    untrained.session.inspect_run(run)
     settle()
     return workspace

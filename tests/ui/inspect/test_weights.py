@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
+from workbench.features.parse.in_use import project_model
 from workbench.models.settings import Stage
 from workbench.ui.widgets.controls import choose
 
@@ -105,14 +106,16 @@ def test_the_weights_of_any_label_are_listed_with_their_sentences(
     inspect, qtbot, settle, screenshot
 ):
     panel, project = inspect.weights, inspect.project
-    (parse,) = project.model(None).parse_spans([words := ("She", "opened", "the", "valve", ".")])
+    (parse,) = project_model(project, None).parse_spans(
+        [words := ("She", "opened", "the", "valve", ".")]
+    )
     finish(project.sentences.add([Sentence(words, parse.accepted())]))
     inspect.context.inspect(None)
     settle()
     choose(panel.stage, SpansOf("object"))
     span = next(span for span in parse.spans if span.label == "object")
     name = max(
-        project.model(None).span_contributions(parse, span), key=lambda part: part.value
+        project_model(project, None).span_contributions(parse, span), key=lambda part: part.value
     ).name
     panel.search.setText(name)
     settle()

@@ -185,11 +185,11 @@ def test_any_span_has_its_alternatives_and_reasons(window, parse, press, qtbot, 
     view = explainer.sentence
     qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=view.word_centre(4))
     settle()
+    screenshot(window, "parse-span")
     explained = explainer.explained
     assert explained.chosen.span[:2] == ("object", (4, 6)) and explained.reasons
     chances = [option.probability for option in explained.ranked]
     assert chances == sorted(chances, reverse=True) and 0.5 < sum(chances) <= 1 + 1e-6
-    screenshot(window, "parse-span")
     press("0")
     settle()
     assert (4, 6) not in [span.span for span in view.shown.spans]

@@ -61,7 +61,8 @@ class Learner:
         """With `labels`, it learns every label that the sentences were checked for."""
         labelled = labels and any(s.annotation and s.annotation.checked for s in sentences)
         settings = self.start.settings if self.start else Settings(Net.STRUCTURED)
-        settings = replace(settings, spans=SpanChoice.ALL) if labelled else settings
+        every_label = labelled and settings.net.reads("spans")
+        settings = replace(settings, spans=SpanChoice.ALL if every_label else SpanChoice.MAIN)
         if self.start is None:
             return train(sentences, settings, self.lexicon.without(test), self.rules)
         return go_on(self.start, sentences, self.lexicon, self.rules, settings)
