@@ -177,7 +177,8 @@ class Explainer(Panel):
         sentence = self._case[0].sentence(self._case[1])
         with self.notice.catching():
             parse = suggester_of(self.project, explained.model).retagged(explained.chosen.parse)
-            origin = Origin.MARKED if explained.place else Origin.ACCEPTED
+            own = self._case[0].parses(self._case[1])[self._side]
+            origin = Origin.ACCEPTED if parse.spans == own.spans else Origin.MARKED
             try:
                 number = store_parse(self.project, sentence, parse, _QUEUE, origin, overwrite)
             except CorrectionConflict as conflict:
