@@ -63,7 +63,8 @@ class Guesses(QWidget):
 
 def _options(name: str, report: Report) -> dict[str, str]:
     guess, names = report.guesses.get(name), _NAMES.get(name, {})
-    if guess is None and not (name == "encoding" and any(file.refused for file in report.files)):
+    # A file that could not be decoded has no guess, but its problem names the option.
+    if guess is None and not any(f"--{name}" in problem.message for problem in report.problems):
         return {}
     first = f"{names.get(guess.taken, guess.taken)} (guessed)" if guess else "Not known"
     possible = names or (guess.possible if guess else ())
