@@ -27,6 +27,9 @@ class Guesser:
         """It is made sooner given one `like` it, with the same word list and similar counts."""
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
+        # Without a word list there may be few counts, and a stop must not start out as a noun.
+        marks = [] if listed else sorted(tagset.fine_members("punctuation"))
+        self._start_of_marks = {tag: 1 / len(marks) for tag in marks} or self._start
         self._shares_by_signature: dict[_Signature, dict[str, float]] = {}
         self._counts, self._listed = counts, listed
         tally, old = (like._tags_by_signature, like._counts) if like else ({}, {})
@@ -55,8 +58,10 @@ class Guesser:
         shape, listed, suffix = signature
         if suffix:
             back_off = self._shares((shape, listed, suffix[1:]))
+        elif listed:
+            back_off = dict.fromkeys(listed, 1 / len(listed))
         else:
-            back_off = dict.fromkeys(listed, 1 / len(listed)) if listed else self._start
+            back_off = self._start_of_marks if shape == "marks" else self._start
         if (tally := self._tags_by_signature.get(signature)) is None:
             return back_off
         total = sum(tally.values()) + _BACK_OFF

@@ -1,11 +1,12 @@
 """The sentence in hand: its annotation, the marks made since, and the candidates that fit them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import lower_case
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.span_editing import with_span
@@ -14,6 +15,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rules import Rules, Violation
 from workbench.grammar.vocabulary import written_label
+from workbench.lexicon.lexicon import plain
 from workbench.models.parse import Parse
 
 
@@ -31,6 +33,7 @@ class Draft:
     marks: Marks = NO_MARKS
     suggestions: Sequence[Parse] = ()
     chosen: int = 0
+    listed_tags: tuple[str | None, ...] = ()  # the lexicon's, while there is no model
 
     @property
     def stored(self) -> Annotation | None:
@@ -105,12 +108,19 @@ class Draft:
     def advised(self, suggester: Suggester) -> Self:
         return replace(self, suggestions=suggester.suggest(self.sentence.words, self.constraints))
 
+    def tagged_from(self, edits: Mapping[str, Sequence[str]], language: str) -> Self:
+        """With the tag of each word that has just one among the lexicon's `edits`."""
+        found = (edits.get(lower_case(plain(word), language), ()) for word in self.sentence.words)
+        return replace(self, listed_tags=tuple(own[0] if len(own) == 1 else None for own in found))
+
     def answer(self, in_scope: bool | None = None) -> Annotation:
         """What accepting stores. `in_scope` overrules the model's view of the kind of sentence."""
         candidate = self.candidate
         if candidate is None and in_scope is not False:
             raise WorkbenchError("mark the subject first, or press 0 if there is none")
-        found = candidate.annotation if candidate else Annotation(Kind.OUT_OF_SCOPE, self._tags())
+        found = (
+            candidate.annotation if candidate else Annotation(Kind.OUT_OF_SCOPE, self.known_tags())
+        )
         found = replace(self._keeping_what_is_known(self._among_spans(found)), origin=self.origin)
         if in_scope is None or in_scope == found.kind.in_scope:
             return found
@@ -168,15 +178,17 @@ class Draft:
         closest = next(iter(alike), suggested[0].annotation if suggested else stored)
         return _with_blanks_filled(stored, closest)
 
-    def _tags(self) -> tuple[str | None, ...]:
-        return tuple(map(self.constraints.tags.get, range(len(self.sentence.words))))
+    def known_tags(self) -> tuple[str | None, ...]:
+        """Those that need no model."""
+        listed = self.listed_tags or (None,) * len(self.sentence.words)
+        return tuple(map(self.constraints.tags.get, range(len(listed)), listed))
 
     def _by_marks_alone(self) -> list[Proposal]:
         if self.marks.no_subject:
-            return [Proposal(Annotation(Kind.NO_SUBJECT, self._tags()))]
+            return [Proposal(Annotation(Kind.NO_SUBJECT, self.known_tags()))]
         if (subject := self.marks.subject) is None:
             return []
-        return [Proposal(Annotation(Kind.DECLARATIVE, self._tags(), subject, self.marks.head))]
+        return [Proposal(Annotation(Kind.DECLARATIVE, self.known_tags(), subject, self.marks.head))]
 
 
 def objections(

@@ -179,7 +179,7 @@ class SpanDraft(Draft):
 
     def _annotation(self, spans: Spans) -> Annotation:
         given, best = self.sentence.annotation, next(iter(self.suggestions), None)
-        tags, fine_tags = (best.tags, best.fine_tags) if best else (self._tags(), None)
+        tags, fine_tags = (best.tags, best.fine_tags) if best else (self.known_tags(), None)
         checked = frozenset(self.labels) | (given.checked if given else frozenset())
         found = Annotation(Kind.TAGS_ONLY, tags, fine_tags=fine_tags, spans=spans, checked=checked)
         if SUBJECT in self.labels or (given and given.kind is not Kind.TAGS_ONLY):

@@ -128,7 +128,7 @@ def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
     marks = draft.constraints
     edges = (marks.start, marks.end and marks.end - 1, marks.head)
     lit = frozenset(word for word in edges if word is not None)
-    return replace(plain, tags=tuple(map(marks.tags.get, range(len(plain.words)))), lit=lit)
+    return replace(plain, tags=draft.known_tags(), lit=lit)
 
 
 def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:

@@ -38,13 +38,17 @@ class LexiconPanel(Panel):
         self.tags.setAccessibleName("Tags of the word")
         self.tags.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._reset = action(self, "Reset", partial(self._store, ()), "", "restore")
-        self._import = action(self, "Import a word list…", self._import_list, "", "tray-arrow-up")
+        self.import_action = action(
+            self, "Import a word list…", self._import_list, "", "tray-arrow-up"
+        )
         self._importer = self.worker("Importing the word list")
         self._editor = OrEmpty(self.tags, "tag-multiple-outline")
         self._card = Card("Tags", self._editor, button(self._reset))
         controls = row(self.search, self._edited_only, grow=self.search)
         body = column(controls, self.notice, self.words, grow=self.words)
-        listing = Card("Lexicon", body, button(self._import), icon_button(self.words.export_action))
+        listing = Card(
+            "Lexicon", body, button(self.import_action), icon_button(self.words.export_action)
+        )
         self.setLayout(column(split("lexicon", {listing: 2, self._card: 1})))
         self.focus_target = self.search
         self.search.textChanged.connect(self._search)

@@ -199,9 +199,11 @@ class Marking(Panel):
         elif self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
             draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if suggester is not None and len(sentence.words) <= _QUICK_WORDS:
+        if suggester is None:
+            draft = draft.tagged_from(self.project.lexicon_edits, self.project.language)
+        elif len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(suggester)
-        elif suggester is not None:
+        else:
             self._ranker.run(partial(draft.advised, suggester), self._show)
         self._show(draft)
         self._flag.setChecked(notes.flagged)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget
 from workbench.features.parse.alternatives import Alternatives
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, icon_button, label
+from workbench.ui.widgets.sentence_layout import is_right_to_left
 from workbench.ui.widgets.table_view import TableView
 
 
@@ -41,9 +42,11 @@ class Why(Card):
     def show_reasons(self, explained: Alternatives) -> None:
         self.reasons.clear()
         self._explained = explained
-        self.verdict.setText(explained.verdict)
+        self.verdict.setText(_isolated(explained.verdict))
         for reason in explained.reasons:
-            self.reasons.addItem(f"{reason.text}: {f'{reason.value:+.1f}'.replace('-', '−')}")
+            self.reasons.addItem(
+                f"{_isolated(reason.text)}: {f'{reason.value:+.1f}'.replace('-', '−')}"
+            )
         self.weights.show_table(explained.table)
 
     def _turn(self) -> None:
@@ -51,3 +54,10 @@ class Why(Card):
         self._pages.setCurrentWidget(self.weights if all_weights else self.reasons)
         self._export.setVisible(all_weights)
         self.turn_button.setText("Reasons" if all_weights else "All weights")
+
+
+def _isolated(text: str) -> str:
+    """With right-to-left quotations set apart, so that they do not reorder the words round them."""
+    if not is_right_to_left([letter for letter in text if not letter.isascii()]):
+        return text
+    return "\u200e" + text.replace("“", "“\u2068").replace("”", "\u2069”")
