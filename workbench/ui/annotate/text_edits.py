@@ -59,7 +59,9 @@ class TextEdits(QObject):
     def _rewrite(self, number: int, old: Sentence) -> None:
         text = self._ask("Edit the text", "The marks that still apply are kept.", old.written)
         if text is not None:
-            typed = get_language(self._project.language).splitter.sentence(text)
+            model = self._marking.session.in_use.model
+            language = model.lexicon.language if model else get_language(self._project.language)
+            typed = language.splitter.sentence(text)
             revise(self._project, [number], editing.rewrite(old, typed), "Edit text")
 
     def _split_word(self, number: int, old: Sentence) -> None:
