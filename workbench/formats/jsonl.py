@@ -29,12 +29,10 @@ Data = dict[str, Any]
 
 _OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-# Some programs take these for line ends, and JSON leaves them as they are.
-_LINE_SEPARATOR = re.compile("[\x85\u2028\u2029]")
 _TEXT_KEYS = ("text", "sentence")
 _ANALYSIS = frozenset(
     "words tokens tags fine_tags lemmas subject head kind name_words spans checked "  # noqa: SIM905
-    "gamma confidence warnings".split()
+    "gamma confidence warnings rules_relaxed".split()
 )
 _METADATA = ("metadata", "document_metadata")
 _OWN_KEYS = _ANALYSIS.union(_TEXT_KEYS, _METADATA, ["document"])
@@ -236,8 +234,11 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["name_words"] = annotation and annotation.name_words
             data["document"] = sentence.document
             data |= {k: found for k in ("lemmas", *_METADATA) if (found := getattr(sentence, k))}
-        line = _encode(data | {"text": sentence.written})
-        yield _LINE_SEPARATOR.sub(lambda found: json.dumps(found[0])[1:-1], line) + "\n"
+        data["text"] = sentence.written
+        line = _encode(data)
+        # Some programs take these for line ends, and JSON leaves them as they are.
+        line = line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028")
+        yield line.replace("\u2029", r"\u2029") + "\n"
 
 
 _WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")

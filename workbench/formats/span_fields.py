@@ -21,7 +21,7 @@ def has_spans(annotation: Annotation | None) -> bool:
     """Whether it says more than `subject` and `head` can."""
     if annotation is None:
         return False
-    return bool(annotation.checked) or not all(each.is_main_subject for each in annotation.spans)
+    return bool(annotation.checked) or len(annotation.spans) > (annotation.subject is not None)
 
 
 def spans_to_json(spans: Spans) -> list[dict[str, object]]:
