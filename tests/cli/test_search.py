@@ -91,6 +91,11 @@ def test_fields_joins_a_table_and_export_takes_a_subcorpus(path, tmp_path):
     assert [json.loads(line)["words"][2] for line in exported.splitlines()] == ["="]
 
 
+def test_train_takes_a_subcorpus(path, tmp_path):
+    with pytest.raises(workbench.WorkbenchError, match="no sentence has a marked subject"):
+        run("train", path, "-o", tmp_path / "model.npz", "--subcorpus", "genre=memo")
+
+
 def test_study_runs_a_saved_study_again(path, tmp_path, hypertag):
     pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
     with Project(path) as project:

@@ -54,8 +54,10 @@ def train(
     ] = Settings.guided_start,
     hidden: Annotated[int, typer.Option(help="MLP: its hidden units.")] = Settings.hidden,
     label: options.Label = "",
+    subcorpus: options.Subcorpus = None,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
+    from workbench.features.study.subcorpora import find_subcorpus
     from workbench.models import training
     from workbench.store.model_file import named_model, save_model
     from workbench.store.project import Project
@@ -64,6 +66,9 @@ def train(
     _check_output(output, project)
     with Project(project, writable=False) as opened:
         sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
+        if subcorpus is not None:
+            inside = set(find_subcorpus(opened, subcorpus).ids(opened).tolist())
+            sentences = [sentence for sentence in sentences if sentence.id in inside]
     as_in_paper = spans == "main" and lexicon.language.is_english
     net = training.net_for(base, net, Settings.net if as_in_paper else Net.STRUCTURED)
     settings = Settings(

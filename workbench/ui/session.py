@@ -55,7 +55,6 @@ class Session(QObject):
     run_wanted = Signal(int)
     rule_wanted = Signal(object)
     import_wanted = Signal()
-    analysis_wanted = Signal()
     model_wanted = Signal()
     said = Signal(str)
     saving = Signal()  # Store what is pending: a long edit begins, or the project closes.
@@ -134,11 +133,6 @@ class Session(QObject):
     def inspect_run(self, number: int) -> None:
         self.workspace_wanted.emit("Inspect")
         self.run_wanted.emit(number)
-
-    def analyse(self) -> None:
-        """Parse the corpus with the model in use, with progress in the Parse workspace."""
-        self.workspace_wanted.emit("Parse")
-        self.analysis_wanted.emit()
 
     def show_model(self) -> None:
         self.workspace_wanted.emit("Parse")

@@ -70,7 +70,7 @@ def test_collocates_stay_in_the_sentence_and_count_each_word_once(make_corpus):
         *plain("strong tea , tea", "Strong tea", "strong", "weak coffee is strong")
     )
     hits = corpus.search("tea")
-    table = collocates(hits, CollocateSettings(left=3, right=1))
+    table = collocates(hits, CollocateSettings(before=3, after=1))
     [(word, near, total, dice, likelihood, information, t)] = table.rows
     expected = 4 * 3 / 11  # of 11 words, three are in a window: two “strong” and the comma
     assert (word, near, total) == ("strong", 2, 4)

@@ -44,6 +44,7 @@ EXAMPLES = {
     '[tag="PRON|REL"] within <subject/>': ["that", "it", "We", "they", "Who"],
     '[tag="PRON"] !within <object/>': ["We", "they"],
     "feeds within <subject/>": ["feeds"],
+    "pump* within <subject/>": ["pump", "pumps"],
     "it within <object>": ["it"],
     '"it" within subject;': ["it"],
     "'<object> [] </object>'": ["it"],

@@ -135,8 +135,7 @@ def test_the_form_writes_the_query(study, click, qtbot):
 
 def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, settle):
     study.ask("<subject/>")
-    study.lines.setFocus()
-    press("Down", "Down", "Return")
+    press("Down", "Down", "Down", "Return")
     settle()
     marking = study.window().workspace("Annotate").annotator.marking
     assert marking.isVisible()

@@ -82,8 +82,8 @@ def _correction(project: Project, hits: Hits, study: Study) -> Steps[Items]:
 def _lines(project: Project, hits: Hits, study: Study) -> Table:
     size = min(study.lines.sample or _ROWS, len(hits))
     shown = hits.arranged(replace(study.lines, sample=size))
-    titles = ("Where", "Analysis", "Left", "Hit", "Right")
-    columns = [Column(title, 0 if title == "Left" else None) for title in titles]
+    titles = ("Where", "Analysis", "Before", "Hit", "After")
+    columns = [Column(title, 0 if title == "Before" else None) for title in titles]
     rows = [(line.place, str(line.source), *line.parts(True)) for line in lines(project, shown)]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")

@@ -29,7 +29,6 @@ class ParseWorkspace(Workspace):
         self.focus_target = self.text
         self._analyse = action(self, "&Analyse the corpus", self._start_analysis, "F5", "play")
         self.tabs.currentChanged.connect(self._follow_tab)
-        session.analysis_wanted.connect(self._start_analysis)
         session.model_wanted.connect(self.model.reveal)
 
     def commands(self) -> Sequence[QAction | None]:

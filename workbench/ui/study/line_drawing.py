@@ -9,9 +9,10 @@ from workbench.corpus.spans import LabelledSpan, Span
 from workbench.features.study.index import Source
 from workbench.features.study.lines import Line
 from workbench.ui.theme import colour, icon, theme
+from workbench.ui.widgets.controls import qt_position
 from workbench.ui.widgets.sentence_layout import is_right_to_left
 
-BADGES = {
+_BADGES = {
     Source.CHECKED: ("check-circle", "good"),
     Source.PARTLY_CHECKED: ("circle-half-full", "warning"),
     Source.PARSED: ("robot-outline", "muted"),
@@ -34,7 +35,7 @@ def paint_line(
     metrics = QFontMetricsF(font)
     width = min(metrics.averageCharWidth() * _PLACE_LETTERS, box.width() / 4)
     badge = QRectF(box.left() + _PAD, box.top() + 3, _BADGE, _BADGE)
-    icon(*BADGES[line.source]).paint(painter, badge.toRect())
+    icon(*_BADGES[line.source]).paint(painter, badge.toRect())
     painter.setFont(font)
     painter.setPen(colour("muted"))
     place = QRectF(badge.right() + _PAD, badge.top(), width, _BADGE)
@@ -42,9 +43,7 @@ def paint_line(
     painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
     room = box.adjusted(place.right() + _PAD - box.left(), 0, -_PAD, 0)
     painter.setClipRect(room)
-    _paint_sentence(
-        painter, room, LaidOutLine(line), [found for found in line.spans if drawn(found)]
-    )
+    _paint_sentence(painter, room, LaidOutLine(line), list(filter(drawn, line.spans)))
 
 
 class LaidOutLine:
@@ -66,11 +65,7 @@ class LaidOutLine:
 
     def extent(self, span: Span) -> tuple[float, float]:
         """The left and right edges of these words."""
-        # Qt counts a character beyond the basic plane as two.
-        first, end = (
-            len(self.line.text[:n].encode("utf-16-le", "replace")) // 2
-            for n in self.line.characters(span)
-        )
+        first, end = (qt_position(self.line.text, n) for n in self.line.characters(span))
         boxes = [run.boundingRect() for run in self.row.glyphRuns(first, end - first)] or [QRectF()]
         return min(box.left() for box in boxes), max(box.right() for box in boxes)
 

@@ -37,10 +37,8 @@ class Searcher(QObject):
         self._index: Index | None = None
         self._complete = False
         self._asked: tuple[str, Subcorpus | None] | None = None
-        self._reading, self._searching = (
-            panel.worker("Reading the corpus"),
-            panel.worker("Searching"),
-        )
+        self._reading = panel.worker("Reading the corpus")
+        self._searching = panel.worker("Searching")
         self._searching.failed.connect(self.failed)
         panel.project.history.listeners.append(self._indexer.note)
 
@@ -70,9 +68,8 @@ class Searcher(QObject):
 
     def _search(self) -> None:
         if self._index is not None and self._asked is not None:
-            self._searching.run(
-                partial(_found, self._index, self._complete, *self._asked), self._tell
-            )
+            work = partial(_found, self._index, self._complete, *self._asked)
+            self._searching.run(work, self._tell)
 
     def _tell(self, outcome: Found | QueryError | None) -> None:
         if outcome is not None:
@@ -84,9 +81,7 @@ def _found(
 ) -> Steps[Found | QueryError | None]:
     if not complete:
         first = yield from first_hits(index, query, subcorpus)
-        return (
-            Found(first, "The first lines; the rest is being read…", "", False) if first else None
-        )
+        return Found(first, "Reading the rest of the corpus…", "", False) if first else None
     try:
         hits = yield from search(index, query, subcorpus)
     except QueryError as error:

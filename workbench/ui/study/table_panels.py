@@ -89,13 +89,11 @@ class CollocatesPanel(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CollocateSettings())
         self.unit = self.bind("lemmas", choice("Unit", _UNITS))
-        self.left = self.bind("left", number("Words to the left", 0, 0, _WIDEST_WINDOW, " left"))
-        self.right = self.bind(
-            "right", number("Words to the right", 0, 0, _WIDEST_WINDOW, " right")
-        )
+        self.before = self.bind("before", number("Words before", 0, 0, _WIDEST_WINDOW, " before"))
+        self.after = self.bind("after", number("Words after", 0, 0, _WIDEST_WINDOW, " after"))
         self.least = self.bind("least", number("Fewest occurrences", 1, 1, 999, " times"))
         self.measure = self.bind("measure", choice("Measure", {n: n for n in COLLOCATION_MEASURES}))
-        window = self.unit, word("within"), self.left, self.right, word("at least"), self.least
+        window = self.unit, word("within"), self.before, self.after, word("at least"), self.least
         self._lay_out("Collocates", *window, word("ranked by"), self.measure)
 
     def work(self, hits: Hits) -> Callable[[], Table]:

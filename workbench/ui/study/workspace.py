@@ -28,7 +28,7 @@ from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Found, Searcher
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
-from workbench.ui.widgets.controls import action, button, column, field, label, row
+from workbench.ui.widgets.controls import action, button, column, field, label, qt_position, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter
 
@@ -101,6 +101,7 @@ class StudyWorkspace(Workspace):
 
     def other_keys(self) -> dict[str, str]:
         return {
+            "Down, in the query": "Go to the results",
             "Enter, on a line": "Correct its sentence in Annotate",
             "Enter, on a row of counts": "Show its lines",
             "Ctrl+C, on a line": "Copy its sentence and its place",
@@ -127,6 +128,7 @@ class StudyWorkspace(Workspace):
         self.setLayout(column(*parts, grow=self.tabs, gap=6))
 
     def _connect(self) -> None:
+        action(self.query, "Go to the results", self._focus_results, "Down", local=True)
         self.query.returnPressed.connect(self.search)
         self.query.textChanged.connect(lambda text: None if text else self._search_again())
         self.scope.changed.connect(self._search_again)
@@ -173,8 +175,7 @@ class StudyWorkspace(Workspace):
     def _point_at(self, mistake: QueryError) -> None:
         self._show_hits(None)
         self.notice.fail(mistake.cause)
-        text = self.query.text()
-        first, end = (len(text[:n].encode("utf-16-le", "replace")) // 2 for n in mistake.place)
+        first, end = (qt_position(self.query.text(), n) for n in mistake.place)
         self.query.setFocus()
         self.query.setSelection(first, end - first)
 
@@ -186,6 +187,10 @@ class StudyWorkspace(Workspace):
     def _focus_query(self) -> None:
         self.query.setFocus()
         self.query.selectAll()
+
+    def _focus_results(self) -> None:
+        shown = self.tabs.currentWidget()
+        (self.lines if shown is self._first_tab else shown).setFocus()
 
     def _build(self) -> None:
         dialog = QueryDialog(self, self.project)

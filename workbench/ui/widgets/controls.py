@@ -45,6 +45,11 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def qt_position(text: str, characters: int) -> int:
+    """Where so many characters end, for Qt, which counts one beyond the basic plane as two."""
+    return len(text[:characters].encode("utf-16-le", "replace")) // 2
+
+
 def label(text: str = "", role: Role = "", wrap: bool = False) -> QLabel:
     """A label whose text, if it is a term of art, has its meaning as a tooltip."""
     widget = QLabel()

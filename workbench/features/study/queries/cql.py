@@ -42,7 +42,7 @@ EQUALS: /[!=]?=/
 STRING: /"(\\.|[^"\\])*"|[“„](\\.|[^“”"\\])*[”“"]|'(\\.|[^'\\])*'/
 FLAGS: /%\w*/
 NAME: /[^\s"“„'<>\[\]{}()\/|&!=%]+/
-BARE: /[^\s"“„'<>\[\]{}()\/|&!=%?*+][^\s"“„<>\[\]{}()|&!=%?*+]*/
+BARE: /[^\s"“„'<>\[\]{}()\/|&!=%?*+][^\s"“„<>\[\]{}()|&!=%?+]*/
 %ignore /\s+/
 """
 _SIGNS_OF_CQL = re.compile(r"""[\[\]]|<\S|^\W*["“„]|=\s*["“„']""")
@@ -98,8 +98,8 @@ def _phrase(text: str, split: Splitter) -> Pattern:
     return q.Chain(tuple(parts))
 
 
-def _plain_word(typed: str, place: tuple[int, int] = (0, 0)) -> Pattern:
-    return q.Word(q.Test("word", wildcards(typed), "c", place))
+def _plain_word(typed: str) -> Pattern:
+    return q.Word(q.Test("word", wildcards(typed), "c"))
 
 
 def _cql(text: str) -> Pattern:
@@ -116,9 +116,8 @@ def _cql(text: str) -> Pattern:
 def _whole(pattern: Pattern) -> Pattern:
     """An edge on its own holds no word, so `<subject>` can only mean `<subject/>`."""
     if isinstance(pattern, q.Edge) and pattern.closing:
-        raise QueryError(
-            "an edge needs a word beside it, as in [] </subject>", pattern.region.place
-        )
+        cause = "an edge needs a word beside it, as in [] </subject>"
+        raise QueryError(cause, pattern.region.place)
     return pattern.region if isinstance(pattern, q.Edge) else pattern
 
 
@@ -164,17 +163,18 @@ def _name(token: Token) -> str:
     return str(token[1:-1] if token.type == "STRING" else token)
 
 
+class _BareWord(q.Word):
+    """A plain word among CQL. After `within`, it names a label."""
+
+
 @v_args(inline=True)
 class _Builder(Transformer[Token, Pattern]):
     """A method for each rule of the grammar."""
 
     def filter(self, pattern: Pattern, relation: Token, other: Pattern) -> Pattern:
         within, pattern, other = relation.endswith("within"), _whole(pattern), _whole(other)
-        match other:
-            case q.Word(q.Test("word", name, "c", place)) if within and place[1] - place[0] == len(
-                name
-            ):
-                other = q.Region(name, place=place)  # a bare name, as in `within s`
+        if within and isinstance(other, _BareWord) and isinstance(name := other.condition, q.Test):
+            other = q.Region(name.pattern, place=name.place)  # as in `within s`
         if within and isinstance(other, q.Region) and other.label in ("doc", "text"):
             other = replace(other, label=q.SENTENCE)  # No hit leaves its sentence.
         return q.Filter(pattern, other, within, negated=relation.startswith(("!", "not")))
@@ -190,8 +190,7 @@ class _Builder(Transformer[Token, Pattern]):
             if not (isinstance(item, q.Edge) and item.closing):
                 continue
             for place, edge in reversed(list(enumerate(parts))):
-                opening = isinstance(edge, q.Edge) and not edge.closing
-                if opening and isinstance(edge, q.Edge) and edge.region.label == item.region.label:
+                if isinstance(edge, q.Edge) and edge.opens(item.region.label):
                     content = q.Chain(tuple(parts[place + 1 : -1]))
                     parts[place:] = [replace(edge.region, content=content)]
                     break
@@ -214,7 +213,7 @@ class _Builder(Transformer[Token, Pattern]):
         return q.Word(self._test("word", value, flags, _place(value)))
 
     def bare(self, word: Token) -> Pattern:
-        return _plain_word(str(word), _place(word))
+        return _BareWord(q.Test("word", wildcards(word), "c", _place(word)))
 
     def region(self, label: Token, condition: Condition = q.ANYTHING) -> q.Region:
         return q.Region(_name(label), condition, place=_place(label))

@@ -85,6 +85,9 @@ class Edge:
     region: Region
     closing: bool
 
+    def opens(self, label: str) -> bool:
+        return not self.closing and self.region.label == label
+
 
 @dataclass(frozen=True)
 class Chain:

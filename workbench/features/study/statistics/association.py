@@ -26,8 +26,8 @@ _LOG_RATIO = "Hardie's: each point doubles the rate. A count of 0 is taken as 0.
 
 @dataclass(frozen=True)
 class CollocateSettings:
-    left: int = 4  # words
-    right: int = 4
+    before: int = 4  # words
+    after: int = 4
     lemmas: bool = False
     measure: str = next(iter(COLLOCATION_MEASURES))
     least: int = 2  # occurrences near a hit
@@ -66,8 +66,8 @@ def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -
     ]
     rows = zip(names, *(each[order].tolist() for each in (found, frequency, *scores)), strict=True)
     caption = (
-        f"Ranked by {settings.measure}. Up to {settings.left} words to the left and "
-        f"{settings.right} to the right, in the same sentence; at least {settings.least} times."
+        f"Ranked by {settings.measure}. Up to {settings.before} words before a hit and "
+        f"{settings.after} after it, in the same sentence; at least {settings.least} times."
     )
     keys = [Selection(f"Near “{name}”", partial(_hits_near, settings, name)) for name in names]
     return Table("Collocates", columns, list(rows), caption, keys)
@@ -124,15 +124,15 @@ def log_likelihood(found: Ints, size: int, elsewhere: Ints, other_size: int) -> 
 
 def _windows(hits: Hits, settings: CollocateSettings) -> Hits:
     sentence_starts = hits.index.starts
-    starts = np.maximum(hits.starts - settings.left, sentence_starts[hits.sentences])
-    ends = np.minimum(hits.ends + settings.right, sentence_starts[hits.sentences + 1] - 1)
+    starts = np.maximum(hits.starts - settings.before, sentence_starts[hits.sentences])
+    ends = np.minimum(hits.ends + settings.after, sentence_starts[hits.sentences + 1] - 1)
     return replace(hits, starts=starts, ends=ends)
 
 
 def _hits_near(settings: CollocateSettings, word: str, hits: Hits) -> Hits:
     uses = _units(hits.index, settings.lemmas).having(word) & ~hits.words_covered()
-    before, windows = running_count(uses), _windows(hits, settings)
-    return hits[before[windows.ends] > before[windows.starts]]
+    so_far, windows = running_count(uses), _windows(hits, settings)
+    return hits[so_far[windows.ends] > so_far[windows.starts]]
 
 
 def _uses(settings: KeywordSettings, word: str, hits: Hits) -> Hits:
