@@ -12,7 +12,8 @@ from workbench.features.inspect.curation import find_rule
 from workbench.features.parse.in_use import model_in_use
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.features.runs.lab import stored_epochs
-from workbench.features.train.lab import ParserLab, stored_answers
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.run_files import stored_answers
 from workbench.formats.writing import write_sentences
 from workbench.grammar.rule_editing import Decision
 from workbench.store.project import Project

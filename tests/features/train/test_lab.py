@@ -7,17 +7,18 @@ from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
-from workbench.features.parse.in_use import project_model
+from workbench.corpus.tagset import default_tagset
+from workbench.features.parse.in_use import project_model, use_model
 from workbench.features.runs.lab import carry_out, stored_epochs
 from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
 from workbench.features.train.cases import Cases
 from workbench.features.train.differences import Comparison
-from workbench.features.train.lab import ParserLab, stored_answers, training_data
+from workbench.features.train.lab import ParserLab, training_data
 from workbench.features.train.measures import LEAD
-from workbench.features.train.outlook import groups, outlook
+from workbench.features.train.outlook import groups, outlook, starts
 from workbench.features.train.plan import Plan, Start
 from workbench.features.train.report import scores_table
-from workbench.features.train.run_files import SHIPPED_ANSWERS
+from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
@@ -105,7 +106,9 @@ def test_one_split_has_one_count_though_sentences_recur(project, small_corpus):
 def test_a_small_test_says_that_it_cannot_tell(project):
     run = store(project, Plan(Settings(Net.STRUCTURED, epochs=2), Split(share=5)))
     assert result_of(run).notes == {GAIN: "too few to tell"}
-    assert finish(warning_before_use(project, run))
+    assert "too few to tell" in finish(warning_before_use(project, run))
+    project.labels.show(["object"])
+    assert finish(warning_before_use(project, run)).endswith("in use finds: object.")
 
 
 def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_path, treebank):
@@ -146,6 +149,16 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     assert {"Subject F1", "Verb F1", "Object F1"} < {
         c.title for c in scores_table([result]).columns
     }
+
+
+def test_another_language_has_no_shipped_model_to_start_from_or_to_beat(tmp_path, small_corpus):
+    with Project.create(tmp_path / "sv.hypertag", default_tagset(), language="sv") as project:
+        finish(project.sentences.add(small_corpus[:20]))
+        assert starts(project) == {"Nothing": None}
+        run = store(project, Plan(Settings(epochs=1)))
+        assert result_of(run).baseline is None and not finish(warning_before_use(project, run))
+        use_model(project, run.id)
+        assert starts(project)["The model in use"] == Start("run", run.id)
 
 
 def test_a_group_is_held_out_whole(project):

@@ -148,7 +148,7 @@ def test_a_finished_run_leads_on_in_one_click(
     assert "model in use" in warnings[0] and train.project.parsing_run is None
     click("Use for parsing")
     assert train.project.parsing_run == entry.run.id
-    assert train.runs.table.table.rows[0][1] == "Parsing model"
+    assert train.runs.table.table.rows[0][1] == "In use"
 
     visit(train.more_data)
     click("Measure accuracy against data")

@@ -7,8 +7,9 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
-from workbench.features.train.lab import ParserLab, stored_answers, training_data
+from workbench.features.train.lab import ParserLab, training_data
 from workbench.features.train.plan import Plan
+from workbench.features.train.run_files import stored_answers
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.vocabulary import written_label

@@ -10,23 +10,20 @@ import numpy as np
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
-from workbench.features.parse.in_use import project_model
+from workbench.features.parse.in_use import is_english, project_model, stored_model
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.study.subcorpora import find_subcorpus
 from workbench.features.train.experiment import Result, TrainingData, run_plan
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
-from workbench.features.train.run_files import run_files, stored_answers, stored_training_data
+from workbench.features.train.run_files import run_files, stored_training_data
 from workbench.formats import read_sentences
-from workbench.languages import get_language
 from workbench.models.model import Model
 from workbench.models.settings import Net, SpanChoice
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
 from workbench.store.project import Project
 from workbench.store.runs import Run
-
-__all__ = ["ParserLab", "data_for", "stored_answers", "training_data"]
 
 
 class ParserLab(Lab):
@@ -103,14 +100,10 @@ def data_for(project: Project, plan: Plan) -> TrainingData:
     return _with_models(data, project, plan)
 
 
-def has_shipped_model(project: Project) -> bool:
-    return get_language(project.language).is_english
-
-
 def _with_models(data: TrainingData, project: Project, plan: Plan) -> TrainingData:
     if plan.start is not None:
-        data = replace(data, start=project_model(project, plan.start.run))
-    if has_shipped_model(project) and not plan.settings.label:
+        data = replace(data, start=stored_model(project, plan.start.run))
+    if is_english(project) and not plan.settings.label:
         data = replace(data, shipped=project_model(project, None))
     return data
 

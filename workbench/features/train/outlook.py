@@ -4,8 +4,9 @@ import statistics
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import from_english
+from workbench.features.parse.in_use import is_english
 from workbench.features.study.fields import DOCUMENT, Fields
-from workbench.features.train.lab import data_for, has_shipped_model
+from workbench.features.train.lab import data_for
 from workbench.features.train.plan import Plan, Start
 from workbench.features.train.significance import FEWEST
 from workbench.models.training import why_not_go_on
@@ -42,7 +43,7 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
 def starts(project: Project) -> dict[str, Start | None]:
     """What a run can start from, by its name in the form. The first is the usual one."""
     options: dict[str, Start | None] = {}
-    if has_shipped_model(project) and from_english(project.tagset):
+    if is_english(project) and from_english(project.tagset):
         options["The shipped model"] = Start()
     options["Nothing"] = None
     if run := project.runs.get(project.parsing_run or 0):

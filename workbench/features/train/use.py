@@ -43,6 +43,13 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
             f"sentences, with a subject or without, it mends {len(paired.wins):,} and breaks "
             f"{len(paired.losses):,}."
         )
+    known = project.runs.model(run.id).labels
+    if lost := [
+        label for label in project.labels.shown if label in model.labels and label not in known
+    ]:
+        return (
+            f"“{run.name}” has not learned labels that the model in use finds: {', '.join(lost)}."
+        )
     if paired.too_few and plan.start is None:
         return (
             f"“{run.name}” was trained from nothing, so it lacks what the model in use ({name}) "

@@ -157,7 +157,7 @@ class RunList(Panel):
         if entry.run:
             read = self.queue.lab.depends_on(entry.settings)
             changed = [part for part in self._stamp.changed_since(entry.run.stamp) if part in read]
-            parts = ["Parsing model" if entry.run.id == self._parsing else RunState.DONE]
+            parts = ["In use" if entry.run.id == self._parsing else RunState.DONE]
             parts += [f"{' and '.join(changed)} changed since"] if changed else []
             return "  ·  ".join(parts)
         return f"Failed: {entry.error}" if entry.error else entry.state

@@ -121,7 +121,8 @@ def icon_button(command: QAction) -> QToolButton:
 
 
 def confirmed(parent: QWidget, title: str, question: str) -> bool:
-    return QMessageBox.question(parent, title, question) == QMessageBox.StandardButton.Yes
+    plain = tooltip(question)  # A message box guesses at markup as a tooltip does.
+    return QMessageBox.question(parent, title, plain) == QMessageBox.StandardButton.Yes
 
 
 def choice(name: str, options: Mapping[str, Any]) -> QComboBox:
