@@ -32,6 +32,7 @@ def test_import_annotate_train_prohibit_and_parse(
     press("Ctrl+2")
     settle()
     train, nets = window.workspaces.current, (Net.PERCEPTRON, Net.LMS, Net.HODYNE)
+    qtbot.keyClicks(train.form.start, "Nothing")
     for net in nets:
         qtbot.keyClicks(train.form.net, net.label)
         qtbot.wait(QApplication.keyboardInputInterval() + 50)

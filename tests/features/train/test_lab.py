@@ -5,6 +5,7 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
+from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
@@ -17,7 +18,7 @@ from workbench.features.train.lab import ParserLab, training_data
 from workbench.features.train.measures import LEAD
 from workbench.features.train.outlook import groups, outlook, starts
 from workbench.features.train.plan import Plan, Start
-from workbench.features.train.report import scores_table
+from workbench.features.train.report import run_sections, scores_table
 from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
@@ -47,6 +48,8 @@ def test_a_stored_run_has_its_curves_and_the_answers_behind_its_scores(project):
     scores = percentages(answer.verdict for answer in answers)
     assert scores == {name: run.record["measures"][name] for name in scores}
     assert all(project.sentences[a.sentence.id].annotation == a.gold for a in answers)
+    project.documents.update({answers[0].sentence.document: {"genre": "manual"}}, "Edit")
+    assert stored_answers(project, run)[0].sentence == project.sentences[answers[0].sentence.id]
     assert {epoch.stage for epoch in stored_epochs(project, run)} == {"subject", "head"}
 
 
@@ -149,6 +152,27 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     assert {"Subject F1", "Verb F1", "Object F1"} < {
         c.title for c in scores_table([result]).columns
     }
+
+
+def test_a_users_own_label_is_scored_though_no_subject_is_marked(tmp_path):
+    def sentence(noun, place):
+        words = ("We", "left", "the", noun, "in", "the", place, ".")
+        spans = (LabelledSpan("place", (4, 7)),)
+        return Sentence(
+            words, Annotation(Kind.TAGS_ONLY, (None,) * 8, spans=spans, checked={"place"})
+        )
+
+    nouns, places = ["dog", "key", "car", "book", "bag"], ["house", "garden", "shed", "park"]
+    with Project.create(tmp_path / "own.hypertag") as project:
+        finish(project.sentences.add(sentence(noun, place) for noun in nouns for place in places))
+        plan = Plan(Settings(Net.STRUCTURED, spans=SpanChoice.ALL), start=Start())
+        run = store(project, plan)
+        result, answers = result_of(run), stored_answers(project, run)
+        assert "The test has 4" in outlook(project, plan)[0]
+    assert (result.measures["f1 place"], result.counts["f1 place"]) == (100, 4)
+    assert run.record["remarks"] == ["F1 by label: place 100.0."]
+    figure = run_sections({result: answers})["The nets compared"][1]
+    assert figure.title == "Every place right, of 4 sentences"
 
 
 def test_another_language_has_no_shipped_model_to_start_from_or_to_beat(tmp_path, small_corpus):

@@ -29,15 +29,15 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     if data.start and (reason := why_not_go_on(data.start, project.tagset)):
         raise WorkbenchError(reason)
     folds = data.folds(plan.split, plan.all_spans)
-    test = [sentence for fold in folds for sentence in fold.test if sentence.in_scope]
+    test = [sentence for fold in folds for sentence in fold.test]
     train = statistics.fmean(len(fold.train) for fold in folds)
-    marked = sum(sentence.declarative for sentence in test)
-    text = (
-        f"{'Each fold' if len(folds) > 1 else 'It'} trains on {train:,.0f} sentences. The test has "
-        f"{marked:,} with {plan.marked} and {len(test) - marked:,} without."
-    )
+    marked, scored = (sum(s.declarative for s in test), sum(s.in_scope for s in test))
+    parts = [f"{marked:,} with {plan.marked} and {scored - marked:,} without"] * bool(scored)
+    parts += [f"{len(test) - scored:,} that count only towards F1"] * (len(test) > scored)
+    trainer = "Each fold" if len(folds) > 1 else "It"
+    text = f"{trainer} trains on {train:,.0f} sentences. The test has {', and '.join(parts)}."
     few = "So few test sentences cannot tell nets apart. With folds, every sentence is tested."
-    return text, data.warnings(test) + [few] * (marked < FEWEST and len(folds) == 1)
+    return text, data.warnings(test) + [few] * ((marked or len(test)) < FEWEST and len(folds) == 1)
 
 
 def starts(project: Project) -> dict[str, Start | None]:

@@ -39,18 +39,19 @@ def run_files(data: TrainingData, result: Result) -> dict[str, bytes]:
 
 
 def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answer]:
-    """Each sentence is annotated as it was then, and has the metadata that it has now."""
+    """Each sentence is annotated as it was then, with the written form and metadata of today."""
     with project.database.decoding():
-        rows = [
-            (_sentence(row), found, verdict) for row, found, verdict in _read(project, run, name)
+        answers = [
+            Answer(_sentence(row), unpack_annotation(found), verdict)
+            for row, found, verdict in _read(project, run, name)
         ]
-        now = {s.id: s.fields for s in project.sentences.each([s.id or 0 for s, *_ in rows])}
-        return [
-            Answer(
-                replace(s, metadata=now.get(s.id, s.metadata)), unpack_annotation(found), verdict
-            )
-            for s, found, verdict in rows
-        ]
+    now = {s.id: s for s in project.sentences.each([a.sentence.id or 0 for a in answers])}
+    return [
+        replace(answer, sentence=replace(current, annotation=answer.gold))
+        if (current := now.get(answer.sentence.id)) and current.words == answer.sentence.words
+        else answer
+        for answer in answers
+    ]
 
 
 def stored_training_data(project: Project, run: Run) -> TrainingData:

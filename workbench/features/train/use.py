@@ -37,26 +37,25 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
     paired = PairedComparison.between(
         (run.name, name), _overall(unseen), _overall(theirs), _OVERALL
     )
+    reasons = []
     if paired.difference < 0:
-        return (
+        reasons.append(
             f"“{run.name}” does worse than the model in use ({name}). Of {paired.shared:,} test "
             f"sentences, with a subject or without, it mends {len(paired.wins):,} and breaks "
             f"{len(paired.losses):,}."
         )
-    known = project.runs.model(run.id).labels
-    if lost := [
-        label for label in project.labels.shown if label in model.labels and label not in known
-    ]:
-        return (
-            f"“{run.name}” has not learned labels that the model in use finds: {', '.join(lost)}."
-        )
     if paired.too_few and plan.start is None:
-        return (
-            f"“{run.name}” was trained from nothing, so it lacks what the model in use ({name}) "
-            f"has learned. With {paired.shared:,} test sentences that are new to both, there are "
-            "too few to tell whether it parses worse."
+        reasons.append(
+            f"“{run.name}” was trained from nothing, so it lacks all that the model in use has "
+            f"learned, and {paired.shared:,} test sentences that are new to both are too few to "
+            "tell what that costs."
         )
-    return ""
+    lost = set(model.labels).difference(project.runs.model(run.id).labels)
+    if listed := ", ".join(label for label in project.labels.shown if label in lost):
+        reasons.append(
+            f"“{run.name}” has not learned labels that the model in use finds: {listed}."
+        )
+    return "\n\n".join(reasons)
 
 
 def _overall(answers: Sequence[Answer]) -> list[Answer]:

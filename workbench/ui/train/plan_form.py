@@ -57,8 +57,9 @@ class PlanForm(Panel):
         self._lay_out(train, train_all)
         self._offer_marks()
         start = chosen(self.start)
-        spans = SpanChoice.ALL if start and self.project.labels.shown else SpanChoice.MAIN
-        self.show_plan(Plan(Settings(spans=spans), start=start))
+        spans = SpanChoice.ALL if self.project.labels.shown else SpanChoice.MAIN
+        net = Settings.net if start else Net.STRUCTURED  # With no model to adapt, it parses best.
+        self.show_plan(Plan(Settings(net, spans=spans), start=start))
         self._preview(("", []))
         self.more.toggled.connect(self.details.setVisible)
         for changed in self.test.changed, self.corpus.changed:
