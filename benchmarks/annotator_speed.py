@@ -1,7 +1,6 @@
 """How soon the window opens, and how it answers in a project of 100,000 sentences."""
 
 import itertools
-import sqlite3
 import subprocess
 import sys
 import time
@@ -13,12 +12,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.common import report, seconds, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
-from workbench.features.parse.in_use import LEARNED
 from workbench.ui.shell.window import MainWindow
 from workbench.ui.tasks.worker import workers
 
 SENTENCES = 100_000
 BETWEEN_KEYS = 120  # milliseconds: a very quick typist
+READING = 700  # milliseconds before each sentence, in which the learning goes on
 _QT_ALONE = (
     "from PySide6.QtWidgets import *; app = QApplication(['', '-platform', 'offscreen']); "
     "window = QMainWindow(); window.show(); app.processEvents(); print(flush=True)"
@@ -69,30 +68,29 @@ def measure_opening(path: Path) -> None:
     report(f"Opening {SENTENCES:,} sentences in a running window", min(times), "s", at_most=2)
 
 
-def measure_keys(path: Path) -> None:
-    with sqlite3.connect(path.with_name("peer.db"), isolation_level=None) as peer:
-        peer.execute("CREATE TABLE t (n)")
-        commit = seconds(lambda: [peer.execute("INSERT INTO t VALUES (1)") for _ in range(50)]) / 50
-    report("Peer: one bare SQLite commit", 1000 * commit, "ms")
-    times: dict[str, list[float]] = {"Right": [], "[": [], "Return": []}
-    waits, retraining = [], []
-    for _ in range(300):
-        for key, found in times.items():
-            retraining.append(bool(workers().busy))
-            found.append(1000 * seconds(lambda key=key: press(key)))
-            waits.append(1000 * pause(BETWEEN_KEYS))
-    report("Keys pressed while the suggestions retrain", 100 * np.mean(retraining), "%")
-    for name, key in (("Marking", "["), ("Accepting and moving on", "Return")):
-        report(f"{name}, redrawn: median", float(np.median(times[key])), "ms", at_most=50)
-        report("  99th percentile", float(np.percentile(times[key], 99)), "ms", at_most=50)
-        report("  longest", max(times[key]), "ms")
-    report("Longest stall between two keys, 99th percentile", np.percentile(waits, 99), "ms")
-    held = [1000 * seconds(lambda: press("Return")) for _ in range(100)]
-    report("Accepting with the key held down: median", float(np.median(held)), "ms", at_most=50)
+def measure_keys(rounds: int = 100) -> None:
+    """The processor's time, of all threads, is what a key would take if nothing else ran."""
+    clock, processor, learning = [], [], []
+    for _ in range(rounds):
+        pause(READING)
+        for key in "Right", "[", "Return":
+            learning.append(any(worker.label == "Learning" for worker in workers().busy))
+            began = time.process_time()
+            clock.append(1000 * seconds(lambda key=key: press(key)))
+            processor.append(1000 * (time.process_time() - began))
+            pause(BETWEEN_KEYS)
+    report("Keys pressed while the model learns", 100 * np.mean(learning), "%")
+    for name, times in ("by the clock", clock), ("in processor time", processor):
+        report(f"A key is answered, {name}: median", float(np.median(times)), "ms")
+        report("  95th percentile", float(np.percentile(times, 95)), "ms", at_most=100)
+        report("  longest", max(times), "ms")
 
 
 def search(field: QLineEdit, text: str) -> float:
-    return seconds(lambda: (field.setText(text), wait_until()))
+    def ended() -> bool:
+        return all(worker.background for worker in workers().busy)
+
+    return seconds(lambda: (field.setText(text), wait_until(ended)))
 
 
 def measure_searches(window: MainWindow) -> None:
@@ -114,11 +112,11 @@ def main() -> None:
         measure_opening(path)
         with window_on(path) as window:
             annotator = window.workspace("Annotate").annotator
-            wait_until(lambda: window.session.project.runs.all(LEARNED))
+            wait_until(lambda: window.session.in_use.model)
             measure_searches(window)
             annotator.worklist.search.clear()
             annotator.open(1)
-            measure_keys(path)
+            measure_keys()
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QTabWidget
 
 from benchmarks.common import report, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
+from workbench.features.inspect.curation import read_rule
 from workbench.features.train.plan import Plan
-from workbench.grammar.rules import Prohibition
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings
 from workbench.ui.shell.window import MainWindow
@@ -32,8 +32,8 @@ def work_a_round(window: MainWindow, number: int) -> None:
     window.workspace("Annotate").annotator.open(1 + 5 * number)
     for _ in range(5):
         press("Return")
-    rule = Prohibition(("DET", "DET", project.tagset.names[number]))
-    project.set_rules(replace(project.rules, prohibitions=(*project.rules.prohibitions, rule)))
+    rule = read_rule(project, f"DET DET {project.tagset.names[number]}")
+    project.set_rules(project.rules.only([*project.rules.listed, rule]))
     for net in Net.HODYNE, Net.STRUCTURED:
         window.workspace("Train").queue.submit(net.label, Plan(Settings(net)).to_dict())
     wait_until()
