@@ -152,6 +152,8 @@ def test_an_own_label_is_learned_scored_and_stored_in_the_parsed_layer(empty):
     given = [s for age in ("old", "new") for s in sentences(USUAL.replace("old", age))]
     add_and_learn(empty, map(with_place, given))
     empty.labels.show(["place"])
-    assert finish(summarise(empty, in_use.model_in_use(empty))).verdict == "F1 on yours: place 100"
+    assert (
+        finish(summarise(empty, in_use.model_in_use(empty))).verdict == "F1 on a sample: place 100"
+    )
     [parse] = empty.parses.of(finish(analyse(empty)), [empty.sentences[1]])
     assert {span[:2] for span in parse.spans} >= {("place", (4, 7)), ("subject", (0, 3))}

@@ -5,9 +5,12 @@ from PySide6.QtCore import Qt
 
 from workbench.core.steps import finish
 from workbench.features.parse.parsed_text import ParseFilter, ParseOrder
+from workbench.features.train.lab import ParserLab
+from workbench.features.train.plan import Plan
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
-from workbench.store.model_file import save_model
+from workbench.store.model_file import model_to_bytes, save_model
+from workbench.store.runs import MODEL_FILE
 from workbench.ui.widgets.controls import choose
 
 
@@ -197,3 +200,19 @@ def test_any_span_has_its_alternatives_and_reasons(window, parse, press, qtbot, 
     [sentence] = project.sentences
     assert set(sentence.annotation.spans) == set(view.shown.spans)
     assert sentence.annotation.checked == {"subject", "verb", "object"}
+
+
+def test_a_paper_net_mentions_its_limit_and_is_used_only_when_asked(
+    window, parse, hodyne, qtbot, settle
+):
+    project, files = window.session.project, {MODEL_FILE: model_to_bytes(hodyne)}
+    run = project.runs.add(
+        ParserLab.name, "H", project.stamp, {"settings": Plan().to_dict()}, files
+    )
+    qtbot.keyClick(parse.model, Qt.Key.Key_Down)
+    subject = "The small red lamp on the left side of the front panel of the machine"
+    retype(parse, f"{subject} flashes.", qtbot, settle)
+    assert "12" in parse.explainer.notice.text and project.parsing_run is None
+    parse.use_action.trigger()
+    settle()
+    assert project.parsing_run == run and window.model_status.summary.text().startswith("H  ·")

@@ -29,9 +29,9 @@ class ModelSummary:
         measures = self.score.measures
         if known := [label for label in self.labels if label in measures][:_LABELS_IN_VIEW]:
             scores = ", ".join(f"{label} {measures[label].percent:.0f}" for label in known)
-            return f"F1 on yours: {scores}"
+            return f"F1 on a sample: {scores}"
         if main := measures.get(MAIN):
-            return f"subject right {main.percent:.0f}% on {main.sentences:,} of yours"
+            return f"subject right {main.percent:.0f}% on a sample of {main.sentences:,}"
         return f"too few sentences to score: {len(self.score.verdicts)} of {ENOUGH_TO_TELL}"
 
     def __str__(self) -> str:
@@ -144,8 +144,7 @@ def _learned_from(project: Project, seen: int) -> str:
     if (run := project.runs.get(project.parsing_run or 0)) is None:
         return "the EWT treebank"
     if run.lab == in_use.LEARNED:
-        seen, alone = run.record["sentences"], run.record["from nothing"]
-        start = "" if alone else in_use.name_of(project, run.record["start"])
+        seen, start = run.record["sentences"], run.record["start name"]
     else:
         began = Plan.from_dict(run.record["settings"]).start
         start = "" if began is None else began.name if began.run else in_use.SHIPPED

@@ -103,8 +103,9 @@ def learn(project: Project) -> Steps[None]:
         current = None  # It was learned in tags that the project no longer has.
     model = yield from learner.learn(training, test)
     test = held_out.unseen(current, test) if current else test
-    record: dict[str, Any] = {"start": learner.source, "rival": rival, "test": len(test)}
-    record |= {"sentences": len(training), "from nothing": learner.start is None}
+    start_name = in_use.name_of(project, learner.source) if learner.start else ""
+    record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
+    record |= {"sentences": len(training), "test": len(test)}
     record["errors"] = (yield from held_out.score(model, test)).errors
     record["rival errors"] = (yield from held_out.score(current, test)).errors if current else None
     yield Progress("Storing")

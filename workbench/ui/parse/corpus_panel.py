@@ -75,6 +75,7 @@ class CorpusPanel(Panel):
         self.list.row_opened.connect(self._check)
 
     def refresh(self) -> None:
+        self._reader.background = bool(self._shown.layers)  # Then it waits while keys are pressed.
         self._reader.run(partial(_read_layers, self.project), self._show)
 
     def _lay_out(self) -> None:
