@@ -119,7 +119,9 @@ def test_every_character_lies_in_one_word_at_its_offset(text):
         "今天下雨。|他说：“好！”|你来吗？",
     ],
 )
-def test_a_stop_needs_no_space_after_it(marked):
+@pytest.mark.parametrize("space", [" ", "  ", "\xa0"])
+def test_a_stop_needs_no_space_after_it(marked, space):
+    marked = marked.replace(" ", space)
     text = marked.replace("|", "")
     assert [text[start:end] for start, end in sentence_spans(text)] == marked.split("|")
 

@@ -11,6 +11,7 @@ from workbench.lexicon.lexicon import Lexicon, plain
 _SUSPECT, _ENOUGH = 1.0, 4.0
 _ENGLISH_ENDINGS = ("ed", "ing", "ly", "ates", "ize", "izes", "ness", "ous", "ity", "ic", "ase")
 _COMMON = 300  # occurrences, as function words have
+_WORDS_A_COMMON_ONE = 8
 _CACHED_WORDS = 30_000
 
 
@@ -26,6 +27,9 @@ class ForeignCheck:
 
     def __call__(self, words: Sequence[str]) -> bool:
         if not self._applies:
+            return False
+        common = len(self._common_words.intersection(words))
+        if common > 1 and common * _WORDS_A_COMMON_ONE >= len(words):  # Most English ends here.
             return False
         evidence = self._evidence if len(self._evidence) < _CACHED_WORDS else {}
         for word in set(words).difference(evidence):
@@ -44,6 +48,13 @@ class ForeignCheck:
             return 0.0
         odd = sum(trigram not in self._trigrams for trigram in _trigrams_of(word.lower()))
         return min(odd, 2) * (0.2 if word[0].isupper() else 1.0)
+
+    @functools.cached_property
+    def _common_words(self) -> frozenset[str]:
+        """Without most of the shortest, which other languages share."""
+        counts = self._lexicon.counts.items()
+        common = (word for word, tags in counts if len(word) > 2 and sum(tags.values()) >= _COMMON)
+        return frozenset(("I", "of", "to", "is", "it", *filter(str.isalpha, common)))
 
     @functools.cached_property
     def _trigrams(self) -> frozenset[str]:

@@ -15,7 +15,7 @@ _END = re.compile(
           | [⁰¹²³⁴-⁹]{{1,3}} | (?<=[a-z]{{3}}\.)\d{{1,3}} | (?<=\.["”’)])\d{{1,3}} )?+  # a footnote
         (?:\ [:;]-?[()D](?!\S))?)
     (?: \s++ | (?<=[{STOPS}」』）]) | (?<=[。！？][”’])
-      | (?<=[a-z]{{2}}[.!?])(?=(?:[A-Z][a-z]*['’]?[a-z]+,?|[AI](?:['’][a-z]+)?)\ [\w"“]) )
+      | (?<=[a-z]{{2}}[.!?])(?=(?:[A-Z][a-z]*['’]?[a-z]+,?|[AI](?:['’][a-z]+)?)\ +[\w"“]) )
     (?=["'“‘«(\[]{{0,3}}(?P<next>\S[\w.-]{{0,20}}))""",
     re.VERBOSE,
 )
@@ -30,6 +30,7 @@ _AFTER_A_TIME = re.compile(
     r"Eastern|Central|Pacific|New York"
 )
 _FRONTED_TIME = re.compile(r"(?:At|By|Around|About|Before|After|From|Until)(?: \S+){2,3}")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _DOMAIN = re.compile(r"Com|Org|Net")
 _STEM = re.compile(r"[\w.'’]*$")
 _LABEL = r"(?:\d\d?(?:\.\d\d?)*|[a-zA-Z]|[ivxIVX]{1,4})"
@@ -47,6 +48,7 @@ _REACH, _LABEL_REACH = 400, 30
 
 def sentence_spans(text: str) -> Iterator[Span]:
     """Each sentence's characters in `text`, without the spaces round it."""
+    text = text if text.isprintable() else _OTHER_SPACE.sub(" ", text)
     for start, end in _up_to_stops(text):
         for space in unmarked_ends(text, start, end):
             yield start, space

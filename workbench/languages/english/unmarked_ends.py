@@ -29,7 +29,7 @@ _SPACE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LINK = re.compile(r"https?://\S*[^\s,:;](?= (?:[A-Z]|https?:))")
+_LINK = re.compile(r"(?<!\S)https?://\S*+(?<![,:;])(?= (?:[A-Z]|https?:))")
 _CLOSED = re.compile(
     rf"""(?: {_TIMESTAMP}(?::\d\d)?\ [AP]M | {_RULE} | \ [:;]-?[()DP] | (?:@\S+|>)> | <>
     | (?:^|[.!?]\ )(?:(?:Best|Kind|Warm|Many|Yours)\ )?
