@@ -50,10 +50,10 @@ class LearningCurve:
         half, whole = self.points[-2:]
         paired = PairedComparison.between(("", ""), whole.answers, half.answers, LEAD)
         if self.gain > 0 and paired.p < LEVEL:
-            return "Still rising: annotate more"
+            return "Still rising"
         if self.gain > 1 or whole.interval[1] - whole.interval[0] > 10:
-            return "Unclear: too few test sentences to tell"
-        return "Levelling off: more will add little"
+            return "Unclear"
+        return "Levelling off"
 
     def cases(self, point: Point) -> Cases:
         title = f"{self.name} trained on {point.sentences:,} sentences"
@@ -120,6 +120,8 @@ def learning_table(curves: Sequence[LearningCurve]) -> Table:
         "Would more annotation help?",
         [Column("Run"), gain, SENTENCES, Column("Outlook")],
         [(curve.name, curve.gain, curve.tested, curve.advice) for curve in curves],
+        "While a curve is still rising, annotate more. Once it levels off, more will add little. "
+        "Unclear means that there are too few test sentences to tell.",
         keys=[curve.cases(curve.points[-1]) for curve in curves],
     )
 
