@@ -10,7 +10,7 @@ from benchmarks.common import DEV_TREEBANKS, report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
-from workbench.features.inspect.rules.candidates import Advice, Candidate, find_candidates
+from workbench.features.inspect.rules.candidates import Advice, Candidate, find_candidates, measured
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.grammar.lattice import CompiledRules
@@ -35,7 +35,8 @@ def trained(net: Net, sentences: list[Sentence], lexicon: Lexicon, rules: Rules)
 
 def candidates(hodyne: Model, sentences: list[Sentence]) -> list[Candidate]:
     corpus = CorpusStrings(sentences, hodyne.lexicon)
-    return find_candidates(hodyne, corpus, EnglishCounts(hodyne.tagset, "en"))
+    found = find_candidates(hodyne, corpus, EnglishCounts(hodyne.tagset, "en"))
+    return measured(found, corpus, hodyne.rules.limits)
 
 
 def correct_a(model: Model, sentences: list[Sentence]) -> float:

@@ -96,6 +96,8 @@ def test_what_is_common_in_english_says_so_and_ranks_last(hodyne, corpus_strings
     recommended = [candidate for candidate in found if candidate.advice is Advice.RECOMMENDED]
     assert len(recommended) > 100
     assert not any(candidate.english or candidate.excludes for candidate in recommended)
+    costly = replace(recommended[0], english=3)
+    assert [str(replace(costly, prunes=p).advice) for p in (2.9, 3)] == ["plausible", "recommended"]
     (first,) = measured(found[:1], corpus_strings, hodyne.rules.limits)
     assert first.prunes == Preview(corpus_strings, hodyne.rules, [first.rule]).prunes > 1
 

@@ -33,6 +33,7 @@ PURPOSE = (
     "small corpora; a well-trained net has often learned it already."
 )
 
+_WORTH = 1  # percent of the strings pruned, for each sentence of the treebank that is lost
 _TELLING = 3  # expected occurrences, whose absence has a chance of 5%
 _COLUMNS = (
     Column("Rank", 0),
@@ -80,7 +81,9 @@ class Candidate:
             return Advice.COMMON
         if self.excludes:
             return Advice.CONTRADICTED
-        is_safe = self.expected >= _TELLING if self.english is None else not self.english
+        is_safe = self.expected >= _TELLING
+        if self.english is not None:
+            is_safe = self.prunes >= _WORTH * self.english
         # Banning a tuple of tags alone forbids more correct strings, and mends no more subjects.
         return Advice.RECOMMENDED if is_safe and _has_hypertag(self.symbols) else Advice.PLAUSIBLE
 
