@@ -38,9 +38,11 @@ def test_test_sentences_count_as_exclusions_but_have_no_say_in_the_ranking(proje
     ((train, test),) = Split().divide(corpus)
     ranking = Inspection(project).ranking(run.id)
     blind = find_candidates(
-        project.runs.model(run.id), CorpusStrings(train, project.lexicon().without(test))
+        project.runs.model(run.id),
+        CorpusStrings(train, project.lexicon().without(test)),
+        Inspection(project).english,
     )
-    assert [replace(c, excludes=0) for c in ranking.candidates] == [
+    assert [replace(c, excludes=0, prunes=0) for c in ranking.candidates] == [
         replace(c, excludes=0) for c in blind
     ]
     assert ranking.set_aside == len(test)
@@ -61,8 +63,8 @@ def test_folds_leave_nothing_to_rank_on_so_the_ranking_warns(project):
     run = trained(project, Plan(QUICK, Split(Method.FOLDS, folds=2)))
     inspection = Inspection(project)
     ranking = inspection.ranking(run.id)
-    assert ranking.candidates == find_candidates(
-        inspection.model(run.id), inspection.corpus_strings()
+    assert [replace(c, prunes=0) for c in ranking.candidates] == find_candidates(
+        inspection.model(run.id), inspection.corpus_strings(), inspection.english
     )
     assert "flatter" in ranking.basis
 

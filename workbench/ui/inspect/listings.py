@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import column, label
@@ -17,16 +18,27 @@ NOTHING = Listing("", (), list[list[Example]]().__getitem__)
 _UNREAD_WORDS = 3  # shown past the end of a string
 
 
-def row_of(examples: Sequence[Example], icon: str = "", tone: str = "muted") -> Row:
+def row_of(
+    examples: Sequence[Example],
+    icon: str = "",
+    tone: str = "muted",
+    sentence: Sentence | None = None,
+) -> Row:
+    """The examples side by side, with the multiword tokens of their `sentence`."""
     captions = tuple(example.caption for example in examples)
     return Row(
-        tuple(map(_shown, examples)), captions if any(captions) else (), icon=icon, tone=tone
+        tuple(_shown(example, sentence) for example in examples),
+        captions if any(captions) else (),
+        icon=icon,
+        tone=tone,
     )
 
 
-def _shown(example: Example) -> MarkedSentence:
+def _shown(example: Example, sentence: Sentence | None) -> MarkedSentence:
     words, tags, spans, cut = example.words, example.tags, example.spans, example.cut
     shown = MarkedSentence(words, tags, spans, example.lit, labels=example.labels)
+    if sentence and sentence.words == tuple(words):
+        shown = shown.written_as(sentence)
     return replace(shown if cut is None else shown.up_to(cut + _UNREAD_WORDS), faded_from=cut)
 
 
@@ -44,7 +56,12 @@ class ListingView(QWidget):
         self.listing = listing
         self.note.setText(listing.note)
         self.note.setVisible(bool(listing.note))
-        self.list.show_rows(len(listing.ids), lambda place: row_of(listing.row(place)))
+        self.list.show_rows(len(listing.ids), self._row)
+
+    def _row(self, place: int) -> Row:
+        number = self.listing.ids[place]
+        sentence = None if number is None else self._session.sentence(number)
+        return row_of(self.listing.row(place), sentence=sentence)
 
     def _open(self, place: int) -> None:
         if (number := self.listing.ids[place]) is not None:

@@ -24,7 +24,7 @@ from workbench.ui.widgets.controls import (
     tooltip,
 )
 
-_HINT = 'As in  DET VERB  ·  "of" ]  ·  "shall" in subject  ·  after REL need @verb'
+_HINT = 'As in  {0} {0}  ·  "word" ]  ·  "word" in subject  ·  [:object {0}  ·  after {0} need {1}'
 _SYNTAX = """A rule can name a tag, * for any tag, a @class, a "word" and a $list of words.
 < starts a sentence, [ and ] are the main subject's edges, and [:object and ]:object a label's.
 After “in” comes pre-subject, subject, predicate, no-subject or a label."""
@@ -41,7 +41,7 @@ class RuleEditor(QWidget):
         self._checking = panel.worker("Checking the rule")
         self.editing: Rule | None = None
         self.text, self.reason = field("New rule"), field("Reason")
-        self.hint = label(_HINT, "caption", wrap=True)
+        self.hint = label(role="caption", wrap=True)
         self.store = action(self, "Add", self._store, "Return; Enter", local=True)
         self.cancel = action(self, "Cancel", lambda: self.edit(None), "Esc", local=True)
         self._button, self._cancel_button = button(self.store, primary=True), button(self.cancel)
@@ -96,7 +96,7 @@ class RuleEditor(QWidget):
     def _explain(self) -> None:
         """Say what the typed rule forbids, or what is wrong with it."""
         if not self.text.text().strip():
-            self._say(_HINT, "caption")
+            self._say(_HINT.format(*self._project.tagset.names * 2), "caption")
             return
         try:
             rule = self._rule()

@@ -30,7 +30,7 @@ Symbols: TypeAlias = tuple[str, ...]
 
 PURPOSE = (
     "A prohibition cuts the strings that a net must choose among. That helps the paper's nets and "
-    "small corpora; a well-trained net has often learned it already."
+    "small corpora. A well-trained net has often learned it already, and hundreds may harm it."
 )
 
 _WORTH = 1  # percent of the strings pruned, for each sentence of the treebank that is lost
