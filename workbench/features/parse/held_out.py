@@ -26,9 +26,13 @@ _BATCH = 100
 
 
 def checked_sentences(project: Project) -> list[Sentence]:
-    """Those that say something of a span, the most recently checked last."""
-    latest = project.sentences.latest_annotated(MOST_CHECKED)
-    return [s for s in latest if s.annotation and (s.in_scope or s.annotation.checked)]
+    """The most recently checked last."""
+    return project.sentences.latest_annotated(MOST_CHECKED)
+
+
+def has_spans(sentence: Sentence) -> bool:
+    """Whether it was checked for some span. Otherwise only its tags can be learned."""
+    return sentence.in_scope or bool(sentence.annotation and sentence.annotation.checked)
 
 
 def is_held_out(sentence: Sentence) -> bool:
@@ -39,8 +43,9 @@ def is_held_out(sentence: Sentence) -> bool:
 
 def divided(checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """The sentences to learn from, and those held out. Two with the same words go together."""
-    held = {sentence.words for sentence in checked if is_held_out(sentence)}
-    return [s for s in checked if s.words not in held], [s for s in checked if s.words in held]
+    held = {s.words for s in checked if has_spans(s) and is_held_out(s)}
+    training = [sentence for sentence in checked if sentence.words not in held]
+    return training, [s for s in checked if s.words in held and has_spans(s)]
 
 
 def unseen(model: Model, sentences: Sequence[Sentence]) -> list[Sentence]:

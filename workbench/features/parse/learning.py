@@ -53,7 +53,7 @@ class Learner:
         return training, held_out.unseen(self.start, test)
 
     def can_learn(self, sentences: Sequence[Sentence]) -> bool:
-        return bool(sentences) if self.start else any(s.declarative for s in sentences)
+        return any(held_out.has_spans(s) if self.start else s.declarative for s in sentences)
 
     def learn(
         self, sentences: Sequence[Sentence], test: Sequence[Sentence], labels: bool = True
@@ -87,7 +87,7 @@ def learn(project: Project) -> Steps[None]:
 
     yield Progress("Reading the checked sentences")
     rival, stamp, learner = project.parsing_run, project.stamp, Learner.of(project)
-    training, test = learner.divide(held_out.checked_sentences(project))
+    training, held = learner.divide(held_out.checked_sentences(project))
     digest = _digest(learner.source, stamp, training)
     if digest == in_use.state(project).get("digest"):
         return
@@ -95,14 +95,13 @@ def learn(project: Project) -> Steps[None]:
         _forget(project, learner, rival, digest)
         return
     current = in_use.model_in_use(project) if in_use.has_model(project) else None
-    if learner.start is None and rival == learner.source and current is not None:
-        # A net that knows only these sentences must prove itself against one that knows more.
-        if len(test) < held_out.ENOUGH_TO_TELL:
-            return
-    elif current is not None and current.tagset.fine != learner.lexicon.tagset.fine:
+    is_chosen = rival == learner.source
+    if current and not is_chosen and current.tagset.fine != learner.lexicon.tagset.fine:
         current = None  # It was learned in tags that the project no longer has.
-    model = yield from learner.learn(training, test)
-    test = held_out.unseen(current, test) if current else test
+    test = held_out.unseen(current, held) if current else held
+    if current and is_chosen and learner.start is None and len(test) < held_out.ENOUGH_TO_TELL:
+        return  # A net that knows only these sentences must first prove itself.
+    model = yield from learner.learn(training, held)
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
     record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
     record |= {"sentences": len(training), "test": len(test)}

@@ -211,7 +211,7 @@ class _Editor(QPlainTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        lines = min(max(self.document().lineCount(), 2), _MOST_LINES)
+        lines = min(max(self.document().lineCount(), 3), _MOST_LINES)
         return QSize(300, lines * self.fontMetrics().lineSpacing() + 20)
 
     def minimumSizeHint(self) -> QSize:
