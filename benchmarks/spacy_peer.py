@@ -1,8 +1,9 @@
 """spaCy's small model as a finder of subjects. It runs in spaCy's own Python.
 
-    python spacy_peer.py FILE [--tokenized] [--whole-pipeline]
+    python spacy_peer.py FILE [--tokenized] [--whole-pipeline] [--trees]
 
-Like `hypertag parse --format jsonl`, it writes a line of JSON for each sentence.
+Like `hypertag parse --format jsonl`, it writes a line of JSON for each sentence. With
+`--trees` the line has each word's governor and relation, to cut any span from.
 """
 
 import json
@@ -30,8 +31,18 @@ def record(sentence, root) -> dict:
     return {"words": words, "tags": [w.tag_ for w in sentence], "subject": subject, "head": head}
 
 
+def tree(sentence, root) -> list:
+    """A later root, where spaCy has split the sentence, is joined to the first."""
+    parents = (root if word.head == word else word.head for word in sentence)
+    return [
+        (-1 if word == root else parent.i - sentence.start, word.dep_)
+        for word, parent in zip(sentence, parents, strict=True)
+    ]
+
+
 def main() -> None:
     unneeded = [] if "--whole-pipeline" in sys.argv else ["ner", "lemmatizer", "attribute_ruler"]
+    describe = tree if "--trees" in sys.argv else record
     nlp = spacy.load("en_core_web_sm", exclude=unneeded)
     with Path(sys.argv[1]).open(encoding="utf-8") as file:
         texts = (line.strip() for line in file if line.strip())
@@ -40,7 +51,7 @@ def main() -> None:
         for doc in nlp.pipe(texts, batch_size=256):
             # If spaCy splits a given sentence, the first part's root scores best.
             parts = [(doc[:], next(doc.sents))] if tokenized else ((s, s) for s in doc.sents)
-            sys.stdout.writelines(json.dumps(record(s, first.root)) + "\n" for s, first in parts)
+            sys.stdout.writelines(json.dumps(describe(s, first.root)) + "\n" for s, first in parts)
 
 
 main()

@@ -99,10 +99,9 @@ class ClauseModel(StructuredModel):
         return [parse for parse in found if not parse.rules_relaxed] or found[:count]
 
     def violations(self, parse: Parse) -> list[Violation]:
-        """A question may open with a clause opener that no verb closes: “Which pump leaks?”"""
         found = super().violations(parse)
         if parse.kind is Kind.QUESTION and self.clauses:
-            return [broken for broken in found if not isinstance(broken.rule, SemiLocalRule)]
+            return [broken for broken in found if not _is_for_statements(broken.rule)]
         return found
 
     def parts(self, parse: Parse) -> list[Part]:
@@ -207,13 +206,14 @@ class ClauseModel(StructuredModel):
         if not self._breaks_rules(proposal, found.main):
             proposal.rules_relaxed = False
             return found
+        proposed = rivals.with_subject(found, proposal.spans, proposal.confidence, found.gamma)
         if not self._is_revised(proposal):
-            return rivals.with_subject(found, proposal.spans, proposal.confidence, found.gamma)
+            return proposed
         for subject, *scores in rivals.main_subjects(self._explainer(proposal, NO_MARKS), NO_MARKS):
             if not self._breaks_rules(proposal, subject):
+                proposal.rules_relaxed = False
                 return rivals.with_subject(found, subject, *scores)
-        proposal.rules_relaxed = True
-        return found
+        return found if proposal.rules_relaxed else proposed
 
     def _breaks_rules(self, parse: Parse, subject: Spans) -> bool:
         return bool(self.rules.listed and self.violations(replace(parse, spans=subject)))
@@ -260,3 +260,8 @@ class ClauseModel(StructuredModel):
     @functools.cached_property
     def _clause_checks(self) -> ClauseChecks:
         return ClauseChecks(self.lexicon)
+
+
+def _is_for_statements(rule: object) -> bool:
+    """The shipped rule that a clause opener needs a verb would forbid “[ Which pump ] leaks?”"""
+    return isinstance(rule, SemiLocalRule) and rule.origin == "default"

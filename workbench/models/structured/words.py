@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from workbench.corpus.tagset import Tagset
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.models.structured import feature_matrix
+from workbench.models.structured.spelling import SPELLINGS, mark_of, shape_of
 
 RESERVED_TERMS = ("(none)", "(rare)")
 MAX_TERMS = 2**16
@@ -29,26 +30,9 @@ _TAG_FEATURES = struct.Struct(
 )
 
 _NUMBER = re.compile(r"\d+")
-_RUN = re.compile(r"(.)(?=\1)")
-_SHAPES = {
-    code: "X" if chr(code).isupper() else "x" for code in range(0x500) if chr(code).isalpha()
-}
 _ENDINGS = ("", "e", "s", "es", "ed", "ing")
 _ENDING = re.compile(r"(?<=...)(?:e|(?<!s)s|es|ed|ing)$")
 _FAMILIES = ("seldom verbs", "sometimes verbs", "often verbs", "mostly verbs")
-_SPELLINGS = {"``": '"', "''": '"', "–": "--", "-LRB-": "(", "-RRB-": ")", "«": '"', "»": '"'}
-_MARKS = {
-    ",": feature_matrix.COMMA,
-    ":": feature_matrix.COLON,
-    ";": feature_matrix.COLON,
-    '"': feature_matrix.QUOTE,
-    "-": feature_matrix.DASH,
-}
-_MARKS |= dict.fromkeys(".!?", feature_matrix.STOP)
-_MARKS |= dict.fromkeys("([{", feature_matrix.OPENING_BRACKET) | dict.fromkeys(
-    ")]}", feature_matrix.CLOSING_BRACKET
-)
-_MARK_CHARACTERS = "".join(_MARKS)
 
 
 def tag_numbers(tagset: Tagset) -> dict[str, int]:
@@ -72,13 +56,10 @@ class Describer:
         self._options_by_guess: dict[object, tuple[str, bytes]] = {}
 
     def __call__(self, word: str) -> Description:
-        word, lexicon = _SPELLINGS.get(word) or plain(word) or "_", self._lexicon
+        word, lexicon = SPELLINGS.get(word) or plain(word) or "_", self._lexicon
         written, mark = word[:_LONGEST_TERM], 0
         if not word.isalpha():
-            written = _NUMBER.sub("0", written)
-            # A lone hyphen mostly joins two words.
-            if word != "-" and not word.strip(_MARK_CHARACTERS):
-                mark = _MARKS[word[0]]
+            written, mark = _NUMBER.sub("0", written), mark_of(word)
         lower, shares = lexicon.language.fold(written), lexicon.likelihoods(word)
         if lexicon.knows(word):
             candidates, tags = self._options(tuple(self._plausible(word, shares)), "")
@@ -87,8 +68,8 @@ class Describer:
             candidates, tags = found or self._options_by_guess.setdefault(
                 shares, self._options(shares, "?")
             )
-        shape = _RUN.sub("", written.translate(_SHAPES))[:5]
-        terms = lower, lower[-3:], lower[-2:], shape, candidates, self._family(lower)
+        affixes = lower[-3:], lower[-2:], lower[-1:], lower[:2], lower[:1]
+        terms = lower, *affixes, shape_of(written), candidates, self._family(lower)
         return Description(terms, mark, tags)
 
     def _plausible(

@@ -1,0 +1,124 @@
+"""Every clause's spans by the English model, beside spaCy's small model. Linux only."""
+
+import json
+import os
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.common import DEV_TREEBANKS, report, treebank
+from benchmarks.parser_commands import arguments, ours, spacys, write_text
+from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.spans import HasSpans
+from workbench.corpus.treebank import TreeWord, tree_spans
+from workbench.models.calibration import expected_error
+from workbench.models.span_scoring import main_subject_score, span_scores
+from workbench.store.model_file import shipped_model
+
+_UD = {"nsubjpass": "nsubj", "csubjpass": "csubj", "dobj": "obj"}
+_KINDS = {
+    "main subject": tuple(Kind),
+    "– declaratives": (Kind.DECLARATIVE,),
+    "– no subject": (Kind.NO_SUBJECT,),
+    "– questions, inversions, verbless": (Kind.QUESTION, Kind.INVERTED, Kind.VERBLESS),
+}
+_TARGETS = {"main subject": 91, "– questions, inversions, verbless": 75}
+_TARGETS |= {"subject F1": 92, "object F1": 75}
+
+
+def spacys_spans(python: str, sentences: Sequence[Sequence[str]]) -> list[Annotation]:
+    """Its relations are mapped to UD's, and its spans are cut as a treebank's are."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines = (" ".join(word.replace(" ", "_") for word in words) for words in sentences)
+        (file := Path(folder, "sentences.txt")).write_text("\n".join(lines), encoding="utf-8")
+        output = subprocess.check_output(spacys(python, file, "--tokenized", "--trees"))
+    trees = (
+        [
+            TreeWord(word, "", "", "", parent, _UD.get(relation, relation))
+            for word, (parent, relation) in zip(words, json.loads(line), strict=True)
+        ]
+        for words, line in zip(sentences, output.splitlines(), strict=True)
+    )
+    return [Annotation(Kind.TAGS_ONLY, (None,) * len(t), spans=tree_spans(t)) for t in trees]
+
+
+def scores(golds: Sequence[Annotation], parses: Sequence[HasSpans]) -> dict[str, float]:
+    found = {}
+    for name, kinds in _KINDS.items():
+        pairs = [pair for pair in zip(golds, parses, strict=True) if pair[0].kind in kinds]
+        found[name] = main_subject_score(*zip(*pairs, strict=True))
+    return found | {f"{label} F1": own.f1 for label, own in span_scores(golds, parses).items()}
+
+
+def accuracy(python: str) -> None:
+    model, columns = shipped_model(), {"all spans": [], "main only": [], "spaCy": []}
+    for name in DEV_TREEBANKS:
+        words, golds = zip(*((s.words, s.annotation) for s in treebank(name)), strict=True)
+        parses = model.parse_spans(words), model.parse_all(words), spacys_spans(python, words)
+        for column, found in zip(columns.values(), parses, strict=True):
+            column.append(scores(golds, found))
+        judged = [
+            (chance, span[:2] in {marked[:2] for marked in gold.spans})
+            for gold, parse in zip(golds, parses[0], strict=True)
+            for span, chance in zip(parse.spans, parse.span_confidences, strict=True)
+        ]
+        report(f"{name}: calibration error of spans", expected_error(*zip(*judged, strict=True)))
+        warned = statistics.mean(bool(parse.disagreements) for parse in parses[0])
+        report(f"{name}: sentences with an agreement warning", 100 * warned, "%")
+    for parser, column in columns.items():
+        for measure in column[0]:
+            if any(each := [own[measure] for own in column]):
+                title = f"{parser}: {measure} ({' / '.join(f'{score:.1f}' for score in each)})"
+                least = _TARGETS.get(measure) if parser == "all spans" else None
+                report(title, statistics.mean(each), "%", at_least=least)
+
+
+def cpu_seconds(command: list[str]) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, env=environment)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def speed(python: str, count: int) -> None:
+    """Of whole commands. spaCy parses a tenth of the text, and its time after start-up is scaled."""
+    with tempfile.TemporaryDirectory() as folder:
+        one, some, whole = (
+            write_text(Path(folder, f"{size}.txt"), size, True) for size in (1, count // 10, count)
+        )
+        start, tenth = (cpu_seconds(spacys(python, file, "--tokenized")) for file in (one, some))
+        theirs = start + 10 * (tenth - start)
+        report("spaCy's tagger and parser", count / theirs, "/s")
+        for spans in ("main", "all"):
+            taken = cpu_seconds(ours(whole, "--tokenized", "--jobs=1", f"--spans={spans}"))
+            report(f"--spans {spans}", count / taken, "/s")
+            report("– times as fast", theirs / taken, "x", at_least=5 if spans == "all" else None)
+
+
+def growth() -> None:
+    """The same running text, cut into sentences of 20 words and of 200."""
+    words = [word for sentence in treebank("gum-ud-dev") for word in sentence.words][:20_000]
+    times = {}
+    for length in (20, 20, 200):  # The first round fills the caches of words.
+        sentences = [words[at : at + length] for at in range(0, len(words), length)]
+        began = time.process_time()
+        shipped_model().parse_spans(sentences)
+        times[length] = (time.process_time() - began) / len(sentences)
+    report("a 200-word sentence over a 20-word one", times[200] / times[20], "x", at_most=30)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--sentences", type=int, default=100_000, help="in the timed text")
+    given = parser.parse_args()
+    accuracy(given.spacy)
+    growth()
+    speed(given.spacy, given.sentences)
+
+
+if __name__ == "__main__":
+    main()
