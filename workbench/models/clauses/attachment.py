@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
 from workbench.models.clauses.columns import COUNT_NAMES, NOWHERE, NUMBERS
-from workbench.models.clauses.layer import Layer, Questions, Scores
-from workbench.models.clauses.table import Rows, Table
+from workbench.models.clauses.facts import Code, read_facts
+from workbench.models.clauses.layer import Layer, Questions, Scores, add_weights
+from workbench.models.clauses.table import Rows, Table, ranges
 from workbench.models.structured.feature_matrix import PREPOSITION, SUBORDINATOR
+from workbench.models.structured.links import Index, locate
 
 MOVES = ("wait", "attach to the next word", "attach to the phrase before")
 _SHIFT, _LEFT, _RIGHT = range(len(MOVES))
@@ -30,9 +32,7 @@ _FIRST, _LAST, _FROM, _TO = (NUMBERS[f"phrase_{name}"] for name in ("first", "la
 
 
 class Stacks(NamedTuple):
-    """A column for each unfinished sentence: its top, its next word, and its end."""
-
-    states: Rows
+    states: Rows  # for each unfinished sentence: its top, its next word, and its end
     below: Rows  # by row: the word under it on the stack
 
 
@@ -40,20 +40,34 @@ def attach(
     table: Table, sentences: NDArray[np.intp], choose: Callable[[Questions, Stacks], Scores]
 ) -> None:
     """Fill in these sentences' trees, by the moves that `choose` scores highest."""
-    rows = table.rows[np.isin(table.sentences[table.rows], sentences)]
-    table.cells[_LEFT_COUNT : _RIGHT_COUNT + 1, rows] = 0
-    table.cells[_PARENT : _MARKER + 1, rows] = NOWHERE
-    table.cells[_FIRST : _TO + 1, rows] = rows
-    firsts = table.firsts[sentences]
-    states = np.column_stack([firsts, firsts + 1, table.ends[sentences]]).astype(np.int32)
-    below = np.full(table.cells.shape[1], NOWHERE, np.int32)
-    while len(states):
-        stacks = Stacks(states, below)
-        states = _move(table.cells, stacks, choose(_ask(stacks), stacks))
+    stacks = _start(table, sentences)
+    while len(stacks.states):
+        stacks = _move(table.cells, stacks, choose(_ask(stacks), stacks))
 
 
 def attach_by(layer: Layer, table: Table, sentences: NDArray[np.intp]) -> None:
-    attach(table, sentences, lambda questions, _: layer.scores(table.cells, questions))
+    """The same by the layer's weights, without a return to Python after each move."""
+    _attach(table.cells, _start(table, sentences), layer.facts.code, layer.index, layer.weights)
+
+
+def _start(table: Table, sentences: NDArray[np.intp]) -> Stacks:
+    firsts, ends = table.firsts[sentences], table.ends[sentences]
+    rows = ranges(firsts, ends)
+    if (table["parent"][firsts] != NOWHERE).any():  # Training attaches the same words again.
+        table.cells[_LEFT_COUNT : _RIGHT_COUNT + 1, rows] = 0
+        table.cells[_PARENT : _MARKER + 1, rows] = NOWHERE
+    table.cells[_FIRST : _TO + 1, rows] = rows
+    return Stacks(
+        np.column_stack([firsts, firsts + 1, ends]), np.full_like(table.sentences, NOWHERE)
+    )
+
+
+@kernel
+def _attach(cells: Rows, stacks: Stacks, facts: Code, index: Index, weights: Scores) -> None:
+    while len(stacks.states):
+        slots, options, priors = _ask(stacks)
+        inputs = locate(index, read_facts(cells, slots, facts), options[:-1])
+        stacks = _move(cells, stacks, add_weights(weights, inputs, priors))
 
 
 @kernel
@@ -73,7 +87,7 @@ def _ask(stacks: Stacks) -> Questions:
 
 
 @kernel
-def _move(cells: Rows, stacks: Stacks, scores: Scores) -> Rows:
+def _move(cells: Rows, stacks: Stacks, scores: Scores) -> Stacks:
     """The states after each one's best move, less those of the sentences that are finished."""
     states, below = stacks
     after, count = np.empty_like(states), 0
@@ -91,7 +105,7 @@ def _move(cells: Rows, stacks: Stacks, scores: Scores) -> Rows:
             below[ahead], top, ahead = top, ahead, ahead + 1
         after[count, 0], after[count, 1], after[count, 2] = top, ahead, end
         count += top != NOWHERE
-    return after[:count]
+    return Stacks(after[:count], below)
 
 
 @inner

@@ -75,22 +75,26 @@ _STEP = re.compile(r"(\w+)([-+][12])?")
 _SHIFTS = {-2: "second word before", -1: "previous word", 1: "next word", 2: "second word after"}
 
 
+class Code(NamedTuple):
+    steps: NDArray[np.int64]  # by place: an earlier one, and the pointer or shift that leads on
+    forms: NDArray[np.int64]  # by fact: its function, two places and two arguments
+
+
 class Facts:
     """Some facts, compiled for `read`. Raises `ValueError` or `KeyError` for a malformed one."""
 
     def __init__(self, slots: Sequence[str], facts: Sequence[str]) -> None:
         self._slots = list(slots)
-        # A place is reached from an earlier one, by a pointer column and then a shift.
         self._places = {slot: (number, -1, 0) for number, slot in enumerate(slots)}
         self._names = {slot: slot.replace("_", " ") for slot in slots}
         compiled = [self._compile(fact) for fact in facts]
         self.columns = [column for column, _ in compiled]
-        self._forms = np.array([form for _, form in compiled], np.int64)
-        self._steps = np.array(list(self._places.values()), np.int64)
+        steps, forms = list(self._places.values()), [form for _, form in compiled]
+        self.code = Code(np.array(steps, np.int64), np.array(forms, np.int64))
 
     def read(self, cells: Rows, slots: Rows) -> NDArray[np.uint16]:
         """The value of each fact for each option. `slots` has a row for each slot."""
-        return _read(cells, slots, self._steps, self._forms)
+        return read_facts(cells, slots, self.code)
 
     def _compile(self, fact: str) -> tuple[Column, tuple[int, ...]]:
         if fact in VALUE_SLOTS:
@@ -128,9 +132,8 @@ class Facts:
 
 
 @kernel
-def _read(
-    cells: Rows, slots: Rows, steps: NDArray[np.int64], forms: NDArray[np.int64]
-) -> NDArray[np.uint16]:
+def read_facts(cells: Rows, slots: Rows, code: Code) -> NDArray[np.uint16]:
+    steps, forms = code
     values = np.empty((slots.shape[1], len(forms)), np.uint16)
     places = np.empty((len(steps), _RUN), np.int64)
     for low in range(0, len(values), _RUN):
@@ -172,7 +175,7 @@ def _measure(cells: Rows, function: int, here: int, there: int, first: int, seco
     if function == _SIDE:
         return 2 + step * (distance > 0)
     if function == _KINSHIP:
-        return _kinship(cells[_PARENT], here, there)
+        return _kinship(cells, here, there)
     row, found, count = here, 0, 0
     if function == _OUTLINE:
         last = 0
@@ -202,15 +205,16 @@ def _measure(cells: Rows, function: int, here: int, there: int, first: int, seco
 
 
 @inner
-def _kinship(parents: Rows, here: int, there: int) -> int:
+def _kinship(cells: Rows, here: int, there: int) -> int:
     """What `there` is to `here`, as a place in `_KINSHIPS`."""
-    ours, theirs = parents[here], parents[there]
+    ours, theirs = cells[_PARENT, here], cells[_PARENT, there]
     if ours == NOWHERE:
         return 0
     if ours == there or theirs == here:
         return 1 if ours == there else 2
     if ours == theirs:
         return 3
-    if parents[ours] == there or parents[theirs] == here:
-        return 4 if parents[ours] == there else 5
-    return 6 if parents[ours] == theirs else 0
+    above = cells[_PARENT, ours]
+    if above == there or cells[_PARENT, theirs] == here:
+        return 4 if above == there else 5
+    return 6 if above == theirs else 0

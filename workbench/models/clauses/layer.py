@@ -73,12 +73,12 @@ class Layer:
         return forms
 
     @functools.cached_property
-    def _index(self) -> links.Index:
+    def index(self) -> links.Index:
         return links.make_index(self.forms, self.keys)
 
     def inputs(self, values: NDArray[np.uint16]) -> Rows:
         """For the `values` of its facts: the row of weights of each option and template."""
-        return links.locate(self._index, values, np.arange(len(values)))
+        return links.locate(self.index, values, np.arange(len(values)))
 
     def scores(self, cells: Rows, questions: Questions) -> Scores:
         inputs = self.inputs(self.facts.read(cells, questions.slots))
@@ -111,18 +111,18 @@ class Layer:
 def add_weights(weights: Scores, inputs: Rows, priors: Scores) -> Scores:
     scores = np.empty_like(priors)
     for option in range(len(scores)):
-        _score(weights, inputs[option], priors[option], scores[option])
+        _score(weights, inputs, priors, scores, option)
     return scores
 
 
 @inner
-def _score(weights: Scores, inputs: Rows, priors: Scores, scores: Scores) -> None:
-    for answer in range(len(scores)):
-        total = priors[answer]
+def _score(weights: Scores, inputs: Rows, priors: Scores, scores: Scores, option: int) -> None:
+    for answer in range(priors.shape[1]):
+        total = priors[option, answer]
         if total > -np.inf:
-            for row in inputs:
-                total += weights[np.uint32(row), answer]
-        scores[answer] = total
+            for template in range(inputs.shape[1]):
+                total += weights[np.uint32(inputs[option, template]), answer]
+        scores[option, answer] = total
 
 
 @kernel
@@ -166,7 +166,7 @@ def learn(
     for question in order:
         first, end = questions.bounds[question], questions.bounds[question + 1]
         for option in range(first, end):
-            _score(weights, inputs[option], questions.priors[option], chances[option])
+            _score(weights, inputs, questions.priors, chances, option)
         _softmax(chances[first:end], chances[first:end])
         wanted = 0.0
         for option in range(first, end):

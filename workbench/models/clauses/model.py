@@ -69,7 +69,7 @@ class ClauseModel(StructuredModel):
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
         parses = super().parse_all(sentences, tags)
-        self._revise([parse for parse in parses if self._is_revised(parse)], ())
+        self._revise([parse for parse in parses if parse.kind in self._revised_kinds], ())
         return parses
 
     def parse_spans(
@@ -184,7 +184,7 @@ class ClauseModel(StructuredModel):
         return replace(model, clauses=net)
 
     def _is_revised(self, proposal: Parse) -> bool:
-        return self.clauses is not None and not (proposal.kind.in_scope and self._is_english)
+        return proposal.kind in self._revised_kinds
 
     def _revise(self, parses: Sequence[Parse], labels: Sequence[str]) -> None:
         """Give each proposal the spans of these labels, and its main subject anew."""
@@ -246,6 +246,12 @@ class ClauseModel(StructuredModel):
     def _span_net(self) -> ClauseNet:
         assert self.clauses is not None
         return self.clauses
+
+    @functools.cached_property
+    def _revised_kinds(self) -> tuple[Kind, ...]:
+        if self.clauses is None:
+            return ()
+        return (Kind.QUESTION, Kind.INVERTED) if self._is_english else tuple(Kind)
 
     @functools.cached_property
     def _finder(self) -> SpanFinder:
