@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.models.clauses.analysis import Analysis, Candidates, best_options
 from workbench.models.clauses.columns import NOWHERE
-from workbench.models.clauses.decisions import SUBJECT, Analysis, Candidates, best_options
+from workbench.models.clauses.decisions import SUBJECT
 from workbench.models.clauses.table import Rows
 
 LEAST_HEAD, LEAST_SPAN = 0.4, 0.25

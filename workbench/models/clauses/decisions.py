@@ -3,16 +3,20 @@
 Each asks its questions of a whole batch, and records the answers where later ones read them.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from workbench.models.clauses.analysis import (
+    Analysis,
+    Answers,
+    Candidates,
+    Decision,
+    best_options,
+    each_word,
+    questions_of,
+)
 from workbench.models.clauses.columns import NOWHERE, PROPOSED_HEAD, ROLES
-from workbench.models.clauses.layer import Questions, Scores, softmax
+from workbench.models.clauses.layer import Questions, Scores
 from workbench.models.clauses.table import Rows, Table, band, ranges
 from workbench.models.structured.feature_matrix import FINITE, NONFINITE
 
@@ -21,85 +25,10 @@ VERB_PRIOR = 2.0
 """The log odds for a word that is tagged as a verb, and against any other."""
 
 _VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
+_LINK_WEIGHT = 0.7  # of the log of a clause's chance, in its score as the main one
 _VERBS_A_SIDE = 4
 _REACH = 30  # words from a head to an edge, where words are not attached to governors
 _PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phrase
-
-
-class Answers(NamedTuple):
-    questions: Questions
-    scores: Scores
-    chances: Scores
-
-
-class Candidates(NamedTuple):
-    """The heads whose edges are sought."""
-
-    heads: Rows
-    labels: Rows
-    verbs: Rows
-    chances: NDArray[np.float32]
-    options: NDArray[np.intp]  # of the decision that found each
-
-
-@dataclass
-class Analysis:
-    """What has been decided of a batch, for the three labels of clauses or for one other."""
-
-    table: Table
-    wanted: Rows  # by row: a label for which this head is followed up, however unlikely it is
-    marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
-    answers: dict[str, Answers] = field(default_factory=dict)
-    inputs: dict[str, Rows] = field(default_factory=dict)  # the rows of weights that gave them
-    candidates: Candidates = field(init=False)
-
-    @classmethod
-    def of(cls, table: Table) -> "Analysis":
-        return cls(table, np.zeros_like(table.sentences))
-
-    def record(self, decision: "Decision", questions: Questions, scores: Scores) -> None:
-        answers = Answers(questions, scores, softmax(scores, questions.bounds))
-        self.answers[decision.name] = answers
-        decision.record(self, answers)
-
-    def likeliest(self, edge: str) -> Rows:
-        """Each candidate's likeliest first or last word."""
-        questions, _, chances = self.answers[edge]
-        found: Rows = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
-        return found
-
-
-class Decision(ABC):
-    slots: Sequence[str] = ("head",)
-    answers: Sequence[str] = ("yes",)
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    @abstractmethod
-    def ask(self, analysis: Analysis) -> Questions:
-        """The options, with no weights added to them yet."""
-
-    def record(self, analysis: Analysis, answers: Answers) -> None:  # noqa: B027
-        """Write what later decisions read into the table."""
-
-
-def each_word(table: Table, answers: int) -> Questions:
-    count = len(table.rows)
-    return Questions(table.rows[None], np.arange(count + 1), np.zeros((count, answers), np.float32))
-
-
-def best_options(chances: NDArray[np.float32], bounds: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Each question's likeliest option, and the first of them in a tie."""
-    best = np.flatnonzero(
-        chances == np.maximum.reduceat(chances, bounds[:-1]).repeat(np.diff(bounds))
-    )
-    return best[np.searchsorted(best, bounds[:-1])]
-
-
-def _questions(sizes: NDArray[np.integer], slots: ArrayLike, answers: int) -> Questions:
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    return Questions(np.array(slots, np.int32), bounds, np.zeros((bounds[-1], answers), np.float32))
 
 
 class Verb(Decision):
@@ -156,7 +85,7 @@ class Link(Decision):
         high = np.minimum(so_far[table["stop"][heads]], so_far[heads] + _VERBS_A_SIDE)
         sizes = high - low + 1
         verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"])])[ranges(low, high + 1)]
-        questions = _questions(sizes, (heads.repeat(sizes), verbs), len(self.answers))
+        questions = questions_of(sizes, (heads.repeat(sizes), verbs), len(self.answers))
         questions.slots[1, questions.bounds[:-1]] = NOWHERE
         questions.priors[:] = role.scores[words].repeat(sizes, axis=0)
         questions.priors[questions.slots[1] != NOWHERE, NONE] = -np.inf
@@ -230,7 +159,7 @@ class Edge(Decision):
             sizes = np.where(analysis.wanted[heads], np.maximum(sizes, needed), sizes)
         slots = [column.repeat(sizes) for column in (heads, verbs, labels)]
         edges = slots[0] + step * ranges(np.zeros_like(sizes), sizes)
-        return _questions(sizes, (edges, *slots), 1)
+        return questions_of(sizes, (edges, *slots), 1)
 
 
 class MainClause(Decision):
@@ -248,16 +177,27 @@ class MainClause(Decision):
         offered = (found.chances > _SPAN) | (table["proposal"][found.heads] == PROPOSED_HEAD)
         if analysis.marked:  # In training the right heads are wanted, which would give them away.
             offered |= analysis.wanted[found.heads] == SUBJECT
-        subjects = (found.labels == SUBJECT) & offered
-        verbs = np.flatnonzero(table["verb"])
-        alone = np.full((len(self.slots), len(verbs) + len(table.firsts)), NOWHERE)
-        alone[1, : len(verbs)], alone[-1] = verbs, 0
-        alone[-2] = np.concatenate([table["start"][verbs] + 1, table.firsts])
+        offered &= found.labels == SUBJECT
         openings = table["start"][found.heads] + 1
-        paired = found.heads, found.verbs, firsts, lasts, openings, band(found.chances)
-        slots = np.hstack([np.array(paired)[:, subjects], alone])
-        slots = slots.take(np.argsort(slots[-2], kind="stable"), axis=1)
-        return _questions(np.bincount(table.sentences[slots[-2]]), slots, 1)
+        paired = np.array((found.heads, found.verbs, firsts, lasts, openings, band(found.chances)))
+        alone, alone_chances = self._without_subject(analysis)
+        slots = np.hstack([paired[:, offered], alone])
+        order = np.argsort(slots[-2], kind="stable")
+        sizes = np.bincount(table.sentences[slots[-2]])
+        questions = questions_of(sizes, slots.take(order, axis=1), 1)
+        chances = np.append(found.chances[offered], alone_chances)[order]
+        questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
+        return questions
+
+    def _without_subject(self, analysis: Analysis) -> tuple[Rows, NDArray[np.float64]]:
+        """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
+        table, (links, _, chances) = analysis.table, analysis.answers["relink"]
+        verbs = np.flatnonzero(table["verb"])
+        claimed = np.bincount(links.slots[1], chances[:, SUBJECT], len(table.sentences))[verbs]
+        slots = np.full((len(self.slots), len(verbs) + len(table.firsts)), NOWHERE, np.int32)
+        slots[1, : len(verbs)], slots[-1] = verbs, 0
+        slots[-2] = np.append(table["start"][verbs] + 1, table.firsts)
+        return slots, np.append(1 - claimed, np.ones(len(table.firsts)))
 
 
 CLAUSE_DECISIONS = (

@@ -8,8 +8,9 @@ import numpy as np
 
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.spans import VERB, Span
+from workbench.models.clauses.analysis import Analysis
 from workbench.models.clauses.columns import NOWHERE, ROLES
-from workbench.models.clauses.decisions import NONE, Analysis
+from workbench.models.clauses.decisions import NONE
 from workbench.models.clauses.naming import Names, title
 from workbench.models.clauses.net import ClauseNet
 from workbench.models.model import Aspect, Part
@@ -87,7 +88,7 @@ class Explainer:
         if placement is None:
             questions, scores, _ = self._analysis.answers["main"]
             best = int(np.argmax(np.where(questions.slots[0] == NOWHERE, scores[:, 0], -np.inf)))
-            parts = self._weights(names, "main", best)
+            parts = self._main_parts(names, best)
             return _completed(
                 parts, "main clause: the others without a subject", self.no_subject()[1]
             )
@@ -99,7 +100,7 @@ class Explainer:
             name = f"{title(edge, self._label)}: the other places for it"
             parts += _completed(self._weights(names, edge, option), name, log, _aspect(edge))
         if self._main:
-            return parts + self._weights(names, "main", placement.option)
+            return parts + self._main_parts(names, placement.option)
         if self._label in self._net.own:
             return parts + self._weights(names, "head", placement.head)
         option = int(self._analysis.candidates.options[placement.candidate])
@@ -111,6 +112,11 @@ class Explainer:
         prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
         tagged = Part(f"verb: {'tagged' if prior > 0 else 'not tagged'} as one", prior)
         return [tagged, *self._weights(names, "verb", word)]
+
+    def _main_parts(self, names: Names, option: int) -> list[Part]:
+        prior = float(self._analysis.answers["main"].questions.priors[option, 0])
+        likely = Part("main clause: how likely it is as a clause", prior)
+        return [likely, *self._weights(names, "main", option)]
 
     def _placements(self, candidate: int, marks: Marks) -> Iterator[Placement]:
         found, answers, option = self._analysis.candidates, self._analysis.answers, -1

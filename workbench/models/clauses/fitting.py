@@ -14,12 +14,8 @@ from numpy.typing import NDArray
 
 from workbench.core.steps import Progress, Steps
 from workbench.models.clauses import attachment
+from workbench.models.clauses.analysis import Analysis, Decision, each_word
 from workbench.models.clauses.columns import NOWHERE, RELATIONS
-from workbench.models.clauses.decisions import (
-    Analysis,
-    Decision,
-    each_word,
-)
 from workbench.models.clauses.gold import Gold, Right
 from workbench.models.clauses.layer import Layer, Questions, Scores, add_weights, learn
 from workbench.models.clauses.net import Layers
@@ -40,15 +36,16 @@ SCHEDULES = {
     "move": Schedule("phrases", 2, 0.1, 4, 0.08),
     "relation": Schedule("phrases", 2, 0.2, 4, 0.2),
     "verb": Schedule("verbs", 3, 0.2, 2, 0.05),
-    "role": Schedule("heads", 3, 0.1, 3, 0.05),
-    "link": Schedule("clauses", 3, 0.07, 2, 0.03),
-    "relink": Schedule("clauses", 2, 0.05, 2, 0.02),
-    "first": Schedule("edges", 4, 0.12, 2, 0.03),
-    "last": Schedule("edges", 4, 0.1, 2, 0.03),
-    "main": Schedule("main clauses", 4, 0.08, 2, 0.02),
+    "role": Schedule("heads", 3, 0.12, 3, 0.05),
+    "link": Schedule("clauses", 3, 0.09, 2, 0.03),
+    "relink": Schedule("clauses", 2, 0.06, 2, 0.02),
+    "first": Schedule("edges", 4, 0.15, 2, 0.03),
+    "last": Schedule("edges", 4, 0.12, 2, 0.03),
+    "main": Schedule("main clauses", 4, 0.1, 2, 0.02),
     "head": Schedule("heads", 6, 0.2, 2, 0.02),
 }
-_STEADINESS = 6.0  # the squared errors that a trained weight is taken to have behind it
+_LARGE_CORPUS = 10_000
+_ERROR = 0.02  # the squared error that each earlier occurrence of an input is taken to have had
 _SENTENCES_PER_OCCURRENCE = 2_000  # A smaller corpus cannot ask for so many.
 
 
@@ -133,12 +130,9 @@ class Trainer:
         layer = start.grown(values, least)
         yield Progress(label)
         inputs, by_fold = layer.inputs(values), []
+        steadiness = self._steadiness(layer, inputs)
         for fold in range(FOLDS):
-            weights = layer.weights.copy()
-            squares = np.where(weights == 0, np.float32(1), np.float32(_STEADINESS))
-            squares[0] = np.inf
-            if layer.answers[0] == "none":  # It scores 0, so that a weight speaks of its label.
-                squares[:, 0] = np.inf
+            weights, squares = layer.weights.copy(), steadiness.copy()
             training = np.flatnonzero(self._folds[sentences] != fold)
             for _ in range(schedule.epochs):
                 yield Progress(label, fold, FOLDS)
@@ -147,10 +141,26 @@ class Trainer:
             by_fold.append(replace(layer, weights=weights))
         return by_fold, inputs
 
+    def _steadiness(self, layer: Layer, inputs: Rows) -> Scores:
+        """The squared errors that each weight starts with. The more it has, the less it moves.
+
+        An input that is common here was common before, and so its weights were well learned.
+        """
+        squares = np.ones_like(layer.weights)
+        if layer.sentences:
+            times = np.bincount(inputs.ravel(), minlength=len(squares)) / len(self._folds)
+            squares += (layer.weights != 0) * np.float32(_ERROR * layer.sentences * times[:, None])
+        squares[0] = np.inf
+        if layer.answers[0] == "none":  # It scores 0, so that a weight speaks of its label.
+            squares[:, 0] = np.inf
+        return squares
+
     def _mean(self, name: str, by_fold: Sequence[Layer]) -> Layer:
         weights = np.mean([layer.weights for layer in by_fold], axis=0)
-        share = min(1, len(self._folds) / 10_000)
-        return replace(by_fold[0], weights=weights).pruned(SCHEDULES[name].least * max(share, 0.2))
+        # A few sentences give light weights, and few enough to keep.
+        least = SCHEDULES[name].least * float(np.clip(len(self._folds) / _LARGE_CORPUS, 0.2, 1))
+        sentences = by_fold[0].sentences + len(self._folds)
+        return replace(by_fold[0], weights=weights, sentences=sentences).pruned(least)
 
 
 def _joined(parts: Sequence[_Examples]) -> _Examples:

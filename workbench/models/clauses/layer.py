@@ -41,6 +41,7 @@ class Layer:
     answers: Sequence[str]
     keys: NDArray[np.int64]  # of the known inputs, in order
     weights: Scores  # by input and answer, after a row of zeros for the unknown inputs
+    sentences: int = 0  # how many it has learned from
 
     @classmethod
     def blank(

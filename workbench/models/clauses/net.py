@@ -11,14 +11,9 @@ import numpy as np
 from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import Tagset
 from workbench.models.clauses import attachment
+from workbench.models.clauses.analysis import Analysis, Decision, each_word
 from workbench.models.clauses.columns import RELATIONS
-from workbench.models.clauses.decisions import (
-    CLAUSE_DECISIONS,
-    OWN_DECISIONS,
-    Analysis,
-    Decision,
-    each_word,
-)
+from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
 from workbench.models.clauses.layer import Layer, add_weights
 from workbench.models.clauses.table import Encoder, Table
 

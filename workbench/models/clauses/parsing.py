@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, VERB, LabelledSpan, Spans
+from workbench.models.clauses.analysis import Analysis
 from workbench.models.clauses.choosing import Bans, Chosen, MainClauses, choose, main_clauses
 from workbench.models.clauses.columns import NOWHERE, ROLES
-from workbench.models.clauses.decisions import SUBJECT, Analysis
+from workbench.models.clauses.decisions import SUBJECT
 from workbench.models.clauses.net import ClauseNet
 from workbench.models.clauses.table import Table
 from workbench.models.parse import Parse

@@ -37,6 +37,7 @@ def to_arrays(net: ClauseNet) -> Arrays:
         for name, layer in group.items():
             # Differences between keys, and whole multiples of the precision, compress well.
             arrays[f"clauses_{number}_{name}_keys"] = np.diff(layer.keys, prepend=0)
+            arrays[f"clauses_{number}_{name}_sentences"] = np.array([layer.sentences])
             steps = np.round(layer.weights[1:].T / PRECISION)
             arrays[f"clauses_{number}_{name}_weights"] = steps.astype(np.int16, order="C")
     return arrays
@@ -87,4 +88,6 @@ def _filled(blank: Layer, name: str, arrays: Arrays) -> Layer:
         raise ValueError(f"the links of {name} do not fit")
     weights = np.zeros((len(keys) + 1, len(blank.answers)), np.float32)
     weights[1:] = stored.T * np.float32(PRECISION)
-    return replace(blank, keys=keys, weights=weights)
+    return replace(
+        blank, keys=keys, weights=weights, sentences=abs(int(arrays[f"{name}_sentences"][0]))
+    )

@@ -6,8 +6,9 @@ from dataclasses import replace
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.models.clauses.analysis import Analysis
 from workbench.models.clauses.columns import ROLES
-from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS, Analysis
+from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
 from workbench.models.clauses.fitting import Trainer
 from workbench.models.clauses.gold import Gold, gold_trees
 from workbench.models.clauses.net import ClauseNet, blank_attachment, blank_layers
@@ -40,10 +41,8 @@ def train_spans(
     """
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
     net = replace(start, encoder=start.encoder.including(s.words for s in sentences))
-    trainer, labels = (
-        Trainer(table := net.encoder.table(proposals), seed),
-        marked_labels(annotations),
-    )
+    table, labels = net.encoder.table(proposals), marked_labels(annotations)
+    trainer = Trainer(table, seed)
     if (trees := gold_trees(table, sentences)) is None:
         net.attach(table)
     else:
