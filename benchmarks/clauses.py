@@ -85,7 +85,7 @@ def cpu_seconds(command: list[str]) -> float:
 
 
 def speed(python: str, count: int) -> None:
-    """Of whole commands. spaCy parses a tenth of the text, and its time after start-up is scaled."""
+    """Of whole commands. spaCy parses a tenth of the text, and its time is scaled up."""
     with tempfile.TemporaryDirectory() as folder:
         one, some, whole = (
             write_text(Path(folder, f"{size}.txt"), size, True) for size in (1, count // 10, count)

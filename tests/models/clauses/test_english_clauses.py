@@ -142,8 +142,11 @@ def test_a_rule_for_the_main_subject_binds_a_question(english):
 
 
 def test_agreement_is_checked_in_every_clause(english):
-    wrong = parsed(english, "The pump stops because the old seals is dirty .")
+    wrong = parsed(english, "The pump stops because the old seals has a crack .")
     assert [(found.head, found.verb) for found in wrong.disagreements] == [(6, 7)]
+    question = parsed(english, "Does the pumps need oil ?")
+    assert [(found.head, found.verb) for found in question.disagreements] == [(2, 0)]
+    assert not parsed(english, "Does the pump need oil ?").disagreements
     assert not parsed(english, "The pumps that are old stop when they are wet .").disagreements
 
 

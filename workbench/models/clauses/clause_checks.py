@@ -6,7 +6,7 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.checks import Checks, mark_foreign
 from workbench.models.parse import Disagreement, Parse
 
-_CONFIDENT = 0.7  # A less likely subject is not checked.
+_CONFIDENT = 0.6  # A less likely subject is not checked.
 
 
 class ClauseChecks:
@@ -46,11 +46,20 @@ class ClauseChecks:
             return None
         # Most subjects are one word, just before a verb of the same number or of none.
         is_plain = end - first == 1 and end < len(tags) and tags[end] in self._finite
-        if is_plain and numbers.get(tags[end]) in (None, numbers.get(tags[head])):
+        is_fronted = (
+            not (clause or parse.kind.in_scope) and first and tags[first - 1] in self._finite
+        )
+        if (
+            is_plain
+            and not is_fronted
+            and numbers.get(tags[end]) in (None, numbers.get(tags[head]))
+        ):
             return None
         verb = next((s.head for s in parse.spans if s.label == VERB and s.clause == clause), None)
         near = () if verb is None else (*range(end, verb + 1), max(first - 1, 0))
-        finite = next((word for word in near if tags[word] in self._finite), None)
+        finite = (
+            first - 1 if is_fronted else next((w for w in near if tags[w] in self._finite), None)
+        )
         if finite is None or tags[finite] not in numbers or not self._agreement:
             return None
         places = [*range(first, end), *range(finite, len(tags) if finite >= end else finite + 1)]
