@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from workbench.core.errors import WorkbenchError
@@ -46,10 +49,23 @@ def test_duplicates(project):
     assert add(project, text, Duplicates.NONE) == 3
 
 
-def test_only_new_spans_make_a_sentence_new(project):
+def test_further_labels_join_the_sentence_that_is_there(project):
     main, labelled = "[It] leaks oil.", "[It] [:verb/0 {leaks}] oil."
     assert [add(project, text) for text in (labelled, labelled, main)] == [1, 0, 0]
-    assert add(project, "[It] leaks [:object/0 {oil}].") == 1
+    assert add(project, "[It] leaks [:object/0 {oil}].") == 0
+    assert project.sentences[1].annotation.labels == {"subject", "verb", "object"}
+    assert add(project, labelled) == 0
+    project.history.undo()
+    assert project.sentences[1].annotation.labels == {"subject", "verb"}
+    assert add(project, "[It] leaks [:verb/0 {oil}].") == 1  # It disagrees.
+
+
+def test_a_treebank_gives_its_spans_to_a_project_of_release_1(tmp_path):
+    fixture = Path(__file__).parents[1] / "fixtures" / "format-1.hypertag"
+    with Project(shutil.copy(fixture, tmp_path)) as old:
+        [tree] = old.sentences.each([1], sources=True)
+        assert add(old, f"# newdoc id = {tree.document}\n{tree.source.lines}") == 0
+        assert [span.label for span in old.sentences[1].annotation.spans] == ["subject", "verb"]
 
 
 def test_a_failed_or_stopped_import_adds_nothing(project, tmp_path):

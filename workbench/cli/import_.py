@@ -88,6 +88,8 @@ def _warn(report: "Report") -> None:
 
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
+    from workbench.features.importing import COMPLETED
+
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     if formats:
         print(f"Read as: {'; '.join(formats)}")
@@ -98,4 +100,5 @@ def _list(report: "Report", left_out: tuple[str, ...]) -> None:
             option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)
             print(f"Read with --{option} {guess.taken} (of {possible})")
     for group in report.groups[1:]:
-        print(f"{report.counts[group]:>9,}  {group}{' (left out)' * (group in left_out)}")
+        is_left_out = group in left_out and group != COMPLETED
+        print(f"{report.counts[group]:>9,}  {group}{' (left out)' * is_left_out}")

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tokens import tokens_of
 from workbench.features.language import project_language
 from workbench.formats.context import UNANNOTATED
@@ -16,10 +16,15 @@ from workbench.formats.reading import as_problem, batches, require_empty_treeban
 from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
 from workbench.formats.span_fields import has_spans
+from workbench.store.changes import Topic
 from workbench.store.project import Project
+from workbench.store.schema import OWN
 
 ALL = "all"
 IMPORTED, REPEATED = "imported before", "other duplicates"
+COMPLETED = "gain spans"
+"""Imported before, but the file has labels that the project's copies were not checked for."""
+
 EXAMPLES = 500
 """How many sentences of each group a report keeps."""
 
@@ -36,7 +41,8 @@ class Duplicates(StrEnum):
 
     @property
     def groups(self) -> tuple[str, ...]:
-        return {"imported": (IMPORTED,), "all": (IMPORTED, REPEATED), "none": ()}[self]
+        known = IMPORTED, COMPLETED
+        return {"imported": known, "all": (*known, REPEATED), "none": ()}[self]
 
 
 @dataclass
@@ -69,11 +75,14 @@ class Report:
     @property
     def groups(self) -> list[str]:
         """Those that have sentences, in the order in which they are shown."""
-        order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, IMPORTED, REPEATED)
+        order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, IMPORTED, COMPLETED, REPEATED)
         return [group for group in order if self.counts[group]]
 
     def to_add(self, duplicates: Duplicates) -> int:
         return self.counts[ALL] - sum(self.counts[group] for group in duplicates.groups)
+
+    def to_complete(self, duplicates: Duplicates) -> int:
+        return self.counts[COMPLETED] if COMPLETED in duplicates.groups else 0
 
     def count(self, sentence: Sentence, duplicate: str) -> None:
         self.files[-1].sentences += 1
@@ -112,7 +121,8 @@ class Import:
         self.added: range | None = None  # the new sentences' ids, once they are committed
         self._project, self._inputs = project, inputs
         self._words: set[int] = set()
-        self._identities: set[int] = set()
+        self._ids: dict[int, list[int]] = {}  # of the project's sentences, by identity
+        self._completions: dict[int, Annotation] = {}  # the files' analyses, by the id they add to
 
     def preview(self) -> Steps[Report]:
         """A file that cannot be read is reported, and stops nothing."""
@@ -134,6 +144,8 @@ class Import:
         read = (pair for source in self._inputs for pair in self._read(source))
         wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
         self.added = yield from self._project.sentences.add(wanted)
+        if self.report.to_complete(duplicates):
+            self._complete()
         if not self.report.counts[ALL]:
             self.report.note(require_empty_treebank(self._inputs, self.report.problems))
         return self.report
@@ -144,7 +156,8 @@ class Import:
         sentences = self._project.sentences
         for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
             self._words.add(hash(wording := _wording(sentence)))
-            self._identities.update(_identities(wording, sentence))
+            for identity in _identities(wording, sentence):
+                self._ids.setdefault(identity, []).append(sentence.id or 0)
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
 
@@ -165,13 +178,45 @@ class Import:
                 if isinstance(item, Guess):
                     self.report.note_guess(item)
                     continue
-                duplicate = ""
-                if (words := hash(wording := _wording(item))) in self._words:
-                    is_known = _identities(wording, item)[-1] in self._identities
-                    duplicate = IMPORTED if is_known else REPEATED
-                self._words.add(words)
+                wording = _wording(item)
+                duplicate = self._known_as(item, _identities(wording, item)[-1])
+                duplicate = duplicate or REPEATED * (hash(wording) in self._words)
+                self._words.add(hash(wording))
                 self.report.count(item, duplicate)
                 yield item, duplicate
+
+    def _known_as(self, sentence: Sentence, identity: int) -> str:
+        """`IMPORTED` or `COMPLETED` if the project has the sentence, or else nothing."""
+        ids, given = self._ids.get(identity, []), sentence.annotation
+        if given is None or not has_spans(given):
+            return IMPORTED if ids else ""
+        for number in sorted(ids, key=self._completions.__contains__):  # A sentence may recur.
+            own = self._project.sentences[number].annotation
+            if own and (both := _with_labels_of(given, own)):
+                if both == own:
+                    return IMPORTED
+                self._completions[number] = given
+                return COMPLETED
+        return ""
+
+    def _complete(self) -> None:
+        sentences, topics = self._project.sentences, (Topic.ANNOTATIONS, Topic.LABELS)
+        with self._project.history.edit("Import spans", *topics, bulky=True):
+            completed = [
+                (each.id, _with_labels_of(self._completions[each.id], own) or own)
+                for each in sentences.each(list(self._completions))
+                if each.id and (own := each.annotation)
+            ]
+            sentences.store_annotations(OWN, completed)
+
+
+def _with_labels_of(given: Annotation, own: Annotation) -> Annotation | None:
+    """`own` with the spans of the labels that it was not checked for, or None if they disagree."""
+    for one, other in (given, own), (own, given):
+        if any(each.label in other.checked and each not in other.spans for each in one.spans):
+            return None
+    spans = (*own.spans, *(each for each in given.spans if each not in own.spans))
+    return replace(own, spans=spans, checked=own.checked | given.checked)
 
 
 def _wording(sentence: Sentence) -> str:
@@ -181,12 +226,9 @@ def _wording(sentence: Sentence) -> str:
 
 
 def _identities(wording: str, sentence: Sentence) -> list[int]:
-    """Hashes of the bare sentence, then with its main subject, then with all that it has."""
+    """Hashes of the bare sentence, then with its tags and main subject."""
     found = [hash((wording, sentence.document))]
     if analysis := sentence.annotation:
-        found.append(
-            hash((found[0], analysis.kind, analysis.tags, analysis.subject, analysis.head))
-        )
-        if has_spans(analysis):
-            found.append(hash((found[1], analysis.spans, analysis.checked)))
+        marks = analysis.kind, analysis.tags, analysis.subject, analysis.head
+        found.append(hash((sentence.words, sentence.document, marks)))
     return found

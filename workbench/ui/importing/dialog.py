@@ -135,10 +135,11 @@ class ImportDialog(QDialog):
             )
 
     def _update_button(self) -> None:
-        count = self._report.to_add(chosen(self.duplicates)) if self._report else 0
-        self._start.setEnabled(count > 0 and not self._worker.busy)
-        self.import_button.setText(f"Import {counted(count)}" if count else "Import")
-        if self._report and self._report.groups and not count:
+        report, duplicates = self._report or Report(), chosen(self.duplicates)
+        outcome = _outcome(report.to_add(duplicates), report.to_complete(duplicates))
+        self._start.setEnabled(bool(outcome) and not self._worker.busy)
+        self.import_button.setText(f"Import {outcome}".strip())
+        if report.groups and not outcome:
             self.notice.say(
                 "The project has all of these already. To add them again, keep duplicates"
             )
@@ -169,11 +170,13 @@ class ImportDialog(QDialog):
         self._update_button()
         if busy:
             return
-        if self._import and (added := self._import.added):
-            self._session.say(f"Imported {counted(len(added))}")
+        if self._import and (added := self._import.added) is not None:
+            completed = self._import.report.to_complete(chosen(self.duplicates))
+            self._session.say(f"Imported {_outcome(len(added), completed) or 'nothing'}")
             self._close(QDialog.DialogCode.Accepted)
             self._session.workspace_wanted.emit("Annotate")
-            self._session.imported.emit(added[0])
+            if added:
+                self._session.imported.emit(added[0])
         elif self._leaving:
             self._session.say("Nothing was imported")
             self._close(QDialog.DialogCode.Rejected)
@@ -184,3 +187,8 @@ class ImportDialog(QDialog):
     def _close(self, outcome: QDialog.DialogCode) -> None:
         self.done(outcome)
         self.deleteLater()
+
+
+def _outcome(added: int, completed: int) -> str:
+    parts = [counted(added)] * bool(added) + [f"spans for {counted(completed)}"] * bool(completed)
+    return " and ".join(parts)
