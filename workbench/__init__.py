@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from workbench.corpus.spans import LabelledSpan
     from workbench.models.parse import Parse
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "Annotation",
     "Kind",

@@ -45,7 +45,7 @@ def hypertag(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Find subjects and heads with rules and readable nets.
+    """Annotate, parse and count constituents, with rules and readable nets.
 
     With no command, or with a project's path alone, it opens the window.
     """

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import user_folder
+from workbench.ui.shell.application import NAME, application
 from workbench.ui.widgets.cards import sentence_case
 
 
@@ -51,6 +52,14 @@ class FaultReporter(QObject):
         self.dialog.setText(text)
         self.dialog.setDetailedText(details)
         self.dialog.show()
+
+
+def show_refusal(message: str) -> None:
+    """Why the window cannot open, for a program that has no console to say it on."""
+    application()
+    dialog = QMessageBox(QMessageBox.Icon.Critical, NAME, sentence_case(message))
+    dialog.setTextFormat(Qt.TextFormat.PlainText)
+    dialog.exec()
 
 
 def _log(details: str) -> None:
