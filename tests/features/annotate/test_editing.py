@@ -93,9 +93,9 @@ def test_merging_a_tag_reaches_annotations_marks_rules_and_lexicon(project):
 
 def test_filters_combine_and_take_text_literally(project):
     project.sentences.set_notes(3, Notes(flagged=True, note="100% Straße"))
-    assert list(SentenceFilter(text="THE").apply(project)) == [1, 2]
-    assert list(SentenceFilter(text="% strasse").apply(project)) == [3]
-    assert list(SentenceFilter("Flagged", text="valve").apply(project)) == []
+    filters = SentenceFilter(text="THE"), SentenceFilter(text="% strasse")
+    filters += (SentenceFilter("Flagged", text="valve"),)
+    assert [list(f.listed(project, f.scope(project))) for f in filters] == [[1, 2], [3], []]
 
 
 def test_a_settled_difference_stays_so_when_the_colleague_is_imported_again(project):

@@ -15,5 +15,5 @@ def test_no_copy_of_a_doubted_sentence_is_trained_on(small_corpus, hodyne, monke
         return hodyne
 
     monkeypatch.setattr(queues, "train", train)
-    finish(queues.likely_errors(Suggester(hodyne, hodyne.lexicon, hodyne.rules), sentences))
+    finish(queues.likely_errors(Suggester(hodyne, hodyne.lexicon), sentences))
     assert all(sum(s.words not in fold for fold in trained) == 1 for s in sentences if s.in_scope)
