@@ -47,7 +47,7 @@ def work_a_round(window: MainWindow, number: int) -> None:
     wait_until()
 
 
-def main(sentences: int = 12_544, rounds: int = 8) -> None:
+def main(sentences: int = 2_000, rounds: int = 5) -> None:
     to_check = [replace(s, annotation=None) for s in treebank("gum-ud-dev")[: 5 * rounds]]
     with project_of(to_check + treebank("ewt-ud-train")[:sentences]) as path:
         treebank.cache_clear()
