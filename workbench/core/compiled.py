@@ -24,13 +24,13 @@ _digests: dict[str, str] = {}  # by module
 _setting_cache = threading.Lock()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, inline: str = "never") -> Function:
     """Compile `function` with numba on its first call.
 
     numba would miss a change to a helper or a constant in another file. So each module's kernels
     are cached in a folder that is named by the hash of all that they can use.
     """
-    jit = functools.partial(numba.njit, function, nogil=True, error_model="numpy")
+    jit = functools.partial(numba.njit, function, inline=inline, nogil=True, error_model="numpy")
     # Code with bounds checks must never be served from, or left in, the unchecked cache.
     if numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT:
         return cast(Function, jit())
@@ -43,6 +43,12 @@ def kernel(function: Function) -> Function:
             return cast(Function, jit(cache=True))
         finally:
             numba.config.CACHE_DIR = usual
+
+
+def thin_kernel(function: Function) -> Function:
+    """A kernel that mostly calls others. Its callers take in its source, since numba would
+    otherwise optimise all that it calls once more."""
+    return kernel(function, inline="always")
 
 
 def inner(function: Function) -> Function:

@@ -6,6 +6,7 @@ taken for nouns. In news and manuals it is not so, and these sentences make up t
 
 import itertools
 import random
+import string
 from collections import Counter
 from collections.abc import Sequence
 
@@ -24,17 +25,33 @@ _SUBJECTS = {
     PhraseType.GERUND: 3,
 }
 """How often the subject is made of each type of phrase."""
-_HEADINGS, _IMPERATIVES, _REPORTS = 0.07, 0.07, 0.04
+_FRAGMENTS = {
+    PhraseType.NOUN_PHRASE: 25,
+    PhraseType.LONG_NOUN_PHRASE: 30,
+    PhraseType.NOUN_WITH_CLAUSE: 20,
+    PhraseType.OPENING_CLAUSE: 10,
+    PhraseType.OPENING_PHRASE: 8,
+    PhraseType.PARTICIPLE: 4,
+    PhraseType.GERUND: 3,
+}
+_HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.06, 0.07
+_STOPPED = 0.5  # of the fragments: they end with a full stop
 _NEW_PREDICATES = 0.75  # The others are whole predicates, with whatever stood before their subject.
 _PAST_TENSES = 0.42  # of the new predicates
+_WITH_MODAL = 0.15  # of the new predicates
+_MODALS = ("shall", "shall", "shall not", "must", "can", "may", "should")
+_REFERENCES = 0.08  # of the subjects: they gain a number or an abbreviation
 _SECOND_CLAUSES = 0.35  # after a new predicate
 _OPENINGS = 0.25
 _COMMAS = 0.7  # after an opening
 _ASIDES = 0.25  # of what is put after a noun phrase: set off by a comma
 _CLOSED = 0.9  # of the asides in subjects: by a second comma
 _QUOTED, _INVERTED = 0.6, 0.5  # of the reports
+_OPENED = 0.7  # of the quotations; the others began in an earlier sentence
+_CONTINUED = 0.35  # of the reports: a phrase follows the reporting clause
 _COMPLEX = 0.15  # of the subjects that are not plain: kept
 _LONGEST_FRAME, _LONGEST_PLAIN_SUBJECT = 22, 18
+_SHORTEST_NOUN = 5  # letters; a shorter head may be a pronoun
 _LINKS = (", and", ", and", "and", ", but", ";", ", while", "because", "when", "if", "while")
 _BASE, _PAST = 2, 3  # among a verb's forms, after the singular and the plural
 
@@ -80,8 +97,9 @@ class _Augmenter:
     def sentence(self) -> Sentence:
         draw, stop = self._random.random(), [self._token(".")]
         if draw < _HEADINGS:
-            phrase_type = self._random.choice((PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE))
-            return self._finished([], None, self._pick(phrase_type).tokens)
+            [phrase_type] = self._random.choices(list(_FRAGMENTS), list(_FRAGMENTS.values()))
+            fragment = self._pick(phrase_type).tokens
+            return self._finished([], None, fragment + stop * self._chance(_STOPPED))
         if draw < _HEADINGS + _IMPERATIVES:
             return self._finished(self._opening(), None, self._verb_phrase(_BASE) + stop)
         if (
@@ -90,7 +108,7 @@ class _Augmenter:
         ):
             return self._report()
         subject = self._subject()
-        if self._random.random() < _NEW_PREDICATES:
+        if self._chance(_NEW_PREDICATES):
             after = self._predicate(subject.plural) + self._second_clause() + stop
             return self._finished(self._opening(), subject, after)
         before, after = self._random.choice(self._frames[subject.plural])
@@ -102,15 +120,17 @@ class _Augmenter:
         _, after = self._random.choice(self._frames[subject.plural])
         said = subject.tokens + self._closers(subject, after) + after
         said = [*said[: -1 if len(said[-1][0]) == 1 else None], self._token(",")]
-        if self._random.random() < _QUOTED:
-            said = [self._token('"'), _capitalised(said[0]), *said[1:], self._token('"')]
+        if self._chance(_QUOTED):
+            quote = [self._token('"')]
+            said = quote * self._chance(_OPENED) + [_capitalised(said[0]), *said[1:], *quote]
         phrase_type = self._random.choice(
             (PhraseType.PRONOUN, PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE)
         )
         speaker, verb = self._pick(phrase_type), self._pick(PhraseType.REPORTING_VERB).tokens
-        if phrase_type is not PhraseType.PRONOUN and self._random.random() < _INVERTED:
+        if phrase_type is not PhraseType.PRONOUN and self._chance(_INVERTED):
             return self._finished(said + verb, speaker, [self._token(".")], Kind.INVERTED)
-        return self._finished(said, speaker, [*verb, self._token(".")])
+        more = self._pick(PhraseType.OPENING_PHRASE).tokens * self._chance(_CONTINUED)
+        return self._finished(said, speaker, [*verb, *more, self._token(".")])
 
     def _subject(self) -> Phrase:
         """A random subject. Complex ones are rare, or the net would learn to overextend spans."""
@@ -118,8 +138,21 @@ class _Augmenter:
             phrase = self._any_subject()
             verbs = sum(tag in self._finite for _, tag in phrase.tokens)
             is_plain = verbs <= 1 and len(phrase.tokens) <= _LONGEST_PLAIN_SUBJECT
-            if is_plain or self._random.random() < _COMPLEX:
-                return phrase
+            if is_plain or self._chance(_COMPLEX):
+                return self._with_reference(phrase) if self._chance(_REFERENCES) else phrase
+
+    def _with_reference(self, phrase: Phrase) -> Phrase:
+        """The phrase with “(ABC)”, “(4.2)” or “4.2” after its head, if that is a common noun."""
+        head, tag = phrase.tokens[phrase.head]
+        if not head.islower() or len(head) < _SHORTEST_NOUN or tag in self._verbs:
+            return phrase
+        letters = "".join(self._random.choices(string.ascii_uppercase, k=3))
+        number = f"{self._random.randint(1, 20)}.{self._random.randint(1, 9)}"
+        added = self._random.choice((["(", letters, ")"], ["(", number, ")"], [number]))
+        before, after = phrase.tokens[: phrase.head + 1], phrase.tokens[phrase.head + 1 :]
+        # A subject's last bracket lies outside it, and is added with the words that follow.
+        added = added if after or len(added) == 1 else added[:-1]
+        return phrase._replace(tokens=[*before, *map(self._token, added), *after])
 
     def _any_subject(self) -> Phrase:
         [phrase_type] = self._random.choices(list(_SUBJECTS), list(_SUBJECTS.values()))
@@ -129,7 +162,7 @@ class _Augmenter:
             PhraseType.OPENING_PHRASE,
         ):
             return self._pick(phrase_type)
-        noun, aside = self._pick(PhraseType.NOUN_PHRASE), self._random.random() < _ASIDES
+        noun, aside = self._pick(PhraseType.NOUN_PHRASE), self._chance(_ASIDES)
         if phrase_type is PhraseType.VERB_PHRASE:
             pronoun = self._random.choice(("which", "who", *("that",) * (2 - 2 * aside)))
             tail = [(pronoun, self._relative), *self._predicate(noun.plural)]
@@ -142,24 +175,29 @@ class _Augmenter:
         return noun._replace(tokens=noun.tokens + [self._token(",")] * aside + tail, aside=aside)
 
     def _predicate(self, plural: bool) -> list[Token]:
-        if self._random.random() >= _PAST_TENSES:
+        if self._chance(_WITH_MODAL):
+            return [
+                *map(self._token, self._random.choice(_MODALS).split()),
+                *self._verb_phrase(_BASE),
+            ]
+        if not self._chance(_PAST_TENSES):
             return self._verb_phrase(int(plural))
         return self._verb_phrase(_PAST) or self._pick(PhraseType.PAST_VERB_PHRASE).tokens
 
     def _second_clause(self) -> list[Token]:
-        if self._random.random() >= _SECOND_CLAUSES:
+        if not self._chance(_SECOND_CLAUSES):
             return []
         subject = self._pick(self._random.choice((PhraseType.PRONOUN, PhraseType.NOUN_PHRASE)))
         link = self._random.choice(_LINKS)
         return [*map(self._token, link.split()), *subject.tokens, *self._predicate(subject.plural)]
 
     def _opening(self) -> list[Token]:
-        if self._random.random() > _OPENINGS:
+        if not self._chance(_OPENINGS):
             return []
         phrase = self._pick(
             self._random.choice((PhraseType.OPENING_CLAUSE, PhraseType.OPENING_PHRASE))
         )
-        return phrase.tokens + [self._token(",")] * (self._random.random() < _COMMAS)
+        return phrase.tokens + [self._token(",")] * (self._chance(_COMMAS))
 
     def _verb_phrase(self, form: int) -> list[Token]:
         [[(lemma, _), *rest]] = self._random.choices(self._verb_phrases, cum_weights=self._shares)
@@ -195,6 +233,9 @@ class _Augmenter:
                 if tag not in other:
                     frames.append((tokens[:first], tokens[end:]))
 
+    def _chance(self, share: float) -> bool:
+        return self._random.random() < share
+
     def _pick(self, phrase_type: PhraseType) -> Phrase:
         return self._random.choice(self._phrases[phrase_type])
 
@@ -205,7 +246,7 @@ class _Augmenter:
         """The marks that end the phrase, which lie outside the subject."""
         words = [word for word, _ in subject.tokens]
         marks = ")" * (words.count("(") - words.count(")"))
-        marks += "," * (subject.aside and after[0][0].isalpha() and self._random.random() < _CLOSED)
+        marks += "," * (subject.aside and after[0][0].isalpha() and self._chance(_CLOSED))
         return list(map(self._token, marks))
 
     def _finished(

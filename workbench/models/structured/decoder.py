@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.compiled import inner, kernel
+from workbench.core.compiled import inner, kernel, thin_kernel
 from workbench.grammar.bans import NO_LOCAL_BANS
 from workbench.models.structured.feature_matrix import OPTIONS, PADDING
 from workbench.models.structured.lattice import TAG, Paths, Scores, SearchLimits, best_paths
@@ -98,7 +98,7 @@ def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32
     return pruned
 
 
-@kernel
+@thin_kernel
 def search(
     weights: PathWeights,
     grammars: tuple[RuleArrays, RuleArrays],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.compiled import inner, kernel
+from workbench.core.compiled import inner, kernel, thin_kernel
 from workbench.grammar.bans import is_banned_at
 from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES
 from workbench.models.structured.feature_matrix import GUESS, OPTIONS, TAGS
@@ -74,7 +74,7 @@ class _Lattice(NamedTuple):
     last: int  # the first of the nodes that end a path
 
 
-@kernel
+@thin_kernel
 def best_paths(
     grammar: RuleArrays,
     tuples: NDArray[np.float32],

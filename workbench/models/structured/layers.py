@@ -31,13 +31,15 @@ class Layer:
     templates: Sequence[str]
     keys: NDArray[np.int64]  # in order
     weights: NDArray[np.float32]
+    squares: NDArray[np.float32]  # by row: the most squared error that one of its weights has met
     columns: Mapping[str, Column]  # of the matrix that it reads
 
     @classmethod
     def blank(
         cls, templates: Sequence[str], width: int, columns: Mapping[str, Column] = COLUMNS
     ) -> "Layer":
-        return cls(templates, np.empty(0, np.int64), np.zeros((1, width), np.float32), columns)
+        weights, squares = np.zeros((1, width), np.float32), np.ones(1, np.float32)
+        return cls(templates, np.empty(0, np.int64), weights, squares, columns)
 
     @functools.cached_property
     def features(self) -> list[list[Feature]]:
@@ -65,9 +67,14 @@ class Layer:
             parts.append(seen[times >= least])
         keys = np.sort(np.concatenate(parts))
         keys = keys[np.diff(keys, prepend=0) != 0]
-        weights = np.zeros((len(keys) + 1, self.weights.shape[1]), np.float32)
-        weights[np.searchsorted(keys, self.keys) + 1] = self.weights[1:]
-        return replace(self, keys=keys, weights=weights)
+        rows = np.zeros(len(keys), np.intp)
+        rows[np.searchsorted(keys, self.keys)] = np.arange(1, len(self.weights))
+        return self.taking(keys, rows)
+
+    def taking(self, keys: NDArray[np.int64], rows: NDArray[np.intp]) -> "Layer":
+        """A layer of these inputs, each with a copy of one of this layer's rows."""
+        rows = np.append(0, rows)
+        return replace(self, keys=keys, weights=self.weights[rows], squares=self.squares[rows])
 
     def pruned(self, least: float) -> "Layer":
         """A rounded copy, without the inputs whose every weight is under `least`."""
@@ -76,7 +83,7 @@ class Layer:
         kept[0] = True
         weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
         rounded = (np.round(weights / _PRECISION) * _PRECISION).astype(np.float32)
-        return replace(self, keys=self.keys[kept[1:]], weights=rounded)
+        return replace(self, keys=self.keys[kept[1:]], weights=rounded, squares=self.squares[kept])
 
     @functools.cached_property
     def _forms(self) -> NDArray[np.int64]:

@@ -23,6 +23,7 @@ from workbench.models.structured.states import ROLES, tuple_shapes
 from workbench.models.structured.words import MAX_TERMS, RESERVED_TERMS
 
 _MAX_WEIGHT = 1e4
+_USUAL_SQUARES = 64
 _MOST_CELLS = 2**27
 
 
@@ -32,6 +33,7 @@ class StructuredNet:
     inputs: Mapping[str, Any]  # the templates, as in structured-inputs.toml
     layers: Mapping[str, Layer]
     tuples: NDArray[np.float32]
+    tuple_squares: NDArray[np.float32]  # the squared error that each tuple has met
     calibration: Calibration  # from the log odds of the winner's span
 
     @classmethod
@@ -46,7 +48,8 @@ class StructuredNet:
         if "span" in inputs:
             layers["span"] = Layer.blank(inputs["span"], 1, whole_spans.COLUMNS)
         tuples = np.zeros(sum(map(math.prod, tuple_shapes(tagset))), np.float32)
-        return cls(RESERVED_TERMS, inputs, layers, tuples, Calibration(np.array([1.0, 0.0])))
+        calibration = Calibration(np.array([1.0, 0.0]))
+        return cls(RESERVED_TERMS, inputs, layers, tuples, np.ones_like(tuples), calibration)
 
     @functools.cached_property
     def term_numbers(self) -> dict[str, int]:
@@ -64,11 +67,13 @@ class StructuredNet:
         arrays: dict[str, NDArray[Any]] = {
             "names": np.frombuffer(names, np.uint8),
             "tuples": self.tuples,
+            "tuple_squares": _packed(self.tuple_squares),
         }
         for name, layer in self.layers.items():
             cells = np.flatnonzero(layer.weights)
             arrays[f"{name}_keys"], arrays[f"{name}_steps"] = layer.keys, np.diff(cells, prepend=0)
             arrays[f"{name}_weights"] = layer.weights.reshape(-1)[cells]
+            arrays[f"{name}_squares"] = _packed(layer.squares)
         return arrays | {"calibration": self.calibration.weights}
 
     @classmethod
@@ -82,7 +87,8 @@ class StructuredNet:
         layers = {name: _filled(layer, name, arrays) for name, layer in blank.layers.items()}
         tuples = _checked(arrays["tuples"], blank.tuples.shape).astype(np.float32)
         calibration = Calibration(_checked(arrays["calibration"], (2,)).astype(np.float64))
-        return cls(terms, blank.inputs, layers, tuples, calibration)
+        squares = _unpacked(arrays.get("tuple_squares"), tuples)
+        return cls(terms, blank.inputs, layers, tuples, squares, calibration)
 
 
 def _filled(blank: Layer, name: str, arrays: Arrays) -> Layer:
@@ -98,7 +104,25 @@ def _filled(blank: Layer, name: str, arrays: Arrays) -> Layer:
         raise ValueError(f"the {name} links do not fit")
     weights = np.zeros(size, np.float32)
     weights[cells] = _checked(arrays[f"{name}_weights"], cells.shape)
-    return replace(blank, keys=keys, weights=weights.reshape(-1, width))
+    rows = weights.reshape(-1, width)
+    squares = _unpacked(arrays.get(f"{name}_squares"), rows)
+    return replace(blank, keys=keys, weights=rows, squares=squares)
+
+
+def _packed(squares: NDArray[np.float32]) -> NDArray[np.uint8]:
+    return np.log2(squares).round().astype(np.uint8)
+
+
+def _unpacked(
+    powers: NDArray[np.uint8] | None, weights: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """The squared errors. Format 1 has none, so every weight that it learned gets the same."""
+    if powers is None:
+        sizes = np.abs(weights).reshape(len(weights), -1).max(axis=1)
+        return np.where(sizes, _USUAL_SQUARES, 1).astype(np.float32)
+    if powers.shape != weights.shape[:1] or powers.dtype != np.uint8 or powers.max() > 64:
+        raise ValueError("the squared errors do not fit")
+    return np.exp2(powers, dtype=np.float32)
 
 
 def _within(numbers: NDArray[np.int64], low: int, end: int) -> bool:

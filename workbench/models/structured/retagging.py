@@ -30,7 +30,8 @@ def retagged(net: StructuredNet, tags: TagSources) -> StructuredNet:
     terms, of_candidates = _candidate_terms(net.terms, tags)
     layers = {name: _rekeyed(layer, of_tags, of_candidates) for name, layer in net.layers.items()}
     layers["tag"] = replace(layers["tag"], weights=layers["tag"].weights.take(fine, axis=1))
-    return replace(net, terms=terms, layers=layers, tuples=_tuples(net.tuples, tags, fine))
+    tuples, squares = (_tuples(each, tags, fine) for each in (net.tuples, net.tuple_squares))
+    return replace(net, terms=terms, layers=layers, tuples=tuples, tuple_squares=squares)
 
 
 def _tuples(weights: NDArray[np.float32], tags: TagSources, fine: list[int]) -> NDArray[np.float32]:
@@ -81,4 +82,4 @@ def _rekeyed(layer: Layer, of_tags: Successors, of_candidates: Successors) -> La
         keys = np.concatenate([keys[~changing], keys[copied] + (new - old[copied] << 16 * place)])
         rows = np.concatenate([rows[~changing], rows[copied]])
     keys, firsts = np.unique(keys, return_index=True)
-    return replace(layer, keys=keys, weights=layer.weights[np.append(0, rows[firsts])])
+    return layer.taking(keys, rows[firsts])

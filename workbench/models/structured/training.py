@@ -25,20 +25,21 @@ from workbench.models.parse import Parse
 from workbench.models.scoring import judge, percentages
 from workbench.models.settings import Tuples
 from workbench.models.structured import decoder, inversion, reranking, schedules, tagger
-from workbench.models.structured.choices import Choices, learn_choices, score_options
+from workbench.models.structured.choices import AdaGrad, Choices, learn_choices, score_options
 from workbench.models.structured.decoder import Batch, PathWeights, Shortlists
 from workbench.models.structured.feature_matrix import COSTS, TAGS, describe_sentences
 from workbench.models.structured.layers import Layer
 from workbench.models.structured.learning import learn_paths
 from workbench.models.structured.links import locate
 from workbench.models.structured.model import StructuredModel
-from workbench.models.structured.schedules import FROM_NOTHING, GOING_ON, PathLearner
+from workbench.models.structured.schedules import FROM_NOTHING, PathLearner
 from workbench.models.structured.states import rule_arrays, tuple_shapes
 from workbench.models.structured.training_set import FOLDS, TrainingSet, prepare
 from workbench.models.structured.whole_spans import describe_paths
 
 _AUGMENTATION = 0.6  # sentences for each real one
 _LEARNING_SPANS = "Learning whole spans"
+_SYNTHETIC_SPANS = 0.5  # the share of those that the whole-span weights learn from
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
 _BATCH = 500  # sentences between two pauses
 _SENTENCES_PER_OCCURRENCE = 500  # A smaller corpus cannot ask for so many.
@@ -69,7 +70,8 @@ class _Trainer:
     ) -> None:
         self._start, self._training_set, self._settings = start, training_set, start.settings
         self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
-        self._going_on, self._schedules = going_on, GOING_ON if going_on else FROM_NOTHING
+        self._going_on, count = going_on, len(training_set.words)
+        self._schedules = schedules.going_on(count) if going_on else FROM_NOTHING
         self._random = np.random.default_rng(start.settings.seed)
         self._net = replace(start.net, terms=training_set.terms)
         self._epochs = start.settings.epochs or self._schedules["role"].epochs
@@ -120,11 +122,8 @@ class _Trainer:
         return scores
 
     def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
-        training_set, start = self._training_set, self._net.path_weights
-        folds = [
-            PathLearner(start, self._schedules["role"], self._unwanted_tuples())
-            for _ in range(FOLDS)
-        ]
+        training_set, schedule = self._training_set, self._schedules["role"]
+        folds = [PathLearner(self._net, schedule, self._unwanted_tuples()) for _ in range(FOLDS)]
         for number in range(1, self._epochs + 1):
             right = seen = 0
             for fold, learner in enumerate(folds):
@@ -144,6 +143,10 @@ class _Trainer:
             yield epoch
             if 100 * right / max(seen, 1) >= self._settings.threshold:
                 break
+        (tuples, roles), layer = folds[0].state[1], self._net.layers["role"]
+        layer.squares[:] = schedules.errors_met(roles, layer.squares, schedule, axis=1)
+        squares = schedules.errors_met(tuples, self._net.tuple_squares, schedule, axis=0)
+        self._net = replace(self._net, tuple_squares=squares)
         return [fold.mean for fold in folds], epoch
 
     def _unwanted_tuples(self) -> slice:
@@ -173,7 +176,9 @@ class _Trainer:
         right = ((found.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)).all(
             axis=1
         )
-        right &= np.repeat(self._in_scope, sizes)
+        # All the synthetic sentences would outweigh the real ones, which are harder.
+        sampled = self._training_set.real | (self._random.random(len(sizes)) < _SYNTHETIC_SPANS)
+        right &= np.repeat(self._in_scope & sampled, sizes)
         scores = yield from self._cross_fit("span", choices, right, folds, _LEARNING_SPANS)
         return found._replace(gammas=scores / reranking.SOFTNESS)
 
@@ -192,8 +197,8 @@ class _Trainer:
         )
         right = np.column_stack((~inverted, inverted)).ravel()
         training = inverted | training_set.by_row(self._in_scope)[verbs]
-        weights = yield from self._fit("inversion", choices, right, training, progress)
-        self._set_weights("inversion", weights)
+        fitted = yield from self._fit("inversion", choices, right, training, progress)
+        self._set_weights("inversion", fitted.weights, fitted)
 
     def _cross_fit(
         self,
@@ -208,10 +213,10 @@ class _Trainer:
         for fold in range(FOLDS):
             progress = Progress(label, fold, FOLDS)
             fitted = yield from self._fit(name, choices, right, folds != fold, progress)
-            weights += fitted
+            weights += fitted.weights
             own = np.repeat(folds == fold, np.diff(choices.bounds))
-            scores[own] = score_options(fitted, choices.among(own))
-        self._set_weights(name, weights / np.float32(FOLDS))
+            scores[own] = score_options(fitted.weights, choices.among(own))
+        self._set_weights(name, weights / np.float32(FOLDS), fitted)
         return scores
 
     def _fit(
@@ -221,15 +226,16 @@ class _Trainer:
         right: NDArray[np.bool_],
         training: NDArray[np.bool_],
         progress: Progress,
-    ) -> Steps[NDArray[np.float32]]:
+    ) -> Steps[AdaGrad]:
         """The layer's weights after training on the questions that `training` selects."""
-        learner = schedules.learner(self._net.layers[name].weights, self._schedules[name])
-        for _ in range(self._schedules[name].epochs):
+        layer, schedule = self._net.layers[name], self._schedules[name]
+        learner = schedules.learner(layer.weights, layer.squares[:, None], schedule)
+        for _ in range(schedule.epochs):
             yield progress
             learn_choices(
                 learner, choices, right, self._random.permutation(np.flatnonzero(training))
             )
-        return learner.weights
+        return learner
 
     def _inputs(
         self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]
@@ -248,8 +254,15 @@ class _Trainer:
         self._net = replace(self._net, layers={**self._net.layers, name: layer})
         return layer
 
-    def _set_weights(self, name: str, weights: NDArray[np.float32]) -> None:
-        self._net.layers[name].weights[:] = weights
+    def _set_weights(
+        self, name: str, weights: NDArray[np.float32], learner: AdaGrad | None = None
+    ) -> None:
+        layer = self._net.layers[name]
+        layer.weights[:] = weights
+        if learner is not None:
+            layer.squares[:] = schedules.errors_met(
+                learner, layer.squares, self._schedules[name], 1
+            )
 
     def _epoch(self, number: int, learned: float) -> Steps[Epoch]:
         model, verdicts = replace(self._start, net=self._net), list[dict[str, bool]]()
