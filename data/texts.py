@@ -15,6 +15,7 @@ _SHORTEST, _LONGEST = 2, 50  # words
 _PARAGRAPHS_A_SENTENCE = 2  # how many are split for each sentence that is wanted
 _ATTACHED = re.compile(r"[.,;:!?)]+$|n't$|['’]\w")
 _CLITIC = re.compile(r"(?<= )(['’]) (s|d|m|ll|re|ve)\b")
+_EXPOSITORY = "non-fiction essays journal travel-guides"
 _CODE = re.compile(r"[{}<>=|\\^~#@*_\ufffd]")
 
 
@@ -51,9 +52,7 @@ SOURCES = {
     "postgresql": Source(partial(_manual, "postgresql-doc-15/html"), 1_000),
     "sqlite": Source(partial(_manual, "sqlite3"), 700),
     "fiction": Source(partial(_masc, "fiction ficlets"), 1_800, "tokenized"),
-    "essays": Source(
-        partial(_masc, "non-fiction essays journal travel-guides"), 1_500, "tokenized"
-    ),
+    "essays": Source(partial(_masc, _EXPOSITORY), 1_500, "tokenized"),
     "reports": Source(partial(_masc, "technical govt-docs"), 1_100, "tokenized"),
     "speech": Source(partial(_masc, "court-transcript debate-transcript"), 500, "tokenized"),
 }

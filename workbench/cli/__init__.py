@@ -1,6 +1,7 @@
 """The `hypertag` command. Each subcommand is a thin module that loads its work when called."""
 
 import io
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -78,6 +79,7 @@ def _arguments() -> list[str]:
 
 
 def main() -> None:
+    multiprocessing.freeze_support()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -1,8 +1,11 @@
 """Progress and warnings, which go to standard error."""
 
 import sys
+import time
 
 from workbench.core.steps import Epoch, Progress, Result, Steps, finish
+
+_STEPS_A_LINE = 10
 
 
 def warn(message: object) -> None:
@@ -31,3 +34,18 @@ def run(steps: Steps[Result]) -> Result:
             bar.update(task, description=label, completed=record.done, total=total)
 
         return finish(steps, show)
+
+
+def show_compiling() -> None:
+    """If a person is watching, say why the first run on this machine is slow, and how it goes."""
+    from workbench.core import compiled
+
+    def show(step: int) -> None:
+        if step == 1:
+            inform("Compiling the parser for this machine. Only the first run takes this long.")
+        elif step and step % _STEPS_A_LINE == 0:
+            inform(f"  {step} functions compiled, in {time.monotonic() - began:.0f} s")
+
+    if sys.stderr.isatty():
+        began = time.monotonic()
+        compiled.watch(show)

@@ -1,7 +1,6 @@
 """`hypertag parse`"""
 
 import contextlib
-import functools
 import gc
 import sys
 from collections.abc import Iterable
@@ -17,8 +16,6 @@ from workbench.core.steps import Progress, Steps, finish
 if TYPE_CHECKING:
     from workbench.features.parse.stream import OutputChunk
     from workbench.models.model import Model
-
-_OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
 
 def parse(
@@ -41,14 +38,12 @@ def parse(
     encoding: options.Encoding = "",
 ) -> None:
     """Find each sentence's tags, subject and head, or the spans of every clause."""
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
-    from workbench.core import compiled
-    from workbench.features.parse.stream import parse_stream, usable_cores
+    from workbench.features.parse.stream import OBJECTS_A_COLLECTION, parse_stream, usable_cores
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
 
-    if sys.stderr.isatty():
-        compiled.watch(lambda _: _mention_compiling())
+    gc.set_threshold(OBJECTS_A_COLLECTION)
+    console.show_compiling()
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )
@@ -76,11 +71,6 @@ def _parser(model: Path | None, project: Path | None) -> "Model":
 
     with Project(project, writable=False) as opened:
         return project_model(opened, model or opened.parsing_run)
-
-
-@functools.cache
-def _mention_compiling() -> None:
-    console.inform("Compiling the parser for this machine. Only the first run takes this long.")
 
 
 def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:

@@ -57,24 +57,24 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
-def watch(tell: Callable[[bool], object]) -> None:
-    """Have `tell` told, on the compiling thread, when compiling begins and when it ends."""
+def watch(tell: Callable[[int], object]) -> None:
+    """Have `tell` called with the number of each function that begins to compile, and with 0
+    when compiling ends. It is called on the compiling thread."""
     _watcher.tell = tell
 
 
 class _Watcher(event.Listener):
-    tell: Callable[[bool], object] = bool
-    _depth = 0  # One kernel's compiling compiles those that it calls.
+    tell: Callable[[int], object] = int
+    _begun = _depth = 0  # One kernel's compiling compiles those that it calls.
 
     def on_start(self, _: object) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            self.tell(True)
+        self._begun, self._depth = self._begun + 1, self._depth + 1
+        self.tell(self._begun)
 
     def on_end(self, _: object) -> None:
         self._depth -= 1
         if not self._depth:
-            self.tell(False)
+            self.tell(0)
 
 
 _watcher = _Watcher()

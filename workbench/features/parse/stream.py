@@ -22,8 +22,11 @@ from workbench.formats.reading import Batch, batches
 from workbench.formats.records import Problem
 from workbench.models.model import Model
 
-_BATCHES_ALONE = 3  # A short input is done before other processes could start.
-_BATCHES_A_WORKER = 2
+OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
+
+_MOST_JOBS = 61  # the limit of a process pool on Windows
+_SENTENCES_ALONE = 500  # A shorter input is done before other processes could start.
+_BATCHES_A_WORKER = 4
 
 
 class OutputChunk(NamedTuple):
@@ -64,8 +67,12 @@ def parse_stream(
     task = _Task(model, format, every_label)
     inputs = in_language(inputs, model.lexicon.language)
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
-    yield from itertools.starmap(task, itertools.islice(numbered, _BATCHES_ALONE))
-    yield from itertools.starmap(task, numbered) if jobs == 1 else _shared(task, numbered, jobs)
+    # The first sentences also load the kernels and the commonest words, once for all workers.
+    done = 0
+    for chunk in itertools.starmap(task, numbered):
+        yield chunk
+        if (done := done + chunk.sentences) >= _SENTENCES_ALONE and jobs > 1:
+            yield from _shared(task, numbered, min(jobs, _MOST_JOBS))
 
 
 def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> Iterator[OutputChunk]:
@@ -94,6 +101,7 @@ _task: Callable[[int, Batch], OutputChunk]
 def _start_worker(task: _Task) -> None:
     global _task
     _task = task
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     gc.freeze()  # A collection would copy every page that is shared with the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -11,7 +11,7 @@ _COMPILING = "Compiling for this computer, which happens only once"
 
 
 class StatusBar(QStatusBar):
-    _compiling_changed = Signal(bool)
+    _compiling_changed = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -19,7 +19,7 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self._bar.setFixedWidth(70)
         self._bar.setAccessibleName("Work in the background")
-        self._compiling = False
+        self._compiling = 0
         self.addPermanentWidget(self.activity)
         self.addPermanentWidget(self._bar)
         self.setSizeGripEnabled(False)
@@ -40,12 +40,12 @@ class StatusBar(QStatusBar):
 
         Worker(self).run(work)
 
-    def _note_compiling(self, compiling: bool) -> None:
+    def _note_compiling(self, compiling: int) -> None:
         self._compiling = compiling
         self._show_activity()
 
     def _show_activity(self) -> None:
         labels = list(dict.fromkeys(worker.label for worker in workers().busy if worker.label))
-        shown = [_COMPILING] if self._compiling else labels[:2]
+        shown = [f"{_COMPILING} (step {self._compiling})"] if self._compiling else labels[:2]
         self.activity.setText(" · ".join(shown) + "…" if shown else "")
         self._bar.setVisible(bool(shown))
