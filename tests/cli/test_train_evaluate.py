@@ -115,3 +115,13 @@ def test_bad_input_gets_one_line_and_changes_no_file(command, originals, tmp_pat
     message, out, said = command(line)
     assert cause in message and "\n" not in message and not out + said
     assert {name: (tmp_path / name).read_bytes() for name in originals} == originals
+
+
+def test_training_goes_on_from_a_model_and_keeps_its_net(command, tmp_path):
+    for start, net in ("english", Net.STRUCTURED), ("m.npz", Net.HODYNE):
+        status, _, errors = command(f"train p.hypertag --from {start} -o new.npz")
+        assert not status and f"going on from {start} with" in errors
+        assert load_model(tmp_path / "new.npz").settings.net is net
+    assert "is a hodyne net, not lms" in command("train p.hypertag --from m.npz --net lms -o x")[0]
+    assert "no sentence is annotated" in command("train bare.hypertag --from english -o x")[0]
+    assert "absent.npz: cannot read it" in command("train p.hypertag --from absent.npz -o x")[0]

@@ -25,8 +25,9 @@ from workbench.models.model import Model
 OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
 _MOST_JOBS = 61  # the limit of a process pool on Windows
-_SENTENCES_ALONE = 500  # A shorter input is done before other processes could start.
-_BATCHES_A_WORKER = 4
+# A shorter input is done before other processes could start, which is quick only by forking.
+_SENTENCES_ALONE, _SENTENCES_ALONE_IF_FORKING = 3_000, 500
+_BATCHES_A_WORKER = 3
 
 
 class OutputChunk(NamedTuple):
@@ -68,10 +69,11 @@ def parse_stream(
     inputs = in_language(inputs, model.lexicon.language)
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
     # The first sentences also load the kernels and the commonest words, once for all workers.
-    done = 0
+    forks = multiprocessing.get_start_method() == "fork"
+    done, alone = 0, _SENTENCES_ALONE_IF_FORKING if forks else _SENTENCES_ALONE
     for chunk in itertools.starmap(task, numbered):
         yield chunk
-        if (done := done + chunk.sentences) >= _SENTENCES_ALONE and jobs > 1:
+        if (done := done + chunk.sentences) >= alone and jobs > 1:
             yield from _shared(task, numbered, min(jobs, _MOST_JOBS))
 
 
