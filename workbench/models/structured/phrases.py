@@ -153,7 +153,7 @@ class _PhraseExtractor:
         if word.relation == "advcl" and ("mark" in below or opener in ("when", "where")):
             yield PhraseType.OPENING_CLAUSE, self._cut(self._first[index], index)
         quotes = (c for c in self._children[index] if self._tree[c].relation == "ccomp")
-        if "VerbForm=Fin" in word.feats and any(quote < index for quote in quotes):
+        if "VerbForm=Fin" in word.feats and any(q < index or self._reports(index) for q in quotes):
             yield PhraseType.REPORTING_VERB, Phrase([self._tokens[index]], 0, False)
         if below & {"conj", "parataxis"} or any(
             self._tree[c].relation == "nsubj" and c > index for c in self._children[index]
@@ -172,6 +172,13 @@ class _PhraseExtractor:
                 PhraseType.VERB_PHRASE,
                 phrase._replace(tokens=[(word.lemma, None), *phrase.tokens[1:]]),
             )
+
+    def _reports(self, index: int) -> bool:
+        """Whether a verb before its clause could follow it too, as in “traders say”."""
+        below = [self._tree[child] for child in self._children[index]]
+        has_speaker = any(w.relation == "nsubj" and w.upos in ("NOUN", "PROPN") for w in below)
+        is_plain = self._relations(index).isdisjoint(("obj", "iobj", "xcomp", "expl"))
+        return has_speaker and is_plain and self._tree[index].lemma not in ("be", "mean")
 
     def _relations(self, index: int) -> set[str]:
         return {self._tree[child].relation for child in self._children[index]}
