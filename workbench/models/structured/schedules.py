@@ -29,18 +29,18 @@ FROM_NOTHING = {
     "inversion": Schedule(4, 0.15, 2, 0.02),
 }
 _GOING_ON = {
-    "tag": Schedule(3, 0.15, 2, 0.01, 4),
-    "role": Schedule(4, 0.15, 2, 0.01, 4),
-    "span": Schedule(2, 0.03, 2, 0.005, 4),
+    "tag": Schedule(3, 0.15, 2, 0.01, 2),
+    "role": Schedule(5, 0.1, 2, 0.01, 2),
+    "span": Schedule(3, 0.05, 2, 0.005, 1),
     "inversion": Schedule(2, 0.15, 2, 0.02, 16),
 }
 _EVEN = 70  # sentences, at which the earlier errors count in full
-_MOST_MEMORY = 8.0
+_LEAST_MEMORY, _MOST_MEMORY = 0.02, 8.0
 
 
 def going_on(sentences: int) -> dict[str, Schedule]:
     """The more sentences there are, the further they may move the settled weights."""
-    memory = min((_EVEN / sentences) ** 2, _MOST_MEMORY)
+    memory = min(max((_EVEN / sentences) ** 3, _LEAST_MEMORY), _MOST_MEMORY)
     return {name: schedule._replace(memory=memory) for name, schedule in _GOING_ON.items()}
 
 
