@@ -21,3 +21,8 @@ def least_confidence(parse: Parse, labels: Collection[str]) -> float:
     if not labels or SUBJECT in labels:
         chances.append(parse.confidence)
     return min((chance for chance in chances if chance is not None), default=1.0)
+
+
+def percent(probability: float) -> str:
+    """Rounded down, so that the alternatives of a span never add up to more than 100."""
+    return f"{int(100 * probability)}%" if probability >= 0.01 else "<1%"

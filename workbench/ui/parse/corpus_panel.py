@@ -11,6 +11,7 @@ from workbench.corpus.sentence import Origin
 from workbench.features.parse import layer as parsed_layer
 from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
+from workbench.features.parse.shown import percent
 from workbench.store.changes import Topic
 from workbench.store.parses import Layer
 from workbench.store.project import Project
@@ -146,7 +147,7 @@ class CorpusPanel(Panel):
             return Row((MarkedSentence(sentence.words),), trail="not parsed")
         after = MarkedSentence.of(new).written_as(sentence)
         if chosen(self.filter) is None or outcome is None or old[0] is None:
-            return Row((replace(after, suggested=True),), trail=f"{new.confidence:.0%}")
+            return Row((replace(after, suggested=True),), trail=percent(new.confidence))
         before = MarkedSentence.of(old[0]).written_as(sentence)
         pair = before.differing_from(after), after.differing_from(before)
         tone = _TONES.get(outcome, "muted")

@@ -14,6 +14,7 @@ from workbench.features.parse import alternatives
 from workbench.features.parse.alternatives import Alternatives
 from workbench.features.parse.parsed_text import ParsedText, constituents, warnings_of
 from workbench.features.parse.sending import CorrectionConflict, store_parse
+from workbench.features.parse.shown import percent
 from workbench.ui.inspect.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.parse.why import Why
@@ -39,7 +40,7 @@ class Explainer(Panel):
         self._explainer = self.worker()
         self.sentence, self.why = SentenceView(interactive=True, scale=1.2), Why()
         self.parts = label(role="caption", wrap=True)
-        self.alternatives = SentenceList("Alternatives", max_lines=1, lead=1, trail=5)
+        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=5)
         self._declare_commands()
         self._lay_out()
         self.focus_target = self.sentence
@@ -207,9 +208,8 @@ def _row(explained: Alternatives, place: int) -> Row:
         shown = MarkedSentence((explained.name(place),), faded_from=0)
     else:
         shown = _abridged(parse.words, found)
-    # Rounded down, so that they never add up to more than 100.
-    percent = "" if math.isnan(chance) else f"{int(100 * chance)}%" if chance >= 0.01 else "<1%"
-    return Row((shown,), (), str(place + 1), percent or "asked" * bool(place))
+    trail = "asked" * bool(place) if math.isnan(chance) else percent(chance)
+    return Row((shown,), (), str(place + 1), trail)
 
 
 def _abridged(words: Sequence[str], found: LabelledSpan) -> MarkedSentence:

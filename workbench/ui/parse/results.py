@@ -14,7 +14,7 @@ from workbench.features.parse.parsed_text import (
     export,
     warnings_of,
 )
-from workbench.features.parse.shown import least_confidence
+from workbench.features.parse.shown import least_confidence, percent
 from workbench.formats.registry import FORMATS, writers
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -120,7 +120,7 @@ class Results(Panel):
         shown = [MarkedSentence.of(parse).written_as(self.text.sentence(index)) for parse in parses]
         if len(parses) > 1:
             captions = tuple(
-                f"{n}: {least_confidence(p, self.text.labels):.0%}"
+                f"{n}: {percent(least_confidence(p, self.text.labels))}"
                 for n, p in zip(self.names, parses, strict=True)
             )
             return Row(
@@ -134,7 +134,7 @@ class Results(Panel):
         doubtful = warnings or confidence < DOUBTFUL
         tone = "bad" if parse.disagreement else "warning" if doubtful else "muted"
         captions = ("; ".join(remarks),) if remarks else ()
-        return Row((shown[0],), captions, lead, f"{confidence:.0%}", tone=tone)
+        return Row((shown[0],), captions, lead, percent(confidence), tone=tone)
 
     def _export(self) -> None:
         kinds = {writer.title: FORMATS[name].suffix for name, writer in writers("parses").items()}
