@@ -187,3 +187,31 @@ def test_other_xml_has_one_element_of_text(saved):
     read = saved("a.xml", f"<posts>{post}</posts>")
     assert (read.texts, read.sentences[0].metadata) == (TWO, {"id": "7", "user": "Ann Li"})
     assert saved("a.xml", post, text_in="user").texts == ["Ann Li"]
+
+
+def test_a_pdf_whose_heads_do_not_recur_and_whose_last_lines_do(saved):
+    lines = [
+        "The first settlers came by boat and they were",
+        "glad of the shelter of the reeds and",
+    ]
+    first = [(770, 11, "Fen Studies"), (720, 11, lines[0]), (706, 11, lines[1])]
+    second = [(770, 11, "A. Writer"), (720, 11, "of the fish, and their sons were"), first[2]]
+    [text] = saved("a.pdf", files.pdf(first, second)).texts
+    assert text == " ".join([*lines, second[1][2], lines[1]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r'{\rtf1 See {\field{\*\fldinst{HYPERLINK "http://a.b"}}{\fldrslt the site}}.\par}',
+        "*** START OF THE PROJECT GUTENBERG EBOOK A ***\n\n[Illustration: A fen.\n\nAt dusk.]\n\n"
+        "   *       *       *       *\n\nSee the site.\n",
+        '<html><p>See the site.<a class="footnote-back" href="#1">↩</a></p></html>',
+        "<TEI><s><w>See</w> <w><choice><orig>ye</orig><reg>the</reg></choice></w> "
+        "<w>si<lb break='no'/>\nte<note>sic</note></w><pc>.</pc></s></TEI>",
+        ",text,lemma_,pos_,dep_\n0,See,see,VERB,ROOT\n1,the,the,DET,det\n2,site,site,NOUN,dobj\n"
+        "3,.,.,PUNCT,punct\n",
+    ],
+)
+def test_what_programs_add_is_no_word(saved, text):
+    assert [each.words for each in saved("a.txt", text).sentences] == [("See", "the", "site", ".")]

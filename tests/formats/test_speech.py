@@ -102,6 +102,7 @@ def test_chat_codes(saved):
         "*CHI:\t+< he goed [: went] [*] home , Mum ?\n%mor:\tpro|he\n@End\n",
     )
     assert read.texts == ["I want the doggie because it's mine ...", "he went home , Mum ?"]
+    assert read.sentences[0].words[5:7] == ("it", "'s")
     wanted = {"speaker": "CHI", "age": "2;06.00", "end": "2.500", "com": "points at the dog"}
     assert read.sentences[0].metadata.items() >= wanted.items()
 
@@ -181,3 +182,24 @@ def test_elan_tiers_with_the_same_times_are_one_speech(saved):
 def test_a_manuals_warnings_are_no_speakers(saved):
     texts = ["Note: It is hot.", "Warning: It leaks.", "Note: It is loud."]
     assert saved("a.txt", "\n".join(texts)).texts == texts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee: Did you sleep?\nBen: Not much.\n",
+        "[Ann Lee] Did you sleep?\n[Ben] Not much.\n",
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nAnn Lee: Did you sleep?\n\n"
+        "00:02.000 --> 00:03.000\nBen: Not much. (yawns)\n",
+    ],
+)
+def test_speakers_who_are_named_once(saved, text):
+    read = saved("a.txt", text)
+    assert read.texts == ["Did you sleep?", "Not much."]
+    assert read.field("speaker") == ["Ann Lee", "Ben"]
+
+
+def test_a_subtitle_without_a_name_is_not_given_to_the_last_speaker(saved):
+    cues = enumerate(["JO: We left", "at six.", "Why?"])
+    text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in cues)
+    assert saved("a.srt", text).field("speaker") == ["JO", None]

@@ -140,3 +140,15 @@ def test_a_glossed_example(saved):
     assert read.texts == ["Perro-s duerm-en.", "Ven."]
     fields = {"example": "1", "gloss": "dog-PL sleep-3PL", "translation": "Dogs sleep."}
     assert read.sentences[0].metadata == fields
+
+
+def test_utf_8_is_never_taken_for_another_encoding(saved):
+    text = "Här läser man om äktenskapslagstiftningen."
+    read = saved("a.txt", text)
+    assert (read.texts, read.problems) == ([text], [])
+
+
+def test_the_place_of_a_stray_byte_is_quoted(saved):
+    assert (
+        "It?s fine" in saved("a.txt", "The café opens.\n".encode() + b"It\x92s fine.").problems[0]
+    )

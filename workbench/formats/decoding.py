@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable, Iterator
 
 from workbench.core.errors import WorkbenchError
-from workbench.formats.context import Context
+from workbench.formats.context import Context, excerpt
+from workbench.formats.inputs import encodable
 from workbench.formats.limits import MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
+from workbench.formats.text_layout import visible
 
 BLOCK = 2**18
 
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
-_DECLARED = re.compile(rb"""<(?:\?xml|meta)[^<>]{1,200}(?:encoding|charset)=["']?([\w-]+)""")
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_NOT_UTF_8 = re.compile(r"[\0\udc80-\udcff]")
 # Byte-order marks, also inside files that were joined end to end; a terminal's colours; the
 # padding of a line; and the spare return of line ends that were converted for Windows twice.
 _STRAY_CHARACTERS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
@@ -48,34 +50,22 @@ def _decoded(blocks: Iterator[bytes], context: Context) -> Iterator[str]:
 
 
 def _detect(sample: bytes, context: Context) -> str:
-    import charset_normalizer  # here, so that `hypertag --help` does not wait for it
-
-    older = [*_declared(sample)] or context.encodings
+    """Other text is never valid UTF-8 by chance, so only other text is guessed at."""
     # A sample that ends after two bytes of ASCII cuts no character in two.
     ends = range(len(sample) & ~1, BLOCK, -2)
     sample = sample[: next((end for end in ends if sample[end - 2 : end].isascii()), None)]
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=[*_UNICODE, *older], preemptive_behaviour=False
-    )
-    if not matches:
+    if not (fault := _NOT_UTF_8.search(text := sample.decode(errors="surrogateescape"))):
+        return "utf_8"
+    from charset_normalizer import from_bytes, utils
+
+    older = [*filter(None, [utils.any_specified_encoding(sample)]), *context.encodings]
+    if (match := from_bytes(sample, cp_isolation=[*_UNICODE, *older]).best()) is None:
         raise not_text(context)
-    # A few Chinese or Greek letters in English can rank below their misreading.
-    encoding = min(matches, key=lambda match: match.encoding != "utf_8").encoding
-    if encoding not in _UNICODE[:2]:
-        cause = f"it does not read as UTF-8, so it is read as {encoding}"
-        context.guess("encoding", encoding, ["utf-8", *older], cause)
-    return encoding
-
-
-def _declared(sample: bytes) -> Iterator[str]:
-    """The older encoding that XML or HTML names. Latin-1 means Windows-1252, as in browsers."""
-    if found := _DECLARED.search(sample[:2_000]):
-        try:
-            name = codecs.lookup(found[1].decode()).name
-        except LookupError:
-            return
-        if not name.startswith("utf"):
-            yield "cp1252" if name in ("iso8859-1", "ascii") else name
+    if match.encoding != "utf_8" and not match.bom:
+        place = excerpt(encodable(visible(text[max(0, fault.start() - 15) : fault.end() + 10])))
+        cause = f"it is not UTF-8 at “{place}”, so all of it is read as {match.encoding}"
+        context.guess("encoding", match.encoding, ["utf-8", *older], cause)
+    return match.encoding
 
 
 def not_text(context: Context) -> WorkbenchError:

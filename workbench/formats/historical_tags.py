@@ -35,6 +35,7 @@ _PENN = {
         "UH": "INTJ",
         "``": "' \"",
         ",": "PUNC",
+        ".": "E_S",
     }.items()
     for theirs in names.split()
 }

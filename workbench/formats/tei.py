@@ -92,10 +92,7 @@ class _Corpus:
     def _run(self, run: Sequence[Piece], block: Element, metadata: Metadata) -> Iterator[Sentence]:
         """The sentences of the text and words between two blocks."""
         context, is_sentence = self._context, name_of(block) in _SENTENCES
-        text = "".join(each if isinstance(each, str) else "".join(each.itertext()) for each in run)
-        if not (
-            text := one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)
-        ):
+        if not (text := _text(run)):
             return
         if not any(name_of(each) not in ("c", "pc") for each in run if not isinstance(each, str)):
             if is_sentence:
@@ -115,7 +112,7 @@ class _Corpus:
             words = self._context.tokenise(piece.replace(_JOINED, "")) if piece.strip() else ()
             return [{"FORM": word} for word in words]
         found = attributes(piece)
-        word = text_of(piece) or found.get("word") or found.get("form")
+        word = _text([piece]) or found.get("word") or found.get("form")
         tags = (found.get(name) for name in ("c5", "c7", "xpos", "pos", "tag", "type", "ana"))
         row = {
             "FORM": word,
@@ -125,6 +122,14 @@ class _Corpus:
             "XPOS": next(filter(None, tags), "").lstrip("#"),
         }
         return [fields.tidy(row.items())] if word else []
+
+
+def _text(run: Iterable[Piece]) -> str:
+    def written(piece: Piece) -> str:
+        return piece if isinstance(piece, str) else "".join(map(written, _pieces(piece)))
+
+    text = "".join(map(written, run))
+    return one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)
 
 
 def _is_document(element: Element) -> bool:
@@ -155,7 +160,7 @@ def _pieces(element: Element) -> Iterator[Piece]:
         if name == "choice" and len(child):
             preferred = (each for each in child if name_of(each) in ("corr", "reg", "expan"))
             yield from _pieces(next(preferred, child[0]))
-        elif name in _BLOCKS or (name in _WORDS and child.find("{*}w") is None):
+        elif name in _BLOCKS or (name in _WORDS and not any(map(text_of, child.iterfind("{*}w")))):
             yield child
         elif name not in _NOT_TEXT:
             yield "" if name not in _SPACES else _JOINED if child.get("break") == "no" else " "

@@ -18,7 +18,7 @@ _NUMBERED = re.compile(
     r"\(\d{1,3}[a-z]?['′]?\)|\[\d{1,3}\]\s|"
     r"\(?(?:\d{1,3}(?:\.\d\d?)*[a-z]?|[a-zA-Z]|[ivx]{1,4})['′]?[.)]\s|\d\d?(?:\.\d\d?)+\s+[A-Z]"
 )
-_RULE = re.compile(r"(?:[-=_*~#`]\s?){3,}")
+_RULE = re.compile(r"(?:[-=_*~#`]\s*+){3,}")
 _BROKEN_WORD = re.compile(r"([^\W\d_]*)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]*")
 # Joiners are not among them, since they spell Persian, Hindi and emoji.

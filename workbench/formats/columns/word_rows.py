@@ -96,11 +96,12 @@ def sentence(rows: Sequence[Row], context: Context, metadata: Metadata, text: st
     """A spare column becomes a field: its one value, or else each word's between spaces."""
     words = [tokens.PENN_BRACKETS.get(row["FORM"].upper(), row["FORM"]) for row in rows]
     places = {row.get("ID", str(number)): str(number) for number, row in enumerate(rows, 1)}
+    has_tree = any("HEAD" in row for row in rows)
     table = []
     for word, row in zip(words, rows, strict=True):
         is_root = row.get("DEPREL", "").lower() == "root" or row.get("HEAD") not in places
-        head = "" if "DEPREL" not in row else "0" if is_root else places[row["HEAD"]]
-        cells = {**row, "FORM": word, "HEAD": head}
+        head = "0" if is_root else places[row["HEAD"]]
+        cells = {**row, "FORM": word, "HEAD": head if has_tree and "DEPREL" in row else ""}
         table.append([cells.get(name) or "_" for name in COLUMNS])
     lemmas = [None if row[2] in ("_", "<unknown>", "-") else row[2] for row in table]
     if all(_WORD_CLASS.search(lemma) for lemma in lemmas if lemma):

@@ -24,6 +24,7 @@ _CREDIT = re.compile(
     r"\s*(?:Produced by|(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced))", re.IGNORECASE
 )
 _PICTURE = re.compile(r"\s*\[(?:Illustration|Transcriber)")
+_LONGEST_NOTE = 12  # lines, in case its bracket is never closed
 _ITALICS = re.compile(r"(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])")
 
 
@@ -44,12 +45,16 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 def _without_additions(lines: Iterable[Line]) -> Iterator[Line]:
     """Without the volunteers' credit, their notes of pictures, and their marks for italics."""
-    at_start, skipping = True, False
+    at_start, skipping, open_until = True, False, 0
     for number, line in lines:
         if not line.strip():
-            skipping = False
-        elif _PICTURE.match(line) or (at_start and _CREDIT.match(line)):
+            skipping = number < open_until
+        elif _PICTURE.match(line):
+            skipping, open_until = True, number + _LONGEST_NOTE
+        elif at_start and _CREDIT.match(line):
             skipping = True
+        if line.rstrip().endswith("]"):
+            open_until = 0
         at_start = at_start and (skipping or not line.strip())
         yield number, "" if skipping else _ITALICS.sub("", line)
 

@@ -23,7 +23,8 @@ _NOT_TEXT = re.compile(
 _FURNITURE = re.compile(
     r"nav|navbar|navigation|(main-?|site-)?(menu|nav)|sidebar|breadcrumbs?|banner|contentinfo|"
     r"complementary|search|(site-)?footer|cookies?(-banner|-notice|-consent)?|skip-link|sr-only|"
-    r"toc|pagenum|pg-boilerplate|mw-editsection|reference|footnote-ref|doc-noteref|navbox"
+    r"toc|pagenum|pg-boilerplate|mw-editsection|reference|navbox|"
+    r"footnote-(ref|back|backref)|doc-(noteref|backlink)"
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SIGNATURE = re.compile(

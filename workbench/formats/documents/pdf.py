@@ -68,7 +68,7 @@ def _pages(file: IO[bytes], context: Context) -> list[list[_Line]]:
         with _PDFIUM, contextlib.closing(pypdfium2.PdfDocument(file)) as document:
             check_limit(context.file, "the number of its pages", len(document), MAX_PAGES)
             found = {key: document.get_metadata_value(key.title()) for key in ("title", "author")}
-            unset = ("untitled", "anonymous")
+            unset = ("untitled", "anonymous", "(anonymous)")
             context.describe_document({k: v for k, v in found.items() if v.lower() not in unset})
             for number in range(len(document)):
                 with contextlib.closing(document[number]) as page:
@@ -102,13 +102,27 @@ def _without_margins(pages: Sequence[Sequence[_Line]], small: float) -> Iterator
 
     edges = [_edges(page) for page in pages]
     recurring = Counter(each for lines in edges for each in set(map(shape, lines)))
+    heads = {head.baseline for page in pages[1:] if (head := _interrupting_head(page))}
     for page, edge in zip(pages, edges, strict=True):
         top = max((line.baseline for line in page), default=0)
         for line in page:
-            is_head = line.baseline == top and line.size < small and line.text[-1] != "."
-            repeats = recurring[shape(line)] > max(1, len(pages) // 50)
+            is_apart = line.size < small or top in heads
+            is_head = line.baseline == top and is_apart and line.text[-1] != "."
+            runs_on = (word := line.text.split()[0]).isalpha() and word.islower()
+            repeats = not runs_on and recurring[shape(line)] > max(1, len(pages) // 50)
             if line not in edge or not (is_head or repeats or _PAGE_NUMBER.fullmatch(line.text)):
                 yield line
+
+
+def _interrupting_head(page: Sequence[_Line]) -> _Line | None:
+    """The top line, if it stands apart above a sentence that goes on from the page before."""
+    heights = sorted({line.baseline for line in page}, reverse=True)[:3]
+    if len(heights) < 2:
+        return None
+    top, first = (next(line for line in page if line.baseline == at) for at in heights[:2])
+    step = heights[1] - heights[2] if len(heights) > 2 else 1.5 * first.size
+    is_apart = heights[0] - heights[1] > _GAP * step
+    return top if is_apart and first.text[0].islower() else None
 
 
 def _edges(page: Sequence[_Line]) -> set[_Line]:

@@ -13,7 +13,7 @@ from workbench.formats.records import Line
 _UNSEEN = re.compile(
     r"(\\(?:v|deleted)(?![a-z\d]) ?)(?:\\[{}\\]|(?!\\(?:v0|deleted0|plain))[^{}])*"
 )
-_LINK = re.compile(r"\bHYPERLINK(?=\s+\\?[\"l])")
+_LINK = re.compile(r"\bHYPERLINK(?=\s+\\?[\"l])", re.IGNORECASE)
 _PARAGRAPH_END = re.compile(r"\\\\|\\(par|cell|nestcell)(?![a-z]) ?")
 
 
@@ -23,7 +23,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     source = _PARAGRAPH_END.sub(lambda m: r"\par\par " if m[1] else m[0], context.whole_text(lines))
     source = _UNSEEN.sub(lambda m: m[0] if source[m.start() - 1] == "\\" else m[1], source)
     try:
-        text = rtf_to_text(_LINK.sub("hyperlink", source), errors="replace")
+        text = rtf_to_text(_LINK.sub("", source), errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError) as error:
         raise WorkbenchError(f"{context.file}: the RTF is damaged") from error
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the halves

@@ -1,8 +1,9 @@
 """CHAT transcripts, as in CHILDES. An utterance is a sentence, less its codes and retracings."""
 
+import itertools
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
@@ -36,12 +37,11 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     both = ((u for u in each.utterances() if u.participant) for each in (transcript, untagged))
     for number, utterance, bare in zip(numbers, *both, strict=False):
         with context.sentence_at(number):
-            rows = [
-                row for token in utterance.tokens or bare.tokens if (row := _row(token))["FORM"]
-            ]
-            if any(character.isalnum() for row in rows for character in row["FORM"]):
+            rows = list(map(_row, utterance.tokens or bare.tokens))
+            text = " ".join(row["FORM"] for row in rows if row["FORM"])
+            if any(map(str.isalnum, text)):
                 fields = _fields(utterance, people.get(utterance.participant))
-                yield word_rows.sentence(rows, context, fields)
+                yield word_rows.sentence(_with_clitics(rows, context), context, fields, text)
 
 
 def _parsed(tiers: Iterable[tuple[int, str, str]], context: Context) -> Any:
@@ -72,10 +72,23 @@ def _row(token: Any) -> word_rows.Row:
     word = _PROSODY.sub("", token.word)
     if _TERMINATOR.fullmatch(word):
         word = "..." if word == "+..." else "?" if "?" in word else "."
-    if not any(map(str.isalnum, word)):
+    if word and not any(map(str.isalnum, word)):
         return {"FORM": word, "XPOS": "PUNCT" if token.pos is not None else ""}
     lemma = re.split("[-&=~]", token.mor or "")[0]
     return {"FORM": word.replace("+", ""), "LEMMA": lemma, "XPOS": universal_tag(token.pos or "")}
+
+
+def _with_clitics(rows: Sequence[word_rows.Row], context: Context) -> list[word_rows.Row]:
+    """“don't” as two words, as in a treebank. In %mor, a clitic is a row without a word."""
+    found: list[word_rows.Row] = []
+    for at, row in enumerate(rows):
+        word = row["FORM"]
+        is_contracted = context.language.is_english and re.search(r"\w['’]\w", word)
+        parts = context.tokenise(word) if is_contracted else word.split()
+        clitics = itertools.takewhile(lambda each: not each["FORM"], rows[at + 1 :])
+        analyses = itertools.chain([row], clitics, itertools.repeat({}))
+        found += ({**each, "FORM": part} for part, each in zip(parts, analyses, strict=False))
+    return found
 
 
 def _fields(utterance: Any, person: Any) -> dict[str, str]:

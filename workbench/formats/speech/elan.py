@@ -1,4 +1,7 @@
-"""ELAN. The transcription tiers are the text, in the order of time, and other tiers its fields."""
+"""ELAN. The transcription tiers are the text, in the order of time, and other tiers its fields.
+
+It is read with `markup`, whose limits on size and nesting pympi would bypass.
+"""
 
 import bisect
 import re

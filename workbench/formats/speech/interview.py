@@ -14,8 +14,9 @@ from workbench.formats.records import Line
 _TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?)[\])]?"
 _NAME = r"([^\W\d_][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
 _TURN = re.compile(
-    rf"\s*(?:\d{{1,4}}\.?\s+)?(?:{_TIME}\s*)?(?:\*\*)?{_NAME}"
-    rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d])|(?<=[A-Z\d])\t)"
+    rf"\s*(?:\d{{1,4}}\.?\s+)?(?:{_TIME}\s*)?(?:\*\*|\[(?=[^\[\]]{{1,60}}\]))?{_NAME}"
+    rf"(?:\s*{_TIME}\s*(?::|$)|(?: \([^()]{{1,30}}\))? ?[:：](?![/\d])|(?<=[A-Z\d])\t"
+    r"|\](?::|(?=\s+[A-Z])))"
     rf"(?:\*\*)?\s*(?:{_TIME}\s+)?"
 )
 _HEADER = re.compile(
@@ -28,6 +29,7 @@ _NO_SPEAKER = re.compile(
     r"chapter|section|part|problem|solution|cause|remedy|error|result|ps)(?: .*)?",
     re.IGNORECASE,
 )
+_CONVERSATION = re.compile(r"\?|\b(?:I|[Yy]ou|[Ww]e)\b")
 _SAMPLE = 200
 # Pauses, the transcriber's remarks, and what could not be heard.
 _REMARK = re.compile(
@@ -44,14 +46,15 @@ def looks_like(lines: Sequence[str]) -> bool:
     found = (turn[2] for line in lines if (turn := _turn(line, small)))
     turns = Counter(name for name in found if not _HEADER.fullmatch(name))
     total = turns.total()
-    recur = total > len(turns) or (total == len(lines) and all(map(str.isupper, turns)))
+    is_talk = all(map(str.isupper, turns)) or any(map(_CONVERSATION.search, lines))
+    recur = total > len(turns) or (total == len(lines) and is_talk)
     return (
         total > 1 and (len(turns) > 1 or min(turns).isupper()) and recur and 8 * total >= len(lines)
     )
 
 
 def _turn(line: str, small: bool) -> re.Match[str] | None:
-    found = _TURN.match(line)
+    found = None if _REMARK.match(line) and not re.match(_TIME, line) else _TURN.match(line)
     is_label = (
         found and (small or not found[2][0].islower()) and not _NO_SPEAKER.fullmatch(found[2])
     )

@@ -1,9 +1,14 @@
-"""SubRip and WebVTT. A sentence may run over cues, and gets their times and speaker."""
+"""SubRip and WebVTT. A sentence may run over cues, and gets their times and speaker.
+
+The cues are found here, since pysubs2 takes the times inside a caption for a new cue, and WebVTT's
+notes for text.
+"""
 
 import bisect
 import html
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,8 +26,8 @@ _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)\b")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<rt>[^<]*</rt>|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _TURN = re.compile(r"^(?:[-–—](?!-)|>>)\s*|(?<=[.?!])\s+[-–]\s*(?=[A-Z])")
-_NAME = re.compile(r"([A-Z][A-Z\d .']{1,24}):\s+")
-_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)|\([A-Z ]+\)|[♪♫]")
+_NAME = re.compile(r"([A-Z][\w.'’-]{0,19}(?: [A-Z\d][\w.'’-]{0,19}){0,3}):\s+")
+_SOUND = re.compile(r"\[[^\[\]]*\]|(?:^|(?<=[.?!] ))\([^()]*\)|\([A-Z ]+\)|[♪♫]")
 _ELLIPSIS = re.compile(r"^(?:\.\.\.|…)\s*|\s*(?:\.\.\.|…)$")
 _LONGEST_PAUSE = 5_000  # milliseconds
 
@@ -37,7 +42,7 @@ class _Line(NamedTuple):
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    spoken = list(_spoken(_cue_lines(context.whole_text(lines).split("\n"))))
+    spoken = list(_spoken(list(_cue_lines(context.whole_text(lines).split("\n")))))
     # Automatic captions have no stops, so only their cues can part them.
     by_cue = context.choices.lines == SENTENCES or not any(
         stop in line.text for line in spoken for stop in SENTENCE_STOPS
@@ -74,10 +79,15 @@ def _milliseconds(clock: str, fraction: str) -> int:
     return 1000 * whole + int(fraction.ljust(3, "0"))
 
 
-def _spoken(lines: Iterable[_Line]) -> Iterator[_Line]:
+def _spoken(lines: Sequence[_Line]) -> Iterator[_Line]:
     """Each speaker's part of each line, without tags and descriptions of sounds."""
-    speaker, last, rolling = "", "", False
+    names = Counter(found[1] for line in lines if (found := _NAME.match(line.text)))
+    is_meeting = 2 * names.total() > len(lines)  # Such transcripts name the speaker of every cue.
+    speaker, last, rolling, start = "", "", False, 0
     for line in lines:
+        if line.start != start and last.endswith((*SENTENCE_STOPS,)) and not _ELLIPSIS.search(last):
+            speaker = ""  # A name holds for its cue, and for a sentence that runs on.
+        start = line.start
         rolling = rolling or "><c>" in line.text  # Such captions show each line twice.
         voices = _VOICE.split(line.text)
         for voice, text in zip([None, *voices[1::2]], voices[::2], strict=True):
@@ -88,6 +98,8 @@ def _spoken(lines: Iterable[_Line]) -> Iterator[_Line]:
             for place, turn in enumerate(_TURN.split(text)):
                 turn = _SOUND.sub("", turn).strip()
                 name = _NAME.match(turn)
+                if name and not (name[1].isupper() or is_meeting or names[name[1]] > 1):
+                    name = None
                 speaker = name[1] if name else voice or ("" if place else speaker)
                 if turn := one_line(turn[name.end() :] if name else turn):
                     yield line._replace(text=turn, speaker=speaker, opens_turn=place > 0)

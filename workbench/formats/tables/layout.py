@@ -127,7 +127,10 @@ def _of_words(lines: Sequence[str], delimiters: str) -> Layout | None:
     """That of a table whose rows are words, and which shows where its sentences end."""
     for index, delimiter in itertools.product(range(min(len(lines), 5)), delimiters):
         titles = [one_line(cell) for cell in _cells(lines[index], delimiter)]
-        if len(titles) < 2 or "FORM" not in (names := word_rows.named_columns(titles)):
+        names = word_rows.named_columns(titles)
+        if "FORM" not in names and TEXT in names and {"XPOS", "UPOS", "LEMMA"} & {*names}:
+            names[names.index(TEXT)] = "FORM"  # as spaCy and Stanza call it
+        if len(titles) < 2 or "FORM" not in names:
             continue
         rows = [dict(zip(names, _cells(e, delimiter), strict=False)) for e in lines[index + 1 :]]
         words = [row.get("FORM", "").strip() for row in rows]

@@ -48,7 +48,11 @@ def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Con
     if words and "".join(words).replace(" ", "") != text.replace(" ", ""):
         # Tags and places count the words, so an annotated row keeps them.
         taken = "words" if cells.get("kind") else SENTENCE
-        context.warn(context.line, f"“words” and “sentence” differ, and “{taken}” is read")
+        message = f"“words” and “sentence” differ, and “{taken}” is read"
+        if context.language.is_english:
+            context.warn(context.line, message)
+        else:  # Multiword tokens make them differ in many rows.
+            context.warn_once(message)
         words = words if taken == "words" else []
     words = words or list(context.tokenise(text))
     given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
