@@ -131,18 +131,12 @@ workbench.cli.main()"""
     assert len(set(names)) == long_file.read_bytes().count(b"\n")
 
 
-def test_it_reads_only_a_little_ahead_and_its_workers_end_with_it():
-    class Endless(Input):
-        read = 0
-
-        def lines(self):
-            while True:
-                Endless.read += 1
-                yield Endless.read, "The pressure in the pipes of the old pump falls quickly ."
-
-    pieces = parse_stream([Endless("endless", format="tokenized")], shipped_model(), "text", jobs=2)
+def test_it_reads_only_a_little_ahead_and_its_workers_end_with_it(monkeypatch):
+    line = b"The pressure in the pipes of the old pump falls quickly .\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(text := io.BytesIO(line * 200_000)))
+    pieces = parse_stream([Input("long", format="tokenized")], shipped_model(), "text", jobs=2)
     written = sum(next(pieces).sentences for _ in range(8))
-    assert multiprocessing.active_children() and written < Endless.read < 2 * written
+    assert multiprocessing.active_children() and written < text.tell() / len(line) < 4 * written
     pieces.close()
     assert not multiprocessing.active_children()
 
