@@ -58,7 +58,7 @@ def edited(edit):
     return change
 
 
-@pytest.mark.parametrize("name", ["format-1-structured", "format-1-hodyne"])
+@pytest.mark.parametrize("name", ["format-1-structured", "format-1-hodyne", "format-2-structured"])
 def test_a_released_file_parses_exactly_as_its_release_parsed_with_it(name):
     lines = (FIXTURES / f"{name[:8]}-parses.jsonl").read_text("utf-8").splitlines()
     wanted = [record for record in map(json.loads, lines) if record["model"] == name]

@@ -137,7 +137,7 @@ def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypat
     monkeypatch.setattr("workbench.models.structured.words._CACHED_WORDS", 20)
     forgetful = english.using()
     assert forgetful.parse_all(sentences) == english.parse_all(sentences)
-    assert len(forgetful._rows) <= 20
+    assert len(forgetful._batcher._rows) <= 20
 
 
 def test_it_is_small_and_was_not_taught_the_starter_corpus(english, small_corpus):

@@ -24,6 +24,7 @@ from workbench.models.calibration import Calibration, as_probabilities
 from workbench.models.checks import Checks
 from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
+from workbench.models.paper.limits import limit_note
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
 from workbench.models.paper.stages import candidates, head_grammar, head_lattice
 from workbench.models.paper.training_set import TrainingSet
@@ -113,25 +114,10 @@ class StagedModel(Model):
         return self.subject_selector.parts(string)
 
     def limit_note(self, parse: Parse) -> str:
-        limits, words = self.rules.limits, len(parse.words)
-        reach = min(
-            limit for limit in (limits.pre_subject, limits.subject, words) if limit is not None
-        )
-        if parse.subject is None or parse.rules_relaxed or reach >= words - 1:
-            return ""
-        unlimited = self._unlimited.winners([parse.words])[0][0].subject or parse.subject
-        if broken := list(limits.exceeded(unlimited)):
-            text = " ".join(parse.words[slice(*unlimited)])
-            return f"Without its length limits this net would choose “{text}”, but {broken[0]}."
-        # The main verb may be a later one, whose subject would be too long.
-        finite, (first, end) = self.tagset.fine_members("finite"), parse.subject
-        for verb in range(max(end + 1, first + (limits.subject or words) + 1), words):
-            if parse.fine_tags[verb] in finite:
-                return (
-                    f"This net cannot mark a subject of over {limits.subject} words, so it never "
-                    f"weighed one that runs on to “{parse.words[verb]}”."
-                )
-        return ""
+        def unlimited() -> Span | None:
+            return self._unlimited.winners([parse.words])[0][0].subject
+
+        return limit_note(parse, self.rules.limits, self.tagset, unlimited)
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans, whole=False)

@@ -1,7 +1,7 @@
 """The structured net as a parser."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.batches import batched
-from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.corpus.treebank import is_question
-from workbench.grammar.bans import NO_LOCAL_BANS, LocalBans
+from workbench.grammar.bans import NO_LOCAL_BANS
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import as_probabilities
@@ -23,8 +22,7 @@ from workbench.models.checks import Checks
 from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
-from workbench.models.structured import tagger
-from workbench.models.structured.choices import score_options
+from workbench.models.structured.batching import Batcher
 from workbench.models.structured.decoder import (
     ABSENT,
     FREE,
@@ -33,19 +31,16 @@ from workbench.models.structured.decoder import (
     Shortlists,
     search,
     shortlist,
-    word_rows,
 )
 from workbench.models.structured.feature_matrix import describe_sentences
 from workbench.models.structured.inversion import seem_inverted
 from workbench.models.structured.lattice import SearchLimits
-from workbench.models.structured.links import locate
 from workbench.models.structured.naming import WeightNames
 from workbench.models.structured.net import StructuredNet
 from workbench.models.structured.reranking import SOFTNESS, rescored, span_log_odds, winners
 from workbench.models.structured.retagging import retagged
-from workbench.models.structured.states import RuleArrays, local_bans, rule_arrays
+from workbench.models.structured.states import RuleArrays, rule_arrays
 from workbench.models.structured.whole_spans import describe_paths
-from workbench.models.structured.words import Describer, WordRows, tag_numbers
 from workbench.models.tag_sources import TagSources
 
 _BATCH = 1_000
@@ -94,14 +89,14 @@ class StructuredModel(Model):
         for done in range(0, len(sentences), _BATCH):
             some = sentences[done : done + _BATCH]
             given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
-            batch = self._batch(some, given)
+            batch = self._batcher.batch(some, given)
             parses += self.parses_of(some, batch, self._shortlists(batch, QUICK))
         return parses
 
     def alternatives(
         self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
     ) -> list[Parse]:
-        batch = self._batch([words], [marks.tags])
+        batch = self._batcher.batch([words], [marks.tags])
         batch.fixed[0] = _placement(marks)
         limits = SearchLimits(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
         found = self._shortlists(batch, limits)
@@ -123,12 +118,12 @@ class StructuredModel(Model):
 
     def parts(self, parse: Parse) -> list[Part]:
         given = [dict(enumerate(parse.fine_tags))]
-        batch = self._batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
+        batch = self._batcher.batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         weights, grammars = self.net.path_weights, self._grammars[1:] * 2
         paths, _ = search(weights, grammars, batch, 0, best := SearchLimits(1, 0.0, np.inf))
-        unguessed, bounds = self._matrix([parse.words], given)
+        unguessed, bounds = self._batcher.matrix([parse.words], given)
         describe_sentences(unguessed, bounds, landmarks := grammars[0].landmarks)
         matrices = unguessed, batch.matrix
         parts = self._names.parts(parse.words, matrices, grammars[0], paths.nodes[0])
@@ -149,7 +144,7 @@ class StructuredModel(Model):
         marked = [(s.words, s.annotation) for s in sentences if s.annotation]
         for some in batched(marked, _BATCH):
             given = [dict(enumerate(gold.tags)) for _, gold in some] if given_tags else ()
-            batch = self._batch([words for words, _ in some], given)
+            batch = self._batcher.batch([words for words, _ in some], given)
             found = self._shortlists(batch, _SAMPLE)
             ranked = np.split(found.placements[:, :2], found.bounds[1:-1])
             best = found.placements[winners(found), :2].tolist()
@@ -176,54 +171,6 @@ class StructuredModel(Model):
         cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
     ) -> Self:
         return cls(settings, lexicon, rules, StructuredNet.from_arrays(lexicon.tagset, arrays))
-
-    def _matrix(
-        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
-    ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
-        if not all(sentences):
-            raise WorkbenchError("the sentence has no words")
-        if (longest := max(map(len, sentences))) > MAX_WORDS:
-            raise WorkbenchError(f"a sentence has {longest:,} words; the limit is {MAX_WORDS:,}")
-        rows, bounds = self._rows.matrix(sentences)
-        if marked := list(self._marked(sentences, bounds, given)):
-            places, tags, _ = zip(*marked, strict=True)
-            tagger.add_given_tags(rows, np.array(places, np.int64), np.array(tags, np.int64))
-        return rows, bounds
-
-    def _marked(
-        self,
-        sentences: Sequence[Sequence[str]],
-        bounds: NDArray[np.int64],
-        given: Sequence[Mapping[int, str | None]],
-    ) -> Iterable[tuple[int, int, bool]]:
-        """For each given tag: its row, a fine tag that fits it, and whether no other does."""
-        for words, first, tags in zip(sentences, bounds[:, 0].tolist(), given, strict=False):
-            for word, tag in tags.items():
-                if tag is not None and 0 <= word < len(words):
-                    if tag not in self.tagset.coarse:
-                        raise WorkbenchError(f"{tag} is no tag of the model's tagset")
-                    exact = tag in self._tag_numbers
-                    fine = tag if exact else self.lexicon.refine(words[word], tag)
-                    yield first + word, self._tag_numbers[fine], exact
-
-    def _batch(
-        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
-    ) -> Batch:
-        grammar, (rows, bounds) = self._grammars[0], self._matrix(sentences, given)
-        # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
-        describe_sentences(rows, bounds, grammar.landmarks)
-        layer, unsure = self.net.layers["tag"], tagger.ambiguous_rows(rows)
-        choices = tagger.tag_choices(rows, unsure, locate(layer.index, rows, unsure))
-        scores = tagger.guess_tags(rows, unsure, score_options(layer.weights, choices))
-        describe_sentences(rows, bounds, grammar.landmarks)
-        inputs = locate(self.net.layers["role"].index, rows, word_rows(rows))
-        bans = self._local_bans.by_word(sentences, bounds[:, 0].tolist(), len(rows))
-        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64), bans)
-        if marked := list(self._marked(sentences, bounds, given)):
-            tagger.keep_tags(
-                rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))
-            )
-        return batch
 
     def _shortlists(self, batch: Batch, limits: SearchLimits) -> Shortlists:
         found = shortlist(self.net.path_weights, self._grammars, batch, limits)
@@ -264,16 +211,8 @@ class StructuredModel(Model):
         return rule_arrays(self.tagset, self.rules), rule_arrays(self.tagset, Rules())
 
     @functools.cached_property
-    def _local_bans(self) -> LocalBans:
-        return local_bans(self.tagset, self.rules)
-
-    @functools.cached_property
-    def _rows(self) -> WordRows:
-        return WordRows(Describer(self.lexicon), self.net.term_numbers)
-
-    @functools.cached_property
-    def _tag_numbers(self) -> dict[str, int]:
-        return tag_numbers(self.tagset)
+    def _batcher(self) -> Batcher:
+        return Batcher(self.net, self.lexicon, self.rules)
 
     @functools.cached_property
     def _tag_names(self) -> NDArray[np.object_]:
