@@ -1,6 +1,6 @@
 """Tags for a word that was never counted, learned from the words that were rarely counted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 from workbench.corpus.tagset import Tagset
@@ -23,13 +23,15 @@ class Guesser:
         counts: Counts,
         listed: Mapping[str, tuple[str, ...]],
         like: "Guesser | None" = None,
+        marks: Collection[str] = (),
     ) -> None:
-        """It is made sooner given one `like` it, with the same word list and similar counts."""
+        """It is made sooner given one `like` it, with the same word list and similar counts.
+
+        `marks` are the tags that a punctuation mark starts out with, if not the open ones.
+        """
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
-        # Without a word list there may be few counts, and a stop must not start out as a noun.
-        marks = [] if listed else sorted(tagset.fine_members("punctuation"))
-        self._start_of_marks = {tag: 1 / len(marks) for tag in marks} or self._start
+        self._start_of_marks = {tag: 1 / len(marks) for tag in sorted(marks)} or self._start
         self._shares_by_signature: dict[_Signature, dict[str, float]] = {}
         self._counts, self._listed = counts, listed
         tally, old = (like._tags_by_signature, like._counts) if like else ({}, {})

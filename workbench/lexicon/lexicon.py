@@ -255,4 +255,6 @@ class Lexicon:
     @functools.cached_property
     def _guesser(self) -> Guesser:
         like = self.like._guesser if self.like and self.like.listed is self.listed else None
-        return Guesser(self.tagset, self.counts, self.listed, like)
+        # Another language starts with few counts, and a stop must not start out as a noun.
+        marks = () if self.language.is_english else self.tagset.fine_members("punctuation")
+        return Guesser(self.tagset, self.counts, self.listed, like, marks)
