@@ -105,6 +105,19 @@ def test_a_model_that_has_learned_the_sample_does_not_hide_its_errors(parsed):
     assert "Draw a new sample" in corrected(parsed).message
 
 
+def test_later_sentences_do_not_count_as_having_no_hit(parsed):
+    draw_sample(parsed.project, parsed.search(QUERY), corrected(parsed).parts, 30)
+    check(parsed, corrected(parsed).ids)
+    parsed.add(*[Sentence(parsed.gold.words)] * 100)
+    for _ in ("before they are parsed", "and after"):
+        found = corrected(parsed)
+        assert found.whole.mean == pytest.approx(2 / 4)
+        assert "Corrected hits: 400" in found.message
+        assert "no parse in the sample's analysis: 100 sentences" in found.message
+        parsed.parse(dict.fromkeys(range(1, 301), parsed.gold), "better")
+    assert "against 400 as the corpus reads now" in found.message
+
+
 def test_there_is_nothing_to_correct_without_a_parse_to_read(corpus):
     assert corrected(corpus).stage is Stage.EXACT
     corpus.add(Sentence(("New",)))

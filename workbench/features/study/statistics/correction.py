@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.core.wording import counted
 from workbench.features.study.arrays import Ints, Mask
@@ -73,20 +74,29 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
     layer = sample and {each.id: each for each in project.parses.layers()}.get(sample.layer)
     if not sample or not layer:
         return Correction(Stage.NO_SAMPLE, _invitation(parts, again=sample is not None), parts)
+    now = Observations(hits, settings.measure)
     if layer != index.layer:  # A later model may have learned from the sample, and hide its errors.
         index = yield from Indexer(project, layer).index()
+        if not np.array_equal(index.ids, now.hits.index.ids):
+            raise WorkbenchError("the sentences have changed since the search; search again")
         hits = yield from search(index, hits.query, hits.subcorpus)
+    # No sample can speak for a sentence without an analysis, which would count as having no hit.
+    unanalysed = hits.scope & ~index.checked(parts) & (index.parsed_parts == 0)
     parsed = yield from search(index.as_parsed(), hits.query, hits.subcorpus)
     drawn, checked = sample.drawn(index, hits.scope), np.zeros(len(index.ids), np.bool_)
     checked[drawn] = index.checked(parts)[drawn]
     estimates = _Estimates(
+        now,
         Observations(hits, settings.measure),
         Observations(parsed, settings.measure),
         sample.frame(index, hits.scope),
         checked,
+        hits.scope & ~unanalysed,
     )
-    whole = estimates.corrected(hits.scope)
+    whole = estimates.corrected(estimates.scope)
     message = _progress(checked[drawn]) + (f" {estimates.in_words(whole)}" if whole else "")
+    if left_out := int(unanalysed.sum()):
+        message += f" Left out, with no parse in the sample's analysis: {counted(left_out)}."
     table = estimates.table(settings.field) if whole else None
     count = int(checked.sum())
     return Correction(Stage.SAMPLED, message, parts, sample, index.ids[drawn], count, whole, table)
@@ -94,10 +104,12 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
 
 @dataclass(frozen=True, eq=False)
 class _Estimates:
-    read: Observations
-    parsed: Observations
+    now: Observations  # with the latest parses
+    read: Observations  # with those that the sample was drawn from
+    parsed: Observations  # the same, without any correction
     frame: Mask
     sample: Mask
+    scope: Mask  # the sentences that the estimate is for
 
     def corrected(self, group: Mask) -> Corrected | None:
         read, parsed, of_hits = self.read.sums[group], self.parsed.sums[group], self._of_hits
@@ -106,9 +118,9 @@ class _Estimates:
     def in_words(self, whole: Corrected) -> str:
         name, scale, digits = self.read.title.lower(), self.read.scale, self.read.digits
         if not self._of_hits:
-            name, scale = "hits", int(self.read.hits.words_searched.sum())
+            name, scale = "hits", int(self.read.hits.words_searched[self.scope].sum())
         mean, low, high = (f"{scale * n:,.{digits}f}" for n in (whole.mean, *whole.interval))
-        before = f"{scale * (self._uncorrected(self.read.hits.scope) or 0):,.{digits}f}"
+        before = f"{scale * (self._uncorrected(self.scope) or 0):,.{digits}f}"
         halving = f" Checking {whole.to_halve:,} more would halve the interval."
         return (
             f"Corrected {name}: {mean} (95% interval {low} to {high}), "
@@ -117,11 +129,11 @@ class _Estimates:
 
     def table(self, by: str | None) -> Table:
         hits, digits = self.read.hits, self.read.digits
-        groups, keys = [(WHOLE, hits.scope)], [Selection(WHOLE, lambda hits: hits)]
+        groups, keys = [(WHOLE, self.scope)], [Selection(WHOLE, lambda hits: hits)]
         if by is not None:
             column = hits.index.fields.column(by)
             for value in values_by_size(hits, column)[:MOST_GROUPS]:
-                groups.append((shown_value(value), hits.scope & column.having(value)))
+                groups.append((shown_value(value), self.scope & column.having(value)))
                 pick = partial(Hits.where, name=by, values=[value])
                 keys.append(Selection(f"{by}: {shown_value(value)}", pick))
         alone = "The 95% interval that the checked sentences would give without the parser"
@@ -147,7 +159,7 @@ class _Estimates:
         return self.read.measure != RATE
 
     def _uncorrected(self, group: Mask) -> float | None:
-        sums = self.read.sums[group].sum(axis=0)
+        sums = self.now.sums[group].sum(axis=0)
         return float(sums[TOTAL] / sums[SIZE]) if sums[SIZE] else None
 
     def _row(self, group: Mask) -> list[Cell]:
