@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 import pytest
 from typer.testing import CliRunner
@@ -69,6 +70,7 @@ def test_word_lists_are_kept_named_and_exported(rules, tmp_path):
     record = records(rules("list", "--usage", "--format", "jsonl"))[1]
     assert (record["rule"], record["breaks"]) == ("$modals in subject", 0)
     assert record["unseen"] > 100
+    assert not record["source_known"]
 
 
 def test_candidates_come_best_first_less_those_that_are_decided(rules, hodyne, tmp_path):
@@ -111,7 +113,7 @@ def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_
         (["add", "DET", "VREB"], "did you mean VERB"),
         (["reject", "DET *"], "one pair or triple"),
         (["import", "absent.rules"], "absent.rules: cannot read it"),
-        (["import", "p.hypertag"], "not text"),
+        (["import", "p.hypertag"], "this is a project, and a file of plain text is needed"),
         (["export", "-o", "p.hypertag"], "the project itself"),
         (["export", "-o", "absent/mine.rules"], "cannot write it"),
         (["candidates"], "no Hodyne run"),
@@ -122,6 +124,13 @@ def test_a_mistake_names_its_cause_and_changes_nothing(rules, arguments, cause):
     with pytest.raises(WorkbenchError, match=cause):
         rules(*arguments)
     assert rules("list").stdout == write_rules(default_rules())
+
+
+def test_rules_in_a_word_file_are_refused_for_that_cause(rules):
+    with zipfile.ZipFile("mine.docx", "w") as file:
+        file.writestr("word/document.xml", "DET VERB")
+    with pytest.raises(WorkbenchError, match="an office document or an archive"):
+        rules("import", "mine.docx")
 
 
 def test_a_tuple_that_no_string_holds_draws_a_warning(rules, tmp_path):

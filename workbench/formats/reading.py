@@ -65,7 +65,8 @@ def lines_of(source: Input) -> Iterator[Line]:
         yield from decoding.text_lines(encodable(source.text), context)
     else:
         with _opened(source) as file:
-            yield from decoding.decoded_lines(_blocks(file), context)
+            _require_plain_text(source, start := file.read(decoding.BLOCK))
+            yield from decoding.decoded_lines(itertools.chain([start], _blocks(file)), context)
 
 
 def table_lines(source: Input) -> list[Line]:
@@ -156,6 +157,15 @@ def _check_suffix(source: Input) -> None:
         raise WorkbenchError(f"{source.name}: files of this type are read only if chosen by name")
     if what := _OTHER_PROGRAMS.get(source.suffix):
         raise WorkbenchError(f"{source.name}: this is {what}")
+
+
+def _require_plain_text(source: Input, start: bytes) -> None:
+    what = _OTHER_PROGRAMS.get(source.suffix, "").partition(";")[0]
+    if what or archives.is_archive(start) or detect_binary(start, ()):
+        raise WorkbenchError(
+            f"{source.name}: this is {what or 'a PDF, an office document or an archive'}, "
+            "and a file of plain text is needed here"
+        )
 
 
 def _with_format(
