@@ -189,6 +189,14 @@ def test_letter_case_is_the_languages(language, named, word, matches):
     assert bool(rules.violations(TOY, [word], [None], main_subject((0, 1)))) == matches
 
 
+def test_a_word_list_is_named_and_typed_in_any_script():
+    assert word_list("क्रिया", "है، था") == WordList("क्रिया", ("है", "था"))
+    rules = read_rules('list $क्रिया = 的，了、"，"\n$क्रिया ]', TOY)
+    assert rules.word_lists[0].words == ("的", "了", "，")
+    assert rules.violations(TOY, ["了"], ["A"], main_subject((0, 1)))
+    assert read_rules(write_rules(rules), TOY) == rules
+
+
 def test_rules_follow_their_label_when_it_is_renamed_or_deleted():
     rules = read_rules('"x" in object\nA ]:object\nA ]', TOY)
     renamed = ['"x" in my_theme', "A ]:my_theme", "A ]"]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
+from workbench.core.wording import with_article
 from workbench.corpus.spans import SUBJECT, HasSpans, Span, Spans
 from workbench.grammar.strings import string_of
 from workbench.grammar.vocabulary import Slot, Vocabulary, written_label
@@ -137,5 +138,4 @@ def keyword(word: str, vocabulary: Vocabulary) -> str:
 
 def span_name(label: str) -> str:
     """Such as “an object”, or for "" “a main subject”."""
-    name = label.replace("_", " ") or "main subject"
-    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+    return with_article(label.replace("_", " ") or "main subject")

@@ -20,6 +20,8 @@ from workbench.grammar.vocabulary import (
 
 MAX_LISTED_WORDS = 20_000
 
+_SEPARATORS = ",;，、；،؛"
+
 
 class Decision(StrEnum):
     """What a user decided about a candidate rule that was not accepted."""
@@ -82,7 +84,7 @@ def word_list(name: str, text: str, language: str = "") -> WordList:
         raise WorkbenchError(
             f"“{name[:40]}” cannot name a word list: start with a letter, and use no spaces"
         )
-    typed = re.findall(rf"{QUOTED}|(?:[^\s,;]|(?<=\d),(?=\d))+", text)
+    typed = re.findall(rf"{QUOTED}|(?:[^\s{_SEPARATORS}]|(?<=\d),(?=\d))+", text)
     if any(word[0] in '"“' and not re.fullmatch(QUOTED, word) for word in typed):
         raise WorkbenchError("a word list holds single words, and a quote is left open")
     words = (unquoted(word) if word[0] in '"“' else word for word in typed)

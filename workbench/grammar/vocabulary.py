@@ -13,7 +13,7 @@ from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START, T
 from workbench.lexicon.lexicon import plain
 
 LIST_PREFIX = "$"
-LIST_NAME = r"[^\W\d][\w-]*"
+LIST_NAME = r"[^\W\d][\w\u0300-\u1dff-]*"  # `\w` lacks accents and vowel signs
 QUOTED = r'"(?:[^"\\\s]|\\\S)+"|“[^”\s]+”'
 
 _WORDS = re.compile(rf'".+"|\${LIST_NAME}')

@@ -44,7 +44,7 @@ def standard_code(typed: str) -> str:
         for name, code in codes_by_name().items():
             if name.casefold() == typed.casefold():
                 return code
-    elif len(typed) <= _LONGEST_CODE:
+    elif language.isalpha() and len(typed) <= _LONGEST_CODE:
         try:  # Left to itself, the library would turn Tagalog (tl) into Filipino.
             return str(langcodes.Language.get(typed, normalize=len(language) == 3).to_tag())
         except ValueError:

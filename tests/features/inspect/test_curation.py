@@ -4,7 +4,7 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.features.inspect.curation import (
     add_rules,
     contradicting,
@@ -109,6 +109,16 @@ def test_an_edit_that_waits_for_another_keeps_what_that_one_wrote(project, tmp_p
         waiting.result()
     assert find_rule(project, "DET DET")
     assert ("ADV", "ADV") in project.verdicts
+
+
+def test_an_effect_says_whether_the_rule_s_own_sentences_were_left_out(project, small_corpus):
+    finish(project.sentences.add(small_corpus[:3]))
+    made, typed = Prohibition(("[", "DET"), origin="a mistake"), Prohibition(("[", "NOUN"))
+    add_rules(project, [made], sources={fingerprint(small_corpus[0].words)})
+    add_rules(project, [typed])
+    effects = finish(Inspection(project).effects(project.rules, [made, typed]))
+    assert "in 2 sentences that neither came from" in effects["[ DET"].in_words()
+    assert "in 3 sentences that the model has not seen" in effects["[ NOUN"].in_words()
 
 
 def test_a_hodyne_of_another_label_offers_rules_for_that_label(project, small_corpus, tmp_path):

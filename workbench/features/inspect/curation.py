@@ -34,10 +34,13 @@ def read_rule(project: Project, text: str, reason: str = "") -> Rule:
     return parse_rule(text, vocabulary(project), reason)
 
 
-def sources_of(project: Project, rules: Iterable[Rule]) -> frozenset[int]:
-    """The fingerprints of the sentences that the rules came from, as far as that is known."""
-    stored = _stored_sources(project)
-    return frozenset[int]().union(*(stored.get(o, ()) for o in {rule.origin for rule in rules}))
+def sources_of(project: Project, rules: Iterable[Rule]) -> tuple[frozenset[int], bool]:
+    """The fingerprints of the sentences that the rules came from, and whether all are known.
+
+    They are not for a rule that was typed or imported.
+    """
+    stored, origins = _stored_sources(project), {rule.origin for rule in rules} - {"default"}
+    return frozenset[int]().union(*(stored.get(o, ()) for o in origins)), origins <= stored.keys()
 
 
 def find_rule(project: Project, text: str) -> Rule | None:

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.core.wording import counted
 from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.curation import sources_of
@@ -21,7 +22,7 @@ from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import Part, SpansOf, weights_of
-from workbench.features.parse.in_use import has_model, model_in_use
+from workbench.features.parse.in_use import ModelSource, has_model, model_in_use
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
@@ -31,8 +32,6 @@ from workbench.store.model_file import load_model, shipped_model
 from workbench.store.project import Project
 
 Value = TypeVar("Value")
-ModelSource: TypeAlias = int | Path | None
-"""A run's id, a model file, or `None` for the shipped model."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,10 @@ class RankedCandidates:
             return "Ranked on all the sentences, so a test on any of them will flatter these rules."
         if not self.set_aside:
             return "Its test sentences are not in the project."
-        return f"Ranked without its test sentences ({self.set_aside:,})."
+        return (
+            f"Ranked without its test sentences ({self.set_aside:,}). "
+            "The advice heeds their conflicts, so they flatter what is recommended."
+        )
 
 
 class Inspection:
@@ -82,13 +84,13 @@ class Inspection:
     def weights(self, source: ModelSource, part: Part) -> Weights:
         model = self.model(source)
 
-        def counted() -> Weights:
+        def with_counts() -> Weights:
             weights = weights_of(model, part)
             if isinstance(part, Stage) and weights.in_correct is None and self._fits(model):
                 return self.occurrences(source, part).counted(weights)
             return weights
 
-        return self._cached("weights", (model, part, self.project.stamp.corpus), counted)
+        return self._cached("weights", (model, part, self.project.stamp.corpus), with_counts)
 
     def occurrences(self, source: ModelSource, stage: Stage) -> Occurrences:
         model, corpus = self._fitting(source), self.corpus_strings()
@@ -148,9 +150,7 @@ class Inspection:
 
         It is not measured on the sentences that they came from, which `sources` may add to.
         """
-        unseen = self._unseen(_scored_label(tried))
-        sources = sources_of(self.project, tried) | sources
-        return unseen.effect(table, tried, sources) if unseen else Effect(0)
+        return self._effect(self._unseen(_scored_label(tried)), table, tried, sources)
 
     def effects(
         self, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
@@ -158,21 +158,26 @@ class Inspection:
         """The effect of each rule by itself, by its text."""
         found: dict[str, Effect] = {}
         unseen_for = functools.cache(self._unseen)
-        by_origin = {rule.origin: rule for rule in rules}
-        left_out = {o: sources_of(self.project, [r]) | sources for o, r in by_origin.items()}
         for done, rule in enumerate(rules):
             yield Progress("Trying the rules on unseen sentences", done, len(rules))
-            unseen, own = unseen_for(_scored_label([rule])), left_out[rule.origin]
-            found[str(rule)] = unseen.effect(table, [rule], own) if unseen else Effect(0)
+            unseen = unseen_for(_scored_label([rule]))
+            found[str(rule)] = self._effect(unseen, table, [rule], sources)
         return found
 
     def harm(self, table: Rules, rule: Rule) -> str:
         """Why a user should think again before adding the rule, or else ""."""
         count = len(self.corpus_strings().correct.breaking(alone(table, [rule])))
-        harms = [f"It contradicts {count:,} annotated sentence{'s' * (count != 1)}."] * bool(count)
+        harms = [f"It contradicts {counted(count, 'annotated sentence')}."] * bool(count)
         if (effect := self.effect(table, [rule])).broken:
             harms.append(effect.in_words())
         return " ".join(harms) if count or effect.gain < 0 else ""
+
+    def _effect(
+        self, unseen: UnseenParses | None, table: Rules, tried: Sequence[Rule], sources: Set[int]
+    ) -> Effect:
+        stored, are_known = sources_of(self.project, tried)
+        effect = unseen.effect(table, tried, stored | sources) if unseen else Effect(0)
+        return replace(effect, source_known=are_known or bool(sources))
 
     def _unseen(self, label: str) -> UnseenParses | None:
         if (model := self.model_in_use()) is None:

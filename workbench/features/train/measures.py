@@ -2,15 +2,12 @@
 
 from collections.abc import Collection, Iterable
 
+from workbench.core.wording import with_article
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import GAIN
 
 LEAD = "correct_a"
 F1 = "f1 "  # and a label
-
-
-def with_article(label: str) -> str:
-    return f"{'an' if label[:1].lower() in 'aeiou' else 'a'} {label}"
 
 
 def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> dict[str, Column]:

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from workbench.core.wording import with_article
 from workbench.corpus.splits import Method, Split
-from workbench.features.train.measures import with_article
 from workbench.models.settings import Net, Settings, SpanChoice
 
 MAX_SEEDS = 20

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
 from workbench.features.inspect import curation
-from workbench.features.inspect.inspection import ModelSource, RankedCandidates
+from workbench.features.inspect.inspection import RankedCandidates
 from workbench.features.inspect.rules.candidates import (
     PURPOSE,
     Advice,
@@ -17,6 +17,7 @@ from workbench.features.inspect.rules.candidates import (
     with_verdict,
 )
 from workbench.features.inspect.rules.effects import Effect
+from workbench.features.parse.in_use import ModelSource
 from workbench.grammar.rule_editing import Decision
 from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.features.inspect.hodyne_runs import next_plan
-from workbench.features.inspect.inspection import ModelSource
+from workbench.features.parse.in_use import ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule import Rule

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.spans import HasSpans, Span
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
@@ -19,7 +20,8 @@ from workbench.reporting.figures import Column
 EFFECT = Column(
     "Effect",
     about="The parses by the model in use that it mends and breaks, "
-    "in annotated sentences that neither it nor the model came from.",
+    "in annotated sentences that the model did not learn from. Those that a candidate or a made "
+    "rule came from are left out too; those behind a typed or imported rule cannot be known.",
 )
 MAX_SENTENCES = 3_000
 """More unseen sentences than this are thinned out evenly."""
@@ -36,6 +38,7 @@ class Effect:
     sentences: int  # that it was measured on
     mended: Sequence[ChangedParse] = ()
     broken: Sequence[ChangedParse] = ()
+    source_known: bool = True  # if not, the rule may have come from these very sentences
 
     @property
     def gain(self) -> int:
@@ -50,13 +53,17 @@ class Effect:
     def in_words(self) -> str:
         if not self.sentences:
             return "Untested: no annotated sentence is new both to it and to the model in use."
-        where = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)} that neither came from"
+        which = "neither came from" if self.source_known else "the model has not seen"
+        where = f"{counted(self.sentences)} that {which}"
         if not (self.mended or self.broken):
             return f"No effect on the model in use, in {where}."
-        return f"With the model in use, in {where}, it {self}."
+        may_flatter = self.gain > 0 and not self.source_known
+        caveat = " Any that prompted the rule flatter it." * may_flatter
+        return f"With the model in use, in {where}, it {self}.{caveat}"
 
     def to_dict(self) -> dict[str, int]:
-        return {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
+        counts = {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
+        return counts | {"source_known": self.source_known}
 
 
 def marked_spans(analysis: HasSpans, label: str) -> set[Span | None]:
