@@ -49,6 +49,14 @@ def test_duplicates(project):
     assert add(project, text, Duplicates.NONE) == 3
 
 
+@pytest.mark.parametrize(("language", "kind"), [("en", "inverted"), ("ga", "declarative")])
+def test_only_english_puts_a_verb_first_sentence_out_of_scope(tmp_path, language, kind):
+    text = "1\tTagann\t_\tVERB\t_\t_\t0\troot\t_\t_\n2\tsé\t_\tPRON\t_\t_\t1\tnsubj\t_\t_\n"
+    with Project.create(tmp_path / "test.hypertag", language=language) as project:
+        assert [add(project, text), add(project, text)] == [1, 0]
+        assert project.sentences[1].annotation.kind == kind
+
+
 def test_further_labels_join_the_sentence_that_is_there(project):
     main, labelled = "[It] leaks oil.", "[It] [:verb/0 {leaks}] oil."
     assert [add(project, text) for text in (labelled, labelled, main)] == [1, 0, 0]

@@ -17,6 +17,7 @@ from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
 from workbench.formats.span_fields import has_spans
 from workbench.store.changes import Topic
+from workbench.languages import get_language
 from workbench.store.project import Project
 from workbench.store.schema import OWN
 
@@ -165,6 +166,7 @@ class Import:
         """Each sentence, with its group of duplicates if it has one."""
         file, titles = FileReport(source), dict[str, None]()
         self.report.files.append(file)
+        is_english = get_language(self._project.language).is_english
 
         def detected(format: str) -> None:
             titles[FORMATS[format].title] = None  # An archive may hold several.
@@ -178,6 +180,7 @@ class Import:
                 if isinstance(item, Guess):
                     self.report.note_guess(item)
                     continue
+                item = item if is_english else _in_any_order(item)
                 wording = _wording(item)
                 duplicate = self._known_as(item, _identities(wording, item)[-1])
                 duplicate = duplicate or REPEATED * (hash(wording) in self._words)
@@ -217,6 +220,13 @@ def _with_labels_of(given: Annotation, own: Annotation) -> Annotation | None:
             return None
     spans = (*own.spans, *(each for each in given.spans if each not in own.spans))
     return replace(own, spans=spans, checked=own.checked | given.checked)
+
+
+def _in_any_order(sentence: Sentence) -> Sentence:
+    """Outside English, a verb before its subject does not put a sentence out of scope."""
+    if sentence.annotation and sentence.annotation.kind is Kind.INVERTED:
+        return replace(sentence, annotation=replace(sentence.annotation, kind=Kind.DECLARATIVE))
+    return sentence
 
 
 def _wording(sentence: Sentence) -> str:
