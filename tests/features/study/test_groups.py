@@ -82,6 +82,12 @@ def test_the_interval_covers_the_truth_when_documents_differ():
     assert 0.91 < covered / 300 < 0.98
 
 
+def test_named_groups_are_compared_before_the_sentences_without_a_value(make_corpus):
+    named = run_of(2, "a", genre="news"), run_of(1, "b", genre="story")
+    found = compared(make_corpus(run_of(9, "c"), *named))
+    assert (found.first.name, found.second.name) == ("news", "story")
+
+
 def test_what_cannot_be_compared_says_why(corpus, make_corpus):
     with pytest.raises(WorkbenchError, match="whole spans"):
         compared(corpus, "big red", measure="noun_head")

@@ -75,7 +75,7 @@ class Fields:
     @functools.cached_property
     def grouping(self) -> str:
         """The likeliest to be compared: `genre`, or the documents' field with fewest values."""
-        sizes = {name: len(own.values) for name, own in self.of_documents.items()}
+        sizes = {name: len({*own.values} - {NO_VALUE}) for name, own in self.of_documents.items()}
         dividing = sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
         return "genre" if "genre" in self.names else next(iter(dividing), DOCUMENT)
 

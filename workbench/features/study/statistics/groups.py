@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.features.study.arrays import Floats, Mask
-from workbench.features.study.fields import Coded, shown_value
+from workbench.features.study.fields import NO_VALUE, Coded, shown_value
 from workbench.features.study.hits import Hits
 from workbench.features.study.statistics.resampling import (
     Interval,
@@ -130,13 +130,15 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
         raise WorkbenchError(cause if len(hits) else "there are no hits to measure")
     one = settings.first if settings.first in values else values[0]
     other = settings.second if settings.second in values and settings.second != one else None
-    other = next(v for v in values if v != one) if len(values) == 2 else other
+    rest = [value for value in values if value != one]
+    if other is None and len({*rest} - {NO_VALUE}) <= 1:
+        other = rest[0]
     groups = {}
     for value in dict.fromkeys(v for v in [*values[:MOST_GROUPS], one, other] if v is not None):
         groups[value] = yield from _group(shown_value(value), field, [value], observations)
     first = groups[one]
     if other is None:
-        second = yield from _group(OTHERS, field, [v for v in values if v != one], observations)
+        second = yield from _group(OTHERS, field, rest, observations)
     else:
         second = groups[other]
     contrast = yield from _contrast(first, second, observations)
@@ -145,9 +147,10 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
 
 
 def values_by_size(hits: Hits, column: Coded) -> list[str]:
-    """Those that the sentences searched have, the one with the most words first."""
+    """Those that the sentences searched have, by their number of words, and no value last."""
     words = column.counts(hits.words_searched)
-    return [column.values[code] for code in np.argsort(-words, kind="stable") if words[code]]
+    values = [column.values[code] for code in np.argsort(-words, kind="stable") if words[code]]
+    return sorted(values, key=NO_VALUE.__eq__)
 
 
 def _group(name: str, field: str, values: list[str], observations: Observations) -> Steps[Group]:
