@@ -149,7 +149,8 @@ class ColleaguesPanel(Panel):
     def _row(self, place: int) -> Row:
         found = self._unsettled[place]
         labels = [name for name in found.about if name in found.theirs.checked] or None
-        plain = MarkedSentence(found.words, labels=labels)
+        sentence = self.session.sentence(found.number)
+        plain = MarkedSentence(found.words, labels=labels).written_as(sentence)
         own, theirs = (
             replace(plain, tags=a.tags, spans=a.spans) if a else plain
             for a in (found.own, found.theirs)

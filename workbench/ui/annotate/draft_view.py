@@ -61,7 +61,8 @@ class DraftView(QWidget):
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
         else:
-            self._waiting.say("No suggestion yet", "Mark the brackets, and the parser will learn")
+            hint = "Press [ on the subject's first word and ] on its last, and the parser learns"
+            self._waiting.say("No suggestion yet", hint)
 
     def show_title(self, place: int, document: str) -> None:
         self.name, title = f"Sentence {place + 1:,}", self.top.title

@@ -321,7 +321,10 @@ class Marking(Panel):
     def _warn(self, opening: str, answer: Annotation) -> None:
         rules, labels = self.project.rules, self.project.labels.shown
         words = self.draft.sentence.words if self.draft else ()
-        if found := objections(rules, self.project.tagset, words, answer, labels):
+        found = objections(rules, self.project.tagset, words, answer, labels)
+        if (model := self.session.in_use.model) is None or model.settings.net.whole_sentence:
+            found = [each for each in found if each.rule is not rules.limits]
+        if found:
             causes = [
                 f"{each.message} in the paper's nets"
                 if each.rule is rules.limits

@@ -87,9 +87,9 @@ class TracePanel(InspectPanel):
 
         self.trace, gold = trace, trace.sentence.annotation
         tags = ["/".join(options) for options in trace.candidates]
-        self.sentence.show_sentence(
-            MarkedSentence(trace.sentence.words, tags, main_subject(gold.subject if gold else None))
-        )
+        spans = main_subject(gold.subject if gold else None)
+        shown = MarkedSentence(trace.sentence.words, tags, spans)
+        self.sentence.show_sentence(shown.written_as(trace.sentence))
         self.table.show_table(trace.table(), badge)
         cuts = [place for place, step in enumerate(trace.steps) if step.after < step.before]
         self.table.select(cuts[:1] or [0])
