@@ -16,8 +16,8 @@ from workbench.formats.reading import as_problem, batches, require_empty_treeban
 from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
 from workbench.formats.span_fields import has_spans
-from workbench.store.changes import Topic
 from workbench.languages import get_language
+from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.schema import OWN
 
