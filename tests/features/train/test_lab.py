@@ -9,6 +9,9 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
+from workbench.features.inspect.curation import read_rule
+from workbench.features.inspect.rules.mistake import Mistake
+from workbench.features.inspect.rules.proposals import adopt
 from workbench.features.parse.in_use import project_model, use_model
 from workbench.features.runs.lab import carry_out, stored_epochs
 from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
@@ -40,6 +43,14 @@ def project(tmp_path, small_corpus):
 def store(project, plan, original=None):
     done = finish(carry_out(ParserLab(), project, plan.to_dict(), original))
     return project.runs.get(project.runs.add("parser", "run", done.stamp, done.record, done.files))
+
+
+def test_a_rule_that_was_made_from_a_test_sentence_is_said_to_flatter(project):
+    [fold] = training_data(project).folds(Split())
+    for sentence, rule, warned in (fold.train[0], "TO TO", False), (fold.test[0], "DET DET", True):
+        adopt(project, read_rule(project, rule), Mistake(sentence.words, sentence.annotation))
+        warnings = " ".join(outlook(project, Plan())[1])
+        assert ("Rules came from 1 of the test sentences" in warnings) is warned
 
 
 def test_a_stored_run_has_its_curves_and_the_answers_behind_its_scores(project):

@@ -35,6 +35,7 @@ class TrainingData:
     test_file: Sequence[Sentence] = ()
     start: Model | None = None  # to go on from
     shipped: Model | None = None  # to set each run beside
+    rule_sources: frozenset[int] = frozenset()  # the fingerprints of the sentences behind the rules
     _latest: list[tuple[Fold, "TrainingData"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, split: Split, all_spans: bool = False) -> list[Fold]:
@@ -50,7 +51,12 @@ class TrainingData:
         return prepared
 
     def warnings(self, test: Sequence[Sentence]) -> list[str]:
-        """What the models that a run builds on have seen of its `test` sentences."""
+        """What the rules and the models that a run builds on have seen of its `test` sentences."""
+        count = len(self.rule_sources & {fingerprint(sentence.words) for sentence in test})
+        flattered = f"Rules came from {count:,} of the test sentences, which flatters the scores."
+        return self._model_warnings(test) + [flattered] * bool(count)
+
+    def _model_warnings(self, test: Sequence[Sentence]) -> list[str]:
         if not (seen := share_seen((self.start or self).lexicon, test)):
             return []
         learned = f"learned from {seen:.0%} of the test sentences"

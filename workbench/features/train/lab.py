@@ -10,6 +10,7 @@ import numpy as np
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
+from workbench.features.inspect.curation import sources_of
 from workbench.features.parse.in_use import is_english, project_model, stored_model
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.study.subcorpora import find_subcorpus
@@ -101,6 +102,7 @@ def data_for(project: Project, plan: Plan) -> TrainingData:
 
 
 def _with_models(data: TrainingData, project: Project, plan: Plan) -> TrainingData:
+    data = replace(data, rule_sources=sources_of(project, data.rules.enabled)[0])
     if plan.start is not None:
         data = replace(data, start=stored_model(project, plan.start.run))
     if is_english(project) and not plan.settings.label:
