@@ -219,7 +219,7 @@ def search(
 
     with Project(project, writable=False) as opened:
         found = finish(hits.search_project(opened, query, subcorpus))
-        if lacking := summary.unanalysed(found):
+        if lacking := summary.why_analyse(opened, found):
             warnings.warn(f"{lacking}; analyse the project first", stacklevel=2)
         if count_by is not None:
             return list(counts.frequencies(found, count_by).records())

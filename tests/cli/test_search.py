@@ -46,6 +46,14 @@ def test_search_writes_a_hit_a_line_and_says_what_lacks_an_analysis(path):
         assert workbench.search(path, "<subject/>") == records
 
 
+def test_search_says_when_the_rules_have_changed_since_the_parses(path):
+    run("analyse", path)
+    assert "warning" not in run("search", path, "<subject/>").stderr
+    run("rules", "add", path, '"valve" in subject')
+    assert "before the rules changed" in run("search", path, "<subject/>").stderr
+    assert "warning" not in run("search", path, "valve").stderr
+
+
 def test_search_counts_in_each_format(path):
     expected = [
         {"value": "", "hits": 2, "words": 16, "per_million": 125_000},

@@ -66,6 +66,6 @@ def search(
         else:
             hits = console.run(search_project(opened, query, subcorpus))
         write(hits)
-    console.inform(summary.overview(hits))
-    if lacking := summary.unanalysed(hits):
-        console.warn(f"{lacking}; “hypertag analyse {project}” parses them")
+        console.inform(summary.overview(hits))
+        if cause := summary.why_analyse(opened, hits):
+            console.warn(f"{cause}; run “hypertag analyse {project}”")

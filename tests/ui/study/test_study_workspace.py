@@ -185,6 +185,8 @@ def test_a_sample_is_drawn_checked_and_corrects_the_count(
     [(_, checked, before, _, low, high, *_)] = study.correct.view.table.rows
     assert checked == 40
     assert before < high > low
+    click(study, "Start a new sample")
+    assert {first, *rest}.isdisjoint(annotator.worklist.ids.tolist())
 
 
 def test_fields_are_edited_in_bulk_and_make_a_subcorpus_that_export_takes(

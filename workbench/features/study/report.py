@@ -63,7 +63,7 @@ def _method(project: Project, hits: Hits) -> Items:
         "Made": str(date.today()),
     }
     table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
-    return [table, *(f"{note}." for note in [summary.unanalysed(hits)] if note)]
+    return [table, *(f"{note}." for note in [summary.why_analyse(project, hits)] if note)]
 
 
 def _comparison(hits: Hits, study: Study) -> Steps[Items]:

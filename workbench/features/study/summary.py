@@ -1,11 +1,14 @@
 """A search in words: how much it found, what it read, and what it could not."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from workbench.core.wording import counted
 from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import MAIN_SUBJECT, TAGS, Index
+from workbench.store.project import Project
 
 MILLION = 1_000_000
 _PART_NAMES = {TAGS: "tags", MAIN_SUBJECT: "the main subject"}
@@ -38,8 +41,21 @@ def model_name(index: Index) -> str:
     return index.layer.model if index.layer else "none"
 
 
-def unanalysed(hits: Hits) -> str:
+def why_analyse(project: Project, hits: Hits) -> str:
     """Says why the corpus should be analysed before the counts are trusted, or is empty."""
+    return unanalysed(hits) or _outdated(project, hits)
+
+
+def _outdated(project: Project, hits: Hits) -> str:
+    layer, now = hits.index.layer, asdict(project.stamp)
+    if layer is None or hits.index.checked(hits.parts)[hits.scope].all():
+        return ""
+    changed = [p for p in ("rules", "lexicon") if layer.stamp.get(p, now[p]) != now[p]]
+    return f"The parses were made before the {' and the '.join(changed)} changed" if changed else ""
+
+
+def unanalysed(hits: Hits) -> str:
+    """Says what the analyses lack of that which the query reads, or is empty."""
     index = hits.index
     if TAGS in hits.parts and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
         return f"The parses have tags that the tagset no longer has, such as {min(gone)}"

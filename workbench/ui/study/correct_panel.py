@@ -48,8 +48,9 @@ class CorrectPanel(ResultPanel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.amount = number("Sentences to draw", _FIRST_SAMPLE, 1, _LARGEST_STEP, " sentences")
         self.check = button(action(self, "Go on checking", self._check), primary=True)
-        self.draw = button(action(self, "Draw", self._draw))
-        self._steps = boxed(row(self.check, self.draw, self.amount, STRETCH))
+        self.draw = button(action(self, "Draw", lambda: self._draw(anew=False)))
+        self.redraw = button(action(self, "Start a new sample", lambda: self._draw(anew=True)))
+        self._steps = boxed(row(self.check, self.draw, self.amount, STRETCH, self.redraw))
         self.view = self.table_view("Corrected counts")
         policy = self.view.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -76,16 +77,17 @@ class CorrectPanel(ResultPanel):
         self.check.setVisible(result.checked < len(result.ids))
         self.draw.setText("Add to the sample" if result.sample else "Draw a sample and check it")
         restyle(self.draw, "primary", result.sample is None)
+        self.redraw.setVisible(result.sample is not None)
         self.view.setVisible(result.table is not None)
         self.view.export_action.setEnabled(result.table is not None)
         if result.table is not None:
             self.view.show_table(result.table)
 
-    def _draw(self) -> None:
+    def _draw(self, anew: bool) -> None:
         if self.hits is None or (result := self._result) is None:
             return
         with self.notice.catching():
-            if result.sample is None:
+            if anew or result.sample is None:
                 sample = draw_sample(self.project, self.hits, result.parts, self.amount.value())
             else:
                 sample = enlarge_sample(self.project, result.sample, self.amount.value())

@@ -12,6 +12,7 @@ from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.subcorpora import Subcorpus
+from workbench.store.project import Project
 from workbench.ui.panel import Panel
 
 
@@ -19,7 +20,7 @@ from workbench.ui.panel import Panel
 class Found:
     hits: Hits
     summary: str
-    unanalysed: str
+    why_analyse: str
     complete: bool
 
 
@@ -33,7 +34,7 @@ class Searcher(QObject):
 
     def __init__(self, panel: Panel) -> None:
         super().__init__(panel)
-        self._indexer = Indexer(panel.project)
+        self._project, self._indexer = panel.project, Indexer(panel.project)
         self._index: Index | None = None
         self._complete = False
         self._asked: tuple[str, Subcorpus | None] | None = None
@@ -68,7 +69,7 @@ class Searcher(QObject):
 
     def _search(self) -> None:
         if self._index is not None and self._asked is not None:
-            work = partial(_found, self._index, self._complete, *self._asked)
+            work = partial(_found, self._project, self._index, self._complete, *self._asked)
             self._searching.run(work, self._tell)
 
     def _tell(self, outcome: Found | QueryError | None) -> None:
@@ -77,7 +78,7 @@ class Searcher(QObject):
 
 
 def _found(
-    index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
+    project: Project, index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
 ) -> Steps[Found | QueryError | None]:
     if not complete:
         first = yield from first_hits(index, query, subcorpus)
@@ -86,4 +87,4 @@ def _found(
         hits = yield from search(index, query, subcorpus)
     except QueryError as error:
         return error
-    return Found(hits, summary.overview(hits), summary.unanalysed(hits), True)
+    return Found(hits, summary.overview(hits), summary.why_analyse(project, hits), True)

@@ -14,6 +14,7 @@ from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
 from workbench.features.study.studies import Study
 from workbench.formats.writing import save
+from workbench.store.changes import Topic
 from workbench.ui.panel import Workspace
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
@@ -35,7 +36,7 @@ from workbench.ui.widgets.meter import Meter
 
 class StudyWorkspace(Workspace):
     name = "Study"
-    watches = WATCHED
+    watches = WATCHED | {Topic.RULES, Topic.LEXICON}
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -152,8 +153,8 @@ class StudyWorkspace(Workspace):
     def _show(self, found: Found) -> None:
         self._show_hits(found.hits, found.complete)
         self.summary.setText(found.summary)
-        if found.unanalysed:
-            self.notice.say(found.unanalysed, "warning", self.analyse_action)
+        if found.why_analyse:
+            self.notice.say(found.why_analyse, "warning", self.analyse_action)
         else:
             self.notice.clear()
 
