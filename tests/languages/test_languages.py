@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.folding import fold, lower_case
+from workbench.corpus.folding import fold, lower_case, unaccented
 from workbench.corpus.retagging import retag
 from workbench.corpus.treebank import TreeWord, ud_tag
 from workbench.languages import ENGLISH, get_language
@@ -42,10 +42,14 @@ def test_varieties_of_english_have_its_package(typed):
     assert (language.splitter, language.tagset) == (ENGLISH.splitter, ENGLISH.tagset)
 
 
-@pytest.mark.parametrize("typed", ["", "Germann", "de!", "d", "de-" * 100, "русский", "../x"])
+@pytest.mark.parametrize("typed", ["", "Germann", "de!", "d", "12", "de-" * 100, "русский", "../x"])
 def test_what_is_no_code_is_refused(typed):
     with pytest.raises(WorkbenchError, match="BCP 47"):
         get_language(typed)
+
+
+def test_letters_lose_strokes_as_they_lose_accents():
+    assert unaccented("ışık Łódź søn việt λόγος 한국") == "isik Lodz son viet λογος 한국"
 
 
 @pytest.mark.parametrize(

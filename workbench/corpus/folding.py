@@ -3,6 +3,7 @@
 import unicodedata
 
 _DOTLESS_I_LANGUAGES = frozenset(("tr", "az", "crh", "gag", "kk", "tt"))
+_BASE_LETTERS = str.maketrans("ıłŁøØđĐħĦ", "ilLoOdDhH")  # Unicode does not decompose these.
 
 
 def fold(text: str, language: str = "") -> str:
@@ -20,6 +21,14 @@ def lower_case(text: str, language: str = "") -> str:
         text = composed(text).replace("I", "ı")
     # Unicode lowers İ to i and a combining dot, which nobody types.
     return text.lower() if text.isascii() else composed(text.lower().replace("i\u0307", "i"))
+
+
+def unaccented(text: str) -> str:
+    """The text as it is typed without accents: `Zoë` gives `Zoe`, and `łódź` gives `lodz`."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFD", text).translate(_BASE_LETTERS)
+    return composed("".join(letter for letter in letters if not unicodedata.combining(letter)))
 
 
 def composed(text: str) -> str:

@@ -72,7 +72,7 @@ def not_text(context: Context) -> WorkbenchError:
     encodings = ", ".join(["UTF-8", "UTF-16", *context.encodings])
     return WorkbenchError(
         f"{context.file}: this is not text in one encoding ({encodings}); "
-        "save it as UTF-8, or name its encoding with --encoding"
+        "save it as UTF-8, or name its encoding to “import” or “parse” with --encoding"
     )
 
 

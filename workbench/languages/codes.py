@@ -3,10 +3,9 @@
 import contextlib
 import functools
 import re
-import unicodedata
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.scripts import is_attached
+from workbench.corpus.folding import unaccented
 
 _LONGEST_CODE = 64
 _BY_SCRIPT = {
@@ -93,17 +92,19 @@ def older_encodings(code: str) -> tuple[str, ...]:
 
 def search(typed: str, most: int = 200) -> list[tuple[str, str]]:
     """The names and codes of the languages that `typed` may mean, the likeliest first."""
-    sought = _unaccented(typed.strip())
+    sought = unaccented(typed.strip().casefold())
     if not sought:
         return []
 
     def rank(entry: tuple[str, str]) -> tuple[bool, bool, bool, str]:
-        name = _unaccented(entry[0])
+        name = unaccented(entry[0].casefold())
         return name != sought, len(entry[1]) > 2, not name.startswith(sought), name
 
     begins_a_word = re.compile(rf"(?<!\w){re.escape(sought)}").search
     named = codes_by_name().items()
-    found = sorted((entry for entry in named if begins_a_word(_unaccented(entry[0]))), key=rank)
+    found = sorted(
+        (entry for entry in named if begins_a_word(unaccented(entry[0].casefold()))), key=rank
+    )
     with contextlib.suppress(WorkbenchError):
         code = standard_code(typed)
         if code not in (own for _, own in found[:1]):
@@ -114,8 +115,3 @@ def search(typed: str, most: int = 200) -> list[tuple[str, str]]:
     for name, code in found:
         first_names.setdefault(code, name)
     return [(name, code) for code, name in first_names.items()][:most]
-
-
-def _unaccented(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name.casefold())
-    return letters if letters.isascii() else "".join(c for c in letters if not is_attached(c))

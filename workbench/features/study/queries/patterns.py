@@ -1,13 +1,12 @@
 """Regular expressions over lists of words. RE2 runs them, in linear time whatever they say."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import re2
 
-from workbench.corpus.folding import composed, fold
+from workbench.corpus.folding import composed, fold, unaccented
 from workbench.features.study.arrays import Mask
 from workbench.features.study.queries.query import QueryError, Test
 
@@ -25,7 +24,7 @@ def matching(test: Test, values: Sequence[str], language: str) -> Mask:
 
     def normal(text: str) -> str:
         text = fold(text, language) if "c" in test.flags else composed(text)
-        return _unaccented(text) if "d" in test.flags else text
+        return unaccented(text) if "d" in test.flags else text
 
     if "l" in test.flags or _WORD_LIST.fullmatch(test.pattern):
         literal = "l" in test.flags
@@ -58,8 +57,3 @@ def _in_any_script(tokens: list[str]) -> str:
             token = f"[^{_CLASSES[token.lower()]}]"
         parts.append(token)
     return "".join(parts)
-
-
-def _unaccented(text: str) -> str:
-    letters = unicodedata.normalize("NFD", text)
-    return composed("".join(letter for letter in letters if not unicodedata.combining(letter)))
