@@ -11,8 +11,9 @@ from workbench.models.clauses.columns import NOWHERE
 from workbench.models.clauses.decisions import SUBJECT
 from workbench.models.clauses.table import Rows
 
-LEAST_HEAD, LEAST_SPAN = 0.4, 0.25
-"""The chances that a head, and the head with its edges, need for the span to be marked."""
+LEAST = 0.4
+"""The chance that a head usually needs for its span to be marked."""
+_WITH_EDGES = 0.625  # the share of that which the whole span needs
 
 
 class Edges(NamedTuple):
@@ -67,7 +68,9 @@ def main_clauses(analysis: Analysis) -> MainClauses:
     )
 
 
-def choose(analysis: Analysis, bans: Bans, main: MainClauses | None) -> Chosen:
+def choose(
+    analysis: Analysis, bans: Bans, main: MainClauses | None, least: float = LEAST
+) -> Chosen:
     """The likeliest spans that fit together, the main subject first.
 
     Spans of clauses may nest. Without `main` they are of a user's own label, and may not overlap.
@@ -77,14 +80,14 @@ def choose(analysis: Analysis, bans: Bans, main: MainClauses | None) -> Chosen:
     ranks = found.chances.copy()
     if main is not None:
         ranks[(found.labels == SUBJECT) & (found.heads == main.heads[sentences])] = np.inf
-    order = np.flatnonzero(ranks >= LEAST_HEAD)
+    order = np.flatnonzero(ranks >= least)
     order = order[np.lexsort((-ranks[order], sentences[order]))]
     edges = Edges.of(analysis, "first"), Edges.of(analysis, "last")
     spans, chances = _place(found, *edges, bans, order, sentences, main is not None)
     is_main, heads = ranks[order] == np.inf, found.chances[order]
     if main is not None:
         heads = np.where(is_main, main.chances[sentences[order]], heads)
-    kept = (spans[:, 1] > 0) & (is_main | (heads * chances >= LEAST_SPAN))
+    kept = (spans[:, 1] > 0) & (is_main | (heads * chances >= _WITH_EDGES * least))
     heads, order, (firsts, ends) = (heads * chances)[kept], order[kept], spans[kept].T
     return Chosen(found.heads[order], found.labels[order], found.verbs[order], firsts, ends, heads)
 

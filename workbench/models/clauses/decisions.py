@@ -189,6 +189,19 @@ class MainClause(Decision):
         questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
         return questions
 
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        """A head that has lost the main verb to another is the likelier to be an object."""
+        found, (heads, verbs, *_) = analysis.candidates, answers.questions.slots
+        subjects = np.full_like(analysis.table.sentences, NOWHERE)
+        sure = (answers.chances[:, 0] > 0.5) & (verbs != NOWHERE)
+        subjects[verbs[sure]] = heads[sure]
+        winners = subjects[found.verbs]
+        lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
+        left = np.ones(len(subjects), np.float32)
+        left[found.heads[lost]] -= found.chances[lost]
+        raised = np.minimum(found.chances / left[found.heads].clip(_HEAD), 1)
+        found.chances[found.labels == OBJECT] = raised[found.labels == OBJECT]
+
     def _without_subject(self, analysis: Analysis) -> tuple[Rows, NDArray[np.float64]]:
         """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
         table, (links, _, chances) = analysis.table, analysis.answers["relink"]

@@ -46,7 +46,7 @@ class Explainer:
         analysis = Analysis.of(table)
         if label != VERB and marks.places_subject and not marks.no_subject:
             self._follow_up(analysis, marks, len(proposal.words))
-        self._layers = net.own.get(label, net.clauses)
+        self._layers = net.own[label].layers if label in net.own else net.clauses
         self._analysis = net.analyse(analysis, label if label in net.own else None)
 
     def _follow_up(self, analysis: Analysis, marks: Marks, words: int) -> None:

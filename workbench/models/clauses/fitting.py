@@ -96,15 +96,17 @@ class Trainer:
         table["relation"][table.rows] = held_out.argmax(axis=1) + 1
         return {"move": self._mean("move", by_fold), "relation": relation}
 
-    def decisions(self, start: Layers, decisions: Sequence[Decision], gold: Gold) -> Steps[Layers]:
-        """The trained layers. The table is left with what their folds make of unseen sentences."""
+    def decisions(
+        self, start: Layers, decisions: Sequence[Decision], gold: Gold
+    ) -> Steps[tuple[Layers, Analysis]]:
+        """The trained layers, and what their folds make of the sentences that they did not see."""
         analysis, layers = Analysis(self.table, gold.labels), {}
         for decision in decisions:
             name, asked = decision.name, decision.ask(analysis)
             right = gold.right(name, asked)
             layers[name], held_out = yield from self._decide(name, start[name], asked, right)
             analysis.record(decision, asked, held_out)
-        return layers
+        return layers, analysis
 
     def _decide(
         self, name: str, start: Layer, asked: Questions, right: Right

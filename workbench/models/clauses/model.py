@@ -233,7 +233,7 @@ class ClauseModel(StructuredModel):
         return Explainer(self._span_net, proposal, span.label, span.is_main_subject, marks)
 
     def _is_headed(self, label: str) -> bool:
-        return label not in self._span_net.own or label in self._span_net.headed
+        return label not in self._span_net.own or self._span_net.own[label].headed
 
     def _forbidden(self, label: str, parse: Parse) -> NDArray[np.bool_] | None:
         return self.rules.forbidden_spans(self.tagset, label, parse.words, parse.tags)

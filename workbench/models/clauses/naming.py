@@ -65,7 +65,7 @@ class Names:
 
     def _layers(self, label: str) -> dict[str, Layer]:
         if label not in CLAUSE_LABELS:
-            return dict(self._net.own[label])
+            return dict(self._net.own[label].layers)
         layers = self._net.clauses
         if label == VERB:
             return {"verb": layers["verb"]}

@@ -4,7 +4,7 @@ import functools
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -41,14 +41,19 @@ def blank_layers(own: bool, templates: Mapping[str, Sequence[str]] | None = None
     return {d.name: Layer.blank(d.slots, templates[d.name], d.answers) for d in decisions}
 
 
+class OwnLabel(NamedTuple):
+    layers: Layers
+    headed: bool  # whether the user's spans had heads
+    least: float  # the chance that a head needs for its span to be marked
+
+
 @dataclass(frozen=True, eq=False)
 class ClauseNet:
     encoder: Encoder
     attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
     clauses: Layers = field(default_factory=dict)
-    own: Mapping[str, Layers] = field(default_factory=dict)  # by label
+    own: Mapping[str, OwnLabel] = field(default_factory=dict)
     clause_labels: tuple[str, ...] = ()  # those that were trained on
-    headed: frozenset[str] = frozenset()  # the own labels whose spans were given heads
 
     @classmethod
     def blank(cls, tagset: Tagset) -> "ClauseNet":
@@ -68,7 +73,7 @@ class ClauseNet:
 
     def analyse(self, analysis: Analysis, label: str | None = None) -> Analysis:
         """Make the decisions of clauses or, after those, of one of the user's labels."""
-        layers = self.clauses if label is None else self.own[label]
+        layers = self.clauses if label is None else self.own[label].layers
         decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS
         for decision in decisions:
             layer, questions = layers[decision.name], decision.ask(analysis)

@@ -56,9 +56,9 @@ class SpanFinder(NamedTuple):
         parts = [_clause_rows(analysis, chosen, main, self._verbs(table, proposals), labels)]
         for number, label in enumerate(names[len(CLAUSE_LABELS) :], len(CLAUSE_LABELS)):
             own = net.analyse(Analysis.of(table), label)
-            found = choose(own, self._bans(own, ("", label), proposals), None)
+            found = choose(own, self._bans(own, ("", label), proposals), None, net.own[label].least)
             unset = np.full(len(found.heads), _UNSET)
-            heads = found.heads if label in net.headed else unset
+            heads = found.heads if net.own[label].headed else unset
             columns = np.full_like(unset, number), found.firsts, found.ends, heads, unset
             parts.append(np.array([*columns, found.chances]))
         spans, chances = _by_sentence(table, np.hstack(parts), names)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.tagset import MAX_TAGS, Tagset
 from workbench.models.clauses.layer import PRECISION, Layer
-from workbench.models.clauses.net import ClauseNet, Layers, blank_attachment, blank_layers
+from workbench.models.clauses.net import ClauseNet, Layers, OwnLabel, blank_attachment, blank_layers
 from workbench.models.clauses.table import Encoder, TagFacts
 from workbench.models.model import Arrays
 from workbench.models.structured.feature_matrix import LANDMARKS
@@ -22,14 +22,13 @@ NAMES = "clauses_names"
 
 
 def to_arrays(net: ClauseNet) -> Arrays:
-    groups = [net.attachment, net.clauses, *net.own.values()]
+    groups = [net.attachment, net.clauses, *(own.layers for own in net.own.values())]
     names = {
         "terms": net.encoder.terms,
         "tags": net.encoder.tags,
         "aliases": net.encoder.aliases,
         "clause_labels": net.clause_labels,
-        "own": list(net.own),
-        "headed": sorted(net.headed),
+        "own": [(label, own.headed, own.least) for label, own in net.own.items()],
         "templates": [{name: own.templates for name, own in group.items()} for group in groups],
     }
     arrays: dict[str, NDArray[Any]] = {NAMES: np.frombuffer(json.dumps(names).encode(), np.uint8)}
@@ -57,9 +56,11 @@ def from_arrays(tagset: Tagset, arrays: Arrays) -> ClauseNet:
         _encoder(tagset, names),
         groups[0],
         groups[1],
-        dict(zip(map(str, names["own"]), groups[2:], strict=True)),
+        {
+            str(label): OwnLabel(layers, bool(headed), float(least))
+            for (label, headed, least), layers in zip(names["own"], groups[2:], strict=True)
+        },
         tuple(label for label in CLAUSE_LABELS if label in names["clause_labels"]),
-        frozenset(names["headed"]),
     )
 
 

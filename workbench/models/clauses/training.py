@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.models.clauses.analysis import Analysis
+from workbench.models.clauses.choosing import LEAST
 from workbench.models.clauses.columns import ROLES
 from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
 from workbench.models.clauses.fitting import Trainer
 from workbench.models.clauses.gold import Gold, gold_trees
-from workbench.models.clauses.net import ClauseNet, blank_attachment, blank_layers
+from workbench.models.clauses.net import ClauseNet, OwnLabel, blank_attachment, blank_layers
 from workbench.models.parse import Parse
+
+_LEAST_OWN = 0.1
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
@@ -52,22 +57,34 @@ def train_spans(
     learned = tuple(label for label in CLAUSE_LABELS if label in (*net.labels, *labels))
     if any(a.main_subject_checked or not a.checked.isdisjoint(learned) for a in annotations):
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
-        layers = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
+        layers, _ = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
         net = replace(net, clauses=layers, clause_labels=learned)
     else:
         net.analyse(Analysis.of(table))
 
     for label in dict.fromkeys([*net.own, *labels] if own_labels else ()):
         if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
-            gold = Gold(table, annotations, ("none", label))
-            before = net.own.get(label) or blank_layers(own=True)
-            layers = yield from trainer.decisions(before, OWN_DECISIONS, gold)
-            headed = net.headed | {label} if _has_heads(annotations, label) else net.headed
-            net = replace(net, own={**net.own, label: layers}, headed=headed)
+            own = yield from _own_label(trainer, annotations, label, net.own.get(label))
+            net = replace(net, own={**net.own, label: own})
     return net
 
 
-def _has_heads(annotations: Sequence[Annotation], label: str) -> bool:
-    """Whether most spans of the label were given a head."""
-    given = [s.head is not None for gold in annotations for s in gold.spans if s.label == label]
-    return 2 * sum(given) > len(given)
+def _own_label(
+    trainer: Trainer, annotations: Sequence[Annotation], label: str, before: OwnLabel | None
+) -> Steps[OwnLabel]:
+    table, start = trainer.table, before.layers if before else blank_layers(own=True)
+    gold = Gold(table, annotations, ("none", label))
+    layers, held_out = yield from trainer.decisions(start, OWN_DECISIONS, gold)
+    checked = [own for own in annotations if label in own.checked]
+    heads = [span.head for own in checked for span in own.spans if span.label == label]
+    if not heads:
+        return (
+            OwnLabel(layers, before.headed, before.least)
+            if before
+            else OwnLabel(layers, False, LEAST)
+        )
+    # A few examples give timid chances. So it marks about as many spans as the user did.
+    rows = table.by_word(np.array([label in own.checked for own in annotations]))
+    chances = np.sort(held_out.answers["head"].chances[rows, 1])[-len(heads) :]
+    headed = 2 * heads.count(None) < len(heads)
+    return OwnLabel(layers, headed, float(np.clip(chances[0], _LEAST_OWN, LEAST)))
