@@ -1,5 +1,6 @@
 """From the probabilities of heads and edges to spans that fit together."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from workbench.models.clauses.columns import NOWHERE
 from workbench.models.clauses.decisions import SUBJECT
 from workbench.models.clauses.table import Rows
 
-LEAST = 0.4
+USUAL_BAR = 0.4
 """The chance that a head usually needs for its span to be marked."""
 _WITH_EDGES = 0.625  # the share of that which the whole span needs
 
@@ -69,15 +70,16 @@ def main_clauses(analysis: Analysis) -> MainClauses:
 
 
 def choose(
-    analysis: Analysis, bans: Bans, main: MainClauses | None, least: float = LEAST
+    analysis: Analysis, bans: Bans, main: MainClauses | None, bars: Sequence[float]
 ) -> Chosen:
     """The likeliest spans that fit together, the main subject first.
 
     Spans of clauses may nest. Without `main` they are of a user's own label, and may not overlap.
+    `bars` has the chance that a head needs, for each label from 1.
     """
     table, found = analysis.table, analysis.candidates
     sentences = table.sentences[found.heads]
-    ranks = found.chances.copy()
+    ranks, least = found.chances.copy(), np.array(bars)[found.labels - 1]
     if main is not None:
         ranks[(found.labels == SUBJECT) & (found.heads == main.heads[sentences])] = np.inf
     order = np.flatnonzero(ranks >= least)
@@ -87,7 +89,7 @@ def choose(
     is_main, heads = ranks[order] == np.inf, found.chances[order]
     if main is not None:
         heads = np.where(is_main, main.chances[sentences[order]], heads)
-    kept = (spans[:, 1] > 0) & (is_main | (heads * chances >= _WITH_EDGES * least))
+    kept = (spans[:, 1] > 0) & (is_main | (heads * chances >= _WITH_EDGES * least[order]))
     heads, order, (firsts, ends) = (heads * chances)[kept], order[kept], spans[kept].T
     return Chosen(found.heads[order], found.labels[order], found.verbs[order], firsts, ends, heads)
 

@@ -12,6 +12,7 @@ from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import Tagset
 from workbench.models.clauses import attachment
 from workbench.models.clauses.analysis import Analysis, Decision, each_word
+from workbench.models.clauses.choosing import USUAL_BAR
 from workbench.models.clauses.columns import RELATIONS
 from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
 from workbench.models.clauses.layer import Layer, add_weights
@@ -44,7 +45,7 @@ def blank_layers(own: bool, templates: Mapping[str, Sequence[str]] | None = None
 class OwnLabel(NamedTuple):
     layers: Layers
     headed: bool  # whether the user's spans had heads
-    least: float  # the chance that a head needs for its span to be marked
+    bar: float  # the chance that a head needs for its span to be marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,10 @@ class ClauseNet:
     attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
     clauses: Layers = field(default_factory=dict)
     own: Mapping[str, OwnLabel] = field(default_factory=dict)
+    bars: tuple[float, float] = (
+        USUAL_BAR,
+        USUAL_BAR,
+    )  # as an own label has, for subject and object
     clause_labels: tuple[str, ...] = ()  # those that were trained on
 
     @classmethod

@@ -50,13 +50,13 @@ class SpanFinder(NamedTuple):
         net.attach(table)
         analysis = net.analyse(Analysis.of(table))
         main = main_clauses(analysis)
-        chosen = choose(analysis, self._bans(analysis, ROLES, proposals), main)
+        chosen = choose(analysis, self._bans(analysis, ROLES, proposals), main, net.bars)
         confidences, gammas = _main_subjects(table, chosen, main)
         names = [*CLAUSE_LABELS, *(label for label in net.own if label in labels)]
         parts = [_clause_rows(analysis, chosen, main, self._verbs(table, proposals), labels)]
         for number, label in enumerate(names[len(CLAUSE_LABELS) :], len(CLAUSE_LABELS)):
             own = net.analyse(Analysis.of(table), label)
-            found = choose(own, self._bans(own, ("", label), proposals), None, net.own[label].least)
+            found = choose(own, self._bans(own, ("", label), proposals), None, [net.own[label].bar])
             unset = np.full(len(found.heads), _UNSET)
             heads = found.heads if net.own[label].headed else unset
             columns = np.full_like(unset, number), found.firsts, found.ends, heads, unset

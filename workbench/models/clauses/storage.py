@@ -28,7 +28,8 @@ def to_arrays(net: ClauseNet) -> Arrays:
         "tags": net.encoder.tags,
         "aliases": net.encoder.aliases,
         "clause_labels": net.clause_labels,
-        "own": [(label, own.headed, own.least) for label, own in net.own.items()],
+        "bars": net.bars,
+        "own": [(label, own.headed, own.bar) for label, own in net.own.items()],
         "templates": [{name: own.templates for name, own in group.items()} for group in groups],
     }
     arrays: dict[str, NDArray[Any]] = {NAMES: np.frombuffer(json.dumps(names).encode(), np.uint8)}
@@ -52,14 +53,16 @@ def from_arrays(tagset: Tagset, arrays: Arrays) -> ClauseNet:
         {name: _filled(layer, f"clauses_{number}_{name}", arrays) for name, layer in group.items()}
         for number, group in enumerate(blanks)
     ]
+    subject_bar, object_bar = names.get("bars", ClauseNet.bars)
     return ClauseNet(
         _encoder(tagset, names),
         groups[0],
         groups[1],
         {
-            str(label): OwnLabel(layers, bool(headed), float(least))
-            for (label, headed, least), layers in zip(names["own"], groups[2:], strict=True)
+            str(label): OwnLabel(layers, bool(headed), float(bar))
+            for (label, headed, bar), layers in zip(names["own"], groups[2:], strict=True)
         },
+        (float(subject_bar), float(object_bar)),
         tuple(label for label in CLAUSE_LABELS if label in names["clause_labels"]),
     )
 

@@ -9,7 +9,7 @@ from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.models.clauses.analysis import Analysis
-from workbench.models.clauses.choosing import LEAST
+from workbench.models.clauses.choosing import USUAL_BAR
 from workbench.models.clauses.columns import ROLES
 from workbench.models.clauses.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
 from workbench.models.clauses.fitting import Trainer
@@ -17,7 +17,7 @@ from workbench.models.clauses.gold import Gold, gold_trees
 from workbench.models.clauses.net import ClauseNet, OwnLabel, blank_attachment, blank_layers
 from workbench.models.parse import Parse
 
-_LEAST_OWN = 0.1
+_LOWEST_BAR = 0.1
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
@@ -57,7 +57,10 @@ def train_spans(
     learned = tuple(label for label in CLAUSE_LABELS if label in (*net.labels, *labels))
     if any(a.main_subject_checked or not a.checked.isdisjoint(learned) for a in annotations):
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
-        layers, _ = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
+        layers, held_out = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
+        if len(sentences) >= net.clauses["role"].sentences:
+            subject, object_ = (_bar(held_out, annotations, ROLES[role], role) for role in (1, 2))
+            net = replace(net, bars=(subject, object_))
         net = replace(net, clauses=layers, clause_labels=learned)
     else:
         net.analyse(Analysis.of(table))
@@ -75,16 +78,21 @@ def _own_label(
     table, start = trainer.table, before.layers if before else blank_layers(own=True)
     gold = Gold(table, annotations, ("none", label))
     layers, held_out = yield from trainer.decisions(start, OWN_DECISIONS, gold)
-    checked = [own for own in annotations if label in own.checked]
-    heads = [span.head for own in checked for span in own.spans if span.label == label]
-    if not heads:
-        return (
-            OwnLabel(layers, before.headed, before.least)
-            if before
-            else OwnLabel(layers, False, LEAST)
-        )
-    # A few examples give timid chances. So it marks about as many spans as the user did.
-    rows = table.by_word(np.array([label in own.checked for own in annotations]))
-    chances = np.sort(held_out.answers["head"].chances[rows, 1])[-len(heads) :]
-    headed = 2 * heads.count(None) < len(heads)
-    return OwnLabel(layers, headed, float(np.clip(chances[0], _LEAST_OWN, LEAST)))
+    heads = [span.head for gold in annotations for span in gold.spans if span.label == label]
+    if before and not heads:
+        return before._replace(layers=layers)
+    return OwnLabel(
+        layers, 2 * heads.count(None) < len(heads), _bar(held_out, annotations, label, 1)
+    )
+
+
+def _bar(held_out: Analysis, annotations: Sequence[Annotation], label: str, role: int) -> float:
+    """The chance at which about as many heads are marked as the user marked.
+
+    A few examples give timid chances, and the usual bar would leave most spans out.
+    """
+    checked, found = np.array([label in gold.checked for gold in annotations]), held_out.candidates
+    wanted = np.count_nonzero((held_out.wanted == role) & checked[held_out.table.sentences])
+    own = (found.labels == role) & checked[held_out.table.sentences[found.heads]]
+    chances = np.sort(found.chances[own])[::-1][:wanted]
+    return float(np.clip(chances.min(initial=USUAL_BAR), _LOWEST_BAR, USUAL_BAR))
