@@ -93,6 +93,15 @@ def test_an_own_label_is_learned_from_words_and_spans_alone(english, placer, sma
     assert sum(part.value for part in placer.span_contributions(parse, place)) > 0
 
 
+@pytest.mark.parametrize("words", [["."], ["Go"], ["?"], ["of", "the", "pump"] * 60])
+def test_odd_sentences_are_parsed_and_explained(placer, words):
+    (parse,) = placer.parse_spans([words])
+    for label in placer.labels:
+        span = placer.complete_span(parse, label, (0, len(words)))
+        assert span[:2] == (label, (0, len(words)))
+        assert placer.span_alternatives(parse, span) and placer.span_contributions(parse, span)
+
+
 def test_sentences_that_were_not_checked_for_a_label_do_not_train_it(english, small_corpus):
     late = [with_places(s, checked=number % 5 == 0) for number, s in enumerate(small_corpus[:240])]
     unseen = [with_places(sentence) for sentence in small_corpus[240:]]

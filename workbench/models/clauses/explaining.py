@@ -17,7 +17,7 @@ from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
-_HEADS_A_MARK = 12  # words beside a lone marked edge that are tried as the head
+_HEADS_A_MARK = 12  # words from a marked edge that are tried as the head
 
 
 class Placement(NamedTuple):
@@ -51,13 +51,12 @@ class Explainer:
 
     def _follow_up(self, analysis: Analysis, marks: Marks, words: int) -> None:
         start, end, head = marks.start, marks.end, marks.head
-        if head is not None:
-            heads = range(head, head + 1)
-        else:
-            low = max(0, (end or 0) - _HEADS_A_MARK) if start is None else start
-            heads = range(low, min(end or low + _HEADS_A_MARK, words))
-        analysis.wanted[self._offset + np.array(heads, np.intp)] = self._role
-        first, last = heads.stop if start is None else start, (end or 0) - 1
+        low = max(0, (end or 0) - _HEADS_A_MARK if start is None else start)
+        high = min(end or low + _HEADS_A_MARK, words)
+        heads = range(low, high) if head is None else range(words)[head : head + 1]
+        near_edge = np.array([*heads[:_HEADS_A_MARK], *heads[-_HEADS_A_MARK:]], np.intp)
+        analysis.wanted[self._offset + near_edge] = self._role
+        first, last = words if start is None else low, -1 if end is None else high - 1
         analysis.marked = self._offset + first, self._offset + last
 
     def verb_chance(self, word: int) -> float:

@@ -113,9 +113,8 @@ class Trainer:
     ) -> Steps[tuple[Layer, Scores]]:
         words = asked.slots[start.slots.index("opening") if name == "main" else 0]
         sentences = self.table.sentences[words[asked.bounds[:-1]]]
-        examples = _Examples(
-            asked, start.facts.read(self.table.cells, asked.slots), right, sentences
-        )
+        values = start.facts.read(self.table.cells, asked.slots)
+        examples = _Examples(asked, values, right, sentences)
         by_fold, inputs = yield from self._fit(name, start, examples)
         held_out, folds = np.empty_like(asked.priors), asked.by_option(self._folds[sentences])
         for fold, layer in enumerate(by_fold):

@@ -193,12 +193,8 @@ class ClauseModel(StructuredModel):
             for parse, found in zip(some, self._finder.find(some, labels), strict=True):
                 if moved := found.main != parse.spans:
                     found = self._within_rules(parse, found)
-                parse.spans, parse.confidence, parse.gamma = (
-                    found.spans,
-                    found.confidence,
-                    found.gamma,
-                )
-                parse.labels, parse.span_confidences = sought, found.confidences if labels else ()
+                parse.spans, confidences, parse.confidence, parse.gamma = found
+                parse.labels, parse.span_confidences = sought, confidences if labels else ()
                 check(parse, moved)
 
     def _within_rules(self, proposal: Parse, found: Found) -> Found:
@@ -255,9 +251,8 @@ class ClauseModel(StructuredModel):
 
     @functools.cached_property
     def _finder(self) -> SpanFinder:
-        return SpanFinder(
-            self._span_net, [*filter(self.rules.binds, {SUBJECT, *self.labels})], self._forbidden
-        )
+        ruled = list(filter(self.rules.binds, {SUBJECT, *self.labels}))
+        return SpanFinder(self._span_net, ruled, self._forbidden)
 
     @functools.cached_property
     def _span_names(self) -> Names:

@@ -4,6 +4,7 @@ import functools
 import itertools
 import re
 import struct
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -174,7 +175,7 @@ class _Spellings(dict[str, bytes]):
 
 def _terms(word: str) -> tuple[str, ...]:
     written = (word if word.isalpha() else _NUMBER.sub("0", plain(word)))[-_LONGEST_TERM:]
-    lower = written.lower()
+    lower = written.lower() if word.isascii() else unicodedata.normalize("NFC", written.lower())
     endings = lower[-3:], lower[-2:], lower[-1:]
     return lower, *endings, lower[:4], lower[:2], lower[:1], shape_of(written)
 
