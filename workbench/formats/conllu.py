@@ -94,7 +94,9 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
     context.line = block[0][0]
     text, metadata = read_comments(kept, context)
     words = [row[1] for row in rows]
-    if rows and f"{KIND}=" in rows[0][9]:
+    if context.words_only:
+        annotation = None
+    elif rows and f"{KIND}=" in rows[0][9]:
         annotation = from_marks(words, [row[9] for row in rows], context)
     else:
         annotation = annotate_rows(rows, numbers, context)

@@ -38,7 +38,7 @@ def in_ten_columns(lines: Iterable[Line]) -> Iterator[Line]:
     start = list(itertools.islice(lines, _SAMPLE))
     layout, declared, word = wide_layout(text for _, text in start), False, 0
     for number, line in itertools.chain(start, lines):
-        if "olumns" in line.lower() and (found := DECLARATION.match(line)):
+        if "#" in line and (found := DECLARATION.match(line)):
             layout, declared = found[1].upper().split(), True
         elif not layout or not line.strip():
             word = 0

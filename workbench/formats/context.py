@@ -33,6 +33,7 @@ class Context:
         self.language, self.encodings = source.language, source.language.encodings
         self.document = self.file_document = source.document
         self.document_metadata = self._folder_fields = source.folder_fields
+        self.words_only = source.words_only
         self.line = 0  # where the sentence being read begins, or where its fault lies
         self._notes: list[Item] = []
         self._documents = self._bad_in_a_row = 0
@@ -218,8 +219,10 @@ class Context:
         """Those of a passage of running text, each with the same fields."""
         passage = visible(passage)
         for start, end in self.sentence_spans(passage):
-            with self.sentence_at(line):
+            try:  # `sentence_at` would add a tenth to the time that running text takes.
                 yield self.one_sentence(passage[start:end], metadata)
+            except WorkbenchError as error:
+                self.leave_out(line, error)
 
     def paragraph(
         self, line: int, text: str, metadata: Metadata | None = None

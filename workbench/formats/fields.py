@@ -1,5 +1,6 @@
 """The names of metadata fields, and fields as `# name = value` comments."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -36,6 +37,7 @@ def tidy(pairs: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     return {name: value for name, value in found if name and value}
 
 
+@functools.lru_cache(1_000)
 def usual_name(name: str) -> str:
     """`translation` for `text_en` or `Free translation`, and so on; any other name as it is."""
     return next((usual for usual, names in _USUAL_NAMES.items() if names.fullmatch(name)), name)

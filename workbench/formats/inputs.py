@@ -45,6 +45,7 @@ class Input:
     folders: tuple[str, ...] = ()  # those that it lies in, the innermost last
     language: Language = ENGLISH  # which splits its text, and names its older encodings
     namesake: bool = False  # another input has the same stem
+    words_only: bool = False  # its trees are not wanted, so a reader may skip them
 
     @classmethod
     def pasted(cls, text: str, format: str = "", choices: Choices = GUESS_ALL) -> "Input":

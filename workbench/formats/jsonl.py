@@ -218,9 +218,13 @@ def _list(data: Data, key: str, *kinds: type) -> Any:
 
 def write(records: Iterable[Record]) -> Iterator[str]:
     for sentence, annotation, details in records:
-        data: dict[str, object] = {"words": sentence.words}
-        for key in ("tags", "subject", "head", "kind"):
-            data[key] = annotation and getattr(annotation, key)
+        data: dict[str, object] = {
+            "words": sentence.words,
+            "tags": annotation and annotation.tags,
+            "subject": annotation and annotation.subject,
+            "head": annotation and annotation.head,
+            "kind": annotation and annotation.kind,
+        }
         if annotation and span_fields.has_spans(annotation):
             data["spans"] = span_fields.spans_to_json(annotation.spans)
             data |= {} if details else {"checked": sorted(annotation.checked)}

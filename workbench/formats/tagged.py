@@ -19,6 +19,8 @@ _SAMPLE, _SAMPLE_WIDTH = 200, 5_000
 
 
 def looks_like(lines: Sequence[str]) -> bool:
+    if not TagStyle.is_possible(lines):
+        return False
     knows = Translator(default_tagset()).knows
     style = TagStyle.of(lines, knows)
     words = itertools.chain.from_iterable(map(style.pairs, lines[:3]))

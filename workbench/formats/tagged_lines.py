@@ -33,6 +33,12 @@ class TagStyle(NamedTuple):
     def of(cls, lines: Sequence[str], knows: Knows) -> "TagStyle":
         return max(map(cls, _SEPARATORS), key=lambda style: style.share(lines, knows))
 
+    @staticmethod
+    def is_possible(lines: Sequence[str]) -> bool:
+        """A quick test, which prose fails: separators are frequent."""
+        words = " ".join(lines).split(None, _SAMPLE_TOKENS)[:_SAMPLE_TOKENS]
+        return 10 * sum(map("".join(words).count, _SEPARATORS)) >= len(words)
+
     def share(self, lines: Sequence[str], knows: Knows) -> float:
         """Of the words, those that have what looks like a tag."""
         found = (pair for line in lines for pair in self.pairs(line) if pair != BREAK)

@@ -78,7 +78,8 @@ def passages(lines: Sequence[str], line_ends: str = "") -> Iterator[Passage]:
 
 
 def _paragraph(lines: Sequence[str], line_ends: str) -> Iterator[tuple[int, str, dict[str, str]]]:
-    if not lines:
+    if len(lines) < 2:
+        yield from ((0, visible(line), {}) for line in lines)
         return
     by_line = line_ends == SENTENCES or (not line_ends and _is_unpunctuated(lines))
     width, start = _wrapping_width(lines), 0

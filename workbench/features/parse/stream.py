@@ -10,14 +10,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.features.parse.parsed_text import record_of
 from workbench.formats import writing
-from workbench.formats.inputs import Input, in_language
+from workbench.formats.inputs import Input
 from workbench.formats.reading import Batch, batches
 from workbench.formats.records import Problem
 from workbench.models.model import Model
@@ -66,7 +66,7 @@ def parse_stream(
 ) -> Generator[OutputChunk, None, None]:
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
     task = _Task(model, format, every_label)
-    inputs = in_language(inputs, model.lexicon.language)
+    inputs = [replace(each, language=model.lexicon.language, words_only=True) for each in inputs]
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
     # The first sentences also load the kernels and the commonest words, once for all workers.
     forks = multiprocessing.get_start_method() == "fork"
