@@ -133,3 +133,22 @@ def test_trees_bring_every_clause(saved, tree, spans):
     assert (", ".join(found), read.problems) == (spans, [])
     assert sentence.annotation.checked == {"subject", "verb", "object"}
     assert None not in sentence.annotation.tags
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "He\nleft\n.\n\nWe\nstayed\n.\n"),
+        ("a.csv", 'text\n"<p>He left.</p>"\n"<p>We stayed.</p>"\n'),
+        (
+            "a.txt",
+            "***START**THE SMALL PRINT!**FOR PUBLIC DOMAIN ETEXTS**START***\n"
+            + "Some terms.\n" * 300
+            + "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n\nHe left. We stayed.\n",
+        ),
+    ],
+    ids=["bare words", "cells like cohorts", "long licence"],
+)
+def test_files_that_look_like_another_format(saved, name, text):
+    words = [each.words for each in saved(name, text).sentences]
+    assert words == [("He", "left", "."), ("We", "stayed", ".")]

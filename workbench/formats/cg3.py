@@ -14,6 +14,7 @@ from workbench.formats.records import Line, Record
 
 _FORMAT = "cg3"
 _COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
+_HTML = re.compile(r"</\w+>|/>")  # A quoted cell of CSV may begin and end as a cohort does.
 _READING = re.compile(r'(?!\t\t)\s*".*?"((?:\s.*)?)')  # Two tabs begin a sub-reading.
 _OPENING = re.compile(r'\s*<s\b(?:.* kind="([^"]*)")?', re.IGNORECASE)
 _DOLLAR_PUNCTUATION = re.compile(r"\$[^\w$]")  # Older streams write a full stop as "<$.>".
@@ -55,7 +56,7 @@ class _Window:
 
 
 def looks_like(lines: Sequence[str]) -> bool:
-    pairs = itertools.pairwise(lines[:20])
+    pairs = (pair for pair in itertools.pairwise(lines[:20]) if not _HTML.search(pair[0]))
     return any(_COHORT.fullmatch(line) and after[:1] in '";' for line, after in pairs)
 
 
@@ -139,7 +140,7 @@ def _tag(readings: list[list[str]], context: Context) -> str | None:
 
 def cohort(word: str, readings: Iterable[str]) -> str:
     """A word's lines, given each reading's tags."""
-    lemma = word.lower().replace("\\", "\\\\")
+    lemma = word.lower().replace("\\", "\\\\").replace('" ', '"_')  # That would end the lemma.
     if lemma.startswith("<") and ">" in lemma:  # It would be taken for the next word.
         lemma = f"\\{lemma}"
     return "\n".join([f'"<{word}>"', *(f'\t"{lemma}" {tags}'.rstrip() for tags in readings)])

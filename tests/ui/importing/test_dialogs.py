@@ -185,3 +185,15 @@ def test_a_file_that_cannot_be_decoded_offers_encodings(
     qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
     settle()
     assert [each.text for each in window.session.project.sentences] == ["猫が寝ている。"]
+
+
+def test_a_file_with_further_labels_gives_its_spans(window, paste, qtbot, settle):
+    for text in ("[It] leaks/VERB oil.", "[It] leaks/VERB [:object/0 {oil}]."):
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        dialog = paste(text)
+        shown = dialog.import_button.text()
+        qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+        settle()
+    assert shown == "Import spans for 1 sentence"
+    assert list(window.session.project.sentences)[-1].annotation.labels == {"subject", "object"}

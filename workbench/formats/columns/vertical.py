@@ -37,7 +37,9 @@ def looks_like(lines: Sequence[str]) -> bool:
         return False
     if width == 1:
         is_bare = not all(_TAGGED_WORD.fullmatch(row[0]) for row in usual)
-        return is_bare and any(name in _BLOCKS for name in structures)
+        stops = sum(row[0] in (".", "?", "!") for row in usual)
+        is_tokenised = stops > 1 and len(usual) == len(rows)
+        return is_bare and (is_tokenised or any(name in _BLOCKS for name in structures))
     knows = Translator(default_tagset()).knows
     names = word_rows.guessed_columns(usual, knows)
     if "FORM" not in names or 5 * sum(" " in "".join(row) for row in usual) > len(usual):

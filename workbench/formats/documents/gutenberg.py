@@ -14,6 +14,8 @@ _START = re.compile(
     r"^\s*(?:\*{3}\s*START\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG|\*END\*\s*THE SMALL PRINT)",
     re.IGNORECASE | re.MULTILINE,
 )
+# The licence of the oldest books is so long that their opening does not reach its end.
+_SIGNATURE = re.compile(rf"{_START.pattern}|^\*{{3}}\s*START\W+THE SMALL PRINT", _START.flags)
 _END = re.compile(
     r"\s*(?:\*{3}\s*)?END\s+OF\s+(?:TH(?:E|IS)\s+)?PROJECT\s+GUTENBERG", re.IGNORECASE
 )
@@ -59,4 +61,4 @@ def _without_additions(lines: Iterable[Line]) -> Iterator[Line]:
         yield number, "" if skipping else _ITALICS.sub("", line)
 
 
-FORMAT = Format("Project Gutenberg book", read=read, signature=_START)
+FORMAT = Format("Project Gutenberg book", read=read, signature=_SIGNATURE)
