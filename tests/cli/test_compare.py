@@ -51,7 +51,7 @@ def test_it_writes_every_table_and_figure_with_one_page(
         return list(csv.reader((folder / f"{name}.csv").read_text("utf-8").splitlines()))[1:]
 
     names = [f"{net}, tags given" for net in VARIANTS]
-    assert [row[0] for row in rows("comparison-of-runs")] == [*names, "Shipped model"]
+    assert [row[0] for row in rows("comparison-of-runs")] == [*names, "English model"]
     assert rows("table-1-corpus-statistics")[0] == ["Declarative sentences", "20"]
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox
 
 from workbench.features.parse import in_use
 from workbench.features.train.lab import ParserLab
@@ -14,23 +13,21 @@ from workbench.models.model import Model
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import choose, chosen, offer
+from workbench.ui.widgets.eliding import DropDown
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
 Source: TypeAlias = int | Path | Literal["none", "ask"] | None
 """A run's id, a model file, no model, or `None` for the shipped one."""
 
 
-class ModelChoice(QComboBox):
+class ModelChoice(DropDown):
     picked = Signal()  # by the user, or because the chosen run has gone
 
     def __init__(self, session: Session, name: str, none: str = "", files: bool = True) -> None:
         """With `none`, that text comes first and stands for no model."""
-        super().__init__()
+        super().__init__(name)
         self._project, self._none, self._opens_files = session.project, none, files
         self._files: list[Path] = []
-        self.setAccessibleName(name)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(14)
         self.source: Source = "none" if none else session.project.parsing_run
         self._list()
         self.activated.connect(self._pick)

@@ -129,7 +129,7 @@ def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_p
     with Project.create(tmp_path / "ewt.hypertag") as project:
         finish(project.sentences.add(treebank("ewt-ud-train")[:50]))
         result = result_of(store(project, Plan(Settings(epochs=1))))
-    assert result.notes[GAIN] == "shipped learned from these" and GAIN not in result.measures
+    assert result.notes[GAIN] == "it learned from these" and GAIN not in result.measures
 
 
 def test_going_on_keeps_what_the_shipped_model_knows_and_owns_up_to_a_seen_test(project):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import add_rules, find_rule
 from workbench.features.inspect.hodyne_runs import hodyne_runs
@@ -279,3 +280,19 @@ def test_a_search_narrows_the_table_until_a_rule_outside_it_is_wanted(panel, qtb
     assert panel.table.table.keys == ["CONJ ]"]
     panel.session.open_rule(find_rule(panel.project, "SUB ]"))
     assert (panel.search.text(), panel.table.selected_keys) == ("", ["SUB ]"])
+
+
+def test_a_rule_that_cannot_be_stored_stays_until_it_can(panel, qtbot, press, settle, monkeypatch):
+    def refuse(*_):
+        raise WorkbenchError("the disk is full")
+
+    press("Ins")
+    qtbot.keyClicks(panel.editor.text, '"shall" ]')
+    with monkeypatch.context() as patch:
+        patch.setattr(panel.project, "set_rules", refuse)
+        press("Return")
+        settle()
+    assert (panel.editor.hint.text(), panel.session.unsaved) == ("The disk is full.", {"the rule"})
+    press("Return")
+    settle()
+    assert find_rule(panel.project, '"shall" ]') and not panel.session.unsaved

@@ -74,12 +74,12 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     click("Compare all nets")
     assert [series.name for series in train.curves.plot.figure.series] == [
         *VARIANTS,
-        "Shipped model",
+        "English model",
     ]
     screenshot(window, "train-curves")
 
     scores = visit(train.summary).table
-    assert [row[0] for row in scores.table.rows] == [*VARIANTS, "Shipped model"]
+    assert [row[0] for row in scores.table.rows] == [*VARIANTS, "English model"]
     for place in 0, len(VARIANTS):
         open_cell(scores, place, 2)
         rows = [evidence[-1].row(place) for place in range(len(evidence[-1].ids))]
@@ -170,8 +170,8 @@ def test_a_finished_run_leads_on_in_one_click(
 def test_the_usual_run_goes_on_from_the_shipped_model_and_one_label_cannot(train, press, settle):
     press("F5")
     settle()
-    assert [column.title for column in train.runs.table.table.columns][4] == "Against shipped"
-    assert train.runs.table.table.rows[0][::4] == ("Adapted from shipped", "too few to tell")
+    assert [column.title for column in train.runs.table.table.columns][4] == "Against English model"
+    assert train.runs.table.table.rows[0][::4] == ("English model, adapted", "too few to tell")
     train.form.marks.setFocus()
     press("Down", "Down")
     settle()
@@ -232,3 +232,17 @@ def test_the_papers_analyses_follow_the_corpus(train, visit, open_cell, evidence
     paper.contents.setFocus()
     press(*["Down"] * 5)
     assert paper.plot.isVisible() and paper.plot.figure.title.startswith("Figure 2")
+
+
+def test_a_run_that_the_disk_has_no_room_for_is_kept_and_stored_later(train, window, click):
+    database = train.project.database
+    database.rows("PRAGMA max_page_count = 1")
+    click("Train")
+    [entry] = train.queue.entries
+    assert "the disk is full" in train.runs.notice.text and window.session.unsaved
+    database.rows("PRAGMA max_page_count = 100000")
+    epochs = len(entry.epochs)
+    click("Store again")
+    assert (entry.state, len(entry.epochs)) == (RunState.DONE, epochs)
+    assert [run.id for run in train.project.runs.all("parser")] == [entry.run.id]
+    assert not (window.session.unsaved or train.runs.notice.text)

@@ -11,7 +11,7 @@ MOST_LISTED = 500
 _COLUMNS = (
     Column("Word"),
     Column("Candidate tags"),
-    Column("Sightings", 0, "In the shipped counts and in this project's annotations."),
+    Column("Occurrences", 0, "In the text that the lexicon came from, and in your annotations."),
     Column("Source"),
 )
 

@@ -62,7 +62,7 @@ class TrainingData:
         learned = f"learned from {seen:.0%} of the test sentences"
         if self.start is not None:
             return [f"The model that it goes on from {learned}, which flatters its scores."]
-        return [f"The shipped model {learned}. They are taken out of this run's lexicon."]
+        return [f"The English model {learned}. They are taken out of this run's lexicon."]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ class Result:
         scores["shipped"] = scores_of(measures_of(theirs), theirs) | {"flattered": flattered}
         paired = PairedComparison.between(("", ""), self.answers, theirs, LEAD)
         if flattered or self.flattered:
-            scores["notes"][GAIN] = f"{'shipped' if flattered else 'its start'} learned from these"
+            scores["notes"][GAIN] = f"{'it' if flattered else 'its start'} learned from these"
         elif paired.too_few:
             scores["notes"][GAIN] = "too few to tell"
         else:

@@ -11,7 +11,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import sources_of
-from workbench.features.parse.in_use import is_english, project_model, stored_model
+from workbench.features.parse.in_use import SHIPPED, is_english, project_model, stored_model
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.features.study.subcorpora import find_subcorpus
 from workbench.features.train.experiment import Result, TrainingData, run_plan
@@ -70,7 +70,7 @@ class ParserLab(Lab):
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
             # With every label it finds the main subject in another way, and may score otherwise.
-            name = "Shipped model" + ", every label" * (settings.spans is SpanChoice.ALL)
+            name = SHIPPED + ", every label" * (settings.spans is SpanChoice.ALL)
             run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 

@@ -20,8 +20,8 @@ def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> 
     described = {
         LEAD: (f"{span.capitalize()} right", f"{of} it is bracketed exactly (correct-a)."),
         GAIN: (
-            "Against shipped",
-            "The points by which it beats the shipped model on the same sentences.",
+            "Against English model",
+            "The points by which it beats the English model on the same sentences.",
         ),
         **{
             name: (

@@ -4,7 +4,7 @@ import statistics
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import from_english
-from workbench.features.parse.in_use import is_english
+from workbench.features.parse.in_use import SHIPPED, is_english
 from workbench.features.study.fields import DOCUMENT, Fields
 from workbench.features.train.lab import data_for
 from workbench.features.train.plan import Plan, Start
@@ -44,7 +44,7 @@ def starts(project: Project) -> dict[str, Start | None]:
     """What a run can start from, by its name in the form. The first is the usual one."""
     options: dict[str, Start | None] = {}
     if is_english(project) and from_english(project.tagset):
-        options["The shipped model"] = Start()
+        options[SHIPPED] = Start()
     options["Nothing"] = None
     if run := project.runs.get(project.parsing_run or 0):
         options["The model in use"] = Start(run.name, run.id)

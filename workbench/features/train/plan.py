@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.core.wording import with_article
 from workbench.corpus.splits import Method, Split
+from workbench.features.parse.in_use import SHIPPED
 from workbench.models.settings import Net, Settings, SpanChoice
 
 MAX_SEEDS = 20
@@ -21,7 +22,7 @@ _COLOURS = {"LMS, conjugate gradients": "lms-conjugate", "MLP, random start": "m
 class Start:
     """A model to go on from."""
 
-    name: str = "shipped"
+    name: str = SHIPPED
     run: int | None = None
 
 
@@ -53,7 +54,7 @@ class Plan:
         """The net, and the chief settings that are not the usual ones."""
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
-        parts = [f"Adapted from {self.start.name}" if self.start else self.net, self.settings.label]
+        parts = [f"{self.start.name}, adapted" if self.start else self.net, self.settings.label]
         parts += ["every label"] * self.all_spans + ["tags given"] * self.settings.given_tags
         return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
 

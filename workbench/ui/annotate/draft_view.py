@@ -1,4 +1,4 @@
-"""Draws a draft: the sentence, its tags, and the ranked candidate strings."""
+"""Draws a draft: the sentence, its tags, and the ranked alternatives."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from workbench.corpus.sentence import Origin, Sentence
 from workbench.features.annotate.draft import Draft, Proposal
 from workbench.features.annotate.span_draft import SpanDraft
 from workbench.features.annotate.suggester import Suggester
+from workbench.features.parse.shown import percent
 from workbench.formats.fields import GLOSS, TRANSLATION
 from workbench.ui.annotate.span_commands import SpanCommands
 from workbench.ui.annotate.tag_palette import TagPalette
@@ -31,13 +32,13 @@ class DraftView(QWidget):
         self.sentence = SentenceView(interactive=True, scale=1.45)
         self.tags, self.spans = TagPalette(), SpanCommands(self, self.sentence)
         self.translation = label(role="muted", wrap=True)
-        self.candidates = SentenceList("Candidate strings", max_lines=3, lead=1, trail=12)
+        self.candidates = SentenceList("Alternatives", max_lines=3, lead=1, trail=12)
         self.candidates.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verdict = label(role="muted")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
         self.body = column(self.sentence, self.translation, self.spans, self.tags, gap=8)
         self.top = Card("Sentence", self.body, self.verdict)
-        self.bottom = Card("Candidate strings", self._waiting)
+        self.bottom = Card("Alternatives", self._waiting)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
         self._suggester: Suggester | None = None
@@ -53,8 +54,7 @@ class DraftView(QWidget):
         self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
         self.candidates.select(draft.place if candidates else None, quietly=True)
         span = draft.current if isinstance(draft, SpanDraft) else None
-        title = f"Alternatives for this {span.label}" if span else "Alternatives"
-        self.bottom.title.setText(title if isinstance(draft, SpanDraft) else "Candidate strings")
+        self.bottom.title.setText(f"Alternatives for this {span.label}" if span else "Alternatives")
         if candidates:
             self._waiting.fill()
         elif isinstance(draft, SpanDraft):
@@ -135,7 +135,7 @@ def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
 def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
     candidate, stored = candidates[number], draft.sentence.annotation
     if candidate.confidence is not None:
-        figure = f"{candidate.confidence:.0%}"
+        figure = percent(candidate.confidence)
     elif stored is None or draft.marks != NO_MARKS:
         figure = "yours"
     else:

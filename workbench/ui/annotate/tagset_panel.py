@@ -118,6 +118,7 @@ class TagsetPanel(Panel):
             self.fields.values(), (tag.name, tag.key, tag.description, classes), strict=True
         ):
             edit.setText(text)
+            edit.setCursorPosition(0)
         offer(self.target, {name: name for name in tagset.names if name != tag.name})
         self.merge_action.setEnabled(bool(tag.name) and len(tagset.names) > 1)
         self._card.title.setText(f"Tag {tag.name}" if tag.name else "New tag")

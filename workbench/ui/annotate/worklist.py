@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QComboBox, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from workbench.features.annotate.queues import Queue, QueueRanking, random_order
 from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
@@ -73,9 +73,6 @@ class Worklist(Panel):
         self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.status = choice("Status", {name: name for name in STATUSES})
         self.document = choice("Document", {})
-        self.document.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.subcorpus = SubcorpusChoice(session, hide_if_none=True)
         self._boxes = [self.queue, self.status, self.document, self.subcorpus]
         self.search = field("Find in sentences and notes", "magnify")
@@ -153,11 +150,11 @@ class Worklist(Panel):
         return int(catalogue.ids[found[0]]) if len(found) else None
 
     def _lay_out(self) -> None:
-        filters = row(self.status, self.document, grow=self.document, gap=4)
+        filters = row(self.status, self.document, gap=4)
         footer = row(self._bar, self.progress, grow=self._bar)
-        parts = (self.search, filters, self.subcorpus, self.notice, self._content, footer)
-        body = column(*parts, grow=self._content, gap=6)
-        self.setLayout(column(Card("Queue", body, self.queue)))
+        order = row(label("Queue", "title"), self.queue, grow=self.queue)
+        parts = (order, self.search, filters, self.subcorpus, self.notice, self._content, footer)
+        self.setLayout(column(Card("", column(*parts, grow=self._content, gap=6))))
 
     def _place(self) -> int | None:
         return self._places.of(self._current or 0)

@@ -36,7 +36,7 @@ class AnnotateWorkspace(Workspace):
 
     def other_keys(self) -> dict[str, str]:
         keys = {
-            "1 to 9": "Choose a candidate string",
+            "1 to 9": "Choose an alternative",
             "Left, Right, Home, End": "Move from word to word",
             "Shift+Left or Right": "Stretch the subject, or select words for a label; or drag",
             "Double click": "Make the word the head",

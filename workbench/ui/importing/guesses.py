@@ -1,7 +1,7 @@
 """What was guessed of an ambiguous file, as boxes in which the user may choose otherwise."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.features.importing import Report
 from workbench.formats.inputs import SENTENCES, WRAPPED, Choices
@@ -26,7 +26,6 @@ _ENCODINGS = {
     "cp949": "Korean",
 }
 _NAMES = {"lines": _LINES, "encoding": _ENCODINGS}
-_WIDEST = 230  # pixels
 
 
 class Guesses(QWidget):
@@ -41,8 +40,6 @@ class Guesses(QWidget):
         parts = [part for name in _TITLES for part in (self._labels[name], self.boxes[name])]
         self.setLayout(row(*parts, STRETCH))
         for box in self.boxes.values():
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            box.setMaximumWidth(_WIDEST)
             box.currentIndexChanged.connect(self.changed)
         # Another sheet has other columns.
         self.boxes["sheet"].activated.connect(lambda: self.boxes["text_in"].setCurrentIndex(0))

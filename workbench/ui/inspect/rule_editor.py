@@ -38,6 +38,7 @@ class RuleEditor(QWidget):
     def __init__(self, panel: InspectPanel) -> None:
         super().__init__()
         self._project, self._inspection = panel.project, panel.inspection
+        self._unsaved = panel.session.unsaved
         self._checking = panel.worker("Checking the rule")
         self.editing: Rule | None = None
         self.text, self.reason = field("New rule"), field("Reason")
@@ -56,6 +57,7 @@ class RuleEditor(QWidget):
     def edit(self, rule: Rule | None) -> None:
         """With no rule, the fields are emptied for a new one."""
         self.editing = rule
+        self._unsaved.discard("the rule")
         self.text.setText(str(rule) if rule else "")
         self.reason.setText(rule.reason if rule else "")
         self._button.setText("Save" if rule else "Add")
@@ -130,6 +132,7 @@ class RuleEditor(QWidget):
             else:
                 curation.edit_rule(project, str(old), new)
         except WorkbenchError as error:
+            self._unsaved.add("the rule")
             self._say(sentence_case(str(error)), "bad")
         else:
             self.edit(None)

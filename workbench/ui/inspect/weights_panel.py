@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.features.inspect.weights.table import (
     Links,
@@ -57,8 +57,6 @@ class WeightsPanel(InspectPanel):
         )
         self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
         self.symbol = choice("Containing the symbol", {})
-        for box in (self.stage, self.symbol):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView("Weights", several=True)
         self.occurrences = OccurrencesPane(context)
         self.heat_map, self.diagram = HeatMapPane(context), LinksPane(context)

@@ -22,6 +22,7 @@ from workbench.ui.widgets.controls import (
     row,
 )
 
+_UNSAVED = "the word list"
 _HINT = "A rule names a list with $, as in $modals in subject. Letter case does not matter."
 
 
@@ -40,7 +41,6 @@ class WordListsPanel(Panel):
         buttons = row(button(self.save, primary=True), button(self.delete), STRETCH)
         hint = label(_HINT, "caption", wrap=True)
         self.setLayout(column(self.notice, names, self.words, hint, buttons, grow=self.words))
-        self.lists.setMinimumContentsLength(12)
         self.lists.currentIndexChanged.connect(self._show)
         self._show()
 
@@ -54,6 +54,7 @@ class WordListsPanel(Panel):
     def _show(self) -> None:
         shown = chosen(self.lists)
         self.notice.clear()
+        self.session.unsaved.discard(_UNSAVED)
         self.name.setText(shown.name if shown else "")
         self.name.setEnabled(shown is None)
         self.words.setPlainText(list_text(shown) if shown else "")
@@ -62,7 +63,10 @@ class WordListsPanel(Panel):
     def _save(self) -> None:
         name, words, is_new = self.name.text(), self.words.toPlainText(), not chosen(self.lists)
         with self.notice.catching():
+            self.session.unsaved.add(_UNSAVED)
             saved = curation.put_word_list(self.project, name, words, replacing=not is_new)
+            self.session.unsaved.discard(_UNSAVED)
+            self.notice.clear()
             self.refresh()
             choose(self.lists, saved)
             self.session.say(f"Saved {LIST_PREFIX}{saved.name}")

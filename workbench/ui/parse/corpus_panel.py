@@ -61,7 +61,6 @@ class CorpusPanel(Panel):
         self._reader, self._analyser = self.worker(), self.worker("Analysing", background=True)
         self.about, self.stale = label(role="muted", wrap=True), Notice()
         self.filter = choice("Parses listed", {})
-        self.filter.setSizeAdjustPolicy(self.filter.SizeAdjustPolicy.AdjustToContents)
         self.list = SentenceList("Parses of the corpus", max_lines=6, trail=14)
         self.analyse = action(self, "&Analyse the corpus", self._analyse, "", "play")
         command = partial(action, self.list, local=True)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.corpus.sentence import MAX_WORDS
 from workbench.features.predict.reading import MAX_STREAM
@@ -90,10 +90,6 @@ class DataForm(Panel):
         self._reader.run(lambda: source.read(self.project), self._take)
 
     def _lay_out(self) -> None:
-        for box in self.origin, self.document, self.categories:
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
         words = row(self.shortest, label("to", "muted"), self.longest, grow=self.longest, gap=4)
         self._fields = form(
             {

@@ -10,7 +10,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.steps import Epoch, Progress, Steps
-from workbench.features.runs.lab import Lab, RunSettings, carry_out, stored_epochs
+from workbench.features.runs.lab import Finished, Lab, RunSettings, carry_out, stored_epochs
 from workbench.reporting.run_result import RunResult
 from workbench.store.changes import Change, Topic
 from workbench.store.runs import Run, Stamp
@@ -40,6 +40,7 @@ class RunEntry:
     epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.with_curves`
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
+    unstored: Finished | None = None  # its results, while they could not be stored
     worker: Worker | None = None  # until it has ended
 
     @property
@@ -75,15 +76,20 @@ class RunQueue(QObject):
         stamp = original.stamp if original else self.project.stamp
         entry = RunEntry(name, settings, stamp, original=original)
         self.entries.append(entry)
-        entry.worker = worker = Worker(self, f"Training {entry.name}", background=True)
-        worker.progressed.connect(partial(self._record, entry))
-        worker.failed.connect(partial(setattr, entry, "error"))
-        worker.run(partial(self._carry_out, entry))
-        worker.busy_changed.connect(lambda: self._end(entry))
-        entry.state = _unpaused_state(entry)
+        self._start(entry)
         self.submitted.emit(entry)
         self.changed.emit()
         return entry
+
+    @property
+    def unstored(self) -> list[RunEntry]:
+        return [entry for entry in self.entries if entry.unstored and not entry.worker]
+
+    def store_again(self) -> None:
+        for entry in self.unstored:
+            entry.error = ""
+            self._start(entry)
+        self.changed.emit()
 
     def repeat(self, entry: RunEntry) -> RunEntry:
         return self.submit(entry.name, entry.settings, entry.run or entry.original)
@@ -134,13 +140,23 @@ class RunQueue(QObject):
         results = self.results()
         return [replace(results[entry], epochs=tuple(entry.epochs)) for entry in entries]
 
+    def _start(self, entry: RunEntry) -> None:
+        entry.worker = worker = Worker(self, f"Training {entry.name}", background=True)
+        worker.progressed.connect(partial(self._record, entry))
+        worker.failed.connect(partial(setattr, entry, "error"))
+        worker.run(partial(self._carry_out, entry))
+        worker.busy_changed.connect(lambda: self._end(entry))
+        entry.state = _unpaused_state(entry)
+
     def _carry_out(self, entry: RunEntry) -> Steps[None]:
-        done = yield from carry_out(self.lab, self.project, entry.settings, entry.original)
+        steps = carry_out(self.lab, self.project, entry.settings, entry.original)
+        entry.unstored = done = entry.unstored or (yield from steps)
         runs = self.project.runs
         # The entry must know its run before the edit is announced, or it would be listed twice.
         with self.project.history.edit("Store run", Topic.RUNS, undoable=False):
             number = runs.add(self.lab.name, entry.name, done.stamp, done.record, done.files)
             entry.run = runs.get(number)
+        entry.unstored = None
 
     def _record(self, entry: RunEntry, records: list[Progress | Epoch]) -> None:
         known = len(entry.epochs)

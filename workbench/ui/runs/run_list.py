@@ -65,6 +65,7 @@ class RunList(Panel):
         queue.progressed.connect(self._show_progress)
         queue.changed.connect(self._note_change)
         queue.submitted.connect(self.show_all.trigger)
+        queue.changed.connect(self._offer_to_store)
         queue.ended.connect(self._announce)
         self.table.selection_changed.connect(self._note_change)
         self.table.cell_opened.connect(self._open)
@@ -121,6 +122,7 @@ class RunList(Panel):
         self.export = action(table, "Export run…", self._export, "", "tray-arrow-down")
         self.delete = action(table, "Delete", self._delete, "Del", "delete-outline", local=True)
         self.show_all = action(table, "Show all", lambda: table.select([]), "Esc", local=True)
+        self.store_again = action(self, "Store again", queue.store_again)
         table.addActions(self._onward)
 
     def _enable_commands(self) -> None:
@@ -160,10 +162,23 @@ class RunList(Panel):
             parts = ["In use" if entry.run.id == self._parsing else RunState.DONE]
             parts += [f"{' and '.join(changed)} changed since"] if changed else []
             return "  ·  ".join(parts)
+        if entry in self.queue.unstored:
+            return "Not stored"
         return f"Failed: {entry.error}" if entry.error else entry.state
 
+    def _offer_to_store(self) -> None:
+        what = f"a finished {self.queue.lab.name} run"
+        if unstored := self.queue.unstored:
+            self.session.unsaved.add(what)
+            message = f"“{unstored[-1].name}” has finished, but is not stored. {unstored[-1].error}"
+            self.notice.say(message, "bad", self.store_again)
+        elif what in self.session.unsaved:
+            self.session.unsaved.remove(what)
+            self.notice.clear()
+
     def _explain(self) -> None:
-        failed = next((entry for entry in self.selected or self.shown[-1:] if entry.error), None)
+        failed = next((e for e in self.selected or self.shown[-1:] if e.error), None)
+        failed = None if failed and failed.unstored else failed  # The notice tells of that.
         text = f"{failed.name} failed: {failed.error}" if failed else ""
         if not failed and (entry := self.current) and entry.run:
             settings = self.queue.lab.describe(entry.settings).items()
@@ -177,7 +192,8 @@ class RunList(Panel):
 
     def _announce(self, entry: RunEntry) -> None:
         if entry.state is not RunState.STOPPED:
-            self.session.say(f"{entry.name} has {'failed' if entry.error else 'finished'}")
+            ending = "could not be stored" if entry.unstored else "has failed"
+            self.session.say(f"{entry.name} {ending if entry.error else 'has finished'}")
 
     def _show_progress(self) -> None:
         """Repaints only the cells that change: the whole table is slow beside busy workers."""

@@ -56,7 +56,6 @@ class CurvesPanel(RunsPanel):
     def __init__(self, runs: RunList, *remedies: QAction, log_x: bool = False) -> None:
         super().__init__(runs)
         self.measure = choice("Measure", {})
-        self.measure.setSizeAdjustPolicy(self.measure.SizeAdjustPolicy.AdjustToContents)
         self.training = QCheckBox("Training scores too")
         self.training.setToolTip("Also show the scores on the training data, as dashed lines")
         self.log_x = QCheckBox("Log scale")

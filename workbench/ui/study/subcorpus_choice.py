@@ -1,27 +1,24 @@
 """The drop-down of a project's subcorpora, for any workspace."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox
 
 from workbench.features.study.subcorpora import Subcorpus, subcorpora
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import chosen, offer, tooltip
+from workbench.ui.widgets.eliding import DropDown
 
 _ABOUT = "Subcorpus. Make one in Study, under Documents"
 
 
-class SubcorpusChoice(QComboBox):
+class SubcorpusChoice(DropDown):
     changed = Signal()  # another was chosen, or the chosen one was edited or deleted
 
     def __init__(self, session: Session, hide_if_none: bool = False) -> None:
         """With `hide_if_none`, it takes no room until the project has a subcorpus."""
-        super().__init__()
+        super().__init__("Subcorpus")
         self._project, self._hide_if_none = session.project, hide_if_none
-        self.setAccessibleName("Subcorpus")
         self.setToolTip(tooltip(_ABOUT))
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(13)
         self._list()
         self.currentIndexChanged.connect(self.changed)
         session.changed.connect(self._note)

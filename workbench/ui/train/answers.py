@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from workbench.corpus.one_label import is_stand_in
 from workbench.features.inspect.rules.mistake import Mistake
+from workbench.features.parse.in_use import SHIPPED
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.measures import F1
 from workbench.features.train.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
@@ -69,7 +70,7 @@ class Answers:
         return found
 
     def open(self, entry: RunEntry, measure: str = "", shipped: bool = False) -> None:
-        name, file = ("Shipped model", SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
+        name, file = (SHIPPED, SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
         if entry.run:
             self._opener.open(Cases.judged(name, lambda: self.of(entry, file), measure))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
@@ -91,9 +91,6 @@ class ComparisonPanel(RunsPanel):
         self._comparing.run(work, self._show)
 
     def _lay_out(self) -> None:
-        for box in self.baseline, self.measure, self.where, self.view:
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            box.setMinimumWidth(80)
         self._export = icon_button(self.table.export_action)
         pickers = label("Against", "muted"), self.baseline, label("by", "muted"), self.measure
         controls = row(*pickers, STRETCH, self.where, self.view, self._export, gap=6)

@@ -20,7 +20,7 @@ class NetFields(QWidget):
         self.hidden, self.epochs = number("", 1, 1, 256), number("", 0, 0, 100_000)
         self.epochs.setSpecialValueText("The net's own limit")
         self.seed, self.repeats = number("", 0, 0, 999_999), number("", 1, 1, MAX_SEEDS)
-        for field in self.tuples, self.stage, self.epochs, self.threshold:
+        for field in self.epochs, self.threshold:
             field.setMinimumWidth(110)
         self._form = form(
             {

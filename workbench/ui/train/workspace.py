@@ -17,6 +17,7 @@ from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel, SummaryPanel
 from workbench.ui.session import Session
+from workbench.ui.theme import theme
 from workbench.ui.train.answers import Answers
 from workbench.ui.train.comparison import ComparisonPanel
 from workbench.ui.train.more_data import MoreDataPanel
@@ -24,7 +25,7 @@ from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
 from workbench.ui.widgets.controls import action, column, confirmed, split
 
-_ROOM_FOR_RUNS = 480  # pixels of height
+_ROOM_FOR_RUNS, _ROOM_FOR_FORM = 480, 960  # pixels of height and of width, at normal text size
 
 
 class TrainWorkspace(Workspace):
@@ -82,15 +83,22 @@ class TrainWorkspace(Workspace):
         self._side.addWidget(self.form)
         self._side.addWidget(self.paper.contents_card)
         self.tabs.currentChanged.connect(self._arrange)
+        theme().changed.connect(self._arrange)
         results = split("train results", {self.tabs: 68, self.runs: 32}, upright=True)
         panes = split("train", {self._side: 23, results: 77})
         self.setLayout(column(self.notice, panes, grow=panes))
 
     def _arrange(self) -> None:
-        """The paper's analyses have their own settings and runs. An open drawer needs the room."""
-        at_paper = self.tabs.currentWidget() is self.paper
-        self._side.setCurrentIndex(at_paper)
-        self.runs.setVisible(not at_paper and self.height() >= _ROOM_FOR_RUNS)
+        """The paper's analyses have their own settings and runs.
+
+        With an open drawer or large text, the results take the room of the runs and the form.
+        """
+        page = self.tabs.currentWidget()
+        zoom = theme().zoom if page in (self.comparison, self.summary) else 0
+        self._side.setCurrentIndex(page is self.paper)
+        self._side.setVisible(self.width() >= _ROOM_FOR_FORM * zoom)
+        high = self.height() >= _ROOM_FOR_RUNS * max(zoom, 1)
+        self.runs.setVisible(high and page is not self.paper)
 
     def _submit(self, every_net: bool) -> None:
         with self.form.notice.catching():

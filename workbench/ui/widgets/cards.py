@@ -48,7 +48,6 @@ class Card(QFrame):
         self.setObjectName("card")
         self.setAccessibleName(title)
         self.title = label(title, "title")
-        self.title.setMinimumWidth(1)
         self._header = row(self.title, STRETCH, *tools, gap=GAP // 2)
         header = [self._header] if title else []
         self.setLayout(column(*header, body, grow=body, margin=GAP + 2))

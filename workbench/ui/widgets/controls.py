@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from workbench.ui.glossary import meaning
 from workbench.ui.theme import icon
+from workbench.ui.widgets.eliding import DropDown, ElidingLabel
 
 GAP = 8
 STRETCH = None
@@ -52,7 +53,7 @@ def qt_position(text: str, characters: int) -> int:
 
 def label(text: str = "", role: Role = "", wrap: bool = False) -> QLabel:
     """A label whose text, if it is a term of art, has its meaning as a tooltip."""
-    widget = QLabel()
+    widget = ElidingLabel() if role == "title" and not wrap else QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(wrap)
@@ -127,10 +128,8 @@ def confirmed(parent: QWidget, title: str, question: str) -> bool:
 
 def choice(name: str, options: Mapping[str, Any]) -> QComboBox:
     """A drop-down of texts. Read it with `chosen`."""
-    box = QComboBox()
-    box.setAccessibleName(name)
+    box = DropDown(name)
     box.setToolTip(tooltip(meaning(name) or name))
-    box.setMaxVisibleItems(20)
     offer(box, options)
     return box
 

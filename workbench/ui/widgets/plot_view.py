@@ -36,7 +36,6 @@ class PlotView(QWidget):
         self.title, self.readout = label(role="title"), label(role="caption")
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.title.setMinimumWidth(40)
         self._caption, self._notice = label(role="caption", wrap=True), Notice()
         export = self._build_export_button()
         header = row(self.title, self.readout, *tools, export, grow=self.readout)

@@ -23,7 +23,7 @@ Badge = tuple[str, str | int]
 
 _Role = Qt.ItemDataRole
 _MEASURED_ROWS = 40
-_WIDEST = 420
+_NARROWEST, _WIDEST = 150, 420
 _BADGE = 22  # its width
 
 
@@ -187,10 +187,20 @@ class _Grid(QTableView):
             super().keyPressEvent(event)
 
     def _share_width(self) -> None:
-        spare = self.viewport().width() - sum(self._widths)
-        for number, width in enumerate(self._widths):
-            if number == self._wide_column % len(self._widths):
-                width = max(width + spare, min(width, 150))
+        """Where room is short, long texts share what the other columns leave, if that is enough."""
+        if not (widths := list(self._widths)):
+            return
+        columns, wide = self._cells.table.columns, self._wide_column % len(widths)
+        long = [n for n, w in enumerate(widths) if w > _NARROWEST and columns[n].digits is None]
+        spare = self.viewport().width() - sum(widths)
+        room = spare + sum(widths[n] for n in long)
+        if spare < 0 and room >= _NARROWEST * len(long) > 0:
+            for done, number in enumerate(sorted(long, key=widths.__getitem__)):
+                widths[number] = min(widths[number], room // (len(long) - done))
+                room -= widths[number]
+        else:
+            widths[wide] = max(widths[wide] + spare, min(widths[wide], _NARROWEST))
+        for number, width in enumerate(widths):
             self.setColumnWidth(number, width)
 
 
