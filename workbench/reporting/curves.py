@@ -48,7 +48,7 @@ def curves_figure(
     if len(sizes) == 1 and (size := sizes.pop()):
         notes.insert(0, f"The test has {size:,} sentences; a curve may use a sample of them.")
     return Figure(
-        "Scores while training" if dashed else "Held-out scores while training",
+        "Scores while training" if dashed else "Test scores by epoch",
         Axis("epoch", log=log_x),
         Axis(label),
         series,

@@ -121,7 +121,7 @@ class Comparison:
         names = [f"{run.name}  {float(self._score(run)):.1f}" for run in self.answers]
         return Figure(
             f"{self.columns[self.measure].title}, of {self.count:,} sentences",
-            Axis(f"points above {self.baseline.name}"),
+            Axis("difference, in points"),
             Axis(names=names),
             series,
             notes=[Note("", 0)],

@@ -45,7 +45,8 @@ class DropDown(QComboBox):
         field = QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(whole, option, field, self).width()
         option.currentText = self.fontMetrics().elidedText(self.currentText(), _RIGHT, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(whole, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
