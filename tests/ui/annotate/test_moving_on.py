@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Origin
+from workbench.features.inspect.curation import add_rules, read_rule
 from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
 from workbench.formats import read_text
 
@@ -164,3 +165,13 @@ def test_a_subcorpus_narrows_the_list(two_documents, qtbot, settle):
     pick(qtbot, worklist.subcorpus, "I")
     settle()
     assert (worklist.ids.tolist(), two_documents.marking.number) == ([4, 5], 4)
+
+
+def test_a_chosen_alternative_stays_chosen_when_a_rule_ranks_them_anew(annotator, press, settle):
+    project, marking = annotator.project, annotator.marking
+    press("2")
+    wanted = marking.draft.answer()
+    add_rules(project, [read_rule(project, '"generator" ]')])
+    settle()
+    press("Return")
+    assert project.sentences[1].annotation == wanted

@@ -23,7 +23,8 @@ from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
 _WORDS_PAST_SUBJECT = 6
-_WORDS_AROUND_SPAN = 4
+_WORDS_AT_AN_EDGE = 3
+_WORDS_A_LINE = 15
 
 
 class DraftView(QWidget):
@@ -51,6 +52,7 @@ class DraftView(QWidget):
         self._show_translation(draft.sentence)
         self._show_word()
         self._show_verdict(draft, current)
+        self.spans.hint.setText(_unlearned_note(draft) if isinstance(draft, SpanDraft) else "")
         self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
         self.candidates.select(draft.place if candidates else None, quietly=True)
         span = draft.current if isinstance(draft, SpanDraft) else None
@@ -112,6 +114,17 @@ class DraftView(QWidget):
         restyle(self.verdict, "role", role)
 
 
+def _unlearned_note(draft: SpanDraft) -> str:
+    model = draft.model
+    if model is None or not (
+        lacking := [name for name in draft.labels if name not in model.labels]
+    ):
+        return ""
+    if not model.settings.net.reads("spans"):
+        return "The model in use suggests only the main subject"
+    return f"Suggestions for {', '.join(lacking)} begin after a few dozen"
+
+
 def _in_hand(draft: Draft) -> MarkedSentence:
     candidate = draft.candidate
     shown = replace(_shown(draft, candidate), pinned=frozenset(draft.marks.tags))
@@ -143,16 +156,15 @@ def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
             stored.origin, "yours"
         )
     if candidate.span is not None:
-        first, end = candidate.span.span
-        shown = replace(_shown(draft, candidate), spans=(candidate.span,))
-        shown = shown.up_to(end + _WORDS_AROUND_SPAN).from_word(first - _WORDS_AROUND_SPAN)
+        shown = replace(_shown(draft, candidate), spans=(candidate.span,), tags=())
+        shown = shown.around(candidate.span.span, candidate.span.head, _WORDS_AT_AN_EDGE + 1)
         return Row((shown,), (), str(number + 1), figure)
     shown = _string(draft, candidates, number)
     return Row((shown,), () if shown.subject else ("No subject",), str(number + 1), figure)
 
 
 def _string(draft: Draft, candidates: list[Proposal], number: int) -> MarkedSentence:
-    """Only the words as far as just past the subjects, where the candidates differ."""
+    """Only the words up to just past the subjects or, if those fill a line, near the edges."""
     shown = _shown(draft, candidates[number])
     if number:
         shown = shown.differing_from(_shown(draft, candidates[0]))
@@ -161,4 +173,7 @@ def _string(draft: Draft, candidates: list[Proposal], number: int) -> MarkedSent
         for each in (candidates[0], candidates[number])
         if each.annotation.subject
     ]
-    return shown.up_to(max(ends, default=0) + _WORDS_PAST_SUBJECT)
+    end = min(max(ends, default=0) + _WORDS_PAST_SUBJECT, len(shown.words))
+    if shown.subject and end > _WORDS_A_LINE:
+        return shown.around(shown.subject, shown.head, _WORDS_AT_AN_EDGE)
+    return shown.up_to(min(end, _WORDS_A_LINE))

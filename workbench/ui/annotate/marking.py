@@ -46,6 +46,7 @@ class Marking(Panel):
         super().__init__(session)
         self._trainer, self._ranker = trainer, self.worker()
         self.draft: Draft | None = None
+        self._tagset = self.project.tagset  # that of the draft
         self.queue = ""  # the order of work that led to the sentence
         self._leaving = False  # The sentence that is being stored need not be ranked again.
         self.view = DraftView()
@@ -193,13 +194,16 @@ class Marking(Panel):
     def _load(self, number: int) -> None:
         sentence, notes = self.project.sentences[number], self.project.sentences.notes(number)
         draft, suggester = Draft(sentence, notes.marks), self._trainer.suggester
+        tagset = self.project.tagset
         if labels := self.project.labels.shown:
             wanted = self.draft.current if isinstance(self.draft, SpanDraft) else None
             draft = SpanDraft(sentence, notes.marks, labels=labels, wanted=wanted)
-        elif self.draft and (self.draft.sentence, self.draft.marks) == (sentence, notes.marks):
-            draft = replace(draft, chosen=self.draft.chosen)
         self._ranker.stop()
-        if suggester is None:
+        old, same_tags, self._tagset = self.draft, self._tagset == tagset, tagset
+        unchanged = old and same_tags and (old.sentence, old.marks) == (sentence, notes.marks)
+        if old and unchanged and old.chosen and not labels:
+            draft = old  # A new model or rule would put another alternative in the chosen place.
+        elif suggester is None:
             draft = draft.tagged_from(self.project.lexicon_edits, self.project.language)
         elif len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(suggester)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 from workbench.corpus.labels import COLOURS, Label
 from workbench.features.annotate.span_draft import SpanDraft
 from workbench.ui.theme import icon
-from workbench.ui.widgets.controls import STRETCH, action, button, icon_button, literal, row
+from workbench.ui.widgets.controls import STRETCH, action, button, icon_button, label, literal, row
 from workbench.ui.widgets.sentence_view import SentenceView
 
 Edit = Callable[[SpanDraft], SpanDraft]
@@ -43,7 +43,8 @@ class SpanCommands(QWidget):
         self.menu = QMenu("&Spans", self)
         self.menu.addActions(self._commands)
         self._labels = row(gap=3)
-        self.setLayout(row(self._labels, STRETCH, icon_button(delete)))
+        self.hint = label(role="caption", elide=True)
+        self.setLayout(row(self._labels, self.hint, STRETCH, icon_button(delete)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def offer(self, labels: list[Label]) -> None:
@@ -56,7 +57,7 @@ class SpanCommands(QWidget):
         for old in self.buttons.values():
             old.hide()
             old.deleteLater()
-        self._adding = [self._adding_command(label) for label in labels]
+        self._adding = list(map(self._adding_command, labels))
         self.menu.addActions(self._adding)
         self.buttons = dict(map(self._button, labels, self._adding))
         self.setVisible(bool(labels))

@@ -28,7 +28,7 @@ class MakeRuleDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._mistake = session, mistake
         self.notice, self.reason = Notice(), field("Reason (optional)")
-        self.parses = SentenceList("The wrong parse and the right one")
+        self.parses = SentenceList("The wrong parse and the right one", max_lines=8)
         self.parses.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table = TableView("Rules", wide_column=1, lines=2)
         self.add = action(self, "Add the rule", self._add, "Return; Enter", "check", local=True)
@@ -48,10 +48,10 @@ class MakeRuleDialog(QDialog):
         buttons = button(self.edit), cancel, button(self.add, primary=True)
         parts = self.notice, self.parses, self.table, label(_ABOUT, "caption", wrap=True)
         layout = column(*parts, row(self.reason, *buttons, grow=self.reason), margin=12)
-        layout.setStretchFactor(self.parses, 1)
-        layout.setStretchFactor(self.table, 2)
+        layout.setStretchFactor(self.parses, 4)
+        layout.setStretchFactor(self.table, 5)
         self.setLayout(layout)
-        self.resize(960, 520)
+        self.resize(1080, 620)
 
     def _present(self, found: tuple[Mistake, list[Proposal]]) -> None:
         self._mistake, proposals = found

@@ -47,7 +47,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setAccessibleName(title)
-        self.title = label(title, "title")
+        self.title = label(title, "title", elide=True)
         self._header = row(self.title, STRETCH, *tools, gap=GAP // 2)
         header = [self._header] if title else []
         self.setLayout(column(*header, body, grow=body, margin=GAP + 2))

@@ -51,9 +51,9 @@ def qt_position(text: str, characters: int) -> int:
     return len(text[:characters].encode("utf-16-le", "replace")) // 2
 
 
-def label(text: str = "", role: Role = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", role: Role = "", wrap: bool = False, elide: bool = False) -> QLabel:
     """A label whose text, if it is a term of art, has its meaning as a tooltip."""
-    widget = ElidingLabel() if role == "title" and not wrap else QLabel()
+    widget = ElidingLabel() if elide else QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(wrap)

@@ -1,10 +1,13 @@
 """What is drawn of a sentence: its words, tags and spans, and what to point out among them."""
 
+import itertools
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from workbench.corpus.sentence import MultiwordToken, Sentence
-from workbench.corpus.spans import HasSpans, LabelledSpan, Spans
+from workbench.corpus.spans import HasSpans, LabelledSpan, Span, Spans
 from workbench.corpus.tagset import CLOSE, OPEN, START
 from workbench.grammar.strings import string_of
 from workbench.models.parse import Parse
@@ -27,6 +30,7 @@ class MarkedSentence(HasSpans):
     current: LabelledSpan | None = None  # the span that is being worked on
     labels: Collection[str] | None = None  # to draw, in place of those that the user has chosen
     multiword: Sequence[MultiwordToken] = ()
+    unspaced: Collection[int] | None = None  # words with no space before them, if that is known
 
     @classmethod
     def of(cls, source: Sentence | Parse) -> "MarkedSentence":
@@ -36,7 +40,7 @@ class MarkedSentence(HasSpans):
             return cls(source.words, source.tags, source.spans, doubted=doubted)
         gold = source.annotation
         tags, spans = (gold.tags, gold.spans) if gold else ((), ())
-        return cls(source.words, tags, spans, multiword=source.multiword_tokens)
+        return cls(source.words, tags, spans).written_as(source)
 
     @property
     def labels_drawn(self) -> Collection[str]:
@@ -50,8 +54,8 @@ class MarkedSentence(HasSpans):
         return tuple(found for found in self.spans if found.is_main_subject)
 
     def written_as(self, sentence: Sentence) -> "MarkedSentence":
-        """With that sentence's multiword tokens, which a parse does not know of."""
-        return replace(self, multiword=sentence.multiword_tokens)
+        """With that sentence's multiword tokens and spacing, which a parse does not know of."""
+        return replace(self, multiword=sentence.multiword_tokens, unspaced=_unspaced(sentence))
 
     def lighting(self, symbols: Sequence[str]) -> "MarkedSentence":
         """With every occurrence of a tuple highlighted."""
@@ -82,18 +86,31 @@ class MarkedSentence(HasSpans):
         words = (*self.words[:end], "…")
         return replace(self, words=words, spans=spans, faded_from=end, multiword=multiword)
 
-    def from_word(self, first: int) -> "MarkedSentence":
-        """With the words before `first` left out, and what marks them. It has no tags."""
-        if first <= 1:
-            return replace(self, tags=())
-        spans = tuple(found.shifted(1 - first) for found in self.spans if found.span[0] >= first)
-        multiword = tuple(
-            MultiwordToken((a + 1 - first, b + 1 - first), written)
-            for (a, b), written in self.multiword
-            if a >= first
+    def around(self, span: Span, head: int | None, context: int) -> "MarkedSentence":
+        """Only the head, and so many words on both sides of each edge of the span."""
+        near = (range(edge - context, edge + context) for edge in span)
+        kept = {head, *itertools.chain(*near)}
+        kept |= {i for i in range(len(self.words)) if {i - 1, i + 1} <= kept | {-1}}
+        places = [i for i in range(len(self.words)) if i in kept or i - 1 in kept or not i]
+        new: dict[Any, int] = {old: place for place, old in enumerate(places) if old in kept}
+
+        def moved(words: Span) -> Span:
+            return new[words[0]], new[words[1] - 1] + 1
+
+        def is_kept(words: Span) -> bool:
+            return words[0] in new and words[1] - 1 in new
+
+        spans = (s for s in self.spans if is_kept(s.span))
+        tokens = (t for t in self.multiword if is_kept(t.words))
+        return MarkedSentence(
+            [self.words[i] if i in new else "…" for i in places],
+            [self.tags[i] if i in new else None for i in places if self.tags],
+            tuple(s._replace(span=moved(s.span), head=new.get(s.head)) for s in spans),
+            frozenset(new.get(each, each) for each in self.lit if each in (OPEN, CLOSE, *new)),
+            labels=self.labels,
+            multiword=[t._replace(words=moved(t.words)) for t in tokens],
+            unspaced=self.unspaced and {new[i] for i in self.unspaced if {i - 1, i} <= new.keys()},
         )
-        words = ("…", *self.words[first:])
-        return MarkedSentence(words, spans=spans, labels=self.labels, multiword=multiword)
 
     def __str__(self) -> str:
         spans, named = self.spans_drawn, bool(self.labels_drawn)
@@ -105,3 +122,16 @@ class MarkedSentence(HasSpans):
             if end <= len(words):
                 words[end - 1] += f" {CLOSE}"
         return " ".join(words)
+
+
+def _unspaced(sentence: Sentence) -> set[int] | None:
+    """Only beside punctuation, so that the words of a script without spaces stay apart."""
+    if not sentence.text:
+        return None
+    words, offsets = sentence.words, sentence.offsets
+    touching = (i for i in range(1, len(words)) if offsets[i - 1][1] == offsets[i][0])
+    return {
+        i
+        for i in touching
+        if any(unicodedata.category(sign)[0] in "PS" for sign in words[i - 1][-1:] + words[i])
+    }

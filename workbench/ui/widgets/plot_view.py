@@ -33,7 +33,7 @@ class PlotView(QWidget):
         super().__init__()
         self.figure = Figure("", None, None)
         self.canvas: FigureCanvas | None = None
-        self.title, self.readout = label(role="title"), label(role="caption")
+        self.title, self.readout = label(role="title", elide=True), label(role="caption")
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._caption, self._notice = label(role="caption", wrap=True), Notice()

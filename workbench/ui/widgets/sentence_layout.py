@@ -133,7 +133,7 @@ class SentenceLayout:
             x += own
             return self._boxes[-1]
 
-        for index, word in enumerate(words):
+        for index in range(len(words)):
             joined = itertools.takewhile(self._is_joined, range(index + 1, len(words)))
             needed = sum(self._width_of(n) + brackets(n) for n in (index, *joined))
             room = width - (em if line + 1 == max_lines else 1)
@@ -142,7 +142,7 @@ class SentenceLayout:
                 if line == max_lines:
                     return
             elif index and not (self.tag_height or opens[index] or closes[index - 1]):
-                x -= em * 0.18 * (word in _CLINGING or words[index - 1] == "(")
+                x -= em * 0.18 * self._is_unspaced(index)
             for span in opens[index]:
                 self.opening[span] = box(self._opening_width(span), span)
             self.cells.append(box(max(min(self._width_of(index), width - brackets(index) - 2), 1)))
@@ -162,6 +162,11 @@ class SentenceLayout:
                 _mirror(cells, cells[0].left() + cells[-1].right())
         if self.right_to_left:
             _mirror(self._boxes, width)
+
+    def _is_unspaced(self, index: int) -> bool:
+        words, known = self.shown.words, self.shown.unspaced
+        guessed = words[index] in _CLINGING or words[index - 1] == "("
+        return guessed if known is None else index in known
 
     def _is_joined(self, index: int) -> bool:
         """Whether the word should not begin a line."""

@@ -159,9 +159,9 @@ def search_for_input(
     def listing(title: str, rows: dict[int, list[Example]], note: str) -> Listing:
         return Listing.of(title, searched, list(rows), rows.__getitem__, note)
 
-    note = f"Sentences where the net reads it. The likeliest were searched: {len(searched):,}."
+    note = f"Among the {len(searched):,} likeliest sentences."
     if mentions and not correct:
-        instead = "The net reads it in no correct string among them."
+        instead = "The net reads it in no correct string of those searched."
         return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
     return listing(CORRECT, correct, note), listing(WRONG, wrong, note)
 

@@ -91,6 +91,8 @@ def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
     }
     cells = {column: _cells(cells[shown]) for column, cells in numbers.items() if cells is not None}
     caption = f"{len(matches):,} of {len(weights.names):,} inputs."
+    if len(matches) == len(weights.names):
+        caption = f"{len(matches):,} inputs."
     if len(shown) < len(matches):
         caption += f" The {MAX_ROWS:,} largest are listed; search for the others."
     rows = list(zip(names, *cells.values(), strict=True))
