@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.spans import OBJECT, SUBJECT, VERB
@@ -46,9 +47,10 @@ def check_labels(labels: Sequence[Label]) -> None:
 
 
 def new_label(name: str, others: Sequence[Label]) -> Label:
-    """With the colour that is used least, and the first of its letters that is free as a key."""
+    """With the colour that is used least, and a free key: if it can be, one of its letters."""
     colours, keys = [other.colour for other in others], {other.key for other in others}
-    free = (key for key in name.lower() if "a" <= key <= "z" and key not in keys)
+    letters = name and name.lower() + ascii_lowercase
+    free = (key for key in letters if key in ascii_lowercase and key not in keys)
     return Label(name, min(COLOURS, key=colours.count), next(free, ""))
 
 

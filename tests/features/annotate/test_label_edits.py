@@ -5,7 +5,7 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.annotator_agreement import agreement_by_label, differences
-from workbench.corpus.labels import Label, captions
+from workbench.corpus.labels import Label, captions, new_label
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
@@ -86,3 +86,7 @@ def test_agreement_is_by_label_and_only_where_both_looked():
     assert (list(found), found["place"].sentences) == (["place"], 1)
     assert found["place"].span == pytest.approx(100 * 2 * 1 / (2 + 1))
     assert differences(own, theirs) == ["place"]
+
+
+def test_a_label_named_in_another_script_gets_a_free_key():
+    assert new_label("זמן", [Label("aim", key="a")]).key == "b"
