@@ -27,6 +27,13 @@ def rows(listing):
     return [listing.row(place) for place in range(len(listing.ids))]
 
 
+def test_a_word_rule_has_an_example_in_every_long_sentence(small_corpus, hodyne):
+    long = [s for s in small_corpus if s.declarative and len(s.words) > 20][:12]
+    rule = parse_rule('"the" ]', Rules().vocabulary(hodyne.tagset))
+    examples = rows(Preview(CorpusStrings(long, hodyne.lexicon), Rules(), [rule]).pruned)
+    assert {each.words[each.subject[1] - 1].lower() for (each,) in examples} == {"the"}
+
+
 @pytest.mark.parametrize("text", RULES)
 def test_the_pruned_strings_are_those_that_listing_finds(text, hodyne, short_strings, every_string):
     corpus_strings, rule = short_strings, parse_rule(text, Rules().vocabulary(hodyne.tagset))

@@ -1,5 +1,6 @@
 """Strings to show as evidence, each with the tuple in question marked."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -125,6 +126,22 @@ def pruned_examples(
         if example not in seen and (example.lit or beyond_limits):
             seen.add(example)
             yield example
+
+
+def rebracketed(
+    sentence: Sentence, rules: Rules, others: Rules, tagset: Tagset
+) -> Iterator[Example]:
+    """The sentence's own tags with each subject that `rules` forbid and the `others` allow.
+
+    A search by tags seldom meets the one word that a rule names, in a long sentence.
+    """
+    if gold := sentence.annotation:
+        for span in itertools.combinations(range(len(sentence.words)), 2):
+            if not any(others.limits.exceeded(span)):
+                example = Example(sentence.words, gold.tags, main_subject(span))
+                found = example.with_violations(rules, tagset)
+                if found.lit and not example.with_violations(others, tagset).lit:
+                    yield found
 
 
 def count_text(strings: float) -> str:

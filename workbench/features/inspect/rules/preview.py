@@ -1,5 +1,6 @@
 """What some rules would do to the annotated sentences, given the rest of the table."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,13 @@ import numpy as np
 from workbench.features.inspect.rules.conflicts import conflicts
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import ChangedParse, Effect
-from workbench.features.inspect.rules.examples import Example, Listing, count_text, pruned_examples
+from workbench.features.inspect.rules.examples import (
+    Example,
+    Listing,
+    count_text,
+    pruned_examples,
+    rebracketed,
+)
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
@@ -54,7 +61,8 @@ class Preview:
             sentence, own = corpus.sentences[place], lattice.of_sentence(place)
             examples = pruned_examples(own, sentence, rules, corpus.tagset)
             lost, total = count_text(had[place] - has[place]), count_text(had[place])
-            example = next(examples, Example(sentence.words, ()))
+            moved = rebracketed(sentence, rules, self._before, corpus.tagset)
+            example = next(itertools.chain(examples, moved), Example(sentence.words, ()))
             return [replace(example, caption=f"{lost} of {total} strings pruned")]
 
         note = "One pruned string of each sentence that loses some."
