@@ -42,6 +42,7 @@ class Checklist:
     title: str
     ids: Sequence[int]
     record: str  # what their annotations keep as their queue
+    origin: str  # the workspace to go back to
 
 
 class Session(QObject):
@@ -122,13 +123,13 @@ class Session(QObject):
         self.sentence_wanted.emit(int(number))
 
     def check_sentences(
-        self, title: str, ids: Sequence[int], queue: str, labels: Sequence[str] = ()
+        self, title: str, ids: Sequence[int], queue: str, origin: str, labels: Sequence[str] = ()
     ) -> None:
         """List just these in Annotate, where accepting one checks at least `labels`."""
         if not set(labels) <= set(shown := self.project.labels.shown):
             self.project.labels.show({*shown, *labels})
         self.workspace_wanted.emit("Annotate")
-        self.checklist_wanted.emit(Checklist(title, list(map(int, ids)), queue))
+        self.checklist_wanted.emit(Checklist(title, list(map(int, ids)), queue, origin))
 
     def inspect_run(self, number: int) -> None:
         self.workspace_wanted.emit("Inspect")

@@ -132,7 +132,7 @@ def test_an_annotation_records_how_it_was_reached_and_made(two_documents, qtbot,
 
 
 def test_a_checklist_lists_its_sentences_in_its_order(two_documents, press, settle):
-    two_documents.session.check_sentences("Sample", [5, 2], "sample", ["object"])
+    two_documents.session.check_sentences("Sample", [5, 2], "sample", "Study", ["object"])
     settle()
     assert (two_documents.marking.number, two_documents.worklist.list.count) == (5, 2)
     press("Return", "Return")

@@ -13,7 +13,7 @@ from workbench.ui.annotate.worklist import Worklist
 from workbench.ui.panel import Panel
 from workbench.ui.session import Checklist, Session
 from workbench.ui.widgets.cards import OrEmpty
-from workbench.ui.widgets.controls import action, column, split
+from workbench.ui.widgets.controls import action, chosen, column, split
 
 _KEEP_PLACE_MILLISECONDS = 500
 
@@ -127,8 +127,11 @@ class Annotator(Panel):
         if following is not None:
             self._go_to_due(following)
         elif not self.marking.notice.text:
+            listed = chosen(self.worklist.queue)
+            place = listed.origin if isinstance(listed, Checklist) else "Train"
+            title = f"Back to {place}" if isinstance(listed, Checklist) else place
             go = action(
-                self.marking.notice, "Train", partial(self.session.workspace_wanted.emit, "Train")
+                self.marking.notice, title, partial(self.session.workspace_wanted.emit, place)
             )
             last = outcome is not Outcome.DONE
             text = (

@@ -155,7 +155,7 @@ class CorpusPanel(Panel):
     def _check(self) -> None:
         if (place := self.list.current) is not None:
             ids = self.ids[place:] + self.ids[:place]
-            self.session.check_sentences(self.filter.currentText(), ids, _QUEUE)
+            self.session.check_sentences(self.filter.currentText(), ids, _QUEUE, "Parse")
 
     def _accept(self, age: int) -> None:
         """Store the latest layer's parse, or the earlier one's, as checked."""

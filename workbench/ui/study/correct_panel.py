@@ -99,4 +99,4 @@ class CorrectPanel(ResultPanel):
             self._open(self._result.ids.tolist(), {*self._result.sample.parts})
 
     def _open(self, ids: list[int], parts: set[str]) -> None:
-        self.session.check_sentences("Sample for Study", ids, QUEUE, labels_among(parts))
+        self.session.check_sentences("Sample for Study", ids, QUEUE, "Study", labels_among(parts))

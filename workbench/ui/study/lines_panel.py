@@ -169,7 +169,9 @@ class LinesPanel(ResultPanel):
 
     def _correct(self) -> None:
         if (line := self.list.current) is not None and line.sentence.id is not None:
-            self.session.check_sentences(line.place, [line.sentence.id], QUEUE, self._labels)
+            self.session.check_sentences(
+                line.place, [line.sentence.id], QUEUE, "Study", self._labels
+            )
 
     def _copy(self) -> None:
         if (line := self.list.current) is not None:

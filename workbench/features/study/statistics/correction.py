@@ -139,7 +139,7 @@ class _Estimates:
         alone = "The 95% interval that the checked sentences would give without the parser"
         columns = (
             Column(by or "Sentences"),
-            Column("Checked", 0, "Sentences of the sample"),
+            Column("In the sample", 0, "Its sentences that are checked"),
             Column("Uncorrected", digits, "As the corpus reads now"),
             Column("Corrected", digits, strong=True),
             *(Column(end, digits, "Of the 95% interval") for end in ("Low", "High")),
