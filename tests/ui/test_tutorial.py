@@ -1,0 +1,69 @@
+"""The steps of docs/tutorial.md, and what it says of each."""
+
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from workbench.features.sample import create_sample
+
+
+def test_the_tutorial_goes_from_question_to_figure(
+    open_window, pick_files, press, qtbot, settle, tmp_path
+):
+    window = open_window(project := create_sample(tmp_path / "Sample.hypertag"))
+
+    def click(text):
+        buttons = (each for each in window.findChildren(QPushButton) if each.isVisible())
+        [button] = [each for each in buttons if each.text().replace("&", "") == text]
+        qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        settle()
+
+    def keys(*pressed):
+        press(*pressed)
+        settle()
+
+    def turn_to(panel, **choices):
+        study.tabs.setCurrentWidget(panel)
+        settle()
+        for box, text in choices.items():
+            qtbot.keyClicks(getattr(panel, box), text)
+            settle()
+
+    keys("Ctrl+5")
+    study = window.workspaces.current
+    click("The main clause's subject")
+    assert study.notice.text.startswith("60 of 679 sentences have no analysis")
+    click("Analyse the corpus")
+
+    keys("Ctrl+F", "Down", *["Down"] * 9)
+    [parse] = project.parses.of(project.parses.layers()[0], [project.sentences[11]])
+    assert " ".join(parse.words[slice(*parse.subject)]) == "The table of the band"
+    keys("Return")
+    keys(*["Right"] * 4, "]", "N", "Return")
+    corrected = project.sentences[11].annotation
+    assert (corrected.subject, corrected.tags[5]) == ((0, 6), "NOUN")
+    click("Back to Study")
+
+    turn_to(study.compare, measure="Length", second="story")
+    means = re.match(
+        r"Length in words: (.+) in manual, (.+) in story", study.compare.finding.text()
+    )
+    assert list(map(float, means.groups())) == pytest.approx([5.1, 1.6], abs=0.1)
+
+    turn_to(study.correct, measure="Length", by="each g")
+    study.correct.amount.setValue(20)
+    click("Draw a sample and check it")
+    for _ in range(20):
+        press("Return")
+    click("Back to Study")
+    assert "Corrected length in words" in study.correct.message.text()
+
+    turn_to(study.compare)
+    pick_files(tmp_path / "figure.pdf")
+    study.compare.plot.export_action.trigger()
+    keys("Ctrl+S")
+    qtbot.keyClicks(QApplication.activeModalWidget().name, "Subject length\r")
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+    assert study.studies.name == "Subject length"
