@@ -1,15 +1,21 @@
 """Why one parse beat another, in a few plain sentences."""
 
+import re
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from workbench.models.model import Aspect, Model, Part
 from workbench.models.parse import Parse
 
-_MOST = 4
-_SLIGHT = 0.02  # as a share of the weightiest reason
+_FEWEST, _MOST = 3, 4
+_SLIGHT = 0.03  # as a share of the weightiest reason
 _QUOTED_WORDS = 5
 
+_STRUCTURE = re.compile("phrase|clause|verbs|governor|dependant|relation|kinship|propos|other")
+"""Found in the names of the inputs that look past single words and tags."""
+
+About = TypeVar("About")
 _Topic = tuple[Aspect, int]
 """What a reason is about and, for a tag, the word's position."""
 
@@ -22,19 +28,47 @@ class Reason(NamedTuple):
 
 def reasons(model: Model, winner: Parse, rival: Parse, count: int = _MOST) -> list[Reason]:
     """The weightiest reasons first. Each sums the weights that bear on one of the differences."""
-    sums, verbs = defaultdict[_Topic, float](float), [-1, -1]
+    weights, verbs = [], [-1, -1]
     for side, parse in enumerate(parses := (winner, rival)):
         for part in model.parts(parse):
-            sums[_topic(part, winner, rival)] += -part.value if side else part.value
+            value = -part.value if side else part.value
+            weights.append((_topic(part, winner, rival), part.name, value))
             verbs[side] = part.word if part.aspect is Aspect.VERB else verbs[side]
-    weightiest = sorted(sums.items(), key=lambda item: -abs(item[1]))[:count]
     found = []
-    for topic, value in weightiest:
-        if abs(value) > _SLIGHT * abs(weightiest[0][1]) + 1e-9:
-            one, other = (0, 1) if value > 0 else (1, 0)
-            text, words = _wording(topic, parses[one], parses[other], verbs[one], verbs[other])
-            found.append(Reason(text, value, tuple(sorted(set(words)))))
+    for topic, grounds, value in weightiest(weights, count):
+        one, other = (0, 1) if value > 0 else (1, 0)
+        text, words = _wording(topic, parses[one], parses[other], verbs[one], verbs[other])
+        found.append(Reason(text + grounds, value, tuple(sorted(set(words)))))
     return found
+
+
+def weightiest(
+    weights: Iterable[tuple[About, str, float]], count: int = _MOST
+) -> list[tuple[About, str, float]]:
+    """The named weights summed by topic, as topic, grounds and sum; the largest first.
+
+    If the topics are too few, some are divided by their grounds, which are otherwise empty.
+    """
+    sums = defaultdict[About, dict[str, float]](lambda: defaultdict(float))
+    for topic, name, value in weights:
+        sums[topic][_grounds(name)] += value
+    totals = {topic: sum(parts.values()) for topic, parts in sums.items()}
+    least = _SLIGHT * max(map(abs, totals.values()), default=0) + 1e-9
+    topics = sorted((t for t in totals if abs(totals[t]) > least), key=lambda t: -abs(totals[t]))
+    found: list[tuple[About, str, float]] = []
+    for place, topic in enumerate(topics):
+        parts = [(topic, *part) for part in sums[topic].items() if abs(part[1]) > least]
+        too_few = len(found) + len(topics) - place < _FEWEST
+        found += parts if too_few and len(parts) > 1 else [(topic, "", totals[topic])]
+    return sorted(found, key=lambda reason: -abs(reason[2]))[:count]
+
+
+def _grounds(name: str) -> str:
+    """The kind of evidence that the input reads, as the end of a reason."""
+    if "“" in name:
+        return ", going by the words"
+    is_structural = _STRUCTURE.search(name.split(": ", 1)[-1])
+    return ", going by the phrases around" if is_structural else ", going by the tags"
 
 
 def _topic(part: Part, one: Parse, other: Parse) -> _Topic:

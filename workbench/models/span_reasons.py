@@ -1,14 +1,10 @@
 """Why one span of any label beat another, in a few plain sentences."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from workbench.corpus.spans import LabelledSpan
 from workbench.models.model import Contribution
-from workbench.models.reasons import Reason, quoted
-
-_MOST = 4
-_SLIGHT = 0.05
+from workbench.models.reasons import Reason, quoted, weightiest
 
 
 def span_reasons(
@@ -18,15 +14,12 @@ def span_reasons(
     differences: Sequence[Contribution],
 ) -> list[Reason]:
     """The weightiest first. Each sums the weights of one decision, which begins their names."""
-    sums = defaultdict[str, float](float)
-    for name, value in differences:
-        sums[name.partition(":")[0]] += value
     found = []
-    for decision, value in sorted(sums.items(), key=lambda item: -abs(item[1]))[:_MOST]:
+    weights = ((name.partition(":")[0], name, value) for name, value in differences)
+    for decision, grounds, value in weightiest(weights):
         better, worse = (winner, rival) if value > 0 else (rival, winner)
-        if abs(value) > _SLIGHT:
-            text, places = _wording(decision, words, better, worse)
-            found.append(Reason(text[:1].upper() + text[1:], value, tuple(sorted(set(places)))))
+        text, places = _wording(decision, words, better, worse)
+        found.append(Reason(text + grounds, value, tuple(sorted(set(places)))))
     return found
 
 
