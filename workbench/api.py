@@ -188,11 +188,9 @@ def train(
     if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):
         with Project(corpus, writable=False) as project:
             require_language(project, language)
-            sentences, lexicon, rules = (
-                project.sentences.annotated(),
-                project.lexicon(),
-                project.rules,
-            )
+            lexicon, rules = project.lexicon(), project.rules
+            trees = settings.spans is SpanChoice.ALL or not lexicon.language.is_english
+            sentences = project.sentences.annotated(sources=trees)
     else:
         found = get_language(language or (base.lexicon.language.code if base else "en"))
         if isinstance(corpus, str | PathLike):

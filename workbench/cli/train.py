@@ -65,11 +65,12 @@ def train(
     base = None if start is None else named_model(start)
     _check_output(output, project)
     with Project(project, writable=False) as opened:
-        sentences, lexicon, rules = opened.sentences.annotated(), opened.lexicon(), opened.rules
+        lexicon, rules = opened.lexicon(), opened.rules
+        as_in_paper = spans == "main" and lexicon.language.is_english
+        sentences = opened.sentences.annotated(sources=not as_in_paper)
         if subcorpus is not None:
             inside = set(find_subcorpus(opened, subcorpus).ids(opened).tolist())
             sentences = [sentence for sentence in sentences if sentence.id in inside]
-    as_in_paper = spans == "main" and lexicon.language.is_english
     net = training.net_for(base, net, Settings.net if as_in_paper else Net.STRUCTURED)
     settings = Settings(
         net,
@@ -102,6 +103,8 @@ def train(
     if model.labels and not as_in_paper:
         used = sum(s.in_scope or bool(s.annotation and s.annotation.checked) for s in sentences)
         inform(f"Labels: {', '.join(model.labels)}")
+    if not used and any(s.annotation and s.annotation.checked for s in sentences):
+        warn("no sentence has a main subject to learn; --spans all learns the other labels")
     origin = "from nothing but" if start is None else f"going on from {start} with"
     inform(
         f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."

@@ -106,8 +106,12 @@ class Annotation(HasSpans):
 
     @property
     def main_subject_checked(self) -> bool:
-        """Whether it says where the main subject is, or that there is none."""
-        return self.kind.in_scope or self.subject is not None or SUBJECT in self.checked
+        """Whether it says where the main subject is, or that there is none.
+
+        A sentence that was set aside as out of scope keeps a suggestion that nobody vouched for.
+        """
+        marked = self.subject is not None and self.kind is not Kind.OUT_OF_SCOPE
+        return marked or self.kind.in_scope or SUBJECT in self.checked
 
     def with_subject(self, subject: Span | None, head: int | None) -> "Annotation":
         return replace(self, spans=with_main_subject(self.spans, subject, head))

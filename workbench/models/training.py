@@ -75,6 +75,8 @@ def go_on(
     own = model.lexicon.retagged(lexicon.tagset, tags.renamed)
     edits = {**(model.lexicon.edits if tags.changes_nothing else {}), **lexicon.edits}
     own = replace(own, edits=edits).without(test).including(sentences)
+    # Its weights cannot forget the test sentences that they have learned, so those stay seen.
+    own = replace(own, seen={**dict.fromkeys(model.lexicon.seen), **own.seen}) if test else own
     if len(sentences) >= len(model.lexicon.seen):  # Else the model's own sentences showed more.
         own = with_learned_language(own, sentences)
     start = model.using(rules, own) if tags.changes_nothing else model.retagged(tags, own, rules)

@@ -27,6 +27,11 @@ class Layer:
     created: datetime
     stamp: Mapping[str, str]  # what the parses depend on, by which they are known to be stale
 
+    @property
+    def labels(self) -> frozenset[str]:
+        """Those that the model looked for."""
+        return frozenset(json.loads(self.stamp.get("labels", "[]")))
+
 
 class Parses:
     """Storing a layer is no step of undo."""
@@ -73,12 +78,12 @@ class Parses:
             f"SELECT sentence, wording, {rows.PARSE_COLUMNS} FROM parses "
             f"WHERE layer = ? AND sentence {rows.AMONG}"
         )
-        ids = json.dumps([sentence.id for sentence in sentences])
+        ids, labels = json.dumps([sentence.id for sentence in sentences]), layer.labels
         found = {row[:2]: row[2:] for row in self._database.rows(query, (layer.id, ids))}
         with self._database.decoding():
             stored = (found.get((s.id, fingerprint(s.words))) for s in sentences)
             return [
-                rows.unpack_parse(sentence.words, row) if row else None
+                rows.unpack_parse(sentence.words, row, labels) if row else None
                 for sentence, row in zip(sentences, stored, strict=True)
             ]
 

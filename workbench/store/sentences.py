@@ -80,14 +80,16 @@ class Sentences:
             return sentence
         raise WorkbenchError(_GONE)
 
-    def annotated(self) -> list[Sentence]:
-        """Those with an annotation of any kind, in corpus order."""
-        return list(self.each(self.catalogue.annotated().tolist()))
+    def annotated(self, sources: bool = False) -> list[Sentence]:
+        """Those with an annotation of any kind, in corpus order. `sources` hold their trees."""
+        return list(self.each(self.catalogue.annotated().tolist(), sources))
 
-    def latest_annotated(self, count: int) -> list[Sentence]:
+    def latest_annotated(self, count: int, sources: bool = False) -> list[Sentence]:
         """Those that were annotated most recently, the latest last."""
         query = "SELECT sentence FROM annotations WHERE annotator = ? ORDER BY id DESC LIMIT ?"
-        return list(self.each([n for (n,) in self._database.rows(query, (OWN, count))][::-1]))
+        return list(
+            self.each([n for (n,) in self._database.rows(query, (OWN, count))][::-1], sources)
+        )
 
     def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
         """Those of `ids` that exist, in that order."""

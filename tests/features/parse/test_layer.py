@@ -5,9 +5,13 @@ import pytest
 from typer.testing import CliRunner
 
 from workbench.cli import app
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.corpus.labels import Label
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Origin
+from workbench.corpus.spans import LabelledSpan
+from workbench.features.annotate.label_edits import add_label
 from workbench.features.parse import in_use, layer
 from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
@@ -61,6 +65,22 @@ def test_a_sent_parse_replaces_a_correction_only_when_told_and_keeps_the_tags(pr
     assert store_parse(project, typed, parse, "parse", Origin.MARKED, overwrite=True) == 3
     found = project.sentences[3].annotation
     assert (found.subject, found.tags) == ((0, 2), known.annotation.tags)
+
+
+def test_a_sent_parse_is_checked_only_for_the_labels_that_its_model_sought(project):
+    [number] = finish(project.sentences.add(read_text("The new pump moves oil.")))
+    sentence = project.sentences[number]
+    [parse] = project.parses.of(finish(layer.analyse(project)), [sentence])
+    add_label(project, Label("place", "gold", ""))
+    with pytest.raises(WorkbenchError, match="has not learned place"):
+        store_parse(project, sentence, parse, "parse", Origin.MARKED)
+    project.labels.show(["object", "place"])
+    store_parse(project, sentence, parse, "parse", Origin.MARKED)
+    assert project.sentences[number].annotation.checked == {"object"}
+    headed = [replace(parse, spans=(LabelledSpan("object", (3, 5), head, 0),)) for head in (3, 4)]
+    store_parse(project, project.sentences[number], headed[0], "parse", Origin.MARKED, True)
+    with pytest.raises(CorrectionConflict):
+        store_parse(project, project.sentences[number], headed[1], "parse", Origin.MARKED)
 
 
 def test_the_commands_use_the_projects_rules_or_a_model_file(

@@ -12,8 +12,9 @@ from workbench.features.annotate import tagset_edits
 from workbench.features.parse import held_out, in_use
 from workbench.features.parse.accuracy import accuracy_curve, declined_note, summarise
 from workbench.features.parse.layer import analyse
-from workbench.features.parse.learning import learn
+from workbench.features.parse.learning import Learner, learn
 from workbench.formats import read_text
+from workbench.languages import get_language
 from workbench.store.project import Project
 
 THINGS = [
@@ -157,3 +158,34 @@ def test_an_own_label_is_learned_scored_and_stored_in_the_parsed_layer(empty):
     )
     [parse] = empty.parses.of(finish(analyse(empty)), [empty.sentences[1]])
     assert {span[:2] for span in parse.spans} >= {("place", (4, 7)), ("subject", (0, 3))}
+
+
+def test_corrected_questions_are_learned_but_not_a_subject_that_was_set_aside(empty):
+    def asked(thing, kind):
+        words = ("Does", "the", "old", thing, "hum", "?")
+        return Sentence(words, Annotation(kind, (None,) * 6, (3, 4), 3))
+
+    add_and_learn(empty, [asked(thing, Kind.OUT_OF_SCOPE) for thing in THINGS])
+    assert empty.parsing_run is None
+    add_and_learn(empty, [asked(f"{thing}{n}", Kind.QUESTION) for thing in THINGS for n in "12"])
+    words = asked("hose", Kind.QUESTION).words
+    assert in_use.model_in_use(empty).parse_all([words])[0].subject == (3, 4)
+
+
+def test_a_new_label_is_learned_from_sentences_that_the_start_has_seen(empty):
+    given = sentences(USUAL, held=False)[:4]
+    start = in_use.model_in_use(empty)
+    start = start.using(lexicon=start.lexicon.including(given))
+    late = replace(given[0], annotation=replace(given[0].annotation, checked=frozenset(["place"])))
+    finish(empty.sentences.add([late, *given[1:]]))
+    training, _ = replace(Learner.of(empty), start=start).divide(empty)
+    assert [sentence.words for sentence in training] == [late.words]
+
+
+def test_a_net_from_nothing_does_not_replace_a_learned_model_untested(empty):
+    add_and_learn(empty, sentences(USUAL, held=False)[:3])
+    learned = empty.parsing_run
+    tagset_edits.replace_tagset(empty, get_language("de").tagset())
+    assert Learner.of(empty).start is None
+    finish(learn(empty))
+    assert empty.parsing_run == learned

@@ -9,6 +9,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
+from workbench.corpus.treebank import tree_of
 from workbench.features.inspect.curation import read_rule
 from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.proposals import adopt
@@ -22,7 +23,7 @@ from workbench.features.train.measures import LEAD
 from workbench.features.train.outlook import groups, outlook, starts
 from workbench.features.train.plan import Plan, Start
 from workbench.features.train.report import run_sections, scores_table
-from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers
+from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers, stored_training_data
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
@@ -141,6 +142,10 @@ def test_going_on_keeps_what_the_shipped_model_knows_and_owns_up_to_a_seen_test(
     again = store(project, Plan(Settings(Net.STRUCTURED), Split(seed=1), start=Start("it", run.id)))
     assert result_of(again).notes[GAIN] == "its start learned from these"
     assert "flatters its scores" in again.record["remarks"][0]
+    learned = [
+        a.sentence for a in stored_answers(project, again) if model.lexicon.has_seen(a.sentence)
+    ]
+    assert learned and all(map(project.runs.model(again.id).lexicon.has_seen, learned))
 
 
 def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
@@ -149,6 +154,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
         settings = Settings(Net.STRUCTURED, epochs=1, spans=SpanChoice.ALL)
         run = store(project, Plan(settings, Split(share=40), start=Start()))
         tested = [answer.sentence for answer in stored_answers(project, run)]
+        assert all(map(tree_of, stored_training_data(project, run).corpus))
         [main] = training_data(project).folds(Split(share=40))
         models = project.runs.model(run.id), project_model(project, None)
     assert (

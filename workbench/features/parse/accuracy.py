@@ -77,7 +77,7 @@ def declined_note(project: Project) -> str:
 def accuracy_curve(project: Project) -> Steps[Figure]:
     """Trains again on the first so many checked sentences, and scores each on the same sample."""
     learner = Learner.of(project)
-    training, test = learner.divide(held_out.checked_sentences(project))
+    training, test = learner.divide(project)
     sample = held_out.random_sample(test)
     if (count := len(sample)) < ENOUGH_TO_TELL:
         raise WorkbenchError(

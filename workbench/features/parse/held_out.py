@@ -7,7 +7,6 @@ from typing import NamedTuple
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Origin, Sentence, fingerprint
-from workbench.corpus.spans import SUBJECT
 from workbench.features.train.significance import wilson_interval
 from workbench.models.model import Model
 from workbench.models.parse import Parse
@@ -25,14 +24,15 @@ _UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none
 _BATCH = 100
 
 
-def checked_sentences(project: Project) -> list[Sentence]:
+def checked_sentences(project: Project, trees: bool = False) -> list[Sentence]:
     """The most recently checked last."""
-    return project.sentences.latest_annotated(MOST_CHECKED)
+    return project.sentences.latest_annotated(MOST_CHECKED, trees)
 
 
 def has_spans(sentence: Sentence) -> bool:
     """Whether it was checked for some span. Otherwise only its tags can be learned."""
-    return sentence.in_scope or bool(sentence.annotation and sentence.annotation.checked)
+    gold = sentence.annotation
+    return gold is not None and (gold.main_subject_checked or bool(gold.checked))
 
 
 def is_held_out(sentence: Sentence) -> bool:
@@ -60,18 +60,13 @@ def random_sample(held_out: Sequence[Sentence]) -> list[Sentence]:
     return [s for s in held_out if s.annotation and s.annotation.queue in _UNRANKED_QUEUES]
 
 
-def knows_subject(gold: Annotation) -> bool:
-    """Whether a person has said where the main subject is, or that there is none."""
-    return gold.kind.in_scope or SUBJECT in gold.checked
-
-
 def span_errors(gold: Annotation, parse: Parse, labels: Collection[str]) -> int:
     """A wrong main subject, and each span of the checked `labels` that is missed or made up."""
     return _wrong_subject(gold, parse) + _wrong_spans(gold, parse, labels)
 
 
 def _wrong_subject(gold: Annotation, parse: Parse) -> bool:
-    return knows_subject(gold) and parse.subject != gold.subject
+    return gold.main_subject_checked and parse.subject != gold.subject
 
 
 def _wrong_spans(gold: Annotation, parse: Parse, labels: Collection[str]) -> int:
@@ -117,7 +112,7 @@ class Score:
     def verdicts(self) -> list[bool]:
         """Whether the main subject, or its absence, is right: wherever that is known."""
         pairs = zip(self.golds, self.parses, strict=True)
-        return [parse.subject == gold.subject for gold, parse in pairs if knows_subject(gold)]
+        return [p.subject == gold.subject for gold, p in pairs if gold.main_subject_checked]
 
     @property
     def measures(self) -> dict[str, Measure]:

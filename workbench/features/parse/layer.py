@@ -1,6 +1,7 @@
 """The parsed layer: a model's parse of every sentence, and what has changed since the last."""
 
 import hashlib
+import json
 from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from enum import Enum
@@ -12,7 +13,7 @@ from workbench.core.steps import Progress, Steps, masked, relay
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.suggestions import suggester_of
 from workbench.features.parse import in_use
-from workbench.features.parse.held_out import knows_subject, span_errors
+from workbench.features.parse.held_out import span_errors
 from workbench.features.parse.learning import learn
 from workbench.features.parse.shown import shown_spans
 from workbench.models.parse import Parse
@@ -46,6 +47,7 @@ def analyse(project: Project, file: Path | None = None) -> Steps[Layer]:
     source = file or project.parsing_run
     stamp = _stamp(project, source)
     suggester = suggester_of(project, in_use.project_model(project, source))
+    stamp["labels"] = json.dumps(suggester.model.labels)
 
     def parsed() -> Iterator[tuple[int, Parse]]:
         for batch in batched(project.sentences.each(ids), _BATCH):
@@ -88,7 +90,7 @@ def _outcome(
 ) -> Outcome | None:
     if shown_spans(before, labels) == shown_spans(after, labels):
         return Outcome.TAGS if before.tags != after.tags else None
-    if gold is None or not (gold.checked.issuperset(labels) if labels else knows_subject(gold)):
+    if not gold or not (gold.checked.issuperset(labels) if labels else gold.main_subject_checked):
         return Outcome.UNCHECKED
     was, now = (
         (span_errors(gold, parse, labels), gold.head not in (None, parse.head))

@@ -43,13 +43,13 @@ class Learner:
         fits = start is not None and not why_not_go_on(start, lexicon.tagset)
         return cls(source, start if fits else None, lexicon, project.rules)
 
-    def divide(self, checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-        """Those that have something new to teach, and those that can test the result."""
+    def divide(self, project: Project) -> tuple[list[Sentence], list[Sentence]]:
+        """The checked sentences that have something new to teach, and those that test it."""
+        checked = held_out.checked_sentences(project, trees=self.start is None)
         training, test = held_out.divided(checked)
         if self.start is None:
             return training, test
-        seen = self.start.lexicon.has_seen
-        training = [s for s in training if not seen(s) or _was_marked(s)]
+        training = [sentence for sentence in training if _is_new_to(self.start, sentence)]
         return training, held_out.unseen(self.start, test)
 
     def can_learn(self, sentences: Sequence[Sentence]) -> bool:
@@ -59,7 +59,7 @@ class Learner:
         self, sentences: Sequence[Sentence], test: Sequence[Sentence], labels: bool = True
     ) -> Steps[Model]:
         """With `labels`, it learns every label that the sentences were checked for."""
-        labelled = labels and any(s.annotation and s.annotation.checked for s in sentences)
+        labelled = labels and any(map(_needs_clauses, sentences))
         settings = self.start.settings if self.start else Settings(Net.STRUCTURED)
         every_label = labelled and settings.net.reads("spans")
         settings = replace(settings, spans=SpanChoice.ALL if every_label else SpanChoice.MAIN)
@@ -87,7 +87,7 @@ def learn(project: Project) -> Steps[None]:
 
     yield Progress("Reading the checked sentences")
     rival, stamp, learner = project.parsing_run, project.stamp, Learner.of(project)
-    training, held = learner.divide(held_out.checked_sentences(project))
+    training, held = learner.divide(project)
     digest = _digest(learner.source, stamp, training)
     if digest == in_use.state(project).get("digest"):
         return
@@ -95,11 +95,11 @@ def learn(project: Project) -> Steps[None]:
         _forget(project, learner, rival, digest)
         return
     current = in_use.model_in_use(project) if in_use.has_model(project) else None
-    is_chosen = rival == learner.source
-    if current and not is_chosen and current.tagset.fine != learner.lexicon.tagset.fine:
+    knows_more = rival == learner.source or _went_on(project, rival)
+    if current and not knows_more and current.tagset.fine != learner.lexicon.tagset.fine:
         current = None  # It was learned in tags that the project no longer has.
     test = held_out.unseen(current, held) if current else held
-    if current and is_chosen and learner.start is None and len(test) < held_out.ENOUGH_TO_TELL:
+    if current and knows_more and learner.start is None and len(test) < held_out.ENOUGH_TO_TELL:
         return  # A net that knows only these sentences must first prove itself.
     model = yield from learner.learn(training, held)
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
@@ -132,6 +132,12 @@ def _store(
     return run
 
 
+def _went_on(project: Project, run: int | None) -> bool:
+    """Whether that learned model began from another, and not from nothing."""
+    found = project.runs.get(run or 0)
+    return bool(found and found.record.get("start name"))
+
+
 def _forget(project: Project, learner: Learner, rival: int | None, digest: str) -> None:
     """Nothing is left of what the model in use had learned from, so its start returns."""
     if rival != learner.source:
@@ -141,8 +147,20 @@ def _forget(project: Project, learner: Learner, rival: int | None, digest: str) 
                 in_use.keep_state(project, digest=digest, declined=None)
 
 
-def _was_marked(sentence: Sentence) -> bool:
-    return sentence.annotation is not None and sentence.annotation.origin is Origin.MARKED
+def _is_new_to(model: Model, sentence: Sentence) -> bool:
+    """Whether it is unseen, was corrected, or was checked for a label that the model lacks."""
+    gold = sentence.annotation
+    if gold is None or gold.origin is Origin.MARKED or not model.lexicon.has_seen(sentence):
+        return True
+    return model.settings.net.reads("spans") and not gold.checked.issubset(model.labels)
+
+
+def _needs_clauses(sentence: Sentence) -> bool:
+    """Only the net for spans learns labels, and the subjects of questions and inversions."""
+    gold = sentence.annotation
+    if gold is None:
+        return False
+    return bool(gold.checked) or (gold.main_subject_checked and not gold.kind.in_scope)
 
 
 def _digest(source: int | None, stamp: Stamp, training: Sequence[Sentence]) -> str:

@@ -32,7 +32,7 @@ def store_parse(
     A sentence of the corpus with the same words is annotated in its place, and keeps its tags and
     its other spans. If it was checked and found otherwise, that takes `overwrite`.
     """
-    store, labels = project.sentences, project.labels.shown
+    store, labels = project.sentences, _sought(parse, project.labels.shown)
     with project.database.lock:
         known = sentence if sentence.id is not None else store.find(sentence.words)
         given = known.annotation if known else None
@@ -53,6 +53,14 @@ def store_parse(
         return known.id
 
 
+def _sought(parse: Parse, shown: Collection[str]) -> Collection[str]:
+    """A sentence is not checked for a label that the model never looked for."""
+    labels = [label for label in shown if label in parse.labels]
+    if shown and not labels and SUBJECT not in shown:
+        raise WorkbenchError(f"the model has not learned {', '.join(shown)}; mark it in Annotate")
+    return labels
+
+
 def _annotation(parse: Parse, given: Annotation | None, labels: Collection[str]) -> Annotation:
     spans = [span for span in parse.spans if is_shown(span, labels)]
     spans += [span for span in given.spans if not is_shown(span, labels)] if given else []
@@ -70,6 +78,8 @@ def _contradicts(parse: Parse, given: Annotation, labels: Collection[str]) -> bo
     moved = given.subject != parse.subject or given.head not in (None, parse.head)
     if moved and (not labels or SUBJECT in labels) and given.kind is not Kind.TAGS_ONLY:
         return True
-    compared = given.checked.intersection(labels)
-    theirs, ours = ({s[:2] for s in a.spans if s.label in compared} for a in (given, parse))
-    return theirs != ours
+    theirs, ours = ({s[:2]: s.head for s in a.spans if s.label in labels} for a in (given, parse))
+    added = any(label in given.checked for label, _ in ours.keys() - theirs.keys())
+    return added or any(
+        place not in ours or head not in (None, ours[place]) for place, head in theirs.items()
+    )

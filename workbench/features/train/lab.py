@@ -75,10 +75,12 @@ class ParserLab(Lab):
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 
 
-def training_data(project: Project, split: Split | None = None) -> TrainingData:
+def training_data(
+    project: Project, split: Split | None = None, trees: bool = False
+) -> TrainingData:
     """The project as it is now, with the test file if `split` names one."""
     data = project.consistently(
-        lambda: TrainingData(project.sentences.annotated(), project.lexicon(), project.rules)
+        lambda: TrainingData(project.sentences.annotated(trees), project.lexicon(), project.rules)
     )
     if split is None or split.method is not Method.FILE:
         return data
@@ -89,7 +91,8 @@ def training_data(project: Project, split: Split | None = None) -> TrainingData:
 
 def data_for(project: Project, plan: Plan) -> TrainingData:
     """The project as `plan` reads it: its subcorpus, its label, and the models that it needs."""
-    data, label = training_data(project, plan.split), plan.settings.label
+    trees = plan.all_spans or not is_english(project)
+    data, label = training_data(project, plan.split, trees), plan.settings.label
     corpus = data.corpus
     if plan.subcorpus:
         chosen = set(find_subcorpus(project, plan.subcorpus).ids(project).tolist())

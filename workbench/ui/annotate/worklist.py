@@ -107,7 +107,8 @@ class Worklist(Panel):
     def record(self) -> str:
         """What an annotation keeps of the order that led to it. A search spoils a random sample."""
         queue = chosen(self.queue)
-        return "search" if queue is Queue.RANDOM and self.search.text().strip() else queue.record
+        is_sample = queue in (Queue.CORPUS, Queue.RANDOM)
+        return "search" if is_sample and self.search.text().strip() else queue.record
 
     @property
     def narrowed(self) -> bool:
