@@ -73,7 +73,10 @@ def _as_json(result: "Evaluation") -> str:
 
 def _as_text(result: "Evaluation") -> str:
     lines = [f"{'sentences':<11}{len(result.sentences):>8,}  {_declaratives(result):,} declarative"]
-    for name, score in result.scores.items():
+    scores = result.scores
+    if not result.sentences:  # Only other labels are marked, so the paper's measures do not apply.
+        lines, scores = [], dict(result.span_scores)
+    for name, score in scores.items():
         label, meaning = _MEANINGS.get(name) or (name.removesuffix("_f1"), _F1)
         lines.append(f"{label:<11}{'n/a' if score is None else f'{score:.1f}%':>8}  {meaning}")
     if result.excluded:
