@@ -83,6 +83,7 @@ def _row(sentence: Sentence) -> tuple[object, ...]:
 
 def _sentence(row: Sequence[Any]) -> Sentence:
     # Release 1.0.0 kept no fields, and only a sentence that was trained on keeps its source.
-    number, document, words, annotation, fields, lines = (*row, None, None)[:6]
+    number, document, words, annotation, *extra = row
+    fields, lines, *_ = *extra, None, None
     gold, source = unpack_annotation(annotation), Source(*lines) if lines else None
     return Sentence(tuple(words), gold, "", document, source, number, fields or {})
