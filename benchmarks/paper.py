@@ -1,4 +1,4 @@
-"""The figures of docs/paper.md: the paper's analyses on samples of EWT train's declaratives.
+"""For docs/results.md: the paper's analyses on samples of EWT train's declaratives.
 
 Give sample sizes to run only those. With `-o FOLDER`, every table and figure is written there too.
 """
