@@ -68,10 +68,11 @@ def accuracy(model: Model, python: str) -> None:
     for band, lengths in _LENGTHS.items():
         own = [row for row in declaratives if len(range(*row[0].annotation.subject)) in lengths]
         beside_spacy(f"dev subjects of {band} words", own)
-    for measure, least in (("correct_a", 91), ("head", 91.5)):
+    for measure, least in (("correct_a", 94), ("head", 94)):
         ours, theirs = (statistics.mean(both[side][measure] for both in scores) for side in (0, 1))
         report(f"mean {measure} (spaCy: {theirs:.1f})", ours, "%", at_least=least)
-    report("EWT no subject", scores[0][0]["no_subject"], "%", at_least=92)
+    report("EWT no subject", scores[0][0]["no_subject"], "%", at_least=95)
+    report("LinES no subject", scores[2][0]["no_subject"], "%", at_least=88)
 
 
 def warnings(model: Model, name: str) -> None:
@@ -79,7 +80,7 @@ def warnings(model: Model, name: str) -> None:
     pairs = list(zip(sentences, model.parse_all([s.words for s in sentences]), strict=True))
     judged = [(p.confidence, p.subject == s.annotation.subject) for s, p in pairs if s.in_scope]
     error = expected_error(*zip(*judged, strict=True))
-    report(f"{name}: expected calibration error", error, "pts", at_most=5)
+    report(f"{name}: expected calibration error", error, "pts", at_most=2)
     alarms = statistics.mean(parse.disagreement is not None for _, parse in pairs)
     report(f"{name}: sentences with an agreement warning", 100 * alarms, "%", at_most=2)
     texts, verbs = zip(*flipped(sentences), strict=True)

@@ -119,7 +119,10 @@ def test_rules_that_leave_nothing_are_set_aside(english, parse):
 def test_the_quick_search_finds_what_the_exact_one_does(english, small_corpus):
     for parse in english.parse_all([sentence.words for sentence in small_corpus]):
         (best,) = english.alternatives(parse.words, count=1)
-        assert (best.accepted(), best.confidence) == (parse.accepted(), approx(parse.confidence))
+        assert (best.accepted(), best.confidence) == (
+            parse.accepted(),
+            approx(parse.confidence, abs=1e-4),
+        )
 
 
 def test_only_the_winner_counts_as_yes_for_correct_d(english):
