@@ -2,6 +2,7 @@ from pytest import approx, raises
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import Marks
+from workbench.corpus.spans import main_subject
 from workbench.features.parse.alternatives import explain
 from workbench.grammar.rules import Limits, Rules
 from workbench.models.explanation import contest
@@ -32,7 +33,7 @@ def test_a_parse_does_not_differ_from_itself(hodyne):
 
 def test_a_span_past_a_limit_is_told_so(hodyne):
     model = hodyne.using(Rules(limits=Limits(subject=2)))
-    result = explain(model, WORDS, Marks(0, 3)).contest
+    result = explain(model, WORDS).asking(main_subject((0, 3))[0]).contest
     assert [found.message for found in result.violations] == [
         "the subject has 3 words, and the limit is 2"
     ]
@@ -40,4 +41,4 @@ def test_a_span_past_a_limit_is_told_so(hodyne):
 
 def test_marks_that_no_parse_fits_make_no_contest(hodyne):
     with raises(WorkbenchError, match="no string with that placement"):
-        explain(hodyne, WORDS, Marks(start=9))
+        explain(hodyne, WORDS).asking(main_subject((9, 10))[0])

@@ -152,4 +152,4 @@ def test_the_rebuild_command_gives_the_same_file_each_time(shared, tmp_path):
         command = [sys.executable, DATA / "rebuild.py", "few.conllu", "-o", f"{seed}.npz"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
     assert (tmp_path / "1.npz").read_bytes() == (tmp_path / "2.npz").read_bytes()
-    assert load_model(tmp_path / "1.npz").settings == STRUCTURED
+    assert load_model(tmp_path / "1.npz").labels == ("subject", "verb", "object")

@@ -84,6 +84,9 @@ class StructuredNet:
             raise ValueError("the terms do not fit")
         if not all(role in ROLES for roles in blank.inputs["role"].values() for role in roles):
             raise ValueError("a template names an unknown role")
+        stored = {f"{name}_squares" in arrays for name in ("tuple", *blank.layers)}
+        if len(stored) > 1:
+            raise ValueError("some of the squared errors are missing")
         layers = {name: _filled(layer, name, arrays) for name, layer in blank.layers.items()}
         tuples = _checked(arrays["tuples"], blank.tuples.shape).astype(np.float32)
         calibration = Calibration(_checked(arrays["calibration"], (2,)).astype(np.float64))

@@ -146,7 +146,7 @@ def _describe_stretch(
     phrases = clauses = ending = verbs = verbless = depth = quotes = commas = joined = unusual = 0
     last_verb = -1
     for word in range(low, high):
-        mark, mirrored = marks[word], marks[low + high - 1 - word]
+        mark, mirrored = int(marks[word]), marks[low + high - 1 - word]
         phrases = feature_matrix.extended(phrases, mirrored, PHRASE_LANDMARKS)
         clauses = feature_matrix.extended(clauses, mirrored, CLAUSE_LANDMARKS)
         ending = feature_matrix.extended(ending, mark, PHRASE_LANDMARKS)
