@@ -33,8 +33,8 @@ def test_a_parse_does_not_differ_from_itself(hodyne):
 
 def test_a_span_past_a_limit_is_told_so(hodyne):
     model = hodyne.using(Rules(limits=Limits(subject=2)))
-    result = explain(model, WORDS).asking(main_subject((0, 3))[0]).contest
-    assert [found.message for found in result.violations] == [
+    rival = explain(model, WORDS).asking(main_subject((0, 3))[0]).chosen.parse
+    assert [found.message for found in model.violations(rival)] == [
         "the subject has 3 words, and the limit is 2"
     ]
 
