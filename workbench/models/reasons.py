@@ -29,10 +29,11 @@ class Reason(NamedTuple):
 def reasons(model: Model, winner: Parse, rival: Parse, count: int = _MOST) -> list[Reason]:
     """The weightiest reasons first. Each sums the weights that bear on one of the differences."""
     weights, verbs = [], [-1, -1]
+    retagged = [at for at, tag in enumerate(winner.fine_tags) if tag != rival.fine_tags[at]]
     for side, parse in enumerate(parses := (winner, rival)):
         for part in model.parts(parse):
             value = -part.value if side else part.value
-            weights.append((_topic(part, winner, rival), part.name, value))
+            weights.append((_topic(part, winner, rival, retagged), part.name, value))
             verbs[side] = part.word if part.aspect is Aspect.VERB else verbs[side]
     found = []
     for topic, grounds, value in weightiest(weights, count):
@@ -71,10 +72,9 @@ def _grounds(name: str) -> str:
     return ", going by the phrases around" if is_structural else ", going by the tags"
 
 
-def _topic(part: Part, one: Parse, other: Parse) -> _Topic:
+def _topic(part: Part, one: Parse, other: Parse, retagged: list[int]) -> _Topic:
     """The difference between the two parses that this weight has most to do with."""
     aspect, word = part.aspect, part.word
-    retagged = [at for at, tag in enumerate(one.fine_tags) if tag != other.fine_tags[at]]
     if aspect in (Aspect.TAG, Aspect.STRETCH) and word in retagged:
         return Aspect.TAG, word
     if one.subject is None or other.subject is None:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from workbench.core.steps import finish
 from workbench.features.annotate import queues
-from workbench.features.annotate.suggester import Suggester
+from workbench.features.parse import learning
 
 
 def test_no_copy_of_a_doubted_sentence_is_trained_on(small_corpus, hodyne, monkeypatch):
@@ -14,6 +14,7 @@ def test_no_copy_of_a_doubted_sentence_is_trained_on(small_corpus, hodyne, monke
         yield from ()
         return hodyne
 
-    monkeypatch.setattr(queues, "train", train)
-    finish(queues.likely_errors(Suggester(hodyne, hodyne.lexicon), sentences))
+    monkeypatch.setattr(learning, "train", train)
+    learner = learning.Learner(None, None, hodyne.lexicon, hodyne.rules)
+    finish(queues.likely_errors(learner, sentences))
     assert all(sum(s.words not in fold for fold in trained) == 1 for s in sentences if s.in_scope)

@@ -182,7 +182,7 @@ def test_eight_alternatives_are_in_sight_under_a_long_sentence(
 def test_any_span_has_its_alternatives_and_reasons(window, parse, press, qtbot, settle, screenshot):
     project, explainer = window.session.project, parse.explainer
     project.labels.show(("subject", "verb", "object"))
-    parse.editor.setPlainText("When the pump lifts the water, the valve that feeds it shuts.")
+    parse.editor.setPlainText("When the pump lifts the water, we open the valve that feeds it.")
     qtbot.wait(200)
     settle()
     view = explainer.sentence
