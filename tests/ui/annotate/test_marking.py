@@ -146,7 +146,7 @@ def test_words_and_sentences_split_and_merge(window, marking, press, answer_dial
 
 def test_suggestions_learn_in_the_background(learning, make_window, press, qtbot, settle):
     things = ("pump", "valve", "filter", "motor", "fan", "belt")
-    window = make_window(read_text(" ".join(f"The {thing} hums now." for thing in things)))
+    window = make_window(read_text(" ".join(f"The {thing} hums aloud." for thing in things)))
     annotator = window.workspace("Annotate").annotator
     assert annotator.marking.view.sentence.shown.tags[3] == "ADV"
     for _ in things[:-1]:
