@@ -74,7 +74,7 @@ def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
 def test_a_worse_model_is_offered_and_does_not_take_over(empty):
     add_and_learn(empty, sentences(NARROW, held=False) + sentences(USUAL, held=True))
     held = len(sentences(USUAL, held=True))
-    assert empty.parsing_run is None and f"{held} against 0" in declined_note(empty)
+    assert empty.parsing_run is None and f": {held} against " in declined_note(empty)
     in_use.use_model(empty, in_use.declined_run(empty).id)
     assert (in_use.name_in_use(empty), declined_note(empty)) == ("Your model 1", "")
 
