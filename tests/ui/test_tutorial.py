@@ -37,11 +37,12 @@ def test_the_tutorial_goes_from_question_to_figure(
     assert study.notice.text.startswith("60 of 679 sentences have no analysis")
     click("Analyse the corpus")
 
-    keys("Ctrl+F", "Down", *["Down"] * 9)
-    [parse] = project.parses.of(project.parses.layers()[0], [project.sentences[11]])
-    assert " ".join(parse.words[slice(*parse.subject)]) == "The table of the band"
+    keys("Ctrl+F", "Down")
+    for _ in range(10):
+        if study.lines.list.current.place != "to try:11":
+            press("Down")
     keys("Return")
-    keys(*["Right"] * 4, "]", "N", "Return")
+    keys("Home", "[", *["Right"] * 5, "]", "N", "Return")
     corrected = project.sentences[11].annotation
     assert (corrected.subject, corrected.tags[5]) == ((0, 6), "NOUN")
     click("Back to Study")

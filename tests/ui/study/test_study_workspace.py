@@ -14,6 +14,7 @@ from workbench.features.study.statistics.samples import QUEUE
 from workbench.models.parse import Parse
 from workbench.ui.importing.export import ExportDialog
 from workbench.ui.study import line_drawing
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
 
 DOCUMENTS = 12
@@ -112,6 +113,8 @@ def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
     qtbot.mouseClick(compare.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     settle()
     assert shown(study) == round(bars.y[1] * 60 / 100)
+    theme().apply("dark", 1.5)
+    settle()
     assert study.window().minimumSizeHint().width() <= 1280
 
 

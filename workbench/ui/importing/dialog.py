@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QWidget
 
 from workbench.core.steps import Progress, Steps
@@ -16,6 +16,7 @@ from workbench.ui.importing.guesses import Guesses
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
+from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Notice, OrEmpty
 from workbench.ui.widgets.controls import (
     GAP,
@@ -64,14 +65,15 @@ class ImportDialog(QDialog):
         formats = {each.title: name for name, each in readers().items()}
         self.read_as = choice("Read as", {"What each file looks like": ""} | formats)
         self.duplicates = choice("Duplicates", _DUPLICATES)
-        self._headline, self._status = label(role="heading"), label(role="muted")
+        self._headline = label(role="heading", elide=True)
+        self._status = label(role="muted", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumHeight(6)
         self._start = action(self, "Import", self._run, "Ctrl+Return")
         self._see_problems = action(self, "Show problems", self.preview.show_problems)
         self.import_button = button(self._start, primary=True)
         self.import_button.setDefault(True)
-        self._lay_out()
+        self._lay_out(parent)
         self._worker.progressed.connect(self._show_progress)
         self._worker.failed.connect(self._fail)
         self._worker.busy_changed.connect(self._follow_work)
@@ -80,16 +82,14 @@ class ImportDialog(QDialog):
         self.duplicates.currentIndexChanged.connect(self._update_button)
         self._start_preview()
 
-    def _lay_out(self) -> None:
-        for text in (self._headline, self._status):
-            text.setMinimumWidth(1)
+    def _lay_out(self, parent: QWidget) -> None:
         choices = (label("Read as", "muted"), self.read_as, label("Duplicates", "muted"))
         cancel = button(action(self, "Cancel", self.reject))
         footer = row(*choices, self.duplicates, STRETCH, cancel, self.import_button)
         header = column(self._headline, self._status, gap=2)
         parts = (header, self._bar, self.notice, self._body, self.guesses, footer)
         self.setLayout(column(*parts, grow=self._body, margin=2 * GAP))
-        self.resize(980, 600)
+        self.resize((QSize(980, 600) * theme().zoom).boundedTo(parent.window().size()))
 
     def reject(self) -> None:
         """The dialog stays until its work has stopped, so that it can tell what became of it."""

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.features.importing import Report
 from workbench.reporting.figures import Column, Table
+from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
 from workbench.ui.widgets.row_drawing import Row
@@ -37,7 +38,7 @@ class ImportPreview(QWidget):
             page.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(boxed(page), title)
         kinds = Card("By kind", self.kinds)
-        kinds.setFixedWidth(_KINDS_WIDTH)
+        kinds.setFixedWidth(round(_KINDS_WIDTH * theme().zoom))
         details = Card("", self.tabs)
         self.setLayout(row(kinds, details, grow=details))
         self.kinds.selection_changed.connect(self._show_group)

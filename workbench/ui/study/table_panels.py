@@ -48,7 +48,7 @@ class TablePanel(ResultPanel):
 
     def _lay_out(self, name: str, *controls: Part, beside: QWidget | None = None) -> None:
         self.view = self.focus_target = self.table_view(name)
-        tools = label("Enter or a double click opens a row's lines", "caption")
+        tools = label("Enter or a double click opens a row's lines", "caption", elide=True)
         parts = [*controls, STRETCH, tools, icon_button(self.view.export_action)]
         if beside is None:
             self.view.setMaximumWidth(_WIDEST_TABLE)  # or a word would stand far from its numbers
