@@ -4,6 +4,7 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
+from workbench.features.study.report import study_report
 from workbench.features.study.statistics.group_views import (
     caution,
     finding,
@@ -12,6 +13,7 @@ from workbench.features.study.statistics.group_views import (
 )
 from workbench.features.study.statistics.groups import CompareSettings, compare
 from workbench.features.study.statistics.resampling import interval, resampled_sums
+from workbench.features.study.studies import Study
 
 
 def compared(corpus, query='"x"+', **settings):
@@ -86,6 +88,16 @@ def test_named_groups_are_compared_before_the_sentences_without_a_value(make_cor
     named = run_of(2, "a", genre="news"), run_of(1, "b", genre="story")
     found = compared(make_corpus(run_of(9, "c"), *named))
     assert (found.first.name, found.second.name) == ("news", "story")
+
+
+def test_right_to_left_text_keeps_its_order_in_a_finding_and_a_report(make_corpus):
+    words = ("הוא", "קרא", "ספר")
+    corpus = make_corpus(*(Sentence(words, document=name) for name in ("סיפור", "news")))
+    assert "in \u2067סיפור\u2069" in finding(compared(corpus, "קרא"))
+    report = finish(study_report(corpus.project, corpus.search("קרא"), Study("קרא")))
+    [table] = report["Lines"]
+    assert [column.title for column in table.columns[2:]] == ["After", "Hit", "Before"]
+    assert table.rows[0][2:] == words[::-1]
 
 
 def test_what_cannot_be_compared_says_why(corpus, make_corpus):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from workbench.core.direction import is_right_to_left
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.features.study import summary
@@ -82,9 +83,13 @@ def _correction(project: Project, hits: Hits, study: Study) -> Steps[Items]:
 def _lines(project: Project, hits: Hits, study: Study) -> Table:
     size = min(study.lines.sample or _ROWS, len(hits))
     shown = hits.arranged(replace(study.lines, sample=size))
-    titles = ("Where", "Analysis", "Before", "Hit", "After")
-    columns = [Column(title, 0 if title == "Before" else None) for title in titles]
-    rows = [(line.place, str(line.source), *line.parts(True)) for line in lines(project, shown)]
+    found = list(lines(project, shown))
+    # From the right, the columns are turned round, and spans' English labels would break the text.
+    turned = 2 * sum(is_right_to_left(line.sentence.words) for line in found) > len(found)
+    order = slice(None, None, -1 if turned else 1)
+    left, hit, right = ("Before", "Hit", "After")[order]
+    columns = [Column("Where"), Column("Analysis"), Column(left, 0), Column(hit), Column(right)]
+    rows = [(line.place, str(line.source), *line.parts(not turned)[order]) for line in found]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget
 
+from workbench.core.direction import is_right_to_left
 from workbench.features.parse.alternatives import Alternatives
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, icon_button, label
-from workbench.ui.widgets.sentence_layout import is_right_to_left
 from workbench.ui.widgets.table_view import TableView
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
+from workbench.core.direction import is_right_to_left
 from workbench.corpus.spans import LabelledSpan, Span
 from workbench.features.study.index import Source
 from workbench.features.study.lines import Line
 from workbench.ui.theme import colour, icon, theme
 from workbench.ui.widgets.controls import qt_position
-from workbench.ui.widgets.sentence_layout import is_right_to_left
 
 _BADGES = {
     Source.CHECKED: ("check-circle", "good"),

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
+from workbench.core.direction import direction_of, is_right_to_left
 from workbench.corpus.spans import LabelledSpan, Spans, whole
 from workbench.ui.theme import theme
 from workbench.ui.widgets.marked_sentence import MarkedSentence
@@ -154,7 +154,7 @@ class SentenceLayout:
         """Mirror a right-to-left sentence. A run of words in the other direction keeps its own."""
         words, against = self.shown.words, 1 if self.right_to_left else -1
         runs = itertools.groupby(
-            zip(self.cells, words, strict=False), lambda c: (c[0].top(), _direction(c[1]))
+            zip(self.cells, words, strict=False), lambda c: (c[0].top(), direction_of(c[1]))
         )
         for (_, direction), run in runs:
             cells = [cell for cell, _ in run] if direction == against else []
@@ -185,17 +185,6 @@ class SentenceLayout:
         if not self.tag_height:
             return word + em * 0.22
         return max(word, self.faces.small_bold.width(self.shown.tags[index] or "")) + em * 0.34
-
-
-def is_right_to_left(words: Sequence[str]) -> bool:
-    """By most of its words, since a Hebrew sentence may well begin with a Latin name."""
-    return sum(map(_direction, words[:40])) < 0
-
-
-def _direction(word: str) -> int:
-    """1 if its first letter runs from the left, -1 if from the right, and 0 if it has none."""
-    kinds = map(unicodedata.bidirectional, word)
-    return next((1 if kind == "L" else -1 for kind in kinds if kind in ("L", "R", "AL")), 0)
 
 
 def _mirror(boxes: Sequence[QRectF], width: float) -> None:

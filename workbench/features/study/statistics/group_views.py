@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.direction import isolated
 from workbench.core.wording import counted
 from workbench.features.study.fields import DOCUMENT
 from workbench.features.study.hits import Hits, Selection
@@ -21,10 +22,10 @@ _MOST_POINTS = 500  # of a group
 
 def finding(comparison: Comparison) -> str:
     """The two means, their difference and the effect size."""
-    one, other, digits = comparison.first, comparison.second, comparison.observations.digits
+    groups, digits = (comparison.first, comparison.second), comparison.observations.digits
+    means = (f"{_number(each.mean.value, digits)} in {isolated(each.name)}" for each in groups)
     return (
-        f"{comparison.observations.title}: {_number(one.mean.value, digits)} in {one.name}, "
-        f"{_number(other.mean.value, digits)} in {other.name}. "
+        f"{comparison.observations.title}: {', '.join(means)}. "
         f"Difference {_with_interval(comparison.difference, digits)}; "
         f"{comparison.effect_name} {_with_interval(comparison.effect, 2)}."
     )

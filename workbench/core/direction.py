@@ -1,0 +1,20 @@
+"""Which way text runs."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def is_right_to_left(words: Sequence[str]) -> bool:
+    """By most of its words, since a Hebrew sentence may well begin with a Latin name."""
+    return sum(map(direction_of, words[:40])) < 0
+
+
+def direction_of(word: str) -> int:
+    """1 if its first letter runs from the left, -1 if from the right, and 0 if it has none."""
+    kinds = map(unicodedata.bidirectional, word)
+    return next((1 if kind == "L" else -1 for kind in kinds if kind in ("L", "R", "AL")), 0)
+
+
+def isolated(text: str) -> str:
+    """For quoting in an English sentence, whose numbers right-to-left text would draw into it."""
+    return f"\u2067{text}\u2069" if is_right_to_left(text.split()) else text
