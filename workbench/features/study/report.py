@@ -86,10 +86,9 @@ def _lines(project: Project, hits: Hits, study: Study) -> Table:
     found = list(lines(project, shown))
     # From the right, the columns are turned round, and spans' English labels would break the text.
     turned = 2 * sum(is_right_to_left(line.sentence.words) for line in found) > len(found)
-    order = slice(None, None, -1 if turned else 1)
-    left, hit, right = ("Before", "Hit", "After")[order]
-    columns = [Column("Where"), Column("Analysis"), Column(left, 0), Column(hit), Column(right)]
-    rows = [(line.place, str(line.source), *line.parts(not turned)[order]) for line in found]
+    step, (left, right) = (-1, ("After", "Before")) if turned else (1, ("Before", "After"))
+    columns = [Column("Where"), Column("Analysis"), Column(left, 0), Column("Hit"), Column(right)]
+    rows = [(line.place, str(line.source), *line.parts(not turned)[::step]) for line in found]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")
 
