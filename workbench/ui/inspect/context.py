@@ -32,7 +32,6 @@ class InspectContext(QObject):
         self.session, self._notice = workspace.session, workspace.notice
         self.inspection = self.session.inspection
         self.choice = ModelChoice(self.session, "Model to inspect")
-        self.choice.setMinimumContentsLength(22)
         self.train = action(workspace, "Train Hodyne", self.train_hodyne, "F5", "play")
         self.stop = action(workspace, "Stop training", self._stop, "F8", "stop")
         self._queue = RunQueue(self.session, ParserLab(), self)

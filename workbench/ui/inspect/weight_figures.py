@@ -80,7 +80,6 @@ class _FigurePane(WeightsPane):
 class HeatMapPane(_FigurePane):
     def __init__(self, context: InspectContext) -> None:
         self.middle = choice("Tuples", {})
-        self.middle.setSizeAdjustPolicy(self.middle.SizeAdjustPolicy.AdjustToContents)
         super().__init__(context, "Tuples", self.middle)
         self.middle.currentIndexChanged.connect(self.invalidate)
 
@@ -119,7 +118,6 @@ class LinksPane(_FigurePane):
 class ComparisonPane(_FigurePane):
     def __init__(self, context: InspectContext) -> None:
         self.other = ModelChoice(context.session, "Model to compare with", none="Choose a model")
-        self.other.setMinimumContentsLength(22)
         super().__init__(context, "Against", self.other)
         self.other.picked.connect(self.invalidate)
 

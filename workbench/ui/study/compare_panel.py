@@ -37,9 +37,9 @@ class ComparePanel(ResultPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CompareSettings())
         self.measure = self.bind("measure", measure_choice())
-        self.by = self.bind("field", narrow_choice("Field"))
-        self.first = self.bind("first", narrow_choice("First group"))
-        self.second = self.bind("second", narrow_choice("Second group"))
+        self.by = self.bind("field", choice("Field", {}))
+        self.first = self.bind("first", choice("First group", {}))
+        self.second = self.bind("second", choice("Second group", {}))
         self.finding, self.caution = (
             label(role="title", wrap=True),
             label(role="warning", wrap=True),
@@ -87,11 +87,3 @@ class ComparePanel(ResultPanel):
 
 def measure_choice() -> QComboBox:
     return choice("Measure", {RATE_TITLE: RATE} | {m.title: name for name, m in MEASURES.items()})
-
-
-def narrow_choice(name: str) -> QComboBox:
-    """For a user's fields and values, which may be of any length."""
-    box = choice(name, {})
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(14)
-    return box

@@ -17,13 +17,14 @@ from workbench.features.study.statistics.correction import (
 from workbench.features.study.statistics.samples import QUEUE, draw_sample, enlarge_sample
 from workbench.store.changes import Topic
 from workbench.ui.session import Session
-from workbench.ui.study.compare_panel import measure_choice, narrow_choice
+from workbench.ui.study.compare_panel import measure_choice
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
     boxed,
     button,
+    choice,
     column,
     icon_button,
     label,
@@ -43,7 +44,7 @@ class CorrectPanel(ResultPanel):
         super().__init__(session, CorrectSettings())
         self._result: Correction | None = None
         self.measure = self.bind("measure", measure_choice())
-        self.by = self.bind("field", narrow_choice("Field"))
+        self.by = self.bind("field", choice("Field", {}))
         self.message = label(role="title", wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.amount = number("Sentences to draw", _FIRST_SAMPLE, 1, _LARGEST_STEP, " sentences")

@@ -35,10 +35,6 @@ class _WordControls:
         self.text = field("any, or such as: we, they, pump*")
         self.text.setAccessibleName(name)
         self.tag = choice(f"{name}: tag", {"any tag": ""} | tags)
-        self.tag.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.tag.setMinimumContentsLength(24)
         self.times = choice(f"{name}: how often", _TIMES)
 
     def read(self) -> WordForm:

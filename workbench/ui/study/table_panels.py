@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.features.study.hits import Hits
 from workbench.features.study.statistics.association import (
@@ -61,7 +61,6 @@ class CountsPanel(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CountSettings())
         self.by = self.bind("by", choice("Count by", {}))
-        self.by.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.plot = PlotView()
         self.plot.opened.connect(self.opened)
         self._lay_out("Counts", word("Count by"), self.by, beside=self.plot)

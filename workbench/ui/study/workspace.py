@@ -43,7 +43,7 @@ class StudyWorkspace(Workspace):
         self.hits: Hits | None = None
         self._searcher, self._writing = Searcher(self), self.worker("Writing the study")
         self.query = self.focus_target = field("A word, a phrase, or CQL; then Enter", "magnify")
-        self.scope, self.summary = SubcorpusChoice(session), label(role="muted")
+        self.scope, self.summary = SubcorpusChoice(session), label(role="muted", elide=True)
         self.studies = SavedStudies(session, self, lambda: self.study)
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
@@ -116,7 +116,6 @@ class StudyWorkspace(Workspace):
 
     def _lay_out(self) -> None:
         self.query.setClearButtonEnabled(True)
-        self.summary.setMinimumWidth(1)
         self.tabs, self._first_tab = QTabWidget(), QStackedWidget()
         self.tabs.setAccessibleName("Parts of the Study workspace")
         self._first_tab.addWidget(self.examples)

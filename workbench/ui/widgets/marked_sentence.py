@@ -19,7 +19,7 @@ class MarkedSentence(HasSpans):
     """Sets hold word indices, and `[` or `]` for the main subject's hypertags."""
 
     words: Sequence[str]
-    tags: Sequence[str | None] = ()
+    tags: Sequence[str | None] = ()  # `None` is drawn as missing, and "" not at all
     spans: Spans = ()
     lit: frozenset[int | str | LabelledSpan] = frozenset()  # highlighted
     pinned: frozenset[int] = frozenset()  # tags that the user has fixed
@@ -104,7 +104,7 @@ class MarkedSentence(HasSpans):
         tokens = (t for t in self.multiword if is_kept(t.words))
         return MarkedSentence(
             [self.words[i] if i in new else "…" for i in places],
-            [self.tags[i] if i in new else None for i in places if self.tags],
+            [self.tags[i] if i in new else "" for i in places if self.tags],
             tuple(s._replace(span=moved(s.span), head=new.get(s.head)) for s in spans),
             frozenset(new.get(each, each) for each in self.lit if each in (OPEN, CLOSE, *new)),
             labels=self.labels,

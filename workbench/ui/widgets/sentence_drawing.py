@@ -88,7 +88,7 @@ class SentenceDrawing(SentenceLayout):
             half = min(face.width(shown.words[index]), cell.width()) / 2
             x, y = cell.center().x(), cell.top() + down + face.ascent + 3
             painter.drawLine(QPointF(x - half, y), QPointF(x + half, y))
-        if self.tag_height and not faded:
+        if self.tag_height and not faded and shown.tags[index] != "":
             pinned, down = index in shown.pinned, self.faces.word.height + self.part_height + 1
             face = self.faces.small_bold if pinned else self.faces.small
             ink = colour("accent" if pinned else "muted")
