@@ -189,3 +189,15 @@ def test_a_net_from_nothing_does_not_replace_a_learned_model_untested(empty):
     assert Learner.of(empty).start is None
     finish(learn(empty))
     assert empty.parsing_run == learned
+
+
+def test_a_label_s_first_suggestions_are_not_kept_out_by_those_that_are_wrong(empty):
+    def checked(sentence, *more):
+        gold = sentence.annotation
+        gold = replace(gold, spans=(*gold.spans, *more), checked=frozenset({"age"}))
+        return replace(sentence, annotation=gold)
+
+    marked = [checked(each, LabelledSpan("age", (1, 2))) for each in sentences(USUAL, held=False)]
+    add_and_learn(empty, marked + [checked(each) for each in sentences(USUAL, held=True)])
+    [parse] = in_use.model_in_use(empty).parse_spans([sentences(USUAL, held=True)[0].words])
+    assert "age" in {found.label for found in parse.spans}

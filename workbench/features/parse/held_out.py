@@ -108,6 +108,14 @@ class Score:
         pairs = zip(self.golds, self.parses, strict=True)
         return sum(span_errors(gold, parse, gold.checked) for gold, parse in pairs)
 
+    def made_up(self, labels: Collection[str]) -> int:
+        """Those of the `errors` that are spans of these labels where none was marked."""
+        count = 0
+        for gold, parse in zip(self.golds, self.parses, strict=True):
+            found = {s[:2] for s in parse.spans if s.label in labels and s.label in gold.checked}
+            count += len(found - {s[:2] for s in gold.spans})
+        return count
+
     @property
     def verdicts(self) -> list[bool]:
         """Whether the main subject, or its absence, is right: wherever that is known."""

@@ -105,7 +105,10 @@ def learn(project: Project) -> Steps[None]:
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
     record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
     record |= {"sentences": len(training), "test": len(test)}
-    record["errors"] = (yield from held_out.score(model, test)).errors
+    scored = yield from held_out.score(model, test)
+    # A model that lacks a label makes none of it up, and would keep its first suggestions out.
+    new_labels = set(model.labels).difference(current.labels if current else model.labels)
+    record["errors"] = scored.errors - scored.made_up(new_labels)
     record["rival errors"] = (yield from held_out.score(current, test)).errors if current else None
     yield Progress("Storing")
     content = model_to_bytes(model)
