@@ -21,9 +21,11 @@ from workbench.models.sequence.text import Text
 SEEDS = 5
 Findings = Iterator[tuple[str, object]]
 
+
 def spread(values: Iterable[float]) -> str:
     found = list(values)
     return f"{np.mean(found):.1f} ± {np.std(found, ddof=1):.1f}"
+
 
 def ngrams(text: Text) -> Findings:
     whole = text.stream()
@@ -32,6 +34,7 @@ def ngrams(text: Text) -> Findings:
         runs = [run(text, Settings(Learner.NGRAM, order=n, smoothed=smoothed)) for n in range(1, 6)]
         name = f"1- to 5-gram, {'smoothed' if smoothed else 'plain'}, test"
         yield name, [round(experiment.measures[TEST], 1) for experiment, _ in runs]
+
 
 def slow_elman(text: Text) -> Findings:
     experiment, epochs = run(text, Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW]))
@@ -49,6 +52,7 @@ def slow_elman(text: Text) -> Findings:
         dict(zip(bars.x.names, bars.series[0].y.round(2).tolist(), strict=True)),
     )
 
+
 def fast_elman(text: Text) -> Findings:
     for reset in False, True:
         found = [run(text, Settings(reset=reset, seed=seed))[0] for seed in range(SEEDS)]
@@ -57,11 +61,13 @@ def fast_elman(text: Text) -> Findings:
     yield "Elman 9, fast, leave one out", round(left_out.measures[TEST], 1)
     yield from _by_size("Elman", run(text, Settings(holdout=Holdout.SWEEP))[1])
 
+
 def rcc(text: Text) -> Findings:
     settings = Settings(Learner.RCC, hidden=42)
     runs = [run(text, replace(settings, seed=seed)) for seed in range(SEEDS)]
     yield from _scores(settings.label, [experiment for experiment, _ in runs])
     yield from _by_size("RCC", [epoch for _, epochs in runs for epoch in epochs])
+
 
 def _scores(name: str, experiments: list[Experiment]) -> Findings:
     for measure in TRAIN, TEST:
@@ -69,6 +75,7 @@ def _scores(name: str, experiments: list[Experiment]) -> Findings:
     tests = [proposed_tests(e.model, e.train_stream) for e in experiments]
     for test in tests[0]:
         yield f"  {test}", spread(scores[test].mean() for scores in tests)
+
 
 def _by_size(name: str, epochs: list[Epoch]) -> Findings:
     scores = {e.number: [o.measures[TEST] for o in epochs if o.number == e.number] for e in epochs}
@@ -80,6 +87,7 @@ def _by_size(name: str, epochs: list[Epoch]) -> Findings:
     yield "  best single net", f"{luckiest.measures[TEST]:.1f} at {luckiest.number}"
     larger = [mean for size, mean in means.items() if size >= 10]
     yield "  range of the means from size 10 on", f"{min(larger):.1f} to {max(larger):.1f}"
+
 
 if __name__ == "__main__":
     texts = {"reader": reader, "ewt": web_text}
