@@ -215,3 +215,18 @@ def test_a_pdf_whose_heads_do_not_recur_and_whose_last_lines_do(saved):
 )
 def test_what_programs_add_is_no_word(saved, text):
     assert [each.words for each in saved("a.txt", text).sentences] == [("See", "the", "site", ".")]
+
+
+@pytest.mark.parametrize("word", ["t word", "word form"])
+def test_xml_words_may_be_attributes(saved, word):
+    found = saved(
+        "a.xml",
+        "<corpus><head><meta><name>A small treebank</name></meta></head><body>\n"
+        f'<s id="s1"><graph><terminals><{word}="Oil" pos="NN" lemma="oil"/>\n'
+        f'<{word}="drips" pos="VBZ" lemma="drip"/><{word}="." pos="." lemma="--"/></terminals>'
+        '<nonterminals><nt cat="S"><edge idref="1"/></nt></nonterminals></graph></s>\n'
+        "<s><w/></s></body></corpus>",
+    )
+    (sentence,) = found.sentences
+    assert (sentence.words, sentence.lemmas) == (("Oil", "drips", "."), ("oil", "drip", None))
+    assert sentence.annotation.tags[0] == "NOUN" and not found.problems

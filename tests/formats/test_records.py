@@ -99,3 +99,23 @@ def test_a_far_cell_is_refused_before_room_is_made_for_it(saved):
     for name, book in books.items():
         with pytest.raises(WorkbenchError, match="rows times its columns is over the limit"):
             saved(name, book)
+
+
+@pytest.mark.parametrize(
+    ("data", "ids"),
+    [
+        ({"1": {"text": TWO[0]}, "2": {"text": TWO[1]}}, ["1", "2"]),
+        ({"pump": {"text": TWO[0]}, "oil": {"text": TWO[1], "n": 2}}, ["pump", "oil"]),
+        ({"version": 2, "posts": {"p1": {"body": TWO[0]}, "p2": {"body": TWO[1]}}}, ["p1", "p2"]),
+        ({"1": TWO[0], "2": TWO[1]}, ["1", "2"]),
+        ({"id": {"0": "a", "1": "b"}, "text": {"0": TWO[0], "1": TWO[1]}}, ["a", "b"]),
+    ],
+)
+def test_an_object_keyed_by_id_gives_every_record(saved, data, ids):
+    found = saved("a.json", json.dumps(data, indent=1))
+    assert (found.texts, found.field("id"), found.problems) == (TWO, ids, [])
+
+
+def test_an_object_of_unlike_parts_is_one_record(saved):
+    found = saved("a.json", json.dumps({"user": {"name": "Li"}, "post": {"text": TWO[0]}}))
+    assert (found.texts, found.field("user.name")) == (TWO[:1], ["Li"])

@@ -180,3 +180,20 @@ def test_parses_in_each_format():
     assert float(conllu.parse(text["conllu"])[0][0]["misc"]["HtConfidence"]) == 0.25
     assert all(read_text(each)[0].annotation.subject == (0, 1) for each in text.values())
     assert all(read_text(each)[0].words == sentence.words for each in text.values())
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+def test_multiword_tokens_come_back_with_their_offsets(format):
+    french = ("Il", "parle", "de", "le", "vin"), ((0, 2), (3, 8), (9, 11), (9, 11), (12, 15))
+    corpus = [
+        Sentence(french[0], text="Il parle du vin", given_offsets=french[1]),
+        Sentence(("ב", "בית", "גדול"), text="בבית גדול", given_offsets=((0, 4), (0, 4), (5, 9))),
+        Sentence(("Oil", "drips"), text="Oil drips"),
+    ]
+    found = [(each.words, each.given_offsets, each.metadata) for each in again(format, corpus)]
+    assert found == [(each.words, each.given_offsets, {}) for each in corpus]
+    assert "multiword" not in written(format, corpus[2:])
+
+
+def test_a_table_of_one_word_sentences_is_not_taken_for_a_table_of_words():
+    assert [each.words for each in again("csv", [Sentence(("Yes",))] * 3)] == [("Yes",)] * 3

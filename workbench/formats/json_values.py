@@ -14,6 +14,7 @@ from workbench.formats.limits import MAX_DOCUMENT_BYTES, check_size
 from workbench.formats.records import Line
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_MANY_KEYS = 10
 _DEEPEST = 6
 
 
@@ -86,6 +87,7 @@ def records(
     One whose prose lies in a list gives that list's items, each with its other keys. The values of
     `own_keys` are left as they are.
     """
+    value = _keyed_as_list(value)
     if isinstance(value, list) and depth < _DEEPEST:
         for each in value:
             yield from records(each, own_keys, key, depth + 1)
@@ -104,12 +106,47 @@ def records(
         yield {key: value} if isinstance(value, str) and depth else value
 
 
+def _keyed_as_list(value: Any) -> Any:
+    """An object of records or texts by their ids as a list, each with its `id`. Others as given."""
+    kinds = set(map(type, value.values())) if isinstance(value, dict) else None
+    if kinds == {str} and (all(map(str.isdecimal, value)) or _has_many_texts(value)):
+        listed = [{"id": key, "text": text} for key, text in value.items()]
+    elif kinds == {dict} and (rows := _rows_of_columns(value)):
+        listed = rows
+    elif kinds == {dict} and (_has_ids(value) or _has_many_texts(value)):
+        listed = [{"id": key} | each for key, each in value.items()]
+    else:
+        return value
+    return listed if any(map(_prose, listed)) else value
+
+
+def _has_ids(objects: dict[str, dict[str, Any]]) -> bool:
+    """Whether every key has a digit, or else each of several objects has a text."""
+    if all(any(map(str.isdigit, key)) for key in objects):
+        return True
+    return len(objects) > 1 and all("text" in each for each in objects.values())
+
+
+def _has_many_texts(value: dict[str, Any]) -> bool:
+    """Whether too many of its values are prose for it to be one record."""
+    return len(value) >= _MANY_KEYS and 2 * sum(map(bool, map(_prose, value.values()))) > len(value)
+
+
+def _rows_of_columns(columns: dict[str, dict[str, Any]]) -> list[dict[str, Any]] | None:
+    """The rows of a data frame as pandas saves it: each column's cells by their row's number."""
+    rows = next(iter(columns.values())).keys()
+    if not all(map(str.isdecimal, rows)) or any(c.keys() != rows for c in columns.values()):
+        return None
+    return [{name: cells[row] for name, cells in columns.items()} for row in rows]
+
+
 def _flattened(
     value: dict[str, Any], own_keys: frozenset[str], prefix: str = ""
 ) -> Iterator[tuple[str, Any]]:
     for key, each in value.items():
         name = prefix + key.strip()
         name = name.lower() if name.lower() in own_keys else name
+        each = each if name in own_keys else _keyed_as_list(each)
         if isinstance(each, dict) and name not in own_keys and name.count(".") < _DEEPEST:
             yield from _flattened(each, own_keys, f"{name}.")
         else:

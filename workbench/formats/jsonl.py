@@ -10,7 +10,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
 from workbench.corpus.spans import Spans
-from workbench.formats import fields, json_values, span_fields
+from workbench.formats import fields, json_values, multiword_fields, span_fields
 from workbench.formats.context import (
     UNCHECKED,
     Context,
@@ -32,7 +32,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _TEXT_KEYS = ("text", "sentence")
 _ANALYSIS = frozenset(
     "words tokens tags fine_tags lemmas subject head kind name_words spans checked "  # noqa: SIM905
-    "gamma confidence warnings rules_relaxed".split()
+    "multiword_tokens gamma confidence warnings rules_relaxed".split()
 )
 _METADATA = ("metadata", "document_metadata")
 _OWN_KEYS = _ANALYSIS.union(_TEXT_KEYS, _METADATA, ["document"])
@@ -104,7 +104,9 @@ def _record(data: Data, keys: Sequence[str], context: Context) -> Iterator[Sente
         words = _words(data) if has_words else context.tokenise(text)
         lemmas = [each and one_line(each) for each in _list(data, "lemmas", str, type(None)) or ()]
         annotation = _annotation(data, words, context)
-        yield context.sentence(words, annotation, text, None, metadata, lemmas)
+        multiword = multiword_fields.from_json(data.get(multiword_fields.KEY))
+        offsets = multiword_fields.offsets(text, words, multiword, context)
+        yield context.sentence(words, annotation, text, None, metadata, lemmas, offsets)
     elif key == "sentence":
         yield context.one_sentence(without_markup(text, context), metadata)
     else:
@@ -238,6 +240,8 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["name_words"] = annotation and annotation.name_words
             data["document"] = sentence.document
             data |= {k: found for k in ("lemmas", *_METADATA) if (found := getattr(sentence, k))}
+        if multiword := multiword_fields.to_json(sentence):
+            data[multiword_fields.KEY] = multiword
         data["text"] = sentence.written
         line = _encode(data)
         # Some programs take these for line ends, and JSON leaves them as they are.

@@ -34,6 +34,7 @@ _NOT_TEXT = _HEADERS | _names(
     "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
     "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus"
 )
+_TAG_ATTRIBUTES = ("c5", "c7", "xpos", "pos", "postag", "tag", "type", "ana")
 _SPACES = _names("lb pb cb l")
 _HEADER_FIELDS = {
     "title": ".//{*}title",
@@ -69,7 +70,7 @@ class _Corpus:
         metadata = {**inherited, **_fields(element)}
         run: list[Piece] = []
         for piece in _pieces(element):
-            if isinstance(piece, str) or name_of(piece) in _WORDS:
+            if isinstance(piece, str) or _is_word(piece):
                 run.append(piece)
             else:
                 yield from self._run(run, element, metadata)
@@ -92,9 +93,10 @@ class _Corpus:
     def _run(self, run: Sequence[Piece], block: Element, metadata: Metadata) -> Iterator[Sentence]:
         """The sentences of the text and words between two blocks."""
         context, is_sentence = self._context, name_of(block) in _SENTENCES
-        if not (text := _text(run)):
-            return
+        text = _text(run)
         if not any(name_of(each) not in ("c", "pc") for each in run if not isinstance(each, str)):
+            if not text:
+                return
             if is_sentence:
                 with context.sentence_at(block.sourceline):
                     yield context.one_sentence(text, metadata)
@@ -102,7 +104,7 @@ class _Corpus:
                 yield from context.sentences(block.sourceline, text, metadata)
             return
         rows = [row for piece in run for row in self._rows(piece)]
-        for each in [rows] if is_sentence else word_rows.split_at_stops(rows):
+        for each in filter(None, [rows] if is_sentence else word_rows.split_at_stops(rows)):
             with context.sentence_at(block.sourceline):
                 is_written = each is rows and " " in text and not re.search(r"\w [.,]", text)
                 yield word_rows.sentence(each, context, metadata, text if is_written else "")
@@ -113,10 +115,11 @@ class _Corpus:
             return [{"FORM": word} for word in words]
         found = attributes(piece)
         word = _text([piece]) or found.get("word") or found.get("form")
-        tags = (found.get(name) for name in ("c5", "c7", "xpos", "pos", "tag", "type", "ana"))
+        tags = map(found.get, _TAG_ATTRIBUTES)
+        lemma = found.get("lemma") or found.get("hw")
         row = {
             "FORM": word,
-            "LEMMA": found.get("lemma") or found.get("hw"),
+            "LEMMA": None if lemma == "--" else lemma,  # TIGER's mark for none
             "UPOS": found.get("upos")
             or "".join(re.findall(r"UPosTag=(\w+)", found.get("msd", ""))),
             "XPOS": next(filter(None, tags), "").lstrip("#"),
@@ -130,6 +133,17 @@ def _text(run: Iterable[Piece]) -> str:
 
     text = "".join(map(written, run))
     return one_line(re.sub(rf"-?\s*{_JOINED}\s*", "", text) if _JOINED in text else text)
+
+
+def _is_word(element: Element) -> bool:
+    """TIGER's `<t word="…"/>` is one, but a `<t>` that holds text is not."""
+    name = name_of(element)
+    return name in _WORDS or (name == "t" and "word" in element.attrib)
+
+
+def _is_tiger_header(element: Element) -> bool:
+    """In TEI, `<head>` is a heading."""
+    return name_of(element) == "head" and any(name_of(e) in ("meta", "annotation") for e in element)
 
 
 def _is_document(element: Element) -> bool:
@@ -160,7 +174,9 @@ def _pieces(element: Element) -> Iterator[Piece]:
         if name == "choice" and len(child):
             preferred = (each for each in child if name_of(each) in ("corr", "reg", "expan"))
             yield from _pieces(next(preferred, child[0]))
-        elif name in _BLOCKS or (name in _WORDS and not any(map(text_of, child.iterfind("{*}w")))):
+        elif _is_tiger_header(child):
+            pass
+        elif name in _BLOCKS or (_is_word(child) and not any(map(text_of, child.iterfind("{*}w")))):
             yield child
         elif name not in _NOT_TEXT:
             yield "" if name not in _SPACES else _JOINED if child.get("break") == "no" else " "

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.formats import fields, tokens
+from workbench.formats import fields, multiword_fields, tokens
 from workbench.formats.interface import Writer
 from workbench.formats.records import Record
 from workbench.formats.span_fields import has_spans, spans_to_json
@@ -75,6 +75,8 @@ def _optional_cells(sentence: Sentence, annotation: Annotation | None) -> dict[s
         cells["checked"] = ", ".join(sorted(annotation.checked))
     if sentence.lemmas:
         cells["lemmas"] = " ".join(tokens.escape(each or tokens.NO_TAG) for each in sentence.lemmas)
+    if multiword := multiword_fields.to_json(sentence):
+        cells[multiword_fields.KEY] = json.dumps(multiword, ensure_ascii=False)
     for name, value in sentence.metadata.items():
         cells[fields.OF_SENTENCE + name if is_reserved(name) else name] = value
     return cells | {fields.OF_DOCUMENT + n: v for n, v in sentence.document_metadata.items()}

@@ -26,6 +26,7 @@ _OTHER_TITLES = {
     "head": r"(subj(ect)?_)?head(s|_?(noun|word))?",
     "kind": "kind",
     "lemmas": "lemmas",
+    "multiword_tokens": "multiword_tokens",
     "spans": "spans",
     "checked": "checked",
     "words": "words",
@@ -130,7 +131,8 @@ def _of_words(lines: Sequence[str], delimiters: str) -> Layout | None:
         names = word_rows.named_columns(titles)
         if "FORM" not in names and TEXT in names and {"XPOS", "UPOS", "LEMMA"} & {*names}:
             names[names.index(TEXT)] = "FORM"  # as spaCy and Stanza call it
-        if len(titles) < 2 or "FORM" not in names:
+        # Our own export has a row for each sentence, even if each is one word.
+        if len(titles) < 2 or "FORM" not in names or "subject_start" in titles:
             continue
         rows = [dict(zip(names, _cells(e, delimiter), strict=False)) for e in lines[index + 1 :]]
         words = [row.get("FORM", "").strip() for row in rows]

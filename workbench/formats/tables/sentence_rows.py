@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from workbench.corpus.alignment import written_forms
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
 from workbench.corpus.spans import Span
-from workbench.formats import json_values, span_fields, tokens
+from workbench.formats import json_values, multiword_fields, span_fields, tokens
 from workbench.formats.context import (
     UNANNOTATED,
     UNCHECKED,
@@ -44,17 +45,7 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
 
 def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Context) -> Sentence:
     check_length(len(text))
-    words = [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]
-    if words and "".join(words).replace(" ", "") != text.replace(" ", ""):
-        # Tags and places count the words, so an annotated row keeps them.
-        taken = "words" if cells.get("kind") else SENTENCE
-        message = f"“words” and “sentence” differ, and “{taken}” is read"
-        if context.language.is_english:
-            context.warn(context.line, message)
-        else:  # Multiword tokens make them differ in many rows.
-            context.warn_once(message)
-        words = words if taken == "words" else []
-    words = words or list(context.tokenise(text))
+    words, offsets = _words(text, cells, context)
     given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
     if given and len(given) != len(words):
         context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
@@ -64,7 +55,30 @@ def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Con
         None if each == tokens.NO_TAG else each for each in lemmas if len(lemmas) == len(words)
     ]
     annotation = _annotation(words, tags, cells, context)
-    return context.sentence(words, annotation, text, None, metadata, known)
+    return context.sentence(words, annotation, text, None, metadata, known, offsets)
+
+
+def _words(
+    text: str, cells: dict[str, str], context: Context
+) -> tuple[Sequence[str], tuple[Span, ...] | None]:
+    """The row's words, and their offsets if it has multiword tokens."""
+    if words := [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]:
+        listed = json_values.load(cells.get(multiword_fields.KEY) or "[]")
+        multiword = multiword_fields.from_json(listed)
+        offsets = multiword_fields.offsets(text, words, multiword, context)
+        spelled = "".join(written_forms(words, multiword)[0])
+        if (offsets and not multiword) or spelled.replace(" ", "") == text.replace(" ", ""):
+            return words, offsets
+        # Tags and places count the words, so an annotated row keeps them.
+        taken = "words" if cells.get("kind") else SENTENCE
+        message = f"“words” and “sentence” differ, and “{taken}” is read"
+        if context.language.is_english:
+            context.warn(context.line, message)
+        else:  # Multiword tokens that are not listed make them differ in many rows.
+            context.warn_once(message)
+        if taken == "words":
+            return words, offsets
+    return context.language.splitter.split(text)
 
 
 def _annotation(
