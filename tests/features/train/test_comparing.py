@@ -112,6 +112,7 @@ def test_accuracy_is_banded_by_length_and_a_bar_opens_the_nets_side_by_side():
         (None, (2, 5), 3, "invented"),
         ((2, 5), (3, 5), 3, "too short"),
         ((2, 5), (2, 6), 3, "too long"),
+        ((2, 5), (3, 6), 3, "shifted"),
         ((2, 5), (5, 6), 5, "wrong clause"),
         ((2, 5), (0, 2), 1, "wrong clause"),
     ],

@@ -15,11 +15,12 @@ from workbench.features.train.significance import wilson_interval
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.run_result import RunResult
 
-MISSED, INVENTED, SHORT, LONG, ELSEWHERE, HEAD = ERROR_KINDS = (
+MISSED, INVENTED, SHORT, LONG, SHIFTED, ELSEWHERE, HEAD = ERROR_KINDS = (
     "missed",
     "invented",
     "too short",
     "too long",
+    "shifted",
     "wrong clause",
     "wrong head",
 )
@@ -50,7 +51,8 @@ def error_kind(answer: Answer) -> str | None:
         return INVENTED if gold is None else MISSED
     if found[1] <= gold[0] or gold[1] <= found[0]:
         return ELSEWHERE
-    return SHORT if found[1] - found[0] < gold[1] - gold[0] else LONG
+    excess = (found[1] - found[0]) - (gold[1] - gold[0])
+    return SHORT if excess < 0 else LONG if excess else SHIFTED
 
 
 def by_kind_of_error(comparison: Comparison) -> tuple[Figure, Table]:
