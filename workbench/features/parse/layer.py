@@ -72,6 +72,12 @@ def out_of_date(project: Project, layer: Layer) -> list[str]:
     return [part for part in now if now[part] != layer.stamp.get(part)]
 
 
+def model_replaced(project: Project, layer: Layer) -> bool:
+    """Whether the model that was in use for the layer has given way to another."""
+    made_by = layer.stamp.get("model", "")
+    return made_by.startswith("run ") and made_by != _model_stamp(project.parsing_run)
+
+
 def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, Outcome]]:
     """By sentence id, in corpus order. Only the labels that the user has chosen are compared."""
     labels, found = project.labels.shown, dict[int, Outcome]()
@@ -105,5 +111,8 @@ def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:
         wordings.update(ascii(row).encode())
     parts = asdict(project.stamp)
     del parts["corpus"]  # Checking a sentence changes no parse.
-    model = f"file {source.name}" if isinstance(source, Path) else f"run {source}"
-    return {"model": model, **parts, "sentences": wordings.hexdigest()[:16]}
+    return {"model": _model_stamp(source), **parts, "sentences": wordings.hexdigest()[:16]}
+
+
+def _model_stamp(source: in_use.ModelSource) -> str:
+    return f"file {source.name}" if isinstance(source, Path) else f"run {source}"

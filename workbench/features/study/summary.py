@@ -6,8 +6,10 @@ import numpy as np
 
 from workbench.core.wording import counted
 from workbench.corpus.spans import SUBJECT
+from workbench.features.parse.layer import model_replaced
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import MAIN_SUBJECT, TAGS, Index
+from workbench.features.study.statistics.samples import analysing_discards_sample
 from workbench.store.project import Project
 
 MILLION = 1_000_000
@@ -51,7 +53,14 @@ def _outdated(project: Project, hits: Hits) -> str:
     if layer is None or hits.index.checked(hits.parts)[hits.scope].all():
         return ""
     changed = [p for p in ("rules", "lexicon") if layer.stamp.get(p, now[p]) != now[p]]
-    return f"The parses were made before the {' and the '.join(changed)} changed" if changed else ""
+    if model_replaced(project, layer):
+        changed.insert(0, "model in use")
+    if not changed:
+        return ""
+    cause = f"The parses were made before the {' and the '.join(changed)} changed"
+    if analysing_discards_sample(project):
+        return f"{cause} (analysing again discards a sample for corrected counts)"
+    return cause
 
 
 def unanalysed(hits: Hits) -> str:

@@ -69,6 +69,12 @@ def enlarge_sample(project: Project, sample: Sample, more: int) -> Sample:
     return larger
 
 
+def analysing_discards_sample(project: Project) -> bool:
+    """Whether a sample is set against the older of the two layers, which the next one replaces."""
+    older = [layer.id for layer in project.parses.layers()[1:]]
+    return any(sample.layer in older for sample in _samples(project))
+
+
 def _fields(hits: Hits) -> dict[str, list[str]]:
     fields = hits.subcorpus.fields if hits.subcorpus else {}
     return {name: sorted(values) for name, values in fields.items()}

@@ -1,0 +1,23 @@
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.features.study.statistics.samples import draw_sample
+from workbench.features.study.summary import why_analyse
+from workbench.models.parse import Parse
+
+
+def test_the_warning_names_a_newer_model_and_a_sample_that_analysing_would_discard(corpus):
+    words, tags = ("Oil", "drips"), ("NOUN", "VERB")
+    (number,) = corpus.add(Sentence(words))
+    parses = [(number, Parse(words, tags, tags, (), 0.0, 0.5, Kind.NO_SUBJECT))]
+
+    def analysed_by(model):
+        finish(corpus.project.parses.add("toy", {"model": model}, parses))
+        hits = corpus.search('[tag="NOUN"]')
+        return hits, why_analyse(corpus.project, hits)
+
+    assert analysed_by("run None")[1] == analysed_by("file other.npz")[1] == ""
+    hits, warning = analysed_by("run 7")
+    assert warning == "The parses were made before the model in use changed"
+    draw_sample(corpus.project, hits, hits.parts, 1)
+    assert why_analyse(corpus.project, hits) == warning
+    assert "discards a sample" in analysed_by("run 7")[1]
