@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Span
+from workbench.corpus.spans import Span
 from workbench.corpus.tagset import CLOSE, OPEN, START
 
 Item = TypeVar("Item")

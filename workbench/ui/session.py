@@ -18,8 +18,8 @@ from workbench.store.project import Project
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.tasks.worker import Done, Worker, workers
 from workbench.ui.theme import theme
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 
 if TYPE_CHECKING:
     from workbench.features.inspect.inspection import Inspection

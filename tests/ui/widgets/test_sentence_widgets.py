@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from workbench.corpus.spans import main_subject
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 

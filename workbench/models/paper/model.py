@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Kind, Sentence, Span
-from workbench.corpus.spans import main_subject
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.spans import Span, main_subject
 from workbench.corpus.tagset import START
 from workbench.corpus.treebank import is_question
 from workbench.grammar.lattice import Candidates, CompiledRules, Lattice

@@ -25,8 +25,8 @@ from workbench.ui.widgets.controls import (
     offer,
 )
 from workbench.ui.widgets.file_dialogs import ask_to_open
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 

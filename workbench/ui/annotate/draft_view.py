@@ -17,8 +17,8 @@ from workbench.ui.annotate.span_commands import SpanCommands
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 

@@ -31,8 +31,8 @@ from workbench.ui.widgets.controls import (
     offer,
     row,
 )
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 # The first that applies.

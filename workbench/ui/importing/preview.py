@@ -9,8 +9,8 @@ from workbench.reporting.figures import Column, Table
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import Badge, TableView
 

@@ -9,8 +9,8 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import column, label
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 NOTHING = Listing("", (), list[list[Example]]().__getitem__)

@@ -11,7 +11,7 @@ from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectP
 from workbench.ui.inspect.listings import ListingTabs
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, field, icon_button, label, number, row, split
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.sentence_view import SentenceView
 from workbench.ui.widgets.table_view import Badge, TableView
 

@@ -30,8 +30,8 @@ from workbench.ui.widgets.controls import (
     row,
 )
 from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.sentence_list import SentenceList
 
 

@@ -19,9 +19,9 @@ from workbench.ui.runs.views import RunsPanel
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, icon_button
+from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
-from workbench.ui.widgets.sentence_drawing import MarkedSentence
 from workbench.ui.widgets.table_view import TableView
 
 Loader = Callable[[], list[tuple[RunResult, Experiment]]]

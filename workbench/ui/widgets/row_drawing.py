@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from workbench.ui.theme import colour, icon, theme
-from workbench.ui.widgets.sentence_drawing import MarkedSentence, SentenceDrawing
+from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.sentence_drawing import SentenceDrawing
 
 _PAD = 5
 _ICON_ROOM = 20

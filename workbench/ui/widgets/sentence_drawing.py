@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.corpus.tagset import CLOSE, OPEN
 from workbench.ui.theme import colour, theme, tint
-from workbench.ui.widgets.marked_sentence import MarkedSentence  # noqa: F401
 from workbench.ui.widgets.sentence_layout import Face, SentenceLayout
 
 _RIGHT_TO_LEFT_MARK = "\u200f"  # Between two of them, a lone ( faces the right way.

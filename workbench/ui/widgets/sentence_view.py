@@ -12,9 +12,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
-from workbench.corpus.sentence import Span
+from workbench.corpus.spans import Span
 from workbench.ui.theme import colour, theme
-from workbench.ui.widgets.sentence_drawing import MarkedSentence, SentenceDrawing
+from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.sentence_drawing import SentenceDrawing
 
 
 class SentenceView(QScrollArea):
