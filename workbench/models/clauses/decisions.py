@@ -16,7 +16,7 @@ from workbench.models.clauses.analysis import (
     questions_of,
 )
 from workbench.models.clauses.columns import NOWHERE, PROPOSED_HEAD, ROLES
-from workbench.models.clauses.layer import Questions, Scores
+from workbench.models.clauses.layer import Questions, Scores, softmax
 from workbench.models.clauses.table import Rows, Table, band, ranges
 from workbench.models.structured.feature_matrix import FINITE, NONFINITE
 
@@ -26,6 +26,7 @@ VERB_PRIOR = 2.0
 
 _VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
 _LINK_WEIGHT = 0.7  # of the log of a clause's chance, in its score as the main one
+_OVER_MAIN_CLAUSE = 10.0  # taken from the score of such an edge
 _VERBS_A_SIDE = 4
 _REACH = 30  # words from a head to an edge, where words are not attached to governors
 _PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phrase
@@ -190,11 +191,25 @@ class MainClause(Decision):
         return questions
 
     def record(self, analysis: Analysis, answers: Answers) -> None:
+        heads, verbs = answers.questions.slots[:2, answers.chances[:, 0] > 0.5]
+        self._keep_outside(analysis, np.append(heads, verbs))
+        self._free_rivals(analysis, heads[verbs != NOWHERE], verbs[verbs != NOWHERE])
+
+    def _keep_outside(self, analysis: Analysis, words: Rows) -> None:
+        """No span runs over the main clause's head or verb."""
+        marks = np.zeros_like(analysis.table.sentences)
+        marks[words] = 1
+        so_far = np.cumsum(marks)
+        for name, shift in (("first", 1), ("last", 0)):
+            questions, scores, _ = analysis.answers[name]
+            edges, heads = questions.slots[:2] - shift
+            scores[so_far[edges] != so_far[heads]] -= _OVER_MAIN_CLAUSE
+            analysis.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
+
+    def _free_rivals(self, analysis: Analysis, heads: Rows, verbs: Rows) -> None:
         """A head that has lost the main verb to another is the likelier to be an object."""
-        found, (heads, verbs, *_) = analysis.candidates, answers.questions.slots
-        subjects = np.full_like(analysis.table.sentences, NOWHERE)
-        sure = (answers.chances[:, 0] > 0.5) & (verbs != NOWHERE)
-        subjects[verbs[sure]] = heads[sure]
+        found, subjects = analysis.candidates, np.full_like(analysis.table.sentences, NOWHERE)
+        subjects[verbs] = heads
         winners = subjects[found.verbs]
         lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
         left = np.ones(len(subjects), np.float32)
