@@ -80,8 +80,9 @@ def _arguments() -> list[str]:
 
 def main() -> None:
     multiprocessing.freeze_support()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for stream in sys.stdout, sys.stderr:  # On Windows a pipe would get the old code page.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = app(_arguments(), prog_name="hypertag", standalone_mode=False)
         sys.stdout.flush()
