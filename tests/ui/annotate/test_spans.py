@@ -97,6 +97,13 @@ def test_keys_move_a_span_to_another_clause_and_choose_the_main_one(window, mark
     assert stored(window).spans[-1] == PIPE._replace(clause=2)
 
 
+def test_edits_of_a_label_that_is_then_hidden_are_not_accepted(window, marking, pick, press):
+    press("Shift+Tab", "Right", "]")
+    pick("object")
+    press("Return")
+    assert stored(window).spans == SPANS
+
+
 def test_a_drag_and_a_labels_button_give_a_span_new_edges(window, marking, qtbot, press):
     view = marking.view.sentence
     qtbot.mousePress(view.canvas, LEFT, pos=view.word_centre(7))

@@ -39,7 +39,11 @@ class SpanDraft(Draft):
     def settled(self) -> Spans:
         """The spans that are a person's: the annotation's, or as they were edited since."""
         given, marks = self.sentence.annotation, self.marks
-        spans = marks.spans if marks.labels or given is None else given.spans
+        spans = given.spans if given else ()
+        if marks.labels:  # Edits of a label that is no longer shown were never accepted.
+            hidden = set(marks.labels) - set(self.labels)
+            edited = tuple(found for found in marks.spans if found.label not in hidden)
+            spans = span_editing.with_suggestions(edited, spans, hidden)
         for found in main_subject(marks.subject, marks.head):
             spans = with_span(spans, found)
         return spans
@@ -173,8 +177,7 @@ class SpanDraft(Draft):
 
     def _holding(self, spans: Spans, wanted: LabelledSpan | None) -> Self:
         """From the first edit on, no new suggestion moves a span under the user's hands."""
-        labels = sorted({*self.labels, *self.marks.labels})
-        marks = Marks(tags=self.marks.tags, spans=spans, labels=tuple(labels))
+        marks = Marks(tags=self.marks.tags, spans=spans, labels=self.labels)
         return replace(self, marks=marks, wanted=wanted)
 
     def _annotation(self, spans: Spans) -> Annotation:
