@@ -22,6 +22,9 @@ def retallied(
         for word in [word for word, tags in counts.items() if others.get(word) is not tags]:
             for key, amounts in entries(word, counts[word]):
                 if (sums := changed.get(key)) is None:
+                    if key not in tally:  # as most are, when a lexicon is first summed
+                        changed[key] = dict(amounts)
+                        continue
                     sums = changed[key] = dict(tally.get(key, ()))
                 for tag, amount in amounts.items():
                     if total := sums.get(tag, 0) + sign * amount:

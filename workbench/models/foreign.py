@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workbench.corpus.scripts import OTHER_SCRIPT
 from workbench.lexicon.lexicon import Lexicon, plain
@@ -57,9 +57,9 @@ class ForeignCheck:
         return frozenset(("I", "of", "to", "is", "it", *filter(str.isalpha, common)))
 
     @functools.cached_property
-    def _trigrams(self) -> frozenset[str]:
-        words = (word for word in self._lexicon.counts if word in self._lexicon.listed)
-        times = Counter(trigram for word in words for trigram in _trigrams_of(word))
+    def _trigrams(self) -> frozenset[tuple[str, str, str]]:
+        words = filter(self._lexicon.listed.__contains__, self._lexicon.counts)
+        times = Counter(_trigrams_of(" ".join(words)))
         return frozenset(trigram for trigram, count in times.items() if count > 1)
 
     def _evidence_of(self, word: str) -> float:
@@ -89,5 +89,6 @@ class ForeignCheck:
         return 3.0 if accented else 0.3 if lower.endswith(_ENGLISH_ENDINGS) else 1.7
 
 
-def _trigrams_of(word: str) -> list[str]:
-    return [f" {word} "[at : at + 3] for at in range(len(word))]
+def _trigrams_of(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each character with its two neighbours. A space stands beyond either end."""
+    return zip(f" {text}", text, f"{text[1:]} ", strict=False)

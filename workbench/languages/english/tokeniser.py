@@ -59,8 +59,11 @@ def tokenise(text: str) -> tuple[str, ...]:
     """The words of one sentence. `Sentence.offsets` finds them in its text again."""
     words: list[str] = []
     chunks = text.split()
-    split = _split_cached if len(max(chunks, key=len, default="")) < _LONGEST_CACHED else _split
-    for index, parts in enumerate(map(split, chunks), 1):
+    for index, chunk in enumerate(chunks, 1):
+        if chunk.isalpha() and chunk.isascii() and chunk.lower() not in _FUSED:  # as most are
+            words.append(chunk)
+            continue
+        parts = _split_cached(chunk) if len(chunk) < _LONGEST_CACHED else _split(chunk)
         if "." in parts:
             next_chunk = chunks[index] if index < len(chunks) else ""
             parts = _attach_stops(parts, next_chunk, inside=index > 1)
