@@ -65,8 +65,10 @@ def test_a_word_far_past_the_cut_moves_the_subject(model):
 def test_with_no_string_left_the_parse_is_the_free_one_and_says_so(model):
     parts = "pre-subject", "subject", "predicate", "no-subject"
     rules = read_rules("\n".join(f'"pump" in {part}' for part in parts), model.tagset)
-    caught, other = model.using(rules).parse_all([["The", "PUMP", "runs"], ["It", "runs"]])
-    assert (caught.subject, caught.rules_relaxed, other.rules_relaxed) == ((0, 2), True, False)
+    sentences = [["The", "PUMP", "is", "worn", "."], ["It", "runs"]]
+    (caught, other), (free, _) = (each.parse_all(sentences) for each in (model.using(rules), model))
+    assert caught.subject == free.subject == (0, 2)
+    assert (caught.rules_relaxed, other.rules_relaxed) == (True, False)
 
 
 def test_a_model_file_keeps_its_word_rules(hodyne, tmp_path):

@@ -136,7 +136,9 @@ def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_p
 def test_going_on_keeps_what_the_shipped_model_knows_and_owns_up_to_a_seen_test(project):
     run = store(project, Plan(Settings(Net.STRUCTURED), Split(share=50), start=Start()))
     result, model = result_of(run), project.runs.model(run.id)
-    assert result.measures[LEAD] >= result.baseline.measures[LEAD] - 4 and not result.flattered
+    scored = sum(LEAD in answer.verdict for answer in stored_answers(project, run))
+    sentences_lost = round((result.baseline.measures[LEAD] - result.measures[LEAD]) / 100 * scored)
+    assert scored > 20 and sentences_lost <= 1 and not result.flattered
     assert "senator" in model.lexicon.counts
     assert not any(model.lexicon.has_seen(a.sentence) for a in stored_answers(project, run))
     again = store(project, Plan(Settings(Net.STRUCTURED), Split(seed=1), start=Start("it", run.id)))
