@@ -59,6 +59,7 @@ def parse(
         if not run(_write(parse_header(format, every_label), pieces)):
             where = inputs[0].name if len(inputs) == 1 else f"{len(inputs)} files"
             console.warn(f"{where}: there are no sentences to parse")
+    gc.freeze()  # On exit, Python would search all that numba has loaded for cycles.
 
 
 def _parser(model: Path | None, project: Path | None) -> "Model":

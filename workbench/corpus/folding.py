@@ -11,6 +11,8 @@ def fold(text: str, language: str = "") -> str:
 
     `language` is a BCP 47 code. In Turkish and its like, `I` is the capital of `ı`, not of `i`.
     """
+    if text.isascii() and "I" not in text:  # So common that it is worth a short cut.
+        return text.lower()
     lower = lower_case(text, language)
     return lower if lower.isascii() else composed(unicodedata.normalize("NFD", lower).casefold())
 

@@ -41,6 +41,8 @@ def shape_of(word: str) -> str:
     """`Xx` for “London”. A script without capitals has only `x`."""
     if word.islower() and word.isalpha():
         return "x"
+    if word.isascii() and word.isalpha() and word.istitle():
+        return "Xx"[: len(word)]
     return _RUN.sub("", word.translate(_SHAPES))[:_LONGEST_SHAPE]
 
 
