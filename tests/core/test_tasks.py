@@ -66,3 +66,12 @@ def test_postponed_work_goes_on_by_itself():
     task = queue.submit(Task(time.monotonic, background=True))
     assert task.future.result(20) >= began + 0.05
     task.join()
+
+
+def test_a_held_queue_starts_no_step_until_the_block_ends():
+    queue, began = TaskQueue(1), threading.Event()
+    with queue.holding():
+        task = queue.submit(Task(began.set))
+        assert not began.wait(0.05)
+    task.join()
+    assert began.is_set()

@@ -1,9 +1,10 @@
 """The task queue: work on threads, which can be paused and stopped between its steps."""
 
+import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ Work = Callable[[], Any]
 
 _PARALLEL_THREADS = 3  # About a third of a small run holds the GIL, so more would only wait.
 _POLL_SECONDS = 0.05
+_LONGEST_HOLD_SECONDS = 2.0  # in case the block waits for something that a held task has
 
 
 @dataclass(eq=False)
@@ -41,7 +43,7 @@ class TaskQueue:
         self._limit = limit
         self._tasks: list[Task] = []
         self._changed = threading.Condition()
-        self._postponed_until = 0.0
+        self._postponed_until = self._held_until = 0.0
 
     def submit(self, task: Task) -> Task:
         with self._changed:
@@ -68,6 +70,17 @@ class TaskQueue:
     def postpone(self, seconds: float) -> None:
         """Background tasks take no new step for so long."""
         self._postponed_until = time.monotonic() + seconds
+
+    @contextlib.contextmanager
+    def holding(self) -> Iterator[None]:
+        """No task takes a new step during the block, which so has the GIL to itself."""
+        self._held_until = time.monotonic() + _LONGEST_HOLD_SECONDS
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._held_until = 0.0
+                self._changed.notify_all()
 
     def _schedule(self) -> None:
         ready = [task for task in self._tasks if not task.paused]
@@ -99,7 +112,8 @@ class TaskQueue:
     def _wait_to_continue(self, task: Task) -> None:
         with self._changed:
             while not task.stopped:
-                delay = self._postponed_until - time.monotonic() if task.background else 0
+                postponed = self._postponed_until if task.background else 0.0
+                delay = max(postponed, self._held_until) - time.monotonic()
                 if not task.paused and delay <= 0:
                     return
                 self._changed.wait(None if task.paused else delay)

@@ -8,6 +8,7 @@ from workbench.ui.panel import Workspace
 from workbench.ui.preferences import preferences
 from workbench.ui.session import Session
 from workbench.ui.shell.drawer import Drawer
+from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.controls import column, split
 
 WORKSPACES = {
@@ -52,10 +53,11 @@ class Workspaces(QWidget):
         return self._built[name]
 
     def bring_up(self, name: str) -> Workspace:
-        workspace = self.workspace(name)
-        if workspace is not self.current:
-            self.drawer.hide()
-            self._stack.setCurrentWidget(workspace)
+        with workers().queue.holding():  # Building it makes thousands of calls into Qt.
+            workspace = self.workspace(name)
+            if workspace is not self.current:
+                self.drawer.hide()
+                self._stack.setCurrentWidget(workspace)
         workspace.setFocus()
         return workspace
 
