@@ -16,6 +16,7 @@ from workbench.core.compiled import inner, kernel
 from workbench.models.clauses.columns import Vocabulary
 from workbench.models.clauses.facts import Facts
 from workbench.models.clauses.table import Rows
+from workbench.models.pruning import prune
 from workbench.models.structured import links
 
 Scores: TypeAlias = NDArray[np.float32]
@@ -100,11 +101,7 @@ class Layer:
 
     def pruned(self, least: float) -> "Layer":
         """A rounded copy, without the inputs whose every weight is under `least`."""
-        sizes = np.abs(self.weights)
-        kept = sizes.max(axis=1) >= least
-        kept[0] = True
-        weights = np.where(sizes[kept] < least / 2, 0, self.weights[kept])
-        rounded = (np.round(weights / PRECISION) * PRECISION).astype(np.float32)
+        kept, rounded = prune(self.weights, least, least / 2, PRECISION)
         return replace(self, keys=self.keys[kept[1:]], weights=rounded)
 
 

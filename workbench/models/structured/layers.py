@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.models.pruning import prune
 from workbench.models.structured import links
 from workbench.models.structured.feature_matrix import COLUMNS, Column
 
@@ -78,11 +79,7 @@ class Layer:
 
     def pruned(self, least: float) -> "Layer":
         """A rounded copy, without the inputs whose every weight is under `least`."""
-        sizes = np.abs(self.weights)
-        kept = sizes.max(axis=1) >= least
-        kept[0] = True
-        weights = np.where(sizes[kept] < least / 4, 0, self.weights[kept])
-        rounded = (np.round(weights / _PRECISION) * _PRECISION).astype(np.float32)
+        kept, rounded = prune(self.weights, least, least / 4, _PRECISION)
         return replace(self, keys=self.keys[kept[1:]], weights=rounded, squares=self.squares[kept])
 
     @functools.cached_property
