@@ -11,8 +11,6 @@ from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans
-from workbench.features.language import require_language
-from workbench.features.parse.in_use import model_in_use
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
 from workbench.languages import get_language
@@ -23,6 +21,8 @@ from workbench.models.model import Model, SpanOption
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.services.in_use import model_in_use
+from workbench.services.language import require_language
 from workbench.store import model_file
 from workbench.store.project import Project
 from workbench.store.shipped import shipped_lexicon, shipped_rules

@@ -8,10 +8,10 @@ import pytest
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Origin
 from workbench.features.inspect.curation import find_rule
-from workbench.features.parse.in_use import model_in_use
 from workbench.features.study.studies import find_study
-from workbench.features.study.subcorpora import find_subcorpus
 from workbench.features.train.run_files import stored_answers
+from workbench.services.in_use import model_in_use
+from workbench.services.subcorpora import find_subcorpus
 from workbench.store.checking import find_damage
 from workbench.store.project import Project
 

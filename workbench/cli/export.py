@@ -20,9 +20,9 @@ def export(
     subcorpus: options.Subcorpus = None,
 ) -> None:
     """Write a project's corpus."""
-    from workbench.features.exporting import export_to, exported
-    from workbench.features.study.subcorpora import find_subcorpus
     from workbench.formats.writing import write_sentences
+    from workbench.services.exporting import export_to, exported
+    from workbench.services.subcorpora import find_subcorpus
     from workbench.store.project import Project
 
     format = format or format_for(output.suffix if output else "", "corpus")

@@ -9,7 +9,7 @@ from workbench.cli import console, options
 from workbench.core.wording import counted
 
 if TYPE_CHECKING:
-    from workbench.features.importing import Report
+    from workbench.services.importing import Report
 
 _MOST_WARNINGS = 100
 
@@ -42,9 +42,9 @@ def import_files(
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.core.steps import finish
     from workbench.features.annotate.word_list import import_word_lists
-    from workbench.features.importing import Duplicates, Import
-    from workbench.features.language import require_language
     from workbench.formats.inputs import Choices, find_inputs
+    from workbench.services.importing import Duplicates, Import
+    from workbench.services.language import require_language
     from workbench.store.backups import back_up
     from workbench.store.project import Project
 
@@ -88,7 +88,7 @@ def _warn(report: "Report") -> None:
 
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
-    from workbench.features.importing import COMPLETED
+    from workbench.services.importing import COMPLETED
 
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     if formats:

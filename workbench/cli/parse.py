@@ -67,7 +67,7 @@ def _parser(model: Path | None, project: Path | None) -> "Model":
 
     if project is None:
         return shipped_model() if model is None else load_model(model)
-    from workbench.features.parse.in_use import project_model
+    from workbench.services.in_use import project_model
     from workbench.store.project import Project
 
     with Project(project, writable=False) as opened:

@@ -39,10 +39,10 @@ def fields(
 ) -> None:
     """List a project's fields and subcorpora."""
     from workbench.features.study.field_views import field_table
-    from workbench.features.study.fields import Fields
-    from workbench.features.study.subcorpora import subcorpora
     from workbench.features.study.table_join import join_table
     from workbench.reporting.table_files import to_text
+    from workbench.services.fields import Fields
+    from workbench.services.subcorpora import subcorpora
     from workbench.store.project import Project
 
     with Project(project, writable=join is not None) as opened:

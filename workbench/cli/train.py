@@ -57,8 +57,8 @@ def train(
     subcorpus: options.Subcorpus = None,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
-    from workbench.features.study.subcorpora import find_subcorpus
     from workbench.models import training
+    from workbench.services.subcorpora import find_subcorpus
     from workbench.store.model_file import named_model, save_model
     from workbench.store.project import Project
 

@@ -36,7 +36,7 @@ def _paper(label: str, learner: str, *options: str, **variants: Mapping[str, Any
     )
 
 
-_STRUCTURED = "workbench.models.clauses.model:ClauseModel"
+_STRUCTURED = "workbench.models.pipeline.spans.model:ClauseModel"
 _LMS_VARIANTS = {
     "LMS": {"conjugate_gradients": False},
     "LMS, conjugate gradients": {"conjugate_gradients": True},

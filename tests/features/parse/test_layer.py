@@ -12,11 +12,12 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Origin
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate.label_edits import add_label
-from workbench.features.parse import in_use, layer
+from workbench.features.parse import layer
 from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.services import in_use
 from workbench.store.model_file import save_model
 
 NO_ARTICLE_FIRST = Rules((Prohibition(("[", "DET")), Prohibition(("[", "OTHER"))))

@@ -9,12 +9,13 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate import tagset_edits
-from workbench.features.parse import held_out, in_use
+from workbench.features.parse import held_out
 from workbench.features.parse.accuracy import accuracy_curve, declined_note, summarise
 from workbench.features.parse.layer import analyse
 from workbench.features.parse.learning import Learner, learn
 from workbench.formats import read_text
 from workbench.languages import get_language
+from workbench.services import in_use
 from workbench.store.project import Project
 
 THINGS = [

@@ -17,7 +17,7 @@ from workbench.features.study.statistics.association import (
 )
 from workbench.features.study.statistics.counts import frequencies
 from workbench.features.study.statistics.weight import MEASURES
-from workbench.features.study.subcorpora import Subcorpus
+from workbench.services.subcorpora import Subcorpus
 
 
 def counts(hits, by):

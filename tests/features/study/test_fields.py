@@ -5,9 +5,9 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.field_edits import set_document_field, set_sentence_field
-from workbench.features.study.fields import Fields
-from workbench.features.study.subcorpora import Subcorpus, find_subcorpus, save_subcorpus
 from workbench.features.study.table_join import join_table
+from workbench.services.fields import Fields
+from workbench.services.subcorpora import Subcorpus, find_subcorpus, save_subcorpus
 
 
 def values(project, name):

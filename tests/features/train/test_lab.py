@@ -13,9 +13,7 @@ from workbench.corpus.treebank import tree_of
 from workbench.features.inspect.curation import read_rule
 from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.proposals import adopt
-from workbench.features.parse.in_use import project_model, use_model
 from workbench.features.runs.lab import carry_out, stored_epochs
-from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
 from workbench.features.train.cases import Cases
 from workbench.features.train.differences import Comparison
 from workbench.features.train.lab import ParserLab, training_data
@@ -31,6 +29,8 @@ from workbench.models.scoring import evaluate, percentages
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import span_scores
 from workbench.reporting.run_result import GAIN
+from workbench.services.in_use import project_model, use_model
+from workbench.services.subcorpora import Subcorpus, save_subcorpus
 from workbench.store.project import Project
 
 

@@ -11,8 +11,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Origin
 from workbench.features.inspect.curation import add_rules, read_rule
-from workbench.features.study.subcorpora import Subcorpus, save_subcorpus
 from workbench.formats import read_text
+from workbench.services.subcorpora import Subcorpus, save_subcorpus
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
-from workbench.features.parse.in_use import project_model
 from workbench.models.settings import Stage
+from workbench.services.in_use import project_model
 from workbench.ui.widgets.controls import choose
 
 LEFT = Qt.MouseButton.LeftButton

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.folding import fold
-from workbench.features.study.fields import Fields
-from workbench.features.study.subcorpora import Subcorpus
+from workbench.services.fields import Fields
+from workbench.services.subcorpora import Subcorpus
 from workbench.store.catalogue import State
 from workbench.store.project import Project
 

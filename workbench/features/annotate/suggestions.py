@@ -5,10 +5,10 @@ from workbench.features.annotate import queues
 from workbench.features.annotate.queues import Queue, QueueRanking
 from workbench.features.annotate.search import to_do
 from workbench.features.annotate.suggester import Suggester
-from workbench.features.parse import in_use
 from workbench.features.parse.held_out import MOST_CHECKED
 from workbench.features.parse.learning import Learner
 from workbench.models.model import Model
+from workbench.services import in_use
 from workbench.store.project import Project
 
 

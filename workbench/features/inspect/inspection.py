@@ -22,12 +22,12 @@ from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import Part, SpansOf, weights_of
-from workbench.features.parse.in_use import ModelSource, has_model, model_in_use
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
+from workbench.services.in_use import ModelSource, has_model, model_in_use
 from workbench.store.model_file import load_model, shipped_model
 from workbench.store.project import Project
 

@@ -12,11 +12,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked, relay
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.suggestions import suggester_of
-from workbench.features.parse import in_use
 from workbench.features.parse.held_out import span_errors
 from workbench.features.parse.learning import learn
 from workbench.features.parse.shown import shown_spans
 from workbench.models.parse import Parse
+from workbench.services import in_use
 from workbench.store.parses import Layer
 from workbench.store.project import Project
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Origin, Sentence
-from workbench.features.parse import held_out, in_use
+from workbench.features.parse import held_out
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import go_on, train, why_not_go_on
+from workbench.services import in_use
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation

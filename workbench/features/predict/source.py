@@ -13,7 +13,6 @@ from workbench.core.paths import DATA
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.features.parse.in_use import model_in_use
 from workbench.features.predict.reading import Found, categorise, read_cats, select
 from workbench.formats import Warn
 from workbench.formats.inputs import Input, find_inputs
@@ -23,6 +22,7 @@ from workbench.models.model import Model
 from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.settings import CATS_SUFFIX, TEN, Selection
 from workbench.models.sequence.text import Text
+from workbench.services.in_use import model_in_use
 from workbench.store.project import Project
 
 READER, PROJECT = "<reader>", "<project>"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask, Numbering, ranges
 from workbench.corpus.sentence import Kind
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, PAIRED_MARKS, SUBJECT, VERB, whole
-from workbench.features.study.arrays import Ints, Mask, Numbering, ranges
 from workbench.features.study.index import (
     MAIN_SUBJECT,
     NO_CLAUSE,

@@ -10,9 +10,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask
 from workbench.corpus.spans import MAIN_CLAUSE
-from workbench.features.study.arrays import Ints, Mask
-from workbench.features.study.fields import DOCUMENT, Coded
 from workbench.features.study.hits import NO_SPAN, Hits
 from workbench.features.study.index import NO_CLAUSE, NO_HEAD
 from workbench.features.study.lines import lines
@@ -20,6 +19,7 @@ from workbench.features.study.statistics.counts import PROPERTIES, Frequencies
 from workbench.features.study.statistics.weight import MEASURES
 from workbench.formats.tables.cells import inert
 from workbench.reporting.table_files import to_text
+from workbench.services.fields import DOCUMENT, Coded
 from workbench.store.project import Project
 
 Format = Literal["text", "csv", "jsonl"]

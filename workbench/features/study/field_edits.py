@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.fields import DOCUMENT
+from workbench.services.fields import DOCUMENT
 from workbench.store.project import Project
 
 MAX_NAME = 80

@@ -3,10 +3,10 @@
 import numpy as np
 
 from workbench.core.wording import shortened
-from workbench.features.study.fields import DOCUMENT, NO_VALUE, Fields
 from workbench.features.study.index import Index
-from workbench.features.study.subcorpora import Subcorpus
 from workbench.reporting.figures import Column, Table
+from workbench.services.fields import DOCUMENT, NO_VALUE, Fields
+from workbench.services.subcorpora import Subcorpus
 
 MOST_DOCUMENTS = 20_000
 _LETTERS = 60

@@ -7,16 +7,16 @@ from enum import StrEnum
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.features.study.arrays import Ints, Mask
 from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, Index, Source
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
 from workbench.features.study.queries.matcher import find, keys
 from workbench.features.study.queries.terms import Terms
-from workbench.features.study.subcorpora import Subcorpus, find_subcorpus
+from workbench.services.subcorpora import Subcorpus, find_subcorpus
 from workbench.store.project import Project
 
 NO_SPAN = -1

@@ -13,12 +13,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Ints, Mask, Numbering, running_count
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
-from workbench.features.study.arrays import Ints, Mask, Numbering, running_count
-from workbench.features.study.fields import Coded, Fields
 from workbench.features.study.vocabulary import Vocabulary
 from workbench.languages import Language
+from workbench.services.fields import Coded, Fields
 from workbench.store.parses import Layer
 
 TAGS, MAIN_SUBJECT = "<tags>", "<main subject>"

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
-from workbench.features.language import project_language
-from workbench.features.study.arrays import Ints
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
-from workbench.features.study.fields import Fields
 from workbench.features.study.index import Index
 from workbench.features.study.vocabulary import Vocabulary
+from workbench.services.fields import Fields
+from workbench.services.language import project_language
 from workbench.store.catalogue import Catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.columns import read_batch

@@ -9,9 +9,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.wording import counted
 from workbench.corpus.folding import fold
 from workbench.features.study.field_edits import field_name
-from workbench.features.study.fields import DOCUMENT
 from workbench.formats.inputs import Input
 from workbench.formats.reading import table_lines
+from workbench.services.fields import DOCUMENT
 from workbench.store.project import Project
 
 MAX_COLUMNS = 200

@@ -4,10 +4,10 @@ import functools
 
 import numpy as np
 
+from workbench.core.arrays import Mask, Numbering
 from workbench.corpus.folding import fold
 from workbench.corpus.scripts import UNSPACED
-from workbench.features.study.arrays import Mask, Numbering
-from workbench.features.study.fields import Coded
+from workbench.services.fields import Coded
 
 _SPLITTINGS, _LONGEST_WORD = 6, 20
 

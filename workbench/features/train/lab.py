@@ -11,9 +11,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import sources_of
-from workbench.features.parse.in_use import SHIPPED, is_english, project_model, stored_model
 from workbench.features.runs.lab import Lab, Outcome, RunSettings
-from workbench.features.study.subcorpora import find_subcorpus
 from workbench.features.train.experiment import Result, TrainingData, run_plan
 from workbench.features.train.measures import LEAD, measure_columns
 from workbench.features.train.plan import Plan
@@ -23,6 +21,8 @@ from workbench.models.model import Model
 from workbench.models.settings import Net, SpanChoice
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
+from workbench.services.in_use import SHIPPED, is_english, project_model, stored_model
+from workbench.services.subcorpora import find_subcorpus
 from workbench.store.project import Project
 from workbench.store.runs import Run
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from workbench.core.wording import with_article
 from workbench.corpus.splits import Method, Split
-from workbench.features.parse.in_use import SHIPPED
 from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.services.in_use import SHIPPED
 
 MAX_SEEDS = 20
 _LARGEST_SEED = 2**31

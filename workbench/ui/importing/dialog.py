@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QDialog, QProgressBar, QWidget
 
 from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted
-from workbench.features.importing import ALL, Duplicates, Import, Report
 from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
+from workbench.services.importing import ALL, Duplicates, Import, Report
 from workbench.ui.importing.guesses import Guesses
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session

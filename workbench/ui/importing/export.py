@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QRadioButton,
 
 from workbench.core.steps import Progress
 from workbench.core.wording import counted
-from workbench.features.exporting import export_to
 from workbench.formats.registry import FORMATS, writers
+from workbench.services.exporting import export_to
 from workbench.ui.session import Session
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.tasks.worker import Worker

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.features.importing import Report
 from workbench.reporting.figures import Column, Table
+from workbench.services.importing import Report
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row

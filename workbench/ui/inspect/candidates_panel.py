@@ -17,8 +17,8 @@ from workbench.features.inspect.rules.candidates import (
     with_verdict,
 )
 from workbench.features.inspect.rules.effects import Effect
-from workbench.features.parse.in_use import ModelSource
 from workbench.grammar.rule_editing import Decision
+from workbench.services.in_use import ModelSource
 from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.features.inspect.hodyne_runs import next_plan
-from workbench.features.parse.in_use import ModelSource
 from workbench.features.train.lab import ParserLab
 from workbench.features.train.plan import Plan
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.models.model import Weights
 from workbench.models.settings import Stage
+from workbench.services.in_use import ModelSource
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel

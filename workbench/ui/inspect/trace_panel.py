@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from workbench.core.steps import finish
 from workbench.corpus.spans import main_subject
 from workbench.features.inspect.rules.trace import Trace
-from workbench.features.language import project_language
+from workbench.services.language import project_language
 from workbench.store.changes import Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.listings import ListingTabs

@@ -9,10 +9,10 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy
 
 from workbench.core.steps import Progress, Steps
-from workbench.features.parse import in_use
 from workbench.features.parse.parsed_text import ParsedText, parse_inputs
 from workbench.formats.inputs import Input, find_inputs
 from workbench.models.model import Model
+from workbench.services import in_use
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel

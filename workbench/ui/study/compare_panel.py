@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from workbench.core.steps import Steps
-from workbench.features.study.fields import shown_value
 from workbench.features.study.hits import Hits
 from workbench.features.study.statistics.group_views import (
     caution,
@@ -19,6 +18,7 @@ from workbench.features.study.statistics.group_views import (
 from workbench.features.study.statistics.groups import OTHERS, CompareSettings, Comparison, compare
 from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
 from workbench.reporting.figures import Figure, Table
+from workbench.services.fields import shown_value
 from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.widgets.controls import STRETCH, choice, column, icon_button, label, offer, split

@@ -3,10 +3,10 @@
 from functools import partial
 
 from workbench.features.study.field_views import document_table
-from workbench.features.study.fields import DOCUMENT
 from workbench.features.study.index import Index
-from workbench.features.study.subcorpora import Subcorpus
 from workbench.features.study.table_join import Joined, join_table
+from workbench.services.fields import DOCUMENT
+from workbench.services.subcorpora import Subcorpus
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.study.field_dialog import edit_documents

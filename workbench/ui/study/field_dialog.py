@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter
 
 from workbench.core.wording import counted
 from workbench.features.study.field_edits import field_name, set_document_field, set_sentence_field
-from workbench.features.study.fields import Coded, Fields
+from workbench.services.fields import Coded, Fields
 from workbench.ui.panel import Panel
 from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.controls import column, field, form

@@ -11,7 +11,7 @@ from workbench.features.study.hits import Hits, first_hits, search
 from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries.query import QueryError
-from workbench.features.study.subcorpora import Subcorpus
+from workbench.services.subcorpora import Subcorpus
 from workbench.store.project import Project
 from workbench.ui.panel import Panel
 

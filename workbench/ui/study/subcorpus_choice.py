@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 
-from workbench.features.study.subcorpora import Subcorpus, subcorpora
+from workbench.services.subcorpora import Subcorpus, subcorpora
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import chosen, offer, tooltip

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import counted
-from workbench.features.study.fields import shown_value
 from workbench.features.study.index import Index
-from workbench.features.study.subcorpora import (
+from workbench.services.fields import shown_value
+from workbench.services.subcorpora import (
     Subcorpus,
     delete_subcorpus,
     save_subcorpus,

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from workbench.corpus.one_label import is_stand_in
 from workbench.features.inspect.rules.mistake import Mistake
-from workbench.features.parse.in_use import SHIPPED
 from workbench.features.train.cases import Answer, Cases
 from workbench.features.train.measures import F1
 from workbench.features.train.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.reporting.run_result import RunResult
+from workbench.services.in_use import SHIPPED
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry

@@ -8,9 +8,9 @@ import itertools
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask, among, distinct, ranges
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.features.study.arrays import Ints, Mask, among, distinct, ranges
 from workbench.features.study.index import Index, SpanTable
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.terms import Terms

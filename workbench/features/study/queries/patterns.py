@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import re2
 
+from workbench.core.arrays import Mask
 from workbench.corpus.folding import composed, fold, unaccented
-from workbench.features.study.arrays import Mask
 from workbench.features.study.queries.query import QueryError, Test
 
 _TOKENS = re.compile(r"\\[pPx]\{[^}]*\}|\\[pP].|\\.|\(\?\w+[:)]|[^\\\[\]()]+|.", re.DOTALL)

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.arrays import Mask
 from workbench.corpus.folding import fold
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX
-from workbench.features.study.arrays import Mask
-from workbench.features.study.fields import Coded
 from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, SPAN, TAGS, Index, SpanTable
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.patterns import matching
 from workbench.features.study.queries.query import QueryError
+from workbench.services.fields import Coded
 
 _WORD_ATTRIBUTES = ("word", "lemma", "tag", "head", "main_head")
 _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.arrays import Floats, Ints, Mask, running_count
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.arrays import Floats, Ints, Mask, running_count
-from workbench.features.study.fields import Coded
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Index
 from workbench.features.study.statistics.counts import MOST_ROWS
 from workbench.features.study.summary import MILLION
 from workbench.reporting.figures import Column, Table
+from workbench.services.fields import Coded
 
 LOG_LIKELIHOOD = "Log-likelihood"
 COLLOCATION_MEASURES = {

@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.core.wording import counted
-from workbench.features.study.arrays import Ints, Mask
-from workbench.features.study.fields import shown_value
 from workbench.features.study.hits import Hits, Selection, search
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.statistics.estimator import (
@@ -30,6 +29,7 @@ from workbench.features.study.statistics.samples import Sample, find_sample
 from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.features.study.summary import model_name, parts_in_words
 from workbench.reporting.figures import Cell, Column, Table
+from workbench.services.fields import shown_value
 from workbench.store.project import Project
 
 WHOLE = "All"

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.arrays import Floats, Ints, Numbering
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import shortened
-from workbench.features.study.arrays import Floats, Ints, Numbering
-from workbench.features.study.fields import Coded, shown_value
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Source
 from workbench.features.study.statistics.weight import RATE_TITLE, lengths
 from workbench.features.study.summary import MILLION
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
+from workbench.services.fields import Coded, shown_value
 
 MOST_ROWS = 2_000
 """Of a table in the window or in a report."""

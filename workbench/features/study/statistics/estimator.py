@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.features.study.arrays import Floats, Mask
+from workbench.core.arrays import Floats, Mask
 from workbench.features.study.statistics.groups import SIZE, TOTAL
 from workbench.features.study.statistics.resampling import Interval, t_quantile
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from workbench.core.direction import isolated
 from workbench.core.wording import counted
-from workbench.features.study.fields import DOCUMENT
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.statistics.groups import SIZE, TOTAL, Comparison, Group, Value
 from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS
 from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
+from workbench.services.fields import DOCUMENT
 
 _FEW_DOCUMENTS = 15
 _LAST_BAR = 12  # It holds the larger values too.

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Floats, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.features.study.arrays import Floats, Mask
-from workbench.features.study.fields import NO_VALUE, Coded, shown_value
 from workbench.features.study.hits import Hits
 from workbench.features.study.statistics.resampling import (
     Interval,
@@ -18,6 +17,7 @@ from workbench.features.study.statistics.resampling import (
 )
 from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
 from workbench.features.study.summary import MILLION
+from workbench.services.fields import NO_VALUE, Coded, shown_value
 
 MOST_GROUPS = 40
 OTHERS = "all the others"

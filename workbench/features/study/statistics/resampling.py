@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.steps import Progress, Steps
-from workbench.features.study.arrays import Floats
 
 CONFIDENCE = 0.95
 FEWEST_DOCUMENTS = 5

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
+from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.arrays import Ints, Mask
 from workbench.features.study.hits import Hits, lots
 from workbench.features.study.index import Index
 from workbench.store.changes import Topic

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Floats, running_count
 from workbench.corpus.spans import VERB
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
-from workbench.features.study.arrays import Floats, running_count
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import NO_HEAD, TAGS, Index
 

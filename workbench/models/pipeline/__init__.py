@@ -1,0 +1,1 @@
+"""The default parser, with a folder for each stage."""

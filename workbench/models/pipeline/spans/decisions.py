@@ -1,0 +1,235 @@
+"""The decisions that find spans, in the order in which they are made.
+
+Each asks its questions of a whole batch, and records the answers where later ones read them.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.models.pipeline.spans.analysis import (
+    Analysis,
+    Answers,
+    Candidates,
+    Decision,
+    best_options,
+    each_word,
+    questions_of,
+)
+from workbench.models.pipeline.spans.columns import NOWHERE, PROPOSED_HEAD, ROLES
+from workbench.models.pipeline.spans.layer import Questions, Scores, softmax
+from workbench.models.pipeline.spans.table import Rows, Table, band, ranges
+from workbench.models.pipeline.subject.feature_matrix import FINITE, NONFINITE
+
+NONE, SUBJECT, OBJECT = range(len(ROLES))
+VERB_PRIOR = 2.0
+"""The log odds for a word that is tagged as a verb, and against any other."""
+
+_VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
+_LINK_WEIGHT = 0.7  # of the log of a clause's chance, in its score as the main one
+_OVER_MAIN_CLAUSE = 10.0  # taken from the score of such an edge
+_VERBS_A_SIDE = 4
+_REACH = 30  # words from a head to an edge, where words are not attached to governors
+_PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phrase
+
+
+class Verb(Decision):
+    """Whether a word is the verb of a clause."""
+
+    slots, answers = ("verb",), ("none", "verb")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        questions = each_word(table := analysis.table, len(self.answers))
+        landmarks = table["landmark"][table.rows]
+        tagged = (landmarks == FINITE) | (landmarks == NONFINITE)
+        questions.priors[:, 1] = np.where(tagged, VERB_PRIOR, -VERB_PRIOR)
+        return questions
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        table, rows = analysis.table, analysis.table.rows
+        table["verb"][rows] = answers.chances[:, 1] >= _VERB
+        verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"]), [NOWHERE]])
+        so_far = np.cumsum(table["verb"])
+        last, following = verbs[so_far[rows - 1]], verbs[so_far[rows] + 1]
+        table["last_verb"][rows] = np.where(last > table["start"][rows], last, NOWHERE)
+        table["next_verb"][rows] = np.where(following < table["stop"][rows], following, NOWHERE)
+
+
+class Role(Decision):
+    """Whether a word looks like the head of a subject or an object, whatever its verb."""
+
+    answers = ROLES
+
+    def ask(self, analysis: Analysis) -> Questions:
+        return each_word(analysis.table, len(self.answers))
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        _record_roles(analysis.table, analysis.table.rows, answers.chances)
+
+
+def _record_roles(table: Table, heads: Rows, chances: Scores) -> None:
+    table["role"][heads] = chances.argmax(axis=1)
+    table["subject_chance"][heads] = band(chances[:, SUBJECT])
+    table["object_chance"][heads] = band(chances[:, OBJECT])
+
+
+class Link(Decision):
+    """Which verb a head is the subject or object of. Its first option has no verb."""
+
+    slots, answers = ("head", "verb"), ROLES
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, role = analysis.table, analysis.answers["role"]
+        is_head = (table["proposal"] == PROPOSED_HEAD) | (analysis.wanted > 0)
+        words = np.flatnonzero((role.chances[:, NONE] < 1 - _HEAD) | is_head[table.rows])
+        heads, so_far = table.rows[words], np.cumsum(table["verb"], dtype=np.int32)
+        low = np.maximum(so_far[table["start"][heads]], so_far[heads - 1] - _VERBS_A_SIDE)
+        high = np.minimum(so_far[table["stop"][heads]], so_far[heads] + _VERBS_A_SIDE)
+        sizes = high - low + 1
+        verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"])])[ranges(low, high + 1)]
+        questions = questions_of(sizes, (heads.repeat(sizes), verbs), len(self.answers))
+        questions.slots[1, questions.bounds[:-1]] = NOWHERE
+        questions.priors[:] = role.scores[words].repeat(sizes, axis=0)
+        questions.priors[questions.slots[1] != NOWHERE, NONE] = -np.inf
+        questions.priors[questions.slots[0] == questions.slots[1]] = -np.inf
+        return questions
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        table, (slots, bounds, _), chances = analysis.table, answers.questions, answers.chances
+        heads, totals = slots[0, bounds[:-1]], np.add.reduceat(chances, bounds[:-1])
+        _record_roles(table, heads, totals)
+        parts = []
+        for label, column in ((SUBJECT, "own_subject"), (OBJECT, "own_object")):
+            likely = np.flatnonzero((chances[:, label] > _SPAN) & (slots[1] != NOWHERE))
+            likely = likely[np.argsort(-chances[likely, label], kind="stable")]
+            verbs, likeliest = np.unique(slots[1, likely], return_index=True)
+            table[column][:] = NOWHERE
+            table[column][verbs] = slots[0, likely[likeliest]]
+            kept = (totals[:, label] > _SPAN) | (analysis.wanted[heads] == label)
+            kept |= (table["proposal"][heads] == PROPOSED_HEAD) & (label == SUBJECT)
+            best = best_options(chances[:, label], bounds)[kept]
+            labels = np.full(len(best), label, np.int32)
+            parts.append((heads[kept], labels, slots[1, best], totals[kept, label], best))
+        found = analysis.candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        chosen = table["role"][found.heads] == found.labels
+        table["own_verb"][:] = NOWHERE
+        table["own_verb"][found.heads[chosen]] = found.verbs[chosen]
+
+
+class Relink(Link):
+    """The same again, now that each head can see its rivals for a verb."""
+
+    def ask(self, analysis: Analysis) -> Questions:
+        questions, scores, _ = analysis.answers["link"]
+        return questions._replace(priors=scores)
+
+
+class Anchor(Decision):
+    """Whether a word heads a span of a user's own label."""
+
+    answers = ("none", "head")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        return each_word(analysis.table, len(self.answers))
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        rows, chances = analysis.table.rows, answers.chances[:, 1]
+        words = np.flatnonzero((chances > _SPAN) | (analysis.wanted[rows] > 0))
+        labels, verbs = np.ones(len(words), np.int32), np.full(len(words), NOWHERE, np.int32)
+        analysis.candidates = Candidates(rows[words], labels, verbs, chances[words], words)
+
+
+class Edge(Decision):
+    """Which word is a span's first, or its last. A span never holds its own verb."""
+
+    slots = ("edge", "head", "verb", "label")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, (heads, labels, verbs, _, _) = analysis.table, analysis.candidates
+        step, limit = (-1, "start") if self.name == "first" else (1, "stop")
+        phrase, proposed = (table[f"{of}_{self.name}"][heads] for of in ("phrase", "proposed"))
+        reach = np.where(
+            phrase == NOWHERE, _REACH, step * (phrase - heads) + _PAST_PHRASE[step > 0]
+        )
+        is_proposed = table["proposal"][heads] == PROPOSED_HEAD
+        reach = np.maximum(reach, np.where(is_proposed, step * (proposed - heads), 0))
+        sizes = np.minimum(reach + 1, step * (table[limit][heads] - heads))
+        to_verb = np.where(verbs == NOWHERE, 0, step * (verbs - heads))
+        sizes = np.where(to_verb > 0, np.minimum(sizes, to_verb), sizes)
+        if analysis.marked:
+            needed = step * (analysis.marked[step > 0] - heads) + 1
+            sizes = np.where(analysis.wanted[heads], np.maximum(sizes, needed), sizes)
+        slots = [column.repeat(sizes) for column in (heads, verbs, labels)]
+        edges = slots[0] + step * ranges(np.zeros_like(sizes), sizes)
+        return questions_of(sizes, (edges, *slots), 1)
+
+
+class MainClause(Decision):
+    """Which clause is the main one: a subject with its verb, a verb alone, or none."""
+
+    slots = ("head", "verb", "first", "last", "opening", "chance")
+
+    def ask(self, analysis: Analysis) -> Questions:
+        table, found = analysis.table, analysis.candidates
+        firsts, lasts = analysis.likeliest("first"), analysis.likeliest("last")
+        for label in (OBJECT, SUBJECT):
+            sure = (found.labels == label) & (found.chances > 0.5)
+            table["inside"][ranges(firsts[sure], found.heads[sure])] = label
+            table["inside"][ranges(found.heads[sure] + 1, lasts[sure] + 1)] = label
+        offered = (found.chances > _SPAN) | (table["proposal"][found.heads] == PROPOSED_HEAD)
+        if analysis.marked:  # In training the right heads are wanted, which would give them away.
+            offered |= analysis.wanted[found.heads] == SUBJECT
+        offered &= found.labels == SUBJECT
+        openings = table["start"][found.heads] + 1
+        paired = np.array((found.heads, found.verbs, firsts, lasts, openings, band(found.chances)))
+        alone, alone_chances = self._without_subject(analysis)
+        slots = np.hstack([paired[:, offered], alone])
+        order = np.argsort(slots[-2], kind="stable")
+        sizes = np.bincount(table.sentences[slots[-2]])
+        questions = questions_of(sizes, slots.take(order, axis=1), 1)
+        chances = np.append(found.chances[offered], alone_chances)[order]
+        questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
+        return questions
+
+    def record(self, analysis: Analysis, answers: Answers) -> None:
+        heads, verbs = answers.questions.slots[:2, answers.chances[:, 0] > 0.5]
+        self._keep_outside(analysis, np.append(heads, verbs))
+        self._free_rivals(analysis, heads[verbs != NOWHERE], verbs[verbs != NOWHERE])
+
+    def _keep_outside(self, analysis: Analysis, words: Rows) -> None:
+        """No span runs over the main clause's head or verb."""
+        marks = np.zeros_like(analysis.table.sentences)
+        marks[words] = 1
+        so_far = np.cumsum(marks)
+        for name, shift in (("first", 1), ("last", 0)):
+            questions, scores, _ = analysis.answers[name]
+            edges, heads = questions.slots[:2] - shift
+            scores[so_far[edges] != so_far[heads]] -= _OVER_MAIN_CLAUSE
+            analysis.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
+
+    def _free_rivals(self, analysis: Analysis, heads: Rows, verbs: Rows) -> None:
+        """A head that has lost the main verb to another is the likelier to be an object."""
+        found, subjects = analysis.candidates, np.full_like(analysis.table.sentences, NOWHERE)
+        subjects[verbs] = heads
+        winners = subjects[found.verbs]
+        lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
+        left = np.ones(len(subjects), np.float32)
+        left[found.heads[lost]] -= found.chances[lost]
+        raised = np.minimum(found.chances / left[found.heads].clip(_HEAD), 1)
+        found.chances[found.labels == OBJECT] = raised[found.labels == OBJECT]
+
+    def _without_subject(self, analysis: Analysis) -> tuple[Rows, NDArray[np.float64]]:
+        """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
+        table, (links, _, chances) = analysis.table, analysis.answers["relink"]
+        verbs = np.flatnonzero(table["verb"])
+        claimed = np.bincount(links.slots[1], chances[:, SUBJECT], len(table.sentences))[verbs]
+        slots = np.full((len(self.slots), len(verbs) + len(table.firsts)), NOWHERE, np.int32)
+        slots[1, : len(verbs)], slots[-1] = verbs, 0
+        slots[-2] = np.append(table["start"][verbs] + 1, table.firsts)
+        return slots, np.append(1 - claimed, np.ones(len(table.firsts)))
+
+
+CLAUSE_DECISIONS = (
+    *(Verb("verb"), Role("role"), Link("link"), Relink("relink")),
+    *(Edge("first"), Edge("last"), MainClause("main")),
+)
+OWN_DECISIONS = (Anchor("head"), Edge("first"), Edge("last"))

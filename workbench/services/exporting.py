@@ -1,0 +1,23 @@
+"""Writing a project's corpus to a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from workbench.core.steps import Steps
+from workbench.corpus.sentence import Sentence
+from workbench.formats.writing import save, write_sentences
+from workbench.services.subcorpora import Subcorpus
+from workbench.store.project import Project
+
+
+def export_to(
+    project: Project, path: Path, format: str, subcorpus: Subcorpus | None = None
+) -> Steps[None]:
+    count, sentences = exported(project, subcorpus)
+    yield from save(path, write_sentences(format, sentences), count)
+
+
+def exported(project: Project, subcorpus: Subcorpus | None) -> tuple[int, Iterator[Sentence]]:
+    """How many sentences there are to write, and they."""
+    ids = subcorpus.ids(project) if subcorpus else project.sentences.catalogue.ids
+    return len(ids), project.sentences.each(ids.tolist(), sources=True)
