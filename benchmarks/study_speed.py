@@ -60,7 +60,7 @@ def build(path: Path, copies: int) -> None:
             ]
             ids = finish(project.sentences.add(made))
             for number, own, gold in zip(ids, made, (s.annotation for s in sentences), strict=True):
-                parse = Parse(own.words, gold.tags, gold.fine_tags, gold.spans, 0, 1, gold.kind)
+                parse = Parse(gold.kind, gold.tags, gold.fine_tags, gold.spans, own.words, 0, 1)
                 parses.append((number, parse))
         finish(project.parses.add("trees", {}, parses))
 

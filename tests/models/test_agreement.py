@@ -80,7 +80,7 @@ def test_it_needs_a_head_and_a_tagset_that_tells_number():
     def check(tagset, head):
         fine = "NOUN-PL", "AUX-SG"
         parse = Parse(
-            ("Pumps", "is"), fine, fine, main_subject((0, 1), head), 0.0, 1.0, Kind.DECLARATIVE
+            Kind.DECLARATIVE, fine, fine, main_subject((0, 1), head), ("Pumps", "is"), 0.0, 1.0
         )
         return AgreementCheck(tagset).check(parse)
 

@@ -18,7 +18,7 @@ ALL = {"correct_a", "correct_b", "correct_c", "head"}
 
 def parse_of(subject=(1, 3), head=1, mistagged=None):
     tags = tuple("OTHER" if index == mistagged else tag for index, tag in enumerate(TAGS))
-    return Parse(WORDS, tags, tags, main_subject(subject, head), 0.0, 1.0, Kind.DECLARATIVE)
+    return Parse(Kind.DECLARATIVE, tags, tags, main_subject(subject, head), WORDS, 0.0, 1.0)
 
 
 @pytest.mark.parametrize(

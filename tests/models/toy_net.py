@@ -34,7 +34,7 @@ class ToyModel(Model):
             tuple(map(self.tagset.coarse.get, fine)),
             main_subject(self.span, self.span[0]),
         )
-        return [Parse(tuple(words), tags, fine, spans, 0.0, 1.0, Kind.DECLARATIVE)]
+        return [Parse(Kind.DECLARATIVE, tags, fine, spans, tuple(words), 0.0, 1.0)]
 
     def parts(self, parse):
         return []

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from types import EllipsisType
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import find_offsets
+from workbench.corpus.analysis import Analysis, Cells, Kind, check_governors
 from workbench.corpus.spans import (
     SUBJECT,
-    HasSpans,
     Span,
     Spans,
     check_spans,
@@ -27,21 +27,6 @@ MAX_WORDS = 2_000
 """The longest sentence that is stored or parsed."""
 
 
-class Kind(StrEnum):
-    DECLARATIVE = "declarative"
-    NO_SUBJECT = "no subject"
-    QUESTION = "question"
-    VERBLESS = "verbless"
-    INVERTED = "inverted"
-    OUT_OF_SCOPE = "out of scope"
-    TAGS_ONLY = "tags only"  # from a file that says nothing of subjects
-
-    @property
-    def in_scope(self) -> bool:
-        """Whether sentences of this kind are trained on and scored."""
-        return self in (Kind.DECLARATIVE, Kind.NO_SUBJECT)
-
-
 class Origin(StrEnum):
     """How an annotation came to be."""
 
@@ -51,14 +36,10 @@ class Origin(StrEnum):
     MARKED = "marked"
 
 
-@dataclass(frozen=True, slots=True, init=False)
-class Annotation(HasSpans):
-    """The analysis that a person has checked. A tag that nobody has given is `None`."""
+@dataclass(slots=True, init=False, unsafe_hash=True)
+class Annotation(Analysis):
+    """The analysis that a person has checked. It never changes; `replace` makes another."""
 
-    kind: Kind
-    tags: tuple[str | None, ...]
-    spans: Spans
-    fine_tags: tuple[str | None, ...] | None
     name_words: tuple[int, ...]  # the rest of a flat name: each scores as the main subject's head
     checked: frozenset[str]  # the labels whose every span is marked; `kind` covers the main subject
     origin: Origin = field(compare=False)
@@ -67,37 +48,38 @@ class Annotation(HasSpans):
     def __init__(
         self,
         kind: Kind,
-        tags: tuple[str | None, ...],
+        tags: Cells,
         subject: Span | EllipsisType | None = ...,
         head: int | EllipsisType | None = ...,
-        fine_tags: tuple[str | None, ...] | None = None,
+        fine_tags: Cells | None = None,
         name_words: tuple[int, ...] = (),
         *,
         spans: Spans = (),
         checked: frozenset[str] = frozenset(),
         origin: Origin = Origin.UNKNOWN,
         queue: str = "",
+        **ud_columns: Any,
     ) -> None:
         """`subject` and `head`, where given, take the place of those in `spans`."""
-        assign = object.__setattr__
-        assign(self, "spans", in_order(spans) if len(spans) > 1 else tuple(spans))
+        Analysis.__init__(self, kind, tags, fine_tags, in_order(spans))
+        self.name_words, self.checked, self.origin, self.queue = name_words, checked, origin, queue
         if subject is not ... or head is not ...:
             subject = self.subject if subject is ... else subject
             if head is ...:
                 head = self.head if subject else None
             if subject is None and head is not None:
                 raise WorkbenchError("the subject is not marked")
-            assign(self, "spans", with_main_subject(self.spans, subject, head))
+            self.spans = with_main_subject(self.spans, subject, head)
         if kind is Kind.DECLARATIVE and self.subject is None:
             raise WorkbenchError("the subject is not marked")
         check_spans(self.spans, len(tags))
-        assign(self, "kind", kind)
-        assign(self, "tags", tags)
-        assign(self, "fine_tags", fine_tags)
-        assign(self, "name_words", name_words)
-        assign(self, "checked", checked)
-        assign(self, "origin", origin)
-        assign(self, "queue", queue)
+        for name, cells in ud_columns.items():
+            if cells and len(cells) != len(tags):
+                raise WorkbenchError(f"{len(tags)} words have {len(cells)} {name}")
+            # A column in which nothing is known is the same as none.
+            setattr(self, name, tuple(cells) if cells and cells.count(None) < len(cells) else None)
+        if self.governors:
+            check_governors(self.governors)
 
     @property
     def labels(self) -> frozenset[str]:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from workbench.corpus.sentence import Annotation, Kind
-from workbench.corpus.spans import HasSpans, LabelledSpan, Spans
+from workbench.corpus.analysis import Analysis
+from workbench.corpus.sentence import Annotation
+from workbench.corpus.spans import LabelledSpan
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,14 +17,12 @@ class Disagreement:
 
 
 @dataclass(slots=True)
-class Parse(HasSpans):
-    words: tuple[str, ...]
+class Parse(Analysis):
     tags: tuple[str, ...]
     fine_tags: tuple[str, ...]
-    spans: Spans
+    words: tuple[str, ...]
     gamma: float
     confidence: float  # the chance that the subject, or its absence, is right
-    kind: Kind  # a question or an inverted sentence is outside the model's scope
     rules_relaxed: bool = False  # the rules left no string, so it was parsed without them
     disagreement: Disagreement | None = None
     labels: frozenset[str] = frozenset()  # those that were sought, beside the main subject

@@ -106,7 +106,7 @@ def _exclusions(model: Model, gold: Annotation, found: Parse, given_tags: bool) 
     words = found.words
     tags = tuple(tag or guess for tag, guess in zip(gold.tags, found.tags, strict=True))
     fine = tuple(map(model.lexicon.refine, words, tags))
-    correct = Parse(words, tags, fine, main_subject(gold.subject, gold.head), 0.0, 1.0, gold.kind)
+    correct = Parse(gold.kind, tags, fine, main_subject(gold.subject, gold.head), words, 0.0, 1.0)
     causes = {
         "the length limits" if broken.rule is model.rules.limits else broken.message
         for broken in model.violations(correct)

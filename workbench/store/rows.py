@@ -111,7 +111,7 @@ def pack_parse(parse: Parse) -> tuple[object, ...]:
 def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[str]) -> Parse:
     kind, tags, fine_tags, spans, gamma, confidence, relaxed = row
     analysis = tuple(tags.split(" ")), tuple(fine_tags.split(" ")), unpack_spans(spans)
-    return Parse(words, *analysis, gamma, confidence, Kind(kind), bool(relaxed), labels=labels)
+    return Parse(Kind(kind), *analysis, words, gamma, confidence, bool(relaxed), labels=labels)
 
 
 def pack_marks(marks: Marks) -> str | None:

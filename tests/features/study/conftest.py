@@ -66,7 +66,7 @@ class Corpus:
     def parse(self, sentences, model="toy"):
         """Store these sentences' annotations, by id, as a model's parses."""
         parses = [
-            (n, Parse(s.words, a.tags, a.tags, a.spans, 0.0, 0.5, a.kind))
+            (n, Parse(a.kind, a.tags, a.tags, a.spans, s.words, 0.0, 0.5))
             for n, s in sentences.items()
             for a in [s.annotation]
         ]

@@ -8,7 +8,7 @@ from workbench.models.parse import Parse
 def test_the_warning_names_a_newer_model_and_a_sample_that_analysing_would_discard(corpus):
     words, tags = ("Oil", "drips"), ("NOUN", "VERB")
     (number,) = corpus.add(Sentence(words))
-    parses = [(number, Parse(words, tags, tags, (), 0.0, 0.5, Kind.NO_SUBJECT))]
+    parses = [(number, Parse(Kind.NO_SUBJECT, tags, tags, (), words, 0.0, 0.5))]
 
     def analysed_by(model):
         finish(corpus.project.parses.add("toy", {"model": model}, parses))

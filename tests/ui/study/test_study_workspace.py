@@ -166,7 +166,7 @@ def test_a_sample_is_drawn_checked_and_corrects_the_count(
 ):
     study = open_study([replace(sentence, annotation=None) for sentence in sentences])
     parses = (
-        Parse(s.words, a.tags, a.tags, a.spans * (n % 4 > 0), 0, 1, a.kind)
+        Parse(a.kind, a.tags, a.tags, a.spans * (n % 4 > 0), s.words, 0, 1)
         for n, s in enumerate(sentences)
         for a in [s.annotation]
     )

@@ -221,7 +221,7 @@ class StagedModel(Model):
         kind = Kind.DECLARATIVE if subject else Kind.NO_SUBJECT
         if subject and is_question(words):
             kind = Kind.QUESTION
-        return Parse(tuple(words), tags, fine, main_subject(subject), 0.0, 0.0, kind)
+        return Parse(kind, tags, fine, main_subject(subject), tuple(words), 0.0, 0.0)
 
     def _complete(
         self, parses: Sequence[Parse], chances: NDArray[np.float64], head: int | None = None

@@ -67,5 +67,5 @@ class ClauseChecks:
             tuple(map(column.__getitem__, places)) for column in (parse.words, parse.tags, tags)
         )
         spans = main_subject((0, end - first), head - first)
-        found = self._agreement.check(Parse(words, coarse, fine, spans, 0, 1, Kind.DECLARATIVE))
+        found = self._agreement.check(Parse(Kind.DECLARATIVE, coarse, fine, spans, words, 0, 1))
         return found and Disagreement(places[found.head], places[found.verb], found.message)

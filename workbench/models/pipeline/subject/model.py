@@ -200,8 +200,8 @@ class StructuredModel(Model):
             spans = main_subject((first, end), head) if head >= 0 else ()
             kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
             kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
-            own = tuple(words), tags[low:high], fine_tags[low:high]
-            parse = Parse(*own, spans, gamma, confidence, kind, relaxed)
+            analysis = kind, tags[low:high], fine_tags[low:high], spans
+            parse = Parse(*analysis, tuple(words), gamma, confidence, relaxed)
             check(parse)
             parses.append(parse)
         return parses

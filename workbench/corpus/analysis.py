@@ -1,0 +1,77 @@
+"""All that can be said of a sentence, whether by a person or by a model."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.spans import HasSpans, Spans
+
+Cells: TypeAlias = tuple[str | None, ...]
+"""A value for each word, which is `None` where it is not known."""
+
+Governors: TypeAlias = tuple[int | None, ...]
+ROOT = -1
+"""The governor of the word at the top of a tree."""
+
+UD_COLUMNS = ("lemmas", "upos", "xpos", "feats", "governors", "relations")
+"""The columns of an analysis that Universal Dependencies defines, in the order of CoNLL-U."""
+
+
+class Kind(StrEnum):
+    DECLARATIVE = "declarative"
+    NO_SUBJECT = "no subject"
+    QUESTION = "question"
+    VERBLESS = "verbless"
+    INVERTED = "inverted"
+    OUT_OF_SCOPE = "out of scope"
+    TAGS_ONLY = "tags only"  # from a file that says nothing of subjects
+
+    @property
+    def in_scope(self) -> bool:
+        """Whether sentences of this kind are trained on and scored."""
+        return self in (Kind.DECLARATIVE, Kind.NO_SUBJECT)
+
+
+@dataclass(slots=True)
+class Analysis(HasSpans):
+    """Columns with a value for each word, and labelled spans. Any column may be missing.
+
+    A person's analysis is an `Annotation` and a model's is a `Parse`, so that neither can be
+    stored as the other by accident.
+    """
+
+    kind: Kind
+    tags: Cells
+    fine_tags: Cells | None
+    spans: Spans
+    _: KW_ONLY
+    lemmas: Cells | None = None
+    upos: Cells | None = None
+    xpos: Cells | None = None  # a treebank's own tags
+    feats: Cells | None = None  # as in "Case=Nom|Number=Sing"; "" where a word has no features
+    governors: Governors | None = None  # counted from 0
+    relations: Cells | None = None  # with their subtypes, as in "nsubj:pass"
+
+    @property
+    def ud_columns(self) -> dict[str, Any]:
+        """Those of `UD_COLUMNS` that it has, by name."""
+        return {name: cells for name in UD_COLUMNS if (cells := getattr(self, name))}
+
+
+def check_governors(governors: Governors) -> None:
+    """Raise unless each word leads up to a root, or to a word whose governor is not known."""
+    reaching_top: set[int | None] = {ROOT, None}
+    for start in range(len(governors)):
+        path: list[int] = []
+        word: int | None = start
+        while word not in reaching_top:
+            if not (isinstance(word, int) and 0 <= word < len(governors)):
+                raise WorkbenchError(f"the head of word {path[-1] + 1} is no word of the sentence")
+            if len(path) == len(governors):
+                raise WorkbenchError(
+                    f"the heads above word {start + 1} form a circle, with no root"
+                )
+            path.append(word)
+            word = governors[word]
+        reaching_top.update(path)
