@@ -36,7 +36,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install -e ".[test]"
-      - run: python -m pytest -n 2
+      - run: python -m pytest -n 2 -W error::DeprecationWarning -W error::PendingDeprecationWarning
 
   bundle:
     if: github.event_name == 'workflow_dispatch' || github.ref_type == 'tag'

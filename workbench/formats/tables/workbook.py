@@ -72,7 +72,7 @@ def _sheets(file: IO[bytes], context: Context) -> dict[str, list[Line]]:
     try:
         with CalamineWorkbook.from_filelike(file) as book:
             return {
-                each.name: list(_lines(book.get_sheet_by_name(each.name)))
+                each.name: list(_lines(book.get_sheet_by_name(each.name, load_merged_cells=False)))
                 for each in book.sheets_metadata
                 if each.visible == SheetVisibleEnum.Visible or each.name == context.choices.sheet
             }
