@@ -12,7 +12,7 @@ sys.path.insert(0, str(ROOT))
 from workbench import __version__
 
 NAME = "Hypertag Workbench"
-WITH_DATA = ("icu4py", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
+WITH_DATA = ("chardet", "icu4py", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
 
 
 def drawn_icon():
@@ -45,7 +45,9 @@ found = Analysis(
         (str(ROOT / "LICENSE"), "."),
         (icon, "."),
     ],
-    hiddenimports=[*collect_submodules("workbench"), *collect_submodules("icu4py")],
+    hiddenimports=[
+        name for package in ("workbench", "chardet", "icu4py") for name in collect_submodules(package)
+    ],
     excludes=["hypothesis", "mypy", "PIL", "pytest", "sklearn", "tkinter"],
     # Compiled kernels are cached under the hash of their source files.
     module_collection_mode={"workbench": "py"},

@@ -8,6 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.formats.decoding import BLOCK
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
+from workbench.languages import get_language
 
 CAFE = "The café opens early, and the owner’s son serves."
 
@@ -18,7 +19,7 @@ CAFE = "The café opens early, and the owner’s son serves."
 def test_each_encoding_is_read_and_a_guess_is_named(saved, encoding):
     read = saved("a.txt", CAFE.encode(encoding))
     assert read.texts == [CAFE]
-    assert len(read.problems) == (encoding in ("utf-16-le", "utf-16-be", "cp1252"))
+    assert len(read.problems) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize("word", ["λx", "稽罚腊摈", "ʔaɬːi", "≠ ∅"])
@@ -46,14 +47,51 @@ def test_a_wrong_encoding_is_named(saved, name):
         saved("a.txt", CAFE, encoding=name)
 
 
-def last_line(path, data):
+def last_line(path, data, language="en"):
     path.write_bytes(data)
-    return list(lines_of(Input("a", path)))[-1][1]
+    return list(lines_of(Input("a", path, language=get_language(language))))[-1][1]
 
 
-def test_the_first_accent_may_come_late(tmp_path):
-    data = (b"It runs. " * 100 + b"\n") * 5_000 + CAFE.encode("cp1252")
-    assert last_line(tmp_path / "a", data) == CAFE
+@pytest.mark.parametrize("lines_before", [0, 3_000, 60_000])
+@pytest.mark.parametrize(
+    ("language", "encodings", "text"),
+    [
+        ("en", "cp1252", CAFE),
+        ("en", "cp1252", "It’s £5."),
+        ("de", "cp1252", "Die Bäume blühen früh."),
+        ("fi", "cp1252", "Tänään on kylmä päivä. Äiti jää kotiin."),
+        ("fr", "cp1252 iso8859-15", "Ma sœur a mal au cœur."),
+        ("pl", "cp1250 iso8859-2 cp852", "Dzieci poszły na łąkę. Mąż śpi."),
+        ("ru", "cp1251 koi8-r cp866", "Собака спит во дворе."),
+        ("zh", "gb18030", "我们今天去学校。"),
+        ("ja", "cp932 euc_jp", "猫が庭で寝ている。"),
+    ],
+)
+def test_a_languages_encodings_are_told_apart_however_late_the_first_accent_comes(
+    tmp_path, language, encodings, text, lines_before
+):
+    for encoding in [*encodings.split(), "utf-8", "utf-16", "utf-32"]:
+        data = ("It runs.\n" * lines_before + text + "\r\n").encode(encoding)
+        assert last_line(tmp_path / "a", data, language) == text
+
+
+def test_a_declared_encoding_holds_however_late_the_first_accent_comes(tmp_path):
+    text = '<?xml version="1.0" encoding="ISO-8859-2"?>' + "<p>It runs.</p>\n" * 20_000 + "Mąż"
+    assert last_line(tmp_path / "a", text.encode("iso8859-2")) == "Mąż"
+
+
+def test_text_in_another_languages_encoding_is_not_taken_for_utf_16(saved):
+    for text, encoding in [
+        ("猫が寝ている。", "cp932"),
+        ("a\xa0b\n", "cp1252"),
+        ("±2\r\n", "cp1252"),
+    ]:
+        try:
+            read = saved("a.txt", text.encode(encoding))
+        except WorkbenchError as error:
+            assert "--encoding" in str(error)
+        else:
+            assert "cp1252" in read.problems[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -8,15 +8,17 @@ from collections.abc import Iterable, Iterator
 
 from workbench.core.errors import WorkbenchError
 from workbench.formats.context import Context, excerpt
-from workbench.formats.inputs import encodable
 from workbench.formats.limits import MAX_LINE_CHARACTERS
 from workbench.formats.records import Line
 from workbench.formats.text_layout import visible
 
 BLOCK = 2**18
 
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_NOT_UTF_8 = re.compile(r"[\0\udc80-\udcff]")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]|(?<!\0)\0++[^\r\n]")  # NULs at a line's end are padding.
+_DECLARATION = re.compile(
+    rb"<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)\W{1,5}([\w-]+)[^<>]*>", re.I
+)
 # Byte-order marks, also inside files that were joined end to end; a terminal's colours; the
 # padding of a line; and the spare return of line ends that were converted for Windows twice.
 _STRAY_CHARACTERS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
@@ -31,14 +33,18 @@ def text_lines(text: str, context: Context) -> Iterator[Line]:
 
 
 def _decoded(blocks: Iterator[bytes], context: Context) -> Iterator[str]:
-    """ASCII reads the same in every encoding, so the first block with anything else decides."""
-    encoding = context.choices.encoding
+    """A stream cannot be read twice, so its encoding is settled where its opening ASCII ends."""
+    encoding, declaration = context.choices.encoding, None
     for block in blocks:
-        if not encoding and block.isascii() and b"\0" not in block:
+        declaration = declaration or _DECLARATION.search(block, endpos=4096)
+        first = _NOT_ASCII.search(block)
+        if not encoding and not first:
             yield block.decode()
             continue
         block += next(blocks, b"")
-        encoding = encoding or _detect(block, context)
+        # chardet weighs only the first 16 KB that it is given. UTF-32 must stay aligned.
+        start = max(0, first.start() - 64) & ~3 if first else 0
+        encoding = encoding or _detect(block[start:], declaration, context)
         try:
             block[:4].decode(encoding, "replace")
         except (LookupError, ValueError):
@@ -49,23 +55,31 @@ def _decoded(blocks: Iterator[bytes], context: Context) -> Iterator[str]:
             raise WorkbenchError(f"{context.file}: this is not {encoding}: {error}") from error
 
 
-def _detect(sample: bytes, context: Context) -> str:
-    """Other text is never valid UTF-8 by chance, so only other text is guessed at."""
-    # A sample that ends after two bytes of ASCII cuts no character in two.
-    ends = range(len(sample) & ~1, BLOCK, -2)
-    sample = sample[: next((end for end in ends if sample[end - 2 : end].isascii()), None)]
-    if not (fault := _NOT_UTF_8.search(text := sample.decode(errors="surrogateescape"))):
-        return "utf_8"
-    from charset_normalizer import from_bytes, utils
+def _detect(data: bytes, declaration: re.Match[bytes] | None, context: Context) -> str:
+    """Unicode, one of the language's older encodings, or the one that XML or HTML declares."""
+    import chardet
+    from chardet.registry import lookup_encoding
 
-    older = [*filter(None, [utils.any_specified_encoding(sample)]), *context.encodings]
-    if (match := from_bytes(sample, cp_isolation=[*_UNICODE, *older]).best()) is None:
+    older = list(context.encodings)
+    if declaration and (declared := lookup_encoding(declaration[1].decode())):
+        data, older = declaration[0] + data, [declared, *older]
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data),
+        include_encodings=[*_UNICODE, *older],
+        no_match_encoding=None,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise not_text(context)
-    if match.encoding != "utf_8" and not match.bom:
-        place = excerpt(encodable(visible(text[max(0, fault.start() - 15) : fault.end() + 10])))
-        cause = f"it is not UTF-8 at “{place}”, so all of it is read as {match.encoding}"
-        context.guess("encoding", match.encoding, ["utf-8", *older], cause)
-    return match.encoding
+    if encoding not in _UNICODE:
+        # The place matters when one stray byte is all that keeps a file from being UTF-8.
+        before, _, after = data.decode(errors="replace").partition("\ufffd")
+        place = excerpt(visible(f"{before[-15:]}?{after[:10]}").replace("\ufffd", "?"))
+        cause = f"it is not UTF-8 at “{place}”, so all of it is read as {encoding}"
+        context.guess("encoding", encoding, ["utf-8", *older], cause)
+    return encoding
 
 
 def not_text(context: Context) -> WorkbenchError:

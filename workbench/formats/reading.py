@@ -24,6 +24,7 @@ Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
 
 Detected: TypeAlias = Callable[[str], object]
+Warn: TypeAlias = Callable[[Problem], object]
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
 _BATCH = 1_000
@@ -58,8 +59,8 @@ def batches(source: Input, tagset: Tagset, detected: Detected = id) -> Iterator[
     return reader.of_file(source, _opened(source))
 
 
-def lines_of(source: Input) -> Iterator[Line]:
-    """The lines of a text, whatever its format."""
+def lines_of(source: Input, warn: Warn = id) -> Iterator[Line]:
+    """The lines of a text, whatever its format. `warn` is told of an encoding that was guessed."""
     context = Context(source, default_tagset())
     if source.text is not None:
         yield from decoding.text_lines(encodable(source.text), context)
@@ -67,12 +68,15 @@ def lines_of(source: Input) -> Iterator[Line]:
         with _opened(source) as file:
             _require_plain_text(source, start := file.read(decoding.BLOCK))
             yield from decoding.decoded_lines(itertools.chain([start], _blocks(file)), context)
+    for note in context.take_notes():
+        if isinstance(note, Problem):
+            warn(note)
 
 
-def table_lines(source: Input) -> list[Line]:
+def table_lines(source: Input, warn: Warn = id) -> list[Line]:
     """The lines of a text file or, with tabs between their cells, of a workbook's first sheet."""
     if readable_suffixes().get(source.suffix) != "workbook":
-        return list(lines_of(source))
+        return list(lines_of(source, warn))
     with _opened(source) as file:
         return workbook.first_sheet(file, Context(source, default_tagset()))
 
@@ -211,9 +215,7 @@ def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterato
     return context.interleave(reader(lines, context))
 
 
-def sentences_of(
-    inputs: Sequence[Input], tagset: Tagset, warn: Callable[[Problem], object]
-) -> Iterator[Sentence]:
+def sentences_of(inputs: Sequence[Input], tagset: Tagset, warn: Warn) -> Iterator[Sentence]:
     """The inputs' sentences. If there is none, it raises one error and gives no warnings."""
     items = (item for source in inputs for item in read(source, tagset))
     held: list[Problem] = []

@@ -8,10 +8,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import unaccented
 
 _LONGEST_CODE = 64
+# The Windows code page stands first. The Western ones of DOS and the Mac are left out, because
+# they win over it on short files: £5 is then read as ú5, and sœur as súur.
 _BY_SCRIPT = {
-    "Arab": ("cp1256",),
-    "Cyrl": ("cp1251",),
-    "Grek": ("cp1253",),
+    "Arab": ("cp1256", "iso8859-6"),
+    "Cyrl": ("cp1251", "koi8-u", "cp866", "iso8859-5"),
+    "Grek": ("cp1253", "iso8859-7"),
     "Hans": ("gb18030",),
     "Hant": ("cp950",),
     "Hebr": ("cp1255",),
@@ -21,12 +23,15 @@ _BY_SCRIPT = {
     "Thai": ("cp874",),
 }
 _LATIN_BY_LANGUAGE = {
-    code: (encoding,)
-    for encoding, languages in {
-        "cp1250": "bs cs dsb hr hsb hu pl ro sh sk sl sq sr tk",
-        "cp1254": "az crh gag ku tr uz",
-        "cp1257": "et lt lv",
-        "cp1258": "vi",
+    code: encodings
+    for encodings, languages in {
+        ("cp1250", "iso8859-2", "cp852"): "bs cs dsb hr hsb hu pl ro sh sk sl sq sr tk",
+        ("cp1254", "cp857"): "az crh gag ku tr uz",
+        ("cp1257", "iso8859-13", "iso8859-4"): "lt lv",
+        ("cp1257", "cp1252", "iso8859-15"): "et",
+        ("cp1252", "iso8859-15"): "fi fr",
+        ("cp1258",): "vi",
+        ("iso8859-3", "cp1252"): "eo mt",
     }.items()
     for code in languages.split()
 }

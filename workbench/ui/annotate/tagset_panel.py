@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
@@ -13,6 +12,7 @@ from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.search import sentences_with_tag
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
+from workbench.languages import get_language
 from workbench.reporting.figures import Column, Table
 from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
@@ -153,7 +153,7 @@ class TagsetPanel(Panel):
     def _load(self) -> None:
         for path in ask_to_open(self, "Load a tagset", _KINDS):
             with self.notice.catching():
-                tagset = _read(path)
+                tagset = _read(Input(str(path), path, language=get_language(self.project.language)))
                 lost = sum(n for tag, n in self._counts.items() if tag not in tagset.names)
                 if not lost or self._may_untag(lost):
                     self._edit(partial(tagset_edits.replace_tagset, self.project, tagset))
@@ -179,8 +179,8 @@ class TagsetPanel(Panel):
         )
 
 
-def _read(path: Path) -> Tagset:
-    text = "\n".join(line for _, line in lines_of(Input(str(path), path)))
+def _read(source: Input) -> Tagset:
+    text = "\n".join(line for _, line in lines_of(source))
     try:
         tagset = Tagset.from_toml(text)
         keys = [tag.key.lower() for tag in tagset.tags if tag.key]
@@ -190,4 +190,4 @@ def _read(path: Path) -> Tagset:
             raise WorkbenchError(f"the key {taken[0]} is another tag's, or the annotator's own")
         return tagset
     except WorkbenchError as error:
-        raise WorkbenchError(f"{path}: {error}") from error
+        raise WorkbenchError(f"{source.name}: {error}") from error
