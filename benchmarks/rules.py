@@ -1,5 +1,6 @@
 """What Hodyne's candidate prohibitions cost and gain on text that they did not come from."""
 
+import itertools
 import statistics
 import time
 from collections import defaultdict
@@ -14,6 +15,7 @@ from workbench.features.inspect.rules.candidates import Advice, Candidate, find_
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.grammar.lattice import CompiledRules
+from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import default_rules, read_rules
 from workbench.grammar.rules import Rules
@@ -37,6 +39,11 @@ def candidates(hodyne: Model, sentences: list[Sentence]) -> list[Candidate]:
     corpus = CorpusStrings(sentences, hodyne.lexicon)
     found = find_candidates(hodyne, corpus, EnglishCounts(hodyne.tagset, "en"))
     return measured(found, corpus, hodyne.rules.limits)
+
+
+def recommended(hodyne: Model, sentences: list[Sentence]) -> list[Rule]:
+    ranking = candidates(hodyne, sentences)
+    return [each.accepted("Hodyne") for each in ranking if each.advice is Advice.RECOMMENDED]
 
 
 def correct_a(model: Model, sentences: list[Sentence]) -> float:
@@ -71,15 +78,11 @@ def recommended_in_a_small_project() -> None:
             wordings = {sentence.words for sentence in own}
             unseen = [s for s in in_scope if s.declarative and s.words not in wordings]
             before = {net: trained(net, own, shipped.lexicon, default_rules()) for net in Net}
-            found = candidates(before[Net.HODYNE], own)
-            adopted = [
-                each.accepted("Hodyne") for each in found if each.advice is Advice.RECOMMENDED
-            ]
+            adopted = recommended(before[Net.HODYNE], own)
             rules = adding(default_rules(), adopted)
             pairs = {
                 n.label: (m, trained(n, own, shipped.lexicon, rules)) for n, m in before.items()
             }
-            pairs["The English model, not trained again"] = shipped, shipped.using(rules)
             for label, (old, new) in pairs.items():
                 gains[label].append(correct_a(new, unseen) - correct_a(old, unseen))
             counts.append(len(adopted))
@@ -87,6 +90,19 @@ def recommended_in_a_small_project() -> None:
     for label, each in gains.items():
         title = f"{label}: gain, {min(each):+.1f} to {max(each):+.1f}"
         report(title, statistics.mean(each), at_least=2 * (label == Net.HODYNE.label))
+
+
+def recommended_on_other_treebanks() -> None:
+    """The English model under all the rules from one treebank, on every sentence of the others."""
+    shipped = shipped_model()
+    before = {name: correct_a(shipped, treebank(name)) for name in DEV_TREEBANKS}
+    for source, size in itertools.product(DEV_TREEBANKS, (None, SMALL)):
+        own = treebank(source)[:size]
+        adopted = recommended(trained(Net.HODYNE, own, shipped.lexicon, default_rules()), own)
+        bound = shipped.using(adding(shipped.rules, adopted))
+        for name in (name for name in DEV_TREEBANKS if name != source):
+            title = f"{len(adopted)} rules from {len(own):,} of {source}: cost on {name}"
+            report(title, before[name] - correct_a(bound, treebank(name)), at_most=0.3)
 
 
 def speed_under_word_rules() -> None:
@@ -105,4 +121,5 @@ def speed_under_word_rules() -> None:
 if __name__ == "__main__":
     speed_under_word_rules()
     best_of_a_large_corpus()
+    recommended_on_other_treebanks()
     recommended_in_a_small_project()

@@ -21,7 +21,7 @@ def rebuild(
 ) -> None:
     """Count the sentences that break each simple rule."""
     try:
-        sentences = [sentence for sentence in read_sentences(treebank) if sentence.in_scope]
+        sentences = read_sentences(treebank)
         write_counts(counts := count_rules(sentences), output)
     except WorkbenchError as error:
         raise SystemExit(str(error)) from error

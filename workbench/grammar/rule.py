@@ -23,10 +23,10 @@ Places: TypeAlias = frozenset[int | str]
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis(HasSpans):
-    """A sentence as rules are checked against it."""
+class FoldedAnalysis(HasSpans):
+    """An analysis as rules are checked against it, with its words in one letter case."""
 
-    words: Sequence[str]  # folded
+    words: Sequence[str]
     tags: Sequence[str | None]
     spans: Spans
     past: int | None = None  # the words that tuples read past `]`; `None` is all
@@ -56,7 +56,7 @@ class Ban(NamedTuple):
     def binds_main_subject(self) -> bool:
         return self.label in ("", SUBJECT)
 
-    def matches(self, analysis: Analysis) -> Iterator[Places]:
+    def matches(self, analysis: FoldedAnalysis) -> Iterator[Places]:
         """Each stretch of the analysis that it forbids."""
         spans: list[Span | None] = [analysis.subject]
         if self.label:
@@ -69,7 +69,7 @@ class Ban(NamedTuple):
                     is_main = span == analysis.subject
                     yield frozenset(at for at in stretch if is_main or isinstance(at, int))
 
-    def _places(self, analysis: Analysis, span: Span | None) -> Sequence[int | str]:
+    def _places(self, analysis: FoldedAnalysis, span: Span | None) -> Sequence[int | str]:
         words = range(len(analysis.tags))
         if not self.constituent:
             return string_of(words, span, analysis.past)
@@ -115,6 +115,11 @@ class Rule(ABC):
         """The label whose spans it is about, or "" for the main subject."""
         return ""
 
+    @property
+    def binds_questions(self) -> bool:
+        """Whether a parser that knows questions holds them to it too."""
+        return True
+
     def with_label(self, label: str) -> Self:
         """A rule that has a label, about another or, for "", about the main subject."""
         return self
@@ -126,7 +131,7 @@ class Rule(ABC):
     @abstractmethod
     def bans(self, vocabulary: Vocabulary) -> Sequence[Ban]: ...
 
-    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
         """Each stretch of the analysis that breaks the rule."""
         return [places for ban in self.bans(vocabulary) for places in ban.matches(analysis)]
 

@@ -14,7 +14,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.grammar.kinds.constituent import ConstituentRule
 from workbench.grammar.kinds.prohibition import Prohibition
 from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES, SemiLocalRule
-from workbench.grammar.rule import Analysis, Ban, Places, Rule
+from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule
 from workbench.grammar.span_bans import forbidden_spans
 from workbench.grammar.vocabulary import Vocabulary, folded, written_label
 
@@ -137,7 +137,7 @@ class Rules:
         Unless it is read `whole`, its string is cut as the paper's nets cut it, and has limits.
         """
         vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
-        analysis = Analysis(list(map(vocabulary.folded, words)), tags, spans, past)
+        analysis = FoldedAnalysis(list(map(vocabulary.folded, words)), tags, spans, past)
         found = [
             Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
             for rule in self.enabled
@@ -156,7 +156,7 @@ class Rules:
             return None
         vocabulary, label = self.vocabulary(tagset), written_label(label)
         bans = [ban for r in self.enabled if r.label == label for ban in r.bans(vocabulary)]
-        return forbidden_spans(bans, Analysis(list(map(vocabulary.folded, words)), tags, ()))
+        return forbidden_spans(bans, FoldedAnalysis(list(map(vocabulary.folded, words)), tags, ()))
 
     def to_dict(self) -> dict[str, Any]:
         data = asdict(replace(self, listed=()))

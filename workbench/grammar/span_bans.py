@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.tagset import CLOSE, OPEN, START
-from workbench.grammar.rule import Analysis, Ban
+from workbench.grammar.rule import Ban, FoldedAnalysis
 
 
-def forbidden_spans(bans: Iterable[Ban], analysis: Analysis) -> NDArray[np.bool_]:
+def forbidden_spans(bans: Iterable[Ban], analysis: FoldedAnalysis) -> NDArray[np.bool_]:
     """By first word and end: whether a span there would break one of the bans."""
     words = len(analysis.tags)
     forbidden = np.zeros((words + 1, words + 1), np.bool_)
@@ -20,7 +20,9 @@ def forbidden_spans(bans: Iterable[Ban], analysis: Analysis) -> NDArray[np.bool_
     return forbidden
 
 
-def _spans(ban: Ban, analysis: Analysis, start: int) -> tuple[int | slice, int | slice] | None:
+def _spans(
+    ban: Ban, analysis: FoldedAnalysis, start: int
+) -> tuple[int | slice, int | slice] | None:
     """The firsts and the ends of the spans in which the ban matches from that word on."""
     end, hypertags = start, dict[str, int]()
     for slot in ban.slots:

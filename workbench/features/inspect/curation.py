@@ -161,14 +161,12 @@ def caution(project: Project, rules: Sequence[Rule]) -> str:
 
 def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:
     """The annotated sentences that these rules forbid."""
-    own, tagset = alone(project.rules, rules), project.tagset
-    return [
-        sentence
-        for sentence in project.sentences.annotated()
-        if (gold := sentence.annotation)
-        and sentence.in_scope
-        and own.violations(tagset, sentence.words, gold.tags, gold.spans)
-    ]
+    from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+
+    sentences = project.sentences.annotated()
+    golds = [sentence.annotation for sentence in sentences if sentence.annotation]
+    index = AnalysisIndex(project.tagset, [sentence.words for sentence in sentences], golds)
+    return [sentences[place] for place in index.breaking(alone(project.rules, rules))]
 
 
 def _stored_sources(project: Project) -> dict[str, frozenset[int]]:

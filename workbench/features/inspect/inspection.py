@@ -15,6 +15,7 @@ from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.curation import sources_of
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
+from workbench.features.inspect.rules.analysis_index import is_checked_for
 from workbench.features.inspect.rules.candidates import Candidate, find_candidates, measured
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import Effect, UnseenParses
@@ -105,7 +106,10 @@ class Inspection:
         ):
             return found
         model, label = self._fitting(source), part.label if isinstance(part, SpansOf) else ""
-        return (yield from search_for_input(model, self.corpus_strings().sentences, name, label))
+        corpus = self.corpus_strings()
+        pairs = zip(corpus.sentences, corpus.gold, strict=True)
+        checked = [sentence for sentence, gold in pairs if is_checked_for(gold, label)]
+        return (yield from search_for_input(model, checked, name, label))
 
     def hodyne(self, preferred: ModelSource) -> ModelSource:
         """That source if it is a Hodyne, else the newest run that is, else `None`."""

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START
-from workbench.grammar.rule import Analysis, Ban, Places, Rule, keyword, span_name
+from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule, keyword, span_name
 from workbench.grammar.vocabulary import (
     Vocabulary,
     is_boundary,
@@ -115,7 +115,7 @@ class Prohibition(Rule):
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return [Ban(tuple(map(vocabulary.slot, self.symbols)), self.label)]
 
-    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
         # A table may have thousands of plain tuples, and a string holds few of them.
         if self.is_plain and not self.label and self.symbols not in analysis.tuples:
             return []

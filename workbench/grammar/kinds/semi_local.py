@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.grammar.rule import Analysis, Ban, Places, Rule, keyword
+from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule, keyword
 from workbench.grammar.vocabulary import Vocabulary, is_boundary
 
 MAX_SEMI_LOCAL_RULES = 4
@@ -49,6 +49,11 @@ class SemiLocalRule(Rule):
     def with_terms(self, terms: Sequence[str]) -> Self:
         return replace(self, opener=terms[0], closer=terms[1])
 
+    @property
+    def binds_questions(self) -> bool:
+        """The shipped rule, that a clause opener needs a verb, would forbid “[Which one] leaks?”"""
+        return self.origin != "default"
+
     def meaning(self, vocabulary: Vocabulary) -> str:
         opener, closer = map(vocabulary.described, self.terms)
         return f"a main subject or pre-subject in which {opener} is never followed by {closer}"
@@ -56,7 +61,7 @@ class SemiLocalRule(Rule):
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return []
 
-    def matches(self, analysis: Analysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
         """The openers that are left waiting. A word without a tag may be the closer."""
         openers, closers = map(vocabulary.tagset.expand, self.terms)
         first, end = analysis.subject or (0, 0)

@@ -1,70 +1,97 @@
 """Which of many analyses, checked or parsed, break a rule."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from workbench.corpus.analysis import Analysis, Kind
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.tagset import Tagset
-from workbench.features.inspect.rules.tuple_index import Places, TupleIndex, tuple_slots
-from workbench.grammar.rule import Analysis, Rule
+from workbench.features.inspect.rules.tuple_index import Indexes, TupleIndex, tuple_slots
+from workbench.grammar.rule import FoldedAnalysis, Rule
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import string_of
-from workbench.grammar.vocabulary import Vocabulary, folded, written_label
-from workbench.models.parse import Parse
+from workbench.grammar.vocabulary import Vocabulary, written_label
+
+
+def is_checked_for(gold: Annotation, label: str) -> bool:
+    """Whether a person has checked all spans of the label or, for "", the main subject."""
+    if not label:
+        return gold.main_subject_checked
+    return written_label(label) in map(written_label, gold.checked)
+
+
+def can_contradict(analysis: Analysis, rule: Rule) -> bool:
+    """A parse always can. An annotation can if the rule binds it, in a part that was checked."""
+    if not isinstance(analysis, Annotation):
+        return True
+    if analysis.kind is Kind.QUESTION and not rule.binds_questions:
+        return False
+    return analysis.main_subject_checked or is_checked_for(analysis, rule.label)
 
 
 class AnalysisIndex:
     def __init__(
-        self,
-        tagset: Tagset,
-        words: Sequence[Sequence[str]],
-        analyses: Sequence[Annotation | Parse],
+        self, tagset: Tagset, words: Sequence[Sequence[str]], analyses: Sequence[Analysis]
     ) -> None:
         self._tagset, self._words, self._analyses = tagset, words, analyses
-        self.strings = [string_of(each.tags, each.subject) for each in analyses]
+        # A string needs the main subject's place, so an annotation that lacks it has none.
+        self.strings = [
+            ()
+            if isinstance(each, Annotation) and not each.main_subject_checked
+            else string_of(each.tags, each.subject)
+            for each in analyses
+        ]
         self.tuples = TupleIndex.of(tagset.symbols, self.strings)
-        self._of_label = functools.cache(self._index_label)
-        self._folded = functools.cache(self._fold)
+        self._by_label: dict[str, tuple[TupleIndex, Indexes]] = {}
+        self._by_language: dict[str, tuple[list[FoldedAnalysis], dict[str, list[int]]]] = {}
 
-    def breaking(self, rules: Rules) -> Places:
+    def breaking(self, rules: Rules) -> Indexes:
         """The places of those that break any enabled rule, read to their last word."""
         vocabulary = rules.vocabulary(self._tagset)
-        found = [np.fromiter(self._breaking(rule, vocabulary), np.int64) for rule in rules.enabled]
-        return np.unique(np.concatenate([np.zeros(0, np.int64), *found]))
+        places = {
+            place
+            for rule in rules.enabled
+            for place in self._matching(rule, vocabulary)
+            if can_contradict(self._analyses[place], rule)
+        }
+        return np.array(sorted(places), np.int64)
 
-    def _breaking(self, rule: Rule, vocabulary: Vocabulary) -> Iterable[int]:
+    def _matching(self, rule: Rule, vocabulary: Vocabulary) -> Iterable[int]:
         if (slots := tuple_slots(rule, vocabulary)) is not None:
             return self.tuples.holding(slots)
         if rule.label and (slots := tuple_slots(rule.with_label(""), vocabulary)) is not None:
             index, owners = self._of_label(rule.label)
             return owners[index.holding(slots)]
-        analyses, by_word = self._folded(vocabulary.language)
+        analyses, by_word = self._folded(vocabulary)
         places = set(range(len(analyses)))
         for slot in map(vocabulary.slot, rule.terms):
             if slot.words is not None:
                 places &= {place for word in slot.words for place in by_word.get(word, ())}
         return (place for place in places if rule.matches(analyses[place], vocabulary))
 
-    def _index_label(self, label: str) -> tuple[TupleIndex, Places]:
+    def _of_label(self, label: str) -> tuple[TupleIndex, Indexes]:
         """A string for each span of the label, and the place of each string's analysis."""
-        found = [
-            (place, string_of(each.tags, span.span))
-            for place, each in enumerate(self._analyses)
-            for span in each.spans
-            if written_label(span.label) == label
-        ]
-        index = TupleIndex.of(self._tagset.symbols, [string for _, string in found])
-        return index, np.array([place for place, _ in found], np.int64)
+        if label not in self._by_label:
+            owned = [
+                (place, string_of(each.tags, span.span))
+                for place, each in enumerate(self._analyses)
+                for span in each.spans
+                if written_label(span.label) == label
+            ]
+            index = TupleIndex.of(self._tagset.symbols, [string for _, string in owned])
+            self._by_label[label] = index, np.array([place for place, _ in owned], np.int64)
+        return self._by_label[label]
 
-    def _fold(self, language: str) -> tuple[list[Analysis], dict[str, list[int]]]:
+    def _folded(self, vocabulary: Vocabulary) -> tuple[list[FoldedAnalysis], dict[str, list[int]]]:
         """The analyses as rules read them, and the places of those that hold each word."""
-        key = functools.cache(lambda word: folded(word, language))
-        analyses, by_word = [], defaultdict(list)
-        for place, (words, each) in enumerate(zip(self._words, self._analyses, strict=True)):
-            analyses.append(Analysis(list(map(key, words)), each.tags, each.spans))
-            for word in analyses[-1].words:
-                by_word[word].append(place)
-        return analyses, by_word
+        if vocabulary.language not in self._by_language:
+            keys = {word: vocabulary.folded(word) for word in set[str]().union(*self._words)}
+            analyses, by_word = [], defaultdict(list)
+            for place, (words, each) in enumerate(zip(self._words, self._analyses, strict=True)):
+                analyses.append(FoldedAnalysis([keys[w] for w in words], each.tags, each.spans))
+                for word in analyses[-1].words:
+                    by_word[word].append(place)
+            self._by_language[vocabulary.language] = analyses, by_word
+        return self._by_language[vocabulary.language]

@@ -1,5 +1,6 @@
 """The annotated sentences that contradict the rules, or lie beyond the limits."""
 
+from workbench.features.inspect.rules.analysis_index import can_contradict
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.grammar.rules import Limits, Rules
@@ -10,9 +11,10 @@ def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
 
     def row(place: int) -> list[Example]:
         words, gold = corpus.sentences[place].words, corpus.gold[place]
-        broken = rules.violations(corpus.tagset, words, gold.tags, gold.spans)
+        binding = rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
+        broken = binding.violations(corpus.tagset, words, gold.tags, gold.spans)
         caption = "Contradicts  " + "  ·  ".join(str(violation.rule) for violation in broken)
-        return [Example.of(words, gold, caption).with_violations(rules, corpus.tagset)]
+        return [Example.of(words, gold, caption).with_violations(binding, corpus.tagset)]
 
     places = corpus.correct.breaking(rules).tolist()
     note = "Annotated sentences whose correct string is forbidden, read to their last word."
@@ -26,7 +28,7 @@ def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
 def beyond_limits(corpus: CorpusStrings, limits: Limits) -> Listing:
     causes = {
         place: cause
-        for place, gold in enumerate(corpus.gold)
+        for place, gold in enumerate(corpus.gold[: corpus.declaratives])
         if gold.subject and (cause := "; ".join(limits.exceeded(gold.subject)))
     }
 

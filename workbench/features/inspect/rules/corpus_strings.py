@@ -13,7 +13,7 @@ from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
-from workbench.features.inspect.rules.tuple_index import Places, Slots, TupleIndex, tuple_slots
+from workbench.features.inspect.rules.tuple_index import Indexes, Slots, TupleIndex, tuple_slots
 from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import written_label
@@ -43,14 +43,21 @@ class Sample:
 
 
 class CorpusStrings:
-    """Threads may share it. A place is an index of `sentences`: the declaratives come first."""
+    """The checked sentences of every kind, since rules bind them all. Threads may share it.
+
+    A place is an index of `sentences`. The declaratives come first, and only they have lattices,
+    because only their strings are put to the paper's nets.
+    """
 
     def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon, label: str = "") -> None:
         """With a `label`, that label's span takes the main subject's place."""
         self.label, sentences = label, as_subjects(sentences, label)
-        self.sentences = sorted(
-            (s for s in sentences if s.in_scope), key=lambda s: not s.declarative
+        checked = (
+            sentence
+            for sentence in sentences
+            if (gold := sentence.annotation) and (gold.main_subject_checked or gold.checked)
         )
+        self.sentences = sorted(checked, key=lambda sentence: not sentence.declarative)
         self.gold = [s.annotation for s in self.sentences if s.annotation]
         self.lexicon, self.tagset = lexicon.including(self.sentences), lexicon.tagset
         words = [sentence.words for sentence in self.sentences]
@@ -100,7 +107,7 @@ class CorpusStrings:
                 return pairs[first, middle] * pairs[middle, last] / (singles[middle] or 1)
         return singles[symbols[0]] * singles[symbols[1]] / (singles.total() or 1)
 
-    def holding(self, symbols: tuple[str, ...]) -> Places:
+    def holding(self, symbols: tuple[str, ...]) -> Indexes:
         """The sentences whose correct string holds the tuple."""
         return self.correct.tuples.holding_tuple(symbols)
 

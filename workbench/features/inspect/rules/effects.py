@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.spans import HasSpans, Span
-from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+from workbench.features.inspect.rules.analysis_index import AnalysisIndex, is_checked_for
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
@@ -78,12 +78,11 @@ class UnseenParses:
 
     def __init__(self, model: Model, sentences: Iterable[Sentence], label: str = "") -> None:
         """A parse is right if its main subject is or, given a `label`, all its spans of that."""
-        self._label, known = label, any(written_label(own) == label for own in model.labels)
+        self._label, known = label, label in ("", *map(written_label, model.labels))
         unseen = [
             sentence
             for sentence in sentences
-            if sentence.in_scope and (gold := sentence.annotation)
-            if not label or (known and label in map(written_label, gold.checked))
+            if known and sentence.annotation and is_checked_for(sentence.annotation, label)
             if not model.lexicon.has_seen(sentence)
         ]
         kept = min(len(unseen), MAX_SENTENCES)

@@ -23,7 +23,7 @@ SHIPPED_COUNTS = DATA / "english-rule-counts.json.gz"
 IN_ENGLISH = Column(
     "In English",
     0,
-    "The sentences that contradict it among some 11,000 of UD English EWT. "
+    "The sentences that contradict it among some 12,500 of UD English EWT. "
     "For a rule that names a word, fewer than 3 count as 0.",
 )
 COMMON = 10
@@ -52,10 +52,10 @@ class EnglishCounts:
 
 
 def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:
-    """By a simple rule's text: the sentences in scope whose annotation breaks it."""
+    """By a simple rule's text: the checked sentences, of every kind, whose annotation breaks it."""
     counts = Counter[Rule]()
     for sentence in sentences:
-        if sentence.in_scope and (gold := sentence.annotation):
+        if (gold := sentence.annotation) and gold.main_subject_checked:
             spans = [(gold.subject, ""), *((found.span, found.label) for found in gold.spans)]
             counts.update({r for s in spans for r in simple_rules(sentence.words, gold.tags, *s)})
     return {

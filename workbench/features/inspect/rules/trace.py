@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
+from workbench.features.inspect.rules.analysis_index import can_contradict
 from workbench.features.inspect.rules.examples import (
     EXACT_COUNTS,
     Example,
@@ -52,12 +53,13 @@ class Trace:
         free = CompiledRules.free(self._tagset.symbols, Limits(None, None, rules.limits.past))
         self._free = Lattice.of(free, [self.candidates], words=[sentence.words])
         counts = [float(self._free.under(grammar).counts()[0]) for grammar in self._grammars()]
-        gold = sentence.annotation if sentence.declarative else None
-        broken = (
-            rules.violations(self._tagset, sentence.words, gold.tags, gold.spans, whole=False)
-            if gold
-            else []
-        )
+        gold, broken = sentence.annotation, []
+        self._is_checked = bool(gold and gold.main_subject_checked)
+        if gold and self._is_checked:
+            binding = rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
+            # Only a declarative is put to the paper's nets, which cut it and have limits.
+            whole = not sentence.declarative
+            broken = binding.violations(self._tagset, sentence.words, gold.tags, gold.spans, whole)
         steps: list[Rule | Limits] = [rules.limits, *self._rules.listed]
         self.steps = [
             Step(rule, *pair, any(violation.rule == rule for violation in broken))
@@ -66,14 +68,13 @@ class Trace:
 
     def table(self) -> Table:
         """A row's key is its place in `steps`."""
-        annotated = self.sentence.declarative
         rows = [
             (
                 "the limits" if isinstance(step.rule, Limits) else str(step.rule),
                 _count(step.before),
                 _count(step.before - step.after) or None,
                 _count(step.after),
-                ("forbidden" if step.forbids_correct else "allowed") if annotated else None,
+                ("forbidden" if step.forbids_correct else "allowed") if self._is_checked else None,
             )
             for step in self.steps
         ]

@@ -16,7 +16,7 @@ from workbench.models.paper.tuples import TupleSpace
 Slots: TypeAlias = Sequence[Sequence[str]]
 """A pair or triple, as the symbols that may stand in each of its places."""
 
-Places: TypeAlias = NDArray[np.int64]
+Indexes: TypeAlias = NDArray[np.int64]
 
 _UNTAGGED = ""
 
@@ -47,7 +47,7 @@ class TupleIndex:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def holding(self, slots: Slots) -> Places:
+    def holding(self, slots: Slots) -> Indexes:
         """The places of the strings, in order."""
         symbols, numbers = self._space.symbols, [0]
         for slot in slots:
@@ -56,7 +56,7 @@ class TupleIndex:
         found = [self._holders[offsets[number] : offsets[number + 1]] for number in numbers]
         return found[0] if len(found) == 1 else np.unique(np.concatenate([offsets[:0], *found]))
 
-    def holding_tuple(self, symbols: Sequence[str]) -> Places:
+    def holding_tuple(self, symbols: Sequence[str]) -> Indexes:
         return self.holding([(symbol,) for symbol in symbols])
 
     def tuples(self) -> list[tuple[str, ...]]:

@@ -8,7 +8,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusStrings
 from workbench.features.inspect.rules.effects import EFFECT, Effect
-from workbench.features.inspect.rules.tuple_index import Places
+from workbench.features.inspect.rules.tuple_index import Indexes
 from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.rule import Ban, Rule
 from workbench.grammar.rule_editing import alone
@@ -32,7 +32,7 @@ _COLUMNS = (
 @dataclass(frozen=True, eq=False)
 class Usage:
     prunes: float
-    conflicts: Places  # of the annotated sentences
+    conflicts: Indexes  # of the annotated sentences
     covered_by: str | None  # the text of a rule
 
 
