@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workbench.corpus.spans import LabelledSpan, in_order
 from workbench.grammar.rules import Violation
-from workbench.models.model import Contribution, Model
+from workbench.models.model import Contribution, Model, Part
 from workbench.models.parse import Parse
 
 _NEGLIGIBLE = 1e-9
@@ -16,18 +16,28 @@ _NEGLIGIBLE = 1e-9
 class Contest:
     winner: Parse
     rival: Parse
-    differences: Sequence[Contribution]  # for the winner if positive; they add up to `margin`
+    parts: Sequence[Part]  # the winner's, and the rival's negated; they add up to `margin`
     violations: Sequence[Violation]  # what forbids the rival
 
     @property
     def margin(self) -> float:
         return self.winner.gamma - self.rival.gamma
 
+    @property
+    def differences(self) -> list[Contribution]:
+        """The inputs that the two parses do not share, the weightiest first."""
+        balance = defaultdict[str, float](float)
+        for part in self.parts:
+            balance[part.name] += part.value
+        differences = [
+            Contribution(*item) for item in balance.items() if abs(item[1]) > _NEGLIGIBLE
+        ]
+        return sorted(differences, key=lambda difference: -abs(difference.value))
+
 
 def contest(model: Model, winner: Parse, rival: Parse) -> Contest:
-    """The inputs that the two parses do not share, the weightiest first."""
-    differences = _differences(model.contributions(winner), model.contributions(rival))
-    return Contest(winner, rival, differences, model.violations(rival))
+    parts = [*model.parts(winner), *map(Part.negated, model.parts(rival))]
+    return Contest(winner, rival, parts, model.violations(rival))
 
 
 def span_contest(
@@ -45,15 +55,6 @@ def span_contest(
         )
         for span, own in zip((winner, rival), parts, strict=True)
     )
-    return Contest(ours, theirs, _differences(*parts), model.violations(theirs))
-
-
-def _differences(
-    ours: Sequence[Contribution], theirs: Sequence[Contribution]
-) -> list[Contribution]:
-    balance = defaultdict[str, float](float)
-    for parts, sign in ((ours, 1), (theirs, -1)):
-        for part in parts:
-            balance[part.name] += sign * part.value
-    differences = [Contribution(*item) for item in balance.items() if abs(item[1]) > _NEGLIGIBLE]
-    return sorted(differences, key=lambda difference: -abs(difference.value))
+    return Contest(
+        ours, theirs, [*parts[0], *map(Part.negated, parts[1])], model.violations(theirs)
+    )

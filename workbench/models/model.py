@@ -1,5 +1,6 @@
 """What every trained parser offers."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from workbench.corpus.spans import LabelledSpan, Span, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.linear.names import WeightName
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
@@ -55,10 +57,17 @@ class Aspect(Enum):
 class Part(NamedTuple):
     """A contribution, with what it judges and the word at which it is read."""
 
-    name: str
+    weight: WeightName
     value: float
     aspect: Aspect = Aspect.WHOLE
     word: int = -1
+
+    @property
+    def name(self) -> str:
+        return str(self.weight)
+
+    def negated(self) -> "Part":
+        return self._replace(value=-self.value)
 
 
 class Signs(NamedTuple):
@@ -71,15 +80,23 @@ class Signs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """A net's inputs by name. The arrays run parallel to `names`."""
+    """A net's inputs by name. The arrays run parallel to `inputs`."""
 
-    names: Sequence[str]
-    tuples: Sequence[tuple[str, ...]]  # the input's symbols; empty if it is no tuple
+    inputs: Sequence[WeightName]
     values: NDArray[np.float64]  # for Hodyne, yes - no
     yes: NDArray[np.float64] | None = None  # Hodyne's links; NaN is no link
     no: NDArray[np.float64] | None = None
     in_correct: NDArray[np.int64] | None = None  # training strings that hold the input
     in_wrong: NDArray[np.int64] | None = None
+
+    @functools.cached_property
+    def names(self) -> list[str]:
+        return list(map(str, self.inputs))
+
+    @functools.cached_property
+    def tuples(self) -> list[tuple[str, ...]]:
+        """Each input's symbols, which are empty if it is no tuple."""
+        return [name.symbols for name in self.inputs]
 
 
 class Model(ABC):
@@ -178,13 +195,13 @@ class Model(ABC):
         main = (main_subject(other.subject, other.head) or (None,) for other in found)
         return [SpanOption(own, p.confidence) for (own,), p in zip(main, found, strict=True)]
 
-    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Contribution]:
+    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Part]:
         """The parts of the span's score, which is 0 for having no such span."""
         if not span.is_main_subject:
             return []
         marked, unmarked = (replace(parse, spans=spans) for spans in ((span,), ()))
-        against = self.contributions(unmarked) if self.settings.net.whole_sentence else []
-        return [*self.contributions(marked), *(Contribution(c.name, -c.value) for c in against)]
+        against = self.parts(unmarked) if self.settings.net.whole_sentence else []
+        return [*self.parts(marked), *map(Part.negated, against)]
 
     def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
         """The span with the likeliest head and clause, given the others that `parse` has."""

@@ -1,19 +1,21 @@
 """Why one parse beat another, in a few plain sentences."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
+from workbench.models.linear.names import Basis, WeightName
 from workbench.models.model import Aspect, Model, Part
 from workbench.models.parse import Parse
 
 _FEWEST, _MOST = 3, 4
 _SLIGHT = 0.03  # as a share of the weightiest reason
 _QUOTED_WORDS = 5
-
-_STRUCTURE = re.compile("phrase|clause|verbs|governor|dependant|relation|kinship|propos|other")
-"""Found in the names of the inputs that look past single words and tags."""
+_GROUNDS = {
+    Basis.WORDS: ", going by the words",
+    Basis.STRUCTURE: ", going by the phrases around",
+    Basis.TAGS: ", going by the tags",
+}
 
 About = TypeVar("About")
 _Topic = tuple[Aspect, int]
@@ -33,7 +35,7 @@ def reasons(model: Model, winner: Parse, rival: Parse, count: int = _MOST) -> li
     for side, parse in enumerate(parses := (winner, rival)):
         for part in model.parts(parse):
             value = -part.value if side else part.value
-            weights.append((_topic(part, winner, rival, retagged), part.name, value))
+            weights.append((_topic(part, winner, rival, retagged), part.weight, value))
             verbs[side] = part.word if part.aspect is Aspect.VERB else verbs[side]
     found = []
     for topic, grounds, value in weightiest(weights, count):
@@ -44,7 +46,7 @@ def reasons(model: Model, winner: Parse, rival: Parse, count: int = _MOST) -> li
 
 
 def weightiest(
-    weights: Iterable[tuple[About, str, float]], count: int = _MOST
+    weights: Iterable[tuple[About, WeightName, float]], count: int = _MOST
 ) -> list[tuple[About, str, float]]:
     """The named weights summed by topic, as topic, grounds and sum; the largest first.
 
@@ -52,7 +54,7 @@ def weightiest(
     """
     sums = defaultdict[About, dict[str, float]](lambda: defaultdict(float))
     for topic, name, value in weights:
-        sums[topic][_grounds(name)] += value
+        sums[topic][_GROUNDS[name.basis]] += value
     totals = {topic: sum(parts.values()) for topic, parts in sums.items()}
     least = _SLIGHT * max(map(abs, totals.values()), default=0) + 1e-9
     topics = sorted((t for t in totals if abs(totals[t]) > least), key=lambda t: -abs(totals[t]))
@@ -62,14 +64,6 @@ def weightiest(
         too_few = len(found) + len(topics) - place < _FEWEST
         found += parts if too_few and len(parts) > 1 else [(topic, "", totals[topic])]
     return sorted(found, key=lambda reason: -abs(reason[2]))[:count]
-
-
-def _grounds(name: str) -> str:
-    """The kind of evidence that the input reads, as the end of a reason."""
-    if "“" in name:
-        return ", going by the words"
-    is_structural = _STRUCTURE.search(name.split(": ", 1)[-1])
-    return ", going by the phrases around" if is_structural else ", going by the tags"
 
 
 def _topic(part: Part, one: Parse, other: Parse, retagged: list[int]) -> _Topic:

@@ -3,19 +3,26 @@
 from collections.abc import Sequence
 
 from workbench.corpus.spans import LabelledSpan
-from workbench.models.model import Contribution
+from workbench.models.model import Part
 from workbench.models.reasons import Reason, quoted, weightiest
+
+_TOPICS = {
+    **{decision: decision for decision in ("first", "last", "head", "link", "main")},
+    "role": "head",
+    "relink": "link",
+}
+"""By decision. Two decisions that ask the same of a span give one reason."""
 
 
 def span_reasons(
     words: tuple[str, ...],
     winner: LabelledSpan | None,
     rival: LabelledSpan | None,
-    differences: Sequence[Contribution],
+    parts: Sequence[Part],
 ) -> list[Reason]:
-    """The weightiest first. Each sums the weights of one decision, which begins their names."""
+    """The weightiest first. Each sums the weights of one decision."""
     found = []
-    weights = ((name.partition(":")[0], name, value) for name, value in differences)
+    weights = ((_TOPICS.get(p.weight.output.decision, ""), p.weight, p.value) for p in parts)
     for decision, grounds, value in weightiest(weights):
         better, worse = (winner, rival) if value > 0 else (rival, winner)
         text, places = _wording(decision, words, better, worse)
@@ -32,7 +39,7 @@ def _wording(
     role, ours = _role(decision, either)
     theirs = _role(decision, worse)[1] if worse else ours
     if better is None:
-        doubt = "is not certain" if decision.endswith((" starts", " ends")) else "is unlikely"
+        doubt = "is not certain" if decision in ("first", "last") else "is unlikely"
         return f"{quoted(words, ours)} {doubt} to {role}", ours
     if ours == theirs:
         return f"{quoted(words, ours)} is likely to {role}", ours
@@ -47,10 +54,10 @@ def _role(decision: str, span: LabelledSpan) -> tuple[str, list[int]]:
     label, (first, end) = span.label, span.span
     head = list(range(first, end)) if span.head is None else [span.head]
     roles = {
-        f"{label} starts": (f"begin the {label}", [first]),
-        f"{label} ends": (f"end the {label}", [end - 1]),
-        f"head of {label}": (f"head the {label}", head),
-        f"{label} of verb": (f"be its verb's {label}", head),
-        "main clause": ("belong to the main clause", head),
+        "first": (f"begin the {label}", [first]),
+        "last": (f"end the {label}", [end - 1]),
+        "head": (f"head the {label}", head),
+        "link": (f"be its verb's {label}", head),
+        "main": ("belong to the main clause", head),
     }
     return roles.get(decision, (f"be the {label}", list(range(first, end))))

@@ -94,7 +94,7 @@ class Alternatives:
             plain = reasons(model, winner.parse, rival.parse)
         else:
             found = explanation.span_contest(model, winner.parse, winner.span, rival.span)
-            plain = span_reasons(winner.parse.words, winner.span, rival.span, found.differences)
+            plain = span_reasons(winner.parse.words, winner.span, rival.span, found.parts)
         why = found.differences, plain, found.violations
         return Alternatives(model, self.label, self.ranked, place, place or 1, *why)
 

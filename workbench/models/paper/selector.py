@@ -12,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import CLOSE, OPEN, START
 from workbench.grammar.lattice import Lattice
 from workbench.grammar.strings import Strings
+from workbench.models.linear.names import WeightName
 from workbench.models.model import Arrays, Aspect, Part, Weights
 from workbench.models.paper.nets.hodyne import NO, YES
 from workbench.models.paper.nets.learner import Learner, new_learner
@@ -61,7 +62,7 @@ class Selector:
         of_tuples, others = self.net.parts(numbers)
         tuples = map(self.space.tuple_of, numbers.tolist())
         parts = [_part(string, *each) for each in zip(tuples, of_tuples.tolist(), strict=True)]
-        return parts + [Part(name, value) for name, value in others.items()]
+        return parts + [Part(WeightName.of_term(text), value) for text, value in others.items()]
 
     def weights(self) -> Weights:
         net, linked = self.net, np.flatnonzero(self.net.linked)
@@ -72,8 +73,8 @@ class Selector:
         if net.settings.net is Net.HODYNE:
             links = np.where(net.links[linked] == 0, np.nan, net.links[linked])
             yes, no = links[:, YES], links[:, NO]
-        names, values = [" ".join(symbols) for symbols in tuples], net.tuple_weights()[linked]
-        return Weights(names, tuples, values, yes, no, *self.frequencies[:, linked])
+        names, values = list(map(WeightName.of_tuple, tuples)), net.tuple_weights()[linked]
+        return Weights(names, values, yes, no, *self.frequencies[:, linked])
 
     def retagged(self, symbols: tuple[str, ...], sources: list[int]) -> "Selector":
         """The net over other symbols, given the number of the old one that each starts as."""
@@ -119,7 +120,7 @@ def _part(string: tuple[str, ...], symbols: tuple[str, ...], value: float) -> Pa
     place = next(at for at in range(len(string)) if string[at : at + len(symbols)] == symbols)
     word = sum(symbol not in (START, OPEN, CLOSE) for symbol in string[: place + 1])
     aspect = Aspect.END if CLOSE in symbols else Aspect.START if OPEN in symbols else Aspect.STRETCH
-    return Part(" ".join(symbols), value, aspect, word)
+    return Part(WeightName.of_tuple(symbols), value, aspect, word)
 
 
 @kernel

@@ -10,6 +10,7 @@ from workbench.features.inspect.weights.figures import comparison, heat_map, inp
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import NO_LINK, Links, WeightFilter, weight_table
 from workbench.grammar.strings import string_of
+from workbench.models.linear.names import WeightName
 from workbench.models.model import Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Stage
@@ -17,8 +18,7 @@ from workbench.store.model_file import shipped_model
 
 NAMES = ["DET NOUN", "DET ]", "[ DET NOUN", "NOUN ]", "head: word “pump”"]
 WEIGHTS = Weights(
-    NAMES,
-    [tuple(name.split()) for name in NAMES[:4]] + [()],
+    [*(WeightName.of_tuple(name.split()) for name in NAMES[:4]), WeightName.of_term(NAMES[4])],
     values=np.array([1.0, -3.0, 2.0, 0.0, 0.5]),
     yes=np.array([1.0, np.nan, 2.0, 0.25, 0.5]),
     no=np.array([0.0, 3.0, np.nan, 0.25, np.nan]),
@@ -80,7 +80,9 @@ def test_the_diagram_draws_no_line_for_no_link():
 
 
 def test_two_nets_are_compared_by_the_names_of_their_inputs():
-    other = Weights(["DET ]", "VERB ]", "DET NOUN"], [()] * 3, np.array([-6.0, 9.0, 2.0]))
+    other = Weights(
+        list(map(WeightName.of_term, ["DET ]", "VERB ]", "DET NOUN"])), np.array([-6.0, 9.0, 2.0])
+    )
     figure = comparison(WEIGHTS, other, ("one", "two"))
     (pairs,) = figure.series
     assert sorted(zip(pairs.keys, pairs.x, pairs.y, strict=True)) == [

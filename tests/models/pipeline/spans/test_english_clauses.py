@@ -94,7 +94,7 @@ def test_why_names_the_weights_that_the_inspector_lists(english):
     weights = english.span_weights("object")
     listed = set(zip(weights.names, weights.values.tolist(), strict=True))
     parts = english.span_contributions(parse, parse.spans[2])
-    assert [part.name for part in parts if part not in listed] == [
+    assert [part.name for part in parts if (part.name, part.value) not in listed] == [
         "object starts: the other places for it",
         "object ends: the other places for it",
         "object of verb: other verbs",

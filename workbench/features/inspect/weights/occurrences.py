@@ -25,14 +25,14 @@ from workbench.features.inspect.weights.table import UNCOUNTED
 from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
-from workbench.models.model import Contribution, Model, Weights
+from workbench.models.model import Model, Part, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Stage
 
 CORRECT, WRONG = "In correct strings", "In wrong strings"
 
-_Scored = tuple[bool, Parse, list[Contribution]]
+_Scored = tuple[bool, Parse, list[Part]]
 """Whether a parse is correct, the parse, and the parts of its score."""
 
 _WHOLE = Limits(None, None, MAX_WORDS)
@@ -150,7 +150,7 @@ def search_for_input(
         for is_right, parse, parts in (
             _span_parses(model, words, gold, label) if label else _parses(model, words, gold)
         ):
-            if name in dict(parts):
+            if any(part.name == name for part in parts):
                 example = replace(Example.of(words, parse), lit=lit, labels=(label,) * bool(label))
                 (correct if is_right else wrong).setdefault(place, [example])
         if lit:
@@ -171,10 +171,10 @@ def _parses(model: Model, words: Sequence[str], gold: Annotation) -> Iterator[_S
     first, end = gold.subject or (None, None)
     tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
     for parse in model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1):
-        yield True, parse, model.contributions(parse)
+        yield True, parse, model.parts(parse)
     for parse in model.alternatives(words, count=_RIVALS):
         if parse.subject != gold.subject:
-            yield False, parse, model.contributions(parse)
+            yield False, parse, model.parts(parse)
 
 
 def _span_parses(

@@ -8,12 +8,13 @@ import numpy as np
 
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.spans import VERB, Span
+from workbench.models.linear.names import WeightName
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.analysis import Analysis
 from workbench.models.pipeline.spans.columns import NOWHERE, ROLES
 from workbench.models.pipeline.spans.decisions import NONE
-from workbench.models.pipeline.spans.naming import Names, title
+from workbench.models.pipeline.spans.naming import Names, output
 from workbench.models.pipeline.spans.net import ClauseNet
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
@@ -89,14 +90,14 @@ class Explainer:
             best = int(np.argmax(np.where(questions.slots[0] == NOWHERE, scores[:, 0], -np.inf)))
             parts = self._main_parts(names, best)
             return _completed(
-                parts, "main clause: the others without a subject", self.no_subject()[1]
+                parts, self._term("main", "the others without a subject"), self.no_subject()[1]
             )
         parts = []
         for edge, word in zip(
             ("first", "last"), (placement.span[0], placement.span[1] - 1), strict=True
         ):
             option, log = self._edge_options(edge, placement.candidate)[word]
-            name = f"{title(edge, self._label)}: the other places for it"
+            name = self._term(edge, "the other places for it")
             parts += _completed(self._weights(names, edge, option), name, log, _aspect(edge))
         if self._main:
             return parts + self._main_parts(names, placement.option)
@@ -105,16 +106,21 @@ class Explainer:
         option = int(self._analysis.candidates.options[placement.candidate])
         parts += self._weights(names, "role", placement.head)
         parts += self._weights(names, "link", option) + self._weights(names, "relink", option)
-        return _completed(parts, f"{title('link', self._label)}: other verbs", placement.gamma)
+        return _completed(parts, self._term("link", "other verbs"), placement.gamma)
 
     def verb_parts(self, word: int, names: Names) -> list[Part]:
         prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
-        tagged = Part(f"verb: {'tagged' if prior > 0 else 'not tagged'} as one", prior)
+        tagged = Part(
+            self._term("verb", "tagged as one" if prior > 0 else "not tagged as one"), prior
+        )
         return [tagged, *self._weights(names, "verb", word)]
+
+    def _term(self, decision: str, text: str) -> WeightName:
+        return WeightName.of_term(text, output(decision, self._label))
 
     def _main_parts(self, names: Names, option: int) -> list[Part]:
         prior = float(self._analysis.answers["main"].questions.priors[option, 0])
-        likely = Part("main clause: how likely it is as a clause", prior)
+        likely = Part(self._term("main", "how likely it is as a clause"), prior)
         return [likely, *self._weights(names, "main", option)]
 
     def _placements(self, candidate: int, marks: Marks) -> Iterator[Placement]:
@@ -163,7 +169,7 @@ class Explainer:
     def _weights(self, names: Names, decision: str, option: int) -> list[Part]:
         layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.answers == ROLES else -1]
-        named = names.inputs(layer, rows[weights != 0], title(decision, self._label))
+        named = names.inputs(layer, rows[weights != 0], output(decision, self._label))
         return list(map(Part, named, weights[weights != 0].tolist(), repeat(_aspect(decision))))
 
 
@@ -172,7 +178,7 @@ def _aspect(decision: str) -> Aspect:
 
 
 def _completed(
-    parts: list[Part], name: str, total: float, aspect: Aspect = Aspect.WHOLE
+    parts: list[Part], name: WeightName, total: float, aspect: Aspect = Aspect.WHOLE
 ) -> list[Part]:
     """The parts, and one more that brings them to the total."""
     return [*parts, Part(name, total - sum(part.value for part in parts), aspect)]

@@ -16,7 +16,7 @@ from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, Span, Spans
 from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.model import Arrays, Contribution, GivenTags, Part, SpanOption, Weights
+from workbench.models.model import Arrays, GivenTags, Part, SpanOption, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans import rivals, storage
 from workbench.models.pipeline.spans.clause_checks import ClauseChecks
@@ -128,7 +128,7 @@ class ClauseModel(StructuredModel):
         allowed = (o for o in options if banned is None or not (o.span and banned[o.span.span]))
         return [option for option, _ in zip(allowed, range(count), strict=False)]
 
-    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Contribution]:
+    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Part]:
         if span.label not in self.labels:
             return super().span_contributions(parse, span)
         explainer = self._span_explainer(parse, span, marks := Marks(*span.span, span.head))
@@ -137,9 +137,8 @@ class ClauseModel(StructuredModel):
         else:
             parts = explainer.parts(explainer.placements(marks)[0], self._span_names)
         if span.is_main_subject:
-            against = explainer.parts(None, self._span_names)
-            parts += [part._replace(value=-part.value) for part in against]
-        return [Contribution(part.name, part.value) for part in parts]
+            parts += map(Part.negated, explainer.parts(None, self._span_names))
+        return parts
 
     def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
         if label not in self.labels or not self._is_headed(label):

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
-from workbench.models.model import Aspect, Contribution, Part, Weights
+from workbench.models.linear.names import Atom, Basis, Output, WeightName
+from workbench.models.model import Aspect, Part, Weights
 from workbench.models.pipeline.subject import feature_matrix, states
 from workbench.models.pipeline.subject.decoder import TAGGER_WEIGHT
 from workbench.models.pipeline.subject.feature_matrix import Column, Value
@@ -41,30 +42,27 @@ class WeightNames:
         most, bands = feature_matrix.MOST_COUNTED, itertools.pairwise(feature_matrix.SIZES)
         sizes = [f"{low}" if high == low + 1 else f"{low}–{high - 1}" for low, high in bands]
         self._readings: dict[Value, Sequence[str]] = {
-            Value.TERM: [*net.terms[:2], *(f"“{term}”" for term in net.terms[2:])],
+            Value.TERM: net.terms,
             Value.TAG: self._tags,
             Value.COUNT: [*map(str, range(most)), f"{most}+"],
             Value.SIZE: [*sizes, f"{feature_matrix.SIZES[-1]}+"],
         }
-        self._headings = {
-            "tag": [f"tag {tag}: " for tag in self._tags],
-            "role": [f"{role}: " for role in states.ROLES],
-            "span": ["whole parse: "],
+        self._outputs = {
+            "tag": [Output("tag", tag, f"tag {tag}") for tag in self._tags],
+            "role": [Output("role", role, role) for role in states.ROLES],
+            "span": [Output("span", "", "whole parse")],
         }
 
     def weights(self) -> Weights:
         links = np.flatnonzero(self._net.tuples)
-        named = self._of_tuples(links)
-        names, tuples = [name for name, _ in named], [symbols for _, symbols in named]
-        values = [self._net.tuples[links]]
+        names, values = self._of_tuples(links), [self._net.tuples[links]]
         for name in filter(self._net.layers.__contains__, _SCALES):
-            layer, headings = self._net.layers[name], self._headings[name]
+            layer, outputs = self._net.layers[name], self._outputs[name]
             inputs, (rows, columns) = self._of_keys(name, layer.keys), np.nonzero(layer.weights[1:])
             cells = zip(rows.tolist(), columns.tolist(), strict=True)
-            names += [headings[column] + inputs[row] for row, column in cells]
+            names += [WeightName(outputs[column], *inputs[row]) for row, column in cells]
             values.append(_SCALES[name] * layer.weights[rows + 1, columns])
-        tuples += [()] * (len(names) - len(tuples))
-        return Weights(names, tuples, np.concatenate(values, dtype=np.float64))
+        return Weights(names, np.concatenate(values, dtype=np.float64))
 
     def parts(
         self,
@@ -75,8 +73,7 @@ class WeightNames:
     ) -> list[Part]:
         """The named parts of the path's Γ, given the tagger's matrix and the lattice's."""
         links, parts = tuple_links(grammar, path), []
-        named = zip(self._of_tuples(links), self._net.tuples[links].tolist(), strict=True)
-        tuples = (Contribution(name, value) for (name, _), value in named)
+        tuples = map(Part, self._of_tuples(links), self._net.tuples[links].tolist())
         for word in range(len(words) + 1):
             row, (role, event) = feature_matrix.PADDING + word, roles_at(path, word)
             aspect, edge = (_ASPECTS.get(each, Aspect.STRETCH) for each in (role, event))
@@ -93,50 +90,60 @@ class WeightNames:
                 own, lost = (
                     self._of_tag(words[word], matrices[0], row, o) for o in (option, guess)
                 )
-                parts += _at(word, Aspect.TAG, [*own, *(Contribution(n, -v) for n, v in lost)])
+                parts += _at(word, Aspect.TAG, [*own, *map(Part.negated, lost)])
         return parts
 
     def of_whole(self, table: NDArray[np.uint16]) -> list[Part]:
         """The whole-span weights of the one path that `table` describes."""
-        return [Part(*contribution) for contribution in self._read("span", table, 0, 0)]
+        return list(self._read("span", table, 0, 0))
 
-    def _of_tag(
-        self, word: str, rows: NDArray[np.uint16], row: int, option: int
-    ) -> Iterator[Contribution]:
+    def _of_tag(self, word: str, rows: NDArray[np.uint16], row: int, option: int) -> Iterator[Part]:
         tag, cost = (
             int(rows[row, feature_matrix.TAGS + option]),
             int(rows[row, feature_matrix.COSTS + option]),
         )
         share = -_SCALES["tag"] * LEXICON_WEIGHT * feature_matrix.COST_UNIT * cost
-        yield Contribution(f"lexicon: how often “{word}” is {self._tags[tag]}", share)
+        atoms = (
+            Atom(("token",), "word", word, f"how often “{word}”", Basis.WORDS),
+            Atom(("token",), "tag", self._tags[tag], f"is {self._tags[tag]}"),
+        )
+        yield Part(
+            WeightName(Output("tag", self._tags[tag], "lexicon"), atoms, separator=" "), share
+        )
         yield from self._read("tag", rows, row, tag)
 
-    def _read(
-        self, name: str, rows: NDArray[np.uint16], row: int, column: int
-    ) -> Iterator[Contribution]:
+    def _read(self, name: str, rows: NDArray[np.uint16], row: int, column: int) -> Iterator[Part]:
         layer = self._net.layers[name]
         [inputs] = locate(layer.index, rows, np.array([row], np.int64))
         inputs = inputs[layer.weights[inputs, column] != 0]
         weights = (_SCALES[name] * layer.weights[inputs, column]).tolist()
-        for text, weight in zip(self._of_keys(name, layer.keys[inputs - 1]), weights, strict=True):
-            yield Contribution(self._headings[name][column] + text, weight)
+        for named, weight in zip(self._of_keys(name, layer.keys[inputs - 1]), weights, strict=True):
+            yield Part(WeightName(self._outputs[name][column], *named), weight)
 
-    def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[str]:
+    def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[tuple[tuple[Atom, ...], str]]:
         """The name of each input. The `keys` must be sorted."""
         layer, (numbers, values) = self._net.layers[name], unpack(keys)
-        names: list[str] = []
+        names: list[tuple[tuple[Atom, ...], str]] = []
         for number in dict.fromkeys(numbers.tolist()):
             features, own = layer.features[number], values[numbers == number].T.tolist()
             columns = [layer.columns[feature.column] for feature in features]
-            names += map(", ".join, zip(*map(self._spelled, features, columns, own), strict=True))
+            inputs = zip(*map(self._spelled, features, columns, own), strict=True)
+            names += [(atoms, layer.templates[number]) for atoms in inputs]
         return names
 
-    def _spelled(self, feature: Feature, column: Column, values: list[int]) -> Iterator[str]:
+    def _spelled(self, feature: Feature, column: Column, values: list[int]) -> Iterator[Atom]:
         if feature.column == "nothing":
-            return iter(["always"] * len(values))
+            return iter([Atom((), "always", "", "always")] * len(values))
         title = _NEIGHBOURS[feature.shift] + column.name
-        texts = {value: f"{title} {self._reading(feature, column, value)}" for value in set(values)}
-        return map(texts.__getitem__, values)
+        places, atoms = (f"token{feature.shift:+}" if feature.shift else "token",), {}
+        is_structural = column.value in (Value.OUTLINE, Value.OUTLINE_BACK, Value.COUNT)
+        for number in set(values):
+            value = self._reading(feature, column, number)
+            text, basis = f"{title} {value}", Basis.STRUCTURE if is_structural else Basis.TAGS
+            if column.value is Value.TERM and number > 1:
+                text, basis = f"{title} “{value}”", Basis.WORDS
+            atoms[number] = Atom(places, feature.column, value, text, basis)
+        return map(atoms.__getitem__, values)
 
     def _reading(self, feature: Feature, column: Column, value: int) -> str:
         if readings := self._readings.get(column.value):
@@ -149,32 +156,41 @@ class WeightNames:
         in_order = landmarks[::-1] if column.value is Value.OUTLINE_BACK else landmarks
         return f"({' · '.join(in_order)})" if landmarks else "none"
 
-    def _of_tuples(self, links: NDArray[np.int64]) -> list[tuple[str, tuple[str, ...]]]:
-        """Each dense weight's name, and its symbols if it is a pair or triple of the paper's."""
-        named: list[tuple[str, tuple[str, ...]]] = [("", ())] * len(links)
+    def _of_tuples(self, links: NDArray[np.int64]) -> list[WeightName]:
+        """The names of these dense weights, which lie in five blocks of different shapes."""
+        names: dict[int, WeightName] = {}
         blocks = np.searchsorted(self._starts, links, side="right") - 1
         for block, shape in enumerate(self._shapes):
-            own = np.flatnonzero(blocks == block)
-            cells = np.transpose(np.unravel_index(links[own] - self._starts[block], shape))
-            for index, cell in zip(own.tolist(), cells.tolist(), strict=True):
-                named[index] = self._of_cell(block, cell)
-        return named
+            own = links[blocks == block]
+            cells = np.transpose(np.unravel_index(own - self._starts[block], shape)).tolist()
+            name = self._of_symbols if block < 3 else self._of_move
+            names.update(zip(own.tolist(), (name(block, cell) for cell in cells), strict=True))
+        return [names[link] for link in links.tolist()]
 
-    def _of_cell(self, block: int, cell: list[int]) -> tuple[str, tuple[str, ...]]:
-        if block < 3:
-            symbols = tuple(self._symbols[number] for number in cell[-3:])
-            where = f" in {states.CONSTITUENTS[cell[0]]}" if block == 2 else ""
-            is_plain = not where and _END not in symbols and START not in symbols[1:]
-            return " ".join(symbols) + where, symbols if is_plain else ()
-        parts, tag = (
-            (*states.ROLES[: states.PARTS], "start"),
-            self._tags[cell[3]] if cell[3] else _END,
-        )
+    def _of_symbols(self, block: int, cell: list[int]) -> WeightName:
+        """A pair or a triple, or a triple with the constituent in which it ends."""
+        symbols = [self._symbols[number] for number in cell[-3:]]
+        if block < 2 and _END not in symbols and START not in symbols[1:]:
+            return WeightName.of_tuple(symbols)
+        atoms = [Atom((), "tag", symbol, symbol) for symbol in symbols]
+        if block == 2:
+            constituent = states.CONSTITUENTS[cell[0]]
+            atoms.append(Atom(("token",), "constituent", constituent, f"in {constituent}"))
+        return WeightName(Output(), tuple(atoms), separator=" ")
+
+    def _of_move(self, block: int, cell: list[int]) -> WeightName:
+        """A move between two roles, with the state's memory or else with the previous tag."""
+        roles = (*states.ROLES[: states.PARTS], "start")
+        tag = self._tags[cell[3]] if cell[3] else _END
+        atoms = [Atom(("token",), "tag", tag, tag)]
         if block == 3:
-            return f"{parts[cell[0]]} ({states.MEMORIES[cell[1]]}) → {parts[cell[2]]}: {tag}", ()
-        last = self._tags[cell[2]] if cell[2] else START
-        return f"{parts[cell[0]]} → {parts[cell[1]]}: {last} {tag}", ()
+            before, role = f"{roles[cell[0]]} ({states.MEMORIES[cell[1]]})", roles[cell[2]]
+        else:
+            before, role = roles[cell[0]], roles[cell[1]]
+            previous = self._tags[cell[2]] if cell[2] else START
+            atoms.insert(0, Atom(("token-1",), "tag", previous, previous))
+        return WeightName(Output("move", role, f"{before} → {role}"), tuple(atoms), separator=" ")
 
 
-def _at(word: int, aspect: Aspect, contributions: Iterable[Contribution]) -> list[Part]:
-    return [Part(name, value, aspect, word) for name, value in contributions]
+def _at(word: int, aspect: Aspect, parts: Iterable[Part]) -> list[Part]:
+    return [Part(part.weight, part.value, aspect, word) for part in parts]

@@ -1,0 +1,1 @@
+"""The one sparse layer of named weights: its templates, its training and its stored form."""
