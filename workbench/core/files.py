@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -25,17 +26,38 @@ def is_project(path: Path) -> bool:
     return False
 
 
+def copy_access(original: os.stat_result, path: Path) -> None:
+    """Open a file or folder to its owner, and to exactly those others who may use the original."""
+    mode = stat.S_IMODE(original.st_mode) & 0o666 | 0o600
+    with contextlib.suppress(OSError):  # Some disks keep no permissions.
+        present = path.stat()
+        if stat.S_ISDIR(present.st_mode):  # Whoever may read a folder must be able to enter it.
+            mode |= (mode & 0o444) >> 2 | present.st_mode & stat.S_ISGID
+        if present.st_gid != original.st_gid:
+            try:
+                shutil.chown(path, group=original.st_gid)
+            except OSError:  # Its own group then gets what everybody gets.
+                mode = mode & ~0o070 | (mode & 0o007) << 3
+        path.chmod(mode)
+
+
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A name beside `path` to write to. It becomes `path` only if the block ends well."""
+def replacing(path: Path, original: os.stat_result | None = None) -> Iterator[Path]:
+    """An empty file beside `path` to write to. It becomes `path` only if the block ends well.
+
+    From its first byte it is as private as the `original` that it copies, or the file it replaces.
+    """
     target = path.resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
+        if original is None and target.exists():
+            original = target.stat()
+        draft.touch(0o600 if original else 0o666, exist_ok=False)
+        if original:
+            copy_access(original, draft)
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise WorkbenchError(f"{path}: cannot write it: {error.strerror or error}") from error

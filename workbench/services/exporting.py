@@ -13,11 +13,12 @@ from workbench.store.project import Project
 def export_to(
     project: Project, path: Path, format: str, subcorpus: Subcorpus | None = None
 ) -> Steps[None]:
-    count, sentences = exported(project, subcorpus)
-    yield from save(path, write_sentences(format, sentences), count)
+    with project.snapshot() as snapshot:
+        count, sentences = exported(snapshot, subcorpus)
+        yield from save(path, write_sentences(format, sentences), count)
 
 
 def exported(project: Project, subcorpus: Subcorpus | None) -> tuple[int, Iterator[Sentence]]:
-    """How many sentences there are to write, and they."""
+    """The number of sentences to write, and the sentences."""
     ids = subcorpus.ids(project) if subcorpus else project.sentences.catalogue.ids
     return len(ids), project.sentences.each(ids.tolist(), sources=True)

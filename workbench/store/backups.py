@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import replacing
+from workbench.core.files import copy_access, replacing
 from workbench.core.steps import Steps
 from workbench.store.checking import find_damage
 from workbench.store.database import MOVED, Database
@@ -47,9 +47,11 @@ def back_up(database: Database, always_check: bool = False) -> Steps[str]:
     """
     if database.moved:
         raise WorkbenchError(f"{database.path}: {MOVED}")
-    earlier = backups_of(database.path)
+    earlier, status = backups_of(database.path), database.status
+    for kept in _folder(database.path), *(backup.path for backup in earlier):
+        copy_access(status, kept)  # The project may have been made private since.
     sound = [backup for backup in earlier if not backup.remark]
-    changed = datetime.fromtimestamp(database.path.stat().st_mtime, UTC)
+    changed = datetime.fromtimestamp(status.st_mtime, UTC)
     empty = not database.rows("SELECT 1 FROM sentences LIMIT 1")
     if not (empty or (sound and sound[0].made > changed)):
         path = _new_path(database)
@@ -87,7 +89,8 @@ def _checked_copy(database: Database, path: Path) -> Steps[str]:
 def _new_path(database: Database) -> Path:
     folder = _folder(database.path)
     with contextlib.suppress(OSError):  # Writing the copy reports it.
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
+    copy_access(database.status, folder)
     return folder / f"{datetime.now(UTC).strftime(_TIME)}{SUFFIX}"
 
 
@@ -100,7 +103,7 @@ def restore(path: Path, backup: Backup) -> Path:
     """Copy the backup to a new project beside `path`, which stays as it is."""
     Database(backup.path, writable=False).close()
     target = unused_path(path.with_name(f"{path.stem} restored{SUFFIX}"))
-    with replacing(target) as draft:
+    with replacing(target, (path if path.exists() else backup.path).stat()) as draft:
         shutil.copyfile(backup.path, draft)
     return target
 

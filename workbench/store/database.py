@@ -1,6 +1,7 @@
 """The SQLite file under a project: opening it safely, and transactions that threads may share."""
 
 import contextlib
+import copy
 import os
 import secrets
 import sqlite3
@@ -15,6 +16,8 @@ from workbench.core.files import replacing
 from workbench.store import format_1, schema
 from workbench.store.locks import sole_writer, uri
 
+LEAST_SQLITE = (3, 36)
+"""`RETURNING` came with 3.35, and `serialize` is built in from 3.36."""
 _TABLES = {1: format_1.TABLES, schema.VERSION: schema.TABLES}
 _PAGES_AT_ONCE = 256  # Between these, other threads get their turn.
 _READ_ONLY = "the project or its folder is read-only; copy it to a folder that you can write to"
@@ -38,11 +41,15 @@ class DamagedProjectError(WorkbenchError):
 class Database:
     connection: sqlite3.Connection
     _identity: os.stat_result
+    _writing: contextlib.ExitStack
 
     def __init__(self, path: Path, writable: bool) -> None:
+        _require_sqlite()
         self.path = path
         self.lock = threading.RLock()
         """While one thread holds it, no other reads or writes."""
+        self._copying = threading.Lock()  # The connection stays open while it is being copied.
+        self._staged: dict[str, str] = {}  # the columns of each staging table, by its name
         self._closing = contextlib.ExitStack()
         try:
             self._open(writable)
@@ -51,7 +58,7 @@ class Database:
             raise
 
     def close(self) -> None:
-        with self.lock:
+        with self.lock, self._copying:
             self._closing.close()
 
     @property
@@ -62,29 +69,59 @@ class Database:
         except OSError:
             return True
 
+    @property
+    def status(self) -> os.stat_result:
+        """The file's permissions and times or, if it has been moved, those that it had at first."""
+        return self._identity if self.moved else self.path.stat()
+
     def copy_to(self, path: Path) -> None:
-        """Write a whole copy, while other threads go on working."""
+        """Write a whole copy, as private as the project, while other threads go on working."""
         try:
-            with replacing(path) as draft, contextlib.closing(sqlite3.connect(draft)) as copy:
-                copy.execute("PRAGMA journal_mode = OFF")
-                self.connection.backup(copy, pages=_PAGES_AT_ONCE, sleep=0.02)
+            with (
+                replacing(path, self.status) as draft,
+                contextlib.closing(sqlite3.connect(draft)) as target,
+            ):
+                target.execute("PRAGMA journal_mode = OFF")
+                self._copy_into(target, _PAGES_AT_ONCE)
         except sqlite3.Error as error:
             raise WorkbenchError(f"{path}: cannot write a copy: {error}") from error
 
+    def snapshot(self, pages_at_once: int = _PAGES_AT_ONCE) -> "Database":
+        """The last committed state, in a private temporary file that disappears when it is closed.
+
+        A reader that kept a transaction open instead would stop every edit until it had finished.
+        """
+        snapshot = copy.copy(self)
+        snapshot.lock, snapshot._copying = threading.RLock(), threading.Lock()
+        snapshot._closing, snapshot._staged = contextlib.ExitStack(), {}
+        snapshot.connection = snapshot._connect("")
+        try:
+            self._copy_into(snapshot.connection, pages_at_once)
+        except sqlite3.Error as error:
+            snapshot.close()
+            raise WorkbenchError(
+                f"{self.path}: cannot copy it to the folder for temporary files: {error}"
+            ) from error
+        return snapshot
+
     def move_to(self, path: Path) -> None:
         """Go on in the file at `path`, which is this one or a copy of it."""
-        with self.lock:
-            former, self._closing = self._closing, contextlib.ExitStack()
-            was = self.path, self.connection, self._identity
-            self._writing.close()
+        with self.lock, self._copying:
+            former_closing, self._closing = self._closing, contextlib.ExitStack()
+            former_connection = self.connection
+            former = self.path, self._identity, self._writing
+            if self.moved:  # It may be this very file, whose lock would refuse us.
+                self._writing.close()
             try:
                 self.path = path
                 self._open(writable=True)
+                self._carry_staged_rows(former_connection)
             except WorkbenchError:
                 self._closing.close()
-                self._closing, (self.path, self.connection, self._identity) = former, was
+                self._closing, self.connection = former_closing, former_connection
+                self.path, self._identity, self._writing = former
                 raise
-            former.close()
+            former_closing.close()
 
     def is_stored_in(self, path: Path) -> bool:
         """Whether that is the open file or, as after a move to another disk, has all its bytes."""
@@ -97,14 +134,6 @@ class Database:
     def version(self) -> int:
         [(version,)] = self.rows("PRAGMA user_version")
         return int(version)
-
-    def switch_to_copy(self) -> None:
-        """Go on with a temporary copy of the file, which disappears when it is closed."""
-        copy = self._connect("")
-        with self.lock, self.explaining():
-            self.connection.backup(copy)
-            self.connection.close()
-            self.connection = copy
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         with self.lock, self.explaining():
@@ -135,11 +164,15 @@ class Database:
     def staging(self, columns: str) -> Iterator["Staging"]:
         """A temporary table to gather rows in, so that the project is free until one last edit."""
         table = f"temp.staged_{secrets.token_hex(6)}"
-        self.rows(f"CREATE TABLE {table} ({columns})")
+        with self.lock:
+            self.rows(f"CREATE TABLE {table} ({columns})")
+            self._staged[table] = columns
         try:
             yield Staging(self, table)
         finally:
-            self.rows(f"DROP TABLE IF EXISTS {table}")
+            with self.lock:
+                del self._staged[table]
+                self.rows(f"DROP TABLE IF EXISTS {table}")
 
     @contextlib.contextmanager
     def explaining(self) -> Iterator[None]:
@@ -171,6 +204,19 @@ class Database:
     def damaged(self, cause: str = "") -> DamagedProjectError:
         cause = cause or "the project is damaged"
         return DamagedProjectError(f"{self.path}: {cause}; “hypertag restore” lists its backups")
+
+    def _copy_into(self, target: sqlite3.Connection, pages_at_once: int) -> None:
+        """SQLite waits for an edit that is under way, and adds it to what has been copied."""
+        with self._copying:
+            self.connection.backup(target, pages=pages_at_once, sleep=0.02)
+
+    def _carry_staged_rows(self, former: sqlite3.Connection) -> None:
+        """Temporary tables belong to a connection, and tasks under way still need theirs."""
+        with self.transaction() as sql:
+            for table, columns in self._staged.items():
+                sql.execute(f"CREATE TABLE {table} ({columns})")
+                rows = former.execute(f"SELECT * FROM {table} ORDER BY rowid")
+                sql.executemany(_insertion(table, len(rows.description)), rows)
 
     def _open(self, writable: bool) -> None:
         with self.explaining():
@@ -225,12 +271,32 @@ class Staging:
 
     def add(self, rows: Sequence[Sequence[object]]) -> None:
         with self.database.transaction() as sql:
-            sql.executemany(f"INSERT INTO {self.table} VALUES (?{', ?' * len(rows[0][1:])})", rows)
+            sql.executemany(_insertion(self.table, len(rows[0])), rows)
         self.count += len(rows)
+
+
+def _insertion(table: str, width: int) -> str:
+    return f"INSERT INTO {table} VALUES ({', '.join('?' * width)})"
+
+
+def _require_sqlite() -> None:
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("SELECT json('1')")
+            lack = ""
+        except sqlite3.OperationalError:  # Before 3.38 they were an option of the build.
+            lack = " without them"
+    if lack or sqlite3.sqlite_version_info < LEAST_SQLITE:
+        raise WorkbenchError(
+            f"projects need SQLite {'.'.join(map(str, LEAST_SQLITE))} or later with its JSON "
+            f"functions, and this Python has {sqlite3.sqlite_version}{lack}; install a Python "
+            "from python.org, uv or conda-forge, which bring their own"
+        )
 
 
 def create_file(path: Path, settings: dict[str, str]) -> None:
     """An empty project, which appears whole or not at all."""
+    _require_sqlite()
     with contextlib.closing(sqlite3.connect(":memory:")) as connection:
         connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {schema.VERSION}")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+from workbench.core.files import copy_access
 from workbench.core.paths import user_folder
 
 
@@ -28,14 +29,18 @@ def sole_writer(project: Path) -> Iterator[None]:
     with contextlib.suppress(OSError):
         own.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as held:
-        held.enter_context(_lock(real.with_name(f".{real.name}.lock")))
+        held.enter_context(_lock(real.with_name(f".{real.name}.lock"), identity))
         if identity.st_ino and os.access(own.parent, os.W_OK):  # Some shares number no files.
-            held.enter_context(_lock(own.resolve()))
+            held.enter_context(_lock(own.resolve(), identity))
         yield
 
 
 @contextlib.contextmanager
-def _lock(path: Path) -> Iterator[None]:
+def _lock(path: Path, project: os.stat_result) -> Iterator[None]:
+    """Whoever may edit the project may take its lock, even one that a killed program has left."""
+    with contextlib.suppress(OSError):  # It is there already, or SQLite reports why it cannot be.
+        path.touch(0o600, exist_ok=False)
+        copy_access(project, path)
     connection = sqlite3.connect(
         uri(path, "rwc"), timeout=0, uri=True, isolation_level=None, check_same_thread=False
     )

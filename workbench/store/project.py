@@ -1,12 +1,13 @@
 """A project: one SQLite file in which each edit is committed as it is made."""
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import fold, lower_case
@@ -15,7 +16,7 @@ from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Rules
 from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
-from workbench.store.changes import Change, Topic
+from workbench.store.changes import Topic
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
 from workbench.store.history import History
@@ -27,18 +28,16 @@ from workbench.store.sentences import Sentences
 from workbench.store.shipped import shipped_lexicon, shipped_rules
 from workbench.store.values import Values
 
-Value = TypeVar("Value")
-
 
 class Project:
-    """Any thread may read and edit it. Only one program at a time has it open for writing."""
+    """Any thread may read and edit it. Only one program at a time has it open for writing.
 
-    def __init__(self, path: str | PathLike[str], writable: bool = True) -> None:
-        path = Path(path)
-        if not path.is_file():
-            cause = "it is a folder, not a project" if path.is_dir() else "no such project"
-            raise WorkbenchError(f"{path}: {cause}")
-        self.database = Database(path, writable)
+    One that is not `writable` is a snapshot: it never shows an edit made after it was opened.
+    """
+
+    def __init__(self, source: str | PathLike[str] | Database, writable: bool = True) -> None:
+        self.database = source if isinstance(source, Database) else _open(Path(source), writable)
+        self._writable = writable
         try:
             migrate(self.database, writable)
             if not writable:
@@ -52,8 +51,6 @@ class Project:
             )
             self.parses = Parses(self.database, self.history)
             self.runs = Runs(self.database, self.history)
-            self._retaggings = 0
-            self.history.listeners.append(self._count_retagging)
             self.rules.check(self.tagset)
         except WorkbenchError:
             self.database.close()
@@ -190,21 +187,31 @@ class Project:
         number = self.values.get("parsing run")
         return number if isinstance(number, int) and self.runs.get(number) else None
 
-    def consistently(self, read: Callable[[], Value]) -> Value:
-        """The result of `read`, which is called again if the tagset changed while it ran.
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator["Project"]:
+        """The project as it is now, for a long read that must not mix two states.
 
-        A long read lets edits in, and sentences read before a rename do not fit the new tagset.
+        Edits go on meanwhile. It copies the file, so call it on a worker.
         """
-        while True:
-            before = self._retaggings
-            result = read()
-            with self.database.lock:  # A rename is counted before its lock is released.
-                if self._retaggings == before:
-                    return result
+        with self.database.lock:
+            inside_edit = self.database.connection.in_transaction
+        if inside_edit or not self._writable:  # Nobody else can change it.
+            yield self
+        else:
+            with Project(self.database.snapshot(), writable=False) as snapshot:
+                yield snapshot
 
     def _move_to(self, path: Path) -> None:
         self.database.move_to(path)
         self.history.begin()
 
-    def _count_retagging(self, change: Change) -> None:
-        self._retaggings += Topic.TAGSET in change.topics
+
+def _open(path: Path, writable: bool) -> Database:
+    if not path.is_file():
+        cause = "it is a folder, not a project" if path.is_dir() else "no such project"
+        raise WorkbenchError(f"{path}: {cause}")
+    if writable:
+        return Database(path, writable)
+    with contextlib.closing(Database(path, writable)) as database:
+        # In one step, since SQLite starts again whenever another program commits between two.
+        return database.snapshot(pages_at_once=-1)

@@ -66,10 +66,11 @@ class Inspection:
         return EnglishCounts(self.project.tagset, self.project.language)
 
     def corpus_strings(self) -> CorpusStrings:
-        project, stamp = self.project, replace(self.project.stamp, rules="")
-        return self._cached(
-            "corpus", stamp, lambda: CorpusStrings(project.sentences.annotated(), project.lexicon())
-        )
+        def read() -> CorpusStrings:
+            with self.project.snapshot() as snapshot:
+                return CorpusStrings(snapshot.sentences.annotated(), snapshot.lexicon())
+
+        return self._cached("corpus", replace(self.project.stamp, rules=""), read)
 
     def model(self, source: ModelSource) -> Model:
         """The model, under the rules that it was trained with."""

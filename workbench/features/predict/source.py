@@ -67,6 +67,12 @@ class TextSource:
         return list(catalogue.ids[chosen[catalogue.document_numbers]].tolist())
 
     def read(self, project: Project | None) -> Steps[Text]:
+        if project is None or self.path != PROJECT:
+            return (yield from self._read(project))
+        with project.snapshot() as snapshot:
+            return (yield from self._read(snapshot))
+
+    def _read(self, project: Project | None) -> Steps[Text]:
         tagset, problems = self.tagset(project), list[Problem]()
         scheme = find_scheme(self.categories, tagset)
         found: Iterator[Found]

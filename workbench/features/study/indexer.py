@@ -72,6 +72,8 @@ class Indexer:
                         raise WorkbenchError("sentences were deleted during the search; try again")
                     continue
                 if len(ids) < len(catalogue.ids):
+                    if self._changes:  # The chunks may be of two states of the project.
+                        continue
                     fields = Fields(self._project, _beginning(catalogue, len(ids)))
                     return self._joined(chunks, layer, fields)
                 self._chunks = {int(chunk.ids[0]): chunk for chunk in chunks}

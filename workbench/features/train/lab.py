@@ -79,12 +79,11 @@ def training_data(
     project: Project, split: Split | None = None, trees: bool = False
 ) -> TrainingData:
     """The project as it is now, with the test file if `split` names one."""
-    data = project.consistently(
-        lambda: TrainingData(project.sentences.annotated(trees), project.lexicon(), project.rules)
-    )
+    with project.snapshot() as snapshot:
+        data = TrainingData(snapshot.sentences.annotated(trees), snapshot.lexicon(), snapshot.rules)
     if split is None or split.method is not Method.FILE:
         return data
-    read = read_sentences(Path(split.file), project.tagset, language=data.lexicon.language)
+    read = read_sentences(Path(split.file), data.lexicon.tagset, language=data.lexicon.language)
     tested = enumerate(read, 1)
     return replace(data, test_file=[replace(sentence, id=-place) for place, sentence in tested])
 
@@ -92,11 +91,12 @@ def training_data(
 def data_for(project: Project, plan: Plan) -> TrainingData:
     """The project as `plan` reads it: its subcorpus, its label, and the models that it needs."""
     trees = plan.all_spans or not is_english(project)
-    data, label = training_data(project, plan.split, trees), plan.settings.label
-    corpus = data.corpus
-    if plan.subcorpus:
-        chosen = set(find_subcorpus(project, plan.subcorpus).ids(project).tolist())
-        corpus = [sentence for sentence in corpus if sentence.id in chosen]
+    with project.snapshot() as snapshot:
+        data, label = training_data(snapshot, plan.split, trees), plan.settings.label
+        corpus = data.corpus
+        if plan.subcorpus:
+            chosen = set(find_subcorpus(snapshot, plan.subcorpus).ids(snapshot).tolist())
+            corpus = [sentence for sentence in corpus if sentence.id in chosen]
     require_label(corpus, label)
     data = replace(
         data, corpus=as_subjects(corpus, label), test_file=as_subjects(data.test_file, label)
