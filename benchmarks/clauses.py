@@ -16,6 +16,7 @@ from workbench.corpus.sentence import Annotation, Kind
 from workbench.corpus.spans import HasSpans
 from workbench.corpus.treebank import TreeWord, tree_spans
 from workbench.models.calibration import expected_error
+from workbench.models.model import Level
 from workbench.models.span_scoring import main_subject_score, span_scores
 from workbench.store.model_file import shipped_model
 
@@ -58,7 +59,11 @@ def accuracy(python: str) -> None:
     model, columns = shipped_model(), {"all spans": [], "main only": [], "spaCy": []}
     for name in DEV_TREEBANKS:
         words, golds = zip(*((s.words, s.annotation) for s in treebank(name)), strict=True)
-        parses = model.parse_spans(words), model.parse_all(words), spacys_spans(python, words)
+        parses = (
+            model.parse(words, until=Level.LABELS),
+            model.parse(words),
+            spacys_spans(python, words),
+        )
         for column, found in zip(columns.values(), parses, strict=True):
             column.append(scores(golds, found))
         judged = [
@@ -106,7 +111,7 @@ def growth() -> None:
     for length in (20, 20, 200):  # The first round fills the caches of words.
         sentences = [words[at : at + length] for at in range(0, len(words), length)]
         began = time.process_time()
-        shipped_model().parse_spans(sentences)
+        shipped_model().parse(sentences, until=Level.LABELS)
         times[length] = (time.process_time() - began) / len(sentences)
     report("a 200-word sentence over a 20-word one", times[200] / times[20], "x", at_most=30)
 

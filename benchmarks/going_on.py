@@ -29,7 +29,7 @@ def trained(sentences: Sequence[Sentence], start: Model | None) -> Model:
 
 
 def right(model: Model, sentences: Sequence[Sentence]) -> int:
-    parses = model.parse_all([sentence.words for sentence in sentences])
+    parses = model.parse([sentence.words for sentence in sentences])
     return sum(p.subject == s.annotation.subject for p, s in zip(parses, sentences, strict=True))
 
 

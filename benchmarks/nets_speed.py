@@ -89,7 +89,7 @@ def long_sentence(sentences: list[Sentence], lexicon: Lexicon) -> None:
     report(f"A sentence of {len(words)} words: candidate tags a word", tags)
     unlimited = Rules(model.rules.listed, Limits(None, None))
     for name, parser in (("within the limits", model), ("with no limits", model.using(unlimited))):
-        parsing = seconds(partial(parser.parse_all, [words]), repeats=10)
+        parsing = seconds(partial(parser.parse, [words]), repeats=10)
         report(f"Parsing it {name}", 1000 * parsing, "ms", at_most=10)
 
 

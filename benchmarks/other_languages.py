@@ -18,6 +18,7 @@ from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings
 from workbench.models.span_scoring import main_subject_score, span_scores
@@ -45,7 +46,10 @@ def our_scores(code: str, scored: Sequence[Sentence], count: int | None) -> dict
     language, training = get_language(code), read(language_path(code, "train"), code)[:count]
     lexicon, began = Lexicon.from_word_list(language.tagset(), language), time.process_time()
     model = finish(train(training, Settings(Net.STRUCTURED), lexicon, Rules()))
-    taken, parses = time.process_time() - began, model.parse_spans([s.words for s in scored])
+    taken, parses = (
+        time.process_time() - began,
+        model.parse([s.words for s in scored], until=Level.LABELS),
+    )
     return scores([s.annotation for s in scored], parses) | {"training s": taken}
 
 

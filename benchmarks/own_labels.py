@@ -15,7 +15,7 @@ from workbench.corpus.treebank import TreeWord, phrase_span, tree_of
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import evaluate_spans
-from workbench.models.training import go_on
+from workbench.models.training import fine_tune
 from workbench.store.model_file import shipped_model
 
 
@@ -48,7 +48,7 @@ def relabelled(sentence: Sentence) -> Sentence:
 
 def continued(sentences: Sequence[Sentence]) -> Model:
     model, settings = shipped_model(), Settings(Net.STRUCTURED, spans=SpanChoice.ALL)
-    return finish(go_on(model, sentences, model.lexicon, model.rules, settings))
+    return finish(fine_tune(model, sentences, model.lexicon, model.rules, settings))
 
 
 def own_labels() -> None:

@@ -34,7 +34,7 @@ def scored(model: Model, python: str, sentences: list[Sentence]) -> Scored:
         lines = (" ".join(word.replace(" ", "_") for word in s.words) for s in sentences)
         file.write_text("\n".join(lines), encoding="utf-8")
         output = subprocess.check_output(spacys(python, file, "--tokenized")).splitlines()
-    parses = model.parse_all([sentence.words for sentence in sentences])
+    parses = model.parse([sentence.words for sentence in sentences])
     return [
         (s, judge(s.annotation, parse), judge(s.annotation, _as_parse(parse, json.loads(line))))
         for s, parse, line in zip(sentences, parses, output, strict=True)
@@ -77,14 +77,14 @@ def accuracy(model: Model, python: str) -> None:
 
 def warnings(model: Model, name: str) -> None:
     sentences = treebank(name)
-    pairs = list(zip(sentences, model.parse_all([s.words for s in sentences]), strict=True))
+    pairs = list(zip(sentences, model.parse([s.words for s in sentences]), strict=True))
     judged = [(p.confidence, p.subject == s.annotation.subject) for s, p in pairs if s.in_scope]
     error = expected_error(*zip(*judged, strict=True))
     report(f"{name}: expected calibration error", error, "pts", at_most=2)
     alarms = statistics.mean(parse.disagreement is not None for _, parse in pairs)
     report(f"{name}: sentences with an agreement warning", 100 * alarms, "%", at_most=2)
     texts, verbs = zip(*flipped(sentences), strict=True)
-    found = (parse.disagreement and parse.disagreement.verb for parse in model.parse_all(texts))
+    found = (parse.disagreement and parse.disagreement.verb for parse in model.parse(texts))
     caught = statistics.mean(at == verb for at, verb in zip(found, verbs, strict=True))
     report(f"{name}: caught, of {len(verbs)} flipped verbs", 100 * caught, "%")
     missed = sum(model.alternatives(p.words, count=1)[0].subject != p.subject for _, p in pairs)

@@ -47,7 +47,7 @@ def recommended(hodyne: Model, sentences: list[Sentence]) -> list[Rule]:
 
 
 def correct_a(model: Model, sentences: list[Sentence]) -> float:
-    parses = model.parse_all([sentence.words for sentence in sentences])
+    parses = model.parse([sentence.words for sentence in sentences])
     golds = [sentence.annotation for sentence in sentences if sentence.annotation]
     return 100 * statistics.mean(p.subject == g.subject for p, g in zip(parses, golds, strict=True))
 
@@ -111,7 +111,7 @@ def speed_under_word_rules() -> None:
     times: dict[Model, list[float]] = {shipped: [], bound: []}
     for model in [shipped, bound] * 5:
         start = time.process_time()
-        model.parse_all(words)
+        model.parse(words)
         times[model].append(time.process_time() - start)
     report(
         "CPU time of parsing under three word rules", min(times[bound]) / min(times[shipped]), "×"

@@ -14,6 +14,7 @@ from workbench.features.study.indexer import Indexer
 from workbench.features.study.statistics.estimator import corrected_mean, sample_mean
 from workbench.features.study.statistics.groups import SIZE, TOTAL, Observations
 from workbench.features.study.statistics.weight import RATE
+from workbench.models.model import Level
 from workbench.store.model_file import shipped_model
 from workbench.store.project import Project
 
@@ -40,7 +41,9 @@ def indexed(name: str, path: Path) -> Index:
     sentences = treebank(name)
     with Project.create(path) as project:
         ids = finish(project.sentences.add(sentences))
-        parses = shipped_model().parse_spans([sentence.words for sentence in sentences])
+        parses = shipped_model().parse(
+            [sentence.words for sentence in sentences], until=Level.LABELS
+        )
         finish(project.parses.add("English", {}, zip(ids, parses, strict=True)))
         return finish(Indexer(project).index())
 

@@ -17,7 +17,7 @@ from workbench.languages import get_language
 from workbench.models import scoring, training
 from workbench.models.checks import foreign_summary
 from workbench.models.explanation import contest, span_contest
-from workbench.models.model import Model, SpanOption
+from workbench.models.model import Level, Model, SpanOption
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings, SpanChoice
@@ -68,19 +68,18 @@ class Parser:
             return []
         language = self._model.lexicon.language
         found = read_text(text, self._model.tagset, format="text", language=language)
-        return self._parse_all([sentence.words for sentence in found], spans)
+        return self._parse([sentence.words for sentence in found], spans)
 
     def parse_words(
         self, sentences: Iterable[Sequence[str]], *, spans: str = "main"
     ) -> list[Parse]:
         """Parse sentences that are lists of words already."""
-        return self._parse_all(list(map(_checked, sentences)), spans)
+        return self._parse(list(map(_checked, sentences)), spans)
 
-    def _parse_all(self, sentences: Sequence[Sequence[str]], spans: str) -> list[Parse]:
+    def _parse(self, sentences: Sequence[Sequence[str]], spans: str) -> list[Parse]:
         if spans not in list(SpanChoice):
             raise WorkbenchError(f"spans is “main” or “all”, not “{spans}”")
-        parse = self._model.parse_spans if spans == SpanChoice.ALL else self._model.parse_all
-        parses = parse(sentences)
+        parses = self._model.parse(sentences, until=Level.needed_for(spans == SpanChoice.ALL))
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
             warnings.warn(warning, stacklevel=3)
         return parses

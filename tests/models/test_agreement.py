@@ -54,7 +54,7 @@ EITHER = [
 
 
 def disagreement(text):
-    return shipped_model().parse_all([text.split()])[0].disagreement
+    return shipped_model().parse([text.split()])[0].disagreement
 
 
 @pytest.mark.parametrize("pair", PAIRS)
@@ -91,7 +91,7 @@ def test_it_needs_a_head_and_a_tagset_that_tells_number():
 @pytest.mark.parametrize("name", ["ewt-ud-dev", "gum-ud-dev", "lines-ud-dev"])
 def test_real_text_seldom_alarms_it_and_a_flipped_verb_mostly_does(treebank, name):
     def warned(sentences):
-        return statistics.mean(bool(p.disagreement) for p in shipped_model().parse_all(sentences))
+        return statistics.mean(bool(p.disagreement) for p in shipped_model().parse(sentences))
 
     assert warned([sentence.words for sentence in treebank(name)]) < 0.02
     assert warned([words for words, _ in flipped(treebank(name))]) > 0.75

@@ -27,7 +27,7 @@ def test_a_contest_lists_the_tuples_that_only_one_string_has_the_weightiest_firs
 
 
 def test_a_parse_does_not_differ_from_itself(hodyne):
-    (winner,) = hodyne.parse_all([WORDS])
+    (winner,) = hodyne.parse([WORDS])
     assert contest(hodyne, winner, winner).differences == []
 
 

@@ -11,7 +11,7 @@ from workbench.corpus.tagset import Tag, Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.scoring import evaluate
-from workbench.models.training import go_on, why_not_go_on
+from workbench.models.training import fine_tune, why_not_fine_tune
 from workbench.store.model_file import model_from_bytes, model_to_bytes, shipped_model
 
 
@@ -21,7 +21,7 @@ def model(request):
 
 
 def converted(model, tagset, sentences=()):
-    return finish(go_on(model, sentences, Lexicon(tagset), Rules(limits=model.rules.limits)))
+    return finish(fine_tune(model, sentences, Lexicon(tagset), Rules(limits=model.rules.limits)))
 
 
 def test_renaming_tags_changes_nothing_but_their_names(model, small_corpus):
@@ -30,7 +30,7 @@ def test_renaming_tags_changes_nothing_but_their_names(model, small_corpus):
         tagset = retag(tagset, old, new).tagset
     tagset = replace(tagset, tags=tagset.tags[::-1])  # Their numbers change too.
     words = [sentence.words for sentence in small_corpus[:60]]
-    before, after = (converted(model, own).parse_all(words) for own in (model.tagset, tagset))
+    before, after = (converted(model, own).parse(words) for own in (model.tagset, tagset))
     same = [
         (new.spans, new.tags) == (old.spans, tuple(names.get(tag, tag) for tag in old.tags))
         and new.gamma == pytest.approx(old.gamma, abs=1e-3)
@@ -41,7 +41,7 @@ def test_renaming_tags_changes_nothing_but_their_names(model, small_corpus):
 
 def test_a_model_serves_merged_tags(small_corpus):
     merged = converted(shipped_model(), retag(shipped_model().tagset, "REL", "PRON").tagset)
-    (parse,) = merged.parse_all([["The", "valve", "which", "feeds", "it", "has", "shut", "."]])
+    (parse,) = merged.parse([["The", "valve", "which", "feeds", "it", "has", "shut", "."]])
     assert parse.subject == (0, 5) and parse.tags[2] == "PRON"
 
 
@@ -66,12 +66,12 @@ def test_an_unrelated_tagset_is_refused_with_the_tags_that_it_lacks(model):
     toy = Tagset("toy", (Tag("N"), Tag("V")))
     with pytest.raises(WorkbenchError, match="toy has no counterpart of the model's DET, NOUN-SG"):
         converted(model, toy)
-    assert why_not_go_on(model, toy) and not why_not_go_on(model, model.tagset)
+    assert why_not_fine_tune(model, toy) and not why_not_fine_tune(model, model.tagset)
 
 
 def test_a_net_of_the_papers_stays_near_its_weights(hodyne, treebank):
     few = [sentence for sentence in treebank("gum-ud-dev") if sentence.declarative][:20]
-    tuned = finish(go_on(hodyne, few, hodyne.lexicon, hodyne.rules))
+    tuned = finish(fine_tune(hodyne, few, hodyne.lexicon, hodyne.rules))
     before, after = (model.subject_selector.net.tuple_weights() for model in (hodyne, tuned))
     assert 0.99 < np.corrcoef(before, after)[0, 1] < 1
     assert tuned.lexicon.has_seen(few[0]) and not hodyne.lexicon.has_seen(few[0])

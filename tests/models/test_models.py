@@ -96,7 +96,7 @@ def test_the_seed_decides_the_weights_and_test_sentences_have_no_say(settings, s
 def test_one_sentence_is_enough_to_train_on_and_none_is_not(settings, split, lexicon):
     one = next(sentence for sentence in split[0] if sentence.declarative)
     model = finish(train([one], settings, lexicon, default_rules()))
-    assert 0 <= model.parse_all([WORDS])[0].confidence <= 1
+    assert 0 <= model.parse([WORDS])[0].confidence <= 1
     others = [sentence for sentence in split[0] if not sentence.declarative]
     with pytest.raises(WorkbenchError, match="no sentence has a marked subject"):
         finish(train([*others, replace(one, annotation=None)], settings, lexicon, Rules()))
@@ -104,37 +104,37 @@ def test_one_sentence_is_enough_to_train_on_and_none_is_not(settings, split, lex
 
 def test_any_words_get_a_whole_parse(model):
     odd = [["."], ["[", "]", "<"], ["水", "🙂", "x" * 999], ["that"] * MAX_WORDS, WORDS]
-    for words, parse in zip(odd, model.parse_all(odd), strict=True):
+    for words, parse in zip(odd, model.parse(odd), strict=True):
         assert parse.words == tuple(words) and len(parse.tags) == len(words)
         assert tuple(model.tagset.coarse[tag] for tag in parse.fine_tags) == parse.tags
         assert parse.accepted().subject == parse.subject  # An annotation checks span and head.
         assert (parse.head is None) == (parse.subject is None)
         assert np.isfinite(parse.gamma) and 0 <= parse.confidence <= 1
-    assert model.parse_all([]) == []
+    assert model.parse([]) == []
 
 
 def test_a_question_is_flagged(model):
-    (parse,) = model.parse_all([["Does", "the", "pump", "run", "?"]])
+    (parse,) = model.parse([["Does", "the", "pump", "run", "?"]])
     assert parse.kind is Kind.QUESTION
 
 
 def test_sentences_parse_alike_together_alone_and_on_threads(model, split):
     sentences = [sentence.words for sentence in split[1][:30]]
     with ThreadPoolExecutor(3) as pool:
-        alone = [parse for (parse,) in pool.map(model.parse_all, ([s] for s in sentences))]
-    for one, other in zip(alone, model.parse_all(sentences), strict=True):
+        alone = [parse for (parse,) in pool.map(model.parse, ([s] for s in sentences))]
+    for one, other in zip(alone, model.parse(sentences), strict=True):
         assert (one.accepted(), one.gamma) == (other.accepted(), approx(other.gamma))
 
 
 def test_given_tags_are_kept_even_if_the_lexicon_lacks_them(model):
     given = [None] * len(WORDS)
     given[2], given[-1] = "NUM", "CONJ"
-    (parse,) = model.parse_all([WORDS], [given])
+    (parse,) = model.parse([WORDS], [given])
     assert (parse.tags[2], parse.tags[-1]) == ("NUM", "CONJ")
 
 
 def test_alternatives_are_distinct_placements_led_by_the_winner(model):
-    (winner,), ranked = model.parse_all([WORDS]), model.alternatives(WORDS, count=5)
+    (winner,), ranked = model.parse([WORDS]), model.alternatives(WORDS, count=5)
     assert (ranked[0].accepted(), ranked[0].gamma) == (winner.accepted(), approx(winner.gamma))
     assert len({parse.subject for parse in ranked}) == 5
     assert [parse.gamma for parse in ranked] == sorted((p.gamma for p in ranked), reverse=True)
@@ -174,14 +174,14 @@ def test_a_prohibition_is_obeyed_and_named_when_a_mark_overrides_it(model):
     for parse in strict.alternatives(WORDS):
         assert parse.subject is None or parse.tags[parse.subject[0]] != "DET"
     [forced] = strict.alternatives(WORDS, Marks(5, 10, tags={5: "DET"}), count=1)
-    lost = contest(strict, strict.parse_all([WORDS])[0], forced)
+    lost = contest(strict, strict.parse([WORDS])[0], forced)
     assert lost.rival.rules_relaxed and [found.rule for found in lost.violations] == [ban]
     assert model.alternatives(WORDS, Marks(5, 10)) == [free] and not free.rules_relaxed
 
 
 def test_an_edited_lexicon_is_obeyed(model):
     edited = model.using(lexicon=replace(model.lexicon, edits={"pressure": ("NUM",)}))
-    assert edited.parse_all([WORDS])[0].tags[6] == "NUM" != model.parse_all([WORDS])[0].tags[6]
+    assert edited.parse([WORDS])[0].tags[6] == "NUM" != model.parse([WORDS])[0].tags[6]
 
 
 def test_its_weights_have_names_unless_a_layer_is_hidden(model):
@@ -197,7 +197,7 @@ def test_its_file_parses_as_it_does(model, split):
     sentences = [sentence.words for sentence in split[1]]
     again = model_from_bytes(model_to_bytes(model))
     assert (again.settings, again.rules) == (model.settings, model.rules)
-    assert again.parse_all(sentences) == model.parse_all(sentences)
+    assert again.parse(sentences) == model.parse(sentences)
 
 
 def test_arrays_that_do_not_fit_are_refused(model):

@@ -53,6 +53,6 @@ def test_a_word_with_two_readings_gets_a_reason_of_its_own():
 
 
 def test_a_length_limit_is_named_where_it_may_have_cut_the_subject(hodyne):
-    long, short = hodyne.parse_all([LONG.split(), ["The", "pump", "leaks", "."]])
+    long, short = hodyne.parse([LONG.split(), ["The", "pump", "leaks", "."]])
     assert "12" in hodyne.limit_note(long) and not hodyne.limit_note(short)
     assert not shipped_model().limit_note(long)

@@ -30,7 +30,7 @@ def test_a_parse_breaks_a_rule_just_where_it_says_so(model, small_corpus, text):
         return bool(rules.violations(model.tagset, parse.words, parse.tags, parse.spans))
 
     bound = model.using(rules)
-    free, parses = model.parse_all(words), bound.parse_all(words)
+    free, parses = model.parse(words), bound.parse(words)
     assert [breaks(parse) for parse in parses if not parse.rules_relaxed].count(True) == 0
     assert any(breaks(old) and not new.rules_relaxed for old, new in zip(free, parses, strict=True))
     for parse in parses[:10]:
@@ -55,7 +55,7 @@ def test_a_word_far_past_the_cut_moves_the_subject(model):
         "knows",
     ]
     bound = model.using(read_rules('"but" in predicate\n* in no-subject', model.tagset))
-    (parse,) = bound.parse_all([words])
+    (parse,) = bound.parse([words])
     assert parse.subject[1] > words.index("but")
     assert not parse.rules_relaxed
     assert parse.gamma == pytest.approx(sum(v for _, v in bound.contributions(parse)), abs=1e-3)
@@ -66,7 +66,7 @@ def test_with_no_string_left_the_parse_is_the_free_one_and_says_so(model):
     parts = "pre-subject", "subject", "predicate", "no-subject"
     rules = read_rules("\n".join(f'"pump" in {part}' for part in parts), model.tagset)
     sentences = [["The", "PUMP", "is", "worn", "."], ["It", "runs"]]
-    (caught, other), (free, _) = (each.parse_all(sentences) for each in (model.using(rules), model))
+    (caught, other), (free, _) = (each.parse(sentences) for each in (model.using(rules), model))
     assert caught.subject == free.subject == (0, 2)
     assert (caught.rules_relaxed, other.rules_relaxed) == (True, False)
 

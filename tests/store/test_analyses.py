@@ -52,7 +52,7 @@ def test_all_spans_follow_a_split_word(project):
 
 def test_parses_lie_beside_annotations_and_lapse_when_words_change(project, hodyne):
     sentences, stamp = list(project.sentences), project.stamp
-    parses = hodyne.parse_all([sentence.words for sentence in sentences])
+    parses = hodyne.parse([sentence.words for sentence in sentences])
     for name in ("first", "second", "third"):
         layer = finish(project.parses.add(name, {}, zip((1, 2, 3), parses, strict=True)))
     assert [each.model for each in project.parses.layers()] == ["third", "second"]

@@ -62,7 +62,7 @@ def edited(edit):
 def test_a_released_file_parses_exactly_as_its_release_parsed_with_it(name):
     lines = (FIXTURES / f"{name[:8]}-parses.jsonl").read_text("utf-8").splitlines()
     wanted = [record for record in map(json.loads, lines) if record["model"] == name]
-    parses = load_model(FIXTURES / f"{name}.npz").parse_all([r["words"].split() for r in wanted])
+    parses = load_model(FIXTURES / f"{name}.npz").parse([r["words"].split() for r in wanted])
     assert len(parses) > 30
     for parse, record in zip(parses, wanted, strict=True):
         assert record == {
@@ -84,7 +84,7 @@ def test_a_saved_model_carries_all_that_parsing_needs(tmp_path):
     assert (copy.tagset, copy.rules, copy.settings) == (model.tagset, model.rules, model.settings)
     assert copy.lexicon.to_dict() == model.lexicon.to_dict()
     assert copy.alternatives(WORDS) == model.alternatives(WORDS)
-    assert model_from_bytes(rewritten()).parse_all([WORDS]) == model.parse_all([WORDS])
+    assert model_from_bytes(rewritten()).parse([WORDS]) == model.parse([WORDS])
 
 
 def test_a_newer_file_asks_for_an_upgrade():
@@ -130,13 +130,13 @@ def test_a_damaged_file_is_refused_in_one_line(damage):
 
 def test_a_changed_byte_is_noticed_or_harmless():
     data, chance = STRUCTURED.read_bytes(), random.Random(0)
-    wanted, refused = model_from_bytes(data).parse_all([WORDS]), 0
+    wanted, refused = model_from_bytes(data).parse([WORDS]), 0
     # The archive's own directory, at its end, has no checksum.
     for place in [*chance.sample(range(len(data)), 30), *chance.sample(range(-900, 0), 50)]:
         changed = bytearray(data)
         changed[place] ^= 1 << chance.randrange(8)
         try:
-            assert model_from_bytes(bytes(changed)).parse_all([WORDS]) == wanted
+            assert model_from_bytes(bytes(changed)).parse([WORDS]) == wanted
         except WorkbenchError:
             refused += 1
     assert refused > 30

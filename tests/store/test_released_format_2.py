@@ -45,6 +45,6 @@ def test_its_rules_subcorpus_and_study(old):
 
 def test_its_model_in_use_gives_the_stored_parses(old):
     sentences, [layer], [run] = list(old.sentences), old.parses.layers(), old.runs.all("parser")
-    parses = model_in_use(old).parse_all([sentence.words for sentence in sentences])
+    parses = model_in_use(old).parse([sentence.words for sentence in sentences])
     assert [p.spans for p in old.parses.of(layer, sentences)] == [p.spans for p in parses]
     assert old.parsing_run == run.id and stored_answers(old, run)

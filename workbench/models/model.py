@@ -4,7 +4,7 @@ import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -25,6 +25,19 @@ from workbench.models.tag_sources import TagSources
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 GivenTags: TypeAlias = Sequence[Sequence[str | None]]
+
+
+class Level(IntEnum):
+    """How far a sentence is parsed. Each level includes those before it."""
+
+    MAIN_SUBJECT = auto()  # with the tags
+    CLAUSES = auto()  # the subject, verb and object of every clause
+    LABELS = auto()  # the user's own
+
+    @classmethod
+    def needed_for(cls, labels: object) -> "Level":
+        """The level that gives every label if any are wanted, and otherwise the first."""
+        return cls.LABELS if labels else cls.MAIN_SUBJECT
 
 
 class Contribution(NamedTuple):
@@ -122,7 +135,7 @@ class Model(ABC):
     ) -> Steps["Model"]:
         """A model trained from nothing. `lexicon` has counted `sentences`, and not `test`."""
 
-    def go_on(
+    def fine_tune(
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps["Model"]:
         """A model that has learned these sentences too, with weights that stay near this one's."""
@@ -131,6 +144,18 @@ class Model(ABC):
     def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> "Model":
         """The same model in the new tagset, which is that of `lexicon` and `rules`."""
         raise WorkbenchError(f"{self.settings.net.label} cannot change its tagset")
+
+    def parse(
+        self,
+        sentences: Sequence[Sequence[str]],
+        tags: GivenTags | None = None,
+        *,
+        until: Level = Level.MAIN_SUBJECT,
+    ) -> list[Parse]:
+        """The best parse of each list of words, keeping any `tags` that are given."""
+        if until is Level.MAIN_SUBJECT:
+            return self.parse_all(sentences, tags)
+        return self.parse_spans(sentences, tags)
 
     @abstractmethod
     def parse_all(

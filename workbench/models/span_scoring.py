@@ -7,7 +7,7 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, HasSpans, Span
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 
 _BATCH = 500
@@ -72,7 +72,7 @@ def evaluate_spans(
     for some in batched(marked, _BATCH):
         yield Progress("Scoring spans", len(parses), len(marked))
         tags = [gold.tags for _, gold in some] if given_tags else None
-        parses += model.parse_spans([words for words, _ in some], tags)
+        parses += model.parse([words for words, _ in some], tags, until=Level.LABELS)
     scores = {f"{label}_f1": s.f1 for label, s in span_scores(golds, parses, model.labels).items()}
     main = None if model.settings.label else main_subject_score(golds, parses)
     return scores if main is None else {"main_subject": main, **scores}

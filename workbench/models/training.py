@@ -38,7 +38,7 @@ def train(
             raise WorkbenchError("a net for one label is trained from nothing, and cannot go on")
         if not any(sentence.annotation for sentence in sentences):
             raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
-        return (yield from go_on(start, sentences, lexicon, rules, settings, test))
+        return (yield from fine_tune(start, sentences, lexicon, rules, settings, test))
     if label := settings.label:
         require_label(sentences, label)
         rules = rules.for_label(label)
@@ -55,7 +55,7 @@ def train(
     return (yield from settings.net.model_class.train(sentences, settings, lexicon, rules, test))
 
 
-def go_on(
+def fine_tune(
     model: Model,
     sentences: Sequence[Sentence],
     lexicon: Lexicon,
@@ -83,7 +83,9 @@ def go_on(
     if not any(sentence.annotation for sentence in sentences):
         return start
     shape = {name: getattr(model.settings, name) for name in SHAPE}
-    return (yield from start.go_on(sentences, replace(settings or model.settings, **shape), test))
+    return (
+        yield from start.fine_tune(sentences, replace(settings or model.settings, **shape), test)
+    )
 
 
 def net_for(start: Model | None, asked: Net | None, usual: Net) -> Net:
@@ -99,7 +101,7 @@ def needs_english_tags(sentences: Sequence[Sentence], settings: Settings, lexico
     return settings.spans is SpanChoice.ALL and lexicon.language.is_english and not is_tagged
 
 
-def why_not_go_on(model: Model, tagset: Tagset) -> str:
+def why_not_fine_tune(model: Model, tagset: Tagset) -> str:
     """What keeps the model from serving this tagset, or an empty string."""
     try:
         new_names(model.tagset, tagset)

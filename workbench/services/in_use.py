@@ -8,7 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.languages import get_language
 from workbench.models.model import Model
-from workbench.models.training import go_on, why_not_go_on
+from workbench.models.training import fine_tune, why_not_fine_tune
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.runs import Run
@@ -49,9 +49,9 @@ def project_model(project: Project, source: ModelSource) -> Model:
     if model.tagset.fine == tagset.fine:
         lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
         return model if rules == model.rules and lexicon is None else model.using(rules, lexicon)
-    if why_not_go_on(model, tagset):
+    if why_not_fine_tune(model, tagset):
         return model
-    return finish(go_on(model, (), project.lexicon(), rules))
+    return finish(fine_tune(model, (), project.lexicon(), rules))
 
 
 def stored_model(project: Project, source: ModelSource) -> Model:

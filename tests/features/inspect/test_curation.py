@@ -20,6 +20,7 @@ from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import not_yet_banned
 from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Limits, Prohibition
+from workbench.models.model import Level
 from workbench.models.settings import Settings, Stage
 from workbench.models.training import train
 from workbench.store.model_file import save_model, shipped_model
@@ -123,7 +124,7 @@ def test_an_effect_says_whether_the_rule_s_own_sentences_were_left_out(project, 
 
 def test_a_hodyne_of_another_label_offers_rules_for_that_label(project, small_corpus, tmp_path):
     words = [sentence.words for sentence in small_corpus[:40]]
-    parses = shipped_model().parse_spans(words)
+    parses = shipped_model().parse(words, until=Level.LABELS)
     sentences = [Sentence(parse.words, parse.accepted()) for parse in parses]
     finish(project.sentences.add(sentences))
     settings = Settings(stage=Stage.SUBJECT, epochs=2, label="object")

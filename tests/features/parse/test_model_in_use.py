@@ -15,6 +15,7 @@ from workbench.features.parse.layer import analyse
 from workbench.features.parse.learning import Learner, learn
 from workbench.formats import read_text
 from workbench.languages import get_language
+from workbench.models.model import Level
 from workbench.services import in_use
 from workbench.store.project import Project
 
@@ -60,7 +61,7 @@ def add_and_learn(project, given):
 def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
     add_and_learn(empty, sentences(NARROW))
     words, model = ("The", "old", "hose", "hums", "."), in_use.model_in_use(empty)
-    assert model.parse_all([words])[0].subject == (2, 3)
+    assert model.parse([words])[0].subject == (2, 3)
     assert workbench.load(empty.path).parse_words([words])[0].subject == (2, 3)
     assert held_out.unseen(model, sentences(NARROW)) == sentences(NARROW, held=True) != []
     assert model.labels == ("subject", "verb", "object")
@@ -68,7 +69,7 @@ def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
 
     in_use.go_back(empty)
     finish(learn(empty))  # Nothing is new, so the user's choice stands.
-    assert in_use.model_in_use(empty).parse_all([words])[0].subject == (0, 3)
+    assert in_use.model_in_use(empty).parse([words])[0].subject == (0, 3)
     assert in_use.previous_name(empty) == "Your model 1"
 
 
@@ -103,7 +104,7 @@ def test_a_choice_made_while_it_learns_stands(empty):
 def test_a_learned_model_follows_a_renamed_tag(empty):
     add_and_learn(empty, sentences(NARROW))
     tagset_edits.merge_tag(empty, "NOUN", "N")
-    [parse] = in_use.model_in_use(empty).parse_all([("The", "old", "hose", "hums", ".")])
+    [parse] = in_use.model_in_use(empty).parse([("The", "old", "hose", "hums", ".")])
     assert (parse.subject, parse.tags[2]) == ((2, 3), "N")
 
 
@@ -115,7 +116,7 @@ def test_another_language_has_no_model_until_a_sentence_is_checked(tmp_path):
         lines = (f"[ Die/DET {{ {n}/NOUN }} ] summt/VERB" for n in ("Pumpe", "Lampe", "Uhr"))
         add_and_learn(project, read_text("\n".join(lines), project.tagset))
         model = in_use.model_in_use(project)
-        assert model.parse_all([("Die", "Biene", "summt")])[0].subject == (0, 2)
+        assert model.parse([("Die", "Biene", "summt")])[0].subject == (0, 2)
         assert finish(summarise(project, model)).learned_from.endswith("alone")
         assert not in_use.previous_name(project)
 
@@ -170,7 +171,7 @@ def test_corrected_questions_are_learned_but_not_a_subject_that_was_set_aside(em
     assert empty.parsing_run is None
     add_and_learn(empty, [asked(f"{thing}{n}", Kind.QUESTION) for thing in THINGS for n in "12"])
     words = asked("hose", Kind.QUESTION).words
-    assert in_use.model_in_use(empty).parse_all([words])[0].subject == (3, 4)
+    assert in_use.model_in_use(empty).parse([words])[0].subject == (3, 4)
 
 
 def test_a_new_label_is_learned_from_sentences_that_the_start_has_seen(empty):
@@ -200,5 +201,7 @@ def test_a_label_s_first_suggestions_are_not_kept_out_by_those_that_are_wrong(em
 
     marked = [checked(each, LabelledSpan("age", (1, 2))) for each in sentences(USUAL, held=False)]
     add_and_learn(empty, marked + [checked(each) for each in sentences(USUAL, held=True)])
-    [parse] = in_use.model_in_use(empty).parse_spans([sentences(USUAL, held=True)[0].words])
+    [parse] = in_use.model_in_use(empty).parse(
+        [sentences(USUAL, held=True)[0].words], until=Level.LABELS
+    )
     assert "age" in {found.label for found in parse.spans}

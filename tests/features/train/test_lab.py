@@ -25,6 +25,7 @@ from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers, 
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
+from workbench.models.model import Level
 from workbench.models.scoring import evaluate, percentages
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import span_scores
@@ -164,7 +165,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     )
     result = result_of(run)
     for scored, model in zip((result, result.baseline), models, strict=True):
-        parses = model.parse_spans([sentence.words for sentence in tested])
+        parses = model.parse([sentence.words for sentence in tested], until=Level.LABELS)
         for label, score in span_scores([s.annotation for s in tested], parses).items():
             assert scored.measures[f"f1 {label}"] == pytest.approx(score.f1)
             assert scored.counts[f"f1 {label}"] == len(tested)
@@ -251,7 +252,9 @@ def test_a_papers_net_learns_any_one_label(project):
     result = result_of(run)
     assert (result.counts[LEAD], result.baseline) == (46, None) and result.measures[LEAD] > 50
     assert ParserLab().columns([result])[LEAD].title == "Verb right"
-    [parse] = project_model(project, run.id).parse_spans([["The", "valve", "is", "open", "."]])
+    [parse] = project_model(project, run.id).parse(
+        [["The", "valve", "is", "open", "."]], until=Level.LABELS
+    )
     assert parse.spans == (LabelledSpan("verb", (2, 3)),)
     with pytest.raises(WorkbenchError, match="cannot be the project's parser"):
         finish(warning_before_use(project, run))

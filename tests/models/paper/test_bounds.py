@@ -51,7 +51,7 @@ def train_every_net():
     for settings in (*nets, Settings(Net.LMS, epochs=2, conjugate_gradients=True)):
         model = finish(train(corpus[:16], settings, Lexicon(TAGSET), default_rules()))
         finish(evaluate(model, corpus[16:]))
-        model.parse_all([["."], ["zorp"] * 30])
+        model.parse([["."], ["zorp"] * 30])
 
 
 def test_no_kernel_reads_or_writes_out_of_bounds():

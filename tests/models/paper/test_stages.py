@@ -101,17 +101,17 @@ def test_a_margin_is_the_lead_over_the_best_rival_of_the_same_sentence():
 
 def test_rules_that_leave_no_string_are_set_aside_and_the_parse_says_so(hodyne):
     words = [["The", "pump", "is", "dry", "."]]
-    (parse,) = hodyne.using(Rules((Prohibition(("*", "]")),))).parse_all(words)
+    (parse,) = hodyne.using(Rules((Prohibition(("*", "]")),))).parse(words)
     assert (parse.subject, parse.head, parse.rules_relaxed) == ((0, 2), 1, True)
-    assert not hodyne.parse_all(words)[0].rules_relaxed
+    assert not hodyne.parse(words)[0].rules_relaxed
 
 
 def test_a_sentence_without_words_is_refused(hodyne):
     with pytest.raises(WorkbenchError, match="no words"):
-        hodyne.parse_all([["Oil"], []])
+        hodyne.parse([["Oil"], []])
 
 
 def test_the_head_is_checked_against_the_verb(hodyne):
-    agreeing, clashing = hodyne.parse_all([["The", "pumps", v, "dry", "."] for v in ("are", "is")])
+    agreeing, clashing = hodyne.parse([["The", "pumps", v, "dry", "."] for v in ("are", "is")])
     assert agreeing.disagreement is None
     assert (clashing.disagreement.head, clashing.disagreement.verb) == (1, 2)

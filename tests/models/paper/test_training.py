@@ -56,7 +56,7 @@ def test_a_low_threshold_ends_each_stage_early_and_the_limit_ends_it_at_last(tra
 
 def test_a_net_that_was_given_tags_takes_each_words_likeliest_in_new_text(trained, small_corpus):
     model = trained(given_tags=True)
-    for parse in model.parse_all([sentence.words for sentence in small_corpus[60:90]]):
+    for parse in model.parse([sentence.words for sentence in small_corpus[60:90]]):
         assert parse.tags == tuple(model.lexicon.candidates(word)[0] for word in parse.words)
 
 
@@ -64,7 +64,7 @@ def test_it_trains_on_subjects_without_tags_and_under_rules_that_allow_nothing(t
     words = ("The", "pump", "is", "dry", ".")
     sentence = Sentence(words, Annotation(Kind.DECLARATIVE, (None,) * 5, (0, 2), 1))
     for rules in (Rules(), Rules((Prohibition(("*", "]")),))):
-        (parse,) = trained([sentence] * 8, rules).parse_all([words])
+        (parse,) = trained([sentence] * 8, rules).parse([words])
         assert (parse.subject, parse.head) == ((0, 2), 1)
 
 
@@ -77,7 +77,7 @@ def test_another_tagset_and_word_order_are_learned():
     training = [sentence(v, s) for v in ("rhed", "cwsg") for s in ("ci", "cath DU", "ci MAWR DU")]
     lexicon = Lexicon.from_word_list(Tagset("verb first", tuple(map(Tag, "VNAP"))))
     model = finish(train(training, Settings(given_tags=True), lexicon, Rules()))
-    (parse,) = model.parse_all([["rhed", "cath", "MAWR", "!"]])
+    (parse,) = model.parse([["rhed", "cath", "MAWR", "!"]])
     assert (parse.subject, parse.head) == ((1, 3), 1)
 
 
@@ -86,7 +86,7 @@ def test_the_largest_tagset_fits():
     tagset, words = Tagset("large", tuple(map(Tag, names))), ("a", "b", "c", "d")
     sentence = Sentence(words, Annotation(Kind.DECLARATIVE, tuple(names[-4:]), (1, 3), 2))
     model = finish(train([sentence], Settings(epochs=5), Lexicon(tagset), Rules()))
-    assert model.parse_all([words])[0].accepted().subject == (1, 3)
+    assert model.parse([words])[0].accepted().subject == (1, 3)
     assert ("T118", "]", "T119") in model.weights().tuples
 
 

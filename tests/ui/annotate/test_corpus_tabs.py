@@ -169,5 +169,5 @@ def test_annotating_and_training_with_another_tagset(make_window, press):
     assert {s.annotation.tags for s in sentences} == {("thing", "deed", "rest", "rest")}
     for net in (Net.HODYNE, Net.STRUCTURED):
         model = finish(train(sentences, Settings(net), project.lexicon(), project.rules))
-        [parse] = model.parse_all([("Valves", "hum", "fast", ".")])
+        [parse] = model.parse([("Valves", "hum", "fast", ".")])
         assert (parse.subject, parse.tags[:2]) == ((0, 1), ("thing", "deed"))

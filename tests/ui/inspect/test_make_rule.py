@@ -64,7 +64,7 @@ def test_a_correction_in_annotate_becomes_a_rule(make_window, qtbot, press, dial
     (parse,) = (
         window.session.inspection.model_in_use()
         .using(project.rules)
-        .parse_all([marking.draft.sentence.words])
+        .parse([marking.draft.sentence.words])
     )
     assert parse.subject == chosen != (0, 3)
 

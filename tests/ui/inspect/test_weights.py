@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
+from workbench.models.model import Level
 from workbench.models.settings import Stage
 from workbench.services.in_use import project_model
 from workbench.ui.widgets.controls import choose
@@ -106,8 +107,8 @@ def test_the_weights_of_any_label_are_listed_with_their_sentences(
     inspect, qtbot, settle, screenshot
 ):
     panel, project = inspect.weights, inspect.project
-    (parse,) = project_model(project, None).parse_spans(
-        [words := ("She", "opened", "the", "valve", ".")]
+    (parse,) = project_model(project, None).parse(
+        [words := ("She", "opened", "the", "valve", ".")], until=Level.LABELS
     )
     finish(project.sentences.add([Sentence(words, parse.accepted())]))
     inspect.context.inspect(None)

@@ -13,7 +13,7 @@ from workbench.features.annotate.suggester import Suggester
 from workbench.features.parse.learning import Learner
 from workbench.features.parse.shown import least_confidence
 from workbench.grammar.rules import Rules
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge
 from workbench.models.settings import Net, Settings, Stage
@@ -54,9 +54,9 @@ def least_confident(
 ) -> Steps[QueueRanking]:
     """By the confidence in the main subject or, with `labels`, in the least sure such span."""
     found: QueueRanking = {}
-    parse_all = suggester.model.parse_spans if labels else suggester.model.parse_all
     for batch in batched(sentences, _BATCH):
-        for sentence, parse in zip(batch, parse_all([s.words for s in batch]), strict=True):
+        parses = suggester.model.parse([s.words for s in batch], until=Level.needed_for(labels))
+        for sentence, parse in zip(batch, parses, strict=True):
             found[sentence.id or 0] = least_confidence(parse, labels)
         yield Progress("Ranking sentences", len(found))
     return _ranked(found)
@@ -120,7 +120,7 @@ def _parsed(
     models: Sequence[Model], sentences: Iterable[Sentence]
 ) -> Iterator[list[tuple[int, Sentence, list[Parse]]]]:
     for batch in batched(sentences, _BATCH):
-        found = [model.parse_all([sentence.words for sentence in batch]) for model in models]
+        found = [model.parse([sentence.words for sentence in batch]) for model in models]
         yield [(s.id or 0, s, parses) for s, *parses in zip(batch, *found, strict=True)]
 
 

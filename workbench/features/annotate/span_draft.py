@@ -12,7 +12,7 @@ from workbench.corpus.span_editing import stretched, with_span, without_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans, main_subject
 from workbench.features.annotate.draft import Draft, Proposal
 from workbench.features.annotate.suggester import Suggester
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 
 
@@ -96,7 +96,9 @@ class SpanDraft(Draft):
     def advised(self, suggester: Suggester) -> Self:
         model, marks, words = suggester.model, self.constraints, self.sentence.words
         pinned = [marks.tags.get(index) for index in range(len(words))]
-        [parse] = model.parse_spans([words], [pinned] if suggester.shares_tagset else None)
+        [parse] = model.parse(
+            [words], [pinned] if suggester.shares_tagset else None, until=Level.LABELS
+        )
         return replace(
             self, suggestions=[suggester.retagged(parse, marks)], model=model, parse=parse
         )

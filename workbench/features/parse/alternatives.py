@@ -10,7 +10,7 @@ from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.spans import SUBJECT, LabelledSpan, in_order, main_subject
 from workbench.grammar.rules import Violation
 from workbench.models import explanation
-from workbench.models.model import Contribution, Model
+from workbench.models.model import Contribution, Level, Model
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.models.span_reasons import span_reasons
@@ -127,7 +127,7 @@ def explain(model: Model, words: Sequence[str], labels: Collection[str] = ()) ->
     if not (known := [label for label in labels if label in model.labels]):
         ranked = list(map(_whole, model.alternatives(words, NO_MARKS, _MOST)))
         return Alternatives(model, None, ranked).choosing(0)
-    [parse] = model.parse_spans([words])
+    [parse] = model.parse([words], until=Level.LABELS)
     if found := next((span for span in parse.spans if span.label in known), None):
         return explain_span(model, parse, found)
     return Alternatives(model, known[0], [Option(parse, None, math.nan)])

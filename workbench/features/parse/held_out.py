@@ -8,7 +8,7 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Origin, Sentence, fingerprint
 from workbench.features.train.significance import wilson_interval
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.models.span_scoring import span_scores
 from workbench.store.project import Project
@@ -155,9 +155,9 @@ class Score:
 
 def score(model: Model, sentences: Sequence[Sentence]) -> Steps[Score]:
     labelled = any(sentence.annotation and sentence.annotation.checked for sentence in sentences)
-    parse = model.parse_spans if labelled else model.parse_all
     parses: list[Parse] = []
     for batch in batched(sentences, _BATCH):
         yield Progress("Scoring", len(parses), len(sentences))
-        parses += parse([sentence.words for sentence in batch])
+        words = [sentence.words for sentence in batch]
+        parses += model.parse(words, until=Level.needed_for(labelled))
     return Score(sentences, parses)

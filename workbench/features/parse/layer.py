@@ -15,6 +15,7 @@ from workbench.features.annotate.suggestions import suggester_of
 from workbench.features.parse.held_out import span_errors
 from workbench.features.parse.learning import learn
 from workbench.features.parse.shown import shown_spans
+from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
 from workbench.store.parses import Layer
@@ -51,7 +52,7 @@ def analyse(project: Project, file: Path | None = None) -> Steps[Layer]:
 
     def parsed() -> Iterator[tuple[int, Parse]]:
         for batch in batched(project.sentences.each(ids), _BATCH):
-            parses = suggester.model.parse_spans([sentence.words for sentence in batch])
+            parses = suggester.model.parse([sentence.words for sentence in batch], until=max(Level))
             for sentence, parse in zip(batch, parses, strict=True):
                 yield sentence.id or 0, suggester.retagged(parse)
 

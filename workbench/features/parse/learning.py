@@ -12,7 +12,7 @@ from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.models.training import go_on, train, why_not_go_on
+from workbench.models.training import fine_tune, train, why_not_fine_tune
 from workbench.services import in_use
 from workbench.store.changes import Topic
 from workbench.store.project import Project
@@ -41,7 +41,7 @@ class Learner:
         lexicon, start = project.lexicon(), None
         if source is not None or in_use.is_english(project):
             start = in_use.stored_model(project, source)
-        fits = start is not None and not why_not_go_on(start, lexicon.tagset)
+        fits = start is not None and not why_not_fine_tune(start, lexicon.tagset)
         return cls(source, start if fits else None, lexicon, project.rules)
 
     def divide(self, project: Project) -> tuple[list[Sentence], list[Sentence]]:
@@ -66,7 +66,7 @@ class Learner:
         settings = replace(settings, spans=SpanChoice.ALL if every_label else SpanChoice.MAIN)
         if self.start is None:
             return train(sentences, settings, self.lexicon.without(test), self.rules)
-        return go_on(self.start, sentences, self.lexicon, self.rules, settings)
+        return fine_tune(self.start, sentences, self.lexicon, self.rules, settings)
 
 
 def is_learning(project: Project) -> bool:

@@ -23,7 +23,7 @@ from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 
 DOUBTFUL = 0.8
@@ -222,8 +222,7 @@ def warnings_of(parse: Parse, model: Model) -> list[str]:
 
 
 def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:
-    parse = model.parse_spans if labels else model.parse_all
-    return parse([sentence.words for sentence in sentences])
+    return model.parse([sentence.words for sentence in sentences], until=Level.needed_for(labels))
 
 
 def _facts(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:

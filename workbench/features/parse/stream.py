@@ -20,7 +20,7 @@ from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import Batch, batches
 from workbench.formats.records import Problem
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 
 OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -50,8 +50,9 @@ class _Task:
         sentences = [item for item in items if isinstance(item, Sentence)]
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
-        parse = self.model.parse_spans if self.every_label else self.model.parse_all
-        parses = parse([sentence.words for sentence in sentences])
+        parses = self.model.parse(
+            [sentence.words for sentence in sentences], until=Level.needed_for(self.every_label)
+        )
         records = map(record_of, sentences, parses, itertools.repeat(self.model))
         text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))

@@ -116,7 +116,7 @@ def _tagged(
     parses = {}
     if lacking and (model := tagger()).tagset.fine == tagset.fine:
         words = [sentences[place].words for place in lacking]
-        found = model.parse_all(words, [given[place] for place in lacking])
+        found = model.parse(words, [given[place] for place in lacking])
         parses = dict(zip(lacking, found, strict=True))
     for place, sentence in enumerate(sentences):
         source = parses.get(place, sentence.annotation)

@@ -10,7 +10,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.train.cases import Answer
 from workbench.features.train.measures import F1, LEAD
 from workbench.features.train.significance import wilson_interval
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.scoring import judge, percentages
 from workbench.models.span_scoring import span_scores
 
@@ -21,12 +21,12 @@ def answers_of(
     model: Model, sentences: Sequence[Sentence], all_spans: bool, score_tags: bool = True
 ) -> Steps[list[Answer]]:
     """With `all_spans`, a verdict for each label says whether all its spans are right."""
-    answers, parse_all = list[Answer](), model.parse_spans if all_spans else model.parse_all
+    answers, level = list[Answer](), Level.needed_for(all_spans)
     for batch in batched(sentences, _BATCH):
         yield Progress("Scoring", len(answers), len(sentences))
         golds = [Answer(sentence).gold for sentence in batch]
         tags = [gold.tags for gold in golds] if model.settings.given_tags else None
-        parses = parse_all([sentence.words for sentence in batch], tags)
+        parses = model.parse([sentence.words for sentence in batch], tags, until=level)
         for sentence, gold, parse in zip(batch, golds, parses, strict=True):
             verdict = judge(gold, parse) if sentence.in_scope else {}
             for measure in () if score_tags else ("correct_b", "correct_c"):

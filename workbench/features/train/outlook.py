@@ -7,7 +7,7 @@ from workbench.corpus.retagging import from_english
 from workbench.features.train.lab import data_for
 from workbench.features.train.plan import Plan, Start
 from workbench.features.train.significance import FEWEST
-from workbench.models.training import why_not_go_on
+from workbench.models.training import why_not_fine_tune
 from workbench.services.fields import DOCUMENT, Fields
 from workbench.services.in_use import SHIPPED, is_english
 from workbench.store.catalogue import State
@@ -26,7 +26,7 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     if annotated > _MOST_READ:
         return f"The project has {annotated:,} annotated sentences to draw on.", []
     data = data_for(project, plan)
-    if data.start and (reason := why_not_go_on(data.start, project.tagset)):
+    if data.start and (reason := why_not_fine_tune(data.start, project.tagset)):
         raise WorkbenchError(reason)
     folds = data.folds(plan.split, plan.all_spans)
     test = [sentence for fold in folds for sentence in fold.test]

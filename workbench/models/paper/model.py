@@ -57,12 +57,12 @@ class StagedModel(Model):
 
         return train_staged(sentences, settings, lexicon, rules, test)
 
-    def go_on(
+    def fine_tune(
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps[Model]:
-        from workbench.models.paper.training import go_on_staged
+        from workbench.models.paper.training import fine_tune_staged
 
-        return go_on_staged(replace(self, settings=settings), sentences, test)
+        return fine_tune_staged(replace(self, settings=settings), sentences, test)
 
     def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
         subject = self.subject_selector.retagged(tags.new.symbols, tags.symbol_places)

@@ -137,7 +137,7 @@ def _accuracy(selector: Selector, training_set: TrainingSet) -> float:
     )
 
 
-def go_on_stage(
+def fine_tune_stage(
     start: Selector, sets: StageSets, settings: Settings, began: float
 ) -> Steps[Selector]:
     """The net part of the way from `start` to where training on these sets alone takes it.

@@ -17,7 +17,7 @@ from workbench.models.calibration import Calibration
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES
 from workbench.models.paper.model import StagedModel
 from workbench.models.paper.selector import Selector
-from workbench.models.paper.stage_training import StageSets, go_on_stage, train_stage
+from workbench.models.paper.stage_training import StageSets, fine_tune_stage, train_stage
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 
@@ -82,7 +82,7 @@ def train_staged(
     return model
 
 
-def go_on_staged(
+def fine_tune_staged(
     model: StagedModel, sentences: Sequence[Sentence], test: Sequence[Sentence] = ()
 ) -> Steps[StagedModel]:
     """The model after each of its stages has learned these sentences too."""
@@ -97,7 +97,7 @@ def go_on_staged(
         )
         batches, sample = list(map(made, batched(training, _BATCH))), made(training[:_FEW])
         sets = StageSets(name, batches, sample, sample, made(test[:_MOST_TESTED]))
-        return (yield from go_on_stage(start, sets, settings, began))
+        return (yield from fine_tune_stage(start, sets, settings, began))
 
     subject = yield from stage(Stage.SUBJECT, model.subject_selector, declaratives)
     if (head := model.head_selector) is not None and settings.stage is Stage.HEAD:

@@ -24,7 +24,7 @@ def test_an_effect_is_that_of_parsing_everything_twice(model, small_corpus):
     pool, found = read_rules(RULES, model.tagset).listed, set()
 
     def right(rules):
-        parses = model.using(rules).parse_all([sentence.words for sentence in sentences])
+        parses = model.using(rules).parse([sentence.words for sentence in sentences])
         pairs = zip(sentences, parses, strict=True)
         return {s.words for s, parse in pairs if parse.subject == s.annotation.subject}
 

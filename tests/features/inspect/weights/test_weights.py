@@ -65,7 +65,7 @@ def test_a_heat_map_holds_the_pairs_or_the_triples_round_a_symbol():
 
 
 def test_a_strings_links_add_up_to_its_gamma(hodyne):
-    parse, weights = hodyne.parse_all([("The", "old", "pump", "runs", ".")])[0], hodyne.weights()
+    parse, weights = hodyne.parse([("The", "old", "pump", "runs", ".")])[0], hodyne.weights()
     figure = link_diagram(weights, inputs_in(weights, string_of(parse.tags, parse.subject, 3)))
     assert f"= {parse.gamma:.2f}." in figure.caption
 
@@ -140,7 +140,7 @@ def test_the_structured_nets_tuples_are_counted_and_its_word_inputs_found(corpus
     counts = {row[0]: row[-2:] for row in table.rows}
     assert counts["DET NOUN"][0] == sum("DET NOUN" in " ".join(g.tags) for g in corpus_strings.gold)
     assert counts["head: word “pump”"] == (None, None)
-    parse = model.parse_all([corpus_strings.sentences[0].words])[0]
+    parse = model.parse([corpus_strings.sentences[0].words])[0]
     name = next(n for n, _ in model.contributions(parse) if f"“{parse.words[0].lower()}”" in n)
     correct, _ = finish(search_for_input(model, corpus_strings.sentences[:6], name))
     assert correct.title == "In correct strings"

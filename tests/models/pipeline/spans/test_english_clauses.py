@@ -8,13 +8,14 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.spans import LabelledSpan, check_spans, in_order
 from workbench.grammar.rule_file import parse_rule
 from workbench.models.explanation import contest, span_contest
+from workbench.models.model import Level
 from workbench.models.span_scoring import main_subject_score, span_scores
 
 NESTED = "When the pump loses its seal , the man who controls them will leave ."
 
 
 def parsed(model, text):
-    return model.parse_spans([text.split()])[0]
+    return model.parse([text.split()], until=Level.LABELS)[0]
 
 
 def marked(parse):
@@ -29,7 +30,7 @@ def under(model, *texts):
 
 @pytest.fixture(scope="module")
 def manual_parses(english, small_corpus):
-    return english.parse_spans([sentence.words for sentence in small_corpus])
+    return english.parse([sentence.words for sentence in small_corpus], until=Level.LABELS)
 
 
 def test_clauses_nest_and_the_main_one_is_number_0(english):
@@ -56,7 +57,7 @@ def test_clauses_nest_and_the_main_one_is_number_0(english):
 )
 def test_the_main_subject_is_found_wherever_it_stands(english, text, subject):
     words = text.split()
-    found = parsed(english, text), english.parse_all([words])[0], english.alternatives(words)[0]
+    found = parsed(english, text), english.parse([words])[0], english.alternatives(words)[0]
     assert [" ".join(words[slice(*parse.subject)]) for parse in found] == [subject] * 3
     assert len(found[1].spans) == 1
     assert found[1].confidence == pytest.approx(found[2].confidence, abs=1e-4)
@@ -71,7 +72,7 @@ def test_spans_are_well_formed_and_do_not_depend_on_the_batch(english, manual_pa
         for one, other in itertools.combinations((span.span for span in parse.spans), 2):
             assert one[1] <= other[0] or other[1] <= one[1]
     for parse in manual_parses[::40]:
-        assert english.parse_spans([parse.words]) == [parse]
+        assert english.parse([parse.words], until=Level.LABELS) == [parse]
 
 
 def test_alternatives_are_probabilities_that_the_weights_explain(english):
@@ -136,7 +137,7 @@ def test_rules_bind_every_label(english):
 
 def test_a_rule_for_the_main_subject_binds_a_question(english):
     ruled, words = under(english, '[ "the"'), ["Did", "the", "old", "man", "leave", "?"]
-    (parse,) = ruled.parse_all([words])
+    (parse,) = ruled.parse([words])
     assert parse.subject != (1, 4) and not ruled.violations(parse)
     assert ruled.alternatives(words)[0].subject == parse.subject
 
@@ -154,7 +155,7 @@ def test_accuracy_on_a_treebank(english, treebank):
     sentences = treebank("ewt-ud-dev")
     golds, parses = (
         [s.annotation for s in sentences],
-        english.parse_spans([s.words for s in sentences]),
+        english.parse([s.words for s in sentences], until=Level.LABELS),
     )
     scores = span_scores(golds, parses)
     assert scores["subject"].f1 > 92 and scores["object"].f1 > 73 and scores["verb"].f1 > 94

@@ -11,12 +11,13 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.treebank import tree_of
+from workbench.models.model import Level
 from workbench.models.pipeline.spans import attachment, storage
 from workbench.models.pipeline.spans.gold import gold_trees
 from workbench.models.pipeline.spans.table import Table
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import evaluate_spans
-from workbench.models.training import go_on
+from workbench.models.training import fine_tune
 from workbench.store.model_file import model_from_bytes, model_to_bytes
 
 EVERY_LABEL = Settings(Net.STRUCTURED, spans=SpanChoice.ALL)
@@ -27,7 +28,7 @@ def scores(model, sentences):
 
 
 def continued(model, sentences, lexicon=None):
-    return finish(go_on(model, sentences, lexicon or model.lexicon, model.rules, EVERY_LABEL))
+    return finish(fine_tune(model, sentences, lexicon or model.lexicon, model.rules, EVERY_LABEL))
 
 
 def with_places(sentence, checked=True):
@@ -50,7 +51,7 @@ def placer(english, small_corpus):
 def test_word_order_is_learned(made_up, trained, order):
     model, unseen = trained(made_up(order, 120)), made_up(order, 100, seed=1)
     assert min(scores(model, unseen).values()) > 90
-    plain = model.parse_all([sentence.words for sentence in unseen])
+    plain = model.parse([sentence.words for sentence in unseen])
     assert sum(p.subject == s.annotation.subject for p, s in zip(plain, unseen, strict=True)) > 90
     assert all(len(parse.spans) <= 1 and parse.kind.in_scope for parse in plain)
 
@@ -68,7 +69,7 @@ def test_main_subjects_alone_are_enough_with_no_tree(made_up, trained):
 def test_a_few_sentences_give_a_model(made_up, trained, count):
     sentences = [s for s in made_up("VSO", 10) if s.annotation.subject][:count]
     model = trained(sentences)
-    (parse,) = model.parse_spans([sentences[0].words])
+    (parse,) = model.parse([sentences[0].words], until=Level.LABELS)
     assert parse.tags == sentences[0].annotation.tags
     assert count == 1 or parse.subject == sentences[0].annotation.subject
     assert model.alternatives(["zzz"])[0].words == ("zzz",)
@@ -87,7 +88,10 @@ def test_an_own_label_is_learned_from_words_and_spans_alone(english, placer, sma
     assert placer.labels == ("subject", "verb", "object", "place")
     assert scores(placer, unseen)["place_f1"] > 70
     words = ["The", "oil", "drains", "into", "the", "tank", "."]
-    (parse,), (before,) = placer.parse_spans([words]), english.parse_spans([words])
+    (parse,), (before,) = (
+        placer.parse([words], until=Level.LABELS),
+        english.parse([words], until=Level.LABELS),
+    )
     assert parse.spans == (*before.spans, place := LabelledSpan("place", (3, 6)))
     assert placer.span_alternatives(parse, place)[0].span == place
     assert sum(part.value for part in placer.span_contributions(parse, place)) > 0
@@ -95,7 +99,7 @@ def test_an_own_label_is_learned_from_words_and_spans_alone(english, placer, sma
 
 @pytest.mark.parametrize("words", [["."], ["Go"], ["?"], ["of", "the", "pump"] * 60])
 def test_odd_sentences_are_parsed_and_explained(placer, words):
-    (parse,) = placer.parse_spans([words])
+    (parse,) = placer.parse([words], until=Level.LABELS)
     for label in placer.labels:
         span = placer.complete_span(parse, label, (0, len(words)))
         assert span[:2] == (label, (0, len(words)))
@@ -111,14 +115,18 @@ def test_sentences_that_were_not_checked_for_a_label_do_not_train_it(english, sm
 def test_a_renamed_tagset_gives_the_same_spans(english):
     renamed = english.tagset.from_toml(english.tagset.to_toml().replace('"PREP"', '"ADP"'))
     lexicon, words = replace(english.lexicon, tagset=renamed), ["It", "feeds", "oil", "to", "us"]
-    model = finish(go_on(english, [], lexicon, english.rules.only(())))
-    (parse,) = model.parse_spans([words])
-    assert "ADP" in parse.tags and parse.spans == english.parse_spans([words])[0].spans
+    model = finish(fine_tune(english, [], lexicon, english.rules.only(())))
+    (parse,) = model.parse([words], until=Level.LABELS)
+    assert (
+        "ADP" in parse.tags and parse.spans == english.parse([words], until=Level.LABELS)[0].spans
+    )
 
 
 def test_a_saved_model_parses_alike(made_up, trained):
     model, words = trained(made_up("SOV", 30)), [s.words for s in made_up("SOV", 20, seed=1)]
-    assert model_from_bytes(model_to_bytes(model)).parse_spans(words) == model.parse_spans(words)
+    assert model_from_bytes(model_to_bytes(model)).parse(words, until=Level.LABELS) == model.parse(
+        words, until=Level.LABELS
+    )
 
 
 @pytest.mark.parametrize(
@@ -158,10 +166,11 @@ def test_the_oracle_leads_to_the_right_tree(made_up):
 def test_no_kernel_reads_out_of_range():
     """Compiled code does so in silence. Interpreted, the same code raises IndexError."""
     script = """if True:
+        from workbench.models.model import Level
         from workbench.store.model_file import shipped_model
         from workbench.models.pipeline.subject import links
         links._fill = lambda index, keys: None  # slow when interpreted, and tested elsewhere
         words = [["?"], "Is ( it ) the pump , that he saw ?".split(), ["Go"]]
-        print(len(shipped_model().parse_spans(words)))"""
+        print(len(shipped_model().parse(words, until=Level.LABELS)))"""
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONWARNINGS": "ignore"}
     assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == 3

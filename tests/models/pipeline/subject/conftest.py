@@ -11,4 +11,4 @@ def english():
 @pytest.fixture(scope="session")
 def parse(english):
     """The English model's parse of a text whose tokens stand between spaces."""
-    return lambda text: english.parse_all([text.split()])[0]
+    return lambda text: english.parse([text.split()])[0]

@@ -17,7 +17,7 @@ from workbench.lexicon.lexicon import Lexicon
 sentences = sorted(read_sentences(DATA / "starter-manuals.brackets"), key=lambda s: len(s.words))
 settings, lexicon = Settings(Net.STRUCTURED, epochs=1), Lexicon(default_tagset())
 model = finish(train(sentences[:90:15], settings, lexicon, default_rules()))
-parses = model.parse_all([["."], ["that", "zorbs", "that", "zorb"]])
+parses = model.parse([["."], ["that", "zorbs", "that", "zorb"]])
 for marks in (Marks(0, 2, 1), Marks(no_subject=True), Marks(tags={1: "CONJ"}), Marks(1, 1)):
     parses += model.alternatives(["It", "leaks"], marks)
 print(sum(bool(model.contributions(parse)) for parse in parses))

@@ -102,22 +102,22 @@ def test_a_tag_that_the_lexicon_lacks_is_explained_too(english, parse):
 def test_no_parse_breaks_a_prohibition_without_saying_so(english, small_corpus, ban):
     strict = english.using(Rules((Prohibition(tuple(ban.split())),)))
     sentences = [sentence.words for sentence in small_corpus]
-    assert any(map(strict.violations, english.parse_all(sentences)))
-    parses = strict.parse_all(sentences)
+    assert any(map(strict.violations, english.parse(sentences)))
+    parses = strict.parse(sentences)
     assert all(bool(strict.violations(parse)) == parse.rules_relaxed for parse in parses)
     assert sum(parse.rules_relaxed for parse in parses) < len(parses) / 2
 
 
 def test_rules_that_leave_nothing_are_set_aside(english, parse):
     words = ["The", "pump", "leaks", "."]
-    (found,) = english.using(Rules((Prohibition(("*", "*")), Prohibition(("*", "]"))))).parse_all(
+    (found,) = english.using(Rules((Prohibition(("*", "*")), Prohibition(("*", "]"))))).parse(
         [words]
     )
     assert found.rules_relaxed and found.subject == parse(" ".join(words)).subject
 
 
 def test_the_quick_search_finds_what_the_exact_one_does(english, small_corpus):
-    for parse in english.parse_all([sentence.words for sentence in small_corpus]):
+    for parse in english.parse([sentence.words for sentence in small_corpus]):
         (best,) = english.alternatives(parse.words, count=1)
         assert (best.accepted(), best.confidence) == (
             parse.accepted(),
@@ -139,7 +139,7 @@ def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypat
     sentences = [sentence.words for sentence in small_corpus[:60]]
     monkeypatch.setattr("workbench.models.pipeline.subject.words._CACHED_WORDS", 20)
     forgetful = english.using()
-    assert forgetful.parse_all(sentences) == english.parse_all(sentences)
+    assert forgetful.parse(sentences) == english.parse(sentences)
     assert len(forgetful._batcher._rows) <= 20
 
 

@@ -64,7 +64,7 @@ Down by the river , near the old mill .""",
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_gets_most_sentences_of_a_hard_kind(english, kind):
     lines = KINDS[kind].splitlines()
-    parses = english.parse_all([line.replace("[", "").replace("]", "").split() for line in lines])
+    parses = english.parse([line.replace("[", "").replace("]", "").split() for line in lines])
     found = []
     for parse in parses:
         words = list(parse.words)

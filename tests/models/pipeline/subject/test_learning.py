@@ -19,7 +19,7 @@ from workbench.models.pipeline.subject.augmentation import augment
 from workbench.models.pipeline.subject.phrases import PhraseType, phrases_of
 from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Tuples
-from workbench.models.training import go_on, train
+from workbench.models.training import fine_tune, train
 from workbench.store.model_file import load_model
 
 STRUCTURED = Settings(Net.STRUCTURED)
@@ -125,7 +125,7 @@ def test_it_learns_with_a_tagset_that_has_no_classes():
     model = finish(
         train(read_text("".join(lines) * 5, tagset), STRUCTURED, Lexicon(tagset), Rules())
     )
-    (parse,) = model.parse_all([["x", "a", "a", "b"]])
+    (parse,) = model.parse([["x", "a", "a", "b"]])
     assert (parse.subject, parse.head) == ((1, 3), 1)
 
 
@@ -139,7 +139,7 @@ def test_fine_tuning_learns_corrections_and_forgets_little(english, small_corpus
         (parse,) = english.alternatives(words, Marks(1, 2), count=1)  # a convention of one's own
         corrections.append(Sentence(parse.words, parse.accepted()))
     before = accuracy(english, small_corpus)
-    tuned = finish(go_on(english, corrections, english.lexicon, english.rules))
+    tuned = finish(fine_tune(english, corrections, english.lexicon, english.rules))
     assert accuracy(english, corrections) == 0 and accuracy(tuned, corrections) == 100
     assert accuracy(tuned, small_corpus) > before - 3
     assert accuracy(english, small_corpus) == before

@@ -26,7 +26,7 @@ def test_whole_span_weights_are_part_of_gamma_and_can_change_the_winner(english,
     layers = {name: layer for name, layer in english.net.layers.items() if name != "span"}
     lattice_alone = replace(english, net=replace(english.net, layers=layers))
     words = [sentence.words for sentence in small_corpus]
-    pairs = zip(english.parse_all(words), lattice_alone.parse_all(words), strict=True)
+    pairs = zip(english.parse(words), lattice_alone.parse(words), strict=True)
     parse = next(a for a, b in pairs if a.subject != b.subject and a.subject and a.kind.in_scope)
     [plain] = lattice_alone.alternatives(parse.words, Marks(*parse.subject, parse.head), 1)
     whole = sum(v for name, v in english.contributions(parse) if name.startswith("whole parse: "))

@@ -13,7 +13,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import written_label
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column
 
@@ -144,5 +144,8 @@ class UnseenParses:
     def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
         sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
-        parse = model.parse_spans if self._label else model.parse_all
-        return parse([sentence.words for sentence in sentences], tags or None)
+        return model.parse(
+            [sentence.words for sentence in sentences],
+            tags or None,
+            until=Level.needed_for(self._label),
+        )

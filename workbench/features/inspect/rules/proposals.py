@@ -16,6 +16,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.vocabulary import Vocabulary
+from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column, Table
 from workbench.store.project import Project
@@ -150,4 +151,4 @@ def _parse(
     if (model := inspection.model_in_use()) is None:
         return None
     model = model.using(adding(inspection.project.rules, added))
-    return (model.parse_spans if with_labels else model.parse_all)([words])[0]
+    return model.parse([words], until=Level.needed_for(with_labels))[0]

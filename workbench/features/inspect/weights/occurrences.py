@@ -25,7 +25,7 @@ from workbench.features.inspect.weights.table import UNCOUNTED
 from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
-from workbench.models.model import Model, Part, Weights
+from workbench.models.model import Level, Model, Part, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
 from workbench.models.settings import Stage
@@ -181,7 +181,7 @@ def _span_parses(
     model: Model, words: Sequence[str], gold: Annotation, label: str
 ) -> Iterator[_Scored]:
     """Each correct span of the label, and each wrong one that the model finds, by itself."""
-    (parse,) = model.parse_spans([words])
+    (parse,) = model.parse([words], until=Level.LABELS)
     right = {found.span: found for found in gold.spans if found.label == label}
     for span, found in ({s.span: s for s in parse.spans if s.label == label} | right).items():
         yield span in right, replace(parse, spans=(found,)), model.span_contributions(parse, found)

@@ -51,7 +51,7 @@ class ClauseModel(StructuredModel):
         start = cls(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
         return start._trained(sentences, test, going_on=False)
 
-    def go_on(
+    def fine_tune(
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps[Self]:
         return replace(self, settings=settings)._trained(sentences, test, going_on=True)

@@ -70,7 +70,7 @@ class StructuredModel(Model):
         model, _ = yield from train_with_parses(start, sentences, test)
         return model
 
-    def go_on(
+    def fine_tune(
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps[Model]:
         from workbench.models.pipeline.subject.training import train_with_parses

@@ -270,7 +270,7 @@ class _Trainer:
             yield Progress("Testing", len(verdicts), len(self._test))
             golds = [sentence.annotation for sentence in some if sentence.annotation]
             tags = [gold.tags for gold in golds] if self._settings.given_tags else None
-            verdicts += map(judge, golds, model.parse_all([s.words for s in some], tags))
+            verdicts += map(judge, golds, model.parse([s.words for s in some], tags))
         scores = percentages(verdicts)
         measures = {
             f"test {name}": scores[name] for name in ("correct_a", "head") if name in scores
