@@ -119,3 +119,17 @@ def test_an_object_keyed_by_id_gives_every_record(saved, data, ids):
 def test_an_object_of_unlike_parts_is_one_record(saved):
     found = saved("a.json", json.dumps({"user": {"name": "Li"}, "post": {"text": TWO[0]}}))
     assert (found.texts, found.field("user.name")) == (TWO[:1], ["Li"])
+
+
+@pytest.mark.parametrize("title", ["doc_id", "Document ID", "filename", "text_id", "file"])
+def test_a_usual_column_or_key_names_the_documents(saved, title):
+    rows = list(zip(("t1", "t2"), TWO, strict=True))
+    table = f"{title},text\n" + "".join(f"{name},{text}\n" for name, text in rows)
+    records = json.dumps([{title: name, "text": text} for name, text in rows])
+    for read in saved("a.csv", table), saved("a.json", records):
+        assert [each.document for each in read.sentences] == read.field(title) == ["t1", "t2"]
+
+
+def test_a_table_of_equally_long_sentences_is_not_taken_for_columns(saved):
+    texts = [f"the {noun} saw the dog NOUN ." for noun in ("cat", "boy", "girl", "cow")]
+    assert saved("a.csv", "\n".join(["sentence,n", *(f"{t},1" for t in texts)])).texts == texts

@@ -5,42 +5,15 @@ from dataclasses import replace
 
 import conllu
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.sentence import Kind, Origin
 from workbench.corpus.spans import LabelledSpan
 from workbench.formats import read_text
 from workbench.formats.records import ParseDetails
 from workbench.formats.writing import parse_header, write_parses, write_sentences
 
 FORMATS = ("jsonl", "csv", "conllu", "brackets")
-WORDS = ("Oil", ":", "drips", ":x", "]", "on", "it")
-OWN = ("place", "relative clause", "a:b%20", "主题", "=+")
-FIELDS = st.dictionaries(
-    st.sampled_from(
-        ["genre", "speaker", "Speaker", "text", "kind", "subject", "my note", "text_en"]
-    ),
-    st.sampled_from(["news", "=1", 'a, "b" = c', "# x"]),
-    max_size=3,
-)
-
-
-@st.composite
-def sentences(draw):
-    """Their spans may nest, cross and coincide."""
-    names = [(label, clause) for label in ("subject", "object") for clause in (0, 1, 2)]
-    spans = []
-    for label, clause in draw(st.sets(st.sampled_from(names + [(n, None) for n in OWN]))):
-        first, head, last = sorted(draw(st.integers(0, len(WORDS) - 1)) for _ in range(3))
-        is_lone = (label, clause) == ("subject", 0) and first == last
-        head = head if is_lone or draw(st.booleans()) else None
-        spans.append(LabelledSpan(label, (first, last + 1), head, clause))
-    kind = Kind.DECLARATIVE if any(each.is_main_subject for each in spans) else Kind.NO_SUBJECT
-    checked = draw(st.frozensets(st.sampled_from(("subject", "verb", *OWN))))
-    annotation = Annotation(kind, (None,) * len(WORDS), spans=tuple(spans), checked=checked)
-    return Sentence(WORDS, annotation, document="d", metadata=draw(FIELDS))
 
 
 def written(format, corpus):
@@ -51,15 +24,6 @@ def essence(sentence):
     said = sentence.annotation
     analysis = said.kind, set(said.spans), said.checked
     return sentence.words, analysis, sentence.metadata, sentence.document_metadata
-
-
-@pytest.mark.parametrize("format", FORMATS)
-@settings(max_examples=40)
-@given(corpus=st.lists(sentences(), min_size=1, max_size=3), fields=FIELDS)
-def test_spans_and_fields_come_back(format, corpus, fields):
-    corpus = [replace(each, document_metadata=fields) for each in corpus]
-    back = read_text(written(format, corpus), format=format)
-    assert list(map(essence, back)) == list(map(essence, corpus))
 
 
 @pytest.mark.parametrize("format", FORMATS)

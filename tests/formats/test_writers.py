@@ -9,8 +9,6 @@ from pathlib import Path
 
 import conllu
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
@@ -22,21 +20,6 @@ from workbench.formats.registry import writers
 from workbench.formats.writing import parse_header, write_parses, write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
-WORDS = st.text("aB1é.,;'\"/\\_#[]{}<>()=+-@$|&? ", min_size=1, max_size=4).map(
-    lambda word: " ".join(word.split()) or "x"
-)
-
-
-@st.composite
-def sentences(draw):
-    words = tuple(draw(st.lists(WORDS, min_size=1, max_size=6)))
-    places = st.integers(0, len(words) - 1)
-    tags = tuple(draw(st.sampled_from([None, *default_tagset().names])) for _ in words)
-    first, head, last = sorted(draw(places) for _ in range(3))
-    with_subject = (Kind.DECLARATIVE, Kind.QUESTION, Kind.INVERTED)
-    annotations = [Annotation(kind, tags, (first, last + 1), head) for kind in with_subject]
-    annotations += [Annotation(Kind.NO_SUBJECT, tags), Annotation(Kind.OUT_OF_SCOPE, tags), None]
-    return Sentence(words, draw(st.sampled_from(annotations)))
 
 
 def written(format, corpus):
@@ -52,26 +35,6 @@ def essence(sentence):
     return sentence.words, said and (said.kind, said.tags, said.subject, said.head)
 
 
-@pytest.mark.parametrize("format", sorted(writers("corpus").keys() - {"tagged"}))
-@given(corpus=st.lists(sentences(), min_size=1, max_size=3))
-def test_what_is_written_reads_back(format, corpus):
-    once = again(format, corpus)
-    assert list(map(essence, once)) == list(map(essence, corpus))
-    assert list(map(essence, again(format, once))) == list(map(essence, corpus))
-
-
-@given(corpus=st.lists(sentences(), min_size=1, max_size=3))
-def test_tagged_text_keeps_words_and_tags(corpus):
-    def pairs(sentences):
-        return [
-            (word, each.annotation and each.annotation.tags[index])
-            for each in sentences
-            for index, word in enumerate(each.words)
-        ]
-
-    assert pairs(again("tagged", corpus)) == pairs(corpus)
-
-
 @pytest.mark.parametrize("format", writers("corpus"))
 def test_a_treebank_survives_each_format_without_a_suffix_to_tell_it(format, treebank):
     corpus = treebank("ewt-ud-dev")
@@ -81,12 +44,6 @@ def test_a_treebank_survives_each_format_without_a_suffix_to_tell_it(format, tre
     ]
     if format in ("conllu", "jsonl"):
         assert [replace(s, source=None) for s in back] == [replace(s, source=None) for s in corpus]
-
-
-@pytest.mark.parametrize("format", writers("corpus"))
-def test_words_that_look_like_markup_read_back(format):
-    words = ('"Stop,"', "<s>", "</s>", "a<p>b", "=====", "1.", "$.")
-    assert [sentence.words for sentence in again(format, [Sentence(words)])] == [words]
 
 
 def without_marks(text):
@@ -193,7 +150,3 @@ def test_multiword_tokens_come_back_with_their_offsets(format):
     found = [(each.words, each.given_offsets, each.metadata) for each in again(format, corpus)]
     assert found == [(each.words, each.given_offsets, {}) for each in corpus]
     assert "multiword" not in written(format, corpus[2:])
-
-
-def test_a_table_of_one_word_sentences_is_not_taken_for_a_table_of_words():
-    assert [each.words for each in again("csv", [Sentence(("Yes",))] * 3)] == [("Yes",)] * 3

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.formats import fields, tokens
@@ -61,8 +62,8 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
     start = list(itertools.islice(lines, _SAMPLE))
-    opening = "\n".join(text for _, text in start)
-    unstated = _LABELLED.search(opening) and "# checked" not in opening
+    is_labelled = any(_LABELLED.search(text) for _, text in start if not text.startswith("#"))
+    unstated = is_labelled and not any(text.startswith("# checked") for _, text in start)
     kind, checked = "", AS_IN_FILE if unstated else frozenset[str]()
     comments: list[tuple[str, str]] = []
     for number, line in itertools.chain(start, lines):
@@ -74,8 +75,8 @@ def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
                 checked = label_list(value)
             else:
                 context.start_document(value or context.file_document)
-        elif (comment := fields.COMMENT.fullmatch(line)) and fields.is_field(comment[1]):
-            comments.append((comment[1], comment[2]))
+        elif comment := fields.field_in(line):
+            comments.append(comment)
         elif (line := _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])) and line[
             0
         ] != "#":
@@ -101,7 +102,7 @@ def _parsed(
         pairs += _words(text, all_tagged, index < last, context)
         marks += [(mark, len(pairs))] if mark else []
     words, spans = [word for word, _ in pairs], spans_of(marks)
-    tags = context.translate(words, [None if tag == tokens.NO_TAG else tag for _, tag in pairs])
+    tags = context.translate(words, [tokens.unescape_tag(tag) for _, tag in pairs])
     typed = not any(tag for _, tag in pairs) and "\\" not in line
     text = " ".join("".join(text for text, _ in parts).split()) if typed else ""
     if kind.lower() == UNANNOTATED:
@@ -126,7 +127,7 @@ def _words(
         stop = ""
         if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1][-1:].isalnum():
             tag, stop = tag[:-1], tag[-1]
-        if tag and (all_tagged or tag == tokens.NO_TAG or _is_tag(tag, context)):
+        if tag and (all_tagged or _is_tag(tag, context)):
             yield from _untagged(untagged, True, context)
             yield word, tag
             untagged = [stop]
@@ -137,8 +138,11 @@ def _words(
     yield from _untagged(untagged, continues, context)
 
 
-def _is_tag(tag: str, context: Context) -> bool:
-    return tag.upper() in context.tagset.coarse or (tag.isupper() and context.translator.knows(tag))
+def _is_tag(written: str, context: Context) -> bool:
+    tag, own = tokens.unescape_tag(written), context.tagset.coarse
+    if tag is None or tag in own or tag.upper() in own:
+        return True
+    return tag.isupper() and context.translator.knows(tag)
 
 
 def _untagged(chunks: list[str], continues: bool, context: Context) -> Iterator[tuple[str, None]]:
@@ -152,7 +156,7 @@ def to_line(words: Sequence[str], annotation: Annotation | None, tags: bool = Tr
     """A line that reads back as the same words, tags and spans."""
     given = annotation.tags if annotation and tags else [None] * len(words)
     written = [
-        f"{tokens.escape(word)}/{tag}" if tag else _bare(word)
+        f"{tokens.escape(word)}/{tokens.escape_tag(tag)}" if tag else _bare(word)
         for word, tag in zip(words, given, strict=True)
     ]
     return bracketed(written, annotation.spans if annotation else ())
@@ -165,8 +169,9 @@ def marked(words: Sequence[str], annotation: Annotation | None) -> str:
 
 @functools.lru_cache(100_000)
 def _bare(word: str) -> str:
-    stays_whole = tokenise(word) == (word,) and "/" not in word[1:]
-    stays_whole = stays_whole and bool(_EXAMPLE_NUMBER.sub("", f"{word} "))
+    """A word without a tag. If any language might split it, `/_` keeps it whole."""
+    is_plain = len(word) == 1 or (word.isalnum() and not UNSPACED.search(word))
+    stays_whole = is_plain and tokenise(word) == (word,)
     return tokens.escape(word) + ("" if stays_whole else f"/{tokens.NO_TAG}")
 
 
@@ -175,7 +180,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
     for sentence, annotation, _ in records:
         if sentence.document != document:
             document = sentence.document
-            yield f"# document: {' '.join(document.split())}\n"
+            yield f"# document: {fields.one_line(document)}\n"
             described = fields.comments(sentence.document_metadata, fields.OF_DOCUMENT)
             yield from (f"{comment}\n" for comment in described)
         yield from (f"{comment}\n" for comment in fields.comments(sentence.metadata))

@@ -17,10 +17,12 @@ _COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
 _HTML = re.compile(r"</\w+>|/>")  # A quoted cell of CSV may begin and end as a cohort does.
 _READING = re.compile(r'(?!\t\t)\s*".*?"((?:\s.*)?)')  # Two tabs begin a sub-reading.
 _OPENING = re.compile(r'\s*<s\b(?:.* kind="([^"]*)")?', re.IGNORECASE)
+_AS_WRITTEN = re.compile(r'\A<s kind="[a-z ]+">\n"<')
 _DOLLAR_PUNCTUATION = re.compile(r"\$[^\w$]")  # Older streams write a full stop as "<$.>".
 _CLOSING = ("</s>", "<streamcmd:flush>")
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(".!?”’)]")
+_NOT_WORD_CLASS = "<@&#"  # They begin secondary tags, functions, marks and dependencies.
 _SUBJECT, _HEAD = "&SUBJECT", "&HEAD"
 _OURS = re.compile(rf" (?:{_SUBJECT}|{_HEAD}|&TAG:\S+)(?!\S)")
 # The word classes of the English grammars of Helsinki, VISL and Apertium, as universal tags.
@@ -132,7 +134,7 @@ def _tag(readings: list[list[str]], context: Context) -> str | None:
     found = set()
     for reading in readings:
         chosen = [tag.removeprefix("&TAG:") for tag in reading if tag.startswith("&TAG:")]
-        plain = chosen or [tag for tag in reading if tag[0] not in "<@&#"]
+        plain = chosen or [tag for tag in reading if tag[0] not in _NOT_WORD_CLASS]
         known = (tag for tag in plain if tag.upper() in _CG_TAGS or context.translator.knows(tag))
         found.add(next(known, plain[0] if plain else None))
     return found.pop() if len(found) == 1 else None
@@ -158,11 +160,15 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             lines = _kept_lines(sentence.source.lines, tags, marks)
         else:
             readings = (
-                [f"{tag or ''}{mark}".strip()] for tag, mark in zip(tags, marks, strict=True)
+                [f"{_reading(tag)}{mark}".strip()] for tag, mark in zip(tags, marks, strict=True)
             )
             lines = map(cohort, sentence.words, readings)
         kind = annotation.kind if annotation else UNANNOTATED
         yield "\n".join([f'<s kind="{kind}">', *lines, "</s>\n"])
+
+
+def _reading(tag: str | None) -> str:
+    return f"&TAG:{tag}" if tag and tag[0] in _NOT_WORD_CLASS else tag or ""
 
 
 def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Iterator[str]:
@@ -172,7 +178,7 @@ def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Ite
     for text, tag, mark in zip(cohorts[1:], tags, marks, strict=True):
         first, *rest = text.removesuffix("\n").split("\n")
         readings = [line for line in rest if line.startswith('\t"')]
-        if tag and [tag in line.split() for line in readings] != [True]:
+        if tag and [_reading(tag) in line.split() for line in readings] != [True]:
             mark = f" &TAG:{tag}{mark}"
         yield first
         if mark and not readings:
@@ -181,4 +187,4 @@ def _kept_lines(lines: str, tags: Sequence[str | None], marks: list[str]) -> Ite
 
 
 _WRITER = Writer("CG-3 stream", write, "For VISL CG-3, with every reading that came in")
-FORMAT = Format("CG-3 stream", ".cg3 .cg .vislcg", read, looks_like=looks_like, corpus=_WRITER)
+FORMAT = Format("CG-3 stream", ".cg3 .cg .vislcg", read, _AS_WRITTEN, looks_like, corpus=_WRITER)

@@ -9,9 +9,9 @@ from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.tokens import tokens_of
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
-from workbench.formats.conllu_comments import CommentWriter, read_comments
+from workbench.formats.conllu_comments import CommentWriter, read_comments, text_of
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
-from workbench.formats.conllu_rows import cells, plain_line
+from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
 from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
@@ -71,6 +71,8 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
     kept, rows, numbers, tokens = [], list[list[str]](), [], []
+    lines = [line for _, line in block]
+    own_quotes = has_own_quotes(lines, text_of(lines))
     for number, line in block:
         context.line = number
         if line[0] == "#":
@@ -81,7 +83,7 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
             )
             kept.append(f"# {line}")
         else:
-            row = cells(line)
+            row = cells(line, own_quotes)
             kept.append("\t".join(row))
             if row[0].isdecimal():
                 rows.append(row)

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from workbench.corpus.sentence import Metadata, Sentence
 from workbench.formats import fields
 from workbench.formats.context import Context
-from workbench.formats.fields import COMMENT, GLOSS, OF_DOCUMENT, SENTENCE_ID, one_line
+from workbench.formats.fields import GLOSS, OF_DOCUMENT, OF_SENTENCE, SENTENCE_ID, one_line
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id)?\s*(?:=(.*))?", re.IGNORECASE)
 _GLOSS = re.compile(r"^\d+\t.*[\t|]Gloss=([^|\t]*)[^\t]*$")
+_TEXT = re.compile(r"#\s*text\s*=(.*)", re.IGNORECASE)
 _OUR_ID = "hypertag-"
+_GIVEN_ID = f"# {OF_SENTENCE}{SENTENCE_ID} = "
+"""It holds a sentence's own id where CoNLL-U, which wants unique ids without spaces, cannot."""
 
 
 def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata]:
@@ -25,17 +28,19 @@ def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata
     elif any(known.get(name, value) != value for name, value in of_document.items()):
         context.start_document()
     context.describe_document(of_document)
-    return next((v.strip() for name, v in _named(lines) if name.lower() == "text"), ""), own
+    return text_of(lines), own
 
 
-def _named(lines: Iterable[str]) -> list[tuple[str, str]]:
-    return [(m[1], m[2]) for line in lines if line[0] == "#" and (m := COMMENT.fullmatch(line))]
+def text_of(lines: Iterable[str]) -> str:
+    return next((m[1].strip() for line in lines if (m := _TEXT.match(line))), "")
 
 
 def fields_of(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
     """The fields of a sentence with these lines, and those that they give its document."""
-    own, of_document = fields.by_owner(pair for pair in _named(lines) if fields.is_field(pair[0]))
-    if own.get(SENTENCE_ID, "").startswith(_OUR_ID):
+    comments = [line for line in lines if line[0] == "#"]
+    own, of_document = fields.by_owner(filter(None, map(fields.field_in, comments)))
+    has_given_id = any(line.startswith(_GIVEN_ID) for line in comments)
+    if own.get(SENTENCE_ID, "").startswith(_OUR_ID) and not has_given_id:
         del own[SENTENCE_ID]
     glosses = [m[1] for line in lines if "Gloss=" in line and (m := _GLOSS.match(line))]
     if glosses:
@@ -52,9 +57,15 @@ class CommentWriter:
 
     def comments(self, sentence: Sentence, kept: Sequence[str]) -> list[str]:
         """`kept` are the lines that it came with. A comment is rewritten only if it is outdated."""
+        kept = [line for line in kept if not line.startswith(_GIVEN_ID)]
         own, of_document = fields_of(kept)
-        wanted = {SENTENCE_ID: "", **sentence.metadata} | {SENTENCE_ID: self._unique_id(sentence)}
-        lines = _updated([line for line in kept if line[0] == "#"], own, wanted)
+        unique, given = self._unique_id(sentence), sentence.metadata.get(SENTENCE_ID)
+        wanted = {SENTENCE_ID: "", **sentence.metadata} | {SENTENCE_ID: unique}
+        lines = _updated(
+            [_renamed(line, sentence.document) for line in kept if line[0] == "#"], own, wanted
+        )
+        if given and (given != unique or given.startswith(_OUR_ID)):
+            lines.append(_GIVEN_ID + given)
         if not kept:
             lines.insert(1, f"# text = {one_line(sentence.written)}")
         if sentence.document == self._document:
@@ -77,6 +88,13 @@ class CommentWriter:
         return name
 
 
+def _renamed(comment: str, document: str) -> str:
+    """An import renames a document if another file has given the project one of that name."""
+    named = _NEW_DOCUMENT.fullmatch(comment)
+    is_outdated = named and document and one_line(named[1] or "") not in ("", one_line(document))
+    return f"# newdoc id = {one_line(document)}" if is_outdated else comment
+
+
 def _updated(comments: Sequence[str], old: Metadata, new: Metadata, prefix: str = "") -> list[str]:
     """The comments with each changed field rewritten in its place, or dropped, or added."""
     changed = {name: new.get(name) for name in (*new, *old) if old.get(name) != new.get(name)}
@@ -94,9 +112,9 @@ def _updated(comments: Sequence[str], old: Metadata, new: Metadata, prefix: str 
 
 def _field_name(comment: str, known: Metadata, prefix: str) -> str:
     """The field with this prefix that a comment holds, if any."""
-    name = one_line(found[1]) if (found := COMMENT.fullmatch(comment)) else ""
-    if not fields.is_field(name) or name.lower().startswith(OF_DOCUMENT) != bool(prefix):
+    name, _ = fields.field_in(comment) or ("", "")
+    if name.lower().startswith(OF_DOCUMENT) != bool(prefix):
         return ""
     if prefix or name in known:
         return name[len(prefix) :]
-    return fields.usual_name(name).removeprefix(fields.OF_SENTENCE)
+    return fields.usual_name(name).removeprefix(OF_SENTENCE)

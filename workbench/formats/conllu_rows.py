@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import re
+from collections.abc import Sequence
 
 from workbench.core.errors import WorkbenchError
 from workbench.formats.context import excerpt
@@ -34,13 +35,32 @@ def plain_line(line: str) -> str:
     return line.lstrip() if ends_empty else bare
 
 
-def cells(line: str) -> list[str]:
+def has_own_quotes(lines: Sequence[str], text: str) -> bool:
+    """Whether the sentence's text shows that the quotes round its words are no spreadsheet's."""
+    if not text or not any('\t"' in line for line in lines):
+        return False
+    last_in_token = 0  # The words of a multiword token need not stand in the text.
+    for number, word, *_ in (line.split("\t") for line in lines if "\t" in line):
+        if _ID.fullmatch(number) and "-" in number:
+            last_in_token = int(number.partition("-")[2])
+        elif not _ID.fullmatch(number) or float(number) <= last_in_token:
+            continue
+        if _QUOTED.fullmatch(word) and word not in text:
+            return False
+    return True
+
+
+def cells(line: str, own_quotes: bool = False) -> list[str]:
+    """With `own_quotes`, the word and its lemma keep any quotes round them."""
     row = line.split("\t")
     if len(row) != _COLUMNS or " " in line or '"' in line or "" in row:
         if len(row) not in (_COLUMNS, _COLUMNS_OF_CONLL_X):
             spaced = re.split(r"\s{2,}|\t", line)  # so that a word may hold one space
             row = spaced if len(spaced) == _COLUMNS else line.split()
-        row = [_unquoted(cell.strip()) or "_" for cell in row]
+        row = [
+            (cell if own_quotes and at in (1, 2) else _unquoted(cell)) or "_"
+            for at, cell in enumerate(map(str.strip, row))
+        ]
         if len(row) == _COLUMNS_OF_CONLL_X:
             row += ["_", "_"]
     if len(row) != _COLUMNS:

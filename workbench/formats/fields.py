@@ -3,7 +3,9 @@
 import functools
 import re
 from collections.abc import Iterable, Iterator
+from urllib.parse import quote, unquote
 
+from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Metadata
 
 TRANSLATION, GLOSS, SPEAKER, SENTENCE_ID = "translation", "gloss", "speaker", "sent_id"
@@ -13,7 +15,9 @@ OF_DOCUMENT = "meta::"
 OF_SENTENCE = "field::"
 """Before a name that the format would otherwise take for its own."""
 
-COMMENT = re.compile(r"#\s*([^=]{1,80}?)\s*=(.*)")
+_LONGEST_BARE_NAME = 80
+_COMMENT = re.compile(rf"#\s*((?:field|meta)::[^=]*+|[^=]{{1,{_LONGEST_BARE_NAME}}}?)\s*=(.*)")
+_ESCAPED, _ESCAPE = re.compile("=|%(?=3D|25)"), re.compile("%3D|%25")
 # A word between spaces, or two characters of a script that has no spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[^\w\s]*+[^\W\d_][^\s\d_/@]*+(?!\S)")
 _USUAL_NAMES = {
@@ -21,8 +25,12 @@ _USUAL_NAMES = {
     GLOSS: re.compile(r"gloss(es)?", re.IGNORECASE),
     SPEAKER: re.compile(SPEAKER, re.IGNORECASE),
 }
+_DOCUMENT_NAME = re.compile(
+    r"doc|documents?|file|(doc|document|file|text)[ ._-]?(id|name|no|nr|number)", re.IGNORECASE
+)
 _RESERVED = re.compile(
-    r"text|newdoc.*|newpar.*|global\..*|hypertag_.*|document|kind|checked|field::.*|meta::.*",
+    r"text|newdoc.*|newpar.*|global\..*|hypertag_.*|(field|meta)::.*"
+    r"|(document|kind|checked) ?(:.*)?",
     re.IGNORECASE,
 )
 
@@ -31,10 +39,23 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def normalised(text: str) -> str:
+    """A name or value as it is stored and compared: on one line, with its accents composed."""
+    return composed(one_line(text))
+
+
 def tidy(pairs: Iterable[tuple[str, str | None]]) -> dict[str, str]:
-    """The fields that have both a name and a value, each on one line."""
-    found = ((one_line(name), one_line(value or "")) for name, value in pairs)
+    """The fields that have both a name and a value, each `normalised`."""
+    found = ((normalised(name), normalised(value or "")) for name, value in pairs)
     return {name: value for name, value in found if name and value}
+
+
+def named_document(fields: Metadata) -> str:
+    """The value of a record's field such as `doc_id` or `file`, which names its document."""
+    names = sorted(
+        filter(_DOCUMENT_NAME.fullmatch, fields), key=lambda name: "doc" not in name.lower()
+    )
+    return fields[names[0]] if names else ""
 
 
 @functools.lru_cache(1_000)
@@ -52,21 +73,30 @@ def by_owner(pairs: Iterable[tuple[str, str | None]]) -> tuple[dict[str, str], d
         elif name.startswith(OF_SENTENCE):
             own[name.removeprefix(OF_SENTENCE)] = value
         else:
-            usual = usual_name(name)
+            # `text_id` holds an id more often than a translation into Indonesian.
+            is_id = _DOCUMENT_NAME.fullmatch(name) and " " not in value and value[-1].isalnum()
+            usual = name if is_id else usual_name(name)
             own[name if usual in own or usual in given else usual] = value
     return own, of_document
 
 
-def is_field(comment_name: str) -> bool:
-    """Whether a comment of this name holds a field, and nothing that structures the file."""
-    return "::" in comment_name or not _RESERVED.fullmatch(comment_name)
+def field_in(comment: str) -> tuple[str, str] | None:
+    """The name and value in a comment, unless it has none or structures the file."""
+    if not (found := _COMMENT.fullmatch(comment)):
+        return None
+    name = normalised(found[1])
+    if "::" not in name and _RESERVED.fullmatch(name):
+        return None
+    return _ESCAPE.sub(lambda escape: unquote(escape[0]), name), found[2]
 
 
 def comments(fields: Metadata, prefix: str = "") -> Iterator[str]:
-    for name, value in fields.items():
-        if not prefix and (_RESERVED.fullmatch(name) or usual_name(name) != name):
-            name = OF_SENTENCE + name
-        yield f"# {prefix}{one_line(name).replace('=', '_')} = {one_line(value)}"
+    for name, value in tidy(fields.items()).items():
+        written = _ESCAPED.sub(lambda sign: quote(sign[0]), name)
+        is_misread = _RESERVED.fullmatch(name) or usual_name(name) != name
+        if not prefix and (is_misread or len(written) > _LONGEST_BARE_NAME):
+            written = OF_SENTENCE + written
+        yield f"# {prefix}{written} = {value}"
 
 
 def seconds(milliseconds: float) -> str:

@@ -62,6 +62,8 @@ class Translator:
         return ours[::-1]
 
     def _translate(self, word: str, tag: str, before_verb: bool) -> str | None:
+        if self._scheme == _OWN and tag in self._tagset.coarse:  # N and n may be two tags.
+            return tag
         if (entry := self._entry(self._scheme, tag)) is None:
             return None
         mapped = self._schemes[self._scheme][entry]

@@ -133,11 +133,13 @@ def _is_analysed(data: Data, text: str, context: Context) -> bool:
 
 def _metadata(data: Data, taken: set[str], context: Context) -> Metadata:
     """The sentence's fields. Its document and that one's fields go to the context."""
-    context.enter_document("" if "document" in taken else one_line(_shown(data.get("document"))))
+    is_named = "document" in data and "document" not in taken
     taken = taken | {"document"}
     given = {key: data[key] for key in _METADATA if isinstance(data.get(key), dict)}
     spare = ((key, _shown(v)) for key, v in data.items() if key not in taken and key not in given)
     own, of_document = fields.by_owner(spare)
+    name = one_line(_shown(data["document"])) if is_named else fields.named_document(own)
+    context.enter_document(name)
     for found, key in zip((own, of_document), _METADATA, strict=True):
         found |= fields.tidy((name, _shown(value)) for name, value in given.get(key, {}).items())
     context.describe_document(of_document)

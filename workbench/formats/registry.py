@@ -101,7 +101,9 @@ def detect(suffix: str, start: Sequence[str]) -> str:
     ]
     if {"brackets", "tagged"} <= {*fits} and any(line[0] + line[-1] == "[]" for line in lines):
         fits.remove("brackets")  # Those are the noun chunks of the Penn Treebank's tagged files.
-    if signed and "jsonl" not in fits and (named != "markdown" or named in signed):
+    if named in signed or (named in ("csv", "jsonl") and named in fits):
+        return named  # The suffix and the content agree.
+    if signed and "jsonl" not in fits and named not in ("markdown", "brackets"):
         return signed[0]
     if named in _OVERRULED_BY:
         return next((name for name in fits if name in _OVERRULED_BY[named]), named)

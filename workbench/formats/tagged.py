@@ -1,9 +1,10 @@
 """Tagged text, as word/TAG or word_TAG: a sentence a line, or running on over the lines."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from workbench.corpus.sentence import MAX_WORDS, Sentence
+from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import tokens
 from workbench.formats.columns import vertical
@@ -11,11 +12,13 @@ from workbench.formats.context import Context, excerpt
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
-from workbench.formats.tagged_lines import BREAK, Pair, TagStyle
+from workbench.formats.tagged_lines import BREAK, Pair, TagStyle, written_pair
 
 _STOPS = frozenset(".!?")
 _CLOSERS = frozenset(("''", "”", "’", ")", "]"))
 _SAMPLE, _SAMPLE_WIDTH = 200, 5_000
+_DECLARATION = "# word/TAG, a sentence a line"
+_SLASH = TagStyle("/")
 
 
 def looks_like(lines: Sequence[str]) -> bool:
@@ -31,9 +34,11 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     whole = itertools.chain(start, lines)
+    text = (line for line in whole if not line[1].lstrip().startswith(("# ", "*x*")))
+    if start and start[0][1].strip() == _DECLARATION:
+        return _tagged_sentences(_sentences(text, _SLASH, runs_on=False), context)
     if vertical.looks_like([text.strip() for _, text in start if text.strip()]):
         return vertical.read(whole, context)
-    text = (line for line in whole if not line[1].lstrip().startswith(("# ", "*x*")))
     return _read_tokens(text, context)
 
 
@@ -45,13 +50,19 @@ def _read_tokens(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
     for number, text in start[:titles]:
         if any(word for word, _ in style.pairs(text)):
             context.warn(number, f"“{excerpt(text)}” has no tags, so it is passed over as a title")
-    runs_on = _continues(texts, style)
-    for number, pairs in _sentences(itertools.chain(start[titles:], lines), style, runs_on):
+    body = itertools.chain(start[titles:], lines)
+    return _tagged_sentences(_sentences(body, style, _continues(texts, style)), context)
+
+
+def _tagged_sentences(
+    sentences: Iterable[tuple[int, list[Pair]]], context: Context
+) -> Iterator[Sentence]:
+    for number, pairs in sentences:
         with context.sentence_at(number):
             words = [word for word, _ in pairs]
             if bare := [word for word, tag in pairs if tag is None]:
                 context.warn(number, f"{len(bare)} of the {len(words)} words lack a tag")
-            given = [None if tag == tokens.NO_TAG else tag for _, tag in pairs]
+            given = [tokens.unescape_tag(tag) for _, tag in pairs]
             yield context.sentence(words, context.tags_only(context.translate(words, given)))
 
 
@@ -109,13 +120,36 @@ def _closes_quote(word: str, pairs: list[Pair]) -> bool:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    for sentence, annotation, _ in records:
-        tags = annotation.tags if annotation else [None] * len(sentence.words)
-        pairs = zip(map(tokens.escape, sentence.words), tags, strict=True)
-        yield " ".join(f"{word}/{tag or tokens.NO_TAG}" for word, tag in pairs) + "\n"
+    """Other programs know no comments, so the layout is declared only where it would be misread."""
+    lines = (_line(sentence.words, annotation) for sentence, annotation, _ in records)
+    start = list(itertools.islice(lines, _SAMPLE))
+    if start and not _is_evident([line[:_SAMPLE_WIDTH].strip() for line in start]):
+        yield f"{_DECLARATION}\n"
+    yield from itertools.chain(start, lines)
+
+
+def _line(words: Sequence[str], annotation: Annotation | None) -> str:
+    tags = annotation.tags if annotation else [None] * len(words)
+    return " ".join(map(written_pair, words, tags)) + "\n"
+
+
+def _is_evident(lines: Sequence[str]) -> bool:
+    """Whether they would be read as word/TAG and a sentence a line, whatever the tagset."""
+    knows = frozenset[str]().__contains__
+    return (
+        _SLASH.share(lines, knows) >= 0.9
+        and not _SLASH.is_title(lines[0], knows)
+        and not _continues(lines, _SLASH)
+        and not vertical.looks_like(lines)
+    )
 
 
 _WRITER = Writer("Tagged text", write, "word/TAG, a sentence a line, without subjects")
 FORMAT = Format(
-    "Tagged text", ".pos .tagged .tag .c5 .c7", read, looks_like=looks_like, corpus=_WRITER
+    "Tagged text",
+    ".pos .tagged .tag .c5 .c7",
+    read,
+    re.compile(rf"\A{_DECLARATION}"),
+    looks_like,
+    corpus=_WRITER,
 )

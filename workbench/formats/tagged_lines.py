@@ -65,11 +65,24 @@ class TagStyle(NamedTuple):
         word, tag = tokens.word_and_tag(token, self.separator)
         if stuck := tag and _STUCK_STOP.fullmatch(tag):
             return [(word, stuck[1]), (stuck[2], stuck[2])]
-        if tag and word[-1] == tag and self.separator in word[1:-2]:  # as in stops/VBZ./.
+        if tag and word[-1] == tag and self.separator in word[1:-2] and "\\" not in token:
+            # A stop may be stuck to the tag before it, as in stops/VBZ./.
             before, its_tag = tokens.word_and_tag(word, self.separator)
             if stuck := its_tag and _STUCK_STOP.fullmatch(its_tag):
                 return [(before, stuck[1]), (tag, tag)]
-        return [(tokens.PENN_BRACKETS.get(word.upper(), word), tag)]
+        return [(word if token[0] == "\\" else tokens.PENN_BRACKETS.get(word.upper(), word), tag)]
+
+
+def written_pair(word: str, tag: str | None) -> str:
+    """As word/TAG, with a backslash before whatever `TagStyle` would not read as the word's own."""
+    written = tokens.escape(word)
+    if word.upper() in tokens.PENN_BRACKETS:
+        written = f"\\{written}"
+    elif _MARKUP.search(f"{written}/"):
+        written = written.replace(">", "\\>")
+    elif word[-1] == tag:
+        written = written.replace("/", "\\/")
+    return f"{written}/{tokens.escape_tag(tag)}"
 
 
 def _is_tag(tag: str | None, knows: Knows) -> bool:

@@ -11,7 +11,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats.columns import word_rows
 from workbench.formats.columns.word_rows import GLUED, LINE, SENTENCE, Row
 from workbench.formats.context import Context, excerpt
-from workbench.formats.fields import COMMENT, SENTENCE_ID, SPEAKER, is_field, tidy
+from workbench.formats.fields import SENTENCE_ID, SPEAKER, field_in, tidy
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format
 from workbench.formats.limits import MAX_SENTENCE_LINES
@@ -121,8 +121,8 @@ class _Reader:
             if line:
                 self._context.start_document()
         elif line[0] == "#" and line != "#" and self._is_comment(line, cells):
-            if (note := COMMENT.fullmatch(line)) and is_field(note[1]) and not self._rows:
-                self._open.setdefault("#", {}).update(tidy([(note[1], note[2])]))
+            if (note := field_in(line)) and not self._rows:
+                self._open.setdefault("#", {}).update(tidy([note]))
         else:
             if "&" in line:
                 cells = [_ENTITY.sub(lambda m: html.unescape(m[0]), cell) for cell in cells]

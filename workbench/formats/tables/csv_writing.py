@@ -12,10 +12,9 @@ from workbench.formats.interface import Writer
 from workbench.formats.records import Record
 from workbench.formats.span_fields import has_spans, spans_to_json
 from workbench.formats.tables.cells import inert
-from workbench.formats.tables.layout import is_reserved
+from workbench.formats.tables.layout import OWN_TITLES, is_reserved
 
-_TITLES = "sentence,subject,head,kind,words,tags,subject_start,head_index"
-_PARSE_TITLES = f"{_TITLES},gamma,confidence,warnings"
+_PARSE_TITLES = f"{OWN_TITLES},gamma,confidence,warnings"
 
 
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
@@ -28,7 +27,7 @@ def write_corpus(records: Iterable[Record]) -> Iterator[str]:
             row = [*_cells(sentence, annotation), inert(sentence.document)]
             waiting.write(json.dumps([row, optional]) + "\n")
             yield ""  # The caller may show progress, or stop.
-        yield _line([*_TITLES.split(","), "document", *map(inert, titles)])
+        yield _line([*OWN_TITLES.split(","), "document", *map(inert, titles)])
         waiting.seek(0)
         for row, optional in map(json.loads, waiting):
             yield _line([*row, *(inert(optional.get(title, "")) for title in titles)])
@@ -62,7 +61,7 @@ def _cells(sentence: Sentence, annotation: Annotation | None) -> list[object]:
         "" if head is None else inert(words[head]),
         annotation.kind.value,
         spaced,
-        inert(" ".join([tag or tokens.NO_TAG for tag in annotation.tags])),
+        inert(" ".join(map(tokens.escape_tag, annotation.tags))),
         span and span[0],
         head,
     ]

@@ -10,11 +10,15 @@ from typing import NamedTuple
 from workbench.formats import fields
 from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
-from workbench.formats.fields import one_line, word_count
+from workbench.formats.fields import word_count
+from workbench.formats.tables.cells import unprotected
 from workbench.formats.text_layout import SENTENCE_STOPS
 
 SENTENCE, TEXT = "sentence", "text"
 """A cell of the first is one sentence. A cell of the second may hold several."""
+
+OWN_TITLES = "sentence,subject,head,kind,words,tags,subject_start,head_index"
+"""Every table of sentences that this program writes begins so."""
 
 DELIMITERS = "\t,;|"
 NO_DELIMITER = "\x1f"
@@ -66,7 +70,7 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 def is_reserved(title: str) -> bool:
     """Whether a column with this title would not be read as a field of the same name."""
-    patterns = (_SENTENCE_TITLE.pattern, *_OTHER_TITLES.values())
+    patterns = (_SENTENCE_TITLE.pattern, "gamma", *_OTHER_TITLES.values())
     is_ours = any(re.fullmatch(pattern, _bare(title)) for pattern in patterns)
     return is_ours or "::" in title or fields.usual_name(title) != title
 
@@ -78,6 +82,8 @@ def is_numbered(lines: Sequence[str]) -> bool:
 
 def find_layout(lines: Sequence[str], delimiters: str, context: Context) -> Layout | None:
     """Tells the context which column is taken for the text."""
+    if lines and lines[0].startswith(OWN_TITLES):
+        lines, delimiters = lines[:1], ","  # No row can then be taken for the header.
     if not context.choices.text_in and (layout := _of_words(lines, delimiters)):
         return layout
     titled = _by_header(lines, delimiters)
@@ -127,7 +133,7 @@ def _words_by_column(rows: Sequence[Sequence[str]]) -> Counter[int]:
 def _of_words(lines: Sequence[str], delimiters: str) -> Layout | None:
     """That of a table whose rows are words, and which shows where its sentences end."""
     for index, delimiter in itertools.product(range(min(len(lines), 5)), delimiters):
-        titles = [one_line(cell) for cell in _cells(lines[index], delimiter)]
+        titles = list(map(unprotected, _cells(lines[index], delimiter)))
         names = word_rows.named_columns(titles)
         if "FORM" not in names and TEXT in names and {"XPOS", "UPOS", "LEMMA"} & {*names}:
             names[names.index(TEXT)] = "FORM"  # as spaCy and Stanza call it
@@ -152,7 +158,7 @@ def _by_header(lines: Sequence[str], delimiters: str) -> Layout | None:
     best, best_score = None, (0, 0)
     for index, line in enumerate(lines):
         for delimiter in NO_DELIMITER + delimiters:
-            written = [one_line(cell) for cell in _cells(line, delimiter)]
+            written = list(map(unprotected, _cells(line, delimiter)))
             titles = list(map(_bare, written))
             if len(titles) == 1 and any(mark in line for mark in DELIMITERS + "."):
                 continue
@@ -209,7 +215,7 @@ def _by_content(lines: Sequence[str], delimiters: str, context: Context) -> Layo
     if most or context.choices.text_in:
         if not _is_header(rows[start], body, column):
             return Layout(delimiter, {TEXT: column}, start)
-        titles = list(map(one_line, rows[start]))
+        titles = list(map(unprotected, rows[start]))
         translations = [at for at, t in enumerate(titles) if fields.usual_name(t) in _NOT_THE_TEXT]
         others = [
             at for at, n in _words_by_column(body).most_common() if n and at not in translations

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from workbench.corpus.alignment import written_forms
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
-from workbench.corpus.spans import Span
+from workbench.corpus.spans import SUBJECT, Span
 from workbench.formats import json_values, multiword_fields, span_fields, tokens
 from workbench.formats.context import (
     UNANNOTATED,
@@ -17,7 +17,7 @@ from workbench.formats.context import (
     named_kind,
 )
 from workbench.formats.documents.html import cell_sentences, without_markup
-from workbench.formats.fields import by_owner
+from workbench.formats.fields import by_owner, named_document
 from workbench.formats.tables.cells import unprotected
 from workbench.formats.tables.layout import SENTENCE, TEXT, Layout
 
@@ -28,9 +28,9 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
     cells = {name: unprotected(row[at]) for name, at in layout.columns.items() if at < len(row)}
     spare = ((at, cell) for at, cell in enumerate(row) if at not in layout.columns.values())
     metadata, of_document = by_owner((layout.title(at), unprotected(cell)) for at, cell in spare)
-    if "subject_start" in cells and "gamma" in metadata:
+    if "subject_start" in cells and "gamma" in layout.titles:
         context.warn_once(UNCHECKED)
-    context.enter_document(cells.get("document", ""))
+    context.enter_document(cells["document"] if "document" in cells else named_document(metadata))
     context.describe_document(of_document)
     if not (text := cells.get(SENTENCE) or cells.get(TEXT)):
         if any(map(str.strip, row)):
@@ -46,7 +46,7 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
 def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Context) -> Sentence:
     check_length(len(text))
     words, offsets = _words(text, cells, context)
-    given = [None if tag == tokens.NO_TAG else tag for tag in cells.get("tags", "").split()]
+    given = list(map(tokens.unescape_tag, cells.get("tags", "").split()))
     if given and len(given) != len(words):
         context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
     tags = context.translate(words, given) if len(given) == len(words) else [None] * len(words)
@@ -97,6 +97,8 @@ def _annotation(
         return context.annotation(stated or Kind.TAGS_ONLY, tags, spans=spans, checked=checked)
     if not subject and (cells.get("subject") or not stated) and not spans:
         return context.tags_only(tags)
+    if not subject and cells.get("subject"):  # It has a subject, but nobody knows where.
+        return context.annotation(Kind.TAGS_ONLY, tags, spans=spans, checked=checked - {SUBJECT})
     head = subject and _locate("head", cells, words, subject, context)
     if not cells.get("head") and not stated and subject and subject[1] - subject[0] == 1:
         head = subject
@@ -112,16 +114,22 @@ def _locate(
     if not (phrase := cells.get(part, "")):
         return None
     whole, place = _PLACES[part]
-    found = _occurrences(phrase, words, within)
-    placed = [span for span in found if str(span[0]) == cells.get(place)]
-    exact = [span for span in found if "".join(words[slice(*span)]) == phrase.replace(" ", "")]
-    found, quoted = placed or exact or found, f"the {part} “{excerpt(phrase)}”"
-    if not found:
-        context.warn(context.line, f"{quoted} is not in the {whole}")
-    elif len(found) > 1:
-        message = f"{quoted} is in the {whole} {len(found)} times, and the first is taken"
-        context.warn(context.line, message)
-    return found[0] if found else None
+    spans = _occurrences(phrase, words, within)
+    placed = [span for span in spans if str(span[0]) == cells.get(place, "").removesuffix(".0")]
+    exact = [span for span in spans if "".join(words[slice(*span)]) == phrase.replace(" ", "")]
+    spans, quoted = placed or exact or spans, f"the {part} “{excerpt(phrase)}”"
+    if len(spans) == 1:
+        return spans[0]
+    if spans:
+        starts = " or ".join(str(first) for first, _ in spans[:5])
+        context.warn(
+            context.line,
+            f"{quoted} is in the {whole} {len(spans)} times, so it is not marked; mark it in "
+            f"Annotate, or put {starts} (the number of words before it) in a column “{place}”",
+        )
+    else:
+        context.warn(context.line, f"{quoted} is not in the {whole}, so it is not marked")
+    return None
 
 
 def _occurrences(phrase: str, words: Sequence[str], within: Span) -> list[Span]:

@@ -15,6 +15,7 @@ from workbench.formats.tables import csv_writing, word_table
 from workbench.formats.tables.layout import (
     DELIMITERS,
     NO_DELIMITER,
+    OWN_TITLES,
     Layout,
     find_layout,
     looks_like,
@@ -110,6 +111,7 @@ FORMAT = Format(
     "CSV or TSV",
     ".csv .tsv",
     read,
+    signature=re.compile(rf"\A{OWN_TITLES}"),
     looks_like=looks_like,
     corpus=csv_writing.CORPUS,
     parses=csv_writing.PARSES,
