@@ -14,12 +14,15 @@ from workbench.corpus.spans import LabelledSpan, whole
 
 Matches = Callable[[int, int, int], bool]  # of a sentence's place, first and end
 Passes = Callable[[int, int], bool]  # of a sentence's place and a word's
+_STRATEGIES = ("standard", "longest", "shortest", "traditional", "all")
 
 
 class Query(NamedTuple):
     text: str
     matches: Matches
     takes_spans: bool = False
+    elastic: bool = False  # A repetition outside its spans can be longer or shorter.
+    strategy: str = ""
 
 
 class Generator:
@@ -34,18 +37,16 @@ class Generator:
         self._labels = sorted({found.label for spans in self._spans for found in spans})
 
     def query(self) -> Query:
-        return self._filtered(2) if self._random.random() < 0.4 else self._chain(2)
+        query = self._filtered(2) if self._random.random() < 0.4 else self._chain(2)
+        if strategy := self._random.choice(("",) * 4 + _STRATEGIES):
+            return query._replace(text=f"(?{strategy}) {query.text}", strategy=strategy)
+        return query
 
     def hits(self, query: Query) -> list[tuple[int, int, int]]:
         found = []
         for place, sentence in enumerate(self._sentences):
             stretches = _stretches(query.matches, place, len(sentence.words))
-            found += [
-                (place, a, b)
-                for a, b in stretches
-                if query.takes_spans
-                or not any(c <= a and b <= d and (a, b) != (c, d) for c, d in stretches)
-            ]
+            found += [(place, a, b) for a, b in _chosen(stretches, query)]
         return found
 
     def _filtered(self, depth: int) -> Query:
@@ -61,7 +62,7 @@ class Generator:
             return a < b and own.matches(place, a, b) and any(related) != negated
 
         relation = "!" * negated + ("within" if within else "containing")
-        return Query(f"{own.text} {relation} {other.text}", matches, own.takes_spans)
+        return Query(f"{own.text} {relation} {other.text}", matches, own.takes_spans, own.elastic)
 
     def _chain(self, depth: int) -> Query:
         parts = [self._item(depth) for _ in range(self._random.choice((1, 1, 2, 2, 3)))]
@@ -75,7 +76,8 @@ class Generator:
         if self._random.random() < 0.3:
             signs = {"?": (0, 1), "*": (0, 99), "+": (1, 99), "{2}": (2, 2), "{1,3}": (1, 3)}
             sign = self._random.choice(list(signs))
-            return Query(item.text + sign, _repeated(item.matches, *signs[sign]), item.takes_spans)
+            matches, elastic = _repeated(item.matches, *signs[sign]), item.elastic or sign != "{2}"
+            return Query(item.text + sign, matches, item.takes_spans, elastic)
         return item
 
     def _group(self, depth: int) -> Query:
@@ -87,6 +89,7 @@ class Generator:
             f"({one.text} | {other.text})",
             lambda *stretch: one.matches(*stretch) or other.matches(*stretch),
             one.takes_spans or other.takes_spans,
+            one.elastic or other.elastic,
         )
 
     def _word(self) -> Query:
@@ -161,6 +164,21 @@ class Generator:
         )
 
 
+def _chosen(stretches: list[tuple[int, int]], query: Query) -> list[tuple[int, int]]:
+    """The matches of one sentence that are hits, as docs/study.md defines them."""
+    if query.strategy == "all" or (query.takes_spans and not query.elastic):
+        return stretches
+    pick = max if query.strategy == "longest" else min
+    kept = [(a, b) for a, b in stretches if b == pick(d for c, d in stretches if c == a)]
+    if query.strategy == "traditional":
+        return kept
+    if query.strategy == "shortest":
+        return [(a, b) for a, b in kept if not any(a < c and d <= b for c, d in kept)]
+    if query.takes_spans:
+        return [(a, b) for a, b in kept if not any(c < a and b == d for c, d in kept)]
+    return [(a, b) for a, b in kept if not any(c < a and b <= d for c, d in kept)]
+
+
 def _column(sentence: Sentence, attribute: str) -> list[tuple[str, ...]]:
     """Each word's values: a tag and its fine tag both answer to `tag`."""
     tags, fine_tags = sentence.annotation.tags, sentence.annotation.fine_tags
@@ -182,6 +200,7 @@ def _followed(one: Query, other: Query) -> Query:
         f"{one.text} {other.text}",
         lambda p, a, b: any(first(p, a, m) and second(p, m, b) for m in range(a, b + 1)),
         one.takes_spans or other.takes_spans,
+        one.elastic or other.elastic,
     )
 
 

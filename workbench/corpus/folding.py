@@ -1,13 +1,26 @@
-"""Comparing words without regard to case, or to how their accents are encoded."""
+"""Comparing words without regard to case, or to how accents and apostrophes are encoded."""
 
+import re
 import unicodedata
 
 _DOTLESS_I_LANGUAGES = frozenset(("tr", "az", "crh", "gag", "kk", "tt"))
 _BASE_LETTERS = str.maketrans("ıłŁøØđĐħĦ", "ilLoOdDhH")  # Unicode does not decompose these.
+# An opening quote or an accent is an apostrophe only inside a word.
+_APOSTROPHES = re.compile(r"[’ʼ＇]|(?<=\w)[‘´`](?=\w)")
+
+
+def normalised(text: str) -> str:
+    """The text with its accents composed, and with one kind of apostrophe. Case is kept."""
+    return text if text.isascii() and "`" not in text else _APOSTROPHES.sub("'", composed(text))
 
 
 def fold(text: str, language: str = "") -> str:
-    """The text in the form in which it is compared: `Straße` and `STRASSE` give `strasse`.
+    """The text in the form in which it is searched and counted: normalised, and without case."""
+    return fold_case(normalised(text), language)
+
+
+def fold_case(text: str, language: str = "") -> str:
+    """The text without its case: `Straße` and `STRASSE` give `strasse`.
 
     `language` is a BCP 47 code. In Turkish and its like, `I` is the capital of `ı`, not of `i`.
     """

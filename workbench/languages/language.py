@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.corpus.folding import fold
+from workbench.corpus.folding import fold_case
 from workbench.corpus.tagset import Tagset
 from workbench.languages import codes
 from workbench.languages.splitting.splitter import Splitter
@@ -35,7 +35,8 @@ class Language:
         return ("cp1252",) if self.is_english else codes.older_encodings(self.code)
 
     def fold(self, text: str) -> str:
-        return fold(text, self.code)
+        """For lexicons and nets, whose stored words keep their apostrophes."""
+        return fold_case(text, self.code)
 
     def to_dict(self) -> dict[str, Any]:
         """Its code, and what was learned from a project's sentences."""

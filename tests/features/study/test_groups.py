@@ -16,7 +16,7 @@ from workbench.features.study.statistics.resampling import interval, resampled_s
 from workbench.features.study.studies import Study
 
 
-def compared(corpus, query='"x"+', **settings):
+def compared(corpus, query='(?longest) "x"+', **settings):
     return finish(compare(corpus.search(query), CompareSettings(**settings)))
 
 

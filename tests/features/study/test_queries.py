@@ -56,6 +56,17 @@ EXAMPLES = {
     '</subject> [tag="AUX"]': ["do"],
     '<subject clause="main" head_tag="NOUN"/>': [LONG_SUBJECT, "The big red pumps"],
     '<subject clause="other" head="they|who"%c/>': ["they", "Who"],
+    '[word=="."] </s>': ["."] * 5,
+    '[word!=="." & tag=="OTHER"]': ["(", ")"],
+    'n:[lemma="pump"]': ["pump", "pumps"],
+    '1:[tag="ADJ"]+ 2:"pumps"': ["big red pumps"],
+    '"the"%c @[tag="ADJ"]': ["The big"],
+    's:<subject/> v:@("think" | "left")': ["We think", "they left"],
+    'n:"pump"': ["pump"],
+    "{pump}": ["pump", "pumps"],
+    '[tag="ADJ"] {pump}': ["red pumps"],
+    "p?mp?*": ["pumps"],
+    "don't within <s/>": ["do n't"],
     '[head="object"]': ["prime", "it", "seal"],
     '[main_head="subject"]': ["valve", "pumps", "We", "wins"],
     '<object clause="main"/>': ["the seal ( A )"],
@@ -135,7 +146,8 @@ def test_no_query_runs_away(make_corpus, monkeypatch):
     monkeypatch.setattr(matcher, "_ALLOWANCE", 4)
     corpus = make_corpus(Sentence(("a" * 200,) * 300))
     assert len(corpus.search('[word="(a*)*b"]')) == 0
-    assert len(corpus.search("[]* []* []* []")) == 1
+    assert len(corpus.search("(?longest) []* []* []* []")) == 1
+    assert len(corpus.search(r'"(\b|\Ba*)*b"')) == 0
     for query in ("(" * 12 + "[] []?" + ")*" * 12, f"(([]?){{{MAX_WORDS}}}){{{MAX_WORDS}}}"):
         with pytest.raises(WorkbenchError, match="too many ways"):
             corpus.search(query)
@@ -173,6 +185,9 @@ def test_the_form_writes_queries_that_find_what_was_asked(corpus):
         QueryForm((WordForm(), adjectives, WordForm("pump", True))): ["big red pumps"],
         QueryForm((WordForm("we, they"),), "subject", True, place=Place.WITHIN): ["We"],
         QueryForm(label="subject", head=WordForm("valve")): [LONG_SUBJECT],
+        QueryForm((WordForm(tag="DET"), adjectives)): ["The big red"],
+        QueryForm((WordForm("don't, won't"), WordForm("leak"))): ["do n't leak"],
+        QueryForm((WordForm("don't"),)): ["do n't"],
         QueryForm((WordForm("("),), "object"): ["the seal ( A )"],
         QueryForm((WordForm("shuts"),), "relative clause", place=Place.AFTER): [
             "that feeds it shuts"

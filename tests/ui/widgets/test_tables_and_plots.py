@@ -22,7 +22,7 @@ from workbench.ui.widgets.figure_legend import moved_apart
 from workbench.ui.widgets.figure_marks import Curve
 from workbench.ui.widgets.figure_series import SeriesDrawer
 from workbench.ui.widgets.plot_view import PlotView
-from workbench.ui.widgets.table_view import TableView
+from workbench.ui.widgets.table_view import LANGUAGE, TableView
 
 LEFT = Qt.MouseButton.LeftButton
 WEIGHTS = Table(
@@ -45,6 +45,16 @@ def shown(qtbot, widget):
     widget.resize(500, 320)
     widget.show()
     return widget
+
+
+def test_a_header_click_sorts_text_by_the_alphabet_of_the_window_s_language(qtbot):
+    view = shown(qtbot, TableView("Words"))
+    view.setProperty(LANGUAGE, "sv")
+    view.show_table(Table("Words", [Column("Word")], [("öl",), ("Zon",), ("åka",), ("apa",)]))
+    header = view.grid.horizontalHeader()
+    qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(20, 8))
+    listed = [view.grid.model().index(row, 0).data() for row in range(4)]
+    assert listed == ["apa", "Zon", "åka", "öl"]
 
 
 def test_a_header_click_sorts_numbers_as_numbers_and_keeps_the_selection(qtbot):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.core.wording import shortened
+from workbench.corpus.folding import fold
 from workbench.features.study.index import Index
 from workbench.reporting.figures import Column, Table
 from workbench.services.fields import DOCUMENT, NO_VALUE, Fields
@@ -27,7 +28,7 @@ def field_table(fields: Fields) -> Table:
 
 def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") -> Table:
     """Those with a sentence in the subcorpus, and `text` in a cell. The keys are their names."""
-    fields, sought = index.fields, text.strip().casefold()
+    fields, sought = index.fields, fold(text.strip())
     documents = fields.documents
     inside = documents.counts(subcorpus.mask(fields)) if subcorpus else documents.counts()
     named = {name: own for name, own in fields.of_documents.items() if name != DOCUMENT}
@@ -42,7 +43,7 @@ def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") ->
         for row, wanted in zip(
             zip(documents.values, *sizes, *cells, strict=True), inside, strict=True
         )
-        if wanted and any(sought in cell.casefold() for cell in row if isinstance(cell, str))
+        if wanted and any(sought in fold(cell) for cell in row if isinstance(cell, str))
     ]
     cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." * (len(rows) > MOST_DOCUMENTS)
     columns = (Column("Document"), Column("Sentences", 0), Column("Words", 0), *map(Column, named))

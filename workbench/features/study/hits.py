@@ -107,11 +107,10 @@ class Hits:
         return self[self.index.fields.column(name).having(*values)[self.sentences]]
 
     def ordered(self, order: Order) -> "Hits":
-        """By the first words of the hit or of a context, read outwards, without regard to case."""
+        """By the first words of the hit or of a context, read outwards, in the alphabet's order."""
         if order is Order.CORPUS:
             return self
-        words = self.index.folded_forms
-        ranks = np.argsort(np.argsort(np.array(words.values, object)))
+        words, ranks = self.index.folded_forms, self.index.vocabulary.ranks
         origins = {Order.LEFT: self.starts - 1, Order.HIT: self.starts, Order.RIGHT: self.ends}
         columns, inside = [], np.ones(len(self), np.bool_)
         for distance in range(_SORTED_WORDS):

@@ -94,7 +94,7 @@ class Index:
 
     @functools.cached_property
     def forms(self) -> Coded:
-        return Coded(self.vocabulary.forms, self.words)
+        return self.vocabulary.composed[self.words]
 
     @functools.cached_property
     def folded_forms(self) -> Coded:
@@ -103,9 +103,10 @@ class Index:
     @functools.cached_property
     def lemmas(self) -> Coded:
         """The file's where it gave one, or else the dictionary's."""
-        values, codes = Numbering(*self.vocabulary.forms), self.given_lemmas.copy()
+        given = self.vocabulary.normalised[self.given_lemmas]
+        values, codes = Numbering(*given.values), given.codes
         lacking = (codes == 0) & (self.words > 0)
-        guessed = np.zeros(len(values), np.int32)
+        guessed = np.zeros(len(self.vocabulary.forms), np.int32)
         wanted = np.flatnonzero(np.bincount(self.words[lacking]))
         guessed[wanted] = values.encode(self.vocabulary.lemmas(wanted.tolist()))
         codes[lacking] = guessed[self.words[lacking]]

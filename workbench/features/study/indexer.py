@@ -10,6 +10,7 @@ from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
+from workbench.features.study.elisions import with_elisions_split
 from workbench.features.study.index import Index
 from workbench.features.study.vocabulary import Vocabulary
 from workbench.services.fields import Fields
@@ -108,6 +109,8 @@ class Indexer:
                 batch = read_batch(self._project.database, numbers[place:end], layer_id)
                 with self._project.database.decoding():
                     chunk = chunk_of(batch, self._numberings)
+                words, language = self._numberings.words, self._project.language
+                chunk = with_elisions_split(chunk, batch.words, words, language)
                 if len(chunk.ids) < end - place:
                     break
                 self._chunks[numbers[place]] = chunk

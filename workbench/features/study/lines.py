@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.core.batches import batched
@@ -84,6 +84,9 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
     index = hits.index
     start, end = index.starts[place : place + 2].tolist()
     words = tuple(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
+    if stored and stored.words != words and "".join(stored.words) == "".join(words):
+        # The index has split an elision. The text is the same, and the words are found in it.
+        stored = replace(stored, words=words, annotation=None, lemmas=None, given_offsets=None)
     if stored is None or stored.words != words:  # It has been edited since the search.
         documents = index.fields.documents
         stored = Sentence(words, document=documents.values[documents.codes[place]])

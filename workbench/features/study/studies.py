@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.hits import LineSettings
+from workbench.features.study.queries.upgrade import upgraded
 from workbench.features.study.statistics.association import CollocateSettings, KeywordSettings
 from workbench.features.study.statistics.correction import CorrectSettings
 from workbench.features.study.statistics.counts import CountSettings
@@ -13,6 +14,7 @@ from workbench.store.changes import Topic
 from workbench.store.project import Project
 
 _KEY = "studies"
+_VERSION = 2  # of a study's record. Those of release 2.0.0 have none, and are version 1.
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Study:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Study":
         return cls(
-            data["query"],
+            data["query"] if "version" in data else upgraded(data["query"]),
             data["subcorpus"],
             LineSettings(**data["lines"]),
             CountSettings(**data["counts"]),
@@ -59,8 +61,9 @@ def save_study(project: Project, name: str, study: Study) -> None:
     """It replaces any of the same name."""
     if not name.strip():
         raise WorkbenchError("give the study a name")
+    record = asdict(study) | {"version": _VERSION}
     with project.history.edit("Save study", Topic.STUDIES):
-        project.values.put(_KEY, (project.values.get(_KEY) or {}) | {name: asdict(study)})
+        project.values.put(_KEY, (project.values.get(_KEY) or {}) | {name: record})
 
 
 def delete_study(project: Project, name: str) -> None:

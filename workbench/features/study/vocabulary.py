@@ -1,15 +1,20 @@
 """The corpus's distinct words and lemmas, and what can be told from their spelling."""
 
 import functools
+from collections.abc import Iterable
 
 import numpy as np
 
-from workbench.core.arrays import Mask, Numbering
-from workbench.corpus.folding import fold
+from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.corpus.folding import composed, fold, normalised
 from workbench.corpus.scripts import UNSPACED
+from workbench.languages.alphabet import alphabetical
+from workbench.languages.lemmas import lemmatise
+from workbench.languages.splitting.elision import split_elisions
 from workbench.services.fields import Coded
 
-_SPLITTINGS, _LONGEST_WORD = 6, 20
+_SPLITTINGS = 6  # that are tried, of a text without spaces
+_LONGEST_WORD, _LONGEST_TEXT = 20, 200  # in characters
 
 
 class Vocabulary:
@@ -20,11 +25,29 @@ class Vocabulary:
         self._lemmas: dict[int, str] = {}
 
     @functools.cached_property
+    def composed(self) -> Coded:
+        """Each form as it looks, however its accents are encoded."""
+        return _coded(map(composed, self.forms))
+
+    @functools.cached_property
+    def normalised(self) -> Coded:
+        """Each form composed, and with one kind of apostrophe."""
+        return _coded(map(normalised, self.forms))
+
+    @functools.cached_property
     def folded(self) -> Coded:
-        """Each form without its case."""
-        values = Numbering[str]()
-        codes = values.encode([fold(form, self.language) for form in self.forms])
-        return Coded(list(values), codes)
+        """Each form normalised, and without its case."""
+        return _coded(fold(form, self.language) for form in self.forms)
+
+    @functools.cached_property
+    def ranks(self) -> Ints:
+        """The place of each of `folded.values` in the language's alphabet."""
+        keys = list(map(alphabetical(self.language), self.folded.values))
+        return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+
+    @functools.cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.folded.values)
 
     @functools.cached_property
     def is_word(self) -> Mask:
@@ -33,30 +56,28 @@ class Vocabulary:
 
     def splittings(self, typed: str, tokenised: tuple[str, ...]) -> list[tuple[str, ...]]:
         """The runs of words that the corpus may have for a text without spaces."""
-        found = [(typed,), tokenised]
-        if UNSPACED.search(typed):  # Its words may have been cut otherwise than the splitter cuts.
-            known, runs = set(self.folded.values), [[tuple[str, ...]()]]
+        unelided = (word for token in tokenised for word in split_elisions(token, self.language))
+        options = [(typed,), tokenised, tuple(unelided)]
+        if UNSPACED.search(typed) and len(typed) <= _LONGEST_TEXT:
+            # Its words may have been cut otherwise than the splitter cuts.
+            runs = [[tuple[str, ...]()]]
             for end in range(1, len(typed) + 1):
                 words = {n: typed[n:end] for n in range(max(end - _LONGEST_WORD, 0), end)}
-                fitting = (n for n in words if fold(words[n], self.language) in known)
+                fitting = (n for n in words if fold(words[n], self.language) in self._known)
                 longer = [(*run, words[n]) for n in fitting for run in runs[n]]
                 runs.append(sorted(longer, key=len)[:_SPLITTINGS])
-            found += runs[-1]
-        return list(dict.fromkeys(filter(None, found)))
+            options += runs[-1]
+        return list(dict.fromkeys(filter(None, options)))
 
     def lemmas(self, numbers: list[int]) -> list[str]:
-        """By simplemma's dictionary or, in a language that it lacks, the forms without case."""
+        """The dictionary's lemmas of these forms, normalised."""
         if missing := [number for number in numbers if number not in self._lemmas]:
-            found = _lemmatise([self.forms[number] for number in missing], self.language)
-            self._lemmas.update(zip(missing, found, strict=True))
+            lemmas = lemmatise([normalised(self.forms[n]) for n in missing], self.language)
+            self._lemmas.update(zip(missing, map(normalised, lemmas), strict=True))
         return [self._lemmas[number] for number in numbers]
 
 
-def _lemmatise(forms: list[str], language: str) -> list[str]:
-    from simplemma import Lemmatizer
-
-    lemmatiser, code = Lemmatizer(), language.partition("-")[0]
-    try:
-        return [lemmatiser.lemmatize(form, code) for form in forms]
-    except ValueError:
-        return [fold(form, language) for form in forms]
+def _coded(texts: Iterable[str]) -> Coded:
+    values = Numbering[str]()
+    codes = values.encode(texts)
+    return Coded(list(values), codes)

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,9 @@ from workbench.corpus.spans import Span
 from workbench.corpus.tokens import Token
 from workbench.languages.splitting import sentence_ends
 from workbench.languages.splitting.choices import Example, Weights, fit, read_weights
+from workbench.languages.splitting.elision import split_elisions
 from workbench.languages.splitting.multiword import Analyses
+from workbench.languages.splitting.shapes import generalised
 from workbench.languages.splitting.splitter import Splitter, Words
 from workbench.languages.splitting.tokens import Gaps, icu_tokens, spaced_parts
 
@@ -32,7 +34,7 @@ class IcuSplitter(Splitter):
         return sentence_ends.sentence_spans(text, self.code, known, self.sentence_weights)
 
     def split(self, text: str) -> Words:
-        spans = self._token_spans(text)
+        spans = [part for span in self._token_spans(text) for part in self._unelided(text, *span)]
         tokens = [text[start:end] for start, end in spans]
         analyses = list(self.analyses.words_of(tokens, self.word_weights))
         words = tuple(itertools.chain.from_iterable(analyses))
@@ -44,6 +46,13 @@ class IcuSplitter(Splitter):
         if not self.token_weights:
             return icu_tokens(text, self.code)
         return self._gaps(text).tokens(self.token_weights)
+
+    def _unelided(self, text: str, start: int, end: int) -> Iterable[Span]:
+        """A token that the checked sentences have stays as they have it."""
+        words = split_elisions(text[start:end], self.code)
+        if len(words) == 1 or generalised(text[start:end]) in self.analyses.tokens:
+            return [(start, end)]
+        return itertools.pairwise(itertools.accumulate(map(len, words), initial=start))
 
     def trained(self, sentences: Sequence[Sentence]) -> "IcuSplitter":
         """Each fold is described by the tokens of the others, so that new words are met too."""

@@ -28,6 +28,7 @@ from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import GAP, action, boxed, column, confirmed, row
 from workbench.ui.widgets.keyboard import LatinShortcuts
+from workbench.ui.widgets.table_view import LANGUAGE
 
 
 class MainWindow(QMainWindow):
@@ -113,6 +114,7 @@ class MainWindow(QMainWindow):
 
     def _attach(self, project: Project, workspace: str) -> None:
         self.session = Session(project)
+        self.setProperty(LANGUAGE, project.language)
         self.session.said.connect(self.status.say)
         self.session.workspace_wanted.connect(self.workspace)
         self.session.import_wanted.connect(self.projects.start_import)

@@ -17,6 +17,7 @@ from workbench.features.study.statistics.group_views import (
 )
 from workbench.features.study.statistics.groups import OTHERS, CompareSettings, Comparison, compare
 from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
+from workbench.languages.alphabet import alphabetical
 from workbench.reporting.figures import Figure, Table
 from workbench.services.fields import shown_value
 from workbench.ui.session import Session
@@ -74,7 +75,8 @@ class ComparePanel(ResultPanel):
     def show_result(self, result: _Result) -> None:
         comparison = result.comparison
         self.settings = comparison.settings
-        values = {shown_value(value): value for value in sorted(comparison.values[:_MOST_VALUES])}
+        listed = sorted(comparison.values[:_MOST_VALUES], key=alphabetical(self.project.language))
+        values = {shown_value(value): value for value in listed}
         offer(self.first, values)
         offer(self.second, {OTHERS: None} | values)
         self.show_settings()

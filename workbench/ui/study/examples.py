@@ -15,10 +15,13 @@ _EXAMPLES = {
     "Subjects of five words or more": "<subject> []{5,} </subject>",
     "Subjects with a pronoun as head": '<subject head_tag="PRON"/>',
     "Adjectives before a noun": '[tag="ADJ"]+ [tag="NOUN"]',
+    "Whole runs of nouns": '(?longest) [tag="NOUN"]{2,}',
 }
 _ENGLISH_EXAMPLES = {
     "A phrase, with any word in the middle": "the * of",
     "Subjects that hold “of”": '<subject/> containing "of"',
+    "Either of two phrases": "kind of|sort of",
+    "Two words with a gap": '"not"%c []{0,5} "but"%c',
     "Any form of a word": '[lemma="be"]',
 }
 

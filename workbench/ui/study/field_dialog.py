@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCompleter
 
 from workbench.core.wording import counted
 from workbench.features.study.field_edits import field_name, set_document_field, set_sentence_field
+from workbench.languages.alphabet import alphabetical
 from workbench.services.fields import Coded, Fields
 from workbench.ui.panel import Panel
 from workbench.ui.study.dialog import Dialog
@@ -49,7 +50,8 @@ class FieldDialog(Dialog):
 
     def _suggest_values(self, name: str) -> None:
         values = self._known[name].values[:_SUGGESTED] if name in self._known else []
-        self.value.setCompleter(self._completer(sorted(filter(None, values))))
+        key = alphabetical(self._panel.project.language)
+        self.value.setCompleter(self._completer(sorted(filter(None, values), key=key)))
 
     def _completer(self, texts: list[str]) -> QCompleter:
         completer = QCompleter(texts, self)

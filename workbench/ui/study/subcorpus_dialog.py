@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import counted
+from workbench.corpus.folding import fold
 from workbench.features.study.index import Index
+from workbench.languages.alphabet import alphabetical
 from workbench.services.fields import shown_value
 from workbench.services.subcorpora import (
     Subcorpus,
@@ -76,11 +78,12 @@ class SubcorpusDialog(Dialog):
         return ", ".join(values[:3]) + "…" * (len(values) > 3)
 
     def _list_values(self) -> None:
-        name, sought = self.fields.currentItem().text(), self.find_value.text().casefold()
+        name, sought = self.fields.currentItem().text(), fold(self.find_value.text())
         column = self._index.fields.column(name)
         counts, ticked = column.counts(), set(self._ticked.get(name, ()))
         found = {column.values[code]: counts[code] for code in np.flatnonzero(counts)}
-        listed = sorted(value for value in {*found, *ticked} if sought in value.casefold())
+        listed = [value for value in {*found, *ticked} if sought in fold(value)]
+        listed.sort(key=alphabetical(self._project.language))
         with QSignalBlocker(self.values):
             self.values.clear()
             for value in listed[:_MOST_VALUES]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.core.files import atomic_write
 from workbench.formats.tables.cells import inert
+from workbench.languages.alphabet import alphabetical
 from workbench.reporting.figures import Table
 from workbench.reporting.table_files import to_csv, to_latex
 from workbench.ui.glossary import meaning
@@ -20,6 +21,9 @@ from workbench.ui.widgets.sentence_list import Index
 
 Badge = tuple[str, str | int]
 """An icon's name and colour."""
+
+LANGUAGE = "language"
+"""The property of a window that names the language by whose alphabet its tables are sorted."""
 
 _Role = Qt.ItemDataRole
 _MEASURED_ROWS = 40
@@ -208,7 +212,7 @@ class _Grid(QTableView):
 class _Cells(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.sorting = -1, False
+        self._view, self.sorting = parent, (-1, False)
         self.replace(Table("", (), ()), None)
 
     def replace(self, table: Table, badge: Callable[[int], Badge | None] | None) -> None:
@@ -220,7 +224,9 @@ class _Cells(QAbstractTableModel):
             numbers = [r for r in self.order if isinstance(cells[r], int | float)]
             texts = [r for r in self.order if isinstance(cells[r], str)]
             numbers.sort(key=cells.__getitem__, reverse=descending)
-            texts.sort(key=lambda row: cells[row].casefold(), reverse=descending)
+            if texts:
+                key = alphabetical(self._view.window().property(LANGUAGE) or "")
+                texts.sort(key=lambda row: key(cells[row]), reverse=descending)
             self.order = numbers + texts + [r for r in self.order if cells[r] is None]
         self.endResetModel()
 

@@ -2,25 +2,27 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken, v_args
+from lark.exceptions import VisitError
+from lark.visitors import Transformer_NonRecursive
 
 from workbench.corpus.sentence import MAX_WORDS
 from workbench.features.study.queries import query as q
-from workbench.features.study.queries.query import Condition, Pattern, QueryError
+from workbench.features.study.queries import unsupported
+from workbench.features.study.queries.plain import PlainReader, Splittings
+from workbench.features.study.queries.query import Condition, Pattern, QueryError, Stretch
 
 MAX_CHARACTERS, MAX_TERMS, MAX_DEPTH = 10_000, 200, 30
-Splitter = Callable[[str], Sequence[Sequence[str]]]
+_STRING = re.compile(r"""(?<!\w)'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[“„](?:\\.|[^“”"\\])*[”“"]""")
 
 _GRAMMAR = r"""
-?start: query
+start: query
 ?query: either | query RELATION either -> filter
 ?either: chain ("|" chain)*
 chain: item+
-?item: term | term REPETITION -> repeat
+?item: term | term REPETITION -> repeat | PART_NAME item -> named
 ?term: "[" condition? "]" -> word
     | STRING FLAGS? -> quoted
     | BARE -> bare
@@ -38,16 +40,18 @@ span_condition: condition*
 
 RELATION.2: /(!\s*|not\s+)?(within|containing)\b/
 REPETITION: /[?*+]|\{\s*\d{1,9}\s*\}|\{\s*\d{0,9}\s*,\s*\d{0,9}\s*\}/
-EQUALS: /[!=]?=/
+PART_NAME.2: /(@\d?|\w+\s*:)(?=\s*(@|\w+:)?["“„'\[(<])/
+EQUALS: /!?==?/
 STRING: /"(\\.|[^"\\])*"|[“„](\\.|[^“”"\\])*[”“"]|'(\\.|[^'\\])*'/
 FLAGS: /%\w*/
 NAME: /[^\s"“„'<>\[\]{}()\/|&!=%]+/
-BARE: /[^\s"“„'<>\[\]{}()\/|&!=%?*+][^\s"“„<>\[\]{}()|&!=%?+]*/
+BARE: /[^\s"“„'<>\[\]{}()\/|&!=%?*+]([^\s"“„<>\[\]{}()|&!=%?+]|\?(?=\w))*|\{[^\W\d][^\s{}]*\}/
 %ignore /\s+/
 """
-_SIGNS_OF_CQL = re.compile(r"""[\[\]]|<\S|^\W*["“„]|=\s*["“„']""")
+_SIGNS_OF_CQL = re.compile(r"""[\[\]]|<\S|^\W*(?:\w+:)?["“„]|=\s*["“„']""")
 # The quotes of a shell that kept them, and the semicolon that ends a query in CWB.
-_SURROUNDED = re.compile(r"""\s*+(')?((?(1)[\[<"]).*?);?(?(1)')""", re.DOTALL)
+_SURROUNDED = re.compile(r"""\s*+(')?((?(1)[\[<"(]).*?);?(?(1)')""", re.DOTALL)
+_STRATEGY = re.compile(r"\s*\(\?\s*(\w+)\s*\)")
 _QUOTED_PHRASE = re.compile(r"""["“„]([\w'’,-]+(?: [\w'’,-]+)+)["”“]""")
 # What to ask for, by the first of these that the parser would have taken next.
 _ADVICE = {
@@ -62,55 +66,58 @@ _ADVICE = {
 _SHORTHANDS = {"?": (0, 1), "*": (0, MAX_WORDS), "+": (1, MAX_WORDS)}
 
 
-def parse_query(text: str, split: Splitter = lambda typed: [[typed]]) -> Pattern:
-    """`split` gives each run of words for which a part of a plain phrase may stand."""
+def parse_query(text: str, split: Splittings = lambda typed: [[typed]]) -> q.Query:
     if len(text) > MAX_CHARACTERS:
         raise QueryError(f"it is over the limit of {MAX_CHARACTERS:,} characters", (0, len(text)))
+    strategy, text = _strategy(unwrapped(text) if is_cql(text) else text)
     if not text.strip():
         raise QueryError("it is empty; type a word, a phrase or CQL", (0, 0))
-    if quoted := _QUOTED_PHRASE.fullmatch(text.strip()):
-        pattern = _phrase(quoted[1], split)
-    elif len(text.strip()) > 1 and _SIGNS_OF_CQL.search(text):
-        pattern = _cql(text)
+    reader = PlainReader(split)
+    if is_cql(text):
+        pattern = _cql(text, reader)
+        query = q.Query(pattern, doubts=tuple(reader.doubts))
     else:
-        pattern = _phrase(text, split)
-    _check_size(pattern, len(text))
-    return pattern
+        quoted = _QUOTED_PHRASE.fullmatch(text.strip())
+        query = reader.query(quoted[1] if quoted else text)
+    _check_size(query, len(text))
+    return replace(query, strategy=strategy or query.strategy)
 
 
-def escaped(text: str) -> str:
-    """A pattern for just this text, fit to stand between double quotes."""
-    return re.sub(r'[\\.^$*+?()\[\]{}|"]', r"\\\g<0>", text)
+def is_cql(text: str) -> bool:
+    text = text.strip()
+    return len(text) > 1 and bool(_SIGNS_OF_CQL.search(text)) and not _QUOTED_PHRASE.fullmatch(text)
 
 
-def wildcards(typed: str) -> str:
-    """The pattern for a plain word, in which `*` is any letters and `|` parts alternatives."""
-    options = [option for option in typed.split("|") if option] or [typed]
-    patterns = (".*".join(map(escaped, option.split("*"))) for option in options)
-    return re.sub("['’]", "['’]", "|".join(patterns))
+def without_strings(text: str) -> str:
+    """CQL with each string blanked, so that only its syntax is left, in the same places."""
+    return _STRING.sub(lambda string: f'"{" " * (len(string[0]) - 2)}"', text)
 
 
-def _phrase(text: str, split: Splitter) -> Pattern:
-    parts: list[Pattern] = []
-    for typed in text.split():
-        runs = [[typed]] if "*" in typed or "|" in typed else split(typed)
-        parts.append(q.Either(tuple(q.Chain(tuple(map(_plain_word, run))) for run in runs)))
-    return q.Chain(tuple(parts))
+def unwrapped(text: str) -> str:
+    """CQL without a shell's quotes or a final semicolon. The rest stays in its place."""
+    surrounded = _SURROUNDED.fullmatch(text.rstrip())
+    return " " * surrounded.start(2) + surrounded[2] if surrounded else text
 
 
-def _plain_word(typed: str) -> Pattern:
-    return q.Word(q.Test("word", wildcards(typed), "c"))
+def _strategy(text: str) -> tuple[q.Strategy | None, str]:
+    """The strategy that the query begins with, if any, and the query with that blanked."""
+    if not (named := _STRATEGY.match(text)):
+        return None, text
+    if named[1].lower() not in list(q.Strategy):
+        known = ", ".join(f"(?{strategy})" for strategy in q.Strategy)
+        raise QueryError(f"there is no such matching strategy; there are {known}", named.span())
+    return q.Strategy(named[1].lower()), " " * named.end() + text[named.end() :]
 
 
-def _cql(text: str) -> Pattern:
-    if found := _SURROUNDED.fullmatch(text.rstrip()):
-        text = " " * found.start(2) + found[2]
+def _cql(text: str, reader: PlainReader) -> Pattern:
+    if mistake := unsupported.in_query(without_strings(text), plain=False):
+        raise mistake
     try:
-        pattern: Any = _parser().parse(text)
+        return _Builder(reader).transform(_parser().parse(text))
     except UnexpectedInput as error:
         raise _explained(error, text) from None
-    assert isinstance(pattern, Pattern)
-    return _whole(pattern)
+    except VisitError as error:
+        raise error.orig_exc from None
 
 
 def _whole(pattern: Pattern) -> Pattern:
@@ -123,7 +130,7 @@ def _whole(pattern: Pattern) -> Pattern:
 
 @functools.cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder(), maybe_placeholders=False)
+    return Lark(_GRAMMAR, parser="lalr", maybe_placeholders=False)
 
 
 def _explained(error: UnexpectedInput, text: str) -> QueryError:
@@ -144,18 +151,20 @@ def _explained(error: UnexpectedInput, text: str) -> QueryError:
     return QueryError(next(advice, "this cannot stand here"), (start, end))
 
 
-def _check_size(pattern: Pattern, length: int) -> None:
+def _check_size(query: q.Query, length: int) -> None:
+    pattern = query.pattern
     level: list[q.Node] = [pattern]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in q.children(node)]
     if level:
         raise QueryError(f"it is nested more than {MAX_DEPTH} deep", (0, length))
-    if sum(isinstance(node, q.Test | q.Region) for node in q.nodes(pattern)) > MAX_TERMS:
+    terms = sum(isinstance(node, q.Test | q.Region) for node in q.nodes(pattern))
+    if max(terms, len(query.doubts)) > MAX_TERMS:
         cause = f'it has more than {MAX_TERMS} terms; write a list of words as "one|two|three"'
         raise QueryError(cause, (0, length))
 
 
-def _place(first: Token, last: Token | None = None) -> tuple[int, int]:
+def _place(first: Token, last: Token | None = None) -> Stretch:
     return first.start_pos or 0, (last or first).end_pos or 0
 
 
@@ -163,18 +172,26 @@ def _name(token: Token) -> str:
     return str(token[1:-1] if token.type == "STRING" else token)
 
 
-class _BareWord(q.Word):
-    """A plain word among CQL. After `within`, it names a label."""
-
-
 @v_args(inline=True)
-class _Builder(Transformer[Token, Pattern]):
+class _Builder(Transformer_NonRecursive[Token, Pattern]):
     """A method for each rule of the grammar."""
+
+    def __init__(self, reader: PlainReader) -> None:
+        super().__init__()
+        self._reader = reader
+        self._last_bare: tuple[Token, Pattern] | None = None
+
+    def start(self, pattern: Pattern) -> Pattern:
+        return _whole(pattern)
+
+    def named(self, name: Token, pattern: Pattern) -> Pattern:
+        """Naming a part changes no hit."""
+        return pattern
 
     def filter(self, pattern: Pattern, relation: Token, other: Pattern) -> Pattern:
         within, pattern, other = relation.endswith("within"), _whole(pattern), _whole(other)
-        if within and isinstance(other, _BareWord) and isinstance(name := other.condition, q.Test):
-            other = q.Region(name.pattern, place=name.place)  # as in `within s`
+        if within and self._last_bare and other is self._last_bare[1]:  # as in `within s`
+            other = q.Region(str(self._last_bare[0]), place=_place(self._last_bare[0]))
         if within and isinstance(other, q.Region) and other.label in ("doc", "text"):
             other = replace(other, label=q.SENTENCE)  # No hit leaves its sentence.
         return q.Filter(pattern, other, within, negated=relation.startswith(("!", "not")))
@@ -213,7 +230,8 @@ class _Builder(Transformer[Token, Pattern]):
         return q.Word(self._test("word", value, flags, _place(value)))
 
     def bare(self, word: Token) -> Pattern:
-        return _BareWord(q.Test("word", wildcards(word), "c", _place(word)))
+        self._last_bare = word, self._reader.word(str(word), _place(word))
+        return self._last_bare[1]
 
     def region(self, label: Token, condition: Condition = q.ANYTHING) -> q.Region:
         return q.Region(_name(label), condition, place=_place(label))
@@ -241,9 +259,11 @@ class _Builder(Transformer[Token, Pattern]):
 
     def test(self, name: Token, sign: Token, value: Token, flags: Token | None = None) -> Condition:
         test = self._test(_name(name), value, flags, _place(name, value))
-        return q.Not(test) if sign == "!=" else test
+        if sign.endswith("=="):
+            test = replace(test, flags=f"{test.flags}l")
+        return q.Not(test) if sign.startswith("!") else test
 
-    def _test(self, name: str, value: Token, flags: Token | None, place: tuple[int, int]) -> q.Test:
+    def _test(self, name: str, value: Token, flags: Token | None, place: Stretch) -> q.Test:
         if flags is not None and not re.fullmatch("%[cdl]+", flags):
             cause = "the flags are %c (any case), %d (any accents) and %l (literally)"
             raise QueryError(cause, _place(flags))

@@ -19,15 +19,34 @@ from workbench.features.study.queries.terms import Terms
 _BLOCK = 1_000_000
 _ALLOWANCE = 40  # in matches handled, for each stretch of words in the block
 _STEP = 2_000  # what a step costs besides its matches
+# Below this share of its hits, what speaks for a rival reading may be a slip, such as "do don't".
+_CLEAR_SHARE = 0.1
 _SHIFT = 32
 _END = (1 << _SHIFT) - 1
 
 
-def find(index: Index, pattern: q.Pattern, terms: Terms, scope: Mask) -> Steps[tuple[Ints, Ints]]:
-    """The starts and ends of the hits in the sentences of `scope`, in corpus order.
+def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple[Ints, Ints]]:
+    """The starts and ends of the hits in the sentences of `scope`, in corpus order."""
 
-    A match inside a longer one is no hit, unless the pattern takes whole spans, which may nest.
-    """
+    def count(pattern: q.Pattern) -> Steps[int]:
+        """In the whole corpus, so that a query means the same in every subcorpus."""
+        return len((yield from _hits(index, q.Query(pattern), terms, np.ones_like(scope))))
+
+    for doubt in query.doubts:
+        if not (yield from count(doubt.pattern)):
+            raise doubt.mistake
+    # Of `he|she said`, the hits that only the rival reading gives are those of "he said".
+    if (rival := query.rival) and (
+        own := (yield from count(q.Filter(rival.pattern, query.pattern, within=True, negated=True)))
+    ):
+        if not rival.has_lone_word or own < _CLEAR_SHARE * (yield from count(rival.pattern)):
+            raise rival.ambiguity
+        query = q.Query(rival.pattern, query.strategy)
+    return _unpacked((yield from _hits(index, query, terms, scope)))
+
+
+def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Ints]:
+    pattern = query.pattern
     words, spans = dict[q.Condition, Mask](), dict[q.Region, Ints]()
     for node in q.nodes(pattern):
         yield Progress("Searching")
@@ -42,9 +61,8 @@ def find(index: Index, pattern: q.Pattern, terms: Terms, scope: Mask) -> Steps[t
     for first, end in itertools.pairwise(index.starts[cuts].tolist()):
         yield Progress("Searching", first, len(index.words))
         block = _Block(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
-        matches = block.matches(pattern)
-        found.append(matches if q.regions_taken(pattern) else _outermost(matches))
-    return _unpacked(np.concatenate(found))
+        found.append(_chosen(block.matches(pattern), query))
+    return np.concatenate(found)
 
 
 def keys(starts: Ints, ends: Ints) -> Ints:
@@ -173,7 +191,20 @@ def _unpacked(matches: Ints) -> tuple[Ints, Ints]:
     return matches >> _SHIFT, matches & _END
 
 
-def _outermost(matches: Ints) -> Ints:
-    longest = matches[np.diff(matches >> _SHIFT, append=-1) != 0]
-    ends = longest & _END
-    return longest[ends > np.maximum.accumulate(np.concatenate([[0], ends]))[:-1]]
+def _chosen(matches: Ints, query: q.Query) -> Ints:
+    """The matches that are hits. Spans nest, so a hit that takes in spans may lie in another."""
+    strategy, takes_spans = query.strategy, bool(q.regions_taken(query))
+    if strategy is q.Strategy.ALL or (takes_spans and not q.is_elastic(query.pattern)):
+        return matches
+    if strategy is q.Strategy.LONGEST:
+        matches = matches[np.diff(matches >> _SHIFT, append=-1) != 0]
+    else:
+        matches = matches[np.diff(matches >> _SHIFT, prepend=-1) != 0]
+    ends = matches & _END
+    if strategy is q.Strategy.TRADITIONAL:
+        return matches
+    if strategy is q.Strategy.SHORTEST:
+        return matches[ends < np.minimum.accumulate(np.append(ends, _END)[::-1])[-2::-1]]
+    if takes_spans:
+        return matches[np.sort(np.unique(ends, return_index=True)[1])]
+    return matches[ends > np.maximum.accumulate(np.concatenate([[0], ends]))[:-1]]

@@ -3,19 +3,22 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from typing import TypeAlias
 
 from workbench.core.errors import WorkbenchError
 
 SENTENCE = "s"
 """The label of a whole sentence."""
+Stretch: TypeAlias = tuple[int, int]
+"""A stretch of the query's characters."""
 _QUOTED = 30  # characters
 
 
 class QueryError(WorkbenchError):
     """A mistake, and the characters of the query at which it lies."""
 
-    def __init__(self, cause: str, place: tuple[int, int], query: str = "") -> None:
+    def __init__(self, cause: str, place: Stretch, query: str = "") -> None:
         before = " ".join(query[: place[1]].split())
         shown = before if len(before) <= _QUOTED else f"…{before[-_QUOTED:]}"
         where = f", at character {place[0] + 1} (“{shown}”)" if shown else ""
@@ -39,7 +42,7 @@ class Test:
     attribute: str
     pattern: str
     flags: str = ""
-    place: tuple[int, int] = field(default=(0, 0), compare=False)
+    place: Stretch = field(default=(0, 0), compare=False)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Region:
     label: str
     condition: Condition = ANYTHING
     content: "Pattern | None" = None
-    place: tuple[int, int] = field(default=(0, 0), compare=False)
+    place: Stretch = field(default=(0, 0), compare=False)
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,41 @@ Pattern: TypeAlias = Word | Region | Edge | Chain | Either | Repeat | Filter
 Node: TypeAlias = Pattern | Condition
 
 
+class Strategy(StrEnum):
+    """Which matches are hits. All but the last are CQP's matching strategies."""
+
+    STANDARD = "standard"  # each start's earliest end, unless it lies within an earlier hit
+    LONGEST = "longest"  # those that lie within no other match
+    SHORTEST = "shortest"  # those that hold no other match
+    TRADITIONAL = "traditional"  # each start's earliest end
+    ALL = "all"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Text that may be another tool's syntax. It is a mistake if the corpus has no such text."""
+
+    pattern: Pattern
+    mistake: QueryError
+
+
+@dataclass(frozen=True)
+class Rival:
+    """The reading of a plain query in which `|` joins two words, and not two phrases."""
+
+    pattern: Pattern
+    has_lone_word: bool  # as `he|she said` has, and `kind of|sort of` has not
+    ambiguity: QueryError
+
+
+@dataclass(frozen=True)
+class Query:
+    pattern: Pattern
+    strategy: Strategy = Strategy.STANDARD
+    doubts: tuple[Doubt, ...] = ()
+    rival: Rival | None = None
+
+
 def children(node: Node) -> list[Node]:
     values = (getattr(node, part.name) for part in fields(node))
     items = (item for value in values for item in (value if isinstance(value, tuple) else (value,)))
@@ -133,13 +171,25 @@ def nodes(node: Node) -> Iterator[Node]:
         yield from nodes(child)
 
 
-def regions_taken(pattern: Node) -> list[Region]:
+def regions_taken(pattern: Node | Query) -> list[Region]:
     """The whole spans that a hit takes in, as opposed to those that it is only tested against."""
     match pattern:
         case Region():
             return [pattern]
-        case Filter():
+        case Filter() | Query():
             return regions_taken(pattern.pattern)
         case Chain() | Either() | Repeat():
             return [region for child in children(pattern) for region in regions_taken(child)]
     return []
+
+
+def is_elastic(pattern: Node) -> bool:
+    """Whether a repetition outside any whole span lets a match be longer or shorter."""
+    match pattern:
+        case Repeat() if pattern.least < pattern.most:
+            return True
+        case Filter():
+            return is_elastic(pattern.pattern)
+        case Chain() | Either() | Repeat():
+            return any(map(is_elastic, children(pattern)))
+    return False

@@ -62,13 +62,23 @@ class Terms:
             case "word":
                 return self._matching(test, self._index.forms)
             case "lemma":
-                return self._matching(test, self._index.lemmas)
+                return self._lemma_test(test)
             case "tag" | "pos":
                 return self._tag_test(test)
             case "head" | "main_head":
                 return self._head_test(test)
         known = ", ".join(_WORD_ATTRIBUTES)
         raise QueryError(f"a word has no “{test.attribute}”; it has {known}", test.place)
+
+    def _lemma_test(self, test: q.Test) -> Mask:
+        """A word whose file gives it several lemmas, as in `lay|lie`, has each of them."""
+        lemmas = self._index.lemmas
+        several = ((n, value.split("|")) for n, value in enumerate(lemmas.values) if "|" in value)
+        parts = [(number, part) for number, own in several for part in own if part]
+        passes = matching(test, lemmas.values, self._language)
+        owners = np.array([number for number, _ in parts], np.int64)
+        passes[owners[matching(test, [part for _, part in parts], self._language)]] = True
+        return passes[lemmas.codes]
 
     def _tag_test(self, test: q.Test) -> Mask:
         tagset = self._index.tagset
@@ -131,4 +141,4 @@ def _holds(condition: q.Condition, passes: Callable[[q.Test], Mask], count: int)
 def _is_main(condition: q.Condition) -> bool:
     if isinstance(condition, q.And):
         return any(map(_is_main, condition.conditions))
-    return condition == q.Test("clause", "main")
+    return condition in (q.Test("clause", "main"), q.Test("clause", "main", "l"))

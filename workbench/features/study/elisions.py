@@ -1,0 +1,52 @@
+"""Counting *l'eau* as two words where a project holds it as one, as release 2.0.0 stored it.
+
+Only the index is changed. A word that came with a lemma is as its file meant it, and stays whole.
+"""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core.arrays import Ints, Numbering
+from workbench.features.study.chunks import Chunk
+from workbench.features.study.index import NO_HEAD
+from workbench.languages.splitting.elision import elides, host_place, split_elisions
+
+
+def with_elisions_split(
+    chunk: Chunk, sentences: list[list[str]], numbering: Numbering[str], language: str
+) -> Chunk:
+    """`sentences` are the chunk's words. A token's tag, and its being a head, go to its host."""
+    if not elides(language):
+        return chunk
+    tokens = list(itertools.chain.from_iterable([*words, ""] for words in sentences))
+    parts = [
+        [token] if has_lemma else split_elisions(token, language)
+        for token, has_lemma in zip(tokens, chunk.given_lemmas.tolist(), strict=True)
+    ]
+    sizes = np.fromiter(map(len, parts), np.int64)
+    if (sizes == 1).all():
+        return chunk
+    firsts = np.concatenate([[0], np.cumsum(sizes)])  # each token's new position
+    hosts = firsts[:-1] + list(map(host_place, parts))
+
+    def at_hosts(values: Ints) -> Ints:
+        moved = np.zeros(firsts[-1], values.dtype)
+        moved[hosts] = values
+        return moved
+
+    analyses = []
+    for analysis in chunk.analysis, chunk.parsed:
+        spans = analysis.spans.copy()
+        spans["first"], spans["end"] = firsts[spans["first"]], firsts[spans["end"]]
+        spans["head"] = np.where(spans["head"] == NO_HEAD, NO_HEAD, hosts[spans["head"]])
+        analyses.append(replace(analysis, tags=at_hosts(analysis.tags), spans=spans))
+    return replace(
+        chunk,
+        lengths=np.diff(firsts[np.cumsum(chunk.lengths + 1)], prepend=0) - 1,
+        words=numbering.encode(itertools.chain(*parts)).astype(chunk.words.dtype),
+        given_lemmas=at_hosts(chunk.given_lemmas),
+        analysis=analyses[0],
+        parsed=analyses[1],
+    )
