@@ -68,7 +68,7 @@ def workbook(sheets, more_rows=""):
     return zipped(members)
 
 
-def pdf(*pages):
+def pdf(*pages, filters="", pack=str.encode):
     """A page is a list of lines, each its height, its size and its text, and perhaps its left."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
@@ -85,10 +85,11 @@ def pdf(*pages):
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
             f"/Contents {len(objects) + 2} 0 R>>"
         )
-        objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
+        drawn = pack(drawn).decode("latin-1")
+        objects.append(f"<</Length {len(drawn)}/Filter[{filters}]>>\nstream\n{drawn}\nendstream")
     text, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
         text += f"{number} 0 obj\n{content}\nendobj\n"
     end = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF"
-    return (text + table + end).encode()
+    return (text + table + end).encode("latin-1")

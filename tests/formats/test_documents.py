@@ -230,3 +230,16 @@ def test_xml_words_may_be_attributes(saved, word):
     (sentence,) = found.sentences
     assert (sentence.words, sentence.lemmas) == (("Oil", "drips", "."), ("oil", "drip", None))
     assert sentence.annotation.tags[0] == "NOUN" and not found.problems
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        r"{\super\chftn {\footnote \pard\plain {\super\chftn }{ A caf\'e9 \{sic\}.}}}",
+        r"{\super \chftn{\*\footnote\ftnalt \chftn\pard\plain\tab A caf\u233? \{sic\}.\par}}",
+        r"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt A caf\'e9 \{sic\}.}}{\shprslt Twice.}}",
+    ],
+)
+def test_rich_texts_notes_and_boxes_follow_the_body(saved, aside):
+    text = rf"{{\rtf1\ansi{{\header{{\shptxt Logo}}}}The pump{aside} leaks.\par Oil drips}}"
+    assert saved("a.rtf", text).texts == ["The pump leaks.", "Oil drips", "A café {sic}."]

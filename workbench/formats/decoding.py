@@ -15,7 +15,8 @@ from workbench.formats.text_layout import visible
 BLOCK = 2**18
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_NOT_ASCII = re.compile(rb"[\x80-\xff]|(?<!\0)\0++[^\r\n]")  # NULs at a line's end are padding.
+_ASCII = bytes(range(1, 128))  # UTF-16 has NULs, so they are no sign of ASCII.
+_PADDING = re.compile(rb"\0\0{0,99}+(?![^\r\n])")
 _DECLARATION = re.compile(
     rb"<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)\W{1,5}([\w-]+)[^<>]*>", re.I
 )
@@ -37,13 +38,12 @@ def _decoded(blocks: Iterator[bytes], context: Context) -> Iterator[str]:
     encoding, declaration = context.choices.encoding, None
     for block in blocks:
         declaration = declaration or _DECLARATION.search(block, endpos=4096)
-        first = _NOT_ASCII.search(block)
-        if not encoding and not first:
+        if not encoding and not _PADDING.sub(b"", block).lstrip(_ASCII):
             yield block.decode()
             continue
         block += next(blocks, b"")
         # chardet weighs only the first 16 KB that it is given. UTF-32 must stay aligned.
-        start = max(0, first.start() - 64) & ~3 if first else 0
+        start = max(0, len(block) - len(block.lstrip(_ASCII)) - 64) & ~3
         encoding = encoding or _detect(block[start:], declaration, context)
         try:
             block[:4].decode(encoding, "replace")

@@ -22,6 +22,9 @@ MAX_CELLS = 10_000_000
 """Of a sheet: its rows times its columns, filled or not."""
 
 MAX_PAGES = 10_000
+MAX_PDF_STREAM_BYTES = 32 * 2**20
+"""Of a page's drawing or a font, unpacked. Pictures and attachments are never unpacked."""
+
 MAX_ARCHIVE_BYTES = 2**30
 MAX_PACKING_RATIO = 200
 """An archive may unpack to so many times its size, or else to `MAX_DOCUMENT_BYTES`."""

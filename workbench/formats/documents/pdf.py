@@ -1,21 +1,35 @@
 """The text of a PDF, less its running heads and page numbers. A problem's line is its page."""
 
+import base64
 import contextlib
 import itertools
 import math
 import re
 import statistics
 import threading
-from collections import Counter
+import zlib
 from collections.abc import Iterator, Sequence
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
+from workbench.formats.archives import Allowance
 from workbench.formats.context import Context
-from workbench.formats.inputs import SENTENCES
+from workbench.formats.documents.page_margins import (
+    SMALLER,
+    PrintedLine,
+    body_size,
+    without_margins,
+)
+from workbench.formats.inputs import SENTENCES, Input
 from workbench.formats.interface import Format
-from workbench.formats.limits import MAX_DOCUMENT_BYTES, MAX_PAGES, check_limit, check_size
+from workbench.formats.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_PAGES,
+    MAX_PDF_STREAM_BYTES,
+    check_limit,
+    check_size,
+)
 from workbench.formats.records import Line
 from workbench.formats.text_layout import is_item, joined
 
@@ -24,17 +38,10 @@ _LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")  # Those two mark a word 
 _CHARACTERS = {0xFFFE: "-", 2: "-"} | str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
-_PAGE_NUMBER = re.compile(
-    r"\W*(?:(?:page|p\.)\s*)?(?:\d+|[ivx]+)(?:\s*(?:of|/)\s*\d+)?[^\w.]*", re.IGNORECASE
-)
-_SMALLER, _SHORT, _GAP = 0.92, 0.7, 1.35
-
-
-class _Line(NamedTuple):
-    page: int
-    text: str
-    baseline: float
-    size: float
+_SHORT, _GAP = 0.7, 1.35
+_STREAM = re.compile(rb"(?<!end)stream[ \t]*(?:\r\n?|\n)")
+_FILTER = re.compile(rb"/(FlateDecode|Fl|ASCII85Decode|A85)\b")
+_UNREAD_STREAM = re.compile(rb"/Subtype\s*/Image\b|/Type\s*/EmbeddedFile\b")
 
 
 def is_file(start: bytes, members: Sequence[str]) -> bool:
@@ -42,6 +49,7 @@ def is_file(start: bytes, members: Sequence[str]) -> bool:
 
 
 def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
+    _check_streams(file, context.file)
     pages = _pages(file, context)
     if not any(pages):
         raise WorkbenchError(
@@ -49,18 +57,35 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
         )
     if empty := [number for number, page in enumerate(pages, 1) if not page]:
         context.warn(empty[0], f"{len(empty):,} of its pages have no text; are they scanned?")
-    sizes = Counter[float]()
-    for line in itertools.chain(*pages):
-        sizes[line.size] += len(line.text)
-    small = _SMALLER * sizes.most_common(1)[0][0]
-    lines = list(_without_margins(pages, small))
+    small, lines = SMALLER * body_size(pages), without_margins(pages)
     # Footnotes and captions follow the body, so that they cut none of its sentences.
     for part in ([e for e in lines if e.size >= small], [e for e in lines if e.size < small]):
         for page, text in _paragraphs(part, context.choices.lines == SENTENCES):
             yield from context.paragraph(page, text)
 
 
-def _pages(file: IO[bytes], context: Context) -> list[list[_Line]]:
+def _check_streams(file: IO[bytes], name: str) -> None:
+    """PDFium unpacks a stream whole, and ends the process if the memory does not suffice."""
+    data = file.read()
+    file.seek(0)
+    allowance = Allowance.of(Input(name), len(data))
+    for stream in _STREAM.finditer(data):
+        entries = data[max(0, stream.start() - 10_000) : stream.start()].rpartition(b"obj")[2]
+        if _UNREAD_STREAM.search(entries) or not (filters := _FILTER.findall(entries)):
+            continue
+        end = data.find(b"endstream", stream.end())
+        content = data[stream.end() : end if end > 0 else None]
+        with contextlib.suppress(zlib.error, ValueError):  # PDFium reports what is damaged.
+            for each in filters:
+                if each.startswith(b"A"):
+                    content = base64.a85decode(content.partition(b"~")[0])
+                else:
+                    content = zlib.decompressobj().decompress(content, MAX_PDF_STREAM_BYTES + 1)
+                    check_size(name, "unpacked, a part of it", len(content), MAX_PDF_STREAM_BYTES)
+        allowance.spend(len(content))
+
+
+def _pages(file: IO[bytes], context: Context) -> list[list[PrintedLine]]:
     import pypdfium2
 
     pages, size = [], 0
@@ -80,7 +105,7 @@ def _pages(file: IO[bytes], context: Context) -> list[list[_Line]]:
     return pages
 
 
-def _lines(page: Any, number: int) -> Iterator[_Line]:
+def _lines(page: Any, number: int) -> Iterator[PrintedLine]:
     """A line is measured at its middle, past any footnote's number or large initial."""
     from pypdfium2 import raw
 
@@ -91,46 +116,10 @@ def _lines(page: Any, number: int) -> Iterator[_Line]:
             index = raw.FPDFText_GetCharIndexFromTextIndex(page, letters[len(letters) // 2])
             if index >= 0 and raw.FPDFText_GetMatrix(page, index, matrix):
                 size = raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d)
-                yield _Line(number, line, round(matrix.f), round(size, 1))
+                yield PrintedLine(number, line, round(matrix.f), round(size, 1))
 
 
-def _without_margins(pages: Sequence[Sequence[_Line]], small: float) -> Iterator[_Line]:
-    """A line at a page's top or foot goes if it is a number, or recurs there on other pages."""
-
-    def shape(line: _Line) -> tuple[str, float]:
-        return re.sub(r"[\d\s]+", "", line.text), line.baseline
-
-    edges = [_edges(page) for page in pages]
-    recurring = Counter(each for lines in edges for each in set(map(shape, lines)))
-    heads = {head.baseline for page in pages[1:] if (head := _interrupting_head(page))}
-    for page, edge in zip(pages, edges, strict=True):
-        top = max((line.baseline for line in page), default=0)
-        for line in page:
-            is_apart = line.size < small or top in heads
-            is_head = line.baseline == top and is_apart and line.text[-1] != "."
-            runs_on = (word := line.text.split()[0]).isalpha() and word.islower()
-            repeats = not runs_on and recurring[shape(line)] > max(1, len(pages) // 50)
-            if line not in edge or not (is_head or repeats or _PAGE_NUMBER.fullmatch(line.text)):
-                yield line
-
-
-def _interrupting_head(page: Sequence[_Line]) -> _Line | None:
-    """The top line, if it stands apart above a sentence that goes on from the page before."""
-    heights = sorted({line.baseline for line in page}, reverse=True)[:3]
-    if len(heights) < 2:
-        return None
-    top, first = (next(line for line in page if line.baseline == at) for at in heights[:2])
-    step = heights[1] - heights[2] if len(heights) > 2 else 1.5 * first.size
-    is_apart = heights[0] - heights[1] > _GAP * step
-    return top if is_apart and first.text[0].islower() else None
-
-
-def _edges(page: Sequence[_Line]) -> set[_Line]:
-    heights = sorted({line.baseline for line in page})
-    return {line for line in page if line.baseline in heights[:2] + heights[-2:]}
-
-
-def _paragraphs(lines: Sequence[_Line], by_line: bool) -> Iterator[Line]:
+def _paragraphs(lines: Sequence[PrintedLine], by_line: bool) -> Iterator[Line]:
     """One ends where the type changes size, at a gap, or after a short line."""
     if not lines:
         return
