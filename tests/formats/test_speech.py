@@ -203,3 +203,88 @@ def test_a_subtitle_without_a_name_is_not_given_to_the_last_speaker(saved):
     cues = enumerate(["JO: We left", "at six.", "Why?"])
     text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{cue}\n\n" for n, cue in cues)
     assert saved("a.srt", text).field("speaker") == ["JO", None]
+
+
+def chat(*tiers):
+    return "\n".join(["@UTF8", "@Begin", "@Participants:\tANN Adult", *tiers, "@End", ""])
+
+
+@pytest.mark.parametrize(
+    "morphology",
+    [
+        "pron|I-Prs-Nom-S1 aux|do-Fin-Ind-Pres-S1~part|not verb|want-Inf-S part|to verb|undo-Inf-S "
+        "noun|dog~part|s noun|icecream-Plur cm|cm cconj|but verb|run-Part-Pres-S .",
+        "pro:sub|I mod|do~neg|not v|want inf|to un#v|do n|dog~poss|s n|+n|ice+n|cream-PL "
+        "conj|but 0aux|be part|run-PRESP^n|running .",
+    ],
+)
+def test_chat_tags_and_lemmas_in_present_and_older_codes(saved, morphology):
+    said = "*ANN:\tI don't want to undo dog's ice+creams , but running ."
+    read = saved("a.cha", chat(said, f"%mor:\t{morphology}"))
+    [sentence] = read.sentences
+    tags = "PRON AUX ADV VERB TO VERB NOUN POSS NOUN COMMA CONJ ING STOP"
+    assert (" ".join(sentence.annotation.tags), read.problems) == (tags, [])
+    assert " ".join(filter(None, sentence.lemmas)) == "I do not want to undo dog s icecream but run"
+    assert sentence.annotation.fine_tags[8] == "NOUN-PL"
+
+
+def test_a_mor_tier_that_does_not_fit_is_reported(saved):
+    read = saved("a.cha", chat("*ANN:\tit leaks .", "%mor:\tv|leak-3S ."))
+    assert read.texts == ["it leaks ."] and "%mor" in read.problems[0]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "°but the° ∆bus came∆↗",
+        "↫b-b↫but the bu:s ca^me→",
+        "+≈ ∙hh ⌈2 but the⌉2 ◉bus◉ ☺came☺ ≋",
+        "Ἡbut=the .hh ▁bus▁ ⁇came⁇⇘",
+    ],
+)
+def test_the_marks_of_conversation_analysis_are_no_part_of_words(saved, said):
+    read = saved("a.cha", chat("*ANN:\t∙hh", "%com:\ta breath", f"*ANN:\t{said}", "%com:\tlate"))
+    assert (read.texts, read.field("com")) == (["but the bus came"], ["late"])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{who}\t00:00:0{n}.000\t00:00:0{n}.500\t{text}",
+        "{who}\t\t00:00:0{n}.000\t{n}.0\t00:00:0{n}.500\t{n}.5\t00:00:00.500\t0.5\t{text}",
+        "tx@{who}\t{who}\t{n}000\t{n}500\t500\t{text}\tstory.eaf",
+        "tx@{who}\t{n}.0\t{n}.5\t{text}\nft@{who}\t{n}.0\t{n}.5\tNot what was said at all.",
+        '"{who}","",00:00:0{n}.000,00:00:0{n}.500,"{text}"',
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv"])
+def test_elans_tab_delimited_export(saved, row, name):
+    said = [("Ann", 1, "It stops."), ("Ann", 5, "I know, yes."), ("Bob", 3, "It leaks.")]
+    rows = (row.format(who=who, n=n, text=text) for who, n, text in said)
+    read = saved(name, "\n".join(['"#file:///a.wav -- offset: 0"', "", *rows]))
+    assert read.texts == ["It stops.", "It leaks.", "I know, yes."]
+    assert read.field("speaker") == ["Ann", "Bob", "Ann"]
+    assert read.field("end") == ["1.500", "3.500", "5.500"]
+
+
+def test_elans_export_with_a_column_for_each_tier_and_several_files(saved):
+    read = saved(
+        "a.txt",
+        "Begin Time - ss.msec\tEnd Time - ss.msec\ttx@A\tft@A\ttx@B\tFile\n"
+        "1.0\t2.0\tVen.\tCome here.\t\tone.eaf\n2.0\t3.0\t\t\tYa voy.\tone.eaf\n"
+        "1.0\t2.0\tBueno.\tGood.\t\ttwo.eaf\n",
+    )
+    assert (read.texts, read.field("speaker")) == (["Ven.", "Ya voy.", "Bueno."], ["A", "B", "A"])
+    assert read.field("translation") == ["Come here.", None, "Good."]
+    assert [each.document for each in read.sentences] == ["one", "one", "two"]
+
+
+@pytest.mark.parametrize("title", ["", "\\id story\n\n"])
+@pytest.mark.parametrize(
+    "rest", ["\\id 4 7\n\\ft I come.", "\n\\id 4 7\n\n\\ft I come.", "\\ft I come.\n\\id 4 7"]
+)
+def test_an_id_inside_a_toolbox_record_is_one_of_its_fields(saved, title, rest):
+    record = f"\\ref 1\n\\tx mina tulen\n{rest}\n\n"
+    read = saved("a.txt", f"\\_sh v3.0 400 Text\n{title}{record}{record}\\id next\n{record}")
+    assert (read.field("translation"), read.field("id")) == (["I come."] * 3, ["4 7"] * 3)
+    assert [each.document for each in read.sentences] == ["story" if title else "a"] * 2 + ["next"]

@@ -188,5 +188,5 @@ def test_utf_8_is_never_taken_for_another_encoding(saved):
 
 def test_the_place_of_a_stray_byte_is_quoted(saved):
     assert (
-        "It?s fine" in saved("a.txt", "The café opens.\n".encode() + b"It\x92s fine.").problems[0]
+        "It’s fine" in saved("a.txt", "The café opens.\n".encode() + b"It\x92s fine.").problems[0]
     )

@@ -74,9 +74,10 @@ def _detect(data: bytes, declaration: re.Match[bytes] | None, context: Context) 
     if encoding is None:
         raise not_text(context)
     if encoding not in _UNICODE:
-        # The place matters when one stray byte is all that keeps a file from being UTF-8.
-        before, _, after = data.decode(errors="replace").partition("\ufffd")
-        place = excerpt(visible(f"{before[-15:]}?{after[:10]}").replace("\ufffd", "?"))
+        # The quotation lets the user check the guess, and find a stray byte in a UTF-8 file.
+        at = len(data.decode(errors="replace").partition("\ufffd")[0].encode())
+        before = data[:at].decode(encoding, "replace")[-12:]
+        place = excerpt(visible(before + data[at : at + 60].decode(encoding, "replace")))
         cause = f"it is not UTF-8 at “{place}”, so all of it is read as {encoding}"
         context.guess("encoding", encoding, ["utf-8", *older], cause)
     return encoding

@@ -7,7 +7,7 @@ from workbench.formats import archives, brackets, cg3, conllu, jsonl, penn, plai
 from workbench.formats.columns import ontonotes, vertical, webanno
 from workbench.formats.documents import gutenberg, html, markdown, odt, pdf, rtf, word
 from workbench.formats.interface import Format, Writer
-from workbench.formats.speech import chat, elan, flex, interview, subtitles, toolbox
+from workbench.formats.speech import chat, elan, elan_table, flex, interview, subtitles, toolbox
 from workbench.formats.tables import spreadsheet, workbook
 from workbench.formats.tables.layout import is_numbered
 
@@ -21,6 +21,7 @@ FORMATS = {
     "conll2012": ontonotes.FORMAT,
     "conllu": conllu.FORMAT,
     "penn": penn.FORMAT,
+    "elan-table": elan_table.FORMAT,
     "vertical": vertical.FORMAT,
     "csv": spreadsheet.FORMAT,
     "brackets": brackets.FORMAT,
@@ -46,7 +47,7 @@ FORMATS = {
 DEFAULT_WRITER: dict[Output, str] = {"corpus": "conllu", "parses": "text"}
 # A cell, a typed line or a document can quote anything, so only these formats overrule its suffix.
 _OVERRULED_BY = {
-    "csv": ("jsonl", "cg3", "conllu", "conll2012", "vertical"),
+    "csv": ("jsonl", "cg3", "conllu", "conll2012", "elan-table", "vertical"),
     "brackets": ("jsonl", "cg3", "conllu"),
     "markdown": ("interview",),
     "html": (),

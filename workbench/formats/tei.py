@@ -4,14 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.corpus.alignment import multiword_offsets
 from workbench.corpus.sentence import Metadata, Sentence
 from workbench.formats import fields
 from workbench.formats.columns import word_rows
+from workbench.formats.columns.word_rows import GLUED
 from workbench.formats.context import Context
 from workbench.formats.fields import SENTENCE_ID, SPEAKER, one_line
 from workbench.formats.interface import Format
 from workbench.formats.markup import Element, attributes, name_of, parse_xml, text_of
 from workbench.formats.records import Line
+from workbench.formats.tei_header import header_fields
 
 
 def _names(names: str) -> frozenset[str]:
@@ -32,16 +35,14 @@ _BLOCKS = (
 )
 _NOT_TEXT = _HEADERS | _names(
     "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
+    "wit witDetail listApp listWit listPerson metamark index interp interpGrp rt "
     "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus"
 )
 _TAG_ATTRIBUTES = ("c5", "c7", "xpos", "pos", "postag", "tag", "type", "ana")
-_SPACES = _names("lb pb cb l")
-_HEADER_FIELDS = {
-    "title": ".//{*}title",
-    "author": ".//{*}author",
-    "date": ".//{*}date",
-    "genre": ".//{*}classCode",
-}
+_SPACES = _names("lb pb cb l space")
+_EDITORS_READINGS = _names("corr reg expan ex supplied")
+# The first word of a contraction has its written form, and the number of its words.
+_WRITTEN, _LENGTH = "written form", "length"
 _JOINED = "\0"  # stands for a line break inside a word
 
 Piece = str | Element
@@ -83,7 +84,7 @@ class _Corpus:
         name = found.pop("id", "")
         for child in document:
             if name_of(child) in _HEADERS:
-                found |= {key: text_of(child.find(path)) for key, path in _HEADER_FIELDS.items()}
+                found |= header_fields(child)
             elif name_of(child) in ("wtext", "stext", "text"):
                 found |= attributes(child)
         if self._several:
@@ -103,28 +104,64 @@ class _Corpus:
             else:
                 yield from context.sentences(block.sourceline, text, metadata)
             return
-        rows = [row for piece in run for row in self._rows(piece)]
-        for each in filter(None, [rows] if is_sentence else word_rows.split_at_stops(rows)):
+        rows: list[dict[str, str]] = []
+        for piece in run:
+            if rows and not isinstance(piece, str) and piece.get("join") in ("left", "both"):
+                rows[-1][GLUED] = "glued"
+            rows += self._rows(piece)
+        sentences: list[Sequence[word_rows.Row]] = [rows] if rows else []
+        for each in sentences if is_sentence else word_rows.split_at_stops(rows):
             with context.sentence_at(block.sourceline):
                 is_written = each is rows and " " in text and not re.search(r"\w [.,]", text)
-                yield word_rows.sentence(each, context, metadata, text if is_written else "")
+                yield _sentence(each, text if is_written else "", metadata, context)
 
-    def _rows(self, piece: Piece) -> list[word_rows.Row]:
+    def _rows(self, piece: Piece) -> list[dict[str, str]]:
         if isinstance(piece, str):
             words = self._context.tokenise(piece.replace(_JOINED, "")) if piece.strip() else ()
             return [{"FORM": word} for word in words]
-        found = attributes(piece)
-        word = _text([piece]) or found.get("word") or found.get("form")
-        tags = map(found.get, _TAG_ATTRIBUTES)
-        lemma = found.get("lemma") or found.get("hw")
-        row = {
-            "FORM": word,
-            "LEMMA": None if lemma == "--" else lemma,  # TIGER's mark for none
-            "UPOS": found.get("upos")
-            or "".join(re.findall(r"UPosTag=(\w+)", found.get("msd", ""))),
-            "XPOS": next(filter(None, tags), "").lstrip("#"),
-        }
-        return [fields.tidy(row.items())] if word else []
+        if not (word := _text([piece]) or piece.get("word") or piece.get("form")):
+            return []
+        # The words of a contraction are empty elements in it, as in ParlaMint and TEITOK.
+        parts = list(piece.iterchildren("{*}w", "{*}dtok"))
+        forms = [part.get("norm") or part.get("form") or part.get("lemma") for part in parts]
+        if parts and all(forms):
+            rows = list(map(_row, parts, forms))
+            rows[0] |= {_WRITTEN: word, _LENGTH: str(len(rows))}
+        else:
+            rows = [_row(piece, word)]
+        if piece.get("join") in ("right", "both"):
+            rows[-1][GLUED] = "glued"
+        return rows
+
+
+def _row(element: Element, word: str) -> dict[str, str]:
+    given = attributes(element)
+    lemma, description = given.get("lemma") or given.get("hw"), given.get("msd", "")
+    row = {
+        "FORM": word,
+        "LEMMA": None if lemma == "--" else lemma,  # TIGER's mark for none
+        "UPOS": given.get("upos") or "".join(re.findall(r"UPosTag=(\w+)", description)),
+        "XPOS": next(filter(None, map(given.get, _TAG_ATTRIBUTES)), "").lstrip("#"),
+        "FEATS": given.get("feats") or "|".join(re.findall(r"\b(?!UPos)\w+=[\w,]+", description)),
+    }
+    return fields.tidy(row.items())
+
+
+def _sentence(
+    rows: Sequence[word_rows.Row], text: str, metadata: Metadata, context: Context
+) -> Sentence:
+    """Where words have `join`, that tells the spacing, and the file's own is only layout."""
+    tokens = [
+        (at, at + int(row[_LENGTH]), row[_WRITTEN]) for at, row in enumerate(rows) if _LENGTH in row
+    ]
+    if (tokens and not text) or any(GLUED in row for row in rows):
+        spaced = [(row["FORM"], "" if GLUED in row else " ") for row in rows]
+        for first, end, written in reversed(tokens):
+            spaced[first:end] = [(written, spaced[first:end][-1][1])]
+        text = "".join(map("".join, spaced)).strip()
+    offsets = multiword_offsets(text, [row["FORM"] for row in rows], tokens) if tokens else None
+    rows = [{k: v for k, v in row.items() if k not in (_WRITTEN, _LENGTH)} for row in rows]
+    return word_rows.sentence(rows, context, metadata, text, offsets)
 
 
 def _text(run: Iterable[Piece]) -> str:
@@ -160,28 +197,56 @@ def _fields(block: Element) -> dict[str, str]:
         return fields.tidy([("division", found.get("type"))])
     if name not in _SENTENCES and name not in ("u", "sp", "utterance", "p"):
         return {}
-    who = found.pop("who", "").lstrip("#") or text_of(block.find("{*}speaker")).rstrip(".:")
+    who = found.pop("who", "").replace("#", "") or text_of(block.find("{*}speaker")).rstrip(".:")
     number = found.pop("id", None) or found.pop("n", None)
     own = {SPEAKER: who, SENTENCE_ID: number if name in _SENTENCES else None}
     return fields.tidy((found | fields.tidy(own.items())).items())
 
 
 def _pieces(element: Element) -> Iterator[Piece]:
-    """The text, words and blocks in it. Of a `<choice>`, the editor's reading is taken."""
+    """The text, words and blocks in it. Of several readings, one is the text."""
+    name = name_of(element)
+    if name in ("choice", "app", "rdgGrp", "subst") and len(element):
+        for reading in _readings(element):  # The spaces between readings are only layout.
+            is_wrapper = name_of(reading) == "rdg"
+            yield from _pieces(reading) if is_wrapper else _child_pieces(reading)
+        return
     yield element.text or ""
     for child in element:
-        name = name_of(child)
-        if name == "choice" and len(child):
-            preferred = (each for each in child if name_of(each) in ("corr", "reg", "expan"))
-            yield from _pieces(next(preferred, child[0]))
-        elif _is_tiger_header(child):
-            pass
-        elif name in _BLOCKS or (_is_word(child) and not any(map(text_of, child.iterfind("{*}w")))):
-            yield child
-        elif name not in _NOT_TEXT:
-            yield "" if name not in _SPACES else _JOINED if child.get("break") == "no" else " "
-            yield from _pieces(child)
+        yield from _child_pieces(child)
         yield child.tail or ""
+
+
+def _child_pieces(child: Element) -> Iterator[Piece]:
+    name, parent = name_of(child), name_of(child.getparent())
+    if _is_tiger_header(child) or (name, parent) == ("am", "expan"):
+        return
+    if _is_block(child) or (_is_word(child) and not any(map(text_of, child.iterfind("{*}w")))):
+        yield child
+    elif name not in _NOT_TEXT or (name, parent) == ("del", "restore"):
+        yield "" if name not in _SPACES else _JOINED if child.get("break") == "no" else " "
+        yield from _pieces(child)
+
+
+def _is_block(element: Element) -> bool:
+    """`<seg>` is one where an utterance is wholly divided into them, as into paragraphs."""
+    if (name := name_of(element)) != "seg":
+        return name in _BLOCKS
+    parent = element.getparent()
+    return name_of(parent) == "u" and not f"{parent.text or ''}{element.tail or ''}".strip()
+
+
+def _readings(element: Element) -> list[Element]:
+    """The children that are the text: the editor's reading, or else the first."""
+    name = name_of(element)
+    if name == "subst":
+        return list(element)
+    if name == "choice":
+        return [next((e for e in element if name_of(e) in _EDITORS_READINGS), element[0])]
+    if "from" in element.attrib:  # Its lemma already stands in the text that it points to.
+        return []
+    lemmas = element.findall("{*}lem") or element.findall("{*}rdgGrp/{*}lem")
+    return (lemmas or list(element.iterchildren("{*}rdg", "{*}rdgGrp")))[:1]
 
 
 def _records(root: Element, context: Context) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from workbench.corpus.sentence import MAX_WORDS, Metadata, Sentence
+from workbench.corpus.spans import Span
 from workbench.formats import tokens
 from workbench.formats.conllu import annotate_rows
 from workbench.formats.conllu_columns import COLUMNS
@@ -92,7 +93,13 @@ def split_at_stops(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield found
 
 
-def sentence(rows: Sequence[Row], context: Context, metadata: Metadata, text: str = "") -> Sentence:
+def sentence(
+    rows: Sequence[Row],
+    context: Context,
+    metadata: Metadata,
+    text: str = "",
+    offsets: tuple[Span, ...] | None = None,
+) -> Sentence:
     """A spare column becomes a field: its one value, or else each word's between spaces."""
     words = [tokens.PENN_BRACKETS.get(row["FORM"].upper(), row["FORM"]) for row in rows]
     places = {row.get("ID", str(number)): str(number) for number, row in enumerate(rows, 1)}
@@ -118,4 +125,4 @@ def sentence(rows: Sequence[Row], context: Context, metadata: Metadata, text: st
     )
     context.describe_document(of_document)
     annotation = annotate_rows(table, [context.line] * len(rows), context)
-    return context.sentence(words, annotation, text, None, {**metadata, **own}, lemmas)
+    return context.sentence(words, annotation, text, None, {**metadata, **own}, lemmas, offsets)

@@ -44,7 +44,8 @@ def without_margins(pages: Sequence[Page]) -> list[PrintedLine]:
     apart = set(_set_apart(pages, size))
     at_height = Counter(line.baseline for line in lines)
     apart_at_height = Counter(line.baseline for line in apart)
-    marginal = {e for e in apart if 2 * apart_at_height[e.baseline] > at_height[e.baseline]}
+    worded = {line for line in apart if not _PAGE_NUMBER.fullmatch(line.text)}
+    marginal = {e for e in worded if 2 * apart_at_height[e.baseline] > at_height[e.baseline]}
     # Larger type is a heading, unless it is on every page, as a letterhead is.
     headings = {line for line in apart if SMALLER * line.size > size}
     repeats = Counter(line.text for line in headings)
@@ -113,9 +114,9 @@ def _changing_heads(
 ) -> Iterator[PrintedLine]:
     """Top lines at a height where one interrupts a sentence, or where several are in small type."""
     tops, heights = [], set()
-    for previous, page in itertools.pairwise([(), *pages]):
-        top, *below = sorted(page, key=lambda line: -line.baseline) or [None]
-        if top and top in lines and not _SENTENCE_END.search(top.text):
+    for previous, page in itertools.pairwise([(), *filter(None, pages)]):
+        top, *below = sorted(page, key=lambda line: -line.baseline)
+        if top in lines and not _SENTENCE_END.search(top.text):
             tops.append(top)
             body = [line for line in previous if line not in lines and line.size == size]
             is_unfinished = body and not _SENTENCE_END.search(body[-1].text)

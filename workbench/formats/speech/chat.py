@@ -14,7 +14,7 @@ from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, seco
 from workbench.formats.interface import Format
 from workbench.formats.limits import check_limit
 from workbench.formats.records import Line
-from workbench.formats.speech.word_classes import universal_tag
+from workbench.formats.speech.chat_morphology import word_analyses
 
 _SIGNATURE = re.compile(r"^@(?:UTF8|Begin|Participants:.*)$(?s:.*)^\*\w+:", re.MULTILINE)
 _TIER = re.compile(r"([*%@][^:\s][^:]{0,40}):\s*")
@@ -22,32 +22,52 @@ _FIELDS = {"%eng": TRANSLATION, "%xtra": TRANSLATION, "%gls": GLOSS}
 _LONGEST_TIER = 20_000  # characters
 _HEADERS = ("@Languages", "@Date", "@Location", "@Situation", "@Media", "@Types")
 _TERMINATOR = re.compile(r"\+[./\"!?+]+")
-# The marks of lengthening, pauses, stress and pitch inside a word.
-_PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^ˈˌ↑↓≠⌈⌉⌊⌋‡„]")
+# A stuttered segment between ↫, a breath, a linker of turns, and the number of an overlap; then
+# conversation analysis's marks of pitch, pace, loudness, voice and latching. Two of these marks
+# are Greek capitals, and are letters before another Greek one.
+_DELIVERY = re.compile(
+    r"↫[^↫\s]*↫|(?<!\S)[∙.][hH]+\b|\+[≈≋]|[⌈⌉⌊⌋]\d?|"
+    r"[ˈˌ↑↓≠‡„⇗↗→↘⇘∞≈≋≡∙∾↻⤇⤆⁎⁇°◉▁▔☺☻♋∬∮§∆∇⁑]|[ΫἩ](?![\u0370-\u03ff\u1f00-\u1fff])"
+)
+_PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^<>]")  # lengthening, a pause inside a word, and pace
+_CONTENT_WORDS = ("NOUN", "PROPN", "VERB", "ADJ")
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     tiers = _tiers(context.whole_text(lines), context)
     context.describe_document({n[1:].lower(): v for _, n, v in reversed(tiers) if n in _HEADERS})
-    transcript = _parsed(tiers, context)
+    # pylangacq gives no words for an utterance whose %mor tier does not fit, so it gets none.
+    transcript = _parsed([tier for tier in tiers if tier[1][0] != "%"], context)
     people: dict[str | None, Any] = {each.code: each for each in transcript.participants()}
-    numbers = (number for number, name, _ in tiers if name[0] == "*")
-    # An utterance whose %mor tier does not fit its words comes without them.
-    untagged = _parsed([tier for tier in tiers if tier[1][0] != "%"], context)
-    both = ((u for u in each.utterances() if u.participant) for each in (transcript, untagged))
-    for number, utterance, bare in zip(numbers, *both, strict=False):
+    utterances = (each for each in transcript.utterances() if each.participant)
+    for (number, dependent), utterance in zip(_dependent_tiers(tiers), utterances, strict=False):
         with context.sentence_at(number):
-            rows = list(map(_row, utterance.tokens or bare.tokens))
-            text = " ".join(row["FORM"] for row in rows if row["FORM"])
-            if any(map(str.isalnum, text)):
-                fields = _fields(utterance, people.get(utterance.participant))
-                yield word_rows.sentence(_with_clitics(rows, context), context, fields, text)
+            words = [word for token in utterance.tokens for word in _words(token.word)]
+            if any(map(_is_word, words)):
+                rows = _rows(words, dependent.get("%mor", ""), context)
+                fields = _fields(utterance, dependent, people.get(utterance.participant))
+                yield word_rows.sentence(rows, context, fields, " ".join(words))
+
+
+def _dependent_tiers(tiers: Iterable[tuple[int, str, str]]) -> list[tuple[int, dict[str, str]]]:
+    """Each utterance's line, and the values of the tiers below it by their names."""
+    utterances: list[tuple[int, dict[str, str]]] = []
+    for number, name, value in tiers:
+        if name[0] == "*":
+            utterances.append((number, {}))
+        elif name[0] == "%" and utterances:
+            dependent = utterances[-1][1]
+            dependent[name] = f"{dependent.get(name, '')} {value}"
+    return utterances
 
 
 def _parsed(tiers: Iterable[tuple[int, str, str]], context: Context) -> Any:
     import pylangacq
 
-    text = "".join(f"{name}:\t{value}\n" for _, name, value in tiers)
+    text = "".join(
+        f"{name}:\t{_DELIVERY.sub('', value) if name[0] == '*' else value}\n"
+        for _, name, value in tiers
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             return pylangacq.CHAT.from_strs([text], parallel=False, strict=False)
@@ -68,31 +88,46 @@ def _tiers(text: str, context: Context) -> list[tuple[int, str, str]]:
     return tiers
 
 
-def _row(token: Any) -> word_rows.Row:
-    word = _PROSODY.sub("", token.word)
-    if _TERMINATOR.fullmatch(word):
-        word = "..." if word == "+..." else "?" if "?" in word else "."
-    if word and not any(map(str.isalnum, word)):
-        return {"FORM": word, "XPOS": "PUNCT" if token.pos is not None else ""}
-    lemma = re.split("[-&=~]", token.mor or "")[0]
-    return {"FORM": word.replace("+", ""), "LEMMA": lemma, "XPOS": universal_tag(token.pos or "")}
+def _is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))
 
 
-def _with_clitics(rows: Sequence[word_rows.Row], context: Context) -> list[word_rows.Row]:
-    """“don't” as two words, as in a treebank. In %mor, a clitic is a row without a word."""
-    found: list[word_rows.Row] = []
-    for at, row in enumerate(rows):
-        word = row["FORM"]
-        is_contracted = context.language.is_english and re.search(r"\w['’]\w", word)
-        parts = context.tokenise(word) if is_contracted else word.split()
-        clitics = itertools.takewhile(lambda each: not each["FORM"], rows[at + 1 :])
-        analyses = itertools.chain([row], clitics, itertools.repeat({}))
-        found += ({**each, "FORM": part} for part, each in zip(parts, analyses, strict=False))
-    return found
+def _words(token: str) -> list[str]:
+    """As they are spelled. `=` joins words that were said without a break."""
+    if _TERMINATOR.fullmatch(token):
+        return ["..." if token == "+..." else "?" if "?" in token else "."]
+    return _PROSODY.sub("", token).replace("+", "").replace("=", " ").split()
 
 
-def _fields(utterance: Any, person: Any) -> dict[str, str]:
-    tiers = {n: v for n, v in utterance.tiers.items() if n[0] == "%" and n not in ("%gra", "%wor")}
+def _rows(words: Sequence[str], morphology: str, context: Context) -> list[word_rows.Row]:
+    analyses = word_analyses(morphology, context.language.is_english)
+    if analyses and len(analyses) != sum(map(_is_word, words)):
+        context.warn(context.line, "the %mor tier does not fit the words, so they are untagged")
+        analyses = []
+    remaining = iter(analyses)
+    rows: list[word_rows.Row] = []
+    for word in words:
+        if _is_word(word):
+            rows += _with_clitics(word, next(remaining, []), context)
+        else:
+            rows.append({"FORM": word, "UPOS": "PUNCT" if analyses else ""})
+    return rows
+
+
+def _with_clitics(
+    word: str, analyses: Sequence[word_rows.Row], context: Context
+) -> Iterator[word_rows.Row]:
+    """“don't” as two words, as in a treebank. A word that stays whole has its host's analysis."""
+    may_split = len(analyses) > 1 or re.search(r"\w['’]\w", word)
+    parts = context.tokenise(word) if may_split else [word]
+    if len(parts) == 1:
+        analyses = [each for each in analyses if each["UPOS"] in _CONTENT_WORDS] or analyses
+    for part, analysis in zip(parts, itertools.chain(analyses, itertools.repeat({})), strict=False):
+        yield {**analysis, "FORM": part}
+
+
+def _fields(utterance: Any, dependent: dict[str, str], person: Any) -> dict[str, str]:
+    tiers = {name: value for name, value in dependent.items() if name not in ("%gra", "%wor")}
     found = {_FIELDS.get(name, name[1:]): value for name, value in tiers.items()}
     found[SPEAKER] = utterance.participant
     if person:

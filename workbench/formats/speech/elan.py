@@ -27,7 +27,7 @@ _ROLES = {
 }
 
 
-class _Annotation(NamedTuple):
+class TimedText(NamedTuple):
     start: int
     end: int
     line: int
@@ -36,12 +36,12 @@ class _Annotation(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Tier:
+class Tier:
     name: str
     type: str
     parent: str
     participant: str
-    annotations: list[_Annotation] = field(default_factory=list)
+    annotations: list[TimedText] = field(default_factory=list)
 
     @property
     def kind(self) -> str:
@@ -63,18 +63,23 @@ class _Tier:
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    tiers = _tiers(parse_xml(context.whole_text(lines), context.file))
+    return tier_sentences(_tiers(parse_xml(context.whole_text(lines), context.file)), context)
+
+
+def tier_sentences(tiers: Mapping[str, Tier], context: Context) -> Iterator[Sentence]:
     texts = _text_tiers(tiers, context)
     beside = _beside(texts, tiers)
     spoken = ((each, tier) for tier in texts for each in tier.annotations)
     for each, tier in sorted(spoken, key=lambda pair: pair[0].start):
-        speaker = tier.participant or tier.name.partition("@")[2] or tier.name * (len(texts) > 1)
+        speaker = tier.participant or tier.name.partition("@")[2]
+        if not speaker and len(texts) > 1:
+            speaker = tier.name
         found = {name: " ".join(values) for name, values in beside[each.ids[0]].items()}
         found |= {SPEAKER: speaker, "start": seconds(each.start), "end": seconds(each.end)}
         yield from context.sentences(each.line, each.text, tidy(found.items()))
 
 
-def _tiers(root: Element) -> dict[str, _Tier]:
+def _tiers(root: Element) -> dict[str, Tier]:
     """Those that have annotations, by name."""
     times, time = {}, 0
     for slot in root.iter("TIME_SLOT"):  # One without a time lies after the one before it.
@@ -85,7 +90,7 @@ def _tiers(root: Element) -> dict[str, _Tier]:
     tiers = {}
     for element in root.iter("TIER"):
         keys = ("TIER_ID", "LINGUISTIC_TYPE_REF", "PARENT_REF", "PARTICIPANT")
-        tier = _Tier(*(element.get(key, "") for key in keys))
+        tier = Tier(*(element.get(key, "") for key in keys))
         for each in element.iter(*kinds):
             ids, aligned = [each.get("ANNOTATION_ID", "")], each
             while aligned.get("ANNOTATION_REF") in elements and len(ids) < 20:
@@ -93,13 +98,13 @@ def _tiers(root: Element) -> dict[str, _Tier]:
                 aligned = elements[ids[-1]]
             start, end = (times.get(aligned.get(f"TIME_SLOT_REF{n}"), 0) for n in (1, 2))
             if text := text_of(each):
-                tier.annotations.append(_Annotation(start, end, each.sourceline, text, (*ids,)))
+                tier.annotations.append(TimedText(start, end, each.sourceline, text, (*ids,)))
         tier.annotations.sort(key=lambda each: each.start)
         tiers[tier.name] = tier
     return tiers
 
 
-def _ancestors(tier: _Tier, tiers: Mapping[str, _Tier]) -> list[_Tier]:
+def _ancestors(tier: Tier, tiers: Mapping[str, Tier]) -> list[Tier]:
     """The tier itself, then its parent and so on."""
     found = [tier]
     while (parent := tiers.get(found[-1].parent)) and parent not in found:
@@ -107,7 +112,7 @@ def _ancestors(tier: _Tier, tiers: Mapping[str, _Tier]) -> list[_Tier]:
     return found
 
 
-def _text_tiers(tiers: Mapping[str, _Tier], context: Context) -> list[_Tier]:
+def _text_tiers(tiers: Mapping[str, Tier], context: Context) -> list[Tier]:
     """Those that were chosen, or else one for each speaker."""
     filled = [tier for tier in tiers.values() if tier.words]
     possible = list(dict.fromkeys([*(tier.kind for tier in filled), *(t.name for t in filled)]))
@@ -120,7 +125,7 @@ def _text_tiers(tiers: Mapping[str, _Tier], context: Context) -> list[_Tier]:
     if not rivals:
         return []
     best = max(rivals, key=lambda tier: tier.words)
-    texts: list[_Tier] = []
+    texts: list[Tier] = []
     for tier in rivals:
         is_speech = tier.type == best.type or tier.role == _TEXT or tier.participant
         if is_speech and not any(_is_parallel(tier, other) for other in texts):
@@ -133,7 +138,7 @@ def _text_tiers(tiers: Mapping[str, _Tier], context: Context) -> list[_Tier]:
     return texts
 
 
-def _is_parallel(tier: _Tier, other: _Tier) -> bool:
+def _is_parallel(tier: Tier, other: Tier) -> bool:
     """Whether it is another version of the same speech, by its participant or by its times."""
     if tier.participant and other.participant:
         return tier.participant == other.participant
@@ -141,11 +146,11 @@ def _is_parallel(tier: _Tier, other: _Tier) -> bool:
     return 2 * sum((e.start, e.end) in times for e in tier.annotations) > len(tier.annotations)
 
 
-def _beside(texts: Sequence[_Tier], tiers: Mapping[str, _Tier]) -> dict[str, dict[str, list[str]]]:
+def _beside(texts: Sequence[Tier], tiers: Mapping[str, Tier]) -> dict[str, dict[str, list[str]]]:
     """For each annotation of the text, the values of the other tiers by their fields' names."""
     found: dict[str, dict[str, list[str]]] = defaultdict(dict)
     text_ids = {each.ids[0] for tier in texts for each in tier.annotations}
-    names: dict[tuple[str, _Tier | None], _Tier] = {}
+    names: dict[tuple[str, Tier | None], Tier] = {}
     for tier in (tier for tier in tiers.values() if tier not in texts):
         family = [t for t in texts if _ancestors(t, tiers)[-1] is _ancestors(tier, tiers)[-1]]
         owners = family or [t for t in texts if tier.participant in ("", t.participant)]
@@ -159,7 +164,7 @@ def _beside(texts: Sequence[_Tier], tiers: Mapping[str, _Tier]) -> dict[str, dic
     return found
 
 
-def _during(annotation: _Annotation, timed: Sequence[_Annotation]) -> str:
+def _during(annotation: TimedText, timed: Sequence[TimedText]) -> str:
     """The id of the one of `timed` in which the annotation's middle lies, if any."""
     middle = (annotation.start + annotation.end) / 2
     at = bisect.bisect_right(timed, middle, key=lambda each: each.start) - 1

@@ -22,6 +22,8 @@ _FIELDS = {
     "end": ("elanend",),
 }
 _SAMPLE = 500
+_TITLE = "text id"  # stands for an \id that opens a text; no marker has a space
+_ANALYSES = ("ps", "p", *_FIELDS[TRANSLATION], *_FIELDS[GLOSS], *_FIELDS["morphemes"])
 
 Field = tuple[int, str, str]  # its line, marker and value
 
@@ -41,11 +43,13 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     usual = (m for m in markers if markers.count(m) >= max(2, markers.count(text)) or m == text)
     opener = "ref" if "ref" in markers else next(usual)
     ids = Counter[str]()
-    for record in _records(itertools.chain(start, fields), opener, text):
+    for record in _records(
+        _with_titles(itertools.chain(start, fields), opener, text), opener, text
+    ):
         values: dict[str, str] = {}
         for _, marker, value in record:
             values[marker] = one_line(f"{values.get(marker, '')} {value}")
-        if (name := values.pop("id", None)) is not None:
+        if (name := values.pop(_TITLE, None)) is not None:
             ids[name] += 1
             context.start_document(name if ids[name] == 1 else "")
         if text in values:
@@ -79,11 +83,27 @@ def _text_marker(sample: Sequence[Field], context: Context) -> str:
     return taken
 
 
+def _with_titles(fields: Iterable[Field], opener: str, text: str) -> Iterator[Field]:
+    """`\\id` opens a text, unless it stands among a record's lines, as the ids of morphemes do."""
+    in_record = has_titles = False
+    previous_line = 0
+    for field, following in itertools.pairwise(itertools.chain(fields, [(0, "", "")])):
+        number, marker, value = field
+        if marker == "id" and number > 0:
+            closes_block = abs(following[0]) != number + 1
+            is_attached = number == previous_line + 1 and (closes_block or not has_titles)
+            if not in_record or not (is_attached or following[1] in _ANALYSES):
+                marker, in_record, has_titles = _TITLE, False, True
+        in_record = in_record or marker in (opener, text)
+        previous_line = abs(number)
+        yield number, marker, value
+
+
 def _records(fields: Iterable[Field], opener: str, text: str) -> Iterator[list[Field]]:
     """Interlinear lines wrap, so where the text opens a record, only a translation ends one."""
     record: list[Field] = []
     for number, marker, value in fields:
-        opens = number > 0 and marker in (opener, "id")
+        opens = number > 0 and marker in (opener, _TITLE)
         if opens and marker == text and record and record[-1][1] in _FIELDS[GLOSS] + ("ps", "p"):
             last = next((value for _, m, value in reversed(record) if m == text), ".")
             opens = not last.rstrip()[-1:].isalnum() or value[:1].isupper()

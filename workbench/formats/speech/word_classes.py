@@ -7,19 +7,21 @@ _UNIVERSAL = {
     for universal, names in {
         "NOUN": "n noun",
         "PROPN": "nprop n:prop pn propn",
-        "VERB": "v verb vi vt vd part ptcp",
-        "AUX": "aux cop mod",
+        "VERB": "v verb vi vt vd ptcp",
+        "AUX": "aux cop mod v:aux v:cop",
         "ADJ": "adj",
         "ADV": "adv neg",
         "DET": "det art dem qn quant poss def indf",
         "PRON": "pro pron pers",
         "NUM": "num cardnum det:num",
         "ADP": "prep post postp adp",
-        "CCONJ": "coord conn coordconn cconj",
+        "CCONJ": "coord conn coordconn cconj conj:coo",
         "SCONJ": "conj comp subordconn sconj",
-        "PART": "inf prt",
-        "INTJ": "co interj intj on",
-        "PUNCT": "punct cm",
+        "PART": "inf prt part ptl sfp",
+        "INTJ": "co interj intj on fil",
+        "PUNCT": "punct",
+        "SYM": "sym",
+        "X": "x",
     }.items()
     for theirs in names.split()
 }
