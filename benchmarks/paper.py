@@ -37,11 +37,12 @@ def main() -> None:
         for table in (exhibit for exhibit in exhibits if isinstance(exhibit, Table)):
             print(table.title, to_text(table), table.caption, sep="\n", end="\n\n", flush=True)
         if options.output:
+            from workbench.reporting.report_folder import ReportFolder
             from workbench.ui.runs.report import write_report
             from workbench.ui.shell.application import application
 
             application(offscreen=True)
-            finish(write_report(options.output / str(size), title, {title: exhibits}))
+            finish(write_report(ReportFolder(options.output / str(size)), title, {title: exhibits}))
 
 
 if __name__ == "__main__":

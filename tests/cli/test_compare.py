@@ -36,7 +36,7 @@ def test_it_writes_every_table_and_figure_with_one_page(
     assert (done.returncode, done.stdout.strip()) == (0, str(folder / "report.html"))
     page = (folder / "report.html").read_text("utf-8")
     assert "<h1>R&amp;D: " in page
-    files = {path.name for path in folder.iterdir()} - {"report.html"}
+    files = {path.name for path in folder.iterdir()} - {"report.html", ".hypertag-report.json"}
     assert set(re.findall(r'href="([^#"]+)"', page)) == files
     for kind, numbers, suffixes in (
         ("table", range(1, 11), {"csv", "tex"}),

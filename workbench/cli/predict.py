@@ -88,7 +88,8 @@ def predict(
             experiment.measures,
             counts=experiment.counts,
         )
-        page = write(report, TITLE, report_sections([(run, experiment)]), figure_width)
+        sections = report_sections([(run, experiment)])
+        page = write(report, TITLE, sections, figure_width, inputs=[file])
         console.inform(f"The report is in {page}")
 
 

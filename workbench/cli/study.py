@@ -25,8 +25,8 @@ def study(
     with Project(project, writable=False) as opened:
         saved = find_study(opened, name)
         hits = console.run(search_project(opened, saved.query, saved.subcorpus))
-        page = report.write(output, name, study_report(opened, hits, saved))
-        console.run(save(output / TIDY_FILE, tidy_texts(hits), len(hits)))
+        tidy = {TIDY_FILE: lambda path: save(path, tidy_texts(hits), len(hits))}
+        page = report.write(output, name, study_report(opened, hits, saved), attachments=tidy)
     print(page)
 
 

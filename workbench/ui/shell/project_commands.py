@@ -121,8 +121,11 @@ class ProjectCommands(QObject):
 
     def _save_as(self) -> None:
         project = self._window.session.project
-        if path := ask_to_save(self._window, "Save the project as", _KINDS, project.path.stem):
+        if path := self._ask_for_new_file("Save the project as", project.path.stem):
             self._move(partial(project.save_as, path))
+
+    def _ask_for_new_file(self, title: str, name: str) -> Path | None:
+        return ask_to_save(self._window, title, _KINDS, name, replaces=False)
 
     def _move(self, work: Callable[[], None]) -> None:
         def done(_: None) -> None:
@@ -135,7 +138,7 @@ class ProjectCommands(QObject):
 
     def _create(self) -> None:
         language = ask_language(self._window)
-        if language and (path := ask_to_save(self._window, "New project", _KINDS, "corpus")):
+        if language and (path := self._ask_for_new_file("New project", "corpus")):
             self.open(path, partial(Project.create, language=language))
 
     def _ask_to_open(self) -> None:

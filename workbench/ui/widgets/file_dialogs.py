@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.ui.preferences import preferences
+from workbench.ui.widgets.controls import confirmed
 
 _OPENED, _SAVED = "last folder", "last saving folder"
 
@@ -21,15 +22,26 @@ def ask_to_open(
     return _ask(dialog)
 
 
-def ask_to_save(parent: QWidget, title: str, kinds: Mapping[str, str], name: str) -> Path | None:
-    """`kinds` gives one suffix for each kind. It is added if the user types none."""
+def ask_to_save(
+    parent: QWidget, title: str, kinds: Mapping[str, str], name: str, replaces: bool = True
+) -> Path | None:
+    """`kinds` gives one suffix for each kind. It is added if the user types none.
+
+    The user has agreed to replace a file of that name, unless the caller never `replaces` one.
+    """
     dialog = _dialog(parent, title, kinds, _SAVED)
     suffixes = dict(zip(dialog.nameFilters(), kinds.values(), strict=True))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.selectFile(re.sub(r"\W+", "-", name).strip("-").lower())
-    return next(iter(_ask(dialog)), None)
+    path = next(iter(_ask(dialog)), None)
+    if path is None or path.suffix[1:2].isalpha():  # “draft 1.2” has no suffix.
+        return path
+    # Qt's own default suffix is added after a system's dialog has asked about the bare name.
+    suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds.values())))
+    path = path.with_name(path.name + suffix)
+    question = f"{path.name} exists already. Replace it?"
+    return None if replaces and path.exists() and not confirmed(parent, title, question) else path
 
 
 def ask_for_folder(parent: QWidget, title: str) -> Path | None:
