@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
@@ -55,7 +55,12 @@ class Marking(Panel):
         self.commands = self._declare_commands()
         self._connect()
         self.view.body.addWidget(self.notice)
-        self.view.top.add_tools(self.labels, icon_button(self._make_rule), icon_button(self._flag))
+        tools = self.labels, icon_button(self._make_rule), icon_button(self._flag)
+        self.view.top.add_tools(*tools)
+        # With the focus, a tool would take the arrows while H and Enter still marked the sentence.
+        # Each has a key or a menu entry.
+        for tool in tools:
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._buttons = [
             button(c, f"{c.iconText()}  ({c.shortcut().toString()})") for c in self._quick
         ]

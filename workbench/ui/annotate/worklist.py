@@ -92,10 +92,13 @@ class Worklist(Panel):
             self.search.textChanged,
         ):
             changed.connect(lambda: self._sift(go_to_first=True))
-        # The annotator's keys go on working after a click here.
+        # The annotator's keys go on working after a click or a choice here.
+        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for control in self.search, self.list, *self._boxes:
+            leave = action(control, "Back to the sentence", self.sentence_opened.emit, "Esc")
+            leave.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # not in an open box
         for box in self._boxes:
             box.activated.connect(lambda: self.sentence_opened.emit())
-        self.list.clicked.connect(lambda: self.sentence_opened.emit())
         self.search.returnPressed.connect(self.sentence_opened)
         self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
         self.list.row_opened.connect(self.sentence_opened)

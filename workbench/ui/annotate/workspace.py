@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLabel, QTabWidget
 
 from workbench.ui.annotate.annotator import Annotator
 from workbench.ui.annotate.colleagues_panel import ColleaguesPanel
@@ -29,7 +30,12 @@ class AnnotateWorkspace(Workspace):
             self.tabs.addTab(panel, title)
         self.tabs.currentChanged.connect(self._pass_focus)
         self.setLayout(column(self.tabs))
+        # Qt gives the focus to the nearest ancestor that takes it, so a click on anything but a
+        # text field or a table returns the keys to the sentence.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.focus_target = self.annotator
+        for text in self.annotator.findChildren(QLabel):
+            text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def commands(self) -> Sequence[QAction | None]:
         return [*self.annotator.commands, None, self.colleagues.import_action]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 from shiboken6 import isValid
 
 from workbench.store.project import Project
@@ -175,8 +175,18 @@ class MainWindow(QMainWindow):
         menus = {title: self.menuBar().addMenu(title) for title in contents}
         for title, menu in menus.items():
             _fill(menu, contents[title])
+            menu.aboutToHide.connect(self._leave_menu_bar, Qt.ConnectionType.QueuedConnection)
         self._workspace_menu = menus.pop("")
         return list(menus.values())
+
+    def _leave_menu_bar(self) -> None:
+        """Esc closes a menu, but Qt would keep the keys in the bar until a second Esc."""
+        bar = self.menuBar()
+        if self.focusWidget() is bar and QApplication.activePopupWidget() is None:
+            plain = Qt.KeyboardModifier.NoModifier
+            QApplication.sendEvent(bar, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Escape, plain))
+            if self.focusWidget() is bar:  # Qt hands the keys back only in an active window.
+                (self.workspaces.current or self).setFocus()
 
     def _show(self, title: str, sections: help.Source) -> None:
         help.Sheet(self, title, sections()).show()

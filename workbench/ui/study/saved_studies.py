@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
@@ -25,6 +25,7 @@ class SavedStudies(QPushButton):
         self.save_action = action(
             owner, "&Save study…", self._ask_name, "Ctrl+S", "content-save-outline"
         )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMenu(QMenu(self))
         self.menu().aboutToShow.connect(self._list)
         self.further_actions: list[QAction] = []

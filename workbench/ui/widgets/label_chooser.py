@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
 
 from workbench.corpus.labels import COLOURS, Label, check_labels, new_label
@@ -36,6 +37,7 @@ class LabelChooser(QPushButton):
         self.setAccessibleName("Labels shown")
         self.setToolTip(tooltip("Which constituents are shown, and worked on in Annotate"))
         self.setFlat(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         session.changed.connect(self._follow)
         self._offer()
 
