@@ -95,6 +95,8 @@ def _list(report: "Report", left_out: tuple[str, ...]) -> None:
         print(f"Read as: {'; '.join(formats)}")
     if report.fields:
         print(f"Fields: {', '.join(report.fields)}")
+    if report.renaming:
+        print(report.renaming)
     for guess in report.guesses.values():
         if len(guess.possible) > 1 and guess.choice in ("text_in", "sheet"):
             option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)

@@ -1,5 +1,13 @@
 """Numbers and users' texts, as messages and labels give them."""
 
+from collections.abc import Sequence
+
+
+def some_of(names: Sequence[str], most: int = 3) -> str:
+    """The first few in quotes, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(f"“{name}”" for name in names[:most]) + more
+
 
 def counted(count: int, noun: str = "sentence") -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

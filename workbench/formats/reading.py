@@ -23,7 +23,7 @@ from workbench.formats.tables import workbook
 Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
 
-Detected: TypeAlias = Callable[[str], object]
+Detected: TypeAlias = Callable[[Input, str], object]
 Warn: TypeAlias = Callable[[Problem], object]
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 50_000
@@ -46,12 +46,13 @@ def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:
         yield from (item for item in batch() if not isinstance(item, Guess))
 
 
-def batches(source: Input, tagset: Tagset, detected: Detected = id) -> Iterator[Batch]:
-    """The input in batches. Text is tokenised when its batch is called; `detected` gets the format.
+def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> Iterator[Batch]:
+    """The input in batches. Text is tokenised when its batch is called.
 
+    `detected` gets the input, or each member of an archive, and its format, before its batches.
     An unreadable input raises, unless it merely lay in a folder.
     """
-    reader = _Reader(tagset, detected)
+    reader = _Reader(tagset, detected or (lambda source, format: None))
     if source.text is not None:
         context = Context(source, tagset)
         lines = decoding.text_lines(encodable(source.text), context)
@@ -134,7 +135,7 @@ class _Reader:
             start, archives.open_zip(file, source.name).namelist() if is_zip else ()
         )
         if format and (read_file := FORMATS[format].read_file):
-            self._detected(format)
+            self._detected(source, format)
             file.seek(0)
             yield from _in_batches(context.interleave(read_file(file, context)))
             return
@@ -147,7 +148,7 @@ class _Reader:
 
     def of_lines(self, source: Input, lines: Iterator[Line], context: Context) -> Iterator[Batch]:
         format, lines = _with_format(source, lines, context)
-        self._detected(format)
+        self._detected(source, format)
         if cut := FORMATS[format].cut:
             for chunk in cut(lines, context):
                 notes = context.take_notes()

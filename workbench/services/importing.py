@@ -1,12 +1,14 @@
 """Bringing files into a project: a preview of what they hold, and the import itself."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import itertools
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.core.wording import some_of
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tokens import tokens_of
 from workbench.formats.context import UNANNOTATED
@@ -16,8 +18,10 @@ from workbench.formats.records import Guess, Problem
 from workbench.formats.registry import FORMATS
 from workbench.formats.span_fields import has_spans
 from workbench.languages import get_language
+from workbench.services.document_matching import COMPARED, DocumentMatcher
 from workbench.services.language import project_language
 from workbench.store.changes import Topic
+from workbench.store.documents import SOURCE_PATH
 from workbench.store.project import Project
 from workbench.store.schema import OWN
 
@@ -64,6 +68,7 @@ class Report:
     examples: dict[str, list[Sentence]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     lost: int = 0
+    renamed: list[str] = field(default_factory=list)  # documents whose own name was taken
     fields: dict[str, str] = field(default_factory=dict)  # a value of each of the first ones
     guesses: dict[str, Guess] = field(default_factory=dict)  # by the choice that overrules each
     unmapped: Counter[str] = field(default_factory=Counter)
@@ -79,6 +84,11 @@ class Report:
         order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, IMPORTED, COMPLETED, REPEATED)
         return [group for group in order if self.counts[group]]
 
+    @property
+    def renaming(self) -> str:
+        """What to tell the user of `renamed`, if anything."""
+        return f"Named apart from other documents: {some_of(self.renamed)}" if self.renamed else ""
+
     def to_add(self, duplicates: Duplicates) -> int:
         return self.counts[ALL] - sum(self.counts[group] for group in duplicates.groups)
 
@@ -90,6 +100,7 @@ class Report:
         if len(self.fields) < _LISTED_CHOICES:
             self.fields.update(sentence.metadata)
             self.fields.update(sentence.document_metadata)
+            self.fields.pop(SOURCE_PATH, None)
         kind = sentence.annotation.kind.value if sentence.annotation else UNANNOTATED
         for group in filter(None, (ALL, kind, duplicate)):
             self.counts[group] += 1
@@ -123,14 +134,15 @@ class Import:
         self._project, self._inputs = project, inputs
         self._words: set[int] = set()
         self._ids: dict[int, list[int]] = {}  # of the project's sentences, by identity
+        self._met = Counter[int]()  # how often the present file has had each identity
         self._completions: dict[int, Annotation] = {}  # the files' analyses, by the id they add to
 
     def preview(self) -> Steps[Report]:
         """A file that cannot be read is reported, and stops nothing."""
-        yield from self._index_project()
+        documents = yield from self._index_project()
         for source in self._inputs:
             try:
-                for count, _ in enumerate(self._read(source)):
+                for count, _ in enumerate(self._read(source, documents)):
                     if count % 500 == 0:
                         yield Progress(f"Read {self.report.counts[ALL]:,} sentences")
             except WorkbenchError as error:
@@ -140,9 +152,9 @@ class Import:
 
     def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
         """Add every sentence that can be read or, on an error or a stop, none."""
-        yield from self._index_project()
+        documents = yield from self._index_project(duplicates is Duplicates.NONE)
         unwanted = duplicates.groups
-        read = (pair for source in self._inputs for pair in self._read(source))
+        read = (pair for source in self._inputs for pair in self._read(source, documents))
         wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
         self.added = yield from self._project.sentences.add(wanted)
         if self.report.to_complete(duplicates):
@@ -151,48 +163,65 @@ class Import:
             self.report.note(require_empty_treebank(self._inputs, self.report.problems))
         return self.report
 
-    def _index_project(self) -> Steps[None]:
+    def _index_project(self, keeps_copies: bool = False) -> Steps[DocumentMatcher]:
         """Learns which sentences the project has, and how its checked ones are split."""
         self._inputs = in_language(self._inputs, (yield from project_language(self._project)))
-        sentences = self._project.sentences
+        sentences, wordings = self._project.sentences, defaultdict[str, list[int]](list)
         for count, sentence in enumerate(sentences.each(sentences.catalogue.ids.tolist())):
             self._words.add(hash(wording := _wording(sentence)))
+            wordings[sentence.document].append(hash(wording))
             for identity in _identities(wording, sentence):
                 self._ids.setdefault(identity, []).append(sentence.id or 0)
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
+        documents = DocumentMatcher(self._project, dict(wordings), self.report.note, keeps_copies)
+        self.report.renamed = documents.renamed
+        return documents
 
-    def _read(self, source: Input) -> Iterator[tuple[Sentence, str]]:
-        """Each sentence, with its group of duplicates if it has one."""
-        file, titles = FileReport(source), dict[str, None]()
-        self.report.files.append(file)
+    def _read(self, source: Input, documents: DocumentMatcher) -> Iterator[tuple[Sentence, str]]:
+        """Each sentence in its document, with its group of duplicates if it has one."""
         is_english = get_language(self._project.language).is_english
+        for file, read in itertools.groupby(self._sentences(source), key=lambda pair: pair[0]):
+            self._met.clear()
+            for given, wording, wordings in _looking_ahead(sentence for _, sentence in read):
+                sentence = documents.place(
+                    file, given if is_english else _in_any_order(given), wordings
+                )
+                duplicate = self._known_as(sentence, _identities(wording, sentence)[-1])
+                duplicate = duplicate or REPEATED * (hash(wording) in self._words)
+                self._words.add(hash(wording))
+                self.report.count(sentence, duplicate)
+                yield sentence, duplicate
 
-        def detected(format: str) -> None:
-            titles[FORMATS[format].title] = None  # An archive may hold several.
-            file.format = ", ".join(titles)
+    def _sentences(self, source: Input) -> Iterator[tuple[Input, Sentence]]:
+        """Each with its file, which is the source or, of an archive, a member."""
+        summary, titles, file = FileReport(source), dict[str, None](), source
+        self.report.files.append(summary)
+
+        def detected(member: Input, format: str) -> None:
+            nonlocal file
+            file, titles[FORMATS[format].title] = member, None
+            summary.format = ", ".join(titles)
 
         for batch in batches(source, self._project.tagset, detected):
             for item in batch():
                 if isinstance(item, Problem):
                     self.report.note(item)
-                    continue
-                if isinstance(item, Guess):
+                elif isinstance(item, Guess):
                     self.report.note_guess(item)
-                    continue
-                item = item if is_english else _in_any_order(item)
-                wording = _wording(item)
-                duplicate = self._known_as(item, _identities(wording, item)[-1])
-                duplicate = duplicate or REPEATED * (hash(wording) in self._words)
-                self._words.add(hash(wording))
-                self.report.count(item, duplicate)
-                yield item, duplicate
+                else:
+                    yield file, item
 
     def _known_as(self, sentence: Sentence, identity: int) -> str:
         """`IMPORTED` or `COMPLETED` if the project has the sentence, or else nothing."""
         ids, given = self._ids.get(identity, []), sentence.annotation
+        if not ids:
+            return ""
+        self._met[identity] += 1
+        if self._met[identity] > len(ids):  # The file has gained another “Yes.”
+            return ""
         if given is None or not has_spans(given):
-            return IMPORTED if ids else ""
+            return IMPORTED
         for number in sorted(ids, key=self._completions.__contains__):  # A sentence may recur.
             own = self._project.sentences[number].annotation
             if own and (both := _with_labels_of(given, own)):
@@ -211,6 +240,17 @@ class Import:
                 if each.id and (own := each.annotation)
             ]
             sentences.store_annotations(OWN, completed)
+
+
+def _looking_ahead(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, str, list[int]]]:
+    """Each with its wording, and the hashes of its document's, up to `COMPARED` sentences on."""
+    waiting, hashes = deque[tuple[Sentence, str, list[int]]](), defaultdict[str, list[int]](list)
+    for sentence in sentences:
+        hashes[sentence.document].append(hash(wording := _wording(sentence)))
+        waiting.append((sentence, wording, hashes[sentence.document]))
+        if len(waiting) > COMPARED:
+            yield waiting.popleft()
+    yield from waiting
 
 
 def _with_labels_of(given: Annotation, own: Annotation) -> Annotation | None:

@@ -121,7 +121,8 @@ class ImportDialog(QDialog):
         self.guesses.show_report(report)
         formats = dict.fromkeys(file.format for file in report.files if file.sentences)
         fields = [f"Fields: {', '.join(list(report.fields)[:12])}"] if report.fields else []
-        self._status.setText(" · ".join([counted(report.counts[ALL]), *formats, *fields]))
+        parts = [counted(report.counts[ALL]), *formats, *fields, report.renaming]
+        self._status.setText(" · ".join(filter(None, parts)))
         if report.groups or report.problems:
             self._body.fill()
         else:

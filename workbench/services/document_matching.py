@@ -1,0 +1,159 @@
+"""Which of a project's documents an imported sentence belongs to.
+
+Different files are different documents, even if they have one name. A file that was imported before
+is known by its path or, once it has been moved, by its sentences.
+"""
+
+import itertools
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.corpus.folding import fold
+from workbench.corpus.sentence import Metadata, Sentence
+from workbench.formats.fields import normalised
+from workbench.formats.inputs import Input, encodable
+from workbench.formats.records import Problem
+from workbench.store.documents import SOURCE_PATH
+from workbench.store.project import Project
+
+COMPARED = 2_000
+"""How many of a document's first sentences are compared."""
+
+_BEYOND_CHANCE = 5  # Different texts, such as answers to one question, may share fewer sentences.
+_NEARLY_ALL = 0.8
+_NUMBER = re.compile(r" \(\d+\)$")
+
+
+class DocumentMatcher:
+    """It serves one import. `wordings` has a hash for each sentence of each stored document.
+
+    With `keeps_copies`, a copy of a file that is still in its place is a document of its own.
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        wordings: Mapping[str, Sequence[int]],
+        warn: Callable[[Problem], object],
+        keeps_copies: bool = False,
+    ) -> None:
+        self.renamed: list[str] = []  # the names that were given in place of one that was taken
+        self._wordings, self._warn, self._keeps_copies = wordings, warn, keeps_copies
+        self._folder = project.path.absolute().parent
+        self._stored_paths = project.documents.source_paths()
+        self._stored_fields = project.documents.metadata(self._stored_paths)
+        self._namesakes = defaultdict[str, list[str]](list)
+        for name in wordings:
+            self._namesakes[_bare(name)].append(name)
+        self._taken = set(map(normalised, wordings))
+        self._claimed = set[str]()
+        self._names: dict[tuple[str, str], str] = {}  # by the file and the name that it gives
+        self._fields: dict[str, dict[str, str]] = {}
+        self._warned = set[tuple[str, str]]()
+
+    def place(self, source: Input, sentence: Sentence, wordings: Sequence[int]) -> Sentence:
+        """The sentence in its document. `wordings` are those of the file's document, so far.
+
+        A document keeps the first value of a field. Where a file gives a new document a second
+        value, that one becomes the sentence's own.
+        """
+        if (name := self._names.get(key := (source.name, sentence.document))) is None:
+            name = self._names[key] = self._name(source, normalised(sentence.document), wordings)
+        stored, fields = self._stored_fields.get(name, {}), self._fields[name]
+        own = {}
+        for field, value in sentence.document_metadata.items():
+            if fields.setdefault(field, value) == value:
+                continue
+            if field not in stored:
+                own[field] = value
+            elif (name, field) not in self._warned and field not in source.folder_fields:
+                self._warned.add((name, field))
+                message = f"“{name}” keeps its {field} “{stored[field]}”, though the file says "
+                self._warn(Problem(source.name, 0, f"{message}“{value}”; change it in Study"))
+        metadata: Metadata = {**own, **sentence.metadata} if own else sentence.metadata
+        return replace(sentence, document=name, metadata=metadata, document_metadata=fields)
+
+    def _name(self, source: Input, given: str, wordings: Sequence[int]) -> str:
+        path, new = self._path(source), set(wordings)
+        # A document that its file names, as an export does, can come back in any file.
+        travels = not source.path or not given.startswith(normalised(source.document))
+        namesakes = sorted(
+            self._namesakes.get(_bare(given), ()),
+            key=lambda name: (self._stored_paths.get(name) != path, name != given),
+        )
+        for name in namesakes:
+            is_free = travels or name not in self._claimed
+            if is_free and self._is_same(name, source, new, travels):
+                break
+        else:
+            name = next(
+                each
+                for each in _names(given, source)
+                # A deleted document leaves its fields behind, which another file must not get.
+                if each not in self._taken and (self._stored_paths.get(each) or path) == path
+            )
+            if name != given:
+                self.renamed.append(name)
+        self._taken.add(name)
+        self._claimed.add(name)
+        self._fields.setdefault(name, {**self._stored_fields.get(name, {}), SOURCE_PATH: path})
+        if travels and name in self._wordings:
+            self._fields[name].pop(SOURCE_PATH, None)
+        return name
+
+    def _is_same(self, name: str, source: Input, new: set[int], travels: bool) -> bool:
+        old, old_path = set(self._wordings[name]), self._stored_paths.get(name, "")
+        path = self._path(source)
+        shared, fewer = len(old & new), min(len(old), len(new))
+        if path and path == old_path:  # It may have been edited, but not replaced by another text.
+            return 2 * shared >= fewer
+        if shared < _NEARLY_ALL * fewer:
+            return False
+        if travels:
+            return True
+        is_beside = Path(old_path).parent.stem == Path(path).parent.stem
+        if is_beside or not self._exists(old_path):
+            return shared >= min(_BEYOND_CHANCE, _NEARLY_ALL * len(old))
+        is_copy = old <= new or new <= old
+        if not is_copy or shared < _BEYOND_CHANCE or self._keeps_copies:
+            return False
+        message = (
+            f"it has the sentences of “{name}”, so it is taken for a copy of {old_path}; if it is "
+            "another text, keep duplicates (--skip-duplicates none)"
+        )
+        self._warn(Problem(source.name, 0, message))
+        return True
+
+    def _path(self, source: Input) -> str:
+        """From the project's folder, so that it holds when both are moved or given away."""
+        if source.path is None:
+            return ""
+        try:
+            return encodable(Path(os.path.relpath(source.name, self._folder)).as_posix())
+        except ValueError:  # On Windows, it may be on another drive.
+            return encodable(Path(source.name).absolute().as_posix())
+
+    def _exists(self, path: str) -> bool:
+        """Whether the file, or the archive that held it, is still there."""
+        whole = self._folder / path
+        return bool(path) and any(map(os.path.isfile, (whole, *whole.parents)))
+
+
+def _bare(name: str) -> str:
+    """Without what `_names` adds."""
+    return fold(_NUMBER.sub("", normalised(name)).rpartition("/")[2])
+
+
+def _names(given: str, source: Input) -> Iterator[str]:
+    """The given name, then that name after the file's folder, then with a number."""
+    yield given
+    if source.path and "/" not in given:
+        path = Path(source.name).resolve()
+        is_files = given.startswith(normalised(source.document))
+        places = [path.parent.name] if is_files else [path.stem, f"{path.parent.name}/{path.stem}"]
+        yield from (normalised(encodable(f"{place}/{given}")) for place in places if place)
+    yield from (f"{given} ({number})" for number in itertools.count(2))
