@@ -1,6 +1,16 @@
+import builtins
+import errno
+import importlib.util
 import os
+import re
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
+
+import numba
+import platformdirs
+import pytest
 
 HELPER = "from workbench.core.compiled import inner\n@inner\ndef step():\n    return {}\n"
 CALLER = """\
@@ -11,6 +21,15 @@ from workbench.core.compiled import kernel
 def total():
     return step() + BASE
 print(total(), "cached" if total.stats.cache_hits else "compiled")
+"""
+NESTED = """\
+from workbench.core.compiled import kernel
+@kernel
+def double(number):
+    return 2 * number
+@kernel
+def quadruple(number):
+    return double(double(number))
 """
 
 
@@ -30,3 +49,82 @@ def test_a_kernel_is_cached_until_something_that_it_uses_changes(tmp_path):
     (index,) = tmp_path.rglob("*.nbi")  # The older ones are gone.
     index.write_bytes(index.read_bytes()[:-20])
     assert run(5, "BASE = 20") == "25 compiled"
+    assert run(5, "BASE = 20") == "25 compiled"  # The damaged files have been cleared away.
+    assert run(5, "BASE = 20") == "25 cached"
+
+
+@pytest.fixture
+def refuse(monkeypatch):
+    """Makes the system refuse to open or make the paths that pass a test."""
+
+    def start(is_refused, code):
+        def guarded(function):
+            def call(path, *arguments, **options):
+                if not isinstance(path, int) and is_refused(os.fspath(path)):
+                    raise OSError(code, os.strerror(code), path)
+                return function(path, *arguments, **options)
+
+            return call
+
+        for module, name in (builtins, "open"), (os, "open"), (os, "mkdir"):
+            monkeypatch.setattr(module, name, guarded(getattr(module, name)))
+
+    return start
+
+
+@pytest.fixture
+def load_kernels(tmp_path, monkeypatch):
+    """Loads a module, in which one kernel calls another, from a folder of that name."""
+    if numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT:
+        pytest.skip("nothing is cached")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "user")
+
+    def load(folder="package"):
+        source = tmp_path / folder / "nested.py"
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text(NESTED)
+        specification = importlib.util.spec_from_file_location("nested", source)
+        module = importlib.util.module_from_spec(specification)
+        monkeypatch.setitem(sys.modules, "nested", module)
+        specification.loader.exec_module(module)
+        return module
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("part", "code"),
+    [(".tmp.", errno.ENOSPC), (".nbi", errno.EIO), ("package_", errno.EACCES)],
+    ids=["writing", "reading", "numba's folder"],
+)
+def test_a_failing_cache_stops_no_kernel(load_kernels, refuse, part, code):
+    refuse(lambda path: part in path, code)
+    assert load_kernels().quadruple(3) == 12
+
+
+def test_a_wrong_call_is_still_an_error(load_kernels):
+    with pytest.raises(numba.TypingError):
+        load_kernels().quadruple(None)
+
+
+def test_under_windows_limit_on_paths_a_deep_package_caches_in_the_users_folder(
+    load_kernels, refuse, tmp_path
+):
+    limit = len(str(tmp_path)) + 260 - len(r"C:\Users\Maria\AppData\Local\hypertag")
+    refuse(lambda path: len(path) >= limit, errno.ENOENT)
+    deep = "Downloads/" + "hypertag-workbench-main/" * 4 + "package"
+    assert load_kernels(deep).quadruple(3) == 12
+    again = load_kernels(deep).quadruple
+    assert again(3) == 12 and again.stats.cache_hits
+    assert Path(again.stats.cache_path).is_relative_to(tmp_path / "user")
+
+
+def test_a_closed_folder_is_never_handed_to_tempfile(load_kernels, refuse, tmp_path, monkeypatch):
+    tried, temporary_file = [], tempfile.TemporaryFile
+    monkeypatch.setattr(
+        tempfile, "TemporaryFile", lambda dir: tried.append(dir) or temporary_file(dir=dir)
+    )
+    refuse(lambda path: re.search("__pycache__.[^.]+.[^.]+$", path), errno.EACCES)
+    assert load_kernels().quadruple(3) == 12
+    assert tried and all(Path(folder).is_relative_to(tmp_path / "user") for folder in tried)

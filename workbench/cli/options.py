@@ -1,5 +1,7 @@
 """Arguments and options that several commands take, and the choices of `--format`."""
 
+import glob
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,7 +13,21 @@ InputFormat: Any = Literal[*readers()]
 CorpusFormat: Any = Literal[*writers("corpus")]
 ParseFormat: Any = Literal[*writers("parses")]
 
-Files = Annotated[list[Path], typer.Argument(help="Files or folders; - is standard input.")]
+
+def _expand_wildcards(paths: list[Path]) -> list[Path]:
+    """Windows' shells leave `*.txt` as it is. typer would expand queries and rules as well."""
+    expanded = []
+    for path in paths:
+        pattern = str(path).replace("[", "[[]")  # Brackets are common in the names of files.
+        matches = [] if os.path.lexists(path) else glob.glob(pattern)  # noqa: PTH207
+        expanded += sorted(map(Path, matches)) or [path]
+    return expanded
+
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(help="Files or folders; - is standard input.", callback=_expand_wildcards),
+]
 ModelFile = Annotated[
     Path | None, typer.Option(help="A model file. The default is the English model.")
 ]

@@ -4,9 +4,8 @@ import functools
 import hashlib
 import inspect
 import os
-import pickle
+import secrets
 import shutil
-import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -16,9 +15,14 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import event
+from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[1]
+_LONGEST_CACHE_NAME = 150
+"""The most characters that numba adds to the path of a cache folder. Windows allows 259 in all."""
 
 _digests: dict[str, str] = {}  # by module
 _setting_cache = threading.Lock()
@@ -40,9 +44,15 @@ def kernel(function: Function, inline: str = "never") -> Function:
             return cast(Function, jit())
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            return cast(Function, jit(cache=True))
+            dispatcher = jit(cache=True)
+        except (OSError, RuntimeError):  # numba could not make its own folder in ours.
+            return cast(Function, jit())
         finally:
             numba.config.CACHE_DIR = usual
+    if not Path(dispatcher.stats.cache_path).is_relative_to(folder):
+        return cast(Function, jit())  # It has turned to a folder where kernels would go stale.
+    _survive_cache_faults(dispatcher, functools.cache(jit), folder)
+    return cast(Function, dispatcher)
 
 
 def thin_kernel(function: Function) -> Function:
@@ -81,6 +91,30 @@ _watcher = _Watcher()
 event.register("numba:compile", _watcher)
 
 
+def _survive_cache_faults(dispatcher: Any, uncached: Callable[[], Any], folder: Path) -> None:
+    """Let a full disk or a damaged cache file cost only the time to compile.
+
+    numba calls `compile` for each new signature, from Python and from other kernels alike. That
+    reads the cache, compiles, keeps the result and writes the cache, and lets every error through.
+    """
+    compile_with_cache = dispatcher.compile
+
+    def compile_in_any_case(signature: Any) -> Any:
+        try:
+            return compile_with_cache(signature)
+        except NumbaError:
+            raise
+        except Exception:  # A damaged pickle may raise anything.
+            arguments = tuple(getattr(signature, "args", signature))
+            if arguments not in dispatcher.overloads:  # It was the reading that failed.
+                uncached().compile(signature)
+                dispatcher.add_overload(uncached().overloads[arguments])
+                shutil.rmtree(folder, ignore_errors=True)
+            return dispatcher.overloads[arguments].entry_point
+
+    dispatcher.compile = compile_in_any_case
+
+
 def _digest(function: Callable[..., Any]) -> str:
     """A hash of the source of the function's module, and of all that its kernels can use.
 
@@ -114,27 +148,33 @@ def _identity(value: object) -> object:
 @functools.cache
 def _cache_folder(source: Path, digest: str) -> Path | None:
     """The folder for the module's present kernels, or `None` if none can be written."""
-    chosen, user = numba.config.CACHE_DIR, platformdirs.user_cache_dir("hypertag")
-    for parent in [chosen] if chosen else [str(source.parent / "__pycache__"), user]:
-        folder = Path(parent, f"{source.stem}-{_hash(os.fsencode(source))}", digest)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            _prune(folder)
-        except OSError:
-            continue
-        return folder
+    beside = (_PACKAGE if source.is_relative_to(_PACKAGE) else source.parent) / "__pycache__"
+    user = platformdirs.user_cache_path("hypertag", appauthor=False)
+    module = _hash(os.fsencode(source))
+    for parent in [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else [beside, user]:
+        folder = parent / f"{module}-{digest}"
+        if _takes_long_names(folder):
+            for outdated in set(parent.glob(f"{module}-*")) - {folder}:
+                shutil.rmtree(outdated, ignore_errors=True)
+            return folder
     return None
 
 
-def _prune(folder: Path) -> None:
-    """Delete the kernels of other sources, and any pickle that a crash has cut short."""
-    for other in set(folder.parent.iterdir()) - {folder}:
-        shutil.rmtree(other, ignore_errors=True)
-    for path in folder.glob("*/*.nb[ic]"):
-        if not path.read_bytes().endswith(pickle.STOP):
-            path.unlink(missing_ok=True)
+def _takes_long_names(folder: Path) -> bool:
+    """Whether the longest cache file can be written there.
+
+    It does not use `tempfile`, which on Windows before Python 3.13 tries two billion names in a
+    folder that is closed to the user.
+    """
+    probe = folder / secrets.token_hex(_LONGEST_CACHE_NAME // 2)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        return False
+    return True
 
 
 def _hash(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=6).hexdigest()
+    return hashlib.blake2b(data, digest_size=5).hexdigest()
