@@ -243,3 +243,24 @@ def test_xml_words_may_be_attributes(saved, word):
 def test_rich_texts_notes_and_boxes_follow_the_body(saved, aside):
     text = rf"{{\rtf1\ansi{{\header{{\shptxt Logo}}}}The pump{aside} leaks.\par Oil drips}}"
     assert saved("a.rtf", text).texts == ["The pump leaks.", "Oil drips", "A café {sic}."]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.html",
+            "<p>The pump leaks.<sup class='reference'>1</sup><aside class=footnote>Oil drips.",
+        ),
+        ("a.html", "<p>The pump leaks.</p><footer role='doc-endnotes'>Oil drips.</footer>"),
+        ("a.html", "<p>The <span class='reference'>pump</span> leaks.<p>Oil drips."),
+        ("a.html", "<div class='page sidebar'><p>The pump leaks.<p>Oil drips.</div><nav>Home"),
+        ("a.md", "[^1]: The pump leaks.\n\n    Oil drips.\n"),
+        (
+            "a.xml",
+            "<TEI><teiHeader/><salute>The pump leaks.</salute><signed>Oil drips.</signed></TEI>",
+        ),
+    ],
+)
+def test_notes_and_other_parts_of_the_text_are_kept(saved, name, text):
+    assert saved(name, text).texts == TWO

@@ -288,3 +288,17 @@ def test_an_id_inside_a_toolbox_record_is_one_of_its_fields(saved, title, rest):
     read = saved("a.txt", f"\\_sh v3.0 400 Text\n{title}{record}{record}\\id next\n{record}")
     assert (read.field("translation"), read.field("id")) == (["I come."] * 3, ["4 7"] * 3)
     assert [each.document for each in read.sentences] == ["story" if title else "a"] * 2 + ["next"]
+
+
+@pytest.mark.parametrize("delimiter", "\t;")
+def test_a_column_added_to_elans_export_is_a_field(saved, delimiter):
+    text = (
+        "Ann;00:00:01.000;00:00:04.000;It stops.;loud\nBob;00:00:02.000;00:00:03.000;It leaks.;\n"
+    )
+    read = saved("a.txt", text.replace(";", delimiter))
+    assert (read.texts, read.field("column_5")) == (["It stops.", "It leaks."], ["loud", None])
+
+
+def test_elans_export_with_a_word_in_each_annotation(saved):
+    text = "tx\tAnn Li\t00:00:01.000\tYes.\ntx\tAnn Li\t00:00:03.000\tNo."
+    assert saved("a.txt", text).texts == ["Yes.", "No."]

@@ -190,3 +190,13 @@ def test_the_place_of_a_stray_byte_is_quoted(saved):
     assert (
         "It’s fine" in saved("a.txt", "The café opens.\n".encode() + b"It\x92s fine.").problems[0]
     )
+
+
+@pytest.mark.parametrize("words", ["twenty-|five", "follow-|up", "peut-|être", "Nord-| und Ostsee"])
+def test_a_hyphen_that_spells_stays_at_a_lines_end(saved, words):
+    wrapped = words.replace("| ", "|").replace("|", "\n")
+    assert saved("a.txt", f"It says {wrapped}.").texts == [f"It says {words.replace('|', '')}."]
+
+
+def test_a_clitic_is_split_after_a_combining_accent(saved):
+    assert len(saved("a.txt", "Zoe\u0308’s son").sentences[0].words) == 3

@@ -30,7 +30,7 @@ _BLOCKS = (
     | _SENTENCES
     | _names(
         "p u ab head sp lg item cell div div1 div2 div3 trailer opener closer byline dateline "
-        "titlePart paragraph utterance"
+        "titlePart paragraph utterance salute signed postscript"
     )
 )
 _NOT_TEXT = _HEADERS | _names(

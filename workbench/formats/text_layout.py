@@ -37,8 +37,13 @@ _LINKING_WORDS = word_set(
 _CLOSED_WORDS = word_set(
     "without within into onto upon because cannot itself himself herself myself yourself "
     "themselves another anything everything something nothing someone anyone everyone whatever "
-    "whenever whereas throughout towards toward although between before against"
+    "whenever whereas throughout towards toward although between before against "
+    "up out off so non one two three four five six seven eight nine twenty thirty forty fifty "
+    "sixty seventy eighty ninety"
 )
+# After a hyphen that ends a line, these are words and never the rest of one.
+_CONJUNCTIONS = word_set("and or und oder sowie och eller")  # pre- and post-war
+_FRENCH_ENCLITICS = word_set("être il ils elle elles")  # peut-être, dit-il
 SENTENCE_STOPS = ".!?…。！？।॥؟۔։።"
 _STOPS = f"{SENTENCE_STOPS}:"
 _ANY_STOP = re.compile(f"[{SENTENCE_STOPS}]")
@@ -197,9 +202,10 @@ def _hyphen(line: str, following: str) -> str:
         return line[-1]
     if _is_word(left + right):
         return ""
-    if right in ("and", "or") and following[len(right) :].startswith(" "):  # pre- and post-war
+    if right in _CONJUNCTIONS and following[len(right) :].startswith(" "):
         return line[-1] + " "
-    return line[-1] if _is_word(left) and _is_word(right) else ""
+    is_compound = right in _FRENCH_ENCLITICS or (_is_word(left) and _is_word(right))
+    return line[-1] if is_compound else ""
 
 
 def _is_word(word: str) -> bool:

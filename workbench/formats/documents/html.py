@@ -1,6 +1,7 @@
 """Web pages, and HTML inside the cells of a table. Menus, scripts and hidden parts are no text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from workbench.corpus.sentence import Metadata, Sentence
@@ -23,9 +24,10 @@ _NOT_TEXT = re.compile(
 _FURNITURE = re.compile(
     r"nav|navbar|navigation|(main-?|site-)?(menu|nav)|sidebar|breadcrumbs?|banner|contentinfo|"
     r"complementary|search|(site-)?footer|cookies?(-banner|-notice|-consent)?|skip-link|sr-only|"
-    r"toc|pagenum|pg-boilerplate|mw-editsection|reference|navbox|"
+    r"toc|pagenum|pg-boilerplate|mw-editsection|navbox|"
     r"footnote-(ref|back|backref)|doc-(noteref|backlink)"
 )
+_NOTE = re.compile(r"(doc-)?(foot|end|side)notes?(-list)?")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SIGNATURE = re.compile(
     r"\A(?:<\?xml[^>]*>\s*|<!--.{0,500}?-->\s*){0,3}<(?:!doctype\s+html|html|head>|body|meta )",
@@ -47,7 +49,15 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
             found[name] = meta.get("content", "")
     context.describe_document(found)
     main = root.xpath("//main[not(@hidden)] | //*[@role='main']")
-    yield from tree_sentences(main[0] if main else root, context)
+    content = main[0] if main else root
+    # A wrapper's class may name the layout, as “page sidebar” does; it is no sidebar then.
+    texts = content.xpath(".//p[normalize-space()]")
+    holders = Counter(each for text in texts for each in text.iterancestors())
+    for holder, count in holders.items():
+        if count == len(texts) > 1:
+            for key in ("class", "id"):
+                holder.attrib.pop(key, None)
+    yield from tree_sentences(content, context)
 
 
 def tree_sentences(root: Element, context: Context) -> Iterator[Sentence]:
@@ -91,12 +101,16 @@ def _is_hidden(element: Element) -> bool:
 
 def _is_furniture(element: Element) -> bool:
     """Whether it belongs to the site and not to the text, or only points to a note."""
+    given = (element.get(key, "") for key in ("role", "class", "id", "epub:type"))
+    names = " ".join(given).lower().split()
+    if any(map(_NOTE.fullmatch, names)):
+        return False
     if element.tag in ("header", "footer", "aside"):
         in_text = next(element.iterancestors("article", "main"), None) is not None
         return element.tag != "header" or not in_text
     if element.tag == "sup":
-        return element.find("a") is not None or element.getparent().tag == "a"
-    names = " ".join(element.get(key, "") for key in ("role", "class", "id")).lower().split()
+        is_link = element.find("a") is not None or element.getparent().tag == "a"
+        return is_link or "reference" in names
     return element.tag != "body" and any(map(_FURNITURE.fullmatch, names))
 
 

@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(\w[\w -]*[:=].*?)\n(?:\1|\.\.\.) *$", re.DOTALL | re.MULTILINE
 )
 _FIELD = re.compile(r"""^(\w[\w -]*?) *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
-_NOTE_LABEL = re.compile(r"^\[\^[^\]\s]{1,40}\]:", re.MULTILINE)
+_NOTE_LABEL = re.compile(r"^\[\^[^\]\s]{1,40}\]: *", re.MULTILINE)
 _NOTE_MARK_OR_TASK = re.compile(r"\[\^[^\]\s]{1,40}\]|(?<=[-*+] )\[[ xX]\] ")
 _FORMULA = re.compile(r"^\$\$[^$]*\$\$ *$", re.MULTILINE)
 _TELLING = re.compile(r"\]\((?:https?:|\.?/)|(?<![\w*])\*\*\w[^*]{0,80}\*\*(?!\*)")
@@ -31,7 +31,8 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     if front := _FRONT_MATTER.match(text):
         context.describe_document(dict(_FIELD.findall(front[2])))
         text = text[front.end() :]
-    text = _NOTE_MARK_OR_TASK.sub("", _NOTE_LABEL.sub("\n", _FORMULA.sub("", text)))
+    # A note becomes a list's item, so that its indented paragraphs are not taken for code.
+    text = _NOTE_MARK_OR_TASK.sub("", _NOTE_LABEL.sub("\n-   ", _FORMULA.sub("", text)))
     parser = MarkdownIt("commonmark", {"breaks": context.choices.lines == "sentences"})
     page = parser.enable(["table", "strikethrough"]).render(text)
     return tree_sentences(parse_html(page, context.file), context)

@@ -7,6 +7,7 @@ or more notations, and then the text.
 import csv
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.core.errors import WorkbenchError
@@ -22,7 +23,6 @@ _SECONDS, _MILLISECONDS = r"\d{1,6}[.,]\d{1,6}", r"\d{1,9}"
 _NOTATIONS = (_CLOCK, _SECONDS, _MILLISECONDS, _FRAMES)
 _TIME = re.compile("|".join(_NOTATIONS))
 _TIME_TITLE = re.compile(r"(?:Begin Time|End Time|Duration) - .*", re.IGNORECASE)
-_FILE_TITLES = ("File", "File Path")
 _SUFFIX = ".eaf"  # An export of several files names each row's.
 _FRAME = 40  # milliseconds, as in PAL
 
@@ -35,17 +35,21 @@ def looks_like(lines: Sequence[str]) -> bool:
         return True
     if 2 * len(rows) < len(lines) or not (times := _time_columns(rows)):
         return False
-    texts = ["".join(row[times.stop : times.stop + 1]) for row in rows]
-    later = (cell for row in rows for cell in row[times.stop + 1 :] if cell)
-    if not any(map(word_count, texts)) or not all(cell.endswith(_SUFFIX) for cell in later):
+    if not any(word_count(cell) for row in rows for cell in row[times.stop :]):
         return False
+    if times.start and any(len(row[0].split()) > 3 or row[0].endswith(".") for row in rows):
+        return False  # That is the text, and no tier's name.
     if re.fullmatch(f"{_CLOCK}|{_FRAMES}", rows[0][times.start]):
         return True
+    later = (cell for row in rows for cell in row[times.stop + 1 :] if cell)
+    if not all(cell.endswith(_SUFFIX) for cell in later):
+        return False
     # Other tables have columns of numbers too, but not a few tiers with such spans of time.
     kinds = {row[0].partition("@")[0] for row in rows if times.start}
     durations = [end - start for start, end in _spans(rows, times)]
     are_spoken = 2 * sum(100 <= each < 100_000 for each in durations) > len(rows)
-    return len(kinds) <= max(3, len(rows) // 2) and are_spoken and any(" " in t for t in texts)
+    has_phrases = any(" " in row[times.stop] for row in rows if len(row) > times.stop)
+    return len(kinds) <= max(3, len(rows) // 2) and are_spoken and has_phrases
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
@@ -66,18 +70,22 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     if not times or not all(_has_times(row, times) for row in rows):
         raise WorkbenchError(f"{context.file}: its rows have their times in different columns")
     files: dict[str, dict[str, Tier]] = {}
+    text_column = times.stop + _text_column([row[times.stop :] for row in rows])
     for (number, row), (start, end) in zip(numbered.items(), _spans(rows, times), strict=True):
-        cells = row[times.stop :]
-        file = next((cell for cell in cells[1:] if cell.endswith(_SUFFIX)), "")
+        file = next((cell for cell in row[times.stop :] if cell.endswith(_SUFFIX)), "")
         tiers = files.setdefault(file.removesuffix(_SUFFIX), {})
-        if not titles:
-            cells = [" ".join(cell for cell in cells if cell and not cell.endswith(_SUFFIX))]
-        name, participant, *_ = *row[: times.start], "", ""
-        for tier_name, text in zip(titles[count:] or [name or "text"], cells, strict=False):
-            if text and tier_name not in _FILE_TITLES:
-                speaker = participant or tier_name.partition("@")[2]
-                tier = tiers.setdefault(tier_name, Tier(tier_name, "", "", speaker))
-                ids = (f"{number} {tier_name}",)
+        row_tier, participant, *_ = *row[: times.start], "", ""
+        for at, text in enumerate(row[times.stop :], times.stop):
+            ids: tuple[str, ...] = (f"{number} {at}",)
+            if at < len(titles):
+                name, kind = titles[at], ""
+            elif at == text_column and not titles:
+                name, kind = row_tier or "text", ""
+            else:  # A column that was added in a spreadsheet describes its row's text.
+                name, kind, ids = f"column_{at + 1}", "notes", (*ids, f"{number} {text_column}")
+            if text and not text.endswith(_SUFFIX):
+                speaker = participant or name.partition("@")[2]
+                tier = tiers.setdefault(name, Tier(name, kind, "", speaker))
                 tier.annotations.append(TimedText(start, end, number, text, ids))
     for file, tiers in files.items():
         if len(files) > 1:
@@ -87,15 +95,23 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 def _cells(line: str) -> Row:
     """A blank line has none, and nor has one that describes the media."""
-    if not line.strip(" \t,") or line.startswith(("#", '"#')):
+    if not line.strip(" \t,;") or line.startswith(("#", '"#')):
         return []
     is_quoted = "\t" not in line or '"\t' in line
-    delimiter = "\t" if "\t" in line else ","
+    delimiter = "\t" if "\t" in line else ";" if re.search(r"\d;\d", line) else ","
     try:
         cells = next(csv.reader([line], delimiter=delimiter)) if is_quoted else line.split("\t")
     except csv.Error:
         return [line]
     return [cell.strip() for cell in cells]
+
+
+def _text_column(rows: Sequence[Row]) -> int:
+    """The one with most words; of several, the first."""
+    words = Counter[int]()
+    for row in rows:
+        words.update({at: word_count(c) for at, c in enumerate(row) if not c.endswith(_SUFFIX)})
+    return max(words, key=lambda at: (words[at], -at), default=0)
 
 
 def _has_times(row: Row, columns: range) -> bool:

@@ -40,7 +40,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CLITIC = re.compile(r"(?<=\w)(n['’]t|(?<!\d)['’`]s|['’](?:m|d|ll|re|ve))(?=$|['’])", re.IGNORECASE)
+_CLITIC = re.compile(
+    r"(?<=[\w\u0300-\u036f])(n['’]t|(?<!\d)['’`]s|['’](?:m|d|ll|re|ve))(?=$|['’])", re.IGNORECASE
+)
 _FUSED = {
     pair.replace("+", ""): pair.index("+")
     for pair in word_set(
