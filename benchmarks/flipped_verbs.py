@@ -24,8 +24,7 @@ def flipped(sentences: Iterable[Sentence]) -> Iterator[tuple[list[str], int]]:
             (i for i in after if gold.fine_tags[i] in (*_OTHER_NUMBER, *_WITHOUT_NUMBER)), 0
         )
         if verb and gold.fine_tags[verb] in _OTHER_NUMBER and words[verb].isalpha():
-            rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
-            lemma = [row[2] for row in rows if row[0].isdecimal()][verb]
+            lemma = gold.lemmas[verb]
             form, wanted = words[verb].lower(), _OTHER_NUMBER[gold.fine_tags[verb]]
             words[verb] = _IRREGULAR.get(form) or (lemma if wanted == "VBP" else _with_s(lemma))
             if words[verb] != form:

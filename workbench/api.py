@@ -188,8 +188,7 @@ def train(
         with Project(corpus, writable=False) as project:
             require_language(project, language)
             lexicon, rules = project.lexicon(), project.rules
-            trees = settings.spans is SpanChoice.ALL or not lexicon.language.is_english
-            sentences = project.sentences.annotated(sources=trees)
+            sentences = project.sentences.annotated()
     else:
         found = get_language(language or (base.lexicon.language.code if base else "en"))
         if isinstance(corpus, str | PathLike):

@@ -42,8 +42,7 @@ def test_unknown_and_absent_tags_give_none():
 def test_penn_tags_alone_mostly_agree_with_the_universal_ones(treebank):
     right = total = 0
     for sentence in treebank("ewt-ud-dev"):
-        rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
-        found = coarse(sentence.words, [row[4] for row in rows if row[0].isdigit()])
+        found = coarse(sentence.words, sentence.annotation.xpos)
         assert None not in found
         right += sum(a == b for a, b in zip(found, sentence.annotation.tags, strict=True))
         total += len(found)

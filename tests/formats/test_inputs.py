@@ -1,6 +1,7 @@
 """The sample files, as they are and as other people and programs would save them."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -100,7 +101,10 @@ def test_samples_in_another_letter_case(name, case):
     sentences = read_text(case(text_of(name)), warn=id)
     check(name, sentences, case)
     original = read_text(text_of(name), warn=id)
-    assert [each.annotation for each in sentences] == [each.annotation for each in original]
+    as_typed = dict.fromkeys(["lemmas", "xpos", "feats", "relations"])
+    for one, other in zip(sentences, original, strict=True):
+        found, wanted = (s.annotation and replace(s.annotation, **as_typed) for s in (one, other))
+        assert found == wanted
 
 
 @pytest.mark.parametrize("name", [name for name in TYPED_FILES if not name.endswith(".txt")])

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from workbench.core.steps import finish
+from workbench.corpus.analysis import ROOT, UD_COLUMNS
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tag, Tagset
@@ -38,17 +39,19 @@ TAGSET = Tagset("awkward", tuple(map(Tag, TAGS)))
 PARTS = {
     "words": lambda s, a: s.words,
     "tags": lambda s, a: a.tags if a else (None,) * len(s.words),
-    "subject": lambda s, a: a and (a.kind, a.subject, a.head),
+    "subject": lambda s, a: (a.kind, a.subject, a.head) if a else (Kind.TAGS_ONLY, None, None),
     "spans": lambda s, a: a and (set(a.spans), a.checked),
     "fields": lambda s, a: (s.document, s.metadata, s.document_metadata),
     "lemmas": lambda s, a: s.lemmas,
+    "tree": lambda s, a: [getattr(s.annotation, name, None) for name in UD_COLUMNS[1:]],
     "text": lambda s, a: (s.written, s.multiword_tokens),
 }
 # A format that is not named here must keep every part.
 NOT_WRITTEN = {
-    "brackets": {"lemmas", "text"},
-    "cg3": {"spans", "fields", "lemmas", "text"},
-    "tagged": {"subject", "spans", "fields", "lemmas", "text"},
+    "brackets": {"lemmas", "tree", "text"},
+    "csv": {"tree"},
+    "cg3": {"spans", "fields", "lemmas", "tree", "text"},
+    "tagged": {"subject", "spans", "fields", "lemmas", "tree", "text"},
 }
 
 
@@ -75,6 +78,21 @@ def some_annotation(rng, length):
     return Annotation(kind, tuple(tags), spans=tuple(spans), checked=checked)
 
 
+def some_tree(rng, length):
+    """Some of its arcs are not known."""
+    order, governors = rng.sample(range(length), length), [None] * length
+    for place, word in enumerate(order):
+        if rng.random() < 0.8:
+            governors[word] = rng.choice(order[:place] or [ROOT])
+    return {
+        "upos": rng.choices(["NOUN", "X"], k=length),
+        "xpos": rng.choices([None, "a/b", "=x"], k=length),
+        "feats": rng.choices(["", "Case=Nom|Number[psor]=Sing"], k=length),
+        "governors": governors,
+        "relations": [None if word is None else rng.choice(["obj", "a:b"]) for word in governors],
+    }
+
+
 def some_corpus(rng):
     """In half of them the sentences are equally long, which makes a file look like columns."""
     documents = [(name, some_fields(rng)) for name in rng.sample(VALUES, 2)]
@@ -96,6 +114,7 @@ def some_corpus(rng):
             document_metadata=of_document,
             lemmas=words if rng.random() < 0.3 and "_" not in words else None,
             given_offsets=split.given_offsets,
+            **(some_tree(rng, length) if rng.random() < 0.3 else {}),
         )
 
 
@@ -105,7 +124,9 @@ def test_what_is_written_reads_back_whole(format, tmp_path):
     parts = {name: PARTS[name] for name in PARTS if name not in NOT_WRITTEN.get(format, ())}
 
     def kept(corpus):
-        return [{name: part(s, s.annotation) for name, part in parts.items()} for s in corpus]
+        marks = [a if (a := s.annotation) and a.has_marks else None for s in corpus]
+        pairs = zip(corpus, marks, strict=True)
+        return [{name: part(s, a) for name, part in parts.items()} for s, a in pairs]
 
     for seed in range(200):
         rng = random.Random(seed)

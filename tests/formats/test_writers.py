@@ -60,7 +60,8 @@ def without_marks(text):
 def test_conllu_keeps_all_that_came_in_and_takes_a_correction():
     path = INPUTS / "multiword-token.conllu"
     [sentence] = read_sentences(path)
-    corrected = replace(sentence, annotation=Annotation(Kind.DECLARATIVE, ("NOUN",) * 4, (0, 2), 1))
+    annotation = Annotation(Kind.DECLARATIVE, ("NOUN",) * 4, (0, 2), 1)
+    corrected = replace(sentence, annotation=annotation, **sentence.annotation.ud_columns)
     text = written("conllu", [corrected])
     assert without_marks(text) == path.read_text(encoding="utf-8")
     assert conllu.parse(text)[0][0]["misc"].items() >= {"Gloss": "it", "HtSubject": "Yes"}.items()

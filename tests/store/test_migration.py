@@ -1,4 +1,4 @@
-"""Format 1 becomes format 2. The fixture was written by release 1.0.0."""
+"""Format 1 becomes the present format. The fixture was written by release 1.0.0."""
 
 import contextlib
 import json
@@ -10,7 +10,7 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.store import backups, format_1, schema
+from workbench.store import backups, format_1, format_2, schema
 from workbench.store.project import Project
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.hypertag"
@@ -66,7 +66,7 @@ def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
     def fail(sql):
         raise WorkbenchError("the disk is full")
 
-    monkeypatch.setattr(format_1, "_convert_runs", fail)
+    monkeypatch.setattr(format_2, "set_all_checksums", fail)
     with pytest.raises(WorkbenchError, match="full"):
         Project(path)
     assert (rows(path, "PRAGMA user_version"), dump(path)) == ([(1,)], dump(FIXTURE))

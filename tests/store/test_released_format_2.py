@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from workbench.core.steps import finish
 from workbench.corpus.sentence import Origin
 from workbench.features.inspect.curation import find_rule
 from workbench.features.study.studies import find_study
@@ -27,7 +26,7 @@ def old(tmp_path):
 def test_its_spans_labels_fields_and_marks(old):
     first, second = old.sentences.each([1, 2])
     found = first.annotation
-    assert (old.language, len(old.sentences), finish(find_damage(old.path))) == ("en", 22, "")
+    assert (old.language, len(old.sentences), find_damage(old.path)) == ("en", 22, "")
     assert found.spans[1::4] == (("subject", (1, 2), 1, 1), ("time", (5, 6), None, None))
     assert (len(found.checked), found.origin, found.queue) == (4, Origin.MARKED, "random")
     assert (first.fields["speaker"], first.fields["genre"]) == ("A", "speech")

@@ -7,7 +7,6 @@ import pytest
 
 from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
-from workbench.features.annotate.colleagues import annotations_of
 from workbench.features.inspect.curation import find_rule
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.features.runs.lab import stored_epochs
@@ -35,7 +34,7 @@ def test_its_sentences_notes_and_second_annotator(old):
     assert "fan-1" in str(tree.source)
     assert (raw.written, raw.annotation) == ("The naïve grommet splits.", None)
     assert old.sentences.notes(2) == Notes(Marks(0, 3, tags={2: "NOUN"}), True, True, "Ask about ï")
-    assert annotations_of(old, 1)["Second pass"].subject == (0, 2)
+    assert old.sentences.annotations_of(1)["Second pass"].subject == (0, 2)
 
 
 def test_its_lexicon_rules_and_verdicts(old):

@@ -67,7 +67,7 @@ def train(
     with Project(project, writable=False) as opened:
         lexicon, rules = opened.lexicon(), opened.rules
         as_in_paper = spans == "main" and lexicon.language.is_english
-        sentences = opened.sentences.annotated(sources=not as_in_paper)
+        sentences = opened.sentences.annotated()
         if subcorpus is not None:
             inside = set(find_subcorpus(opened, subcorpus).ids(opened).tolist())
             sentences = [sentence for sentence in sentences if sentence.id in inside]

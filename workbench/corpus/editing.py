@@ -3,16 +3,18 @@
 import difflib
 import itertools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import Cells
 from workbench.corpus.marks import Marks
 from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.span_editing import with_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans
 from workbench.corpus.tokens import Token, from_tokens, tokens_of
+from workbench.corpus.ud_columns import carried_arcs, joined_columns
 
 _RESPELLED = 0.65
 
@@ -26,6 +28,7 @@ class Revised:
     continues: bool = False  # it is the second part of a sentence that was split
     is_cut: bool = False  # it is the first part
     replaced: frozenset[int] = frozenset()  # words that took another's place, but not its tag
+    former_spellings: Mapping[int, str] = field(default_factory=dict)  # of respelled words
 
     def annotation(self, old: Annotation | None) -> Annotation | None:
         if old is None:
@@ -40,24 +43,30 @@ class Revised:
             checked.discard(SUBJECT)
         if not any(a < b for a, b in self.origins):
             checked.clear()
-        if kind is Kind.TAGS_ONLY and not (any(tags) or spans or checked):
-            return None
         names = () if kind is Kind.TAGS_ONLY else old.name_words
-        return replace(
+        governors, relations = carried_arcs(old, self.origins, self.continues or self.is_cut)
+        new = replace(
             old,
             kind=kind,
             tags=tags,
             spans=spans,
-            fine_tags=self.carried(old.fine_tags) if old.fine_tags else None,
+            fine_tags=self.carried(old.fine_tags) or None,
             name_words=tuple(new for word in names for new in self._new_words(word)),
             checked=frozenset(checked),
+            lemmas=self._lemmas(old.lemmas),
+            upos=self.carried(old.upos),
+            xpos=self.carried(old.xpos),
+            feats=self.carried(old.feats),
+            governors=governors,
+            relations=relations,
         )
+        return new if new.has_marks or new.ud_columns else None
 
     def marks(self, old: Marks) -> Marks:
         start = None if old.start is None else next(iter(self._new_words(old.start)), None)
         last = None if old.end is None else self._last_new_word(old.end - 1)
         tags = {
-            new: old.tags[word] for new, word in enumerate(self._sole_origins()) if word in old.tags
+            new: old.tags[word] for new, word in enumerate(self.sole_origins()) if word in old.tags
         }
         end = None if last is None else last + 1
         no_subject = old.no_subject and not self.continues
@@ -79,7 +88,7 @@ class Revised:
     def _last_new_word(self, word: int | None) -> int | None:
         return None if word is None else max(self._new_words(word), default=None)
 
-    def _sole_origins(self) -> list[int]:
+    def sole_origins(self) -> list[int]:
         """For each word, the one old word that it alone stands for, or -1."""
         shared = {a for a, b in itertools.pairwise(self.origins) if a == b}
         return [
@@ -87,9 +96,19 @@ class Revised:
             for new, (a, b) in enumerate(self.origins)
         ]
 
-    def carried(self, values: Sequence[str | None]) -> tuple[str | None, ...]:
-        """The old words' tags or lemmas, for the new words that still stand for them."""
-        return tuple(None if word < 0 else values[word] for word in self._sole_origins())
+    def carried(self, old: Cells | None) -> Cells:
+        """A column's values, for the new words that still stand for the old ones."""
+        return tuple(None if word < 0 else old[word] for word in self.sole_origins()) if old else ()
+
+    def _lemmas(self, old: Cells | None) -> Cells:
+        """A respelled word loses a lemma that it has moved away from, as “cats” to “cars” does."""
+        lemmas = list(self.carried(old))
+        for word, former in self.former_spellings.items() if old else ():
+            lemma, form = lemmas[word] or "", self.sentence.words[word]
+            is_further = _similarity(form, lemma) < _similarity(former, lemma)
+            if is_further and not form.lower().startswith(lemma.lower()):
+                lemmas[word] = None
+        return tuple(lemmas)
 
     def _overlapping(self, old: Span) -> list[int]:
         return [new for new, (a, b) in enumerate(self.origins) if a < old[1] and b > old[0]]
@@ -112,14 +131,12 @@ def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
     origins: list[Span] = []
     for _, a, b, c, d in difflib.SequenceMatcher(None, old.words, words, False).get_opcodes():
         origins += _one_to_one(a, b) if b - a == d - c else [(a, b)] * (d - c)
-    replaced = frozenset(
-        new
-        for new, (first, end) in enumerate(origins)
-        if not _alike(words[new], "".join(old.words[first:end]))
-    )
+    formers = enumerate("".join(old.words[first:end]) for first, end in origins)
+    changed = {new: former for new, former in formers if former != words[new]}
+    replaced = frozenset(n for n in changed if _similarity(words[n], changed[n]) < _RESPELLED)
     if len(words) - len(replaced) < min(len(words), len(old.words)) / 2:
         origins = [(0, 0)] * len(words)  # It is another sentence.
-    return [Revised(sentence, origins, replaced=replaced)]
+    return [Revised(sentence, origins, replaced=replaced, former_spellings=changed)]
 
 
 def split_word(old: Sentence, index: int, pieces: Sequence[str]) -> list[Revised]:
@@ -189,10 +206,7 @@ def join_annotations(
     """Of sentences that follow each other. The first subject among them stands."""
     if len(parts) == 1 or not any(parts):
         return parts[0]
-    filled = [
-        part or Annotation(Kind.TAGS_ONLY, (None,) * length)
-        for part, length in zip(parts, lengths, strict=True)
-    ]
+    filled = [part or Annotation.blank(length) for part, length in zip(parts, lengths, strict=True)]
     tags = tuple(tag for part in filled for tag in part.tags)
     fine = tuple(tag for part in filled for tag in part.fine_tags or (None,) * len(part.tags))
     shifts = list(itertools.accumulate(lengths, initial=0))
@@ -211,6 +225,7 @@ def join_annotations(
         fine_tags=fine,
         name_words=tuple(word + shifts[main] for word in filled[main].name_words),
         checked=frozenset.intersection(*(part.checked for part in filled)),
+        **joined_columns(filled, main),
     )
 
 
@@ -225,9 +240,8 @@ def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:
     return Marks(start, end, head, placed.no_subject, tags)
 
 
-def _alike(a: str, b: str) -> bool:
-    """Whether one could be the other, respelled."""
-    return a == b or difflib.SequenceMatcher(None, a.lower(), b.lower()).ratio() >= _RESPELLED
+def _similarity(a: str, b: str) -> float:
+    return difflib.SequenceMatcher(None, a.lower(), b.lower()).ratio()
 
 
 def _one_to_one(first: int, end: int) -> list[Span]:

@@ -81,6 +81,16 @@ class Annotation(Analysis):
         if self.governors:
             check_governors(self.governors)
 
+    @classmethod
+    def blank(cls, length: int) -> "Annotation":
+        """One that says nothing yet of a sentence of so many words."""
+        return cls(Kind.TAGS_ONLY, (None,) * length)
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether it has tags, spans or a kind, and not only columns such as a file's lemmas."""
+        return self.kind is not Kind.TAGS_ONLY or any(self.tags) or bool(self.spans or self.checked)
+
     @property
     def labels(self) -> frozenset[str]:
         """Those that it marks or was checked for."""
@@ -101,7 +111,7 @@ class Annotation(Analysis):
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """The sentence's lines in the file that it came from, kept so that export loses nothing."""
+    """What its lines in a file hold beside the sentence's analysis, so that export loses none."""
 
     format: str
     lines: str
@@ -114,27 +124,56 @@ class MultiwordToken(NamedTuple):
     written: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Sentence:
     words: tuple[str, ...]
-    annotation: Annotation | None = None
-    text: str = ""  # as written; empty where only the words are known
-    document: str = ""
-    source: Source | None = None
-    id: int | None = None  # set by the project that stores it
-    metadata: Metadata = field(default_factory=dict, hash=False)
-    document_metadata: Metadata = field(default_factory=dict, hash=False)
-    lemmas: tuple[str | None, ...] | None = None
-    given_offsets: tuple[Span, ...] | None = None  # where a search of `text` would not find them
+    annotation: Annotation | None
+    text: str  # as written; empty where only the words are known
+    document: str
+    source: Source | None
+    id: int | None  # set by the project that stores it
+    metadata: Metadata = field(hash=False)
+    document_metadata: Metadata = field(hash=False)
+    given_offsets: tuple[Span, ...] | None  # where a search of `text` would not find them
 
-    def __post_init__(self) -> None:
-        count = len(self.words)
+    def __init__(
+        self,
+        words: tuple[str, ...],
+        annotation: Annotation | None = None,
+        text: str = "",
+        document: str = "",
+        source: Source | None = None,
+        id: int | None = None,
+        metadata: Metadata | None = None,
+        document_metadata: Metadata | None = None,
+        given_offsets: tuple[Span, ...] | None = None,
+        **ud_columns: Any,
+    ) -> None:
+        """Columns such as `lemmas`, where given, become part of the annotation."""
+        count = len(words)
         if not count:
             raise WorkbenchError("the sentence has no words")
         if count > MAX_WORDS:
             raise WorkbenchError(f"the sentence has {count:,} words; the limit is {MAX_WORDS:,}")
-        if self.annotation is not None and len(self.annotation.tags) != count:
-            raise WorkbenchError(f"{count} words have {len(self.annotation.tags)} tags")
+        if annotation is not None and len(annotation.tags) != count:
+            raise WorkbenchError(f"{count} words have {len(annotation.tags)} tags")
+        if ud_columns and (given := {name: cells for name, cells in ud_columns.items() if cells}):
+            filled = replace(annotation or Annotation.blank(count), **given)
+            annotation = filled if filled.ud_columns else annotation
+        assign = object.__setattr__
+        assign(self, "words", words)
+        assign(self, "annotation", annotation)
+        assign(self, "text", text)
+        assign(self, "document", document)
+        assign(self, "source", source)
+        assign(self, "id", id)
+        assign(self, "metadata", metadata or {})
+        assign(self, "document_metadata", document_metadata or {})
+        assign(self, "given_offsets", given_offsets)
+
+    @property
+    def lemmas(self) -> Cells | None:
+        return self.annotation.lemmas if self.annotation else None
 
     @property
     def in_scope(self) -> bool:

@@ -97,6 +97,23 @@ class Tagset:
         members = self.classes.get(class_name, ())
         return frozenset(fine for name in members for fine in self.fine.get(name, (name,)))
 
+    def upos_of(self, tag: str, word: str) -> str | None:
+        """The UPOS that a tag or fine tag implies for this word, or `None` if several could fit."""
+        rows = self._rows_giving[tag]
+        for_word = [row for row in rows if word.lower() in row.words]
+        for_any_word = [row for row in rows if not row.words]
+        unconditional = [row for row in for_any_word if not (row.feats or row.xpos)]
+        possible = {upos for row in for_word or unconditional or for_any_word for upos in row.upos}
+        return possible.pop() if len(possible) == 1 else None
+
+    @functools.cached_property
+    def _rows_giving(self) -> dict[str, list[UdMapping]]:
+        """For each tag and fine tag, the mappings from UPOS that lead to it."""
+        return {
+            name: [row for row in self.ud if row.upos and name in (row.tag, self.coarse[row.tag])]
+            for name in self.coarse
+        }
+
     def expand(self, pattern: str) -> tuple[str, ...]:
         """The symbols that a rule or a search means by a symbol, `*` or `@class`."""
         if pattern == ANY_TAG:

@@ -29,6 +29,7 @@ class TreeWord(NamedTuple):
     parent: int  # counted from 0; -1 for the root
     relation: str  # without its subtype
     subtype: str = ""
+    lemma: str = "_"
 
     @property
     def is_subject(self) -> bool:
@@ -144,14 +145,14 @@ def _span(tree: Sequence[TreeWord], children: dict[int, list[int]], head: int) -
 
 
 def tree_of(sentence: Sentence) -> list[TreeWord]:
-    """The tree that the sentence was imported with, or nothing."""
-    if sentence.source is None or sentence.source.format != "conllu":
+    """The words of the sentence's checked tree, or none unless each has its governor."""
+    given = sentence.annotation
+    if given is None or given.governors is None or None in given.governors:
         return []
-    rows = (line.split("\t") for line in sentence.source.lines.split("\n"))
-    tree = [
-        TreeWord(row[1], row[3], row[4], row[5], int(row[6]) - 1, *row[7].split(":", 1))
-        for row in rows
-        if len(row) > 7 and row[0].isdecimal() and row[6].isdecimal() and len(row[6]) < 6
-    ]
-    fits = len(tree) == len(sentence.words) and all(word.parent < len(tree) for word in tree)
-    return tree if fits else []
+    columns = given.upos, given.xpos, given.feats, given.relations, given.lemmas
+    upos, xpos, feats, relations, lemmas = (
+        [cell or "_" for cell in cells or [None] * len(sentence.words)] for cells in columns
+    )
+    names, _, subtypes = zip(*(relation.partition(":") for relation in relations), strict=True)
+    cells = sentence.words, upos, xpos, feats, given.governors, names, subtypes, lemmas
+    return list(map(TreeWord._make, zip(*cells, strict=True)))

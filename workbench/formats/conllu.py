@@ -1,23 +1,24 @@
-"""CoNLL-U and its forerunners. A sentence keeps its lines, so that export gives them back."""
+"""CoNLL-U and its forerunners."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import multiword_offsets, written_forms
+from workbench.corpus.analysis import check_governors
 from workbench.corpus.sentence import Annotation, Sentence, Source
-from workbench.corpus.tokens import tokens_of
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
 from workbench.formats.conllu_comments import CommentWriter, read_comments, text_of
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
+from workbench.formats.conllu_source import CONLLU, lines_of, source_lines, take_columns
 from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Line, Record
 
-_FORMAT = "conllu"
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
 _WARNING = "# hypertag_warning = "
@@ -96,20 +97,20 @@ def _sentence(block: list[Line], context: Context) -> Sentence:
     context.line = block[0][0]
     text, metadata = read_comments(kept, context)
     words = [row[1] for row in rows]
-    if context.words_only:
-        annotation = None
-    elif rows and f"{KIND}=" in rows[0][9]:
-        annotation = from_marks(words, [row[9] for row in rows], context)
-    else:
-        annotation = annotate_rows(rows, numbers, context)
-    lemmas = [None if row[2] == "_" else row[2] for row in rows]
-    source = Source(_FORMAT, "\n".join(kept))
+    annotation, columns, rest = None, dict[str, Any](), "\n".join(kept)
+    if not context.words_only:
+        columns, rest = take_columns(kept, len(rows))
+        if rows and f"{KIND}=" in rows[0][9]:
+            annotation = from_marks(words, [row[9] for row in rows], context)
+        else:
+            annotation = annotate_rows(rows, numbers, context)
     if context.language.is_english:  # Its clitics are spelled out, and have offsets of their own.
         tokens = [token for token in tokens if token[2] != "".join(words[slice(*token[:2])])]
     if tokens and not text:
         text = " ".join(written_forms(words, tokens)[0])
     offsets = multiword_offsets(text, words, tokens) if tokens else None
-    return context.sentence(words, annotation, text, source, metadata, lemmas, offsets)
+    source = Source(CONLLU, rest)
+    return context.sentence(words, annotation, text, source, metadata, offsets=offsets, **columns)
 
 
 def annotate_rows(
@@ -131,7 +132,7 @@ def annotate_rows(
         _tag_by_xpos(tree, tags, context)
     if not has_tree or all(word.relation == "_" for word in tree):
         return context.tags_only(tags)
-    _check_tree(tree)
+    check_governors(tuple(word.parent for word in tree))
     return annotate_tree(context.tagset, tree, tags)
 
 
@@ -145,20 +146,6 @@ def _tag_by_xpos(tree: list[TreeWord], tags: list[str | None], context: Context)
         tags[index] = tags[index] or tag
         if tag in context.translator.members("verb"):
             tree[index] = tree[index]._replace(upos="VERB")
-
-
-def _check_tree(tree: Sequence[TreeWord]) -> None:
-    rooted = {-1}
-    for start in range(len(tree)):
-        path, index = [], start
-        while index not in rooted:
-            path.append(index)
-            index = tree[index].parent
-            if len(path) > len(tree):
-                raise WorkbenchError(
-                    f"the heads above word {start + 1} form a circle, with no root"
-                )
-        rooted.update(path)
 
 
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
@@ -182,38 +169,15 @@ def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str
 
 def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
     """The lines that the sentence came with, if any, and its rows with these marks."""
-    if not sentence.source or sentence.source.format != _FORMAT:
-        return [], _new_rows(sentence, marks)
-    kept = [line for line in sentence.source.lines.split("\n") if not line.startswith(_WARNING)]
+    lines = [line for line in lines_of(sentence) if not line.startswith(_WARNING)]
     rows, unused = [], iter(marks)
-    for line in kept:
+    for line in lines:
         if line[: line.find("\t")].isdecimal():
             columns, _, misc = line.rpartition("\t")
             rows.append(f"{columns}\t{with_marks(misc, next(unused))}")
         elif line[0] != "#":
             rows.append(line)
-    return kept, rows
-
-
-def _new_rows(sentence: Sentence, marks: list[str]) -> list[str]:
-    rows, first = [], 0
-    spans = sentence.offsets if sentence.text else ()
-    for written, words in tokens_of(sentence):
-        end = first + len(words)
-        is_joined = end < len(spans) and spans[end - 1][1] == spans[end][0]
-        spacing = "|SpaceAfter=No" * is_joined
-        if len(words) > 1:
-            rows.append(_row(f"{first + 1}-{end}", written, None, spacing))
-            spacing = ""
-        for index, word in enumerate(words, first):
-            lemma = sentence.lemmas[index] if sentence.lemmas else None
-            rows.append(_row(str(index + 1), word, lemma, spacing + marks[index]))
-        first = end
-    return rows
-
-
-def _row(number: str, form: str, lemma: str | None, misc: str) -> str:
-    return f"{number}\t{form}\t{lemma or '_'}\t_\t_\t_\t_\t_\t_\t{misc[1:] or '_'}"
+    return lines if source_lines(sentence) else [], rows
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

@@ -35,6 +35,13 @@ def text_of(lines: Iterable[str]) -> str:
     return next((m[1].strip() for line in lines if (m := _TEXT.match(line))), "")
 
 
+def with_text(comments: Sequence[str], text: str) -> list[str]:
+    """The comments, with this text in place of the one that they gave."""
+    line = f"# text = {one_line(text)}"
+    lines = [line if _TEXT.match(each) else each for each in comments]
+    return lines if line in lines else [*lines, line]
+
+
 def fields_of(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
     """The fields of a sentence with these lines, and those that they give its document."""
     comments = [line for line in lines if line[0] == "#"]

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
@@ -174,13 +175,12 @@ class Context:
         metadata: Metadata | None = None,
         lemmas: Sequence[str | None] = (),
         offsets: tuple[Span, ...] | None = None,
+        **ud_columns: Any,
     ) -> Sentence:
         words = tuple(map(sys.intern, words))
         check_length(sum(map(len, words)))
         if not all(map(str.strip, words)):
             raise WorkbenchError("a word is empty")
-        if lemmas and len(lemmas) != len(words):
-            raise WorkbenchError(f"{len(words)} words have {len(lemmas)} lemmas")
         self._bad_in_a_row = 0
         return Sentence(
             words,
@@ -190,8 +190,9 @@ class Context:
             source,
             metadata=metadata or {},
             document_metadata=self.document_metadata,
-            lemmas=tuple(lemmas) if any(lemmas) else None,
             given_offsets=offsets,
+            lemmas=lemmas,
+            **ud_columns,
         )
 
     def tokenise(self, text: str) -> tuple[str, ...]:

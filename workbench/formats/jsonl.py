@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import ROOT, UD_COLUMNS
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
 from workbench.corpus.spans import Spans
 from workbench.formats import fields, json_values, multiword_fields, span_fields
@@ -31,11 +32,11 @@ _OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _TEXT_KEYS = ("text", "sentence")
 _ANALYSIS = frozenset(
-    "words tokens tags fine_tags lemmas subject head kind name_words spans checked "  # noqa: SIM905
+    "words tokens tags fine_tags subject head kind name_words spans checked "  # noqa: SIM905
     "multiword_tokens gamma confidence warnings rules_relaxed".split()
 )
 _METADATA = ("metadata", "document_metadata")
-_OWN_KEYS = _ANALYSIS.union(_TEXT_KEYS, _METADATA, ["document"])
+_OWN_KEYS = _ANALYSIS.union(UD_COLUMNS, _TEXT_KEYS, _METADATA, ["document"])
 _SAMPLE = 50
 
 
@@ -98,15 +99,15 @@ def _record(data: Data, keys: Sequence[str], context: Context) -> Iterator[Sente
         _field(data, "words", list)
         raise WorkbenchError(f"the object has neither “words” nor “{key}”")
     is_analysed = has_words or _is_analysed(data, text, context)
-    metadata = _metadata(data, {key, *(_ANALYSIS if is_analysed else ())}, context)
+    columns = _ud_columns(data) if is_analysed else {}
+    metadata = _metadata(data, {key, *columns, *(_ANALYSIS if is_analysed else ())}, context)
     if is_analysed:
         check_length(len(text))
         words = _words(data) if has_words else context.tokenise(text)
-        lemmas = [each and one_line(each) for each in _list(data, "lemmas", str, type(None)) or ()]
         annotation = _annotation(data, words, context)
         multiword = multiword_fields.from_json(data.get(multiword_fields.KEY))
         offsets = multiword_fields.offsets(text, words, multiword, context)
-        yield context.sentence(words, annotation, text, None, metadata, lemmas, offsets)
+        yield context.sentence(words, annotation, text, None, metadata, offsets=offsets, **columns)
     elif key == "sentence":
         yield context.one_sentence(without_markup(text, context), metadata)
     else:
@@ -117,6 +118,24 @@ def _words(data: Data) -> list[str]:
     key = "words" if isinstance(data.get("words"), list) and data["words"] else "tokens"
     given = [each.get("text") if isinstance(each, dict) else each for each in data[key]]
     return list(map(one_line, _list({key: given}, key, str)))
+
+
+def _ud_columns(data: Data) -> dict[str, Any]:
+    """Other programs' `relations` or `feats`, which hold no value for each word, stay fields."""
+    columns: dict[str, Any] = {"lemmas": _list(data, "lemmas", str, type(None)) or []}
+    for name in UD_COLUMNS:
+        types = {int if name == "governors" else str, type(None)}
+        if isinstance(cells := data.get(name), list) and types.issuperset(map(type, cells)):
+            columns[name] = [one_line(cell) if isinstance(cell, str) else cell for cell in cells]
+    if governors := columns.get("governors"):
+        # A null is the root if it has a relation or is the only one, and is otherwise not known.
+        relations = dict(enumerate(columns.get("relations", ())))
+        is_sole = not relations and governors.count(None) == 1
+        columns["governors"] = [
+            ROOT if governor is None and (is_sole or relations.get(word)) else governor
+            for word, governor in enumerate(governors)
+        ]
+    return columns
 
 
 def _is_analysed(data: Data, text: str, context: Context) -> bool:
@@ -241,7 +260,10 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["fine_tags"] = annotation and annotation.fine_tags
             data["name_words"] = annotation and annotation.name_words
             data["document"] = sentence.document
-            data |= {k: found for k in ("lemmas", *_METADATA) if (found := getattr(sentence, k))}
+            data |= sentence.annotation.ud_columns if sentence.annotation else {}
+            if governors := sentence.annotation and sentence.annotation.governors:
+                data["governors"] = [None if word == ROOT else word for word in governors]
+            data |= {key: found for key in _METADATA if (found := getattr(sentence, key))}
         if multiword := multiword_fields.to_json(sentence):
             data[multiword_fields.KEY] = multiword
         data["text"] = sentence.written

@@ -13,7 +13,10 @@ from workbench.formats.registry import writers
 def write_sentences(format: str, sentences: Iterable[Sentence]) -> Iterator[str]:
     writer = writers("corpus")[format]
     yield writer.header
-    yield from writer.write((sentence, sentence.annotation, None) for sentence in sentences)
+    yield from writer.write(
+        (sentence, given if (given := sentence.annotation) and given.has_marks else None, None)
+        for sentence in sentences
+    )
 
 
 def parse_header(format: str, spans: bool = False) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.ud_columns import with_implied_upos
 from workbench.formats.writing import save, write_sentences
 from workbench.services.subcorpora import Subcorpus
 from workbench.store.project import Project
@@ -21,4 +22,5 @@ def export_to(
 def exported(project: Project, subcorpus: Subcorpus | None) -> tuple[int, Iterator[Sentence]]:
     """The number of sentences to write, and the sentences."""
     ids = subcorpus.ids(project) if subcorpus else project.sentences.catalogue.ids
-    return len(ids), project.sentences.each(ids.tolist(), sources=True)
+    tagset, sentences = project.tagset, project.sentences.each(ids.tolist(), sources=True)
+    return len(ids), (with_implied_upos(sentence, tagset) for sentence in sentences)

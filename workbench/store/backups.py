@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import copy_access, replacing
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
 from workbench.store.checking import find_damage
 from workbench.store.database import MOVED, Database
 from workbench.store.schema import SUFFIX
@@ -71,7 +71,7 @@ def back_up(database: Database, always_check: bool = False) -> Steps[str]:
             damage = yield from _checked_copy(database, Path(folder, database.path.name))
     else:
         return ""
-    return damage and str(database.damaged(f"the project is damaged: {damage}"))
+    return damage and str(database.damaged(damage))
 
 
 def keep_old_format(database: Database) -> None:
@@ -83,7 +83,8 @@ def keep_old_format(database: Database) -> None:
 def _checked_copy(database: Database, path: Path) -> Steps[str]:
     """A copy is checked, since a long check of the project itself would hold edits up."""
     database.copy_to(path)
-    return (yield from find_damage(path))
+    yield Progress("Checking the project")
+    return find_damage(path)
 
 
 def _new_path(database: Database) -> Path:

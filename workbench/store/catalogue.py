@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Kind
 from workbench.store.database import Database
+from workbench.store.rows import HAS_MARKS
 
 
 class State(IntFlag):
@@ -31,7 +32,7 @@ SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
     + CASE coalesce(kind, '') WHEN '' THEN 0
         WHEN '{Kind.DECLARATIVE}' THEN {State.DECLARATIVE:d}
         WHEN '{Kind.NO_SUBJECT}' THEN {State.NO_SUBJECT:d}
-        WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d}
+        WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d} * {HAS_MARKS}
         ELSE {State.OUT_OF_SCOPE:d} END AS state, coalesce(checked, '[]') AS checked
 FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
 """

@@ -1,81 +1,87 @@
-"""Whether a project file is sound: its structure, and that what it holds is possible."""
+"""Whether a project file is as it was written, and which parts of it are not."""
 
 import contextlib
-import json
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps
-from workbench.corpus.labels import BUILT_IN
-from workbench.corpus.spans import check_spans
-from workbench.store import rows
+from workbench.core.wording import shortened
+from workbench.store import schema
+from workbench.store.checksums import checksum_of
 from workbench.store.database import Database
-from workbench.store.values import Values
+from workbench.store.rows import AMONG, pack
 
-_BATCH = 500
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
+HurtRows: TypeAlias = Mapping[str, Sequence[int]]
+"""By table, the ids of the rows that do not match their checksums."""
+
+BROKEN = "the project is damaged: its structure is broken"
+_NAMED = 8
+_SENTENCE_IDS = {"sentences": "id", "sources": "id", "annotations": "sentence", "codes": "sentence"}
+_OTHER_PARTS = {
+    "settings": "the project's settings, such as its tagset and rules",
+    "documents": "the fields of a document",
+    "runs": "a run",
+    "run_files": "a run",
+    "layers": "the stored parses",
+    "parses": "the stored parses",
+}
 
 
-def find_damage(path: Path) -> Steps[str]:
-    """What is wrong with the file, or nothing. A changed letter of a word cannot be told."""
+def find_damage(path: Path) -> str:
+    """What is wrong with the file, or nothing."""
     try:
         with contextlib.closing(Database(path, writable=False)) as database:
-            yield from _check(database)
-    except _DamageError as error:
-        return str(error)
-    except (WorkbenchError, *_UNREADABLE):
-        return "its structure is broken"
-    return ""
+            return damage_in(database)
+    except WorkbenchError:
+        return BROKEN
 
 
-class _DamageError(Exception):
-    pass
+def damage_in(database: Database) -> str:
+    """What is wrong with a project of the present format, or nothing. It reads all of it."""
+    if not is_whole(database):
+        return BROKEN
+    hurt = hurt_rows(database)
+    return f"the project is damaged in {described(database, hurt)}" if hurt else ""
 
 
-def _check(database: Database) -> Steps[None]:
-    if database.rows("PRAGMA integrity_check(1)") != [("ok",)]:
-        raise _DamageError("its structure is broken")
-    if database.rows("SELECT 1 FROM pragma_foreign_key_check LIMIT 1"):
-        raise _DamageError("a part of it belongs to no sentence or run")
-    for query in "value FROM settings", "metadata FROM documents", "record FROM runs":
-        for (text,) in database.rows(f"SELECT {query}"):
-            json.loads(text)
-    for created, stamp in database.rows("SELECT created, stamp FROM runs"):
-        datetime.fromisoformat(created), json.loads(stamp)
-    values = Values(database)
-    tagset, labels = values.tagset, {label.name for label in BUILT_IN}
-    labels.update(name for name, *_ in values.get("labels") or ())
-    for done, (number, marks, *row) in enumerate(_sentences(database)):
-        if not done % _BATCH:
-            yield Progress("Checking the project", done)
-        try:
-            annotation, marks = rows.unpack_annotation(row[6:]), rows.unpack_marks(marks)
-            sentence = rows.unpack_sentence(number, row[:6], annotation, None, {})
-            tagset.require(marks.tags.values())
-            check_spans(marks.spans, len(sentence.words))
-            if annotation:
-                tagset.require(annotation.tags, annotation.fine_tags or ())
-                if unknown := annotation.labels - labels:
-                    raise WorkbenchError(f"the project has no label “{min(unknown)}”")
-        except (WorkbenchError, *_UNREADABLE) as error:
-            cause = error if isinstance(error, WorkbenchError) else "it cannot be read"
-            raise _DamageError(f"in sentence {_place(database, number):,}, {cause}") from error
+def is_whole(database: Database) -> bool:
+    """Whether SQLite's own pages and indexes are sound. No checksum covers those."""
+    return database.rows("PRAGMA integrity_check(1)") == [("ok",)]
 
 
-def _sentences(database: Database) -> Iterator[Any]:
-    """A row for each annotator of each sentence."""
-    with database.explaining():
-        yield from database.connection.execute(
-            f"SELECT s.id, marks, {rows.SENTENCE_COLUMNS}, {rows.ANNOTATION_COLUMNS} "
-            "FROM sentences s LEFT JOIN annotations ON sentence = s.id"
+def hurt_rows(database: Database) -> HurtRows:
+    hurt = {}
+    for table in schema.TABLES:
+        checksum = checksum_of(database.connection, table, table)
+        if ids := database.rows(f"SELECT id FROM {table} WHERE checksum IS NOT {checksum}"):
+            hurt[table] = [number for (number,) in ids]
+    return hurt
+
+
+def described(database: Database, hurt: HurtRows) -> str:
+    """The hurt sentences by their numbers in the corpus and their first words, and other parts."""
+    sentences = [
+        number
+        for table, column in _SENTENCE_IDS.items()
+        for (number,) in database.rows(
+            f"SELECT CAST({column} AS INTEGER) FROM {table} WHERE id {AMONG}",
+            (pack(hurt.get(table, ())),),
         )
-
-
-def _place(database: Database, number: int) -> int:
-    own = "SELECT position FROM sentences WHERE id = ?"
-    return int(
-        database.rows(f"SELECT count(*) FROM sentences WHERE position <= ({own})", (number,))[0][0]
+    ]
+    numbered = database.rows(
+        "SELECT place, CAST(words AS BLOB) FROM (SELECT id, words, row_number() OVER "
+        f"(ORDER BY position, id) AS place FROM sentences) WHERE id {AMONG} ORDER BY place",
+        (pack(sentences),),
     )
+    parts = [f"sentence {place:,} (“{_beginning(words)}”)" for place, words in numbered[:_NAMED]]
+    if len(numbered) > _NAMED:
+        parts.append(f"{len(numbered) - _NAMED:,} more sentences")
+    parts += dict.fromkeys(_OTHER_PARTS[table] for table in hurt if table in _OTHER_PARTS)
+    return ", ".join(parts) or "an annotation that has lost its sentence"
+
+
+def _beginning(words: bytes | None) -> str:
+    """The stored words may no longer be JSON, or even text."""
+    text = (words or b"").decode(errors="replace").strip('["]').replace('","', " ")
+    return shortened("".join(filter(str.isprintable, text)), 30)

@@ -1,16 +1,15 @@
 """Many sentences as flat lists, which are read several times faster than `Sentence` objects."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.corpus.sentence import fingerprint
 from workbench.store.database import Database
-from workbench.store.rows import AMONG, UNTAGGED, pack
+from workbench.store.rows import AMONG, UNTAGGED, pack, unpack_all
 
 _QUERY = """
-SELECT s.id, words, lemmas, a.kind, checked, a.tags, a.fine_tags, a.spans,
+SELECT s.id, words, a.lemmas, a.kind, checked, a.tags, a.fine_tags, a.spans,
     wording, p.fine_tags, p.spans
 FROM json_each(?) wanted CROSS JOIN sentences s ON s.id = wanted.value
     LEFT JOIN annotations a ON a.sentence = s.id AND annotator = ''
@@ -43,7 +42,7 @@ def read_batch(database: Database, ids: Sequence[int], layer: int | None) -> Bat
     """Those of `ids` that exist, in that order, with their parses in `layer`."""
     rows = database.rows(_QUERY, (pack(ids), layer))
     with database.decoding():
-        words = _decoded([row[1] for row in rows])
+        words = unpack_all([row[1] for row in rows])
         checked = [place for place, row in enumerate(rows) if row[3] is not None]
         parsed = [
             place
@@ -53,10 +52,10 @@ def read_batch(database: Database, ids: Sequence[int], layer: int | None) -> Bat
         return Batch(
             [row[0] for row in rows],
             words,
-            _decoded([row[2] or "null" for row in rows]),
+            unpack_all([row[2] or "null" for row in rows]),
             _analyses(checked, [(_finest(*rows[n][5:7]), rows[n][7]) for n in checked]),
             [rows[place][3] for place in checked],
-            _decoded([rows[place][4] for place in checked]),
+            unpack_all([rows[place][4] for place in checked]),
             _analyses(parsed, [rows[place][9:] for place in parsed]),
         )
 
@@ -66,7 +65,7 @@ def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str,
     query = f"SELECT id, metadata FROM sentences WHERE id {AMONG} AND metadata IS NOT NULL"
     rows = database.rows(query, (pack(ids),))
     with database.decoding():
-        fields = _decoded([row[1] for row in rows])
+        fields = unpack_all([row[1] for row in rows])
     return {row[0]: own for row, own in zip(rows, fields, strict=True)}
 
 
@@ -74,7 +73,7 @@ def _analyses(places: list[int], rows: Sequence[Sequence[str]]) -> Analyses:
     if not rows:
         return Analyses([], [], [])
     tags, spans = zip(*rows, strict=True)
-    return Analyses(places, " ".join(tags).split(" "), _decoded(spans))
+    return Analyses(places, " ".join(tags).split(" "), unpack_all(spans))
 
 
 def _finest(tags: str, fine_tags: str | None) -> str:
@@ -82,8 +81,3 @@ def _finest(tags: str, fine_tags: str | None) -> str:
         return fine_tags or tags
     pairs = zip(tags.split(" "), fine_tags.split(" "), strict=True)
     return " ".join([tag if fine == UNTAGGED else fine for tag, fine in pairs])
-
-
-def _decoded(texts: Sequence[str]) -> list[Any]:
-    values: list[Any] = json.loads(f"[{','.join(texts)}]")
-    return values

@@ -13,12 +13,13 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
-from workbench.store import format_1, schema
+from workbench.store import format_1, format_2, schema
+from workbench.store.checksums import add_crc32, set_all_checksums
 from workbench.store.locks import sole_writer, uri
 
 LEAST_SQLITE = (3, 36)
 """`RETURNING` came with 3.35, and `serialize` is built in from 3.36."""
-_TABLES = {1: format_1.TABLES, schema.VERSION: schema.TABLES}
+_TABLES = {1: format_1.TABLES, 2: format_2.TABLES, schema.VERSION: schema.TABLES}
 _PAGES_AT_ONCE = 256  # Between these, other threads get their turn.
 _READ_ONLY = "the project or its folder is read-only; copy it to a folder that you can write to"
 MOVED = "the file was moved, renamed or deleted while it was open, so edits cannot be stored"
@@ -203,7 +204,8 @@ class Database:
 
     def damaged(self, cause: str = "") -> DamagedProjectError:
         cause = cause or "the project is damaged"
-        return DamagedProjectError(f"{self.path}: {cause}; “hypertag restore” lists its backups")
+        remedy = "“hypertag restore” lists its backups, and with --mend saves all that is sound"
+        return DamagedProjectError(f"{self.path}: {cause}; {remedy}")
 
     def _copy_into(self, target: sqlite3.Connection, pages_at_once: int) -> None:
         """SQLite waits for an edit that is under way, and adds it to what has been copied."""
@@ -233,6 +235,7 @@ class Database:
         )
         self._closing.callback(connection.close)
         connection.execute("PRAGMA trusted_schema = OFF")
+        add_crc32(connection)
         return connection
 
     def _check(self) -> None:
@@ -303,6 +306,8 @@ def create_file(path: Path, settings: dict[str, str]) -> None:
         for statement in schema.statements(schema.TABLES):
             connection.execute(statement)
         connection.executemany("INSERT INTO settings (name, value) VALUES (?, ?)", settings.items())
+        add_crc32(connection)
+        set_all_checksums(connection)
         connection.commit()
         with replacing(path) as draft:
             draft.write_bytes(connection.serialize())

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 
 from workbench.store import schema
 from workbench.store.changes import Change, Topic
+from workbench.store.checksums import content_columns, keep_checksums
 from workbench.store.database import Database
 
 
@@ -31,6 +32,7 @@ class History:
         """Start to record on the database's present connection, with nothing to undo."""
         self.forget()
         with self._database.transaction() as sql:
+            keep_checksums(sql)
             sql.execute("CREATE TEMP TABLE recording (step INTEGER)")
             for table in schema.EDITED_TABLES:
                 self._watch(sql, table)
@@ -113,18 +115,21 @@ class History:
             listener(change)
 
     def _watch(self, sql: sqlite3.Connection, table: str) -> None:
-        names = [row[1] for row in sql.execute(f"PRAGMA table_info({table})")]
+        content = list(content_columns(sql, table))
+        names = ["id", "checksum", *content[1:]]
         columns = self._columns[table] = ", ".join(names)
         sql.execute(
             f"CREATE TEMP TABLE before_{table} (step INTEGER, existed, id INTEGER, "
             f"{', '.join(names[1:])}, PRIMARY KEY (step, id))"
         )
         old_row = columns, "1, " + ", ".join(f"old.{name}" for name in names)
-        images = {"INSERT": ("id", "0, new.id"), "UPDATE": old_row, "DELETE": old_row}
+        # Setting a new row's checksum is no update that undo should record.
+        update = f"UPDATE OF {', '.join(content)}"
+        images = {"INSERT": ("id", "0, new.id"), update: old_row, "DELETE": old_row}
         for event, (into, values) in images.items():
             sql.execute(
-                f"CREATE TEMP TRIGGER {table}_{event} AFTER {event} ON main.{table} BEGIN "
-                f"INSERT INTO before_{table} (step, existed, {into}) "
+                f"CREATE TEMP TRIGGER {table}_{event.split()[0]} AFTER {event} ON main.{table} "
+                f"BEGIN INSERT INTO before_{table} (step, existed, {into}) "
                 f"SELECT step, {values} FROM recording WHERE true ON CONFLICT DO NOTHING; END"
             )
 

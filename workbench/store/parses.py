@@ -40,8 +40,9 @@ class Parses:
         self._database, self._history = database, history
 
     def layers(self) -> list[Layer]:
-        """The latest first."""
-        found = self._database.rows("SELECT * FROM layers ORDER BY id DESC")
+        """Those that the project's own models made, the latest first."""
+        query = "SELECT id, model, created, stamp FROM layers WHERE name IS NULL ORDER BY id DESC"
+        found = self._database.rows(query)
         with self._database.decoding():
             return [
                 Layer(number, model, datetime.fromisoformat(created), json.loads(stamp))
@@ -68,8 +69,9 @@ class Parses:
                     f"INSERT INTO parses (layer, {columns}) SELECT ?, * FROM {staged.table}",
                     (layer,),
                 )
-                sql.execute("DELETE FROM parses WHERE layer <= ?", (layer - _KEPT,))
-                sql.execute("DELETE FROM layers WHERE id <= ?", (layer - _KEPT,))
+                for old in self.layers()[_KEPT:]:
+                    sql.execute("DELETE FROM parses WHERE layer = ?", (old.id,))
+                    sql.execute("DELETE FROM layers WHERE id = ?", (old.id,))
                 return self.layers()[0]
 
     def of(self, layer: Layer, sentences: Sequence[Sentence]) -> list[Parse | None]:

@@ -16,7 +16,10 @@ from workbench.grammar.rule_editing import Decision
 from workbench.grammar.rules import Rules
 from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
+from workbench.store.backups import keep_old_format
 from workbench.store.changes import Topic
+from workbench.store.checking import damage_in
+from workbench.store.colleagues import Colleagues
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
 from workbench.store.history import History
@@ -24,6 +27,7 @@ from workbench.store.labels import Labels
 from workbench.store.migration import migrate
 from workbench.store.parses import Parses
 from workbench.store.runs import Runs, Stamp
+from workbench.store.schema import VERSION
 from workbench.store.sentences import Sentences
 from workbench.store.shipped import shipped_lexicon, shipped_rules
 from workbench.store.values import Values
@@ -39,7 +43,14 @@ class Project:
         self.database = source if isinstance(source, Database) else _open(Path(source), writable)
         self._writable = writable
         try:
-            migrate(self.database, writable)
+            if writable and self.database.version < VERSION:
+                keep_old_format(self.database)
+            migrate(self.database)  # A reader has a snapshot, so the file stays as it is.
+            # The window and the commands that edit check a project when they back it up.
+            if not (writable or isinstance(source, Database)) and (
+                hurt := damage_in(self.database)
+            ):
+                raise self.database.damaged(hurt)
             if not writable:
                 self.database.rows("PRAGMA query_only = ON")
             self.values = Values(self.database)
@@ -49,6 +60,7 @@ class Project:
             self.sentences = Sentences(
                 self.database, self.history, self.values, self.documents, self.labels
             )
+            self.colleagues = Colleagues(self.database, self.sentences)
             self.parses = Parses(self.database, self.history)
             self.runs = Runs(self.database, self.history)
             self.rules.check(self.tagset)

@@ -1,23 +1,37 @@
 """Sentences, analyses and marks as rows of the project's tables."""
 
 import json
+import operator
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from workbench.corpus.analysis import UD_COLUMNS, Analysis
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
 from workbench.corpus.spans import LabelledSpan, Spans
 from workbench.corpus.tagset import ANY_TAG
 from workbench.models.parse import Parse
 
-SENTENCE_COLUMNS = "words, text, document, metadata, lemmas, offsets"
-ANNOTATION_COLUMNS = "kind, tags, fine_tags, spans, name_words, checked, origin, queue"
-PARSE_COLUMNS = "kind, tags, fine_tags, spans, gamma, confidence, rules_relaxed"
+SENTENCE_COLUMNS = "words, text, document, metadata, offsets"
+ANALYSIS_COLUMNS = f"kind, tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
+ANNOTATION_COLUMNS = f"{ANALYSIS_COLUMNS}, name_words, checked, origin, queue"
+PARSE_COLUMNS = f"{ANALYSIS_COLUMNS}, gamma, confidence, rules_relaxed"
 AMONG = "IN (SELECT value FROM json_each(?))"
 UNTAGGED = ANY_TAG  # No tag can have this name.
+HAS_MARKS = (
+    f"(kind != '{Kind.TAGS_ONLY}' OR trim(tags, '{UNTAGGED} ') != '' OR spans || checked != '[][]')"
+)
+"""`Annotation.has_marks`, for a query that cannot afford to read each annotation."""
 
 pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_ud_columns_of = operator.attrgetter(*UD_COLUMNS)
+
+
+def unpack_all(packed: Sequence[str]) -> list[Any]:
+    """Many values in one call, which is several times as fast as a call for each."""
+    values: list[Any] = json.loads(f"[{','.join(packed)}]")
+    return values
 
 
 def placeholders(columns: str) -> str:
@@ -25,7 +39,7 @@ def placeholders(columns: str) -> str:
 
 
 def pack_sentence(sentence: Sentence) -> tuple[object, ...]:
-    extras = dict(sentence.metadata), sentence.lemmas, sentence.given_offsets
+    extras = dict(sentence.metadata), sentence.given_offsets
     packed = (pack(extra) if extra else None for extra in extras)
     return pack(sentence.words), sentence.text, sentence.document, *packed
 
@@ -37,7 +51,7 @@ def unpack_sentence(
     source: Source | None,
     document_metadata: Metadata,
 ) -> Sentence:
-    words, text, document, metadata, lemmas, offsets = row
+    words, text, document, metadata, offsets = row
     return Sentence(
         tuple(json.loads(words)),
         annotation,
@@ -47,7 +61,6 @@ def unpack_sentence(
         number,
         json.loads(metadata) if metadata else {},
         document_metadata,
-        tuple(json.loads(lemmas)) if lemmas else None,
         tuple(map(tuple, json.loads(offsets))) if offsets else None,
     )
 
@@ -76,10 +89,7 @@ def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
     if annotation is None:
         return (None,) * len(ANNOTATION_COLUMNS.split())
     return (
-        annotation.kind.value,
-        pack_tags(annotation.tags),
-        annotation.fine_tags and pack_tags(annotation.fine_tags),
-        pack_spans(annotation.spans),
+        *_pack_analysis(annotation),
         " ".join(map(str, annotation.name_words)),
         pack(sorted(annotation.checked)),
         annotation.origin.value,
@@ -88,15 +98,12 @@ def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
 
 
 def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
-    kind, tags, fine_tags, spans, name_words, checked, origin, queue = row
-    if kind is None:
+    *analysis, name_words, checked, origin, queue = row
+    if analysis[0] is None:
         return None
     return Annotation(
-        Kind(kind),
-        unpack_tags(tags),
-        fine_tags=unpack_tags(fine_tags) if fine_tags else None,
+        **_unpack_analysis(analysis),
         name_words=tuple(map(int, name_words.split())),
-        spans=unpack_spans(spans),
         checked=frozenset(json.loads(checked)),
         origin=Origin(origin),
         queue=queue,
@@ -104,14 +111,41 @@ def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
 
 
 def pack_parse(parse: Parse) -> tuple[object, ...]:
-    analysis = pack_tags(parse.tags), pack_tags(parse.fine_tags), pack_spans(parse.spans)
-    return parse.kind.value, *analysis, parse.gamma, parse.confidence, parse.rules_relaxed
+    return *_pack_analysis(parse), parse.gamma, parse.confidence, parse.rules_relaxed
 
 
 def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[str]) -> Parse:
-    kind, tags, fine_tags, spans, gamma, confidence, relaxed = row
-    analysis = tuple(tags.split(" ")), tuple(fine_tags.split(" ")), unpack_spans(spans)
-    return Parse(Kind(kind), *analysis, words, gamma, confidence, bool(relaxed), labels=labels)
+    *analysis, gamma, confidence, relaxed = row
+    return Parse(
+        **_unpack_analysis(analysis),
+        words=words,
+        gamma=gamma,
+        confidence=confidence,
+        rules_relaxed=bool(relaxed),
+        labels=labels,
+    )
+
+
+def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
+    return (
+        analysis.kind.value,
+        pack_tags(analysis.tags),
+        analysis.fine_tags and pack_tags(analysis.fine_tags),
+        pack_spans(analysis.spans),
+        *[cells and pack(cells) for cells in _ud_columns_of(analysis)],
+    )
+
+
+def _unpack_analysis(row: Sequence[Any]) -> dict[str, Any]:
+    kind, tags, fine_tags, spans, *columns = row
+    named = zip(UD_COLUMNS, columns, strict=True)
+    return {
+        "kind": Kind(kind),
+        "tags": unpack_tags(tags),
+        "fine_tags": unpack_tags(fine_tags) if fine_tags else None,
+        "spans": unpack_spans(spans),
+        **{name: tuple(json.loads(cells)) for name, cells in named if cells},
+    }
 
 
 def pack_marks(marks: Marks) -> str | None:

@@ -115,7 +115,8 @@ class Runs:
             sql.executemany("DELETE FROM runs WHERE id = ?", keys)
 
     def _select(self, column: str, value: object) -> list[Run]:
-        found = self._database.rows(f"SELECT * FROM runs WHERE {column} = ? ORDER BY id", (value,))
+        query = "SELECT id, lab, name, created, stamp, record FROM runs"
+        found = self._database.rows(f"{query} WHERE {column} = ? ORDER BY id", (value,))
         with self._database.decoding():
             return [_run(*row) for row in found]
 

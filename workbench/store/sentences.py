@@ -1,5 +1,7 @@
 """The project's sentences and its own annotations of them."""
 
+import hashlib
+import itertools
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,8 +11,10 @@ from typing import Any
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.analysis import Cells
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Origin, Sentence, Source
+from workbench.corpus.ud_columns import with_columns_of
 from workbench.store import rows
 from workbench.store.catalogue import Catalogue, read_catalogue
 from workbench.store.changes import Change, Topic
@@ -80,19 +84,25 @@ class Sentences:
             return sentence
         raise WorkbenchError(_GONE)
 
-    def annotated(self, sources: bool = False) -> list[Sentence]:
-        """Those with an annotation of any kind, in corpus order. `sources` hold their trees."""
-        return list(self.each(self.catalogue.annotated().tolist(), sources))
+    def annotated(self) -> list[Sentence]:
+        """Those with an annotation of any kind, in corpus order."""
+        return list(self.each(self.catalogue.annotated().tolist()))
 
-    def latest_annotated(self, count: int, sources: bool = False) -> list[Sentence]:
+    def latest_annotated(self, count: int) -> list[Sentence]:
         """Those that were annotated most recently, the latest last."""
-        query = "SELECT sentence FROM annotations WHERE annotator = ? ORDER BY id DESC LIMIT ?"
-        return list(
-            self.each([n for (n,) in self._database.rows(query, (OWN, count))][::-1], sources)
-        )
+        query = f"SELECT sentence FROM annotations WHERE annotator = ? AND {rows.HAS_MARKS}"
+        latest = self._database.rows(f"{query} ORDER BY id DESC LIMIT ?", (OWN, count))
+        return list(self.each([number for (number,) in reversed(latest)]))
+
+    def annotations_of(self, number: int) -> dict[str, Annotation | None]:
+        """The sentence's own annotation and its colleagues', by annotator."""
+        query = f"SELECT annotator, {rows.ANNOTATION_COLUMNS} FROM annotations WHERE sentence = ?"
+        stored = self._database.rows(query, (number,))
+        with self._database.decoding():
+            return {row[0]: rows.unpack_annotation(row[1:]) for row in stored}
 
     def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
-        """Those of `ids` that exist, in that order."""
+        """Those of `ids` that exist, in that order. Only an export needs their `sources`."""
         source = "format, lines" if sources else "NULL, NULL"
         fields = f"s.id, {source}, {rows.SENTENCE_COLUMNS}, {rows.ANNOTATION_COLUMNS}"
         for batch in batched(map(int, ids), _BATCH):
@@ -103,13 +113,24 @@ class Sentences:
                 sentences = [_sentence(found[n], documents) for n in batch if n in found]
             yield from sentences
 
-    def columns(self, *names: str) -> Iterator[Any]:
-        """Stored values of every sentence, in no set order: far quicker than whole sentences."""
-        query = f"SELECT s.id, {', '.join(names)} FROM {_JOINED} WHERE s.id > ? ORDER BY s.id"
-        last = 0
-        while batch := self._database.rows(f"{query} LIMIT {_BATCH * 10}", (last,)):
-            last = batch[-1][0]
-            yield from batch
+    def wordings(self) -> Iterator[tuple[int, list[str], str, str]]:
+        """Each sentence's id, words, text and note, by id: far quicker than whole sentences."""
+        for batch in self._scan("words, text, note"):
+            with self._database.decoding():
+                words = rows.unpack_all([row[1] for row in batch])
+            yield from ((row[0], own, *row[2:]) for row, own in zip(batch, words, strict=True))
+
+    def taggings(self) -> Iterator[tuple[int, Cells]]:
+        """The id and the tags of each sentence that the user has annotated, by id."""
+        for batch in self._scan("tags"):
+            yield from ((number, rows.unpack_tags(tags)) for number, tags in batch if tags)
+
+    def wordings_digest(self) -> str:
+        """It changes whenever a sentence is added, deleted or reworded."""
+        digest = hashlib.sha256()
+        for row in itertools.chain.from_iterable(self._scan("words")):
+            digest.update(ascii(row).encode())
+        return digest.hexdigest()[:16]
 
     def notes(self, number: int) -> Notes:
         query = "SELECT marks, skipped, flagged, note FROM sentences WHERE id = ?"
@@ -127,10 +148,21 @@ class Sentences:
             )
 
     def annotate(self, number: int, annotation: Annotation | None, label: str = "Annotate") -> None:
-        """Store the annotation, or remove it. It replaces any marks and ends a skip."""
+        """Store the annotation, or remove it. It replaces any marks and ends a skip.
+
+        The sentence keeps its lemmas, features and tree, as far as they still apply.
+        """
         with self._history.edit(label, Topic.ANNOTATIONS, Topic.NOTES, sentence=number) as sql:
-            self.store_annotations(OWN, [(number, annotation)])
+            self.correct([(number, annotation)])
             sql.execute("UPDATE sentences SET marks = NULL, skipped = 0 WHERE id = ?", (number,))
+
+    def correct(self, given: Sequence[tuple[int, Annotation | None]]) -> None:
+        """Store the user's own annotations, each with what still applies of the one before."""
+        tagset, old = self._values.tagset, {s.id: s for s in self.each([n for n, _ in given])}
+        self.store_annotations(
+            OWN,
+            [(n, with_columns_of(old[n], new, tagset) if n in old else new) for n, new in given],
+        )
 
     def store_annotations(
         self, annotator: str, given: Sequence[tuple[int, Annotation | None]]
@@ -213,8 +245,46 @@ class Sentences:
         with self._history.edit(label, *CORPUS, sentence=only, bulky=len(ids) > _BATCH) as sql:
             if sql.execute(f"DELETE FROM annotations WHERE sentence {AMONG}", listed).rowcount:
                 self._values.restamp_corpus()
+            sql.execute(f"DELETE FROM codes WHERE sentence {AMONG}", listed)
             for table in ("sources", "sentences"):
                 sql.execute(f"DELETE FROM {table} WHERE id {AMONG}", listed)
+
+    def reword(self, number: int, sentence: Sentence) -> None:
+        """Give a sentence other words and another source. For use inside an edit."""
+        columns = rows.SENTENCE_COLUMNS
+        with self._database.transaction() as sql:
+            sql.execute(
+                f"UPDATE sentences SET ({columns}) = ({rows.placeholders(columns)}) WHERE id = ?",
+                (*rows.pack_sentence(sentence), number),
+            )
+            sql.execute("DELETE FROM sources WHERE id = ?", (number,))
+            if source := sentence.source:
+                insert = "INSERT INTO sources (id, format, lines) VALUES (?, ?, ?)"
+                sql.execute(insert, (number, source.format, source.lines))
+
+    def repeat(self, number: int) -> int:
+        """Add the sentence's words again just after it, and return their id. For use in an edit."""
+        with self._database.transaction() as sql:
+            [(here,)] = sql.execute("SELECT position FROM sentences WHERE id = ?", (number,))
+            later = "WHERE position > ?"
+            [(following,)] = sql.execute(f"SELECT min(position) FROM sentences {later}", (here,))
+            position = (here + (following or here + 2)) / 2
+            if position in (here, following):  # Many splits have used up the numbers between.
+                sql.execute(f"UPDATE sentences SET position = position + 1 {later}", (here,))
+                position = here + 0.5
+            [(added,)] = sql.execute(
+                "INSERT INTO sentences (position, words, text, document) "
+                "SELECT ?, words, text, document FROM sentences WHERE id = ? RETURNING id",
+                (position, number),
+            )
+        return int(added)
+
+    def _scan(self, columns: str) -> Iterator[list[Any]]:
+        query = f"SELECT s.id, {columns} FROM {_JOINED} WHERE s.id > ? ORDER BY s.id"
+        last = 0
+        while batch := self._database.rows(f"{query} LIMIT {_BATCH * 10}", (last,)):
+            last = batch[-1][0]
+            yield batch
 
     def _append(self, sql: sqlite3.Connection, staged: str) -> int:
         """Copy the staged rows into the project, and return the first one's id."""
@@ -228,8 +298,8 @@ class Sentences:
             (last, place),
         )
         sql.execute(
-            f"INSERT INTO sources SELECT rowid + ?, format, lines FROM {staged} "
-            "WHERE format IS NOT NULL",
+            f"INSERT INTO sources (id, format, lines) SELECT rowid + ?, format, lines "
+            f"FROM {staged} WHERE format IS NOT NULL",
             (last,),
         )
         sql.execute(f"UPDATE {staged} SET origin = ? WHERE origin = ''", (Origin.IMPORTED,))
@@ -256,8 +326,8 @@ class Sentences:
 
 def _sentence(row: Sequence[Any], documents: Mapping[str, Metadata]) -> Sentence:
     source = None if row[1] is None else Source(*row[1:3])
-    annotation = rows.unpack_annotation(row[9:])
-    return rows.unpack_sentence(row[0], row[3:9], annotation, source, documents.get(row[5], {}))
+    annotation = rows.unpack_annotation(row[8:])
+    return rows.unpack_sentence(row[0], row[3:8], annotation, source, documents.get(row[5], {}))
 
 
 def _staged_row(sentence: Sentence) -> tuple[object, ...]:

@@ -43,7 +43,7 @@ def test_an_edit_of_words_carries_every_annotators_marks(project):
     store.set_notes(1, Notes(Marks(head=5), note="ask"))
     revise(project, [1], editing.split_sentence(store[1], 4), "Split")
     assert list(store.catalogue.ids) == [1, 4, 2, 3]
-    found = colleagues.annotations_of(project, 4)
+    found = project.sentences.annotations_of(4)
     assert {name: each.subject for name, each in found.items()} == {"": (0, 2), "Second": (0, 2)}
     assert (store.notes(4).marks, store.notes(1).note) == (Marks(head=1), "ask")
     assert store[1].annotation.kind is Kind.TAGS_ONLY
@@ -68,7 +68,7 @@ def test_a_colleagues_new_sentences_arrive_unannotated(project):
     assert store[4].annotation.subject == (0, 1)
     project.history.undo()
     project.history.undo()
-    assert (len(store), colleagues.colleagues(project)) == (3, [])
+    assert (len(store), project.colleagues.names()) == (3, [])
 
 
 def test_a_colleagues_foreign_tags_are_named(project):

@@ -1,9 +1,7 @@
 """Finding sentences: by state, document and text, or by a word or a tag."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,11 +60,10 @@ class SentenceFilter:
             keep &= np.isin(catalogue.document_numbers, wanted)
         language = project.language
         if sought := fold(self.text.strip(), language):
-            rows = project.sentences.columns("text", "words", "note")
             found = [
                 number
-                for number, text, words, note in rows
-                if sought in fold(f"{text or ' '.join(json.loads(words))}\n{note}", language)
+                for number, words, text, note in project.sentences.wordings()
+                if sought in fold(f"{text or ' '.join(words)}\n{note}", language)
             ]
             keep &= np.isin(catalogue.ids, found)
         return catalogue.ids[keep]
@@ -79,16 +76,17 @@ class SentenceFilter:
 
 
 def sentences_with_word(project: Project, word: str) -> list[int]:
-    """In any case."""
+    """In corpus order. Ignores letter case."""
     language = project.language
-    sought, rows = fold(word, language), project.sentences.columns("position", "words")
-    return _in_order(row for row in rows if sought in json.loads(fold(row[2], language)))
+    sought, wordings = fold(f"\n{word}\n", language), project.sentences.wordings()
+    lines = ((number, "\n".join(["", *words, ""])) for number, words, *_ in wordings)
+    return _in_order(project, [number for number, text in lines if sought in fold(text, language)])
 
 
 def sentences_with_tag(project: Project, tag: str) -> list[int]:
-    rows = project.sentences.columns("position", "tags")
-    return _in_order(row for row in rows if row[2] and tag in row[2].split(" "))
+    return _in_order(project, [n for n, tags in project.sentences.taggings() if tag in tags])
 
 
-def _in_order(rows: Iterable[Sequence[Any]]) -> list[int]:
-    return [row[0] for row in sorted(rows, key=lambda row: row[1])]
+def _in_order(project: Project, wanted: list[int]) -> list[int]:
+    ids = project.sentences.catalogue.ids
+    return list(ids[np.isin(ids, wanted)].tolist())

@@ -1,8 +1,7 @@
 """Changing a project's tagset, and with it everything that names a tag."""
 
-import functools
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -11,9 +10,9 @@ from workbench.corpus.retagging import Retagging, retag
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import Vocabulary
-from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.project import Project
+from workbench.store.renaming import rename_tags
 
 COMMAND_KEYS = "0123456789[]/fhkq"
 """The annotator's own keys, which no tag may have."""
@@ -21,11 +20,7 @@ COMMAND_KEYS = "0123456789[]/fhkq"
 
 def tag_counts(project: Project) -> Counter[str]:
     """How many words have each tag in the project's own annotations."""
-    counts = Counter[str]()
-    for _, tags in project.sentences.columns("tags"):
-        counts.update((tags or "").split())
-    del counts[rows.UNTAGGED]
-    return counts
+    return Counter(tag for _, tags in project.sentences.taggings() for tag in tags if tag)
 
 
 def merge_tag(project: Project, old: str, into: str) -> None:
@@ -79,31 +74,16 @@ def _adopt(project: Project, change: Retagging) -> None:
         name = change.fine_tags.get(name or "", name)
         return name if name in tagset.fine_names else None
 
-    def marks(packed: str) -> str | None:
-        old = rows.unpack_marks(packed)
-        tags = {word: new for word, name in old.tags.items() if (new := tag(name))}
-        return rows.pack_marks(replace(old, tags=tags))
-
     rules = _retagged_rules(project.rules, change)
     edits = {
         w: list(dict.fromkeys(filter(None, map(tag, t)))) for w, t in project.lexicon_edits.items()
     }
     verdicts = {tuple(change.tags.get(s, s) for s in key): v for key, v in project.verdicts.items()}
-    with project.database.transaction() as sql:
-        sql.create_function("retag", 1, _on_packed(tag))
-        sql.create_function("retag_fine", 1, _on_packed(fine_tag))
-        sql.create_function("retag_marks", 1, marks)
-        sql.execute("UPDATE annotations SET tags = retag(tags), fine_tags = retag_fine(fine_tags)")
-        sql.execute("UPDATE sentences SET marks = retag_marks(marks) WHERE marks IS NOT NULL")
-        project.values.put("tagset", tagset.to_dict())
-        project.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
-        project.set_rules(rules)
-        project.set_verdicts(verdicts, "Retag")
-
-
-def _on_packed(rename: Callable[[str | None], str | None]) -> Callable[[str | None], str | None]:
-    cached = functools.cache(rename)
-    return lambda packed: packed and rows.pack_tags(list(map(cached, rows.unpack_tags(packed))))
+    rename_tags(project.database, tag, fine_tag)
+    project.values.put("tagset", tagset.to_dict())
+    project.values.put("lexicon", {word: tags for word, tags in edits.items() if tags})
+    project.set_rules(rules)
+    project.set_verdicts(verdicts, "Retag")
 
 
 def _retagged_rules(rules: Rules, change: Retagging) -> Rules:

@@ -24,9 +24,9 @@ _UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none
 _BATCH = 100
 
 
-def checked_sentences(project: Project, trees: bool = False) -> list[Sentence]:
+def checked_sentences(project: Project) -> list[Sentence]:
     """The most recently checked last."""
-    return project.sentences.latest_annotated(MOST_CHECKED, trees)
+    return project.sentences.latest_annotated(MOST_CHECKED)
 
 
 def has_spans(sentence: Sentence) -> bool:

@@ -1,6 +1,5 @@
 """The parsed layer: a model's parse of every sentence, and what has changed since the last."""
 
-import hashlib
 import json
 from collections.abc import Collection, Iterator
 from dataclasses import asdict
@@ -107,12 +106,13 @@ def _outcome(
 
 
 def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:
-    wordings = hashlib.sha256()
-    for row in project.sentences.columns("words"):
-        wordings.update(ascii(row).encode())
     parts = asdict(project.stamp)
     del parts["corpus"]  # Checking a sentence changes no parse.
-    return {"model": _model_stamp(source), **parts, "sentences": wordings.hexdigest()[:16]}
+    return {
+        "model": _model_stamp(source),
+        **parts,
+        "sentences": project.sentences.wordings_digest(),
+    }
 
 
 def _model_stamp(source: in_use.ModelSource) -> str:

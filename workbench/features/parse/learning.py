@@ -46,7 +46,7 @@ class Learner:
 
     def divide(self, project: Project) -> tuple[list[Sentence], list[Sentence]]:
         """The checked sentences that have something new to teach, and those that test it."""
-        checked = held_out.checked_sentences(project, trees=self.start is None)
+        checked = held_out.checked_sentences(project)
         training, test = held_out.divided(checked)
         if self.start is None:
             return training, test

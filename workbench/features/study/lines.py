@@ -86,7 +86,7 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
     words = tuple(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
     if stored and stored.words != words and "".join(stored.words) == "".join(words):
         # The index has split an elision. The text is the same, and the words are found in it.
-        stored = replace(stored, words=words, annotation=None, lemmas=None, given_offsets=None)
+        stored = replace(stored, words=words, annotation=None, given_offsets=None)
     if stored is None or stored.words != words:  # It has been edited since the search.
         documents = index.fields.documents
         stored = Sentence(words, document=documents.values[documents.codes[place]])

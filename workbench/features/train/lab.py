@@ -75,12 +75,10 @@ class ParserLab(Lab):
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 
 
-def training_data(
-    project: Project, split: Split | None = None, trees: bool = False
-) -> TrainingData:
+def training_data(project: Project, split: Split | None = None) -> TrainingData:
     """The project as it is now, with the test file if `split` names one."""
     with project.snapshot() as snapshot:
-        data = TrainingData(snapshot.sentences.annotated(trees), snapshot.lexicon(), snapshot.rules)
+        data = TrainingData(snapshot.sentences.annotated(), snapshot.lexicon(), snapshot.rules)
     if split is None or split.method is not Method.FILE:
         return data
     read = read_sentences(Path(split.file), data.lexicon.tagset, language=data.lexicon.language)
@@ -90,9 +88,8 @@ def training_data(
 
 def data_for(project: Project, plan: Plan) -> TrainingData:
     """The project as `plan` reads it: its subcorpus, its label, and the models that it needs."""
-    trees = plan.all_spans or not is_english(project)
     with project.snapshot() as snapshot:
-        data, label = training_data(snapshot, plan.split, trees), plan.settings.label
+        data, label = training_data(snapshot, plan.split), plan.settings.label
         corpus = data.corpus
         if plan.subcorpus:
             chosen = set(find_subcorpus(snapshot, plan.subcorpus).ids(snapshot).tolist())

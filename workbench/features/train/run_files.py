@@ -3,10 +3,10 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
-from workbench.corpus.sentence import Sentence, Source
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.features.train.cases import Answer
 from workbench.features.train.experiment import Result, TrainingData
@@ -26,7 +26,7 @@ def run_files(data: TrainingData, result: Result) -> dict[str, bytes]:
 
     lexicon, shipped = data.lexicon, result.shipped.answers if result.shipped else ()
     contents: dict[str, Iterable[object]] = {
-        _CORPUS: ((*_row(s), s.source and astuple(s.source)) for s in data.corpus),
+        _CORPUS: map(_row, data.corpus),
         _TEST_FILE: map(_row, data.test_file),
         _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
         ANSWERS: map(_answer_row, result.answers),
@@ -82,8 +82,5 @@ def _row(sentence: Sentence) -> tuple[object, ...]:
 
 
 def _sentence(row: Sequence[Any]) -> Sentence:
-    # Release 1.0.0 kept no fields, and only a sentence that was trained on keeps its source.
-    number, document, words, annotation, *extra = row
-    fields, lines, *_ = *extra, None, None
-    gold, source = unpack_annotation(annotation), Source(*lines) if lines else None
-    return Sentence(tuple(words), gold, "", document, source, number, fields or {})
+    number, document, words, annotation, fields = row
+    return Sentence(tuple(words), unpack_annotation(annotation), "", document, None, number, fields)

@@ -9,6 +9,7 @@ from workbench.corpus.spans import Span
 from workbench.formats import tokens
 from workbench.formats.conllu import annotate_rows
 from workbench.formats.conllu_columns import COLUMNS
+from workbench.formats.conllu_source import columns_of
 from workbench.formats.context import Context
 from workbench.formats.fields import by_owner
 from workbench.formats.text_layout import SENTENCE_STOPS
@@ -125,4 +126,7 @@ def sentence(
     )
     context.describe_document(of_document)
     annotation = annotate_rows(table, [context.line] * len(rows), context)
-    return context.sentence(words, annotation, text, None, {**metadata, **own}, lemmas, offsets)
+    columns = columns_of(table)
+    columns["lemmas"] = lemmas
+    metadata = {**metadata, **own}
+    return context.sentence(words, annotation, text, None, metadata, offsets=offsets, **columns)

@@ -103,7 +103,7 @@ class ColleaguesPanel(Panel):
 
     def refresh(self) -> None:
         def work() -> dict[str, Comparison]:
-            names = colleagues.colleagues(self.project)
+            names = self.project.colleagues.names()
             return {name: colleagues.compare(self.project, name) for name in names}
 
         self._comparer.run(work, self._show)

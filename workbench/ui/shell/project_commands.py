@@ -13,6 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.features.sample import create_sample, sample_path
 from workbench.store import backups
 from workbench.store.database import MOVED, DamagedProjectError
+from workbench.store.mending import Mended, mend
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.preferences import recent_projects
@@ -94,8 +95,17 @@ class ProjectCommands(QObject):
 
     def _report_damage(self, damage: str) -> None:
         if damage:
-            remedy = action(self._window.notice, "Restore a backup…", self._restore_own)
-            self._window.notice.say(damage, "bad", remedy)
+            notice = self._window.notice
+            restoring = action(notice, "Restore a backup…", self._restore_own)
+            notice.say(damage, "bad", action(notice, "Mend a copy", self._mend), restoring)
+
+    def _mend(self) -> None:
+        def show(mended: Mended) -> None:
+            self.open(mended.path)
+            if mended.loss:
+                self._window.notice.say(mended.loss, "warning")
+
+        self._backing_up.run(partial(mend, self._window.session.project.path), show)
 
     def _look_for_file(self) -> None:
         session = self._window.session

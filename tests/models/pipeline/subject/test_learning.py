@@ -9,7 +9,7 @@ import pytest
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Kind, Sentence, Source
+from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.formats import read_text
 from workbench.grammar.rule_file import default_rules
@@ -72,11 +72,10 @@ def test_a_tree_is_cut_into_its_phrases(tree, word_list):
     }
 
 
-@pytest.mark.parametrize("heads", [("\t0\t", "\t9\t"), ("\t5\t", "\t99\t"), ("\t8\t", "\tx\t")])
-def test_a_faulty_tree_gives_fewer_pieces_and_no_error(tree, word_list, heads):
-    faulty = replace(tree, source=Source("conllu", tree.source.lines.replace(*heads)))
-    whole, fewer = (phrases_of([each], word_list).values() for each in (tree, faulty))
-    assert sum(map(len, fewer)) < sum(map(len, whole))
+def test_a_partly_checked_tree_gives_no_pieces(tree, word_list):
+    governors = (None, *tree.annotation.governors[1:])
+    partial = replace(tree, annotation=replace(tree.annotation, governors=governors))
+    assert not any(phrases_of([partial], word_list).values())
 
 
 def test_nothing_is_made_up_without_trees(small_corpus, word_list):

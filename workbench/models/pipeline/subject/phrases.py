@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.treebank import TreeWord, tree_of
 from workbench.lexicon.lexicon import Lexicon
 
 Token = tuple[str, str | None]
@@ -38,14 +39,6 @@ class Phrase(NamedTuple):
     aside: bool = False  # it ends with words that a comma sets off
 
 
-class _Word(NamedTuple):
-    lemma: str
-    upos: str
-    feats: str
-    parent: int
-    relation: str  # without its subtype
-
-
 def phrases_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[PhraseType, list[Phrase]]:
     """The phrases of those sentences that have a dependency tree, by type."""
     found = defaultdict[PhraseType, list[Phrase]](list)
@@ -76,25 +69,16 @@ def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[Token]:
     return tokens
 
 
-def _tree(sentence: Sentence) -> list[_Word]:
-    if sentence.source is None or sentence.source.format != "conllu":
-        return []
-    rows = [line.split("\t") for line in sentence.source.lines.split("\n")]
-    tree = [
-        _Word(row[2], row[3], row[5], int(row[6]) - 1, _relation(row[7]))
-        for row in rows
-        if len(row) > 7 and row[0].isdecimal() and row[6].isdecimal() and len(row[6]) < 6
+def _tree(sentence: Sentence) -> list[TreeWord]:
+    """The “both” of “both A and B” counts as a determiner."""
+    return [
+        word._replace(relation="det") if word.subtype == "preconj" else word
+        for word in tree_of(sentence)
     ]
-    return tree if len(tree) == len(sentence.words) else []
-
-
-def _relation(name: str) -> str:
-    """The relation without its subtype. The “both” of “both A and B” counts as a determiner."""
-    return "det" if name == "cc:preconj" else name.partition(":")[0]
 
 
 class _PhraseExtractor:
-    def __init__(self, tokens: list[Token], tree: list[_Word]) -> None:
+    def __init__(self, tokens: list[Token], tree: list[TreeWord]) -> None:
         self._tokens, self._tree = tokens, tree
         self._children = defaultdict[int, list[int]](list)
         for index, word in enumerate(tree):

@@ -1,9 +1,7 @@
-"""A project whose file is moved while it is open, or is damaged where SQLite cannot tell."""
+"""A project whose file is moved while it is open."""
 
 import contextlib
 import os
-import random
-import re
 import shutil
 import sqlite3
 from pathlib import PurePosixPath, PureWindowsPath
@@ -13,7 +11,6 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.store import backups
-from workbench.store.checking import find_damage
 from workbench.store.locks import uri
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
@@ -61,43 +58,6 @@ def test_a_deleted_file_can_be_saved_but_not_taken_for_another(project, tmp_path
     project.close()
     with Project(tmp_path / "copy.hypertag") as copy:
         assert (len(copy.sentences.annotated()), copy.sentences.notes(1).note) == (3, "kept")
-
-
-@pytest.mark.parametrize(
-    ("change", "damage"),
-    [
-        ("annotations SET tags = 'NOUO VERB STOP' WHERE sentence = 3", "in sentence 3, .*NOUO"),
-        ("annotations SET spans = replace(spans, 'subject', 'sucject')", "in sentence 1, "),
-        ("annotations SET sentence = 9 WHERE sentence = 3", "belongs to no sentence"),
-        ("sentences SET words = '[\"One\"]' WHERE id = 2", "in sentence 2, "),
-    ],
-)
-def test_a_file_that_fails_its_check_pushes_out_no_good_backup(project, change, damage):
-    assert finish(backups.back_up(project.database)) == ""
-    [good] = backups.backups_of(project.path)
-    project.database.rows(f"UPDATE {change}")
-    for _ in range(backups.KEPT + 1):
-        os.utime(project.path, (2e9, 2e9))
-        assert re.search(damage, finish(backups.back_up(project.database)))
-    failed, *others = backups.backups_of(project.path)
-    assert (failed.remark, others) == ("failed its check", [good])
-
-
-def test_no_flipped_bit_that_passes_the_check_leaves_an_impossible_annotation(project):
-    project.close()
-    whole, rng, passed = project.path.read_bytes(), random.Random(0), 0
-    start = whole.index(b"declarative")
-    for _ in range(120):
-        data = bytearray(whole)
-        data[start + rng.randrange(-20, 260)] ^= 1 << rng.randrange(8)
-        project.path.write_bytes(data)
-        if not finish(find_damage(project.path)):
-            passed += 1
-            with Project(project.path, writable=False) as opened:
-                for sentence in opened.sentences.annotated():
-                    assert set(sentence.annotation.tags) <= {None, *opened.tagset.coarse}
-                    assert sentence.annotation.labels <= {"subject"}
-    assert passed < 40
 
 
 @pytest.mark.parametrize(

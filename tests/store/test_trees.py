@@ -1,0 +1,203 @@
+"""Lemmas, UPOS, features and trees are columns of the annotation, from import to export.
+
+The two projects were written by releases 1.0.0 and 2.0.0, and are never made again. Each imported
+`trees.conllu` and one sentence with nothing but a lemma, and then lost its fourth annotation.
+"""
+
+import random
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import conllu
+import pytest
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.corpus import editing
+from workbench.corpus.analysis import ROOT
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.features.annotate.revising import revise
+from workbench.formats import read_sentences, read_text
+from workbench.formats.writing import write_sentences
+from workbench.languages import ENGLISH
+from workbench.services.exporting import exported
+from workbench.store.project import Project
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+TREES = FIXTURES / "trees.conllu"
+GOLD = conllu.parse(TREES.read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def trees(tmp_path):
+    with Project.create(tmp_path / "trees.hypertag") as project:
+        finish(project.sentences.add(read_sentences(TREES)))
+        yield project
+
+
+def export(project, format="conllu"):
+    return "".join(write_sentences(format, exported(project, None)[1]))
+
+
+def rows(project, place):
+    """The exported sentence as an independent reader has it, without our marks."""
+    sentence = conllu.parse(export(project))[place]
+    for word in sentence:
+        misc = {key: value for key, value in (word["misc"] or {}).items() if key[:2] != "Ht"}
+        word["misc"] = misc or None
+    return sentence
+
+
+def words(sentence, column):
+    return [word[column] for word in sentence if isinstance(word["id"], int)]
+
+
+def retype(project, number, text):
+    typed = Sentence(ENGLISH.splitter.tokenise(text), text=text)
+    revise(project, [number], editing.rewrite(project.sentences[number], typed), "Retype")
+
+
+def assert_has_the_files_columns(project):
+    for sentence, gold in zip(project.sentences, GOLD, strict=False):
+        given = sentence.annotation
+        assert [given.lemmas, given.upos, given.xpos, given.relations] == [
+            tuple(words(gold, column)) for column in ("lemma", "upos", "xpos", "deprel")
+        ]
+        assert given.governors == tuple(head - 1 for head in words(gold, "head"))
+        features = [conllu.parser.parse_dict_value(cell) for cell in given.feats]
+        assert features == words(gold, "feats")
+        assert "VerbForm=Fin\t0" not in sentence.source.lines
+
+
+def test_an_import_fills_the_columns_and_an_export_gives_the_file_back(trees):
+    assert_has_the_files_columns(trees)
+    assert [rows(trees, place) for place in range(len(GOLD))] == GOLD
+
+
+@pytest.mark.parametrize("writable", [True, False])
+@pytest.mark.parametrize("release", [1, 2])
+def test_an_older_project_gets_its_trees_from_its_stored_lines(tmp_path, release, writable):
+    path = shutil.copy(FIXTURES / f"format-{release}-trees.hypertag", tmp_path)
+    with Project(path, writable) as project:
+        assert_has_the_files_columns(project)
+        assert [sentence.id for sentence in project.sentences.annotated()] == [1, 2, 3]
+        assert [sentence.id for sentence in project.sentences.latest_annotated(1)] == [3]
+        assert [rows(project, place) for place in range(len(GOLD))] == GOLD
+
+
+def test_a_project_of_release_2_is_exported_as_that_release_exported_it(tmp_path):
+    with Project(shutil.copy(FIXTURES / "format-2-trees.hypertag", tmp_path)) as project:
+        assert project.sentences[5].lemmas == ("saw", None)
+        assert export(project) == (FIXTURES / "format-2-trees.conllu").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "word", "form"),
+    [
+        (2, "The vice was received; it works.", 3, "received"),
+        (1, "Belts drive drills and chains sawss.", 6, "sawss"),  # It has an empty node.
+        (0, "The olde lathe doesn't turn.", 1, "olde"),  # It has a multiword token.
+    ],
+)
+def test_correcting_a_typo_changes_that_word_and_nothing_else(trees, place, text, word, form):
+    retype(trees, place + 1, text)
+    expected = conllu.parse(GOLD[place].serialize())[0]
+    expected[word]["form"] = form
+    expected.metadata["text"] = text
+    assert rows(trees, place) == expected
+
+
+def test_another_word_keeps_its_arc_but_not_its_lemma(trees):
+    retype(trees, 4, "Fires wear.")
+    assert trees.sentences[4].lemmas == (None, "wear", ".")
+    retype(trees, 4, "Hammers wear.")
+    given = trees.sentences[4].annotation
+    assert (given.upos, given.governors) == ((None, "VERB", "PUNCT"), (1, ROOT, 1))
+
+
+def test_words_that_come_and_go_leave_the_other_arcs_on_their_words(trees):
+    retype(trees, 1, "The lathe doesn't really turn.")
+    found = rows(trees, 0)
+    assert words(found, "head") == [2, 6, 6, 6, None, 0, 6]
+    assert (found[1]["misc"], found[2]["id"]) == ({"Entity": "machine"}, (3, "-", 4))
+    assert words(found, "deps") == [None] * 7
+    for format in "conllu", "jsonl":
+        again = read_text(export(trees, format))[0].annotation
+        assert (again.governors, again.relations[4]) == ((1, 5, 5, 5, None, ROOT, 5), None)
+
+
+def test_a_split_sentence_has_two_trees_and_a_merged_one_a_single_root(trees):
+    store = trees.sentences
+    revise(trees, [3], editing.split_sentence(store[3], 4), "Split")
+    assert store[3].annotation.governors == (1, 3, 3, ROOT)
+    assert store[5].annotation.governors == (2, 2, None, None)  # Either could be its root.
+    revise(trees, [3, 5], editing.merge_sentences(store[3], store[5]), "Merge")
+    assert store[3].annotation.governors == (1, 3, 3, ROOT, 6, 6, None, None)
+    revise(trees, [3, 4], editing.merge_sentences(store[3], store[4]), "Merge")
+    assert store[3].annotation.governors[8:] == (9, None, 9)
+    revise(trees, [3], editing.split_sentence(store[3], 8), "Split")
+    assert store[6].annotation.relations == ("nsubj", "root", "punct")
+
+
+def test_merged_words_take_the_arc_that_leaves_them(trees):
+    revise(trees, [1], editing.merge_words(trees.sentences[1], (1, 3)), "Merge")
+    given = trees.sentences[1].annotation
+    assert (given.governors, given.relations[1]) == ((1, 4, 4, 4, ROOT, 4), "nsubj")
+
+
+def test_no_run_of_edits_invents_an_arc_or_spoils_the_export(trees):
+    def arcs():
+        return {
+            (s.words[governor] if governor != ROOT else "", relation, word)
+            for s in trees.sentences
+            if s.annotation and s.annotation.governors
+            for word, governor, relation in zip(
+                s.words, s.annotation.governors, s.annotation.relations, strict=True
+            )
+            if governor not in (None, ROOT)
+        }
+
+    rng, store, original = random.Random(0), trees.sentences, arcs()
+    for _ in range(60):
+        sentences = list(store)
+        place = rng.randrange(len(sentences))
+        old, cut = sentences[place], rng.randrange(len(sentences[place].words))
+        if cut and rng.random() < 0.5:
+            revise(trees, [old.id], editing.split_sentence(old, cut), "Split")
+        elif place:
+            before = sentences[place - 1]
+            revise(trees, [before.id, old.id], editing.merge_sentences(before, old), "Merge")
+        assert arcs() <= original
+        assert all((s.annotation.governors or ()).count(ROOT) <= 1 for s in store)
+        again = read_text(export(trees))
+        assert [s.annotation.ud_columns for s in again] == [s.annotation.ud_columns for s in store]
+        if len(arcs()) < 8:
+            while trees.history.undo() and len(arcs()) < len(original):
+                pass
+
+
+def test_marking_a_sentence_keeps_its_tree_and_a_new_tag_brings_its_upos(trees):
+    tags = ("NOUN", "NOUN", "STOP")
+    trees.sentences.annotate(4, Annotation(Kind.NO_SUBJECT, tags))
+    given = trees.sentences[4].annotation
+    assert (given.upos, given.xpos) == (("NOUN", None, "PUNCT"), ("NNS", None, "."))
+    trees.sentences.annotate(4, replace(given, tags=("ADJ", "NOUN", "STOP")))
+    trees.sentences.annotate(4, None)
+    given = trees.sentences[4].annotation
+    assert (given.upos[0], given.feats, given.governors) == ("ADJ", (None, None, ""), (1, ROOT, 1))
+    assert not given.has_marks and 4 not in trees.sentences.catalogue.annotated()
+
+
+def test_universal_tags_that_were_typed_are_exported_as_upos(tmp_path):
+    with Project.create(tmp_path / "de.hypertag", language="de") as project:
+        [number] = finish(project.sentences.add([Sentence(("Sägen", "rosten", "."))]))
+        annotation = Annotation(Kind.DECLARATIVE, ("NOUN", "VERB", None), (0, 1), 0)
+        project.sentences.annotate(number, annotation)
+        assert words(rows(project, 0), "upos") == ["NOUN", "VERB", "_"]
+
+
+@pytest.mark.parametrize("governors", [(1, 0), (0, ROOT), (2, ROOT), (-2, ROOT), (ROOT,)])
+def test_governors_that_are_no_tree_are_refused(governors):
+    with pytest.raises(WorkbenchError):
+        Annotation(Kind.TAGS_ONLY, (None, None), governors=governors)

@@ -1,0 +1,143 @@
+"""What a sentence keeps of its CoNLL-U: all that its analysis has no column for.
+
+That is its comments, DEPS and MISC, the rows of multiword tokens, and empty nodes.
+"""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import UD_COLUMNS, check_governors
+from workbench.corpus.editing import Revised
+from workbench.corpus.sentence import Sentence, Source
+from workbench.corpus.spans import Span
+from workbench.formats.conllu_comments import with_text
+from workbench.languages.universal import UNIVERSAL_TAGS
+
+CONLLU = "conllu"
+FORM, DEPS, MISC = 1, 8, 9
+_PLACES = {name: place for place, name in enumerate(UD_COLUMNS, FORM + 1)}
+_UPOS = {name.lower(): name for name in UNIVERSAL_TAGS}
+_NO_SPACE = "SpaceAfter=No"
+_BLANKS = "\t_" * 7
+
+
+def columns_of(rows: Sequence[Sequence[str]]) -> dict[str, Any]:
+    """The columns of an analysis that these rows of words fill, by name."""
+    columns: dict[str, Any] = {
+        name: tuple([None if row[place] == "_" else row[place] for row in rows])
+        for name, place in _PLACES.items()
+    }
+    columns["upos"] = tuple(map(_UPOS.get, columns["upos"], columns["upos"]))
+    tagged = zip(columns["feats"], columns["upos"], strict=True)
+    columns["feats"] = tuple([feats or (upos and "") for feats, upos in tagged])
+    heads, columns["governors"] = columns["governors"], ()
+    with contextlib.suppress(ValueError, WorkbenchError):  # Heads that are no tree stay as text.
+        governors = tuple([None if head is None else int(head) - 1 for head in heads])
+        check_governors(governors)
+        columns["governors"] = governors
+    return {name: cells for name, cells in columns.items() if cells.count(None) < len(cells)}
+
+
+def take_columns(lines: Sequence[str], length: int) -> tuple[dict[str, Any], str]:
+    """The columns that the lines of `length` words give an analysis, and the text without them.
+
+    Raises `ValueError` unless there is a whole row for each word.
+    """
+    rows = [line.split("\t") for line in lines]
+    words = [row for row in rows if row[0].isdecimal()]
+    if [int(row[0]) for row in words if len(row) == MISC + 1] != list(range(1, length + 1)):
+        raise ValueError("the rows are not those of the words")
+    columns = columns_of(words)
+    for place in map(_PLACES.__getitem__, columns):
+        for row in words:
+            row[place] = "_"
+    return columns, "\n".join(map("\t".join, rows))
+
+
+def lines_of(sentence: Sentence) -> list[str]:
+    """The lines that it came with or else new rows, with the columns of its annotation."""
+    lines = source_lines(sentence) or _new_rows(sentence)
+    columns = sentence.annotation.ud_columns if sentence.annotation else {}
+    if governors := columns.get("governors"):
+        columns["governors"] = [None if word is None else str(word + 1) for word in governors]
+    for number, line in enumerate(lines if columns else ()):
+        if (row := line.split("\t"))[0].isdecimal():
+            for name, cells in columns.items():
+                row[_PLACES[name]] = cells[int(row[0]) - 1] or "_"
+            lines[number] = "\t".join(row)
+    return lines
+
+
+def source_lines(sentence: Sentence) -> list[str]:
+    source = sentence.source
+    return source.lines.split("\n") if source and source.format == CONLLU else []
+
+
+def revised_source(old: Sequence[Sentence], part: Revised) -> Source | None:
+    """All that still applies of the neighbouring sentences' CoNLL-U, after an edit of their words.
+
+    DEPS and empty nodes name words by their numbers, so they are kept only while those stay.
+    """
+    if not any(map(source_lines, old)):
+        return None
+    new, origins = part.sentence, part.sole_origins()
+    old_words: list[list[str]] = []
+    tokens: dict[Span, str] = {}
+    for sentence in old:
+        shift = len(old_words)
+        for row in (line.split("\t") for line in lines_of(sentence) if line[0] != "#"):
+            if row[0].isdecimal():
+                old_words.append(row)
+            elif "-" in row[0]:
+                first, last = map(int, row[0].split("-"))
+                tokens[shift + first - 1, shift + last] = row[FORM]
+    unchanged = {
+        o: n for n, o in enumerate(origins) if o >= 0 and old_words[o][FORM] == new.words[n]
+    }
+    moved = {
+        (unchanged[first], unchanged[end - 1] + 1): written
+        for (first, end), written in tokens.items()
+        if all(word in unchanged for word in range(first, end))
+    }
+    in_place = len(old) == 1 and list(part.origins) == [(n, n + 1) for n in range(len(old_words))]
+    first_lines = lines_of(old[0])
+    empty_nodes = [line for line in first_lines if in_place and _is_empty_node(line)]
+    comments = [] if part.continues else [line for line in first_lines if line[0] == "#"]
+    lines = with_text(comments, new.written)
+    for row in (line.split("\t") for line in _new_rows(new, moved)):
+        if row[0].isdecimal():
+            word = int(row[0]) - 1
+            lines += [line for line in empty_nodes if line.startswith(f"{word}.")]
+            row[DEPS] = old_words[word][DEPS] if in_place else "_"
+            misc = old_words[origins[word]][MISC].split("|") if origins[word] >= 0 else []
+            kept = [item for item in misc if item not in ("_", _NO_SPACE)]
+            row[MISC] = "|".join([*kept, *{row[MISC]} - {"_"}]) or "_"
+        lines.append("\t".join(row))
+    lines += [line for line in empty_nodes if line.startswith(f"{len(new.words)}.")]
+    return Source(CONLLU, "\n".join(lines))
+
+
+def _is_empty_node(line: str) -> bool:
+    return line[0] != "#" and "." in line.partition("\t")[0]
+
+
+def _new_rows(sentence: Sentence, more_tokens: Mapping[Span, str] | None = None) -> list[str]:
+    """Rows with nothing but the words, the multiword tokens and the spacing."""
+    tokens = {**(more_tokens or {}), **dict(sentence.multiword_tokens)}
+    starting = {first: (end, written) for (first, end), written in tokens.items()}
+    offsets = sentence.offsets if sentence.text else ()
+
+    def spacing(end: int) -> str:
+        return _NO_SPACE if end < len(offsets) and offsets[end - 1][1] == offsets[end][0] else "_"
+
+    rows, token_end = [], 0
+    for word, form in enumerate(sentence.words):
+        if word in starting and word >= token_end:
+            token_end, written = starting[word]
+            rows.append(f"{word + 1}-{token_end}\t{written}{_BLANKS}\t{spacing(token_end)}")
+        rows.append(
+            f"{word + 1}\t{form}{_BLANKS}\t{'_' if word < token_end else spacing(word + 1)}"
+        )
+    return rows
