@@ -162,6 +162,8 @@ def test_unusual_english_is_still_english():
         "Işık\tN\ngel\tV\nyüz\tN\nyüz\tV\n",
         'gloss,word,POS\r\nlight,ışık,N\r\ncome,gel,V\r\nface,yüz,"N, V"\r\n',
         "sözcük;sözcük türü\nIŞIK;N\ngel;V\nyüz;N/V\nsu;\n",
+        "Notlar 2021,,\n,,\nword,tag,gloss\nışık,N,\ngel,V,\nyüz,N/V,\n",
+        "Notlar\nsözcük;sözcük türü\nışık;N\ngel;V\nyüz;N/V\n",
         "ışık N\n\ngel V\nyüz N V\n",
     ],
 )

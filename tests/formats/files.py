@@ -40,7 +40,7 @@ def word(body, styles=""):
     )
 
 
-def workbook(sheets, more_rows=""):
+def workbook(sheets, more_rows="", merged=()):
     def cell(column, row, value):
         place = f'r="{"ABCDEF"[column]}{row}"'
         if not isinstance(value, str):
@@ -53,7 +53,9 @@ def workbook(sheets, more_rows=""):
             f'<row r="{r}">{"".join(cell(c, r, v) for c, v in enumerate(row) if v != "")}</row>'
             for r, row in enumerate(rows, 1)
         )
-        sheet = f"<worksheet {_SHEETS}><sheetData>{data}{more_rows}</sheetData></worksheet>"
+        ranges = "".join(f'<mergeCell ref="{each}"/>' for each in merged)
+        data = f"<sheetData>{data}{more_rows}</sheetData><mergeCells>{ranges}</mergeCells>"
+        sheet = f"<worksheet {_SHEETS}>{data}</worksheet>"
         members[f"xl/worksheets/sheet{n}.xml"] = sheet
         listed += f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>'
         relations += (

@@ -133,3 +133,27 @@ def test_a_usual_column_or_key_names_the_documents(saved, title):
 def test_a_table_of_equally_long_sentences_is_not_taken_for_columns(saved):
     texts = [f"the {noun} saw the dog NOUN ." for noun in ("cat", "boy", "girl", "cow")]
     assert saved("a.csv", "\n".join(["sentence,n", *(f"{t},1" for t in texts)])).texts == texts
+
+
+def test_a_merged_cell_holds_for_all_its_rows_but_a_sentence_is_read_once(saved):
+    rows = [["speaker", "text", "n"], ["Li", TWO[0], 1], ["", TWO[1], 2], ["", "", 3]]
+    cell = '<table:table-cell office:value-type="string" {}><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        "<table:table-row>"
+        + (
+            cell.format('table:number-rows-spanned="2"' * (who == "Li"), who)
+            if who
+            else "<table:covered-table-cell/>"
+        )
+        + f"{cell.format('', text)}</table:table-row>"
+        for who, text, _ in rows[:3]
+    )
+    books = {
+        "a.xlsx": files.workbook({"A": rows}, merged=["A2:A4", "B3:B4"]),
+        "a.ods": files.open_document(
+            "spreadsheet", f'<table:table table:name="A">{body}</table:table>'
+        ),
+    }
+    for name, book in books.items():
+        read = saved(name, book)
+        assert (read.texts, read.field("speaker")) == (TWO, ["Li", "Li"])

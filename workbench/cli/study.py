@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import console
+from workbench.cli import console, options
 
 
 def study(
@@ -34,20 +34,32 @@ def fields(
     project: Path,
     join: Annotated[
         Path | None,
-        typer.Option(metavar="TABLE", help="First give each document the fields of its row."),
+        typer.Option(metavar="TABLE", help="First give what each row names the row's fields."),
     ] = None,
+    key: Annotated[
+        str,
+        typer.Option(
+            metavar="COLUMN[=FIELD]",
+            help="The table's column that names documents, or values of a field.",
+        ),
+    ] = "",
+    sheet: options.Sheet = "",
+    encoding: options.Encoding = "",
 ) -> None:
     """List a project's fields and subcorpora."""
     from workbench.features.study.field_views import field_table
     from workbench.features.study.table_join import join_table
+    from workbench.formats.inputs import Choices
     from workbench.reporting.table_files import to_text
     from workbench.services.fields import Fields
     from workbench.services.subcorpora import subcorpora
     from workbench.store.project import Project
 
+    if join is None and (key or sheet or encoding):
+        raise typer.BadParameter("--key, --sheet and --encoding need a table", param_hint="--join")
     with Project(project, writable=join is not None) as opened:
         if join is not None:
-            console.inform(join_table(opened, join))
+            console.inform(join_table(opened, join, Choices(sheet=sheet, encoding=encoding), key))
         print(to_text(field_table(Fields(opened))), end="")
         for name, subcorpus in subcorpora(opened).items():
             print(f"Subcorpus “{name}”: {subcorpus}")

@@ -50,11 +50,13 @@ def tidy(pairs: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     return {name: value for name, value in found if name and value}
 
 
+def names_documents(title: str) -> bool:
+    return bool(_DOCUMENT_NAME.fullmatch(title))
+
+
 def named_document(fields: Metadata) -> str:
     """The value of a record's field such as `doc_id` or `file`, which names its document."""
-    names = sorted(
-        filter(_DOCUMENT_NAME.fullmatch, fields), key=lambda name: "doc" not in name.lower()
-    )
+    names = sorted(filter(names_documents, fields), key=lambda name: "doc" not in name.lower())
     return fields[names[0]] if names else ""
 
 
@@ -74,7 +76,7 @@ def by_owner(pairs: Iterable[tuple[str, str | None]]) -> tuple[dict[str, str], d
             own[name.removeprefix(OF_SENTENCE)] = value
         else:
             # `text_id` holds an id more often than a translation into Indonesian.
-            is_id = _DOCUMENT_NAME.fullmatch(name) and " " not in value and value[-1].isalnum()
+            is_id = names_documents(name) and " " not in value and value[-1].isalnum()
             usual = name if is_id else usual_name(name)
             own[name if usual in own or usual in given else usual] = value
     return own, of_document

@@ -18,6 +18,7 @@ MAX_MARKUP_NODES = 2_000_000
 """The elements and attributes of one XML or HTML document."""
 
 MAX_WORKBOOK_BYTES = 256 * 2**20
+MAX_TABLE_LINES = 200_000  # of a word list, or a table of fields
 MAX_CELLS = 10_000_000
 """Of a sheet: its rows times its columns, filled or not."""
 

@@ -19,6 +19,7 @@ from workbench.formats.inputs import Input, encodable
 from workbench.formats.records import Guess, Item, Line, Problem
 from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
 from workbench.formats.tables import workbook
+from workbench.formats.tables.rows import TableRow, table_rows
 
 Batch: TypeAlias = Callable[[], list[Item]]
 """Some of an input's sentences. It can be pickled, and called in another process."""
@@ -74,12 +75,22 @@ def lines_of(source: Input, warn: Warn = id) -> Iterator[Line]:
             warn(note)
 
 
-def table_lines(source: Input, warn: Warn = id) -> list[Line]:
-    """The lines of a text file or, with tabs between their cells, of a workbook's first sheet."""
-    if readable_suffixes().get(source.suffix) != "workbook":
-        return list(lines_of(source, warn))
-    with _opened(source) as file:
-        return workbook.first_sheet(file, Context(source, default_tagset()))
+def tables_of(source: Input, warn: Warn) -> dict[str, list[TableRow]]:
+    """The rows of each sheet of a workbook. A text file is one sheet, without a name."""
+    context = Context(source, default_tagset())
+    if readable_suffixes().get(source.suffix) == "workbook":
+        with _opened(source) as file:
+            tables = workbook.sheet_rows(file, context)
+    else:
+        lines = list(itertools.islice(lines_of(source, warn), limits.MAX_TABLE_LINES + 1))
+        limits.check_limit(
+            source.name, "the number of its lines", len(lines), limits.MAX_TABLE_LINES
+        )
+        tables = {"": table_rows(lines, context)}
+    for note in context.take_notes():
+        if isinstance(note, Problem):
+            warn(note)
+    return tables
 
 
 @contextlib.contextmanager

@@ -8,8 +8,10 @@ import numpy as np
 from workbench.core.arrays import Ints, Mask, Numbering
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import composed
 from workbench.store.catalogue import Catalogue
 from workbench.store.columns import read_metadata
+from workbench.store.documents import composed_fields
 from workbench.store.project import Project
 
 DOCUMENT = "document"
@@ -26,8 +28,8 @@ class Coded:
     codes: Ints
 
     def having(self, *values: str) -> Mask:
-        wanted = set(values)
-        return np.array([value in wanted for value in self.values], np.bool_)[self.codes]
+        wanted = set(map(composed, values))
+        return np.array([composed(value) in wanted for value in self.values], np.bool_)[self.codes]
 
     def counts(self, weights: Ints | Mask | None = None) -> Ints:
         """The items with each value, or the sum of their `weights`."""
@@ -60,7 +62,7 @@ class Fields:
         for places in batched(range(len(ids)), _BATCH):
             numbers = ids[places].tolist()
             read = read_metadata(self._project.database, numbers)
-            records = [read.get(number, {}) for number in numbers]
+            records = [composed_fields(read.get(number, {})) for number in numbers]
             for name in dict.fromkeys(name for own in records for name in own):
                 if name not in found:
                     found[name] = Numbering(NO_VALUE), np.zeros(len(ids), np.int32)
@@ -85,7 +87,7 @@ class Fields:
 
     def column(self, name: str) -> Coded:
         """Each sentence's value: its own, or else its document's, or else `NO_VALUE`."""
-        if name == DOCUMENT:
+        if (name := composed(name)) == DOCUMENT:
             return self.documents
         inherited, own = self.of_documents.get(name), self.of_sentences.get(name)
         if inherited is None:

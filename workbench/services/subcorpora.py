@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Mask
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.folding import composed
 from workbench.services.fields import Fields, shown_value
 from workbench.store.changes import Topic
 from workbench.store.project import Project
@@ -70,11 +71,11 @@ def find_subcorpus(project: Project, name: str) -> Subcorpus:
     saved = subcorpora(project)
     if name in saved:
         return saved[name]
-    field, equals, written = (part.strip() for part in name.partition("="))
+    field, equals, written = (part.strip() for part in composed(name).partition("="))
     if not equals:
         known = f"choose one of {', '.join(saved)}, or " if saved else ""
         raise WorkbenchError(f"there is no subcorpus “{name}”; {known}write FIELD=VALUE")
-    present = Fields(project).column(field).values
+    present = set(map(composed, Fields(project).column(field).values))
     values = [written] if written in present else [part.strip() for part in written.split(",")]
     for value in values:
         if value not in present:

@@ -2,12 +2,17 @@ from pathlib import Path
 
 import pytest
 
+from tests.formats import files
 from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.field_edits import set_document_field, set_sentence_field
 from workbench.features.study.table_join import join_table
+from workbench.formats.inputs import Choices, find_inputs
 from workbench.services.fields import Fields
+from workbench.services.importing import Import
 from workbench.services.subcorpora import Subcorpus, find_subcorpus, save_subcorpus
+from workbench.store.project import Project
 
 
 def values(project, name):
@@ -63,7 +68,7 @@ def test_a_table_is_joined_on_the_documents_names_as_people_write_them(three, tm
     joined = join_table(three, path)
     assert values(three, "year") == ["1990", "2001", ""]
     assert values(three, "place") == ["Ur, Iraq", "", ""]
-    assert (joined.unknown, joined.without_row) == (["lost"], ["ch.1"])
+    assert (joined.key.unknown, joined.without_row) == (["lost"], ["ch.1"])
     assert "2 documents got year, place" in str(joined)
     three.history.undo()
     assert Fields(three).names == ["document"]
@@ -71,7 +76,10 @@ def test_a_table_is_joined_on_the_documents_names_as_people_write_them(three, tm
 
 def test_a_workbook_is_joined_from_under_its_title(make_corpus):
     project = make_corpus(Sentence(("x",), document="2")).project
-    assert join_table(project, Path(__file__).parents[2] / "inputs" / "workbook.xlsx").key == "id"
+    assert (
+        join_table(project, Path(__file__).parents[2] / "inputs" / "workbook.xlsx").key.heading
+        == "id"
+    )
     assert (values(project, "speaker"), values(project, "rating")) == (["S1"], ["4"])
 
 
@@ -91,3 +99,91 @@ def test_a_table_that_cannot_be_joined_changes_nothing_and_says_why(three, tmp_p
         with pytest.raises(WorkbenchError, match=cause):
             join_table(three, path)
     assert Fields(three).names == ["document"]
+
+
+@pytest.fixture
+def join(tmp_path):
+    def join_(project, content, suffix=".csv", key="", **choices):
+        path = tmp_path / f"table{suffix}"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return join_table(project, path, Choices(**choices), key)
+
+    return join_
+
+
+@pytest.fixture
+def numbered(make_corpus):
+    return make_corpus(*(Sentence(("x",), document=name) for name in ("001", "002", "003"))).project
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        '"","file","genre"\n"1","3.txt","c"\n"2","1.txt","a"\n"3","2.txt","b"',
+        "file\tgenre\n1\t3\tc\n2\t1\ta\n3\t2\tb",
+        ",essay,genre\n0,3,c\n1,1,a\n2,2,b",
+        "id,name,genre\n1,003.txt,c\n2,001.txt,a\n3,002.txt,b",
+        "Exported:,2021\n\nfile,genre\n3.0,c\n1.0,a\n2.0,b",
+    ],
+)
+def test_row_numbers_are_not_the_key_and_leading_zeros_may_be_lost(numbered, join, table):
+    for _ in range(2):  # The second time, the table's other columns hold values of fields.
+        assert not join(numbered, table).replaced
+        assert values(numbered, "genre") == ["a", "b", "c"]
+
+
+def test_a_key_that_is_not_clear_must_be_named(numbered, join):
+    table = "id,essay,genre\n1,3,c\n2,1,a\n3,9,b"
+    with pytest.raises(WorkbenchError, match="--key 'id=document' or --key 'essay=document'"):
+        join(numbered, table)
+    with pytest.raises(WorkbenchError, match="--key 'column_1=document'"):
+        join(numbered, ",name,genre\n1,x,c\n2,y,a")
+    join(numbered, table, key="Essay")
+    assert values(numbered, "genre") == ["a", "", "c"]
+    assert join(numbered, table, key="id=document").replaced == ["genre"]
+
+
+@pytest.mark.parametrize("title", ["speaker", "Participant"])
+def test_a_table_joins_on_any_field(make_corpus, join, title):
+    said = [("t1", "ann"), ("t1", "bo"), ("t2", "ann"), ("t2", "cy")]
+    sentences = (Sentence(("x",), document=d, metadata={"speaker": s}) for d, s in said)
+    project = make_corpus(*sentences).project
+    joined = join(project, f"{title},age\nANN,71\nbo,24")
+    assert (values(project, "age"), joined.without_row) == (["71", "24", "71", ""], ["cy"])
+    project.history.undo()
+    assert "age" not in Fields(project).names
+    set_document_field(project, ["t2"], "town", "Ur")
+    join(project, "town,land\nUr,Iraq")
+    assert project.documents.metadata(["t1", "t2"]) == {"t2": {"town": "Ur", "land": "Iraq"}}
+
+
+def test_a_table_in_the_language_s_code_page_names_files_by_their_folders(tmp_path, join):
+    with Project.create(tmp_path / "cs.hypertag", language="cs") as project:
+        for name in "petr", "eva":
+            (tmp_path / name).mkdir()
+            (path := tmp_path / name / "a.txt").write_text(f"Jsem {name}.")
+            finish(Import(project, find_inputs([path])).run())
+        table = "soubor;autor\neva/a.txt;Eva Černá\npetr/a.txt;Petr Kovář\njan/a.txt;Jan Dvořák"
+        assert "1250" in str(join(project, table.encode("cp1250")))
+        assert values(project, "autor") == ["Petr Kovář", "Eva Černá"]
+
+
+def test_a_later_sheet_with_merged_cells(numbered, join):
+    rows = [["Texts"], ["file", "genre"], [1, "news"], [2], [3, "blog"]]
+    sheets = {"About": [["Made in May"], ["by Li"]], "Texts": rows, "More": [["file", "n"], [1, 7]]}
+    book = files.workbook(sheets, merged=["A1:B1", "B3:B4"])
+    assert "“More”" in str(join(numbered, book, ".xlsx"))
+    assert values(numbered, "genre") == ["news", "news", "blog"]
+    assert join(numbered, book, ".xlsx", sheet="more").fields == ["n"]
+
+
+def test_composed_and_decomposed_letters_are_the_same(make_corpus, join):
+    forms = {"r\u00f4le": "Ren\u00e9e"}, {"ro\u0302le": "Rene\u0301e"}
+    project = make_corpus(
+        *(Sentence(("x",), document="a", metadata=each) for each in forms)
+    ).project
+    assert values(project, "ro\u0302le") == ["Ren\u00e9e"] * 2
+    assert len(find_subcorpus(project, "ro\u0302le=Rene\u0301e").ids(project)) == 2
+    join(project, "r\u00f4le,town\nRene\u0301e,Se\u0300te")
+    set_sentence_field(project, [1, 2], "r\u00f4le", "")
+    assert [each.metadata for each in project.sentences] == [{"town": "S\u00e8te"}] * 2

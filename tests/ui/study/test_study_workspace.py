@@ -291,3 +291,18 @@ def test_a_line_runs_in_its_script_s_direction(words):
     edges = [laid_out.extent((n, n + 1)) for n in range(4)]
     edges = [edge for pair in edges[:: -1 if words[0] == "IBM" else 1] for edge in pair]
     assert edges == sorted(set(edges))
+
+
+def test_the_key_of_a_table_is_asked_for_if_it_is_not_clear(
+    study, click, qtbot, settle, pick_files, screenshot, tmp_path
+):
+    documents = study.tab(study.documents)
+    (table := tmp_path / "pairs.csv").write_text("a,b,n\ntext 1,text 2,x\ntext 2,text 1,y\n")
+    pick_files(table)
+    dialog = click(documents, "Join a table…")
+    qtbot.keyClick(dialog.key, Qt.Key.Key_Down)
+    screenshot(dialog, "study-join-key")
+    click(dialog, "Join")
+    settle()
+    assert "by the column “b”" in documents.notice.text
+    assert study.project.documents.metadata(["text 1"])["text 1"]["n"] == "y"

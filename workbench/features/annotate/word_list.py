@@ -1,6 +1,5 @@
 """Importing a list of words and their tags as the project's lexicon."""
 
-import csv
 import re
 import string
 from collections.abc import Container, Iterable, Sequence
@@ -12,12 +11,14 @@ from workbench.corpus.folding import fold
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate.tagset_edits import COMMAND_KEYS, replace_tagset, tag_counts
 from workbench.formats.inputs import Input, in_language
-from workbench.formats.reading import table_lines
+from workbench.formats.reading import tables_of
+from workbench.formats.records import Problem
+from workbench.formats.tables.rows import TableRow
 from workbench.languages import get_language
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
-MAX_ROWS = 200_000
+_TITLE_ROWS = 20
 _WORD_TITLES = ("word", "form", "wordform", "token", "headword", "lexeme", "entry", "lemma")
 _TAG_TITLES = ("tag", "tags", "pos", "upos", "ps", "partofspeech", "wordclass", "class", "category")
 _PUNCTUATION = Tag("PUNCT", "punctuation", ".")
@@ -30,6 +31,7 @@ class WordListReport(NamedTuple):
     untagged: int  # rows that were left out
     new_tags: tuple[str, ...]
     replaced_tagset: bool
+    problems: Sequence[Problem] = ()
 
     def __str__(self) -> str:
         parts = [f"Imported {self.words:,} word{'s' * (self.words != 1)} into the lexicon"]
@@ -38,7 +40,7 @@ class WordListReport(NamedTuple):
             parts.append(f"{what}: {', '.join(self.new_tags)}")
         if self.untagged:
             parts.append(f"Left out, for want of a word or a tag: {self.untagged:,}")
-        return ". ".join(parts)
+        return ". ".join([*parts, *map(str, self.problems[:3])])
 
 
 def import_word_lists(project: Project, inputs: Sequence[Input]) -> WordListReport:
@@ -47,8 +49,9 @@ def import_word_lists(project: Project, inputs: Sequence[Input]) -> WordListRepo
     If most of them are new, and the project has used none of its own, they become the tagset.
     """
     pairs: list[tuple[str, str]] = []
+    problems: list[Problem] = []
     for source in in_language(inputs, get_language(project.language)):
-        found = _words_and_tags(_rows(source), project.tagset)
+        found = _words_and_tags(tables_of(source, problems.append).values(), project.tagset)
         if not any(map(all, found)):
             raise WorkbenchError(f"{source.name}: no line has a word and then its tag")
         pairs += found
@@ -68,33 +71,58 @@ def import_word_lists(project: Project, inputs: Sequence[Input]) -> WordListRepo
             replace_tagset(project, tagset)
         project.set_lexicon_entries(entries, "Import word list")
     return WordListReport(
-        len(entries), untagged, tagset.names if replaces else tuple(new), replaces
+        len(entries), untagged, tagset.names if replaces else tuple(new), replaces, problems
     )
 
 
-def _rows(source: Input) -> list[list[str]]:
-    """The cells of each line. Tabs, semicolons, commas or else spaces stand between them."""
-    lines = []
-    for _, line in table_lines(source):
-        if line.strip() and not line.startswith("# "):
-            lines.append(line)
-        if len(lines) > MAX_ROWS:
-            raise WorkbenchError(f"{source.name}: a word list may have {MAX_ROWS:,} lines at most")
-    mark = next((m for m in "\t;," if 2 * sum(m in line for line in lines) > len(lines)), None)
-    if mark is None:
-        return [line.split(None, 1) for line in lines]
-    try:  # A line at a time, so that a stray quote costs no other line.
-        return [
-            [cell.strip() for cell in next(csv.reader([line], delimiter=mark))] for line in lines
-        ]
-    except csv.Error as error:
-        raise WorkbenchError(f"{source.name}: {error}") from error
+def _words_and_tags(sheets: Iterable[list[TableRow]], tagset: Tagset) -> list[tuple[str, str]]:
+    """Those of the sheets that have a column headed as the tags, or else of the longest."""
+    known = set(map(fold, tagset.coarse))
+    tables = list(map(_without_comments, sheets))
+    headed = [(rows, columns) for rows in tables if (columns := _headed_columns(rows, known))]
+    longest = max(tables, key=len, default=[])
+    return [
+        (row.cell(word), row.cell(tag))
+        for rows, (start, word, tag) in headed or [(longest, (_first_entry(longest, known), 0, 1))]
+        for row in rows[start:]
+        if row.cells != rows[start - 1].cells or not headed  # Joined files repeat the headings.
+    ]
 
 
-def _words_and_tags(rows: Sequence[Sequence[str]], tagset: Tagset) -> list[tuple[str, str]]:
-    word, tag, has_titles = _layout(rows, set(map(fold, tagset.coarse)))
-    padded = ([*row, *[""] * max(word, tag)] for row in rows[has_titles:])
-    return [(row[word], row[tag]) for row in padded]
+def _without_comments(rows: Sequence[TableRow]) -> list[TableRow]:
+    """In a list of one column, a space stands between a word and its tags."""
+    rows = [row for row in rows if not row.cells[0].startswith("# ")]
+    if any(len(row.cells) > 1 for row in rows):
+        return list(rows)
+    return [TableRow(row.line, row.cells[0].split(None, 1)) for row in rows]
+
+
+def _headed_columns(rows: Sequence[TableRow], known: Container[str]) -> tuple[int, int, int] | None:
+    """The first row below the headings, and the columns of the word and of the tag."""
+    for place, row in enumerate(rows[:_TITLE_ROWS]):
+        titles = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row.cells]
+        word = next((titles.index(name) for name in _WORD_TITLES if name in titles), None)
+        tag = next((titles.index(name) for name in _TAG_TITLES if name in titles), None)
+        if tag is not None and word is not None:
+            return place + 1, word, tag
+        # The word “class” or “tag” may be an entry, and then its own tag stands beside it.
+        is_entry = tag == 0 and (fold(row.cell(1)) in known or row.cell(1).isupper())
+        is_widest = row.filled > max([1, *(above.filled for above in rows[:place])])
+        if tag is not None and is_widest and not is_entry:
+            return place + 1, int(tag == 0), tag
+    return None
+
+
+def _first_entry(rows: Sequence[TableRow], known: Container[str]) -> int:
+    """A title, or a heading in another language, is unlike every tag below it."""
+    tags = [row.cell(1) for row in rows]
+    start = 0
+    for place, tag in enumerate(tags[:_TITLE_ROWS]):
+        if len(tag) > max(map(len, tags[place + 1 :]), default=99) + 2 and fold(tag) not in known:
+            start = place + 1
+        elif tag:
+            break
+    return start
 
 
 def _entries(pairs: Iterable[tuple[str, str]], project: Project) -> tuple[Entries, int]:
@@ -121,19 +149,6 @@ def _tags_in(cell: str, known: Container[str]) -> list[str]:
         are_tags = all(fold(name) in known or name.isupper() for name in part)
         names += part if are_tags else ["-".join(part)]
     return names
-
-
-def _layout(rows: Sequence[Sequence[str]], known: Container[str]) -> tuple[int, int, bool]:
-    """The columns of the word and of the tag, and whether the first row holds titles."""
-    titles = [re.sub(r"[\W_]", "", cell.casefold()) for cell in rows[0]] if rows else []
-    word = next((titles.index(name) for name in _WORD_TITLES if name in titles), None)
-    tag = next((titles.index(name) for name in _TAG_TITLES if name in titles), None)
-    if tag is not None:
-        return int(tag == 0) if word is None else word, tag, True
-    # A title in another language is unlike every tag below it.
-    first, *others = [row[1] for row in rows if len(row) > 1] or [""]
-    is_title = len(first) > max(map(len, others), default=99) + 2 and fold(first) not in known
-    return 0, 1, is_title
 
 
 def _own_tagset(name: str, names: Sequence[str]) -> Tagset:

@@ -1,133 +1,270 @@
-"""Giving documents the fields of a table that has a row for each."""
+"""Giving documents, speakers or the bearers of any other field the fields of a table's rows."""
 
-import csv
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+import numpy as np
+
+from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted
+from workbench.core.wording import counted, some_of
 from workbench.corpus.folding import fold
 from workbench.features.study.field_edits import field_name
-from workbench.formats.inputs import Input
-from workbench.formats.reading import table_lines
-from workbench.services.fields import DOCUMENT
+from workbench.features.study.join_keys import (
+    JoinKey,
+    Likelihood,
+    ValueFinder,
+    likeliest,
+    possible_keys,
+)
+from workbench.formats.fields import names_documents, normalised
+from workbench.formats.inputs import GUESS_ALL, Choices, Input
+from workbench.formats.reading import tables_of
+from workbench.formats.records import Problem
+from workbench.formats.tables.rows import TableRow
+from workbench.languages import get_language
+from workbench.services.fields import DOCUMENT, NO_VALUE, Fields
+from workbench.store.changes import Topic
+from workbench.store.documents import in_both_forms
 from workbench.store.project import Project
 
 MAX_COLUMNS = 200
-_NAMED = 3
+_TITLE_ROWS = 20
+_LABEL = "Join table"
+
+Patches = dict[str, dict[str, str]]
+"""The fields to set, by the value of the key's field."""
+
+
+class UnclearKeyError(WorkbenchError):
+    def __init__(self, path: Path, keys: Sequence[JoinKey]) -> None:
+        options = " or ".join(f"--key '{key.option}'" for key in keys[:5])
+        super().__init__(f"{path}: it is not clear which column is the key; choose with {options}")
+        self.keys = keys
 
 
 @dataclass(frozen=True)
 class Joined:
-    key: str  # the heading of the column that names the documents
+    key: JoinKey
     fields: list[str]
-    documents: int  # that were given fields
-    unknown: list[str]  # names in the table that no document has
+    replaced: list[str]  # the fields of which an earlier value was changed
     without_row: list[str]
+    other_sheets: list[JoinKey]  # the keys of the sheets that could be joined too
+    problems: list[Problem]
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.key.unknown or self.without_row or self.other_sheets or self.problems)
 
     def __str__(self) -> str:
-        given = f"{counted(self.documents, 'document')} got {', '.join(self.fields)}"
-        notes = {"No document is named": self.unknown, "The table has no row for": self.without_row}
-        rest = (f" {note} {_some(names)}." for note, names in notes.items() if names)
-        return f"{given}, by the column “{self.key}”.{''.join(rest)}"
+        key, count = self.key, len(self.key.rows)
+        bearers = (
+            counted(count, DOCUMENT)
+            if key.field == DOCUMENT
+            else f"The sentences of {counted(count, 'value')} of {key.field}"
+        )
+        sheet = f" of the sheet “{key.sheet}”" if key.sheet else ""
+        notes = {
+            "Earlier values were replaced in": self.replaced,
+            f"No single {key.field} is named": key.unknown,
+            "The table has no row for": self.without_row,
+            "Other sheets can be joined too (--sheet):": [each.sheet for each in self.other_sheets],
+        }
+        return " ".join(
+            [
+                f"{bearers} got {', '.join(self.fields)}, by the column “{key.heading}”{sheet}.",
+                *(f"{note} {some_of(names)}." for note, names in notes.items() if names),
+                *(f"{problem}." for problem in self.problems[:3]),
+            ]
+        )
 
 
-def join_table(project: Project, path: Path) -> Joined:
-    """Give each document the fields of its row. The column that names most documents is the key.
+def join_table(project: Project, path: Path, choices: Choices = GUESS_ALL, key: str = "") -> Joined:
+    """Give what each row names the row's fields. `key` is `COLUMN` or `COLUMN=FIELD`.
 
     An empty cell leaves the field as it is. It is one step of undo.
     """
-    header, *rows = _read_table(path)
-    documents = project.sentences.catalogue.documents
-    finder = _DocumentFinder(documents)
-    named = [{name for row in rows for name in finder.find(row[n])} for n in range(len(header))]
-    key = max(range(len(header)), key=lambda column: len(named[column]))
-    if not named[key]:
+    source = Input(str(path), path, choices=choices, language=get_language(project.language))
+    problems: list[Problem] = []
+    sheets = tables_of(source, problems.append)
+    if lost := next((problem for problem in problems if problem.lost), None):
+        raise WorkbenchError(f"{lost}, so the table cannot be read")
+    fields = Fields(project)
+    keys = _keys(path, sheets, _finders(project, fields))
+    chosen, other_sheets = _choose(path, keys, normalised(key), fields)
+    names = _field_names(path, chosen)
+    patches = _patches(path, chosen, names)
+    replaced = [name for name in names.values() if _is_replaced(name, chosen, patches, fields)]
+    _store(project, fields, chosen.field, patches)
+    lacking = [
+        value for value in fields.column(chosen.field).values if value and value not in patches
+    ]
+    return Joined(chosen, list(names.values()), replaced, lacking, other_sheets, problems)
+
+
+def _finders(project: Project, fields: Fields) -> dict[str, ValueFinder]:
+    finders = {name: ValueFinder(fields.column(name).values) for name in fields.names}
+    paths = project.documents.source_paths()
+    return finders | {DOCUMENT: ValueFinder(fields.documents.values, paths)}
+
+
+def _keys(
+    path: Path, sheets: Mapping[str, list[TableRow]], finders: Mapping[str, ValueFinder]
+) -> list[JoinKey]:
+    tables = {name: _headed(rows, finders) for name, rows in sheets.items() if len(rows) > 1}
+    if not tables:
+        raise WorkbenchError(f"{path}: it needs a row of headings, and a row for each document")
+    keys = list[JoinKey]()
+    for name, (header, body) in tables.items():
+        if (width := len(header.cells)) > MAX_COLUMNS:
+            raise WorkbenchError(f"{path}: it has {width:,} columns; the limit is {MAX_COLUMNS}")
+        keys += possible_keys(name, header, body, finders)
+    for key in keys:
+        title = key.header.cell(key.column)
+        is_heading = names_documents(title) or fold(title) == fold(key.field)
+        names_most = key.likelihood > Likelihood.ROW_NUMBERS and len(key.rows) > len(key.unknown)
+        if (
+            key.field == DOCUMENT
+            and names_most
+            and not is_heading
+            and finders[DOCUMENT].find(title)
+        ):
+            raise WorkbenchError(
+                f"{path}: its first row must name the fields, but is about “{title}”"
+            )
+    return keys
+
+
+def _headed(
+    rows: Sequence[TableRow], finders: Mapping[str, ValueFinder]
+) -> tuple[TableRow, list[TableRow]]:
+    """The row of headings and the rows below it. A title or a note above it is narrower."""
+    usual = sorted(row.filled for row in rows)[len(rows) // 2]
+    wide = [
+        place
+        for place, row in enumerate(rows[: min(_TITLE_ROWS, len(rows) - 1)])
+        if row.filled + (not row.cells[0]) >= max(2, usual - 1)
+    ]
+    names = set(map(fold, finders))
+    known = (
+        place
+        for place in wide
+        if any(names_documents(cell) or fold(cell) in names for cell in rows[place].cells)
+        and rows[place].filled + 1 >= max(rows[each].filled for each in wide if each <= place)
+        and not any(finders[DOCUMENT].find(cell) for row in rows[:place] for cell in row.cells)
+    )
+    place = next(known, wide[0] if wide else 0)
+    header = rows[place]
+    body = [row for row in rows[place + 1 :] if row.cells != header.cells]
+    # R's write.table leaves out the heading of its row numbers, with its separator.
+    if all(
+        len(row.cells) == len(header.cells) + 1 and row.cells[0].isdecimal() and row.cells[-1]
+        for row in body
+    ):
+        header = header._replace(cells=["", *header.cells])
+    return header, body
+
+
+def _choose(
+    path: Path, keys: Sequence[JoinKey], option: str, fields: Fields
+) -> tuple[JoinKey, list[JoinKey]]:
+    """The key, and that of each other sheet that has as likely a one."""
+    if not keys:
         raise WorkbenchError(
-            f"{path}: no column holds the documents' names, such as {_some(documents)}"
+            f"{path}: no column holds the documents' names, such as "
+            f"{some_of(fields.documents.values)}, or the values of a field"
         )
-    if finder.find(header[key]) and fold(header[key]) != DOCUMENT:
-        raise WorkbenchError(
-            f"{path}: its first row must name the fields, but is about “{header[key]}”"
+    named = [key for key in keys if fold(option) in (fold(key.heading), fold(key.option))]
+    if option and not named:
+        possible = some_of([key.option for key in keys], 10)
+        raise WorkbenchError(f"{path}: “{option}” cannot be the key; these can: {possible}")
+    by_sheet = [
+        likeliest([key for key in named or keys if key.sheet == sheet])
+        for sheet in dict.fromkeys(key.sheet for key in named or keys)
+    ]
+    rivals = max(by_sheet, key=lambda rivals: rivals[0].likelihood)
+    first = rivals[0]
+    if not option:
+        # If the documents' names all fail to fit, a column that happens to fit is not the key.
+        is_fallback = (
+            first.field != DOCUMENT
+            and not names_documents(first.heading)
+            and any(map(names_documents, first.header.cells))
         )
-    names = _field_names(path, header, key)
-    fields = dict[str, dict[str, str | None]]()
-    for row in rows:
-        given = {name: row[column] or None for column, name in names.items() if row[column]}
-        for document in finder.find(row[key]):
-            if fields.setdefault(document, given) != given:
-                raise WorkbenchError(f"{path}: two rows say different things of “{document}”")
-    project.documents.update(fields, "Join table")
-    unknown = [row[key] for row in rows if row[key] and not finder.find(row[key])]
-    lacking = [document for document in documents if document not in fields]
-    return Joined(header[key], list(names.values()), len(fields), unknown, lacking)
+        if is_fallback or first.likelihood == Likelihood.ROW_NUMBERS:
+            raise UnclearKeyError(path, [key for key in keys if key.sheet == first.sheet])
+    if any(not np.array_equal(_lines(first, fields), _lines(key, fields)) for key in rivals[1:]):
+        raise UnclearKeyError(path, rivals)
+    others = (each[0] for each in by_sheet if each is not rivals)
+    return first, [key for key in others if key.likelihood >= Likelihood.POSSIBLE]
 
 
-class _DocumentFinder:
-    """A table may name a document as its file is named: with a folder, a suffix or another case."""
-
-    def __init__(self, documents: Sequence[str]) -> None:
-        self._by_spelling = [dict[str, list[str]]() for _ in _spellings("")]
-        for document in documents:
-            for known, spelling in zip(self._by_spelling, _spellings(document), strict=True):
-                known.setdefault(spelling, []).append(document)
-
-    def find(self, cell: str) -> list[str]:
-        """The one document that it names, or none."""
-        for known in self._by_spelling:
-            for spelling in filter(None, _spellings(cell)):
-                if len(found := known.get(spelling, [])) == 1:
-                    return found
-        return []
+def _lines(key: JoinKey, fields: Fields) -> Ints:
+    """For each sentence, the line of the row that the key gives it, or 0."""
+    column = fields.column(key.field)
+    lines = [key.rows[value][0].line if value in key.rows else 0 for value in column.values]
+    return np.array(lines, np.int32)[column.codes]
 
 
-def _spellings(name: str) -> tuple[str, ...]:
-    path = PurePosixPath(fold(name).replace("\\", "/"))
-    bare = path.stem if path.suffix[1:2].isalpha() else path.name
-    return name, fold(name), str(path.parent / bare) if name else "", path.name, bare
-
-
-def _field_names(path: Path, header: list[str], key: int) -> dict[int, str]:
+def _field_names(path: Path, key: JoinKey) -> dict[int, str]:
     """By column. One without a heading, such as R's row numbers, is no field."""
+    headed = {
+        column: title
+        for column, title in enumerate(key.header.cells)
+        if title and column != key.column and title != key.field and title != "Unnamed: 0"
+    }
     try:
-        names = {n: field_name(name) for n, name in enumerate(header) if n != key and name}
+        names = {column: field_name(title) for column, title in headed.items()}
     except WorkbenchError as error:
         raise WorkbenchError(f"{path}: {error}") from error
     if not names:
-        raise WorkbenchError(f"{path}: it has no headed column beside the documents' names")
+        raise WorkbenchError(f"{path}: it has no headed column beside “{key.heading}”")
     for name in names.values():
         if list(names.values()).count(name) > 1:
             raise WorkbenchError(f"{path}: two columns are headed “{name}”")
     return names
 
 
-def _read_table(path: Path) -> list[list[str]]:
-    """Its rows that are not empty, all as wide as the first."""
-    rows = [[" ".join(cell.split()) for cell in row] for row in _rows(path)]
-    rows = [row for row in rows if any(row)]
-    # A title above the table fills one cell.
-    del rows[: next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)]
-    if len(rows) < 2:
-        raise WorkbenchError(f"{path}: it needs a row of headings, and a row for each document")
-    if (width := len(rows[0])) > MAX_COLUMNS:
-        raise WorkbenchError(f"{path}: it has {width:,} columns; the limit is {MAX_COLUMNS}")
-    for row in rows:
-        if any(row[width:]):
-            raise WorkbenchError(f"{path}: the row “{row[0]}” has more cells than the headings")
-    return [(row + [""] * width)[:width] for row in rows]
+def _patches(path: Path, key: JoinKey, names: Mapping[int, str]) -> Patches:
+    patches: Patches = {}
+    for value, rows in key.rows.items():
+        patch = patches[value] = {}
+        for row in rows:
+            if any(row.cells[len(key.header.cells) :]):
+                raise WorkbenchError(
+                    f"{path}, line {row.line}: the row has more cells than the headings"
+                )
+            for column, name in names.items():
+                if (cell := row.cell(column)) and patch.setdefault(name, cell) != cell:
+                    raise WorkbenchError(
+                        f"{path}, line {row.line}: two rows give “{value}” a different {name}"
+                    )
+    return patches
 
 
-def _rows(path: Path) -> list[list[str]]:
-    texts = [f"{text}\n" for _, text in table_lines(Input(str(path), path)) if text.strip()]
-    # The one that most lines have, and of those the likeliest.
-    delimiter = max("\t;,", key=lambda sign: sum(sign in text for text in texts))
-    try:
-        return list(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error as error:
-        raise WorkbenchError(f"{path}: it cannot be read as a table: {error}") from error
+def _is_replaced(name: str, key: JoinKey, patches: Patches, fields: Fields) -> bool:
+    if name not in fields.names:
+        return False
+    bearers, earlier = fields.column(key.field), fields.column(name)
+    pairs = np.unique(np.stack([bearers.codes, earlier.codes], 1), axis=0).tolist()
+    values = ((patches.get(bearers.values[a], {}).get(name), earlier.values[b]) for a, b in pairs)
+    return any(new and old not in (NO_VALUE, new) for new, old in values)
 
 
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(f"“{name}”" for name in names[:_NAMED]) + more
+def _store(project: Project, fields: Fields, field: str, patches: Patches) -> None:
+    """The fields go where the key's field is: to documents, or to sentences."""
+    if field == DOCUMENT or field not in fields.of_sentences:
+        names = fields.documents.values
+        column = fields.of_documents.get(field) if field != DOCUMENT else None
+        values = [column.values[code] for code in column.codes] if column else names
+        pairs = zip(names, values, strict=True)
+        project.documents.update({n: patches[v] for n, v in pairs if v in patches}, _LABEL)
+        return
+    column, ids = fields.column(field), defaultdict[str, list[int]](list)
+    for number, code in zip(fields.catalogue.ids.tolist(), column.codes.tolist(), strict=True):
+        ids[column.values[code]].append(number)
+    with project.history.edit(_LABEL, Topic.METADATA, bulky=True):
+        for value, patch in patches.items():
+            project.sentences.update_metadata(ids[value], in_both_forms(patch), _LABEL)

@@ -1,8 +1,11 @@
-"""Cells that a spreadsheet will not take for formulas."""
+"""Cells that a spreadsheet will not take for formulas, and cells that were merged."""
 
 import re
 
 from workbench.formats.fields import one_line
+
+MERGED = "\x1e"
+"""It begins a cell that repeats the value of a merged one. To Python it is white space."""
 
 # Apostrophes count too, so that reading can take off exactly the one that writing added.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")

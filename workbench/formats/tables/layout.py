@@ -1,6 +1,5 @@
 """How a table is laid out: its separator, its header under any title, and its columns."""
 
-import csv
 import itertools
 import re
 from collections import Counter
@@ -12,6 +11,7 @@ from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
 from workbench.formats.fields import word_count
 from workbench.formats.tables.cells import unprotected
+from workbench.formats.tables.rows import DELIMITERS, NO_DELIMITER, line_cells
 from workbench.formats.text_layout import SENTENCE_STOPS
 
 SENTENCE, TEXT = "sentence", "text"
@@ -20,8 +20,6 @@ SENTENCE, TEXT = "sentence", "text"
 OWN_TITLES = "sentence,subject,head,kind,words,tags,subject_start,head_index"
 """Every table of sentences that this program writes begins so."""
 
-DELIMITERS = "\t,;|"
-NO_DELIMITER = "\x1f"
 _SENTENCE_TITLE = re.compile(r"(\w+_)?(sentences?|sent)(_(text|string|en|english))?")
 _NUMBERED_LINE = re.compile(r"\d+\t[^\t]* [^\t]*")
 _TEXT_TITLE = re.compile(r"(\w+_)?texts?|utterances?|examples?|stimul(us|i)|content|paragraphs?")
@@ -89,7 +87,7 @@ def find_layout(lines: Sequence[str], delimiters: str, context: Context) -> Layo
     titled = _by_header(lines, delimiters)
     if (layout := titled or _by_content(lines, delimiters, context)) is None or layout.word_columns:
         return layout
-    rows = [_cells(line, layout.delimiter) for line in lines[layout.first_row :]]
+    rows = [line_cells(line, layout.delimiter) for line in lines[layout.first_row :]]
     width = len(layout.titles) or max([1, *map(len, rows)])
     titles = list(map(layout.title, range(width)))
     if chosen := context.chosen("text_in", "column", titles):
@@ -109,12 +107,8 @@ def has_titled_text(lines: Sequence[str], delimiter: str) -> bool:
 
 
 def has_text(lines: Sequence[str], delimiter: str) -> bool:
-    words = _words_by_column([_cells(line, delimiter) for line in lines])
+    words = _words_by_column([line_cells(line, delimiter) for line in lines])
     return words.total() > 1 or has_titled_text(lines, delimiter)
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _bare(title: str) -> str:
@@ -133,14 +127,16 @@ def _words_by_column(rows: Sequence[Sequence[str]]) -> Counter[int]:
 def _of_words(lines: Sequence[str], delimiters: str) -> Layout | None:
     """That of a table whose rows are words, and which shows where its sentences end."""
     for index, delimiter in itertools.product(range(min(len(lines), 5)), delimiters):
-        titles = list(map(unprotected, _cells(lines[index], delimiter)))
+        titles = list(map(unprotected, line_cells(lines[index], delimiter)))
         names = word_rows.named_columns(titles)
         if "FORM" not in names and TEXT in names and {"XPOS", "UPOS", "LEMMA"} & {*names}:
             names[names.index(TEXT)] = "FORM"  # as spaCy and Stanza call it
         # Our own export has a row for each sentence, even if each is one word.
         if len(titles) < 2 or "FORM" not in names or "subject_start" in titles:
             continue
-        rows = [dict(zip(names, _cells(e, delimiter), strict=False)) for e in lines[index + 1 :]]
+        rows = [
+            dict(zip(names, line_cells(e, delimiter), strict=False)) for e in lines[index + 1 :]
+        ]
         words = [row.get("FORM", "").strip() for row in rows]
         if 5 * sum(" " in word for word in words) >= len(words) or all(map(str.isdigit, words)):
             continue
@@ -158,7 +154,7 @@ def _by_header(lines: Sequence[str], delimiters: str) -> Layout | None:
     best, best_score = None, (0, 0)
     for index, line in enumerate(lines):
         for delimiter in NO_DELIMITER + delimiters:
-            written = list(map(unprotected, _cells(line, delimiter)))
+            written = list(map(unprotected, line_cells(line, delimiter)))
             titles = list(map(_bare, written))
             if len(titles) == 1 and any(mark in line for mark in DELIMITERS + "."):
                 continue
@@ -186,7 +182,7 @@ def _sentence_column(titles: list[str], below: Sequence[str], delimiter: str) ->
     for name, pattern in ((SENTENCE, _SENTENCE_TITLE), (TEXT, _TEXT_TITLE)):
         found = [title for title in titles if pattern.fullmatch(title) and title.count("_") < 3]
         for at in map(titles.index, sorted(found, key=len)):
-            cells = ("".join(_cells(line, delimiter)[at : at + 1]).strip() for line in below)
+            cells = ("".join(line_cells(line, delimiter)[at : at + 1]).strip() for line in below)
             filled = list(filter(None, cells))
             if "words" in titles or not filled or not all(map(_IDENTIFIER.fullmatch, filled)):
                 return {name: at}
@@ -200,13 +196,13 @@ def _by_content(lines: Sequence[str], delimiters: str, context: Context) -> Layo
     def agreement(delimiter: str) -> int:
         # Prose has commas too, but a space follows each.
         rows = [line for line in filled if re.search(rf"{re.escape(delimiter)}(?! )", line)]
-        widths = Counter(len(_cells(line, delimiter)) for line in rows)
+        widths = Counter(len(line_cells(line, delimiter)) for line in rows)
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     delimiter = max(delimiters, key=agreement)
     if 2 * agreement(delimiter) <= len(filled):
         return Layout(NO_DELIMITER, {TEXT: 0}, 0)
-    rows = [_cells(line, delimiter) for line in lines]
+    rows = [line_cells(line, delimiter) for line in lines]
     start = next((at for at, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
     body = [row for row in rows[start + 1 :] or rows[start:] if any(row)]
     if not body:

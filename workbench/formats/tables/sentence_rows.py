@@ -18,13 +18,16 @@ from workbench.formats.context import (
 )
 from workbench.formats.documents.html import cell_sentences, without_markup
 from workbench.formats.fields import by_owner, named_document
-from workbench.formats.tables.cells import unprotected
+from workbench.formats.tables.cells import MERGED, unprotected
 from workbench.formats.tables.layout import SENTENCE, TEXT, Layout
 
 _PLACES = {"subject": (SENTENCE, "subject_start"), "head": ("subject", "head_index")}
 
 
 def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Iterator[Sentence]:
+    if "".join(row[layout.sentence_column :][:1]).startswith(MERGED):
+        context.warn_once("a sentence that is merged over rows is read once, with its first row")
+        return
     cells = {name: unprotected(row[at]) for name, at in layout.columns.items() if at < len(row)}
     spare = ((at, cell) for at, cell in enumerate(row) if at not in layout.columns.values())
     metadata, of_document = by_owner((layout.title(at), unprotected(cell)) for at, cell in spare)

@@ -1,6 +1,5 @@
 """CSV and TSV, with a column of sentences or a word a row."""
 
-import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -13,19 +12,15 @@ from workbench.formats.records import Line
 from workbench.formats.span_fields import checked_as_in_file
 from workbench.formats.tables import csv_writing, word_table
 from workbench.formats.tables.layout import (
-    DELIMITERS,
-    NO_DELIMITER,
     OWN_TITLES,
     Layout,
     find_layout,
     looks_like,
 )
+from workbench.formats.tables.rows import DELIMITERS, NO_DELIMITER, split_rows
 from workbench.formats.tables.sentence_rows import row_sentences
 
-_PROTECTED_QUOTE = re.compile(r'(?<!\\)\\++"')
-_TABLE_RULE = re.compile(r"\|[-|: ]+\|")
 _SAMPLE, _TITLE_LINES = 50, 3
-_LONGEST_ROW = 500  # lines
 
 
 def read(
@@ -44,8 +39,8 @@ def read(
     header = start[layout.first_row - 1][1] if layout.titles else None
     rows = (
         (line, row)
-        for line, row in _rows(body, layout.delimiter, context)
-        if line[1] != header and not _TABLE_RULE.fullmatch(line[1])  # Joined files repeat it.
+        for line, row in split_rows(body, layout.delimiter, context)
+        if line[1] != header  # Joined files repeat it.
     )
     if layout.word_columns:
         yield from word_table.sentences(rows, layout.word_columns, context)
@@ -67,44 +62,6 @@ def _sentences(
                 context.warn(number, "the row has more cells than the header; the last are joined")
                 row = line.split(layout.delimiter, width - 1)
             yield from row_sentences(row, layout, context)
-
-
-def _rows(
-    lines: Iterator[Line], delimiter: str, context: Context
-) -> Iterator[tuple[Line, list[str]]]:
-    """Each row with its first line. A quote that is never closed costs only that line."""
-    taken: list[Line] = []
-    returned: list[Line] = []
-
-    def texts() -> Iterator[str]:
-        while len(taken) < _LONGEST_ROW and (
-            line := returned.pop() if returned else next(lines, None)
-        ):
-            taken.append(line)
-            yield line[1] + "\n"
-
-    while True:
-        try:
-            for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in row):
-                    raise csv.Error("a quote of speech has swallowed the next row")
-                yield taken[0], row
-                taken.clear()
-            return
-        except csv.Error:
-            (number, text), *rest = taken
-            # Strict reading finds unclosed quotes, but objects to spaces after closed ones.
-            mended = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', taken[-1][1])
-            if mended != taken[-1][1]:
-                rest = [*taken[:-1], (taken[-1][0], mended)]
-            elif '\\"' in text:  # Databases protect a quote with a backslash.
-                rest = [(number, _PROTECTED_QUOTE.sub('""', text)), *rest]
-            elif (text.count('"') % 2 and delimiter != "\t") or len(text) > csv.field_size_limit():
-                context.leave_out(number, "a quote is not closed, or the cell is too long")
-            else:  # Its quotes are those of speech, in a file that quotes no cell.
-                yield (number, text), text.split(delimiter)
-            returned += reversed(rest)
-            taken.clear()
 
 
 FORMAT = Format(

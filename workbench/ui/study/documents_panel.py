@@ -1,15 +1,20 @@
 """The Documents tab: their fields, which are edited here, and the subcorpora made from them."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from workbench.features.study.field_views import document_table
 from workbench.features.study.index import Index
-from workbench.features.study.table_join import Joined, join_table
+from workbench.features.study.join_keys import JoinKey
+from workbench.features.study.table_join import Joined, UnclearKeyError, join_table
+from workbench.formats.inputs import Choices
 from workbench.services.fields import DOCUMENT
 from workbench.services.subcorpora import Subcorpus
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.study.field_dialog import edit_documents
+from workbench.ui.study.key_dialog import KeyDialog
 from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.study.subcorpus_dialog import SubcorpusDialog
 from workbench.ui.widgets.cards import Card
@@ -23,6 +28,7 @@ class DocumentsPanel(Panel):
         super().__init__(session)
         self._scope = scope
         self._index: Index | None = None
+        self._key_choice: tuple[Sequence[JoinKey], Callable[[JoinKey], None]] | None = None
         self._listing, self._joining = self.worker(), self.worker("Joining the table")
         self.search = field("Find documents by name or value", "magnify")
         self.search.setClearButtonEnabled(True)
@@ -30,6 +36,7 @@ class DocumentsPanel(Panel):
         self.view = self.focus_target = TableView("Documents", several=True, wide_column=-1)
         self.set_action = action(self, "Set a field…", self._set_field, "", "tag-outline")
         self.join_action = action(self, "&Join a table…", self._join, "", "table-arrow-left")
+        self._other_sheet = action(self, "Join another sheet…", self._ask_for_key)
         self.new_action = action(self, "&New subcorpus…", self._new, "", "filter-plus-outline")
         self.edit_action = action(self, "&Edit subcorpus…", self._edit, "", "filter-cog-outline")
         buttons = map(
@@ -71,12 +78,35 @@ class DocumentsPanel(Panel):
 
     def _join(self) -> None:
         kinds = {"Tables": ".csv .tsv .txt .xlsx .xls .ods"}
-        for path in ask_to_open(self, "A table with a row for each document", kinds):
+        for path in ask_to_open(self, "A table with a row for each document or speaker", kinds):
             self.reveal()
-            self.session.edit(self._joining, partial(join_table, self.project, path), self._tell)
+            self._join_by(path)
 
-    def _tell(self, joined: Joined) -> None:
-        self.notice.say(str(joined), "warning" if joined.unknown or joined.without_row else "good")
+    def _join_by(self, path: Path, key: JoinKey | None = None) -> None:
+        choices, option = (Choices(sheet=key.sheet), key.option) if key else (Choices(), "")
+        project = self.project
+
+        def join() -> Joined | UnclearKeyError:
+            try:
+                return join_table(project, path, choices, option)
+            except UnclearKeyError as unclear:
+                return unclear
+
+        self.notice.clear()
+        self.session.edit(self._joining, join, partial(self._tell, path))
+
+    def _tell(self, path: Path, outcome: Joined | UnclearKeyError) -> None:
+        keys = outcome.other_sheets if isinstance(outcome, Joined) else outcome.keys
+        self._key_choice = keys, partial(self._join_by, path)
+        if isinstance(outcome, Joined):
+            remedy = self._other_sheet if keys else None
+            self.notice.say(str(outcome), "good" if outcome.is_complete else "warning", remedy)
+        else:
+            self._ask_for_key()
+
+    def _ask_for_key(self) -> None:
+        if self._key_choice:
+            KeyDialog(self, *self._key_choice).open()
 
     def _new(self) -> None:
         names = tuple(self.view.selected_keys) if self.isVisible() else ()
