@@ -82,7 +82,7 @@ def edit_without_a_pause(edit: Callable[[MainWindow, int], None], edits: int) ->
                 kept = f"{count_alive(Model)} models and {count_alive(Lexicon)} lexicons kept"
                 report(f"{edit.__name__} × {number}, with {kept}", resident_megabytes(), "MB")
             edit(window, number)
-            pause(300)
+            pause(600)
             wait_until()
 
 

@@ -41,7 +41,9 @@ class Lexicon:
     # By the fingerprint of each sentence that was counted: the tags that were counted for it, as
     # `tag_codes` writes them. Model files of format 1 do not say, and have `None`.
     seen: Mapping[int, str | None] = field(default_factory=dict)
-    like: "Lexicon | None" = field(default=None, repr=False)  # with similar counts, to save time
+    # One with similar counts, whose sums save time. It is always the first of a line of lexicons,
+    # since a chain through them all would keep every one in memory.
+    like: "Lexicon | None" = field(default=None, repr=False)
     language: Language = ENGLISH
 
     @classmethod
@@ -148,7 +150,7 @@ class Lexicon:
             == self.tagset.fine_names
             == tuple(map(fine_tags.get, tagset.fine_names))
         ):
-            return replace(self, tagset=tagset, edits={}, like=self)
+            return replace(self, tagset=tagset, edits={}, like=self.like or self)
         counts: dict[str, dict[str, int]] = {}
         for word, tags in self.counts.items():
             entry = counts[word] = {}

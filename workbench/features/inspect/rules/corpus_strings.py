@@ -1,6 +1,5 @@
 """The correct strings and the lattices of the annotated sentences, on which rules are measured."""
 
-import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.caching import cached_method
 from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
@@ -68,9 +68,9 @@ class CorpusStrings:
         words = words[: sum(sentence.declarative for sentence in self.sentences)]
         grammar = CompiledRules.of(self.tagset, Rules())
         self._lattice = Lattice.of(grammar, candidates(self.lexicon, words), words=words)
-        self.counts = functools.lru_cache(maxsize=16)(self._count)
-        self.of_label = functools.lru_cache(maxsize=2)(self._of_label)
-        self.sample = functools.lru_cache(maxsize=2)(self._sample)
+        self.counts = cached_method(self._count, 16)
+        self.of_label = cached_method(self._of_label, 2)
+        self.sample = cached_method(self._sample, 2)
 
     @property
     def declaratives(self) -> int:

@@ -1,10 +1,10 @@
 """What rules do to a model's parses of annotated sentences that it did not learn from."""
 
-import functools
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from workbench.core.caching import cached_method
 from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.spans import HasSpans, Span
@@ -88,8 +88,8 @@ class UnseenParses:
         kept = min(len(unseen), MAX_SENTENCES)
         self._model, self._sentences = model, [unseen[n * len(unseen) // kept] for n in range(kept)]
         self._fingerprints = [fingerprint(sentence.words) for sentence in self._sentences]
-        self._all = functools.lru_cache(maxsize=3)(self._parse_all)
-        self._binding = functools.lru_cache(maxsize=2)(self._find_binding)
+        self._all = cached_method(self._parse_all, 3)
+        self._binding = cached_method(self._find_binding, 2)
 
     def effect(
         self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
