@@ -217,7 +217,7 @@ def import_file(
     from workbench.features.inspect.curation import import_rules
 
     with _opened(project, to_edit=True) as opened:
-        found = import_rules(opened, file, merge=not replace).listed
+        found = import_rules(opened, file, merge=not replace, warn=console.warn).listed
         print(f"Rules read: {len(found):,}. In the table now: {len(opened.rules.listed):,}.")
         _warn_of_faults(opened, found)
 

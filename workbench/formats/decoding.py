@@ -78,8 +78,12 @@ def _detect(data: bytes, declaration: re.Match[bytes] | None, context: Context) 
         at = len(data.decode(errors="replace").partition("\ufffd")[0].encode())
         before = data[:at].decode(encoding, "replace")[-12:]
         place = excerpt(visible(before + data[at : at + 60].decode(encoding, "replace")))
-        cause = f"it is not UTF-8 at “{place}”, so all of it is read as {encoding}"
-        context.guess("encoding", encoding, ["utf-8", *older], cause)
+        context.guess("encoding", encoding, ["utf-8", *older])
+        context.warn(
+            0,
+            f"it is not UTF-8 at “{place}”, so all of it is read as {encoding}; if that is wrong, "
+            "save it as UTF-8, or import it with another encoding (--encoding)",
+        )
     return encoding
 
 

@@ -39,8 +39,9 @@ def project(tmp_path):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_is_imported_however_it_was_saved(project, tmp_path, encoding, newline):
     (path := tmp_path / "mine.txt").write_text(TYPED, encoding, newline=newline)
-    before = project.rules
-    import_rules(project, path)
+    before, problems = project.rules, []
+    import_rules(project, path, warn=problems.append)
+    assert ["cp1252" in each.message for each in problems] == [True] * (encoding == "cp1252")
     assert project.rules.listed == (
         *before.listed,
         Prohibition(("DET", "VERB"), "naïve", "mine.txt"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.inputs import Input
-from workbench.formats.reading import lines_of
+from workbench.formats.reading import Warn, lines_of
 from workbench.grammar import rule_editing
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import Decision, adding, alone, removing
@@ -121,12 +121,12 @@ def decide(project: Project, tuples: Iterable[tuple[str, ...]], decision: Decisi
         project.set_verdicts({t: d for t, d in decisions.items() if d}, label)
 
 
-def import_rules(project: Project, path: Path, merge: bool = True) -> Rules:
+def import_rules(project: Project, path: Path, merge: bool = True, warn: Warn = id) -> Rules:
     """Add the file's rules to the table, or put them in its place. Returns what the file holds.
 
     A rule that the table has already keeps whichever notes the file does not state.
     """
-    lines = lines_of(Input(str(path), path, language=get_language(project.language)))
+    lines = lines_of(Input(str(path), path, language=get_language(project.language)), warn)
     texts = [text for _, text in itertools.islice(lines, MAX_LINES + 1)]
     if len(texts) > MAX_LINES:
         raise WorkbenchError(f"{path}: a file of rules has at most {MAX_LINES:,} lines")

@@ -11,7 +11,7 @@ from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.search import sentences_with_tag
 from workbench.formats.inputs import Input
-from workbench.formats.reading import lines_of
+from workbench.formats.reading import Warn, lines_of
 from workbench.languages import get_language
 from workbench.reporting.figures import Column, Table
 from workbench.store.changes import Topic
@@ -153,10 +153,14 @@ class TagsetPanel(Panel):
     def _load(self) -> None:
         for path in ask_to_open(self, "Load a tagset", _KINDS):
             with self.notice.catching():
-                tagset = _read(Input(str(path), path, language=get_language(self.project.language)))
+                source = Input(str(path), path, language=get_language(self.project.language))
+                problems: list[object] = []
+                tagset = _read(source, problems.append)
                 lost = sum(n for tag, n in self._counts.items() if tag not in tagset.names)
                 if not lost or self._may_untag(lost):
                     self._edit(partial(tagset_edits.replace_tagset, self.project, tagset))
+                    if problems:
+                        self.notice.say(str(problems[0]), "warning")
 
     def _may_untag(self, words: int) -> bool:
         question = (
@@ -179,8 +183,8 @@ class TagsetPanel(Panel):
         )
 
 
-def _read(source: Input) -> Tagset:
-    text = "\n".join(line for _, line in lines_of(source))
+def _read(source: Input, warn: Warn) -> Tagset:
+    text = "\n".join(line for _, line in lines_of(source, warn))
     try:
         tagset = Tagset.from_toml(text)
         keys = [tag.key.lower() for tag in tagset.tags if tag.key]

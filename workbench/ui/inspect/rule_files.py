@@ -22,15 +22,21 @@ class RuleFiles:
         self.export = action(panel, "Export rules…", self._export, "", "tray-arrow-down")
 
     def _import(self, merge: bool) -> None:
+        problems: list[object] = []
+
         def report(found: Rules) -> None:
             message = f"rules read from {paths[0].name}: {len(found.listed):,}"
             if warning := caution(self._project, found.listed):
                 self._notice.say(f"{message}, but {warning}", "warning")
+            elif problems:
+                self._notice.say(f"{message}; {problems[0]}", "warning")
             else:
                 self._notice.say(message, "good")
 
         if paths := ask_to_open(self._panel, "Import rules", {"Rules as text": ".rules .txt"}):
-            self._reader.run(lambda: import_rules(self._project, paths[0], merge), report)
+            self._reader.run(
+                lambda: import_rules(self._project, paths[0], merge, problems.append), report
+            )
 
     def _export(self) -> None:
         project = self._project
