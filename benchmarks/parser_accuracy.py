@@ -15,6 +15,7 @@ from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.formats import read_sentences
 from workbench.models.calibration import expected_error
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge, percentages
@@ -87,7 +88,10 @@ def warnings(model: Model, name: str) -> None:
     found = (parse.disagreement and parse.disagreement.verb for parse in model.parse(texts))
     caught = statistics.mean(at == verb for at, verb in zip(found, verbs, strict=True))
     report(f"{name}: caught, of {len(verbs)} flipped verbs", 100 * caught, "%")
-    missed = sum(model.alternatives(p.words, count=1)[0].subject != p.subject for _, p in pairs)
+    ranked = (
+        ranked_parses(model, parse.words, count=2) for _, parse in pairs if not parse.proposal
+    )
+    missed = sum(parses[-1].gamma > parses[0].gamma for parses in ranked)
     report(f"{name}: winners that the beam missed, of {len(pairs):,}", missed)
     flags = [not parse.kind.in_scope for s, parse in pairs if s.annotation.kind is Kind.INVERTED]
     report(f"{name}: flagged, of {len(flags)} inverted", 100 * statistics.mean(flags), "%")

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,14 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.spans import LabelledSpan, check_spans
+from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
 from workbench.languages import get_language
 from workbench.models import scoring, training
 from workbench.models.checks import foreign_summary
-from workbench.models.explanation import contest, span_contest
-from workbench.models.model import Level, Model, SpanOption
+from workbench.models.explanation import Contest, contest, ranked_parses
+from workbench.models.model import Alternative, Level, Model
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings, SpanChoice
@@ -80,28 +81,43 @@ class Parser:
         if spans not in list(SpanChoice):
             raise WorkbenchError(f"spans is “main” or “all”, not “{spans}”")
         parses = self._model.parse(sentences, until=Level.needed_for(spans == SpanChoice.ALL))
+        if spans == SpanChoice.MAIN:  # A model of one label then marks it in the subject's place.
+            parses = list(map(Parse.as_subject, parses))
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
             warnings.warn(warning, stacklevel=3)
         return parses
 
     def alternatives(self, words: Sequence[str]) -> list[Parse]:
         """Up to nine placements of the subject, the best first."""
-        return self._model.alternatives(_checked(words))
+        return list(map(Parse.as_subject, ranked_parses(self._model, _checked(words))))
 
     def explain(self, parse: Parse, rival: Parse) -> dict[str, float]:
         """Each input that the two do not share. The values add up to their difference in Γ."""
-        _check_alike(parse, rival)
-        return dict(contest(self._model, parse, rival).differences)
+        return dict(self._contest(parse, rival).differences)
 
     def reasons(self, parse: Parse, rival: Parse) -> list[Reason]:
         """Up to four plain reasons for `parse` or, with a value below 0, for `rival`."""
-        _check_alike(parse, rival)
-        return reasons(self._model, parse, rival)
+        return reasons(self._contest(parse, rival))
 
-    def span_alternatives(self, parse: Parse, span: LabelledSpan) -> list[SpanOption]:
+    def _contest(self, parse: Parse, rival: Parse) -> Contest:
+        """Γ belongs to the tags and the leading span, so any other spans are left out."""
+        if parse.words != rival.words:
+            raise WorkbenchError("the two parses are of different sentences")
+        ours, theirs = (
+            replace(own, spans=main_subject(own.subject, own.head))
+            for own in (parse.as_subject(), rival.as_subject())
+        )
+        return contest(self._model, ours, theirs)
+
+    def span_alternatives(
+        self, parse: Parse, span: LabelledSpan
+    ) -> list[tuple[LabelledSpan | None, float]]:
         """Up to nine pairs of a span that could stand in this one's place, and its probability."""
         check_spans((span,), len(parse.words))
-        return self._model.span_alternatives(parse, span)
+        rivals = self._model.alternatives(parse, span)
+        if span.is_main_subject:
+            rivals = [Alternative.of(rival.parse.as_subject()) for rival in rivals]
+        return [(rival.span, rival.probability) for rival in rivals]
 
     def explain_span(
         self, parse: Parse, span: LabelledSpan, rival: LabelledSpan | None = None
@@ -109,7 +125,8 @@ class Parser:
         """The weights that speak for `span` against `rival`, or against having no such span."""
         for each in (span, rival or span):
             check_spans((each,), len(parse.words))
-        return dict(span_contest(self._model, parse, span, rival).differences)
+        winner = parse.exchanging(rival, span)
+        return dict(contest(self._model, winner, winner.exchanging(span, rival)).differences)
 
     def evaluate(
         self, sentences: Iterable[Sentence], *, given_tags: bool = False
@@ -199,11 +216,6 @@ def train(
     if base is None and training.needs_english_tags(sentences, settings, lexicon):
         base = model_file.shipped_model()
     return Parser(finish(training.train(sentences, settings, lexicon, rules, start=base)))
-
-
-def _check_alike(parse: Parse, rival: Parse) -> None:
-    if parse.words != rival.words:
-        raise WorkbenchError("the two parses are of different sentences")
 
 
 def search(

@@ -52,7 +52,7 @@ def test_it_writes_utf8_whatever_the_locale(hypertag):
         "[ The old { pump } ] leaks .",
         "Close the valve .",
         "[ The { valves } ] is wet .\t# “valves” is plural, but “is” is singular",
-        "Is [ the { café } ] open ?\t# outside the parser's scope: it seems to be a question",
+        "Is [ the { café } ] open ?",
     ]
 
 

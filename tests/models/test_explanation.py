@@ -5,15 +5,16 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.spans import main_subject
 from workbench.features.parse.alternatives import explain
 from workbench.grammar.rules import Limits, Rules
-from workbench.models.explanation import contest
+from workbench.models.explanation import contest, ranked_parses
 
 WORDS = ("The", "pump", "leaks", ".")
 TAGS = {0: "DET", 1: "NOUN", 2: "VERB", 3: "STOP"}
 
 
 def test_a_contest_lists_the_tuples_that_only_one_string_has_the_weightiest_first(hodyne):
-    (winner,) = hodyne.alternatives(WORDS, Marks(0, 2, tags=TAGS))
-    result = contest(hodyne, winner, hodyne.alternatives(WORDS, Marks(1, 2, tags=TAGS))[0])
+    (winner,) = ranked_parses(hodyne, WORDS, Marks(0, 2, tags=TAGS))
+    (rival,) = ranked_parses(hodyne, WORDS, Marks(1, 2, tags=TAGS))
+    result = contest(hodyne, winner, rival)
     weights = hodyne.weights()
     weight = dict(zip(weights.names, weights.values, strict=True))
     # < [ DET NOUN ] VERB STOP against < DET [ NOUN ] VERB STOP
@@ -23,7 +24,7 @@ def test_a_contest_lists_the_tuples_that_only_one_string_has_the_weightiest_firs
     assert dict(result.differences) == approx({name: v for name, v in expected.items() if v})
     sizes = [abs(value) for _, value in result.differences]
     assert sizes == sorted(sizes, reverse=True)
-    assert result.margin == approx(sum(expected.values())) and not result.violations
+    assert winner.gamma - rival.gamma == approx(sum(expected.values())) and not result.violations
 
 
 def test_a_parse_does_not_differ_from_itself(hodyne):

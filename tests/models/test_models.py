@@ -17,7 +17,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.explanation import contest
+from workbench.models.explanation import contest, ranked_parses
 from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
@@ -134,7 +134,7 @@ def test_given_tags_are_kept_even_if_the_lexicon_lacks_them(model):
 
 
 def test_alternatives_are_distinct_placements_led_by_the_winner(model):
-    (winner,), ranked = model.parse([WORDS]), model.alternatives(WORDS, count=5)
+    (winner,), ranked = model.parse([WORDS]), ranked_parses(model, WORDS, count=5)
     assert (ranked[0].accepted(), ranked[0].gamma) == (winner.accepted(), approx(winner.gamma))
     assert len({parse.subject for parse in ranked}) == 5
     assert [parse.gamma for parse in ranked] == sorted((p.gamma for p in ranked), reverse=True)
@@ -142,14 +142,14 @@ def test_alternatives_are_distinct_placements_led_by_the_winner(model):
 
 
 def test_each_alternative_is_the_parse_that_its_placement_forces(model):
-    for parse in model.alternatives(WORDS):
-        [forced] = model.alternatives(WORDS, Marks.of(parse.subject, parse.head))
+    for parse in ranked_parses(model, WORDS):
+        [forced] = ranked_parses(model, WORDS, Marks.of(parse.subject, parse.head))
         assert (forced.accepted(), forced.gamma) == (parse.accepted(), approx(parse.gamma))
 
 
 def test_alternatives_obey_marks(model):
     def under(**marks):
-        return model.alternatives(WORDS, Marks(**marks))
+        return ranked_parses(model, WORDS, Marks(**marks))
 
     assert {parse.subject[0] for parse in under(start=1)} == {1}
     assert {parse.subject[1] for parse in under(end=3)} == {3}
@@ -160,23 +160,25 @@ def test_alternatives_obey_marks(model):
 
 
 def test_the_differences_between_two_parses_add_up_to_the_margin(model):
-    winner, *rivals = model.alternatives(WORDS)
+    winner, *rivals = ranked_parses(model, WORDS)
     assert rivals
     for rival in rivals:
         result = contest(model, winner, rival)
-        assert sum(value for _, value in result.differences) == approx(result.margin, abs=1e-4)
+        assert sum(value for _, value in result.differences) == approx(
+            winner.gamma - rival.gamma, abs=1e-4
+        )
 
 
 def test_a_prohibition_is_obeyed_and_named_when_a_mark_overrides_it(model):
     ban = Prohibition(("[", "DET"))
-    (free,) = model.alternatives(WORDS, Marks(5, 10))
+    (free,) = ranked_parses(model, WORDS, Marks(5, 10))
     strict = model.using(Rules((ban,)))
-    for parse in strict.alternatives(WORDS):
+    for parse in ranked_parses(strict, WORDS):
         assert parse.subject is None or parse.tags[parse.subject[0]] != "DET"
-    [forced] = strict.alternatives(WORDS, Marks(5, 10, tags={5: "DET"}), count=1)
+    [forced] = ranked_parses(strict, WORDS, Marks(5, 10, tags={5: "DET"}), count=1)
     lost = contest(strict, strict.parse([WORDS])[0], forced)
-    assert lost.rival.rules_relaxed and [found.rule for found in lost.violations] == [ban]
-    assert model.alternatives(WORDS, Marks(5, 10)) == [free] and not free.rules_relaxed
+    assert forced.rules_relaxed and [found.rule for found in lost.violations] == [ban]
+    assert ranked_parses(model, WORDS, Marks(5, 10)) == [free] and not free.rules_relaxed
 
 
 def test_an_edited_lexicon_is_obeyed(model):

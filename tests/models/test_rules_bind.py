@@ -4,6 +4,7 @@ import pytest
 
 from workbench.corpus.marks import Marks
 from workbench.grammar.rule_file import read_rules
+from workbench.models.explanation import ranked_parses
 from workbench.store.model_file import load_model, save_model, shipped_model
 
 TEXT = "The pump runs on oil and water all day but nobody knows"
@@ -34,7 +35,7 @@ def test_a_parse_breaks_a_rule_just_where_it_says_so(model, small_corpus, text):
     assert [breaks(parse) for parse in parses if not parse.rules_relaxed].count(True) == 0
     assert any(breaks(old) and not new.rules_relaxed for old, new in zip(free, parses, strict=True))
     for parse in parses[:10]:
-        assert all(p.rules_relaxed or not breaks(p) for p in bound.alternatives(parse.words))
+        assert all(p.rules_relaxed or not breaks(p) for p in ranked_parses(bound, parse.words))
     if model.settings.net.whole_sentence:  # It has no limits that could leave it no string.
         assert all(breaks(parse) for parse in parses if parse.rules_relaxed)
 
@@ -58,8 +59,8 @@ def test_a_word_far_past_the_cut_moves_the_subject(model):
     (parse,) = bound.parse([words])
     assert parse.subject[1] > words.index("but")
     assert not parse.rules_relaxed
-    assert parse.gamma == pytest.approx(sum(v for _, v in bound.contributions(parse)), abs=1e-3)
-    assert bound.alternatives(words, Marks(no_subject=True))[0].rules_relaxed
+    assert parse.gamma == pytest.approx(sum(part.value for part in bound.parts(parse)), abs=1e-3)
+    assert ranked_parses(bound, words, Marks(no_subject=True))[0].rules_relaxed
 
 
 def test_with_no_string_left_the_parse_is_the_free_one_and_says_so(model):

@@ -91,7 +91,7 @@ def test_correct_d_counts_the_signs_of_all_strings_of_a_short_sentence(hodyne):
         for end in range(first + 1, 4)
     ]
     right = sum(
-        (sum(value for _, value in model.contributions(parse)) > 0) == (parse.subject == (0, 1))
+        (sum(part.value for part in model.parts(parse)) > 0) == (parse.subject == (0, 1))
         for parse in every
     )
     scores = finish(evaluate(model, [sentence], given_tags=True)).scores

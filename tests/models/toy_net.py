@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.steps import Progress
 from workbench.corpus.sentence import Kind
 from workbench.corpus.spans import main_subject
-from workbench.models.model import Model, Signs, Weights
+from workbench.models.model import Alternative, Model, Signs, Weights
 from workbench.models.parse import Parse
 
 
@@ -25,18 +25,21 @@ class ToyModel(Model):
         [(span, _)] = Counter(s.annotation.subject for s in sentences).most_common(1)
         return cls(settings, lexicon, rules, span)
 
-    def parse_all(self, sentences, tags=None):
-        return [self.alternatives(words)[0] for words in sentences]
+    def parse(self, sentences, tags=None, *, until=None):
+        return list(map(self._parse, sentences))
 
-    def alternatives(self, words, marks=None, count=9):
+    def alternatives(self, parse, span=None, marks=None, count=9):
+        return [Alternative.of(parse)]
+
+    def _parse(self, words):
         fine = tuple(self.lexicon.fine_candidates(word)[0] for word in words)
         tags, spans = (
             tuple(map(self.tagset.coarse.get, fine)),
             main_subject(self.span, self.span[0]),
         )
-        return [Parse(Kind.DECLARATIVE, tags, fine, spans, tuple(words), 0.0, 1.0)]
+        return Parse(Kind.DECLARATIVE, tags, fine, spans, tuple(words), 0.0, 1.0)
 
-    def parts(self, parse):
+    def parts(self, parse, span=None):
         return []
 
     def violations(self, parse):
@@ -45,7 +48,7 @@ class ToyModel(Model):
     def signs(self, sentences, given_tags=False):
         return Signs(0, 0, 0)
 
-    def weights(self, stage=None):
+    def weights(self, stage=None, label=""):
         return Weights([], np.empty(0))
 
     def using(self, rules=None, lexicon=None):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.models.explanation import ranked_parses
 from workbench.store import model_file
 from workbench.store.model_file import load_model, model_from_bytes, save_model
 
@@ -83,7 +84,7 @@ def test_a_saved_model_carries_all_that_parsing_needs(tmp_path):
     copy = load_model(tmp_path / "copy.npz")
     assert (copy.tagset, copy.rules, copy.settings) == (model.tagset, model.rules, model.settings)
     assert copy.lexicon.to_dict() == model.lexicon.to_dict()
-    assert copy.alternatives(WORDS) == model.alternatives(WORDS)
+    assert ranked_parses(copy, WORDS) == ranked_parses(model, WORDS)
     assert model_from_bytes(rewritten()).parse([WORDS]) == model.parse([WORDS])
 
 

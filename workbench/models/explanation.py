@@ -1,60 +1,79 @@
-"""Why one parse beat another."""
+"""The rivals of a parse, and the weights that separate two parses."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from workbench.corpus.spans import LabelledSpan, in_order
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.spans import LabelledSpan
 from workbench.grammar.rules import Violation
-from workbench.models.model import Contribution, Model, Part
+from workbench.models.model import Model, Part
 from workbench.models.parse import Parse
 
 _NEGLIGIBLE = 1e-9
 
 
+def ranked_parses(
+    model: Model, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
+) -> list[Parse]:
+    """The best parse for each placement of the subject that fits `marks`, the best first.
+
+    Unless the marks place the subject, the first is the very parse that `model.parse` gives.
+    The confidences never rise, and add up to 1 at most.
+    """
+    tags = [list(map(marks.tags.get, range(len(words))))] if marks.tags else None
+    ranked = model.parse([words], tags)
+    rivals = [rival.parse for rival in model.alternatives(ranked[0], None, marks, count)]
+    if marks.places_subject:
+        return rivals
+    for rival in rivals:
+        if rival.as_subject().subject != ranked[0].as_subject().subject:
+            ranked.append(replace(rival, confidence=min(rival.confidence, ranked[-1].confidence)))
+    return ranked[:count]
+
+
+class Contribution(NamedTuple):
+    """One input's part of the difference between two parses."""
+
+    name: str
+    value: float
+
+
+class Contender(NamedTuple):
+    parse: Parse
+    span: LabelledSpan | None  # in which it differs from the other; `None` if it has no such span
+    parts: Sequence[Part]  # of its score
+
+
 @dataclass(frozen=True)
 class Contest:
-    winner: Parse
-    rival: Parse
-    parts: Sequence[Part]  # the winner's, and the rival's negated; they add up to `margin`
+    winner: Contender
+    rival: Contender
     violations: Sequence[Violation]  # what forbids the rival
 
     @property
-    def margin(self) -> float:
-        return self.winner.gamma - self.rival.gamma
-
-    @property
     def differences(self) -> list[Contribution]:
-        """The inputs that the two parses do not share, the weightiest first."""
+        """The inputs that the two do not share, the weightiest first. A plus favours the winner."""
         balance = defaultdict[str, float](float)
-        for part in self.parts:
+        for part in (*self.winner.parts, *map(Part.negated, self.rival.parts)):
             balance[part.name] += part.value
-        differences = [
-            Contribution(*item) for item in balance.items() if abs(item[1]) > _NEGLIGIBLE
-        ]
-        return sorted(differences, key=lambda difference: -abs(difference.value))
+        unshared = (Contribution(*item) for item in balance.items() if abs(item[1]) > _NEGLIGIBLE)
+        return sorted(unshared, key=lambda difference: -abs(difference.value))
 
 
 def contest(model: Model, winner: Parse, rival: Parse) -> Contest:
-    parts = [*model.parts(winner), *map(Part.negated, model.parts(rival))]
-    return Contest(winner, rival, parts, model.violations(rival))
+    """Of two parses that differ in their tags and leading span, or else in one other span.
 
-
-def span_contest(
-    model: Model, parse: Parse, winner: LabelledSpan | None, rival: LabelledSpan | None
-) -> Contest:
-    """Why one span stands in the parse and not another. `None` is having no such span."""
-    others = tuple(span for span in parse.spans if span not in (winner, rival))
-    parts = [model.span_contributions(parse, span) if span else [] for span in (winner, rival)]
-    ours, theirs = (
-        replace(
-            parse,
-            spans=in_order((*others, span) if span else others),
-            gamma=sum(part.value for part in own),
-            span_confidences=(),
+    The differences add up to that in Γ, or to the log odds of the one span against the other.
+    """
+    pairs = (winner, rival), (rival, winner)
+    spans = [next((s for s in one.spans if s not in other.spans), None) for one, other in pairs]
+    if winner.leading != rival.leading or not any(spans):
+        ours, theirs = (Contender(p, p.leading, model.parts(p)) for p in (winner, rival))
+    else:
+        ours, theirs = (
+            Contender(parse, span, model.parts(parse, span) if span else [])
+            for parse, span in zip((winner, rival), spans, strict=True)
         )
-        for span, own in zip((winner, rival), parts, strict=True)
-    )
-    return Contest(
-        ours, theirs, [*parts[0], *map(Part.negated, parts[1])], model.violations(theirs)
-    )
+    return Contest(ours, theirs, model.violations(rival))

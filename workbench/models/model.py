@@ -1,11 +1,12 @@
-"""What every trained parser offers."""
+"""What every trained parser offers: parsing, training and explaining."""
 
 import functools
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
-from workbench.corpus.spans import LabelledSpan, Span, main_subject
+from workbench.corpus.spans import LabelledSpan, Span
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
@@ -23,52 +24,72 @@ from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
 
+if TYPE_CHECKING:
+    from workbench.models.pipeline.model import PipelineStage
+
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 GivenTags: TypeAlias = Sequence[Sequence[str | None]]
 
 
 class Level(IntEnum):
-    """How far a sentence is parsed. Each level includes those before it."""
+    """How far a sentence is parsed. Each level includes those before it.
 
-    MAIN_SUBJECT = auto()  # with the tags
-    CLAUSES = auto()  # the subject, verb and object of every clause
-    LABELS = auto()  # the user's own
+    This is also the registry of stages: a level names the `PipelineStage` that gives it.
+    """
+
+    MAIN_SUBJECT = 1, "main_subject:MainSubjectStage"  # with the tags
+    CLAUSES = 2, "labelled_spans:ClauseStage"  # the subject, verb and object of every clause
+    LABELS = 3, "labelled_spans:OwnLabelStage"  # the user's own
+
+    _stage: str
+
+    def __new__(cls, number: int, stage: str = "") -> Self:
+        level = int.__new__(cls, number)
+        level._value_, level._stage = number, stage
+        return level
 
     @classmethod
     def needed_for(cls, labels: object) -> "Level":
         """The level that gives every label if any are wanted, and otherwise the first."""
         return cls.LABELS if labels else cls.MAIN_SUBJECT
 
+    @property
+    def stage_class(self) -> type["PipelineStage"]:
+        stage: type[PipelineStage] = pkgutil.resolve_name(
+            f"workbench.models.pipeline.{self._stage}"
+        )
+        return stage
 
-class Contribution(NamedTuple):
-    """One input's part of a parse's Γ."""
 
-    name: str
-    value: float
+class Alternative(NamedTuple):
+    """A span that could stand in another's place, and the parse that has it."""
 
-
-class SpanOption(NamedTuple):
-    """A span that could stand in another's place. `None` is that there is no such span."""
-
-    span: LabelledSpan | None
+    parse: Parse
+    span: LabelledSpan | None  # `None` is that there is no such span
     probability: float
+
+    @classmethod
+    def of(cls, parse: Parse) -> "Alternative":
+        """The parse as one placement of its leading span."""
+        return cls(parse, parse.leading, parse.confidence)
 
 
 class Aspect(Enum):
     """What a weight judges."""
 
     TAG = auto()
-    START = auto()  # of the subject
+    START = auto()  # of the span
     END = auto()
     HEAD = auto()
-    VERB = auto()
+    LINK = auto()  # from the head to its verb
+    VERB = auto()  # the main verb
     STRETCH = auto()  # whether a word lies before, inside or after the subject
     NO_SUBJECT = auto()
     WHOLE = auto()
 
 
 class Part(NamedTuple):
-    """A contribution, with what it judges and the word at which it is read."""
+    """One weight's share of a score, with what it judges and the word at which it is read."""
 
     weight: WeightName
     value: float
@@ -112,17 +133,31 @@ class Weights:
         return [name.symbols for name in self.inputs]
 
 
-class Model(ABC):
-    """A trained parser. It never changes, so threads may share it."""
+class Parsing(ABC):
+    @abstractmethod
+    def parse(
+        self,
+        sentences: Sequence[Sequence[str]],
+        tags: GivenTags | None = None,
+        *,
+        until: Level = Level.MAIN_SUBJECT,
+    ) -> list[Parse]:
+        """The best parse of each list of words, keeping any `tags` that are given.
 
-    settings: Settings
-    lexicon: Lexicon
-    rules: Rules
+        It goes as far towards `until` as the model can. Going further changes no earlier answer.
+        """
 
     @property
-    def tagset(self) -> Tagset:
-        return self.lexicon.tagset
+    def labels(self) -> tuple[str, ...]:
+        """The labels whose spans it finds. A model of the main subject alone has none."""
+        return ()
 
+    def limit_notes(self, parse: Parse) -> list[str]:
+        """Warnings that the sentence may be beyond this kind of net."""
+        return []
+
+
+class Trainable(ABC):
     @classmethod
     @abstractmethod
     def train(
@@ -139,102 +174,65 @@ class Model(ABC):
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps["Model"]:
         """A model that has learned these sentences too, with weights that stay near this one's."""
-        raise WorkbenchError(f"{self.settings.net.label} can only be trained from nothing")
+        raise WorkbenchError(f"{settings.net.label} can only be trained from nothing")
 
     def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> "Model":
         """The same model in the new tagset, which is that of `lexicon` and `rules`."""
-        raise WorkbenchError(f"{self.settings.net.label} cannot change its tagset")
+        raise WorkbenchError("this kind of net cannot change its tagset")
 
-    def parse(
-        self,
-        sentences: Sequence[Sequence[str]],
-        tags: GivenTags | None = None,
-        *,
-        until: Level = Level.MAIN_SUBJECT,
-    ) -> list[Parse]:
-        """The best parse of each list of words, keeping any `tags` that are given."""
-        if until is Level.MAIN_SUBJECT:
-            return self.parse_all(sentences, tags)
-        return self.parse_spans(sentences, tags)
 
-    @abstractmethod
-    def parse_all(
-        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
-    ) -> list[Parse]:
-        """The best parse of each list of words, keeping any `tags` that are given."""
+class Explaining(ABC):
+    """Each method serves any span. Where none is named, it is the parse's leading span."""
 
     @abstractmethod
     def alternatives(
-        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
-    ) -> list[Parse]:
-        """The best parse for each placement of the subject that fits `marks`, the best first.
+        self,
+        parse: Parse,
+        span: LabelledSpan | None = None,
+        marks: Marks = NO_MARKS,
+        count: int = 9,
+    ) -> list[Alternative]:
+        """What could stand in the span's place, the span included, with the likeliest first.
 
-        Their confidences are probabilities: they never rise, and add up to 1 at most.
-        Marks outrank rules: if the rules leave nothing, the parses have `rules_relaxed` set.
+        The probabilities add up to 1 at most. The leading span's alternatives fit `marks`, whose
+        tags are those that `parse` was given, and they may differ in the other tags. Marks outrank
+        rules: if the rules leave nothing, the parses have `rules_relaxed` set.
         """
 
     @abstractmethod
-    def parts(self, parse: Parse) -> list[Part]:
-        """The parts of Γ. Two parses of a sentence differ in Γ as their parts do in sum."""
+    def parts(self, parse: Parse, span: LabelledSpan | None = None) -> list[Part]:
+        """The parts of Γ or, for a later stage's span, of its log odds against no such span."""
 
-    def contributions(self, parse: Parse) -> list[Contribution]:
-        return [Contribution(part.name, part.value) for part in self.parts(parse)]
+    @abstractmethod
+    def weights(self, stage: Stage = Stage.SUBJECT, label: str = "") -> Weights:
+        """The weights behind the leading span or its head, or behind one of the model's labels.
 
-    def limit_note(self, parse: Parse) -> str:
-        """A warning that a length limit may have kept it from the right subject, or nothing."""
-        return ""
+        Raises `WorkbenchError` if there is no single layer to read.
+        """
 
     @abstractmethod
     def violations(self, parse: Parse) -> list[Violation]:
         """The rules and limits, as this model applies them, that forbid `parse`."""
 
-    @abstractmethod
-    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        """The counts behind correct-d, over a seeded sample of these sentences' strings."""
-
-    @abstractmethod
-    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
-        """Raises `WorkbenchError` if that stage has no single layer to read."""
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """Those whose every span it finds. A model of the main subject alone has none."""
-        return ()
-
-    def parse_spans(
-        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
-    ) -> list[Parse]:
-        """Like `parse_all`, with the spans of all its labels."""
-        parses = self.parse_all(sentences, tags)
-        for parse in parses if self.settings.label else ():  # It stood in for the subject.
-            parse.spans = tuple(LabelledSpan(self.settings.label, *s[1:3]) for s in parse.spans)
-        return parses
-
-    def span_alternatives(
-        self, parse: Parse, span: LabelledSpan, count: int = 9
-    ) -> list[SpanOption]:
-        """What could stand in the place of any span, be it a user's; the likeliest first."""
-        if not span.is_main_subject:
-            return []
-        found = self.alternatives(parse.words, count=count)
-        main = (main_subject(other.subject, other.head) or (None,) for other in found)
-        return [SpanOption(own, p.confidence) for (own,), p in zip(main, found, strict=True)]
-
-    def span_contributions(self, parse: Parse, span: LabelledSpan) -> list[Part]:
-        """The parts of the span's score, which is 0 for having no such span."""
-        if not span.is_main_subject:
-            return []
-        marked, unmarked = (replace(parse, spans=spans) for spans in ((span,), ()))
-        against = self.parts(unmarked) if self.settings.net.whole_sentence else []
-        return [*self.parts(marked), *map(Part.negated, against)]
-
     def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
         """The span with the likeliest head and clause, given the others that `parse` has."""
         return LabelledSpan(label, span)
 
-    def span_weights(self, label: str) -> Weights:
-        """The weights that find one of its `labels`."""
-        raise WorkbenchError(f"the model has not learned the label “{label}”")
+
+class Model(Parsing, Trainable, Explaining):
+    """A trained parser. It never changes, so threads may share it."""
+
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+
+    @property
+    def tagset(self) -> Tagset:
+        return self.lexicon.tagset
+
+    @abstractmethod
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        """The counts behind correct-d, over a seeded sample of these sentences' strings."""
 
     @abstractmethod
     def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:

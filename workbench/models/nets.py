@@ -27,7 +27,7 @@ def _paper(label: str, learner: str, *options: str, **variants: Mapping[str, Any
     package = "workbench.models.paper"
     return Traits(
         label,
-        f"{package}.model:StagedModel",
+        f"{package}.model:PaperModel",
         label.lower(),
         False,
         ("stage", *options),
@@ -36,7 +36,7 @@ def _paper(label: str, learner: str, *options: str, **variants: Mapping[str, Any
     )
 
 
-_STRUCTURED = "workbench.models.pipeline.spans.model:ClauseModel"
+_STRUCTURED = "workbench.models.pipeline.model:Pipeline"
 _LMS_VARIANTS = {
     "LMS": {"conjugate_gradients": False},
     "LMS, conjugate gradients": {"conjugate_gradients": True},

@@ -1,10 +1,10 @@
 """What a model says of a sentence. It is kept apart from what an annotator says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from workbench.corpus.analysis import Analysis
+from workbench.corpus.analysis import Analysis, Kind
 from workbench.corpus.sentence import Annotation
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.spans import LabelledSpan, in_order, main_subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,27 +22,57 @@ class Parse(Analysis):
     fine_tags: tuple[str, ...]
     words: tuple[str, ...]
     gamma: float
-    confidence: float  # the chance that the subject, or its absence, is right
+    confidence: float  # the probability that the leading span, or its absence, is right
     rules_relaxed: bool = False  # the rules left no string, so it was parsed without them
     disagreement: Disagreement | None = None
     labels: frozenset[str] = frozenset()  # those that were sought, beside the main subject
     span_confidences: tuple[float, ...] = ()  # parallel to `spans`, where labels were sought
     other_disagreements: tuple[Disagreement, ...] = ()  # outside the main clause
     foreign: bool = False  # the model is English, and the sentence seems not to be
+    only_label: str = ""  # the label that a model of one label marks, in place of the main subject
+    # The lattice's own parse, where the span net decided the main subject, Γ and the confidence.
+    proposal: "Parse | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def leading(self) -> LabelledSpan | None:
+        """The span that is decided with the tags: the main subject, or that of `only_label`."""
+        return next((span for span in self.spans if self._leads(span)), None)
+
+    def _leads(self, span: LabelledSpan) -> bool:
+        return span.label == self.only_label or span.is_main_subject
 
     def confidence_of(self, span: LabelledSpan) -> float | None:
-        """The chance that one of its spans is right, or `None` for a span that it lacks."""
+        """The probability that one of its spans is right, or `None` for a span that it lacks."""
         if span not in self.spans:
             return None
         if self.span_confidences:
             return self.span_confidences[self.spans.index(span)]
-        return self.confidence if span.is_main_subject else None
+        return self.confidence if self._leads(span) else None
 
     @property
     def disagreements(self) -> tuple[Disagreement, ...]:
         """Those of every clause, the main one first."""
         main = (self.disagreement,) if self.disagreement else ()
         return main + self.other_disagreements
+
+    def exchanging(self, old: LabelledSpan | None, new: LabelledSpan | None) -> "Parse":
+        """With one span in the place of another. There is never a second leading span."""
+        gone = (old, new, self.leading) if new and self._leads(new) else (old, new)
+        kept = [span for span in self.spans if span not in gone]
+        return replace(self, spans=in_order([*kept, new] if new else kept), span_confidences=())
+
+    def with_other_spans_of(self, other: "Parse") -> "Parse":
+        """This parse of the main subject alone, with all the other spans of `other`."""
+        spans = other.exchanging(other.leading, self.leading).spans
+        return replace(self, spans=spans, labels=other.labels)
+
+    def as_subject(self) -> "Parse":
+        """With the span of `only_label` as its subject, as the paper's nets and measures see it."""
+        if not self.only_label:
+            return self
+        spans = main_subject(span.span, span.head) if (span := self.leading) else ()
+        kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
+        return replace(self, kind=kind, spans=spans, labels=frozenset(), only_label="")
 
     def accepted(self) -> Annotation:
         """The annotation that a user makes by accepting this parse."""

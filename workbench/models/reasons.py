@@ -1,12 +1,13 @@
-"""Why one parse beat another, in a few plain sentences."""
+"""Why one span beat another, in a few plain sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from workbench.models.linear.names import Basis, WeightName
-from workbench.models.model import Aspect, Model, Part
-from workbench.models.parse import Parse
+from workbench.corpus.spans import SUBJECT
+from workbench.models.explanation import Contender, Contest
+from workbench.models.linear.names import Basis
+from workbench.models.model import Aspect, Part
 
 _FEWEST, _MOST = 3, 4
 _SLIGHT = 0.03  # as a share of the weightiest reason
@@ -16,69 +17,73 @@ _GROUNDS = {
     Basis.STRUCTURE: ", going by the phrases around",
     Basis.TAGS: ", going by the tags",
 }
+_ROLES = {
+    Aspect.START: "begin the {}",
+    Aspect.END: "end the {}",
+    Aspect.HEAD: "head the {}",
+    Aspect.LINK: "be its verb's {}",
+    Aspect.VERB: "be the main verb",
+}
 
-About = TypeVar("About")
 _Topic = tuple[Aspect, int]
 """What a reason is about and, for a tag, the word's position."""
 
 
 class Reason(NamedTuple):
     text: str
-    value: float  # its part of the difference in Γ; below 0, it speaks for the rival
+    value: float  # its part of the difference in score; below 0, it speaks for the rival
     words: tuple[int, ...]  # the positions of the words that it speaks of
 
 
-def reasons(model: Model, winner: Parse, rival: Parse, count: int = _MOST) -> list[Reason]:
+def reasons(contest: Contest, count: int = _MOST) -> list[Reason]:
     """The weightiest reasons first. Each sums the weights that bear on one of the differences."""
-    weights, verbs = [], [-1, -1]
-    retagged = [at for at, tag in enumerate(winner.fine_tags) if tag != rival.fine_tags[at]]
-    for side, parse in enumerate(parses := (winner, rival)):
-        for part in model.parts(parse):
-            value = -part.value if side else part.value
-            weights.append((_topic(part, winner, rival, retagged), part.weight, value))
-            verbs[side] = part.word if part.aspect is Aspect.VERB else verbs[side]
-    found = []
-    for topic, grounds, value in weightiest(weights, count):
-        one, other = (0, 1) if value > 0 else (1, 0)
-        text, words = _wording(topic, parses[one], parses[other], verbs[one], verbs[other])
-        found.append(Reason(text + grounds, value, tuple(sorted(set(words)))))
-    return found
+    winner, rival = contest.winner, contest.rival
+    tags = zip(winner.parse.fine_tags, rival.parse.fine_tags, strict=True)
+    retagged = [at for at, (ours, theirs) in enumerate(tags) if ours != theirs]
+    parts = *winner.parts, *map(Part.negated, rival.parts)
+    by_topic = ((_topic(part, winner, rival, retagged), part) for part in parts)
+    worded = []
+    for topic, grounds, value in _weightiest(by_topic)[:count]:
+        text, words = _wording(topic, *((winner, rival) if value > 0 else (rival, winner)))
+        worded.append(Reason(text + grounds, value, tuple(sorted(set(words)))))
+    return worded
 
 
-def weightiest(
-    weights: Iterable[tuple[About, WeightName, float]], count: int = _MOST
-) -> list[tuple[About, str, float]]:
-    """The named weights summed by topic, as topic, grounds and sum; the largest first.
+def _weightiest(parts: Iterable[tuple[_Topic, Part]]) -> list[tuple[_Topic, str, float]]:
+    """The parts summed by topic, as topic, grounds and sum; the largest first.
 
     If the topics are too few, some are divided by their grounds, which are otherwise empty.
     """
-    sums = defaultdict[About, dict[str, float]](lambda: defaultdict(float))
-    for topic, name, value in weights:
-        sums[topic][_GROUNDS[name.basis]] += value
-    totals = {topic: sum(parts.values()) for topic, parts in sums.items()}
+    sums = defaultdict[_Topic, dict[str, float]](lambda: defaultdict(float))
+    for topic, part in parts:
+        sums[topic][_GROUNDS[part.weight.basis]] += part.value
+    totals = {topic: sum(by_grounds.values()) for topic, by_grounds in sums.items()}
     least = _SLIGHT * max(map(abs, totals.values()), default=0) + 1e-9
     topics = sorted((t for t in totals if abs(totals[t]) > least), key=lambda t: -abs(totals[t]))
-    found: list[tuple[About, str, float]] = []
+    kept: list[tuple[_Topic, str, float]] = []
     for place, topic in enumerate(topics):
-        parts = [(topic, *part) for part in sums[topic].items() if abs(part[1]) > least]
-        too_few = len(found) + len(topics) - place < _FEWEST
-        found += parts if too_few and len(parts) > 1 else [(topic, "", totals[topic])]
-    return sorted(found, key=lambda reason: -abs(reason[2]))[:count]
+        divided = [(topic, *each) for each in sums[topic].items() if abs(each[1]) > least]
+        too_few = len(kept) + len(topics) - place < _FEWEST
+        kept += divided if too_few and len(divided) > 1 else [(topic, "", totals[topic])]
+    return sorted(kept, key=lambda reason: -abs(reason[2]))
 
 
-def _topic(part: Part, one: Parse, other: Parse, retagged: list[int]) -> _Topic:
+def _topic(part: Part, one: Contender, other: Contender, retagged: list[int]) -> _Topic:
     """The difference between the two parses that this weight has most to do with."""
     aspect, word = part.aspect, part.word
     if aspect in (Aspect.TAG, Aspect.STRETCH) and word in retagged:
         return Aspect.TAG, word
-    if one.subject is None or other.subject is None:
-        return (Aspect.WHOLE if aspect is Aspect.WHOLE else Aspect.NO_SUBJECT), -1
+    if one.span is None or other.span is None:
+        # A parse without a subject has weights of its own, which count only against all the rest.
+        is_weighed = one.parts and other.parts and aspect is not Aspect.WHOLE
+        return (Aspect.NO_SUBJECT if is_weighed else aspect), -1
+    ours, theirs = one.span.span, other.span.span
     alike = {
-        Aspect.START: one.subject[0] == other.subject[0],
-        Aspect.END: one.subject[1] == other.subject[1],
-        Aspect.HEAD: one.head == other.head,
-        Aspect.VERB: one.subject[1] == other.subject[1],
-        Aspect.STRETCH: one.subject == other.subject,
+        Aspect.START: ours[0] == theirs[0],
+        Aspect.END: ours[1] == theirs[1],
+        Aspect.HEAD: one.span.head == other.span.head,
+        Aspect.VERB: ours[1] == theirs[1],
+        Aspect.STRETCH: ours == theirs,
     }
     if not alike.get(aspect, aspect is Aspect.TAG):
         return aspect, -1
@@ -88,55 +93,62 @@ def _topic(part: Part, one: Parse, other: Parse, retagged: list[int]) -> _Topic:
     return Aspect.WHOLE, -1
 
 
-def _wording(
-    topic: _Topic, better: Parse, worse: Parse, verb: int, other_verb: int
-) -> tuple[str, list[int]]:
+def _wording(topic: _Topic, better: Contender, worse: Contender) -> tuple[str, list[int]]:
     """The reason as it speaks for `better`, and the words that it names."""
-    (aspect, word), words = topic, better.words
+    (aspect, word), words, either = topic, better.parse.words, better.span or worse.span
     if aspect is Aspect.TAG:
         return _of_tag(better, worse, word), [word]
-    if better.subject is None or worse.subject is None:
-        span = list(range(*(better.subject or worse.subject or (0, 0))))
-        if better.subject is None:
+    label = either.label if either else SUBJECT
+    role = _ROLES.get(aspect, "be the {}").format(label)
+    ours, theirs = _words_of(aspect, better), _words_of(aspect, worse)
+    if better.span is None:
+        if either is None or either.is_main_subject:
             whole = "As a whole it" if aspect is Aspect.WHOLE else "It"
-            return f"{whole} reads like a heading, a command or a fragment, with no subject", span
-        where = "fits the whole sentence as its" if aspect is Aspect.WHOLE else "reads like a"
-        return f"{quoted(words, span)} {where} subject", span
-    (first, end), (their_first, their_end) = better.subject, worse.subject
-    ours, theirs = list(range(first, end)), list(range(their_first, their_end))
-    pairs = {
-        Aspect.START: ("A subject is likelier to begin with {} than with {}", first, their_first),
-        Aspect.END: ("A subject is likelier to end after {} than after {}", end - 1, their_end - 1),
-        Aspect.HEAD: ("{} makes a better head than {}", better.head, worse.head),
-        Aspect.VERB: ("{} makes a better main verb than {}", verb, other_verb),
-    }
-    if aspect in pairs:
-        text, one, other = pairs[aspect]
-        if one is not None and other is not None and min(one, other) >= 0 and one != other:
-            return text.format(_placed(words, one, other), _placed(words, other, one)), [one, other]
-        return f"What follows {quoted(words, ours)} reads more like a predicate", ours
-    if aspect is Aspect.STRETCH:
+            return f"{whole} reads like a heading, a command or a fragment, with no subject", theirs
+        doubt = "is not certain" if aspect in (Aspect.START, Aspect.END) else "is unlikely"
+        return f"{_quoted(words, theirs or _span_of(worse))} {doubt} to {role}", theirs
+    span = _span_of(better)
+    if aspect is Aspect.STRETCH and worse.span:
         if inside := [at for at in ours if at not in theirs]:
-            return f"{quoted(words, inside)} fits better inside the subject than outside", inside
+            return f"{_quoted(words, inside)} fits better inside the {label} than outside", inside
         outside = [at for at in theirs if at not in ours]
-        return f"{quoted(words, outside)} fits better outside the subject than inside", outside
-    return f"With {quoted(words, ours)} as subject, the sentence as a whole is likelier", ours
+        return f"{_quoted(words, outside)} fits better outside the {label} than inside", outside
+    if aspect is Aspect.WHOLE and better.span.is_main_subject:
+        return f"With {_quoted(words, span)} as subject, the sentence as a whole is likelier", span
+    if aspect is Aspect.VERB and (ours == theirs or not (ours and theirs)):
+        return f"What follows {_quoted(words, span)} reads more like a predicate", span
+    if not theirs or ours == theirs:
+        return f"{_quoted(words, ours)} is likely to {role}", ours
+    one, other = _quoted(words, ours), _quoted(words, theirs)
+    if one == other:  # They are spelled alike.
+        which = ("first", "later") if ours < theirs else ("later", "first")
+        one, other = f"The {which[0]} {one}", f"the {which[1]} {other}"
+    return f"{one} is likelier than {other} to {role}", ours + theirs
 
 
-def _of_tag(better: Parse, worse: Parse, word: int) -> str:
-    is_fine = better.tags[word] == worse.tags[word]
-    ours, theirs = (p.fine_tags[word] if is_fine else p.tags[word] for p in (better, worse))
-    where = f"after “{better.words[word - 1]}”" if word else "at the start"
-    return f"“{better.words[word]}” {where} is likelier to be {ours} than {theirs}"
+def _words_of(aspect: Aspect, side: Contender) -> list[int]:
+    """The words of one side that a reason with this aspect speaks of."""
+    span = _span_of(side)
+    if aspect is Aspect.VERB:
+        return [part.word for part in side.parts if part.aspect is Aspect.VERB][-1:]
+    if aspect in (Aspect.HEAD, Aspect.LINK) and side.span and side.span.head is not None:
+        return [side.span.head]
+    return {Aspect.START: span[:1], Aspect.END: span[-1:]}.get(aspect, span)
 
 
-def _placed(words: tuple[str, ...], word: int, other: int) -> str:
-    """The word in quotes, told apart from the other if they are spelled alike."""
-    which = "" if words[word] != words[other] else "the first " if word < other else "the later "
-    return f"{which}“{words[word]}”"
+def _span_of(side: Contender) -> list[int]:
+    return list(range(*side.span.span)) if side.span else []
 
 
-def quoted(words: tuple[str, ...], places: list[int]) -> str:
+def _of_tag(better: Contender, worse: Contender, word: int) -> str:
+    parses, words = (better.parse, worse.parse), better.parse.words
+    is_fine = better.parse.tags[word] == worse.parse.tags[word]
+    ours, theirs = (parse.fine_tags[word] if is_fine else parse.tags[word] for parse in parses)
+    where = f"after “{words[word - 1]}”" if word else "at the start"
+    return f"“{words[word]}” {where} is likelier to be {ours} than {theirs}"
+
+
+def _quoted(words: Sequence[str], places: list[int]) -> str:
     shown = [words[place] for place in places]
     is_whole = len(shown) <= _QUOTED_WORDS and places[-1] - places[0] < len(places)
     return f"“{' '.join(shown if is_whole else [shown[0], '…', shown[-1]])}”"

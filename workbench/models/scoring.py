@@ -79,7 +79,7 @@ def evaluate(
         yield Progress("Scoring", done, len(scored))
         batch = scored[done : done + _BATCH]
         tags = [gold.tags for _, gold in batch] if given_tags else None
-        found = model.parse([sentence.words for sentence, _ in batch], tags)
+        found = [p.as_subject() for p in model.parse([s.words for s, _ in batch], tags)]
         for (_, gold), parse in zip(batch, found, strict=True):
             verdicts.append(judge(gold, parse))
             if not verdicts[-1].get("correct_c", verdicts[-1].get("correct_a", True)):

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.corpus.one_label import as_subjects, require_label
+from workbench.corpus.one_label import require_label
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
+from workbench.models.one_label import model_class
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.tag_sources import TagSources, new_names
 
@@ -39,20 +40,17 @@ def train(
         if not any(sentence.annotation for sentence in sentences):
             raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
         return (yield from fine_tune(start, sentences, lexicon, rules, settings, test))
-    if label := settings.label:
-        require_label(sentences, label)
-        rules = rules.for_label(label)
-        sentences, test = as_subjects(sentences, label), as_subjects(test, label)
+    require_label(sentences, settings.label)
     # A language that puts its verb first may have no sentence that counts as declarative.
     any_kind = settings.net.reads("spans") and not lexicon.language.is_english
-    if not any(
+    if not settings.label and not any(
         s.declarative or (any_kind and s.annotation and s.annotation.subject) for s in sentences
     ):
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
     lexicon = with_learned_language(lexicon.without(test).including(sentences), sentences)
-    return (yield from settings.net.model_class.train(sentences, settings, lexicon, rules, test))
+    return (yield from model_class(settings).train(sentences, settings, lexicon, rules, test))
 
 
 def fine_tune(

@@ -45,7 +45,7 @@ def project_model(project: Project, source: ModelSource) -> Model:
     model = stored_model(project, source)
     with project.database.lock:
         tagset, edits = project.tagset, project.lexicon_edits
-        rules = project.rules.for_label(model.settings.label)
+        rules = project.rules
     if model.tagset.fine == tagset.fine:
         lexicon = None if edits == model.lexicon.edits else replace(model.lexicon, edits=edits)
         return model if rules == model.rules and lexicon is None else model.using(rules, lexicon)

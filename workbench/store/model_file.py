@@ -21,6 +21,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
+from workbench.models.one_label import model_class
 from workbench.models.settings import Settings
 
 VERSION = 2
@@ -124,7 +125,7 @@ def _model_of(arrays: dict[str, NDArray[Any]]) -> Model:
     )
     rules.check(tagset)
     _check(lexicon)
-    return settings.net.model_class.from_arrays(settings, lexicon, rules, arrays)
+    return model_class(settings).from_arrays(settings, lexicon, rules, arrays)
 
 
 def _check(lexicon: Lexicon) -> None:

@@ -17,6 +17,7 @@ from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.models.explanation import ranked_parses
 from workbench.services import in_use
 from workbench.store.model_file import save_model
 
@@ -58,7 +59,7 @@ def test_changes_are_known_as_broken_or_mended_only_where_checked(project):
 
 def test_a_sent_parse_replaces_a_correction_only_when_told_and_keeps_the_tags(project):
     known, model = project.sentences[3], in_use.model_in_use(project)
-    [parse] = model.alternatives(known.words, Marks(0, 2, tags={0: "ADJ"}), count=1)
+    [parse] = ranked_parses(model, known.words, Marks(0, 2, tags={0: "ADJ"}), count=1)
     typed = replace(known, id=None, annotation=None)
     with pytest.raises(CorrectionConflict):
         store_parse(project, typed, parse, "parse", Origin.MARKED)

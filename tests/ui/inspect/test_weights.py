@@ -115,9 +115,7 @@ def test_the_weights_of_any_label_are_listed_with_their_sentences(
     settle()
     choose(panel.stage, SpansOf("object"))
     span = next(span for span in parse.spans if span.label == "object")
-    name = max(
-        project_model(project, None).span_contributions(parse, span), key=lambda part: part.value
-    ).name
+    name = max(project_model(project, None).parts(parse, span), key=lambda part: part.value).name
     panel.search.setText(name)
     settle()
     assert panel.table.table.keys[0] == name

@@ -24,6 +24,7 @@ class SpanDraft(Draft):
     wanted: LabelledSpan | None = None  # the current span, unless it is no longer there
     model: Model | None = None
     parse: Parse | None = None  # in the model's own tags
+    given_tags: Marks = NO_MARKS  # those that `parse` was made with
 
     @property
     def stored(self) -> Annotation | None:
@@ -73,8 +74,8 @@ class SpanDraft(Draft):
             return []
         chances: dict[LabelledSpan, float | None] = {}
         if self.model and self.parse and current.label in self.model.labels:
-            options = self.model.span_alternatives(replace(self.parse, spans=self.spans), current)
-            for found, chance in options:
+            parse = replace(self.parse, spans=self.spans)
+            for _, found, chance in self.model.alternatives(parse, current, self.given_tags):
                 if found is not None:
                     found = current if found.span == current.span else found
                     chances.setdefault(found._replace(clause=current.clause), chance)
@@ -95,13 +96,11 @@ class SpanDraft(Draft):
 
     def advised(self, suggester: Suggester) -> Self:
         model, marks, words = suggester.model, self.constraints, self.sentence.words
-        pinned = [marks.tags.get(index) for index in range(len(words))]
-        [parse] = model.parse(
-            [words], [pinned] if suggester.shares_tagset else None, until=Level.LABELS
-        )
-        return replace(
-            self, suggestions=[suggester.retagged(parse, marks)], model=model, parse=parse
-        )
+        given = Marks(tags=marks.tags) if suggester.shares_tagset else NO_MARKS
+        pinned = [given.tags.get(index) for index in range(len(words))]
+        [parse] = model.parse([words], [pinned], until=Level.LABELS)
+        suggestions = [suggester.retagged(parse, marks)]
+        return replace(self, suggestions=suggestions, model=model, parse=parse, given_tags=given)
 
     def answer(self, in_scope: bool | None = None) -> Annotation:
         return replace(self._annotation(self.spans), origin=self.origin)

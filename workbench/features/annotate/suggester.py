@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.models.parse import Parse
 
@@ -23,7 +24,7 @@ class Suggester:
     def suggest(self, words: Sequence[str], marks: Marks) -> list[Parse]:
         """One parse for each placement of the subject that fits the marks, the best first."""
         known = {index: tag for index, tag in marks.tags.items() if tag in self.model.tagset.names}
-        parses = self.model.alternatives(words, replace(marks, tags=known))
+        parses = ranked_parses(self.model, words, replace(marks, tags=known))
         return [self.retagged(parse, marks) for parse in parses]
 
     def warmed(self) -> "Suggester":

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.spans import SUBJECT, LabelledSpan, in_order, main_subject
+from workbench.core.wording import with_article
+from workbench.corpus.marks import Marks
+from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.grammar.rules import Violation
-from workbench.models import explanation
-from workbench.models.model import Contribution, Level, Model
+from workbench.models.explanation import Contribution, contest, ranked_parses
+from workbench.models.model import Alternative, Level, Model
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
-from workbench.models.span_reasons import span_reasons
 from workbench.reporting.figures import Column, Table
 
 _MOST = 9
@@ -25,19 +24,13 @@ _COLUMNS = (
 )
 
 
-class Option(NamedTuple):
-    parse: Parse
-    span: LabelledSpan | None  # in which the options differ; `None` for no such span
-    probability: float  # NaN for one that the user asked about, and the model did not rank
-
-
 @dataclass(frozen=True)
 class Alternatives:
     """The model's choice comes first, and is compared with one rival."""
 
     model: Model
-    label: str | None  # `None` if the options are whole parses, which differ in the main subject
-    ranked: Sequence[Option]
+    label: str | None  # `None` if the options are whole parses, which differ in their leading span
+    ranked: Sequence[Alternative]
     place: int = 0  # of the option that is shown
     rival: int = 0  # 0 if there is none
     differences: Sequence[Contribution] = ()
@@ -45,7 +38,7 @@ class Alternatives:
     violations: Sequence[Violation] = ()  # what forbids the rival
 
     @property
-    def chosen(self) -> Option:
+    def chosen(self) -> Alternative:
         return self.ranked[self.place]
 
     @property
@@ -53,15 +46,20 @@ class Alternatives:
         """What forbids the option that is shown."""
         return self.violations if self.place else ()
 
+    @property
+    def _label(self) -> str:
+        return self.label or self.chosen.parse.only_label or SUBJECT
+
     def name(self, place: int) -> str:
         parse, found, _ = self.ranked[place]
         if found is None:
-            return f"no {self.label or SUBJECT}"
+            return f"no {self._label}"
         words = parse.words[slice(*found.span)]
         short = words if len(words) <= _QUOTED_WORDS else (*words[:2], "…", *words[-2:])
         twins = [other for _, other, _ in self.ranked if other and other.span == found.span]
         headed = len(twins) > 1 and found.head is not None
-        return f"“{' '.join(short)}”" + f" headed by “{parse.words[found.head or 0]}”" * headed
+        name = f"“{' '.join(short)}”"
+        return f"{name} headed by “{parse.words[found.head or 0]}”" if headed else name
 
     @property
     def verdict(self) -> str:
@@ -89,13 +87,8 @@ class Alternatives:
         if len(self.ranked) < 2:
             return self
         model, winner, rival = self.model, self.ranked[0], self.ranked[place or 1]
-        if self.label is None:
-            found = explanation.contest(model, winner.parse, rival.parse)
-            plain = reasons(model, winner.parse, rival.parse)
-        else:
-            found = explanation.span_contest(model, winner.parse, winner.span, rival.span)
-            plain = span_reasons(winner.parse.words, winner.span, rival.span, found.parts)
-        why = found.differences, plain, found.violations
+        weighed = contest(model, winner.parse, rival.parse)
+        why = weighed.differences, reasons(weighed), weighed.violations
         return Alternatives(model, self.label, self.ranked, place, place or 1, *why)
 
     def asking(self, wanted: LabelledSpan | None) -> "Alternatives":
@@ -106,39 +99,39 @@ class Alternatives:
         ranked = [*self.ranked[: _MOST - 1], self._unranked(wanted)]
         return replace(self, ranked=ranked).choosing(len(ranked) - 1)
 
-    def _unranked(self, wanted: LabelledSpan | None) -> Option:
+    def _unranked(self, wanted: LabelledSpan | None) -> Alternative:
+        """An alternative that the user asked about. Its probability is NaN."""
         parse, winner, _ = self.ranked[0]
-        if self.label is None:
+        if self.label is None or (winner is not None and winner == parse.leading):
             if wanted is None and not self.model.settings.net.whole_sentence:
-                raise WorkbenchError("this net always finds a subject")
+                raise WorkbenchError(f"this net always finds {with_article(self._label)}")
             marks = Marks.of(wanted.span, wanted.head) if wanted else Marks(no_subject=True)
-            if not (asked := self.model.alternatives(parse.words, marks, count=1)):
+            if not (asked := self.model.alternatives(parse, marks=marks, count=1)):
                 raise WorkbenchError("this model has no string with that placement")
-            return _whole(asked[0])._replace(probability=math.nan)
+            return asked[0]._replace(probability=math.nan)
         if wanted is not None:
             guess = self.model.complete_span(parse, self.label, wanted.span)
             head = guess.head if wanted.head is None else wanted.head
             wanted = guess._replace(head=head, clause=winner.clause if winner else guess.clause)
-        return Option(_exchanged(parse, winner, wanted), wanted, math.nan)
+        return Alternative(parse.exchanging(winner, wanted), wanted, math.nan)
 
 
 def explain(model: Model, words: Sequence[str], labels: Collection[str] = ()) -> Alternatives:
     """Of the first span that has one of the `labels` or, without such, of the main subject."""
     if not (known := [label for label in labels if label in model.labels]):
-        ranked = list(map(_whole, model.alternatives(words, NO_MARKS, _MOST)))
+        ranked = list(map(Alternative.of, ranked_parses(model, words, count=_MOST)))
         return Alternatives(model, None, ranked).choosing(0)
     [parse] = model.parse([words], until=Level.LABELS)
     if found := next((span for span in parse.spans if span.label in known), None):
         return explain_span(model, parse, found)
-    return Alternatives(model, known[0], [Option(parse, None, math.nan)])
+    return Alternatives(model, known[0], [Alternative(parse, None, math.nan)])
 
 
 def explain_span(model: Model, parse: Parse, span: LabelledSpan) -> Alternatives:
     """Of one span of the parse. Its other spans stay as they are."""
-    options = model.span_alternatives(parse, span, _MOST)
-    ranked = [Option(_exchanged(parse, span, other), other, chance) for other, chance in options]
+    ranked = model.alternatives(parse, span, count=_MOST)
     own = next((o for o in ranked if o.span and o.span.span == span.span), None)
-    first = Option(parse, span, own.probability if own else math.nan)
+    first = Alternative(parse, span, own.probability if own else math.nan)
     others = [option for option in ranked if option is not own]
     return Alternatives(model, span.label, [first, *others[: _MOST - 1]]).choosing(0)
 
@@ -148,7 +141,7 @@ def explain_difference(
 ) -> Alternatives:
     """This model's own parse, with what another model's has in its place as the rival."""
     own = explain(model, words, labels)
-    parse, theirs = own.chosen.parse, _whole(other).span
+    parse, theirs = own.chosen.parse, other.leading
     if own.label is not None:
         ours, others = ({s[:2]: s for s in p.spans if s.label in labels} for p in (parse, other))
         extra = [span for key, span in others.items() if key not in ours]
@@ -156,18 +149,13 @@ def explain_difference(
             own = explain_span(model, parse, found)
             theirs = next((span for span in extra if _overlap(span, found)), None)
         elif (theirs := next(iter(extra), None)) and theirs.label in model.labels:
-            own = Alternatives(model, theirs.label, [Option(parse, None, math.nan)])
+            own = Alternatives(model, theirs.label, [Alternative(parse, None, math.nan)])
         else:
             return own
     try:
         return replace(own.asking(theirs), place=0)
     except WorkbenchError:  # This model cannot make the other's parse at all.
         return own
-
-
-def _whole(parse: Parse) -> Option:
-    found = next(iter(main_subject(parse.subject, parse.head)), None)
-    return Option(parse, found, parse.confidence)
 
 
 def _fits(found: LabelledSpan, wanted: LabelledSpan) -> bool:
@@ -177,9 +165,3 @@ def _fits(found: LabelledSpan, wanted: LabelledSpan) -> bool:
 def _overlap(first: LabelledSpan, second: LabelledSpan) -> bool:
     (start, end), (other_start, other_end) = first.span, second.span
     return first.label == second.label and start < other_end and other_start < end
-
-
-def _exchanged(parse: Parse, old: LabelledSpan | None, new: LabelledSpan | None) -> Parse:
-    kept = [span for span in parse.spans if span != old]
-    spans = in_order([*kept, new] if new else kept)
-    return replace(parse, spans=spans, span_confidences=())

@@ -31,14 +31,14 @@ DOUBTFUL = 0.8
 
 _BATCH = 200
 _WORD_BREAK = "\0"
-_FACTS = np.dtype(
+_SUMMARY = np.dtype(
     [
         ("confidence", np.float32),
         ("gamma", np.float32),
         ("pre_subject", np.int16),
         ("subject", np.int16),
         ("disagrees", np.bool_),
-        ("in_scope", np.bool_),
+        ("is_question_or_inverted", np.bool_),
         ("foreign", np.bool_),
         ("differs", np.bool_),
     ]
@@ -52,7 +52,7 @@ class ParseFilter(Enum):
     WITH_SUBJECT = "With a subject"
     WITH_PRE_SUBJECT = "With a pre-subject"
     NO_SUBJECT = "No subject"
-    OUT_OF_SCOPE = "Out of scope"
+    QUESTIONS = "Questions and inversions"
 
 
 class ParseOrder(Enum):
@@ -75,12 +75,14 @@ class _Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ParsedText:
-    """It keeps each sentence's words and a few facts. A parse is so quick, and so much larger,
-    that it is made again whenever it is wanted."""
+    """It keeps each sentence's words and a summary of its parse.
+
+    The parse itself is large and quick to make, so it is made again whenever it is wanted.
+    """
 
     models: Sequence[Model]  # one, or two that are compared
     lines: Sequence[_Line]
-    facts: NDArray[Any]
+    summaries: NDArray[Any]
     problems: Sequence[Problem]
     labels: Sequence[str] = ()  # to find; none means the main subject alone
 
@@ -91,7 +93,7 @@ class ParsedText:
     def warning(self) -> str:
         """The first problem in reading it, or that it seems to be in another language."""
         if not self.problems:
-            return foreign_summary(int(self.facts["foreign"].sum()), len(self))
+            return foreign_summary(int(self.summaries["foreign"].sum()), len(self))
         more = len(self.problems) - 1
         return f"{self.problems[0]}" + f" (and {more:,} more problems)" * bool(more)
 
@@ -120,17 +122,17 @@ class ParsedText:
         self, wanted: ParseFilter, order: ParseOrder, containing: str = ""
     ) -> NDArray[np.intp]:
         """Where two models are compared, only the sentences on which they differ are chosen."""
-        facts = self.facts
+        summaries = self.summaries
         keep = {
-            ParseFilter.ALL: np.ones(len(facts), dtype=np.bool_),
-            ParseFilter.DOUBTFUL: facts["confidence"] < DOUBTFUL,
-            ParseFilter.DISAGREEING: facts["disagrees"],
-            ParseFilter.WITH_SUBJECT: facts["subject"] > 0,
-            ParseFilter.WITH_PRE_SUBJECT: facts["pre_subject"] > 0,
-            ParseFilter.NO_SUBJECT: facts["subject"] == 0,
-            ParseFilter.OUT_OF_SCOPE: ~facts["in_scope"],
+            ParseFilter.ALL: np.ones(len(summaries), dtype=np.bool_),
+            ParseFilter.DOUBTFUL: summaries["confidence"] < DOUBTFUL,
+            ParseFilter.DISAGREEING: summaries["disagrees"],
+            ParseFilter.WITH_SUBJECT: summaries["subject"] > 0,
+            ParseFilter.WITH_PRE_SUBJECT: summaries["pre_subject"] > 0,
+            ParseFilter.NO_SUBJECT: summaries["subject"] == 0,
+            ParseFilter.QUESTIONS: summaries["is_question_or_inverted"],
         }[wanted]
-        indices = np.flatnonzero(keep & (facts["differs"] | (len(self.models) == 1)))
+        indices = np.flatnonzero(keep & (summaries["differs"] | (len(self.models) == 1)))
         language = self.models[0].lexicon.language.code
         if sought := fold(containing.strip(), language):
             found = [sought in fold(self.lines[index].text, language) for index in indices.tolist()]
@@ -142,14 +144,14 @@ class ParsedText:
             heads = [self.lines[index].head for index in indices.tolist()]
             ranks = {head: rank for rank, head in enumerate(sorted(set(heads) - {""}))}
             return np.array([ranks.get(head, len(ranks)) for head in heads])
-        facts = self.facts[indices]
+        summaries = self.summaries[indices]
         return {
             ParseOrder.TEXT: indices,
-            ParseOrder.CONFIDENCE: facts["confidence"],
-            ParseOrder.GAMMA: facts["gamma"],
-            ParseOrder.WARNINGS: ~facts["disagrees"],
-            ParseOrder.SUBJECT: -facts["subject"],
-            ParseOrder.PRE_SUBJECT: -facts["pre_subject"],
+            ParseOrder.CONFIDENCE: summaries["confidence"],
+            ParseOrder.GAMMA: summaries["gamma"],
+            ParseOrder.WARNINGS: ~summaries["disagrees"],
+            ParseOrder.SUBJECT: -summaries["subject"],
+            ParseOrder.PRE_SUBJECT: -summaries["pre_subject"],
         }[order]
 
 
@@ -158,18 +160,20 @@ def parse_inputs(
 ) -> Steps[ParsedText]:
     problems: list[Problem] = []
     lines: list[_Line] = []
-    facts = [np.empty(0, _FACTS)]
+    summaries = [np.empty(0, _SUMMARY)]
     inputs = in_language(inputs, language := models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
         found = [_parsed(model, batch, labels) for model in models]
-        facts.append(np.array(list(map(partial(_facts, labels), found[0], found[-1])), _FACTS))
+        summaries.append(
+            np.array(list(map(partial(_summary, labels), found[0], found[-1])), _SUMMARY)
+        )
         for sentence, parse in zip(batch, found[0], strict=True):
             head = "" if parse.head is None else fold(parse.words[parse.head], language.code)
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
             offsets = sentence.given_offsets
             lines.append(_Line(words, sentence.written, sentence.document, head, offsets))
         yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
-    return ParsedText(models, lines, np.concatenate(facts), problems, labels)
+    return ParsedText(models, lines, np.concatenate(summaries), problems, labels)
 
 
 def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
@@ -179,15 +183,18 @@ def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[Non
     def texts() -> Iterator[str]:
         yield writing.parse_header(format, spans=bool(text.labels))
         for number, pair in enumerate(text.each_parsed(indices)):
-            yield writing.write_parses(format, [record_of(*pair, text.models[0])], number)
+            yield writing.write_parses(
+                format, [record_of(*pair, text.models[0], bool(text.labels))], number
+            )
 
     return writing.save(path, texts(), len(indices))
 
 
-def record_of(sentence: Sentence, parse: Parse, model: Model) -> Record:
+def record_of(sentence: Sentence, parse: Parse, model: Model, every_label: bool) -> Record:
+    """Unless `every_label` is written, a model of one label has its span in the subject's place."""
     return (
         sentence,
-        parse.accepted(),
+        (parse if every_label else parse.as_subject()).accepted(),
         ParseDetails(parse.gamma, parse.confidence, warnings_of(parse, model), parse.rules_relaxed),
     )
 
@@ -211,22 +218,18 @@ def warnings_of(parse: Parse, model: Model) -> list[str]:
     found = [clash.message for clash in parse.disagreements]
     if parse.foreign:
         found.append(FOREIGN_WARNING)
-    if not (parse.kind.in_scope or parse.labels):
-        what = "a question" if parse.kind is Kind.QUESTION else parse.kind
-        found.append(f"outside the parser's scope: it seems to be {what}")
     if parse.rules_relaxed:
         found.append("the rules left no string, so it was parsed without them")
-    if note := model.limit_note(parse):
-        found.append(note)
-    return found
+    return found + model.limit_notes(parse)
 
 
 def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:
     return model.parse([sentence.words for sentence in sentences], until=Level.needed_for(labels))
 
 
-def _facts(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:
-    first, end = parse.subject or (0, 0)
+def _summary(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:
+    first, end = parse.as_subject().subject or (0, 0)
     differs = parse is not other and shown_spans(parse, labels) != shown_spans(other, labels)
-    flags = bool(parse.disagreements), parse.kind.in_scope, parse.foreign, differs
+    is_question_or_inverted = parse.kind in (Kind.QUESTION, Kind.INVERTED)
+    flags = bool(parse.disagreements), is_question_or_inverted, parse.foreign, differs
     return least_confidence(parse, labels), parse.gamma, first, end - first, *flags

@@ -12,15 +12,17 @@ def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:
 
 def shown_spans(analysis: HasSpans, labels: Collection[str]) -> set[object]:
     """For comparing two analyses, which may number their clauses differently."""
+    if isinstance(analysis, Parse) and analysis.only_label:
+        labels = analysis.labels
     return {span[:3] for span in analysis.spans if is_shown(span, labels)}
 
 
 def least_confidence(parse: Parse, labels: Collection[str]) -> float:
     """That of the least sure span that is shown, and of the main subject or its absence."""
-    chances = [parse.confidence_of(span) for span in parse.spans if span.label in labels]
+    confidences = [parse.confidence_of(span) for span in parse.spans if span.label in labels]
     if not labels or SUBJECT in labels:
-        chances.append(parse.confidence)
-    return min((chance for chance in chances if chance is not None), default=1.0)
+        confidences.append(parse.confidence)
+    return min((each for each in confidences if each is not None), default=1.0)
 
 
 def percent(probability: float) -> str:

@@ -53,7 +53,10 @@ class _Task:
         parses = self.model.parse(
             [sentence.words for sentence in sentences], until=Level.needed_for(self.every_label)
         )
-        records = map(record_of, sentences, parses, itertools.repeat(self.model))
+        records = (
+            record_of(*pair, self.model, self.every_label)
+            for pair in zip(sentences, parses, strict=True)
+        )
         text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
 

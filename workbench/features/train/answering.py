@@ -11,6 +11,7 @@ from workbench.features.train.cases import Answer
 from workbench.features.train.measures import F1, LEAD
 from workbench.features.train.significance import wilson_interval
 from workbench.models.model import Level, Model
+from workbench.models.parse import Parse
 from workbench.models.scoring import judge, percentages
 from workbench.models.span_scoring import span_scores
 
@@ -27,7 +28,7 @@ def answers_of(
         golds = [Answer(sentence).gold for sentence in batch]
         tags = [gold.tags for gold in golds] if model.settings.given_tags else None
         parses = model.parse([sentence.words for sentence in batch], tags, until=level)
-        for sentence, gold, parse in zip(batch, golds, parses, strict=True):
+        for sentence, gold, parse in zip(batch, golds, map(Parse.as_subject, parses), strict=True):
             verdict = judge(gold, parse) if sentence.in_scope else {}
             for measure in () if score_tags else ("correct_b", "correct_c"):
                 verdict.pop(measure, None)

@@ -69,7 +69,7 @@ class ParserLab(Lab):
         if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
-            # With every label it finds the main subject in another way, and may score otherwise.
+            # A run of every label has scores that the others lack, so its baseline is named apart.
             name = SHIPPED + ", every label" * (settings.spans is SpanChoice.ALL)
             run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))

@@ -12,7 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence
-from workbench.corpus.spans import Span, main_subject
+from workbench.corpus.spans import LabelledSpan, Span, main_subject
 from workbench.corpus.tagset import START
 from workbench.corpus.treebank import is_question
 from workbench.grammar.lattice import Candidates, CompiledRules, Lattice
@@ -22,7 +22,16 @@ from workbench.grammar.tails import tail_tags
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import Calibration, as_probabilities
 from workbench.models.checks import Checks
-from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
+from workbench.models.model import (
+    Alternative,
+    Arrays,
+    GivenTags,
+    Level,
+    Model,
+    Part,
+    Signs,
+    Weights,
+)
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
 from workbench.models.paper.limits import limit_note
 from workbench.models.paper.selector import PLACEMENTS, Selector, checked
@@ -33,10 +42,11 @@ from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
 
 _BATCH = 500
+_OUT_OF_SCOPE = "outside this net's scope: it seems to be a question"
 
 
 @dataclass(frozen=True, eq=False)
-class StagedModel(Model):
+class PaperModel(Model):
     settings: Settings
     lexicon: Lexicon
     rules: Rules
@@ -73,8 +83,12 @@ class StagedModel(Model):
             self, lexicon=lexicon, rules=rules, subject_selector=subject, head_selector=head
         )
 
-    def parse_all(
-        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
+    def parse(
+        self,
+        sentences: Sequence[Sequence[str]],
+        tags: GivenTags | None = None,
+        *,
+        until: Level = Level.MAIN_SUBJECT,
     ) -> list[Parse]:
         parses = []
         for done in range(0, len(sentences), _BATCH):
@@ -85,18 +99,25 @@ class StagedModel(Model):
         return parses
 
     def alternatives(
-        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
-    ) -> list[Parse]:
+        self,
+        parse: Parse,
+        span: LabelledSpan | None = None,
+        marks: Marks = NO_MARKS,
+        count: int = 9,
+    ) -> list[Alternative]:
+        if span is not None and not span.is_main_subject:
+            return []
+        words = parse.words
         (options,) = self._candidates([words], [[marks.tags.get(i) for i in range(len(words))]])
         if marks.no_subject:
-            return [self._without_subject(words, options)][:count]
+            return [Alternative.of(self._without_subject(words, options))][:count]
         (parses,), features = self._ranked([words], [options], marks, count)
-        chances = self.calibration.chances(features)
-        if len(chances) and chances[1:].sum() > 1 - chances[0]:
-            chances = np.array(as_probabilities(chances[0], chances[1:]))
-        chances = np.minimum.accumulate(chances)
-        self._complete(parses, chances, marks.head)
-        return parses
+        probabilities = self.calibration.chances(features)
+        if len(probabilities) and probabilities[1:].sum() > 1 - probabilities[0]:
+            probabilities = np.array(as_probabilities(probabilities[0], probabilities[1:]))
+        probabilities = np.minimum.accumulate(probabilities)
+        self._complete(parses, probabilities, marks.head)
+        return list(map(Alternative.of, parses))
 
     def winners(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
@@ -107,17 +128,19 @@ class StagedModel(Model):
         ranked, features = self._ranked(sentences, self._candidates(sentences, tags), NO_MARKS, 1)
         return [parses[0] for parses in ranked], features
 
-    def parts(self, parse: Parse) -> list[Part]:
-        if parse.subject is None:
+    def parts(self, parse: Parse, span: LabelledSpan | None = None) -> list[Part]:
+        if parse.subject is None or span is not None:
             return []
         string = string_of(parse.tags, parse.subject, self.rules.limits.past)
         return self.subject_selector.parts(string)
 
-    def limit_note(self, parse: Parse) -> str:
+    def limit_notes(self, parse: Parse) -> list[str]:
         def unlimited() -> Span | None:
             return self._unlimited.winners([parse.words])[0][0].subject
 
-        return limit_note(parse, self.rules.limits, self.tagset, unlimited)
+        note = limit_note(parse, self.rules.limits, self.tagset, unlimited)
+        notes = [_OUT_OF_SCOPE] if parse.kind is Kind.QUESTION else []
+        return [*notes, note] if note else notes
 
     def violations(self, parse: Parse) -> list[Violation]:
         return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans, whole=False)
@@ -128,7 +151,9 @@ class StagedModel(Model):
         right_signs = self.subject_selector.net.right_signs(examples)
         return Signs(right_signs, len(examples) - len(training_set), len(examples))
 
-    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
+    def weights(self, stage: Stage = Stage.SUBJECT, label: str = "") -> Weights:
+        if label:
+            raise WorkbenchError(f"the model has not learned the label “{label}”")
         selector = self.subject_selector if stage is Stage.SUBJECT else self.head_selector
         if selector is None:
             raise WorkbenchError("this model was trained without the head stage")
@@ -224,12 +249,12 @@ class StagedModel(Model):
         return Parse(kind, tags, fine, main_subject(subject), tuple(words), 0.0, 0.0)
 
     def _complete(
-        self, parses: Sequence[Parse], chances: NDArray[np.float64], head: int | None = None
+        self, parses: Sequence[Parse], probabilities: NDArray[np.float64], head: int | None = None
     ) -> None:
         """Add to each parse its confidence, its head unless one is given, and its warnings."""
         heads = self._heads(parses) if head is None else [head] * len(parses)
-        for parse, chance, found in zip(parses, chances.tolist(), heads, strict=True):
-            parse.confidence, parse.spans = chance, main_subject(parse.subject, found)
+        for parse, confidence, head in zip(parses, probabilities.tolist(), heads, strict=True):
+            parse.confidence, parse.spans = confidence, main_subject(parse.subject, head)
             self._checks.apply(parse)
 
     def _heads(self, parses: Sequence[Parse]) -> Sequence[int | None]:

@@ -15,7 +15,7 @@ from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import Calibration
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES
-from workbench.models.paper.model import StagedModel
+from workbench.models.paper.model import PaperModel
 from workbench.models.paper.selector import Selector
 from workbench.models.paper.stage_training import StageSets, fine_tune_stage, train_stage
 from workbench.models.paper.training_set import TrainingSet
@@ -34,7 +34,7 @@ def train_staged(
     lexicon: Lexicon,
     rules: Rules,
     test: Sequence[Sentence] = (),
-) -> Steps[StagedModel]:
+) -> Steps[PaperModel]:
     began, shuffler = time.perf_counter(), random.Random(settings.seed)
     yield Progress("Generating strings")
     declaratives = [sentence for sentence in sentences if sentence.declarative]
@@ -72,8 +72,8 @@ def train_staged(
         trial = yield from masked(stage(Stage.SUBJECT, training, aside), Progress(_CALIBRATING))
         aside, training = [], declaratives
     subject = yield from stage(Stage.SUBJECT, training, aside)
-    probe = StagedModel(settings, unseen_lexicon, rules, trial if few else subject)
-    model = StagedModel(
+    probe = PaperModel(settings, unseen_lexicon, rules, trial if few else subject)
+    model = PaperModel(
         settings, lexicon, rules, subject, None, (yield from _calibrate(probe, unseen))
     )
     if settings.stage is Stage.HEAD and (headed := _with_heads(training) or _with_heads(aside)):
@@ -83,8 +83,8 @@ def train_staged(
 
 
 def fine_tune_staged(
-    model: StagedModel, sentences: Sequence[Sentence], test: Sequence[Sentence] = ()
-) -> Steps[StagedModel]:
+    model: PaperModel, sentences: Sequence[Sentence], test: Sequence[Sentence] = ()
+) -> Steps[PaperModel]:
     """The model after each of its stages has learned these sentences too."""
     began, settings = time.perf_counter(), model.settings
     declaratives = [sentence for sentence in sentences if sentence.declarative]
@@ -129,7 +129,7 @@ def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
     return [s for s in sentences if s.annotation and s.annotation.head is not None]
 
 
-def _calibrate(model: StagedModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
+def _calibrate(model: PaperModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
     features, right = [np.empty((0, CONFIDENCE_FEATURES))], []
     for done in range(0, len(sentences), _BATCH):
         yield Progress(_CALIBRATING, done, len(sentences))

@@ -193,6 +193,8 @@ class Explainer(Panel):
 def _parts(explained: Alternatives) -> str:
     if explained.label is not None:
         return "Click a span, or press N, for its alternatives and reasons"
+    if only_label := explained.chosen.parse.only_label:
+        return f"This model marks only the first {only_label}"
     parts = constituents(explained.chosen.parse).items()
     listed = "   ·   ".join(f"{name}: {_short(text)}" for name, text in parts)
     return listed or "No subject: an imperative, heading or fragment"

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 
+from workbench.corpus.spans import SUBJECT
 from workbench.features.parse.parsed_text import (
     DOUBTFUL,
     ParsedText,
@@ -129,7 +130,8 @@ class Results(Panel):
                 lead,
             )
         [parse], warnings = parses, warnings_of(parses[0], self.text.models[0])
-        remarks = warnings + ["no subject"] * (parse.subject is None)
+        lacking = [] if parse.leading else [f"no {parse.only_label or SUBJECT}"]
+        remarks = warnings + lacking
         confidence = least_confidence(parse, self.text.labels)
         doubtful = warnings or confidence < DOUBTFUL
         tone = "bad" if parse.disagreement else "warning" if doubtful else "muted"

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy
 from workbench.core.steps import Progress, Steps
 from workbench.features.parse.parsed_text import ParsedText, parse_inputs
 from workbench.formats.inputs import Input, find_inputs
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.services import in_use
 from workbench.store.changes import Change, Topic
@@ -222,5 +223,5 @@ def _warmed(loaders: Sequence[Callable[[], Model]]) -> list[Model]:
     """The models, each used once, so that no later call waits for compiled code."""
     models = [load() for load in loaders]
     for model in models:
-        model.contributions(model.alternatives(("It", "works", "."))[0])
+        model.parts(ranked_parses(model, ("It", "works", "."))[0])
     return models

@@ -37,7 +37,8 @@ class MarkedSentence(HasSpans):
         if isinstance(source, Parse):
             clash = source.disagreement
             doubted = frozenset((clash.head, clash.verb) if clash else ())
-            return cls(source.words, source.tags, source.spans, doubted=doubted)
+            labels = source.labels if source.only_label else None  # It has nothing else to show.
+            return cls(source.words, source.tags, source.spans, doubted=doubted, labels=labels)
         gold = source.annotation
         tags, spans = (gold.tags, gold.spans) if gold else ((), ())
         return cls(source.words, tags, spans).written_as(source)

@@ -7,7 +7,7 @@ import pytest
 from workbench.corpus.marks import Marks
 from workbench.corpus.spans import LabelledSpan, check_spans, in_order
 from workbench.grammar.rule_file import parse_rule
-from workbench.models.explanation import contest, span_contest
+from workbench.models.explanation import contest, ranked_parses
 from workbench.models.model import Level
 from workbench.models.span_scoring import main_subject_score, span_scores
 
@@ -57,7 +57,7 @@ def test_clauses_nest_and_the_main_one_is_number_0(english):
 )
 def test_the_main_subject_is_found_wherever_it_stands(english, text, subject):
     words = text.split()
-    found = parsed(english, text), english.parse([words])[0], english.alternatives(words)[0]
+    found = parsed(english, text), english.parse([words])[0], ranked_parses(english, words)[0]
     assert [" ".join(words[slice(*parse.subject)]) for parse in found] == [subject] * 3
     assert len(found[1].spans) == 1
     assert found[1].confidence == pytest.approx(found[2].confidence, abs=1e-4)
@@ -78,23 +78,24 @@ def test_spans_are_well_formed_and_do_not_depend_on_the_batch(english, manual_pa
 def test_alternatives_are_probabilities_that_the_weights_explain(english):
     parse = parsed(english, NESTED)
     for span in parse.spans:
-        options = english.span_alternatives(parse, span)
+        options = english.alternatives(parse, span)
         chances = [option.probability for option in options]
         assert options[0].span == span and len(options) > 1
         assert chances == sorted(chances, reverse=True) and sum(chances) <= 1 + 1e-6
         assert chances[0] == pytest.approx(parse.confidence_of(span), abs=0.05)
-        for rival, chance in options[1:]:
-            if rival.head == span.head if rival else span.label == "verb":
-                why = span_contest(english, parse, span, rival)
+        for other, rival, chance in options[1:]:
+            same_head = rival.head == span.head if rival else span.label == "verb"
+            if same_head and not span.is_main_subject:
+                why = contest(english, parse, other)
                 total = sum(difference.value for difference in why.differences)
                 assert total == pytest.approx(math.log(chances[0] / chance), abs=1e-3)
 
 
 def test_why_names_the_weights_that_the_inspector_lists(english):
     parse = parsed(english, NESTED)
-    weights = english.span_weights("object")
+    weights = english.weights(label="object")
     listed = set(zip(weights.names, weights.values.tolist(), strict=True))
-    parts = english.span_contributions(parse, parse.spans[2])
+    parts = english.parts(parse, parse.spans[2])
     assert [part.name for part in parts if (part.name, part.value) not in listed] == [
         "object starts: the other places for it",
         "object ends: the other places for it",
@@ -106,14 +107,19 @@ def test_why_names_the_weights_that_the_inspector_lists(english):
 @pytest.mark.parametrize("marks", [Marks(start=0), Marks(end=7), Marks(head=6), Marks(0, 8, 7)])
 def test_marks_bind_the_alternatives_of_a_question(english, marks):
     words = ["Did", "the", "old", "man", "open", "the", "valve", "?"]
-    best, (fitting, *others) = english.alternatives(words)[0], english.alternatives(words, marks)
+    best, (fitting, *others) = (
+        ranked_parses(english, words)[0],
+        ranked_parses(english, words, marks),
+    )
     for parse in (fitting, *others):
         wanted = marks.start, marks.end, marks.head
         assert all(
             a in (None, b) for a, b in zip(wanted, (*parse.subject, parse.head), strict=True)
         )
     why = contest(english, best, fitting)
-    assert sum(part.value for part in why.differences) == pytest.approx(why.margin, abs=1e-3)
+    assert sum(part.value for part in why.differences) == pytest.approx(
+        best.gamma - fitting.gamma, abs=1e-3
+    )
 
 
 def test_a_span_that_the_user_marks_gets_its_head_and_clause(english):
@@ -122,7 +128,7 @@ def test_a_span_that_the_user_marks_gets_its_head_and_clause(english):
         without = replace(parse, spans=tuple(own for own in parse.spans if own != span))
         assert english.complete_span(without, span.label, span.span) == span
     odd = LabelledSpan("object", (0, len(parse.words)), None, 1)
-    assert sum(part.value for part in english.span_contributions(parse, odd)) < -5
+    assert sum(part.value for part in english.parts(parse, odd)) < -5
 
 
 def test_rules_bind_every_label(english):
@@ -131,15 +137,15 @@ def test_rules_bind_every_label(english):
     assert not ruled.violations(parse) and not parse.rules_relaxed
     lost = set(marked(parsed(english, NESTED))) - set(marked(parse))
     assert {words for _, words, _ in lost} >= {"its seal", "controls", "the pump"}
-    options = ruled.span_alternatives(parse, LabelledSpan("object", (4, 6), 5, 1))
-    assert all(span is None or span.span[0] != 4 for span, _ in options)
+    options = ruled.alternatives(parse, LabelledSpan("object", (4, 6), 5, 1))
+    assert all(span is None or span.span[0] != 4 for _, span, _ in options)
 
 
 def test_a_rule_for_the_main_subject_binds_a_question(english):
     ruled, words = under(english, '[ "the"'), ["Did", "the", "old", "man", "leave", "?"]
     (parse,) = ruled.parse([words])
     assert parse.subject != (1, 4) and not ruled.violations(parse)
-    assert ruled.alternatives(words)[0].subject == parse.subject
+    assert ranked_parses(ruled, words)[0].subject == parse.subject
 
 
 def test_agreement_is_checked_in_every_clause(english):

@@ -11,6 +11,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.treebank import tree_of
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Level
 from workbench.models.pipeline.spans import attachment, storage
 from workbench.models.pipeline.spans.gold import gold_trees
@@ -72,7 +73,7 @@ def test_a_few_sentences_give_a_model(made_up, trained, count):
     (parse,) = model.parse([sentences[0].words], until=Level.LABELS)
     assert parse.tags == sentences[0].annotation.tags
     assert count == 1 or parse.subject == sentences[0].annotation.subject
-    assert model.alternatives(["zzz"])[0].words == ("zzz",)
+    assert ranked_parses(model, ["zzz"])[0].words == ("zzz",)
 
 
 def test_going_on_learns_what_is_new_and_keeps_the_rest(made_up, trained):
@@ -93,8 +94,8 @@ def test_an_own_label_is_learned_from_words_and_spans_alone(english, placer, sma
         english.parse([words], until=Level.LABELS),
     )
     assert parse.spans == (*before.spans, place := LabelledSpan("place", (3, 6)))
-    assert placer.span_alternatives(parse, place)[0].span == place
-    assert sum(part.value for part in placer.span_contributions(parse, place)) > 0
+    assert placer.alternatives(parse, place)[0].span == place
+    assert sum(part.value for part in placer.parts(parse, place)) > 0
 
 
 @pytest.mark.parametrize("words", [["."], ["Go"], ["?"], ["of", "the", "pump"] * 60])
@@ -103,7 +104,7 @@ def test_odd_sentences_are_parsed_and_explained(placer, words):
     for label in placer.labels:
         span = placer.complete_span(parse, label, (0, len(words)))
         assert span[:2] == (label, (0, len(words)))
-        assert placer.span_alternatives(parse, span) and placer.span_contributions(parse, span)
+        assert placer.alternatives(parse, span) and placer.parts(parse, span)
 
 
 def test_sentences_that_were_not_checked_for_a_label_do_not_train_it(english, small_corpus):
@@ -139,7 +140,7 @@ def test_a_saved_model_parses_alike(made_up, trained):
     ],
 )
 def test_arrays_that_do_not_fit_are_refused(english, name, spoil):
-    arrays = dict(storage.to_arrays(english.clauses))
+    arrays = dict(storage.to_arrays(english.first.span_net))
     spoiled = spoil(arrays[name])
     arrays[name] = np.frombuffer(spoiled, np.uint8) if name == storage.NAMES else spoiled
     with pytest.raises((ValueError, KeyError, WorkbenchError)):

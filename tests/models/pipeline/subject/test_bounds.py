@@ -4,6 +4,7 @@ import sys
 
 # Compiled code reads out of range in silence. Interpreted, the same code raises IndexError.
 SCRIPT = """
+from workbench.models.explanation import ranked_parses
 from workbench.corpus.marks import Marks
 from workbench.formats import read_sentences
 from workbench.grammar.rule_file import default_rules
@@ -19,8 +20,8 @@ settings, lexicon = Settings(Net.STRUCTURED, epochs=1), Lexicon(default_tagset()
 model = finish(train(sentences[:90:15], settings, lexicon, default_rules()))
 parses = model.parse([["."], ["that", "zorbs", "that", "zorb"]])
 for marks in (Marks(0, 2, 1), Marks(no_subject=True), Marks(tags={1: "CONJ"}), Marks(1, 1)):
-    parses += model.alternatives(["It", "leaks"], marks)
-print(sum(bool(model.contributions(parse)) for parse in parses))
+    parses += ranked_parses(model, ["It", "leaks"], marks)
+print(sum(bool(model.parts(parse)) for parse in parses))
 """
 
 

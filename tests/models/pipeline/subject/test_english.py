@@ -11,7 +11,7 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.calibration import expected_error
-from workbench.models.explanation import contest
+from workbench.models.explanation import contest, ranked_parses
 from workbench.models.scoring import evaluate
 from workbench.store.model_file import SHIPPED_MODEL
 
@@ -70,32 +70,36 @@ def test_the_named_weights_of_a_parse_add_up_to_its_gamma(english, small_corpus)
     weights = dict(zip(english.weights().names, english.weights().values, strict=True))
     assert len(weights) == len(english.weights().names)
     for sentence in small_corpus[::40]:
-        for parse in english.alternatives(sentence.words, count=4):
-            parts = english.contributions(parse)
+        for parse in ranked_parses(english, sentence.words, count=4):
+            parts = [(part.name, part.value) for part in english.parts(parse)]
             assert sum(value for _, value in parts) == approx(parse.gamma, abs=1e-3)
-            for name, value in parts:
+            for name, value in parts if parse.proposal is None else ():
                 assert name.startswith("lexicon") or abs(value) == approx(abs(weights[name]))
 
 
 def test_any_span_that_a_user_drags_out_is_explained(english, parse):
     winner, forbidden = parse("If it leaks , the pump 's seal needs work ."), 0
     for first, end in itertools.combinations(range(len(winner.words) + 1), 2):
-        (rival,) = english.alternatives(winner.words, Marks(first, end), count=1)
+        (rival,) = ranked_parses(english, winner.words, Marks(first, end), count=1)
         result = contest(english, winner, rival)
-        assert result.rival.subject == (first, end)
-        assert bool(result.violations) == result.rival.rules_relaxed
-        assert result.violations or result.margin >= 0
-        assert sum(value for _, value in result.differences) == approx(result.margin, abs=1e-3)
+        assert rival.subject == (first, end)
+        assert bool(result.violations) == rival.rules_relaxed
+        assert result.violations or winner.gamma - rival.gamma >= 0
+        assert sum(value for _, value in result.differences) == approx(
+            winner.gamma - rival.gamma, abs=1e-3
+        )
         forbidden += bool(result.violations)
     assert 0 < forbidden < 60
 
 
 def test_a_tag_that_the_lexicon_lacks_is_explained_too(english, parse):
     winner = parse("The pump leaks .")
-    (rival,) = english.alternatives(winner.words, Marks(tags={0: "VERB", 1: "ADV"}), count=1)
+    (rival,) = ranked_parses(english, winner.words, Marks(tags={0: "VERB", 1: "ADV"}), count=1)
     result = contest(english, winner, rival)
-    assert rival.tags[:2] == ("VERB", "ADV") and result.margin > 0
-    assert sum(value for _, value in result.differences) == approx(result.margin, abs=1e-3)
+    assert rival.tags[:2] == ("VERB", "ADV") and winner.gamma - rival.gamma > 0
+    assert sum(value for _, value in result.differences) == approx(
+        winner.gamma - rival.gamma, abs=1e-3
+    )
 
 
 @pytest.mark.parametrize("ban", ["[ DET", "NOUN ] VERB", "NOUN NOUN", "< VERB", "] @verb"])
@@ -118,7 +122,7 @@ def test_rules_that_leave_nothing_are_set_aside(english, parse):
 
 def test_the_quick_search_finds_what_the_exact_one_does(english, small_corpus):
     for parse in english.parse([sentence.words for sentence in small_corpus]):
-        (best,) = english.alternatives(parse.words, count=1)
+        (best,) = ranked_parses(english, parse.words, count=1)
         assert (best.accepted(), best.confidence) == (
             parse.accepted(),
             approx(parse.confidence, abs=1e-4),
@@ -140,7 +144,7 @@ def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypat
     monkeypatch.setattr("workbench.models.pipeline.subject.words._CACHED_WORDS", 20)
     forgetful = english.using()
     assert forgetful.parse(sentences) == english.parse(sentences)
-    assert len(forgetful._batcher._rows) <= 20
+    assert len(forgetful.first.lattice._batcher._rows) <= 20
 
 
 def test_it_is_small_and_was_not_taught_the_starter_corpus(english, small_corpus):

@@ -15,6 +15,7 @@ from workbench.formats import read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.explanation import ranked_parses
 from workbench.models.pipeline.subject.augmentation import augment
 from workbench.models.pipeline.subject.phrases import PhraseType, phrases_of
 from workbench.models.scoring import evaluate
@@ -135,7 +136,7 @@ def test_fine_tuning_learns_corrections_and_forgets_little(english, small_corpus
     corrections = []
     for noun in ("pumps", "valves", "seals", "pipes", "tanks", "belts", "fans", "hoses"):
         words = f"Both {noun} leak .".split()
-        (parse,) = english.alternatives(words, Marks(1, 2), count=1)  # a convention of one's own
+        (parse,) = ranked_parses(english, words, Marks(1, 2), count=1)  # a convention of one's own
         corrections.append(Sentence(parse.words, parse.accepted()))
     before = accuracy(english, small_corpus)
     tuned = finish(fine_tune(english, corrections, english.lexicon, english.rules))

@@ -8,26 +8,30 @@ from workbench.models.pipeline.subject.feature_matrix import SIZES
 
 def test_the_features_of_a_path_say_what_their_names_say(english):
     text = "When it rains , the pump ( a spare ) and the fan have not been running , he said ."
-    batch = english._batcher.batch([text.split()], ())
+    lattice = english.first.lattice
+    batch = lattice._batcher.batch([text.split()], ())
     batch.fixed[0] = 4, 13, 5
-    found = shortlist(english.net.path_weights, english._grammars, batch, QUICK)
-    landmarks = english._grammars[0].landmarks
+    found = shortlist(lattice.net.path_weights, lattice._grammars, batch, QUICK)
+    landmarks = lattice._grammars[0].landmarks
     [row] = whole_spans.describe_paths(batch.matrix, batch.bounds, found, landmarks).tolist()
     features = dict(zip(whole_spans.COLUMNS, row, strict=True))
     words = {"before": ",", "first": "the", "head": "pump", "last": "fan", "verb": "have"}
     words |= {"past_verb": "not", "full_verb": "running", "later_verb": "said", "final": "."}
-    assert {name: english.net.terms[features[name]] for name in words} == words
+    assert {name: lattice.net.terms[features[name]] for name in words} == words
     counts = {"opening_verbs": 0, "opening_commas": 1, "subject_unpaired": 0, "tail_joined": 1}
     counts |= {"rest_verbs": 1, "gap_length": 0, "subject_length": SIZES.index(9)}
     assert {name: features[name] for name in counts} == counts
 
 
 def test_whole_span_weights_are_part_of_gamma_and_can_change_the_winner(english, small_corpus):
-    layers = {name: layer for name, layer in english.net.layers.items() if name != "span"}
-    lattice_alone = replace(english, net=replace(english.net, layers=layers))
+    lattice = english.first.lattice
+    layers = {name: layer for name, layer in lattice.net.layers.items() if name != "span"}
+    lattice_alone = replace(lattice, net=replace(lattice.net, layers=layers))
     words = [sentence.words for sentence in small_corpus]
-    pairs = zip(english.parse(words), lattice_alone.parse(words), strict=True)
+    pairs = zip(lattice.parse(words), lattice_alone.parse(words), strict=True)
     parse = next(a for a, b in pairs if a.subject != b.subject and a.subject and a.kind.in_scope)
-    [plain] = lattice_alone.alternatives(parse.words, Marks(*parse.subject, parse.head), 1)
-    whole = sum(v for name, v in english.contributions(parse) if name.startswith("whole parse: "))
+    [plain] = lattice_alone.ranked(parse.words, Marks(*parse.subject, parse.head), 1)
+    whole = sum(
+        part.value for part in lattice.parts(parse) if part.name.startswith("whole parse: ")
+    )
     assert abs(parse.gamma - plain.gamma - whole) < 1e-3 < abs(whole)

@@ -25,6 +25,7 @@ from workbench.features.inspect.weights.table import UNCOUNTED
 from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Level, Model, Part, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
@@ -170,10 +171,12 @@ def _parses(model: Model, words: Sequence[str], gold: Annotation) -> Iterator[_S
     """The correct parse, and the model's best wrong ones."""
     first, end = gold.subject or (None, None)
     tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
-    for parse in model.alternatives(words, Marks(first, end, gold.head, not gold.subject, tags), 1):
+    for parse in ranked_parses(
+        model, words, Marks(first, end, gold.head, not gold.subject, tags), 1
+    ):
         yield True, parse, model.parts(parse)
-    for parse in model.alternatives(words, count=_RIVALS):
-        if parse.subject != gold.subject:
+    for parse in ranked_parses(model, words, count=_RIVALS):
+        if parse.as_subject().subject != gold.subject:
             yield False, parse, model.parts(parse)
 
 
@@ -184,4 +187,4 @@ def _span_parses(
     (parse,) = model.parse([words], until=Level.LABELS)
     right = {found.span: found for found in gold.spans if found.label == label}
     for span, found in ({s.span: s for s in parse.spans if s.label == label} | right).items():
-        yield span in right, replace(parse, spans=(found,)), model.span_contributions(parse, found)
+        yield span in right, replace(parse, spans=(found,)), model.parts(parse, found)

@@ -30,7 +30,7 @@ Part: TypeAlias = Stage | SpansOf
 
 
 def weights_of(model: Model, part: Part) -> Weights:
-    return model.span_weights(part.label) if isinstance(part, SpansOf) else model.weights(part)
+    return model.weights(label=part.label) if isinstance(part, SpansOf) else model.weights(part)
 
 
 class Links(StrEnum):

@@ -1,154 +1,198 @@
 """From the probabilities of heads and edges to spans that fit together."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import itertools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.compiled import inner, kernel
-from workbench.models.pipeline.spans.analysis import Analysis, Candidates, best_options
-from workbench.models.pipeline.spans.columns import NOWHERE
-from workbench.models.pipeline.spans.decisions import SUBJECT
-from workbench.models.pipeline.spans.table import Rows
+from workbench.corpus.spans import (
+    CLAUSE_LABELS,
+    MAIN_CLAUSE,
+    VERB,
+    LabelledSpan,
+    Spans,
+    main_subject,
+)
+from workbench.models.parse import Parse
+from workbench.models.pipeline.spans.columns import NOWHERE, ROLES
+from workbench.models.pipeline.spans.decisions import (
+    SUBJECT,
+    SpanScores,
+    best_options,
+    settle_main_clauses,
+)
+from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.spans.placing import Bans, Chosen, place_spans
+from workbench.models.pipeline.spans.table import Table
 
-USUAL_BAR = 0.4
-"""The chance that a head usually needs for its span to be marked."""
-_WITH_EDGES = 0.625  # the share of that which the whole span needs
+Forbidden: TypeAlias = Callable[[str, Parse], NDArray[np.bool_] | None]
+"""Gives the spans that rules forbid a label in a sentence, by first word and end."""
 
+SpansBySentence: TypeAlias = tuple[list[Spans], list[tuple[float, ...]]]
+"""Each sentence's spans, and their confidences."""
 
-class Edges(NamedTuple):
-    """One edge's options for every candidate."""
-
-    words: Rows
-    bounds: NDArray[np.int64]
-    chances: NDArray[np.float32]
-
-    @classmethod
-    def of(cls, analysis: Analysis, edge: str) -> "Edges":
-        questions, _, chances = analysis.answers[edge]
-        return cls(questions.slots[0], questions.bounds, chances.reshape(-1))
-
-
-class Bans(NamedTuple):
-    """The spans that rules forbid, as one flat array of a table [first, end] for each candidate."""
-
-    cells: NDArray[np.bool_]
-    origins: NDArray[np.int64]  # by candidate: where row 0 to row 0 would be
-    widths: NDArray[np.int64]  # 0 for a candidate that no rule touches
+_UNSET = -1
+_LABELS_BY_ROLE = np.array([_UNSET, *map(CLAUSE_LABELS.index, ROLES[1:])])
 
 
-class Chosen(NamedTuple):
-    heads: Rows
-    labels: Rows
-    verbs: Rows
-    firsts: Rows
-    ends: Rows
-    chances: NDArray[np.float32]
+class SubjectChoice(NamedTuple):
+    """A main subject as the span net sees it."""
+
+    spans: Spans  # that span alone, or none
+    confidence: float
+    gamma: float
 
 
-class MainClauses(NamedTuple):
-    """By sentence."""
-
-    heads: Rows
-    verbs: Rows
-    chances: NDArray[np.float32]  # of that head, or of there being none
-    scores: NDArray[np.float32]  # likewise
-
-
-def main_clauses(analysis: Analysis) -> MainClauses:
+def likeliest_subjects(analysis: SpanScores) -> list[SubjectChoice]:
+    """Each sentence's likeliest head with its likeliest edges, unless no subject is likelier."""
+    table, candidates = analysis.table, analysis.candidates
     (slots, bounds, _), scores, chances = analysis.answers["main"]
     chances, alone = chances[:, 0], slots[0] == NOWHERE
     without = np.add.reduceat(chances * alone, bounds[:-1])
     subjects = best_options(chances * ~alone, bounds)
     has_subject = ~alone[subjects] & (chances[subjects] > without)
     best = np.where(has_subject, subjects, best_options(chances * alone, bounds))
-    totals = np.where(has_subject, chances[best], without)
-    return MainClauses(
-        slots[0, best], slots[1, best], totals, scores[best, 0] + np.log(totals / chances[best])
-    )
+    edges_by_head, is_subject = np.ones(len(table.sentences)), candidates.labels == SUBJECT
+    for questions, _, of_edges in (analysis.answers["first"], analysis.answers["last"]):
+        likeliest = np.maximum.reduceat(of_edges[:, 0], questions.bounds[:-1])
+        edges_by_head[candidates.heads[is_subject]] *= likeliest[is_subject]
+    confidences = np.where(has_subject, chances[best] * edges_by_head[slots[0, best]], without)
+    gammas = scores[best, 0] + np.log(confidences.clip(1e-30) / chances[best])
+    heads, _, firsts, lasts = (slots[:4, best] - table.firsts).tolist()
+    spans = [
+        main_subject((first, last + 1), head) if is_found else ()
+        for is_found, head, first, last in zip(
+            has_subject.tolist(), heads, firsts, lasts, strict=True
+        )
+    ]
+    return list(map(SubjectChoice, spans, confidences.tolist(), gammas.tolist()))
 
 
-def choose(
-    analysis: Analysis, bans: Bans, main: MainClauses | None, bars: Sequence[float]
-) -> Chosen:
-    """The likeliest spans that fit together, the main subject first.
+def bind_to_main_subjects(analysis: SpanScores, parses: Sequence[Parse]) -> Chosen:
+    """The parses' main subjects, each with its likeliest verb. The other spans give way to them.
 
-    Spans of clauses may nest. Without `main` they are of a user's own label, and may not overlap.
-    `bars` has the chance that a head needs, for each label from 1.
+    A sentence without one has `NOWHERE` for its head, and may still have a main verb.
     """
-    table, found = analysis.table, analysis.candidates
-    sentences = table.sentences[found.heads]
-    ranks, least = found.chances.copy(), np.array(bars)[found.labels - 1]
-    if main is not None:
-        ranks[(found.labels == SUBJECT) & (found.heads == main.heads[sentences])] = np.inf
-    order = np.flatnonzero(ranks >= least)
-    order = order[np.lexsort((-ranks[order], sentences[order]))]
-    edges = Edges.of(analysis, "first"), Edges.of(analysis, "last")
-    spans, chances = _place(found, *edges, bans, order, sentences, main is not None)
-    is_main, heads = ranks[order] == np.inf, found.chances[order]
-    if main is not None:
-        heads = np.where(is_main, main.chances[sentences[order]], heads)
-    kept = (spans[:, 1] > 0) & (is_main | (heads * chances >= _WITH_EDGES * least[order]))
-    heads, order, (firsts, ends) = (heads * chances)[kept], order[kept], spans[kept].T
-    return Chosen(found.heads[order], found.labels[order], found.verbs[order], firsts, ends, heads)
+    table, ((slots, bounds, _), _, chances) = analysis.table, analysis.answers["main"]
+    leading = [parse.leading for parse in parses]
+    places = [
+        (*s.span, s.span[0] if s.head is None else s.head) if s else (0, 0, 0) for s in leading
+    ]
+    firsts, ends, heads = np.array(places, np.int32).T + table.firsts
+    heads = np.where(ends > firsts, heads, NOWHERE)
+    fits = slots[0] == heads.repeat(np.diff(bounds))
+    best = best_options(np.where(fits, chances[:, 0], np.float32(-1)), bounds)
+    verbs = np.where(fits[best], slots[1, best], NOWHERE)
+    settle_main_clauses(analysis, heads, verbs)
+    confidences = np.array([parse.confidence for parse in parses])
+    return Chosen(heads, np.full_like(heads, SUBJECT), verbs, firsts, ends, confidences)
 
 
-@kernel
-def _place(
-    found: Candidates,
-    firsts: Edges,
-    lasts: Edges,
-    bans: Bans,
-    order: NDArray[np.intp],
-    sentences: Rows,
-    nested: bool,
-) -> tuple[Rows, NDArray[np.float32]]:
-    """In this `order`, each candidate's best span that fits the earlier ones, and its chance."""
-    spans, chances = np.zeros((len(order), 2), np.int32), np.zeros(len(order), np.float32)
-    opening = 0
-    for place in range(len(order)):
-        candidate = order[place]
-        if sentences[candidate] != sentences[order[opening]]:
-            opening = place
-        if _is_taken(found, candidate, order[opening:place], spans[opening:place]):
-            continue
-        for first in range(firsts.bounds[candidate], firsts.bounds[candidate + 1]):
-            if firsts.chances[first] <= chances[place]:
-                continue
-            for last in range(lasts.bounds[candidate], lasts.bounds[candidate + 1]):
-                chance = firsts.chances[first] * lasts.chances[last]
-                low, high, width = (
-                    firsts.words[first],
-                    lasts.words[last] + 1,
-                    bans.widths[candidate],
-                )
-                if (
-                    chance > chances[place]
-                    and not (width and bans.cells[bans.origins[candidate] + low * width + high])
-                    and _fits(low, high, spans[opening:place], nested)
-                ):
-                    spans[place, 0], spans[place, 1], chances[place] = low, high, chance
-    return spans, chances
+class SpanChooser(NamedTuple):
+    net: ClauseNet
+    ruled: Sequence[str]  # the labels that some rule names
+    forbidden: Forbidden
+
+    def of_clauses(self, analysis: SpanScores, parses: Sequence[Parse]) -> SpansBySentence:
+        """The spans of every clause. The main subjects are those that the parses have already."""
+        table, main = analysis.table, bind_to_main_subjects(analysis, parses)
+        subjects = Chosen._make(column[main.heads != NOWHERE] for column in main)
+        chosen = place_spans(analysis, self._bans(analysis, ROLES, parses), self.net.bars, subjects)
+        verbs = self._verbs(table, parses)
+        rows = _clause_rows(analysis, chosen, main, verbs, self.net.clause_labels)
+        return _by_sentence(table, rows, CLAUSE_LABELS)
+
+    def of_own_labels(self, table: Table, parses: Sequence[Parse]) -> SpansBySentence:
+        """The spans of the user's labels. The table holds the decisions of clauses already."""
+        parts = []
+        for number, (label, own) in enumerate(self.net.own.items()):
+            analysis = self.net.analyse(SpanScores.of(table), label)
+            chosen = place_spans(analysis, self._bans(analysis, ("", label), parses), [own.bar])
+            unset = np.full(len(chosen.heads), _UNSET)
+            heads = chosen.heads if own.headed else unset
+            columns = np.full_like(unset, number), chosen.firsts, chosen.ends, heads, unset
+            parts.append(np.array([*columns, chosen.chances]))
+        return _by_sentence(table, np.hstack(parts), list(self.net.own))
+
+    def _bans(self, analysis: SpanScores, labels: Sequence[str], parses: Sequence[Parse]) -> Bans:
+        table, found = analysis.table, analysis.candidates
+        origins, widths = np.zeros((2, len(found.heads)), np.int64)
+        cells, size = [np.zeros(0, np.bool_)], 0
+        placed: dict[tuple[int, str], int] = {}
+        is_ruled = np.array([label in self.ruled for label in labels])
+        for candidate in np.flatnonzero(is_ruled[found.labels]).tolist():
+            sentence, label = (
+                table.sentences[found.heads[candidate]],
+                labels[found.labels[candidate]],
+            )
+            if (sentence, label) not in placed:
+                if (banned := self.forbidden(label, parses[sentence])) is None:
+                    continue
+                cells.append(banned.ravel())
+                placed[sentence, label], size = size, size + banned.size
+            width = widths[candidate] = int(table.lengths[sentence]) + 1
+            origins[candidate] = placed[sentence, label] - int(table.firsts[sentence]) * (width + 1)
+        return Bans(np.concatenate(cells), origins, widths)
+
+    def _verbs(self, table: Table, parses: Sequence[Parse]) -> NDArray[np.intp]:
+        """The rows of the verbs that the rules allow."""
+        verbs = np.flatnonzero(table["verb"])
+        if VERB not in self.ruled:
+            return verbs
+        allowed = []
+        for sentence, rows in itertools.groupby(verbs.tolist(), table.sentences.__getitem__):
+            banned, first = self.forbidden(VERB, parses[sentence]), table.firsts[sentence]
+            allowed += [r for r in rows if banned is None or not banned[r - first, r - first + 1]]
+        return np.array(allowed, np.intp)
 
 
-@inner
-def _is_taken(found: Candidates, candidate: int, earlier: NDArray[np.intp], spans: Rows) -> bool:
-    """Whether the head has a span already, or its verb has one of this label."""
-    verb, label = found.verbs[candidate], found.labels[candidate]
-    for place in range(len(earlier)):
-        other = earlier[place]
-        same_part = verb != NOWHERE and found.verbs[other] == verb and found.labels[other] == label
-        if spans[place, 1] and (same_part or found.heads[other] == found.heads[candidate]):
-            return True
-    return False
+def _clause_rows(
+    analysis: SpanScores,
+    chosen: Chosen,
+    main: Chosen,
+    verbs: NDArray[np.intp],
+    labels: Sequence[str],
+) -> NDArray[np.float64]:
+    """A column for each span: its label, first row, end, head, clause and chance."""
+    table = analysis.table
+    is_main = chosen.heads == main.heads[table.sentences[chosen.heads]]
+    verb_chances = analysis.answers["verb"].chances[np.searchsorted(table.rows, verbs), 1]
+    # A clause is known by its verb, or else by its one head.
+    governors = np.concatenate(
+        [np.where(chosen.verbs == NOWHERE, chosen.heads, chosen.verbs), verbs]
+    )
+    sentences = table.sentences[governors]
+    in_main = (governors == main.verbs[sentences]) | np.append(is_main, np.zeros(len(verbs), bool))
+    numbers = np.append(
+        _LABELS_BY_ROLE[chosen.labels], np.full(len(verbs), CLAUSE_LABELS.index(VERB))
+    )
+    is_main = np.append(is_main, np.zeros(len(verbs), bool))
+    in_main &= is_main | (numbers != _LABELS_BY_ROLE[SUBJECT])
+    kept = np.isin(CLAUSE_LABELS, labels)[numbers] | is_main
+    others = np.zeros(len(table.sentences), np.int64)
+    others[governors[kept & ~in_main]] = 1
+    so_far = np.cumsum(others)
+    clauses = np.where(in_main, MAIN_CLAUSE, so_far[governors] - so_far[table["start"][governors]])
+    firsts, ends = np.append(chosen.firsts, verbs), np.append(chosen.ends, verbs + 1)
+    heads, chances = np.append(chosen.heads, verbs), np.append(chosen.chances, verb_chances)
+    found: NDArray[np.float64] = np.array([numbers, firsts, ends, heads, clauses, chances])[:, kept]
+    return found
 
 
-@inner
-def _fits(first: int, end: int, spans: Rows, nested: bool) -> bool:
-    for place in range(len(spans)):
-        low, high = spans[place, 0], spans[place, 1]
-        inside, around = low <= first and end <= high, first <= low and high <= end
-        if first < high and low < end and not (nested and inside != around):
-            return False
-    return True
+def _by_sentence(table: Table, rows: NDArray[np.float64], names: Sequence[str]) -> SpansBySentence:
+    """Each sentence's spans, in the order of `in_order`, and their chances."""
+    ranks = np.argsort(np.argsort(names))
+    rows = rows[:, np.lexsort((ranks[rows[0].astype(int)], -rows[2], rows[1]))]
+    labels, firsts, ends, heads, clauses = rows[:-1].astype(np.int64)
+    offsets = table.firsts[table.sentences[firsts]]
+    fields = (
+        map(names.__getitem__, labels.tolist()),
+        zip((firsts - offsets).tolist(), (ends - offsets).tolist(), strict=True),
+        np.where(heads == _UNSET, np.array(None), heads - offsets).tolist(),
+        np.where(clauses == _UNSET, np.array(None), clauses).tolist(),
+    )
+    spans, chances = tuple(map(LabelledSpan, *fields)), tuple(rows[-1].tolist())
+    parts = list(map(slice, *np.searchsorted(firsts, [table.firsts, table.ends]).tolist()))
+    return list(map(spans.__getitem__, parts)), list(map(chances.__getitem__, parts))

@@ -3,18 +3,14 @@
 Each asks its questions of a whole batch, and records the answers where later ones read them.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from workbench.models.pipeline.spans.analysis import (
-    Analysis,
-    Answers,
-    Candidates,
-    Decision,
-    best_options,
-    each_word,
-    questions_of,
-)
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from workbench.models.pipeline.spans.columns import NOWHERE, PROPOSED_HEAD, ROLES
 from workbench.models.pipeline.spans.layer import Questions, Scores, softmax
 from workbench.models.pipeline.spans.table import Rows, Table, band, ranges
@@ -32,19 +28,95 @@ _REACH = 30  # words from a head to an edge, where words are not attached to gov
 _PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phrase
 
 
+class Answers(NamedTuple):
+    questions: Questions
+    scores: Scores
+    chances: Scores
+
+
+class Candidates(NamedTuple):
+    """The heads whose edges are sought."""
+
+    heads: Rows
+    labels: Rows
+    verbs: Rows
+    chances: NDArray[np.float32]
+    options: NDArray[np.intp]  # of the decision that found each
+
+
+@dataclass
+class SpanScores:
+    """What has been decided of a batch, for the three labels of clauses or for one other."""
+
+    table: Table
+    wanted: Rows  # by row: a label for which this head is followed up, however unlikely it is
+    marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
+    answers: dict[str, Answers] = field(default_factory=dict)
+    inputs: dict[str, Rows] = field(default_factory=dict)  # the rows of weights that gave them
+    candidates: Candidates = field(init=False)
+
+    @classmethod
+    def of(cls, table: Table) -> "SpanScores":
+        return cls(table, np.zeros_like(table.sentences))
+
+    def record(self, decision: "Decision", questions: Questions, scores: Scores) -> None:
+        answers = Answers(questions, scores, softmax(scores, questions.bounds))
+        self.answers[decision.name] = answers
+        decision.record(self, answers)
+
+    def likeliest(self, edge: str) -> Rows:
+        """Each candidate's likeliest first or last word."""
+        questions, _, chances = self.answers[edge]
+        found: Rows = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
+        return found
+
+
+class Decision(ABC):
+    slots: Sequence[str] = ("head",)
+    answers: Sequence[str] = ("yes",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @abstractmethod
+    def ask(self, analysis: SpanScores) -> Questions:
+        """The options, with no weights added to them yet."""
+
+    def record(self, analysis: SpanScores, answers: Answers) -> None:  # noqa: B027
+        """Write what later decisions read into the table."""
+
+
+def each_word(table: Table, answers: int) -> Questions:
+    count = len(table.rows)
+    return Questions(table.rows[None], np.arange(count + 1), np.zeros((count, answers), np.float32))
+
+
+def best_options(chances: NDArray[np.float32], bounds: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Each question's likeliest option, and the first of them in a tie."""
+    best = np.flatnonzero(
+        chances == np.maximum.reduceat(chances, bounds[:-1]).repeat(np.diff(bounds))
+    )
+    return best[np.searchsorted(best, bounds[:-1])]
+
+
+def questions_of(sizes: NDArray[np.integer], slots: ArrayLike, answers: int) -> Questions:
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    return Questions(np.array(slots, np.int32), bounds, np.zeros((bounds[-1], answers), np.float32))
+
+
 class Verb(Decision):
     """Whether a word is the verb of a clause."""
 
     slots, answers = ("verb",), ("none", "verb")
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         questions = each_word(table := analysis.table, len(self.answers))
         landmarks = table["landmark"][table.rows]
         tagged = (landmarks == FINITE) | (landmarks == NONFINITE)
         questions.priors[:, 1] = np.where(tagged, VERB_PRIOR, -VERB_PRIOR)
         return questions
 
-    def record(self, analysis: Analysis, answers: Answers) -> None:
+    def record(self, analysis: SpanScores, answers: Answers) -> None:
         table, rows = analysis.table, analysis.table.rows
         table["verb"][rows] = answers.chances[:, 1] >= _VERB
         verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"]), [NOWHERE]])
@@ -59,10 +131,10 @@ class Role(Decision):
 
     answers = ROLES
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         return each_word(analysis.table, len(self.answers))
 
-    def record(self, analysis: Analysis, answers: Answers) -> None:
+    def record(self, analysis: SpanScores, answers: Answers) -> None:
         _record_roles(analysis.table, analysis.table.rows, answers.chances)
 
 
@@ -77,7 +149,7 @@ class Link(Decision):
 
     slots, answers = ("head", "verb"), ROLES
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         table, role = analysis.table, analysis.answers["role"]
         is_head = (table["proposal"] == PROPOSED_HEAD) | (analysis.wanted > 0)
         words = np.flatnonzero((role.chances[:, NONE] < 1 - _HEAD) | is_head[table.rows])
@@ -93,7 +165,7 @@ class Link(Decision):
         questions.priors[questions.slots[0] == questions.slots[1]] = -np.inf
         return questions
 
-    def record(self, analysis: Analysis, answers: Answers) -> None:
+    def record(self, analysis: SpanScores, answers: Answers) -> None:
         table, (slots, bounds, _), chances = analysis.table, answers.questions, answers.chances
         heads, totals = slots[0, bounds[:-1]], np.add.reduceat(chances, bounds[:-1])
         _record_roles(table, heads, totals)
@@ -118,7 +190,7 @@ class Link(Decision):
 class Relink(Link):
     """The same again, now that each head can see its rivals for a verb."""
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         questions, scores, _ = analysis.answers["link"]
         return questions._replace(priors=scores)
 
@@ -128,10 +200,10 @@ class Anchor(Decision):
 
     answers = ("none", "head")
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         return each_word(analysis.table, len(self.answers))
 
-    def record(self, analysis: Analysis, answers: Answers) -> None:
+    def record(self, analysis: SpanScores, answers: Answers) -> None:
         rows, chances = analysis.table.rows, answers.chances[:, 1]
         words = np.flatnonzero((chances > _SPAN) | (analysis.wanted[rows] > 0))
         labels, verbs = np.ones(len(words), np.int32), np.full(len(words), NOWHERE, np.int32)
@@ -143,7 +215,7 @@ class Edge(Decision):
 
     slots = ("edge", "head", "verb", "label")
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         table, (heads, labels, verbs, _, _) = analysis.table, analysis.candidates
         step, limit = (-1, "start") if self.name == "first" else (1, "stop")
         phrase, proposed = (table[f"{of}_{self.name}"][heads] for of in ("phrase", "proposed"))
@@ -168,7 +240,7 @@ class MainClause(Decision):
 
     slots = ("head", "verb", "first", "last", "opening", "chance")
 
-    def ask(self, analysis: Analysis) -> Questions:
+    def ask(self, analysis: SpanScores) -> Questions:
         table, found = analysis.table, analysis.candidates
         firsts, lasts = analysis.likeliest("first"), analysis.likeliest("last")
         for label in (OBJECT, SUBJECT):
@@ -190,34 +262,7 @@ class MainClause(Decision):
         questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
         return questions
 
-    def record(self, analysis: Analysis, answers: Answers) -> None:
-        heads, verbs = answers.questions.slots[:2, answers.chances[:, 0] > 0.5]
-        self._keep_outside(analysis, np.append(heads, verbs))
-        self._free_rivals(analysis, heads[verbs != NOWHERE], verbs[verbs != NOWHERE])
-
-    def _keep_outside(self, analysis: Analysis, words: Rows) -> None:
-        """No span runs over the main clause's head or verb."""
-        marks = np.zeros_like(analysis.table.sentences)
-        marks[words] = 1
-        so_far = np.cumsum(marks)
-        for name, shift in (("first", 1), ("last", 0)):
-            questions, scores, _ = analysis.answers[name]
-            edges, heads = questions.slots[:2] - shift
-            scores[so_far[edges] != so_far[heads]] -= _OVER_MAIN_CLAUSE
-            analysis.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
-
-    def _free_rivals(self, analysis: Analysis, heads: Rows, verbs: Rows) -> None:
-        """A head that has lost the main verb to another is the likelier to be an object."""
-        found, subjects = analysis.candidates, np.full_like(analysis.table.sentences, NOWHERE)
-        subjects[verbs] = heads
-        winners = subjects[found.verbs]
-        lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
-        left = np.ones(len(subjects), np.float32)
-        left[found.heads[lost]] -= found.chances[lost]
-        raised = np.minimum(found.chances / left[found.heads].clip(_HEAD), 1)
-        found.chances[found.labels == OBJECT] = raised[found.labels == OBJECT]
-
-    def _without_subject(self, analysis: Analysis) -> tuple[Rows, NDArray[np.float64]]:
+    def _without_subject(self, analysis: SpanScores) -> tuple[Rows, NDArray[np.float64]]:
         """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
         table, (links, _, chances) = analysis.table, analysis.answers["relink"]
         verbs = np.flatnonzero(table["verb"])
@@ -226,6 +271,28 @@ class MainClause(Decision):
         slots[1, : len(verbs)], slots[-1] = verbs, 0
         slots[-2] = np.append(table["start"][verbs] + 1, table.firsts)
         return slots, np.append(1 - claimed, np.ones(len(table.firsts)))
+
+
+def settle_main_clauses(analysis: SpanScores, heads: Rows, verbs: Rows) -> None:
+    """Make the other spans give way to each sentence's main clause, given its head and verb."""
+    # No span runs over that head or that verb.
+    marks = np.zeros_like(analysis.table.sentences)
+    marks[np.append(heads, verbs)] = 1
+    so_far = np.cumsum(marks)
+    for name, shift in (("first", 1), ("last", 0)):
+        questions, scores, _ = analysis.answers[name]
+        edges, own_heads = questions.slots[:2] - shift
+        scores[so_far[edges] != so_far[own_heads]] -= _OVER_MAIN_CLAUSE
+        analysis.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
+    # A head that has lost the main verb to another is the likelier to be an object.
+    found, subjects = analysis.candidates, np.full_like(marks, NOWHERE)
+    subjects[verbs[verbs != NOWHERE]] = heads[verbs != NOWHERE]
+    winners = subjects[found.verbs]
+    lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
+    left = np.ones(len(subjects), np.float32)
+    left[found.heads[lost]] -= found.chances[lost]
+    raised = np.minimum(found.chances / left[found.heads].clip(_HEAD), 1)
+    found.chances[found.labels == OBJECT] = raised[found.labels == OBJECT]
 
 
 CLAUSE_DECISIONS = (

@@ -1,24 +1,38 @@
 """One sentence's analysis, read for a span's rivals and for the weights behind it."""
 
 from collections.abc import Iterator
-from itertools import repeat
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.spans import VERB, Span
+from workbench.corpus.spans import (
+    CLAUSE_LABELS,
+    MAIN_CLAUSE,
+    VERB,
+    LabelledSpan,
+    Span,
+    main_subject,
+)
 from workbench.models.linear.names import WeightName
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans.analysis import Analysis
+from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
 from workbench.models.pipeline.spans.columns import NOWHERE, ROLES
-from workbench.models.pipeline.spans.decisions import NONE
+from workbench.models.pipeline.spans.decisions import NONE, SpanScores
 from workbench.models.pipeline.spans.naming import Names, output
 from workbench.models.pipeline.spans.net import ClauseNet
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
 _HEADS_A_MARK = 12  # words from a marked edge that are tried as the head
+_ASPECTS = {
+    "first": Aspect.START,
+    "last": Aspect.END,
+    **dict.fromkeys(("role", "head"), Aspect.HEAD),
+    **dict.fromkeys(("link", "relink"), Aspect.LINK),
+}
+"""What the weights of each decision judge."""
 
 
 class Placement(NamedTuple):
@@ -31,26 +45,31 @@ class Placement(NamedTuple):
     option: int  # of the main clause, for a main subject
 
 
-class Explainer:
-    """For one label's spans, or the `main` subject. What fits `marks` is sure to be an option."""
+class SpanExplainer:
+    """For a label's spans around the main subject of `parse` or, without one, for that subject.
+
+    What fits `marks` is sure to be an option.
+    """
 
     def __init__(
-        self, net: ClauseNet, proposal: Parse, label: str, main: bool, marks: Marks = NO_MARKS
+        self, net: ClauseNet, proposal: Parse, label: str, marks: Marks, parse: Parse | None = None
     ) -> None:
-        self._net, self._label, self._main = net, label, main
+        self._net, self._label, self._main = net, label, parse is None
         self._role = ROLES.index(label) if label in ROLES[1:] else 1
         table = net.encoder.table([proposal])
         self._offset = int(table.firsts[0])
         net.attach(table)
         if label in net.own:
-            net.analyse(Analysis.of(table))
-        analysis = Analysis.of(table)
+            net.analyse(SpanScores.of(table))
+        analysis = SpanScores.of(table)
         if label != VERB and marks.places_subject and not marks.no_subject:
             self._follow_up(analysis, marks, len(proposal.words))
         self._layers = net.own[label].layers if label in net.own else net.clauses
         self._analysis = net.analyse(analysis, label if label in net.own else None)
+        if parse is not None and label not in net.own:
+            bind_to_main_subjects(self._analysis, [parse])
 
-    def _follow_up(self, analysis: Analysis, marks: Marks, words: int) -> None:
+    def _follow_up(self, analysis: SpanScores, marks: Marks, words: int) -> None:
         start, end, head = marks.start, marks.end, marks.head
         low = max(0, (end or 0) - _HEADS_A_MARK if start is None else start)
         high = min(end or low + _HEADS_A_MARK, words)
@@ -60,10 +79,70 @@ class Explainer:
         first, last = words if start is None else low, -1 if end is None else high - 1
         analysis.marked = self._offset + first, self._offset + last
 
-    def verb_chance(self, word: int) -> float:
+    def main_subjects(self, marks: Marks) -> list[SubjectChoice]:
+        """Each main subject that fits the marks, the likeliest first."""
+        placements = [] if marks.no_subject else _distinct(self._placements_fitting(marks))
+        choices = [
+            SubjectChoice(main_subject(own.span, own.head), own.probability, own.gamma)
+            for own in placements
+        ]
+        if marks.no_subject or not marks.places_subject:
+            choices.append(SubjectChoice((), *self._no_subject()))
+        return sorted(choices, key=lambda choice: -choice.confidence)
+
+    def rivals(self, parse: Parse, span: LabelledSpan) -> list[tuple[LabelledSpan | None, float]]:
+        """The span and its rivals, the likeliest first. Their probabilities add up to 1 at most."""
+        options: list[tuple[LabelledSpan | None, float]]
+        if span.label == VERB:
+            probability = self._verb_probability(_verb_of(span))
+            options = [(span, probability), (None, 1 - probability)]
+        else:
+            placements = [own for own in self._placements_fitting() if _is_rival(own, parse, span)]
+            # Heads are judged one by one, so the others may have to share what the best leaves.
+            of_heads = self._analysis.candidates.chances
+            heads = {own.head: float(of_heads[own.candidate]) for own in placements}
+            best = max(heads, key=heads.__getitem__, default=-1)
+            left = 1 - heads.pop(best, 0.0)
+            claimed = sum(heads.values())
+            scale = left / claimed if claimed > left else 1.0
+            options = [(None, max(left - claimed, 0))]
+            for own in _distinct(placements):
+                rival = span._replace(span=own.span, head=own.head if self._is_headed else None)
+                options.append((rival, own.probability * (1 if own.head == best else scale)))
+        return sorted(options, key=lambda option: -option[1])
+
+    def completed(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
+        """The span with its likeliest head, in the nearest clause that lacks its label."""
+        if not self._is_headed:
+            return span
+        if span.label == VERB:
+            head = verb = max(range(*span.span), key=self._verb_probability)
+        else:
+            best = self._placements_fitting(Marks(*span.span))[0]
+            head, verb = best.head, best.head if best.verb is None else best.verb
+        if span.label not in CLAUSE_LABELS:
+            return span._replace(head=head)
+        parts = [own for own in parse.spans if own.clause is not None]
+        # A span that this one overlaps is taken to be on its way out.
+        taken = {
+            s.clause for s in parts if s.label == span.label and not _overlap(s.span, span.span)
+        }
+        free = [own for own in parts if own.clause not in taken and own.span != span.span]
+        verbs = [own for own in free if own.label == VERB and not _overlap(own.span, span.span)]
+        if nearest := min(verbs or free, key=lambda own: abs(_verb_of(own) - verb), default=None):
+            return span._replace(head=head, clause=nearest.clause)
+        used = {own.clause for own in parts}
+        clause = next(number for number in count(MAIN_CLAUSE) if number not in used)
+        return span._replace(head=head, clause=clause)
+
+    @property
+    def _is_headed(self) -> bool:
+        return self._label not in self._net.own or self._net.own[self._label].headed
+
+    def _verb_probability(self, word: int) -> float:
         return float(self._analysis.answers["verb"].chances[word, 1])
 
-    def placements(self, marks: Marks = NO_MARKS) -> list[Placement]:
+    def _placements_fitting(self, marks: Marks = NO_MARKS) -> list[Placement]:
         """Those that fit the marks, the likeliest first."""
         found, placements = self._analysis.candidates, list[Placement]()
         for candidate in np.flatnonzero(found.labels == self._role).tolist():
@@ -71,34 +150,30 @@ class Explainer:
                 placements += self._placements(candidate, marks)
         return sorted(placements, key=lambda placement: -placement.probability)
 
-    def head_chance(self, placement: Placement) -> float:
-        """The chance that its head has such a span, whatever the edges."""
-        if self._main:
-            return float(self._analysis.answers["main"].chances[placement.option, 0])
-        return float(self._analysis.candidates.chances[placement.candidate])
-
-    def no_subject(self) -> tuple[float, float]:
+    def _no_subject(self) -> tuple[float, float]:
         """The chance that the main clause has no subject, and that parse's Γ."""
         questions, scores, chances = self._analysis.answers["main"]
         alone = questions.slots[0] == NOWHERE
         return float(chances[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
 
-    def parts(self, placement: Placement | None, names: Names) -> list[Part]:
-        """The parts of its `gamma`. `None` is a main clause without a subject."""
-        if placement is None:
+    def parts(self, marks: Marks, names: Names) -> list[Part]:
+        """The parts of the score of the likeliest placement that fits the marks."""
+        if self._label == VERB:
+            return self._verb_parts((marks.start or 0) if marks.head is None else marks.head, names)
+        if marks.no_subject:
             questions, scores, _ = self._analysis.answers["main"]
             best = int(np.argmax(np.where(questions.slots[0] == NOWHERE, scores[:, 0], -np.inf)))
             parts = self._main_parts(names, best)
             return _completed(
-                parts, self._term("main", "the others without a subject"), self.no_subject()[1]
+                parts, self._term("main", "the others without a subject"), self._no_subject()[1]
             )
-        parts = []
+        parts, placement = [], self._placements_fitting(marks)[0]
         for edge, word in zip(
             ("first", "last"), (placement.span[0], placement.span[1] - 1), strict=True
         ):
             option, log = self._edge_options(edge, placement.candidate)[word]
             name = self._term(edge, "the other places for it")
-            parts += _completed(self._weights(names, edge, option), name, log, _aspect(edge))
+            parts += _completed(self._weights(names, edge, option), name, log, _ASPECTS[edge])
         if self._main:
             return parts + self._main_parts(names, placement.option)
         if self._label in self._net.own:
@@ -106,9 +181,9 @@ class Explainer:
         option = int(self._analysis.candidates.options[placement.candidate])
         parts += self._weights(names, "role", placement.head)
         parts += self._weights(names, "link", option) + self._weights(names, "relink", option)
-        return _completed(parts, self._term("link", "other verbs"), placement.gamma)
+        return _completed(parts, self._term("link", "other verbs"), placement.gamma, Aspect.LINK)
 
-    def verb_parts(self, word: int, names: Names) -> list[Part]:
+    def _verb_parts(self, word: int, names: Names) -> list[Part]:
         prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
         tagged = Part(
             self._term("verb", "tagged as one" if prior > 0 else "not tagged as one"), prior
@@ -170,11 +245,30 @@ class Explainer:
         layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.answers == ROLES else -1]
         named = names.inputs(layer, rows[weights != 0], output(decision, self._label))
-        return list(map(Part, named, weights[weights != 0].tolist(), repeat(_aspect(decision))))
+        aspect = _ASPECTS.get(decision, Aspect.WHOLE)
+        return list(map(Part, named, weights[weights != 0].tolist(), repeat(aspect)))
 
 
-def _aspect(decision: str) -> Aspect:
-    return {"first": Aspect.START, "last": Aspect.END}.get(decision, Aspect.WHOLE)
+def _verb_of(span: LabelledSpan) -> int:
+    return span.span[0] if span.head is None else span.head
+
+
+def _is_rival(placement: Placement, parse: Parse, span: LabelledSpan) -> bool:
+    """Whether it has its head in the span or has the span's verb, and is not another's place."""
+    others = [own for own in parse.spans if own.label == span.label and own.span != span.span]
+    if placement.head != span.head and any(own.head == placement.head for own in others):
+        return False
+    verbs = [_verb_of(s) for s in parse.spans if s.label == VERB and s.clause == span.clause]
+    return placement.head in range(*span.span) or placement.verb in verbs
+
+
+def _distinct(placements: list[Placement]) -> list[Placement]:
+    """The likeliest for each span."""
+    return list({placement.span: placement for placement in reversed(placements)}.values())
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 def _completed(

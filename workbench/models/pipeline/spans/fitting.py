@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from workbench.core.steps import Progress, Steps
 from workbench.models.pipeline.spans import attachment
-from workbench.models.pipeline.spans.analysis import Analysis, Decision, each_word
 from workbench.models.pipeline.spans.columns import NOWHERE, RELATIONS
+from workbench.models.pipeline.spans.decisions import Decision, SpanScores, each_word
 from workbench.models.pipeline.spans.gold import Gold, Right
 from workbench.models.pipeline.spans.layer import Layer, Questions, Scores, add_weights, learn
 from workbench.models.pipeline.spans.net import Layers
@@ -98,9 +98,9 @@ class Trainer:
 
     def decisions(
         self, start: Layers, decisions: Sequence[Decision], gold: Gold
-    ) -> Steps[tuple[Layers, Analysis]]:
+    ) -> Steps[tuple[Layers, SpanScores]]:
         """The trained layers, and what their folds make of the sentences that they did not see."""
-        analysis, layers = Analysis(self.table, gold.labels), {}
+        analysis, layers = SpanScores(self.table, gold.labels), {}
         for decision in decisions:
             name, asked = decision.name, decision.ask(analysis)
             right = gold.right(name, asked)

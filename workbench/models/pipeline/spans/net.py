@@ -10,12 +10,18 @@ import numpy as np
 
 from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import Tagset
+from workbench.models.parse import Parse
 from workbench.models.pipeline.spans import attachment
-from workbench.models.pipeline.spans.analysis import Analysis, Decision, each_word
-from workbench.models.pipeline.spans.choosing import USUAL_BAR
 from workbench.models.pipeline.spans.columns import RELATIONS
-from workbench.models.pipeline.spans.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
+from workbench.models.pipeline.spans.decisions import (
+    CLAUSE_DECISIONS,
+    OWN_DECISIONS,
+    Decision,
+    SpanScores,
+    each_word,
+)
 from workbench.models.pipeline.spans.layer import Layer, add_weights
+from workbench.models.pipeline.spans.placing import USUAL_BAR
 from workbench.models.pipeline.spans.table import Encoder, Table
 
 Layers: TypeAlias = Mapping[str, Layer]
@@ -76,7 +82,12 @@ class ClauseNet:
             )
             table["relation"][table.rows] = relations.argmax(axis=1) + 1
 
-    def analyse(self, analysis: Analysis, label: str | None = None) -> Analysis:
+    def scores(self, proposals: Sequence[Parse]) -> SpanScores:
+        """The decisions of clauses, for the sentences of these parses by the lattice."""
+        self.attach(table := self.encoder.table(proposals))
+        return self.analyse(SpanScores.of(table))
+
+    def analyse(self, analysis: SpanScores, label: str | None = None) -> SpanScores:
         """Make the decisions of clauses or, after those, of one of the user's labels."""
         layers = self.clauses if label is None else self.own[label].layers
         decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS

@@ -9,13 +9,12 @@ from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans.analysis import Analysis
-from workbench.models.pipeline.spans.choosing import USUAL_BAR
 from workbench.models.pipeline.spans.columns import ROLES
-from workbench.models.pipeline.spans.decisions import CLAUSE_DECISIONS, OWN_DECISIONS
+from workbench.models.pipeline.spans.decisions import CLAUSE_DECISIONS, OWN_DECISIONS, SpanScores
 from workbench.models.pipeline.spans.fitting import Trainer
 from workbench.models.pipeline.spans.gold import Gold, gold_trees
 from workbench.models.pipeline.spans.net import ClauseNet, OwnLabel, blank_attachment, blank_layers
+from workbench.models.pipeline.spans.placing import USUAL_BAR
 
 _LOWEST_BAR = 0.1
 
@@ -63,7 +62,7 @@ def train_spans(
             net = replace(net, bars=(subject, object_))
         net = replace(net, clauses=layers, clause_labels=learned)
     else:
-        net.analyse(Analysis.of(table))
+        net.analyse(SpanScores.of(table))
 
     for label in dict.fromkeys([*net.own, *labels] if own_labels else ()):
         if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
@@ -86,7 +85,7 @@ def _own_label(
     )
 
 
-def _bar(held_out: Analysis, annotations: Sequence[Annotation], label: str, role: int) -> float:
+def _bar(held_out: SpanScores, annotations: Sequence[Annotation], label: str, role: int) -> float:
     """The chance at which about as many heads are marked as the user marked.
 
     A few examples give timid chances, and the usual bar would leave most spans out.

@@ -1,25 +1,24 @@
-"""The structured net as a parser."""
+"""The structured net as a parser: tags, a subject and its head, by a search of the lattice."""
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.batches import batched
-from workbench.core.steps import Steps
-from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.spans import main_subject
+from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
 from workbench.grammar.bans import NO_LOCAL_BANS
-from workbench.grammar.rules import Rules, Violation
+from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import as_probabilities
 from workbench.models.checks import Checks
-from workbench.models.model import Arrays, GivenTags, Model, Part, Signs, Weights
+from workbench.models.model import GivenTags, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.subject.batching import Batcher
 from workbench.models.pipeline.subject.decoder import (
@@ -36,12 +35,16 @@ from workbench.models.pipeline.subject.inversion import seem_inverted
 from workbench.models.pipeline.subject.lattice import SearchLimits
 from workbench.models.pipeline.subject.naming import WeightNames
 from workbench.models.pipeline.subject.net import StructuredNet
-from workbench.models.pipeline.subject.reranking import SOFTNESS, rescored, span_log_odds, winners
-from workbench.models.pipeline.subject.retagging import retagged
+from workbench.models.pipeline.subject.reranking import (
+    SOFTNESS,
+    head_shares,
+    rescored,
+    span_log_odds,
+    winners,
+)
 from workbench.models.pipeline.subject.states import RuleArrays, rule_arrays
 from workbench.models.pipeline.subject.whole_spans import describe_paths
-from workbench.models.settings import Settings, Stage
-from workbench.models.tag_sources import TagSources
+from workbench.models.settings import Settings
 
 _BATCH = 1_000
 _SAMPLE = SearchLimits(10, np.inf, np.inf)
@@ -49,71 +52,51 @@ _HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is want
 
 
 @dataclass(frozen=True, eq=False)
-class StructuredModel(Model):
+class LatticeParser:
     settings: Settings
     lexicon: Lexicon
     rules: Rules
     net: StructuredNet
 
-    @classmethod
-    def train(
-        cls,
-        sentences: Sequence[Sentence],
-        settings: Settings,
-        lexicon: Lexicon,
-        rules: Rules,
-        test: Sequence[Sentence] = (),
-    ) -> Steps[Model]:
-        from workbench.models.pipeline.subject.training import train_with_parses
+    @property
+    def tagset(self) -> Tagset:
+        return self.lexicon.tagset
 
-        start = cls(settings, lexicon, rules, StructuredNet.blank(lexicon.tagset))
-        model, _ = yield from train_with_parses(start, sentences, test)
-        return model
-
-    def fine_tune(
-        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
-    ) -> Steps[Model]:
-        from workbench.models.pipeline.subject.training import train_with_parses
-
-        start = replace(self, settings=settings)
-        model, _ = yield from train_with_parses(start, sentences, test, going_on=True)
-        return model
-
-    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
-        return replace(self, lexicon=lexicon, rules=rules, net=retagged(self.net, tags))
-
-    def parse_all(
+    def parse(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
         parses: list[Parse] = []
         for done in range(0, len(sentences), _BATCH):
-            some = sentences[done : done + _BATCH]
-            given = [dict(enumerate(own)) for own in tags[done : done + _BATCH]] if tags else ()
-            batch = self._batcher.batch(some, given)
-            parses += self.parses_of(some, batch, self._shortlists(batch, QUICK))
+            some = slice(done, done + _BATCH)
+            parses += self.proposals(sentences[some], tags[some] if tags else None)[0]
         return parses
 
-    def alternatives(
-        self, words: Sequence[str], marks: Marks = NO_MARKS, count: int = 9
-    ) -> list[Parse]:
+    def proposals(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None
+    ) -> tuple[list[Parse], list[float]]:
+        """One batch's parses, and the probability of each one's head if its subject is right."""
+        batch = self._batcher.batch(sentences, [dict(enumerate(own)) for own in tags or ()])
+        found = self._shortlists(batch, QUICK)
+        return self.parses_of(sentences, batch, found), head_shares(found).tolist()
+
+    def ranked(self, words: Sequence[str], marks: Marks, count: int) -> list[Parse]:
+        """The winner of the quick search, as in `parse`, and then the rivals of an exact one."""
         batch = self._batcher.batch([words], [marks.tags])
         batch.fixed[0] = _placement(marks)
         limits = SearchLimits(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
-        found = self._shortlists(batch, limits)
-        paths_by_span: dict[tuple[int, ...], list[int]] = {}
-        for path in np.argsort(-found.gammas, kind="stable").tolist():
-            paths_by_span.setdefault(tuple(found.placements[path, :2].tolist()), []).append(path)
-        best = [paths[0] for paths in paths_by_span.values()]
-        parses = [self.parses_of([words], batch, found, np.array([p]))[0] for p in best[:count]]
-        if not parses:
+        if not len((exact := self._shortlists(batch, limits)).gammas):
             return []
-        # Confidence is calibrated on the quick search, which meets fewer rivals.
-        (quick,) = self.parses_of([words], batch, self._shortlists(batch, QUICK))
-        first = (quick if quick.subject == parses[0].subject else parses[0]).confidence
-        odds = np.exp(SOFTNESS * (found.gammas - found.gammas[best[0]]))
+        (winner,) = parses = self.parses_of([words], batch, self._shortlists(batch, QUICK))
+        paths_by_span: dict[tuple[int, ...], list[int]] = {}
+        for path in np.argsort(-exact.gammas, kind="stable").tolist():
+            paths_by_span.setdefault(tuple(exact.placements[path, :2].tolist()), []).append(path)
+        paths_by_span.pop(winner.subject or (-1, -1), None)
+        for paths in list(paths_by_span.values())[: count - 1]:
+            parses += self.parses_of([words], batch, exact, np.array(paths[:1]))
+        odds = np.exp(SOFTNESS * (exact.gammas - exact.gammas.max()))
         shares = [odds[paths].sum() for paths in paths_by_span.values()]
-        for parse, chance in zip(parses, as_probabilities(first, shares[1:]), strict=False):
-            parse.confidence = chance
+        for parse, share in zip(parses, as_probabilities(winner.confidence, shares), strict=False):
+            parse.confidence = share
         return parses
 
     def parts(self, parse: Parse) -> list[Part]:
@@ -121,7 +104,8 @@ class StructuredModel(Model):
         batch = self._batcher.batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
-        weights, grammars = self.net.path_weights, self._grammars[1:] * 2
+        without_rules = self._grammars[1]
+        weights, grammars = self.net.path_weights, (without_rules, without_rules)
         paths, _ = search(weights, grammars, batch, 0, best := SearchLimits(1, 0.0, np.inf))
         unguessed, bounds = self._batcher.matrix([parse.words], given)
         describe_sentences(unguessed, bounds, landmarks := grammars[0].landmarks)
@@ -131,9 +115,6 @@ class StructuredModel(Model):
             found = shortlist(weights, grammars, batch, best)
             parts += self._names.of_whole(describe_paths(batch.matrix, bounds, found, landmarks))
         return [part for part in parts if part.value]
-
-    def violations(self, parse: Parse) -> list[Violation]:
-        return self.rules.violations(self.tagset, parse.words, parse.tags, parse.spans)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
         """The counts behind correct-d, over the correct span and those of the best few paths.
@@ -156,22 +137,6 @@ class StructuredModel(Model):
                 strings += count
         return Signs(right_sign, strings - len(marked), strings)
 
-    def weights(self, stage: Stage = Stage.SUBJECT) -> Weights:
-        """The named weights. One layer finds both subject and head, so the stages share them."""
-        return self._weights
-
-    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
-        return replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon)
-
-    def to_arrays(self) -> Arrays:
-        return self.net.to_arrays()
-
-    @classmethod
-    def from_arrays(
-        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
-    ) -> Self:
-        return cls(settings, lexicon, rules, StructuredNet.from_arrays(lexicon.tagset, arrays))
-
     def _shortlists(self, batch: Batch, limits: SearchLimits) -> Shortlists:
         found = shortlist(self.net.path_weights, self._grammars, batch, limits)
         return rescored(self.net.layers.get("span"), batch, found, self._grammars[0].landmarks)
@@ -193,7 +158,7 @@ class StructuredModel(Model):
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
         columns += seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
-        parses, check = [], self._checks.apply
+        parses, check = [], self.checks.apply
         for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
         ):
@@ -220,7 +185,7 @@ class StructuredModel(Model):
         return np.array([["", *map(self.tagset.coarse.get, fine)], ["", *fine]], dtype=object)
 
     @functools.cached_property
-    def _checks(self) -> Checks:
+    def checks(self) -> Checks:
         return Checks(self.lexicon)
 
     @functools.cached_property
@@ -228,7 +193,7 @@ class StructuredModel(Model):
         return WeightNames(self.net, self.tagset)
 
     @functools.cached_property
-    def _weights(self) -> Weights:
+    def weights(self) -> Weights:
         return self._names.weights()
 
 

@@ -53,6 +53,15 @@ def span_log_odds(found: Shortlists, chosen: NDArray[np.intp]) -> NDArray[np.flo
     return odds
 
 
+def head_shares(found: Shortlists) -> NDArray[np.float64]:
+    """Each winning path's share of the odds of its span, whose other paths have other heads."""
+    best = np.repeat(winners(found), np.diff(found.bounds))
+    alike = (found.placements[:, :2] == found.placements[best, :2]).all(axis=1)
+    odds = alike * np.exp(SOFTNESS * (found.gammas - found.gammas[best]))
+    shares: NDArray[np.float64] = 1 / np.add.reduceat(odds, found.bounds[:-1])
+    return shares
+
+
 def joined(parts: list[Shortlists]) -> Shortlists:
     """The shortlists of successive runs of one batch's sentences, as one."""
     sizes = np.concatenate([np.diff(part.bounds) for part in parts])

@@ -29,7 +29,7 @@ from workbench.models.pipeline.subject.feature_matrix import COSTS, TAGS, descri
 from workbench.models.pipeline.subject.layers import Layer
 from workbench.models.pipeline.subject.learning import learn_paths
 from workbench.models.pipeline.subject.links import locate
-from workbench.models.pipeline.subject.model import StructuredModel
+from workbench.models.pipeline.subject.model import LatticeParser
 from workbench.models.pipeline.subject.schedules import FROM_NOTHING, PathLearner
 from workbench.models.pipeline.subject.states import rule_arrays, tuple_shapes
 from workbench.models.pipeline.subject.training_set import FOLDS, TrainingSet, prepare
@@ -46,11 +46,11 @@ _SENTENCES_PER_OCCURRENCE = 500  # A smaller corpus cannot ask for so many.
 
 
 def train_with_parses(
-    start: StructuredModel,
+    start: LatticeParser,
     sentences: Sequence[Sentence],
     test: Sequence[Sentence] = (),
     going_on: bool = False,
-) -> Steps[tuple[StructuredModel, Callable[[], list[Parse]]]]:
+) -> Steps[tuple[LatticeParser, Callable[[], list[Parse]]]]:
     """The trained model, and a function for each annotated sentence's held-out parse, in order."""
     began, augmentation = time.perf_counter(), 0 if going_on else _AUGMENTATION
     training_set = yield from prepare(
@@ -62,7 +62,7 @@ def train_with_parses(
 class _Trainer:
     def __init__(
         self,
-        start: StructuredModel,
+        start: LatticeParser,
         training_set: TrainingSet,
         test: Sequence[Sentence],
         began: float,
@@ -79,7 +79,7 @@ class _Trainer:
         self._free = rule_arrays(start.tagset, Rules())
         self._in_scope = training_set.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
-    def run(self) -> Steps[tuple[StructuredModel, Callable[[], list[Parse]]]]:
+    def run(self) -> Steps[tuple[LatticeParser, Callable[[], list[Parse]]]]:
         training_set, matrix = self._training_set, self._training_set.matrix
         scores = yield from self._learn_tags(matrix)
         inputs = yield from self._inputs("role", matrix, decoder.word_rows(matrix))

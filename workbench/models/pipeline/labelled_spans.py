@@ -1,0 +1,120 @@
+"""The stages that find the spans of every clause, and then those of the user's own labels.
+
+Both read the span net, which is trained and stored with the first stage because that asks it too.
+"""
+
+import functools
+import itertools
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Steps
+from workbench.corpus.marks import Marks
+from workbench.corpus.spans import LabelledSpan, in_order
+from workbench.models.checks import ClauseAgreement, distrust_foreign_spans
+from workbench.models.model import Alternative, Arrays, Level, Part, Weights
+from workbench.models.parse import Parse
+from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.spans.choosing import SpanChooser
+from workbench.models.pipeline.spans.net import ClauseNet
+
+
+@dataclass(frozen=True, eq=False)
+class _SpanStage(PipelineStage):
+    needs = (Level.MAIN_SUBJECT,)
+
+    @classmethod
+    def trained(
+        cls, earlier: Pipeline, start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        yield from ()
+        return cls.from_arrays(earlier, {})
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
+        stage = cls(earlier)
+        return stage if earlier.first.span_net and stage.labels else None
+
+    def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
+        marks = Marks(*span.span) if span.head is None else Marks(head=span.head)
+        rivals = self.earlier.first.explainer(parse, span.label, marks).rivals(parse, span)
+        banned = self._forbidden(span.label, parse)
+        allowed = (
+            Alternative(parse.exchanging(span, rival), rival, probability)
+            for rival, probability in rivals
+            if banned is None or not (rival and banned[rival.span])
+        )
+        return list(itertools.islice(allowed, count))
+
+    def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
+        first, marks = self.earlier.first, Marks(*span.span, span.head)
+        return first.explainer(parse, span.label, marks).parts(marks, first.span_names)
+
+    def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
+        explainer = self.earlier.first.explainer(parse, span.label, Marks(*span.span))
+        return explainer.completed(parse, span)
+
+    def weights(self, label: str) -> Weights:
+        return self.earlier.first.span_names.weights(label)
+
+    @property
+    def _net(self) -> ClauseNet:
+        assert self.earlier.first.span_net is not None
+        return self.earlier.first.span_net
+
+    @functools.cached_property
+    def _chooser(self) -> SpanChooser:
+        ruled = list(filter(self.earlier.rules.binds, self.labels))
+        return SpanChooser(self._net, ruled, self._forbidden)
+
+    def _forbidden(self, label: str, parse: Parse) -> NDArray[np.bool_] | None:
+        rules, tagset = self.earlier.rules, self.earlier.tagset
+        return rules.forbidden_spans(tagset, label, parse.words, parse.tags)
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseStage(_SpanStage):
+    gives = Level.CLAUSES
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._net.clause_labels
+
+    def run(self, batch: ParseBatch) -> None:
+        labels, check_agreement = frozenset(self.labels), self._agreement.apply
+        for parses, scores in self.earlier.first.scored(batch):
+            chosen = self._chooser.of_clauses(scores, parses)
+            for parse, spans, confidences in zip(parses, *chosen, strict=True):
+                parse.spans, parse.span_confidences, parse.labels = spans, confidences, labels
+                if parse.foreign:
+                    distrust_foreign_spans(parse, spans)
+                else:
+                    check_agreement(parse)
+
+    @functools.cached_property
+    def _agreement(self) -> ClauseAgreement:
+        return ClauseAgreement(self.earlier.lexicon)
+
+
+@dataclass(frozen=True, eq=False)
+class OwnLabelStage(_SpanStage):
+    gives = Level.LABELS
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self._net.own)
+
+    def run(self, batch: ParseBatch) -> None:
+        for parses, scores in self.earlier.first.scored(batch):
+            chosen = self._chooser.of_own_labels(scores.table, parses)
+            for parse, spans, confidences in zip(parses, *chosen, strict=True):
+                earlier = parse.span_confidences or (parse.confidence,) * len(parse.spans)
+                by_span = dict(zip(parse.spans + spans, earlier + confidences, strict=True))
+                parse.spans = in_order(by_span)
+                parse.span_confidences = tuple(map(by_span.__getitem__, parse.spans))
+                parse.labels = parse.labels.union(self.labels)
+                if parse.foreign:
+                    distrust_foreign_spans(parse, spans)

@@ -1,0 +1,199 @@
+"""The first stage, which decides the tags, the main subject and its head for every caller.
+
+The lattice proposes them. It expects English word order, so the span net decides the subject of a
+question, of an inverted sentence and of any sentence of another language. The span net also gives
+a second opinion where the lattice is unsure.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from workbench.core.steps import Steps
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Kind
+from workbench.corpus.spans import SUBJECT
+from workbench.grammar.rules import Limits, Violation
+from workbench.models.model import Arrays, Level, Part
+from workbench.models.parse import Parse
+from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.spans import storage
+from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
+from workbench.models.pipeline.spans.decisions import SpanScores
+from workbench.models.pipeline.spans.explaining import SpanExplainer
+from workbench.models.pipeline.spans.naming import Names
+from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.subject.model import LatticeParser
+from workbench.models.pipeline.subject.net import StructuredNet
+from workbench.models.settings import SpanChoice
+from workbench.models.tag_sources import TagSources
+
+SECOND_OPINION_BELOW = 0.8
+"""The span net is asked where the lattice's subject and head together are less likely than this."""
+
+
+class ScoredParses(NamedTuple):
+    parses: Sequence[Parse]
+    scores: SpanScores  # of their clauses
+
+
+@dataclass(frozen=True, eq=False)
+class MainSubjectStage(PipelineStage):
+    needs, gives = (), Level.MAIN_SUBJECT
+
+    net: StructuredNet
+    span_net: ClauseNet | None = None  # An English model of main subjects alone has none.
+
+    @classmethod
+    def trained(cls, earlier: Pipeline, start: Self | None, training: StageTraining) -> Steps[Self]:
+        from workbench.models.pipeline.spans.training import has_subjects_or_tags, train_spans
+        from workbench.models.pipeline.subject.training import train_with_parses
+
+        settings, sentences, fine_tuning = earlier.settings, training.sentences, start is not None
+        stage = replace(start or cls(earlier, StructuredNet.blank(earlier.tagset)), earlier=earlier)
+        if not fine_tuning or has_subjects_or_tags(sentences):
+            lattice, training.held_out = yield from train_with_parses(
+                stage.lattice, sentences, training.test, fine_tuning
+            )
+            stage = replace(stage, net=lattice.net)
+        else:
+            training.held_out = functools.partial(stage.lattice.parse, [s.words for s in sentences])
+        every_label = settings.spans is SpanChoice.ALL
+        if earlier.lexicon.language.is_english and not every_label:
+            return stage
+        span_net = stage.span_net or ClauseNet.blank(earlier.tagset)
+        span_net = yield from train_spans(
+            span_net, sentences, training.held_out(), every_label, settings.seed
+        )
+        return replace(stage, span_net=span_net)
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self:
+        span_net = storage.from_arrays(earlier.tagset, arrays) if storage.NAMES in arrays else None
+        return cls(earlier, StructuredNet.from_arrays(earlier.tagset, arrays), span_net)
+
+    def to_arrays(self) -> Arrays:
+        span_arrays = storage.to_arrays(self.span_net) if self.span_net else {}
+        return {**self.net.to_arrays(), **span_arrays}
+
+    def retagged(self, tags: TagSources) -> Self:
+        from workbench.models.pipeline.subject.retagging import retagged
+
+        span_net = self.span_net
+        span_net = span_net and replace(span_net, encoder=span_net.encoder.retagged(tags.sources))
+        return replace(self, net=retagged(self.net, tags), span_net=span_net)
+
+    def run(self, batch: ParseBatch) -> None:
+        parses, head_shares = self.lattice.proposals(batch.sentences, batch.tags)
+        batch.parses = parses
+        if self.span_net is None:
+            return
+        asked = []
+        for place, (parse, head_share) in enumerate(zip(parses, head_shares, strict=True)):
+            is_unsure = parse.confidence * head_share < SECOND_OPINION_BELOW and not parse.foreign
+            if is_unsure or not self._is_english or parse.kind in _OTHER_ORDERS:
+                asked.append(place)
+            else:
+                batch.unscored.append(parse)
+        if asked:
+            scores = self.span_net.scores([parses[place] for place in asked])
+            for place, choice in zip(asked, likeliest_subjects(scores), strict=True):
+                parses[place] = self._decided(parses[place], choice)
+            batch.scored.append(ScoredParses([parses[place] for place in asked], scores))
+
+    def scored(self, batch: ParseBatch) -> list[ScoredParses]:
+        """All the batch's parses in groups, with the span net's scores, for the later stages."""
+        if batch.unscored and self.span_net:
+            batch.scored.append(ScoredParses(batch.unscored, self.span_net.scores(batch.unscored)))
+            batch.unscored = []
+        return batch.scored
+
+    def ranked(self, parse: Parse, marks: Marks, count: int) -> list[Parse]:
+        """The placements of the subject that fit the marks, by the net that decided the parse."""
+        if parse.proposal is None:
+            return self.lattice.ranked(parse.words, marks, count)
+        rivals, again = itertools.tee(self._ranked_by_span_net(parse.proposal, marks))
+        allowed = (rival for rival in rivals if not rival.rules_relaxed)
+        return list(itertools.islice(allowed, count)) or list(itertools.islice(again, count))
+
+    def parts_of_gamma(self, parse: Parse) -> list[Part]:
+        if parse.proposal is None:
+            return self.lattice.parts(parse)
+        marks = Marks.of(parse.subject, parse.head)
+        return self.explainer(parse, SUBJECT, marks, main=True).parts(marks, self.span_names)
+
+    def violations(self, parse: Parse) -> list[Violation]:
+        rules, tagset = self.earlier.rules, self.earlier.tagset
+        broken = rules.violations(tagset, parse.words, parse.tags, parse.spans)
+        if parse.kind is Kind.QUESTION and self.span_net:
+            return [v for v in broken if isinstance(v.rule, Limits) or v.rule.binds_questions]
+        return broken
+
+    def explainer(
+        self, parse: Parse, label: str, marks: Marks, main: bool = False
+    ) -> SpanExplainer:
+        """The span net's view of the parse: of its `main` subject, or of the spans around that."""
+        assert self.span_net is not None
+        if (proposal := parse.proposal) is None:
+            # Given tags change the lattice's confidence, so they are given only if they must be.
+            (proposal,) = self.lattice.parse([parse.words])
+            if proposal.fine_tags != parse.fine_tags:
+                (proposal,) = self.lattice.parse([parse.words], [parse.fine_tags])
+        return SpanExplainer(self.span_net, proposal, label, marks, None if main else parse)
+
+    @functools.cached_property
+    def lattice(self) -> LatticeParser:
+        earlier = self.earlier
+        return LatticeParser(earlier.settings, earlier.lexicon, earlier.rules, self.net)
+
+    @functools.cached_property
+    def span_names(self) -> Names:
+        assert self.span_net is not None
+        return Names(self.span_net)
+
+    @functools.cached_property
+    def _is_english(self) -> bool:
+        return self.earlier.lexicon.language.is_english
+
+    def _decided(self, proposal: Parse, choice: SubjectChoice) -> Parse:
+        """The parse that stands, given the lattice's and the span net's choice of subject."""
+        is_own_order = self._is_english and proposal.kind not in _OTHER_ORDERS
+        if choice.spans == proposal.spans:
+            return proposal if is_own_order else self._revised(proposal, choice)
+        revised = self._revised(proposal, choice)
+        if not self._breaks_rules(revised):
+            revised.rules_relaxed = False
+            return revised
+        if not is_own_order:
+            for rival in self._ranked_by_span_net(proposal, NO_MARKS):
+                if not rival.rules_relaxed:
+                    return rival
+        return revised if proposal.rules_relaxed and not is_own_order else proposal
+
+    def _ranked_by_span_net(self, proposal: Parse, marks: Marks) -> Iterator[Parse]:
+        assert self.span_net is not None
+        for choice in SpanExplainer(self.span_net, proposal, SUBJECT, marks).main_subjects(marks):
+            rival = self._revised(proposal, choice)
+            rival.rules_relaxed = self._breaks_rules(rival)
+            yield rival
+
+    def _revised(self, proposal: Parse, choice: SubjectChoice) -> Parse:
+        """The proposal's words and tags, with the span net's subject."""
+        kind = proposal.kind
+        if kind is not Kind.QUESTION and not choice.spans:
+            kind = Kind.NO_SUBJECT
+        elif kind is Kind.NO_SUBJECT or (kind is Kind.INVERTED and not self._is_english):
+            kind = Kind.DECLARATIVE
+        analysis = kind, proposal.tags, proposal.fine_tags, choice.spans
+        scores = choice.gamma, choice.confidence
+        parse = Parse(*analysis, proposal.words, *scores, proposal.rules_relaxed, proposal=proposal)
+        self.lattice.checks.apply(parse)
+        return parse
+
+    def _breaks_rules(self, parse: Parse) -> bool:
+        return bool(self.earlier.rules.enabled and self.violations(parse))
+
+
+_OTHER_ORDERS = (Kind.QUESTION, Kind.INVERTED)

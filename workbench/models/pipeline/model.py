@@ -1,0 +1,230 @@
+"""The default parser: a sequence of stages, each of which adds to the parses of those before it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Self, cast
+
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import Steps
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import LabelledSpan, Span
+from workbench.grammar.rules import Rules, Violation
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.model import (
+    Alternative,
+    Arrays,
+    GivenTags,
+    Level,
+    Model,
+    Part,
+    Signs,
+    Weights,
+)
+from workbench.models.parse import Parse
+from workbench.models.settings import Settings, Stage
+from workbench.models.tag_sources import TagSources
+
+if TYPE_CHECKING:
+    from workbench.models.pipeline.main_subject import MainSubjectStage, ScoredParses
+
+_BATCH = 1_000
+
+
+@dataclass
+class ParseBatch:
+    """The sentences that pass through the stages together, and what is known of them so far."""
+
+    sentences: Sequence[Sequence[str]]
+    tags: GivenTags | None
+    parses: list[Parse] = field(default_factory=list)
+    # The span net scores each sentence once, for whichever stage asks first.
+    scored: list["ScoredParses"] = field(default_factory=list)
+    unscored: list[Parse] = field(default_factory=list)
+
+
+@dataclass
+class StageTraining:
+    """What the stages learn from."""
+
+    sentences: Sequence[Sentence]
+    test: Sequence[Sentence]  # only ever scored, for the curves
+    # The first stage sets this. It gives each sentence's parse by weights that never saw it.
+    held_out: Callable[[], list[Parse]] = list
+
+
+@dataclass(frozen=True, eq=False)
+class PipelineStage(ABC):
+    """One step of a pipeline. It never changes an answer of an earlier stage."""
+
+    needs: ClassVar[tuple[Level, ...]]
+    gives: ClassVar[Level]
+
+    earlier: "Pipeline"  # the stages before it, with the settings, lexicon and rules
+
+    @classmethod
+    @abstractmethod
+    def trained(
+        cls, earlier: "Pipeline", start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        """Fine-tuned from `start`, or else trained from nothing. `None` if nothing teaches it."""
+
+    @classmethod
+    @abstractmethod
+    def from_arrays(cls, earlier: "Pipeline", arrays: Arrays) -> Self | None:
+        """The stage in a model file, or `None` if the file lacks it."""
+
+    def to_arrays(self) -> Arrays:
+        return {}
+
+    def retagged(self, tags: TagSources) -> Self:
+        return self
+
+    @abstractmethod
+    def run(self, batch: ParseBatch) -> None:
+        """Add what it gives to the batch's parses."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The labels whose spans it finds. It answers the methods below for those spans."""
+        return ()
+
+    def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
+        raise NotImplementedError
+
+    def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
+        raise NotImplementedError
+
+    def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
+        raise NotImplementedError
+
+    def weights(self, label: str) -> Weights:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline(Model):
+    """It holds the stages that it was trained for, so an older file is a shorter pipeline."""
+
+    settings: Settings
+    lexicon: Lexicon
+    rules: Rules
+    stages: tuple[PipelineStage, ...] = ()
+
+    @property
+    def first(self) -> "MainSubjectStage":
+        return cast("MainSubjectStage", self.stages[0])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(label for stage in self.stages for label in stage.labels)
+
+    def parse(
+        self,
+        sentences: Sequence[Sequence[str]],
+        tags: GivenTags | None = None,
+        *,
+        until: Level = Level.MAIN_SUBJECT,
+    ) -> list[Parse]:
+        parses = []
+        for done in range(0, len(sentences), _BATCH):
+            some = slice(done, done + _BATCH)
+            batch = ParseBatch(sentences[some], tags[some] if tags else None)
+            for stage in self.stages:
+                if stage.gives <= until:
+                    stage.run(batch)
+            parses += batch.parses
+        return parses
+
+    def alternatives(
+        self,
+        parse: Parse,
+        span: LabelledSpan | None = None,
+        marks: Marks = NO_MARKS,
+        count: int = 9,
+    ) -> list[Alternative]:
+        if span is None or span.is_main_subject:
+            rivals = self.first.ranked(parse, marks, count)
+            return [Alternative.of(rival.with_other_spans_of(parse)) for rival in rivals]
+        finder = self._finder_of(span.label)
+        return finder.alternatives(parse, span, count) if finder else []
+
+    def parts(self, parse: Parse, span: LabelledSpan | None = None) -> list[Part]:
+        if span is None:
+            return self.first.parts_of_gamma(parse)
+        finder = self._finder_of(span.label)
+        return finder.parts(parse, span) if finder else []
+
+    def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
+        finder, bare = self._finder_of(label), LabelledSpan(label, span)
+        return finder.complete_span(parse, bare) if finder else bare
+
+    def weights(self, stage: Stage = Stage.SUBJECT, label: str = "") -> Weights:
+        if not label:  # One layer finds both subject and head, so `stage` makes no difference.
+            return self.first.lattice.weights
+        if finder := self._finder_of(label):
+            return finder.weights(label)
+        raise WorkbenchError(f"the model has not learned the label “{label}”")
+
+    def violations(self, parse: Parse) -> list[Violation]:
+        return self.first.violations(parse)
+
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
+        return self.first.lattice.signs(sentences, given_tags)
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sequence[Sentence],
+        settings: Settings,
+        lexicon: Lexicon,
+        rules: Rules,
+        test: Sequence[Sentence] = (),
+    ) -> Steps[Self]:
+        return cls(settings, lexicon, rules).fine_tune(sentences, settings, test)
+
+    def fine_tune(
+        self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
+    ) -> Steps[Self]:
+        training = StageTraining([sentence for sentence in sentences if sentence.annotation], test)
+        starts = {stage.gives: stage for stage in self.stages}
+        pipeline = replace(self, settings=settings, stages=())
+        for level in Level:
+            if pipeline._can_take(kind := level.stage_class):
+                stage = yield from kind.trained(pipeline, starts.get(level), training)
+                pipeline = pipeline._followed_by([stage] if stage else [])
+        return pipeline
+
+    def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
+        empty = replace(self, lexicon=lexicon, rules=rules, stages=())
+        return empty._followed_by(stage.retagged(tags) for stage in self.stages)
+
+    def using(self, rules: Rules | None = None, lexicon: Lexicon | None = None) -> Self:
+        empty = replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon, stages=())
+        return empty._followed_by(self.stages)
+
+    def to_arrays(self) -> Arrays:
+        return {name: array for stage in self.stages for name, array in stage.to_arrays().items()}
+
+    @classmethod
+    def from_arrays(
+        cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
+    ) -> Self:
+        pipeline = cls(settings, lexicon, rules)
+        for kind in (level.stage_class for level in Level):
+            if pipeline._can_take(kind) and (stage := kind.from_arrays(pipeline, arrays)):
+                pipeline = pipeline._followed_by([stage])
+        return pipeline
+
+    def _can_take(self, kind: type[PipelineStage]) -> bool:
+        return {stage.gives for stage in self.stages}.issuperset(kind.needs)
+
+    def _followed_by(self, stages: Iterable[PipelineStage]) -> Self:
+        pipeline = self
+        for stage in stages:
+            pipeline = replace(self, stages=(*pipeline.stages, replace(stage, earlier=pipeline)))
+        return pipeline
+
+    def _finder_of(self, label: str) -> PipelineStage | None:
+        return next((stage for stage in self.stages if label in stage.labels), None)
