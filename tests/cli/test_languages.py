@@ -180,13 +180,14 @@ def test_a_word_list_becomes_the_lexicon_and_the_tagset(run, tmp_path, content, 
 
 def test_a_word_list_adds_to_a_tagset_that_it_mostly_shares(run, tmp_path):
     (tmp_path / "a.tsv").write_text("Straße\tnoun\ngeht\tVERB\nzack\tIDEO\n", "utf-8")
-    (tmp_path / "b.txt").write_text("eins\nzwei\n", "utf-8")
     assert (
         "New tags: IDEO"
         in run("import", "p.hypertag", "a.tsv", "--word-list", "--language", "de")[1]
     )
-    status, _, error = run("import", "p.hypertag", "b.txt", "--word-list")
-    assert status == 1 and "no line has a word and then its tag" in error
+    for content in "eins\nzwei\n", "tag,gloss\nN,one\n":
+        (tmp_path / "b.txt").write_text(content, "utf-8")
+        status, _, error = run("import", "p.hypertag", "b.txt", "--word-list")
+        assert status == 1 and "no line has a word and then its tag" in error
     with Project(tmp_path / "p.hypertag") as project:
         assert project.tagset.names == (*universal_tagset().names, "IDEO")
         assert project.lexicon().candidates("STRASSE") == ("NOUN",)

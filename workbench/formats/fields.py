@@ -36,7 +36,8 @@ _RESERVED = re.compile(
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """With single spaces, and without the NULs that pad a database's values."""
+    return " ".join(text.replace("\0", "").split())
 
 
 def normalised(text: str) -> str:

@@ -123,12 +123,14 @@ def numbered(make_corpus):
         "file\tgenre\n1\t3\tc\n2\t1\ta\n3\t2\tb",
         ",essay,genre\n0,3,c\n1,1,a\n2,2,b",
         "id,name,genre\n1,003.txt,c\n2,001.txt,a\n3,002.txt,b",
+        "```csv\nfile,genre\n3,c\0\n1,a\n2,b\n```",
         "Exported:,2021\n\nfile,genre\n3.0,c\n1.0,a\n2.0,b",
     ],
 )
 def test_row_numbers_are_not_the_key_and_leading_zeros_may_be_lost(numbered, join, table):
     for _ in range(2):  # The second time, the table's other columns hold values of fields.
-        assert not join(numbered, table).replaced
+        joined = join(numbered, table)
+        assert joined.is_complete and not joined.replaced
         assert values(numbered, "genre") == ["a", "b", "c"]
 
 
@@ -140,7 +142,7 @@ def test_a_key_that_is_not_clear_must_be_named(numbered, join):
         join(numbered, ",name,genre\n1,x,c\n2,y,a")
     join(numbered, table, key="Essay")
     assert values(numbered, "genre") == ["a", "", "c"]
-    assert join(numbered, table, key="id=document").replaced == ["genre"]
+    assert join(numbered, table.title(), key="id=document").replaced == ["genre"]
 
 
 @pytest.mark.parametrize("title", ["speaker", "Participant"])

@@ -10,6 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import fold
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate.tagset_edits import COMMAND_KEYS, replace_tagset, tag_counts
+from workbench.formats.fields import GLOSS, TRANSLATION, usual_name
 from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import tables_of
 from workbench.formats.records import Problem
@@ -109,7 +110,9 @@ def _headed_columns(rows: Sequence[TableRow], known: Container[str]) -> tuple[in
         is_entry = tag == 0 and (fold(row.cell(1)) in known or row.cell(1).isupper())
         is_widest = row.filled > max([1, *(above.filled for above in rows[:place])])
         if tag is not None and is_widest and not is_entry:
-            return place + 1, int(tag == 0), tag
+            if usual_name(row.cell(word := int(tag == 0))) in (GLOSS, TRANSLATION):
+                return len(rows), word, tag  # It has no words, so none of its rows is read.
+            return place + 1, word, tag
     return None
 
 

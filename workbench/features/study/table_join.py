@@ -94,7 +94,7 @@ def join_table(project: Project, path: Path, choices: Choices = GUESS_ALL, key: 
     fields = Fields(project)
     keys = _keys(path, sheets, _finders(project, fields))
     chosen, other_sheets = _choose(path, keys, normalised(key), fields)
-    names = _field_names(path, chosen)
+    names = _field_names(path, chosen, fields)
     patches = _patches(path, chosen, names)
     replaced = [name for name in names.values() if _is_replaced(name, chosen, patches, fields)]
     _store(project, fields, chosen.field, patches)
@@ -208,10 +208,12 @@ def _lines(key: JoinKey, fields: Fields) -> Ints:
     return np.array(lines, np.int32)[column.codes]
 
 
-def _field_names(path: Path, key: JoinKey) -> dict[int, str]:
+def _field_names(path: Path, key: JoinKey, fields: Fields) -> dict[int, str]:
     """By column. One without a heading, such as R's row numbers, is no field."""
+    # “Genre” is the project's field “genre”, and not a second one.
+    known = {fold(name): name for name in fields.names if name != DOCUMENT}
     headed = {
-        column: title
+        column: title if title in fields.names else known.get(fold(title), title)
         for column, title in enumerate(key.header.cells)
         if title and column != key.column and title != key.field and title != "Unnamed: 0"
     }

@@ -14,7 +14,7 @@ from workbench.formats.tables.cells import unprotected
 DELIMITERS = "\t,;|"
 NO_DELIMITER = "\x1f"
 _PROTECTED_QUOTE = re.compile(r'(?<!\\)\\++"')
-_TABLE_RULE = re.compile(r"\|[-|: ]+\|")
+_TABLE_RULE = re.compile(r"\|[-|: ]+\||```\w*")  # Markdown's, and its fence
 _SAMPLE = 200
 _LONGEST_ROW = 500  # lines
 
