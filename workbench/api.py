@@ -226,7 +226,7 @@ def search(
     from workbench.features.study.statistics import counts
 
     with Project(project, writable=False) as opened:
-        found = finish(hits.search_project(opened, query, subcorpus))
+        found = counts.countable(finish(hits.search_project(opened, query, subcorpus)), count_by)
         if lacking := summary.why_analyse(opened, found):
             warnings.warn(f"{lacking}; analyse the project first", stacklevel=2)
         if count_by is not None:

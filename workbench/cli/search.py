@@ -37,7 +37,7 @@ def search(
     """List a query's hits in their context, or count them."""
     from workbench.features.study import exports, summary
     from workbench.features.study.hits import Hits, LineSettings, search_project
-    from workbench.features.study.statistics.counts import frequencies
+    from workbench.features.study.statistics.counts import countable, frequencies
     from workbench.store.project import Project
 
     if count_by is not None and (format == "tidy" or sample):
@@ -65,7 +65,7 @@ def search(
             hits = finish(search_project(opened, query, subcorpus, early=write))
         else:
             hits = console.run(search_project(opened, query, subcorpus))
-        write(hits)
+        write(hits := countable(hits, count_by))
         console.inform(summary.overview(hits))
         if cause := summary.why_analyse(opened, hits):
             console.warn(f"{cause}; run “hypertag analyse {project}”")

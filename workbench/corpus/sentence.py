@@ -4,15 +4,14 @@ import hashlib
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from types import EllipsisType
 from typing import Any, NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import find_offsets
 from workbench.corpus.analysis import Analysis, Cells, Kind, check_governors
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS, Origin, checked_parts
 from workbench.corpus.spans import (
-    SUBJECT,
     Span,
     Spans,
     check_spans,
@@ -27,21 +26,12 @@ MAX_WORDS = 2_000
 """The longest sentence that is stored or parsed."""
 
 
-class Origin(StrEnum):
-    """How an annotation came to be."""
-
-    UNKNOWN = ""
-    IMPORTED = "imported"
-    ACCEPTED = "accepted"  # a model's suggestion, unchanged
-    MARKED = "marked"
-
-
 @dataclass(slots=True, init=False, unsafe_hash=True)
 class Annotation(Analysis):
     """The analysis that a person has checked. It never changes; `replace` makes another."""
 
     name_words: tuple[int, ...]  # the rest of a flat name: each scores as the main subject's head
-    checked: frozenset[str]  # the labels whose every span is marked; `kind` covers the main subject
+    checked: frozenset[str]  # the labels whose every span is marked
     origin: Origin = field(compare=False)
     queue: str = field(compare=False)  # the order of work that led to the sentence
 
@@ -97,13 +87,18 @@ class Annotation(Analysis):
         return self.checked.union(found.label for found in self.spans)
 
     @property
-    def main_subject_checked(self) -> bool:
-        """Whether it says where the main subject is, or that there is none.
+    def checked_parts(self) -> frozenset[str]:
+        return checked_parts(self.kind, self.checked, self.origin, self.subject is not None)
 
-        A sentence that was set aside as out of scope keeps a suggestion that nobody vouched for.
-        """
-        marked = self.subject is not None and self.kind is not Kind.OUT_OF_SCOPE
-        return marked or self.kind.in_scope or SUBJECT in self.checked
+    @property
+    def main_subject_checked(self) -> bool:
+        """Whether a person has said where the main subject is, or that there is none."""
+        return MAIN_SUBJECT in self.checked_parts
+
+    @property
+    def tags_checked(self) -> bool:
+        """Whether such tags as it has are a person's."""
+        return TAGS in self.checked_parts
 
     def with_subject(self, subject: Span | None, head: int | None) -> "Annotation":
         return replace(self, spans=with_main_subject(self.spans, subject, head))

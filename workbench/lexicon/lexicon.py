@@ -98,8 +98,8 @@ class Lexicon:
         return next((fine for fine, _ in self.likelihoods(word) if fine in options), options[0])
 
     def fine_tags(self, sentence: Sentence) -> tuple[str | None, ...]:
-        """The annotation's fine tags, refined from its tags where it has none."""
-        if (gold := sentence.annotation) is None:
+        """The checked fine tags, refined from the tags where the annotation has none."""
+        if (gold := sentence.annotation) is None or not gold.tags_checked:
             return (None,) * len(sentence.words)
         given = gold.fine_tags or (None,) * len(gold.tags)
         return tuple(

@@ -9,31 +9,28 @@ from enum import IntFlag, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.store.database import Database
-from workbench.store.rows import HAS_MARKS
+from workbench.store.rows import STANDING, unpack_standing
 
 
 class State(IntFlag):
-    DECLARATIVE = auto()
+    WITH_SUBJECT = auto()  # A person has checked it, as with the next.
     NO_SUBJECT = auto()
-    OUT_OF_SCOPE = auto()
+    OUT_OF_SCOPE = auto()  # It has been set aside.
     TAGS_ONLY = auto()
     SKIPPED = auto()
     FLAGGED = auto()
     NOTED = auto()
     MARKED = auto()  # it has marks that are not yet accepted
-    DONE = DECLARATIVE | NO_SUBJECT | OUT_OF_SCOPE
+    DONE = WITH_SUBJECT | NO_SUBJECT | OUT_OF_SCOPE
 
 
 _QUERY = f"""
 SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
-    + (note != '') * {State.NOTED:d} + (marks IS NOT NULL) * {State.MARKED:d}
-    + CASE coalesce(kind, '') WHEN '' THEN 0
-        WHEN '{Kind.DECLARATIVE}' THEN {State.DECLARATIVE:d}
-        WHEN '{Kind.NO_SUBJECT}' THEN {State.NO_SUBJECT:d}
-        WHEN '{Kind.TAGS_ONLY}' THEN {State.TAGS_ONLY:d} * {HAS_MARKS}
-        ELSE {State.OUT_OF_SCOPE:d} END AS state, coalesce(checked, '[]') AS checked
+    + (note != '') * {State.NOTED:d} + (marks IS NOT NULL) * {State.MARKED:d} AS noted,
+    CASE WHEN kind IS NULL THEN '' ELSE '' || {STANDING} END AS standing
 FROM sentences s LEFT JOIN annotations ON sentence = s.id AND annotator = ''
 """
 
@@ -65,7 +62,7 @@ class Catalogue:
     document_numbers: NDArray[np.int32]
     documents: list[str]
     checked_numbers: NDArray[np.int32]
-    checked: list[frozenset[str]]  # each set of labels that a sentence has been checked for
+    checked: list[frozenset[str]]  # each set of parts that a sentence has been checked for
 
     @functools.cached_property
     def places(self) -> Places:
@@ -91,30 +88,40 @@ class Catalogue:
         return self.ids[self.having(State.DONE | State.TAGS_ONLY)]
 
     def update(self, database: Database, number: int) -> None:
-        for _, _, state, checked in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
+        for _, _, noted, standing in database.rows(f"{_QUERY} WHERE s.id = ?", (number,)):
             if (place := self.place(number)) is not None:
-                if (labels := frozenset(json.loads(checked))) not in self.checked:
-                    self.checked.append(labels)
-                self.states[place] = state
-                self.checked_numbers[place] = self.checked.index(labels)
+                state, parts = _state_and_parts(standing)
+                if parts not in self.checked:
+                    self.checked.append(parts)
+                self.states[place] = noted | state
+                self.checked_numbers[place] = self.checked.index(parts)
 
 
 def read_catalogue(database: Database) -> Catalogue:
     # As one row, since fetching each row would wait its turn behind any busy thread.
     [packed] = database.rows(
-        "SELECT json_group_array(id), json_group_array(state), json_group_array(checked), "
+        "SELECT json_group_array(id), json_group_array(noted), json_group_array(standing), "
         f"json_group_array(CAST(document AS TEXT)) FROM ({_QUERY} ORDER BY position, s.id)"
     )
     with database.decoding():
-        ids, states, checked, names = map(json.loads, packed)
-        checked_numbers, label_sets = _numbered(checked)
-        return Catalogue(
-            np.array(ids, np.int64),
-            np.array(states, np.uint8),
-            *_numbered(names),
-            checked_numbers,
-            [frozenset(json.loads(labels)) for labels in label_sets],
-        )
+        ids, noted, standings, names = map(json.loads, packed)
+        numbers, distinct = _numbered(standings)
+        known = list(map(_state_and_parts, distinct))
+        states = np.array(noted, np.uint8) | np.array([s for s, _ in known], np.uint8)[numbers]
+        checked = [parts for _, parts in known]
+        return Catalogue(np.array(ids, np.int64), states, *_numbered(names), numbers, checked)
+
+
+def _state_and_parts(packed: str) -> tuple[State, frozenset[str]]:
+    if not packed or not (standing := unpack_standing(packed)).has_marks:
+        return State(0), frozenset()
+    if standing.kind is Kind.OUT_OF_SCOPE:
+        state = State.OUT_OF_SCOPE
+    elif MAIN_SUBJECT in standing.checked_parts:
+        state = State.WITH_SUBJECT if standing.has_subject else State.NO_SUBJECT
+    else:
+        state = State.TAGS_ONLY
+    return state, standing.checked_parts
 
 
 def _numbered(values: list[str]) -> tuple[NDArray[np.int32], list[str]]:

@@ -1,63 +1,65 @@
 """Many sentences as flat lists, which are read several times faster than `Sentence` objects."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from workbench.corpus.analysis import UD_COLUMNS
 from workbench.corpus.sentence import fingerprint
 from workbench.store.database import Database
-from workbench.store.rows import AMONG, UNTAGGED, pack, unpack_all
+from workbench.store.rows import AMONG, STANDING, UNTAGGED, pack, unpack_all, unpack_standing
 
-_QUERY = """
-SELECT s.id, words, a.lemmas, a.kind, checked, a.tags, a.fine_tags, a.spans,
-    wording, p.fine_tags, p.spans
-FROM json_each(?) wanted CROSS JOIN sentences s ON s.id = wanted.value
-    LEFT JOIN annotations a ON a.sentence = s.id AND annotator = ''
-    LEFT JOIN parses p ON p.layer = ? AND p.sentence = s.id
-ORDER BY wanted.key
-"""
+_ANALYSIS = f"tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
+
+
+class FlatColumn(NamedTuple):
+    places: list[int]  # in the batch, of the sentences that have the column
+    cells: list[Any]  # of all their words, end to end
 
 
 @dataclass(frozen=True)
-class Analyses:
-    """The checked analyses of a batch of sentences, or the parsed ones."""
+class FlatAnalyses:
+    """The annotations of a batch of sentences, or their parses."""
 
     places: list[int]  # in the batch, of the sentences that have one
     tags: list[str]  # of all their words, end to end: the fine tag, where there is one
     spans: list[list[list[Any]]]  # for each sentence: label, first, end, head and clause
+    columns: dict[str, FlatColumn]  # those of `UD_COLUMNS` that any of them has
 
 
 @dataclass(frozen=True)
-class Batch:
+class FlatSentences:
     ids: list[int]
     words: list[list[str]]
-    lemmas: list[list[str | None] | None]
-    checked: Analyses
-    kinds: list[str]  # one for each checked analysis
-    labels_checked: list[list[str]]
-    parsed: Analyses
+    annotations: FlatAnalyses
+    checked_parts: list[frozenset[str]]  # of each annotation
+    parses: FlatAnalyses
 
 
-def read_batch(database: Database, ids: Sequence[int], layer: int | None) -> Batch:
+def read_flat(database: Database, ids: Sequence[int], layer: int | None) -> FlatSentences:
     """Those of `ids` that exist, in that order, with their parses in `layer`."""
-    rows = database.rows(_QUERY, (pack(ids), layer))
+
+    def by_id(query: str, *values: object) -> dict[int, Sequence[Any]]:
+        return {row[0]: row[1:] for row in database.rows(query, (pack(ids), *values))}
+
+    with database.lock:
+        sentences = by_id(f"SELECT id, words FROM sentences WHERE id {AMONG}")
+        own = f"FROM annotations WHERE sentence {AMONG} AND annotator = ''"
+        annotations = by_id(f"SELECT sentence, {STANDING}, {_ANALYSIS} {own}")
+        of_layer = f"FROM parses WHERE sentence {AMONG} AND layer = ?"
+        parses = by_id(f"SELECT sentence, wording, {_ANALYSIS} {of_layer}", layer)
     with database.decoding():
-        words = unpack_all([row[1] for row in rows])
-        checked = [place for place, row in enumerate(rows) if row[3] is not None]
-        parsed = [
-            place
-            for place, row in enumerate(rows)
-            if row[8] is not None and row[8] == fingerprint(words[place])
-        ]
-        return Batch(
-            [row[0] for row in rows],
-            words,
-            unpack_all([row[2] or "null" for row in rows]),
-            _analyses(checked, [(_finest(*rows[n][5:7]), rows[n][7]) for n in checked]),
-            [rows[place][3] for place in checked],
-            unpack_all([rows[place][4] for place in checked]),
-            _analyses(parsed, [rows[place][9:] for place in parsed]),
-        )
+        present = [number for number in ids if number in sentences]
+        words = unpack_all([sentences[number][0] for number in present])
+        annotated = {place: annotations[n] for place, n in enumerate(present) if n in annotations}
+        parsed = {
+            place: parses[number]
+            for place, number in enumerate(present)
+            if number in parses and parses[number][0] == fingerprint(words[place])
+        }
+        checked_parts = [unpack_standing(row[0]).checked_parts for row in annotated.values()]
+        return FlatSentences(present, words, _flat(annotated), checked_parts, _flat(parsed))
 
 
 def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str, str]]:
@@ -69,11 +71,21 @@ def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str,
     return {row[0]: own for row, own in zip(rows, fields, strict=True)}
 
 
-def _analyses(places: list[int], rows: Sequence[Sequence[str]]) -> Analyses:
+def _flat(rows: dict[int, Sequence[Any]]) -> FlatAnalyses:
+    """`rows` are by their sentence's place, and have one value before their analysis."""
     if not rows:
-        return Analyses([], [], [])
-    tags, spans = zip(*rows, strict=True)
-    return Analyses(places, " ".join(tags).split(" "), unpack_all(spans))
+        return FlatAnalyses([], [], [], {})
+    _, tags, fine_tags, spans, *ud_columns = zip(*rows.values(), strict=True)
+    columns = {
+        name: FlatColumn(
+            list(itertools.compress(rows, packed)),
+            unpack_all([cells[1:-1] for cells in packed if cells]),  # without their own brackets
+        )
+        for name, packed in zip(UD_COLUMNS, ud_columns, strict=True)
+        if any(packed)
+    }
+    finest = " ".join(map(_finest, tags, fine_tags)).split(" ")
+    return FlatAnalyses(list(rows), finest, unpack_all(spans), columns)
 
 
 def _finest(tags: str, fine_tags: str | None) -> str:

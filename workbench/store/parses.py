@@ -13,7 +13,10 @@ from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.database import Database
 from workbench.store.history import History
+from workbench.store.values import Values
 
+SAMPLES = "samples"
+"""The setting that lists Study's samples. Each needs the layer that it was drawn from."""
 _KEPT = 2  # The layer before the latest shows what a new model or rule has changed.
 _BATCH = 500
 
@@ -36,8 +39,8 @@ class Layer:
 class Parses:
     """Storing a layer is no step of undo."""
 
-    def __init__(self, database: Database, history: History) -> None:
-        self._database, self._history = database, history
+    def __init__(self, database: Database, history: History, values: Values) -> None:
+        self._database, self._history, self._values = database, history, values
 
     def layers(self) -> list[Layer]:
         """Those that the project's own models made, the latest first."""
@@ -69,7 +72,8 @@ class Parses:
                     f"INSERT INTO parses (layer, {columns}) SELECT ?, * FROM {staged.table}",
                     (layer,),
                 )
-                for old in self.layers()[_KEPT:]:
+                sampled = {sample["layer"] for sample in self._values.get(SAMPLES) or ()}
+                for old in [each for each in self.layers()[_KEPT:] if each.id not in sampled]:
                     sql.execute("DELETE FROM parses WHERE layer = ?", (old.id,))
                     sql.execute("DELETE FROM layers WHERE id = ?", (old.id,))
                 return self.layers()[0]

@@ -61,7 +61,7 @@ class Project:
                 self.database, self.history, self.values, self.documents, self.labels
             )
             self.colleagues = Colleagues(self.database, self.sentences)
-            self.parses = Parses(self.database, self.history)
+            self.parses = Parses(self.database, self.history, self.values)
             self.runs = Runs(self.database, self.history)
             self.rules.check(self.tagset)
         except WorkbenchError:

@@ -1,15 +1,17 @@
 """Sentences, analyses and marks as rows of the project's tables."""
 
+import functools
 import json
 import operator
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.corpus.analysis import UD_COLUMNS, Analysis
+from workbench.corpus.checked import checked_parts
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
-from workbench.corpus.spans import LabelledSpan, Spans
+from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Spans
 from workbench.corpus.tagset import ANY_TAG
 from workbench.models.parse import Parse
 
@@ -23,6 +25,11 @@ HAS_MARKS = (
     f"(kind != '{Kind.TAGS_ONLY}' OR trim(tags, '{UNTAGGED} ') != '' OR spans || checked != '[][]')"
 )
 """`Annotation.has_marks`, for a query that cannot afford to read each annotation."""
+STANDING = f"""json_array(kind, checked, origin, {HAS_MARKS}, CASE kind
+    WHEN '{Kind.DECLARATIVE}' THEN 1 WHEN '{Kind.NO_SUBJECT}' THEN 0 ELSE EXISTS (
+        SELECT 1 FROM json_each(spans) WHERE json_extract(value, '$[0]') = '{SUBJECT}'
+            AND json_extract(value, '$[4]') = {MAIN_CLAUSE}) END)"""
+"""What `unpack_standing` needs of an annotation. Few annotations differ in it."""
 
 pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _ud_columns_of = operator.attrgetter(*UD_COLUMNS)
@@ -32,6 +39,22 @@ def unpack_all(packed: Sequence[str]) -> list[Any]:
     """Many values in one call, which is several times as fast as a call for each."""
     values: list[Any] = json.loads(f"[{','.join(packed)}]")
     return values
+
+
+class Standing(NamedTuple):
+    """What a list or a count needs to know of an annotation, without reading all of it."""
+
+    kind: Kind
+    has_marks: bool
+    has_subject: bool
+    checked_parts: frozenset[str]
+
+
+@functools.lru_cache(1_000)
+def unpack_standing(packed: str) -> Standing:
+    kind, labels, origin, has_marks, has_subject = json.loads(packed)
+    parts = checked_parts(Kind(kind), frozenset(json.loads(labels)), Origin(origin), has_subject)
+    return Standing(Kind(kind), has_marks, has_subject, parts)
 
 
 def placeholders(columns: str) -> str:

@@ -101,8 +101,7 @@ def test_a_model_that_has_learned_the_sample_does_not_hide_its_errors(parsed):
     parsed.parse(learned, "learned")
     assert "Corrected hits: 400" in corrected(parsed).message
     parsed.parse(learned, "learned again")
-    assert corrected(parsed).stage is Stage.NO_SAMPLE
-    assert "Draw a new sample" in corrected(parsed).message
+    assert "Corrected hits: 400" in corrected(parsed).message
 
 
 def test_later_sentences_do_not_count_as_having_no_hit(parsed):

@@ -45,18 +45,20 @@ def test_each_label_is_read_from_the_checked_analysis_or_else_the_parsed(mixed):
 def test_the_summary_says_what_was_read_and_what_could_not_be(mixed):
     hits = mixed.search("<subject/>")
     assert summary.overview(hits) == (
-        "4 hits · 200,000.0 per million words · in 1 of 1 document · "
+        "4 hits · 266,666.7 per million tokens · in 1 of 1 document · "
         "1 checked, 1 partly checked, 2 parsed (model: toy)"
     )
     assert summary.unanalysed(hits).startswith(
-        "1 of 4 sentences has no analysis of “subject” spans"
+        "1 of 4 sentences is left out of the hits and the tokens, with no analysis of “subject”"
     )
     assert not summary.unanalysed(mixed.search("it"))
 
 
-def test_parses_in_an_earlier_tagset_are_reported(mixed):
+def test_parses_in_an_earlier_tagset_are_left_out(mixed):
     mixed.parse({3: mixed.marked("We/OLD think/OLD they/OLD saw/OLD it/OLD")})
-    assert "no longer has, such as OLD" in summary.unanalysed(mixed.search('[tag="PRON"]'))
+    hits = mixed.search('[tag!="PRON"]')
+    assert "no longer has, such as OLD" in summary.unanalysed(hits)
+    assert hits.scope.tolist() == [True, True, False, False]
 
 
 def test_where_only_main_subjects_are_known_they_are_all_the_subjects(make_corpus):

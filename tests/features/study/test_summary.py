@@ -5,7 +5,7 @@ from workbench.features.study.summary import why_analyse
 from workbench.models.parse import Parse
 
 
-def test_the_warning_names_a_newer_model_and_a_sample_that_analysing_would_discard(corpus):
+def test_the_warning_names_a_newer_model_and_analysing_keeps_the_parses_of_a_sample(corpus):
     words, tags = ("Oil", "drips"), ("NOUN", "VERB")
     (number,) = corpus.add(Sentence(words))
     parses = [(number, Parse(Kind.NO_SUBJECT, tags, tags, (), words, 0.0, 0.5))]
@@ -18,6 +18,7 @@ def test_the_warning_names_a_newer_model_and_a_sample_that_analysing_would_disca
     assert analysed_by("run None")[1] == analysed_by("file other.npz")[1] == ""
     hits, warning = analysed_by("run 7")
     assert warning == "The parses were made before the model in use changed"
-    draw_sample(corpus.project, hits, hits.parts, 1)
-    assert why_analyse(corpus.project, hits) == warning
-    assert "discards a sample" in analysed_by("run 7")[1]
+    sample = draw_sample(corpus.project, hits, hits.parts, 1)
+    *_, latest = [analysed_by("run 7")[0].index.layer.id for _ in range(3)]
+    kept = [layer.id for layer in corpus.project.parses.layers()]
+    assert kept == [latest, latest - 1, sample.layer]

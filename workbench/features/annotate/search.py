@@ -32,7 +32,7 @@ STATUSES: dict[str, Callable[[Project], NDArray[np.bool_]]] = {
     "Any status": lambda project: np.ones(len(project.sentences), np.bool_),
     "To do": to_do,
     "Annotated": done,
-    "With a subject": _having(State.DECLARATIVE),
+    "With a subject": _having(State.WITH_SUBJECT),
     "No subject": _having(State.NO_SUBJECT),
     "Out of scope": _having(State.OUT_OF_SCOPE),
     "Not yet accepted": _having(State.MARKED),

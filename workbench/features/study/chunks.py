@@ -6,22 +6,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask, Numbering, ranges
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import ROOT
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, PAIRED_MARKS, SUBJECT, VERB, whole
 from workbench.features.study.index import (
-    MAIN_SUBJECT,
+    AT_ROOT,
     NO_CLAUSE,
     NO_HEAD,
+    PART_OF,
     SPAN,
-    TAGS,
-    Analysis,
+    WORD_PARTS,
+    AnalysisArrays,
     SpanTable,
 )
-from workbench.store.columns import Analyses, Batch
+from workbench.store.columns import FlatAnalyses, FlatSentences
 from workbench.store.rows import UNTAGGED
 
-_SETTLE_MAIN_SUBJECT = frozenset(kind.value for kind in Kind if kind.in_scope)
-_FIRST_LABELS = (TAGS, MAIN_SUBJECT, *CLAUSE_LABELS)
+_FIRST_LABELS = (*WORD_PARTS, MAIN_SUBJECT, *CLAUSE_LABELS)
 _TAGS, _MAIN, _SUBJECT, _VERB = (
     1 << _FIRST_LABELS.index(part) for part in (TAGS, MAIN_SUBJECT, SUBJECT, VERB)
 )
@@ -33,6 +34,7 @@ class Numberings:
 
     words: Numbering[str] = field(default_factory=lambda: Numbering(""))
     tags: Numbering[str] = field(default_factory=lambda: Numbering(UNTAGGED))
+    values: Numbering[str | None] = field(default_factory=lambda: Numbering(None))  # of columns
     labels: Numbering[str] = field(default_factory=lambda: Numbering(*_FIRST_LABELS))
 
 
@@ -43,38 +45,37 @@ class Chunk:
     ids: Ints
     lengths: Ints
     words: Ints
-    given_lemmas: Ints
-    analysis: Analysis
-    parsed: Analysis
+    analysis: AnalysisArrays
+    parsed: AnalysisArrays
     checked_parts: Ints
     has_parse: Ints
     model_parts: int  # the bits of what the parses here show that their model finds
 
 
-def chunk_of(batch: Batch, numberings: Numberings) -> Chunk:
+def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
     lengths = np.fromiter(map(len, batch.words), np.int64)
     starts = np.cumsum(lengths + 1) - lengths - 1
-    words, lemmas = np.zeros((2, int(lengths.sum()) + len(lengths)), np.int32)
+    words = np.zeros(int(lengths.sum()) + len(lengths), np.int32)
     words[ranges(starts, lengths)] = numberings.words.encode(itertools.chain(*batch.words))
-    given = [place for place, own in enumerate(batch.lemmas) if own]
-    lemmas[ranges(starts[given], lengths[given])] = numberings.words.encode(
-        [lemma or "" for own in batch.lemmas if own for lemma in own]
-    )
-    marked = _analysis(batch.checked, starts, lengths, numberings)
-    parsed = _analysis(batch.parsed, starts, lengths, numberings)
+    marked = _arrays(batch.annotations, starts, lengths, numberings)
+    parsed = _arrays(batch.parses, starts, lengths, numberings)
     marks = np.isin(words, [numberings.words.get(mark, -1) for mark in PAIRED_MARKS])
     for analysis in marked, parsed:
         _make_whole(analysis.spans, marks, batch, starts)
-    checked = _checked_parts(batch, marked, starts, lengths, numberings.labels)
+    checked, merged = np.zeros(len(starts), np.int64), parsed
+    if places := batch.annotations.places:
+        labels = numberings.labels
+        checked[places] = [sum(1 << labels[part] for part in own) for own in batch.checked_parts]
+        marked.tags[np.repeat(checked & _TAGS == 0, lengths + 1)] = 0
+        checked = checked & ~_TAGS | _whole_columns(marked, batch, starts, lengths)
+        merged = _merged(marked, parsed, np.repeat(checked, lengths + 1))
     has_parse = np.zeros(len(lengths), np.int8)
-    has_parse[batch.parsed.places] = 1
-    merged = _merged(marked, parsed, np.repeat(checked, lengths + 1)) if batch.kinds else parsed
+    has_parse[batch.parses.places] = 1
     ids = np.array(batch.ids, np.int64)
-    parts = _model_parts(parsed.spans)
-    return Chunk(ids, lengths, words, lemmas, merged, parsed, checked, has_parse, parts)
+    return Chunk(ids, lengths, words, merged, parsed, checked, has_parse, _model_parts(parsed))
 
 
-def joined(analyses: list[Analysis]) -> Analysis:
+def joined(analyses: list[AnalysisArrays]) -> AnalysisArrays:
     """The analyses of consecutive chunks as one."""
     sizes = np.array([len(each.tags) for each in analyses])
     shifts = np.repeat(np.cumsum(sizes) - sizes, [len(each.spans) for each in analyses])
@@ -82,13 +83,30 @@ def joined(analyses: list[Analysis]) -> Analysis:
     spans["first"] += shifts
     spans["end"] += shifts
     spans["head"] += shifts * (spans["head"] != NO_HEAD)
-    return Analysis(np.concatenate([each.tags for each in analyses]), spans)
+    names = {name for each in analyses for name in each.columns}
+    columns = {name: np.concatenate([each.column(name) for each in analyses]) for name in names}
+    return AnalysisArrays(np.concatenate([each.tags for each in analyses]), spans, columns)
 
 
-def _analysis(stored: Analyses, starts: Ints, lengths: Ints, numberings: Numberings) -> Analysis:
+def _arrays(
+    stored: FlatAnalyses, starts: Ints, lengths: Ints, numberings: Numberings
+) -> AnalysisArrays:
     tags = np.zeros(int(lengths.sum()) + len(lengths), np.int16)
-    positions = ranges(starts[stored.places], lengths[stored.places])
-    tags[positions] = numberings.tags.encode(stored.tags)
+    tags[ranges(starts[stored.places], lengths[stored.places])] = numberings.tags.encode(
+        stored.tags
+    )
+    columns = {}
+    for name, (places, values) in stored.columns.items():
+        if name == "governors":
+            governors = np.array(values, float)  # `None` becomes NaN.
+            distances = governors - ranges(np.zeros(len(places), np.int64), lengths[places])
+            numbers = np.where(governors == ROOT, AT_ROOT, np.nan_to_num(distances))
+        elif name == "lemmas":
+            numbers = numberings.words.encode([lemma or "" for lemma in values])
+        else:
+            numbers = numberings.values.encode(values)
+        columns[name] = np.zeros(len(tags), np.int32)
+        columns[name][ranges(starts[places], lengths[places])] = numbers
     shifts = np.repeat(starts[stored.places], list(map(len, stored.spans)))
     spans = np.zeros(len(shifts), SPAN)
     if len(spans):
@@ -99,10 +117,10 @@ def _analysis(stored: Analyses, starts: Ints, lengths: Ints, numberings: Numberi
         spans["first"], spans["end"] = first + shifts, end + shifts
         spans["head"] = np.nan_to_num(head + shifts, nan=NO_HEAD)
         spans["clause"] = np.nan_to_num(clause, nan=NO_CLAUSE)
-    return Analysis(tags, spans)
+    return AnalysisArrays(tags, spans, columns)
 
 
-def _make_whole(spans: SpanTable, marks: Mask, batch: Batch, starts: Ints) -> None:
+def _make_whole(spans: SpanTable, marks: Mask, batch: FlatSentences, starts: Ints) -> None:
     """Stretch each span over a bracket or quote whose partner it holds."""
     for row in np.flatnonzero(marks[spans["first"] - 1] | marks[spans["end"]]).tolist():
         first, end = spans[["first", "end"]][row].tolist()
@@ -113,23 +131,24 @@ def _make_whole(spans: SpanTable, marks: Mask, batch: Batch, starts: Ints) -> No
     spans[:] = _in_order(spans)
 
 
-def _checked_parts(
-    batch: Batch, marked: Analysis, starts: Ints, lengths: Ints, labels: Numbering[str]
+def _whole_columns(
+    marked: AnalysisArrays, batch: FlatSentences, starts: Ints, lengths: Ints
 ) -> Ints:
-    checked = np.zeros(len(starts), np.int64)
-    checked[batch.checked.places] = [
-        sum(1 << labels[name] for name in names)
-        | _MAIN * (kind in _SETTLE_MAIN_SUBJECT or SUBJECT in names)
-        for kind, names in zip(batch.kinds, batch.labels_checked, strict=True)
-    ]
-    main_subjects = marked.spans["first"][_parts(marked.spans) == _MAIN]
-    checked[np.searchsorted(starts, main_subjects, "right") - 1] |= _MAIN
-    if len(starts):
-        checked[np.add.reduceat(marked.tags > 0, starts) == lengths] |= _TAGS
-    return checked
+    """For each sentence, the bits of the columns that leave out nothing but punctuation."""
+    bits = np.zeros(len(starts), np.int64)
+    columns = {PART_OF[name]: marked.columns[name] for name in marked.columns if name in PART_OF}
+    for part, numbers in {TAGS: marked.tags, **columns}.items():
+        known = np.add.reduceat(numbers > 0, starts)
+        is_whole = known == lengths
+        for place in np.flatnonzero((known > 0) & ~is_whole).tolist():
+            blank = numbers[starts[place] : starts[place] + lengths[place]] == 0
+            left_out = "".join(itertools.compress(batch.words[place], blank))
+            is_whole[place] = not any(map(str.isalnum, left_out))
+        bits |= is_whole * (1 << _FIRST_LABELS.index(part))
+    return bits
 
 
-def _merged(marked: Analysis, parsed: Analysis, checked: Ints) -> Analysis:
+def _merged(marked: AnalysisArrays, parsed: AnalysisArrays, checked: Ints) -> AnalysisArrays:
     """What has been checked, and the parse for the rest. `checked` is given for each position."""
     sure = marked.spans[checked[marked.spans["first"]] & _parts(marked.spans) != 0]
     sure["checked"] = True
@@ -137,11 +156,16 @@ def _merged(marked: Analysis, parsed: Analysis, checked: Ints) -> Analysis:
     # The model may have given the checked main subject to another clause.
     guessed = guessed[~np.isin(_identities(guessed), _identities(sure))]
     tags = np.where(marked.tags > 0, marked.tags, parsed.tags)
-    return Analysis(tags, _in_order(np.concatenate([sure, guessed])))
+    columns = {
+        name: np.where(marked.column(name) != 0, marked.column(name), parsed.column(name))
+        for name in {*marked.columns, *parsed.columns}
+    }
+    return AnalysisArrays(tags, _in_order(np.concatenate([sure, guessed])), columns)
 
 
-def _model_parts(spans: SpanTable) -> int:
-    found = int(np.bitwise_or.reduce(_parts(spans), initial=_TAGS | _MAIN))
+def _model_parts(parsed: AnalysisArrays) -> int:
+    found = int(np.bitwise_or.reduce(_parts(parsed.spans), initial=_TAGS | _MAIN))
+    found |= sum(1 << _FIRST_LABELS.index(PART_OF[n]) for n in parsed.columns if n in PART_OF)
     every_clause = sum(1 << _FIRST_LABELS.index(label) for label in CLAUSE_LABELS)
     return found | (every_clause if found & _VERB else 0)
 

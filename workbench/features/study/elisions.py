@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints, Numbering
 from workbench.features.study.chunks import Chunk
-from workbench.features.study.index import NO_HEAD
+from workbench.features.study.index import AT_ROOT, NO_HEAD, AnalysisArrays
 from workbench.languages.splitting.elision import elides, host_place, split_elisions
 
 
@@ -23,7 +23,7 @@ def with_elisions_split(
     tokens = list(itertools.chain.from_iterable([*words, ""] for words in sentences))
     parts = [
         [token] if has_lemma else split_elisions(token, language)
-        for token, has_lemma in zip(tokens, chunk.given_lemmas.tolist(), strict=True)
+        for token, has_lemma in zip(tokens, chunk.analysis.column("lemmas").tolist(), strict=True)
     ]
     sizes = np.fromiter(map(len, parts), np.int64)
     if (sizes == 1).all():
@@ -41,12 +41,17 @@ def with_elisions_split(
         spans = analysis.spans.copy()
         spans["first"], spans["end"] = firsts[spans["first"]], firsts[spans["end"]]
         spans["head"] = np.where(spans["head"] == NO_HEAD, NO_HEAD, hosts[spans["head"]])
-        analyses.append(replace(analysis, tags=at_hosts(analysis.tags), spans=spans))
+        columns = dict(analysis.columns)
+        if "governors" in columns:
+            distances = np.where(columns["governors"] == AT_ROOT, 0, columns["governors"])
+            stretched = hosts[np.arange(len(hosts)) + distances] - hosts
+            columns["governors"] = columns["governors"] + (stretched - distances).astype(np.int32)
+        moved = {name: at_hosts(numbers) for name, numbers in columns.items()}
+        analyses.append(AnalysisArrays(at_hosts(analysis.tags), spans, moved))
     return replace(
         chunk,
         lengths=np.diff(firsts[np.cumsum(chunk.lengths + 1)], prepend=0) - 1,
         words=numbering.encode(itertools.chain(*parts)).astype(chunk.words.dtype),
-        given_lemmas=at_hosts(chunk.given_lemmas),
         analysis=analyses[0],
         parsed=analyses[1],
     )

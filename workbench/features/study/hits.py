@@ -1,7 +1,7 @@
 """Searching, and the hits that a search finds."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -10,7 +10,8 @@ import numpy as np
 from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, Index, Source
+from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.features.study.index import NO_HEAD, Index, Source
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
@@ -42,7 +43,7 @@ class Hits:
     index: Index
     query: str
     subcorpus: Subcorpus | None
-    scope: Mask  # the sentences that were searched
+    asked: Mask  # the sentences of the subcorpus
     starts: Ints
     ends: Ints
     parts: frozenset[str] = frozenset()  # of the analysis, which the query reads
@@ -54,12 +55,22 @@ class Hits:
     def __getitem__(self, rows: Ints | Mask) -> "Hits":
         return replace(self, starts=self.starts[rows], ends=self.ends[rows])
 
+    def reading(self, parts: Collection[str]) -> "Hits":
+        """These hits, but for those in sentences that lack any of these parts of the analysis."""
+        wider = replace(self, parts=self.parts | self.index.needed(parts))
+        return wider[wider.scope[self.sentences]]
+
+    @functools.cached_property
+    def scope(self) -> Mask:
+        """The sentences that were searched: those asked for that have all that the query reads."""
+        return self.asked & ~self.index.lacking(self.parts)
+
     @functools.cached_property
     def sentences(self) -> Ints:
         return self.index.sentences_at(self.starts)
 
     @functools.cached_property
-    def words_searched(self) -> Ints:
+    def tokens_searched(self) -> Ints:
         """Of each sentence, punctuation included."""
         return self.index.lengths * self.scope
 
@@ -140,8 +151,8 @@ def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Step
         pattern, terms = parse_query(query, index.splittings), Terms(index)
         starts, ends = yield from find(index, pattern, terms, scope)
     labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
-    parts = index.needed(terms.parts)
-    return Hits(index, query.strip(), subcorpus, scope, starts, ends, parts, labels)
+    hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, labels=labels)
+    return hits.reading(terms.parts)
 
 
 def search_project(

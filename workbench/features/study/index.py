@@ -5,7 +5,7 @@ hit runs on into the next, and a sentence's end is never the next one's start.
 """
 
 import functools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Ints, Mask, Numbering, running_count
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.vocabulary import Vocabulary
@@ -21,8 +22,11 @@ from workbench.languages import Language
 from workbench.services.fields import Coded, Fields
 from workbench.store.parses import Layer
 
-TAGS, MAIN_SUBJECT = "<tags>", "<main subject>"
-"""Parts of an analysis that are checked or parsed as a label is. No label can be named so."""
+SEARCHED_COLUMNS = ("upos", "xpos", "feats", "relations")
+PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
+"""A sentence has such a column, or lacks it, as it does a label."""
+WORD_PARTS = (TAGS, *PART_OF.values())
+AT_ROOT = np.iinfo(np.int32).min
 NO_HEAD = NO_CLAUSE = -1
 SPAN = np.dtype(
     [(name, np.int32) for name in ("label", "first", "end", "head", "clause", "checked")]
@@ -31,7 +35,7 @@ SpanTable: TypeAlias = NDArray[Any]
 
 
 def labels_among(parts: Collection[str]) -> list[str]:
-    return sorted(part for part in parts if part not in (TAGS, MAIN_SUBJECT))
+    return sorted(part for part in parts if part not in (*WORD_PARTS, MAIN_SUBJECT))
 
 
 class Source(IntEnum):
@@ -44,9 +48,19 @@ class Source(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
+class AnalysisArrays:
+    """The analyses of many sentences, end to end."""
+
     tags: Ints  # at each position, the finest that is known; 0 is none
     spans: SpanTable  # by first position, a span before those inside it
+    columns: Mapping[str, Ints]  # those of `UD_COLUMNS` that any sentence has
+
+    def column(self, name: str) -> Ints:
+        """At each position, a number for the word's value, or 0 where that is not known.
+
+        A lemma is numbered as a word is. A governor is its distance from the word, or `AT_ROOT`.
+        """
+        return self.columns[name] if name in self.columns else np.zeros(len(self.tags), np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +70,14 @@ class Index:
     ids: Ints
     starts: Ints  # each sentence's first position, and then the number of positions
     words: Ints  # at each position, as numbers in `vocabulary`; 0 is the empty position
-    given_lemmas: Ints  # the same; 0 where the file gave none
-    analysis: Analysis  # checked where it has been checked, and parsed elsewhere
-    parsed: Analysis
+    analysis: AnalysisArrays  # checked where it has been checked, and parsed elsewhere
+    parsed: AnalysisArrays
     checked_parts: Ints  # for each sentence, a bit for each of `labels`
     parsed_parts: Ints
     vocabulary: Vocabulary
     tag_names: list[str]
-    labels: list[str]  # with `TAGS` and `MAIN_SUBJECT`
+    column_values: list[str]
+    labels: list[str]  # with `WORD_PARTS` and `MAIN_SUBJECT`
     tagset: Tagset
     layer: Layer | None
     fields: Fields
@@ -103,7 +117,7 @@ class Index:
     @functools.cached_property
     def lemmas(self) -> Coded:
         """The file's where it gave one, or else the dictionary's."""
-        given = self.vocabulary.normalised[self.given_lemmas]
+        given = self.vocabulary.normalised[self.analysis.column("lemmas")]
         values, codes = Numbering(*given.values), given.codes
         lacking = (codes == 0) & (self.words > 0)
         guessed = np.zeros(len(self.vocabulary.forms), np.int32)
@@ -118,6 +132,10 @@ class Index:
         values = Numbering[str]()
         codes = values.encode(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
         return Coded(list(values), codes[self.analysis.tags])
+
+    def column(self, name: str) -> Coded:
+        """One of `SEARCHED_COLUMNS`."""
+        return Coded(self.column_values, self.analysis.column(name))
 
     def splittings(self, typed: str) -> list[tuple[str, ...]]:
         return self.vocabulary.splittings(typed, self.language().splitter.tokenise(typed))
@@ -163,7 +181,10 @@ class Index:
 
     def as_parsed(self) -> "Index":
         """The corpus as the model reads it, with no correction."""
-        return replace(self, analysis=self.parsed, checked_parts=np.zeros_like(self.checked_parts))
+        # The lemmas of a file are no correction, and a parse may have none of its own.
+        columns = {"lemmas": self.analysis.column("lemmas"), **self.parsed.columns}
+        analysis = replace(self.parsed, columns=columns)
+        return replace(self, analysis=analysis, checked_parts=np.zeros_like(self.checked_parts))
 
     def _bits(self, parts: Collection[str]) -> int:
         return sum(1 << self.labels.index(part) for part in parts)

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
+from workbench.corpus.checked import TAGS
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
 from workbench.features.study.elisions import with_elisions_split
 from workbench.features.study.index import Index
@@ -17,7 +18,7 @@ from workbench.services.fields import Fields
 from workbench.services.language import project_language
 from workbench.store.catalogue import Catalogue
 from workbench.store.changes import Change, Topic
-from workbench.store.columns import read_batch
+from workbench.store.columns import read_flat
 from workbench.store.parses import Layer
 from workbench.store.project import Project
 
@@ -106,7 +107,7 @@ class Indexer:
                 yield Progress("Reading the corpus", place, len(numbers))
                 last = min(place + CHUNK, len(numbers))
                 end = next((n for n in range(place + 1, last) if numbers[n] in self._chunks), last)
-                batch = read_batch(self._project.database, numbers[place:end], layer_id)
+                batch = read_flat(self._project.database, numbers[place:end], layer_id)
                 with self._project.database.decoding():
                     chunk = chunk_of(batch, self._numberings)
                 words, language = self._numberings.words, self._project.language
@@ -120,25 +121,31 @@ class Indexer:
 
     def _joined(self, chunks: list[Chunk], layer: Layer | None, fields: Fields) -> Index:
         numberings = self._numberings
-        chunks = chunks or [chunk_of(read_batch(self._project.database, [], None), numberings)]
+        chunks = chunks or [chunk_of(read_flat(self._project.database, [], None), numberings)]
         if (forms := list(numberings.words)) != self._vocabulary.forms:
             self._vocabulary = Vocabulary(forms, self._project.language)
         numberings.labels.encode(label.name for label in self._project.labels.all)
         model_parts = np.bitwise_or.reduce([chunk.model_parts for chunk in chunks])
+        for label in layer.labels & numberings.labels.keys() if layer else ():
+            model_parts |= 1 << numberings.labels[label]  # It was sought, even if never found.
+        tagset = self._project.tagset
+        if not tagset.coarse.keys() >= set(list(numberings.tags)[1:]):
+            # A tag has been renamed or merged since the parses, so they would count it as none.
+            model_parts &= ~(1 << numberings.labels[TAGS])
         lengths = np.concatenate([chunk.lengths for chunk in chunks])
         return Index(
             ids=np.concatenate([chunk.ids for chunk in chunks]),
             starts=np.concatenate([[0], np.cumsum(lengths + 1)]),
             words=np.concatenate([chunk.words for chunk in chunks]),
-            given_lemmas=np.concatenate([chunk.given_lemmas for chunk in chunks]),
             analysis=joined([chunk.analysis for chunk in chunks]),
             parsed=joined([chunk.parsed for chunk in chunks]),
             checked_parts=np.concatenate([chunk.checked_parts for chunk in chunks]),
             parsed_parts=np.concatenate([chunk.has_parse for chunk in chunks]) * model_parts,
             vocabulary=self._vocabulary,
             tag_names=list(numberings.tags),
+            column_values=[value or "" for value in numberings.values],
             labels=list(numberings.labels),
-            tagset=self._project.tagset,
+            tagset=tagset,
             layer=layer,
             fields=fields,
             language=self._language,

@@ -52,12 +52,12 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
 
 def _method(project: Project, hits: Hits) -> Items:
     layer, subcorpus = hits.index.layer, hits.subcorpus
-    size = int(hits.scope.sum()), int(hits.words_searched.sum())
+    size = int(hits.scope.sum()), int(hits.tokens_searched.sum())
     rows = {
         "Project": project.path.name,
         "Query": hits.query,
         "Subcorpus": f"{subcorpus.name}: {subcorpus}" if subcorpus else "the whole corpus",
-        "Searched": "{:,} sentences, {:,} words with punctuation".format(*size),
+        "Searched": "{:,} sentences, {:,} tokens".format(*size),
         "Found": summary.extent(hits),
         "Hits read from": summary.provenance(hits) or "no analysis",
         "Model": f"{layer.model}, which parsed on {layer.created:%Y-%m-%d}" if layer else "none",

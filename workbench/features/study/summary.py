@@ -5,24 +5,31 @@ from dataclasses import asdict
 import numpy as np
 
 from workbench.core.wording import counted
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.features.parse.layer import model_replaced
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import MAIN_SUBJECT, TAGS, Index
-from workbench.features.study.statistics.samples import analysing_discards_sample
+from workbench.features.study.index import PART_OF, Index
 from workbench.store.project import Project
 
 MILLION = 1_000_000
-_PART_NAMES = {TAGS: "tags", MAIN_SUBJECT: "the main subject"}
+_PART_NAMES = {
+    TAGS: "tags",
+    MAIN_SUBJECT: "the main subject",
+    PART_OF["upos"]: "UPOS",
+    PART_OF["xpos"]: "XPOS",
+    PART_OF["feats"]: "features",
+    PART_OF["relations"]: "relations",
+}
 
 
 def extent(hits: Hits) -> str:
-    """Such as “120 hits · 4,211.0 per million words · in 12 of 30 documents”."""
-    documents, words = hits.index.fields.documents.codes, int(hits.words_searched.sum())
+    """Such as “120 hits · 4,211.0 per million tokens · in 12 of 30 documents”."""
+    documents, words = hits.index.fields.documents.codes, int(hits.tokens_searched.sum())
     having, searched = (len(np.unique(documents[each])) for each in (hits.sentences, hits.scope))
     return (
         f"{counted(len(hits), 'hit')} · {len(hits) * MILLION / (words or 1):,.1f} per million "
-        f"words · in {having:,} of {counted(searched, 'document')}"
+        f"tokens · in {having:,} of {counted(searched, 'document')}"
     )
 
 
@@ -44,7 +51,7 @@ def model_name(index: Index) -> str:
 
 
 def why_analyse(project: Project, hits: Hits) -> str:
-    """Says why the corpus should be analysed before the counts are trusted, or is empty."""
+    """Says what analysing the corpus would bring to the counts, or is empty."""
     return unanalysed(hits) or _outdated(project, hits)
 
 
@@ -55,27 +62,23 @@ def _outdated(project: Project, hits: Hits) -> str:
     changed = [p for p in ("rules", "lexicon") if layer.stamp.get(p, now[p]) != now[p]]
     if model_replaced(project, layer):
         changed.insert(0, "model in use")
-    if not changed:
-        return ""
-    cause = f"The parses were made before the {' and the '.join(changed)} changed"
-    if analysing_discards_sample(project):
-        return f"{cause} (analysing again discards a sample for corrected counts)"
-    return cause
+    return f"The parses were made before the {' and the '.join(changed)} changed" if changed else ""
 
 
 def unanalysed(hits: Hits) -> str:
-    """Says what the analyses lack of that which the query reads, or is empty."""
+    """Says which sentences were left out for lack of what the query reads, or is empty."""
     index = hits.index
-    if TAGS in hits.parts and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
-        return f"The parses have tags that the tagset no longer has, such as {min(gone)}"
-    if not (count := int((index.lacking(hits.parts) & hits.scope).sum())):
+    if not (count := int((hits.asked & ~hits.scope).sum())):
         return ""
-    missing = {part for part in hits.parts if (index.lacking([part]) & hits.scope).any()}
-    return (
-        f"{count:,} of {counted(int(hits.scope.sum()), 'sentence')} "
-        f"{'has' if count == 1 else 'have'} no analysis of {parts_in_words(missing)}, "
-        "so the counts may be too low"
+    missing = {part for part in hits.parts if (index.lacking([part]) & hits.asked).any()}
+    message = (
+        f"{count:,} of {counted(int(hits.asked.sum()), 'sentence')} "
+        f"{'is' if count == 1 else 'are'} left out of the hits and the tokens, "
+        f"with no analysis of {parts_in_words(missing)}"
     )
+    if TAGS in missing and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
+        message += f" (the parses have tags that the tagset no longer has, such as {min(gone)})"
+    return message
 
 
 def parts_in_words(parts: frozenset[str] | set[str]) -> str:

@@ -233,7 +233,7 @@ class Worklist(Panel):
         state = 0 if position is None else int(catalogue.states[position])
         if labels := self.project.labels.shown:
             checked = sentence.annotation and sentence.annotation.checked.issuperset(labels)
-            state = state & ~State.DONE.value | (State.DECLARATIVE if checked else 0)
+            state = state & ~State.DONE.value | (State.WITH_SUBJECT if checked else 0)
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
         return Row(

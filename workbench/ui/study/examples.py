@@ -1,10 +1,12 @@
 """What the workspace shows before the first search: queries to try."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from workbench.features.study.statistics.weight import pronoun_tags
 from workbench.store.project import Project
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
@@ -13,7 +15,7 @@ _EXAMPLES = {
     "Every subject": "<subject/>",
     "The main clause's subject": '<subject clause="main"/>',
     "Subjects of five words or more": "<subject> []{5,} </subject>",
-    "Subjects with a pronoun as head": '<subject head_tag="PRON"/>',
+    "Subjects with a pronoun as head": '<subject head_tag="PRONOUNS"/>',
     "Adjectives before a noun": '[tag="ADJ"]+ [tag="NOUN"]',
     "Whole runs of nouns": '(?longest) [tag="NOUN"]{2,}',
 }
@@ -32,11 +34,13 @@ class Examples(QWidget):
     def __init__(self, project: Project) -> None:
         super().__init__()
         english = project.language.partition("-")[0] == "en"
+        pronouns = "|".join(map(re.escape, sorted(pronoun_tags(project.tagset))))
         grid = QGridLayout()
         grid.setHorizontalSpacing(2 * GAP)
         for place, (title, query) in enumerate(
             (_EXAMPLES | (_ENGLISH_EXAMPLES if english else {})).items()
         ):
+            query = query.replace("PRONOUNS", pronouns)
             grid.addWidget(button(action(self, title, partial(self.chosen.emit, query))), place, 0)
             grid.addWidget(label(query, "muted"), place, 1)
         hint = "Type a word or a phrase above, build a query in a form, or try one of these."

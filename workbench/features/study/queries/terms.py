@@ -7,16 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Mask
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.folding import fold
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX
-from workbench.features.study.index import MAIN_SUBJECT, NO_HEAD, SPAN, TAGS, Index, SpanTable
+from workbench.features.study.index import NO_HEAD, PART_OF, SPAN, WORD_PARTS, Index, SpanTable
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.patterns import matching
 from workbench.features.study.queries.query import QueryError
 from workbench.services.fields import Coded
 
-_WORD_ATTRIBUTES = ("word", "lemma", "tag", "head", "main_head")
+_COLUMNS = {"upos": "upos", "xpos": "xpos", "feats": "feats", "deprel": "relations"}
+_WORD_ATTRIBUTES = ("word", "lemma", "tag", *_COLUMNS, "head", "main_head")
 _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}
 _CLAUSES = ("main", "other")
 
@@ -55,7 +57,7 @@ class Terms:
 
     @property
     def _labels(self) -> list[str]:
-        return [label for label in self._index.labels if label not in (TAGS, MAIN_SUBJECT)]
+        return [label for label in self._index.labels if label not in (*WORD_PARTS, MAIN_SUBJECT)]
 
     def _word_test(self, test: q.Test) -> Mask:
         match test.attribute:
@@ -65,6 +67,9 @@ class Terms:
                 return self._lemma_test(test)
             case "tag" | "pos":
                 return self._tag_test(test)
+            case name if name in _COLUMNS:
+                self.parts.add(PART_OF[_COLUMNS[name]])
+                return self._matching(test, self._index.column(_COLUMNS[name]))
             case "head" | "main_head":
                 return self._head_test(test)
         known = ", ".join(_WORD_ATTRIBUTES)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Mask, running_count
+from workbench.core.arrays import Floats, Ints, Mask, distinct, ranges, running_count
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Index
@@ -47,9 +47,11 @@ def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -
     found, frequency = words[near].counts(), words[searched].counts()
     codes = np.flatnonzero((found >= settings.least) & _are_words(index, words, near))
     found, frequency, window, total = found[codes], frequency[codes], near.sum(), searched.sum()
+    # Dice counts pairs of one hit and one word, so a word that is twice near a hit makes only one.
+    pairs = np.minimum(found, _hits_with_each_word(hits, settings, words, near)[codes])
     expected = frequency * (window / max(total, 1))
     scores = (
-        14 + np.log2(2 * found / (len(hits) + frequency)),
+        14 + np.log2(2 * pairs / (len(hits) + frequency)),
         log_likelihood(found, window, frequency - found, total - window),
         np.log2(found / expected),
         (found - expected) / np.sqrt(found),
@@ -83,7 +85,10 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
         raise WorkbenchError("choose a subcorpus, whose words are set against the rest")
     else:
         target, name = searched, f"“{hits.subcorpus.name}”"
-        reference, other = index.spread(~hits.scope), "the rest of the corpus"
+        reference, other = (
+            index.spread(~hits.asked & ~index.lacking(hits.parts)),
+            "the rest of the corpus",
+        )
     size, other_size = int(target.sum()), int(reference.sum())
     if not size or not other_size:
         raise WorkbenchError(f"there is no word in {other if size else name} to compare")
@@ -127,6 +132,14 @@ def _windows(hits: Hits, settings: CollocateSettings) -> Hits:
     starts = np.maximum(hits.starts - settings.before, sentence_starts[hits.sentences])
     ends = np.minimum(hits.ends + settings.after, sentence_starts[hits.sentences + 1] - 1)
     return replace(hits, starts=starts, ends=ends)
+
+
+def _hits_with_each_word(hits: Hits, settings: CollocateSettings, words: Coded, near: Mask) -> Ints:
+    """For each word, the number of hits that have it in their window."""
+    windows, size = _windows(hits, settings), len(words.values)
+    positions = ranges(windows.starts, widths := windows.ends - windows.starts)
+    pairs = np.repeat(np.arange(len(hits)) * size, widths) + words.codes[positions]
+    return np.bincount(distinct(pairs[near[positions]]) % size, minlength=size)
 
 
 def _hits_near(settings: CollocateSettings, word: str, hits: Hits) -> Hits:

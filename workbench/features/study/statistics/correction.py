@@ -64,11 +64,11 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
     index = hits.index
     measured = MEASURES[settings.measure].parts(index) if settings.measure != RATE else frozenset()
     parts = hits.parts | measured
-    unchecked = hits.scope & ~index.checked(parts)
+    unchecked = hits.asked & ~index.checked(parts)
     if not unchecked.any():
         cause = "Every sentence searched has been checked" if parts else "The query reads no parse"
         return Correction(Stage.EXACT, f"{cause}, so the parser's errors do not touch the counts.")
-    if not index.parsed_parts[unchecked].any():
+    if index.lacking(parts)[unchecked].all():
         return Correction(Stage.UNPARSED, "The sentences that are not checked have no parse yet.")
     sample = find_sample(project, hits, parts)
     layer = sample and {each.id: each for each in project.parses.layers()}.get(sample.layer)
@@ -80,8 +80,7 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
         if not np.array_equal(index.ids, now.hits.index.ids):
             raise WorkbenchError("the sentences have changed since the search; search again")
         hits = yield from search(index, hits.query, hits.subcorpus)
-    # No sample can speak for a sentence without an analysis, which would count as having no hit.
-    unanalysed = hits.scope & ~index.checked(parts) & (index.parsed_parts == 0)
+    hits = hits.reading(parts)
     parsed = yield from search(index.as_parsed(), hits.query, hits.subcorpus)
     drawn, checked = sample.drawn(index, hits.scope), np.zeros(len(index.ids), np.bool_)
     checked[drawn] = index.checked(parts)[drawn]
@@ -91,11 +90,11 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
         Observations(parsed, settings.measure),
         sample.frame(index, hits.scope),
         checked,
-        hits.scope & ~unanalysed,
+        hits.scope,
     )
     whole = estimates.corrected(estimates.scope)
     message = _progress(checked[drawn]) + (f" {estimates.in_words(whole)}" if whole else "")
-    if left_out := int(unanalysed.sum()):
+    if left_out := int((hits.asked & ~hits.scope).sum()):
         message += f" Left out, with no parse in the sample's analysis: {counted(left_out)}."
     table = estimates.table(settings.field) if whole else None
     count = int(checked.sum())
@@ -118,7 +117,7 @@ class _Estimates:
     def in_words(self, whole: Corrected) -> str:
         name, scale, digits = self.read.title.lower(), self.read.scale, self.read.digits
         if not self._of_hits:
-            name, scale = "hits", int(self.read.hits.words_searched[self.scope].sum())
+            name, scale = "hits", int(self.read.hits.tokens_searched[self.scope].sum())
         mean, low, high = (f"{scale * n:,.{digits}f}" for n in (whole.mean, *whole.interval))
         before = f"{scale * (self._uncorrected(self.scope) or 0):,.{digits}f}"
         halving = f" Checking {whole.to_halve:,} more would halve the interval."

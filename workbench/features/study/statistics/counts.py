@@ -10,10 +10,11 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints, Numbering
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import shortened
+from workbench.corpus.checked import TAGS
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.index import Source
 from workbench.features.study.statistics.weight import RATE_TITLE, lengths
-from workbench.features.study.summary import MILLION
+from workbench.features.study.summary import MILLION, unanalysed
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.services.fields import Coded, shown_value
 
@@ -33,6 +34,7 @@ class CountSettings:
 class Property:
     title: str
     of: Callable[[Hits], Coded]
+    reads: tuple[str, ...] = ()  # parts of the analysis
 
 
 def _joined(hits: Hits, column: Coded) -> Coded:
@@ -59,10 +61,10 @@ PROPERTIES = {
     "word": Property("Words, in any case", lambda hits: _joined(hits, hits.index.folded_forms)),
     "form": Property("Words, as written", lambda hits: _joined(hits, hits.index.forms)),
     "lemma": Property("Lemmas", lambda hits: _joined(hits, hits.index.lemmas)),
-    "tag": Property("Tag pattern", lambda hits: _joined(hits, hits.index.tags)),
+    "tag": Property("Tag pattern", lambda hits: _joined(hits, hits.index.tags), (TAGS,)),
     "head": Property("Head word", lambda hits: _at_head(hits, hits.index.folded_forms)),
     "head_lemma": Property("Head's lemma", lambda hits: _at_head(hits, hits.index.lemmas)),
-    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, hits.index.tags)),
+    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, hits.index.tags), (TAGS,)),
     "analysis": Property(
         "Checked or parsed", lambda hits: Coded([*map(str, Source)], hits.sources)
     ),
@@ -100,7 +102,7 @@ class Frequencies:
             Column(self.title),
             Column("Hits", 0, strong=True),
             Column("% of hits", 1),
-            Column("Words", 0, "All the tokens that were searched for it, punctuation included"),
+            Column("Tokens", 0, "All that were searched for it, punctuation included"),
             Column("Per million", 1),
             Column("Documents", 0, "How many documents hold such a hit"),
             Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"),
@@ -114,11 +116,13 @@ class Frequencies:
             keys.append(
                 Selection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
             )
-        if not self.of_field:  # Each row would give the same number of words.
+        if not self.of_field:  # Each row would give the same number of tokens.
             del columns[3]
             rows = [row[:3] + row[4:] for row in rows]
         cut = f"The first {len(rows):,} of {len(self.order):,} values. "
         caption = cut * (len(rows) < len(self.order)) + "DP is Gries's deviation of proportions."
+        if left_out := unanalysed(self.hits):
+            caption += f" {left_out}."
         return Table(f"Counts by {self.title.lower()}", columns, rows, caption, keys)
 
     def figure(self) -> Figure:
@@ -132,10 +136,21 @@ class Frequencies:
         return Figure(table.title, Axis(title), Axis(names=names), [bars])
 
 
+def countable(hits: Hits, by: str | None) -> Hits:
+    """Without the sentences that lack what is counted by, such as tags."""
+    known = None if by is None else _property(hits, by)
+    return hits.reading(known.reads) if known else hits
+
+
+def _property(hits: Hits, by: str) -> Property | None:
+    """A field comes before a property of the same name."""
+    return None if by in hits.index.fields.names else PROPERTIES.get(by.removeprefix(OF_THE_HIT))
+
+
 def frequencies(hits: Hits, by: str) -> Frequencies:
     """`by` is a field, or one of `PROPERTIES`. The most frequent come first; lengths, in order."""
     fields, name = hits.index.fields, by.removeprefix(OF_THE_HIT)
-    is_field = name not in PROPERTIES or (name == by and by in fields.names)
+    hits, is_field = countable(hits, by), _property(hits, by) is None
     if is_field and by not in fields.names:
         known = ", ".join(dict.fromkeys([*PROPERTIES, *fields.names]))
         raise WorkbenchError(f"there is no field “{by}”; count by one of {known}")
@@ -143,7 +158,7 @@ def frequencies(hits: Hits, by: str) -> Frequencies:
     groups = fields.column(by) if is_field else Coded([""], np.zeros(len(hits.scope), np.int32))
     values = groups[hits.sentences] if is_field else PROPERTIES[name].of(hits)
     counts = values.counts()
-    words = np.broadcast_to(groups.counts(hits.words_searched), counts.shape)
+    words = np.broadcast_to(groups.counts(hits.tokens_searched), counts.shape)
     listed = np.flatnonzero(words if is_field else counts)
     if is_field or name != "length":
         listed = listed[np.argsort(-counts[listed], kind="stable")]
@@ -153,7 +168,8 @@ def frequencies(hits: Hits, by: str) -> Frequencies:
 
 
 def _having(by: str, value: str, hits: Hits) -> Hits:
-    return hits[frequencies(hits, by).values.having(value)]
+    counted = frequencies(hits, by)
+    return counted.hits[counted.values.having(value)]
 
 
 def _spread(hits: Hits, values: Coded, groups: Coded) -> tuple[Ints, Floats]:
@@ -161,8 +177,8 @@ def _spread(hits: Hits, values: Coded, groups: Coded) -> tuple[Ints, Floats]:
     documents, size = hits.index.fields.documents, len(values.values)
     width = max(len(documents.values), 1)
     _, cell_of = np.unique(groups.codes * np.int64(width) + documents.codes, return_inverse=True)
-    group_words = groups.counts(hits.words_searched)[groups.codes]
-    shares = np.bincount(cell_of, hits.words_searched)[cell_of] / np.maximum(group_words, 1)
+    group_words = groups.counts(hits.tokens_searched)[groups.codes]
+    shares = np.bincount(cell_of, hits.tokens_searched)[cell_of] / np.maximum(group_words, 1)
     pairs = values.codes * np.int64(width) + documents.codes[hits.sentences]
     pairs, examples, found = np.unique(pairs, return_index=True, return_counts=True)
     codes = pairs // width

@@ -73,7 +73,7 @@ class Observations:
         columns = [np.bincount(sentences, values**n, len(self.hits.scope)) for n in range(3)]
         sums = np.column_stack(columns).astype(np.float64)
         if self.measure == RATE:
-            sums[:, SIZE] = self.hits.words_searched
+            sums[:, SIZE] = self.hits.tokens_searched
         return sums
 
     def by_document(self, sentences: Mask) -> Floats:
@@ -148,7 +148,7 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
 
 def values_by_size(hits: Hits, column: Coded) -> list[str]:
     """Those that the sentences searched have, by their number of words, and no value last."""
-    words = column.counts(hits.words_searched)
+    words = column.counts(hits.tokens_searched)
     values = [column.values[code] for code in np.argsort(-words, kind="stable") if words[code]]
     return sorted(values, key=NO_VALUE.__eq__)
 

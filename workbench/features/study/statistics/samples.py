@@ -11,11 +11,11 @@ from workbench.core.errors import WorkbenchError
 from workbench.features.study.hits import Hits, lots
 from workbench.features.study.index import Index
 from workbench.store.changes import Topic
+from workbench.store.parses import SAMPLES
 from workbench.store.project import Project
 
 QUEUE = "study sample"
 """What `Annotation.queue` says of a sentence that was checked for a sample."""
-_KEY = "samples"
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,6 @@ def enlarge_sample(project: Project, sample: Sample, more: int) -> Sample:
     return larger
 
 
-def analysing_discards_sample(project: Project) -> bool:
-    """Whether a sample is set against the older of the two layers, which the next one replaces."""
-    older = [layer.id for layer in project.parses.layers()[1:]]
-    return any(sample.layer in older for sample in _samples(project))
-
-
 def _fields(hits: Hits) -> dict[str, list[str]]:
     fields = hits.subcorpus.fields if hits.subcorpus else {}
     return {name: sorted(values) for name, values in fields.items()}
@@ -82,7 +76,7 @@ def _fields(hits: Hits) -> dict[str, list[str]]:
 
 def _samples(project: Project) -> list[Sample]:
     with project.database.decoding():
-        return [Sample(**stored) for stored in project.values.get(_KEY) or ()]
+        return [Sample(**stored) for stored in project.values.get(SAMPLES) or ()]
 
 
 def _keep(project: Project, sample: Sample, label: str) -> None:
@@ -90,4 +84,4 @@ def _keep(project: Project, sample: Sample, label: str) -> None:
         others = [
             s for s in _samples(project) if (s.fields, s.parts) != (sample.fields, sample.parts)
         ]
-        project.values.put(_KEY, [asdict(each) for each in (sample, *others)])
+        project.values.put(SAMPLES, [asdict(each) for each in (sample, *others)])

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats, running_count
+from workbench.corpus.checked import TAGS
 from workbench.corpus.spans import VERB
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import NO_HEAD, TAGS, Index
+from workbench.features.study.index import NO_HEAD, Index
 
 _FINITE = "finite"
 
@@ -37,11 +38,15 @@ def words_after_head(hits: Hits) -> Floats:
     return np.where(hits.heads == NO_HEAD, np.nan, before[hits.ends] - before[hits.heads + 1])
 
 
-def pronoun_heads(hits: Hits) -> Floats:
-    tagset = hits.index.tagset
+def pronoun_tags(tagset: Tagset) -> set[str]:
+    """What every query and table means by a pronoun. Relative and question words count."""
     # The English tagset reads possessive pronouns as determiners.
     determiners = {row.tag for row in tagset.ud if row.upos == ("DET",)}
-    return _head_is(hits, _tags_for(tagset, "PRON") - determiners)
+    return _tags_for(tagset, "PRON") - determiners
+
+
+def pronoun_heads(hits: Hits) -> Floats:
+    return _head_is(hits, pronoun_tags(hits.index.tagset))
 
 
 def noun_heads(hits: Hits) -> Floats:
@@ -72,7 +77,8 @@ def _tags_for(tagset: Tagset, *universal: str) -> set[str]:
 def _head_is(hits: Hits, tags: set[str]) -> Floats:
     index = hits.index
     # `NO_HEAD` is the last position, which has no tag.
-    known = (index.analysis.tags[hits.heads] > 0) & bool(tags & set(index.tagset.names))
+    is_tag = np.array([name in index.tagset.coarse for name in index.tag_names])
+    known = is_tag[index.analysis.tags[hits.heads]] & bool(tags & set(index.tagset.names))
     return np.where(known, index.tagged(tags)[hits.heads], np.nan)
 
 
@@ -84,5 +90,5 @@ MEASURES = {
     "clause_inside": Measure("A clause inside", clauses_inside, True, (TAGS, VERB)),
 }
 RATE = "rate"
-"""In place of a measure's name: hits per million words."""
-RATE_TITLE = "Hits per million words"
+"""In place of a measure's name: hits per million tokens."""
+RATE_TITLE = "Hits per million tokens"

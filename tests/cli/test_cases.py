@@ -1,0 +1,32 @@
+"""Small inputs that once gave wrong results without a word, each with the right result."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from workbench.cli import main
+
+FOLDER = Path(__file__).parents[1] / "cases"
+CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd):
+    case = CASES[name]
+    shutil.copytree(FOLDER / name, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    for command in case["commands"]:
+        arguments = ["work.hypertag" if a == "P" else a.removeprefix("TMP/") for a in command]
+        monkeypatch.setattr(sys, "argv", ["hypertag", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed, errors = capfd.readouterr()
+        assert not ended.value.code, errors
+    lines = printed.splitlines()
+    assert len(lines) == case.get("stdout_lines", len(lines)), case["expect"]
+    assert all(text in "\n".join(lines) for text in case.get("stdout_contains", ())), printed
+    if "words" in case:
+        assert [json.loads(line)["words"] for line in lines] == case["words"]
