@@ -15,13 +15,15 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
-from workbench.corpus.analysis import ROOT
+from workbench.corpus.analysis import ROOT, UD_COLUMNS
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.features.annotate.revising import revise
 from workbench.formats import read_sentences, read_text
+from workbench.formats.inputs import find_inputs
 from workbench.formats.writing import write_sentences
 from workbench.languages import ENGLISH
 from workbench.services.exporting import exported
+from workbench.services.importing import Import
 from workbench.store.project import Project
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -201,3 +203,15 @@ def test_universal_tags_that_were_typed_are_exported_as_upos(tmp_path):
 def test_governors_that_are_no_tree_are_refused(governors):
     with pytest.raises(WorkbenchError):
         Annotation(Kind.TAGS_ONLY, (None, None), governors=governors)
+
+
+def test_importing_a_treebank_gives_its_trees_to_the_projects_copies(tmp_path):
+    with Project.create(tmp_path / "bare.hypertag") as project:
+        bare = dict.fromkeys(UD_COLUMNS)
+        sentences = [
+            replace(s, annotation=replace(s.annotation, **bare)) for s in read_sentences(TREES)
+        ]
+        finish(project.sentences.add(sentences))
+        finish(Import(project, find_inputs([TREES])).run())
+        assert len(project.sentences) == len(GOLD)
+        assert_has_the_files_columns(project)

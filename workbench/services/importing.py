@@ -254,12 +254,13 @@ def _looking_ahead(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, st
 
 
 def _with_labels_of(given: Annotation, own: Annotation) -> Annotation | None:
-    """`own` with the spans of the labels that it was not checked for, or None if they disagree."""
+    """`own` with the labels and the columns that it lacks, or None if their spans disagree."""
     for one, other in (given, own), (own, given):
         if any(each.label in other.checked and each not in other.spans for each in one.spans):
             return None
     spans = (*own.spans, *(each for each in given.spans if each not in own.spans))
-    return replace(own, spans=spans, checked=own.checked | given.checked)
+    columns = given.ud_columns | own.ud_columns
+    return replace(own, spans=spans, checked=own.checked | given.checked, **columns)
 
 
 def _in_any_order(sentence: Sentence) -> Sentence:
