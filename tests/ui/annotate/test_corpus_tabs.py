@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from workbench.core.steps import finish
 from workbench.corpus.tagset import Tagset, default_tagset
@@ -10,6 +10,7 @@ from workbench.formats import read_text
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.store.project import Project
+from workbench.ui.annotate import tagset_panel
 from workbench.ui.widgets.controls import choose
 
 OTHER_TAGSET = """
@@ -171,3 +172,22 @@ def test_annotating_and_training_with_another_tagset(make_window, press):
         model = finish(train(sentences, Settings(net), project.lexicon(), project.rules))
         [parse] = model.parse([("Valves", "hum", "fast", ".")])
         assert (parse.subject, parse.tags[:2]) == ((0, 1), ("thing", "deed"))
+
+
+def test_loading_a_tagset_asks_before_it_costs_rules_or_lexicon_entries(
+    make_window, tmp_path, pick_files, monkeypatch, qtbot, settle
+):
+    window, questions = make_window(read_text("Pumps hum.")), []
+    project, panel = window.session.project, window.workspace("Annotate").tagset
+    project.set_word_tags("hum", ["VERB"])
+    rules = project.rules.listed
+    (tmp_path / "three.toml").write_text(OTHER_TAGSET)
+    pick_files(tmp_path / "three.toml")
+    monkeypatch.setattr(tagset_panel, "confirmed", lambda *asked: questions.append(asked[2]))
+    panel.reveal()
+    settle()
+    [load] = [b for b in panel.findChildren(QPushButton) if b.text() == "Load a tagset…"]
+    qtbot.mouseClick(load, Qt.MouseButton.LeftButton)
+    settle()
+    assert f"removes tags from 1 word of the lexicon, {len(rules)} rules." in questions[0]
+    assert (project.rules.listed, project.lexicon_edits) == (rules, {"hum": ("VERB",)})

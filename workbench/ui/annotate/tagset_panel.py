@@ -7,6 +7,7 @@ from functools import partial
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
+from workbench.core.wording import counted
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.search import sentences_with_tag
@@ -156,18 +157,33 @@ class TagsetPanel(Panel):
                 source = Input(str(path), path, language=get_language(self.project.language))
                 problems: list[object] = []
                 tagset = _read(source, problems.append)
-                lost = sum(n for tag, n in self._counts.items() if tag not in tagset.names)
-                if not lost or self._may_untag(lost):
+                losses = ", ".join(self._losses(tagset))
+                question = (
+                    f"The new tagset lacks tags that are in use, so this removes {losses}. "
+                    "Subjects and heads stay, and Undo lasts until the project closes. Go on?"
+                )
+                if not losses or confirmed(self, "Load a tagset", question):
                     self._edit(partial(tagset_edits.replace_tagset, self.project, tagset))
                     if problems:
                         self.notice.say(str(problems[0]), "warning")
 
-    def _may_untag(self, words: int) -> bool:
-        question = (
-            f"{words:,} words have a tag that the new tagset lacks, and will have none. "
-            "Subjects and heads stay, and Undo takes it back. Go on?"
-        )
-        return confirmed(self, "Load a tagset", question)
+    def _losses(self, tagset: Tagset) -> list[str]:
+        """What the project would lose with the tags that this tagset lacks."""
+        names, rules = set(tagset.names), self.project.rules
+        words = sum(count for tag, count in self._counts.items() if tag not in names)
+        entries = sum(not names.issuperset(tags) for tags in self.project.lexicon_edits.values())
+        dropped = 0
+        for rule in rules.listed:
+            try:
+                rules.only([rule]).check(tagset)
+            except WorkbenchError:
+                dropped += 1
+        losses = {
+            f"the tags of {counted(words, 'word')}": words,
+            f"tags from {counted(entries, 'word')} of the lexicon": entries,
+            counted(dropped, "rule"): dropped,
+        }
+        return [loss for loss, count in losses.items() if count]
 
     def _export(self) -> None:
         tagset = self.project.tagset
