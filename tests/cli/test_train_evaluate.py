@@ -59,6 +59,13 @@ def test_the_real_program_trains_and_then_scores(command, hypertag):
     assert all(0 <= scores[name] <= 100 for name in SCORES) and scores["correct_a"] > 50
 
 
+def test_the_model_that_a_training_goes_on_from_is_never_lost(command, originals, tmp_path):
+    code, _, said = command("train p.hypertag --from m.npz -o ./m.npz --epochs 1")
+    assert code == 0 and "kept as m before.npz" in said
+    assert (tmp_path / "m before.npz").read_bytes() == originals["m.npz"]
+    assert (tmp_path / "m.npz").read_bytes() != originals["m.npz"]
+
+
 def test_every_option_reaches_the_model_and_an_old_model_is_replaced(command, tmp_path):
     (tmp_path / "m.npz").rename(tmp_path / "old")
     code, _, said = command(

@@ -1,5 +1,6 @@
 """`hypertag train`"""
 
+import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 from workbench.cli import options
 from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import replacing, unused_path
 from workbench.core.steps import Epoch, recording
 from workbench.corpus.one_label import as_subjects
 from workbench.models.settings import Net, Settings, SpanChoice, Stage, Tuples
@@ -95,6 +97,8 @@ def train(
         model = run(recording(steps, epochs_run))
     except WorkbenchError as error:
         raise WorkbenchError(f"{project}: {error}") from error
+    if start not in (None, "english") and output.exists() and output.samefile(str(start)):
+        inform(f"The model that it went on from is kept as {_keep_copy(output)}")
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
@@ -109,6 +113,13 @@ def train(
     inform(
         f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."
     )
+
+
+def _keep_copy(model: Path) -> Path:
+    copy = unused_path(model.with_stem(f"{model.stem} before"))
+    with replacing(copy, model.stat()) as draft:
+        shutil.copyfile(model, draft)
+    return copy
 
 
 def _check_output(output: Path, project: Path) -> None:

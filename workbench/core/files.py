@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or untouched, and never over a project."""
 
 import contextlib
+import itertools
 import os
 import secrets
 import shutil
@@ -24,6 +25,11 @@ def is_project(path: Path) -> bool:
             with path.open("rb") as file:
                 return file.read(len(_SQLITE)) == _SQLITE
     return False
+
+
+def unused_path(path: Path) -> Path:
+    numbered = (path.with_stem(f"{path.stem} {number}") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], numbered) if not name.exists())
 
 
 def copy_access(original: os.stat_result, path: Path) -> None:

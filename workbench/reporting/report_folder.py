@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
-from workbench.store.backups import unused_path
+from workbench.core.files import unused_path
 
 PAGE = "report.html"
 MANIFEST = ".hypertag-report.json"

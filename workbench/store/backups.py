@@ -1,7 +1,6 @@
 """Copies of a project, in a folder beside it: a few that rotate, and one of each old format."""
 
 import contextlib
-import itertools
 import shutil
 import tempfile
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import copy_access, replacing
+from workbench.core.files import copy_access, replacing, unused_path
 from workbench.core.steps import Progress, Steps
 from workbench.store.checking import find_damage
 from workbench.store.database import MOVED, Database
@@ -107,11 +106,6 @@ def restore(path: Path, backup: Backup) -> Path:
     with replacing(target, (path if path.exists() else backup.path).stat()) as draft:
         shutil.copyfile(backup.path, draft)
     return target
-
-
-def unused_path(path: Path) -> Path:
-    numbered = (path.with_stem(f"{path.stem} {number}") for number in itertools.count(2))
-    return next(name for name in itertools.chain([path], numbered) if not name.exists())
 
 
 def _folder(path: Path) -> Path:

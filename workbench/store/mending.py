@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import unused_path
 from workbench.store import backups, checking, migration, schema
 from workbench.store.checksums import checksum_of
 from workbench.store.database import Database
@@ -29,7 +30,7 @@ def mend(path: Path) -> Mended:
     """
     if not path.is_file():
         raise WorkbenchError(f"{path}: no such project")
-    target = backups.unused_path(path.with_name(f"{path.stem} mended{schema.SUFFIX}"))
+    target = unused_path(path.with_name(f"{path.stem} mended{schema.SUFFIX}"))
     with contextlib.closing(Database(path, writable=False)) as damaged:
         if not checking.is_whole(damaged):
             raise WorkbenchError(f"{path}: {checking.BROKEN}; restore a backup instead")

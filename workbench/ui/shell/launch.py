@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import unused_path
 from workbench.core.steps import Progress, Steps
 from workbench.features.sample import create_sample, sample_path
-from workbench.store.backups import unused_path
 from workbench.store.project import Project
 from workbench.ui.preferences import recent_projects
 from workbench.ui.shell.application import ThreadPolicy, application
