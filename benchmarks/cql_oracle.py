@@ -180,14 +180,15 @@ def _chosen(stretches: list[tuple[int, int]], query: Query) -> list[tuple[int, i
 
 
 def _column(sentence: Sentence, attribute: str) -> list[tuple[str, ...]]:
-    """Each word's values: a tag and its fine tag both answer to `tag`."""
+    """Each word's values: a tag and its fine tag both answer to `tag`. Apostrophes are alike."""
     tags, fine_tags = sentence.annotation.tags, sentence.annotation.fine_tags
     columns = {
         "word": [sentence.words],
         "lemma": [sentence.lemmas],
         "tag": [tags, fine_tags or tags],
     }
-    return list(zip(*columns[attribute], strict=True))
+    rows = zip(*columns[attribute], strict=True)
+    return [tuple(value.replace("’", "'") for value in row) for row in rows]
 
 
 def _stretches(matches: Matches, place: int, length: int) -> list[tuple[int, int]]:

@@ -9,11 +9,13 @@ import pytest
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
+from workbench.features.annotate.search import SentenceFilter
 from workbench.features.study.hits import Order, search_project
 from workbench.features.study.lines import lines
 from workbench.features.study.queries.patterns import matching
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.queries.query import Test as Condition
+from workbench.features.study.statistics.association import CollocateSettings, collocates
 from workbench.features.study.statistics.counts import frequencies
 from workbench.features.study.studies import Study, save_study, studies
 from workbench.languages import get_language
@@ -166,6 +168,8 @@ FOREIGN = {
     "pump(s|ed)": "brackets",
     "'pump' 'stops'": "quoted word",
     '"the" $nouns': "word list",
+    '"pump" # a note': "comment",
+    "pump {2}": "{ }",
     '~"pump"': "thesaurus",
     "lemma:be": "attribute",
     '"[:alpha:]+"': "two pairs",
@@ -243,6 +247,13 @@ def test_apostrophes_and_composed_letters_are_alike_in_queries_and_counts(make_c
         assert len(corpus.search(query)) == 3, query
     assert counted(corpus, "[]", "word") == counted(corpus, "[]", "lemma") == {"n't": 3, "café": 2}
     assert counted(corpus, "[]", "form") == {"n't": 1, "n’t": 1, "nʼt": 1, "café": 2}
+
+
+def test_collocates_and_annotate_s_find_fold_apostrophes_too(raw):
+    corpus = raw("We don't.", "We don’t.")
+    rows = collocates(corpus.search("do"), CollocateSettings(before=0)).rows
+    assert [row[:2] for row in rows] == [("n't", 2)]
+    assert len(SentenceFilter(text="DON’T").scope(corpus.project)) == 2
 
 
 @pytest.mark.parametrize(

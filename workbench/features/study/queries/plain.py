@@ -16,7 +16,7 @@ Splittings = Callable[[str], Sequence[Sequence[str]]]
 _GROUP = r"(?<![^\s|])\([^()|]*\|[^()]*\)(?![^\s|?+])"
 _ITEMS = re.compile(rf"{_GROUP}|\||[^\s|]+")
 _UNSPACED_BAR = re.compile(r"[^\s|]\|[^\s|]")
-_LEMMA = re.compile(r"\{([^{}/_]+)\}")
+_LEMMA = re.compile(r"\{([^{}/_\d][^{}/_]*)\}")
 # A question mark at the end of a word is punctuation.
 _WILDCARD = re.compile(r"(\*|\?(?=\?*+[\w*]))")
 # Letters that stand for the wildcards while the language's splitter cuts the word.

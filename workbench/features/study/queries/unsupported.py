@@ -26,6 +26,7 @@ _OF_QUERIES = (
     (r"::|&\s*\w+\.\w+|\b\w+\.\w+\s*!?=\s*\w+\.\w", "a global constraint", "test each word in [ ]"),
     (r"(?:<<|>>)\w+(?:<<|>>)", "CQPweb's proximity operator", _NEAR),
     (r'~\d*"', "Sketch Engine's thesaurus", "list the words"),
+    (r'["\]>]\s+#', "a comment", "leave it out"),
     (r"\[:|:\]", "CQP's look-ahead", "match the word itself"),
     (r"(?<![<\w])/\w+\[", "a macro of CQP", "write a span as <subject/>"),
     (r"\b(?:contains|matches)\s*\"", "a test of a set", 'use =, which also finds "lie" in lay|lie'),
@@ -44,7 +45,7 @@ _OF_PLAIN_QUERIES = (
 )
 _OF_WORDS = (
     (r"_[{A-Z*+?\[]", "CQPweb's _TAG", 'write [word="can" & tag="NOUN"]'),
-    (r"\{.*\}", "this use of { }", 'write {be}, or [lemma="light" & tag="ADJ"]'),
+    (r"\{.*\}", "this use of { }", 'write {be}, [lemma="light" & tag="ADJ"] or []{2}'),
     (r"\.[*+?]|\\.|^\^\w|\w\$$", "a regular expression without quotes", 'write "pump.*"'),
     (r"\+", "CQPweb's wildcard +", 'write * for any letters or any word, or "over.+"'),
     (rf"{_LETTER}\?+$", "the wildcard ? at the end of a word", 'write CQL, as in "pump."'),
