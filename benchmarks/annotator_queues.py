@@ -12,12 +12,12 @@ from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
 from workbench.features.annotate.queues import least_confident
-from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
+from workbench.services.suggester import Suggester
 
 SIZES = (50, 100, 200, 400, 800, 1600)
 SEEDS = range(3)

@@ -17,10 +17,10 @@ from benchmarks.common import report, treebank
 from benchmarks.window import pause, press, project_of, wait_until, window_on
 from workbench.features.annotate.tagset_edits import put_tag
 from workbench.features.inspect.curation import add_rules, read_rule
-from workbench.features.train.plan import Plan
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings
+from workbench.services.runs.plan import Plan
 from workbench.ui.shell.window import MainWindow
 
 _WORKSPACES = "Annotate", "Train", "Inspect", "Parse"

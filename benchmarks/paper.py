@@ -9,13 +9,13 @@ from pathlib import Path
 from benchmarks.common import treebank
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
-from workbench.features.train.experiment import TrainingData
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
 from workbench.features.train.paper.replication import PAPER_SENTENCES, prepare_replication
 from workbench.grammar.rule_file import default_rules
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Table
 from workbench.reporting.table_files import to_text
+from workbench.services.runs.experiment import TrainingData
 from workbench.store.shipped import shipped_lexicon
 
 

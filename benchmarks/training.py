@@ -18,8 +18,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from benchmarks.common import ROOT, report, seconds, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.features.train.plan import Plan
 from workbench.models.settings import Net, Settings
+from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 from workbench.ui.runs.queue import RunEntry, RunState
 from workbench.ui.shell.application import ThreadPolicy, application

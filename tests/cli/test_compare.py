@@ -12,7 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
-from workbench.features.train.plan import VARIANTS
+from workbench.services.runs.plan import VARIANTS
 from workbench.store.project import Project
 
 

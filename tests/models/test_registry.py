@@ -9,7 +9,7 @@ PROGRAM = """
 import sys, nets
 sys.modules["workbench.models.nets"] = nets
 import workbench
-from workbench.features.train.plan import Plan
+from workbench.services.runs.plan import Plan
 
 workbench.train("corpus.brackets", net="toy").save("toy.npz")
 parser = workbench.load("toy.npz")

@@ -8,8 +8,8 @@ import pytest
 from workbench.corpus.sentence import Origin
 from workbench.features.inspect.curation import find_rule
 from workbench.features.study.studies import find_study
-from workbench.features.train.run_files import stored_answers
 from workbench.services.in_use import model_in_use
+from workbench.services.runs.run_files import stored_answers
 from workbench.services.subcorpora import find_subcorpus
 from workbench.store.checking import find_damage
 from workbench.store.project import Project

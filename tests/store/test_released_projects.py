@@ -9,12 +9,12 @@ from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.features.inspect.curation import find_rule
 from workbench.features.predict.lab import PredictionLab, stored_experiment
-from workbench.features.runs.lab import stored_epochs
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.run_files import stored_answers
 from workbench.formats.writing import write_sentences
 from workbench.grammar.rule_editing import Decision
 from workbench.services.in_use import model_in_use
+from workbench.services.runs.lab import stored_epochs
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.run_files import stored_answers
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
 

@@ -16,7 +16,7 @@ def analyse(
     ] = None,
 ) -> None:
     """Store a parse of every sentence, beside the checked analyses."""
-    from workbench.features.parse import layer
+    from workbench.services import parsed_layer as layer
     from workbench.store.project import Project
 
     with Project(project) as opened:

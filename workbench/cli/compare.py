@@ -26,8 +26,8 @@ def compare(
     """Compare every net, and write the paper's tables and figures with one HTML report."""
     from workbench.cli.report import write
     from workbench.features.train.comparison import compare_everything
-    from workbench.features.train.lab import ParserLab, data_for
-    from workbench.features.train.plan import Plan
+    from workbench.services.runs.parser_lab import ParserLab, data_for
+    from workbench.services.runs.plan import Plan
     from workbench.store.project import Project
 
     settings = Settings(

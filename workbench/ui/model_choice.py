@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 from PySide6.QtCore import Signal
 
-from workbench.features.train.lab import ParserLab
 from workbench.models.model import Model
 from workbench.services import in_use
+from workbench.services.runs.parser_lab import ParserLab
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import choose, chosen, offer

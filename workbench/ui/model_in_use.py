@@ -5,11 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.features.annotate.suggester import Suggester
-from workbench.features.annotate.suggestions import suggester_in_use
-from workbench.features.parse import learning
-from workbench.features.parse.accuracy import ModelSummary, summarise
 from workbench.models.model import Model
+from workbench.services import learning
+from workbench.services.accuracy import ModelSummary, summarise
+from workbench.services.suggester import Suggester, suggester_in_use
 from workbench.store.changes import Change, Topic
 from workbench.store.project import Project
 from workbench.ui.tasks.worker import Worker

@@ -1,18 +1,17 @@
 """One open project: its long edits, and the requests that its workspaces make of each other."""
 
-import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.tasks import Work
 from workbench.corpus.sentence import Sentence
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits
+from workbench.services.mistake import Mistake
 from workbench.store.changes import Change, Topic
 from workbench.store.project import Project
 from workbench.ui.model_in_use import ModelInUse
@@ -21,8 +20,7 @@ from workbench.ui.theme import theme
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
 
-if TYPE_CHECKING:
-    from workbench.features.inspect.inspection import Inspection
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,7 @@ class Session(QObject):
     reverted = Signal(int)  # an edit of this sentence was undone or redone
     run_wanted = Signal(int)
     rule_wanted = Signal(object)
+    rule_offers_wanted = Signal(object)  # for this `Mistake`
     import_wanted = Signal()
     model_wanted = Signal()
     said = Signal(str)
@@ -69,6 +68,7 @@ class Session(QObject):
         self.editing = ""  # while a long edit runs, why nothing else can be done
         self.unsaved: set[str] = set()  # what is on screen but could not be stored: “the note”
         self._held: list[Change] = []
+        self._shared: dict[object, object] = {}
         self.in_use = ModelInUse(self, project)
         self.changed.connect(self.in_use.follow)
         self.closing.connect(self.in_use.stop)
@@ -77,11 +77,11 @@ class Session(QObject):
         self.changed.connect(self._show_labels)
         self._show_labels()
 
-    @functools.cached_property
-    def inspection(self) -> "Inspection":
-        from workbench.features.inspect.inspection import Inspection
-
-        return Inspection(self.project)
+    def shared(self, make: Callable[[Project], T]) -> T:
+        """The one object that `make` makes of this project, for panels that share its caches."""
+        if make not in self._shared:
+            self._shared[make] = make(self.project)
+        return cast(T, self._shared[make])
 
     def edit(self, worker: Worker, work: Work, done: Done = id) -> None:
         """Run a long edit, undo or redo. Until it ends, the window neither reads nor edits."""

@@ -9,12 +9,12 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import colleagues, tagset_edits
-from workbench.features.annotate import suggestions as advice
 from workbench.features.annotate.revising import revise
 from workbench.features.annotate.search import SentenceFilter
-from workbench.features.parse.learning import learn
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.services.learning import learn
+from workbench.services.suggester import suggester_in_use
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
 
@@ -111,8 +111,8 @@ def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, 
     tagset_edits.merge_tag(project, old, new)
     words = ("The", "old", "valve", "is", "worn", ".")
     finish(learn(project))
-    best = advice.suggester_in_use(project).suggest(words, Marks())[0]
+    best = suggester_in_use(project).suggest(words, Marks())[0]
     assert project.parsing_run and (best.subject, best.tags[2]) == ((0, 3), new)
     project.set_rules(Rules((Prohibition((new, "]")),)))
-    first = advice.suggester_in_use(project).suggest(words, Marks())[0]
+    first = suggester_in_use(project).suggest(words, Marks())[0]
     assert first.subject is None or first.tags[first.subject[1] - 1] != new

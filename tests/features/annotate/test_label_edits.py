@@ -9,7 +9,7 @@ from workbench.corpus.labels import Label, captions, new_label
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
-from workbench.features.annotate.label_edits import add_label, change_label
+from workbench.services.label_edits import add_label, change_label
 from workbench.store.sentences import Notes
 
 WORDS = ("In", "town", "it", "rained", "at", "noon")

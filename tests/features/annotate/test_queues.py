@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from workbench.core.steps import finish
 from workbench.features.annotate import queues
-from workbench.features.parse import learning
+from workbench.services import learning
 
 
 def test_no_copy_of_a_doubted_sentence_is_trained_on(small_corpus, hodyne, monkeypatch):

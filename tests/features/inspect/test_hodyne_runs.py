@@ -8,12 +8,12 @@ from workbench.features.inspect.hodyne_runs import held_out, next_plan
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import find_candidates
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
-from workbench.features.runs.lab import carry_out
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.strings import string_of
 from workbench.models.settings import Settings, Stage, Tuples
+from workbench.services.runs.lab import carry_out
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 
 QUICK = Settings(stage=Stage.SUBJECT, epochs=3)

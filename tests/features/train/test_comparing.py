@@ -7,11 +7,11 @@ from scipy.stats import binomtest
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.features.train import breakdowns
-from workbench.features.train.cases import Answer
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import Comparison
-from workbench.features.train.significance import PairedComparison, sign_test, wilson_interval
 from workbench.reporting.run_result import RunResult
+from workbench.services.runs.cases import Answer
+from workbench.services.runs.significance import PairedComparison, sign_test, wilson_interval
 
 
 def answer(name, right, subject=(0, 1), tags="NNNNNNNN", found=None, **fields):

@@ -11,17 +11,10 @@ from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
 from workbench.corpus.treebank import tree_of
 from workbench.features.inspect.curation import read_rule
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.proposals import adopt
-from workbench.features.runs.lab import carry_out, stored_epochs
-from workbench.features.train.cases import Cases
 from workbench.features.train.differences import Comparison
-from workbench.features.train.lab import ParserLab, training_data
-from workbench.features.train.measures import LEAD
 from workbench.features.train.outlook import groups, outlook, starts
-from workbench.features.train.plan import Plan, Start
 from workbench.features.train.report import run_sections, scores_table
-from workbench.features.train.run_files import SHIPPED_ANSWERS, stored_answers, stored_training_data
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
@@ -29,8 +22,15 @@ from workbench.models.model import Level
 from workbench.models.scoring import evaluate, percentages
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import span_scores
+from workbench.reporting.measures import LEAD
 from workbench.reporting.run_result import GAIN
 from workbench.services.in_use import project_model, use_model
+from workbench.services.mistake import Mistake
+from workbench.services.runs.cases import Cases
+from workbench.services.runs.lab import carry_out, stored_epochs
+from workbench.services.runs.parser_lab import ParserLab, training_data
+from workbench.services.runs.plan import Plan, Start
+from workbench.services.runs.run_files import SHIPPED_ANSWERS, stored_answers, stored_training_data
 from workbench.services.subcorpora import Subcorpus, save_subcorpus
 from workbench.store.project import Project
 

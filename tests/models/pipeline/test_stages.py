@@ -10,7 +10,6 @@ import pytest
 from workbench.core.paths import DATA
 from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Kind
-from workbench.features.annotate.suggester import Suggester
 from workbench.features.parse.alternatives import explain
 from workbench.features.parse.parsed_text import warnings_of
 from workbench.formats import read_sentences
@@ -18,6 +17,7 @@ from workbench.grammar.rule_file import read_rules
 from workbench.models.explanation import contest, ranked_parses
 from workbench.models.model import Level
 from workbench.models.pipeline.model import PipelineStage
+from workbench.services.suggester import Suggester
 from workbench.store.model_file import load_model, model_from_bytes, model_to_bytes, shipped_model
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

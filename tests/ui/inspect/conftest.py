@@ -2,9 +2,9 @@ import zlib
 
 import pytest
 
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
 from workbench.models.settings import Settings, Stage
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.model_file import model_to_bytes
 from workbench.store.runs import MODEL_FILE
 

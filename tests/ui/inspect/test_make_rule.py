@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from workbench.features.train.cases import Answer, Cases
+from workbench.features.inspect.inspection import Inspection
 from workbench.formats import read_text
+from workbench.services.runs.cases import Answer, Cases
 from workbench.ui.inspect.make_rule import MakeRuleDialog
 from workbench.ui.shell.drawer import Drawer
 from workbench.ui.train.answers import CaseOpener
@@ -62,7 +63,8 @@ def test_a_correction_in_annotate_becomes_a_rule(make_window, qtbot, press, dial
     assert offered.table.table.rows[0][2] == "right"
     press("Return")
     (parse,) = (
-        window.session.inspection.model_in_use()
+        window.session.shared(Inspection)
+        .model_in_use()
         .using(project.rules)
         .parse([marking.draft.sentence.words])
     )

@@ -9,10 +9,10 @@ from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import add_rules, find_rule
 from workbench.features.inspect.hodyne_runs import hodyne_runs
 from workbench.features.inspect.weights.table import NO_LINK
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.models.settings import Settings, Stage, Tuples
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.runs import MODEL_FILE
 
 

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-
 from tests.features.parse.test_layer import NO_ARTICLE_FIRST
 from tests.features.parse.test_model_in_use import NARROW, USUAL, sentences
+
 from workbench.core.steps import finish
 from workbench.formats import read_text
 from workbench.store.project import Project
@@ -18,7 +18,7 @@ def wait_for(qtbot, window, text):
 def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
     learning, make_window, qtbot, settle, monkeypatch, screenshot
 ):
-    monkeypatch.setattr("workbench.features.parse.accuracy._POINTS", 1)
+    monkeypatch.setattr("workbench.services.accuracy._POINTS", 1)
     given = [
         s for age in ("old", "new") for s in sentences(NARROW.replace("old", age), queue="random")
     ]

@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 
 from workbench.core.steps import finish
 from workbench.features.parse.parsed_text import ParseFilter, ParseOrder
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.model_file import model_to_bytes, save_model
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.widgets.controls import choose

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QToolButton
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch
-from workbench.features.runs.lab import Lab, Outcome
 from workbench.grammar.rules import Rules
 from workbench.reporting.figures import Column
 from workbench.reporting.summary import summary_table
+from workbench.services.runs.lab import Lab, Outcome
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.runs.queue import RunQueue, RunState

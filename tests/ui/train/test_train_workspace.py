@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method
-from workbench.features.train.plan import VARIANTS
+from workbench.services.runs.plan import VARIANTS
 from workbench.store.project import Project
 from workbench.ui.runs.queue import RunState
 from workbench.ui.shell.drawer import Drawer

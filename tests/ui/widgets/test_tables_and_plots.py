@@ -14,8 +14,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.train.plan import Plan, Start
 from workbench.reporting.figures import Axis, Column, Figure, Grid, Note, Series, Table
+from workbench.services.runs.plan import Plan, Start
 from workbench.ui.theme import colours_of
 from workbench.ui.widgets.figure_files import Drawing
 from workbench.ui.widgets.figure_legend import moved_apart

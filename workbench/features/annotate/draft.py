@@ -12,11 +12,11 @@ from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.span_editing import with_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.corpus.tagset import Tagset
-from workbench.features.annotate.suggester import Suggester
 from workbench.grammar.rules import Rules, Violation
 from workbench.grammar.vocabulary import written_label
 from workbench.lexicon.lexicon import plain
 from workbench.models.parse import Parse
+from workbench.services.suggester import Suggester
 
 
 class Proposal(NamedTuple):

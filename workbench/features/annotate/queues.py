@@ -9,15 +9,15 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Method, Split
-from workbench.features.annotate.suggester import Suggester
-from workbench.features.parse.learning import Learner
-from workbench.features.parse.shown import least_confidence
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge
 from workbench.models.settings import Net, Settings, Stage
 from workbench.models.training import train
+from workbench.services.learning import Learner
+from workbench.services.shown import least_confidence
+from workbench.services.suggester import Suggester
 
 SURE = 0.7
 """A model that disagrees with at least this confidence casts doubt on an annotation."""

@@ -11,9 +11,9 @@ from workbench.corpus.sentence import Annotation, Kind
 from workbench.corpus.span_editing import stretched, with_span, without_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans, main_subject
 from workbench.features.annotate.draft import Draft, Proposal
-from workbench.features.annotate.suggester import Suggester
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
+from workbench.services.suggester import Suggester
 
 
 @dataclass(frozen=True)

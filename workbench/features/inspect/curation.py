@@ -17,12 +17,11 @@ from workbench.grammar.rule_file import parse_rule, read_rules
 from workbench.grammar.rules import Limits, Rules, WordList
 from workbench.grammar.vocabulary import LIST_PREFIX, QUOTED, Vocabulary, unquoted, word_symbol
 from workbench.languages import get_language
+from workbench.services.rule_sources import record_sources
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
 MAX_LINES = 20_000
-
-_SOURCES = "rule sources"  # by origin: the fingerprints of the sentences that its rules came from
 
 
 def vocabulary(project: Project) -> Vocabulary:
@@ -32,15 +31,6 @@ def vocabulary(project: Project) -> Vocabulary:
 
 def read_rule(project: Project, text: str, reason: str = "") -> Rule:
     return parse_rule(text, vocabulary(project), reason)
-
-
-def sources_of(project: Project, rules: Iterable[Rule]) -> tuple[frozenset[int], bool]:
-    """The fingerprints of the sentences that the rules came from, and whether all are known.
-
-    They are not for a rule that was typed or imported.
-    """
-    stored, origins = _stored_sources(project), {rule.origin for rule in rules} - {"default"}
-    return frozenset[int]().union(*(stored.get(o, ()) for o in origins)), origins <= stored.keys()
 
 
 def find_rule(project: Project, text: str) -> Rule | None:
@@ -65,10 +55,7 @@ def add_rules(
         held = {str(rule): rule for rule in project.rules.listed}
         project.set_rules(adding(project.rules, map(merged, rules)))
         decide(project, [rule.terms for rule in rules], None)
-        if sources:
-            stored = dict(_stored_sources(project))
-            stored |= {o: stored.get(o, frozenset()) | sources for o in {r.origin for r in rules}}
-            project.values.put(_SOURCES, {origin: sorted(keys) for origin, keys in stored.items()})
+        record_sources(project, rules, sources)
 
 
 def edit_rule(project: Project, text: str, new: Rule) -> None:
@@ -167,12 +154,6 @@ def contradicting(project: Project, rules: Iterable[Rule]) -> list[Sentence]:
     golds = [sentence.annotation for sentence in sentences if sentence.annotation]
     index = AnalysisIndex(project.tagset, [sentence.words for sentence in sentences], golds)
     return [sentences[place] for place in index.breaking(alone(project.rules, rules))]
-
-
-def _stored_sources(project: Project) -> dict[str, frozenset[int]]:
-    return project.values.decoded(
-        _SOURCES, lambda found: {origin: frozenset(keys) for origin, keys in (found or {}).items()}
-    )
 
 
 def _label(verb: str, rules: Sequence[Rule]) -> str:

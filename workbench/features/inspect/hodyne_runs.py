@@ -7,13 +7,13 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Method, Split
-from workbench.features.train.lab import ParserLab, training_data
-from workbench.features.train.plan import Plan
-from workbench.features.train.run_files import stored_answers
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.vocabulary import written_label
 from workbench.models.settings import Net, Tuples
+from workbench.services.runs.parser_lab import ParserLab, training_data
+from workbench.services.runs.plan import Plan
+from workbench.services.runs.run_files import stored_answers
 from workbench.store.project import Project
 from workbench.store.runs import Run
 

@@ -13,7 +13,6 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted
 from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
-from workbench.features.inspect.curation import sources_of
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
 from workbench.features.inspect.rules.analysis_index import is_checked_for
 from workbench.features.inspect.rules.candidates import Candidate, find_candidates, measured
@@ -29,6 +28,7 @@ from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.services.in_use import ModelSource, has_model, model_in_use
+from workbench.services.rule_sources import sources_of
 from workbench.store.model_file import load_model, shipped_model
 from workbench.store.project import Project
 

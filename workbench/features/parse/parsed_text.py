@@ -16,7 +16,6 @@ from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.spans import Span
 from workbench.features.parse.alternatives import Alternatives, explain, explain_difference
-from workbench.features.parse.shown import least_confidence, shown_spans
 from workbench.formats import writing
 from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
@@ -25,6 +24,7 @@ from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
+from workbench.services.shown import least_confidence, shown_spans
 
 DOUBTFUL = 0.8
 """A parse less confident than this is worth a look."""

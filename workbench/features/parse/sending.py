@@ -8,8 +8,8 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.features.annotate.draft import Draft
-from workbench.features.parse.shown import is_shown
 from workbench.models.parse import Parse
+from workbench.services.shown import is_shown
 from workbench.store.project import Project
 
 _LABEL = "Send to the corpus"

@@ -12,12 +12,12 @@ from workbench.core.steps import Epoch, Steps
 from workbench.features.predict.experiment import Experiment, run_experiment
 from workbench.features.predict.source import PROJECT, TextSource
 from workbench.features.predict.views.report import COLUMNS
-from workbench.features.runs.lab import Lab, Outcome, RunSettings
 from workbench.models.sequence.curves import TEST, TRAIN
 from workbench.models.sequence.settings import Holdout, Learner, Settings, write_schedule
 from workbench.models.sequence.text import Text
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import RunResult
+from workbench.services.runs.lab import Lab, Outcome, RunSettings
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE, Run
 

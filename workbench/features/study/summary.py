@@ -7,9 +7,9 @@ import numpy as np
 from workbench.core.wording import counted
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
-from workbench.features.parse.layer import model_replaced
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import PART_OF, Index
+from workbench.services.parsed_layer import model_replaced
 from workbench.store.project import Project
 
 MILLION = 1_000_000

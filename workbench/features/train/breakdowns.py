@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.wording import with_article
-from workbench.features.train.cases import Answer, Cases, by_sentence, percent_right
 from workbench.features.train.differences import Comparison
-from workbench.features.train.measures import LEAD, measure_columns
-from workbench.features.train.significance import wilson_interval
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
+from workbench.reporting.measures import LEAD, measure_columns
 from workbench.reporting.run_result import RunResult
+from workbench.services.runs.cases import Answer, Cases, by_sentence, percent_right
+from workbench.services.runs.significance import wilson_interval
 
 MISSED, INVENTED, SHORT, LONG, SHIFTED, ELSEWHERE, HEAD = ERROR_KINDS = (
     "missed",

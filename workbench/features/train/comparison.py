@@ -6,9 +6,6 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
 from workbench.core.tasks import in_parallel
-from workbench.features.train.cases import Answer, RunAnswers
-from workbench.features.train.experiment import TrainingData, run_plan
-from workbench.features.train.lab import ParserLab
 from workbench.features.train.learning_curve import (
     learning_curves,
     learning_figure,
@@ -16,11 +13,14 @@ from workbench.features.train.learning_curve import (
 )
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
 from workbench.features.train.paper.replication import prepare_replication
-from workbench.features.train.plan import Plan
 from workbench.features.train.report import run_sections, scores_table
 from workbench.models.settings import Net
 from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.run_result import RunResult
+from workbench.services.runs.cases import Answer, RunAnswers
+from workbench.services.runs.experiment import TrainingData, run_plan
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 
 
 def compare_everything(

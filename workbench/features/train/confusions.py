@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.features.train.cases import Answer, Cases
 from workbench.models.scoring import TAGS_PAST_SUBJECT
 from workbench.reporting.figures import Axis, Column, Figure, Grid, Table
+from workbench.services.runs.cases import Answer, Cases
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,6 @@ from functools import cached_property
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.train.cases import (
-    Answer,
-    Cases,
-    RunAnswers,
-    by_sentence,
-    percent_right,
-    wrong_first,
-)
-from workbench.features.train.measures import F1, LEAD, measure_columns
-from workbench.features.train.significance import PairedComparison, wilson_interval
 from workbench.models.scoring import SENTENCE_MEASURES
 from workbench.reporting.figures import (
     Axis,
@@ -28,7 +18,17 @@ from workbench.reporting.figures import (
     Series,
     Table,
 )
+from workbench.reporting.measures import F1, LEAD, measure_columns
 from workbench.reporting.run_result import RunResult, shades
+from workbench.services.runs.cases import (
+    Answer,
+    Cases,
+    RunAnswers,
+    by_sentence,
+    percent_right,
+    wrong_first,
+)
+from workbench.services.runs.significance import PairedComparison, wilson_interval
 
 
 @dataclass(frozen=True, eq=False)

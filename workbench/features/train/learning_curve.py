@@ -8,15 +8,15 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.tasks import in_parallel
 from workbench.corpus.splits import Fold, Split
-from workbench.features.train.cases import Answer, Cases, by_sentence
-from workbench.features.train.experiment import TrainingData, train_and_test
-from workbench.features.train.measures import LEAD, measure_columns
-from workbench.features.train.plan import Plan
-from workbench.features.train.significance import LEVEL, PairedComparison
 from workbench.models.settings import SpanChoice, Stage
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
+from workbench.reporting.measures import LEAD, measure_columns
 from workbench.reporting.run_result import shades, short_names
 from workbench.reporting.summary import SENTENCES
+from workbench.services.runs.cases import Answer, Cases, by_sentence
+from workbench.services.runs.experiment import TrainingData, train_and_test
+from workbench.services.runs.plan import Plan
+from workbench.services.runs.significance import LEVEL, PairedComparison
 
 _HALVINGS = 4
 _FEWEST_SENTENCES = 8

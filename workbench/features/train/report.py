@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from workbench.features.train import breakdowns
-from workbench.features.train.cases import RunAnswers
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import Comparison, sentence_columns
-from workbench.features.train.measures import LEAD, measure_columns
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Sections, Table
+from workbench.reporting.measures import LEAD, measure_columns
 from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
+from workbench.services.runs.cases import RunAnswers
 
 
 def run_sections(runs: RunAnswers) -> Sections:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.features.train.baseline import Baseline
-from workbench.features.train.cases import Answer
-from workbench.features.train.measures import LEAD
-from workbench.features.train.plan import Plan
-from workbench.features.train.run_files import stored_answers
-from workbench.features.train.significance import PairedComparison
+from workbench.reporting.measures import LEAD
 from workbench.services.in_use import has_model, model_in_use, name_in_use
+from workbench.services.runs.baseline import Baseline
+from workbench.services.runs.cases import Answer
+from workbench.services.runs.plan import Plan
+from workbench.services.runs.run_files import stored_answers
+from workbench.services.runs.significance import PairedComparison
 from workbench.store.project import Project
 from workbench.store.runs import Run
 

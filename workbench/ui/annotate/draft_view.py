@@ -10,9 +10,9 @@ from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Origin, Sentence
 from workbench.features.annotate.draft import Draft, Proposal
 from workbench.features.annotate.span_draft import SpanDraft
-from workbench.features.annotate.suggester import Suggester
-from workbench.features.parse.shown import percent
 from workbench.formats.fields import GLOSS, TRANSLATION
+from workbench.services.shown import percent
+from workbench.services.suggester import Suggester
 from workbench.ui.annotate.span_commands import SpanCommands
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.widgets.cards import Card, OrEmpty

@@ -15,12 +15,12 @@ from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft, objections
 from workbench.features.annotate.span_draft import SpanDraft
-from workbench.features.inspect.rules.mistake import Mistake
+from workbench.services.mistake import Mistake
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.annotate.note_field import NoteField
 from workbench.ui.annotate.span_commands import Edit
-from workbench.ui.inspect.make_rule_action import make_rule_action
+from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session

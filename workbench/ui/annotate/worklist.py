@@ -17,7 +17,7 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Checklist, Session
-from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     action,

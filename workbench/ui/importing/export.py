@@ -10,7 +10,7 @@ from workbench.core.wording import counted
 from workbench.formats.registry import FORMATS, writers
 from workbench.services.exporting import export_to
 from workbench.ui.session import Session
-from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row

@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from workbench.features.inspect.hodyne_runs import next_plan
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
+from workbench.features.inspect.inspection import Inspection
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.models.model import Weights
 from workbench.models.settings import Stage
 from workbench.services.in_use import ModelSource
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
@@ -30,7 +31,7 @@ class InspectContext(QObject):
     def __init__(self, workspace: Panel) -> None:
         super().__init__(workspace)
         self.session, self._notice = workspace.session, workspace.notice
-        self.inspection = self.session.inspection
+        self.inspection = self.session.shared(Inspection)
         self.choice = ModelChoice(self.session, "Model to inspect")
         self.train = action(workspace, "Train Hodyne", self.train_hodyne, "F5", "play")
         self.stop = action(workspace, "Stop training", self._stop, "F8", "stop")

@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.features.inspect import curation
+from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.examples import Example
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.proposals import Proposal, adopt, proposal_table, propose
+from workbench.services.mistake import Mistake
 from workbench.ui.inspect.listings import row_of
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
@@ -41,7 +42,7 @@ class MakeRuleDialog(QDialog):
         self.table.cell_opened.connect(self.add.trigger)
         self.finished.connect(self._worker.stop)
         self.notice.say("trying rules…")
-        self._worker.run(lambda: propose(session.inspection, mistake), self._present)
+        self._worker.run(lambda: propose(session.shared(Inspection), mistake), self._present)
 
     def _lay_out(self) -> None:
         cancel = button(action(self, "Cancel", self.reject))

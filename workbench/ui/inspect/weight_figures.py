@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
 from workbench.features.inspect.weights.table import Part, weights_of
-from workbench.features.train.lab import ParserLab
 from workbench.models.model import Weights
 from workbench.reporting.figures import Figure
 from workbench.services.in_use import ModelSource
+from workbench.services.runs.parser_lab import ParserLab
 from workbench.ui.inspect.context import InspectContext
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel

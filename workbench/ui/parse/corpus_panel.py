@@ -8,10 +8,10 @@ from PySide6.QtCore import QSignalBlocker
 
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Origin
-from workbench.features.parse import layer as parsed_layer
-from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
-from workbench.features.parse.shown import percent
+from workbench.services import parsed_layer
+from workbench.services.parsed_layer import Outcome
+from workbench.services.shown import percent
 from workbench.store.changes import Topic
 from workbench.store.parses import Layer
 from workbench.store.project import Project

@@ -8,14 +8,14 @@ from functools import partial
 
 from workbench.corpus.sentence import Origin
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, main_subject
-from workbench.features.annotate.suggestions import suggester_of
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.parse import alternatives
 from workbench.features.parse.alternatives import Alternatives
 from workbench.features.parse.parsed_text import ParsedText, constituents, warnings_of
 from workbench.features.parse.sending import CorrectionConflict, store_parse
-from workbench.features.parse.shown import percent
-from workbench.ui.inspect.make_rule_action import make_rule_action
+from workbench.services.mistake import Mistake
+from workbench.services.shown import percent
+from workbench.services.suggester import suggester_of
+from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.parse.why import Why
 from workbench.ui.session import Session

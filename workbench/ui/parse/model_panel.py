@@ -4,11 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.features.parse import learning
-from workbench.features.parse.accuracy import accuracy_curve, declined_note
-from workbench.features.parse.held_out import ENOUGH_TO_TELL
 from workbench.reporting.figures import Figure
-from workbench.services import in_use
+from workbench.services import in_use, learning
+from workbench.services.accuracy import accuracy_curve, declined_note
+from workbench.services.held_out import ENOUGH_TO_TELL
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel

@@ -15,8 +15,8 @@ from workbench.features.parse.parsed_text import (
     export,
     warnings_of,
 )
-from workbench.features.parse.shown import least_confidence, percent
 from workbench.formats.registry import FORMATS, writers
+from workbench.services.shown import least_confidence, percent
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty

@@ -10,8 +10,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.steps import Epoch, Progress, Steps
-from workbench.features.runs.lab import Finished, Lab, RunSettings, carry_out, stored_epochs
 from workbench.reporting.run_result import RunResult
+from workbench.services.runs.lab import Finished, Lab, RunSettings, carry_out, stored_epochs
 from workbench.store.changes import Change, Topic
 from workbench.store.runs import Run, Stamp
 from workbench.ui.session import Session

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.features.inspect.rules.mistake import Mistake
-from workbench.ui.inspect.make_rule_action import make_rule_action
+from workbench.services.mistake import Mistake
+from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.session import Evidence, Session
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, icon_button, label

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.parse.accuracy import declined_note
 from workbench.services import in_use
+from workbench.services.accuracy import declined_note
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.theme import icon

@@ -4,6 +4,7 @@ import importlib
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from workbench.services.mistake import Mistake
 from workbench.ui.panel import Workspace
 from workbench.ui.preferences import preferences
 from workbench.ui.session import Session
@@ -36,6 +37,7 @@ class Workspaces(QWidget):
         self._stack = QStackedWidget()
         self._built: dict[str, Workspace] = {}
         self.setLayout(column(split("", {self._stack: 55, self.drawer: 45}, upright=True)))
+        session.rule_offers_wanted.connect(self._offer_rules)
 
     @property
     def current(self) -> Workspace | None:
@@ -65,6 +67,12 @@ class Workspaces(QWidget):
         stored = preferences()
         for key, splitter in self._splitters(self._stack).items():
             stored.setValue(key, splitter.saveState())
+
+    def _offer_rules(self, mistake: Mistake) -> None:
+        # Imported late, so that the window starts without Inspect's modules.
+        from workbench.ui.inspect.make_rule import MakeRuleDialog
+
+        MakeRuleDialog(self, self.session, mistake).open()
 
     def _splitters(self, within: QWidget) -> dict[str, QSplitter]:
         found = within.findChildren(QSplitter)

@@ -15,8 +15,8 @@ from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.study.field_dialog import edit_documents
 from workbench.ui.study.key_dialog import KeyDialog
-from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.study.subcorpus_dialog import SubcorpusDialog
+from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import STRETCH, action, button, column, field, icon_button, row
 from workbench.ui.widgets.file_dialogs import ask_to_open

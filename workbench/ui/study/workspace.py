@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from workbench.features.parse.layer import analyse
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, Selection
 from workbench.features.study.indexer import WATCHED
@@ -14,6 +13,7 @@ from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
 from workbench.features.study.studies import Study
 from workbench.formats.writing import save
+from workbench.services.parsed_layer import analyse
 from workbench.store.changes import Topic
 from workbench.ui.panel import Workspace
 from workbench.ui.runs.report_writer import ReportWriter
@@ -27,8 +27,8 @@ from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Found, Searcher
-from workbench.ui.study.subcorpus_choice import SubcorpusChoice
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
+from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.controls import action, button, column, field, label, qt_position, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter

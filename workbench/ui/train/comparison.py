@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import Comparison, sentence_columns
-from workbench.features.train.measures import LEAD
 from workbench.reporting.figures import Figure, Table
+from workbench.reporting.measures import LEAD
 from workbench.reporting.run_result import shortened
 from workbench.store.changes import Topic
 from workbench.ui.runs.run_list import RunList

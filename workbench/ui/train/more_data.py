@@ -1,14 +1,14 @@
 """Whether annotating more would pay: the shown runs, retrained on parts of today's corpus."""
 
 from workbench.core.steps import Steps
-from workbench.features.train.lab import data_for
 from workbench.features.train.learning_curve import (
     LearningCurve,
     learning_curves,
     learning_figure,
     learning_table,
 )
-from workbench.features.train.plan import Plan
+from workbench.services.runs.parser_lab import data_for
+from workbench.services.runs.plan import Plan
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.train.answers import CaseOpener

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
-from workbench.features.train.plan import MAX_SEEDS, Plan
 from workbench.models.settings import Net, Settings, Stage, Tuples
+from workbench.services.runs.plan import MAX_SEEDS, Plan
 from workbench.ui.widgets.controls import choice, choose, chosen, form, number
 
 _TUPLES = {"Pairs and triples": Tuples.BOTH, "Pairs": Tuples.PAIRS, "Triples": Tuples.TRIPLES}

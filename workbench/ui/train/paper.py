@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QStackedWidget
 
 from workbench.core.steps import Steps
-from workbench.features.train.lab import training_data
 from workbench.features.train.paper.exhibits import Exhibits, describe_corpus, train_nets
 from workbench.features.train.paper.replication import (
     PAPER_SENTENCES,
@@ -13,6 +12,7 @@ from workbench.features.train.paper.replication import (
 )
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Figure, Table
+from workbench.services.runs.parser_lab import training_data
 from workbench.store.changes import Topic
 from workbench.ui.glossary import meaning
 from workbench.ui.panel import Panel

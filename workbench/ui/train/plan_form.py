@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.splits import Method
 from workbench.features.train.outlook import outlook, starts
-from workbench.features.train.plan import VARIANTS, Plan
 from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.services.runs.plan import VARIANTS, Plan
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
-from workbench.ui.study.subcorpus_choice import SubcorpusChoice
+from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.theme import theme
 from workbench.ui.train.net_fields import NetFields
 from workbench.ui.train.split_fields import SplitFields

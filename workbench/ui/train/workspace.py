@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from workbench.features.train.lab import ParserLab
-from workbench.features.train.plan import Plan
 from workbench.features.train.report import run_sections
 from workbench.features.train.use import warning_before_use
 from workbench.services.in_use import use_model
+from workbench.services.runs.parser_lab import ParserLab
+from workbench.services.runs.plan import Plan
 from workbench.store.runs import Run
 from workbench.ui.panel import Workspace
 from workbench.ui.runs.queue import RunQueue

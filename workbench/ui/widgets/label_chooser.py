@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWi
 
 from workbench.corpus.labels import COLOURS, Label, check_labels, new_label
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.features.annotate.label_edits import add_label, change_label
+from workbench.services.label_edits import add_label, change_label
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker

@@ -6,10 +6,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.inspect.inspection import Inspection
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.proposals import OFFERED, adopt, propose
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
+from workbench.services.mistake import Mistake
 
 
 @pytest.fixture

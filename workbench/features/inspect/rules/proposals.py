@@ -10,7 +10,6 @@ from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.effects import EFFECT, Effect
 from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH
-from workbench.features.inspect.rules.mistake import Mistake
 from workbench.features.inspect.rules.usage import CONFLICTS
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone
@@ -19,6 +18,7 @@ from workbench.grammar.vocabulary import Vocabulary
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column, Table
+from workbench.services.mistake import Mistake
 from workbench.store.project import Project
 
 OFFERED = 5

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from workbench.core.steps import Steps
 from workbench.core.tasks import in_parallel
-from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import train_and_test
-from workbench.features.train.measures import measure_columns
 from workbench.features.train.paper.replication import Division, Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Cell, Column, Table
+from workbench.reporting.measures import measure_columns
+from workbench.services.runs.cases import Answer, Cases
+from workbench.services.runs.experiment import train_and_test
 
 SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
 MLPS = ("MLP, guided start", "MLP, random start")

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.splits import Fold, Split
-from workbench.features.train.cases import Answer, Cases
-from workbench.features.train.experiment import TrainingData
-from workbench.features.train.plan import VARIANTS
 from workbench.grammar.strings import Strings
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Settings, Stage, Tuples
+from workbench.services.runs.cases import Answer, Cases
+from workbench.services.runs.experiment import TrainingData
+from workbench.services.runs.plan import VARIANTS
 
 PAPER_SENTENCES = 351
 TEST_SHARES = (9, 17, 19, 21)

@@ -8,13 +8,13 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish, recording
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
-from workbench.features.train.experiment import TrainingData, run_plan
 from workbench.features.train.learning_curve import learning_curves, learning_figure
-from workbench.features.train.plan import VARIANTS, Plan
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.settings import Settings, Stage, Tuples
+from workbench.services.runs.experiment import TrainingData, run_plan
+from workbench.services.runs.plan import VARIANTS, Plan
 
 QUICK = Settings(epochs=2, stage=Stage.SUBJECT)
 

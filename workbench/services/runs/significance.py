@@ -5,8 +5,8 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.features.train.cases import Answer, by_sentence, percent_right
 from workbench.reporting.figures import Difference
+from workbench.services.runs.cases import Answer, by_sentence, percent_right
 
 LEVEL = 0.05
 FEWEST = 30

@@ -8,6 +8,9 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.models.parse import Parse
+from workbench.services import in_use
+from workbench.services.held_out import MOST_CHECKED
+from workbench.store.project import Project
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,17 @@ class Suggester:
             if tagset.coarse[fine[index]] != tag:
                 fine[index] = lexicon.refine(parse.words[index], tag)
         return replace(parse, tags=tuple(tagset.coarse[f] for f in fine), fine_tags=tuple(fine))
+
+
+def suggester_in_use(project: Project) -> Suggester | None:
+    """`None` while the project has no model."""
+    if not in_use.has_model(project):
+        return None
+    return suggester_of(project, in_use.model_in_use(project)).warmed()
+
+
+def suggester_of(project: Project, model: Model) -> Suggester:
+    if model.tagset.fine == project.tagset.fine:
+        return Suggester(model, model.lexicon)
+    checked = project.sentences.latest_annotated(MOST_CHECKED)
+    return Suggester(model, project.lexicon().including(checked))

@@ -11,14 +11,14 @@ from workbench.corpus.labels import Label
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Origin
 from workbench.corpus.spans import LabelledSpan
-from workbench.features.annotate.label_edits import add_label
-from workbench.features.parse import layer
-from workbench.features.parse.layer import Outcome
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.explanation import ranked_parses
 from workbench.services import in_use
+from workbench.services import parsed_layer as layer
+from workbench.services.label_edits import add_label
+from workbench.services.parsed_layer import Outcome
 from workbench.store.model_file import save_model
 
 NO_ARTICLE_FIRST = Rules((Prohibition(("[", "DET")), Prohibition(("[", "OTHER"))))

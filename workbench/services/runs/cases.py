@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.features.train.measures import F1
 from workbench.models.scoring import SENTENCE_MEASURES
+from workbench.reporting.measures import F1
 from workbench.reporting.run_result import RunResult
 
 

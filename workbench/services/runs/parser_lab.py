@@ -10,18 +10,18 @@ import numpy as np
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method, Split
-from workbench.features.inspect.curation import sources_of
-from workbench.features.runs.lab import Lab, Outcome, RunSettings
-from workbench.features.train.experiment import Result, TrainingData, run_plan
-from workbench.features.train.measures import LEAD, measure_columns
-from workbench.features.train.plan import Plan
-from workbench.features.train.run_files import run_files, stored_training_data
 from workbench.formats import read_sentences
 from workbench.models.model import Model
 from workbench.models.settings import Net, SpanChoice
 from workbench.reporting.figures import Column
+from workbench.reporting.measures import LEAD, measure_columns
 from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
 from workbench.services.in_use import SHIPPED, is_english, project_model, stored_model
+from workbench.services.rule_sources import sources_of
+from workbench.services.runs.experiment import Result, TrainingData, run_plan
+from workbench.services.runs.lab import Lab, Outcome, RunSettings
+from workbench.services.runs.plan import Plan
+from workbench.services.runs.run_files import run_files, stored_training_data
 from workbench.services.subcorpora import find_subcorpus
 from workbench.store.project import Project
 from workbench.store.runs import Run

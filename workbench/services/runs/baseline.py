@@ -6,10 +6,10 @@ from typing import Self
 
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
-from workbench.features.train.answering import answers_of
-from workbench.features.train.cases import Answer
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
+from workbench.services.runs.answering import answers_of
+from workbench.services.runs.cases import Answer
 
 _SEEN_BY_CHANCE = 0.1  # Any two texts share some sentences, such as "Thanks."
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
-from workbench.features.train.cases import Answer
-from workbench.features.train.experiment import Result, TrainingData
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
+from workbench.services.runs.cases import Answer
+from workbench.services.runs.experiment import Result, TrainingData
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
 from workbench.store.runs import MODEL_FILE, Run

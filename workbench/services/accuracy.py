@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked
-from workbench.features.parse import held_out
-from workbench.features.parse.held_out import ENOUGH_TO_TELL, MAIN, Score
-from workbench.features.parse.learning import Learner
-from workbench.features.train.plan import Plan
 from workbench.models.model import Model
 from workbench.reporting.figures import Axis, Column, Estimate, Figure, Series, Table
-from workbench.services import in_use
+from workbench.services import held_out, in_use
+from workbench.services.held_out import ENOUGH_TO_TELL, MAIN, Score
+from workbench.services.learning import Learner
+from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 
 _POINTS = 5

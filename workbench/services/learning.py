@@ -7,13 +7,12 @@ from typing import Any
 
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Origin, Sentence
-from workbench.features.parse import held_out
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import fine_tune, train, why_not_fine_tune
-from workbench.services import in_use
+from workbench.services import held_out, in_use
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation

@@ -9,14 +9,13 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate import tagset_edits
-from workbench.features.parse import held_out
-from workbench.features.parse.accuracy import accuracy_curve, declined_note, summarise
-from workbench.features.parse.layer import analyse
-from workbench.features.parse.learning import Learner, learn
 from workbench.formats import read_text
 from workbench.languages import get_language
 from workbench.models.model import Level
-from workbench.services import in_use
+from workbench.services import held_out, in_use
+from workbench.services.accuracy import accuracy_curve, declined_note, summarise
+from workbench.services.learning import Learner, learn
+from workbench.services.parsed_layer import analyse
 from workbench.store.project import Project
 
 THINGS = [
@@ -130,7 +129,7 @@ def test_the_score_leaves_out_what_a_model_picked_and_says_when_too_few_are_left
 
 
 def test_the_plot_starts_at_the_english_model_and_names_its_sample(empty, monkeypatch):
-    monkeypatch.setattr("workbench.features.parse.accuracy._POINTS", 2)
+    monkeypatch.setattr("workbench.services.accuracy._POINTS", 2)
     given = sentences(NARROW, queue="random") + sentences(
         NARROW.replace("old", "new"), queue="random"
     )

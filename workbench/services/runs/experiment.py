@@ -10,19 +10,19 @@ from workbench.core.steps import Epoch, Progress, Steps, relay
 from workbench.core.stopwatch import Stopwatch
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Fold, Split
-from workbench.features.train.answering import answers_of, measures_of, scores_of
-from workbench.features.train.baseline import Baseline, share_seen
-from workbench.features.train.cases import Answer
-from workbench.features.train.measures import F1, LEAD
-from workbench.features.train.plan import Plan
-from workbench.features.train.significance import PairedComparison
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model, Signs
 from workbench.models.scoring import Evaluation, evaluate
 from workbench.models.settings import Settings, SpanChoice
 from workbench.models.training import train
+from workbench.reporting.measures import F1, LEAD
 from workbench.reporting.run_result import GAIN
+from workbench.services.runs.answering import answers_of, measures_of, scores_of
+from workbench.services.runs.baseline import Baseline, share_seen
+from workbench.services.runs.cases import Answer
+from workbench.services.runs.plan import Plan
+from workbench.services.runs.significance import PairedComparison
 
 
 @dataclass(frozen=True, eq=False)

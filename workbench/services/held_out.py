@@ -7,10 +7,10 @@ from typing import NamedTuple
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Origin, Sentence, fingerprint
-from workbench.features.train.significance import wilson_interval
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.models.span_scoring import span_scores
+from workbench.services.runs.significance import wilson_interval
 from workbench.store.project import Project
 
 MOST_CHECKED = 5_000

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from workbench.features.inspect.rules.mistake import Mistake
+from workbench.services.mistake import Mistake
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action
 
@@ -16,10 +16,7 @@ def make_rule_action(
     """`mistake` gives the one that is in view, if there is one."""
 
     def offer_rules() -> None:
-        # Imported late, so that the window starts without Inspect's modules.
-        from workbench.ui.inspect.make_rule import MakeRuleDialog
-
         if found := mistake():
-            MakeRuleDialog(owner, session, found).open()
+            session.rule_offers_wanted.emit(found)
 
     return action(owner, "Make a &rule…", offer_rules, "Ctrl+M", "cancel", local=True)

@@ -10,13 +10,13 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked, relay
 from workbench.corpus.sentence import Annotation
-from workbench.features.annotate.suggestions import suggester_of
-from workbench.features.parse.held_out import span_errors
-from workbench.features.parse.learning import learn
-from workbench.features.parse.shown import shown_spans
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
+from workbench.services.held_out import span_errors
+from workbench.services.learning import learn
+from workbench.services.shown import shown_spans
+from workbench.services.suggester import suggester_of
 from workbench.store.parses import Layer
 from workbench.store.project import Project
 

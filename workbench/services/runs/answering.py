@@ -7,13 +7,13 @@ from typing import Any
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
-from workbench.features.train.cases import Answer
-from workbench.features.train.measures import F1, LEAD
-from workbench.features.train.significance import wilson_interval
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.models.scoring import judge, percentages
 from workbench.models.span_scoring import span_scores
+from workbench.reporting.measures import F1, LEAD
+from workbench.services.runs.cases import Answer
+from workbench.services.runs.significance import wilson_interval
 
 _BATCH = 200
 

@@ -1,1 +1,0 @@
-"""What runs of any kind have in common."""
