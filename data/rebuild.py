@@ -19,7 +19,7 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.pipeline.subject.training_set import FOLDS
+from workbench.models.linear.fitting import FOLDS
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import train
 from workbench.store.model_file import SHIPPED_MODEL, save_model

@@ -23,8 +23,9 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Model
 from workbench.models.one_label import model_class
 from workbench.models.settings import Settings
+from workbench.store.model_migration import upgrade
 
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 400 * 2**20
 """Of a model file, and of what it unpacks to."""
 SHIPPED_MODEL = DATA / "english.npz"
@@ -125,6 +126,7 @@ def _model_of(arrays: dict[str, NDArray[Any]]) -> Model:
     )
     rules.check(tagset)
     _check(lexicon)
+    upgrade(arrays, metadata["version"], tagset)
     return model_class(settings).from_arrays(settings, lexicon, rules, arrays)
 
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 SYMBOL = "symbol"
 """The attribute of each member of one of the paper's tuples."""
+
+Route: TypeAlias = tuple[str | int, ...]
+"""The way to a word: a slot, then pointers and shifts, as in ("head", "parent", -1)."""
 
 
 class Basis(IntEnum):
@@ -19,7 +22,7 @@ class Basis(IntEnum):
 class Atom(NamedTuple):
     """One feature of an input, with its value: the word before the head is “the”."""
 
-    places: tuple[str, ...]  # ("head-1",); a measure has two
+    places: tuple[Route, ...]  # (("head", -1),); a measure has two
     attribute: str  # "word"
     value: str  # "the"
     text: str  # "head’s previous word “the”"

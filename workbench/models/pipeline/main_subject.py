@@ -19,12 +19,11 @@ from workbench.grammar.rules import Limits, Violation
 from workbench.models.model import Arrays, Level, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
-from workbench.models.pipeline.spans import storage
 from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
 from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.explaining import SpanExplainer
 from workbench.models.pipeline.spans.naming import Names
-from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.pipeline.subject.model import LatticeParser
 from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.settings import SpanChoice
@@ -71,11 +70,11 @@ class MainSubjectStage(PipelineStage):
 
     @classmethod
     def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self:
-        span_net = storage.from_arrays(earlier.tagset, arrays) if storage.NAMES in arrays else None
+        span_net = ClauseNet.from_arrays(earlier.tagset, arrays) if STORED_NAMES in arrays else None
         return cls(earlier, StructuredNet.from_arrays(earlier.tagset, arrays), span_net)
 
     def to_arrays(self) -> Arrays:
-        span_arrays = storage.to_arrays(self.span_net) if self.span_net else {}
+        span_arrays = self.span_net.to_arrays() if self.span_net else {}
         return {**self.net.to_arrays(), **span_arrays}
 
     def retagged(self, tags: TagSources) -> Self:

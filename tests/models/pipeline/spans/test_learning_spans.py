@@ -12,10 +12,12 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.treebank import tree_of
 from workbench.models.explanation import ranked_parses
+from workbench.models.linear.word_table import WordTable
 from workbench.models.model import Level
-from workbench.models.pipeline.spans import attachment, storage
+from workbench.models.pipeline.spans import attachment
+from workbench.models.pipeline.spans.columns import COLUMNS
 from workbench.models.pipeline.spans.gold import gold_trees
-from workbench.models.pipeline.spans.table import Table
+from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.span_scoring import evaluate_spans
 from workbench.models.training import fine_tune
@@ -135,21 +137,21 @@ def test_a_saved_model_parses_alike(made_up, trained):
     [
         ("clauses_1_link_keys", lambda keys: keys[::-1] * -1),
         ("clauses_1_link_weights", lambda weights: weights[:, 1:]),
-        (storage.NAMES, lambda text: text.tobytes().replace(b"head-1.", b"head-9.")),
-        (storage.NAMES, lambda text: text.tobytes().replace(b"head.fine", b"label.fine")),
+        (STORED_NAMES, lambda text: text.tobytes().replace(b"head-1.", b"head-9.")),
+        (STORED_NAMES, lambda text: text.tobytes().replace(b"head.fine", b"label.fine")),
     ],
 )
 def test_arrays_that_do_not_fit_are_refused(english, name, spoil):
-    arrays = dict(storage.to_arrays(english.first.span_net))
+    arrays = dict(english.first.span_net.to_arrays())
     spoiled = spoil(arrays[name])
-    arrays[name] = np.frombuffer(spoiled, np.uint8) if name == storage.NAMES else spoiled
+    arrays[name] = np.frombuffer(spoiled, np.uint8) if name == STORED_NAMES else spoiled
     with pytest.raises((ValueError, KeyError, WorkbenchError)):
-        storage.from_arrays(english.tagset, arrays)
+        ClauseNet.from_arrays(english.tagset, arrays)
 
 
 def test_the_oracle_leads_to_the_right_tree(made_up):
     sentences = made_up("free", 50)
-    table = Table([len(sentence.words) for sentence in sentences])
+    table = WordTable(COLUMNS, [len(sentence.words) for sentence in sentences])
     parents, _ = gold_trees(table, sentences)
     generator = np.random.default_rng(0)
 
@@ -169,8 +171,8 @@ def test_no_kernel_reads_out_of_range():
     script = """if True:
         from workbench.models.model import Level
         from workbench.store.model_file import shipped_model
-        from workbench.models.pipeline.subject import links
-        links._fill = lambda index, keys: None  # slow when interpreted, and tested elsewhere
+        from workbench.models.linear import hashing
+        hashing._fill = lambda index, keys: None  # slow when interpreted, and tested elsewhere
         words = [["?"], "Is ( it ) the pump , that he saw ?".split(), ["Go"]]
         print(len(shipped_model().parse(words, until=Level.LABELS)))"""
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONWARNINGS": "ignore"}

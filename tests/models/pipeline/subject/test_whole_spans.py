@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from workbench.corpus.marks import Marks
+from workbench.models.linear.templates import SIZES
 from workbench.models.pipeline.subject import whole_spans
 from workbench.models.pipeline.subject.decoder import QUICK, shortlist
-from workbench.models.pipeline.subject.feature_matrix import SIZES
 
 
 def test_the_features_of_a_path_say_what_their_names_say(english):
@@ -17,9 +17,9 @@ def test_the_features_of_a_path_say_what_their_names_say(english):
     features = dict(zip(whole_spans.COLUMNS, row, strict=True))
     words = {"before": ",", "first": "the", "head": "pump", "last": "fan", "verb": "have"}
     words |= {"past_verb": "not", "full_verb": "running", "later_verb": "said", "final": "."}
-    assert {name: lattice.net.terms[features[name]] for name in words} == words
-    counts = {"opening_verbs": 0, "opening_commas": 1, "subject_unpaired": 0, "tail_joined": 1}
-    counts |= {"rest_verbs": 1, "gap_length": 0, "subject_length": SIZES.index(9)}
+    assert {name: lattice.net.terms[features[f"{name}.word"]] for name in words} == words
+    counts = {"opening.verbs": 0, "opening.commas": 1, "subject.unpaired": 0, "tail.joined": 1}
+    counts |= {"rest.verbs": 1, "gap.length": 0, "subject.length": SIZES.index(9)}
     assert {name: features[name] for name in counts} == counts
 
 

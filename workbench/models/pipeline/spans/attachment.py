@@ -11,12 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
-from workbench.models.pipeline.spans.columns import COUNT_NAMES, NOWHERE, NUMBERS
-from workbench.models.pipeline.spans.facts import Code, read_facts
-from workbench.models.pipeline.spans.layer import Layer, Questions, Scores, add_weights
-from workbench.models.pipeline.spans.table import Rows, Table, ranges
+from workbench.models.linear.hashing import HashIndex, locate
+from workbench.models.linear.layer import Layer
+from workbench.models.linear.softmax import ByAnswer, add_weights
+from workbench.models.linear.templates import COUNT_NAMES
+from workbench.models.linear.word_table import (
+    NOWHERE,
+    Indices,
+    Questions,
+    ReadingPlan,
+    TableTemplates,
+    WordTable,
+    ranges,
+    read_features,
+)
+from workbench.models.pipeline.spans.columns import NUMBERS
 from workbench.models.pipeline.subject.feature_matrix import PREPOSITION, SUBORDINATOR
-from workbench.models.pipeline.subject.links import Index, locate
 
 MOVES = ("wait", "attach to the next word", "attach to the phrase before")
 _SHIFT, _LEFT, _RIGHT = range(len(MOVES))
@@ -32,12 +42,12 @@ _FIRST, _LAST, _FROM, _TO = (NUMBERS[f"phrase_{name}"] for name in ("first", "la
 
 
 class Stacks(NamedTuple):
-    states: Rows  # for each unfinished sentence: its top, its next word, and its end
-    below: Rows  # by row: the word under it on the stack
+    states: Indices  # for each unfinished sentence: its top, its next word, and its end
+    below: Indices  # by row: the word under it on the stack
 
 
 def attach(
-    table: Table, sentences: NDArray[np.intp], choose: Callable[[Questions, Stacks], Scores]
+    table: WordTable, sentences: NDArray[np.intp], choose: Callable[[Questions, Stacks], ByAnswer]
 ) -> None:
     """Fill in these sentences' trees, by the moves that `choose` scores highest."""
     stacks = _start(table, sentences)
@@ -45,12 +55,12 @@ def attach(
         stacks = _move(table.cells, stacks, choose(_ask(stacks), stacks))
 
 
-def attach_by(layer: Layer, table: Table, sentences: NDArray[np.intp]) -> None:
+def attach_by(layer: Layer[TableTemplates], table: WordTable, sentences: NDArray[np.intp]) -> None:
     """The same by the layer's weights, without a return to Python after each move."""
-    _attach(table.cells, _start(table, sentences), layer.facts.code, layer.index, layer.weights)
+    _attach(table.cells, _start(table, sentences), layer.templates.plan, layer.index, layer.weights)
 
 
-def _start(table: Table, sentences: NDArray[np.intp]) -> Stacks:
+def _start(table: WordTable, sentences: NDArray[np.intp]) -> Stacks:
     firsts, ends = table.firsts[sentences], table.ends[sentences]
     rows = ranges(firsts, ends)
     if (table["parent"][firsts] != NOWHERE).any():  # Training attaches the same words again.
@@ -63,11 +73,18 @@ def _start(table: Table, sentences: NDArray[np.intp]) -> Stacks:
 
 
 @kernel
-def _attach(cells: Rows, stacks: Stacks, facts: Code, index: Index, weights: Scores) -> None:
+def _attach(
+    cells: Indices,
+    stacks: Stacks,
+    plan: ReadingPlan,
+    index: HashIndex,
+    weights: NDArray[np.float32],
+) -> None:
+    every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
     while len(stacks.states):
         slots, options, priors = _ask(stacks)
-        inputs = locate(index, read_facts(cells, slots, facts), options[:-1])
-        stacks = _move(cells, stacks, add_weights(weights, inputs, priors))
+        inputs = locate(index, read_features(cells, slots, plan), options[:-1])
+        stacks = _move(cells, stacks, add_weights(weights, inputs, priors, every_output))
 
 
 @kernel
@@ -87,7 +104,7 @@ def _ask(stacks: Stacks) -> Questions:
 
 
 @kernel
-def _move(cells: Rows, stacks: Stacks, scores: Scores) -> Stacks:
+def _move(cells: Indices, stacks: Stacks, scores: ByAnswer) -> Stacks:
     """The states after each one's best move, less those of the sentences that are finished."""
     states, below = stacks
     after, count = np.empty_like(states), 0
@@ -109,7 +126,7 @@ def _move(cells: Rows, stacks: Stacks, scores: Scores) -> Stacks:
 
 
 @inner
-def _add_dependant(cells: Rows, governor: int, word: int) -> None:
+def _add_dependant(cells: Indices, governor: int, word: int) -> None:
     if word < governor:
         outer, second, count, edge, head = _LEFTMOST, _LEFTMOST2, _LEFT_COUNT, _FIRST, _FROM
     else:
@@ -123,7 +140,7 @@ def _add_dependant(cells: Rows, governor: int, word: int) -> None:
 
 
 @kernel
-def best_moves(parents: Rows, stacks: Stacks, priors: Scores) -> NDArray[np.bool_]:
+def best_moves(parents: Indices, stacks: Stacks, priors: ByAnswer) -> NDArray[np.bool_]:
     """The moves that lose the fewest links to the right `parents` (Goldberg and Nivre's oracle)."""
     states, below = stacks
     best = np.empty(priors.shape, np.bool_)

@@ -15,8 +15,9 @@ from workbench.corpus.spans import (
     Spans,
     main_subject,
 )
+from workbench.models.linear.word_table import NOWHERE, WordTable
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans.columns import NOWHERE, ROLES
+from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import (
     SUBJECT,
     SpanScores,
@@ -25,7 +26,6 @@ from workbench.models.pipeline.spans.decisions import (
 )
 from workbench.models.pipeline.spans.net import ClauseNet
 from workbench.models.pipeline.spans.placing import Bans, Chosen, place_spans
-from workbench.models.pipeline.spans.table import Table
 
 Forbidden: TypeAlias = Callable[[str, Parse], NDArray[np.bool_] | None]
 """Gives the spans that rules forbid a label in a sentence, by first word and end."""
@@ -99,17 +99,21 @@ class SpanChooser(NamedTuple):
         """The spans of every clause. The main subjects are those that the parses have already."""
         table, main = analysis.table, bind_to_main_subjects(analysis, parses)
         subjects = Chosen._make(column[main.heads != NOWHERE] for column in main)
-        chosen = place_spans(analysis, self._bans(analysis, ROLES, parses), self.net.bars, subjects)
+        chosen = place_spans(
+            analysis, self._bans(analysis, ROLES, parses), self.net.thresholds, subjects
+        )
         verbs = self._verbs(table, parses)
         rows = _clause_rows(analysis, chosen, main, verbs, self.net.clause_labels)
         return _by_sentence(table, rows, CLAUSE_LABELS)
 
-    def of_own_labels(self, table: Table, parses: Sequence[Parse]) -> SpansBySentence:
+    def of_own_labels(self, table: WordTable, parses: Sequence[Parse]) -> SpansBySentence:
         """The spans of the user's labels. The table holds the decisions of clauses already."""
         parts = []
         for number, (label, own) in enumerate(self.net.own.items()):
             analysis = self.net.analyse(SpanScores.of(table), label)
-            chosen = place_spans(analysis, self._bans(analysis, ("", label), parses), [own.bar])
+            chosen = place_spans(
+                analysis, self._bans(analysis, ("", label), parses), [own.threshold]
+            )
             unset = np.full(len(chosen.heads), _UNSET)
             heads = chosen.heads if own.headed else unset
             columns = np.full_like(unset, number), chosen.firsts, chosen.ends, heads, unset
@@ -136,7 +140,7 @@ class SpanChooser(NamedTuple):
             origins[candidate] = placed[sentence, label] - int(table.firsts[sentence]) * (width + 1)
         return Bans(np.concatenate(cells), origins, widths)
 
-    def _verbs(self, table: Table, parses: Sequence[Parse]) -> NDArray[np.intp]:
+    def _verbs(self, table: WordTable, parses: Sequence[Parse]) -> NDArray[np.intp]:
         """The rows of the verbs that the rules allow."""
         verbs = np.flatnonzero(table["verb"])
         if VERB not in self.ruled:
@@ -181,7 +185,9 @@ def _clause_rows(
     return found
 
 
-def _by_sentence(table: Table, rows: NDArray[np.float64], names: Sequence[str]) -> SpansBySentence:
+def _by_sentence(
+    table: WordTable, rows: NDArray[np.float64], names: Sequence[str]
+) -> SpansBySentence:
     """Each sentence's spans, in the order of `in_order`, and their chances."""
     ranks = np.argsort(np.argsort(names))
     rows = rows[:, np.lexsort((ranks[rows[0].astype(int)], -rows[2], rows[1]))]

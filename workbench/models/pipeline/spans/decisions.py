@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.models.pipeline.spans.columns import NOWHERE, PROPOSED_HEAD, ROLES
-from workbench.models.pipeline.spans.layer import Questions, Scores, softmax
-from workbench.models.pipeline.spans.table import Rows, Table, band, ranges
+from workbench.models.linear.softmax import ByAnswer, softmax
+from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable, ranges
+from workbench.models.pipeline.spans.columns import PROPOSED_HEAD, ROLES
+from workbench.models.pipeline.spans.table import band
 from workbench.models.pipeline.subject.feature_matrix import FINITE, NONFINITE
 
 NONE, SUBJECT, OBJECT = range(len(ROLES))
@@ -30,16 +31,16 @@ _PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phra
 
 class Answers(NamedTuple):
     questions: Questions
-    scores: Scores
-    chances: Scores
+    scores: ByAnswer
+    chances: ByAnswer
 
 
 class Candidates(NamedTuple):
     """The heads whose edges are sought."""
 
-    heads: Rows
-    labels: Rows
-    verbs: Rows
+    heads: Indices
+    labels: Indices
+    verbs: Indices
     chances: NDArray[np.float32]
     options: NDArray[np.intp]  # of the decision that found each
 
@@ -48,26 +49,26 @@ class Candidates(NamedTuple):
 class SpanScores:
     """What has been decided of a batch, for the three labels of clauses or for one other."""
 
-    table: Table
-    wanted: Rows  # by row: a label for which this head is followed up, however unlikely it is
+    table: WordTable
+    wanted: Indices  # by row: a label for which this head is followed up, however unlikely it is
     marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
     answers: dict[str, Answers] = field(default_factory=dict)
-    inputs: dict[str, Rows] = field(default_factory=dict)  # the rows of weights that gave them
+    inputs: dict[str, Indices] = field(default_factory=dict)  # the rows of weights that gave them
     candidates: Candidates = field(init=False)
 
     @classmethod
-    def of(cls, table: Table) -> "SpanScores":
+    def of(cls, table: WordTable) -> "SpanScores":
         return cls(table, np.zeros_like(table.sentences))
 
-    def record(self, decision: "Decision", questions: Questions, scores: Scores) -> None:
+    def record(self, decision: "Decision", questions: Questions, scores: ByAnswer) -> None:
         answers = Answers(questions, scores, softmax(scores, questions.bounds))
         self.answers[decision.name] = answers
         decision.record(self, answers)
 
-    def likeliest(self, edge: str) -> Rows:
+    def likeliest(self, edge: str) -> Indices:
         """Each candidate's likeliest first or last word."""
         questions, _, chances = self.answers[edge]
-        found: Rows = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
+        found: Indices = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
         return found
 
 
@@ -86,7 +87,7 @@ class Decision(ABC):
         """Write what later decisions read into the table."""
 
 
-def each_word(table: Table, answers: int) -> Questions:
+def each_word(table: WordTable, answers: int) -> Questions:
     count = len(table.rows)
     return Questions(table.rows[None], np.arange(count + 1), np.zeros((count, answers), np.float32))
 
@@ -138,10 +139,10 @@ class Role(Decision):
         _record_roles(analysis.table, analysis.table.rows, answers.chances)
 
 
-def _record_roles(table: Table, heads: Rows, chances: Scores) -> None:
+def _record_roles(table: WordTable, heads: Indices, chances: ByAnswer) -> None:
     table["role"][heads] = chances.argmax(axis=1)
-    table["subject_chance"][heads] = band(chances[:, SUBJECT])
-    table["object_chance"][heads] = band(chances[:, OBJECT])
+    table["subject_probability"][heads] = band(chances[:, SUBJECT])
+    table["object_probability"][heads] = band(chances[:, OBJECT])
 
 
 class Link(Decision):
@@ -238,7 +239,7 @@ class Edge(Decision):
 class MainClause(Decision):
     """Which clause is the main one: a subject with its verb, a verb alone, or none."""
 
-    slots = ("head", "verb", "first", "last", "opening", "chance")
+    slots = ("head", "verb", "first", "last", "opening", "probability")
 
     def ask(self, analysis: SpanScores) -> Questions:
         table, found = analysis.table, analysis.candidates
@@ -262,7 +263,7 @@ class MainClause(Decision):
         questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
         return questions
 
-    def _without_subject(self, analysis: SpanScores) -> tuple[Rows, NDArray[np.float64]]:
+    def _without_subject(self, analysis: SpanScores) -> tuple[Indices, NDArray[np.float64]]:
         """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
         table, (links, _, chances) = analysis.table, analysis.answers["relink"]
         verbs = np.flatnonzero(table["verb"])
@@ -273,7 +274,7 @@ class MainClause(Decision):
         return slots, np.append(1 - claimed, np.ones(len(table.firsts)))
 
 
-def settle_main_clauses(analysis: SpanScores, heads: Rows, verbs: Rows) -> None:
+def settle_main_clauses(analysis: SpanScores, heads: Indices, verbs: Indices) -> None:
     """Make the other spans give way to each sentence's main clause, given its head and verb."""
     # No span runs over that head or that verb.
     marks = np.zeros_like(analysis.table.sentences)

@@ -16,10 +16,11 @@ from workbench.corpus.spans import (
     main_subject,
 )
 from workbench.models.linear.names import WeightName
+from workbench.models.linear.word_table import NOWHERE
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
-from workbench.models.pipeline.spans.columns import NOWHERE, ROLES
+from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import NONE, SpanScores
 from workbench.models.pipeline.spans.naming import Names, output
 from workbench.models.pipeline.spans.net import ClauseNet
@@ -243,7 +244,7 @@ class SpanExplainer:
 
     def _weights(self, names: Names, decision: str, option: int) -> list[Part]:
         layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
-        weights = layer.weights[rows, self._role if layer.answers == ROLES else -1]
+        weights = layer.weights[rows, self._role if layer.outputs == ROLES else -1]
         named = names.inputs(layer, rows[weights != 0], output(decision, self._label))
         aspect = _ASPECTS.get(decision, Aspect.WHOLE)
         return list(map(Part, named, weights[weights != 0].tolist(), repeat(aspect)))

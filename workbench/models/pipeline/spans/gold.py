@@ -5,7 +5,6 @@ looked for in a sentence learns nothing from that sentence.
 """
 
 from collections.abc import Collection, Sequence
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +12,15 @@ from numpy.typing import NDArray
 from workbench.corpus import spans
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.treebank import tree_of
-from workbench.models.pipeline.spans.columns import NOWHERE, RELATIONS
+from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
+from workbench.models.pipeline.spans.columns import RELATIONS
 from workbench.models.pipeline.spans.decisions import NONE
-from workbench.models.pipeline.spans.layer import Questions
-from workbench.models.pipeline.spans.table import Rows, Table
 from workbench.models.pipeline.subject.feature_matrix import NOMINAL
-
-Right: TypeAlias = NDArray[np.bool_]
 
 _SAME_RELATION = {"csubj": "nsubj", "expl": "nsubj", "flat": "compound", "list": "parataxis"}
 
 
-def likely_head(table: Table, first: int, end: int) -> int:
+def likely_head(table: WordTable, first: int, end: int) -> int:
     """The row of the word that governs the most of a span, or else of its first noun's end."""
     parents = table["parent"][first:end]
     if parents[0] != NOWHERE:
@@ -40,7 +36,7 @@ class Gold:
 
     def __init__(
         self,
-        table: Table,
+        table: WordTable,
         annotations: Sequence[Annotation],
         labels: Sequence[str],
         unlearned: Collection[str] = (),
@@ -66,19 +62,19 @@ class Gold:
                 verbs[clause] = offset + (first if head is None else head)
                 self._is_verb[verbs[clause]] = True
         self._main_verbs[sentence] = verbs.get(spans.MAIN_CLAUSE, NOWHERE)
-        for found in gold.spans:
-            if found.label in labels[1:]:
-                _, (first, end), head, clause = found.shifted(offset)
+        for span in gold.spans:
+            if span.label in labels[1:]:
+                _, (first, end), head, clause = span.shifted(offset)
                 head = likely_head(self._table, first, end) if head is None else head
                 self.labels[head], self._edges[:, head] = (
-                    labels.index(found.label),
+                    labels.index(span.label),
                     (first, end - 1),
                 )
                 self._verbs[head] = NOWHERE if clause is None else verbs.get(clause, NOWHERE)
-                if found.is_main_subject:
+                if span.is_main_subject:
                     self._main_heads[sentence] = head
 
-    def right(self, decision: str, questions: Questions) -> Right:
+    def right(self, decision: str, questions: Questions) -> NDArray[np.bool_]:
         """By option and answer."""
         if decision == "verb":
             words = questions.slots[0]
@@ -93,12 +89,12 @@ class Gold:
         right = self._right_labels(questions.slots[0])
         return self._right_links(questions, right) if decision in ("link", "relink") else right
 
-    def _right_labels(self, heads: NDArray[np.int32]) -> Right:
+    def _right_labels(self, heads: NDArray[np.int32]) -> NDArray[np.bool_]:
         labels = self.labels[heads, None]
         unchecked = ~self._checked[self._table.sentences[heads]]
         return np.where(labels == NONE, unchecked, labels == np.arange(unchecked.shape[1]))
 
-    def _right_links(self, questions: Questions, labelled: Right) -> Right:
+    def _right_links(self, questions: Questions, labelled: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Where a head's verb is not on offer, the option without a verb is the right one."""
         heads, verbs = questions.slots
         linked = verbs == self._verbs[heads]
@@ -107,7 +103,7 @@ class Gold:
         linked |= (self.labels[heads] == NONE) | ~self._verbs_checked[self._table.sentences[heads]]
         return np.array(labelled & linked[:, None])
 
-    def _right_clauses(self, questions: Questions) -> Right:
+    def _right_clauses(self, questions: Questions) -> NDArray[np.bool_]:
         heads, verbs, firsts, lasts, openings, _ = questions.slots
         sentences = self._table.sentences[openings]
         wanted, verb = self._main_heads[sentences], self._main_verbs[sentences]
@@ -120,7 +116,7 @@ class Gold:
         return np.array((placed & fits & self._main_checked[sentences])[:, None])
 
 
-def gold_trees(table: Table, sentences: Sequence[Sentence]) -> tuple[Rows, Rows] | None:
+def gold_trees(table: WordTable, sentences: Sequence[Sentence]) -> tuple[Indices, Indices] | None:
     """By row: the governor's row and the relation, or `NOWHERE` and -1 where there is no tree.
 
     It is `None` if no sentence has one.

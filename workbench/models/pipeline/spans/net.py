@@ -1,6 +1,7 @@
-"""All that has been learned about spans."""
+"""All that has been learned about spans, and how it is stored."""
 
 import functools
+import json
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +10,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from workbench.core.paths import RESOURCES
+from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.tagset import Tagset
+from workbench.models.linear.layer import Layer
+from workbench.models.linear.word_table import TableTemplates, WordTable
+from workbench.models.model import Arrays
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans import attachment
-from workbench.models.pipeline.spans.columns import RELATIONS
+from workbench.models.pipeline.spans.columns import RELATIONS, SCHEMA
 from workbench.models.pipeline.spans.decisions import (
     CLAUSE_DECISIONS,
     OWN_DECISIONS,
@@ -20,11 +25,14 @@ from workbench.models.pipeline.spans.decisions import (
     SpanScores,
     each_word,
 )
-from workbench.models.pipeline.spans.layer import Layer, add_weights
-from workbench.models.pipeline.spans.placing import USUAL_BAR
-from workbench.models.pipeline.spans.table import Encoder, Table
+from workbench.models.pipeline.spans.placing import USUAL_THRESHOLD
+from workbench.models.pipeline.spans.table import Encoder, TagFeatures
 
-Layers: TypeAlias = Mapping[str, Layer]
+STORED_NAMES = "clauses_names"
+"""The array whose presence says that a model file has such a net."""
+
+SpanLayer: TypeAlias = Layer[TableTemplates]
+Layers: TypeAlias = Mapping[str, SpanLayer]
 """By the name of the decision."""
 
 
@@ -33,11 +41,15 @@ def _templates() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((RESOURCES / "clause-inputs.toml").read_text("utf-8"))
 
 
+def _blank(slots: Sequence[str], templates: Sequence[str], outputs: Sequence[str]) -> SpanLayer:
+    return Layer.blank(TableTemplates(templates, SCHEMA, slots), outputs, keeps_squares=False)
+
+
 def blank_attachment(templates: Mapping[str, Sequence[str]] | None = None) -> Layers:
     templates = templates or _templates()["attachment"]
     return {
-        "move": Layer.blank(attachment.SLOTS, templates["move"], attachment.MOVES),
-        "relation": Layer.blank(("head",), templates["relation"], RELATIONS),
+        "move": _blank(attachment.SLOTS, templates["move"], attachment.MOVES),
+        "relation": _blank(("head",), templates["relation"], RELATIONS),
     }
 
 
@@ -45,13 +57,13 @@ def blank_layers(own: bool, templates: Mapping[str, Sequence[str]] | None = None
     """For one of a user's `own` labels, or else for clauses."""
     templates = templates or _templates()["own" if own else "clauses"]
     decisions = OWN_DECISIONS if own else CLAUSE_DECISIONS
-    return {d.name: Layer.blank(d.slots, templates[d.name], d.answers) for d in decisions}
+    return {d.name: _blank(d.slots, templates[d.name], d.answers) for d in decisions}
 
 
 class OwnLabel(NamedTuple):
     layers: Layers
     headed: bool  # whether the user's spans had heads
-    bar: float  # the chance that a head needs for its span to be marked
+    threshold: float  # the probability that a head needs for its span to be marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +72,10 @@ class ClauseNet:
     attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
     clauses: Layers = field(default_factory=dict)
     own: Mapping[str, OwnLabel] = field(default_factory=dict)
-    bars: tuple[float, float] = (
-        USUAL_BAR,
-        USUAL_BAR,
-    )  # as an own label has, for subject and object
+    thresholds: tuple[float, float] = (
+        USUAL_THRESHOLD,
+        USUAL_THRESHOLD,
+    )  # for subjects and for objects
     clause_labels: tuple[str, ...] = ()  # those that were trained on
 
     @classmethod
@@ -74,12 +86,11 @@ class ClauseNet:
     def labels(self) -> tuple[str, ...]:
         return (*self.clause_labels, *self.own)
 
-    def attach(self, table: Table) -> None:
+    def attach(self, table: WordTable) -> None:
         if self.attachment:
             attachment.attach_by(self.attachment["move"], table, np.arange(len(table.firsts)))
-            relations = self.attachment["relation"].scores(
-                table.cells, each_word(table, len(RELATIONS))
-            )
+            layer, questions = self.attachment["relation"], each_word(table, len(RELATIONS))
+            relations = layer.scores(layer.inputs(layer.templates.read(table, questions)))
             table["relation"][table.rows] = relations.argmax(axis=1) + 1
 
     def scores(self, proposals: Sequence[Parse]) -> SpanScores:
@@ -93,9 +104,49 @@ class ClauseNet:
         decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS
         for decision in decisions:
             layer, questions = layers[decision.name], decision.ask(analysis)
-            values = layer.facts.read(analysis.table.cells, questions.slots)
+            values = layer.templates.read(analysis.table, questions)
             inputs = analysis.inputs[decision.name] = layer.inputs(values)
-            analysis.record(
-                decision, questions, add_weights(layer.weights, inputs, questions.priors)
-            )
+            analysis.record(decision, questions, layer.scores(inputs, questions.priors))
         return analysis
+
+    def to_arrays(self) -> Arrays:
+        groups = [self.attachment, self.clauses, *(own.layers for own in self.own.values())]
+        names = {
+            "terms": self.encoder.terms,
+            "tags": self.encoder.tags,
+            "aliases": self.encoder.aliases,
+            "clause_labels": self.clause_labels,
+            "thresholds": self.thresholds,
+            "own": [(label, own.headed, own.threshold) for label, own in self.own.items()],
+            "templates": [{n: layer.templates.texts for n, layer in g.items()} for g in groups],
+        }
+        arrays = {STORED_NAMES: np.frombuffer(json.dumps(names).encode(), np.uint8)}
+        for number, group in enumerate(groups):
+            for name, layer in group.items():
+                arrays |= layer.to_arrays(f"clauses_{number}_{name}")
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, tagset: Tagset, arrays: Arrays) -> "ClauseNet":
+        """Raises `ValueError` or `KeyError` for arrays that do not fit, before any kernel runs."""
+        names = json.loads(arrays[STORED_NAMES].tobytes())
+        tags = [TagFeatures(*features) for features in names["tags"]]
+        encoder = Encoder(list(map(str, names["terms"])), tags, dict(names["aliases"]))
+        encoder.check(tagset)
+        of_attachment, of_clauses, *of_own = names["templates"]
+        blanks = [blank_attachment(of_attachment) if of_attachment else {}]
+        blanks += [blank_layers(False, of_clauses), *(blank_layers(True, own) for own in of_own)]
+        attaching, clauses, *own_layers = (
+            {
+                name: blank.loaded(f"clauses_{number}_{name}", arrays)
+                for name, blank in group.items()
+            }
+            for number, group in enumerate(blanks)
+        )
+        own = {
+            str(label): OwnLabel(layers, bool(headed), float(threshold))
+            for (label, headed, threshold), layers in zip(names["own"], own_layers, strict=True)
+        }
+        for_subjects, for_objects = map(float, names["thresholds"])
+        labels = tuple(label for label in CLAUSE_LABELS if label in names["clause_labels"])
+        return cls(encoder, attaching, clauses, own, (for_subjects, for_objects), labels)

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
-from workbench.models.pipeline.spans.columns import NOWHERE
+from workbench.models.linear.word_table import NOWHERE, Indices
 from workbench.models.pipeline.spans.decisions import Candidates, SpanScores
-from workbench.models.pipeline.spans.table import Rows
 
-USUAL_BAR = 0.4
+USUAL_THRESHOLD = 0.4
 """The chance that a head usually needs for its span to be marked."""
 _WITH_EDGES = 0.625  # the share of that which the whole span needs
 
@@ -19,7 +18,7 @@ _WITH_EDGES = 0.625  # the share of that which the whole span needs
 class Edges(NamedTuple):
     """One edge's options for every candidate."""
 
-    words: Rows
+    words: Indices
     bounds: NDArray[np.int64]
     chances: NDArray[np.float32]
 
@@ -38,11 +37,11 @@ class Bans(NamedTuple):
 
 
 class Chosen(NamedTuple):
-    heads: Rows
-    labels: Rows
-    verbs: Rows
-    firsts: Rows
-    ends: Rows
+    heads: Indices
+    labels: Indices
+    verbs: Indices
+    firsts: Indices
+    ends: Indices
     chances: NDArray[np.floating]
 
 
@@ -82,8 +81,8 @@ def _place(
     lasts: Edges,
     bans: Bans,
     order: NDArray[np.intp],
-    sentences: Rows,
-    spans: Rows,
+    sentences: Indices,
+    spans: Indices,
     nested: bool,
 ) -> NDArray[np.float32]:
     """Fill each empty row of `spans`, in this `order`, with the best that fits the earlier ones.
@@ -121,7 +120,7 @@ def _place(
 
 
 @inner
-def _is_taken(found: Candidates, candidate: int, earlier: NDArray[np.intp], spans: Rows) -> bool:
+def _is_taken(found: Candidates, candidate: int, earlier: NDArray[np.intp], spans: Indices) -> bool:
     """Whether the head has a span already, or its verb has one of this label."""
     verb, label = found.verbs[candidate], found.labels[candidate]
     for place in range(len(earlier)):
@@ -133,7 +132,7 @@ def _is_taken(found: Candidates, candidate: int, earlier: NDArray[np.intp], span
 
 
 @inner
-def _fits(first: int, end: int, spans: Rows, nested: bool) -> bool:
+def _fits(first: int, end: int, spans: Indices, nested: bool) -> bool:
     for place in range(len(spans)):
         low, high = spans[place, 0], spans[place, 1]
         inside, around = low <= first and end <= high, first <= low and high <= end

@@ -1,81 +1,52 @@
-"""A batch of tagged sentences as a table of numbers, with a row for each word."""
+"""From tagged sentences and their proposed subjects to the word table that decisions read."""
 
 import functools
 import itertools
-import re
 import struct
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.sentence import Kind
-from workbench.corpus.tagset import Tagset
+from workbench.corpus.tagset import MAX_TAGS, Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import plain
+from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS, NameList, NameLists
+from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.columns import (
-    CHANCES,
+    BANDS,
     COLUMNS,
     IN_PROPOSAL,
     IN_QUESTION,
-    NOWHERE,
     NUMBERS,
-    PADDING,
     PROPOSED_HEAD,
 )
-from workbench.models.pipeline.subject.spelling import mark_of, shape_of
+from workbench.models.pipeline.subject.feature_matrix import LANDMARKS
+from workbench.models.pipeline.subject.spelling import (
+    LONGEST_TERM,
+    NUMBER,
+    RARE,
+    RowCache,
+    mark_of,
+    shape_of,
+    with_recurring,
+)
 from workbench.models.pipeline.subject.states import rule_arrays
-from workbench.models.pipeline.subject.words import MAX_TERMS, RESERVED_TERMS
-
-Rows: TypeAlias = NDArray[np.int32]
 
 _SPELLING = struct.Struct(f"={NUMBERS['landmark'] + 1}H")
-_POINTERS = [NUMBERS[name] for name, column in COLUMNS.items() if not column.values]
-_NUMBER = re.compile(r"\d+")
-_RARE, _LEAST_OCCURRENCES, _LONGEST_TERM = 1, 2, 30
-_CACHED_WORDS = 50_000
 
 
-class Table:
-    """The columns of `columns.COLUMNS`, by name. Decisions fill them in as they are made."""
-
-    def __init__(self, lengths: Sequence[int]) -> None:
-        self.lengths = np.array(lengths, np.int32)
-        self.ends = (np.cumsum(self.lengths + PADDING) + PADDING).astype(np.int32)
-        self.firsts = self.ends - self.lengths
-        self.rows = ranges(self.firsts, self.ends)
-        size = int(self.ends[-1]) + PADDING
-        self.sentences = np.zeros(size, np.int32)
-        self.sentences[self.rows] = self.by_word(np.arange(len(lengths)))
-        self.cells = np.zeros((len(COLUMNS), size), np.int32)
-        self.cells[_POINTERS] = NOWHERE
-        self["start"][self.rows] = self.by_word(self.firsts - 1)
-        self["stop"][self.rows] = self.by_word(self.ends)
-
-    def __getitem__(self, column: str) -> Rows:
-        found: Rows = self.cells[NUMBERS[column]]
-        return found
-
-    def by_word(self, by_sentence: NDArray[Any]) -> NDArray[Any]:
-        return np.repeat(by_sentence, self.lengths)
+def band(probabilities: NDArray[np.floating]) -> Indices:
+    return np.searchsorted(BANDS, probabilities, side="right").astype(np.int32)
 
 
-def ranges(firsts: Rows, ends: Rows) -> Rows:
-    """The numbers from each first up to its end, one run after another."""
-    sizes = ends - firsts
-    return (np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes)).astype(np.int32)
-
-
-def band(chances: NDArray[np.floating]) -> Rows:
-    return np.searchsorted(CHANCES, chances, side="right").astype(np.int32)
-
-
-class TagFacts(NamedTuple):
+class TagFeatures(NamedTuple):
     """What a net reads of a fine tag, under the names that it was trained with."""
 
     tag: str
@@ -90,7 +61,7 @@ class Encoder:
     """Numbers the words and tags of sentences. Numbers never change, so weights stay valid."""
 
     terms: Sequence[str]
-    tags: Sequence[TagFacts]
+    tags: Sequence[TagFeatures]
     aliases: Mapping[str, str]  # for a fine tag that was renamed or split: the one that it was
 
     @classmethod
@@ -98,7 +69,7 @@ class Encoder:
         singular, plural = map(tagset.fine_members, ("singular", "plural"))
         landmarks = rule_arrays(tagset, Rules()).landmarks[1:].tolist()
         tags = [
-            TagFacts(
+            TagFeatures(
                 tagset.coarse[fine],
                 fine,
                 [*fine.split("-"), "none"][1],
@@ -115,8 +86,7 @@ class Encoder:
         for word, times in Counter(itertools.chain.from_iterable(sentences)).items():
             for term in dict.fromkeys(_terms(word)):
                 counts[term] += times
-        frequent = (term for term, times in counts.most_common() if times >= _LEAST_OCCURRENCES)
-        return replace(self, terms=list(dict.fromkeys((*self.terms, *frequent)))[:MAX_TERMS])
+        return replace(self, terms=with_recurring(self.terms, counts))
 
     def retagged(self, sources: Mapping[str, str]) -> "Encoder":
         """For another tagset, each of whose fine tags is read as its source in the present one."""
@@ -124,12 +94,29 @@ class Encoder:
             self, aliases={new: self.aliases.get(old, old) for new, old in sources.items()}
         )
 
-    def names(self, field: str) -> list[str]:
-        """The values of a field of `TagFacts`, by number."""
+    def _names(self, field: str) -> list[str]:
+        """The values of a field of `TagFeatures`, by number."""
         return [RESERVED_TERMS[0], *dict.fromkeys(getattr(tag, field) for tag in self.tags)]
 
-    def table(self, parses: Sequence[Parse]) -> Table:
-        table = Table([len(parse.words) for parse in parses])
+    @functools.cached_property
+    def name_lists(self) -> NameLists:
+        fields = {NameList.TAGS: "tag", NameList.FINE_TAGS: "fine", NameList.GLOSSES: "gloss"}
+        return {NameList.TERMS: self.terms} | {key: self._names(own) for key, own in fields.items()}
+
+    def check(self, tagset: Tagset) -> None:
+        """Raises `ValueError` unless it can number every tag of the tagset, within range."""
+        known = {tag.fine for tag in self.tags}
+        if not (
+            len(self.tags) <= MAX_TAGS
+            and len(self.terms) <= MAX_TERMS
+            and all(t.number in range(4) and t.landmark in range(len(LANDMARKS)) for t in self.tags)
+            and known.issuperset(self.aliases.values())
+            and known.issuperset(set(tagset.fine_names) - set(self.aliases))
+        ):
+            raise ValueError("the tags or terms of the clauses do not fit")
+
+    def table(self, parses: Sequence[Parse]) -> WordTable:
+        table = WordTable(COLUMNS, [len(parse.words) for parse in parses])
         words = itertools.chain.from_iterable([parse.words for parse in parses])
         spellings = np.frombuffer(b"".join(map(self._spellings.__getitem__, words)), np.uint16)
         columns = spellings.reshape(len(table.rows), -1).T
@@ -137,15 +124,22 @@ class Encoder:
         tags = itertools.chain.from_iterable([parse.fine_tags for parse in parses])
         numbers = np.zeros(table.cells.shape[1], np.uint8)
         numbers[table.rows] = np.frombuffer(bytes(map(self._numbers.__getitem__, tags)), np.uint8)
-        *facts, landmarks = self._tag_facts.take(numbers, axis=1)
-        table.cells[NUMBERS["tag"] : NUMBERS["number"] + 1] = facts
+        *features, landmarks = self._tag_features.take(numbers, axis=1)
+        table.cells[NUMBERS["tag"] : NUMBERS["number"] + 1] = features
         np.copyto(table["landmark"], landmarks, where=table["landmark"] == 0)
         _add_proposals(table, parses)
         return table
 
     @functools.cached_property
-    def _spellings(self) -> "_Spellings":
-        return _Spellings({term: number for number, term in enumerate(self.terms)})
+    def _spellings(self) -> RowCache:
+        numbers = {term: number for number, term in enumerate(self.terms)}
+
+        def make_row(word: str) -> bytes:
+            return _SPELLING.pack(
+                *map(numbers.get, _terms(word), itertools.repeat(RARE)), mark_of(word)
+            )
+
+        return RowCache(make_row)
 
     @functools.cached_property
     def _numbers(self) -> dict[str, int]:
@@ -153,41 +147,27 @@ class Encoder:
         return numbers | {new: numbers[old] for new, old in self.aliases.items()}
 
     @functools.cached_property
-    def _tag_facts(self) -> Rows:
-        tags, fine, glosses = (self.names(field).index for field in ("tag", "fine", "gloss"))
+    def _tag_features(self) -> Indices:
+        tags, fine, glosses = (self._names(field).index for field in ("tag", "fine", "gloss"))
         rows = [(tags(t.tag), fine(t.fine), glosses(t.gloss), *t[-2:]) for t in self.tags]
-        return np.array([[0] * len(TagFacts._fields), *rows], np.int32).T.copy()
-
-
-class _Spellings(dict[str, bytes]):
-    """Each word's first columns, made when it is first asked for."""
-
-    def __init__(self, numbers: Mapping[str, int]) -> None:
-        self._numbers = numbers
-
-    def __missing__(self, word: str) -> bytes:
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
-        numbers = map(self._numbers.get, _terms(word), itertools.repeat(_RARE))
-        row = self[word] = _SPELLING.pack(*numbers, mark_of(word))
-        return row
+        return np.array([[0] * len(TagFeatures._fields), *rows], np.int32).T.copy()
 
 
 def _terms(word: str) -> tuple[str, ...]:
-    written = (word if word.isalpha() else _NUMBER.sub("0", plain(word)))[-_LONGEST_TERM:]
+    written = (word if word.isalpha() else NUMBER.sub("0", plain(word)))[-LONGEST_TERM:]
     lower = written.lower() if word.isascii() else unicodedata.normalize("NFC", written.lower())
     endings = lower[-3:], lower[-2:], lower[-1:]
-    return lower, *endings, lower[:4], lower[:2], lower[:1], shape_of(written)
+    return lower, *endings, lower[:2], lower[:1], shape_of(written), lower[:4]
 
 
-def _add_proposals(table: Table, parses: Sequence[Parse]) -> None:
-    asks = np.array([parse.kind is Kind.QUESTION for parse in parses])
+def _add_proposals(table: WordTable, parses: Sequence[Parse]) -> None:
+    is_question = np.array([parse.kind is Kind.QUESTION for parse in parses])
     confidences = band(np.array([parse.confidence for parse in parses]))
-    table["confidence"][table.rows] = table.by_word(confidences * ~asks)
-    found = [(*span, p.head) if (span := p.subject) else (0, 0, 0) for p in parses]
-    firsts, ends, heads = np.array(found, np.int32).T * ~asks + table.firsts
+    table["confidence"][table.rows] = table.by_word(confidences * ~is_question)
+    subjects = [(*span, p.head) if (span := p.subject) else (0, 0, 0) for p in parses]
+    firsts, ends, heads = np.array(subjects, np.int32).T * ~is_question + table.firsts
     proposed = ends > firsts
-    table["proposal"][table.rows] = table.by_word(proposed + IN_QUESTION * asks)
+    table["proposal"][table.rows] = table.by_word(proposed + IN_QUESTION * is_question)
     table["proposal"][ranges(firsts, ends)] = IN_PROPOSAL
     table["proposal"][heads[proposed]] = PROPOSED_HEAD
     table["proposed_first"][table.rows] = table.by_word(np.where(proposed, firsts, NOWHERE))

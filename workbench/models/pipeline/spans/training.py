@@ -1,30 +1,62 @@
-"""Training a net for spans, from nothing or going on from another."""
+"""Training a net for spans, from nothing or by fine-tuning. Its decisions are learned in turn."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fold_numbers
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans.columns import ROLES
-from workbench.models.pipeline.spans.decisions import CLAUSE_DECISIONS, OWN_DECISIONS, SpanScores
-from workbench.models.pipeline.spans.fitting import Trainer
+from workbench.models.pipeline.spans import attachment
+from workbench.models.pipeline.spans.columns import RELATIONS, ROLES
+from workbench.models.pipeline.spans.decisions import (
+    CLAUSE_DECISIONS,
+    OWN_DECISIONS,
+    Decision,
+    SpanScores,
+    each_word,
+)
 from workbench.models.pipeline.spans.gold import Gold, gold_trees
-from workbench.models.pipeline.spans.net import ClauseNet, OwnLabel, blank_attachment, blank_layers
-from workbench.models.pipeline.spans.placing import USUAL_BAR
+from workbench.models.pipeline.spans.net import (
+    ClauseNet,
+    Layers,
+    OwnLabel,
+    SpanLayer,
+    blank_attachment,
+    blank_layers,
+)
+from workbench.models.pipeline.spans.placing import USUAL_THRESHOLD
 
-_LOWEST_BAR = 0.1
+_SCHEDULES = {
+    "move": Schedule("Learning phrases", epochs=2, rate=0.1, occurrences=4, threshold=0.08),
+    "relation": Schedule("Learning phrases", epochs=2, rate=0.2, occurrences=4, threshold=0.2),
+    "verb": Schedule("Learning verbs", epochs=3, rate=0.2, occurrences=2, threshold=0.05),
+    "role": Schedule("Learning heads", epochs=3, rate=0.12, occurrences=3, threshold=0.05),
+    "link": Schedule("Learning clauses", epochs=3, rate=0.09, occurrences=2, threshold=0.03),
+    "relink": Schedule("Learning clauses", epochs=2, rate=0.06, occurrences=2, threshold=0.02),
+    "first": Schedule("Learning edges", epochs=4, rate=0.15, occurrences=2, threshold=0.03),
+    "last": Schedule("Learning edges", epochs=4, rate=0.12, occurrences=2, threshold=0.03),
+    "main": Schedule("Learning main clauses", epochs=4, rate=0.1, occurrences=2, threshold=0.02),
+    "head": Schedule("Learning heads", epochs=6, rate=0.2, occurrences=2, threshold=0.02),
+}
+_LARGE_CORPUS = 10_000  # sentences, from which the schedules' thresholds apply in full
+_SENTENCES_PER_OCCURRENCE = 2_000
+_LOWEST_THRESHOLD = 0.1
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
     """The labels that can be learned: each has a span in a sentence that was checked for it."""
-    found = {
+    marked = {
         span.label for gold in annotations for span in gold.spans if span.label in gold.checked
     }
-    return [label for label in CLAUSE_LABELS if label in found] + sorted(found - {*CLAUSE_LABELS})
+    return [label for label in CLAUSE_LABELS if label in marked] + sorted(marked - {*CLAUSE_LABELS})
 
 
 def has_subjects_or_tags(sentences: Sequence[Sentence]) -> bool:
@@ -46,7 +78,7 @@ def train_spans(
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
     net = replace(start, encoder=start.encoder.including(s.words for s in sentences))
     table, labels = net.encoder.table(proposals), marked_labels(annotations)
-    trainer = Trainer(table, seed)
+    trainer = _SpanTrainer(table, seed)
     if (trees := gold_trees(table, sentences)) is None:
         net.attach(table)
     else:
@@ -58,8 +90,10 @@ def train_spans(
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
         layers, held_out = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
         if len(sentences) >= net.clauses["role"].sentences:
-            subject, object_ = (_bar(held_out, annotations, ROLES[role], role) for role in (1, 2))
-            net = replace(net, bars=(subject, object_))
+            subject, object_ = (
+                _threshold(held_out, annotations, ROLES[role], role) for role in (1, 2)
+            )
+            net = replace(net, thresholds=(subject, object_))
         net = replace(net, clauses=layers, clause_labels=learned)
     else:
         net.analyse(SpanScores.of(table))
@@ -71,8 +105,87 @@ def train_spans(
     return net
 
 
+class _SpanTrainer:
+    """Cross-fits layers on one table, and fills it in with their held-out answers."""
+
+    def __init__(self, table: WordTable, seed: int) -> None:
+        self.table, count = table, len(table.firsts)
+        self._folds = fold_numbers(count)
+        self._fitter = CrossFitter(count, np.random.default_rng(seed), _SENTENCES_PER_OCCURRENCE)
+
+    def attachment(self, start: Layers, parents: Indices, relations: Indices) -> Steps[Layers]:
+        """Learn the moves of the right trees, and then the way back from the net's own mistakes."""
+        table, states = self.table, list[Instances]()
+        has_tree = parents[table.firsts] != NOWHERE
+
+        def follow(
+            layer: SpanLayer | None, asked: Questions, stacks: attachment.Stacks
+        ) -> ByAnswer:
+            """Note the best moves in these states, and move as the layer would, or else rightly."""
+            right = attachment.best_moves(parents, stacks, asked.priors)
+            states.append(self._instances(start["move"], asked, right))
+            if layer is None:  # Where attaching loses nothing, it comes before waiting.
+                return np.where(right, np.arange(1, 4, dtype=np.float32), 0)
+            return layer.scores(layer.inputs(states[-1].values), asked.priors)
+
+        def explore(fold: int, layer: SpanLayer) -> None:
+            unseen = np.flatnonzero(has_tree & (self._folds == fold))
+            attachment.attach(table, unseen, functools.partial(follow, layer))
+
+        def attach(fold: int, layer: SpanLayer) -> None:
+            attachment.attach_by(layer, table, np.flatnonzero(self._folds == fold))
+
+        attachment.attach(table, np.flatnonzero(has_tree), functools.partial(follow, None))
+        yield from self._fit("move", start, _joined(states), explore)
+        move, _ = yield from self._fit("move", start, _joined(states), attach)
+        right = relations[table.rows, None] == np.arange(len(RELATIONS))
+        instances = self._instances(start["relation"], each_word(table, len(RELATIONS)), right)
+        relation, held_out = yield from self._fit("relation", start, instances)
+        table["relation"][table.rows] = held_out.argmax(axis=1) + 1
+        return {"move": move, "relation": relation}
+
+    def decisions(
+        self, start: Layers, decisions: Sequence[Decision], gold: Gold
+    ) -> Steps[tuple[Layers, SpanScores]]:
+        """The trained layers, and what their folds make of the sentences that they did not see."""
+        analysis, layers = SpanScores(self.table, gold.labels), {}
+        for decision in decisions:
+            name, asked = decision.name, decision.ask(analysis)
+            instances = self._instances(start[name], asked, gold.right(name, asked))
+            layers[name], held_out = yield from self._fit(name, start, instances)
+            analysis.record(decision, asked, held_out)
+        return layers, analysis
+
+    def _instances(self, layer: SpanLayer, asked: Questions, right: NDArray[np.bool_]) -> Instances:
+        # An option of the main clause may have no head, but its sentence always has an opening.
+        slots = layer.templates.slots
+        words = asked.slots[slots.index("opening") if "opening" in slots else 0]
+        folds = self._folds[self.table.sentences[words[asked.bounds[:-1]]]]
+        values, options = layer.templates.read(self.table, asked), np.arange(len(words))
+        return Instances(values, options, asked.bounds, folds, asked.priors, right)
+
+    def _fit(
+        self,
+        name: str,
+        start: Layers,
+        instances: Instances,
+        after_fold: Callable[[int, SpanLayer], None] | None = None,
+    ) -> Steps[tuple[SpanLayer, ByAnswer]]:
+        # A few sentences give light weights, and few enough to keep.
+        share = min(max(len(self._folds) / _LARGE_CORPUS, 0.2), 1)
+        schedule = _SCHEDULES[name]._replace(threshold=_SCHEDULES[name].threshold * share)
+        return self._fitter.fit(start[name], schedule, instances, after_fold)
+
+
+def _joined(parts: Sequence[Instances]) -> Instances:
+    """Questions of one option each, as one set of instances."""
+    values, _, _, folds, priors, right, _ = map(np.concatenate, zip(*parts, strict=True))
+    options = np.arange(len(values) + 1)
+    return Instances(values, options[:-1], options, folds, priors, right)
+
+
 def _own_label(
-    trainer: Trainer, annotations: Sequence[Annotation], label: str, before: OwnLabel | None
+    trainer: _SpanTrainer, annotations: Sequence[Annotation], label: str, before: OwnLabel | None
 ) -> Steps[OwnLabel]:
     table, start = trainer.table, before.layers if before else blank_layers(own=True)
     gold = Gold(table, annotations, ("none", label))
@@ -81,17 +194,24 @@ def _own_label(
     if before and not heads:
         return before._replace(layers=layers)
     return OwnLabel(
-        layers, 2 * heads.count(None) < len(heads), _bar(held_out, annotations, label, 1)
+        layers, 2 * heads.count(None) < len(heads), _threshold(held_out, annotations, label, 1)
     )
 
 
-def _bar(held_out: SpanScores, annotations: Sequence[Annotation], label: str, role: int) -> float:
-    """The chance at which about as many heads are marked as the user marked.
+def _threshold(
+    held_out: SpanScores, annotations: Sequence[Annotation], label: str, role: int
+) -> float:
+    """The probability at which about as many heads are marked as the user marked.
 
-    A few examples give timid chances, and the usual bar would leave most spans out.
+    A few examples give low probabilities, and the usual threshold would leave most spans out.
     """
-    checked, found = np.array([label in gold.checked for gold in annotations]), held_out.candidates
+    checked, candidates = (
+        np.array([label in gold.checked for gold in annotations]),
+        held_out.candidates,
+    )
     wanted = np.count_nonzero((held_out.wanted == role) & checked[held_out.table.sentences])
-    own = (found.labels == role) & checked[held_out.table.sentences[found.heads]]
-    chances = np.sort(found.chances[own])[::-1][:wanted]
-    return float(np.clip(chances.min(initial=USUAL_BAR), _LOWEST_BAR, USUAL_BAR))
+    own = (candidates.labels == role) & checked[held_out.table.sentences[candidates.heads]]
+    probabilities = np.sort(candidates.chances[own])[::-1][:wanted]
+    return float(
+        np.clip(probabilities.min(initial=USUAL_THRESHOLD), _LOWEST_THRESHOLD, USUAL_THRESHOLD)
+    )

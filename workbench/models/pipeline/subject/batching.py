@@ -10,14 +10,12 @@ from workbench.corpus.sentence import MAX_WORDS
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.pipeline.subject import tagger
-from workbench.models.pipeline.subject.choices import score_options
 from workbench.models.pipeline.subject.decoder import (
     FREE,
     Batch,
     word_rows,
 )
 from workbench.models.pipeline.subject.feature_matrix import describe_sentences
-from workbench.models.pipeline.subject.links import locate
 from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.pipeline.subject.states import local_bans, rule_arrays
 from workbench.models.pipeline.subject.words import Describer, WordRows, tag_numbers
@@ -68,10 +66,10 @@ class Batcher:
         # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
         describe_sentences(rows, bounds, grammar.landmarks)
         layer, unsure = self._net.layers["tag"], tagger.ambiguous_rows(rows)
-        choices = tagger.tag_choices(rows, unsure, locate(layer.index, rows, unsure))
-        scores = tagger.guess_tags(rows, unsure, score_options(layer.weights, choices))
+        totals = layer.scores(layer.inputs(rows, unsure), *tagger.candidates(rows, unsure))
+        scores = tagger.guess_tags(rows, unsure, totals)
         describe_sentences(rows, bounds, grammar.landmarks)
-        inputs = locate(self._net.layers["role"].index, rows, word_rows(rows))
+        inputs = self._net.layers["role"].inputs(rows, word_rows(rows))
         bans = self._local_bans.by_word(sentences, bounds[:, 0].tolist(), len(rows))
         batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64), bans)
         if marked := list(self._marked(sentences, bounds, given)):

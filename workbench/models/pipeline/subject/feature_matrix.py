@@ -3,69 +3,83 @@
 Some features come with the word. The rest describe its surroundings, and kernels fill them in.
 """
 
-from enum import Enum, auto
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.models.linear.templates import (
+    COUNT_NAMES,
+    MOST_COUNTED,
+    SIZE_NAMES,
+    SIZES,
+    Attribute,
+    NameList,
+    Outline,
+)
 
-
-class Value(Enum):
-    """How a feature's number is read."""
-
-    TERM = auto()
-    TAG = auto()
-    COUNT = auto()
-    SIZE = auto()
-    LANDMARK = auto()
-    OUTLINE = auto()
-    OUTLINE_BACK = auto()  # its nearest landmark is the last in the sentence
-
-
-class Column(NamedTuple):
-    value: Value
-    name: str  # as users read it
-
+LANDMARKS = (
+    *("nothing", "finite verb", "verb", "subordinator", "relative", "coordinator", "preposition"),
+    *("nominal", "comma", "stop", "colon", "dash", "quote", "opening bracket", "closing bracket"),
+)
+"""What an outline is made of."""
+FINITE, NONFINITE, SUBORDINATOR, RELATIVE, COORDINATOR, PREPOSITION, NOMINAL = range(1, 8)
+COMMA, STOP, COLON, DASH, QUOTE, OPENING_BRACKET, CLOSING_BRACKET = range(8, 15)
+PHRASE_LANDMARKS = 0xFFFE
+CLAUSE_LANDMARKS = PHRASE_LANDMARKS & ~(1 << NONFINITE | 1 << PREPOSITION | 1 << NOMINAL)
+AHEAD, BEHIND = Outline(LANDMARKS), Outline(LANDMARKS, backwards=True)
 
 OPTIONS = 8
 """The most fine tags that a word may have. The last place is kept for a tag that is given."""
+COST_UNIT = 0.001
+PADDING = 3  # The row after a sentence looks two ahead, and must not see the next.
 
-COLUMNS = {
-    "nothing": Column(Value.COUNT, ""),
-    "word": Column(Value.TERM, "word"),
-    "suffix": Column(Value.TERM, "ending"),
-    "short_suffix": Column(Value.TERM, "last letters"),
-    "last_letter": Column(Value.TERM, "last letter"),
-    "prefix": Column(Value.TERM, "first letters"),
-    "first_letter": Column(Value.TERM, "first letter"),
-    "shape": Column(Value.TERM, "shape"),
-    "candidates": Column(Value.TERM, "candidates"),
-    "family": Column(Value.TERM, "other forms"),
-    "mark": Column(Value.LANDMARK, "punctuation"),
-    "guess": Column(Value.TAG, "tag"),
-    "position": Column(Value.SIZE, "words before"),
-    "words_left": Column(Value.SIZE, "words left"),
-    "phrases_behind": Column(Value.OUTLINE_BACK, "phrases before"),
-    "phrases_ahead": Column(Value.OUTLINE, "phrases after"),
-    "clauses_behind": Column(Value.OUTLINE_BACK, "clauses before"),
-    "clauses_ahead": Column(Value.OUTLINE, "clauses after"),
-    "verb_behind": Column(Value.TERM, "last verb"),
-    "verb_ahead": Column(Value.TERM, "next verb"),
-    "verb_tag_behind": Column(Value.TAG, "last verb"),
-    "verb_tag_ahead": Column(Value.TAG, "next verb"),
-    "free_verbs_behind": Column(Value.COUNT, "main verbs before"),
-    "free_verbs_ahead": Column(Value.COUNT, "main verbs after"),
-    "enclosure": Column(Value.LANDMARK, "enclosed by"),
-    "opening_tag": Column(Value.TAG, "sentence begins"),
-    "closing_word": Column(Value.TERM, "sentence ends"),
-    # The word's candidate tags, where 0 is none, and their negative log shares in the lexicon.
-    **{f"tag {option}": Column(Value.TAG, "") for option in range(OPTIONS)},
-    **{f"cost {option}": Column(Value.COUNT, "") for option in range(OPTIONS)},
+SPELLING_ATTRIBUTES = {
+    "word": Attribute("word", NameList.TERMS),
+    "suffix3": Attribute("last 3 letters", NameList.TERMS),
+    "suffix2": Attribute("last 2 letters", NameList.TERMS),
+    "suffix1": Attribute("last letter", NameList.TERMS),
+    "prefix2": Attribute("first 2 letters", NameList.TERMS),
+    "prefix1": Attribute("first letter", NameList.TERMS),
+    "shape": Attribute("shape", NameList.TERMS),
 }
-_number = list(COLUMNS).index
-WORD, SHAPE, MARK, GUESS = map(_number, ("word", "shape", "mark", "guess"))
+_OF_A_TOKEN = {
+    **SPELLING_ATTRIBUTES,
+    "candidates": Attribute("candidates", NameList.TAG_SETS),
+    "family": Attribute("other forms", NameList.TERMS),
+    "mark": Attribute("punctuation", LANDMARKS),
+    "guess": Attribute("tag", NameList.FINE_TAGS),
+    "position": Attribute("words before", SIZE_NAMES),
+    "words_left": Attribute("words left", SIZE_NAMES),
+    "phrases_behind": Attribute("phrases before", BEHIND),
+    "phrases_ahead": Attribute("phrases after", AHEAD),
+    "clauses_behind": Attribute("clauses before", BEHIND),
+    "clauses_ahead": Attribute("clauses after", AHEAD),
+    "verb_behind": Attribute("last verb", NameList.TERMS),
+    "verb_ahead": Attribute("next verb", NameList.TERMS),
+    "verb_tag_behind": Attribute("last verb", NameList.FINE_TAGS),
+    "verb_tag_ahead": Attribute("next verb", NameList.FINE_TAGS),
+    "free_verbs_behind": Attribute("main verbs before", COUNT_NAMES, structural=True),
+    "free_verbs_ahead": Attribute("main verbs after", COUNT_NAMES, structural=True),
+    "enclosure": Attribute("enclosed by", LANDMARKS),
+    "opening_tag": Attribute("sentence begins", NameList.FINE_TAGS),
+    "closing_word": Attribute("sentence ends", NameList.TERMS),
+    # The word's candidate tags, where 0 is none, and their negative log shares in the lexicon.
+    **{f"tag {option}": Attribute("", NameList.FINE_TAGS) for option in range(OPTIONS)},
+    **{f"cost {option}": Attribute("", ()) for option in range(OPTIONS)},
+}
+COLUMNS = {
+    "always": Attribute("always", ("",)),  # It is 0 in every row, and so gives a bias.
+    **{f"token.{name}": attribute for name, attribute in _OF_A_TOKEN.items()},
+}
+
+
+def _number(attribute: str) -> int:
+    return list(COLUMNS).index(f"token.{attribute}")
+
+
+WORD, SHAPE, CANDIDATES, MARK, GUESS = map(
+    _number, ("word", "shape", "candidates", "mark", "guess")
+)
 TAGS, COSTS, WIDTH = _number("tag 0"), _number("cost 0"), len(COLUMNS)
 _POSITION, _WORDS_LEFT, _ENCLOSURE = map(_number, ("position", "words_left", "enclosure"))
 _OPENING_TAG, _CLOSING_WORD = map(_number, ("opening_tag", "closing_word"))
@@ -73,22 +87,6 @@ _PHRASES, _CLAUSES, _VERB, _VERB_TAG, _FREE_VERBS = (
     _number(f"{feature}_behind")
     for feature in ("phrases", "clauses", "verb", "verb_tag", "free_verbs")
 )
-COST_UNIT = 0.001
-PADDING = 3  # The row after a sentence looks two ahead, and must not see the next.
-
-LANDMARKS = (
-    *("nothing", "finite verb", "verb", "subordinator", "relative", "coordinator", "preposition"),
-    *("nominal", "comma", "stop", "colon", "dash", "quote", "opening bracket", "closing bracket"),
-)
-"""What an outline is made of: four of these at most, the nearest in its lowest four bits."""
-FINITE, NONFINITE, SUBORDINATOR, RELATIVE, COORDINATOR, PREPOSITION, NOMINAL = range(1, 8)
-COMMA, STOP, COLON, DASH, QUOTE, OPENING_BRACKET, CLOSING_BRACKET = range(8, 15)
-PHRASE_LANDMARKS = 0xFFFE
-CLAUSE_LANDMARKS = PHRASE_LANDMARKS & ~(1 << NONFINITE | 1 << PREPOSITION | 1 << NOMINAL)
-
-SIZES = (0, 1, 2, 3, 4, 6, 9, 14, 22)
-"""The least number in each band of lengths."""
-MOST_COUNTED = 3
 
 
 @inner

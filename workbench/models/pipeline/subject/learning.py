@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
-from workbench.models.pipeline.subject.choices import AdaGrad, adagrad_step
+from workbench.models.linear.fitting import Schedule
+from workbench.models.linear.softmax import AdaGrad, adagrad_step
 from workbench.models.pipeline.subject.decoder import (
     ABSENT,
     QUICK,
@@ -24,6 +25,7 @@ from workbench.models.pipeline.subject.lattice import (
     best_paths,
     tuple_links,
 )
+from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.pipeline.subject.states import (
     CLOSES,
     HEAD,
@@ -39,10 +41,33 @@ _TAG_COST = 0.3
 _BEAM = QUICK.beam
 
 
+class PathLearner:
+    """One fold's weights as they learn, and their running mean, in which later ones count more."""
+
+    def __init__(self, net: StructuredNet, schedule: Schedule, frozen_tuples: slice) -> None:
+        start, squares = net.path_weights, net.layers["role"].squares
+        assert squares is not None
+        tuples = schedule.optimiser(
+            start.tuples[:, None], net.tuple_squares[:, None], frozen_tuples
+        )
+        roles = schedule.optimiser(start.roles, squares[:, None])
+        self.optimisers = tuples, roles
+        self.latest = start._replace(tuples=tuples.weights.reshape(-1), roles=roles.weights)
+        self.mean = start._replace(tuples=start.tuples.copy(), roles=start.roles.copy())
+        self._samples = 0
+
+    def sample(self) -> None:
+        """Take the latest weights into the mean."""
+        self._samples += 1
+        pairs = (self.mean.tuples, self.latest.tuples), (self.mean.roles, self.latest.roles)
+        for mean, latest in pairs:
+            mean += (latest - mean) * np.float32(2 / (self._samples + 1))
+
+
 @kernel
 def learn_paths(
     weights: PathWeights,
-    learners: tuple[AdaGrad, AdaGrad],
+    optimisers: tuple[AdaGrad, AdaGrad],
     grammar: RuleArrays,
     batch: Batch,
     correct_tags: NDArray[np.int64],
@@ -50,7 +75,7 @@ def learn_paths(
 ) -> int:
     """Train for one pass over `sentences`, and return how many were right by the margin.
 
-    The `learners` hold the weights of the tuples, as one row, and those of the roles.
+    The `optimisers` hold the weights of the tuples, as one column, and those of the roles.
     """
     right, errors = 0, np.zeros(len(weights.tuples), np.float32)
     for sentence in sentences:
@@ -67,9 +92,9 @@ def learn_paths(
             right += 1
             continue
         correct = best_paths(grammar, weights.tuples, rows, bound, SearchLimits(1, 0.0, np.inf))
-        found, wanted = rival.placements[0], correct.placements[0]
-        right += found[0] == wanted[0] and found[1] == wanted[1]
-        _move_roles(weights, learners[1], inputs, correct.nodes[0], rival.nodes[0])
+        chosen, wanted = rival.placements[0], correct.placements[0]
+        right += chosen[0] == wanted[0] and chosen[1] == wanted[1]
+        _move_roles(weights, optimisers[1], inputs, correct.nodes[0], rival.nodes[0])
         gained, lost = tuple_links(grammar, correct.nodes[0]), tuple_links(grammar, rival.nodes[0])
         for link in gained:
             errors[link] += 1
@@ -78,7 +103,7 @@ def learn_paths(
         for links in (gained, lost):
             for link in links:
                 if errors[link]:
-                    adagrad_step(learners[0], 0, link, errors[link])
+                    adagrad_step(optimisers[0], link, 0, errors[link])
                     errors[link] = 0
     return right
 
@@ -127,15 +152,15 @@ def _is_allowed(scores: Scores, path: NDArray[np.int32]) -> bool:
 @inner
 def _move_roles(
     weights: PathWeights,
-    learner: AdaGrad,
+    optimiser: AdaGrad,
     inputs: NDArray[np.int32],
     correct: NDArray[np.int32],
     rival: NDArray[np.int32],
 ) -> None:
     for word in range(len(inputs)):
-        wanted, found = roles_at(correct, word), roles_at(rival, word)
+        wanted, chosen = roles_at(correct, word), roles_at(rival, word)
         for which in range(2):
-            for error, role in ((1.0, wanted[which]), (-1.0, found[which])):
-                if wanted[which] != found[which] and role >= 0:
+            for error, role in ((1.0, wanted[which]), (-1.0, chosen[which])):
+                if wanted[which] != chosen[which] and role >= 0:
                     for read in range(weights.bounds[role], weights.bounds[role + 1]):
-                        adagrad_step(learner, inputs[word, weights.templates[read]], role, error)
+                        adagrad_step(optimiser, inputs[word, weights.templates[read]], role, error)

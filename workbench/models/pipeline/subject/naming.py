@@ -9,21 +9,19 @@ from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
 from workbench.models.linear.names import Atom, Basis, Output, WeightName
+from workbench.models.linear.templates import NameList
 from workbench.models.model import Aspect, Part, Weights
 from workbench.models.pipeline.subject import feature_matrix, states
 from workbench.models.pipeline.subject.decoder import TAGGER_WEIGHT
-from workbench.models.pipeline.subject.feature_matrix import Column, Value
 from workbench.models.pipeline.subject.lattice import OPTION, tuple_links
-from workbench.models.pipeline.subject.layers import Feature
 from workbench.models.pipeline.subject.learning import roles_at
-from workbench.models.pipeline.subject.links import locate, unpack
 from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.pipeline.subject.reranking import SOFTNESS
 from workbench.models.pipeline.subject.tagger import LEXICON_WEIGHT
 
 _SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
 """What turns each layer's weights into parts of Γ."""
-_NEIGHBOURS = {-2: "second previous ", -1: "previous ", 0: "", 1: "next ", 2: "second next "}
+_TOKEN, _PREVIOUS_TOKEN = (("token",),), (("token", -1),)
 _END = "end"
 _ASPECTS = {
     states.HEAD: Aspect.HEAD,
@@ -38,14 +36,11 @@ class WeightNames:
     def __init__(self, net: StructuredNet, tagset: Tagset) -> None:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
-        self._symbols, self._tags = (*tagset.symbols, _END), ("none", *tagset.fine_names)
-        most, bands = feature_matrix.MOST_COUNTED, itertools.pairwise(feature_matrix.SIZES)
-        sizes = [f"{low}" if high == low + 1 else f"{low}–{high - 1}" for low, high in bands]
-        self._readings: dict[Value, Sequence[str]] = {
-            Value.TERM: net.terms,
-            Value.TAG: self._tags,
-            Value.COUNT: [*map(str, range(most)), f"{most}+"],
-            Value.SIZE: [*sizes, f"{feature_matrix.SIZES[-1]}+"],
+        self._symbols, self._tags = (*tagset.symbols, _END), net.layers["tag"].outputs
+        self._lists = {
+            NameList.TERMS: net.terms,
+            NameList.TAG_SETS: net.terms,
+            NameList.FINE_TAGS: self._tags,
         }
         self._outputs = {
             "tag": [Output("tag", tag, f"tag {tag}") for tag in self._tags],
@@ -58,10 +53,9 @@ class WeightNames:
         names, values = self._of_tuples(links), [self._net.tuples[links]]
         for name in filter(self._net.layers.__contains__, _SCALES):
             layer, outputs = self._net.layers[name], self._outputs[name]
-            inputs, (rows, columns) = self._of_keys(name, layer.keys), np.nonzero(layer.weights[1:])
-            cells = zip(rows.tolist(), columns.tolist(), strict=True)
-            names += [WeightName(outputs[column], *inputs[row]) for row, column in cells]
-            values.append(_SCALES[name] * layer.weights[rows + 1, columns])
+            rows, columns = np.nonzero(layer.weights)
+            names += layer.names(rows, map(outputs.__getitem__, columns.tolist()), self._lists)
+            values.append(_SCALES[name] * layer.weights[rows, columns])
         return Weights(names, np.concatenate(values, dtype=np.float64))
 
     def parts(
@@ -104,8 +98,8 @@ class WeightNames:
         )
         share = -_SCALES["tag"] * LEXICON_WEIGHT * feature_matrix.COST_UNIT * cost
         atoms = (
-            Atom(("token",), "word", word, f"how often “{word}”", Basis.WORDS),
-            Atom(("token",), "tag", self._tags[tag], f"is {self._tags[tag]}"),
+            Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS),
+            Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}"),
         )
         yield Part(
             WeightName(Output("tag", self._tags[tag], "lexicon"), atoms, separator=" "), share
@@ -114,47 +108,10 @@ class WeightNames:
 
     def _read(self, name: str, rows: NDArray[np.uint16], row: int, column: int) -> Iterator[Part]:
         layer = self._net.layers[name]
-        [inputs] = locate(layer.index, rows, np.array([row], np.int64))
+        [inputs] = layer.inputs(rows, np.array([row], np.int64))
         inputs = inputs[layer.weights[inputs, column] != 0]
-        weights = (_SCALES[name] * layer.weights[inputs, column]).tolist()
-        for named, weight in zip(self._of_keys(name, layer.keys[inputs - 1]), weights, strict=True):
-            yield Part(WeightName(self._outputs[name][column], *named), weight)
-
-    def _of_keys(self, name: str, keys: NDArray[np.int64]) -> list[tuple[tuple[Atom, ...], str]]:
-        """The name of each input. The `keys` must be sorted."""
-        layer, (numbers, values) = self._net.layers[name], unpack(keys)
-        names: list[tuple[tuple[Atom, ...], str]] = []
-        for number in dict.fromkeys(numbers.tolist()):
-            features, own = layer.features[number], values[numbers == number].T.tolist()
-            columns = [layer.columns[feature.column] for feature in features]
-            inputs = zip(*map(self._spelled, features, columns, own), strict=True)
-            names += [(atoms, layer.templates[number]) for atoms in inputs]
-        return names
-
-    def _spelled(self, feature: Feature, column: Column, values: list[int]) -> Iterator[Atom]:
-        if feature.column == "nothing":
-            return iter([Atom((), "always", "", "always")] * len(values))
-        title = _NEIGHBOURS[feature.shift] + column.name
-        places, atoms = (f"token{feature.shift:+}" if feature.shift else "token",), {}
-        is_structural = column.value in (Value.OUTLINE, Value.OUTLINE_BACK, Value.COUNT)
-        for number in set(values):
-            value = self._reading(feature, column, number)
-            text, basis = f"{title} {value}", Basis.STRUCTURE if is_structural else Basis.TAGS
-            if column.value is Value.TERM and number > 1:
-                text, basis = f"{title} “{value}”", Basis.WORDS
-            atoms[number] = Atom(places, feature.column, value, text, basis)
-        return map(atoms.__getitem__, values)
-
-    def _reading(self, feature: Feature, column: Column, value: int) -> str:
-        if readings := self._readings.get(column.value):
-            return readings[value] if value < len(readings) else "?"
-        digits = [digit for shift in range(0, 16, 4) if (digit := value >> shift & 15)]
-        landmarks = [(*feature_matrix.LANDMARKS, "?")[digit] for digit in digits]
-        if column.value is Value.LANDMARK:
-            return landmarks[0] if landmarks else "nothing"
-        landmarks += ["…"] * (len(digits) == feature.landmarks)  # It may go on.
-        in_order = landmarks[::-1] if column.value is Value.OUTLINE_BACK else landmarks
-        return f"({' · '.join(in_order)})" if landmarks else "none"
+        names = layer.names(inputs, itertools.repeat(self._outputs[name][column]), self._lists)
+        return map(Part, names, (_SCALES[name] * layer.weights[inputs, column]).tolist())
 
     def _of_tuples(self, links: NDArray[np.int64]) -> list[WeightName]:
         """The names of these dense weights, which lie in five blocks of different shapes."""
@@ -175,20 +132,20 @@ class WeightNames:
         atoms = [Atom((), "tag", symbol, symbol) for symbol in symbols]
         if block == 2:
             constituent = states.CONSTITUENTS[cell[0]]
-            atoms.append(Atom(("token",), "constituent", constituent, f"in {constituent}"))
+            atoms.append(Atom(_TOKEN, "constituent", constituent, f"in {constituent}"))
         return WeightName(Output(), tuple(atoms), separator=" ")
 
     def _of_move(self, block: int, cell: list[int]) -> WeightName:
         """A move between two roles, with the state's memory or else with the previous tag."""
         roles = (*states.ROLES[: states.PARTS], "start")
         tag = self._tags[cell[3]] if cell[3] else _END
-        atoms = [Atom(("token",), "tag", tag, tag)]
+        atoms = [Atom(_TOKEN, "tag", tag, tag)]
         if block == 3:
             before, role = f"{roles[cell[0]]} ({states.MEMORIES[cell[1]]})", roles[cell[2]]
         else:
             before, role = roles[cell[0]], roles[cell[1]]
             previous = self._tags[cell[2]] if cell[2] else START
-            atoms.insert(0, Atom(("token-1",), "tag", previous, previous))
+            atoms.insert(0, Atom(_PREVIOUS_TOKEN, "tag", previous, previous))
         return WeightName(Output("move", role, f"{before} → {role}"), tuple(atoms), separator=" ")
 
 

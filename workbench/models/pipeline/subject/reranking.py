@@ -3,32 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.pipeline.subject.choices import Choices, score_options
+from workbench.models.linear.layer import Layer
+from workbench.models.linear.templates import MatrixTemplates
 from workbench.models.pipeline.subject.decoder import QUICK, Batch, Shortlists
-from workbench.models.pipeline.subject.layers import Layer
-from workbench.models.pipeline.subject.links import locate
 from workbench.models.pipeline.subject.whole_spans import describe_paths
 
 SOFTNESS = 0.5
 """Turns a difference in Γ into rough log odds, which the whole-span weights add to."""
 
 
-def path_choices(layer: Layer, table: NDArray[np.uint16], found: Shortlists) -> Choices:
-    """A question for each sentence, whose options are its paths. `table` describes them."""
-    paths = np.arange(len(table))
-    inputs = locate(layer.index, table, paths)
-    return Choices(inputs, found.bounds, paths, np.zeros_like(paths), SOFTNESS * found.gammas)
-
-
 def rescored(
-    layer: Layer | None, batch: Batch, found: Shortlists, landmarks: NDArray[np.int64]
+    layer: Layer[MatrixTemplates] | None,
+    batch: Batch,
+    found: Shortlists,
+    landmarks: NDArray[np.int64],
 ) -> Shortlists:
     """The same paths in the same order, with the whole-span weights added to their Γ."""
     if layer is None:  # Models of format 1 have none.
         return found
     table = describe_paths(batch.matrix, batch.bounds, found, landmarks)
-    scores = score_options(layer.weights, path_choices(layer, table, found))
-    return found._replace(gammas=scores / SOFTNESS)
+    return found._replace(gammas=found.gammas + layer.scores(layer.inputs(table))[:, 0] / SOFTNESS)
 
 
 def winners(found: Shortlists) -> NDArray[np.intp]:

@@ -1,14 +1,23 @@
-"""What a word's characters alone say of it, in any script."""
+"""What a word's characters alone say of it, in any script, and how such terms are numbered."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 from workbench.lexicon.lexicon import plain
+from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS
 from workbench.models.pipeline.subject import feature_matrix
 
 SPELLINGS = {"``": '"', "''": '"', "–": "--", "-LRB-": "(", "-RRB-": ")", "«": '"', "»": '"'}
 """Other ways to write a punctuation mark."""
+RARE = RESERVED_TERMS.index("(rare)")
+LONGEST_TERM = 30
+NUMBER = re.compile(r"\d+")
+"""Every number is read as 0."""
 
+_LEAST_OCCURRENCES = 2  # A rarer term stands for those that parsing will meet for the first time.
+_CACHED_WORDS = 50_000
 _RUN = re.compile(r"(.)(?=\1)")
 _LONGEST_SHAPE = 5
 _MARKS = {
@@ -52,3 +61,24 @@ def mark_of(word: str) -> int:
         return 0
     word = SPELLINGS.get(word) or plain(word)
     return _MARKS[word[0]] if word not in ("", "-") and not word.strip(_MARK_CHARACTERS) else 0
+
+
+def with_recurring(terms: Sequence[str], counts: Counter[str]) -> list[str]:
+    """The terms, followed by the new ones that recur. No number changes, so weights stay valid."""
+    recurring = (term for term, count in counts.most_common() if count >= _LEAST_OCCURRENCES)
+    return list(dict.fromkeys((*terms, *recurring)))[:MAX_TERMS]
+
+
+class RowCache(dict[str, bytes]):
+    """Each word's features as packed numbers, made when they are first asked for."""
+
+    def __init__(self, make_row: Callable[[str], bytes]) -> None:
+        self._make_row = make_row
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) >= _CACHED_WORDS:
+            # The words that came first are mostly the common ones, so they stay.
+            for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
+                self.pop(late, None)
+        row = self[word] = self._make_row(word)
+        return row

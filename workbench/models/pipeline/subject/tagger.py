@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import kernel
-from workbench.models.pipeline.subject.choices import Choices
+from workbench.models.linear.softmax import ByAnswer, Outputs
 from workbench.models.pipeline.subject.feature_matrix import COST_UNIT, COSTS, GUESS, OPTIONS, TAGS
 
 LEXICON_WEIGHT = 0.7
@@ -27,45 +27,40 @@ def ambiguous_rows(matrix: NDArray[np.uint16]) -> NDArray[np.intp]:
 
 
 @kernel
-def tag_choices(
-    matrix: NDArray[np.uint16], rows: NDArray[np.int64], inputs: NDArray[np.int32]
-) -> Choices:
-    """A question for each of these rows, whose `inputs` are given."""
-    room, bounds, count = OPTIONS * len(rows), np.empty(len(rows) + 1, np.int64), 0
-    places, labels, priors = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
-    for question in range(len(rows)):
-        bounds[question], features = count, matrix[rows[question]]
+def candidates(matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> tuple[ByAnswer, Outputs]:
+    """For each of these rows: the lexicon's prior for each candidate tag, and that tag."""
+    priors = np.empty((len(rows), OPTIONS), np.float32)
+    tags = np.empty((len(rows), OPTIONS), np.uint16)
+    for word in range(len(rows)):
+        features = matrix[rows[word]]
         for option in range(OPTIONS):
-            places[count], labels[count] = question, features[TAGS + option]
-            priors[count] = -LEXICON_WEIGHT * COST_UNIT * features[COSTS + option]
-            count += features[TAGS + option] > 0
-    bounds[-1] = count
-    return Choices(inputs, bounds, places[:count], labels[:count], priors[:count])
+            tags[word, option] = features[TAGS + option]
+            prior = -LEXICON_WEIGHT * COST_UNIT * features[COSTS + option]
+            priors[word, option] = prior if tags[word, option] else -np.inf
+    return priors, tags
 
 
 @kernel
 def guess_tags(
-    matrix: NDArray[np.uint16], rows: NDArray[np.int64], totals: NDArray[np.float64]
+    matrix: NDArray[np.uint16], rows: NDArray[np.int64], totals: ByAnswer
 ) -> NDArray[np.float32]:
-    """The scores by row and option: each of the `totals` less the best of its row.
+    """Make the best of each of these rows' `totals` its word's guess.
 
-    The best becomes the word's guess.
+    Returns how far each candidate of every row of the matrix lies behind the guess.
     """
-    scores, count = np.empty((len(matrix), OPTIONS), np.float32), 0
+    scores = np.empty((len(matrix), OPTIONS), np.float32)
     for row in range(len(matrix)):
         for option in range(OPTIONS):
             scores[row, option] = -np.inf if option else 0.0
-    for row in rows:
-        features, own, best = matrix[row], scores[row], 0
+    for word in range(len(rows)):
+        row, own, best = rows[word], totals[word], 0
+        # A given tag is never the guess, so that it changes no other word's inputs.
+        for option in range(_GIVEN):
+            if own[option] > own[best]:
+                best = option
+        matrix[row, GUESS] = matrix[row, TAGS + best]
         for option in range(OPTIONS):
-            if features[TAGS + option]:
-                own[option], count = totals[count], count + 1
-                # A given tag is never the guess, so that it changes no other word's inputs.
-                if option != _GIVEN and own[option] > own[best]:
-                    best = option
-        top, features[GUESS] = own[best], features[TAGS + best]
-        for option in range(OPTIONS):
-            own[option] -= top
+            scores[row, option] = own[option] - own[best]
     return scores
 
 

@@ -1,9 +1,7 @@
 """Training the structured net.
 
-Tags and paths are learned once for each fold, from the other folds, and the net is the mean. So
-each sentence has a tagging and a parse from weights that never saw it, with the mistakes that new
-text will bring. The paths learn from those taggings, and the whole-span weights and the
-confidence from those parses.
+Every layer is cross-fitted. The paths learn from the held-out taggings, and the whole-span weights
+and the confidence from the held-out parses.
 """
 
 import functools
@@ -12,6 +10,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,132 +20,161 @@ from workbench.core.steps import Epoch, Progress, Steps
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.grammar.rules import Rules
 from workbench.models.calibration import Calibration
+from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Schedule
+from workbench.models.linear.softmax import ByAnswer
 from workbench.models.parse import Parse
-from workbench.models.pipeline.subject import decoder, inversion, reranking, schedules, tagger
-from workbench.models.pipeline.subject.choices import AdaGrad, Choices, learn_choices, score_options
+from workbench.models.pipeline.subject import decoder, inversion, reranking, tagger
 from workbench.models.pipeline.subject.decoder import Batch, PathWeights, Shortlists
 from workbench.models.pipeline.subject.feature_matrix import COSTS, TAGS, describe_sentences
-from workbench.models.pipeline.subject.layers import Layer
-from workbench.models.pipeline.subject.learning import learn_paths
-from workbench.models.pipeline.subject.links import locate
+from workbench.models.pipeline.subject.learning import PathLearner, learn_paths
 from workbench.models.pipeline.subject.model import LatticeParser
-from workbench.models.pipeline.subject.schedules import FROM_NOTHING, PathLearner
 from workbench.models.pipeline.subject.states import rule_arrays, tuple_shapes
-from workbench.models.pipeline.subject.training_set import FOLDS, TrainingSet, prepare
+from workbench.models.pipeline.subject.training_set import FoldedCorpus, prepare
 from workbench.models.pipeline.subject.whole_spans import describe_paths
 from workbench.models.scoring import judge, percentages
 from workbench.models.settings import Tuples
 
 _AUGMENTATION = 0.6  # sentences for each real one
-_LEARNING_SPANS = "Learning whole spans"
 _SYNTHETIC_SPANS = 0.5  # the share of those that the whole-span weights learn from
 _CHUNK = 4_000  # sentences between two samples of the weights that are averaged
 _BATCH = 500  # sentences between two pauses
-_SENTENCES_PER_OCCURRENCE = 500  # A smaller corpus cannot ask for so many.
+_SENTENCES_PER_OCCURRENCE = 500
+
+_FROM_NOTHING = {
+    "tag": Schedule("Learning tags", epochs=3, rate=0.15, occurrences=5, threshold=0.12),
+    "role": Schedule("Learning subjects", epochs=6, rate=0.1, occurrences=6, threshold=0.05),
+    "span": Schedule("Learning whole spans", epochs=3, rate=0.03, occurrences=3, threshold=0.01),
+    "inversion": Schedule(
+        "Learning inversions", epochs=4, rate=0.15, occurrences=2, threshold=0.02
+    ),
+}
+_WHEN_FINE_TUNING: dict[str, dict[str, Any]] = {
+    "tag": {"threshold": 0.01, "caution": 2},
+    "role": {"epochs": 5, "threshold": 0.01, "caution": 2},
+    "span": {"rate": 0.05, "threshold": 0.005},
+    "inversion": {"epochs": 2, "caution": 16},
+}
+_EVEN = 70  # sentences, at which the errors of earlier training count in full
+_LEAST_MEMORY, _MOST_MEMORY = 0.02, 8.0
+
+
+def _fine_tuning_schedules(sentences: int) -> dict[str, Schedule]:
+    """The more sentences there are, the further they may move the settled weights."""
+    memory = min(max((_EVEN / sentences) ** 3, _LEAST_MEMORY), _MOST_MEMORY)
+    return {
+        name: _FROM_NOTHING[name]._replace(occurrences=2, memory=memory, **changes)
+        for name, changes in _WHEN_FINE_TUNING.items()
+    }
 
 
 def train_with_parses(
     start: LatticeParser,
     sentences: Sequence[Sentence],
     test: Sequence[Sentence] = (),
-    going_on: bool = False,
+    fine_tuning: bool = False,
 ) -> Steps[tuple[LatticeParser, Callable[[], list[Parse]]]]:
     """The trained model, and a function for each annotated sentence's held-out parse, in order."""
-    began, augmentation = time.perf_counter(), 0 if going_on else _AUGMENTATION
-    training_set = yield from prepare(
+    began, augmentation = time.perf_counter(), 0 if fine_tuning else _AUGMENTATION
+    corpus = yield from prepare(
         sentences, start.lexicon, start.net.terms, augmentation, start.settings.seed
     )
-    return (yield from _Trainer(start, training_set, test, began, going_on).run())
+    return (yield from _SubjectTrainer(start, corpus, test, began, fine_tuning).run())
 
 
-class _Trainer:
+class _SubjectTrainer:
     def __init__(
         self,
         start: LatticeParser,
-        training_set: TrainingSet,
+        corpus: FoldedCorpus,
         test: Sequence[Sentence],
         began: float,
-        going_on: bool,
+        fine_tuning: bool,
     ) -> None:
-        self._start, self._training_set, self._settings = start, training_set, start.settings
+        self._start, self._corpus, self._settings = start, corpus, start.settings
         self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
-        self._going_on, count = going_on, len(training_set.words)
-        self._schedules = schedules.going_on(count) if going_on else FROM_NOTHING
+        self._fine_tuning, count = fine_tuning, len(corpus.words)
+        self._schedules = _fine_tuning_schedules(count) if fine_tuning else _FROM_NOTHING
         self._random = np.random.default_rng(start.settings.seed)
-        self._net = replace(start.net, terms=training_set.terms)
+        self._fitter = CrossFitter(count, self._random, _SENTENCES_PER_OCCURRENCE)
+        self._net = replace(start.net, terms=corpus.terms)
         self._epochs = start.settings.epochs or self._schedules["role"].epochs
         # The weights learn without the rules, so that they hold when a rule is withdrawn.
         self._free = rule_arrays(start.tagset, Rules())
-        self._in_scope = training_set.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
+        self._in_scope = corpus.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
     def run(self) -> Steps[tuple[LatticeParser, Callable[[], list[Parse]]]]:
-        training_set, matrix = self._training_set, self._training_set.matrix
+        corpus, matrix = self._corpus, self._corpus.matrix
         scores = yield from self._learn_tags(matrix)
-        inputs = yield from self._inputs("role", matrix, decoder.word_rows(matrix))
-        batch = Batch(matrix, training_set.bounds, scores, inputs, training_set.placements)
+        schedule, rows = self._schedules["role"], decoder.word_rows(matrix)
+        roles, inputs = yield from self._fitter.grown(
+            self._net.layers["role"], schedule, matrix, rows
+        )
+        self._net = self._net.with_layer("role", roles)
+        batch = Batch(matrix, corpus.bounds, scores, inputs, corpus.placements)
         fold_weights, last = yield from self._learn_paths(batch)
-        found = yield from self._learn_spans(batch, fold_weights)
-        if not self._going_on:  # A few sentences say less of the confidence than the model knows.
-            self._calibrate(batch, found)
+        shortlists = yield from self._learn_spans(batch, fold_weights)
+        if (
+            not self._fine_tuning
+        ):  # A few sentences say less of the confidence than the model knows.
+            self._calibrate(batch, shortlists)
         yield from self._learn_inversion(matrix)
-        layers = {n: own.pruned(self._schedules[n].least) for n, own in self._net.layers.items()}
-        self._net = replace(self._net, layers=layers)
+        self._net = self._net.with_layer(
+            "role", self._net.layers["role"].pruned(schedule.threshold)
+        )
         yield (yield from self._epoch(last.number + 1, last.measures["train correct_a"]))
         model = replace(self._start, net=self._net)
 
         def held_out() -> list[Parse]:
-            parses = model.parses_of(training_set.words, batch, found)
-            return list(itertools.compress(parses, training_set.real))
+            parses = model.parses_of(corpus.words, batch, shortlists)
+            return list(itertools.compress(parses, corpus.real))
 
         return model, held_out
 
     def _learn_tags(self, matrix: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
         """Train the tagger, write its guesses into the matrix, and return each row's tag scores."""
-        training_set = self._training_set
-        describe_sentences(matrix, training_set.bounds, self._free.landmarks)
+        corpus = self._corpus
+        describe_sentences(matrix, corpus.bounds, self._free.landmarks)
         rows = tagger.ambiguous_rows(matrix)
-        inputs = yield from self._inputs("tag", matrix, rows)
-        choices = tagger.tag_choices(matrix, rows, inputs)
-        right = choices.labels == training_set.tags[rows[choices.places]]
-        folds = training_set.by_row(training_set.folds)[rows]
-        totals = yield from self._cross_fit("tag", choices, right, folds, "Learning tags")
+        priors, tags = tagger.candidates(matrix, rows)
+        instances = self._each_word(rows, priors, tags == corpus.tags[rows, None])
+        totals = yield from self._fit("tag", instances._replace(outputs=tags))
         scores = tagger.guess_tags(matrix, rows, totals)
-        describe_sentences(matrix, training_set.bounds, self._free.landmarks)
+        describe_sentences(matrix, corpus.bounds, self._free.landmarks)
         if self._settings.given_tags:
-            listed = (training_set.tags == matrix[:, TAGS:COSTS].T).any(axis=0)
-            rows = np.flatnonzero(listed & (training_set.tags > 0))
+            listed = (corpus.tags == matrix[:, TAGS:COSTS].T).any(axis=0)
+            rows = np.flatnonzero(listed & (corpus.tags > 0))
             exact = np.zeros(len(rows), np.bool_)
-            tagger.keep_tags(
-                matrix, scores, self._free.symbols, rows, training_set.tags[rows], exact
-            )
+            tagger.keep_tags(matrix, scores, self._free.symbols, rows, corpus.tags[rows], exact)
         return scores
 
     def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
-        training_set, schedule = self._training_set, self._schedules["role"]
+        corpus, schedule = self._corpus, self._schedules["role"]
+        layer = self._net.layers["role"]
         folds = [PathLearner(self._net, schedule, self._unwanted_tuples()) for _ in range(FOLDS)]
         for number in range(1, self._epochs + 1):
             right = seen = 0
             for fold, learner in enumerate(folds):
-                training = np.flatnonzero(self._in_scope & (training_set.folds != fold))
+                training = np.flatnonzero(self._in_scope & (corpus.folds != fold))
                 order = self._random.permutation(training)
                 for chunk in np.array_split(order, len(order) // _CHUNK + 1):
                     for some in np.array_split(chunk, len(chunk) // _BATCH + 1):
-                        yield Progress("Learning subjects", fold, FOLDS)
+                        yield Progress(schedule.title, fold, FOLDS)
                         right += learn_paths(
-                            *learner.state, self._free, batch, training_set.tags, some
+                            learner.latest, learner.optimisers, self._free, batch, corpus.tags, some
                         )
                     learner.sample()
                 seen += len(order)
             self._net = replace(self._net, tuples=_mean(fold.mean.tuples for fold in folds))
-            self._set_weights("role", _mean(fold.mean.roles for fold in folds))
+            layer = replace(layer, weights=_mean(fold.mean.roles for fold in folds))
+            self._net = self._net.with_layer("role", layer)
             epoch = yield from self._epoch(number, 100 * right / max(seen, 1))
             yield epoch
             if 100 * right / max(seen, 1) >= self._settings.threshold:
                 break
-        (tuples, roles), layer = folds[0].state[1], self._net.layers["role"]
-        layer.squares[:] = schedules.errors_met(roles, layer.squares, schedule, axis=1)
-        squares = schedules.errors_met(tuples, self._net.tuple_squares, schedule, axis=0)
-        self._net = replace(self._net, tuple_squares=squares)
+        of_tuples, of_roles = folds[0].optimisers
+        squares = schedule.squares_met(of_tuples, self._net.tuple_squares)
+        layer = schedule.recorded(layer, of_roles)
+        self._net = replace(self._net, tuple_squares=squares).with_layer("role", layer)
         return [fold.mean for fold in folds], epoch
 
     def _unwanted_tuples(self) -> slice:
@@ -159,110 +187,62 @@ class _Trainer:
 
     def _learn_spans(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[Shortlists]:
         """Train the whole-span weights. Returns the held-out shortlists, scored with them."""
-        folds, parts = self._training_set.folds, []
+        folds, parts = self._corpus.folds, []
         for fold, weights in enumerate(fold_weights):
-            yield Progress(_LEARNING_SPANS, fold, FOLDS)
+            yield Progress(self._schedules["span"].title, fold, FOLDS)
             bounds = batch.bounds[folds == fold]
             own = batch._replace(bounds=bounds, fixed=np.full((len(bounds), 3), decoder.FREE))
             parts.append(decoder.shortlist(weights, (self._free,) * 2, own, decoder.QUICK))
-        found = reranking.joined(parts)
+        shortlists = reranking.joined(parts)
         if "span" not in self._net.layers:
-            return found
-        table = describe_paths(batch.matrix, batch.bounds, found, self._free.landmarks)
-        sizes = np.diff(found.bounds)
-        contested = np.flatnonzero(np.repeat(sizes > 1, sizes))
-        choices = reranking.path_choices(self._grown("span", table, contested), table, found)
+            return shortlists
+        table = describe_paths(batch.matrix, batch.bounds, shortlists, self._free.landmarks)
+        sizes = np.diff(shortlists.bounds)
         wanted = np.repeat(batch.fixed, sizes, axis=0)
-        right = ((found.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)).all(
+        right = ((shortlists.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)).all(
             axis=1
         )
         # All the synthetic sentences would outweigh the real ones, which are harder.
-        sampled = self._training_set.real | (self._random.random(len(sizes)) < _SYNTHETIC_SPANS)
+        sampled = self._corpus.real | (self._random.random(len(sizes)) < _SYNTHETIC_SPANS)
         right &= np.repeat(self._in_scope & sampled, sizes)
-        scores = yield from self._cross_fit("span", choices, right, folds, _LEARNING_SPANS)
-        return found._replace(gammas=scores / reranking.SOFTNESS)
+        contested = sizes > 1  # A sentence with just one path has nothing to teach.
+        paths, bounds = (
+            np.flatnonzero(contested.repeat(sizes)),
+            np.append(0, sizes[contested].cumsum()),
+        )
+        priors = (reranking.SOFTNESS * shortlists.gammas[paths, None]).astype(np.float32)
+        instances = Instances(table, paths, bounds, folds[contested], priors, right[paths, None])
+        scores = yield from self._fit("span", instances)
+        shortlists.gammas[paths] = scores[:, 0] / reranking.SOFTNESS
+        return shortlists
 
-    def _calibrate(self, batch: Batch, found: Shortlists) -> None:
-        best, real = reranking.winners(found), self._in_scope & self._training_set.real
-        right = (found.placements[best] == np.maximum(batch.fixed, -1))[:, :2].all(axis=1)
-        odds = reranking.span_log_odds(found, best)
+    def _calibrate(self, batch: Batch, shortlists: Shortlists) -> None:
+        best, real = reranking.winners(shortlists), self._in_scope & self._corpus.real
+        right = (shortlists.placements[best] == np.maximum(batch.fixed, -1))[:, :2].all(axis=1)
+        odds = reranking.span_log_odds(shortlists, best)
         self._net = replace(self._net, calibration=Calibration.fit(odds[real, None], right[real]))
 
     def _learn_inversion(self, matrix: NDArray[np.uint16]) -> Steps[None]:
-        yield (progress := Progress("Learning inversions"))
-        training_set, verbs = self._training_set, inversion.verb_rows(matrix, self._free.landmarks)
-        inverted = np.isin(verbs, training_set.inverted_verbs(self._free.landmarks))
-        choices = inversion.inversion_choices(
-            self._grown("inversion", matrix, verbs), matrix, verbs
-        )
-        right = np.column_stack((~inverted, inverted)).ravel()
-        training = inverted | training_set.by_row(self._in_scope)[verbs]
-        fitted = yield from self._fit("inversion", choices, right, training, progress)
-        self._set_weights("inversion", fitted.weights, fitted)
+        corpus, verbs = self._corpus, inversion.verb_rows(matrix, self._free.landmarks)
+        inverted = np.isin(verbs, corpus.inverted_verbs(self._free.landmarks))
+        known = inverted | corpus.by_row(self._in_scope)[verbs]
+        right = np.column_stack((~inverted, inverted))[known]
+        priors = np.zeros(right.shape, np.float32)
+        yield from self._fit("inversion", self._each_word(verbs[known], priors, right))
 
-    def _cross_fit(
-        self,
-        name: str,
-        choices: Choices,
-        right: NDArray[np.bool_],
-        folds: NDArray[np.int64],
-        label: str,
-    ) -> Steps[NDArray[np.float64]]:
-        """Train the layer once without each fold of questions. Returns the held-out scores."""
-        scores, weights = np.empty(len(right)), np.zeros_like(self._net.layers[name].weights)
-        for fold in range(FOLDS):
-            progress = Progress(label, fold, FOLDS)
-            fitted = yield from self._fit(name, choices, right, folds != fold, progress)
-            weights += fitted.weights
-            own = np.repeat(folds == fold, np.diff(choices.bounds))
-            scores[own] = score_options(fitted.weights, choices.among(own))
-        self._set_weights(name, weights / np.float32(FOLDS), fitted)
-        return scores
+    def _each_word(
+        self, rows: NDArray[np.int64], priors: ByAnswer, right: NDArray[np.bool_]
+    ) -> Instances:
+        """A question of one option for each of these rows of the feature matrix."""
+        matrix, folds = self._corpus.matrix, self._corpus.by_row(self._corpus.folds)
+        return Instances(matrix, rows, np.arange(len(rows) + 1), folds[rows], priors, right)
 
-    def _fit(
-        self,
-        name: str,
-        choices: Choices,
-        right: NDArray[np.bool_],
-        training: NDArray[np.bool_],
-        progress: Progress,
-    ) -> Steps[AdaGrad]:
-        """The layer's weights after training on the questions that `training` selects."""
-        layer, schedule = self._net.layers[name], self._schedules[name]
-        learner = schedules.learner(layer.weights, layer.squares[:, None], schedule)
-        for _ in range(schedule.epochs):
-            yield progress
-            learn_choices(
-                learner, choices, right, self._random.permutation(np.flatnonzero(training))
-            )
-        return learner
-
-    def _inputs(
-        self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]
-    ) -> Steps[NDArray[np.int32]]:
-        yield (progress := Progress("Choosing the inputs"))
-        layer = self._grown(name, matrix, rows)
-        yield progress
-        return locate(layer.index, matrix, rows)
-
-    def _grown(self, name: str, matrix: NDArray[np.uint16], rows: NDArray[np.int64]) -> Layer:
-        least = min(
-            self._schedules[name].occurrences,
-            1 + len(self._training_set.bounds) // _SENTENCES_PER_OCCURRENCE,
-        )
-        layer = self._net.layers[name].grown(matrix, rows, least)
-        self._net = replace(self._net, layers={**self._net.layers, name: layer})
-        return layer
-
-    def _set_weights(
-        self, name: str, weights: NDArray[np.float32], learner: AdaGrad | None = None
-    ) -> None:
-        layer = self._net.layers[name]
-        layer.weights[:] = weights
-        if learner is not None:
-            layer.squares[:] = schedules.errors_met(
-                learner, layer.squares, self._schedules[name], 1
-            )
+    def _fit(self, name: str, instances: Instances) -> Steps[ByAnswer]:
+        """Train one of the net's layers, and return its held-out scores."""
+        start, schedule = self._net.layers[name], self._schedules[name]
+        layer, held_out = yield from self._fitter.fit(start, schedule, instances)
+        self._net = self._net.with_layer(name, layer)
+        return held_out
 
     def _epoch(self, number: int, learned: float) -> Steps[Epoch]:
         model, verdicts = replace(self._start, net=self._net), list[dict[str, bool]]()

@@ -13,19 +13,18 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.linear.fitting import FOLDS, in_folds
 from workbench.models.pipeline.subject.augmentation import augment
 from workbench.models.pipeline.subject.decoder import ABSENT, FREE
 from workbench.models.pipeline.subject.feature_matrix import FINITE
-from workbench.models.pipeline.subject.words import MAX_TERMS, Describer, WordRows, tag_numbers
-
-FOLDS = 4
+from workbench.models.pipeline.subject.spelling import with_recurring
+from workbench.models.pipeline.subject.words import Describer, WordRows, tag_numbers
 
 _BETWEEN_PAUSES = 2_000  # words or sentences
-_LEAST_OCCURRENCES = 2  # a rarer term stands for those that parsing will meet for the first time
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingSet:
+class FoldedCorpus:
     terms: Sequence[str]
     matrix: NDArray[np.uint16]
     bounds: NDArray[np.int64]
@@ -69,17 +68,12 @@ def prepare(
     terms: Sequence[str],
     augmentation: float,
     seed: int,
-) -> Steps[TrainingSet]:
-    """The training set. Folds are runs of sentences, so that their documents seldom overlap.
-
-    Each gains `augmentation` synthetic sentences for each real one, from its own phrases.
-    """
+) -> Steps[FoldedCorpus]:
+    """Each fold gains `augmentation` synthetic sentences per real one, from its own phrases."""
     sentences = [sentence for sentence in sentences if sentence.annotation is not None]
-    cuts = [-(-fold * len(sentences) // FOLDS) for fold in range(FOLDS + 1)]
-    parts, describers, occurrences, made = [], [], Counter[str](), []
-    for fold in range(FOLDS):
+    parts, describers, occurrences, synthetic = [], [], Counter[str](), []
+    for fold, part in enumerate(in_folds(sentences)):
         yield (progress := Progress("Reading the sentences", fold, FOLDS))
-        part = sentences[cuts[fold] : cuts[fold + 1]]
         others = lexicon.without(part)
         describers.append(describe := functools.cache(Describer(others)))
         words = Counter(word for sentence in part for word in sentence.words)
@@ -90,11 +84,10 @@ def prepare(
             yield progress
         extra = augment(part, others, int(augmentation * len(part)), FOLDS * seed + fold)
         parts.append(part + extra)
-        made += [False] * len(part) + [True] * len(extra)
-    sentences, real = [sentence for part in parts for sentence in part], ~np.array(made)
+        synthetic += [False] * len(part) + [True] * len(extra)
+    sentences, real = [sentence for part in parts for sentence in part], ~np.array(synthetic)
     folds = np.repeat(np.arange(FOLDS), list(map(len, parts)))
-    frequent = (term for term, count in occurrences.most_common() if count >= _LEAST_OCCURRENCES)
-    terms = list(dict.fromkeys((*terms, *frequent)))[:MAX_TERMS]
+    terms = with_recurring(terms, occurrences)
     numbers = {term: number for number, term in enumerate(terms)}
     matrices: list[NDArray[np.uint16]] = []
     bounds = []
@@ -110,6 +103,6 @@ def prepare(
         for sentence, (first, end) in placed:
             tags[first:end] = [known.get(tag or "", 0) for tag in lexicon.fine_tags(sentence)]
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
-    return TrainingSet(
+    return FoldedCorpus(
         terms, matrix, spans, folds, [s.words for s in sentences], annotations, real, tags
     )

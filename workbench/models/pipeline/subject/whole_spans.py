@@ -4,9 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.models.linear.templates import (
+    COUNT_NAMES,
+    MOST_COUNTED,
+    SIZE_NAMES,
+    Attribute,
+    NameList,
+)
 from workbench.models.pipeline.subject import feature_matrix
 from workbench.models.pipeline.subject.decoder import Shortlists
 from workbench.models.pipeline.subject.feature_matrix import (
+    AHEAD,
+    BEHIND,
+    CANDIDATES,
     CLAUSE_LANDMARKS,
     CLOSING_BRACKET,
     COMMA,
@@ -14,7 +24,6 @@ from workbench.models.pipeline.subject.feature_matrix import (
     FINITE,
     GUESS,
     MARK,
-    MOST_COUNTED,
     NONFINITE,
     OPENING_BRACKET,
     PHRASE_LANDMARKS,
@@ -23,8 +32,6 @@ from workbench.models.pipeline.subject.feature_matrix import (
     SHAPE,
     SUBORDINATOR,
     WORD,
-    Column,
-    Value,
     size_of,
 )
 from workbench.models.pipeline.subject.states import wide
@@ -43,10 +50,10 @@ _WORDS = {
     "final": "last word of the sentence",
 }
 _OF_A_WORD = {
-    "": Column(Value.TERM, "{}"),
-    "_tag": Column(Value.TAG, "{}"),
-    "_shape": Column(Value.TERM, "shape of {}"),
-    "_candidates": Column(Value.TERM, "candidates of {}"),
+    "word": Attribute("{}", NameList.TERMS),
+    "tag": Attribute("{}", NameList.FINE_TAGS),
+    "shape": Attribute("shape of {}", NameList.TERMS),
+    "candidates": Attribute("candidates of {}", NameList.TAG_SETS),
 }
 _STRETCHES = {
     "opening": "before the subject",
@@ -56,26 +63,25 @@ _STRETCHES = {
     "rest": "after the verb",
 }
 _OF_A_STRETCH = {
-    "_length": Column(Value.SIZE, "words {}"),
-    "_phrases": Column(Value.OUTLINE, "phrases {}"),
-    "_clauses": Column(Value.OUTLINE, "clauses {}"),
-    "_ending": Column(Value.OUTLINE_BACK, "last phrases {}"),
-    "_verbs": Column(Value.COUNT, "main verbs {}"),
-    "_verbless": Column(Value.COUNT, "clauses without a verb {}"),
-    "_unpaired": Column(Value.COUNT, "unpaired brackets and quotes {}"),
-    "_commas": Column(Value.COUNT, "commas {}"),
-    "_joined": Column(Value.COUNT, "coordinators {}"),
-    "_unusual": Column(Value.COUNT, "unusual tags {}"),
+    "length": Attribute("words {}", SIZE_NAMES),
+    "phrases": Attribute("phrases {}", AHEAD),
+    "clauses": Attribute("clauses {}", AHEAD),
+    "ending": Attribute("last phrases {}", BEHIND),
+    "verbs": Attribute("main verbs {}", COUNT_NAMES, structural=True),
+    "verbless": Attribute("clauses without a verb {}", COUNT_NAMES, structural=True),
+    "unpaired": Attribute("unpaired brackets and quotes {}", COUNT_NAMES, structural=True),
+    "commas": Attribute("commas {}", COUNT_NAMES, structural=True),
+    "joined": Attribute("coordinators {}", COUNT_NAMES, structural=True),
+    "unusual": Attribute("unusual tags {}", COUNT_NAMES),
 }
 COLUMNS = {
-    place + ending: column._replace(name=column.name.format(name))
-    for places, features in ((_WORDS, _OF_A_WORD), (_STRETCHES, _OF_A_STRETCH))
-    for place, name in places.items()
-    for ending, column in features.items()
+    f"{place}.{name}": attribute._replace(label=attribute.label.format(where))
+    for places, attributes in ((_WORDS, _OF_A_WORD), (_STRETCHES, _OF_A_STRETCH))
+    for place, where in places.items()
+    for name, attribute in attributes.items()
 }
 _WORD_WIDTH, _STRETCH_WIDTH, _WIDTH = len(_OF_A_WORD), len(_OF_A_STRETCH), len(COLUMNS)
 _FIRST_STRETCH = len(_WORDS) * _WORD_WIDTH
-_CANDIDATES = list(feature_matrix.COLUMNS).index("candidates")
 _VERB_GROUP = 2  # the most words between two verbs of a group, as in “has not yet been”
 
 
@@ -83,19 +89,19 @@ _VERB_GROUP = 2  # the most words between two verbs of a group, as in “has not
 def describe_paths(
     matrix: NDArray[np.uint16],
     bounds: NDArray[np.int64],
-    found: Shortlists,
+    shortlists: Shortlists,
     landmarks: NDArray[np.int64],
 ) -> NDArray[np.uint16]:
     """A row of `COLUMNS` for each path. Without a subject, the verb is the sentence's first."""
-    table = np.zeros((len(found.gammas), _WIDTH), np.uint16)
+    table = np.zeros((len(shortlists.gammas), _WIDTH), np.uint16)
     tags, marks = np.empty(len(matrix), np.int64), np.empty(len(matrix), np.int64)
     for sentence in range(len(bounds)):
         low, high = bounds[sentence, 0], bounds[sentence, 1]
-        for path in range(found.bounds[sentence], found.bounds[sentence + 1]):
+        for path in range(shortlists.bounds[sentence], shortlists.bounds[sentence + 1]):
             for row in range(low, high):
-                tags[row - low] = tag = found.tags[row, path - found.bounds[sentence]]
+                tags[row - low] = tag = shortlists.tags[row, path - shortlists.bounds[sentence]]
                 marks[row - low] = matrix[row, MARK] or landmarks[tag]
-            _describe_path(table[path], matrix[low:high], tags, marks, found.placements[path])
+            _describe_path(table[path], matrix[low:high], tags, marks, shortlists.placements[path])
     return table
 
 
@@ -130,7 +136,7 @@ def _describe_path(
         if 0 <= word < words:
             own = features[place * _WORD_WIDTH :]
             own[0], own[1] = rows[word, WORD], tags[word]
-            own[2], own[3] = rows[word, SHAPE], rows[word, _CANDIDATES]
+            own[2], own[3] = rows[word, SHAPE], rows[word, CANDIDATES]
 
 
 @inner

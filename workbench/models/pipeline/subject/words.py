@@ -13,14 +13,16 @@ from numpy.typing import NDArray
 from workbench.corpus.tagset import Tagset
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.models.pipeline.subject import feature_matrix
-from workbench.models.pipeline.subject.spelling import SPELLINGS, mark_of, shape_of
+from workbench.models.pipeline.subject.spelling import (
+    LONGEST_TERM,
+    NUMBER,
+    RARE,
+    SPELLINGS,
+    RowCache,
+    mark_of,
+    shape_of,
+)
 
-RESERVED_TERMS = ("(none)", "(rare)")
-MAX_TERMS = 2**16
-
-_RARE = 1
-_CACHED_WORDS = 50_000
-_LONGEST_TERM = 30
 _FLOOR = 0.002  # far under the lexicon's own floor, since the context prunes the tags again
 _LIKELY = 0.05
 _BLANKS = ("\0blank",) * feature_matrix.PADDING
@@ -29,7 +31,6 @@ _TAG_FEATURES = struct.Struct(
     f"=H{2 * (feature_matrix.TAGS - feature_matrix.GUESS - 1)}x{2 * feature_matrix.OPTIONS}H"
 )
 
-_NUMBER = re.compile(r"\d+")
 _ENDINGS = ("", "e", "s", "es", "ed", "ing")
 _ENDING = re.compile(r"(?<=...)(?:e|(?<!s)s|es|ed|ing)$")
 _FAMILIES = ("seldom verbs", "sometimes verbs", "often verbs", "mostly verbs")
@@ -40,7 +41,7 @@ def tag_numbers(tagset: Tagset) -> dict[str, int]:
     return {tag: number for number, tag in enumerate(tagset.fine_names, 1)}
 
 
-class Description(NamedTuple):
+class WordFeatures(NamedTuple):
     terms: tuple[str, ...]  # the features that are text, in the order of the matrix's columns
     mark: int
     tags: bytes  # the rest of the row
@@ -55,22 +56,21 @@ class Describer:
         self._verbs, self._numbered = members("verb"), members("singular") | members("plural")
         self._options_by_guess: dict[object, tuple[str, bytes]] = {}
 
-    def __call__(self, word: str) -> Description:
+    def __call__(self, word: str) -> WordFeatures:
         word, lexicon = SPELLINGS.get(word) or plain(word) or "_", self._lexicon
-        written, mark = word[:_LONGEST_TERM], 0
+        written, mark = word[:LONGEST_TERM], 0
         if not word.isalpha():
-            written, mark = _NUMBER.sub("0", written), mark_of(word)
+            written, mark = NUMBER.sub("0", written), mark_of(word)
         lower, shares = lexicon.language.fold(written), lexicon.likelihoods(word)
         if lexicon.knows(word):
             candidates, tags = self._options(tuple(self._plausible(word, shares)), "")
         else:  # Many unknown words get the same guess.
-            found = self._options_by_guess.get(shares)
-            candidates, tags = found or self._options_by_guess.setdefault(
-                shares, self._options(shares, "?")
-            )
+            if not (options := self._options_by_guess.get(shares)):
+                options = self._options_by_guess[shares] = self._options(shares, "?")
+            candidates, tags = options
         affixes = lower[-3:], lower[-2:], lower[-1:], lower[:2], lower[:1]
         terms = lower, *affixes, shape_of(written), candidates, self._family(lower)
-        return Description(terms, mark, tags)
+        return WordFeatures(terms, mark, tags)
 
     def _plausible(
         self, word: str, shares: Sequence[tuple[str, float]]
@@ -113,27 +113,19 @@ class Describer:
         return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
 
 
-class WordRows(dict[str, bytes]):
-    """Each word's row, made when it is first asked for."""
+class WordRows:
+    """Makes the feature matrix of some sentences, with each word's own features filled in."""
 
-    def __init__(self, describe: Callable[[str], Description], terms: Mapping[str, int]) -> None:
-        self._describe, self._terms = describe, terms
-
-    def __missing__(self, word: str) -> bytes:
-        if len(self) >= _CACHED_WORDS:
-            # The words that came first are mostly the common ones, so they stay.
-            for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
-                self.pop(late, None)
-        if word in _BLANKS:
-            row = bytes(_WORD_FEATURES.size + _TAG_FEATURES.size)
-        else:
-            terms, mark, tags = self._describe(word)
-            row = (
-                _WORD_FEATURES.pack(*map(self._terms.get, terms, itertools.repeat(_RARE)), mark)
-                + tags
+    def __init__(self, describe: Callable[[str], WordFeatures], terms: Mapping[str, int]) -> None:
+        def make_row(word: str) -> bytes:
+            if word in _BLANKS:
+                return bytes(_WORD_FEATURES.size + _TAG_FEATURES.size)
+            own_terms, mark, tags = describe(word)
+            return (
+                _WORD_FEATURES.pack(*map(terms.get, own_terms, itertools.repeat(RARE)), mark) + tags
             )
-        self[word] = row
-        return row
+
+        self._rows = RowCache(make_row)
 
     def matrix(
         self, sentences: Sequence[Sequence[str]]
@@ -141,7 +133,7 @@ class WordRows(dict[str, bytes]):
         """The sentences' matrix, and each one's first row and last + 1."""
         parts = itertools.chain.from_iterable(zip(sentences, itertools.repeat(_BLANKS)))
         words = itertools.chain(_BLANKS, *parts, _BLANKS)
-        rows = np.frombuffer(bytearray().join(map(self.__getitem__, words)), np.uint16)
+        rows = np.frombuffer(bytearray().join(map(self._rows.__getitem__, words)), np.uint16)
         lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
         ends = np.cumsum(lengths + feature_matrix.PADDING)
         return rows.reshape(-1, feature_matrix.WIDTH), np.column_stack((ends - lengths, ends))

@@ -1,0 +1,60 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from workbench.models.model import Level
+from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.subject.net import StructuredNet
+from workbench.store.model_file import (
+    SHIPPED_MODEL,
+    VERSION,
+    load_model,
+    model_from_bytes,
+    model_to_bytes,
+)
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+RELEASED = [
+    FIXTURES / "format-1-structured.npz",
+    FIXTURES / "format-2-structured.npz",
+    SHIPPED_MODEL,
+]
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_the_lattices_weights_carry_over_exactly(path):
+    stored = np.load(path)
+    for name, layer in load_model(path).first.lattice.net.layers.items():
+        cells = np.cumsum(stored[f"{name}_steps"])
+        assert np.array_equal(layer.keys, stored[f"{name}_keys"])
+        assert np.array_equal(np.flatnonzero(layer.weights), cells)
+        assert np.array_equal(layer.weights.ravel()[cells], stored[f"{name}_weights"])
+
+
+def test_the_weights_of_spans_carry_over_exactly():
+    stored, net = np.load(SHIPPED_MODEL), load_model(SHIPPED_MODEL).first.span_net
+    for number, group in enumerate((net.attachment, net.clauses)):
+        for name, layer in group.items():
+            assert np.array_equal(layer.keys, np.cumsum(stored[f"clauses_{number}_{name}_keys"]))
+            assert np.array_equal(
+                layer.weights[1:].T * 128, stored[f"clauses_{number}_{name}_weights"]
+            )
+
+
+def test_the_english_models_templates_are_respelled_as_those_that_training_uses():
+    model = load_model(SHIPPED_MODEL)
+    assert model.first.lattice.net.templates == StructuredNet.blank(model.tagset).templates
+    for name, layer in ClauseNet.blank(model.tagset).clauses.items():
+        assert model.first.span_net.clauses[name].templates.texts == layer.templates.texts
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_a_released_model_is_saved_in_the_present_format_and_parses_as_before(path, small_corpus):
+    model, words = load_model(path), [sentence.words for sentence in small_corpus[::10]]
+    data = model_to_bytes(model)
+    assert json.loads(np.load(io.BytesIO(data))["metadata"].tobytes())["version"] == VERSION
+    parses = model_from_bytes(data).parse(words, until=Level.LABELS)
+    assert parses == model.parse(words, until=Level.LABELS)

@@ -1,0 +1,156 @@
+"""Cross-fitting: a layer is learned once without each fold of the sentences, and is their mean.
+
+So every sentence gets answers from weights that never saw it. A later decision learns from those
+answers, which have the mistakes that new text will bring.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Progress, Steps
+from workbench.models.linear.layer import AnyTemplates, Layer
+from workbench.models.linear.softmax import EVERY_OUTPUT, AdaGrad, ByAnswer, Outputs, learn
+
+FOLDS = 4
+BASELINE = "none"
+"""A first output of this name always scores 0, so that each weight speaks of another output."""
+
+_USUAL_ERROR = 0.02  # the squared error of one occurrence of an input, where none was recorded
+
+Item = TypeVar("Item")
+
+
+def fold_numbers(count: int) -> NDArray[np.int64]:
+    """Each sentence's fold. Folds are runs, so that their documents seldom overlap."""
+    return np.arange(count) * FOLDS // count
+
+
+def in_folds(sentences: Sequence[Item]) -> list[list[Item]]:
+    ends = np.searchsorted(fold_numbers(len(sentences)), np.arange(FOLDS + 1))
+    return [list(sentences[ends[fold] : ends[fold + 1]]) for fold in range(FOLDS)]
+
+
+class Schedule(NamedTuple):
+    """How one layer learns."""
+
+    title: str  # of its progress
+    epochs: int
+    rate: float
+    occurrences: int  # In a large corpus, a rarer input gets no weights.
+    threshold: float  # An input whose weights are all lighter is dropped in the end.
+    caution: float = 1.0  # what every weight's sum of squared errors starts at
+    memory: float = 1.0  # how much the errors of earlier training count in that sum
+
+    def optimiser(
+        self, weights: NDArray[np.float32], squares: NDArray[np.float32], frozen: slice = slice(1)
+    ) -> AdaGrad:
+        """A copy of the weights to train. The more `squares` one has met, the less it will move.
+
+        The `frozen` rows, by default that of the unknown inputs, do not move at all.
+        """
+        sums = np.broadcast_to(self._first_sums(squares), weights.shape).copy()
+        sums[frozen] = np.inf
+        return AdaGrad(weights.copy(), sums, self.rate)
+
+    def squares_met(self, optimiser: AdaGrad, earlier: NDArray[np.float32]) -> NDArray[np.float32]:
+        """By row: the `earlier` squared errors, plus those that the optimiser has met since."""
+        sums = optimiser.squares.max(axis=1, where=np.isfinite(optimiser.squares), initial=0)
+        squares: NDArray[np.float32] = earlier + (sums - self._first_sums(earlier)).clip(0)
+        return squares
+
+    def recorded(self, layer: Layer[AnyTemplates], optimiser: AdaGrad) -> Layer[AnyTemplates]:
+        """The layer with the optimiser's squared errors added to its own, if it keeps them."""
+        if layer.squares is None:
+            return layer
+        return replace(layer, squares=self.squares_met(optimiser, layer.squares))
+
+    def _first_sums(self, squares: NDArray[np.float32]) -> NDArray[np.float32]:
+        return (self.caution + self.memory * (squares - 1)).astype(np.float32)
+
+
+class Instances(NamedTuple):
+    """Questions to learn from, with the options of all of them in flat arrays."""
+
+    values: NDArray[np.uint16]  # of the features, as the layer's templates read them
+    rows: NDArray[np.int64]  # by option: its row of `values`
+    bounds: NDArray[np.int64]  # each question's first option, and then the end
+    folds: NDArray[np.int64]  # by question
+    priors: ByAnswer
+    right: NDArray[np.bool_]  # by option and answer
+    outputs: Outputs = EVERY_OUTPUT
+
+
+@dataclass(frozen=True)
+class CrossFitter:
+    """Trains layers on one corpus, from nothing or by fine-tuning the weights that they have."""
+
+    sentences: int
+    random: np.random.Generator
+    sentences_per_occurrence: int  # A smaller corpus cannot ask an input to occur so often.
+
+    def grown(
+        self,
+        layer: Layer[AnyTemplates],
+        schedule: Schedule,
+        values: NDArray[np.uint16],
+        rows: NDArray[np.int64],
+    ) -> Steps[tuple[Layer[AnyTemplates], NDArray[np.int32]]]:
+        """The layer with the inputs that recur in these rows, and the inputs of each row."""
+        yield Progress(schedule.title)
+        occurrences = min(schedule.occurrences, 1 + self.sentences // self.sentences_per_occurrence)
+        layer = layer.grown(values, rows, occurrences)
+        yield Progress(schedule.title)
+        return replace(layer, sentences=layer.sentences + self.sentences), layer.inputs(
+            values, rows
+        )
+
+    def fit(
+        self,
+        start: Layer[AnyTemplates],
+        schedule: Schedule,
+        instances: Instances,
+        after_fold: Callable[[int, Layer[AnyTemplates]], object] | None = None,
+    ) -> Steps[tuple[Layer[AnyTemplates], ByAnswer]]:
+        """The trained and pruned layer, and each option's scores from weights that never saw it.
+
+        `after_fold` is called with each fold's number, and the layer that was learned without it.
+        """
+        values, rows, bounds, folds, priors, right, outputs = instances
+        layer, inputs = yield from self.grown(start, schedule, values, rows)
+        earlier = self._earlier_squares(layer, inputs, start.sentences)
+        held_out, total = np.empty_like(priors), np.zeros_like(layer.weights)
+        for fold in range(FOLDS):
+            optimiser = schedule.optimiser(layer.weights, earlier)
+            if layer.outputs[0] == BASELINE:
+                optimiser.squares[:, 0] = np.inf
+            for _ in range(schedule.epochs):
+                yield Progress(schedule.title, fold, FOLDS)
+                order = self.random.permutation(np.flatnonzero(folds != fold))
+                learn(optimiser, inputs, bounds, priors, outputs, right, order)
+            total += optimiser.weights
+            learned = replace(layer, weights=optimiser.weights)
+            unseen = np.repeat(folds == fold, np.diff(bounds))
+            offered = outputs[unseen] if len(outputs) else outputs
+            held_out[unseen] = learned.scores(inputs[unseen], priors[unseen], offered)
+            if after_fold:
+                yield Progress(schedule.title, fold, FOLDS)
+                after_fold(fold, learned)
+        mean = replace(schedule.recorded(layer, optimiser), weights=total / np.float32(FOLDS))
+        return mean.pruned(schedule.threshold), held_out
+
+    def _earlier_squares(
+        self, layer: Layer[AnyTemplates], inputs: NDArray[np.int32], earlier_sentences: int
+    ) -> NDArray[np.float32]:
+        """The squared errors that the weights have met, or an estimate if the layer keeps none."""
+        if layer.squares is not None:
+            return layer.squares[:, None]
+        squares = np.ones_like(layer.weights)
+        if earlier_sentences:  # An input that is common here was presumably common there.
+            rates = np.bincount(inputs.ravel(), minlength=len(squares)) / self.sentences
+            errors = (_USUAL_ERROR * earlier_sentences * rates).astype(np.float32)
+            squares += (layer.weights != 0) * errors[:, None]
+        return squares
