@@ -40,14 +40,14 @@ def one_line(text: str) -> str:
     return " ".join(text.replace("\0", "").split())
 
 
-def normalised(text: str) -> str:
+def as_stored(text: str) -> str:
     """A name or value as it is stored and compared: on one line, with its accents composed."""
     return composed(one_line(text))
 
 
 def tidy(pairs: Iterable[tuple[str, str | None]]) -> dict[str, str]:
-    """The fields that have both a name and a value, each `normalised`."""
-    found = ((normalised(name), normalised(value or "")) for name, value in pairs)
+    """The fields that have both a name and a value, each `as_stored`."""
+    found = ((as_stored(name), as_stored(value or "")) for name, value in pairs)
     return {name: value for name, value in found if name and value}
 
 
@@ -87,7 +87,7 @@ def field_in(comment: str) -> tuple[str, str] | None:
     """The name and value in a comment, unless it has none or structures the file."""
     if not (found := _COMMENT.fullmatch(comment)):
         return None
-    name = normalised(found[1])
+    name = as_stored(found[1])
     if "::" not in name and _RESERVED.fullmatch(name):
         return None
     return _ESCAPE.sub(lambda escape: unquote(escape[0]), name), found[2]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Metadata, Sentence
-from workbench.formats.fields import normalised
+from workbench.formats.fields import as_stored
 from workbench.formats.inputs import Input, encodable
 from workbench.formats.records import Problem
 from workbench.store.documents import SOURCE_PATH
@@ -49,7 +49,7 @@ class DocumentMatcher:
         self._namesakes = defaultdict[str, list[str]](list)
         for name in wordings:
             self._namesakes[_bare(name)].append(name)
-        self._taken = set(map(normalised, wordings))
+        self._taken = set(map(as_stored, wordings))
         self._claimed = set[str]()
         self._names: dict[tuple[str, str], str] = {}  # by the file and the name that it gives
         self._fields: dict[str, dict[str, str]] = {}
@@ -62,7 +62,7 @@ class DocumentMatcher:
         value, that one becomes the sentence's own.
         """
         if (name := self._names.get(key := (source.name, sentence.document))) is None:
-            name = self._names[key] = self._name(source, normalised(sentence.document), wordings)
+            name = self._names[key] = self._name(source, as_stored(sentence.document), wordings)
         stored, fields = self._stored_fields.get(name, {}), self._fields[name]
         own = {}
         for field, value in sentence.document_metadata.items():
@@ -80,7 +80,7 @@ class DocumentMatcher:
     def _name(self, source: Input, given: str, wordings: Sequence[int]) -> str:
         path, new = self._path(source), set(wordings)
         # A document that its file names, as an export does, can come back in any file.
-        travels = not source.path or not given.startswith(normalised(source.document))
+        travels = not source.path or not given.startswith(as_stored(source.document))
         namesakes = sorted(
             self._namesakes.get(_bare(given), ()),
             key=lambda name: (self._stored_paths.get(name) != path, name != given),
@@ -145,7 +145,7 @@ class DocumentMatcher:
 
 def _bare(name: str) -> str:
     """Without what `_names` adds."""
-    return fold(_NUMBER.sub("", normalised(name)).rpartition("/")[2])
+    return fold(_NUMBER.sub("", as_stored(name)).rpartition("/")[2])
 
 
 def _names(given: str, source: Input) -> Iterator[str]:
@@ -153,7 +153,7 @@ def _names(given: str, source: Input) -> Iterator[str]:
     yield given
     if source.path and "/" not in given:
         path = Path(source.name).resolve()
-        is_files = given.startswith(normalised(source.document))
+        is_files = given.startswith(as_stored(source.document))
         places = [path.parent.name] if is_files else [path.stem, f"{path.parent.name}/{path.stem}"]
-        yield from (normalised(encodable(f"{place}/{given}")) for place in places if place)
+        yield from (as_stored(encodable(f"{place}/{given}")) for place in places if place)
     yield from (f"{given} ({number})" for number in itertools.count(2))

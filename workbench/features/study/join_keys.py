@@ -8,7 +8,7 @@ from enum import IntEnum
 from pathlib import PurePosixPath
 
 from workbench.corpus.folding import fold
-from workbench.formats.fields import names_documents, normalised
+from workbench.formats.fields import as_stored, names_documents
 from workbench.formats.tables.rows import TableRow
 from workbench.services.fields import DOCUMENT
 
@@ -43,14 +43,14 @@ class ValueFinder:
 
     def _spellings(self, name: str) -> list[tuple[bool, str]]:
         """The closest first, each with whether it is the exact one."""
-        loose = [fold(normalised(name))]
+        loose = [fold(as_stored(name))]
         if self._are_files:
             parts = loose[0].replace("\\", "/").split("/")
             tails = ["/".join(parts[first:]) for first in range(len(parts))]
             loose = [each for tail in tails for each in (tail, _SUFFIX.sub("", tail))]
         if number := _NUMBER.fullmatch(loose[-1]):
             loose.append(number[1].lstrip("0") or "0")
-        return [(True, normalised(name)), *((False, each) for each in loose if each)]
+        return [(True, as_stored(name)), *((False, each) for each in loose if each)]
 
 
 class Likelihood(IntEnum):

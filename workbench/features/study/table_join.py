@@ -19,7 +19,7 @@ from workbench.features.study.join_keys import (
     likeliest,
     possible_keys,
 )
-from workbench.formats.fields import names_documents, normalised
+from workbench.formats.fields import as_stored, names_documents
 from workbench.formats.inputs import GUESS_ALL, Choices, Input
 from workbench.formats.reading import tables_of
 from workbench.formats.records import Problem
@@ -93,7 +93,7 @@ def join_table(project: Project, path: Path, choices: Choices = GUESS_ALL, key: 
         raise WorkbenchError(f"{lost}, so the table cannot be read")
     fields = Fields(project)
     keys = _keys(path, sheets, _finders(project, fields))
-    chosen, other_sheets = _choose(path, keys, normalised(key), fields)
+    chosen, other_sheets = _choose(path, keys, as_stored(key), fields)
     names = _field_names(path, chosen, fields)
     patches = _patches(path, chosen, names)
     replaced = [name for name in names.values() if _is_replaced(name, chosen, patches, fields)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workbench.formats.context import Context
-from workbench.formats.fields import normalised
+from workbench.formats.fields import as_stored
 from workbench.formats.records import Line
 from workbench.formats.tables.cells import unprotected
 
@@ -35,7 +35,7 @@ def table_rows(lines: Sequence[Line], context: Context, delimiter: str = "") -> 
     """The rows that are not empty, with their cells as fields are stored."""
     delimiter = delimiter or _delimiter([text for _, text in lines[:_SAMPLE] if text.strip()])
     rows = (
-        TableRow(number, [normalised(unprotected(cell)) for cell in cells])
+        TableRow(number, [as_stored(unprotected(cell)) for cell in cells])
         for (number, _), cells in split_rows(iter(lines), delimiter, context)
     )
     return [row for row in rows if row.filled]
