@@ -5,7 +5,7 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.formats.conllu_source import lines_of
+from workbench.formats.conllu_source import rows_of
 from workbench.formats.inputs import Input, find_inputs
 from workbench.services.exporting import export_to
 from workbench.services.importing import Duplicates, Import
@@ -73,7 +73,10 @@ def test_a_treebank_gives_its_spans_to_a_project_of_release_1(tmp_path):
     fixture = Path(__file__).parents[1] / "fixtures" / "format-1.hypertag"
     with Project(shutil.copy(fixture, tmp_path)) as old:
         [tree] = old.sentences.each([1], sources=True)
-        assert add(old, "\n".join([f"# newdoc id = {tree.document}", *lines_of(tree)])) == 0
+        assert (
+            add(old, "\n".join([f"# newdoc id = {tree.document}", *map("\t".join, rows_of(tree))]))
+            == 0
+        )
         assert [span.label for span in old.sentences[1].annotation.spans] == ["subject", "verb"]
 
 

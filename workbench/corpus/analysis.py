@@ -1,5 +1,7 @@
 """All that can be said of a sentence, whether by a person or by a model."""
 
+import operator
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any, TypeAlias
@@ -61,17 +63,15 @@ class Analysis(HasSpans):
 
 def check_governors(governors: Governors) -> None:
     """Raise unless each word leads up to a root, or to a word whose governor is not known."""
-    reaching_top: set[int | None] = {ROOT, None}
-    for start in range(len(governors)):
-        path: list[int] = []
-        word: int | None = start
-        while word not in reaching_top:
-            if not (isinstance(word, int) and 0 <= word < len(governors)):
-                raise WorkbenchError(f"the head of word {path[-1] + 1} is no word of the sentence")
-            if len(path) == len(governors):
-                raise WorkbenchError(
-                    f"the heads above word {start + 1} form a circle, with no root"
-                )
-            path.append(word)
-            word = governors[word]
-        reaching_top.update(path)
+    count = len(governors)
+    above = [ROOT if governor is None else governor for governor in governors]
+    if min(above) < ROOT or max(above) >= count:
+        word = next(word for word in range(count) if not ROOT <= above[word] < count)
+        raise WorkbenchError(f"the head of word {word + 1} is no word of the sentence")
+    # Each round doubles how far up the tree a word looks. The index `ROOT` leads to itself.
+    ancestors: Sequence[int] = [*above, ROOT]
+    for _ in range(count.bit_length()):
+        ancestors = operator.itemgetter(*ancestors)(ancestors)
+    if max(ancestors) != ROOT:
+        word = next(word for word in range(count) if ancestors[word] != ROOT)
+        raise WorkbenchError(f"the heads above word {word + 1} form a circle, with no root")

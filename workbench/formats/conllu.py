@@ -13,7 +13,7 @@ from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_l
 from workbench.formats.conllu_comments import CommentWriter, read_comments, text_of
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
-from workbench.formats.conllu_source import CONLLU, lines_of, source_lines, take_columns
+from workbench.formats.conllu_source import CONLLU, MISC, rows_of, source_lines, take_columns
 from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
@@ -169,15 +169,13 @@ def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str
 
 def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
     """The lines that the sentence came with, if any, and its rows with these marks."""
-    lines = [line for line in lines_of(sentence) if not line.startswith(_WARNING)]
-    rows, unused = [], iter(marks)
-    for line in lines:
-        if line[: line.find("\t")].isdecimal():
-            columns, _, misc = line.rpartition("\t")
-            rows.append(f"{columns}\t{with_marks(misc, next(unused))}")
-        elif line[0] != "#":
-            rows.append(line)
-    return lines if source_lines(sentence) else [], rows
+    lines, rows, unused = source_lines(sentence), [], iter(marks)
+    for row in rows_of(sentence):
+        if row[0].isdecimal():
+            row[MISC] = with_marks(row[MISC], next(unused))
+        if row[0][0] != "#":
+            rows.append("\t".join(row))
+    return [line for line in lines if not line.startswith(_WARNING)], rows
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

@@ -20,24 +20,30 @@ FORM, DEPS, MISC = 1, 8, 9
 _PLACES = {name: place for place, name in enumerate(UD_COLUMNS, FORM + 1)}
 _UPOS = {name.lower(): name for name in UNIVERSAL_TAGS}
 _NO_SPACE = "SpaceAfter=No"
-_BLANKS = "\t_" * 7
+_UNKNOWN = {"_": None}
+_BLANKS = ["_"] * 7
 
 
 def columns_of(rows: Sequence[Sequence[str]]) -> dict[str, Any]:
     """The columns of an analysis that these rows of words fill, by name."""
-    columns: dict[str, Any] = {
-        name: tuple([None if row[place] == "_" else row[place] for row in rows])
-        for name, place in _PLACES.items()
+    table = zip(UD_COLUMNS, list(zip(*rows, strict=False))[FORM + 1 : DEPS], strict=False)
+    columns = {
+        name: tuple(map(_UNKNOWN.get, cells, cells))
+        for name, cells in table
+        if cells.count("_") < len(cells)
     }
-    columns["upos"] = tuple(map(_UPOS.get, columns["upos"], columns["upos"]))
-    tagged = zip(columns["feats"], columns["upos"], strict=True)
-    columns["feats"] = tuple([feats or (upos and "") for feats, upos in tagged])
-    heads, columns["governors"] = columns["governors"], ()
-    with contextlib.suppress(ValueError, WorkbenchError):  # Heads that are no tree stay as text.
-        governors = tuple([None if head is None else int(head) - 1 for head in heads])
-        check_governors(governors)
-        columns["governors"] = governors
-    return {name: cells for name, cells in columns.items() if cells.count(None) < len(cells)}
+    if upos := columns.get("upos"):
+        columns["upos"] = tuple(map(_UPOS.get, upos, upos))
+        feats = columns.get("feats") or (None,) * len(upos)
+        columns["feats"] = tuple(
+            [own or (tag and "") for own, tag in zip(feats, upos, strict=True)]
+        )
+    if heads := columns.pop("governors", None):
+        with contextlib.suppress(ValueError, WorkbenchError):  # Heads of no tree stay as text.
+            governors = tuple([None if head is None else int(head) - 1 for head in heads])
+            check_governors(governors)
+            return columns | {"governors": governors}
+    return columns
 
 
 def take_columns(lines: Sequence[str], length: int) -> tuple[dict[str, Any], str]:
@@ -56,18 +62,19 @@ def take_columns(lines: Sequence[str], length: int) -> tuple[dict[str, Any], str
     return columns, "\n".join(map("\t".join, rows))
 
 
-def lines_of(sentence: Sentence) -> list[str]:
-    """The lines that it came with or else new rows, with the columns of its annotation."""
-    lines = source_lines(sentence) or _new_rows(sentence)
-    columns = sentence.annotation.ud_columns if sentence.annotation else {}
-    if governors := columns.get("governors"):
-        columns["governors"] = [None if word is None else str(word + 1) for word in governors]
-    for number, line in enumerate(lines if columns else ()):
-        if (row := line.split("\t"))[0].isdecimal():
-            for name, cells in columns.items():
-                row[_PLACES[name]] = cells[int(row[0]) - 1] or "_"
-            lines[number] = "\t".join(row)
-    return lines
+def rows_of(sentence: Sentence) -> list[list[str]]:
+    """The cells of the lines that it came with, or of new rows, with its annotation's columns."""
+    lines = source_lines(sentence)
+    rows = [line.split("\t") for line in lines] if lines else _new_rows(sentence)
+    if sentence.annotation and (columns := sentence.annotation.ud_columns):
+        if governors := columns.get("governors"):
+            columns["governors"] = [None if word is None else str(word + 1) for word in governors]
+        words = [row for row in rows if row[0].isdecimal()]
+        for name, cells in columns.items():
+            place = _PLACES[name]
+            for row, cell in zip(words, cells, strict=True):
+                row[place] = cell or "_"
+    return rows
 
 
 def source_lines(sentence: Sentence) -> list[str]:
@@ -87,10 +94,10 @@ def revised_source(old: Sequence[Sentence], part: Revised) -> Source | None:
     tokens: dict[Span, str] = {}
     for sentence in old:
         shift = len(old_words)
-        for row in (line.split("\t") for line in lines_of(sentence) if line[0] != "#"):
+        for row in rows_of(sentence):
             if row[0].isdecimal():
                 old_words.append(row)
-            elif "-" in row[0]:
+            elif "-" in row[0] and row[0][0] != "#":
                 first, last = map(int, row[0].split("-"))
                 tokens[shift + first - 1, shift + last] = row[FORM]
     unchanged = {
@@ -102,11 +109,11 @@ def revised_source(old: Sequence[Sentence], part: Revised) -> Source | None:
         if all(word in unchanged for word in range(first, end))
     }
     in_place = len(old) == 1 and list(part.origins) == [(n, n + 1) for n in range(len(old_words))]
-    first_lines = lines_of(old[0])
+    first_lines = source_lines(old[0])
     empty_nodes = [line for line in first_lines if in_place and _is_empty_node(line)]
     comments = [] if part.continues else [line for line in first_lines if line[0] == "#"]
     lines = with_text(comments, new.written)
-    for row in (line.split("\t") for line in _new_rows(new, moved)):
+    for row in _new_rows(new, moved):
         if row[0].isdecimal():
             word = int(row[0]) - 1
             lines += [line for line in empty_nodes if line.startswith(f"{word}.")]
@@ -123,7 +130,7 @@ def _is_empty_node(line: str) -> bool:
     return line[0] != "#" and "." in line.partition("\t")[0]
 
 
-def _new_rows(sentence: Sentence, more_tokens: Mapping[Span, str] | None = None) -> list[str]:
+def _new_rows(sentence: Sentence, more_tokens: Mapping[Span, str] | None = None) -> list[list[str]]:
     """Rows with nothing but the words, the multiword tokens and the spacing."""
     tokens = {**(more_tokens or {}), **dict(sentence.multiword_tokens)}
     starting = {first: (end, written) for (first, end), written in tokens.items()}
@@ -136,8 +143,6 @@ def _new_rows(sentence: Sentence, more_tokens: Mapping[Span, str] | None = None)
     for word, form in enumerate(sentence.words):
         if word in starting and word >= token_end:
             token_end, written = starting[word]
-            rows.append(f"{word + 1}-{token_end}\t{written}{_BLANKS}\t{spacing(token_end)}")
-        rows.append(
-            f"{word + 1}\t{form}{_BLANKS}\t{'_' if word < token_end else spacing(word + 1)}"
-        )
+            rows.append([f"{word + 1}-{token_end}", written, *_BLANKS, spacing(token_end)])
+        rows.append([str(word + 1), form, *_BLANKS, "_" if word < token_end else spacing(word + 1)])
     return rows

@@ -161,13 +161,13 @@ def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
 
 def _unpack_analysis(row: Sequence[Any]) -> dict[str, Any]:
     kind, tags, fine_tags, spans, *columns = row
-    named = zip(UD_COLUMNS, columns, strict=True)
+    unpacked = unpack_all([cells or "null" for cells in columns]) if any(columns) else ()
     return {
         "kind": Kind(kind),
         "tags": unpack_tags(tags),
         "fine_tags": unpack_tags(fine_tags) if fine_tags else None,
         "spans": unpack_spans(spans),
-        **{name: tuple(json.loads(cells)) for name, cells in named if cells},
+        **{name: tuple(cells) for name, cells in zip(UD_COLUMNS, unpacked, strict=False) if cells},
     }
 
 
