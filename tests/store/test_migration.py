@@ -77,3 +77,14 @@ def test_without_a_backup_there_is_no_migration(path):
     with pytest.raises(WorkbenchError):
         Project(path)
     assert rows(path, "PRAGMA user_version") == [(1,)]
+
+
+def test_fields_with_combining_accents_are_composed(tmp_path):
+    path = shutil.copy(FIXTURE.with_name("format-2-trees.hypertag"), tmp_path)
+    decomposed = json.dumps({"ro\u0302le": "Rene\u0301e"}, ensure_ascii=False)
+    with contextlib.closing(sqlite3.connect(path)) as sql, sql:
+        for table in "sentences", "documents":
+            sql.execute(f"UPDATE {table} SET metadata = ?", (decomposed,))
+    with Project(path) as project:
+        first = project.sentences[1]
+    assert first.metadata == first.document_metadata == {"r\u00f4le": "Ren\u00e9e"}

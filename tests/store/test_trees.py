@@ -39,7 +39,7 @@ def trees(tmp_path):
 
 
 def export(project, format="conllu"):
-    return "".join(write_sentences(format, exported(project, None)[1]))
+    return "".join(write_sentences(format, exported(project, format)[1]))
 
 
 def rows(project, place):

@@ -28,7 +28,7 @@ def export(
     format = format or format_for(output.suffix if output else "", "corpus")
     with Project(project, writable=False) as opened:
         part = None if subcorpus is None else find_subcorpus(opened, subcorpus)
-        count, sentences = exported(opened, part)
+        count, sentences = exported(opened, format, part)
         if not count:
             console.warn(f"{subcorpus or project}: it has no sentences")
         if output:

@@ -16,6 +16,11 @@ ANY_TAG, CLASS_PREFIX = "*", "@"
 MAX_TAGS = 120
 """Of tags, and of fine tags. The nets hold a weight for every triple of them."""
 
+UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+
+_NUMBERS = {"singular": "Number=Sing", "plural": "Number=Plur"}
 _RESERVED = (START, OPEN, CLOSE, OPEN_HEAD, CLOSE_HEAD, ANY_TAG)
 
 
@@ -104,7 +109,20 @@ class Tagset:
         for_any_word = [row for row in rows if not row.words]
         unconditional = [row for row in for_any_word if not (row.feats or row.xpos)]
         possible = {upos for row in for_word or unconditional or for_any_word for upos in row.upos}
+        if not rows and self.coarse[tag] in UNIVERSAL_TAGS:  # A user's own tagset may map nothing.
+            return self.coarse[tag]
         return possible.pop() if len(possible) == 1 else None
+
+    def inflection(self, fine_tag: str) -> str:
+        """The fine tag's case, or else its number, or else the feature that it is given for."""
+        rows = [row for row in self._rows_giving[fine_tag] if row.tag == fine_tag]
+        features = [(*row.feats, "")[0] for row in rows if not (row.words or row.xpos)] or [""]
+        if all(feature.startswith("Case=") for feature in features):
+            return features[0] if len(set(features)) == 1 else "Case=other"
+        for class_name, number in _NUMBERS.items():
+            if fine_tag in self.fine_members(class_name):
+                return number
+        return features[0] if all(features) else ""
 
     @functools.cached_property
     def _rows_giving(self) -> dict[str, list[UdMapping]]:

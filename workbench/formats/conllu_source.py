@@ -12,22 +12,22 @@ from workbench.corpus.analysis import UD_COLUMNS, check_governors
 from workbench.corpus.editing import Revised
 from workbench.corpus.sentence import Sentence, Source
 from workbench.corpus.spans import Span
+from workbench.corpus.tagset import UNIVERSAL_TAGS
 from workbench.formats.conllu_comments import with_text
-from workbench.languages.universal import UNIVERSAL_TAGS
 
 CONLLU = "conllu"
 FORM, DEPS, MISC = 1, 8, 9
 _PLACES = {name: place for place, name in enumerate(UD_COLUMNS, FORM + 1)}
 _UPOS = {name.lower(): name for name in UNIVERSAL_TAGS}
 _NO_SPACE = "SpaceAfter=No"
-_UNKNOWN = {"_": None}
+_UNKNOWN: dict[str, str | None] = {"_": None}
 _BLANKS = ["_"] * 7
 
 
 def columns_of(rows: Sequence[Sequence[str]]) -> dict[str, Any]:
     """The columns of an analysis that these rows of words fill, by name."""
     table = zip(UD_COLUMNS, list(zip(*rows, strict=False))[FORM + 1 : DEPS], strict=False)
-    columns = {
+    columns: dict[str, Any] = {
         name: tuple(map(_UNKNOWN.get, cells, cells))
         for name, cells in table
         if cells.count("_") < len(cells)

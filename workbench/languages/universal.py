@@ -24,7 +24,6 @@ _TAGS = (
     ("SYM", "'", "symbols"),
     ("X", "o", "anything else"),
 )
-UNIVERSAL_TAGS = tuple(name for name, _, _ in _TAGS)
 _NUMBERS = {"SG": "Number=Sing", "PL": "Number=Plur"}
 _CORE_CASES = ("Nom", "Acc", "Erg", "Abs", "Dat", "Gen")
 _OBLIQUE_CASES = (

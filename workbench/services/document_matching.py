@@ -17,7 +17,6 @@ from workbench.corpus.sentence import Metadata, Sentence
 from workbench.formats.fields import as_stored
 from workbench.formats.inputs import Input, encodable
 from workbench.formats.records import Problem
-from workbench.store.documents import SOURCE_PATH
 from workbench.store.project import Project
 
 COMPARED = 2_000
@@ -42,6 +41,7 @@ class DocumentMatcher:
         keeps_copies: bool = False,
     ) -> None:
         self.renamed: list[str] = []  # the names that were given in place of one that was taken
+        self.source_paths: dict[str, str] = {}  # of the documents that the import reads
         self._wordings, self._warn, self._keeps_copies = wordings, warn, keeps_copies
         self._folder = project.path.absolute().parent
         self._stored_paths = project.documents.source_paths()
@@ -100,9 +100,9 @@ class DocumentMatcher:
                 self.renamed.append(name)
         self._taken.add(name)
         self._claimed.add(name)
-        self._fields.setdefault(name, {**self._stored_fields.get(name, {}), SOURCE_PATH: path})
-        if travels and name in self._wordings:
-            self._fields[name].pop(SOURCE_PATH, None)
+        self._fields.setdefault(name, dict(self._stored_fields.get(name, {})))
+        if not (travels and name in self._wordings):
+            self.source_paths.setdefault(name, path)
         return name
 
     def _is_same(self, name: str, source: Input, new: set[int], travels: bool) -> bool:

@@ -11,7 +11,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import composed
 from workbench.store.catalogue import Catalogue
 from workbench.store.columns import read_metadata
-from workbench.store.documents import composed_fields
 from workbench.store.project import Project
 
 DOCUMENT = "document"
@@ -62,7 +61,7 @@ class Fields:
         for places in batched(range(len(ids)), _BATCH):
             numbers = ids[places].tolist()
             read = read_metadata(self._project.database, numbers)
-            records = [composed_fields(read.get(number, {})) for number in numbers]
+            records = [read.get(number, {}) for number in numbers]
             for name in dict.fromkeys(name for own in records for name in own):
                 if name not in found:
                     found[name] = Numbering(NO_VALUE), np.zeros(len(ids), np.int32)

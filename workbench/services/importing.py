@@ -21,7 +21,6 @@ from workbench.languages import get_language
 from workbench.services.document_matching import COMPARED, DocumentMatcher
 from workbench.services.language import project_language
 from workbench.store.changes import Topic
-from workbench.store.documents import SOURCE_PATH
 from workbench.store.project import Project
 from workbench.store.schema import OWN
 
@@ -100,7 +99,6 @@ class Report:
         if len(self.fields) < _LISTED_CHOICES:
             self.fields.update(sentence.metadata)
             self.fields.update(sentence.document_metadata)
-            self.fields.pop(SOURCE_PATH, None)
         kind = sentence.annotation.kind.value if sentence.annotation else UNANNOTATED
         for group in filter(None, (ALL, kind, duplicate)):
             self.counts[group] += 1
@@ -156,7 +154,9 @@ class Import:
         unwanted = duplicates.groups
         read = (pair for source in self._inputs for pair in self._read(source, documents))
         wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
-        self.added = yield from self._project.sentences.add(wanted)
+        self.added = yield from self._project.sentences.add(
+            wanted, "Import", documents.source_paths
+        )
         if self.report.to_complete(duplicates):
             self._complete()
         if not self.report.counts[ALL]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import UD_COLUMNS, Kind
+from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Origin
 from workbench.corpus.tagset import Tagset
 from workbench.formats.conllu_source import CONLLU, take_columns
@@ -67,6 +68,7 @@ def to_format_3(sql: sqlite3.Connection) -> None:
         for number, words, lemmas, lines in sql.execute("SELECT * FROM with_columns"):
             with contextlib.suppress(*_UNREADABLE):
                 _recover_columns(sql, number, len(json.loads(words)), lemmas, lines)
+        _compose_fields(sql)
         damaged = list(_damaged_sentences(sql))
     finally:
         sql.text_factory = str
@@ -74,6 +76,17 @@ def to_format_3(sql: sqlite3.Connection) -> None:
     convert_parser_runs(sql, _run_sentence, _run_annotation)
     set_all_checksums(sql)
     sql.executemany("UPDATE sentences SET checksum = 0 WHERE id = ?", damaged)
+
+
+def _compose_fields(sql: sqlite3.Connection) -> None:
+    """Format 2 kept accents as the file had them, so one value could count as two."""
+    for table in "documents", "sentences":
+        for number, fields in sql.execute(f"SELECT id, metadata FROM {table}").fetchall():
+            with contextlib.suppress(*_UNREADABLE):
+                if fields and not fields.isascii():
+                    tidied = {composed(k): composed(v) for k, v in json.loads(fields).items()}
+                    update = f"UPDATE {table} SET metadata = ? WHERE id = ?"
+                    sql.execute(update, (rows.pack(tidied), number))
 
 
 def _damaged_sentences(sql: sqlite3.Connection) -> Iterator[tuple[int]]:

@@ -25,7 +25,10 @@ def _table(columns: str, unique: str = "", key: str = "AUTOINCREMENT") -> str:
 
 EDITED_TABLES = {
     "settings": _table("name TEXT NOT NULL, value TEXT NOT NULL", unique="name"),
-    "documents": _table("name TEXT NOT NULL, metadata TEXT NOT NULL", unique="name"),
+    "documents": _table(
+        "name TEXT NOT NULL, metadata TEXT NOT NULL, source_path TEXT NOT NULL DEFAULT ''",
+        unique="name",
+    ),
     "sentences": _table(
         "position REAL NOT NULL, words TEXT NOT NULL, text TEXT NOT NULL, document TEXT NOT NULL, "
         "skipped INTEGER NOT NULL DEFAULT 0, flagged INTEGER NOT NULL DEFAULT 0, "

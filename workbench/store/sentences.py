@@ -196,8 +196,16 @@ class Sentences:
             if annotator == OWN:
                 self._values.restamp_corpus()
 
-    def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
-        """Append all the sentences or, on an error or a stop, none. Returns their ids."""
+    def add(
+        self,
+        sentences: Iterable[Sentence],
+        label: str = "Import",
+        source_paths: Mapping[str, str] | None = None,
+    ) -> Steps[range]:
+        """Append all the sentences or, on an error or a stop, none. Returns their ids.
+
+        `source_paths`, by document, is read once the last sentence has been.
+        """
         columns = f"{rows.SENTENCE_COLUMNS}, format, lines, {rows.ANNOTATION_COLUMNS}"
         tags, fine_tags, documents = set[str | None](), set[str | None](), dict[str, Metadata]()
         labels = set[str]()
@@ -218,6 +226,7 @@ class Sentences:
                 self._values.tagset.require(tags, fine_tags)
                 self._labels.include(labels)
                 self._documents.update(documents, label)
+                self._documents.set_source_paths(source_paths or {})
                 first = self._append(sql, staged.table)
         return range(first, first + staged.count)
 

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.field_edits import set_document_field, set_sentence_field
 from workbench.features.study.table_join import join_table
+from workbench.formats import read_text
 from workbench.formats.inputs import Choices, find_inputs
 from workbench.services.fields import Fields
 from workbench.services.importing import Import
@@ -181,9 +183,8 @@ def test_a_later_sheet_with_merged_cells(numbered, join):
 
 def test_composed_and_decomposed_letters_are_the_same(make_corpus, join):
     forms = {"r\u00f4le": "Ren\u00e9e"}, {"ro\u0302le": "Rene\u0301e"}
-    project = make_corpus(
-        *(Sentence(("x",), document="a", metadata=each) for each in forms)
-    ).project
+    records = (json.dumps({"words": ["x"], "metadata": each}) for each in forms)
+    project = make_corpus(*read_text("\n".join(records))).project
     assert values(project, "ro\u0302le") == ["Ren\u00e9e"] * 2
     assert len(find_subcorpus(project, "ro\u0302le=Rene\u0301e").ids(project)) == 2
     join(project, "r\u00f4le,town\nRene\u0301e,Se\u0300te")

@@ -148,7 +148,7 @@ def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, 
     settle()
     assert study.summary.text().startswith("119 hits")
     assert study.lines.where.text().startswith("text 0, sentence 4")
-    assert "1 of 120 sentences has no analysis" in study.notice.text
+    assert "1 of 120 sentences is left out" in study.notice.text
 
 
 def test_sentences_without_an_analysis_are_parsed_from_here(open_study, sentences, click):

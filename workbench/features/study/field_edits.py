@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from workbench.core.errors import WorkbenchError
 from workbench.formats.fields import as_stored
 from workbench.services.fields import DOCUMENT
-from workbench.store.documents import in_both_forms
 from workbench.store.project import Project
 
 MAX_NAME = 80
@@ -18,7 +17,7 @@ def set_document_field(project: Project, documents: Iterable[str], name: str, va
 
 
 def set_sentence_field(project: Project, ids: Sequence[int], name: str, value: str) -> None:
-    patch = in_both_forms({field_name(name): as_stored(value) or None})
+    patch = {field_name(name): as_stored(value) or None}
     project.sentences.update_metadata(ids, patch, "Edit field")
 
 

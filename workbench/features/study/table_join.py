@@ -27,7 +27,6 @@ from workbench.formats.tables.rows import TableRow
 from workbench.languages import get_language
 from workbench.services.fields import DOCUMENT, NO_VALUE, Fields
 from workbench.store.changes import Topic
-from workbench.store.documents import in_both_forms
 from workbench.store.project import Project
 
 MAX_COLUMNS = 200
@@ -269,4 +268,4 @@ def _store(project: Project, fields: Fields, field: str, patches: Patches) -> No
         ids[column.values[code]].append(number)
     with project.history.edit(_LABEL, Topic.METADATA, bulky=True):
         for value, patch in patches.items():
-            project.sentences.update_metadata(ids[value], in_both_forms(patch), _LABEL)
+            project.sentences.update_metadata(ids[value], patch, _LABEL)

@@ -51,7 +51,7 @@ class TagFeatures(NamedTuple):
 
     tag: str
     fine: str
-    gloss: str  # the NOM of NOUN-NOM-PL, which other tags share
+    gloss: str  # its inflection, such as Case=Nom, which other tags share
     number: int
     landmark: int
 
@@ -72,7 +72,7 @@ class Encoder:
             TagFeatures(
                 tagset.coarse[fine],
                 fine,
-                [*fine.split("-"), "none"][1],
+                tagset.inflection(fine) or "none",
                 (fine in singular) + 2 * (fine in plural),
                 landmark,
             )
