@@ -12,15 +12,15 @@ def test_it_fits_what_scikit_learn_does():
     theirs = (
         LogisticRegression(C=1e9, tol=1e-9, max_iter=999).fit(clues, right).predict_proba(clues)
     )
-    chances = Calibration.fit(clues, right).chances(clues)
-    assert chances == approx(theirs[:, 1], abs=0.005)
-    assert expected_error(chances, right) < 2 < expected_error(chances**3, right)
+    probabilities = Calibration.fit(clues, right).probabilities(clues)
+    assert probabilities == approx(theirs[:, 1], abs=0.005)
+    assert expected_error(probabilities, right) < 2 < expected_error(probabilities**3, right)
 
 
-def test_little_evidence_gives_modest_chances():
+def test_little_evidence_gives_modest_probabilities():
     none, two = np.empty((0, 1)), np.array([[3.0], [3.0]])
-    assert Calibration.fit(none, []).chances(two) == approx(0.5)
-    assert 0.5 < Calibration.fit(two, [True, True]).chances(two)[0] < 0.8
+    assert Calibration.fit(none, []).probabilities(two) == approx(0.5)
+    assert 0.5 < Calibration.fit(two, [True, True]).probabilities(two)[0] < 0.8
 
 
 def test_the_expected_error_weighs_each_bin_by_its_size():

@@ -49,7 +49,7 @@ class ToyModel(Model):
         return Signs(0, 0, 0)
 
     def weights(self, stage=None, label=""):
-        return Weights([], np.empty(0))
+        return Weights.of([], np.empty(0))
 
     def using(self, rules=None, lexicon=None):
         return replace(self, rules=rules or self.rules, lexicon=lexicon or self.lexicon)

@@ -1,11 +1,11 @@
-"""From features of a parse to the chance that it is right, by logistic regression."""
+"""From features of a parse to the probability that it is right, by logistic regression."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_RIDGE = 1.0  # a ridge, so that a few sentences give chances near one half
+_RIDGE = 1.0  # so that a few sentences give probabilities near one half
 _NEWTON_STEPS = 25
 _BINS = 10
 
@@ -24,34 +24,34 @@ class Calibration:
         inputs = np.column_stack([(features - mean) / spread, np.ones(len(features))])
         weights, ridge = np.zeros(inputs.shape[1]), _RIDGE * np.eye(inputs.shape[1])
         for _ in range(_NEWTON_STEPS):
-            chances = _logistic(inputs @ weights)
-            slope = inputs.T @ (np.asarray(right, float) - chances) - ridge @ weights
-            curvature = (inputs.T * chances * (1 - chances)) @ inputs + ridge
+            probabilities = _logistic(inputs @ weights)
+            slope = inputs.T @ (np.asarray(right, float) - probabilities) - ridge @ weights
+            curvature = (inputs.T * probabilities * (1 - probabilities)) @ inputs + ridge
             weights += np.linalg.solve(curvature, slope)
         scaled = weights[:-1] / spread
         return cls(np.append(scaled, weights[-1] - scaled @ mean))
 
-    def chances(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
+    def probabilities(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
         return _logistic((features * self.weights[:-1]).sum(axis=1) + self.weights[-1])
 
 
 def as_probabilities(first: float, rivals: ArrayLike) -> list[float]:
-    """The winner's chance, and then its rivals', which share the rest in these proportions.
+    """The winner's probability, and then its rivals', which share the rest in these proportions.
 
     None is above the one before it. What that leaves over belongs to the answers not listed.
     """
     shares = np.asarray(rivals, float)
     rest = (1 - first) * shares / max(shares.sum(), np.finfo(float).tiny)
-    chances: list[float] = np.minimum.accumulate(np.append(first, rest)).tolist()
-    return chances
+    probabilities: list[float] = np.minimum.accumulate(np.append(first, rest)).tolist()
+    return probabilities
 
 
 def expected_error(confidences: ArrayLike, right: ArrayLike) -> float:
     """The mean gap between confidence and accuracy over ten even bins, in points."""
-    chances = np.asarray(confidences, float)
-    bins = np.minimum((chances * _BINS).astype(int), _BINS - 1)
-    gaps = np.bincount(bins, chances - np.asarray(right, float))
-    return float(100 * np.abs(gaps).sum() / len(chances))
+    probabilities = np.asarray(confidences, float)
+    bins = np.minimum((probabilities * _BINS).astype(int), _BINS - 1)
+    gaps = np.bincount(bins, probabilities - np.asarray(right, float))
+    return float(100 * np.abs(gaps).sum() / len(probabilities))
 
 
 def _logistic(values: NDArray[np.float64]) -> NDArray[np.float64]:

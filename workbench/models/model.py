@@ -1,9 +1,9 @@
 """What every trained parser offers: parsing, training and explaining."""
 
-import functools
+import itertools
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
@@ -19,7 +19,7 @@ from workbench.corpus.spans import LabelledSpan, Span
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.linear.names import WeightName
+from workbench.models.linear.names import LayerNames, WeightName
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
@@ -114,23 +114,33 @@ class Signs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """A net's inputs by name. The arrays run parallel to `inputs`."""
+    """A net's inputs by name. The arrays run parallel to `names`."""
 
-    inputs: Sequence[WeightName]
+    groups: Sequence[Iterable[WeightName]]  # what the weights stand for, one group after another
+    names: Sequence[str]
+    tuples: Sequence[tuple[str, ...]]  # the input's symbols; empty if it is no tuple
     values: NDArray[np.float64]  # for Hodyne, yes - no
     yes: NDArray[np.float64] | None = None  # Hodyne's links; NaN is no link
     no: NDArray[np.float64] | None = None
     in_correct: NDArray[np.int64] | None = None  # training strings that hold the input
     in_wrong: NDArray[np.int64] | None = None
 
-    @functools.cached_property
-    def names(self) -> list[str]:
-        return list(map(str, self.inputs))
+    @classmethod
+    def of(cls, groups: Sequence[Sequence[WeightName] | LayerNames], *arrays: Any) -> Self:
+        names, tuples = list[str](), list[tuple[str, ...]]()
+        for group in groups:
+            if isinstance(group, LayerNames):
+                names += group.as_text()
+                tuples += [()] * len(group.inputs)
+            else:
+                names += map(str, group)
+                tuples += [weight.symbols for weight in group]
+        return cls(groups, names, tuples, *arrays)
 
-    @functools.cached_property
-    def tuples(self) -> list[tuple[str, ...]]:
-        """Each input's symbols, which are empty if it is no tuple."""
-        return [name.symbols for name in self.inputs]
+    def named(self, name: str) -> WeightName | None:
+        """What the weight of this name stands for, if there is one."""
+        pairs = zip(itertools.chain(*self.groups), self.names, strict=True)
+        return next((weight for weight, own in pairs if own == name), None)
 
 
 class Parsing(ABC):

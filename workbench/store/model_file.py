@@ -137,7 +137,7 @@ def _check(lexicon: Lexicon) -> None:
         fine <= set(lexicon.tagset.fine_names)
         and all(tags and set(tags) <= set(lexicon.tagset.names) for tags in lexicon.edits.values())
         and all(isinstance(count, int) and 0 < count < 2**53 for count in counts)
-        and all(isinstance(codes, str | None) for codes in lexicon.seen.values())
+        and set(map(type, lexicon.seen.values())) <= {str, type(None)}
         and "" not in lexicon.counts
     ):
         raise ValueError("the lexicon does not fit the tagset")

@@ -91,7 +91,8 @@ def _upgrade_spans(arrays: dict[str, NDArray[Any]]) -> None:
 
 
 def _respelled(templates: Sequence[str], respell: Callable[[str], str]) -> list[str]:
-    return [" ".join(map(respell, template.split())) for template in templates]
+    new = {feature: respell(feature) for feature in set(" ".join(templates).split())}
+    return [" ".join(map(new.__getitem__, template.split())) for template in templates]
 
 
 def _token_feature(old: str) -> str:

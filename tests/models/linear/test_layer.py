@@ -72,7 +72,8 @@ def test_a_weights_name_gives_its_template_atoms_and_output():
     template, rows = "token-1.word token.phrases/2 token.tag", np.array([1])
     layer = blank(template, "token+1.word").grown(values, rows, 1)
     output = Output("role", "head", "as head")
-    name, rare = layer.names(layer.inputs(values, rows)[0], [output] * 2, LISTS)
+    name, rare = names = layer.names(layer.inputs(values, rows)[0], [output] * 2, LISTS)
+    assert names.as_text() == [str(name), str(rare)]
     assert (name.template, name.output, name.words) == (template, output, ["the"])
     assert [atom[:3] for atom in name.atoms] == [
         ((("token", -1),), "word", "the"),

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.linear import hashing
-from workbench.models.linear.names import Output, WeightName
+from workbench.models.linear.names import LayerNames, Output
 from workbench.models.linear.softmax import EVERY_OUTPUT, ByAnswer, Outputs, add_weights
 from workbench.models.linear.templates import NameList, NameLists, Templates
 
@@ -61,13 +61,12 @@ class Layer(Generic[AnyTemplates]):
         return add_weights(self.weights, inputs, priors, outputs)
 
     def names(
-        self, rows: NDArray[np.integer], outputs: Iterable[Output], lists: NameLists
-    ) -> list[WeightName]:
+        self, rows: NDArray[np.integer], outputs: Sequence[Output], lists: NameLists
+    ) -> LayerNames:
         """The name of the weight that joins each of these rows to the output beside it."""
         distinct, numbers = np.unique(rows, return_inverse=True)
-        inputs = self.templates.describe(self.keys[distinct - 1], lists)
-        pairs = zip(outputs, numbers.tolist(), strict=False)
-        return [WeightName(output, *inputs[number]) for output, number in pairs]
+        describe = functools.partial(self.templates.describe, self.keys[distinct - 1], lists)
+        return LayerNames(describe, numbers.tolist(), outputs)
 
     def grown(self, values: NDArray[np.uint16], rows: NDArray[np.int64], occurrences: int) -> Self:
         """A copy with zero weights for each new input that so many of these rows have, or more."""

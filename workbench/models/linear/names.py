@@ -1,6 +1,7 @@
 """What a weight stands for. The name that users read is made from this, and is never parsed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
@@ -36,8 +37,12 @@ class Output(NamedTuple):
     answer: str = ""  # the tag, role or label, such as "VERB-SG" or "object"
     title: str = ""  # both as users read them, such as "tag VERB-SG" or "object ends"
 
+    def display(self, text: str) -> str:
+        """The name that users read, for the weight that joins an input of this text to it."""
+        return f"{self.title}: {text}" if self.title else text
 
-_NO_OUTPUT = Output()
+
+NO_OUTPUT = Output()
 
 
 class WeightName(NamedTuple):
@@ -45,30 +50,33 @@ class WeightName(NamedTuple):
 
     output: Output
     atoms: tuple[Atom, ...]
-    template: str = ""  # empty if no template made it, as for a tuple or a bias
-    separator: str = ", "
+    template: str  # empty if no template made it, as for a tuple or a bias
+    text: str  # of the atoms, joined once for all the outputs that share them
+
+    @classmethod
+    def of(cls, output: Output, *atoms: Atom) -> "WeightName":
+        """A weight that no template made."""
+        return cls(output, atoms, "", " ".join([atom.text for atom in atoms]))
 
     @classmethod
     def of_tuple(cls, symbols: Iterable[str]) -> "WeightName":
         """A pair or triple of the paper's, such as `NOUN ] VERB`."""
-        atoms = tuple([Atom((), SYMBOL, symbol, symbol) for symbol in symbols])
-        return cls(_NO_OUTPUT, atoms, separator=" ")
+        return cls.of(NO_OUTPUT, *(Atom((), SYMBOL, symbol, symbol) for symbol in symbols))
 
     @classmethod
-    def of_term(cls, text: str, output: Output = _NO_OUTPUT) -> "WeightName":
+    def of_term(cls, text: str, output: Output = NO_OUTPUT) -> "WeightName":
         """A term of a score that reads no feature, such as a bias or what rivals take away."""
-        return cls(output, (Atom((), "", "", text),))
+        return cls.of(output, Atom((), "", "", text))
 
     def __str__(self) -> str:
-        text = self.separator.join([atom.text for atom in self.atoms])
-        return f"{self.output.title}: {text}" if self.output.title else text
+        return self.output.display(self.text)
 
     @property
     def symbols(self) -> tuple[str, ...]:
         """The symbols, if it is one of the paper's tuples. Any other weight has none."""
         if self.template or any(atom.attribute != SYMBOL for atom in self.atoms):
             return ()
-        return tuple([atom.value for atom in self.atoms])
+        return tuple(atom.value for atom in self.atoms)
 
     @property
     def words(self) -> Sequence[str]:
@@ -79,3 +87,21 @@ class WeightName(NamedTuple):
     def basis(self) -> Basis:
         """The most particular kind of evidence that it reads."""
         return max(atom.basis for atom in self.atoms)
+
+
+@dataclass(frozen=True)
+class LayerNames:
+    """The names of some of a layer's weights. They are made on demand, since they may be many."""
+
+    describe_inputs: Callable[[], Iterable[tuple[tuple[Atom, ...], str, str]]]
+    inputs: Sequence[int]  # by weight: the place of its input among those
+    outputs: Sequence[Output]
+
+    def __iter__(self) -> Iterator[WeightName]:
+        described = list(self.describe_inputs())
+        for output, number in zip(self.outputs, self.inputs, strict=True):
+            yield WeightName(output, *described[number])
+
+    def as_text(self) -> list[str]:
+        texts = [text for _, _, text in self.describe_inputs()]
+        return list(map(Output.display, self.outputs, map(texts.__getitem__, self.inputs)))

@@ -10,11 +10,10 @@
 Each stage says which slots, pointers, attributes and measures it has.
 """
 
-import functools
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
@@ -112,10 +111,11 @@ class Templates(ABC):
         if len(texts) > hashing.MAX_TEMPLATES:
             raise ValueError("there are too many templates")
         self.texts = list(texts)
-        self.features = [list(map(Feature.parse, text.split())) for text in texts]
+        parsed = {text: Feature.parse(text) for text in dict.fromkeys(" ".join(texts).split())}
+        self.features = [[parsed[feature] for feature in text.split()] for text in texts]
         self.attributes: dict[Feature, Attribute] = {}
         offsets = {}
-        for feature in dict.fromkeys(itertools.chain(*self.features)):
+        for feature in dict.fromkeys(parsed.values()):
             try:
                 self.attributes[feature], offsets[feature] = self._resolve(feature)
             except KeyError as error:
@@ -142,14 +142,17 @@ class Templates(ABC):
 
     def describe(
         self, keys: NDArray[np.int64], lists: NameLists
-    ) -> list[tuple[tuple[Atom, ...], str]]:
-        """The atoms of each of these inputs, and the text of its template."""
-        atom = functools.cache(functools.partial(self._atom, lists))
+    ) -> Iterator[tuple[tuple[Atom, ...], str, str]]:
+        """For each of these sorted keys: the fields of a `WeightName` that follow its output."""
         templates, values = hashing.unpack(keys)
-        return [
-            (tuple(map(atom, self.features[template], own)), self.texts[template])
-            for template, own in zip(templates.tolist(), values.tolist(), strict=True)
-        ]
+        for template in dict.fromkeys(templates.tolist()):
+            atoms, texts, columns = [], [], values[templates == template].T.tolist()
+            for feature, numbers in zip(self.features[template], columns, strict=False):
+                by_number = {number: self._atom(lists, feature, number) for number in set(numbers)}
+                atoms.append([by_number[number] for number in numbers])
+                texts.append([atom.text for atom in atoms[-1]])
+            joined = map(", ".join, zip(*texts, strict=True))
+            yield from zip(zip(*atoms, strict=True), itertools.repeat(self.texts[template]), joined)
 
     def _atom(self, lists: NameLists, feature: Feature, number: int) -> Atom:
         label, values, structural = attribute = self.attributes[feature]

@@ -94,7 +94,7 @@ class PaperModel(Model):
         for done in range(0, len(sentences), _BATCH):
             batch = slice(done, done + _BATCH)
             found, features = self.winners(sentences[batch], tags[batch] if tags else None)
-            self._complete(found, self.calibration.chances(features))
+            self._complete(found, self.calibration.probabilities(features))
             parses += found
         return parses
 
@@ -112,7 +112,7 @@ class PaperModel(Model):
         if marks.no_subject:
             return [Alternative.of(self._without_subject(words, options))][:count]
         (parses,), features = self._ranked([words], [options], marks, count)
-        probabilities = self.calibration.chances(features)
+        probabilities = self.calibration.probabilities(features)
         if len(probabilities) and probabilities[1:].sum() > 1 - probabilities[0]:
             probabilities = np.array(as_probabilities(probabilities[0], probabilities[1:]))
         probabilities = np.minimum.accumulate(probabilities)

@@ -73,8 +73,11 @@ class Selector:
         if net.settings.net is Net.HODYNE:
             links = np.where(net.links[linked] == 0, np.nan, net.links[linked])
             yes, no = links[:, YES], links[:, NO]
-        names, values = list(map(WeightName.of_tuple, tuples)), net.tuple_weights()[linked]
-        return Weights(names, values, yes, no, *self.frequencies[:, linked])
+        names, values = (
+            list(map(WeightName.of_tuple, tuples)),
+            net.tuple_weights()[linked],
+        )
+        return Weights.of([names], values, yes, no, *self.frequencies[:, linked])
 
     def retagged(self, symbols: tuple[str, ...], sources: list[int]) -> "Selector":
         """The net over other symbols, given the number of the old one that each starts as."""

@@ -19,6 +19,7 @@ from workbench.models.model import Alternative, Arrays, Level, Part, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
 from workbench.models.pipeline.spans.choosing import SpanChooser
+from workbench.models.pipeline.spans.naming import label_weights
 from workbench.models.pipeline.spans.net import ClauseNet
 
 
@@ -50,15 +51,15 @@ class _SpanStage(PipelineStage):
         return list(itertools.islice(allowed, count))
 
     def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
-        first, marks = self.earlier.first, Marks(*span.span, span.head)
-        return first.explainer(parse, span.label, marks).parts(marks, first.span_names)
+        marks = Marks(*span.span, span.head)
+        return self.earlier.first.explainer(parse, span.label, marks).parts(marks)
 
     def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
         explainer = self.earlier.first.explainer(parse, span.label, Marks(*span.span))
         return explainer.completed(parse, span)
 
     def weights(self, label: str) -> Weights:
-        return self.earlier.first.span_names.weights(label)
+        return label_weights(self._net, label)
 
     @property
     def _net(self) -> ClauseNet:

@@ -22,7 +22,6 @@ from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage,
 from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
 from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.explaining import SpanExplainer
-from workbench.models.pipeline.spans.naming import Names
 from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.pipeline.subject.model import LatticeParser
 from workbench.models.pipeline.subject.net import StructuredNet
@@ -121,7 +120,7 @@ class MainSubjectStage(PipelineStage):
         if parse.proposal is None:
             return self.lattice.parts(parse)
         marks = Marks.of(parse.subject, parse.head)
-        return self.explainer(parse, SUBJECT, marks, main=True).parts(marks, self.span_names)
+        return self.explainer(parse, SUBJECT, marks, main=True).parts(marks)
 
     def violations(self, parse: Parse) -> list[Violation]:
         rules, tagset = self.earlier.rules, self.earlier.tagset
@@ -146,11 +145,6 @@ class MainSubjectStage(PipelineStage):
     def lattice(self) -> LatticeParser:
         earlier = self.earlier
         return LatticeParser(earlier.settings, earlier.lexicon, earlier.rules, self.net)
-
-    @functools.cached_property
-    def span_names(self) -> Names:
-        assert self.span_net is not None
-        return Names(self.span_net)
 
     @functools.cached_property
     def _is_english(self) -> bool:

@@ -17,13 +17,16 @@ from workbench.models.settings import Stage
 from workbench.store.model_file import shipped_model
 
 NAMES = ["DET NOUN", "DET ]", "[ DET NOUN", "NOUN ]", "head: word “pump”"]
-WEIGHTS = Weights(
-    [*(WeightName.of_tuple(name.split()) for name in NAMES[:4]), WeightName.of_term(NAMES[4])],
-    values=np.array([1.0, -3.0, 2.0, 0.0, 0.5]),
-    yes=np.array([1.0, np.nan, 2.0, 0.25, 0.5]),
-    no=np.array([0.0, 3.0, np.nan, 0.25, np.nan]),
-    in_correct=np.array([5, 0, 4, 3, 1]),
-    in_wrong=np.array([2, 9, 0, 3, 0]),
+WEIGHTS = Weights.of(
+    lambda: [
+        *(WeightName.of_tuple(name.split()) for name in NAMES[:4]),
+        WeightName.of_term(NAMES[4]),
+    ],
+    np.array([1.0, -3.0, 2.0, 0.0, 0.5]),
+    np.array([1.0, np.nan, 2.0, 0.25, 0.5]),
+    np.array([0.0, 3.0, np.nan, 0.25, np.nan]),
+    np.array([5, 0, 4, 3, 1]),
+    np.array([2, 9, 0, 3, 0]),
 )
 
 
@@ -80,8 +83,8 @@ def test_the_diagram_draws_no_line_for_no_link():
 
 
 def test_two_nets_are_compared_by_the_names_of_their_inputs():
-    other = Weights(
-        list(map(WeightName.of_term, ["DET ]", "VERB ]", "DET NOUN"])), np.array([-6.0, 9.0, 2.0])
+    other = Weights.of(
+        [list(map(WeightName.of_term, ["DET ]", "VERB ]", "DET NOUN"]))], np.array([-6.0, 9.0, 2.0])
     )
     figure = comparison(WEIGHTS, other, ("one", "two"))
     (pairs,) = figure.series

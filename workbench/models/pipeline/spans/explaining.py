@@ -22,7 +22,7 @@ from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import NONE, SpanScores
-from workbench.models.pipeline.spans.naming import Names, output
+from workbench.models.pipeline.spans.naming import output
 from workbench.models.pipeline.spans.net import ClauseNet
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
@@ -157,14 +157,14 @@ class SpanExplainer:
         alone = questions.slots[0] == NOWHERE
         return float(chances[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
 
-    def parts(self, marks: Marks, names: Names) -> list[Part]:
+    def parts(self, marks: Marks) -> list[Part]:
         """The parts of the score of the likeliest placement that fits the marks."""
         if self._label == VERB:
-            return self._verb_parts((marks.start or 0) if marks.head is None else marks.head, names)
+            return self._verb_parts((marks.start or 0) if marks.head is None else marks.head)
         if marks.no_subject:
             questions, scores, _ = self._analysis.answers["main"]
             best = int(np.argmax(np.where(questions.slots[0] == NOWHERE, scores[:, 0], -np.inf)))
-            parts = self._main_parts(names, best)
+            parts = self._main_parts(best)
             return _completed(
                 parts, self._term("main", "the others without a subject"), self._no_subject()[1]
             )
@@ -174,30 +174,30 @@ class SpanExplainer:
         ):
             option, log = self._edge_options(edge, placement.candidate)[word]
             name = self._term(edge, "the other places for it")
-            parts += _completed(self._weights(names, edge, option), name, log, _ASPECTS[edge])
+            parts += _completed(self._weights(edge, option), name, log, _ASPECTS[edge])
         if self._main:
-            return parts + self._main_parts(names, placement.option)
+            return parts + self._main_parts(placement.option)
         if self._label in self._net.own:
-            return parts + self._weights(names, "head", placement.head)
+            return parts + self._weights("head", placement.head)
         option = int(self._analysis.candidates.options[placement.candidate])
-        parts += self._weights(names, "role", placement.head)
-        parts += self._weights(names, "link", option) + self._weights(names, "relink", option)
+        parts += self._weights("role", placement.head)
+        parts += self._weights("link", option) + self._weights("relink", option)
         return _completed(parts, self._term("link", "other verbs"), placement.gamma, Aspect.LINK)
 
-    def _verb_parts(self, word: int, names: Names) -> list[Part]:
+    def _verb_parts(self, word: int) -> list[Part]:
         prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
         tagged = Part(
             self._term("verb", "tagged as one" if prior > 0 else "not tagged as one"), prior
         )
-        return [tagged, *self._weights(names, "verb", word)]
+        return [tagged, *self._weights("verb", word)]
 
     def _term(self, decision: str, text: str) -> WeightName:
         return WeightName.of_term(text, output(decision, self._label))
 
-    def _main_parts(self, names: Names, option: int) -> list[Part]:
+    def _main_parts(self, option: int) -> list[Part]:
         prior = float(self._analysis.answers["main"].questions.priors[option, 0])
         likely = Part(self._term("main", "how likely it is as a clause"), prior)
-        return [likely, *self._weights(names, "main", option)]
+        return [likely, *self._weights("main", option)]
 
     def _placements(self, candidate: int, marks: Marks) -> Iterator[Placement]:
         found, answers, option = self._analysis.candidates, self._analysis.answers, -1
@@ -242,10 +242,11 @@ class SpanExplainer:
         fitting = [(word, log) for word, (_, log) in options if mark in (None, word)]
         return sorted(fitting, key=lambda pair: -pair[1])[:_EDGES_A_SIDE]
 
-    def _weights(self, names: Names, decision: str, option: int) -> list[Part]:
+    def _weights(self, decision: str, option: int) -> list[Part]:
         layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.outputs == ROLES else -1]
-        named = names.inputs(layer, rows[weights != 0], output(decision, self._label))
+        outputs = [output(decision, self._label)] * np.count_nonzero(weights)
+        named = layer.names(rows[weights != 0], outputs, self._net.encoder.name_lists)
         aspect = _ASPECTS.get(decision, Aspect.WHOLE)
         return list(map(Part, named, weights[weights != 0].tolist(), repeat(aspect)))
 

@@ -1,12 +1,11 @@
 """The names of the weights that find a label's spans."""
 
-import itertools
-
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.spans import CLAUSE_LABELS, SUBJECT, VERB
-from workbench.models.linear.names import Output, WeightName
+from workbench.models.linear.hashing import unpack
+from workbench.models.linear.names import Output
 from workbench.models.model import Weights
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.net import ClauseNet, Layers, SpanLayer
@@ -27,34 +26,32 @@ def output(decision: str, label: str) -> Output:
     return Output(decision, label, _TITLES[decision].format(label))
 
 
-class Names:
-    def __init__(self, net: ClauseNet) -> None:
-        self._net = net
+def label_weights(net: ClauseNet, label: str) -> Weights:
+    """The weights of each decision that has a say in the label's spans."""
+    groups, values = [], []
+    for decision, layer in _layers(net, label).items():
+        weights = layer.weights[:, ROLES.index(label) if layer.outputs == ROLES else -1]
+        rows = np.flatnonzero((weights != 0) & _applies(layer, label))
+        outputs = [output(decision, label)] * len(rows)
+        groups.append(layer.names(rows, outputs, net.encoder.name_lists))
+        values.append(weights[rows])
+    return Weights.of(groups, np.concatenate(values, dtype=np.float64))
 
-    def inputs(
-        self, layer: SpanLayer, rows: NDArray[np.integer], output: Output
-    ) -> list[WeightName]:
-        return layer.names(rows, itertools.repeat(output), self._net.encoder.name_lists)
 
-    def weights(self, label: str) -> Weights:
-        """The weights of each decision that has a say in the label's spans."""
-        names, values = list[WeightName](), list[float]()
-        for decision, layer in self._layers(label).items():
-            weights = layer.weights[:, ROLES.index(label) if layer.outputs == ROLES else -1]
-            rows = np.flatnonzero(weights)
-            named = self.inputs(layer, rows, output(decision, label))
-            for name, weight in zip(named, weights[rows].tolist(), strict=True):
-                # Subjects and objects share the layers of their edges, where some inputs name one.
-                if all(atom.value == label for atom in name.atoms if atom.attribute == "label"):
-                    names.append(name)
-                    values.append(weight)
-        return Weights(names, np.array(values))
+def _layers(net: ClauseNet, label: str) -> Layers:
+    if label not in CLAUSE_LABELS:
+        return net.own[label].layers
+    if label == VERB:
+        return {"verb": net.clauses["verb"]}
+    unread = ("verb",) if label == SUBJECT else ("verb", "main")
+    return {name: layer for name, layer in net.clauses.items() if name not in unread}
 
-    def _layers(self, label: str) -> Layers:
-        if label not in CLAUSE_LABELS:
-            return self._net.own[label].layers
-        layers = self._net.clauses
-        if label == VERB:
-            return {"verb": layers["verb"]}
-        unread = ("verb",) if label == SUBJECT else ("verb", "main")
-        return {name: layer for name, layer in layers.items() if name not in unread}
+
+def _applies(layer: SpanLayer, label: str) -> NDArray[np.bool_]:
+    """By row. Subjects and objects share the layers of their edges, where some inputs name one."""
+    (templates, values), applies = unpack(layer.keys), np.ones(len(layer.weights), np.bool_)
+    for template, features in enumerate(layer.templates.features):
+        for position, feature in enumerate(features):
+            if feature.attribute == "label":
+                applies[1:] &= (templates != template) | (values[:, position] == ROLES.index(label))
+    return applies

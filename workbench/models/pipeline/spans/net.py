@@ -72,10 +72,7 @@ class ClauseNet:
     attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
     clauses: Layers = field(default_factory=dict)
     own: Mapping[str, OwnLabel] = field(default_factory=dict)
-    thresholds: tuple[float, float] = (
-        USUAL_THRESHOLD,
-        USUAL_THRESHOLD,
-    )  # for subjects and for objects
+    thresholds: tuple[float, ...] = (USUAL_THRESHOLD,) * 2  # for subjects and for objects
     clause_labels: tuple[str, ...] = ()  # those that were trained on
 
     @classmethod
@@ -137,11 +134,8 @@ class ClauseNet:
         blanks = [blank_attachment(of_attachment) if of_attachment else {}]
         blanks += [blank_layers(False, of_clauses), *(blank_layers(True, own) for own in of_own)]
         attaching, clauses, *own_layers = (
-            {
-                name: blank.loaded(f"clauses_{number}_{name}", arrays)
-                for name, blank in group.items()
-            }
-            for number, group in enumerate(blanks)
+            {name: layer.loaded(f"clauses_{n}_{name}", arrays) for name, layer in group.items()}
+            for n, group in enumerate(blanks)
         )
         own = {
             str(label): OwnLabel(layers, bool(headed), float(threshold))

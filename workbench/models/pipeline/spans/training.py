@@ -90,10 +90,8 @@ def train_spans(
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
         layers, held_out = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
         if len(sentences) >= net.clauses["role"].sentences:
-            subject, object_ = (
-                _threshold(held_out, annotations, ROLES[role], role) for role in (1, 2)
-            )
-            net = replace(net, thresholds=(subject, object_))
+            thresholds = (_threshold(held_out, annotations, ROLES[role], role) for role in (1, 2))
+            net = replace(net, thresholds=tuple(thresholds))
         net = replace(net, clauses=layers, clause_labels=learned)
     else:
         net.analyse(SpanScores.of(table))
@@ -193,9 +191,8 @@ def _own_label(
     heads = [span.head for gold in annotations for span in gold.spans if span.label == label]
     if before and not heads:
         return before._replace(layers=layers)
-    return OwnLabel(
-        layers, 2 * heads.count(None) < len(heads), _threshold(held_out, annotations, label, 1)
-    )
+    is_headed = 2 * heads.count(None) < len(heads)
+    return OwnLabel(layers, is_headed, _threshold(held_out, annotations, label, 1))
 
 
 def _threshold(
@@ -205,13 +202,9 @@ def _threshold(
 
     A few examples give low probabilities, and the usual threshold would leave most spans out.
     """
-    checked, candidates = (
-        np.array([label in gold.checked for gold in annotations]),
-        held_out.candidates,
-    )
+    checked = np.array([label in gold.checked for gold in annotations])
+    candidates = held_out.candidates
     wanted = np.count_nonzero((held_out.wanted == role) & checked[held_out.table.sentences])
     own = (candidates.labels == role) & checked[held_out.table.sentences[candidates.heads]]
     probabilities = np.sort(candidates.chances[own])[::-1][:wanted]
-    return float(
-        np.clip(probabilities.min(initial=USUAL_THRESHOLD), _LOWEST_THRESHOLD, USUAL_THRESHOLD)
-    )
+    return max(float(probabilities.min(initial=USUAL_THRESHOLD)), _LOWEST_THRESHOLD)

@@ -154,7 +154,7 @@ class LatticeParser:
         tags, fine_tags = map(
             tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()
         )
-        confidences = self.net.calibration.chances(span_log_odds(found, chosen)[:, None])
+        confidences = self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None])
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
         columns += seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed

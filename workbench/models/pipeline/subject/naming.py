@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
-from workbench.models.linear.names import Atom, Basis, Output, WeightName
+from workbench.models.linear.names import NO_OUTPUT, Atom, Basis, LayerNames, Output, WeightName
 from workbench.models.linear.templates import NameList
 from workbench.models.model import Aspect, Part, Weights
 from workbench.models.pipeline.subject import feature_matrix, states
@@ -37,11 +37,8 @@ class WeightNames:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
         self._symbols, self._tags = (*tagset.symbols, _END), net.layers["tag"].outputs
-        self._lists = {
-            NameList.TERMS: net.terms,
-            NameList.TAG_SETS: net.terms,
-            NameList.FINE_TAGS: self._tags,
-        }
+        self._lists = dict.fromkeys((NameList.TERMS, NameList.TAG_SETS), net.terms)
+        self._lists[NameList.FINE_TAGS] = self._tags
         self._outputs = {
             "tag": [Output("tag", tag, f"tag {tag}") for tag in self._tags],
             "role": [Output("role", role, role) for role in states.ROLES],
@@ -50,13 +47,15 @@ class WeightNames:
 
     def weights(self) -> Weights:
         links = np.flatnonzero(self._net.tuples)
-        names, values = self._of_tuples(links), [self._net.tuples[links]]
+        groups: list[Sequence[WeightName] | LayerNames] = [list(self._of_tuples(links))]
+        values = [self._net.tuples[links]]
         for name in filter(self._net.layers.__contains__, _SCALES):
-            layer, outputs = self._net.layers[name], self._outputs[name]
+            layer = self._net.layers[name]
             rows, columns = np.nonzero(layer.weights)
-            names += layer.names(rows, map(outputs.__getitem__, columns.tolist()), self._lists)
+            outputs = [self._outputs[name][column] for column in columns.tolist()]
+            groups.append(layer.names(rows, outputs, self._lists))
             values.append(_SCALES[name] * layer.weights[rows, columns])
-        return Weights(names, np.concatenate(values, dtype=np.float64))
+        return Weights.of(groups, np.concatenate(values, dtype=np.float64))
 
     def parts(
         self,
@@ -92,37 +91,29 @@ class WeightNames:
         return list(self._read("span", table, 0, 0))
 
     def _of_tag(self, word: str, rows: NDArray[np.uint16], row: int, option: int) -> Iterator[Part]:
-        tag, cost = (
-            int(rows[row, feature_matrix.TAGS + option]),
-            int(rows[row, feature_matrix.COSTS + option]),
-        )
-        share = -_SCALES["tag"] * LEXICON_WEIGHT * feature_matrix.COST_UNIT * cost
-        atoms = (
-            Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS),
-            Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}"),
-        )
-        yield Part(
-            WeightName(Output("tag", self._tags[tag], "lexicon"), atoms, separator=" "), share
-        )
+        tag = int(rows[row, feature_matrix.TAGS + option])
+        cost = feature_matrix.COST_UNIT * int(rows[row, feature_matrix.COSTS + option])
+        of_word = Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS)
+        of_tag = Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}")
+        name = WeightName.of(Output("tag", of_tag.value, "lexicon"), of_word, of_tag)
+        yield Part(name, -_SCALES["tag"] * LEXICON_WEIGHT * cost)
         yield from self._read("tag", rows, row, tag)
 
     def _read(self, name: str, rows: NDArray[np.uint16], row: int, column: int) -> Iterator[Part]:
         layer = self._net.layers[name]
         [inputs] = layer.inputs(rows, np.array([row], np.int64))
         inputs = inputs[layer.weights[inputs, column] != 0]
-        names = layer.names(inputs, itertools.repeat(self._outputs[name][column]), self._lists)
+        names = layer.names(inputs, [self._outputs[name][column]] * len(inputs), self._lists)
         return map(Part, names, (_SCALES[name] * layer.weights[inputs, column]).tolist())
 
-    def _of_tuples(self, links: NDArray[np.int64]) -> list[WeightName]:
+    def _of_tuples(self, links: NDArray[np.int64]) -> Iterator[WeightName]:
         """The names of these dense weights, which lie in five blocks of different shapes."""
-        names: dict[int, WeightName] = {}
         blocks = np.searchsorted(self._starts, links, side="right") - 1
-        for block, shape in enumerate(self._shapes):
-            own = links[blocks == block]
-            cells = np.transpose(np.unravel_index(own - self._starts[block], shape)).tolist()
-            name = self._of_symbols if block < 3 else self._of_move
-            names.update(zip(own.tolist(), (name(block, cell) for cell in cells), strict=True))
-        return [names[link] for link in links.tolist()]
+        for block, offset in zip(
+            blocks.tolist(), (links - self._starts[blocks]).tolist(), strict=True
+        ):
+            cell = list(map(int, np.unravel_index(offset, self._shapes[block])))
+            yield self._of_symbols(block, cell) if block < 3 else self._of_move(block, cell)
 
     def _of_symbols(self, block: int, cell: list[int]) -> WeightName:
         """A pair or a triple, or a triple with the constituent in which it ends."""
@@ -133,7 +124,7 @@ class WeightNames:
         if block == 2:
             constituent = states.CONSTITUENTS[cell[0]]
             atoms.append(Atom(_TOKEN, "constituent", constituent, f"in {constituent}"))
-        return WeightName(Output(), tuple(atoms), separator=" ")
+        return WeightName.of(NO_OUTPUT, *atoms)
 
     def _of_move(self, block: int, cell: list[int]) -> WeightName:
         """A move between two roles, with the state's memory or else with the previous tag."""
@@ -146,7 +137,7 @@ class WeightNames:
             before, role = roles[cell[0]], roles[cell[1]]
             previous = self._tags[cell[2]] if cell[2] else START
             atoms.insert(0, Atom(_PREVIOUS_TOKEN, "tag", previous, previous))
-        return WeightName(Output("move", role, f"{before} → {role}"), tuple(atoms), separator=" ")
+        return WeightName.of(Output("move", role, f"{before} → {role}"), *atoms)
 
 
 def _at(word: int, aspect: Aspect, parts: Iterable[Part]) -> list[Part]:
