@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 
 from workbench.models.model import Level
-from workbench.models.pipeline.spans.net import ClauseNet
-from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.store.model_file import (
-    SHIPPED_MODEL,
     VERSION,
     load_model,
     model_from_bytes,
@@ -17,11 +14,8 @@ from workbench.store.model_file import (
 )
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-RELEASED = [
-    FIXTURES / "format-1-structured.npz",
-    FIXTURES / "format-2-structured.npz",
-    SHIPPED_MODEL,
-]
+SPANS = FIXTURES / "format-2-spans.npz"  # of a made-up language, with trees and a label of its own
+RELEASED = [FIXTURES / "format-1-structured.npz", FIXTURES / "format-2-structured.npz", SPANS]
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
@@ -35,8 +29,8 @@ def test_the_lattices_weights_carry_over_exactly(path):
 
 
 def test_the_weights_of_spans_carry_over_exactly():
-    stored, net = np.load(SHIPPED_MODEL), load_model(SHIPPED_MODEL).first.span_net
-    for number, group in enumerate((net.attachment, net.clauses)):
+    stored, net = np.load(SPANS), load_model(SPANS).first.span_net
+    for number, group in enumerate((net.attachment, net.clauses, net.own["modified"].layers)):
         for name, layer in group.items():
             assert np.array_equal(layer.keys, np.cumsum(stored[f"clauses_{number}_{name}_keys"]))
             assert np.array_equal(
@@ -44,11 +38,13 @@ def test_the_weights_of_spans_carry_over_exactly():
             )
 
 
-def test_the_english_models_templates_are_respelled_as_those_that_training_uses():
-    model = load_model(SHIPPED_MODEL)
-    assert model.first.lattice.net.templates == StructuredNet.blank(model.tagset).templates
-    for name, layer in ClauseNet.blank(model.tagset).clauses.items():
-        assert model.first.span_net.clauses[name].templates.texts == layer.templates.texts
+def test_a_released_model_finds_the_spans_that_its_release_found():
+    lines = (FIXTURES / "format-2-spans-parses.jsonl").read_text("utf-8").splitlines()
+    records = list(map(json.loads, lines))
+    parses = load_model(SPANS).parse([r["words"].split() for r in records], until=Level.LABELS)
+    for parse, record in zip(parses, records, strict=True):
+        assert json.loads(json.dumps(parse.spans)) == record["spans"]
+        assert parse.span_confidences == pytest.approx(record["confidences"], abs=1e-4)
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)

@@ -18,9 +18,11 @@ from workbench.store.model_file import shipped_model
 
 NAMES = ["DET NOUN", "DET ]", "[ DET NOUN", "NOUN ]", "head: word “pump”"]
 WEIGHTS = Weights.of(
-    lambda: [
-        *(WeightName.of_tuple(name.split()) for name in NAMES[:4]),
-        WeightName.of_term(NAMES[4]),
+    [
+        [
+            *(WeightName.of_tuple(name.split()) for name in NAMES[:4]),
+            WeightName.of_term(NAMES[4]),
+        ]
     ],
     np.array([1.0, -3.0, 2.0, 0.0, 0.5]),
     np.array([1.0, np.nan, 2.0, 0.25, 0.5]),
