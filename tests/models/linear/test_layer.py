@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from workbench.models.linear.layer import PRECISION, Layer
-from workbench.models.linear.names import Basis, Output
+from workbench.models.linear.names import Basis, WeightOutput
 from workbench.models.linear.templates import Attribute, MatrixTemplates, NameList, Outline
 
 COLUMNS = {
@@ -71,7 +71,7 @@ def test_a_weights_name_gives_its_template_atoms_and_output():
     values = np.array([[2, 1, 0], [3, 2, 0x132], [1, 0, 0]], np.uint16)
     template, rows = "token-1.word token.phrases/2 token.tag", np.array([1])
     layer = blank(template, "token+1.word").grown(values, rows, 1)
-    output = Output("role", "head", "as head")
+    output = WeightOutput("role", "head", "as head")
     name, rare = names = layer.names(layer.inputs(values, rows)[0], [output] * 2, LISTS)
     assert names.as_text() == [str(name), str(rare)]
     assert (name.template, name.output, name.words) == (template, output, ["the"])

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.linear import hashing
-from workbench.models.linear.names import LayerNames, Output
+from workbench.models.linear.names import LayerNames, WeightOutput
 from workbench.models.linear.softmax import EVERY_OUTPUT, ByAnswer, Outputs, add_weights
 from workbench.models.linear.templates import NameList, NameLists, Templates
 
@@ -61,7 +61,7 @@ class Layer(Generic[AnyTemplates]):
         return add_weights(self.weights, inputs, priors, outputs)
 
     def names(
-        self, rows: NDArray[np.integer], outputs: Sequence[Output], lists: NameLists
+        self, rows: NDArray[np.integer], outputs: Sequence[WeightOutput], lists: NameLists
     ) -> LayerNames:
         """The name of the weight that joins each of these rows to the output beside it."""
         distinct, numbers = np.unique(rows, return_inverse=True)

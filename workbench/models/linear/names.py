@@ -30,7 +30,7 @@ class Atom(NamedTuple):
     basis: Basis = Basis.TAGS
 
 
-class Output(NamedTuple):
+class WeightOutput(NamedTuple):
     """What a weight speaks for."""
 
     decision: str = ""  # the layer that it belongs to, such as "tag" or "last"
@@ -42,19 +42,19 @@ class Output(NamedTuple):
         return f"{self.title}: {text}" if self.title else text
 
 
-NO_OUTPUT = Output()
+NO_OUTPUT = WeightOutput()
 
 
 class WeightName(NamedTuple):
     """A weight's output and its input, which is a template with a value for each feature."""
 
-    output: Output
+    output: WeightOutput
     atoms: tuple[Atom, ...]
     template: str  # empty if no template made it, as for a tuple or a bias
     text: str  # of the atoms, joined once for all the outputs that share them
 
     @classmethod
-    def of(cls, output: Output, *atoms: Atom) -> "WeightName":
+    def of(cls, output: WeightOutput, *atoms: Atom) -> "WeightName":
         """A weight that no template made."""
         return cls(output, atoms, "", " ".join([atom.text for atom in atoms]))
 
@@ -64,7 +64,7 @@ class WeightName(NamedTuple):
         return cls.of(NO_OUTPUT, *(Atom((), SYMBOL, symbol, symbol) for symbol in symbols))
 
     @classmethod
-    def of_term(cls, text: str, output: Output = NO_OUTPUT) -> "WeightName":
+    def of_term(cls, text: str, output: WeightOutput = NO_OUTPUT) -> "WeightName":
         """A term of a score that reads no feature, such as a bias or what rivals take away."""
         return cls.of(output, Atom((), "", "", text))
 
@@ -95,7 +95,7 @@ class LayerNames:
 
     describe_inputs: Callable[[], Iterable[tuple[tuple[Atom, ...], str, str]]]
     inputs: Sequence[int]  # by weight: the place of its input among those
-    outputs: Sequence[Output]
+    outputs: Sequence[WeightOutput]
 
     def __iter__(self) -> Iterator[WeightName]:
         described = list(self.describe_inputs())
@@ -104,4 +104,4 @@ class LayerNames:
 
     def as_text(self) -> list[str]:
         texts = [text for _, _, text in self.describe_inputs()]
-        return list(map(Output.display, self.outputs, map(texts.__getitem__, self.inputs)))
+        return list(map(WeightOutput.display, self.outputs, map(texts.__getitem__, self.inputs)))

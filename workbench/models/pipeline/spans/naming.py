@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from workbench.corpus.spans import CLAUSE_LABELS, SUBJECT, VERB
 from workbench.models.linear.hashing import unpack
-from workbench.models.linear.names import Output
+from workbench.models.linear.names import WeightOutput
 from workbench.models.model import Weights
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.net import ClauseNet, Layers, SpanLayer
@@ -22,8 +22,8 @@ _TITLES = {
 }
 
 
-def output(decision: str, label: str) -> Output:
-    return Output(decision, label, _TITLES[decision].format(label))
+def output(decision: str, label: str) -> WeightOutput:
+    return WeightOutput(decision, label, _TITLES[decision].format(label))
 
 
 def label_weights(net: ClauseNet, label: str) -> Weights:

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.pipeline.subject.phrases import (
-    Phrase,
     PhraseType,
-    Token,
+    TaggedPhrase,
+    TaggedWord,
     phrases_of,
     tokens_of,
 )
@@ -31,6 +31,8 @@ _SUBJECTS = {
     PhraseType.GERUND: 3,
 }
 """How often the subject is made of each type of phrase."""
+_AFTER_A_NOUN = PhraseType.PARTICIPLE, PhraseType.VERB_PHRASE, PhraseType.OPENING_PHRASE
+_NOUN_PHRASES = PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE
 _FRAGMENTS = {
     PhraseType.NOUN_PHRASE: 25,
     PhraseType.LONG_NOUN_PHRASE: 30,
@@ -77,7 +79,7 @@ class _Augmenter:
     def __init__(
         self,
         sentences: Sequence[Sentence],
-        phrases: dict[PhraseType, list[Phrase]],
+        phrases: dict[PhraseType, list[TaggedPhrase]],
         lexicon: Lexicon,
         generator: random.Random,
     ) -> None:
@@ -86,7 +88,7 @@ class _Augmenter:
         self._verbs, self._finite = members("verb"), members("finite")
         self._numbers = members("singular"), members("plural")
         self._relative = min(members("relative"), default=None)
-        self._frames: tuple[list[tuple[list[Token], list[Token]]], ...] = [], []
+        self._frames: tuple[list[tuple[list[TaggedWord], list[TaggedWord]]], ...] = [], []
         for sentence in sentences:
             self._add_frame(sentence)
         lemmas = Counter(phrase.tokens[0][0] for phrase in phrases[PhraseType.VERB_PHRASE])
@@ -105,7 +107,7 @@ class _Augmenter:
         if draw < _HEADINGS:
             [phrase_type] = self._random.choices(list(_FRAGMENTS), list(_FRAGMENTS.values()))
             fragment = self._pick(phrase_type).tokens
-            return self._finished([], None, fragment + stop * self._chance(_STOPPED))
+            return self._finished([], None, fragment + stop * self._happens(_STOPPED))
         if draw < _HEADINGS + _IMPERATIVES:
             return self._finished(self._opening(), None, self._verb_phrase(_BASE) + stop)
         if (
@@ -114,7 +116,7 @@ class _Augmenter:
         ):
             return self._report()
         subject = self._subject()
-        if self._chance(_NEW_PREDICATES):
+        if self._happens(_NEW_PREDICATES):
             after = self._predicate(subject.plural) + self._second_clause() + stop
             return self._finished(self._opening(), subject, after)
         before, after = self._random.choice(self._frames[subject.plural])
@@ -126,28 +128,26 @@ class _Augmenter:
         _, after = self._random.choice(self._frames[subject.plural])
         said = subject.tokens + self._closers(subject, after) + after
         said = [*said[: -1 if len(said[-1][0]) == 1 else None], self._token(",")]
-        if self._chance(_QUOTED):
+        if self._happens(_QUOTED):
             quote = [self._token('"')]
-            said = quote * self._chance(_OPENED) + [_capitalised(said[0]), *said[1:], *quote]
-        phrase_type = self._random.choice(
-            (PhraseType.PRONOUN, PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE)
-        )
+            said = quote * self._happens(_OPENED) + [_capitalised(said[0]), *said[1:], *quote]
+        phrase_type = self._random.choice((PhraseType.PRONOUN, *_NOUN_PHRASES))
         speaker, verb = self._pick(phrase_type), self._pick(PhraseType.REPORTING_VERB).tokens
-        if phrase_type is not PhraseType.PRONOUN and self._chance(_INVERTED):
+        if phrase_type is not PhraseType.PRONOUN and self._happens(_INVERTED):
             return self._finished(said + verb, speaker, [self._token(".")], Kind.INVERTED)
-        more = self._pick(PhraseType.OPENING_PHRASE).tokens * self._chance(_CONTINUED)
+        more = self._pick(PhraseType.OPENING_PHRASE).tokens * self._happens(_CONTINUED)
         return self._finished(said, speaker, [*verb, *more, self._token(".")])
 
-    def _subject(self) -> Phrase:
+    def _subject(self) -> TaggedPhrase:
         """A random subject. Complex ones are rare, or the net would learn to overextend spans."""
         while True:
             phrase = self._any_subject()
             verbs = sum(tag in self._finite for _, tag in phrase.tokens)
             is_plain = verbs <= 1 and len(phrase.tokens) <= _LONGEST_PLAIN_SUBJECT
-            if is_plain or self._chance(_COMPLEX):
-                return self._with_reference(phrase) if self._chance(_REFERENCES) else phrase
+            if is_plain or self._happens(_COMPLEX):
+                return self._with_reference(phrase) if self._happens(_REFERENCES) else phrase
 
-    def _with_reference(self, phrase: Phrase) -> Phrase:
+    def _with_reference(self, phrase: TaggedPhrase) -> TaggedPhrase:
         """The phrase with “(ABC)”, “(4.2)” or “4.2” after its head, if that is a common noun."""
         head, tag = phrase.tokens[phrase.head]
         if not head.islower() or len(head) < _SHORTEST_NOUN or tag in self._verbs:
@@ -160,56 +160,46 @@ class _Augmenter:
         added = added if after or len(added) == 1 else added[:-1]
         return phrase._replace(tokens=[*before, *map(self._token, added), *after])
 
-    def _any_subject(self) -> Phrase:
+    def _any_subject(self) -> TaggedPhrase:
         [phrase_type] = self._random.choices(list(_SUBJECTS), list(_SUBJECTS.values()))
-        if phrase_type not in (
-            PhraseType.PARTICIPLE,
-            PhraseType.VERB_PHRASE,
-            PhraseType.OPENING_PHRASE,
-        ):
+        if phrase_type not in _AFTER_A_NOUN:
             return self._pick(phrase_type)
-        noun, aside = self._pick(PhraseType.NOUN_PHRASE), self._chance(_ASIDES)
+        noun, aside = self._pick(PhraseType.NOUN_PHRASE), self._happens(_ASIDES)
         if phrase_type is PhraseType.VERB_PHRASE:
             pronoun = self._random.choice(("which", "who", *("that",) * (2 - 2 * aside)))
             tail = [(pronoun, self._relative), *self._predicate(noun.plural)]
         elif phrase_type is PhraseType.OPENING_PHRASE and aside:  # an apposition
-            tail = self._pick(
-                self._random.choice((PhraseType.NOUN_PHRASE, PhraseType.LONG_NOUN_PHRASE))
-            ).tokens
+            tail = self._pick_from(*_NOUN_PHRASES).tokens
         else:
             tail = self._pick(phrase_type).tokens
         return noun._replace(tokens=noun.tokens + [self._token(",")] * aside + tail, aside=aside)
 
-    def _predicate(self, plural: bool) -> list[Token]:
-        if self._chance(_WITH_MODAL):
-            return [
-                *map(self._token, self._random.choice(_MODALS).split()),
-                *self._verb_phrase(_BASE),
-            ]
-        if not self._chance(_PAST_TENSES):
+    def _predicate(self, plural: bool) -> list[TaggedWord]:
+        if self._happens(_WITH_MODAL):
+            modal = self._random.choice(_MODALS).split()
+            return [*map(self._token, modal), *self._verb_phrase(_BASE)]
+        if not self._happens(_PAST_TENSES):
             return self._verb_phrase(int(plural))
         return self._verb_phrase(_PAST) or self._pick(PhraseType.PAST_VERB_PHRASE).tokens
 
-    def _second_clause(self) -> list[Token]:
-        if not self._chance(_SECOND_CLAUSES):
+    def _second_clause(self) -> list[TaggedWord]:
+        if not self._happens(_SECOND_CLAUSES):
             return []
-        subject = self._pick(self._random.choice((PhraseType.PRONOUN, PhraseType.NOUN_PHRASE)))
+        subject = self._pick_from(PhraseType.PRONOUN, PhraseType.NOUN_PHRASE)
         link = self._random.choice(_LINKS)
         return [*map(self._token, link.split()), *subject.tokens, *self._predicate(subject.plural)]
 
-    def _opening(self) -> list[Token]:
-        if not self._chance(_OPENINGS):
+    def _opening(self) -> list[TaggedWord]:
+        if not self._happens(_OPENINGS):
             return []
-        phrase = self._pick(
-            self._random.choice((PhraseType.OPENING_CLAUSE, PhraseType.OPENING_PHRASE))
-        )
-        return phrase.tokens + [self._token(",")] * (self._chance(_COMMAS))
+        phrase = self._pick_from(PhraseType.OPENING_CLAUSE, PhraseType.OPENING_PHRASE)
+        return phrase.tokens + [self._token(",")] * (self._happens(_COMMAS))
 
-    def _verb_phrase(self, form: int) -> list[Token]:
+    def _verb_phrase(self, form: int) -> list[TaggedWord]:
         [[(lemma, _), *rest]] = self._random.choices(self._verb_phrases, cum_weights=self._shares)
         return [self._forms[lemma][form], *rest] if form < len(self._forms[lemma]) else []
 
-    def _inflected(self, lemma: str) -> tuple[Token, ...]:
+    def _inflected(self, lemma: str) -> tuple[TaggedWord, ...]:
         """The verb's forms, if the word list has them. Only a regular past is found."""
         listed, (singular, plural) = self._lexicon.listed, self._numbers
         with_s = lemma + "s", lemma + "es", lemma[:-1] + "ies"
@@ -224,7 +214,9 @@ class _Augmenter:
             [(word, tag) for word in words for tag in listed.get(word, ()) if tag in tags]
             for words, tags in wanted
         ]
-        return tuple(found[-1] for found in forms if found) if all(forms[:_PAST]) else ()
+        return (
+            tuple(spellings[-1] for spellings in forms if spellings) if all(forms[:_PAST]) else ()
+        )
 
     def _add_frame(self, sentence: Sentence) -> None:
         """Record the words before and after the subject, under each number that its verb allows."""
@@ -239,27 +231,30 @@ class _Augmenter:
                 if tag not in other:
                     frames.append((tokens[:first], tokens[end:]))
 
-    def _chance(self, share: float) -> bool:
-        return self._random.random() < share
+    def _happens(self, probability: float) -> bool:
+        return self._random.random() < probability
 
-    def _pick(self, phrase_type: PhraseType) -> Phrase:
+    def _pick(self, phrase_type: PhraseType) -> TaggedPhrase:
         return self._random.choice(self._phrases[phrase_type])
 
-    def _token(self, mark: str) -> Token:
+    def _pick_from(self, *phrase_types: PhraseType) -> TaggedPhrase:
+        return self._pick(self._random.choice(phrase_types))
+
+    def _token(self, mark: str) -> TaggedWord:
         return mark, self._lexicon.likelihoods(mark)[0][0]
 
-    def _closers(self, subject: Phrase, after: list[Token]) -> list[Token]:
+    def _closers(self, subject: TaggedPhrase, after: list[TaggedWord]) -> list[TaggedWord]:
         """The marks that end the phrase, which lie outside the subject."""
         words = [word for word, _ in subject.tokens]
         marks = ")" * (words.count("(") - words.count(")"))
-        marks += "," * (subject.aside and after[0][0].isalpha() and self._chance(_CLOSED))
+        marks += "," * (subject.aside and after[0][0].isalpha() and self._happens(_CLOSED))
         return list(map(self._token, marks))
 
     def _finished(
         self,
-        before: list[Token],
-        subject: Phrase | None,
-        after: list[Token],
+        before: list[TaggedWord],
+        subject: TaggedPhrase | None,
+        after: list[TaggedWord],
         kind: Kind = Kind.DECLARATIVE,
     ) -> Sentence:
         middle = subject.tokens + self._closers(subject, after) if subject else []
@@ -272,5 +267,5 @@ class _Augmenter:
         return Sentence(words, Annotation(kind, tags, span, span[0] + subject.head, fine))
 
 
-def _capitalised(token: Token) -> Token:
+def _capitalised(token: TaggedWord) -> TaggedWord:
     return token[0][0].upper() + token[0][1:], token[1]

@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus.tagset import START, Tagset
-from workbench.models.linear.names import NO_OUTPUT, Atom, Basis, LayerNames, Output, WeightName
+from workbench.models.linear.names import (
+    NO_OUTPUT,
+    Atom,
+    Basis,
+    LayerNames,
+    WeightName,
+    WeightOutput,
+)
 from workbench.models.linear.templates import NameList
 from workbench.models.model import Aspect, Part, Weights
 from workbench.models.pipeline.subject import feature_matrix, states
@@ -40,9 +47,9 @@ class WeightNames:
         self._lists = dict.fromkeys((NameList.TERMS, NameList.TAG_SETS), net.terms)
         self._lists[NameList.FINE_TAGS] = self._tags
         self._outputs = {
-            "tag": [Output("tag", tag, f"tag {tag}") for tag in self._tags],
-            "role": [Output("role", role, role) for role in states.ROLES],
-            "span": [Output("span", "", "whole parse")],
+            "tag": [WeightOutput("tag", tag, f"tag {tag}") for tag in self._tags],
+            "role": [WeightOutput("role", role, role) for role in states.ROLES],
+            "span": [WeightOutput("span", "", "whole parse")],
         }
 
     def weights(self) -> Weights:
@@ -95,7 +102,7 @@ class WeightNames:
         cost = feature_matrix.COST_UNIT * int(rows[row, feature_matrix.COSTS + option])
         of_word = Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS)
         of_tag = Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}")
-        name = WeightName.of(Output("tag", of_tag.value, "lexicon"), of_word, of_tag)
+        name = WeightName.of(WeightOutput("tag", of_tag.value, "lexicon"), of_word, of_tag)
         yield Part(name, -_SCALES["tag"] * LEXICON_WEIGHT * cost)
         yield from self._read("tag", rows, row, tag)
 
@@ -137,7 +144,7 @@ class WeightNames:
             before, role = roles[cell[0]], roles[cell[1]]
             previous = self._tags[cell[2]] if cell[2] else START
             atoms.insert(0, Atom(_PREVIOUS_TOKEN, "tag", previous, previous))
-        return WeightName.of(Output("move", role, f"{before} → {role}"), *atoms)
+        return WeightName.of(WeightOutput("move", role, f"{before} → {role}"), *atoms)
 
 
 def _at(word: int, aspect: Aspect, parts: Iterable[Part]) -> list[Part]:

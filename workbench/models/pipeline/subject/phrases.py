@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.treebank import TreeWord, tree_of
 from workbench.lexicon.lexicon import Lexicon
 
-Token = tuple[str, str | None]
+TaggedWord = tuple[str, str | None]
 """A word and its fine tag."""
 
 _LONGEST = 24
@@ -32,27 +32,29 @@ class PhraseType(Enum):
     OPENING_PHRASE = auto()
 
 
-class Phrase(NamedTuple):
-    tokens: list[Token]
+class TaggedPhrase(NamedTuple):
+    tokens: list[TaggedWord]
     head: int
     plural: bool
     aside: bool = False  # it ends with words that a comma sets off
 
 
-def phrases_of(sentences: Iterable[Sentence], lexicon: Lexicon) -> dict[PhraseType, list[Phrase]]:
+def phrases_of(
+    sentences: Iterable[Sentence], lexicon: Lexicon
+) -> dict[PhraseType, list[TaggedPhrase]]:
     """The phrases of those sentences that have a dependency tree, by type."""
-    found = defaultdict[PhraseType, list[Phrase]](list)
+    by_type = defaultdict[PhraseType, list[TaggedPhrase]](list)
     for sentence in sentences:
         if tree := _tree(sentence):
             for phrase_type, phrase in _PhraseExtractor(
                 tokens_of(sentence, lexicon), tree
             ).phrases():
                 if len(phrase.tokens) <= _LONGEST and _is_whole(phrase_type, phrase):
-                    found[phrase_type].append(phrase)
-    return dict(found)
+                    by_type[phrase_type].append(phrase)
+    return dict(by_type)
 
 
-def _is_whole(phrase_type: PhraseType, phrase: Phrase) -> bool:
+def _is_whole(phrase_type: PhraseType, phrase: TaggedPhrase) -> bool:
     """Whether its brackets and quotes pair up. Like a subject, a noun phrase may lack a `)`."""
     words = [word for word, _ in phrase.tokens]
     unclosed = words.count("(") - words.count(")")
@@ -60,7 +62,7 @@ def _is_whole(phrase_type: PhraseType, phrase: Phrase) -> bool:
     return 0 <= unclosed <= may_lack and words.count('"') % 2 == 0
 
 
-def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[Token]:
+def tokens_of(sentence: Sentence, lexicon: Lexicon) -> list[TaggedWord]:
     """The words with their fine tags. The first loses a capital that only begins the sentence."""
     tokens = list(zip(sentence.words, lexicon.fine_tags(sentence), strict=True))
     word, tag = tokens[0]
@@ -78,7 +80,7 @@ def _tree(sentence: Sentence) -> list[TreeWord]:
 
 
 class _PhraseExtractor:
-    def __init__(self, tokens: list[Token], tree: list[TreeWord]) -> None:
+    def __init__(self, tokens: list[TaggedWord], tree: list[TreeWord]) -> None:
         self._tokens, self._tree = tokens, tree
         self._children = defaultdict[int, list[int]](list)
         for index, word in enumerate(tree):
@@ -93,7 +95,7 @@ class _PhraseExtractor:
                 self._first[parent] = min(self._first[parent], self._first[index])
                 self._last[parent] = max(self._last[parent], self._last[index])
 
-    def phrases(self) -> Iterable[tuple[PhraseType, Phrase]]:
+    def phrases(self) -> Iterable[tuple[PhraseType, TaggedPhrase]]:
         for index in self._order:
             word = self._tree[index]
             if word.upos in ("NOUN", "PROPN", "PRON", "NUM") and word.relation in _ARGUMENTS:
@@ -101,7 +103,7 @@ class _PhraseExtractor:
             elif word.upos == "VERB" and word.relation not in ("amod", "case", "compound"):
                 yield from self._of_verb(index)
 
-    def _of_noun(self, index: int) -> Iterable[tuple[PhraseType, Phrase]]:
+    def _of_noun(self, index: int) -> Iterable[tuple[PhraseType, TaggedPhrase]]:
         word, below = self._tree[index], self._relations(index)
         if word.relation == "obl" and self._tree[self._first[index]].upos == "ADP":
             yield PhraseType.OPENING_PHRASE, self._cut(self._first[index], index)
@@ -131,14 +133,14 @@ class _PhraseExtractor:
                 phrase._replace(plural="Number=Sing|Person=3" not in word.feats),
             )
 
-    def _of_verb(self, index: int) -> Iterable[tuple[PhraseType, Phrase]]:
+    def _of_verb(self, index: int) -> Iterable[tuple[PhraseType, TaggedPhrase]]:
         word, below = self._tree[index], self._relations(index)
         opener = self._tokens[self._first[index]][0].lower()
         if word.relation == "advcl" and ("mark" in below or opener in ("when", "where")):
             yield PhraseType.OPENING_CLAUSE, self._cut(self._first[index], index)
         quotes = (c for c in self._children[index] if self._tree[c].relation == "ccomp")
         if "VerbForm=Fin" in word.feats and any(q < index or self._reports(index) for q in quotes):
-            yield PhraseType.REPORTING_VERB, Phrase([self._tokens[index]], 0, False)
+            yield PhraseType.REPORTING_VERB, TaggedPhrase([self._tokens[index]], 0, False)
         if below & {"conj", "parataxis"} or any(
             self._tree[c].relation == "nsubj" and c > index for c in self._children[index]
         ):
@@ -167,5 +169,5 @@ class _PhraseExtractor:
     def _relations(self, index: int) -> set[str]:
         return {self._tree[child].relation for child in self._children[index]}
 
-    def _cut(self, first: int, head: int) -> Phrase:
-        return Phrase(self._tokens[first : self._last[head] + 1], head - first, False)
+    def _cut(self, first: int, head: int) -> TaggedPhrase:
+        return TaggedPhrase(self._tokens[first : self._last[head] + 1], head - first, False)

@@ -113,7 +113,7 @@ class Describer:
         return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
 
 
-class WordRows:
+class WordRows(RowCache):
     """Makes the feature matrix of some sentences, with each word's own features filled in."""
 
     def __init__(self, describe: Callable[[str], WordFeatures], terms: Mapping[str, int]) -> None:
@@ -125,7 +125,7 @@ class WordRows:
                 _WORD_FEATURES.pack(*map(terms.get, own_terms, itertools.repeat(RARE)), mark) + tags
             )
 
-        self._rows = RowCache(make_row)
+        super().__init__(make_row)
 
     def matrix(
         self, sentences: Sequence[Sequence[str]]
@@ -133,7 +133,7 @@ class WordRows:
         """The sentences' matrix, and each one's first row and last + 1."""
         parts = itertools.chain.from_iterable(zip(sentences, itertools.repeat(_BLANKS)))
         words = itertools.chain(_BLANKS, *parts, _BLANKS)
-        rows = np.frombuffer(bytearray().join(map(self._rows.__getitem__, words)), np.uint16)
+        rows = np.frombuffer(bytearray().join(map(self.__getitem__, words)), np.uint16)
         lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
         ends = np.cumsum(lengths + feature_matrix.PADDING)
         return rows.reshape(-1, feature_matrix.WIDTH), np.column_stack((ends - lengths, ends))
