@@ -55,7 +55,8 @@ def _upgrade_subject(arrays: dict[str, NDArray[Any]], version: int, tagset: Tags
         templates[layer] = dict(zip(new, old.values(), strict=True)) if layer == "role" else new
         multiples = _dense_weights(arrays, layer, widths[layer])
         arrays[f"{layer}_keys"] = np.diff(arrays[f"{layer}_keys"], prepend=0)
-        arrays[f"{layer}_weights"], arrays[f"{layer}_sentences"] = multiples[1:].T, np.array([0])
+        arrays[f"{layer}_weights"] = multiples[1:].T
+        arrays[f"{layer}_sentences"] = np.zeros(1, np.int64)
         if version == 1:
             arrays[f"{layer}_squares"] = _usual_squares(multiples.any(axis=1))
     if version == 1:

@@ -132,12 +132,9 @@ class Layer(Generic[AnyTemplates]):
 
     def loaded(self, name: str, arrays: Mapping[str, NDArray[Any]]) -> Self:
         """This blank layer with stored weights. Raises `ValueError` or `KeyError` for a misfit."""
-        steps, multiples = arrays[f"{name}_keys"], arrays[f"{name}_weights"]
-        if (
-            steps.dtype != np.int64
-            or steps.ndim != 1
-            or multiples.dtype not in (np.int16, np.int32)
-        ):
+        steps, multiples, count = (arrays[f"{name}_{n}"] for n in ("keys", "weights", "sentences"))
+        are_whole = multiples.dtype in (np.int16, np.int32) and steps.dtype == np.int64
+        if not (are_whole and steps.ndim == 1 and count.shape == (1,) and 0 <= count[0] < 2**31):
             raise ValueError(f"the arrays of the layer {name} are not of whole numbers")
         keys = np.cumsum(steps)
         templates = hashing.templates_of(keys)
@@ -149,8 +146,7 @@ class Layer(Generic[AnyTemplates]):
         squares = None
         if self.squares is not None:
             squares = unpack_squares(arrays[f"{name}_squares"], len(weights))
-        sentences = abs(int(arrays[f"{name}_sentences"][0]))
-        return replace(self, keys=keys, weights=weights, squares=squares, sentences=sentences)
+        return replace(self, keys=keys, weights=weights, squares=squares, sentences=int(count[0]))
 
 
 def pack_squares(squares: NDArray[np.float32]) -> NDArray[np.uint8]:
