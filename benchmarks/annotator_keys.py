@@ -42,14 +42,14 @@ def _place_subject(marking: Marking, gold: Annotation) -> Iterator[str]:
         return
     for key, word in (("[", gold.subject[0]), ("]", gold.subject[1] - 1)):
         assert marking.draft is not None
-        offered = [candidate.annotation.subject for candidate in marking.draft.candidates]
+        offered = [candidate.annotation.subject for candidate in marking.draft.choices]
         if gold.subject in offered:
             break
         yield from _move(marking, word)
         yield key
     assert marking.draft is not None
     if marking.view.sentence.shown.subject != gold.subject:
-        offered = [candidate.annotation.subject for candidate in marking.draft.candidates]
+        offered = [candidate.annotation.subject for candidate in marking.draft.choices]
         yield str(offered.index(gold.subject) + 1)
 
 
@@ -72,7 +72,7 @@ def annotate(gold: Sequence[Sentence], with_tags: bool) -> list[int]:
         marking = window.workspace("Annotate").annotator.marking
         for number, sentence in enumerate(gold, 1):
             assert sentence.annotation is not None and marking.number == number
-            wait_until(lambda: marking.draft and marking.draft.candidate)
+            wait_until(lambda: marking.draft and marking.draft.shown)
             counts.append(
                 len([press(k) for k in keys_for(marking, sentence.annotation, with_tags)])
             )

@@ -19,11 +19,6 @@ def without_span(spans: Spans, old: LabelledSpan | None) -> Spans:
     return tuple(found for found in spans if found != old)
 
 
-def stretched(old: LabelledSpan, span: Span) -> LabelledSpan:
-    """It keeps its head if that is still inside."""
-    return old._replace(span=span, head=old.head if old.head in range(*span) else None)
-
-
 def in_a_clause(spans: Spans, new: LabelledSpan) -> LabelledSpan:
     """`new` in the clause of a span that it displaces, or its own if that has room.
 
@@ -42,7 +37,7 @@ def in_a_clause(spans: Spans, new: LabelledSpan) -> LabelledSpan:
 
 
 def in_next_clause(spans: Spans, old: LabelledSpan) -> LabelledSpan:
-    """The next that lacks its label: the main clause, the others, a new one, and round again."""
+    """`old` in the next clause that has no span with its label. A new clause follows the last."""
     others = without_span(spans, old)
     clauses = {MAIN_CLAUSE, _unused_clause(others), *_clauses(others)}
     free = sorted(clauses - {found.clause for found in others if found.label == old.label})
@@ -58,16 +53,17 @@ def with_main_clause(spans: Spans, clause: int) -> Spans:
 def with_suggestions(known: Spans, parsed: Spans, wanted: Iterable[str]) -> Spans:
     """`known`, and the parsed spans of the `wanted` labels that can stand beside them.
 
-    A parsed clause takes the number of the known one with which it shares a span.
+    A parsed clause takes the number of the known one with which it shares a span. Any other keeps
+    its number, if that is free.
     """
     places = {(found.label, found.span): found.clause for found in known}
     numbers = {s.clause: places[s.label, s.span] for s in parsed if (s.label, s.span) in places}
     used = {*_clauses(known), *numbers.values()}
-    spare = (number for number in itertools.count(1) if number not in used)
     if MAIN_CLAUSE not in numbers.values():
         numbers.setdefault(MAIN_CLAUSE, MAIN_CLAUSE)
     for clause in sorted(_clauses(parsed) - set(numbers)):
-        numbers[clause] = next(spare)
+        numbers[clause] = next(n for n in itertools.count(clause or 1) if n not in used)
+        used.add(numbers[clause])
     numbers[None], labels = None, set(wanted)
     new = (s._replace(clause=numbers[s.clause]) for s in parsed if s.label in labels)
     return in_order((*known, *(s for s in new if not any(_clash(old, s) for old in known))))

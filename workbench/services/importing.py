@@ -9,6 +9,7 @@ from enum import StrEnum
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.wording import some_of
+from workbench.corpus.combining import combined, contradict
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tokens import tokens_of
 from workbench.formats.context import UNANNOTATED
@@ -224,8 +225,8 @@ class Import:
             return IMPORTED
         for number in sorted(ids, key=self._completions.__contains__):  # A sentence may recur.
             own = self._project.sentences[number].annotation
-            if own and (both := _with_labels_of(given, own)):
-                if both == own:
+            if own and not contradict(own, given):
+                if combined(own, given) == own:
                     return IMPORTED
                 self._completions[number] = given
                 return COMPLETED
@@ -235,9 +236,11 @@ class Import:
         sentences, topics = self._project.sentences, (Topic.ANNOTATIONS, Topic.LABELS)
         with self._project.history.edit("Import spans", *topics, bulky=True):
             completed = [
-                (each.id, _with_labels_of(self._completions[each.id], own) or own)
+                (each.id, combined(own, self._completions[each.id]))
                 for each in sentences.each(list(self._completions))
-                if each.id and (own := each.annotation)
+                if each.id
+                and (own := each.annotation)
+                and not contradict(own, self._completions[each.id])
             ]
             sentences.store_annotations(OWN, completed)
 
@@ -251,16 +254,6 @@ def _looking_ahead(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, st
         if len(waiting) > COMPARED:
             yield waiting.popleft()
     yield from waiting
-
-
-def _with_labels_of(given: Annotation, own: Annotation) -> Annotation | None:
-    """`own` with the labels and the columns that it lacks, or None if their spans disagree."""
-    for one, other in (given, own), (own, given):
-        if any(each.label in other.checked and each not in other.spans for each in one.spans):
-            return None
-    spans = (*own.spans, *(each for each in given.spans if each not in own.spans))
-    columns = given.ud_columns | own.ud_columns
-    return replace(own, spans=spans, checked=own.checked | given.checked, **columns)
 
 
 def _in_any_order(sentence: Sentence) -> Sentence:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.explanation import ranked_parses
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.services import in_use
 from workbench.services.held_out import MOST_CHECKED
@@ -24,11 +24,23 @@ class Suggester:
     def shares_tagset(self) -> bool:
         return self.model.tagset.fine == self.lexicon.tagset.fine
 
-    def suggest(self, words: Sequence[str], marks: Marks) -> list[Parse]:
-        """One parse for each placement of the subject that fits the marks, the best first."""
-        known = {index: tag for index, tag in marks.tags.items() if tag in self.model.tagset.names}
-        parses = ranked_parses(self.model, words, replace(marks, tags=known))
-        return [self.retagged(parse, marks) for parse in parses]
+    def suggest(
+        self, words: Sequence[str], marks: Marks, labels: Sequence[str] = ()
+    ) -> list[Parse]:
+        """In the model's own tags: a parse for each placement of the subject that fits the marks.
+
+        The best comes first. With `labels` it is the only one, and has every span.
+        """
+        marks = self.known_to_model(marks)
+        if not labels:
+            return ranked_parses(self.model, words, marks)
+        tags = [marks.tags.get(word) for word in range(len(words))]
+        return self.model.parse([words], [tags], until=Level.LABELS)
+
+    def known_to_model(self, marks: Marks) -> Marks:
+        """Without the tags that the model lacks."""
+        names = self.model.tagset.names
+        return replace(marks, tags={word: tag for word, tag in marks.tags.items() if tag in names})
 
     def warmed(self) -> "Suggester":
         """Used once, so that no later call waits for compiled code or for a lexicon's tables."""

@@ -9,6 +9,7 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import colleagues, tagset_edits
+from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.revising import revise
 from workbench.features.annotate.search import SentenceFilter
 from workbench.formats import read_text
@@ -111,8 +112,8 @@ def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, 
     tagset_edits.merge_tag(project, old, new)
     words = ("The", "old", "valve", "is", "worn", ".")
     finish(learn(project))
-    best = suggester_in_use(project).suggest(words, Marks())[0]
+    best = Draft(Sentence(words)).advised(suggester_in_use(project)).shown
     assert project.parsing_run and (best.subject, best.tags[2]) == ((0, 3), new)
     project.set_rules(Rules((Prohibition((new, "]")),)))
-    first = suggester_in_use(project).suggest(words, Marks())[0]
+    first = Draft(Sentence(words)).advised(suggester_in_use(project)).shown
     assert first.subject is None or first.tags[first.subject[1] - 1] != new

@@ -57,7 +57,7 @@ def test_each_queue_ranks(make_window, small_corpus, settle, press, screenshot):
     press("Return")
     assert annotator.marking.number == worklist.ids[1]
     accepted = worklist.ids[0]
-    annotator.trainer.improved.emit()
+    annotator.session.in_use.improved.emit()
     settle()
     press("PgUp")
     assert annotator.marking.number == accepted

@@ -38,7 +38,7 @@ def test_enter_accepts_the_suggestion_and_moves_on(window, marking, press, scree
 
 
 def test_a_digit_chooses_a_candidate_and_stores_nothing(window, marking, press):
-    candidates = [each.annotation for each in marking.draft.candidates]
+    candidates = [each.annotation for each in marking.draft.choices]
     assert len({each.subject for each in candidates}) == len(candidates) == 9
     press("3")
     assert marking.view.sentence.shown.subject == candidates[2].subject
@@ -49,7 +49,7 @@ def test_a_digit_chooses_a_candidate_and_stores_nothing(window, marking, press):
 
 def test_each_mark_reranks_the_rest(window, marking, press):
     press("Home", "Right", "[")
-    assert {each.annotation.subject[0] for each in marking.draft.candidates} == {1}
+    assert {each.annotation.subject[0] for each in marking.draft.choices} == {1}
     press("Right", "Right", "]", "Left", "H", "Return")
     assert (stored(window, 1).subject, stored(window, 1).head) == ((1, 4), 2)
 

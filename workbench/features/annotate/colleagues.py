@@ -14,15 +14,14 @@ from workbench.corpus.annotator_agreement import (
     agreement_by_label,
     differences,
 )
-from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.span_editing import with_suggestions
-from workbench.corpus.spans import with_main_subject
+from workbench.corpus.combining import combined
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.sentences import CORPUS
 
 
-class Difference(NamedTuple):
+class Dispute(NamedTuple):
     number: int
     words: tuple[str, ...]
     own: Annotation | None
@@ -31,10 +30,10 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ColleagueComparison:
     agreement: Agreement  # on the main subject and the tags
     by_label: Mapping[str, Agreement]
-    unsettled: Sequence[Difference]  # including the sentences that only the colleague has done
+    unsettled: Sequence[Dispute]  # including the sentences that only the colleague has done
 
 
 def import_colleague(project: Project, path: Path, name: str) -> Steps[int]:
@@ -68,7 +67,7 @@ def remove_colleague(project: Project, name: str) -> None:
         project.colleagues.replace(name, [])
 
 
-def compare(project: Project, name: str) -> Comparison:
+def compare(project: Project, name: str) -> ColleagueComparison:
     stored = project.colleagues.annotations(name)
     pairs, unsettled = [], []
     ids = [number for number in project.sentences.catalogue.ids.tolist() if number in stored]
@@ -80,31 +79,19 @@ def compare(project: Project, name: str) -> Comparison:
             pairs.append((own, theirs))
         about = differences(own, theirs) if own else []
         if not settled and (about or own is None):
-            unsettled.append(Difference(number, sentence.words, own, theirs, about))
-    return Comparison(agreement(pairs), agreement_by_label(pairs), unsettled)
+            unsettled.append(Dispute(number, sentence.words, own, theirs, about))
+    return ColleagueComparison(agreement(pairs), agreement_by_label(pairs), unsettled)
 
 
-def settle(project: Project, name: str, found: Sequence[Difference], take_theirs: bool) -> None:
-    """The colleague's annotations stay as they were made, whoever is found right."""
+def settle(project: Project, name: str, disputes: Sequence[Dispute], take_theirs: bool) -> None:
+    """The colleague's annotations stay as they were made, whoever turns out to be right."""
     label = f"Take {name}'s annotation" if take_theirs else "Keep my annotation"
-    only = found[0].number if len(found) == 1 else None
+    only = disputes[0].number if len(disputes) == 1 else None
     topics = (Topic.COLLEAGUES, Topic.ANNOTATIONS) if take_theirs else (Topic.COLLEAGUES,)
     with project.history.edit(label, *topics, sentence=only, bulky=only is None):
         if take_theirs:
-            project.sentences.correct([(d.number, _taken(d)) for d in found])
-        project.colleagues.settle(name, [difference.number for difference in found])
-
-
-def _taken(difference: Difference) -> Annotation:
-    """Theirs, with the user's own spans of the labels that the colleague did not look for."""
-    own, theirs = difference.own, difference.theirs
-    if own is None:
-        return theirs
-    kept = own.checked - theirs.checked
-    spans = with_suggestions(theirs.spans, own.spans, kept)
-    if theirs.kind is not Kind.TAGS_ONLY:
-        spans = with_main_subject(spans, theirs.subject, theirs.head)
-    return replace(theirs, spans=spans, checked=theirs.checked | kept)
+            project.sentences.correct([(d.number, combined(d.theirs, d.own)) for d in disputes])
+        project.colleagues.settle(name, [dispute.number for dispute in disputes])
 
 
 def _check_tags(project: Project, path: Path, theirs: Iterable[Sentence]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from workbench.store.changes import Topic
-from workbench.ui.annotate.marking import Marking, Outcome
+from workbench.ui.annotate.marking import Departure, Marking
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
 from workbench.ui.panel import Panel
@@ -23,11 +23,7 @@ class Annotator(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.trainer = session.in_use
-        self.worklist, self.marking = (
-            Worklist(session, self.trainer),
-            Marking(session, self.trainer),
-        )
+        self.worklist, self.marking = Worklist(session), Marking(session)
         self._text_edits = TextEdits(self.marking)
         self._place = 0  # in the corpus, so that a neighbour can follow a deleted sentence
         start = action(self, "Import files…", session.import_wanted.emit, "", "tray-arrow-up")
@@ -119,10 +115,10 @@ class Annotator(Panel):
         self.marking.notice.clear()
         self._go_to_due(self.worklist.neighbour(step))
 
-    def _move_on(self, outcome: Outcome = Outcome.DONE) -> None:
+    def _move_on(self, departure: Departure = Departure.DONE) -> None:
         """To the next to do. Someone who looks over annotated sentences goes through them all."""
-        following = None if outcome is Outcome.LOOKED_OVER else self.worklist.next_to_do()
-        if following is None and outcome is not Outcome.DONE:
+        following = None if departure is Departure.LOOKED_OVER else self.worklist.next_to_do()
+        if following is None and departure is not Departure.DONE:
             following = self.worklist.neighbour(+1)
         if following is not None:
             self._go_to_due(following)
@@ -133,7 +129,7 @@ class Annotator(Panel):
             go = action(
                 self.marking.notice, title, partial(self.session.workspace_wanted.emit, place)
             )
-            last = outcome is not Outcome.DONE
+            last = departure is not Departure.DONE
             text = (
                 "That was the last sentence listed"
                 if last

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QInputDialog
 
 from workbench.features.annotate import colleagues
-from workbench.features.annotate.colleagues import Comparison, Difference
+from workbench.features.annotate.colleagues import ColleagueComparison, Dispute
 from workbench.reporting.figures import Column, Table
 from workbench.store.changes import Topic
 from workbench.store.schema import SUFFIX
@@ -50,8 +50,8 @@ class ColleaguesPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._comparisons: dict[str, Comparison] = {}
-        self._unsettled: list[Difference] = []
+        self._comparisons: dict[str, ColleagueComparison] = {}
+        self._unsettled: list[Dispute] = []
         self._names: list[str] = []  # by row of the figures
         self._comparer, self._editor = self.worker(), self.worker("Changing the annotations")
         self.colleague = choice("Colleague", {})
@@ -102,13 +102,13 @@ class ColleaguesPanel(Panel):
         )
 
     def refresh(self) -> None:
-        def work() -> dict[str, Comparison]:
+        def work() -> dict[str, ColleagueComparison]:
             names = self.project.colleagues.names()
             return {name: colleagues.compare(self.project, name) for name in names}
 
         self._comparer.run(work, self._show)
 
-    def _show(self, comparisons: dict[str, Comparison]) -> None:
+    def _show(self, comparisons: dict[str, ColleagueComparison]) -> None:
         self._comparisons = comparisons
         offer(self.colleague, {name: name for name in comparisons})
         if not comparisons:
@@ -136,7 +136,7 @@ class ColleaguesPanel(Panel):
     def _show_differences(self) -> None:
         self._list(self._comparisons[chosen(self.colleague)].unsettled)
 
-    def _list(self, found: Sequence[Difference]) -> None:
+    def _list(self, found: Sequence[Dispute]) -> None:
         self._unsettled = list(found)
         self.differences.show_rows(len(found), self._row, keep_place=True)
         if not found:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.corpus.marks import NO_MARKS
-from workbench.corpus.sentence import Origin, Sentence
-from workbench.features.annotate.draft import Draft, Proposal
-from workbench.features.annotate.span_draft import SpanDraft
+from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.features.annotate.draft import Choice, Draft
 from workbench.formats.fields import GLOSS, TRANSLATION
 from workbench.services.shown import percent
-from workbench.services.suggester import Suggester
+from workbench.ui.annotate.draft_keeper import DraftEdit
 from workbench.ui.annotate.span_commands import SpanCommands
 from workbench.ui.annotate.tag_palette import TagPalette
+from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, label, restyle, tooltip
 from workbench.ui.widgets.marked_sentence import MarkedSentence
@@ -28,8 +28,11 @@ _WORDS_A_LINE = 15
 
 
 class DraftView(QWidget):
-    def __init__(self) -> None:
+    edited = Signal(object)  # a `DraftEdit`, by the pointer or a span's command
+
+    def __init__(self, in_use: ModelInUse) -> None:
         super().__init__()
+        self._in_use = in_use
         self.sentence = SentenceView(interactive=True, scale=1.45)
         self.tags, self.spans = TagPalette(), SpanCommands(self, self.sentence)
         self.translation = label(role="muted", wrap=True)
@@ -42,35 +45,42 @@ class DraftView(QWidget):
         self.bottom = Card("Alternatives", self._waiting)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
-        self._suggester: Suggester | None = None
         self.sentence.cursor_moved.connect(self._show_word)
+        self.sentence.span_dragged.connect(self._stretch)
+        self.sentence.span_clicked.connect(lambda s: self._edit(lambda d: replace(d, wanted=s)))
+        self.sentence.word_double_clicked.connect(lambda n: self._edit(lambda d: d.with_head(n)))
+        self.spans.edited.connect(self._edit_spans)
+        self.spans.stepped.connect(self._step_to_span)
 
-    def show_draft(self, draft: Draft, suggester: Suggester | None) -> None:
-        self._suggester = suggester
-        candidates, current = draft.candidates, draft.candidate
+    def show_draft(self, draft: Draft, place: int) -> None:
+        """`place` is the sentence's in the corpus."""
         self.sentence.show_sentence(_in_hand(draft))
+        self._show_title(place, draft.sentence.document)
         self._show_translation(draft.sentence)
         self._show_word()
-        self._show_verdict(draft, current)
-        self.spans.hint.setText(_unlearned_note(draft) if isinstance(draft, SpanDraft) else "")
-        self.candidates.show_rows(len(candidates), lambda n: _row(draft, candidates, n))
-        self.candidates.select(draft.place if candidates else None, quietly=True)
-        span = draft.current if isinstance(draft, SpanDraft) else None
+        text, role = _verdict(draft)
+        self.verdict.setText(f"{text}  ")
+        restyle(self.verdict, "role", role)
+        self.spans.hint.setText(_unlearned_note(draft))
+        self.candidates.show_rows(len(draft.choices), lambda number: _row(draft, number))
+        self.candidates.select(draft.place if draft.choices else None, quietly=True)
+        span = draft.current
         self.bottom.title.setText(f"Alternatives for this {span.label}" if span else "Alternatives")
-        if candidates:
+        if draft.choices:
             self._waiting.fill()
-        elif isinstance(draft, SpanDraft):
+        elif draft.labels:
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
         else:
             hint = "Press [ on the subject's first word and ] on its last, and the parser learns"
             self._waiting.say("No suggestion yet", hint)
 
-    def show_title(self, place: int, document: str) -> None:
-        self.name, title = f"Sentence {place + 1:,}", self.top.title
-        short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
-        title.setText(f"{self.name}  ·  {short}" if short else self.name)
-        title.setToolTip(tooltip(document))
+    def rest_cursor(self) -> None:
+        """Put the cursor on the current span's head, since most corrections are near it."""
+        span, head = self.sentence.shown.current, self.sentence.shown.head
+        if span is not None:
+            head = span.span[0] if span.head is None else span.head
+        self.sentence.move_cursor(head or 0)
 
     def ambiguous_words(self) -> list[int]:
         return [n for n in range(len(self.sentence.shown.words)) if len(self._likely_tags(n)) > 1]
@@ -81,9 +91,30 @@ class DraftView(QWidget):
         onwards = [word for word in self.ambiguous_words()[::step] if (word - here) * step > 0]
         self.sentence.move_cursor(next(iter(onwards), here))
 
+    def _edit(self, edit: DraftEdit) -> None:
+        self.edited.emit(edit)
+
+    def _stretch(self, first: int, end: int) -> None:
+        if not self.sentence.keeps_selection:  # Otherwise the words wait for a label's key.
+            self._edit(lambda draft: draft.marking(lambda marks: marks.with_span(first, end)))
+
+    def _edit_spans(self, edit: DraftEdit) -> None:
+        self._edit(edit)
+        self.sentence.move_cursor(self.sentence.cursor_word)  # This ends the selection.
+
+    def _step_to_span(self, step: int) -> None:
+        self._edit(lambda draft: draft.at_span(step))
+        self.rest_cursor()
+
     def _likely_tags(self, index: int) -> Sequence[str]:
-        word = self.sentence.shown.words[index]
-        return self._suggester.lexicon.candidates(word) if self._suggester else ()
+        word, suggester = self.sentence.shown.words[index], self._in_use.suggester
+        return suggester.lexicon.candidates(word) if suggester else ()
+
+    def _show_title(self, place: int, document: str) -> None:
+        self.name, title = f"Sentence {place + 1:,}", self.top.title
+        short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
+        title.setText(f"{self.name}  ·  {short}" if short else self.name)
+        title.setToolTip(tooltip(document))
 
     def _show_translation(self, sentence: Sentence) -> None:
         lines = filter(None, map(sentence.metadata.get, (GLOSS, TRANSLATION)))
@@ -94,31 +125,26 @@ class DraftView(QWidget):
         index = self.sentence.cursor_word
         self.tags.show_word(self.sentence.shown.tags[index], self._likely_tags(index))
 
-    def _show_verdict(self, draft: Draft, current: Proposal | None) -> None:
-        kind = (
-            ""
-            if current is None or isinstance(draft, SpanDraft)
-            else f": {current.annotation.kind}"
-        )
-        if current is None:
-            text, role = "", "muted"
-        elif draft.shows_stored and current.annotation != draft.stored:
-            text, role = "Annotated in part: Enter adds the rest", "warning"
-        elif draft.shows_stored:
-            text, role = f"Annotated{kind}", "good"
-        elif draft.marks != NO_MARKS or draft.chosen:
-            text, role = f"Not yet accepted{kind}", "warning"
-        else:
-            text, role = f"Suggested{kind}", "muted"
-        self.verdict.setText(f"{text}  ")
-        restyle(self.verdict, "role", role)
+
+def _verdict(draft: Draft) -> tuple[str, str]:
+    """What the analysis on screen is, and the role that colours it."""
+    if draft.shown is None:
+        return "", "muted"
+    kind = "" if draft.labels else f": {draft.shown.kind}"
+    if not draft.untouched:
+        return f"Not yet accepted{kind}", "warning"
+    if draft.stored is None:
+        return f"Suggested{kind}", "muted"
+    if draft.shown != draft.stored:
+        return "Annotated in part: Enter adds the rest", "warning"
+    return f"Annotated{kind}", "good"
 
 
-def _unlearned_note(draft: SpanDraft) -> str:
-    model = draft.model
-    if model is None or not (
-        lacking := [name for name in draft.labels if name not in model.labels]
-    ):
+def _unlearned_note(draft: Draft) -> str:
+    if draft.suggester is None:
+        return ""
+    model = draft.suggester.model
+    if not (lacking := [name for name in draft.labels if name not in model.labels]):
         return ""
     if not model.settings.net.reads("spans"):
         return "The model in use suggests only the main subject"
@@ -126,54 +152,46 @@ def _unlearned_note(draft: SpanDraft) -> str:
 
 
 def _in_hand(draft: Draft) -> MarkedSentence:
-    candidate = draft.candidate
-    shown = replace(_shown(draft, candidate), pinned=frozenset(draft.marks.tags))
-    if isinstance(draft, SpanDraft):
-        return replace(shown, suggested=True, settled=draft.settled, current=draft.current)
-    suggested = candidate is not None and candidate.confidence is not None
-    untouched = not draft.chosen and not draft.marks.places_subject
-    return replace(shown, suggested=suggested and untouched)
+    pinned, settled = frozenset(draft.marks.tags), draft.settled
+    drawn = replace(_drawn(draft, draft.shown), pinned=pinned, current=draft.current)
+    if not draft.labels and (draft.chosen or draft.marks.places_subject or draft.shows_stored):
+        settled = drawn.spans  # The model may have filled it in, but the user has placed it.
+    return replace(drawn, suggested=True, settled=settled)
 
 
-def _shown(draft: Draft, candidate: Proposal | None) -> MarkedSentence:
+def _drawn(draft: Draft, annotation: Annotation | None) -> MarkedSentence:
     plain = MarkedSentence(draft.sentence.words).written_as(draft.sentence)
-    if candidate is not None:
-        return replace(plain, tags=candidate.annotation.tags, spans=candidate.annotation.spans)
-    marks = draft.constraints
+    if annotation is not None:
+        return replace(plain, tags=annotation.tags, spans=annotation.spans)
+    marks = draft.marks
     edges = (marks.start, marks.end and marks.end - 1, marks.head)
     lit = frozenset(word for word in edges if word is not None)
-    return replace(plain, tags=draft.known_tags(), lit=lit)
+    return replace(plain, tags=draft.known_tags, lit=lit)
 
 
-def _row(draft: Draft, candidates: list[Proposal], number: int) -> Row:
-    candidate, stored = candidates[number], draft.sentence.annotation
-    if candidate.confidence is not None:
-        figure = percent(candidate.confidence)
-    elif stored is None or draft.marks != NO_MARKS:
+def _row(draft: Draft, number: int) -> Row:
+    choice, given = draft.choices[number], draft.sentence.annotation
+    drawn, digit = _drawn(draft, choice.annotation), str(number + 1)
+    is_set_aside = choice.annotation.kind is Kind.OUT_OF_SCOPE
+    if choice.confidence is not None:
+        figure = percent(choice.confidence)
+    elif given is None or draft.marks != NO_MARKS or is_set_aside:
         figure = "yours"
     else:
-        figure = {Origin.IMPORTED: "imported", Origin.UNKNOWN: "checked"}.get(
-            stored.origin, "yours"
-        )
-    if candidate.span is not None:
-        shown = replace(_shown(draft, candidate), spans=(candidate.span,), tags=())
-        shown = shown.around(candidate.span.span, candidate.span.head, _WORDS_AT_AN_EDGE + 1)
-        return Row((shown,), (), str(number + 1), figure)
-    shown = _string(draft, candidates, number)
-    return Row((shown,), () if shown.subject else ("No subject",), str(number + 1), figure)
-
-
-def _string(draft: Draft, candidates: list[Proposal], number: int) -> MarkedSentence:
-    """Only the words up to just past the subjects or, if those fill a line, near the edges."""
-    shown = _shown(draft, candidates[number])
+        figure = {Origin.IMPORTED: "imported", Origin.UNKNOWN: "checked"}.get(given.origin, "yours")
+    if (span := choice.span) is not None:
+        near = replace(drawn, tags=()).around(span.span, span.head, _WORDS_AT_AN_EDGE + 1)
+        return Row((near,), (), digit, figure)
     if number:
-        shown = shown.differing_from(_shown(draft, candidates[0]))
-    ends = [
-        each.annotation.subject[1]
-        for each in (candidates[0], candidates[number])
-        if each.annotation.subject
-    ]
-    end = min(max(ends, default=0) + _WORDS_PAST_SUBJECT, len(shown.words))
-    if shown.subject and end > _WORDS_A_LINE:
-        return shown.around(shown.subject, shown.head, _WORDS_AT_AN_EDGE)
-    return shown.up_to(min(end, _WORDS_A_LINE))
+        drawn = drawn.differing_from(_drawn(draft, draft.choices[0].annotation))
+    notes = ("Out of scope",) if is_set_aside else () if drawn.subject else ("No subject",)
+    return Row((_shortened(drawn, draft.choices[0]),), notes, digit, figure)
+
+
+def _shortened(drawn: MarkedSentence, best: Choice) -> MarkedSentence:
+    """Only the words up to just past both subjects or, if those fill a line, near the edges."""
+    ends = [subject[1] for subject in (drawn.subject, best.annotation.subject) if subject]
+    end = min(max(ends, default=0) + _WORDS_PAST_SUBJECT, len(drawn.words))
+    if drawn.subject and end > _WORDS_A_LINE:
+        return drawn.around(drawn.subject, drawn.head, _WORDS_AT_AN_EDGE)
+    return drawn.up_to(min(end, _WORDS_A_LINE))

@@ -1,6 +1,5 @@
 """The keys and buttons that add, choose and delete spans. They are there while labels are shown."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,16 +7,15 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.corpus.labels import COLOURS, Label
-from workbench.features.annotate.span_draft import SpanDraft
+from workbench.features.annotate.draft import Draft
+from workbench.ui.annotate.draft_keeper import DraftEdit
 from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import STRETCH, action, button, icon_button, label, literal, row
 from workbench.ui.widgets.sentence_view import SentenceView
 
-Edit = Callable[[SpanDraft], SpanDraft]
-
 
 class SpanCommands(QWidget):
-    edited = Signal(object)  # an `Edit`
+    edited = Signal(object)  # a `DraftEdit`
     stepped = Signal(int)  # to the next or the previous span
 
     def __init__(self, owner: QWidget, sentence: SentenceView) -> None:
@@ -27,18 +25,18 @@ class SpanCommands(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self._adding: list[QAction] = []
 
-        def command(text: str, edit: Edit, keys: str, icon_name: str = "") -> QAction:
+        def command(text: str, edit: DraftEdit, keys: str, icon_name: str = "") -> QAction:
             return action(owner, text, partial(self.edited.emit, edit), keys, icon_name, local=True)
 
-        delete = command("&Delete the span", SpanDraft.without_current, "Del; -", "playlist-remove")
+        delete = command("&Delete the span", Draft.without_current, "Del; -", "playlist-remove")
         self._commands = [
             action(owner, "&Next span", partial(self.stepped.emit, +1), "Tab", local=True),
             action(
                 owner, "&Previous span", partial(self.stepped.emit, -1), "Shift+Tab", local=True
             ),
             delete,
-            command("Move it to the next &clause", SpanDraft.in_next_clause, "="),
-            command("Make its clause the &main one", SpanDraft.as_main_clause, "*"),
+            command("Move it to the next &clause", Draft.in_next_clause, "="),
+            command("Make its clause the &main one", Draft.as_main_clause, "*"),
         ]
         self.menu = QMenu("&Spans", self)
         self.menu.addActions(self._commands)
@@ -63,7 +61,7 @@ class SpanCommands(QWidget):
         self.setVisible(bool(labels))
 
     def _adding_command(self, label: Label) -> QAction:
-        def add(draft: SpanDraft) -> SpanDraft:
+        def add(draft: Draft) -> Draft:
             return draft.with_new_span(label.name, self._sentence.selection)
 
         text = f"Mark the selected words as {literal(label.name)}"

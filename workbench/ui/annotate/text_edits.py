@@ -1,7 +1,6 @@
 """The commands that change a sentence's words."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
@@ -10,10 +9,11 @@ from PySide6.QtWidgets import QInputDialog
 from workbench.core.errors import WorkbenchError
 from workbench.corpus import editing
 from workbench.corpus.sentence import Sentence
+from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.revising import revise
 from workbench.languages import get_language
 from workbench.ui.annotate.marking import Marking
-from workbench.ui.widgets.controls import action, icon_button
+from workbench.ui.widgets.controls import icon_button
 
 
 class TextEdits(QObject):
@@ -38,13 +38,11 @@ class TextEdits(QObject):
     def _command(
         self, text: str, do: Callable[[int, Sentence], None], keys: str, icon_name: str = ""
     ) -> QAction:
-        return action(self._marking.view, text, partial(self._run, do), keys, icon_name, local=True)
-
-    def _run(self, do: Callable[[int, Sentence], None]) -> None:
-        if (number := self._marking.number) is not None:
+        def run(draft: Draft) -> None:
             self._marking.notice.clear()
-            with self._marking.notice.catching():
-                do(number, self._project.sentences[number])
+            do(draft.sentence.id or 0, draft.sentence)
+
+        return self._marking.command(text, run, keys, icon_name)
 
     def _ask(self, title: str, prompt: str, text: str) -> str | None:
         dialog = QInputDialog(self._marking)

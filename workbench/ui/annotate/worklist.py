@@ -14,7 +14,6 @@ from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, do
 from workbench.features.annotate.suggestions import rank
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
-from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.panel import Panel
 from workbench.ui.session import Checklist, Session
 from workbench.ui.subcorpus_choice import SubcorpusChoice
@@ -60,9 +59,8 @@ class Worklist(Panel):
     sentence_due = Signal(int)  # as the first of a new list
     sentence_opened = Signal()
 
-    def __init__(self, session: Session, trainer: ModelInUse) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._trainer = trainer
         self.ids: Ids = self.project.sentences.catalogue.ids
         self._scope, self._places = self.ids, Places(self.ids)
         self._current: int | None = None
@@ -103,8 +101,8 @@ class Worklist(Panel):
         self.list.row_chosen.connect(lambda place: self.sentence_chosen.emit(int(self.ids[place])))
         self.list.row_opened.connect(self.sentence_opened)
         session.changed.connect(self._follow)
-        trainer.started.connect(self._rank_if_waiting)
-        trainer.improved.connect(self._rerank)
+        session.in_use.started.connect(self._rank_if_waiting)
+        session.in_use.improved.connect(self._rerank)
 
     @property
     def record(self) -> str:
@@ -193,7 +191,7 @@ class Worklist(Panel):
             self._ranking = {n: earlier[n] for n in passed if n in earlier} | ranking
             self._sift(go_to_first)
 
-        if (suggester := self._trainer.suggester) is not None:
+        if (suggester := self.session.in_use.suggester) is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
             self._ranker.background = not go_to_first  # The user waits for a newly chosen queue.
             self._ranker.run(work, ranked)
@@ -232,7 +230,7 @@ class Worklist(Panel):
         position, sentence = catalogue.place(number), self.session.sentence(number)
         state = 0 if position is None else int(catalogue.states[position])
         if labels := self.project.labels.shown:
-            checked = sentence.annotation and sentence.annotation.checked.issuperset(labels)
+            checked = sentence.annotation and sentence.annotation.checked_parts.issuperset(labels)
             state = state & ~State.DONE.value | (State.WITH_SUBJECT if checked else 0)
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)

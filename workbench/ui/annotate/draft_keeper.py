@@ -1,0 +1,109 @@
+"""Keeps the draft of the sentence in hand in step with the project and the model in use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.errors import WorkbenchError
+from workbench.features.annotate.draft import Draft
+from workbench.store.changes import Change, Topic
+from workbench.ui.panel import Panel
+
+DraftEdit = Callable[[Draft], Draft]
+
+_QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
+_SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
+
+
+class DraftKeeper(QObject):
+    changed = Signal(object)  # the `Draft` to show
+    began = Signal()  # A sentence has been opened, or has got its first suggestion.
+
+    def __init__(self, panel: Panel) -> None:
+        super().__init__(panel)
+        self._project, self._in_use = panel.project, panel.session.in_use
+        self._ranker = panel.worker()
+        self.draft: Draft | None = None
+        self._tagset = self._project.tagset  # that of the draft
+        self._leaving = False
+        panel.session.changed.connect(self._follow)
+        self._in_use.started.connect(self.reload)
+
+    @property
+    def number(self) -> int | None:
+        return self.draft.sentence.id if self.draft else None
+
+    def open(self, number: int | None) -> None:
+        if number is not None and number not in self._project.sentences:
+            raise WorkbenchError("that sentence is no longer in the project")
+        self.draft = None
+        if number is not None:
+            self._load(number)
+            self.began.emit()
+
+    def reload(self) -> None:
+        old, number = self.draft, self.number
+        if old and number is not None and number in self._project.sentences:
+            self._load(number)
+            if old.shown is None and self.draft and self.draft.untouched:
+                self.began.emit()
+
+    def edit(self, edit: DraftEdit) -> None:
+        """Marks are stored at once, which ranks the alternatives again."""
+        if (old := self.draft) is None:
+            return
+        self.draft = new = edit(old)
+        try:
+            self.change_notes("Mark", marks=new.marks)
+        except WorkbenchError:
+            self.draft = old
+            raise
+        if self.draft is new:  # The marks are the same, so nothing has been loaded.
+            self._keep(new)
+
+    def change_notes(self, label: str, **changes: Any) -> None:
+        store = self._project.sentences
+        if self.number is not None:
+            notes = store.notes(self.number)
+            if (changed := replace(notes, **changes)) != notes:
+                store.set_notes(self.number, changed, label)
+
+    @contextmanager
+    def leaving(self) -> Iterator[None]:
+        """A sentence that is stored meanwhile is ranked again only if it stays in hand."""
+        number, self._leaving = self.number, True
+        try:
+            yield
+        finally:
+            self._leaving = False
+        if self.number == number:
+            self.reload()
+
+    def _follow(self, change: Change) -> None:
+        if change.topics & _SHOWN and change.sentence in (None, self.number) and not self._leaving:
+            self.reload()
+
+    def _load(self, number: int) -> None:
+        project, old, suggester = self._project, self.draft, self._in_use.suggester
+        sentence, marks = project.sentences[number], project.sentences.notes(number).marks
+        draft = Draft(sentence, marks, project.labels.shown, old.current if old else None)
+        self._ranker.stop()
+        same_tags, self._tagset = self._tagset == project.tagset, project.tagset
+        same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)
+        if old and old.chosen and same and same_tags:
+            draft = old  # A new model or rule would put another alternative in the chosen place.
+        elif suggester is None:
+            draft = draft.tagged_from(project.lexicon_edits, project.language)
+        elif len(sentence.words) <= _QUICK_WORDS:
+            draft = draft.advised(suggester)
+        else:
+            self._ranker.run(partial(draft.advised, suggester), self._keep)
+        self._keep(draft)
+
+    def _keep(self, draft: Draft) -> None:
+        self.draft = draft
+        self.changed.emit(draft)
