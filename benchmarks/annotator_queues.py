@@ -11,10 +11,10 @@ from dataclasses import replace
 from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.features.annotate.queues import least_confident
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.services.suggester import Suggester
@@ -30,7 +30,7 @@ def curve(seed: int, by_confidence: bool) -> Iterator[float]:
     lexicon, rules = Lexicon.from_word_list(default_tagset()), default_rules()
     for size in SIZES:
         model = finish(train(pool[:size], Settings(Net.STRUCTURED, seed=seed), lexicon, rules))
-        yield finish(evaluate(model, treebank("ewt-ud-dev"))).scores["correct_a"] or 0
+        yield finish(evaluate(model, treebank("ewt-ud-dev"))).measures["correct_a"] or 0
         if by_confidence:
             ranking = finish(least_confident(Suggester(model, lexicon), pool[size:]))
             pool[size:] = sorted(pool[size:], key=lambda sentence: ranking[sentence.id or 0])

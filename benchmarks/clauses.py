@@ -12,12 +12,14 @@ from pathlib import Path
 
 from benchmarks.common import DEV_TREEBANKS, report, treebank
 from benchmarks.parser_commands import arguments, ours, spacys, write_text
-from workbench.corpus.sentence import Annotation, Kind
-from workbench.corpus.spans import HasSpans
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.treebank import TreeWord, tree_spans
+from workbench.evaluation.scorer import ANY_KIND
+from workbench.evaluation.scores import Scores, percent_right
 from workbench.models.calibration import expected_error
 from workbench.models.model import Level
-from workbench.models.span_scoring import main_subject_score, span_scores
+from workbench.models.parse import Parse
 from workbench.store.model_file import shipped_model
 
 _UD = {"nsubjpass": "nsubj", "csubjpass": "csubj", "dobj": "obj"}
@@ -47,12 +49,11 @@ def spacys_spans(python: str, sentences: Sequence[Sequence[str]]) -> list[Annota
     return [Annotation(Kind.TAGS_ONLY, (None,) * len(t), spans=tree_spans(t)) for t in trees]
 
 
-def scores(golds: Sequence[Annotation], parses: Sequence[HasSpans]) -> dict[str, float]:
-    found = {}
+def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
+    every, found = Scores.of(sentences, parses, CLAUSE_LABELS), {}
     for name, kinds in _KINDS.items():
-        pairs = [pair for pair in zip(golds, parses, strict=True) if pair[0].kind in kinds]
-        found[name] = main_subject_score(*zip(*pairs, strict=True))
-    return found | {f"{label} F1": own.f1 for label, own in span_scores(golds, parses).items()}
+        found[name] = percent_right((a for a in every.answers if a.gold.kind in kinds), ANY_KIND)
+    return found | {f"{label} F1": own.f1 for label, own in every.tallies.items()}
 
 
 def accuracy(python: str) -> None:
@@ -65,7 +66,7 @@ def accuracy(python: str) -> None:
             spacys_spans(python, words),
         )
         for column, found in zip(columns.values(), parses, strict=True):
-            column.append(scores(golds, found))
+            column.append(scores(treebank(name), found))
         judged = [
             (chance, span[:2] in {marked[:2] for marked in gold.spans})
             for gold, parse in zip(golds, parses[0], strict=True)

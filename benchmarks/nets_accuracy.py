@@ -11,9 +11,9 @@ from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Tuples
 from workbench.models.training import train
 
@@ -54,7 +54,7 @@ def measure_net(name: str, settings: Settings, lexicon: Lexicon, least: int | No
     runs = []
     for seed in range(SEEDS):
         model = finish(train(taught, replace(settings, seed=seed), lexicon, default_rules()))
-        runs.append(finish(evaluate(model, scored, settings.given_tags)).scores)
+        runs.append(finish(evaluate(model, scored, given_tags=settings.given_tags)).measures)
     for measure in ("correct_a", "correct_b", "correct_c", "correct_d", "always_no", "head"):
         report(f"{name}: {measure}", statistics.mean(run[measure] for run in runs), "%")
     worst = min(run["correct_a"] for run in runs)

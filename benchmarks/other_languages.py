@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.common import LANGUAGES, language_path, report
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.evaluation.scores import Scores
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
@@ -21,7 +22,6 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings
-from workbench.models.span_scoring import main_subject_score, span_scores
 from workbench.models.training import train
 
 _LEADS = {"main subject": 2, "subject F1": 2, "object F1": 0}
@@ -31,13 +31,13 @@ def read(path: Path, code: str) -> list[Sentence]:
     return read_sentences(path, get_language(code).tagset(), language=get_language(code))
 
 
-def scores(golds: Sequence[Annotation], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
-    pairs = zip(golds, parses, strict=True)
+def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
+    pairs = zip((s.annotation for s in sentences), parses, strict=True)
     tags = [a == b for gold, parse in pairs for a, b in zip(gold.tags, parse.tags, strict=True)]
-    labels = span_scores(golds, parses, ("subject", "object"))
+    own = Scores.of(sentences, parses, ("subject", "object"))
     return {
-        "main subject": main_subject_score(golds, parses),
-        **{f"{label} F1": score.f1 for label, score in labels.items()},
+        "main subject": own.measures["main_subject"],
+        **{f"{label} F1": score.f1 for label, score in own.tallies.items()},
         "tags": 100 * statistics.mean(tags),
     }
 
@@ -50,7 +50,7 @@ def our_scores(code: str, scored: Sequence[Sentence], count: int | None) -> dict
         time.process_time() - began,
         model.parse([s.words for s in scored], until=Level.LABELS),
     )
-    return scores([s.annotation for s in scored], parses) | {"training s": taken}
+    return scores(scored, parses) | {"training s": taken}
 
 
 def udpipes_scores(code: str, scored: Sequence[Sentence]) -> dict[str, float]:
@@ -58,7 +58,7 @@ def udpipes_scores(code: str, scored: Sequence[Sentence]) -> dict[str, float]:
 
     path, taken = kept_run(code)
     parses = [sentence.annotation for sentence in read(path, code)]
-    return scores([s.annotation for s in scored], parses) | {"training s": taken}
+    return scores(scored, parses) | {"training s": taken}
 
 
 def show(name: str, sides: Sequence[dict[str, float]]) -> None:

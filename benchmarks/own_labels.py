@@ -12,9 +12,9 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.treebank import TreeWord, phrase_span, tree_of
+from workbench.evaluation.testing import score
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.models.span_scoring import evaluate_spans
 from workbench.models.training import fine_tune
 from workbench.store.model_file import shipped_model
 
@@ -59,10 +59,10 @@ def own_labels() -> None:
         began = time.process_time()
         model = continued(training[:count])
         report(f"{count:,} sentences: training, CPU time", time.process_time() - began, "s")
-        scores = finish(evaluate_spans(model, scored))
+        scores = finish(score(model, scored, LABELS)).tallies
         for label in LABELS:
             marked = sum(s.label == label for own in training[:count] for s in own.annotation.spans)
-            report(f"– F1 of {label}, from {marked:,} spans", scores[f"{label}_f1"], "%")
+            report(f"– F1 of {label}, from {marked:,} spans", scores[label].f1, "%")
 
 
 def clause_labels() -> None:
@@ -73,7 +73,8 @@ def clause_labels() -> None:
     for count in (0, 25, 100, len(training)):
         model = continued(training[:count])
         for name, test in (("LinES", scored), ("EWT dev", treebank("ewt-ud-dev"))):
-            scores = (f"{k} {v:.1f}" for k, v in finish(evaluate_spans(model, test)).items())
+            measures = finish(score(model, test, model.labels)).measures
+            scores = (f"{measure} {percent:.1f}" for measure, percent in measures.items())
             print(f"going on with {count} sentences, on {name}: {', '.join(scores)}", flush=True)
 
 

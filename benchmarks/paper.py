@@ -15,7 +15,7 @@ from workbench.grammar.rule_file import default_rules
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Table
 from workbench.reporting.table_files import to_text
-from workbench.services.runs.experiment import TrainingData
+from workbench.services.runs.experiment import RunData
 from workbench.store.shipped import shipped_lexicon
 
 
@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path)
     options = parser.parse_args()
     lexicon = shipped_lexicon(default_tagset())
-    data = TrainingData(treebank("ewt-ud-train"), lexicon, default_rules())
+    data = RunData(treebank("ewt-ud-train"), lexicon, default_rules())
     for size in options.sizes:
         replication = finish(
             prepare_replication(data, Settings(given_tags=options.given_tags), size)

@@ -13,19 +13,19 @@ from benchmarks.parser_commands import arguments, spacys
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.spans import main_subject
+from workbench.evaluation.scores import Scores
 from workbench.formats import read_sentences
 from workbench.models.calibration import expected_error
 from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.models.parse import Parse
-from workbench.models.scoring import judge, percentages
 from workbench.store.model_file import SHIPPED_MODEL, shipped_model
 
 _LENGTHS = {"1": range(1, 2), "2-3": range(2, 4), "4-7": range(4, 8), "8+": range(8, MAX_WORDS)}
 _EXPOSITORY = ("academic", "bio", "news", "textbook", "voyage", "whow")
 
-Scored = list[tuple[Sentence, dict[str, bool], dict[str, bool]]]
-"""Each sentence with our verdicts and spaCy's."""
+Scored = list[tuple[Sentence, Parse, Parse]]
+"""Each sentence with our parse and spaCy's."""
 
 
 def scored(model: Model, python: str, sentences: list[Sentence]) -> Scored:
@@ -37,7 +37,7 @@ def scored(model: Model, python: str, sentences: list[Sentence]) -> Scored:
         output = subprocess.check_output(spacys(python, file, "--tokenized")).splitlines()
     parses = model.parse([sentence.words for sentence in sentences])
     return [
-        (s, judge(s.annotation, parse), judge(s.annotation, _as_parse(parse, json.loads(line))))
+        (s, parse, _as_parse(parse, json.loads(line)))
         for s, parse, line in zip(sentences, parses, output, strict=True)
     ]
 
@@ -48,7 +48,8 @@ def _as_parse(ours: Parse, theirs: dict) -> Parse:
 
 
 def beside_spacy(name: str, rows: Scored) -> list[dict[str, float]]:
-    both = [percentages(row[side] for row in rows) for side in (1, 2)]
+    sentences, *sides = zip(*rows, strict=True)
+    both = [Scores.of(sentences, parses).measures for parses in sides]
     cells = (
         " / ".join(f"{scores[m]:.1f}" for m in ("correct_a", "head", "no_subject") if m in scores)
         for scores in both

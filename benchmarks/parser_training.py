@@ -7,9 +7,9 @@ from benchmarks.common import report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 
@@ -18,7 +18,7 @@ def trial(name: str, sentences: list[Sentence], most_seconds: float) -> None:
     lexicon, start = Lexicon.from_word_list(default_tagset()), time.perf_counter()
     model = finish(train(sentences, Settings(Net.STRUCTURED), lexicon, default_rules()))
     report(f"{name}: training", time.perf_counter() - start, "s", at_most=most_seconds)
-    scores = finish(evaluate(model, treebank("ewt-ud-dev"))).scores
+    scores = finish(evaluate(model, treebank("ewt-ud-dev"))).measures
     label = f"{name}: correct-a on EWT dev (no subject: {scores['no_subject']:.1f})"
     report(label, scores["correct_a"], "%", at_least=87)
 

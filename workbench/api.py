@@ -12,10 +12,10 @@ from workbench.core.files import is_project
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
+from workbench.evaluation.testing import score_sheet
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
 from workbench.languages import get_language
-from workbench.models import scoring, training
 from workbench.models.checks import foreign_summary
 from workbench.models.explanation import Contest, contest, ranked_parses
 from workbench.models.model import Alternative, Level, Model
@@ -24,9 +24,9 @@ from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.services.in_use import model_in_use
 from workbench.services.language import require_language
+from workbench.services.training import TrainingData
 from workbench.store import model_file
 from workbench.store.project import Project
-from workbench.store.shipped import shipped_lexicon, shipped_rules
 
 __all__ = [
     "Annotation",
@@ -132,8 +132,8 @@ class Parser:
         self, sentences: Iterable[Sentence], *, given_tags: bool = False
     ) -> dict[str, float | None]:
         """`sentences`, and each measure in percent; `None` where no sentence applies."""
-        result = finish(scoring.evaluate_fully(self._model, sentences, given_tags))
-        return {"sentences": len(result.sentences), **result.scores}
+        sheet = finish(score_sheet(self._model, sentences, given_tags))
+        return {"sentences": len(sheet.in_scope), **sheet.measures}
 
     def save(self, path: FilePath) -> None:
         model_file.save_model(self._model, Path(path))
@@ -189,33 +189,21 @@ def train(
     if not isinstance(start, Parser | None):
         start = Parser(model_file.named_model(start))
     base = None if start is None else start._model
+    chosen = {"tuples": tuples, "threshold": threshold, "seed": seed, "spans": spans}
     try:
-        net = training.net_for(base, None if net is None else Net(net), Net.STRUCTURED)
-        chosen = {
-            "net": net,
-            "tuples": tuples,
-            "threshold": threshold,
-            "seed": seed,
-            "spans": spans,
-        }
         settings = Settings.from_dict(chosen | {"given_tags": given_tags, "label": label})
+        asked = None if net is None else Net(net)
     except ValueError as error:
         raise WorkbenchError(str(error)) from error
     if isinstance(corpus, str | PathLike) and is_project(Path(corpus)):
         with Project(corpus, writable=False) as project:
             require_language(project, language)
-            lexicon, rules = project.lexicon(), project.rules
-            sentences = project.sentences.annotated()
+            data = TrainingData.of_project(project, base)
     else:
-        found = get_language(language or (base.lexicon.language.code if base else "en"))
-        if isinstance(corpus, str | PathLike):
-            corpus = read(corpus, language=found.code)
-        sentences = list(corpus)
-        lexicon = base.lexicon if base and not language else shipped_lexicon(found.tagset(), found)
-        rules = base.rules if base else shipped_rules(lexicon.tagset, found)
-    if base is None and training.needs_english_tags(sentences, settings, lexicon):
-        base = model_file.shipped_model()
-    return Parser(finish(training.train(sentences, settings, lexicon, rules, start=base)))
+        code = language or (base.lexicon.language.code if base else "en")
+        sentences = read(corpus, language=code) if isinstance(corpus, str | PathLike) else corpus
+        data = TrainingData.of_sentences(sentences, get_language(code), base)
+    return Parser(finish(data.train(replace(settings, net=data.net(asked, Net.STRUCTURED)))))
 
 
 def search(

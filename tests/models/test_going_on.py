@@ -8,9 +8,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.retagging import retag
 from workbench.corpus.tagset import Tag, Tagset
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.scoring import evaluate
 from workbench.models.training import fine_tune, why_not_fine_tune
 from workbench.store.model_file import model_from_bytes, model_to_bytes, shipped_model
 
@@ -57,9 +57,10 @@ def test_a_tag_that_was_split_off_is_learned_and_subjects_stay_right(small_corpu
     own, test = list(map(split, small_corpus[:40])), list(map(split, small_corpus[-60:]))
     tuned = model_from_bytes(model_to_bytes(converted(english, tagset, own)))
     result, before = finish(evaluate(tuned, test)), finish(evaluate(english, small_corpus[-60:]))
-    tags = [t for p in result.parses for w, t in zip(p.words, p.tags, strict=True) if w == "the"]
+    parses = [answer.found for answer in result.answers]
+    tags = [t for p in parses for w, t in zip(p.words, p.tags, strict=True) if w == "the"]
     assert tags.count("DEF") > 0.9 * len(tags) > 0
-    assert result.scores["correct_a"] >= before.scores["correct_a"] - 4
+    assert result.measures["correct_a"] >= before.measures["correct_a"] - 4
 
 
 def test_an_unrelated_tagset_is_refused_with_the_tags_that_it_lacks(model):

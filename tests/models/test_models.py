@@ -14,11 +14,11 @@ from workbench.core.steps import Epoch, finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import MAX_WORDS, Kind
 from workbench.corpus.tagset import default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.explanation import contest, ranked_parses
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.store.model_file import model_from_bytes, model_to_bytes
@@ -68,7 +68,7 @@ def model(trained, settings):
 
 
 def test_it_finds_most_subjects_and_heads_in_new_text(model, split):
-    scores = finish(evaluate(model, split[1])).scores
+    scores = finish(evaluate(model, split[1])).measures
     assert scores["correct_a"] > 50 and scores["head"] > 50
     assert not any(map(model.lexicon.has_seen, split[1]))
 

@@ -14,7 +14,7 @@ from workbench.languages import get_language
 from workbench.models.model import Level
 from workbench.services import held_out, in_use
 from workbench.services.accuracy import accuracy_curve, declined_note, summarise
-from workbench.services.learning import Learner, learn
+from workbench.services.learning import BackgroundTraining, learn
 from workbench.services.parsed_layer import analyse
 from workbench.store.project import Project
 
@@ -123,13 +123,13 @@ def test_another_language_has_no_model_until_a_sentence_is_checked(tmp_path):
 def test_the_score_leaves_out_what_a_model_picked_and_says_when_too_few_are_left(empty):
     finish(empty.sentences.add(sentences(NARROW, queue="least confident")))
     summary = finish(summarise(empty, in_use.model_in_use(empty)))
-    assert "too few" in summary.verdict and not summary.score.sentences
+    assert "too few" in summary.verdict and not summary.scores.sentences
     with pytest.raises(WorkbenchError, match="too few sentences to tell"):
         finish(accuracy_curve(empty))
 
 
 def test_the_plot_starts_at_the_english_model_and_names_its_sample(empty, monkeypatch):
-    monkeypatch.setattr("workbench.services.accuracy._POINTS", 2)
+    monkeypatch.setattr("workbench.evaluation.learning_curve.HALVINGS", 1)
     given = sentences(NARROW, queue="random") + sentences(
         NARROW.replace("old", "new"), queue="random"
     )
@@ -179,7 +179,7 @@ def test_a_new_label_is_learned_from_sentences_that_the_start_has_seen(empty):
     start = start.using(lexicon=start.lexicon.including(given))
     late = replace(given[0], annotation=replace(given[0].annotation, checked=frozenset(["place"])))
     finish(empty.sentences.add([late, *given[1:]]))
-    training, _ = replace(Learner.of(empty), start=start).divide(empty)
+    training, _ = replace(BackgroundTraining.of(empty), start=start).divide()
     assert [sentence.words for sentence in training] == [late.words]
 
 
@@ -187,7 +187,7 @@ def test_a_net_from_nothing_does_not_replace_a_learned_model_untested(empty):
     add_and_learn(empty, sentences(USUAL, held=False)[:3])
     learned = empty.parsing_run
     tagset_edits.replace_tagset(empty, get_language("de").tagset())
-    assert Learner.of(empty).start is None
+    assert BackgroundTraining.of(empty).start is None
     finish(learn(empty))
     assert empty.parsing_run == learned
 

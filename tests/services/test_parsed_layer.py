@@ -10,7 +10,7 @@ from workbench.core.steps import finish
 from workbench.corpus.labels import Label
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Origin
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
@@ -18,7 +18,7 @@ from workbench.models.explanation import ranked_parses
 from workbench.services import in_use
 from workbench.services import parsed_layer as layer
 from workbench.services.label_edits import add_label
-from workbench.services.parsed_layer import Outcome
+from workbench.services.parsed_layer import ParseChange
 from workbench.store.model_file import save_model
 
 NO_ARTICLE_FIRST = Rules((Prohibition(("[", "DET")), Prohibition(("[", "OTHER"))))
@@ -50,11 +50,31 @@ def test_changes_are_known_as_broken_or_mended_only_where_checked(project):
     finish(project.sentences.add(read_text("The new pump hums.")))
     finish(layer.analyse(project))
     project.set_rules(NO_ARTICLE_FIRST)
-    for known in Outcome.BROKEN, Outcome.MENDED:
+    for known in ParseChange.BROKEN, ParseChange.MENDED:
         finish(layer.analyse(project))
         found = finish(layer.changes(project, *project.parses.layers()))
-        assert found == {1: known, 2: known, 4: Outcome.UNCHECKED}
+        assert found == {1: known, 2: known, 4: ParseChange.UNCHECKED}
         project.history.undo()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "change"),
+    [
+        (((0, 2), 0), ((0, 2), 1), ParseChange.HEAD),
+        (((0, 2), 1), ((0, 2), 0), ParseChange.HEAD),
+        (((0, 1), 0), ((1, 2), 1), ParseChange.NEITHER),
+        (((1, 2), 1), ((0, 2), 0), ParseChange.MENDED),
+    ],
+)
+def test_a_parse_is_mended_when_its_spans_become_right_whatever_its_head(
+    project, before, after, change
+):
+    [number] = finish(project.sentences.add(read_text("[ The/DET { fan/NOUN } ] hums/VERB")))
+    [parse] = in_use.model_in_use(project).parse([project.sentences[number].words])
+    for subject, head in before, after:
+        stored = [(number, replace(parse, spans=main_subject(subject, head)))]
+        finish(project.parses.add("a model", {}, iter(stored)))
+    assert finish(layer.changes(project, *project.parses.layers())) == {number: change}
 
 
 def test_a_sent_parse_replaces_a_correction_only_when_told_and_keeps_the_tags(project):

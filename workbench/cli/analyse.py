@@ -24,5 +24,5 @@ def analyse(
         print(f"Sentences parsed by {made.model}: {len(opened.sentences):,}")
         for earlier in opened.parses.layers()[1:]:
             counts = Counter(console.run(layer.changes(opened, made, earlier)).values())
-            listed = ", ".join(f"{counts[k]:,} {k.value}" for k in layer.Outcome if counts[k])
+            listed = ", ".join(f"{counts[k]:,} {k.value}" for k in layer.ParseChange if counts[k])
             print(f"Changed since the analysis by {earlier.model}: {listed or 'none'}")

@@ -13,9 +13,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 
 if TYPE_CHECKING:
-    from workbench.models.scoring import Evaluation
+    from workbench.evaluation.testing import ScoreSheet
 
-_SEEN_BY_CHANCE = 0.1  # Any two texts share some sentences, such as "Thanks."
 _F1 = "F1 of its exact spans, over all clauses"
 _MEANINGS = {
     "correct_a": ("correct-a", "the subject is placed right"),
@@ -41,8 +40,8 @@ def evaluate(
     format: Annotated[Format, typer.Option(help="How to write the scores.")] = Format.TEXT,
 ) -> None:
     """Score a model on an annotated file: the main subject, and each label that both have."""
+    from workbench.evaluation.testing import score_sheet, share_seen
     from workbench.formats import read_sentences
-    from workbench.models import scoring
     from workbench.store.model_file import load_model, shipped_model
     from workbench.store.project import Project
 
@@ -53,37 +52,37 @@ def evaluate(
     else:
         sentences = read_sentences(file, parser.tagset, language=parser.lexicon.language)
     try:
-        result = run(scoring.evaluate_fully(parser, sentences, given_tags))
+        sheet = run(score_sheet(parser, sentences, given_tags))
     except WorkbenchError as error:
         raise WorkbenchError(f"{file}: {error}") from error
-    scored = result.sentences or sentences
-    if (seen := sum(map(parser.lexicon.has_seen, scored))) > _SEEN_BY_CHANCE * len(scored):
+    scored = sheet.in_scope or sentences
+    if seen := round(share_seen(parser.lexicon, scored) * len(scored)):
         warn(
             f"the model's lexicon has seen {seen:,} of these {len(scored):,} sentences,"
             " which flatters their scores"
         )
-    print(_as_json(result) if format is Format.JSON else _as_text(result))
+    print(_as_json(sheet) if format is Format.JSON else _as_text(sheet))
 
 
-def _as_json(result: "Evaluation") -> str:
-    scores = {name: score and round(score, 2) for name, score in result.scores.items()}
-    counts = {"sentences": len(result.sentences), "declaratives": _declaratives(result)}
-    return json.dumps(counts | scores | {"excluded": dict(result.excluded.most_common())})
+def _as_json(sheet: "ScoreSheet") -> str:
+    scores = {name: score and round(score, 2) for name, score in sheet.measures.items()}
+    counts = {"sentences": len(sheet.in_scope), "declaratives": _declaratives(sheet)}
+    return json.dumps(counts | scores | {"excluded": dict(sheet.excluded.most_common())})
 
 
-def _as_text(result: "Evaluation") -> str:
-    lines = [f"{'sentences':<11}{len(result.sentences):>8,}  {_declaratives(result):,} declarative"]
-    scores = result.scores
-    if not result.sentences:  # Only other labels are marked, so the paper's measures do not apply.
-        lines, scores = [], dict(result.span_scores)
+def _as_text(sheet: "ScoreSheet") -> str:
+    lines = [f"{'sentences':<11}{len(sheet.in_scope):>8,}  {_declaratives(sheet):,} declarative"]
+    scores = sheet.measures
+    if not sheet.in_scope:  # Only other labels are marked, so the paper's measures do not apply.
+        lines, scores = [], {name: score for name, score in scores.items() if score is not None}
     for name, score in scores.items():
         label, meaning = _MEANINGS.get(name) or (name.removesuffix("_f1"), _F1)
         lines.append(f"{label:<11}{'n/a' if score is None else f'{score:.1f}%':>8}  {meaning}")
-    if result.excluded:
+    if sheet.excluded:
         lines.append("\nCorrect strings that the model could not reach, all counted as errors:")
-        lines += [f"{count:>19,}  {cause}" for cause, count in result.excluded.most_common()]
+        lines += [f"{count:>19,}  {cause}" for cause, count in sheet.excluded.most_common()]
     return "\n".join(lines)
 
 
-def _declaratives(result: "Evaluation") -> int:
-    return sum(sentence.declarative for sentence in result.sentences)
+def _declaratives(sheet: "ScoreSheet") -> int:
+    return sum(sentence.declarative for sentence in sheet.in_scope)

@@ -59,21 +59,16 @@ def train(
     subcorpus: options.Subcorpus = None,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
-    from workbench.models import training
-    from workbench.services.subcorpora import find_subcorpus
+    from workbench.services.training import TrainingData
     from workbench.store.model_file import named_model, save_model
     from workbench.store.project import Project
 
     base = None if start is None else named_model(start)
     _check_output(output, project)
     with Project(project, writable=False) as opened:
-        lexicon, rules = opened.lexicon(), opened.rules
-        as_in_paper = spans == "main" and lexicon.language.is_english
-        sentences = opened.sentences.annotated()
-        if subcorpus is not None:
-            inside = set(find_subcorpus(opened, subcorpus).ids(opened).tolist())
-            sentences = [sentence for sentence in sentences if sentence.id in inside]
-    net = training.net_for(base, net, Settings.net if as_in_paper else Net.STRUCTURED)
+        data = TrainingData.of_project(opened, base, subcorpus or "")
+    as_in_paper = spans == "main" and data.lexicon.language.is_english
+    net = data.net(net, Settings.net if as_in_paper else Net.STRUCTURED)
     settings = Settings(
         net,
         tuples,
@@ -88,13 +83,11 @@ def train(
         SpanChoice(spans),
         label,
     )
-    if base is None and training.needs_english_tags(sentences, settings, lexicon):
-        base = named_model(start := "english")
-    _warn_of_slips(settings, base)
+    data = data.with_start_for(settings)
+    _warn_of_slips(settings, data.start)
     epochs_run: list[Epoch] = []
     try:
-        steps = training.train(sentences, settings, lexicon, rules, start=base)
-        model = run(recording(steps, epochs_run))
+        model = run(recording(data.train(settings), epochs_run))
     except WorkbenchError as error:
         raise WorkbenchError(f"{project}: {error}") from error
     if start not in (None, "english") and output.exists() and output.samefile(str(start)):
@@ -102,14 +95,14 @@ def train(
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
-    sentences = as_subjects(sentences, label)
+    sentences = as_subjects(data.corpus, label)
     used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
     if model.labels and not as_in_paper:
-        used = sum(s.in_scope or bool(s.annotation and s.annotation.checked) for s in sentences)
+        used = sum(sentence.spans_checked for sentence in sentences)
         inform(f"Labels: {', '.join(model.labels)}")
-    if not used and any(s.annotation and s.annotation.checked for s in sentences):
+    if not used and any(sentence.spans_checked for sentence in sentences):
         warn("no sentence has a main subject to learn; --spans all learns the other labels")
-    origin = "from nothing but" if start is None else f"going on from {start} with"
+    origin = f"going on from {start or 'english'} with" if data.start else "from nothing but"
     inform(
         f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."
     )

@@ -176,6 +176,15 @@ class Sentence:
         return self.annotation is not None and self.annotation.kind.in_scope
 
     @property
+    def checked_parts(self) -> frozenset[str]:
+        return self.annotation.checked_parts if self.annotation else frozenset()
+
+    @property
+    def spans_checked(self) -> bool:
+        """Whether it was checked for its main subject or a label, and not for its tags alone."""
+        return bool(self.checked_parts - {TAGS})
+
+    @property
     def declarative(self) -> bool:
         return self.annotation is not None and self.annotation.kind is Kind.DECLARATIVE
 

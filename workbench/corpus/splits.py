@@ -55,17 +55,14 @@ class Split:
     ) -> list[Fold]:
         """No wording is on both sides of a fold.
 
-        Sentences in scope take part and, for `all_spans`, any others that were checked for a label.
+        Sentences in scope are tested on and, for `all_spans`, any others whose spans were checked.
+        The rest are only trained on, unless their document or group is the one that is tested.
         """
 
-        def usable(some: Sequence[Sentence]) -> list[Sentence]:
-            return [
-                s
-                for s in some
-                if s.in_scope or (all_spans and s.annotation and s.annotation.checked)
-            ]
+        def testable(some: Sequence[Sentence]) -> list[Sentence]:
+            return [s for s in some if (s.spans_checked if all_spans else s.in_scope)]
 
-        sentences = usable(corpus)
+        sentences = testable(corpus)
         # Shares are counted in declaratives, so that all runs on a corpus are tested on the same.
         counts = _is_declarative if any(map(_is_declarative, sentences)) else _has_spans
         if not any(map(counts, sentences)):
@@ -73,7 +70,7 @@ class Split:
                 "no sentence has a marked subject to train on; annotate some, or import a treebank"
             )
         if self.method is Method.FILE:
-            tests = [usable(from_file)]
+            tests = [testable(from_file)]
             if not tests[0]:
                 raise WorkbenchError(f"{self.file}: no sentence in it is annotated")
         elif self.method is Method.GROUP:
@@ -84,10 +81,18 @@ class Split:
             tests = self._folds(sentences, list(map(counts, sentences)))
         else:
             tests = [self._share(sentences, list(map(counts, sentences)))]
-        folds = [Fold(_apart_from(test, sentences), test) for test in tests]
+        folds = [Fold(self._apart_from(test, corpus), test) for test in tests]
         if not all(any(map(counts, fold.train)) for fold in folds):
             raise WorkbenchError("every sentence with a subject is a test sentence too")
         return folds
+
+    def _apart_from(self, test: list[Sentence], corpus: Sequence[Sentence]) -> list[Sentence]:
+        wordings, documents = {s.words for s in test}, {s.document for s in test}
+        if self.method is Method.DOCUMENTS:
+            corpus = [s for s in corpus if s.document not in documents]
+        elif self.method is Method.GROUP:
+            corpus = [s for s in corpus if s.fields.get(self.field) != self.value]
+        return [s for s in corpus if s.checked_parts and s.words not in wordings]
 
     def _folds(self, sentences: list[Sentence], counted: list[bool]) -> list[list[Sentence]]:
         groups = self._shuffled_groups(sentences, counted, least=self.folds)
@@ -142,8 +147,3 @@ def _has_spans(sentence: Sentence) -> bool:
 
 def _gather(sentences: list[Sentence], groups: list[list[int]]) -> list[Sentence]:
     return [sentences[place] for place in sorted(place for group in groups for place in group)]
-
-
-def _apart_from(test: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
-    tested = {sentence.words for sentence in test}
-    return [sentence for sentence in sentences if sentence.words not in tested]

@@ -74,7 +74,7 @@ def new_names(old: Tagset, new: Tagset) -> dict[str, str]:
 def _usual_tags(lexicon: Lexicon, new: Tagset, sentences: Sequence[Sentence]) -> dict[str, str]:
     tallies = defaultdict[str, Counter[str]](Counter)
     for sentence in sentences:
-        if gold := sentence.annotation:
+        if (gold := sentence.annotation) and gold.tags_checked:
             given = gold.fine_tags or gold.tags
             for word, tag, fine in zip(sentence.words, gold.tags, given, strict=True):
                 if tag:

@@ -13,7 +13,7 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
 from workbench.models.one_label import model_class
-from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.models.settings import Settings, SpanChoice
 from workbench.models.tag_sources import TagSources, new_names
 
 SHAPE = ("net", "tuples", "hidden", "conjugate_gradients", "guided_start")
@@ -84,19 +84,6 @@ def fine_tune(
     return (
         yield from start.fine_tune(sentences, replace(settings or model.settings, **shape), test)
     )
-
-
-def net_for(start: Model | None, asked: Net | None, usual: Net) -> Net:
-    """The net that will be trained. To go on from a model implies its kind of net."""
-    if start is not None and asked not in (None, start.settings.net):
-        raise WorkbenchError(f"the model to go on from is a {start.settings.net} net, not {asked}")
-    return start.settings.net if start is not None else asked or usual
-
-
-def needs_english_tags(sentences: Sequence[Sentence], settings: Settings, lexicon: Lexicon) -> bool:
-    """Whether spans are to be learned from untagged English, so that the English model must tag."""
-    is_tagged = any(s.annotation and any(s.annotation.tags) for s in sentences)
-    return settings.spans is SpanChoice.ALL and lexicon.language.is_english and not is_tagged
 
 
 def why_not_fine_tune(model: Model, tagset: Tagset) -> str:

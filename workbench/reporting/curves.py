@@ -1,10 +1,12 @@
-"""Training curves of several runs on one plot."""
+"""Scores as curves: by epoch for several runs, and by the amount of training data."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.core.wording import counted
+from workbench.evaluation.learning_curve import LearningCurve
 from workbench.reporting.figures import Axis, Figure, Series, Style
 from workbench.reporting.run_result import RunResult, shades
 
@@ -56,6 +58,17 @@ def curves_figure(
         styles={"line": "test", "dashed": "training"} if dashed else None,
         end_labels=True,
     )
+
+
+def learning_series(
+    curve: LearningCurve, measure: str, name: str, colour: str | int, keys: Sequence[object]
+) -> Series:
+    """The measure at each point of a learning curve, in a band of its 95% intervals."""
+    points = curve.points.values()
+    scores = [point.measures[measure] for point in points]
+    low, high = zip(*(point.interval(measure) for point in points), strict=True)
+    labels = [counted(point.counts[measure], "test sentence") for point in points]
+    return Series(name, list(curve.points), scores, "line", colour, (low, high), labels, keys)
 
 
 def _curves(run: RunResult, colour: str, measure: str, stage: str) -> list[Series]:

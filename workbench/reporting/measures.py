@@ -1,13 +1,11 @@
 """The measures of a parser's run, in a linguist's words."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from workbench.core.wording import with_article
+from workbench.evaluation.scorer import F1, LEAD
 from workbench.reporting.figures import Column
-from workbench.reporting.run_result import GAIN
-
-LEAD = "correct_a"
-F1 = "f1 "  # and a label
+from workbench.reporting.run_result import GAIN, RunResult
 
 
 def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> dict[str, Column]:
@@ -52,3 +50,9 @@ def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> 
     }
     columns = {name: Column(title, 1, about) for name, (title, about) in described.items()}
     return columns | {"seconds": Column("Time, s", 2, "To train one net, curves included.")}
+
+
+def run_columns(runs: Sequence[RunResult]) -> dict[str, Column]:
+    """The `measure_columns` for the labels and the measures of these runs."""
+    names = [name for run in runs for name in run.measures]
+    return measure_columns({run.label for run in runs}, names)

@@ -1,19 +1,23 @@
 """How good the model in use is on the user's own text, and whether more checking would help."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked
+from workbench.core.wording import counted
+from workbench.evaluation.learning_curve import LearningCurve, portions
+from workbench.evaluation.scorer import ANY_KIND, F1
+from workbench.evaluation.scores import Scores
 from workbench.models.model import Model
+from workbench.reporting.curves import learning_series
 from workbench.reporting.figures import Axis, Column, Estimate, Figure, Series, Table
 from workbench.services import held_out, in_use
-from workbench.services.held_out import ENOUGH_TO_TELL, MAIN, Score
-from workbench.services.learning import Learner
+from workbench.services.held_out import ENOUGH_TO_TELL
+from workbench.services.learning import BackgroundTraining
 from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 
-_POINTS = 5
 _LABELS_IN_VIEW = 3
 
 
@@ -21,18 +25,22 @@ _LABELS_IN_VIEW = 3
 class ModelSummary:
     name: str
     learned_from: str
-    score: Score  # on the random sample
+    scores: Scores  # on the random sample
     labels: Sequence[str] = ()  # that the user works on
 
     @property
+    def measures(self) -> list[str]:
+        return _telling_measures(self.scores)
+
+    @property
     def verdict(self) -> str:
-        measures = self.score.measures
-        if known := [label for label in self.labels if label in measures][:_LABELS_IN_VIEW]:
-            scores = ", ".join(f"{label} {measures[label].percent:.0f}" for label in known)
-            return f"F1 on a sample: {scores}"
-        if main := measures.get(MAIN):
-            return f"subject right {main.percent:.0f}% on a sample of {main.sentences:,}"
-        return f"too few sentences to score: {len(self.score.verdicts)} of {ENOUGH_TO_TELL}"
+        percent, sentences = self.scores.measures, self.scores.counts[ANY_KIND]
+        if known := [label for label in self.labels if F1 + label in self.measures]:
+            listed = (f"{label} {percent[F1 + label]:.0f}" for label in known[:_LABELS_IN_VIEW])
+            return f"F1 on a sample: {', '.join(listed)}"
+        if ANY_KIND in self.measures:
+            return f"subject right {percent[ANY_KIND]:.0f}% on a sample of {sentences:,}"
+        return f"too few sentences to score: {sentences} of {ENOUGH_TO_TELL}"
 
     def __str__(self) -> str:
         if not self.learned_from:
@@ -41,25 +49,28 @@ class ModelSummary:
 
     @property
     def table(self) -> Table:
+        own = self.scores
         rows = [
-            (_title(name), Estimate(percent, interval) if interval else percent, sentences)
-            for name, (percent, sentences, interval) in self.score.measures.items()
+            (_title(name), Estimate(own.measures[name], own.interval(name)), own.counts[name])
+            for name in self.measures
         ]
         percent = Column("%", 1, "In parentheses, the 95% interval.")
         columns = Column("Measure"), percent, Column("Sentences", 0)
-        return Table(f"{self.name} on your text", columns, rows, self.score.sample_note)
+        return Table(
+            f"{self.name} on your text", columns, rows, held_out.sample_note(own.sentences)
+        )
 
 
 def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
-    """Of the model in use, which is `model`."""
+    """`model` is the model in use."""
     name = in_use.name_in_use(project)
     if model is None:
-        return ModelSummary(name, "", Score((), ()))
-    checked = held_out.checked_sentences(project)
+        return ModelSummary(name, "", Scores(()))
+    checked = project.sentences.latest_annotated(held_out.MOST_CHECKED)
     sample = held_out.unseen(model, held_out.random_sample(held_out.divided(checked)[1]))
-    learned_from = _learned_from(project, len(checked) - len(held_out.unseen(model, checked)))
-    score = yield from held_out.score(model, sample)
-    return ModelSummary(name, learned_from, score, project.labels.shown)
+    learned_from = _learned_from(project, sum(map(model.lexicon.has_seen, checked)))
+    scores = yield from held_out.score_all_checked(model, sample)
+    return ModelSummary(name, learned_from, scores, project.labels.shown)
 
 
 def declined_note(project: Project) -> str:
@@ -76,63 +87,62 @@ def declined_note(project: Project) -> str:
 
 def accuracy_curve(project: Project) -> Steps[Figure]:
     """Trains again on the first so many checked sentences, and scores each on the same sample."""
-    learner = Learner.of(project)
-    training, test = learner.divide(project)
+    learner = BackgroundTraining.of(project)
+    training, test = learner.divide()
     sample = held_out.random_sample(test)
     if (count := len(sample)) < ENOUGH_TO_TELL:
         raise WorkbenchError(
             f"too few sentences to tell: the random sample has {count} of {ENOUGH_TO_TELL}. "
             f"Check about {2 * (ENOUGH_TO_TELL - count)} more in Annotate's Random sample queue"
         )
-    sizes = sorted({0, *(len(training) >> halvings for halvings in range(_POINTS))})
-    scores: dict[int, Score] = {}
-    for step, size in enumerate(sizes):
-        progress = Progress(f"Learning from {size:,} sentences", step, len(sizes))
-        if learner.can_learn(training[:size]):
-            model = yield from masked(learner.learn(training[:size], test), progress)
+    parts, points = [(), *filter(None, portions(training))], dict[int, Scores]()
+    for step, part in enumerate(parts):
+        progress = Progress(f"Learning from {counted(len(part))}", step, len(parts))
+        if learner.can_learn(part):
+            model = yield from masked(learner.learn(part, test), progress)
         elif learner.start is not None:
             model = in_use.project_model(project, learner.source)
         else:
             continue
-        scores[size] = yield from masked(held_out.score(model, sample), progress)
-    if not scores:
+        points[len(part)] = yield from masked(held_out.score_all_checked(model, sample), progress)
+    if not points:
         raise WorkbenchError("no checked sentence is left to learn from; check some more")
-    return _figure(scores, project.labels.shown)
+    return _figure(LearningCurve(points), project.labels.shown)
 
 
-def _figure(scores: dict[int, Score], labels: Sequence[str]) -> Figure:
+def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
     """A key is the ids of the sentences that the point's model gets wrong."""
-    sizes, points = list(scores), list(scores.values())
-    measured, series = [point.measures for point in points], list[Series]()
-    names = [label for label in labels if label in measured[0]] or list(measured[0])[:1]
-    for place, name in enumerate(names):
-        values = [each[name].percent for each in measured]
-        edges = [edge for each in measured if (edge := each[name].interval)]
-        band = ([low for low, _ in edges], [high for _, high in edges]) if edges else None
-        keys = [point.mistakes(name) for point in points]
-        series += [
-            Series(_title(name), sizes, values, "line", place, band, keys=keys),
-            Series("", sizes, values, "points", place, keys=keys),
-        ]
-    band_note = "The band is the 95% interval. " * (MAIN in names)
+    telling, series = _telling_measures(curve.last), list[Series]()
+    measures = [F1 + label for label in labels if F1 + label in telling] or telling[:1]
+    for place, measure in enumerate(measures):
+        keys = [point.mistakes(measure) for point in curve.points.values()]
+        line = learning_series(curve, measure, _title(measure), place, keys)
+        series += [line, replace(line, name="", style="points", band=None)]
+    note = held_out.sample_note(curve.last.sentences)
     return Figure(
         "Is it worth going on?",
         Axis("Checked sentences learned from"),
         Axis("Score on your text, %"),
         series,
-        caption=f"{_outlook(scores, names)} {band_note}{points[0].sample_note}",
+        caption=f"{_outlook(curve, measures)} A band is the 95% interval. {note}",
     )
 
 
+def _telling_measures(scores: Scores) -> list[str]:
+    """The main subject's measure and each label's F1, where they rest on enough sentences."""
+    shown = (name for name in scores.measures if name == ANY_KIND or name.startswith(F1))
+    return [name for name in shown if scores.counts[name] >= ENOUGH_TO_TELL]
+
+
 def _title(measure: str) -> str:
-    return "Main subject right" if measure == MAIN else f"{measure}: F1"
+    return "Main subject right" if measure == ANY_KIND else f"{measure.removeprefix(F1)}: F1"
 
 
-def _outlook(scores: dict[int, Score], measures: Sequence[str]) -> str:
-    if len(scores) < 2:
+def _outlook(curve: LearningCurve, measures: Sequence[str]) -> str:
+    if len(curve.points) < 2:
         return "Nothing has been learned yet."
-    (few, before), (many, after) = list(scores.items())[-2:]
-    was, now = ({n for name in measures for n in each.mistakes(name)} for each in (before, after))
+    (few, before), (many, after) = list(curve.points.items())[-2:]
+    was, now = set(before.mistakes(*measures)), set(after.mistakes(*measures))
     return (
         f"Going from {few:,} to {many:,} sentences mended {len(was - now)} of the sample and "
         f"broke {len(now - was)}, which leaves {len(now)} wrong."
@@ -148,5 +158,5 @@ def _learned_from(project: Project, seen: int) -> str:
     else:
         began = Plan.from_dict(run.record["settings"]).start
         start = "" if began is None else began.name if began.run else in_use.SHIPPED
-    own = f"{seen:,} checked sentence{'s' * (seen != 1)}"
+    own = counted(seen, "checked sentence")
     return f"{start} + {own}" if start else f"{own} alone"

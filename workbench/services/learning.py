@@ -1,18 +1,20 @@
 """The model in use learns from the checked sentences, and gives way only to one no worse."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.sentence import Origin, Sentence
-from workbench.grammar.rules import Rules
-from workbench.lexicon.lexicon import Lexicon
+from workbench.corpus.splits import Fold
+from workbench.evaluation.scorer import ANY_KIND
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.models.training import fine_tune, train, why_not_fine_tune
+from workbench.models.training import why_not_fine_tune
 from workbench.services import held_out, in_use
+from workbench.services.training import TrainingData
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation
@@ -22,50 +24,46 @@ LEARN = "Learn"
 """The label of the changes that learning makes."""
 
 
-@dataclass(frozen=True)
-class Learner:
-    """Always begins from the model that the user chose, so that a mistake mended is unlearned."""
+@dataclass(frozen=True, eq=False)
+class BackgroundTraining(TrainingData):
+    """It always starts from the model that the user chose, so that a mended mistake is unlearned.
 
-    source: int | None  # that model's run
-    start: Model | None  # `None` if there is no such model, or it does not fit the tagset
-    lexicon: Lexicon
-    rules: Rules
+    `start` is `None` if there is no such model, or if it does not fit the tagset.
+    """
+
+    source: int | None = None  # the run of the model that the user chose
 
     @classmethod
-    def of(cls, project: Project) -> "Learner":
+    def of(cls, project: Project) -> Self:
         run = project.runs.get(project.parsing_run or 0)
         source = run.record["start"] if run and run.lab == in_use.LEARNED else project.parsing_run
         if not project.runs.get(source or 0):
             source = None
-        lexicon, start = project.lexicon(), None
-        if source is not None or in_use.is_english(project):
-            start = in_use.stored_model(project, source)
-        fits = start is not None and not why_not_fine_tune(start, lexicon.tagset)
-        return cls(source, start if fits else None, lexicon, project.rules)
+        data = replace(cls.of_project(project, latest=held_out.MOST_CHECKED), source=source)
+        if source is None and not in_use.is_english(project):
+            return data
+        start = in_use.stored_model(project, source)
+        return data if why_not_fine_tune(start, data.lexicon.tagset) else replace(data, start=start)
 
-    def divide(self, project: Project) -> tuple[list[Sentence], list[Sentence]]:
+    def divide(self) -> Fold:
         """The checked sentences that have something new to teach, and those that test it."""
-        checked = held_out.checked_sentences(project)
-        training, test = held_out.divided(checked)
+        training, test = held_out.divided(self.corpus)
         if self.start is None:
-            return training, test
+            return Fold(training, test)
         training = [sentence for sentence in training if _is_new_to(self.start, sentence)]
-        return training, held_out.unseen(self.start, test)
+        return Fold(training, held_out.unseen(self.start, test))
 
     def can_learn(self, sentences: Sequence[Sentence]) -> bool:
-        return any(held_out.has_spans(s) if self.start else s.declarative for s in sentences)
+        return any(s.spans_checked if self.start else s.declarative for s in sentences)
 
     def learn(
         self, sentences: Sequence[Sentence], test: Sequence[Sentence], labels: bool = True
     ) -> Steps[Model]:
         """With `labels`, it learns every label that the sentences were checked for."""
-        labelled = labels and any(map(_needs_clauses, sentences))
         settings = self.start.settings if self.start else Settings(Net.STRUCTURED)
-        every_label = labelled and settings.net.reads("spans")
+        every_label = labels and settings.net.reads("spans") and any(map(_needs_clauses, sentences))
         settings = replace(settings, spans=SpanChoice.ALL if every_label else SpanChoice.MAIN)
-        if self.start is None:
-            return train(sentences, settings, self.lexicon.without(test), self.rules)
-        return fine_tune(self.start, sentences, self.lexicon, self.rules, settings)
+        return replace(self, corpus=sentences).train(settings, test)
 
 
 def is_learning(project: Project) -> bool:
@@ -86,8 +84,8 @@ def learn(project: Project) -> Steps[None]:
     from workbench.store.model_file import model_to_bytes
 
     yield Progress("Reading the checked sentences")
-    rival, stamp, learner = project.parsing_run, project.stamp, Learner.of(project)
-    training, held = learner.divide(project)
+    rival, stamp, learner = project.parsing_run, project.stamp, BackgroundTraining.of(project)
+    training, held = learner.divide()
     digest = _digest(learner.source, stamp, training)
     if digest == in_use.state(project).get("digest"):
         return
@@ -95,7 +93,7 @@ def learn(project: Project) -> Steps[None]:
         _forget(project, learner, rival, digest)
         return
     current = in_use.model_in_use(project) if in_use.has_model(project) else None
-    knows_more = rival == learner.source or _went_on(project, rival)
+    knows_more = rival == learner.source or _was_fine_tuned(project, rival)
     if current and not knows_more and current.tagset.fine != learner.lexicon.tagset.fine:
         current = None  # It was learned in tags that the project no longer has.
     test = held_out.unseen(current, held) if current else held
@@ -105,11 +103,10 @@ def learn(project: Project) -> Steps[None]:
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
     record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
     record |= {"sentences": len(training), "test": len(test)}
-    scored = yield from held_out.score(model, test)
     # A model that lacks a label makes none of it up, and would keep its first suggestions out.
-    new_labels = set(model.labels).difference(current.labels if current else model.labels)
-    record["errors"] = scored.errors - scored.made_up(new_labels)
-    record["rival errors"] = (yield from held_out.score(current, test)).errors if current else None
+    new_labels = set(model.labels).difference(current.labels) if current else set()
+    record["errors"] = yield from _errors(model, test, new_labels)
+    record["rival errors"] = (yield from _errors(current, test)) if current else None
     yield Progress("Storing")
     content = model_to_bytes(model)
     yield Progress("Storing")
@@ -117,6 +114,14 @@ def learn(project: Project) -> Steps[None]:
         # The user may have chosen another model, or changed the tagset, meanwhile.
         if (project.parsing_run, project.stamp.tagset) == (rival, stamp.tagset):
             project.runs.remember(_store(project, stamp, record, content, digest), model)
+
+
+def _errors(model: Model, test: Sequence[Sentence], new_labels: Collection[str] = ()) -> Steps[int]:
+    """Each wrong main subject, each missed span, and each made-up span but of the `new_labels`."""
+    scores = yield from held_out.score_all_checked(model, test)
+    made_up = sum(own.made_up for label, own in scores.tallies.items() if label not in new_labels)
+    missed = sum(own.missed for own in scores.tallies.values())
+    return len(scores.mistakes(ANY_KIND)) + missed + made_up
 
 
 def _store(
@@ -135,13 +140,13 @@ def _store(
     return run
 
 
-def _went_on(project: Project, run: int | None) -> bool:
+def _was_fine_tuned(project: Project, run: int | None) -> bool:
     """Whether that learned model began from another, and not from nothing."""
     found = project.runs.get(run or 0)
     return bool(found and found.record.get("start name"))
 
 
-def _forget(project: Project, learner: Learner, rival: int | None, digest: str) -> None:
+def _forget(project: Project, learner: BackgroundTraining, rival: int | None, digest: str) -> None:
     """Nothing is left of what the model in use had learned from, so its start returns."""
     if rival != learner.source:
         with project.history.edit(LEARN, Topic.PARSING_MODEL, undoable=False):
@@ -160,10 +165,8 @@ def _is_new_to(model: Model, sentence: Sentence) -> bool:
 
 def _needs_clauses(sentence: Sentence) -> bool:
     """Only the net for spans learns labels, and the subjects of questions and inversions."""
-    gold = sentence.annotation
-    if gold is None:
-        return False
-    return bool(gold.checked) or (gold.main_subject_checked and not gold.kind.in_scope)
+    taught_by_lattice = {TAGS, MAIN_SUBJECT} if sentence.in_scope else {TAGS}
+    return bool(sentence.checked_parts - taught_by_lattice)
 
 
 def _digest(source: int | None, stamp: Stamp, training: Sequence[Sentence]) -> str:

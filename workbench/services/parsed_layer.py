@@ -9,11 +9,12 @@ from pathlib import Path
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked, relay
+from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.corpus.sentence import Annotation
+from workbench.evaluation.scorer import gain, is_right
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
-from workbench.services.held_out import span_errors
 from workbench.services.learning import learn
 from workbench.services.shown import shown_spans
 from workbench.services.suggester import suggester_of
@@ -23,13 +24,14 @@ from workbench.store.project import Project
 _BATCH = 250
 
 
-class Outcome(Enum):
+class ParseChange(Enum):
     """What is known of a parse that has changed."""
 
     MENDED = "mended"
     BROKEN = "broken"
     UNCHECKED = "not checked"
     NEITHER = "still wrong"
+    HEAD = "heads only"
     TAGS = "tags only"
 
 
@@ -78,9 +80,9 @@ def model_replaced(project: Project, layer: Layer) -> bool:
     return made_by.startswith("run ") and made_by != _model_stamp(project.parsing_run)
 
 
-def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, Outcome]]:
+def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, ParseChange]]:
     """By sentence id, in corpus order. Only the labels that the user has chosen are compared."""
-    labels, found = project.labels.shown, dict[int, Outcome]()
+    labels, found = project.labels.shown, dict[int, ParseChange]()
     ids = project.parses.differing(new, old)
     for batch in batched(project.sentences.each(ids), _BATCH):
         yield Progress("Comparing the parses", len(found), len(ids))
@@ -93,16 +95,14 @@ def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, Outcome
 
 def _outcome(
     gold: Annotation | None, before: Parse, after: Parse, labels: Collection[str]
-) -> Outcome | None:
+) -> ParseChange | None:
     if shown_spans(before, labels) == shown_spans(after, labels):
-        return Outcome.TAGS if before.tags != after.tags else None
-    if not gold or not (gold.checked.issuperset(labels) if labels else gold.main_subject_checked):
-        return Outcome.UNCHECKED
-    was, now = (
-        (span_errors(gold, parse, labels), gold.head not in (None, parse.head))
-        for parse in (before, after)
-    )
-    return Outcome.MENDED if now < was else Outcome.BROKEN if now > was else Outcome.NEITHER
+        return ParseChange.TAGS if before.tags != after.tags else None
+    if not gold or not gold.checked_parts.issuperset(labels or [MAIN_SUBJECT]):
+        return ParseChange.UNCHECKED
+    if change := gain(gold, before, after, labels):
+        return ParseChange.MENDED if change > 0 else ParseChange.BROKEN
+    return ParseChange.HEAD if is_right(gold, after, labels) else ParseChange.NEITHER
 
 
 def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:

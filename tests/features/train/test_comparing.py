@@ -6,12 +6,13 @@ from scipy.stats import binomtest
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.evaluation.intervals import sign_test, wilson_interval
+from workbench.evaluation.paired import PairedComparison
+from workbench.evaluation.scores import Answer
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import Comparison
+from workbench.features.train.differences import RunComparison
 from workbench.reporting.run_result import RunResult
-from workbench.services.runs.cases import Answer
-from workbench.services.runs.significance import PairedComparison, sign_test, wilson_interval
 
 
 def answer(name, right, subject=(0, 1), tags="NNNNNNNN", found=None, **fields):
@@ -21,12 +22,12 @@ def answer(name, right, subject=(0, 1), tags="NNNNNNNN", found=None, **fields):
 
 
 def paired(first, second):
-    return PairedComparison.between(("Ann", "Bob"), first, second, "correct_a")
+    return PairedComparison.between(first, second, "correct_a")
 
 
 def compared(baseline=None, **answers):
     runs = {RunResult(n, n, {}, (), {"correct_a": 0}): a for n, a in answers.items()}
-    return Comparison.of(runs, baseline=baseline)
+    return RunComparison.of(runs, baseline=baseline)
 
 
 @given(st.integers(0, 400), st.integers(1, 400))
@@ -44,15 +45,15 @@ def test_a_pairing_counts_only_shared_sentences_and_speaks_plainly():
     second = [answer(n, n in (0, 1, 12)) for n in reversed(range(20))]
     found = paired(first, second)
     assert (found.shared, len(found.wins), len(found.losses)) == (20, 10, 1)
-    assert paired(second, first).verdict == "“Bob” is reliably better than “Ann”."
-    assert found.verdict == "“Ann” is reliably better than “Bob”."
     assert found.p == pytest.approx(2 * 12 / 2**11)
-    assert paired(second, first).reasons[:22] == found.reasons[:22]
-    assert found.reasons.startswith("+45.0 (+") and "“Ann” alone gets 10" in found.reasons
-    assert "too few" in paired(first[:4], second).verdict
-    many = [answer(n, n > 0) for n in range(40)]
-    assert "could be chance" in paired(many, [answer(n, n > 2) for n in range(40)]).verdict
-    assert paired(many, many).verdict == "“Bob” and “Ann” are level."
+    verdict, reasons = compared("Bob", Ann=first, Bob=second).headline()
+    assert (verdict, reasons) == compared("Ann", Ann=first, Bob=second).headline()
+    assert verdict == "“Ann” is reliably better than “Bob”."
+    assert reasons.startswith("+45.0 (+") and "“Ann” alone gets 10" in reasons
+    assert "too few" in compared(Ann=first[:4], Bob=second).headline()[0]
+    many, fewer = ([answer(n, n > wrong) for n in range(40)] for wrong in (0, 2))
+    assert "could be chance" in compared(Ann=many, Bob=fewer).headline()[0]
+    assert compared(Ann=many, Bob=many).headline()[0] == "“Ann” and “Bob” are level."
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_the_interval_of_a_difference_covers_the_truth(size, only_first, only_se
     covered = []
     for wins, losses, _ in np.random.default_rng(0).multinomial(size, shares, 2_000):
         tally = [None] * wins, [None] * losses, 100 * (wins - losses) / size
-        low, high = PairedComparison(("", ""), "", size, *tally).interval
+        low, high = PairedComparison(size, *tally).interval
         covered.append(low <= 100 * (only_first - only_second) <= high)
     assert 0.94 <= np.mean(covered) <= 0.99
 

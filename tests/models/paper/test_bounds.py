@@ -12,6 +12,7 @@ from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.tagset import default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.formats import read_sentences
 from workbench.grammar.kinds.semi_local import SemiLocalRule
 from workbench.grammar.lattice import CompiledRules, Lattice
@@ -19,7 +20,6 @@ from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.tuples import Vectors, unit_sums
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 

@@ -6,12 +6,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import MAX_TAGS, Tag, Tagset
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.stage_training import StageSets, train_stage
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import TupleSpace
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Stage, Tuples
 from workbench.models.training import train
 
@@ -39,7 +39,7 @@ def test_both_stages_read_the_tuples_that_were_chosen(trained, tuples, sizes):
 def test_there_is_no_head_stage_if_it_is_declined_or_no_head_is_marked(trained, small_corpus):
     for model in (trained(stage=Stage.SUBJECT), trained(annotated(small_corpus[:60], head=None))):
         result = finish(evaluate(model, small_corpus[60:90]))
-        assert result.scores["head"] is None and result.scores["correct_a"] > 0
+        assert "head" not in result.measures and result.measures["correct_a"] > 0
         with pytest.raises(WorkbenchError, match="without the head stage"):
             model.weights(Stage.HEAD)
 

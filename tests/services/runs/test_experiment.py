@@ -13,7 +13,7 @@ from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.settings import Settings, Stage, Tuples
-from workbench.services.runs.experiment import TrainingData, run_plan
+from workbench.services.runs.experiment import RunData, run_plan
 from workbench.services.runs.plan import VARIANTS, Plan
 
 QUICK = Settings(epochs=2, stage=Stage.SUBJECT)
@@ -21,7 +21,7 @@ QUICK = Settings(epochs=2, stage=Stage.SUBJECT)
 
 @pytest.fixture(scope="module")
 def data(small_corpus):
-    return TrainingData(small_corpus[:90], Lexicon(default_tagset()), default_rules())
+    return RunData(small_corpus[:90], Lexicon(default_tagset()), default_rules())
 
 
 def test_a_plan_survives_json_and_is_named_for_what_is_unusual():
@@ -33,15 +33,13 @@ def test_a_plan_survives_json_and_is_named_for_what_is_unusual():
 
 def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(data):
     plan, epochs = Plan(QUICK, Split(Method.FOLDS, folds=3), seeds=2), []
-    result = finish(recording(run_plan(plan, data), epochs))
-    once = finish(run_plan(replace(plan, seeds=1), data))
+    result = finish(recording(run_plan(plan, data), epochs)).scores
+    once = finish(run_plan(replace(plan, seeds=1), data)).scores
     assert {epoch.repeat for epoch in epochs} == set(range(6))
     assert len(result.answers) == 2 * len(once.answers) == 2 * 90
     right = [a.found.subject == a.gold.subject for a in result.answers if a.gold.subject]
     assert result.measures["correct_a"] == pytest.approx(100 * sum(right) / len(right))
-    (low, high), (once_low, once_high) = (
-        r.scores["intervals"]["correct_a"] for r in (result, once)
-    )
+    (low, high), (once_low, once_high) = (r.interval("correct_a") for r in (result, once))
     assert low < result.measures["correct_a"] < high
     assert high - low == pytest.approx(once_high - once_low, rel=0.15)
 
@@ -64,9 +62,9 @@ def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(data):
     [curve] = finish(learning_curves({"run": plan}, lambda plan: data))
     [series] = learning_figure([curve]).series
     assert series.x[-3:] == [len(fold.train) // 4, len(fold.train) // 2, len(fold.train)]
-    assert series.y[-1] == finish(run_plan(plan, data)).measures["correct_a"]
-    assert all([a.sentence for a in point.answers] == fold.test for point in curve.points)
-    assert curve.advice.startswith(("Unclear", "Still rising"))
+    assert series.y[-1] == finish(run_plan(plan, data)).scores.measures["correct_a"]
+    assert all(point.sentences == fold.test for point in curve.points.values())
+    assert curve.advice("correct_a").startswith(("Unclear", "Still rising"))
 
 
 def test_a_tiny_corpus_has_no_learning_curve(data):
@@ -82,10 +80,10 @@ def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):
         (QUICK, replace(QUICK, given_tags=True)), (data.rules, Rules())
     ):
         together, alone = (
-            finish(run_plan(Plan(settings), TrainingData(data.corpus, lexicon, rules)))
+            finish(run_plan(Plan(settings), RunData(data.corpus, lexicon, rules)))
             for lexicon in (shared, replace(shared))
         )
-        assert together.evaluation.parses == alone.evaluation.parses
+        assert together.scores.answers == alone.scores.answers
 
 
 def test_a_part_of_the_corpus_does_not_know_the_words_of_the_rest(data):
@@ -93,5 +91,7 @@ def test_a_part_of_the_corpus_does_not_know_the_words_of_the_rest(data):
     clean, counted = (
         finish(learning_curves({"run": plan}, lambda _, own=own: own))[0] for own in (data, tainted)
     )
-    found = [[[a.found for a in p.answers] for p in curve.points] for curve in (clean, counted)]
+    found = [
+        [[a.found for a in p.answers] for p in curve.points.values()] for curve in (clean, counted)
+    ]
     assert found[0] == found[1]

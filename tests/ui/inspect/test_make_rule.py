@@ -3,9 +3,10 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from workbench.evaluation.scores import Answer
 from workbench.features.inspect.inspection import Inspection
+from workbench.features.train.cases import Cases
 from workbench.formats import read_text
-from workbench.services.runs.cases import Answer, Cases
 from workbench.ui.inspect.make_rule import MakeRuleDialog
 from workbench.ui.shell.drawer import Drawer
 from workbench.ui.train.answers import CaseOpener

@@ -18,7 +18,7 @@ def wait_for(qtbot, window, text):
 def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
     learning, make_window, qtbot, settle, monkeypatch, screenshot
 ):
-    monkeypatch.setattr("workbench.services.accuracy._POINTS", 1)
+    monkeypatch.setattr("workbench.evaluation.learning_curve.HALVINGS", 0)
     given = [
         s for age in ("old", "new") for s in sentences(NARROW.replace("old", age), queue="random")
     ]

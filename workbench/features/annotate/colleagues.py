@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
-from workbench.corpus.annotator_agreement import (
-    Agreement,
+from workbench.corpus.combining import combined
+from workbench.corpus.sentence import Annotation, Sentence
+from workbench.evaluation.annotator_agreement import (
+    AnnotatorAgreement,
     agreement,
     agreement_by_label,
     differences,
 )
-from workbench.corpus.combining import combined
-from workbench.corpus.sentence import Annotation, Sentence
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.sentences import CORPUS
@@ -31,8 +31,8 @@ class Dispute(NamedTuple):
 
 @dataclass(frozen=True)
 class ColleagueComparison:
-    agreement: Agreement  # on the main subject and the tags
-    by_label: Mapping[str, Agreement]
+    agreement: AnnotatorAgreement  # on the main subject and the tags
+    by_label: Mapping[str, AnnotatorAgreement]
     unsettled: Sequence[Dispute]  # including the sentences that only the colleague has done
 
 

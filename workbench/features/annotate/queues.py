@@ -9,13 +9,14 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Method, Split
+from workbench.evaluation.scorer import ANY_KIND
+from workbench.evaluation.scores import Answer
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
-from workbench.models.scoring import judge
 from workbench.models.settings import Net, Settings, Stage
 from workbench.models.training import train
-from workbench.services.learning import Learner
+from workbench.services.learning import BackgroundTraining
 from workbench.services.shown import least_confidence
 from workbench.services.suggester import Suggester
 
@@ -86,7 +87,9 @@ def nets_disagree(
     return _ranked(found)
 
 
-def likely_errors(learner: Learner, annotated: Sequence[Sentence]) -> Steps[QueueRanking]:
+def likely_errors(
+    learner: BackgroundTraining, annotated: Sequence[Sentence]
+) -> Steps[QueueRanking]:
     """Where a model that never saw the sentence is sure of another subject or head."""
     usable = [sentence for sentence in annotated if sentence.in_scope]
     _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
@@ -102,9 +105,8 @@ def likely_errors(learner: Learner, annotated: Sequence[Sentence]) -> Steps[Queu
 
 
 def _casts_doubt(sentence: Sentence, parse: Parse) -> bool:
-    assert sentence.annotation is not None
-    verdict = judge(sentence.annotation, parse)
-    agrees = all(verdict.get(measure, True) for measure in ("correct_a", "head", "no_subject"))
+    verdict = Answer.judged(sentence, parse).verdict
+    agrees = verdict[ANY_KIND] and verdict.get("head", True)
     return parse.confidence >= SURE and not agrees
 
 

@@ -4,7 +4,7 @@ from workbench.core.steps import Steps
 from workbench.features.annotate import queues
 from workbench.features.annotate.queues import Queue, QueueRanking
 from workbench.features.annotate.search import to_do
-from workbench.services.learning import Learner
+from workbench.services.learning import BackgroundTraining
 from workbench.services.suggester import Suggester
 from workbench.store.project import Project
 
@@ -12,7 +12,7 @@ from workbench.store.project import Project
 def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRanking]:
     store = project.sentences
     if queue is Queue.LIKELY_ERRORS:
-        return queues.likely_errors(Learner.of(project), store.annotated())
+        return queues.likely_errors(BackgroundTraining.of(project), store.annotated())
     waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
     if queue is Queue.NETS_DISAGREE:
         return queues.nets_disagree(suggester, project.rules, store.annotated(), waiting)

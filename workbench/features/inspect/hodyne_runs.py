@@ -11,7 +11,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.vocabulary import written_label
 from workbench.models.settings import Net, Tuples
-from workbench.services.runs.parser_lab import ParserLab, training_data
+from workbench.services.runs.parser_lab import ParserLab, data_for
 from workbench.services.runs.plan import Plan
 from workbench.services.runs.run_files import stored_answers
 from workbench.store.project import Project
@@ -52,7 +52,7 @@ def next_plan(project: Project, released: Sequence[Rule] = ()) -> tuple[Plan, st
         plan = replace(plan, settings=replace(settings, label=labels.get(released[0].label, "")))
     if plan.split != (usual := Split()):
         try:
-            training_data(project, plan.split).folds(plan.split)
+            data_for(project, Plan(split=plan.split)).folds(plan.split)
         except WorkbenchError as error:
             plan = replace(plan, split=usual)
             warning = (

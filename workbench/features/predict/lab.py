@@ -17,7 +17,7 @@ from workbench.models.sequence.settings import Holdout, Learner, Settings, write
 from workbench.models.sequence.text import Text
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import RunResult
-from workbench.services.runs.lab import Lab, Outcome, RunSettings
+from workbench.services.runs.lab import Lab, RunOutcome, RunSettings
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE, Run
 
@@ -26,12 +26,12 @@ class PredictionLab(Lab):
     name = "prediction"
     listed = (TEST, TRAIN)
 
-    def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
+    def work(self, project: Project, settings: RunSettings) -> Steps[RunOutcome]:
         source, chosen = _unpack(settings)
         text = yield from source.read(project)
         return (yield from _outcome(text, chosen))
 
-    def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
+    def repeat(self, project: Project, run: Run) -> Steps[RunOutcome]:
         """On the text as it was, even if its file has gone or the project has changed."""
         earlier = stored_experiment(project, run.id)
         outcome = yield from _outcome(earlier.text, earlier.settings)
@@ -88,10 +88,10 @@ def _unpack(settings: RunSettings) -> tuple[TextSource, Settings]:
     return TextSource.from_dict(settings["source"]), Settings.from_dict(settings["settings"])
 
 
-def _outcome(text: Text, settings: Settings) -> Steps[Outcome]:
+def _outcome(text: Text, settings: Settings) -> Steps[RunOutcome]:
     experiment = yield from run_experiment(text, settings)
     np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **experiment.to_arrays())
-    return Outcome(
+    return RunOutcome(
         {"measures": experiment.measures, "counts": experiment.counts},
         {MODEL_FILE: file.getvalue()},
         remarks=[text.omissions] * bool(text.left_out),

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
@@ -111,16 +111,22 @@ def _tagged(
     sentences: Sequence[Sentence], tagset: Tagset, tagger: Tagger
 ) -> Iterator[Sequence[str] | None]:
     """Each word's fine tag where it is known, or else its tag."""
-    given = [s.annotation.tags if s.annotation else (None,) * len(s.words) for s in sentences]
+    golds = [
+        s.annotation
+        if s.annotation and s.annotation.tags_checked
+        else Annotation.blank(len(s.words))
+        for s in sentences
+    ]
+    given = [gold.tags for gold in golds]
     lacking = [place for place, tags in enumerate(given) if None in tags]
     parses = {}
     if lacking and (model := tagger()).tagset.fine == tagset.fine:
         words = [sentences[place].words for place in lacking]
         found = model.parse(words, [given[place] for place in lacking])
         parses = dict(zip(lacking, found, strict=True))
-    for place, sentence in enumerate(sentences):
-        source = parses.get(place, sentence.annotation)
-        if source is None or None in source.tags:
+    for place, gold in enumerate(golds):
+        source = parses.get(place, gold)
+        if None in source.tags:
             yield None
         else:
             pairs = zip(source.fine_tags or source.tags, source.tags, strict=True)

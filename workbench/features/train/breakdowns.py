@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.wording import with_article
-from workbench.features.train.differences import Comparison
+from workbench.evaluation.intervals import wilson_interval
+from workbench.evaluation.scorer import LEAD
+from workbench.evaluation.scores import Answer, by_sentence, percent_right
+from workbench.features.train.cases import Cases
+from workbench.features.train.differences import RunComparison
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.reporting.measures import LEAD, measure_columns
+from workbench.reporting.measures import measure_columns
 from workbench.reporting.run_result import RunResult
-from workbench.services.runs.cases import Answer, Cases, by_sentence, percent_right
-from workbench.services.runs.significance import wilson_interval
 
 MISSED, INVENTED, SHORT, LONG, SHIFTED, ELSEWHERE, HEAD = ERROR_KINDS = (
     "missed",
@@ -55,7 +57,7 @@ def error_kind(answer: Answer) -> str | None:
     return SHORT if excess < 0 else LONG if excess else SHIFTED
 
 
-def by_kind_of_error(comparison: Comparison) -> tuple[Figure, Table]:
+def by_kind_of_error(comparison: RunComparison) -> tuple[Figure, Table]:
     bars: dict[RunResult, list[_Bar]] = {}
     for run, answers in comparison.answers.items():
         seeds = len(answers) / len({answer.key for answer in answers})
@@ -79,7 +81,7 @@ def by_kind_of_error(comparison: Comparison) -> tuple[Figure, Table]:
     return _drawn("Errors by kind", comparison, axes, bars, f"{caption}.")
 
 
-def by_length(comparison: Comparison, part: str) -> tuple[Figure, Table]:
+def by_length(comparison: RunComparison, part: str) -> tuple[Figure, Table]:
     """`part` is a key of `SHORTEST`."""
     shortest = SHORTEST[part]
     names = list(map(_band_name, shortest, (*shortest[1:], None)))
@@ -93,7 +95,7 @@ def by_length(comparison: Comparison, part: str) -> tuple[Figure, Table]:
     return _by_class(comparison, LEAD, what, names, band)
 
 
-def by_group(comparison: Comparison, field: str) -> tuple[Figure, Table]:
+def by_group(comparison: RunComparison, field: str) -> tuple[Figure, Table]:
     """By the values of a field of metadata. All but the commonest few are pooled."""
     tested = by_sentence(comparison.answers[comparison.baseline], comparison.measure)
     values = {key: a.sentence.fields.get(field) or _UNSET for key, (a, *_) in tested.items()}
@@ -117,7 +119,7 @@ def group_fields(answers: Sequence[Answer]) -> list[str]:
 
 
 def _by_class(
-    comparison: Comparison,
+    comparison: RunComparison,
     measure: str,
     what: str,
     names: Sequence[str],
@@ -145,7 +147,7 @@ def _by_class(
 
 def _drawn(
     title: str,
-    comparison: Comparison,
+    comparison: RunComparison,
     axes: tuple[Axis, Axis],
     bars: Mapping[RunResult, Sequence[_Bar]],
     caption: str,

@@ -6,6 +6,8 @@ from dataclasses import replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Steps, recording
 from workbench.core.tasks import in_parallel
+from workbench.evaluation.scores import Answer
+from workbench.features.train.cases import RunAnswers
 from workbench.features.train.learning_curve import (
     learning_curves,
     learning_figure,
@@ -17,14 +19,14 @@ from workbench.features.train.report import run_sections, scores_table
 from workbench.models.settings import Net
 from workbench.reporting.figures import Figure, Sections, Table
 from workbench.reporting.run_result import RunResult
-from workbench.services.runs.cases import Answer, RunAnswers
-from workbench.services.runs.experiment import TrainingData, run_plan
+from workbench.services.runs.experiment import RunData, run_plan
 from workbench.services.runs.parser_lab import ParserLab
 from workbench.services.runs.plan import Plan
+from workbench.services.runs.record import run_record
 
 
 def compare_everything(
-    data: TrainingData, plan: Plan, kept: Sequence[RunResult] = (), most: int | None = None
+    data: RunData, plan: Plan, kept: Sequence[RunResult] = (), most: int | None = None
 ) -> Steps[Sections]:
     """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
     replication = yield from prepare_replication(data, plan.settings, most)
@@ -40,7 +42,7 @@ def compare_everything(
     }
 
 
-def _describe(plan: Plan, data: TrainingData) -> list[str]:
+def _describe(plan: Plan, data: RunData) -> list[str]:
     [fold], label = data.folds(plan.split), plan.settings.label
     marked = sum(sentence.declarative for sentence in fold.test)
     split = (
@@ -52,20 +54,19 @@ def _describe(plan: Plan, data: TrainingData) -> list[str]:
     return [split, *[part] * bool(plan.subcorpus), *[note] * bool(label), *data.warnings(fold.test)]
 
 
-def _every_net(plans: list[Plan], data: TrainingData) -> Steps[RunAnswers]:
+def _every_net(plans: list[Plan], data: RunData) -> Steps[RunAnswers]:
     [fold] = data.folds(plans[0].split)
     shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
     runs: dict[RunResult, Sequence[Answer]] = {}
-    for plan, result in (yield from in_parallel("Training every net", works)).items():
-        run = ParserLab().result(plan.name, {"settings": plan.to_dict(), **result.scores})
-        runs[replace(run, epochs=epochs[plan])] = result.answers
-    return (
-        {**runs, run.baseline: result.shipped.answers} if run.baseline and result.shipped else runs
-    )
+    for plan, tested in (yield from in_parallel("Training every net", works)).items():
+        record, shipped = yield from run_record(plan, data, tested)
+        run = ParserLab().result(plan.name, {"settings": plan.to_dict(), **record})
+        runs[replace(run, epochs=epochs[plan])] = tested.scores.answers
+    return {**runs, run.baseline: shipped} if run.baseline else runs
 
 
-def _more_data(plans: list[Plan], data: TrainingData) -> Steps[list[Figure | Table | str]]:
+def _more_data(plans: list[Plan], data: RunData) -> Steps[list[Figure | Table | str]]:
     firsts = [next(plan for plan in plans if plan.settings.net is net) for net in Net]
     try:
         curves = yield from learning_curves({plan.name: plan for plan in firsts}, lambda _: data)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.models.scoring import TAGS_PAST_SUBJECT
+from workbench.evaluation.scorer import TAGS_PAST_SUBJECT
+from workbench.evaluation.scores import Answer
+from workbench.features.train.cases import Cases
 from workbench.reporting.figures import Axis, Column, Figure, Grid, Table
-from workbench.services.runs.cases import Answer, Cases
 
 
 @dataclass(frozen=True, eq=False)

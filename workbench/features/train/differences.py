@@ -6,7 +6,11 @@ from functools import cached_property
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.models.scoring import SENTENCE_MEASURES
+from workbench.evaluation.intervals import LEVEL, wilson_interval
+from workbench.evaluation.paired import PairedComparison
+from workbench.evaluation.scorer import F1, LEAD, SENTENCE_MEASURES
+from workbench.evaluation.scores import Answer, by_sentence, percent_right
+from workbench.features.train.cases import Cases, RunAnswers, wrong_first
 from workbench.reporting.figures import (
     Axis,
     Cell,
@@ -18,21 +22,12 @@ from workbench.reporting.figures import (
     Series,
     Table,
 )
-from workbench.reporting.measures import F1, LEAD, measure_columns
+from workbench.reporting.measures import measure_columns
 from workbench.reporting.run_result import RunResult, shades
-from workbench.services.runs.cases import (
-    Answer,
-    Cases,
-    RunAnswers,
-    by_sentence,
-    percent_right,
-    wrong_first,
-)
-from workbench.services.runs.significance import PairedComparison, wilson_interval
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class RunComparison:
     answers: RunAnswers  # to the sentences that all share; the best run is first
     colours: dict[RunResult, str]
     baseline: RunResult
@@ -63,9 +58,8 @@ class Comparison:
     @cached_property
     def pairs(self) -> dict[RunResult, PairedComparison]:
         """Each other run against the baseline."""
-        base, name = self.answers[self.baseline], self.baseline.name
         return {
-            run: PairedComparison.between((run.name, name), answers, base, self.measure)
+            run: PairedComparison.between(answers, self.answers[self.baseline], self.measure)
             for run, answers in self.answers.items()
             if run is not self.baseline
         }
@@ -87,10 +81,10 @@ class Comparison:
         """The verdict on the baseline and its closest rival, and what it rests on."""
         if (rival := self.rival_of(self.baseline)) is None:
             verdict, reasons = "There is no other run to compare with.", ""
-        elif rival.flattered or self.baseline.flattered:
-            verdict, reasons = "This test is not a fair one.", self.pairs[rival].reasons
         else:
-            verdict, reasons = self.pairs[rival].verdict, self.pairs[rival].reasons
+            is_unfair = rival.flattered or self.baseline.flattered
+            verdict = "This test is not a fair one." if is_unfair else self._verdict(rival)
+            reasons = self._reasons(rival)
         if flattered := [run.name for run in self.answers if run.flattered]:
             reasons += f" Flattered by having learned from these: {'; '.join(flattered)}."
         if self.left_out:
@@ -134,7 +128,7 @@ class Comparison:
             pair = self.pairs.get(run)
             rest: list[Cell] = [None, None, "The baseline"]
             if pair:
-                rest = [Difference(pair.difference, pair.interval), pair.p, pair.verdict]
+                rest = [Difference(pair.difference, pair.interval), pair.p, self._verdict(run)]
             rows.append([run.name, self._score(run), *rest])
         gap = Column("Difference", 1, f"The points by which it beats {self.baseline.name}.")
         tested = Column("p", 3, "McNemar's exact test."), Column("In plain words")
@@ -145,6 +139,32 @@ class Comparison:
             f"On the same {self.count:,} sentences, with 95% intervals. Among many tests, about "
             "one in twenty looks reliable by chance.",
             [self._key(run) for run in self.answers],
+        )
+
+    def _verdict(self, run: RunResult) -> str:
+        pair = self.pairs[run]
+        if pair.too_few:
+            return "There are too few test sentences to tell."
+        lead = len(pair.wins) - len(pair.losses) if pair.p < LEVEL else pair.difference
+        better, worse = (run, self.baseline) if lead > 0 else (self.baseline, run)
+        if pair.p < LEVEL:
+            return f"“{better.name}” is reliably better than “{worse.name}”."
+        if not lead:
+            return f"“{better.name}” and “{worse.name}” are level."
+        return f"“{better.name}” is ahead of “{worse.name}”, but that could be chance."
+
+    def _reasons(self, run: RunResult) -> str:
+        """The difference from the baseline and the tally, as the one that is ahead sees them."""
+        pair, ahead, behind = self.pairs[run], run, self.baseline
+        if not pair.wins and not pair.losses:
+            return f"They get the same ones right of {pair.shared:,} test sentences."
+        if pair.difference < 0:
+            ahead, behind = behind, ahead
+            pair = PairedComparison.between(self.answers[ahead], self.answers[behind], self.measure)
+        return (
+            f"{Difference(pair.difference, pair.interval):.1f} points on {pair.shared:,} test "
+            f"sentences: “{ahead.name}” alone gets {len(pair.wins):,} right, and "
+            f"“{behind.name}” alone {len(pair.losses):,}."
         )
 
     def _score(self, run: RunResult) -> Estimate:
@@ -158,7 +178,7 @@ class Comparison:
             return self.cases(title, run, self.answers[run], self.measure)
         found = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
         title = f"Where only one of {run.name} and {self.baseline.name} is right"
-        return Cases(title, found.copy, measure=self.measure, names=pair.names)
+        return Cases(title, found.copy, measure=self.measure, names=(run.name, self.baseline.name))
 
 
 def sentence_columns(runs: Sequence[RunResult]) -> dict[str, Column]:

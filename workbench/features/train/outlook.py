@@ -4,12 +4,12 @@ import statistics
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import from_english
+from workbench.evaluation.paired import FEWEST
 from workbench.models.training import why_not_fine_tune
 from workbench.services.fields import DOCUMENT, Fields
 from workbench.services.in_use import SHIPPED, is_english
 from workbench.services.runs.parser_lab import data_for
 from workbench.services.runs.plan import Plan, Start
-from workbench.services.runs.significance import FEWEST
 from workbench.store.catalogue import State
 from workbench.store.project import Project
 

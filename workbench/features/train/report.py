@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+from workbench.evaluation.scorer import LEAD
 from workbench.features.train import breakdowns
+from workbench.features.train.cases import RunAnswers
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import Comparison, sentence_columns
+from workbench.features.train.differences import RunComparison, sentence_columns
 from workbench.reporting.curves import curves_figure
 from workbench.reporting.figures import Sections, Table
-from workbench.reporting.measures import LEAD, measure_columns
+from workbench.reporting.measures import measure_columns, run_columns
 from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
-from workbench.services.runs.cases import RunAnswers
 
 
 def run_sections(runs: RunAnswers) -> Sections:
@@ -20,7 +21,7 @@ def run_sections(runs: RunAnswers) -> Sections:
     renamed = dict(zip(named, own, strict=True))
     runs = {renamed.get(run, run): answers for run, answers in runs.items()}
     measure, column = next(iter(sentence_columns(own).items()), (LEAD, measure_columns()[LEAD]))
-    comparison = Comparison.of(runs, measure)
+    comparison = RunComparison.of(runs, measure)
     curves = curves_figure(own, measure, column.title, log_x=True)
     fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
     errors = [
@@ -45,5 +46,4 @@ def run_sections(runs: RunAnswers) -> Sections:
 
 
 def scores_table(runs: Sequence[RunResult]) -> Table:
-    names = [name for run in runs for name in run.measures]
-    return summary_table(runs, measure_columns({run.label for run in runs}, names), LEAD)
+    return summary_table(runs, run_columns(runs), LEAD)

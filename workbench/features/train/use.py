@@ -1,21 +1,16 @@
 """Whether a run is fit to become the model in use."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.reporting.measures import LEAD
+from workbench.evaluation.paired import PairedComparison
+from workbench.evaluation.scorer import ANY_KIND
+from workbench.evaluation.scores import Answer
+from workbench.evaluation.testing import score
 from workbench.services.in_use import has_model, model_in_use, name_in_use
-from workbench.services.runs.baseline import Baseline
-from workbench.services.runs.cases import Answer
 from workbench.services.runs.plan import Plan
 from workbench.services.runs.run_files import stored_answers
-from workbench.services.runs.significance import PairedComparison
 from workbench.store.project import Project
 from workbench.store.runs import Run
-
-_OVERALL = "overall"
 
 
 def warning_before_use(project: Project, run: Run) -> Steps[str]:
@@ -31,12 +26,15 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
     if run.id == project.parsing_run or not has_model(project):
         return ""
     model, name = model_in_use(project), name_in_use(project)
-    answers = stored_answers(project, run)
-    unseen = [a for a in answers if a.sentence.in_scope and not model.lexicon.has_seen(a.sentence)]
-    theirs = (yield from Baseline.of(model, unseen)).answers
-    paired = PairedComparison.between(
-        (run.name, name), _overall(unseen), _overall(theirs), _OVERALL
-    )
+    # They are judged again, since a run of an earlier release has no verdict on every kind.
+    ours = [
+        Answer.judged(answer.sentence, answer.found)
+        for answer in stored_answers(project, run)
+        if answer.found and not model.lexicon.has_seen(answer.sentence)
+    ]
+    sentences = {answer.key: answer.sentence for answer in ours}.values()
+    theirs = yield from score(model, sentences, given_tags=model.settings.given_tags)
+    paired = PairedComparison.between(ours, theirs.answers, ANY_KIND)
     reasons = []
     if paired.difference < 0:
         reasons.append(
@@ -56,10 +54,3 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
             f"“{run.name}” has not learned labels that the model in use finds: {listed}."
         )
     return "\n\n".join(reasons)
-
-
-def _overall(answers: Sequence[Answer]) -> list[Answer]:
-    return [
-        replace(a, verdict={_OVERALL: a.verdict[LEAD if a.gold.subject else "no_subject"]})
-        for a in answers
-    ]

@@ -22,7 +22,7 @@ Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
     scores: Mapping[str, Any]  # `measures`, and any `intervals`, `counts`, `notes` and `test`
     files: Mapping[str, bytes]  # the weights go under `MODEL_FILE`, as .npz
     remarks: Sequence[str] = ()  # what the user should know of this run
@@ -34,11 +34,11 @@ class Lab(ABC):
     listed: ClassVar[Sequence[str]]  # the measures that the list of runs shows, the chief one first
 
     @abstractmethod
-    def work(self, project: Project, settings: RunSettings) -> Steps[Outcome]:
+    def work(self, project: Project, settings: RunSettings) -> Steps[RunOutcome]:
         """Trains and scores a run. The epochs that it yields are the run's curves."""
 
     @abstractmethod
-    def repeat(self, project: Project, run: Run) -> Steps[Outcome]:
+    def repeat(self, project: Project, run: Run) -> Steps[RunOutcome]:
         """The same run again, on the data as it was then."""
 
     @abstractmethod

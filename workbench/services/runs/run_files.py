@@ -8,10 +8,11 @@ from typing import Any
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
+from workbench.evaluation.scores import Answer
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
-from workbench.services.runs.cases import Answer
-from workbench.services.runs.experiment import Result, TrainingData
+from workbench.models.parse import Parse
+from workbench.services.runs.experiment import RunData, TestedModel
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
 from workbench.store.runs import MODEL_FILE, Run
@@ -21,21 +22,21 @@ _CORPUS, _TEST_FILE, _GRAMMAR = "corpus", "test file", "grammar"
 ANSWERS, SHIPPED_ANSWERS = "answers", "shipped answers"
 
 
-def run_files(data: TrainingData, result: Result) -> dict[str, bytes]:
+def run_files(data: RunData, tested: TestedModel, shipped: Sequence[Answer]) -> dict[str, bytes]:
     from workbench.store.model_file import model_to_bytes
 
-    lexicon, shipped = data.lexicon, result.shipped.answers if result.shipped else ()
+    lexicon = data.lexicon
     contents: dict[str, Iterable[object]] = {
         _CORPUS: map(_row, data.corpus),
         _TEST_FILE: map(_row, data.test_file),
         _GRAMMAR: [lexicon.tagset.to_dict(), lexicon.edits, data.rules.to_dict()],
-        ANSWERS: map(_answer_row, result.answers),
+        ANSWERS: map(_answer_row, tested.scores.answers),
         SHIPPED_ANSWERS: map(_answer_row, shipped),
     }
     # A line at a time, since one large call would hold the GIL and stall the window.
     texts = {name: "\n".join(map(json.dumps, rows)) for name, rows in contents.items()}
     files = {name: zlib.compress(text.encode(), 1) for name, text in texts.items()}
-    return files | {MODEL_FILE: model_to_bytes(result.model)}
+    return files | {MODEL_FILE: model_to_bytes(tested.model)}
 
 
 def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answer]:
@@ -54,14 +55,14 @@ def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answ
     ]
 
 
-def stored_training_data(project: Project, run: Run) -> TrainingData:
+def stored_training_data(project: Project, run: Run) -> RunData:
     with project.database.decoding():
         tagset, edits, rules = _read(project, run, _GRAMMAR)
         corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
         edits = {word: tuple(tags) for word, tags in edits.items()}
         language = get_language(project.language)
         lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset), language), edits=edits)
-        return TrainingData(corpus, lexicon, Rules.from_dict(rules), test)
+        return RunData(corpus, lexicon, Rules.from_dict(rules), test_file=test)
 
 
 def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
@@ -73,7 +74,8 @@ def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
 
 
 def _answer_row(answer: Answer) -> tuple[object, ...]:
-    return _row(answer.sentence), pack_annotation(answer.found), answer.verdict
+    found = answer.found.accepted() if isinstance(answer.found, Parse) else answer.found
+    return _row(answer.sentence), pack_annotation(found), answer.verdict
 
 
 def _row(sentence: Sentence) -> tuple[object, ...]:

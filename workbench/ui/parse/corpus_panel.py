@@ -10,7 +10,7 @@ from workbench.core.steps import Steps
 from workbench.corpus.sentence import Origin
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.services import parsed_layer
-from workbench.services.parsed_layer import Outcome
+from workbench.services.parsed_layer import ParseChange
 from workbench.services.shown import percent
 from workbench.store.changes import Topic
 from workbench.store.parses import Layer
@@ -35,13 +35,13 @@ from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 
 _QUEUE = "changed parses"
-_TONES = {Outcome.MENDED: "good", Outcome.BROKEN: "bad"}
+_TONES = {ParseChange.MENDED: "good", ParseChange.BROKEN: "bad"}
 _FILTERS = {
-    "Changed": set(Outcome) - {Outcome.TAGS},
-    "Mended": {Outcome.MENDED},
-    "Broken": {Outcome.BROKEN},
-    "Changed, not checked": {Outcome.UNCHECKED},
-    "Only tags changed": {Outcome.TAGS},
+    "Changed": set(ParseChange) - {ParseChange.TAGS},
+    "Mended": {ParseChange.MENDED},
+    "Broken": {ParseChange.BROKEN},
+    "Changed, not checked": {ParseChange.UNCHECKED},
+    "Only tags changed": {ParseChange.TAGS},
 }
 
 
@@ -49,7 +49,7 @@ _FILTERS = {
 class _Layers:
     layers: list[Layer]  # the latest first
     out_of_date: list[str]
-    changes: dict[int, Outcome]
+    changes: dict[int, ParseChange]
 
 
 class CorpusPanel(Panel):
@@ -112,7 +112,7 @@ class CorpusPanel(Panel):
 
     def _offer_filters(self, place: int) -> None:
         counts = Counter(self._shown.changes.values())
-        options: dict[str, set[Outcome] | None] = {
+        options: dict[str, set[ParseChange] | None] = {
             f"{name} ({sum(counts[each] for each in kinds):,})": kinds
             for name, kinds in _FILTERS.items()
             if len(self._shown.layers) > 1
@@ -171,7 +171,7 @@ class CorpusPanel(Panel):
             except CorrectionConflict as conflict:
                 self.notice.say(f"{conflict}. Press Enter to change it in Annotate", "warning")
                 return
-            if chosen(self.filter) == {Outcome.UNCHECKED}:  # It no longer belongs in this list.
+            if chosen(self.filter) == {ParseChange.UNCHECKED}:  # It no longer belongs in this list.
                 del self.ids[place]
                 self.list.show_rows(len(self.ids), self._row, keep_place=True)
             else:

@@ -58,10 +58,10 @@ class ModelPanel(Panel):
             return
         self.learned_from.setText(summary.learned_from and f"Learned from {summary.learned_from}.")
         self.scores.show_table(summary.table)
-        if summary.score.measures:
+        if summary.measures:
             self._scored.fill()
         else:
-            count = len(summary.score.sentences)
+            count = len(summary.scores.sentences)
             hint = f"the random sample has {count} of the {ENOUGH_TO_TELL} that a score needs. "
             self._scored.say("Too few sentences to tell", hint + _MORE)
 
@@ -109,7 +109,7 @@ class ModelPanel(Panel):
 
     def _show_mistakes(self, row: int) -> None:
         if summary := self.session.in_use.summary:
-            wrong = summary.score.mistakes(list(summary.score.measures)[row])
+            wrong = summary.scores.mistakes(summary.measures[row])
             self.session.show_sentences("Sentences that it gets wrong", wrong)
 
     def _draw(self) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.corpus.one_label import is_stand_in
-from workbench.reporting.measures import F1
+from workbench.evaluation.scorer import F1
+from workbench.evaluation.scores import Answer
+from workbench.features.train.cases import Cases
 from workbench.reporting.run_result import RunResult
 from workbench.services.in_use import SHIPPED
 from workbench.services.mistake import Mistake
-from workbench.services.runs.cases import Answer, Cases
 from workbench.services.runs.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel

@@ -6,11 +6,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
+from workbench.evaluation.scorer import LEAD
 from workbench.features.train import breakdowns
 from workbench.features.train.confusions import Confusions
-from workbench.features.train.differences import Comparison, sentence_columns
+from workbench.features.train.differences import RunComparison, sentence_columns
 from workbench.reporting.figures import Figure, Table
-from workbench.reporting.measures import LEAD
 from workbench.reporting.run_result import shortened
 from workbench.store.changes import Topic
 from workbench.ui.runs.run_list import RunList
@@ -34,13 +34,13 @@ from workbench.ui.widgets.controls import (
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
-Breakdown = Callable[[Comparison], tuple[Figure, Table]]
+Breakdown = Callable[[RunComparison], tuple[Figure, Table]]
 _LEAST_LINES = 12  # of text: the height below which the figures scroll, and shrink no further
 
 
 @dataclass(frozen=True)
 class _Findings:
-    comparison: Comparison
+    comparison: RunComparison
     headline: tuple[str, str]
     breakdowns: dict[str, Breakdown]
     differences: tuple[Figure, Table]
@@ -85,7 +85,7 @@ class ComparisonPanel(RunsPanel):
 
         def work() -> _Findings:
             return _findings(
-                Comparison.of(self._answers.of_each(results), measure, baseline), where
+                RunComparison.of(self._answers.of_each(results), measure, baseline), where
             )
 
         self._comparing.run(work, self._show)
@@ -129,7 +129,7 @@ class ComparisonPanel(RunsPanel):
         self.measure.setCurrentIndex(0)
 
 
-def _findings(comparison: Comparison, where: str) -> _Findings:
+def _findings(comparison: RunComparison, where: str) -> _Findings:
     fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
     span = comparison.baseline.label or "subject"
     options: dict[str, Breakdown] = {
@@ -144,7 +144,7 @@ def _findings(comparison: Comparison, where: str) -> _Findings:
     return _Findings(comparison, comparison.headline(), options, differences, errors)
 
 
-def _confusions(comparison: Comparison) -> tuple[Figure, Table]:
+def _confusions(comparison: RunComparison) -> tuple[Figure, Table]:
     """Of the baseline or, if that is the shipped model, of the best run."""
     runs = [run for run in (comparison.baseline, *comparison.answers) if not run.is_baseline]
     confusions = Confusions.of(runs[0].name, comparison.answers[runs[0]])

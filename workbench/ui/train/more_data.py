@@ -2,7 +2,7 @@
 
 from workbench.core.steps import Steps
 from workbench.features.train.learning_curve import (
-    LearningCurve,
+    RunCurve,
     learning_curves,
     learning_figure,
     learning_table,
@@ -52,13 +52,13 @@ class MoreDataPanel(RunsPanel):
         finished = [entry for entry in self.runs.shown if entry.run]
         plans = {entry.name: Plan.from_dict(entry.settings) for entry in finished}
 
-        def work() -> Steps[list[LearningCurve]]:
+        def work() -> Steps[list[RunCurve]]:
             return learning_curves(plans, lambda plan: data_for(self.project, plan))
 
         if plans:
             self._measuring.run(work, self._show)
 
-    def _show(self, curves: list[LearningCurve]) -> None:
+    def _show(self, curves: list[RunCurve]) -> None:
         self.plot.show_figure(learning_figure(curves))
         self.table.show_table(learning_table(curves))
         self._body.fill()

@@ -12,7 +12,7 @@ from workbench.features.train.paper.replication import (
 )
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Figure, Table
-from workbench.services.runs.parser_lab import training_data
+from workbench.services.runs.experiment import RunData
 from workbench.store.changes import Topic
 from workbench.ui.glossary import meaning
 from workbench.ui.panel import Panel
@@ -76,9 +76,8 @@ class PaperPanel(Panel):
         most, settings = chosen(self.sample), Settings(given_tags=self.given_tags.isChecked())
 
         def work() -> Steps[tuple[Replication, Exhibits]]:
-            replication = yield from prepare_replication(
-                training_data(self.project), settings, most
-            )
+            data = RunData.of_project(self.project)
+            replication = yield from prepare_replication(data, settings, most)
             return replication, describe_corpus(replication)
 
         self.notice.clear()

@@ -14,6 +14,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.features.train.cases import Cases
 from workbench.features.train.paper.claims import verdict
 from workbench.features.train.paper.corpus_statistics import corpus_table, tag_entropy
 from workbench.features.train.paper.exhibits import describe_corpus, train_nets
@@ -23,15 +24,14 @@ from workbench.grammar.strings import PAD
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.settings import Settings
 from workbench.reporting.figures import Figure
-from workbench.services.runs.cases import Cases
-from workbench.services.runs.experiment import TrainingData
+from workbench.services.runs.experiment import RunData
 
 SENTENCES = 40
 
 
 @pytest.fixture(scope="module")
 def data(small_corpus):
-    return TrainingData(small_corpus, Lexicon(default_tagset()), default_rules())
+    return RunData(small_corpus, Lexicon(default_tagset()), default_rules())
 
 
 @pytest.fixture(scope="module")

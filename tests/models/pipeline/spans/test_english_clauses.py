@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.spans import LabelledSpan, check_spans, in_order
+from workbench.evaluation.testing import score
 from workbench.grammar.rule_file import parse_rule
 from workbench.models.explanation import contest, ranked_parses
 from workbench.models.model import Level
-from workbench.models.span_scoring import main_subject_score, span_scores
 
 NESTED = "When the pump loses its seal , the man who controls them will leave ."
 
@@ -158,11 +159,6 @@ def test_agreement_is_checked_in_every_clause(english):
 
 
 def test_accuracy_on_a_treebank(english, treebank):
-    sentences = treebank("ewt-ud-dev")
-    golds, parses = (
-        [s.annotation for s in sentences],
-        english.parse([s.words for s in sentences], until=Level.LABELS),
-    )
-    scores = span_scores(golds, parses)
-    assert scores["subject"].f1 > 92 and scores["object"].f1 > 73 and scores["verb"].f1 > 94
-    assert main_subject_score(golds, parses) > 93
+    scores = finish(score(english, treebank("ewt-ud-dev"), english.labels)).measures
+    assert scores["f1 subject"] > 92 and scores["f1 object"] > 73 and scores["f1 verb"] > 94
+    assert scores["main_subject"] > 93

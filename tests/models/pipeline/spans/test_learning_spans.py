@@ -11,6 +11,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.treebank import tree_of
+from workbench.evaluation.testing import score_sheet
 from workbench.models.explanation import ranked_parses
 from workbench.models.linear.word_table import WordTable
 from workbench.models.model import Level
@@ -19,7 +20,6 @@ from workbench.models.pipeline.spans.columns import COLUMNS
 from workbench.models.pipeline.spans.gold import gold_trees
 from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.models.span_scoring import evaluate_spans
 from workbench.models.training import fine_tune
 from workbench.store.model_file import model_from_bytes, model_to_bytes
 
@@ -27,7 +27,8 @@ EVERY_LABEL = Settings(Net.STRUCTURED, spans=SpanChoice.ALL)
 
 
 def scores(model, sentences):
-    return finish(evaluate_spans(model, sentences))
+    measures = finish(score_sheet(model, sentences)).measures
+    return {name: measures[name] for name in measures if name.endswith(("_f1", "main_subject"))}
 
 
 def continued(model, sentences, lexicon=None):

@@ -9,10 +9,10 @@ from pytest import approx
 from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.evaluation.testing import evaluate
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.calibration import expected_error
 from workbench.models.explanation import contest, ranked_parses
-from workbench.models.scoring import evaluate
 from workbench.store.model_file import SHIPPED_MODEL
 
 DEV = ("ewt-ud-dev", "gum-ud-dev", "lines-ud-dev")
@@ -150,18 +150,18 @@ def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypat
 def test_it_is_small_and_was_not_taught_the_starter_corpus(english, small_corpus):
     assert SHIPPED_MODEL.stat().st_size < 15e6
     assert not any(map(english.lexicon.has_seen, small_corpus))
-    assert finish(evaluate(english, small_corpus)).scores["correct_a"] > 90
+    assert finish(evaluate(english, small_corpus)).measures["correct_a"] > 90
 
 
 def test_its_accuracy_and_confidence_on_the_dev_treebanks(english, treebank):
     results = [finish(evaluate(english, treebank(name))) for name in DEV]
-    assert statistics.mean(result.scores["correct_a"] for result in results) >= 91
-    assert statistics.mean(result.scores["head"] for result in results) >= 91.5
-    assert results[0].scores["no_subject"] >= 92
+    assert statistics.mean(result.measures["correct_a"] for result in results) >= 91
+    assert statistics.mean(result.measures["head"] for result in results) >= 91.5
+    assert results[0].measures["no_subject"] >= 92
     for result in results:
-        pairs = zip(result.sentences, result.parses, strict=True)
-        right = [parse.subject == sentence.annotation.subject for sentence, parse in pairs]
-        confidences = [parse.confidence for parse in result.parses]
+        answers = [answer for answer in result.answers if answer.sentence.in_scope]
+        right = [answer.verdict["main_subject"] for answer in answers]
+        confidences = [answer.found.confidence for answer in answers]
         assert expected_error(confidences, right) < 5
         doubted = [is_right for c, is_right in zip(confidences, right, strict=True) if c < 0.8]
         assert statistics.mean(doubted) < 0.8  # A constant confidence could be calibrated too.

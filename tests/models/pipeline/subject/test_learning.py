@@ -11,6 +11,7 @@ from workbench.core.steps import finish
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
+from workbench.evaluation.testing import evaluate
 from workbench.formats import read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.grammar.rules import Rules
@@ -18,7 +19,6 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.explanation import ranked_parses
 from workbench.models.pipeline.subject.augmentation import augment
 from workbench.models.pipeline.subject.phrases import PhraseType, phrases_of
-from workbench.models.scoring import evaluate
 from workbench.models.settings import Net, Settings, Tuples
 from workbench.models.training import fine_tune, train
 from workbench.store.model_file import load_model
@@ -104,7 +104,7 @@ def test_500_sentences_are_enough(treebank, word_list):
     model = finish(
         train(treebank("ewt-ud-train")[::25][:500], STRUCTURED, word_list, default_rules())
     )
-    assert finish(evaluate(model, treebank("ewt-ud-dev"))).scores["correct_a"] >= 87
+    assert finish(evaluate(model, treebank("ewt-ud-dev"))).measures["correct_a"] >= 87
     assert len(model.lexicon.seen) <= 500  # Made-up sentences are never counted.
 
 
@@ -131,7 +131,7 @@ def test_it_learns_with_a_tagset_that_has_no_classes():
 
 def test_fine_tuning_learns_corrections_and_forgets_little(english, small_corpus):
     def accuracy(model, sentences):
-        return finish(evaluate(model, sentences)).scores["correct_a"]
+        return finish(evaluate(model, sentences)).measures["correct_a"]
 
     corrections = []
     for noun in ("pumps", "valves", "seals", "pipes", "tanks", "belts", "fans", "hoses"):

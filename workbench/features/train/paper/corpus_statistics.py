@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import START
+from workbench.features.train.cases import Cases
 from workbench.lexicon.lexicon import Lexicon
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.services.runs.cases import Cases
 
 _CONSTITUENTS = ("pre-subject", "subject", "predicate")
 _COORDINATED = "Co-ordinated clauses"

@@ -1,32 +1,24 @@
 """How well each net does on sentences that it has not seen: Tables 6 to 9."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from workbench.core.steps import Steps
 from workbench.core.tasks import in_parallel
+from workbench.evaluation.scorer import LEAD
+from workbench.evaluation.scores import Scores
+from workbench.features.train.cases import Cases
 from workbench.features.train.paper.replication import Division, Replication
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.reporting.measures import measure_columns
-from workbench.services.runs.cases import Answer, Cases
 from workbench.services.runs.experiment import train_and_test
 
 SINGLE_LAYER = ("Perceptron", "Hodyne", "LMS")
 MLPS = ("MLP, guided start", "MLP, random start")
 TUPLES = (Tuples.BOTH, Tuples.PAIRS, Tuples.TRIPLES)
 _SHOWN = ("correct_a", "correct_b", "correct_c", "correct_d", "always_no")
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    title: str
-    measures: Mapping[str, float]
-    answers: Sequence[Answer]
-
-    def cases(self, measure: str) -> Cases:
-        return Cases.judged(self.title, lambda: self.answers, measure)
 
 
 ScoresByNet: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
@@ -42,9 +34,8 @@ def score_nets(replication: Replication) -> Steps[ScoresByNet]:
 
 def _score(replication: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
     settings = replication.settings_for(net, tuples)
-    result = yield from train_and_test(settings, division.fold, division.data, curves=False)
-    scores = {name: value for name, value in result.measures.items() if value is not None}
-    return Scores(f"{net} ({tuples}) on {division.test.name}", scores, result.answers)
+    tested = yield from train_and_test(settings, division.fold, division.data)
+    return tested.scores
 
 
 def results_table(
@@ -57,8 +48,9 @@ def results_table(
             named = [net, tuples.value][-len(own) :]
             sets = division.train, division.test
             rows.append((*(s.name for s in sets), *named, *map(scores.measures.get, _SHOWN)))
-            cases = [s.cases() for s in sets] + [scores.cases("correct_a")] * len(own)
-            keys.append(dict(enumerate([*cases, *map(scores.cases, _SHOWN)])))
+            measures = [LEAD] * len(own) + list(_SHOWN)
+            cases = (_cases(tested, (net, tuples, division), measure) for measure in measures)
+            keys.append(dict(enumerate([*(s.cases() for s in sets), *cases])))
     columns = [*map(Column, ("Training set", "Test set", *own))]
     tags = "the tags given" if replication.settings.given_tags else "candidate tags"
     threshold = replication.settings.threshold
@@ -74,9 +66,9 @@ def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
     shown = [(net, measure) for measure in ("correct_d", "correct_a") for net in SINGLE_LAYER]
     rows, keys = [], []
     for division in replication.divisions:
-        cells = [(tested[net, Tuples.BOTH, division], measure) for net, measure in shown]
-        rows.append((division.ratio, *(scores.measures[measure] for scores, measure in cells)))
-        cases = [division.test.cases(), *(scores.cases(measure) for scores, measure in cells)]
+        cells = [((net, Tuples.BOTH, division), measure) for net, measure in shown]
+        rows.append((division.ratio, *(tested[cell].measures[name] for cell, name in cells)))
+        cases = [division.test.cases(), *(_cases(tested, cell, name) for cell, name in cells)]
         keys.append(dict(enumerate(cases)))
     columns = [Column(f"{net} {measure[-1]}", 1, _column(measure).about) for net, measure in shown]
     return Table(
@@ -86,6 +78,13 @@ def ratio_table(replication: Replication, tested: ScoresByNet) -> Table:
         "Correct-d (strings in the right class), then correct-a (hypertags in the right places), "
         "on pairs and triples.",
         keys,
+    )
+
+
+def _cases(tested: ScoresByNet, cell: tuple[str, Tuples, Division], measure: str) -> Cases:
+    net, tuples, division = cell
+    return Cases.judged(
+        f"{net} ({tuples}) on {division.test.name}", lambda: tested[cell].answers, measure
     )
 
 

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.splits import Fold, Split
+from workbench.evaluation.scores import Answer
+from workbench.features.train.cases import Cases
 from workbench.grammar.strings import Strings
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Settings, Stage, Tuples
-from workbench.services.runs.cases import Answer, Cases
-from workbench.services.runs.experiment import TrainingData
+from workbench.services.runs.experiment import RunData
 from workbench.services.runs.plan import VARIANTS
 
 PAPER_SENTENCES = 351
@@ -34,7 +35,7 @@ class Part:
 
     @classmethod
     def of(
-        cls, name: str, sentences: Sequence[Sentence], data: TrainingData, settings: Settings
+        cls, name: str, sentences: Sequence[Sentence], data: RunData, settings: Settings
     ) -> "Part":
         lexicon, rules = data.lexicon, data.rules
         training_set = TrainingSet.of_subjects(sentences, lexicon, rules, settings.given_tags)
@@ -94,7 +95,7 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Division:
     fold: Fold
-    data: TrainingData  # whose lexicon has not seen the test sentences
+    data: RunData  # whose lexicon has not seen the test sentences
     train: Part
     test: Part
 
@@ -105,7 +106,7 @@ class Division:
 
 @dataclass(frozen=True, eq=False)
 class Replication:
-    data: TrainingData
+    data: RunData
     whole: Part
     divisions: Sequence[Division]
     settings: Settings  # what every net has in common
@@ -115,7 +116,7 @@ class Replication:
 
 
 def prepare_replication(
-    data: TrainingData, settings: Settings, most: int | None = None
+    data: RunData, settings: Settings, most: int | None = None
 ) -> Steps[Replication]:
     """The corpus's declaratives, or a sample of `most` of them, in the paper's four splits."""
     corpus = [sentence for sentence in data.corpus if sentence.declarative]

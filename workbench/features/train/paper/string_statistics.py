@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from workbench.features.train.cases import Cases
 from workbench.features.train.paper.replication import Part, Replication
 from workbench.grammar.strings import PAD
 from workbench.models.paper.training_set import SAMPLED_STRINGS
 from workbench.models.settings import Tuples
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.services.runs.cases import Cases
 
 _CLASSES = ("correct", "wrong")
 _GROWTH_POINTS = 60

@@ -31,7 +31,6 @@ from workbench.models.pipeline.subject.model import LatticeParser
 from workbench.models.pipeline.subject.states import rule_arrays, tuple_shapes
 from workbench.models.pipeline.subject.training_set import FoldedCorpus, prepare
 from workbench.models.pipeline.subject.whole_spans import describe_paths
-from workbench.models.scoring import judge, percentages
 from workbench.models.settings import Tuples
 
 _AUGMENTATION = 0.6  # sentences for each real one
@@ -91,7 +90,7 @@ class _SubjectTrainer:
         fine_tuning: bool,
     ) -> None:
         self._start, self._corpus, self._settings = start, corpus, start.settings
-        self._test, self._began = [sentence for sentence in test if sentence.in_scope], began
+        self._test, self._began = [sentence for sentence in test if sentence.declarative], began
         self._fine_tuning, count = fine_tuning, len(corpus.words)
         self._schedules = _fine_tuning_schedules(count) if fine_tuning else _FROM_NOTHING
         self._random = np.random.default_rng(start.settings.seed)
@@ -245,15 +244,18 @@ class _SubjectTrainer:
         return held_out
 
     def _epoch(self, number: int, learned: float) -> Steps[Epoch]:
-        model, verdicts = replace(self._start, net=self._net), list[dict[str, bool]]()
+        model, placed, headed = replace(self._start, net=self._net), list[bool](), list[bool]()
         for some in batched(self._test, _BATCH):
-            yield Progress("Testing", len(verdicts), len(self._test))
+            yield Progress("Testing", len(placed), len(self._test))
             golds = [sentence.annotation for sentence in some if sentence.annotation]
             tags = [gold.tags for gold in golds] if self._settings.given_tags else None
-            verdicts += map(judge, golds, model.parse([s.words for s in some], tags))
-        scores = percentages(verdicts)
+            for gold, parse in zip(golds, model.parse([s.words for s in some], tags), strict=True):
+                placed.append(parse.subject == gold.subject)
+                if gold.head is not None:
+                    headed.append(parse.head in (gold.head, *gold.name_words))
+        verdicts = {"test correct_a": placed, "test head": headed}
         measures = {
-            f"test {name}": scores[name] for name in ("correct_a", "head") if name in scores
+            name: 100 * sum(right) / len(right) for name, right in verdicts.items() if right
         }
         seconds, limit = time.perf_counter() - self._began, self._epochs + 1
         return Epoch(number, seconds, {"train correct_a": learned} | measures, limit, "subject")

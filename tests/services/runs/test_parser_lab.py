@@ -6,29 +6,29 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
 from workbench.corpus.treebank import tree_of
+from workbench.evaluation.scorer import LEAD
+from workbench.evaluation.scores import Scores
+from workbench.evaluation.testing import evaluate
 from workbench.features.inspect.curation import read_rule
 from workbench.features.inspect.rules.proposals import adopt
-from workbench.features.train.differences import Comparison
+from workbench.features.train.cases import Cases
+from workbench.features.train.differences import RunComparison
 from workbench.features.train.outlook import groups, outlook, starts
 from workbench.features.train.report import run_sections, scores_table
 from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
-from workbench.models.scoring import evaluate, percentages
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.models.span_scoring import span_scores
-from workbench.reporting.measures import LEAD
 from workbench.reporting.run_result import GAIN
 from workbench.services.in_use import project_model, use_model
 from workbench.services.mistake import Mistake
-from workbench.services.runs.cases import Cases
 from workbench.services.runs.lab import carry_out, stored_epochs
-from workbench.services.runs.parser_lab import ParserLab, training_data
+from workbench.services.runs.parser_lab import ParserLab, data_for
 from workbench.services.runs.plan import Plan, Start
 from workbench.services.runs.run_files import SHIPPED_ANSWERS, stored_answers, stored_training_data
 from workbench.services.subcorpora import Subcorpus, save_subcorpus
@@ -48,7 +48,7 @@ def store(project, plan, original=None):
 
 
 def test_a_rule_that_was_made_from_a_test_sentence_is_said_to_flatter(project):
-    [fold] = training_data(project).folds(Split())
+    [fold] = data_for(project, Plan()).folds(Split())
     for sentence, rule, warned in (fold.train[0], "TO TO", False), (fold.test[0], "DET DET", True):
         adopt(project, read_rule(project, rule), Mistake(sentence.words, sentence.annotation))
         warnings = " ".join(outlook(project, Plan())[1])
@@ -58,7 +58,7 @@ def test_a_rule_that_was_made_from_a_test_sentence_is_said_to_flatter(project):
 def test_a_stored_run_has_its_curves_and_the_answers_behind_its_scores(project):
     run = store(project, Plan(Settings(epochs=2)))
     answers = stored_answers(project, run)
-    scores = percentages(answer.verdict for answer in answers)
+    scores = Scores(answers).measures
     assert scores == {name: run.record["measures"][name] for name in scores}
     assert all(project.sentences[a.sentence.id].annotation == a.gold for a in answers)
     project.documents.update({answers[0].sentence.document: {"genre": "manual"}}, "Edit")
@@ -100,18 +100,18 @@ def result_of(run):
 def test_one_split_has_one_count_though_sentences_recur(project, small_corpus):
     finish(project.sentences.add([*small_corpus[60:160], *small_corpus[:40]]))
     plan = Plan(Settings(epochs=1), Split(share=40), seeds=2)
-    [fold] = training_data(project).folds(plan.split)
+    [fold] = data_for(project, Plan()).folds(plan.split)
     count = sum(sentence.declarative for sentence in fold.test)
     assert len({s.words for s in fold.test if s.declarative}) < count
     run = store(project, plan)
     result, answers = result_of(run), stored_answers(project, run)
     theirs = stored_answers(project, run, SHIPPED_ANSWERS)
-    comparison = Comparison.of({result: answers, result.baseline: theirs})
+    comparison = RunComparison.of({result: answers, result.baseline: theirs})
     assert f"has {count} with a subject" in outlook(project, plan)[0]
     assert result.counts[LEAD] == result.baseline.counts[LEAD] == comparison.count == count
     assert len(Cases.judged("", lambda: answers, LEAD).find()) == count
 
-    shipped = finish(evaluate(project_model(project, None), fold.test)).scores[LEAD]
+    shipped = finish(evaluate(project_model(project, None), fold.test)).measures[LEAD]
     assert result.baseline.measures[LEAD] == pytest.approx(shipped)
     assert result.measures[GAIN] == pytest.approx(result.measures[LEAD] - shipped)
     assert result.intervals[GAIN][0] < result.measures[GAIN] < result.intervals[GAIN][1]
@@ -158,7 +158,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
         run = store(project, Plan(settings, Split(share=40), start=Start()))
         tested = [answer.sentence for answer in stored_answers(project, run)]
         assert all(map(tree_of, stored_training_data(project, run).corpus))
-        [main] = training_data(project).folds(Split(share=40))
+        [main] = data_for(project, Plan()).folds(Split(share=40))
         models = project.runs.model(run.id), project_model(project, None)
     assert (
         [s.id for s in tested if s.in_scope] == [s.id for s in main.test] != [s.id for s in tested]
@@ -166,7 +166,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     result = result_of(run)
     for scored, model in zip((result, result.baseline), models, strict=True):
         parses = model.parse([sentence.words for sentence in tested], until=Level.LABELS)
-        for label, score in span_scores([s.annotation for s in tested], parses).items():
+        for label, score in Scores.of(tested, parses, CLAUSE_LABELS).tallies.items():
             assert scored.measures[f"f1 {label}"] == pytest.approx(score.f1)
             assert scored.counts[f"f1 {label}"] == len(tested)
     assert {"Subject F1", "Verb F1", "Object F1"} < {

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from workbench.corpus.sentence import Annotation, Kind
-from workbench.corpus.spans import Span
+from workbench.evaluation.scorer import Tally, is_right, tally
 
 
 @dataclass(frozen=True)
-class Agreement:
+class AnnotatorAgreement:
     """Shares are in percent. A figure is `None` where there is nothing to compare."""
 
     sentences: int
@@ -18,50 +18,49 @@ class Agreement:
     kappa: float | None
 
 
-def agreement(pairs: Sequence[tuple[Annotation, Annotation]]) -> Agreement:
-    placed = [(a, b) for a, b in pairs if Kind.TAGS_ONLY not in (a.kind, b.kind)]
+def agreement(pairs: Sequence[tuple[Annotation, Annotation]]) -> AnnotatorAgreement:
+    placed = [(a, b) for a, b in pairs if a.main_subject_checked and b.main_subject_checked]
     headed = [(a, b) for a, b in placed if _says_head(a) and _says_head(b)]
-    return Agreement(
+    return AnnotatorAgreement(
         len(pairs),
-        _share([a.subject == b.subject for a, b in placed]),
+        _share([is_right(a, b) for a, b in placed]),
         _share([a.head == b.head for a, b in headed if a.subject or b.subject]),
         cohens_kappa(tags for a, b in pairs for tags in _shared_tags(a, b)),
     )
 
 
-def agreement_by_label(pairs: Sequence[tuple[Annotation, Annotation]]) -> dict[str, Agreement]:
+def agreement_by_label(
+    pairs: Sequence[tuple[Annotation, Annotation]],
+) -> dict[str, AnnotatorAgreement]:
     """Over the sentences that both have checked for the label.
 
     `span` is the F1 of either's spans against the other's, and `head` is of the spans they share.
     """
-    found = {}
+    by_label = {}
     for label in sorted({label for a, b in pairs for label in a.checked & b.checked}):
-        both = [
-            (_heads(a, label), _heads(b, label)) for a, b in pairs if label in a.checked & b.checked
-        ]
-        spans = [
-            span in others for a, b in both for own, others in ((a, b), (b, a)) for span in own
-        ]
-        heads = [(a[span], b[span]) for a, b in both for span in a if span in b]
-        same_head = _share([own == other for own, other in heads if None not in (own, other)])
-        found[label] = Agreement(len(both), _share(spans), same_head, None)
-    return found
+        both = [(a, b) for a, b in pairs if label in a.checked & b.checked]
+        spans = Tally.total(tally(a, b, label) for a, b in both)
+        heads = _share([same for a, b in both for same in _same_heads(a, b, label)])
+        by_label[label] = AnnotatorAgreement(
+            len(both), spans.f1 if any(spans) else None, heads, None
+        )
+    return by_label
 
 
 def differences(a: Annotation, b: Annotation) -> list[str]:
     """What the two disagree on. What one leaves unsaid is no disagreement."""
-    placed = Kind.TAGS_ONLY not in (a.kind, b.kind)
-    found = {
-        "scope": placed and a.kind.in_scope != b.kind.in_scope,
-        "subject": placed and a.subject != b.subject,
-        "head": None not in (a.head, b.head) and a.head != b.head,
+    have_kinds = Kind.TAGS_ONLY not in (a.kind, b.kind)
+    placed = a.main_subject_checked and b.main_subject_checked
+    differs = {
+        "scope": have_kinds and a.kind.in_scope != b.kind.in_scope,
+        "subject": placed and not is_right(a, b),
+        "head": placed and None not in (a.head, b.head) and a.head != b.head,
         "tags": any(own != other for own, other in _shared_tags(a, b)),
     }
     for label in sorted(a.checked & b.checked):
-        own, other = _heads(a, label), _heads(b, label)
-        heads = any(len({own[span], other.get(span)} - {None}) > 1 for span in own)
-        found[label] = found.get(label, False) or own.keys() != other.keys() or heads
-    return [name for name, differs in found.items() if differs]
+        if not (is_right(a, b, [label]) and all(_same_heads(a, b, label))):
+            differs[label] = True
+    return [part for part in differs if differs[part]]
 
 
 def cohens_kappa(labels: Iterable[tuple[str, str]]) -> float | None:
@@ -76,8 +75,13 @@ def cohens_kappa(labels: Iterable[tuple[str, str]]) -> float | None:
     return (observed - by_chance) / (total**2 - by_chance) if by_chance < total**2 else None
 
 
-def _heads(annotation: Annotation, label: str) -> dict[Span, int | None]:
-    return {found.span: found.head for found in annotation.spans if found.label == label}
+def _same_heads(a: Annotation, b: Annotation, label: str) -> list[bool]:
+    """For each span of the label to which both give a head, whether it is the same word."""
+    ours, theirs = (
+        {s.span: s.head for s in each.spans if s.label == label and s.head is not None}
+        for each in (a, b)
+    )
+    return [head == theirs[span] for span, head in ours.items() if span in theirs]
 
 
 def _says_head(annotation: Annotation) -> bool:
@@ -85,6 +89,8 @@ def _says_head(annotation: Annotation) -> bool:
 
 
 def _shared_tags(a: Annotation, b: Annotation) -> list[tuple[str, str]]:
+    if not (a.tags_checked and b.tags_checked):
+        return []
     return [(own, other) for own, other in zip(a.tags, b.tags, strict=True) if own and other]
 
 

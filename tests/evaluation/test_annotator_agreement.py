@@ -3,8 +3,8 @@ import random
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from workbench.corpus.annotator_agreement import agreement, cohens_kappa, differences
 from workbench.corpus.sentence import Annotation, Kind
+from workbench.evaluation.annotator_agreement import agreement, cohens_kappa, differences
 
 TAGS = ("DET", "NOUN", "VERB")
 

@@ -1,0 +1,100 @@
+"""The one scorer: it compares an analysis with an annotation, in the parts that were checked."""
+
+from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple, TypeAlias
+
+from workbench.corpus.analysis import Analysis
+from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.corpus.sentence import Annotation
+from workbench.corpus.spans import CLAUSE_LABELS
+
+LEAD, ANY_KIND = "correct_a", "main_subject"
+"""The subject is right: in a declarative, and in a sentence of any kind, which may have none."""
+SENTENCE_MEASURES = (LEAD, "correct_b", "correct_c", "head", "no_subject")
+F1 = "f1 "
+"""With a label after it, the measure of that label's spans."""
+TAGS_PAST_SUBJECT = 3
+
+Verdict: TypeAlias = dict[str, bool]
+"""Right or wrong, by each measure that applies to a sentence."""
+
+
+class Tally(NamedTuple):
+    """The items of one part that two analyses share, and those that each has."""
+
+    right: int = 0
+    found: int = 0
+    marked: int = 0  # by the annotator
+
+    @classmethod
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*tallies, strict=True)))
+
+    @property
+    def missed(self) -> int:
+        return self.marked - self.right
+
+    @property
+    def made_up(self) -> int:
+        return self.found - self.right
+
+    @property
+    def f1(self) -> float:
+        """In percent. Where both always have as many items, it is the share that is right."""
+        return 200 * self.right / max(self.found + self.marked, 1)
+
+
+def tally(gold: Annotation, analysis: Analysis, part: str) -> Tally:
+    """`part` is a label or `MAIN_SUBJECT`. The tally is empty unless `gold` was checked for it."""
+    if part not in gold.checked_parts:
+        return Tally()
+    marked, found = _items(gold, part), _items(analysis, part)
+    return Tally(len(marked & found), len(found), len(marked))
+
+
+def _items(analysis: Analysis, part: str) -> set[Hashable]:
+    """What an analysis says of a part. Spans are compared whatever their heads and clauses."""
+    if part == MAIN_SUBJECT:
+        return {analysis.subject}
+    return {each.span for each in analysis.spans if each.label == part}
+
+
+def is_right(gold: Annotation, analysis: Analysis, labels: Collection[str] = ()) -> bool:
+    """Whether all checked spans of the labels are right or, with no labels, the main subject."""
+    tallies = (tally(gold, analysis, part) for part in labels or [MAIN_SUBJECT])
+    return all(each.right == each.found == each.marked for each in tallies)
+
+
+def gain(gold: Annotation, before: Analysis, after: Analysis, labels: Collection[str] = ()) -> int:
+    """1 if a change mends the parse, which was wrong and now `is_right`, and -1 if it breaks it."""
+    return is_right(gold, after, labels) - is_right(gold, before, labels)
+
+
+def judge(gold: Annotation, analysis: Analysis, labels: Iterable[str] = ()) -> Verdict:
+    """By the measures of the main subject, and by whether each label has all its spans right."""
+    verdict = _papers_verdict(gold, analysis) if gold.kind.in_scope else {}
+    if gold.main_subject_checked:
+        verdict[ANY_KIND] = is_right(gold, analysis)
+    checked = (label for label in labels if label in gold.checked)
+    return verdict | {F1 + label: is_right(gold, analysis, [label]) for label in checked}
+
+
+def checked_labels(golds: Iterable[Annotation]) -> list[str]:
+    """The labels that any of them was checked for, with the user's own last."""
+    labels = {label for gold in golds for label in gold.checked}
+    own = sorted(labels.difference(CLAUSE_LABELS))
+    return [label for label in CLAUSE_LABELS if label in labels] + own
+
+
+def _papers_verdict(gold: Annotation, analysis: Analysis) -> Verdict:
+    placed = is_right(gold, analysis)
+    if gold.subject is None:
+        return {"no_subject": placed}
+    verdict, (first, end) = {LEAD: placed}, gold.subject
+    if any(gold.tags):
+        agree = [tag in (None, found) for tag, found in zip(gold.tags, analysis.tags, strict=True)]
+        verdict["correct_b"] = placed and all(agree[first:end])
+        verdict["correct_c"] = placed and all(agree[: end + TAGS_PAST_SUBJECT])
+    if gold.head is not None:
+        verdict["head"] = analysis.head in (gold.head, *gold.name_words)
+    return verdict

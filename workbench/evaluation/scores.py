@@ -1,0 +1,134 @@
+"""A parser's answers to annotated sentences, and the scores that follow from them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+from workbench.corpus.sentence import Annotation, Sentence
+from workbench.evaluation.intervals import wilson_interval
+from workbench.evaluation.scorer import F1, LEAD, Tally, judge, tally
+from workbench.models.model import Signs
+from workbench.models.parse import Parse
+
+_NO_SIGNS = Signs(0, 0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """An annotated sentence and, where there is one, what a parser made of it."""
+
+    sentence: Sentence  # one from a test file has a negative id
+    found: Parse | Annotation | None = None  # a stored run keeps its parses as annotations
+    verdict: Mapping[str, bool] = field(default_factory=dict)  # by measure
+    rival: "Answer | None" = None  # another parser's, to show beside it
+
+    @classmethod
+    def judged(
+        cls, sentence: Sentence, found: Parse | Annotation, labels: Iterable[str] = ()
+    ) -> Self:
+        assert sentence.annotation is not None
+        return cls(sentence, found, judge(sentence.annotation, found, labels))
+
+    @property
+    def gold(self) -> Annotation:
+        assert self.sentence.annotation is not None
+        return self.sentence.annotation
+
+    @property
+    def key(self) -> object:
+        """The same for each answer to one sentence, until its subject is corrected."""
+        return self.sentence.id, self.sentence.words, self.gold.subject
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Every answer counts, whatever kept the parser from the right one."""
+
+    answers: Sequence[Answer]  # A sentence has one for each seed of a run.
+    signs: Signs = _NO_SIGNS
+    excluded: Counter[str] = field(default_factory=Counter)  # right strings out of reach, by cause
+
+    @classmethod
+    def of(
+        cls,
+        sentences: Iterable[Sentence],
+        analyses: Iterable[Parse | Annotation],
+        labels: Sequence[str] = (),
+    ) -> Self:
+        """Of any parser's analyses, by the main subject and by the spans of these labels."""
+        return cls([Answer.judged(*pair, labels) for pair in zip(sentences, analyses, strict=True)])
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Scores"]) -> Self:
+        return cls(
+            [answer for part in parts for answer in part.answers],
+            Signs(*map(sum, zip(*(part.signs for part in parts), strict=True))),
+            sum((part.excluded for part in parts), Counter[str]()),
+        )
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [answer.sentence for answer in self.answers]
+
+    @cached_property
+    def tallies(self) -> dict[str, Tally]:
+        """By label, for each that was judged."""
+        labels = [name.removeprefix(F1) for name in self._judged_by if name.startswith(F1)]
+        return {
+            label: Tally.total(tally(a.gold, a.found, label) for a in self.answers if a.found)
+            for label in labels
+        }
+
+    @cached_property
+    def measures(self) -> dict[str, float]:
+        """Each measure that applies, in percent. An F1 applies if some span has its label."""
+        of_sentences = (name for name in self._judged_by if not name.startswith(F1))
+        measures = {name: percent_right(self.answers, name) for name in of_sentences}
+        if any(a.found and a.found.subject and a.found.head is None for a in self.answers):
+            measures.pop("head", None)  # The net has no head stage.
+        if self.signs.strings:
+            measures["correct_d"] = 100 * self.signs.right_sign / self.signs.strings
+            measures["always_no"] = 100 * self.signs.wrong_strings / self.signs.strings
+        return measures | {F1 + label: own.f1 for label, own in self.tallies.items() if own.marked}
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """The sentences that each measure gives a verdict on."""
+        return Counter(name for answer in self._distinct for name in answer.verdict)
+
+    def interval(self, measure: str) -> tuple[float, float]:
+        """The 95% interval. A sentence is one observation, however many seeds or spans it has."""
+        size = self.counts[measure] or self.counts[LEAD]  # The strings are the declaratives'.
+        if measure.startswith(F1):
+            label = measure.removeprefix(F1)
+            size = min(size, sum(label in {s.label for s in a.gold.spans} for a in self._distinct))
+        return wilson_interval(self.measures[measure], size)
+
+    def mistakes(self, *measures: str) -> list[int]:
+        """The ids of the sentences that are wrong by any of the measures."""
+        wrong = (a for a in self.answers if not all(a.verdict.get(m, True) for m in measures))
+        return [answer.sentence.id or 0 for answer in wrong]
+
+    @cached_property
+    def _judged_by(self) -> list[str]:
+        return list(dict.fromkeys(name for answer in self.answers for name in answer.verdict))
+
+    @cached_property
+    def _distinct(self) -> list[Answer]:
+        return list({answer.key: answer for answer in self.answers}.values())
+
+
+def by_sentence(answers: Iterable[Answer], measure: str) -> dict[object, list[Answer]]:
+    """The answers, one for each seed and the wrong first, to each sentence that `measure` fits."""
+    groups = defaultdict[object, list[Answer]](list)
+    for answer in answers:
+        if measure in answer.verdict:
+            groups[answer.key].append(answer)
+    return {key: sorted(group, key=lambda a: a.verdict[measure]) for key, group in groups.items()}
+
+
+def percent_right(answers: Iterable[Answer], measure: str) -> float:
+    verdicts = [answer.verdict[measure] for answer in answers if measure in answer.verdict]
+    return 100 * sum(verdicts) / len(verdicts)
