@@ -1,13 +1,9 @@
 """The registry of nets. To add one, write a subclass of `Model` and give it a line in `Net`."""
 
-import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Self
-
-if TYPE_CHECKING:
-    from workbench.models.model import Model
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -77,11 +73,6 @@ class Net(StrEnum):
         """The settings behind each name under which users choose it."""
         named = self.traits.variants or {self.label: {}}
         return {name: {"net": self, **settings} for name, settings in named.items()}
-
-    @property
-    def model_class(self) -> type["Model"]:
-        found: type[Model] = pkgutil.resolve_name(self.traits.model)
-        return found
 
     def reads(self, option: str) -> bool:
         """Whether this setting, which only some nets have, makes a difference to it."""

@@ -1,5 +1,6 @@
 """A model of any one label, made from a net that marks one span in a sentence."""
 
+import pkgutil
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
@@ -27,7 +28,12 @@ from workbench.models.tag_sources import TagSources
 
 
 def model_class(settings: Settings) -> type[Model]:
-    return OneLabelModel if settings.label else settings.net.model_class
+    return OneLabelModel if settings.label else _net_class(settings)
+
+
+def _net_class(settings: Settings) -> type[Model]:
+    net_class: type[Model] = pkgutil.resolve_name(settings.net.traits.model)
+    return net_class
 
 
 class OneLabelModel(Model):
@@ -86,7 +92,7 @@ class OneLabelModel(Model):
         rules: Rules,
         test: Sequence[Sentence] = (),
     ) -> Steps[Self]:
-        label, train = settings.label, settings.net.model_class.train
+        label, train = settings.label, _net_class(settings).train
         sentences, test = as_subjects(sentences, label), as_subjects(test, label)
         return cls((yield from train(sentences, settings, lexicon, rules.for_label(label), test)))
 
@@ -103,7 +109,7 @@ class OneLabelModel(Model):
     def from_arrays(
         cls, settings: Settings, lexicon: Lexicon, rules: Rules, arrays: Arrays
     ) -> Self:
-        return cls(settings.net.model_class.from_arrays(settings, lexicon, rules, arrays))
+        return cls(_net_class(settings).from_arrays(settings, lexicon, rules, arrays))
 
     def _labelled(self, parse: Parse) -> Parse:
         spans = tuple(LabelledSpan(self._label, own.span, own.head) for own in parse.spans)

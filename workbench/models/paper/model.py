@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, Span, main_subject
@@ -65,14 +66,31 @@ class PaperModel(Model):
     ) -> Steps[Model]:
         from workbench.models.paper.training import train_staged
 
-        return train_staged(sentences, settings, lexicon, rules, test)
+        trained = yield from train_staged(sentences, settings, lexicon, rules, test)
+        probe = cls(settings, trained.probe_lexicon, rules, trained.probe)
+        calibration = yield from probe._calibrate(trained.unseen)
+        return cls(settings, lexicon, rules, trained.subject, trained.head, calibration)
 
     def fine_tune(
         self, sentences: Sequence[Sentence], settings: Settings, test: Sequence[Sentence] = ()
     ) -> Steps[Model]:
         from workbench.models.paper.training import fine_tune_staged
 
-        return fine_tune_staged(replace(self, settings=settings), sentences, test)
+        start = self.subject_selector, self.head_selector
+        steps = fine_tune_staged(*start, sentences, settings, self.lexicon, self.rules, test)
+        subject, head = yield from steps
+        return replace(self, settings=settings, subject_selector=subject, head_selector=head)
+
+    def _calibrate(self, unseen: Sequence[Sentence]) -> Steps[Calibration]:
+        features, right = [np.empty((0, CONFIDENCE_FEATURES))], list[bool]()
+        for batch in batched(unseen, _BATCH):
+            yield Progress("Calibrating the confidence", len(right), len(unseen))
+            golds = [sentence.annotation for sentence in batch if sentence.annotation]
+            tags = [gold.tags for gold in golds] if self.settings.given_tags else None
+            parses, of_winners = self.winners([sentence.words for sentence in batch], tags)
+            features.append(of_winners)
+            right += [p.subject == gold.subject for p, gold in zip(parses, golds, strict=True)]
+        return Calibration.fit(np.concatenate(features), right)
 
     def retagged(self, tags: TagSources, lexicon: Lexicon, rules: Rules) -> Self:
         subject = self.subject_selector.retagged(tags.new.symbols, tags.symbol_places)

@@ -1,21 +1,16 @@
-"""Training a parser of the paper's kind: the subject stage, the head stage, and its confidence."""
+"""Training a parser of the paper's kind: the subject stage and the head stage."""
 
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-
-import numpy as np
+from typing import NamedTuple
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.calibration import Calibration
-from workbench.models.paper.confidence import CONFIDENCE_FEATURES
-from workbench.models.paper.model import PaperModel
 from workbench.models.paper.selector import Selector
 from workbench.models.paper.stage_training import StageSets, fine_tune_stage, train_stage
 from workbench.models.paper.training_set import TrainingSet
@@ -25,7 +20,15 @@ _BATCH = 250  # sentences between two pauses
 _FEW = 200  # declaratives, below which none can be spared
 _LEAST_VALIDATION, _MOST_VALIDATION = 50, 400
 _MOST_ON_CURVE, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
-_CALIBRATING = "Calibrating the confidence"
+
+
+class TrainedStages(NamedTuple):
+    subject: Selector
+    head: Selector | None
+    # To calibrate the confidence: sentences, and a subject stage and a lexicon that never saw them.
+    unseen: Sequence[Sentence]
+    probe: Selector
+    probe_lexicon: Lexicon
 
 
 def train_staged(
@@ -34,7 +37,7 @@ def train_staged(
     lexicon: Lexicon,
     rules: Rules,
     test: Sequence[Sentence] = (),
-) -> Steps[PaperModel]:
+) -> Steps[TrainedStages]:
     began, shuffler = time.perf_counter(), random.Random(settings.seed)
     yield Progress("Generating strings")
     declaratives = [sentence for sentence in sentences if sentence.declarative]
@@ -69,40 +72,42 @@ def train_staged(
         return (yield from train_stage(sets, settings, began))
 
     if few:  # A trial run calibrates the confidence; then the net learns from every sentence.
-        trial = yield from masked(stage(Stage.SUBJECT, training, aside), Progress(_CALIBRATING))
+        trial = yield from masked(
+            stage(Stage.SUBJECT, training, aside), Progress("Training a trial net")
+        )
         aside, training = [], declaratives
     subject = yield from stage(Stage.SUBJECT, training, aside)
-    probe = PaperModel(settings, unseen_lexicon, rules, trial if few else subject)
-    model = PaperModel(
-        settings, lexicon, rules, subject, None, (yield from _calibrate(probe, unseen))
-    )
+    head = None
     if settings.stage is Stage.HEAD and (headed := _with_heads(training) or _with_heads(aside)):
         head = yield from stage(Stage.HEAD, headed, _with_heads(aside))
-        model = replace(model, head_selector=head)
-    return model
+    return TrainedStages(subject, head, unseen, trial if few else subject, unseen_lexicon)
 
 
 def fine_tune_staged(
-    model: PaperModel, sentences: Sequence[Sentence], test: Sequence[Sentence] = ()
-) -> Steps[PaperModel]:
-    """The model after each of its stages has learned these sentences too."""
-    began, settings = time.perf_counter(), model.settings
+    subject: Selector,
+    head: Selector | None,
+    sentences: Sequence[Sentence],
+    settings: Settings,
+    lexicon: Lexicon,
+    rules: Rules,
+    test: Sequence[Sentence] = (),
+) -> Steps[tuple[Selector, Selector | None]]:
+    """The subject stage and the head stage, after each has learned these sentences too."""
+    began = time.perf_counter()
     declaratives = [sentence for sentence in sentences if sentence.declarative]
 
     def stage(name: Stage, start: Selector, training: Sequence[Sentence]) -> Steps[Selector]:
         if not training:
             return start
-        made = partial(
-            _training_set, name, _pruning(model.rules), settings.given_tags, lexicon=model.lexicon
-        )
+        made = partial(_training_set, name, _pruning(rules), settings.given_tags, lexicon=lexicon)
         batches, sample = list(map(made, batched(training, _BATCH))), made(training[:_FEW])
         sets = StageSets(name, batches, sample, sample, made(test[:_MOST_TESTED]))
         return (yield from fine_tune_stage(start, sets, settings, began))
 
-    subject = yield from stage(Stage.SUBJECT, model.subject_selector, declaratives)
-    if (head := model.head_selector) is not None and settings.stage is Stage.HEAD:
+    subject = yield from stage(Stage.SUBJECT, subject, declaratives)
+    if head is not None and settings.stage is Stage.HEAD:
         head = yield from stage(Stage.HEAD, head, _with_heads(declaratives))
-    return replace(model, subject_selector=subject, head_selector=head)
+    return subject, head
 
 
 def _pruning(rules: Rules) -> Rules:
@@ -127,15 +132,3 @@ def _training_set(
 
 def _with_heads(sentences: Sequence[Sentence]) -> list[Sentence]:
     return [s for s in sentences if s.annotation and s.annotation.head is not None]
-
-
-def _calibrate(model: PaperModel, sentences: Sequence[Sentence]) -> Steps[Calibration]:
-    features, right = [np.empty((0, CONFIDENCE_FEATURES))], []
-    for done in range(0, len(sentences), _BATCH):
-        yield Progress(_CALIBRATING, done, len(sentences))
-        batch = [(s.words, s.annotation) for s in sentences[done : done + _BATCH] if s.annotation]
-        tags = [gold.tags for _, gold in batch] if model.settings.given_tags else None
-        parses, found = model.winners([words for words, _ in batch], tags)
-        features.append(found)
-        right += [p.subject == gold.subject for p, (_, gold) in zip(parses, batch, strict=True)]
-    return Calibration.fit(np.concatenate(features), right)

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QInputDialog, QMenu
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.sample import create_sample, sample_path
@@ -16,14 +15,14 @@ from workbench.store.database import MOVED, DamagedProjectError
 from workbench.store.mending import Mended, mend
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
-from workbench.ui.preferences import recent_projects
+from workbench.ui.preferences import recent_projects, remember_project
+from workbench.ui.session import Session
+from workbench.ui.shell.application import NAME
 from workbench.ui.shell.language_dialog import ask_language
 from workbench.ui.tasks.worker import Worker
-from workbench.ui.widgets.controls import action, literal
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import action, confirmed, literal
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
-
-if TYPE_CHECKING:
-    from workbench.ui.shell.window import MainWindow
 
 _KINDS = {"Hypertag projects": SUFFIX}
 _BACKUP_MILLISECONDS = 20 * 60 * 1000
@@ -31,13 +30,14 @@ _LOOK_MILLISECONDS = 2000
 
 
 class ProjectCommands(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, notice: Notice, show: Callable[[Project], None]) -> None:
+        """`show` puts a project in the window, in place of the one that is open."""
         super().__init__(window)
-        self._window = window
+        self._window, self._notice, self._show = window, notice, show
         self._recent = QMenu("Open &recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
         self._backing_up = Worker(self, background=True)
-        self._backing_up.failed.connect(partial(window.notice.say, tone="warning"))
+        self._backing_up.failed.connect(partial(notice.say, tone="warning"))
         self._moving = Worker(self, "Saving the project")
         self._moving.failed.connect(self._report_move)
         self._told_of_move = False
@@ -63,26 +63,45 @@ class ProjectCommands(QObject):
             action(window, "&Quit", window.close, "Ctrl+Q"),
         ]
 
+    def follow(self, session: Session) -> None:
+        self._session = session
+        self._name_project()
+
+    def may_leave(self) -> bool:
+        """Asks first if something would be lost with the project."""
+        session = self._session
+        if not session.editing:
+            session.saving.emit()
+        if session.project.database.moved:
+            question = "The project's file is gone from its place. If it was deleted, all is lost."
+        elif session.unsaved:
+            question = f"{' and '.join(sorted(session.unsaved)).capitalize()} could not be stored."
+        else:
+            return True
+        return confirmed(
+            self._window, "Close the project", f"{question} Close the project all the same?"
+        )
+
     def open(self, path: Path, opener: Callable[[Path], Project] = Project) -> None:
         """The project that is open stays so if this one cannot be opened."""
-        if path.resolve() == self._window.session.project.path.resolve() and opener is Project:
-            self._window.session.say("That project is open already")
+        if path.resolve() == self._session.project.path.resolve() and opener is Project:
+            self._session.say("That project is open already")
             return
-        if not self._window.may_leave():
+        if not self.may_leave():
             return
         try:
-            self._window.show_project(opener(path))
+            self._show(opener(path))
         except WorkbenchError as error:
             self.report(path, error)
 
     def report(self, path: Path, error: WorkbenchError) -> None:
         remedy = None
         if isinstance(error, DamagedProjectError) and backups.backups_of(path):
-            remedy = action(self._window.notice, "Restore a backup…", partial(self._restore, path))
-        self._window.notice.say(str(error), "bad", remedy)
+            remedy = action(self._notice, "Restore a backup…", partial(self._restore, path))
+        self._notice.say(str(error), "bad", remedy)
 
     def back_up(self, always_check: bool = False) -> None:
-        database = self._window.session.project.database
+        database = self._session.project.database
         if not database.moved:
             self._backing_up.run(
                 partial(backups.back_up, database, always_check), self._report_damage
@@ -91,11 +110,16 @@ class ProjectCommands(QObject):
     def start_import(self, paths: tuple[Path, ...] = (), text: str = "") -> None:
         from workbench.ui.importing.dialog import start_import
 
-        start_import(self._window.session, self._window, paths, text)
+        start_import(self._session, self._window, paths, text)
+
+    def _name_project(self) -> None:
+        path = self._session.project.path
+        self._window.setWindowTitle(f"{path.stem} – {NAME}".replace("[*]", "[*][*]"))
+        remember_project(path)
 
     def _report_damage(self, damage: str) -> None:
         if damage:
-            notice = self._window.notice
+            notice = self._notice
             restoring = action(notice, "Restore a backup…", self._restore_own)
             notice.say(damage, "bad", action(notice, "Mend a copy", self._mend), restoring)
 
@@ -103,34 +127,34 @@ class ProjectCommands(QObject):
         def show(mended: Mended) -> None:
             self.open(mended.path)
             if mended.loss:
-                self._window.notice.say(mended.loss, "warning")
+                self._notice.say(mended.loss, "warning")
 
-        self._backing_up.run(partial(mend, self._window.session.project.path), show)
+        self._backing_up.run(partial(mend, self._session.project.path), show)
 
     def _look_for_file(self) -> None:
-        session = self._window.session
+        session = self._session
         moved = not session.editing and session.project.database.moved
-        if moved and not (self._told_of_move and self._window.notice.text):
+        if moved and not (self._told_of_move and self._notice.text):
             self._report_move(f"{session.project.path}: {MOVED}")
         elif self._told_of_move and not (moved or session.editing):
-            self._window.notice.clear()
+            self._notice.clear()
         self._told_of_move = moved
 
     def _report_move(self, message: str) -> None:
-        notice = self._window.notice
+        notice = self._notice
         remedies = [
             action(notice, "Find the file…", self._find),
             action(notice, "Save a copy…", self._save_as),
         ]
-        self._told_of_move = self._window.session.project.database.moved
+        self._told_of_move = self._session.project.database.moved
         notice.say(message, "bad", *remedies * self._told_of_move)
 
     def _find(self) -> None:
         for path in ask_to_open(self._window, "Find the project's file", _KINDS):
-            self._move(partial(self._window.session.project.find_at, path))
+            self._move(partial(self._session.project.find_at, path))
 
     def _save_as(self) -> None:
-        project = self._window.session.project
+        project = self._session.project
         if path := self._ask_for_new_file("Save the project as", project.path.stem):
             self._move(partial(project.save_as, path))
 
@@ -139,12 +163,12 @@ class ProjectCommands(QObject):
 
     def _move(self, work: Callable[[], None]) -> None:
         def done(_: None) -> None:
-            self._window.notice.clear()
-            self._window.name_project()
-            self._window.session.saving.emit()
+            self._notice.clear()
+            self._name_project()
+            self._session.saving.emit()
 
         self._backing_up.stop()
-        self._window.session.edit(self._moving, work, done)
+        self._session.edit(self._moving, work, done)
 
     def _create(self) -> None:
         language = ask_language(self._window)
@@ -165,28 +189,28 @@ class ProjectCommands(QObject):
             self._recent.addAction(text, partial(self.open, path))
 
     def _restore_own(self) -> None:
-        self._restore(self._window.session.project.path)
+        self._restore(self._session.project.path)
 
     def _restore(self, path: Path) -> None:
         found = {f"{n}.  {backup}": backup for n, backup in enumerate(backups.backups_of(path), 1)}
         if not found:
-            self._window.notice.say("This project has no backup yet")
+            self._notice.say("This project has no backup yet")
             return
         question = "The backup opens as a new project, and the original stays as it is."
         name, chosen = QInputDialog.getItem(
             self._window, "Restore a backup", question, list(found), editable=False
         )
         if chosen:
-            with self._window.notice.catching():
+            with self._notice.catching():
                 self.open(backups.restore(path, found[name]))
 
     def _import_pasted(self) -> None:
         if (text := QApplication.clipboard().text()).strip():
             self.start_import(text=text)
         else:
-            self._window.session.say("The clipboard holds no text")
+            self._session.say("The clipboard holds no text")
 
     def _export(self) -> None:
         from workbench.ui.importing.export import export_corpus
 
-        export_corpus(self._window.session, self._window)
+        export_corpus(self._session, self._window)

@@ -12,11 +12,10 @@ from shiboken6 import isValid
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.panel import Workspace
-from workbench.ui.preferences import preferences, remember_project
+from workbench.ui.preferences import preferences
 from workbench.ui.session import Session
 from workbench.ui.shell import help
 from workbench.ui.shell.appearance import Appearance
-from workbench.ui.shell.application import NAME
 from workbench.ui.shell.edit_cover import EditCover
 from workbench.ui.shell.model_status import ModelStatus
 from workbench.ui.shell.project_commands import ProjectCommands
@@ -26,7 +25,7 @@ from workbench.ui.shell.undo import UndoCommands
 from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
 from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.cards import Notice
-from workbench.ui.widgets.controls import GAP, action, boxed, column, confirmed, row
+from workbench.ui.widgets.controls import GAP, action, boxed, column, row
 from workbench.ui.widgets.keyboard import LatinShortcuts
 from workbench.ui.widgets.table_view import LANGUAGE
 
@@ -40,7 +39,7 @@ class MainWindow(QMainWindow):
         self.notice, self.status = Notice(), StatusBar()
         self.model_status = ModelStatus(self.notice)
         self.status.addPermanentWidget(self.model_status)
-        self.projects = ProjectCommands(self)
+        self.projects = ProjectCommands(self, self.notice, self.show_project)
         self.undoing = UndoCommands(self, self.notice)
         self._workspace_actions = self._declare_workspaces()
         keys = action(self, "&Keys", self._show_keys, "F1", "keyboard-outline")
@@ -73,26 +72,8 @@ class MainWindow(QMainWindow):
         self.notice.clear()
         self._attach(project, "Annotate")
 
-    def name_project(self) -> None:
-        path = self.session.project.path
-        self.setWindowTitle(f"{path.stem} – {NAME}".replace("[*]", "[*][*]"))
-        remember_project(path)
-
-    def may_leave(self) -> bool:
-        """Asks first if something would be lost with the project."""
-        session = self.session
-        if not session.editing:
-            session.saving.emit()
-        if session.project.database.moved:
-            question = "The project's file is gone from its place. If it was deleted, all is lost."
-        elif session.unsaved:
-            question = f"{' and '.join(sorted(session.unsaved)).capitalize()} could not be stored."
-        else:
-            return True
-        return confirmed(self, "Close the project", f"{question} Close the project all the same?")
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.isVisible() and not self.may_leave():
+        if self.isVisible() and not self.projects.may_leave():
             event.ignore()
             return
         stored = preferences()
@@ -119,12 +100,12 @@ class MainWindow(QMainWindow):
         self.session.workspace_wanted.connect(self.workspace)
         self.session.import_wanted.connect(self.projects.start_import)
         self.session.editing_changed.connect(self._follow_editing)
+        self.projects.follow(self.session)
         self.undoing.follow(self.session)
         self.model_status.follow(self.session)
         self.workspaces = Workspaces(self.session)
         self.session.setParent(self.workspaces)
         self._area.addWidget(self.workspaces, 1)
-        self.name_project()
         self.workspace(workspace)
         self.projects.back_up(always_check=True)
         self.session.in_use.start()
