@@ -16,7 +16,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.treebank import TreeWord, tree_spans
 from workbench.evaluation.scorer import ANY_KIND
-from workbench.evaluation.scores import Scores, percent_right
+from workbench.evaluation.scores import ParserScores, percent_right
 from workbench.models.calibration import expected_error
 from workbench.models.model import Level
 from workbench.models.parse import Parse
@@ -50,7 +50,7 @@ def spacys_spans(python: str, sentences: Sequence[Sequence[str]]) -> list[Annota
 
 
 def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
-    every, found = Scores.of(sentences, parses, CLAUSE_LABELS), {}
+    every, found = ParserScores.of(sentences, parses, CLAUSE_LABELS), {}
     for name, kinds in _KINDS.items():
         found[name] = percent_right((a for a in every.answers if a.gold.kind in kinds), ANY_KIND)
     return found | {f"{label} F1": own.f1 for label, own in every.tallies.items()}

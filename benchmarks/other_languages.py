@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.common import LANGUAGES, language_path, report
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
@@ -34,7 +34,7 @@ def read(path: Path, code: str) -> list[Sentence]:
 def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
     pairs = zip((s.annotation for s in sentences), parses, strict=True)
     tags = [a == b for gold, parse in pairs for a, b in zip(gold.tags, parse.tags, strict=True)]
-    own = Scores.of(sentences, parses, ("subject", "object"))
+    own = ParserScores.of(sentences, parses, ("subject", "object"))
     return {
         "main subject": own.measures["main_subject"],
         **{f"{label} F1": score.f1 for label, score in own.tallies.items()},

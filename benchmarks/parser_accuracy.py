@@ -13,7 +13,7 @@ from benchmarks.parser_commands import arguments, spacys
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
 from workbench.corpus.spans import main_subject
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.formats import read_sentences
 from workbench.models.calibration import expected_error
 from workbench.models.explanation import ranked_parses
@@ -49,7 +49,7 @@ def _as_parse(ours: Parse, theirs: dict) -> Parse:
 
 def beside_spacy(name: str, rows: Scored) -> list[dict[str, float]]:
     sentences, *sides = zip(*rows, strict=True)
-    both = [Scores.of(sentences, parses).measures for parses in sides]
+    both = [ParserScores.of(sentences, parses).measures for parses in sides]
     cells = (
         " / ".join(f"{scores[m]:.1f}" for m in ("correct_a", "head", "no_subject") if m in scores)
         for scores in both

@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.tagset import default_tagset
 from workbench.evaluation.scorer import judge
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import evaluate, score, score_sheet
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.lexicon.lexicon import Lexicon
@@ -28,7 +28,7 @@ def parse_of(subject=(1, 3), head=1, mistagged=None):
 
 
 def scores_of(golds, analyses, labels=()):
-    return Scores.of([Sentence(WORDS, gold) for gold in golds], analyses, labels)
+    return ParserScores.of([Sentence(WORDS, gold) for gold in golds], analyses, labels)
 
 
 def analysis(kind, *spans, checked=()):

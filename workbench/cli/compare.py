@@ -15,12 +15,12 @@ def compare(
         int | None,
         typer.Option(min=20, help="Run the paper's analyses on at most so many declaratives."),
     ] = None,
-    given_tags: options.GivenTags = False,
+    given_tags: options.GivenTagsOption = False,
     threshold: options.Threshold = Settings.threshold,
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
-    label: options.Label = "",
-    subcorpus: options.Subcorpus = None,
+    label: options.LabelOption = "",
+    subcorpus: options.SubcorpusOption = None,
     figure_width: options.FigureWidth = PAGE_MM,
 ) -> None:
     """Compare every net, and write the paper's tables and figures with one HTML report."""

@@ -1,9 +1,8 @@
 """`hypertag evaluate`"""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -28,16 +27,13 @@ _MEANINGS = {
 }
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
 def evaluate(
     file: Annotated[Path, typer.Argument(help="A project, or an annotated file of any format.")],
     model: options.ModelFile = None,
-    given_tags: options.GivenTags = False,
-    format: Annotated[Format, typer.Option(help="How to write the scores.")] = Format.TEXT,
+    given_tags: options.GivenTagsOption = False,
+    format: Annotated[
+        Literal["text", "json"], typer.Option(help="How to write the scores.")
+    ] = "text",
 ) -> None:
     """Score a model on an annotated file: the main subject, and each label that both have."""
     from workbench.evaluation.testing import score_sheet, share_seen
@@ -61,7 +57,7 @@ def evaluate(
             f"the model's lexicon has seen {seen:,} of these {len(scored):,} sentences,"
             " which flatters their scores"
         )
-    print(_as_json(sheet) if format is Format.JSON else _as_text(sheet))
+    print(_as_json(sheet) if format == "json" else _as_text(sheet))
 
 
 def _as_json(sheet: "ScoreSheet") -> str:

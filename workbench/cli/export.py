@@ -17,7 +17,7 @@ def export(
         typer.Option(help="By default that of the output's suffix, or else conllu."),
     ] = None,
     output: options.OutputFile = None,
-    subcorpus: options.Subcorpus = None,
+    subcorpus: options.SubcorpusOption = None,
 ) -> None:
     """Write a project's corpus."""
     from workbench.formats.writing import write_sentences

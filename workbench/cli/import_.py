@@ -26,7 +26,7 @@ def import_files(
     ] = "imported",
     preview: Annotated[bool, typer.Option("--preview", help="Report, but add nothing.")] = False,
     text_in: options.TextIn = "",
-    sheet: options.Sheet = "",
+    sheet: options.SheetOption = "",
     lines: options.Lines = None,
     encoding: options.Encoding = "",
     language: Annotated[

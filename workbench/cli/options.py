@@ -43,7 +43,7 @@ TextIn = Annotated[
         rich_help_panel=_AMBIGUOUS,
     ),
 ]
-Sheet = Annotated[
+SheetOption = Annotated[
     str, typer.Option(help="A workbook's sheet.", metavar="NAME", rich_help_panel=_AMBIGUOUS)
 ]
 Lines = Annotated[
@@ -56,14 +56,14 @@ Encoding = Annotated[
 Threshold = Annotated[
     float, typer.Option(help="Stop once this percentage of strings is in the right class.")
 ]
-GivenTags = Annotated[
+GivenTagsOption = Annotated[
     bool, typer.Option("--given-tags", help="Read the annotated tags, not the candidates.")
 ]
 Epochs = Annotated[int | None, typer.Option(help="The most epochs for each stage.")]
-Label = Annotated[
+LabelOption = Annotated[
     str, typer.Option(help="Mark each sentence's first span of this label, not the main subject.")
 ]
-Spans = Annotated[
+SpansOption = Annotated[
     Literal["main", "all"],
     typer.Option(help="The main subject alone, or every span of every label."),
 ]
@@ -71,7 +71,7 @@ FigureWidth = Annotated[
     int, typer.Option(min=60, max=400, help="In millimetres; a journal's column is about 85.")
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
-Subcorpus = Annotated[
+SubcorpusOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Only a saved subcorpus, or one such as genre=news,fiction."),
 ]

@@ -28,12 +28,12 @@ def parse(
         bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
     ] = False,
     format: Annotated[options.ParseFormat, typer.Option(help="How to write the parses.")] = "text",
-    spans: options.Spans = "main",
+    spans: options.SpansOption = "main",
     jobs: Annotated[
         int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
     ] = None,
     text_in: options.TextIn = "",
-    sheet: options.Sheet = "",
+    sheet: options.SheetOption = "",
     lines: options.Lines = None,
     encoding: options.Encoding = "",
 ) -> None:

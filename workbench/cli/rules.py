@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Curate a project's rules and word lists.")
 
 _EXAMPLES = """As DET VERB, '"of" ]', '"shall" in subject' or 'after REL need @verb'."""
-Words = Annotated[list[str], typer.Argument(help=_EXAMPLES)]
+RuleWords = Annotated[list[str], typer.Argument(help=_EXAMPLES)]
 
 
 @app.command("list")
@@ -111,7 +111,7 @@ def candidates(
 @app.command()
 def add(
     project: Path,
-    rule: Words,
+    rule: RuleWords,
     reason: Annotated[str, typer.Option(help="Why it holds. It replaces an earlier one.")] = "",
 ) -> None:
     """Add a rule, and warn if it forbids nothing or annotated sentences contradict it."""
@@ -126,7 +126,7 @@ def add(
 
 
 @app.command()
-def remove(project: Path, rule: Words) -> None:
+def remove(project: Path, rule: RuleWords) -> None:
     """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
     from workbench.features.inspect.curation import find_rule, read_rule, remove_rules
 

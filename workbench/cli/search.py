@@ -27,7 +27,7 @@ def search(
         Literal["text", "csv", "jsonl", "tidy"],
         typer.Option(help="tidy is CSV with each hit's ids, measures and fields."),
     ] = "text",
-    subcorpus: options.Subcorpus = None,
+    subcorpus: options.SubcorpusOption = None,
     sort: Annotated[
         Literal["corpus", "left", "hit", "right"], typer.Option(help="The order of the lines.")
     ] = "corpus",

@@ -43,7 +43,7 @@ def fields(
             help="The table's column that names documents, or values of a field.",
         ),
     ] = "",
-    sheet: options.Sheet = "",
+    sheet: options.SheetOption = "",
     encoding: options.Encoding = "",
 ) -> None:
     """List a project's fields and subcorpora."""

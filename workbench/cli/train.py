@@ -41,10 +41,10 @@ def train(
             help="The default is hodyne, or structured for all spans or another language."
         ),
     ] = None,
-    spans: options.Spans = "main",
+    spans: options.SpansOption = "main",
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
     threshold: options.Threshold = Settings.threshold,
-    given_tags: options.GivenTags = False,
+    given_tags: options.GivenTagsOption = False,
     seed: options.Seed = 0,
     epochs: options.Epochs = None,
     stage: Annotated[Stage, typer.Option(help="The last stage to train.")] = Settings.stage,
@@ -55,8 +55,8 @@ def train(
         bool, typer.Option("--guided-start/--random-start", help="MLP: its first weights.")
     ] = Settings.guided_start,
     hidden: Annotated[int, typer.Option(help="MLP: its hidden units.")] = Settings.hidden,
-    label: options.Label = "",
-    subcorpus: options.Subcorpus = None,
+    label: options.LabelOption = "",
+    subcorpus: options.SubcorpusOption = None,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
     from workbench.services.training import TrainingData

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workbench.corpus.sentence import Sentence
 from workbench.evaluation.intervals import LEVEL
 from workbench.evaluation.paired import PairedComparison
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 
 HALVINGS = 4
 
@@ -19,10 +19,12 @@ def portions(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    points: Mapping[int, Scores]  # by the number of training sentences, rising; all on one test
+    points: Mapping[
+        int, ParserScores
+    ]  # by the number of training sentences, rising; all on one test
 
     @property
-    def last(self) -> Scores:
+    def last(self) -> ParserScores:
         return self.points[max(self.points)]
 
     def last_step(self, measure: str) -> PairedComparison:

@@ -43,7 +43,7 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ParserScores:
     """Every answer counts, whatever kept the parser from the right one."""
 
     answers: Sequence[Answer]  # A sentence has one for each seed of a run.
@@ -61,7 +61,7 @@ class Scores:
         return cls([Answer.judged(*pair, labels) for pair in zip(sentences, analyses, strict=True)])
 
     @classmethod
-    def pooled(cls, parts: Sequence["Scores"]) -> Self:
+    def pooled(cls, parts: Sequence["ParserScores"]) -> Self:
         return cls(
             [answer for part in parts for answer in part.answers],
             Signs(*map(sum, zip(*(part.signs for part in parts), strict=True))),

@@ -12,7 +12,7 @@ from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.evaluation.scorer import ANY_KIND, LEAD, TAGS_PAST_SUBJECT
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
@@ -27,7 +27,7 @@ def score(
     sentences: Iterable[Sentence],
     labels: Sequence[str] = (),
     given_tags: bool = False,
-) -> Steps[Scores]:
+) -> Steps[ParserScores]:
     """Score the annotated sentences, by the main subject and by the spans of these labels.
 
     Given no labels, a model of one label has its span judged as the subject.
@@ -40,7 +40,7 @@ def score(
         yield Progress("Scoring", len(parses), len(annotated))
         tags = [s.annotation.tags for s in batch if s.annotation] if given_tags else None
         parses += model.parse([s.words for s in batch], tags, until=Level.needed_for(labels))
-    return Scores.of(annotated, parses if labels else map(Parse.as_subject, parses), labels)
+    return ParserScores.of(annotated, parses if labels else map(Parse.as_subject, parses), labels)
 
 
 def evaluate(
@@ -48,10 +48,10 @@ def evaluate(
     sentences: Iterable[Sentence],
     labels: Sequence[str] = (),
     given_tags: bool = False,
-) -> Steps[Scores]:
+) -> Steps[ParserScores]:
     """Like `score`, with the paper's measures of strings, and why right ones were out of reach."""
     answers = (yield from score(model, sentences, labels, given_tags)).answers
-    parts = [Scores(())]
+    parts = [ParserScores(())]
     for number, batch in enumerate(batched([a for a in answers if a.sentence.in_scope], _BATCH)):
         yield Progress("Scoring strings", number * _BATCH, len(answers))
         signs = model.signs([a.sentence for a in batch if a.sentence.declarative], given_tags)
@@ -62,8 +62,8 @@ def evaluate(
             if isinstance(answer.found, Parse)
             for cause in _exclusions(model, answer.gold, answer.found, given_tags)
         )
-        parts.append(Scores(batch, signs, causes))
-    return replace(Scores.pooled(parts), answers=answers)
+        parts.append(ParserScores(batch, signs, causes))
+    return replace(ParserScores.pooled(parts), answers=answers)
 
 
 class ScoreSheet(NamedTuple):

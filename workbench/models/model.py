@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,6 @@ from workbench.models.linear.names import LayerNames, WeightName
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
-
-if TYPE_CHECKING:
-    from workbench.models.pipeline.model import PipelineStage
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 GivenTags: TypeAlias = Sequence[Sequence[str | None]]
@@ -54,11 +51,9 @@ class Level(IntEnum):
         return cls.LABELS if labels else cls.MAIN_SUBJECT
 
     @property
-    def stage_class(self) -> type["PipelineStage"]:
-        stage: type[PipelineStage] = pkgutil.resolve_name(
-            f"workbench.models.pipeline.{self._stage}"
-        )
-        return stage
+    def stage_class(self) -> Any:
+        """Its subclass of `PipelineStage`, which is imported only now."""
+        return pkgutil.resolve_name(f"workbench.models.pipeline.{self._stage}")
 
 
 class Alternative(NamedTuple):

@@ -46,7 +46,7 @@ def curves_figure(
         series += _level(baseline, measure, [x for curve in series for x in curve.x])
     dashed = any(curve.style == "dashed" for curve in series)
     sizes = {run.counts.get(measure) for run in runs}
-    notes = ["A band spans a run's folds and repeats."] * any(curve.band for curve in series)
+    notes = ["A band spans a run's folds and repeats."] if any(c.band for c in series) else []
     if len(sizes) == 1 and (size := sizes.pop()):
         notes.insert(0, f"The test has {size:,} sentences; a curve may use a sample of them.")
     return Figure(

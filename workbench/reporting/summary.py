@@ -7,6 +7,9 @@ from workbench.reporting.run_result import GAIN, RunResult
 
 SENTENCES = Column("Sentences", 0, "The test sentences that its score rests on.")
 TEST = Column("Test", about="Only runs with the same letter were tested on the same sentences.")
+_DIFFERENT_TESTS = (
+    "Tests with different letters hold different sentences: do not compare their scores."
+)
 
 
 def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column], lead: str) -> Table:
@@ -29,19 +32,19 @@ def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column], lead
     rows = [
         [
             run.name,
-            *[run.test] * several,
+            *([run.test] if several else []),
             run.counts.get(lead),
             *(score(run, measure, lead) for measure in columns),
             *(run.settings.get(name) for name in differing),
         ]
         for run in listed
     ]
-    header = [Column("Run"), *[TEST] * several, SENTENCES, *columns.values()]
+    header = [Column("Run"), *([TEST] if several else []), SENTENCES, *columns.values()]
     header += [Column("Tested on" if name == "Test" else name) for name in differing]
-    notes = ["Scores in percent, with 95% intervals."] * any(run.intervals for run in runs)
-    notes += ["Tests with different letters hold different sentences: do not compare their scores."]
-    caption = " ".join(notes if several else notes[:-1])
-    return Table("Comparison of runs", header, rows, caption, [run.key for run in listed])
+    notes = ["Scores in percent, with 95% intervals."] if any(r.intervals for r in runs) else []
+    if several:
+        notes.append(_DIFFERENT_TESTS)
+    return Table("Comparison of runs", header, rows, " ".join(notes), [run.key for run in listed])
 
 
 def score(run: RunResult, measure: str, lead: str) -> Cell:

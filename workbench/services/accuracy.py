@@ -8,7 +8,7 @@ from workbench.core.steps import Progress, Steps, masked
 from workbench.core.wording import counted
 from workbench.evaluation.learning_curve import LearningCurve, portions
 from workbench.evaluation.scorer import ANY_KIND, F1
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.models.model import Model
 from workbench.reporting.curves import learning_series
 from workbench.reporting.figures import Axis, Column, Estimate, Figure, Series, Table
@@ -25,7 +25,7 @@ _LABELS_IN_VIEW = 3
 class ModelSummary:
     name: str
     learned_from: str
-    scores: Scores  # on the random sample
+    scores: ParserScores  # on the random sample
     labels: Sequence[str] = ()  # that the user works on
 
     @property
@@ -65,7 +65,7 @@ def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
     """`model` is the model in use."""
     name = in_use.name_in_use(project)
     if model is None:
-        return ModelSummary(name, "", Scores(()))
+        return ModelSummary(name, "", ParserScores(()))
     checked = project.sentences.latest_annotated(held_out.MOST_CHECKED)
     sample = held_out.unseen(model, held_out.random_sample(held_out.divided(checked)[1]))
     learned_from = _learned_from(project, sum(map(model.lexicon.has_seen, checked)))
@@ -95,7 +95,7 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
             f"too few sentences to tell: the random sample has {count} of {ENOUGH_TO_TELL}. "
             f"Check about {2 * (ENOUGH_TO_TELL - count)} more in Annotate's Random sample queue"
         )
-    parts, points = [(), *filter(None, portions(training))], dict[int, Scores]()
+    parts, points = [(), *filter(None, portions(training))], dict[int, ParserScores]()
     for step, part in enumerate(parts):
         progress = Progress(f"Learning from {counted(len(part))}", step, len(parts))
         if learner.can_learn(part):
@@ -128,7 +128,7 @@ def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
     )
 
 
-def _telling_measures(scores: Scores) -> list[str]:
+def _telling_measures(scores: ParserScores) -> list[str]:
     """The main subject's measure and each label's F1, where they rest on enough sentences."""
     shown = (name for name in scores.measures if name == ANY_KIND or name.startswith(F1))
     return [name for name in shown if scores.counts[name] >= ENOUGH_TO_TELL]

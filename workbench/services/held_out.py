@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Origin, Sentence, fingerprint
 from workbench.evaluation.scorer import checked_labels
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import score
 from workbench.models.model import Model
 
@@ -62,6 +62,6 @@ def sample_note(sample: Sequence[Sentence]) -> str:
     return note + flattery if accepted else note
 
 
-def score_all_checked(model: Model, sentences: Sequence[Sentence]) -> Steps[Scores]:
+def score_all_checked(model: Model, sentences: Sequence[Sentence]) -> Steps[ParserScores]:
     """By every label that the sentences were checked for, whether or not the model has it."""
     return score(model, sentences, checked_labels(s.annotation for s in sentences if s.annotation))

@@ -89,7 +89,7 @@ def use_model(project: Project, run: int | None) -> None:
         raise WorkbenchError(f"“{found.name}” marks only the first {label}, so it cannot be in use")
     with project.history.edit("Choose the model in use", Topic.PARSING_MODEL, undoable=False):
         if run != project.parsing_run:
-            keep_state(project, previous=[project.parsing_run] * has_model(project))
+            keep_state(project, previous=[project.parsing_run] if has_model(project) else [])
             project.values.put("parsing run", run)
 
 

@@ -1,6 +1,6 @@
 """What every panel and workspace is: a view that catches up with the project when it is seen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QTimer
@@ -36,10 +36,15 @@ class Panel(QWidget):
         self._stale = True
         self._soon.start()
 
-    def worker(self, label: str = "", background: bool = False) -> Worker:
-        """A new worker, whose failures appear in `notice`."""
+    def worker(
+        self,
+        label: str = "",
+        background: bool = False,
+        failed: Callable[[str], object] | None = None,
+    ) -> Worker:
+        """A new worker. Its failures go to `failed`, or else appear in `notice`."""
         worker = Worker(self, label, background)
-        worker.failed.connect(self.notice.fail)
+        worker.failed.connect(failed or self.notice.fail)
         return worker
 
     def reveal(self) -> None:

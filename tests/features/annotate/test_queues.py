@@ -14,7 +14,7 @@ def test_no_copy_of_a_doubted_sentence_is_trained_on(small_corpus, hodyne, monke
         yield from ()
         return hodyne
 
-    monkeypatch.setattr(learning, "train", train)
-    learner = learning.Learner(None, None, hodyne.lexicon, hodyne.rules)
+    monkeypatch.setattr("workbench.services.training.train", train)
+    learner = learning.BackgroundTraining((), hodyne.lexicon, hodyne.rules)
     finish(queues.likely_errors(learner, sentences))
     assert all(sum(s.words not in fold for fold in trained) == 1 for s in sentences if s.in_scope)

@@ -11,7 +11,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
 from workbench.corpus.treebank import tree_of
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import evaluate
 from workbench.features.inspect.curation import read_rule
 from workbench.features.inspect.rules.proposals import adopt
@@ -58,7 +58,7 @@ def test_a_rule_that_was_made_from_a_test_sentence_is_said_to_flatter(project):
 def test_a_stored_run_has_its_curves_and_the_answers_behind_its_scores(project):
     run = store(project, Plan(Settings(epochs=2)))
     answers = stored_answers(project, run)
-    scores = Scores(answers).measures
+    scores = ParserScores(answers).measures
     assert scores == {name: run.record["measures"][name] for name in scores}
     assert all(project.sentences[a.sentence.id].annotation == a.gold for a in answers)
     project.documents.update({answers[0].sentence.document: {"genre": "manual"}}, "Edit")
@@ -166,7 +166,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     result = result_of(run)
     for scored, model in zip((result, result.baseline), models, strict=True):
         parses = model.parse([sentence.words for sentence in tested], until=Level.LABELS)
-        for label, score in Scores.of(tested, parses, CLAUSE_LABELS).tallies.items():
+        for label, score in ParserScores.of(tested, parses, CLAUSE_LABELS).tallies.items():
             assert scored.measures[f"f1 {label}"] == pytest.approx(score.f1)
             assert scored.counts[f"f1 {label}"] == len(tested)
     assert {"Subject F1", "Verb F1", "Object F1"} < {

@@ -1,24 +1,26 @@
 """The orders in which sentences can be worked through."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
 
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Method, Split
 from workbench.evaluation.scorer import ANY_KIND
-from workbench.evaluation.scores import Answer
+from workbench.evaluation.testing import score
+from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
-from workbench.models.model import Level, Model
+from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings, Stage
-from workbench.models.training import train
 from workbench.services.learning import BackgroundTraining
 from workbench.services.shown import least_confidence
 from workbench.services.suggester import Suggester
+from workbench.services.training import TrainingData
+from workbench.store.project import Project
 
 SURE = 0.7
 """A model that disagrees with at least this confidence casts doubt on an annotation."""
@@ -45,6 +47,16 @@ class Queue(Enum):
         return self.name.lower().replace("_", " ")
 
 
+def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRanking]:
+    store = project.sentences
+    if queue is Queue.LIKELY_ERRORS:
+        return likely_errors(BackgroundTraining.of(project), store.annotated())
+    waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
+    if queue is Queue.NETS_DISAGREE:
+        return nets_disagree(suggester, project.rules, store.annotated(), waiting)
+    return least_confident(suggester, waiting, project.labels.shown)
+
+
 def random_order(ids: Iterable[int]) -> list[int]:
     """The same at every call, and new sentences leave the others in their order."""
     return sorted(ids, key=lambda number: fingerprint([str(number)]))
@@ -54,13 +66,13 @@ def least_confident(
     suggester: Suggester, sentences: Iterable[Sentence], labels: Collection[str] = ()
 ) -> Steps[QueueRanking]:
     """By the confidence in the main subject or, with `labels`, in the least sure such span."""
-    found: QueueRanking = {}
+    confidences: QueueRanking = {}
     for batch in batched(sentences, _BATCH):
         parses = suggester.model.parse([s.words for s in batch], until=Level.needed_for(labels))
         for sentence, parse in zip(batch, parses, strict=True):
-            found[sentence.id or 0] = least_confidence(parse, labels)
-        yield Progress("Ranking sentences", len(found))
-    return _ranked(found)
+            confidences[sentence.id or 0] = least_confidence(parse, labels)
+        yield Progress("Ranking sentences", len(confidences))
+    return _ranked(confidences)
 
 
 def nets_disagree(
@@ -72,19 +84,17 @@ def nets_disagree(
     """
     training = [sentence for sentence in annotated if sentence.declarative][-_MOST_TRAINING:]
     _require(training, "the nets need")
-    models = [suggester.model]
+    models, data = [suggester.model], TrainingData(training, suggester.lexicon, rules)
     for net in (Net.HODYNE, Net.LMS):
-        settings = Settings(net, stage=Stage.SUBJECT)
-        models.append((yield from train(training, settings, suggester.lexicon, rules)))
-    found: QueueRanking = {}
-    for batch in _parsed(models, sentences):
-        found |= {
-            number: parses[0].confidence
-            for number, _, parses in batch
-            if parses[0].subject and len({parse.subject for parse in parses}) > 1
-        }
-        yield Progress("Ranking sentences", len(found))
-    return _ranked(found)
+        models.append((yield from data.train(Settings(net, stage=Stage.SUBJECT))))
+    confidences: QueueRanking = {}
+    for batch in batched(sentences, _BATCH):
+        by_model = [model.parse([sentence.words for sentence in batch]) for model in models]
+        for sentence, suggested, *others in zip(batch, *by_model, strict=True):
+            if suggested.subject and any(other.subject != suggested.subject for other in others):
+                confidences[sentence.id or 0] = suggested.confidence
+        yield Progress("Ranking sentences", len(confidences))
+    return _ranked(confidences)
 
 
 def likely_errors(
@@ -93,21 +103,19 @@ def likely_errors(
     """Where a model that never saw the sentence is sure of another subject or head."""
     usable = [sentence for sentence in annotated if sentence.in_scope]
     _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
-    found: QueueRanking = {}
+    confidences: QueueRanking = {}
     for fold, (training, held_out) in enumerate(Split(Method.FOLDS, folds=_FOLDS).divide(usable)):
         if learner.start and any(map(learner.start.lexicon.has_seen, held_out)):
             learner = replace(learner, start=None)
         model = yield from learner.learn(training[-_MOST_TRAINING:], held_out, labels=False)
-        for batch in _parsed([model], held_out):
-            found |= {n: parse.confidence for n, s, [parse] in batch if _casts_doubt(s, parse)}
-            yield Progress("Cross-validating", fold, _FOLDS)
-    return _ranked(found, descending=True)
-
-
-def _casts_doubt(sentence: Sentence, parse: Parse) -> bool:
-    verdict = Answer.judged(sentence, parse).verdict
-    agrees = verdict[ANY_KIND] and verdict.get("head", True)
-    return parse.confidence >= SURE and not agrees
+        scores = yield from masked(
+            score(model, held_out), Progress("Cross-validating", fold, _FOLDS)
+        )
+        for answer in scores.answers:
+            agrees = answer.verdict[ANY_KIND] and answer.verdict.get("head", True)
+            if not agrees and isinstance(answer.found, Parse) and answer.found.confidence >= SURE:
+                confidences[answer.sentence.id or 0] = answer.found.confidence
+    return _ranked(confidences, descending=True)
 
 
 def _require(declaratives: Sequence[Sentence], who: str) -> None:
@@ -116,14 +124,6 @@ def _require(declaratives: Sequence[Sentence], who: str) -> None:
             f"{who} at least {_FEWEST_TRAINING} sentences with a marked subject, "
             f"and this project has {len(declaratives)}"
         )
-
-
-def _parsed(
-    models: Sequence[Model], sentences: Iterable[Sentence]
-) -> Iterator[list[tuple[int, Sentence, list[Parse]]]]:
-    for batch in batched(sentences, _BATCH):
-        found = [model.parse([sentence.words for sentence in batch]) for model in models]
-        yield [(s.id or 0, s, parses) for s, *parses in zip(batch, *found, strict=True)]
 
 
 def _ranked(figures: QueueRanking, descending: bool = False) -> QueueRanking:

@@ -65,7 +65,7 @@ class ParseOrder(Enum):
     HEAD = "By head"
 
 
-class _Line(NamedTuple):
+class _KeptSentence(NamedTuple):
     words: str  # joined, which takes less room
     text: str
     document: str
@@ -81,7 +81,7 @@ class ParsedText:
     """
 
     models: Sequence[Model]  # one, or two that are compared
-    lines: Sequence[_Line]
+    lines: Sequence[_KeptSentence]
     summaries: NDArray[Any]
     problems: Sequence[Problem]
     labels: Sequence[str] = ()  # to find; none means the main subject alone
@@ -95,7 +95,7 @@ class ParsedText:
         if not self.problems:
             return foreign_summary(int(self.summaries["foreign"].sum()), len(self))
         more = len(self.problems) - 1
-        return f"{self.problems[0]}" + f" (and {more:,} more problems)" * bool(more)
+        return f"{self.problems[0]}" + (f" (and {more:,} more problems)" if more else "")
 
     def sentence(self, index: int) -> Sentence:
         words, text, document, _, offsets = self.lines[index]
@@ -159,7 +159,7 @@ def parse_inputs(
     inputs: Sequence[Input], models: Sequence[Model], labels: Sequence[str] = ()
 ) -> Steps[ParsedText]:
     problems: list[Problem] = []
-    lines: list[_Line] = []
+    lines: list[_KeptSentence] = []
     summaries = [np.empty(0, _SUMMARY)]
     inputs = in_language(inputs, language := models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
@@ -171,7 +171,7 @@ def parse_inputs(
             head = "" if parse.head is None else fold(parse.words[parse.head], language.code)
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
             offsets = sentence.given_offsets
-            lines.append(_Line(words, sentence.written, sentence.document, head, offsets))
+            lines.append(_KeptSentence(words, sentence.written, sentence.document, head, offsets))
         yield Progress(f"Parsed {len(lines):,} sentences", len(lines))
     return ParsedText(models, lines, np.concatenate(summaries), problems, labels)
 

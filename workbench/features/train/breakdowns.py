@@ -71,10 +71,9 @@ def by_kind_of_error(comparison: RunComparison) -> tuple[Figure, Table]:
     tested = comparison.answers[comparison.baseline]
     marked, unmarked = (len(by_sentence(tested, name)) for name in (LEAD, "no_subject"))
     span = comparison.baseline.label or "subject"
-    caption = (
-        f"Of {marked:,} sentences with {with_article(span)}"
-        + f", and {unmarked:,} without" * (unmarked > 0)
-    )
+    caption = f"Of {marked:,} sentences with {with_article(span)}"
+    if unmarked:
+        caption += f", and {unmarked:,} without"
     if unmarked and any("no_subject" in run.notes for run in bars):
         caption += f". The paper's nets cannot answer “no {span}”"
     axes = Axis(names=ERROR_KINDS), Axis("sentences")
@@ -142,7 +141,9 @@ def _by_class(
     right = (measure_columns([comparison.baseline.label]) | comparison.columns)[measure].title
     counted = [f"{name} ({size:,})" for name, size in sizes.items()]
     axes = Axis(f"{what} (sentences)", names=counted), Axis(f"{right}, %", limits=(0, 100))
-    return _drawn(f"{right} by {what}", comparison, axes, bars, "Whiskers are 95% intervals." * few)
+    return _drawn(
+        f"{right} by {what}", comparison, axes, bars, "Whiskers are 95% intervals." if few else ""
+    )
 
 
 def _drawn(

@@ -45,13 +45,17 @@ def compare_everything(
 def _describe(plan: Plan, data: RunData) -> list[str]:
     [fold], label = data.folds(plan.split), plan.settings.label
     marked = sum(sentence.declarative for sentence in fold.test)
-    split = (
+    paragraphs = [
         f"Each net is trained from nothing on {len(fold.train):,} sentences, and tested on "
         f"{marked:,} with {plan.marked} and {len(fold.test) - marked:,} without."
-    )
-    note = f"The nets mark each sentence's first {label}. The paper's tables call it the subject."
-    part = f"Only the subcorpus “{plan.subcorpus}” is used."
-    return [split, *[part] * bool(plan.subcorpus), *[note] * bool(label), *data.warnings(fold.test)]
+    ]
+    if plan.subcorpus:
+        paragraphs.append(f"Only the subcorpus “{plan.subcorpus}” is used.")
+    if label:
+        paragraphs.append(
+            f"The nets mark each sentence's first {label}. The paper's tables call it the subject."
+        )
+    return paragraphs + data.warnings(fold.test)
 
 
 def _every_net(plans: list[Plan], data: RunData) -> Steps[RunAnswers]:

@@ -10,7 +10,7 @@ from workbench.core.tasks import in_parallel
 from workbench.corpus.splits import Fold, Split
 from workbench.evaluation.learning_curve import LearningCurve, portions
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.features.train.cases import Cases
 from workbench.models.settings import SpanChoice, Stage
 from workbench.reporting.curves import learning_series
@@ -52,7 +52,7 @@ def learning_curves(
     ]
 
 
-def _point(plan: Plan, fold: Fold, data: RunData) -> Steps[Scores]:
+def _point(plan: Plan, fold: Fold, data: RunData) -> Steps[ParserScores]:
     settings = replace(plan.settings, stage=Stage.SUBJECT, spans=SpanChoice.MAIN)
     scores = (yield from train_and_test(settings, fold, data)).scores
     if LEAD not in scores.measures:

@@ -15,6 +15,7 @@ from workbench.store.project import Project
 
 _MOST_READ = 2_000  # annotated sentences, which take a twentieth of a second
 _MOST_GROUPS = 100  # A field with more values, such as an id, names no groups.
+_TOO_FEW = "So few test sentences cannot tell nets apart. With folds, every sentence is tested."
 
 
 def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
@@ -32,12 +33,16 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     test = [sentence for fold in folds for sentence in fold.test]
     train = statistics.fmean(len(fold.train) for fold in folds)
     marked, scored = (sum(s.declarative for s in test), sum(s.in_scope for s in test))
-    parts = [f"{marked:,} with {plan.marked} and {scored - marked:,} without"] * bool(scored)
-    parts += [f"{len(test) - scored:,} that count only towards F1"] * (len(test) > scored)
+    parts, warnings = [], data.warnings(test)
+    if scored:
+        parts.append(f"{marked:,} with {plan.marked} and {scored - marked:,} without")
+    if len(test) > scored:
+        parts.append(f"{len(test) - scored:,} that count only towards F1")
+    if (marked or len(test)) < FEWEST and len(folds) == 1:
+        warnings.append(_TOO_FEW)
     trainer = "Each fold" if len(folds) > 1 else "It"
     text = f"{trainer} trains on {train:,.0f} sentences. The test has {', and '.join(parts)}."
-    few = "So few test sentences cannot tell nets apart. With folds, every sentence is tested."
-    return text, data.warnings(test) + [few] * ((marked or len(test)) < FEWEST and len(folds) == 1)
+    return text, warnings
 
 
 def starts(project: Project) -> dict[str, Start | None]:

@@ -8,7 +8,7 @@ from workbench.core.steps import Epoch, Progress, Steps, relay
 from workbench.core.stopwatch import Stopwatch
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Fold, Split
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import evaluate, score, share_seen
 from workbench.models.model import Model
 from workbench.models.settings import Settings, SpanChoice
@@ -58,7 +58,7 @@ class RunData(TrainingData):
 @dataclass(frozen=True, eq=False)
 class TestedModel:
     model: Model  # of the first fold and seed
-    scores: Scores  # of every fold and seed
+    scores: ParserScores  # of every fold and seed
     seconds: float  # the mean time to train one
 
 
@@ -73,7 +73,7 @@ def run_plan(plan: Plan, data: RunData) -> Steps[TestedModel]:
             # Only the first model is kept, and each may be large.
             results.append(replace(result, model=results[0].model) if results else result)
     seconds = statistics.fmean(result.seconds for result in results)
-    return TestedModel(results[0].model, Scores.pooled([r.scores for r in results]), seconds)
+    return TestedModel(results[0].model, ParserScores.pooled([r.scores for r in results]), seconds)
 
 
 def train_and_test(

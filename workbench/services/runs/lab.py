@@ -17,7 +17,7 @@ _CURVES_FILE = "curves"
 
 RunSettings = Mapping[str, Any]
 """All that a user chose, as JSON can hold it."""
-Record = Mapping[str, Any]
+RunRecord = Mapping[str, Any]
 """A run's settings and, once it has ended, its scores and remarks."""
 
 
@@ -67,7 +67,7 @@ class Lab(ABC):
         parts += [f"pass {epoch.repeat + 1}"] if epoch.repeat else []
         return "  ·  ".join(filter(None, parts))
 
-    def result(self, name: str, record: Record, test: str = "") -> RunResult:
+    def result(self, name: str, record: RunRecord, test: str = "") -> RunResult:
         """A run without its curves. Until it ends, its record holds only its settings."""
         colour, settings = self.colour(record["settings"]), self.describe(record["settings"])
         scores = {
@@ -75,7 +75,7 @@ class Lab(ABC):
         }
         return RunResult(name, colour, settings, test=test, **scores)
 
-    def results(self, runs: Sequence[tuple[str, Record, Stamp]]) -> list[RunResult]:
+    def results(self, runs: Sequence[tuple[str, RunRecord, Stamp]]) -> list[RunResult]:
         """Of runs by name, record and stamp. Tests are lettered, and versions of data numbered."""
         results, stamps = [], [stamp for *_, stamp in runs]
         for (name, record, stamp), test in zip(runs, self._test_letters(runs), strict=True):
@@ -86,7 +86,7 @@ class Lab(ABC):
             results.append(replace(result, settings={**result.settings, **versions}))
         return results
 
-    def _test_letters(self, runs: Sequence[tuple[str, Record, Stamp]]) -> list[str]:
+    def _test_letters(self, runs: Sequence[tuple[str, RunRecord, Stamp]]) -> list[str]:
         """A run that has yet to record its test has that of one with its split and corpus."""
         planned = [
             (self.test_of(r["settings"]), "corpus" in self.depends_on(r["settings"]) and s.corpus)
@@ -100,17 +100,17 @@ class Lab(ABC):
 
 
 @dataclass(frozen=True)
-class Finished:
+class FinishedRun:
     """A run that is ready for `Runs.add`."""
 
     stamp: Stamp
-    record: Record
+    record: RunRecord
     files: Mapping[str, bytes]
 
 
 def carry_out(
     lab: Lab, project: Project, settings: RunSettings, original: Run | None = None
-) -> Steps[Finished]:
+) -> Steps[FinishedRun]:
     """Do the run afresh, or repeat the `original`."""
     stamp, epochs = project.stamp, list[Epoch]()
     steps = lab.work(project, settings) if original is None else lab.repeat(project, original)
@@ -118,7 +118,7 @@ def carry_out(
     record = {"settings": settings, **outcome.scores, "remarks": outcome.remarks}
     curves = json.dumps(list(map(astuple, epochs)), default=float).encode()
     yield Progress("Storing")
-    return Finished(outcome.stamp or stamp, record, {**outcome.files, _CURVES_FILE: curves})
+    return FinishedRun(outcome.stamp or stamp, record, {**outcome.files, _CURVES_FILE: curves})
 
 
 def stored_epochs(project: Project, run: Run) -> list[Epoch]:

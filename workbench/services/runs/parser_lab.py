@@ -63,12 +63,12 @@ class ParserLab(Lab):
     def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
         run = super().result(name, record, test)
         settings = Plan.from_dict(record["settings"]).settings
-        net = Net(record.get("net", settings.net))  # One that goes on keeps its start's net.
+        net = Net(record.get("net", settings.net))  # Fine-tuning keeps the start's net.
         if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
             # A run of every label has scores that the others lack, so its baseline is named apart.
-            name = SHIPPED + ", every label" * (settings.spans is SpanChoice.ALL)
+            name = f"{SHIPPED}, every label" if settings.spans is SpanChoice.ALL else SHIPPED
             run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 

@@ -20,7 +20,7 @@ _COLOURS = {"LMS, conjugate gradients": "lms-conjugate", "MLP, random start": "m
 
 @dataclass(frozen=True)
 class Start:
-    """A model to go on from."""
+    """The model that a run fine-tunes."""
 
     name: str = SHIPPED
     run: int | None = None
@@ -55,11 +55,13 @@ class Plan:
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
         parts = [f"{self.start.name}, adapted" if self.start else self.net, self.settings.label]
-        parts += ["every label"] * self.all_spans + ["tags given"] * self.settings.given_tags
+        parts.append("every label" if self.all_spans else "")
+        parts.append("tags given" if self.settings.given_tags else "")
         return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
 
     @property
     def marked(self) -> str:
+        """What it marks, as in “an object”."""
         return with_article(self.settings.label or "subject")
 
     @property

@@ -8,7 +8,7 @@ from workbench.core.steps import Steps
 from workbench.corpus.sentence import fingerprint
 from workbench.evaluation.paired import PairedComparison
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import Answer, Scores
+from workbench.evaluation.scores import Answer, ParserScores
 from workbench.evaluation.testing import score, share_seen
 from workbench.models.model import Model
 from workbench.reporting.run_result import GAIN
@@ -33,7 +33,7 @@ def run_record(
         data.shipped, sentences, data.shipped.labels if plan.all_spans else ()
     )
     shipped = list(map(_without_tags, scores.answers))
-    record["shipped"] = _recorded(Scores(shipped), data.shipped)
+    record["shipped"] = _recorded(ParserScores(shipped), data.shipped)
     paired = PairedComparison.between(answers, shipped, LEAD)
     if record["shipped"]["flattered"]:
         record["notes"][GAIN] = "it learned from these"
@@ -46,7 +46,7 @@ def run_record(
     return record, shipped
 
 
-def score_remarks(plan: Plan, scores: Scores) -> list[str]:
+def score_remarks(plan: Plan, scores: ParserScores) -> list[str]:
     if plan.all_spans:
         f1s = (f"{label} {own.f1:.1f}" for label, own in scores.tallies.items() if own.marked)
         listed = ", ".join(f1s)
@@ -55,7 +55,7 @@ def score_remarks(plan: Plan, scores: Scores) -> list[str]:
     return [f"Right answers that were ruled out, scored as errors: {listed}."] if listed else []
 
 
-def _recorded(scores: Scores, earlier: Model | None) -> dict[str, Any]:
+def _recorded(scores: ParserScores, earlier: Model | None) -> dict[str, Any]:
     """The scores are flattered if the `earlier` model behind them has seen the test sentences."""
     estimated = [name for name in scores.measures if name != "always_no"]
     return {

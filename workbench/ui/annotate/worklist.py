@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar
 
-from workbench.features.annotate.queues import Queue, QueueRanking, random_order
+from workbench.features.annotate.queues import Queue, QueueRanking, random_order, rank
 from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
-from workbench.features.annotate.suggestions import rank
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel

@@ -40,7 +40,7 @@ class PredictWorkspace(Workspace):
         self.runs = RunList(self.queue)
         self.runs_shown = ShownRuns(self.runs, self.run_all)
         self.data, self.form = DataForm(session), ExperimentForm()
-        self._writer, self._reporter = ReportWriter(self), self.worker("Preparing the report")
+        self._writer = ReportWriter(self)
         self.tabs = QTabWidget()
         self._add_views()
         forms = QScrollArea(widgetResizable=True)
@@ -140,7 +140,4 @@ class PredictWorkspace(Workspace):
             self.notice.say("there is no finished run to report on; run a model first")
             return
         load = self.runs_shown.loader(self.runs.shown)
-        self._reporter.run(
-            lambda: report_sections(load()),
-            lambda sections: self._writer.ask_and_write(TITLE, sections),
-        )
+        self._writer.prepare(TITLE, lambda: report_sections(load()))

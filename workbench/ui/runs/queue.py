@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.core.steps import Epoch, Progress, Steps
 from workbench.reporting.run_result import RunResult
-from workbench.services.runs.lab import Finished, Lab, RunSettings, carry_out, stored_epochs
+from workbench.services.runs.lab import FinishedRun, Lab, RunSettings, carry_out, stored_epochs
 from workbench.store.changes import Change, Topic
 from workbench.store.runs import Run, Stamp
 from workbench.ui.session import Session
@@ -40,7 +40,7 @@ class RunEntry:
     epochs: list[Epoch] = field(default_factory=list)  # read them through `RunQueue.with_curves`
     progress: Progress | Epoch = field(default_factory=lambda: Progress("Starting"))
     error: str = ""
-    unstored: Finished | None = None  # its results, while they could not be stored
+    unstored: FinishedRun | None = None  # its results, while they could not be stored
     worker: Worker | None = None  # until it has ended
 
     @property

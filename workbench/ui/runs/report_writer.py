@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from workbench.core.steps import Steps
+from workbench.core.tasks import Work
 from workbench.reporting.figures import Sections
 from workbench.reporting.report_folder import ReportFolder
 from workbench.ui.panel import Panel
@@ -24,10 +25,15 @@ class ReportWriter(QTimer):
         self._panel = panel
         self._drawing: Steps[Drawings] | None = None
         self._write: Callable[[Drawings], Steps[tuple[Path, list[str]]]]
+        self._preparing = panel.worker("Preparing the report")
         self._writing, self._page = panel.worker("Writing the report"), Path()
         self._open = action(panel, "Open", self._open_page, "", "open-in-new")
         self.timeout.connect(self._draw_next)
         panel.session.closing.connect(self.stop)
+
+    def prepare(self, title: str, work: Work) -> None:
+        """Make the sections on a worker, and then ask where to write them."""
+        self._preparing.run(work, partial(self.ask_and_write, title))
 
     def ask_and_write(self, title: str, sections: Sections) -> None:
         if (path := ask_for_folder(self._panel, "Choose a folder for the report")) is None:

@@ -43,7 +43,7 @@ class RunList(Panel):
 
     watches = frozenset(Topic) - {Topic.NOTES, Topic.COLLEAGUES, Topic.REJECTIONS}
     shown_changed = Signal()  # which runs are shown, or their states
-    opened = Signal(object)  # a finished `Entry`, by Enter or a double click
+    opened = Signal(object)  # a finished `RunEntry`, by Enter or a double click
 
     def __init__(self, queue: RunQueue, onward: Sequence[QAction] = ()) -> None:
         """`onward` are the commands that lead on from the `current` run."""
@@ -184,8 +184,8 @@ class RunList(Panel):
             settings = self.queue.lab.describe(entry.settings).items()
             described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
             remarks = " ".join(entry.run.record["remarks"])
-            lines = [described] * bool(self.selected) + [f"{entry.name}: {remarks}"] * bool(remarks)
-            text = "\n".join(lines)
+            lines = described if self.selected else "", remarks and f"{entry.name}: {remarks}"
+            text = "\n".join(filter(None, lines))
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")

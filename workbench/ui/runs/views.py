@@ -112,9 +112,8 @@ class CurvesPanel(RunsPanel):
 class SummaryPanel(RunsPanel):
     """The finished runs' measures, with the settings that differ."""
 
-    opened = Signal(
-        object, str, bool
-    )  # a cell's `RunEntry`, its measure, and if it is a baseline's
+    # A cell's `RunEntry`, its measure, and whether the cell is a baseline's.
+    opened = Signal(object, str, bool)
 
     def __init__(self, runs: RunList, *tools: QAction) -> None:
         super().__init__(runs)

@@ -55,7 +55,7 @@ class CaseOpener:
         )
 
 
-class Answers:
+class StoredAnswers:
     def __init__(self, runs: RunList) -> None:
         self._project, self._opener = runs.project, CaseOpener(runs)
         self.of = functools.lru_cache(SHOWN_UNASKED + 1)(self._read)

@@ -16,7 +16,7 @@ from workbench.store.changes import Topic
 from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.theme import theme
-from workbench.ui.train.answers import Answers, CaseOpener
+from workbench.ui.train.answers import CaseOpener, StoredAnswers
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
@@ -50,11 +50,9 @@ class _Findings:
 class ComparisonPanel(RunsPanel):
     watches = frozenset({Topic.METADATA})
 
-    def __init__(self, runs: RunList, answers: Answers) -> None:
+    def __init__(self, runs: RunList, answers: StoredAnswers) -> None:
         super().__init__(runs)
-        self._answers, self._comparing = answers, self.worker()
-        self._comparing.failed.disconnect()
-        self._comparing.failed.connect(self._explain_failure)
+        self._answers, self._comparing = answers, self.worker(failed=self._explain_failure)
         self._baseline: str | None = None  # as the user chose it
         self.verdict, self.reasons = label(role="heading", wrap=True), label("", "muted", True)
         self.baseline, self.measure = choice("The run to compare with", {}), choice("Measure", {})
@@ -77,16 +75,12 @@ class ComparisonPanel(RunsPanel):
             self._body.say("Nothing to compare yet", "“Compare all nets” trains one of each")
             return
         offer(self.measure, {own.title: name for name, own in sentence_columns(results).items()})
-        measure, baseline, where = (
-            chosen(self.measure) or LEAD,
-            self._baseline,
-            self.where.currentText(),
-        )
+        measure, where = chosen(self.measure) or LEAD, self.where.currentText()
+        baseline = self._baseline
 
         def work() -> _Findings:
-            return _findings(
-                RunComparison.of(self._answers.of_each(results), measure, baseline), where
-            )
+            answers = self._answers.of_each(results)
+            return _findings(RunComparison.of(answers, measure, baseline), where)
 
         self._comparing.run(work, self._show)
 

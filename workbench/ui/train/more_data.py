@@ -1,6 +1,7 @@
 """Whether annotating more would pay: the shown runs, retrained on parts of today's corpus."""
 
 from workbench.core.steps import Steps
+from workbench.core.wording import counted
 from workbench.features.train.learning_curve import (
     RunCurve,
     learning_curves,
@@ -40,7 +41,7 @@ class MoreDataPanel(RunsPanel):
         if self._body.empty:
             count = len(self.results())
             hint = (
-                f"this retrains the {count} finished run{'s' * (count > 1)} shown below on the "
+                f"this retrains the {counted(count, 'finished run')} shown below on the "
                 "corpus as it is now, and on a half, a quarter and less of it"
             )
             first = "train a net first, and it can be retrained here on parts of the corpus"

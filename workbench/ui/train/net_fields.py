@@ -59,7 +59,7 @@ class NetFields(QWidget):
         self.repeats.setValue(plan.seeds)
 
     def show_for(self, net: Net | None) -> None:
-        """Only what applies to `net` or, for `None`, to going on from a model."""
+        """Only what applies to `net` or, for `None`, to fine-tuning a model."""
         for field in self.tuples, self.given_tags, self.threshold:
             self._form.setRowVisible(field, net is not None)
         self._form.setRowVisible(self.stage, net is not None and net.reads("stage"))

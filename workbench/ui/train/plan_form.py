@@ -32,7 +32,7 @@ from workbench.ui.widgets.controls import (
     offer,
 )
 
-_GOING_ON = "It keeps what that model knows, and adapts it to your sentences."
+_FINE_TUNING = "It keeps what that model knows, and adapts it to your sentences."
 _FROM_NOTHING = (
     "It learns from your sentences alone, which suits comparing nets. "
     "It takes thousands of them to make a good parser."
@@ -51,9 +51,7 @@ class PlanForm(Panel):
         self.about, self.outlook = (label(role="caption", wrap=True) for _ in range(2))
         self.warning = label("", "warning", True)
         self._import = button(action(self, "Import…", session.import_wanted.emit, "", "import"))
-        self._previewing = self.worker()
-        self._previewing.failed.disconnect()
-        self._previewing.failed.connect(self._show_obstacle)
+        self._previewing = self.worker(failed=self._show_obstacle)
         self._lay_out(train, train_all)
         self._offer_marks()
         start = chosen(self.start)
@@ -68,9 +66,9 @@ class PlanForm(Panel):
             box.currentIndexChanged.connect(self._adapt)
         session.changed.connect(self._note_metadata)
 
-    def plan(self, going_on: bool = True) -> Plan:
-        """Raises `WorkbenchError` if a choice is missing. It is from nothing unless `going_on`."""
-        settings, start = self.details.settings(), chosen(self.start) if going_on else None
+    def plan(self, from_nothing: bool = False) -> Plan:
+        """Raises `WorkbenchError` if a choice is missing."""
+        settings, start = self.details.settings(), None if from_nothing else chosen(self.start)
         if start:
             settings = Settings(Net.STRUCTURED, seed=settings.seed, epochs=settings.epochs)
         else:
@@ -139,7 +137,7 @@ class PlanForm(Panel):
         self.start.setEnabled(not label)
         self.net.setEnabled(spans is SpanChoice.MAIN)
         net = None if chosen(self.start) else chosen(self.net)["net"]
-        self.about.setText(_FROM_NOTHING if net else _GOING_ON)
+        self.about.setText(_FROM_NOTHING if net else _FINE_TUNING)
         self._form.setRowVisible(self.net, net is not None)
         self.details.show_for(net)
         self.test.show_what_applies(self._form)

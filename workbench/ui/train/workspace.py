@@ -18,7 +18,7 @@ from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel, SummaryPanel
 from workbench.ui.session import Session
 from workbench.ui.theme import theme
-from workbench.ui.train.answers import Answers
+from workbench.ui.train.answers import StoredAnswers
 from workbench.ui.train.comparison import ComparisonPanel
 from workbench.ui.train.more_data import MoreDataPanel
 from workbench.ui.train.paper import PaperPanel
@@ -38,7 +38,7 @@ class TrainWorkspace(Workspace):
         self.form = PlanForm(session, self.train, self.train_all)
         self.runs = RunList(self.queue, [self.inspect, self.adopt])
         self.runs.add_commands(self.reuse)
-        self.answers = Answers(self.runs)
+        self.answers = StoredAnswers(self.runs)
         self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
         self.summary = SummaryPanel(self.runs, self.report)
         self.comparison = ComparisonPanel(self.runs, self.answers)
@@ -46,7 +46,7 @@ class TrainWorkspace(Workspace):
         self.paper = PaperPanel(session)
         self._lay_out()
         self.focus_target = self.form.start
-        self._writer, self._reporting = ReportWriter(self), self.worker("Preparing the report")
+        self._writer = ReportWriter(self)
         self._judging = self.worker("Comparing with the model in use")
         self.runs.opened.connect(self.inspect.trigger)
         self.curves.plot.opened.connect(self.answers.open)
@@ -102,7 +102,7 @@ class TrainWorkspace(Workspace):
 
     def _submit(self, every_net: bool) -> None:
         with self.form.notice.catching():
-            chosen = self.form.plan(going_on=not every_net)
+            chosen = self.form.plan(from_nothing=every_net)
             for plan in chosen.for_every_net() if every_net else [chosen]:
                 self.queue.submit(plan.name, plan.to_dict())
             self.tabs.setCurrentWidget(self.curves)
@@ -131,7 +131,5 @@ class TrainWorkspace(Workspace):
         if not (results := self.summary.comparable()):
             self.notice.say("there is no finished run to report on; train a net first")
             return
-        self._reporting.run(
-            lambda: run_sections(self.answers.of_each(results)),
-            lambda sections: self._writer.ask_and_write(self.project.path.stem, sections),
-        )
+        title = self.project.path.stem
+        self._writer.prepare(title, lambda: run_sections(self.answers.of_each(results)))

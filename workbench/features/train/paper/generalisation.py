@@ -7,7 +7,7 @@ from typing import TypeAlias
 from workbench.core.steps import Steps
 from workbench.core.tasks import in_parallel
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import Scores
+from workbench.evaluation.scores import ParserScores
 from workbench.features.train.cases import Cases
 from workbench.features.train.paper.replication import Division, Replication
 from workbench.models.settings import Tuples
@@ -21,7 +21,7 @@ TUPLES = (Tuples.BOTH, Tuples.PAIRS, Tuples.TRIPLES)
 _SHOWN = ("correct_a", "correct_b", "correct_c", "correct_d", "always_no")
 
 
-ScoresByNet: TypeAlias = Mapping[tuple[str, Tuples, Division], Scores]
+ScoresByNet: TypeAlias = Mapping[tuple[str, Tuples, Division], ParserScores]
 
 
 def score_nets(replication: Replication) -> Steps[ScoresByNet]:
@@ -32,7 +32,9 @@ def score_nets(replication: Replication) -> Steps[ScoresByNet]:
     return (yield from in_parallel("Testing the nets", works))
 
 
-def _score(replication: Replication, net: str, tuples: Tuples, division: Division) -> Steps[Scores]:
+def _score(
+    replication: Replication, net: str, tuples: Tuples, division: Division
+) -> Steps[ParserScores]:
     settings = replication.settings_for(net, tuples)
     tested = yield from train_and_test(settings, division.fold, division.data)
     return tested.scores

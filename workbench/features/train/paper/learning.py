@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.core.steps import Epoch, Progress, Steps, masked
 from workbench.core.stopwatch import Stopwatch
 from workbench.features.train.paper.generalisation import SINGLE_LAYER, TUPLES
-from workbench.features.train.paper.replication import Part, Replication
+from workbench.features.train.paper.replication import Replication, StringSet
 from workbench.models.paper.nets.hodyne import updated
 from workbench.models.paper.nets.learner import new_learner
 from workbench.models.paper.tuples import Examples
@@ -27,7 +27,7 @@ class Fit:
     links: NDArray[np.float64]  # a row for each tuple; 0 is no link
 
 
-FitsByNet: TypeAlias = Mapping[tuple[str, Tuples, Part], Fit]
+FitsByNet: TypeAlias = Mapping[tuple[str, Tuples, StringSet], Fit]
 
 
 def fit_nets(replication: Replication) -> Steps[FitsByNet]:
@@ -44,7 +44,7 @@ def fit_nets(replication: Replication) -> Steps[FitsByNet]:
     return fitted
 
 
-def _fit(settings: Settings, part: Part, examples: Examples) -> Steps[Fit]:
+def _fit(settings: Settings, part: StringSet, examples: Examples) -> Steps[Fit]:
     # Stopped at the threshold, every kind of tuple would look as learnable as any other.
     net = new_learner(replace(settings, threshold=100), part.space.size)
     watch, seconds, learned = Stopwatch(), None, 0.0
@@ -77,7 +77,7 @@ def times_table(replication: Replication, fitted: FitsByNet) -> Table:
     )
 
 
-def weights_figure(number: int, net: str, part: Part, fitted: FitsByNet) -> Figure:
+def weights_figure(number: int, net: str, part: StringSet, fitted: FitsByNet) -> Figure:
     links, counts = fitted[net, Tuples.BOTH, part].links, part.frequencies.sum(axis=0)
     outputs = {"link to yes": "good", "link to no": "bad"} if net == "Hodyne" else {"": net.lower()}
     series = []

@@ -26,7 +26,7 @@ TEST_SHARES = (9, 17, 19, 21)
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class StringSet:
     """A training or test set: each sentence's correct string, and a sample of its wrong ones."""
 
     name: str
@@ -36,7 +36,7 @@ class Part:
     @classmethod
     def of(
         cls, name: str, sentences: Sequence[Sentence], data: RunData, settings: Settings
-    ) -> "Part":
+    ) -> "StringSet":
         lexicon, rules = data.lexicon, data.rules
         training_set = TrainingSet.of_subjects(sentences, lexicon, rules, settings.given_tags)
         return cls(name, training_set, training_set.sample(settings.seed))
@@ -96,8 +96,8 @@ class Part:
 class Division:
     fold: Fold
     data: RunData  # whose lexicon has not seen the test sentences
-    train: Part
-    test: Part
+    train: StringSet
+    test: StringSet
 
     @property
     def ratio(self) -> float:
@@ -107,7 +107,7 @@ class Division:
 @dataclass(frozen=True, eq=False)
 class Replication:
     data: RunData
-    whole: Part
+    whole: StringSet
     divisions: Sequence[Division]
     settings: Settings  # what every net has in common
 
@@ -129,9 +129,9 @@ def prepare_replication(
         [fold] = data.folds(Split(share=share, seed=number))
         own = data.for_fold(fold)
         yield progress
-        train = Part.of(f"Tr {number}", fold.train, own, settings)
+        train = StringSet.of(f"Tr {number}", fold.train, own, settings)
         yield progress
-        test = Part.of(f"Ts {number}", fold.test, own, settings)
+        test = StringSet.of(f"Ts {number}", fold.test, own, settings)
         divisions.append(Division(fold, own, train, test))
     data = data.for_fold(Fold(corpus, []))
-    return Replication(data, Part.of("Tr-all", corpus, data, settings), divisions, settings)
+    return Replication(data, StringSet.of("Tr-all", corpus, data, settings), divisions, settings)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.features.train.cases import Cases
-from workbench.features.train.paper.replication import Part, Replication
+from workbench.features.train.paper.replication import Replication, StringSet
 from workbench.grammar.strings import PAD
 from workbench.models.paper.training_set import SAMPLED_STRINGS
 from workbench.models.settings import Tuples
@@ -14,7 +14,7 @@ _GROWTH_POINTS = 60
 
 
 def splits_table(replication: Replication) -> Table:
-    def sizes(part: Part) -> list[Cell]:
+    def sizes(part: StringSet) -> list[Cell]:
         return [part.name, len(part.training_set), len(part.strings)]
 
     rows: list[list[Cell]] = [[*sizes(replication.whole), None, None, None, None]]
@@ -65,7 +65,7 @@ def tuples_table(replication: Replication, tuples: Tuples) -> Table:
     )
 
 
-def totals_table(whole: Part) -> Table:
+def totals_table(whole: StringSet) -> Table:
     lengths, correct = np.count_nonzero(whole.strings.rows != PAD, axis=1), whole.examples.correct
     return Table(
         "Table 5. Tuples with repetitions",
@@ -79,7 +79,7 @@ def totals_table(whole: Part) -> Table:
     )
 
 
-def rank_figure(whole: Part, tuples: Tuples) -> Figure:
+def rank_figure(whole: StringSet, tuples: Tuples) -> Figure:
     series = []
     for name, tone, counts in zip(_CLASSES, ("good", "bad"), whole.frequencies, strict=True):
         numbers = whole.numbers(tuples)
@@ -101,7 +101,7 @@ def rank_figure(whole: Part, tuples: Tuples) -> Figure:
     )
 
 
-def growth_figure(whole: Part) -> Figure:
+def growth_figure(whole: StringSet) -> Figure:
     vectors, sentences = whole.examples.vectors, whole.training_set.sentences
     first_seen = np.full(whole.space.size, len(sentences))
     owners = np.repeat(whole.strings.sentences, np.diff(vectors.offsets))
