@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from tests.features.parse.test_layer import NO_ARTICLE_FIRST
-from tests.features.parse.test_model_in_use import NARROW, USUAL, sentences
 
+from tests.services.test_model_in_use import NARROW, USUAL, sentences
+from tests.services.test_parsed_layer import NO_ARTICLE_FIRST
 from workbench.core.steps import finish
 from workbench.formats import read_text
 from workbench.store.project import Project
