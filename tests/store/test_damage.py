@@ -13,6 +13,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.features.annotate.tagset_edits import merge_tag
 from workbench.formats import read_sentences
+from workbench.services.exporting import export_to
 from workbench.store import backups, schema
 from workbench.store.checking import find_damage
 from workbench.store.mending import mend
@@ -54,6 +55,8 @@ def test_a_file_that_fails_its_check_pushes_out_no_good_backup(project, change, 
     assert (failed.remark, others) == ("failed its check", [good])
     with pytest.raises(WorkbenchError, match="damaged"):
         Project(project.path, writable=False)
+    with pytest.raises(WorkbenchError, match="damaged"):
+        finish(export_to(project, project.path.with_suffix(".jsonl"), "jsonl"))
 
 
 def test_no_flipped_bit_changes_the_content_unseen(project):

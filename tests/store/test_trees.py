@@ -111,6 +111,8 @@ def test_correcting_a_typo_changes_that_word_and_nothing_else(trees, place, text
 
 
 def test_another_word_keeps_its_arc_but_not_its_lemma(trees):
+    retype(trees, 2, "Belts driving drills and chains saws.")
+    assert trees.sentences[2].lemmas[1] == "drive"
     retype(trees, 4, "Fires wear.")
     assert trees.sentences[4].lemmas == (None, "wear", ".")
     retype(trees, 4, "Hammers wear.")

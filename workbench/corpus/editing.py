@@ -17,6 +17,7 @@ from workbench.corpus.tokens import Token, from_tokens, tokens_of
 from workbench.corpus.ud_columns import carried_arcs, joined_columns
 
 _RESPELLED = 0.65
+_VOWELS = "aeiouy"  # An ending may take the place of a lemma's last ones, as in “studies”.
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Revised:
         for word, former in self.former_spellings.items() if old else ():
             lemma, form = lemmas[word] or "", self.sentence.words[word]
             is_further = _similarity(form, lemma) < _similarity(former, lemma)
-            if is_further and not form.lower().startswith(lemma.lower()):
+            if is_further and not form.lower().startswith(lemma.lower().rstrip(_VOWELS)):
                 lemmas[word] = None
         return tuple(lemmas)
 

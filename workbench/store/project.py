@@ -37,6 +37,7 @@ class Project:
     """Any thread may read and edit it. Only one program at a time has it open for writing.
 
     One that is not `writable` is a snapshot: it never shows an edit made after it was opened.
+    A damaged project gives no snapshot, so that no result is made from it.
     """
 
     def __init__(self, source: str | PathLike[str] | Database, writable: bool = True) -> None:
@@ -46,12 +47,9 @@ class Project:
             if writable and self.database.version < VERSION:
                 keep_old_format(self.database)
             migrate(self.database)  # A reader has a snapshot, so the file stays as it is.
-            # The window and the commands that edit check a project when they back it up.
-            if not (writable or isinstance(source, Database)) and (
-                hurt := damage_in(self.database)
-            ):
-                raise self.database.damaged(hurt)
-            if not writable:
+            if not writable:  # An editor's project is checked when it is backed up.
+                if damage := damage_in(self.database):
+                    raise self.database.damaged(damage)
                 self.database.rows("PRAGMA query_only = ON")
             self.values = Values(self.database)
             self.history = History(self.database, writable)

@@ -31,7 +31,8 @@ Items = Sequence[Table | Figure | str]
 
 def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     """A part that cannot be made, such as a comparison of one group, says why in its place."""
-    sections: dict[str, Items] = {"What was searched": _method(project, hits)}
+    with project.snapshot() as checked:  # It refuses a damaged project.
+        sections: dict[str, Items] = {"What was searched": _method(checked, hits)}
     parts = {
         "Counts": lambda: frequencies(hits, study.counts.by).table(_ROWS),
         "Collocates": lambda: collocates(hits, study.collocates, _ROWS),

@@ -166,6 +166,7 @@ class ProjectCommands(QObject):
             self._notice.clear()
             self._name_project()
             self._session.saving.emit()
+            self.back_up(always_check=True)  # Any damage has been copied too.
 
         self._backing_up.stop()
         self._session.edit(self._moving, work, done)

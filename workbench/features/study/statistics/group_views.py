@@ -54,7 +54,7 @@ def group_table(comparison: Comparison) -> Table:
     columns = (
         Column(field),
         Column("Documents", 0),
-        Column("Hits", 0),
+        Column("Hits", 0, "Those that could be measured"),
         Column("Per million" if observations.measure == RATE else "Mean", digits, strong=True),
         Column("Low", digits, about),
         Column("High", digits, about),
@@ -63,7 +63,7 @@ def group_table(comparison: Comparison) -> Table:
         (
             group.name,
             group.documents,
-            int(group.sentences[hits.sentences].sum()),
+            int((group.sentences[hits.sentences] & ~np.isnan(observations.values)).sum()),
             None if math.isnan(group.mean.value) else group.mean.value,
             *(group.mean.interval or (None, None)),
         )
