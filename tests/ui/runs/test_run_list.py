@@ -12,7 +12,7 @@ from workbench.core.steps import Epoch
 from workbench.grammar.rules import Rules
 from workbench.reporting.figures import Column
 from workbench.reporting.summary import summary_table
-from workbench.services.runs.lab import Lab, Outcome
+from workbench.services.runs.lab import Lab, RunOutcome
 from workbench.store.project import Project
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.runs.queue import RunQueue, RunState
@@ -36,7 +36,7 @@ class GatedLab(Lab):
         while not number or not self.gate.wait(0.005):
             number += 1
             yield Epoch(number, 0.0, {"test score": 50.0, "train score": 60.0})
-        return Outcome({"measures": {"score": 50.0}}, {MODEL_FILE: b"weights"})
+        return RunOutcome({"measures": {"score": 50.0}}, {MODEL_FILE: b"weights"})
 
     def repeat(self, project, run):
         return self.work(project, run.record["settings"])
