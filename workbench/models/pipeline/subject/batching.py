@@ -12,7 +12,7 @@ from workbench.lexicon.lexicon import Lexicon
 from workbench.models.pipeline.subject import tagger
 from workbench.models.pipeline.subject.decoder import (
     FREE,
-    Batch,
+    LatticeBatch,
     word_rows,
 )
 from workbench.models.pipeline.subject.feature_matrix import describe_sentences
@@ -60,7 +60,7 @@ class Batcher:
 
     def batch(
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
-    ) -> Batch:
+    ) -> LatticeBatch:
         """The sentences with their tags scored. A `given` tag is its word's only choice."""
         grammar, (rows, bounds) = self._grammar, self.matrix(sentences, given)
         # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
@@ -71,7 +71,9 @@ class Batcher:
         describe_sentences(rows, bounds, grammar.landmarks)
         inputs = self._net.layers["role"].inputs(rows, word_rows(rows))
         bans = self._local_bans.by_word(sentences, bounds[:, 0].tolist(), len(rows))
-        batch = Batch(rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64), bans)
+        batch = LatticeBatch(
+            rows, bounds, scores, inputs, np.full((len(bounds), 3), FREE, np.int64), bans
+        )
         if marked := list(self._marked(sentences, bounds, given)):
             tagger.keep_tags(
                 rows, batch.tag_scores, grammar.symbols, *map(np.array, zip(*marked, strict=True))

@@ -41,7 +41,7 @@ class PathWeights(NamedTuple):
     bounds: NDArray[np.int64]  # where each role's begin, and then the end
 
 
-class Batch(NamedTuple):
+class LatticeBatch(NamedTuple):
     matrix: NDArray[np.uint16]
     bounds: NDArray[np.int64]  # by sentence: its first row, and its last + 1
     tag_scores: NDArray[np.float32]  # by row and option
@@ -102,7 +102,7 @@ def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32
 def search(
     weights: PathWeights,
     grammars: tuple[RuleArrays, RuleArrays],
-    batch: Batch,
+    batch: LatticeBatch,
     sentence: int,
     limits: SearchLimits,
 ) -> tuple[Paths, bool]:
@@ -126,7 +126,7 @@ def search(
 def shortlist(
     weights: PathWeights,
     grammars: tuple[RuleArrays, RuleArrays],
-    batch: Batch,
+    batch: LatticeBatch,
     limits: SearchLimits,
 ) -> Shortlists:
     sentences, room = len(batch.bounds), len(batch.bounds) * limits.paths
@@ -149,5 +149,5 @@ def shortlist(
 
 
 def word_rows(matrix: NDArray[np.uint16]) -> NDArray[np.int64]:
-    """The rows between the matrix's first and last padding, which `Batch.inputs` describes."""
+    """The rows between the matrix's first and last padding, which a batch's `inputs` describe."""
     return np.arange(PADDING, len(matrix) - PADDING)

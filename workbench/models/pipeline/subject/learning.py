@@ -10,7 +10,7 @@ from workbench.models.pipeline.subject.decoder import (
     ABSENT,
     QUICK,
     TAG_MARGIN,
-    Batch,
+    LatticeBatch,
     PathWeights,
     fix_placement,
     prune_tags,
@@ -69,7 +69,7 @@ def learn_paths(
     weights: PathWeights,
     optimisers: tuple[AdaGrad, AdaGrad],
     grammar: RuleArrays,
-    batch: Batch,
+    batch: LatticeBatch,
     correct_tags: NDArray[np.int64],
     sentences: NDArray[np.int64],
 ) -> int:

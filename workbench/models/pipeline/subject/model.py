@@ -25,7 +25,7 @@ from workbench.models.pipeline.subject.decoder import (
     ABSENT,
     FREE,
     QUICK,
-    Batch,
+    LatticeBatch,
     Shortlists,
     search,
     shortlist,
@@ -137,14 +137,14 @@ class LatticeParser:
                 strings += count
         return Signs(right_sign, strings - len(marked), strings)
 
-    def _shortlists(self, batch: Batch, limits: SearchLimits) -> Shortlists:
+    def _shortlists(self, batch: LatticeBatch, limits: SearchLimits) -> Shortlists:
         found = shortlist(self.net.path_weights, self._grammars, batch, limits)
         return rescored(self.net.layers.get("span"), batch, found, self._grammars[0].landmarks)
 
     def parses_of(
         self,
         sentences: Sequence[Sequence[str]],
-        batch: Batch,
+        batch: LatticeBatch,
         found: Shortlists,
         chosen: NDArray[np.intp] | None = None,
     ) -> list[Parse]:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from workbench.models.linear.layer import Layer
 from workbench.models.linear.templates import MatrixTemplates
-from workbench.models.pipeline.subject.decoder import QUICK, Batch, Shortlists
+from workbench.models.pipeline.subject.decoder import QUICK, LatticeBatch, Shortlists
 from workbench.models.pipeline.subject.whole_spans import describe_paths
 
 SOFTNESS = 0.5
@@ -14,7 +14,7 @@ SOFTNESS = 0.5
 
 def rescored(
     layer: Layer[MatrixTemplates] | None,
-    batch: Batch,
+    batch: LatticeBatch,
     found: Shortlists,
     landmarks: NDArray[np.int64],
 ) -> Shortlists:

@@ -24,7 +24,7 @@ from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Sched
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.parse import Parse
 from workbench.models.pipeline.subject import decoder, inversion, reranking, tagger
-from workbench.models.pipeline.subject.decoder import Batch, PathWeights, Shortlists
+from workbench.models.pipeline.subject.decoder import LatticeBatch, PathWeights, Shortlists
 from workbench.models.pipeline.subject.feature_matrix import COSTS, TAGS, describe_sentences
 from workbench.models.pipeline.subject.learning import PathLearner, learn_paths
 from workbench.models.pipeline.subject.model import LatticeParser
@@ -43,9 +43,7 @@ _FROM_NOTHING = {
     "tag": Schedule("Learning tags", epochs=3, rate=0.15, occurrences=5, threshold=0.12),
     "role": Schedule("Learning subjects", epochs=6, rate=0.1, occurrences=6, threshold=0.05),
     "span": Schedule("Learning whole spans", epochs=3, rate=0.03, occurrences=3, threshold=0.01),
-    "inversion": Schedule(
-        "Learning inversions", epochs=4, rate=0.15, occurrences=2, threshold=0.02
-    ),
+    "inversion": Schedule("Learning inversion", epochs=4, rate=0.15, occurrences=2, threshold=0.02),
 }
 _WHEN_FINE_TUNING: dict[str, dict[str, Any]] = {
     "tag": {"threshold": 0.01, "caution": 2},
@@ -98,28 +96,22 @@ class _SubjectTrainer:
         self._net = replace(start.net, terms=corpus.terms)
         self._epochs = start.settings.epochs or self._schedules["role"].epochs
         # The weights learn without the rules, so that they hold when a rule is withdrawn.
-        self._free = rule_arrays(start.tagset, Rules())
+        self._no_rules = rule_arrays(start.tagset, Rules())
         self._in_scope = corpus.of_kind(Kind.DECLARATIVE, Kind.NO_SUBJECT)
 
     def run(self) -> Steps[tuple[LatticeParser, Callable[[], list[Parse]]]]:
         corpus, matrix = self._corpus, self._corpus.matrix
         scores = yield from self._learn_tags(matrix)
-        schedule, rows = self._schedules["role"], decoder.word_rows(matrix)
-        roles, inputs = yield from self._fitter.grown(
-            self._net.layers["role"], schedule, matrix, rows
-        )
+        roles, rows = self._net.layers["role"], decoder.word_rows(matrix)
+        roles, inputs = yield from self._fitter.grown(roles, self._schedules["role"], matrix, rows)
         self._net = self._net.with_layer("role", roles)
-        batch = Batch(matrix, corpus.bounds, scores, inputs, corpus.placements)
+        batch = LatticeBatch(matrix, corpus.bounds, scores, inputs, corpus.placements)
         fold_weights, last = yield from self._learn_paths(batch)
         shortlists = yield from self._learn_spans(batch, fold_weights)
-        if (
-            not self._fine_tuning
-        ):  # A few sentences say less of the confidence than the model knows.
+        # Fine-tuning keeps the calibration, which knows more than a few sentences can show.
+        if not self._fine_tuning:
             self._calibrate(batch, shortlists)
         yield from self._learn_inversion(matrix)
-        self._net = self._net.with_layer(
-            "role", self._net.layers["role"].pruned(schedule.threshold)
-        )
         yield (yield from self._epoch(last.number + 1, last.measures["train correct_a"]))
         model = replace(self._start, net=self._net)
 
@@ -132,21 +124,21 @@ class _SubjectTrainer:
     def _learn_tags(self, matrix: NDArray[np.uint16]) -> Steps[NDArray[np.float32]]:
         """Train the tagger, write its guesses into the matrix, and return each row's tag scores."""
         corpus = self._corpus
-        describe_sentences(matrix, corpus.bounds, self._free.landmarks)
+        describe_sentences(matrix, corpus.bounds, self._no_rules.landmarks)
         rows = tagger.ambiguous_rows(matrix)
         priors, tags = tagger.candidates(matrix, rows)
         instances = self._each_word(rows, priors, tags == corpus.tags[rows, None])
         totals = yield from self._fit("tag", instances._replace(outputs=tags))
         scores = tagger.guess_tags(matrix, rows, totals)
-        describe_sentences(matrix, corpus.bounds, self._free.landmarks)
+        describe_sentences(matrix, corpus.bounds, self._no_rules.landmarks)
         if self._settings.given_tags:
             listed = (corpus.tags == matrix[:, TAGS:COSTS].T).any(axis=0)
             rows = np.flatnonzero(listed & (corpus.tags > 0))
             exact = np.zeros(len(rows), np.bool_)
-            tagger.keep_tags(matrix, scores, self._free.symbols, rows, corpus.tags[rows], exact)
+            tagger.keep_tags(matrix, scores, self._no_rules.symbols, rows, corpus.tags[rows], exact)
         return scores
 
-    def _learn_paths(self, batch: Batch) -> Steps[tuple[list[PathWeights], Epoch]]:
+    def _learn_paths(self, batch: LatticeBatch) -> Steps[tuple[list[PathWeights], Epoch]]:
         corpus, schedule = self._corpus, self._schedules["role"]
         layer = self._net.layers["role"]
         folds = [PathLearner(self._net, schedule, self._unwanted_tuples()) for _ in range(FOLDS)]
@@ -159,7 +151,12 @@ class _SubjectTrainer:
                     for some in np.array_split(chunk, len(chunk) // _BATCH + 1):
                         yield Progress(schedule.title, fold, FOLDS)
                         right += learn_paths(
-                            learner.latest, learner.optimisers, self._free, batch, corpus.tags, some
+                            learner.latest,
+                            learner.optimisers,
+                            self._no_rules,
+                            batch,
+                            corpus.tags,
+                            some,
                         )
                     learner.sample()
                 seen += len(order)
@@ -172,7 +169,7 @@ class _SubjectTrainer:
                 break
         of_tuples, of_roles = folds[0].optimisers
         squares = schedule.squares_met(of_tuples, self._net.tuple_squares)
-        layer = schedule.recorded(layer, of_roles)
+        layer = schedule.recorded(layer, of_roles).pruned(schedule.threshold)
         self._net = replace(self._net, tuple_squares=squares).with_layer("role", layer)
         return [fold.mean for fold in folds], epoch
 
@@ -184,46 +181,44 @@ class _SubjectTrainer:
             Tuples.PAIRS: slice(pairs, pairs + sum(triples)),
         }[self._settings.tuples]
 
-    def _learn_spans(self, batch: Batch, fold_weights: list[PathWeights]) -> Steps[Shortlists]:
+    def _learn_spans(
+        self, batch: LatticeBatch, fold_weights: list[PathWeights]
+    ) -> Steps[Shortlists]:
         """Train the whole-span weights. Returns the held-out shortlists, scored with them."""
         folds, parts = self._corpus.folds, []
         for fold, weights in enumerate(fold_weights):
             yield Progress(self._schedules["span"].title, fold, FOLDS)
             bounds = batch.bounds[folds == fold]
             own = batch._replace(bounds=bounds, fixed=np.full((len(bounds), 3), decoder.FREE))
-            parts.append(decoder.shortlist(weights, (self._free,) * 2, own, decoder.QUICK))
+            parts.append(decoder.shortlist(weights, (self._no_rules,) * 2, own, decoder.QUICK))
         shortlists = reranking.joined(parts)
         if "span" not in self._net.layers:
             return shortlists
-        table = describe_paths(batch.matrix, batch.bounds, shortlists, self._free.landmarks)
+        table = describe_paths(batch.matrix, batch.bounds, shortlists, self._no_rules.landmarks)
         sizes = np.diff(shortlists.bounds)
         wanted = np.repeat(batch.fixed, sizes, axis=0)
-        right = ((shortlists.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)).all(
-            axis=1
-        )
+        marks_fit = (shortlists.placements == np.maximum(wanted, -1)) | (wanted == decoder.FREE)
         # All the synthetic sentences would outweigh the real ones, which are harder.
         sampled = self._corpus.real | (self._random.random(len(sizes)) < _SYNTHETIC_SPANS)
-        right &= np.repeat(self._in_scope & sampled, sizes)
+        right = marks_fit.all(axis=1) & np.repeat(self._in_scope & sampled, sizes)
         contested = sizes > 1  # A sentence with just one path has nothing to teach.
-        paths, bounds = (
-            np.flatnonzero(contested.repeat(sizes)),
-            np.append(0, sizes[contested].cumsum()),
-        )
+        paths = np.flatnonzero(contested.repeat(sizes))
+        bounds = np.append(0, sizes[contested].cumsum())
         priors = (reranking.SOFTNESS * shortlists.gammas[paths, None]).astype(np.float32)
         instances = Instances(table, paths, bounds, folds[contested], priors, right[paths, None])
         scores = yield from self._fit("span", instances)
         shortlists.gammas[paths] = scores[:, 0] / reranking.SOFTNESS
         return shortlists
 
-    def _calibrate(self, batch: Batch, shortlists: Shortlists) -> None:
+    def _calibrate(self, batch: LatticeBatch, shortlists: Shortlists) -> None:
         best, real = reranking.winners(shortlists), self._in_scope & self._corpus.real
         right = (shortlists.placements[best] == np.maximum(batch.fixed, -1))[:, :2].all(axis=1)
         odds = reranking.span_log_odds(shortlists, best)
         self._net = replace(self._net, calibration=Calibration.fit(odds[real, None], right[real]))
 
     def _learn_inversion(self, matrix: NDArray[np.uint16]) -> Steps[None]:
-        corpus, verbs = self._corpus, inversion.verb_rows(matrix, self._free.landmarks)
-        inverted = np.isin(verbs, corpus.inverted_verbs(self._free.landmarks))
+        corpus, verbs = self._corpus, inversion.verb_rows(matrix, self._no_rules.landmarks)
+        inverted = np.isin(verbs, corpus.inverted_verbs(self._no_rules.landmarks))
         known = inverted | corpus.by_row(self._in_scope)[verbs]
         right = np.column_stack((~inverted, inverted))[known]
         priors = np.zeros(right.shape, np.float32)
