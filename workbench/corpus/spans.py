@@ -47,16 +47,16 @@ class HasSpans:
 
     @property
     def subject(self) -> Span | None:
-        for found in self.spans:
-            if found.is_main_subject:
-                return found.span
+        for label, span, _, clause in self.spans:
+            if clause == MAIN_CLAUSE and label == SUBJECT:
+                return span
         return None
 
     @property
     def head(self) -> int | None:
-        for found in self.spans:
-            if found.is_main_subject:
-                return found.head
+        for label, _, head, clause in self.spans:
+            if clause == MAIN_CLAUSE and label == SUBJECT:
+                return head
         return None
 
 

@@ -13,6 +13,8 @@ KEY = "multiword_tokens"
 
 
 def to_json(sentence: Sentence) -> list[dict[str, object]]:
+    if not sentence.given_offsets:
+        return []
     return [{"span": words, "text": written} for words, written in sentence.multiword_tokens]
 
 

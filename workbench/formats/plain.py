@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.bracket_spans import bracketed
 from workbench.formats.context import Context, check_length
@@ -10,7 +11,7 @@ from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Line, Record
 from workbench.formats.text_layout import are_sentences, passages, visible
 
-_CHUNK = 2**16  # characters
+_CHUNK = 2**17  # characters
 _LONGEST_CHUNK = 2**20
 _SAMPLE = 50  # lines
 
@@ -28,10 +29,13 @@ def read_text(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
 
 def read_tokenized(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     for number, text in lines:
-        with context.sentence_at(number):
+        context.line = number
+        try:  # `sentence_at` would add a fifth to the time that reading takes.
             check_length(len(text))
             if words := visible(text).split():
                 yield context.sentence(words)
+        except WorkbenchError as error:
+            context.leave_out(number, error)
 
 
 def text_chunks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
@@ -50,7 +54,7 @@ def chunks(
     context: Context,
     apart: Callable[[str, str, Context], bool] | None = None,
 ) -> Iterator[list[Line]]:
-    """Runs of about a thousand sentences, cut between any two lines or those that are `apart`."""
+    """Runs of a thousand sentences or more, cut between any lines or those that are `apart`."""
     chunk: list[Line] = []
     size = 0
     for line in lines:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.corpus.analysis import Kind
 from workbench.corpus.tagset import Tagset
 from workbench.languages.english.word_list import word_set
 from workbench.models.parse import Disagreement, Parse
@@ -45,11 +46,11 @@ class AgreementCheck:
         self._breaks = members("preposition") | members("clause-opener") | members("punctuation")
 
     def check(self, parse: Parse) -> Disagreement | None:
-        if parse.subject is None or parse.head is None or not parse.kind.in_scope:
+        if parse.kind is not Kind.DECLARATIVE or (subject := parse.subject) is None:
             return None
-        words, tags, head, end = parse.words, parse.fine_tags, parse.head, parse.subject[1]
+        words, tags, end = parse.words, parse.fine_tags, subject[1]
         verb, wanted = self._verb_after(words, tags, end)
-        if wanted is None:  # Modals and past tenses have no number.
+        if wanted is None or (head := parse.head) is None:  # Modals and past tenses have no number.
             return None
         if words[head] in ("I", "i") and head == end - 1:
             form = words[verb].lower()
@@ -88,10 +89,10 @@ class AgreementCheck:
         self, words: Sequence[str], tags: Sequence[str], head: int, end: int
     ) -> tuple[str | None, str]:
         """The number of the phrase that ends at `end`, and the words that lead up to saying so."""
-        link = next((word for word in range(head, end) if tags[word] in self._coordinators), None)
         own = self._number_of_word(words, tags, head)
-        if link is None:
+        if self._coordinators.isdisjoint(tags[head:end]):
             return own, f"“{words[head]}” is"
+        link = next(word for word in range(head, end) if tags[word] in self._coordinators)
         if not self._attachments.isdisjoint(tags[head:link]):
             # The coordinator may belong to a modifier, and leave the head's number as it is.
             return own if own == _PLURAL else None, f"“{words[head]}” is"

@@ -36,7 +36,10 @@ class Parse(Analysis):
     @property
     def leading(self) -> LabelledSpan | None:
         """The span that is decided with the tags: the main subject, or that of `only_label`."""
-        return next((span for span in self.spans if self._leads(span)), None)
+        for span in self.spans:
+            if self._leads(span):
+                return span
+        return None
 
     def _leads(self, span: LabelledSpan) -> bool:
         return span.label == self.only_label or span.is_main_subject

@@ -29,7 +29,7 @@ from workbench.models.tag_sources import TagSources
 if TYPE_CHECKING:
     from workbench.models.pipeline.main_subject import MainSubjectStage, ScoredParses
 
-_BATCH = 1_000
+_BATCH = 2_500  # The span net is asked about few sentences of a batch, and is slow with very few.
 
 
 @dataclass
