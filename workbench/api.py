@@ -10,7 +10,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import MAX_WORDS, Annotation, Kind, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.evaluation.testing import score_sheet
 from workbench.formats import read_sentences, read_text
@@ -225,4 +225,6 @@ def search(
 def _checked(words: Sequence[str]) -> tuple[str, ...]:
     if isinstance(words, str):
         raise WorkbenchError("a sentence here is a list of words; `parse` takes running text")
-    return Sentence(tuple(words)).words
+    # `Sentence` gives the refusals, but making one for every list would slow a long text.
+    own = tuple(words)
+    return own if 0 < len(own) <= MAX_WORDS else Sentence(own).words

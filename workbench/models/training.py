@@ -28,7 +28,7 @@ def train(
     test: Sequence[Sentence] = (),
     start: Model | None = None,
 ) -> Steps[Model]:
-    """Train on the annotated `sentences`, from nothing or going on from `start`.
+    """Train on the annotated `sentences`, from nothing or by fine-tuning `start`.
 
     `test` is only ever scored, for the curves.
     """

@@ -45,21 +45,23 @@ class SubjectChoice(NamedTuple):
     gamma: float
 
 
-def likeliest_subjects(analysis: SpanScores) -> list[SubjectChoice]:
+def likeliest_subjects(decided: SpanScores) -> list[SubjectChoice]:
     """Each sentence's likeliest head with its likeliest edges, unless no subject is likelier."""
-    table, candidates = analysis.table, analysis.candidates
-    (slots, bounds, _), scores, chances = analysis.answers["main"]
-    chances, alone = chances[:, 0], slots[0] == NOWHERE
-    without = np.add.reduceat(chances * alone, bounds[:-1])
-    subjects = best_options(chances * ~alone, bounds)
-    has_subject = ~alone[subjects] & (chances[subjects] > without)
-    best = np.where(has_subject, subjects, best_options(chances * alone, bounds))
+    table, candidates = decided.table, decided.candidates
+    (slots, bounds, _), scores, probabilities = decided.answers["main"]
+    probabilities, alone = probabilities[:, 0], slots[0] == NOWHERE
+    without = np.add.reduceat(probabilities * alone, bounds[:-1])
+    subjects = best_options(probabilities * ~alone, bounds)
+    has_subject = ~alone[subjects] & (probabilities[subjects] > without)
+    best = np.where(has_subject, subjects, best_options(probabilities * alone, bounds))
     edges_by_head, is_subject = np.ones(len(table.sentences)), candidates.labels == SUBJECT
-    for questions, _, of_edges in (analysis.answers["first"], analysis.answers["last"]):
+    for questions, _, of_edges in (decided.answers["first"], decided.answers["last"]):
         likeliest = np.maximum.reduceat(of_edges[:, 0], questions.bounds[:-1])
         edges_by_head[candidates.heads[is_subject]] *= likeliest[is_subject]
-    confidences = np.where(has_subject, chances[best] * edges_by_head[slots[0, best]], without)
-    gammas = scores[best, 0] + np.log(confidences.clip(1e-30) / chances[best])
+    confidences = np.where(
+        has_subject, probabilities[best] * edges_by_head[slots[0, best]], without
+    )
+    gammas = scores[best, 0] + np.log(confidences.clip(1e-30) / probabilities[best])
     heads, _, firsts, lasts = (slots[:4, best] - table.firsts).tolist()
     spans = [
         main_subject((first, last + 1), head) if is_found else ()
@@ -70,12 +72,12 @@ def likeliest_subjects(analysis: SpanScores) -> list[SubjectChoice]:
     return list(map(SubjectChoice, spans, confidences.tolist(), gammas.tolist()))
 
 
-def bind_to_main_subjects(analysis: SpanScores, parses: Sequence[Parse]) -> Chosen:
+def bind_to_main_subjects(decided: SpanScores, parses: Sequence[Parse]) -> Chosen:
     """The parses' main subjects, each with its likeliest verb. The other spans give way to them.
 
     A sentence without one has `NOWHERE` for its head, and may still have a main verb.
     """
-    table, ((slots, bounds, _), _, chances) = analysis.table, analysis.answers["main"]
+    table, ((slots, bounds, _), _, probabilities) = decided.table, decided.answers["main"]
     leading = [parse.leading for parse in parses]
     places = [
         (*s.span, s.span[0] if s.head is None else s.head) if s else (0, 0, 0) for s in leading
@@ -83,9 +85,9 @@ def bind_to_main_subjects(analysis: SpanScores, parses: Sequence[Parse]) -> Chos
     firsts, ends, heads = np.array(places, np.int32).T + table.firsts
     heads = np.where(ends > firsts, heads, NOWHERE)
     fits = slots[0] == heads.repeat(np.diff(bounds))
-    best = best_options(np.where(fits, chances[:, 0], np.float32(-1)), bounds)
+    best = best_options(np.where(fits, probabilities[:, 0], np.float32(-1)), bounds)
     verbs = np.where(fits[best], slots[1, best], NOWHERE)
-    settle_main_clauses(analysis, heads, verbs)
+    settle_main_clauses(decided, heads, verbs)
     confidences = np.array([parse.confidence for parse in parses])
     return Chosen(heads, np.full_like(heads, SUBJECT), verbs, firsts, ends, confidences)
 
@@ -95,41 +97,39 @@ class SpanChooser(NamedTuple):
     ruled: Sequence[str]  # the labels that some rule names
     forbidden: Forbidden
 
-    def of_clauses(self, analysis: SpanScores, parses: Sequence[Parse]) -> SpansBySentence:
+    def of_clauses(self, decided: SpanScores, parses: Sequence[Parse]) -> SpansBySentence:
         """The spans of every clause. The main subjects are those that the parses have already."""
-        table, main = analysis.table, bind_to_main_subjects(analysis, parses)
+        table, main = decided.table, bind_to_main_subjects(decided, parses)
         subjects = Chosen._make(column[main.heads != NOWHERE] for column in main)
         chosen = place_spans(
-            analysis, self._bans(analysis, ROLES, parses), self.net.thresholds, subjects
+            decided, self._bans(decided, ROLES, parses), self.net.thresholds, subjects
         )
         verbs = self._verbs(table, parses)
-        rows = _clause_rows(analysis, chosen, main, verbs, self.net.clause_labels)
+        rows = _clause_rows(decided, chosen, main, verbs, self.net.clause_labels)
         return _by_sentence(table, rows, CLAUSE_LABELS)
 
     def of_own_labels(self, table: WordTable, parses: Sequence[Parse]) -> SpansBySentence:
         """The spans of the user's labels. The table holds the decisions of clauses already."""
         parts = []
         for number, (label, own) in enumerate(self.net.own.items()):
-            analysis = self.net.analyse(SpanScores.of(table), label)
-            chosen = place_spans(
-                analysis, self._bans(analysis, ("", label), parses), [own.threshold]
-            )
+            decided = self.net.analyse(SpanScores.of(table), label)
+            chosen = place_spans(decided, self._bans(decided, ("", label), parses), [own.threshold])
             unset = np.full(len(chosen.heads), _UNSET)
             heads = chosen.heads if own.headed else unset
             columns = np.full_like(unset, number), chosen.firsts, chosen.ends, heads, unset
-            parts.append(np.array([*columns, chosen.chances]))
+            parts.append(np.array([*columns, chosen.probabilities]))
         return _by_sentence(table, np.hstack(parts), list(self.net.own))
 
-    def _bans(self, analysis: SpanScores, labels: Sequence[str], parses: Sequence[Parse]) -> Bans:
-        table, found = analysis.table, analysis.candidates
-        origins, widths = np.zeros((2, len(found.heads)), np.int64)
+    def _bans(self, decided: SpanScores, labels: Sequence[str], parses: Sequence[Parse]) -> Bans:
+        table, candidates = decided.table, decided.candidates
+        origins, widths = np.zeros((2, len(candidates.heads)), np.int64)
         cells, size = [np.zeros(0, np.bool_)], 0
         placed: dict[tuple[int, str], int] = {}
         is_ruled = np.array([label in self.ruled for label in labels])
-        for candidate in np.flatnonzero(is_ruled[found.labels]).tolist():
+        for candidate in np.flatnonzero(is_ruled[candidates.labels]).tolist():
             sentence, label = (
-                table.sentences[found.heads[candidate]],
-                labels[found.labels[candidate]],
+                table.sentences[candidates.heads[candidate]],
+                labels[candidates.labels[candidate]],
             )
             if (sentence, label) not in placed:
                 if (banned := self.forbidden(label, parses[sentence])) is None:
@@ -153,16 +153,18 @@ class SpanChooser(NamedTuple):
 
 
 def _clause_rows(
-    analysis: SpanScores,
+    decided: SpanScores,
     chosen: Chosen,
     main: Chosen,
     verbs: NDArray[np.intp],
     labels: Sequence[str],
 ) -> NDArray[np.float64]:
-    """A column for each span: its label, first row, end, head, clause and chance."""
-    table = analysis.table
+    """A column for each span: its label, first row, end, head, clause and probability."""
+    table = decided.table
     is_main = chosen.heads == main.heads[table.sentences[chosen.heads]]
-    verb_chances = analysis.answers["verb"].chances[np.searchsorted(table.rows, verbs), 1]
+    verb_probabilities = decided.answers["verb"].probabilities[
+        np.searchsorted(table.rows, verbs), 1
+    ]
     # A clause is known by its verb, or else by its one head.
     governors = np.concatenate(
         [np.where(chosen.verbs == NOWHERE, chosen.heads, chosen.verbs), verbs]
@@ -180,15 +182,20 @@ def _clause_rows(
     so_far = np.cumsum(others)
     clauses = np.where(in_main, MAIN_CLAUSE, so_far[governors] - so_far[table["start"][governors]])
     firsts, ends = np.append(chosen.firsts, verbs), np.append(chosen.ends, verbs + 1)
-    heads, chances = np.append(chosen.heads, verbs), np.append(chosen.chances, verb_chances)
-    found: NDArray[np.float64] = np.array([numbers, firsts, ends, heads, clauses, chances])[:, kept]
-    return found
+    heads, probabilities = (
+        np.append(chosen.heads, verbs),
+        np.append(chosen.probabilities, verb_probabilities),
+    )
+    rows: NDArray[np.float64] = np.array([numbers, firsts, ends, heads, clauses, probabilities])[
+        :, kept
+    ]
+    return rows
 
 
 def _by_sentence(
     table: WordTable, rows: NDArray[np.float64], names: Sequence[str]
 ) -> SpansBySentence:
-    """Each sentence's spans, in the order of `in_order`, and their chances."""
+    """Each sentence's spans, in the order of `in_order`, and their probabilities."""
     ranks = np.argsort(np.argsort(names))
     rows = rows[:, np.lexsort((ranks[rows[0].astype(int)], -rows[2], rows[1]))]
     labels, firsts, ends, heads, clauses = rows[:-1].astype(np.int64)
@@ -199,6 +206,6 @@ def _by_sentence(
         np.where(heads == _UNSET, np.array(None), heads - offsets).tolist(),
         np.where(clauses == _UNSET, np.array(None), clauses).tolist(),
     )
-    spans, chances = tuple(map(LabelledSpan, *fields)), tuple(rows[-1].tolist())
+    spans, probabilities = tuple(map(LabelledSpan, *fields)), tuple(rows[-1].tolist())
     parts = list(map(slice, *np.searchsorted(firsts, [table.firsts, table.ends]).tolist()))
-    return list(map(spans.__getitem__, parts)), list(map(chances.__getitem__, parts))
+    return list(map(spans.__getitem__, parts)), list(map(probabilities.__getitem__, parts))

@@ -21,8 +21,8 @@ NONE, SUBJECT, OBJECT = range(len(ROLES))
 VERB_PRIOR = 2.0
 """The log odds for a word that is tagged as a verb, and against any other."""
 
-_VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least chances that are followed up
-_LINK_WEIGHT = 0.7  # of the log of a clause's chance, in its score as the main one
+_VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least probabilities that are followed up
+_LINK_WEIGHT = 0.7  # of the log of a clause's probability, in its score as the main one
 _OVER_MAIN_CLAUSE = 10.0  # taken from the score of such an edge
 _VERBS_A_SIDE = 4
 _REACH = 30  # words from a head to an edge, where words are not attached to governors
@@ -32,7 +32,7 @@ _PAST_PHRASE = [8, 12]  # where they are: words before and after the head's phra
 class Answers(NamedTuple):
     questions: Questions
     scores: ByAnswer
-    chances: ByAnswer
+    probabilities: ByAnswer
 
 
 class Candidates(NamedTuple):
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
     heads: Indices
     labels: Indices
     verbs: Indices
-    chances: NDArray[np.float32]
+    probabilities: NDArray[np.float32]
     options: NDArray[np.intp]  # of the decision that found each
 
 
@@ -53,7 +53,7 @@ class SpanScores:
     wanted: Indices  # by row: a label for which this head is followed up, however unlikely it is
     marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
     answers: dict[str, Answers] = field(default_factory=dict)
-    inputs: dict[str, Indices] = field(default_factory=dict)  # the rows of weights that gave them
+    inputs: dict[str, Indices] | None = None  # the rows of weights behind them, if they are wanted
     candidates: Candidates = field(init=False)
 
     @classmethod
@@ -67,9 +67,9 @@ class SpanScores:
 
     def likeliest(self, edge: str) -> Indices:
         """Each candidate's likeliest first or last word."""
-        questions, _, chances = self.answers[edge]
-        found: Indices = questions.slots[0, best_options(chances[:, 0], questions.bounds)]
-        return found
+        questions, _, probabilities = self.answers[edge]
+        words: Indices = questions.slots[0, best_options(probabilities[:, 0], questions.bounds)]
+        return words
 
 
 class Decision(ABC):
@@ -80,10 +80,10 @@ class Decision(ABC):
         self.name = name
 
     @abstractmethod
-    def ask(self, analysis: SpanScores) -> Questions:
+    def ask(self, decided: SpanScores) -> Questions:
         """The options, with no weights added to them yet."""
 
-    def record(self, analysis: SpanScores, answers: Answers) -> None:  # noqa: B027
+    def record(self, decided: SpanScores, answers: Answers) -> None:  # noqa: B027
         """Write what later decisions read into the table."""
 
 
@@ -92,10 +92,10 @@ def each_word(table: WordTable, answers: int) -> Questions:
     return Questions(table.rows[None], np.arange(count + 1), np.zeros((count, answers), np.float32))
 
 
-def best_options(chances: NDArray[np.float32], bounds: NDArray[np.int64]) -> NDArray[np.intp]:
+def best_options(probabilities: NDArray[np.float32], bounds: NDArray[np.int64]) -> NDArray[np.intp]:
     """Each question's likeliest option, and the first of them in a tie."""
     best = np.flatnonzero(
-        chances == np.maximum.reduceat(chances, bounds[:-1]).repeat(np.diff(bounds))
+        probabilities == np.maximum.reduceat(probabilities, bounds[:-1]).repeat(np.diff(bounds))
     )
     return best[np.searchsorted(best, bounds[:-1])]
 
@@ -110,16 +110,16 @@ class Verb(Decision):
 
     slots, answers = ("verb",), ("none", "verb")
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        questions = each_word(table := analysis.table, len(self.answers))
+    def ask(self, decided: SpanScores) -> Questions:
+        questions = each_word(table := decided.table, len(self.answers))
         landmarks = table["landmark"][table.rows]
         tagged = (landmarks == FINITE) | (landmarks == NONFINITE)
         questions.priors[:, 1] = np.where(tagged, VERB_PRIOR, -VERB_PRIOR)
         return questions
 
-    def record(self, analysis: SpanScores, answers: Answers) -> None:
-        table, rows = analysis.table, analysis.table.rows
-        table["verb"][rows] = answers.chances[:, 1] >= _VERB
+    def record(self, decided: SpanScores, answers: Answers) -> None:
+        table, rows = decided.table, decided.table.rows
+        table["verb"][rows] = answers.probabilities[:, 1] >= _VERB
         verbs = np.concatenate([[NOWHERE], np.flatnonzero(table["verb"]), [NOWHERE]])
         so_far = np.cumsum(table["verb"])
         last, following = verbs[so_far[rows - 1]], verbs[so_far[rows] + 1]
@@ -132,17 +132,17 @@ class Role(Decision):
 
     answers = ROLES
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        return each_word(analysis.table, len(self.answers))
+    def ask(self, decided: SpanScores) -> Questions:
+        return each_word(decided.table, len(self.answers))
 
-    def record(self, analysis: SpanScores, answers: Answers) -> None:
-        _record_roles(analysis.table, analysis.table.rows, answers.chances)
+    def record(self, decided: SpanScores, answers: Answers) -> None:
+        _record_roles(decided.table, decided.table.rows, answers.probabilities)
 
 
-def _record_roles(table: WordTable, heads: Indices, chances: ByAnswer) -> None:
-    table["role"][heads] = chances.argmax(axis=1)
-    table["subject_probability"][heads] = band(chances[:, SUBJECT])
-    table["object_probability"][heads] = band(chances[:, OBJECT])
+def _record_roles(table: WordTable, heads: Indices, probabilities: ByAnswer) -> None:
+    table["role"][heads] = probabilities.argmax(axis=1)
+    table["subject_probability"][heads] = band(probabilities[:, SUBJECT])
+    table["object_probability"][heads] = band(probabilities[:, OBJECT])
 
 
 class Link(Decision):
@@ -150,10 +150,10 @@ class Link(Decision):
 
     slots, answers = ("head", "verb"), ROLES
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        table, role = analysis.table, analysis.answers["role"]
-        is_head = (table["proposal"] == PROPOSED_HEAD) | (analysis.wanted > 0)
-        words = np.flatnonzero((role.chances[:, NONE] < 1 - _HEAD) | is_head[table.rows])
+    def ask(self, decided: SpanScores) -> Questions:
+        table, role = decided.table, decided.answers["role"]
+        is_head = (table["proposal"] == PROPOSED_HEAD) | (decided.wanted > 0)
+        words = np.flatnonzero((role.probabilities[:, NONE] < 1 - _HEAD) | is_head[table.rows])
         heads, so_far = table.rows[words], np.cumsum(table["verb"], dtype=np.int32)
         low = np.maximum(so_far[table["start"][heads]], so_far[heads - 1] - _VERBS_A_SIDE)
         high = np.minimum(so_far[table["stop"][heads]], so_far[heads] + _VERBS_A_SIDE)
@@ -166,33 +166,37 @@ class Link(Decision):
         questions.priors[questions.slots[0] == questions.slots[1]] = -np.inf
         return questions
 
-    def record(self, analysis: SpanScores, answers: Answers) -> None:
-        table, (slots, bounds, _), chances = analysis.table, answers.questions, answers.chances
-        heads, totals = slots[0, bounds[:-1]], np.add.reduceat(chances, bounds[:-1])
+    def record(self, decided: SpanScores, answers: Answers) -> None:
+        table, (slots, bounds, _), probabilities = (
+            decided.table,
+            answers.questions,
+            answers.probabilities,
+        )
+        heads, totals = slots[0, bounds[:-1]], np.add.reduceat(probabilities, bounds[:-1])
         _record_roles(table, heads, totals)
         parts = []
         for label, column in ((SUBJECT, "own_subject"), (OBJECT, "own_object")):
-            likely = np.flatnonzero((chances[:, label] > _SPAN) & (slots[1] != NOWHERE))
-            likely = likely[np.argsort(-chances[likely, label], kind="stable")]
+            likely = np.flatnonzero((probabilities[:, label] > _SPAN) & (slots[1] != NOWHERE))
+            likely = likely[np.argsort(-probabilities[likely, label], kind="stable")]
             verbs, likeliest = np.unique(slots[1, likely], return_index=True)
             table[column][:] = NOWHERE
             table[column][verbs] = slots[0, likely[likeliest]]
-            kept = (totals[:, label] > _SPAN) | (analysis.wanted[heads] == label)
+            kept = (totals[:, label] > _SPAN) | (decided.wanted[heads] == label)
             kept |= (table["proposal"][heads] == PROPOSED_HEAD) & (label == SUBJECT)
-            best = best_options(chances[:, label], bounds)[kept]
+            best = best_options(probabilities[:, label], bounds)[kept]
             labels = np.full(len(best), label, np.int32)
             parts.append((heads[kept], labels, slots[1, best], totals[kept, label], best))
-        found = analysis.candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
-        chosen = table["role"][found.heads] == found.labels
+        candidates = decided.candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        chosen = table["role"][candidates.heads] == candidates.labels
         table["own_verb"][:] = NOWHERE
-        table["own_verb"][found.heads[chosen]] = found.verbs[chosen]
+        table["own_verb"][candidates.heads[chosen]] = candidates.verbs[chosen]
 
 
 class Relink(Link):
     """The same again, now that each head can see its rivals for a verb."""
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        questions, scores, _ = analysis.answers["link"]
+    def ask(self, decided: SpanScores) -> Questions:
+        questions, scores, _ = decided.answers["link"]
         return questions._replace(priors=scores)
 
 
@@ -201,14 +205,14 @@ class Anchor(Decision):
 
     answers = ("none", "head")
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        return each_word(analysis.table, len(self.answers))
+    def ask(self, decided: SpanScores) -> Questions:
+        return each_word(decided.table, len(self.answers))
 
-    def record(self, analysis: SpanScores, answers: Answers) -> None:
-        rows, chances = analysis.table.rows, answers.chances[:, 1]
-        words = np.flatnonzero((chances > _SPAN) | (analysis.wanted[rows] > 0))
+    def record(self, decided: SpanScores, answers: Answers) -> None:
+        rows, probabilities = decided.table.rows, answers.probabilities[:, 1]
+        words = np.flatnonzero((probabilities > _SPAN) | (decided.wanted[rows] > 0))
         labels, verbs = np.ones(len(words), np.int32), np.full(len(words), NOWHERE, np.int32)
-        analysis.candidates = Candidates(rows[words], labels, verbs, chances[words], words)
+        decided.candidates = Candidates(rows[words], labels, verbs, probabilities[words], words)
 
 
 class Edge(Decision):
@@ -216,8 +220,8 @@ class Edge(Decision):
 
     slots = ("edge", "head", "verb", "label")
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        table, (heads, labels, verbs, _, _) = analysis.table, analysis.candidates
+    def ask(self, decided: SpanScores) -> Questions:
+        table, (heads, labels, verbs, _, _) = decided.table, decided.candidates
         step, limit = (-1, "start") if self.name == "first" else (1, "stop")
         phrase, proposed = (table[f"{of}_{self.name}"][heads] for of in ("phrase", "proposed"))
         reach = np.where(
@@ -228,9 +232,9 @@ class Edge(Decision):
         sizes = np.minimum(reach + 1, step * (table[limit][heads] - heads))
         to_verb = np.where(verbs == NOWHERE, 0, step * (verbs - heads))
         sizes = np.where(to_verb > 0, np.minimum(sizes, to_verb), sizes)
-        if analysis.marked:
-            needed = step * (analysis.marked[step > 0] - heads) + 1
-            sizes = np.where(analysis.wanted[heads], np.maximum(sizes, needed), sizes)
+        if decided.marked:
+            needed = step * (decided.marked[step > 0] - heads) + 1
+            sizes = np.where(decided.wanted[heads], np.maximum(sizes, needed), sizes)
         slots = [column.repeat(sizes) for column in (heads, verbs, labels)]
         edges = slots[0] + step * ranges(np.zeros_like(sizes), sizes)
         return questions_of(sizes, (edges, *slots), 1)
@@ -241,59 +245,72 @@ class MainClause(Decision):
 
     slots = ("head", "verb", "first", "last", "opening", "probability")
 
-    def ask(self, analysis: SpanScores) -> Questions:
-        table, found = analysis.table, analysis.candidates
-        firsts, lasts = analysis.likeliest("first"), analysis.likeliest("last")
+    def ask(self, decided: SpanScores) -> Questions:
+        table, candidates = decided.table, decided.candidates
+        firsts, lasts = decided.likeliest("first"), decided.likeliest("last")
         for label in (OBJECT, SUBJECT):
-            sure = (found.labels == label) & (found.chances > 0.5)
-            table["inside"][ranges(firsts[sure], found.heads[sure])] = label
-            table["inside"][ranges(found.heads[sure] + 1, lasts[sure] + 1)] = label
-        offered = (found.chances > _SPAN) | (table["proposal"][found.heads] == PROPOSED_HEAD)
-        if analysis.marked:  # In training the right heads are wanted, which would give them away.
-            offered |= analysis.wanted[found.heads] == SUBJECT
-        offered &= found.labels == SUBJECT
-        openings = table["start"][found.heads] + 1
-        paired = np.array((found.heads, found.verbs, firsts, lasts, openings, band(found.chances)))
-        alone, alone_chances = self._without_subject(analysis)
+            sure = (candidates.labels == label) & (candidates.probabilities > 0.5)
+            table["inside"][ranges(firsts[sure], candidates.heads[sure])] = label
+            table["inside"][ranges(candidates.heads[sure] + 1, lasts[sure] + 1)] = label
+        offered = (candidates.probabilities > _SPAN) | (
+            table["proposal"][candidates.heads] == PROPOSED_HEAD
+        )
+        if decided.marked:  # In training the right heads are wanted, which would give them away.
+            offered |= decided.wanted[candidates.heads] == SUBJECT
+        offered &= candidates.labels == SUBJECT
+        openings = table["start"][candidates.heads] + 1
+        paired = np.array(
+            (
+                candidates.heads,
+                candidates.verbs,
+                firsts,
+                lasts,
+                openings,
+                band(candidates.probabilities),
+            )
+        )
+        alone, alone_probabilities = self._without_subject(decided)
         slots = np.hstack([paired[:, offered], alone])
         order = np.argsort(slots[-2], kind="stable")
         sizes = np.bincount(table.sentences[slots[-2]])
         questions = questions_of(sizes, slots.take(order, axis=1), 1)
-        chances = np.append(found.chances[offered], alone_chances)[order]
-        questions.priors[:, 0] = _LINK_WEIGHT * np.log(chances.clip(_HEAD, 1))
+        probabilities = np.append(candidates.probabilities[offered], alone_probabilities)[order]
+        questions.priors[:, 0] = _LINK_WEIGHT * np.log(probabilities.clip(_HEAD, 1))
         return questions
 
-    def _without_subject(self, analysis: SpanScores) -> tuple[Indices, NDArray[np.float64]]:
-        """The slots of each verb alone and of no clause at all, and the chance that it is alone."""
-        table, (links, _, chances) = analysis.table, analysis.answers["relink"]
+    def _without_subject(self, decided: SpanScores) -> tuple[Indices, NDArray[np.float64]]:
+        """The slots of each verb alone and of no clause at all, and the probability of each."""
+        table, (links, _, probabilities) = decided.table, decided.answers["relink"]
         verbs = np.flatnonzero(table["verb"])
-        claimed = np.bincount(links.slots[1], chances[:, SUBJECT], len(table.sentences))[verbs]
+        claimed = np.bincount(links.slots[1], probabilities[:, SUBJECT], len(table.sentences))[
+            verbs
+        ]
         slots = np.full((len(self.slots), len(verbs) + len(table.firsts)), NOWHERE, np.int32)
         slots[1, : len(verbs)], slots[-1] = verbs, 0
         slots[-2] = np.append(table["start"][verbs] + 1, table.firsts)
         return slots, np.append(1 - claimed, np.ones(len(table.firsts)))
 
 
-def settle_main_clauses(analysis: SpanScores, heads: Indices, verbs: Indices) -> None:
+def settle_main_clauses(decided: SpanScores, heads: Indices, verbs: Indices) -> None:
     """Make the other spans give way to each sentence's main clause, given its head and verb."""
     # No span runs over that head or that verb.
-    marks = np.zeros_like(analysis.table.sentences)
+    marks = np.zeros_like(decided.table.sentences)
     marks[np.append(heads, verbs)] = 1
     so_far = np.cumsum(marks)
     for name, shift in (("first", 1), ("last", 0)):
-        questions, scores, _ = analysis.answers[name]
+        questions, scores, _ = decided.answers[name]
         edges, own_heads = questions.slots[:2] - shift
         scores[so_far[edges] != so_far[own_heads]] -= _OVER_MAIN_CLAUSE
-        analysis.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
+        decided.answers[name] = Answers(questions, scores, softmax(scores, questions.bounds))
     # A head that has lost the main verb to another is the likelier to be an object.
-    found, subjects = analysis.candidates, np.full_like(marks, NOWHERE)
+    candidates, subjects = decided.candidates, np.full_like(marks, NOWHERE)
     subjects[verbs[verbs != NOWHERE]] = heads[verbs != NOWHERE]
-    winners = subjects[found.verbs]
-    lost = (found.labels == SUBJECT) & (winners != NOWHERE) & (winners != found.heads)
+    winners = subjects[candidates.verbs]
+    lost = (candidates.labels == SUBJECT) & (winners != NOWHERE) & (winners != candidates.heads)
     left = np.ones(len(subjects), np.float32)
-    left[found.heads[lost]] -= found.chances[lost]
-    raised = np.minimum(found.chances / left[found.heads].clip(_HEAD), 1)
-    found.chances[found.labels == OBJECT] = raised[found.labels == OBJECT]
+    left[candidates.heads[lost]] -= candidates.probabilities[lost]
+    raised = np.minimum(candidates.probabilities / left[candidates.heads].clip(_HEAD), 1)
+    candidates.probabilities[candidates.labels == OBJECT] = raised[candidates.labels == OBJECT]
 
 
 CLAUSE_DECISIONS = (

@@ -1,4 +1,4 @@
-"""One sentence's analysis, read for a span's rivals and for the weights behind it."""
+"""The span net's decisions on one sentence, read for a span's rivals and its weights."""
 
 from collections.abc import Iterator
 from itertools import count, repeat
@@ -16,7 +16,7 @@ from workbench.corpus.spans import (
     main_subject,
 )
 from workbench.models.linear.names import WeightName
-from workbench.models.linear.word_table import NOWHERE
+from workbench.models.linear.word_table import NOWHERE, Indices
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
@@ -62,23 +62,24 @@ class SpanExplainer:
         net.attach(table)
         if label in net.own:
             net.analyse(SpanScores.of(table))
-        analysis = SpanScores.of(table)
+        decided = SpanScores.of(table)
+        self._inputs = decided.inputs = dict[str, Indices]()
         if label != VERB and marks.places_subject and not marks.no_subject:
-            self._follow_up(analysis, marks, len(proposal.words))
+            self._follow_up(decided, marks, len(proposal.words))
         self._layers = net.own[label].layers if label in net.own else net.clauses
-        self._analysis = net.analyse(analysis, label if label in net.own else None)
+        self._decided = net.analyse(decided, label if label in net.own else None)
         if parse is not None and label not in net.own:
-            bind_to_main_subjects(self._analysis, [parse])
+            bind_to_main_subjects(self._decided, [parse])
 
-    def _follow_up(self, analysis: SpanScores, marks: Marks, words: int) -> None:
+    def _follow_up(self, decided: SpanScores, marks: Marks, words: int) -> None:
         start, end, head = marks.start, marks.end, marks.head
         low = max(0, (end or 0) - _HEADS_A_MARK if start is None else start)
         high = min(end or low + _HEADS_A_MARK, words)
         heads = range(low, high) if head is None else range(words)[head : head + 1]
         near_edge = np.array([*heads[:_HEADS_A_MARK], *heads[-_HEADS_A_MARK:]], np.intp)
-        analysis.wanted[self._offset + near_edge] = self._role
+        decided.wanted[self._offset + near_edge] = self._role
         first, last = words if start is None else low, -1 if end is None else high - 1
-        analysis.marked = self._offset + first, self._offset + last
+        decided.marked = self._offset + first, self._offset + last
 
     def main_subjects(self, marks: Marks) -> list[SubjectChoice]:
         """Each main subject that fits the marks, the likeliest first."""
@@ -100,7 +101,7 @@ class SpanExplainer:
         else:
             placements = [own for own in self._placements_fitting() if _is_rival(own, parse, span)]
             # Heads are judged one by one, so the others may have to share what the best leaves.
-            of_heads = self._analysis.candidates.chances
+            of_heads = self._decided.candidates.probabilities
             heads = {own.head: float(of_heads[own.candidate]) for own in placements}
             best = max(heads, key=heads.__getitem__, default=-1)
             left = 1 - heads.pop(best, 0.0)
@@ -141,28 +142,28 @@ class SpanExplainer:
         return self._label not in self._net.own or self._net.own[self._label].headed
 
     def _verb_probability(self, word: int) -> float:
-        return float(self._analysis.answers["verb"].chances[word, 1])
+        return float(self._decided.answers["verb"].probabilities[word, 1])
 
     def _placements_fitting(self, marks: Marks = NO_MARKS) -> list[Placement]:
         """Those that fit the marks, the likeliest first."""
-        found, placements = self._analysis.candidates, list[Placement]()
-        for candidate in np.flatnonzero(found.labels == self._role).tolist():
-            if marks.head in (None, found.heads[candidate] - self._offset):
+        candidates, placements = self._decided.candidates, list[Placement]()
+        for candidate in np.flatnonzero(candidates.labels == self._role).tolist():
+            if marks.head in (None, candidates.heads[candidate] - self._offset):
                 placements += self._placements(candidate, marks)
         return sorted(placements, key=lambda placement: -placement.probability)
 
     def _no_subject(self) -> tuple[float, float]:
-        """The chance that the main clause has no subject, and that parse's Γ."""
-        questions, scores, chances = self._analysis.answers["main"]
+        """The probability that the main clause has no subject, and that parse's Γ."""
+        questions, scores, probabilities = self._decided.answers["main"]
         alone = questions.slots[0] == NOWHERE
-        return float(chances[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
+        return float(probabilities[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
 
     def parts(self, marks: Marks) -> list[Part]:
         """The parts of the score of the likeliest placement that fits the marks."""
         if self._label == VERB:
             return self._verb_parts((marks.start or 0) if marks.head is None else marks.head)
         if marks.no_subject:
-            questions, scores, _ = self._analysis.answers["main"]
+            questions, scores, _ = self._decided.answers["main"]
             best = int(np.argmax(np.where(questions.slots[0] == NOWHERE, scores[:, 0], -np.inf)))
             parts = self._main_parts(best)
             return _completed(
@@ -179,13 +180,13 @@ class SpanExplainer:
             return parts + self._main_parts(placement.option)
         if self._label in self._net.own:
             return parts + self._weights("head", placement.head)
-        option = int(self._analysis.candidates.options[placement.candidate])
+        option = int(self._decided.candidates.options[placement.candidate])
         parts += self._weights("role", placement.head)
         parts += self._weights("link", option) + self._weights("relink", option)
         return _completed(parts, self._term("link", "other verbs"), placement.gamma, Aspect.LINK)
 
     def _verb_parts(self, word: int) -> list[Part]:
-        prior = float(self._analysis.answers["verb"].questions.priors[word, 1])
+        prior = float(self._decided.answers["verb"].questions.priors[word, 1])
         tagged = Part(
             self._term("verb", "tagged as one" if prior > 0 else "not tagged as one"), prior
         )
@@ -195,21 +196,24 @@ class SpanExplainer:
         return WeightName.of_term(text, output(decision, self._label))
 
     def _main_parts(self, option: int) -> list[Part]:
-        prior = float(self._analysis.answers["main"].questions.priors[option, 0])
+        prior = float(self._decided.answers["main"].questions.priors[option, 0])
         likely = Part(self._term("main", "how likely it is as a clause"), prior)
         return [likely, *self._weights("main", option)]
 
     def _placements(self, candidate: int, marks: Marks) -> Iterator[Placement]:
-        found, answers, option = self._analysis.candidates, self._analysis.answers, -1
-        head, verb = int(found.heads[candidate]), int(found.verbs[candidate])
+        candidates, answers, option = self._decided.candidates, self._decided.answers, -1
+        head, verb = int(candidates.heads[candidate]), int(candidates.verbs[candidate])
         if self._main:
-            questions, scores, chances = answers["main"]
+            questions, scores, probabilities = answers["main"]
             if head not in questions.slots[0]:
                 return
             option = questions.slots[0].tolist().index(head)
-            chance, score = float(chances[option, 0]), float(scores[option, 0])
+            probability, score = float(probabilities[option, 0]), float(scores[option, 0])
         else:
-            chance, score = float(found.chances[candidate]), self._log_odds(candidate)
+            probability, score = (
+                float(candidates.probabilities[candidate]),
+                self._log_odds(candidate),
+            )
         last_mark = None if marks.end is None else marks.end - 1
         for first, opening in self._likeliest("first", candidate, marks.start):
             for last, closing in self._likeliest("last", candidate, last_mark):
@@ -217,7 +221,7 @@ class SpanExplainer:
                     (first, last + 1),
                     head - self._offset,
                     None if verb == NOWHERE else verb - self._offset,
-                    chance * float(np.exp(opening + closing)),
+                    probability * float(np.exp(opening + closing)),
                     score + opening + closing,
                     candidate,
                     option,
@@ -225,13 +229,13 @@ class SpanExplainer:
 
     def _log_odds(self, candidate: int) -> float:
         decision = "head" if self._label in self._net.own else "relink"
-        questions, scores, _ = self._analysis.answers[decision]
-        own = scores[questions.slots[0] == self._analysis.candidates.heads[candidate]]
+        questions, scores, _ = self._decided.answers[decision]
+        own = scores[questions.slots[0] == self._decided.candidates.heads[candidate]]
         return float(np.logaddexp.reduce(own[:, self._role]) - own[0, NONE])
 
     def _edge_options(self, edge: str, candidate: int) -> dict[int, tuple[int, float]]:
         """By word: the option that makes it this edge, and the log of its probability."""
-        questions, scores, _ = self._analysis.answers[edge]
+        questions, scores, _ = self._decided.answers[edge]
         options = range(*questions.bounds[candidate : candidate + 2])
         logs = scores[options, 0] - np.logaddexp.reduce(scores[options, 0])
         words = questions.slots[0, options] - self._offset
@@ -243,7 +247,7 @@ class SpanExplainer:
         return sorted(fitting, key=lambda pair: -pair[1])[:_EDGES_A_SIDE]
 
     def _weights(self, decision: str, option: int) -> list[Part]:
-        layer, rows = self._layers[decision], self._analysis.inputs[decision][option]
+        layer, rows = self._layers[decision], self._inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.outputs == ROLES else -1]
         outputs = [output(decision, self._label)] * np.count_nonzero(weights)
         named = layer.names(rows[weights != 0], outputs, self._net.encoder.name_lists)

@@ -95,16 +95,18 @@ class ClauseNet:
         self.attach(table := self.encoder.table(proposals))
         return self.analyse(SpanScores.of(table))
 
-    def analyse(self, analysis: SpanScores, label: str | None = None) -> SpanScores:
+    def analyse(self, decided: SpanScores, label: str | None = None) -> SpanScores:
         """Make the decisions of clauses or, after those, of one of the user's labels."""
         layers = self.clauses if label is None else self.own[label].layers
         decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS
         for decision in decisions:
-            layer, questions = layers[decision.name], decision.ask(analysis)
-            values = layer.templates.read(analysis.table, questions)
-            inputs = analysis.inputs[decision.name] = layer.inputs(values)
-            analysis.record(decision, questions, layer.scores(inputs, questions.priors))
-        return analysis
+            layer, questions = layers[decision.name], decision.ask(decided)
+            values = layer.templates.read(decided.table, questions)
+            inputs = layer.inputs(values)
+            if decided.inputs is not None:
+                decided.inputs[decision.name] = inputs
+            decided.record(decision, questions, layer.scores(inputs, questions.priors))
+        return decided
 
     def to_arrays(self) -> Arrays:
         groups = [self.attachment, self.clauses, *(own.layers for own in self.own.values())]

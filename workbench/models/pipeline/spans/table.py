@@ -134,12 +134,7 @@ class Encoder:
     def _spellings(self) -> RowCache:
         numbers = {term: number for number, term in enumerate(self.terms)}
 
-        def make_row(word: str) -> bytes:
-            return _SPELLING.pack(
-                *map(numbers.get, _terms(word), itertools.repeat(RARE)), mark_of(word)
-            )
-
-        return RowCache(make_row)
+        return RowCache(functools.partial(_spelling_row, numbers))
 
     @functools.cached_property
     def _numbers(self) -> dict[str, int]:
@@ -151,6 +146,10 @@ class Encoder:
         tags, fine, glosses = (self._names(field).index for field in ("tag", "fine", "gloss"))
         rows = [(tags(t.tag), fine(t.fine), glosses(t.gloss), *t[-2:]) for t in self.tags]
         return np.array([[0] * len(TagFeatures._fields), *rows], np.int32).T.copy()
+
+
+def _spelling_row(numbers: Mapping[str, int], word: str) -> bytes:
+    return _SPELLING.pack(*map(numbers.get, _terms(word), itertools.repeat(RARE)), mark_of(word))
 
 
 def _terms(word: str) -> tuple[str, ...]:

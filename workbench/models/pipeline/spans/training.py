@@ -22,6 +22,7 @@ from workbench.models.pipeline.spans.decisions import (
     Decision,
     SpanScores,
     each_word,
+    settle_main_clauses,
 )
 from workbench.models.pipeline.spans.gold import Gold, gold_trees
 from workbench.models.pipeline.spans.net import (
@@ -89,6 +90,8 @@ def train_spans(
     if any(a.main_subject_checked or not a.checked.isdisjoint(learned) for a in annotations):
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
         layers, held_out = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
+        main = held_out.answers["main"]  # The thresholds apply once the main clause is settled.
+        settle_main_clauses(held_out, *main.questions.slots[:2, main.probabilities[:, 0] > 0.5])
         if len(sentences) >= net.clauses["role"].sentences:
             thresholds = (_threshold(held_out, annotations, ROLES[role], role) for role in (1, 2))
             net = replace(net, thresholds=tuple(thresholds))
@@ -146,13 +149,13 @@ class _SpanTrainer:
         self, start: Layers, decisions: Sequence[Decision], gold: Gold
     ) -> Steps[tuple[Layers, SpanScores]]:
         """The trained layers, and what their folds make of the sentences that they did not see."""
-        analysis, layers = SpanScores(self.table, gold.labels), {}
+        decided, layers = SpanScores(self.table, gold.labels), {}
         for decision in decisions:
-            name, asked = decision.name, decision.ask(analysis)
+            name, asked = decision.name, decision.ask(decided)
             instances = self._instances(start[name], asked, gold.right(name, asked))
             layers[name], held_out = yield from self._fit(name, start, instances)
-            analysis.record(decision, asked, held_out)
-        return layers, analysis
+            decided.record(decision, asked, held_out)
+        return layers, decided
 
     def _instances(self, layer: SpanLayer, asked: Questions, right: NDArray[np.bool_]) -> Instances:
         # An option of the main clause may have no head, but its sentence always has an opening.
@@ -206,5 +209,5 @@ def _threshold(
     candidates = held_out.candidates
     wanted = np.count_nonzero((held_out.wanted == role) & checked[held_out.table.sentences])
     own = (candidates.labels == role) & checked[held_out.table.sentences[candidates.heads]]
-    probabilities = np.sort(candidates.chances[own])[::-1][:wanted]
+    probabilities = np.sort(candidates.probabilities[own])[::-1][:wanted]
     return max(float(probabilities.min(initial=USUAL_THRESHOLD)), _LOWEST_THRESHOLD)

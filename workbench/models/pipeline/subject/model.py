@@ -18,6 +18,8 @@ from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.calibration import as_probabilities
 from workbench.models.checks import Checks
+from workbench.models.linear.layer import Layer
+from workbench.models.linear.templates import MatrixTemplates
 from workbench.models.model import GivenTags, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.subject.batching import Batcher
@@ -30,8 +32,12 @@ from workbench.models.pipeline.subject.decoder import (
     search,
     shortlist,
 )
-from workbench.models.pipeline.subject.feature_matrix import describe_sentences
-from workbench.models.pipeline.subject.inversion import seem_inverted
+from workbench.models.pipeline.subject.feature_matrix import (
+    FINITE,
+    GUESS,
+    NONFINITE,
+    describe_sentences,
+)
 from workbench.models.pipeline.subject.lattice import SearchLimits
 from workbench.models.pipeline.subject.naming import WeightNames
 from workbench.models.pipeline.subject.net import StructuredNet
@@ -157,7 +163,7 @@ class LatticeParser:
         confidences = self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None])
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
-        columns += seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
+        columns += _seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
         parses, check = [], self.checks.apply
         for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
             sentences, *(column.tolist() for column in columns), strict=True
@@ -195,6 +201,23 @@ class LatticeParser:
     @functools.cached_property
     def weights(self) -> Weights:
         return self._names.weights()
+
+
+def verb_rows(matrix: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
+    return np.flatnonzero(((landmarks == FINITE) | (landmarks == NONFINITE))[matrix[:, GUESS]])
+
+
+def _seem_inverted(
+    layer: Layer[MatrixTemplates],
+    matrix: NDArray[np.uint16],
+    bounds: NDArray[np.int64],
+    landmarks: NDArray[np.int64],
+) -> NDArray[np.bool_]:
+    """For each sentence, whether any of its verbs is classed as standing before the subject."""
+    verbs = verb_rows(matrix, landmarks)
+    as_usual, inverted = layer.scores(layer.inputs(matrix, verbs)).T
+    flagged = verbs[inverted > as_usual]
+    return np.diff(np.searchsorted(flagged, bounds))[:, 0] > 0
 
 
 def _placement(marks: Marks) -> list[int]:

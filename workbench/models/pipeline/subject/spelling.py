@@ -73,6 +73,7 @@ class RowCache(dict[str, bytes]):
     """Each word's features as packed numbers, made when they are first asked for."""
 
     def __init__(self, make_row: Callable[[str], bytes]) -> None:
+        """`make_row` must be fit to pickle, since a model is sent to other processes."""
         self._make_row = make_row
 
     def __missing__(self, word: str) -> bytes:

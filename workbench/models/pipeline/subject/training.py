@@ -23,11 +23,11 @@ from workbench.models.calibration import Calibration
 from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Schedule
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.parse import Parse
-from workbench.models.pipeline.subject import decoder, inversion, reranking, tagger
+from workbench.models.pipeline.subject import decoder, reranking, tagger
 from workbench.models.pipeline.subject.decoder import LatticeBatch, PathWeights, Shortlists
 from workbench.models.pipeline.subject.feature_matrix import COSTS, TAGS, describe_sentences
 from workbench.models.pipeline.subject.learning import PathLearner, learn_paths
-from workbench.models.pipeline.subject.model import LatticeParser
+from workbench.models.pipeline.subject.model import LatticeParser, verb_rows
 from workbench.models.pipeline.subject.states import rule_arrays, tuple_shapes
 from workbench.models.pipeline.subject.training_set import FoldedCorpus, prepare
 from workbench.models.pipeline.subject.whole_spans import describe_paths
@@ -217,7 +217,7 @@ class _SubjectTrainer:
         self._net = replace(self._net, calibration=Calibration.fit(odds[real, None], right[real]))
 
     def _learn_inversion(self, matrix: NDArray[np.uint16]) -> Steps[None]:
-        corpus, verbs = self._corpus, inversion.verb_rows(matrix, self._no_rules.landmarks)
+        corpus, verbs = self._corpus, verb_rows(matrix, self._no_rules.landmarks)
         inverted = np.isin(verbs, corpus.inverted_verbs(self._no_rules.landmarks))
         known = inverted | corpus.by_row(self._in_scope)[verbs]
         right = np.column_stack((~inverted, inverted))[known]

@@ -1,5 +1,6 @@
 """Each word's own features, as a row of the feature matrix."""
 
+import functools
 import itertools
 import math
 import re
@@ -113,19 +114,20 @@ class Describer:
         return _FAMILIES[int(len(_FAMILIES) * (as_verb + 0.5) / (seen + 1))] if seen else "unseen"
 
 
+def _word_row(
+    describe: Callable[[str], WordFeatures], terms: Mapping[str, int], word: str
+) -> bytes:
+    if word in _BLANKS:
+        return bytes(_WORD_FEATURES.size + _TAG_FEATURES.size)
+    own_terms, mark, tags = describe(word)
+    return _WORD_FEATURES.pack(*map(terms.get, own_terms, itertools.repeat(RARE)), mark) + tags
+
+
 class WordRows(RowCache):
     """Makes the feature matrix of some sentences, with each word's own features filled in."""
 
     def __init__(self, describe: Callable[[str], WordFeatures], terms: Mapping[str, int]) -> None:
-        def make_row(word: str) -> bytes:
-            if word in _BLANKS:
-                return bytes(_WORD_FEATURES.size + _TAG_FEATURES.size)
-            own_terms, mark, tags = describe(word)
-            return (
-                _WORD_FEATURES.pack(*map(terms.get, own_terms, itertools.repeat(RARE)), mark) + tags
-            )
-
-        super().__init__(make_row)
+        super().__init__(functools.partial(_word_row, describe, terms))
 
     def matrix(
         self, sentences: Sequence[Sequence[str]]
