@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import Qt
 
-from workbench.ui.shell import window as window_module
+from workbench.ui.shell import project_commands
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move an open file")
@@ -21,7 +21,7 @@ def test_a_note_typed_after_a_move_is_stored_once_the_file_is_found(
     assert "moved, renamed or deleted" in marking.notice.text
     qtbot.waitUntil(lambda: len(window.notice.remedies) == 2, timeout=20_000)
     screenshot(window, "moved")
-    monkeypatch.setattr(window_module, "confirmed", lambda *asked: questions.append(asked))
+    monkeypatch.setattr(project_commands, "confirmed", lambda *asked: questions.append(asked))
     assert not window.close() and len(questions) == 1
     pick_files(moved)
     qtbot.mouseClick(window.notice.remedies[0], Qt.MouseButton.LeftButton)
