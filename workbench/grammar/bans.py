@@ -73,7 +73,7 @@ class LocalBans:
             return NO_LOCAL_BANS
         anywhere, by_word = self._index
         keys = {word: folded(word, self.language) for word in set[str]().union(*sentences)}
-        found = defaultdict[int, list[int]](list)
+        ending_at = defaultdict[int, list[int]](list)
         for words, first in zip(sentences, firsts, strict=False):
             for at, word in enumerate(words):
                 for number, before, wanted in by_word.get(keys[word], ()):
@@ -82,11 +82,11 @@ class LocalBans:
                         among is None or keys[each] in among
                         for each, among in zip(stretch, wanted, strict=True)
                     ):
-                        found[first + at - before + len(wanted) - 1].append(number)
-        width = len(anywhere) + max(map(len, found.values()), default=0)
+                        ending_at[first + at - before + len(wanted) - 1].append(number)
+        width = len(anywhere) + max(map(len, ending_at.values()), default=0)
         table = np.full((rows, width), -1, np.int32)
         table[:, : len(anywhere)] = anywhere
-        for row, numbers in found.items():
+        for row, numbers in ending_at.items():
             table[row, len(anywhere) : len(anywhere) + len(numbers)] = numbers
         return table
 

@@ -62,9 +62,8 @@ class CompiledRules:
             pendings *= 2
         local = LocalBans(self.symbols, (*self.local.bans, *filter(is_local, bans)), rules.language)
         new = old._replace(opens=opens, settles=settles, pendings=pendings, patterns=local.patterns)
-        return replace(self, constraints=new, local=local).banning(
-            banned_triples(bans, self.symbols)
-        )
+        triples = banned_triples(bans, self.symbols)
+        return replace(self, constraints=new, local=local).banning(triples)
 
     def banning(self, triples: NDArray[np.bool_]) -> "CompiledRules":
         banned = self.constraints.banned | triples

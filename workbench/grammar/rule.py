@@ -11,14 +11,10 @@ from workbench.corpus.spans import SUBJECT, HasSpans, Span, Spans
 from workbench.grammar.strings import string_of
 from workbench.grammar.vocabulary import Slot, Vocabulary, written_label
 
-PRE_SUBJECT, _, PREDICATE, NO_SUBJECT = CONSTITUENTS = (
-    "pre-subject",
-    SUBJECT,
-    "predicate",
-    "no-subject",
-)
+PRE_SUBJECT, PREDICATE, NO_SUBJECT = "pre-subject", "predicate", "no-subject"
+CONSTITUENTS = PRE_SUBJECT, SUBJECT, PREDICATE, NO_SUBJECT
 
-Places: TypeAlias = frozenset[int | str]
+MatchedPlaces: TypeAlias = frozenset[int | str]
 """Words by their index, and the main subject's hypertags."""
 
 
@@ -56,7 +52,7 @@ class Ban(NamedTuple):
     def binds_main_subject(self) -> bool:
         return self.label in ("", SUBJECT)
 
-    def matches(self, analysis: FoldedAnalysis) -> Iterator[Places]:
+    def matches(self, analysis: FoldedAnalysis) -> Iterator[MatchedPlaces]:
         """Each stretch of the analysis that it forbids."""
         spans: list[Span | None] = [analysis.subject]
         if self.label:
@@ -80,9 +76,9 @@ class Ban(NamedTuple):
 
 
 class Rule(ABC):
-    """A kind of rule is a frozen dataclass of this, named in `rules.KINDS`.
+    """Each kind of rule is a frozen dataclass that derives from this and is listed in `KINDS`.
 
-    Every net obeys its `bans`, and nothing else need know of it. Its `str` is how it is typed.
+    Nets obey a rule through its `bans` alone. Its `str` is the text that a user types.
     """
 
     KIND: ClassVar[str]  # its key in stored rules
@@ -121,7 +117,7 @@ class Rule(ABC):
         return True
 
     def with_label(self, label: str) -> Self:
-        """A rule that has a label, about another or, for "", about the main subject."""
+        """The same rule about the spans of another label, where "" is the main subject."""
         return self
 
     @abstractmethod
@@ -131,7 +127,7 @@ class Rule(ABC):
     @abstractmethod
     def bans(self, vocabulary: Vocabulary) -> Sequence[Ban]: ...
 
-    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         """Each stretch of the analysis that breaks the rule."""
         return [places for ban in self.bans(vocabulary) for places in ban.matches(analysis)]
 
@@ -142,5 +138,5 @@ def keyword(word: str, vocabulary: Vocabulary) -> str:
 
 
 def span_name(label: str) -> str:
-    """Such as “an object”, or for "" “a main subject”."""
+    """The label with its article, such as “an object”. The empty label is “a main subject”."""
     return with_article(label.replace("_", " ") or "main subject")

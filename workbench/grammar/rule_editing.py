@@ -31,7 +31,7 @@ class Decision(StrEnum):
 
 
 def matching(rules: Rules, sought: str) -> list[Rule]:
-    """The rules that contain the text, in any case, or else those whose notes do."""
+    """The rules that contain the text, ignoring letter case, or else those whose notes do."""
     text = " ".join(sought.casefold().split())
     return [rule for rule in rules.listed if text in str(rule).casefold()] or [
         rule for rule in rules.listed if text in f"{rule.origin}\n{rule.reason}".casefold()
@@ -40,12 +40,12 @@ def matching(rules: Rules, sought: str) -> list[Rule]:
 
 def impossible_tuples(rules: Iterable[Rule]) -> str:
     """A warning of the prohibitions that no string can break, or else ""."""
-    found = [rule for rule in rules if isinstance(rule, Prohibition) and not rule.can_occur]
-    if not found:
+    idle = [rule for rule in rules if isinstance(rule, Prohibition) and not rule.can_occur]
+    if not idle:
         return ""
-    others = f" (or {len(found) - 1:,} more of the tuples)" * (len(found) > 1)
+    others = f" (or {len(idle) - 1:,} more of the tuples)" if len(idle) > 1 else ""
     return (
-        f"no string can hold “{found[0]}”{others}, since a string has "
+        f"no string can hold “{idle[0]}”{others}, since a string has "
         f"one {OPEN}, then at least one tag, then one {CLOSE}"
     )
 

@@ -65,9 +65,9 @@ def read_rules(
     table, rules = table or Rules(), list[Rule]()
     lines = list(_lines(text, tagset))
     for number, body, _ in lines:  # A rule may come before the list that it names.
-        if found := _WORD_LIST.fullmatch(body):
+        if match := _WORD_LIST.fullmatch(body):
             with _at_line(number):
-                read = word_list(found["name"], found["words"], table.language)
+                read = word_list(match["name"], match["words"], table.language)
                 table = with_word_lists(table, [read])
     vocabulary = table.vocabulary(tagset, labels)
     for number, body, rest in lines:
@@ -101,11 +101,11 @@ def default_rules(language: Language = ENGLISH) -> Rules:
 def _lines(text: str, tagset: Tagset) -> Iterator[tuple[int, str, str]]:
     """Of each line that is no comment: its number, what it states, and its notes."""
     # Penn's tagset has the tag #, which then opens a comment only at the start of a line.
-    comment = "|#" * ("#" not in tagset.names)
+    comment = "" if "#" in tagset.names else "|#"
     quotes_or_notes = re.compile(rf"(?i){QUOTED}|(?P<notes>\s{_NOTE_NAME}{comment})")
     for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
         if line and not line.startswith("#"):
-            starts = (found.start() for found in quotes_or_notes.finditer(line) if found["notes"])
+            starts = (match.start() for match in quotes_or_notes.finditer(line) if match["notes"])
             end = next(starts, len(line))
             yield number, line[:end].strip(), line[end:]
 

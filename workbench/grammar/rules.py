@@ -14,17 +14,13 @@ from workbench.corpus.tagset import Tagset
 from workbench.grammar.kinds.constituent import ConstituentRule
 from workbench.grammar.kinds.prohibition import Prohibition
 from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES, SemiLocalRule
-from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule
+from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule
 from workbench.grammar.span_bans import forbidden_spans
 from workbench.grammar.vocabulary import Vocabulary, folded, written_label
 
 __all__ = ["KINDS", "Limits", "Prohibition", "Rules", "Violation", "WordList"]
 
-KINDS: tuple[type[Rule], ...] = (
-    SemiLocalRule,
-    ConstituentRule,
-    Prohibition,
-)
+KINDS: tuple[type[Rule], ...] = SemiLocalRule, ConstituentRule, Prohibition
 """In the order in which a table lists them, and in which each tries to read what is typed."""
 
 
@@ -63,7 +59,7 @@ class WordList:
 class Violation:
     rule: Rule | Limits
     message: str
-    places: Places = frozenset()
+    places: MatchedPlaces = frozenset()
 
 
 @dataclass(frozen=True)
@@ -71,8 +67,8 @@ class Rules:
     listed: tuple[Rule, ...] = ()
     limits: Limits = Limits()
     word_lists: tuple[WordList, ...] = ()
-    language: str = field(default="", compare=False)  # decides which letters are one in any case
-    label: str = ""  # that `for_label` has put in the main subject's place
+    language: str = field(default="", compare=False)  # decides how letter case is ignored
+    label: str = ""  # the label that `for_label` has put in the main subject's place
 
     def __post_init__(self) -> None:
         by_kind = sorted(self.listed, key=lambda rule: KINDS.index(type(rule)))
@@ -86,7 +82,7 @@ class Rules:
 
     @property
     def semi_local(self) -> list[SemiLocalRule]:
-        """Those that are enabled."""
+        """The semi-local rules that are enabled."""
         return [rule for rule in self.enabled if isinstance(rule, SemiLocalRule)]
 
     @functools.cached_property
@@ -138,20 +134,22 @@ class Rules:
         """
         vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
         analysis = FoldedAnalysis(list(map(vocabulary.folded, words)), tags, spans, past)
-        found = [
+        broken = [
             Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
             for rule in self.enabled
             if (matches := rule.matches(analysis, vocabulary))
         ]
-        found.sort(key=lambda each: isinstance(each.rule, SemiLocalRule))  # the plainest first
+        broken.sort(key=lambda each: isinstance(each.rule, SemiLocalRule))  # the plainest first
         if analysis.subject and not whole:
-            found += [Violation(self.limits, why) for why in self.limits.exceeded(analysis.subject)]
-        return found
+            broken += [
+                Violation(self.limits, why) for why in self.limits.exceeded(analysis.subject)
+            ]
+        return broken
 
     def forbidden_spans(
         self, tagset: Tagset, label: str, words: Sequence[str], tags: Sequence[str | None]
     ) -> NDArray[np.bool_] | None:
-        """By first word and end: the spans that the label may not have. `None` if it is free."""
+        """A mask, by first word and end, of forbidden spans. `None` if the label has no rule."""
         if not self.binds(label):
             return None
         vocabulary, label = self.vocabulary(tagset), written_label(label)

@@ -59,7 +59,7 @@ class Vocabulary:
             return f"{', '.join(some)} or {last}" if some else last
         if not symbol.startswith(LIST_PREFIX):
             return f"“{unquoted(symbol)}”"
-        first = ", ".join(sorted(words)[:3]) + ", …" * (len(words) > 3)
+        first = ", ".join(sorted(words)[:3]) + (", …" if len(words) > 3 else "")
         return f"a word of {symbol} ({first})"
 
     def read(self, typed: Sequence[str]) -> tuple[str, ...]:
@@ -91,16 +91,16 @@ class Vocabulary:
         )
 
     def find_label(self, text: str) -> str | None:
-        """The label of that name, in any case, as rules write it."""
+        """The label of that name, ignoring letter case, as rules write it."""
         names = [written_label(label) for label in self.labels]
         alike = (name for name in names if name.casefold() == text.casefold())
         return text if text in names else next(alike, None)
 
     def label(self, text: str) -> str:
-        if (found := self.find_label(text)) is None:
+        if (label := self.find_label(text)) is None:
             names = ", ".join(map(written_label, self.labels))
             raise WorkbenchError(f"“{text[:40]}” is no label; the labels are {names}")
-        return found
+        return label
 
     def _split(self, word: str) -> Iterator[str]:
         """The word, cut at quotes, at hypertags and at punctuation that is no tag."""
@@ -110,10 +110,10 @@ class Vocabulary:
             yield word
             return
         other = rf"[^<\[\]{re.escape(''.join({*' ,;()'} - tags))}]+"
-        for found in re.finditer(rf"{QUOTED}|([\[\]])(?![\"“])({other})|[<\[\]]|{other}", word):
-            hypertag, name = found.groups()
+        for match in re.finditer(rf"{QUOTED}|([\[\]])(?![\"“])({other})|[<\[\]]|{other}", word):
+            hypertag, name = match.groups()
             if not name:
-                yield found[0]
+                yield match[0]
             elif name.casefold() not in tags and (name[0] == ":" or self.find_label(name)):
                 yield with_label(hypertag, name.removeprefix(":"))
             else:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workbench.corpus.analysis import Analysis
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import Span
 from workbench.models.parse import Parse
@@ -11,19 +12,19 @@ from workbench.models.parse import Parse
 class Mistake(NamedTuple):
     words: Sequence[str]
     right: Annotation | Parse
-    wrong: Annotation | Parse | None = None  # `None` is whatever the model in use makes of it
+    wrong: Analysis | None = None  # `None` is whatever the model in use makes of it
 
     @property
     def labels(self) -> frozenset[str]:
-        """Those whose every span the right analysis has."""
+        """The labels for which the right analysis has every span."""
         return self.right.labels if isinstance(self.right, Parse) else self.right.checked
 
-    def wrong_spans(self, parse: Annotation | Parse) -> list[tuple[Span | None, str]]:
+    def wrong_spans(self, parse: Analysis) -> list[tuple[Span | None, str]]:
         """Its spans that are known to be wrong, with their labels; "" is the main subject."""
-        right = {(found.span, found.label) for found in self.right.spans}
+        right = {(each.span, each.label) for each in self.right.spans}
         others = (s for s in parse.spans if s.label in self.labels and not s.is_main_subject)
-        main = [(parse.subject, "")] * (parse.subject != self.right.subject)
+        main = [(parse.subject, "")] if parse.subject != self.right.subject else []
         return [*main, *((s.span, s.label) for s in others if (s.span, s.label) not in right)]
 
-    def has_wrong_tags(self, parse: Annotation | Parse) -> bool:
+    def has_wrong_tags(self, parse: Analysis) -> bool:
         return any(a and a != b for a, b in zip(self.right.tags, parse.tags, strict=True))

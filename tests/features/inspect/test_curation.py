@@ -119,8 +119,8 @@ def test_an_effect_says_whether_the_rule_s_own_sentences_were_left_out(project, 
     add_rules(project, [made], sources={fingerprint(small_corpus[0].words)})
     add_rules(project, [typed])
     effects = finish(Inspection(project).effects(project.rules, [made, typed]))
-    assert "in 2 sentences that neither came from" in effects["[ DET"].in_words()
-    assert "in 3 sentences that the model has not seen" in effects["[ NOUN"].in_words()
+    assert "in 2 test sentences" in effects["[ DET"].in_words()
+    assert "in 3 test sentences" in effects["[ NOUN"].in_words()
 
 
 def test_a_hodyne_of_another_label_offers_rules_for_that_label(project, small_corpus, tmp_path):

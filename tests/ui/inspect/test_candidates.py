@@ -61,7 +61,7 @@ def test_the_recommended_candidates_are_accepted_together(inspect, press, settle
     press("Alt+2")
     settle()
     assert panel.table.table.rows[0][3] == "no effect"
-    assert "in 12 sentences that neither came from" in panel.preview.parses.text()
+    assert "in 12 test sentences" in panel.preview.parses.text()
     wanted = [cells[1] for cells in panel.table.table.rows if cells[2] == "recommended"]
     panel.recommended.trigger()
     press("A")

@@ -27,7 +27,7 @@ def hodyne_runs(project: Project) -> list[Run]:
 
 
 def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sentence] | None:
-    """What it was tested on, and what its split would test on now. `None` if that is everything."""
+    """The run's test sentences, and those that its split holds out now. `None` if that is all."""
     split = _plan_of(project, run).split
     if split.method is Method.FOLDS:
         return None

@@ -38,8 +38,8 @@ Value = TypeVar("Value")
 @dataclass(frozen=True)
 class RankedCandidates:
     candidates: list[Candidate]
-    set_aside: int | None  # test sentences that had no say; `None` if they cannot be told apart
-    sources: frozenset[int]  # the fingerprints of the annotated sentences that had a say
+    set_aside: int | None  # test sentences left out of the ranking; `None` if they are not known
+    sources: frozenset[int]  # the fingerprints of the annotated sentences that it was ranked on
 
     @property
     def basis(self) -> str:
@@ -49,7 +49,7 @@ class RankedCandidates:
             return "Its test sentences are not in the project."
         return (
             f"Ranked without its test sentences ({self.set_aside:,}). "
-            "The advice heeds their conflicts, so they flatter what is recommended."
+            "The advice counts conflicts with them, so a test on them flatters what is recommended."
         )
 
 
@@ -103,9 +103,9 @@ class Inspection:
     def find(self, source: ModelSource, part: Part, name: str) -> Steps[tuple[Listing, Listing]]:
         """The correct strings that hold an input, and the wrong ones."""
         if isinstance(part, Stage) and (
-            found := self.occurrences(source, part).of_tuple(tuple(name.split()))
+            listings := self.occurrences(source, part).of_tuple(tuple(name.split()))
         ):
-            return found
+            return listings
         model, label = self._fitting(source), part.label if isinstance(part, SpansOf) else ""
         corpus = self.corpus_strings()
         pairs = zip(corpus.sentences, corpus.gold, strict=True)
@@ -130,9 +130,11 @@ class Inspection:
             evidence = corpus
             if tested or label:
                 evidence = CorpusStrings(rest, project.lexicon().without(tested or ()), label)
-            found = measured(find_candidates(model, evidence, self.english), corpus, limits)
+            ranked = measured(find_candidates(model, evidence, self.english), corpus, limits)
             set_aside = None if tested is None else len(corpus.sentences) - len(rest)
-            return RankedCandidates(found, set_aside, frozenset(fingerprint(s.words) for s in rest))
+            return RankedCandidates(
+                ranked, set_aside, frozenset(fingerprint(s.words) for s in rest)
+            )
 
         return self._cached("ranking", (model, corpus, limits), rank)
 
@@ -161,18 +163,18 @@ class Inspection:
         self, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
     ) -> Steps[dict[str, Effect]]:
         """The effect of each rule by itself, by its text."""
-        found: dict[str, Effect] = {}
+        effects: dict[str, Effect] = {}
         unseen_for = functools.cache(self._unseen)
         for done, rule in enumerate(rules):
             yield Progress("Trying the rules on unseen sentences", done, len(rules))
             unseen = unseen_for(_scored_label([rule]))
-            found[str(rule)] = self._effect(unseen, table, [rule], sources)
-        return found
+            effects[str(rule)] = self._effect(unseen, table, [rule], sources)
+        return effects
 
     def harm(self, table: Rules, rule: Rule) -> str:
         """Why a user should think again before adding the rule, or else ""."""
         count = len(self.corpus_strings().correct.breaking(alone(table, [rule])))
-        harms = [f"It contradicts {counted(count, 'annotated sentence')}."] * bool(count)
+        harms = [f"It contradicts {counted(count, 'annotated sentence')}."] if count else []
         if (effect := self.effect(table, [rule])).broken:
             harms.append(effect.in_words())
         return " ".join(harms) if count or effect.gain < 0 else ""

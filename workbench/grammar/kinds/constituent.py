@@ -49,16 +49,16 @@ class ConstituentRule(Rule):
         at = len(words) - 1 - words[::-1].index("in") if words[1] != "in" or "in" in tags else 1
         name = "_".join(typed[at + 1 :])
         spellings = {re.sub("[-_]", "", each): each for each in CONSTITUENTS}
-        found = spellings.get(re.sub("[-_]", "", name.lower())) or vocabulary.find_label(name)
-        if "in" in tags and (not found or name.lower() in tags):  # as in Penn's `NN IN DT`
+        constituent = spellings.get(re.sub("[-_]", "", name.lower())) or vocabulary.find_label(name)
+        if "in" in tags and (not constituent or name.lower() in tags):  # as in Penn's `NN IN DT`
             return None
-        if not found:
+        if not constituent:
             names = dict.fromkeys((*CONSTITUENTS, *map(written_label, vocabulary.labels)))
             raise WorkbenchError(f"after “in” comes one of {', '.join(names)}")
         symbols = vocabulary.read(typed[:at])
         if len(symbols) != 1 or is_boundary(symbols[0]):
             raise WorkbenchError("before “in” comes one word, word list, tag or class")
-        return cls(symbols[0], found)
+        return cls(symbols[0], constituent)
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START
-from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule, keyword, span_name
+from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, keyword, span_name
 from workbench.grammar.vocabulary import (
     Vocabulary,
     is_boundary,
@@ -103,19 +103,22 @@ class Prohibition(Rule):
         before, inside = words(0, max(opening, 0)), words(opening + 1, closing)
         after = words(closing + 1)
         edge = "ends with" if opening < 0 else "is just" if CLOSE in symbols else "starts with"
-        at_start = " at the start of the sentence" * (START in symbols)
-        facts = (
-            f"comes right after {before}{at_start}" * bool(before),
-            "opens the sentence" * (START in symbols and not before),
-            f"{edge} {inside}" * bool(inside),
-            f"is followed by {after}" * bool(after),
-        )
-        return f"{span_name(self.label)} that {' and '.join(filter(None, facts))}"
+        conditions = []
+        if before:
+            at_start = " at the start of the sentence" if START in symbols else ""
+            conditions.append(f"comes right after {before}{at_start}")
+        elif START in symbols:
+            conditions.append("opens the sentence")
+        if inside:
+            conditions.append(f"{edge} {inside}")
+        if after:
+            conditions.append(f"is followed by {after}")
+        return f"{span_name(self.label)} that {' and '.join(conditions)}"
 
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return [Ban(tuple(map(vocabulary.slot, self.symbols)), self.label)]
 
-    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         # A table may have thousands of plain tuples, and a string holds few of them.
         if self.is_plain and not self.label and self.symbols not in analysis.tuples:
             return []
@@ -129,7 +132,7 @@ class Prohibition(Rule):
 def _json_strings(text: str) -> list[str]:
     """The items of a JSON array of several strings. `["of"]` is a subject of that one word."""
     with contextlib.suppress(ValueError, RecursionError):
-        found = json.loads(text)
-        if isinstance(found, list) and len(found) > 1 and all(isinstance(s, str) for s in found):
-            return [each.encode(errors="replace").decode() or '""' for each in found]
+        items = json.loads(text)
+        if isinstance(items, list) and len(items) > 1 and all(isinstance(s, str) for s in items):
+            return [each.encode(errors="replace").decode() or '""' for each in items]
     return []

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.grammar.rule import Ban, FoldedAnalysis, Places, Rule, keyword
+from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, keyword
 from workbench.grammar.vocabulary import Vocabulary, is_boundary
 
 MAX_SEMI_LOCAL_RULES = 4
@@ -61,11 +61,11 @@ class SemiLocalRule(Rule):
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return []
 
-    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Places]:
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         """The openers that are left waiting. A word without a tag may be the closer."""
         openers, closers = map(vocabulary.tagset.expand, self.terms)
         first, end = analysis.subject or (0, 0)
-        found = []
+        unmet = []
         for part in (range(first), range(first, end)):
             waiting: set[int | str] = set()
             for word in part:
@@ -73,5 +73,5 @@ class SemiLocalRule(Rule):
                     waiting.clear()
                 if tag in openers:
                     waiting.add(word)
-            found.append(frozenset(waiting))
-        return [places for places in found if places]
+            unmet.append(frozenset(waiting))
+        return [places for places in unmet if places]

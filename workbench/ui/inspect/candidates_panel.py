@@ -40,7 +40,7 @@ from workbench.ui.widgets.controls import (
 from workbench.ui.widgets.table_view import TableView
 
 _PILES = {"Undecided": None, "Deferred": Decision.DEFERRED, "Rejected": Decision.REJECTED}
-_AFFECTING = {Topic.RULES, Topic.PARSING_MODEL}  # a candidate's effect
+_EFFECT_TOPICS = {Topic.RULES, Topic.PARSING_MODEL}
 _VERDICTS = {
     Decision.REJECTED: ("Reject", "R", "close"),
     Decision.DEFERRED: ("Defer", "D", "clock-outline"),
@@ -105,10 +105,8 @@ class CandidatesPanel(InspectPanel):
             button(each, f"{each.text()}  ({each.shortcut().toString()})", each is self.accept)
             for each in (self.accept, *self._verdicts.values())
         ]
-        export, purpose = (
-            icon_button(self.table.export_action),
-            label(PURPOSE, "caption", wrap=True),
-        )
+        export = icon_button(self.table.export_action)
+        purpose = label(PURPOSE, "caption", wrap=True)
         tools = row(self.search, self.pile, button(self.recommended), export, grow=self.search)
         listed = column(
             purpose, tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table
@@ -130,22 +128,22 @@ class CandidatesPanel(InspectPanel):
         self._sources = ranking.sources
         self.body.fill()
         self._list(0)
-        self._try()
+        self._measure_effects()
         if self.isVisible():
             self.table.setFocus()
 
     def _follow_edit(self, change: Change) -> None:
         """The ranking stays as it is, so that no row moves under the user's fingers."""
-        if self._ranked and change.topics & {Topic.REJECTIONS, *_AFFECTING}:
+        if self._ranked and change.topics & {Topic.REJECTIONS, *_EFFECT_TOPICS}:
             if Topic.TAGSET in change.topics or not self.isVisible():
                 self.invalidate()
             else:
                 rows = self.table.grid.selectionModel().selectedRows()
                 self._list(min((index.row() for index in rows), default=0))
-                if change.topics & _AFFECTING:
-                    self._try()
+                if change.topics & _EFFECT_TOPICS:
+                    self._measure_effects()
 
-    def _try(self) -> None:
+    def _measure_effects(self) -> None:
         """Measure each candidate's effect, given the rules as they are now."""
         table, sources = self.project.rules, self._sources
         rules = [each.rule for each in not_yet_banned(self._ranked, table, self.project.tagset)]
@@ -156,7 +154,7 @@ class CandidatesPanel(InspectPanel):
         self.table.show_table(candidate_table(self._shown, effects, brief=True))
 
     def _list(self, place: int) -> None:
-        """And select the row in that place."""
+        """List the candidates of the chosen pile, and select the row in that place."""
         project, sought = self.project, " ".join(self.search.text().casefold().split())
         left = not_yet_banned(self._ranked, project.rules, project.tagset)
         piles = {
@@ -182,10 +180,8 @@ class CandidatesPanel(InspectPanel):
         self._select([each for each in self._shown if each.advice is Advice.RECOMMENDED])
 
     def _select(self, candidates: Sequence[Candidate]) -> None:
-        ranks = {candidate.rank for candidate in candidates}
-        self.table.select(
-            [at for at, cells in enumerate(self.table.table.rows) if cells[0] in ranks]
-        )
+        wanted = set(candidates)
+        self.table.select([at for at, each in enumerate(self._shown) if each in wanted])
         self.side.setCurrentWidget(self.preview)
         self.table.setFocus()
 

@@ -61,7 +61,7 @@ class InspectContext(QObject):
         self._picked()
 
     def train_hodyne(self, released: Sequence[Rule] = ()) -> None:
-        """Much as the last one was. Afterwards, the first `released` tuple is shown."""
+        """Train one with the last one's settings, and then show the first `released` tuple."""
         self._released += released
         rules, project = tuple(self._released), self.session.project
         self._queue.stop(self._queue.entries)  # They train under rules that are now out of date.
@@ -96,14 +96,10 @@ class InspectContext(QObject):
 
     def _show_released(self, run: int) -> None:
         released, self._released = self._released, []
-        symbols = next(
-            (
-                r.with_label("").symbols
-                for r in released
-                if isinstance(r, Prohibition) and r.is_plain
-            ),
-            (),
-        )
+        tuples = [rule for rule in released if isinstance(rule, Prohibition) and rule.is_plain]
+        if not tuples:
+            return
+        symbols = tuples[0].with_label("").symbols
 
         def show(weights: Weights) -> None:
             name = " ".join(symbols)
@@ -116,8 +112,7 @@ class InspectContext(QObject):
                 )
                 self._notice.say(". ".join(filter(None, (absent, self._warning))), "warning")
 
-        if symbols:
-            self._reading.run(lambda: self.inspection.weights(run, Stage.SUBJECT), show)
+        self._reading.run(lambda: self.inspection.weights(run, Stage.SUBJECT), show)
 
     def _picked(self) -> None:
         self._user_has_chosen = True

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.examples import Example
-from workbench.features.inspect.rules.proposals import Proposal, adopt, proposal_table, propose
+from workbench.features.inspect.rules.proposals import RuleProposal, adopt, proposal_table, propose
 from workbench.services.mistake import Mistake
 from workbench.ui.inspect.listings import row_of
 from workbench.ui.session import Session
@@ -54,7 +54,7 @@ class MakeRuleDialog(QDialog):
         self.setLayout(layout)
         self.resize(1080, 620)
 
-    def _present(self, found: tuple[Mistake, list[Proposal]]) -> None:
+    def _present(self, found: tuple[Mistake, list[RuleProposal]]) -> None:
         self._mistake, proposals = found
         self.notice.clear()
         self.table.show_table(proposal_table(proposals, curation.vocabulary(self._session.project)))

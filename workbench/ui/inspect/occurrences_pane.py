@@ -5,17 +5,19 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 
 from workbench.core.steps import Steps
+from workbench.core.wording import counted
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import CORRECT, WRONG
 from workbench.ui.inspect.context import InspectContext
 from workbench.ui.inspect.listings import NOTHING, ListingView, row_of
 from workbench.ui.inspect.weight_figures import WeightsPane
 from workbench.ui.session import Evidence
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, boxed, button, column, label, row, split
 from workbench.ui.widgets.row_drawing import Row
 
-Found = tuple[Listing, Listing]
+CorrectAndWrong = tuple[Listing, Listing]
 
 
 class OccurrencesPane(WeightsPane):
@@ -28,11 +30,8 @@ class OccurrencesPane(WeightsPane):
         self._titles = {view: label(role="title", wrap=True) for view in (self.correct, self.wrong)}
         self.draw = action(self, "Draw its links", self._draw, "L", "graph-outline", local=True)
         self._lay_out()
-        self._finder, self._opener = (
-            self.worker("Finding sentences"),
-            self.worker("Finding sentences"),
-        )
-        self._finder.failed.disconnect(self.notice.fail)
+        self._finder = Worker(self, "Finding sentences")
+        self._opener = self.worker("Finding sentences")
         self._finder.failed.connect(lambda cause: self.body.say("No sentences", cause))
         for view in self._titles:
             view.list.row_chosen.connect(lambda _, view=view: self._choose(view))
@@ -55,8 +54,8 @@ class OccurrencesPane(WeightsPane):
             self.body.say("No input is selected", "Choose one to see the strings that hold it.")
 
     def open_drawer(self, name: str) -> None:
-        def present(found: Found) -> None:
-            correct, wrong = found
+        def present(listings: CorrectAndWrong) -> None:
+            correct, wrong = listings
 
             def row_at(place: int) -> Row:
                 if place < len(correct.ids):
@@ -80,19 +79,18 @@ class OccurrencesPane(WeightsPane):
         self.body.say("Searching…")
         self.setLayout(column(self.notice, self.body, grow=self.body))
 
-    def _search(self, name: str) -> Callable[[], Found | Steps[Found]]:
+    def _search(self, name: str) -> Callable[[], CorrectAndWrong | Steps[CorrectAndWrong]]:
         inspection, reading = self.context.inspection, self.reading
         assert reading is not None
         return lambda: inspection.find(reading.source, reading.stage, name)
 
-    def _present(self, found: Found) -> None:
-        if not any(listing.ids for listing in found):
-            hint = "No string of this project's annotated sentences was found to hold it."
+    def _present(self, listings: CorrectAndWrong) -> None:
+        if not any(listing.ids for listing in listings):
+            hint = "No string of this project's annotated sentences was listings to hold it."
             self.body.say(self._name, hint)
             return
-        for (view, title), listing in zip(self._titles.items(), found, strict=True):
-            count = len(listing.ids)
-            title.setText(f"{listing.title}: {count:,} sentence{'s' * (count != 1)}")
+        for (view, title), listing in zip(self._titles.items(), listings, strict=True):
+            title.setText(f"{listing.title}: {counted(len(listing.ids))}")
             view.show_listing(listing)
 
     def _choose(self, view: ListingView) -> None:

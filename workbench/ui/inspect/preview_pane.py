@@ -3,6 +3,7 @@
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
+from workbench.core.wording import counted
 from workbench.features.inspect.rules.effects import Effect
 from workbench.features.inspect.rules.examples import count_text
 from workbench.features.inspect.rules.preview import Preview
@@ -49,7 +50,7 @@ class PreviewPane(OrEmpty):
         self.fill()
         self._parsing.stop()
 
-        def counted(preview: Preview) -> None:
+        def try_on_model(preview: Preview) -> None:
             self._show_strings(preview)
             self._parsing.run(
                 lambda: self._inspection.effect(table, tried, sources),
@@ -57,7 +58,7 @@ class PreviewPane(OrEmpty):
             )
 
         self._counting.run(
-            lambda: Preview(self._inspection.corpus_strings(), table, tried), counted
+            lambda: Preview(self._inspection.corpus_strings(), table, tried), try_on_model
         )
 
     def clear(self, title: str, hint: str) -> None:
@@ -72,7 +73,7 @@ class PreviewPane(OrEmpty):
             f"With the other rules, the median goes from {before} strings to {after}."
         )
         lost = len(preview.excluded.ids)
-        self.exclusions.setText(f"Contradicts {lost:,} annotated sentence{'s' * (lost != 1)}.")
+        self.exclusions.setText(f"Contradicts {counted(lost, 'annotated sentence')}.")
         restyle(self.strings, "role", "")
         restyle(self.exclusions, "role", "bad" if lost else "good")
         self.tabs.show_listings([preview.pruned, preview.excluded])

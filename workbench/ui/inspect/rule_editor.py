@@ -65,7 +65,7 @@ class RuleEditor(QWidget):
         self._note_typing()
 
     def propose(self, rule: Rule) -> None:
-        """As if the user had typed it."""
+        """Fill in the rule as if the user had typed it."""
         self.edit(None)
         self.text.setText(str(rule))
         self.reason.setFocus()
@@ -98,7 +98,8 @@ class RuleEditor(QWidget):
     def _explain(self) -> None:
         """Say what the typed rule forbids, or what is wrong with it."""
         if not self.text.text().strip():
-            self._say(_HINT.format(*self._project.tagset.names * 2), "caption")
+            names = self._project.tagset.names
+            self._say(_HINT.format(names[0], names[min(1, len(names) - 1)]), "caption")
             return
         try:
             rule = self._rule()

@@ -63,13 +63,9 @@ class RulesPanel(InspectPanel):
         rules = self.project.rules
 
         def measure() -> Steps[Measured]:
-            corpus_strings = self.inspection.corpus_strings()
-            usage = yield from measure_usage(corpus_strings, rules)
-            return (
-                usage,
-                conflicts(corpus_strings, rules),
-                beyond_limits(corpus_strings, rules.limits),
-            )
+            corpus = self.inspection.corpus_strings()
+            usage = yield from measure_usage(corpus, rules)
+            return usage, conflicts(corpus, rules), beyond_limits(corpus, rules.limits)
 
         self._list()
         self.limits.show_limits(rules.limits)
@@ -155,28 +151,25 @@ class RulesPanel(InspectPanel):
             self.side.setCurrentWidget(self.preview)
 
     def _preview(self) -> None:
-        """Of the rule that is being typed or, if there is none, of those that are selected."""
+        """Preview the rule that is being typed or, if there is none, those that are selected."""
         selected, draft, table = self._selected, self.editor.draft(), self.project.rules
         for command in self._on_selected:
             command.setEnabled(len(selected) == 1 if command is self.edit else bool(selected))
         if draft and self.editor.editing:
             table = removing(table, [self.editor.editing])
-        if draft or selected:
-            tried = [draft] if draft else selected
-            self.preview.show_rules(
-                tried, table, self._notes(tried[0]) if len(tried) == 1 and not draft else ""
-            )
+        if draft:
+            self.preview.show_rules([draft], table)
+        elif selected:
+            notes = self._notes(selected[0]) if len(selected) == 1 else ""
+            self.preview.show_rules(selected, table, notes)
         else:
             self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
 
     def _notes(self, rule: Rule) -> str:
-        usage = self._usage.get(str(rule))
-        covered = (
-            f"\nRedundant: {usage.covered_by} forbids all that it does."
-            if usage and usage.covered_by
-            else ""
-        )
-        return f"{rule.reason} (Origin: {rule.origin}){covered}".strip()
+        notes = f"{rule.reason} (Origin: {rule.origin})".strip()
+        if (usage := self._usage.get(str(rule))) and usage.covered_by:
+            notes += f"\nRedundant: {usage.covered_by} forbids all that it does."
+        return notes
 
     def _start_new(self) -> None:
         self.editor.edit(None)

@@ -15,6 +15,7 @@ from workbench.services.runs.parser_lab import ParserLab
 from workbench.ui.inspect.context import InspectContext
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, field, label, offer, row
 from workbench.ui.widgets.plot_view import PlotView
@@ -52,16 +53,14 @@ class _FigurePane(WeightsPane):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.plot)
         self.body = OrEmpty(scroller, "chart-scatter-plot")
-        controls = row(
-            label(name, "muted"), control, *[STRETCH] * (not wide), grow=control if wide else None
-        )
+        title = label(name, "muted")
+        controls = row(title, control, grow=control) if wide else row(title, control, STRETCH)
         self.setLayout(column(controls, self.body, grow=self.body, gap=4))
-        self._worker = self.worker()
-        self._worker.failed.disconnect(self.notice.fail)
+        self._worker = Worker(self)
         self._worker.failed.connect(lambda cause: self.body.say("Nothing to draw", cause))
 
     def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
-        """The work, with the control as it is now."""
+        """A function for a worker to call, which makes the figure that the control asks for."""
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -128,10 +127,8 @@ class ComparisonPane(_FigurePane):
         super().read(reading)
 
     def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
-        load, titles = (
-            self.other.loader(),
-            (self.context.choice.currentText(), self.other.currentText()),
-        )
+        load = self.other.loader()
+        titles = self.context.choice.currentText(), self.other.currentText()
 
         def draw() -> Figure:
             if load is None:

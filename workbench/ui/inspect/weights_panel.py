@@ -24,6 +24,7 @@ from workbench.ui.inspect.weight_figures import (
     InspectedWeights,
     LinksPane,
 )
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     action,
@@ -51,10 +52,8 @@ class WeightsPanel(InspectPanel):
         super().__init__(context)
         self.reading: InspectedWeights | None = None
         self._label = ""  # whose hypertags the net places, if not the main subject's
-        self.stage, self.search = (
-            choice("Weights for", _STAGES),
-            field("Find a tuple or word", "magnify"),
-        )
+        self.stage = choice("Weights for", _STAGES)
+        self.search = field("Find a tuple or word", "magnify")
         self.links, self.size_of = choice("Link", _LINKS), choice("Tuples", _SIZES)
         self.symbol = choice("Containing the symbol", {})
         self.table = TableView("Weights", several=True)
@@ -65,8 +64,7 @@ class WeightsPanel(InspectPanel):
         self.prohibit = action(self.table, "Prohibit…", self._prohibit, "P", "cancel", local=True)
         self.prohibit.setEnabled(False)
         self._lay_out()
-        self._reader, self._sifter = self.worker("Reading the weights"), self.worker()
-        self._reader.failed.disconnect(self.notice.fail)
+        self._reader, self._filtering = Worker(self, "Reading the weights"), self.worker()
         self._reader.failed.connect(lambda cause: self.body.say("No weights to show", cause))
         self._connect()
 
@@ -83,7 +81,7 @@ class WeightsPanel(InspectPanel):
             return InspectedWeights(source, part, weights, symbols_of(weights)), model
 
         self.reading = None
-        self._sifter.stop()
+        self._filtering.stop()
         self.body.say("Reading the weights…", remedies=False)
         self._reader.run(read, lambda found: self._present(*found))
 
@@ -112,10 +110,10 @@ class WeightsPanel(InspectPanel):
 
     def _connect(self) -> None:
         self.stage.currentIndexChanged.connect(self.invalidate)
-        self.search.textChanged.connect(self._sift)
+        self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self.table.setFocus)
         for box in (self.links, self.size_of, self.symbol):
-            box.currentIndexChanged.connect(self._sift)
+            box.currentIndexChanged.connect(self._filter)
         self.table.selection_changed.connect(self._follow_selection)
         self.table.cell_opened.connect(lambda: self.side.setCurrentWidget(self.occurrences))
         self.occurrences.string_chosen.connect(self._draw_string)
@@ -130,14 +128,14 @@ class WeightsPanel(InspectPanel):
         offer(self.symbol, {"Any symbol": None} | {f"With {s}": s for s in reading.symbols})
         for pane in (self.occurrences, *self._figures):
             pane.read(reading)
-        self._sift()
+        self._filter()
 
-    def _sift(self) -> None:
+    def _filter(self) -> None:
         if (reading := self.reading) is not None:
             wanted = WeightFilter(
                 self.search.text(), *map(chosen, (self.links, self.size_of, self.symbol))
             )
-            self._sifter.run(lambda: weight_table(reading.weights, wanted), self._list)
+            self._filtering.run(lambda: weight_table(reading.weights, wanted), self._list)
 
     def _list(self, table: Table) -> None:
         self.table.select([], quietly=True)

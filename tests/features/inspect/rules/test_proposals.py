@@ -37,7 +37,7 @@ def test_each_proposal_forbids_the_wrong_parse_and_allows_the_right_one(inspecti
             assert each.effect.sentences == len(sentences) - 1
     adopt(project, proposals[0].rule, mistake, "why")
     (parse,) = model.using(project.rules).parse([words])
-    assert proposals[0].is_enough and parse.subject == right.subject
+    assert proposals[0].mends_sentence and parse.subject == right.subject
     made = next(rule for rule in project.rules.listed if rule.reason == "why")
     assert inspection.effect(project.rules, [made]).sentences == len(sentences) - 1
 

@@ -31,6 +31,11 @@ def can_contradict(analysis: Analysis, rule: Rule) -> bool:
     return analysis.main_subject_checked or is_checked_for(analysis, rule.label)
 
 
+def binding(rules: Rules, gold: Annotation) -> Rules:
+    """The enabled rules that the annotation can contradict."""
+    return rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
+
+
 class AnalysisIndex:
     def __init__(
         self, tagset: Tagset, words: Sequence[Sequence[str]], analyses: Sequence[Analysis]

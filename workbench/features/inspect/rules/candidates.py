@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import CLOSE, OPEN, Tagset
-from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusStrings, Sample
+from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusStrings, StringSample
 from workbench.features.inspect.rules.effects import EFFECT, Effect
 from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH, EnglishCounts
 from workbench.features.inspect.rules.usage import CONFLICTS
@@ -33,8 +33,8 @@ PURPOSE = (
     "small corpora. A well-trained net has often learned it already, and hundreds may harm it."
 )
 
-_WORTH = 1  # percent of the strings pruned, for each sentence of the treebank that is lost
-_TELLING = 3  # expected occurrences, whose absence has a chance of 5%
+_PRUNES_PER_LOSS = 1  # the percent of strings that is worth one lost sentence of the treebank
+_SIGNIFICANT_ABSENCE = 3  # expected occurrences, at which finding none has a probability of 5%
 _COLUMNS = (
     Column("Rank", 0),
     Column("Tuple"),
@@ -81,9 +81,9 @@ class Candidate:
             return Advice.COMMON
         if self.excludes:
             return Advice.CONTRADICTED
-        is_safe = self.expected >= _TELLING
+        is_safe = self.expected >= _SIGNIFICANT_ABSENCE
         if self.english is not None:
-            is_safe = self.prunes >= _WORTH * self.english
+            is_safe = self.prunes >= _PRUNES_PER_LOSS * self.english
         # Banning a tuple of tags alone forbids more correct strings, and mends no more subjects.
         return Advice.RECOMMENDED if is_safe and _has_hypertag(self.symbols) else Advice.PLAUSIBLE
 
@@ -111,23 +111,21 @@ def find_candidates(
     no_only = [weights.tuples[number] for number in numbers.tolist()]
     if corpus.label:  # A tuple of tags alone would be a rule for the main subject's string.
         no_only = list(filter(_has_hypertag, no_only))
-    found = (
-        unranked(symbols, len(corpus.holding(symbols)), corpus, english) for symbols in no_only
-    )
-    return list(ranked(found, corpus.sample(hodyne.rules)))
+    candidates = (unranked(each, len(corpus.holding(each)), corpus, english) for each in no_only)
+    return list(ranked(candidates, corpus.sample(hodyne.rules)))
 
 
 def unranked(
     symbols: Symbols, excludes: int, corpus: CorpusStrings, english: EnglishCounts
 ) -> Candidate:
-    found = Candidate(symbols, corpus.expected(symbols), excludes, label=corpus.label)
-    return replace(found, english=english.count(found.rule))
+    candidate = Candidate(symbols, corpus.expected(symbols), excludes, label=corpus.label)
+    return replace(candidate, english=english.count(candidate.rule))
 
 
-def ranked(candidates: Iterable[Candidate], sample: Sample) -> Iterator[Candidate]:
-    """By reliability × the share pruned of the strings still left; then the contradicted ones,
-    and last those that are common in English.
+def ranked(candidates: Iterable[Candidate], sample: StringSample) -> Iterator[Candidate]:
+    """The candidates in order of reliability × the share of the remaining strings that each prunes.
 
+    The contradicted ones follow the others, and those that are common in English come last.
     A triple is folded into a pair that it holds, unless the advice on the pair is worse.
     """
     every = {candidate.symbols: candidate for candidate in candidates}
@@ -155,7 +153,7 @@ def ranked(candidates: Iterable[Candidate], sample: Sample) -> Iterator[Candidat
 def measured(
     candidates: Iterable[Candidate], corpus: CorpusStrings, limits: Limits
 ) -> list[Candidate]:
-    """In the same order, with what each prunes and excludes in these sentences, as a rule would."""
+    """The candidates, with the strings that each prunes and the sentences that it excludes here."""
     rules = ((each, Rules((each.rule,), limits)) for each in candidates)
     return [
         replace(each, prunes=corpus.prunes(own), excludes=len(corpus.correct.breaking(own)))
@@ -194,16 +192,9 @@ def candidate_table(
 
     def row(each: Candidate) -> tuple[Cell, ...]:
         effect = effects.get(text := str(each.rule))
+        judgement = each.advice.value, str(effect) if effect else None
         counts = each.prunes, each.excludes, each.english, each.expected, each.adds
-        advice = each.advice.value
-        return (
-            each.rank,
-            text,
-            advice,
-            str(effect) if effect else None,
-            *counts,
-            each.covers or None,
-        )
+        return each.rank, text, *judgement, *counts, each.covers or None
 
     end = -2 if brief else None
     return Table("Candidates", _COLUMNS[:end], [row(c)[:end] for c in candidates], keys=candidates)
@@ -219,6 +210,5 @@ def _pairs_in(symbols: Symbols) -> set[Symbols]:
 
 def _reliability(candidate: Candidate) -> float:
     """An absence that chance explains, as it does with probability e^-expected, counts for half."""
-    return (1 - math.exp(-candidate.expected) / 2) / (
-        1 + candidate.excludes + (candidate.english or 0)
-    )
+    counterexamples = candidate.excludes + (candidate.english or 0)
+    return (1 - math.exp(-candidate.expected) / 2) / (1 + counterexamples)

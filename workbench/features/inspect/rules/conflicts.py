@@ -1,6 +1,6 @@
 """The annotated sentences that contradict the rules, or lie beyond the limits."""
 
-from workbench.features.inspect.rules.analysis_index import can_contradict
+from workbench.features.inspect.rules.analysis_index import binding
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.grammar.rules import Limits, Rules
@@ -11,10 +11,10 @@ def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
 
     def row(place: int) -> list[Example]:
         words, gold = corpus.sentences[place].words, corpus.gold[place]
-        binding = rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
-        broken = binding.violations(corpus.tagset, words, gold.tags, gold.spans)
+        own = binding(rules, gold)
+        broken = own.violations(corpus.tagset, words, gold.tags, gold.spans)
         caption = "Contradicts  " + "  ·  ".join(str(violation.rule) for violation in broken)
-        return [Example.of(words, gold, caption).with_violations(binding, corpus.tagset)]
+        return [Example.of(words, gold, caption).with_violations(own, corpus.tagset)]
 
     places = corpus.correct.breaking(rules).tolist()
     note = "Annotated sentences whose correct string is forbidden, read to their last word."

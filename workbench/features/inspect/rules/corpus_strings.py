@@ -30,16 +30,15 @@ _MOST_FROM_ONE_SENTENCE = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class StringSample:
     """Strings drawn evenly from each sentence."""
 
     index: TupleIndex
     shares: NDArray[np.float64]  # in percent; each sentence has an equal part of the 100
 
     def share_holding(self, tuples: Iterable[Slots]) -> float:
-        return float(
-            self.shares[np.unique(np.concatenate([*map(self.index.holding, tuples)]))].sum()
-        )
+        holders = np.unique(np.concatenate([*map(self.index.holding, tuples)]))
+        return float(self.shares[holders].sum())
 
 
 class CorpusStrings:
@@ -80,7 +79,7 @@ class CorpusStrings:
         return self._lattice.under(CompiledRules.of(self.tagset, rules))
 
     def about(self, rules: Rules) -> "CorpusStrings":
-        """These sentences with the label that all the rules are about as their subject."""
+        """The corpus with the rules' label in the main subject's place, if they all name one."""
         labels = {rule.label for rule in rules.listed}
         label = labels.pop() if len(labels) == 1 else ""
         return self if label in ("", SUBJECT) else self.of_label(label)
@@ -96,8 +95,9 @@ class CorpusStrings:
         tuples = [slots for rule in rules.enabled if (slots := tuple_slots(rule, vocabulary))]
         if tuples and len(tuples) == len(rules.enabled):
             return self.sample(unruled).share_holding(tuples)
-        had, has = self.counts(unruled), self.counts(rules.effective)
-        return 100 * float(((had - has) / np.maximum(had, 1)).sum()) / max(self.declaratives, 1)
+        before, after = self.counts(unruled), self.counts(rules.effective)
+        shares = (before - after) / np.maximum(before, 1)
+        return 100 * float(shares.sum()) / max(self.declaratives, 1)
 
     def expected(self, symbols: tuple[str, ...]) -> float:
         """How often the correct strings would hold a tuple if its ends were independent."""
@@ -119,11 +119,13 @@ class CorpusStrings:
         return CorpusStrings(self.sentences, self.lexicon, label)
 
     def _count(self, rules: Rules) -> NDArray[np.float64]:
-        """Each declarative's strings."""
+        """The number of strings that the rules leave each declarative."""
         return self.lattice(rules).counts()
 
-    def _sample(self, rules: Rules) -> Sample:
+    def _sample(self, rules: Rules) -> StringSample:
         each = _SAMPLED_STRINGS // max(self.declaratives, 1)
         strings = self.lattice(rules).sample(min(max(each, 1), _MOST_FROM_ONE_SENTENCE))
         drawn = np.bincount(strings.sentences)
-        return Sample(TupleIndex(strings), 100 / (self.declaratives * drawn[strings.sentences]))
+        return StringSample(
+            TupleIndex(strings), 100 / (self.declaratives * drawn[strings.sentences])
+        )

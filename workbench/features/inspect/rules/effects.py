@@ -35,7 +35,7 @@ class ChangedParse(NamedTuple):
 
 @dataclass(frozen=True)
 class Effect:
-    sentences: int  # that it was measured on
+    sentences: int  # how many it was measured on
     mended: Sequence[ChangedParse] = ()
     broken: Sequence[ChangedParse] = ()
     source_known: bool = True  # if not, the rule may have come from these very sentences
@@ -52,25 +52,17 @@ class Effect:
 
     def in_words(self) -> str:
         if not self.sentences:
-            return "Untested: no annotated sentence is new both to it and to the model in use."
-        which = "neither came from" if self.source_known else "the model has not seen"
-        where = f"{counted(self.sentences)} that {which}"
+            return "Untested: every annotated sentence has taught the model in use or this rule."
+        where = counted(self.sentences, "test sentence")
         if not (self.mended or self.broken):
             return f"No effect on the model in use, in {where}."
         may_flatter = self.gain > 0 and not self.source_known
-        caveat = " Any that prompted the rule flatter it." * may_flatter
+        caveat = " If any of them prompted the rule, that flatters it." if may_flatter else ""
         return f"With the model in use, in {where}, it {self}.{caveat}"
 
     def to_dict(self) -> dict[str, int]:
         counts = {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
         return counts | {"source_known": self.source_known}
-
-
-def marked_spans(analysis: HasSpans, label: str) -> set[Span | None]:
-    """The spans of that label or, for "", the main subject."""
-    label = written_label(label)
-    own = (found.span for found in analysis.spans if written_label(found.label) == label)
-    return set(own) if label else {analysis.subject}
 
 
 class UnseenParses:
@@ -121,10 +113,15 @@ class UnseenParses:
 
     def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
         assert sentence.annotation is not None
-        return marked_spans(parse, self._label) == marked_spans(sentence.annotation, self._label)
+        return self._scored_spans(parse) == self._scored_spans(sentence.annotation)
+
+    def _scored_spans(self, analysis: HasSpans) -> set[Span | None]:
+        if not self._label:
+            return {analysis.subject}
+        return {each.span for each in analysis.spans if written_label(each.label) == self._label}
 
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
-        """The rules that are enough to give the table's parses, and the parses that they change."""
+        """The few rules of the table that change some parse, and the places of those parses."""
         parses, index = self._all(table.only(()))
         places, binding = index.breaking(table).tolist(), set[Rule]()
         parses = [parses[place] for place in places]
@@ -134,18 +131,18 @@ class UnseenParses:
         return binding, places
 
     def _broken(self, table: Rules, parses: Sequence[Parse]) -> set[Rule]:
-        index = AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
+        index = self._index(parses)
         return {rule for rule in table.listed if len(index.breaking(table.only([rule])))}
 
     def _parse_all(self, rules: Rules) -> tuple[list[Parse], AnalysisIndex]:
         parses = self._parse(rules, range(len(self._sentences)))
-        return parses, AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
+        return parses, self._index(parses)
+
+    def _index(self, parses: Sequence[Parse]) -> AnalysisIndex:
+        return AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
 
     def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
         sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
-        return model.parse(
-            [sentence.words for sentence in sentences],
-            tags or None,
-            until=Level.needed_for(self._label),
-        )
+        words = [sentence.words for sentence in sentences]
+        return model.parse(words, tags or None, until=Level.needed_for(self._label))

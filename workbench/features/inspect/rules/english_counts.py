@@ -33,7 +33,7 @@ _LEAST_FOR_A_WORD = 3
 
 
 class EnglishCounts:
-    """For a project in another language, or with unrelated tags, it knows of no rule."""
+    """The counts in a project's tags. There are none for another language or unrelated tags."""
 
     def __init__(self, tagset: Tagset, language: str) -> None:
         self._mapping, self._is_english = TagMapping(tagset), get_language(language).is_english
@@ -56,7 +56,7 @@ def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:
     counts = Counter[Rule]()
     for sentence in sentences:
         if (gold := sentence.annotation) and gold.main_subject_checked:
-            spans = [(gold.subject, ""), *((found.span, found.label) for found in gold.spans)]
+            spans = [(gold.subject, ""), *((each.span, each.label) for each in gold.spans)]
             counts.update({r for s in spans for r in simple_rules(sentence.words, gold.tags, *s)})
     return {
         str(rule): count

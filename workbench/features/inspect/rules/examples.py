@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.analysis import Analysis
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import HasSpans, Spans, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.tuple_index import Slots
@@ -17,13 +18,12 @@ from workbench.grammar.rule import Ban
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import Strings, string_of
 from workbench.grammar.vocabulary import Slot
-from workbench.models.parse import Parse
 
 EXACT_COUNTS = 10**12
 """A larger number of strings is shown rounded."""
 
-_BONUSES = (4, 12, 10_000)
-_TRIED = 200
+_BONUSES = (4, 12, 10_000)  # for a sought triple, where each wrong triple costs 1
+_SAMPLED = 200
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Example(HasSpans):
     labels: tuple[str, ...] = ()  # those that are drawn; none is the main subject alone
 
     @classmethod
-    def of(cls, words: Sequence[str], analysis: Annotation | Parse, caption: str = "") -> "Example":
+    def of(cls, words: Sequence[str], analysis: Analysis, caption: str = "") -> "Example":
         return cls(words, analysis.tags, analysis.spans, caption=caption)
 
     @classmethod
@@ -108,7 +108,7 @@ def strings_near(
     for bonus in _BONUSES:  # A small one first, or the triple would be repeated wherever it can be.
         strings = lattice.best(bonus * sought - costs, 3)
         yield from ((strings, place) for place in range(len(strings)))
-    strings = lattice.sample(_TRIED)
+    strings = lattice.sample(_SAMPLED)
     yield from ((strings, place) for place in range(len(strings)))
 
 
@@ -139,9 +139,9 @@ def rebracketed(
         for span in itertools.combinations(range(len(sentence.words)), 2):
             if not any(others.limits.exceeded(span)):
                 example = Example(sentence.words, gold.tags, main_subject(span))
-                found = example.with_violations(rules, tagset)
-                if found.lit and not example.with_violations(others, tagset).lit:
-                    yield found
+                marked = example.with_violations(rules, tagset)
+                if marked.lit and not example.with_violations(others, tagset).lit:
+                    yield marked
 
 
 def count_text(strings: float) -> str:

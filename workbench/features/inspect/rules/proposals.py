@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Annotation, fingerprint
+from workbench.corpus.analysis import Analysis
+from workbench.corpus.sentence import fingerprint
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.effects import EFFECT, Effect
@@ -35,11 +36,11 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Proposal:
+class RuleProposal:
     rule: Rule
     conflicts: int  # annotated sentences
     english: int | None
-    is_enough: bool = False  # for the model in use to get the sentence right
+    mends_sentence: bool = False  # whether the model in use gets the sentence right under it
     effect: Effect = Effect(0)  # noqa: RUF009
 
     @property
@@ -52,46 +53,46 @@ class Proposal:
         return bool(self.doubt) or self.effect.gain < 0
 
 
-def propose(inspection: Inspection, mistake: Mistake) -> Steps[tuple[Mistake, list[Proposal]]]:
+def propose(inspection: Inspection, mistake: Mistake) -> Steps[tuple[Mistake, list[RuleProposal]]]:
     """The mistake with its wrong parse, and the best few rules against it, the best first."""
     project, corpus, english = inspection.project, inspection.corpus_strings(), inspection.english
     table, vocabulary = project.rules, curation.vocabulary(project)
     if (wrong := mistake.wrong or _wrong_parse(inspection, mistake)) is None:
         raise WorkbenchError("the project has no model in use, so there is no parse to forbid")
-    found = [
-        Proposal(rule, len(corpus.correct.breaking(alone(table, [rule]))), english.count(rule))
+    proposals = [
+        RuleProposal(rule, len(corpus.correct.breaking(alone(table, [rule]))), english.count(rule))
         for rule in _separating(project, mistake, wrong)
     ]
     content = _content_words(mistake, vocabulary)
-    found.sort(key=lambda each: (each.doubt, _complexity(each.rule, content, vocabulary)))
+    proposals.sort(key=lambda each: (each.doubt, _complexity(each.rule, content, vocabulary)))
     tried, wrong_spans = [], mistake.wrong_spans(wrong)
     with_labels = any(label for _, label in wrong_spans)
-    for done, each in enumerate(found[:_TRIED]):
+    for done, each in enumerate(proposals[:_TRIED]):
         yield Progress("Trying rules", done, _TRIED)
         effect = inspection.effect(table, [each.rule], {fingerprint(mistake.words)})
         parse = _parse(inspection, mistake.words, with_labels, each.rule)
-        is_enough = parse is not None and not (
+        mends_sentence = parse is not None and not (
             mistake.wrong_spans(parse) or (not wrong_spans and mistake.has_wrong_tags(parse))
         )
-        tried.append(replace(each, is_enough=is_enough, effect=effect))
-    tried.sort(key=lambda each: (each.does_harm, not each.is_enough, -each.effect.gain))
+        tried.append(replace(each, mends_sentence=mends_sentence, effect=effect))
+    tried.sort(key=lambda each: (each.does_harm, not each.mends_sentence, -each.effect.gain))
     return mistake._replace(wrong=wrong), tried[:OFFERED]
 
 
 def adopt(project: Project, rule: Rule, mistake: Mistake, reason: str = "") -> None:
     """Add the rule, with the sentence as its origin."""
-    origin = f"“{' '.join(mistake.words[:6])}{' …' * (len(mistake.words) > 6)}”"
+    origin = f"“{' '.join(mistake.words[:6])}{' …' if len(mistake.words) > 6 else ''}”"
     made = replace(rule, reason=reason.strip(), origin=origin)
     curation.add_rules(project, [made], "Make", {fingerprint(mistake.words)})
 
 
-def proposal_table(proposals: Sequence[Proposal], vocabulary: Vocabulary) -> Table:
+def proposal_table(proposals: Sequence[RuleProposal], vocabulary: Vocabulary) -> Table:
     """A row's key is its rule."""
     rows = [
         (
             str(each.rule),
             each.rule.meaning(vocabulary),
-            "right" if each.is_enough else "still wrong",
+            "right" if each.mends_sentence else "still wrong",
             str(each.effect),
             each.conflicts,
             each.english,
@@ -101,25 +102,27 @@ def proposal_table(proposals: Sequence[Proposal], vocabulary: Vocabulary) -> Tab
     return Table("Rules", _COLUMNS, rows, keys=[each.rule for each in proposals])
 
 
-def _separating(project: Project, mistake: Mistake, wrong: Annotation | Parse) -> list[Rule]:
+def _separating(project: Project, mistake: Mistake, wrong: Analysis) -> list[Rule]:
     """The simple rules that forbid `wrong`, allow the right analysis, and are not on already."""
     table, (words, right, _) = project.rules, mistake
     tags = [tag or guess for tag, guess in zip(right.tags, wrong.tags, strict=True)]
     if not {*wrong.tags, *tags} <= {*project.tagset.names, None}:
         raise WorkbenchError("this parse has other tags than the project's, which rules name")
-    spans = mistake.wrong_spans(wrong) or [(wrong.subject, "")] * mistake.has_wrong_tags(wrong)
-    if not spans:
+    spans = mistake.wrong_spans(wrong)
+    if not (spans or mistake.has_wrong_tags(wrong)):
         raise WorkbenchError(
             "the parse has no wrong tag or span to forbid: correct it first. "
             "A rule can neither move a head nor demand a span"
         )
     broken = table.only(
-        rule for span in spans for rule in simple_rules(words, wrong.tags, *span, table.language)
+        rule
+        for span in spans or [(wrong.subject, "")]
+        for rule in simple_rules(words, wrong.tags, *span, table.language)
     )
     unfit = {str(v.rule) for v in broken.violations(project.tagset, words, tags, right.spans)}
     unfit |= set(map(str, table.enabled))
-    if found := [rule for rule in broken.listed if str(rule) not in unfit]:
-        return found
+    if separating := [rule for rule in broken.listed if str(rule) not in unfit]:
+        return separating
     raise WorkbenchError("no new simple rule forbids the wrong parse and allows the right one")
 
 

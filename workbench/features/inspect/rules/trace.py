@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
-from workbench.features.inspect.rules.analysis_index import can_contradict
+from workbench.features.inspect.rules.analysis_index import binding
 from workbench.features.inspect.rules.examples import (
     EXACT_COUNTS,
     Example,
@@ -35,7 +35,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Step:
+class TraceStep:
     rule: Rule | Limits
     before: float
     after: float
@@ -56,13 +56,12 @@ class Trace:
         gold, broken = sentence.annotation, []
         self._is_checked = bool(gold and gold.main_subject_checked)
         if gold and self._is_checked:
-            binding = rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
             # Only a declarative is put to the paper's nets, which cut it and have limits.
-            whole = not sentence.declarative
-            broken = binding.violations(self._tagset, sentence.words, gold.tags, gold.spans, whole)
+            own, whole = binding(rules, gold), not sentence.declarative
+            broken = own.violations(self._tagset, sentence.words, gold.tags, gold.spans, whole)
         steps: list[Rule | Limits] = [rules.limits, *self._rules.listed]
         self.steps = [
-            Step(rule, *pair, any(violation.rule == rule for violation in broken))
+            TraceStep(rule, *pair, any(violation.rule == rule for violation in broken))
             for rule, pair in zip(steps, itertools.pairwise(counts), strict=True)
         ]
 
@@ -94,21 +93,17 @@ class Trace:
         pruned = pruned_examples(before, self.sentence, alone, self._tagset)
         drawn = after.sample(_SHOWN)
         left = [Example.of_string(words, drawn, at) for at in range(len(drawn))]
-        return [
-            self._listing(
-                "Pruned", list(itertools.islice(pruned, _SHOWN)), step.before - step.after
-            ),
-            self._listing("Left", left, step.after),
-        ]
+        shown, lost = list(itertools.islice(pruned, _SHOWN)), step.before - step.after
+        return [self._listing("Pruned", shown, lost), self._listing("Left", left, step.after)]
 
     def _listing(self, title: str, examples: list[Example], count: float) -> Listing:
-        note = f"{count_text(count)} string{'s' * (count != 1)}."
+        note = "1 string." if count == 1 else f"{count_text(count)} strings."
         if len(examples) < count:
             note += f" {len(examples):,} of them are shown."
         return Listing(title, [self.sentence.id] * len(examples), lambda at: [examples[at]], note)
 
     def _grammars(self) -> Iterator[CompiledRules]:
-        """With no rule, with the limits, and then with one more rule each time."""
+        """The grammar with no rule, then with the limits, and then with each further rule."""
         yield self._free.grammar
         yield (grammar := CompiledRules.free(self._tagset.symbols, self._rules.limits))
         for rule in self._rules.listed:

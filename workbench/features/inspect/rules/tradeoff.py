@@ -19,7 +19,7 @@ from workbench.reporting.figures import Axis, Figure, Note, Series
 _STOPS = (0, 1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200)
 _LABELLED = (0, 5, 20, 50, 100, 200)
 _FOLDS = 5
-_RUNS = 40  # of neighbouring sentences, which go to one fold since they tend to be alike
+_BLOCKS = 40  # Neighbouring sentences tend to be alike, so a block of them goes to one fold.
 
 
 def tradeoff(
@@ -37,9 +37,8 @@ def tradeoff(
         yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
         counts = corpus.lattice(adding(rules, bans[:stop])).counts()
         medians.append(max(float(np.median(counts)), 1.0))
-        lost.append(
-            100 * len(corpus.correct.breaking(rules.only(bans[:stop]))) / len(corpus.sentences)
-        )
+        excluded = corpus.correct.breaking(rules.only(bans[:stop]))
+        lost.append(100 * len(excluded) / len(corpus.sentences))
     unseen = np.zeros(len(stops))
     for fold in range(_FOLDS):
         yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
@@ -70,13 +69,13 @@ def tradeoff(
 def _lost_in_fold(
     corpus: CorpusStrings, rules: Rules, english: EnglishCounts, fold: int, stops: Sequence[int]
 ) -> NDArray[np.int64]:
-    """Its sentences that are lost at each stop, if they had no say in the ranking."""
+    """How many of the fold's sentences are lost at each stop, if the ranking ignores them."""
     count, sample = len(corpus.sentences), corpus.sample(rules)
-    inside = np.arange(count) * _RUNS // count % _FOLDS == fold
+    inside = np.arange(count) * _BLOCKS // count % _FOLDS == fold
     holders = corpus.holding
     absent = (symbols for symbols in sample.index.tuples() if inside[holders(symbols)].all())
-    found = (unranked(symbols, 0, corpus, english) for symbols in absent)
+    candidates = (unranked(symbols, 0, corpus, english) for symbols in absent)
     lost_at = np.full(count, stops[-1] + 1)
-    for candidate in itertools.islice(ranked(found, sample), stops[-1]):
+    for candidate in itertools.islice(ranked(candidates, sample), stops[-1]):
         np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
     return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

@@ -31,7 +31,6 @@ def tuple_slots(rule: Rule, vocabulary: Vocabulary) -> Slots | None:
 
 class TupleIndex:
     def __init__(self, strings: Strings) -> None:
-        self.sentences = strings.sentences
         self._space = TupleSpace(strings.symbols)
         numbers, offsets = self._space.vectors(strings)
         held = np.ones(len(numbers), np.bool_), numbers.astype(np.int32), offsets
@@ -44,21 +43,20 @@ class TupleIndex:
         filled = [[symbol or _UNTAGGED for symbol in string] for string in written]
         return cls(Strings.of((_UNTAGGED, *symbols), filled))
 
-    def __len__(self) -> int:
-        return len(self.sentences)
-
     def holding(self, slots: Slots) -> Indexes:
-        """The places of the strings, in order."""
+        """The places of the strings that hold the tuple, in order."""
         symbols, numbers = self._space.symbols, [0]
         for slot in slots:
             numbers = [n * len(symbols) + symbols.index(each) for n in numbers for each in slot]
         offsets = self._offsets[self._space.pairs * (len(slots) == 3) :]
-        found = [self._holders[offsets[number] : offsets[number + 1]] for number in numbers]
-        return found[0] if len(found) == 1 else np.unique(np.concatenate([offsets[:0], *found]))
+        holders = [self._holders[offsets[number] : offsets[number + 1]] for number in numbers]
+        return (
+            holders[0] if len(holders) == 1 else np.unique(np.concatenate([offsets[:0], *holders]))
+        )
 
     def holding_tuple(self, symbols: Sequence[str]) -> Indexes:
         return self.holding([(symbol,) for symbol in symbols])
 
     def tuples(self) -> list[tuple[str, ...]]:
-        """All that some string holds."""
+        """Every tuple that some string holds."""
         return list(map(self._space.tuple_of, np.flatnonzero(np.diff(self._offsets)).tolist()))

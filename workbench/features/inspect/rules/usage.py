@@ -58,9 +58,9 @@ def rule_table(
     """
 
     def row(rule: Rule) -> tuple[Cell, ...]:
-        found, effect = usage.get(text := str(rule)), effects.get(text)
-        counts = (found.prunes, len(found.conflicts)) if found else (None, None)
-        notes = rule.reason, rule.origin, found.covered_by if found else None
+        measured, effect = usage.get(text := str(rule)), effects.get(text)
+        counts = (measured.prunes, len(measured.conflicts)) if measured else (None, None)
+        notes = rule.reason, rule.origin, measured.covered_by if measured else None
         return text, str(effect) if effect else None, *counts, *notes
 
     end = -2 if brief else None
@@ -68,7 +68,7 @@ def rule_table(
 
 
 def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
-    """By a rule's text, that of an enabled rule that forbids all that it does.
+    """For each redundant rule, an enabled rule that forbids all that it does, both as text.
 
     Of rules that forbid the same, the first is not redundant.
     """
