@@ -12,8 +12,9 @@ from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.settings import Settings
+from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import train
+from workbench.store import model_file
 from workbench.store.project import Project
 from workbench.ui.shell.system_libraries import require_libraries
 
@@ -73,6 +74,27 @@ def hodyne(small_corpus):
     """Trained on all of `small_corpus`, under the default rules."""
     lexicon = Lexicon.from_word_list(default_tagset())
     return finish(train(small_corpus, Settings(), lexicon, default_rules()))
+
+
+@pytest.fixture(scope="session")
+def taught_model(small_corpus, tmp_path_factory):
+    """The file of a small model that was trained on the sentences whose parses the tests state."""
+    taught = read_sentences(Path(__file__).parent / "taught.brackets")
+    settings = Settings(Net.STRUCTURED, spans=SpanChoice.ALL)
+    lexicon = Lexicon.from_word_list(default_tagset())
+    model = finish(train(small_corpus[60:] + taught * 5, settings, lexicon, default_rules()))
+    model_file.save_model(model, path := tmp_path_factory.mktemp("taught") / "taught.npz")
+    return path
+
+
+@pytest.fixture(scope="module")
+def ship_taught_model(taught_model):
+    """Puts it in the English model's place, so that retraining that model changes no test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(model_file, "SHIPPED_MODEL", taught_model)
+        model_file.shipped_model.cache_clear()
+        yield
+    model_file.shipped_model.cache_clear()
 
 
 @pytest.fixture

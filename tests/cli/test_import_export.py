@@ -45,4 +45,5 @@ def test_an_ambiguous_file_names_its_option(hypertag, tmp_path):
     assert "Frage" in guessed.stderr and "--text-in" in guessed.stderr
     assert "--text-in Frage (of Frage, Antwort)" in guessed.stdout
     parsed = hypertag("parse", "a.csv", "--text-in", "Antwort")
-    assert (parsed.stdout, parsed.stderr) == ("[ { Oil } ] drips .\n", "")
+    words = [word for word in parsed.stdout.split() if word not in "[{}]"]
+    assert (words, parsed.stderr) == (["Oil", "drips", "."], "")

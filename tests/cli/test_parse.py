@@ -19,6 +19,7 @@ from workbench.formats import read_sentences
 from workbench.formats.inputs import Input
 from workbench.store.model_file import shipped_model
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
 TESTS = Path(__file__).parents[1]
 TEXT = "The old pump leaks. Close the valve. The valves is wet.\n"
 
@@ -45,8 +46,8 @@ def long_file(tmp_path_factory, small_corpus):
     return path
 
 
-def test_it_writes_utf8_whatever_the_locale(hypertag):
-    done = hypertag("parse", "-", stdin=TEXT + "Is the café open?")
+def test_it_writes_utf8_whatever_the_locale(hypertag, taught_model):
+    done = hypertag("parse", "-", "--model", taught_model, stdin=TEXT + "Is the café open?")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == [
         "[ The old { pump } ] leaks .",
@@ -119,12 +120,12 @@ def test_a_missing_file_is_one_line(hypertag):
 
 
 @pytest.mark.parametrize("start_method", ["", "spawn"])
-def test_workers_change_nothing_in_the_output(parse, long_file, start_method):
+def test_workers_change_nothing_in_the_output(parse, long_file, start_method, taught_model):
     script = f"""
 import multiprocessing, workbench.cli
 multiprocessing.set_start_method({start_method!r} or None)
 workbench.cli.main()"""
-    options = str(long_file), "--tokenized", "--format=conllu"
+    options = str(long_file), "--tokenized", "--format=conllu", f"--model={taught_model}"
     shared = subprocess.check_output([sys.executable, "-c", script, "parse", *options, "--jobs=2"])
     assert shared == parse(*options, "--jobs=1").stdout_bytes
     names = [line for line in shared.splitlines() if line.startswith(b"# sent_id")]

@@ -2,7 +2,7 @@ import contextlib
 import random
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
@@ -88,7 +88,7 @@ def test_undo_during_a_rename_waits_and_takes_back_the_rename(project):
         with project.history.edit("Rename NOUN", *Topic):
             undoing = pool.submit(undo)
             asked.wait()
-            time.sleep(0.05)
+            assert not wait([undoing], timeout=0.05).done
             rename(project, "NOUN", "N")
         assert undoing.result().label == "Rename NOUN"
     assert contents(project) == corrected

@@ -50,7 +50,7 @@ def kill_while_editing(context, path, seconds):
     editor.start()
     theirs.close()
     confirmed = dict([ours.recv()])
-    time.sleep(seconds)
+    time.sleep(seconds)  # so that the kill falls at a random point of an edit
     assert editor.is_alive()
     editor.kill()
     editor.join()
@@ -205,8 +205,8 @@ def test_creating_never_replaces_a_file(path):
 
 def test_backups_rotate_and_restore_beside_the_original(project):
     for turn in range(backups.KEPT + 2):
-        time.sleep(0.02)  # A file's time is coarser than the clock.
         project.sentences.set_notes(1, Notes(note=str(turn)))
+        os.utime(project.path, ns=(time.time_ns(),) * 2)  # A file's time is coarser than the clock.
         finish(backups.back_up(project.database))
         finish(backups.back_up(project.database))
     project.close()

@@ -16,10 +16,11 @@ from workbench.ui.shell.window import MainWindow
 from workbench.ui.tasks.worker import workers
 from workbench.ui.theme import theme
 from workbench.ui.widgets import file_dialogs
-from workbench.ui.widgets.plot_view import PlotView
 
 # Long enough for a kernel to compile on a busy machine.
 PATIENCE_MILLISECONDS = 240_000
+# A timer as short as this only gathers keys or changes, before the work that they ask for.
+SHORT_DELAY_MILLISECONDS = 200
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -53,18 +54,34 @@ def learning(no_learning_unasked, monkeypatch):
 
 
 @pytest.fixture
-def settle(qtbot):
-    """Waits until no task is running, and none follows from the last, and plots have caught up."""
-
-    def is_idle():
-        tops = QApplication.topLevelWidgets()
-        plots = (w for t in tops for w in (t, *t.findChildren(PlotView)) if isinstance(w, PlotView))
-        return not workers().busy and not any(plot.behind for plot in plots)
+def deliver_events(qtbot):
+    """Runs Qt's event loop until the latest change has been laid out and painted."""
 
     def wait():
-        for _ in range(2):
-            qtbot.wait(10)
+        turn = QTimer(singleShot=True)
+        for _ in ("change", "layout", "nested layout", "painting"):  # Each asks for the next.
+            with qtbot.waitSignal(turn.timeout, timeout=PATIENCE_MILLISECONDS):
+                turn.start(0)
+
+    return wait
+
+
+@pytest.fixture
+def settle(qtbot, deliver_events):
+    """Waits until no task is running or about to run, and the window has caught up."""
+
+    def is_idle():
+        timers = (t for top in QApplication.topLevelWidgets() for t in top.findChildren(QTimer))
+        return not workers().busy and not any(
+            t.isActive() and t.isSingleShot() and t.interval() <= SHORT_DELAY_MILLISECONDS
+            for t in timers
+        )
+
+    def wait():
+        deliver_events()
+        while not is_idle():
             qtbot.waitUntil(is_idle, timeout=PATIENCE_MILLISECONDS)
+            deliver_events()
 
     return wait
 
@@ -104,12 +121,12 @@ def make_window(open_window, tmp_path):
 
 
 @pytest.fixture
-def screenshot(qtbot):
+def screenshot(deliver_events):
     """Draws the widget and, if HYPERTAG_SCREENSHOTS names a folder, keeps the picture there."""
 
     def take(widget, name):
         folder = os.environ.get("HYPERTAG_SCREENSHOTS")
-        qtbot.wait(200 if folder else 0)
+        deliver_events()
         picture = widget.grab()
         if folder:
             Path(folder).mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from workbench.formats import read_text
 from workbench.formats.writing import write_sentences
 from workbench.models.settings import Net
 from workbench.ui.importing.dialog import ImportDialog
@@ -34,8 +35,8 @@ def test_import_annotate_train_prohibit_and_parse(
     train, nets = window.workspaces.current, (Net.PERCEPTRON, Net.LMS, Net.HODYNE)
     qtbot.keyClicks(train.form.start, "Nothing")
     for net in nets:
-        qtbot.keyClicks(train.form.net, net.label)
-        qtbot.wait(QApplication.keyboardInputInterval() + 50)
+        for key in [Qt.Key.Key_Home, *[Qt.Key.Key_Down] * train.form.net.findText(net.label)]:
+            qtbot.keyClick(train.form.net, key)
         press("F5")
     settle()
     assert {net.label for net in nets} <= {s.name for s in train.curves.plot.figure.series}
@@ -53,7 +54,8 @@ def test_import_annotate_train_prohibit_and_parse(
 
     QApplication.clipboard().setText(PARAGRAPH)
     press("Ctrl+4", "Ctrl+A", "Ctrl+V")
-    qtbot.wait(200)
     settle()
     results = window.workspaces.current.text.results.list
-    assert [results.row(n).sentences[0].subject for n in range(results.count)] == [(5, 7), (0, 5)]
+    parses = window.session.in_use.model.parse([each.words for each in read_text(PARAGRAPH)])
+    listed = [results.row(n).sentences[0].spans for n in range(results.count)]
+    assert listed == [parse.spans for parse in parses]

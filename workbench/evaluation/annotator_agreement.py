@@ -49,10 +49,10 @@ def agreement_by_label(
 
 def differences(a: Annotation, b: Annotation) -> list[str]:
     """What the two disagree on. What one leaves unsaid is no disagreement."""
-    have_kinds = Kind.TAGS_ONLY not in (a.kind, b.kind)
+    set_aside = {each.kind is Kind.OUT_OF_SCOPE for each in (a, b) if _says_scope(each)}
     placed = a.main_subject_checked and b.main_subject_checked
     differs = {
-        "scope": have_kinds and a.kind.in_scope != b.kind.in_scope,
+        "scope": len(set_aside) > 1,
         "subject": placed and not is_right(a, b),
         "head": placed and None not in (a.head, b.head) and a.head != b.head,
         "tags": any(own != other for own, other in _shared_tags(a, b)),
@@ -82,6 +82,10 @@ def _same_heads(a: Annotation, b: Annotation, label: str) -> list[bool]:
         for each in (a, b)
     )
     return [head == theirs[span] for span, head in ours.items() if span in theirs]
+
+
+def _says_scope(annotation: Annotation) -> bool:
+    return annotation.main_subject_checked or annotation.kind is Kind.OUT_OF_SCOPE
 
 
 def _says_head(annotation: Annotation) -> bool:

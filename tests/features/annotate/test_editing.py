@@ -19,6 +19,7 @@ from workbench.services.suggester import suggester_in_use
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
 OTHER = "[ Belts/NOUN { slip/NOUN } ] ./STOP"
 
 

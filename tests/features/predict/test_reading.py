@@ -12,6 +12,7 @@ from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.settings import TAGSET, TEN, Selection
 from workbench.store.model_file import shipped_model
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
 ENGLISH = default_tagset()
 
 

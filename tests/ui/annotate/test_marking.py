@@ -5,6 +5,7 @@ from workbench.corpus.sentence import Kind
 from workbench.formats import read_text
 from workbench.store.project import Project
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
 TEXT = (
     "When the pump stops, the pressure in the pipes falls quickly. Check the filter. "
     "The old valve is worn. Does it work?"

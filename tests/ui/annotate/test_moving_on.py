@@ -28,40 +28,45 @@ def on_screen(widget):
     return picture.toImage().convertToFormat(QImage.Format.Format_RGB32)
 
 
-def is_fresh(qtbot, listed):
-    shown = on_screen(listed)
-    listed.redraw()
-    qtbot.wait(5)
-    return on_screen(listed) == shown
+@pytest.fixture
+def is_fresh(deliver_events):
+    def is_fresh(listed):
+        deliver_events()
+        shown = on_screen(listed)
+        listed.redraw()
+        deliver_events()
+        return on_screen(listed) == shown
+
+    return is_fresh
 
 
-def test_the_lists_look_as_if_they_were_painted_afresh(annotator, qtbot, press):
+def test_the_lists_look_as_if_they_were_painted_afresh(annotator, is_fresh, press):
     for keys in [["Return"]] * 9 + [["["], ["Return"], ["Down"], ["PgUp"] * 12, ["Ctrl+Z"]]:
         press(*keys)
-        qtbot.wait(5)
-        assert is_fresh(qtbot, annotator.worklist.list), keys
-        assert is_fresh(qtbot, annotator.marking.view.candidates), keys
+        assert is_fresh(annotator.worklist.list), keys
+        assert is_fresh(annotator.marking.view.candidates), keys
 
 
-def test_a_list_that_is_scrolled_to_its_end_shows_its_last_rows_whole(annotator, qtbot):
+def test_a_list_that_is_scrolled_to_its_end_shows_its_last_rows_whole(
+    annotator, is_fresh, deliver_events
+):
     listed, bar = annotator.worklist.list, annotator.worklist.list.verticalScrollBar()
     bar.setValue(bar.maximum() - 20)
     at, still = QPointF(50, 50), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     for _ in range(12):
         notch = QWheelEvent(at, at, QPoint(), QPoint(0, -120), *still, Qt.NoScrollPhase, False)
         QApplication.sendEvent(listed.viewport(), notch)
-        qtbot.wait(1)
-    assert bar.value() == bar.maximum() and is_fresh(qtbot, listed)
+        deliver_events()
+    assert bar.value() == bar.maximum() and is_fresh(listed)
 
 
-def test_a_jump_to_the_end_reaches_the_last_row(annotator, qtbot):
+def test_a_jump_to_the_end_reaches_the_last_row(annotator, qtbot, is_fresh):
     listed = annotator.worklist.list
     qtbot.keyClick(listed.verticalScrollBar(), Qt.Key.Key_End)
-    qtbot.wait(5)
+    assert is_fresh(listed)
     assert (
         listed.viewport().rect().contains(listed.visualRect(listed.model().index(listed.count - 1)))
     )
-    assert is_fresh(qtbot, listed)
 
 
 def test_the_place_is_kept_without_closing(annotator, qtbot, press):

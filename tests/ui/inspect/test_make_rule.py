@@ -11,6 +11,8 @@ from workbench.ui.inspect.make_rule import MakeRuleDialog
 from workbench.ui.shell.drawer import Drawer
 from workbench.ui.train.answers import CaseOpener
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
+
 
 @pytest.fixture
 def dialog(qtbot, press, settle):

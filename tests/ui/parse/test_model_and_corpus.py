@@ -26,7 +26,6 @@ def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
     wait_for(qtbot, window, "Your model 1  ·  from English model + ")
     parse = window.workspace("Parse")
     parse.text.editor.setPlainText("The old hose hums.")
-    qtbot.wait(200)
     settle()
     assert parse.text.explainer.sentence.shown.subject == (2, 3)
     assert window.workspace("Inspect").context.source == window.session.project.parsing_run

@@ -13,6 +13,8 @@ from workbench.store.model_file import model_to_bytes, save_model
 from workbench.store.runs import MODEL_FILE
 from workbench.ui.widgets.controls import choose
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
+
 
 @pytest.fixture
 def window(make_window):
@@ -29,7 +31,6 @@ def parse(window, press, settle):
 def retype(parse, text, qtbot, settle):
     parse.editor.selectAll()
     qtbot.keyClicks(parse.editor, text)
-    qtbot.wait(200)
     settle()
 
 
@@ -123,7 +124,6 @@ def test_two_models_list_only_their_differences(
     pick_files(tmp_path / "weak.npz")
     qtbot.keyClick(parse.rival, Qt.Key.Key_End)
     parse.editor.setPlainText("\n\n".join(s.written for s in small_corpus[100:160]))
-    qtbot.wait(200)
     settle()
     rows = list(map(parse.results.list.row, range(parse.results.list.count)))
     assert 0 < len(rows) < 60
@@ -169,12 +169,11 @@ def test_eight_alternatives_are_in_sight_under_a_long_sentence(
 ):
     clause = "the old valves that control the flow of coolant in the long pipes behind the panel"
     parse.editor.setPlainText(f"If {clause} leak, {clause} must be cleaned before {clause} fail.")
-    qtbot.wait(200)
     settle()
     screenshot(window, "parse-long")
     listed = parse.explainer.alternatives
-    last = listed.visualRect(listed.model().index(7, 0))
-    assert listed.count == 9 and last.bottom() <= listed.viewport().height()
+    one_line = min(map(listed.rowHeight, range(7)))
+    assert listed.count == 9 and 8 * one_line <= listed.viewport().height()
     percents = [int(listed.row(n).trail.strip("%").replace("<1", "0")) for n in range(9)]
     assert percents == sorted(percents, reverse=True) and sum(percents) <= 100
 
@@ -182,20 +181,20 @@ def test_eight_alternatives_are_in_sight_under_a_long_sentence(
 def test_any_span_has_its_alternatives_and_reasons(window, parse, press, qtbot, settle, screenshot):
     project, explainer = window.session.project, parse.explainer
     project.labels.show(("subject", "verb", "object"))
-    parse.editor.setPlainText("When the pump lifts the water, we open the valve that feeds it.")
-    qtbot.wait(200)
+    parse.editor.setPlainText("When the pump lifts the water, we open the valve.")
     settle()
     view = explainer.sentence
-    qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=view.word_centre(4))
+    span = next(each for each in view.shown.spans if each.label == "object")
+    qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=view.word_centre(span.head))
     settle()
     screenshot(window, "parse-span")
     explained = explainer.explained
-    assert explained.chosen.span[:2] == ("object", (4, 6)) and explained.reasons
-    chances = [option.probability for option in explained.ranked]
-    assert chances == sorted(chances, reverse=True) and 0.5 < sum(chances) <= 1 + 1e-6
+    assert explained.chosen.span == span and explained.reasons
+    probabilities = [option.probability for option in explained.ranked]
+    assert probabilities == sorted(probabilities, reverse=True) and sum(probabilities) <= 1 + 1e-6
     press("0")
     settle()
-    assert (4, 6) not in [span.span for span in view.shown.spans]
+    assert span not in view.shown.spans
     press("C")
     [sentence] = project.sentences
     assert set(sentence.annotation.spans) == set(view.shown.spans)

@@ -92,7 +92,6 @@ def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, scre
     least = lab.window().minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 720
     plot = tab("Entropy").by_input
-    qtbot.wait(150)
     qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(0, 0.2))
     assert drawer_of(lab).title.text() == "What follows AR"
 

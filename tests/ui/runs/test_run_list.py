@@ -110,7 +110,8 @@ def test_pause_and_stop_act_on_the_selection_or_else_on_every_run(qtbot, runs, p
     qtbot.waitUntil(lambda: bool(first.epochs and second.epochs))
     runs.select([first])
     press("F7")
-    qtbot.wait(80)
+    going = len(second.epochs)  # The first may yet report the epoch that it had begun.
+    qtbot.waitUntil(lambda: len(second.epochs) > going + 10)
     rested, going = len(first.epochs), len(second.epochs)
     qtbot.waitUntil(lambda: len(second.epochs) > going + 10)
     assert (first.state, len(first.epochs)) == (RunState.PAUSED, rested)

@@ -13,11 +13,19 @@ from workbench.ui.tasks.worker import BACKGROUND_TASKS, Worker, workers
 def counting(seen, closed):
     try:
         while True:
-            time.sleep(0.001)
+            time.sleep(0.001)  # the work of one step
             seen.append(len(seen))
             yield Progress("Counting", len(seen))
     finally:
         closed.set()
+
+
+def let_other_work_go_on(qtbot, owner):
+    """Waits for thirty steps of another task: time enough for any that is not resting."""
+    seen, other = [], Worker(owner)
+    other.run(lambda: counting(seen, threading.Event()))
+    qtbot.waitUntil(lambda: len(seen) > 30)
+    other.stop()
 
 
 @pytest.fixture
@@ -49,7 +57,7 @@ def test_a_paused_worker_rests_and_can_be_stopped(qtbot, worker):
         worker.run(lambda: counting(seen, closed), results.append)
     worker.pause()
     rested = len(seen)
-    qtbot.wait(60)
+    let_other_work_go_on(qtbot, worker)
     assert len(seen) <= rested + 1
     with qtbot.waitSignal(worker.ended):
         worker.stop()
@@ -117,6 +125,6 @@ def test_background_work_waits_while_the_user_types(qtbot, worker, press, monkey
         background.run(lambda: counting(seen, threading.Event()))
     press("A")
     rested = len(seen)
-    qtbot.wait(60)
+    let_other_work_go_on(qtbot, worker)
     workers().queue.postpone(0)
     assert field.text() and len(seen) <= rested + 1

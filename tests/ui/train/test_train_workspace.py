@@ -87,7 +87,7 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
         assert [len(rows), right] == pytest.approx(scores.table.rows[place][1:3])
 
     def click_on(plot, x, y):
-        qtbot.wait(100)
+        settle()
         qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(x, y))
         settle()
         return evidence[-1]

@@ -90,7 +90,6 @@ def test_a_click_on_a_point_reads_it_out_and_opens_its_key(qtbot, settle):
     plot = shown(qtbot, PlotView())
     plot.show_figure(CURVE)
     settle()
-    qtbot.wait(50)
     with qtbot.waitSignal(plot.opened) as opened:
         qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(10, 70))
     assert opened.args == ["ten"]
@@ -102,7 +101,6 @@ def test_a_click_on_a_cell_opens_its_row_and_column(qtbot, settle):
     grid = Grid(np.array([[1.0, np.nan, -3.0], [0.0, 2.0, 4.0]]), "Weight")
     plot.show_figure(Figure("Pairs", Axis(names="xyz"), Axis(names="ab"), grid=grid))
     settle()
-    qtbot.wait(50)
     with qtbot.waitSignal(plot.opened) as opened:
         qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(2, 0))
     assert tuple(opened.args[0]) == (0, 2)
@@ -156,7 +154,6 @@ def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot, settle)
     for _ in range(2):
         plot.show_figure(Figure("", Axis(), Axis("error"), [Series("", [1, 2], [0.1, 0.4])]))
         settle()
-        qtbot.wait(150)
     assert plot.canvas.axes["left"].autoSIPrefixScale == 1
 
 

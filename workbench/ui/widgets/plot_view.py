@@ -57,18 +57,12 @@ class PlotView(QWidget):
         self._caption.setVisible(bool(figure.caption))
         self._invalidate()
 
-    @property
-    def behind(self) -> bool:
-        """Whether it is in sight, and has yet to draw its figure."""
-        return self._stale and self.isVisible()
-
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self._invalidate()
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the figure lies in the canvas's viewport."""
-
         assert self.canvas is not None
         point = QPointF(placed(self.figure.x, [x])[0], placed(self.figure.y, [y])[0])
         return QPoint(self.canvas.mapFromScene(self.canvas.view.mapViewToScene(point)))
@@ -92,7 +86,7 @@ class PlotView(QWidget):
             self._redraw.start()
 
     def _draw(self) -> None:
-        if not self.behind:
+        if not (self._stale and self.isVisible()):
             return
         if self.canvas is None:
             self.canvas = FigureCanvas()
@@ -104,7 +98,6 @@ class PlotView(QWidget):
         self.canvas.draw(self.figure, theme().colours)
 
     def _hit(self, position: QPoint) -> Hit | None:
-
         assert self.canvas is not None
         figure, view = self.canvas.figure, self.canvas.view
         point = view.mapSceneToView(self.canvas.mapToScene(position))
