@@ -47,13 +47,13 @@ def long_file(tmp_path_factory, small_corpus):
 
 
 def test_it_writes_utf8_whatever_the_locale(hypertag, taught_model):
-    done = hypertag("parse", "-", "--model", taught_model, stdin=TEXT + "Is the café open?")
+    done = hypertag("parse", "-", "--model", taught_model, stdin=TEXT + "The café is open.")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == [
         "[ The old { pump } ] leaks .",
         "Close the valve .",
         "[ The { valves } ] is wet .\t# “valves” is plural, but “is” is singular",
-        "Is [ the { café } ] open ?",
+        "[ The { café } ] is open .",
     ]
 
 

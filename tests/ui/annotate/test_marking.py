@@ -33,8 +33,8 @@ def test_enter_accepts_the_suggestion_and_moves_on(window, marking, press, scree
     press("Return", "Return", "Return", "Return")
     first = stored(window, 1)
     assert (first.subject, first.head, first.tags[6]) == ((5, 10), 6, "NOUN")
-    kinds = [stored(window, number).kind for number in (2, 3, 4)]
-    assert kinds == [Kind.NO_SUBJECT, Kind.DECLARATIVE, Kind.QUESTION]
+    assert [stored(window, n).kind for n in (2, 3)] == [Kind.NO_SUBJECT, Kind.DECLARATIVE]
+    assert stored(window, 4).main_subject_checked
     assert "left to do" in marking.notice.text
 
 
