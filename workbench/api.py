@@ -216,7 +216,8 @@ def search(
     with Project(project, writable=False) as opened:
         found = counts.countable(finish(hits.search_project(opened, query, subcorpus)), count_by)
         if lacking := summary.why_analyse(opened, found):
-            warnings.warn(f"{lacking}; analyse the project first", stacklevel=2)
+            advice = "; analyse the project first" if summary.analysing_helps(found) else ""
+            warnings.warn(lacking + advice, stacklevel=2)
         if count_by is not None:
             return list(counts.frequencies(found, count_by).records())
         return [line.full_record() for line in lines.lines(opened, found)]

@@ -40,7 +40,7 @@ def test_search_writes_a_hit_a_line_and_says_what_lacks_an_analysis(path):
     records = list(map(json.loads, result.stdout.splitlines()))
     assert [record["hit"] for record in records] == ["the pressure", "The old valve", "Belts"]
     assert records[1]["spans"] == [{"label": "subject", "span": [0, 3], "head": 2, "clause": 0}]
-    assert "1 of 4 sentences has no analysis" in result.stderr
+    assert "1 of 4 sentences is left out" in result.stderr
     assert "hypertag analyse" in result.stderr
     with pytest.warns(UserWarning, match="no analysis"):
         assert workbench.search(path, "<subject/>") == records

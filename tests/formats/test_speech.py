@@ -3,6 +3,7 @@
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.formats import read_text
 
 
 def elan(*tiers):
@@ -302,3 +303,9 @@ def test_a_column_added_to_elans_export_is_a_field(saved, delimiter):
 def test_elans_export_with_a_word_in_each_annotation(saved):
     text = "tx\tAnn Li\t00:00:01.000\tYes.\ntx\tAnn Li\t00:00:03.000\tNo."
     assert saved("a.txt", text).texts == ["Yes.", "No."]
+
+
+def test_an_answer_keeps_the_number_that_it_begins_with():
+    sentences = read_text("ANN: How old were you?\nBOB: 12. I was at school.\nANN: Really?")
+    assert "12" in [word for each in sentences for word in each.words]
+    assert not any("example" in each.metadata for each in sentences)

@@ -6,7 +6,7 @@ from tests.formats.files import zipped
 from workbench.core.steps import finish
 from workbench.formats.inputs import Input, find_inputs
 from workbench.services.exporting import export_to
-from workbench.services.importing import Duplicates, Import
+from workbench.services.importing import Import
 from workbench.store.project import Project
 
 ANNA, BOB = "Yes. I like it.", "Yes. We left."
@@ -73,14 +73,11 @@ def test_a_file_is_known_after_it_has_grown_or_been_moved(project, write, tmp_pa
     assert {each.fields["folder"] for each in project.sentences} == {"anna", "bob"}
 
 
-def test_a_copy_of_a_longer_text_is_not_added_again(project, write):
-    text = " ".join(f"Pump {number} leaks." for number in range(5))
-    for folder in "corpus", "backup":
-        report = add(project, write(f"{folder}/a.txt", text))
-    assert texts(project) == {"a": text} and "taken for a copy" in report.problems[0].message
-    add(project, write("bob/a.txt", text.replace("4", "9")))
-    finish(Import(project, find_inputs(["backup/a.txt"])).run(Duplicates.NONE))
-    assert list(texts(project)) == ["a", "bob/a", "backup/a"]
+def test_two_speakers_who_read_one_text_each_have_their_document(project, write):
+    text = " ".join(f"Pump {number} leaks." for number in range(9))
+    for folder in "anna", "bob":
+        add(project, write(f"{folder}/reading.txt", text))
+    assert texts(project) == {"reading": text, "bob/reading": text}
 
 
 def test_a_deleted_document_gives_its_fields_to_no_other_file(project, write):

@@ -1,10 +1,14 @@
 """The window when its project's file is moved or damaged."""
 
+import contextlib
 import os
+import sqlite3
 
 import pytest
 from PySide6.QtCore import Qt
 
+from workbench.core.steps import finish
+from workbench.store.backups import back_up
 from workbench.ui.shell import project_commands
 
 
@@ -30,8 +34,18 @@ def test_a_note_typed_after_a_move_is_stored_once_the_file_is_found(
     assert window.windowTitle().startswith("moved") and window.close()
 
 
-def test_damage_is_told_when_the_project_opens(open_window, project):
-    project.database.rows("UPDATE annotations SET tags = 'NOUO VERB STOP' WHERE sentence = 3")
+def test_damage_is_named_when_the_project_opens_and_can_be_mended(
+    open_window, project, qtbot, settle, screenshot
+):
+    finish(back_up(project.database))
+    with contextlib.closing(sqlite3.connect(project.path)) as sql, sql:
+        sql.execute("UPDATE sentences SET words = replace(words, 'Belts', 'Bolts')")
     window = open_window(project)
-    assert "damaged: in sentence 3" in window.notice.text
-    assert window.notice.remedy.text() == "Restore a backup…"
+    qtbot.waitUntil(lambda: "damaged in sentence 3 (“Bolts slip .”)" in window.notice.text)
+    screenshot(window, "damaged")
+    mending, restoring = window.notice.remedies
+    assert restoring.text() == "Restore a backup…"
+    qtbot.mouseClick(mending, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: window.windowTitle().startswith("work mended"), timeout=20_000)
+    settle()
+    assert (window.session.project.sentences[3].words[0], window.notice.text) == ("Belts", "")

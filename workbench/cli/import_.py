@@ -61,7 +61,7 @@ def import_files(
         with opened:
             require_language(opened, language)
             if not preview and (damage := finish(back_up(opened.database))):
-                console.warn(damage)
+                console.warn(f"{damage}; “hypertag restore --mend” saves all that is sound")
             if word_list:
                 print(import_word_lists(opened, inputs))
                 is_kept = True

@@ -241,5 +241,5 @@ def _opened(path: Path, to_edit: bool = False) -> Iterator["Project"]:
 
     with Project(path, writable=to_edit) as project:
         if to_edit and (damage := finish(back_up(project.database))):
-            console.warn(damage)
+            console.warn(f"{damage}; “hypertag restore --mend” saves all that is sound")
         yield project

@@ -68,4 +68,5 @@ def search(
         write(hits := countable(hits, count_by))
         console.inform(summary.overview(hits))
         if cause := summary.why_analyse(opened, hits):
-            console.warn(f"{cause}; run “hypertag analyse {project}”")
+            advice = f"; run “hypertag analyse {project}”" if summary.analysing_helps(hits) else ""
+            console.warn(cause + advice)

@@ -4,7 +4,9 @@ import re
 import unicodedata
 
 _DOTLESS_I_LANGUAGES = frozenset(("tr", "az", "crh", "gag", "kk", "tt"))
-_BASE_LETTERS = str.maketrans("ıłŁøØđĐħĦ", "ilLoOdDhH")  # Unicode does not decompose these.
+_BASE_LETTERS = str.maketrans(  # Unicode does not decompose these.
+    dict(zip("ıłŁøØđĐħĦœŒæÆ", [*"ilLoOdDhH", "oe", "Oe", "ae", "Ae"], strict=True))
+)
 # An opening quote or an accent is an apostrophe only inside a word.
 _APOSTROPHES = re.compile(r"[’ʼ＇]|(?<=\w)[‘´`](?=\w)")
 

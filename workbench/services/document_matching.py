@@ -28,21 +28,17 @@ _NUMBER = re.compile(r" \(\d+\)$")
 
 
 class DocumentMatcher:
-    """It serves one import. `wordings` has a hash for each sentence of each stored document.
-
-    With `keeps_copies`, a copy of a file that is still in its place is a document of its own.
-    """
+    """It serves one import. `wordings` has a hash for each sentence of each stored document."""
 
     def __init__(
         self,
         project: Project,
         wordings: Mapping[str, Sequence[int]],
         warn: Callable[[Problem], object],
-        keeps_copies: bool = False,
     ) -> None:
         self.renamed: list[str] = []  # the names that were given in place of one that was taken
         self.source_paths: dict[str, str] = {}  # of the documents that the import reads
-        self._wordings, self._warn, self._keeps_copies = wordings, warn, keeps_copies
+        self._wordings, self._warn = wordings, warn
         self._folder = project.path.absolute().parent
         self._stored_paths = project.documents.source_paths()
         self._stored_fields = project.documents.metadata(self._stored_paths)
@@ -116,17 +112,9 @@ class DocumentMatcher:
         if travels:
             return True
         is_beside = Path(old_path).parent.stem == Path(path).parent.stem
-        if is_beside or not self._exists(old_path):
-            return shared >= min(_BEYOND_CHANCE, _NEARLY_ALL * len(old))
-        is_copy = old <= new or new <= old
-        if not is_copy or shared < _BEYOND_CHANCE or self._keeps_copies:
-            return False
-        message = (
-            f"it has the sentences of “{name}”, so it is taken for a copy of {old_path}; if it is "
-            "another text, keep duplicates (--skip-duplicates none)"
-        )
-        self._warn(Problem(source.name, 0, message))
-        return True
+        # While the first is in its place, this is another file, as when two speakers read one text.
+        is_moved = is_beside or not self._exists(old_path)
+        return is_moved and shared >= min(_BEYOND_CHANCE, _NEARLY_ALL * len(old))
 
     def _path(self, source: Input) -> str:
         """From the project's folder, so that it holds when both are moved or given away."""

@@ -151,7 +151,7 @@ class Import:
 
     def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
         """Add every sentence that can be read or, on an error or a stop, none."""
-        documents = yield from self._index_project(duplicates is Duplicates.NONE)
+        documents = yield from self._index_project()
         unwanted = duplicates.groups
         read = (pair for source in self._inputs for pair in self._read(source, documents))
         wanted = (sentence for sentence, duplicate in read if duplicate not in unwanted)
@@ -164,7 +164,7 @@ class Import:
             self.report.note(require_empty_treebank(self._inputs, self.report.problems))
         return self.report
 
-    def _index_project(self, keeps_copies: bool = False) -> Steps[DocumentMatcher]:
+    def _index_project(self) -> Steps[DocumentMatcher]:
         """Learns which sentences the project has, and how its checked ones are split."""
         self._inputs = in_language(self._inputs, (yield from project_language(self._project)))
         sentences, wordings = self._project.sentences, defaultdict[str, list[int]](list)
@@ -175,7 +175,7 @@ class Import:
                 self._ids.setdefault(identity, []).append(sentence.id or 0)
             if count % 2_000 == 0:
                 yield Progress("Looking through the project", count, len(sentences))
-        documents = DocumentMatcher(self._project, dict(wordings), self.report.note, keeps_copies)
+        documents = DocumentMatcher(self._project, dict(wordings), self.report.note)
         self.report.renamed = documents.renamed
         return documents
 

@@ -70,7 +70,7 @@ def back_up(database: Database, always_check: bool = False) -> Steps[str]:
             damage = yield from _checked_copy(database, Path(folder, database.path.name))
     else:
         return ""
-    return damage and str(database.damaged(damage))
+    return damage and f"{database.path}: {damage}"
 
 
 def keep_old_format(database: Database) -> None:

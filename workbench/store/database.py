@@ -309,5 +309,6 @@ def create_file(path: Path, settings: dict[str, str]) -> None:
         add_crc32(connection)
         set_all_checksums(connection)
         connection.commit()
+        connection.execute("VACUUM")  # Setting the checksums has left free pages.
         with replacing(path) as draft:
             draft.write_bytes(connection.serialize())

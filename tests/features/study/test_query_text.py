@@ -321,3 +321,19 @@ def test_a_language_s_code_finds_its_dictionary(make_corpus):
 def test_lines_are_sorted_by_the_language_s_alphabet(make_corpus, language, words):
     corpus = make_corpus(Sentence(tuple(reversed(words.split()))), language=language)
     assert corpus.texts(corpus.search("[]").ordered(Order.HIT)) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("we can|will", r"write we \(can\|will\), or we can \| will"),
+        ('"don\'t"', 'write "do" "n\'t"'),
+        ('[] within <s document="Notes"/>', "one is “notes”"),
+    ],
+)
+def test_a_query_that_would_mislead_is_refused_with_advice(make_corpus, query, advice):
+    words = ("We", "can", "go", ",", "but", "they", "will", "stay", "if", "you", "do", "n't")
+    corpus = make_corpus(Sentence(words, document="notes"))
+    with pytest.raises(QueryError, match=advice):
+        corpus.search(query)
+    assert corpus.found('"won\'t"') == corpus.found("won't") == []

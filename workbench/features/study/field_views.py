@@ -46,6 +46,6 @@ def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") ->
         if wanted and any(sought in fold(cell) for cell in row if isinstance(cell, str))
     ]
     cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." * (len(rows) > MOST_DOCUMENTS)
-    columns = (Column("Document"), Column("Sentences", 0), Column("Words", 0), *map(Column, named))
+    columns = (Column("Document"), Column("Sentences", 0), Column("Tokens", 0), *map(Column, named))
     del rows[MOST_DOCUMENTS:]
     return Table("Documents", columns, rows, cut, [row[0] for row in rows])

@@ -55,6 +55,11 @@ def why_analyse(project: Project, hits: Hits) -> str:
     return unanalysed(hits) or _outdated(project, hits)
 
 
+def analysing_helps(hits: Hits) -> bool:
+    """No model gives the columns of a treebank, so a sentence that lacks one stays without it."""
+    return not (hits.index.lacking(hits.parts & {*PART_OF.values()}) & hits.asked).any()
+
+
 def _outdated(project: Project, hits: Hits) -> str:
     layer, now = hits.index.layer, asdict(project.stamp)
     if layer is None or hits.index.checked(hits.parts)[hits.scope].all():

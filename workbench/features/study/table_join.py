@@ -62,12 +62,12 @@ class Joined:
         bearers = (
             counted(count, DOCUMENT)
             if key.field == DOCUMENT
-            else f"The sentences of {counted(count, 'value')} of {key.field}"
+            else f"The sentences whose {key.field} is in the table"
         )
         sheet = f" of the sheet “{key.sheet}”" if key.sheet else ""
         notes = {
             "Earlier values were replaced in": self.replaced,
-            f"No single {key.field} is named": key.unknown,
+            f"Rows that fit no one {key.field} were not used:": key.unknown,
             "The table has no row for": self.without_row,
             "Other sheets can be joined too (--sheet):": [each.sheet for each in self.other_sheets],
         }

@@ -90,6 +90,8 @@ def _sentences(
     line: int, said: Sequence[str], fields: dict[str, str], context: Context
 ) -> Iterator[Sentence]:
     text = "\n".join(one_line(_REMARK.sub("", each)) for each in said)
+    if fields and text[:1].isdecimal():  # The “12.” of an answer is no number of a list.
+        return context.sentences(line, " ".join(text.split()), fields)
     return context.paragraph(line, text, fields)
 
 

@@ -12,6 +12,7 @@ from workbench.features.study.indexer import WATCHED
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
 from workbench.features.study.studies import Study
+from workbench.features.study.summary import analysing_helps
 from workbench.formats.writing import save
 from workbench.services.parsed_layer import analyse
 from workbench.store.changes import Topic
@@ -153,7 +154,8 @@ class StudyWorkspace(Workspace):
         self._show_hits(found.hits, found.complete)
         self.summary.setText(found.summary)
         if found.why_analyse:
-            self.notice.say(found.why_analyse, "warning", self.analyse_action)
+            remedy = self.analyse_action if analysing_helps(found.hits) else None
+            self.notice.say(found.why_analyse, "warning", remedy)
         else:
             self.notice.clear()
 

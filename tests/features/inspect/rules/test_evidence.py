@@ -5,6 +5,7 @@ import random
 import pytest
 
 from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import default_tagset
@@ -45,7 +46,11 @@ def test_a_checked_sentence_of_any_kind_is_evidence(kind, hodyne):
 
 @pytest.mark.parametrize(
     "sentence",
-    [question(Kind.OUT_OF_SCOPE), question(subject=None), question(Kind.TAGS_ONLY, None)],
+    [
+        question(Kind.OUT_OF_SCOPE),
+        question(subject=None, origin=Origin.IMPORTED),
+        question(Kind.TAGS_ONLY, None),
+    ],
 )
 def test_a_subject_that_nobody_checked_is_no_evidence(sentence, hodyne):
     for text in "AUX [", "AUX PRON", "AUX in no-subject", "PRON in subject":

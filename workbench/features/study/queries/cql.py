@@ -267,4 +267,6 @@ class _Builder(Transformer_NonRecursive[Token, Pattern]):
         if flags is not None and not re.fullmatch("%[cdl]+", flags):
             cause = "the flags are %c (any case), %d (any accents) and %l (literally)"
             raise QueryError(cause, _place(flags))
-        return q.Test(name, value[1:-1], flags[1:] if flags else "", place)
+        test = q.Test(name, value[1:-1], flags[1:] if flags else "", place)
+        self._reader.doubt_one_word(test)
+        return test

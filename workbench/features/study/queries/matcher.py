@@ -33,7 +33,8 @@ def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple
         return len((yield from _hits(index, q.Query(pattern), terms, np.ones_like(scope))))
 
     for doubt in query.doubts:
-        if not (yield from count(doubt.pattern)):
+        is_absent = not (yield from count(doubt.pattern))
+        if is_absent and (doubt.meant is None or (yield from count(doubt.meant))):
             raise doubt.mistake
     # Of `he|she said`, the hits that only the rival reading gives are those of "he said".
     if (rival := query.rival) and (
@@ -42,6 +43,12 @@ def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple
         if not rival.has_lone_word or own < _CLEAR_SHARE * (yield from count(rival.pattern)):
             raise rival.ambiguity
         query = q.Query(rival.pattern, query.strategy)
+    elif (  # That “we will” does not occur is no sign that `we can|will` means every “will”.
+        rival
+        and rival.has_one_phrase
+        and (yield from count(query.pattern)) > (yield from count(rival.pattern))
+    ):
+        raise rival.ambiguity
     return _unpacked((yield from _hits(index, query, terms, scope)))
 
 

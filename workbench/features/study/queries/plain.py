@@ -16,6 +16,7 @@ Splittings = Callable[[str], Sequence[Sequence[str]]]
 _GROUP = r"(?<![^\s|])\([^()|]*\|[^()]*\)(?![^\s|?+])"
 _ITEMS = re.compile(rf"{_GROUP}|\||[^\s|]+")
 _UNSPACED_BAR = re.compile(r"[^\s|]\|[^\s|]")
+_JOINED_WORD = re.compile(r"\w+(?:['’-]\w+)+")
 _LEMMA = re.compile(r"\{([^{}/_\d][^{}/_]*)\}")
 # A question mark at the end of a word is punctuation.
 _WILDCARD = re.compile(r"(\*|\?(?=\?*+[\w*]))")
@@ -52,9 +53,13 @@ class PlainReader:
         if len(text.split()) > 1 and _UNSPACED_BAR.search(text) and "(" not in text:
             by_words = with_word_alternatives(text)
             cause = f"this can be read in two ways; write {by_words}, or {' | '.join(phrases)}"
+            words = text.replace("|", " ").split()
+            repeats_word = len(set(words)) < len(words)  # `kind|kind of` is no `(kind|kind) of`.
+            lengths = [sum(max(map(len, self._runs(w))) for w in each.split()) for each in phrases]
             rival = q.Rival(
                 PlainReader(self._split)._alternatives(by_words, 0),
                 any(len(phrase.split()) == 1 for phrase in phrases),
+                sum(length > 1 for length in lengths) == 1 and not repeats_word,
                 QueryError(cause, place),
             )
         return q.Query(pattern, q.Strategy.LONGEST, tuple(self.doubts), rival)
@@ -68,6 +73,17 @@ class PlainReader:
         if mistake := unsupported.in_word(typed, place):
             self.doubts.append(q.Doubt(pattern, mistake))
         return pattern
+
+    def doubt_one_word(self, test: q.Test) -> None:
+        """CQL takes `"don't"` as one word, though the corpus may have it as two."""
+        if test.attribute != "word" or not _JOINED_WORD.fullmatch(test.pattern):
+            return
+        for run in self._split(test.pattern):
+            if len(run) > 1:
+                parts = " ".join(f'"{word}"' for word in run)
+                cause = f"the corpus has “{test.pattern}” as {len(run)} words; write {parts}"
+                meant = _chain([_word(escaped(word), test.place) for word in run])
+                self.doubts.append(q.Doubt(q.Word(test), QueryError(cause, test.place), meant))
 
     def _alternatives(self, text: str, offset: int, in_group: bool = False) -> Pattern:
         if not text.replace("|", "").strip():

@@ -139,6 +139,7 @@ class Doubt:
 
     pattern: Pattern
     mistake: QueryError
+    meant: Pattern | None = None  # If given, it is a mistake only if the corpus has this instead.
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,7 @@ class Rival:
 
     pattern: Pattern
     has_lone_word: bool  # as `he|she said` has, and `kind of|sort of` has not
+    has_one_phrase: bool  # as `we can|will` has, and `kind of|sort of|rather` has not
     ambiguity: QueryError
 
 

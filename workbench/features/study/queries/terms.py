@@ -125,7 +125,12 @@ class Terms:
             cause = f"there is no field “{test.attribute}”; the project has {', '.join(names)}"
             raise QueryError(cause, test.place)
         name = test.attribute if test.attribute in names else alike[0]
-        return self._matching(test, self._index.fields.column(name))
+        passes = self._matching(test, column := self._index.fields.column(name))
+        in_any_case = matching(replace(test, flags=f"{test.flags}c"), column.values, self._language)
+        if in_any_case.any() and not passes.any():
+            value = column.values[int(in_any_case.argmax())]
+            raise QueryError(f"no {name} is “{test.pattern}”, but one is “{value}”", test.place)
+        return passes
 
     def _matching(self, test: q.Test, column: Coded) -> Mask:
         return matching(test, column.values, self._language)[column.codes]
