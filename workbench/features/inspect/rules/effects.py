@@ -7,7 +7,7 @@ from typing import NamedTuple
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
-from workbench.corpus.spans import HasSpans, Span
+from workbench.evaluation.scorer import gain
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex, is_checked_for
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
@@ -105,20 +105,17 @@ class UnseenParses:
             for rules in (removing(now, tried), adding(now, added.listed).effective)
         )
         changes = list(map(ChangedParse, (self._sentences[p] for p in wanted), before, after))
-        gains = [self._is_right(s, late) - self._is_right(s, early) for s, early, late in changes]
+        gains = list(map(self._gain, changes))
         mended, broken = (
             [c for c, g in zip(changes, gains, strict=True) if g == n] for n in (1, -1)
         )
         return Effect(len(new), mended, broken)
 
-    def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
-        assert sentence.annotation is not None
-        return self._scored_spans(parse) == self._scored_spans(sentence.annotation)
-
-    def _scored_spans(self, analysis: HasSpans) -> set[Span | None]:
-        if not self._label:
-            return {analysis.subject}
-        return {each.span for each in analysis.spans if written_label(each.label) == self._label}
+    def _gain(self, change: ChangedParse) -> int:
+        gold = change.sentence.annotation
+        assert gold is not None
+        labels = [label for label in gold.checked if written_label(label) == self._label]
+        return gain(gold, change.before, change.after, labels)
 
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
         """The few rules of the table that change some parse, and the places of those parses."""
