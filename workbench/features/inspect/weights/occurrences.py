@@ -1,7 +1,6 @@
 """The correct and wrong strings that hold one of a net's inputs."""
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -129,8 +128,9 @@ def search_for_input(
     model: Model, sentences: Sequence[Sentence], name: str, label: str = ""
 ) -> Steps[tuple[Listing, Listing]]:
     """The correct and wrong parses that read an input which is no tuple. The net is asked about
-    each in turn, beginning with the sentences that hold the words quoted in `name`."""
-    terms = re.findall("“(.+?)”", name.lower())
+    each in turn, beginning with the sentences that hold the words which it names."""
+    weight = model.weights(label=label).named(name)
+    terms = [word.lower() for word in weight.words] if weight else []
 
     def closeness(sentence: Sentence) -> tuple[int, int]:
         text = f" {plain(' '.join(sentence.words)).lower()} "
