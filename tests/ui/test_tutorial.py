@@ -39,7 +39,7 @@ def test_the_tutorial_goes_from_question_to_figure(
 
     keys("Ctrl+F", "Down")
     for _ in range(10):
-        if study.lines.list.current.place != "to try:11":
+        if study.lines.list.current_line.place != "to try:11":
             press("Down")
     keys("Return")
     keys("Home", "[", *["Right"] * 5, "]", "N", "Return")

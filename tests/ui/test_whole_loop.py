@@ -21,7 +21,7 @@ def test_import_annotate_train_prohibit_and_parse(
     pick_files(tmp_path / "new.txt", tmp_path / "corpus.conllu")
     press("Ctrl+I")
     settle()
-    qtbot.mouseClick(window.findChild(ImportDialog).import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(window.findChild(ImportDialog).main_button, Qt.MouseButton.LeftButton)
     settle()
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)

@@ -31,6 +31,11 @@ class Tag:
     key: str = ""
     fine: tuple[str, ...] = ()  # the likeliest first; none means that the tag is its own
 
+    @property
+    def title(self) -> str:
+        """As a menu lists it."""
+        return f"{self.name}: {self.description}" if self.description else self.name
+
 
 @dataclass(frozen=True)
 class UdMapping:

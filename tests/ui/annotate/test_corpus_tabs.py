@@ -156,6 +156,7 @@ def test_a_key_of_the_annotator_is_refused_for_a_tag(window, qtbot, settle):
     settle()
     type_into(qtbot, panel.fields["Key"], "h")
     qtbot.keyClick(panel.fields["Key"], Qt.Key.Key_Return)
+    settle()
     assert "command of the annotator" in panel.notice.text
 
 

@@ -35,7 +35,7 @@ def test_a_word_list_and_three_sentences_give_suggestions(
     assert "N, V, ADJ, PUNCT" in annotate.lexicon.notice.text
     window.projects.start_import((tmp_path / "story.txt",))
     settle()
-    qtbot.mouseClick(window.findChild(ImportDialog).import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(window.findChild(ImportDialog).main_button, Qt.MouseButton.LeftButton)
     settle()
     with qtbot.waitActive(window):
         window.activateWindow()

@@ -67,7 +67,7 @@ def test_files_are_previewed_then_imported_as_one_edit(
     ]
     theme().apply("dark")
     screenshot(dialog, "import-problems-dark")
-    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
     settle()
     assert (len(sentences), window.findChild(ImportDialog)) == (118, None)
     window.session.project.history.undo()
@@ -89,12 +89,12 @@ def test_a_dropped_folder(window, qtbot, settle):
 
 def test_pasted_text_can_be_read_otherwise_and_without_repeats(window, paste, qtbot, settle):
     dialog = paste("It runs. It runs. It stops.")
-    assert dialog.import_button.text() == "Import 3 sentences"
+    assert dialog.main_button.text() == "Import 3 sentences"
     qtbot.keyClick(dialog.duplicates, Qt.Key.Key_Down)
-    assert dialog.import_button.text() == "Import 2 sentences"
+    assert dialog.main_button.text() == "Import 2 sentences"
     choose(dialog.read_as, "jsonl")
     settle()
-    assert not dialog.import_button.isEnabled()
+    assert not dialog.main_button.isEnabled()
     assert "No sentence could be read" in dialog.notice.text
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     settle()
@@ -103,7 +103,7 @@ def test_pasted_text_can_be_read_otherwise_and_without_repeats(window, paste, qt
 
 def test_escape_during_an_import_adds_nothing(window, paste, qtbot, settle):
     dialog = paste("It runs. " * 20_000)
-    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     settle()
     assert (window.findChild(ImportDialog), len(window.session.project.sentences)) == (None, 0)
@@ -139,7 +139,7 @@ def test_both_dialogs_offer_a_registered_format(window, qtbot, settle, monkeypat
     dialog = window.findChild(ImportDialog)
     assert "Toy (*.toy)" in filters[0]
     assert dialog.read_as.findText("Toy") > 0
-    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
     settle()
     dialog = ExportDialog(window.session, window)
     dialog.open()
@@ -163,7 +163,7 @@ def test_a_guess_is_shown_and_can_be_changed(window, qtbot, settle, pick_files, 
     qtbot.keyClick(dialog.guesses.boxes["text_in"], Qt.Key.Key_End)
     settle()
     screenshot(dialog, "import-guesses")
-    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
     settle()
     first = next(iter(window.session.project.sentences))
     assert first.text == "Mi padre construyó este barco."
@@ -182,7 +182,7 @@ def test_a_file_that_cannot_be_decoded_offers_encodings(
     qtbot.keyClicks(dialog.guesses.boxes["encoding"], "j")
     settle()
     screenshot(dialog, "import-encoding")
-    qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
     settle()
     assert [each.text for each in window.session.project.sentences] == ["猫が寝ている。"]
 
@@ -192,8 +192,8 @@ def test_a_file_with_further_labels_gives_its_spans(window, paste, qtbot, settle
         with qtbot.waitActive(window):
             window.activateWindow()
         dialog = paste(text)
-        shown = dialog.import_button.text()
-        qtbot.mouseClick(dialog.import_button, Qt.MouseButton.LeftButton)
+        shown = dialog.main_button.text()
+        qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
         settle()
     assert shown == "Import spans for 1 sentence"
     assert list(window.session.project.sentences)[-1].annotation.labels == {"subject", "object"}

@@ -79,7 +79,7 @@ def click(qtbot, settle):
 
 
 def shown(study):
-    return len(study.lines.list.lines.hits)
+    return len(study.lines.list.hits)
 
 
 def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
@@ -133,7 +133,7 @@ def test_the_form_writes_the_query(study, click, qtbot):
     qtbot.keyClicks(dialog.words[0].text, "of")
     click(dialog, "Search")
     assert study.query.text() == '<subject/> containing [word="of"%c]'
-    assert "of" in study.lines.list.current.parts()[1].split()
+    assert "of" in study.lines.list.current_line.parts()[1].split()
 
 
 def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, settle):
@@ -275,7 +275,7 @@ def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_line
     monkeypatch.setattr(indexer, "FIRST_LOOK", 10)
     study = make_window(sentences).workspaces.bring_up("Study")
     study.search("<subject/>")
-    qtbot.waitUntil(lambda: study.lines.list.current is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: study.lines.list.current_line is not None, timeout=60_000)
     assert (shown(study), study.tabs.isTabEnabled(1)) == (10, False)
     go_on.set()
     settle()

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
 from workbench.corpus.retagging import Retagging, retag
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.grammar.rules import Rules
@@ -30,6 +31,8 @@ def merge_tag(project: Project, old: str, into: str) -> None:
 
 def put_tag(project: Project, tag: Tag, classes: Sequence[str], was: str | None = None) -> None:
     """Add the tag, or change the name, key, description and classes of the one that `was`."""
+    if tag.name != was and tag.name in project.tagset.names:
+        raise WorkbenchError(f"there is a tag {tag.name} already; Merge joins two tags")
     if was and was != tag.name:
         with _retagging(project, f"Rename {was}"):
             renaming = retag(project.tagset, was, tag.name)
@@ -45,22 +48,43 @@ def replace_tagset(project: Project, tagset: Tagset) -> None:
         _adopt(project, Retagging(tagset, {}, {}))
 
 
+def losses(project: Project, tagset: Tagset, counts: Counter[str]) -> list[str]:
+    """What `replace_tagset` would remove, given the project's `tag_counts`."""
+    names, rules = set(tagset.names), project.rules
+    words = sum(count for tag, count in counts.items() if tag not in names)
+    entries = sum(not names.issuperset(tags) for tags in project.lexicon_edits.values())
+    dropped = len(rules.listed) - len(_retagged_rules(rules, Retagging(tagset, {}, {})).listed)
+    lost = {
+        f"the tags of {counted(words, 'word')}": words,
+        f"tags from {counted(entries, 'word')} of the lexicon": entries,
+        counted(dropped, "rule"): dropped,
+    }
+    return [loss for loss, count in lost.items() if count]
+
+
+def check_key(tagset: Tagset, tag: Tag) -> None:
+    """Raise if the key of one of its tags already means something else."""
+    key = tag.key.lower()
+    if key and key in COMMAND_KEYS:
+        raise WorkbenchError(f"the key {key} is a command of the annotator; choose another")
+    if key and (taken := [t.name for t in tagset.tags if t.key.lower() == key and t != tag]):
+        raise WorkbenchError(f"the key {key} is that of {taken[0]}")
+
+
 def _retagging(project: Project, label: str) -> AbstractContextManager[object]:
     return project.history.edit(label, *Topic, bulky=True)
 
 
 def _with_tag(tagset: Tagset, tag: Tag, classes: Sequence[str]) -> Tagset:
-    if taken := [
-        t.name for t in tagset.tags if tag.key and t.key == tag.key and t.name != tag.name
-    ]:
-        raise WorkbenchError(f"the key {tag.key} is that of {taken[0]}")
     tags = {each.name: each for each in tagset.tags} | {tag.name: tag}
     members = {
         name: tuple(m for m in tagset.classes.get(name, ()) if m != tag.name or name in classes)
         for name in (*tagset.classes, *classes)
     }
     members |= {name: tuple(dict.fromkeys((*members[name], tag.name))) for name in classes}
-    return replace(tagset, tags=tuple(tags.values()), classes=members)
+    changed = replace(tagset, tags=tuple(tags.values()), classes=members)
+    check_key(changed, tag)
+    return changed
 
 
 def _adopt(project: Project, change: Retagging) -> None:

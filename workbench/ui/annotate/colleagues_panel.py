@@ -1,14 +1,15 @@
 """The Annotators tab: agreement with a colleague, and settling the differences."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
 from workbench.features.annotate import colleagues
 from workbench.features.annotate.colleagues import ColleagueComparison, Dispute
-from workbench.reporting.figures import Column, Table
+from workbench.reporting.figures import Cell, Column, Table
 from workbench.store.changes import Topic
 from workbench.store.schema import SUFFIX
 from workbench.ui.panel import Panel
@@ -72,22 +73,8 @@ class ColleaguesPanel(Panel):
             icon_button(self.figures.export_action),
         )
         self.commands = [
-            action(
-                self.differences,
-                "Keep mine",
-                partial(self._settle, False),
-                "1",
-                "numeric-1-box-outline",
-                local=True,
-            ),
-            action(
-                self.differences,
-                "Take theirs",
-                partial(self._settle, True),
-                "2",
-                "numeric-2-box-outline",
-                local=True,
-            ),
+            self._settling_command("Keep mine", "1", take_theirs=False),
+            self._settling_command("Take theirs", "2", take_theirs=True),
             action(self, "Take all that I have not done", self._take_undone),
         ]
         settling = Card("Differences", self._settling, self.colleague, *map(button, self.commands))
@@ -108,6 +95,10 @@ class ColleaguesPanel(Panel):
 
         self._comparer.run(work, self._show)
 
+    def _settling_command(self, text: str, key: str, take_theirs: bool) -> QAction:
+        settle, icon_name = partial(self._settle, take_theirs), f"numeric-{key}-box-outline"
+        return action(self.differences, text, settle, key, icon_name, local=True)
+
     def _show(self, comparisons: dict[str, ColleagueComparison]) -> None:
         self._comparisons = comparisons
         offer(self.colleague, {name: name for name in comparisons})
@@ -115,20 +106,11 @@ class ColleaguesPanel(Panel):
             hint = "Import their project to see how far you agree, and settle the differences"
             self._content.say("No colleague's annotations yet", hint)
             return
-        rows = [
-            (
-                name,
-                label,
-                a.sentences,
-                a.span,
-                a.head,
-                a.kappa,
-                len(c.unsettled) if a is c.agreement else None,
-            )
-            for name, c in comparisons.items()
-            for label, a in [("main subject", c.agreement), *c.by_label.items()]
-        ]
-        self._names = [row[0] for row in rows]
+        rows: list[tuple[Cell, ...]] = []
+        for name, each in comparisons.items():
+            rows.append((name, "main subject", *astuple(each.agreement), len(each.unsettled)))
+            rows += [(name, label, *astuple(own), None) for label, own in each.by_label.items()]
+        self._names = [str(row[0]) for row in rows]
         self.figures.show_table(Table("Agreement between annotators", _COLUMNS, rows))
         self._content.fill()
         self._show_differences()
@@ -136,10 +118,10 @@ class ColleaguesPanel(Panel):
     def _show_differences(self) -> None:
         self._list(self._comparisons[chosen(self.colleague)].unsettled)
 
-    def _list(self, found: Sequence[Dispute]) -> None:
-        self._unsettled = list(found)
-        self.differences.show_rows(len(found), self._row, keep_place=True)
-        if not found:
+    def _list(self, disputes: Sequence[Dispute]) -> None:
+        self._unsettled = list(disputes)
+        self.differences.show_rows(len(disputes), self._row, keep_place=True)
+        if not disputes:
             self._settling.say("Nothing is left to settle")
             return
         self._settling.fill()
@@ -147,17 +129,21 @@ class ColleaguesPanel(Panel):
             self.differences.select(0)
 
     def _row(self, place: int) -> Row:
-        found = self._unsettled[place]
-        labels = [name for name in found.about if name in found.theirs.checked] or None
-        sentence = self.session.sentence(found.number)
-        plain = MarkedSentence(found.words, labels=labels).written_as(sentence)
+        dispute = self._unsettled[place]
+        labels = [name for name in dispute.about if name in dispute.theirs.checked] or None
+        sentence = self.session.sentence(dispute.number)
+        plain = MarkedSentence(dispute.words, labels=labels).written_as(sentence)
         own, theirs = (
             replace(plain, tags=a.tags, spans=a.spans) if a else plain
-            for a in (found.own, found.theirs)
+            for a in (dispute.own, dispute.theirs)
         )
-        mine = f"{found.own.kind}; differs in {', '.join(found.about)}" if found.own else "not done"
-        captions = (f"1  You: {mine}", f"2  {chosen(self.colleague)}: {found.theirs.kind}")
-        if found.own is None:
+        mine = (
+            f"{dispute.own.kind}; differs in {', '.join(dispute.about)}"
+            if dispute.own
+            else "not done"
+        )
+        captions = (f"1  You: {mine}", f"2  {chosen(self.colleague)}: {dispute.theirs.kind}")
+        if dispute.own is None:
             return Row((own, theirs), captions)
         return Row((own.differing_from(theirs), theirs.differing_from(own)), captions)
 
@@ -180,13 +166,15 @@ class ColleaguesPanel(Panel):
 
     def _settle(self, take_theirs: bool) -> None:
         if (place := self.differences.current) is not None:
-            found = self._unsettled
+            listed = self._unsettled
             with self.notice.catching():
-                colleagues.settle(self.project, chosen(self.colleague), [found[place]], take_theirs)
+                colleagues.settle(
+                    self.project, chosen(self.colleague), [listed[place]], take_theirs
+                )
                 self._comparer.stop()
-                self._list(found[:place] + found[place + 1 :])
+                self._list(listed[:place] + listed[place + 1 :])
 
     def _take_undone(self) -> None:
-        if undone := [found for found in self._unsettled if found.own is None]:
+        if undone := [dispute for dispute in self._unsettled if dispute.own is None]:
             work = partial(colleagues.settle, self.project, chosen(self.colleague), undone, True)
             self.session.edit(self._editor, work)

@@ -99,7 +99,7 @@ class LexiconPanel(Panel):
             return
         self.tags.clear()
         for tag in lexicon.tagset.tags:
-            item = QListWidgetItem(f"{tag.name}: {tag.description}".rstrip(": "))
+            item = QListWidgetItem(tag.title)
             ticked = tag.name in lexicon.candidates(word)
             item.setCheckState(_Check.Checked if ticked else _Check.Unchecked)
             self.tags.addItem(item)

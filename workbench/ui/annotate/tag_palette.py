@@ -40,7 +40,7 @@ class TagPalette(QWidget):
         self.buttons = {tag.name: self._button(tag) for tag in tagset.tags[:_MOST_BUTTONS]}
         self.menu.clear()
         for tag in tagset.tags:
-            text = f"{tag.name}: {tag.description}".rstrip(": ") + f"\t{tag.key.upper()}"
+            text = f"{tag.title}\t{tag.key.upper()}"
             self.menu.addAction(literal(text), partial(self.picked.emit, tag.name))
         self._columns = 0
         self._arrange()

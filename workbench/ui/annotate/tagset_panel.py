@@ -7,7 +7,6 @@ from functools import partial
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import atomic_write
-from workbench.core.wording import counted
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.search import sentences_with_tag
@@ -130,16 +129,12 @@ class TagsetPanel(Panel):
 
     def _apply(self) -> None:
         name, key, description, classes = (edit.text().strip() for edit in self.fields.values())
-        old, project = self._tag, self.project
-        if name in project.tagset.names and (old is None or name != old.name):
-            self.notice.fail(f"There is a tag {name} already. Merge joins two tags.")
-        elif key and key.lower() in tagset_edits.COMMAND_KEYS:
-            self.notice.fail(f"The key {key} is a command of the annotator. Choose another.")
-        else:
-            tag = replace(old or Tag(name), name=name, key=key.lower(), description=description)
-            was = old.name if old else None
-            names = classes.replace(",", " ").replace("@", " ").split()
-            self._edit(partial(tagset_edits.put_tag, project, tag, names, was))
+        old = self._tag
+        tag = replace(old or Tag(name), name=name, key=key.lower(), description=description)
+        names = classes.replace(",", " ").replace("@", " ").split()
+        self._edit(
+            partial(tagset_edits.put_tag, self.project, tag, names, old.name if old else None)
+        )
 
     def _merge(self) -> None:
         if self._tag is not None:
@@ -157,7 +152,7 @@ class TagsetPanel(Panel):
                 source = Input(str(path), path, language=get_language(self.project.language))
                 problems: list[object] = []
                 tagset = _read(source, problems.append)
-                losses = ", ".join(self._losses(tagset))
+                losses = ", ".join(tagset_edits.losses(self.project, tagset, self._counts))
                 question = (
                     f"The new tagset lacks tags that are in use, so this removes {losses}. "
                     "Subjects and heads stay, and Undo lasts until the project closes. Go on?"
@@ -166,24 +161,6 @@ class TagsetPanel(Panel):
                     self._edit(partial(tagset_edits.replace_tagset, self.project, tagset))
                     if problems:
                         self.notice.say(str(problems[0]), "warning")
-
-    def _losses(self, tagset: Tagset) -> list[str]:
-        """What the project would lose with the tags that this tagset lacks."""
-        names, rules = set(tagset.names), self.project.rules
-        words = sum(count for tag, count in self._counts.items() if tag not in names)
-        entries = sum(not names.issuperset(tags) for tags in self.project.lexicon_edits.values())
-        dropped = 0
-        for rule in rules.listed:
-            try:
-                rules.only([rule]).check(tagset)
-            except WorkbenchError:
-                dropped += 1
-        losses = {
-            f"the tags of {counted(words, 'word')}": words,
-            f"tags from {counted(entries, 'word')} of the lexicon": entries,
-            counted(dropped, "rule"): dropped,
-        }
-        return [loss for loss, count in losses.items() if count]
 
     def _export(self) -> None:
         tagset = self.project.tagset
@@ -203,11 +180,8 @@ def _read(source: Input, warn: Warn) -> Tagset:
     text = "\n".join(line for _, line in lines_of(source, warn))
     try:
         tagset = Tagset.from_toml(text)
-        keys = [tag.key.lower() for tag in tagset.tags if tag.key]
-        if taken := [
-            key for key in keys if key in tagset_edits.COMMAND_KEYS or keys.count(key) > 1
-        ]:
-            raise WorkbenchError(f"the key {taken[0]} is another tag's, or the annotator's own")
+        for tag in tagset.tags:
+            tagset_edits.check_key(tagset, tag)
         return tagset
     except WorkbenchError as error:
         raise WorkbenchError(f"{source.name}: {error}") from error

@@ -17,18 +17,9 @@ from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.theme import theme
-from workbench.ui.widgets.cards import Notice, OrEmpty
-from workbench.ui.widgets.controls import (
-    GAP,
-    STRETCH,
-    action,
-    button,
-    choice,
-    chosen,
-    column,
-    label,
-    row,
-)
+from workbench.ui.widgets.cards import OrEmpty
+from workbench.ui.widgets.controls import action, choice, chosen, column, label
+from workbench.ui.widgets.dialog import Dialog
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
 _DUPLICATES = {
@@ -51,29 +42,27 @@ def start_import(
         ImportDialog(session, parent, paths, text).open()
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, paths: Sequence[Path], text: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Import")
+        super().__init__(parent, "Import")
         self._session, self._paths, self._text = session, paths, text
         self._report: Report | None = None
         self._import: Import | None = None
         self._leaving = False
         self._worker = Worker(self, "Importing")
-        self.notice, self.preview, self.guesses = Notice(), ImportPreview(), Guesses()
+        self.preview, self.guesses = ImportPreview(), Guesses()
         self._body = OrEmpty(self.preview, "file-search-outline")
         formats = {each.title: name for name, each in readers().items()}
         self.read_as = choice("Read as", {"What each file looks like": ""} | formats)
         self.duplicates = choice("Duplicates", _DUPLICATES)
-        self._headline = label(role="heading", elide=True)
         self._status = label(role="muted", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumHeight(6)
-        self._start = action(self, "Import", self._run, "Ctrl+Return")
         self._see_problems = action(self, "Show problems", self.preview.show_problems)
-        self.import_button = button(self._start, primary=True)
-        self.import_button.setDefault(True)
-        self._lay_out(parent)
+        parts = self._status, self._bar, self.notice, self._body, self.guesses
+        choices = label("Read as", "muted"), self.read_as, label("Duplicates", "muted")
+        self.lay_out(column(*parts, grow=self._body), "Import", *choices, self.duplicates)
+        self.resize((QSize(980, 600) * theme().zoom).boundedTo(parent.window().size()))
         self._worker.progressed.connect(self._show_progress)
         self._worker.failed.connect(self._fail)
         self._worker.busy_changed.connect(self._follow_work)
@@ -81,15 +70,6 @@ class ImportDialog(QDialog):
         self.guesses.changed.connect(self._start_preview)
         self.duplicates.currentIndexChanged.connect(self._update_button)
         self._start_preview()
-
-    def _lay_out(self, parent: QWidget) -> None:
-        choices = (label("Read as", "muted"), self.read_as, label("Duplicates", "muted"))
-        cancel = button(action(self, "Cancel", self.reject))
-        footer = row(*choices, self.duplicates, STRETCH, cancel, self.import_button)
-        header = column(self._headline, self._status, gap=2)
-        parts = (header, self._bar, self.notice, self._body, self.guesses, footer)
-        self.setLayout(column(*parts, grow=self._body, margin=2 * GAP))
-        self.resize((QSize(980, 600) * theme().zoom).boundedTo(parent.window().size()))
 
     def reject(self) -> None:
         """The dialog stays until its work has stopped, so that it can tell what became of it."""
@@ -99,7 +79,7 @@ class ImportDialog(QDialog):
 
     def _start_preview(self) -> None:
         self._report = None
-        self._headline.setText(self._title())
+        self.heading.setText(self._title())
         self.notice.clear()
         self._body.say("Reading…", "Nothing is added to the project until you choose Import")
         work = partial(self._preview_as, chosen(self.read_as), self.guesses.choices)
@@ -138,14 +118,14 @@ class ImportDialog(QDialog):
     def _update_button(self) -> None:
         report, duplicates = self._report or Report(), chosen(self.duplicates)
         outcome = _outcome(report.to_add(duplicates), report.to_complete(duplicates))
-        self._start.setEnabled(bool(outcome) and not self._worker.busy)
-        self.import_button.setText(f"Import {outcome}".strip())
+        self.main_action.setEnabled(bool(outcome) and not self._worker.busy)
+        self.main_button.setText(f"Import {outcome}".strip())
         if report.groups and not outcome:
             self.notice.say(
                 "The project has all of these already. To add them again, keep duplicates"
             )
 
-    def _run(self) -> None:
+    def proceed(self) -> None:
         if self._report:
             inputs = [file.source for file in self._report.files if not file.refused]
             self._import = Import(self._session.project, inputs)
@@ -174,22 +154,18 @@ class ImportDialog(QDialog):
         if self._import and (added := self._import.added) is not None:
             completed = self._import.report.to_complete(chosen(self.duplicates))
             self._session.say(f"Imported {_outcome(len(added), completed) or 'nothing'}")
-            self._close(QDialog.DialogCode.Accepted)
+            self.done(QDialog.DialogCode.Accepted)
             self._session.workspace_wanted.emit("Annotate")
             if added:
                 self._session.imported.emit(added[0])
         elif self._leaving:
             self._session.say("Nothing was imported")
-            self._close(QDialog.DialogCode.Rejected)
-        elif self._start.isEnabled() and not isinstance(self.focusWidget(), QComboBox):
-            self.import_button.setFocus(Qt.FocusReason.OtherFocusReason)
+            self.done(QDialog.DialogCode.Rejected)
+        elif self.main_action.isEnabled() and not isinstance(self.focusWidget(), QComboBox):
+            self.main_button.setFocus(Qt.FocusReason.OtherFocusReason)
         self._import = None
-
-    def _close(self, outcome: QDialog.DialogCode) -> None:
-        self.done(outcome)
-        self.deleteLater()
 
 
 def _outcome(added: int, completed: int) -> str:
-    parts = [counted(added)] * bool(added) + [f"spans for {counted(completed)}"] * bool(completed)
-    return " and ".join(parts)
+    parts = {counted(added): added, f"spans for {counted(completed)}": completed}
+    return " and ".join(part for part, count in parts.items() if count)

@@ -21,7 +21,7 @@ from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle
 from workbench.ui.widgets.file_dialogs import ask_to_save
-from workbench.ui.widgets.sentence_list import Index
+from workbench.ui.widgets.lazy_list import ModelIndex
 from workbench.ui.widgets.table_view import Badge, TableView
 
 SHOWN_UNASKED = 8
@@ -260,13 +260,13 @@ class _ProgressBars(QStyledItemDelegate):
         super().__init__(runs)
         self._lab = runs.queue.lab
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         super().initStyleOption(option, index)
         if (entry := index.data(Qt.ItemDataRole.UserRole)).state is RunState.RUNNING:
             at = entry.progress
             option.text = self._lab.position(at) if isinstance(at, Epoch) else at.label
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         super().paint(painter, option, index)
         entry = index.data(Qt.ItemDataRole.UserRole)
         if entry.worker is not None:

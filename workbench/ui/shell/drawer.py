@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.core.wording import counted
 from workbench.services.mistake import Mistake
 from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.session import Evidence, Session
@@ -40,7 +41,7 @@ class Drawer(Card):
             self._opener = focused
         count = len(evidence.ids)
         self.title.setText(evidence.title)
-        self._count.setText(f"{count:,} sentence{'' if count == 1 else 's'}  ")
+        self._count.setText(f"{counted(count)}  ")
         self._open.setEnabled(any(number is not None for number in evidence.ids))
         self.sentences.show_rows(count, evidence.row)
         self.sentences.select(0)

@@ -1,7 +1,7 @@
 """The sheets under Help: every shortcut, the glossary and the credits."""
 
 import html
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
@@ -14,7 +14,6 @@ from workbench.ui.theme import colour
 from workbench.ui.widgets.controls import column
 
 Sections = Mapping[str, Mapping[str, str]]
-Source = Callable[[], Sections]
 
 
 class Sheet(QDialog):
@@ -51,7 +50,7 @@ def glossary() -> Sections:
 
 
 def about() -> Sections:
-    facts = {
+    rows = {
         "Version": __version__,
         "Licence": "MIT for the program; CC BY-SA 4.0 for the English model.",
         "English model": "Trained on UD English EWT, by Silveira, Dozat, Schuster, Connor, "
@@ -61,7 +60,7 @@ def about() -> Sections:
         "Sample sentences": "Written for the workbench, and model-labelled.",
         "Log": str(log_path()),
     }
-    return {NAME: facts}
+    return {NAME: rows}
 
 
 def _section(name: str, rows: Mapping[str, str]) -> str:

@@ -144,8 +144,8 @@ class MainWindow(QMainWindow):
         return dict(zip(WORKSPACES, group.actions(), strict=True))
 
     def _build_menus(self, keys: QAction) -> list[QMenu]:
-        glossary = action(self, "&Glossary", partial(self._show, "Glossary", help.glossary))
-        about = action(self, "&About", partial(self._show, "About", help.about))
+        glossary = action(self, "&Glossary", lambda: self._show("Glossary", help.glossary()))
+        about = action(self, "&About", lambda: self._show("About", help.about()))
         contents: dict[str, Iterable[QAction | None]] = {
             "&File": self.projects.commands,
             "&Edit": [self.undoing.undo, self.undoing.redo],
@@ -169,11 +169,11 @@ class MainWindow(QMainWindow):
             if self.focusWidget() is bar:  # Qt hands the keys back only in an active window.
                 (self.workspaces.current or self).setFocus()
 
-    def _show(self, title: str, sections: help.Source) -> None:
-        help.Sheet(self, title, sections()).show()
+    def _show(self, title: str, sections: help.Sections) -> None:
+        help.Sheet(self, title, sections).show()
 
     def _show_keys(self) -> None:
-        self._show("Keys", self._all_keys)
+        self._show("Keys", self._all_keys())
 
     def _all_keys(self) -> help.Sections:
         current = self.workspaces.current

@@ -1,8 +1,6 @@
 """The Compare tab: two groups, their distributions, and the size of their difference."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
@@ -26,12 +24,6 @@ from workbench.ui.widgets.controls import STRETCH, choice, column, icon_button, 
 from workbench.ui.widgets.plot_view import PlotView
 
 _MOST_VALUES = 500
-
-
-class _Result(NamedTuple):
-    comparison: Comparison
-    table: Table
-    figure: Figure
 
 
 class ComparePanel(ResultPanel):
@@ -63,17 +55,14 @@ class ComparePanel(ResultPanel):
         if self.settings.field not in names:
             self.settings = replace(self.settings, field=None)
 
-    def work(self, hits: Hits) -> Callable[[], Steps[_Result]]:
-        settings = self.settings
+    def work(
+        self, hits: Hits, settings: CompareSettings
+    ) -> Steps[tuple[Comparison, Table, Figure]]:
+        comparison = yield from compare(hits, settings)
+        return comparison, group_table(comparison), group_figure(comparison)
 
-        def steps() -> Steps[_Result]:
-            found = yield from compare(hits, settings)
-            return _Result(found, group_table(found), group_figure(found))
-
-        return steps
-
-    def show_result(self, result: _Result) -> None:
-        comparison = result.comparison
+    def show_result(self, result: tuple[Comparison, Table, Figure]) -> None:
+        comparison, table, figure = result
         self.settings = comparison.settings
         listed = sorted(comparison.values[:_MOST_VALUES], key=alphabetical(self.project.language))
         values = {shown_value(value): value for value in listed}
@@ -83,8 +72,8 @@ class ComparePanel(ResultPanel):
         self.finding.setText(finding(comparison))
         self.caution.setText(caution(comparison))
         self.caution.setVisible(bool(self.caution.text()))
-        self.view.show_table(result.table)
-        self.plot.show_figure(result.figure)
+        self.view.show_table(table)
+        self.plot.show_figure(figure)
 
 
 def measure_choice() -> QComboBox:

@@ -1,8 +1,5 @@
 """The Correct tab: a random sample to check, and the counts without the parser's bias."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtCore import Qt
 
 from workbench.core.steps import Steps
@@ -65,8 +62,8 @@ class CorrectPanel(ResultPanel):
     def offer_options(self, hits: Hits) -> None:
         offer(self.by, {"all together": None} | {f"each {n}": n for n in hits.index.fields.names})
 
-    def work(self, hits: Hits) -> Callable[[], Steps[Correction]]:
-        return partial(correct, self.project, hits, self.settings)
+    def work(self, hits: Hits, settings: CorrectSettings) -> Steps[Correction]:
+        return correct(self.project, hits, settings)
 
     def show_result(self, result: Correction) -> None:
         self._result = result

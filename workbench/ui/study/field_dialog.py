@@ -11,8 +11,8 @@ from workbench.features.study.field_edits import field_name, set_document_field,
 from workbench.languages.alphabet import alphabetical
 from workbench.services.fields import Coded, Fields
 from workbench.ui.panel import Panel
-from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.controls import column, field, form
+from workbench.ui.widgets.dialog import Dialog
 
 _SUGGESTED = 200
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.wording import counted
 from workbench.features.study.join_keys import JoinKey
-from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.controls import choice, column, label
+from workbench.ui.widgets.dialog import Dialog
 
 
 class KeyDialog(Dialog):

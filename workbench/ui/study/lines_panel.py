@@ -1,7 +1,6 @@
 """The Lines tab: the concordance, and the chosen line's sentence in full."""
 
 import html
-from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -77,8 +76,8 @@ class LinesPanel(ResultPanel):
         )
         action(self.list, "Copy", self._copy, QKeySequence.StandardKey.Copy, local=True)
         self._lay_out()
-        self.list.line_chosen.connect(self._show_sentence)
-        self.list.line_opened.connect(self._correct)
+        self.list.row_chosen.connect(self._show_sentence)
+        self.list.row_opened.connect(self._correct)
         for changed in theme().changed, theme().labels_changed:
             changed.connect(self._redraw)
 
@@ -87,15 +86,11 @@ class LinesPanel(ResultPanel):
         self.selection = selection
         self.invalidate()
 
-    def work(self, hits: Hits) -> Callable[[], Hits]:
-        selection, settings = self.selection, self.settings
-
-        def arrange() -> Hits:
-            shown = (selection.pick(hits) if selection else hits).arranged(settings)
-            next(lines(self.project, shown), None)  # It makes the arrays that every line needs.
-            return shown
-
-        return arrange
+    def work(self, hits: Hits, settings: LineSettings) -> Hits:
+        selection = self.selection  # Choosing another starts this work again.
+        shown = (selection.pick(hits) if selection else hits).arranged(settings)
+        next(lines(self.project, shown), None)  # It makes the arrays that every line needs.
+        return shown
 
     def show_result(self, result: Hits) -> None:
         asked = result.query, result.subcorpus, self.selection, self.settings
@@ -152,7 +147,7 @@ class LinesPanel(ResultPanel):
         self._show_sentence()
 
     def _show_sentence(self) -> None:
-        if (line := self.list.current) is None:
+        if (line := self.list.current_line) is None:
             return
         shown = MarkedSentence(
             line.sentence.words,
@@ -168,23 +163,23 @@ class LinesPanel(ResultPanel):
         self.where.setText(f"{document}, sentence {line.number:,} · {line.source}")
 
     def _correct(self) -> None:
-        if (line := self.list.current) is not None and line.sentence.id is not None:
+        if (line := self.list.current_line) is not None and line.sentence.id is not None:
             self.session.check_sentences(
                 line.place, [line.sentence.id], QUEUE, "Study", self._labels
             )
 
     def _copy(self) -> None:
-        if (line := self.list.current) is not None:
+        if (line := self.list.current_line) is not None:
             QApplication.clipboard().setText(f"{line.text} ({line.place})")
 
     def _set_field(self) -> None:
-        if (hits := self.list.lines.hits) is not None and len(hits):
+        if (hits := self.list.hits) is not None and len(hits):
             ids = hits.index.ids[np.unique(hits.sentences)].tolist()
             edit_sentences(self, hits.index.fields, ids)
 
     def _export(self) -> None:
         kinds = {"CSV": ".csv", "Text": ".txt", "JSON lines": ".jsonl"}
-        hits = self.list.lines.hits
+        hits = self.list.hits
         if hits is not None and (path := ask_to_save(self, "Export lines", kinds, "concordance")):
             format = _FORMATS.get(path.suffix.lower(), "text")
             self._saving.run(

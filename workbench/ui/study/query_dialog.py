@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWid
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.queries.form import Place, QueryForm, Times, WordForm
 from workbench.store.project import Project
-from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, field, label, row
+from workbench.ui.widgets.dialog import Dialog
 
 _WORDS = 4
 _TIMES = {
@@ -28,9 +28,7 @@ _PLACES = {
 
 class _WordControls:
     def __init__(self, project: Project, name: str) -> None:
-        tags = {
-            f"{t.name}: {t.description}".removesuffix(": "): t.name for t in project.tagset.tags
-        }
+        tags = {tag.title: tag.name for tag in project.tagset.tags}
         self.kind = choice(f"{name}: word or lemma", {"word": False, "any form of": True})
         self.text = field("any, or such as: we, they, pump*")
         self.text.setAccessibleName(name)

@@ -1,7 +1,8 @@
 """What the tabs that show something of the hits have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -11,7 +12,7 @@ from workbench.features.study.hits import Hits, Selection
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import Part, choose, chosen, column, label, row
+from workbench.ui.widgets.controls import LayoutPart, choose, chosen, column, label, row
 from workbench.ui.widgets.table_view import TableView
 
 Control = TypeVar("Control", QComboBox, QSpinBox)
@@ -36,8 +37,8 @@ class ResultPanel(Panel):
             lambda cause: self.content.say("Nothing to show", cause, False)
         )
 
-    def work(self, hits: Hits) -> Callable[[], Any]:
-        """What the worker is to do."""
+    def work(self, hits: Hits, settings: Any) -> Any:
+        """The result, or steps that lead to it. This runs on a worker, so it touches no widget."""
         raise NotImplementedError
 
     def show_result(self, result: Any) -> None:
@@ -46,7 +47,9 @@ class ResultPanel(Panel):
     def offer_options(self, hits: Hits) -> None:
         """Fill the drop-downs whose options depend on the corpus."""
 
-    def lay_out(self, controls: Sequence[Part], body: QWidget | QLayout, icon_name: str) -> None:
+    def lay_out(
+        self, controls: Sequence[LayoutPart], body: QWidget | QLayout, icon_name: str
+    ) -> None:
         self.content = OrEmpty(body, icon_name)
         self.content.fill()
         parts = column(row(*controls), self.notice, self.content, grow=self.content)
@@ -80,7 +83,7 @@ class ResultPanel(Panel):
         if self.hits is not None:
             self.offer_options(self.hits)
             self.show_settings()
-            self._working.run(self.work(self.hits), self._show)
+            self._working.run(partial(self.work, self.hits, self.settings), self._show)
 
     def show_settings(self) -> None:
         for name, control in self._controls.items():

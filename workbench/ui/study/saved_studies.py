@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.studies import Study, delete_study, save_study, studies
 from workbench.ui.session import Session
-from workbench.ui.study.dialog import Dialog
 from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import action, column, field, label, literal
+from workbench.ui.widgets.dialog import Dialog
 
 
 class SavedStudies(QPushButton):

@@ -18,8 +18,8 @@ from workbench.services.subcorpora import (
 )
 from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
-from workbench.ui.study.dialog import Dialog
 from workbench.ui.widgets.controls import action, button, column, field, form, label, row
+from workbench.ui.widgets.dialog import Dialog
 
 _MOST_VALUES = 1_000
 _VALUE = Qt.ItemDataRole.UserRole

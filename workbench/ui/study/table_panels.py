@@ -1,7 +1,5 @@
 """The tabs that are one table each: counts, collocates and keywords."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -25,7 +23,7 @@ from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.widgets.controls import (
     STRETCH,
-    Part,
+    LayoutPart,
     choice,
     icon_button,
     label,
@@ -46,7 +44,7 @@ class TablePanel(ResultPanel):
         if not result.rows:
             self.content.say("Nothing to list", "Search more widely, or ask for less")
 
-    def _lay_out(self, name: str, *controls: Part, beside: QWidget | None = None) -> None:
+    def _lay_out(self, name: str, *controls: LayoutPart, beside: QWidget | None = None) -> None:
         self.view = self.focus_target = self.table_view(name)
         tools = label("Enter or a double click opens a row's lines", "caption", elide=True)
         parts = [*controls, STRETCH, tools, icon_button(self.view.export_action)]
@@ -69,14 +67,9 @@ class CountsPanel(TablePanel):
         options = {own.title: OF_THE_HIT + name for name, own in PROPERTIES.items()}
         offer(self.by, options | {f"Field: {name}": name for name in hits.index.fields.names})
 
-    def work(self, hits: Hits) -> Callable[[], tuple[Table, Figure]]:
-        by = self.settings.by
-
-        def count() -> tuple[Table, Figure]:
-            counts = frequencies(hits, by)
-            return counts.table(), counts.figure()
-
-        return count
+    def work(self, hits: Hits, settings: CountSettings) -> tuple[Table, Figure]:
+        counts = frequencies(hits, settings.by)
+        return counts.table(), counts.figure()
 
     def show_result(self, result: Any) -> None:
         table, figure = result
@@ -95,8 +88,8 @@ class CollocatesPanel(TablePanel):
         window = self.unit, word("within"), self.before, self.after, word("at least"), self.least
         self._lay_out("Collocates", *window, word("ranked by"), self.measure)
 
-    def work(self, hits: Hits) -> Callable[[], Table]:
-        return partial(collocates, hits, self.settings)
+    def work(self, hits: Hits, settings: CollocateSettings) -> Table:
+        return collocates(hits, settings)
 
 
 class KeywordsPanel(TablePanel):
@@ -110,5 +103,5 @@ class KeywordsPanel(TablePanel):
         self.target = self.bind("of_hits", choice("Keywords of", targets))
         self._lay_out("Keywords", self.unit, word("typical of"), self.target)
 
-    def work(self, hits: Hits) -> Callable[[], Table]:
-        return partial(keywords, hits, self.settings)
+    def work(self, hits: Hits, settings: KeywordSettings) -> Table:
+        return keywords(hits, settings)

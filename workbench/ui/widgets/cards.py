@@ -13,7 +13,7 @@ from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import (
     GAP,
     STRETCH,
-    Part,
+    LayoutPart,
     action,
     boxed,
     button,
@@ -43,7 +43,7 @@ def sentence_case(message: str) -> str:
 class Card(QFrame):
     """A white panel: an optional title with `tools` at its right, above the `body`."""
 
-    def __init__(self, title: str, body: QWidget | QLayout, *tools: Part) -> None:
+    def __init__(self, title: str, body: QWidget | QLayout, *tools: LayoutPart) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setAccessibleName(title)

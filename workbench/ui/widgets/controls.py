@@ -32,7 +32,7 @@ STRETCH = None
 """In `row` or `column`: space that takes what is left over."""
 
 Role = Literal["", "title", "heading", "muted", "caption", "good", "warning", "bad", "key"]
-Part = QWidget | QLayout | None
+LayoutPart = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -185,16 +185,20 @@ def field(placeholder: str, icon_name: str = "") -> QLineEdit:
     return edit
 
 
-def row(*parts: Part, grow: Part = None, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
+def row(
+    *parts: LayoutPart, grow: LayoutPart = None, gap: int = GAP, margin: int = 0
+) -> QHBoxLayout:
     """The parts side by side. `grow`, which is one of them, takes the spare room."""
     return _fill(QHBoxLayout(), parts, grow, gap, margin)
 
 
-def column(*parts: Part, grow: Part = None, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
+def column(
+    *parts: LayoutPart, grow: LayoutPart = None, gap: int = GAP, margin: int = 0
+) -> QVBoxLayout:
     return _fill(QVBoxLayout(), parts, grow, gap, margin)
 
 
-def _fill(box: Box, parts: tuple[Part, ...], grow: Part, gap: int, margin: int) -> Box:
+def _fill(box: Box, parts: tuple[LayoutPart, ...], grow: LayoutPart, gap: int, margin: int) -> Box:
     box.setSpacing(gap)
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.reporting.figures import Axis, Figure, Grid, Note, Series
 from workbench.ui.theme import Colours, theme
-from workbench.ui.widgets.figure_items import CellTexts, Marks, RoomyAxis, Upright
+from workbench.ui.widgets.figure_items import CellTexts, MarksItem, RoomyAxis, Upright
 from workbench.ui.widgets.figure_legend import EndLabels, Entry, Legend
 from workbench.ui.widgets.figure_marks import Curve
 from workbench.ui.widgets.figure_series import SeriesDrawer, faded, placed, points_of
@@ -39,7 +39,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
             self.addItem(axis, *cell)
         self.ci.layout.setRowStretchFactor(1, 100)
         self.ci.layout.setColumnStretchFactor(1, 100)
-        self._marks = Marks()
+        self._marks = MarksItem()
         self._items: list[QGraphicsItem] = []  # all but the marks
         self._marks.setZValue(1)
         self.view.addItem(self._marks)

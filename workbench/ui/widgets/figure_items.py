@@ -19,7 +19,7 @@ class RoomyAxis(pg.AxisItem):
         return QRectF(super().boundingRect()).adjusted(-across, -up, across, up)
 
 
-class Marks(pg.GraphicsObject):
+class MarksItem(pg.GraphicsObject):
     """All the marks of a plot. With an item for each, redrawing live curves stalls the window."""
 
     def __init__(self) -> None:

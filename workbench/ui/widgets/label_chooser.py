@@ -1,9 +1,11 @@
 """The button that chooses which labels are shown and worked on, and makes the user's own."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.corpus.labels import COLOURS, Label, check_labels, new_label
 from workbench.corpus.spans import CLAUSE_LABELS
@@ -12,19 +14,18 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.theme import icon
-from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import (
+    action,
+    button,
     choice,
     choose,
     chosen,
-    column,
     field,
     form,
     literal,
     tooltip,
 )
-
-_Button = QDialogButtonBox.StandardButton
+from workbench.ui.widgets.dialog import Dialog
 
 
 class LabelChooser(QPushButton):
@@ -74,19 +75,21 @@ class LabelChooser(QPushButton):
 
     def _edit(self, old: Label | None) -> None:
         project = self._session.project
-        dialog = LabelDialog(self, old, [label for label in self._labels.all if label != old])
-        if dialog.exec():
-            new = None if dialog.removing else dialog.label
-            work = partial(change_label, project, old.name) if old else partial(add_label, project)
+        work = partial(change_label, project, old.name) if old else partial(add_label, project)
+
+        def store(new: Label | None) -> None:
             self._session.edit(self._editor, partial(work, new))
-        dialog.deleteLater()
+
+        LabelDialog(self, old, [each for each in self._labels.all if each != old], store).exec()
 
 
-class LabelDialog(QDialog):
-    def __init__(self, parent: QWidget, old: Label | None, others: list[Label]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Edit the label" if old else "New label")
-        self.removing, self._others, self.notice = False, others, Notice()
+class LabelDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, old: Label | None, others: list[Label], store: Callable[[Any], None]
+    ) -> None:
+        """`store` is given the label as it is to be, or `None` if it is to be removed."""
+        super().__init__(parent, "Edit the label" if old else "New label")
+        self._others, self._store = others, store
         start = old or new_label("", others)
         self.name, self.key = field("such as topic, place or hedge"), field("a letter")
         self.name.setText(start.name)
@@ -96,32 +99,23 @@ class LabelDialog(QDialog):
         for place in range(len(COLOURS)):
             self.colour.setItemIcon(place, icon("square-rounded", place))
         choose(self.colour, start.colour)
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        buttons.accepted.connect(self._check)
-        buttons.rejected.connect(self.reject)
-        if old:
-            role = QDialogButtonBox.ButtonRole.DestructiveRole
-            buttons.addButton("Remove it and its spans", role).clicked.connect(self._remove)
-        else:
+        if old is None:
             self.name.textEdited.connect(self._suggest_key)
+        remove = [button(action(self, "Remove it and its spans", self._remove))] if old else []
         fields = form({"Name": self.name, "Colour": self.colour, "Key, with Shift": self.key})
-        self.setLayout(column(fields, self.notice, buttons, margin=14))
+        self.lay_out(fields, "Save", *remove)
         self.setMinimumWidth(380)
 
-    @property
-    def label(self) -> Label:
+    def apply(self) -> None:
         name = " ".join(self.name.text().split())
-        return Label(name, chosen(self.colour), self.key.text().strip().lower())
+        label = Label(name, chosen(self.colour), self.key.text().strip().lower())
+        check_labels([*self._others, label])
+        self._store(label)
 
     def _suggest_key(self, name: str) -> None:
         if not self.key.isModified():
             self.key.setText(new_label(name, self._others).key.upper())
 
-    def _check(self) -> None:
-        with self.notice.catching():
-            check_labels([*self._others, self.label])
-            self.accept()
-
     def _remove(self) -> None:
-        self.removing = True
+        self._store(None)
         self.accept()

@@ -2,42 +2,24 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSignalBlocker,
-    Qt,
-    Signal,
-)
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import QRect, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 
 from workbench.ui.theme import colour, theme
+from workbench.ui.widgets.lazy_list import LazyList, ModelIndex
 from workbench.ui.widgets.row_drawing import Row, RowDrawing, RowSpace
 
-Index = QModelIndex | QPersistentModelIndex
 _ROWS_KEPT = 256
 
 
-class SentenceList(QTableView):
-    row_chosen = Signal(int)  # it became the current row
-    row_opened = Signal(int)  # by Enter or a double click
-
+class SentenceList(LazyList):
     def __init__(self, name: str, max_lines: int = 4, lead: int = 0, trail: int = 0) -> None:
         """`lead` and `trail` are the characters of room for those parts of a row."""
-        super().__init__()
         self.max_lines, self._lead, self._trail = max_lines, lead, trail
-        self._rows = _Rows(self)
-        self._quiet = False
+        self._fetch: Callable[[int], Row] = list[Row]().__getitem__
         self._resized: int | None = None  # the first row whose new height is yet to be shown
         self._drawn: dict[int, RowDrawing] = {}
-        self.setModel(self._rows)
-        self.setItemDelegate(_Painter(self))
-        self.setAccessibleName(name)
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        super().__init__(name)  # It calls `currentChanged`, which needs the above.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # A bar that came and went would rewrap the rows, so an idle one is only made invisible.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -47,76 +29,49 @@ class SentenceList(QTableView):
         bar.actionTriggered.connect(self._reach_end)
         # So that scrolling moves the pixels, and paints only the rows that come into sight.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.horizontalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().hide()
-        self.doubleClicked.connect(lambda index: self.row_opened.emit(index.row()))
-        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        bar.valueChanged.connect(self.fit_rows)
         theme().changed.connect(self.redraw)
         theme().labels_changed.connect(self.redraw)
 
-    @property
-    def count(self) -> int:
-        return self._rows.count
-
-    @property
-    def current(self) -> int | None:
-        return self.currentIndex().row() if self.currentIndex().isValid() else None
-
     def row(self, number: int) -> Row:
-        return self._rows.row(number)
+        return self._drawing(number).row
 
     def show_rows(self, count: int, fetch: Callable[[int], Row], keep_place: bool = False) -> None:
-        current, top = self.current, self.verticalScrollBar().value()
-        self._rows.replace(count, fetch)
-        self.executeDelayedItemsLayout()
-        self._fit_rows()
-        if keep_place and count:
-            if current is not None:
-                self.select(min(current, count - 1), quietly=True)
-            self.updateGeometries()
-            self.verticalScrollBar().setValue(top)
+        self._fetch = fetch
+        self._drawn.clear()
+        self.set_count(count, keep_place)
 
     def set_margins(self, lead: int, trail: int) -> None:
         self._lead, self._trail = lead, trail
 
     def redraw(self) -> None:
         """Fetch the rows in sight again."""
-        self._rows.kept.clear()
         self._drawn.clear()
-        self._fit_rows()
+        self.fit_rows()
         self.viewport().update()
 
     def redraw_row(self, number: int) -> None:
-        self._rows.kept.pop(number, None)
+        self._drawn.pop(number, None)
         self._fit_row(number)
         self._catch_up()
         self.update(self._rows.index(number))
 
-    def select(self, number: int | None, quietly: bool = False) -> None:
-        self._quiet = quietly
-        self.setCurrentIndex(self._rows.index(-1 if number is None else number))
-        self._quiet = False
+    def paint_row(self, painter: QPainter, rect: QRect, number: int, selected: bool) -> None:
+        painter.translate(rect.topLeft())
+        self._drawing(number).paint(painter, selected)
 
-    def currentChanged(self, current: Index, previous: Index) -> None:
+    def describe_row(self, number: int, role: int) -> str | None:
+        is_read_out = role == Qt.ItemDataRole.AccessibleTextRole
+        return str(self.row(number).sentences[0]) if is_read_out else None
+
+    def currentChanged(self, current: ModelIndex, previous: ModelIndex) -> None:
         # Heights must be right before Qt works out how far to scroll.
         self._fit_rows_up_to(current.row())
         super().currentChanged(current, previous)
-        if current.isValid() and not self._quiet:
-            self.row_chosen.emit(current.row())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current is not None:
-            self.row_opened.emit(self.current)
-        else:
-            super().keyPressEvent(event)
-
-    def keyboardSearch(self, search: str) -> None:
-        """Does nothing: Qt's own would fetch every row."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_rows()
+        self.fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -125,21 +80,19 @@ class SentenceList(QTableView):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._fit_rows()
+        self.fit_rows()
 
-    def drawing(self, number: int) -> RowDrawing:
-        wanted = self.row(number), self._room()
+    def _drawing(self, number: int) -> RowDrawing:
+        room = RowSpace(self.viewport().width(), self.max_lines, self._lead, self._trail)
         known = self._drawn.get(number)
-        if known is None or (known.row, known.room) != wanted:
+        if known is None or known.room != room:
             if len(self._drawn) > _ROWS_KEPT:
                 self._drawn.clear()
-            known = self._drawn[number] = RowDrawing(*wanted)
+            row = known.row if known else self._fetch(number)
+            known = self._drawn[number] = RowDrawing(row, room)
         return known
 
-    def _room(self) -> RowSpace:
-        return RowSpace(self.viewport().width(), self.max_lines, self._lead, self._trail)
-
-    def _fit_rows(self) -> None:
+    def fit_rows(self) -> None:
         number, filled = max(self.rowAt(0), 0), 0
         while self.isVisible() and number < self.count and filled < self.viewport().height() + 60:
             filled += self._fit_row(number)
@@ -161,7 +114,7 @@ class SentenceList(QTableView):
             bar.setSliderPosition(bar.maximum())
 
     def _fit_row(self, number: int) -> int:
-        height = self.drawing(number).height
+        height = self._drawing(number).height
         if height != self.rowHeight(number):
             # Told of it, the view would catch up only after the next painting, and paint again.
             with QSignalBlocker(self.verticalHeader()):
@@ -178,43 +131,3 @@ class SentenceList(QTableView):
             self.updateGeometries()
             if self.verticalOffset() != offset:  # At the end of the list, every row moves.
                 viewport.update()
-
-
-class _Rows(QAbstractListModel):
-    def __init__(self, view: SentenceList) -> None:
-        super().__init__(view)
-        self.replace(0, list[Row]().__getitem__)
-
-    def replace(self, count: int, fetch: Callable[[int], Row]) -> None:
-        self.beginResetModel()
-        self.count, self._fetch, self.kept = count, fetch, dict[int, Row]()
-        self.endResetModel()
-
-    def row(self, number: int) -> Row:
-        if number not in self.kept:
-            if len(self.kept) > _ROWS_KEPT:
-                self.kept.clear()
-            self.kept[number] = self._fetch(number)
-        return self.kept[number]
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return self.count
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return str(self.row(index.row()).sentences[0])
-        return None
-
-
-class _Painter(QStyledItemDelegate):
-    def __init__(self, view: SentenceList) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rect, selected = option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
-        painter.save()
-        painter.setClipRect(rect)
-        painter.translate(rect.topLeft())
-        self._view.drawing(index.row()).paint(painter, selected)
-        painter.restore()

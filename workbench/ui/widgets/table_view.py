@@ -17,7 +17,7 @@ from workbench.ui.theme import colour, icon, theme
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, column, label, tooltip
 from workbench.ui.widgets.file_dialogs import ask_to_save
-from workbench.ui.widgets.sentence_list import Index
+from workbench.ui.widgets.lazy_list import ModelIndex
 
 Badge = tuple[str, str | int]
 """An icon's name and colour."""
@@ -230,13 +230,13 @@ class _Cells(QAbstractTableModel):
             self.order = numbers + texts + [r for r in self.order if cells[r] is None]
         self.endResetModel()
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index | None = None) -> int:
+    def columnCount(self, parent: ModelIndex | None = None) -> int:
         return len(self.table.columns)
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = _Role.DisplayRole) -> Any:
         row, column = self.order[index.row()], index.column()
         if role == _Role.DisplayRole:
             return self.table.text(row, column)

@@ -1,0 +1,35 @@
+"""The frame of every dialog: a heading, a body, a notice, and buttons to go ahead or cancel."""
+
+from PySide6.QtWidgets import QDialog, QLayout, QWidget
+
+from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
+
+
+class Dialog(QDialog):
+    """It is deleted once it has closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.heading, self.notice = label(title, "heading", elide=True), Notice()
+        self.finished.connect(self.deleteLater)
+
+    def apply(self) -> None:
+        """Do what the user has chosen, or raise a `WorkbenchError`, which keeps the dialog open."""
+
+    def proceed(self) -> None:
+        """What the main button does. A dialog with work on a worker closes when that ends."""
+        with self.notice.catching():
+            self.apply()
+            self.accept()
+
+    def lay_out(self, body: QLayout, verb: str, *extras: QWidget) -> None:
+        """`verb` names the main button. The notice goes under the body, unless the body has it."""
+        self.main_action = action(self, verb, self.proceed, "Ctrl+Return")
+        self.main_button = button(self.main_action, primary=True)
+        self.main_button.setDefault(True)
+        cancel = button(action(self, "Cancel", self.reject))
+        footer = row(*extras, STRETCH, cancel, self.main_button)
+        notice = [self.notice] if body.indexOf(self.notice) < 0 else []
+        self.setLayout(column(self.heading, body, *notice, footer, grow=body, margin=2 * GAP))
