@@ -15,6 +15,7 @@ from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.evaluation.testing import score_sheet
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Choices
+from workbench.formats.records import Problem
 from workbench.languages import get_language
 from workbench.models.checks import foreign_summary
 from workbench.models.explanation import Contest, contest, ranked_parses
@@ -161,8 +162,8 @@ def read(
     The options give a file's language, and settle an ambiguous one, as those of `import` do.
     """
     if not is_project(Path(path)):
-        choices = Choices(text_in, sheet, lines, encoding)
-        return read_sentences(Path(path), choices=choices, language=get_language(language or "en"))
+        choices, found = Choices(text_in, sheet, lines, encoding), get_language(language or "en")
+        return read_sentences(Path(path), None, _warn_or_refuse, choices, found)
     with Project(path, writable=False) as project:
         require_language(project, language)
         return list(project.sentences)
@@ -229,3 +230,10 @@ def _checked(words: Sequence[str]) -> tuple[str, ...]:
     # `Sentence` gives the refusals, but making one for every list would slow a long text.
     own = tuple(words)
     return own if 0 < len(own) <= MAX_WORDS else Sentence(own).words
+
+
+def _warn_or_refuse(problem: Problem) -> None:
+    """A sentence that cannot be read is an error, and anything that was guessed is a warning."""
+    if problem.lost:
+        raise WorkbenchError(str(problem))
+    warnings.warn(str(problem), stacklevel=2)

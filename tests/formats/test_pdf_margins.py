@@ -84,3 +84,15 @@ def test_a_stream_over_the_limit_is_refused(saved, filters, pack):
     assert saved("a.pdf", pdf(b" ")).texts == ["Oil drips."]
     with pytest.raises(WorkbenchError, match=r"a\.pdf: unpacked, .* over the limit of 32 MB$"):
         saved("a.pdf", pdf(b" " * MAX_PDF_STREAM_BYTES))
+
+
+def test_a_question_and_an_answer_on_every_page_stay():
+    pages = [
+        [
+            PrintedLine(page, "How old are you?", 720, 11),
+            *(PrintedLine(page, f"Line {page} {n} of it.", 690 - 14 * n, 11) for n in range(9)),
+            PrintedLine(page, "No, never.", 548, 11),
+        ]
+        for page in range(1, 5)
+    ]
+    assert without_margins(pages) == [line for page in pages for line in page]

@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+import workbench
 from workbench.core.errors import WorkbenchError
 from workbench.formats.decoding import BLOCK
 from workbench.formats.inputs import Input
@@ -200,3 +201,13 @@ def test_a_hyphen_that_spells_stays_at_a_lines_end(saved, words):
 
 def test_a_clitic_is_split_after_a_combining_accent(saved):
     assert len(saved("a.txt", "Zoe\u0308’s son").sentences[0].words) == 3
+
+
+def test_a_stray_byte_does_not_garble_the_rest_of_a_utf_8_file(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(
+        "The café was naïve.\n".encode() * 9 + b"It cost \xa35."
+    )
+    with pytest.raises(WorkbenchError, match=r"stray byte at “.*cost £5"):
+        workbench.read(path)
+    with pytest.warns(UserWarning, match="line 10: a character could not be decoded"):
+        assert workbench.read(path, encoding="utf-8")[0].words[1] == "café"

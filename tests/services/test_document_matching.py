@@ -66,10 +66,13 @@ def test_the_new_name_is_told(project, write):
 
 def test_a_file_is_known_after_it_has_grown_or_been_moved(project, write, tmp_path):
     add(project, write("anna/interview.txt", ANNA).parent, write("bob/interview.txt", BOB).parent)
-    add(project, write("bob/interview.txt", f"{BOB} Yes."))
+    longer = f"{BOB} Yes. It rained. We ran. I fell."
+    add(project, write("bob/interview.txt", longer))
     (tmp_path / "bob").rename("robert")
-    assert not add(project, write("robert/interview.txt", f"{BOB} Yes. No.").parent).problems
-    assert texts(project) == {"anna/interview": ANNA, "bob/interview": f"{BOB} Yes. No."}
+    (tmp_path / "2020").mkdir()
+    (tmp_path / "anna").rename("2020/anna")
+    assert not add(project, write("robert/interview.txt", f"{longer} No.").parent, "2020").problems
+    assert texts(project) == {"anna/interview": ANNA, "bob/interview": f"{longer} No."}
     assert {each.fields["folder"] for each in project.sentences} == {"anna", "bob"}
 
 
@@ -78,6 +81,15 @@ def test_two_speakers_who_read_one_text_each_have_their_document(project, write)
     for folder in "anna", "bob":
         add(project, write(f"{folder}/reading.txt", text))
     assert texts(project) == {"reading": text, "bob/reading": text}
+
+
+@pytest.mark.parametrize(("second", "first_is_gone"), [("2020/talks", False), ("bob", True)])
+def test_a_short_answer_is_not_taken_for_another_files(project, write, second, first_is_gone):
+    add(project, first := write("2019/talks/a.txt", "Yes."))
+    if first_is_gone:
+        first.unlink()
+    add(project, write(f"{second}/a.txt", "Yes. I am Bob."))
+    assert list(texts(project).values()) == ["Yes.", "Yes. I am Bob."]
 
 
 def test_a_deleted_document_gives_its_fields_to_no_other_file(project, write):

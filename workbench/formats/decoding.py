@@ -75,9 +75,19 @@ def _detect(data: bytes, declaration: re.Match[bytes] | None, context: Context) 
         raise not_text(context)
     if encoding not in _UNICODE:
         # The quotation lets the user check the guess, and find a stray byte in a UTF-8 file.
-        at = len(data.decode(errors="replace").partition("\ufffd")[0].encode())
+        as_utf_8 = data.decode(errors="replace")
+        at = len(as_utf_8.partition("\ufffd")[0].encode())
         before = data[:at].decode(encoding, "replace")[-12:]
         place = excerpt(visible(before + data[at : at + 60].decode(encoding, "replace")))
+        if (
+            len(as_utf_8) - len(as_utf_8.encode("ascii", "ignore"))
+            > 3 * as_utf_8.count("\ufffd")
+            > 0
+        ):
+            raise WorkbenchError(  # Any one encoding would garble a part of it.
+                f"{context.file}: it is UTF-8, but for a stray byte at “{place}”; correct that, "
+                "or read the byte as � with --encoding utf-8"
+            )
         context.guess("encoding", encoding, ["utf-8", *older])
         context.warn(
             0,

@@ -106,15 +106,15 @@ class DocumentMatcher:
         path = self._path(source)
         shared, fewer = len(old & new), min(len(old), len(new))
         if path and path == old_path:  # It may have been edited, but not replaced by another text.
-            return 2 * shared >= fewer
+            return 2 * shared > fewer
         if shared < _NEARLY_ALL * fewer:
             return False
         if travels:
             return True
-        is_beside = Path(old_path).parent.stem == Path(path).parent.stem
-        # While the first is in its place, this is another file, as when two speakers read one text.
-        is_moved = is_beside or not self._exists(old_path)
-        return is_moved and shared >= min(_BEYOND_CHANCE, _NEARLY_ALL * len(old))
+        if self._exists(old_path):  # This is another file, as when two speakers read one text.
+            return False
+        in_same_folder = not old_path or Path(old_path).parent.name == Path(path).parent.name
+        return shared >= _BEYOND_CHANCE or (in_same_folder and old <= new)
 
     def _path(self, source: Input) -> str:
         """From the project's folder, so that it holds when both are moved or given away."""

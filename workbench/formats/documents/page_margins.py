@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
 _SENTENCE_END = re.compile(rf"[{SENTENCE_STOPS}][\"'”’»)]*$")
 SMALLER = 0.92  # of the body's type size
 _APART = 1.15  # times the distance between the body's lines
+_CLOSE = 4  # times the body's type size
 _MARGIN_ROWS = 3
 
 
@@ -52,7 +53,7 @@ def without_margins(pages: Sequence[Page]) -> list[PrintedLine]:
     headings = {line for line in headings if repeats[line.text] < max(3, len(pages))}
     dropped = {
         *_page_numbers(apart - headings, len(pages)),
-        *_recurring(marginal - headings, len(pages)),
+        *_recurring(marginal - headings - set(_sentences_by_the_body(pages, size)), len(pages)),
         *_changing_heads(marginal - headings, pages, size),
     }
     return [line for line in lines if line not in dropped]
@@ -77,6 +78,17 @@ def _set_apart(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
                 is_unusual = is_small or is_numbered or abs(gap - paragraph_gap) > 1
                 if gap > _APART * step and is_unusual and (count == 1 or 2 * count < len(heights)):
                     yield from beyond
+
+
+def _sentences_by_the_body(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
+    """Those in its type and close to it, such as a question that opens each page of a form."""
+    for page in pages:
+        heights = {line.baseline for line in page}
+        for line in page:
+            gaps = (abs(line.baseline - other) for other in heights - {line.baseline})
+            is_sentence = line.size >= SMALLER * size and _SENTENCE_END.search(line.text)
+            if is_sentence and any(gap < _CLOSE * size for gap in gaps):
+                yield line
 
 
 def _page_numbers(lines: set[PrintedLine], pages: int) -> Iterator[PrintedLine]:

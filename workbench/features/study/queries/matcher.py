@@ -19,8 +19,6 @@ from workbench.features.study.queries.terms import Terms
 _BLOCK = 1_000_000
 _ALLOWANCE = 40  # in matches handled, for each stretch of words in the block
 _STEP = 2_000  # what a step costs besides its matches
-# Below this share of its hits, what speaks for a rival reading may be a slip, such as "do don't".
-_CLEAR_SHARE = 0.1
 _SHIFT = 32
 _END = (1 << _SHIFT) - 1
 
@@ -36,19 +34,18 @@ def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple
         is_absent = not (yield from count(doubt.pattern))
         if is_absent and (doubt.meant is None or (yield from count(doubt.meant))):
             raise doubt.mistake
-    # Of `he|she said`, the hits that only the rival reading gives are those of "he said".
-    if (rival := query.rival) and (
-        own := (yield from count(q.Filter(rival.pattern, query.pattern, within=True, negated=True)))
-    ):
-        if not rival.has_lone_word or own < _CLEAR_SHARE * (yield from count(rival.pattern)):
-            raise rival.ambiguity
-        query = q.Query(rival.pattern, query.strategy)
-    elif (  # That “we will” does not occur is no sign that `we can|will` means every “will”.
-        rival
-        and rival.has_one_phrase
-        and (yield from count(query.pattern)) > (yield from count(rival.pattern))
-    ):
-        raise rival.ambiguity
+    if other := query.other_reading:
+        by_words = other.pattern if other.joins_words else query.pattern
+        by_phrases = query.pattern if other.joins_words else other.pattern
+        # Of `he|she said`, these are the hits of “he said”. They show that words were meant.
+        telling = yield from count(q.Filter(by_words, by_phrases, within=True, negated=True))
+        if other.joins_words:
+            is_doubtful = telling > 0
+        else:
+            more_by_phrases = (yield from count(by_phrases)) > (yield from count(by_words))
+            is_doubtful = more_by_phrases and not telling
+        if is_doubtful:
+            raise other.ambiguity
     return _unpacked((yield from _hits(index, query, terms, scope)))
 
 

@@ -49,20 +49,20 @@ class PlainReader:
         pattern, place = self._alternatives(text, 0), (0, len(text))
         if mistake := unsupported.in_query(text, plain=True):
             self.doubts.insert(0, q.Doubt(pattern, mistake))
-        phrases, rival = text.split("|"), None
+        phrases, other = text.split("|"), None
+        words = text.replace("|", " ").split()
         if len(text.split()) > 1 and _UNSPACED_BAR.search(text) and "(" not in text:
             by_words = with_word_alternatives(text)
             cause = f"this can be read in two ways; write {by_words}, or {' | '.join(phrases)}"
-            words = text.replace("|", " ").split()
-            repeats_word = len(set(words)) < len(words)  # `kind|kind of` is no `(kind|kind) of`.
+            joining_words = PlainReader(self._split)._alternatives(by_words, 0)
             lengths = [sum(max(map(len, self._runs(w))) for w in each.split()) for each in phrases]
-            rival = q.Rival(
-                PlainReader(self._split)._alternatives(by_words, 0),
-                any(len(phrase.split()) == 1 for phrase in phrases),
-                sum(length > 1 for length in lengths) == 1 and not repeats_word,
-                QueryError(cause, place),
-            )
-        return q.Query(pattern, q.Strategy.LONGEST, tuple(self.doubts), rival)
+            repeats_word = len(set(words)) < len(words)  # `kind|kind of` is no `(kind|kind) of`.
+            if sum(length > 1 for length in lengths) > 1 or repeats_word:
+                other = q.OtherReading(joining_words, True, QueryError(cause, place))
+            else:
+                other = q.OtherReading(pattern, False, QueryError(cause, place))
+                pattern = joining_words
+        return q.Query(pattern, q.Strategy.LONGEST, tuple(self.doubts), other)
 
     def word(self, typed: str, place: Stretch) -> Pattern:
         """A text without spaces, as one word or as the run of words that it is split into."""

@@ -143,13 +143,12 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Rival:
-    """The reading of a plain query in which `|` joins two words, and not two phrases."""
+class OtherReading:
+    """A plain query's `|` may join two words or two phrases. This is the reading not taken."""
 
     pattern: Pattern
-    has_lone_word: bool  # as `he|she said` has, and `kind of|sort of` has not
-    has_one_phrase: bool  # as `we can|will` has, and `kind of|sort of|rather` has not
-    ambiguity: QueryError
+    joins_words: bool
+    ambiguity: QueryError  # raised if the corpus suggests that this one was meant
 
 
 @dataclass(frozen=True)
@@ -157,7 +156,7 @@ class Query:
     pattern: Pattern
     strategy: Strategy = Strategy.STANDARD
     doubts: tuple[Doubt, ...] = ()
-    rival: Rival | None = None
+    other_reading: OtherReading | None = None
 
 
 def children(node: Node) -> list[Node]:
