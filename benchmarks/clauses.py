@@ -57,14 +57,15 @@ def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) 
 
 
 def accuracy(python: str) -> None:
-    model, columns = shipped_model(), {"all spans": [], "main only": [], "spaCy": []}
+    model, columns = shipped_model(), {"all spans": [], "spaCy": []}
     for name in DEV_TREEBANKS:
         words, golds = zip(*((s.words, s.annotation) for s in treebank(name)), strict=True)
-        parses = (
-            model.parse(words, until=Level.LABELS),
-            model.parse(words),
-            spacys_spans(python, words),
+        parses = model.parse(words, until=Level.LABELS), spacys_spans(python, words)
+        pairs = zip(model.parse(words), parses[0], strict=True)
+        changed = sum(
+            (main.leading, main.tags) != (full.leading, full.tags) for main, full in pairs
         )
+        report(f"{name}: main subjects that a later stage changed", changed, at_most=0)
         for column, found in zip(columns.values(), parses, strict=True):
             column.append(scores(treebank(name), found))
         judged = [

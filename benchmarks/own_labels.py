@@ -28,7 +28,9 @@ def is_verbs_phrase(tree: Sequence[TreeWord], head: int) -> bool:
 
 LABELS = {
     "verb's PP": is_verbs_phrase,
-    "relative clause": lambda tree, head: tree[head][-2:] == ("acl", "relcl"),
+    "relative clause": lambda tree, head: (
+        tree[head].subtype == "relcl" and tree[head].relation == "acl"
+    ),
 }
 
 

@@ -16,7 +16,7 @@ from workbench.grammar.kinds.prohibition import Prohibition
 from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES, SemiLocalRule
 from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule
 from workbench.grammar.span_bans import forbidden_spans
-from workbench.grammar.vocabulary import Vocabulary, folded, written_label
+from workbench.grammar.vocabulary import Vocabulary, folded, names_words, written_label
 
 __all__ = ["KINDS", "Limits", "Prohibition", "Rules", "Violation", "WordList"]
 
@@ -133,7 +133,9 @@ class Rules:
         Unless it is read `whole`, its string is cut as the paper's nets cut it, and has limits.
         """
         vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
-        analysis = FoldedAnalysis(list(map(vocabulary.folded, words)), tags, spans, past)
+        if self._names_words:  # Folding them would otherwise be most of the work.
+            words = list(map(vocabulary.folded, words))
+        analysis = FoldedAnalysis(words, tags, spans, past)
         broken = [
             Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
             for rule in self.enabled
@@ -170,6 +172,10 @@ class Rules:
             data.get("language", ""),
             data.get("label", ""),
         )
+
+    @functools.cached_property
+    def _names_words(self) -> bool:
+        return any(names_words(term) for rule in self.enabled for term in rule.terms)
 
     @functools.cached_property
     def _labels(self) -> set[str]:
