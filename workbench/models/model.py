@@ -132,10 +132,11 @@ class Weights:
                 tuples += [weight.symbols for weight in group]
         return cls(groups, names, tuples, *arrays)
 
-    def named(self, name: str) -> WeightName | None:
-        """What the weight of this name stands for, if there is one."""
-        pairs = zip(itertools.chain(*self.groups), self.names, strict=True)
-        return next((weight for weight, own in pairs if own == name), None)
+    def named(self, name: str) -> WeightName:
+        """What the weight of this name stands for."""
+        if name not in self.names:
+            raise WorkbenchError(f"the model has no weight named “{name}”")
+        return next(itertools.islice(itertools.chain(*self.groups), self.names.index(name), None))
 
 
 class Parsing(ABC):

@@ -21,7 +21,7 @@ from workbench.features.inspect.rules.effects import Effect, UnseenParses
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
-from workbench.features.inspect.weights.table import Part, SpansOf, weights_of
+from workbench.features.inspect.weights.table import SpansOf, WeightGroup, weights_of
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
@@ -83,7 +83,7 @@ class Inspection:
         """Have a model file read again the next time that it is wanted."""
         self._cache.pop("file", None)
 
-    def weights(self, source: ModelSource, part: Part) -> Weights:
+    def weights(self, source: ModelSource, part: WeightGroup) -> Weights:
         model = self.model(source)
 
         def with_counts() -> Weights:
@@ -100,17 +100,22 @@ class Inspection:
         key = model, stage, corpus
         return self._cached("occurrences", key, lambda: Occurrences(model, stage, corpus))
 
-    def find(self, source: ModelSource, part: Part, name: str) -> Steps[tuple[Listing, Listing]]:
+    def find(
+        self, source: ModelSource, part: WeightGroup, name: str
+    ) -> Steps[tuple[Listing, Listing]]:
         """The correct strings that hold an input, and the wrong ones."""
-        if isinstance(part, Stage) and (
-            listings := self.occurrences(source, part).of_tuple(tuple(name.split()))
+        weight = self.weights(source, part).named(name)
+        if (
+            isinstance(part, Stage)
+            and weight.symbols
+            and (listings := self.occurrences(source, part).of_tuple(weight.symbols))
         ):
             return listings
         model, label = self._fitting(source), part.label if isinstance(part, SpansOf) else ""
         corpus = self.corpus_strings()
         pairs = zip(corpus.sentences, corpus.gold, strict=True)
         checked = [sentence for sentence, gold in pairs if is_checked_for(gold, label)]
-        return (yield from search_for_input(model, checked, name, label))
+        return (yield from search_for_input(model, checked, weight, label))
 
     def hodyne(self, preferred: ModelSource) -> ModelSource:
         """That source if it is a Hodyne, else the newest run that is, else `None`."""

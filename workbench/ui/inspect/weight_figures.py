@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
-from workbench.features.inspect.weights.table import Part, weights_of
+from workbench.features.inspect.weights.table import WeightGroup, weights_of
 from workbench.models.model import Weights
 from workbench.reporting.figures import Figure
 from workbench.services.in_use import ModelSource
@@ -28,7 +28,7 @@ class InspectedWeights:
     """The weights that are being inspected."""
 
     source: ModelSource
-    stage: Part
+    stage: WeightGroup
     weights: Weights
     symbols: Sequence[str]
 

@@ -150,13 +150,20 @@ class WeightsPanel(InspectPanel):
         names = self.table.selected_keys
         self.occurrences.follow(names[0] if names else "")
         self.diagram.follow(names)
-        symbols = names[0].split() if len(names) == 1 else []
-        is_tuple = len(symbols) in (2, 3) and {*symbols} <= {*self.project.tagset.symbols}
+        symbols = self._selected_tuple()
+        is_tuple = bool(symbols) and {*symbols} <= {*self.project.tagset.symbols}
         of_subjects = self.reading is not None and self.reading.stage is Stage.SUBJECT
         self.prohibit.setEnabled(is_tuple and of_subjects)
 
+    def _selected_tuple(self) -> tuple[str, ...]:
+        """The symbols of the one input that is selected, if it is a tuple."""
+        names, weights = self.table.selected_keys, self.reading.weights if self.reading else None
+        if weights is None or len(names) != 1 or names[0] not in weights.names:
+            return ()
+        return weights.tuples[weights.names.index(names[0])]
+
     def _prohibit(self) -> None:
-        rule = Prohibition(tuple(self.table.selected_keys[0].split()))
+        rule = Prohibition(self._selected_tuple())
         self.session.open_rule(rule.with_label(self._label))
 
     def _draw_string(self, string: str) -> None:

@@ -146,7 +146,7 @@ def test_the_structured_nets_tuples_are_counted_and_its_word_inputs_found(corpus
     assert counts["DET NOUN"][0] == sum("DET NOUN" in " ".join(g.tags) for g in corpus_strings.gold)
     assert counts["head: word “pump”"] == (None, None)
     parse = model.parse([corpus_strings.sentences[0].words])[0]
-    name = next(p.name for p in model.parts(parse) if f"“{parse.words[0].lower()}”" in p.name)
+    name = next(p.weight for p in model.parts(parse) if parse.words[0].lower() in p.weight.words)
     correct, _ = finish(search_for_input(model, corpus_strings.sentences[:6], name))
     assert correct.title == "In correct strings"
     assert any(example.words == parse.words and 0 in example.lit for example in rows(correct))

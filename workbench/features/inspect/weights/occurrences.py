@@ -25,6 +25,7 @@ from workbench.grammar.rules import Limits
 from workbench.grammar.strings import Strings, string_of
 from workbench.lexicon.lexicon import plain
 from workbench.models.explanation import ranked_parses
+from workbench.models.linear.names import WeightName
 from workbench.models.model import Level, Model, Part, Weights
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
@@ -66,9 +67,9 @@ class Occurrences:
         return replace(weights, in_correct=counts[0], in_wrong=counts[1])
 
     def of_tuple(self, symbols: tuple[str, ...]) -> tuple[Listing, Listing] | None:
-        """`None` if the symbols make no tuple."""
+        """`None` if a symbol is not one of these strings'."""
         lattice, slots = self._training.lattice, [(symbol,) for symbol in symbols]
-        if len(symbols) > 3 or not {*symbols} <= {*lattice.grammar.symbols}:
+        if not {*symbols} <= {*lattice.grammar.symbols}:
             return None
         sought = np.zeros_like(lattice.grammar.constraints.banned)
         sought.T[tuple(map(lattice.grammar.symbols.index, reversed(symbols)))] = True
@@ -125,12 +126,11 @@ class Occurrences:
 
 
 def search_for_input(
-    model: Model, sentences: Sequence[Sentence], name: str, label: str = ""
+    model: Model, sentences: Sequence[Sentence], weight: WeightName, label: str = ""
 ) -> Steps[tuple[Listing, Listing]]:
     """The correct and wrong parses that read an input which is no tuple. The net is asked about
     each in turn, beginning with the sentences that hold the words which it names."""
-    weight = model.weights(label=label).named(name)
-    terms = [word.lower() for word in weight.words] if weight else []
+    name, terms = str(weight), [word.lower() for word in weight.words]
 
     def closeness(sentence: Sentence) -> tuple[int, int]:
         text = f" {plain(' '.join(sentence.words)).lower()} "

@@ -25,11 +25,11 @@ class SpansOf(NamedTuple):
     label: str
 
 
-Part: TypeAlias = Stage | SpansOf
+WeightGroup: TypeAlias = Stage | SpansOf
 """Which of a model's weights are read: a stage's, or those that find a label's spans."""
 
 
-def weights_of(model: Model, part: Part) -> Weights:
+def weights_of(model: Model, part: WeightGroup) -> Weights:
     return model.weights(label=part.label) if isinstance(part, SpansOf) else model.weights(part)
 
 
