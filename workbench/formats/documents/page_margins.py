@@ -83,7 +83,7 @@ def _set_apart(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
 def _sentences_by_the_body(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
     """Those in its type and close to it, such as a question that opens each page of a form."""
     for page in pages:
-        heights = {line.baseline for line in page}
+        heights = {line.baseline for line in page if not _PAGE_NUMBER.fullmatch(line.text)}
         for line in page:
             gaps = (abs(line.baseline - other) for other in heights - {line.baseline})
             is_sentence = line.size >= SMALLER * size and _SENTENCE_END.search(line.text)
