@@ -43,7 +43,7 @@ def test_test_sentences_count_as_exclusions_but_have_no_say_in_the_ranking(proje
         Inspection(project).english,
     )
     assert [replace(c, excludes=0, prunes=0) for c in ranking.candidates] == [
-        replace(c, excludes=0) for c in blind
+        replace(c, excludes=0, prunes=0) for c in blind
     ]
     assert ranking.set_aside == len(test)
     whole = [" ".join(string_of(s.annotation.tags, s.annotation.subject)) for s in train + test]
@@ -63,9 +63,12 @@ def test_folds_leave_nothing_to_rank_on_so_the_ranking_warns(project):
     run = trained(project, Plan(QUICK, Split(Method.FOLDS, folds=2)))
     inspection = Inspection(project)
     ranking = inspection.ranking(run.id)
-    assert [replace(c, prunes=0) for c in ranking.candidates] == find_candidates(
-        inspection.model(run.id), inspection.corpus_strings(), inspection.english
-    )
+    assert [replace(c, prunes=0) for c in ranking.candidates] == [
+        replace(c, prunes=0)
+        for c in find_candidates(
+            inspection.model(run.id), inspection.corpus_strings(), inspection.english
+        )
+    ]
     assert "flatter" in ranking.basis
 
 

@@ -42,7 +42,7 @@ class _SpanStage(PipelineStage):
     def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
         marks = Marks(*span.span) if span.head is None else Marks(head=span.head)
         rivals = self.earlier.first.explainer(parse, span.label, marks).rivals(parse, span)
-        banned = self._forbidden(span.label, parse)
+        banned = _forbidden(self.earlier, span.label, parse)
         allowed = (
             Alternative(parse.exchanging(span, rival), rival, probability)
             for rival, probability in rivals
@@ -69,11 +69,12 @@ class _SpanStage(PipelineStage):
     @functools.cached_property
     def _chooser(self) -> SpanChooser:
         ruled = list(filter(self.earlier.rules.binds, self.labels))
-        return SpanChooser(self._net, ruled, self._forbidden)
+        # A method of the stage would make a reference cycle, and keep a replaced model in memory.
+        return SpanChooser(self._net, ruled, functools.partial(_forbidden, self.earlier))
 
-    def _forbidden(self, label: str, parse: Parse) -> NDArray[np.bool_] | None:
-        rules, tagset = self.earlier.rules, self.earlier.tagset
-        return rules.forbidden_spans(tagset, label, parse.words, parse.tags)
+
+def _forbidden(model: Pipeline, label: str, parse: Parse) -> NDArray[np.bool_] | None:
+    return model.rules.forbidden_spans(model.tagset, label, parse.words, parse.tags)
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,10 +94,13 @@ def test_what_is_common_in_english_says_so_and_ranks_last(hodyne, corpus_strings
     assert common and found[-len(common) :] == common
     assert {str(candidate.advice) for candidate in common} == {"common in English"}
     recommended = [candidate for candidate in found if candidate.advice is Advice.RECOMMENDED]
-    assert len(recommended) > 100
-    assert not any(candidate.english or candidate.excludes for candidate in recommended)
+    assert len(recommended) > 20
+    assert all(c.prunes > c.english and not c.excludes for c in recommended)
     costly = replace(recommended[0], english=3)
-    assert [str(replace(costly, prunes=p).advice) for p in (2.9, 3)] == ["plausible", "recommended"]
+    assert [str(replace(costly, prunes=p).advice) for p in (3.4, 3.5)] == [
+        "plausible",
+        "recommended",
+    ]
     (first,) = measured(found[:1], corpus_strings, hodyne.rules.limits)
     assert first.prunes == Preview(corpus_strings, hodyne.rules, [first.rule]).prunes > 1
 

@@ -19,7 +19,7 @@ def is_checked_for(gold: Annotation, label: str) -> bool:
     """Whether a person has checked all spans of the label or, for "", the main subject."""
     if not label:
         return gold.main_subject_checked
-    return written_label(label) in map(written_label, gold.checked)
+    return written_label(label) in map(written_label, gold.checked_parts)
 
 
 def can_contradict(analysis: Analysis, rule: Rule) -> bool:

@@ -30,10 +30,13 @@ Symbols: TypeAlias = tuple[str, ...]
 
 PURPOSE = (
     "A prohibition cuts the strings that a net must choose among. That helps the paper's nets and "
-    "small corpora. A well-trained net has often learned it already, and hundreds may harm it."
+    "small corpora. A well-trained net has often learned it already."
 )
 
 _PRUNES_PER_LOSS = 1  # the percent of strings that is worth one lost sentence of the treebank
+_PRIOR_COUNT = 0.5
+"""Added to each count of the treebank (Jeffreys' prior). A tuple that it lacks still turns up in
+other text, so no rule is free, and hundreds that each prune little would together do harm."""
 _SIGNIFICANT_ABSENCE = 3  # expected occurrences, at which finding none has a probability of 5%
 _COLUMNS = (
     Column("Rank", 0),
@@ -83,7 +86,7 @@ class Candidate:
             return Advice.CONTRADICTED
         is_safe = self.expected >= _SIGNIFICANT_ABSENCE
         if self.english is not None:
-            is_safe = self.prunes >= _PRUNES_PER_LOSS * self.english
+            is_safe = self.prunes >= _PRUNES_PER_LOSS * (self.english + _PRIOR_COUNT)
         # Banning a tuple of tags alone forbids more correct strings, and mends no more subjects.
         return Advice.RECOMMENDED if is_safe and _has_hypertag(self.symbols) else Advice.PLAUSIBLE
 
@@ -128,7 +131,7 @@ def ranked(candidates: Iterable[Candidate], sample: StringSample) -> Iterator[Ca
     The contradicted ones follow the others, and those that are common in English come last.
     A triple is folded into a pair that it holds, unless the advice on the pair is worse.
     """
-    every = {candidate.symbols: candidate for candidate in candidates}
+    every = {c.symbols: replace(c, prunes=sample.share_of_tuple(c.symbols)) for c in candidates}
     grades = {symbols: list(Advice).index(each.advice) for symbols, each in every.items()}
     folds = {
         symbols: [pair for pair in _pairs_in(symbols) if grades.get(pair, math.inf) <= grade]

@@ -36,6 +36,9 @@ class StringSample:
     index: TupleIndex
     shares: NDArray[np.float64]  # in percent; each sentence has an equal part of the 100
 
+    def share_of_tuple(self, symbols: tuple[str, ...]) -> float:
+        return float(self.shares[self.index.holding_tuple(symbols)].sum())
+
     def share_holding(self, tuples: Iterable[Slots]) -> float:
         holders = np.unique(np.concatenate([*map(self.index.holding, tuples)]))
         return float(self.shares[holders].sum())
@@ -51,11 +54,7 @@ class CorpusStrings:
     def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon, label: str = "") -> None:
         """With a `label`, that label's span takes the main subject's place."""
         self.label, sentences = label, as_subjects(sentences, label)
-        checked = (
-            sentence
-            for sentence in sentences
-            if (gold := sentence.annotation) and (gold.main_subject_checked or gold.checked)
-        )
+        checked = (sentence for sentence in sentences if sentence.spans_checked)
         self.sentences = sorted(checked, key=lambda sentence: not sentence.declarative)
         self.gold = [s.annotation for s in self.sentences if s.annotation]
         self.lexicon, self.tagset = lexicon.including(self.sentences), lexicon.tagset
