@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 
 from tests.services.test_model_in_use import NARROW, USUAL, sentences
@@ -8,6 +9,7 @@ from workbench.core.steps import finish
 from workbench.formats import read_text
 from workbench.store.project import Project
 
+pytestmark = pytest.mark.usefixtures("ship_taught_model")
 LEFT = Qt.MouseButton.LeftButton
 
 
