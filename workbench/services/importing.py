@@ -257,7 +257,7 @@ def _looking_ahead(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, st
 
 
 def _in_any_order(sentence: Sentence) -> Sentence:
-    """Outside English, a verb before its subject does not put a sentence out of scope."""
+    """Outside English, a verb before its subject is an ordinary order, and no inversion."""
     if sentence.annotation and sentence.annotation.kind is Kind.INVERTED:
         return replace(sentence, annotation=replace(sentence.annotation, kind=Kind.DECLARATIVE))
     return sentence

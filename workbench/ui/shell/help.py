@@ -13,13 +13,13 @@ from workbench.ui.shell.faults import log_path
 from workbench.ui.theme import colour
 from workbench.ui.widgets.controls import column
 
-Sections = Mapping[str, Mapping[str, str]]
+HelpSections = Mapping[str, Mapping[str, str]]
 
 
 class Sheet(QDialog):
     """Terms and what they mean, in sections, open beside the window while the user works."""
 
-    def __init__(self, parent: QWidget, title: str, sections: Sections) -> None:
+    def __init__(self, parent: QWidget, title: str, sections: HelpSections) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.page = QTextBrowser()
@@ -45,11 +45,11 @@ def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
     return found
 
 
-def glossary() -> Sections:
+def glossary() -> HelpSections:
     return {"Glossary": terms()}
 
 
-def about() -> Sections:
+def about() -> HelpSections:
     rows = {
         "Version": __version__,
         "Licence": "MIT for the program; CC BY-SA 4.0 for the English model.",

@@ -169,13 +169,13 @@ class MainWindow(QMainWindow):
             if self.focusWidget() is bar:  # Qt hands the keys back only in an active window.
                 (self.workspaces.current or self).setFocus()
 
-    def _show(self, title: str, sections: help.Sections) -> None:
+    def _show(self, title: str, sections: help.HelpSections) -> None:
         help.Sheet(self, title, sections).show()
 
     def _show_keys(self) -> None:
         self._show("Keys", self._all_keys())
 
-    def _all_keys(self) -> help.Sections:
+    def _all_keys(self) -> help.HelpSections:
         current = self.workspaces.current
         workspaces = sorted(
             map(self.workspaces.workspace, WORKSPACES), key=lambda w: w is not current

@@ -28,7 +28,7 @@ _ENGLISH_EXAMPLES = {
 }
 
 
-class Examples(QWidget):
+class ExampleQueries(QWidget):
     chosen = Signal(str)
 
     def __init__(self, project: Project) -> None:

@@ -17,7 +17,7 @@ from workbench.ui.panel import Panel
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     hits: Hits
     summary: str
     why_analyse: str
@@ -72,19 +72,19 @@ class Searcher(QObject):
             work = partial(_found, self._project, self._index, self._complete, *self._asked)
             self._searching.run(work, self._tell)
 
-    def _tell(self, outcome: Found | QueryError | None) -> None:
+    def _tell(self, outcome: SearchResult | QueryError | None) -> None:
         if outcome is not None:
-            (self.found if isinstance(outcome, Found) else self.mistaken).emit(outcome)
+            (self.found if isinstance(outcome, SearchResult) else self.mistaken).emit(outcome)
 
 
 def _found(
     project: Project, index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
-) -> Steps[Found | QueryError | None]:
+) -> Steps[SearchResult | QueryError | None]:
     if not complete:
         first = yield from first_hits(index, query, subcorpus)
-        return Found(first, "Reading the rest of the corpus…", "", False) if first else None
+        return SearchResult(first, "Reading the rest of the corpus…", "", False) if first else None
     try:
         hits = yield from search(index, query, subcorpus)
     except QueryError as error:
         return error
-    return Found(hits, summary.overview(hits), summary.why_analyse(project, hits), True)
+    return SearchResult(hits, summary.overview(hits), summary.why_analyse(project, hits), True)

@@ -22,12 +22,12 @@ from workbench.ui.session import Session
 from workbench.ui.study.compare_panel import ComparePanel
 from workbench.ui.study.correct_panel import CorrectPanel
 from workbench.ui.study.documents_panel import DocumentsPanel
-from workbench.ui.study.examples import Examples
+from workbench.ui.study.examples import ExampleQueries
 from workbench.ui.study.lines_panel import LinesPanel
 from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
-from workbench.ui.study.searcher import Found, Searcher
+from workbench.ui.study.searcher import Searcher, SearchResult
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.controls import action, button, column, field, label, qt_position, row
@@ -49,7 +49,10 @@ class StudyWorkspace(Workspace):
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
         self.compare, self.correct = ComparePanel(session), CorrectPanel(session)
-        self.documents, self.examples = DocumentsPanel(session, self.scope), Examples(self.project)
+        self.documents, self.examples = (
+            DocumentsPanel(session, self.scope),
+            ExampleQueries(self.project),
+        )
         self._report = ReportWriter(self)
         self._find = action(self, "&Find", self._focus_query, QKeySequence.StandardKey.Find)
         self.build_action = action(self, "&Build a query…", self._build, "Ctrl+B", "form-select")
@@ -150,7 +153,7 @@ class StudyWorkspace(Workspace):
         if not self.query.text().strip():
             self._show_hits(None)
 
-    def _show(self, found: Found) -> None:
+    def _show(self, found: SearchResult) -> None:
         self._show_hits(found.hits, found.complete)
         self.summary.setText(found.summary)
         if found.why_analyse:

@@ -31,7 +31,7 @@ GAP = 8
 STRETCH = None
 """In `row` or `column`: space that takes what is left over."""
 
-Role = Literal["", "title", "heading", "muted", "caption", "good", "warning", "bad", "key"]
+TextRole = Literal["", "title", "heading", "muted", "caption", "good", "warning", "bad", "key"]
 LayoutPart = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -51,7 +51,7 @@ def qt_position(text: str, characters: int) -> int:
     return len(text[:characters].encode("utf-16-le", "replace")) // 2
 
 
-def label(text: str = "", role: Role = "", wrap: bool = False, elide: bool = False) -> QLabel:
+def label(text: str = "", role: TextRole = "", wrap: bool = False, elide: bool = False) -> QLabel:
     """A label whose text, if it is a term of art, has its meaning as a tooltip."""
     widget = ElidingLabel() if elide else QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)

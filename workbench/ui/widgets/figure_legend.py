@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from workbench.ui.widgets.figure_marks import Mark, Values
+from workbench.ui.widgets.figure_marks import Coordinates, Mark
 
 _SAMPLE, _GAP = 16, 4  # pixels
 
@@ -88,7 +88,7 @@ class EndLabels(_Names):
             painter.drawLine(QLineF(0, end, _SAMPLE - _GAP, middle))
 
 
-def moved_apart(wanted: Values, gap: float, room: float) -> Values:
+def moved_apart(wanted: Coordinates, gap: float, room: float) -> Coordinates:
     """The places nearest to `wanted`, from 0 to `room` if they fit, that are `gap` apart."""
     order, steps = np.argsort(wanted, kind="stable"), gap * np.arange(len(wanted))
     # Less their steps, they need only be in order: each run that is not shares its mean.
@@ -98,5 +98,7 @@ def moved_apart(wanted: Values, gap: float, room: float) -> Values:
         while len(runs) > 1 and np.mean(runs[-2]) > np.mean(runs[-1]):
             runs[-2:] = [runs[-2] + runs[-1]]
     level = np.concatenate([[np.mean(run)] * len(run) for run in runs])
-    result: Values = (np.maximum(np.minimum(level, room - steps[-1]), 0) + steps)[np.argsort(order)]
+    result: Coordinates = (np.maximum(np.minimum(level, room - steps[-1]), 0) + steps)[
+        np.argsort(order)
+    ]
     return result

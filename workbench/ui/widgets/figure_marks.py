@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-Values = NDArray[np.float64]
+Coordinates = NDArray[np.float64]
 
 _SHAPES = ((12, 0), (4, 45), (3, 270), (4, 0), (3, 90))  # corners, and the first one's angle
 _HATCHES = ((), (), (45,), (0,), (135,), (45, 135), (90,), (0, 90), (20,))  # in degrees
@@ -22,11 +22,11 @@ _HATCH_GAP = 3.0
 
 @dataclass(frozen=True, eq=False)
 class Mark(ABC):
-    x: Values
-    y: Values
+    x: Coordinates
+    y: Coordinates
 
     @abstractmethod
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+    def paint(self, painter: QPainter, x: Coordinates, y: Coordinates, on_screen: bool) -> None:
         """`x` and `y` are its points in pixels."""
 
 
@@ -35,7 +35,7 @@ class Curve(Mark):
     pen: QPen
     connect: str = "finite"
 
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+    def paint(self, painter: QPainter, x: Coordinates, y: Coordinates, on_screen: bool) -> None:
         pen = QPen(self.pen)
         pen.setCosmetic(on_screen and pen.widthF() <= 1)  # far quicker on a fine screen
         painter.strokePath(pg.arrayToQPath(x, y, self.connect), pen)
@@ -49,7 +49,7 @@ class Dots(Mark):
     size: float
     pattern: int = 0  # 0 is a disc; the others are polygons, hollow and filled in turn
 
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+    def paint(self, painter: QPainter, x: Coordinates, y: Coordinates, on_screen: bool) -> None:
         points = (x + 1j * y)[np.isfinite(x + y)]
         points = points[np.unique(points.round(), return_index=True)[1]]
         if not self.pattern:
@@ -72,7 +72,7 @@ class Band(Mark):
 
     tint: QColor
 
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+    def paint(self, painter: QPainter, x: Coordinates, y: Coordinates, on_screen: bool) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not on_screen)
         painter.fillPath(pg.arrayToQPath(x, y), self.tint)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -85,7 +85,7 @@ class Bars(Mark):
     colour: QColor
     pattern: int = 0  # 0 is filled and 1 hollow; the others are hatched
 
-    def paint(self, painter: QPainter, x: Values, y: Values, on_screen: bool) -> None:
+    def paint(self, painter: QPainter, x: Coordinates, y: Coordinates, on_screen: bool) -> None:
         corners = list(map(QPointF, x.tolist(), y.tolist()))
         for first, second in zip(corners[::2], corners[1::2], strict=True):
             bar = QRectF(first, second).normalized()

@@ -8,20 +8,20 @@ from PySide6.QtGui import QColor, QPen
 
 from workbench.reporting.figures import Axis, Figure, Numbers, Series
 from workbench.ui.theme import Colours
-from workbench.ui.widgets.figure_marks import Band, Bars, Curve, Dots, Mark, Values
+from workbench.ui.widgets.figure_marks import Band, Bars, Coordinates, Curve, Dots, Mark
 
 _SMOOTH_POINTS = 600  # Beyond this, a wide antialiased line takes seconds to draw.
 _DOTTED_POINTS = 6  # A line of so few measurements shows where they are.
 _SHAPES_ON_A_LINE = 4
 
 
-def placed(axis: Axis | None, values: Numbers) -> Values:
+def placed(axis: Axis | None, values: Numbers) -> Coordinates:
     """Where values lie along an axis. NaN stands for those that a log axis cannot show."""
     numbers = np.asarray(values, dtype=np.float64)
     return np.log10(np.where(numbers > 0, numbers, np.nan)) if axis and axis.log else numbers
 
 
-def points_of(figure: Figure, series: Series) -> tuple[Values, Values]:
+def points_of(figure: Figure, series: Series) -> tuple[Coordinates, Coordinates]:
     """Where its points are drawn. The bars of several series stand side by side."""
     x, y = placed(figure.x, series.x), placed(figure.y, series.y)
     if not series.has_bars:
@@ -90,19 +90,19 @@ class SeriesDrawer:
         return self.printed and len(lines) > 1 and series.colour in lines
 
     def _dots(
-        self, series: Series, x: Values, y: Values, size: float = 6, opacity: float = 1
+        self, series: Series, x: Coordinates, y: Coordinates, size: float = 6, opacity: float = 1
     ) -> Dots:
         colour = faded(self.colours[series.colour], opacity)
         return Dots(x, y, colour, size * (0.8 if self.printed else 1), self._pattern(series))
 
-    def _line(self, series: Series, x: Values, y: Values) -> Curve:
+    def _line(self, series: Series, x: Coordinates, y: Coordinates) -> Curve:
         wide = len(x) <= _SMOOTH_POINTS and series.style == "line"
         width = (1.3 if self.printed else 1.8) if wide else 1
         style = Qt.PenStyle.DashLine if series.style == "dashed" else Qt.PenStyle.SolidLine
         connect = "pairs" if series.style == "segments" else "finite"
         return Curve(x, y, QPen(self.colours[series.colour], width, style), connect)
 
-    def _band(self, series: Series, x: Values) -> list[Mark]:
+    def _band(self, series: Series, x: Coordinates) -> list[Mark]:
         if series.band is None:
             return []
         low, high = (placed(self.figure.y, edge) for edge in series.band)
@@ -112,7 +112,7 @@ class SeriesDrawer:
         tint = faded(self.colours[series.colour], min(0.18, 0.6 / bands))
         return [Band(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), tint)]
 
-    def _whiskers(self, series: Series, x: Values, y: Values) -> list[Mark]:
+    def _whiskers(self, series: Series, x: Coordinates, y: Coordinates) -> list[Mark]:
         if series.band is None:
             return []
         axis = self.figure.x if series.horizontal else self.figure.y
@@ -122,7 +122,7 @@ class SeriesDrawer:
         width = 1.8 if series.style == "intervals" else 0.7 if self.printed else 1
         return [Curve(*points, QPen(colour, width), "pairs")]
 
-    def _bars(self, series: Series, x: Values, y: Values) -> Bars:
+    def _bars(self, series: Series, x: Coordinates, y: Coordinates) -> Bars:
         places, lengths = (y, x) if series.horizontal else (x, y)
         half = 0.45 * bar_width(self.figure)
         sides = np.column_stack([places - half, places + half]).ravel()
@@ -131,7 +131,7 @@ class SeriesDrawer:
         return Bars(x, y, self.colours[series.colour], self._pattern(series))
 
 
-def _spread_along(x: Values, pattern: int) -> list[int]:
+def _spread_along(x: Coordinates, pattern: int) -> list[int]:
     """A few evenly spaced points of a line, which start further on for each pattern."""
     shares = (np.arange(_SHAPES_ON_A_LINE) + 1 - pattern * 0.37 % 1) / _SHAPES_ON_A_LINE
     wanted = np.nanmin(x) + shares * (np.nanmax(x) - np.nanmin(x))
