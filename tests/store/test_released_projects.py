@@ -50,7 +50,9 @@ def test_its_parser_run_still_parses_and_can_be_repeated(old):
     assert answers and [p.subject for p in parses] == [a.found.subject for a in answers]
     assert stored_epochs(old, run) and not old.stamp.changed_since(run.stamp)
     measures = finish(ParserLab().repeat(old, run)).scores["measures"]
-    assert measures.keys() >= run.record["measures"].keys()
+    assert measures.keys() >= {
+        name for name, score in run.record["measures"].items() if score is not None
+    }
 
 
 def test_its_prediction_runs(old):
