@@ -6,7 +6,7 @@ Both read the span net, which is trained and stored with the first stage because
 import functools
 import itertools
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +17,21 @@ from workbench.corpus.spans import LabelledSpan, in_order
 from workbench.models.checks import ClauseAgreement, distrust_foreign_spans
 from workbench.models.model import Alternative, Arrays, Level, Part, Weights
 from workbench.models.parse import Parse
-from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.model import (
+    ParseBatch,
+    Pipeline,
+    PipelineStage,
+    SpanFinder,
+    StageTraining,
+)
 from workbench.models.pipeline.spans.choosing import SpanChooser
 from workbench.models.pipeline.spans.naming import label_weights
 from workbench.models.pipeline.spans.net import ClauseNet
 
 
 @dataclass(frozen=True, eq=False)
-class _SpanStage(PipelineStage):
+class _SpanStage(PipelineStage, SpanFinder):
     needs = (Level.MAIN_SUBJECT,)
 
     @classmethod
@@ -37,11 +44,11 @@ class _SpanStage(PipelineStage):
     @classmethod
     def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
         stage = cls(earlier)
-        return stage if earlier.first.span_net and stage.labels else None
+        return stage if stage._first.span_net and stage.labels else None
 
     def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
         marks = Marks(*span.span) if span.head is None else Marks(head=span.head)
-        rivals = self.earlier.first.explainer(parse, span.label, marks).rivals(parse, span)
+        rivals = self._first.explainer(parse, span.label, marks).rivals(parse, span)
         banned = _forbidden(self.earlier, span.label, parse)
         allowed = (
             Alternative(parse.exchanging(span, rival), rival, probability)
@@ -52,19 +59,23 @@ class _SpanStage(PipelineStage):
 
     def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
         marks = Marks(*span.span, span.head)
-        return self.earlier.first.explainer(parse, span.label, marks).parts(marks)
+        return self._first.explainer(parse, span.label, marks).parts(marks)
 
     def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
-        explainer = self.earlier.first.explainer(parse, span.label, Marks(*span.span))
+        explainer = self._first.explainer(parse, span.label, Marks(*span.span))
         return explainer.completed(parse, span)
 
     def weights(self, label: str) -> Weights:
         return label_weights(self._net, label)
 
     @property
+    def _first(self) -> MainSubjectStage:
+        return cast(MainSubjectStage, self.earlier.first)
+
+    @property
     def _net(self) -> ClauseNet:
-        assert self.earlier.first.span_net is not None
-        return self.earlier.first.span_net
+        assert self._first.span_net is not None
+        return self._first.span_net
 
     @functools.cached_property
     def _chooser(self) -> SpanChooser:
@@ -87,7 +98,7 @@ class ClauseStage(_SpanStage):
 
     def run(self, batch: ParseBatch) -> None:
         labels, check_agreement = frozenset(self.labels), self._agreement.apply
-        for parses, scores in self.earlier.first.scored(batch):
+        for parses, scores in self._first.scored(batch):
             chosen = self._chooser.of_clauses(scores, parses)
             for parse, spans, confidences in zip(parses, *chosen, strict=True):
                 parse.spans, parse.span_confidences, parse.labels = spans, confidences, labels
@@ -110,7 +121,7 @@ class OwnLabelStage(_SpanStage):
         return tuple(self._net.own)
 
     def run(self, batch: ParseBatch) -> None:
-        for parses, scores in self.earlier.first.scored(batch):
+        for parses, scores in self._first.scored(batch):
             chosen = self._chooser.of_own_labels(scores.table, parses)
             for parse, spans, confidences in zip(parses, *chosen, strict=True):
                 earlier = parse.span_confidences or (parse.confidence,) * len(parse.spans)

@@ -9,18 +9,23 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Kind
+from workbench.corpus.sentence import Kind, Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.grammar.rules import Limits, Violation
-from workbench.models.model import Arrays, Level, Part
+from workbench.models.model import Arrays, Level, Part, Signs, Weights
 from workbench.models.parse import Parse
-from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.model import (
+    FirstStage,
+    ParseBatch,
+    Pipeline,
+    ScoredParses,
+    StageTraining,
+)
 from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
-from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.explaining import SpanExplainer
 from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.pipeline.subject.model import LatticeParser
@@ -32,13 +37,8 @@ SECOND_OPINION_BELOW = 0.8
 """The span net is asked where the lattice's subject and head together are less likely than this."""
 
 
-class ScoredParses(NamedTuple):
-    parses: Sequence[Parse]
-    scores: SpanScores  # of their clauses
-
-
 @dataclass(frozen=True, eq=False)
-class MainSubjectStage(PipelineStage):
+class MainSubjectStage(FirstStage):
     needs, gives = (), Level.MAIN_SUBJECT
 
     net: StructuredNet
@@ -128,6 +128,12 @@ class MainSubjectStage(PipelineStage):
         if parse.kind is Kind.QUESTION and self.span_net:
             return [v for v in broken if isinstance(v.rule, Limits) or v.rule.binds_questions]
         return broken
+
+    def weights(self) -> Weights:
+        return self.lattice.weights
+
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool) -> Signs:
+        return self.lattice.signs(sentences, given_tags)
 
     def explainer(
         self, parse: Parse, label: str, marks: Marks, main: bool = False

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Self, cast
+from typing import ClassVar, NamedTuple, Self, cast
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
@@ -23,13 +23,16 @@ from workbench.models.model import (
     Weights,
 )
 from workbench.models.parse import Parse
+from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
 
-if TYPE_CHECKING:
-    from workbench.models.pipeline.main_subject import MainSubjectStage, ScoredParses
-
 _BATCH = 2_500  # The span net is asked about few sentences of a batch, and is slow with very few.
+
+
+class ScoredParses(NamedTuple):
+    parses: Sequence[Parse]
+    scores: SpanScores  # of their clauses
 
 
 @dataclass
@@ -40,7 +43,7 @@ class ParseBatch:
     tags: GivenTags | None
     parses: list[Parse] = field(default_factory=list)
     # The span net scores each sentence once, for whichever stage asks first.
-    scored: list["ScoredParses"] = field(default_factory=list)
+    scored: list[ScoredParses] = field(default_factory=list)
     unscored: list[Parse] = field(default_factory=list)
 
 
@@ -85,22 +88,45 @@ class PipelineStage(ABC):
     def run(self, batch: ParseBatch) -> None:
         """Add what it gives to the batch's parses."""
 
+
+class FirstStage(PipelineStage):
+    """The stage that decides the tags and the main subject, and explains them."""
+
+    @abstractmethod
+    def ranked(self, parse: Parse, marks: Marks, count: int) -> list[Parse]:
+        """The placements of the subject that fit the marks, the likeliest first."""
+
+    @abstractmethod
+    def parts_of_gamma(self, parse: Parse) -> list[Part]: ...
+
+    @abstractmethod
+    def violations(self, parse: Parse) -> list[Violation]: ...
+
+    @abstractmethod
+    def weights(self) -> Weights: ...
+
+    @abstractmethod
+    def signs(self, sentences: Sequence[Sentence], given_tags: bool) -> Signs: ...
+
+
+class SpanFinder(ABC):
+    """A stage that finds labelled spans. It answers `Explaining`'s questions about them."""
+
     @property
-    def labels(self) -> tuple[str, ...]:
-        """The labels whose spans it finds. It answers the methods below for those spans."""
-        return ()
+    @abstractmethod
+    def labels(self) -> tuple[str, ...]: ...
 
-    def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
-        raise NotImplementedError
+    @abstractmethod
+    def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]: ...
 
-    def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
-        raise NotImplementedError
+    @abstractmethod
+    def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]: ...
 
-    def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
-        raise NotImplementedError
+    @abstractmethod
+    def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan: ...
 
-    def weights(self, label: str) -> Weights:
-        raise NotImplementedError
+    @abstractmethod
+    def weights(self, label: str) -> Weights: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +139,12 @@ class Pipeline(Model):
     stages: tuple[PipelineStage, ...] = ()
 
     @property
-    def first(self) -> "MainSubjectStage":
-        return cast("MainSubjectStage", self.stages[0])
+    def first(self) -> FirstStage:
+        return cast(FirstStage, self.stages[0])
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(label for stage in self.stages for label in stage.labels)
+        return tuple(label for finder in self._finders for label in finder.labels)
 
     def parse(
         self,
@@ -162,7 +188,7 @@ class Pipeline(Model):
 
     def weights(self, stage: Stage = Stage.SUBJECT, label: str = "") -> Weights:
         if not label:  # One layer finds both subject and head, so `stage` makes no difference.
-            return self.first.lattice.weights
+            return self.first.weights()
         if finder := self._finder_of(label):
             return finder.weights(label)
         raise WorkbenchError(f"the model has not learned the label “{label}”")
@@ -171,7 +197,7 @@ class Pipeline(Model):
         return self.first.violations(parse)
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
-        return self.first.lattice.signs(sentences, given_tags)
+        return self.first.signs(sentences, given_tags)
 
     @classmethod
     def train(
@@ -226,5 +252,9 @@ class Pipeline(Model):
             pipeline = replace(self, stages=(*pipeline.stages, replace(stage, earlier=pipeline)))
         return pipeline
 
-    def _finder_of(self, label: str) -> PipelineStage | None:
-        return next((stage for stage in self.stages if label in stage.labels), None)
+    @property
+    def _finders(self) -> list[SpanFinder]:
+        return [stage for stage in self.stages if isinstance(stage, SpanFinder)]
+
+    def _finder_of(self, label: str) -> SpanFinder | None:
+        return next((finder for finder in self._finders if label in finder.labels), None)
