@@ -20,6 +20,7 @@ from workbench.languages import get_language
 from workbench.models.checks import foreign_summary
 from workbench.models.explanation import Contest, contest, ranked_parses
 from workbench.models.model import Alternative, Level, Model
+from workbench.models.one_label import as_subject
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.models.settings import Net, Settings, SpanChoice
@@ -83,14 +84,14 @@ class Parser:
             raise WorkbenchError(f"spans is “main” or “all”, not “{spans}”")
         parses = self._model.parse(sentences, until=Level.needed_for(spans == SpanChoice.ALL))
         if spans == SpanChoice.MAIN:  # A model of one label then marks it in the subject's place.
-            parses = list(map(Parse.as_subject, parses))
+            parses = list(map(as_subject, parses))
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
             warnings.warn(warning, stacklevel=3)
         return parses
 
     def alternatives(self, words: Sequence[str]) -> list[Parse]:
         """Up to nine placements of the subject, the best first."""
-        return list(map(Parse.as_subject, ranked_parses(self._model, _checked(words))))
+        return list(map(as_subject, ranked_parses(self._model, _checked(words))))
 
     def explain(self, parse: Parse, rival: Parse) -> dict[str, float]:
         """Each input that the two do not share. The values add up to their difference in Γ."""
@@ -106,7 +107,7 @@ class Parser:
             raise WorkbenchError("the two parses are of different sentences")
         ours, theirs = (
             replace(own, spans=main_subject(own.subject, own.head))
-            for own in (parse.as_subject(), rival.as_subject())
+            for own in (as_subject(parse), as_subject(rival))
         )
         return contest(self._model, ours, theirs)
 
@@ -117,7 +118,7 @@ class Parser:
         check_spans((span,), len(parse.words))
         rivals = self._model.alternatives(parse, span)
         if span.is_main_subject:
-            rivals = [Alternative.of(rival.parse.as_subject()) for rival in rivals]
+            rivals = [Alternative.of(as_subject(rival.parse)) for rival in rivals]
         return [(rival.span, rival.probability) for rival in rivals]
 
     def explain_span(

@@ -97,7 +97,7 @@ def test_a_string_out_of_reach_is_an_error_with_its_cause(hodyne, rules, edits, 
 def test_given_tags_put_the_lexicon_aside(hodyne):
     model = hodyne.using(lexicon=replace(hodyne.lexicon, edits={"ada": ("ADJ",)}))
     result = finish(evaluate(model, [Sentence(WORDS, GOLD)], given_tags=True))
-    assert (result.answers[0].found.tags, result.excluded) == (TAGS, {})
+    assert (result.answers[0].analysis.tags, result.excluded) == (TAGS, {})
 
 
 def test_correct_d_counts_the_signs_of_all_strings_of_a_short_sentence(hodyne):
@@ -119,7 +119,7 @@ def test_correct_d_counts_the_signs_of_all_strings_of_a_short_sentence(hodyne):
 
 def test_batches_lose_no_sentence(hodyne, small_corpus):
     result = finish(evaluate(hodyne, small_corpus))
-    assert [answer.found.words for answer in result.answers] == [s.words for s in small_corpus]
+    assert [answer.analysis.words for answer in result.answers] == [s.words for s in small_corpus]
     correct_strings = result.signs.strings - result.signs.wrong_strings
     assert correct_strings == sum(sentence.declarative for sentence in small_corpus)
 

@@ -57,7 +57,7 @@ def test_a_tag_that_was_split_off_is_learned_and_subjects_stay_right(small_corpu
     own, test = list(map(split, small_corpus[:40])), list(map(split, small_corpus[-60:]))
     tuned = model_from_bytes(model_to_bytes(converted(english, tagset, own)))
     result, before = finish(evaluate(tuned, test)), finish(evaluate(english, small_corpus[-60:]))
-    parses = [answer.found for answer in result.answers]
+    parses = [answer.analysis for answer in result.answers]
     tags = [t for p in parses for w, t in zip(p.words, p.tags, strict=True) if w == "the"]
     assert tags.count("DEF") > 0.9 * len(tags) > 0
     assert result.measures["correct_a"] >= before.measures["correct_a"] - 4

@@ -47,7 +47,7 @@ def test_its_parser_run_still_parses_and_can_be_repeated(old):
     [run] = old.runs.all(ParserLab.name)
     answers = stored_answers(old, run)
     parses = model_in_use(old).parse([answer.sentence.words for answer in answers])
-    assert answers and [p.subject for p in parses] == [a.found.subject for a in answers]
+    assert answers and [p.subject for p in parses] == [a.analysis.subject for a in answers]
     assert stored_epochs(old, run) and not old.stamp.changed_since(run.stamp)
     measures = finish(ParserLab().repeat(old, run)).scores["measures"]
     assert measures.keys() >= {

@@ -37,6 +37,6 @@ def compare(
     with Project(project, writable=False) as opened:
         data, lab = data_for(opened, plan), ParserLab()
         kept = lab.results([(run.name, run.record, run.stamp) for run in opened.runs.all(lab.name)])
-    data.folds(plan.split)  # A corpus that cannot be split leaves no empty folder behind.
+    data.folds(plan)  # A corpus that cannot be split leaves no empty folder behind.
     work = compare_everything(data, plan, kept, sample)
     print(write(output, f"{project.stem}: the nets compared", work, figure_width))

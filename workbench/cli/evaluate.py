@@ -62,12 +62,12 @@ def evaluate(
 
 def _as_json(sheet: "ScoreSheet") -> str:
     scores = {name: score and round(score, 2) for name, score in sheet.measures.items()}
-    counts = {"sentences": len(sheet.in_scope), "declaratives": _declaratives(sheet)}
+    counts = {"sentences": len(sheet.in_scope), "declaratives": sheet.declaratives}
     return json.dumps(counts | scores | {"excluded": dict(sheet.excluded.most_common())})
 
 
 def _as_text(sheet: "ScoreSheet") -> str:
-    lines = [f"{'sentences':<11}{len(sheet.in_scope):>8,}  {_declaratives(sheet):,} declarative"]
+    lines = [f"{'sentences':<11}{len(sheet.in_scope):>8,}  {sheet.declaratives:,} declarative"]
     scores = sheet.measures
     if not sheet.in_scope:  # Only other labels are marked, so the paper's measures do not apply.
         lines, scores = [], {name: score for name, score in scores.items() if score is not None}
@@ -78,7 +78,3 @@ def _as_text(sheet: "ScoreSheet") -> str:
         lines.append("\nCorrect strings that the model could not reach, all counted as errors:")
         lines += [f"{count:>19,}  {cause}" for cause, count in sheet.excluded.most_common()]
     return "\n".join(lines)
-
-
-def _declaratives(sheet: "ScoreSheet") -> int:
-    return sum(sentence.declarative for sentence in sheet.in_scope)

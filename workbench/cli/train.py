@@ -11,7 +11,7 @@ from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing, unused_path
 from workbench.core.steps import Epoch, recording
-from workbench.corpus.one_label import as_subjects
+from workbench.corpus.sentence import Sentence
 from workbench.models.settings import Net, Settings, SpanChoice, Stage, Tuples
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ def train(
     subcorpus: options.SubcorpusOption = None,
 ) -> None:
     """Train a net on a project's annotated sentences, and write the model."""
+    from workbench.models.one_label import checked_for
     from workbench.services.training import TrainingData
     from workbench.store.model_file import named_model, save_model
     from workbench.store.project import Project
@@ -95,8 +96,9 @@ def train(
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
         inform(_summary(last))
-    sentences = as_subjects(data.corpus, label)
-    used = sum(s.in_scope if net.whole_sentence else s.declarative for s in sentences)
+    sentences = checked_for(data.corpus, label)
+    is_used = Sentence.in_scope_for if net.whole_sentence else Sentence.has_leading_span
+    used = sum(is_used(sentence, label) for sentence in sentences)
     if model.labels and not as_in_paper:
         used = sum(sentence.spans_checked for sentence in sentences)
         inform(f"Labels: {', '.join(model.labels)}")

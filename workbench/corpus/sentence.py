@@ -188,6 +188,17 @@ class Sentence:
     def declarative(self) -> bool:
         return self.annotation is not None and self.annotation.kind is Kind.DECLARATIVE
 
+    def in_scope_for(self, label: str) -> bool:
+        """Whether a net of this one label is scored on it. No label is the main subject."""
+        return label in self.checked_parts if label else self.in_scope
+
+    def has_leading_span(self, label: str) -> bool:
+        """Whether it is in scope for the label, and has a span for such a net to find."""
+        gold = self.annotation
+        if not label or gold is None:
+            return self.declarative
+        return label in gold.checked and gold.leading_span(label) is not None
+
     @property
     def fields(self) -> dict[str, str]:
         """Its metadata over its document's, and the document's name."""

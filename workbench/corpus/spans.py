@@ -59,6 +59,20 @@ class HasSpans:
                 return head
         return None
 
+    def leading_span(self, label: str) -> Span | None:
+        """The span that a net of this one label is judged by: the label's first.
+
+        Without a label it is the main subject.
+        """
+        if not label:
+            return self.subject
+        return next((each.span for each in self.spans if each.label == label), None)
+
+    def leading_head(self, label: str) -> int | None:
+        if not label:
+            return self.head
+        return next((each.head for each in self.spans if each.label == label), None)
+
 
 def main_subject(subject: Span | None, head: int | None = None) -> Spans:
     """The spans of an analysis that marks nothing else."""

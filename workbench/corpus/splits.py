@@ -52,19 +52,24 @@ class Split:
         corpus: Sequence[Sentence],
         from_file: Sequence[Sentence] = (),
         all_spans: bool = False,
+        label: str = "",
     ) -> list[Fold]:
         """No wording is on both sides of a fold.
 
         Sentences in scope are tested on and, for `all_spans`, any others whose spans were checked.
         The rest are only trained on, unless their document or group is the one that is tested.
+        With a `label`, its first span counts in place of the main subject.
         """
 
         def testable(some: Sequence[Sentence]) -> list[Sentence]:
-            return [s for s in some if (s.spans_checked if all_spans else s.in_scope)]
+            return [s for s in some if (s.spans_checked if all_spans else s.in_scope_for(label))]
+
+        def has_leading(sentence: Sentence) -> bool:
+            return sentence.has_leading_span(label)
 
         sentences = testable(corpus)
         # Shares are counted in declaratives, so that all runs on a corpus are tested on the same.
-        counts = _is_declarative if any(map(_is_declarative, sentences)) else _has_spans
+        counts = has_leading if any(map(has_leading, sentences)) else _has_spans
         if not any(map(counts, sentences)):
             raise WorkbenchError(
                 "no sentence has a marked subject to train on; annotate some, or import a treebank"
@@ -135,10 +140,6 @@ class Split:
                 f"only {usable}; annotate more, or split another way"
             )
         return groups
-
-
-def _is_declarative(sentence: Sentence) -> bool:
-    return sentence.declarative
 
 
 def _has_spans(sentence: Sentence) -> bool:

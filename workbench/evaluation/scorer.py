@@ -23,7 +23,7 @@ class Tally(NamedTuple):
     """The items of one part that two analyses share, and those that each has."""
 
     right: int = 0
-    found: int = 0
+    predicted: int = 0
     marked: int = 0  # by the annotator
 
     @classmethod
@@ -36,20 +36,20 @@ class Tally(NamedTuple):
 
     @property
     def made_up(self) -> int:
-        return self.found - self.right
+        return self.predicted - self.right
 
     @property
     def f1(self) -> float:
         """In percent. Where both always have as many items, it is the share that is right."""
-        return 200 * self.right / max(self.found + self.marked, 1)
+        return 200 * self.right / max(self.predicted + self.marked, 1)
 
 
 def tally(gold: Annotation, analysis: Analysis, part: str) -> Tally:
     """`part` is a label or `MAIN_SUBJECT`. The tally is empty unless `gold` was checked for it."""
     if part not in gold.checked_parts:
         return Tally()
-    marked, found = _items(gold, part), _items(analysis, part)
-    return Tally(len(marked & found), len(found), len(marked))
+    marked, predicted = _items(gold, part), _items(analysis, part)
+    return Tally(len(marked & predicted), len(predicted), len(marked))
 
 
 def _items(analysis: Analysis, part: str) -> set[Hashable]:
@@ -62,7 +62,7 @@ def _items(analysis: Analysis, part: str) -> set[Hashable]:
 def is_right(gold: Annotation, analysis: Analysis, labels: Collection[str] = ()) -> bool:
     """Whether all checked spans of the labels are right or, with no labels, the main subject."""
     tallies = (tally(gold, analysis, part) for part in labels or [MAIN_SUBJECT])
-    return all(each.right == each.found == each.marked for each in tallies)
+    return all(each.right == each.predicted == each.marked for each in tallies)
 
 
 def gain(gold: Annotation, before: Analysis, after: Analysis, labels: Collection[str] = ()) -> int:
@@ -70,10 +70,16 @@ def gain(gold: Annotation, before: Analysis, after: Analysis, labels: Collection
     return is_right(gold, after, labels) - is_right(gold, before, labels)
 
 
-def judge(gold: Annotation, analysis: Analysis, labels: Iterable[str] = ()) -> Verdict:
-    """By the measures of the main subject, and by whether each label has all its spans right."""
-    verdict = _papers_verdict(gold, analysis) if gold.kind.in_scope else {}
-    if gold.main_subject_checked:
+def judge(
+    gold: Annotation, analysis: Analysis, labels: Iterable[str] = (), only_label: str = ""
+) -> Verdict:
+    """By the paper's measures, and by whether each of the `labels` has all its spans right.
+
+    The paper's measures are of the main subject, or else of the first span of `only_label`.
+    """
+    in_scope = only_label in gold.checked if only_label else gold.kind.in_scope
+    verdict = _papers_verdict(gold, analysis, only_label) if in_scope else {}
+    if gold.main_subject_checked and not only_label:
         verdict[ANY_KIND] = is_right(gold, analysis)
     checked = (label for label in labels if label in gold.checked)
     return verdict | {F1 + label: is_right(gold, analysis, [label]) for label in checked}
@@ -86,15 +92,17 @@ def checked_labels(golds: Iterable[Annotation]) -> list[str]:
     return [label for label in CLAUSE_LABELS if label in labels] + own
 
 
-def _papers_verdict(gold: Annotation, analysis: Analysis) -> Verdict:
-    placed = is_right(gold, analysis)
-    if gold.subject is None:
+def _papers_verdict(gold: Annotation, analysis: Analysis, label: str) -> Verdict:
+    span = gold.leading_span(label)
+    placed = analysis.leading_span(label) == span
+    if span is None:
         return {"no_subject": placed}
-    verdict, (first, end) = {LEAD: placed}, gold.subject
+    verdict, (first, end) = {LEAD: placed}, span
     if any(gold.tags):
-        agree = [tag in (None, found) for tag, found in zip(gold.tags, analysis.tags, strict=True)]
+        agree = [tag in (None, guess) for tag, guess in zip(gold.tags, analysis.tags, strict=True)]
         verdict["correct_b"] = placed and all(agree[first:end])
         verdict["correct_c"] = placed and all(agree[: end + TAGS_PAST_SUBJECT])
-    if gold.head is not None:
-        verdict["head"] = analysis.head in (gold.head, *gold.name_words)
+    if (head := gold.leading_head(label)) is not None:
+        rest_of_name = () if label else gold.name_words
+        verdict["head"] = analysis.leading_head(label) in (head, *rest_of_name)
     return verdict

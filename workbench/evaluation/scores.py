@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.spans import Span
 from workbench.evaluation.intervals import wilson_interval
 from workbench.evaluation.scorer import F1, LEAD, Tally, judge, tally
 from workbench.models.model import Signs
@@ -20,16 +21,19 @@ class Answer:
     """An annotated sentence and, where there is one, what a parser made of it."""
 
     sentence: Sentence  # one from a test file has a negative id
-    found: Parse | Annotation | None = None  # a stored run keeps its parses as annotations
+    analysis: Parse | Annotation | None = None  # a stored run keeps its parses as annotations
     verdict: Mapping[str, bool] = field(default_factory=dict)  # by measure
     rival: "Answer | None" = None  # another parser's, to show beside it
+    label: str = ""  # that of a model of one label, which is not judged by the main subject
 
     @classmethod
     def judged(
-        cls, sentence: Sentence, found: Parse | Annotation, labels: Iterable[str] = ()
+        cls, sentence: Sentence, analysis: Parse | Annotation, labels: Iterable[str] = ()
     ) -> Self:
         assert sentence.annotation is not None
-        return cls(sentence, found, judge(sentence.annotation, found, labels))
+        label = analysis.only_label if isinstance(analysis, Parse) else ""
+        verdict = judge(sentence.annotation, analysis, labels, label)
+        return cls(sentence, analysis, verdict, label=label)
 
     @property
     def gold(self) -> Annotation:
@@ -37,9 +41,27 @@ class Answer:
         return self.sentence.annotation
 
     @property
+    def in_scope(self) -> bool:
+        """Whether the paper's measures apply to it."""
+        return self.sentence.in_scope_for(self.label)
+
+    @property
+    def right_span(self) -> Span | None:
+        """The span that the parser is judged by, as the annotator marked it."""
+        return self.gold.leading_span(self.label)
+
+    @property
+    def chosen_span(self) -> Span | None:
+        return self.analysis.leading_span(self.label) if self.analysis else None
+
+    @property
+    def chosen_head(self) -> int | None:
+        return self.analysis.leading_head(self.label) if self.analysis else None
+
+    @property
     def key(self) -> object:
-        """The same for each answer to one sentence, until its subject is corrected."""
-        return self.sentence.id, self.sentence.words, self.gold.subject
+        """The same for each answer to one sentence, until its `right_span` is corrected."""
+        return self.sentence.id, self.sentence.words, self.right_span
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +99,7 @@ class ParserScores:
         """By label, for each that was judged."""
         labels = [name.removeprefix(F1) for name in self._judged_by if name.startswith(F1)]
         return {
-            label: Tally.total(tally(a.gold, a.found, label) for a in self.answers if a.found)
+            label: Tally.total(tally(a.gold, a.analysis, label) for a in self.answers if a.analysis)
             for label in labels
         }
 
@@ -86,7 +108,7 @@ class ParserScores:
         """Each measure that applies, in percent. An F1 applies if some span has its label."""
         of_sentences = (name for name in self._judged_by if not name.startswith(F1))
         measures = {name: percent_right(self.answers, name) for name in of_sentences}
-        if any(a.found and a.found.subject and a.found.head is None for a in self.answers):
+        if any(a.chosen_span and a.chosen_head is None for a in self.answers):
             measures.pop("head", None)  # The net has no head stage.
         if self.signs.strings:
             measures["correct_d"] = 100 * self.signs.right_sign / self.signs.strings

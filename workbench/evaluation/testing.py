@@ -8,13 +8,13 @@ from typing import NamedTuple
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.one_label import as_subjects
-from workbench.corpus.sentence import Annotation, Sentence
-from workbench.corpus.spans import main_subject
+from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.evaluation.scorer import ANY_KIND, LEAD, TAGS_PAST_SUBJECT
-from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.scores import Answer, ParserScores
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level, Model
+from workbench.models.one_label import checked_for
 from workbench.models.parse import Parse
 
 _PAPERS_MEASURES = (LEAD, "correct_b", "correct_c", "correct_d", "always_no", "head", "no_subject")
@@ -28,19 +28,14 @@ def score(
     labels: Sequence[str] = (),
     given_tags: bool = False,
 ) -> Steps[ParserScores]:
-    """Score the annotated sentences, by the main subject and by the spans of these labels.
-
-    Given no labels, a model of one label has its span judged as the subject.
-    """
-    if not labels:
-        sentences = as_subjects(sentences, model.settings.label)
-    annotated = [sentence for sentence in sentences if sentence.annotation]
+    """Score the annotated sentences, by the model's leading span and by these labels' spans."""
+    annotated = [s for s in checked_for(sentences, model.settings.label) if s.annotation]
     parses: list[Parse] = []
     for batch in batched(annotated, _BATCH):
         yield Progress("Scoring", len(parses), len(annotated))
         tags = [s.annotation.tags for s in batch if s.annotation] if given_tags else None
         parses += model.parse([s.words for s in batch], tags, until=Level.needed_for(labels))
-    return ParserScores.of(annotated, parses if labels else map(Parse.as_subject, parses), labels)
+    return ParserScores.of(annotated, parses, labels)
 
 
 def evaluate(
@@ -52,16 +47,11 @@ def evaluate(
     """Like `score`, with the paper's measures of strings, and why right ones were out of reach."""
     answers = (yield from score(model, sentences, labels, given_tags)).answers
     parts = [ParserScores(())]
-    for number, batch in enumerate(batched([a for a in answers if a.sentence.in_scope], _BATCH)):
+    for number, batch in enumerate(batched([a for a in answers if a.in_scope], _BATCH)):
         yield Progress("Scoring strings", number * _BATCH, len(answers))
-        signs = model.signs([a.sentence for a in batch if a.sentence.declarative], given_tags)
+        signs = model.signs([a.sentence for a in batch if a.right_span], given_tags)
         wrong = (a for a in batch if not a.verdict.get("correct_c", a.verdict.get(LEAD, True)))
-        causes = Counter(
-            cause
-            for answer in wrong
-            if isinstance(answer.found, Parse)
-            for cause in _exclusions(model, answer.gold, answer.found, given_tags)
-        )
+        causes = Counter(cause for a in wrong for cause in _exclusions(model, a, given_tags))
         parts.append(ParserScores(batch, signs, causes))
     return replace(ParserScores.pooled(parts), answers=answers)
 
@@ -70,6 +60,7 @@ class ScoreSheet(NamedTuple):
     """What `hypertag evaluate` and `Parser.evaluate` report."""
 
     in_scope: Sequence[Sentence]  # those that the paper's measures apply to
+    declaratives: int  # how many of them have a span to find
     measures: dict[str, float | None]  # by their names in the manual
     excluded: Counter[str]
 
@@ -78,20 +69,17 @@ def score_sheet(
     model: Model, sentences: Iterable[Sentence], given_tags: bool = False
 ) -> Steps[ScoreSheet]:
     """The paper's measures, and those of sentences of every kind and of each label."""
-    if model.settings.label:  # The paper's measures see only a sentence's first span of the label.
-        sentences = list(sentences)
-        scores = yield from evaluate(model, sentences, (), given_tags)
-        of_spans = yield from score(model, sentences, model.labels, given_tags)
-    else:
-        scores = of_spans = yield from evaluate(model, sentences, model.labels, given_tags)
+    scores = yield from evaluate(model, sentences, model.labels, given_tags)
     if not scores.counts:
         raise WorkbenchError("no sentence is annotated with a subject or as having none")
     measures = {name: scores.measures.get(name) for name in _PAPERS_MEASURES}
-    if ANY_KIND in scores.measures and not model.settings.label:
+    if ANY_KIND in scores.measures:
         measures[ANY_KIND] = scores.measures[ANY_KIND]
-    tallies = of_spans.tallies
+    tallies = scores.tallies
     measures |= {f"{label}_f1": tallies[label].f1 for label in model.labels if label in tallies}
-    return ScoreSheet([s for s in scores.sentences if s.in_scope], measures, scores.excluded)
+    in_scope = [answer for answer in scores.answers if answer.in_scope]
+    declaratives = sum(answer.right_span is not None for answer in in_scope)
+    return ScoreSheet([a.sentence for a in in_scope], declaratives, measures, scores.excluded)
 
 
 def share_seen(lexicon: Lexicon, sentences: Sequence[Sentence]) -> float:
@@ -100,17 +88,20 @@ def share_seen(lexicon: Lexicon, sentences: Sequence[Sentence]) -> float:
     return share if share > _SEEN_BY_CHANCE else 0.0
 
 
-def _exclusions(model: Model, gold: Annotation, found: Parse, given_tags: bool) -> set[str]:
-    assert gold.subject is not None
-    words = found.words
-    tags = tuple(tag or guess for tag, guess in zip(gold.tags, found.tags, strict=True))
+def _exclusions(model: Model, answer: Answer, given_tags: bool) -> set[str]:
+    """What kept the right string out of the model's reach."""
+    gold, span, label, words = answer.gold, answer.right_span, answer.label, answer.sentence.words
+    assert span is not None and isinstance(answer.analysis, Parse)
+    tags = tuple(tag or guess for tag, guess in zip(gold.tags, answer.analysis.tags, strict=True))
     fine = tuple(map(model.lexicon.refine, words, tags))
-    correct = Parse(gold.kind, tags, fine, main_subject(gold.subject, gold.head), words, 0.0, 1.0)
+    head = gold.leading_head(label)
+    spans = (LabelledSpan(label, span, head),) if label else main_subject(span, head)
+    correct = Parse(Kind.DECLARATIVE, tags, fine, spans, words, 0.0, 1.0, only_label=label)
     causes = {
         "the length limits" if broken.rule is model.rules.limits else broken.message
         for broken in model.violations(correct)
     }
-    read = zip(words, gold.tags[: gold.subject[1] + TAGS_PAST_SUBJECT], strict=False)
+    read = zip(words, gold.tags[: span[1] + TAGS_PAST_SUBJECT], strict=False)
     if not given_tags and any(t and t not in model.lexicon.candidates(word) for word, t in read):
         causes.add("a tag that the lexicon lacks")
     return causes

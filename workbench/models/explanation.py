@@ -27,8 +27,9 @@ def ranked_parses(
     rivals = [rival.parse for rival in model.alternatives(ranked[0], None, marks, count)]
     if marks.places_subject:
         return rivals
+    label = model.settings.label
     for rival in rivals:
-        if rival.as_subject().subject != ranked[0].as_subject().subject:
+        if rival.leading_span(label) != ranked[0].leading_span(label):
             ranked.append(replace(rival, confidence=min(rival.confidence, ranked[-1].confidence)))
     return ranked[:count]
 

@@ -1,15 +1,18 @@
-"""A model of any one label, made from a net that marks one span in a sentence."""
+"""A model of any one label, made from a net that marks one span in a sentence.
+
+Such a net knows only subjects, so here the label's first span is passed to it as the subject.
+"""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.one_label import as_subjects
-from workbench.corpus.sentence import Kind, Sentence
-from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import (
@@ -34,6 +37,50 @@ def model_class(settings: Settings) -> type[Model]:
 def _net_class(settings: Settings) -> type[Model]:
     net_class: type[Model] = pkgutil.resolve_name(settings.net.traits.model)
     return net_class
+
+
+def checked_for(sentences: Iterable[Sentence], label: str) -> list[Sentence]:
+    """Those that a model of this one label reads. Without a label, it is all of them."""
+    return [sentence for sentence in sentences if not label or sentence.in_scope_for(label)]
+
+
+def require_label(sentences: Iterable[Sentence], label: str) -> None:
+    """Raises `WorkbenchError` unless some sentence that was checked for `label` has such a span."""
+    golds = (sentence.annotation for sentence in sentences if sentence.annotation)
+    marked = {span.label for gold in golds for span in gold.spans if span.label in gold.checked}
+    if label and label not in marked:
+        known = f", or choose one of {', '.join(sorted(marked))}" if marked else ""
+        raise WorkbenchError(f"no sentence has a checked span labelled “{label}”; mark some{known}")
+
+
+def as_subjects(sentences: Iterable[Sentence], label: str) -> list[Sentence]:
+    """The sentences as the net reads them, for code that makes or shows the net's own strings.
+
+    They keep that span under its own label too, so doing this again changes nothing.
+    """
+    if not label:
+        return list(sentences)
+    return [
+        replace(sentence, annotation=_with_label_as_subject(sentence.annotation, label))
+        for sentence in checked_for(sentences, label)
+        if sentence.annotation
+    ]
+
+
+def _with_label_as_subject(gold: Annotation, label: str) -> Annotation:
+    spans = tuple(span for span in gold.spans if span.label == label)[:1]
+    kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
+    span, head, checked = gold.leading_span(label), gold.leading_head(label), frozenset([label])
+    return Annotation(kind, gold.tags, span, head, gold.fine_tags, spans=spans, checked=checked)
+
+
+def as_subject(parse: Parse) -> Parse:
+    """The parse as the net gave it, which is also how `--spans main` and the API report it."""
+    if not parse.only_label:
+        return parse
+    spans = main_subject(span.span, span.head) if (span := parse.leading) else ()
+    kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
+    return replace(parse, kind=kind, spans=spans, labels=frozenset(), only_label="")
 
 
 class OneLabelModel(Model):
@@ -65,20 +112,20 @@ class OneLabelModel(Model):
     ) -> list[Alternative]:
         if span is not None and span.label != self._label and not span.is_main_subject:
             return []
-        rivals = self._net.alternatives(parse.as_subject(), None, marks, count)
+        rivals = self._net.alternatives(as_subject(parse), None, marks, count)
         return [Alternative.of(self._labelled(rival.parse)) for rival in rivals]
 
     def parts(self, parse: Parse, span: LabelledSpan | None = None) -> list[Part]:
-        return self._net.parts(parse.as_subject()) if span is None else []
+        return self._net.parts(as_subject(parse)) if span is None else []
 
     def weights(self, stage: Stage = Stage.SUBJECT, label: str = "") -> Weights:
         return self._net.weights(stage, "" if label == self._label else label)
 
     def violations(self, parse: Parse) -> list[Violation]:
-        return self._net.violations(parse.as_subject())
+        return self._net.violations(as_subject(parse))
 
     def limit_notes(self, parse: Parse) -> list[str]:
-        return self._net.limit_notes(parse.as_subject())
+        return self._net.limit_notes(as_subject(parse))
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:
         return self._net.signs(as_subjects(sentences, self._label), given_tags)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from workbench.corpus.analysis import Analysis, Kind
+from workbench.corpus.analysis import Analysis
 from workbench.corpus.sentence import Annotation
-from workbench.corpus.spans import LabelledSpan, in_order, main_subject
+from workbench.corpus.spans import LabelledSpan, in_order
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,14 +68,6 @@ class Parse(Analysis):
         """This parse of the main subject alone, with all the other spans of `other`."""
         spans = other.exchanging(other.leading, self.leading).spans
         return replace(self, spans=spans, labels=other.labels)
-
-    def as_subject(self) -> "Parse":
-        """With the span of `only_label` as its subject, as the paper's nets and measures see it."""
-        if not self.only_label:
-            return self
-        spans = main_subject(span.span, span.head) if (span := self.leading) else ()
-        kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
-        return replace(self, kind=kind, spans=spans, labels=frozenset(), only_label="")
 
     def accepted(self) -> Annotation:
         """The annotation that a user makes by accepting this parse."""

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.corpus.one_label import require_label
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
-from workbench.models.one_label import model_class
+from workbench.models.one_label import checked_for, model_class, require_label
 from workbench.models.settings import Settings, SpanChoice
 from workbench.models.tag_sources import TagSources, new_names
 
@@ -41,6 +40,7 @@ def train(
             raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
         return (yield from fine_tune(start, sentences, lexicon, rules, settings, test))
     require_label(sentences, settings.label)
+    sentences = checked_for(sentences, settings.label)
     # A language that puts its verb first may have no sentence that counts as declarative.
     any_kind = settings.net.reads("spans") and not lexicon.language.is_english
     if not settings.label and not any(

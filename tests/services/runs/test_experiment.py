@@ -37,7 +37,7 @@ def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(data):
     once = finish(run_plan(replace(plan, seeds=1), data)).scores
     assert {epoch.repeat for epoch in epochs} == set(range(6))
     assert len(result.answers) == 2 * len(once.answers) == 2 * 90
-    right = [a.found.subject == a.gold.subject for a in result.answers if a.gold.subject]
+    right = [a.analysis.subject == a.gold.subject for a in result.answers if a.gold.subject]
     assert result.measures["correct_a"] == pytest.approx(100 * sum(right) / len(right))
     (low, high), (once_low, once_high) = (r.interval("correct_a") for r in (result, once))
     assert low < result.measures["correct_a"] < high
@@ -46,7 +46,7 @@ def test_every_fold_and_seed_is_trained_but_a_sentence_is_one_observation(data):
 
 def test_test_sentences_reach_neither_lexicon_nor_net(data):
     """The model is the same as if the lexicon and the corpus had never held them."""
-    [fold] = data.folds(Split())
+    [fold] = data.folds(Plan())
     tainted = replace(data, lexicon=data.lexicon.including(fold.test))
     apart = replace(data, corpus=fold.train, test_file=fold.test[:1])
     model = finish(run_plan(Plan(QUICK), tainted)).model
@@ -58,7 +58,7 @@ def test_test_sentences_reach_neither_lexicon_nor_net(data):
 
 
 def test_a_learning_curve_doubles_its_data_up_to_the_whole_run(data):
-    plan, [fold] = Plan(QUICK), data.folds(Split())
+    plan, [fold] = Plan(QUICK), data.folds(Plan())
     [curve] = finish(learning_curves({"run": plan}, lambda plan: data))
     [series] = learning_figure([curve]).series
     assert series.x[-3:] == [len(fold.train) // 4, len(fold.train) // 2, len(fold.train)]
@@ -74,7 +74,7 @@ def test_a_tiny_corpus_has_no_learning_curve(data):
 
 
 def test_runs_that_share_a_lexicon_score_as_if_each_had_its_own(data):
-    [fold] = data.folds(Split())
+    [fold] = data.folds(Plan())
     shared = data.for_fold(fold).lexicon
     for settings, rules in itertools.product(
         (QUICK, replace(QUICK, given_tags=True)), (data.rules, Rules())
@@ -92,6 +92,7 @@ def test_a_part_of_the_corpus_does_not_know_the_words_of_the_rest(data):
         finish(learning_curves({"run": plan}, lambda _, own=own: own))[0] for own in (data, tainted)
     )
     found = [
-        [[a.found for a in p.answers] for p in curve.points.values()] for curve in (clean, counted)
+        [[a.analysis for a in p.answers] for p in curve.points.values()]
+        for curve in (clean, counted)
     ]
     assert found[0] == found[1]

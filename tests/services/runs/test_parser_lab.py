@@ -11,7 +11,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset
 from workbench.corpus.treebank import tree_of
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.scores import Answer, ParserScores
 from workbench.evaluation.testing import evaluate
 from workbench.features.inspect.curation import read_rule
 from workbench.features.inspect.rules.proposals import adopt
@@ -23,15 +23,23 @@ from workbench.features.train.use import warning_before_use
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
+from workbench.models.one_label import as_subject, as_subjects
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.reporting.run_result import GAIN
 from workbench.services.in_use import project_model, use_model
 from workbench.services.mistake import Mistake
+from workbench.services.runs.experiment import run_plan
 from workbench.services.runs.lab import carry_out, stored_epochs
 from workbench.services.runs.parser_lab import ParserLab, data_for
 from workbench.services.runs.plan import Plan, Start
-from workbench.services.runs.run_files import SHIPPED_ANSWERS, stored_answers, stored_training_data
+from workbench.services.runs.run_files import (
+    SHIPPED_ANSWERS,
+    run_files,
+    stored_answers,
+    stored_training_data,
+)
 from workbench.services.subcorpora import Subcorpus, save_subcorpus
+from workbench.services.training import TrainingData
 from workbench.store.project import Project
 
 
@@ -48,7 +56,7 @@ def store(project, plan, original=None):
 
 
 def test_a_rule_that_was_made_from_a_test_sentence_is_said_to_flatter(project):
-    [fold] = data_for(project, Plan()).folds(Split())
+    [fold] = data_for(project, Plan()).folds(Plan())
     for sentence, rule, warned in (fold.train[0], "TO TO", False), (fold.test[0], "DET DET", True):
         adopt(project, read_rule(project, rule), Mistake(sentence.words, sentence.annotation))
         warnings = " ".join(outlook(project, Plan())[1])
@@ -100,7 +108,7 @@ def result_of(run):
 def test_one_split_has_one_count_though_sentences_recur(project, small_corpus):
     finish(project.sentences.add([*small_corpus[60:160], *small_corpus[:40]]))
     plan = Plan(Settings(epochs=1), Split(share=40), seeds=2)
-    [fold] = data_for(project, Plan()).folds(plan.split)
+    [fold] = data_for(project, Plan()).folds(plan)
     count = sum(sentence.declarative for sentence in fold.test)
     assert len({s.words for s in fold.test if s.declarative}) < count
     run = store(project, plan)
@@ -158,7 +166,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
         run = store(project, Plan(settings, Split(share=40), start=Start()))
         tested = [answer.sentence for answer in stored_answers(project, run)]
         assert all(map(tree_of, stored_training_data(project, run).corpus))
-        [main] = data_for(project, Plan()).folds(Split(share=40))
+        [main] = data_for(project, Plan()).folds(Plan(split=Split(share=40)))
         models = project.runs.model(run.id), project_model(project, None)
     assert (
         [s.id for s in tested if s.in_scope] == [s.id for s in main.test] != [s.id for s in tested]
@@ -240,13 +248,17 @@ def test_a_large_corpus_is_not_read_to_describe_a_plan(project, monkeypatch):
     assert "60 annotated sentences" in outlook(project, Plan())[0]
 
 
-def test_a_papers_net_learns_any_one_label(project):
-    """The default rules forbid a lone verb as a subject, so they must not apply to this label."""
+def mark_verbs(project):
     for sentence in list(project.sentences)[:50]:  # Four of them have no verb.
         gold = sentence.annotation
         verbs = [place for place, tag in enumerate(gold.tags) if tag in ("VERB", "AUX")]
         spans = (*gold.spans, *(LabelledSpan("verb", (place, place + 1)) for place in verbs))
         project.sentences.annotate(sentence.id, replace(gold, spans=spans, checked={"verb"}))
+
+
+def test_a_papers_net_learns_any_one_label(project):
+    """The default rules forbid a lone verb as a subject, so they must not apply to this label."""
+    mark_verbs(project)
     plan = Plan(Settings(label="verb"), Split(Method.FOLDS, folds=2))
     run = store(project, plan)
     result = result_of(run)
@@ -260,3 +272,43 @@ def test_a_papers_net_learns_any_one_label(project):
         finish(warning_before_use(project, run))
     with pytest.raises(WorkbenchError, match="labelled “topic”; mark some, or choose one of verb"):
         store(project, Plan(Settings(label="topic")))
+
+
+def test_the_answers_of_one_label_keep_that_label_and_repeat(project):
+    mark_verbs(project)
+    plan = Plan(Settings(label="verb", epochs=2))
+    run = store(project, plan)
+    answers = stored_answers(project, run)
+    analyses = [each for answer in answers for each in (answer.gold, answer.analysis)]
+    assert {span.label for analysis in analyses for span in analysis.spans} == {"verb"}
+    placed = [answer.chosen_span == answer.right_span for answer in answers if answer.right_span]
+    assert 100 * sum(placed) / len(placed) == result_of(run).measures[LEAD]
+    assert "the same weights" in store(project, plan, run).record["remarks"][0]
+
+
+def test_one_label_has_the_same_lexicon_in_a_run_and_on_the_command_line(project):
+    mark_verbs(project)
+    plan = Plan(Settings(label="verb", epochs=1))
+    of_run, of_command = (
+        finish(data.train(plan.settings)).lexicon
+        for data in (data_for(project, plan), TrainingData.of_project(project))
+    )
+    unchecked = list(project.sentences)[50:]
+    assert of_run.seen == of_command.seen and not all(map(of_command.has_seen, unchecked))
+
+
+def test_answers_that_release_2_stored_as_subjects_open_under_their_label(project):
+    mark_verbs(project)
+    plan = Plan(Settings(label="verb", epochs=2))
+    run, data = store(project, plan), data_for(project, plan)
+    tested = finish(run_plan(plan, data))
+    as_stored = [
+        Answer(*as_subjects([answer.sentence], "verb"), as_subject(answer.analysis), answer.verdict)
+        for answer in tested.scores.answers
+    ]
+    assert any(answer.gold.subject and answer.analysis.subject for answer in as_stored)
+    files = run_files(data, replace(tested, scores=ParserScores(as_stored)), ())
+    old = project.runs.get(project.runs.add(ParserLab.name, "Old", run.stamp, run.record, files))
+    for answer, new in zip(stored_answers(project, old), tested.scores.answers, strict=True):
+        assert (answer.key, answer.verdict) == (new.key, new.verdict)
+        assert answer.analysis.spans == new.analysis.spans and answer.gold.subject is None

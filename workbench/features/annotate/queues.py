@@ -113,8 +113,12 @@ def likely_errors(
         )
         for answer in scores.answers:
             agrees = answer.verdict[ANY_KIND] and answer.verdict.get("head", True)
-            if not agrees and isinstance(answer.found, Parse) and answer.found.confidence >= SURE:
-                confidences[answer.sentence.id or 0] = answer.found.confidence
+            if (
+                not agrees
+                and isinstance(answer.analysis, Parse)
+                and answer.analysis.confidence >= SURE
+            ):
+                confidences[answer.sentence.id or 0] = answer.analysis.confidence
     return _ranked(confidences, descending=True)
 
 

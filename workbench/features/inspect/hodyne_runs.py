@@ -28,13 +28,14 @@ def hodyne_runs(project: Project) -> list[Run]:
 
 def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sentence] | None:
     """The run's test sentences, and those that its split holds out now. `None` if that is all."""
-    split = _plan_of(project, run).split
+    plan = _plan_of(project, run)
+    split = plan.split
     if split.method is Method.FOLDS:
         return None
     tested = [answer.sentence for answer in stored_answers(project, run)]
     if split.method is not Method.FILE:
         with contextlib.suppress(WorkbenchError):  # too few sentences are left to divide
-            tested += split.divide(corpus)[0].test
+            tested += split.divide(corpus, label=plan.label)[0].test
     return tested
 
 
@@ -52,7 +53,8 @@ def next_plan(project: Project, released: Sequence[Rule] = ()) -> tuple[Plan, st
         plan = replace(plan, settings=replace(settings, label=labels.get(released[0].label, "")))
     if plan.split != (usual := Split()):
         try:
-            data_for(project, Plan(split=plan.split)).folds(plan.split)
+            same_test = Plan(split=plan.split)
+            data_for(project, same_test).folds(same_test)
         except WorkbenchError as error:
             plan = replace(plan, split=usual)
             warning = (

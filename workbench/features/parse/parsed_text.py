@@ -23,6 +23,7 @@ from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
 from workbench.models.model import Level, Model
+from workbench.models.one_label import as_subject
 from workbench.models.parse import Parse
 from workbench.services.shown import least_confidence, shown_spans
 
@@ -194,7 +195,7 @@ def record_of(sentence: Sentence, parse: Parse, model: Model, every_label: bool)
     """Unless `every_label` is written, a model of one label has its span in the subject's place."""
     return (
         sentence,
-        (parse if every_label else parse.as_subject()).accepted(),
+        (parse if every_label else as_subject(parse)).accepted(),
         ParseDetails(parse.gamma, parse.confidence, warnings_of(parse, model), parse.rules_relaxed),
     )
 
@@ -228,7 +229,7 @@ def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) 
 
 
 def _summary(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:
-    first, end = parse.as_subject().subject or (0, 0)
+    first, end = parse.leading_span(parse.only_label) or (0, 0)
     differs = parse is not other and shown_spans(parse, labels) != shown_spans(other, labels)
     is_question_or_inverted = parse.kind in (Kind.QUESTION, Kind.INVERTED)
     flags = bool(parse.disagreements), is_question_or_inverted, parse.foreign, differs

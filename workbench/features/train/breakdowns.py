@@ -42,18 +42,18 @@ class _Bar:
 
 
 def error_kind(answer: Answer) -> str | None:
-    """One of `ERROR_KINDS`, or `None` if the subject and any head are right."""
-    if answer.found is None or not answer.sentence.in_scope:
+    """One of `ERROR_KINDS`, or `None` if the span and any head are right."""
+    if answer.analysis is None or not answer.in_scope:
         return None
-    gold, found = answer.gold.subject, answer.found.subject
-    if gold == found:
-        has_head = answer.found.head is not None  # A net without a head stage offers none.
+    right, chosen = answer.right_span, answer.chosen_span
+    if right == chosen:
+        has_head = answer.chosen_head is not None  # A net without a head stage offers none.
         return HEAD if has_head and not answer.verdict.get("head", True) else None
-    if gold is None or found is None:
-        return INVENTED if gold is None else MISSED
-    if found[1] <= gold[0] or gold[1] <= found[0]:
+    if right is None or chosen is None:
+        return INVENTED if right is None else MISSED
+    if chosen[1] <= right[0] or right[1] <= chosen[0]:
         return ELSEWHERE
-    excess = (found[1] - found[0]) - (gold[1] - gold[0])
+    excess = (chosen[1] - chosen[0]) - (right[1] - right[0])
     return SHORT if excess < 0 else LONG if excess else SHIFTED
 
 
@@ -86,7 +86,7 @@ def by_length(comparison: RunComparison, part: str) -> tuple[Figure, Table]:
     names = list(map(_band_name, shortest, (*shortest[1:], None)))
 
     def band(answer: Answer) -> str:
-        first, end = answer.gold.subject or (0, 0)
+        first, end = answer.right_span or (0, 0)
         return names[bisect.bisect(shortest, end - first if part == "subject" else first) - 1]
 
     span = comparison.baseline.label or "subject"

@@ -43,8 +43,8 @@ def compare_everything(
 
 
 def _describe(plan: Plan, data: RunData) -> list[str]:
-    [fold], label = data.folds(plan.split), plan.settings.label
-    marked = sum(sentence.declarative for sentence in fold.test)
+    [fold], label = data.folds(plan), plan.label
+    marked = sum(sentence.has_leading_span(label) for sentence in fold.test)
     paragraphs = [
         f"Each net is trained from nothing on {len(fold.train):,} sentences, and tested on "
         f"{marked:,} with {plan.marked} and {len(fold.test) - marked:,} without."
@@ -59,7 +59,7 @@ def _describe(plan: Plan, data: RunData) -> list[str]:
 
 
 def _every_net(plans: list[Plan], data: RunData) -> Steps[RunAnswers]:
-    [fold] = data.folds(plans[0].split)
+    [fold] = data.folds(plans[0])
     shared, epochs = data.for_fold(fold), {plan: list[Epoch]() for plan in plans}
     works = {plan: recording(run_plan(plan, shared), epochs[plan]) for plan in plans}
     runs: dict[RunResult, Sequence[Answer]] = {}

@@ -23,9 +23,9 @@ class Confusions:
         """Counts the words that every net tags: up to three past the subject."""
         words, confused = 0, defaultdict[tuple[str, str], list[Answer]](list)
         for answer in answers:
-            if answer.gold.subject and answer.found:
-                read = answer.gold.tags[: answer.gold.subject[1] + TAGS_PAST_SUBJECT]
-                for tag, chosen in zip(read, answer.found.tags, strict=False):
+            if answer.right_span and answer.analysis:
+                read = answer.gold.tags[: answer.right_span[1] + TAGS_PAST_SUBJECT]
+                for tag, chosen in zip(read, answer.analysis.tags, strict=False):
                     words += tag is not None
                     if tag and chosen and tag != chosen:
                         confused[tag, chosen].append(answer)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.tasks import in_parallel
-from workbench.corpus.splits import Fold, Split
+from workbench.corpus.splits import Fold
 from workbench.evaluation.learning_curve import LearningCurve, portions
 from workbench.evaluation.scorer import LEAD
 from workbench.evaluation.scores import ParserScores
@@ -41,7 +41,7 @@ def learning_curves(
     works = {}
     for shared in dict.fromkeys(plan.data for plan in plans.values()):
         # A portion at a time, so that its nets share what is looked up in its lexicon.
-        for fold, data in (yield from _portions(data_for(shared), shared.split)):
+        for fold, data in (yield from _portions(data_for(shared), shared)):
             for name, plan in plans.items():
                 if plan.data == shared:
                     works[name, len(fold.train)] = _point(plan, fold, data)
@@ -68,7 +68,7 @@ def learning_figure(curves: Sequence[RunCurve]) -> Figure:
     return Figure(
         "Accuracy against training data",
         Axis("training sentences", log=True),
-        Axis(measure_columns({curve.plan.settings.label for curve in curves})[LEAD].title),
+        Axis(measure_columns({curve.plan.label for curve in curves})[LEAD].title),
         series,
         caption="Every point of a run is scored on the same test sentences. "
         "Bands are 95% intervals.",
@@ -91,11 +91,15 @@ def learning_table(curves: Sequence[RunCurve]) -> Table:
     )
 
 
-def _portions(data: RunData, split: Split) -> Steps[list[tuple[Fold, RunData]]]:
+def _portions(data: RunData, plan: Plan) -> Steps[list[tuple[Fold, RunData]]]:
     """Each holds the one before it, and the last is the whole fold."""
-    fold = data.folds(split)[0]
+    fold = data.folds(plan)[0]
     *parts, _ = portions(random.Random(0).sample(fold.train, len(fold.train)))
-    parts = [part for part in parts if sum(s.declarative for s in part) >= _FEWEST_SENTENCES]
+    parts = [
+        part
+        for part in parts
+        if sum(s.has_leading_span(plan.label) for s in part) >= _FEWEST_SENTENCES
+    ]
     if not parts:
         raise WorkbenchError(
             f"this needs some {2 * _FEWEST_SENTENCES} training sentences with a marked subject"

@@ -29,10 +29,11 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     data = data_for(project, plan)
     if data.start and (reason := why_not_fine_tune(data.start, project.tagset)):
         raise WorkbenchError(reason)
-    folds = data.folds(plan.split, plan.all_spans)
+    folds = data.folds(plan)
     test = [sentence for fold in folds for sentence in fold.test]
     train = statistics.fmean(len(fold.train) for fold in folds)
-    marked, scored = (sum(s.declarative for s in test), sum(s.in_scope for s in test))
+    marked = sum(sentence.has_leading_span(plan.label) for sentence in test)
+    scored = sum(sentence.in_scope_for(plan.label) for sentence in test)
     parts, warnings = [], data.warnings(test)
     if scored:
         parts.append(f"{marked:,} with {plan.marked} and {scored - marked:,} without")

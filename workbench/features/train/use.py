@@ -19,7 +19,7 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
     Test sentences without a subject count too, but none that the model in use learned from.
     """
     plan = Plan.from_dict(run.record["settings"])
-    if label := plan.settings.label:
+    if label := plan.label:
         raise WorkbenchError(
             f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
         )
@@ -28,9 +28,9 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
     model, name = model_in_use(project), name_in_use(project)
     # They are judged again, since a run of an earlier release has no verdict on every kind.
     ours = [
-        Answer.judged(answer.sentence, answer.found)
+        Answer.judged(answer.sentence, answer.analysis)
         for answer in stored_answers(project, run)
-        if answer.found and not model.lexicon.has_seen(answer.sentence)
+        if answer.analysis and not model.lexicon.has_seen(answer.sentence)
     ]
     sentences = {answer.key: answer.sentence for answer in ours}.values()
     theirs = yield from score(model, sentences, given_tags=model.settings.given_tags)

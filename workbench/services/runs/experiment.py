@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from workbench.core.steps import Epoch, Progress, Steps, relay
 from workbench.core.stopwatch import Stopwatch
 from workbench.corpus.sentence import Sentence, fingerprint
-from workbench.corpus.splits import Fold, Split
+from workbench.corpus.splits import Fold
 from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import evaluate, score, share_seen
 from workbench.models.model import Model
@@ -25,8 +25,8 @@ class RunData(TrainingData):
     rule_sources: frozenset[int] = frozenset()  # the fingerprints of the sentences behind the rules
     _latest: list[tuple[Fold, "RunData"]] = field(default_factory=list, init=False, repr=False)
 
-    def folds(self, split: Split, all_spans: bool = False) -> list[Fold]:
-        return split.divide(self.corpus, self.test_file, all_spans)
+    def folds(self, plan: Plan) -> list[Fold]:
+        return plan.split.divide(self.corpus, self.test_file, plan.all_spans, plan.label)
 
     def for_fold(self, fold: Fold) -> "RunData":
         """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
@@ -64,7 +64,7 @@ class TestedModel:
 
 def run_plan(plan: Plan, data: RunData) -> Steps[TestedModel]:
     results: list[TestedModel] = []
-    for fold in data.folds(plan.split, plan.all_spans):
+    for fold in data.folds(plan):
         yield Progress("Building the lexicon")
         shared = data.for_fold(fold)
         for settings in plan.seeded():

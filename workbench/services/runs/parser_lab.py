@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.one_label import as_subjects, require_label
 from workbench.corpus.splits import Method
 from workbench.evaluation.scorer import LEAD
 from workbench.formats import read_sentences
 from workbench.models.model import Model
+from workbench.models.one_label import checked_for, require_label
 from workbench.models.settings import Net, SpanChoice
 from workbench.reporting.figures import Column
 from workbench.reporting.measures import run_columns
@@ -58,7 +58,7 @@ class ParserLab(Lab):
 
     def test_of(self, settings: RunSettings) -> Hashable:
         plan = Plan.from_dict(settings)
-        return plan.split, plan.subcorpus, plan.settings.label
+        return plan.split, plan.subcorpus, plan.label
 
     def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
         run = super().result(name, record, test)
@@ -75,14 +75,14 @@ class ParserLab(Lab):
 
 def data_for(project: Project, plan: Plan) -> RunData:
     """The project as `plan` reads it: its subcorpus, its label, its test file and its models."""
-    data, label = RunData.of_project(project, subcorpus=plan.subcorpus), plan.settings.label
+    data, label = RunData.of_project(project, subcorpus=plan.subcorpus), plan.label
     require_label(data.corpus, label)
     test_file = []
     if plan.split.method is Method.FILE:
         tagset, language = data.lexicon.tagset, data.lexicon.language
         read = read_sentences(Path(plan.split.file), tagset, language=language)
         test_file = [replace(sentence, id=-place) for place, sentence in enumerate(read, 1)]
-    corpus, test_file = as_subjects(data.corpus, label), as_subjects(test_file, label)
+    corpus, test_file = checked_for(data.corpus, label), checked_for(test_file, label)
     return _with_models(replace(data, corpus=corpus, test_file=test_file), project, plan)
 
 
@@ -90,7 +90,7 @@ def _with_models(data: RunData, project: Project, plan: Plan) -> RunData:
     data = replace(data, rule_sources=sources_of(project, data.rules.enabled)[0])
     if plan.start is not None:
         data = replace(data, start=stored_model(project, plan.start.run))
-    if is_english(project) and not plan.settings.label:
+    if is_english(project) and not plan.label:
         data = replace(data, shipped=project_model(project, None))
     return data.with_start_for(plan.settings)
 

@@ -37,7 +37,12 @@ class Plan:
     @property
     def data(self) -> "Plan":
         """Only what chooses its sentences and its start, which runs of several nets can share."""
-        return replace(self, settings=Settings(label=self.settings.label), seeds=1)
+        return replace(self, settings=Settings(label=self.label), seeds=1)
+
+    @property
+    def label(self) -> str:
+        """The one label that it marks; empty for the main subject, or for every label."""
+        return self.settings.label
 
     @property
     def all_spans(self) -> bool:
@@ -54,7 +59,7 @@ class Plan:
         """The net, and the chief settings that are not the usual ones."""
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
-        parts = [f"{self.start.name}, adapted" if self.start else self.net, self.settings.label]
+        parts = [f"{self.start.name}, adapted" if self.start else self.net, self.label]
         parts.append("every label" if self.all_spans else "")
         parts.append("tags given" if self.settings.given_tags else "")
         return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
@@ -62,7 +67,7 @@ class Plan:
     @property
     def marked(self) -> str:
         """What it marks, as in “an object”."""
-        return with_article(self.settings.label or "subject")
+        return with_article(self.label or "subject")
 
     @property
     def colour(self) -> str:

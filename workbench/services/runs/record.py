@@ -21,8 +21,8 @@ def run_record(
 ) -> Steps[tuple[dict[str, Any], Sequence[Answer]]]:
     """The record, and the shipped model's answers if the run is set beside it."""
     answers = tested.scores.answers
-    in_scope = [answer for answer in answers if answer.sentence.in_scope] or answers
-    test = sorted({f"{answer.sentence.words} {answer.gold.subject}" for answer in in_scope})
+    in_scope = [answer for answer in answers if answer.in_scope] or answers
+    test = sorted({f"{answer.sentence.words} {answer.right_span}" for answer in in_scope})
     record = _recorded(tested.scores, data.start)
     record |= {"notes": {}, "test": str(fingerprint(test)), "net": tested.model.settings.net}
     record["measures"]["seconds"] = tested.seconds

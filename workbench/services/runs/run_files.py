@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.corpus.sentence import Sentence
+from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tagset
 from workbench.evaluation.scores import Answer
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
 from workbench.models.parse import Parse
 from workbench.services.runs.experiment import RunData, TestedModel
+from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
 from workbench.store.runs import MODEL_FILE, Run
@@ -42,9 +44,10 @@ def run_files(data: RunData, tested: TestedModel, shipped: Sequence[Answer]) -> 
 def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answer]:
     """Each sentence is annotated as it was then, with the written form and metadata of today."""
     with project.database.decoding():
+        label = _label_of(run)
         answers = [
-            Answer(_sentence(row), unpack_annotation(found), verdict)
-            for row, found, verdict in _read(project, run, name)
+            Answer(_sentence(row, label), _analysis(packed, label), verdict, label=label)
+            for row, packed, verdict in _read(project, run, name)
         ]
     now = {s.id: s for s in project.sentences.each([a.sentence.id or 0 for a in answers])}
     return [
@@ -58,7 +61,11 @@ def stored_answers(project: Project, run: Run, name: str = ANSWERS) -> list[Answ
 def stored_training_data(project: Project, run: Run) -> RunData:
     with project.database.decoding():
         tagset, edits, rules = _read(project, run, _GRAMMAR)
-        corpus, test = (list(map(_sentence, _read(project, run, f))) for f in (_CORPUS, _TEST_FILE))
+        label = _label_of(run)
+        corpus, test = (
+            [_sentence(row, label) for row in _read(project, run, name)]
+            for name in (_CORPUS, _TEST_FILE)
+        )
         edits = {word: tuple(tags) for word, tags in edits.items()}
         language = get_language(project.language)
         lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset), language), edits=edits)
@@ -74,8 +81,8 @@ def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
 
 
 def _answer_row(answer: Answer) -> tuple[object, ...]:
-    found = answer.found.accepted() if isinstance(answer.found, Parse) else answer.found
-    return _row(answer.sentence), pack_annotation(found), answer.verdict
+    analysis = answer.analysis.accepted() if isinstance(answer.analysis, Parse) else answer.analysis
+    return _row(answer.sentence), pack_annotation(analysis), answer.verdict
 
 
 def _row(sentence: Sentence) -> tuple[object, ...]:
@@ -83,6 +90,27 @@ def _row(sentence: Sentence) -> tuple[object, ...]:
     return sentence.id, sentence.document, sentence.words, annotation, sentence.fields
 
 
-def _sentence(row: Sequence[Any]) -> Sentence:
-    number, document, words, annotation, fields = row
-    return Sentence(tuple(words), unpack_annotation(annotation), "", document, None, number, fields)
+def _label_of(run: Run) -> str:
+    return Plan.from_dict(run.record["settings"]).label
+
+
+def _sentence(row: Sequence[Any], label: str) -> Sentence:
+    """A run of one label reads that label alone. Release 2.0.0 stored its span as a subject too."""
+    number, document, words, packed, fields = row
+    gold = unpack_annotation(packed)
+    if gold and label:
+        gold = _marking_only(gold, label, [span for span in gold.spans if span.label == label])
+    return Sentence(tuple(words), gold, "", document, None, number, fields)
+
+
+def _analysis(packed: Any, label: str) -> Annotation | None:
+    """Release 2.0.0 stored the answers of a run of one label as subjects."""
+    analysis = unpack_annotation(packed)
+    if not (analysis and label):
+        return analysis
+    spans = [LabelledSpan(label, each.span, each.head) for each in analysis.spans[:1]]
+    return _marking_only(analysis, label, spans)
+
+
+def _marking_only(stored: Annotation, label: str, spans: Sequence[LabelledSpan]) -> Annotation:
+    return replace(stored, kind=Kind.TAGS_ONLY, spans=tuple(spans), checked=frozenset([label]))

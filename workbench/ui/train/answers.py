@@ -4,7 +4,6 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from workbench.corpus.one_label import is_stand_in
 from workbench.evaluation.scorer import F1
 from workbench.evaluation.scores import Answer
 from workbench.features.train.cases import Cases
@@ -64,11 +63,11 @@ class StoredAnswers:
 
     def of_each(self, results: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
         """With the shipped model's, from the newest run that has them."""
-        found = {result: self.of(result.key) for result in results}
+        answers = {result: self.of(result.key) for result in results}
         for result in reversed(results):
             if result.baseline:
-                return found | {result.baseline: self.of(result.key, SHIPPED_ANSWERS)}
-        return found
+                return answers | {result.baseline: self.of(result.key, SHIPPED_ANSWERS)}
+        return answers
 
     def open(self, entry: RunEntry, measure: str = "", shipped: bool = False) -> None:
         name, file = (SHIPPED, SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
@@ -85,25 +84,30 @@ class StoredAnswers:
 
 
 def _mistake(answer: Answer) -> Mistake | None:
-    """The first wrong answer, unless it is that of a net with another label as its subject."""
-    gold, answers = answer.gold, filter(None, (answer, answer.rival))
-    wrong = next((own.found for own in answers if not all(own.verdict.values())), None)
-    return Mistake(answer.sentence.words, gold, wrong) if wrong and not is_stand_in(gold) else None
+    """The first wrong answer, to trace in the model in use. A net of one label is never that."""
+    answers = filter(None, (answer, answer.rival))
+    wrong = next((own.analysis for own in answers if not all(own.verdict.values())), None)
+    return (
+        Mistake(answer.sentence.words, answer.gold, wrong) if wrong and not answer.label else None
+    )
 
 
 def _row(answer: Answer, cases: Cases) -> Row:
     labels = [cases.measure.removeprefix(F1)] if cases.measure.startswith(F1) else []
     correct = replace(MarkedSentence.of(answer.sentence), labels=labels)
+    if label := answer.label:
+        first = tuple(span for span in correct.spans if span.label == label)[:1]
+        correct = replace(correct, spans=first, labels=[label])
 
     def marked(own: Answer) -> MarkedSentence:
-        found = own.found or own.gold
-        return replace(correct, tags=found.tags, spans=found.spans).differing_from(correct)
+        analysis = own.analysis or own.gold
+        return replace(correct, tags=analysis.tags, spans=analysis.spans).differing_from(correct)
 
-    if answer.found is None:
+    if answer.analysis is None:
         return Row((correct.lighting(cases.lit) if cases.lit else correct,))
     if not answer.verdict:
-        found = marked(answer).lighting(cases.lit) if cases.lit else marked(answer)
-        return Row((found, correct), ("A wrong string", "Correct"))
+        string = marked(answer).lighting(cases.lit) if cases.lit else marked(answer)
+        return Row((string, correct), ("A wrong string", "Correct"))
     answers = [answer, answer.rival] if answer.rival else [answer]
     right = [own.verdict.get(cases.measure, False) for own in answers]
     icon, tone = ("check", "good") if right[0] else ("close", "bad")
@@ -114,7 +118,8 @@ def _row(answer: Answer, cases: Cases) -> Row:
     if not any(right):
         shown, captions = [*shown, correct], [*captions, "Correct"]
     if not labels:  # The words after every subject would only push the next sentence out of sight.
-        end = max((each.subject or (0, 0))[1] for each in (*shown, correct)) + _WORDS_PAST
+        spans = (answer.right_span, *(own.chosen_span for own in answers))
+        end = max((span or (0, 0))[1] for span in spans) + _WORDS_PAST
         shown = [each.up_to(end) for each in shown]
     row = Row(tuple(shown), tuple(captions))
     return row if answer.rival else replace(row, icon=icon, tone=tone)

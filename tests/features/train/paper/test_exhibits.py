@@ -99,7 +99,7 @@ def test_a_ranked_tuple_opens_the_sentences_that_hold_it(exhibits):
     correct, wrong = exhibits["Figure 4"].series
     assert len(correct.keys[0].find()) == correct.y[0]
     assert " ".join(correct.keys[0].lit) == correct.labels[0]
-    assert all(answer.found not in (None, answer.gold) for answer in wrong.keys[0].find())
+    assert all(answer.analysis not in (None, answer.gold) for answer in wrong.keys[0].find())
 
 
 def test_lengths_and_weights_add_up(replication, exhibits):
@@ -121,7 +121,7 @@ def test_each_score_is_that_of_the_sentences_that_it_opens(exhibits):
         table = exhibits[name]
         assert len({(row[0], row[2]) for row in table.rows}) == 4 * 3
         for row, keys in zip(table.rows, table.keys, strict=True):
-            placed = [a.found.subject == a.gold.subject for a in keys[3].find()]
+            placed = [a.analysis.subject == a.gold.subject for a in keys[3].find()]
             assert row[3] == pytest.approx(100 * sum(placed) / len(placed))
             assert row[3] >= row[4] >= row[5]
     hodyne = [row[6] for row in exhibits["Table 7"].rows if row[2] == "both"]

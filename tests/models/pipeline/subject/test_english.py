@@ -158,7 +158,7 @@ def test_its_accuracy_and_confidence_on_the_dev_treebanks(english, treebank):
     for result in results:
         answers = [answer for answer in result.answers if answer.sentence.in_scope]
         right = [answer.verdict["main_subject"] for answer in answers]
-        confidences = [answer.found.confidence for answer in answers]
+        confidences = [answer.analysis.confidence for answer in answers]
         assert expected_error(confidences, right) < 5
         doubted = [is_right for c, is_right in zip(confidences, right, strict=True) if c < 0.8]
         assert statistics.mean(doubted) < 0.8  # A constant confidence could be calibrated too.

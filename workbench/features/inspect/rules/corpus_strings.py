@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.caching import cached_method
-from workbench.corpus.one_label import as_subjects
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
@@ -18,6 +17,7 @@ from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import written_label
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.one_label import as_subjects
 from workbench.models.paper.stages import candidates
 from workbench.reporting.figures import Column
 

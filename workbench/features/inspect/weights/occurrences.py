@@ -169,14 +169,14 @@ def search_for_input(
 
 def _parses(model: Model, words: Sequence[str], gold: Annotation) -> Iterator[_Scored]:
     """The correct parse, and the model's best wrong ones."""
-    first, end = gold.subject or (None, None)
+    label = model.settings.label
+    first, end = gold.leading_span(label) or (None, None)
     tags = {at: tag for at, tag in enumerate(gold.tags) if tag}
-    for parse in ranked_parses(
-        model, words, Marks(first, end, gold.head, not gold.subject, tags), 1
-    ):
+    marks = Marks(first, end, gold.leading_head(label), first is None, tags)
+    for parse in ranked_parses(model, words, marks, 1):
         yield True, parse, model.parts(parse)
     for parse in ranked_parses(model, words, count=_RIVALS):
-        if parse.as_subject().subject != gold.subject:
+        if parse.leading_span(label) != gold.leading_span(label):
             yield False, parse, model.parts(parse)
 
 

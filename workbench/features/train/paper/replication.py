@@ -14,6 +14,7 @@ from workbench.corpus.splits import Fold, Split
 from workbench.evaluation.scores import Answer
 from workbench.features.train.cases import Cases
 from workbench.grammar.strings import Strings
+from workbench.models.one_label import as_subjects
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.paper.tuples import Examples, TupleSpace
 from workbench.models.settings import Settings, Stage, Tuples
@@ -118,15 +119,18 @@ class Replication:
 def prepare_replication(
     data: RunData, settings: Settings, most: int | None = None
 ) -> Steps[Replication]:
-    """The corpus's declaratives, or a sample of `most` of them, in the paper's four splits."""
-    corpus = [sentence for sentence in data.corpus if sentence.declarative]
+    """The corpus's declaratives, or a sample of `most` of them, in the paper's four splits.
+
+    The paper's analyses are of a net's own strings, in which any one label is the subject.
+    """
+    corpus = [s for s in as_subjects(data.corpus, settings.label) if s.declarative]
     if most is not None and most < len(corpus):
         corpus = random.Random(0).sample(corpus, most)
     data, divisions = replace(data, corpus=corpus, rules=data.rules.for_label(settings.label)), []
     for number, share in enumerate(TEST_SHARES, 1):
         progress = Progress("Generating strings", number - 1, len(TEST_SHARES))
         yield progress
-        [fold] = data.folds(Split(share=share, seed=number))
+        [fold] = Split(share=share, seed=number).divide(corpus)
         own = data.for_fold(fold)
         yield progress
         train = StringSet.of(f"Tr {number}", fold.train, own, settings)
