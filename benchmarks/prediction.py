@@ -13,14 +13,21 @@ from benchmarks.common import report, seconds
 from benchmarks.prediction_texts import reader, reader_source, run
 from workbench.models.sequence.curves import TRAIN
 from workbench.models.sequence.elman import Elman
-from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Phase, Regime, Settings
+from workbench.models.sequence.settings import (
+    REGIMES,
+    Holdout,
+    Phase,
+    PredictionSettings,
+    PredictorKind,
+    Regime,
+)
 
-SLOW = Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW])
+SLOW = PredictionSettings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW])
 
 
 def elman_update() -> None:
     stream, leg, rounds = reader().stream(), Phase(5, 0.01), 20
-    net = Elman.untrained(stream.size, Settings())
+    net = Elman.untrained(stream.size, PredictionSettings())
     peer, momentum = net.weights.copy(), 0.9
     net.learn(stream, leg, momentum)
     elman_in_numpy.learn(*net.layers(peer), stream, leg, momentum)
@@ -40,12 +47,12 @@ def elman_update() -> None:
 
 
 def leave_one_out() -> None:
-    settings = Settings(holdout=Holdout.LEAVE_ONE_OUT)
+    settings = PredictionSettings(holdout=Holdout.LEAVE_ONE_OUT)
     report("Leave one out, fast regime", seconds(lambda: run(reader(), settings)), "s", at_most=30)
 
 
 def rcc() -> None:
-    settings, times, sizes = Settings(Learner.RCC, hidden=45), [], []
+    settings, times, sizes = PredictionSettings(PredictorKind.RCC, hidden=45), [], []
     run(reader(), replace(settings, hidden=1))  # compiles
     for seed in range(10):
         start = time.perf_counter()
@@ -73,7 +80,7 @@ def slow_regime_in_the_window(folder: Path) -> None:
     lab.queue.ended.connect(loop.quit)
     clock = QTimer(interval=5, timeout=lambda: ticks.append(time.perf_counter()))
     clock.start()
-    for settings in Settings(), SLOW:  # The first, short run loads the plotting library.
+    for settings in PredictionSettings(), SLOW:  # The first, short run loads the plotting library.
         ticks.clear()
         entry = lab.queue.submit(settings.title, run_settings(reader_source(), settings))
         loop.exec()

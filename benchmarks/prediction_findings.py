@@ -15,7 +15,13 @@ from workbench.features.predict.views.learning import phases
 from workbench.features.predict.views.uncertainty import entropy_by_input
 from workbench.models.sequence.curves import NGRAM_ERRORS, SUM, SUM_DEVIATION, TEST, TRAIN
 from workbench.models.sequence.ngram import NGram
-from workbench.models.sequence.settings import REGIMES, Holdout, Learner, Regime, Settings
+from workbench.models.sequence.settings import (
+    REGIMES,
+    Holdout,
+    PredictionSettings,
+    PredictorKind,
+    Regime,
+)
 from workbench.models.sequence.text import Text
 
 SEEDS = 5
@@ -31,13 +37,18 @@ def ngrams(text: Text) -> Findings:
     whole = text.stream()
     yield "1- to 5-gram, on all", [round(NGram(whole, n).score(whole), 1) for n in range(1, 6)]
     for smoothed in False, True:
-        runs = [run(text, Settings(Learner.NGRAM, order=n, smoothed=smoothed)) for n in range(1, 6)]
+        runs = [
+            run(text, PredictionSettings(PredictorKind.NGRAM, order=n, smoothed=smoothed))
+            for n in range(1, 6)
+        ]
         name = f"1- to 5-gram, {'smoothed' if smoothed else 'plain'}, test"
         yield name, [round(experiment.measures[TEST], 1) for experiment, _ in runs]
 
 
 def slow_elman(text: Text) -> Findings:
-    experiment, epochs = run(text, Settings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW]))
+    experiment, epochs = run(
+        text, PredictionSettings(holdout=Holdout.NONE, schedule=REGIMES[Regime.SLOW])
+    )
     stream, last = experiment.train_stream, epochs[-1].measures
     hits, bars = experiment.model.hits(stream), entropy_by_input(experiment)
     yield "Elman, slow, on all", round(last[TRAIN], 1)
@@ -55,15 +66,15 @@ def slow_elman(text: Text) -> Findings:
 
 def fast_elman(text: Text) -> Findings:
     for reset in False, True:
-        found = [run(text, Settings(reset=reset, seed=seed))[0] for seed in range(SEEDS)]
+        found = [run(text, PredictionSettings(reset=reset, seed=seed))[0] for seed in range(SEEDS)]
         yield from _scores(found[0].settings.label, found)
-    left_out, _ = run(text, Settings(holdout=Holdout.LEAVE_ONE_OUT))
+    left_out, _ = run(text, PredictionSettings(holdout=Holdout.LEAVE_ONE_OUT))
     yield "Elman 9, fast, leave one out", round(left_out.measures[TEST], 1)
-    yield from _by_size("Elman", run(text, Settings(holdout=Holdout.SWEEP))[1])
+    yield from _by_size("Elman", run(text, PredictionSettings(holdout=Holdout.SWEEP))[1])
 
 
 def rcc(text: Text) -> Findings:
-    settings = Settings(Learner.RCC, hidden=42)
+    settings = PredictionSettings(PredictorKind.RCC, hidden=42)
     runs = [run(text, replace(settings, seed=seed)) for seed in range(SEEDS)]
     yield from _scores(settings.label, [experiment for experiment, _ in runs])
     yield from _by_size("RCC", [epoch for _, epochs in runs for epoch in epochs])

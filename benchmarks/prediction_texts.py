@@ -7,7 +7,7 @@ from benchmarks.common import SHARED, treebank_path
 from workbench.core.steps import Epoch, Progress, finish
 from workbench.features.predict.experiment import Experiment, run_experiment
 from workbench.features.predict.source import TextSource
-from workbench.models.sequence.settings import Selection, Settings
+from workbench.models.sequence.settings import PredictionSettings, Selection
 from workbench.models.sequence.text import Text
 
 PAPER_SENTENCES = 106
@@ -33,7 +33,7 @@ def web_text() -> Text:
     return finish(TextSource(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
 
 
-def run(text: Text, settings: Settings) -> tuple[Experiment, list[Epoch]]:
+def run(text: Text, settings: PredictionSettings) -> tuple[Experiment, list[Epoch]]:
     records: list[Progress | Epoch] = []
     experiment = finish(run_experiment(text, settings), records.append)
     return experiment, [record for record in records if isinstance(record, Epoch)]

@@ -12,10 +12,10 @@ from workbench.core.steps import Epoch, recording
 from workbench.models.sequence.settings import (
     TEN,
     Holdout,
-    Learner,
+    PredictionSettings,
+    PredictorKind,
     Regime,
     Selection,
-    Settings,
     read_schedule,
 )
 from workbench.reporting.figures import PAGE_MM
@@ -30,18 +30,18 @@ def _option(about: str, *names: str) -> Any:
 
 def predict(
     file: Annotated[Path, typer.Argument(help="A project, a corpus, text, or a .cats file.")],
-    model: Annotated[Learner, _option("What predicts.")] = Settings.learner,
-    order: Annotated[int, _option("The n of an n-gram, 1 to 5.")] = Settings.order,
+    model: Annotated[PredictorKind, _option("What predicts.")] = PredictionSettings.learner,
+    order: Annotated[int, _option("The n of an n-gram, 1 to 5.")] = PredictionSettings.order,
     smoothed: Annotated[bool, _option("Let an n-gram back off.", "--smoothed")] = False,
     hidden: Annotated[
         int | None, _option("Elman's hidden units (9), or the most for RCC (45) or a sweep (50).")
     ] = None,
     regime: Annotated[str, _option("fast, slow, or as 200@0.01,200@0.001.")] = Regime.FAST.value,
-    momentum: Annotated[float, _option("Of an Elman net.")] = Settings.momentum,
+    momentum: Annotated[float, _option("Of an Elman net.")] = PredictionSettings.momentum,
     reset: Annotated[bool, _option("Clear Elman's context at each /S.", "--reset")] = False,
-    test: Annotated[Holdout, _option("What is kept back to test on.")] = Settings.holdout,
-    seed: Annotated[int, _option("Fixes every random choice.")] = Settings.seed,
-    seeds: Annotated[int, _option("How many a sweep tries.")] = Settings.seeds,
+    test: Annotated[Holdout, _option("What is kept back to test on.")] = PredictionSettings.holdout,
+    seed: Annotated[int, _option("Fixes every random choice.")] = PredictionSettings.seed,
+    seeds: Annotated[int, _option("How many a sweep tries.")] = PredictionSettings.seeds,
     categories: Annotated[str, _option("ten, tagset, or a TOML file.")] = TEN,
     min_words: Annotated[int | None, _option("3, or none for a .cats file.")] = None,
     max_words: Annotated[int | None, _option("8, or none for a .cats file; 0 is none.")] = None,
@@ -53,7 +53,7 @@ def predict(
 ) -> None:
     """Predict each next lexical category with an n-gram, an Elman net or RCC."""
     schedule = read_schedule(regime)
-    settings = Settings(
+    settings = PredictionSettings(
         model, test, order, smoothed, hidden, schedule, momentum, reset, seed, seeds
     )
     if ignored := _ignored_options(settings):
@@ -103,9 +103,9 @@ def _read(file: Path, categories: str, selection: Selection) -> "Text":
         return console.run(TextSource(PROJECT, None, categories, selection).read(project))
 
 
-def _ignored_options(given: Settings) -> list[str]:
+def _ignored_options(given: PredictionSettings) -> list[str]:
     """The options that were given, but which this model and test do not read."""
-    is_ngram, is_elman = given.learner is Learner.NGRAM, given.learner is Learner.ELMAN
+    is_ngram, is_elman = given.learner is PredictorKind.NGRAM, given.learner is PredictorKind.ELMAN
     heeded = {
         "order": is_ngram,
         "smoothed": is_ngram,
@@ -118,5 +118,5 @@ def _ignored_options(given: Settings) -> list[str]:
     return [
         "--regime" if name == "schedule" else f"--{name}"
         for name, counts in heeded.items()
-        if not counts and getattr(given, name) != getattr(Settings, name)
+        if not counts and getattr(given, name) != getattr(PredictionSettings, name)
     ]

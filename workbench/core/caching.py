@@ -6,10 +6,10 @@ from collections.abc import Callable
 from types import MethodType
 from typing import TypeVar, cast
 
-Method = TypeVar("Method", bound=Callable[..., object])
+AnyMethod = TypeVar("AnyMethod", bound=Callable[..., object])
 
 
-def cached_method(method: Method, size: int) -> Method:
+def cached_method(method: AnyMethod, size: int) -> AnyMethod:
     """The bound method with its latest results remembered, to be kept on its own object.
 
     `lru_cache(self.method)` would make a reference cycle, and the object, with all that it holds,
@@ -17,4 +17,4 @@ def cached_method(method: Method, size: int) -> Method:
     """
     bound = cast(MethodType, method)
     unowned = functools.partial(bound.__func__, weakref.proxy(bound.__self__))
-    return cast(Method, functools.lru_cache(size)(unowned))
+    return cast(AnyMethod, functools.lru_cache(size)(unowned))

@@ -109,7 +109,7 @@ class _Corpus:
             if rows and not isinstance(piece, str) and piece.get("join") in ("left", "both"):
                 rows[-1][GLUED] = "glued"
             rows += self._rows(piece)
-        sentences: list[Sequence[word_rows.Row]] = [rows] if rows else []
+        sentences: list[Sequence[word_rows.WordRow]] = [rows] if rows else []
         for each in sentences if is_sentence else word_rows.split_at_stops(rows):
             with context.sentence_at(block.sourceline):
                 is_written = each is rows and " " in text and not re.search(r"\w [.,]", text)
@@ -148,7 +148,7 @@ def _row(element: Element, word: str) -> dict[str, str]:
 
 
 def _sentence(
-    rows: Sequence[word_rows.Row], text: str, metadata: Metadata, context: Context
+    rows: Sequence[word_rows.WordRow], text: str, metadata: Metadata, context: Context
 ) -> Sentence:
     """Where words have `join`, that tells the spacing, and the file's own is only layout."""
     tokens = [

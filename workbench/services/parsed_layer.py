@@ -18,7 +18,7 @@ from workbench.services import in_use
 from workbench.services.learning import learn
 from workbench.services.shown import shown_spans
 from workbench.services.suggester import suggester_of
-from workbench.store.parses import Layer
+from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 
 _BATCH = 250
@@ -35,7 +35,7 @@ class ParseChange(Enum):
     TAGS = "tags only"
 
 
-def analyse(project: Project, file: Path | None = None) -> Steps[Layer]:
+def analyse(project: Project, file: Path | None = None) -> Steps[ParsedLayer]:
     """Store a parse of every sentence, with all labels, by a model `file` or the model in use.
 
     A project that has checked sentences but no model yet learns one first.
@@ -65,7 +65,7 @@ def analyse(project: Project, file: Path | None = None) -> Steps[Layer]:
     return (yield from relay(storing, counted))
 
 
-def out_of_date(project: Project, layer: Layer) -> list[str]:
+def out_of_date(project: Project, layer: ParsedLayer) -> list[str]:
     """What has changed since: `model`, `rules`, `tagset`, `lexicon` or `sentences`.
 
     It reads every sentence's words, so call it on a worker.
@@ -74,13 +74,13 @@ def out_of_date(project: Project, layer: Layer) -> list[str]:
     return [part for part in now if now[part] != layer.stamp.get(part)]
 
 
-def model_replaced(project: Project, layer: Layer) -> bool:
+def model_replaced(project: Project, layer: ParsedLayer) -> bool:
     """Whether the model that was in use for the layer has given way to another."""
     made_by = layer.stamp.get("model", "")
     return made_by.startswith("run ") and made_by != _model_stamp(project.parsing_run)
 
 
-def changes(project: Project, new: Layer, old: Layer) -> Steps[dict[int, ParseChange]]:
+def changes(project: Project, new: ParsedLayer, old: ParsedLayer) -> Steps[dict[int, ParseChange]]:
     """By sentence id, in corpus order. Only the labels that the user has chosen are compared."""
     labels, found = project.labels.shown, dict[int, ParseChange]()
     ids = project.parses.differing(new, old)

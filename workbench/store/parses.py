@@ -22,7 +22,7 @@ _BATCH = 500
 
 
 @dataclass(frozen=True)
-class Layer:
+class ParsedLayer:
     """One model's parses of the corpus."""
 
     id: int
@@ -42,19 +42,19 @@ class Parses:
     def __init__(self, database: Database, history: History, values: Values) -> None:
         self._database, self._history, self._values = database, history, values
 
-    def layers(self) -> list[Layer]:
+    def layers(self) -> list[ParsedLayer]:
         """Those that the project's own models made, the latest first."""
         query = "SELECT id, model, created, stamp FROM layers WHERE name IS NULL ORDER BY id DESC"
         found = self._database.rows(query)
         with self._database.decoding():
             return [
-                Layer(number, model, datetime.fromisoformat(created), json.loads(stamp))
+                ParsedLayer(number, model, datetime.fromisoformat(created), json.loads(stamp))
                 for number, model, created, stamp in found
             ]
 
     def add(
         self, model: str, stamp: Mapping[str, str], parses: Iterable[tuple[int, Parse]]
-    ) -> Steps[Layer]:
+    ) -> Steps[ParsedLayer]:
         """Store the parse of each sentence id as a new layer or, on an error or a stop, nothing."""
         columns = f"sentence, wording, {rows.PARSE_COLUMNS}"
         packed = ((n, fingerprint(parse.words), *rows.pack_parse(parse)) for n, parse in parses)
@@ -78,7 +78,7 @@ class Parses:
                     sql.execute("DELETE FROM layers WHERE id = ?", (old.id,))
                 return self.layers()[0]
 
-    def of(self, layer: Layer, sentences: Sequence[Sentence]) -> list[Parse | None]:
+    def of(self, layer: ParsedLayer, sentences: Sequence[Sentence]) -> list[Parse | None]:
         """`None` for a sentence that was added or reworded after the layer was made."""
         query = (
             f"SELECT sentence, wording, {rows.PARSE_COLUMNS} FROM parses "
@@ -93,7 +93,7 @@ class Parses:
                 for sentence, row in zip(sentences, stored, strict=True)
             ]
 
-    def differing(self, first: Layer, second: Layer) -> list[int]:
+    def differing(self, first: ParsedLayer, second: ParsedLayer) -> list[int]:
         """The ids of the sentences whose spans or tags differ in the two, in corpus order."""
         query = (
             "SELECT s.id FROM parses a JOIN parses b USING (sentence, wording) "

@@ -8,12 +8,18 @@ from workbench.core.steps import Epoch, finish
 from workbench.features.predict.experiment import MAX_FOLDS, Experiment, run_experiment, split
 from workbench.models.sequence.categories import Scheme
 from workbench.models.sequence.curves import TEST, TRAIN, UNITS
-from workbench.models.sequence.settings import Holdout, Learner, Phase, Settings, read_schedule
+from workbench.models.sequence.settings import (
+    Holdout,
+    Phase,
+    PredictionSettings,
+    PredictorKind,
+    read_schedule,
+)
 from workbench.models.sequence.text import Line, Text
 
 LETTERS = Scheme("letters", dict.fromkeys("abxyz", ""))
-QUICK = Settings(hidden=3, schedule=(Phase(30, 0.1),))
-every_learner = pytest.mark.parametrize("learner", Learner)
+QUICK = PredictionSettings(hidden=3, schedule=(Phase(30, 0.1),))
+every_learner = pytest.mark.parametrize("learner", PredictorKind)
 
 
 def text_of(sentences):
@@ -41,16 +47,22 @@ def share_of_last_letters(settings, gap):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("reset", [False, True])
 def test_an_elman_net_carries_a_distant_dependency_that_a_bigram_cannot(seed, reset):
-    assert share_of_last_letters(Settings(Learner.NGRAM, order=2), gap=1) < 0.7
-    net = Settings(schedule=(Phase(300, 0.05),), reset=reset, seed=seed)
+    assert share_of_last_letters(PredictionSettings(PredictorKind.NGRAM, order=2), gap=1) < 0.7
+    net = PredictionSettings(schedule=(Phase(300, 0.05),), reset=reset, seed=seed)
     assert share_of_last_letters(net, gap=1) > 0.95
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_rcc_carries_one_beyond_the_trigram_and_does_so_in_its_hidden_units(seed):
-    for forgetful in Settings(Learner.NGRAM, order=3), Settings(Learner.RCC, hidden=0):
+    for forgetful in (
+        PredictionSettings(PredictorKind.NGRAM, order=3),
+        PredictionSettings(PredictorKind.RCC, hidden=0),
+    ):
         assert share_of_last_letters(forgetful, gap=2) < 0.7
-    assert share_of_last_letters(Settings(Learner.RCC, hidden=4, seed=seed), gap=2) > 0.95
+    assert (
+        share_of_last_letters(PredictionSettings(PredictorKind.RCC, hidden=4, seed=seed), gap=2)
+        > 0.95
+    )
 
 
 def test_every_fourth_sentence_gives_the_papers_80_and_26():
@@ -67,7 +79,7 @@ def test_the_test_sentences_have_no_part_in_training(learner):
 
 
 def test_leaving_one_out_never_sees_the_sentence_that_it_scores():
-    settings = Settings(Learner.NGRAM, Holdout.LEAVE_ONE_OUT, order=2)
+    settings = PredictionSettings(PredictorKind.NGRAM, Holdout.LEAVE_ONE_OUT, order=2)
     experiment, _ = run(text_of(["ax", "ax", "by", "ax"]), settings)
     assert experiment.test_hits.tolist() == [True] * 6 + [False] * 3 + [True] * 3
     assert experiment.measures[TRAIN] == pytest.approx(100 * 11 / 12)
@@ -85,14 +97,14 @@ def test_an_experiment_repeats_exactly_and_survives_storage(learner, holdout):
     assert (TEST in first.measures) == (holdout is not Holdout.NONE)
 
 
-@pytest.mark.parametrize("learner", [Learner.ELMAN, Learner.RCC])
+@pytest.mark.parametrize("learner", [PredictorKind.ELMAN, PredictorKind.RCC])
 def test_stored_arrays_that_do_not_fit_are_refused(learner):
     arrays = run(agreeing(8), replace(QUICK, learner=learner))[0].to_arrays()
     with pytest.raises(ValueError):
         Experiment.from_arrays(arrays | {"weights": arrays["weights"][:-1]})
 
 
-@pytest.mark.parametrize("learner", [Learner.ELMAN, Learner.RCC])
+@pytest.mark.parametrize("learner", [PredictorKind.ELMAN, PredictorKind.RCC])
 def test_the_curves_end_at_the_scores_of_the_run(learner):
     experiment, epochs = run(agreeing(40), replace(QUICK, learner=learner))
     assert all(epochs[-1].measures[name] == experiment.measures[name] for name in (TRAIN, TEST))
@@ -115,11 +127,11 @@ def test_a_sweep_trains_each_size_for_each_seed_and_keeps_the_first_seeds_larges
         (lambda: split(3, Holdout.FOURTH), "too small to split.*needs 4.*has 3"),
         (lambda: split(1, Holdout.LEAVE_ONE_OUT), "too small to split.*needs 2"),
         (lambda: split(MAX_FOLDS + 1, Holdout.LEAVE_ONE_OUT), "at most 2,000"),
-        (lambda: Settings(order=6), "order runs from 1 to 5"),
-        (lambda: Settings(hidden=0), "hidden units runs from 1"),
-        (lambda: Settings(momentum=1), "diverges.*momentum"),
-        (lambda: Settings(schedule=read_schedule("5@nan")), "learning rate above 0"),
-        (lambda: Settings(Learner.NGRAM, Holdout.SWEEP), "no hidden units"),
+        (lambda: PredictionSettings(order=6), "order runs from 1 to 5"),
+        (lambda: PredictionSettings(hidden=0), "hidden units runs from 1"),
+        (lambda: PredictionSettings(momentum=1), "diverges.*momentum"),
+        (lambda: PredictionSettings(schedule=read_schedule("5@nan")), "learning rate above 0"),
+        (lambda: PredictionSettings(PredictorKind.NGRAM, Holdout.SWEEP), "no hidden units"),
         (lambda: read_schedule("quick"), "no regime"),
     ],
 )

@@ -17,7 +17,7 @@ from workbench.features.predict.views.sequences import learned_sequences
 from workbench.features.predict.views.states import dendrogram
 from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.curves import BASELINE, HITS, TRAIN
-from workbench.models.sequence.settings import TEN, Holdout, Learner, Settings
+from workbench.models.sequence.settings import TEN, Holdout, PredictionSettings, PredictorKind
 from workbench.models.sequence.text import Line, Text
 from workbench.reporting.run_result import RunResult
 from workbench.store.model_file import shipped_model
@@ -36,7 +36,7 @@ def run(text, settings):
 
 
 def ngram(text, order):
-    return run(text, Settings(Learner.NGRAM, Holdout.NONE, order))
+    return run(text, PredictionSettings(PredictorKind.NGRAM, Holdout.NONE, order))
 
 
 def lit_categories(passages):
@@ -52,7 +52,7 @@ def reader():
 
 @pytest.fixture(scope="module")
 def elman(reader):
-    return run(reader, Settings())
+    return run(reader, PredictionSettings())
 
 
 def test_the_shipped_reader_qualifies_whole_and_uses_every_category(reader):

@@ -4,7 +4,7 @@ import pytest
 from benchmarks import elman_in_numpy
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.elman import Elman, checkpoints, train
-from workbench.models.sequence.settings import Phase, Settings
+from workbench.models.sequence.settings import Phase, PredictionSettings
 from workbench.models.sequence.text import Stream
 
 
@@ -13,7 +13,7 @@ def sigmoid(value):
 
 
 def test_an_update_follows_the_numerical_gradient_with_the_context_held(numeric_slopes):
-    net, rate = Elman.untrained(4, Settings(hidden=3)), 1e-7
+    net, rate = Elman.untrained(4, PredictionSettings(hidden=3)), 1e-7
     net.weights *= 5
     start, stream = net.weights.copy(), Stream.of([0, 2, 1, 1, 3, 2], 4)
     contexts = np.vstack([np.zeros(3), net.states(stream.inputs)[:-1]])
@@ -33,7 +33,10 @@ def test_an_update_follows_the_numerical_gradient_with_the_context_held(numeric_
 
 @pytest.mark.parametrize("reset", [False, True])
 def test_weights_are_those_of_the_same_update_in_numpy(random_stream, reset):
-    stream, settings = random_stream(), Settings(hidden=5, reset=reset, schedule=(Phase(12, 0.1),))
+    stream, settings = (
+        random_stream(),
+        PredictionSettings(hidden=5, reset=reset, schedule=(Phase(12, 0.1),)),
+    )
     net = Elman.untrained(stream.size, settings)
     expected = net.weights.copy()
     elman_in_numpy.learn(*net.layers(expected), stream, Phase(12, 0.1), 0.9, reset)
@@ -43,13 +46,13 @@ def test_weights_are_those_of_the_same_update_in_numpy(random_stream, reset):
 
 @pytest.mark.parametrize("reset", [False, True])
 def test_only_a_reset_makes_a_sentence_independent_of_the_last(reset):
-    net = Elman.untrained(4, Settings(reset=reset))
+    net = Elman.untrained(4, PredictionSettings(reset=reset))
     one, other = (net.outputs(np.array([3, first, 3, 2]))[2:] for first in (0, 1))
     assert np.array_equal(one, other) == reset
 
 
 def test_each_part_of_a_regime_has_its_own_rate(random_stream):
-    stream, settings = random_stream(), Settings(schedule=(Phase(3, 0.1), Phase(2, 0.01)))
+    stream, settings = random_stream(), PredictionSettings(schedule=(Phase(3, 0.1), Phase(2, 0.01)))
     net, expected = (Elman.untrained(stream.size, settings) for _ in range(2))
     list(train(net, stream, settings, set()))
     for leg in settings.schedule:
@@ -59,7 +62,7 @@ def test_each_part_of_a_regime_has_its_own_rate(random_stream):
 
 @pytest.mark.parametrize("rate", [50, 1e308])
 def test_a_diverging_net_names_its_learning_rate(random_stream, rate):
-    stream, settings = random_stream(200, 10), Settings(schedule=(Phase(20, rate),))
+    stream, settings = random_stream(200, 10), PredictionSettings(schedule=(Phase(20, rate),))
     with pytest.raises(WorkbenchError, match=r"diverged.*learning rate"):
         list(train(Elman.untrained(stream.size, settings), stream, settings, set()))
 

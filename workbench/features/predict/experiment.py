@@ -17,7 +17,7 @@ from workbench.core.steps import Progress, Steps, masked
 from workbench.models.sequence.curves import EPOCHS, TEST, TRAIN, UNITS, Monitor
 from workbench.models.sequence.ngram import NGram
 from workbench.models.sequence.predictor import Network, Predictor, percent
-from workbench.models.sequence.settings import Holdout, Learner, Settings
+from workbench.models.sequence.settings import Holdout, PredictionSettings, PredictorKind
 from workbench.models.sequence.text import Stream, Text
 
 TEST_EVERY = 4
@@ -32,7 +32,7 @@ class Experiment:
     """A fitted model. When sentences are left out one by one, this one is fitted on them all."""
 
     text: Text
-    settings: Settings
+    settings: PredictionSettings
     model: Predictor
     test_hits: NDArray[np.bool_]  # for each step of `test_lines`
 
@@ -75,12 +75,15 @@ class Experiment:
         from workbench.models.sequence import elman, rcc
 
         notes = json.loads(arrays["notes"].tobytes())
-        text, settings = Text.from_dict(notes["text"]), Settings.from_dict(notes["settings"])
+        text, settings = (
+            Text.from_dict(notes["text"]),
+            PredictionSettings.from_dict(notes["settings"]),
+        )
         size = len(text.scheme.names)
         model: Predictor
-        if settings.learner is Learner.ELMAN:
+        if settings.learner is PredictorKind.ELMAN:
             model = elman.Elman(size, settings.units, settings.reset, arrays["weights"])
-        elif settings.learner is Learner.RCC:
+        elif settings.learner is PredictorKind.RCC:
             model = rcc.RCC(size, notes["hidden"], arrays["weights"])
         else:
             stream = text.stream(split(len(text.lines), settings.holdout)[0])
@@ -109,12 +112,12 @@ def split(count: int, holdout: Holdout) -> tuple[Sequence[int], Sequence[int]]:
     return [number for number in range(count) if number not in tested], tested
 
 
-def run_experiment(text: Text, settings: Settings) -> Steps[Experiment]:
+def run_experiment(text: Text, settings: PredictionSettings) -> Steps[Experiment]:
     train_lines, test_lines = split(len(text.lines), settings.holdout)
     train, held_out = text.stream(train_lines), settings.holdout in (Holdout.FOURTH, Holdout.SWEEP)
     test = text.stream(test_lines) if held_out else None
     monitor = None
-    if settings.learner is not Learner.NGRAM:
+    if settings.learner is not PredictorKind.NGRAM:
         monitor = Monitor(train, test, text.scheme.names)
     if monitor is not None and settings.holdout is Holdout.SWEEP:
         model = yield from _sweep(train, settings, monitor)
@@ -128,17 +131,19 @@ def run_experiment(text: Text, settings: Settings) -> Steps[Experiment]:
 
 
 def fit(
-    stream: Stream, settings: Settings, monitor: Monitor | None = None, repeat: int = 0
+    stream: Stream, settings: PredictionSettings, monitor: Monitor | None = None, repeat: int = 0
 ) -> Steps[Predictor]:
     """With a `monitor`, the records include the points of the training curves."""
-    if settings.learner is Learner.NGRAM:
+    if settings.learner is PredictorKind.NGRAM:
         return NGram(stream, settings.order, settings.smoothed)
-    if settings.learner is Learner.ELMAN:
+    if settings.learner is PredictorKind.ELMAN:
         return (yield from _train_elman(stream, settings, monitor))
     return (yield from _grow_rcc(stream, settings, monitor, repeat))
 
 
-def _train_elman(stream: Stream, settings: Settings, monitor: Monitor | None) -> Steps[Predictor]:
+def _train_elman(
+    stream: Stream, settings: PredictionSettings, monitor: Monitor | None
+) -> Steps[Predictor]:
     from workbench.models.sequence import elman
 
     net = elman.Elman.untrained(stream.size, settings)
@@ -152,7 +157,7 @@ def _train_elman(stream: Stream, settings: Settings, monitor: Monitor | None) ->
 
 
 def _grow_rcc(
-    stream: Stream, settings: Settings, monitor: Monitor | None, repeat: int
+    stream: Stream, settings: PredictionSettings, monitor: Monitor | None, repeat: int
 ) -> Steps[Predictor]:
     from workbench.models.sequence import rcc
 
@@ -166,12 +171,12 @@ def _grow_rcc(
     return nets[-1]
 
 
-def _sweep(stream: Stream, settings: Settings, monitor: Monitor) -> Steps[Predictor]:
+def _sweep(stream: Stream, settings: PredictionSettings, monitor: Monitor) -> Steps[Predictor]:
     """Returns the first seed's largest net. To keep the best on test would inflate its score."""
     largest = []
     for repeat in range(settings.seeds):
         seeded = replace(settings, seed=(settings.seed + repeat) % 2**31)
-        if settings.learner is Learner.RCC:
+        if settings.learner is PredictorKind.RCC:
             net = yield from fit(stream, seeded, monitor, repeat)
         else:
             for hidden in range(1, settings.units + 1):
@@ -183,7 +188,7 @@ def _sweep(stream: Stream, settings: Settings, monitor: Monitor) -> Steps[Predic
     return largest[0]
 
 
-def _leave_one_out(text: Text, settings: Settings) -> Steps[NDArray[np.bool_]]:
+def _leave_one_out(text: Text, settings: PredictionSettings) -> Steps[NDArray[np.bool_]]:
     count, hits = len(text.lines), []
     for left in range(count):
         progress = Progress("Leaving one out", left, count)

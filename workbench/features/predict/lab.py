@@ -13,7 +13,12 @@ from workbench.features.predict.experiment import Experiment, run_experiment
 from workbench.features.predict.source import PROJECT, TextSource
 from workbench.features.predict.views.report import COLUMNS
 from workbench.models.sequence.curves import TEST, TRAIN
-from workbench.models.sequence.settings import Holdout, Learner, Settings, write_schedule
+from workbench.models.sequence.settings import (
+    Holdout,
+    PredictionSettings,
+    PredictorKind,
+    write_schedule,
+)
 from workbench.models.sequence.text import Text
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import RunResult
@@ -48,12 +53,12 @@ class PredictionLab(Lab):
         source, chosen = _unpack(settings)
         found = {"Text": source.name, "Categories": Path(source.categories).name}
         found |= {"Sentences": str(source.selection), "Test": chosen.holdout.label.lower()}
-        if chosen.learner is Learner.ELMAN:
+        if chosen.learner is PredictorKind.ELMAN:
             found |= {
                 "Training": write_schedule(chosen.schedule),
                 "Momentum": f"{chosen.momentum:g}",
             }
-        if chosen.learner is not Learner.NGRAM:
+        if chosen.learner is not PredictorKind.NGRAM:
             found["Random seed"] = str(chosen.seed)
         if chosen.holdout is Holdout.SWEEP:
             found["Repeats"] = str(chosen.seeds)
@@ -69,7 +74,7 @@ class PredictionLab(Lab):
         return f"{epoch.stage.capitalize()} {epoch.number:,} of {epoch.limit:,}"
 
 
-def run_settings(source: TextSource, settings: Settings) -> RunSettings:
+def run_settings(source: TextSource, settings: PredictionSettings) -> RunSettings:
     return {"source": source.to_dict(), "settings": settings.to_dict()}
 
 
@@ -84,11 +89,13 @@ def stored_experiment(project: Project, run: int) -> Experiment:
         raise project.database.damaged() from error
 
 
-def _unpack(settings: RunSettings) -> tuple[TextSource, Settings]:
-    return TextSource.from_dict(settings["source"]), Settings.from_dict(settings["settings"])
+def _unpack(settings: RunSettings) -> tuple[TextSource, PredictionSettings]:
+    return TextSource.from_dict(settings["source"]), PredictionSettings.from_dict(
+        settings["settings"]
+    )
 
 
-def _outcome(text: Text, settings: Settings) -> Steps[RunOutcome]:
+def _outcome(text: Text, settings: PredictionSettings) -> Steps[RunOutcome]:
     experiment = yield from run_experiment(text, settings)
     np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **experiment.to_arrays())
     return RunOutcome(

@@ -20,7 +20,7 @@ from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.vocabulary import Vocabulary
 from workbench.languages import Language
 from workbench.services.fields import Coded, Fields
-from workbench.store.parses import Layer
+from workbench.store.parses import ParsedLayer
 
 SEARCHED_COLUMNS = ("upos", "xpos", "feats", "relations")
 PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
@@ -79,7 +79,7 @@ class Index:
     column_values: list[str]
     labels: list[str]  # with `WORD_PARTS` and `MAIN_SUBJECT`
     tagset: Tagset
-    layer: Layer | None
+    layer: ParsedLayer | None
     fields: Fields
     language: Callable[[], Language]  # with a splitter that cuts as the corpus was cut
 

@@ -19,7 +19,7 @@ from workbench.services.language import project_language
 from workbench.store.catalogue import Catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.columns import read_flat
-from workbench.store.parses import Layer
+from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 
 CHUNK = 500
@@ -33,7 +33,7 @@ WATCHED = _ANALYSES | {Topic.METADATA, Topic.LABELS}
 class Indexer:
     """`note` must be told of each change. Any thread may call either method."""
 
-    def __init__(self, project: Project, layer: Layer | None = None) -> None:
+    def __init__(self, project: Project, layer: ParsedLayer | None = None) -> None:
         """It reads the parses of `layer` or, by default, the latest."""
         self._project, self._layer = project, layer
         self._changes: list[Change] = []
@@ -97,7 +97,7 @@ class Indexer:
                 kept = self._chunks.items()
                 self._chunks = {n: chunk for n, chunk in kept if change.sentence not in chunk.ids}
 
-    def _read(self, ids: Ints, layer: Layer | None) -> Steps[list[Chunk]]:
+    def _read(self, ids: Ints, layer: ParsedLayer | None) -> Steps[list[Chunk]]:
         """Chunks that hold these sentences in order. Those that are still right are kept."""
         numbers, chunks, place = ids.tolist(), list[Chunk](), 0
         layer_id = layer.id if layer else None
@@ -119,7 +119,7 @@ class Indexer:
             place += len(chunk.ids)
         return chunks
 
-    def _joined(self, chunks: list[Chunk], layer: Layer | None, fields: Fields) -> Index:
+    def _joined(self, chunks: list[Chunk], layer: ParsedLayer | None, fields: Fields) -> Index:
         numberings = self._numberings
         chunks = chunks or [chunk_of(read_flat(self._project.database, [], None), numberings)]
         if (forms := list(numberings.words)) != self._vocabulary.forms:

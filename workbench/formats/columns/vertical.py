@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats.columns import word_rows
-from workbench.formats.columns.word_rows import GLUED, LINE, SENTENCE, Row
+from workbench.formats.columns.word_rows import GLUED, LINE, SENTENCE, WordRow
 from workbench.formats.context import Context, excerpt
 from workbench.formats.fields import SENTENCE_ID, SPEAKER, field_in, tidy
 from workbench.formats.foreign_tags import Translator
@@ -143,7 +143,7 @@ class _Reader:
         tag = dict(zip(self._names, cells, strict=True)).get("XPOS", "#")
         return "\t" not in line and (cells[0] == "#" and (tag.islower() or "=" in cells[1:]))
 
-    def _begins_sentence(self, row: Row) -> bool:
+    def _begins_sentence(self, row: WordRow) -> bool:
         last = self._rows[-1]
         is_long = len(self._rows) > MAX_SENTENCE_LINES // 2 and last["FORM"] == "."
         restarts = row.get("ID") in ("0", "1") and last.get("ID") != "0"

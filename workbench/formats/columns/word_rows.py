@@ -14,7 +14,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import by_owner
 from workbench.formats.text_layout import SENTENCE_STOPS
 
-Row: TypeAlias = Mapping[str, str]
+WordRow: TypeAlias = Mapping[str, str]
 """A word's cells by their columns' names. Those that CoNLL-U has bear its names."""
 
 SENTENCE, DOCUMENT = "sent_id", "document"
@@ -75,9 +75,9 @@ def guessed_columns(rows: Sequence[Sequence[str]], knows: Callable[[str], bool])
     return names
 
 
-def split_at_stops(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def split_at_stops(rows: Iterable[WordRow]) -> Iterator[list[WordRow]]:
     """A sentence ends after a stop and any quotes or brackets that close it."""
-    found: list[Row] = []
+    found: list[WordRow] = []
     stopped = False
     for row in rows:
         word = row["FORM"]
@@ -95,7 +95,7 @@ def split_at_stops(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def sentence(
-    rows: Sequence[Row],
+    rows: Sequence[WordRow],
     context: Context,
     metadata: Metadata,
     text: str = "",

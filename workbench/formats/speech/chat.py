@@ -99,13 +99,13 @@ def _words(token: str) -> list[str]:
     return _PROSODY.sub("", token).replace("+", "").replace("=", " ").split()
 
 
-def _rows(words: Sequence[str], morphology: str, context: Context) -> list[word_rows.Row]:
+def _rows(words: Sequence[str], morphology: str, context: Context) -> list[word_rows.WordRow]:
     analyses = word_analyses(morphology, context.language.is_english)
     if analyses and len(analyses) != sum(map(_is_word, words)):
         context.warn(context.line, "the %mor tier does not fit the words, so they are untagged")
         analyses = []
     remaining = iter(analyses)
-    rows: list[word_rows.Row] = []
+    rows: list[word_rows.WordRow] = []
     for word in words:
         if _is_word(word):
             rows += _with_clitics(word, next(remaining, []), context)
@@ -115,8 +115,8 @@ def _rows(words: Sequence[str], morphology: str, context: Context) -> list[word_
 
 
 def _with_clitics(
-    word: str, analyses: Sequence[word_rows.Row], context: Context
-) -> Iterator[word_rows.Row]:
+    word: str, analyses: Sequence[word_rows.WordRow], context: Context
+) -> Iterator[word_rows.WordRow]:
     """“don't” as two words, as in a treebank. A word that stays whole has its host's analysis."""
     may_split = len(analyses) > 1 or re.search(r"\w['’]\w", word)
     parts = context.tokenise(word) if may_split else [word]

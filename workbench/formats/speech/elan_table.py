@@ -26,7 +26,7 @@ _TIME_TITLE = re.compile(r"(?:Begin Time|End Time|Duration) - .*", re.IGNORECASE
 _SUFFIX = ".eaf"  # An export of several files names each row's.
 _FRAME = 40  # milliseconds, as in PAL
 
-Row = list[str]
+ElanRow = list[str]
 
 
 def looks_like(lines: Sequence[str]) -> bool:
@@ -53,8 +53,8 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 
 def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
-    numbered: dict[int, Row] = {}
-    titles: Row = []
+    numbered: dict[int, ElanRow] = {}
+    titles: ElanRow = []
     for number, line in enumerate(context.whole_text(lines).split("\n"), 1):
         row = _cells(line)
         if any(map(_TIME.fullmatch, row[:3])) and len(row) > 1:
@@ -93,7 +93,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
         yield from tier_sentences(tiers, context)
 
 
-def _cells(line: str) -> Row:
+def _cells(line: str) -> ElanRow:
     """A blank line has none, and nor has one that describes the media."""
     if not line.strip(" \t,;") or line.startswith(("#", '"#')):
         return []
@@ -106,7 +106,7 @@ def _cells(line: str) -> Row:
     return [cell.strip() for cell in cells]
 
 
-def _text_column(rows: Sequence[Row]) -> int:
+def _text_column(rows: Sequence[ElanRow]) -> int:
     """The one with most words; of several, the first."""
     words = Counter[int]()
     for row in rows:
@@ -114,11 +114,11 @@ def _text_column(rows: Sequence[Row]) -> int:
     return max(words, key=lambda at: (words[at], -at), default=0)
 
 
-def _has_times(row: Row, columns: range) -> bool:
+def _has_times(row: ElanRow, columns: range) -> bool:
     return len(row) >= columns.stop and all(_TIME.fullmatch(row[at]) for at in columns)
 
 
-def _time_columns(rows: Sequence[Row]) -> range:
+def _time_columns(rows: Sequence[ElanRow]) -> range:
     """The first run of columns that hold a time in every row. The last column is the text's."""
     width = max(map(len, rows), default=0) - 1
     are_times = [all(_has_times(row, range(at, at + 1)) for row in rows) for at in range(width)]
@@ -128,7 +128,7 @@ def _time_columns(rows: Sequence[Row]) -> range:
     return range(first, [*are_times, False].index(False, first))
 
 
-def _spans(rows: Sequence[Row], times: range) -> Iterator[tuple[int, int]]:
+def _spans(rows: Sequence[ElanRow], times: range) -> Iterator[tuple[int, int]]:
     """Each row's begin and end in milliseconds, from the columns in the first one's notation."""
     notation = next(each for each in _NOTATIONS if re.fullmatch(each, rows[0][times.start]))
     begin, *later = (at for at in times if re.fullmatch(notation, rows[0][at]))

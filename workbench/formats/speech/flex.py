@@ -48,7 +48,7 @@ def _phrase(phrase: Element, system: str, context: Context) -> Iterator[Sentence
         yield from context.sentences(phrase.sourceline, text, tidy(found.items()))
 
 
-def _rows(word: Element, system: str) -> list[word_rows.Row]:
+def _rows(word: Element, system: str) -> list[word_rows.WordRow]:
     if marks := _item(word, "punct"):
         return [{"FORM": m[0], "UPOS": "PUNCT"} for m in re.finditer(r"\w+|(\S)\1*", marks)]
     stems = (m for m in word.iter("morph") if m.get("type", "").endswith(("stem", "root")))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.formats.columns import word_rows
-from workbench.formats.columns.word_rows import DOCUMENT, LINE, SENTENCE, Row
+from workbench.formats.columns.word_rows import DOCUMENT, LINE, SENTENCE, WordRow
 from workbench.formats.context import Context
 from workbench.formats.fields import tidy
 from workbench.formats.records import Line
@@ -26,10 +26,10 @@ def sentences(rows: Rows, names: Sequence[str], context: Context) -> Iterator[Se
                     yield word_rows.sentence(each, context, {})
 
 
-def _runs(rows: Rows, names: Sequence[str]) -> Iterator[list[Row]]:
+def _runs(rows: Rows, names: Sequence[str]) -> Iterator[list[WordRow]]:
     """The rows between two empty ones, or of one sentence, which only its first need name."""
-    run: list[Row] = []
-    above: Row = {}
+    run: list[WordRow] = []
+    above: WordRow = {}
     for (number, _), cells in rows:
         given = tidy(zip(names, map(unprotected, cells), strict=False))
         row = {**{key: above[key] for key in (SENTENCE, DOCUMENT) if key in above}, **given}

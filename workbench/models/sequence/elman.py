@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.compiled import inner, kernel
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.predictor import Network
-from workbench.models.sequence.settings import Phase, Settings
+from workbench.models.sequence.settings import Phase, PredictionSettings
 from workbench.models.sequence.text import Floats, Integers, Stream
 
 _INITIAL_RANGE = 0.3
@@ -26,7 +26,7 @@ class Elman(Network):
         self._velocity = np.zeros_like(self.weights)
 
     @classmethod
-    def untrained(cls, size: int, settings: Settings) -> "Elman":
+    def untrained(cls, size: int, settings: PredictionSettings) -> "Elman":
         random, count = np.random.default_rng(settings.seed), weight_count(size, settings.units)
         weights = random.uniform(-_INITIAL_RANGE, _INITIAL_RANGE, count)
         return cls(size, settings.units, settings.reset, weights)
@@ -63,7 +63,9 @@ def checkpoints(epochs: int) -> set[int]:
     return {round(10 ** (place / _POINTS_IN_A_DECADE)) for place in range(count)} | {epochs}
 
 
-def train(net: Elman, stream: Stream, settings: Settings, stops: set[int]) -> Iterator[int]:
+def train(
+    net: Elman, stream: Stream, settings: PredictionSettings, stops: set[int]
+) -> Iterator[int]:
     """Train in place. Yields the epochs done: often, and always at `stops`."""
     stride = max(_WORK_BETWEEN_YIELDS // (len(stream) * len(net.weights)), 1)
     done = 0

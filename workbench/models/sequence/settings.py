@@ -16,14 +16,18 @@ CATS_SUFFIX = ".cats"
 MAX_ORDER, MAX_HIDDEN, MAX_EPOCHS, MAX_SEEDS = 5, 200, 10_000_000, 100
 
 
-class Learner(StrEnum):
+class PredictorKind(StrEnum):
     NGRAM = "ngram"
     ELMAN = "elman"
     RCC = "rcc"
 
     @property
     def label(self) -> str:
-        return {Learner.NGRAM: "N-gram", Learner.ELMAN: "Elman net", Learner.RCC: "RCC"}[self]
+        return {
+            PredictorKind.NGRAM: "N-gram",
+            PredictorKind.ELMAN: "Elman net",
+            PredictorKind.RCC: "RCC",
+        }[self]
 
 
 class Holdout(StrEnum):
@@ -90,8 +94,8 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Settings:
-    learner: Learner = Learner.ELMAN
+class PredictionSettings:
+    learner: PredictorKind = PredictorKind.ELMAN
     holdout: Holdout = Holdout.FOURTH
     order: int = 3
     smoothed: bool = False
@@ -105,7 +109,12 @@ class Settings:
     def __post_init__(self) -> None:
         for name, value, least, most in (
             ("an n-gram's order", self.order, 1, MAX_ORDER),
-            ("the number of hidden units", self.units, self.learner is not Learner.RCC, MAX_HIDDEN),
+            (
+                "the number of hidden units",
+                self.units,
+                self.learner is not PredictorKind.RCC,
+                MAX_HIDDEN,
+            ),
             ("the number of epochs", self.epochs, 1, MAX_EPOCHS),
             ("the seed", self.seed, 0, 2**31 - 1),
             ("the number of seeds", self.seeds, 1, MAX_SEEDS),
@@ -118,7 +127,7 @@ class Settings:
             raise WorkbenchError(
                 f"a net diverges unless its momentum is from 0 to under 1, not {self.momentum}"
             )
-        if self.holdout is Holdout.SWEEP and self.learner is Learner.NGRAM:
+        if self.holdout is Holdout.SWEEP and self.learner is PredictorKind.NGRAM:
             raise WorkbenchError("an n-gram has no hidden units to sweep; choose a net")
 
     @property
@@ -126,7 +135,9 @@ class Settings:
         """An Elman net's hidden units, or the most that RCC grows or a sweep tries."""
         if self.hidden is not None:
             return self.hidden
-        return 50 if self.holdout is Holdout.SWEEP else 45 if self.learner is Learner.RCC else 9
+        return (
+            50 if self.holdout is Holdout.SWEEP else 45 if self.learner is PredictorKind.RCC else 9
+        )
 
     @property
     def epochs(self) -> int:
@@ -141,9 +152,9 @@ class Settings:
     @property
     def label(self) -> str:
         """The model in a few words."""
-        if self.learner is Learner.NGRAM:
+        if self.learner is PredictorKind.NGRAM:
             return f"{self.order}-gram" + ", smoothed" * self.smoothed
-        if self.learner is Learner.RCC:
+        if self.learner is PredictorKind.RCC:
             return f"RCC to {self.units}"
         size = f"1–{self.units}" if self.holdout is Holdout.SWEEP else self.units
         return f"Elman {size}, {self.regime}" + ", reset" * self.reset
@@ -158,9 +169,9 @@ class Settings:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Settings":
+    def from_dict(cls, data: Mapping[str, Any]) -> "PredictionSettings":
         typed: dict[str, Any] = {
-            "learner": Learner(data["learner"]),
+            "learner": PredictorKind(data["learner"]),
             "holdout": Holdout(data["holdout"]),
             "schedule": tuple(Phase(*leg) for leg in data["schedule"]),
         }
@@ -168,12 +179,12 @@ class Settings:
 
 
 PAPER_SET = (
-    Settings(Learner.NGRAM, order=2),
-    Settings(Learner.NGRAM, order=3),
-    Settings(Learner.RCC),
-    Settings(Learner.ELMAN, Holdout.SWEEP, seeds=1),
-    Settings(Learner.ELMAN, Holdout.LEAVE_ONE_OUT),
-    Settings(Learner.ELMAN, Holdout.NONE, schedule=REGIMES[Regime.SLOW]),
+    PredictionSettings(PredictorKind.NGRAM, order=2),
+    PredictionSettings(PredictorKind.NGRAM, order=3),
+    PredictionSettings(PredictorKind.RCC),
+    PredictionSettings(PredictorKind.ELMAN, Holdout.SWEEP, seeds=1),
+    PredictionSettings(PredictorKind.ELMAN, Holdout.LEAVE_ONE_OUT),
+    PredictionSettings(PredictorKind.ELMAN, Holdout.NONE, schedule=REGIMES[Regime.SLOW]),
 )
 
 

@@ -13,7 +13,7 @@ from workbench.services import parsed_layer
 from workbench.services.parsed_layer import ParseChange
 from workbench.services.shown import percent
 from workbench.store.changes import Topic
-from workbench.store.parses import Layer
+from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -47,7 +47,7 @@ _FILTERS = {
 
 @dataclass(frozen=True)
 class _Layers:
-    layers: list[Layer]  # the latest first
+    layers: list[ParsedLayer]  # the latest first
     out_of_date: list[str]
     changes: dict[int, ParseChange]
 

@@ -8,10 +8,10 @@ from workbench.models.sequence.settings import (
     MAX_SEEDS,
     REGIMES,
     Holdout,
-    Learner,
     Phase,
+    PredictionSettings,
+    PredictorKind,
     Regime,
-    Settings,
     read_schedule,
     write_schedule,
 )
@@ -33,22 +33,24 @@ class ExperimentForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.notice = Notice()
-        self.learner = choice("Model", {learner.label: learner for learner in Learner})
-        self.learner.setCurrentText(Settings.learner.label)
+        self.learner = choice("Model", {learner.label: learner for learner in PredictorKind})
+        self.learner.setCurrentText(PredictionSettings.learner.label)
         self.holdout = choice("Test", {})
-        self.order = number("Order", Settings.order, 1, MAX_ORDER, "-gram")
+        self.order = number("Order", PredictionSettings.order, 1, MAX_ORDER, "-gram")
         self.smoothed, self.reset = (
             QCheckBox("Smooth by back-off"),
             QCheckBox("Forget at each sentence"),
         )
         self.reset.setToolTip(tooltip("Clear the context at each sentence boundary."))
-        self.hidden = number("Hidden units", Settings().units, 1, MAX_HIDDEN)
+        self.hidden = number("Hidden units", PredictionSettings().units, 1, MAX_HIDDEN)
         self.regime = choice("Training", {regime.capitalize(): regime for regime in Regime})
         self.schedule = field("epochs@rate, epochs@rate")
-        self.momentum = QDoubleSpinBox(maximum=0.99, singleStep=0.05, value=Settings.momentum)
-        self.seed = number("Random seed", Settings.seed, 0, 2**31 - 1)
-        self.seeds = number("Repeats", Settings.seeds, 1, MAX_SEEDS)
-        self._usual_size = Settings().units
+        self.momentum = QDoubleSpinBox(
+            maximum=0.99, singleStep=0.05, value=PredictionSettings.momentum
+        )
+        self.seed = number("Random seed", PredictionSettings.seed, 0, 2**31 - 1)
+        self.seeds = number("Repeats", PredictionSettings.seeds, 1, MAX_SEEDS)
+        self._usual_size = PredictionSettings().units
         self._fields = form(
             {
                 "Model": self.learner,
@@ -70,18 +72,18 @@ class ExperimentForm(QWidget):
         self._adapt()
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> PredictionSettings:
         """Raises `WorkbenchError` if a custom regime cannot be read."""
         learner = chosen(self.learner)
-        custom = learner is Learner.ELMAN and chosen(self.regime) is Regime.CUSTOM
-        return Settings(
+        custom = learner is PredictorKind.ELMAN and chosen(self.regime) is Regime.CUSTOM
+        return PredictionSettings(
             learner,
             chosen(self.holdout),
             self.order.value(),
             self.smoothed.isChecked(),
             self.hidden.value(),
             read_schedule(self.schedule.text()) if custom else self._named_schedule,
-            self.momentum.value() if custom else Settings.momentum,
+            self.momentum.value() if custom else PredictionSettings.momentum,
             self.reset.isChecked(),
             self.seed.value(),
             self.seeds.value(),
@@ -89,12 +91,12 @@ class ExperimentForm(QWidget):
 
     @property
     def _named_schedule(self) -> tuple[Phase, ...]:
-        return REGIMES.get(chosen(self.regime), Settings.schedule)
+        return REGIMES.get(chosen(self.regime), PredictionSettings.schedule)
 
     def _adapt(self) -> None:
         """Show only the fields that apply."""
         learner, custom = chosen(self.learner), chosen(self.regime) is Regime.CUSTOM
-        net, elman = learner is not Learner.NGRAM, learner is Learner.ELMAN
+        net, elman = learner is not PredictorKind.NGRAM, learner is PredictorKind.ELMAN
         offer(self.holdout, {h.label: h for h in Holdout if net or h is not Holdout.SWEEP})
         sweep = chosen(self.holdout) is Holdout.SWEEP
         for widgets, shown in (
@@ -107,7 +109,7 @@ class ExperimentForm(QWidget):
             for widget in widgets:
                 self._fields.setRowVisible(widget, shown)
         self.hidden.setPrefix("1 to " if sweep else "" if elman else "at most ")
-        if (usual := Settings(learner, chosen(self.holdout)).units) != self._usual_size:
+        if (usual := PredictionSettings(learner, chosen(self.holdout)).units) != self._usual_size:
             self._usual_size = usual
             self.hidden.setValue(usual)
         if not custom:

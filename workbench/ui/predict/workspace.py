@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget
 from workbench.features.predict.experiment import split as split_text
 from workbench.features.predict.lab import PredictionLab, run_settings
 from workbench.features.predict.views.report import TITLE, report_sections
-from workbench.models.sequence.settings import PAPER_SET, Holdout, Learner, Settings
+from workbench.models.sequence.settings import PAPER_SET, Holdout, PredictionSettings, PredictorKind
 from workbench.ui.panel import Workspace
 from workbench.ui.predict.curve_views import LearningView, OutputsView, SizeView
 from workbench.ui.predict.data_form import DataForm
@@ -99,7 +99,7 @@ class PredictWorkspace(Workspace):
         self.summary.opened.connect(lambda key, measure, _: self.views["Data"].open(key, measure))
         self.tabs.insertTab(len(self.views) - 1, self.summary, "Scores")
 
-    def _submit(self, experiments: Sequence[Settings] | None) -> None:
+    def _submit(self, experiments: Sequence[PredictionSettings] | None) -> None:
         """Queue these or, for `None`, the one that the form describes."""
         self.form.notice.clear()
         with self.form.notice.catching():
@@ -112,11 +112,11 @@ class PredictWorkspace(Workspace):
             if self.tabs.currentWidget() is self.views["Data"]:
                 self._follow(experiments[-1])
 
-    def _follow(self, settings: Settings) -> None:
-        if settings.learner is Learner.NGRAM:
+    def _follow(self, settings: PredictionSettings) -> None:
+        if settings.learner is PredictorKind.NGRAM:
             self.summary.reveal()
         else:
-            by_size = settings.learner is Learner.RCC or settings.holdout is Holdout.SWEEP
+            by_size = settings.learner is PredictorKind.RCC or settings.holdout is Holdout.SWEEP
             self.views["Size" if by_size else "Learning"].reveal()
 
     def _note_end(self, entry: RunEntry) -> None:

@@ -15,7 +15,7 @@ from workbench.languages.english.tokeniser import tokenise
 from workbench.models.sequence.categories import BOUNDARY
 from workbench.models.sequence.ngram import NGram
 from workbench.models.sequence.predictor import Network, Predictor, distributions, entropies
-from workbench.models.sequence.settings import MAX_ORDER, Learner
+from workbench.models.sequence.settings import MAX_ORDER, PredictorKind
 from workbench.models.sequence.text import Floats, Line, Stream, Text
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.run_result import RunResult, shades
@@ -46,7 +46,7 @@ def expect(
         stream = runs[-1][1].train_stream if runs else text.stream()
         for order in (2, 3) if runs else range(2, MAX_ORDER + 1):
             models.append(
-                (RunResult(f"{order}-gram", Learner.NGRAM, {}), NGram(stream, order, True))
+                (RunResult(f"{order}-gram", PredictorKind.NGRAM, {}), NGram(stream, order, True))
             )
     start = read_start(typed, text, tagset, tagger)
     pairs = zip(start.words, text.spell(start.categories), strict=True)
