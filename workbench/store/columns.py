@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from workbench.corpus.analysis import UD_COLUMNS
 from workbench.corpus.sentence import fingerprint
 from workbench.store.database import Database
 from workbench.store.rows import AMONG, STANDING, UNTAGGED, pack, unpack_all, unpack_standing
-
-_ANALYSIS = f"tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
 
 
 class FlatColumn(NamedTuple):
@@ -25,7 +22,7 @@ class FlatAnalyses:
     places: list[int]  # in the batch, of the sentences that have one
     tags: list[str]  # of all their words, end to end: the fine tag, where there is one
     spans: list[list[list[Any]]]  # for each sentence: label, first, end, head and clause
-    columns: dict[str, FlatColumn]  # those of `UD_COLUMNS` that any of them has
+    columns: dict[str, FlatColumn]  # those that were asked for, if any of the sentences has them
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,14 @@ class FlatSentences:
     parses: FlatAnalyses
 
 
-def read_flat(database: Database, ids: Sequence[int], layer: int | None) -> FlatSentences:
-    """Those of `ids` that exist, in that order, with their parses in `layer`."""
+def read_flat(
+    database: Database, ids: Sequence[int], layer: int | None, columns: Sequence[str]
+) -> FlatSentences:
+    """The sentences of `ids` that exist, in that order, with their parses in `layer`.
+
+    Tags and spans are always read. `columns` names those of `UD_COLUMNS` to read as well.
+    """
+    analysis = ", ".join(["tags", "fine_tags", "spans", *columns])
 
     def by_id(query: str, *values: object) -> dict[int, Sequence[Any]]:
         return {row[0]: row[1:] for row in database.rows(query, (pack(ids), *values))}
@@ -46,9 +49,9 @@ def read_flat(database: Database, ids: Sequence[int], layer: int | None) -> Flat
     with database.lock:
         sentences = by_id(f"SELECT id, words FROM sentences WHERE id {AMONG}")
         own = f"FROM annotations WHERE sentence {AMONG} AND annotator = ''"
-        annotations = by_id(f"SELECT sentence, {STANDING}, {_ANALYSIS} {own}")
+        annotations = by_id(f"SELECT sentence, {STANDING}, {analysis} {own}")
         of_layer = f"FROM parses WHERE sentence {AMONG} AND layer = ?"
-        parses = by_id(f"SELECT sentence, wording, {_ANALYSIS} {of_layer}", layer)
+        parses = by_id(f"SELECT sentence, wording, {analysis} {of_layer}", layer)
     with database.decoding():
         present = [number for number in ids if number in sentences]
         words = unpack_all([sentences[number][0] for number in present])
@@ -59,7 +62,9 @@ def read_flat(database: Database, ids: Sequence[int], layer: int | None) -> Flat
             if number in parses and parses[number][0] == fingerprint(words[place])
         }
         checked_parts = [unpack_standing(row[0]).checked_parts for row in annotated.values()]
-        return FlatSentences(present, words, _flat(annotated), checked_parts, _flat(parsed))
+        return FlatSentences(
+            present, words, _flat(annotated, columns), checked_parts, _flat(parsed, columns)
+        )
 
 
 def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str, str]]:
@@ -71,7 +76,7 @@ def read_metadata(database: Database, ids: Sequence[int]) -> dict[int, dict[str,
     return {row[0]: own for row, own in zip(rows, fields, strict=True)}
 
 
-def _flat(rows: dict[int, Sequence[Any]]) -> FlatAnalyses:
+def _flat(rows: dict[int, Sequence[Any]], names: Sequence[str]) -> FlatAnalyses:
     """`rows` are by their sentence's place, and have one value before their analysis."""
     if not rows:
         return FlatAnalyses([], [], [], {})
@@ -81,7 +86,7 @@ def _flat(rows: dict[int, Sequence[Any]]) -> FlatAnalyses:
             list(itertools.compress(rows, packed)),
             unpack_all([cells[1:-1] for cells in packed if cells]),  # without their own brackets
         )
-        for name, packed in zip(UD_COLUMNS, ud_columns, strict=True)
+        for name, packed in zip(names, ud_columns, strict=True)
         if any(packed)
     }
     finest = " ".join(map(_finest, tags, fine_tags)).split(" ")

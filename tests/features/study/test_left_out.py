@@ -12,6 +12,7 @@ from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT
 from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
 from workbench.features.annotate.search import done
+from workbench.features.study.hits import search, search_project
 from workbench.features.study.index import AT_ROOT
 from workbench.features.study.statistics.association import (
     CollocateSettings,
@@ -115,6 +116,27 @@ def test_the_index_has_the_columns_of_a_treebank(make_corpus):
         governors = enumerate(sentence.annotation.governors)
         expected += [AT_ROOT if to == ROOT else to - word for word, to in governors] + [0]
     assert corpus.index.analysis.column("governors").tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        '[upos!="NOUN"]',
+        '[deprel="nsubj:pass"] [upos="AUX" & feats=".*Tense=Past.*"]',
+        '<subject/> containing [!(xpos="NN.*" | lemma="be")]',
+    ],
+)
+def test_a_single_search_reads_the_columns_that_its_query_tests(make_corpus, query):
+    corpus = make_corpus(Sentence(("Raw", "words")), *read_sentences(TREES))
+    hits = finish(search_project(corpus.project, query))
+    assert corpus.texts(hits) == corpus.found(query) != []
+    assert hits.scope.tolist() == corpus.search(query).scope.tolist()
+
+
+def test_a_column_that_was_not_read_is_not_taken_for_an_empty_one(make_corpus):
+    hits = finish(search_project(make_corpus(*read_sentences(TREES)).project, "<subject/>"))
+    with pytest.raises(LookupError, match="upos"):
+        finish(search(hits.index, '[upos="NOUN"]'))
 
 
 def test_a_query_and_the_tidy_table_mean_the_same_by_a_pronoun(corpus):

@@ -266,10 +266,10 @@ def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_line
 ):
     threads, read, go_on = set(), indexer.read_flat, threading.Event()
 
-    def slowly(database, ids, layer):
+    def slowly(database, ids, layer, columns):
         threads.add(threading.current_thread())
         assert ids[0] == 1 or go_on.wait(60)
-        return read(database, ids, layer)
+        return read(database, ids, layer, columns)
 
     monkeypatch.setattr(indexer, "read_flat", slowly)
     monkeypatch.setattr(indexer, "FIRST_LOOK", 10)

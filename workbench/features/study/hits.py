@@ -16,7 +16,7 @@ from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
 from workbench.features.study.queries.matcher import find, keys
-from workbench.features.study.queries.terms import Terms
+from workbench.features.study.queries.terms import Terms, columns_tested
 from workbench.services.subcorpora import Subcorpus, find_subcorpus
 from workbench.store.project import Project
 
@@ -165,15 +165,15 @@ def search_project(
 
     `early` is given the first hits of a large corpus, before the rest of it is read.
     """
-    with q.pointing_into(query):
-        parse_query(query)  # so that a mistake is told before a long read
-    found = None if subcorpus is None else find_subcorpus(project, subcorpus)
-    indexer = Indexer(project)
+    with q.pointing_into(query):  # A mistake is reported before the long read.
+        tested = columns_tested(parse_query(query))
+    chosen = None if subcorpus is None else find_subcorpus(project, subcorpus)
+    indexer = Indexer(project, columns=["lemmas", *tested])  # Any count may be by lemma.
     if early and indexer.is_large:
         index = yield from indexer.index(first_look=True)
-        if hits := (yield from first_hits(index, query, found)):
+        if hits := (yield from first_hits(index, query, chosen)):
             early(hits)
-    return (yield from search((yield from indexer.index()), query, found))
+    return (yield from search((yield from indexer.index()), query, chosen))
 
 
 def first_hits(index: Index, query: str, subcorpus: Subcorpus | None) -> Steps[Hits | None]:

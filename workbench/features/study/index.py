@@ -76,6 +76,7 @@ class Index:
     parsed_parts: Ints
     vocabulary: Vocabulary
     tag_names: list[str]
+    columns_read: Collection[str]  # of `UD_COLUMNS`
     column_values: list[str]
     labels: list[str]  # with `WORD_PARTS` and `MAIN_SUBJECT`
     tagset: Tagset
@@ -134,7 +135,9 @@ class Index:
         return Coded(list(values), codes[self.analysis.tags])
 
     def column(self, name: str) -> Coded:
-        """One of `SEARCHED_COLUMNS`."""
+        """The values of one of `SEARCHED_COLUMNS` at each position."""
+        if name not in self.columns_read:
+            raise LookupError(f"the index was read without the column {name}")
         return Coded(self.column_values, self.analysis.column(name))
 
     def splittings(self, typed: str) -> list[tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 import functools
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, finish
+from workbench.corpus.analysis import UD_COLUMNS
 from workbench.corpus.checked import TAGS
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
 from workbench.features.study.elisions import with_elisions_split
@@ -33,9 +35,17 @@ WATCHED = _ANALYSES | {Topic.METADATA, Topic.LABELS}
 class Indexer:
     """`note` must be told of each change. Any thread may call either method."""
 
-    def __init__(self, project: Project, layer: ParsedLayer | None = None) -> None:
-        """It reads the parses of `layer` or, by default, the latest."""
-        self._project, self._layer = project, layer
+    def __init__(
+        self,
+        project: Project,
+        layer: ParsedLayer | None = None,
+        columns: Sequence[str] = UD_COLUMNS,
+    ) -> None:
+        """It reads the parses of `layer` or, by default, the latest.
+
+        Most of the time of reading a treebank goes to its `columns`, so one search names few.
+        """
+        self._project, self._layer, self._columns = project, layer, columns
         self._changes: list[Change] = []
         self._reading = threading.Lock()
         self._numberings = Numberings()
@@ -107,7 +117,9 @@ class Indexer:
                 yield Progress("Reading the corpus", place, len(numbers))
                 last = min(place + CHUNK, len(numbers))
                 end = next((n for n in range(place + 1, last) if numbers[n] in self._chunks), last)
-                batch = read_flat(self._project.database, numbers[place:end], layer_id)
+                batch = read_flat(
+                    self._project.database, numbers[place:end], layer_id, self._columns
+                )
                 with self._project.database.decoding():
                     chunk = chunk_of(batch, self._numberings)
                 words, language = self._numberings.words, self._project.language
@@ -121,7 +133,7 @@ class Indexer:
 
     def _joined(self, chunks: list[Chunk], layer: ParsedLayer | None, fields: Fields) -> Index:
         numberings = self._numberings
-        chunks = chunks or [chunk_of(read_flat(self._project.database, [], None), numberings)]
+        chunks = chunks or [chunk_of(read_flat(self._project.database, [], None, ()), numberings)]
         if (forms := list(numberings.words)) != self._vocabulary.forms:
             self._vocabulary = Vocabulary(forms, self._project.language)
         numberings.labels.encode(label.name for label in self._project.labels.all)
@@ -143,6 +155,7 @@ class Indexer:
             parsed_parts=np.concatenate([chunk.has_parse for chunk in chunks]) * model_parts,
             vocabulary=self._vocabulary,
             tag_names=list(numberings.tags),
+            columns_read=self._columns,
             column_values=[value or "" for value in numberings.values],
             labels=list(numberings.labels),
             tagset=tagset,

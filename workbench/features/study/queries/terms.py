@@ -23,6 +23,12 @@ _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "hea
 _CLAUSES = ("main", "other")
 
 
+def columns_tested(query: q.Query) -> list[str]:
+    """The columns of a treebank, other than lemmas, that an index needs for this query."""
+    attributes = {node.attribute for node in q.nodes(query.pattern) if isinstance(node, q.Test)}
+    return [column for attribute, column in _COLUMNS.items() if attribute in attributes]
+
+
 class Terms:
     """`parts` gathers the parts of the analysis that the terms have read."""
 
