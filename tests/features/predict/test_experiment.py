@@ -15,7 +15,7 @@ from workbench.models.sequence.settings import (
     PredictorKind,
     read_schedule,
 )
-from workbench.models.sequence.text import Line, Text
+from workbench.models.sequence.text import CategorisedSentence, Text
 
 LETTERS = Scheme("letters", dict.fromkeys("abxyz", ""))
 QUICK = PredictionSettings(hidden=3, schedule=(Phase(30, 0.1),))
@@ -23,7 +23,10 @@ every_learner = pytest.mark.parametrize("learner", PredictorKind)
 
 
 def text_of(sentences):
-    lines = (Line(tuple(letters), tuple(map(LETTERS.number, letters))) for letters in sentences)
+    lines = (
+        CategorisedSentence(tuple(letters), tuple(map(LETTERS.number, letters)))
+        for letters in sentences
+    )
     return Text("letters", LETTERS, tuple(lines))
 
 

@@ -9,7 +9,7 @@ from workbench.features.predict.reading import categorise, read_cats, select
 from workbench.formats import read_text
 from workbench.formats.inputs import Input
 from workbench.models.sequence.categories import find_scheme
-from workbench.models.sequence.settings import TAGSET, TEN, Selection
+from workbench.models.sequence.settings import TAGSET, TEN, SentenceFilter
 from workbench.store.model_file import shipped_model
 
 pytestmark = pytest.mark.usefixtures("ship_taught_model")
@@ -26,7 +26,7 @@ def no_tagger():
 
 
 def text_of(sentences, choice=TEN, tagset=ENGLISH, tagger=no_tagger, **filters):
-    scheme, selection = find_scheme(choice, tagset), Selection(**filters)
+    scheme, selection = find_scheme(choice, tagset), SentenceFilter(**filters)
     found = categorise(sentences, tagset, scheme, tagger, selection.relative_clauses)
     return finish(select("test", scheme, found, selection))
 

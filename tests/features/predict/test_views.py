@@ -18,14 +18,18 @@ from workbench.features.predict.views.states import dendrogram
 from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.curves import BASELINE, HITS, TRAIN
 from workbench.models.sequence.settings import TEN, Holdout, PredictionSettings, PredictorKind
-from workbench.models.sequence.text import Line, Text
+from workbench.models.sequence.text import CategorisedSentence, Text
 from workbench.reporting.run_result import RunResult
 from workbench.store.model_file import shipped_model
 
 
 def text_of(*sentences):
     scheme, names = find_scheme(TEN, default_tagset()), [s.split() for s in sentences]
-    return Text("", scheme, tuple(Line(tuple(n), tuple(map(scheme.number, n))) for n in names))
+    return Text(
+        "",
+        scheme,
+        tuple(CategorisedSentence(tuple(n), tuple(map(scheme.number, n))) for n in names),
+    )
 
 
 def run(text, settings):

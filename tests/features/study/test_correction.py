@@ -4,7 +4,7 @@ import pytest
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.report import study_report
-from workbench.features.study.statistics.correction import CorrectSettings, Stage, correct
+from workbench.features.study.statistics.correction import CorrectionState, CorrectSettings, correct
 from workbench.features.study.statistics.estimator import corrected_mean, sample_mean
 from workbench.features.study.statistics.groups import CompareSettings
 from workbench.features.study.statistics.samples import draw_sample, enlarge_sample
@@ -74,7 +74,7 @@ def check(corpus, ids):
 def test_a_checked_sample_takes_the_parser_s_bias_out(parsed):
     check(parsed, range(1, 31))  # before the draw, and not at random
     invitation = corrected(parsed)
-    assert invitation.stage is Stage.NO_SAMPLE
+    assert invitation.stage is CorrectionState.NO_SAMPLE
     sample = draw_sample(parsed.project, parsed.search(QUERY), invitation.parts, 25, seed=1)
     drawn = corrected(parsed)
     assert (len(drawn.ids), drawn.whole) == (25, None)
@@ -118,9 +118,9 @@ def test_later_sentences_do_not_count_as_having_no_hit(parsed):
 
 
 def test_there_is_nothing_to_correct_without_a_parse_to_read(corpus):
-    assert corrected(corpus).stage is Stage.EXACT
+    assert corrected(corpus).stage is CorrectionState.EXACT
     corpus.add(Sentence(("New",)))
-    assert corrected(corpus).stage is Stage.UNPARSED
+    assert corrected(corpus).stage is CorrectionState.UNPARSED
 
 
 def test_a_saved_study_runs_again_and_its_report_names_model_query_and_counts(parsed):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study import indexer
-from workbench.features.study.lines import Line
+from workbench.features.study.lines import ConcordanceLine
 from workbench.features.study.statistics.samples import QUEUE
 from workbench.models.parse import Parse
 from workbench.ui.importing.export import ExportDialog
@@ -286,7 +286,9 @@ def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_line
 @pytest.mark.parametrize("words", [("😀", "left", "hit", "right"), ("IBM", "מכרה", "את", "המחשב")])
 def test_a_line_runs_in_its_script_s_direction(words):
     sentence = Sentence(words)
-    line = Line(sentence, 1, (2, 3), 0, (), (), frozenset(), sentence.written, sentence.offsets)
+    line = ConcordanceLine(
+        sentence, 1, (2, 3), 0, (), (), frozenset(), sentence.written, sentence.offsets
+    )
     laid_out = line_drawing.LaidOutLine(line)
     edges = [laid_out.extent((n, n + 1)) for n in range(4)]
     edges = [edge for pair in edges[:: -1 if words[0] == "IBM" else 1] for edge in pair]

@@ -16,13 +16,13 @@ from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
 from workbench.models.model import Model
 from workbench.models.sequence.categories import Scheme
-from workbench.models.sequence.settings import Selection
-from workbench.models.sequence.text import Line, Text
+from workbench.models.sequence.settings import SentenceFilter
+from workbench.models.sequence.text import CategorisedSentence, Text
 
 MAX_STREAM = 300_000
 """The most categories in a text."""
 
-Found: TypeAlias = Line | str
+SentenceOrReason: TypeAlias = CategorisedSentence | str
 """A sentence, or the reason why it cannot be used."""
 
 Tagger: TypeAlias = Callable[[], Model]
@@ -31,8 +31,10 @@ Tagger: TypeAlias = Callable[[], Model]
 _BATCH = 200
 
 
-def select(name: str, scheme: Scheme, found: Iterable[Found], selection: Selection) -> Steps[Text]:
-    lines, left_out, length = list[Line](), Counter[str](), 0
+def select(
+    name: str, scheme: Scheme, found: Iterable[SentenceOrReason], selection: SentenceFilter
+) -> Steps[Text]:
+    lines, left_out, length = list[CategorisedSentence](), Counter[str](), 0
     for count, line in enumerate(found):
         if count % _BATCH == 0:
             yield Progress(f"Read {count:,} sentences")
@@ -58,7 +60,7 @@ def select(name: str, scheme: Scheme, found: Iterable[Found], selection: Selecti
     return text
 
 
-def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
+def read_cats(source: Input, scheme: Scheme) -> Iterator[CategorisedSentence]:
     """A sentence a line. It may end in the boundary, and # begins a comment."""
     for number, line in lines_of(source):
         try:
@@ -68,7 +70,9 @@ def read_cats(source: Input, scheme: Scheme) -> Iterator[Line]:
         for is_boundary, group in itertools.groupby(found, scheme.boundary.__eq__):
             if not is_boundary:
                 categories = tuple(group)
-                yield Line(tuple(scheme.names[each] for each in categories), categories)
+                yield CategorisedSentence(
+                    tuple(scheme.names[each] for each in categories), categories
+                )
 
 
 def category_names(line: str, scheme: Scheme) -> Iterator[str]:
@@ -88,7 +92,7 @@ def categorise(
     scheme: Scheme,
     tagger: Tagger,
     relative_clauses: bool = True,
-) -> Iterator[Found]:
+) -> Iterator[SentenceOrReason]:
     """Each sentence's categories, from its annotated tags and, where it has none, the tagger's."""
     category = functools.cache(functools.partial(scheme.categorise, tagset))
     relatives = {*tagset.classes.get("relative", ()), *tagset.fine_members("relative")}
@@ -104,7 +108,7 @@ def categorise(
                 yield "with a relative clause"
             else:
                 words, categories = (word for word, _, _ in kept), (c for _, _, c in kept)
-                yield Line(tuple(words), tuple(categories), sentence.id)
+                yield CategorisedSentence(tuple(words), tuple(categories), sentence.id)
 
 
 def _tagged(

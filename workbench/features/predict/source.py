@@ -13,14 +13,14 @@ from workbench.core.paths import DATA
 from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
-from workbench.features.predict.reading import Found, categorise, read_cats, select
+from workbench.features.predict.reading import SentenceOrReason, categorise, read_cats, select
 from workbench.formats import Warn
 from workbench.formats.inputs import Input, find_inputs
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem
 from workbench.models.model import Model
 from workbench.models.sequence.categories import find_scheme
-from workbench.models.sequence.settings import CATS_SUFFIX, TEN, Selection
+from workbench.models.sequence.settings import CATS_SUFFIX, TEN, SentenceFilter
 from workbench.models.sequence.text import Text
 from workbench.services.in_use import model_in_use
 from workbench.store.project import Project
@@ -34,7 +34,7 @@ class TextSource:
     path: str = READER  # or `PROJECT`, or a file's
     document: str | None = None  # of the project; `None` is all
     categories: str = TEN  # see `find_scheme`
-    selection: Selection = field(default_factory=Selection)
+    selection: SentenceFilter = field(default_factory=SentenceFilter)
 
     @property
     def name(self) -> str:
@@ -75,7 +75,7 @@ class TextSource:
     def _read(self, project: Project | None) -> Steps[Text]:
         tagset, problems = self.tagset(project), list[Problem]()
         scheme = find_scheme(self.categories, tagset)
-        found: Iterator[Found]
+        found: Iterator[SentenceOrReason]
         if self.has_words:
             sentences = self.sentences(project, problems.append)
             tagger = functools.cache(lambda: self.tagger(project))
@@ -107,4 +107,4 @@ class TextSource:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "TextSource":
-        return cls(**{**data, "selection": Selection(**data["selection"])})
+        return cls(**{**data, "selection": SentenceFilter(**data["selection"])})

@@ -22,14 +22,14 @@ from workbench.reporting.table_files import to_text
 from workbench.services.fields import DOCUMENT, Coded
 from workbench.store.project import Project
 
-Format = Literal["text", "csv", "jsonl"]
+TextFormat = Literal["text", "csv", "jsonl"]
 _LINE_COLUMNS = ("document", "sentence", "analysis", "left", "hit", "right")
 _COUNT_COLUMNS = ("value", "hits", "words", "per_million")
 _TEXT_COLUMNS = {"text": "form", "lemmas": "lemma", "tags": "tag"}
 _HEAD_COLUMNS = ("head", "head_lemma", "head_tag")
 
 
-def line_texts(project: Project, hits: Hits, format: Format, start: int = 0) -> Iterator[str]:
+def line_texts(project: Project, hits: Hits, format: TextFormat, start: int = 0) -> Iterator[str]:
     """A line of the file for each hit from `start` on. The first follows any header."""
     found = lines(project, hits, range(start, len(hits)))
     if format == "csv":
@@ -41,7 +41,7 @@ def line_texts(project: Project, hits: Hits, format: Format, start: int = 0) -> 
     return ("\t".join(row) + "\n" for row in rows)
 
 
-def count_texts(counts: Frequencies, format: Format) -> Iterator[str]:
+def count_texts(counts: Frequencies, format: TextFormat) -> Iterator[str]:
     if format == "csv":
         return _csv(_COUNT_COLUMNS, (record.values() for record in counts.records()))
     return _json(counts.records()) if format == "jsonl" else iter([to_text(counts.table(None))])

@@ -11,7 +11,7 @@ from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.checked import MAIN_SUBJECT
-from workbench.features.study.index import NO_HEAD, Index, Source
+from workbench.features.study.index import NO_HEAD, Index, Provenance
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
@@ -76,7 +76,7 @@ class Hits:
 
     @functools.cached_property
     def sources(self) -> Ints:
-        """Each hit's `Source`. For a query of words alone, that of its sentence's main subject."""
+        """Each hit's `Provenance`. A query of words alone goes by the sentence's main subject."""
         return self.index.sources(self.parts or {MAIN_SUBJECT})[self.sentences]
 
     @functools.cached_property
@@ -131,14 +131,14 @@ class Hits:
             columns.append(ranks[codes] * inside)
         return self[np.lexsort(columns[::-1])]
 
-    def source_counts(self) -> dict[Source, int]:
-        counts = np.bincount(self.sources, minlength=len(Source)).tolist()
-        order = (Source.CHECKED, Source.PARTLY_CHECKED, Source.PARSED, Source.NONE)
+    def source_counts(self) -> dict[Provenance, int]:
+        counts = np.bincount(self.sources, minlength=len(Provenance)).tolist()
+        order = (Provenance.CHECKED, Provenance.PARTLY_CHECKED, Provenance.PARSED, Provenance.NONE)
         return {source: counts[source] for source in order if counts[source]}
 
 
 @dataclass(frozen=True)
-class Selection:
+class HitSelection:
     """The lines behind a number. They can be picked again from the hits of a later search."""
 
     title: str

@@ -17,7 +17,7 @@ from workbench.core.arrays import Ints, Mask, Numbering, running_count
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
-from workbench.features.study.vocabulary import Vocabulary
+from workbench.features.study.vocabulary import WordForms
 from workbench.languages import Language
 from workbench.services.fields import Coded, Fields
 from workbench.store.parses import ParsedLayer
@@ -38,7 +38,7 @@ def labels_among(parts: Collection[str]) -> list[str]:
     return sorted(part for part in parts if part not in (*WORD_PARTS, MAIN_SUBJECT))
 
 
-class Source(IntEnum):
+class Provenance(IntEnum):
     """Where the part of a sentence's analysis that a query reads comes from."""
 
     NONE, PARSED, CHECKED, PARTLY_CHECKED = range(4)
@@ -74,7 +74,7 @@ class Index:
     parsed: AnalysisArrays
     checked_parts: Ints  # for each sentence, a bit for each of `labels`
     parsed_parts: Ints
-    vocabulary: Vocabulary
+    vocabulary: WordForms
     tag_names: list[str]
     columns_read: Collection[str]  # of `UD_COLUMNS`
     column_values: list[str]
@@ -169,10 +169,10 @@ class Index:
         return frozenset({*parts, MAIN_SUBJECT} - (set() if any_other else {SUBJECT}))
 
     def sources(self, parts: Collection[str]) -> Ints:
-        """The `Source` of these parts of each sentence's analysis."""
+        """The `Provenance` of these parts of each sentence's analysis."""
         bits = self._bits(parts)
         checked, parsed = self.checked_parts & bits, self.parsed_parts & ~self.checked_parts & bits
-        return Source.CHECKED * (checked != 0) + Source.PARSED * (parsed != 0)
+        return Provenance.CHECKED * (checked != 0) + Provenance.PARSED * (parsed != 0)
 
     def checked(self, parts: Collection[str]) -> Mask:
         """The sentences that have been checked for all of `parts`."""

@@ -15,7 +15,7 @@ from workbench.corpus.checked import TAGS
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of, joined
 from workbench.features.study.elisions import with_elisions_split
 from workbench.features.study.index import Index
-from workbench.features.study.vocabulary import Vocabulary
+from workbench.features.study.vocabulary import WordForms
 from workbench.services.fields import Fields
 from workbench.services.language import project_language
 from workbench.store.catalogue import Catalogue
@@ -50,7 +50,7 @@ class Indexer:
         self._reading = threading.Lock()
         self._numberings = Numberings()
         self._chunks: dict[int, Chunk] = {}  # by the id of their first sentence
-        self._vocabulary = Vocabulary([], project.language)
+        self._vocabulary = WordForms([], project.language)
         # Its splitter takes seconds to learn, so one correction does not make it learn again.
         self._language = functools.cache(lambda: finish(project_language(project)))
         self._fields: Fields | None = None
@@ -135,7 +135,7 @@ class Indexer:
         numberings = self._numberings
         chunks = chunks or [chunk_of(read_flat(self._project.database, [], None, ()), numberings)]
         if (forms := list(numberings.words)) != self._vocabulary.forms:
-            self._vocabulary = Vocabulary(forms, self._project.language)
+            self._vocabulary = WordForms(forms, self._project.language)
         numberings.labels.encode(label.name for label in self._project.labels.all)
         model_parts = np.bitwise_or.reduce([chunk.model_parts for chunk in chunks])
         for label in layer.labels & numberings.labels.keys() if layer else ():

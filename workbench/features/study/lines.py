@@ -9,7 +9,7 @@ from workbench.core.batches import batched
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span, Spans
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Index, Source
+from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Index, Provenance
 from workbench.store.project import Project
 
 _BATCH = 500
@@ -17,11 +17,11 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 @dataclass(frozen=True)
-class Line:
+class ConcordanceLine:
     sentence: Sentence
     number: int  # of the sentence in its document, from 1
     span: Span  # the hit's words
-    source: Source
+    source: Provenance
     tags: tuple[str | None, ...]
     spans: Spans
     checked_spans: frozenset[LabelledSpan]
@@ -70,7 +70,7 @@ class Line:
         }
 
 
-def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[Line]:
+def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[ConcordanceLine]:
     """Those of `rows`, or all. Only their sentences are read from the project."""
     for batch in batched(range(len(hits)) if rows is None else rows, _BATCH):
         places = hits.sentences[batch].tolist()
@@ -80,7 +80,7 @@ def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[L
             yield _line(hits, row, place, stored.get(number))
 
 
-def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
+def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> ConcordanceLine:
     index = hits.index
     start, end = index.starts[place : place + 2].tolist()
     words = tuple(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
@@ -95,11 +95,11 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Line:
         offsets, text = Sentence(words).offsets, " ".join(words)
     tags = index.tags.codes[start : end - 1].tolist()
     spans = _spans(index, place)
-    return Line(
+    return ConcordanceLine(
         stored,
         int(index.numbers_in_document[place]),
         (int(hits.starts[row]) - start, int(hits.ends[row]) - start),
-        Source(hits.sources[row]),
+        Provenance(hits.sources[row]),
         tuple([index.tags.values[tag] if tag else None for tag in tags]),
         tuple(spans),
         frozenset(found for found, sure in spans.items() if sure),

@@ -17,7 +17,7 @@ _SPLITTINGS = 6  # that are tried, of a text without spaces
 _LONGEST_WORD, _LONGEST_TEXT = 20, 200  # in characters
 
 
-class Vocabulary:
+class WordForms:
     """A word's number is its place in `forms`. The first form is empty."""
 
     def __init__(self, forms: list[str], language: str) -> None:

@@ -68,7 +68,7 @@ REGIMES = {
 
 
 @dataclass(frozen=True)
-class Selection:
+class SentenceFilter:
     """Which sentences are kept."""
 
     shortest: int = 3
@@ -83,7 +83,7 @@ class Selection:
             raise WorkbenchError("at least 1 sentence must be kept")
 
     @classmethod
-    def usual_for(cls, path: Path) -> "Selection":
+    def usual_for(cls, path: Path) -> "SentenceFilter":
         """The paper's filter, unless the file holds categories that somebody has prepared."""
         return cls(1, None) if path.suffix.lower() == CATS_SUFFIX else cls()
 

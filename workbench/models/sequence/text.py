@@ -14,7 +14,7 @@ Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
 
-class Line(NamedTuple):
+class CategorisedSentence(NamedTuple):
     """A sentence without its punctuation."""
 
     words: tuple[str, ...]
@@ -49,7 +49,7 @@ class Stream:
 class Text:
     name: str
     scheme: Scheme
-    lines: tuple[Line, ...]
+    lines: tuple[CategorisedSentence, ...]
     left_out: Mapping[str, int] = field(default_factory=dict)  # sentences, by the reason
 
     @property
@@ -72,7 +72,10 @@ class Text:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Text":
         scheme = Scheme.from_dict(data["scheme"])
-        lines = tuple(Line(tuple(words), tuple(found), id) for words, found, id in data["lines"])
+        lines = tuple(
+            CategorisedSentence(tuple(words), tuple(found), id)
+            for words, found, id in data["lines"]
+        )
         # Compiled code indexes by these without a check.
         if not all(c in range(scheme.boundary) for line in lines for c in line.categories):
             raise ValueError("a category is out of range")

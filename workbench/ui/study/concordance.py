@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.study.hits import Hits
-from workbench.features.study.lines import Line, lines
+from workbench.features.study.lines import ConcordanceLine, lines
 from workbench.store.project import Project
 from workbench.ui.study.line_drawing import line_height, paint_line
 from workbench.ui.theme import colour, theme
@@ -26,14 +26,14 @@ class Concordance(LazyList):
         theme().changed.connect(self.fit_rows)
 
     @property
-    def current_line(self) -> Line | None:
+    def current_line(self) -> ConcordanceLine | None:
         return None if self.current is None else self._line(self.current)
 
     def show_hits(self, hits: Hits, keep_place: bool) -> None:
         project = self._project
 
         @functools.lru_cache(_PAGES_KEPT)
-        def page(number: int) -> list[Line]:
+        def page(number: int) -> list[ConcordanceLine]:
             return list(lines(project, hits, range(number * _PAGE, len(hits))[:_PAGE]))
 
         self.hits, self._page = hits, page
@@ -57,5 +57,5 @@ class Concordance(LazyList):
             return tooltip(f"{line.place}, {line.source}")
         return f"{line.place}, {line.source}, {' '.join(line.parts(marked=True))}"
 
-    def _line(self, number: int) -> Line:
+    def _line(self, number: int) -> ConcordanceLine:
         return self._page(number // _PAGE)[number % _PAGE]

@@ -7,8 +7,8 @@ from workbench.features.study.hits import Hits
 from workbench.features.study.index import labels_among
 from workbench.features.study.statistics.correction import (
     Correction,
+    CorrectionState,
     CorrectSettings,
-    Stage,
     correct,
 )
 from workbench.features.study.statistics.samples import QUEUE, draw_sample, enlarge_sample
@@ -67,7 +67,7 @@ class CorrectPanel(ResultPanel):
 
     def show_result(self, result: Correction) -> None:
         self._result = result
-        if result.stage in (Stage.EXACT, Stage.UNPARSED):
+        if result.stage in (CorrectionState.EXACT, CorrectionState.UNPARSED):
             self.content.say("Nothing to correct", result.message)
             return
         self.message.setText(result.message)

@@ -7,16 +7,16 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QTextLayout, QTextOptio
 
 from workbench.core.direction import is_right_to_left
 from workbench.corpus.spans import LabelledSpan, Span
-from workbench.features.study.index import Source
-from workbench.features.study.lines import Line
+from workbench.features.study.index import Provenance
+from workbench.features.study.lines import ConcordanceLine
 from workbench.ui.theme import colour, icon, theme
 from workbench.ui.widgets.controls import qt_position
 
 _BADGES = {
-    Source.CHECKED: ("check-circle", "good"),
-    Source.PARTLY_CHECKED: ("circle-half-full", "warning"),
-    Source.PARSED: ("robot-outline", "muted"),
-    Source.NONE: ("circle-outline", "faint"),
+    Provenance.CHECKED: ("check-circle", "good"),
+    Provenance.PARTLY_CHECKED: ("circle-half-full", "warning"),
+    Provenance.PARSED: ("robot-outline", "muted"),
+    Provenance.NONE: ("circle-outline", "faint"),
 }
 _HIT_AT = 0.4  # of the width, from the side at which the text begins
 _LEVELS, _LEVEL = 3, 3  # of nested bars, and the pixels that each takes
@@ -28,7 +28,7 @@ def line_height() -> int:
 
 
 def paint_line(
-    painter: QPainter, box: QRectF, line: Line, drawn: Callable[[LabelledSpan], bool]
+    painter: QPainter, box: QRectF, line: ConcordanceLine, drawn: Callable[[LabelledSpan], bool]
 ) -> None:
     """`drawn` says which spans get a bar: solid if it is checked, and dashed if it is parsed."""
     font = theme().font(0.9)
@@ -50,7 +50,7 @@ def paint_line(
 class LaidOutLine:
     """The whole of it on one line, laid out by Qt, which knows each script's direction."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: ConcordanceLine) -> None:
         self.line, self.right_to_left = line, is_right_to_left(line.sentence.words)
         directions = Qt.LayoutDirection
         option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.core.wording import counted, shortened
 from workbench.corpus.spans import SUBJECT, LabelledSpan
-from workbench.features.study.exports import Format, line_texts
-from workbench.features.study.hits import Hits, LineSettings, Order, Selection
+from workbench.features.study.exports import TextFormat, line_texts
+from workbench.features.study.hits import Hits, HitSelection, LineSettings, Order
 from workbench.features.study.index import labels_among
 from workbench.features.study.lines import lines
 from workbench.formats.writing import save
@@ -44,7 +44,7 @@ _ORDERS = {
     "By what comes after": Order.RIGHT,
 }
 _SAMPLES = {"All lines": 0} | {f"{size} at random": size for size in (25, 50, 100, 200, 500)}
-_FORMATS: dict[str, Format] = {".csv": "csv", ".txt": "text", ".jsonl": "jsonl"}
+_FORMATS: dict[str, TextFormat] = {".csv": "csv", ".txt": "text", ".jsonl": "jsonl"}
 _ANY_CASE = "A word in quotes must match in case too, unless %c follows it"
 _KEY = '<span style="color: {}">━</span>&nbsp;{}'
 _SENTENCE_HEIGHT, _TITLE_LETTERS = 88, 36
@@ -53,7 +53,7 @@ _SENTENCE_HEIGHT, _TITLE_LETTERS = 88, 36
 class LinesPanel(ResultPanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, LineSettings())
-        self.selection: Selection | None = None
+        self.selection: HitSelection | None = None
         self._asked: object = None  # what the lines in sight answer
         self._saving = self.worker("Exporting the lines")
         self.order = self.bind("order", choice("Order", _ORDERS))
@@ -81,7 +81,7 @@ class LinesPanel(ResultPanel):
         for changed in theme().changed, theme().labels_changed:
             changed.connect(self._redraw)
 
-    def select(self, selection: Selection | None = None) -> None:
+    def select(self, selection: HitSelection | None = None) -> None:
         """Show only the lines behind a number, or all."""
         self.selection = selection
         self.invalidate()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QLayout, QSpinBox, QWidget
 
-from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.hits import Hits, HitSelection
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
 from workbench.ui.widgets.cards import Card, OrEmpty
@@ -24,7 +24,7 @@ class ResultPanel(Panel):
     `settings` is a frozen dataclass, whose fields are tied to controls by `bind`.
     """
 
-    opened = Signal(object)  # the `Selection` behind a number
+    opened = Signal(object)  # the `HitSelection` behind a number
 
     def __init__(self, session: Session, settings: Any) -> None:
         super().__init__(session)
@@ -99,7 +99,7 @@ class ResultPanel(Panel):
         self.show_result(result)
 
     def _open_row(self, view: TableView, place: int) -> None:
-        if isinstance(selection := view.table.keys[place], Selection):
+        if isinstance(selection := view.table.keys[place], HitSelection):
             self.opened.emit(selection)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from workbench.features.study.exports import tidy_texts
-from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.indexer import WATCHED
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
@@ -184,7 +184,7 @@ class StudyWorkspace(Workspace):
         self.query.setFocus()
         self.query.setSelection(first, end - first)
 
-    def _open_lines(self, selection: Selection) -> None:
+    def _open_lines(self, selection: HitSelection) -> None:
         self.lines.select(selection)
         self.tabs.setCurrentIndex(0)
         self.lines.setFocus()

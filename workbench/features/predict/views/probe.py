@@ -16,7 +16,7 @@ from workbench.models.sequence.categories import BOUNDARY
 from workbench.models.sequence.ngram import NGram
 from workbench.models.sequence.predictor import Network, Predictor, distributions, entropies
 from workbench.models.sequence.settings import MAX_ORDER, PredictorKind
-from workbench.models.sequence.text import Floats, Line, Stream, Text
+from workbench.models.sequence.text import CategorisedSentence, Floats, Stream, Text
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.run_result import RunResult, shades
 
@@ -56,14 +56,14 @@ def expect(
     return Expectations("   ".join(notes), *_compare(models, text, start))
 
 
-def read_start(typed: str, text: Text, tagset: Tagset, tagger: Tagger) -> Line:
+def read_start(typed: str, text: Text, tagset: Tagset, tagger: Tagger) -> CategorisedSentence:
     """The last sentence typed. Names of categories stand for themselves; the rest are words."""
     scheme, names = text.scheme, list(category_names(typed, text.scheme))
     if all(name in scheme.names for name in names) or _looks_like_categories(names, text):
         names = _after_last(names, BOUNDARY)
-        return Line(tuple(names), tuple(map(scheme.number, names)))
+        return CategorisedSentence(tuple(names), tuple(map(scheme.number, names)))
     if not (words := _after_last(tokenise(typed.rpartition(BOUNDARY + " ")[2]), ".", "!", "?")):
-        return Line((), ())
+        return CategorisedSentence((), ())
     [line] = categorise([Sentence(tuple(words))], tagset, scheme, tagger)
     if isinstance(line, str):
         raise WorkbenchError("the parser has another tagset than this text; type categories")
@@ -73,7 +73,9 @@ def read_start(typed: str, text: Text, tagset: Tagset, tagger: Tagger) -> Line:
         for word, category in zip(known.words, known.categories, strict=True):
             seen.get(word.lower(), set()).add(category)
     pairs = zip((seen[word.lower()] for word in line.words), line.categories, strict=True)
-    return Line(line.words, tuple(min(own) if len(own) == 1 else tagged for own, tagged in pairs))
+    return CategorisedSentence(
+        line.words, tuple(min(own) if len(own) == 1 else tagged for own, tagged in pairs)
+    )
 
 
 def _after_last(items: Sequence[str], *ends: str) -> list[str]:
@@ -98,7 +100,7 @@ def next_distribution(model: Predictor, text: Text, start: Sequence[int]) -> Flo
 
 
 def _compare(
-    models: Sequence[tuple[RunResult, Predictor]], text: Text, start: Line
+    models: Sequence[tuple[RunResult, Predictor]], text: Text, start: CategorisedSentence
 ) -> tuple[Figure, Table]:
     names, continuations = text.scheme.names, _continuations(text, start.categories)
     series, rows = [], list[tuple[Cell, ...]]()

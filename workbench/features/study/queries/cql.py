@@ -122,10 +122,10 @@ def _cql(text: str, reader: PlainReader) -> Pattern:
 
 def _whole(pattern: Pattern) -> Pattern:
     """An edge on its own holds no word, so `<subject>` can only mean `<subject/>`."""
-    if isinstance(pattern, q.Edge) and pattern.closing:
+    if isinstance(pattern, q.RegionEdge) and pattern.closing:
         cause = "an edge needs a word beside it, as in [] </subject>"
         raise QueryError(cause, pattern.region.place)
-    return pattern.region if isinstance(pattern, q.Edge) else pattern
+    return pattern.region if isinstance(pattern, q.RegionEdge) else pattern
 
 
 @functools.cache
@@ -204,10 +204,10 @@ class _Builder(Transformer_NonRecursive[Token, Pattern]):
         parts: list[Pattern] = []
         for item in items:
             parts.append(item)
-            if not (isinstance(item, q.Edge) and item.closing):
+            if not (isinstance(item, q.RegionEdge) and item.closing):
                 continue
             for place, edge in reversed(list(enumerate(parts))):
-                if isinstance(edge, q.Edge) and edge.opens(item.region.label):
+                if isinstance(edge, q.RegionEdge) and edge.opens(item.region.label):
                     content = q.Chain(tuple(parts[place + 1 : -1]))
                     parts[place:] = [replace(edge.region, content=content)]
                     break
@@ -237,10 +237,10 @@ class _Builder(Transformer_NonRecursive[Token, Pattern]):
         return q.Region(_name(label), condition, place=_place(label))
 
     def opening(self, label: Token, condition: Condition) -> Pattern:
-        return q.Edge(self.region(label, condition), closing=False)
+        return q.RegionEdge(self.region(label, condition), closing=False)
 
     def closing(self, label: Token) -> Pattern:
-        return q.Edge(self.region(label), closing=True)
+        return q.RegionEdge(self.region(label), closing=True)
 
     def label(self, name: Token) -> Token:
         return name

@@ -111,7 +111,7 @@ class _Block:
         match pattern:
             case q.Word(condition):
                 return matches[self._words[condition][matches & _END]] + 1
-            case q.Edge(region, closing):
+            case q.RegionEdge(region, closing):
                 edges = _unpacked(self.matches(region))[closing]
                 return matches[among(matches & _END, np.sort(edges))]
             case q.Chain(parts):

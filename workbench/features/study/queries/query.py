@@ -82,7 +82,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Edge:
+class RegionEdge:
     """`<label>` or `</label>` without its partner."""
 
     region: Region
@@ -119,7 +119,7 @@ class Filter:
     negated: bool = False
 
 
-Pattern: TypeAlias = Word | Region | Edge | Chain | Either | Repeat | Filter
+Pattern: TypeAlias = Word | Region | RegionEdge | Chain | Either | Repeat | Filter
 Node: TypeAlias = Pattern | Condition
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask, distinct, ranges, running_count
 from workbench.core.errors import WorkbenchError
-from workbench.features.study.hits import Hits, Selection
+from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.index import Index
 from workbench.features.study.statistics.counts import MOST_ROWS
 from workbench.features.study.summary import MILLION
@@ -71,7 +71,7 @@ def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -
         f"Ranked by {settings.measure}. Up to {settings.before} words before a hit and "
         f"{settings.after} after it, in the same sentence; at least {settings.least} times."
     )
-    keys = [Selection(f"Near “{name}”", partial(_hits_near, settings, name)) for name in names]
+    keys = [HitSelection(f"Near “{name}”", partial(_hits_near, settings, name)) for name in names]
     return Table("Collocates", columns, list(rows), caption, keys)
 
 
@@ -113,7 +113,7 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
         each[codes].tolist() for each in (found, rate, elsewhere, other_rate, scores, ratios)
     )
     caption = f"Words more frequent in {name} than in {other}, ranked by log-likelihood (G²)."
-    keys = [Selection(f"“{word}” in {name}", partial(_uses, settings, word)) for word in names]
+    keys = [HitSelection(f"“{word}” in {name}", partial(_uses, settings, word)) for word in names]
     return Table("Keywords", columns, list(zip(names, *numbers, strict=True)), caption, keys)
 
 

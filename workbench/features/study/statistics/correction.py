@@ -10,7 +10,7 @@ from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.core.wording import counted
-from workbench.features.study.hits import Hits, Selection, search
+from workbench.features.study.hits import Hits, HitSelection, search
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.statistics.estimator import (
     FEWEST_CHECKED,
@@ -41,7 +41,7 @@ class CorrectSettings:
     field: str | None = None  # by which the estimate is also given for each group
 
 
-class Stage(Enum):
+class CorrectionState(Enum):
     EXACT = auto()  # no parse is read, so there is nothing to correct
     UNPARSED = auto()
     NO_SAMPLE = auto()
@@ -50,7 +50,7 @@ class Stage(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    stage: Stage
+    stage: CorrectionState
     message: str
     parts: frozenset[str] = frozenset()  # of the analysis, which a sample is checked for
     sample: Sample | None = None
@@ -67,13 +67,19 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
     unchecked = hits.asked & ~index.checked(parts)
     if not unchecked.any():
         cause = "Every sentence searched has been checked" if parts else "The query reads no parse"
-        return Correction(Stage.EXACT, f"{cause}, so the parser's errors do not touch the counts.")
+        return Correction(
+            CorrectionState.EXACT, f"{cause}, so the parser's errors do not touch the counts."
+        )
     if index.lacking(parts)[unchecked].all():
-        return Correction(Stage.UNPARSED, "The sentences that are not checked have no parse yet.")
+        return Correction(
+            CorrectionState.UNPARSED, "The sentences that are not checked have no parse yet."
+        )
     sample = find_sample(project, hits, parts)
     layer = sample and {each.id: each for each in project.parses.layers()}.get(sample.layer)
     if not sample or not layer:
-        return Correction(Stage.NO_SAMPLE, _invitation(parts, again=sample is not None), parts)
+        return Correction(
+            CorrectionState.NO_SAMPLE, _invitation(parts, again=sample is not None), parts
+        )
     now = Observations(hits, settings.measure)
     if layer != index.layer:  # A later model may have learned from the sample, and hide its errors.
         index = yield from Indexer(project, layer).index()
@@ -98,7 +104,9 @@ def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Co
         message += f" Left out, with no parse in the sample's analysis: {counted(left_out)}."
     table = estimates.table(settings.field) if whole else None
     count = int(checked.sum())
-    return Correction(Stage.SAMPLED, message, parts, sample, index.ids[drawn], count, whole, table)
+    return Correction(
+        CorrectionState.SAMPLED, message, parts, sample, index.ids[drawn], count, whole, table
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +136,13 @@ class _Estimates:
 
     def table(self, by: str | None) -> Table:
         hits, digits = self.read.hits, self.read.digits
-        groups, keys = [(WHOLE, self.scope)], [Selection(WHOLE, lambda hits: hits)]
+        groups, keys = [(WHOLE, self.scope)], [HitSelection(WHOLE, lambda hits: hits)]
         if by is not None:
             column = hits.index.fields.column(by)
             for value in values_by_size(hits, column)[:MOST_GROUPS]:
                 groups.append((shown_value(value), self.scope & column.having(value)))
                 pick = partial(Hits.where, name=by, values=[value])
-                keys.append(Selection(f"{by}: {shown_value(value)}", pick))
+                keys.append(HitSelection(f"{by}: {shown_value(value)}", pick))
         alone = "The 95% interval that the checked sentences would give without the parser"
         columns = (
             Column(by or "Sentences"),

@@ -11,8 +11,8 @@ from workbench.core.arrays import Floats, Ints, Numbering
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import shortened
 from workbench.corpus.checked import TAGS
-from workbench.features.study.hits import Hits, Selection
-from workbench.features.study.index import Source
+from workbench.features.study.hits import Hits, HitSelection
+from workbench.features.study.index import Provenance
 from workbench.features.study.statistics.weight import RATE_TITLE, lengths
 from workbench.features.study.summary import MILLION, unanalysed
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
@@ -66,7 +66,7 @@ PROPERTIES = {
     "head_lemma": Property("Head's lemma", lambda hits: _at_head(hits, hits.index.lemmas)),
     "head_tag": Property("Head's tag", lambda hits: _at_head(hits, hits.index.tags), (TAGS,)),
     "analysis": Property(
-        "Checked or parsed", lambda hits: Coded([*map(str, Source)], hits.sources)
+        "Checked or parsed", lambda hits: Coded([*map(str, Provenance)], hits.sources)
     ),
     "length": Property("Length in words", _lengths),
 }
@@ -114,7 +114,7 @@ class Frequencies:
             spread = int(self.documents[code]), float(self.dispersion[code]) if count else None
             rows.append((value, count, share, record["words"], rate, *spread))
             keys.append(
-                Selection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
+                HitSelection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
             )
         if not self.of_field:  # Each row would give the same number of tokens.
             del columns[3]

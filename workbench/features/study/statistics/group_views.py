@@ -8,8 +8,14 @@ import numpy as np
 
 from workbench.core.direction import isolated
 from workbench.core.wording import counted
-from workbench.features.study.hits import Hits, Selection
-from workbench.features.study.statistics.groups import SIZE, TOTAL, Comparison, Group, Value
+from workbench.features.study.hits import Hits, HitSelection
+from workbench.features.study.statistics.groups import (
+    SIZE,
+    TOTAL,
+    Comparison,
+    Group,
+    IntervalEstimate,
+)
 from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS
 from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
@@ -145,10 +151,10 @@ def _points(comparison: Comparison, group: Group, place: int) -> list[Series]:
 
 def _selection(
     group: Group, detail: str = "", narrow: Callable[[Hits], Hits] = lambda hits: hits
-) -> Selection:
+) -> HitSelection:
     field, values = group.field, group.values
     title = f"{field}: {group.name}" + f", {detail}" * bool(detail)
-    return Selection(title, lambda hits: narrow(hits.where(field, values)))
+    return HitSelection(title, lambda hits: narrow(hits.where(field, values)))
 
 
 def _in_bar(measure: str, bar: int, hits: Hits) -> Hits:
@@ -159,7 +165,7 @@ def _number(value: float, digits: int) -> str:
     return f"{value:,.{digits}f}".replace("-", "−") if math.isfinite(value) else "undefined"
 
 
-def _with_interval(value: Value, digits: int) -> str:
+def _with_interval(value: IntervalEstimate, digits: int) -> str:
     if value.interval is None:
         return _number(value.value, digits)
     low, high = (_number(end, digits) for end in value.interval)

@@ -83,7 +83,7 @@ class Observations:
 
 
 @dataclass(frozen=True)
-class Value:
+class IntervalEstimate:
     value: float
     interval: Interval | None = None
 
@@ -95,7 +95,7 @@ class Group:
     values: list[str]
     sentences: Mask
     sums: Floats  # for each document of the corpus
-    mean: Value  # scaled
+    mean: IntervalEstimate  # scaled
 
     @property
     def present(self) -> Mask:
@@ -115,9 +115,9 @@ class Comparison:
     values: list[str]  # all of them, the largest first
     first: Group
     second: Group
-    difference: Value
+    difference: IntervalEstimate
     effect_name: str
-    effect: Value
+    effect: IntervalEstimate
 
 
 def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
@@ -165,7 +165,7 @@ def _group(name: str, field: str, values: list[str], observations: Observations)
 
 def _contrast(
     first: Group, second: Group, observations: Observations
-) -> Steps[tuple[Value, str, Value]]:
+) -> Steps[tuple[IntervalEstimate, str, IntervalEstimate]]:
     """A document that holds both groups, as when speakers are compared, is drawn for both."""
     rows, (one, other) = np.hstack([first.sums, second.sums]), (first.present, second.present)
     strata = [rows[one & ~other], rows[other & ~one], rows[one & other]]
@@ -184,9 +184,13 @@ def _contrast(
     return _estimate(difference, rows, draws, fewest), name, _estimate(effect, rows, draws, fewest)
 
 
-def _estimate(statistic: Statistic, rows: Floats, draws: Floats, documents: int) -> Value:
+def _estimate(
+    statistic: Statistic, rows: Floats, draws: Floats, documents: int
+) -> IntervalEstimate:
     with np.errstate(all="ignore"):
-        return Value(float(statistic(rows.sum(axis=0))), interval(statistic, draws, documents))
+        return IntervalEstimate(
+            float(statistic(rows.sum(axis=0))), interval(statistic, draws, documents)
+        )
 
 
 def _mean(sums: Floats) -> Floats:
