@@ -59,6 +59,13 @@ def test_a_file_that_fails_its_check_pushes_out_no_good_backup(project, change, 
         finish(export_to(project, project.path.with_suffix(".jsonl"), "jsonl"))
 
 
+def test_a_zero_byte_is_no_damage_and_hides_none_behind_it(project):
+    project.database.rows("UPDATE sentences SET note = ? WHERE id = 2", ("before\0after",))
+    assert find_damage(project.path) == ""
+    spoil(project.path, "sentences SET note = 'before' || char(0) || 'later' WHERE id = 2")
+    assert "in sentence 2 (" in find_damage(project.path)
+
+
 def test_no_flipped_bit_changes_the_content_unseen(project):
     finish(project.sentences.add(read_sentences(FIXTURES / "trees.conllu")))
     project.close()

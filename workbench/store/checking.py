@@ -8,7 +8,7 @@ from typing import TypeAlias
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import shortened
 from workbench.store import schema
-from workbench.store.checksums import checksum_of
+from workbench.store.checksums import is_hurt
 from workbench.store.database import Database
 from workbench.store.rows import AMONG, pack
 
@@ -53,8 +53,8 @@ def is_whole(database: Database) -> bool:
 def hurt_rows(database: Database) -> HurtRows:
     hurt = {}
     for table in schema.TABLES:
-        checksum = checksum_of(database.connection, table, table)
-        if ids := database.rows(f"SELECT id FROM {table} WHERE checksum IS NOT {checksum}"):
+        condition = is_hurt(database.connection, table)
+        if ids := database.rows(f"SELECT id FROM {table} WHERE {condition}"):
             hurt[table] = [number for (number,) in ids]
     return hurt
 

@@ -5,6 +5,7 @@ Triggers keep them, so no code that writes has to think of them.
 
 import sqlite3
 import zlib
+from collections.abc import Iterator
 
 from workbench.store import schema
 
@@ -32,7 +33,7 @@ def keep_checksums(sql: sqlite3.Connection) -> None:
 
 
 def set_all_checksums(sql: sqlite3.Connection) -> None:
-    """For the rows of a new or a migrated project."""
+    """Give a checksum to every row of a new or a migrated project."""
     for table in schema.TABLES:
         sql.execute(f"UPDATE {table} SET checksum = {checksum_of(sql, table, table)}")
 
@@ -48,12 +49,27 @@ def checksum_of(sql: sqlite3.Connection, table: str, row: str) -> str:
 
     It covers each value's type too, since one bit tells text from bytes.
     """
-    parts = []
+    parts = (f"typeof({cell}) || coalesce({value}, '')" for cell, value in _cells(sql, table, row))
+    return f"crc32(CAST({' || '.join(parts)} AS BLOB))"
+
+
+def is_hurt(sql: sqlite3.Connection, table: str) -> str:
+    """The SQL condition that a row of `table` does not match its checksum.
+
+    `printf` joins a row's cells in little more than half the time of `||`, but it cuts a value
+    at a zero byte. So the rows that it fails are tried again with `checksum_of`.
+    """
+    parts = [f"typeof({cell}), {value}" for cell, value in _cells(sql, table, table)]
+    quick = f"crc32(CAST(printf('{'%s%s' * len(parts)}', {', '.join(parts)}) AS BLOB))"
+    return f"checksum IS NOT {quick} AND checksum IS NOT {checksum_of(sql, table, table)}"
+
+
+def _cells(sql: sqlite3.Connection, table: str, row: str) -> Iterator[tuple[str, str]]:
+    """The SQL for each cell of the row, and for the value of it that the checksum covers."""
     for name, column_type in content_columns(sql, table).items():
         cell = f"{row}.{name}"
         value = f"CAST({cell} * {_FIXED_POINT} AS INTEGER)" if column_type == "REAL" else cell
-        parts.append(f"typeof({cell}) || coalesce({value}, '')")
-    return f"crc32(CAST({' || '.join(parts)} AS BLOB))"
+        yield cell, value
 
 
 def add_crc32(sql: sqlite3.Connection) -> None:
