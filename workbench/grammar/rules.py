@@ -88,7 +88,12 @@ class Rules:
     @functools.cached_property
     def effective(self) -> "Rules":
         """The enabled rules without notes or order, so that tables with one effect are equal."""
-        return self.only(sorted((replace(r, reason="", origin="") for r in self.enabled), key=str))
+        # A rule that spares questions is known by its origin.
+        bare = (
+            replace(r, reason="", origin="" if r.binds_questions else r.origin)
+            for r in self.enabled
+        )
+        return self.only(sorted(bare, key=str))
 
     def only(self, rules: Iterable[Rule]) -> "Rules":
         """The table with just these rules. A repeated one has its first place and last notes."""

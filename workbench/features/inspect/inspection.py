@@ -137,9 +137,9 @@ class Inspection:
                 evidence = CorpusStrings(rest, project.lexicon().without(tested or ()), label)
             ranked = measured(find_candidates(model, evidence, self.english), corpus, limits)
             set_aside = None if tested is None else len(corpus.sentences) - len(rest)
-            return RankedCandidates(
-                ranked, set_aside, frozenset(fingerprint(s.words) for s in rest)
-            )
+            # Hodyne learns from no question or inversion, so all of those can test its candidates.
+            sources = frozenset(fingerprint(s.words) for s in rest if s.in_scope)
+            return RankedCandidates(ranked, set_aside, sources)
 
         return self._cached("ranking", (model, corpus, limits), rank)
 
@@ -173,7 +173,7 @@ class Inspection:
         for done, rule in enumerate(rules):
             yield Progress("Trying the rules on unseen sentences", done, len(rules))
             unseen = unseen_for(_scored_label([rule]))
-            effects[str(rule)] = self._effect(unseen, table, [rule], sources)
+            effects[str(rule)] = self._effect(unseen, table, [rule], sources, quickly=True)
         return effects
 
     def harm(self, table: Rules, rule: Rule) -> str:
@@ -185,10 +185,15 @@ class Inspection:
         return " ".join(harms) if count or effect.gain < 0 else ""
 
     def _effect(
-        self, unseen: UnseenParses | None, table: Rules, tried: Sequence[Rule], sources: Set[int]
+        self,
+        unseen: UnseenParses | None,
+        table: Rules,
+        tried: Sequence[Rule],
+        sources: Set[int],
+        quickly: bool = False,
     ) -> Effect:
         stored, are_known = sources_of(self.project, tried)
-        effect = unseen.effect(table, tried, stored | sources) if unseen else Effect(0)
+        effect = unseen.effect(table, tried, stored | sources, quickly) if unseen else Effect(0)
         return replace(effect, source_known=are_known or bool(sources))
 
     def _unseen(self, label: str) -> UnseenParses | None:

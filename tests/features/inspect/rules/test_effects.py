@@ -7,6 +7,7 @@ from workbench.corpus.sentence import fingerprint
 from workbench.features.inspect.rules.effects import Effect, UnseenParses
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rule_file import read_rules
+from workbench.grammar.rules import Prohibition
 from workbench.store.model_file import shipped_model
 
 RULES = '[ DET NOUN\nafter DET need ADJ\n"is" in predicate\n[ * ]\n@verb in subject\nTO TO\n< * *'
@@ -47,3 +48,24 @@ def test_sentences_that_the_model_or_the_rule_came_from_are_left_out(hodyne, sma
     whole = english.effect(table, tried)
     rest = english.effect(table, tried, {fingerprint(whole.broken[0].sentence.words)})
     assert (rest.sentences, len(rest.broken)) == (whole.sentences - 1, len(whole.broken) - 1)
+
+
+def test_the_effect_is_what_parsing_everything_twice_shows(treebank):
+    model, corpus = shipped_model(), treebank("gum-ud-dev")[::3]
+    sentences = [s for s in corpus if not model.lexicon.has_seen(s)]
+    unseen, table = UnseenParses(model, sentences), model.rules
+
+    def right_under(rules):
+        parses = model.using(rules).parse([s.words for s in sentences])
+        return [p.subject == s.annotation.subject for p, s in zip(parses, sentences, strict=True)]
+
+    changes = 0
+    for rule in (table.semi_local[0], Prohibition(("REL", "]")), Prohibition(("AUX", "["))):
+        before, after = right_under(removing(table, [rule])), right_under(adding(table, [rule]))
+        pairs = list(zip(before, after, strict=True))
+        expected = pairs.count((False, True)), pairs.count((True, False))
+        for quickly in False, True:
+            effect = unseen.effect(table, [rule], quickly=quickly)
+            assert (len(effect.mended), len(effect.broken)) == expected
+        changes += sum(expected)
+    assert changes > 5

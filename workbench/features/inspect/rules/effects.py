@@ -1,11 +1,12 @@
 """What rules do to a model's parses of annotated sentences that it did not learn from."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
+from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import gain
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex, is_checked_for
@@ -66,7 +67,7 @@ class Effect:
 
 
 class UnseenParses:
-    """A rule changes a parse only by forbidding the winner, so few sentences are parsed again."""
+    """A model's parses of the sentences that it did not learn from, under one table or another."""
 
     def __init__(self, model: Model, sentences: Iterable[Sentence], label: str = "") -> None:
         """A parse is right if its main subject is or, given a `label`, all its spans of that."""
@@ -84,20 +85,23 @@ class UnseenParses:
         self._binding = cached_method(self._find_binding, 2)
 
     def effect(
-        self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
+        self,
+        table: Rules,
+        tried: Sequence[Rule],
+        sources: Set[int] = frozenset(),
+        quickly: bool = False,
     ) -> Effect:
         """The table with the `tried` rules against the table without them.
 
-        `sources` are the fingerprints of the sentences that the rules came from.
+        `sources` are the fingerprints of the sentences that the rules came from. For a long list
+        of rules, `quickly` parses a sentence again only if a rule forbids its parse or the
+        lattice's proposal. It misses the rare change that comes of forbidding a rival.
         """
         now, added = table.effective, alone(table, tried).effective
         new = {place for place, key in enumerate(self._fingerprints) if key not in sources}
         if not new:
             return Effect(0)
-        places = set(self._all(now)[1].breaking(added).tolist())
-        if not set(added.listed).isdisjoint(now.listed):
-            binding, bound = self._binding(now)
-            places.update(() if binding.isdisjoint(added.listed) else bound)
+        places = self._forbidden_by(added, now) if quickly else new
         if not (wanted := sorted(places & new)):
             return Effect(len(new))
         before, after = (
@@ -111,6 +115,17 @@ class UnseenParses:
         )
         return Effect(len(new), mended, broken)
 
+    def _forbidden_by(self, added: Rules, now: Rules) -> set[int]:
+        """The places of the sentences in which the added rules forbid a winner."""
+        places = self._breaking(self._all(now)[1], added)
+        if not set(added.listed).isdisjoint(now.listed):
+            binding, bound = self._binding(now)
+            places.update(() if binding.isdisjoint(added.listed) else bound)
+        return places
+
+    def _breaking(self, index: AnalysisIndex, rules: Rules) -> set[int]:
+        return set((index.breaking(rules) // 2).tolist())
+
     def _gain(self, change: ChangedParse) -> int:
         gold = change.sentence.annotation
         assert gold is not None
@@ -120,7 +135,7 @@ class UnseenParses:
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
         """The few rules of the table that change some parse, and the places of those parses."""
         parses, index = self._all(table.only(()))
-        places, binding = index.breaking(table).tolist(), set[Rule]()
+        places, binding = sorted(self._breaking(index, table)), set[Rule]()
         parses = [parses[place] for place in places]
         while broken := self._broken(table, parses) - binding:
             binding |= broken
@@ -136,10 +151,18 @@ class UnseenParses:
         return parses, self._index(parses)
 
     def _index(self, parses: Sequence[Parse]) -> AnalysisIndex:
-        return AnalysisIndex(self._model.tagset, [parse.words for parse in parses], parses)
+        """Each parse has two places in it: its own, and then that of the lattice's proposal."""
+        winners = [each for parse in parses for each in (parse, _as_proposed(parse))]
+        return AnalysisIndex(self._model.tagset, [parse.words for parse in winners], winners)
 
     def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
         sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
         words = [sentence.words for sentence in sentences]
         return model.parse(words, tags or None, until=Level.needed_for(self._label))
+
+
+def _as_proposed(parse: Parse) -> Parse:
+    """The lattice obeys every rule, even one that spares questions."""
+    proposal = parse.proposal or parse
+    return replace(proposal, kind=Kind.DECLARATIVE) if proposal.kind is Kind.QUESTION else proposal
