@@ -32,7 +32,7 @@ def agreement(pairs: Sequence[tuple[Annotation, Annotation]]) -> AnnotatorAgreem
 def agreement_by_label(
     pairs: Sequence[tuple[Annotation, Annotation]],
 ) -> dict[str, AnnotatorAgreement]:
-    """Over the sentences that both have checked for the label.
+    """The agreement on each label, over the sentences that both have checked for it.
 
     `span` is the F1 of either's spans against the other's, and `head` is of the spans they share.
     """

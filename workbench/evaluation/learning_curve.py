@@ -19,9 +19,8 @@ def portions(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
 
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
-    points: Mapping[
-        int, ParserScores
-    ]  # by the number of training sentences, rising; all on one test
+    # By the number of training sentences, in rising order. All are scored on one test.
+    points: Mapping[int, ParserScores]
 
     @property
     def last(self) -> ParserScores:

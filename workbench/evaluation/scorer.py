@@ -9,10 +9,10 @@ from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS
 
 LEAD, ANY_KIND = "correct_a", "main_subject"
-"""The subject is right: in a declarative, and in a sentence of any kind, which may have none."""
+"""`LEAD` scores the subjects of declaratives, and `ANY_KIND` the subject or its lack anywhere."""
 SENTENCE_MEASURES = (LEAD, "correct_b", "correct_c", "head", "no_subject")
 F1 = "f1 "
-"""With a label after it, the measure of that label's spans."""
+"""`F1 + label` names the measure of that label's spans."""
 TAGS_PAST_SUBJECT = 3
 
 Verdict: TypeAlias = dict[str, bool]

@@ -79,7 +79,7 @@ class ParserScores:
         analyses: Iterable[Parse | Annotation],
         labels: Sequence[str] = (),
     ) -> Self:
-        """Of any parser's analyses, by the main subject and by the spans of these labels."""
+        """Score any parser's analyses, by the leading span and by the spans of these labels."""
         return cls([Answer.judged(*pair, labels) for pair in zip(sentences, analyses, strict=True)])
 
     @classmethod
@@ -96,7 +96,7 @@ class ParserScores:
 
     @cached_property
     def tallies(self) -> dict[str, Tally]:
-        """By label, for each that was judged."""
+        """The tally of each label that was judged."""
         labels = [name.removeprefix(F1) for name in self._judged_by if name.startswith(F1)]
         return {
             label: Tally.total(tally(a.gold, a.analysis, label) for a in self.answers if a.analysis)
@@ -117,12 +117,12 @@ class ParserScores:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """The sentences that each measure gives a verdict on."""
+        """How many sentences each measure gives a verdict on."""
         return Counter(name for answer in self._distinct for name in answer.verdict)
 
     def interval(self, measure: str) -> tuple[float, float]:
         """The 95% interval. A sentence is one observation, however many seeds or spans it has."""
-        size = self.counts[measure] or self.counts[LEAD]  # The strings are the declaratives'.
+        size = self.counts[measure] or self.counts[LEAD]  # correct-d counts declaratives.
         if measure.startswith(F1):
             label = measure.removeprefix(F1)
             size = min(size, sum(label in {s.label for s in a.gold.spans} for a in self._distinct))

@@ -83,7 +83,7 @@ def score_sheet(
 
 
 def share_seen(lexicon: Lexicon, sentences: Sequence[Sentence]) -> float:
-    """The share of the sentences that it has counted, or 0 if that is no more than chance."""
+    """The share of the sentences that the lexicon has counted, or 0 if chance explains it."""
     share = sum(map(lexicon.has_seen, sentences)) / max(len(sentences), 1)
     return share if share > _SEEN_BY_CHANCE else 0.0
 

@@ -43,7 +43,7 @@ class Contribution(NamedTuple):
 
 class Contender(NamedTuple):
     parse: Parse
-    span: LabelledSpan | None  # in which it differs from the other; `None` if it has no such span
+    span: LabelledSpan | None  # where it differs from the other side; `None` if it lacks the span
     parts: Sequence[Part]  # of its score
 
 
@@ -64,7 +64,7 @@ class Contest:
 
 
 def contest(model: Model, winner: Parse, rival: Parse) -> Contest:
-    """Of two parses that differ in their tags and leading span, or else in one other span.
+    """Weigh two parses that differ in their tags and leading span, or else in one other span.
 
     The differences add up to that in Γ, or to the log odds of the one span against the other.
     """

@@ -70,7 +70,7 @@ class Alternative(NamedTuple):
 
 
 class Aspect(Enum):
-    """What a weight judges."""
+    """The part of an analysis that a weight bears on."""
 
     TAG = auto()
     START = auto()  # of the span
@@ -84,7 +84,7 @@ class Aspect(Enum):
 
 
 class Part(NamedTuple):
-    """One weight's share of a score, with what it judges and the word at which it is read."""
+    """One weight's share of a score, with its aspect and the word at which it is read."""
 
     weight: WeightName
     value: float
@@ -100,10 +100,10 @@ class Part(NamedTuple):
 
 
 class Signs(NamedTuple):
-    """Of a sample of strings: those whose Γ has the right sign, and those that are wrong."""
+    """The counts behind correct-d, in a sample of strings."""
 
-    right_sign: int
-    wrong_strings: int
+    right_sign: int  # strings whose Γ puts them in the right class
+    wrong_strings: int  # strings that are not their sentence's correct one
     strings: int
 
 

@@ -32,7 +32,9 @@ def _paper(label: str, learner: str, *options: str, **variants: Mapping[str, Any
     )
 
 
-_STRUCTURED = "workbench.models.pipeline.model:Pipeline"
+_STRUCTURED = Traits(
+    "Structured", "workbench.models.pipeline.model:Pipeline", "structured", options=("spans",)
+)
 _LMS_VARIANTS = {
     "LMS": {"conjugate_gradients": False},
     "LMS, conjugate gradients": {"conjugate_gradients": True},
@@ -48,10 +50,7 @@ class Net(StrEnum):
     PERCEPTRON = "perceptron", _paper("Perceptron", "perceptron:Perceptron")
     LMS = "lms", _paper("LMS", "lms:new_lms", "conjugate_gradients", **_LMS_VARIANTS)
     MLP = "mlp", _paper("MLP", "mlp:Mlp", "guided_start", "hidden", **_MLP_VARIANTS)
-    STRUCTURED = (
-        "structured",
-        Traits("Structured", _STRUCTURED, "structured", options=("spans",)),
-    )
+    STRUCTURED = "structured", _STRUCTURED
 
     traits: Traits
 

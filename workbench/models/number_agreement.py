@@ -15,7 +15,7 @@ _CONFIDENT = 0.7
 
 
 class NumberAgreement:
-    """It speaks only of words whose number the lexicon is sure of, in a simple sentence."""
+    """It checks only simple sentences, and only words whose number the lexicon is sure of."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         members, self._lexicon = lexicon.tagset.fine_members, lexicon
@@ -28,11 +28,11 @@ class NumberAgreement:
         words, head = parse.words, parse.head
         if (verb := self._verb(parse.fine_tags, parse.subject)) is None:
             return None
-        own, wanted = self._number(words[head]), self._number(words[verb])
-        if not (own and wanted) or own == wanted:
+        of_head, of_verb = self._number(words[head]), self._number(words[verb])
+        if not (of_head and of_verb) or of_head == of_verb:
             return None
         return Disagreement(
-            head, verb, f"“{words[head]}” is {own}, but “{words[verb]}” is {wanted}"
+            head, verb, f"“{words[head]}” is {of_head}, but “{words[verb]}” is {of_verb}"
         )
 
     def is_borne_out(self, sentences: Iterable[Sentence]) -> bool:
@@ -42,9 +42,8 @@ class NumberAgreement:
             if (gold := sentence.annotation) and gold.subject and gold.head is not None:
                 tags = self._lexicon.fine_tags(sentence)
                 if (verb := self._verb(tags, gold.subject)) is not None:
-                    pairs[
-                        self._number(sentence.words[gold.head]), self._number(sentence.words[verb])
-                    ] += 1
+                    words = sentence.words
+                    pairs[self._number(words[gold.head]), self._number(words[verb])] += 1
         agreeing = [pairs[number, number] for number in _NUMBERS]
         failing = pairs["singular", "plural"] + pairs["plural", "singular"]
         is_attested = sum(agreeing) >= _ENOUGH and min(agreeing) >= _ENOUGH_OF_EACH

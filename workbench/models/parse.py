@@ -25,7 +25,7 @@ class Parse(Analysis):
     confidence: float  # the probability that the leading span, or its absence, is right
     rules_relaxed: bool = False  # the rules left no string, so it was parsed without them
     disagreement: Disagreement | None = None
-    labels: frozenset[str] = frozenset()  # those that were sought, beside the main subject
+    labels: frozenset[str] = frozenset()  # those that the model looked for, beside the main subject
     span_confidences: tuple[float, ...] = ()  # parallel to `spans`, where labels were sought
     other_disagreements: tuple[Disagreement, ...] = ()  # outside the main clause
     foreign: bool = False  # the model is English, and the sentence seems not to be
@@ -54,12 +54,12 @@ class Parse(Analysis):
 
     @property
     def disagreements(self) -> tuple[Disagreement, ...]:
-        """Those of every clause, the main one first."""
+        """The disagreements of every clause, the main clause's first."""
         main = (self.disagreement,) if self.disagreement else ()
         return main + self.other_disagreements
 
     def exchanging(self, old: LabelledSpan | None, new: LabelledSpan | None) -> "Parse":
-        """With one span in the place of another. There is never a second leading span."""
+        """This parse with `new` in place of `old`. It never has two leading spans."""
         gone = (old, new, self.leading) if new and self._leads(new) else (old, new)
         kept = [span for span in self.spans if span not in gone]
         return replace(self, spans=in_order([*kept, new] if new else kept), span_confidences=())

@@ -28,7 +28,9 @@ class TagSources:
         sources = {renamed[tag]: tag for tag in sorted(renamed, key=lambda t: renamed[t] == t)}
         if added := [tag for tag in new.fine_names if tag not in sources]:
             usual = _usual_tags(lexicon, new, sentences)
-            sources |= {tag: usual.get(tag) or sources[_likest(new, tag, sources)] for tag in added}
+            sources |= {
+                tag: usual.get(tag) or sources[_most_similar(new, tag, sources)] for tag in added
+            }
         return cls(old, new, renamed, sources)
 
     @property
@@ -42,7 +44,7 @@ class TagSources:
 
     @property
     def symbol_places(self) -> list[int]:
-        """The same for the symbols, which end with the hypertags."""
+        """For each new symbol, the place of its source among the old ones. Hypertags come last."""
         tags = (self.old.coarse[self.sources[fine[0]]] for fine in self.new.fine.values())
         hypertags = range(len(self.old.names), len(self.old.symbols))
         return [*map(self.old.names.index, tags), *hypertags]
@@ -57,18 +59,18 @@ def new_names(old: Tagset, new: Tagset) -> dict[str, str]:
     by_english = {theirs[tag]: ours[tag] for tag in theirs if ours}
     rows = {replace(row, tag=""): row.tag for row in reversed(new.ud)}
     by_rows = {row.tag: rows[test] for row in old.ud if (test := replace(row, tag="")) in rows}
-    found = {}
+    renamed = {}
     for tag in old.fine_names:
         names = by_english.get(tag), tag, by_rows.get(tag), old.coarse[tag]
         if name := next((name for name in names if name in new.coarse), None):
-            found[tag] = name if name in new.fine_names else new.fine[name][0]
-    if missing := [tag for tag in old.fine_names if tag not in found]:
+            renamed[tag] = name if name in new.fine_names else new.fine[name][0]
+    if missing := [tag for tag in old.fine_names if tag not in renamed]:
+        named = ", ".join(missing[:_NAMED]) + (" and others" if len(missing) > _NAMED else "")
         raise WorkbenchError(
-            f"the tagset {new.name} has no counterpart of the model's {', '.join(missing[:_NAMED])}"
-            f"{' and others' * (len(missing) > _NAMED)}; rename, merge or add to the model's tags, "
-            "or train from nothing"
+            f"the tagset {new.name} has no counterpart of the model's {named}; "
+            "rename, merge or add to the model's tags, or train from nothing"
         )
-    return found
+    return renamed
 
 
 def _usual_tags(lexicon: Lexicon, new: Tagset, sentences: Sequence[Sentence]) -> dict[str, str]:
@@ -83,7 +85,7 @@ def _usual_tags(lexicon: Lexicon, new: Tagset, sentences: Sequence[Sentence]) ->
     return {tag: tally.most_common(1)[0][0] for tag, tally in tallies.items()}
 
 
-def _likest(tagset: Tagset, tag: str, others: Mapping[str, str]) -> str:
+def _most_similar(tagset: Tagset, tag: str, others: Mapping[str, str]) -> str:
     """Of `others`, a fine tag of the same tag, or else the one with the most classes in common."""
     classes = list(map(tagset.fine_members, tagset.classes))
 

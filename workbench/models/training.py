@@ -9,14 +9,14 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.learned_language import with_learned_language
 from workbench.models.model import Model
+from workbench.models.number_agreement import NumberAgreement
 from workbench.models.one_label import checked_for, model_class, require_label
 from workbench.models.settings import Settings, SpanChoice
 from workbench.models.tag_sources import TagSources, new_names
 
 SHAPE = ("net", "tuples", "hidden", "conjugate_gradients", "guided_start")
-"""The settings that a model keeps when training goes on from it."""
+"""The settings that a model keeps when it is fine-tuned."""
 
 
 def train(
@@ -31,7 +31,7 @@ def train(
 
     `test` is only ever scored, for the curves.
     """
-    if settings.spans is SpanChoice.ALL and (settings.label or not settings.net.reads("spans")):
+    if settings.spans is SpanChoice.ALL and not settings.net.reads("spans"):
         raise WorkbenchError("only the structured net learns every label; the others learn one")
     if start is not None:
         if settings.label or start.settings.label:
@@ -49,7 +49,7 @@ def train(
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
-    lexicon = with_learned_language(lexicon.without(test).including(sentences), sentences)
+    lexicon = _with_learned_language(lexicon.without(test).including(sentences), sentences)
     return (yield from model_class(settings).train(sentences, settings, lexicon, rules, test))
 
 
@@ -61,7 +61,7 @@ def fine_tune(
     settings: Settings | None = None,
     test: Sequence[Sentence] = (),
 ) -> Steps[Model]:
-    """Go on from the model's weights and counts with the annotated `sentences`, if there are any.
+    """Train the model further on the annotated `sentences`, if there are any, and count them too.
 
     The result has the tagset and the edits of `lexicon`, and these `rules`. The net and its shape
     are the model's, whatever `settings` say.
@@ -70,20 +70,42 @@ def fine_tune(
     if theirs.code.partition("-")[0] != ours.code.partition("-")[0]:
         raise WorkbenchError(f"the model is for {theirs.name}, and the sentences are {ours.name}")
     tags = TagSources.between(model.lexicon, lexicon.tagset, sentences)
-    own = model.lexicon.retagged(lexicon.tagset, tags.renamed)
+    merged = model.lexicon.retagged(lexicon.tagset, tags.renamed)
     edits = {**(model.lexicon.edits if tags.changes_nothing else {}), **lexicon.edits}
-    own = replace(own, edits=edits).without(test).including(sentences)
+    merged = replace(merged, edits=edits).without(test).including(sentences)
     # Its weights cannot forget the test sentences that they have learned, so those stay seen.
-    own = replace(own, seen={**dict.fromkeys(model.lexicon.seen), **own.seen}) if test else own
-    if len(sentences) >= len(model.lexicon.seen):  # Else the model's own sentences showed more.
-        own = with_learned_language(own, sentences)
-    start = model.using(rules, own) if tags.changes_nothing else model.retagged(tags, own, rules)
+    merged = (
+        replace(merged, seen={**dict.fromkeys(model.lexicon.seen), **merged.seen})
+        if test
+        else merged
+    )
+    # Splitting and agreement are learned afresh only from as many sentences as the model had.
+    if len(sentences) >= len(model.lexicon.seen):
+        merged = _with_learned_language(merged, sentences)
+    start = (
+        model.using(rules, merged) if tags.changes_nothing else model.retagged(tags, merged, rules)
+    )
     if not any(sentence.annotation for sentence in sentences):
         return start
     shape = {name: getattr(model.settings, name) for name in SHAPE}
     return (
         yield from start.fine_tune(sentences, replace(settings or model.settings, **shape), test)
     )
+
+
+def _with_learned_language(lexicon: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
+    """The lexicon, whose language now splits text and checks agreement as these sentences do.
+
+    It must have counted them. English has both by rule, and learns neither.
+    """
+    if lexicon.language.is_english:
+        return lexicon
+    language = replace(
+        lexicon.language,
+        splitter=lexicon.language.splitter.trained(sentences),
+        checks_agreement=NumberAgreement(lexicon).is_borne_out(sentences),
+    )
+    return replace(lexicon, language=language)
 
 
 def why_not_fine_tune(model: Model, tagset: Tagset) -> str:

@@ -30,7 +30,7 @@ class ModelSummary:
 
     @property
     def measures(self) -> list[str]:
-        return _telling_measures(self.scores)
+        return _reliable_measures(self.scores)
 
     @property
     def verdict(self) -> str:
@@ -62,7 +62,7 @@ class ModelSummary:
 
 
 def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
-    """`model` is the model in use."""
+    """Score the model in use, which the caller has loaded, on the random sample."""
     name = in_use.name_in_use(project)
     if model is None:
         return ModelSummary(name, "", ParserScores(()))
@@ -111,9 +111,9 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
 
 
 def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
-    """A key is the ids of the sentences that the point's model gets wrong."""
-    telling, series = _telling_measures(curve.last), list[Series]()
-    measures = [F1 + label for label in labels if F1 + label in telling] or telling[:1]
+    """Each point opens the sentences that its model gets wrong."""
+    reliable, series = _reliable_measures(curve.last), list[Series]()
+    measures = [F1 + label for label in labels if F1 + label in reliable] or reliable[:1]
     for place, measure in enumerate(measures):
         keys = [point.mistakes(measure) for point in curve.points.values()]
         line = learning_series(curve, measure, _title(measure), place, keys)
@@ -128,7 +128,7 @@ def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
     )
 
 
-def _telling_measures(scores: ParserScores) -> list[str]:
+def _reliable_measures(scores: ParserScores) -> list[str]:
     """The main subject's measure and each label's F1, where they rest on enough sentences."""
     shown = (name for name in scores.measures if name == ANY_KIND or name.startswith(F1))
     return [name for name in shown if scores.counts[name] >= ENOUGH_TO_TELL]

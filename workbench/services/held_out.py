@@ -18,7 +18,7 @@ _UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none
 
 
 def is_held_out(sentence: Sentence) -> bool:
-    """One in five, or one in two from the random queue. The lot is drawn by the words alone."""
+    """One sentence in five is, or one in two from the random queue. A hash of its words decides."""
     random = sentence.annotation is not None and sentence.annotation.queue == _RANDOM_QUEUE
     return fingerprint(sentence.words) % 10 < (5 if random else 2)
 
@@ -35,7 +35,7 @@ def unseen(model: Model, sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def random_sample(held_out: Sequence[Sentence]) -> list[Sentence]:
-    """Without those that a model picked, such as the least confident, which would bias a score.
+    """The held-out sentences that no model picked. The least confident would bias a score.
 
     Accepted suggestions stay in: without them, only the model's mistakes would be left.
     """
@@ -63,5 +63,5 @@ def sample_note(sample: Sequence[Sentence]) -> str:
 
 
 def score_all_checked(model: Model, sentences: Sequence[Sentence]) -> Steps[ParserScores]:
-    """By every label that the sentences were checked for, whether or not the model has it."""
+    """Score every label that the sentences were checked for, whether or not the model has it."""
     return score(model, sentences, checked_labels(s.annotation for s in sentences if s.annotation))

@@ -41,7 +41,7 @@ def model_in_use(project: Project) -> Model:
 
 
 def project_model(project: Project, source: ModelSource) -> Model:
-    """In the project's tags, rules and lexicon, or unchanged if its tags cannot be converted."""
+    """The model with the project's tags, rules and lexicon, if its tags can be converted."""
     model = stored_model(project, source)
     with project.database.lock:
         tagset, edits = project.tagset, project.lexicon_edits
@@ -55,7 +55,7 @@ def project_model(project: Project, source: ModelSource) -> Model:
 
 
 def stored_model(project: Project, source: ModelSource) -> Model:
-    """As it was trained."""
+    """The model as it was trained, without the project's later edits."""
     from workbench.store.model_file import load_model, shipped_model
 
     if isinstance(source, Path):
@@ -84,13 +84,19 @@ def use_model(project: Project, run: int | None) -> None:
 
     It is no step of undo, since it may happen in the background. `go_back` reverses it.
     """
-    found = project.runs.get(run or 0)
-    if found and (label := found.record.get("settings", {}).get("label")):
-        raise WorkbenchError(f"“{found.name}” marks only the first {label}, so it cannot be in use")
+    if stored := project.runs.get(run or 0):
+        require_usable(stored)
     with project.history.edit("Choose the model in use", Topic.PARSING_MODEL, undoable=False):
         if run != project.parsing_run:
             keep_state(project, previous=[project.parsing_run] if has_model(project) else [])
             project.values.put("parsing run", run)
+
+
+def require_usable(run: Run) -> None:
+    if label := run.record.get("settings", {}).get("label"):
+        raise WorkbenchError(
+            f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
+        )
 
 
 def previous_name(project: Project) -> str:
@@ -114,7 +120,7 @@ def declined_run(project: Project) -> Run | None:
 
 
 def state(project: Project) -> dict[str, Any]:
-    """What the project remembers of its models' succession."""
+    """What the project stores of the previous model in use, and of background learning."""
     return dict(project.values.get(_STATE) or {})
 
 

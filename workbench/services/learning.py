@@ -1,4 +1,4 @@
-"""The model in use learns from the checked sentences, and gives way only to one no worse."""
+"""Learning from the checked sentences in the background. A new model is used if it is no worse."""
 
 import hashlib
 from collections.abc import Collection, Sequence
@@ -21,7 +21,7 @@ from workbench.store.rows import pack_annotation
 from workbench.store.runs import MODEL_FILE, Stamp
 
 LEARN = "Learn"
-"""The label of the changes that learning makes."""
+"""The name under which learning's edits of the project are announced."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def learn(project: Project) -> Steps[None]:
     if digest == in_use.state(project).get("digest"):
         return
     if not learner.can_learn(training):
-        _forget(project, learner, rival, digest)
+        _revert_to_start(project, learner, rival, digest)
         return
     current = in_use.model_in_use(project) if in_use.has_model(project) else None
     knows_more = rival == learner.source or _was_fine_tuned(project, rival)
@@ -117,7 +117,7 @@ def learn(project: Project) -> Steps[None]:
 
 
 def _errors(model: Model, test: Sequence[Sentence], new_labels: Collection[str] = ()) -> Steps[int]:
-    """Each wrong main subject, each missed span, and each made-up span but of the `new_labels`."""
+    """Count wrong main subjects, missed spans, and made-up spans except those of `new_labels`."""
     scores = yield from held_out.score_all_checked(model, test)
     made_up = sum(own.made_up for label, own in scores.tallies.items() if label not in new_labels)
     missed = sum(own.missed for own in scores.tallies.values())
@@ -142,12 +142,14 @@ def _store(
 
 def _was_fine_tuned(project: Project, run: int | None) -> bool:
     """Whether that learned model began from another, and not from nothing."""
-    found = project.runs.get(run or 0)
-    return bool(found and found.record.get("start name"))
+    stored = project.runs.get(run or 0)
+    return bool(stored and stored.record.get("start name"))
 
 
-def _forget(project: Project, learner: BackgroundTraining, rival: int | None, digest: str) -> None:
-    """Nothing is left of what the model in use had learned from, so its start returns."""
+def _revert_to_start(
+    project: Project, learner: BackgroundTraining, rival: int | None, digest: str
+) -> None:
+    """Go back to the model that the user chose, since no sentence is left to learn from."""
     if rival != learner.source:
         with project.history.edit(LEARN, Topic.PARSING_MODEL, undoable=False):
             if project.parsing_run == rival:
@@ -164,7 +166,7 @@ def _is_new_to(model: Model, sentence: Sentence) -> bool:
 
 
 def _needs_clauses(sentence: Sentence) -> bool:
-    """Only the net for spans learns labels, and the subjects of questions and inversions."""
+    """Whether it teaches what only the span net learns: a label, or the subject of a question."""
     taught_by_lattice = {TAGS, MAIN_SUBJECT} if sentence.in_scope else {TAGS}
     return bool(sentence.checked_parts - taught_by_lattice)
 

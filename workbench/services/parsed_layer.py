@@ -81,16 +81,20 @@ def model_replaced(project: Project, layer: ParsedLayer) -> bool:
 
 
 def changes(project: Project, new: ParsedLayer, old: ParsedLayer) -> Steps[dict[int, ParseChange]]:
-    """By sentence id, in corpus order. Only the labels that the user has chosen are compared."""
-    labels, found = project.labels.shown, dict[int, ParseChange]()
+    """The parses that differ in the labels that are shown, by sentence id and in corpus order."""
+    labels, outcomes = project.labels.shown, dict[int, ParseChange]()
     ids = project.parses.differing(new, old)
     for batch in batched(project.sentences.each(ids), _BATCH):
-        yield Progress("Comparing the parses", len(found), len(ids))
+        yield Progress("Comparing the parses", len(outcomes), len(ids))
         pairs = zip(project.parses.of(old, batch), project.parses.of(new, batch), strict=True)
         for sentence, (before, after) in zip(batch, pairs, strict=True):
-            if before and after and (what := _outcome(sentence.annotation, before, after, labels)):
-                found[sentence.id or 0] = what
-    return found
+            if (
+                before
+                and after
+                and (outcome := _outcome(sentence.annotation, before, after, labels))
+            ):
+                outcomes[sentence.id or 0] = outcome
+    return outcomes
 
 
 def _outcome(

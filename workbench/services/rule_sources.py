@@ -11,7 +11,7 @@ _SOURCES = "rule sources"  # by origin: the fingerprints of the sentences that i
 def sources_of(project: Project, rules: Iterable[Rule]) -> tuple[frozenset[int], bool]:
     """The fingerprints of the sentences that the rules came from, and whether all are known.
 
-    They are not for a rule that was typed or imported.
+    The sources of a rule that was typed or imported are unknown.
     """
     stored, origins = _stored_sources(project), {rule.origin for rule in rules} - {"default"}
     return frozenset[int]().union(*(stored.get(o, ()) for o in origins)), origins <= stored.keys()
@@ -28,5 +28,5 @@ def record_sources(project: Project, rules: Iterable[Rule], fingerprints: Set[in
 
 def _stored_sources(project: Project) -> dict[str, frozenset[int]]:
     return project.values.decoded(
-        _SOURCES, lambda found: {origin: frozenset(keys) for origin, keys in (found or {}).items()}
+        _SOURCES, lambda raw: {origin: frozenset(keys) for origin, keys in (raw or {}).items()}
     )

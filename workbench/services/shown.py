@@ -11,14 +11,14 @@ def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:
 
 
 def shown_spans(analysis: HasSpans, labels: Collection[str]) -> set[object]:
-    """For comparing two analyses, which may number their clauses differently."""
+    """The spans that are shown, without their clauses, which two analyses may number apart."""
     if isinstance(analysis, Parse) and analysis.only_label:
         labels = analysis.labels
     return {span[:3] for span in analysis.spans if is_shown(span, labels)}
 
 
 def least_confidence(parse: Parse, labels: Collection[str]) -> float:
-    """That of the least sure span that is shown, and of the main subject or its absence."""
+    """The lowest confidence of the spans that are shown. A lack of main subject counts too."""
     confidences = [parse.confidence_of(span) for span in parse.spans if span.label in labels]
     if not labels or SUBJECT in labels:
         confidences.append(parse.confidence)
@@ -26,5 +26,5 @@ def least_confidence(parse: Parse, labels: Collection[str]) -> float:
 
 
 def percent(probability: float) -> str:
-    """Rounded down, so that the alternatives of a span never add up to more than 100."""
+    """A percentage, rounded down so that a span's alternatives never add up to more than 100."""
     return f"{int(100 * probability)}%" if probability >= 0.01 else "<1%"

@@ -15,7 +15,7 @@ from workbench.store.project import Project
 
 @dataclass(frozen=True)
 class Suggester:
-    """A model that has another tagset finds the spans, and the project's lexicon the tags."""
+    """If the model's tagset is not the project's, the project's lexicon supplies the tags."""
 
     model: Model
     lexicon: Lexicon
@@ -38,12 +38,12 @@ class Suggester:
         return self.model.parse([words], [tags], until=Level.LABELS)
 
     def known_to_model(self, marks: Marks) -> Marks:
-        """Without the tags that the model lacks."""
+        """The marks without the tags that the model lacks."""
         names = self.model.tagset.names
         return replace(marks, tags={word: tag for word, tag in marks.tags.items() if tag in names})
 
     def warmed(self) -> "Suggester":
-        """Used once, so that no later call waits for compiled code or for a lexicon's tables."""
+        """Use it once, so that no later call waits for compiled code or for a lexicon's tables."""
         words = ("It", "Unwordable", "unwordables", ".")
         self.suggest(words, NO_MARKS)
         for word in words:

@@ -31,7 +31,7 @@ class TrainingData:
     def of_project(
         cls, project: Project, start: Model | None = None, subcorpus: str = "", latest: int = 0
     ) -> Self:
-        """With its lexicon and rules. Given `latest`, only so many of the most recently checked."""
+        """A project's lexicon, rules and checked sentences, or only the `latest` so many."""
         with project.snapshot() as now:
             corpus = now.sentences.latest_annotated(latest) if latest else now.sentences.annotated()
             if subcorpus:
@@ -43,7 +43,7 @@ class TrainingData:
     def of_sentences(
         cls, sentences: Iterable[Sentence], language: Language, start: Model | None = None
     ) -> Self:
-        """With the lexicon and rules of `start`, or else with those that the language brings."""
+        """The sentences, with the lexicon and rules of `start` or else those of the language."""
         lexicon = start.lexicon if start else None
         if lexicon is None or lexicon.language.code != language.code:
             lexicon = shipped_lexicon(language.tagset(), language)
@@ -59,7 +59,7 @@ class TrainingData:
         return own
 
     def with_start_for(self, settings: Settings) -> Self:
-        """Spans are learned from untagged English by fine-tuning the English model, which tags."""
+        """This data, starting from the English model if its spans have no tags to learn from."""
         from workbench.store.model_file import shipped_model
 
         is_tagged = any(s.annotation and any(s.annotation.tags) for s in self.corpus)
@@ -67,11 +67,9 @@ class TrainingData:
         if self.start or not wants_tags or not self.lexicon.language.is_english:
             return self
         english = shipped_model()
-        return (
-            self
-            if why_not_fine_tune(english, self.lexicon.tagset)
-            else replace(self, start=english)
-        )
+        if why_not_fine_tune(english, self.lexicon.tagset):
+            return self
+        return replace(self, start=english)
 
     def train(
         self, settings: Settings, held_out: Sequence[Sentence] = (), curves: bool = False

@@ -51,15 +51,15 @@ class Alternatives:
         return self.label or self.chosen.parse.only_label or SUBJECT
 
     def name(self, place: int) -> str:
-        parse, found, _ = self.ranked[place]
-        if found is None:
+        parse, span, _ = self.ranked[place]
+        if span is None:
             return f"no {self._label}"
-        words = parse.words[slice(*found.span)]
+        words = parse.words[slice(*span.span)]
         short = words if len(words) <= _QUOTED_WORDS else (*words[:2], "…", *words[-2:])
-        twins = [other for _, other, _ in self.ranked if other and other.span == found.span]
-        headed = len(twins) > 1 and found.head is not None
+        twins = [other for _, other, _ in self.ranked if other and other.span == span.span]
+        headed = len(twins) > 1 and span.head is not None
         name = f"“{' '.join(short)}”"
-        return f"{name} headed by “{parse.words[found.head or 0]}”" if headed else name
+        return f"{name} headed by “{parse.words[span.head or 0]}”" if headed else name
 
     @property
     def verdict(self) -> str:
@@ -83,7 +83,7 @@ class Alternatives:
         return Table("Weights that separate two parses", _COLUMNS, rows)
 
     def choosing(self, place: int) -> "Alternatives":
-        """With that option shown. It is the rival too, unless it is the winner."""
+        """Show that option. It is the rival too, unless it is the winner."""
         if len(self.ranked) < 2:
             return self
         model, winner, rival = self.model, self.ranked[0], self.ranked[place or 1]
@@ -92,9 +92,9 @@ class Alternatives:
         return Alternatives(model, self.label, self.ranked, place, place or 1, *why)
 
     def asking(self, wanted: LabelledSpan | None) -> "Alternatives":
-        """With that span, or the lack of one, shown as the rival. Its head may be left open."""
-        for place, (_, found, _) in enumerate(self.ranked):
-            if found is wanted or (found and wanted and _fits(found, wanted)):
+        """Show that span, or the lack of one, as the rival. Its head may be left open."""
+        for place, (_, span, _) in enumerate(self.ranked):
+            if span is wanted or (span and wanted and _fits(span, wanted)):
                 return self.choosing(place)
         ranked = [*self.ranked[: _MOST - 1], self._unranked(wanted)]
         return replace(self, ranked=ranked).choosing(len(ranked) - 1)
@@ -117,18 +117,18 @@ class Alternatives:
 
 
 def explain(model: Model, words: Sequence[str], labels: Collection[str] = ()) -> Alternatives:
-    """Of the first span that has one of the `labels` or, without such, of the main subject."""
+    """Explain the first span that has one of the `labels`, or else the main subject."""
     if not (known := [label for label in labels if label in model.labels]):
         ranked = list(map(Alternative.of, ranked_parses(model, words, count=_MOST)))
         return Alternatives(model, None, ranked).choosing(0)
     [parse] = model.parse([words], until=Level.LABELS)
-    if found := next((span for span in parse.spans if span.label in known), None):
-        return explain_span(model, parse, found)
+    if first := next((span for span in parse.spans if span.label in known), None):
+        return explain_span(model, parse, first)
     return Alternatives(model, known[0], [Alternative(parse, None, math.nan)])
 
 
 def explain_span(model: Model, parse: Parse, span: LabelledSpan) -> Alternatives:
-    """Of one span of the parse. Its other spans stay as they are."""
+    """Explain one span of the parse. Its other spans stay as they are."""
     ranked = model.alternatives(parse, span, count=_MOST)
     own = next((o for o in ranked if o.span and o.span.span == span.span), None)
     first = Alternative(parse, span, own.probability if own else math.nan)
@@ -145,9 +145,9 @@ def explain_difference(
     if own.label is not None:
         ours, others = ({s[:2]: s for s in p.spans if s.label in labels} for p in (parse, other))
         extra = [span for key, span in others.items() if key not in ours]
-        if found := next((span for key, span in ours.items() if key not in others), None):
-            own = explain_span(model, parse, found)
-            theirs = next((span for span in extra if _overlap(span, found)), None)
+        if disputed := next((span for key, span in ours.items() if key not in others), None):
+            own = explain_span(model, parse, disputed)
+            theirs = next((span for span in extra if _overlap(span, disputed)), None)
         elif (theirs := next(iter(extra), None)) and theirs.label in model.labels:
             own = Alternatives(model, theirs.label, [Alternative(parse, None, math.nan)])
         else:
@@ -158,8 +158,8 @@ def explain_difference(
         return own
 
 
-def _fits(found: LabelledSpan, wanted: LabelledSpan) -> bool:
-    return found.span == wanted.span and wanted.head in (None, found.head)
+def _fits(option: LabelledSpan, wanted: LabelledSpan) -> bool:
+    return option.span == wanted.span and wanted.head in (None, option.head)
 
 
 def _overlap(first: LabelledSpan, second: LabelledSpan) -> bool:

@@ -105,7 +105,7 @@ class ParsedText:
         )
 
     def parses(self, index: int) -> list[Parse]:
-        """One for each model."""
+        """The sentence's parse by each model."""
         return [_parsed(model, [self.sentence(index)], self.labels)[0] for model in self.models]
 
     def explain(self, index: int, side: int = 0) -> Alternatives:
@@ -136,8 +136,10 @@ class ParsedText:
         indices = np.flatnonzero(keep & (summaries["differs"] | (len(self.models) == 1)))
         language = self.models[0].lexicon.language.code
         if sought := fold(containing.strip(), language):
-            found = [sought in fold(self.lines[index].text, language) for index in indices.tolist()]
-            indices = indices[np.array(found, dtype=np.bool_)]
+            matches = [
+                sought in fold(self.lines[index].text, language) for index in indices.tolist()
+            ]
+            indices = indices[np.array(matches, dtype=np.bool_)]
         return indices[np.argsort(self._sort_keys(order, indices), kind="stable")]
 
     def _sort_keys(self, order: ParseOrder, indices: NDArray[np.intp]) -> NDArray[Any]:
@@ -164,11 +166,11 @@ def parse_inputs(
     summaries = [np.empty(0, _SUMMARY)]
     inputs = in_language(inputs, language := models[0].lexicon.language)
     for batch in batched(sentences_of(inputs, models[0].tagset, problems.append), _BATCH):
-        found = [_parsed(model, batch, labels) for model in models]
+        by_model = [_parsed(model, batch, labels) for model in models]
         summaries.append(
-            np.array(list(map(partial(_summary, labels), found[0], found[-1])), _SUMMARY)
+            np.array(list(map(partial(_summary, labels), by_model[0], by_model[-1])), _SUMMARY)
         )
-        for sentence, parse in zip(batch, found[0], strict=True):
+        for sentence, parse in zip(batch, by_model[0], strict=True):
             head = "" if parse.head is None else fold(parse.words[parse.head], language.code)
             words = _WORD_BREAK.join(word.replace(_WORD_BREAK, "�") for word in sentence.words)
             offsets = sentence.given_offsets
@@ -178,7 +180,7 @@ def parse_inputs(
 
 
 def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[None]:
-    """In the format that the suffix names, or else as bracketed text."""
+    """Write the parses in the format that the suffix names, or else as bracketed text."""
     format = format_for(path.suffix, "parses")
 
     def texts() -> Iterator[str]:
@@ -216,12 +218,12 @@ def constituents(parse: Parse) -> dict[str, str]:
 
 
 def warnings_of(parse: Parse, model: Model) -> list[str]:
-    found = [clash.message for clash in parse.disagreements]
+    warnings = [clash.message for clash in parse.disagreements]
     if parse.foreign:
-        found.append(FOREIGN_WARNING)
+        warnings.append(FOREIGN_WARNING)
     if parse.rules_relaxed:
-        found.append("the rules left no string, so it was parsed without them")
-    return found + model.limit_notes(parse)
+        warnings.append("the rules left no string, so it was parsed without them")
+    return warnings + model.limit_notes(parse)
 
 
 def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:

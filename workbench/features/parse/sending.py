@@ -16,7 +16,7 @@ _LABEL = "Send to the corpus"
 
 
 class CorrectionConflict(WorkbenchError):
-    """The sentence has been checked, and found otherwise. Nothing was stored."""
+    """The corpus has a checked analysis that contradicts the parse. Nothing was stored."""
 
 
 def store_parse(
@@ -30,7 +30,7 @@ def store_parse(
     """Store the spans of the labels that the user is shown, and return the sentence's id.
 
     A sentence of the corpus with the same words is annotated in its place, and keeps its tags and
-    its other spans. If it was checked and found otherwise, that takes `overwrite`.
+    its other spans. To contradict what was checked there takes `overwrite`.
     """
     store = project.sentences
     new = replace(_accepted(parse, project.labels.shown), origin=origin, queue=queue)
@@ -50,7 +50,7 @@ def store_parse(
 
 
 def _accepted(parse: Parse, shown: Collection[str]) -> Annotation:
-    """Its spans that are shown. It is not checked for a label that the model never looked for."""
+    """The parse's shown spans, checked only for the labels that the model looked for."""
     labels = parse.labels.intersection(shown)
     if shown and not labels and SUBJECT not in shown:
         raise WorkbenchError(f"the model has not learned {', '.join(shown)}; mark it in Annotate")

@@ -78,11 +78,13 @@ def parse_stream(
     for chunk in itertools.starmap(task, numbered):
         yield chunk
         if (done := done + chunk.sentences) >= alone and jobs > 1:
-            yield from _shared(task, numbered, min(jobs, _MOST_JOBS))
+            yield from _in_workers(task, numbered, min(jobs, _MOST_JOBS))
 
 
-def _shared(task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int) -> Iterator[OutputChunk]:
-    """Reading keeps only a little ahead of writing."""
+def _in_workers(
+    task: _Task, numbered: Iterable[tuple[int, Batch]], jobs: int
+) -> Iterator[OutputChunk]:
+    """Parse the batches in worker processes. Reading keeps only a little ahead of writing."""
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(task,))
     pending = deque[Future[OutputChunk]]()
     try:

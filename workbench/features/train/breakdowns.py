@@ -81,7 +81,7 @@ def by_kind_of_error(comparison: RunComparison) -> tuple[Figure, Table]:
 
 
 def by_length(comparison: RunComparison, part: str) -> tuple[Figure, Table]:
-    """`part` is a key of `SHORTEST`."""
+    """The scores by the length of `part`, which is a key of `SHORTEST`."""
     shortest = SHORTEST[part]
     names = list(map(_band_name, shortest, (*shortest[1:], None)))
 
@@ -95,7 +95,7 @@ def by_length(comparison: RunComparison, part: str) -> tuple[Figure, Table]:
 
 
 def by_group(comparison: RunComparison, field: str) -> tuple[Figure, Table]:
-    """By the values of a field of metadata. All but the commonest few are pooled."""
+    """The scores by the values of a field of metadata. All but the commonest few are pooled."""
     tested = by_sentence(comparison.answers[comparison.baseline], comparison.measure)
     values = {key: a.sentence.fields.get(field) or _UNSET for key, (a, *_) in tested.items()}
     names = [name for name, _ in Counter(values.values()).most_common()]
@@ -109,12 +109,12 @@ def by_group(comparison: RunComparison, field: str) -> tuple[Figure, Table]:
 
 
 def group_fields(answers: Sequence[Answer]) -> list[str]:
-    """The fields that divide these sentences into groups: not one, and not one for each."""
+    """The fields that divide the sentences into several groups, but not into single sentences."""
     sentences, values = {a.key: a.sentence for a in answers}, defaultdict[str, set[str]](set)
     for sentence in sentences.values():
         for name, value in sentence.fields.items():
             values[name].add(value)
-    return [name for name, found in values.items() if 1 < len(found) <= 0.75 * len(sentences)]
+    return [name for name, distinct in values.items() if 1 < len(distinct) <= 0.75 * len(sentences)]
 
 
 def _by_class(
@@ -132,7 +132,9 @@ def _by_class(
         for answer in answers:
             if measure in answer.verdict:
                 classes[class_of(answer)].append(answer)
-        sizes = {name: len(by_sentence(found, measure)) for name, found in classes.items() if found}
+        sizes = {
+            name: len(by_sentence(members, measure)) for name, members in classes.items() if members
+        }
         bars[run] = []
         for name, size in sizes.items():
             score, title = percent_right(classes[name], measure), f"{run.name}, {what}: {name}"

@@ -14,7 +14,7 @@ RunAnswers: TypeAlias = Mapping[RunResult, Sequence[Answer]]
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """The sentences that a point or cell opens. They are found only then."""
+    """The sentences that a point or cell opens. `find` is called only when they are opened."""
 
     title: str
     find: Callable[[], Sequence[Answer]]

@@ -28,7 +28,7 @@ from workbench.services.runs.record import run_record
 def compare_everything(
     data: RunData, plan: Plan, kept: Sequence[RunResult] = (), most: int | None = None
 ) -> Steps[Sections]:
-    """`kept` are earlier runs to list. The paper's analyses use at `most` so many declaratives."""
+    """`kept` are earlier runs to list. `most` limits the paper's declaratives."""
     replication = yield from prepare_replication(data, plan.settings, most)
     plans = plan.for_every_net()
     paper = yield from train_nets(replication)

@@ -37,7 +37,7 @@ class RunComparison:
     @classmethod
     def of(cls, runs: RunAnswers, measure: str = LEAD, baseline: str | None = None) -> Self:
         """The `baseline`, if not named, is the best run or, for a lone run, the shipped model."""
-        scored = {run: found for run, found in runs.items() if _has_score(run, measure)}
+        scored = {run: answers for run, answers in runs.items() if _has_score(run, measure)}
         if not scored:
             raise WorkbenchError("no run that is shown has a score by this measure")
         shared = set.intersection(*({answer.key for answer in each} for each in scored.values()))
@@ -97,10 +97,8 @@ class RunComparison:
 
         def find() -> list[Answer]:
             theirs = {answer.key: answer for answer in self.answers[rival or run]}
-            found = wrong_first(chosen, measure)
-            return (
-                [replace(answer, rival=theirs[answer.key]) for answer in found] if rival else found
-            )
+            ours = wrong_first(chosen, measure)
+            return [replace(a, rival=theirs[a.key]) for a in ours] if rival else ours
 
         names = (run.name, rival.name) if rival else (run.name,)
         return Cases(title, find, measure=measure, names=names)
@@ -110,7 +108,7 @@ class RunComparison:
         for place, run in enumerate(self.answers):
             pair, label = self.pairs.get(run), f"{self._score(run):.1f}"
             gap, band = (pair.difference, pair.interval) if pair else (0.0, (0.0, 0.0))
-            look = self.colours[run], ([band[0]], [band[1]]), [label], [self._key(run)]
+            look = self.colours[run], ([band[0]], [band[1]]), [label], [self._disputed(run)]
             series.append(Series(run.name, [gap], [place], "intervals", *look))
         names = [f"{run.name}  {float(self._score(run)):.1f}" for run in self.answers]
         return Figure(
@@ -138,7 +136,7 @@ class RunComparison:
             rows,
             f"On the same {self.count:,} sentences, with 95% intervals. Among many tests, about "
             "one in twenty looks reliable by chance.",
-            [self._key(run) for run in self.answers],
+            [self._disputed(run) for run in self.answers],
         )
 
     def _verdict(self, run: RunResult) -> str:
@@ -171,14 +169,16 @@ class RunComparison:
         percent = percent_right(self.answers[run], self.measure)
         return Estimate(percent, wilson_interval(percent, self.count))
 
-    def _key(self, run: RunResult) -> Cases:
-        """The sentences that only one of it and the baseline has right."""
+    def _disputed(self, run: RunResult) -> Cases:
+        """The sentences that either the run or the baseline has right, but not both."""
         if (pair := self.pairs.get(run)) is None:
             title = f"{run.name}: the wrong first"
             return self.cases(title, run, self.answers[run], self.measure)
-        found = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
+        disputed = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
         title = f"Where only one of {run.name} and {self.baseline.name} is right"
-        return Cases(title, found.copy, measure=self.measure, names=(run.name, self.baseline.name))
+        return Cases(
+            title, disputed.copy, measure=self.measure, names=(run.name, self.baseline.name)
+        )
 
 
 def sentence_columns(runs: Sequence[RunResult]) -> dict[str, Column]:

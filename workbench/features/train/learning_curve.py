@@ -92,7 +92,7 @@ def learning_table(curves: Sequence[RunCurve]) -> Table:
 
 
 def _portions(data: RunData, plan: Plan) -> Steps[list[tuple[Fold, RunData]]]:
-    """Each holds the one before it, and the last is the whole fold."""
+    """Growing portions of the first fold. Each holds the one before, and the last is whole."""
     fold = data.folds(plan)[0]
     *parts, _ = portions(random.Random(0).sample(fold.train, len(fold.train)))
     parts = [

@@ -59,11 +59,11 @@ def starts(project: Project) -> dict[str, Start | None]:
 
 def groups(project: Project) -> list[tuple[str, str]]:
     """The field and value of each group of annotated sentences that could be held out."""
-    fields, found = Fields(project), []
+    fields, pairs = Fields(project), []
     annotated = fields.catalogue.having(State.DONE)
     for name in sorted(fields.names, key=DOCUMENT.__eq__):
         column = fields.column(name)[annotated]
         values = [column.values[code] for code in column.counts().nonzero()[0]]
         if 1 < len(values) <= _MOST_GROUPS:
-            found += [(name, value) for value in sorted(values) if value]
-    return found
+            pairs += [(name, value) for value in sorted(values) if value]
+    return pairs

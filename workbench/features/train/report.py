@@ -40,7 +40,7 @@ def run_sections(runs: RunAnswers) -> Sections:
         ],
         "Errors": [
             *(item for pair in errors for item in pair),
-            *(found.figure() for found in confusions if found.answers),
+            *(of_run.figure() for of_run in confusions if of_run.answers),
         ],
     }
 

@@ -1,12 +1,11 @@
 """Whether a run is fit to become the model in use."""
 
-from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.evaluation.paired import PairedComparison
 from workbench.evaluation.scorer import ANY_KIND
 from workbench.evaluation.scores import Answer
 from workbench.evaluation.testing import score
-from workbench.services.in_use import has_model, model_in_use, name_in_use
+from workbench.services.in_use import has_model, model_in_use, name_in_use, require_usable
 from workbench.services.runs.plan import Plan
 from workbench.services.runs.run_files import stored_answers
 from workbench.store.project import Project
@@ -18,11 +17,7 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
 
     Test sentences without a subject count too, but none that the model in use learned from.
     """
-    plan = Plan.from_dict(run.record["settings"])
-    if label := plan.label:
-        raise WorkbenchError(
-            f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
-        )
+    require_usable(run)
     if run.id == project.parsing_run or not has_model(project):
         return ""
     model, name = model_in_use(project), name_in_use(project)
@@ -42,7 +37,7 @@ def warning_before_use(project: Project, run: Run) -> Steps[str]:
             f"sentences, with a subject or without, it mends {len(paired.wins):,} and breaks "
             f"{len(paired.losses):,}."
         )
-    if paired.too_few and plan.start is None:
+    if paired.too_few and Plan.from_dict(run.record["settings"]).start is None:
         reasons.append(
             f"“{run.name}” was trained from nothing, so it lacks all that the model in use has "
             f"learned, and {paired.shared:,} test sentences that are new to both are too few to "

@@ -35,7 +35,7 @@ from workbench.models.model import (
 )
 from workbench.models.paper.confidence import CONFIDENCE_FEATURES, confidence_features
 from workbench.models.paper.limits import limit_note
-from workbench.models.paper.selector import PLACEMENTS, Selector, checked
+from workbench.models.paper.selector import PLACEMENTS, Selector, checked_array
 from workbench.models.paper.stages import candidates, head_grammar, head_lattice
 from workbench.models.paper.training_set import TrainingSet
 from workbench.models.parse import Parse
@@ -111,9 +111,9 @@ class PaperModel(Model):
         parses = []
         for done in range(0, len(sentences), _BATCH):
             batch = slice(done, done + _BATCH)
-            found, features = self.winners(sentences[batch], tags[batch] if tags else None)
-            self._complete(found, self.calibration.probabilities(features))
-            parses += found
+            winners, features = self.winners(sentences[batch], tags[batch] if tags else None)
+            self._complete(winners, self.calibration.probabilities(features))
+            parses += winners
         return parses
 
     def alternatives(
@@ -194,7 +194,7 @@ class PaperModel(Model):
         subject = Selector.from_arrays(settings, tagset.symbols, arrays, Stage.SUBJECT)
         if any(name.startswith(Stage.HEAD) for name in arrays):
             head = Selector.from_arrays(settings, head_grammar(tagset).symbols, arrays, Stage.HEAD)
-        calibration = Calibration(checked(arrays, "calibration", (CONFIDENCE_FEATURES + 1,)))
+        calibration = Calibration(checked_array(arrays, "calibration", (CONFIDENCE_FEATURES + 1,)))
         return cls(settings, lexicon, rules, subject, head, calibration)
 
     def _candidates(
@@ -244,7 +244,7 @@ class PaperModel(Model):
             self.tagset,
             [parse for parses in ranked for parse in parses],
             [tags for tags, parses in zip(likeliest, ranked, strict=True) for _ in parses],
-            [margin for found in margins for margin in found],
+            [margin for of_sentence in margins for margin in of_sentence],
         )
 
     def _without_subject(self, words: Sequence[str], options: Candidates) -> Parse:
@@ -298,10 +298,11 @@ class PaperModel(Model):
 
     @cached_property
     def _attempts(self) -> list[tuple[bool, CompiledRules]]:
-        """What is tried in turn until a string is left, each with whether it relaxes the rules."""
+        """The grammars to try in turn until one leaves a string, and whether each is relaxed."""
         grammar = self._grammar
         free = CompiledRules.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
-        # If the best strings' tails break a rule, another's may not; or only the tail need.
+        # The tail is the words past a string's cut. If the best strings' tails break a rule, search
+        # whole sentences, and failing that let only the tail break it.
         for_tails = [(False, grammar.reading_to_the_end()), (True, grammar)]
         return [(False, grammar), *(for_tails if grammar.binds_tails else []), (True, free)]
 

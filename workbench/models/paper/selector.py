@@ -73,10 +73,7 @@ class Selector:
         if net.settings.net is Net.HODYNE:
             links = np.where(net.links[linked] == 0, np.nan, net.links[linked])
             yes, no = links[:, YES], links[:, NO]
-        names, values = (
-            list(map(WeightName.of_tuple, tuples)),
-            net.tuple_weights()[linked],
-        )
+        names, values = list(map(WeightName.of_tuple, tuples)), net.tuple_weights()[linked]
         return Weights.of([names], values, yes, no, *self.frequencies[:, linked])
 
     def retagged(self, symbols: tuple[str, ...], sources: list[int]) -> "Selector":
@@ -104,13 +101,15 @@ class Selector:
     ) -> "Selector":
         space = TupleSpace(symbols, settings.tuples)
         net, frequencies = new_learner(settings, space.size), np.zeros((2, space.size), np.int64)
-        linked = checked(arrays, f"{prefix}_tuples", (arrays[f"{prefix}_tuples"].size,), "i")
+        linked = checked_array(arrays, f"{prefix}_tuples", (arrays[f"{prefix}_tuples"].size,), "i")
         if not ((linked >= 0) & (linked < space.size)).all():
             raise ValueError(f"the {prefix} net has tuples that its tagset cannot make")
         net.linked[linked] = True
-        net.links[linked] = checked(arrays, f"{prefix}_links", net.links[linked].shape)
-        net.others[:] = checked(arrays, f"{prefix}_others", net.others.shape)
-        frequencies[:, linked] = checked(arrays, f"{prefix}_frequencies", (2, len(linked)), "i")
+        net.links[linked] = checked_array(arrays, f"{prefix}_links", net.links[linked].shape)
+        net.others[:] = checked_array(arrays, f"{prefix}_others", net.others.shape)
+        frequencies[:, linked] = checked_array(
+            arrays, f"{prefix}_frequencies", (2, len(linked)), "i"
+        )
         return cls(net, space, frequencies)
 
     @functools.cached_property
@@ -150,8 +149,10 @@ def _best_of_each(
     return order[:count]
 
 
-def checked(arrays: Arrays, name: str, shape: tuple[int, ...], kind: str = "f") -> NDArray[Any]:
-    """The array of that name, if it has this shape and this kind of number, none of them absurd."""
+def checked_array(
+    arrays: Arrays, name: str, shape: tuple[int, ...], kind: str = "f"
+) -> NDArray[Any]:
+    """The array of that name, if it has this shape and kind of number, and no huge value."""
     array = arrays[name]
     if array.shape != shape or array.dtype.kind != kind or not (np.abs(array) < 1e15).all():
         raise ValueError(f"the array {name} does not fit the model")

@@ -34,7 +34,7 @@ class StageSets:
     test: TrainingSet  # only ever scored
 
 
-class _Pool:
+class _StringPool:
     """The training strings, each once."""
 
     def __init__(
@@ -77,8 +77,8 @@ class _Pool:
 
 def _absent(keys: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
     """Whether each key is missing from the sorted array, which `np.isin` would sort again."""
-    found: NDArray[np.bool_] = ordered.searchsorted(keys) == ordered.searchsorted(keys, "right")
-    return found
+    is_absent: NDArray[np.bool_] = ordered.searchsorted(keys) == ordered.searchsorted(keys, "right")
+    return is_absent
 
 
 def train_stage(
@@ -86,7 +86,7 @@ def train_stage(
 ) -> Steps[Selector]:
     """The net at the epoch that validated best. The Epochs' seconds count from `began`."""
     space = TupleSpace(sets.validation.correct.symbols, settings.tuples)
-    net, pool = new_learner(settings, space.size), _Pool(sets.training, space, settings)
+    net, pool = new_learner(settings, space.size), _StringPool(sets.training, space, settings)
     if start is not None:
         net.links[:], net.others[:] = start.net.links, start.net.others
         net.linked[:] = start.net.linked
@@ -107,7 +107,7 @@ def train_stage(
             if (score := _accuracy(selector, sets.validation)) >= best_score:
                 best_score, best = score, replace(selector, net=copy.deepcopy(net))
             yield pause
-            measures |= _placements(selector, sets)
+            measures |= _curve_scores(selector, sets)
         yield Epoch(number, time.perf_counter() - began, measures, limit, sets.stage)
 
         if (reached or number % (2 * half_round) == 0) and rounds < _ROUNDS and number < limit:
@@ -119,7 +119,7 @@ def train_stage(
     return best
 
 
-def _placements(selector: Selector, sets: StageSets) -> dict[str, float]:
+def _curve_scores(selector: Selector, sets: StageSets) -> dict[str, float]:
     measure = "head" if sets.stage is Stage.HEAD else "correct_a"
     training_sets = {"train": sets.curve, "test": sets.test}
     return {
@@ -130,11 +130,8 @@ def _placements(selector: Selector, sets: StageSets) -> dict[str, float]:
 def _accuracy(selector: Selector, training_set: TrainingSet) -> float:
     """The percentage of sentences whose winner has its hypertags in the right places."""
     ranking = selector.rank(training_set.lattice, _VALIDATION_PLACEMENTS)
-    return (
-        100
-        * int(training_set.is_placed(ranking.strings)[ranking.winning].sum())
-        / len(training_set)
-    )
+    placed = training_set.is_placed(ranking.strings)[ranking.winning]
+    return 100 * int(placed.sum()) / len(training_set)
 
 
 def fine_tune_stage(

@@ -17,7 +17,7 @@ from workbench.models.paper.training_set import TrainingSet
 from workbench.models.settings import Settings, Stage
 
 _BATCH = 250  # sentences between two pauses
-_FEW = 200  # declaratives, below which none can be spared
+_FEW = 200  # With fewer declaratives, none can be set aside for validation.
 _LEAST_VALIDATION, _MOST_VALIDATION = 50, 400
 _MOST_ON_CURVE, _MOST_TESTED = 100, 400  # sentences behind each point of a curve
 
@@ -25,7 +25,7 @@ _MOST_ON_CURVE, _MOST_TESTED = 100, 400  # sentences behind each point of a curv
 class TrainedStages(NamedTuple):
     subject: Selector
     head: Selector | None
-    # To calibrate the confidence: sentences, and a subject stage and a lexicon that never saw them.
+    # The confidence is calibrated on `unseen`, with a subject stage and lexicon that lack them.
     unseen: Sequence[Sentence]
     probe: Selector
     probe_lexicon: Lexicon
@@ -99,9 +99,9 @@ def fine_tune_staged(
     def stage(name: Stage, start: Selector, training: Sequence[Sentence]) -> Steps[Selector]:
         if not training:
             return start
-        made = partial(_training_set, name, _pruning(rules), settings.given_tags, lexicon=lexicon)
-        batches, sample = list(map(made, batched(training, _BATCH))), made(training[:_FEW])
-        sets = StageSets(name, batches, sample, sample, made(test[:_MOST_TESTED]))
+        set_of = partial(_training_set, name, _pruning(rules), settings.given_tags, lexicon=lexicon)
+        batches, sample = list(map(set_of, batched(training, _BATCH))), set_of(training[:_FEW])
+        sets = StageSets(name, batches, sample, sample, set_of(test[:_MOST_TESTED]))
         return (yield from fine_tune_stage(start, sets, settings, began))
 
     subject = yield from stage(Stage.SUBJECT, subject, declaratives)
@@ -113,7 +113,7 @@ def fine_tune_staged(
 def _pruning(rules: Rules) -> Rules:
     """The rules that prune the training strings: all but the single tuples that were added.
 
-    A net that never meets those learns less of their neighbours, and loses what they gain it.
+    A net that never meets those tuples learns less of similar ones, which undoes the rules' gain.
     """
     return rules.only(
         rule

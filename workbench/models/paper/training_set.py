@@ -90,7 +90,7 @@ def _matches(
     rows: NDArray[np.int8], sentences: NDArray[np.int64], known: NDArray[np.int8], opening: int
 ) -> NDArray[np.bool_]:
     """Whether each row has all that is known of its sentence's string, both hypertags included."""
-    found = np.empty(len(rows), np.bool_)
+    matches = np.empty(len(rows), np.bool_)
     for row in range(len(rows)):
         wanted, hypertags = known[sentences[row]], 0
         for column in range(min(len(wanted), rows.shape[1])):
@@ -98,5 +98,5 @@ def _matches(
                 hypertags = 0
                 break
             hypertags += wanted[column] >= opening
-        found[row] = hypertags == 2
-    return found
+        matches[row] = hypertags == 2
+    return matches

@@ -73,7 +73,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.correct)
 
-    def run(self, first: int, count: int) -> "Examples":
+    def batch(self, first: int, count: int) -> "Examples":
         offsets = self.vectors.offsets[first : first + count + 1]
         return Examples(self.vectors._replace(offsets=offsets), self.correct[first : first + count])
 

@@ -18,7 +18,7 @@ from workbench.services.training import TrainingData
 
 @dataclass(frozen=True, eq=False)
 class RunData(TrainingData):
-    """What a run trains on, with what it is tested on and set beside."""
+    """What a run trains on, with its test file and the model that it is compared with."""
 
     test_file: Sequence[Sentence] = ()
     shipped: Model | None = None  # the baseline
@@ -29,7 +29,7 @@ class RunData(TrainingData):
         return plan.split.divide(self.corpus, self.test_file, plan.all_spans, plan.label)
 
     def for_fold(self, fold: Fold) -> "RunData":
-        """With the lexicon that training would make. Runs on one fold share it and its look-ups."""
+        """This data with the fold's lexicon. Runs on one fold share that and its look-ups."""
         for latest, prepared in self._latest:
             if latest == fold:
                 return prepared

@@ -76,7 +76,7 @@ class Lab(ABC):
         return RunResult(name, colour, settings, test=test, **scores)
 
     def results(self, runs: Sequence[tuple[str, RunRecord, Stamp]]) -> list[RunResult]:
-        """Of runs by name, record and stamp. Tests are lettered, and versions of data numbered."""
+        """The runs' results, with a letter for each test and a number for each version of data."""
         results, stamps = [], [stamp for *_, stamp in runs]
         for (name, record, stamp), test in zip(runs, self._test_letters(runs), strict=True):
             result, versions = self.result(name, record, test), {}
@@ -87,7 +87,7 @@ class Lab(ABC):
         return results
 
     def _test_letters(self, runs: Sequence[tuple[str, RunRecord, Stamp]]) -> list[str]:
-        """A run that has yet to record its test has that of one with its split and corpus."""
+        """An unfinished run takes the letter of a finished one with the same split and corpus."""
         planned = [
             (self.test_of(r["settings"]), "corpus" in self.depends_on(r["settings"]) and s.corpus)
             for _, r, s in runs
@@ -96,7 +96,7 @@ class Lab(ABC):
         known = {plan: test for plan, test in recorded if test}
         tests = [test or known.get(plan, plan) for plan, test in recorded]
         places = map(list(dict.fromkeys(tests)).index, tests)
-        return [ascii_uppercase[place % 26] * (1 + place // 26) for place in places]
+        return [ascii_uppercase[place % 26] * (1 + place // 26) for place in places]  # Z, AA, BB
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Plan:
 
     @property
     def data(self) -> "Plan":
-        """Only what chooses its sentences and its start, which runs of several nets can share."""
+        """The plan reduced to what chooses its sentences and start, which several nets share."""
         return replace(self, settings=Settings(label=self.label), seeds=1)
 
     @property
@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def net(self) -> str:
-        """Its key in `VARIANTS`."""
+        """The name of its net, as a key of `VARIANTS`."""
         chosen = self.settings
         return next(name for name, own in VARIANTS.items() if replace(chosen, **own) == chosen)
 

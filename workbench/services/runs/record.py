@@ -19,7 +19,7 @@ from workbench.services.runs.plan import Plan
 def run_record(
     plan: Plan, data: RunData, tested: TestedModel
 ) -> Steps[tuple[dict[str, Any], Sequence[Answer]]]:
-    """The record, and the shipped model's answers if the run is set beside it."""
+    """The record, and the shipped model's answers if the run is compared with it."""
     answers = tested.scores.answers
     in_scope = [answer for answer in answers if answer.in_scope] or answers
     test = sorted({f"{answer.sentence.words} {answer.right_span}" for answer in in_scope})

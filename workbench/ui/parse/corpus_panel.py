@@ -122,7 +122,7 @@ class CorpusPanel(Panel):
             self.filter.setCurrentIndex(place)
 
     def _list(self, keep_place: bool) -> None:
-        kinds, place = chosen(self.filter), (self.list.current or 0) * keep_place
+        kinds, place = chosen(self.filter), (self.list.current or 0) if keep_place else 0
         if kinds is None:
             self.ids = self.project.sentences.catalogue.ids.tolist()
         else:
@@ -132,7 +132,8 @@ class CorpusPanel(Panel):
         self.check.setEnabled(bool(self.ids))
         for command in self.accept_old, self.accept_new:
             command.setEnabled(bool(self.ids) and kinds is not None)
-        self._keys.setText("1 or 2: that parse is right  ·  " * bool(kinds) + "Enter: check it")
+        choosing = "1 or 2: that parse is right  ·  " if kinds else ""
+        self._keys.setText(f"{choosing}Enter: check it")
         if self.ids:
             self._listed.fill()
         else:

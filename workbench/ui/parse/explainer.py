@@ -112,12 +112,12 @@ class Explainer(Panel):
         self._change(lambda explained: explained.asking(wanted))
 
     def _ask_head(self) -> None:
-        word, found = self.sentence.cursor_word, self.explained and self.explained.chosen.span
-        first, end = found.span if found else (word, word + 1)
+        word, chosen = self.sentence.cursor_word, self.explained and self.explained.chosen.span
+        first, end = chosen.span if chosen else (word, word + 1)
         self._ask((min(first, word), max(end, word + 1)), word)
 
     def _explain_span(self, span: LabelledSpan) -> None:
-        """Whatever was chosen for the other spans stays."""
+        """Explain this span next. Whatever was chosen for the other spans stays."""
         if (old := self.explained) and old.label and span != old.chosen.span:
             parse = old.chosen.parse
             self._change(lambda old: alternatives.explain_span(old.model, parse, span))
@@ -162,8 +162,8 @@ class Explainer(Panel):
             self.notice.say(
                 f"Ruled out: {'; '.join(v.message for v in forbidding)}", "warning", remedy
             )
-        elif found := warnings_of(explained.chosen.parse, explained.model):
-            self.notice.say("; ".join(found), "warning")
+        elif warnings := warnings_of(explained.chosen.parse, explained.model):
+            self.notice.say("; ".join(warnings), "warning")
 
     def _mistake(self) -> Mistake | None:
         """The model's choice, against the alternative that the user has chosen."""
@@ -205,22 +205,23 @@ def _short(text: str) -> str:
 
 
 def _row(explained: Alternatives, place: int) -> Row:
-    parse, found, chance = explained.ranked[place]
-    if found is None:
+    parse, span, probability = explained.ranked[place]
+    if span is None:
         shown = MarkedSentence((explained.name(place),), faded_from=0)
     else:
-        shown = _abridged(parse.words, found)
-    trail = "asked" * bool(place) if math.isnan(chance) else percent(chance)
+        shown = _abridged(parse.words, span)
+    unranked = "asked" if place else ""
+    trail = unranked if math.isnan(probability) else percent(probability)
     return Row((shown,), (), str(place + 1), trail)
 
 
-def _abridged(words: Sequence[str], found: LabelledSpan) -> MarkedSentence:
+def _abridged(words: Sequence[str], span: LabelledSpan) -> MarkedSentence:
     """The span alone on one line: its edges, its head, and how many words lie between."""
-    inside = range(*found.span)
+    inside = range(*span.span)
     edge = _WORDS_AT_AN_EDGE if len(inside) <= 2 * _WORDS_AT_AN_EDGE + 1 else 1
-    kept = {*inside[:edge], *inside[-_WORDS_AT_AN_EDGE:], found.head}
+    kept = {*inside[:edge], *inside[-_WORDS_AT_AN_EDGE:], span.head}
     places = [i for i in inside if i in kept or i - 1 in kept]
     gaps = {i: following - i for i, following in itertools.pairwise(places)}
     short = [words[i] if gaps.get(i, 1) == 1 else f"({gaps[i]} more)" for i in places]
-    head = None if found.head is None else places.index(found.head)
+    head = None if span.head is None else places.index(span.head)
     return MarkedSentence(short, (), main_subject((0, len(short)), head), labels=())

@@ -34,7 +34,7 @@ class Why(Card):
 
     @property
     def words(self) -> frozenset[int]:
-        """Those that the selected reason is about or, with none selected, all the reasons."""
+        """The words that the selected reason is about or, with none selected, those of all."""
         reasons = self._explained.reasons if self._explained else ()
         selected = [reasons[index.row()] for index in self.reasons.selectedIndexes()]
         return frozenset(word for reason in selected or reasons for word in reason.words)
@@ -57,7 +57,7 @@ class Why(Card):
 
 
 def _isolated(text: str) -> str:
-    """With right-to-left quotations set apart, so that they do not reorder the words round them."""
+    """Isolate right-to-left quotations, so that they do not reorder the words round them."""
     if not is_right_to_left([letter for letter in text if not letter.isascii()]):
         return text
     return "\u200e" + text.replace("“", "“\u2068").replace("”", "\u2069”")

@@ -159,7 +159,7 @@ class RunQueue(QObject):
         entry.unstored = None
 
     def _record(self, entry: RunEntry, records: list[Progress | Epoch]) -> None:
-        known = len(entry.epochs)
+        known, last_stage = len(entry.epochs), entry.epochs[-1].stage if entry.epochs else None
         for record in records:
             if isinstance(record, Epoch):
                 entry.epochs.append(record)
@@ -169,7 +169,7 @@ class RunQueue(QObject):
         if entry.state is RunState.WAITING:
             entry.state = RunState.RUNNING
             self.changed.emit()
-        elif len({epoch.stage for epoch in entry.epochs[max(known - 1, 0) :]}) > bool(known):
+        elif any(epoch.stage != last_stage for epoch in entry.epochs[known:]):
             self.changed.emit()  # A new stage has other curves.
         if not self._tick.isActive():
             self._tick.start()

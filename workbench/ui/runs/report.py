@@ -36,7 +36,7 @@ def write_report(
 
 
 def draw_figures(sections: Sections, millimetres: int = PAGE_MM) -> Steps[Drawings]:
-    """It must run on the GUI thread."""
+    """Draw each figure of the report. This must run on the GUI thread."""
     from workbench.ui.widgets.figure_files import Drawing
 
     figures = [item for items in sections.values() for item in items if isinstance(item, Figure)]

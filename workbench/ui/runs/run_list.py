@@ -89,7 +89,7 @@ class RunList(Panel):
         self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
 
     def add_commands(self, *commands: QAction) -> None:
-        """More that act on the `current` run, for the menus alone."""
+        """Add commands that act on the `current` run, and appear only in the menus."""
         self._onward += commands
         self.table.addActions(commands)
 
@@ -249,7 +249,7 @@ class RunList(Panel):
 
 
 def _badge(entry: RunEntry, tones: Mapping[RunEntry, str]) -> Badge:
-    """It has the colour of the run's curves, and none if the run is not shown."""
+    """The icon of the run's state, in the colour of its curves if the run is shown."""
     return _ICONS[entry.state], "bad" if entry.error else tones.get(entry, "border")
 
 

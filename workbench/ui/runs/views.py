@@ -93,7 +93,7 @@ class CurvesPanel(RunsPanel):
             self._body.say("No curves to show", "train a net, and watch it learn here")
 
     def _note_progress(self) -> None:
-        """Drawing takes time from the runs, and many epochs add no point to this curve."""
+        """Redraw only if an epoch has added a point, since drawing takes time from the runs."""
         measure = chosen(self.measure)[1] if self.measure.count() else ""
         for entry in self.runs.shown:
             fresh = entry.epochs[self._drawn.get(entry, 0) :]

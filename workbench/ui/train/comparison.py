@@ -97,18 +97,18 @@ class ComparisonPanel(RunsPanel):
         self._body = OrEmpty(scroller, "scale-balance")
         self.setLayout(column(self.notice, Card("", self._body)))
 
-    def _show(self, found: _Findings) -> None:
-        verdict, reasons = found.headline
+    def _show(self, findings: _Findings) -> None:
+        verdict, reasons = findings.headline
         self.verdict.setText(verdict)
         self.reasons.setText(f"{reasons} {self.left_out()}".strip())
-        offer(self.baseline, {run.name: run.name for run in found.comparison.answers})
-        choose(self.baseline, found.comparison.baseline.name)
-        offer(self.where, found.breakdowns)
-        self.differences.show_figure(found.differences[0])
-        self.errors.show_figure(found.errors[0])
-        self.differences.setVisible(found.errors[0].grid is None)  # A matrix needs the width.
+        offer(self.baseline, {run.name: run.name for run in findings.comparison.answers})
+        choose(self.baseline, findings.comparison.baseline.name)
+        offer(self.where, findings.breakdowns)
+        self.differences.show_figure(findings.differences[0])
+        self.errors.show_figure(findings.errors[0])
+        self.differences.setVisible(findings.errors[0].grid is None)  # A matrix needs the width.
         view = chosen(self.view)
-        self.table.show_table((found.differences if view == 1 else found.errors)[1])
+        self.table.show_table((findings.differences if view == 1 else findings.errors)[1])
         self._pages.setCurrentIndex(bool(view))
         self._pages.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         self._export.setVisible(bool(view))
@@ -139,7 +139,7 @@ def _findings(comparison: RunComparison, where: str) -> _Findings:
 
 
 def _confusions(comparison: RunComparison) -> tuple[Figure, Table]:
-    """Of the baseline or, if that is the shipped model, of the best run."""
+    """The baseline's confusions or, if that is the shipped model, the best run's."""
     runs = [run for run in (comparison.baseline, *comparison.answers) if not run.is_baseline]
     confusions = Confusions.of(runs[0].name, comparison.answers[runs[0]])
     return confusions.figure(), confusions.table()

@@ -83,7 +83,7 @@ class PaperPanel(Panel):
         self.notice.clear()
         self._replication = None
         self._list([])
-        self._working.run(work, lambda found: self._describe(*found))
+        self._working.run(work, self._describe)
 
     def _build_contents(self) -> Card:
         self.sample, self.contents = choice("Sentences", _SIZES), QListWidget()
@@ -101,9 +101,9 @@ class PaperPanel(Panel):
         )
         return Card("Lyon (1996) on this corpus", body)
 
-    def _describe(self, replication: Replication, exhibits: Exhibits) -> None:
-        self._replication, self._described = replication, exhibits
-        self._list(exhibits)
+    def _describe(self, described: tuple[Replication, Exhibits]) -> None:
+        self._replication, self._described = described
+        self._list(self._described)
 
     def _train(self) -> None:
         self.reveal()

@@ -88,8 +88,8 @@ class SplitFields(QObject):
         if chosen(self.method) is Method.GROUP:
             self._listing.run(lambda: groups(self._panel.project), self._offer_groups)
 
-    def _offer_groups(self, found: list[tuple[str, str]]) -> None:
-        offer(self.group, {f"{field}: {value}": (field, value) for field, value in found})
+    def _offer_groups(self, pairs: list[tuple[str, str]]) -> None:
+        offer(self.group, {f"{field}: {value}": (field, value) for field, value in pairs})
         choose(self.group, self._group)
         self._take_group()
 

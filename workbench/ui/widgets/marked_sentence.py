@@ -119,7 +119,7 @@ class MarkedSentence(HasSpans):
         words = [f"{{ {word} }}" if i in heads else word for i, word in enumerate(self.words)]
         for found in reversed(spans):
             first, end = found.span
-            words[first] = f"{OPEN}{found.label * named} {words[first]}"
+            words[first] = f"{OPEN}{found.label if named else ''} {words[first]}"
             if end <= len(words):
                 words[end - 1] += f" {CLOSE}"
         return " ".join(words)

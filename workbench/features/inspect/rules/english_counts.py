@@ -9,14 +9,14 @@ from pathlib import Path
 
 from workbench.core.files import atomic_write
 from workbench.core.paths import DATA
+from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.corpus.tagset import Tagset
+from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.grammar.rule import Rule
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.vocabulary import is_boundary, names_words
 from workbench.languages import get_language
-from workbench.models.tag_mapping import TagMapping
 from workbench.reporting.figures import Column
 
 SHIPPED_COUNTS = DATA / "english-rule-counts.json.gz"
@@ -36,19 +36,28 @@ class EnglishCounts:
     """The counts in a project's tags. There are none for another language or unrelated tags."""
 
     def __init__(self, tagset: Tagset, language: str) -> None:
-        self._mapping, self._is_english = TagMapping(tagset), get_language(language).is_english
+        self._english_tags = _english_tags(tagset) if get_language(language).is_english else {}
 
     def count(self, rule: Rule) -> int | None:
         """The count for one of `simple_rules`, or `None` if the treebank cannot tell."""
-        if not self._is_english or rule.label not in ("", *CLAUSE_LABELS):
+        if not self._english_tags or rule.label not in ("", *CLAUSE_LABELS):
             return None
         terms = [
-            term if is_boundary(term) or names_words(term) else self._mapping.english_tag(term)
+            term if is_boundary(term) or names_words(term) else self._english_tags.get(term)
             for term in rule.terms
         ]
-        if not all(terms) or not self._mapping.own_fine_tags:
+        if not all(terms):
             return None
         return _shipped().get(str(rule.with_terms(list(filter(None, terms)))), 0)
+
+
+def _english_tags(tagset: Tagset) -> dict[str, str | None]:
+    """The English tag that each of a project's tags stands for; `None` if it merges several."""
+    english: dict[str, str | None] = {}
+    for english_fine, own_fine in from_english(tagset).items():
+        own, tag = tagset.coarse[own_fine], default_tagset().coarse[english_fine]
+        english[own] = tag if english.get(own, tag) == tag else None
+    return english
 
 
 def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:

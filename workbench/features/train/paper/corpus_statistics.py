@@ -16,14 +16,14 @@ _COORDINATED = "Co-ordinated clauses"
 
 
 def corpus_table(sentences: Sequence[Sentence], lexicon: Lexicon) -> Table:
-    found: dict[str, list[Sentence]] = {
+    by_clause: dict[str, list[Sentence]] = {
         f"Subordinate clauses in the {c}": [] for c in _CONSTITUENTS
     }
-    found[_COORDINATED] = []
+    by_clause[_COORDINATED] = []
     classes = [lexicon.tagset.fine_members(c) for c in ("clause-opener", "coordinator", "finite")]
     for sentence in sentences:
         for name in _clauses(sentence, lexicon.fine_tags(sentence), *classes):
-            found[name].append(sentence)
+            by_clause[name].append(sentence)
     length = statistics.fmean(len(sentence.words) for sentence in sentences)
     rows: list[tuple[str, Cell]] = [
         ("Declarative sentences", len(sentences)),
@@ -32,11 +32,11 @@ def corpus_table(sentences: Sequence[Sentence], lexicon: Lexicon) -> Table:
     return Table(
         "Table 1. Corpus statistics",
         [Column("Statistic"), Column("Value", 0)],
-        [*rows, *((name, len(holders)) for name, holders in found.items())],
+        [*rows, *((name, len(holders)) for name, holders in by_clause.items())],
         "Punctuation marks count as words. Clauses are estimated from tags: a subordinate one by "
         "the word that opens it, a co-ordinated one by a conjunction between two finite verbs.",
         [Cases.of("Declarative sentences", sentences)] * len(rows)
-        + [Cases.of(name, dict.fromkeys(holders)) for name, holders in found.items()],
+        + [Cases.of(name, dict.fromkeys(holders)) for name, holders in by_clause.items()],
     )
 
 
@@ -57,7 +57,8 @@ def _clauses(
         elif tag in coordinators:
             joined = after_verb
         elif tag in finite and place >= end:
-            clauses += [_COORDINATED] * joined
+            if joined:
+                clauses.append(_COORDINATED)
             after_verb, joined = True, False
     return clauses
 

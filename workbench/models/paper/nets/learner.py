@@ -70,8 +70,8 @@ class Learner(ABC):
     def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
         """`correct_d`, computed in batches with a pause after each."""
         right = 0
-        for run in self._batches(examples):
-            right += self.right_signs(run)
+        for batch in self._batches(examples):
+            right += self.right_signs(batch)
             yield pause
         return 100 * right / len(examples)
 
@@ -96,7 +96,7 @@ class Learner(ABC):
 
     def _batches(self, examples: Examples) -> list[Examples]:
         size = 1 + len(examples) // self._batch_count(examples)
-        return [examples.run(first, size) for first in range(0, len(examples), size)]
+        return [examples.batch(first, size) for first in range(0, len(examples), size)]
 
     def _shuffled(self, examples: Examples) -> list[NDArray[np.int64]]:
         """The strings in a new order, in batches between which training can pause."""

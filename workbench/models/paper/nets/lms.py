@@ -43,8 +43,8 @@ class Lms(Learner):
 
     def measure(self, examples: Examples, pause: Progress) -> Steps[float]:
         parts = []
-        for run in self._batches(examples):
-            parts.append(unit_sums(run.vectors, self.links.ravel()))
+        for batch in self._batches(examples):
+            parts.append(unit_sums(batch.vectors, self.links.ravel()))
             yield pause
         sums = np.concatenate(parts)
         self._measured = weakref.ref(examples), sums
@@ -62,7 +62,7 @@ class Lms(Learner):
         yield
 
     def _starting_sums(self, examples: Examples) -> NDArray[np.float64]:
-        """Each string's sum. The last are kept, since an epoch starts from them: half its work."""
+        """Each string's sum. Reusing those that `measure` has just made halves an epoch's work."""
         measured, self._measured = self._measured, None
         if measured and measured[0]() is examples:
             return measured[1]
