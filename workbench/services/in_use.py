@@ -93,7 +93,9 @@ def use_model(project: Project, run: int | None) -> None:
 
 
 def require_usable(run: Run) -> None:
-    if label := run.record.get("settings", {}).get("label"):
+    """Raise for a run of one label. A learned model's record has no plan."""
+    plan = run.record.get("settings", {})
+    if label := plan.get("settings", {}).get("label"):
         raise WorkbenchError(
             f"“{run.name}” marks only the first {label}, so it cannot be the project's parser"
         )

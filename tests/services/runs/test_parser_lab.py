@@ -270,6 +270,8 @@ def test_a_papers_net_learns_any_one_label(project):
     assert parse.spans == (LabelledSpan("verb", (2, 3)),)
     with pytest.raises(WorkbenchError, match="cannot be the project's parser"):
         finish(warning_before_use(project, run))
+    with pytest.raises(WorkbenchError, match="cannot be the project's parser"):
+        use_model(project, run.id)
     with pytest.raises(WorkbenchError, match="labelled “topic”; mark some, or choose one of verb"):
         store(project, Plan(Settings(label="topic")))
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from workbench.core.paths import DATA
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method
 from workbench.services.runs.plan import VARIANTS
 from workbench.store.project import Project
@@ -246,3 +249,26 @@ def test_a_run_that_the_disk_has_no_room_for_is_kept_and_stored_later(train, win
     assert (entry.state, len(entry.epochs)) == (RunState.DONE, epochs)
     assert [run.id for run in train.project.runs.all("parser")] == [entry.run.id]
     assert not (window.session.unsaved or train.runs.notice.text)
+
+
+def test_the_sentences_behind_a_score_of_one_label_show_that_label(
+    window, train, press, settle, visit, open_cell, evidence, screenshot
+):
+    sentences = train.project.sentences
+    for sentence in list(sentences):
+        gold = sentence.annotation
+        verbs = [place for place, tag in enumerate(gold.tags) if tag in ("VERB", "AUX")]
+        spans = (*gold.spans, *(LabelledSpan("verb", (place, place + 1)) for place in verbs))
+        sentences.annotate(sentence.id, replace(gold, spans=spans, checked=frozenset(["verb"])))
+    settle()
+    train.form.marks.setFocus()
+    press("Down", "Down", "F5")
+    settle()
+    scores = visit(train.summary).table
+    open_cell(scores, 0, 2)
+    rows = [evidence[-1].row(place) for place in range(len(evidence[-1].ids))]
+    drawn = {tuple(span.label for span in s.spans_drawn) for row in rows for s in row.sentences}
+    assert drawn == {("verb",)}
+    right = 100 * sum(row.tone == "good" for row in rows) / len(rows)
+    assert right == pytest.approx(scores.table.rows[0][2])
+    screenshot(window, "train-one-label")
