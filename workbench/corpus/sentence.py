@@ -67,7 +67,8 @@ class Annotation(Analysis):
             if cells and len(cells) != len(tags):
                 raise WorkbenchError(f"{len(tags)} words have {len(cells)} {name}")
             # A column in which nothing is known is the same as none.
-            setattr(self, name, tuple(cells) if cells and cells.count(None) < len(cells) else None)
+            is_known = cells and (cells[0] is not None or cells.count(None) < len(cells))
+            setattr(self, name, tuple(cells) if is_known else None)
         if self.governors:
             check_governors(self.governors)
 

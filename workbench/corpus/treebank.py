@@ -1,7 +1,7 @@
 """The spans, kind and tags that a Universal Dependencies tree implies."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.corpus.sentence import Annotation, Kind, Sentence
 from workbench.corpus.spans import (
@@ -18,6 +18,8 @@ from workbench.corpus.spans import (
 from workbench.corpus.tagset import Tagset
 
 _VERBS, _AUXILIARIES = ("VERB", "AUX"), ("aux", "cop")
+_LABELS = {"nsubj": SUBJECT, "csubj": SUBJECT, "expl": SUBJECT, "obj": OBJECT, "cop": VERB}
+"""What a word with each relation heads in its governor's clause."""
 _QUESTION_MARKS, _QUESTION_REACH = frozenset("?？؟፧"), 3
 
 
@@ -57,7 +59,7 @@ def is_question(words: Sequence[str]) -> bool:
 
 
 def annotate_tree(
-    tagset: Tagset, tree: Sequence[TreeWord], tags: Sequence[str | None]
+    tagset: Tagset, tree: Sequence[TreeWord], tags: Sequence[str | None], **ud_columns: Any
 ) -> Annotation:
     """The tree's annotation, given each word's tag or fine tag."""
     children = _children(tree)
@@ -68,7 +70,7 @@ def annotate_tree(
     if tree[root].upos in _VERBS:
         verbs.append(root)
 
-    if is_question([word.form for word in tree]):
+    if is_question([word.form for word in tree[-_QUESTION_REACH:]]):
         kind = Kind.QUESTION
     elif head is None:
         kind = Kind.NO_SUBJECT
@@ -77,13 +79,15 @@ def annotate_tree(
     else:
         kind = Kind.INVERTED if min(verbs) < head else Kind.DECLARATIVE
     below_head = children.get(head, []) if head is not None else []
+    fine_names = set(tagset.fine_names)
     return Annotation(
         kind,
-        tags=tuple(tagset.coarse[tag] if tag else None for tag in tags),
-        fine_tags=tuple(tag if tag in tagset.fine_names else None for tag in tags),
+        tags=tuple([tagset.coarse[tag] if tag else None for tag in tags]),
+        fine_tags=tuple([tag if tag in fine_names else None for tag in tags]),
         name_words=tuple(i for i in below_head if tree[i].relation == "flat"),
-        spans=tree_spans(tree),
+        spans=_clause_spans(tree, children),
         checked=frozenset(CLAUSE_LABELS),
+        **ud_columns,
     )
 
 
@@ -92,32 +96,32 @@ def tree_spans(tree: Sequence[TreeWord]) -> Spans:
 
     The root's clause is number 0, and the others follow in the order of their governing words.
     """
-    children, spans, last_clause = _children(tree), [], MAIN_CLAUSE
-    for governor, word in enumerate(tree):
-        is_verb = word.upos in _VERBS and word.relation not in _AUXILIARIES
-        heads = {VERB: governor} if is_verb else {}
-        for child in children.get(governor, ()):
-            if label := _label(tree[child]):
-                heads.setdefault(label, child)
-        if heads:
-            is_main = governor == children[-1][0]
-            last_clause += not is_main
-            for label, head in heads.items():
-                span = (head, head + 1) if label == VERB else _span(tree, children, head)
-                spans.append(
-                    LabelledSpan(label, span, head, MAIN_CLAUSE if is_main else last_clause)
-                )
-    return in_order(spans)
+    return in_order(_clause_spans(tree, _children(tree)))
+
+
+def _clause_spans(tree: Sequence[TreeWord], children: dict[int, list[int]]) -> Spans:
+    clauses = {  # the head of each label, by the clause's governing word
+        index: {VERB: index}
+        for index, word in enumerate(tree)
+        if word.upos in _VERBS and word.relation not in _AUXILIARIES
+    }
+    for index, word in enumerate(tree):
+        label = _LABELS.get(word.relation)
+        if label and word.parent >= 0 and (label != SUBJECT or word.is_subject):
+            clauses.setdefault(word.parent, {}).setdefault(label, index)
+    spans, last_clause = [], MAIN_CLAUSE
+    for governor in sorted(clauses):
+        is_main = governor == children[-1][0]
+        last_clause += not is_main
+        for label, head in clauses[governor].items():
+            span = (head, head + 1) if label == VERB else _span(tree, children, head)
+            spans.append(LabelledSpan(label, span, head, MAIN_CLAUSE if is_main else last_clause))
+    return tuple(spans)
 
 
 def phrase_span(tree: Sequence[TreeWord], head: int) -> Span:
     """The unbroken run of descendants round `head`, less the punctuation at either end."""
     return _span(tree, _children(tree), head)
-
-
-def _label(word: TreeWord) -> str | None:
-    """What the word heads in its governor's clause."""
-    return SUBJECT if word.is_subject else {"obj": OBJECT, "cop": VERB}.get(word.relation)
 
 
 def _children(tree: Sequence[TreeWord]) -> dict[int, list[int]]:

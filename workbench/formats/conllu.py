@@ -1,5 +1,6 @@
 """CoNLL-U and its forerunners."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -10,10 +11,10 @@ from workbench.corpus.analysis import check_governors
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
-from workbench.formats.conllu_comments import CommentWriter, read_comments, text_of
-from workbench.formats.conllu_marks import KIND, from_marks, to_marks, with_marks
+from workbench.formats.conllu_comments import CommentWriter, read_comments
+from workbench.formats.conllu_marks import KIND, from_marks, to_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
-from workbench.formats.conllu_source import CONLLU, MISC, rows_of, source_lines, take_columns
+from workbench.formats.conllu_source import CONLLU, MISC, clear_columns, columns_of, filled_lines
 from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
@@ -71,95 +72,126 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
 def _sentence(block: list[Line], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
-    kept, rows, numbers, tokens = [], list[list[str]](), [], []
-    lines = [line for _, line in block]
-    own_quotes = has_own_quotes(lines, text_of(lines))
+    own_quotes = has_own_quotes([line for _, line in block])
+    word_rows: list[list[str]] = []
+    rows, numbers, tokens = [], [], []
+    described = []  # the lines that may give fields: comments, and rows with glosses
     for number, line in block:
         context.line = number
-        if line[0] == "#":
-            kept.append(line)
-        elif not rows and not line[0].isdigit() and (line[:2].upper() == "ID" or len(block) > 1):
+        if not word_rows and _is_heading(line, len(block)):
             context.warn(
                 number, f"“{excerpt(line)}” is no row of a word, so it is kept as a comment"
             )
-            kept.append(f"# {line}")
-        else:
-            row = cells(line, own_quotes)
-            kept.append("\t".join(row))
-            if row[0].isdecimal():
-                rows.append(row)
-                numbers.append(number)
-                if int(row[0]) != len(rows):
-                    raise WorkbenchError(f"word {row[0]} stands where word {len(rows)} should")
-            elif "-" in row[0]:
-                first, last = map(int, row[0].split("-"))
-                tokens.append((first - 1, last, row[1]))
+            line = f"# {line}"
+        if line[0] == "#":
+            rows.append([line])
+            described.append(line)
+            continue
+        rows.append(row := cells(line, own_quotes))
+        if "Gloss=" in line:
+            described.append("\t".join(row))
+        if row[0].isdecimal():
+            word_rows.append(row)
+            numbers.append(number)
+            if int(row[0]) != len(word_rows):
+                raise WorkbenchError(f"word {row[0]} stands where word {len(word_rows)} should")
+        elif "-" in row[0]:
+            first, last = map(int, row[0].split("-"))
+            tokens.append((first - 1, last, row[1]))
     context.line = block[0][0]
-    text, metadata = read_comments(kept, context)
-    words = [row[1] for row in rows]
-    annotation, columns, rest = None, dict[str, Any](), "\n".join(kept)
-    if not context.words_only:
-        columns, rest = take_columns(kept, len(rows))
-        if rows and f"{KIND}=" in rows[0][9]:
-            annotation = from_marks(words, [row[9] for row in rows], context)
+    text, metadata = read_comments(described, context)
+    words, annotation = [row[1] for row in word_rows], None
+    if words and not context.words_only:
+        table = list(zip(*word_rows, strict=True))
+        columns = columns_of(table)
+        clear_columns(word_rows, columns)
+        if f"{KIND}=" in table[MISC][0]:
+            annotation = from_marks(words, table[MISC], columns, context)
         else:
-            annotation = annotate_rows(rows, numbers, context)
+            annotation = annotate_table(table, columns, numbers, context)
     if context.language.is_english:  # Its clitics are spelled out, and have offsets of their own.
         tokens = [token for token in tokens if token[2] != "".join(words[slice(*token[:2])])]
     if tokens and not text:
         text = " ".join(written_forms(words, tokens)[0])
     offsets = multiword_offsets(text, words, tokens) if tokens else None
-    source = Source(CONLLU, rest)
-    return context.sentence(words, annotation, text, source, metadata, offsets=offsets, **columns)
+    source = Source(CONLLU, "\n".join(map("\t".join, rows)))
+    return context.sentence(words, annotation, text, source, metadata, offsets=offsets)
 
 
-def annotate_rows(
-    rows: Sequence[Sequence[str]], numbers: Sequence[int], context: Context
+def _is_heading(line: str, block_length: int) -> bool:
+    """Whether a line before the first word is a title, or the names of the columns."""
+    return (
+        line[0] != "#" and not line[0].isdigit() and (line[:2].upper() == "ID" or block_length > 1)
+    )
+
+
+def annotate_table(
+    table: Sequence[Sequence[str]],
+    columns: dict[str, Any],
+    numbers: Sequence[int],
+    context: Context,
 ) -> Annotation | None:
-    """What the tags and the tree of words in ten columns imply. `numbers` are their lines."""
-    has_tree = any(row[6] != "_" for row in rows)
-    tree = []
-    for row, number in zip(rows, numbers, strict=True):
-        head, (relation, _, subtype) = row[6], row[7].lower().partition(":")
-        if has_tree and not (head.isdecimal() and len(head) < 6 and int(head) <= len(rows)):
-            context.line = number
-            raise WorkbenchError(f"the head “{excerpt(head)}” is no word of the sentence")
-        relation = _OLDER_RELATIONS.get(relation, relation)
-        parent = int(head) - 1 if has_tree else -1
-        tree.append(TreeWord(row[1], row[3].upper(), row[4], row[5], parent, relation, subtype))
-    tags = list(map(context.translator.universal, tree))
+    """The annotation that the ten columns of a sentence's words imply, by their tags and tree.
+
+    `columns` are what `columns_of` made of the table, and `numbers` are the words' lines.
+    """
+    _, forms, _, upos, xpos, feats, heads, relations, *_ = table
+    has_heads, governors = heads.count("_") < len(heads), columns.get("governors")
+    if has_heads and not (governors and "".join(heads).isdecimal()):
+        for head, number in zip(heads, numbers, strict=True):
+            if not (head.isdecimal() and len(head) < 6 and int(head) <= len(heads)):
+                context.line = number
+                raise WorkbenchError(f"the head “{excerpt(head)}” is no word of the sentence")
+    upos = list(map(str.upper, upos))
+    tags = list(map(context.translator.universal, forms, upos, xpos, feats))
     if None in tags:
-        _tag_by_xpos(tree, tags, context)
-    if not has_tree or all(word.relation == "_" for word in tree):
-        return context.tags_only(tags)
-    check_governors(tuple(word.parent for word in tree))
-    return annotate_tree(context.tagset, tree, tags)
+        _tag_by_xpos(forms, upos, xpos, tags, context)
+    names, subtypes = zip(*map(_relation_and_subtype, relations), strict=True)
+    if not has_heads or names.count("_") == len(names):
+        return context.tags_only(tags, **columns)
+    if not governors:  # The heads form a circle, and this says where.
+        check_governors(governors := tuple(int(head) - 1 for head in heads))
+    tree = list(map(TreeWord, forms, upos, xpos, feats, governors, names, subtypes))
+    return annotate_tree(context.tagset, tree, tags, **columns)
 
 
-def _tag_by_xpos(tree: list[TreeWord], tags: list[str | None], context: Context) -> None:
+@functools.lru_cache(1_000)
+def _relation_and_subtype(cell: str) -> tuple[str, str]:
+    relation, _, subtype = cell.lower().partition(":")
+    return _OLDER_RELATIONS.get(relation, relation), subtype
+
+
+def _tag_by_xpos(
+    forms: Sequence[str],
+    upos: list[str],
+    xpos: Sequence[str],
+    tags: list[str | None],
+    context: Context,
+) -> None:
     """Fill in the tags that UPOS did not give, and the UPOS of verbs, which the kind needs."""
     given = [
-        None if tag else next((other for other in (word.xpos, word.upos) if other != "_"), None)
-        for word, tag in zip(tree, tags, strict=True)
+        None if tag else next((other for other in others if other != "_"), None)
+        for tag, *others in zip(tags, xpos, upos, strict=True)
     ]
-    for index, tag in enumerate(context.translate([word.form for word in tree], given)):
+    for index, tag in enumerate(context.translate(forms, given)):
         tags[index] = tags[index] or tag
         if tag in context.translator.members("verb"):
-            tree[index] = tree[index]._replace(upos="VERB")
+            upos[index] = "VERB"
 
 
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
     writer = CommentWriter()
     for sentence, annotation, _ in records:
-        kept, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
-        yield "\n".join([*writer.comments(sentence, kept), *rows, "\n"])
+        comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
+        glossed = [row for row in rows if "Gloss=" in row]
+        comments = writer.comments(sentence, comments + glossed, _is_from_conllu(sentence))
+        yield "\n".join([*comments, *rows, "\n"])
 
 
 def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
     for number, (sentence, annotation, details) in enumerate(records, 1):
-        kept, rows = _lines(sentence, to_marks(len(sentence.words), annotation, details))
-        comments = [line for line in kept if line[0] == "#"]
-        if not kept:
+        comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, details))
+        if not _is_from_conllu(sentence):
             comments = [f"# sent_id = hypertag-{id_prefix}{number}"]
             comments.append(f"# text = {' '.join(sentence.written.split())}")
         if details and details.warnings:
@@ -167,15 +199,15 @@ def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str
         yield "\n".join([*comments, *rows, "\n"])
 
 
+def _is_from_conllu(sentence: Sentence) -> bool:
+    return sentence.source is not None and sentence.source.format == CONLLU
+
+
 def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
-    """The lines that the sentence came with, if any, and its rows with these marks."""
-    lines, rows, unused = source_lines(sentence), [], iter(marks)
-    for row in rows_of(sentence):
-        if row[0].isdecimal():
-            row[MISC] = with_marks(row[MISC], next(unused))
-        if row[0][0] != "#":
-            rows.append("\t".join(row))
-    return [line for line in lines if not line.startswith(_WARNING)], rows
+    """The comments that the sentence came with, less old warnings, and its rows with the marks."""
+    lines = filled_lines(sentence, marks)
+    comments = [line for line in lines if line[0] == "#" and not line.startswith(_WARNING)]
+    return comments, [line for line in lines if line[0] != "#"]
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

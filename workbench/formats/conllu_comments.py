@@ -62,8 +62,11 @@ class CommentWriter:
         self._ids = set[str]()
         self._document: str | None = None
 
-    def comments(self, sentence: Sentence, kept: Sequence[str]) -> list[str]:
-        """`kept` are the lines that it came with. A comment is rewritten only if it is outdated."""
+    def comments(self, sentence: Sentence, kept: Sequence[str], is_from_conllu: bool) -> list[str]:
+        """`kept` are the comments and the rows with glosses that the sentence came with.
+
+        A comment is rewritten only if it is outdated.
+        """
         kept = [line for line in kept if not line.startswith(_GIVEN_ID)]
         own, of_document = fields_of(kept)
         unique, given = self._unique_id(sentence), sentence.metadata.get(SENTENCE_ID)
@@ -73,14 +76,16 @@ class CommentWriter:
         )
         if given and (given != unique or given.startswith(_OUR_ID)):
             lines.append(_GIVEN_ID + given)
-        if not kept:
+        if not is_from_conllu:
             lines.insert(1, f"# text = {one_line(sentence.written)}")
         if sentence.document == self._document:
             return lines
         is_first, self._document = self._document is None, sentence.document
         described = _updated(lines, of_document, sentence.document_metadata, OF_DOCUMENT)
         # A treebank that names no documents goes back as it came.
-        needs_name = described != lines or not is_first or (sentence.document and not kept)
+        needs_name = (
+            described != lines or not is_first or (sentence.document and not is_from_conllu)
+        )
         if needs_name and not any(map(_NEW_DOCUMENT.fullmatch, lines)):
             name = one_line(sentence.document)
             described.insert(0, f"# newdoc id = {name}" if name else "# newdoc")

@@ -4,6 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import unquote
 
 from workbench.core.errors import WorkbenchError
@@ -24,20 +25,20 @@ _ESCAPES = str.maketrans({each: f"%{ord(each):02X}" for each in "%|,:= "})
 
 
 def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | None) -> list[str]:
-    """Each word's marks, every one after a bar. The first word has those of the sentence."""
+    """Each word's marks as `|Key=value` items. The first word also has the sentence's."""
     if annotation is None:
         return [f"|{KIND}={UNANNOTATED}"] + [""] * (count - 1)
     marks = list(map(_tag_marks, annotation.tags, annotation.fine_tags or annotation.tags))
+    head = annotation.head
     for index in range(*annotation.subject or (0, 0)):
-        is_name = index in annotation.name_words
-        role = "Head" if index == annotation.head else "Name" if is_name else "Yes"
+        role = "Head" if index == head else "Name" if index in annotation.name_words else "Yes"
         marks[index] += f"|{_SUBJECT}={role}"
     others = (each for each in annotation.spans if not each.is_main_subject)
     for first, spans in itertools.groupby(others, key=lambda each: each.span[0]):
         marks[first] += f"|{_SPANS}={','.join(map(_span_mark, spans))}"
     marks[0] += f"|{KIND}={annotation.kind.replace(' ', '-')}"
     if annotation.checked:
-        labels = (label.translate(_ESCAPES) for label in sorted(annotation.checked))
+        labels = map(_escaped, sorted(annotation.checked))
         marks[0] += f"|{_CHECKED}={','.join(labels)}"
     if details:
         marks[0] += f"|{_GAMMA}={details.gamma:.4f}|{_CONFIDENCE}={details.confidence:.4f}"
@@ -48,7 +49,12 @@ def _span_mark(span: LabelledSpan) -> str:
     """Its label, the ids of its last word and its head, and its clause."""
     head = "_" if span.head is None else span.head + 1
     clause = "_" if span.clause is None else span.clause
-    return f"{span.label.translate(_ESCAPES)}:{span.span[1]}:{head}:{clause}"
+    return f"{_escaped(span.label)}:{span.span[1]}:{head}:{clause}"
+
+
+@functools.cache
+def _escaped(label: str) -> str:
+    return label.translate(_ESCAPES)
 
 
 @functools.cache
@@ -68,10 +74,13 @@ def with_marks(misc: str, marks: str) -> str:
     return (marks[1:] or "_") if misc == "_" else misc + marks
 
 
-def from_marks(words: Sequence[str], miscs: Sequence[str], context: Context) -> Annotation | None:
+def from_marks(
+    words: Sequence[str], miscs: Sequence[str], columns: dict[str, Any], context: Context
+) -> Annotation | None:
+    """The annotation that the words' MISC cells mark, with these columns of the treebank."""
     marks = [dict(part.partition("=")[::2] for part in misc.split("|")) for misc in miscs]
     if (kind := marks[0].get(KIND, "")) == UNANNOTATED:
-        return None
+        return context.tags_only([None] * len(words), **columns)
     given = [unquote(mark.get(_FINE) or mark.get(_TAG, "")) or None for mark in marks]
     roles = {index: mark[_SUBJECT].title() for index, mark in enumerate(marks) if _SUBJECT in mark}
     subject = (min(roles), max(roles) + 1) if roles else None
@@ -84,7 +93,9 @@ def from_marks(words: Sequence[str], miscs: Sequence[str], context: Context) -> 
         context.warn_once(UNCHECKED)
     checked = label_list(unquote(marks[0].get(_CHECKED, "")))
     spans = _spans([mark.get(_SPANS, "") for mark in marks])
-    return context.annotation(named_kind(kind), tags, subject, head, names, spans, checked)
+    return context.annotation(
+        named_kind(kind), tags, subject, head, names, spans, checked, **columns
+    )
 
 
 def _spans(marks: Sequence[str]) -> Spans:

@@ -2,14 +2,17 @@
 
 import contextlib
 import csv
+import functools
 import re
 from collections.abc import Sequence
 
 from workbench.core.errors import WorkbenchError
+from workbench.formats.conllu_comments import text_of
 from workbench.formats.context import excerpt
 
 _COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
 _ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
+_is_id = functools.lru_cache(1_000)(_ID.fullmatch)  # Every row asks, of the same few numbers.
 _SAVED_ROW = re.compile(rf'(?:"{_ID.pattern}"(?=[\t,;])|(?:{_ID.pattern}|ID)(?=[,;]))(.)')
 _EMPTY_ROW = re.compile(r'(?:(?:"")?[\t,;])+(?:"")?')
 # A word may have quotes of its own, as "Stop," does.
@@ -23,7 +26,9 @@ def plain_line(line: str) -> str:
     if bare.count("\t") == _COLUMNS - 1 and bare[0].isdigit():
         return bare
     if bare.startswith(("#", '"#')):
-        comment = _PADDING.sub("", line.lstrip().rstrip("\t"))
+        comment = line.lstrip().rstrip("\t")
+        if comment.endswith((",", ";", '"')):
+            comment = _PADDING.sub("", comment)
         return comment if bare[0] == "#" else _unquoted(comment.rstrip()).removeprefix('"')
     if saved := _SAVED_ROW.match(bare):
         with contextlib.suppress(csv.Error):
@@ -35,9 +40,9 @@ def plain_line(line: str) -> str:
     return line.lstrip() if ends_empty else bare
 
 
-def has_own_quotes(lines: Sequence[str], text: str) -> bool:
+def has_own_quotes(lines: Sequence[str]) -> bool:
     """Whether the sentence's text shows that the quotes round its words are no spreadsheet's."""
-    if not text or not any('\t"' in line for line in lines):
+    if '\t"' not in "\n".join(lines) or not (text := text_of(lines)):
         return False
     last_in_token = 0  # The words of a multiword token need not stand in the text.
     for number, word, *_ in (line.split("\t") for line in lines if "\t" in line):
@@ -66,7 +71,7 @@ def cells(line: str, own_quotes: bool = False) -> list[str]:
     if len(row) != _COLUMNS:
         columns = f"{len(row)} column{'s' * (len(row) > 1)}"
         raise WorkbenchError(f"the row has {columns} instead of {_COLUMNS}")
-    if not _ID.fullmatch(row[0]):
+    if not _is_id(row[0]):
         raise WorkbenchError(f"“{excerpt(row[0])}” is not the number of a word")
     return row
 

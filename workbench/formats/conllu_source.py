@@ -4,7 +4,7 @@ That is its comments, DEPS and MISC, the rows of multiword tokens, and empty nod
 """
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
@@ -14,24 +14,23 @@ from workbench.corpus.sentence import Sentence, Source
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import UNIVERSAL_TAGS
 from workbench.formats.conllu_comments import with_text
+from workbench.formats.conllu_marks import with_marks
 
 CONLLU = "conllu"
-FORM, DEPS, MISC = 1, 8, 9
-_PLACES = {name: place for place, name in enumerate(UD_COLUMNS, FORM + 1)}
+FORM, LEMMA, HEAD, DEPS, MISC = 1, 2, 6, 8, 9
+_PLACES = {name: place for place, name in enumerate(UD_COLUMNS, LEMMA)}
 _UPOS = {name.lower(): name for name in UNIVERSAL_TAGS}
 _NO_SPACE = "SpaceAfter=No"
 _UNKNOWN: dict[str, str | None] = {"_": None}
 _BLANKS = ["_"] * 7
 
 
-def columns_of(rows: Sequence[Sequence[str]]) -> dict[str, Any]:
-    """The columns of an analysis that these rows of words fill, by name."""
-    table = zip(UD_COLUMNS, list(zip(*rows, strict=False))[FORM + 1 : DEPS], strict=False)
-    columns: dict[str, Any] = {
-        name: tuple(map(_UNKNOWN.get, cells, cells))
-        for name, cells in table
-        if cells.count("_") < len(cells)
-    }
+def columns_of(table: Sequence[Sequence[str]]) -> dict[str, Any]:
+    """The columns of an analysis, by name, from the ten columns of a sentence's words."""
+    columns: dict[str, Any] = {}
+    for name, cells in zip(UD_COLUMNS, table[LEMMA:DEPS], strict=False):
+        if (unknown := cells.count("_")) < len(cells):
+            columns[name] = tuple(map(_UNKNOWN.get, cells, cells) if unknown else cells)
     if upos := columns.get("upos"):
         columns["upos"] = tuple(map(_UPOS.get, upos, upos))
         feats = columns.get("feats") or (None,) * len(upos)
@@ -55,26 +54,42 @@ def take_columns(lines: Sequence[str], length: int) -> tuple[dict[str, Any], str
     words = [row for row in rows if row[0].isdecimal()]
     if [int(row[0]) for row in words if len(row) == MISC + 1] != list(range(1, length + 1)):
         raise ValueError("the rows are not those of the words")
-    columns = columns_of(words)
-    for place in map(_PLACES.__getitem__, columns):
-        for row in words:
-            row[place] = "_"
+    columns = columns_of(list(zip(*words, strict=True)))
+    clear_columns(words, columns)
     return columns, "\n".join(map("\t".join, rows))
 
 
-def rows_of(sentence: Sentence) -> list[list[str]]:
-    """The cells of the lines that it came with, or of new rows, with its annotation's columns."""
+def clear_columns(words: Iterable[list[str]], columns: Mapping[str, object]) -> None:
+    """Empty the cells of these rows that `columns_of` has taken."""
+    has_tree = "governors" in columns
+    for row in words:
+        row[LEMMA:DEPS] = "_", "_", "_", "_", "_" if has_tree else row[HEAD], "_"
+
+
+def filled_lines(sentence: Sentence, marks: Sequence[str] = ()) -> list[str]:
+    """The lines that the sentence came with, or new rows, filled with its annotation's columns.
+
+    Each word's `marks`, if given, replace those in its MISC.
+    """
     lines = source_lines(sentence)
     rows = [line.split("\t") for line in lines] if lines else _new_rows(sentence)
-    if sentence.annotation and (columns := sentence.annotation.ud_columns):
-        if governors := columns.get("governors"):
-            columns["governors"] = [None if word is None else str(word + 1) for word in governors]
-        words = [row for row in rows if row[0].isdecimal()]
-        for name, cells in columns.items():
-            place = _PLACES[name]
-            for row, cell in zip(words, cells, strict=True):
-                row[place] = cell or "_"
-    return rows
+    table: list[Iterable[str]] = list(
+        zip(*[row for row in rows if row[0].isdecimal()], strict=False)
+    )
+    for name, cells in sentence.annotation.ud_columns.items() if sentence.annotation else ():
+        if name == "governors":
+            table[HEAD] = ["_" if word is None else str(word + 1) for word in cells]
+        else:
+            table[_PLACES[name]] = cells if all(cells) else [cell or "_" for cell in cells]
+    if marks:
+        table[MISC] = map(with_marks, table[MISC], marks)
+    words = zip(*table, strict=True)
+    return ["\t".join(next(words) if row[0].isdecimal() else row) for row in rows]
+
+
+def rows_of(sentence: Sentence) -> list[list[str]]:
+    """The cells of each of its `filled_lines`."""
+    return [line.split("\t") for line in filled_lines(sentence)]
 
 
 def source_lines(sentence: Sentence) -> list[str]:

@@ -147,6 +147,7 @@ class Context:
         name_words: Iterable[int] = (),
         spans: Spans = (),
         checked: frozenset[str] = frozenset(),
+        **ud_columns: Any,
     ) -> Annotation:
         """An annotation from `tags`, which may mix tags and fine tags."""
         coarse = tuple(map(self.tagset.coarse.get, tags))  # type: ignore[arg-type]
@@ -161,10 +162,14 @@ class Context:
             spans=with_main_subject(spans, subject, head) if subject else spans,
             checked=checked,
             origin=Origin.IMPORTED,
+            **ud_columns,
         )
 
-    def tags_only(self, tags: Tags) -> Annotation | None:
-        return self.annotation(Kind.TAGS_ONLY, tags) if any(tags) else None
+    def tags_only(self, tags: Tags, **ud_columns: Any) -> Annotation | None:
+        """An annotation that says nothing of subjects, or none if it would say nothing at all."""
+        if any(tags):
+            return self.annotation(Kind.TAGS_ONLY, tags, **ud_columns)
+        return Annotation(Kind.TAGS_ONLY, tuple(tags), **ud_columns) if ud_columns else None
 
     def sentence(
         self,

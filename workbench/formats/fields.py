@@ -47,10 +47,14 @@ def as_stored(text: str) -> str:
 
 def tidy(pairs: Iterable[tuple[str, str | None]]) -> dict[str, str]:
     """The fields that have both a name and a value, each `as_stored`."""
-    found = ((as_stored(name), as_stored(value or "")) for name, value in pairs)
-    return {name: value for name, value in found if name and value}
+    fields = {}
+    for name, value in pairs:
+        if value and (name := as_stored(name)) and (value := as_stored(value)):
+            fields[name] = value
+    return fields
 
 
+@functools.lru_cache(1_000)
 def names_documents(title: str) -> bool:
     return bool(_DOCUMENT_NAME.fullmatch(title))
 
@@ -69,7 +73,9 @@ def usual_name(name: str) -> str:
 
 def by_owner(pairs: Iterable[tuple[str, str | None]]) -> tuple[dict[str, str], dict[str, str]]:
     """The sentence's fields and the document's, from their names in a file."""
-    given, own, of_document = tidy(pairs), dict[str, str](), dict[str, str]()
+    given = tidy(pairs)
+    own: dict[str, str] = {}
+    of_document: dict[str, str] = {}
     for name, value in given.items():
         if name.lower().startswith(OF_DOCUMENT):
             of_document[name[len(OF_DOCUMENT) :]] = value
@@ -85,12 +91,18 @@ def by_owner(pairs: Iterable[tuple[str, str | None]]) -> tuple[dict[str, str], d
 
 def field_in(comment: str) -> tuple[str, str] | None:
     """The name and value in a comment, unless it has none or structures the file."""
-    if not (found := _COMMENT.fullmatch(comment)):
+    match = _COMMENT.fullmatch(comment)
+    if match is None or (name := _field_name(match[1])) is None:
         return None
-    name = as_stored(found[1])
+    return name, match[2]
+
+
+@functools.lru_cache(1_000)
+def _field_name(written: str) -> str | None:
+    name = as_stored(written)
     if "::" not in name and _RESERVED.fullmatch(name):
         return None
-    return _ESCAPE.sub(lambda escape: unquote(escape[0]), name), found[2]
+    return _ESCAPE.sub(lambda escape: unquote(escape[0]), name)
 
 
 def comments(fields: Metadata, prefix: str = "") -> Iterator[str]:

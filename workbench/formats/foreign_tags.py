@@ -35,15 +35,12 @@ class Translator:
         self._scheme = _OWN
         self.members = functools.cache(self._find_members)
         self._entry = functools.lru_cache(10_000)(self._find_entry)
-        self._by_rows = functools.lru_cache(100_000)(self._find_row)
+        self._listed_words = frozenset(word for row in tagset.ud for word in row.words)
+        self._first_row = functools.lru_cache(10_000)(self._find_row)
+        self.universal = functools.lru_cache(100_000)(self._find_universal)
 
     def knows(self, tag: str) -> bool:
         return any(self._entry(scheme, tag) for scheme in self._schemes)
-
-    def universal(self, word: TreeWord) -> str | None:
-        """The tag of a treebank word by its UPOS, if it has one."""
-        upos = self._schemes[_UNIVERSAL].get(word.upos.upper())
-        return upos and self._by_rows(word.form, upos, word.xpos.upper(), word.feats)
 
     def translate(self, words: Sequence[str], tags: Sequence[str | None]) -> list[str | None]:
         """Each word's tag or fine tag; `None` where it has no tag, or one that is not mapped."""
@@ -85,6 +82,17 @@ class Translator:
             if tag not in known:
                 tag = addition.sub("", tag)
         return tag if tag in known else None
+
+    def _find_universal(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        """The tag of a treebank word by its UPOS, which is given in capitals, if it has one."""
+        known = self._schemes[_UNIVERSAL].get(upos)
+        return known and self._by_rows(form, known, xpos.upper(), feats)
+
+    def _by_rows(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        """The tag by the tagset's UD mappings. They treat all words that they do not list alike."""
+        return self._first_row(
+            form if form.lower() in self._listed_words else "", upos, xpos, feats
+        )
 
     def _find_row(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
         return ud_tag(self._tagset, TreeWord(form, upos, xpos, feats, -1, ""))

@@ -71,6 +71,8 @@ class DocumentMatcher:
                 message = f"“{name}” keeps its {field} “{stored[field]}”, though the file says "
                 self._warn(Problem(source.name, 0, f"{message}“{value}”; change it in Study"))
         metadata: Metadata = {**own, **sentence.metadata} if own else sentence.metadata
+        if name == sentence.document and not own and not fields:
+            return sentence  # as most are, and a copy would add a tenth to the time of an import
         return replace(sentence, document=name, metadata=metadata, document_metadata=fields)
 
     def _name(self, source: Input, given: str, wordings: Sequence[int]) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+import orjson
+
 from workbench.corpus.analysis import UD_COLUMNS, Analysis
 from workbench.corpus.checked import checked_parts
 from workbench.corpus.marks import NO_MARKS, Marks
@@ -19,6 +21,7 @@ SENTENCE_COLUMNS = "words, text, document, metadata, offsets"
 ANALYSIS_COLUMNS = f"kind, tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
 ANNOTATION_COLUMNS = f"{ANALYSIS_COLUMNS}, name_words, checked, origin, queue"
 PARSE_COLUMNS = f"{ANALYSIS_COLUMNS}, gamma, confidence, rules_relaxed"
+_NO_ANNOTATION = (None,) * len(ANNOTATION_COLUMNS.split())
 AMONG = "IN (SELECT value FROM json_each(?))"
 UNTAGGED = ANY_TAG  # No tag can have this name.
 HAS_MARKS = (
@@ -35,9 +38,14 @@ pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _ud_columns_of = operator.attrgetter(*UD_COLUMNS)
 
 
+def _pack_list(values: Sequence[object]) -> str:
+    """The text that `pack` gives for texts and whole numbers, in a fraction of its time."""
+    return orjson.dumps(values).decode()
+
+
 def unpack_all(packed: Sequence[str]) -> list[Any]:
     """Many values in one call, which is several times as fast as a call for each."""
-    values: list[Any] = json.loads(f"[{','.join(packed)}]")
+    values: list[Any] = orjson.loads(f"[{','.join(packed)}]")
     return values
 
 
@@ -62,9 +70,9 @@ def placeholders(columns: str) -> str:
 
 
 def pack_sentence(sentence: Sentence) -> tuple[object, ...]:
-    extras = dict(sentence.metadata), sentence.given_offsets
-    packed = (pack(extra) if extra else None for extra in extras)
-    return pack(sentence.words), sentence.text, sentence.document, *packed
+    metadata = pack(dict(sentence.metadata)) if sentence.metadata else None
+    offsets = pack(sentence.given_offsets) if sentence.given_offsets else None
+    return _pack_list(sentence.words), sentence.text, sentence.document, metadata, offsets
 
 
 def unpack_sentence(
@@ -76,15 +84,15 @@ def unpack_sentence(
 ) -> Sentence:
     words, text, document, metadata, offsets = row
     return Sentence(
-        tuple(json.loads(words)),
+        tuple(orjson.loads(words)),
         annotation,
         text,
         document,
         source,
         number,
-        json.loads(metadata) if metadata else {},
+        orjson.loads(metadata) if metadata else {},
         document_metadata,
-        tuple(map(tuple, json.loads(offsets))) if offsets else None,
+        tuple(map(tuple, orjson.loads(offsets))) if offsets else None,
     )
 
 
@@ -98,23 +106,23 @@ def unpack_tags(packed: str) -> tuple[str | None, ...]:
 
 
 def pack_spans(spans: Spans) -> str:
-    return pack([(label, *span, head, clause) for label, span, head, clause in spans])
+    return _pack_list([(label, *span, head, clause) for label, span, head, clause in spans])
 
 
 def unpack_spans(packed: str) -> Spans:
     return tuple(
         LabelledSpan(label, (first, end), head, clause)
-        for label, first, end, head, clause in json.loads(packed)
+        for label, first, end, head, clause in orjson.loads(packed)
     )
 
 
 def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
     if annotation is None:
-        return (None,) * len(ANNOTATION_COLUMNS.split())
+        return _NO_ANNOTATION
     return (
         *_pack_analysis(annotation),
         " ".join(map(str, annotation.name_words)),
-        pack(sorted(annotation.checked)),
+        _pack_list(sorted(annotation.checked)),
         annotation.origin.value,
         annotation.queue,
     )
@@ -127,7 +135,7 @@ def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
     return Annotation(
         **_unpack_analysis(analysis),
         name_words=tuple(map(int, name_words.split())),
-        checked=frozenset(json.loads(checked)),
+        checked=frozenset(orjson.loads(checked)),
         origin=Origin(origin),
         queue=queue,
     )
@@ -155,7 +163,7 @@ def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
         pack_tags(analysis.tags),
         analysis.fine_tags and pack_tags(analysis.fine_tags),
         pack_spans(analysis.spans),
-        *[cells and pack(cells) for cells in _ud_columns_of(analysis)],
+        *[cells and _pack_list(cells) for cells in _ud_columns_of(analysis)],
     )
 
 

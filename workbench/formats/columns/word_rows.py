@@ -7,7 +7,7 @@ from typing import TypeAlias
 from workbench.corpus.sentence import MAX_WORDS, Metadata, Sentence
 from workbench.corpus.spans import Span
 from workbench.formats import tokens
-from workbench.formats.conllu import annotate_rows
+from workbench.formats.conllu import annotate_table
 from workbench.formats.conllu_columns import COLUMNS
 from workbench.formats.conllu_source import columns_of
 from workbench.formats.context import Context
@@ -125,8 +125,8 @@ def sentence(
         for name, cells in spare.items()
     )
     context.describe_document(of_document)
-    annotation = annotate_rows(table, [context.line] * len(rows), context)
-    columns = columns_of(table)
-    columns["lemmas"] = lemmas
-    metadata = {**metadata, **own}
-    return context.sentence(words, annotation, text, None, metadata, offsets=offsets, **columns)
+    ten_columns = list(zip(*table, strict=True))
+    columns = columns_of(ten_columns)
+    columns.pop("lemmas", None)
+    annotation = annotate_table(ten_columns, columns, [context.line] * len(rows), context)
+    return context.sentence(words, annotation, text, None, {**metadata, **own}, lemmas, offsets)
