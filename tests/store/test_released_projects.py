@@ -10,7 +10,7 @@ from workbench.corpus.marks import Marks
 from workbench.features.inspect.curation import find_rule
 from workbench.features.predict.lab import PredictionLab, stored_experiment
 from workbench.formats.writing import write_sentences
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.services.in_use import model_in_use
 from workbench.services.runs.lab import stored_epochs
 from workbench.services.runs.parser_lab import ParserLab
@@ -40,7 +40,7 @@ def test_its_sentences_notes_and_second_annotator(old):
 def test_its_lexicon_rules_and_verdicts(old):
     assert old.lexicon_edits == {"grommet": ("NOUN",)}
     assert find_rule(old, "DET POSS").reason == "Only a noun owns"
-    assert old.verdicts == {("DET", "VERB"): Decision.REJECTED}
+    assert old.verdicts == {("DET", "VERB"): RuleDecision.REJECTED}
 
 
 def test_its_parser_run_still_parses_and_can_be_repeated(old):

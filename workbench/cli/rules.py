@@ -76,7 +76,7 @@ def candidates(
     """Print the tuples that Hodyne met only in wrong strings, best first, less those decided."""
     from workbench.features.inspect.inspection import Inspection
     from workbench.features.inspect.rules.candidates import Advice, candidate_table, not_yet_banned
-    from workbench.grammar.rule_editing import Decision
+    from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
 
@@ -90,7 +90,7 @@ def candidates(
         found = [
             each
             for each in not_yet_banned(ranking.candidates, opened.rules, opened.tagset)
-            if opened.verdicts.get(each.rule.symbols) is not Decision.REJECTED
+            if opened.verdicts.get(each.rule.symbols) is not RuleDecision.REJECTED
             and (each.advice is Advice.RECOMMENDED or not recommended)
         ][:limit]
         rules = [each.accepted(model.name if model else "Hodyne") for each in found]
@@ -170,14 +170,14 @@ def reject(
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
     from workbench.features.inspect.curation import decide, read_rule
-    from workbench.grammar.rule_editing import Decision
+    from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rules import Prohibition
 
     with _opened(project, to_edit=True) as opened:
         rule = read_rule(opened, " ".join(symbols))
         if not (isinstance(rule, Prohibition) and rule.is_plain):
             raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
-        decide(opened, [rule.symbols], None if undo else Decision.REJECTED)
+        decide(opened, [rule.symbols], None if undo else RuleDecision.REJECTED)
     print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 
 

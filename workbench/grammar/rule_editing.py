@@ -23,7 +23,7 @@ MAX_LISTED_WORDS = 20_000
 _SEPARATORS = ",;，、；،؛"
 
 
-class Decision(StrEnum):
+class RuleDecision(StrEnum):
     """What a user decided about a candidate rule that was not accepted."""
 
     REJECTED = "rejected"

@@ -12,7 +12,7 @@ from typing import Self
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.folding import fold, lower_case
 from workbench.corpus.tagset import Tagset
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.grammar.rules import Rules
 from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
@@ -130,13 +130,13 @@ class Project:
             self.values.put("rules", rules.to_dict())
 
     @property
-    def verdicts(self) -> Mapping[tuple[str, ...], Decision]:
+    def verdicts(self) -> Mapping[tuple[str, ...], RuleDecision]:
         """The candidate prohibitions that the user has turned down or put off."""
         return self.values.decoded(
-            "verdicts", lambda found: {tuple(t): Decision(v) for t, v in found or ()}
+            "verdicts", lambda found: {tuple(t): RuleDecision(v) for t, v in found or ()}
         )
 
-    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], Decision], label: str) -> None:
+    def set_verdicts(self, verdicts: Mapping[tuple[str, ...], RuleDecision], label: str) -> None:
         with self.history.edit(label, Topic.REJECTIONS):
             self.values.put("verdicts", sorted(verdicts.items()))
 

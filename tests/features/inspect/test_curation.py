@@ -18,7 +18,7 @@ from workbench.features.inspect.curation import (
 )
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import not_yet_banned
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.models.model import Level
 from workbench.models.settings import Settings, Stage
@@ -80,7 +80,7 @@ def test_a_bad_file_changes_nothing(project, tmp_path, content, cause):
 def test_a_rule_that_is_added_again_keeps_its_origin_and_what_a_user_wrote(project):
     symbols = ("[", "POSS")
     enable_rules(project, [find_rule(project, "[ POSS")], False)
-    decide(project, [symbols], Decision.DEFERRED)
+    decide(project, [symbols], RuleDecision.DEFERRED)
     add_rules(project, [Prohibition(symbols, "mine")])
     add_rules(project, [Prohibition(symbols, "the net's", "Hodyne")])
     assert find_rule(project, "[ POSS") == Prohibition(symbols, "mine", "default")
@@ -95,7 +95,7 @@ def test_a_rule_that_is_added_again_keeps_its_origin_and_what_a_user_wrote(proje
         lambda project, _: remove_rules(project, [Prohibition(("[", "POSS"))]),
         lambda project, _: enable_rules(project, [Prohibition(("[", "POSS"))], False),
         lambda project, _: set_limits(project, Limits(3, 3)),
-        lambda project, _: decide(project, [("TO", "TO")], Decision.REJECTED),
+        lambda project, _: decide(project, [("TO", "TO")], RuleDecision.REJECTED),
         import_rules,
     ],
 )
@@ -107,7 +107,7 @@ def test_an_edit_that_waits_for_another_keeps_what_that_one_wrote(project, tmp_p
             with pytest.raises(TimeoutError):
                 waiting.result(0.05)
             add_rules(project, [Prohibition(("DET", "DET"))])
-            decide(project, [("ADV", "ADV")], Decision.DEFERRED)
+            decide(project, [("ADV", "ADV")], RuleDecision.DEFERRED)
         waiting.result()
     assert find_rule(project, "DET DET")
     assert ("ADV", "ADV") in project.verdicts

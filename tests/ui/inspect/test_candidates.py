@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QPushButton
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Annotation, Kind, Sentence
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.ui.widgets.controls import choose
 
 
@@ -25,13 +25,13 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     press("A", "R", "D")
     accepted = project.rules.listed[-1]
     assert (accepted.symbols, accepted.origin) == (first, "Starter")
-    assert project.verdicts == {second: Decision.REJECTED, third: Decision.DEFERRED}
+    assert project.verdicts == {second: RuleDecision.REJECTED, third: RuleDecision.DEFERRED}
     assert [candidate.symbols for candidate in panel.table.selected_keys] == [fourth]
 
-    choose(panel.pile, Decision.DEFERRED)
+    choose(panel.pile, RuleDecision.DEFERRED)
     assert listed(panel) == [third]
     press("A")
-    assert project.verdicts == {second: Decision.REJECTED}
+    assert project.verdicts == {second: RuleDecision.REJECTED}
     choose(panel.pile, None)
     for _ in range(4):
         press("Ctrl+Z")
@@ -85,7 +85,7 @@ def test_one_button_trains_a_hodyne_and_rejections_outlast_it(untrained, qtbot, 
     settle()
     assert workspace.context.choice.currentText() == "Hodyne (2)"
     assert listed(panel) == others
-    choose(panel.pile, Decision.REJECTED)
+    choose(panel.pile, RuleDecision.REJECTED)
     assert listed(panel) == [rejected]
 
 

@@ -12,7 +12,7 @@ from workbench.formats.inputs import Input
 from workbench.formats.reading import Warn, lines_of
 from workbench.grammar import rule_editing
 from workbench.grammar.rule import Rule
-from workbench.grammar.rule_editing import Decision, adding, alone, removing
+from workbench.grammar.rule_editing import RuleDecision, adding, alone, removing
 from workbench.grammar.rule_file import parse_rule, read_rules
 from workbench.grammar.rules import Limits, Rules, WordList
 from workbench.grammar.vocabulary import LIST_PREFIX, QUOTED, Vocabulary, unquoted, word_symbol
@@ -100,9 +100,13 @@ def remove_word_list(project: Project, name: str) -> None:
         project.set_rules(rule_editing.without_word_list(project.rules, name))
 
 
-def decide(project: Project, tuples: Iterable[tuple[str, ...]], decision: Decision | None) -> None:
+def decide(
+    project: Project, tuples: Iterable[tuple[str, ...]], decision: RuleDecision | None
+) -> None:
     """Reject or defer candidates or, with `None`, make them undecided again."""
-    verb = {Decision.REJECTED: "Reject", Decision.DEFERRED: "Defer", None: "Reconsider"}[decision]
+    verb = {RuleDecision.REJECTED: "Reject", RuleDecision.DEFERRED: "Defer", None: "Reconsider"}[
+        decision
+    ]
     with project.history.edit(label := f"{verb} candidates", Topic.REJECTIONS):
         decisions = {**project.verdicts, **dict.fromkeys(tuples, decision)}
         project.set_verdicts({t: d for t, d in decisions.items() if d}, label)

@@ -17,7 +17,7 @@ from workbench.features.inspect.rules.candidates import (
     with_verdict,
 )
 from workbench.features.inspect.rules.effects import Effect
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.services.in_use import ModelSource
 from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
@@ -39,11 +39,11 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.table_view import TableView
 
-_PILES = {"Undecided": None, "Deferred": Decision.DEFERRED, "Rejected": Decision.REJECTED}
+_PILES = {"Undecided": None, "Deferred": RuleDecision.DEFERRED, "Rejected": RuleDecision.REJECTED}
 _EFFECT_TOPICS = {Topic.RULES, Topic.PARSING_MODEL}
 _VERDICTS = {
-    Decision.REJECTED: ("Reject", "R", "close"),
-    Decision.DEFERRED: ("Defer", "D", "clock-outline"),
+    RuleDecision.REJECTED: ("Reject", "R", "close"),
+    RuleDecision.DEFERRED: ("Defer", "D", "clock-outline"),
     None: ("Reconsider", "U", "restore"),
 }
 
@@ -211,7 +211,7 @@ class CandidatesPanel(InspectPanel):
                 warning = f"prohibiting {what} contradicts annotated sentences, which Rules lists"
                 self.notice.say(warning, "warning")
 
-    def _judge(self, verdict: Decision | None) -> None:
+    def _judge(self, verdict: RuleDecision | None) -> None:
         with self.notice.catching():
             curation.decide(
                 self.project, [c.rule.symbols for c in self.table.selected_keys], verdict

@@ -20,7 +20,7 @@ from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH, 
 from workbench.features.inspect.rules.usage import CONFLICTS
 from workbench.features.inspect.weights.table import Links, linked
 from workbench.grammar.bans import banned_triples
-from workbench.grammar.rule_editing import Decision
+from workbench.grammar.rule_editing import RuleDecision
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.models.model import Model
 from workbench.models.settings import Net
@@ -180,7 +180,9 @@ def not_yet_banned(
 
 
 def with_verdict(
-    candidates: Iterable[Candidate], verdicts: Mapping[Symbols, Decision], wanted: Decision | None
+    candidates: Iterable[Candidate],
+    verdicts: Mapping[Symbols, RuleDecision],
+    wanted: RuleDecision | None,
 ) -> list[Candidate]:
     return [each for each in candidates if verdicts.get(each.rule.symbols) is wanted]
 
