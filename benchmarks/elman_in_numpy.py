@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.models.sequence.settings import Phase
-from workbench.models.sequence.text import Floats, Stream
+from workbench.models.sequence.text import Stream
 
 
 def learn(

@@ -73,8 +73,8 @@ def predict(
 
     epochs: list[Epoch] = []
     experiment = console.run(recording(run_experiment(text, settings), epochs))
-    found = results(experiment, epochs)
-    print(json.dumps(found) if output == "json" else results_as_text(experiment, found))
+    record = results(experiment, epochs)
+    print(json.dumps(record) if output == "json" else results_as_text(experiment, record))
     if report is not None:
         from workbench.cli.report import write
         from workbench.features.predict.views.report import TITLE, report_sections

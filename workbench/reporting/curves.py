@@ -23,8 +23,12 @@ def recorded(runs: Sequence[RunResult]) -> list[tuple[str, str]]:
         for stage, *names in {(epoch.stage, *epoch.measures): None for epoch in run.epochs}:
             for name in names:
                 stages[run, name.removeprefix("train ").removeprefix("test ")][stage] = None
-    staged = {measure for (_, measure), found in stages.items() if len(found) > 1}
-    curves = ((s if m in staged else "", m) for (_, m), found in stages.items() for s in found)
+    staged = {measure for (_, measure), own in stages.items() if len(own) > 1}
+    curves = (
+        (stage if measure in staged else "", measure)
+        for (_, measure), own in stages.items()
+        for stage in own
+    )
     return list(dict.fromkeys(curves))
 
 

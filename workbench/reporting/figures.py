@@ -154,7 +154,8 @@ class Figure:
         return Table(self.title, [Column("series"), *numbers, Column("label")], rows)
 
 
-Sections: TypeAlias = Mapping[str, Sequence[Table | Figure | str]]
+Section: TypeAlias = Sequence[Table | Figure | str]
+Sections: TypeAlias = Mapping[str, Section]
 """A report: under each heading, tables, figures and paragraphs."""
 
 

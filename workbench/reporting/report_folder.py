@@ -48,7 +48,7 @@ class ReportFolder:
             ) from error
 
     def earlier_files(self) -> dict[Path, str | None]:
-        """Those of the report that is there, each with the digest that it had, if that is known."""
+        """The files of the earlier report, each with its digest as written, if that is known."""
         digests = _manifest(self.path / MANIFEST) or dict.fromkeys(_linked(self.path / PAGE))
         return {
             file: digests[file.name]

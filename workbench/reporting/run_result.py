@@ -33,7 +33,7 @@ class RunResult:
 
 
 def short_names(names: Iterable[str]) -> list[str]:
-    """Without the settings that end them all, such as ", 5 folds"."""
+    """The names without the settings that end them all, such as ", 5 folds"."""
     parts = [name.split(", ") for name in names]
     while len(parts) > 1 and all(len(own) > 1 and own[-1] == parts[0][-1] for own in parts):
         parts = [own[:-1] for own in parts]

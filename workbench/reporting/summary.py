@@ -48,7 +48,7 @@ def summary_table(runs: Sequence[RunResult], columns: Mapping[str, Column], lead
 
 
 def score(run: RunResult, measure: str, lead: str) -> Cell:
-    """With its interval, and with its own count if that is not the `lead` measure's."""
+    """A run's score with its interval, and with its count if that differs from `lead`'s."""
     if measure in run.notes:
         return run.notes[measure]
     value, count = run.measures.get(measure), run.counts.get(measure)
@@ -62,7 +62,7 @@ def score(run: RunResult, measure: str, lead: str) -> Cell:
 
 
 def _tells_apart(setting: str, runs: Sequence[RunResult]) -> bool:
-    """Whether it differs among the runs that have it, unless their names open with it anyway."""
+    """Whether the setting differs among the runs, and their names do not begin with it."""
     values = {run: run.settings[setting] for run in runs if setting in run.settings}
     named = all(run.name.startswith(value) for run, value in values.items())
     return len(set(values.values())) > 1 and not named

@@ -47,11 +47,9 @@ def to_csv(table: Table) -> str:
             for row, estimate in zip(rows[1:], estimates, strict=True):
                 row += estimate.interval or (None, None)
         if any(estimate.count for estimate in estimates):
-            counts: list[Cell] = [
-                f"{column.title} count",
-                *(estimate.count for estimate in estimates),
-            ]
-            rows = [[*row, count] for row, count in zip(rows, counts, strict=True)]
+            rows[0].append(f"{column.title} count")
+            for row, estimate in zip(rows[1:], estimates, strict=True):
+                row.append(estimate.count)
     csv.writer(out).writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
     return out.getvalue()
 
@@ -93,7 +91,7 @@ def to_html(table: Table) -> str:
 
 
 def to_text(table: Table) -> str:
-    """In columns, for a terminal."""
+    """The table in aligned columns, for a terminal."""
     rows = [[column.title for column in table.columns], *_texts(table)]
     rows = [[" ".join(cell.split()) for cell in row] for row in rows]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]

@@ -1,6 +1,7 @@
 """The metadata of every sentence, field by field."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,12 +27,18 @@ class Coded:
     values: list[str]
     codes: Ints
 
+    @classmethod
+    def of(cls, items: Iterable[str]) -> "Coded":
+        values = Numbering[str]()
+        codes = values.encode(items)
+        return cls(list(values), codes)
+
     def having(self, *values: str) -> Mask:
         wanted = set(map(composed, values))
         return np.array([composed(value) in wanted for value in self.values], np.bool_)[self.codes]
 
     def counts(self, weights: Ints | Mask | None = None) -> Ints:
-        """The items with each value, or the sum of their `weights`."""
+        """For each value, the number of items that have it, or the sum of their `weights`."""
         return np.bincount(self.codes, weights, len(self.values)).astype(np.int64)
 
     def __getitem__(self, items: Ints | Mask) -> "Coded":
@@ -39,7 +46,7 @@ class Coded:
 
 
 class Fields:
-    """Read on first use, which belongs on a worker. Sentences are in the catalogue's order."""
+    """The fields are read on first use, so use a worker. Sentences are in corpus order."""
 
     def __init__(self, project: Project, catalogue: Catalogue | None = None) -> None:
         self._project = project
@@ -49,25 +56,25 @@ class Fields:
     @functools.cached_property
     def of_documents(self) -> dict[str, Coded]:
         """Each field that a document has, with its value for each of `documents.values`."""
-        found = self._project.documents.metadata(self.documents.values)
-        names = dict.fromkeys(name for fields in found.values() for name in fields)
-        records = [found.get(document, {}) for document in self.documents.values]
-        return {name: _coded([own.get(name, NO_VALUE) for own in records]) for name in names}
+        metadata = self._project.documents.metadata(self.documents.values)
+        names = dict.fromkeys(name for fields in metadata.values() for name in fields)
+        records = [metadata.get(document, {}) for document in self.documents.values]
+        return {name: Coded.of(own.get(name, NO_VALUE) for own in records) for name in names}
 
     @functools.cached_property
     def of_sentences(self) -> dict[str, Coded]:
         """Each field that a sentence has of its own, with its value for each sentence."""
-        ids, found = self.catalogue.ids, dict[str, tuple[Numbering[str], Ints]]()
+        ids, columns = self.catalogue.ids, dict[str, tuple[Numbering[str], Ints]]()
         for places in batched(range(len(ids)), _BATCH):
             numbers = ids[places].tolist()
             read = read_metadata(self._project.database, numbers)
             records = [read.get(number, {}) for number in numbers]
             for name in dict.fromkeys(name for own in records for name in own):
-                if name not in found:
-                    found[name] = Numbering(NO_VALUE), np.zeros(len(ids), np.int32)
-                values, codes = found[name]
+                if name not in columns:
+                    columns[name] = Numbering(NO_VALUE), np.zeros(len(ids), np.int32)
+                values, codes = columns[name]
                 codes[places] = values.encode([own.get(name, NO_VALUE) for own in records])
-        return {name: Coded(list(values), codes) for name, (values, codes) in found.items()}
+        return {name: Coded(list(values), codes) for name, (values, codes) in columns.items()}
 
     @property
     def names(self) -> list[str]:
@@ -75,7 +82,7 @@ class Fields:
 
     @functools.cached_property
     def grouping(self) -> str:
-        """The likeliest to be compared: `genre`, or the documents' field with fewest values."""
+        """The default field to compare by: `genre`, or the document field with fewest values."""
         sizes = {name: len({*own.values} - {NO_VALUE}) for name, own in self.of_documents.items()}
         dividing = sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
         return "genre" if "genre" in self.names else next(iter(dividing), DOCUMENT)
@@ -104,9 +111,3 @@ class Fields:
 
 def shown_value(value: str) -> str:
     return value or "(none)"
-
-
-def _coded(items: list[str]) -> Coded:
-    values = Numbering[str]()
-    codes = values.encode(items)
-    return Coded(list(values), codes)

@@ -37,7 +37,7 @@ class Subcorpus:
         return keep
 
     def ids(self, project: Project) -> NDArray[np.int64]:
-        """In corpus order. It reads the metadata, so it belongs on a worker."""
+        """The sentences' ids in corpus order. This reads the metadata, so use a worker."""
         fields = Fields(project)
         return fields.catalogue.ids[self.mask(fields)]
 
@@ -50,7 +50,7 @@ def subcorpora(project: Project) -> dict[str, Subcorpus]:
 
 
 def save_subcorpus(project: Project, subcorpus: Subcorpus) -> None:
-    """It replaces any of the same name."""
+    """A saved subcorpus of the same name is replaced."""
     if not subcorpus.name.strip():
         raise WorkbenchError("give the subcorpus a name")
     if not subcorpus.fields or not all(subcorpus.fields.values()):
@@ -67,7 +67,7 @@ def delete_subcorpus(project: Project, name: str) -> None:
 
 
 def find_subcorpus(project: Project, name: str) -> Subcorpus:
-    """The saved one of that name, or one that is written out as `genre=news,fiction`."""
+    """The saved subcorpus of that name, or one written out as `genre=news,fiction`."""
     saved = subcorpora(project)
     if name in saved:
         return saved[name]

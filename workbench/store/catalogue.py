@@ -9,6 +9,7 @@ from enum import IntFlag, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Numbering
 from workbench.corpus.analysis import Kind
 from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.store.database import Database
@@ -16,7 +17,7 @@ from workbench.store.rows import STANDING, unpack_standing
 
 
 class State(IntFlag):
-    WITH_SUBJECT = auto()  # A person has checked it, as with the next.
+    WITH_SUBJECT = auto()  # This and `NO_SUBJECT` mean that a person has checked it.
     NO_SUBJECT = auto()
     OUT_OF_SCOPE = auto()  # It has been set aside.
     TAGS_ONLY = auto()
@@ -44,11 +45,11 @@ class Places:
 
     def of(self, number: int) -> int | None:
         rank = self._sorted.searchsorted(number)
-        found = rank < len(self._sorted) and self._sorted[rank] == number
-        return int(self._order[rank]) if found else None
+        is_listed = rank < len(self._sorted) and self._sorted[rank] == number
+        return int(self._order[rank]) if is_listed else None
 
     def of_each(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Of those that are in the list."""
+        """The places of these ids. An id that is not in the list is left out."""
         ranks = self._sorted.searchsorted(numbers)
         return self._order[ranks[ranks < self._sorted.searchsorted(numbers, "right")]]
 
@@ -77,7 +78,7 @@ class Catalogue:
         return self.states & np.uint8(state) != 0
 
     def done(self, labels: Collection[str] = ()) -> NDArray[np.bool_]:
-        """Which are checked for all the labels or, with none given, for their main subject."""
+        """Which sentences are checked for all `labels` or, given none, for the main subject."""
         if not labels:
             return self.having(State.DONE)
         return np.array([each.issuperset(labels) for each in self.checked], bool)[
@@ -125,6 +126,6 @@ def _state_and_parts(packed: str) -> tuple[State, frozenset[str]]:
 
 
 def _numbered(values: list[str]) -> tuple[NDArray[np.int32], list[str]]:
-    """Each value's place among the distinct ones, and those."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return np.array([places[value] for value in values], np.int32), list(places)
+    """Each value's place among the distinct values, and the list of distinct values."""
+    distinct = Numbering[str]()
+    return np.array(distinct.encode(values), np.int32), list(distinct)

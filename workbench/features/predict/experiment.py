@@ -50,12 +50,12 @@ class Experiment:
 
     @property
     def measures(self) -> dict[str, float]:
-        found = {TRAIN: self.model.score(self.train_stream)}
+        measures = {TRAIN: self.model.score(self.train_stream)}
         if len(self.test_hits):
-            found[TEST] = percent(self.test_hits)
+            measures[TEST] = percent(self.test_hits)
         if isinstance(self.model, Network):
-            found[UNITS] = self.model.hidden
-        return found
+            measures[UNITS] = self.model.hidden
+        return measures
 
     @property
     def counts(self) -> dict[str, int]:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.models.sequence.predictor import Predictor
-from workbench.models.sequence.text import Floats, Stream
+from workbench.models.sequence.text import Stream
 
 DRAWS = 10
 ORDER, NOISE = 3, 0.1

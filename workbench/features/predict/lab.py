@@ -37,7 +37,7 @@ class PredictionLab(Lab):
         return (yield from _outcome(text, chosen))
 
     def repeat(self, project: Project, run: Run) -> Steps[RunOutcome]:
-        """On the text as it was, even if its file has gone or the project has changed."""
+        """Run it on the stored text, since its file may have gone or the project changed."""
         earlier = stored_experiment(project, run.id)
         outcome = yield from _outcome(earlier.text, earlier.settings)
         return replace(outcome, stamp=run.stamp)
@@ -51,18 +51,16 @@ class PredictionLab(Lab):
 
     def describe(self, settings: RunSettings) -> dict[str, str]:
         source, chosen = _unpack(settings)
-        found = {"Text": source.name, "Categories": Path(source.categories).name}
-        found |= {"Sentences": str(source.selection), "Test": chosen.holdout.label.lower()}
+        described = {"Text": source.name, "Categories": Path(source.categories).name}
+        described |= {"Sentences": str(source.selection), "Test": chosen.holdout.label.lower()}
         if chosen.learner is PredictorKind.ELMAN:
-            found |= {
-                "Training": write_schedule(chosen.schedule),
-                "Momentum": f"{chosen.momentum:g}",
-            }
+            described["Training"] = write_schedule(chosen.schedule)
+            described["Momentum"] = f"{chosen.momentum:g}"
         if chosen.learner is not PredictorKind.NGRAM:
-            found["Random seed"] = str(chosen.seed)
+            described["Random seed"] = str(chosen.seed)
         if chosen.holdout is Holdout.SWEEP:
-            found["Repeats"] = str(chosen.seeds)
-        return found
+            described["Repeats"] = str(chosen.seeds)
+        return described
 
     def colour(self, settings: RunSettings) -> str:
         return _unpack(settings)[1].learner
@@ -101,5 +99,5 @@ def _outcome(text: Text, settings: PredictionSettings) -> Steps[RunOutcome]:
     return RunOutcome(
         {"measures": experiment.measures, "counts": experiment.counts},
         {MODEL_FILE: file.getvalue()},
-        remarks=[text.omissions] * bool(text.left_out),
+        remarks=[text.omissions] if text.left_out else [],
     )

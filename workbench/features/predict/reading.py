@@ -32,10 +32,10 @@ _BATCH = 200
 
 
 def select(
-    name: str, scheme: Scheme, found: Iterable[SentenceOrReason], selection: SentenceFilter
+    name: str, scheme: Scheme, sentences: Iterable[SentenceOrReason], selection: SentenceFilter
 ) -> Steps[Text]:
     lines, left_out, length = list[CategorisedSentence](), Counter[str](), 0
-    for count, line in enumerate(found):
+    for count, line in enumerate(sentences):
         if count % _BATCH == 0:
             yield Progress(f"Read {count:,} sentences")
         if isinstance(line, str):
@@ -64,10 +64,10 @@ def read_cats(source: Input, scheme: Scheme) -> Iterator[CategorisedSentence]:
     """A sentence a line. It may end in the boundary, and # begins a comment."""
     for number, line in lines_of(source):
         try:
-            found = [scheme.number(name) for name in category_names(line, scheme)]
+            numbers = [scheme.number(name) for name in category_names(line, scheme)]
         except WorkbenchError as error:
             raise WorkbenchError(f"{source.name}, line {number}: {error}") from error
-        for is_boundary, group in itertools.groupby(found, scheme.boundary.__eq__):
+        for is_boundary, group in itertools.groupby(numbers, scheme.boundary.__eq__):
             if not is_boundary:
                 categories = tuple(group)
                 yield CategorisedSentence(
@@ -126,8 +126,8 @@ def _tagged(
     parses = {}
     if lacking and (model := tagger()).tagset.fine == tagset.fine:
         words = [sentences[place].words for place in lacking]
-        found = model.parse(words, [given[place] for place in lacking])
-        parses = dict(zip(lacking, found, strict=True))
+        parsed = model.parse(words, [given[place] for place in lacking])
+        parses = dict(zip(lacking, parsed, strict=True))
     for place, gold in enumerate(golds):
         source = parses.get(place, gold)
         if None in source.tags:

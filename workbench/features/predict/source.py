@@ -75,14 +75,16 @@ class TextSource:
     def _read(self, project: Project | None) -> Steps[Text]:
         tagset, problems = self.tagset(project), list[Problem]()
         scheme = find_scheme(self.categories, tagset)
-        found: Iterator[SentenceOrReason]
+        categorised: Iterator[SentenceOrReason]
         if self.has_words:
             sentences = self.sentences(project, problems.append)
             tagger = functools.cache(lambda: self.tagger(project))
-            found = categorise(sentences, tagset, scheme, tagger, self.selection.relative_clauses)
+            categorised = categorise(
+                sentences, tagset, scheme, tagger, self.selection.relative_clauses
+            )
         else:
-            found = read_cats(Input(self.path, Path(self.path)), scheme)
-        text = yield from select(self.name, scheme, found, self.selection)
+            categorised = read_cats(Input(self.path, Path(self.path)), scheme)
+        text = yield from select(self.name, scheme, categorised, self.selection)
         if lost := [problem for problem in problems if problem.lost]:
             return replace(text, left_out={**text.left_out, f"unreadable ({lost[0]})": len(lost)})
         return text

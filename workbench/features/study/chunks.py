@@ -40,7 +40,7 @@ class Numberings:
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """Its fields are those of `Index`, with positions counted from its own start."""
+    """The fields are those of `Index`, with positions counted from the chunk's start."""
 
     ids: Ints
     lengths: Ints
@@ -49,7 +49,7 @@ class Chunk:
     parsed: AnalysisArrays
     checked_parts: Ints
     has_parse: Ints
-    model_parts: int  # the bits of what the parses here show that their model finds
+    model_parts: int  # a bit for each part of the analysis that these parses give
 
 
 def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
@@ -82,7 +82,7 @@ def joined(analyses: list[AnalysisArrays]) -> AnalysisArrays:
     spans = np.concatenate([each.spans for each in analyses])
     spans["first"] += shifts
     spans["end"] += shifts
-    spans["head"] += shifts * (spans["head"] != NO_HEAD)
+    spans["head"] += np.where(spans["head"] == NO_HEAD, 0, shifts)
     names = {name for each in analyses for name in each.columns}
     columns = {name: np.concatenate([each.column(name) for each in analyses]) for name in names}
     return AnalysisArrays(np.concatenate([each.tags for each in analyses]), spans, columns)
@@ -144,30 +144,30 @@ def _whole_columns(
             blank = numbers[starts[place] : starts[place] + lengths[place]] == 0
             left_out = "".join(itertools.compress(batch.words[place], blank))
             is_whole[place] = not any(map(str.isalnum, left_out))
-        bits |= is_whole * (1 << _FIRST_LABELS.index(part))
+        bits[is_whole] |= 1 << _FIRST_LABELS.index(part)
     return bits
 
 
 def _merged(marked: AnalysisArrays, parsed: AnalysisArrays, checked: Ints) -> AnalysisArrays:
     """What has been checked, and the parse for the rest. `checked` is given for each position."""
-    sure = marked.spans[checked[marked.spans["first"]] & _parts(marked.spans) != 0]
-    sure["checked"] = True
+    confirmed = marked.spans[checked[marked.spans["first"]] & _parts(marked.spans) != 0]
+    confirmed["checked"] = True
     guessed = parsed.spans[checked[parsed.spans["first"]] & _parts(parsed.spans) == 0]
     # The model may have given the checked main subject to another clause.
-    guessed = guessed[~np.isin(_identities(guessed), _identities(sure))]
+    guessed = guessed[~np.isin(_identities(guessed), _identities(confirmed))]
     tags = np.where(marked.tags > 0, marked.tags, parsed.tags)
     columns = {
         name: np.where(marked.column(name) != 0, marked.column(name), parsed.column(name))
         for name in {*marked.columns, *parsed.columns}
     }
-    return AnalysisArrays(tags, _in_order(np.concatenate([sure, guessed])), columns)
+    return AnalysisArrays(tags, _in_order(np.concatenate([confirmed, guessed])), columns)
 
 
 def _model_parts(parsed: AnalysisArrays) -> int:
-    found = int(np.bitwise_or.reduce(_parts(parsed.spans), initial=_TAGS | _MAIN))
-    found |= sum(1 << _FIRST_LABELS.index(PART_OF[n]) for n in parsed.columns if n in PART_OF)
+    bits = int(np.bitwise_or.reduce(_parts(parsed.spans), initial=_TAGS | _MAIN))
+    bits |= sum(1 << _FIRST_LABELS.index(PART_OF[n]) for n in parsed.columns if n in PART_OF)
     every_clause = sum(1 << _FIRST_LABELS.index(label) for label in CLAUSE_LABELS)
-    return found | (every_clause if found & _VERB else 0)
+    return bits | (every_clause if bits & _VERB else 0)
 
 
 def _parts(spans: SpanTable) -> Ints:

@@ -31,13 +31,15 @@ _HEAD_COLUMNS = ("head", "head_lemma", "head_tag")
 
 def line_texts(project: Project, hits: Hits, format: TextFormat, start: int = 0) -> Iterator[str]:
     """A line of the file for each hit from `start` on. The first follows any header."""
-    found = lines(project, hits, range(start, len(hits)))
+    concordance = lines(project, hits, range(start, len(hits)))
     if format == "csv":
-        texts = _csv(_LINE_COLUMNS, (line.record().values() for line in found))
+        texts = _csv(_LINE_COLUMNS, (line.record().values() for line in concordance))
         return itertools.islice(texts, 1 if start else 0, None)
     if format == "jsonl":
-        return _json(line.full_record() for line in found)
-    rows = ((" ".join(line.place.split()), str(line.source), *line.parts(True)) for line in found)
+        return _json(line.full_record() for line in concordance)
+    rows = (
+        (" ".join(line.place.split()), str(line.source), *line.parts(True)) for line in concordance
+    )
     return ("\t".join(row) + "\n" for row in rows)
 
 

@@ -27,7 +27,7 @@ def field_table(fields: Fields) -> Table:
 
 
 def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") -> Table:
-    """Those with a sentence in the subcorpus, and `text` in a cell. The keys are their names."""
+    """The documents of the subcorpus that have `text` in a cell, with their names as keys."""
     fields, sought = index.fields, fold(text.strip())
     documents = fields.documents
     inside = documents.counts(subcorpus.mask(fields)) if subcorpus else documents.counts()
@@ -45,7 +45,7 @@ def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") ->
         )
         if wanted and any(sought in fold(cell) for cell in row if isinstance(cell, str))
     ]
-    cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." * (len(rows) > MOST_DOCUMENTS)
+    cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." if len(rows) > MOST_DOCUMENTS else ""
     columns = (Column("Document"), Column("Sentences", 0), Column("Tokens", 0), *map(Column, named))
     del rows[MOST_DOCUMENTS:]
     return Table("Documents", columns, rows, cut, [row[0] for row in rows])

@@ -56,7 +56,7 @@ class Hits:
         return replace(self, starts=self.starts[rows], ends=self.ends[rows])
 
     def reading(self, parts: Collection[str]) -> "Hits":
-        """These hits, but for those in sentences that lack any of these parts of the analysis."""
+        """The hits that remain when the search also needs these parts of the analysis."""
         wider = replace(self, parts=self.parts | self.index.needed(parts))
         return wider[wider.scope[self.sentences]]
 
@@ -71,7 +71,7 @@ class Hits:
 
     @functools.cached_property
     def tokens_searched(self) -> Ints:
-        """Of each sentence, punctuation included."""
+        """The tokens searched in each sentence, punctuation included."""
         return self.index.lengths * self.scope
 
     @functools.cached_property
@@ -85,7 +85,7 @@ class Hits:
         spans, rows = self.index.analysis.spans, np.full(len(self), NO_SPAN)
         named = np.isin(spans["label"], [self.index.labels.index(name) for name in self.labels])
         wanted = keys(self.starts, self.ends)
-        for candidates in map(np.flatnonzero, (~named, named)):  # Those named have the last word.
+        for candidates in map(np.flatnonzero, (~named, named)):  # A named label is preferred.
             if len(candidates):
                 extents = keys(spans["first"][candidates], spans["end"][candidates])
                 order = np.argsort(extents, kind="stable")
@@ -106,7 +106,7 @@ class Hits:
         return np.cumsum(depth) > 0
 
     def sampled(self, size: int, seed: int) -> "Hits":
-        """At most so many, drawn at random and left in their order."""
+        """At most `size` hits, drawn at random and left in their order."""
         return self[np.sort(np.argsort(lots(len(self), seed))[:size])]
 
     def arranged(self, settings: LineSettings) -> "Hits":
@@ -114,11 +114,11 @@ class Hits:
         return drawn.ordered(Order(settings.order))
 
     def where(self, name: str, values: Sequence[str]) -> "Hits":
-        """Those in sentences whose field has one of these values."""
+        """The hits in sentences whose field has one of these values."""
         return self[self.index.fields.column(name).having(*values)[self.sentences]]
 
     def ordered(self, order: Order) -> "Hits":
-        """By the first words of the hit or of a context, read outwards, in the alphabet's order."""
+        """The hits sorted alphabetically by their own words, or by a context read outwards."""
         if order is Order.CORPUS:
             return self
         words, ranks = self.index.folded_forms, self.index.vocabulary.ranks
@@ -177,7 +177,7 @@ def search_project(
 
 
 def first_hits(index: Index, query: str, subcorpus: Subcorpus | None) -> Steps[Hits | None]:
-    """In the start of a corpus, where a field or a label that the query names may be lacking."""
+    """Search the start of a corpus. `None` if that lacks a field or label of the query."""
     try:
         return (yield from search(index, query, subcorpus))
     except WorkbenchError:

@@ -24,7 +24,7 @@ from workbench.store.parses import ParsedLayer
 
 SEARCHED_COLUMNS = ("upos", "xpos", "feats", "relations")
 PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
-"""A sentence has such a column, or lacks it, as it does a label."""
+"""The name of each column as a part of the analysis, which a sentence may have or lack."""
 WORD_PARTS = (TAGS, *PART_OF.values())
 AT_ROOT = np.iinfo(np.int32).min
 NO_HEAD = NO_CLAUSE = -1
@@ -65,7 +65,7 @@ class AnalysisArrays:
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """It never changes, so threads may share it. Sentences are known by their place in it."""
+    """An index never changes, so threads may share it. It knows a sentence by its place."""
 
     ids: Ints
     starts: Ints  # each sentence's first position, and then the number of positions
@@ -95,12 +95,12 @@ class Index:
 
     @functools.cached_property
     def real_words_before(self) -> Ints:
-        """At each position, how many come before it that are not punctuation."""
+        """At each position, the number of earlier words that are not punctuation."""
         return running_count(self.vocabulary.is_word[self.words])
 
     @functools.cached_property
     def numbers_in_document(self) -> Ints:
-        """Each sentence's, from 1."""
+        """Each sentence's number in its document, counted from 1."""
         documents = self.fields.documents.codes
         order = np.argsort(documents, kind="stable")
         numbers = np.empty(len(order), np.int64)
@@ -117,7 +117,7 @@ class Index:
 
     @functools.cached_property
     def lemmas(self) -> Coded:
-        """The file's where it gave one, or else the dictionary's."""
+        """The lemma at each position: the imported one, or else the dictionary's."""
         given = self.vocabulary.normalised[self.analysis.column("lemmas")]
         values, codes = Numbering(*given.values), given.codes
         lacking = (codes == 0) & (self.words > 0)
@@ -129,10 +129,9 @@ class Index:
 
     @functools.cached_property
     def tags(self) -> Coded:
-        """The tags, not the fine tags."""
-        values = Numbering[str]()
-        codes = values.encode(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
-        return Coded(list(values), codes[self.analysis.tags])
+        """The tag at each position. A fine tag is given as the tag that it refines."""
+        coarse = Coded.of(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
+        return coarse[self.analysis.tags]
 
     def column(self, name: str) -> Coded:
         """The values of one of `SEARCHED_COLUMNS` at each position."""
@@ -147,7 +146,7 @@ class Index:
         return np.searchsorted(self.starts, positions, "right") - 1
 
     def spread(self, flags: Mask) -> Mask:
-        """Each sentence's flag at each of its words."""
+        """A mask of positions, in which each word has the flag of its sentence."""
         return np.repeat(flags, self.lengths + 1) & (self.words > 0)
 
     def spans_of(self, label: str) -> SpanTable:
@@ -162,7 +161,10 @@ class Index:
         return np.array(fits)[self.analysis.tags]
 
     def needed(self, parts: Collection[str]) -> frozenset[str]:
-        """What must be checked for `parts` to be. Where only main subjects are known, they do."""
+        """The parts that a sentence must have to be searched for `parts`.
+
+        Subjects include the main subject. If the corpus has no others, that alone is needed.
+        """
         if SUBJECT not in parts:
             return frozenset(parts)
         any_other = ((self.checked_parts | self.parsed_parts) & self._bits([SUBJECT])).any()

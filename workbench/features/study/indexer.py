@@ -41,7 +41,7 @@ class Indexer:
         layer: ParsedLayer | None = None,
         columns: Sequence[str] = UD_COLUMNS,
     ) -> None:
-        """It reads the parses of `layer` or, by default, the latest.
+        """The index takes the parses of `layer` or, by default, the latest.
 
         Most of the time of reading a treebank goes to its `columns`, so one search names few.
         """
@@ -62,7 +62,7 @@ class Indexer:
 
     @property
     def is_large(self) -> bool:
-        """Whether it is worth taking a first look."""
+        """Whether the corpus takes so long to read that its start is worth searching first."""
         return len(self._project.sentences) > 2 * FIRST_LOOK
 
     def index(self, first_look: bool = False) -> Steps[Index]:

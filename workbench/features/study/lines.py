@@ -38,16 +38,16 @@ class ConcordanceLine:
     def parts(self, marked: bool = False) -> tuple[str, str, str]:
         """The left context, the hit and the right context. `marked` adds ⟦label spans⟧."""
         pieces = list(self.text)
-        for found in reversed(self.spans if marked else ()):
-            first, end = self.characters(found.span)
-            pieces[first] = f"⟦{found.label} {pieces[first]}"
+        for labelled in reversed(self.spans if marked else ()):
+            first, end = self.characters(labelled.span)
+            pieces[first] = f"⟦{labelled.label} {pieces[first]}"
             pieces[end - 1] += "⟧"
         first, end = self.characters(self.span)
         left, hit, right = pieces[:first], pieces[first:end], pieces[end:]
         return "".join(left).strip(), "".join(hit), "".join(right).strip()
 
     def record(self) -> dict[str, Any]:
-        """For a row of a table."""
+        """The line as a row of a table."""
         return {
             "document": self.sentence.document,
             "sentence": self.number,
@@ -56,7 +56,7 @@ class ConcordanceLine:
         }
 
     def full_record(self) -> dict[str, Any]:
-        """For JSON."""
+        """The line with its words, tags and spans, as it is written to JSON."""
         spans = [
             {"label": label, "span": list(span), "head": head, "clause": clause}
             for label, span, head, clause in self.spans
@@ -71,7 +71,7 @@ class ConcordanceLine:
 
 
 def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[ConcordanceLine]:
-    """Those of `rows`, or all. Only their sentences are read from the project."""
+    """The lines of the hits in `rows`, or of all hits. Only their sentences are read."""
     for batch in batched(range(len(hits)) if rows is None else rows, _BATCH):
         places = hits.sentences[batch].tolist()
         ids = hits.index.ids[places].tolist()
@@ -102,7 +102,7 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Concorda
         Provenance(hits.sources[row]),
         tuple([index.tags.values[tag] if tag else None for tag in tags]),
         tuple(spans),
-        frozenset(found for found, sure in spans.items() if sure),
+        frozenset(span for span, is_checked in spans.items() if is_checked),
         _OTHER_SPACE.sub(" ", text),
         offsets,
     )

@@ -1,6 +1,5 @@
 """A study as a report, which says what was searched, with which model, and what was found."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -21,19 +20,18 @@ from workbench.features.study.statistics.group_views import (
 )
 from workbench.features.study.statistics.groups import compare
 from workbench.features.study.studies import Study
-from workbench.reporting.figures import Column, Figure, Sections, Table
+from workbench.reporting.figures import Column, Section, Sections, Table
 from workbench.store.project import Project
 
 TIDY_FILE = "hits.csv"
 _ROWS = 50
-Items = Sequence[Table | Figure | str]
 
 
 def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     """A part that cannot be made, such as a comparison of one group, says why in its place."""
     with project.snapshot() as checked:  # It refuses a damaged project.
-        sections: dict[str, Items] = {"What was searched": _method(checked, hits)}
-    parts = {
+        sections: dict[str, Section] = {"What was searched": _method(checked, hits)}
+    tables = {
         "Counts": lambda: frequencies(hits, study.counts.by).table(_ROWS),
         "Collocates": lambda: collocates(hits, study.collocates, _ROWS),
         "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
@@ -42,7 +40,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     if study.compare.field is not None:
         sections["Comparison"] = yield from _or_why_not(_comparison(hits, study))
     sections["Corrected counts"] = yield from _or_why_not(_correction(project, hits, study))
-    for heading, make in parts.items():
+    for heading, make in tables.items():
         yield Progress("Counting")
         try:
             sections[heading] = [make()]
@@ -51,7 +49,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     return sections
 
 
-def _method(project: Project, hits: Hits) -> Items:
+def _method(project: Project, hits: Hits) -> Section:
     layer, subcorpus = hits.index.layer, hits.subcorpus
     size = int(hits.scope.sum()), int(hits.tokens_searched.sum())
     rows = {
@@ -65,36 +63,41 @@ def _method(project: Project, hits: Hits) -> Items:
         "Made": str(date.today()),
     }
     table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
-    return [table, *(f"{note}." for note in [summary.why_analyse(project, hits)] if note)]
+    note = summary.why_analyse(project, hits)
+    return [table, f"{note}."] if note else [table]
 
 
-def _comparison(hits: Hits, study: Study) -> Steps[Items]:
-    found = yield from compare(hits, study.compare)
-    return [f"{finding(found)} {caution(found)}".strip(), group_figure(found), group_table(found)]
+def _comparison(hits: Hits, study: Study) -> Steps[Section]:
+    compared = yield from compare(hits, study.compare)
+    return [
+        f"{finding(compared)} {caution(compared)}".strip(),
+        group_figure(compared),
+        group_table(compared),
+    ]
 
 
-def _correction(project: Project, hits: Hits, study: Study) -> Steps[Items]:
-    found = yield from correct(project, hits, study.correct)
-    if found.sample is None:
-        return [found.message]
-    drawn = f"{found.message} The sample's seed is {found.sample.seed}."
-    return [drawn, found.table] if found.table else [drawn]
+def _correction(project: Project, hits: Hits, study: Study) -> Steps[Section]:
+    correction = yield from correct(project, hits, study.correct)
+    if correction.sample is None:
+        return [correction.message]
+    drawn = f"{correction.message} The sample's seed is {correction.sample.seed}."
+    return [drawn, correction.table] if correction.table else [drawn]
 
 
 def _lines(project: Project, hits: Hits, study: Study) -> Table:
     size = min(study.lines.sample or _ROWS, len(hits))
     shown = hits.arranged(replace(study.lines, sample=size))
-    found = list(lines(project, shown))
+    drawn = list(lines(project, shown))
     # From the right, the columns are turned round, and spans' English labels would break the text.
-    turned = 2 * sum(is_right_to_left(line.sentence.words) for line in found) > len(found)
-    step, (left, right) = (-1, ("After", "Before")) if turned else (1, ("Before", "After"))
+    mirrored = 2 * sum(is_right_to_left(line.sentence.words) for line in drawn) > len(drawn)
+    step, (left, right) = (-1, ("After", "Before")) if mirrored else (1, ("Before", "After"))
     columns = [Column("Where"), Column("Analysis"), Column(left, 0), Column("Hit"), Column(right)]
-    rows = [(line.place, str(line.source), *line.parts(not turned)[::step]) for line in found]
+    rows = [(line.place, str(line.source), *line.parts(not mirrored)[::step]) for line in drawn]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")
 
 
-def _or_why_not(steps: Steps[Items]) -> Steps[Items]:
+def _or_why_not(steps: Steps[Section]) -> Steps[Section]:
     try:
         return (yield from steps)
     except WorkbenchError as error:

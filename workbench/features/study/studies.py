@@ -19,7 +19,7 @@ _VERSION = 2  # of a study's record. Those of release 2.0.0 have none, and are v
 
 @dataclass(frozen=True)
 class Study:
-    """It holds no result, so it is run on the corpus as that is then."""
+    """A study holds no results. It is run again on the corpus whenever it is opened."""
 
     query: str = ""
     subcorpus: str | None = None
@@ -58,7 +58,7 @@ def find_study(project: Project, name: str) -> Study:
 
 
 def save_study(project: Project, name: str, study: Study) -> None:
-    """It replaces any of the same name."""
+    """A saved study of the same name is replaced."""
     if not name.strip():
         raise WorkbenchError("give the study a name")
     record = asdict(study) | {"version": _VERSION}

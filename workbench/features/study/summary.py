@@ -24,7 +24,7 @@ _PART_NAMES = {
 
 
 def extent(hits: Hits) -> str:
-    """Such as “120 hits · 4,211.0 per million tokens · in 12 of 30 documents”."""
+    """How much was found, as in “120 hits · 4,211.0 per million tokens · in 12 of 30 documents”."""
     documents, words = hits.index.fields.documents.codes, int(hits.tokens_searched.sum())
     having, searched = (len(np.unique(documents[each])) for each in (hits.sentences, hits.scope))
     return (
@@ -34,7 +34,7 @@ def extent(hits: Hits) -> str:
 
 
 def provenance(hits: Hits) -> str:
-    """Such as “80 checked, 40 parsed by English”. It is empty if the query reads words alone."""
+    """What the hits rest on, as in “80 checked, 40 parsed”. A query of words gives nothing."""
     counts = [f"{count:,} {source}" for source, count in hits.source_counts().items()]
     if not hits.parts or not counts:
         return ""

@@ -1,4 +1,4 @@
-"""Giving documents, speakers or the bearers of any other field the fields of a table's rows."""
+"""Joining a table to the corpus, by the names of documents or by the values of a field."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -208,7 +208,7 @@ def _lines(key: JoinKey, fields: Fields) -> Ints:
 
 
 def _field_names(path: Path, key: JoinKey, fields: Fields) -> dict[int, str]:
-    """By column. One without a heading, such as R's row numbers, is no field."""
+    """The name of each column's field. A column without a heading gives no field."""
     # “Genre” is the project's field “genre”, and not a second one.
     known = {fold(name): name for name in fields.names if name != DOCUMENT}
     headed = {

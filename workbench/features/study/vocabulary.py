@@ -1,11 +1,10 @@
 """The corpus's distinct words and lemmas, and what can be told from their spelling."""
 
 import functools
-from collections.abc import Iterable
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.core.arrays import Ints, Mask
 from workbench.corpus.folding import composed, fold, normalised
 from workbench.corpus.scripts import UNSPACED
 from workbench.languages.alphabet import alphabetical
@@ -27,17 +26,17 @@ class WordForms:
     @functools.cached_property
     def composed(self) -> Coded:
         """Each form as it looks, however its accents are encoded."""
-        return _coded(map(composed, self.forms))
+        return Coded.of(map(composed, self.forms))
 
     @functools.cached_property
     def normalised(self) -> Coded:
         """Each form composed, and with one kind of apostrophe."""
-        return _coded(map(normalised, self.forms))
+        return Coded.of(map(normalised, self.forms))
 
     @functools.cached_property
     def folded(self) -> Coded:
         """Each form normalised, and without its case."""
-        return _coded(fold(form, self.language) for form in self.forms)
+        return Coded.of(fold(form, self.language) for form in self.forms)
 
     @functools.cached_property
     def ranks(self) -> Ints:
@@ -75,9 +74,3 @@ class WordForms:
             lemmas = lemmatise([normalised(self.forms[n]) for n in missing], self.language)
             self._lemmas.update(zip(missing, map(normalised, lemmas), strict=True))
         return [self._lemmas[number] for number in numbers]
-
-
-def _coded(texts: Iterable[str]) -> Coded:
-    values = Numbering[str]()
-    codes = values.encode(texts)
-    return Coded(list(values), codes)

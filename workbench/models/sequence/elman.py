@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.compiled import inner, kernel
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.predictor import Network
 from workbench.models.sequence.settings import Phase, PredictionSettings
-from workbench.models.sequence.text import Floats, Integers, Stream
+from workbench.models.sequence.text import Integers, Stream
 
 _INITIAL_RANGE = 0.3
 _WORK_BETWEEN_YIELDS = 50_000_000  # weight updates: under a tenth of a second

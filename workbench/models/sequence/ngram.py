@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.models.sequence.predictor import Predictor, distributions
-from workbench.models.sequence.text import Floats, Integers, Stream
+from workbench.models.sequence.text import Integers, Stream
 
 
 class NGram(Predictor):
@@ -13,15 +14,15 @@ class NGram(Predictor):
 
     def outputs(self, inputs: Integers) -> Floats:
         """Where the stream is still shorter than a context, all that it has is the context."""
-        found = np.full((len(inputs), self._size), 1 / self._size)
+        probabilities = np.full((len(inputs), self._size), 1 / self._size)
         for length in range(self._order):
             counts = self._followers(inputs, length)
-            reach = found[max(length - 1, 0) :]
+            reach = probabilities[max(length - 1, 0) :]
             if self._smoothed:
                 kinds = np.maximum(np.count_nonzero(counts, axis=1, keepdims=True), 1)
                 counts = counts + kinds * reach
             reach[:] = distributions(counts)
-        return found
+        return probabilities
 
     def _contexts(self, inputs: Integers, length: int) -> Integers:
         """One number for the last `length` inputs, at each step that has so many."""

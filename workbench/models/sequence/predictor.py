@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.sequence.text import Floats, Integers, Stream
+from workbench.core.arrays import Floats
+from workbench.models.sequence.text import Integers, Stream
 
 NO_GUESS = -1
 
@@ -49,7 +50,7 @@ def distributions(outputs: Floats) -> Floats:
 
 
 def entropies(outputs: Floats) -> Floats:
-    """Of each row's distribution, in bits; NaN where there is no guess."""
+    """The entropy of each row's distribution in bits, or NaN where there is no guess."""
     shares = distributions(outputs)
     bits = np.log2(1 / np.maximum(shares, np.finfo(float).tiny))
     return np.where(outputs.any(axis=1), (shares * bits).sum(axis=1), np.nan)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.compiled import kernel
-from workbench.models.sequence.text import Floats
 
 MU = 2.0  # A step is at most so many times the last.
 MAX_EPOCHS, PATIENCE = 200, 12

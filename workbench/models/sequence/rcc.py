@@ -9,10 +9,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.compiled import kernel
 from workbench.models.sequence.predictor import Network, guesses
 from workbench.models.sequence.quickprop import descend
-from workbench.models.sequence.text import Floats, Integers, Stream
+from workbench.models.sequence.text import Integers, Stream
 
 POOL = 8
 SLOPE_OFFSET = 0.1  # Added to the outputs' slope, so that a saturated output still learns.

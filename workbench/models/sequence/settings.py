@@ -88,9 +88,9 @@ class SentenceFilter:
         return cls(1, None) if path.suffix.lower() == CATS_SUFFIX else cls()
 
     def __str__(self) -> str:
-        parts = [f"{self.shortest}–{self.longest or 'any'} words"]
-        parts += ["with relative clauses"] * self.relative_clauses
-        return " ".join(parts + [f"(the first {self.first})"] * bool(self.first))
+        clauses = " with relative clauses" if self.relative_clauses else ""
+        first = f" (the first {self.first})" if self.first else ""
+        return f"{self.shortest}–{self.longest or 'any'} words{clauses}{first}"
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class PredictionSettings:
         ):
             if not least <= value <= most:
                 raise WorkbenchError(f"{name} runs from {least:d} to {most:,}, not {value}")
-        if not all(leg.epochs > 0 and 0 < leg.rate < math.inf for leg in self.schedule):
+        if not all(phase.epochs > 0 and 0 < phase.rate < math.inf for phase in self.schedule):
             raise WorkbenchError("each part of a regime needs epochs and a learning rate above 0")
         if not 0 <= self.momentum < 1:
             raise WorkbenchError(
@@ -141,23 +141,23 @@ class PredictionSettings:
 
     @property
     def epochs(self) -> int:
-        return sum(leg.epochs for leg in self.schedule)
+        return sum(phase.epochs for phase in self.schedule)
 
     @property
     def regime(self) -> Regime:
         return next(
-            (name for name, legs in REGIMES.items() if legs == self.schedule), Regime.CUSTOM
+            (name for name, phases in REGIMES.items() if phases == self.schedule), Regime.CUSTOM
         )
 
     @property
     def label(self) -> str:
         """The model in a few words."""
         if self.learner is PredictorKind.NGRAM:
-            return f"{self.order}-gram" + ", smoothed" * self.smoothed
+            return f"{self.order}-gram" + (", smoothed" if self.smoothed else "")
         if self.learner is PredictorKind.RCC:
             return f"RCC to {self.units}"
         size = f"1–{self.units}" if self.holdout is Holdout.SWEEP else self.units
-        return f"Elman {size}, {self.regime}" + ", reset" * self.reset
+        return f"Elman {size}, {self.regime}" + (", reset" if self.reset else "")
 
     @property
     def title(self) -> str:
@@ -173,7 +173,7 @@ class PredictionSettings:
         typed: dict[str, Any] = {
             "learner": PredictorKind(data["learner"]),
             "holdout": Holdout(data["holdout"]),
-            "schedule": tuple(Phase(*leg) for leg in data["schedule"]),
+            "schedule": tuple(Phase(*phase) for phase in data["schedule"]),
         }
         return cls(**{**data, **typed})
 
@@ -202,4 +202,4 @@ def read_schedule(text: str) -> tuple[Phase, ...]:
 
 
 def write_schedule(schedule: tuple[Phase, ...]) -> str:
-    return ", ".join(f"{leg.epochs}@{leg.rate:g}" for leg in schedule)
+    return ", ".join(f"{phase.epochs}@{phase.rate:g}" for phase in schedule)

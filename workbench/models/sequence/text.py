@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from workbench.models.sequence.categories import Scheme
 
 Integers: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
 
 
 class CategorisedSentence(NamedTuple):
@@ -58,7 +57,7 @@ class Text:
         return f"Left out: {reasons}." if reasons else ""
 
     def stream(self, lines: Iterable[int] | None = None) -> Stream:
-        """Of the lines with these numbers, in this order, or of all."""
+        """The stream of the lines with these numbers, in this order, or of all lines."""
         chosen = self.lines if lines is None else (self.lines[number] for number in lines)
         end = self.scheme.boundary
         return Stream.of((c for line in chosen for c in (*line.categories, end)), end + 1)
@@ -73,8 +72,8 @@ class Text:
     def from_dict(cls, data: Mapping[str, Any]) -> "Text":
         scheme = Scheme.from_dict(data["scheme"])
         lines = tuple(
-            CategorisedSentence(tuple(words), tuple(found), id)
-            for words, found, id in data["lines"]
+            CategorisedSentence(tuple(words), tuple(categories), id)
+            for words, categories, id in data["lines"]
         )
         # Compiled code indexes by these without a check.
         if not all(c in range(scheme.boundary) for line in lines for c in line.categories):

@@ -31,8 +31,9 @@ class DataView(View):
         elif self.body.empty:
             self.body.say("Reading the text", remedies=False)
 
-    def _show(self, found: tuple[str, Table, Table]) -> None:
-        self.overview.setText(found[0])
-        self.frequencies.show_table(found[1])
-        self.sequences.show_table(found[2])
+    def _show(self, result: tuple[str, Table, Table]) -> None:
+        summary, categories, sequences = result
+        self.overview.setText(summary)
+        self.frequencies.show_table(categories)
+        self.sequences.show_table(sequences)
         self.body.fill()

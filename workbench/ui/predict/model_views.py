@@ -19,7 +19,7 @@ from workbench.ui.widgets.controls import STRETCH, column, icon_button, label, n
 
 
 class _OneRun(View):
-    """It shows the selected run or, of several, the newest net."""
+    """A view of the selected run or, of several, the newest net."""
 
     def __init__(self, runs_shown: ShownRuns) -> None:
         super().__init__(runs_shown)
@@ -55,10 +55,11 @@ class EntropyView(_OneRun):
             self._show,
         )
 
-    def _show(self, found: tuple[Figure, Figure, int]) -> None:
-        self.along.show_figure(found[0])
-        self.by_input.show_figure(found[1])
-        self.sentence.setMaximum(found[2])
+    def _show(self, result: tuple[Figure, Figure, int]) -> None:
+        along, by_input, sentence_count = result
+        self.along.show_figure(along)
+        self.by_input.show_figure(by_input)
+        self.sentence.setMaximum(sentence_count)
 
 
 class SequencesView(_OneRun):
@@ -112,6 +113,7 @@ class GeneralisationView(View):
         order, noise = self.order.value(), self.noise.value() / 100
         self.analyse(self.runs.shown, lambda runs: compare_on_tests(runs, order, noise), self._show)
 
-    def _show(self, found: tuple[Figure, Table]) -> None:
-        self.bars.show_figure(found[0])
-        self.scores.show_table(found[1])
+    def _show(self, result: tuple[Figure, Table]) -> None:
+        figure, table = result
+        self.bars.show_figure(figure)
+        self.scores.show_table(table)

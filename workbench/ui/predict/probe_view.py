@@ -43,7 +43,7 @@ class ProbeView(View):
         """Remove the last prediction, which belongs to other words."""
         self._show(Expectations("", Figure("", Axis(), Axis(), []), Table("", (), [])))
 
-    def _show(self, found: Expectations) -> None:
-        self.reading.setText(found.reading)
-        self.bars.show_figure(found.figure)
-        self.guesses.show_table(found.table)
+    def _show(self, expectations: Expectations) -> None:
+        self.reading.setText(expectations.reading)
+        self.bars.show_figure(expectations.figure)
+        self.guesses.show_table(expectations.table)

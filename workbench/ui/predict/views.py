@@ -39,8 +39,8 @@ class ShownRuns:
 
     def loader(self, entries: list[RunEntry]) -> Loader:
         results = zip(self.runs.queue.with_curves(entries), entries, strict=True)
-        found = [(result, entry.run) for result, entry in results if entry.run]
-        return lambda: [(result, self._experiment(run)) for result, run in found]
+        finished = [(result, entry.run) for result, entry in results if entry.run]
+        return lambda: [(result, self._experiment(run)) for result, run in finished]
 
 
 class View(RunsPanel):

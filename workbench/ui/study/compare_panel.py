@@ -33,10 +33,8 @@ class ComparePanel(ResultPanel):
         self.by = self.bind("field", choice("Field", {}))
         self.first = self.bind("first", choice("First group", {}))
         self.second = self.bind("second", choice("Second group", {}))
-        self.finding, self.caution = (
-            label(role="title", wrap=True),
-            label(role="warning", wrap=True),
-        )
+        self.finding = label(role="title", wrap=True)
+        self.caution = label(role="warning", wrap=True)
         self.finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.view, self.plot = self.table_view("Groups"), PlotView()
         self.plot.opened.connect(self.opened)

@@ -71,7 +71,7 @@ class DocumentsPanel(Panel):
             self.session.show_sentences(name, ids.tolist())
 
     def _set_field(self) -> None:
-        """Of the selected documents or, if none is selected, of all that are listed."""
+        """Set a field of the selected documents or, if none is selected, of all listed."""
         names = self.view.selected_keys or self.view.table.keys
         if self._index is not None and names:
             edit_documents(self, self._index.fields, list(map(str, names)))

@@ -86,10 +86,10 @@ def _paint_sentence(
     # A script from another font may stand taller, so only the baseline lines the rows up.
     ascent = QFontMetricsF(theme().font()).ascent()
     sentence.layout.draw(painter, QPointF(0, ascent - sentence.row.ascent()))
-    for place, found in enumerate(spans):
-        level = min(sum(outer.span[1] > found.span[0] for outer in spans[:place]), _LEVELS - 1)
-        checked = found in sentence.line.checked_spans
+    for place, labelled in enumerate(spans):
+        level = min(sum(outer.span[1] > labelled.span[0] for outer in spans[:place]), _LEVELS - 1)
+        checked = labelled in sentence.line.checked_spans
         style = Qt.PenStyle.SolidLine if checked else Qt.PenStyle.DashLine
-        painter.setPen(QPen(theme().label_colour(found.label), 2, style, Qt.PenCapStyle.FlatCap))
-        y, (left, right) = round(height) + 1 + level * _LEVEL, sentence.extent(found.span)
+        painter.setPen(QPen(theme().label_colour(labelled.label), 2, style, Qt.PenCapStyle.FlatCap))
+        y, (left, right) = round(height) + 1 + level * _LEVEL, sentence.extent(labelled.span)
         painter.drawLine(QPointF(left, y), QPointF(right, y))

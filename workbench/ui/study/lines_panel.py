@@ -62,11 +62,8 @@ class LinesPanel(ResultPanel):
         self.seed.setPrefix("seed ")
         self.narrowed = button(action(self, "Show all the hits", self.select, "", "close"))
         self.list = self.focus_target = Concordance(self.project, self._is_drawn)
-        self.sentence, self.where, self._legend = (
-            SentenceView(scale=1.0),
-            label(role="muted"),
-            label(),
-        )
+        self.sentence = SentenceView(scale=1.0)
+        self.where, self._legend = label(role="muted"), label()
         self.correct_action = action(
             self, "Correct in Annotate", self._correct, "", "pencil-outline"
         )
@@ -107,12 +104,12 @@ class LinesPanel(ResultPanel):
 
     @property
     def _labels(self) -> tuple[str, ...]:
-        """Those that the user works on, and those that the query reads."""
+        """The labels that the user works on, and those that the query reads."""
         read = labels_among(self.hits.parts) if self.hits is not None else ()
         return tuple(dict.fromkeys((*theme().labels_shown, *read)))
 
-    def _is_drawn(self, found: LabelledSpan) -> bool:
-        return found.label in self._labels or found.is_main_subject
+    def _is_drawn(self, span: LabelledSpan) -> bool:
+        return span.label in self._labels or span.is_main_subject
 
     def _lay_out(self) -> None:
         self._legend.setTextFormat(Qt.TextFormat.RichText)
@@ -124,16 +121,8 @@ class LinesPanel(ResultPanel):
         footer = row(self.where, STRETCH, label("Enter", "key"), button(self.correct_action))
         body = column(self.list, footer, self.sentence, grow=self.list, gap=4)
         tools = map(icon_button, (self.field_action, self.export_action))
-        controls = [
-            self.order,
-            self.sample,
-            self.seed,
-            self.narrowed,
-            STRETCH,
-            self._legend,
-            *tools,
-        ]
-        self.lay_out(controls, body, "text-search")
+        choices = self.order, self.sample, self.seed, self.narrowed
+        self.lay_out([*choices, STRETCH, self._legend, *tools], body, "text-search")
 
     def _redraw(self) -> None:
         names = {name: name for name in self._labels}

@@ -19,7 +19,7 @@ Control = TypeVar("Control", QComboBox, QSpinBox)
 
 
 class ResultPanel(Panel):
-    """It works out its result on a worker, and only while it is in sight.
+    """A tab that works out its result on a worker, and only while it is in sight.
 
     `settings` is a frozen dataclass, whose fields are tied to controls by `bind`.
     """
@@ -65,7 +65,7 @@ class ResultPanel(Panel):
         return control
 
     def table_view(self, name: str) -> TableView:
-        """One whose rows open their lines."""
+        """A table whose rows open their concordance lines."""
         view = TableView(name)
         view.cell_opened.connect(lambda place, _: self._open_row(view, place))
         return view

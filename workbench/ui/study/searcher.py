@@ -69,7 +69,9 @@ class Searcher(QObject):
 
     def _search(self) -> None:
         if self._index is not None and self._asked is not None:
-            work = partial(_found, self._project, self._index, self._complete, *self._asked)
+            work = partial(
+                _search_outcome, self._project, self._index, self._complete, *self._asked
+            )
             self._searching.run(work, self._tell)
 
     def _tell(self, outcome: SearchResult | QueryError | None) -> None:
@@ -77,7 +79,7 @@ class Searcher(QObject):
             (self.found if isinstance(outcome, SearchResult) else self.mistaken).emit(outcome)
 
 
-def _found(
+def _search_outcome(
     project: Project, index: Index, complete: bool, query: str, subcorpus: Subcorpus | None
 ) -> Steps[SearchResult | QueryError | None]:
     if not complete:

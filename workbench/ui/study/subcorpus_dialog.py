@@ -75,19 +75,19 @@ class SubcorpusDialog(Dialog):
 
     def _own_name(self) -> str:
         values = [shown_value(value) for values in self._ticked.values() for value in values]
-        return ", ".join(values[:3]) + "…" * (len(values) > 3)
+        return ", ".join(values[:3]) + ("…" if len(values) > 3 else "")
 
     def _list_values(self) -> None:
         name, sought = self.fields.currentItem().text(), fold(self.find_value.text())
         column = self._index.fields.column(name)
         counts, ticked = column.counts(), set(self._ticked.get(name, ()))
-        found = {column.values[code]: counts[code] for code in np.flatnonzero(counts)}
-        listed = [value for value in {*found, *ticked} if sought in fold(value)]
+        sizes = {column.values[code]: counts[code] for code in np.flatnonzero(counts)}
+        listed = [value for value in {*sizes, *ticked} if sought in fold(value)]
         listed.sort(key=alphabetical(self._project.language))
         with QSignalBlocker(self.values):
             self.values.clear()
             for value in listed[:_MOST_VALUES]:
-                size = counted(int(found.get(value, 0)), "sentence")
+                size = counted(int(sizes.get(value, 0)), "sentence")
                 item = QListWidgetItem(f"{shown_value(value)}   ({size})", self.values)
                 item.setData(_VALUE, value)
                 item.setCheckState(

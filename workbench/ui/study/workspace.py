@@ -49,10 +49,8 @@ class StudyWorkspace(Workspace):
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
         self.compare, self.correct = ComparePanel(session), CorrectPanel(session)
-        self.documents, self.examples = (
-            DocumentsPanel(session, self.scope),
-            ExampleQueries(self.project),
-        )
+        self.documents = DocumentsPanel(session, self.scope)
+        self.examples = ExampleQueries(self.project)
         self._report = ReportWriter(self)
         self._find = action(self, "&Find", self._focus_query, QKeySequence.StandardKey.Find)
         self.build_action = action(self, "&Build a query…", self._build, "Ctrl+B", "form-select")
@@ -85,7 +83,7 @@ class StudyWorkspace(Workspace):
             self.notice.fail(f"the subcorpus “{study.subcorpus}” is gone; choose another")
 
     def search(self, query: str | None = None) -> None:
-        """By default, for what stands in the box."""
+        """Search for `query` or, by default, for the text in the box."""
         if query is not None:
             self.query.setText(query)
         if self.tabs.currentWidget() is self.documents:
@@ -114,7 +112,7 @@ class StudyWorkspace(Workspace):
 
     @property
     def _panels(self) -> dict[str, ResultPanel]:
-        """By the name of their settings in a `Study`."""
+        """The tabs, each under the name that its settings have in a `Study`."""
         names = ("lines", "counts", "collocates", "keywords", "compare", "correct")
         return {name: getattr(self, name) for name in names}
 
@@ -153,12 +151,12 @@ class StudyWorkspace(Workspace):
         if not self.query.text().strip():
             self._show_hits(None)
 
-    def _show(self, found: SearchResult) -> None:
-        self._show_hits(found.hits, found.complete)
-        self.summary.setText(found.summary)
-        if found.why_analyse:
-            remedy = self.analyse_action if analysing_helps(found.hits) else None
-            self.notice.say(found.why_analyse, "warning", remedy)
+    def _show(self, result: SearchResult) -> None:
+        self._show_hits(result.hits, result.complete)
+        self.summary.setText(result.summary)
+        if result.why_analyse:
+            remedy = self.analyse_action if analysing_helps(result.hits) else None
+            self.notice.say(result.why_analyse, "warning", remedy)
         else:
             self.notice.clear()
 

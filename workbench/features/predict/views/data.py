@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from workbench.core.wording import counted
 from workbench.features.predict.views.passages import Locator, Passages
 from workbench.models.sequence.categories import BOUNDARY
 from workbench.models.sequence.text import Text
@@ -14,8 +15,8 @@ def overview(text: Text) -> str:
     words, count = sum(len(line.words) for line in text.lines), len(text.lines)
     distinct = len({line.categories for line in text.lines})
     return (
-        f"{count:,} sentence{'s' * (count != 1)} of {words / count:.1f} words: "
-        f"{words + count:,} categories in {distinct:,} distinct sequence{'s' * (distinct != 1)}. "
+        f"{counted(count)} of {words / count:.1f} words: "
+        f"{words + count:,} categories in {counted(distinct, 'distinct sequence')}. "
         f"{text.omissions}"
     ).strip()
 
@@ -34,15 +35,15 @@ def frequencies(text: Text) -> Table:
 
 
 def distinct_sequences(text: Text) -> Table:
-    found = defaultdict(list)
+    by_sequence = defaultdict(list)
     for number, line in enumerate(text.lines):
-        found[" ".join(text.spell(line.categories))].append(number)
-    ranked = sorted(found.items(), key=lambda item: -len(item[1]))
+        by_sequence[" ".join(text.spell(line.categories))].append(number)
+    ranked = sorted(by_sequence.items(), key=lambda item: -len(item[1]))
     rows = [(name, len(lines), " ".join(text.lines[lines[0]].words)) for name, lines in ranked]
     keys = [
         Passages(name, text, np.array(lines), np.full(len(lines), -1)) for name, lines in ranked
     ]
-    once = sum(len(lines) == 1 for lines in found.values())
+    once = sum(len(lines) == 1 for lines in by_sequence.values())
     columns = [Column("Sequence"), Column("Times", 0), Column("Example")]
-    caption = f"{len(found):,} in all, of which {once:,} occur once."
+    caption = f"{len(by_sequence):,} in all, of which {once:,} occur once."
     return Table("Distinct sequences", columns, rows, caption, keys)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
@@ -16,7 +17,7 @@ from workbench.models.sequence.categories import BOUNDARY
 from workbench.models.sequence.ngram import NGram
 from workbench.models.sequence.predictor import Network, Predictor, distributions, entropies
 from workbench.models.sequence.settings import MAX_ORDER, PredictorKind
-from workbench.models.sequence.text import CategorisedSentence, Floats, Stream, Text
+from workbench.models.sequence.text import CategorisedSentence, Stream, Text
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.run_result import RunResult, shades
 
@@ -37,7 +38,7 @@ def expect(
     tagset: Tagset,
     tagger: Tagger,
 ) -> Expectations:
-    """Asks the runs that share the newest one's categories and, if none is one, some n-grams."""
+    """Ask the runs with the newest run's categories, and add n-grams if they include none."""
     text = runs[-1][1].text if runs else text
     if text is None:
         raise WorkbenchError("there is no text and no finished run to ask yet")
@@ -52,7 +53,8 @@ def expect(
     pairs = zip(start.words, text.spell(start.categories), strict=True)
     read = "  ".join(name if word == name else f"{word}/{name}" for word, name in pairs)
     notes = [f"Read as  {read}" if read else "At the start of a sentence."]
-    notes += ["(The n-grams are smoothed, and counted from the same text.)"] * added
+    if added:
+        notes.append("(The n-grams are smoothed, and counted from the same text.)")
     return Expectations("   ".join(notes), *_compare(models, text, start))
 
 

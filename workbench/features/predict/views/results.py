@@ -47,7 +47,7 @@ def results(experiment: Experiment, epochs: Sequence[Epoch]) -> dict[str, Any]:
     }
 
 
-def results_as_text(experiment: Experiment, found: Mapping[str, Any]) -> str:
+def results_as_text(experiment: Experiment, record: Mapping[str, Any]) -> str:
     settings = experiment.settings
     scores = {
         "train": "",
@@ -56,18 +56,18 @@ def results_as_text(experiment: Experiment, found: Mapping[str, Any]) -> str:
         NOISY: f"the training stream with {NOISE:.0%} of its targets changed",
         ARTIFICIAL: f"a stream with the same {ORDER}-gram statistics",
     }
-    size = "" if found["hidden"] is None else f" ({found['hidden']} hidden units)"
+    size = "" if record["hidden"] is None else f" ({record['hidden']} hidden units)"
     lines = [f"{experiment.text.name}: {overview(experiment.text)}", f"{settings.label}{size}", ""]
     lines += [
-        f"{name:<11}{found[name]:5.1f}%  {about}".rstrip()
+        f"{name:<11}{record[name]:5.1f}%  {about}".rstrip()
         for name, about in scores.items()
-        if found[name] is not None
+        if record[name] is not None
     ]
-    if found["phases"]:
-        firsts = ", ".join(f"{name} {epoch:,}" for name, epoch in found["phases"].items())
+    if record["phases"]:
+        firsts = ", ".join(f"{name} {epoch:,}" for name, epoch in record["phases"].items())
         lines += ["", f"First predicted at epoch: {firsts}"]
     if settings.holdout is Holdout.SWEEP:
-        lines += ["", "hidden  train   test  seeds", *_mean_by_size(found["sizes"])]
+        lines += ["", "hidden  train   test  seeds", *_mean_by_size(record["sizes"])]
     return "\n".join(lines)
 
 

@@ -26,13 +26,15 @@ def learned_sequences(experiment: Experiment) -> Table:
     stream, names = locator.stream, experiment.text.scheme.names
     hits, trigram_hits = experiment.model.hits(stream), NGram(stream, 3).hits(stream)
     inputs, targets = stream.inputs.tolist(), stream.targets.tolist()
-    found = defaultdict(list)
+    by_sequence = defaultdict(list)
     for steps in _unbroken(hits.tolist(), locator.lines.tolist()):
         links = (
             f"{STEP if trigram_hits[s] else BEYOND_TRIGRAM} {names[targets[s]]}" for s in steps
         )
-        found[" ".join([names[inputs[steps[0]]], *links])].append(steps)
-    ranked = sorted(found.items(), key=lambda item: -len(item[1]) * len(item[1][0]))[:MOST_ROWS]
+        by_sequence[" ".join([names[inputs[steps[0]]], *links])].append(steps)
+    ranked = sorted(by_sequence.items(), key=lambda item: -len(item[1]) * len(item[1][0]))[
+        :MOST_ROWS
+    ]
     rows, keys = [], []
     for name, occurrences in ranked:
         steps = occurrences[0]
@@ -44,8 +46,10 @@ def learned_sequences(experiment: Experiment) -> Table:
         f"Unbroken right predictions in the training sentences. {BEYOND_TRIGRAM} marks a step "
         f"that the trigram misses: {(hits & ~trigram_hits).sum():,} of {hits.sum():,}."
     )
-    if len(found) > MOST_ROWS:
-        caption += f" These are the {MOST_ROWS:,} of {len(found):,} sequences that cover most."
+    if len(by_sequence) > MOST_ROWS:
+        caption += (
+            f" These are the {MOST_ROWS:,} of {len(by_sequence):,} sequences that cover most."
+        )
     return Table("Learned sequences", _COLUMNS, rows, caption, keys)
 
 

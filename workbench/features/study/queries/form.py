@@ -41,7 +41,7 @@ class WordForm:
         return re.findall(r"[^\s,|]+", self.text) or self.text.split()
 
     def conditions(self, word: str, lemma: str, tag: str) -> list[str]:
-        """In CQL, under these names for the attributes."""
+        """The conditions in CQL, with these names for the attributes."""
         text = "|".join(map(wildcards, self._options))
         spelled = [f'{lemma if self.lemma else word}="{text}"%c'] if text else []
         return spelled + ([f'{tag}="{escaped(self.tag)}"'] if self.tag else [])

@@ -59,14 +59,14 @@ def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Ints
         elif isinstance(node, q.Region):
             spans[node] = span_keys(terms.spans(node))
     searched = np.repeat(scope, index.lengths + 1)
-    found: list[Ints] = [np.zeros(0, np.int64)]
+    hits: list[Ints] = [np.zeros(0, np.int64)]
     stretches = np.cumsum((index.lengths + 2) * (index.lengths + 1) // 2)
     cuts = [*np.flatnonzero(np.diff(stretches // _BLOCK, prepend=-1)).tolist(), len(stretches)]
     for first, end in itertools.pairwise(index.starts[cuts].tolist()):
         yield Progress("Searching", first, len(index.words))
         block = _Block(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
-        found.append(_chosen(block.matches(pattern), query))
-    return np.concatenate(found)
+        hits.append(_chosen(block.matches(pattern), query))
+    return np.concatenate(hits)
 
 
 def keys(starts: Ints, ends: Ints) -> Ints:
@@ -99,8 +99,8 @@ class _Block:
             elif isinstance(pattern, q.Filter):
                 self._whole[pattern] = self._filtered(pattern)
             else:
-                found = self._extend(self._everywhere, pattern)
-                self._whole[pattern] = found[found >> _SHIFT < found & _END]
+                extents = self._extend(self._everywhere, pattern)
+                self._whole[pattern] = extents[extents >> _SHIFT < extents & _END]
         return self._whole[pattern]
 
     def _extend(self, matches: Ints, pattern: q.Pattern) -> Ints:

@@ -166,7 +166,7 @@ def children(node: Node) -> list[Node]:
 
 
 def nodes(node: Node) -> Iterator[Node]:
-    """It and all that it is made of."""
+    """The node and all the nodes below it."""
     yield node
     for child in children(node):
         yield from nodes(child)

@@ -96,12 +96,12 @@ class Terms:
         classes = [CLASS_PREFIX + name for name in tagset.classes]
         names = list(dict.fromkeys([*tagset.coarse, *self._index.tag_names[1:]]))
         names += classes if CLASS_PREFIX in test.pattern else []
-        found = np.array(names)[matching(test, names, "")].tolist()
-        if not found:
+        tags = np.array(names)[matching(test, names, "")].tolist()
+        if not tags:
             known = " ".join(classes if CLASS_PREFIX in test.pattern else tagset.names)
             raise QueryError(f"no tag is “{test.pattern}”; there are {known}", test.place)
         self.parts.add(TAGS)
-        return self._index.tagged(found)
+        return self._index.tagged(tags)
 
     def _head_test(self, test: q.Test) -> Mask:
         main = q.Test("clause", "main") if test.attribute == "main_head" else q.ANYTHING

@@ -44,17 +44,22 @@ def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -
     index = hits.index
     words, searched = _units(index, settings.lemmas), index.spread(hits.scope)
     near = _windows(hits, settings).words_covered() & ~hits.words_covered()
-    found, frequency = words[near].counts(), words[searched].counts()
-    codes = np.flatnonzero((found >= settings.least) & _are_words(index, words, near))
-    found, frequency, window, total = found[codes], frequency[codes], near.sum(), searched.sum()
+    observed, frequency = words[near].counts(), words[searched].counts()
+    codes = np.flatnonzero((observed >= settings.least) & _are_words(index, words, near))
+    observed, frequency, window, total = (
+        observed[codes],
+        frequency[codes],
+        near.sum(),
+        searched.sum(),
+    )
     # Dice counts pairs of one hit and one word, so a word that is twice near a hit makes only one.
-    pairs = np.minimum(found, _hits_with_each_word(hits, settings, words, near)[codes])
+    pairs = np.minimum(observed, _hits_with_each_word(hits, settings, words, near)[codes])
     expected = frequency * (window / max(total, 1))
     scores = (
         14 + np.log2(2 * pairs / (len(hits) + frequency)),
-        log_likelihood(found, window, frequency - found, total - window),
-        np.log2(found / expected),
-        (found - expected) / np.sqrt(found),
+        log_likelihood(observed, window, frequency - observed, total - window),
+        np.log2(observed / expected),
+        (observed - expected) / np.sqrt(observed),
     )
     ranking = scores[list(COLLOCATION_MEASURES).index(settings.measure)]
 
@@ -66,7 +71,9 @@ def collocates(hits: Hits, settings: CollocateSettings, most: int = MOST_ROWS) -
         Column("In all", 0),
         *(Column(n, 2, about, n == settings.measure) for n, about in COLLOCATION_MEASURES.items()),
     ]
-    rows = zip(names, *(each[order].tolist() for each in (found, frequency, *scores)), strict=True)
+    rows = zip(
+        names, *(each[order].tolist() for each in (observed, frequency, *scores)), strict=True
+    )
     caption = (
         f"Ranked by {settings.measure}. Up to {settings.before} words before a hit and "
         f"{settings.after} after it, in the same sentence; at least {settings.least} times."
@@ -85,19 +92,17 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
         raise WorkbenchError("choose a subcorpus, whose words are set against the rest")
     else:
         target, name = searched, f"“{hits.subcorpus.name}”"
-        reference, other = (
-            index.spread(~hits.asked & ~index.lacking(hits.parts)),
-            "the rest of the corpus",
-        )
+        reference = index.spread(~hits.asked & ~index.lacking(hits.parts))
+        other = "the rest of the corpus"
     size, other_size = int(target.sum()), int(reference.sum())
     if not size or not other_size:
         raise WorkbenchError(f"there is no word in {other if size else name} to compare")
-    found, elsewhere = words[target].counts(), words[reference].counts()
-    more = (found * other_size > elsewhere * size) & _are_words(index, words, target)
-    scores = log_likelihood(found, size, elsewhere, other_size)
+    counts, elsewhere = words[target].counts(), words[reference].counts()
+    more = (counts * other_size > elsewhere * size) & _are_words(index, words, target)
+    scores = log_likelihood(counts, size, elsewhere, other_size)
     codes = np.flatnonzero(more)[np.argsort(-scores[more], kind="stable")[:most]]
-    rate, other_rate = found * (MILLION / size), elsewhere * (MILLION / other_size)
-    ratios = np.log2(np.maximum(found, 0.5) / size / (np.maximum(elsewhere, 0.5) / other_size))
+    rate, other_rate = counts * (MILLION / size), elsewhere * (MILLION / other_size)
+    ratios = np.log2(np.maximum(counts, 0.5) / size / (np.maximum(elsewhere, 0.5) / other_size))
 
     columns = [
         Column("Lemma" if lemmas else "Word"),
@@ -110,17 +115,17 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
     ]
     names = [words.values[code] for code in codes]
     numbers = (
-        each[codes].tolist() for each in (found, rate, elsewhere, other_rate, scores, ratios)
+        each[codes].tolist() for each in (counts, rate, elsewhere, other_rate, scores, ratios)
     )
     caption = f"Words more frequent in {name} than in {other}, ranked by log-likelihood (G²)."
     keys = [HitSelection(f"“{word}” in {name}", partial(_uses, settings, word)) for word in names]
     return Table("Keywords", columns, list(zip(names, *numbers, strict=True)), caption, keys)
 
 
-def log_likelihood(found: Ints, size: int, elsewhere: Ints, other_size: int) -> Floats:
+def log_likelihood(counts: Ints, size: int, elsewhere: Ints, other_size: int) -> Floats:
     """G² of each 2 × 2 table. It is negative where the word is rarer here than elsewhere."""
-    share = (found + elsewhere) / max(size + other_size, 1)
-    observed = np.array([found, size - found, elsewhere, other_size - elsewhere], np.float64)
+    share = (counts + elsewhere) / max(size + other_size, 1)
+    observed = np.array([counts, size - counts, elsewhere, other_size - elsewhere], np.float64)
     expected = np.array([n * p for n in (size, other_size) for p in (share, 1 - share)])
     ratios = np.divide(observed, expected, out=np.ones_like(observed), where=observed > 0)
     scores: Floats = 2 * (observed * np.log(ratios)).sum(axis=0)

@@ -170,15 +170,15 @@ class _Estimates:
         return float(sums[TOTAL] / sums[SIZE]) if sums[SIZE] else None
 
     def _row(self, group: Mask) -> list[Cell]:
-        frame, sample, found = self.frame[group], self.sample[group], self.corrected(group)
+        frame, sample, estimate = self.frame[group], self.sample[group], self.corrected(group)
         alone = sample_mean(self.read.sums[group], frame, sample, self._of_hits)
         means = (
             self._uncorrected(group),
-            *((found.mean, *found.interval) if found else (None,) * 3),
+            *((estimate.mean, *estimate.interval) if estimate else (None,) * 3),
             *(alone.interval if alone else (None,) * 2),
         )
         scaled = (None if mean is None else float(self.read.scale * mean) for mean in means)
-        return [int(sample.sum()), *scaled, found.to_halve if found else None]
+        return [int(sample.sum()), *scaled, estimate.to_halve if estimate else None]
 
 
 def _invitation(parts: frozenset[str], again: bool) -> str:

@@ -19,10 +19,10 @@ from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Tabl
 from workbench.services.fields import Coded, shown_value
 
 MOST_ROWS = 2_000
-"""Of a table in the window or in a report."""
+"""The most rows that a table has in the window or in a report."""
 _BARS, _LETTERS = 15, 24
 OF_THE_HIT = "hit."
-"""Put before a property's name, it sets that apart from a field of the same name."""
+"""This prefix tells a property of the hits from a field of the same name."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def _at_head(hits: Hits, column: Coded) -> Coded:
 
 
 def _lengths(hits: Hits) -> Coded:
-    found = lengths(hits).astype(np.int64)
-    return Coded(list(map(str, range(found.max(initial=0) + 1))), found)
+    sizes = lengths(hits).astype(np.int64)
+    return Coded(list(map(str, range(sizes.max(initial=0) + 1))), sizes)
 
 
 PROPERTIES = {
@@ -119,14 +119,15 @@ class Frequencies:
         if not self.of_field:  # Each row would give the same number of tokens.
             del columns[3]
             rows = [row[:3] + row[4:] for row in rows]
-        cut = f"The first {len(rows):,} of {len(self.order):,} values. "
-        caption = cut * (len(rows) < len(self.order)) + "DP is Gries's deviation of proportions."
+        caption = "DP is Gries's deviation of proportions."
+        if len(rows) < len(self.order):
+            caption = f"The first {len(rows):,} of {len(self.order):,} values. {caption}"
         if left_out := unanalysed(self.hits):
             caption += f" {left_out}."
         return Table(f"Counts by {self.title.lower()}", columns, rows, caption, keys)
 
     def figure(self) -> Figure:
-        """Of the table's first rows: a field's rates, or else the hits."""
+        """A bar for each of the table's first rows: a field's rate, or else the hits."""
         table = self.table(_BARS)
         place, title = (4, RATE_TITLE) if self.of_field else (1, "Hits")
         sizes = np.array([row[place] for row in table.rows], np.float64)
@@ -137,7 +138,7 @@ class Frequencies:
 
 
 def countable(hits: Hits, by: str | None) -> Hits:
-    """Without the sentences that lack what is counted by, such as tags."""
+    """The hits, without those in sentences that lack what `by` needs, such as tags."""
     known = None if by is None else _property(hits, by)
     return hits.reading(known.reads) if known else hits
 
@@ -180,8 +181,8 @@ def _spread(hits: Hits, values: Coded, groups: Coded) -> tuple[Ints, Floats]:
     group_words = groups.counts(hits.tokens_searched)[groups.codes]
     shares = np.bincount(cell_of, hits.tokens_searched)[cell_of] / np.maximum(group_words, 1)
     pairs = values.codes * np.int64(width) + documents.codes[hits.sentences]
-    pairs, examples, found = np.unique(pairs, return_index=True, return_counts=True)
+    pairs, examples, observed = np.unique(pairs, return_index=True, return_counts=True)
     codes = pairs // width
     # Both shares add up to 1, so half their absolute differences is the sum of the excesses.
-    excess = np.maximum(found / values.counts()[codes] - shares[hits.sentences[examples]], 0)
+    excess = np.maximum(observed / values.counts()[codes] - shares[hits.sentences[examples]], 0)
     return np.bincount(codes, None, size), np.bincount(codes, excess, size).astype(np.float64)

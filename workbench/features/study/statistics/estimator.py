@@ -54,7 +54,7 @@ def corrected_mean(
 
 
 def sample_mean(read: Floats, frame: Mask, sample: Mask, of_hits: bool = False) -> Corrected | None:
-    """The same from the checked sentences alone, as if there were no parser."""
+    """The estimate from the checked sentences alone, as if there were no parser."""
     return corrected_mean(read, np.zeros_like(read), frame, sample, of_hits)
 
 

@@ -76,13 +76,14 @@ def group_table(comparison: Comparison) -> Table:
         for group in comparison.groups
     ]
     keys = [_selection(group) for group in comparison.groups]
-    cut = f" The {len(rows)} largest groups are listed." * (len(rows) < len(comparison.values))
-    caption = f"95% intervals, from resampling whole documents.{cut}"
+    caption = "95% intervals, from resampling whole documents."
+    if len(rows) < len(comparison.values):
+        caption += f" The {len(rows)} largest groups are listed."
     return Table(f"{observations.title} by {field}", columns, rows, caption, keys)
 
 
 def group_figure(comparison: Comparison) -> Figure:
-    """The distribution over hits of a number; that over documents of a rate or a share."""
+    """A histogram of the hits' measures or, for a rate or a share, a point for each document."""
     observations = comparison.observations
     pair = (comparison.first, comparison.second)
     if observations.measure == RATE or observations.yes_or_no:
@@ -92,7 +93,7 @@ def group_figure(comparison: Comparison) -> Figure:
         return Figure("Each document", x, Axis(observations.title), series, caption=caption)
     values = np.minimum(observations.values, _LAST_BAR)
     bars = range(int(np.nanmin(values)), int(np.nanmax(values)) + 1)
-    names = [f"{bar}{'+' * (bar == _LAST_BAR)}" for bar in bars]
+    names = [f"{bar}+" if bar == _LAST_BAR else str(bar) for bar in bars]
     series = [_bars(comparison, group, place, bars, names) for place, group in enumerate(pair)]
     return Figure("Distribution", Axis(observations.title, names=names), Axis("% of hits"), series)
 
@@ -153,7 +154,7 @@ def _selection(
     group: Group, detail: str = "", narrow: Callable[[Hits], Hits] = lambda hits: hits
 ) -> HitSelection:
     field, values = group.field, group.values
-    title = f"{field}: {group.name}" + f", {detail}" * bool(detail)
+    title = f"{field}: {group.name}, {detail}" if detail else f"{field}: {group.name}"
     return HitSelection(title, lambda hits: narrow(hits.where(field, values)))
 
 

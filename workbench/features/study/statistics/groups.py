@@ -61,7 +61,7 @@ class Observations:
 
     @functools.cached_property
     def values(self) -> Floats:
-        """Each hit's."""
+        """The measure of each hit. For a rate, every hit counts as 1."""
         rate = self.measure == RATE
         return np.ones(len(self.hits)) if rate else MEASURES[self.measure].of(self.hits)
 
@@ -99,7 +99,7 @@ class Group:
 
     @property
     def present(self) -> Mask:
-        """The documents that give it anything to measure."""
+        """The documents in which the group has anything to measure."""
         return self.sums[:, SIZE] > 0
 
     @property
@@ -147,7 +147,7 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
 
 
 def values_by_size(hits: Hits, column: Coded) -> list[str]:
-    """Those that the sentences searched have, by their number of words, and no value last."""
+    """The values of the sentences searched, most tokens first, with the empty value last."""
     words = column.counts(hits.tokens_searched)
     values = [column.values[code] for code in np.argsort(-words, kind="stable") if words[code]]
     return sorted(values, key=NO_VALUE.__eq__)

@@ -9,13 +9,13 @@ from workbench.core.steps import Progress, Steps
 
 CONFIDENCE = 0.95
 FEWEST_DOCUMENTS = 5
-"""With fewer in a group there is no interval."""
+"""A group with fewer documents gets no interval."""
 _DRAWS, _FEWEST_DRAWS = 2_000, 400
 _PICKS = 10_000_000  # of a document, in all the draws of one stratum, where `_FEWEST_DRAWS` allows
 _PICKS_AT_ONCE = 500_000
 
 Statistic = Callable[[Floats], Floats]
-"""From sums along the last axis, for any number of draws."""
+"""Computes a statistic from the sums along the last axis, for any number of draws."""
 Interval = tuple[float, float]
 
 

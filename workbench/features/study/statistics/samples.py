@@ -33,7 +33,7 @@ class Sample:
     size: int
 
     def frame(self, index: Index, scope: Mask) -> Mask:
-        """The sentences that it is drawn from."""
+        """The sentences that the sample is drawn from."""
         return scope & (index.parsed_parts != 0) & ~np.isin(index.ids, self.known)
 
     def drawn(self, index: Index, scope: Mask) -> Ints:
@@ -44,7 +44,7 @@ class Sample:
 
 
 def find_sample(project: Project, hits: Hits, parts: frozenset[str]) -> Sample | None:
-    """The latest from the same subcorpus that is checked for all of `parts`."""
+    """The latest sample from the same subcorpus that is checked for all of `parts`."""
     fitting = (s for s in _samples(project) if s.fields == _fields(hits) and parts <= {*s.parts})
     return next(fitting, None)
 
@@ -52,7 +52,7 @@ def find_sample(project: Project, hits: Hits, parts: frozenset[str]) -> Sample |
 def draw_sample(
     project: Project, hits: Hits, parts: frozenset[str], size: int, seed: int | None = None
 ) -> Sample:
-    """From the parsed sentences of the hits' subcorpus that are not checked for `parts`."""
+    """Draw from the parsed sentences of the subcorpus that are not checked for `parts`."""
     index = hits.index
     if index.layer is None:
         raise WorkbenchError("nothing has been parsed yet; analyse the corpus first")

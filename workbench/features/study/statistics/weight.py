@@ -23,12 +23,12 @@ class Measure:
     reads: tuple[str, ...] = ()  # parts of the analysis, beside the hit's own span
 
     def parts(self, index: Index) -> frozenset[str]:
-        """Those of `reads` that any sentence has."""
+        """The parts in `reads` that at least one sentence has."""
         return frozenset(part for part in self.reads if not index.lacking([part]).all())
 
 
 def lengths(hits: Hits) -> Floats:
-    """In words, without punctuation."""
+    """Each hit's length in words, without punctuation."""
     before = hits.index.real_words_before
     return (before[hits.ends] - before[hits.starts]).astype(np.float64)
 
@@ -54,7 +54,7 @@ def noun_heads(hits: Hits) -> Floats:
 
 
 def clauses_inside(hits: Hits) -> Floats:
-    """Whether it holds a clause's verb or, where verbs are not marked, a finite verb."""
+    """Whether each hit holds a clause's verb or, where verbs are not marked, a finite verb."""
     index, tagset = hits.index, hits.index.tagset
     finite = index.tagged([CLASS_PREFIX + _FINITE])
     if _FINITE in tagset.classes:  # Without a fine tag, a word's tag has to do.
