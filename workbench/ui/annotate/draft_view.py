@@ -148,7 +148,7 @@ def _unlearned_note(draft: Draft) -> str:
         return ""
     if not model.settings.net.reads("spans"):
         return "The model in use suggests only the main subject"
-    return f"Suggestions for {', '.join(lacking)} begin after a few dozen"
+    return f"Suggestions for {', '.join(lacking)} begin after a few dozen sentences"
 
 
 def _in_hand(draft: Draft) -> MarkedSentence:

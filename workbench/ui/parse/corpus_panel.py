@@ -104,8 +104,8 @@ class CorpusPanel(Panel):
         self.about.setText(f"Parsed by {'; before that by '.join(told)}.")
         self.stale.clear()
         if shown.out_of_date:
-            what = " and the ".join(shown.out_of_date)
-            self.stale.say(f"Out of date: the {what} changed since. Analyse again", "warning")
+            changed = ", ".join(shown.out_of_date)
+            self.stale.say(f"Out of date. Changed since: {changed}. Analyse again", "warning")
         self._offer_filters(self.filter.currentIndex() if same else 0)
         self._content.fill()
         self._list(keep_place=same)

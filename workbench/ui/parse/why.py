@@ -19,6 +19,8 @@ class Why(Card):
         super().__init__("Why", column(self.verdict, self._pages, grow=self._pages, gap=4))
         self._explained: Alternatives | None = None
         self.reasons.setWordWrap(True)
+        # Qt wraps an item as if it had no padding at its sides, and then cuts off its last line.
+        self.reasons.setStyleSheet("::item { padding-left: 0; padding-right: 0; }")
         self.reasons.setAccessibleName("Reasons")
         self.reasons.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reasons.setTextElideMode(Qt.TextElideMode.ElideNone)
