@@ -15,16 +15,16 @@ ARTIFICIAL, NOISY, SHUFFLED = "artificial", "noisy", "shuffled"
 
 
 def artificial(stream: Stream, order: int, random: np.random.Generator) -> Stream:
-    """As long a stream, drawn from this one's n-gram probabilities."""
+    """A stream of the same length, drawn from this stream's n-gram probabilities."""
     # The stream is read as a ring, so that every context has something to follow it.
     ring = stream.targets.take(range(1 - order, len(stream)), mode="wrap").tolist()
     followers = defaultdict(list)
     for start in range(len(stream)):
         followers[*ring[start : start + order - 1]].append(ring[start + order - 1])
     drawn = ring[: order - 1]
-    for start, chance in enumerate(random.random(len(stream)).tolist()):
+    for start, uniform in enumerate(random.random(len(stream)).tolist()):
         choices = followers[*drawn[start:]]
-        drawn.append(choices[int(chance * len(choices))])
+        drawn.append(choices[int(uniform * len(choices))])
     return Stream.of(drawn[order - 1 :], stream.size)
 
 

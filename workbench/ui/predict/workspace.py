@@ -45,8 +45,8 @@ class PredictWorkspace(Workspace):
         self._add_views()
         forms = QScrollArea(widgetResizable=True)
         forms.setWidget(cards := boxed(column(self.data, self.form, grow=self.form)))
-        bar = forms.verticalScrollBar().sizeHint().width()
-        forms.setMinimumWidth(cards.minimumSizeHint().width() + bar)
+        scrollbar_width = forms.verticalScrollBar().sizeHint().width()
+        forms.setMinimumWidth(cards.minimumSizeHint().width() + scrollbar_width)
         results = split("predict results", {self.tabs: 68, self.runs: 32}, upright=True)
         buttons = row(button(self.run, primary=True), button(self.run_all))
         side = boxed(column(forms, self.form.notice, buttons, grow=forms))
@@ -58,17 +58,9 @@ class PredictWorkspace(Workspace):
         self.runs.opened.connect(self.views["Data"].open)
 
     def commands(self) -> Sequence[QAction | None]:
+        running = self.run, self.run_all, self.probe
         data = self.data.open_file, self.data.correct
-        return [
-            self.run,
-            self.run_all,
-            self.probe,
-            None,
-            *data,
-            None,
-            *self.runs.commands(),
-            self.report,
-        ]
+        return [*running, None, *data, None, *self.runs.commands(), self.report]
 
     def _declare_commands(self) -> None:
         self.run = action(self, "Run", lambda: self._submit(None), "F5", "play")
@@ -100,7 +92,7 @@ class PredictWorkspace(Workspace):
         self.tabs.insertTab(len(self.views) - 1, self.summary, "Scores")
 
     def _submit(self, experiments: Sequence[PredictionSettings] | None) -> None:
-        """Queue these or, for `None`, the one that the form describes."""
+        """Queue these experiments or, for `None`, the one that the form describes."""
         self.form.notice.clear()
         with self.form.notice.catching():
             source, experiments = self.data.source, experiments or [self.form.settings]

@@ -63,7 +63,7 @@ class QueryForm:
     place: Place = Place.CONTAINED
 
     def __str__(self) -> str:
-        """Words that are left blank at either end are no part of it."""
+        """The query in CQL. Words that are left blank at either end are not part of it."""
         filled = [place for place, word in enumerate(self.words) if word.text.strip() or word.tag]
         words = " ".join(map(str, self.words[filled[0] : filled[-1] + 1])) if filled else ""
         if words and not self.label and not is_cql(words):
@@ -74,7 +74,7 @@ class QueryForm:
         strategy = "(?longest) " if ends_in_words and repeats_last else ""
         if not self.label:
             return strategy + words
-        conditions = ['clause="main"'] * self.main_clause
+        conditions = ['clause="main"'] if self.main_clause else []
         conditions += self.head.conditions("head", "head_lemma", "head_tag")
         name = self.label.replace(" ", "_")
         name = name if name.replace("-", "_").isidentifier() else f'"{self.label}"'
