@@ -1,6 +1,7 @@
 """What every kind of rule offers, and the bans in which most say what they forbid."""
 
 import functools
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class FoldedAnalysis(HasSpans):
     def tuples(self) -> set[tuple[str | None, ...]]:
         """The pairs and triples of the main subject's string."""
         string = string_of(self.tags, self.subject, self.past)
-        return {string[at : at + size] for size in (2, 3) for at in range(len(string))}
+        return {*itertools.pairwise(string), *zip(string, string[1:], string[2:], strict=False)}
 
     def fits(self, slot: Slot, place: int | str) -> bool:
         if isinstance(place, str):

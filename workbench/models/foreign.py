@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from workbench.corpus.scripts import OTHER_SCRIPT
 from workbench.lexicon.lexicon import Lexicon, plain
+from workbench.lexicon.word_cache import WordCache
 
 _SUSPECT, _ENOUGH = 1.0, 4.0
 _ENGLISH_ENDINGS = ("ed", "ing", "ly", "ates", "ize", "izes", "ness", "ous", "ity", "ic", "ase")
 _COMMON = 300  # occurrences, as function words have
 _WORDS_A_COMMON_ONE = 8
-_CACHED_WORDS = 30_000
 
 
 class ForeignCheck:
@@ -23,7 +23,7 @@ class ForeignCheck:
         # With few counts, the lexicon would not know English when it saw it.
         knows_english = sum(lexicon.counts.get("the", {}).values()) >= _COMMON and lexicon.listed
         self._applies = lexicon.language.is_english and bool(knows_english)
-        self._evidence: dict[str, float] = {}
+        self._evidence = WordCache(functools.partial(_evidence_of, lexicon))
 
     def __call__(self, words: Sequence[str]) -> bool:
         if not self._applies:
@@ -31,10 +31,7 @@ class ForeignCheck:
         common = len(self._common_words.intersection(words))
         if common > 1 and common * _WORDS_A_COMMON_ONE >= len(words):  # Most English ends here.
             return False
-        evidence = self._evidence if len(self._evidence) < _CACHED_WORDS else {}
-        for word in set(words).difference(evidence):
-            evidence[word] = self._evidence_of(word)
-        self._evidence, total = evidence, sum(map(evidence.__getitem__, words))
+        total = sum(map(self._evidence.__getitem__, words))
         if total < _SUSPECT or (total < 3.5 and sum(map(str.isalpha, words)) < 3):
             return False
         total += sum(map(self._odd_spelling, words))
@@ -62,31 +59,32 @@ class ForeignCheck:
         times = Counter(_trigrams_of(" ".join(words)))
         return frozenset(trigram for trigram, count in times.items() if count > 1)
 
-    def _evidence_of(self, word: str) -> float:
-        """Above 0 for an unknown word, and the further below it the commoner the word is."""
-        word = plain(word)
-        lower = word.lower()
-        if len(lower) > 1 and OTHER_SCRIPT.match(lower):
-            return 4.0
-        letters = lower.replace("'", "")
-        if not letters.isalpha() or (len(letters) < 2 and letters.isascii()):
-            return 0.0
-        times = sum(self._lexicon.any_case.get(lower, {}).values())
-        is_capitalised = word[0].isupper()
-        if lower in self._lexicon.listed or lower in self._lexicon.edited or times > 2:
-            length = min(len(lower), 5)
-            if length < 4 and times < 30:  # as de, en, die and son are, by chance
-                return 0.0 if is_capitalised or length > 2 else 1.0
-            weight = (0, 0, 0.12, 0.3, 0.35, 0.4)[length] * math.log(times + 20)
-            if times >= _COMMON:
-                return -1.6 * weight
-            return -weight / 3 if is_capitalised else -weight
-        if times:
-            return 0.0 if is_capitalised or len(lower) > 4 else 1.0
-        accented = not lower.isascii()
-        if is_capitalised:
-            return 0.0 if word.isupper() else 0.5 if accented else 0.3
-        return 3.0 if accented else 0.3 if lower.endswith(_ENGLISH_ENDINGS) else 1.7
+
+def _evidence_of(lexicon: Lexicon, word: str) -> float:
+    """Above 0 for an unknown word, and the further below it the commoner the word is."""
+    word = plain(word)
+    lower = word.lower()
+    if len(lower) > 1 and OTHER_SCRIPT.match(lower):
+        return 4.0
+    letters = lower.replace("'", "")
+    if not letters.isalpha() or (len(letters) < 2 and letters.isascii()):
+        return 0.0
+    times = sum(lexicon.any_case.get(lower, {}).values())
+    is_capitalised = word[0].isupper()
+    if lower in lexicon.listed or lower in lexicon.edited or times > 2:
+        length = min(len(lower), 5)
+        if length < 4 and times < 30:  # as de, en, die and son are, by chance
+            return 0.0 if is_capitalised or length > 2 else 1.0
+        weight = (0, 0, 0.12, 0.3, 0.35, 0.4)[length] * math.log(times + 20)
+        if times >= _COMMON:
+            return -1.6 * weight
+        return -weight / 3 if is_capitalised else -weight
+    if times:
+        return 0.0 if is_capitalised or len(lower) > 4 else 1.0
+    accented = not lower.isascii()
+    if is_capitalised:
+        return 0.0 if word.isupper() else 0.5 if accented else 0.3
+    return 3.0 if accented else 0.3 if lower.endswith(_ENGLISH_ENDINGS) else 1.7
 
 
 def _trigrams_of(text: str) -> Iterator[tuple[str, str, str]]:

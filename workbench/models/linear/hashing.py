@@ -17,7 +17,7 @@ VALUE_BITS = 16
 """What each feature has of a key. The last of four has only 7, as the template needs the rest."""
 
 _TEMPLATE_SHIFT = 55
-_RUN = 1024  # rows that are looked up for one template at a time, to stay in the processor's cache
+_RUN = 128  # rows whose inputs are looked up together, to stay in the processor's cache
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _MOST_ROWS = 2**24 - 1
 _ROW_BITS, _ROW_MASK = np.uint64(_MOST_ROWS.bit_length()), np.uint64(_MOST_ROWS)
@@ -34,7 +34,7 @@ class HashIndex(NamedTuple):
 
 def make_index(forms: NDArray[np.int64], keys: NDArray[np.int64]) -> HashIndex:
     bits = (3 * len(keys) + 1).bit_length()
-    index = HashIndex(forms, np.zeros(2**bits + _PROBES + 1, np.uint64), np.uint64(64 - bits))
+    index = HashIndex(forms, np.zeros(2**bits + _PROBES, np.uint64), np.uint64(64 - bits))
     _fill(index, keys)
     return index
 
@@ -73,50 +73,86 @@ def locate(
     index: HashIndex, matrix: NDArray[np.uint16], rows: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     """The inputs that each of these rows of the matrix has, one for each template."""
-    forms, slots, shift = index
-    flat, width = matrix.reshape(-1), matrix.shape[1]
-    inputs, displaced = np.empty((len(rows), len(forms)), np.int32), np.empty(_RUN + 1, np.int64)
-    hashes, held = np.empty(_RUN, np.uint64), np.empty(_RUN, np.uint64)
+    templates = len(index.forms)
+    inputs = np.empty((len(rows), templates), np.int32)
+    room = min(_RUN, len(rows)) * templates
+    keys, held, waiting = np.empty(room, np.uint64), np.empty(room, np.uint64), np.empty(room, np.uint64)
     for low in range(0, len(rows), _RUN):
-        run, located = rows[low : low + _RUN], inputs[low : low + _RUN]
-        for template in range(len(forms)):
-            mask, number = forms[template, 0], (template + 1) << _TEMPLATE_SHIFT
-            first, second = forms[template, 1], forms[template, 2]
-            third, fourth = forms[template, 3], forms[template, 4]
-            for row in range(len(run)):
-                place = run[row] * width
-                values = np.int64(flat[np.uint64(place + first)])
-                values |= np.int64(flat[np.uint64(place + second)]) << VALUE_BITS
-                values |= np.int64(flat[np.uint64(place + third)]) << 2 * VALUE_BITS
-                values |= np.int64(flat[np.uint64(place + fourth)]) << 3 * VALUE_BITS
-                hashes[row] = _hash(values & mask | number)
-            # These loops take no branch, so the processor waits for many slots at once.
-            for row in range(len(run)):
-                held[row] = slots[hashes[row] >> shift]
-            count = 0
-            for row in range(len(run)):
-                rest = held[row] ^ hashes[row] << _ROW_BITS
-                located[row, template], displaced[count] = rest * (rest <= _ROW_MASK), row
-                count += (held[row] != 0) & (rest > _ROW_MASK)
-            for place in range(count):
-                row = displaced[place]
-                located[row, template] = slots[_find(slots, shift, hashes[row])] & _ROW_MASK
+        run = rows[low : low + _RUN]
+        _pack_keys(index.forms, matrix, run, keys)
+        _look_up(index, keys, inputs[low : low + _RUN].reshape(-1), held, waiting)
     return inputs
 
 
 @inner
-def _hash(key: int) -> np.uint64:
-    mixed = (np.uint64(key) ^ np.uint64(key) >> np.uint64(29)) * _SPREAD
-    return mixed ^ mixed >> np.uint64(32)
+def _pack_keys(
+    forms: NDArray[np.int64],
+    matrix: NDArray[np.uint16],
+    rows: NDArray[np.int64],
+    keys: NDArray[np.uint64],
+) -> None:
+    """Fill in the first row's key for each template, then the second row's, and so on."""
+    flat, width = matrix.reshape(-1), matrix.shape[1]
+    for template in range(len(forms)):
+        mask, number = forms[template, 0], (template + 1) << _TEMPLATE_SHIFT
+        first, second = forms[template, 1], forms[template, 2]
+        third, fourth = forms[template, 3], forms[template, 4]
+        for row in range(len(rows)):
+            place = rows[row] * width
+            values = np.int64(flat[np.uint64(place + first)])
+            values |= np.int64(flat[np.uint64(place + second)]) << VALUE_BITS
+            values |= np.int64(flat[np.uint64(place + third)]) << 2 * VALUE_BITS
+            values |= np.int64(flat[np.uint64(place + fourth)]) << 3 * VALUE_BITS
+            keys[np.uint64(row * len(forms) + template)] = values & mask | number
 
 
 @inner
-def _find(slots: NDArray[np.uint64], shift: np.uint64, hashed: np.uint64) -> np.uint64:
-    """The key's slot, or else the free slot where it belongs, or else the last."""
-    for slot in range(hashed >> shift, (hashed >> shift) + np.uint64(_PROBES)):
-        if slots[slot] == 0 or slots[slot] ^ hashed << _ROW_BITS <= _ROW_MASK:
-            return np.uint64(slot)
-    return np.uint64(len(slots) - 1)
+def _look_up(
+    index: HashIndex,
+    keys: NDArray[np.uint64],
+    inputs: NDArray[np.int32],
+    held: NDArray[np.uint64],
+    waiting: NDArray[np.uint64],
+) -> None:
+    """Fill `inputs` with the rows of the first keys. `keys`, `held` and `waiting` are overwritten.
+
+    Each loop does one thing and takes no branch. So the arithmetic is vectorised, and the
+    processor waits for many slots at once.
+    """
+    _, slots, shift = index
+    hashes, count = keys, np.uint64(0)
+    for key in range(len(inputs)):
+        hashes[key] = _hash(keys[key])
+    for key in range(len(inputs)):
+        held[key] = slots[hashes[key] >> shift]
+    for key in range(len(inputs)):
+        inputs[key], held[key] = _match(held[key], hashes[key])
+    for key in range(len(inputs)):
+        waiting[count] = key
+        count += held[key]
+    # The keys that met another in their slot all try the next slot, until none is left.
+    for probe in range(1, _PROBES):
+        displaced, count = waiting[:count], np.uint64(0)
+        if not len(displaced):
+            break
+        for place in displaced:
+            slot = (hashes[place] >> shift) + np.uint64(probe)
+            inputs[place], is_displaced = _match(slots[slot], hashes[place])
+            waiting[count] = place
+            count += is_displaced
+
+
+@inner
+def _match(held: np.uint64, hashed: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The row in a slot, or 0 unless it is this key's; and 1 if the slot holds another key."""
+    rest = held ^ hashed << _ROW_BITS
+    return rest if rest <= _ROW_MASK else np.uint64(0), np.uint64((held != 0) & (rest > _ROW_MASK))
+
+
+@inner
+def _hash(key: np.integer) -> np.uint64:
+    mixed = (np.uint64(key) ^ np.uint64(key) >> np.uint64(29)) * _SPREAD
+    return mixed ^ mixed >> np.uint64(32)
 
 
 @kernel
@@ -124,5 +160,7 @@ def _fill(index: HashIndex, keys: NDArray[np.int64]) -> None:
     _, slots, shift = index
     for number in range(min(len(keys), _MOST_ROWS)):
         hashed = _hash(keys[number])
-        slots[_find(slots, shift, hashed)] = hashed << _ROW_BITS | np.uint64(number + 1)
-        slots[-1] = 0
+        for slot in range(hashed >> shift, (hashed >> shift) + np.uint64(_PROBES)):
+            if not slots[slot]:
+                slots[slot] = hashed << _ROW_BITS | np.uint64(number + 1)
+                break

@@ -213,72 +213,81 @@ def read_features(cells: Indices, slots: Indices, plan: ReadingPlan) -> NDArray[
                     places[place, option] = cells[pointer, np.uint64(places[source, option])]
         for feature in range(len(features)):
             function, column = features[feature, 0], cells[features[feature, 3]]
-            here, there = places[features[feature, 1]], places[features[feature, 2]]
-            value, second = features[feature, 4], features[feature, 5]
+            heres, theres = places[features[feature, 1]], places[features[feature, 2]]
             if function == CELL:
                 for option in range(len(run)):
-                    run[option, feature] = column[np.uint64(here[option])]
+                    run[option, feature] = column[np.uint64(heres[option])]
             else:
-                for option in range(len(run)):
-                    run[option, feature] = _measure(
-                        function, column, here[option], there[option], value, second
-                    )
+                _measure(features[feature], column, heres, theres, run[:, feature])
     return values
 
 
 @inner
-def _measure(function: int, column: Indices, here: int, there: int, value: int, second: int) -> int:
-    """`second` is an outline's depth, or the opposite value of a balance."""
-    if function == SLOT:
-        return here
-    if min(here, there) <= NOWHERE + 2:  # It is no word, or a shift from none.
-        return 0
-    step, distance = 1 if there > here else -1, abs(there - here)
-    if function == DISTANCE:
-        return int(1 + 2 * _BANDS[min(distance, len(_BANDS) - 1)] + (step > 0))
-    if function == SIDE:
-        return 2 + step * (distance > 0)
-    if function == KINSHIP:
-        return _kinship(column, here, there)
-    row, count = here, 0
-    if function == OUTLINE:
-        outline = last = 0
-        for _ in range(min(distance - 1, _FARTHEST)):
-            row += step
-            landmark = column[np.uint64(row)]
-            if value >> landmark & 1 and landmark != last:
-                outline, last, count = outline | landmark << 4 * count, landmark, count + 1
-                if count == second:
+def _measure(
+    reading: NDArray[np.int64],
+    column: Indices,
+    heres: NDArray[np.int64],
+    theres: NDArray[np.int64],
+    values: NDArray[np.uint16],
+) -> None:
+    """Fill in one feature's `values` for a run of options, each of which names two words.
+
+    The loop over the options lies in here and calls nothing with an array, since numba would count
+    the references to it at each call, and that takes longer than the measuring.
+    """
+    function, value, second = reading[0], reading[4], reading[5]
+    for option in range(len(values)):
+        here, there = heres[option], theres[option]
+        step, distance = 1 if there > here else -1, abs(there - here)
+        between, row, result = min(distance - 1, _FARTHEST), here, 0
+        if function == SLOT:
+            result = here
+        elif min(here, there) <= NOWHERE + 2:  # It is no word, or a shift from none.
+            result = 0
+        elif function == SIDE:
+            result = 2 + step * (distance > 0)
+        elif function == DISTANCE:
+            result = 1 + 2 * _BANDS[min(distance, len(_BANDS) - 1)] + (step > 0)
+        elif function == OUTLINE:
+            last = shift = 0
+            for _ in range(between):
+                row += step
+                landmark = column[np.uint64(row)]
+                grows = value >> landmark & (landmark != last)
+                result |= landmark * grows << shift
+                last, shift = last + (landmark - last) * grows, shift + 4 * grows
+                if shift == 4 * second:
                     break
-        return outline
-    if function == STRAYS:
-        for _ in range(min(distance, _FARTHEST)):
-            row += step
-            count += not min(here, there) <= column[np.uint64(row)] <= max(here, there)
-    elif function == COUNT:
-        for _ in range(min(distance - 1, _FARTHEST)):
-            row += step
-            count += column[np.uint64(row)] == value
-    else:
-        for _ in range(min(distance - 1, _FARTHEST)):
-            row += step
-            cell = column[np.uint64(row)]
-            count += 1 if cell == value else -1 if cell == second else 0
-        return (count > 0) + 2 * (count < 0)
-    return min(count, MOST_COUNTED)
+        elif function == KINSHIP:
+            result = _kinship(here, there, column[here], column[there], column[column[here]], column[column[there]])
+        elif function == STRAYS:
+            for _ in range(min(distance, _FARTHEST)):
+                row += step
+                result += np.uint64(column[np.uint64(row)] - min(here, there)) > np.uint64(distance)
+            result = min(result, MOST_COUNTED)
+        elif function == COUNT:
+            for _ in range(between):
+                row += step
+                result += column[np.uint64(row)] == value
+            result = min(result, MOST_COUNTED)
+        else:
+            for _ in range(between):
+                row += step
+                cell = column[np.uint64(row)]
+                result += int(cell == value) - int(cell == second)
+            result = (result > 0) + 2 * (result < 0)
+        values[option] = result
 
 
 @inner
-def _kinship(parents: Indices, here: int, there: int) -> int:
-    """What `there` is to `here`, as a place in `KINSHIPS`."""
-    ours, theirs = parents[here], parents[there]
+def _kinship(here: int, there: int, ours: int, theirs: int, above_ours: int, above_theirs: int) -> int:
+    """What `there` is to `here`, as a place in `KINSHIPS`, given their governors and those above."""
     if ours == NOWHERE:
         return 0
     if ours == there or theirs == here:
         return 1 if ours == there else 2
     if ours == theirs:
         return 3
-    above = parents[ours]
-    if above == there or parents[theirs] == here:
-        return 4 if above == there else 5
-    return 6 if above == theirs else 0
+    if above_ours == there or above_theirs == here:
+        return 4 if above_ours == there else 5
+    return 6 if above_ours == theirs else 0

@@ -138,7 +138,7 @@ def test_only_the_winner_counts_as_yes_for_correct_d(english):
 
 def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypatch):
     sentences = [sentence.words for sentence in small_corpus[:60]]
-    monkeypatch.setattr("workbench.models.pipeline.subject.spelling._CACHED_WORDS", 20)
+    monkeypatch.setattr("workbench.lexicon.word_cache._MOST_WORDS", 20)
     forgetful = english.using()
     assert forgetful.parse(sentences) == english.parse(sentences)
     assert len(forgetful.first.lattice._batcher._rows) <= 20

@@ -16,6 +16,7 @@ from workbench.corpus.sentence import Kind
 from workbench.corpus.tagset import MAX_TAGS, Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import plain
+from workbench.lexicon.word_cache import WordCache
 from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS, NameList, NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
 from workbench.models.parse import Parse
@@ -32,7 +33,6 @@ from workbench.models.pipeline.subject.spelling import (
     LONGEST_TERM,
     NUMBER,
     RARE,
-    RowCache,
     mark_of,
     shape_of,
     with_recurring,
@@ -131,10 +131,9 @@ class Encoder:
         return table
 
     @functools.cached_property
-    def _spellings(self) -> RowCache:
+    def _spellings(self) -> WordCache[bytes]:
         numbers = {term: number for number, term in enumerate(self.terms)}
-
-        return RowCache(functools.partial(_spelling_row, numbers))
+        return WordCache(functools.partial(_spelling_row, numbers))
 
     @functools.cached_property
     def _numbers(self) -> dict[str, int]:

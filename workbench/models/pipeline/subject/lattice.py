@@ -15,6 +15,7 @@ from workbench.models.pipeline.subject.feature_matrix import GUESS, OPTIONS, TAG
 from workbench.models.pipeline.subject.states import (
     CLOSES,
     CONSTITUENT_OF,
+    CONSTITUENTS,
     FOLLOWERS,
     GAP,
     HEAD,
@@ -40,6 +41,10 @@ _STATES = 2**MAX_SEMI_LOCAL_RULES * PARTS * len(MEMORIES) * OPTIONS
 _NODES_A_WORD = 48  # to begin with
 _EDGES_A_NODE = 3
 _MOVES = OPTIONS * FOLLOWERS.shape[1]
+_LATER_MOVES = np.array(
+    [(part, follower) for part in range(PARTS) for follower in FOLLOWERS[part] if follower >= 0]
+)
+"""Each part with each that may follow it, once the first word is past."""
 _BITS = 12  # of each word number in a packed placement
 _at = np.uint64  # An unsigned index spares the test for counting from the end.
 
@@ -103,33 +108,34 @@ def _future_estimates(
 
     Without it, a path that has yet to meet its subject would seem far behind one that has.
     """
-    symbols, tags = len(grammar.banned), len(grammar.symbols)
-    ahead = np.empty((len(rows) + 1, PARTS), np.float32)
+    symbol_of, landmarks, _, _, banned, patterns = grammar
+    tag_scores, role_scores, bans = scores
+    symbols, tags = len(banned), len(symbol_of)
+    ahead = np.full((len(rows) + 1, PARTS), -np.inf, np.float32)
     ahead[-1] = 0
+    allowed = np.ones(len(CONSTITUENTS), np.bool_)
     for word in range(len(rows) - 1, -1, -1):
-        roles, here, onward = scores.roles[word], ahead[word], ahead[word + 1]
-        here[:], is_named = -np.inf, _is_named(scores.bans, word)
+        here, last_tag = _at(word), wide(rows[word - 1, GUESS])
         for option in range(OPTIONS):
-            if scores.tags[word, option] > -np.inf:
-                tag, last_tag = wide(rows[word, TAGS + option]), wide(rows[word - 1, GUESS])
-                triple = symbols - 1, symbols - 1, grammar.symbols[_at(tag)]  # after any symbols
-                for part in range(PARTS):
-                    for choice in range(FOLLOWERS.shape[1]):
-                        follower = FOLLOWERS[part, choice]
-                        if follower < 0:
-                            break
-                        event = event_between(part, follower)
-                        follower = part_for(follower, grammar.landmarks[_at(tag)])
-                        if is_named and is_banned_at(
-                            grammar.patterns, scores.bans, word, triple, CONSTITUENT_OF[follower]
-                        ):
-                            continue
-                        a, b = move_links(symbols, tags, part, 0, last_tag, follower, tag)
-                        gain = (
-                            scores.tags[word, option] + roles[_at(follower)] + tuples[a] + tuples[b]
-                        )
-                        gain += onward[_at(follower)] + (roles[_at(event)] if event else 0)
-                        here[part] = max(here[part], gain)
+            tag_score = tag_scores[here, option]
+            if tag_score == -np.inf:
+                continue
+            tag = wide(rows[here, TAGS + option])
+            landmark = landmarks[_at(tag)]
+            if bans.shape[1]:
+                triple = symbols - 1, symbols - 1, symbol_of[_at(tag)]  # after any symbols
+                for constituent in range(len(CONSTITUENTS)):
+                    allowed[constituent] = not is_banned_at(patterns, bans, word, triple, constituent)
+            for move in range(len(_LATER_MOVES)):
+                part, follower = _LATER_MOVES[move, 0], _LATER_MOVES[move, 1]
+                if allowed[_at(CONSTITUENT_OF[_at(follower)])]:
+                    event = event_between(part, follower)
+                    follower = part_for(follower, landmark)
+                    a, b = move_links(symbols, tags, part, 0, last_tag, follower, tag)
+                    gain = tag_score + role_scores[here, _at(follower)] + tuples[a] + tuples[b]
+                    onward = ahead[_at(word + 1), _at(follower)]
+                    gain += onward + (role_scores[here, _at(event)] if event else 0)
+                    ahead[here, _at(part)] = max(ahead[here, _at(part)], gain)
     return ahead
 
 
@@ -256,18 +262,21 @@ def _backward(lattice: _Lattice, steps: int, count: int, margin: float) -> Paths
     for node in range(last, len(nodes)):
         kept[node], totals[node * count], placed[node * count] = 1, 0.0, 0
         floor = max(floor, best[node] - margin - 1e-6)
-    for edge in range(len(edges) - 1, -1, -1):
-        source, target, word = edges[edge, 0], edges[edge, 1], wide(edges[edge, 2])
-        for ending in range(target * count, target * count + kept[target]):
-            total = totals[ending] + gains[edge]
+    for step in range(len(edges)):
+        edge = _at(len(edges) - 1 - step)
+        source, target, word = _at(edges[edge, 0]), _at(edges[edge, 1]), wide(edges[edge, 2])
+        if not kept[target]:  # Most nodes lead to no good ending.
+            continue
+        event = event_between(wide(nodes[source, PART]), wide(nodes[target, PART]))
+        marks = (event == OPENS) | (event == CLOSES) << _BITS
+        marks |= (nodes[target, PART] == HEAD) << 2 * _BITS
+        for ending in range(wide(target) * count, wide(target) * count + kept[target]):
+            total = totals[_at(ending)] + gains[edge]
             if best[source] + total < floor:
                 break
-            event = event_between(wide(nodes[source, PART]), wide(nodes[target, PART]))
-            marks = (event == OPENS) | (event == CLOSES) << _BITS
-            marks |= (nodes[target, PART] == HEAD) << 2 * _BITS
             placement = placed[ending] | marks * (word + 1)
             # Take the place of the same placement, or a free one, or that of the worst.
-            top = place = source * count
+            top = place = wide(source) * count
             while place < top + kept[source] and placed[place] != placement:
                 place += 1
             if place == top + kept[source] and kept[source] < count:

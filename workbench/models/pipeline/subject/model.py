@@ -52,7 +52,7 @@ from workbench.models.pipeline.subject.states import RuleArrays, rule_arrays
 from workbench.models.pipeline.subject.whole_spans import describe_paths
 from workbench.models.settings import Settings
 
-_BATCH = 1_000
+_BATCH = 2_500
 _SAMPLE = SearchLimits(10, np.inf, np.inf)
 _HEADS_A_SPAN = 3  # how many paths are sought for each alternative that is wanted
 
@@ -71,19 +71,21 @@ class LatticeParser:
     def parse(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
-        parses: list[Parse] = []
-        for done in range(0, len(sentences), _BATCH):
-            some = slice(done, done + _BATCH)
-            parses += self.proposals(sentences[some], tags[some] if tags else None)[0]
-        return parses
+        return self.proposals(sentences, tags)[0]
 
     def proposals(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None
     ) -> tuple[list[Parse], list[float]]:
-        """One batch's parses, and the probability of each one's head if its subject is right."""
-        batch = self._batcher.batch(sentences, [dict(enumerate(own)) for own in tags or ()])
-        found = self._shortlists(batch, QUICK)
-        return self.parses_of(sentences, batch, found), head_shares(found).tolist()
+        """The parses, and the probability of each one's head if its subject is right."""
+        parses, shares = list[Parse](), list[float]()
+        for done in range(0, len(sentences), _BATCH):
+            some = slice(done, done + _BATCH)
+            given = [dict(enumerate(own)) for own in tags[some]] if tags else ()
+            batch = self._batcher.batch(sentences[some], given)
+            shortlists = self._shortlists(batch, QUICK)
+            parses += self.parses_of(sentences[some], batch, shortlists)
+            shares += head_shares(shortlists).tolist()
+        return parses, shares
 
     def ranked(self, words: Sequence[str], marks: Marks, count: int) -> list[Parse]:
         """The winner of the quick search, as in `parse`, and then the rivals of an exact one."""
@@ -157,25 +159,43 @@ class LatticeParser:
         """The chosen path of each sentence's shortlist, or else its best."""
         chosen = winners(found) if chosen is None else chosen
         ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
-        tags, fine_tags = map(
-            tuple, self._tag_names[:, found.tags[np.arange(len(ranks)), ranks]].tolist()
-        )
+        tag_numbers = found.tags[np.arange(len(ranks)), ranks]
+        tags, fine_tags = (tuple(names.take(tag_numbers).tolist()) for names in self._tag_names)
         confidences = self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None])
-        layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
-        columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
-        columns += _seem_inverted(layer, batch.matrix, batch.bounds, landmarks), found.relaxed
-        parses, check = [], self.checks.apply
-        for words, low, high, first, end, head, gamma, confidence, inverted, relaxed in zip(
-            sentences, *(column.tolist() for column in columns), strict=True
-        ):
-            spans = main_subject((first, end), head) if head >= 0 else ()
-            kind = Kind.DECLARATIVE if spans else Kind.NO_SUBJECT
-            kind = Kind.QUESTION if is_question(words) else Kind.INVERTED if inverted else kind
-            analysis = kind, tags[low:high], fine_tags[low:high], spans
-            parse = Parse(*analysis, tuple(words), gamma, confidence, relaxed)
-            check(parse)
-            parses.append(parse)
+        placements = list(zip(*found.placements[chosen].T.tolist(), strict=True))
+        spans_at = {  # Many sentences have their subjects in the same place.
+            (first, end, head): main_subject((first, end), head) if head >= 0 else ()
+            for first, end, head in set(placements)
+        }
+        words_at = list(map(slice, *batch.bounds.T.tolist()))
+        parses = list(
+            map(
+                Parse,
+                self._kinds(sentences, batch, found.placements[chosen, 2] >= 0),
+                map(tags.__getitem__, words_at),
+                map(fine_tags.__getitem__, words_at),
+                map(spans_at.__getitem__, placements),
+                map(tuple, sentences),
+                found.gammas[chosen].tolist(),
+                confidences.tolist(),
+                found.relaxed.tolist(),
+            )
+        )
+        for parse in parses:
+            self.checks.apply(parse)
         return parses
+
+    def _kinds(
+        self, sentences: Sequence[Sequence[str]], batch: LatticeBatch, has_subject: NDArray[np.bool_]
+    ) -> list[Kind]:
+        layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
+        tests = {  # The first that holds decides.
+            Kind.QUESTION: list(map(is_question, sentences)),
+            Kind.INVERTED: _seem_inverted(layer, batch.matrix, batch.bounds, landmarks),
+            Kind.DECLARATIVE: has_subject,
+            Kind.NO_SUBJECT: ~has_subject,
+        }
+        return list(map(list(tests).__getitem__, np.argmax(list(tests.values()), axis=0).tolist()))
 
     @functools.cached_property
     def _grammars(self) -> tuple[RuleArrays, RuleArrays]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from workbench.lexicon.lexicon import plain
 from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS
@@ -17,7 +17,6 @@ NUMBER = re.compile(r"\d+")
 """Every number is read as 0."""
 
 _LEAST_OCCURRENCES = 2  # A rarer term stands for those that parsing will meet for the first time.
-_CACHED_WORDS = 50_000
 _RUN = re.compile(r"(.)(?=\1)")
 _LONGEST_SHAPE = 5
 _MARKS = {
@@ -67,19 +66,3 @@ def with_recurring(terms: Sequence[str], counts: Counter[str]) -> list[str]:
     """The terms, followed by the new ones that recur. No number changes, so weights stay valid."""
     recurring = (term for term, count in counts.most_common() if count >= _LEAST_OCCURRENCES)
     return list(dict.fromkeys((*terms, *recurring)))[:MAX_TERMS]
-
-
-class RowCache(dict[str, bytes]):
-    """Each word's features as packed numbers, made when they are first asked for."""
-
-    def __init__(self, make_row: Callable[[str], bytes]) -> None:
-        """`make_row` must be fit to pickle, since a model is sent to other processes."""
-        self._make_row = make_row
-
-    def __missing__(self, word: str) -> bytes:
-        if len(self) >= _CACHED_WORDS:
-            # The words that came first are mostly the common ones, so they stay.
-            for late in list(self)[_CACHED_WORDS * 3 // 4 :]:
-                self.pop(late, None)
-        row = self[word] = self._make_row(word)
-        return row

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from workbench.corpus.tagset import Tagset
 from workbench.lexicon.lexicon import Lexicon, plain
+from workbench.lexicon.word_cache import WordCache
 from workbench.models.pipeline.subject import feature_matrix
 from workbench.models.pipeline.subject.spelling import (
     LONGEST_TERM,
     NUMBER,
     RARE,
     SPELLINGS,
-    RowCache,
     mark_of,
     shape_of,
 )
@@ -123,7 +123,7 @@ def _word_row(
     return _WORD_FEATURES.pack(*map(terms.get, own_terms, itertools.repeat(RARE)), mark) + tags
 
 
-class WordRows(RowCache):
+class WordRows(WordCache[bytes]):
     """Makes the feature matrix of some sentences, with each word's own features filled in."""
 
     def __init__(self, describe: Callable[[str], WordFeatures], terms: Mapping[str, int]) -> None:

@@ -1,0 +1,27 @@
+"""What has been worked out for each word, kept within a bound on memory."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+_MOST_WORDS = 50_000
+
+Worked = TypeVar("Worked")
+
+
+class WordCache(dict[str, Worked]):
+    """It calls `work_out` for a word when that is first looked up.
+
+    A sentence can be mapped through `__getitem__`, which runs no Python code for a known word.
+    """
+
+    def __init__(self, work_out: Callable[[str], Worked]) -> None:
+        """`work_out` must be fit to pickle, since a model is sent to other processes."""
+        self._work_out = work_out
+
+    def __missing__(self, word: str) -> Worked:
+        if len(self) >= _MOST_WORDS:
+            # The words that came first are mostly the common ones, so they stay.
+            for late in list(self)[_MOST_WORDS * 3 // 4 :]:
+                self.pop(late, None)
+        value = self[word] = self._work_out(word)
+        return value
