@@ -143,9 +143,17 @@ class Tagset:
             return self.names
         if pattern in self.symbols:
             return (pattern,)
-        if pattern.startswith(CLASS_PREFIX) and pattern[1:] in self.classes:
-            return tuple(dict.fromkeys(self.coarse[name] for name in self.classes[pattern[1:]]))
+        if pattern in self._class_tags:
+            return self._class_tags[pattern]
         raise WorkbenchError(f"{pattern} is no tag, class or hypertag of the tagset {self.name}")
+
+    @functools.cached_property
+    def _class_tags(self) -> dict[str, tuple[str, ...]]:
+        """The tags that each `@class` stands for."""
+        return {
+            CLASS_PREFIX + name: tuple(dict.fromkeys(self.coarse[tag] for tag in members))
+            for name, members in self.classes.items()
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -25,8 +25,11 @@ class Checks:
             )
 
     def apply(self, parse: Parse) -> None:
-        """Marks the parse as foreign, and less sure, or gives it its disagreement."""
-        if self._is_foreign(parse.words):
+        self.mark(parse, self._is_foreign(parse.words))
+
+    def mark(self, parse: Parse, is_foreign: bool) -> None:
+        """Mark the parse as foreign, and less sure, or else give it its disagreement."""
+        if is_foreign:
             parse.foreign, parse.confidence = True, parse.confidence * _FOREIGN_TRUST
         elif self.agreement:
             parse.disagreement = self.agreement.check(parse)

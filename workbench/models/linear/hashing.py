@@ -76,7 +76,11 @@ def locate(
     templates = len(index.forms)
     inputs = np.empty((len(rows), templates), np.int32)
     room = min(_RUN, len(rows)) * templates
-    keys, held, waiting = np.empty(room, np.uint64), np.empty(room, np.uint64), np.empty(room, np.uint64)
+    keys, held, waiting = (
+        np.empty(room, np.uint64),
+        np.empty(room, np.uint64),
+        np.empty(room, np.uint64),
+    )
     for low in range(0, len(rows), _RUN):
         run = rows[low : low + _RUN]
         _pack_keys(index.forms, matrix, run, keys)

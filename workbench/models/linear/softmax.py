@@ -21,6 +21,7 @@ EVERY_OUTPUT: Outputs = np.empty((0, 0), np.uint16)
 
 _NEGLIGIBLE_ERROR = 0.01
 _LEAST_LOG_ODDS = -40  # so that no answer on offer gets a probability of exactly 0
+_at = np.uint32  # An unsigned index spares the test for counting from the end.
 
 
 class AdaGrad(NamedTuple):
@@ -105,13 +106,23 @@ def _score(
     scores: ByAnswer,
     option: int,
 ) -> None:
-    for answer in range(priors.shape[1]):
-        total = np.float32(0)
-        if priors[option, answer] > -np.inf:
-            output = np.uint32(outputs[option, answer] if len(outputs) else answer)
-            for template in range(inputs.shape[1]):
-                total += weights[np.uint32(inputs[option, template]), output]
-        scores[option, answer] = priors[option, answer] + total
+    """Three answers share each pass over the inputs, since their sums need not wait in turn."""
+    last = priors.shape[1] - 1
+    for first in range(0, last + 1, 3):
+        answers = one, two, three = _at(first), _at(min(first + 1, last)), _at(min(first + 2, last))
+        if len(outputs):
+            one, two = _at(outputs[option, one]), _at(outputs[option, two])
+            three = _at(outputs[option, three])
+        own = priors[option, answers[0]], priors[option, answers[1]], priors[option, answers[2]]
+        of_one = of_two = of_three = np.float32(0)
+        for template in range(inputs.shape[1] if max(own) > -np.inf else 0):
+            row = _at(inputs[option, template])
+            of_one += weights[row, one]
+            of_two += weights[row, two]
+            of_three += weights[row, three]
+        scores[option, answers[0]] = own[0] + of_one
+        scores[option, answers[1]] = own[1] + of_two
+        scores[option, answers[2]] = own[2] + of_three
 
 
 @inner

@@ -259,7 +259,14 @@ def _measure(
                 if shift == 4 * second:
                     break
         elif function == KINSHIP:
-            result = _kinship(here, there, column[here], column[there], column[column[here]], column[column[there]])
+            result = _kinship(
+                here,
+                there,
+                column[here],
+                column[there],
+                column[column[here]],
+                column[column[there]],
+            )
         elif function == STRAYS:
             for _ in range(min(distance, _FARTHEST)):
                 row += step
@@ -280,7 +287,9 @@ def _measure(
 
 
 @inner
-def _kinship(here: int, there: int, ours: int, theirs: int, above_ours: int, above_theirs: int) -> int:
+def _kinship(
+    here: int, there: int, ours: int, theirs: int, above_ours: int, above_theirs: int
+) -> int:
     """What `there` is to `here`, as a place in `KINSHIPS`, given their governors and those above."""
     if ours == NOWHERE:
         return 0

@@ -88,15 +88,16 @@ class MainSubjectStage(FirstStage):
         batch.parses = parses
         if self.span_net is None:
             return
-        asked = []
+        asked, is_english = [], self._is_english
         for place, (parse, head_share) in enumerate(zip(parses, head_shares, strict=True)):
             is_unsure = parse.confidence * head_share < SECOND_OPINION_BELOW and not parse.foreign
-            if is_unsure or not self._is_english or parse.kind in _OTHER_ORDERS:
+            if is_unsure or not is_english or parse.kind in _OTHER_ORDERS:
                 asked.append(place)
             else:
                 batch.unscored.append(parse)
         if asked:
-            scores = self.span_net.scores([parses[place] for place in asked])
+            main_only = batch.until is Level.MAIN_SUBJECT
+            scores = self.span_net.scores([parses[place] for place in asked], main_only)
             for place, choice in zip(asked, likeliest_subjects(scores), strict=True):
                 parses[place] = self._decided(parses[place], choice)
             batch.scored.append(ScoredParses([parses[place] for place in asked], scores))
@@ -188,7 +189,7 @@ class MainSubjectStage(FirstStage):
         analysis = kind, proposal.tags, proposal.fine_tags, choice.spans
         scores = choice.gamma, choice.confidence
         parse = Parse(*analysis, proposal.words, *scores, proposal.rules_relaxed, proposal=proposal)
-        self.lattice.checks.apply(parse)
+        self.lattice.checks.mark(parse, proposal.foreign)
         return parse
 
     def _breaks_rules(self, parse: Parse) -> bool:

@@ -41,6 +41,7 @@ class ParseBatch:
 
     sentences: Sequence[Sequence[str]]
     tags: GivenTags | None
+    until: Level
     parses: list[Parse] = field(default_factory=list)
     # The span net scores each sentence once, for whichever stage asks first.
     scored: list[ScoredParses] = field(default_factory=list)
@@ -156,7 +157,7 @@ class Pipeline(Model):
         parses = []
         for done in range(0, len(sentences), _BATCH):
             some = slice(done, done + _BATCH)
-            batch = ParseBatch(sentences[some], tags[some] if tags else None)
+            batch = ParseBatch(sentences[some], tags[some] if tags else None, until)
             for stage in self.stages:
                 if stage.gives <= until:
                     stage.run(batch)

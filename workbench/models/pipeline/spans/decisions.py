@@ -22,6 +22,7 @@ VERB_PRIOR = 2.0
 """The log odds for a word that is tagged as a verb, and against any other."""
 
 _VERB, _HEAD, _SPAN = 0.4, 0.015, 0.03  # the least probabilities that are followed up
+_SURE = 0.5  # the probability above which a span's words count as lying inside it
 _LINK_WEIGHT = 0.7  # of the log of a clause's probability, in its score as the main one
 _OVER_MAIN_CLAUSE = 10.0  # taken from the score of such an edge
 _VERBS_A_SIDE = 4
@@ -52,13 +53,14 @@ class SpanScores:
     table: WordTable
     wanted: Indices  # by row: a label for which this head is followed up, however unlikely it is
     marked: tuple[int, int] | None = None  # rows that the edges of `wanted` heads must reach
+    main_only: bool = False  # whether no span but the main subject will be chosen from it
     answers: dict[str, Answers] = field(default_factory=dict)
     inputs: dict[str, Indices] | None = None  # the rows of weights behind them, if they are wanted
     candidates: Candidates = field(init=False)
 
     @classmethod
-    def of(cls, table: WordTable) -> "SpanScores":
-        return cls(table, np.zeros_like(table.sentences))
+    def of(cls, table: WordTable, main_only: bool = False) -> "SpanScores":
+        return cls(table, np.zeros_like(table.sentences), main_only=main_only)
 
     def record(self, decision: "Decision", questions: Questions, scores: ByAnswer) -> None:
         answers = Answers(questions, scores, softmax(scores, questions.bounds))
@@ -186,10 +188,14 @@ class Link(Decision):
             best = best_options(probabilities[:, label], bounds)[kept]
             labels = np.full(len(best), label, np.int32)
             parts.append((heads[kept], labels, slots[1, best], totals[kept, label], best))
-        candidates = decided.candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
         chosen = table["role"][candidates.heads] == candidates.labels
         table["own_verb"][:] = NOWHERE
         table["own_verb"][candidates.heads[chosen]] = candidates.verbs[chosen]
+        if decided.main_only:  # The choice of the main clause reads no doubtful object's edges.
+            needed = (candidates.labels == SUBJECT) | (candidates.probabilities > _SURE)
+            candidates = Candidates._make(column[needed] for column in candidates)
+        decided.candidates = candidates
 
 
 class Relink(Link):
@@ -249,7 +255,7 @@ class MainClause(Decision):
         table, candidates = decided.table, decided.candidates
         firsts, lasts = decided.likeliest("first"), decided.likeliest("last")
         for label in (OBJECT, SUBJECT):
-            sure = (candidates.labels == label) & (candidates.probabilities > 0.5)
+            sure = (candidates.labels == label) & (candidates.probabilities > _SURE)
             table["inside"][ranges(firsts[sure], candidates.heads[sure])] = label
             table["inside"][ranges(candidates.heads[sure] + 1, lasts[sure] + 1)] = label
         offered = (candidates.probabilities > _SPAN) | (

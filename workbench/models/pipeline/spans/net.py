@@ -90,10 +90,10 @@ class ClauseNet:
             relations = layer.scores(layer.inputs(layer.templates.read(table, questions)))
             table["relation"][table.rows] = relations.argmax(axis=1) + 1
 
-    def scores(self, proposals: Sequence[Parse]) -> SpanScores:
+    def scores(self, proposals: Sequence[Parse], main_only: bool = False) -> SpanScores:
         """The decisions of clauses, for the sentences of these parses by the lattice."""
         self.attach(table := self.encoder.table(proposals))
-        return self.analyse(SpanScores.of(table))
+        return self.analyse(SpanScores.of(table, main_only))
 
     def analyse(self, decided: SpanScores, label: str | None = None) -> SpanScores:
         """Make the decisions of clauses or, after those, of one of the user's labels."""

@@ -125,7 +125,9 @@ def _future_estimates(
             if bans.shape[1]:
                 triple = symbols - 1, symbols - 1, symbol_of[_at(tag)]  # after any symbols
                 for constituent in range(len(CONSTITUENTS)):
-                    allowed[constituent] = not is_banned_at(patterns, bans, word, triple, constituent)
+                    allowed[constituent] = not is_banned_at(
+                        patterns, bans, word, triple, constituent
+                    )
             for move in range(len(_LATER_MOVES)):
                 part, follower = _LATER_MOVES[move, 0], _LATER_MOVES[move, 1]
                 if allowed[_at(CONSTITUENT_OF[_at(follower)])]:

@@ -186,7 +186,10 @@ class LatticeParser:
         return parses
 
     def _kinds(
-        self, sentences: Sequence[Sequence[str]], batch: LatticeBatch, has_subject: NDArray[np.bool_]
+        self,
+        sentences: Sequence[Sequence[str]],
+        batch: LatticeBatch,
+        has_subject: NDArray[np.bool_],
     ) -> list[Kind]:
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         tests = {  # The first that holds decides.
