@@ -290,7 +290,10 @@ def _measure(
 def _kinship(
     here: int, there: int, ours: int, theirs: int, above_ours: int, above_theirs: int
 ) -> int:
-    """What `there` is to `here`, as a place in `KINSHIPS`, given their governors and those above."""
+    """What `there` is to `here`, as a place in `KINSHIPS`.
+
+    `ours` and `theirs` are the governors of the two words, and the last two are theirs in turn.
+    """
     if ours == NOWHERE:
         return 0
     if ours == there or theirs == here:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.core.batches import batched
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Kind, Sentence
-from workbench.corpus.spans import main_subject
+from workbench.corpus.spans import Spans, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
 from workbench.grammar.bans import NO_LOCAL_BANS
@@ -162,27 +162,19 @@ class LatticeParser:
         tag_numbers = found.tags[np.arange(len(ranks)), ranks]
         tags, fine_tags = (tuple(names.take(tag_numbers).tolist()) for names in self._tag_names)
         confidences = self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None])
-        placements = list(zip(*found.placements[chosen].T.tolist(), strict=True))
-        spans_at = {  # Many sentences have their subjects in the same place.
-            (first, end, head): main_subject((first, end), head) if head >= 0 else ()
-            for first, end, head in set(placements)
-        }
-        words_at = list(map(slice, *batch.bounds.T.tolist()))
-        parses = list(
-            map(
-                Parse,
-                self._kinds(sentences, batch, found.placements[chosen, 2] >= 0),
-                map(tags.__getitem__, words_at),
-                map(fine_tags.__getitem__, words_at),
-                map(spans_at.__getitem__, placements),
-                map(tuple, sentences),
-                found.gammas[chosen].tolist(),
-                confidences.tolist(),
-                found.relaxed.tolist(),
+        kinds = self._kinds(sentences, batch, found.placements[chosen, 2] >= 0)
+        columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
+        parses, check = [], self.checks.apply
+        for words, kind, low, high, first, end, head, gamma, confidence, relaxed in zip(
+            sentences, kinds, *(own.tolist() for own in (*columns, found.relaxed)), strict=True
+        ):
+            own_tags, own_fine_tags = tags[low:high], fine_tags[low:high]
+            spans = _subject_at(first, end, head)
+            parse = Parse(
+                kind, own_tags, own_fine_tags, spans, tuple(words), gamma, confidence, relaxed
             )
-        )
-        for parse in parses:
-            self.checks.apply(parse)
+            check(parse)
+            parses.append(parse)
         return parses
 
     def _kinds(
@@ -224,6 +216,11 @@ class LatticeParser:
     @functools.cached_property
     def weights(self) -> Weights:
         return self._names.weights()
+
+
+@functools.lru_cache(maxsize=4_096)  # Most sentences have their subject in one of a few places.
+def _subject_at(first: int, end: int, head: int) -> Spans:
+    return main_subject((first, end), head) if head >= 0 else ()
 
 
 def verb_rows(matrix: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:
