@@ -4,19 +4,19 @@ sums of one are worked out from those of another."""
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
-Key = TypeVar("Key", bound=Hashable)
+TallyKey = TypeVar("TallyKey", bound=Hashable)
 Tags: TypeAlias = Mapping[str, int]
 Counts: TypeAlias = Mapping[str, Tags]
 
 
 def retallied(
-    tally: Mapping[Key, Tags],
+    tally: Mapping[TallyKey, Tags],
     old: Counts,
     new: Counts,
-    entries: Callable[[str, Tags], Iterable[tuple[Key, Tags]]],
-) -> dict[Key, Tags]:
+    entries: Callable[[str, Tags], Iterable[tuple[TallyKey, Tags]]],
+) -> dict[TallyKey, Tags]:
     """The sums of every word's `entries` in the `new` counts, given their `tally` in the `old`."""
-    changed: dict[Key, dict[str, int]] = {}
+    changed: dict[TallyKey, dict[str, int]] = {}
     for counts, others, sign in (new, old, 1), (old, new, -1):
         # A recount leaves the words that it does not touch as the same objects.
         for word in [word for word, tags in counts.items() if others.get(word) is not tags]:

@@ -21,7 +21,7 @@ BASELINE = "none"
 
 _USUAL_ERROR = 0.02  # the squared error of one occurrence of an input, where none was recorded
 
-Item = TypeVar("Item")
+AnySentence = TypeVar("AnySentence")
 
 
 def fold_numbers(count: int) -> NDArray[np.int64]:
@@ -29,7 +29,7 @@ def fold_numbers(count: int) -> NDArray[np.int64]:
     return np.arange(count) * FOLDS // count
 
 
-def in_folds(sentences: Sequence[Item]) -> list[list[Item]]:
+def in_folds(sentences: Sequence[AnySentence]) -> list[list[AnySentence]]:
     ends = np.searchsorted(fold_numbers(len(sentences)), np.arange(FOLDS + 1))
     return [list(sentences[ends[fold] : ends[fold + 1]]) for fold in range(FOLDS)]
 

@@ -270,7 +270,8 @@ def _measure(
         elif function == STRAYS:
             for _ in range(min(distance, _FARTHEST)):
                 row += step
-                result += np.uint64(column[np.uint64(row)] - min(here, there)) > np.uint64(distance)
+                governor = column[np.uint64(row)]
+                result += (governor < min(here, there)) | (governor > max(here, there))
             result = min(result, MOST_COUNTED)
         elif function == COUNT:
             for _ in range(between):

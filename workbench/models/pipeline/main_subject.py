@@ -26,6 +26,7 @@ from workbench.models.pipeline.model import (
     StageTraining,
 )
 from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
+from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.explaining import SpanExplainer
 from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
 from workbench.models.pipeline.subject.model import LatticeParser
@@ -98,8 +99,8 @@ class MainSubjectStage(FirstStage):
         if asked:
             main_only = batch.until is Level.MAIN_SUBJECT
             scores = self.span_net.scores([parses[place] for place in asked], main_only)
-            for place, choice in zip(asked, likeliest_subjects(scores), strict=True):
-                parses[place] = self._decided(parses[place], choice)
+            for number, choice in enumerate(likeliest_subjects(scores)):
+                parses[asked[number]] = self._decided(parses[asked[number]], choice, scores, number)
             batch.scored.append(ScoredParses([parses[place] for place in asked], scores))
 
     def scored(self, batch: ParseBatch) -> list[ScoredParses]:
@@ -113,7 +114,8 @@ class MainSubjectStage(FirstStage):
         """The placements of the subject that fit the marks, by the net that decided the parse."""
         if parse.proposal is None:
             return self.lattice.ranked(parse.words, marks, count)
-        rivals, again = itertools.tee(self._ranked_by_span_net(parse.proposal, marks))
+        choices = self.explainer(parse, SUBJECT, marks, main=True).main_subjects(marks)
+        rivals, again = itertools.tee(self._rivals(parse.proposal, choices))
         allowed = (rival for rival in rivals if not rival.rules_relaxed)
         return list(itertools.islice(allowed, count)) or list(itertools.islice(again, count))
 
@@ -146,7 +148,7 @@ class MainSubjectStage(FirstStage):
             (proposal,) = self.lattice.parse([parse.words])
             if proposal.fine_tags != parse.fine_tags:
                 (proposal,) = self.lattice.parse([parse.words], [parse.fine_tags])
-        return SpanExplainer(self.span_net, proposal, label, marks, None if main else parse)
+        return SpanExplainer.of(self.span_net, proposal, label, marks, None if main else parse)
 
     @functools.cached_property
     def lattice(self) -> LatticeParser:
@@ -157,8 +159,13 @@ class MainSubjectStage(FirstStage):
     def _is_english(self) -> bool:
         return self.earlier.lexicon.language.is_english
 
-    def _decided(self, proposal: Parse, choice: SubjectChoice) -> Parse:
-        """The parse that stands, given the lattice's and the span net's choice of subject."""
+    def _decided(
+        self, proposal: Parse, choice: SubjectChoice, scores: SpanScores, sentence: int
+    ) -> Parse:
+        """The parse that stands, given the lattice's and the span net's choice of subject.
+
+        `sentence` is its number in the `scores`, which have its other choices.
+        """
         is_own_order = self._is_english and proposal.kind not in _OTHER_ORDERS
         if choice.spans == proposal.spans:
             return proposal if is_own_order else self._revised(proposal, choice)
@@ -167,14 +174,15 @@ class MainSubjectStage(FirstStage):
             revised.rules_relaxed = False
             return revised
         if not is_own_order:
-            for rival in self._ranked_by_span_net(proposal, NO_MARKS):
+            assert self.span_net is not None
+            explainer = SpanExplainer(self.span_net, scores, sentence, SUBJECT, main=True)
+            for rival in self._rivals(proposal, explainer.main_subjects(NO_MARKS)):
                 if not rival.rules_relaxed:
                     return rival
         return revised if proposal.rules_relaxed and not is_own_order else proposal
 
-    def _ranked_by_span_net(self, proposal: Parse, marks: Marks) -> Iterator[Parse]:
-        assert self.span_net is not None
-        for choice in SpanExplainer(self.span_net, proposal, SUBJECT, marks).main_subjects(marks):
+    def _rivals(self, proposal: Parse, choices: Sequence[SubjectChoice]) -> Iterator[Parse]:
+        for choice in choices:
             rival = self._revised(proposal, choice)
             rival.rules_relaxed = self._breaks_rules(rival)
             yield rival

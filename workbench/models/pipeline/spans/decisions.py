@@ -36,7 +36,7 @@ class Answers(NamedTuple):
     probabilities: ByAnswer
 
 
-class Candidates(NamedTuple):
+class CandidateHeads(NamedTuple):
     """The heads whose edges are sought."""
 
     heads: Indices
@@ -56,7 +56,7 @@ class SpanScores:
     main_only: bool = False  # whether no span but the main subject will be chosen from it
     answers: dict[str, Answers] = field(default_factory=dict)
     inputs: dict[str, Indices] | None = None  # the rows of weights behind them, if they are wanted
-    candidates: Candidates = field(init=False)
+    candidates: CandidateHeads = field(init=False)
 
     @classmethod
     def of(cls, table: WordTable, main_only: bool = False) -> "SpanScores":
@@ -188,13 +188,13 @@ class Link(Decision):
             best = best_options(probabilities[:, label], bounds)[kept]
             labels = np.full(len(best), label, np.int32)
             parts.append((heads[kept], labels, slots[1, best], totals[kept, label], best))
-        candidates = Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+        candidates = CandidateHeads(*map(np.concatenate, zip(*parts, strict=True)))
         chosen = table["role"][candidates.heads] == candidates.labels
         table["own_verb"][:] = NOWHERE
         table["own_verb"][candidates.heads[chosen]] = candidates.verbs[chosen]
         if decided.main_only:  # The choice of the main clause reads no doubtful object's edges.
             needed = (candidates.labels == SUBJECT) | (candidates.probabilities > _SURE)
-            candidates = Candidates._make(column[needed] for column in candidates)
+            candidates = CandidateHeads._make(column[needed] for column in candidates)
         decided.candidates = candidates
 
 
@@ -218,7 +218,7 @@ class Anchor(Decision):
         rows, probabilities = decided.table.rows, answers.probabilities[:, 1]
         words = np.flatnonzero((probabilities > _SPAN) | (decided.wanted[rows] > 0))
         labels, verbs = np.ones(len(words), np.int32), np.full(len(words), NOWHERE, np.int32)
-        decided.candidates = Candidates(rows[words], labels, verbs, probabilities[words], words)
+        decided.candidates = CandidateHeads(rows[words], labels, verbs, probabilities[words], words)
 
 
 class Edge(Decision):

@@ -16,7 +16,7 @@ from workbench.corpus.spans import (
     main_subject,
 )
 from workbench.models.linear.names import WeightName
-from workbench.models.linear.word_table import NOWHERE, Indices
+from workbench.models.linear.word_table import NOWHERE
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
@@ -47,39 +47,33 @@ class Placement(NamedTuple):
 
 
 class SpanExplainer:
-    """For a label's spans around the main subject of `parse` or, without one, for that subject.
-
-    What fits `marks` is sure to be an option.
-    """
+    """The options for a sentence's main subject, or for a label's spans around that subject."""
 
     def __init__(
-        self, net: ClauseNet, proposal: Parse, label: str, marks: Marks, parse: Parse | None = None
+        self, net: ClauseNet, decided: SpanScores, sentence: int, label: str, main: bool
     ) -> None:
-        self._net, self._label, self._main = net, label, parse is None
-        self._role = ROLES.index(label) if label in ROLES[1:] else 1
-        table = net.encoder.table([proposal])
-        self._offset = int(table.firsts[0])
-        net.attach(table)
+        """For one sentence of a batch. To name weights, it must have been made by `of`."""
+        self._net, self._decided, self._sentence = net, decided, sentence
+        self._label, self._main, self._role = label, main, _role_of(label)
+        self._offset = int(decided.table.firsts[sentence])
+        self._layers = net.own[label].layers if label in net.own else net.clauses
+
+    @classmethod
+    def of(
+        cls, net: ClauseNet, proposal: Parse, label: str, marks: Marks, parse: Parse | None = None
+    ) -> "SpanExplainer":
+        """Score the sentence afresh. What fits `marks` is sure to be an option."""
+        net.attach(table := net.encoder.table([proposal]))
         if label in net.own:
             net.analyse(SpanScores.of(table))
         decided = SpanScores.of(table)
-        self._inputs = decided.inputs = dict[str, Indices]()
+        decided.inputs = {}
         if label != VERB and marks.places_subject and not marks.no_subject:
-            self._follow_up(decided, marks, len(proposal.words))
-        self._layers = net.own[label].layers if label in net.own else net.clauses
-        self._decided = net.analyse(decided, label if label in net.own else None)
+            _follow_up(decided, marks, _role_of(label))
+        net.analyse(decided, label if label in net.own else None)
         if parse is not None and label not in net.own:
-            bind_to_main_subjects(self._decided, [parse])
-
-    def _follow_up(self, decided: SpanScores, marks: Marks, words: int) -> None:
-        start, end, head = marks.start, marks.end, marks.head
-        low = max(0, (end or 0) - _HEADS_A_MARK if start is None else start)
-        high = min(end or low + _HEADS_A_MARK, words)
-        heads = range(low, high) if head is None else range(words)[head : head + 1]
-        near_edge = np.array([*heads[:_HEADS_A_MARK], *heads[-_HEADS_A_MARK:]], np.intp)
-        decided.wanted[self._offset + near_edge] = self._role
-        first, last = words if start is None else low, -1 if end is None else high - 1
-        decided.marked = self._offset + first, self._offset + last
+            bind_to_main_subjects(decided, [parse])
+        return cls(net, decided, 0, label, parse is None)
 
     def main_subjects(self, marks: Marks) -> list[SubjectChoice]:
         """Each main subject that fits the marks, the likeliest first."""
@@ -147,7 +141,8 @@ class SpanExplainer:
     def _placements_fitting(self, marks: Marks = NO_MARKS) -> list[Placement]:
         """Those that fit the marks, the likeliest first."""
         candidates, placements = self._decided.candidates, list[Placement]()
-        for candidate in np.flatnonzero(candidates.labels == self._role).tolist():
+        is_own = self._decided.table.sentences[candidates.heads] == self._sentence
+        for candidate in np.flatnonzero(is_own & (candidates.labels == self._role)).tolist():
             if marks.head in (None, candidates.heads[candidate] - self._offset):
                 placements += self._placements(candidate, marks)
         return sorted(placements, key=lambda placement: -placement.probability)
@@ -155,7 +150,8 @@ class SpanExplainer:
     def _no_subject(self) -> tuple[float, float]:
         """The probability that the main clause has no subject, and that parse's Γ."""
         questions, scores, probabilities = self._decided.answers["main"]
-        alone = questions.slots[0] == NOWHERE
+        options = np.arange(*questions.bounds[self._sentence : self._sentence + 2])
+        alone = options[questions.slots[0, options] == NOWHERE]
         return float(probabilities[alone].sum()), float(np.logaddexp.reduce(scores[alone, 0]))
 
     def parts(self, marks: Marks) -> list[Part]:
@@ -207,7 +203,7 @@ class SpanExplainer:
             questions, scores, probabilities = answers["main"]
             if head not in questions.slots[0]:
                 return
-            option = questions.slots[0].tolist().index(head)
+            option = int(np.argmax(questions.slots[0] == head))
             probability, score = float(probabilities[option, 0]), float(scores[option, 0])
         else:
             probability, score = (
@@ -247,12 +243,31 @@ class SpanExplainer:
         return sorted(fitting, key=lambda pair: -pair[1])[:_EDGES_A_SIDE]
 
     def _weights(self, decision: str, option: int) -> list[Part]:
-        layer, rows = self._layers[decision], self._inputs[decision][option]
+        assert self._decided.inputs is not None
+        layer, rows = self._layers[decision], self._decided.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.outputs == ROLES else -1]
         outputs = [output(decision, self._label)] * np.count_nonzero(weights)
         named = layer.names(rows[weights != 0], outputs, self._net.encoder.name_lists)
         aspect = _ASPECTS.get(decision, Aspect.WHOLE)
         return list(map(Part, named, weights[weights != 0].tolist(), repeat(aspect)))
+
+
+def _role_of(label: str) -> int:
+    """The answer that stands for the label. A user's own label has just one, after “none”."""
+    return ROLES.index(label) if label in ROLES[1:] else 1
+
+
+def _follow_up(decided: SpanScores, marks: Marks, role: int) -> None:
+    """Have the heads and edges that fit the marks scored, however unlikely they are."""
+    offset, words = int(decided.table.firsts[0]), int(decided.table.lengths[0])
+    start, end, head = marks.start, marks.end, marks.head
+    low = max(0, (end or 0) - _HEADS_A_MARK if start is None else start)
+    high = min(end or low + _HEADS_A_MARK, words)
+    heads = range(low, high) if head is None else range(words)[head : head + 1]
+    near_edge = np.array([*heads[:_HEADS_A_MARK], *heads[-_HEADS_A_MARK:]], np.intp)
+    decided.wanted[offset + near_edge] = role
+    first, last = words if start is None else low, -1 if end is None else high - 1
+    decided.marked = offset + first, offset + last
 
 
 def _verb_of(span: LabelledSpan) -> int:

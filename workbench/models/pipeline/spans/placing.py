@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
 from workbench.models.linear.word_table import NOWHERE, Indices
-from workbench.models.pipeline.spans.decisions import Candidates, SpanScores
+from workbench.models.pipeline.spans.decisions import CandidateHeads, SpanScores
 
 USUAL_THRESHOLD = 0.4
 """The probability that a head usually needs for its span to be marked."""
 _WITH_EDGES = 0.625  # the share of that which the whole span needs
 
 
-class Edges(NamedTuple):
+class EdgeOptions(NamedTuple):
     """One edge's options for every candidate."""
 
     words: Indices
@@ -23,7 +23,7 @@ class Edges(NamedTuple):
     probabilities: NDArray[np.float32]
 
     @classmethod
-    def of(cls, decided: SpanScores, edge: str) -> "Edges":
+    def of(cls, decided: SpanScores, edge: str) -> "EdgeOptions":
         questions, _, probabilities = decided.answers[edge]
         return cls(questions.slots[0], questions.bounds, probabilities.reshape(-1))
 
@@ -68,7 +68,7 @@ def place_spans(
         heads_probabilities = np.append(heads_probabilities, fixed.probabilities)
     sentences, order = decided.table.sentences[candidates.heads], np.flatnonzero(ranks >= least)
     order = order[np.lexsort((-ranks[order], sentences[order]))]
-    edges, spans = (Edges.of(decided, "first"), Edges.of(decided, "last")), spans[order]
+    edges, spans = (EdgeOptions.of(decided, "first"), EdgeOptions.of(decided, "last")), spans[order]
     of_edges = _place(candidates, *edges, bans, order, sentences, spans, fixed is not None)
     probabilities = heads_probabilities[order] * of_edges
     kept = (spans[:, 1] > 0) & (probabilities >= _WITH_EDGES * least[order])
@@ -79,9 +79,9 @@ def place_spans(
 
 @kernel
 def _place(
-    candidates: Candidates,
-    firsts: Edges,
-    lasts: Edges,
+    candidates: CandidateHeads,
+    firsts: EdgeOptions,
+    lasts: EdgeOptions,
     bans: Bans,
     order: NDArray[np.intp],
     sentences: Indices,
@@ -124,7 +124,7 @@ def _place(
 
 @inner
 def _is_taken(
-    candidates: Candidates, candidate: int, earlier: NDArray[np.intp], spans: Indices
+    candidates: CandidateHeads, candidate: int, earlier: NDArray[np.intp], spans: Indices
 ) -> bool:
     """Whether the head has a span already, or its verb has one of this label or around it."""
     head, verb = candidates.heads[candidate], candidates.verbs[candidate]

@@ -185,7 +185,7 @@ class LatticeParser:
     ) -> list[Kind]:
         layer, landmarks = self.net.layers["inversion"], self._grammars[0].landmarks
         tests = {  # The first that holds decides.
-            Kind.QUESTION: list(map(is_question, sentences)),
+            Kind.QUESTION: np.fromiter(map(is_question, sentences), np.bool_, len(sentences)),
             Kind.INVERTED: _seem_inverted(layer, batch.matrix, batch.bounds, landmarks),
             Kind.DECLARATIVE: has_subject,
             Kind.NO_SUBJECT: ~has_subject,
