@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from workbench.corpus.scripts import STOPS
 from workbench.corpus.spans import Span
+from workbench.languages.splitting.breaks import icu_breaks
 from workbench.languages.splitting.choices import Example, Option, Weights, score, yes_or_no
 from workbench.languages.splitting.shapes import CASELESS, generalised, shape
 
@@ -38,7 +39,9 @@ def examples(texts: Sequence[str], code: str, words: Set[str]) -> Iterator[Examp
 
 def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Option]]:
     """The places where a sentence may begin."""
-    breaks = {_past_quotes(text, at) for at in _icu_breaks(text, code)}
+    # ICU's lists of abbreviations are left off: they match the ends of words, as "am." in "kam."
+    ends = icu_breaks(text.replace("\n", " "), code, "sentence")[1:]
+    breaks = {_past_quotes(text, at) for at in ends}
     places = breaks.union(_past_quotes(text, mark.end()) for mark in _MARK.finditer(text))
     for at in sorted(places - {len(text)}):
         before = _BEFORE.search(text[max(at - _REACH, 0) : at])
@@ -61,13 +64,6 @@ def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Optio
             f"mark {mark} after known {lower in words} {min(len(word), 4)}",
         ]
         yield at, Option(_TRUST if icu else -_TRUST, features)
-
-
-def _icu_breaks(text: str, code: str) -> Iterator[int]:
-    from icu4py.breakers import SentenceBreaker
-
-    # ICU's lists of abbreviations are left off: they match the ends of words, as "am." in "kam."
-    return itertools.accumulate(map(len, SentenceBreaker(text.replace("\n", " "), code)))
 
 
 def _past_quotes(text: str, at: int) -> int:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from workbench.corpus.spans import Span
+from workbench.languages.splitting.breaks import icu_breaks
 from workbench.languages.splitting.choices import Example, Option, Weights, score, yes_or_no
 from workbench.languages.splitting.shapes import generalised, kinds
 
@@ -16,16 +17,8 @@ _CHUNK = re.compile(r"\S+")
 _GAP = re.compile(r"(?<=[^ ])(?=[^ m])(?:(?<![Aabm])|(?![Aab]))(?:(?<!0)|(?!0))")
 
 
-def icu_breaks(text: str, code: str) -> list[int]:
-    """The places where ICU's words, spaces and marks begin and end."""
-    from icu4py.breakers import WordBreaker
-
-    # The breaker's own offsets count UTF-16 units, not characters.
-    return list(itertools.accumulate(map(len, WordBreaker(text, code)), initial=0))
-
-
 def icu_tokens(text: str, code: str) -> list[Span]:
-    breaks = icu_breaks(text, code)
+    breaks = icu_breaks(text, code, "word")
     return [
         token.span() for a, b in itertools.pairwise(breaks) for token in _CHUNK.finditer(text, a, b)
     ]
@@ -41,7 +34,7 @@ class Gaps:
         self._text, self._words = generalised(text), words
         self._kinds = kinds(text)
         self._chunks = [chunk.span() for chunk in _CHUNK.finditer(text)]
-        breaks = icu_breaks(text, code)
+        breaks = icu_breaks(text, code, "word")
         self._segments = [span for span in itertools.pairwise(breaks) for _ in range(*span)]
         inner = (at for at in breaks[1:-1] if " " not in self._kinds[at - 1 : at + 1])
         self.inner = sorted({*inner, *(gap.start() for gap in _GAP.finditer(self._kinds))})
@@ -74,7 +67,7 @@ class Gaps:
                     yield cuts[place], self._option(cuts, place, known[place])
 
     def _known_words(self, cuts: Sequence[int]) -> list[list[int]]:
-        """For each cut: the size of the longest known word that ends, begins, goes on there."""
+        """For each cut, the sizes of the longest known words that end, begin and cross there."""
         lengths = [[0, 0, 0] for _ in cuts]
         for first, start in enumerate(cuts):
             for last in range(first + 1, min(first + _LONGEST_WORD + 1, len(cuts))):
