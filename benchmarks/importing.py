@@ -1,5 +1,9 @@
-"""The time and memory of `hypertag import`: on real files, and on those that it must refuse."""
+"""The time and memory of `hypertag import`: on real files, and on those that it must refuse.
 
+With `--release DIR`, it compares the processor time of import and export with that release's.
+"""
+
+import argparse
 import gzip
 import os
 import subprocess
@@ -10,6 +14,8 @@ import zipfile
 from pathlib import Path
 
 from benchmarks.common import ROOT, report, treebank_path
+from benchmarks.last_release import run
+from workbench.core.batches import batched
 from workbench.formats import limits
 
 
@@ -63,6 +69,48 @@ def measure(folder: Path) -> None:
         report("  peak memory", peak, "MB")
 
 
+def command_times(tree: Path, folder: Path, treebank: Path, text: Path) -> dict[str, float]:
+    """The processor seconds of each command, run from that source tree with new projects."""
+    trees, raw = folder / "trees.hypertag", folder / "raw.hypertag"
+    commands = {
+        "Importing CoNLL-U": ("import", trees, treebank),
+        "Exporting CoNLL-U": ("export", trees, "--output", folder / "exported.conllu"),
+        "Importing raw text": ("import", raw, text),
+    }
+    times = {name: run(tree, "main.py", *arguments)[1] for name, arguments in commands.items()}
+    trees.unlink()
+    raw.unlink()
+    return times
+
+
+def compare(release: Path, folder: Path, rounds: int) -> None:
+    """The two versions take turns, and the shortest time of each counts."""
+    treebank, text = treebank_path("ewt-ud-train").resolve(), folder / "raw.txt"
+    lines = treebank.read_text(encoding="utf-8").splitlines()
+    sentences = (line.partition("=")[2] for line in lines if line.startswith("# text ="))
+    text.write_text("\n\n".join(map("".join, batched(sentences, 5))), encoding="utf-8")
+    folders = {release: folder / "release", ROOT: folder / "present"}
+    for each in folders.values():
+        each.mkdir()
+    results = [
+        [command_times(tree, own, treebank, text) for tree, own in folders.items()]
+        for _ in range(rounds)
+    ]
+    old, new = zip(*results, strict=True)
+    for task in old[0]:
+        before, now = (min(times[task] for times in side) for side in (old, new))
+        report(f"{task}: {now:.2f} s to {before:.2f} s", now / before, "x", at_most=1)
+    if len({(each / "exported.conllu").read_bytes() for each in folders.values()}) > 1:
+        sys.exit("The two versions export different bytes")
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--release", type=Path, help="a folder that holds another release")
+    parser.add_argument("--rounds", type=int, default=3)
+    chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(Path(scratch))
+        if chosen.release:
+            compare(chosen.release.resolve(), Path(scratch), chosen.rounds)
+        else:
+            measure(Path(scratch))

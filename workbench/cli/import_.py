@@ -41,7 +41,6 @@ def import_files(
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.core.steps import finish
-    from workbench.features.annotate.word_list import import_word_lists
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.services.importing import Duplicates, Import
     from workbench.services.language import require_language
@@ -63,6 +62,8 @@ def import_files(
             if not preview and (damage := finish(back_up(opened.database))):
                 console.warn(f"{damage}; “hypertag restore --mend” saves all that is sound")
             if word_list:
+                from workbench.features.annotate.word_list import import_word_lists
+
                 print(import_word_lists(opened, inputs))
                 is_kept = True
                 return
