@@ -81,7 +81,7 @@ def import_files(
 
 def _warn(report: "Report") -> None:
     for problem in report.problems[:_MOST_WARNINGS]:
-        console.warn(f"{problem}{'; left out' * problem.lost}")
+        console.warn(problem.with_outcome)
     if report.problem_count > _MOST_WARNINGS:
         console.warn(f"and {counted(report.problem_count - _MOST_WARNINGS, 'more problem')}")
     for tag, count in report.unmapped.most_common(_MOST_WARNINGS):
@@ -104,4 +104,4 @@ def _list(report: "Report", left_out: tuple[str, ...]) -> None:
             print(f"Read with --{option} {guess.taken} (of {possible})")
     for group in report.groups[1:]:
         is_left_out = group in left_out and group != COMPLETED
-        print(f"{report.counts[group]:>9,}  {group}{' (left out)' * is_left_out}")
+        print(f"{report.counts[group]:>9,}  {group}{' (left out)' if is_left_out else ''}")

@@ -75,7 +75,7 @@ def _parser(model: Path | None, project: Path | None) -> "Model":
 
 
 def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:
-    """Says how many sentences there were. If all were unreadable, that is one error."""
+    """Print the parses, and return their number. If no sentence was readable, raise one error."""
     from workbench.models.checks import foreign_summary
 
     done, foreign, held = 0, 0, []
@@ -86,7 +86,7 @@ def _write(header: str, pieces: Iterable["OutputChunk"]) -> Steps[int]:
             _put(header.encode())
         if done := done + piece.sentences:
             for problem in held:
-                console.warn(f"{problem}{'; left out' * problem.lost}")
+                console.warn(problem.with_outcome)
             held.clear()
             _put(piece.text)
         yield Progress(f"Parsed {done:,} sentences", done)

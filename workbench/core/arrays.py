@@ -34,7 +34,7 @@ def ranges(firsts: Ints, counts: Ints) -> Ints:
 
 
 def distinct(numbers: Ints) -> Ints:
-    """In order. On numbers that are nearly in order already, this is faster than `np.unique`."""
+    """The distinct numbers, sorted. On nearly sorted ones, this is faster than `np.unique`."""
     ordered = np.sort(numbers, kind="stable")
     return ordered[np.diff(ordered, prepend=-1) != 0]
 

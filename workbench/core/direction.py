@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def is_right_to_left(words: Sequence[str]) -> bool:
-    """By most of its words, since a Hebrew sentence may well begin with a Latin name."""
+    """Whether most of the words run right to left. Hebrew may well begin with a Latin name."""
     return sum(map(direction_of, words[:40])) < 0
 
 

@@ -17,7 +17,7 @@ _SQLITE = b"SQLite format 3\0"
 
 
 def is_project(path: Path) -> bool:
-    """By its suffix or, under any name, by being a database."""
+    """Whether the file has a project's suffix or, under any name, is an SQLite database."""
     if path.suffix.lower() == PROJECT_SUFFIX:
         return True
     with contextlib.suppress(OSError):
@@ -74,7 +74,7 @@ def replacing(path: Path, original: os.stat_result | None = None) -> Iterator[Pa
 
 @contextlib.contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """For exports and models. A slip in the name never costs a project."""
+    """A file to write an export or a model to, whole or not at all. It never replaces a project."""
     if is_project(path):
         raise WorkbenchError(f"{path}: that is the name of a project; choose another")
     with replacing(path) as draft, draft.open("wb") as file:

@@ -1,17 +1,14 @@
 """One module for each file format. `reading` streams any of them, and `writing` writes them."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
 from workbench.formats.inputs import GUESS_ALL, Choices, Input, find_inputs, in_language
-from workbench.formats.reading import sentences_of
+from workbench.formats.reading import Warn, sentences_of
 from workbench.formats.records import Problem
 from workbench.languages import ENGLISH, Language
-
-Warn = Callable[[Problem], object]
 
 
 def read_sentences(
@@ -36,7 +33,7 @@ def read_text(
     format: str = "",
     language: Language = ENGLISH,
 ) -> list[Sentence]:
-    """The same for a text. Its `format`, a key of `registry.FORMATS`, is detected unless given."""
+    """The sentences of a text. Its `format`, a key of `FORMATS`, is detected unless given."""
     inputs = in_language([Input.pasted(text, format)], language)
     return list(sentences_of(inputs, tagset or language.tagset(), warn or _refuse))
 

@@ -19,7 +19,7 @@ from workbench.formats.context import (
     named_kind,
 )
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 from workbench.formats.span_fields import (
     AS_IN_FILE,
     checked_as_in_file,
@@ -56,11 +56,11 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 5 * headed >= len(lines) or 2 * typed >= len(lines)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     return checked_as_in_file(_sentences(iter(lines), context))
 
 
-def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
+def _sentences(lines: Iterator[NumberedLine], context: Context) -> Iterator[Sentence]:
     start = list(itertools.islice(lines, _SAMPLE))
     is_labelled = any(_LABELLED.search(text) for _, text in start if not text.startswith("#"))
     unstated = is_labelled and not any(text.startswith("# checked") for _, text in start)
@@ -77,15 +77,17 @@ def _sentences(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
                 context.start_document(value or context.file_document)
         elif comment := fields.field_in(line):
             comments.append(comment)
-        elif (line := _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])) and line[
-            0
-        ] != "#":
+        elif (line := _without_number_and_remark(line)) and line[0] != "#":
             metadata, of_document = fields.by_owner(comments)
             context.describe_document(of_document)
             with context.sentence_at(number):
                 words, annotation, text = _parsed(line, kind, checked, context)
                 yield context.sentence(words, annotation, text, metadata=metadata)
             kind, comments = "", []
+
+
+def _without_number_and_remark(line: str) -> str:
+    return _EXAMPLE_NUMBER.sub("", _REMARK.split(line, maxsplit=1)[0])
 
 
 def _parsed(

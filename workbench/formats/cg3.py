@@ -10,7 +10,7 @@ from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.formats.context import UNANNOTATED, Context, implied_kind, named_kind
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 
 _FORMAT = "cg3"
 _COHORT = re.compile(r'\s*"<(.+)>"(?:\s.*)?')
@@ -62,14 +62,14 @@ def looks_like(lines: Sequence[str]) -> bool:
     return any(_COHORT.fullmatch(line) and after[:1] in '";' for line, after in pairs)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for window in _windows(lines):
         if window.words:
             with context.sentence_at(window.line):
                 yield _sentence(window, context)
 
 
-def _windows(lines: Iterable[Line]) -> Iterator[_Window]:
+def _windows(lines: Iterable[NumberedLine]) -> Iterator[_Window]:
     """A sentence lies between <s> and </s>, or else ends with a stop or a blank line."""
     window = _Window(1)
     for number, line in lines:

@@ -14,11 +14,17 @@ from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_l
 from workbench.formats.conllu_comments import CommentWriter, read_comments
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
-from workbench.formats.conllu_source import CONLLU, MISC, clear_columns, columns_of, filled_lines
+from workbench.formats.conllu_source import (
+    CONLLU,
+    MISC,
+    clear_columns,
+    columns_of,
+    comments_and_rows,
+)
 from workbench.formats.context import Context, excerpt
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
@@ -40,15 +46,15 @@ def looks_like(lines: Sequence[str]) -> bool:
     )
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for block in _blocks(in_ten_columns(lines), context):
         with context.sentence_at(block[0][0]):
             yield _sentence(block, context)
 
 
-def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
+def _blocks(lines: Iterable[NumberedLine], context: Context) -> Iterator[list[NumberedLine]]:
     """Each sentence's lines. Comments that stand alone go with the next sentence."""
-    block: list[Line] = []
+    block: list[NumberedLine] = []
     rows_end, has_words = 0, False
     for number, line in lines:
         line = plain_line(line)
@@ -69,7 +75,7 @@ def _blocks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
         yield block
 
 
-def _sentence(block: list[Line], context: Context) -> Sentence:
+def _sentence(block: list[NumberedLine], context: Context) -> Sentence:
     if len(block) > MAX_SENTENCE_LINES:
         raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
     own_quotes = has_own_quotes([line for _, line in block])
@@ -205,9 +211,8 @@ def _is_from_conllu(sentence: Sentence) -> bool:
 
 def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
     """The comments that the sentence came with, less old warnings, and its rows with the marks."""
-    lines = filled_lines(sentence, marks)
-    comments = [line for line in lines if line[0] == "#" and not line.startswith(_WARNING)]
-    return comments, [line for line in lines if line[0] != "#"]
+    comments, rows = comments_and_rows(sentence, marks)
+    return [line for line in comments if not line.startswith(_WARNING)], rows
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 DECLARATION = re.compile(r"^\s*#\s*global\.columns\s*=(.*)", re.IGNORECASE | re.MULTILINE)
@@ -32,7 +32,7 @@ def wide_layout(lines: Iterable[str]) -> list[str]:
     return []
 
 
-def in_ten_columns(lines: Iterable[Line]) -> Iterator[Line]:
+def in_ten_columns(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
     """The lines, with rows rearranged if the file has other columns."""
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))

@@ -13,7 +13,7 @@ _GLOSS = re.compile(r"^\d+\t.*[\t|]Gloss=([^|\t]*)[^\t]*$")
 _TEXT = re.compile(r"#\s*text\s*=(.*)", re.IGNORECASE)
 _OUR_ID = "hypertag-"
 _GIVEN_ID = f"# {OF_SENTENCE}{SENTENCE_ID} = "
-"""It holds a sentence's own id where CoNLL-U, which wants unique ids without spaces, cannot."""
+"""This comment keeps an id that `sent_id`, which must be unique and without spaces, cannot hold."""
 
 
 def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata]:

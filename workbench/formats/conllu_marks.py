@@ -1,7 +1,6 @@
 """Our marks in the MISC column of CoNLL-U."""
 
 import functools
-import itertools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -33,9 +32,12 @@ def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | 
     for index in range(*annotation.subject or (0, 0)):
         role = "Head" if index == head else "Name" if index in annotation.name_words else "Yes"
         marks[index] += f"|{_SUBJECT}={role}"
-    others = (each for each in annotation.spans if not each.is_main_subject)
-    for first, spans in itertools.groupby(others, key=lambda each: each.span[0]):
-        marks[first] += f"|{_SPANS}={','.join(map(_span_mark, spans))}"
+    previous = None  # Spans that begin at one word share an item.
+    for each in annotation.spans:
+        if not each.is_main_subject:
+            first = each.span[0]
+            marks[first] += ("," if first == previous else f"|{_SPANS}=") + _span_mark(each)
+            previous = first
     marks[0] += f"|{KIND}={annotation.kind.replace(' ', '-')}"
     if annotation.checked:
         labels = map(_escaped, sorted(annotation.checked))
@@ -46,7 +48,7 @@ def to_marks(count: int, annotation: Annotation | None, details: ParseDetails | 
 
 
 def _span_mark(span: LabelledSpan) -> str:
-    """Its label, the ids of its last word and its head, and its clause."""
+    """A span written as its label, the ids of its last word and its head, and its clause."""
     head = "_" if span.head is None else span.head + 1
     clause = "_" if span.clause is None else span.clause
     return f"{_escaped(span.label)}:{span.span[1]}:{head}:{clause}"
@@ -67,11 +69,16 @@ def _tag_marks(tag: str | None, fine: str | None) -> str:
     )
 
 
-def with_marks(misc: str, marks: str) -> str:
-    """A MISC column with these marks in place of any that it had."""
-    if "Ht" in misc:
-        misc = "|".join(part for part in misc.split("|") if not part.startswith(_PREFIXES)) or "_"
-    return (marks[1:] or "_") if misc == "_" else misc + marks
+def with_marks(miscs: Sequence[str], marks: Sequence[str]) -> list[str]:
+    """The words' MISC cells, with these marks in place of any that they had."""
+    if "Ht" in "".join(miscs):
+        miscs = list(map(_without_marks, miscs))
+    pairs = zip(miscs, marks, strict=True)
+    return [(own[1:] or "_") if misc == "_" else misc + own for misc, own in pairs]
+
+
+def _without_marks(misc: str) -> str:
+    return "|".join(part for part in misc.split("|") if not part.startswith(_PREFIXES)) or "_"
 
 
 def from_marks(

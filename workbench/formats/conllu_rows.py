@@ -21,7 +21,7 @@ _PADDING = re.compile(rf'([,;]|[\t,;]"")\1{{{_COLUMNS - 2}}}$')
 
 
 def plain_line(line: str) -> str:
-    """Without stray spaces, and without the quotes and separators of a spreadsheet."""
+    """The line without stray spaces, and without the quotes and separators of a spreadsheet."""
     bare = line.strip()
     if bare.count("\t") == _COLUMNS - 1 and bare[0].isdigit():
         return bare
@@ -56,7 +56,7 @@ def has_own_quotes(lines: Sequence[str]) -> bool:
 
 
 def cells(line: str, own_quotes: bool = False) -> list[str]:
-    """With `own_quotes`, the word and its lemma keep any quotes round them."""
+    """The row's ten cells. With `own_quotes`, the word and its lemma keep any quotes round them."""
     row = line.split("\t")
     if len(row) != _COLUMNS or " " in line or '"' in line or "" in row:
         if len(row) not in (_COLUMNS, _COLUMNS_OF_CONLL_X):
@@ -77,5 +77,5 @@ def cells(line: str, own_quotes: bool = False) -> list[str]:
 
 
 def _unquoted(cell: str) -> str:
-    """Without the quotes that a spreadsheet puts round a cell with a quote or a separator."""
+    """The cell without the quotes that a spreadsheet adds if it holds a quote or a separator."""
     return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell

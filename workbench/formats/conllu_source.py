@@ -66,30 +66,33 @@ def clear_columns(words: Iterable[list[str]], columns: Mapping[str, object]) -> 
         row[LEMMA:DEPS] = "_", "_", "_", "_", "_" if has_tree else row[HEAD], "_"
 
 
-def filled_lines(sentence: Sentence, marks: Sequence[str] = ()) -> list[str]:
+def comments_and_rows(sentence: Sentence, marks: Sequence[str] = ()) -> tuple[list[str], list[str]]:
     """The lines that the sentence came with, or new rows, filled with its annotation's columns.
 
     Each word's `marks`, if given, replace those in its MISC.
     """
     lines = source_lines(sentence)
-    rows = [line.split("\t") for line in lines] if lines else _new_rows(sentence)
-    table: list[Iterable[str]] = list(
-        zip(*[row for row in rows if row[0].isdecimal()], strict=False)
-    )
+    comments = [line for line in lines if line[0] == "#"]
+    rows = [line.split("\t") for line in lines if line[0] != "#"] or _new_rows(sentence)
+    are_all_words = len(rows) == len(sentence.words)
+    words = rows if are_all_words else [row for row in rows if row[0].isdecimal()]
+    table: list[Sequence[str]] = list(zip(*words, strict=True))
     for name, cells in sentence.annotation.ud_columns.items() if sentence.annotation else ():
         if name == "governors":
             table[HEAD] = ["_" if word is None else str(word + 1) for word in cells]
         else:
             table[_PLACES[name]] = cells if all(cells) else [cell or "_" for cell in cells]
     if marks:
-        table[MISC] = map(with_marks, table[MISC], marks)
-    words = zip(*table, strict=True)
-    return ["\t".join(next(words) if row[0].isdecimal() else row) for row in rows]
+        table[MISC] = with_marks(table[MISC], marks)
+    filled = map("\t".join, zip(*table, strict=True))
+    if are_all_words:
+        return comments, list(filled)
+    return comments, [next(filled) if row[0].isdecimal() else "\t".join(row) for row in rows]
 
 
 def rows_of(sentence: Sentence) -> list[list[str]]:
-    """The cells of each of its `filled_lines`."""
-    return [line.split("\t") for line in filled_lines(sentence)]
+    """The cells of each of its `comments_and_rows`."""
+    return [line.split("\t") for lines in comments_and_rows(sentence) for line in lines]
 
 
 def source_lines(sentence: Sentence) -> list[str]:

@@ -20,10 +20,10 @@ from workbench.formats.limits import (
     MAX_SENTENCE_CHARACTERS,
     check_size,
 )
-from workbench.formats.records import Guess, Item, Line, Problem
+from workbench.formats.records import Guess, Item, NumberedLine, Problem
 from workbench.formats.text_layout import passages, visible
 
-Tags = Sequence[str | None]
+WordTags = Sequence[str | None]
 UNANNOTATED = "unannotated"
 UNCHECKED = "these analyses are a model's; once imported, they count as checked"
 
@@ -83,7 +83,7 @@ class Context:
             )
 
     def chosen(self, choice: str, what: str, possible: Sequence[str]) -> list[str]:
-        """Those of `possible` that the user named, with commas between them; none if none was."""
+        """The names among `possible` that the user listed, with commas, for this choice."""
         wanted: str = getattr(self.choices, choice)
         by_case = {name.casefold(): name for name in possible} | {name: name for name in possible}
         names = [wanted] if wanted.casefold() in by_case else wanted.split(",")
@@ -96,14 +96,14 @@ class Context:
         return found
 
     def start_document(self, name: str = "", fields: Metadata | None = None) -> None:
-        """One without a name is named after the file, and numbered."""
+        """Begin a new document. One without a name is named after the file, and numbered."""
         self._documents += 1
         self.document = name or f"{self.file_document}-{self._documents}"
         self.document_metadata = self._folder_fields
         self.describe_document(fields or {})
 
     def enter_document(self, name: str) -> None:
-        """For formats in which every record names its document, or else is the file's."""
+        """Begin the document that a record names, or else the file's, if it has not begun."""
         if (name or self.file_document) != self.document:
             self.start_document(name or self.file_document)
 
@@ -111,8 +111,8 @@ class Context:
         if fields:
             self.document_metadata = {**self.document_metadata, **tidy(fields.items())}
 
-    def whole_text(self, lines: Iterable[Line]) -> str:
-        """For formats that cannot be read as a stream."""
+    def whole_text(self, lines: Iterable[NumberedLine]) -> str:
+        """The lines joined into one text, for formats that cannot be read as a stream."""
         pieces, size, last = [], 0, 1
         for number, text in lines:
             pieces.append("\n" * (number - last) + text)
@@ -129,7 +129,7 @@ class Context:
         except WorkbenchError as error:
             self.leave_out(self.line, error)
 
-    def translate(self, words: Sequence[str], tags: Tags) -> Tags:
+    def translate(self, words: Sequence[str], tags: WordTags) -> WordTags:
         """Our tags for the file's. Those without a mapping are reported."""
         ours = self.translator.translate(words, tags)
         for tag, found in zip(tags, ours, strict=True):
@@ -141,7 +141,7 @@ class Context:
     def annotation(
         self,
         kind: Kind,
-        tags: Tags,
+        tags: WordTags,
         subject: Span | None = None,
         head: int | None = None,
         name_words: Iterable[int] = (),
@@ -165,7 +165,7 @@ class Context:
             **ud_columns,
         )
 
-    def tags_only(self, tags: Tags, **ud_columns: Any) -> Annotation | None:
+    def tags_only(self, tags: WordTags, **ud_columns: Any) -> Annotation | None:
         """An annotation that says nothing of subjects, or none if it would say nothing at all."""
         if any(tags):
             return self.annotation(Kind.TAGS_ONLY, tags, **ud_columns)
@@ -222,7 +222,7 @@ class Context:
     def sentences(
         self, line: int, passage: str, metadata: Metadata | None = None
     ) -> Iterator[Sentence]:
-        """Those of a passage of running text, each with the same fields."""
+        """The sentences of a passage of running text, each with the same fields."""
         passage = visible(passage)
         for start, end in self.sentence_spans(passage):
             try:  # `sentence_at` would add a tenth to the time that running text takes.

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from workbench.core.errors import WorkbenchError
 from workbench.formats.context import Context, excerpt
 from workbench.formats.limits import MAX_LINE_CHARACTERS
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.text_layout import visible
 
 BLOCK = 2**18
@@ -25,11 +25,11 @@ _DECLARATION = re.compile(
 _STRAY_CHARACTERS = re.compile(r"\ufeff|\x1b\[[\d;]*m|\0\0{0,99}+(?![^\r\n])|\r(?=\r\n)")
 
 
-def decoded_lines(blocks: Iterable[bytes], context: Context) -> Iterator[Line]:
+def decoded_lines(blocks: Iterable[bytes], context: Context) -> Iterator[NumberedLine]:
     return _lines(_decoded(iter(blocks), context), context)
 
 
-def text_lines(text: str, context: Context) -> Iterator[Line]:
+def text_lines(text: str, context: Context) -> Iterator[NumberedLine]:
     return _lines((text[at : at + BLOCK] for at in range(0, len(text), BLOCK)), context)
 
 
@@ -105,7 +105,7 @@ def not_text(context: Context) -> WorkbenchError:
     )
 
 
-def _lines(blocks: Iterable[str], context: Context) -> Iterator[Line]:
+def _lines(blocks: Iterable[str], context: Context) -> Iterator[NumberedLine]:
     """The pieces of a line that is over the limit share its number."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, ""

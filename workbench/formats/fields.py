@@ -36,7 +36,7 @@ _RESERVED = re.compile(
 
 
 def one_line(text: str) -> str:
-    """With single spaces, and without the NULs that pad a database's values."""
+    """The text with single spaces, and without the NULs that pad a database's values."""
     return " ".join(text.replace("\0", "").split())
 
 

@@ -81,9 +81,9 @@ def find_inputs(
     paths: Iterable[Path | str], format: str = "", choices: Choices = GUESS_ALL
 ) -> list[Input]:
     """A folder stands for the files in it and below it, and `-` for standard input."""
-    paths, inputs = list(map(Path, paths)), list[Input]()
-    scattered = len({Path(path).parent for path in paths}) > 1
-    for path in map(Path, paths):
+    given, inputs = list(map(Path, paths)), list[Input]()
+    scattered = len({path.parent for path in given}) > 1
+    for path in given:
         source = Input(str(path), path, format=format, choices=choices)
         if str(path) == _STANDARD_INPUT:
             inputs.append(replace(source, name="standard input", path=None))
@@ -121,7 +121,7 @@ def is_unseen(name: str) -> bool:
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    """Their paths from `folder`."""
+    """The visible files in the folder and below it, as paths relative to it."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_unseen(name))
         files = (Path(parent, name) for name in sorted(names) if not is_unseen(name))

@@ -7,7 +7,7 @@ from typing import IO
 
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,15 @@ class Writer:
 class Format:
     title: str
     suffixes: str = ""  # with spaces between them; files are written with the first
-    read: Callable[[Iterable[Line], Context], Iterator[Sentence]] | None = None
+    read: Callable[[Iterable[NumberedLine], Context], Iterator[Sentence]] | None = None
     signature: re.Pattern[str] | None = None  # found in a file's opening, it settles the format
-    looks_like: Callable[[Sequence[str]], bool] | None = (
-        None  # given its first lines, less comments
-    )
+    # It is given the file's first lines, less comments.
+    looks_like: Callable[[Sequence[str]], bool] | None = None
     # For a format that is not text. `is_file` gets the first bytes and, of a zip, its members.
     read_file: Callable[[IO[bytes], Context], Iterator[Sentence]] | None = None
     is_file: Callable[[bytes, Sequence[str]], bool] | None = None
     # Cuts a file into chunks that can be read separately, in other processes.
-    cut: Callable[[Iterable[Line], Context], Iterator[list[Line]]] | None = None
+    cut: Callable[[Iterable[NumberedLine], Context], Iterator[list[NumberedLine]]] | None = None
     corpus: Writer | None = None  # of a project's sentences
     parses: Writer | None = None  # of a model's output
 

@@ -11,14 +11,14 @@ from workbench.core.errors import WorkbenchError
 from workbench.formats.context import Context
 from workbench.formats.fields import word_count
 from workbench.formats.limits import MAX_DOCUMENT_BYTES, check_size
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _MANY_KEYS = 10
 _DEEPEST = 6
 
 
-def values(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, Any]]:
+def values(lines: Iterable[NumberedLine], context: Context) -> Iterator[tuple[int, Any]]:
     """Each value with its first line. For one that is not JSON, the error stands in its place."""
     for number, text in _texts(lines, context):
         try:
@@ -27,7 +27,7 @@ def values(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, Any]]
             yield number, error
 
 
-def _texts(lines: Iterable[Line], context: Context) -> Iterator[Line]:
+def _texts(lines: Iterable[NumberedLine], context: Context) -> Iterator[NumberedLine]:
     """An array that is spread over lines gives its items. A broken line costs only itself."""
     pending, first, depth, size, in_array = list[str](), 0, 0, 0, False
     for number, line in _whole_lines(lines, context):
@@ -51,7 +51,7 @@ def _texts(lines: Iterable[Line], context: Context) -> Iterator[Line]:
         yield first, "".join(pending)
 
 
-def _whole_lines(lines: Iterable[Line], context: Context) -> Iterator[Line]:
+def _whole_lines(lines: Iterable[NumberedLine], context: Context) -> Iterator[NumberedLine]:
     for number, pieces in itertools.groupby(lines, key=operator.itemgetter(0)):
         if line := context.whole_text((1, text) for _, text in pieces).strip():
             yield number, line

@@ -15,7 +15,7 @@ from workbench.formats import fields, json_values, multiword_fields, span_fields
 from workbench.formats.context import (
     UNCHECKED,
     Context,
-    Tags,
+    WordTags,
     check_length,
     implied_kind,
     named_kind,
@@ -23,7 +23,7 @@ from workbench.formats.context import (
 from workbench.formats.documents.html import cell_sentences, without_markup
 from workbench.formats.fields import one_line
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 from workbench.formats.span_fields import AS_IN_FILE
 
 Data = dict[str, Any]
@@ -45,11 +45,11 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 2 * objects >= len(lines) or _OBJECT.match("".join(lines[:3])) is not None
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     return span_fields.checked_as_in_file(_sentences(lines, context))
 
 
-def _sentences(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def _sentences(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     records = (
         (number, record)
         for number, value in json_values.values(lines, context)
@@ -217,7 +217,7 @@ def _spans(data: Data, context: Context) -> tuple[Spans, frozenset[str]]:
     return spans, frozenset(filter(None, map(span_fields.label_name, checked)))
 
 
-def _tags(data: Data, key: str, words: Sequence[str], context: Context) -> Tags:
+def _tags(data: Data, key: str, words: Sequence[str], context: Context) -> WordTags:
     tags = _list(data, key, str, type(None)) or [None] * len(words)
     if len(tags) != len(words):
         raise WorkbenchError(f"{len(words)} words have {len(tags)} “{key}”")

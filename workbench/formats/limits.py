@@ -9,10 +9,10 @@ MAX_LINE_CHARACTERS = 2**20
 MAX_SENTENCE_CHARACTERS = 100_000
 MAX_SENTENCE_LINES = 20_000
 MAX_NESTING = 200
-"""Of brackets, and of the elements of XML and HTML."""
+"""How deeply brackets, or the elements of XML and HTML, may nest."""
 
 MAX_DOCUMENT_BYTES = 32 * 2**20
-"""Of a text that is held whole, such as XML, which then takes many times as much memory."""
+"""The size of a text that is held whole, such as XML, which then takes many times the memory."""
 
 MAX_MARKUP_NODES = 2_000_000
 """The elements and attributes of one XML or HTML document."""
@@ -20,11 +20,11 @@ MAX_MARKUP_NODES = 2_000_000
 MAX_WORKBOOK_BYTES = 256 * 2**20
 MAX_TABLE_LINES = 200_000  # of a word list, or a table of fields
 MAX_CELLS = 10_000_000
-"""Of a sheet: its rows times its columns, filled or not."""
+"""A sheet's rows times its columns, whether the cells are filled or not."""
 
 MAX_PAGES = 10_000
 MAX_PDF_STREAM_BYTES = 32 * 2**20
-"""Of a page's drawing or a font, unpacked. Pictures and attachments are never unpacked."""
+"""The unpacked size of a page's drawing or a font. Pictures and attachments stay packed."""
 
 MAX_ARCHIVE_BYTES = 2**30
 MAX_PACKING_RATIO = 200

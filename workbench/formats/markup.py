@@ -77,12 +77,12 @@ def _checked_depth(root: Element, file: str) -> Element:
 
 
 def name_of(element: Element) -> str:
-    """Without its namespace."""
+    """The element's name without its namespace."""
     return str(element.tag).rpartition("}")[2]
 
 
 def attributes(element: Element) -> dict[str, str]:
-    """By their names without namespaces."""
+    """The element's attributes, by their names without namespaces."""
     return {name.rpartition("}")[2]: value for name, value in element.items()}
 
 

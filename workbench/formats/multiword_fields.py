@@ -33,7 +33,7 @@ def from_json(given: Any) -> list[tuple[int, int, str]]:
 def offsets(
     text: str, words: Sequence[str], tokens: Sequence[tuple[int, int, str]], context: Context
 ) -> tuple[Span, ...] | None:
-    """Those that `tokens` imply. Without any, the splitter's, if it finds the same words."""
+    """The offsets that `tokens` imply, or else the splitter's if it finds the same words."""
     if not text or (context.language.is_english and not tokens):
         return None
     if tokens:

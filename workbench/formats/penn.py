@@ -13,7 +13,7 @@ from workbench.formats.historical_tags import penn_tag
 from workbench.formats.interface import Format
 from workbench.formats.limits import MAX_NESTING, MAX_SENTENCE_CHARACTERS
 from workbench.formats.phrases import Phrase, annotate
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _PART = re.compile(r"[()]|[^\s()]+")
 _BARE_BRACKET = re.compile(r"\((-[LR]RB-) +[()]\)")  # as a word, where -LRB- or -RRB- should be
@@ -42,7 +42,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return bool(_OPENING.search(text)) and 4 * text.count("(") > len(text.split())
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for number, parts in _trees(_without_notes(lines), context):
         with context.sentence_at(number):
             tree = _build(parts)
@@ -75,7 +75,7 @@ def _sentence(
     return context.sentence(words, annotation, metadata=metadata, lemmas=lemmas)
 
 
-def _without_notes(lines: Iterable[Line]) -> Iterator[Line]:
+def _without_notes(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
     in_note = False
     for line in lines:
         if (mark := line[1].strip()) in _NOTE_MARKS:
@@ -84,7 +84,7 @@ def _without_notes(lines: Iterable[Line]) -> Iterator[Line]:
             yield line
 
 
-def _trees(lines: Iterable[Line], context: Context) -> Iterator[tuple[int, list[str]]]:
+def _trees(lines: Iterable[NumberedLine], context: Context) -> Iterator[tuple[int, list[str]]]:
     """Each tree's parts. One that is never closed ends where the next evidently begins."""
     parts: list[str] = []
     first = depth = 0

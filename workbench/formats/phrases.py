@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from workbench.corpus.sentence import Annotation, Kind
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, OBJECT, SUBJECT, VERB, LabelledSpan
 from workbench.corpus.treebank import is_question
-from workbench.formats.context import Context, Tags
+from workbench.formats.context import Context, WordTags
 
 _CLAUSES = ("S", "SINV", "SQ", "SBARQ", "IP")
 _WRAPPERS = ("", "ROOT", "TOP", "S1", "VROOT")
@@ -51,12 +51,14 @@ class Phrase:
             yield from child.walk()
 
 
-def annotate(tree: Phrase, words: Sequence[str], tags: Tags, context: Context) -> Annotation:
+def annotate(tree: Phrase, words: Sequence[str], tags: WordTags, context: Context) -> Annotation:
     return _Analysis(tree, words, tags, context).annotation()
 
 
 class _Analysis:
-    def __init__(self, tree: Phrase, words: Sequence[str], tags: Tags, context: Context) -> None:
+    def __init__(
+        self, tree: Phrase, words: Sequence[str], tags: WordTags, context: Context
+    ) -> None:
         self._tree, self._words, self._tags, self._context = tree, words, tags, context
         self._phrases = list(tree.walk())
         self._parents = {child: each for each in self._phrases for child in each.children}
@@ -169,7 +171,7 @@ class _Analysis:
 
 
 def _main_clause(phrase: Phrase) -> Phrase:
-    """Of coordinated clauses, the first."""
+    """The main clause, which is the first if several are coordinated."""
     while not phrase.below("VP") and not any(map(_is_subject, phrase.children + phrase.gaps)):
         inner = [c for c in phrase.below(*_CLAUSES, *_WRAPPERS) if c.is_phrasal]
         if phrase.category == "IP":  # Its own verb is no VP, and its complements may be clauses.

@@ -8,7 +8,7 @@ from workbench.formats.bracket_spans import bracketed
 from workbench.formats.context import Context, check_length
 from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 from workbench.formats.text_layout import are_sentences, passages, visible
 
 _CHUNK = 2**17  # characters
@@ -16,7 +16,7 @@ _LONGEST_CHUNK = 2**20
 _SAMPLE = 50  # lines
 
 
-def read_text(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read_text(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for chunk in chunks(lines, context, _apart):
         line_ends = context.choices.lines
         for index, text, fields in passages([text for _, text in chunk], line_ends):
@@ -27,7 +27,7 @@ def read_text(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
                 yield from context.sentences(chunk[index][0], text, fields)
 
 
-def read_tokenized(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read_tokenized(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for number, text in lines:
         context.line = number
         try:  # `sentence_at` would add a fifth to the time that reading takes.
@@ -38,7 +38,7 @@ def read_tokenized(lines: Iterable[Line], context: Context) -> Iterator[Sentence
             context.leave_out(number, error)
 
 
-def text_chunks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]:
+def text_chunks(lines: Iterable[NumberedLine], context: Context) -> Iterator[list[NumberedLine]]:
     """Runs of lines that no sentence crosses, so that each can be read by itself."""
     for number, chunk in enumerate(chunks(lines, context, _apart)):
         if not number:
@@ -50,12 +50,12 @@ def text_chunks(lines: Iterable[Line], context: Context) -> Iterator[list[Line]]
 
 
 def chunks(
-    lines: Iterable[Line],
+    lines: Iterable[NumberedLine],
     context: Context,
     apart: Callable[[str, str, Context], bool] | None = None,
-) -> Iterator[list[Line]]:
+) -> Iterator[list[NumberedLine]]:
     """Runs of a thousand sentences or more, cut between any lines or those that are `apart`."""
-    chunk: list[Line] = []
+    chunk: list[NumberedLine] = []
     size = 0
     for line in lines:
         if size > _CHUNK and (

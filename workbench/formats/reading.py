@@ -10,13 +10,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, TypeAlias
 
+from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.formats import archives, decoding, limits
 from workbench.formats.context import Context
 from workbench.formats.inputs import Input, encodable
-from workbench.formats.records import Guess, Item, Line, Problem
+from workbench.formats.records import Guess, Item, NumberedLine, Problem
 from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
 from workbench.formats.tables import workbook
 from workbench.formats.tables.rows import TableRow, table_rows
@@ -53,7 +54,7 @@ def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> 
     `detected` gets the input, or each member of an archive, and its format, before its batches.
     An unreadable input raises, unless it merely lay in a folder.
     """
-    reader = _Reader(tagset, detected or (lambda source, format: None))
+    reader = _InputReader(tagset, detected or (lambda source, format: None))
     if source.text is not None:
         context = Context(source, tagset)
         lines = decoding.text_lines(encodable(source.text), context)
@@ -61,7 +62,7 @@ def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> 
     return reader.of_file(source, _opened(source))
 
 
-def lines_of(source: Input, warn: Warn = id) -> Iterator[Line]:
+def lines_of(source: Input, warn: Warn = id) -> Iterator[NumberedLine]:
     """The lines of a text, whatever its format. `warn` is told of an encoding that was guessed."""
     context = Context(source, default_tagset())
     if source.text is not None:
@@ -110,7 +111,7 @@ def _blocks(file: IO[bytes]) -> Iterator[bytes]:
     return iter(functools.partial(file.read, decoding.BLOCK), b"")
 
 
-class _Reader:
+class _InputReader:
     def __init__(self, tagset: Tagset, detected: Detected) -> None:
         self._tagset, self._detected = tagset, detected
         self._allowance: archives.Allowance | None = None
@@ -157,7 +158,9 @@ class _Reader:
         for member, content in archives.unpack(source, file, start, self._allowance):
             yield from self.of_file(member, contextlib.nullcontext(content), depth + 1)
 
-    def of_lines(self, source: Input, lines: Iterator[Line], context: Context) -> Iterator[Batch]:
+    def of_lines(
+        self, source: Input, lines: Iterator[NumberedLine], context: Context
+    ) -> Iterator[Batch]:
         format, lines = _with_format(source, lines, context)
         self._detected(source, format)
         if cut := FORMATS[format].cut:
@@ -185,8 +188,8 @@ def _require_plain_text(source: Input, start: bytes) -> None:
 
 
 def _with_format(
-    source: Input, lines: Iterator[Line], context: Context
-) -> tuple[str, Iterator[Line]]:
+    source: Input, lines: Iterator[NumberedLine], context: Context
+) -> tuple[str, Iterator[NumberedLine]]:
     """The name of the input's format, and its lines again."""
     start, size = [], 0
     for line in itertools.islice(lines, _SAMPLE_LINES):
@@ -195,14 +198,14 @@ def _with_format(
             break
     if len(_CONTROL.findall("".join(text for _, text in start))) > 1 + size // 50:
         raise decoding.not_text(context)
-    whole: Iterator[Line] = itertools.chain(start, lines)
+    whole: Iterator[NumberedLine] = itertools.chain(start, lines)
     first = next((text for _, text in start if text.strip()), "")
     if _FENCE.fullmatch(first) and readable_suffixes().get(source.suffix) != "markdown":
         start, whole = list(map(_unfenced, start)), map(_unfenced, whole)
     return source.format or detect(source.suffix, [text[:5_000] for _, text in start]), whole
 
 
-def _unfenced(line: Line) -> Line:
+def _unfenced(line: NumberedLine) -> NumberedLine:
     return (line[0], "") if _FENCE.fullmatch(line[1]) else line
 
 
@@ -211,17 +214,18 @@ def as_problem(source: Input, error: WorkbenchError) -> Problem:
 
 
 def _in_batches(items: Iterator[Item]) -> Iterator[Batch]:
-    while batch := list(itertools.islice(items, _BATCH)):
-        yield functools.partial(list, batch)
+    return (functools.partial(list, batch) for batch in batched(items, _BATCH))
 
 
-def _read_chunk(format: str, lines: list[Line], context: Context, notes: list[Item]) -> list[Item]:
+def _read_chunk(
+    format: str, lines: list[NumberedLine], context: Context, notes: list[Item]
+) -> list[Item]:
     context = copy.copy(context)
     context.take_notes()  # Those are of later chunks.
     return [*notes, *_read_lines(format, lines, context)]
 
 
-def _read_lines(format: str, lines: Iterable[Line], context: Context) -> Iterator[Item]:
+def _read_lines(format: str, lines: Iterable[NumberedLine], context: Context) -> Iterator[Item]:
     if (reader := FORMATS[format].read) is None:
         raise WorkbenchError(f"{context.file}: the format {format} is written, but not read")
     return context.interleave(reader(lines, context))

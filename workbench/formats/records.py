@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 from workbench.corpus.sentence import Annotation, Sentence
 
-Line: TypeAlias = tuple[int, str]
-"""Its number, counted from 1, and its text without the line end."""
+NumberedLine: TypeAlias = tuple[int, str]
+"""A line's number, counted from 1, and its text without the line end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,10 @@ class Problem:
     def __str__(self) -> str:
         place = f"{self.file}, line {self.line}" if self.line else self.file
         return f"{place}: {self.message}"
+
+    @property
+    def with_outcome(self) -> str:
+        return f"{self}; left out" if self.lost else str(self)
 
 
 @dataclass(frozen=True, slots=True)

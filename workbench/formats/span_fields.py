@@ -46,7 +46,7 @@ def _span(value: Any) -> LabelledSpan:
 
 
 def label_name(written: str) -> str:
-    """With single spaces, and the three labels of a clause in lower case."""
+    """The label with single spaces. Subject, verb and object are put in lower case."""
     name = " ".join(written.split())
     return name.lower() if name.lower() in CLAUSE_LABELS else name
 

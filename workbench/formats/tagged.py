@@ -11,7 +11,7 @@ from workbench.formats.columns import vertical
 from workbench.formats.context import Context, excerpt
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Line, Record
+from workbench.formats.records import NumberedLine, Record
 from workbench.formats.tagged_lines import BREAK, Pair, TagStyle, written_pair
 
 _STOPS = frozenset(".!?")
@@ -30,7 +30,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return len(list(words)) > 1 and style.share(lines, knows) >= 0.7
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     whole = itertools.chain(start, lines)
@@ -42,7 +42,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
     return _read_tokens(text, context)
 
 
-def _read_tokens(lines: Iterator[Line], context: Context) -> Iterator[Sentence]:
+def _read_tokens(lines: Iterator[NumberedLine], context: Context) -> Iterator[Sentence]:
     start = list(itertools.islice(lines, _SAMPLE))
     texts, knows = [text[:_SAMPLE_WIDTH] for _, text in start], context.translator.knows
     style = TagStyle.of(texts, knows)
@@ -85,7 +85,7 @@ def _continues(lines: Sequence[str], style: TagStyle) -> bool:
 
 
 def _sentences(
-    lines: Iterable[Line], style: TagStyle, runs_on: bool
+    lines: Iterable[NumberedLine], style: TagStyle, runs_on: bool
 ) -> Iterator[tuple[int, list[Pair]]]:
     pairs: list[Pair] = []
     first, stopped, chunked = 0, False, False

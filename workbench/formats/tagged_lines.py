@@ -40,7 +40,7 @@ class TagStyle(NamedTuple):
         return 10 * sum(map("".join(words).count, _SEPARATORS)) >= len(words)
 
     def share(self, lines: Sequence[str], knows: Knows) -> float:
-        """Of the words, those that have what looks like a tag."""
+        """The share of the words that have what looks like a tag."""
         found = (pair for line in lines for pair in self.pairs(line) if pair != BREAK)
         sample = list(itertools.islice(found, _SAMPLE_TOKENS))
         return sum(_is_tag(tag, knows) for _, tag in sample) / max(len(sample), 1)

@@ -13,34 +13,30 @@ from workbench.formats.context import Context
 from workbench.formats.fields import SENTENCE_ID, SPEAKER, one_line
 from workbench.formats.interface import Format
 from workbench.formats.markup import Element, attributes, name_of, parse_xml, text_of
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.tei_header import header_fields
-
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
+from workbench.languages.english.word_list import word_set
 
 _OPENING = re.compile(r"<(?:\?xml|!DOCTYPE|!--|[A-Za-z][\w.:-]*(?:\s+[\w:.-]+=.*|\s*>|$))")
-_DOCUMENTS = _names("TEI TEI.2 bncDoc doc document article text")
-_HEADERS = _names("teiHeader header metadata")
-_SENTENCES, _WORDS = _names("s sentence"), _names("w c pc tok token word")
+_DOCUMENTS = word_set("TEI TEI.2 bncDoc doc document article text")
+_HEADERS = word_set("teiHeader header metadata")
+_SENTENCES, _WORDS = word_set("s sentence"), word_set("w c pc tok token word")
 _BLOCKS = (
     _DOCUMENTS
     | _SENTENCES
-    | _names(
+    | word_set(
         "p u ab head sp lg item cell div div1 div2 div3 trailer opener closer byline dateline "
         "titlePart paragraph utterance salute signed postscript"
     )
 )
-_NOT_TEXT = _HEADERS | _names(
+_NOT_TEXT = _HEADERS | word_set(
     "note fw del gap speaker stage desc figDesc vocal kinesic incident event pause shift rdg "
     "wit witDetail listApp listWit listPerson metamark index interp interpGrp rt "
     "facsimile standOff castList label spanGrp linkGrp fs timeline formula surplus"
 )
 _TAG_ATTRIBUTES = ("c5", "c7", "xpos", "pos", "postag", "tag", "type", "ana")
-_SPACES = _names("lb pb cb l space")
-_EDITORS_READINGS = _names("corr reg expan ex supplied")
+_SPACES = word_set("lb pb cb l space")
+_EDITORS_READINGS = word_set("corr reg expan ex supplied")
 # The first word of a contraction has its written form, and the number of its words.
 _WRITTEN, _LENGTH = "written form", "length"
 _JOINED = "\0"  # stands for a line break inside a word
@@ -52,9 +48,9 @@ def looks_like(lines: Sequence[str]) -> bool:
     return bool(_OPENING.match(lines[0])) and any("</" in line for line in lines)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     root = parse_xml(context.whole_text(lines), context.file)
-    known = _SENTENCES | _WORDS | _names("p u teiHeader")
+    known = _SENTENCES | _WORDS | word_set("p u teiHeader")
     if context.choices.text_in or known.isdisjoint(map(name_of, root.iter())):
         return _records(root, context)
     return _Corpus(root, context).block(root, {})

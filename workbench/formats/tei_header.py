@@ -54,7 +54,7 @@ def _dates(header: Element) -> dict[str, str]:
 
 
 def _date(element: Element) -> str:
-    """Its normal form, if it has one. A range is written as in ISO 8601: 1590/1600."""
+    """The date in its normal form, if it has one. A range is written as in ISO 8601: 1590/1600."""
     if name_of(element) in ("creation", "recording"):  # The BNC dates these, with 0000 for unknown.
         return str(element.get("date", "")).replace("0000", "")
     ends = (

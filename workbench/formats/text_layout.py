@@ -191,7 +191,7 @@ def joined(lines: Sequence[str]) -> str:
 
 
 def visible(text: str) -> str:
-    """Without control characters, direction marks, soft hyphens and spaces of no width."""
+    """The text without control characters, direction marks, soft hyphens and zero-width spaces."""
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 

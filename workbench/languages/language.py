@@ -26,7 +26,7 @@ class Language:
 
     @property
     def name(self) -> str:
-        """In English. A language that ISO 639 does not list goes by its code."""
+        """The language's English name, or its code if ISO 639 does not list it."""
         return "English" if self.code == "en" else codes.name_of(self.code)
 
     @property
@@ -35,10 +35,10 @@ class Language:
         return ("cp1252",) if self.is_english else codes.older_encodings(self.code)
 
     def fold(self, text: str) -> str:
-        """For lexicons and nets, whose stored words keep their apostrophes."""
+        """The text without letter case, as lexicons and nets store it. Apostrophes are kept."""
         return fold_case(text, self.code)
 
     def to_dict(self) -> dict[str, Any]:
-        """Its code, and what was learned from a project's sentences."""
+        """The language's code, and what was learned from a project's sentences."""
         learned = {"splitter": self.splitter.to_dict(), "checks_agreement": self.checks_agreement}
         return {"language": self.code, **learned}

@@ -13,7 +13,7 @@ _DICTIONARIES = {
 
 
 def lemmatise(words: Sequence[str], code: str) -> list[str]:
-    """By simplemma's dictionary or, in a language that it lacks, the words without case."""
+    """The words' lemmas by simplemma or, in a language that it lacks, the words without case."""
     import langcodes
     from simplemma import Lemmatizer
 

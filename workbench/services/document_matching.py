@@ -8,7 +8,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Metadata, Sentence
 from workbench.formats.fields import as_stored
 from workbench.formats.inputs import Input, encodable
+from workbench.formats.reading import Warn
 from workbench.formats.records import Problem
 from workbench.store.project import Project
 
@@ -34,7 +35,7 @@ class DocumentMatcher:
         self,
         project: Project,
         wordings: Mapping[str, Sequence[int]],
-        warn: Callable[[Problem], object],
+        warn: Warn,
     ) -> None:
         self.renamed: list[str] = []  # the names that were given in place of one that was taken
         self.source_paths: dict[str, str] = {}  # of the documents that the import reads
@@ -134,7 +135,7 @@ class DocumentMatcher:
 
 
 def _bare(name: str) -> str:
-    """Without what `_names` adds."""
+    """A document's name without letter case, or the folder or number that `_names` adds."""
     return fold(_NUMBER.sub("", as_stored(name)).rpartition("/")[2])
 
 

@@ -80,7 +80,7 @@ class Report:
 
     @property
     def groups(self) -> list[str]:
-        """Those that have sentences, in the order in which they are shown."""
+        """The groups that have sentences, in the order in which they are shown."""
         order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, IMPORTED, COMPLETED, REPEATED)
         return [group for group in order if self.counts[group]]
 
@@ -189,13 +189,14 @@ class Import:
                     file, given if is_english else _in_any_order(given), wordings
                 )
                 duplicate = self._known_as(sentence, _identities(wording, sentence)[-1])
-                duplicate = duplicate or REPEATED * (hash(wording) in self._words)
+                if not duplicate and hash(wording) in self._words:
+                    duplicate = REPEATED
                 self._words.add(hash(wording))
                 self.report.count(sentence, duplicate)
                 yield sentence, duplicate
 
     def _sentences(self, source: Input) -> Iterator[tuple[Input, Sentence]]:
-        """Each with its file, which is the source or, of an archive, a member."""
+        """Each sentence with its file, which is the source itself or a member of that archive."""
         summary, titles, file = FileReport(source), dict[str, None](), source
         self.report.files.append(summary)
 
@@ -246,7 +247,7 @@ class Import:
 
 
 def _looking_ahead(sentences: Iterable[Sentence]) -> Iterator[tuple[Sentence, str, list[int]]]:
-    """Each with its wording, and the hashes of its document's, up to `COMPARED` sentences on."""
+    """Each sentence, its wording, and its document's wordings as hashes, read `COMPARED` ahead."""
     waiting, hashes = deque[tuple[Sentence, str, list[int]]](), defaultdict[str, list[int]](list)
     for sentence in sentences:
         hashes[sentence.document].append(hash(wording := _wording(sentence)))
@@ -264,7 +265,7 @@ def _in_any_order(sentence: Sentence) -> Sentence:
 
 
 def _wording(sentence: Sentence) -> str:
-    """Its characters, which stay the same when the project learns to split them otherwise."""
+    """The sentence's characters without spaces, which stay the same however it is split."""
     is_plain = sentence.given_offsets is None
     return "".join(sentence.words if is_plain else (each.written for each in tokens_of(sentence)))
 

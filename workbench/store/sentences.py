@@ -75,21 +75,21 @@ class Sentences:
         return bool(self._database.rows("SELECT 1 FROM sentences WHERE id = ?", (number,)))
 
     def __iter__(self) -> Iterator[Sentence]:
-        """In corpus order, with the lines that they came from: all that an export needs."""
+        """The sentences in corpus order, with the lines that they came from, as an export needs."""
         return self.each(self.catalogue.ids.tolist(), sources=True)
 
     def __getitem__(self, number: int) -> Sentence:
-        """By id."""
+        """The sentence with this id."""
         for sentence in self.each([number]):
             return sentence
         raise WorkbenchError(_GONE)
 
     def annotated(self) -> list[Sentence]:
-        """Those with an annotation of any kind, in corpus order."""
+        """The sentences with an annotation of any kind, in corpus order."""
         return list(self.each(self.catalogue.annotated().tolist()))
 
     def latest_annotated(self, count: int) -> list[Sentence]:
-        """Those that were annotated most recently, the latest last."""
+        """The sentences that were annotated most recently, the latest last."""
         query = f"SELECT sentence FROM annotations WHERE annotator = ? AND {rows.HAS_MARKS}"
         latest = self._database.rows(f"{query} ORDER BY id DESC LIMIT ?", (OWN, count))
         return list(self.each([number for (number,) in reversed(latest)]))
@@ -102,7 +102,7 @@ class Sentences:
             return {row[0]: rows.unpack_annotation(row[1:]) for row in stored}
 
     def each(self, ids: Sequence[int], sources: bool = False) -> Iterator[Sentence]:
-        """Those of `ids` that exist, in that order. Only an export needs their `sources`."""
+        """The sentences with these ids that exist, in order. Only an export needs `sources`."""
         source = "format, lines" if sources else "NULL, NULL"
         fields = f"s.id, {source}, {rows.SENTENCE_COLUMNS}, {rows.ANNOTATION_COLUMNS}"
         for batch in batched(map(int, ids), _BATCH):
@@ -126,7 +126,7 @@ class Sentences:
             yield from ((number, rows.unpack_tags(tags)) for number, tags in batch if tags)
 
     def wordings_digest(self) -> str:
-        """It changes whenever a sentence is added, deleted or reworded."""
+        """A hash that changes whenever a sentence is added, deleted or reworded."""
         digest = hashlib.sha256()
         for row in itertools.chain.from_iterable(self._scan("words")):
             digest.update(ascii(row).encode())
@@ -242,7 +242,7 @@ class Sentences:
             )
 
     def find(self, words: Sequence[str]) -> Sentence | None:
-        """The first that has these words."""
+        """The first sentence that has these words."""
         query = "SELECT id FROM sentences WHERE words = ? LIMIT 1"
         found = self._database.rows(query, (rows.pack(words),))
         return self[found[0][0]] if found else None

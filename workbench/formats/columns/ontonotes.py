@@ -11,7 +11,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import SPEAKER, tidy
 from workbench.formats.interface import Format
 from workbench.formats.penn import tree_sentence
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _ROW = re.compile(r"\s*\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+(?:(?:\([^\s(*]+)*\*\)*|[-_])(?:\s|$)")
 _PROTECTED = {bracket: name for name, bracket in tokens.PENN_BRACKETS.items() if bracket in "()"}
@@ -21,7 +21,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 2 * sum(_ROW.match(line) is not None for line in lines) > len(lines)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for is_row, run in itertools.groupby(lines, lambda line: line[1].lstrip()[:1] not in "#"):
         if is_row:
             block = list(itertools.islice(run, MAX_WORDS + 1))

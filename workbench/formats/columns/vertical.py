@@ -15,7 +15,7 @@ from workbench.formats.fields import SENTENCE_ID, SPEAKER, field_in, tidy
 from workbench.formats.foreign_tags import Translator
 from workbench.formats.interface import Format
 from workbench.formats.limits import MAX_SENTENCE_LINES
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.:-]*)((?:\s[^\t]*?)?)(/?)>|<[?!].*>")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))""")
@@ -64,17 +64,19 @@ def _width(rows: Iterable[Sequence[str]]) -> int:
     return max(Counter(map(len, rows)).items(), key=lambda pair: pair[::-1], default=(1, 0))[0]
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     lines = ((number, text.strip()) for number, text in lines)
     start = list(itertools.islice(lines, _SAMPLE))
     names, first = _layout(start, context)
-    reader = _Reader(names, _marks_sentences([text for _, text in start[first:]], names), context)
+    reader = _RowCollector(
+        names, _marks_sentences([text for _, text in start[first:]], names), context
+    )
     for number, line in itertools.chain(start[first:], lines):
         yield from reader.take(number, line)
     yield from reader.finish()
 
 
-def _layout(start: Sequence[Line], context: Context) -> tuple[list[str], int]:
+def _layout(start: Sequence[NumberedLine], context: Context) -> tuple[list[str], int]:
     """The columns' names, and the index of the first line under any title and header."""
     texts = [text for _, text in start]
     rows = [_cells(text) for text in texts if text and not _STRUCTURE.fullmatch(text)]
@@ -104,7 +106,7 @@ def _marks_sentences(lines: Sequence[str], names: Sequence[str]) -> bool:
     return "chunk" in names or (len(runs) > 1 and 2 * inner < len(runs))
 
 
-class _Reader:
+class _RowCollector:
     def __init__(self, names: Sequence[str], by_blank_lines: bool, context: Context) -> None:
         self._names, self._by_blank_lines, self._context = names, by_blank_lines, context
         self._rows: list[dict[str, str]] = []
@@ -168,7 +170,8 @@ class _Reader:
                 self._context.start_document(number, found)
             self._open[name] = {}
         else:
-            own = {SPEAKER: found.pop("who", ""), SENTENCE_ID: number * (name in _SENTENCES)}
+            sentence_id = number if name in _SENTENCES else ""
+            own = {SPEAKER: found.pop("who", ""), SENTENCE_ID: sentence_id}
             self._open[name] = found | tidy(own.items())
 
     def finish(self) -> Iterator[Sentence]:
@@ -181,7 +184,7 @@ class _Reader:
         is_whole = self._in_sentence or self._by_blank_lines or SENTENCE in self._names
         for each in [rows] if is_whole else word_rows.split_at_stops(rows):
             with self._context.sentence_at(int(each[0][LINE])):
-                spaced = (row["FORM"] + " " * (GLUED not in row) for row in each)
+                spaced = (row["FORM"] + ("" if GLUED in row else " ") for row in each)
                 text = "".join(spaced).strip() if self._has_glue else ""
                 yield word_rows.sentence(each, self._context, metadata, text)
 

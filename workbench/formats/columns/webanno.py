@@ -10,7 +10,7 @@ from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
 from workbench.formats.fields import SENTENCE_ID, one_line, tidy
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _LAYER = re.compile(r"#T_(?:SP|CH|RL)=(.*)")
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\s+(\d{1,10})-(\d{1,10})\s")
@@ -27,9 +27,9 @@ _COLUMNS = {
 }
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     names: list[str] = []
-    block: list[Line] = []
+    block: list[NumberedLine] = []
     for number, line in lines:
         line = line.strip()
         if block and block[-1][1][0] != "#" and _OPENING.match(line):
@@ -54,7 +54,9 @@ def _column_names(layer: str) -> list[str]:
     return [_COLUMNS.get(name, name.removesuffix(".value")) for name in names]
 
 
-def _sentence(block: Sequence[Line], names: Sequence[str], context: Context) -> Iterator[Sentence]:
+def _sentence(
+    block: Sequence[NumberedLine], names: Sequence[str], context: Context
+) -> Iterator[Sentence]:
     notes = [line[1:].partition("=")[::2] for _, line in block if line[0] == "#"]
     text = "\n".join(_unescaped(value) for name, value in notes if name == "Text")
     # A row such as 1-2.1 is a part of a word.

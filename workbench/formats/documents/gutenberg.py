@@ -8,7 +8,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats import plain
 from workbench.formats.context import Context
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _START = re.compile(
     r"^\s*(?:\*{3}\s*START\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG|\*END\*\s*THE SMALL PRINT)",
@@ -30,7 +30,7 @@ _LONGEST_NOTE = 12  # lines, in case its bracket is never closed
 _ITALICS = re.compile(r"(?<![^\W_])_(?=\S)|(?<=\S)_(?![^\W_])")
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     """Books may have been joined end to end."""
     lines, fields, books = iter(lines), dict[str, str](), 0
     for _, line in lines:
@@ -45,8 +45,8 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
             fields, books = {}, books + 1
 
 
-def _without_additions(lines: Iterable[Line]) -> Iterator[Line]:
-    """Without the volunteers' credit, their notes of pictures, and their marks for italics."""
+def _without_additions(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
+    """The lines without the volunteers' credit, notes of pictures, and marks for italics."""
     at_start, skipping, open_until = True, False, 0
     for number, line in lines:
         if not line.strip():

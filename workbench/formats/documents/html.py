@@ -9,7 +9,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import one_line
 from workbench.formats.interface import Format
 from workbench.formats.markup import BREAK, LINE_BREAK, Element, paragraphs, parse_html, text_of
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.text_layout import visible
 
 _BLOCKS = (
@@ -41,7 +41,7 @@ _MARKUP = re.compile(
 _META = {"author": "author", "date": "date", "article:published_time": "date"}
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     root = parse_html(context.whole_text(lines), context.file)
     found = {"title": text_of(root.find("head/title")), "language": root.get("lang", "")}
     for meta in root.iter("meta"):
@@ -68,7 +68,7 @@ def tree_sentences(root: Element, context: Context) -> Iterator[Sentence]:
 
 
 def cell_sentences(text: str, metadata: Metadata, context: Context) -> Iterator[Sentence]:
-    """Those of a table's cell or a JSON string, which may hold HTML."""
+    """The sentences of a table's cell or a JSON string, which may hold HTML."""
     for paragraph in _cell_paragraphs(text, context):
         yield from context.paragraph(context.line, paragraph, metadata)
 

@@ -8,7 +8,7 @@ from workbench.formats.context import Context
 from workbench.formats.documents.html import tree_sentences
 from workbench.formats.interface import Format
 from workbench.formats.markup import parse_html
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(\w[\w -]*[:=].*?)\n(?:\1|\.\.\.) *$", re.DOTALL | re.MULTILINE
@@ -24,7 +24,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 10 * sum(_TELLING.search(line) is not None for line in lines) >= len(lines)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     from markdown_it import MarkdownIt
 
     text = context.whole_text(lines)

@@ -81,7 +81,7 @@ def _set_apart(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
 
 
 def _sentences_by_the_body(pages: Sequence[Page], size: float) -> Iterator[PrintedLine]:
-    """Those in its type and close to it, such as a question that opens each page of a form."""
+    """Sentences in the body's type and close to it, such as a question on each page of a form."""
     for page in pages:
         heights = {line.baseline for line in page if not _PAGE_NUMBER.fullmatch(line.text)}
         for line in page:
@@ -103,7 +103,7 @@ def _page_numbers(lines: set[PrintedLine], pages: int) -> Iterator[PrintedLine]:
 
 
 def _recurring(lines: set[PrintedLine], pages: int) -> Iterator[PrintedLine]:
-    """Those that come again within two pages, unchanged but for the page's number."""
+    """The lines that come again within two pages, unchanged but for the page's number."""
     groups = defaultdict[tuple[object, ...], list[PrintedLine]](list)
     for line in sorted(lines):
         groups[line.baseline, line.text].append(line)

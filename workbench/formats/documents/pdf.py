@@ -30,7 +30,7 @@ from workbench.formats.limits import (
     check_limit,
     check_size,
 )
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.text_layout import is_item, joined
 
 _PDFIUM = threading.Lock()  # It is not safe on two threads at once.
@@ -119,8 +119,8 @@ def _lines(page: Any, number: int) -> Iterator[PrintedLine]:
                 yield PrintedLine(number, line, round(matrix.f), round(size, 1))
 
 
-def _paragraphs(lines: Sequence[PrintedLine], by_line: bool) -> Iterator[Line]:
-    """One ends where the type changes size, at a gap, or after a short line."""
+def _paragraphs(lines: Sequence[PrintedLine], by_line: bool) -> Iterator[NumberedLine]:
+    """A paragraph ends where the type changes size, at a gap, or after a short line."""
     if not lines:
         return
     steps = [a.baseline - b.baseline for a, b in itertools.pairwise(lines) if a.page == b.page]

@@ -7,7 +7,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 # What striprtf would give as text: hidden and deleted runs, and the addresses of links.
 _UNSEEN = re.compile(
@@ -20,7 +20,7 @@ _ASIDES = ("footnote", "shptxt")  # An endnote is a footnote with \ftnalt.
 _UNREAD_GROUPS = ("header", "footer", "annotation", "shprslt")
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     from striprtf.striprtf import rtf_to_text
 
     source = _PARAGRAPH_END.sub(lambda m: r"\par\par " if m[1] else m[0], context.whole_text(lines))

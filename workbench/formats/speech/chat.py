@@ -13,7 +13,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, seconds, tidy
 from workbench.formats.interface import Format
 from workbench.formats.limits import check_limit
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.speech.chat_morphology import word_analyses
 
 _SIGNATURE = re.compile(r"^@(?:UTF8|Begin|Participants:.*)$(?s:.*)^\*\w+:", re.MULTILINE)
@@ -33,7 +33,7 @@ _PROSODY = re.compile(r"(?<=[^\W\d]):+|[\^<>]")  # lengthening, a pause inside a
 _CONTENT_WORDS = ("NOUN", "PROPN", "VERB", "ADJ")
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     tiers = _tiers(context.whole_text(lines), context)
     context.describe_document({n[1:].lower(): v for _, n, v in reversed(tiers) if n in _HEADERS})
     # pylangacq gives no words for an utterance whose %mor tier does not fit, so it gets none.

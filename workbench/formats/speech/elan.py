@@ -15,7 +15,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, seconds, tidy, word_count
 from workbench.formats.interface import Format
 from workbench.formats.markup import Element, parse_xml, text_of
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _TEXT, _OTHER = "text", "other"
 # The first that is found in a tier's name, or else in its type, tells what the tier holds.
@@ -45,7 +45,7 @@ class Tier:
 
     @property
     def kind(self) -> str:
-        """Its name without the speaker, as in `tx@Ann`."""
+        """The tier's name without its speaker: `tx` for `tx@Ann`."""
         return self.name.partition("@")[0]
 
     @property
@@ -62,7 +62,7 @@ class Tier:
         return sum(word_count(each.text) for each in self.annotations)
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     return tier_sentences(_tiers(parse_xml(context.whole_text(lines), context.file)), context)
 
 
@@ -80,7 +80,7 @@ def tier_sentences(tiers: Mapping[str, Tier], context: Context) -> Iterator[Sent
 
 
 def _tiers(root: Element) -> dict[str, Tier]:
-    """Those that have annotations, by name."""
+    """The file's tiers by name, each with its annotations in the order of time."""
     times, time = {}, 0
     for slot in root.iter("TIME_SLOT"):  # One without a time lies after the one before it.
         value = slot.get("TIME_VALUE", "")
@@ -113,7 +113,7 @@ def _ancestors(tier: Tier, tiers: Mapping[str, Tier]) -> list[Tier]:
 
 
 def _text_tiers(tiers: Mapping[str, Tier], context: Context) -> list[Tier]:
-    """Those that were chosen, or else one for each speaker."""
+    """The tiers that hold the text: those that the user chose, or else one for each speaker."""
     filled = [tier for tier in tiers.values() if tier.words]
     possible = list(dict.fromkeys([*(tier.kind for tier in filled), *(t.name for t in filled)]))
     if names := context.chosen("text_in", "tier", possible):

@@ -15,7 +15,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context, excerpt
 from workbench.formats.fields import word_count
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.speech.elan import Tier, TimedText, tier_sentences
 
 _CLOCK, _FRAMES = r"\d\d?:\d\d:\d\d[.,]\d{1,3}", r"\d\d:\d\d:\d\d:\d\d"
@@ -52,7 +52,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return len(kinds) <= max(3, len(rows) // 2) and are_spoken and has_phrases
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     numbered: dict[int, ElanRow] = {}
     titles: ElanRow = []
     for number, line in enumerate(context.whole_text(lines).split("\n"), 1):

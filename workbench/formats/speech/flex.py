@@ -10,14 +10,14 @@ from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, seconds, tidy
 from workbench.formats.interface import Format
 from workbench.formats.markup import Element, parse_xml, text_of
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.speech.word_classes import universal_tag
 
 _FIELDS = {"gls": TRANSLATION, "lit": "literal_translation", "note": "note", "segnum": "segment"}
 _TIMES = {"start": "begin-time-offset", "end": "end-time-offset"}
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     root = parse_xml(context.whole_text(lines), context.file)
     used = Counter(item.get("lang", "") for item in root.iterfind(".//item[@type='txt']"))
     systems = [name for name, _ in used.most_common()] or [""]

@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
 from workbench.formats.fields import SPEAKER, one_line, tidy
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _TIME = r"[\[(]?(\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?)[\])]?"
 _NAME = r"([^\W\d_][\w.'’-]{0,19}(?: +[^\W_a-z][\w.'’-]{0,19}){0,2})"
@@ -68,7 +68,7 @@ def _has_small_labels(lines: Sequence[str]) -> bool:
     )
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     small = _has_small_labels([text for _, text in start if text.strip()])

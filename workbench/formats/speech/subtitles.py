@@ -17,7 +17,7 @@ from workbench.formats.context import Context
 from workbench.formats.fields import SPEAKER, one_line, seconds, tidy
 from workbench.formats.inputs import SENTENCES
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.text_layout import SENTENCE_STOPS, visible
 
 _TIME = r"((?:\d{1,4}:)?\d\d?:\d\d?)[.,](\d{1,3})"
@@ -41,7 +41,7 @@ class _Line(NamedTuple):
     opens_turn: bool = False
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     spoken = list(_spoken(list(_cue_lines(context.whole_text(lines).split("\n")))))
     # Automatic captions have no stops, so only their cues can part them.
     by_cue = context.choices.lines == SENTENCES or not any(

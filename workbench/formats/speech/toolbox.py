@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, tidy, word_count
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 
 _MARKED = re.compile(r"\s*\\([A-Za-z_][\w-]*)(?:\s+(.*)|$)")
 _TEXT_MARKERS = ("tx", "t", "txt", "text", "xv", "trs", "utt", "or")
@@ -33,7 +33,7 @@ def looks_like(lines: Sequence[str]) -> bool:
     return 2 * len(markers) > len(lines) and len({*markers} - {"item", "ex"}) > 1
 
 
-def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
+def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     fields = _fields(lines)
     start = list(itertools.islice(fields, _SAMPLE))
     if not (text := _text_marker(start, context)):
@@ -59,7 +59,7 @@ def read(lines: Iterable[Line], context: Context) -> Iterator[Sentence]:
             context.describe_document(values)
 
 
-def _fields(lines: Iterable[Line]) -> Iterator[Field]:
+def _fields(lines: Iterable[NumberedLine]) -> Iterator[Field]:
     """A line without a marker goes on with the field above it."""
     marker = "_"
     for number, line in lines:

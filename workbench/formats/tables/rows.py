@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from workbench.formats.context import Context
 from workbench.formats.fields import as_stored
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.tables.cells import unprotected
 
 DELIMITERS = "\t,;|"
@@ -31,7 +31,9 @@ class TableRow(NamedTuple):
         return sum(map(bool, self.cells))
 
 
-def table_rows(lines: Sequence[Line], context: Context, delimiter: str = "") -> list[TableRow]:
+def table_rows(
+    lines: Sequence[NumberedLine], context: Context, delimiter: str = ""
+) -> list[TableRow]:
     """The rows that are not empty, with their cells as fields are stored."""
     delimiter = delimiter or _delimiter([text for _, text in lines[:_SAMPLE] if text.strip()])
     rows = (
@@ -58,11 +60,11 @@ def _delimiter(lines: Sequence[str]) -> str:
 
 
 def split_rows(
-    lines: Iterator[Line], delimiter: str, context: Context
-) -> Iterator[tuple[Line, list[str]]]:
+    lines: Iterator[NumberedLine], delimiter: str, context: Context
+) -> Iterator[tuple[NumberedLine, list[str]]]:
     """Each row with its first line. A quote that is never closed costs only that line."""
-    taken: list[Line] = []
-    returned: list[Line] = []
+    taken: list[NumberedLine] = []
+    returned: list[NumberedLine] = []
 
     def texts() -> Iterator[str]:
         while len(taken) < _LONGEST_ROW and (

@@ -10,7 +10,7 @@ from workbench.formats.context import (
     UNANNOTATED,
     UNCHECKED,
     Context,
-    Tags,
+    WordTags,
     check_length,
     excerpt,
     implied_kind,
@@ -85,7 +85,7 @@ def _words(
 
 
 def _annotation(
-    words: Sequence[str], tags: Tags, cells: dict[str, str], context: Context
+    words: Sequence[str], tags: WordTags, cells: dict[str, str], context: Context
 ) -> Annotation | None:
     subject = _locate("subject", cells, words, (0, len(words)), context)
     named = cells.get("kind", "")

@@ -8,7 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
 from workbench.formats.interface import Format
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.span_fields import checked_as_in_file
 from workbench.formats.tables import csv_writing, word_table
 from workbench.formats.tables.layout import (
@@ -24,7 +24,7 @@ _SAMPLE, _TITLE_LINES = 50, 3
 
 
 def read(
-    lines: Iterable[Line], context: Context, delimiters: str = DELIMITERS
+    lines: Iterable[NumberedLine], context: Context, delimiters: str = DELIMITERS
 ) -> Iterator[Sentence]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
@@ -33,7 +33,7 @@ def read(
         return
     if (above := sum(" " in text for _, text in start[: layout.first_row][:-1])) > _TITLE_LINES:
         context.warn(layout.first_row, f"this is the header, so {above} lines above are not read")
-    body: Iterator[Line] = itertools.chain(start[layout.first_row :], lines)
+    body: Iterator[NumberedLine] = itertools.chain(start[layout.first_row :], lines)
     if layout.delimiter == NO_DELIMITER:
         body = ((number, text.rstrip().rstrip(",;")) for number, text in body)
     header = start[layout.first_row - 1][1] if layout.titles else None
@@ -49,7 +49,7 @@ def read(
 
 
 def _sentences(
-    rows: Iterable[tuple[Line, list[str]]], layout: Layout, context: Context
+    rows: Iterable[tuple[NumberedLine, list[str]]], layout: Layout, context: Context
 ) -> Iterator[Sentence]:
     width = len(layout.titles)
     for (number, line), row in rows:

@@ -7,10 +7,10 @@ from workbench.formats.columns import word_rows
 from workbench.formats.columns.word_rows import DOCUMENT, LINE, SENTENCE, WordRow
 from workbench.formats.context import Context
 from workbench.formats.fields import tidy
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.tables.cells import unprotected
 
-Rows = Iterable[tuple[Line, Sequence[str]]]
+Rows = Iterable[tuple[NumberedLine, Sequence[str]]]
 
 
 def sentences(rows: Rows, names: Sequence[str], context: Context) -> Iterator[Sentence]:

@@ -21,7 +21,7 @@ from workbench.formats.limits import (
     check_size,
 )
 from workbench.formats.markup import LINE_BREAK, Element, attributes, parse_xml
-from workbench.formats.records import Line
+from workbench.formats.records import NumberedLine
 from workbench.formats.tables import spreadsheet
 from workbench.formats.tables.cells import MERGED
 from workbench.formats.tables.layout import has_text, has_titled_text
@@ -55,7 +55,7 @@ def sheet_rows(file: IO[bytes], context: Context) -> dict[str, list[TableRow]]:
     return {name: table_rows(sheets[name], context, "\t") for name in names}
 
 
-def _wanted(sheets: dict[str, list[Line]], context: Context) -> list[str]:
+def _wanted(sheets: dict[str, list[NumberedLine]], context: Context) -> list[str]:
     """The chosen sheets, or else those with a column titled as text, or else the longest."""
     starts = {name: [text for _, text in lines[:_SAMPLE]] for name, lines in sheets.items()}
     with_text = [name for name in sheets if has_text(starts[name], "\t")]
@@ -69,7 +69,7 @@ def _wanted(sheets: dict[str, list[Line]], context: Context) -> list[str]:
     return names
 
 
-def _sheets(file: IO[bytes], context: Context) -> dict[str, list[Line]]:
+def _sheets(file: IO[bytes], context: Context) -> dict[str, list[NumberedLine]]:
     """The rows of each visible sheet, as lines with tabs."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -134,7 +134,7 @@ def _count(element: Element, attribute: str) -> int:
 
 
 def _merged_ranges(table: Element) -> Iterator[CellRange]:
-    """Those of a sheet of an OpenDocument spreadsheet."""
+    """The ranges of merged cells in a sheet of an OpenDocument spreadsheet."""
     top = 0
     for row in table.iter("{*}table-row"):
         left = 0
@@ -146,7 +146,7 @@ def _merged_ranges(table: Element) -> Iterator[CellRange]:
         top += _count(row, "number-rows-repeated")
 
 
-def _lines(sheet: Any, merged: Sequence[CellRange], name: str) -> Iterator[Line]:
+def _lines(sheet: Any, merged: Sequence[CellRange], name: str) -> Iterator[NumberedLine]:
     rows = [list(map(_text, row)) for row in sheet.to_python()]
     top, left = sheet.start or (0, 0)
     _fill(rows, [((a - top, b - left), (c - top, d - left)) for (a, b), (c, d) in merged], name)

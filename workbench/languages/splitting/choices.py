@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-Weights: TypeAlias = Mapping[str, float]
+FeatureWeights: TypeAlias = Mapping[str, float]
 
 _PENALTY = 0.15  # on the square of each weight
 _ITERATIONS = 60
@@ -16,20 +16,20 @@ class Option(NamedTuple):
     features: Sequence[str] = ()
 
 
-Example: TypeAlias = tuple[Sequence[Option], int]
-"""Some options, and the place of the right one."""
+KnownChoice: TypeAlias = tuple[Sequence[Option], int]
+"""The options of one choice, and the index of the right one."""
 
 
-def score(weights: Weights, option: Option) -> float:
+def score(weights: FeatureWeights, option: Option) -> float:
     return option.prior + sum(map(weights.get, option.features, itertools.repeat(0.0)))
 
 
-def yes_or_no(option: Option, answer: bool) -> Example:
+def yes_or_no(option: Option, answer: bool) -> KnownChoice:
     """An example that teaches `option` a score above zero, or below it."""
     return (Option(0.0), option), int(answer)
 
 
-def fit(examples: Iterable[Example]) -> dict[str, float]:
+def fit(examples: Iterable[KnownChoice]) -> dict[str, float]:
     """The weights of a logistic regression on top of the priors."""
     import numpy as np  # here, so that `hypertag --help` does not wait for it
     from scipy import optimize, sparse

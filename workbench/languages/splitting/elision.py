@@ -47,7 +47,7 @@ def host_place(words: list[str]) -> int:
 
 
 def _straightened(token: str) -> str:
-    """With one kind of apostrophe, and one character for each of the token's."""
+    """The token with one kind of apostrophe. Its length is kept."""
     return "".join("'" if normalised(f"a{c}a") == "a'a" else c for c in token)
 
 

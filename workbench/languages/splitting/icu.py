@@ -10,7 +10,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.corpus.tokens import Token
 from workbench.languages.splitting import sentence_ends
-from workbench.languages.splitting.choices import Example, Weights, fit, read_weights
+from workbench.languages.splitting.choices import FeatureWeights, KnownChoice, fit, read_weights
 from workbench.languages.splitting.elision import split_elisions
 from workbench.languages.splitting.multiword import Analyses
 from workbench.languages.splitting.shapes import generalised
@@ -25,9 +25,9 @@ _MOST_CHARACTERS = 250_000  # that weights are fitted to; every sentence's token
 class IcuSplitter(Splitter):
     code: str
     analyses: Analyses = field(default_factory=lambda: Analyses({}))
-    sentence_weights: Weights = field(default_factory=dict)
-    token_weights: Weights = field(default_factory=dict)
-    word_weights: Weights = field(default_factory=dict)
+    sentence_weights: FeatureWeights = field(default_factory=dict)
+    token_weights: FeatureWeights = field(default_factory=dict)
+    word_weights: FeatureWeights = field(default_factory=dict)
 
     def sentence_spans(self, text: str) -> Iterator[Span]:
         known = self.analyses.tokens
@@ -62,7 +62,7 @@ class IcuSplitter(Splitter):
             return self
         step = -(-sum(len(each.text) for each in usable) // _MOST_CHARACTERS)
         size = -(-len(usable) // _FOLDS)
-        ends, gaps, words = list[Example](), list[Example](), list[Example]()
+        ends, gaps, words = list[KnownChoice](), list[KnownChoice](), list[KnownChoice]()
         for first in range(0, len(usable), size):
             fold = usable[first : first + size : step]
             others = IcuSplitter(self.code, _analyses(usable[:first] + usable[first + size :]))

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from workbench.corpus.tokens import Token
-from workbench.languages.splitting.choices import Example, Option, Weights, score
+from workbench.languages.splitting.choices import FeatureWeights, KnownChoice, Option, score
 from workbench.languages.splitting.shapes import generalised, shape
 
-Analysis: TypeAlias = tuple[str, ...]
+TokenWords: TypeAlias = tuple[str, ...]
 
 _LONGEST_AFFIX = 8
 _UNSEEN, _WHOLE = 0.1, 0.5  # what a new analysis counts for, and a token's being one word
@@ -19,7 +19,7 @@ _UNSEEN, _WHOLE = 0.1, 0.5  # what a new analysis counts for, and a token's bein
 
 class Affix(NamedTuple):
     written: str
-    words: Analysis
+    words: TokenWords
 
 
 _NONE = Affix("", ())
@@ -29,11 +29,11 @@ _NONE = Affix("", ())
 class Analyses:
     """How often each token had each analysis. New tokens are cut at the clitics seen in these."""
 
-    counts: Mapping[str, Mapping[Analysis, int]]  # by the token in lower case
+    counts: Mapping[str, Mapping[TokenWords, int]]  # by the token in lower case
 
     @classmethod
     def of(cls, tokens: Iterable[Token]) -> "Analyses":
-        counts: dict[str, Counter[Analysis]] = {}
+        counts: dict[str, Counter[TokenWords]] = {}
         for written, words in tokens:
             analysis = tuple(map(_lower, words))
             counts.setdefault(_lower(written), Counter())[analysis] += 1
@@ -44,7 +44,7 @@ class Analyses:
 
     @classmethod
     def from_list(cls, rows: Iterable[Sequence[Any]]) -> "Analyses":
-        counts: dict[str, dict[Analysis, int]] = {}
+        counts: dict[str, dict[TokenWords, int]] = {}
         for token, words, times in rows:
             if not (words and all(word.strip() for word in words) and times > 0):
                 raise ValueError("a token has no words")
@@ -59,21 +59,21 @@ class Analyses:
     def any_multiword(self) -> bool:
         return any(len(words) > 1 for found in self.counts.values() for words in found)
 
-    def words_of(self, tokens: Sequence[str], weights: Weights) -> Iterator[Analysis]:
+    def words_of(self, tokens: Sequence[str], weights: FeatureWeights) -> Iterator[TokenWords]:
         """The words of each token of a sentence."""
         for place, token in enumerate(tokens):
             options = self._options(tokens, place) if self.any_multiword else {}
             best = max(options, key=lambda words: score(weights, options[words]), default=())
             yield _in_the_case_of(token, best) if len(best) > 1 else (token,)
 
-    def examples(self, sentence: Sequence[Token]) -> Iterator[Example]:
+    def examples(self, sentence: Sequence[Token]) -> Iterator[KnownChoice]:
         tokens = [written for written, _ in sentence]
         for place, (_, words) in enumerate(sentence):
             options = self._options(tokens, place)
             if (right := tuple(map(_lower, words))) in options:
                 yield list(options.values()), list(options).index(right)
 
-    def _options(self, tokens: Sequence[str], place: int) -> dict[Analysis, Option]:
+    def _options(self, tokens: Sequence[str], place: int) -> dict[TokenWords, Option]:
         """Each analysis that the token may have; none if it can only be one word."""
         token = _lower(tokens[place])
         seen = self.counts.get(token, {})
@@ -177,7 +177,7 @@ class Analyses:
         return tables
 
 
-def _affixes_of(token: str, words: Analysis) -> tuple[Affix, ...]:
+def _affixes_of(token: str, words: TokenWords) -> tuple[Affix, ...]:
     """What stands before and after the longest word; nothing if the token does not spell it."""
     host = max(words, key=len)
     before, found, after = token.partition(host)
@@ -189,7 +189,7 @@ def _lower(word: str) -> str:
     return word.replace("İ", "i").lower()  # which keeps its length
 
 
-def _in_the_case_of(token: str, words: Analysis) -> Analysis:
+def _in_the_case_of(token: str, words: TokenWords) -> TokenWords:
     """Each word as the token spells it. One that it does not spell follows its capitals."""
     lower, cursor, cased = _lower(token), 0, []
     for word in words:

@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence, Set
 from workbench.corpus.scripts import STOPS
 from workbench.corpus.spans import Span
 from workbench.languages.splitting.breaks import icu_breaks
-from workbench.languages.splitting.choices import Example, Option, Weights, score, yes_or_no
+from workbench.languages.splitting.choices import (
+    FeatureWeights,
+    KnownChoice,
+    Option,
+    score,
+    yes_or_no,
+)
 from workbench.languages.splitting.shapes import CASELESS, generalised, shape
 
 _TRUST = 2.0  # the log odds that ICU is right
@@ -20,7 +26,9 @@ _OPENING_MARKS = "“‘「『（《〈"
 _REACH = 30
 
 
-def sentence_spans(text: str, code: str, words: Set[str], weights: Weights) -> Iterator[Span]:
+def sentence_spans(
+    text: str, code: str, words: Set[str], weights: FeatureWeights
+) -> Iterator[Span]:
     """Each sentence's characters, without the spaces round it."""
     starts = (at for at, option in _options(text, code, words) if score(weights, option) > 0)
     for start, end in itertools.pairwise((0, *starts, len(text))):
@@ -29,7 +37,7 @@ def sentence_spans(text: str, code: str, words: Set[str], weights: Weights) -> I
             yield start, start + len(sentence)
 
 
-def examples(texts: Sequence[str], code: str, words: Set[str]) -> Iterator[Example]:
+def examples(texts: Sequence[str], code: str, words: Set[str]) -> Iterator[KnownChoice]:
     """From sentences that follow each other. One that ends without a mark teaches nothing."""
     spaced = [text if text[-1] in "。！？" else text + " " for text in texts]
     starts = set(itertools.accumulate(map(len, spaced)))

@@ -45,5 +45,5 @@ def shape(text: str) -> str:
 
 
 def generalised(text: str) -> str:
-    """In lower case, with every digit as 0 and one kind of apostrophe. Its length is kept."""
+    """The text in lower case, with every digit as 0 and one kind of apostrophe, and as long."""
     return _DIGITS.sub("0", text.replace("İ", "i").replace("’", "'").lower())

@@ -12,7 +12,7 @@ Words: TypeAlias = tuple[tuple[str, ...], tuple[Span, ...] | None]
 
 
 class Splitter(ABC):
-    """It never changes, so threads may share it."""
+    """Splits text into sentences and words. A splitter never changes, so threads may share it."""
 
     @abstractmethod
     def sentence_spans(self, text: str) -> Iterator[Span]:

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Sequence, Set
 
 from workbench.corpus.spans import Span
 from workbench.languages.splitting.breaks import icu_breaks
-from workbench.languages.splitting.choices import Example, Option, Weights, score, yes_or_no
+from workbench.languages.splitting.choices import (
+    FeatureWeights,
+    KnownChoice,
+    Option,
+    score,
+    yes_or_no,
+)
 from workbench.languages.splitting.shapes import generalised, kinds
 
 _TRUST = 2.0  # the log odds that ICU is right
@@ -40,14 +46,14 @@ class Gaps:
         self.inner = sorted({*inner, *(gap.start() for gap in _GAP.finditer(self._kinds))})
         self._spaced_parts = spaced_parts
 
-    def tokens(self, weights: Weights) -> list[Span]:
+    def tokens(self, weights: FeatureWeights) -> list[Span]:
         ends = {at for at, option in self._options() if score(weights, option) > 0}
         joined = {at for at, option in self._space_options() if score(weights, option) < 0}
         starts = ends.union(start for start, _ in self._chunks if start - 1 not in joined)
         ends.update(end for _, end in self._chunks if end not in joined)
         return list(zip(sorted(starts), sorted(ends), strict=True))
 
-    def examples(self, tokens: Sequence[Span]) -> Iterator[Example]:
+    def examples(self, tokens: Sequence[Span]) -> Iterator[KnownChoice]:
         ends = {end for _, end in tokens}
         for at, option in itertools.chain(self._options(), self._space_options()):
             yield yes_or_no(option, at in ends)
