@@ -141,3 +141,8 @@ def test_damage_from_before_there_were_checksums_is_still_found(tmp_path, change
     )
     with Project(mend(path).path) as mended:
         assert len(mended.sentences) == 4
+
+
+def test_a_damaged_count_of_ids_does_not_stop_an_import(project):
+    spoil(project.path, "sqlite_sequence SET seq = 1 WHERE name = 'sentences'")
+    assert finish(project.sentences.add(read_sentences(FIXTURES / "trees.conllu"))) == range(4, 8)

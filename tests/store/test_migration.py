@@ -88,3 +88,10 @@ def test_fields_with_combining_accents_are_composed(tmp_path):
     with Project(path) as project:
         first = project.sentences[1]
     assert first.metadata == first.document_metadata == {"r\u00f4le": "Ren\u00e9e"}
+
+
+def test_a_question_that_release_1_left_unmarked_is_not_taken_to_have_no_subject(path):
+    with contextlib.closing(sqlite3.connect(path)) as sql, sql:
+        sql.execute("UPDATE annotations SET kind = 'question', first = NULL, head = NULL")
+    with Project(path) as project:
+        assert not project.sentences[1].annotation.main_subject_checked

@@ -16,7 +16,9 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
 from workbench.corpus.analysis import ROOT, UD_COLUMNS
+from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.tokens import Token, from_tokens
 from workbench.features.annotate.revising import revise
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import find_inputs
@@ -185,7 +187,7 @@ def test_marking_a_sentence_keeps_its_tree_and_a_new_tag_brings_its_upos(trees):
     tags = ("NOUN", "NOUN", "STOP")
     trees.sentences.annotate(4, Annotation(Kind.NO_SUBJECT, tags))
     given = trees.sentences[4].annotation
-    assert (given.upos, given.xpos) == (("NOUN", None, "PUNCT"), ("NNS", None, "."))
+    assert (given.upos, given.xpos) == (("NOUN", "NOUN", "PUNCT"), ("NNS", None, "."))
     trees.sentences.annotate(4, replace(given, tags=("ADJ", "NOUN", "STOP")))
     trees.sentences.annotate(4, None)
     given = trees.sentences[4].annotation
@@ -217,3 +219,29 @@ def test_importing_a_treebank_gives_its_trees_to_the_projects_copies(tmp_path):
         finish(Import(project, find_inputs([TREES])).run())
         assert len(project.sentences) == len(GOLD)
         assert_has_the_files_columns(project)
+
+
+def test_a_spelling_that_is_split_in_two_ways_keeps_both():
+    tokens = [Token("du", ("de", "le")), Token("pain", ("pain",)), Token("du", ("du",))]
+    old = from_tokens(tokens, "du pain du")
+    [revised] = editing.rewrite(old, Sentence(("du", "pains", "du"), text="du pains du"))
+    assert revised.sentence.words == ("de", "le", "pains", "du")
+
+
+def test_splitting_and_merging_make_no_suggestion_checked(trees):
+    store, tags = trees.sentences, ("NOUN", "VERB", "STOP")
+    set_aside = Annotation(Kind.OUT_OF_SCOPE, tags, (0, 1), origin=Origin.ACCEPTED)
+    first, second = finish(store.add([Sentence(("Oil", "drips", "."), set_aside)] * 2))
+    assert words(rows(trees, 4), "upos") == ["_"] * 3
+    revise(trees, [second], editing.split_sentence(store[second], 1), "Split")
+    assert [any(each.annotation.tags) for each in list(store)[-2:]] == [False, False]
+    revise(trees, [4, first], editing.merge_sentences(store[4], store[first]), "Merge")
+    assert store[4].annotation.tags == (*tags, None, None, None)
+    assert store[4].annotation.main_subject_checked
+
+
+def test_a_tag_given_after_clearing_replaces_a_upos_that_it_cannot_have(trees):
+    trees.sentences.annotate(4, None)
+    trees.sentences.annotate(4, Annotation(Kind.NO_SUBJECT, ("NOUN", "NOUN", "STOP")))
+    given = trees.sentences[4].annotation
+    assert (given.upos, given.feats[:2]) == (("NOUN", "NOUN", "PUNCT"), ("Number=Plur", None))

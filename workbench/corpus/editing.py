@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import Cells
+from workbench.corpus.combining import checked_only
 from workbench.corpus.marks import Marks
 from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Annotation, Kind, Sentence
@@ -34,13 +35,15 @@ class Revised:
     def annotation(self, old: Annotation | None) -> Annotation | None:
         if old is None:
             return None
+        if self.continues or self.is_cut:  # A part may get a kind that vouches for more.
+            old = checked_only(old)
         spans = self._spans(old.spans)
         # A part of such a span is left, and is now unmarked.
         cut = [s for s in old.spans if self._overlapping(s.span) and not self._span(s.span)]
         checked = set(old.checked) - {found.label for found in cut}
         kind, tags = old.kind, self.carried(old.tags)
         if not any(found.is_main_subject for found in spans) and (old.subject or self.continues):
-            kind = Kind.TAGS_ONLY
+            kind = kind if kind is Kind.OUT_OF_SCOPE else Kind.TAGS_ONLY
             checked.discard(SUBJECT)
         if not any(a < b for a, b in self.origins):
             checked.clear()
@@ -125,8 +128,14 @@ class Revised:
 
 def rewrite(old: Sentence, typed: Sentence) -> list[Revised]:
     """The sentence as retyped. What stands unchanged between spaces keeps its words."""
-    known = dict(_chunks(old))
-    tokens = [token for chunk, own in _chunks(typed) for token in known.get(chunk, own)]
+    before, after = _chunks(old), _chunks(typed)
+    known = dict(before)
+    chunks = [known.get(text, own) for text, own in after]
+    # One spelling may be split in two ways, as French “du” is, so each keeps that of its place.
+    matcher = difflib.SequenceMatcher(None, [c[0] for c in before], [c[0] for c in after], False)
+    for was, now, count in matcher.get_matching_blocks():
+        chunks[now : now + count] = [own for _, own in before[was : was + count]]
+    tokens = [token for chunk in chunks for token in chunk]
     sentence = from_tokens(tokens, typed.text, old.document)
     words = sentence.words
     origins: list[Span] = []
@@ -207,7 +216,9 @@ def join_annotations(
     """Of sentences that follow each other. The first subject among them stands."""
     if len(parts) == 1 or not any(parts):
         return parts[0]
-    filled = [part or Annotation.blank(length) for part, length in zip(parts, lengths, strict=True)]
+    filled = [
+        checked_only(part or Annotation.blank(n)) for part, n in zip(parts, lengths, strict=True)
+    ]
     tags = tuple(tag for part in filled for tag in part.tags)
     fine = tuple(tag for part in filled for tag in part.fine_tags or (None,) * len(part.tags))
     shifts = list(itertools.accumulate(lengths, initial=0))

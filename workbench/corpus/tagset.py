@@ -107,16 +107,25 @@ class Tagset:
         members = self.classes.get(class_name, ())
         return frozenset(fine for name in members for fine in self.fine.get(name, (name,)))
 
-    def upos_of(self, tag: str, word: str) -> str | None:
-        """The UPOS that a tag or fine tag implies for this word, or `None` if several could fit."""
+    def possible_upos(self, tag: str, word: str) -> list[str]:
+        """Each UPOS that a word with this tag or fine tag may have, the likeliest first."""
         rows = self._rows_giving[tag]
+        if not rows:  # A user's own tagset may map nothing.
+            return [self.coarse[tag]] if self.coarse[tag] in UNIVERSAL_TAGS else []
         for_word = [row for row in rows if word.lower() in row.words]
         for_any_word = [row for row in rows if not row.words]
         unconditional = [row for row in for_any_word if not (row.feats or row.xpos)]
-        possible = {upos for row in for_word or unconditional or for_any_word for upos in row.upos}
-        if not rows and self.coarse[tag] in UNIVERSAL_TAGS:  # A user's own tagset may map nothing.
-            return self.coarse[tag]
-        return possible.pop() if len(possible) == 1 else None
+        fitting = for_word or unconditional or for_any_word or rows
+        return list(dict.fromkeys(upos for row in fitting for upos in row.upos))
+
+    def allows_upos(self, tag: str, upos: str) -> bool:
+        """Whether any mapping gives the tag to a word with this UPOS."""
+        return upos == tag or any(upos in row.upos for row in self._rows_giving[tag])
+
+    def upos_of(self, tag: str, word: str) -> str | None:
+        """The UPOS that a tag or fine tag implies for this word, or `None` if several could fit."""
+        possible = self.possible_upos(tag, word)
+        return possible[0] if len(possible) == 1 else None
 
     def inflection(self, fine_tag: str) -> str:
         """The fine tag's case, or else its number, or else the feature that it is given for."""

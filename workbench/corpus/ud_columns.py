@@ -63,11 +63,16 @@ def with_columns_of(old: Sentence, new: Annotation | None, tagset: Tagset) -> An
     new = new or Annotation.blank(len(old.words))
     columns = {name: list(cells) for name, cells in (kept | new.ud_columns).items()}
     for word, (before, tag) in enumerate(zip(old.annotation.tags, new.tags, strict=True)):
-        if before and tag and before != tag:
-            stale = {"upos": tagset.upos_of(tag, old.words[word]), "xpos": None, "feats": None}
-            for name in stale.keys() & kept.keys():
-                if columns[name][word] == kept[name][word]:
-                    columns[name][word] = stale[name]
+        upos, form = old.annotation.upos and old.annotation.upos[word], old.words[word]
+        if not tag or before == tag:
+            continue
+        possible = tagset.possible_upos(tag, form)
+        if before or (upos and possible and not tagset.allows_upos(tag, upos)):
+            # A valid treebank has a UPOS for every word, so the likeliest is taken.
+            stale = {"upos": upos if upos in possible else next(iter(possible), None)}
+            for name, value in {**stale, "xpos": None, "feats": None}.items():
+                if name in kept and columns[name][word] == kept[name][word]:
+                    columns[name][word] = value
     return replace(new, **columns)  # type: ignore[arg-type]
 
 
@@ -77,7 +82,9 @@ def with_implied_upos(sentence: Sentence, tagset: Tagset) -> Sentence:
     A treebank that has only tags of its own goes back as it came.
     """
     given = sentence.annotation
-    if given is None or all(given.upos or [None]) or (sentence.source and given.xpos):
+    if given is None or not given.tags_checked:
+        return sentence
+    if all(given.upos or [None]) or (sentence.source and given.xpos):
         return sentence
     unknown = (None,) * len(sentence.words)
     words = zip(

@@ -63,6 +63,11 @@ def to_format_3(sql: sqlite3.Connection) -> None:
         (CONLLU,),
     )
     rebuild(sql, schema.TABLES)
+    # Format 1 kept no origins, and left the subjects of such sentences unmarked, as files do.
+    sql.execute(
+        "UPDATE annotations SET origin = ? WHERE origin = '' AND kind IN (?, ?, ?)",
+        (Origin.IMPORTED, Kind.QUESTION, Kind.INVERTED, Kind.VERBLESS),
+    )
     sql.text_factory = functools.partial(bytes.decode, errors="surrogateescape")
     try:
         for number, words, lemmas, lines in sql.execute("SELECT * FROM with_columns"):

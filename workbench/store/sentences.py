@@ -298,8 +298,9 @@ class Sentences:
     def _append(self, sql: sqlite3.Connection, staged: str) -> int:
         """Copy the staged rows into the project, and return the first one's id."""
         [(last, place)] = sql.execute(
-            "SELECT (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
-            "WHERE name = 'sentences'), (SELECT coalesce(max(position), 0) FROM sentences)"
+            # No checksum covers SQLite's own count, so it is not trusted alone.
+            "SELECT max(coalesce(max(id), 0), (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
+            "WHERE name = 'sentences')), coalesce(max(position), 0) FROM sentences"
         )
         sql.execute(
             f"INSERT INTO sentences (id, position, {rows.SENTENCE_COLUMNS}) "

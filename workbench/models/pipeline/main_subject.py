@@ -36,6 +36,11 @@ from workbench.models.tag_sources import TagSources
 
 SECOND_OPINION_BELOW = 0.8
 """The span net is asked where the lattice's subject and head together are less likely than this."""
+LEAST_TERMS_FOR_OPINION = 3_000
+"""A span net that knows fewer words and endings, from about 900 sentences, is not asked even then.
+
+Its vocabulary tells how much it has learned from, in model files of every format.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +95,10 @@ class MainSubjectStage(FirstStage):
         if self.span_net is None:
             return
         asked, is_english = [], self._is_english
+        has_opinion = len(self.span_net.encoder.terms) >= LEAST_TERMS_FOR_OPINION
         for place, (parse, head_share) in enumerate(zip(parses, head_shares, strict=True)):
             is_unsure = parse.confidence * head_share < SECOND_OPINION_BELOW and not parse.foreign
-            if is_unsure or not is_english or parse.kind in _OTHER_ORDERS:
+            if (is_unsure and has_opinion) or not is_english or parse.kind in _OTHER_ORDERS:
                 asked.append(place)
             else:
                 batch.unscored.append(parse)

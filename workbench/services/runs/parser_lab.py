@@ -1,4 +1,4 @@
-"""Runs that train a parser. Each keeps what it was trained on, so it can be repeated exactly."""
+"""Runs that train a parser. Each keeps what it was trained on, so that it can be repeated."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
