@@ -13,6 +13,7 @@ Each stage says which slots, pointers, attributes and measures it has.
 import itertools
 import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -145,11 +146,14 @@ class Templates(ABC):
     ) -> Iterator[tuple[tuple[Atom, ...], str, str]]:
         """For each of these sorted keys: the fields of a `WeightName` that follow its output."""
         templates, values = hashing.unpack(keys)
+        known = defaultdict[Feature, dict[int, Atom]](dict)  # Templates share their features.
         for template in dict.fromkeys(templates.tolist()):
             atoms, texts, columns = [], [], values[templates == template].T.tolist()
             for feature, numbers in zip(self.features[template], columns, strict=False):
-                by_number = {number: self._atom(lists, feature, number) for number in set(numbers)}
-                atoms.append([by_number[number] for number in numbers])
+                by_number = known[feature]
+                for number in set(numbers).difference(by_number):
+                    by_number[number] = self._atom(lists, feature, number)
+                atoms.append(list(map(by_number.__getitem__, numbers)))
                 texts.append([atom.text for atom in atoms[-1]])
             joined = map(", ".join, zip(*texts, strict=True))
             yield from zip(zip(*atoms, strict=True), itertools.repeat(self.texts[template]), joined)

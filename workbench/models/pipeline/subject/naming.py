@@ -13,6 +13,7 @@ from workbench.models.linear.names import (
     Atom,
     Basis,
     LayerNames,
+    Route,
     WeightName,
     WeightOutput,
 )
@@ -30,6 +31,8 @@ _SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
 """What turns each layer's weights into parts of Γ."""
 _TOKEN, _PREVIOUS_TOKEN = (("token",),), (("token", -1),)
 _END = "end"
+_PARTS = (*states.ROLES[: states.PARTS], "start")
+_CONSTITUENT_ATOMS = [Atom(_TOKEN, "constituent", c, f"in {c}") for c in states.CONSTITUENTS]
 _ASPECTS = {
     states.HEAD: Aspect.HEAD,
     states.VERB: Aspect.VERB,
@@ -43,7 +46,10 @@ class WeightNames:
     def __init__(self, net: StructuredNet, tagset: Tagset) -> None:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
-        self._symbols, self._tags = (*tagset.symbols, _END), net.layers["tag"].outputs
+        self._tags = net.layers["tag"].outputs
+        self._symbol_atoms = _tag_atoms((), (*tagset.symbols, _END))
+        self._tag_atoms = _tag_atoms(_TOKEN, (_END, *self._tags[1:]))
+        self._previous_tag_atoms = _tag_atoms(_PREVIOUS_TOKEN, (START, *self._tags[1:]))
         self._lists = dict.fromkeys((NameList.TERMS, NameList.TAG_SETS), net.terms)
         self._lists[NameList.FINE_TAGS] = self._tags
         self._outputs = {
@@ -116,35 +122,37 @@ class WeightNames:
     def _of_tuples(self, links: NDArray[np.int64]) -> Iterator[WeightName]:
         """The names of these dense weights, which lie in five blocks of different shapes."""
         blocks = np.searchsorted(self._starts, links, side="right") - 1
-        for block, offset in zip(
-            blocks.tolist(), (links - self._starts[blocks]).tolist(), strict=True
-        ):
-            cell = list(map(int, np.unravel_index(offset, self._shapes[block])))
+        cells: list[Iterator[tuple[int, ...]]] = []
+        for block, shape in enumerate(self._shapes):
+            axes = np.unravel_index(links[blocks == block] - self._starts[block], shape)
+            cells.append(zip(*(axis.tolist() for axis in axes), strict=True))
+        for block in blocks.tolist():
+            cell = next(cells[block])
             yield self._of_symbols(block, cell) if block < 3 else self._of_move(block, cell)
 
-    def _of_symbols(self, block: int, cell: list[int]) -> WeightName:
+    def _of_symbols(self, block: int, cell: tuple[int, ...]) -> WeightName:
         """A pair or a triple, or a triple with the constituent in which it ends."""
-        symbols = [self._symbols[number] for number in cell[-3:]]
-        if block < 2 and _END not in symbols and START not in symbols[1:]:
-            return WeightName.of_tuple(symbols)
-        atoms = [Atom((), "tag", symbol, symbol) for symbol in symbols]
+        atoms = [self._symbol_atoms[number] for number in cell[-3:]]
         if block == 2:
-            constituent = states.CONSTITUENTS[cell[0]]
-            atoms.append(Atom(_TOKEN, "constituent", constituent, f"in {constituent}"))
-        return WeightName.of(NO_OUTPUT, *atoms)
+            return WeightName.of(NO_OUTPUT, *atoms, _CONSTITUENT_ATOMS[cell[0]])
+        symbols = [atom.value for atom in atoms]
+        if _END in symbols or START in symbols[1:]:
+            return WeightName.of(NO_OUTPUT, *atoms)
+        return WeightName.of_tuple(symbols)
 
-    def _of_move(self, block: int, cell: list[int]) -> WeightName:
+    def _of_move(self, block: int, cell: tuple[int, ...]) -> WeightName:
         """A move between two roles, with the state's memory or else with the previous tag."""
-        roles = (*states.ROLES[: states.PARTS], "start")
-        tag = self._tags[cell[3]] if cell[3] else _END
-        atoms = [Atom(_TOKEN, "tag", tag, tag)]
+        atoms = [self._tag_atoms[cell[3]]]
         if block == 3:
-            before, role = f"{roles[cell[0]]} ({states.MEMORIES[cell[1]]})", roles[cell[2]]
+            before, role = f"{_PARTS[cell[0]]} ({states.MEMORIES[cell[1]]})", _PARTS[cell[2]]
         else:
-            before, role = roles[cell[0]], roles[cell[1]]
-            previous = self._tags[cell[2]] if cell[2] else START
-            atoms.insert(0, Atom(_PREVIOUS_TOKEN, "tag", previous, previous))
+            before, role = _PARTS[cell[0]], _PARTS[cell[1]]
+            atoms.insert(0, self._previous_tag_atoms[cell[2]])
         return WeightName.of(WeightOutput("move", role, f"{before} → {role}"), *atoms)
+
+
+def _tag_atoms(places: tuple[Route, ...], tags: Iterable[str]) -> list[Atom]:
+    return [Atom(places, "tag", tag, tag) for tag in tags]
 
 
 def _at(word: int, aspect: Aspect, parts: Iterable[Part]) -> list[Part]:
