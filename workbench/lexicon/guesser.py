@@ -34,9 +34,13 @@ class Guesser:
         self._start_of_marks = {tag: 1 / len(marks) for tag in sorted(marks)} or self._start
         self._shares_by_signature: dict[_Signature, dict[str, float]] = {}
         self._counts, self._listed = counts, listed
-        tally, old = (like._tags_by_signature, like._counts) if like else ({}, {})
+        tally, old = (like._tags_by_ending, like._counts) if like else ({}, {})
+        # Many words share their longest ending, so the shorter ones are summed from those sums.
+        self._tags_by_ending: Mapping[_Signature, Tags] = retallied(
+            tally, old, counts, self._rare_entry
+        )
         self._tags_by_signature: Mapping[_Signature, Tags] = retallied(
-            tally, old, counts, self._signatures
+            like._tags_by_signature if like else {}, tally, self._tags_by_ending, _shortenings
         )
 
     def guess(self, word: str, listed: tuple[str, ...]) -> dict[str, float]:
@@ -46,12 +50,11 @@ class Guesser:
             shares[tag] = shares.get(tag, 0.0) + _LISTED_SHARE / len(listed)
         return shares
 
-    def _signatures(self, word: str, tags: Tags) -> list[tuple[_Signature, Tags]]:
+    def _rare_entry(self, word: str, tags: Tags) -> list[tuple[_Signature, Tags]]:
+        """A rare word's signature, with each of its tags counted once. Other words give none."""
         if sum(tags.values()) > _RARE:
             return []
-        shape, known, suffix = _signature(word, self._listed.get(word.lower(), ()))
-        once = dict.fromkeys(tags, 1)
-        return [((shape, known, suffix[cut:]), once) for cut in range(len(suffix) + 1)]
+        return [(_signature(word, self._listed.get(word.lower(), ())), dict.fromkeys(tags, 1))]
 
     def _shares(self, signature: _Signature) -> dict[str, float]:
         """The tag shares of rare words with this signature, smoothed by a shorter suffix's."""
@@ -76,10 +79,16 @@ class Guesser:
         return shares
 
 
+def _shortenings(signature: _Signature, tags: Tags) -> list[tuple[_Signature, Tags]]:
+    shape, listed, suffix = signature
+    return [((shape, listed, suffix[cut:]), tags) for cut in range(len(suffix) + 1)]
+
+
 def _signature(word: str, listed: tuple[str, ...]) -> _Signature:
-    if not word.isalpha() and any(map(str.isdigit, word)):
+    is_letters = word.isalpha()
+    if not is_letters and any(map(str.isdigit, word)):
         shape = "mixed" if any(map(str.isalpha, word)) else "digits"
-    elif any(map(str.isalnum, word)):
+    elif is_letters or any(map(str.isalnum, word)):
         shape = "lower" if word[0].islower() else "upper" if word.isupper() else "title"
     else:
         shape = "marks"

@@ -5,15 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
 TallyKey = TypeVar("TallyKey", bound=Hashable)
+Counted = TypeVar("Counted", bound=Hashable)
 Tags: TypeAlias = Mapping[str, int]
 Counts: TypeAlias = Mapping[str, Tags]
 
 
 def retallied(
     tally: Mapping[TallyKey, Tags],
-    old: Counts,
-    new: Counts,
-    entries: Callable[[str, Tags], Iterable[tuple[TallyKey, Tags]]],
+    old: Mapping[Counted, Tags],
+    new: Mapping[Counted, Tags],
+    entries: Callable[[Counted, Tags], Iterable[tuple[TallyKey, Tags]]],
 ) -> dict[TallyKey, Tags]:
     """The sums of every word's `entries` in the `new` counts, given their `tally` in the `old`."""
     changed: dict[TallyKey, dict[str, int]] = {}
