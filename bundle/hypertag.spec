@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -12,7 +12,7 @@ sys.path.insert(0, str(ROOT))
 from workbench import __version__
 
 NAME = "Hypertag Workbench"
-WITH_DATA = ("chardet", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
+WITH_DATA = ("chardet", "icu4py", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
 
 
 def drawn_icon():
@@ -38,6 +38,7 @@ icon = drawn_icon()
 found = Analysis(
     [str(ROOT / "bundle" / "launch.py")],
     pathex=[str(ROOT)],
+    binaries=collect_dynamic_libs("icu4py"),
     datas=[
         *((str(ROOT / name), f"workbench/{name}") for name in ("resources", "data")),
         *(file for package in WITH_DATA for file in collect_data_files(package)),
@@ -45,7 +46,7 @@ found = Analysis(
         (icon, "."),
     ],
     hiddenimports=[
-        name for package in ("workbench", "chardet") for name in collect_submodules(package)
+        name for package in ("workbench", "chardet", "icu4py") for name in collect_submodules(package)
     ],
     excludes=["hypothesis", "mypy", "PIL", "pytest", "sklearn", "tkinter"],
     # Compiled kernels are cached under the hash of their source files.

@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import pytest
 
@@ -7,6 +8,7 @@ from workbench.corpus.folding import fold, lower_case, unaccented
 from workbench.corpus.retagging import retag
 from workbench.corpus.treebank import TreeWord, ud_tag
 from workbench.languages import ENGLISH, get_language
+from workbench.languages.alphabet import alphabetical
 from workbench.languages.codes import search
 from workbench.languages.universal import universal_tagset
 
@@ -92,3 +94,8 @@ def test_a_tag_that_is_its_own_fine_tag_can_be_renamed_and_merged():
     merged = retag(universal_tagset(), "PROPN", "NOUN")
     assert "PROPN" not in merged.tagset.coarse
     assert merged.tagset.coarse["PROPN-NOM"] == "NOUN"
+
+
+def test_without_pyicu_accented_letters_still_sort_beside_their_own(monkeypatch):
+    monkeypatch.setitem(sys.modules, "icu", None)
+    assert sorted(["zima", "Dům", "čaj"], key=alphabetical("cs")) == ["čaj", "Dům", "zima"]

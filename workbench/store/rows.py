@@ -7,12 +7,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-import orjson
-
-from workbench.corpus.analysis import UD_COLUMNS, Analysis
-from workbench.corpus.checked import checked_parts
+from workbench.corpus.analysis import UD_COLUMNS, Analysis, Kind
+from workbench.corpus.checked import Origin, checked_parts
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
+from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Spans
 from workbench.corpus.tagset import ANY_TAG
 from workbench.models.parse import Parse
@@ -38,14 +36,9 @@ pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _ud_columns_of = operator.attrgetter(*UD_COLUMNS)
 
 
-def _pack_list(values: Sequence[object]) -> str:
-    """The text that `pack` gives for texts and whole numbers, in a fraction of its time."""
-    return orjson.dumps(values).decode()
-
-
 def unpack_all(packed: Sequence[str]) -> list[Any]:
     """Many values in one call, which is several times as fast as a call for each."""
-    values: list[Any] = orjson.loads(f"[{','.join(packed)}]")
+    values: list[Any] = json.loads(f"[{','.join(packed)}]")
     return values
 
 
@@ -72,7 +65,7 @@ def placeholders(columns: str) -> str:
 def pack_sentence(sentence: Sentence) -> tuple[object, ...]:
     metadata = pack(dict(sentence.metadata)) if sentence.metadata else None
     offsets = pack(sentence.given_offsets) if sentence.given_offsets else None
-    return _pack_list(sentence.words), sentence.text, sentence.document, metadata, offsets
+    return pack(sentence.words), sentence.text, sentence.document, metadata, offsets
 
 
 def unpack_sentence(
@@ -84,15 +77,15 @@ def unpack_sentence(
 ) -> Sentence:
     words, text, document, metadata, offsets = row
     return Sentence(
-        tuple(orjson.loads(words)),
+        tuple(json.loads(words)),
         annotation,
         text,
         document,
         source,
         number,
-        orjson.loads(metadata) if metadata else {},
+        json.loads(metadata) if metadata else {},
         document_metadata,
-        tuple(map(tuple, orjson.loads(offsets))) if offsets else None,
+        tuple(map(tuple, json.loads(offsets))) if offsets else None,
     )
 
 
@@ -106,13 +99,13 @@ def unpack_tags(packed: str) -> tuple[str | None, ...]:
 
 
 def pack_spans(spans: Spans) -> str:
-    return _pack_list([(label, *span, head, clause) for label, span, head, clause in spans])
+    return pack([(label, *span, head, clause) for label, span, head, clause in spans])
 
 
 def unpack_spans(packed: str) -> Spans:
     return tuple(
         LabelledSpan(label, (first, end), head, clause)
-        for label, first, end, head, clause in orjson.loads(packed)
+        for label, first, end, head, clause in json.loads(packed)
     )
 
 
@@ -122,7 +115,7 @@ def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
     return (
         *_pack_analysis(annotation),
         " ".join(map(str, annotation.name_words)),
-        _pack_list(sorted(annotation.checked)),
+        pack(sorted(annotation.checked)),
         annotation.origin.value,
         annotation.queue,
     )
@@ -135,7 +128,7 @@ def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
     return Annotation(
         **_unpack_analysis(analysis),
         name_words=tuple(map(int, name_words.split())),
-        checked=frozenset(orjson.loads(checked)),
+        checked=frozenset(json.loads(checked)),
         origin=Origin(origin),
         queue=queue,
     )
@@ -163,7 +156,7 @@ def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
         pack_tags(analysis.tags),
         analysis.fine_tags and pack_tags(analysis.fine_tags),
         pack_spans(analysis.spans),
-        *[cells and _pack_list(cells) for cells in _ud_columns_of(analysis)],
+        *[cells and pack(cells) for cells in _ud_columns_of(analysis)],
     )
 
 

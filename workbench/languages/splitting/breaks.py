@@ -9,15 +9,8 @@ def icu_breaks(text: str, code: str, unit: Literal["word", "sentence"]) -> list[
 
     Spaces and marks count as words.
     """
-    import icu
+    from icu4py.breakers import SentenceBreaker, WordBreaker
 
-    breakers = icu.BreakIterator
-    create = breakers.createWordInstance if unit == "word" else breakers.createSentenceInstance
-    breaker, utf16 = create(icu.Locale(code)), icu.UnicodeString(text)
-    breaker.setText(utf16)
-    breaks = [0, *breaker]
-    if len(utf16) == len(text):
-        return breaks
-    # ICU counts UTF-16 units, of which an emoji or a rare character takes two.
-    lengths = (utf16.countChar32(start, end - start) for start, end in itertools.pairwise(breaks))
-    return list(itertools.accumulate(lengths, initial=0))
+    breaker = WordBreaker if unit == "word" else SentenceBreaker
+    # The breaker's own offsets count UTF-16 units, not characters.
+    return list(itertools.accumulate(map(len, breaker(text, code)), initial=0))
