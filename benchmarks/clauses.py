@@ -12,7 +12,8 @@ from pathlib import Path
 
 from benchmarks.common import DEV_TREEBANKS, report, treebank
 from benchmarks.parser_commands import arguments, ours, spacys, write_text
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.treebank import TreeWord, tree_spans
 from workbench.evaluation.scorer import ANY_KIND

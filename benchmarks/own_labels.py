@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from benchmarks.common import report, treebank
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.treebank import TreeWord, phrase_span, tree_of
 from workbench.evaluation.testing import score

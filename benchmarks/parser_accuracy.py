@@ -11,7 +11,8 @@ from benchmarks.common import DEV_TREEBANKS, report, treebank
 from benchmarks.flipped_verbs import flipped
 from benchmarks.parser_commands import arguments, spacys
 from workbench.core.paths import DATA
-from workbench.corpus.sentence import MAX_WORDS, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.evaluation.scores import ParserScores
 from workbench.formats import read_sentences

@@ -7,7 +7,7 @@ from benchmarks.common import SHARED, treebank_path
 from workbench.core.steps import Epoch, Progress, finish
 from workbench.features.predict.experiment import Experiment, run_experiment
 from workbench.features.predict.source import TextSource
-from workbench.models.sequence.settings import PredictionSettings, SentenceFilter
+from workbench.models.sequence.settings import PredictionFilter, PredictionSettings
 from workbench.models.sequence.text import Text
 
 PAPER_SENTENCES = 106
@@ -18,7 +18,7 @@ def reader_source() -> TextSource:
     path = SHARED / "texts" / "first-reader.txt"
     if not path.is_file():
         sys.exit(f"This benchmark needs {path}")
-    return TextSource(str(path), selection=SentenceFilter(first=PAPER_SENTENCES))
+    return TextSource(str(path), selection=PredictionFilter(first=PAPER_SENTENCES))
 
 
 @functools.cache
@@ -29,7 +29,7 @@ def reader() -> Text:
 @functools.cache
 def web_text() -> Text:
     """As many of EWT dev's, with their own tags, of 3 to 20 words and with relative clauses."""
-    selection = SentenceFilter(longest=20, relative_clauses=True, first=PAPER_SENTENCES)
+    selection = PredictionFilter(longest=20, relative_clauses=True, first=PAPER_SENTENCES)
     return finish(TextSource(str(treebank_path("ewt-ud-dev")), selection=selection).read(None))
 
 

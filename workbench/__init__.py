@@ -6,7 +6,8 @@ from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.api import Parser, load, read, search, train
-    from workbench.corpus.sentence import Annotation, Kind, Sentence
+    from workbench.corpus.analysis import Kind
+    from workbench.corpus.sentence import Annotation, Sentence
     from workbench.corpus.spans import LabelledSpan
     from workbench.models.parse import Parse
 

@@ -10,7 +10,8 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
 from workbench.core.steps import finish
-from workbench.corpus.sentence import MAX_WORDS, Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.evaluation.testing import score_sheet
 from workbench.formats import read_sentences, read_text

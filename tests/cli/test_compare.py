@@ -10,7 +10,8 @@ from workbench.cli import app
 from workbench.cli.compare import compare
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.services.runs.plan import VARIANTS
 from workbench.store.project import Project

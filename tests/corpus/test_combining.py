@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.combining import combined, contradict
-from workbench.corpus.sentence import Annotation, Kind, Origin
+from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 
 # When it stops, pumps shut valves

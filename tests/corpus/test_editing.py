@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus import editing
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 
 OLD = Sentence(
     ("Now", ",", "the", "oil", "pump", "leaks", "."),

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.corpus.tagset import default_tagset
 from workbench.corpus.treebank import TreeWord, annotate_tree
 

@@ -3,7 +3,8 @@ import random
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.evaluation.annotator_agreement import agreement, cohens_kappa, differences
 
 TAGS = ("DET", "NOUN", "VERB")

@@ -4,7 +4,8 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish, recording
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.tagset import default_tagset
 from workbench.evaluation.scorer import judge

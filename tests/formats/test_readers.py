@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.formats import read_sentences, read_text
 from workbench.formats.brackets import marked
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from workbench.core.steps import finish
-from workbench.corpus.analysis import ROOT, UD_COLUMNS
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.corpus.tokens import Token, from_tokens

@@ -7,7 +7,8 @@ import conllu
 import pytest
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Kind, Origin
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.spans import LabelledSpan
 from workbench.formats import read_text
 from workbench.formats.records import ParseDetails

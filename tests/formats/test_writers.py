@@ -10,7 +10,8 @@ from pathlib import Path
 import conllu
 import pytest
 
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Input

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from workbench.corpus.analysis import Kind
 from workbench.corpus.retagging import from_english, retag
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.languages.english.word_list import english_words
 from workbench.lexicon.lexicon import Lexicon

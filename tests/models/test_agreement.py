@@ -3,7 +3,7 @@ import statistics
 import pytest
 
 from benchmarks.flipped_verbs import flipped
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.models.agreement import AgreementCheck

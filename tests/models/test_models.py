@@ -11,8 +11,9 @@ from pytest import approx
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, finish
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import MAX_WORDS, Kind
+from workbench.corpus.sentence import MAX_WORDS
 from workbench.corpus.tagset import default_tagset
 from workbench.evaluation.testing import evaluate
 from workbench.grammar.rule_file import default_rules

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.steps import Progress
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import main_subject
 from workbench.models.model import Alternative, Model, Signs, Weights
 from workbench.models.parse import Parse

@@ -6,7 +6,9 @@ import pytest
 import workbench
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate import tagset_edits
 from workbench.formats import read_text

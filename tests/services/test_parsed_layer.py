@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 from workbench.cli import app
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.corpus.checked import Origin
 from workbench.corpus.labels import Label
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Origin
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text

@@ -8,7 +8,9 @@ from typer.testing import CliRunner
 import workbench
 from workbench.cli import app
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.formats import read_text

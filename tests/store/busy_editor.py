@@ -3,7 +3,8 @@
 import itertools
 
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.store.project import Project
 from workbench.store.sentences import Notes
 

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from workbench.core.steps import finish
 from workbench.corpus import editing
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.features.annotate.revising import revise
 

@@ -10,9 +10,10 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
 from workbench.corpus.retagging import retag
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.sentence import Annotation
 from workbench.features.annotate import tagset_edits
 from workbench.features.annotate.revising import revise
 from workbench.formats import read_text

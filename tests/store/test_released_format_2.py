@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench.corpus.sentence import Origin
+from workbench.corpus.checked import Origin
 from workbench.features.inspect.curation import find_rule
 from workbench.features.study.studies import find_study
 from workbench.services.in_use import model_in_use

@@ -15,9 +15,9 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
-from workbench.corpus.analysis import ROOT, UD_COLUMNS
+from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
 from workbench.corpus.checked import Origin
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tokens import Token, from_tokens
 from workbench.features.annotate.revising import revise
 from workbench.formats import read_sentences, read_text

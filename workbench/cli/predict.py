@@ -12,10 +12,10 @@ from workbench.core.steps import Epoch, recording
 from workbench.models.sequence.settings import (
     TEN,
     Holdout,
+    PredictionFilter,
     PredictionSettings,
     PredictorKind,
     Regime,
-    SentenceFilter,
     read_schedule,
 )
 from workbench.reporting.figures import PAGE_MM
@@ -58,10 +58,10 @@ def predict(
     )
     if ignored := _ignored_options(settings):
         console.warn(f"--model {model} with --test {test} takes no notice of {', '.join(ignored)}")
-    usual = SentenceFilter.usual_for(file)
+    usual = PredictionFilter.usual_for(file)
     shortest = usual.shortest if min_words is None else min_words
     longest = usual.longest if max_words is None else max_words or None
-    text = _read(file, categories, SentenceFilter(shortest, longest, relative_clauses, first))
+    text = _read(file, categories, PredictionFilter(shortest, longest, relative_clauses, first))
     if max_words is None and longest and (cut := sum(text.left_out.values())) > len(text.lines):
         console.warn(
             f"the paper's filter leaves out {cut:,} sentences and keeps {len(text.lines):,}; "
@@ -93,7 +93,7 @@ def predict(
         console.inform(f"The report is in {page}")
 
 
-def _read(file: Path, categories: str, selection: SentenceFilter) -> "Text":
+def _read(file: Path, categories: str, selection: PredictionFilter) -> "Text":
     from workbench.features.predict.source import PROJECT, TextSource
     from workbench.store.project import Project
 

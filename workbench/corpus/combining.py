@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.corpus.analysis import Analysis, Kind
-from workbench.corpus.sentence import Annotation, Origin
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation
 from workbench.corpus.span_editing import with_suggestions
 from workbench.corpus.spans import SUBJECT, LabelledSpan, with_main_subject
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.analysis import Cells
+from workbench.corpus.analysis import Cells, Kind
 from workbench.corpus.combining import checked_only
 from workbench.corpus.marks import Marks
 from workbench.corpus.scripts import UNSPACED
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.span_editing import with_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans
 from workbench.corpus.tokens import Token, from_tokens, tokens_of

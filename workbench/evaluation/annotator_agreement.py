@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.evaluation.scorer import Tally, is_right, tally
 
 

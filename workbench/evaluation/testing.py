@@ -8,7 +8,8 @@ from typing import NamedTuple
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.evaluation.scorer import ANY_KIND, LEAD, TAGS_PAST_SUBJECT
 from workbench.evaluation.scores import Answer, ParserScores

@@ -5,8 +5,9 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from workbench.corpus.analysis import Kind
 from workbench.corpus.scripts import UNSPACED
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import main_subject
 from workbench.formats import fields, tokens
 from workbench.formats.bracket_spans import NAME, bracketed, spans_of

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Metadata, Origin, Sentence, Source
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.spans import Span, Spans, with_main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.analysis import ROOT, UD_COLUMNS
-from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
+from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
+from workbench.corpus.sentence import Annotation, Metadata, Sentence
 from workbench.corpus.spans import Spans
 from workbench.formats import fields, json_values, multiword_fields, span_fields
 from workbench.formats.context import (

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, OBJECT, SUBJECT, VERB, LabelledSpan
 from workbench.corpus.treebank import is_question
 from workbench.formats.context import Context, WordTags

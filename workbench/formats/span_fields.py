@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, SUBJECT, VERB, LabelledSpan, Spans
 from workbench.corpus.treebank import is_question
 

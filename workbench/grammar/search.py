@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import Floats
 from workbench.core.compiled import inner, kernel
 from workbench.grammar.graph import MOST_CANDIDATES, Constraints, Edges, Nodes, build
-
-Floats = NDArray[np.float64]
 
 
 class Forks(NamedTuple):

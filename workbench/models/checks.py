@@ -1,6 +1,6 @@
 """The warnings that any model adds to its parses."""
 
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import SUBJECT, VERB, LabelledSpan, Spans, main_subject
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.agreement import AgreementCheck

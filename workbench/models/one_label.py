@@ -10,8 +10,9 @@ from typing import Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from workbench.core.steps import Steps
-from workbench.corpus.sentence import Origin, Sentence, fingerprint
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import checked_labels
 from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import score

@@ -9,8 +9,9 @@ from enum import StrEnum
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.wording import some_of
+from workbench.corpus.analysis import Kind
 from workbench.corpus.combining import combined, contradict
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tokens import tokens_of
 from workbench.formats.context import UNANNOTATED
 from workbench.formats.inputs import Input, in_language

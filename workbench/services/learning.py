@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.checked import MAIN_SUBJECT, TAGS
-from workbench.corpus.sentence import Origin, Sentence
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS, Origin
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Fold
 from workbench.evaluation.scorer import ANY_KIND
 from workbench.models.model import Model

@@ -9,8 +9,8 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import UD_COLUMNS, Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.folding import composed
-from workbench.corpus.sentence import Origin
 from workbench.corpus.tagset import Tagset
 from workbench.formats.conllu_source import CONLLU, take_columns
 from workbench.store import rows, schema

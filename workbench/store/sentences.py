@@ -12,8 +12,9 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import Cells
+from workbench.corpus.checked import Origin
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Metadata, Origin, Sentence, Source
+from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.ud_columns import with_columns_of
 from workbench.store import rows
 from workbench.store.catalogue import Catalogue, read_catalogue

@@ -16,7 +16,7 @@ from workbench.ui.widgets.controls import choose, chosen, offer
 from workbench.ui.widgets.eliding import DropDown
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
-Source: TypeAlias = int | Path | Literal["none", "ask"] | None
+ChosenSource: TypeAlias = int | Path | Literal["none", "ask"] | None
 """A run's id, a model file, no model, or `None` for the shipped one."""
 
 
@@ -28,12 +28,12 @@ class ModelChoice(DropDown):
         super().__init__(name)
         self._project, self._none, self._opens_files = session.project, none, files
         self._files: list[Path] = []
-        self.source: Source = "none" if none else session.project.parsing_run
+        self.source: ChosenSource = "none" if none else session.project.parsing_run
         self._list()
         self.activated.connect(self._pick)
         session.changed.connect(self._follow)
 
-    def select(self, source: Source) -> None:
+    def select(self, source: ChosenSource) -> None:
         self.source = source
         self._list()
 
@@ -49,7 +49,7 @@ class ModelChoice(DropDown):
 
     def _list(self) -> None:
         project, used = self._project, self._project.parsing_run
-        options: dict[str, Source] = {self._none: "none"} if self._none else {}
+        options: dict[str, ChosenSource] = {self._none: "none"} if self._none else {}
         runs = [*project.runs.all(ParserLab.name), *project.runs.all(in_use.LEARNED)]
         sources: list[in_use.ModelSource] = [None] * (in_use.is_english(project) or used is None)
         for source in *sources, *self._files, *sorted((run.id for run in runs), reverse=True):

@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.features.annotate.draft import Draft
 from workbench.services.suggester import Suggester

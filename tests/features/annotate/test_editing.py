@@ -5,8 +5,9 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import colleagues, tagset_edits
 from workbench.features.annotate.draft import Draft

@@ -4,9 +4,10 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.corpus.analysis import Kind
 from workbench.corpus.labels import Label, captions, new_label
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.evaluation.annotator_agreement import agreement_by_label, differences
 from workbench.services.label_edits import add_label, change_label

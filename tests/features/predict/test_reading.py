@@ -2,14 +2,15 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.features.predict import reading as sources
 from workbench.features.predict.reading import categorise, read_cats, select
 from workbench.formats import read_text
 from workbench.formats.inputs import Input
 from workbench.models.sequence.categories import find_scheme
-from workbench.models.sequence.settings import TAGSET, TEN, SentenceFilter
+from workbench.models.sequence.settings import TAGSET, TEN, PredictionFilter
 from workbench.store.model_file import shipped_model
 
 pytestmark = pytest.mark.usefixtures("ship_taught_model")
@@ -26,7 +27,7 @@ def no_tagger():
 
 
 def text_of(sentences, choice=TEN, tagset=ENGLISH, tagger=no_tagger, **filters):
-    scheme, selection = find_scheme(choice, tagset), SentenceFilter(**filters)
+    scheme, selection = find_scheme(choice, tagset), PredictionFilter(**filters)
     found = categorise(sentences, tagset, scheme, tagger, selection.relative_clauses)
     return finish(select("test", scheme, found, selection))
 

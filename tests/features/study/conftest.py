@@ -3,7 +3,8 @@ import re
 import pytest
 
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.features.study.hits import search
 from workbench.features.study.indexer import Indexer

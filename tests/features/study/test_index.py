@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.study import indexer, summary
 from workbench.features.study.hits import Order
 from workbench.features.study.indexer import Indexer

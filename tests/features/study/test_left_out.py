@@ -9,8 +9,9 @@ import pytest
 
 import workbench
 from workbench.core.steps import finish
-from workbench.corpus.analysis import ROOT
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import ROOT, Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.annotate.search import done
 from workbench.features.study.hits import search, search_project
 from workbench.features.study.index import AT_ROOT

@@ -1,5 +1,6 @@
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Sentence
 from workbench.features.study.statistics.samples import draw_sample
 from workbench.features.study.summary import why_analyse
 from workbench.models.parse import Parse

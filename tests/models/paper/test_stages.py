@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.rules import Limits, Prohibition, Rules
 from workbench.grammar.strings import Strings

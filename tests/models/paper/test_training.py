@@ -4,7 +4,8 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import MAX_TAGS, Tag, Tagset
 from workbench.evaluation.testing import evaluate
 from workbench.grammar.rules import Prohibition, Rules

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from workbench.core.paths import DATA
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS
-from workbench.corpus.sentence import Kind
 from workbench.features.parse.alternatives import explain
 from workbench.features.parse.parsed_text import warnings_of
 from workbench.formats import read_sentences

@@ -5,7 +5,8 @@ import pytest
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.corpus.splits import Method, Split
 from workbench.corpus.tagset import default_tagset

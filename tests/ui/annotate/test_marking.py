@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.formats import read_text
 from workbench.store.project import Project
 

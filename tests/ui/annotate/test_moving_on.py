@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Origin
+from workbench.corpus.checked import Origin
 from workbench.features.inspect.curation import add_rules, read_rule
 from workbench.formats import read_text
 from workbench.services.subcorpora import Subcorpus, save_subcorpus

@@ -6,7 +6,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.formats import read_text
 

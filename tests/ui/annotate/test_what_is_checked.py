@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
 from workbench.features.study.indexer import Indexer
 from workbench.formats import read_sentences, read_text

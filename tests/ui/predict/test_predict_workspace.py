@@ -4,7 +4,8 @@ from typer.testing import CliRunner
 
 from workbench.cli import app
 from workbench.core.paths import DATA
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.models.sequence.curves import TEST, TRAIN
 from workbench.models.sequence.settings import PAPER_SET
 from workbench.store.project import Project

@@ -8,10 +8,11 @@ from typing import NamedTuple, Self
 from workbench.core.errors import WorkbenchError
 from workbench.corpus import span_editing
 from workbench.corpus.analysis import Cells, Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.combining import checked_only, combined, merged_tags
 from workbench.corpus.folding import lower_case
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Annotation, Origin, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.span_editing import with_span, without_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans, main_subject
 from workbench.lexicon.lexicon import plain

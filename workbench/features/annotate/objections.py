@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.corpus.sentence import Annotation, Kind
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import SUBJECT
 from workbench.grammar.rules import Violation
 from workbench.grammar.vocabulary import written_label

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.analysis import Kind
 from workbench.corpus.folding import fold
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.features.parse.alternatives import Alternatives, explain, explain_difference
 from workbench.formats import writing

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.combining import checked_only, combined, contradict, merged_tags
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.models.parse import Parse
 from workbench.services.shown import is_shown

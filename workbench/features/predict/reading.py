@@ -16,7 +16,7 @@ from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
 from workbench.models.model import Model
 from workbench.models.sequence.categories import Scheme
-from workbench.models.sequence.settings import SentenceFilter
+from workbench.models.sequence.settings import PredictionFilter
 from workbench.models.sequence.text import CategorisedSentence, Text
 
 MAX_STREAM = 300_000
@@ -32,7 +32,7 @@ _BATCH = 200
 
 
 def select(
-    name: str, scheme: Scheme, sentences: Iterable[SentenceOrReason], selection: SentenceFilter
+    name: str, scheme: Scheme, sentences: Iterable[SentenceOrReason], selection: PredictionFilter
 ) -> Steps[Text]:
     lines, left_out, length = list[CategorisedSentence](), Counter[str](), 0
     for count, line in enumerate(sentences):

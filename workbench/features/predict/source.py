@@ -20,7 +20,7 @@ from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem
 from workbench.models.model import Model
 from workbench.models.sequence.categories import find_scheme
-from workbench.models.sequence.settings import CATS_SUFFIX, TEN, SentenceFilter
+from workbench.models.sequence.settings import CATS_SUFFIX, TEN, PredictionFilter
 from workbench.models.sequence.text import Text
 from workbench.services.in_use import model_in_use
 from workbench.store.project import Project
@@ -34,7 +34,7 @@ class TextSource:
     path: str = READER  # or `PROJECT`, or a file's
     document: str | None = None  # of the project; `None` is all
     categories: str = TEN  # see `find_scheme`
-    selection: SentenceFilter = field(default_factory=SentenceFilter)
+    selection: PredictionFilter = field(default_factory=PredictionFilter)
 
     @property
     def name(self) -> str:
@@ -109,4 +109,4 @@ class TextSource:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "TextSource":
-        return cls(**{**data, "selection": SentenceFilter(**data["selection"])})
+        return cls(**{**data, "selection": PredictionFilter(**data["selection"])})

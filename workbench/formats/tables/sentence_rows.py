@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.corpus.alignment import written_forms
-from workbench.corpus.sentence import Annotation, Kind, Metadata, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Metadata, Sentence
 from workbench.corpus.spans import SUBJECT, Span
 from workbench.formats import json_values, multiword_fields, span_fields, tokens
 from workbench.formats.context import (

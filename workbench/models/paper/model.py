@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span, main_subject
 from workbench.corpus.tagset import START
 from workbench.corpus.treebank import is_question

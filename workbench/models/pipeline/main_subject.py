@@ -12,8 +12,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.core.steps import Steps
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS, Marks
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.grammar.rules import Limits, Violation
 from workbench.models.model import Arrays, Level, Part, Signs, Weights

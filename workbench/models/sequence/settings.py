@@ -68,7 +68,7 @@ REGIMES = {
 
 
 @dataclass(frozen=True)
-class SentenceFilter:
+class PredictionFilter:
     """Which sentences are kept."""
 
     shortest: int = 3
@@ -83,7 +83,7 @@ class SentenceFilter:
             raise WorkbenchError("at least 1 sentence must be kept")
 
     @classmethod
-    def usual_for(cls, path: Path) -> "SentenceFilter":
+    def usual_for(cls, path: Path) -> "PredictionFilter":
         """The paper's filter, unless the file holds categories that somebody has prepared."""
         return cls(1, None) if path.suffix.lower() == CATS_SUFFIX else cls()
 

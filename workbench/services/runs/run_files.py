@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tagset
 from workbench.evaluation.scores import Answer

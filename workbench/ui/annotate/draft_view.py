@@ -6,8 +6,10 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.marks import NO_MARKS
-from workbench.corpus.sentence import Annotation, Kind, Origin, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.annotate.draft import Choice, Draft
 from workbench.formats.fields import GLOSS, TRANSLATION
 from workbench.services.shown import percent

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 
 from workbench.core.steps import Steps
-from workbench.corpus.sentence import Origin
+from workbench.corpus.checked import Origin
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.services import parsed_layer
 from workbench.services.parsed_layer import ParseChange

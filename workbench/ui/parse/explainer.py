@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from workbench.corpus.sentence import Origin
+from workbench.corpus.checked import Origin
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, main_subject
 from workbench.features.parse import alternatives
 from workbench.features.parse.alternatives import Alternatives

@@ -9,7 +9,7 @@ from workbench.corpus.sentence import MAX_WORDS
 from workbench.features.predict.reading import MAX_STREAM
 from workbench.features.predict.source import PROJECT, READER, TextSource
 from workbench.formats.registry import readable_suffixes
-from workbench.models.sequence.settings import CATS_SUFFIX, TAGSET, TEN, SentenceFilter
+from workbench.models.sequence.settings import CATS_SUFFIX, TAGSET, TEN, PredictionFilter
 from workbench.models.sequence.text import Text
 from workbench.store.changes import Topic
 from workbench.ui.panel import Panel
@@ -41,13 +41,13 @@ class DataForm(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.text: Text | None = None  # none while it is being read, or cannot be
-        self._usual = SentenceFilter()
+        self._usual = PredictionFilter()
         self._origins = {TextSource(path).name: path for path in (READER, PROJECT)}
         self._schemes = {"The paper's ten": TEN, "The tagset's own": TAGSET}
         self.origin, self.document = choice("Text", self._origins), choice("Document", {})
         self.categories = choice("Categories", {**self._schemes, _FROM_FILE: None})
-        self.shortest = number("Fewest words", SentenceFilter.shortest, 1, MAX_WORDS)
-        self.longest = number("Most words", SentenceFilter.longest or 0, 0, MAX_WORDS)
+        self.shortest = number("Fewest words", PredictionFilter.shortest, 1, MAX_WORDS)
+        self.longest = number("Most words", PredictionFilter.longest or 0, 0, MAX_WORDS)
         self.longest.setSpecialValueText("any")
         self.first = number("Sentences", 0, 0, MAX_STREAM)
         self.first.setSpecialValueText("all that qualify")
@@ -67,7 +67,9 @@ class DataForm(Panel):
     def source(self) -> TextSource:
         """Raises `WorkbenchError` if the filters contradict each other."""
         lengths = self.shortest.value(), self.longest.value() or None
-        selection = SentenceFilter(*lengths, self.relatives.isChecked(), self.first.value() or None)
+        selection = PredictionFilter(
+            *lengths, self.relatives.isChecked(), self.first.value() or None
+        )
         path = chosen(self.origin)
         document = chosen(self.document) if path == PROJECT else None
         return TextSource(path, document, chosen(self.categories) or TEN, selection)
@@ -126,7 +128,9 @@ class DataForm(Panel):
 
     def _note_origin(self) -> None:
         """The paper's filter suits the reader. Of any other text it would leave very little."""
-        usual = SentenceFilter() if chosen(self.origin) == READER else SentenceFilter(1, None, True)
+        usual = (
+            PredictionFilter() if chosen(self.origin) == READER else PredictionFilter(1, None, True)
+        )
         if usual != self._usual:
             self._usual = usual
             self.shortest.setValue(usual.shortest)

@@ -12,7 +12,8 @@ from scipy.stats import entropy
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.features.train.cases import Cases
 from workbench.features.train.paper.claims import verdict

@@ -8,7 +8,8 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.corpus.treebank import tree_of
 from workbench.evaluation.testing import score_sheet

@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from workbench.core.steps import finish
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.evaluation.testing import evaluate
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.calibration import expected_error

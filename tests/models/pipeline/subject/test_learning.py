@@ -8,8 +8,9 @@ import pytest
 
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
 from workbench.evaluation.testing import evaluate
 from workbench.formats import read_text

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.splits import Fold, Split
 from workbench.evaluation.scores import Answer
 from workbench.features.train.cases import Cases

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.sentence import Kind
+from workbench.corpus.analysis import Kind
 from workbench.corpus.tagset import MAX_TAGS, Tagset
 from workbench.grammar.rules import Rules
 from workbench.lexicon.lexicon import plain

@@ -10,7 +10,8 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.pipeline.subject.phrases import (
     PhraseType,

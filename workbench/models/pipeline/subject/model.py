@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.batches import batched
+from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Spans, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question

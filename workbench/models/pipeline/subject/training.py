@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.steps import Epoch, Progress, Steps
-from workbench.corpus.sentence import Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Rules
 from workbench.models.calibration import Calibration
 from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Schedule

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.sentence import Annotation, Kind, Sentence
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.linear.fitting import FOLDS, in_folds
 from workbench.models.pipeline.subject.augmentation import augment
