@@ -106,7 +106,10 @@ def test_a_project_keeps_its_language(run, tmp_path):
 def test_the_languages_older_code_page_is_read(tmp_path, code, encoding, text):
     for each in encoding, "utf-8", "utf-16":
         (tmp_path / "a.txt").write_bytes(text.encode(each))
-        assert [s.text for s in workbench.read(tmp_path / "a.txt", language=code)] == [text]
+        with warnings.catch_warnings(record=True) as warned:
+            warnings.simplefilter("always", UserWarning)
+            assert [s.text for s in workbench.read(tmp_path / "a.txt", language=code)] == [text]
+        assert any("not UTF-8" in str(note.message) for note in warned) == (each == encoding)
 
 
 def test_a_model_records_its_language_and_splits_as_it_does(run, parser, tmp_path):

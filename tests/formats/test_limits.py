@@ -155,9 +155,9 @@ def test_standard_input_is_read_as_a_stream(monkeypatch, format, unit):
 
 
 def test_batches_of_a_long_wrapped_text_cut_no_sentence(tmp_path):
-    (tmp_path / "long.txt").write_text("Ask Dr.\nLi about it.\n" * 14_000)
+    (tmp_path / "long.txt").write_text("Ask Dr.\nLi about it.\n" * 28_000)
     sent = [pickle.dumps(each) for each in batches(*find_inputs([tmp_path]), default_tagset())]
     items = [item for batch in sent for item in pickle.loads(batch)()]
     texts = [item.text for item in items if isinstance(item, Sentence)]
     assert len(sent) > 3
-    assert texts == ["Ask Dr. Li about it."] * 14_000
+    assert texts == ["Ask Dr. Li about it."] * 28_000

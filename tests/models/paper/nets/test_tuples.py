@@ -47,7 +47,7 @@ def test_joined_examples_keep_their_rows_and_are_tallied_by_class(correct, wrong
             for part, is_correct in ((correct, True), (wrong, False))
         ]
     )
-    tail = joined.run(len(correct), 99)
+    tail = joined.batch(len(correct), 99)
     assert decoded(space, tail.vectors) == [sorted(tuples_in(string)) for string in wrong]
     for counts, part in zip(joined.frequencies(space.size), (correct, wrong), strict=True):
         found = {space.tuple_of(number): counts[number] for number in np.flatnonzero(counts)}
