@@ -14,7 +14,7 @@ from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.evaluation.testing import score_sheet
-from workbench.formats import read_sentences, read_text
+from workbench.formats import read_sentences, read_text, refuse_loss
 from workbench.formats.inputs import Choices
 from workbench.formats.records import Problem
 from workbench.languages import get_language
@@ -236,6 +236,5 @@ def _checked(words: Sequence[str]) -> tuple[str, ...]:
 
 def _warn_or_refuse(problem: Problem) -> None:
     """A sentence that cannot be read is an error, and anything that was guessed is a warning."""
-    if problem.lost:
-        raise WorkbenchError(str(problem))
+    refuse_loss(problem)
     warnings.warn(str(problem), stacklevel=2)

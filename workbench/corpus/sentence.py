@@ -97,6 +97,11 @@ class Annotation(Analysis):
         return MAIN_SUBJECT in self.checked_parts
 
     @property
+    def scope_checked(self) -> bool:
+        """Whether a person has either checked the main subject or set the sentence aside."""
+        return self.main_subject_checked or self.kind is Kind.OUT_OF_SCOPE
+
+    @property
     def tags_checked(self) -> bool:
         """Whether such tags as it has are a person's."""
         return TAGS in self.checked_parts

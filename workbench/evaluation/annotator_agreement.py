@@ -50,7 +50,7 @@ def agreement_by_label(
 
 def differences(a: Annotation, b: Annotation) -> list[str]:
     """What the two disagree on. What one leaves unsaid is no disagreement."""
-    set_aside = {each.kind is Kind.OUT_OF_SCOPE for each in (a, b) if _says_scope(each)}
+    set_aside = {each.kind is Kind.OUT_OF_SCOPE for each in (a, b) if each.scope_checked}
     placed = a.main_subject_checked and b.main_subject_checked
     differs = {
         "scope": len(set_aside) > 1,
@@ -83,10 +83,6 @@ def _same_heads(a: Annotation, b: Annotation, label: str) -> list[bool]:
         for each in (a, b)
     )
     return [head == theirs[span] for span, head in ours.items() if span in theirs]
-
-
-def _says_scope(annotation: Annotation) -> bool:
-    return annotation.main_subject_checked or annotation.kind is Kind.OUT_OF_SCOPE
 
 
 def _says_head(annotation: Annotation) -> bool:

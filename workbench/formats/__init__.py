@@ -23,7 +23,7 @@ def read_sentences(
     A bad sentence raises `WorkbenchError`, unless `warn` is there to be told of it.
     """
     inputs = in_language(find_inputs([path], choices=choices), language)
-    return list(sentences_of(inputs, tagset or language.tagset(), warn or _refuse))
+    return list(sentences_of(inputs, tagset or language.tagset(), warn or refuse_loss))
 
 
 def read_text(
@@ -35,9 +35,10 @@ def read_text(
 ) -> list[Sentence]:
     """The sentences of a text. Its `format`, a key of `FORMATS`, is detected unless given."""
     inputs = in_language([Input.pasted(text, format)], language)
-    return list(sentences_of(inputs, tagset or language.tagset(), warn or _refuse))
+    return list(sentences_of(inputs, tagset or language.tagset(), warn or refuse_loss))
 
 
-def _refuse(problem: Problem) -> None:
+def refuse_loss(problem: Problem) -> None:
+    """Raise an error if the problem costs a sentence."""
     if problem.lost:
         raise WorkbenchError(str(problem))

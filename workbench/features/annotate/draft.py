@@ -65,7 +65,7 @@ class Draft:
         given = self.sentence.annotation
         if given is None or self.labels:
             return given if given and given.checked_parts.issuperset(self.labels) else None
-        return given if given.main_subject_checked or given.kind is Kind.OUT_OF_SCOPE else None
+        return given if given.scope_checked else None
 
     @property
     def untouched(self) -> bool:
