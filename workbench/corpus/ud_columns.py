@@ -63,14 +63,14 @@ def with_columns_of(old: Sentence, new: Annotation | None, tagset: Tagset) -> An
     new = new or Annotation.blank(len(old.words))
     columns = {name: list(cells) for name, cells in (kept | new.ud_columns).items()}
     for word, (before, tag) in enumerate(zip(old.annotation.tags, new.tags, strict=True)):
-        upos, form = old.annotation.upos and old.annotation.upos[word], old.words[word]
         if not tag or before == tag:
             continue
-        possible = tagset.possible_upos(tag, form)
+        upos = old.annotation.upos and old.annotation.upos[word]
+        possible = tagset.possible_upos(tag, old.words[word])
         if before or (upos and possible and not tagset.allows_upos(tag, upos)):
             # A valid treebank has a UPOS for every word, so the likeliest is taken.
-            stale = {"upos": upos if upos in possible else next(iter(possible), None)}
-            for name, value in {**stale, "xpos": None, "feats": None}.items():
+            new_upos = upos if upos in possible else next(iter(possible), None)
+            for name, value in {"upos": new_upos, "xpos": None, "feats": None}.items():
                 if name in kept and columns[name][word] == kept[name][word]:
                     columns[name][word] = value
     return replace(new, **columns)  # type: ignore[arg-type]

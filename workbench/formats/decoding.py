@@ -79,11 +79,9 @@ def _detect(data: bytes, declaration: re.Match[bytes] | None, context: Context) 
         at = len(as_utf_8.partition("\ufffd")[0].encode())
         before = data[:at].decode(encoding, "replace")[-12:]
         place = excerpt(visible(before + data[at : at + 60].decode(encoding, "replace")))
-        if (
-            len(as_utf_8) - len(as_utf_8.encode("ascii", "ignore"))
-            > 3 * as_utf_8.count("\ufffd")
-            > 0
-        ):
+        strays = as_utf_8.count("\ufffd")
+        beyond_ascii = len(as_utf_8) - len(as_utf_8.encode("ascii", "ignore"))
+        if strays and beyond_ascii > 3 * strays:
             raise WorkbenchError(  # Any one encoding would garble a part of it.
                 f"{context.file}: it is UTF-8, but for a stray byte at “{place}”; correct that, "
                 "or read the byte as � with --encoding utf-8"
