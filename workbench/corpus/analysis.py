@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.spans import HasSpans, Spans
@@ -15,9 +15,18 @@ Cells: TypeAlias = tuple[str | None, ...]
 Governors: TypeAlias = tuple[int | None, ...]
 ROOT = -1
 """The governor of the word at the top of a tree."""
+ROOT_RELATION = "root"
 
 UD_COLUMNS = ("lemmas", "upos", "xpos", "feats", "governors", "relations")
 """The columns of an analysis that Universal Dependencies defines, in the order of CoNLL-U."""
+
+
+class Arc(NamedTuple):
+    """What ties one word to its governor."""
+
+    word: int
+    governor: int  # or `ROOT`
+    relation: str
 
 
 class Kind(StrEnum):
@@ -59,6 +68,16 @@ class Analysis(HasSpans):
     def ud_columns(self) -> dict[str, Any]:
         """Those of `UD_COLUMNS` that it has, by name."""
         return {name: cells for name in UD_COLUMNS if (cells := getattr(self, name))}
+
+    @property
+    def arcs(self) -> list[Arc]:
+        """Those whose governor and relation are both known."""
+        cells = zip(self.governors or (), self.relations or (), strict=False)
+        return [
+            Arc(word, governor, relation)
+            for word, (governor, relation) in enumerate(cells)
+            if governor is not None and relation
+        ]
 
 
 def check_governors(governors: Governors) -> None:

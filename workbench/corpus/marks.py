@@ -17,6 +17,9 @@ class Marks:
     tags: Mapping[int, str] = field(default_factory=dict)  # also tags that the lexicon lacks
     spans: Spans = ()  # all the sentence's spans, once any has been edited
     labels: tuple[str, ...] = ()  # those that were worked on then, which get no more suggestions
+    # By word. The marked governors make no cycle, and at most one of them is the root.
+    governors: Mapping[int, int] = field(default_factory=dict)
+    relations: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, subject: Span | None, head: int | None) -> "Marks":

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.corpus.analysis import ROOT, UD_COLUMNS, Analysis, Cells, Governors
+from workbench.corpus.analysis import ROOT, ROOT_RELATION, UD_COLUMNS, Analysis, Cells, Governors
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import Tagset
-
-_ROOT_RELATION = "root"
 
 
 def carried_arcs(old: Analysis, origins: Sequence[Span], is_part: bool) -> tuple[Governors, Cells]:
@@ -33,7 +31,7 @@ def carried_arcs(old: Analysis, origins: Sequence[Span], is_part: bool) -> tuple
         arcs.append((governor, relation))
     loose = [word for word, (governor, _) in enumerate(arcs) if governor in (None, ROOT)]
     if is_part and len(loose) == 1 and arcs[loose[0]][0] is None:
-        arcs[loose[0]] = ROOT, _ROOT_RELATION if old.relations else None
+        arcs[loose[0]] = ROOT, ROOT_RELATION if old.relations else None
     governors, relations = zip(*arcs, strict=True)
     return governors, relations
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.corpus.analysis import Arc
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span
@@ -36,7 +37,7 @@ class Level(IntEnum):
 
     MAIN_SUBJECT = 1, "main_subject:MainSubjectStage"  # with the tags
     CLAUSES = 2, "labelled_spans:ClauseStage"  # the subject, verb and object of every clause
-    LABELS = 3, "labelled_spans:OwnLabelStage"  # the user's own
+    LABELS = 4, "labelled_spans:OwnLabelStage"  # the user's own
 
     _stage: str
 
@@ -69,6 +70,11 @@ class Alternative(NamedTuple):
         return cls(parse, parse.leading, parse.confidence)
 
 
+class RivalArc(NamedTuple):
+    arc: Arc
+    probability: float
+
+
 class Aspect(Enum):
     """The part of an analysis that a weight bears on."""
 
@@ -80,6 +86,8 @@ class Aspect(Enum):
     VERB = auto()  # the main verb
     STRETCH = auto()  # whether a word lies before, inside or after the subject
     NO_SUBJECT = auto()
+    GOVERNOR = auto()  # of a word in the tree
+    RELATION = auto()
     WHOLE = auto()
 
 
@@ -158,6 +166,19 @@ class Parsing(ABC):
         """The labels whose spans it finds. A model of the main subject alone has none."""
         return ()
 
+    @property
+    def relations(self) -> tuple[str, ...]:
+        """The relations that its trees can have, the commonest first. Without trees it has none."""
+        return ()
+
+    def with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
+        """The parse with the tree, features and lemmas that go with its tags and spans.
+
+        The marked governors and relations are kept, and the rest is parsed under them. Marks
+        outrank rules, and rules outrank spans. A model without trees returns the parse as it is.
+        """
+        return parse
+
     def limit_notes(self, parse: Parse) -> list[str]:
         """Warnings that the sentence may be beyond this kind of net."""
         return []
@@ -223,6 +244,22 @@ class Explaining(ABC):
     def complete_span(self, parse: Parse, label: str, span: Span) -> LabelledSpan:
         """The span with the likeliest head and clause, given the others that `parse` has."""
         return LabelledSpan(label, span)
+
+    def rival_arcs(
+        self, parse: Parse, word: int, marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[RivalArc]:
+        """The arcs that the rules allow this word, the likeliest first, given the others' marks."""
+        return []
+
+    def arc_parts(self, parse: Parse, arc: Arc, marks: Marks = NO_MARKS) -> list[Part]:
+        """The parts of the arc's score. Only differences between one word's arcs mean anything."""
+        return []
+
+    def arc_probabilities(
+        self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
+    ) -> list[list[float]]:
+        """How likely each of these arcs of each parse is, whether or not the parse has it."""
+        raise WorkbenchError("the model has learned no trees")
 
 
 class Model(Parsing, Trainable, Explaining):

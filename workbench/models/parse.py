@@ -27,6 +27,7 @@ class Parse(Analysis):
     disagreement: Disagreement | None = None
     labels: frozenset[str] = frozenset()  # those that the model looked for, beside the main subject
     span_confidences: tuple[float, ...] = ()  # parallel to `spans`, where labels were sought
+    arc_confidences: tuple[float, ...] = field(default=(), kw_only=True)  # by word, with a tree
     other_disagreements: tuple[Disagreement, ...] = ()  # outside the main clause
     foreign: bool = False  # the model is English, and the sentence seems not to be
     only_label: str = ""  # the label that a model of one label marks, in place of the main subject

@@ -41,8 +41,11 @@ class Settings:
     hidden: int = 8  # MLP
     spans: SpanChoice = SpanChoice.MAIN  # the structured net
     label: str = ""  # the one label that is marked in place of the main subject
+    trees: bool = False  # the structured net. Trees are bound by spans, so it learns all those too.
 
     def __post_init__(self) -> None:
+        if self.trees:
+            object.__setattr__(self, "spans", SpanChoice.ALL)
         if not 0 < self.threshold <= 100:
             raise WorkbenchError(f"the threshold is a percentage above 0, not {self.threshold}")
         if not 0 <= self.seed < 2**31:

@@ -69,7 +69,7 @@ class MainSubjectStage(FirstStage):
         if earlier.lexicon.language.is_english and not every_label:
             return stage
         span_net = stage.span_net or ClauseNet.blank(earlier.tagset)
-        span_net = yield from train_spans(
+        span_net, training.table = yield from train_spans(
             span_net, sentences, training.held_out(), every_label, settings.seed
         )
         return replace(stage, span_net=span_net)

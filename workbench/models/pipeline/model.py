@@ -12,6 +12,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.linear.word_table import WordTable
 from workbench.models.model import (
     Alternative,
     Arrays,
@@ -56,6 +57,7 @@ class StageTraining:
     test: Sequence[Sentence]  # only ever scored, for the curves
     # The first stage sets this. It gives each sentence's parse by weights that never saw it.
     held_out: Callable[[], list[Parse]] = list
+    table: WordTable | None = None  # of the sentences, with the held-out answers of each stage
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,8 +71,8 @@ def train_spans(
     proposals: Sequence[Parse],
     own_labels: bool = True,
     seed: int = 0,
-) -> Steps[ClauseNet]:
-    """The net after it has also learned the labels of these annotated sentences.
+) -> Steps[tuple[ClauseNet, WordTable]]:
+    """The net after it has also learned these annotated sentences, and its held-out answers.
 
     `proposals` are their parses by a structured net that was not trained on them.
     """
@@ -103,7 +103,7 @@ def train_spans(
         if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
             own = yield from _own_label(trainer, annotations, label, net.own.get(label))
             net = replace(net, own={**net.own, label: own})
-    return net
+    return net, table
 
 
 class _SpanTrainer:
