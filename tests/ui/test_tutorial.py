@@ -34,8 +34,7 @@ def test_the_tutorial_goes_from_question_to_figure(
     keys("Ctrl+5")
     study = window.workspaces.current
     click("The main clause's subject")
-    assert study.notice.text.startswith("60 of 679 sentences are left out")
-    click("Analyse the corpus")
+    assert not study.notice.text
 
     keys("Ctrl+F", "Down")
     for _ in range(10):

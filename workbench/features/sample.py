@@ -1,15 +1,19 @@
-"""The project that the first launch opens."""
+"""The project that the first launch opens. `data/rebuild_sample.py` makes it."""
 
 import contextlib
+import lzma
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import replacing
 from workbench.core.paths import DATA, user_folder
-from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.formats import read_sentences
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
+
+SHIPPED_SAMPLE = DATA / f"sample{SUFFIX}.xz"
 
 
 def sample_path() -> Path:
@@ -25,11 +29,17 @@ def manuals() -> list[Sentence]:
     return fresh + read_sentences(DATA / "starter-manuals.brackets")
 
 
-def create_sample(path: Path) -> Project:
+def starter_sentences() -> list[Sentence]:
     """Manuals, stories and news, told apart by the field `genre`."""
-    with contextlib.suppress(OSError):  # Creating the project reports it.
+    return [*manuals(), *read_sentences(DATA / "starter-prose.brackets")]
+
+
+def create_sample(path: Path) -> Project:
+    """A copy of the shipped project: the starter sentences, their parses and three runs."""
+    if path.exists():
+        raise WorkbenchError(f"{path}: it exists already; choose another name")
+    with contextlib.suppress(OSError):  # Writing the file reports it.
         path.parent.mkdir(parents=True, exist_ok=True)
-    project = Project.create(path)
-    finish(project.sentences.add([*manuals(), *read_sentences(DATA / "starter-prose.brackets")]))
-    project.history.forget()
-    return project
+    with replacing(path) as draft:
+        draft.write_bytes(lzma.decompress(SHIPPED_SAMPLE.read_bytes()))
+    return Project(path)
