@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.corpus.tagset import Tagset
-from workbench.grammar.rule import Rule
+from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.vocabulary import Slot, Vocabulary, is_boundary
 
@@ -42,6 +42,8 @@ def cg3_grammar(rules: Rules, tagset: Tagset) -> Cg3Export:
 def _obstacle(rule: Rule, vocabulary: Vocabulary) -> str:
     slots = list(map(vocabulary.slot, rule.terms))
     tags = sorted(tag for slot in slots if slot.words is None for tag in slot.symbols)
+    if isinstance(rule, ArcRule):
+        return "it is about arcs, and this grammar only removes readings"
     if not isinstance(rule, Prohibition):
         return "it needs the edges of a constituent"
     if not rule.enabled:

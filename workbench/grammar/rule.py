@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from workbench.core.wording import with_article
+from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.spans import SUBJECT, HasSpans, Span, Spans
+from workbench.corpus.tagset import ANY_TAG
+from workbench.grammar.relations import RelationSet, relation_set
 from workbench.grammar.strings import string_of
 from workbench.grammar.vocabulary import Slot, Vocabulary, written_label
 
@@ -27,6 +30,7 @@ class FoldedAnalysis(HasSpans):
     tags: Sequence[str | None]
     spans: Spans
     past: int | None = None  # the words that tuples read past `]`; `None` is all
+    arcs: Sequence[Arc] = ()
 
     @functools.cached_property
     def tuples(self) -> set[tuple[str | None, ...]]:
@@ -40,6 +44,10 @@ class FoldedAnalysis(HasSpans):
         if slot.words is not None:
             return self.words[place] in slot.words
         return self.tags[place] in slot.symbols
+
+    def has(self, term: str, word: int, vocabulary: Vocabulary) -> bool:
+        """Whether the term stands for that word. `*` stands even for one that has no tag."""
+        return term == ANY_TAG or self.fits(vocabulary.slot(term), word)
 
 
 class Ban(NamedTuple):
@@ -79,11 +87,12 @@ class Ban(NamedTuple):
 class Rule(ABC):
     """Each kind of rule is a frozen dataclass that derives from this and is listed in `KINDS`.
 
-    Nets obey a rule through its `bans` alone. Its `str` is the text that a user types.
+    Lattices obey a rule through its `bans` alone. Its `str` is the text that a user types.
     """
 
     KIND: ClassVar[str]  # its key in stored rules
     NAME: ClassVar[str]
+    IS_DEMAND: ClassVar[bool] = False  # whether its text says what must be, and not what may not
     reason: str
     origin: str
     enabled: bool
@@ -131,6 +140,32 @@ class Rule(ABC):
     def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         """Each stretch of the analysis that breaks the rule."""
         return [places for ban in self.bans(vocabulary) for places in ban.matches(analysis)]
+
+
+class ArcRule(Rule):
+    """A rule about trees. It has no bans, so it changes no tag and no span."""
+
+    relation: str  # the text of a `RelationSet`
+
+    @property
+    def relations(self) -> RelationSet:
+        return relation_set(self.relation)
+
+    @abstractmethod
+    def broken_arcs(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Arc]:
+        """The arcs of the analysis that break the rule."""
+
+    @abstractmethod
+    def covers(self, other: "ArcRule", vocabulary: Vocabulary) -> bool:
+        """Whether it forbids all that the other does."""
+
+    def bans(self, vocabulary: Vocabulary) -> list[Ban]:
+        return []
+
+    def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
+        """The two ends of each arc that breaks the rule."""
+        arcs = self.broken_arcs(analysis, vocabulary)
+        return [frozenset({arc.word, arc.governor} - {ROOT}) for arc in arcs]
 
 
 def keyword(word: str, vocabulary: Vocabulary) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -45,7 +45,7 @@ def list_text(words: WordList) -> str:
 
 
 def rule_line(rule: Rule) -> str:
-    body = str(rule) if isinstance(rule, SemiLocalRule) else f"prohibit {rule}"
+    body = str(rule) if rule.IS_DEMAND else f"prohibit {rule}"
     notes = "".join(
         f"  {name}={json.dumps(text, ensure_ascii=False)}"
         for name, text in (("origin", rule.origin), ("reason", rule.reason))
@@ -60,6 +60,7 @@ def read_rules(
     table: Rules | None = None,
     origin: str = "user",
     labels: Sequence[str] = CLAUSE_LABELS,
+    relations: Collection[str] = (),
 ) -> Rules:
     """The rules in the text, with the limits and word lists of `table` where it states none."""
     table, rules = table or Rules(), list[Rule]()
@@ -69,7 +70,7 @@ def read_rules(
             with _at_line(number):
                 read = word_list(match["name"], match["words"], table.language)
                 table = with_word_lists(table, [read])
-    vocabulary = table.vocabulary(tagset, labels)
+    vocabulary = table.vocabulary(tagset, labels, relations)
     for number, body, rest in lines:
         first, *words = body.split()
         with _at_line(number):

@@ -1,7 +1,7 @@
 """A table of rules, with its limits and its word lists."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -9,18 +9,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import Arc
 from workbench.corpus.spans import CLAUSE_LABELS, Span, Spans
 from workbench.corpus.tagset import Tagset
+from workbench.grammar.arc_bans import WordTypes, forbidden_arcs
+from workbench.grammar.kinds.arc_prohibition import ArcProhibition
+from workbench.grammar.kinds.at_most_one import AtMostOneRule
 from workbench.grammar.kinds.constituent import ConstituentRule
 from workbench.grammar.kinds.prohibition import Prohibition
 from workbench.grammar.kinds.semi_local import MAX_SEMI_LOCAL_RULES, SemiLocalRule
-from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule
+from workbench.grammar.rule import ArcRule, Ban, FoldedAnalysis, MatchedPlaces, Rule
 from workbench.grammar.span_bans import forbidden_spans
 from workbench.grammar.vocabulary import Vocabulary, folded, names_words, written_label
 
 __all__ = ["KINDS", "Limits", "Prohibition", "Rules", "Violation", "WordList"]
 
-KINDS: tuple[type[Rule], ...] = SemiLocalRule, ConstituentRule, Prohibition
+KINDS: tuple[type[Rule], ...] = (
+    SemiLocalRule,
+    AtMostOneRule,
+    ArcProhibition,
+    ConstituentRule,
+    Prohibition,
+)
 """In the order in which a table lists them, and in which each tries to read what is typed."""
 
 
@@ -80,6 +90,16 @@ class Rules:
     def enabled(self) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.listed if rule.enabled)
 
+    @functools.cached_property
+    def on_arcs(self) -> tuple[ArcRule, ...]:
+        """The enabled rules about trees."""
+        return tuple(rule for rule in self.enabled if isinstance(rule, ArcRule))
+
+    @functools.cached_property
+    def on_strings(self) -> tuple[Rule, ...]:
+        """The enabled rules about tags and spans."""
+        return tuple(rule for rule in self.enabled if not isinstance(rule, ArcRule))
+
     @property
     def semi_local(self) -> list[SemiLocalRule]:
         """The semi-local rules that are enabled."""
@@ -110,8 +130,10 @@ class Rules:
         """Whether an enabled rule names the label."""
         return written_label(label) in self._labels
 
-    def vocabulary(self, tagset: Tagset, labels: Sequence[str] = CLAUSE_LABELS) -> Vocabulary:
-        return Vocabulary(tagset, self._folded_lists, self.language, labels)
+    def vocabulary(
+        self, tagset: Tagset, labels: Sequence[str] = CLAUSE_LABELS, relations: Collection[str] = ()
+    ) -> Vocabulary:
+        return Vocabulary(tagset, self._folded_lists, self.language, labels, relations)
 
     def check(self, tagset: Tagset) -> None:
         """Raise if a rule names a tag, class or word list that does not exist."""
@@ -122,7 +144,7 @@ class Rules:
     def bans(self, tagset: Tagset) -> list[Ban]:
         """All that the enabled rules forbid in the main subject's string."""
         vocabulary = self.vocabulary(tagset)
-        bans = (ban for rule in self.enabled for ban in rule.bans(vocabulary))
+        bans = (ban for rule in self.on_strings for ban in rule.bans(vocabulary))
         return [ban for ban in bans if ban.binds_main_subject]
 
     def violations(
@@ -132,18 +154,19 @@ class Rules:
         tags: Sequence[str | None],
         spans: Spans,
         whole: bool = True,
+        arcs: Sequence[Arc] = (),
     ) -> list[Violation]:
-        """The rules that the analysis breaks.
+        """The rules that the analysis breaks. Rules about trees can be broken only by its `arcs`.
 
         Unless it is read `whole`, its string is cut as the paper's nets cut it, and has limits.
         """
         vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
-        if self._names_words:  # Folding them would otherwise be most of the work.
+        if self._names_words or (arcs and self.on_arcs):  # Folding is most of the work.
             words = list(map(vocabulary.folded, words))
-        analysis = FoldedAnalysis(words, tags, spans, past)
+        analysis = FoldedAnalysis(words, tags, spans, past, arcs)
         broken = [
             Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
-            for rule in self.enabled
+            for rule in (self.enabled if arcs else self.on_strings)
             if (matches := rule.matches(analysis, vocabulary))
         ]
         broken.sort(key=lambda each: isinstance(each.rule, SemiLocalRule))  # the plainest first
@@ -163,6 +186,44 @@ class Rules:
         bans = [ban for r in self.enabled if r.label == label for ban in r.bans(vocabulary)]
         return forbidden_spans(bans, FoldedAnalysis(list(map(vocabulary.folded, words)), tags, ()))
 
+    def forbidden_arcs(
+        self,
+        tagset: Tagset,
+        relations: Sequence[str],
+        words: Sequence[str],
+        tags: Sequence[str | None],
+        dependants: NDArray[np.integer],
+        governors: NDArray[np.integer],
+    ) -> NDArray[np.bool_] | None:
+        """A mask, by arc and relation, of what is forbidden. `None` if no rule forbids an arc.
+
+        `words` and `tags` may hold many sentences in a row. An arc's two ends are indexes into
+        them, and its governor may be `ROOT`.
+        """
+        if not (rules := [rule for rule in self.on_arcs if isinstance(rule, ArcProhibition)]):
+            return None
+        types = self._word_types(rules, tagset, words, tags)
+        return forbidden_arcs(rules, types, relations, dependants, governors)
+
+    def single_relations(
+        self,
+        tagset: Tagset,
+        relations: Sequence[str],
+        words: Sequence[str],
+        tags: Sequence[str | None],
+    ) -> list[tuple[NDArray[np.bool_], NDArray[np.bool_]]]:
+        """For each “at most one” rule, masks of the governors that it binds and of its relations.
+
+        Such a governor may have one dependant by all of those relations together.
+        """
+        if not (rules := [rule for rule in self.on_arcs if isinstance(rule, AtMostOneRule)]):
+            return []
+        types = self._word_types(rules, tagset, words, tags)
+        return [
+            (types.fitting(rule.governor)[types.of_words], rule.relations.mask(relations))
+            for rule in rules
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         data = asdict(replace(self, listed=()))
         del data["listed"]
@@ -178,9 +239,19 @@ class Rules:
             data.get("label", ""),
         )
 
+    def _word_types(
+        self,
+        rules: Iterable[Rule],
+        tagset: Tagset,
+        words: Sequence[str],
+        tags: Sequence[str | None],
+    ) -> WordTypes:
+        terms = {term for rule in rules for term in rule.terms}
+        return WordTypes(self.vocabulary(tagset), terms, words, tags)
+
     @functools.cached_property
     def _names_words(self) -> bool:
-        return any(names_words(term) for rule in self.enabled for term in rule.terms)
+        return any(names_words(term) for rule in self.on_strings for term in rule.terms)
 
     @functools.cached_property
     def _labels(self) -> set[str]:

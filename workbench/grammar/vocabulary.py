@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,6 +26,11 @@ class Slot(NamedTuple):
     symbols: frozenset[str]
     words: frozenset[str] | None = None  # folded; `None` is any word
 
+    def includes(self, other: "Slot") -> bool:
+        return self.symbols >= other.symbols and (
+            self.words is None or (other.words is not None and self.words >= other.words)
+        )
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -33,6 +38,7 @@ class Vocabulary:
     word_lists: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words are folded
     language: str = ""
     labels: Sequence[str] = CLAUSE_LABELS
+    relations: Collection[str] = ()  # the project's own, beside those of Universal Dependencies
 
     def folded(self, word: str) -> str:
         return folded(word, self.language)
@@ -49,6 +55,10 @@ class Vocabulary:
         else:
             raise WorkbenchError(f"there is no word list {symbol}")
         return Slot(frozenset(self.tagset.names), words)
+
+    def includes(self, wide: str, narrow: str) -> bool:
+        """Whether the first symbol stands for all that the second does."""
+        return self.slot(wide).includes(self.slot(narrow))
 
     def described(self, symbol: str) -> str:
         """The symbol in plain words."""
@@ -84,11 +94,19 @@ class Vocabulary:
         advice = f"; did you mean {by_case[close[0]]}?" if close else ""
         if text.startswith(LIST_PREFIX):
             raise WorkbenchError(f"there is no word list {text[:40]}{advice}")
-        if not close and text.isalpha():
+        if close and text.isalpha() and text.islower():
+            advice += f' A word goes in double quotes, as "{text[:40]}"'
+        elif not close and text.isalpha():
             advice = f'; a word goes in double quotes, as "{text[:40]}"'
         raise WorkbenchError(
             f"“{text[:40]}” is no tag, class or hypertag of the tagset {tagset.name}{advice}"
         )
+
+    def word_term(self, text: str) -> str:
+        """The spelling of a symbol that must stand for a word, as an end of an arc does."""
+        if is_boundary(symbol := self.symbol(text)):
+            raise WorkbenchError(f"an arc ends at a tag, class, word, word list or *, not {symbol}")
+        return symbol
 
     def find_label(self, text: str) -> str | None:
         """The label of that name, ignoring letter case, as rules write it."""

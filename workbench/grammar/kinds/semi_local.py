@@ -18,6 +18,7 @@ class SemiLocalRule(Rule):
 
     KIND = "semi_local"
     NAME = "semi-local rule"
+    IS_DEMAND = True
 
     opener: str
     closer: str

@@ -1,0 +1,84 @@
+"""A relation that no governor has twice: `at most one obj`, `at most one det for NOUN`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.analysis import ROOT, ROOT_RELATION, Arc
+from workbench.corpus.tagset import ANY_TAG
+from workbench.grammar.relations import read_relations
+from workbench.grammar.rule import ArcRule, FoldedAnalysis, keyword
+from workbench.grammar.vocabulary import Vocabulary
+
+_FORM = re.compile(
+    r"(?i)at most (?:one|1) (?P<relation>[^\s|,]+(?: ?[|,] ?[^\s|,]+)*)"
+    r"(?: (?:for each|for|per) (?P<governor>\S+))?"
+)
+
+
+@dataclass(frozen=True)
+class AtMostOneRule(ArcRule):
+    """Several relations count together: `nsubj|csubj` allows one subject of either kind."""
+
+    KIND = "at_most_one"
+    NAME = "rule"
+    IS_DEMAND = True
+
+    relation: str
+    governor: str = ANY_TAG
+    reason: str = ""
+    origin: str = "user"
+    enabled: bool = True
+
+    def __str__(self) -> str:
+        governors = "" if self.governor == ANY_TAG else f" for {self.governor}"
+        return f"at most one {self.relation}{governors}"
+
+    @classmethod
+    def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self | None:
+        # The Brown tagset has the tag AT, so it is the second word that tells.
+        if len(typed) < 2 or typed[0].lower() != "at" or keyword(typed[1], vocabulary) != "most":
+            return None
+        if not (form := _FORM.fullmatch(" ".join(typed))):
+            raise WorkbenchError(
+                "this kind of rule reads “at most one obj” or, for some governors only, "
+                "“at most one obj for VERB”"
+            )
+        relations = read_relations(form["relation"], vocabulary.relations)
+        if str(relations) == ROOT_RELATION:
+            raise WorkbenchError("every tree has just one root, so that needs no rule")
+        return cls(str(relations), vocabulary.word_term(form["governor"] or ANY_TAG))
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return (self.governor,)
+
+    def with_terms(self, terms: Sequence[str]) -> Self:
+        return replace(self, governor=terms[0])
+
+    def meaning(self, vocabulary: Vocabulary) -> str:
+        governor = (
+            "one governor" if self.governor == ANY_TAG else vocabulary.described(self.governor)
+        )
+        return f"attaching two or more words to {governor} by {self.relations.described()}"
+
+    def broken_arcs(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Arc]:
+        """All the arcs that share a governor, since any of them may be the wrong one."""
+        relations = self.relations
+        arcs = [arc for arc in analysis.arcs if arc.relation in relations and arc.governor != ROOT]
+        counts = Counter(arc.governor for arc in arcs)
+        return [
+            arc
+            for arc in arcs
+            if counts[arc.governor] > 1 and analysis.has(self.governor, arc.governor, vocabulary)
+        ]
+
+    def covers(self, other: ArcRule, vocabulary: Vocabulary) -> bool:
+        return (
+            isinstance(other, AtMostOneRule)
+            and self.relations.includes(other.relations)
+            and vocabulary.includes(self.governor, other.governor)
+        )
