@@ -114,7 +114,8 @@ def test_ticking_a_tag_edits_the_lexicon(window, qtbot, settle, press, screensho
     panel.reveal()
     qtbot.keyClicks(panel.search, "Frobnicator")
     settle()
-    assert panel.words.table.rows[0][::3] == ("frobnicator", "guessed")
+    word, tags, occurrences, _ = panel.words.table.rows[0]
+    assert (word, occurrences) == ("frobnicator", 0) and "NOUN (guessed)" in tags
     panel.tags.setFocus()
     panel.tags.setCurrentRow(default_tagset().names.index("PREP"))
     press("Space")
