@@ -64,6 +64,22 @@ def test_the_new_name_is_told(project, write):
     assert [each.document_metadata for each in project.sentences] == [{}] * 4
 
 
+def test_a_file_has_its_folders_whether_it_came_alone_or_with_them(project, write, tmp_path):
+    add(project, write("corpus/news/first.txt", "It rained."))
+    write("corpus/fiction/tale.txt", "She slept.")
+    add(project, "corpus")
+    add(project, write("corpus/news/late.txt", "Prices rose."))
+    add(project, write("letters/note.txt", "Come soon."))
+    finish(Import(project, [Input.pasted("No file holds this.")]).run())
+    assert {each.document: each.document_metadata for each in project.sentences} == {
+        "first": {"folder": "news", "folder_2": "corpus"},
+        "tale": {"folder": "fiction", "folder_2": "corpus"},
+        "late": {"folder": "news", "folder_2": "corpus"},
+        "note": {"folder": "letters"},
+        "Pasted text": {},
+    }
+
+
 def test_a_file_is_known_after_it_has_grown_or_been_moved(project, write, tmp_path):
     add(project, write("anna/interview.txt", ANNA).parent, write("bob/interview.txt", BOB).parent)
     longer = f"{BOB} Yes. It rained. We ran. I fell."

@@ -1,6 +1,7 @@
 """What there is to read: files, folders, members of archives, standard input and pasted text."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from workbench.languages import ENGLISH, Language
 _STANDARD_INPUT = "-"
 _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, and those that Word and macOS leave about
 SENTENCES, WRAPPED = "sentences", "wrapped"
+FOLDER = "folder"
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,15 @@ class Input:
     def folder_fields(self) -> Metadata:
         """`folder` is the one that it lies in, `folder_2` the one round that, and so on."""
         numbered = enumerate(reversed(self.folders), 1)
-        return {f"folder_{n}" if n > 1 else "folder": encodable(name) for n, name in numbered}
+        return {f"{FOLDER}_{n}" if n > 1 else FOLDER: encodable(name) for n, name in numbered}
 
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
+
+
+def is_folder_field(name: str) -> bool:
+    return re.fullmatch(rf"{FOLDER}(_\d+)?", name) is not None
 
 
 def in_language(inputs: Iterable[Input], language: Language) -> list[Input]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Metadata, Sentence
 from workbench.formats.fields import as_stored
-from workbench.formats.inputs import Input, encodable
+from workbench.formats.inputs import FOLDER, Input, encodable, is_folder_field
 from workbench.formats.reading import Warn
 from workbench.formats.records import Problem
 from workbench.store.project import Project
@@ -39,10 +39,17 @@ class DocumentMatcher:
     ) -> None:
         self.renamed: list[str] = []  # the names that were given in place of one that was taken
         self.source_paths: dict[str, str] = {}  # of the documents that the import reads
+        self.gained_fields: dict[str, Metadata] = {}  # of stored documents that had no folder
         self._wordings, self._warn = wordings, warn
         self._folder = project.path.absolute().parent
         self._stored_paths = project.documents.source_paths()
         self._stored_fields = project.documents.metadata(self._stored_paths)
+        # For each folder whose files have the field `folder`: how many such fields they have.
+        self._folder_depths = {
+            Path(self._stored_paths[name]).parent: sum(map(is_folder_field, fields))
+            for name, fields in self._stored_fields.items()
+            if FOLDER in fields
+        }
         self._namesakes = defaultdict[str, list[str]](list)
         for name in wordings:
             self._namesakes[_bare(name)].append(name)
@@ -60,6 +67,7 @@ class DocumentMatcher:
         """
         if (name := self._names.get(key := (source.name, sentence.document))) is None:
             name = self._names[key] = self._name(source, as_stored(sentence.document), wordings)
+            self._give_folders(name, source, sentence)
         stored, fields = self._stored_fields.get(name, {}), self._fields[name]
         own = {}
         for field, value in sentence.document_metadata.items():
@@ -103,6 +111,18 @@ class DocumentMatcher:
         if not (travels and name in self._wordings):
             self.source_paths.setdefault(name, path)
         return name
+
+    def _give_folders(self, name: str, source: Input, first: Sentence) -> None:
+        """Give a document its file's folders, whether the file came alone or with its folder."""
+        if FOLDER in self._fields[name] or self.source_paths.get(name) != self._path(source):
+            return
+        if name in self._wordings:  # Its sentences may all be skipped, and would bring no field.
+            if source.folders:
+                self.gained_fields[name] = {**source.folder_fields, **self._fields[name]}
+        elif source.path and self._folder_depths and FOLDER not in first.fields:
+            depth = self._folder_depths.get(Path(self._path(source)).parent, 1)
+            folders = Path(source.name).resolve().parts[1:-1][-depth:]
+            self._fields[name] |= replace(source, folders=folders).folder_fields
 
     def _is_same(self, name: str, source: Input, new: set[int], travels: bool) -> bool:
         old, old_path = set(self._wordings[name]), self._stored_paths.get(name, "")

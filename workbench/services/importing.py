@@ -159,6 +159,8 @@ class Import:
         self.added = yield from self._project.sentences.add(
             wanted, "Import", documents.source_paths
         )
+        if documents.gained_fields:
+            self._project.documents.update(documents.gained_fields, "Import folders")
         if self.report.to_complete(duplicates):
             self._complete()
         if not self.report.counts[ALL]:
