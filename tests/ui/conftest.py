@@ -90,7 +90,8 @@ def settle(qtbot, deliver_events):
 def open_window(qtbot, settle):
     def open_(project):
         window = MainWindow(project)
-        qtbot.addWidget(window)
+        # A run that was still training would make the window ask before it closed.
+        qtbot.addWidget(window, before_close_func=lambda _: workers().stop_all())
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()

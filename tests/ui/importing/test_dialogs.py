@@ -40,6 +40,19 @@ def click_row(qtbot, view, row):
     qtbot.mouseClick(view.grid.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
+def test_the_file_menu_imports_a_folder(window, press, settle, pick_files, tmp_path):
+    for genre, text in ("news", "Prices rose."), ("fiction", "She slept."):
+        (folder := tmp_path / "texts" / genre).mkdir(parents=True)
+        (folder / f"{genre}.txt").write_text(text)
+    pick_files(tmp_path / "texts")
+    press("Ctrl+Shift+I")
+    settle()
+    window.findChild(ImportDialog).main_button.click()
+    settle()
+    folders = [sentence.fields["folder"] for sentence in window.session.project.sentences]
+    assert folders == ["fiction", "news"]
+
+
 def test_files_are_previewed_then_imported_as_one_edit(
     window, qtbot, settle, pick_files, screenshot, tmp_path
 ):

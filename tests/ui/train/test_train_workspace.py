@@ -212,13 +212,18 @@ def test_with_nothing_annotated_it_says_what_to_do(make_window, press, settle):
     assert "annotate some" in train.runs.remark.text()
 
 
-def test_closing_in_mid_run_is_clean(qtbot, window, train, press):
+def test_closing_in_mid_run_asks_first_and_is_clean(qtbot, window, train, press, monkeypatch):
     train.form.details.epochs.setValue(50)
     train.form.details.threshold.setValue(100)
     train.form.details.repeats.setValue(20)
     press("Shift+F5")
     qtbot.waitUntil(lambda: any(entry.epochs for entry in train.queue.entries), timeout=240_000)
-    window.close()
+    asked, answers = [], [QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.No]
+    monkeypatch.setattr(QMessageBox, "question", lambda *box: asked.append(box[2]) or answers.pop())
+    press("Ctrl+Q")
+    assert "Training has not finished" in asked[0] and "Hodyne" in asked[0]
+    assert window.isVisible() and all(entry.active for entry in train.queue.entries)
+    press("Ctrl+Q")
     assert {entry.state for entry in train.queue.entries} == {RunState.STOPPED}
     with Project(train.project.path) as reopened:
         assert not reopened.runs.all("parser")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import some_of
 from workbench.features.sample import create_sample, sample_path
 from workbench.store import backups
 from workbench.store.database import MOVED, DamagedProjectError
@@ -16,13 +17,14 @@ from workbench.store.mending import Mended, mend
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.preferences import recent_projects, remember_project
+from workbench.ui.runs.queue import RunQueue
 from workbench.ui.session import Session
 from workbench.ui.shell.application import NAME
 from workbench.ui.shell.language_dialog import ask_language
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, confirmed, literal
-from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
+from workbench.ui.widgets.file_dialogs import ask_for_folder, ask_to_open, ask_to_save
 
 _KINDS = {"Hypertag projects": SUFFIX}
 _BACKUP_MILLISECONDS = 20 * 60 * 1000
@@ -57,6 +59,7 @@ class ProjectCommands(QObject):
             action(window, "Restore a &backup…", self._restore_own, "", "backup-restore"),
             None,
             action(window, "&Import files…", self.start_import, "Ctrl+I", "tray-arrow-up"),
+            action(window, "Import a &folder…", self._import_folder, "Ctrl+Shift+I"),
             action(window, "Import from the &clipboard…", self._import_pasted, "Ctrl+Shift+V"),
             action(window, "&Export corpus…", self._export, "Ctrl+E", "tray-arrow-down"),
             None,
@@ -68,19 +71,20 @@ class ProjectCommands(QObject):
         self._name_project()
 
     def may_leave(self) -> bool:
-        """Asks first if something would be lost with the project."""
+        """Asks first if closing the project would lose an edit or a run that has not finished."""
         session = self._session
         if not session.editing:
             session.saving.emit()
+        losses = []
         if session.project.database.moved:
-            question = "The project's file is gone from its place. If it was deleted, all is lost."
+            losses += ["The project's file is gone from its place. If it was deleted, all is lost."]
         elif session.unsaved:
-            question = f"{' and '.join(sorted(session.unsaved)).capitalize()} could not be stored."
-        else:
-            return True
-        return confirmed(
-            self._window, "Close the project", f"{question} Close the project all the same?"
-        )
+            losses += [f"{' and '.join(sorted(session.unsaved)).capitalize()} could not be stored."]
+        queues = self._window.findChildren(RunQueue)
+        if names := [entry.name for queue in queues for entry in queue.entries if entry.active]:
+            losses += [f"Training has not finished, and would be lost: {some_of(names)}."]
+        question = " ".join([*losses, "Close the project all the same?"])
+        return not losses or confirmed(self._window, "Close the project", question)
 
     def open(self, path: Path, opener: Callable[[Path], Project] = Project) -> None:
         """The project that is open stays so if this one cannot be opened."""
@@ -204,6 +208,10 @@ class ProjectCommands(QObject):
         if chosen:
             with self._notice.catching():
                 self.open(backups.restore(path, found[name]))
+
+    def _import_folder(self) -> None:
+        if folder := ask_for_folder(self._window, "Import a folder", to_read=True):
+            self.start_import((folder,))
 
     def _import_pasted(self) -> None:
         if (text := QApplication.clipboard().text()).strip():

@@ -44,8 +44,9 @@ def ask_to_save(
     return None if replaces and path.exists() and not confirmed(parent, title, question) else path
 
 
-def ask_for_folder(parent: QWidget, title: str) -> Path | None:
-    dialog = _dialog(parent, title, {}, _SAVED)
+def ask_for_folder(parent: QWidget, title: str, to_read: bool = False) -> Path | None:
+    """A folder to save in, unless it is one `to_read`."""
+    dialog = _dialog(parent, title, {}, _OPENED if to_read else _SAVED)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     return next(iter(_ask(dialog)), None)
 
