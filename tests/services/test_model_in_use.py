@@ -45,11 +45,13 @@ def sentences(pattern, held=None, queue=""):
     lines = itertools.starmap(pattern.format, itertools.product(THINGS, ("hums", "leaks", "turns")))
     found = read_text("\n".join(lines))
     found = [replace(s, annotation=replace(s.annotation, queue=queue)) for s in found]
-    return [s for s in found if held in (None, held_out.is_held_out(s))]
+    return [s for s in found if held in (None, held_out.is_drawn(s))]
 
 
 @pytest.fixture
-def empty(tmp_path):
+def empty(tmp_path, monkeypatch):
+    """A project that holds sentences out from the start, so that a few dozen make a test."""
+    monkeypatch.setattr(held_out, "NEVER_HELD_OUT", 0)
     with Project.create(tmp_path / "empty.hypertag") as project:
         yield project
 
@@ -57,6 +59,13 @@ def empty(tmp_path):
 def add_and_learn(project, given):
     finish(project.sentences.add(given))
     finish(learn(project))
+
+
+def test_none_of_the_first_sentences_is_held_out_nor_a_later_copy_of_one():
+    given = [s for age in ("old", "new", "big") for s in sentences(USUAL.replace("old", age))]
+    first, later = given[: held_out.NEVER_HELD_OUT], given[held_out.NEVER_HELD_OUT :]
+    assert held_out.divided(first) == (first, [])
+    assert held_out.divided(given + first)[1] == list(filter(held_out.is_drawn, later)) != []
 
 
 def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
@@ -137,7 +146,7 @@ def test_the_plot_starts_at_the_english_model_and_names_its_sample(empty, monkey
     )
     accepted = [replace(s, annotation=replace(s.annotation, origin=Origin.ACCEPTED)) for s in given]
     finish(empty.sentences.add(accepted))
-    held = sum(map(held_out.is_held_out, given))
+    held = sum(map(held_out.is_drawn, given))
     figure = finish(accuracy_curve(empty))
     line = figure.series[0]
     assert (line.x[0], line.y[0], len(line.keys[0])) == (0, 0, held)

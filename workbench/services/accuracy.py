@@ -27,6 +27,7 @@ class ModelSummary:
     learned_from: str
     scores: ParserScores  # on the random sample
     labels: Sequence[str] = ()  # that the user works on
+    held_out: frozenset[int] = frozenset()  # the ids of those sentences
 
     @property
     def measures(self) -> list[str]:
@@ -67,10 +68,11 @@ def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
     if model is None:
         return ModelSummary(name, "", ParserScores(()))
     checked = project.sentences.latest_annotated(held_out.MOST_CHECKED)
-    sample = held_out.unseen(model, held_out.random_sample(held_out.divided(checked)[1]))
+    held = held_out.unseen(model, held_out.divided(checked)[1])
     learned_from = _learned_from(project, sum(map(model.lexicon.has_seen, checked)))
-    scores = yield from held_out.score_all_checked(model, sample)
-    return ModelSummary(name, learned_from, scores, project.labels.shown)
+    scores = yield from held_out.score_all_checked(model, held_out.random_sample(held))
+    ids = frozenset(sentence.id or 0 for sentence in held)
+    return ModelSummary(name, learned_from, scores, project.labels.shown, ids)
 
 
 def declined_note(project: Project) -> str:
@@ -91,9 +93,11 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
     training, test = learner.divide()
     sample = held_out.random_sample(test)
     if (count := len(sample)) < ENOUGH_TO_TELL:
+        checked = sum(sentence.spans_checked for sentence in learner.corpus)
+        wanted = 2 * (ENOUGH_TO_TELL - count) + max(held_out.NEVER_HELD_OUT - checked, 0)
         raise WorkbenchError(
             f"too few sentences to tell: the random sample has {count} of {ENOUGH_TO_TELL}. "
-            f"Check about {2 * (ENOUGH_TO_TELL - count)} more in Annotate's Random sample queue"
+            f"Check about {wanted} more in Annotate's Random sample queue"
         )
     parts, points = [(), *filter(None, portions(training))], dict[int, ParserScores]()
     for step, part in enumerate(parts):

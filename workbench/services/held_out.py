@@ -13,22 +13,33 @@ from workbench.models.model import Model
 MOST_CHECKED = 5_000
 """Only so many of the latest are learned from and scored, so that both stay quick."""
 ENOUGH_TO_TELL = 20
+NEVER_HELD_OUT = 40
+"""So many of the first checked sentences are all learned from, since each one still counts."""
+ABOUT_HELD_OUT = (
+    "A held-out sentence is never learned from, so that it can test the model. After the first "
+    f"{NEVER_HELD_OUT}, one in five is held out, or one in two of the Random sample queue."
+)
 
 _RANDOM_QUEUE = "random"
 _UNRANKED_QUEUES = {"", "corpus", _RANDOM_QUEUE}  # Imported sentences have none.
 
 
-def is_held_out(sentence: Sentence) -> bool:
-    """One sentence in five is, or one in two from the random queue. A hash of its words decides."""
+def is_drawn(sentence: Sentence) -> bool:
+    """A hash of the words draws one sentence in five, or one in two from the random queue."""
     random = sentence.annotation is not None and sentence.annotation.queue == _RANDOM_QUEUE
     return fingerprint(sentence.words) % 10 < (5 if random else 2)
 
 
 def divided(checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """The sentences to learn from, and those held out. Two with the same words go together."""
-    held = {s.words for s in checked if s.spans_checked and is_held_out(s)}
+    """The sentences to learn from, and those held out. Two with the same words go together.
+
+    `checked` must be in the order in which they were checked.
+    """
+    with_spans = [sentence for sentence in checked if sentence.spans_checked]
+    first, later = with_spans[:NEVER_HELD_OUT], with_spans[NEVER_HELD_OUT:]
+    held = {s.words for s in later if is_drawn(s)} - {s.words for s in first}
     training = [sentence for sentence in checked if sentence.words not in held]
-    return training, [s for s in checked if s.words in held and s.spans_checked]
+    return training, [sentence for sentence in later if sentence.words in held]
 
 
 def unseen(model: Model, sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -44,6 +44,11 @@ class ModelInUse(QObject):
     def model(self) -> Model | None:
         return self.suggester.model if self.suggester else None
 
+    @property
+    def held_out(self) -> frozenset[int]:
+        """The ids of the checked sentences that it is tested on, and does not learn from."""
+        return self.summary.held_out if self.summary else frozenset()
+
     def start(self) -> None:
         self._following = True
         self._load(by_user=True)

@@ -12,7 +12,8 @@ from workbench.corpus.checked import Origin
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan
-from workbench.features.annotate.draft import Draft
+from workbench.features.annotate.spans_draft import SpansDraft
+from workbench.features.annotate.subject_draft import SubjectDraft
 from workbench.services.suggester import Suggester
 from workbench.store.model_file import shipped_model
 
@@ -64,19 +65,23 @@ def edited_at_random(draft, rng):
 def test_the_answer_is_what_is_shown_with_all_that_was_checked_before(labels, with_model):
     rng, suggester = random.Random(0), Suggester(shipped_model(), shipped_model().lexicon)
     for earlier in EARLIER * 5:
-        draft = Draft(Sentence(WORDS, earlier), labels=labels)
+        draft = (SpansDraft if labels else SubjectDraft)(Sentence(WORDS, earlier), labels=labels)
         for _ in range(6):
             draft = draft.advised(suggester) if with_model else draft
             if shown := draft.shown:
                 answer = draft.answer()
                 assert (answer.subject, answer.tags) == (shown.subject, shown.tags)
                 worked_on = [span for span in answer.spans if span.label in labels]
-                assert worked_on == list(draft.worked_on)
+                assert worked_on == list(draft.worked_on if labels else ())
                 assert TOPIC in answer.spans and answer.lemmas == WORDS
                 assert answer.checked == earlier.checked.union(labels)
                 if labels == ("object",) and not answer.subject:
                     assert answer.main_subject_checked <= earlier.main_subject_checked
                 elif answer is not earlier:
                     assert answer.main_subject_checked
+                bare = draft.without_guessed_tags()
+                assert (bare.spans, bare.checked_parts) == (answer.spans, answer.checked_parts)
+                assert {n: tag for n, tag in enumerate(bare.tags) if tag} == draft.marks.tags
+                assert not any(bare.fine_tags or ())
                 assert not draft.choices or draft.choices[draft.place]
             draft = edited_at_random(draft, rng)

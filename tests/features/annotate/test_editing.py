@@ -10,9 +10,9 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tag, Tagset
 from workbench.features.annotate import colleagues, tagset_edits
-from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.revising import revise
 from workbench.features.annotate.search import SentenceFilter
+from workbench.features.annotate.subject_draft import SubjectDraft
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.services.learning import learn
@@ -114,8 +114,8 @@ def test_rules_and_tuning_reach_the_shipped_model_after_retagging(project, old, 
     tagset_edits.merge_tag(project, old, new)
     words = ("The", "old", "valve", "is", "worn", ".")
     finish(learn(project))
-    best = Draft(Sentence(words)).advised(suggester_in_use(project)).shown
+    best = SubjectDraft(Sentence(words)).advised(suggester_in_use(project)).shown
     assert project.parsing_run and (best.subject, best.tags[2]) == ((0, 3), new)
     project.set_rules(Rules((Prohibition((new, "]")),)))
-    first = Draft(Sentence(words)).advised(suggester_in_use(project)).shown
+    first = SubjectDraft(Sentence(words)).advised(suggester_in_use(project)).shown
     assert first.subject is None or first.tags[first.subject[1] - 1] != new

@@ -166,7 +166,7 @@ def test_annotating_and_training_with_another_tagset(make_window, press):
     text = "Pumps hum loudly. Valves leak often. Fans spin fast. Belts slip badly."
     window = make_window(read_text(text), tagset)
     for _ in range(4):
-        press("Home", "T", "[", "]", "Right", "D", "Right", "R", "Right", "R", "Return")
+        press("Home", "[", "]", "T", "D", "R", "R", "Return")
     project = window.session.project
     sentences = project.sentences.annotated()
     assert {s.annotation.tags for s in sentences} == {("thing", "deed", "rest", "rest")}

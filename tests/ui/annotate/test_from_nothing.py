@@ -1,5 +1,8 @@
+import pytest
 from PySide6.QtCore import Qt
 
+from workbench.core.steps import finish
+from workbench.corpus.sentence import Sentence
 from workbench.store.project import Project
 from workbench.ui.importing.dialog import ImportDialog
 from workbench.ui.shell.language_dialog import LanguageDialog
@@ -40,9 +43,66 @@ def test_a_word_list_and_three_sentences_give_suggestions(
     with qtbot.waitActive(window):
         window.activateWindow()
     view = annotate.annotator.marking.view.sentence
-    assert list(view.shown.tags[:3]) == ["ADJ", "N", "V"]
+    assert list(view.shown.tags) == ["ADJ", "N", "V", "PUNCT"]
     press("Home", "[", "Right", "]", "H", "Return")
     for _ in range(2):
         press("Home", "[", "]", "H", "Return")
     qtbot.waitUntil(lambda: view.shown.subject is not None, timeout=120_000)
     assert list(view.shown.tags) == ["ADJ", "N", "V", "PUNCT"]
+
+
+@pytest.fixture
+def annotating(open_window, tmp_path):
+    """Opens these sentences in a language that has no model and no word list."""
+
+    def annotating(*texts):
+        project = Project.create(tmp_path / "field.hypertag", language="qaa")
+        finish(project.sentences.add(Sentence(tuple(text.split())) for text in texts))
+        return open_window(project).workspace("Annotate").annotator
+
+    return annotating
+
+
+def test_one_pass_tags_a_sentence_with_one_key_a_word(annotating, press, screenshot):
+    annotator = annotating("Hier , le chat a bu 5 % .", "Il dort .")
+    screenshot(annotator.window(), "annotate-from-nothing")
+    press("B", "[", "D", "]", "H", "N", "A", "V", "M", "'", "Return")
+    stored = annotator.project.sentences[1].annotation
+    assert " ".join(stored.tags) == "ADV PUNCT DET NOUN AUX VERB NUM SYM PUNCT"
+    assert (stored.subject, stored.head) == ((2, 4), 3)
+    press("[", "]", "Return")
+    assert annotator.project.sentences[2].annotation.head == 0
+
+
+def test_subjects_that_were_accepted_without_tags_are_learned(learning, annotating, press, qtbot):
+    annotator = annotating("Le chat dort .", "Le chien boit .", "Le rat court .", "Le coq chante !")
+    view = annotator.marking.view.sentence
+    for _ in range(3):
+        press("Home", "[", "Right", "]", "H", "Ctrl+Return")
+    qtbot.waitUntil(lambda: view.shown.subject is not None, timeout=120_000)
+    assert all(view.shown.tags) and view.shown.tags[-1] == "PUNCT"
+    press("Home", "[", "D", "]", "Ctrl+Return")
+    stored = annotator.project.sentences[4].annotation
+    assert (stored.tags, stored.subject) == (("DET", None, None, None), (0, 2))
+
+
+def test_one_split_is_repeated_everywhere_and_undone_at_once(
+    annotating, press, answer_dialog, qtbot, settle, screenshot
+):
+    annotator = annotating("l'os tombe", "l'eau coule", "L’air et l'or", "aujourd'hui l' an")
+    store, marking = annotator.project.sentences, annotator.marking
+    press("0", "Return")
+    answer_dialog("l' eau")
+    press("Ctrl+K")
+    qtbot.waitUntil(marking.view.sentence.hasFocus)
+    settle()
+    assert "in 2 sentences, 1 of them annotated" in marking.notice.text
+    screenshot(annotator.window(), "annotate-split")
+    press("Ctrl+Alt+K")
+    settle()
+    wordings = ["l'os tombe", "l' eau coule", "L’ air et l' or", "aujourd'hui l' an"]
+    assert [" ".join(sentence.words) for sentence in store] == wordings
+    assert marking.view.sentence.hasFocus()
+    press("Ctrl+Z")
+    settle()
+    assert [len(sentence.words) for sentence in store] == [2, 3, 3, 3]

@@ -65,11 +65,12 @@ def test_dragging_marks_the_subject_and_a_double_click_the_head(window, marking,
     assert (stored(window, 1).subject, stored(window, 1).head) == ((8, 10), 8)
 
 
-def test_a_tag_that_the_lexicon_lacks_is_kept_and_can_be_added(window, marking, press, qtbot):
+def test_a_tag_that_the_lexicon_lacks_is_kept_and_can_be_added(window, marking, press):
     press("M")
     assert marking.view.sentence.shown.tags[6] == "NUM"
     assert "lacks NUM for “pressure”" in marking.notice.text
-    qtbot.mouseClick(marking.notice.remedy, Qt.MouseButton.LeftButton)
+    press("Ctrl+L")  # The cursor has moved on to the next word.
+    assert list(window.session.project.lexicon_edits) == ["pressure"]
     assert {"NOUN", "NUM"} <= set(window.session.project.lexicon_edits["pressure"])
     press("Return")
     assert stored(window, 1).tags[6] == "NUM"

@@ -12,6 +12,7 @@ from workbench.core.steps import finish
 from workbench.corpus.checked import Origin
 from workbench.features.inspect.curation import add_rules, read_rule
 from workbench.formats import read_text
+from workbench.services.held_out import NEVER_HELD_OUT, is_drawn
 from workbench.services.subcorpora import Subcorpus, save_subcorpus
 
 
@@ -180,3 +181,32 @@ def test_a_chosen_alternative_stays_chosen_when_a_rule_ranks_them_anew(annotator
     settle()
     press("Return")
     assert project.sentences[1].annotation == wanted
+
+
+def test_the_end_of_one_list_is_not_announced_over_another(two_documents, qtbot, press):
+    pick(qtbot, two_documents.worklist.document, "F")
+    press("Return", "Return")
+    assert "left to do" in two_documents.marking.notice.text
+    qtbot.keyClick(two_documents.worklist.document, Qt.Key.Key_Home)
+    assert not two_documents.marking.notice.text
+
+
+def test_progress_says_which_labels_it_counts(two_documents, press, settle):
+    press("Return", "Return")
+    worklist = two_documents.worklist
+    assert not worklist.counted_for.isVisible()
+    two_documents.project.labels.show(["verb", "object"])
+    settle()
+    assert worklist.progress.text() == "0 of 5 annotated" and worklist.counted_for.isVisible()
+    assert worklist.counted_for.text().endswith("verb, object. For the main subject alone it is 2.")
+
+
+def test_held_out_sentences_are_marked(make_window, screenshot):
+    given = read_text("\n".join(f"[ Pump/NOUN {n}/NUM ] hums/VERB" for n in range(70)))
+    held = [n for n, s in enumerate(given, 1) if n > NEVER_HELD_OUT and is_drawn(s)]
+    annotator = make_window(given).workspace("Annotate").annotator
+    assert annotator.session.in_use.held_out == set(held)
+    assert not annotator.marking.view.held_out.isVisible()
+    annotator.go_to(held[0])
+    assert annotator.marking.view.held_out.isVisible()
+    screenshot(annotator.window(), "annotate-held-out")

@@ -1,7 +1,8 @@
 """The sentence in hand: its annotation, the marks made since, and the answers that fit them."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -10,16 +11,16 @@ from workbench.corpus import span_editing
 from workbench.corpus.analysis import Cells, Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.combining import checked_only, combined, merged_tags
-from workbench.corpus.folding import lower_case
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.corpus.span_editing import with_span, without_span
-from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans, main_subject
-from workbench.lexicon.lexicon import plain
+from workbench.corpus.spans import LabelledSpan, Spans, main_subject
 from workbench.models.parse import Parse
 from workbench.services.suggester import Suggester
 
-_MOST_CHOICES = 9  # Each has a digit.
+MOST_CHOICES = 9  # Each has a digit.
+_NO_KIND = (Kind.TAGS_ONLY, Kind.OUT_OF_SCOPE)
+
+MarksEdit = Callable[[Marks], Marks]
 
 
 class Choice(NamedTuple):
@@ -31,41 +32,45 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
-    """Edits apply to the current span, and the `choices` are that span's alternatives.
+class Draft(ABC):
+    """What every kind of work shares: the tags, the suggestion, and what accepting stores.
 
-    With no `labels`, the current span is always the main subject. The model decides that span
-    together with the tags, so a mark on it leaves the rest of it open, to be ranked again. With
-    `labels`, the first edit fixes all the spans, so that none moves under the user's hands.
+    A subclass says what is worked on, what its alternatives are, and what the edits do to it.
     """
 
     sentence: Sentence
     marks: Marks = NO_MARKS
-    labels: tuple[str, ...] = ()
-    wanted: LabelledSpan | None = None  # the current span, unless it is no longer there
-    chosen: int = 0  # the main subject's alternative, which is no mark until another is made
+    labels: tuple[str, ...] = ()  # those that are worked on; none for the main subject alone
+    chosen: int = 0  # an alternative that is shown, which is no mark until another is made
     suggester: Suggester | None = None
     suggestions: Sequence[Parse] = ()  # in the model's own tags, the best first
-    listed_tags: Cells = ()  # the lexicon's, while there is no model
+    presumed_tags: Cells = ()  # those that need no model, such as punctuation's
 
     def advised(self, suggester: Suggester) -> Self:
         parses = suggester.suggest(self.sentence.words, self._constraints, self.labels)
         return replace(self, suggester=suggester, suggestions=parses)
 
-    def tagged_from(self, edits: Mapping[str, Sequence[str]], language: str) -> Self:
-        """With the tag of each word that has just one among the lexicon's `edits`."""
-        listed = (edits.get(lower_case(plain(word), language), ()) for word in self.sentence.words)
-        return replace(self, listed_tags=tuple(own[0] if len(own) == 1 else None for own in listed))
-
     # What is shown
 
     @property
+    @abstractmethod
     def stored(self) -> Annotation | None:
         """The annotation, if it leaves nothing to do for what is worked on."""
-        given = self.sentence.annotation
-        if given is None or self.labels:
-            return given if given and given.checked_parts.issuperset(self.labels) else None
-        return given if given.scope_checked else None
+
+    @property
+    @abstractmethod
+    def choices(self) -> list[Choice]:
+        """The alternatives, the likeliest first."""
+
+    @property
+    def place(self) -> int:
+        """The index of the choice that is shown."""
+        return self.chosen
+
+    @property
+    def current(self) -> LabelledSpan | None:
+        """The span that is picked out for editing, where there are several to edit."""
+        return None
 
     @property
     def untouched(self) -> bool:
@@ -80,9 +85,7 @@ class Draft:
         """The analysis on screen, or `None` until a model or the marks place the main subject."""
         if self.stored is not None and self.untouched:
             return self._completed(self.stored)
-        if self.labels:
-            return self._annotation(self.spans)
-        return self.choices[self.chosen].annotation if self.chosen < len(self.choices) else None
+        return self._proposed()
 
     @functools.cached_property
     def settled(self) -> Spans:
@@ -92,48 +95,13 @@ class Draft:
             hidden = set(marks.labels) - set(self.labels)
             edited = tuple(span for span in marks.spans if span.label not in hidden)
             spans = span_editing.with_suggestions(edited, spans, hidden)
-        return functools.reduce(with_span, main_subject(marks.subject, marks.head), spans)
-
-    @functools.cached_property
-    def spans(self) -> Spans:
-        """The settled spans, with suggestions for the labels that nobody has looked for."""
-        parsed = self.suggestions[0].spans if self.suggestions else ()
-        if self.marks.no_subject or self._given.main_subject_checked:
-            parsed = tuple(span for span in parsed if not span.is_main_subject)
-        open_labels = set(self.labels) - set(self.marks.labels) - self._given.checked
-        return span_editing.with_suggestions(self.settled, parsed, open_labels)
-
-    @property
-    def worked_on(self) -> Spans:
-        return tuple(span for span in self.spans if span.label in self.labels)
-
-    @property
-    def current(self) -> LabelledSpan | None:
-        """The span that is picked out among those of the `labels`."""
-        return self.wanted if self.wanted in self.worked_on else next(iter(self.worked_on), None)
-
-    @functools.cached_property
-    def choices(self) -> list[Choice]:
-        if self.labels:
-            return self._rivals_of(self.current)[:_MOST_CHOICES] if self.current else []
-        choices = self._suggested or self._by_marks_alone()
-        if (stored := self.stored) is None or self.marks != NO_MARKS:
-            return choices
-        if stored.main_subject_checked:
-            choices = [each for each in choices if each.annotation.subject != stored.subject]
-        return [Choice(self._completed(stored)), *choices][:_MOST_CHOICES]
-
-    @property
-    def place(self) -> int:
-        """That of the choice that is shown."""
-        spans = [choice.span for choice in self.choices]
-        return spans.index(self.current) if self.current else self.chosen
+        marked = main_subject(marks.subject, marks.head)
+        return functools.reduce(span_editing.with_span, marked, spans)
 
     @property
     def known_tags(self) -> Cells:
-        """Those that need no model."""
-        listed = self.listed_tags or (None,) * len(self.sentence.words)
-        return tuple(map(self._constraints.tags.get, range(len(listed)), listed))
+        """The tags that need no model."""
+        return tuple(map(self._constraints.tags.get, range(len(self.sentence.words))))
 
     # What is stored
 
@@ -155,6 +123,11 @@ class Draft:
         )
         return combined(new, given)
 
+    def without_guessed_tags(self) -> Annotation:
+        """The answer, with only those tags that a person has given."""
+        own = self._with_marked_tags()
+        return replace(self.answer(), tags=own.tags, fine_tags=own.fine_tags)
+
     def as_statement(self) -> Annotation:
         """The answer, overruling a model that takes the sentence for a question or an inversion."""
         answer = self.answer()
@@ -162,7 +135,7 @@ class Draft:
             return answer
         if not (answer.subject or answer.main_subject_checked):
             raise WorkbenchError("this sentence is set aside; choose an alternative first")
-        return replace(answer, kind=_plain_kind(answer.spans), origin=Origin.MARKED)
+        return replace(answer, kind=statement_kind(answer.spans), origin=Origin.MARKED)
 
     def set_aside(self) -> Annotation:
         """Out of scope, with what a person has given and nothing of the suggestion."""
@@ -175,20 +148,14 @@ class Draft:
     def marked(self, marks: Marks) -> Self:
         return replace(self, marks=marks, chosen=0)
 
-    def marking(self, edit: Callable[[Marks], Marks]) -> Self:
-        """With its marks edited. A placement of the main subject that was chosen stays."""
-        marks, shown = self.marks, self.shown
-        is_chosen = not self.labels and (self.chosen or self.shows_stored)
-        if is_chosen and shown and shown.main_subject_checked:
-            marks = replace(Marks.of(shown.subject, shown.head), tags=marks.tags)
-        return self.marked(edit(marks))
+    def marking(self, edit: MarksEdit) -> Self:
+        return self.marked(edit(self.marks))
 
     def without_marks_on(self, word: int) -> Self:
         return self.marking(lambda marks: marks.without(word))
 
     def choosing(self, number: int) -> Self:
-        span = self.choices[number].span
-        return self._changed(span) if span else replace(self, chosen=number)
+        return replace(self, chosen=number)
 
     def with_start(self, word: int) -> Self:
         return self._placing(lambda marks: marks.with_start(word))
@@ -197,68 +164,29 @@ class Draft:
         return self._placing(lambda marks: marks.with_last(word))
 
     def with_head(self, word: int) -> Self:
-        """Of the current span or, if the word lies outside it, of the innermost around the word."""
-        around = [span for span in self.worked_on if word in range(*span.span)]
-        if self.labels and not around:
-            raise WorkbenchError("a head is one of its span's words; move an edge first")
-        draft = replace(self, wanted=around[-1]) if around and self.current not in around else self
-        return draft._placing(lambda marks: marks.with_head(word))
+        return self._around(word)._placing(lambda marks: marks.with_head(word))
 
-    def at_span(self, step: int) -> Self:
-        """With the next or the previous span as the current one. The first follows the last."""
-        if self.current is None:
-            return self
-        place = self.worked_on.index(self.current) + step
-        return replace(self, wanted=self.worked_on[place % len(self.worked_on)])
+    def _placing(self, edit: MarksEdit) -> Self:
+        """With an edge or the head moved, of the main subject unless another span is current."""
+        return self.marking(edit)
 
-    def with_new_span(self, label: str, span: Span) -> Self:
-        new = span_editing.in_a_clause(self.spans, self._headed(LabelledSpan(label, span)))
-        return self._fixing(with_span(self.spans, new), new)
-
-    def without_current(self) -> Self:
-        old = self._require_current()
-        following = self.worked_on[self.worked_on.index(old) + 1 :] or self.worked_on[-2:]
-        return self._fixing(without_span(self.spans, old), following[0])
-
-    def in_next_clause(self) -> Self:
-        return self._changed(span_editing.in_next_clause(self.spans, self._require_clause()))
-
-    def as_main_clause(self) -> Self:
-        """The spans of all three labels change their numbers, whether they are shown or not."""
-        old = self._require_clause()
-        spans = span_editing.with_main_clause(self.spans, old.clause or 0)
-        return self._fixing(spans, spans[self.spans.index(old)])
-
-    def _placing(self, edit: Callable[[Marks], Marks]) -> Self:
-        if not self.labels:
-            return self.marking(edit)
-        old = self._require_current()
-        marks = edit(Marks.of(old.span, old.head))
-        # An edge that has passed the other one leaves a span of one word.
-        first = (marks.end or 1) - 1 if marks.start is None else marks.start
-        new = old._replace(span=(first, marks.end or first + 1), head=marks.head)
-        return self._changed(self._headed(new))
-
-    def _require_current(self) -> LabelledSpan:
-        if self.current is None:
-            raise WorkbenchError("there is no span yet; select its words and press a label's key")
-        return self.current
-
-    def _require_clause(self) -> LabelledSpan:
-        if (span := self._require_current()).clause is None:
-            raise WorkbenchError("only a subject, a verb or an object belongs to a clause")
-        return span
-
-    def _changed(self, new: LabelledSpan) -> Self:
-        if new == self.current:
-            return self
-        return self._fixing(with_span(without_span(self.spans, self.current), new), new)
-
-    def _fixing(self, spans: Spans, wanted: LabelledSpan) -> Self:
-        marks = Marks(tags=self.marks.tags, spans=spans, labels=self.labels)
-        return replace(self, marks=marks, wanted=wanted)
+    def _around(self, word: int) -> Self:
+        """With the span that this word would head as the current one."""
+        return self
 
     # What a person has given, and what the model adds
+
+    @abstractmethod
+    def _proposed(self) -> Annotation | None:
+        """What the suggestion and the marks make of the sentence together."""
+
+    def _completed(self, stored: Annotation) -> Annotation:
+        """The annotation, with suggestions for the tags that it leaves blank."""
+        suggested = [choice.annotation for choice in self._suggested]
+        if not suggested or all(stored.tags):
+            return stored
+        closest = next((each for each in suggested if each.subject == stored.subject), suggested[0])
+        return replace(stored, **merged_tags(stored, closest))
 
     @functools.cached_property
     def _given(self) -> Annotation:
@@ -266,8 +194,9 @@ class Draft:
 
     @functools.cached_property
     def _constraints(self) -> Marks:
-        """The marks, with the annotation's tags where they are silent."""
-        tags = {word: tag for word, tag in enumerate(self._given.tags) if tag}
+        """The marks. Where they give no tag, the annotation's holds, or else the presumed one."""
+        columns = self.presumed_tags, self._given.tags
+        tags = {word: tag for column in columns for word, tag in enumerate(column) if tag}
         return replace(self.marks, tags={**tags, **self.marks.tags})
 
     def _with_marked_tags(self) -> Annotation:
@@ -282,59 +211,7 @@ class Draft:
         parses = (self.suggester.retagged(parse, self._constraints) for parse in self.suggestions)
         return [Choice(parse.accepted(), parse.confidence) for parse in parses]
 
-    def _by_marks_alone(self) -> list[Choice]:
-        spans = main_subject(self.marks.subject, self.marks.head)
-        placed = Annotation(_plain_kind(spans), self.known_tags, spans=spans)
-        return [Choice(placed)] if spans or self.marks.no_subject else []
 
-    def _completed(self, stored: Annotation) -> Annotation:
-        """With suggestions for the tags, and the main subject's head, that it leaves blank."""
-        suggested = [choice.annotation for choice in self._suggested]
-        if not suggested or not (self.labels or stored.main_subject_checked):
-            return stored
-        alike = [each for each in suggested if each.subject == stored.subject]
-        if alike and stored.subject and stored.head is None and not self.labels:
-            stored = stored.with_subject(stored.subject, alike[0].head)
-        closest = (alike or suggested)[0]
-        return stored if all(stored.tags) else replace(stored, **merged_tags(stored, closest))
-
-    def _annotation(self, spans: Spans) -> Annotation:
-        """These spans, checked for the labels, with the best suggestion's tags."""
-        best = next((each.annotation for each in self._suggested), None)
-        tags, fine_tags = (best.tags, best.fine_tags) if best else (self.known_tags, None)
-        kind = _plain_kind(spans)
-        if kind is Kind.NO_SUBJECT and not (SUBJECT in self.labels or self._given.subject):
-            kind = Kind.TAGS_ONLY  # `combined` keeps what was said before of the main subject.
-        elif best and _plain_kind(best.spans) is kind:
-            kind = best.kind
-        checked = frozenset(self.labels)
-        return Annotation(kind, tags, fine_tags=fine_tags, spans=spans, checked=checked)
-
-    def _rivals_of(self, current: LabelledSpan) -> list[Choice]:
-        probabilities: dict[LabelledSpan, float | None] = {}
-        if self.suggester and current.label in self.suggester.model.labels:
-            parse = replace(self.suggestions[0], spans=self.spans)
-            marks = self.suggester.known_to_model(Marks(tags=self._constraints.tags))
-            for _, span, probability in self.suggester.model.alternatives(parse, current, marks):
-                if span is not None:
-                    span = current if span.span == current.span else span
-                    probabilities.setdefault(span._replace(clause=current.clause), probability)
-        if current not in probabilities:
-            probabilities = {current: None, **probabilities}
-        blank = Annotation.blank(len(self.sentence.words))
-        return [Choice(replace(blank, spans=(s,)), p, s) for s, p in probabilities.items()]
-
-    def _headed(self, new: LabelledSpan) -> LabelledSpan:
-        """With the head and the clause that it lacks, as far as they can be guessed."""
-        if new.head is None and self.suggester and new.label in self.suggester.model.labels:
-            parse = replace(self.suggestions[0], spans=self.spans)
-            guess = self.suggester.model.complete_span(parse, new.label, new.span)
-            return guess if new.clause is None else guess._replace(clause=new.clause)
-        return new._replace(head=new.span[0]) if len(range(*new.span)) == 1 else new
-
-
-_NO_KIND = (Kind.TAGS_ONLY, Kind.OUT_OF_SCOPE)
-
-
-def _plain_kind(spans: Spans) -> Kind:
+def statement_kind(spans: Spans) -> Kind:
+    """The kind of a sentence with these spans that is neither a question nor inverted."""
     return Kind.DECLARATIVE if any(span.is_main_subject for span in spans) else Kind.NO_SUBJECT

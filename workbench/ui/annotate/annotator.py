@@ -16,6 +16,8 @@ from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import action, chosen, column, split
 
 _KEEP_PLACE_MILLISECONDS = 500
+_ALL_DONE = "Nothing in this list is left to do."
+_LAST_LISTED = "That was the last sentence listed."
 
 
 class Annotator(Panel):
@@ -35,6 +37,7 @@ class Annotator(Panel):
         self.worklist.sentence_chosen.connect(self.go_to)
         self.worklist.sentence_due.connect(self._go_to_due)
         self.worklist.sentence_opened.connect(self.marking.setFocus)
+        self.worklist.relisted.connect(self._clear_end_of_list)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
         session.checklist_wanted.connect(self._check)
@@ -71,6 +74,7 @@ class Annotator(Panel):
     def go_to(self, number: int | None, queue: str = "chosen") -> None:
         if number is not None:
             self.notice.clear()
+            self._clear_end_of_list()
             with self.notice.catching():
                 self.marking.present(number, queue)
                 self.worklist.point_at(number)
@@ -129,13 +133,12 @@ class Annotator(Panel):
             go = action(
                 self.marking.notice, title, partial(self.session.workspace_wanted.emit, place)
             )
-            last = departure is not Departure.DONE
-            text = (
-                "That was the last sentence listed"
-                if last
-                else "Nothing in this list is left to do"
-            )
+            text = _ALL_DONE if departure is Departure.DONE else _LAST_LISTED
             self.marking.notice.say(text, "good", go)
+
+    def _clear_end_of_list(self) -> None:
+        if self.marking.notice.text in (_ALL_DONE, _LAST_LISTED):
+            self.marking.notice.clear()
 
     def _show_reverted(self, number: int) -> None:
         if self.isVisible() and number != self.marking.number and number in self.project.sentences:

@@ -10,6 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.annotate.draft import Draft
+from workbench.features.annotate.presumed_tags import presumed_tags
+from workbench.features.annotate.spans_draft import SpansDraft
+from workbench.features.annotate.subject_draft import SubjectDraft
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 
@@ -90,17 +93,19 @@ class DraftKeeper(QObject):
     def _load(self, number: int) -> None:
         project, old, suggester = self._project, self.draft, self._in_use.suggester
         sentence, marks = project.sentences[number], project.sentences.notes(number).marks
-        draft = Draft(sentence, marks, project.labels.shown, old.current if old else None)
+        draft: Draft = SubjectDraft(sentence, marks)
+        if labels := project.labels.shown:
+            draft = SpansDraft(sentence, marks, labels, wanted=old.current if old else None)
+        presumed = presumed_tags(project, sentence.words, suggester.lexicon if suggester else None)
+        draft = replace(draft, presumed_tags=presumed)
         self._ranker.stop()
         same_tags, self._tagset = self._tagset == project.tagset, project.tagset
         same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)
         if old and old.chosen and same and same_tags:
             draft = old  # A new model or rule would put another alternative in the chosen place.
-        elif suggester is None:
-            draft = draft.tagged_from(project.lexicon_edits, project.language)
-        elif len(sentence.words) <= _QUICK_WORDS:
+        elif suggester and len(sentence.words) <= _QUICK_WORDS:
             draft = draft.advised(suggester)
-        else:
+        elif suggester:
             self._ranker.run(partial(draft.advised, suggester), self._keep)
         self._keep(draft)
 

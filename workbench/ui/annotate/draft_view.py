@@ -11,10 +11,12 @@ from workbench.corpus.checked import Origin
 from workbench.corpus.marks import NO_MARKS
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.annotate.draft import Choice, Draft
+from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.formats.fields import GLOSS, TRANSLATION
+from workbench.services.held_out import ABOUT_HELD_OUT
 from workbench.services.shown import percent
 from workbench.ui.annotate.draft_keeper import DraftEdit
-from workbench.ui.annotate.span_commands import SpanCommands
+from workbench.ui.annotate.span_commands import SpanCommands, SpansEdit
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.widgets.cards import Card, OrEmpty
@@ -43,13 +45,17 @@ class DraftView(QWidget):
         self.verdict = label(role="muted")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
         self.body = column(self.sentence, self.translation, self.spans, self.tags, gap=8)
-        self.top = Card("Sentence", self.body, self.verdict)
+        self.held_out = label("Held out  ", "muted")
+        self.held_out.setToolTip(tooltip(ABOUT_HELD_OUT))
+        self.top = Card("Sentence", self.body, self.held_out, self.verdict)
         self.bottom = Card("Alternatives", self._waiting)
         self.setLayout(column(self.top, self.bottom, grow=self.bottom))
         self.name = ""  # of the sentence, for messages
+        self._number: int | None = None
+        in_use.summarised.connect(self._show_held_out)
         self.sentence.cursor_moved.connect(self._show_word)
         self.sentence.span_dragged.connect(self._stretch)
-        self.sentence.span_clicked.connect(lambda s: self._edit(lambda d: replace(d, wanted=s)))
+        self.sentence.span_clicked.connect(lambda span: self._edit_if_spans(lambda d: d.at(span)))
         self.sentence.word_double_clicked.connect(lambda n: self._edit(lambda d: d.with_head(n)))
         self.spans.edited.connect(self._edit_spans)
         self.spans.stepped.connect(self._step_to_span)
@@ -62,6 +68,8 @@ class DraftView(QWidget):
         self._show_word()
         text, role = _verdict(draft)
         self.verdict.setText(f"{text}  ")
+        self._number = draft.sentence.id
+        self._show_held_out()
         restyle(self.verdict, "role", role)
         self.spans.hint.setText(_unlearned_note(draft))
         self.candidates.show_rows(len(draft.choices), lambda number: _row(draft, number))
@@ -74,7 +82,10 @@ class DraftView(QWidget):
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
         else:
-            hint = "Press [ on the subject's first word and ] on its last, and the parser learns"
+            hint = (
+                "Press each word's tag key in turn. On the way, press [ on the subject's first "
+                "word, H on its head and ] on its last. Enter accepts, and the parser learns"
+            )
             self._waiting.say("No suggestion yet", hint)
 
     def rest_cursor(self) -> None:
@@ -100,12 +111,15 @@ class DraftView(QWidget):
         if not self.sentence.keeps_selection:  # Otherwise the words wait for a label's key.
             self._edit(lambda draft: draft.marking(lambda marks: marks.with_span(first, end)))
 
-    def _edit_spans(self, edit: DraftEdit) -> None:
-        self._edit(edit)
+    def _edit_if_spans(self, edit: SpansEdit) -> None:
+        self._edit(lambda draft: edit(draft) if isinstance(draft, SpansDraft) else draft)
+
+    def _edit_spans(self, edit: SpansEdit) -> None:
+        self._edit_if_spans(edit)
         self.sentence.move_cursor(self.sentence.cursor_word)  # This ends the selection.
 
     def _step_to_span(self, step: int) -> None:
-        self._edit(lambda draft: draft.at_span(step))
+        self._edit_if_spans(lambda draft: draft.at_span(step))
         self.rest_cursor()
 
     def _likely_tags(self, index: int) -> Sequence[str]:
@@ -117,6 +131,9 @@ class DraftView(QWidget):
         short = title.fontMetrics().elidedText(document, Qt.TextElideMode.ElideMiddle, 260)
         title.setText(f"{self.name}  ·  {short}" if short else self.name)
         title.setToolTip(tooltip(document))
+
+    def _show_held_out(self) -> None:
+        self.held_out.setVisible(self._number in self._in_use.held_out)
 
     def _show_translation(self, sentence: Sentence) -> None:
         lines = filter(None, map(sentence.metadata.get, (GLOSS, TRANSLATION)))
@@ -138,7 +155,7 @@ def _verdict(draft: Draft) -> tuple[str, str]:
     if draft.stored is None:
         return f"Suggested{kind}", "muted"
     if draft.shown != draft.stored:
-        return "Annotated in part: Enter adds the rest", "warning"
+        return "Annotated in part: Enter adds the guesses", "warning"
     return f"Annotated{kind}", "good"
 
 

@@ -111,7 +111,7 @@ class Marking(Panel):
         if typed in tuple("123456789"):
             self._choose(int(typed) - 1)
         elif typed in keys:
-            self._tagging.give(keys[typed])
+            self._tagging.give_and_move_on(keys[typed])
         else:
             super().keyPressEvent(event)
 
@@ -128,6 +128,11 @@ class Marking(Panel):
             return command(text, lambda draft: self._store(draft, answer(draft)), *keys_and_icon)
 
         self._accept = store("&Accept", Draft.answer, "Return; Enter", "keyboard-return")
+        without_guesses = store(
+            "Accept without the &guessed tags",
+            Draft.without_guessed_tags,
+            "Ctrl+Return; Ctrl+Enter",
+        )
         self._as_statement = store("Accept as a state&ment", Draft.as_statement, "Shift+Return")
         self._quick = [
             mark("&No subject", lambda draft, _: draft.marking(Marks.with_no_subject), "0"),
@@ -155,6 +160,7 @@ class Marking(Panel):
         menus = marks, view.spans.menu, self.labels.menu(), view.tags.menu
         return [
             self._accept,
+            without_guesses,
             self._as_statement,
             *self._quick,
             self._flag,

@@ -1,5 +1,6 @@
 """The keys and buttons that add, choose and delete spans. They are there while labels are shown."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -7,15 +8,16 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.corpus.labels import COLOURS, Label
-from workbench.features.annotate.draft import Draft
-from workbench.ui.annotate.draft_keeper import DraftEdit
+from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import STRETCH, action, button, icon_button, label, literal, row
 from workbench.ui.widgets.sentence_view import SentenceView
 
+SpansEdit = Callable[[SpansDraft], SpansDraft]
+
 
 class SpanCommands(QWidget):
-    edited = Signal(object)  # a `DraftEdit`
+    edited = Signal(object)  # a `SpansEdit`
     stepped = Signal(int)  # to the next or the previous span
 
     def __init__(self, owner: QWidget, sentence: SentenceView) -> None:
@@ -25,18 +27,20 @@ class SpanCommands(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self._adding: list[QAction] = []
 
-        def command(text: str, edit: DraftEdit, keys: str, icon_name: str = "") -> QAction:
+        def command(text: str, edit: SpansEdit, keys: str, icon_name: str = "") -> QAction:
             return action(owner, text, partial(self.edited.emit, edit), keys, icon_name, local=True)
 
-        delete = command("&Delete the span", Draft.without_current, "Del; -", "playlist-remove")
+        delete = command(
+            "&Delete the span", SpansDraft.without_current, "Del; -", "playlist-remove"
+        )
         self._commands = [
             action(owner, "&Next span", partial(self.stepped.emit, +1), "Tab", local=True),
             action(
                 owner, "&Previous span", partial(self.stepped.emit, -1), "Shift+Tab", local=True
             ),
             delete,
-            command("Move it to the next &clause", Draft.in_next_clause, "="),
-            command("Make its clause the &main one", Draft.as_main_clause, "*"),
+            command("Move it to the next &clause", SpansDraft.in_next_clause, "="),
+            command("Make its clause the &main one", SpansDraft.as_main_clause, "*"),
         ]
         self.menu = QMenu("&Spans", self)
         self.menu.addActions(self._commands)
@@ -61,7 +65,7 @@ class SpanCommands(QWidget):
         self.setVisible(bool(labels))
 
     def _adding_command(self, label: Label) -> QAction:
-        def add(draft: Draft) -> Draft:
+        def add(draft: SpansDraft) -> SpansDraft:
             return draft.with_new_span(label.name, self._sentence.selection)
 
         text = f"Mark the selected words as {literal(label.name)}"

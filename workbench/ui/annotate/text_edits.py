@@ -1,19 +1,26 @@
 """The commands that change a sentence's words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
 from workbench.corpus import editing
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.draft import Draft
+from workbench.features.annotate.repeated_split import (
+    WordSplit,
+    sentences_to_split,
+    split_everywhere,
+)
 from workbench.features.annotate.revising import revise
 from workbench.languages import get_language
 from workbench.ui.annotate.marking import Marking
-from workbench.ui.widgets.controls import icon_button
+from workbench.ui.widgets.controls import action, icon_button
 
 
 class TextEdits(QObject):
@@ -21,9 +28,12 @@ class TextEdits(QObject):
         super().__init__(marking)
         self._marking, self._project = marking, marking.project
         self._view = marking.view.sentence
+        self._finder, self._splitter = marking.worker(), marking.worker("Splitting words")
+        self._last_split: WordSplit | None = None
         self.commands = [
             self._command("&Edit the text…", self._rewrite, "F2", "form-textbox"),
             self._command("Split the &word…", self._split_word, "Ctrl+K"),
+            marking.command("&Repeat that split everywhere", self._repeat_split, "Ctrl+Alt+K"),
             self._command("&Merge with the next word", self._merge_words, "Ctrl+J"),
             self._command(
                 "&Split the sentence here", self._split_sentence, "Ctrl+Shift+K", "content-cut"
@@ -71,6 +81,48 @@ class TextEdits(QObject):
                 self._project, [number], editing.split_word(old, index, text.split()), "Split word"
             )
             self._view.move_cursor(index)
+            split = WordSplit(old.words[index], tuple(text.split()), self._project.language)
+            self._last_split = split
+            work = partial(sentences_to_split, self._project, split)
+            self._finder.run(work, lambda ids: self._offer_split(split, *ids))
+
+    def _offer_split(self, split: WordSplit, plain: list[int], annotated: list[int]) -> None:
+        notice, offers = self._marking.notice, list[QAction]()
+        if clitic := split.proclitic or split.enclitic:
+            text = f"“{clitic}” is joined to a word in "
+        else:
+            text = f"“{split.word}” is still whole in "
+        text += counted(len(plain) + len(annotated))
+        if plain:
+            title = "Split everywhere" if not annotated else "Split the rest"
+            split_plain = partial(self._split_in, split, plain)
+            offers.append(action(notice, f"{title}  (Ctrl+Alt+K)", split_plain))
+        if annotated:
+            text += f", {len(annotated):,} of them annotated. A word that is split loses its tag"
+            split_all = partial(self._split_in, split, plain + annotated)
+            offers.append(action(notice, "Split all", split_all))
+        if offers:
+            notice.say(text, "accent", *offers)
+
+    def _repeat_split(self, _: Draft) -> None:
+        """Annotated sentences are left as they are: the notice has a button for those."""
+        if (split := self._last_split) is None:
+            raise WorkbenchError("split one word first, with Ctrl+K")
+        work = partial(sentences_to_split, self._project, split)
+        self._finder.run(work, lambda ids: self._split_in(split, ids[0]))
+
+    def _split_in(self, split: WordSplit, ids: Sequence[int]) -> None:
+        session, index = self._marking.session, self._view.cursor_word
+
+        def done(count: int) -> None:
+            self._view.move_cursor(index)
+            session.say(f"Split {counted(count, 'word')}. Undo joins them again.")
+
+        self._marking.notice.clear()
+        if ids:
+            session.edit(self._splitter, partial(split_everywhere, self._project, split, ids), done)
+        else:
+            self._marking.notice.say("No such word is left in a sentence that is not annotated")
 
     def _merge_words(self, number: int, old: Sentence) -> None:
         index = self._view.cursor_word

@@ -57,6 +57,7 @@ class Worklist(Panel):
     sentence_chosen = Signal(int)  # by the user
     sentence_due = Signal(int)  # as the first of a new list
     sentence_opened = Signal()
+    relisted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -77,6 +78,8 @@ class Worklist(Panel):
         self.list = SentenceList("Sentences", max_lines=2, lead=3)
         self.progress, self._bar = label(role="caption"), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Sentences annotated")
+        self.counted_for = label(role="caption", wrap=True)
+        self._held_out = session.in_use.held_out
         self._content = OrEmpty(self.list, "filter-outline")
         self.find_action = action(self, "&Find", self._focus_search, QKeySequence.StandardKey.Find)
         self.delete_action = action(self, "Delete all &listed sentences", self._delete_listed)
@@ -102,6 +105,7 @@ class Worklist(Panel):
         session.changed.connect(self._follow)
         session.in_use.started.connect(self._rank_if_waiting)
         session.in_use.improved.connect(self._rerank)
+        session.in_use.summarised.connect(self._mark_held_out)
 
     @property
     def record(self) -> str:
@@ -155,7 +159,9 @@ class Worklist(Panel):
         footer = row(self._bar, self.progress, grow=self._bar)
         order = row(label("Queue", "title"), self.queue, grow=self.queue)
         parts = (order, self.search, filters, self.subcorpus, self.notice, self._content, footer)
-        self.setLayout(column(Card("", column(*parts, grow=self._content, gap=6))))
+        self.setLayout(
+            column(Card("", column(*parts, self.counted_for, grow=self._content, gap=6)))
+        )
 
     def _place(self) -> int | None:
         return self._places.of(self._current or 0)
@@ -223,6 +229,7 @@ class Worklist(Panel):
             hint = _EMPTY_QUEUES.get(chosen(self.queue), "No sentence passes these filters")
             self._content.say("Nothing to list", hint)
         self.point_at(self._current)
+        self.relisted.emit()
 
     def _row(self, place: int) -> Row:
         number, catalogue = int(self.ids[place]), self.project.sentences.catalogue
@@ -235,11 +242,17 @@ class Worklist(Panel):
         figure = (self._ranking or {}).get(number)
         return Row(
             (replace(MarkedSentence.of(sentence), tags=()),),
+            ("Held out",) if number in self._held_out else (),
             lead="" if position is None else str(position + 1),
             trail="" if figure is None else f"{figure:.0%}",
             icon=name,
             tone=tone,
         )
+
+    def _mark_held_out(self) -> None:
+        if self._held_out != self.session.in_use.held_out:
+            self._held_out = self.session.in_use.held_out
+            self.list.redraw()
 
     def _follow(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
@@ -252,11 +265,18 @@ class Worklist(Panel):
             self._show_progress()
 
     def _show_progress(self) -> None:
-        places = self.project.sentences.catalogue.places.of_each(self._scope)
+        catalogue, labels = self.project.sentences.catalogue, self.project.labels.shown
+        places = catalogue.places.of_each(self._scope)
         count, total = int(np.count_nonzero(done(self.project)[places])), len(places)
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(count)
         self.progress.setText(f"{count:,} of {total:,} annotated")
+        subjects = int(np.count_nonzero(catalogue.done()[places]))
+        text = f"That counts those checked for {', '.join(labels)}."
+        if subjects > count:
+            text += f" For the main subject alone it is {subjects:,}."
+        self.counted_for.setText(text)
+        self.counted_for.setVisible(bool(labels))
 
     def _focus_search(self) -> None:
         self.reveal()

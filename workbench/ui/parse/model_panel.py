@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from workbench.reporting.figures import Figure
 from workbench.services import in_use, learning
 from workbench.services.accuracy import accuracy_curve, declined_note
-from workbench.services.held_out import ENOUGH_TO_TELL
+from workbench.services.held_out import ABOUT_HELD_OUT, ENOUGH_TO_TELL
 from workbench.store.changes import Change, Topic
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
@@ -19,10 +19,7 @@ from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
 _MORE = "The Random sample queue in Annotate fills it fastest"
-_ABOUT_LEARNING = (
-    "A new model takes over only if it makes no more errors on the sentences that are held out "
-    "from it: one in five, or one in two of the Random sample queue."
-)
+_ABOUT_LEARNING = f"A new model takes over unless it is clearly worse. {ABOUT_HELD_OUT}"
 
 
 class ModelPanel(Panel):
