@@ -210,3 +210,20 @@ def test_an_analysis_breaks_each_of_its_simple_rules(label):
     spans = (LabelledSpan(label, span),) if label else main_subject(span)
     rules = Rules().only(simple_rules(words, tags, span, label))
     assert len(rules.violations(TOY, words, tags, spans)) == len(rules.listed) > 10
+
+
+def test_a_bare_word_gets_a_hint_at_quotes_even_if_it_looks_like_a_tag():
+    for word in "there", "the":
+        with pytest.raises(WorkbenchError, match=f'double quotes, as "{word}"'):
+            parse_rule(f"{word} in subject", VOCABULARY)
+
+
+def test_a_rule_that_spares_questions_is_read_stored_and_checked():
+    rules = read_rules("] pron stop Except Questions", ENGLISH)
+    assert [str(rule) for rule in rules.listed] == ["] PRON STOP except questions"]
+    assert read_rules(write_rules(rules), ENGLISH) == Rules.from_dict(rules.to_dict()) == rules
+    tags, subject = ["AUX", "PRON", "PRON", "STOP"], main_subject((1, 2))
+    assert rules.violations(ENGLISH, ["Is", "this", "yours", "."], tags, subject)
+    assert not rules.violations(ENGLISH, ["Is", "this", "yours", "?"], tags, subject)
+    with pytest.raises(WorkbenchError, match="names a label"):
+        parse_rule("PREP ]:object except questions", VOCABULARY)

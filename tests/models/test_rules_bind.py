@@ -76,3 +76,12 @@ def test_a_model_file_keeps_its_word_rules(hodyne, tmp_path):
     bound = hodyne.using(read_rules(RULES[2], hodyne.tagset))
     save_model(bound, tmp_path / "m.npz")
     assert load_model(tmp_path / "m.npz").rules == bound.rules
+
+
+def test_a_rule_that_spares_questions_binds_the_statements_beside_them(model):
+    texts = "Is the pump yours ?", "The pump is worn .", "Which pump leaks ?"
+    sentences, free = [text.split() for text in texts], model.using(read_rules("", model.tagset))
+    rules = read_rules("NOUN ] except questions\n[ REL except questions", model.tagset)
+    before, after = free.parse(sentences), model.using(rules).parse(sentences)
+    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True]
+    assert ranked_parses(model.using(rules), sentences[2])[0].subject == before[2].subject

@@ -53,6 +53,8 @@ def _obstacle(rule: Rule, vocabulary: Vocabulary) -> str:
     if any(map(is_boundary, rule.symbols)):
         # `< A` too: it allows `< [ A`, which CG-3 could not tell from it.
         return "it depends on where the hypertags stand"
+    if rule.spares_questions:
+        return "it does not hold in questions"
     if not tags:
         return "it names only words, so there is no reading to remove"
     if special := next(filter(_SPECIAL.match, tags), None):

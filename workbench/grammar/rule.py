@@ -123,7 +123,7 @@ class Rule(ABC):
 
     @property
     def binds_questions(self) -> bool:
-        """Whether a parser that knows questions holds them to it too."""
+        """Whether it also holds in a sentence that ends with a question mark."""
         return True
 
     def with_label(self, label: str) -> Self:

@@ -12,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import Arc
 from workbench.corpus.spans import CLAUSE_LABELS, Span, Spans
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.treebank import is_question
 from workbench.grammar.arc_bans import WordTypes, forbidden_arcs
 from workbench.grammar.kinds.arc_prohibition import ArcProhibition
 from workbench.grammar.kinds.at_most_one import AtMostOneRule
@@ -108,7 +109,7 @@ class Rules:
     @functools.cached_property
     def effective(self) -> "Rules":
         """The enabled rules without notes or order, so that tables with one effect are equal."""
-        # A rule that spares questions is known by its origin.
+        # The shipped semi-local rule spares questions, and is known by its origin.
         bare = (
             replace(r, reason="", origin="" if r.binds_questions else r.origin)
             for r in self.enabled
@@ -125,6 +126,14 @@ class Rules:
             return self
         own = (rule.with_label("") for rule in self.listed if rule.label == written_label(label))
         return replace(self.only(own), limits=replace(self.limits, pre_subject=None), label=label)
+
+    @functools.cached_property
+    def for_questions(self) -> "Rules":
+        return self.only(rule for rule in self.listed if rule.binds_questions)
+
+    def for_sentence(self, words: Sequence[str]) -> "Rules":
+        """The rules that bind this sentence."""
+        return self.for_questions if is_question(words) else self
 
     def binds(self, label: str) -> bool:
         """Whether an enabled rule names the label."""
@@ -161,12 +170,13 @@ class Rules:
         Unless it is read `whole`, its string is cut as the paper's nets cut it, and has limits.
         """
         vocabulary, past = self.vocabulary(tagset), None if whole else self.limits.past
+        binding = self.for_sentence(words)
         if self._names_words or (arcs and self.on_arcs):  # Folding is most of the work.
             words = list(map(vocabulary.folded, words))
         analysis = FoldedAnalysis(words, tags, spans, past, arcs)
         broken = [
             Violation(rule, f"the {rule.NAME} {rule}", frozenset().union(*matches))
-            for rule in (self.enabled if arcs else self.on_strings)
+            for rule in (binding.enabled if arcs else binding.on_strings)
             if (matches := rule.matches(analysis, vocabulary))
         ]
         broken.sort(key=lambda each: isinstance(each.rule, SemiLocalRule))  # the plainest first

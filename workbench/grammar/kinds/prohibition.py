@@ -18,6 +18,8 @@ from workbench.grammar.vocabulary import (
     with_label,
 )
 
+EXCEPT_QUESTIONS = "except questions"
+
 _SHAPES = ("<[*]***", "<*[**]", "<**[*")
 """Strings that between them hold every possible pair and triple, with `*` for each word."""
 
@@ -31,6 +33,7 @@ class Prohibition(Rule):
     reason: str = ""
     origin: str = "user"
     enabled: bool = True
+    spares_questions: bool = False
 
     def __post_init__(self) -> None:
         if len(self.symbols) not in (2, 3):
@@ -39,15 +42,21 @@ class Prohibition(Rule):
             )
 
     def __str__(self) -> str:
-        return " ".join(self.symbols)
+        tuple_text = " ".join(self.symbols)
+        return f"{tuple_text} {EXCEPT_QUESTIONS}" if self.spares_questions else tuple_text
 
     @classmethod
     def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self:
         """Also reads `(A, B)`, `[A]` and `["A", "B"]`. A bare hypertag takes the other's label."""
         if typed and keyword(typed[0], vocabulary) == "prohibit":
             typed = typed[1:]
+        ending = [keyword(word, vocabulary) for word in typed[-2:]]
+        if spares_questions := ending == EXCEPT_QUESTIONS.split():
+            typed = typed[:-2]
         listed = tuple(map(vocabulary.symbol, _json_strings(" ".join(typed))))
-        rule = cls(listed or vocabulary.read(typed))
+        rule = cls(listed or vocabulary.read(typed), spares_questions=spares_questions)
+        if spares_questions and rule.label:
+            raise WorkbenchError(f"a rule that names a label cannot end in “{EXCEPT_QUESTIONS}”")
         if START in rule.symbols[1:]:
             raise WorkbenchError(f"{START} opens a string, so it can only come first")
         if len({split_label(symbol)[1] for symbol in rule.symbols} - {""}) > 1:
@@ -69,8 +78,13 @@ class Prohibition(Rule):
     def label(self) -> str:
         return max(split_label(symbol)[1] for symbol in self.symbols)
 
+    @property
+    def binds_questions(self) -> bool:
+        return not self.spares_questions
+
     def with_label(self, label: str) -> Self:
-        return self.with_terms([with_label(symbol, label) for symbol in self._unlabelled])
+        labelled = self.with_terms([with_label(symbol, label) for symbol in self._unlabelled])
+        return replace(labelled, spares_questions=False) if label else labelled
 
     @functools.cached_property
     def is_plain(self) -> bool:
@@ -86,6 +100,10 @@ class Prohibition(Rule):
         return any(shape in whole for whole in _SHAPES)
 
     def meaning(self, vocabulary: Vocabulary) -> str:
+        forbidden = self._forbidden(vocabulary)
+        return f"{forbidden}, except in a question" if self.spares_questions else forbidden
+
+    def _forbidden(self, vocabulary: Vocabulary) -> str:
         symbols = self._unlabelled
 
         def words(first: int, end: int | None = None) -> str:

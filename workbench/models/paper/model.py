@@ -216,10 +216,15 @@ class PaperModel(Model):
         """Each sentence's `count` best placements, and their confidence features in order."""
         ranked: list[list[Parse]] = [[] for _ in sentences]
         margins: list[list[float]] = [[] for _ in sentences]
-        for relaxed, grammar in self._attempts:
-            waiting = [index for index, parses in enumerate(ranked) if not parses]
+        questions = list(map(is_question, sentences))
+        for of_questions, relaxed, grammar in self._attempts:
+            waiting = [
+                index
+                for index, parses in enumerate(ranked)
+                if not parses and questions[index] == of_questions
+            ]
             if not waiting:
-                break
+                continue
             words = [sentences[index] for index in waiting]
             lattice = Lattice.of(
                 grammar, [options[i] for i in waiting], [marks] * len(words), words
@@ -249,7 +254,8 @@ class PaperModel(Model):
         )
 
     def _without_subject(self, words: Sequence[str], options: Candidates) -> Parse:
-        tags = tail_tags(Lattice.of(self._grammar, [options], words=[words]), 0, [START])
+        grammar = self._grammars[is_question(words)]
+        tags = tail_tags(Lattice.of(grammar, [options], words=[words]), 0, [START])
         return replace(self._parse(words, options, tags or ()), rules_relaxed=tags is None)
 
     def _parse(
@@ -294,18 +300,26 @@ class PaperModel(Model):
         return self.using(replace(self.rules, limits=Limits(None, None, self.rules.limits.past)))
 
     @cached_property
-    def _grammar(self) -> CompiledRules:
-        return CompiledRules.of(self.tagset, self.rules)
+    def _grammars(self) -> dict[bool, CompiledRules]:
+        """The rules, by whether the sentence is a question."""
+        tables = {False: self.rules, True: self.rules.for_questions}
+        return {key: CompiledRules.of(self.tagset, rules) for key, rules in tables.items()}
 
     @cached_property
-    def _attempts(self) -> list[tuple[bool, CompiledRules]]:
-        """The grammars to try in turn until one leaves a string, and whether each is relaxed."""
-        grammar = self._grammar
+    def _attempts(self) -> list[tuple[bool, bool, CompiledRules]]:
+        """The grammars to try in turn until one leaves a string.
+
+        Each comes with whether it is for questions, and whether it relaxes the rules.
+        """
         free = CompiledRules.free(self.tagset.symbols, Limits(None, None, self.rules.limits.past))
-        # The tail is the words past a string's cut. If the best strings' tails break a rule, search
-        # whole sentences, and failing that let only the tail break it.
-        for_tails = [(False, grammar.reading_to_the_end()), (True, grammar)]
-        return [(False, grammar), *(for_tails if grammar.binds_tails else []), (True, free)]
+        attempts = []
+        for of_questions, grammar in self._grammars.items():
+            # The tail is the words past a string's cut. If the best strings' tails break a rule,
+            # search whole sentences, and failing that let only the tail break it.
+            for_tails = [(False, grammar.reading_to_the_end()), (True, grammar)]
+            own = [(False, grammar), *(for_tails if grammar.binds_tails else []), (True, free)]
+            attempts += [(of_questions, *attempt) for attempt in own]
+        return attempts
 
     @cached_property
     def _head_grammar(self) -> CompiledRules:

@@ -10,6 +10,7 @@ from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.vocabulary import names_words
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.paper.selector import Selector
 from workbench.models.paper.stage_training import StageSets, fine_tune_stage, train_stage
@@ -111,14 +112,16 @@ def fine_tune_staged(
 
 
 def _pruning(rules: Rules) -> Rules:
-    """The rules that prune the training strings: all but the single tuples that were added.
+    """The rules that prune the training strings: all but the added prohibitions of tags.
 
     A net that never meets those tuples learns less of similar ones, which undoes the rules' gain.
     """
     return rules.only(
         rule
         for rule in rules.listed
-        if rule.origin == "default" or not (isinstance(rule, Prohibition) and rule.is_plain)
+        if rule.origin == "default"
+        or not isinstance(rule, Prohibition)
+        or any(map(names_words, rule.symbols))
     )
 
 

@@ -16,7 +16,8 @@ from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
-from workbench.grammar.rules import Limits, Violation
+from workbench.corpus.treebank import is_question
+from workbench.grammar.rules import Violation
 from workbench.models.model import Arrays, Level, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.model import (
@@ -91,7 +92,7 @@ class MainSubjectStage(FirstStage):
         return replace(self, net=retagged(self.net, tags), span_net=span_net)
 
     def run(self, batch: ParseBatch) -> None:
-        parses, head_shares = self.lattice.proposals(batch.sentences, batch.tags)
+        parses, head_shares = self._proposals(batch)
         batch.parses = parses
         if self.span_net is None:
             return
@@ -120,7 +121,7 @@ class MainSubjectStage(FirstStage):
     def ranked(self, parse: Parse, marks: Marks, count: int) -> list[Parse]:
         """The placements of the subject that fit the marks, by the net that decided the parse."""
         if parse.proposal is None:
-            return self.lattice.ranked(parse.words, marks, count)
+            return self._lattice_for(parse.words).ranked(parse.words, marks, count)
         choices = self.explainer(parse, SUBJECT, marks, main=True).main_subjects(marks)
         rivals, again = itertools.tee(self._rivals(parse.proposal, choices))
         allowed = (rival for rival in rivals if not rival.rules_relaxed)
@@ -134,10 +135,7 @@ class MainSubjectStage(FirstStage):
 
     def violations(self, parse: Parse) -> list[Violation]:
         rules, tagset = self.earlier.rules, self.earlier.tagset
-        broken = rules.violations(tagset, parse.words, parse.tags, parse.spans)
-        if parse.kind is Kind.QUESTION and self.span_net:
-            return [v for v in broken if isinstance(v.rule, Limits) or v.rule.binds_questions]
-        return broken
+        return rules.violations(tagset, parse.words, parse.tags, parse.spans)
 
     def weights(self) -> Weights:
         return self.lattice.weights
@@ -152,15 +150,35 @@ class MainSubjectStage(FirstStage):
         assert self.span_net is not None
         if (proposal := parse.proposal) is None:
             # Given tags change the lattice's confidence, so they are given only if they must be.
-            (proposal,) = self.lattice.parse([parse.words])
+            lattice = self._lattice_for(parse.words)
+            (proposal,) = lattice.parse([parse.words])
             if proposal.fine_tags != parse.fine_tags:
-                (proposal,) = self.lattice.parse([parse.words], [parse.fine_tags])
+                (proposal,) = lattice.parse([parse.words], [parse.fine_tags])
         return SpanExplainer.of(self.span_net, proposal, label, marks, None if main else parse)
 
     @functools.cached_property
     def lattice(self) -> LatticeParser:
         earlier = self.earlier
         return LatticeParser(earlier.settings, earlier.lexicon, earlier.rules, self.net)
+
+    @functools.cached_property
+    def _question_lattice(self) -> LatticeParser:
+        return replace(self.lattice, rules=self.earlier.rules.for_questions)
+
+    def _lattice_for(self, words: Sequence[str]) -> LatticeParser:
+        return self._question_lattice if is_question(words) else self.lattice
+
+    def _proposals(self, batch: ParseBatch) -> tuple[list[Parse], list[float]]:
+        """The lattice's parses and head shares. Questions are searched under their own rules."""
+        lattices = list(map(self._lattice_for, batch.sentences))
+        proposed: dict[int, tuple[Parse, float]] = {}
+        for lattice in dict.fromkeys(lattices):
+            places = [place for place, own in enumerate(lattices) if own is lattice]
+            tags = [batch.tags[place] for place in places] if batch.tags else None
+            parses, shares = lattice.proposals([batch.sentences[place] for place in places], tags)
+            proposed.update(zip(places, zip(parses, shares, strict=True), strict=True))
+        in_order = [proposed[place] for place in range(len(lattices))]
+        return [parse for parse, _ in in_order], [share for _, share in in_order]
 
     @functools.cached_property
     def _is_english(self) -> bool:

@@ -23,11 +23,11 @@ def is_checked_for(gold: Annotation, label: str) -> bool:
 
 
 def can_contradict(analysis: Analysis, rule: Rule) -> bool:
-    """A parse always can. An annotation can if the rule binds it, in a part that was checked."""
-    if not isinstance(analysis, Annotation):
-        return True
+    """Whether the rule binds the analysis and, if that is an annotation, in a checked part."""
     if analysis.kind is Kind.QUESTION and not rule.binds_questions:
         return False
+    if not isinstance(analysis, Annotation):
+        return True
     return analysis.main_subject_checked or is_checked_for(analysis, rule.label)
 
 

@@ -1,12 +1,11 @@
 """What rules do to a model's parses of annotated sentences that it did not learn from."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
-from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import gain
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex, is_checked_for
@@ -163,6 +162,4 @@ class UnseenParses:
 
 
 def _as_proposed(parse: Parse) -> Parse:
-    """The lattice obeys every rule, even one that spares questions."""
-    proposal = parse.proposal or parse
-    return replace(proposal, kind=Kind.DECLARATIVE) if proposal.kind is Kind.QUESTION else proposal
+    return parse.proposal or parse

@@ -48,6 +48,7 @@ class Trace:
             raise WorkbenchError(f"a trace takes up to {MAX_TRACED_WORDS} words, not {count:,}")
         self.sentence, self._tagset = sentence, lexicon.tagset
         self.candidates = [lexicon.candidates(word) for word in sentence.words]
+        rules = rules.for_sentence(sentence.words)
         # A rule about another label's spans does nothing to the main subject's strings.
         self._rules = rules.only(rule for rule in rules.enabled if rule.label in ("", SUBJECT))
         free = CompiledRules.free(self._tagset.symbols, Limits(None, None, rules.limits.past))

@@ -86,6 +86,8 @@ def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
         if isinstance(wide, SemiLocalRule) and isinstance(narrow, SemiLocalRule):
             (opener, closer), (own_opener, own_closer) = slots[wide], slots[narrow]
             return _includes(opener, own_opener) and _includes(own_closer, closer)
+        if narrow.binds_questions and not wide.binds_questions:
+            return False
         covered = [any(_covers(other, ban) for other in bans[wide]) for ban in bans[narrow]]
         return bool(covered) and all(covered)
 
