@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.spans import LabelledSpan
+from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Violation
 from workbench.models.model import Model, Part
 from workbench.models.parse import Parse
@@ -45,6 +46,7 @@ class Contender(NamedTuple):
     parse: Parse
     span: LabelledSpan | None  # where it differs from the other side; `None` if it lacks the span
     parts: Sequence[Part]  # of its score
+    name: str = ""  # what a reason speaks for if it is no span, such as “saw” as the governor
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Contest:
     winner: Contender
     rival: Contender
     violations: Sequence[Violation]  # what forbids the rival
+    tagset: Tagset
 
     @property
     def differences(self) -> list[Contribution]:
@@ -77,4 +80,4 @@ def contest(model: Model, winner: Parse, rival: Parse) -> Contest:
             Contender(parse, span, model.parts(parse, span) if span else [])
             for parse, span in zip((winner, rival), spans, strict=True)
         )
-    return Contest(ours, theirs, model.violations(rival))
+    return Contest(ours, theirs, model.violations(rival), model.tagset)

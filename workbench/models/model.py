@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -20,7 +21,7 @@ from workbench.corpus.spans import LabelledSpan, Span
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.linear.names import LayerNames, WeightName
+from workbench.models.linear.names import LayerNames, Route, WeightName
 from workbench.models.parse import Parse
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
@@ -92,12 +93,13 @@ class Aspect(Enum):
 
 
 class Part(NamedTuple):
-    """One weight's share of a score, with its aspect and the word at which it is read."""
+    """One weight's share of a score, with its aspect and the words at which it is read."""
 
     weight: WeightName
     value: float
     aspect: Aspect = Aspect.WHOLE
-    word: int = -1
+    word: int = -1  # the one that its decision is about
+    places: Mapping[Route, int] = MappingProxyType({})  # the words that its atoms' routes lead to
 
     @property
     def name(self) -> str:

@@ -1,32 +1,34 @@
-"""Why one span beat another, in a few plain sentences."""
+"""Why one analysis beat another, in a few plain sentences that each name a fact."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from workbench.corpus.spans import SUBJECT
+from workbench.core.wording import with_article
+from workbench.corpus.spans import SUBJECT, VERB
+from workbench.corpus.tagset import Tagset
 from workbench.models.explanation import Contender, Contest
+from workbench.models.facts import Fact, fact_of, quoted
 from workbench.models.linear.names import Basis
 from workbench.models.model import Aspect, Part
+from workbench.models.phrasing import word_class
 
 _FEWEST, _MOST = 3, 4
 _SLIGHT = 0.03  # as a share of the weightiest reason
-_QUOTED_WORDS = 5
-_GROUNDS = {
-    Basis.WORDS: ", going by the words",
-    Basis.STRUCTURE: ", going by the phrases around",
-    Basis.TAGS: ", going by the tags",
-}
+_MINOR = 0.2  # as a share of the topic that is divided
+_LEAST = 0.05  # Anything less would be shown as 0.0.
+_ASIDE, _COMMON = 0.5, 0.2
+"""How much a fact counts if it is about another word, and if it is true of both sides."""
+_NORMALISED = (Aspect.START, Aspect.END, Aspect.LINK)
+"""These may have a term for what the other options take away, which offsets all their weights."""
 _ROLES = {
     Aspect.START: "begin the {}",
     Aspect.END: "end the {}",
     Aspect.HEAD: "head the {}",
-    Aspect.LINK: "be its verb's {}",
+    Aspect.LINK: "be a verb’s {}",
     Aspect.VERB: "be the main verb",
 }
-
-_Topic = tuple[Aspect, int]
-"""What a reason is about and, for a tag, the word's position."""
 
 
 class Reason(NamedTuple):
@@ -35,48 +37,140 @@ class Reason(NamedTuple):
     words: tuple[int, ...]  # the positions of the words that it speaks of
 
 
+class _Topic(NamedTuple):
+    """One of the differences between two analyses."""
+
+    aspect: Aspect
+    word: int = -1  # of a tag
+
+
+class _Share(NamedTuple):
+    """The weights of each side that make up one reason."""
+
+    topic: _Topic
+    ours: list[Part]
+    theirs: list[Part]
+
+    @property
+    def value(self) -> float:
+        return sum(part.value for part in self.ours) - sum(part.value for part in self.theirs)
+
+    def divided(self) -> list["_Share"]:
+        """A share for each kind of evidence. The slight kinds go with the weightiest."""
+        terms = [p for p in (*self.ours, *self.theirs) if not p.weight.atoms[0].attribute]
+        if terms and self.topic.aspect in _NORMALISED:
+            return [self]
+        kinds = [self._where(partial(_has_basis, [basis])).value for basis in Basis]
+        largest = max(Basis, key=lambda basis: kinds[basis] * self.value)
+        least = max(_MINOR * abs(self.value), _LEAST)
+        apart = [b for b in Basis if b is not largest and abs(kinds[b]) > least]
+        rest = self._where(lambda part: not _has_basis(apart, part))
+        shares = [rest, *(self._where(partial(_has_basis, [basis])) for basis in apart)]
+        return shares if abs(rest.value) > _LEAST else [self]
+
+    def _where(self, wanted: Callable[[Part], bool]) -> "_Share":
+        return _Share(self.topic, *(list(filter(wanted, side)) for side in self[1:]))
+
+
+def _has_basis(kinds: Collection[Basis], part: Part) -> bool:
+    """A term that reads no feature, such as a prior, is of no kind."""
+    return bool(part.weight.atoms[0].attribute) and part.weight.basis in kinds
+
+
+class _Evidence(NamedTuple):
+    fact: Fact
+    side: Contender  # the analysis of which it is true
+    favours: bool  # whether it speaks for that side, or against it
+
+
+class _Claim(NamedTuple):
+    """What a reason concludes."""
+
+    subject: str  # empty if the fact itself is the subject
+    predicate: str
+    words: range = range(0)
+
+
 def reasons(contest: Contest, count: int = _MOST) -> list[Reason]:
-    """The weightiest reasons first. Each sums the weights that bear on one of the differences."""
-    winner, rival = contest.winner, contest.rival
-    tags = zip(winner.parse.fine_tags, rival.parse.fine_tags, strict=True)
-    retagged = [at for at, (ours, theirs) in enumerate(tags) if ours != theirs]
-    parts = *winner.parts, *map(Part.negated, rival.parts)
-    by_topic = ((_topic(part, winner, rival, retagged), part) for part in parts)
-    worded = []
-    for topic, grounds, value in _weightiest(by_topic)[:count]:
-        text, words = _wording(topic, *((winner, rival) if value > 0 else (rival, winner)))
-        worded.append(Reason(text + grounds, value, tuple(sorted(set(words)))))
+    """The weightiest reasons first. Each sums the weights that bear on one of the differences.
+
+    It names the fact that counts for most among them, unless an earlier reason has named that.
+    """
+    worded, told, previous = [], set[object](), None
+    for share in _weightiest(contest)[:count]:
+        sides = [(contest.winner, share.ours), (contest.rival, share.theirs)]
+        (better, pros), (worse, cons) = sides if share.value > 0 else sides[::-1]
+        ranked = _evidence(share.topic, better, pros, worse, cons, contest.tagset)
+        if evidence := next((each for each in ranked if each.fact.gist not in told), None):
+            told.add(evidence.fact.gist)
+        if share.topic.aspect is Aspect.TAG:
+            claim = _of_tag(share.topic.word, better, worse, contest.tagset)
+        else:
+            claim = _of_placement(share.topic.aspect, better, worse, evidence)
+        fact = evidence.fact if evidence else None
+        text = _sentence(fact, claim, is_repeated=claim == previous)
+        words = tuple(sorted({*claim.words, *(fact.words if fact else ())}))
+        worded.append(Reason(text[0].upper() + text[1:], share.value, words))
+        previous = claim
     return worded
 
 
-def _weightiest(parts: Iterable[tuple[_Topic, Part]]) -> list[tuple[_Topic, str, float]]:
-    """The parts summed by topic, as topic, grounds and sum; the largest first.
+def _sentence(fact: Fact | None, claim: _Claim, is_repeated: bool) -> str:
+    """The fact and what follows from it, which is not said twice running."""
+    named, predicate, words = claim
+    if fact is None:
+        return f"all in all, {named or 'the sentence'} {predicate}"
+    if fact.is_bare and (fact.text == named or not named):
+        return f"the word {fact.text} in itself {predicate}"
+    if fact.is_bare:
+        return f"the word {fact.text} makes {named} {predicate.removeprefix('is ')}"
+    if is_repeated:
+        return f"also, {fact.text}"
+    if not named:
+        return f"{fact.text}, which {predicate}"
+    is_subject = list(words) == [fact.subject] or fact.text.startswith(f"{named} ")
+    return f"{fact.text}, so {'it' if is_subject else named} {predicate}"
 
-    If the topics are too few, some are divided by their grounds, which are otherwise empty.
-    """
-    sums = defaultdict[_Topic, dict[str, float]](lambda: defaultdict(float))
-    for topic, part in parts:
-        sums[topic][_GROUNDS[part.weight.basis]] += part.value
-    totals = {topic: sum(by_grounds.values()) for topic, by_grounds in sums.items()}
-    least = _SLIGHT * max(map(abs, totals.values()), default=0) + 1e-9
-    topics = sorted((t for t in totals if abs(totals[t]) > least), key=lambda t: -abs(totals[t]))
-    kept: list[tuple[_Topic, str, float]] = []
-    for place, topic in enumerate(topics):
-        divided = [(topic, *each) for each in sums[topic].items() if abs(each[1]) > least]
-        too_few = len(kept) + len(topics) - place < _FEWEST
-        kept += divided if too_few and len(divided) > 1 else [(topic, "", totals[topic])]
-    return sorted(kept, key=lambda reason: -abs(reason[2]))
+
+def _weightiest(contest: Contest) -> list[_Share]:
+    """The parts by topic, the largest sum first. Too few topics are divided by kind of evidence."""
+    winner, rival = contest.winner, contest.rival
+    tags = zip(winner.parse.fine_tags, rival.parse.fine_tags, strict=True)
+    retagged = [at for at, (ours, theirs) in enumerate(tags) if ours != theirs]
+    by_topic = dict[_Topic, _Share]()
+    for side, other in ((winner, rival), (rival, winner)):
+        for part in _unshared(side, other):
+            topic = _topic(part, winner, rival, retagged)
+            share = by_topic.setdefault(topic, _Share(topic, [], []))
+            (share.ours if side is winner else share.theirs).append(part)
+    shares = sorted(by_topic.values(), key=lambda share: -abs(share.value))
+    least = max(_SLIGHT * abs(shares[0].value), _LEAST) if shares else _LEAST
+    shares, kept = [share for share in shares if abs(share.value) > least], list[_Share]()
+    for place, share in enumerate(shares):
+        too_few = len(kept) + len(shares) - place < _FEWEST
+        kept += share.divided() if too_few else [share]
+    return sorted(kept, key=lambda share: -abs(share.value))
+
+
+def _unshared(side: Contender, other: Contender) -> Iterator[Part]:
+    """The side's parts, less those that the other has too, which decide nothing."""
+    shared = Counter((part.name, part.value) for part in other.parts)
+    at_same_word = {(part.name, part.word) for part in other.parts}
+    for part in sorted(side.parts, key=lambda part: (part.name, part.word) not in at_same_word):
+        shared[part.name, part.value] -= 1
+        if shared[part.name, part.value] < 0:
+            yield part
 
 
 def _topic(part: Part, one: Contender, other: Contender, retagged: list[int]) -> _Topic:
     """The difference between the two parses that this weight has most to do with."""
     aspect, word = part.aspect, part.word
     if aspect in (Aspect.TAG, Aspect.STRETCH) and word in retagged:
-        return Aspect.TAG, word
+        return _Topic(Aspect.TAG, word)
     if one.span is None or other.span is None:
-        # A parse without a subject has weights of its own, which count only against all the rest.
-        is_weighed = one.parts and other.parts and aspect is not Aspect.WHOLE
-        return (Aspect.NO_SUBJECT if is_weighed else aspect), -1
+        # The lattice has weights for a parse without a subject, which count only against the rest.
+        is_weighed = any(p.aspect is Aspect.NO_SUBJECT for p in (*one.parts, *other.parts))
+        return _Topic(Aspect.NO_SUBJECT if is_weighed and aspect is not Aspect.WHOLE else aspect)
     ours, theirs = one.span.span, other.span.span
     alike = {
         Aspect.START: ours[0] == theirs[0],
@@ -86,69 +180,92 @@ def _topic(part: Part, one: Contender, other: Contender, retagged: list[int]) ->
         Aspect.STRETCH: ours == theirs,
     }
     if not alike.get(aspect, aspect is Aspect.TAG):
-        return aspect, -1
+        return _Topic(aspect)
     # Both have this mark in one place, so its weights differ only by the tags around it.
     if retagged:
-        return Aspect.TAG, min(retagged, key=lambda at: abs(at - word))
-    return Aspect.WHOLE, -1
+        return _Topic(Aspect.TAG, min(retagged, key=lambda at: abs(at - word)))
+    return _Topic(Aspect.WHOLE)
 
 
-def _wording(topic: _Topic, better: Contender, worse: Contender) -> tuple[str, list[int]]:
-    """The reason as it speaks for `better`, and the words that it names."""
-    (aspect, word), words, either = topic, better.parse.words, better.span or worse.span
-    if aspect is Aspect.TAG:
-        return _of_tag(better, worse, word), [word]
-    label = either.label if either else SUBJECT
-    role = _ROLES.get(aspect, "be the {}").format(label)
-    ours, theirs = _words_of(aspect, better), _words_of(aspect, worse)
-    if better.span is None:
-        if either is None or either.is_main_subject:
-            whole = "As a whole it" if aspect is Aspect.WHOLE else "It"
-            return f"{whole} reads like a heading, a command or a fragment, with no subject", theirs
-        doubt = "is not certain" if aspect in (Aspect.START, Aspect.END) else "is unlikely"
-        return f"{_quoted(words, theirs or _span_of(worse))} {doubt} to {role}", theirs
-    span = _span_of(better)
-    if aspect is Aspect.STRETCH and worse.span:
-        if inside := [at for at in ours if at not in theirs]:
-            return f"{_quoted(words, inside)} fits better inside the {label} than outside", inside
-        outside = [at for at in theirs if at not in ours]
-        return f"{_quoted(words, outside)} fits better outside the {label} than inside", outside
-    if aspect is Aspect.WHOLE and better.span.is_main_subject:
-        return f"With {_quoted(words, span)} as subject, the sentence as a whole is likelier", span
-    if aspect is Aspect.VERB and (ours == theirs or not (ours and theirs)):
-        return f"What follows {_quoted(words, span)} reads more like a predicate", span
-    if not theirs or ours == theirs:
-        return f"{_quoted(words, ours)} is likely to {role}", ours
-    one, other = _quoted(words, ours), _quoted(words, theirs)
-    if one == other:  # They are spelled alike.
-        which = ("first", "later") if ours < theirs else ("later", "first")
-        one, other = f"The {which[0]} {one}", f"the {which[1]} {other}"
-    return f"{one} is likelier than {other} to {role}", ours + theirs
+def _evidence(
+    topic: _Topic,
+    better: Contender,
+    pros: list[Part],
+    worse: Contender,
+    cons: list[Part],
+    tagset: Tagset,
+) -> list[_Evidence]:
+    """The facts that favour the better side, with the weightiest and plainest first."""
+    of_tag = topic.aspect is Aspect.TAG
+    weighed: list[tuple[_Evidence, float]] = []
+    for side, parts, sign in ((better, pros, 1), (worse, cons, -1)):
+        about = topic.word if of_tag else _word_in_role(topic.aspect, side)
+        span = side.span.span if side.span else None
+        for part in parts:
+            if fact := fact_of(part, side.parse, tagset, span, about, of_tag):
+                relevance = 1 if about in (-1, fact.subject) else _ASIDE
+                weighed.append((_Evidence(fact, side, sign > 0), sign * part.value * relevance))
+    subjects = defaultdict[str, set[int]](set)
+    for (fact, *_), _ in weighed:
+        subjects[fact.predicate].add(fact.subject)
+    sums = defaultdict[str, float](float)
+    for (fact, *_), value in weighed:
+        # What is as true of the rival's word does not tell a reader why one of them won.
+        is_common = fact.predicate and len(subjects[fact.predicate]) > 1
+        sums[fact.text] += value * fact.clarity * (_COMMON if is_common else 1)
+    favouring = [each for each, value in weighed if value > 0 and sums[each.fact.text] > 0]
+    return sorted(favouring, key=lambda each: -sums[each.fact.text])
 
 
-def _words_of(aspect: Aspect, side: Contender) -> list[int]:
-    """The words of one side that a reason with this aspect speaks of."""
-    span = _span_of(side)
+def _word_in_role(aspect: Aspect, side: Contender) -> int:
+    """The word that a side has in this role, or -1."""
     if aspect is Aspect.VERB:
-        return [part.word for part in side.parts if part.aspect is Aspect.VERB][-1:]
-    if aspect in (Aspect.HEAD, Aspect.LINK) and side.span and side.span.head is not None:
-        return [side.span.head]
-    return {Aspect.START: span[:1], Aspect.END: span[-1:]}.get(aspect, span)
+        return max((part.word for part in side.parts if part.aspect is aspect), default=-1)
+    if side.span is None:
+        return -1
+    (first, end), head = side.span.span, -1 if side.span.head is None else side.span.head
+    roles = {Aspect.START: first, Aspect.END: end - 1, Aspect.HEAD: head, Aspect.LINK: head}
+    return roles.get(aspect, -1)
 
 
-def _span_of(side: Contender) -> list[int]:
-    return list(range(*side.span.span)) if side.span else []
+def _of_placement(
+    aspect: Aspect, better: Contender, worse: Contender, evidence: _Evidence | None
+) -> _Claim:
+    """The claim for `better` or, if the fact is one that counts against `worse`, against that."""
+    side, favours = evidence[1:] if evidence else (better, True) if better.span else (worse, False)
+    if side.name:
+        return _Claim("", f"{'speaks for' if favours else 'counts against'} {side.name}")
+    other = worse if side is better else better
+    if side.span is None and other.span and not favours:  # This avoids a double negative.
+        side, other, favours, aspect = other, side, True, Aspect.WHOLE
+    words, role = _role(aspect, side, other, evidence.fact.subject if evidence else -1)
+    named = quoted(side.parse.words, words.start, words.stop) if words else "the sentence"
+    return _Claim(named, f"is {'more' if favours else 'less'} likely to {role}", words)
 
 
-def _of_tag(better: Contender, worse: Contender, word: int) -> str:
-    parses, words = (better.parse, worse.parse), better.parse.words
+def _role(aspect: Aspect, side: Contender, other: Contender, word: int) -> tuple[range, str]:
+    """What one side claims, as some words and what they do. `word` is what the fact is about."""
+    either = side.span or other.span
+    label = either.label if either else SUBJECT
+    if (in_role := _word_in_role(aspect, side)) >= 0:
+        return range(in_role, in_role + 1), _ROLES[aspect].format(label)
+    if side.span is None:
+        is_main = either is None or either.is_main_subject
+        return range(0), f"have no {label}" if is_main else f"have no such {label}"
+    inside = range(*side.span.span)
+    if aspect is Aspect.STRETCH and other.span:
+        edges = zip(side.span.span, other.span.span, strict=True)
+        for disputed in (range(*sorted(pair)) for pair in edges):
+            is_one_sided = set(disputed) <= set(inside) or set(disputed).isdisjoint(inside)
+            if word in disputed and is_one_sided:
+                return disputed, f"lie {'inside' if word in inside else 'outside'} the {label}"
+    return inside, "be a clause’s verb" if label == VERB else f"be the {label}"
+
+
+def _of_tag(word: int, better: Contender, worse: Contender, tagset: Tagset) -> _Claim:
+    parses, text = (better.parse, worse.parse), better.parse.words[word]
     is_fine = better.parse.tags[word] == worse.parse.tags[word]
-    ours, theirs = (parse.fine_tags[word] if is_fine else parse.tags[word] for parse in parses)
-    where = f"after “{words[word - 1]}”" if word else "at the start"
-    return f"“{words[word]}” {where} is likelier to be {ours} than {theirs}"
-
-
-def _quoted(words: Sequence[str], places: list[int]) -> str:
-    shown = [words[place] for place in places]
-    is_whole = len(shown) <= _QUOTED_WORDS and places[-1] - places[0] < len(places)
-    return f"“{' '.join(shown if is_whole else [shown[0], '…', shown[-1]])}”"
+    tags = [parse.fine_tags[word] if is_fine else parse.tags[word] for parse in parses]
+    classes = [with_article(word_class(tagset, tag, text)) for tag in tags]
+    ours, theirs = classes if classes[0] != classes[1] else tags
+    return _Claim(f"“{text}”", f"is more likely to be {ours} than {theirs}", range(word, word + 1))

@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 
 from workbench.core.steps import finish
+from workbench.features.inspect.curation import add_rules, read_rule
 from workbench.features.parse.parsed_text import ParseFilter, ParseOrder
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
@@ -162,6 +163,31 @@ def test_a_reason_marks_its_words_and_the_weights_are_one_click_further(parse, q
     assert view.shown.lit == set(reasons[1].words)
     why.turn_button.click()
     assert why.weights.isVisible()
+
+
+def test_a_rule_that_decided_is_named_in_both_cards(window, parse, qtbot, settle, screenshot):
+    retype(parse, "The old pump in the cellar is worn.", qtbot, settle)
+    screenshot(window, "parse-why")
+    explainer, project = parse.explainer, window.session.project
+    words = explainer.explained.chosen.parse.words
+    rule = read_rule(project, f'"{words[explainer.explained.chosen.span.span[1] - 1]}" ]')
+    add_rules(project, [rule])
+    settle()
+    assert explainer.why.verdict.text().startswith("A rule decided this")
+    assert str(rule) in explainer.why.verdict.text()
+    assert str(rule) in explainer.alternatives.row(1).captions[0]
+    screenshot(window, "parse-overruled")
+
+
+def test_no_name_of_a_weight_is_cut_off(window, parse, settle, screenshot):
+    parse.explainer.why.turn_button.click()
+    settle()
+    grid, table = parse.explainer.why.weights.grid, parse.explainer.why.weights.table
+    room = QRect(0, 0, grid.columnWidth(0) - 16, 0)  # less its padding
+    for place, (name, _) in enumerate(table.rows):
+        needed = grid.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, name)
+        assert needed.height() <= grid.rowHeight(place)
+    screenshot(window, "parse-weights")
 
 
 def test_eight_alternatives_are_in_sight_under_a_long_sentence(

@@ -7,20 +7,19 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import with_article
 from workbench.corpus.marks import Marks
-from workbench.corpus.spans import SUBJECT, LabelledSpan
-from workbench.grammar.rules import Violation
+from workbench.corpus.spans import SUBJECT, LabelledSpan, Span
+from workbench.grammar.rules import Limits, Violation
 from workbench.models.explanation import Contribution, contest, ranked_parses
+from workbench.models.facts import quoted
 from workbench.models.model import Alternative, Level, Model
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.reporting.figures import Column, Table
 
 _MOST = 9
-_QUOTED_WORDS = 5
 _COLUMNS = (
     Column("Input"),
-    Column("For the first", 3, "Its part of the difference in Γ. Below 0, it favours the rival."),
-    Column("Running sum", 3, "The last is the whole difference in Γ."),
+    Column("Weight", 3, "Its part of the difference in Γ. Below 0, it favours the rival."),
 )
 
 
@@ -36,6 +35,7 @@ class Alternatives:
     differences: Sequence[Contribution] = ()
     reasons: Sequence[Reason] = ()
     violations: Sequence[Violation] = ()  # what forbids the rival
+    overruled: Alternative | None = None  # the option that would have won without the rules
 
     @property
     def chosen(self) -> Alternative:
@@ -54,12 +54,16 @@ class Alternatives:
         parse, span, _ = self.ranked[place]
         if span is None:
             return f"no {self._label}"
-        words = parse.words[slice(*span.span)]
-        short = words if len(words) <= _QUOTED_WORDS else (*words[:2], "…", *words[-2:])
         twins = [other for _, other, _ in self.ranked if other and other.span == span.span]
         headed = len(twins) > 1 and span.head is not None
-        name = f"“{' '.join(short)}”"
+        name = quoted(parse.words, *span.span)
         return f"{name} headed by “{parse.words[span.head or 0]}”" if headed else name
+
+    def rules_against(self, place: int) -> Sequence[Violation]:
+        """What forbids an option. Only one that the model has not ranked can be forbidden."""
+        option = self.ranked[place]
+        is_suspect = place and (math.isnan(option.probability) or option.parse.rules_relaxed)
+        return self.model.violations(option.parse) if is_suspect else ()
 
     @property
     def verdict(self) -> str:
@@ -67,20 +71,30 @@ class Alternatives:
             return "The rules and the lexicon leave no alternative."
         winner, rival = self.name(0), self.name(self.rival)
         margin = sum(value for _, value in self.differences)
+        by = f"{abs(margin):.1f}" if abs(margin) >= 0.05 else "less than 0.1"
         if self.violations:
-            fate = "lose" if margin >= 0 else "win"
-            return f"A rule forbids {rival}. Without it, it would {fate} by {abs(margin):.1f}."
+            rule = self._in_words(self.violations[0])
+            if self.ranked[self.rival] is self.overruled:
+                return f"A rule decided this. The model would choose {rival}, but {rule}."
+            if margin < 0:
+                return f"The weights favour {rival} by {by}, but {rule}."
+            return f"The weights put {rival} behind by {by}, and {rule}."
         if margin < 0:
-            return f"The search passed over {rival}, which scores {-margin:.1f} more than {winner}."
-        return f"Why {winner} beats {rival} by {margin:.1f}:"
+            return (
+                f"The model chose {winner}, though {rival} scores {by} more: "
+                "it decides step by step, and had already set that aside."
+            )
+        return f"Why {winner} beats {rival} by {by}:"
+
+    def _in_words(self, violation: Violation) -> str:
+        if isinstance(rule := violation.rule, Limits):
+            return violation.message
+        vocabulary = self.model.rules.vocabulary(self.model.tagset, self.model.labels)
+        return f"the rule {rule} forbids {rule.meaning(vocabulary)}"
 
     @property
     def table(self) -> Table:
-        rows, total = [], 0.0
-        for name, value in self.differences:
-            total += value
-            rows.append((name, value, total))
-        return Table("Weights that separate two parses", _COLUMNS, rows)
+        return Table("Weights that separate two parses", _COLUMNS, self.differences)
 
     def choosing(self, place: int) -> "Alternatives":
         """Show that option. It is the rival too, unless it is the winner."""
@@ -88,8 +102,14 @@ class Alternatives:
             return self
         model, winner, rival = self.model, self.ranked[0], self.ranked[place or 1]
         weighed = contest(model, winner.parse, rival.parse)
-        why = weighed.differences, reasons(weighed), weighed.violations
-        return Alternatives(model, self.label, self.ranked, place, place or 1, *why)
+        return replace(
+            self,
+            place=place,
+            rival=place or 1,
+            differences=weighed.differences,
+            reasons=reasons(weighed),
+            violations=self.rules_against(place or 1),
+        )
 
     def asking(self, wanted: LabelledSpan | None) -> "Alternatives":
         """Show that span, or the lack of one, as the rival. Its head may be left open."""
@@ -120,11 +140,12 @@ def explain(model: Model, words: Sequence[str], labels: Collection[str] = ()) ->
     """Explain the first span that has one of the `labels`, or else the main subject."""
     if not (known := [label for label in labels if label in model.labels]):
         ranked = list(map(Alternative.of, ranked_parses(model, words, count=_MOST)))
-        return Alternatives(model, None, ranked).choosing(0)
+        return _with_overruled(Alternatives(model, None, ranked)).choosing(0)
     [parse] = model.parse([words], until=Level.LABELS)
     if first := next((span for span in parse.spans if span.label in known), None):
         return explain_span(model, parse, first)
-    return Alternatives(model, known[0], [Alternative(parse, None, math.nan)])
+    lacking = Alternatives(model, known[0], [Alternative(parse, None, math.nan)])
+    return _with_overruled(lacking).choosing(0)
 
 
 def explain_span(model: Model, parse: Parse, span: LabelledSpan) -> Alternatives:
@@ -133,7 +154,8 @@ def explain_span(model: Model, parse: Parse, span: LabelledSpan) -> Alternatives
     own = next((o for o in ranked if o.span and o.span.span == span.span), None)
     first = Alternative(parse, span, own.probability if own else math.nan)
     others = [option for option in ranked if option is not own]
-    return Alternatives(model, span.label, [first, *others[: _MOST - 1]]).choosing(0)
+    ranked = [first, *others[: _MOST - 1]]
+    return _with_overruled(Alternatives(model, span.label, ranked)).choosing(0)
 
 
 def explain_difference(
@@ -156,6 +178,44 @@ def explain_difference(
         return replace(own.asking(theirs), place=0)
     except WorkbenchError:  # This model cannot make the other's parse at all.
         return own
+
+
+def _with_overruled(options: Alternatives) -> Alternatives:
+    """The options, with the one that a rule kept from winning, if there is one, in second place."""
+    if (favourite := _favourite_without_rules(options)) is None:
+        return options
+    winner, *others = options.ranked
+    others = [option for option in others if _extent(option.span) != _extent(favourite.span)]
+    overruled = favourite._replace(probability=math.nan)
+    widened = replace(options, ranked=[winner, overruled, *others][:_MOST], overruled=overruled)
+    is_another = _extent(favourite.span) != _extent(winner.span)
+    return widened if is_another and widened.rules_against(1) else options
+
+
+def _favourite_without_rules(options: Alternatives) -> Alternative | None:
+    model, label, (parse, span, _) = options.model, options.label, options.ranked[0]
+    if not model.rules.enabled:
+        return None
+    free = model.using(model.rules.only(()))
+    if label is None or (span is not None and span == parse.leading):
+        [own] = free.parse([parse.words])
+        if own.leading and (own.proposal is None) != (parse.proposal is None):
+            # Another net decided it, and two scores compare only if they are one net's.
+            marks = Marks.of(own.leading.span, own.leading.head)
+            rescored = (each.parse for each in free.alternatives(parse, marks=marks, count=1))
+            own = next(filter(model.violations, rescored), own)
+        return Alternative.of(own if label is None else own.with_other_spans_of(parse))
+    if not model.rules.binds(label):
+        return None
+    if span is not None:
+        return next(iter(free.alternatives(parse, span, count=1)), None)
+    [own] = free.parse([parse.words], until=Level.LABELS)
+    first = next((each for each in own.spans if each.label == label), None)
+    return Alternative(parse.exchanging(None, first), first, math.nan)
+
+
+def _extent(span: LabelledSpan | None) -> Span | None:
+    return span.span if span else None
 
 
 def _fits(option: LabelledSpan, wanted: LabelledSpan) -> bool:

@@ -28,6 +28,7 @@ class Atom(NamedTuple):
     value: str  # "the"
     text: str  # "head’s previous word “the”"
     basis: Basis = Basis.TAGS
+    landmarks: tuple[str, ...] | None = None  # of an outline, with the nearest first
 
 
 class WeightOutput(NamedTuple):

@@ -68,9 +68,13 @@ class Outline:
     landmarks: Sequence[str]
     backwards: bool = False  # whether the nearest landmark is the last in the sentence
 
-    def spell(self, value: int, depth: int) -> str:
+    def unpacked(self, value: int) -> tuple[str, ...]:
+        """The landmarks' names, with the nearest first."""
         digits = [digit for shift in range(0, 16, 4) if (digit := value >> shift & 15)]
-        names = [_name_in(self.landmarks, digit) for digit in digits]
+        return tuple(_name_in(self.landmarks, digit) for digit in digits)
+
+    def spell(self, value: int, depth: int) -> str:
+        names = list(self.unpacked(value))
         if len(names) == depth:
             names.append("…")
         return f"({' · '.join(names[::-1] if self.backwards else names)})" if names else "none"
@@ -160,15 +164,17 @@ class Templates(ABC):
 
     def _atom(self, lists: NameLists, feature: Feature, number: int) -> Atom:
         label, values, structural = attribute = self.attributes[feature]
+        landmarks = None
         if isinstance(values, Outline):
             value, structural = values.spell(number, feature.depth), True
+            landmarks = values.unpacked(number)
         else:
             value = _name_in(lists[values] if isinstance(values, NameList) else values, number)
         if attribute.is_term and number >= len(RESERVED_TERMS):
             text, basis = f"{label} “{value}”", Basis.WORDS
         else:
             text, basis = f"{label} {value}".strip(), Basis.STRUCTURE if structural else Basis.TAGS
-        return Atom(feature.places, feature.attribute, value, text, basis)
+        return Atom(feature.places, feature.attribute, value, text, basis, landmarks)
 
 
 class MatrixTemplates(Templates):

@@ -150,6 +150,27 @@ class TableTemplates(Templates):
         """The value of each feature for each option."""
         return read_features(table.cells, questions.slots, self.plan)
 
+    def places(self, table: WordTable, questions: Questions, option: int) -> dict[Route, int]:
+        """The word that each route leads to for one option, counted from its sentence's first.
+
+        A route that leads to no word is left out. One past an edge counts on, as -1 or the length.
+        """
+        rows: dict[Route, int] = {}
+        for route, (_, pointer, shift) in self._steps.items():
+            if len(route) == 1:
+                is_word = route[0] not in self._schema.value_slots
+                slot = self.slots.index(str(route[0]))
+                row = int(questions.slots[slot, option]) if is_word else NOWHERE
+            elif (source := rows.get(route[:-1])) is not None:
+                row = source + shift if pointer < 0 else int(table.cells[pointer, source])
+            else:
+                continue
+            if row != NOWHERE:
+                rows[route] = row
+        inside = (row for row in rows.values() if table["start"][row] != NOWHERE)
+        first = int(table["start"][next(inside, NOWHERE)]) + 1
+        return {route: row - first for route, row in rows.items()}
+
     def _resolve(self, feature: Feature) -> tuple[Attribute, int]:
         name, places = feature.attribute, list(map(self._place, feature.places))
         labels = list(map(self._label, feature.places))

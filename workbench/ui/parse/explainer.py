@@ -19,7 +19,7 @@ from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.parse.why import Why
 from workbench.ui.session import Session
-from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.cards import Card, OrEmpty, sentence_case
 from workbench.ui.widgets.controls import action, button, column, label, split
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
@@ -27,7 +27,7 @@ from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
 
 _QUEUE = "parse"
-_LONGEST_PART = 40
+_WORDS_OF_A_PART = 7
 _WORDS_AT_AN_EDGE = 2
 
 
@@ -40,7 +40,7 @@ class Explainer(Panel):
         self._explainer = self.worker()
         self.sentence, self.why = SentenceView(interactive=True, scale=1.2), Why()
         self.parts = label(role="caption", wrap=True)
-        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=5)
+        self.alternatives = SentenceList("Alternatives", max_lines=2, lead=1, trail=8)
         self._declare_commands()
         self._lay_out()
         self.focus_target = self.sentence
@@ -201,7 +201,9 @@ def _parts(explained: Alternatives) -> str:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_PART else f"{text[: _LONGEST_PART - 1]}…"
+    """A long part keeps the words at both ends, since those are what was decided."""
+    words = text.split()
+    return text if len(words) <= _WORDS_OF_A_PART else " ".join([*words[:3], "…", *words[-2:]])
 
 
 def _row(explained: Alternatives, place: int) -> Row:
@@ -210,6 +212,14 @@ def _row(explained: Alternatives, place: int) -> Row:
         shown = MarkedSentence((explained.name(place),), faded_from=0)
     else:
         shown = _abridged(parse.words, span)
+    if forbidding := explained.rules_against(place):
+        return Row(
+            (shown,),
+            (sentence_case(forbidding[0].message),),
+            str(place + 1),
+            "ruled out",
+            tone="bad",
+        )
     unranked = "asked" if place else ""
     trail = unranked if math.isnan(probability) else percent(probability)
     return Row((shown,), (), str(place + 1), trail)

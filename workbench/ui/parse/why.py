@@ -1,13 +1,29 @@
 """The Why card: a few plain reasons, with the whole table of weights one click further."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QStackedWidget
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QStackedWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from workbench.core.direction import is_right_to_left
 from workbench.features.parse.alternatives import Alternatives
+from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card
-from workbench.ui.widgets.controls import action, button, column, icon_button, label
+from workbench.ui.widgets.controls import action, button, column, icon_button, label, tooltip
+from workbench.ui.widgets.lazy_list import ModelIndex
 from workbench.ui.widgets.table_view import TableView
+
+_VALUE = Qt.ItemDataRole.UserRole
+"""The role of a reason's value, with its size as a share of the largest."""
+_PAD, _CELL_PADDING = 5, 20
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class Why(Card):
@@ -15,16 +31,22 @@ class Why(Card):
 
     def __init__(self) -> None:
         self.verdict, self.reasons = label(wrap=True), QListWidget()
-        self.weights, self._pages = TableView("Weights that separate the two"), QStackedWidget()
+        self.weights, self._pages = (
+            TableView("Weights that separate the two", lines=2),
+            QStackedWidget(),
+        )
         super().__init__("Why", column(self.verdict, self._pages, grow=self._pages, gap=4))
         self._explained: Alternatives | None = None
-        self.reasons.setWordWrap(True)
-        # Qt wraps an item as if it had no padding at its sides, and then cuts off its last line.
-        self.reasons.setStyleSheet("::item { padding-left: 0; padding-right: 0; }")
+        self.reasons.setItemDelegate(_ReasonDrawing(self.reasons))
+        self.reasons.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.reasons.setAccessibleName("Reasons")
         self.reasons.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.reasons.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.reasons.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.weights.grid.setItemDelegateForColumn(0, _WholeName(self.weights.grid))
+        self.weights.grid.verticalHeader().setSectionResizeMode(
+            QHeaderView.ResizeMode.ResizeToContents
+        )
+        self.weights.grid.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self._pages.addWidget(self.reasons)
         self._pages.addWidget(self.weights)
         self.turn = action(self, "All &weights, or the reasons", self._turn)
@@ -45,10 +67,13 @@ class Why(Card):
         self.reasons.clear()
         self._explained = explained
         self.verdict.setText(_isolated(explained.verdict))
+        largest = max((abs(reason.value) for reason in explained.reasons), default=1)
         for reason in explained.reasons:
-            self.reasons.addItem(
-                f"{_isolated(reason.text)}: {f'{reason.value:+.1f}'.replace('-', '−')}"
-            )
+            item = QListWidgetItem(_isolated(reason.text), self.reasons)
+            item.setData(_VALUE, [reason.value, abs(reason.value) / largest])
+            side = explained.name(0 if reason.value > 0 else explained.rival)
+            item.setToolTip(tooltip(f"{abs(reason.value):.1f} in favour of {side}"))
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, _signed(reason.value))
         self.weights.show_table(explained.table)
 
     def _turn(self) -> None:
@@ -56,6 +81,55 @@ class Why(Card):
         self._pages.setCurrentWidget(self.weights if all_weights else self.reasons)
         self._export.setVisible(all_weights)
         self.turn_button.setText("Reasons" if all_weights else "All weights")
+
+
+class _ReasonDrawing(QStyledItemDelegate):
+    """A reason's value over a bar of that size, and its text on as many lines as it needs."""
+
+    def __init__(self, reasons: QListWidget) -> None:
+        super().__init__(reasons)
+        self._list = reasons
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        metrics, width = self._list.fontMetrics(), self._list.viewport().width()
+        room = self._text_room(QRect(0, 0, width, 0))
+        text = metrics.boundingRect(room, _WRAPPED, index.data())
+        return QSize(width, max(text.height(), metrics.height() + _PAD) + 2 * _PAD)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
+        (value, share), row = index.data(_VALUE), option.rect
+        tone, line = colour("good" if value > 0 else "bad"), self._list.fontMetrics().height()
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(row, colour("selection"))
+        number = QRectF(row.left() + _PAD, row.top() + _PAD, self._number_width, line)
+        painter.setPen(tone)
+        painter.drawText(number, Qt.AlignmentFlag.AlignRight, _signed(value))
+        length = max(share * number.width(), 2)
+        painter.fillRect(QRectF(number.right() - length, number.bottom() + 1, length, 3), tone)
+        painter.setPen(colour("text"))
+        painter.drawText(self._text_room(row), _WRAPPED, index.data())
+        painter.restore()
+
+    @property
+    def _number_width(self) -> int:
+        return self._list.fontMetrics().horizontalAdvance("+000.0")
+
+    def _text_room(self, row: QRect) -> QRect:
+        return row.adjusted(self._number_width + 3 * _PAD, _PAD, -_PAD, 0)
+
+
+class _WholeName(QStyledItemDelegate):
+    """Qt wraps a cell as if it had no padding at its sides, and then cuts off its last line."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
+        room = QRect(0, 0, option.rect.width() - _CELL_PADDING, 0)
+        text = option.fontMetrics.boundingRect(room, _WRAPPED, index.data())
+        return QSize(option.rect.width(), text.height() + 2 * _PAD)
+
+
+def _signed(value: float) -> str:
+    return f"{value:+.1f}".replace("-", "−")
 
 
 def _isolated(text: str) -> str:

@@ -1,7 +1,7 @@
 """The span net's decisions on one sentence, read for a span's rivals and its weights."""
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -249,7 +249,11 @@ class SpanExplainer:
         outputs = [output(decision, self._label)] * np.count_nonzero(weights)
         named = layer.names(rows[weights != 0], outputs, self._net.encoder.name_lists)
         aspect = _ASPECTS.get(decision, Aspect.WHOLE)
-        return list(map(Part, named, weights[weights != 0].tolist(), repeat(aspect)))
+        questions = self._decided.answers[decision].questions
+        places = layer.templates.places(self._decided.table, questions, option)
+        word = places.get((layer.templates.slots[0],), -1)
+        pairs = zip(named, weights[weights != 0].tolist(), strict=True)
+        return [Part(name, value, aspect, word, places) for name, value in pairs]
 
 
 def _role_of(label: str) -> int:

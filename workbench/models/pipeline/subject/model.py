@@ -50,7 +50,7 @@ from workbench.models.pipeline.subject.reranking import (
     winners,
 )
 from workbench.models.pipeline.subject.states import RuleArrays, rule_arrays
-from workbench.models.pipeline.subject.whole_spans import describe_paths
+from workbench.models.pipeline.subject.whole_spans import describe_paths, named_places
 from workbench.models.settings import Settings
 
 _BATCH = 2_500
@@ -122,7 +122,9 @@ class LatticeParser:
         parts = self._names.parts(parse.words, matrices, grammars[0], paths.nodes[0])
         if "span" in self.net.layers:
             found = shortlist(weights, grammars, batch, best)
-            parts += self._names.of_whole(describe_paths(batch.matrix, bounds, found, landmarks))
+            table = describe_paths(batch.matrix, bounds, found, landmarks)
+            places = named_places(parse, landmarks[found.tags[bounds[0, 0] :, 0]])
+            parts += self._names.of_whole(table, places)
         return [part for part in parts if part.value]
 
     def signs(self, sentences: Sequence[Sentence], given_tags: bool = False) -> Signs:

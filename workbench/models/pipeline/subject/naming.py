@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,9 +99,9 @@ class WeightNames:
                 parts += _at(word, Aspect.TAG, [*own, *map(Part.negated, lost)])
         return parts
 
-    def of_whole(self, table: NDArray[np.uint16]) -> list[Part]:
+    def of_whole(self, table: NDArray[np.uint16], places: Mapping[Route, int]) -> list[Part]:
         """The whole-span weights of the one path that `table` describes."""
-        return list(self._read("span", table, 0, 0))
+        return [part._replace(places=places) for part in self._read("span", table, 0, 0)]
 
     def _of_tag(self, word: str, rows: NDArray[np.uint16], row: int, option: int) -> Iterator[Part]:
         tag = int(rows[row, feature_matrix.TAGS + option])
@@ -156,4 +156,5 @@ def _tag_atoms(places: tuple[Route, ...], tags: Iterable[str]) -> list[Atom]:
 
 
 def _at(word: int, aspect: Aspect, parts: Iterable[Part]) -> list[Part]:
-    return [Part(part.weight, part.value, aspect, word) for part in parts]
+    places: dict[Route, int] = {_TOKEN[0]: word}
+    return [Part(part.weight, part.value, aspect, word, places) for part in parts]

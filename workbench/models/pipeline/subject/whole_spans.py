@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.models.linear.names import Route
 from workbench.models.linear.templates import (
     COUNT_NAMES,
     MOST_COUNTED,
@@ -11,6 +12,7 @@ from workbench.models.linear.templates import (
     Attribute,
     NameList,
 )
+from workbench.models.parse import Parse
 from workbench.models.pipeline.subject import feature_matrix
 from workbench.models.pipeline.subject.decoder import Shortlists
 from workbench.models.pipeline.subject.feature_matrix import (
@@ -83,6 +85,19 @@ COLUMNS = {
 _WORD_WIDTH, _STRETCH_WIDTH, _WIDTH = len(_OF_A_WORD), len(_OF_A_STRETCH), len(COLUMNS)
 _FIRST_STRETCH = len(_WORDS) * _WORD_WIDTH
 _VERB_GROUP = 2  # the most words between two verbs of a group, as in “has not yet been”
+
+
+def named_places(parse: Parse, landmarks: NDArray[np.int64]) -> dict[Route, int]:
+    """Where the words are that an explanation may quote, given the landmark of each word's tag."""
+    first, end = parse.subject or (0, 0)
+    verbs = (at for at in range(end, len(parse.words)) if FINITE <= landmarks[at] <= NONFINITE)
+    places = {"final": len(parse.words) - 1}
+    if (verb := next(verbs, None)) is not None:
+        places |= {"verb": verb, "past_verb": verb + 1}
+    if parse.head is not None:
+        places |= {"head": parse.head, "first": first, "last": end - 1}
+        places |= {"before": first - 1, "after": end}
+    return {(name,): word for name, word in places.items()}
 
 
 @kernel
