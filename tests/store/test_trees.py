@@ -16,7 +16,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus import editing
 from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
-from workbench.corpus.checked import Origin
+from workbench.corpus.checked import TREE, Origin
+from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tokens import Token, from_tokens
 from workbench.features.annotate.revising import revise
@@ -27,6 +28,7 @@ from workbench.languages import ENGLISH
 from workbench.services.exporting import exported
 from workbench.services.importing import Import
 from workbench.store.project import Project
+from workbench.store.sentences import Notes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TREES = FIXTURES / "trees.conllu"
@@ -185,14 +187,37 @@ def test_no_run_of_edits_invents_an_arc_or_spoils_the_export(trees):
 
 def test_marking_a_sentence_keeps_its_tree_and_a_new_tag_brings_its_upos(trees):
     tags = ("NOUN", "NOUN", "STOP")
-    trees.sentences.annotate(4, Annotation(Kind.NO_SUBJECT, tags))
+    trees.sentences.annotate(4, Annotation(Kind.DECLARATIVE, tags, (0, 1), 0))
     given = trees.sentences[4].annotation
     assert (given.upos, given.xpos) == (("NOUN", "NOUN", "PUNCT"), ("NNS", None, "."))
     trees.sentences.annotate(4, replace(given, tags=("ADJ", "NOUN", "STOP")))
     trees.sentences.annotate(4, None)
     given = trees.sentences[4].annotation
     assert (given.upos[0], given.feats, given.governors) == ("ADJ", (None, None, ""), (1, ROOT, 1))
+    assert trees.sentences.catalogue.done([TREE]).all()
     assert not given.has_marks and 4 not in trees.sentences.catalogue.annotated()
+
+
+def test_a_new_subject_changes_the_stored_tree_which_is_then_to_do_again(trees):
+    old = trees.sentences[2].annotation  # Belts drive drills and chains saws.
+    spans = tuple(span for span in old.spans if span.label == "verb")
+    trees.sentences.annotate(2, replace(old, spans=spans, kind=Kind.NO_SUBJECT))
+    assert trees.sentences[2].annotation.governors[:3] == (None, ROOT, None)
+    assert trees.sentences.catalogue.done([TREE]).tolist() == [True, False, True, True]
+    assert [s.annotation.tree_checked for s in trees.sentences] == [True, False, True, True]
+    trees.history.undo()
+    assert trees.sentences[2].annotation == old and trees.sentences.catalogue.done([TREE]).all()
+
+
+def test_marks_of_arcs_and_lemmas_are_kept_and_follow_their_words(trees):
+    marks = Marks(governors={0: 2, 1: ROOT}, relations={0: "dep"}, lemmas={2: "."})
+    trees.sentences.set_notes(4, Notes(marks))
+    assert trees.sentences.notes(4).marks == marks
+    retype(trees, 4, "Old Files wear.")
+    moved = Marks(governors={1: 3, 2: ROOT}, relations={1: "dep"}, lemmas={3: "."})
+    assert trees.sentences.notes(4).marks == moved
+    retype(trees, 4, "Old Files wear")
+    assert trees.sentences.notes(4).marks == Marks(governors={2: ROOT})
 
 
 def test_universal_tags_that_were_typed_are_exported_as_upos(tmp_path):

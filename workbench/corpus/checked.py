@@ -6,7 +6,7 @@ from enum import StrEnum
 from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import SUBJECT
 
-TAGS, MAIN_SUBJECT = "<tags>", "<main subject>"
+TAGS, MAIN_SUBJECT, TREE = "<tags>", "<main subject>", "<tree>"
 """Parts of an analysis that are checked or parsed as a label is. No label can be named so."""
 
 
@@ -21,11 +21,13 @@ class Origin(StrEnum):
 
 @functools.lru_cache(1_000)
 def checked_parts(
-    kind: Kind, labels: frozenset[str], origin: Origin, has_subject: bool
+    kind: Kind, labels: frozenset[str], origin: Origin, has_subject: bool, has_whole_tree: bool
 ) -> frozenset[str]:
-    """The `labels` whose every span is marked, with `TAGS` and `MAIN_SUBJECT` where they count.
+    """The `labels` whose every span is marked, and those of the other parts that count.
 
-    `TAGS` says that the tags which it has are a person's, and not that it has them all.
+    `TAGS` says that the tags which it has are a person's, and not that it has them all. `TREE` says
+    that every word has its governor and its relation. An annotation holds no guessed arc, lemma or
+    feature, so each cell of a partial tree is a person's too.
     """
     if kind is Kind.OUT_OF_SCOPE:
         # Setting a sentence aside vouches for nothing of the suggestion that was on screen.
@@ -35,5 +37,6 @@ def checked_parts(
         has_tags, has_main_subject = True, has_subject or origin is not Origin.IMPORTED
     else:
         has_tags, has_main_subject = True, has_subject or kind is not Kind.TAGS_ONLY
-    parts = {TAGS: has_tags, MAIN_SUBJECT: has_main_subject or SUBJECT in labels}
+    has_main_subject = has_main_subject or SUBJECT in labels
+    parts = {TAGS: has_tags, MAIN_SUBJECT: has_main_subject, TREE: has_whole_tree}
     return labels.union(part for part, is_checked in parts.items() if is_checked)

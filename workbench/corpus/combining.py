@@ -8,6 +8,7 @@ from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.span_editing import with_suggestions
 from workbench.corpus.spans import SUBJECT, LabelledSpan, with_main_subject
+from workbench.corpus.tree_editing import PartialTree
 
 
 def checked_only(annotation: Annotation) -> Annotation:
@@ -36,7 +37,7 @@ def combined(new: Annotation, old: Annotation | None) -> Annotation:
         checked=checked,
         name_words=placing.name_words or (old.name_words if placed_alike else ()),
         **merged_tags(new, old),
-        **old.ud_columns | new.ud_columns,
+        **merged_columns(new, old),
     )
     return both if both.tags_checked or not any(both.tags) else replace(both, origin=Origin.MARKED)
 
@@ -48,6 +49,17 @@ def merged_tags(first: Analysis, second: Analysis) -> dict[str, Any]:
     words = zip(tags, second.tags, first.fine_tags or blank, second.fine_tags or blank, strict=True)
     fine = tuple(own or (other if tag == theirs else None) for tag, theirs, own, other in words)
     return {"tags": tags, "fine_tags": fine if any(fine) else first.fine_tags}
+
+
+def merged_columns(first: Analysis, second: Analysis) -> dict[str, Any]:
+    """The UD columns of the first analysis, with what fits of the second's where it has none."""
+    columns = second.ud_columns | first.ud_columns
+    for name in second.ud_columns.keys() & first.ud_columns.keys():
+        cells = zip(getattr(first, name), getattr(second, name), strict=True)
+        columns[name] = tuple(other if own is None else own for own, other in cells)
+    if first.governors and second.governors and len(first.arcs) < len(first.tags):
+        columns |= PartialTree.of(first).over(PartialTree.of(second)).columns(len(first.tags))
+    return columns
 
 
 def contradict(one: Annotation, other: Annotation) -> bool:

@@ -69,13 +69,12 @@ class Revised:
     def marks(self, old: Marks) -> Marks:
         start = None if old.start is None else next(iter(self._new_words(old.start)), None)
         last = None if old.end is None else self._last_new_word(old.end - 1)
-        tags = {
-            new: old.tags[word] for new, word in enumerate(self.sole_origins()) if word in old.tags
-        }
+        numbers = {word: new for new, word in enumerate(self.sole_origins()) if word >= 0}
         end = None if last is None else last + 1
         no_subject = old.no_subject and not self.continues
         head = self._last_new_word(old.head)
-        return Marks(start, end, head, no_subject, tags, self._spans(old.spans), old.labels)
+        marks = Marks(start, end, head, no_subject, spans=self._spans(old.spans), labels=old.labels)
+        return marks.with_words_of(old, numbers)
 
     def _spans(self, old: Spans) -> Spans:
         """Those that are still whole. Merged words can make two into one."""
@@ -244,12 +243,14 @@ def join_annotations(
 def join_marks(parts: Sequence[Marks], lengths: Sequence[int]) -> Marks:
     """Edits of spans that are not yet accepted are dropped, since the clauses have changed."""
     shifted = list(zip(parts, itertools.accumulate(lengths, initial=0), strict=False))
-    tags = {word + shift: tag for part, shift in shifted for word, tag in part.tags.items()}
     placed, shift = next((pair for pair in shifted if pair[0].places_subject), shifted[0])
     start, end, head = (
         None if n is None else n + shift for n in (placed.start, placed.end, placed.head)
     )
-    return Marks(start, end, head, placed.no_subject, tags)
+    joined = Marks(start, end, head, placed.no_subject)
+    for (part, shift), length in zip(shifted, lengths, strict=True):
+        joined = joined.with_words_of(part, {word: word + shift for word in range(length)})
+    return joined
 
 
 def _similarity(a: str, b: str) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from string import ascii_lowercase
 
 from workbench.core.errors import WorkbenchError
@@ -24,6 +25,14 @@ class Label:
 
 
 BUILT_IN = (Label(SUBJECT, "blue", "s"), Label(VERB, "orange", "v"), Label(OBJECT, "green", "o"))
+
+
+class TreeWork(IntEnum):
+    """How much of a tree is shown, which is what accepting one vouches for."""
+
+    NONE = 0
+    ARCS = 1  # with the tags and the UPOS
+    MORPHOLOGY = 2  # the lemmas and the features too
 
 
 def check_labels(labels: Sequence[Label]) -> None:

@@ -2,8 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from workbench.corpus.spans import Span, Spans
+from workbench.corpus.tree_editing import PartialTree
+
+WORD_COLUMNS = ("lemmas", "upos", "feats")
+"""The columns of an analysis that are typed for one word at a time."""
+BY_WORD = ("tags", "governors", "relations", *WORD_COLUMNS)
+"""The fields of `Marks` that map a word to its value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +27,9 @@ class Marks:
     # By word. The marked governors make no cycle, and at most one of them is the root.
     governors: Mapping[int, int] = field(default_factory=dict)
     relations: Mapping[int, str] = field(default_factory=dict)
+    lemmas: Mapping[int, str] = field(default_factory=dict)
+    upos: Mapping[int, str] = field(default_factory=dict)
+    feats: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, subject: Span | None, head: int | None) -> "Marks":
@@ -33,6 +43,10 @@ class Marks:
     @property
     def places_subject(self) -> bool:
         return self.no_subject or (self.start, self.end, self.head) != (None, None, None)
+
+    @property
+    def tree(self) -> PartialTree:
+        return PartialTree(self.governors, self.relations)
 
     def with_start(self, word: int) -> "Marks":
         end = self.end if (self.end or 0) > word else None
@@ -56,16 +70,41 @@ class Marks:
         return replace(self, start=None, end=None, head=None, no_subject=True)
 
     def with_tag(self, word: int, tag: str) -> "Marks":
-        return replace(self, tags={**self.tags, word: tag})
+        """Another tag drops the word's UPOS, which may no longer fit it."""
+        if self.tags.get(word) == tag:
+            return self
+        upos = {index: value for index, value in self.upos.items() if index != word}
+        return replace(self, tags={**self.tags, word: tag}, upos=upos)
+
+    def with_tree(self, tree: PartialTree) -> "Marks":
+        return replace(self, governors=tree.governors, relations=tree.relations)
+
+    def with_cell(self, column: str, word: int, value: str) -> "Marks":
+        """With the word's value in one of `WORD_COLUMNS`."""
+        changed: dict[str, Any] = {column: {**getattr(self, column), word: value}}
+        return replace(self, **changed)
+
+    def with_words_of(self, other: "Marks", numbers: Mapping[int, int]) -> "Marks":
+        """With the other's marks of single words too, each at the word's new number."""
+        columns: dict[str, Any] = {}
+        for name in ("tags", *WORD_COLUMNS):
+            cells = getattr(other, name).items()
+            moved = {numbers[word]: value for word, value in cells if word in numbers}
+            columns[name] = {**getattr(self, name), **moved}
+        return replace(self, **columns).with_tree(self.tree.over(other.tree.renumbered(numbers)))
 
     def without(self, word: int) -> "Marks":
         """With no mark on this word."""
+        columns: dict[str, Any] = {
+            name: {index: value for index, value in getattr(self, name).items() if index != word}
+            for name in BY_WORD
+        }
         return replace(
             self,
             start=None if self.start == word else self.start,
             end=None if self.end == word + 1 else self.end,
             head=None if self.head == word else self.head,
-            tags={index: tag for index, tag in self.tags.items() if index != word},
+            **columns,
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import find_offsets
 from workbench.corpus.analysis import Analysis, Cells, Kind, check_governors
-from workbench.corpus.checked import MAIN_SUBJECT, TAGS, Origin, checked_parts
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS, TREE, Origin, checked_parts
 from workbench.corpus.spans import (
     Span,
     Spans,
@@ -89,7 +89,14 @@ class Annotation(Analysis):
 
     @property
     def checked_parts(self) -> frozenset[str]:
-        return checked_parts(self.kind, self.checked, self.origin, self.subject is not None)
+        governors, relations = self.governors or (None,), self.relations or (None,)
+        has_subject, has_whole_tree = bool(self.subject), None not in governors and all(relations)
+        return checked_parts(self.kind, self.checked, self.origin, has_subject, has_whole_tree)
+
+    @property
+    def tree_checked(self) -> bool:
+        """Whether a person has given every word its governor and its relation."""
+        return TREE in self.checked_parts
 
     @property
     def main_subject_checked(self) -> bool:
@@ -187,8 +194,8 @@ class Sentence:
 
     @property
     def spans_checked(self) -> bool:
-        """Whether it was checked for its main subject or a label, and not for its tags alone."""
-        return bool(self.checked_parts - {TAGS})
+        """Whether it was checked for its main subject or a label, and not just tags or a tree."""
+        return bool(self.checked_parts - {TAGS, TREE})
 
     @property
     def declarative(self) -> bool:

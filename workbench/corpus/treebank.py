@@ -1,9 +1,10 @@
 """The spans, kind and tags that a Universal Dependencies tree implies."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from workbench.corpus.analysis import Kind
+from workbench.corpus.analysis import Analysis, Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import (
     CLAUSE_LABELS,
@@ -18,7 +19,20 @@ from workbench.corpus.spans import (
 )
 from workbench.corpus.tagset import Tagset
 
-_VERBS, _AUXILIARIES = ("VERB", "AUX"), ("aux", "cop")
+UNIVERSAL_RELATIONS = frozenset(
+    """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
+    dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis
+    punct reparandum root vocative xcomp""".split()  # noqa: SIM905
+)
+# Relations of CoNLL-X treebanks, Stanford Dependencies and UD 1.
+_OLDER_RELATIONS = {
+    **dict.fromkeys(("sbj", "subj", "sb", "nsubjpass"), "nsubj"),
+    "csubjpass": "csubj",
+    **dict.fromkeys(("dobj", "oa"), "obj"),
+    "auxpass": "aux",
+    "name": "flat",
+}
+VERBS, AUXILIARIES = ("VERB", "AUX"), ("aux", "cop")
 _LABELS = {"nsubj": SUBJECT, "csubj": SUBJECT, "expl": SUBJECT, "obj": OBJECT, "cop": VERB}
 """What a word with each relation heads in its governor's clause."""
 _QUESTION_MARKS, _QUESTION_REACH = frozenset("?？؟፧"), 3
@@ -36,9 +50,26 @@ class TreeWord(NamedTuple):
 
     @property
     def is_subject(self) -> bool:
-        """Other subtypes of `expl` mark reflexives and other clitics."""
-        is_expletive = self.relation == "expl" and self.subtype in ("", "subj")
-        return is_expletive or self.relation in ("nsubj", "csubj")
+        return _is_subject(self.relation, self.subtype)
+
+
+def _is_subject(relation: str, subtype: str) -> bool:
+    """Other subtypes of `expl` mark reflexives and other clitics."""
+    return relation in ("nsubj", "csubj") or (relation == "expl" and subtype in ("", "subj"))
+
+
+@functools.lru_cache(1_000)
+def relation_and_subtype(cell: str) -> tuple[str, str]:
+    """The relation as UD 2 names it, and what follows its colon."""
+    relation, _, subtype = cell.lower().partition(":")
+    return _OLDER_RELATIONS.get(relation, relation), subtype
+
+
+def label_of(cell: str) -> str | None:
+    """The label of the span that a word with this relation heads in its governor's clause."""
+    relation, subtype = relation_and_subtype(cell)
+    label = _LABELS.get(relation)
+    return None if label == SUBJECT and not _is_subject(relation, subtype) else label
 
 
 def ud_tag(tagset: Tagset, word: TreeWord) -> str | None:
@@ -67,8 +98,8 @@ def annotate_tree(
     root = children[-1][0]
     dependents = children.get(root, [])
     head = next((i for i in dependents if tree[i].is_subject), None)
-    verbs = [i for i in dependents if tree[i].relation in _AUXILIARIES]
-    if tree[root].upos in _VERBS:
+    verbs = [i for i in dependents if tree[i].relation in AUXILIARIES]
+    if tree[root].upos in VERBS:
         verbs.append(root)
 
     if is_question([word.form for word in tree[-_QUESTION_REACH:]]):
@@ -104,7 +135,7 @@ def _clause_spans(tree: Sequence[TreeWord], children: dict[int, list[int]]) -> S
     clauses = {  # the head of each label, by the clause's governing word
         index: {VERB: index}
         for index, word in enumerate(tree)
-        if word.upos in _VERBS and word.relation not in _AUXILIARIES
+        if word.upos in VERBS and word.relation not in AUXILIARIES
     }
     for index, word in enumerate(tree):
         label = _LABELS.get(word.relation)
@@ -154,10 +185,15 @@ def tree_of(sentence: Sentence) -> list[TreeWord]:
     given = sentence.annotation
     if given is None or given.governors is None or None in given.governors:
         return []
+    return tree_words(sentence.words, given)
+
+
+def tree_words(words: Sequence[str], given: Analysis) -> list[TreeWord]:
+    """The words of an analysis in which each has its governor."""
     columns = given.upos, given.xpos, given.feats, given.relations, given.lemmas
     upos, xpos, feats, relations, lemmas = (
-        [cell or "_" for cell in cells or [None] * len(sentence.words)] for cells in columns
+        [cell or "_" for cell in cells or [None] * len(words)] for cells in columns
     )
-    names, _, subtypes = zip(*(relation.partition(":") for relation in relations), strict=True)
-    cells = sentence.words, upos, xpos, feats, given.governors, names, subtypes, lemmas
+    names, subtypes = zip(*map(relation_and_subtype, relations), strict=True)
+    cells = words, upos, xpos, feats, given.governors or (), names, subtypes, lemmas
     return list(map(TreeWord._make, zip(*cells, strict=True)))

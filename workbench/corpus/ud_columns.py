@@ -1,4 +1,4 @@
-"""Keeping the columns of Universal Dependencies in step with edits of words and tags."""
+"""Keeping the columns of Universal Dependencies in step with edits of words, tags and spans."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from workbench.corpus.analysis import ROOT, ROOT_RELATION, UD_COLUMNS, Analysis,
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.tree_agreement import tree_under_spans
+from workbench.corpus.tree_editing import PartialTree
 
 
 def carried_arcs(old: Analysis, origins: Sequence[Span], is_part: bool) -> tuple[Governors, Cells]:
@@ -54,7 +56,8 @@ def joined_columns(parts: Sequence[Analysis], main: int) -> dict[str, Any]:
 def with_columns_of(old: Sentence, new: Annotation | None, tagset: Tagset) -> Annotation | None:
     """The sentence's new annotation, with the columns of the old one that it does not give itself.
 
-    A word that has got another tag takes that tag's UPOS, and loses its XPOS and features.
+    A word that has got another tag takes that tag's UPOS, and loses its XPOS and features. If the
+    spans have changed and the tree has not, the tree follows them.
     """
     if old.annotation is None or not (kept := old.annotation.ud_columns):
         return new
@@ -71,7 +74,10 @@ def with_columns_of(old: Sentence, new: Annotation | None, tagset: Tagset) -> An
             for name, value in {"upos": new_upos, "xpos": None, "feats": None}.items():
                 if name in kept and columns[name][word] == kept[name][word]:
                     columns[name][word] = value
-    return replace(new, **columns)  # type: ignore[arg-type]
+    new = replace(new, **columns)  # type: ignore[arg-type]
+    if new.spans == old.annotation.spans or PartialTree.of(new) != PartialTree.of(old.annotation):
+        return new
+    return replace(new, **tree_under_spans(old.words, old.annotation, new).columns(len(old.words)))
 
 
 def with_implied_upos(sentence: Sentence, tagset: Tagset) -> Sentence:

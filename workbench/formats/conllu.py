@@ -1,6 +1,5 @@
 """CoNLL-U and its forerunners."""
 
-import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -9,7 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import multiword_offsets, written_forms
 from workbench.corpus.analysis import check_governors
 from workbench.corpus.sentence import Annotation, Sentence, Source
-from workbench.corpus.treebank import TreeWord, annotate_tree
+from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
 from workbench.formats.conllu_comments import CommentWriter, read_comments
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks
@@ -29,14 +28,6 @@ from workbench.formats.records import NumberedLine, Record
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
 _WARNING = "# hypertag_warning = "
-# Relations of CoNLL-X treebanks, Stanford Dependencies and UD 1.
-_OLDER_RELATIONS = {
-    **dict.fromkeys(("sbj", "subj", "sb", "nsubjpass"), "nsubj"),
-    "csubjpass": "csubj",
-    **dict.fromkeys(("dobj", "oa"), "obj"),
-    "auxpass": "aux",
-    "name": "flat",
-}
 
 
 def looks_like(lines: Sequence[str]) -> bool:
@@ -152,19 +143,13 @@ def annotate_table(
     tags = list(map(context.translator.universal, forms, upos, xpos, feats))
     if None in tags:
         _tag_by_xpos(forms, upos, xpos, tags, context)
-    names, subtypes = zip(*map(_relation_and_subtype, relations), strict=True)
+    names, subtypes = zip(*map(relation_and_subtype, relations), strict=True)
     if not has_heads or names.count("_") == len(names):
         return context.tags_only(tags, **columns)
     if not governors:  # The heads form a circle, and this says where.
         check_governors(governors := tuple(int(head) - 1 for head in heads))
     tree = list(map(TreeWord, forms, upos, xpos, feats, governors, names, subtypes))
     return annotate_tree(context.tagset, tree, tags, **columns)
-
-
-@functools.lru_cache(1_000)
-def _relation_and_subtype(cell: str) -> tuple[str, str]:
-    relation, _, subtype = cell.lower().partition(":")
-    return _OLDER_RELATIONS.get(relation, relation), subtype
 
 
 def _tag_by_xpos(

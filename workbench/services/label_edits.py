@@ -24,7 +24,8 @@ def change_label(project: Project, was: str, label: Label | None) -> None:
         shown = [name if old == was else old for old in labels.shown]
         changed = (label if old.name == was else old for old in labels.own)
         labels.set_own(list(filter(None, changed)))
-        labels.show(filter(None, shown))
+        if not labels.trees:
+            labels.show(filter(None, shown))
         if name != was:
             rename_label(project.database, was, name)
             project.values.restamp_corpus()

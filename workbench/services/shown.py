@@ -2,8 +2,12 @@
 
 from collections.abc import Collection
 
-from workbench.corpus.spans import SUBJECT, HasSpans, LabelledSpan
+from workbench.corpus.checked import TREE
+from workbench.corpus.spans import CLAUSE_LABELS, SUBJECT, HasSpans, LabelledSpan
 from workbench.models.parse import Parse
+
+UNSURE = 0.8
+"""An arc that is less probable than this is drawn as unsure."""
 
 
 def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:
@@ -11,14 +15,24 @@ def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:
 
 
 def shown_spans(analysis: HasSpans, labels: Collection[str]) -> set[object]:
-    """The spans that are shown, without their clauses, which two analyses may number apart."""
+    """The spans that are shown, without their clauses, which two analyses may number apart.
+
+    If the labels include `TREE`, the arcs are among them.
+    """
+    if TREE in labels and isinstance(analysis, Parse):
+        return {*analysis.arcs, *shown_spans(analysis, CLAUSE_LABELS)}
     if isinstance(analysis, Parse) and analysis.only_label:
         labels = analysis.labels
     return {span[:3] for span in analysis.spans if is_shown(span, labels)}
 
 
 def least_confidence(parse: Parse, labels: Collection[str]) -> float:
-    """The lowest confidence of the spans that are shown. A lack of main subject counts too."""
+    """The lowest confidence of the spans that are shown. A lack of main subject counts too.
+
+    If the labels include `TREE` and the parse has one, it is that of the least sure arc.
+    """
+    if TREE in labels:
+        return min(parse.arc_confidences, default=parse.confidence)
     confidences = [parse.confidence_of(span) for span in parse.spans if span.label in labels]
     if not labels or SUBJECT in labels:
         confidences.append(parse.confidence)

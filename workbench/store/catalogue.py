@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.core.arrays import Numbering
 from workbench.corpus.analysis import Kind
-from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.corpus.checked import MAIN_SUBJECT, TREE
 from workbench.store.database import Database
 from workbench.store.rows import STANDING, unpack_standing
 
@@ -77,11 +77,11 @@ class Catalogue:
         """Which sentences have any part of `state`."""
         return self.states & np.uint8(state) != 0
 
-    def done(self, labels: Collection[str] = ()) -> NDArray[np.bool_]:
-        """Which sentences are checked for all `labels` or, given none, for the main subject."""
-        if not labels:
+    def done(self, parts: Collection[str] = ()) -> NDArray[np.bool_]:
+        """Which sentences are checked for all these parts or, given none, for the main subject."""
+        if not parts:
             return self.having(State.DONE)
-        return np.array([each.issuperset(labels) for each in self.checked], bool)[
+        return np.array([each.issuperset(parts) for each in self.checked], bool)[
             self.checked_numbers
         ]
 
@@ -114,8 +114,10 @@ def read_catalogue(database: Database) -> Catalogue:
 
 
 def _state_and_parts(packed: str) -> tuple[State, frozenset[str]]:
-    if not packed or not (standing := unpack_standing(packed)).has_marks:
+    if not packed:
         return State(0), frozenset()
+    if not (standing := unpack_standing(packed)).has_marks:
+        return State(0), standing.checked_parts & {TREE}
     if standing.kind is Kind.OUT_OF_SCOPE:
         state = State.OUT_OF_SCOPE
     elif MAIN_SUBJECT in standing.checked_parts:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from workbench.corpus.analysis import UD_COLUMNS, Analysis, Kind
 from workbench.corpus.checked import Origin, checked_parts
-from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.marks import BY_WORD, NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Spans
 from workbench.corpus.tagset import ANY_TAG
@@ -26,7 +26,8 @@ HAS_MARKS = (
     f"(kind != '{Kind.TAGS_ONLY}' OR trim(tags, '{UNTAGGED} ') != '' OR spans || checked != '[][]')"
 )
 """`Annotation.has_marks`, for a query that cannot afford to read each annotation."""
-STANDING = f"""json_array(kind, checked, origin, {HAS_MARKS}, CASE kind
+_HAS_WHOLE_TREE = "coalesce(NOT (instr(governors, 'null') OR relations GLOB '*[[,]null[],]*'), 0)"
+STANDING = f"""json_array(kind, checked, origin, {HAS_MARKS}, {_HAS_WHOLE_TREE}, CASE kind
     WHEN '{Kind.DECLARATIVE}' THEN 1 WHEN '{Kind.NO_SUBJECT}' THEN 0 ELSE EXISTS (
         SELECT 1 FROM json_each(spans) WHERE json_extract(value, '$[0]') = '{SUBJECT}'
             AND json_extract(value, '$[4]') = {MAIN_CLAUSE}) END)"""
@@ -53,8 +54,9 @@ class Standing(NamedTuple):
 
 @functools.lru_cache(1_000)
 def unpack_standing(packed: str) -> Standing:
-    kind, labels, origin, has_marks, has_subject = json.loads(packed)
-    parts = checked_parts(Kind(kind), frozenset(json.loads(labels)), Origin(origin), has_subject)
+    kind, labels, origin, has_marks, has_whole_tree, has_subject = json.loads(packed)
+    labels = frozenset(json.loads(labels))
+    parts = checked_parts(Kind(kind), labels, Origin(origin), has_subject, has_whole_tree)
     return Standing(Kind(kind), has_marks, has_subject, parts)
 
 
@@ -180,7 +182,8 @@ def unpack_marks(packed: str | None) -> Marks:
     if packed is None:
         return NO_MARKS
     fields = json.loads(packed)
-    fields["tags"] = {int(word): tag for word, tag in fields["tags"].items()}
+    for name in BY_WORD:
+        fields[name] = {int(word): value for word, value in fields.get(name, {}).items()}
     fields["spans"] = unpack_spans(fields.get("spans", "[]"))
     fields["labels"] = tuple(fields.get("labels", ()))
     return Marks(**fields)

@@ -17,7 +17,7 @@ Ids = NDArray[np.int64]
 
 def done(project: Project) -> NDArray[np.bool_]:
     """Which sentences are checked for what the user works on, in corpus order."""
-    return project.sentences.catalogue.done(project.labels.shown)
+    return project.sentences.catalogue.done(project.labels.parts)
 
 
 def to_do(project: Project) -> NDArray[np.bool_]:

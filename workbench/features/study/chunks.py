@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints, Mask, Numbering, ranges
 from workbench.corpus.analysis import ROOT
-from workbench.corpus.checked import MAIN_SUBJECT, TAGS
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS, TREE
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, PAIRED_MARKS, SUBJECT, VERB, whole
 from workbench.features.study.index import (
     AT_ROOT,
@@ -65,7 +65,8 @@ def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
     checked, merged = np.zeros(len(starts), np.int64), parsed
     if places := batch.annotations.places:
         labels = numberings.labels
-        checked[places] = [sum(1 << labels[part] for part in own) for own in batch.checked_parts]
+        parts = (own - {TREE} for own in batch.checked_parts)  # Its columns count one by one.
+        checked[places] = [sum(1 << labels[part] for part in own) for own in parts]
         marked.tags[np.repeat(checked & _TAGS == 0, lengths + 1)] = 0
         checked = checked & ~_TAGS | _whole_columns(marked, batch, starts, lengths)
         merged = _merged(marked, parsed, np.repeat(checked, lengths + 1))
