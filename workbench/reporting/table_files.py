@@ -54,11 +54,15 @@ def to_csv(table: Table) -> str:
     return out.getvalue()
 
 
+def latex_text(text: str) -> str:
+    return text.translate(_LATEX)
+
+
 def to_latex(table: Table) -> str:
     """A wide table shrinks to the page, and a long one runs on over several."""
 
     def line(cells: list[str]) -> str:
-        return " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
+        return " & ".join(map(latex_text, cells)) + r" \\"
 
     titles, rows = [column.title for column in table.columns], _texts(table)
     alignment = "".join("l" if column.digits is None else "r" for column in table.columns)

@@ -1,17 +1,57 @@
-"""What is drawn of a sentence: its words, tags and spans, and what to point out among them."""
+"""What is drawn of a sentence: its words, tags, spans and tree, and what to point out."""
 
 import itertools
 import unicodedata
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from workbench.corpus.analysis import ROOT, Analysis, Cells, Governors
 from workbench.corpus.sentence import MultiwordToken, Sentence
 from workbench.corpus.spans import HasSpans, LabelledSpan, Span, Spans
 from workbench.corpus.tagset import CLOSE, OPEN, START
 from workbench.grammar.strings import string_of
 from workbench.models.parse import Parse
+from workbench.services.shown import UNSURE
 from workbench.ui.theme import theme
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedTree:
+    """Arcs to draw above the words, and further columns to write under their tags."""
+
+    governors: Governors
+    relations: Cells
+    unsure: Collection[int] = ()  # Each arc goes by its dependant.
+    marked: Collection[int] = ()  # the arcs that the user has just fixed
+    guessed: Collection[int] = ()  # a model's arcs, which are paler than a person's
+    columns: Mapping[str, Cells] = field(default_factory=dict)  # any of `WORD_COLUMNS`
+    typed: Collection[tuple[str, int]] = ()  # the cells of those that the user has just fixed
+
+    @classmethod
+    def of(cls, analysis: Analysis, morphology: bool = False) -> "MarkedTree":
+        """Under a tag stands any UPOS that is named otherwise, and perhaps lemma and features."""
+        blank = (None,) * len(analysis.tags)
+        pairs = zip(analysis.upos or blank, analysis.tags, strict=True)
+        columns: dict[str, Cells] = {"upos": tuple(None if a == b else a for a, b in pairs)}
+        if morphology:
+            columns |= {"lemmas": analysis.lemmas or blank, "feats": analysis.feats or blank}
+        confidences = analysis.arc_confidences if isinstance(analysis, Parse) else ()
+        return cls(
+            analysis.governors or blank,
+            analysis.relations or blank,
+            unsure={word for word, each in enumerate(confidences) if each < UNSURE},
+            guessed=range(len(confidences)),
+            columns=columns,
+        )
+
+    def read_out(self, words: Sequence[str]) -> str:
+        arcs = zip(words, self.governors, self.relations, strict=True)
+        return "; ".join(
+            f"{word}: {relation or '?'}" + ("" if governor == ROOT else f" of {words[governor]}")
+            for word, governor, relation in arcs
+            if governor is not None
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +71,7 @@ class MarkedSentence(HasSpans):
     labels: Collection[str] | None = None  # to draw, in place of those that the user has chosen
     multiword: Sequence[MultiwordToken] = ()
     unspaced: Collection[int] | None = None  # words with no space before them, if that is known
+    tree: MarkedTree | None = None
 
     @classmethod
     def of(cls, source: Sentence | Parse) -> "MarkedSentence":
@@ -85,7 +126,9 @@ class MarkedSentence(HasSpans):
         multiword = tuple(token for token in self.multiword if token.words[1] <= end)
         spans = tuple(found for found in self.spans if found.span[0] < end)
         words = (*self.words[:end], "…")
-        return replace(self, words=words, spans=spans, faded_from=end, multiword=multiword)
+        return replace(
+            self, words=words, spans=spans, faded_from=end, multiword=multiword, tree=None
+        )
 
     def around(self, span: Span, head: int | None, context: int) -> "MarkedSentence":
         """Only the head, and so many words on both sides of each edge of the span."""
@@ -122,7 +165,7 @@ class MarkedSentence(HasSpans):
             words[first] = f"{OPEN}{found.label if named else ''} {words[first]}"
             if end <= len(words):
                 words[end - 1] += f" {CLOSE}"
-        return " ".join(words)
+        return " ".join(words) + (f"\n{self.tree.read_out(self.words)}" if self.tree else "")
 
 
 def _unspaced(sentence: Sentence) -> set[int] | None:

@@ -1,6 +1,7 @@
 """How a sentence is painted, wherever it appears."""
 
 import functools
+from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -8,15 +9,18 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.corpus.tagset import CLOSE, OPEN
 from workbench.ui.theme import colour, theme, tint
+from workbench.ui.widgets.sentence_arcs import paint_arc
 from workbench.ui.widgets.sentence_layout import Face, SentenceLayout
 
 _RIGHT_TO_LEFT_MARK = "\u200f"  # Between two of them, a lone ( faces the right way.
 
 
 class SentenceDrawing(SentenceLayout):
-    """Words that wrap, a tag under each, and each span as a band between brackets."""
+    """Words that wrap, a tag under each, each span as a band between brackets, and arcs above."""
 
-    def paint(self, painter: QPainter) -> None:
+    text_colour: Callable[[str], QColor] = staticmethod(colour)  # of words and arcs, by name
+
+    def paint(self, painter: QPainter, current_arc: int | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for span in self.spans:
             self._paint_band(painter, span)
@@ -26,10 +30,13 @@ class SentenceDrawing(SentenceLayout):
             if index in self.shown.lit:
                 _fill(painter, cell.adjusted(0.5, 1, -0.5, -1), colour("highlight"))
             self._paint_word(painter, index)
+        self._paint_tree(painter, current_arc)
         for token in self.shown.multiword:
             if cells := self.cells[slice(*token.words)]:
                 whole = functools.reduce(QRectF.united, cells)
-                self._write(painter, token.written, whole, 0.5, self.faces.word, colour("text"))
+                self._write(
+                    painter, token.written, whole, 0.5, self.faces.word, self.text_colour("text")
+                )
         if self.cells and len(self.cells) < len(self.shown.words):
             em = self.faces.word.height
             last = self._boxes[-1]
@@ -37,6 +44,49 @@ class SentenceDrawing(SentenceLayout):
                 last.left() - em if self.right_to_left else last.right(), last.top(), em, 1
             )
             self._write(painter, "…", dots, 0.5, self.faces.word, colour("faint"))
+
+    def paint_numbers(self, painter: QPainter) -> None:
+        """Each word's number, over its tag."""
+        for word in range(len(self.cells)):
+            box = self.column_box("tags", word)
+            _fill(painter, box.adjusted(1, 0, -1, 0), colour("highlight"))
+            self._write(painter, str(word + 1), box, 0, self.faces.small_bold, colour("text"))
+
+    def _paint_tree(self, painter: QPainter, current: int | None) -> None:
+        if (tree := self.shown.tree) is None or (arcs := self.arcs) is None:
+            return
+        for entry in arcs.entries:
+            name, box = self.name_of(entry.governor), arcs.name_box(entry)
+            self._write(painter, name, box, 0, self.faces.small, self.text_colour("muted"))
+        # Arcs may share a stretch, so those that should be noticed are painted last.
+        for word in sorted(
+            range(len(self.cells)), key=lambda n: (n == current, n in tree.marked, n in tree.unsure)
+        ):
+            is_marked, routes = word in tree.marked, arcs.routes(word)
+            is_open = tree.governors[word] is None or not tree.relations[word]
+            is_unsure = is_open or word in tree.unsure
+            tone = "muted" if word in tree.guessed else "text"
+            ink = self.text_colour("bad" if is_unsure else "accent" if is_marked else tone)
+            box = self.relation_box(word)
+            if word == current:
+                paint_arc(painter, routes, colour("highlight"), arcs.unit, 6)
+                _fill(painter, box, colour("highlight"))
+            width = 1.8 if is_marked else 1.3 if is_unsure or word == current else 1.0
+            paint_arc(painter, routes, ink, arcs.unit, width, dashed=is_unsure)
+            face = self.faces.small_bold if is_marked else self.faces.small
+            self._write(painter, self.relation_of(word), box, 0, face, ink)
+            self._paint_columns(painter, word)
+
+    def _paint_columns(self, painter: QPainter, word: int) -> None:
+        for name, cells in self.columns.items():
+            is_typed = self.shown.tree is not None and (name, word) in self.shown.tree.typed
+            face = self.faces.small_bold if is_typed else self.faces.small
+            ink = self.text_colour(
+                "accent" if is_typed else "text" if name == "lemmas" else "muted"
+            )
+            box = self.column_box(name, word)
+            for number, line in enumerate(cells[word]):
+                self._write(painter, line, box, number * face.height, face, ink)
 
     def _paint_band(self, painter: QPainter, span: LabelledSpan) -> None:
         ground = colour("subject") if span.label == SUBJECT else tint(_ink(span), 0.2)
@@ -78,8 +128,8 @@ class SentenceDrawing(SentenceLayout):
         faded = shown.faded_from is not None and index >= shown.faded_from
         headed, doubted = self.heads.get(index), index in shown.doubted
         down = self.faces.word.height + 1 if index in self.tokens else 0.5
-        ink = colour("faint" if faded else "head" if headed and headed.label == SUBJECT else "text")
-        self._write(painter, shown.words[index], cell, down, face, ink)
+        tone = "faint" if faded else "head" if headed and headed.label == SUBJECT else "text"
+        self._write(painter, shown.words[index], cell, down, face, self.text_colour(tone))
         if doubted or headed:
             own = _ink(headed) if headed and headed.label != SUBJECT else colour("head")
             line = Qt.PenStyle.DotLine if doubted else Qt.PenStyle.SolidLine
@@ -87,11 +137,11 @@ class SentenceDrawing(SentenceLayout):
             half = min(face.width(shown.words[index]), cell.width()) / 2
             x, y = cell.center().x(), cell.top() + down + face.ascent + 3
             painter.drawLine(QPointF(x - half, y), QPointF(x + half, y))
-        if self.tag_height and not faded and shown.tags[index] != "":
+        if self.tag_height and not faded and self.tag_of(index) != "":
             pinned, down = index in shown.pinned, self.faces.word.height + self.part_height + 1
             face = self.faces.small_bold if pinned else self.faces.small
-            ink = colour("accent" if pinned else "muted")
-            self._write(painter, shown.tags[index] or "·", cell, down, face, ink)
+            ink = self.text_colour("accent" if pinned else "muted")
+            self._write(painter, self.tag_of(index) or "·", cell, down, face, ink)
 
     def _write(
         self, painter: QPainter, text: str, box: QRectF, down: float, face: Face, ink: QColor

@@ -1,7 +1,8 @@
-"""Where a sentence's words and brackets stand, in lines that wrap and run either way."""
+"""Where a sentence's words, brackets and arcs stand, in lines that wrap and run either way."""
 
 import functools
 import itertools
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,9 +14,13 @@ from workbench.core.direction import direction_of, is_right_to_left
 from workbench.corpus.spans import LabelledSpan, Spans, whole
 from workbench.ui.theme import theme
 from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.sentence_arcs import ArcLayout
 
 _CLINGING = frozenset(".,;:!?)،؛؟।。，、；：！？）")
 _MOST_LEVELS = 3  # Deeper nesting makes a band no taller.
+_COLUMN_ORDER = ("upos", "lemmas", "feats")
+_FEATURE_LETTERS = 12  # in a line
+_NAME_LETTERS = 14
 
 
 class Face:
@@ -42,7 +47,10 @@ def _faces(scale: float, zoom: float) -> Faces:
 
 
 class SentenceLayout:
-    """Each word has a cell: the word, under it any part of a multiword token, then its tag."""
+    """Each word has a cell: the word, under it any part of a multiword token, then its tag.
+
+    With a tree, its relation stands above the cell, and its other columns below the tag.
+    """
 
     def __init__(
         self, shown: MarkedSentence, width: float, scale: float = 1.0, max_lines: int | None = None
@@ -54,7 +62,13 @@ class SentenceLayout:
         self.heads = {s.head: s for s in self.spans if s.is_main_subject or _length(s) > 1}
         self.tokens = {word: token for token in shown.multiword for word in range(*token.words)}
         self.part_height = faces.small.height if self.tokens else 0.0
-        self.tag_height = faces.small.height if any(shown.tags) else 0.0
+        self.tag_height = faces.small.height if any(shown.tags) or shown.tree else 0.0
+        self.relation_height = faces.small.height if shown.tree else 0.0
+        self.columns = column_lines(shown)  # by name and word, the lines that are written
+        self._column_heights = {
+            name: max(map(len, cells)) * faces.small.height for name, cells in self.columns.items()
+        }
+        self._lines: list[int] = []  # of each cell
         self.bracket_width = round(faces.word.height * 0.36)
         self.cells: list[QRectF] = []  # of the words that fit
         self.opening: dict[LabelledSpan, QRectF] = {}
@@ -62,9 +76,10 @@ class SentenceLayout:
         self._boxes: list[QRectF] = []  # the cells and the brackets, in reading order
         self._reach = defaultdict[LabelledSpan, list[int]](list)  # its brackets among the boxes
         self._padding = {s: n * faces.word.height / 6 for s, n in _levels(self.spans).items()}
-        margin = max(self._padding.values(), default=0.0)
+        self._margin = margin = max(self._padding.values(), default=0.0)
         self._place(width, max_lines, margin)
         self._turn(width)
+        self.arcs = self._make_room_for_arcs(width)
         self.height = self.cells[-1].bottom() + margin + 2 if self.cells else 0.0
 
     def caption(self, span: LabelledSpan) -> str:
@@ -88,11 +103,45 @@ class SentenceLayout:
         """Taller, so that the spans inside this one stand clear of its edges."""
         return box.adjusted(0, -self._padding[span], 0, self._padding[span])
 
+    def tag_of(self, word: int) -> str | None:
+        return self.shown.tags[word] if self.shown.tags else None
+
+    def relation_of(self, word: int) -> str:
+        """What is written above the word. A question mark is a relation that nobody has given."""
+        return (self.shown.tree.relations[word] or "?") if self.shown.tree else ""
+
+    def name_of(self, governor: int) -> str:
+        """What an arc from another line says of its governor."""
+        word = self.shown.words[governor]
+        return word if len(word) <= _NAME_LETTERS else f"{word[: _NAME_LETTERS - 1]}…"
+
+    def relation_box(self, word: int) -> QRectF:
+        cell, height = self.cells[word], self.relation_height
+        return QRectF(cell.left(), cell.top() - self._margin - height - 1, cell.width(), height)
+
+    def column_box(self, name: str, word: int) -> QRectF:
+        """Where the word's tag stands or, if it is drawn, its cell of the named column."""
+        cell = self.cells[word]
+        top, height = cell.top() + self.faces.word.height + self.part_height + 1, self.tag_height
+        for other, own_height in self._column_heights.items() if name in self.columns else ():
+            top, height = top + height, own_height
+            if other == name:
+                break
+        return QRectF(cell.left(), top, cell.width(), height)
+
+    def with_arcs(self, word: int) -> QRectF:
+        """The word's cell, and all above it that belongs to its line."""
+        if self.arcs is None:
+            return self.cells[word]
+        line, cell = self._lines[word], QRectF(self.cells[word])
+        cell.setTop(self.arcs.bases[line] - self.arcs.rooms[line])
+        return cell
+
     def word_at(self, point: QPointF) -> int:
         """The nearest word on the nearest line."""
 
         def distance(index: int) -> tuple[float, float]:
-            cell, x, y = self.cells[index], point.x(), point.y()
+            cell, x, y = self.with_arcs(index), point.x(), point.y()
             return max(cell.top() - y, y - cell.bottom(), 0), max(cell.left() - x, x - cell.right())
 
         return min(range(len(self.cells)), key=distance)
@@ -105,16 +154,18 @@ class SentenceLayout:
         word = self.word_at(point)
         return next((s for s in reversed(self.spans) if word in range(*s.span)), None)
 
-    def is_on_tag(self, index: int, point: QPointF) -> bool:
-        cell = self.cells[index]
-        below = point.y() > cell.bottom() - self.tag_height
-        return bool(self.tag_height) and below and cell.left() <= point.x() <= cell.right()
+    def column_at(self, word: int, point: QPointF) -> str | None:
+        """The column of the word that is written there, such as “tags” or “relations”."""
+        boxes = {name: self.column_box(name, word) for name in (*self.columns, "tags")}
+        boxes["relations"] = self.relation_box(word)
+        return next((name for name, box in boxes.items() if box.contains(point)), None)
 
     def _place(self, width: float, max_lines: int | None, margin: float) -> None:
         """From the left."""
         words, em = self.shown.words, self.faces.word.height
-        height = em + self.part_height + self.tag_height + 3
-        pitch = height * (1.2 if self.tag_height else 1.05) + 2 * margin
+        height = em + self.part_height + self.tag_height + sum(self._column_heights.values()) + 3
+        leading = 4 if self.shown.tree else height * (0.2 if self.tag_height else 0.05)
+        pitch = height + leading + 2 * margin
         opens, closes = (defaultdict[int, list[LabelledSpan]](list) for _ in range(2))
         x, line = 1.0, 0
         for span, (first, end) in self.edges.items():
@@ -146,6 +197,7 @@ class SentenceLayout:
             for span in opens[index]:
                 self.opening[span] = box(self._opening_width(span), span)
             self.cells.append(box(max(min(self._width_of(index), width - brackets(index) - 2), 1)))
+            self._lines.append(line)
             for span in closes[index]:
                 self.closing[span] = box(self.bracket_width, span)
             x += 3 * bool(closes[index] and self.shown.labels_drawn)
@@ -162,6 +214,28 @@ class SentenceLayout:
                 _mirror(cells, cells[0].left() + cells[-1].right())
         if self.right_to_left:
             _mirror(self._boxes, width)
+
+    def _make_room_for_arcs(self, width: float) -> ArcLayout | None:
+        """Lay the arcs out, and move each line down by what it and those before it need."""
+        if self.shown.tree is None or not self.cells:
+            return None
+        small = self.faces.small
+        arcs = ArcLayout(
+            self.shown.tree.governors,
+            [round(cell.center().x()) + 0.5 for cell in self.cells],
+            self._lines,
+            (width - 1, 1) if self.right_to_left else (1, width - 1),
+            small.height,
+            lambda governor: small.width(self.name_of(governor)) + 4,
+        )
+        drop = 0.0
+        lines = [list(boxes) for _, boxes in itertools.groupby(self._boxes, QRectF.top)]
+        for room, boxes in zip(arcs.rooms, lines, strict=True):
+            drop += room + self.relation_height
+            for box in boxes:
+                box.translate(0, drop)
+            arcs.bases.append(boxes[0].top() - self._margin - self.relation_height - 1)
+        return arcs
 
     def _is_unspaced(self, index: int) -> bool:
         words, known = self.shown.words, self.shown.unspaced
@@ -184,7 +258,26 @@ class SentenceLayout:
             word = max(word, self.faces.word.width(token.written) / len(range(*token.words)))
         if not self.tag_height:
             return word + em * 0.22
-        return max(word, self.faces.small_bold.width(self.shown.tags[index] or "")) + em * 0.34
+        small = [self.tag_of(index) or "", self.relation_of(index)]
+        small += [line for cells in self.columns.values() for line in cells[index]]
+        return max(word, *map(self.faces.small_bold.width, small)) + em * 0.34
+
+
+def column_lines(shown: MarkedSentence) -> dict[str, list[list[str]]]:
+    """The tree's columns that have anything to show, as lines for each word."""
+    columns = shown.tree.columns if shown.tree else {}
+    return {
+        name: [_features_in_short(c) if c and name == "feats" else [c or ""] for c in columns[name]]
+        for name in _COLUMN_ORDER
+        if any(columns.get(name, ()))
+    }
+
+
+def _features_in_short(features: str) -> list[str]:
+    """Lines of their values alone. One that is just “Yes” goes by its name."""
+    pairs = (feature.partition("=") for feature in features.split("|"))
+    values = (name if value in ("Yes", "") else value for name, _, value in pairs)
+    return textwrap.wrap(" ".join(values), _FEATURE_LETTERS, break_long_words=False)
 
 
 def _mirror(boxes: Sequence[QRectF], width: float) -> None:

@@ -1,6 +1,6 @@
 """One sentence, which the user can point at, drag over and walk through."""
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -12,19 +12,28 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
+from workbench.corpus.analysis import ROOT
 from workbench.corpus.spans import Span
 from workbench.ui.theme import colour, theme
 from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.sentence_arcs import paint_arc
 from workbench.ui.widgets.sentence_drawing import SentenceDrawing
+
+_TREE_SCALE = 1.1  # Smaller words make fewer lines, and so fewer arcs between lines.
 
 
 class SentenceView(QScrollArea):
-    """As tall as its words need, up to the room that it has. Then it scrolls."""
+    """As tall as its words need, up to the room that it has. Then it scrolls.
+
+    Where it shows a tree, the cursor's word picks out its arc, and dragging a word draws an arc.
+    """
 
     cursor_moved = Signal(int)
     span_dragged = Signal(int, int)  # first, last + 1; also by Shift and the arrow keys
     word_double_clicked = Signal(int)
     tag_clicked = Signal(int)
+    cell_clicked = Signal(int, str)  # a word, and its column of a tree, such as “relations”
+    arc_dragged = Signal(int, int)  # a word, and the governor that it was dropped on
     span_clicked = Signal(object)  # a `LabelledSpan`; in any view, interactive or not
 
     def __init__(self, interactive: bool = False, scale: float = 1.3) -> None:
@@ -32,6 +41,7 @@ class SentenceView(QScrollArea):
         self.interactive, self._scale = interactive, scale
         self.cursor_word = 0
         self.keeps_selection = False  # after a drag
+        self.numbered = False  # whether each word's number covers its tag
         self.drawing = SentenceDrawing(MarkedSentence(()), 0)
         self._anchor: int | None = None  # where a drag or a Shift selection began
         self.canvas = _Canvas(self)
@@ -84,7 +94,8 @@ class SentenceView(QScrollArea):
         return QPoint(round(cell.center().x()), round(cell.top() + cell.height() / 3))
 
     def sizeHint(self) -> QSize:
-        return QSize(300, min(round(self.drawing.height) + 4, round(260 * theme().zoom)))
+        most = 900 if self.shown.tree else 260
+        return QSize(300, min(round(self.drawing.height) + 4, round(most * theme().zoom)))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, min(self.sizeHint().height(), round(100 * theme().zoom)))
@@ -120,6 +131,10 @@ class SentenceView(QScrollArea):
     def _reveal_cursor(self) -> None:
         if self.cursor_word < len(self.drawing.cells):
             centre = self.word_centre(self.cursor_word)
+            if self.shown.tree:  # Its arcs too, as far as there is room.
+                whole = self.drawing.with_arcs(self.cursor_word)
+                for y in whole.top(), whole.bottom():
+                    self.ensureVisible(centre.x(), round(y), 0, 4)
             self.ensureVisible(centre.x(), centre.y(), 0, 30)
 
     def _room(self) -> int:
@@ -128,7 +143,8 @@ class SentenceView(QScrollArea):
 
     def _lay_out(self) -> None:
         width = self._room()
-        self.drawing = SentenceDrawing(self.shown, width, self._scale)
+        scale = min(self._scale, _TREE_SCALE) if self.shown.tree else self._scale
+        self.drawing = SentenceDrawing(self.shown, width, scale)
         self.canvas.resize(width, round(self.drawing.height) + 2)
         self.canvas.update()
         self.updateGeometry()
@@ -140,11 +156,17 @@ class _Canvas(QWidget):
         self._view = view
         self._pressed: QPoint | None = None
         self._dragging = False
+        self._draws_arc = False  # whether a drag does so, or selects words
+        self._governor: int | None = None  # where the arc that is being dragged would come from
+        self._was_current = False  # whether the cursor was on the pressed word already
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self._view
         with QPainter(self) as painter:
-            view.drawing.paint(painter)
+            view.drawing.paint(painter, view.cursor_word if view.interactive else None)
+            if view.numbered:
+                view.drawing.paint_numbers(painter)
+            self._paint_dragged_arc(painter)
             if view.interactive:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(colour("accent" if view.hasFocus() else "border"), 1.2))
@@ -156,26 +178,46 @@ class _Canvas(QWidget):
         if view.interactive and view.drawing.cells and event.button() == Qt.MouseButton.LeftButton:
             self._pressed, self._dragging = event.position().toPoint(), False
             view.setFocus()
-            view.move_cursor(view.drawing.word_at(event.position()))
+            drawing, point = view.drawing, event.position()
+            word = drawing.arcs.word_at(point) if drawing.arcs else None
+            word = drawing.word_at(point) if word is None else word
+            is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._draws_arc = drawing.arcs is not None and not is_shifted
+            self._was_current = word == view.cursor_word
+            view.move_cursor(word)
         elif view.drawing.cells and (span := view.drawing.span_at(event.position())):
             view.span_clicked.emit(span)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None and self._view.drawing.cells:
             self._dragging |= (event.position().toPoint() - self._pressed).manhattanLength() > 5
-            if self._dragging:
+            if self._dragging and self._draws_arc:
+                self._governor = self._governor_at(event.position())
+                self._view.ensureVisible(0, round(event.position().y()), 0, 12)
+                self.update()
+            elif self._dragging:
                 self._view.move_cursor(self._view.drawing.word_at(event.position()), extend=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         view, pressed, self._pressed = self._view, self._pressed, None
         if pressed is None or not view.drawing.cells:
             return
-        if self._dragging:
+        word, point = view.cursor_word, event.position()
+        column = view.drawing.column_at(word, point)
+        if self._dragging and self._draws_arc:
+            self._governor = None
+            self.update()
+            if (governor := self._governor_at(point)) is not None:
+                view.arc_dragged.emit(word, governor)
+        elif self._dragging:
             span = view.selection
             view.move_cursor(view.cursor_word, extend=view.keeps_selection)
             view.span_dragged.emit(*span)
-        elif view.drawing.is_on_tag(view.cursor_word, event.position()):
-            view.tag_clicked.emit(view.cursor_word)
+        elif column == "tags":
+            view.tag_clicked.emit(word)
+        elif column is not None:
+            if self._was_current or column != "relations":  # A first click only selects an arc.
+                view.cell_clicked.emit(word, column)
         elif found := view.drawing.span_at(event.position()):
             view.span_clicked.emit(found)
 
@@ -183,3 +225,32 @@ class _Canvas(QWidget):
         view = self._view
         if view.interactive and view.drawing.cells:
             view.word_double_clicked.emit(view.drawing.word_at(event.position()))
+
+    def _governor_at(self, point: QPointF) -> int | None:
+        """The word there. Straight above the dragged word is the root, and on it is nothing."""
+        drawing, word = self._view.drawing, self._view.cursor_word
+        if not 0 <= point.x() <= self.width():
+            return None
+        if (nearest := drawing.word_at(point)) != word:
+            return nearest
+        label = drawing.relation_box(word)
+        return ROOT if point.y() < label.top() - label.height() / 2 else None
+
+    def _paint_dragged_arc(self, painter: QPainter) -> None:
+        drawing, governor = self._view.drawing, self._governor
+        if governor is None or drawing.arcs is None or governor >= len(drawing.cells):
+            return
+        label = drawing.relation_box(self._view.cursor_word)
+        tip, top = QPointF(label.center().x(), label.top()), label.top() - 1.5 * label.height()
+        route = [QPointF(tip.x(), top), tip]
+        if governor != ROOT:
+            above = drawing.relation_box(governor)
+            x = above.center().x()
+            route = [
+                QPointF(x, above.top() if above.top() > top else drawing.cells[governor].bottom())
+            ]
+            route += [QPointF(x, top), QPointF(tip.x(), top), tip]
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(colour("accent"), 2))
+            painter.drawRoundedRect(drawing.cells[governor], 4, 4)
+        paint_arc(painter, [route], colour("accent"), drawing.arcs.unit, 2.2)
