@@ -15,7 +15,7 @@ from workbench.grammar.rules import Prohibition, Rules, WordList
 
 ENGLISH, TOY = default_tagset(), Tagset("toy", tuple(map(Tag, "ABC")), {"ab": ("A", "B")})
 LISTS = Rules(word_lists=(WordList("xy", ("x", "y")),))
-VOCABULARY = LISTS.vocabulary(ENGLISH, relations=["comp:obj", "SB"])
+VOCABULARY = LISTS.vocabulary(ENGLISH, relations=lambda: ["comp:obj", "SB"])
 RELATIONS = ["root", "obj", "nsubj", "nsubj:pass", "det"]
 # Each is a regular expression, for a word written as “x/A” and for a relation.
 ENDS = {"*": ".*", "A": "./A", "C": "./C", "@ab": "./[AB]", '"x"': "x/.*", "$xy": "[xy]/.*"}

@@ -21,6 +21,11 @@ UNIVERSAL_RELATIONS = frozenset(
     punct reparandum root vocative xcomp""".split()  # noqa: SIM905
 )
 
+_USUAL_SUBTYPES = frozenset(
+    """acl:relcl advcl:relcl aux:pass cc:preconj compound:prt csubj:outer csubj:pass det:poss
+    det:predet expl:impers expl:pass expl:pv flat:foreign flat:name nmod:desc nmod:poss
+    nmod:unmarked nsubj:outer nsubj:pass obl:agent obl:arg obl:unmarked""".split()  # noqa: SIM905
+)
 _EXCEPT, _WITH_SUBTYPES = "^", ":*"
 
 
@@ -39,13 +44,18 @@ class RelationSet:
     def __contains__(self, relation: str) -> bool:
         return self._names(relation) != self.is_complement
 
+    @property
+    def stems(self) -> list[str]:
+        """The relations that it names, without any `:*`."""
+        return [name.removesuffix(_WITH_SUBTYPES) for name in self.names]
+
     def mask(self, relations: Sequence[str]) -> NDArray[np.bool_]:
         return np.array([relation in self for relation in relations], np.bool_)
 
     def includes(self, other: "RelationSet") -> bool:
         """Whether it has all the other's relations, whichever relations a treebank may have."""
         # One relation that neither names, and one such subtype of each, stand for all the rest.
-        stems = [name.removesuffix(_WITH_SUBTYPES) for name in (*self.names, *other.names)]
+        stems = [*self.stems, *other.stems]
         samples = ["", *stems, *(f"{stem}: " for stem in stems)]
         return all(relation in self for relation in samples if relation in other)
 
@@ -56,10 +66,6 @@ class RelationSet:
         *some, last = (name.replace(_WITH_SUBTYPES, " (with its subtypes)") for name in self.names)
         listed = f"{', '.join(some)} or {last}" if some else last
         return f"any relation but {listed}" if self.is_complement else listed
-
-    @property
-    def exact_names(self) -> list[str]:
-        return [name for name in self.names if not name.endswith(_WITH_SUBTYPES)]
 
     def _names(self, relation: str) -> bool:
         return relation in self.names or any(
@@ -95,7 +101,16 @@ def read_relations(typed: str, own: Collection[str]) -> RelationSet:
     return RelationSet(tuple(sorted(spelled)), typed.startswith(_EXCEPT))
 
 
-def did_you_mean(name: str, relations: Iterable[str]) -> str:
+def unknown_subtype(relations: RelationSet, own: Collection[str]) -> str:
+    """A warning of a subtype that is neither usual nor among the project's `own`, or else ""."""
+    known = {*UNIVERSAL_RELATIONS, *_USUAL_SUBTYPES, *own}
+    for name in relations.names:
+        if name not in known and not name.endswith(_WITH_SUBTYPES):
+            return f"no checked tree has the relation {name}{_did_you_mean(name, known)}"
+    return ""
+
+
+def _did_you_mean(name: str, relations: Iterable[str]) -> str:
     """The end of a message that offers the relation most like that name, if any is."""
     close = difflib.get_close_matches(name.lower(), sorted(relations), 1, 0.7)
     return f"; did you mean {close[0]}?" if close else ""
@@ -113,7 +128,7 @@ def _spelling(typed: str, own: Collection[str]) -> str:
         if name.lower() not in by_case and not (universal in UNIVERSAL_RELATIONS and subtype):
             raise WorkbenchError(
                 f"“{name[:40]}” is no relation of Universal Dependencies or of this project"
-                + did_you_mean(name, known)
+                + _did_you_mean(name, known)
             )
         name = by_case.get(name.lower(), name.lower())
     return name + _WITH_SUBTYPES if has_subtypes else name

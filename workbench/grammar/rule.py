@@ -117,6 +117,11 @@ class Rule(ABC):
         """The same rule about other tags or words."""
 
     @property
+    def key(self) -> tuple[str, ...]:
+        """The symbols under which a project keeps its verdict on the rule as a candidate."""
+        return tuple(str(self).split())
+
+    @property
     def label(self) -> str:
         """The label whose spans it is about, or "" for the main subject."""
         return ""
@@ -152,8 +157,8 @@ class ArcRule(Rule):
         return relation_set(self.relation)
 
     @abstractmethod
-    def broken_arcs(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Arc]:
-        """The arcs of the analysis that break the rule."""
+    def breaches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[list[Arc]]:
+        """For each time that the analysis breaks the rule, the arcs that do so together."""
 
     @abstractmethod
     def covers(self, other: "ArcRule", vocabulary: Vocabulary) -> bool:
@@ -164,7 +169,7 @@ class ArcRule(Rule):
 
     def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         """The two ends of each arc that breaks the rule."""
-        arcs = self.broken_arcs(analysis, vocabulary)
+        arcs = itertools.chain(*self.breaches(analysis, vocabulary))
         return [frozenset({arc.word, arc.governor} - {ROOT}) for arc in arcs]
 
 

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -60,7 +60,7 @@ def read_rules(
     table: Rules | None = None,
     origin: str = "user",
     labels: Sequence[str] = CLAUSE_LABELS,
-    relations: Collection[str] = (),
+    relations: Callable[[], Collection[str]] = tuple,
 ) -> Rules:
     """The rules in the text, with the limits and word lists of `table` where it states none."""
     table, rules = table or Rules(), list[Rule]()

@@ -1,7 +1,7 @@
 """A table of rules, with its limits and its word lists."""
 
 import functools
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -140,7 +140,10 @@ class Rules:
         return written_label(label) in self._labels
 
     def vocabulary(
-        self, tagset: Tagset, labels: Sequence[str] = CLAUSE_LABELS, relations: Collection[str] = ()
+        self,
+        tagset: Tagset,
+        labels: Sequence[str] = CLAUSE_LABELS,
+        relations: Callable[[], Collection[str]] = tuple,
     ) -> Vocabulary:
         return Vocabulary(tagset, self._folded_lists, self.language, labels, relations)
 
@@ -185,6 +188,16 @@ class Rules:
                 Violation(self.limits, why) for why in self.limits.exceeded(analysis.subject)
             ]
         return broken
+
+    def arc_breaches(
+        self, tagset: Tagset, words: Sequence[str], tags: Sequence[str | None], arcs: Sequence[Arc]
+    ) -> list[tuple[ArcRule, list[Arc]]]:
+        """Each time that the arcs break a rule: that rule, and the arcs that break it together."""
+        if not (arcs and self.on_arcs):
+            return []
+        vocabulary = self.vocabulary(tagset)
+        analysis = FoldedAnalysis(list(map(vocabulary.folded, words)), tags, (), arcs=arcs)
+        return [(rule, own) for rule in self.on_arcs for own in rule.breaches(analysis, vocabulary)]
 
     def forbidden_spans(
         self, tagset: Tagset, label: str, words: Sequence[str], tags: Sequence[str | None]

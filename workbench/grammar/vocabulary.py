@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ class Vocabulary:
     word_lists: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the words are folded
     language: str = ""
     labels: Sequence[str] = CLAUSE_LABELS
-    relations: Collection[str] = ()  # the project's own, beside those of Universal Dependencies
+    # Gives the project's own relations, which takes time, so only a rule on arcs asks for them.
+    relations: Callable[[], Collection[str]] = tuple
 
     def folded(self, word: str) -> str:
         return folded(word, self.language)

@@ -60,6 +60,7 @@ class Sentences:
         self._documents, self._labels = documents, labels
         self._database, self._history, self._values = database, history, values
         self._catalogue: Catalogue | None = None
+        self._relations = "", frozenset[str]()  # with the stamp of the corpus that had them
         history.listeners.append(self._keep_catalogue)
 
     @property
@@ -125,6 +126,16 @@ class Sentences:
         """The id and the tags of each sentence that the user has annotated, by id."""
         for batch in self._scan("tags"):
             yield from ((number, rows.unpack_tags(tags)) for number, tags in batch if tags)
+
+    def relations(self) -> frozenset[str]:
+        """Those of the checked trees. They are kept, since the rule editor asks at every key."""
+        if (stamp := self._values.text("corpus")) != self._relations[0]:
+            names = set[str | None]()
+            for batch in self._scan("relations"):
+                with self._database.decoding():
+                    names.update(*rows.unpack_all([packed for _, packed in batch if packed]))
+            self._relations = stamp, frozenset(filter(None, names))
+        return self._relations[1]
 
     def wordings_digest(self) -> str:
         """A hash that changes whenever a sentence is added, deleted or reworded."""

@@ -11,7 +11,8 @@ from workbench.corpus.sentence import Sentence
 from workbench.formats.inputs import Input
 from workbench.formats.reading import Warn, lines_of
 from workbench.grammar import rule_editing
-from workbench.grammar.rule import Rule
+from workbench.grammar.relations import unknown_subtype
+from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import RuleDecision, adding, alone, removing
 from workbench.grammar.rule_file import parse_rule, read_rules
 from workbench.grammar.rules import Limits, Rules, WordList
@@ -26,7 +27,14 @@ MAX_LINES = 20_000
 
 def vocabulary(project: Project) -> Vocabulary:
     """All that the project's rules can name."""
-    return project.rules.vocabulary(project.tagset, [label.name for label in project.labels.all])
+    rules, labels = project.rules, [label.name for label in project.labels.all]
+
+    def relations() -> set[str]:
+        """Those in the table count too, so that a rule outlives the trees that it came from."""
+        named = (rule.relations.stems for rule in rules.listed if isinstance(rule, ArcRule))
+        return set(project.sentences.relations()).union(*named)
+
+    return rules.vocabulary(project.tagset, labels, relations)
 
 
 def read_rule(project: Project, text: str, reason: str = "") -> Rule:
@@ -54,7 +62,7 @@ def add_rules(
     with project.history.edit(_label(verb, rules), Topic.RULES, Topic.REJECTIONS):
         held = {str(rule): rule for rule in project.rules.listed}
         project.set_rules(adding(project.rules, map(merged, rules)))
-        decide(project, [rule.terms for rule in rules], None)
+        decide(project, [rule.key for rule in rules], None)
         record_sources(project, rules, sources)
 
 
@@ -129,10 +137,12 @@ def import_rules(project: Project, path: Path, merge: bool = True, warn: Warn = 
         return replace(new, origin=new.origin or old.origin, reason=new.reason or old.reason)
 
     with project.history.edit("Import rules", Topic.RULES):
-        table, labels = project.rules, vocabulary(project).labels
+        table, known = project.rules, vocabulary(project)
         held = {str(rule): rule for rule in table.listed}
         try:
-            found = read_rules("\n".join(texts), project.tagset, table, "", labels)
+            found = read_rules(
+                "\n".join(texts), project.tagset, table, "", known.labels, known.relations
+            )
         except WorkbenchError as error:
             raise WorkbenchError(f"{path}, {error}") from error
         kept = found.only(table.listed if merge else ())
@@ -147,6 +157,9 @@ def caution(project: Project, rules: Sequence[Rule]) -> str:
         *parts, _ = language.splitter.tokenise(f"{word} and")  # as inside a sentence
         if language.is_english and len(parts) > 1:  # Other splitters learn from the project.
             return f"“{word}” is split into the words {' '.join(map(word_symbol, parts))}"
+    for rule in (rule for rule in rules if isinstance(rule, ArcRule)):
+        if warning := unknown_subtype(rule.relations, project.sentences.relations()):
+            return warning
     return rule_editing.impossible_tuples(rules)
 
 

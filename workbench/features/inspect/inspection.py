@@ -14,7 +14,6 @@ from workbench.core.wording import counted
 from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
-from workbench.features.inspect.rules.analysis_index import is_checked_for
 from workbench.features.inspect.rules.candidates import Candidate, find_candidates, measured
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import Effect, UnseenParses
@@ -22,6 +21,7 @@ from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import SpansOf, WeightGroup, weights_of
+from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules

@@ -62,7 +62,7 @@ class ArcProhibition(ArcRule):
                 "governor on which it stands"
             )
         named = ANY_RELATION if arrow["relation"] is None else text[slice(*arrow.span("relation"))]
-        relations = read_relations(named, vocabulary.relations)
+        relations = read_relations(named, vocabulary.relations())
         if left[0].lower() == ROOT_RELATION and left[0] not in tags:
             raise WorkbenchError(_how_to_name_the_root(right[0]))
         governor, dependant = vocabulary.word_term(left[0]), vocabulary.word_term(right[0])
@@ -92,7 +92,7 @@ class ArcProhibition(ArcRule):
         where = f", where it stands {self.side} its governor" if self.side else ""
         return f"attaching {dependant}{source} by {self.relations.described()}{where}"
 
-    def broken_arcs(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Arc]:
+    def breaches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[list[Arc]]:
         def is_forbidden(arc: Arc) -> bool:
             if not analysis.has(self.dependant, arc.word, vocabulary):
                 return False
@@ -102,7 +102,7 @@ class ArcProhibition(ArcRule):
             return is_on_side and analysis.has(self.governor, arc.governor, vocabulary)
 
         relations = self.relations
-        return [arc for arc in analysis.arcs if arc.relation in relations and is_forbidden(arc)]
+        return [[arc] for arc in analysis.arcs if arc.relation in relations and is_forbidden(arc)]
 
     def covers(self, other: ArcRule, vocabulary: Vocabulary) -> bool:
         return (

@@ -1,7 +1,7 @@
 """A relation that no governor has twice: `at most one obj`, `at most one det for NOUN`."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -47,7 +47,7 @@ class AtMostOneRule(ArcRule):
                 "this kind of rule reads “at most one obj” or, for some governors only, "
                 "“at most one obj for VERB”"
             )
-        relations = read_relations(form["relation"], vocabulary.relations)
+        relations = read_relations(form["relation"], vocabulary.relations())
         if str(relations) == ROOT_RELATION:
             raise WorkbenchError("every tree has just one root, so that needs no rule")
         return cls(str(relations), vocabulary.word_term(form["governor"] or ANY_TAG))
@@ -65,15 +65,15 @@ class AtMostOneRule(ArcRule):
         )
         return f"attaching two or more words to {governor} by {self.relations.described()}"
 
-    def broken_arcs(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[Arc]:
-        """All the arcs that share a governor, since any of them may be the wrong one."""
-        relations = self.relations
-        arcs = [arc for arc in analysis.arcs if arc.relation in relations and arc.governor != ROOT]
-        counts = Counter(arc.governor for arc in arcs)
+    def breaches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[list[Arc]]:
+        relations, by_governor = self.relations, defaultdict(list)
+        for arc in analysis.arcs:
+            if arc.relation in relations and arc.governor != ROOT:
+                by_governor[arc.governor].append(arc)
         return [
-            arc
-            for arc in arcs
-            if counts[arc.governor] > 1 and analysis.has(self.governor, arc.governor, vocabulary)
+            arcs
+            for governor, arcs in by_governor.items()
+            if len(arcs) > 1 and analysis.has(self.governor, governor, vocabulary)
         ]
 
     def covers(self, other: ArcRule, vocabulary: Vocabulary) -> bool:

@@ -71,6 +71,10 @@ class Prohibition(Rule):
     def terms(self) -> tuple[str, ...]:
         return self.symbols
 
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.symbols
+
     def with_terms(self, terms: Sequence[str]) -> Self:
         return replace(self, symbols=tuple(terms))
 

@@ -1,39 +1,20 @@
 """Which of many analyses, checked or parsed, break a rule."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from workbench.corpus.analysis import Analysis, Kind
+from workbench.corpus.analysis import Analysis
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.tuple_index import Indexes, TupleIndex, tuple_slots
-from workbench.grammar.rule import FoldedAnalysis, Rule
+from workbench.grammar.binding import can_contradict
+from workbench.grammar.rule import ArcRule, FoldedAnalysis, Rule
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import string_of
 from workbench.grammar.vocabulary import Vocabulary, written_label
-
-
-def is_checked_for(gold: Annotation, label: str) -> bool:
-    """Whether a person has checked all spans of the label or, for "", the main subject."""
-    if not label:
-        return gold.main_subject_checked
-    return written_label(label) in map(written_label, gold.checked_parts)
-
-
-def can_contradict(analysis: Analysis, rule: Rule) -> bool:
-    """Whether the rule binds the analysis and, if that is an annotation, in a checked part."""
-    if analysis.kind is Kind.QUESTION and not rule.binds_questions:
-        return False
-    if not isinstance(analysis, Annotation):
-        return True
-    return analysis.main_subject_checked or is_checked_for(analysis, rule.label)
-
-
-def binding(rules: Rules, gold: Annotation) -> Rules:
-    """The enabled rules that the annotation can contradict."""
-    return rules.only(rule for rule in rules.enabled if can_contradict(gold, rule))
 
 
 class AnalysisIndex:
@@ -74,7 +55,19 @@ class AnalysisIndex:
         for slot in map(vocabulary.slot, rule.terms):
             if slot.words is not None:
                 places &= {place for word in slot.words for place in by_word.get(word, ())}
+        if isinstance(rule, ArcRule):
+            names = rule.relations
+            places &= {p for name, own in self._by_relation.items() if name in names for p in own}
         return (place for place in places if rule.matches(analyses[place], vocabulary))
+
+    @functools.cached_property
+    def _by_relation(self) -> dict[str, list[int]]:
+        """The places of the analyses that have each relation."""
+        places = defaultdict(list)
+        for place, each in enumerate(self._analyses):
+            for relation in filter(None, set(each.relations or ())):
+                places[relation].append(place)
+        return places
 
     def _of_label(self, label: str) -> tuple[TupleIndex, Indexes]:
         """A string for each span of the label, and the place of each string's analysis."""
@@ -95,7 +88,8 @@ class AnalysisIndex:
             keys = {word: vocabulary.folded(word) for word in set[str]().union(*self._words)}
             analyses, by_word = [], defaultdict(list)
             for place, (words, each) in enumerate(zip(self._words, self._analyses, strict=True)):
-                analyses.append(FoldedAnalysis([keys[w] for w in words], each.tags, each.spans))
+                folded = [keys[word] for word in words]
+                analyses.append(FoldedAnalysis(folded, each.tags, each.spans, arcs=each.arcs))
                 for word in analyses[-1].words:
                     by_word[word].append(place)
             self._by_language[vocabulary.language] = analyses, by_word

@@ -1,8 +1,8 @@
 """The annotated sentences that contradict the rules, or lie beyond the limits."""
 
-from workbench.features.inspect.rules.analysis_index import binding
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.examples import Example, Listing
+from workbench.grammar.binding import binding
 from workbench.grammar.rules import Limits, Rules
 
 
@@ -12,7 +12,7 @@ def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
     def row(place: int) -> list[Example]:
         words, gold = corpus.sentences[place].words, corpus.gold[place]
         own = binding(rules, gold)
-        broken = own.violations(corpus.tagset, words, gold.tags, gold.spans)
+        broken = own.violations(corpus.tagset, words, gold.tags, gold.spans, arcs=gold.arcs)
         caption = "Contradicts  " + "  ·  ".join(str(violation.rule) for violation in broken)
         return [Example.of(words, gold, caption).with_violations(own, corpus.tagset)]
 

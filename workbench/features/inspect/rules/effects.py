@@ -8,7 +8,8 @@ from workbench.core.caching import cached_method
 from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import gain
-from workbench.features.inspect.rules.analysis_index import AnalysisIndex, is_checked_for
+from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules

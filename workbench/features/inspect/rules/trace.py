@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
-from workbench.features.inspect.rules.analysis_index import binding
 from workbench.features.inspect.rules.examples import (
     EXACT_COUNTS,
     Example,
@@ -15,6 +14,7 @@ from workbench.features.inspect.rules.examples import (
     count_text,
     pruned_examples,
 )
+from workbench.grammar.binding import binding
 from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Limits, Rules
@@ -49,8 +49,8 @@ class Trace:
         self.sentence, self._tagset = sentence, lexicon.tagset
         self.candidates = [lexicon.candidates(word) for word in sentence.words]
         rules = rules.for_sentence(sentence.words)
-        # A rule about another label's spans does nothing to the main subject's strings.
-        self._rules = rules.only(rule for rule in rules.enabled if rule.label in ("", SUBJECT))
+        # A rule about arcs or another label's spans does nothing to the main subject's strings.
+        self._rules = rules.only(rule for rule in rules.on_strings if rule.label in ("", SUBJECT))
         free = CompiledRules.free(self._tagset.symbols, Limits(None, None, rules.limits.past))
         self._free = Lattice.of(free, [self.candidates], words=[sentence.words])
         counts = [float(self._free.under(grammar).counts()[0]) for grammar in self._grammars()]

@@ -10,7 +10,7 @@ from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusString
 from workbench.features.inspect.rules.effects import EFFECT, Effect
 from workbench.features.inspect.rules.tuple_index import Indexes
 from workbench.grammar.kinds.semi_local import SemiLocalRule
-from workbench.grammar.rule import Ban, Rule
+from workbench.grammar.rule import ArcRule, Ban, Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Rules
 from workbench.grammar.vocabulary import Slot
@@ -83,9 +83,11 @@ def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
             opening_with[symbol].append(rule)
 
     def covers(wide: Rule, narrow: Rule) -> bool:
+        if isinstance(wide, ArcRule) and isinstance(narrow, ArcRule):
+            return wide.covers(narrow, vocabulary)
         if isinstance(wide, SemiLocalRule) and isinstance(narrow, SemiLocalRule):
             (opener, closer), (own_opener, own_closer) = slots[wide], slots[narrow]
-            return _includes(opener, own_opener) and _includes(own_closer, closer)
+            return opener.includes(own_opener) and own_closer.includes(closer)
         if narrow.binds_questions and not wide.binds_questions:
             return False
         covered = [any(_covers(other, ban) for other in bans[wide]) for ban in bans[narrow]]
@@ -104,11 +106,5 @@ def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
 def _covers(wide: Ban, narrow: Ban) -> bool:
     starts = range(len(narrow.slots) - len(wide.slots) + 1)
     return (wide.label, wide.constituent) == (narrow.label, narrow.constituent) and any(
-        all(map(_includes, wide.slots, narrow.slots[start:])) for start in starts
-    )
-
-
-def _includes(wide: Slot, narrow: Slot) -> bool:
-    return wide.symbols >= narrow.symbols and (
-        wide.words is None or (narrow.words is not None and wide.words >= narrow.words)
+        all(map(Slot.includes, wide.slots, narrow.slots[start:])) for start in starts
     )
