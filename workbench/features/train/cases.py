@@ -21,6 +21,7 @@ class Cases:
     lit: tuple[str, ...] = ()  # a tuple to highlight
     measure: str = ""  # what the answers are judged by
     names: tuple[str, ...] = ("The net's answer",)  # of the net, and of any rival
+    keys: tuple[object, ...] = ()  # the `RunResult.key` of each, if their models are stored
 
     @classmethod
     def of(cls, title: str, sentences: Iterable[Sentence]) -> "Cases":

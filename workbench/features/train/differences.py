@@ -1,6 +1,6 @@
 """Which net is better, and by how much: several runs against one, on the sentences they share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -100,8 +100,7 @@ class RunComparison:
             ours = wrong_first(chosen, measure)
             return [replace(a, rival=theirs[a.key]) for a in ours] if rival else ours
 
-        names = (run.name, rival.name) if rival else (run.name,)
-        return Cases(title, find, measure=measure, names=names)
+        return _cases_of([run, rival] if rival else [run], title, find, measure)
 
     def figure(self) -> Figure:
         series = []
@@ -176,9 +175,14 @@ class RunComparison:
             return self.cases(title, run, self.answers[run], self.measure)
         disputed = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
         title = f"Where only one of {run.name} and {self.baseline.name} is right"
-        return Cases(
-            title, disputed.copy, measure=self.measure, names=(run.name, self.baseline.name)
-        )
+        return _cases_of([run, self.baseline], title, disputed.copy, self.measure)
+
+
+def _cases_of(
+    runs: Sequence[RunResult], title: str, find: Callable[[], list[Answer]], measure: str
+) -> Cases:
+    names, keys = tuple(run.name for run in runs), tuple(run.key for run in runs)
+    return Cases(title, find, measure=measure, names=names, keys=keys)
 
 
 def sentence_columns(runs: Sequence[RunResult]) -> dict[str, Column]:

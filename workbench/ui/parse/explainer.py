@@ -12,7 +12,7 @@ from workbench.features.parse import alternatives
 from workbench.features.parse.alternatives import Alternatives
 from workbench.features.parse.parsed_text import ParsedText, constituents, warnings_of
 from workbench.features.parse.sending import CorrectionConflict, store_parse
-from workbench.services.mistake import Mistake
+from workbench.services.mistake import Mistake, NamedModel
 from workbench.services.shown import percent
 from workbench.services.suggester import suggester_of
 from workbench.ui.make_rule_action import make_rule_action
@@ -167,10 +167,11 @@ class Explainer(Panel):
 
     def _mistake(self) -> Mistake | None:
         """The model's choice, against the alternative that the user has chosen."""
-        if (explained := self.explained) is None:
+        if (explained := self.explained) is None or self._case is None:
             return None
-        right = explained.chosen.parse
-        return Mistake(right.words, right, explained.ranked[0].parse)
+        right, name = explained.chosen.parse, self._case[2][self._side]
+        made_by = NamedModel(name, lambda: explained.model)
+        return Mistake(right.words, right, explained.ranked[0].parse, made_by)
 
     def _send(self, overwrite: bool = False) -> None:
         if self._case is None or (explained := self.explained) is None or self._explainer.busy:

@@ -8,8 +8,8 @@ from workbench.evaluation.scorer import F1
 from workbench.evaluation.scores import Answer
 from workbench.features.train.cases import Cases
 from workbench.reporting.run_result import RunResult
-from workbench.services.in_use import SHIPPED
-from workbench.services.mistake import Mistake
+from workbench.services.in_use import SHIPPED, project_model
+from workbench.services.mistake import Mistake, NamedModel
 from workbench.services.runs.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
@@ -48,10 +48,25 @@ class CaseOpener:
 
     def _show(self, cases: Cases, answers: Sequence[Answer]) -> None:
         ids = [n if (n := answer.sentence.id) and n > 0 else None for answer in answers]
-        mistake = (lambda i: _mistake(answers[i])) if any(a.verdict for a in answers) else None
+        is_judged = any(answer.verdict for answer in answers)
+        mistake = (lambda i: self._mistake(answers[i], cases)) if is_judged else None
         self._session.show_evidence(
             Evidence(cases.title, ids, lambda i: _row(answers[i], cases), mistake)
         )
+
+    def _mistake(self, answer: Answer, cases: Cases) -> Mistake | None:
+        """The first wrong answer, with the model that gave it if that is stored."""
+        answers = enumerate(filter(None, (answer, answer.rival)))
+        place, wrong = next(((n, a) for n, a in answers if not all(a.verdict.values())), (0, None))
+        if wrong is None or wrong.analysis is None or answer.label:
+            return None
+        made_by = None
+        if cases.keys:
+            entry = cases.keys[place]  # The shipped model has none.
+            source = entry.run.id if isinstance(entry, RunEntry) and entry.run else None
+            load = functools.partial(project_model, self._session.project, source)
+            made_by = NamedModel(cases.names[place], load)
+        return Mistake(answer.sentence.words, answer.gold, wrong.analysis, made_by)
 
 
 class StoredAnswers:
@@ -72,7 +87,8 @@ class StoredAnswers:
     def open(self, entry: RunEntry, measure: str = "", shipped: bool = False) -> None:
         name, file = (SHIPPED, SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
         if entry.run:
-            self._opener.open(Cases.judged(name, lambda: self.of(entry, file), measure))
+            cases = Cases.judged(name, lambda: self.of(entry, file), measure)
+            self._opener.open(replace(cases, keys=(None if shipped else entry,)))
 
     def _read(self, entry: RunEntry, file: str = ANSWERS) -> list[Answer]:
         assert entry.run is not None
@@ -81,15 +97,6 @@ class StoredAnswers:
     def _note(self, change: Change) -> None:
         if Topic.METADATA in change.topics:
             self.of.cache_clear()
-
-
-def _mistake(answer: Answer) -> Mistake | None:
-    """The first wrong answer, to trace in the model in use. A net of one label is never that."""
-    answers = filter(None, (answer, answer.rival))
-    wrong = next((own.analysis for own in answers if not all(own.verdict.values())), None)
-    return (
-        Mistake(answer.sentence.words, answer.gold, wrong) if wrong and not answer.label else None
-    )
 
 
 def _row(answer: Answer, cases: Cases) -> Row:

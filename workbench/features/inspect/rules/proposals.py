@@ -1,5 +1,6 @@
 """The simplest rules that forbid a wrong parse and allow the right one, with their evidence."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,27 +10,31 @@ from workbench.corpus.analysis import Analysis
 from workbench.corpus.sentence import fingerprint
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import Inspection
-from workbench.features.inspect.rules.effects import EFFECT, Effect
+from workbench.features.inspect.rules.effects import EFFECT, Effect, UnseenParses
 from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH
+from workbench.features.inspect.rules.obstacles import TEACH, obstacle, wrong_choice
 from workbench.features.inspect.rules.usage import CONFLICTS
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone
+from workbench.grammar.rules import Rules
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.vocabulary import Vocabulary
-from workbench.models.model import Level
+from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column, Table
+from workbench.services.in_use import name_of
 from workbench.services.mistake import Mistake
 from workbench.store.project import Project
 
 OFFERED = 5
 
-_TRIED = 16  # of the safest and simplest rules, which are then tried on the model
+_TRIED = 120  # of the safest and simplest rules, on this sentence
+_MEASURED = 10  # of the best of those, on the other sentences
 _COLUMNS = (
     Column("Rule"),
     Column("Forbids"),
-    Column("This sentence", about="Whether the model in use gets it right under the rule."),
-    EFFECT,
+    Column("This sentence", about="What the model makes of it under the rule."),
+    replace(EFFECT, about="The model’s other parses that it mends and breaks, in test sentences."),
     CONFLICTS,
     IN_ENGLISH,
 )
@@ -40,8 +45,14 @@ class RuleProposal:
     rule: Rule
     conflicts: int  # annotated sentences
     english: int | None
-    mends_sentence: bool = False  # whether the model in use gets the sentence right under it
+    content_word: str  # one that it names, which makes it a rule for few other sentences
+    complexity: float
+    still_wrong: str = ""  # what the model makes of the sentence under it, unless that is right
     effect: Effect = Effect(0)  # noqa: RUF009
+
+    @property
+    def mends_sentence(self) -> bool:
+        return not self.still_wrong
 
     @property
     def doubt(self) -> int:
@@ -52,31 +63,59 @@ class RuleProposal:
     def does_harm(self) -> bool:
         return bool(self.doubt) or self.effect.gain < 0
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether it mends the sentence, names no content word and is not seen to do harm."""
+        return self.mends_sentence and not (self.does_harm or self.content_word)
 
-def propose(inspection: Inspection, mistake: Mistake) -> Steps[tuple[Mistake, list[RuleProposal]]]:
-    """The mistake with its wrong parse, and the best few rules against it, the best first."""
-    project, corpus, english = inspection.project, inspection.corpus_strings(), inspection.english
-    table, vocabulary = project.rules, curation.vocabulary(project)
-    if (wrong := mistake.wrong or _wrong_parse(inspection, mistake)) is None:
-        raise WorkbenchError("the project has no model in use, so there is no parse to forbid")
-    proposals = [
-        RuleProposal(rule, len(corpus.correct.breaking(alone(table, [rule]))), english.count(rule))
-        for rule in _separating(project, mistake, wrong)
-    ]
-    content = _content_words(mistake, vocabulary)
-    proposals.sort(key=lambda each: (each.doubt, _complexity(each.rule, content, vocabulary)))
-    tried, wrong_spans = [], mistake.wrong_spans(wrong)
-    with_labels = any(label for _, label in wrong_spans)
-    for done, each in enumerate(proposals[:_TRIED]):
-        yield Progress("Trying rules", done, _TRIED)
-        effect = inspection.effect(table, [each.rule], {fingerprint(mistake.words)})
-        parse = _parse(inspection, mistake.words, with_labels, each.rule)
-        mends_sentence = parse is not None and not (
-            mistake.wrong_spans(parse) or (not wrong_spans and mistake.has_wrong_tags(parse))
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """The least is the best."""
+        is_safe, is_general = not self.does_harm, not self.content_word
+        merits = (
+            self.is_sound,
+            is_safe and is_general and self.effect.gain > 0,
+            is_safe and self.mends_sentence,
+            self.mends_sentence,
+            is_safe and is_general,
+            is_safe,
         )
-        tried.append(replace(each, mends_sentence=mends_sentence, effect=effect))
-    tried.sort(key=lambda each: (each.does_harm, not each.mends_sentence, -each.effect.gain))
-    return mistake._replace(wrong=wrong), tried[:OFFERED]
+        return (*merits, True).index(True), self.doubt, -self.effect.gain, self.complexity
+
+
+@dataclass(frozen=True)
+class RuleOffers:
+    mistake: Mistake  # with its wrong parse
+    model_name: str
+    proposals: Sequence[RuleProposal]  # the best first
+    obstacle: str  # why a rule is not the remedy for this mistake; empty if it is
+
+    def advises(self, rule: Rule) -> bool:
+        return not self.obstacle and any(p.is_sound for p in self.proposals if p.rule == rule)
+
+
+def propose(inspection: Inspection, mistake: Mistake) -> Steps[RuleOffers]:
+    """The best few rules against a mistake, each tried on the model that made it."""
+    table = inspection.project.rules
+    name, model = _mistaken_model(inspection, mistake)
+    wrong = mistake.wrong or _wrong_parse(model, mistake)
+    mistake = mistake._replace(wrong=wrong)
+    proposals = _untried(inspection, mistake, wrong)[:_TRIED]
+    for done, each in enumerate(proposals):
+        yield Progress("Trying rules on this sentence", done, len(proposals))
+        parse = _parse(model, mistake, adding(table, [each.rule]))
+        proposals[done] = replace(each, still_wrong=wrong_choice(mistake, parse))
+    proposals = _best(proposals, _MEASURED)
+    sentences, source = inspection.corpus_strings().sentences, {fingerprint(mistake.words)}
+    unseen = functools.cache(lambda label: UnseenParses(model, sentences, label))
+    has_wrong_label = any(label for _, label in mistake.wrong_spans(wrong))
+    for done, each in enumerate(proposals):
+        yield Progress("Trying rules on other sentences", done, len(proposals))
+        label = each.rule.label if has_wrong_label else ""
+        effect = unseen(label).effect(table, [each.rule], source)
+        proposals[done] = replace(each, effect=effect)
+    why_not = _why_not(model, mistake, table, _best(proposals, _MEASURED))
+    return RuleOffers(mistake, name, _best(proposals, OFFERED), why_not)
 
 
 def adopt(project: Project, rule: Rule, mistake: Mistake, reason: str = "") -> None:
@@ -92,7 +131,7 @@ def proposal_table(proposals: Sequence[RuleProposal], vocabulary: Vocabulary) ->
         (
             str(each.rule),
             each.rule.meaning(vocabulary),
-            "right" if each.mends_sentence else "still wrong",
+            f"still wrong: {each.still_wrong}" if each.still_wrong else "mended",
             str(each.effect),
             each.conflicts,
             each.english,
@@ -102,9 +141,68 @@ def proposal_table(proposals: Sequence[RuleProposal], vocabulary: Vocabulary) ->
     return Table("Rules", _COLUMNS, rows, keys=[each.rule for each in proposals])
 
 
+def _mistaken_model(inspection: Inspection, mistake: Mistake) -> tuple[str, Model]:
+    """The name of the model that made the mistake, and that model under the project's rules."""
+    project = inspection.project
+    if mistake.made_by is None:
+        if (model := inspection.model_in_use()) is None:
+            raise WorkbenchError(
+                "the project has no model in use, so there is none to try rules on"
+            )
+        return name_of(project, project.parsing_run), model
+    if (model := mistake.made_by.load()).tagset.fine != project.tagset.fine:
+        raise WorkbenchError("this model has other tags than the project's, which rules name")
+    return mistake.made_by.name, model.using(project.rules)
+
+
+def _untried(inspection: Inspection, mistake: Mistake, wrong: Analysis) -> list[RuleProposal]:
+    """Each rule that tells the wrong parse from the right one, the safest and simplest first."""
+    project, correct = inspection.project, inspection.corpus_strings().correct
+    table, vocabulary, english = project.rules, curation.vocabulary(project), inspection.english
+    content, proposals = _content_words(mistake, wrong, vocabulary), []
+    for rule in _separating(project, mistake, wrong):
+        words = [word for term in rule.terms for word in vocabulary.slot(term).words or ()]
+        conflicts = len(correct.breaking(alone(table, [rule])))
+        content_word = next((content[word] for word in words if word in content), "")
+        complexity = len(rule.terms) + len(words) / 2
+        proposals.append(
+            RuleProposal(rule, conflicts, english.count(rule), content_word, complexity)
+        )
+    return sorted(
+        proposals, key=lambda each: (each.doubt, bool(each.content_word), each.complexity)
+    )
+
+
+def _best(proposals: Sequence[RuleProposal], count: int) -> list[RuleProposal]:
+    """Of the rules that name a content word, and of those that do harm, one each is enough."""
+    ranked = sorted(proposals, key=lambda each: each.rank)
+    harmful = [each for each in ranked if each.does_harm]
+    narrow = [each for each in ranked if each.content_word and not each.does_harm]
+    return [each for each in ranked if each not in (*harmful[1:], *narrow[1:])][:count]
+
+
+def _why_not(
+    model: Model, mistake: Mistake, table: Rules, proposals: Sequence[RuleProposal]
+) -> str:
+    """Why even the best of the rules is not advised, or else ""."""
+    if mistake.is_mended_in(_parse(model, mistake, table)):
+        return (
+            "this model now gets the sentence right without a new rule, "
+            "since it has learned the sentence or the rules have changed"
+        )
+    if (mending := next((each for each in proposals if each.mends_sentence), None)) is None:
+        instead = proposals[0].still_wrong if proposals else ""
+        return f"no simple rule mends this parse: {obstacle(model, mistake, instead)}"
+    if mending.does_harm:
+        return f"every rule that mends this parse would forbid correct parses too. {TEACH}"
+    if word := mending.content_word:
+        return f"only a rule about “{word}” mends this safely, and it will seldom apply. {TEACH}"
+    return ""
+
+
 def _separating(project: Project, mistake: Mistake, wrong: Analysis) -> list[Rule]:
     """The simple rules that forbid `wrong`, allow the right analysis, and are not on already."""
-    table, (words, right, _) = project.rules, mistake
+    table, (words, right, *_) = project.rules, mistake
     tags = [tag or guess for tag, guess in zip(right.tags, wrong.tags, strict=True)]
     if not {*wrong.tags, *tags} <= {*project.tagset.names, None}:
         raise WorkbenchError("this parse has other tags than the project's, which rules name")
@@ -121,37 +219,28 @@ def _separating(project: Project, mistake: Mistake, wrong: Analysis) -> list[Rul
     )
     unfit = {str(v.rule) for v in broken.violations(project.tagset, words, tags, right.spans)}
     unfit |= set(map(str, table.enabled))
-    if separating := [rule for rule in broken.listed if str(rule) not in unfit]:
-        return separating
-    raise WorkbenchError("no new simple rule forbids the wrong parse and allows the right one")
+    return [rule for rule in broken.listed if str(rule) not in unfit]
 
 
-def _content_words(mistake: Mistake, vocabulary: Vocabulary) -> set[str]:
+def _content_words(mistake: Mistake, wrong: Analysis, vocabulary: Vocabulary) -> dict[str, str]:
+    """The sentence's words of open classes, by their spelling in a rule."""
     tagset = vocabulary.tagset
     open_tags = tagset.expand("@open") if "open" in tagset.classes else tagset.names
-    pairs = zip(mistake.words, mistake.right.tags, strict=True)
-    return {vocabulary.folded(word) for word, tag in pairs if tag is None or tag in open_tags}
+    tags = (tag or guess for tag, guess in zip(mistake.right.tags, wrong.tags, strict=True))
+    pairs = zip(mistake.words, tags, strict=True)
+    return {vocabulary.folded(word): word for word, tag in pairs if tag in (None, *open_tags)}
 
 
-def _complexity(rule: Rule, content_words: set[str], vocabulary: Vocabulary) -> float:
-    """Its number of symbols. A word counts for more than a tag, and a content word for most."""
-    words = [word for term in rule.terms for word in vocabulary.slot(term).words or ()]
-    return len(rule.terms) + sum(2.5 if word in content_words else 0.5 for word in words)
-
-
-def _wrong_parse(inspection: Inspection, mistake: Mistake) -> Parse | None:
-    """The parse by the model in use, with its other spans if its main subject is right."""
-    parse = _parse(inspection, mistake.words, False)
-    if parse and mistake.labels and not mistake.wrong_spans(parse):
-        return _parse(inspection, mistake.words, True)
+def _wrong_parse(model: Model, mistake: Mistake) -> Parse:
+    """The model's parse, with its other spans if its main subject is right."""
+    [parse] = model.parse([mistake.words])
+    if mistake.labels and not mistake.wrong_spans(parse):
+        [parse] = model.parse([mistake.words], until=Level.LABELS)
     return parse
 
 
-def _parse(
-    inspection: Inspection, words: Sequence[str], with_labels: bool, *added: Rule
-) -> Parse | None:
-    """By the model in use, if there is one, under the project's rules and those `added`."""
-    if (model := inspection.model_in_use()) is None:
-        return None
-    model = model.using(adding(inspection.project.rules, added))
-    return model.parse([words], until=Level.needed_for(with_labels))[0]
+def _parse(model: Model, mistake: Mistake, rules: Rules) -> Parse:
+    """The model's parse under these rules, as far as the mistake lies."""
+    with_labels = mistake.wrong and any(label for _, label in mistake.wrong_spans(mistake.wrong))
+    tags = [mistake.right.tags] if model.settings.given_tags else None
+    return model.using(rules).parse([mistake.words], tags, until=Level.needed_for(with_labels))[0]
