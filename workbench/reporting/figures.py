@@ -65,7 +65,7 @@ class Table:
         cell, digits = self.rows[row][column], self.columns[column].digits
         if cell is None:
             return "–"
-        return str(cell) if digits is None or isinstance(cell, str) else f"{cell:z,.{digits}f}"
+        return str(cell) if digits is None or isinstance(cell, str) else f"{cell:,.{digits}f}"
 
 
 @dataclass(frozen=True)
