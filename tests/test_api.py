@@ -9,9 +9,8 @@ from workbench.store.project import Project
 
 
 def test_the_public_names_are_these():
-    names = (
-        "Annotation Kind LabelledSpan Parse Parser Sentence WorkbenchError load read search train"
-    )
+    names = "Annotation Kind LabelledSpan Parse Parser Sentence WorkbenchError "
+    names += "check load read search train"
     assert [getattr(workbench, name).__name__ for name in workbench.__all__] == names.split()
 
 

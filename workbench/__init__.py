@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.api import Parser, load, read, search, train
+    from workbench.api import Parser, check, load, read, search, train
     from workbench.corpus.analysis import Kind
     from workbench.corpus.sentence import Annotation, Sentence
     from workbench.corpus.spans import LabelledSpan
@@ -20,6 +20,7 @@ __all__ = [
     "Parser",
     "Sentence",
     "WorkbenchError",
+    "check",
     "load",
     "read",
     "search",

@@ -38,6 +38,7 @@ __all__ = [
     "Parse",
     "Parser",
     "Sentence",
+    "check",
     "load",
     "read",
     "search",
@@ -224,6 +225,16 @@ def search(
         if count_by is not None:
             return list(counts.frequencies(found, count_by).records())
         return [line.full_record() for line in lines.lines(opened, found)]
+
+
+def check(project: FilePath, *, limit: int | None = None) -> list[dict[str, Any]]:
+    """The records of `hypertag check --format jsonl`: the likeliest annotation errors first."""
+    from workbench.features.annotate.checking.finding import check_project
+
+    if limit is not None and limit < 1:
+        raise WorkbenchError(f"the limit is 1 or more, not {limit}")
+    with Project(project, writable=False) as opened:
+        return [suspect.record() for suspect in finish(check_project(opened))[:limit]]
 
 
 def _checked(words: Sequence[str]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import typer
 from workbench import __version__
 from workbench.cli import rules
 from workbench.cli.analyse import analyse
+from workbench.cli.check import check
 from workbench.cli.compare import compare
 from workbench.cli.console import inform
 from workbench.cli.evaluate import evaluate
@@ -58,6 +59,7 @@ app.command()(analyse)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)
+app.command()(check)
 app.command()(search)
 app.command()(study)
 app.command()(fields)

@@ -13,13 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.treebank import UNIVERSAL_RELATIONS
 
 ANY_RELATION = "*"
-UNIVERSAL_RELATIONS = frozenset(
-    """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
-    dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis
-    punct reparandum root vocative xcomp""".split()  # noqa: SIM905
-)
 
 _USUAL_SUBTYPES = frozenset(
     """acl:relcl advcl:relcl aux:pass cc:preconj compound:prt csubj:outer csubj:pass det:poss

@@ -76,7 +76,7 @@ def test_a_queue_that_lacks_annotations_says_so(make_window, settle):
     worklist = make_window(read_text("It works.")).workspace("Annotate").annotator.worklist
     choose(worklist.queue, Queue.LIKELY_ERRORS)
     settle()
-    assert "at least 20 sentences" in worklist.notice.text
+    assert "No sentence is annotated" in worklist.notice.text
     assert list(worklist.ids) == [1]
 
 

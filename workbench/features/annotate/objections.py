@@ -21,11 +21,15 @@ def objections(
     rules, labels = project.rules, set(map(written_label, project.labels.shown or [SUBJECT]))
     binding = rules.only(
         rule
-        for rule in rules.enabled
+        for rule in rules.on_strings
         if (rule.label or SUBJECT) in labels
         and (rule.binds_questions or answer.kind is not Kind.QUESTION)
     )
     broken = binding.violations(project.tagset, words, answer.tags, answer.spans)
+    # Only while trees are on screen can the user see such an arc, and do something about it.
+    if project.labels.trees:
+        on_arcs = rules.only(rules.on_arcs)
+        broken += on_arcs.violations(project.tagset, words, answer.tags, (), arcs=answer.arcs)
     broken = [replace(each, message=f"{each.message} forbids it") for each in broken]
     if model and not model.settings.net.whole_sentence and answer.subject and SUBJECT in labels:
         passed = rules.limits.exceeded(answer.subject)

@@ -1,31 +1,21 @@
 """The orders in which sentences can be worked through."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from enum import Enum
 
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps, masked
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
-from workbench.corpus.splits import Method, Split
-from workbench.evaluation.scorer import ANY_KIND
-from workbench.evaluation.testing import score
 from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
-from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings, Stage
-from workbench.services.learning import BackgroundTraining
 from workbench.services.shown import least_confidence
 from workbench.services.suggester import Suggester
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
 
-SURE = 0.7
-"""A model that disagrees with at least this confidence casts doubt on an annotation."""
-
-_FOLDS = 4
 _MOST_TRAINING = 4_000
 _FEWEST_TRAINING = 20
 _BATCH = 200
@@ -48,9 +38,8 @@ class Queue(Enum):
 
 
 def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRanking]:
+    """For the two queues that rank the sentences which are left to do."""
     store = project.sentences
-    if queue is Queue.LIKELY_ERRORS:
-        return likely_errors(BackgroundTraining.of(project), store.annotated())
     waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
     if queue is Queue.NETS_DISAGREE:
         return nets_disagree(suggester, project.rules, store.annotated(), waiting)
@@ -83,7 +72,11 @@ def nets_disagree(
     The paper's nets always find a subject, so they have no say where the suggester finds none.
     """
     training = [sentence for sentence in annotated if sentence.declarative][-_MOST_TRAINING:]
-    _require(training, "the nets need")
+    if len(training) < _FEWEST_TRAINING:
+        raise WorkbenchError(
+            f"the nets need at least {_FEWEST_TRAINING} sentences with a marked subject, "
+            f"and this project has {len(training)}"
+        )
     models, data = [suggester.model], TrainingData(training, suggester.lexicon, rules)
     for net in (Net.HODYNE, Net.LMS):
         models.append((yield from data.train(Settings(net, stage=Stage.SUBJECT))))
@@ -97,38 +90,5 @@ def nets_disagree(
     return _ranked(confidences)
 
 
-def likely_errors(
-    learner: BackgroundTraining, annotated: Sequence[Sentence]
-) -> Steps[QueueRanking]:
-    """Where a model that never saw the sentence is sure of another subject or head."""
-    usable = [sentence for sentence in annotated if sentence.in_scope]
-    _require([sentence for sentence in usable if sentence.declarative], "cross-validation needs")
-    confidences: QueueRanking = {}
-    for fold, (training, held_out) in enumerate(Split(Method.FOLDS, folds=_FOLDS).divide(usable)):
-        if learner.start and any(map(learner.start.lexicon.has_seen, held_out)):
-            learner = replace(learner, start=None)
-        model = yield from learner.learn(training[-_MOST_TRAINING:], held_out, labels=False)
-        scores = yield from masked(
-            score(model, held_out), Progress("Cross-validating", fold, _FOLDS)
-        )
-        for answer in scores.answers:
-            agrees = answer.verdict[ANY_KIND] and answer.verdict.get("head", True)
-            if (
-                not agrees
-                and isinstance(answer.analysis, Parse)
-                and answer.analysis.confidence >= SURE
-            ):
-                confidences[answer.sentence.id or 0] = answer.analysis.confidence
-    return _ranked(confidences, descending=True)
-
-
-def _require(declaratives: Sequence[Sentence], who: str) -> None:
-    if len(declaratives) < _FEWEST_TRAINING:
-        raise WorkbenchError(
-            f"{who} at least {_FEWEST_TRAINING} sentences with a marked subject, "
-            f"and this project has {len(declaratives)}"
-        )
-
-
-def _ranked(figures: QueueRanking, descending: bool = False) -> QueueRanking:
-    return dict(sorted(figures.items(), key=lambda item: item[1], reverse=descending))
+def _ranked(figures: QueueRanking) -> QueueRanking:
+    return dict(sorted(figures.items(), key=lambda item: item[1]))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.store.changes import Topic
 from workbench.ui.annotate.marking import Departure, Marking
+from workbench.ui.annotate.mending import Mending
 from workbench.ui.annotate.text_edits import TextEdits
 from workbench.ui.annotate.worklist import Worklist
 from workbench.ui.panel import Panel
@@ -27,6 +28,7 @@ class Annotator(Panel):
         super().__init__(session)
         self.worklist, self.marking = Worklist(session), Marking(session)
         self._text_edits = TextEdits(self.marking)
+        self.mending = Mending(self.marking, self.worklist)
         self._place = 0  # in the corpus, so that a neighbour can follow a deleted sentence
         start = action(self, "Import files…", session.import_wanted.emit, "", "tray-arrow-up")
         panes = split("annotator", {self.worklist: 29, self.marking: 71})
@@ -77,6 +79,7 @@ class Annotator(Panel):
             self._clear_end_of_list()
             with self.notice.catching():
                 self.marking.present(number, queue)
+                self.mending.begin()
                 self.worklist.point_at(number)
                 self._place = self.project.sentences.catalogue.place(number) or 0
                 self._pause.start()
@@ -108,6 +111,7 @@ class Annotator(Panel):
         steps = (("Ne&xt sentence", +1, "PgDown"), ("&Previous sentence", -1, "PgUp"))
         return [
             *self.marking.commands,
+            *self.mending.commands,
             None,
             *(action(self.marking, t, partial(self._step, n), k, local=True) for t, n, k in steps),
             action(self.marking, "Next to &do", self._move_on, "Ctrl+PgDown", local=True),

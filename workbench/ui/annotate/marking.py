@@ -38,6 +38,7 @@ class Departure(Enum):
 class Marking(Panel):
     watches = frozenset({Topic.TAGSET, Topic.LABELS})
     finished = Signal(object)  # with this sentence: a `Departure`
+    shown = Signal()  # The draft has been drawn.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -186,6 +187,7 @@ class Marking(Panel):
         notes = store.notes(number)
         self._flag.setChecked(notes.flagged)
         self._note_field.show(notes.note)
+        self.shown.emit()
 
     def _choose(self, place: int) -> None:
         if self.draft is not None and 0 <= place < len(self.draft.choices):

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar
 
+from workbench.features.annotate.checking.finding import check_project
+from workbench.features.annotate.checking.suspect import Suspect
 from workbench.features.annotate.queues import Queue, QueueRanking, random_order, rank
 from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
 from workbench.store.catalogue import Places, State
@@ -30,6 +32,7 @@ from workbench.ui.widgets.controls import (
     row,
 )
 from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.meter import Meter
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 
@@ -46,7 +49,7 @@ _TO_DO_BADGE = ("circle-outline", "faint")
 _EMPTY_QUEUES = {
     Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
     Queue.NETS_DISAGREE: "The nets agree on every sentence that is left to do here",
-    Queue.LIKELY_ERRORS: "The cross-validated model doubts no annotation here",
+    Queue.LIKELY_ERRORS: "No annotation here breaks a rule or is doubted by a model",
 }
 
 
@@ -66,9 +69,13 @@ class Worklist(Panel):
         self._current: int | None = None
         self._ranking: Mapping[int, float | None] | None = None
         self._ranker, self._sifter = self.worker("Ranking sentences"), self.worker()
+        self._checker = self.worker("Checking the annotations", background=True)
+        self.meter = Meter(self._checker, "Cancel")
+        self.suspects: dict[int, list[Suspect]] = {}  # by sentence, in the queue of likely errors
         self._deleter = self.worker("Deleting sentences")
         self.queue = choice("Queue", _QUEUES)
-        self._ranker.failed.connect(lambda: choose(self.queue, Queue.CORPUS))
+        for given_up in self._ranker.failed, self._checker.failed, self.meter.stop.clicked:
+            given_up.connect(lambda: choose(self.queue, Queue.CORPUS))
         self.status = choice("Status", {name: name for name in STATUSES})
         self.document = choice("Document", {})
         self.subcorpus = SubcorpusChoice(session, hide_if_none=True)
@@ -158,9 +165,16 @@ class Worklist(Panel):
         filters = row(self.status, self.document, gap=4)
         footer = row(self._bar, self.progress, grow=self._bar)
         order = row(label("Queue", "title"), self.queue, grow=self.queue)
-        parts = (order, self.search, filters, self.subcorpus, self.notice, self._content, footer)
+        parts = (order, self.search, filters, self.subcorpus, self.notice, self.meter)
         self.setLayout(
-            column(Card("", column(*parts, self.counted_for, grow=self._content, gap=6)))
+            column(
+                Card(
+                    "",
+                    column(
+                        *parts, self._content, footer, self.counted_for, grow=self._content, gap=6
+                    ),
+                )
+            )
         )
 
     def _place(self) -> int | None:
@@ -168,6 +182,9 @@ class Worklist(Panel):
 
     def _change_queue(self) -> None:
         self._ranker.stop()
+        self._checker.stop()
+        self.suspects = {}
+        self.relisted.emit()
         queue, ids = chosen(self.queue), self.project.sentences.catalogue.ids.tolist()
         if queue is Queue.CORPUS:
             self._ranking = None
@@ -181,7 +198,7 @@ class Worklist(Panel):
             self._rank(go_to_first=True)
 
     def _rank_if_waiting(self) -> None:
-        if self._content.empty and chosen(self.queue) in _EMPTY_QUEUES:
+        if self._content.empty and chosen(self.queue) in _EMPTY_QUEUES and not self._checker.busy:
             self._rank(go_to_first=True)
 
     def _rerank(self) -> None:
@@ -196,10 +213,19 @@ class Worklist(Panel):
             self._ranking = {n: earlier[n] for n in passed if n in earlier} | ranking
             self._sift(go_to_first)
 
-        if (suggester := self.session.in_use.suggester) is not None:
+        if chosen(self.queue) is Queue.LIKELY_ERRORS:
+            self._checker.run(partial(check_project, self.project), self._list_suspects)
+        elif (suggester := self.session.in_use.suggester) is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
             self._ranker.background = not go_to_first  # The user waits for a newly chosen queue.
             self._ranker.run(work, ranked)
+
+    def _list_suspects(self, suspects: list[Suspect]) -> None:
+        self.suspects = {}
+        for suspect in suspects:
+            self.suspects.setdefault(suspect.sentence.id or 0, []).append(suspect)
+        self._ranking = dict.fromkeys(self.suspects)
+        self._sift(go_to_first=True)
 
     def _sift(self, go_to_first: bool = False) -> None:
         wanted = SentenceFilter(
@@ -219,7 +245,8 @@ class Worklist(Panel):
         self.ids = ids = wanted.listed(self.project, scope, ranking)
         self._scope, self._places = scope, Places(ids)
         self._show_progress()
-        self.list.set_margins(len(str(len(self.project.sentences))), 5 * (queue in _EMPTY_QUEUES))
+        has_figures = queue in (Queue.LEAST_CONFIDENT, Queue.NETS_DISAGREE)
+        self.list.set_margins(len(str(len(self.project.sentences))), 5 if has_figures else 0)
         self.list.show_rows(len(ids), self._row, keep_place=not go_to_first)
         if len(ids):
             self._content.fill()
@@ -240,8 +267,9 @@ class Worklist(Panel):
             state = state & ~State.DONE.value | (State.WITH_SUBJECT if checked else 0)
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
+        doubted = frozenset(s.word for s in self.suspects.get(number, ()) if s.is_in(sentence))
         return Row(
-            (replace(MarkedSentence.of(sentence), tags=()),),
+            (replace(MarkedSentence.of(sentence), tags=(), doubted=doubted),),
             ("Held out",) if number in self._held_out else (),
             lead="" if position is None else str(position + 1),
             trail="" if figure is None else f"{figure:.0%}",
@@ -257,6 +285,7 @@ class Worklist(Panel):
     def _follow(self, change: Change) -> None:
         if Topic.TAGSET in change.topics:
             self._ranker.stop()  # Its suggester knows only the old tags.
+            self._checker.restart()
         if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
             if change.sentence is None:
                 self.list.redraw()
