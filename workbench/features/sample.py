@@ -20,6 +20,10 @@ def sample_path() -> Path:
     return user_folder() / f"Sample{SUFFIX}"
 
 
+def is_sample(project: Project) -> bool:
+    return project.path.resolve() == sample_path().resolve()
+
+
 def manuals() -> list[Sentence]:
     """The sentences that are left for the user to annotate, then the annotated ones."""
     fresh = [

@@ -72,6 +72,17 @@ class TextPanel(Panel):
         self._parse()
         self.results.setFocus()
 
+    def try_text(self, text: str, run: int) -> None:
+        """Parse `text` with that run's model. Whatever the user has typed stays below it."""
+        typed = self.editor.toPlainText() if self.editor.document().isModified() else ""
+        self.editor.setPlainText(f"{text}\n\n{typed}".strip())
+        self._paths = []
+        self._show_source()
+        self.results.clear()
+        self.model.select(run)
+        self.rival.select("none")
+        self._load()
+
     def _lay_out(self) -> None:
         self._file_names = label(wrap=True)
         self._files = boxed(row(self._file_names, button(self._type_action), grow=self._file_names))

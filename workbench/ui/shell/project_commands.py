@@ -54,7 +54,7 @@ class ProjectCommands(QObject):
             action(window, "&New project…", self._create, keys.New, "file-plus-outline"),
             action(window, "&Open project…", self._ask_to_open, keys.Open, "folder-open-outline"),
             self._recent.menuAction(),
-            action(window, "Open the &sample", self._open_sample),
+            action(window, "Open the &sample", self.open_sample),
             action(window, "Save &as…", self._save_as, keys.SaveAs),
             action(window, "Restore a &backup…", self._restore_own, "", "backup-restore"),
             None,
@@ -97,6 +97,9 @@ class ProjectCommands(QObject):
             self._show(opener(path))
         except WorkbenchError as error:
             self.report(path, error)
+
+    def open_sample(self) -> None:
+        self.open(sample_path(), Project if sample_path().exists() else create_sample)
 
     def report(self, path: Path, error: WorkbenchError) -> None:
         remedy = None
@@ -183,9 +186,6 @@ class ProjectCommands(QObject):
     def _ask_to_open(self) -> None:
         for path in ask_to_open(self._window, "Open project", _KINDS):
             self.open(path)
-
-    def _open_sample(self) -> None:
-        self.open(sample_path(), Project if sample_path().exists() else create_sample)
 
     def _list_recent(self) -> None:
         self._recent.clear()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, Q
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 from shiboken6 import isValid
 
+from workbench.features.sample import is_sample
 from workbench.store.project import Project
 from workbench.store.schema import SUFFIX
 from workbench.ui.panel import Workspace
@@ -21,6 +22,7 @@ from workbench.ui.shell.model_status import ModelStatus
 from workbench.ui.shell.project_commands import ProjectCommands
 from workbench.ui.shell.rail import Rail
 from workbench.ui.shell.status import StatusBar
+from workbench.ui.shell.tour import Tour
 from workbench.ui.shell.undo import UndoCommands
 from workbench.ui.shell.workspaces import WORKSPACES, Workspaces
 from workbench.ui.tasks.worker import workers
@@ -41,13 +43,14 @@ class MainWindow(QMainWindow):
         self.status.addPermanentWidget(self.model_status)
         self.projects = ProjectCommands(self, self.notice, self.show_project)
         self.undoing = UndoCommands(self, self.notice)
+        self.tour = Tour(self.workspace)
         self._workspace_actions = self._declare_workspaces()
         keys = action(self, "&Keys", self._show_keys, "F1", "keyboard-outline")
         self._menus = self._build_menus(keys)
         self.rail = Rail(list(self._workspace_actions.values()), [self.appearance.flip, keys])
         self.cover = EditCover()
         self._focus_before_edit: QWidget | None = None
-        self._area = column(self.notice, self.cover, grow=self.cover, margin=GAP)
+        self._area = column(self.notice, self.tour, self.cover, grow=self.cover, margin=GAP)
         self.setCentralWidget(boxed(row(self.rail, self._area, grow=self._area, gap=0)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -107,6 +110,8 @@ class MainWindow(QMainWindow):
         self.session.setParent(self.workspaces)
         self._area.addWidget(self.workspaces, 1)
         self.workspace(workspace)
+        if is_sample(project):
+            self.tour.resume(workspace)
         self.projects.back_up(always_check=True)
         self.session.in_use.start()
 
@@ -115,7 +120,8 @@ class MainWindow(QMainWindow):
         if editing:
             self._focus_before_edit = self.focusWidget()
             self.cover.cover(self.workspaces, editing)
-        for part in self.menuBar(), self.rail, self.notice, self.workspaces, self.model_status:
+        bars = self.menuBar(), self.rail, self.notice, self.tour, self.model_status
+        for part in *bars, self.workspaces:
             part.setEnabled(not editing)
         self.setAcceptDrops(not editing)
         if not editing:
@@ -126,6 +132,7 @@ class MainWindow(QMainWindow):
             (focus or self).setFocus()
 
     def _detach(self) -> None:
+        self.tour.stop()
         self.workspaces.remember_layout()
         workers().stop_all()  # A long edit ends first, so that nothing is stored in its midst.
         self.session.saving.emit()
@@ -144,6 +151,7 @@ class MainWindow(QMainWindow):
         return dict(zip(WORKSPACES, group.actions(), strict=True))
 
     def _build_menus(self, keys: QAction) -> list[QMenu]:
+        tour = action(self, "&Tour", self._start_tour, "", "map-marker-path")
         glossary = action(self, "&Glossary", lambda: self._show("Glossary", help.glossary()))
         about = action(self, "&About", lambda: self._show("About", help.about()))
         contents: dict[str, Iterable[QAction | None]] = {
@@ -151,7 +159,7 @@ class MainWindow(QMainWindow):
             "&Edit": [self.undoing.undo, self.undoing.redo],
             "&View": [*self._workspace_actions.values(), None, *self.appearance.commands],
             "": [],
-            "&Help": [keys, glossary, None, about],
+            "&Help": [tour, keys, glossary, None, about],
         }
         menus = {title: self.menuBar().addMenu(title) for title in contents}
         for title, menu in menus.items():
@@ -169,6 +177,13 @@ class MainWindow(QMainWindow):
             if self.focusWidget() is bar:  # Qt hands the keys back only in an active window.
                 (self.workspaces.current or self).setFocus()
 
+    def _start_tour(self) -> None:
+        """The tour edits its project, so it is always taken in the sample."""
+        if not is_sample(self.session.project):
+            self.projects.open_sample()
+        if is_sample(self.session.project):
+            self.tour.start()
+
     def _show(self, title: str, sections: help.HelpSections) -> None:
         help.Sheet(self, title, sections).show()
 
@@ -181,7 +196,8 @@ class MainWindow(QMainWindow):
             map(self.workspaces.workspace, WORKSPACES), key=lambda w: w is not current
         )
         sections = {w.name: help.shortcuts(w.commands()) | w.other_keys() for w in workspaces}
-        return sections | {"Everywhere": help.shortcuts(m.menuAction() for m in self._menus)}
+        everywhere = [*(menu.menuAction() for menu in self._menus), self.tour.next, self.tour.back]
+        return sections | {"Everywhere": help.shortcuts(everywhere)}
 
 
 def _fill(menu: QMenu, commands: Iterable[QAction | None]) -> None:
