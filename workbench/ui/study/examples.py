@@ -4,12 +4,12 @@ import re
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from workbench.features.study.statistics.weight import pronoun_tags
 from workbench.store.project import Project
 from workbench.ui.widgets.cards import Card
-from workbench.ui.widgets.controls import GAP, STRETCH, action, button, column, label, row
+from workbench.ui.widgets.controls import GAP, STRETCH, action, boxed, button, column, label, row
 
 _EXAMPLES = {
     "Every subject": "<subject/>",
@@ -47,4 +47,6 @@ class ExampleQueries(QWidget):
         body = column(
             STRETCH, label("Search the corpus", "heading"), label(hint, "muted"), grid, STRETCH
         )
-        self.setLayout(column(Card("", row(STRETCH, body, STRETCH))))
+        scroller = QScrollArea(widgetResizable=True)  # so that the list never stretches the window
+        scroller.setWidget(boxed(row(STRETCH, body, STRETCH)))
+        self.setLayout(column(Card("", scroller)))
