@@ -2,7 +2,7 @@ import csv
 
 from workbench.core.steps import Epoch
 from workbench.reporting.curves import curves_figure, recorded
-from workbench.reporting.figures import Column
+from workbench.reporting.figures import Column, Difference, Table
 from workbench.reporting.run_result import RunResult, shades, short_names
 from workbench.reporting.summary import summary_table
 from workbench.reporting.table_files import to_csv
@@ -78,3 +78,8 @@ def test_runs_stand_with_their_own_test_and_each_score_has_its_count():
     ]
     assert "do not compare" in table.caption
     assert next(csv.DictReader(to_csv(table).splitlines()))["B count"] == "4"
+
+
+def test_a_table_shows_a_difference_with_its_signs():
+    table = Table("Gain", [Column("Gain", 1)], [[Difference(-0.01, (-2.0, 1.5))]])
+    assert table.text(0, 0) == "+0.0 (−2.0 to +1.5)"

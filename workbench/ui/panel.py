@@ -1,5 +1,6 @@
 """What every panel and workspace is: a view that catches up with the project when it is seen."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
@@ -62,7 +63,12 @@ class Panel(QWidget):
             self.focus_target.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._catch_up()
+        # If a fault escaped, PySide 6.12 would free this method as the next panel is shown, and
+        # the program would crash without a word.
+        try:
+            self._catch_up()
+        except Exception as fault:
+            sys.excepthook(type(fault), fault, fault.__traceback__)
 
     def _note(self, change: Change) -> None:
         if change.topics & self.watches:
