@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 _RIDGE = 1.0  # so that a few sentences give probabilities near one half
 _NEWTON_STEPS = 25
 _BINS = 10
+_SENTENCES_FOR_HALF = (
+    10  # chosen on German, French and Turkish: `benchmarks/annotator_confidence.py`
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,14 @@ class Calibration:
 
     def probabilities(self, features: NDArray[np.float64]) -> NDArray[np.float64]:
         return _logistic((features * self.weights[:-1]).sum(axis=1) + self.weights[-1])
+
+
+def reliability_after(sentences: int) -> float:
+    """What a net's own probabilities are multiplied by, when it has learned from so many.
+
+    A few sentences cannot show how often they mislead, so no fit to them could replace this.
+    """
+    return sentences / (sentences + _SENTENCES_FOR_HALF)
 
 
 def as_probabilities(first: float, rivals: ArrayLike) -> list[float]:

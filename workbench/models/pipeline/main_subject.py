@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from workbench.core.steps import Steps
 from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import NO_MARKS, Marks
@@ -18,6 +20,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.treebank import is_question
 from workbench.grammar.rules import Violation
+from workbench.models.calibration import reliability_after
 from workbench.models.model import Arrays, Level, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.model import (
@@ -43,6 +46,7 @@ LEAST_TERMS_FOR_OPINION = 3_000
 
 Its vocabulary tells how much it has learned from, in model files of every format.
 """
+_RELIABILITY = "subject_reliability"  # The array that model files of releases 1 and 2 lack.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,7 @@ class MainSubjectStage(FirstStage):
 
     net: StructuredNet
     span_net: ClauseNet | None = None  # An English model of main subjects alone has none.
+    reliability: float = 1.0  # of the span net's probabilities of a main subject
 
     @classmethod
     def trained(cls, earlier: Pipeline, start: Self | None, training: StageTraining) -> Steps[Self]:
@@ -73,16 +78,21 @@ class MainSubjectStage(FirstStage):
         span_net, training.table = yield from train_spans(
             span_net, sentences, training.held_out(), every_label, settings.seed
         )
-        return replace(stage, span_net=span_net)
+        reliability = reliability_after(span_net.clauses["main"].sentences)
+        return replace(stage, span_net=span_net, reliability=reliability)
 
     @classmethod
     def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self:
         span_net = ClauseNet.from_arrays(earlier.tagset, arrays) if STORED_NAMES in arrays else None
-        return cls(earlier, StructuredNet.from_arrays(earlier.tagset, arrays), span_net)
+        reliability = float(arrays[_RELIABILITY].item()) if _RELIABILITY in arrays else 1.0
+        if not 0 <= reliability <= 1:
+            raise ValueError("the reliability is no probability")
+        net = StructuredNet.from_arrays(earlier.tagset, arrays)
+        return cls(earlier, net, span_net, reliability)
 
     def to_arrays(self) -> Arrays:
         span_arrays = self.span_net.to_arrays() if self.span_net else {}
-        return {**self.net.to_arrays(), **span_arrays}
+        return {**self.net.to_arrays(), **span_arrays, _RELIABILITY: np.array([self.reliability])}
 
     def retagged(self, tags: TagSources) -> Self:
         from workbench.models.pipeline.subject.retagging import retagged
@@ -220,7 +230,7 @@ class MainSubjectStage(FirstStage):
         elif kind is Kind.NO_SUBJECT or (kind is Kind.INVERTED and not self._is_english):
             kind = Kind.DECLARATIVE
         analysis = kind, proposal.tags, proposal.fine_tags, choice.spans
-        scores = choice.gamma, choice.confidence
+        scores = choice.gamma, choice.confidence * self.reliability
         parse = Parse(*analysis, proposal.words, *scores, proposal.rules_relaxed, proposal=proposal)
         self.lattice.checks.mark(parse, proposal.foreign)
         return parse
