@@ -22,11 +22,11 @@ from workbench.ui.tasks.worker import workers
 
 
 @contextlib.contextmanager
-def project_of(sentences: Iterable[Sentence]) -> Iterator[Path]:
+def project_of(sentences: Iterable[Sentence], language: str = "en") -> Iterator[Path]:
     """In a folder that also takes the window's preferences."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HYPERTAG_HOME"] = folder
-        with Project.create(Path(folder) / "benchmark.hypertag") as project:
+        with Project.create(Path(folder) / "benchmark.hypertag", language=language) as project:
             finish(project.sentences.add(sentences))
         yield project.path
 

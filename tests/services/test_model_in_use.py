@@ -13,10 +13,11 @@ from workbench.corpus.spans import LabelledSpan
 from workbench.features.annotate import tagset_edits
 from workbench.formats import read_text
 from workbench.languages import get_language
+from workbench.models.explanation import ranked_parses
 from workbench.models.model import Level
 from workbench.services import held_out, in_use
 from workbench.services.accuracy import accuracy_curve, declined_note, summarise
-from workbench.services.learning import BackgroundTraining, learn
+from workbench.services.learning import BackgroundTraining, is_clearly_worse, learn
 from workbench.services.parsed_layer import analyse
 from workbench.store.project import Project
 
@@ -46,6 +47,12 @@ def sentences(pattern, held=None, queue=""):
     found = read_text("\n".join(lines))
     found = [replace(s, annotation=replace(s.annotation, queue=queue)) for s in found]
     return [s for s in found if held in (None, held_out.is_drawn(s))]
+
+
+def usual_and_held_out():
+    """Enough for a sign test."""
+    ends = ("./STOP", "!/STOP", "now/ADV ./STOP")
+    return [s for end in ends for s in sentences(USUAL.replace("./STOP", end), held=True)]
 
 
 @pytest.fixture
@@ -84,11 +91,26 @@ def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
 
 
 def test_a_worse_model_is_offered_and_does_not_take_over(empty):
-    add_and_learn(empty, sentences(NARROW, held=False) + sentences(USUAL, held=True))
-    held = len(sentences(USUAL, held=True))
+    add_and_learn(empty, sentences(NARROW, held=False) + usual_and_held_out())
+    held = len(usual_and_held_out())
     assert empty.parsing_run is None and f": {held} against " in declined_note(empty)
     in_use.use_model(empty, in_use.declined_run(empty).id)
     assert (in_use.name_in_use(empty), declined_note(empty)) == ("Your model 1", "")
+
+
+def test_one_error_more_is_no_evidence_against_a_new_model(empty):
+    add_and_learn(empty, sentences(NARROW, held=False) + sentences(USUAL, held=True)[:1])
+    record = empty.runs.get(empty.parsing_run).record
+    assert record["errors"] > record["rival errors"] and not declined_note(empty)
+
+
+@pytest.mark.parametrize(
+    ("losses", "wins", "refused"), [(6, 5, False), (5, 0, False), (6, 0, True), (0, 9, False)]
+)
+def test_a_model_is_clearly_worse_by_a_sign_test(losses, wins, refused):
+    ties = [1] * 30
+    errors, rival = [3] * losses + [0] * wins, [0] * losses + [1] * wins
+    assert is_clearly_worse(errors + ties, rival + ties) is refused
 
 
 def test_what_is_undone_is_unlearned_and_old_models_are_not_kept(empty):
@@ -134,7 +156,9 @@ def test_another_language_has_no_model_until_a_sentence_is_checked(tmp_path):
 def test_the_score_leaves_out_what_a_model_picked_and_says_when_too_few_are_left(empty):
     finish(empty.sentences.add(sentences(NARROW, queue="least confident")))
     summary = finish(summarise(empty, in_use.model_in_use(empty)))
-    assert "too few" in summary.verdict and not summary.scores.sentences
+    assert (
+        str(summary) == "English model  ·  from the EWT treebank" and not summary.scores.sentences
+    )
     with pytest.raises(WorkbenchError, match="too few sentences to tell"):
         finish(accuracy_curve(empty))
 
@@ -215,3 +239,15 @@ def test_a_label_s_first_suggestions_are_not_kept_out_by_those_that_are_wrong(em
         [sentences(USUAL, held=True)[0].words], until=Level.LABELS
     )
     assert "age" in {found.label for found in parse.spans}
+
+
+def test_a_model_of_five_sentences_is_not_sure(tmp_path):
+    with Project.create(tmp_path / "field.hypertag", language="qaa") as project:
+        lines = [f"Kuti/VERB {thing}/NOUN" for thing in THINGS[:4]]
+        given = read_text("\n".join([*lines, "[ { Pay/PRON } ] hamun/VERB"]), project.tagset)
+        bare = [replace(s.annotation, kind=Kind.NO_SUBJECT) for s in given[:4]]
+        given[:4] = [replace(s, annotation=gold) for s, gold in zip(given, bare, strict=False)]
+        add_and_learn(project, given)
+    with Project(project.path) as reopened:
+        ranked = ranked_parses(in_use.model_in_use(reopened), ("Kuti", "wasi"))
+    assert 0 < sum(parse.confidence for parse in ranked) < 0.5

@@ -35,18 +35,19 @@ class ModelSummary:
 
     @property
     def verdict(self) -> str:
+        """The score in a few words; empty while there are too few sentences for one."""
         percent, sentences = self.scores.measures, self.scores.counts[ANY_KIND]
         if known := [label for label in self.labels if F1 + label in self.measures]:
             listed = (f"{label} {percent[F1 + label]:.0f}" for label in known[:_LABELS_IN_VIEW])
             return f"F1 on a sample: {', '.join(listed)}"
         if ANY_KIND in self.measures:
             return f"subject right {percent[ANY_KIND]:.0f}% on a sample of {sentences:,}"
-        return f"too few sentences to score: {sentences} of {ENOUGH_TO_TELL}"
+        return ""
 
     def __str__(self) -> str:
         if not self.learned_from:
             return f"{self.name}: check a few sentences"
-        return f"{self.name}  ·  from {self.learned_from}  ·  {self.verdict}"
+        return "  ·  ".join(filter(None, (self.name, f"from {self.learned_from}", self.verdict)))
 
     @property
     def table(self) -> Table:

@@ -1,4 +1,4 @@
-"""Learning from the checked sentences in the background. A new model is used if it is no worse."""
+"""Background learning from the checked sentences. A new model is refused only on evidence."""
 
 import hashlib
 from collections.abc import Collection, Sequence
@@ -9,7 +9,8 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS, Origin
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Fold
-from workbench.evaluation.scorer import ANY_KIND
+from workbench.evaluation.intervals import LEVEL, sign_test
+from workbench.evaluation.scorer import ANY_KIND, tally
 from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import why_not_fine_tune
@@ -78,8 +79,8 @@ def set_learning(project: Project, wanted: bool) -> None:
 def learn(project: Project) -> Steps[None]:
     """Train a model, if the sentences to learn from have changed since the last.
 
-    It takes over if it makes no more errors on the held-out sentences than the model in use.
-    Otherwise it is kept as `in_use.declined_run`.
+    It takes over unless the held-out sentences show that it is worse than the model in use. Then
+    it is kept as `in_use.declined_run`.
     """
     from workbench.store.model_file import model_to_bytes
 
@@ -97,41 +98,63 @@ def learn(project: Project) -> Steps[None]:
     if current and not knows_more and current.tagset.fine != learner.lexicon.tagset.fine:
         current = None  # It was learned in tags that the project no longer has.
     test = held_out.unseen(current, held) if current else held
-    if current and knows_more and learner.start is None and len(test) < held_out.ENOUGH_TO_TELL:
-        return  # A net that knows only these sentences must first prove itself.
+    # A net that knows only these sentences is presumably worse than one that knows a treebank.
+    must_prove = current is not None and knows_more and learner.start is None
+    if must_prove and len(test) < held_out.ENOUGH_TO_TELL:
+        return
     model = yield from learner.learn(training, held)
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
     record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
     record |= {"sentences": len(training), "test": len(test)}
     # A model that lacks a label makes none of it up, and would keep its first suggestions out.
     new_labels = set(model.labels).difference(current.labels) if current else set()
-    record["errors"] = yield from _errors(model, test, new_labels)
-    record["rival errors"] = (yield from _errors(current, test)) if current else None
+    errors = yield from _errors(model, test, new_labels)
+    rival_errors = (yield from _errors(current, test)) if current else errors
+    record |= {"errors": sum(errors), "rival errors": sum(rival_errors)}
+    worse = sum(errors) > sum(rival_errors) and (
+        must_prove or is_clearly_worse(errors, rival_errors)
+    )
     yield Progress("Storing")
     content = model_to_bytes(model)
     yield Progress("Storing")
     with project.history.edit(LEARN, Topic.RUNS, Topic.PARSING_MODEL, undoable=False):
         # The user may have chosen another model, or changed the tagset, meanwhile.
         if (project.parsing_run, project.stamp.tagset) == (rival, stamp.tagset):
-            project.runs.remember(_store(project, stamp, record, content, digest), model)
+            project.runs.remember(_store(project, stamp, record, content, digest, worse), model)
 
 
-def _errors(model: Model, test: Sequence[Sentence], new_labels: Collection[str] = ()) -> Steps[int]:
-    """Count wrong main subjects, missed spans, and made-up spans except those of `new_labels`."""
-    scores = yield from held_out.score_all_checked(model, test)
-    made_up = sum(own.made_up for label, own in scores.tallies.items() if label not in new_labels)
-    missed = sum(own.missed for own in scores.tallies.values())
-    return len(scores.mistakes(ANY_KIND)) + missed + made_up
+def is_clearly_worse(errors: Sequence[int], rival_errors: Sequence[int]) -> bool:
+    """By a sign test over the sentences in which two models make different numbers of errors."""
+    pairs = list(zip(errors, rival_errors, strict=True))
+    losses, wins = (
+        sum(own > other for own, other in pairs),
+        sum(own < other for own, other in pairs),
+    )
+    return losses > wins and sign_test(wins, losses) < LEVEL
+
+
+def _errors(
+    model: Model, test: Sequence[Sentence], new_labels: Collection[str] = ()
+) -> Steps[list[int]]:
+    """For each sentence: a wrong main subject, missed spans, and made-up spans of known labels."""
+    scores, errors = (yield from held_out.score_all_checked(model, test)), []
+    for answer in scores.answers:
+        assert answer.analysis is not None
+        count = int(not answer.verdict.get(ANY_KIND, True))
+        for label in answer.gold.checked:
+            spans = tally(answer.gold, answer.analysis, label)
+            count += spans.missed if label in new_labels else spans.missed + spans.made_up
+        errors.append(count)
+    return errors
 
 
 def _store(
-    project: Project, stamp: Stamp, record: dict[str, Any], content: bytes, digest: str
+    project: Project, stamp: Stamp, record: dict[str, Any], content: bytes, digest: str, worse: bool
 ) -> int:
     """Returns the new run's id. Only the learned models that the user can still reach are kept."""
     number = in_use.state(project).get("learned", 0) + 1
     name = f"Your model {number}"
     run = project.runs.add(in_use.LEARNED, name, stamp, record, {MODEL_FILE: content})
-    worse = record["rival errors"] is not None and record["errors"] > record["rival errors"]
     in_use.keep_state(project, learned=number, digest=digest, declined=run if worse else None)
     if not worse:
         in_use.use_model(project, run)

@@ -16,6 +16,7 @@ from workbench.ui.tasks.worker import Worker
 LEARN_MILLISECONDS = 2_000
 """Sentences that are checked within this time are learned together."""
 _LONGEST_REST_MILLISECONDS = 60_000
+_LEARNED_UNANNOUNCED = 500  # So few take seconds, and the status bar would flicker at every pause.
 _RELOAD_ON = {Topic.TAGSET, Topic.RULES, Topic.LEXICON, Topic.PARSING_MODEL}
 
 
@@ -31,8 +32,8 @@ class ModelInUse(QObject):
         self.summary: ModelSummary | None = None
         self.trouble = ""  # why it could not learn, the last time that it tried
         self._project, self._following = project, False
-        self._loader, self._scorer = Worker(self, "Loading the parser"), Worker(self, "", True)
-        self._learner = Worker(self, "Learning", background=True)
+        self._loader, self._scorer = Worker(self), Worker(self, background=True)
+        self._learner = Worker(self, background=True)
         for worker in self._loader, self._scorer:
             worker.failed.connect(self.failed)
         self._learner.failed.connect(self._note_trouble)
@@ -72,6 +73,7 @@ class ModelInUse(QObject):
 
     def _load(self, by_user: bool) -> None:
         self._loader.background = not by_user
+        self._loader.label = "Loading the parser" if by_user else ""
         self._loader.run(partial(suggester_in_use, self._project), partial(self._take, by_user))
 
     def _take(self, by_user: bool, suggester: Suggester | None) -> None:
@@ -87,6 +89,8 @@ class ModelInUse(QObject):
         if self._learner.busy or self._loader.busy:
             self._learn_soon()
         elif learning.is_learning(self._project):
+            is_slow = len(self._project.sentences.catalogue.annotated()) > _LEARNED_UNANNOUNCED
+            self._learner.label = "Learning" if is_slow else ""
             done = partial(self._end_learning, time.monotonic())
             self._learner.run(partial(learning.learn, self._project), done)
         else:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.services.test_model_in_use import NARROW, USUAL, sentences
+from tests.services.test_model_in_use import NARROW, USUAL, sentences, usual_and_held_out
 from tests.services.test_parsed_layer import NO_ARTICLE_FIRST
 from workbench.core.steps import finish
 from workbench.formats import read_text
@@ -21,6 +21,7 @@ def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
     learning, make_window, qtbot, settle, monkeypatch, screenshot
 ):
     monkeypatch.setattr("workbench.evaluation.learning_curve.HALVINGS", 0)
+    monkeypatch.setattr("workbench.services.held_out.NEVER_HELD_OUT", 0)
     given = [
         s for age in ("old", "new") for s in sentences(NARROW.replace("old", age), queue="random")
     ]
@@ -51,10 +52,11 @@ def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
 
 
 def test_the_user_is_told_of_a_worse_model_and_may_choose_it(
-    learning, make_window, qtbot, screenshot
+    learning, make_window, qtbot, screenshot, monkeypatch
 ):
-    window = make_window(sentences(NARROW, held=False) + sentences(USUAL, held=True))
-    wait_for(qtbot, window, "a newer one did worse")
+    monkeypatch.setattr("workbench.services.held_out.NEVER_HELD_OUT", 0)
+    window = make_window(sentences(NARROW, held=False) + usual_and_held_out())
+    wait_for(qtbot, window, "a newer one is on offer")
     qtbot.mouseClick(window.model_status.summary, LEFT)
     screenshot(window, "parse-model-declined")
     qtbot.mouseClick(window.workspaces.current.model.declined.remedy, LEFT)

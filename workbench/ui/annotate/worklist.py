@@ -15,6 +15,7 @@ from workbench.features.annotate.queues import Queue, QueueRanking, random_order
 from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
+from workbench.ui.annotate.payoff_panel import PayoffPanel
 from workbench.ui.panel import Panel
 from workbench.ui.session import Checklist, Session
 from workbench.ui.subcorpus_choice import SubcorpusChoice
@@ -86,7 +87,7 @@ class Worklist(Panel):
         self.progress, self._bar = label(role="caption"), QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Sentences annotated")
         self.counted_for = label(role="caption", wrap=True)
-        self._held_out = session.in_use.held_out
+        self.payoff, self._held_out = PayoffPanel(session), session.in_use.held_out
         self._content = OrEmpty(self.list, "filter-outline")
         self.find_action = action(self, "&Find", self._focus_search, QKeySequence.StandardKey.Find)
         self.delete_action = action(self, "Delete all &listed sentences", self._delete_listed)
@@ -165,17 +166,10 @@ class Worklist(Panel):
         filters = row(self.status, self.document, gap=4)
         footer = row(self._bar, self.progress, grow=self._bar)
         order = row(label("Queue", "title"), self.queue, grow=self.queue)
-        parts = (order, self.search, filters, self.subcorpus, self.notice, self.meter)
-        self.setLayout(
-            column(
-                Card(
-                    "",
-                    column(
-                        *parts, self._content, footer, self.counted_for, grow=self._content, gap=6
-                    ),
-                )
-            )
-        )
+        above = (order, self.search, filters, self.subcorpus, self.notice, self.meter)
+        below = (footer, self.counted_for)
+        card = Card("", column(*above, self._content, *below, grow=self._content, gap=6))
+        self.setLayout(column(card, self.payoff, grow=card))
 
     def _place(self) -> int | None:
         return self._places.of(self._current or 0)

@@ -7,7 +7,6 @@ from workbench.services import in_use
 from workbench.services.accuracy import declined_note
 from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
-from workbench.ui.theme import icon
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, icon_button, literal, row, tooltip
 
@@ -16,7 +15,9 @@ class ModelStatus(QWidget):
     def __init__(self, notice: Notice) -> None:
         super().__init__()
         self._notice = notice
-        self.details = action(self, "Model in use", lambda: self._session.show_model())
+        self.details = action(
+            self, "Model in use", lambda: self._session.show_model(), "", "cog-outline"
+        )
         self.go_back = action(self, "Go back to the last model", self._go_back, "", "history")
         self.summary, self.back_button = icon_button(self.details), icon_button(self.go_back)
         self.summary.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -38,8 +39,7 @@ class ModelStatus(QWidget):
         name, previous = in_use.name_in_use(project), in_use.previous_name(project)
         text = str(summary) if summary and summary.name == name else name
         declined = declined_note(project)
-        self.details.setText(literal(f"{text}  ·  a newer one did worse" if declined else text))
-        self.details.setIcon(icon("alert-outline", "warning") if declined else icon("cog-outline"))
+        self.details.setText(literal(f"{text}  ·  a newer one is on offer" if declined else text))
         self.details.setToolTip(tooltip(declined or "The model in use. Click to see more"))
         self.go_back.setToolTip(tooltip(f"Go back to {previous}"))
         self.back_button.setVisible(bool(previous))
