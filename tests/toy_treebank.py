@@ -1,57 +1,52 @@
-"""A small treebank from a toy grammar, in which tests can plant errors."""
+"""A treebank of an invented language with cases, agreement and free word order."""
 
 import random
 
 from workbench.formats import read_text
 from workbench.languages import get_language
 
-_NOUNS = ("pump", "valve", "heater", "filter", "motor", "cable", "tank", "fan", "switch", "pipe")
-_VERBS = ("feeds", "cools", "holds", "drives", "covers", "moves")
-_ADJECTIVES = ("old", "new", "small", "hot", "red")
-_FEATURES = {"NOUN": "Number=Sing", "VERB": "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"}
-_XPOS = {"DET": "DT", "ADJ": "JJ", "NOUN": "NN", "VERB": "VBZ", "ADP": "IN", "PUNCT": "."}
+LANGUAGE = get_language("qaa")
+_CASES = {"Nom": "", "Acc": "ne", "Dat": "ko", "Ins": "ru"}
+_RELATIONS = {"Nom": "nsubj", "Acc": "obj", "Dat": "iobj", "Ins": "obl:tool"}
+_NUMBERS = {"Sing": "", "Plur": "li"}
+_TENSES = {"Pres": ("", "t"), "Past": ("ge", "d")}
 
 
-def toy_rows(count, seed=0):
-    """Different sentences. A word is a list: its form, UPOS, governor from 0, and relation."""
-    rng, sentences = random.Random(seed), {}
-
-    def phrase(first, governor, relation, preposition=()):
-        words = [*preposition, (rng.choice(["the", "a"]), "DET", "det")]
-        words += [(rng.choice(_ADJECTIVES), "ADJ", "amod")] * rng.randint(0, 1)
-        rows = [[form, upos, first + len(words), own] for form, upos, own in words]
-        return [*rows, [rng.choice(_NOUNS), "NOUN", governor, relation]]
-
-    while len(sentences) < count:
-        rows = phrase(0, None, "nsubj")
-        verb = rows[-1][2] = len(rows)
-        rows.append([rng.choice(_VERBS), "VERB", -1, "root"])
-        rows += phrase(len(rows), verb, "obj")
-        if rng.random() < 0.5:
-            rows += phrase(len(rows), verb, "obl", [(rng.choice(["in", "on"]), "ADP", "case")])
-        rows.append([".", "PUNCT", verb, "punct"])
-        sentences[tuple(row[0] for row in rows)] = rows
-    return list(sentences.values())
+def toy_conllu(count, seed=0, cases=("Acc", "Dat")):
+    """Different seeds give different stems, so a model must go by their endings."""
+    chosen = random.Random(seed)
+    return "".join(_tree(chosen, f"{seed}-{number}", cases) for number in range(count))
 
 
-def toy_conllu(sentences):
-    def line(number, form, upos, governor, relation):
-        cells = number, form, form, upos, _XPOS[upos], _FEATURES.get(upos, "_")
-        return "\t".join(map(str, (*cells, governor + 1, relation, "_", "_"))) + "\n"
-
-    return "".join(
-        "".join(line(number, *row) for number, row in enumerate(rows, 1)) + "\n"
-        for rows in sentences
-    )
+def toy_sentences(count, seed=0, cases=("Acc", "Dat")):
+    return read_text(toy_conllu(count, seed, cases), LANGUAGE.tagset(), "conllu", language=LANGUAGE)
 
 
-def toy_sentences(sentences, language="en"):
-    return read_text(toy_conllu(sentences), format="conllu", language=get_language(language))
+def _tree(chosen, name, cases):
+    def stem(last):
+        return "".join(chosen.choice("bfmpsvz") + chosen.choice("aiou") for _ in range(2)) + last
 
+    def phrase(case, number):
+        noun, feats = stem("a"), f"Case={case}|Number={number}"
+        # The article has no number of its own, and takes that of its noun.
+        article = ("se", "se", "DET", f"Number={number}", "noun", "det")
+        form = noun + _NUMBERS[number] + _CASES[case]
+        return [article, (form, noun, "NOUN", feats, "verb", _RELATIONS[case])]
 
-def plant(rows, sought, **changes):
-    """Change the first word that has the `sought` relation, and return its index."""
-    word = next(index for index, row in enumerate(rows) if row[3] == sought)
-    for name, value in changes.items():
-        rows[word][("form", "upos", "governor", "relation").index(name)] = value
-    return word
+    number, tense, verb = chosen.choice(list(_NUMBERS)), chosen.choice(list(_TENSES)), stem("e")
+    prefix, ending = _TENSES[tense]
+    feats = f"Number={number}|Tense={tense}|VerbForm=Fin"
+    phrases = [
+        phrase(case, chosen.choice(list(_NUMBERS))) for case in cases if chosen.random() < 0.7
+    ]
+    chosen.shuffle(phrases)
+    words = [
+        *phrase("Nom", number),
+        (prefix + verb + ending, verb + "n", "VERB", feats, "", "root"),
+    ]
+    words += [word for own in phrases for word in own] + [(".", ".", "PUNCT", "_", "verb", "punct")]
+    lines = [f"# sent_id = {name}", f"# text = {' '.join(word[0] for word in words)}"]
+    for place, (form, lemma, upos, feats, governor, relation) in enumerate(words, 1):
+        head = {"": 0, "verb": 3, "noun": place + 1}[governor]
+        lines.append(f"{place}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{relation}\t_\t_")
+    return "\n".join(lines) + "\n\n"

@@ -39,6 +39,7 @@ class Level(IntEnum):
     MAIN_SUBJECT = 1, "main_subject:MainSubjectStage"  # with the tags
     CLAUSES = 2, "labelled_spans:ClauseStage"  # the subject, verb and object of every clause
     LABELS = 4, "labelled_spans:OwnLabelStage"  # the user's own
+    TREES = 5, "morphology.stage:MorphologyStage"  # the tree, with UPOS, features and lemmas
 
     _stage: str
 

@@ -50,6 +50,7 @@ class Chunk:
     checked_parts: Ints
     has_parse: Ints
     model_parts: int  # a bit for each part of the analysis that these parses give
+    has_checked_lemma: Mask  # by position
 
 
 def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
@@ -73,7 +74,8 @@ def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
     has_parse = np.zeros(len(lengths), np.int8)
     has_parse[batch.parses.places] = 1
     ids = np.array(batch.ids, np.int64)
-    return Chunk(ids, lengths, words, merged, parsed, checked, has_parse, _model_parts(parsed))
+    parts_given, has_lemma = _model_parts(parsed), marked.column("lemmas") != 0
+    return Chunk(ids, lengths, words, merged, parsed, checked, has_parse, parts_given, has_lemma)
 
 
 def joined(analyses: list[AnalysisArrays]) -> AnalysisArrays:

@@ -23,7 +23,7 @@ def with_elisions_split(
     tokens = list(itertools.chain.from_iterable([*words, ""] for words in sentences))
     parts = [
         [token] if has_lemma else split_elisions(token, language)
-        for token, has_lemma in zip(tokens, chunk.analysis.column("lemmas").tolist(), strict=True)
+        for token, has_lemma in zip(tokens, chunk.has_checked_lemma.tolist(), strict=True)
     ]
     sizes = np.fromiter(map(len, parts), np.int64)
     if (sizes == 1).all():
@@ -42,6 +42,8 @@ def with_elisions_split(
         spans["first"], spans["end"] = firsts[spans["first"]], firsts[spans["end"]]
         spans["head"] = np.where(spans["head"] == NO_HEAD, NO_HEAD, hosts[spans["head"]])
         columns = dict(analysis.columns)
+        if "lemmas" in columns:  # A model's lemma of the whole token is none of its host's.
+            columns["lemmas"] = np.where(sizes > 1, 0, columns["lemmas"])
         if "governors" in columns:
             distances = np.where(columns["governors"] == AT_ROOT, 0, columns["governors"])
             stretched = hosts[np.arange(len(hosts)) + distances] - hosts
@@ -54,4 +56,5 @@ def with_elisions_split(
         words=numbering.encode(itertools.chain(*parts)).astype(chunk.words.dtype),
         analysis=analyses[0],
         parsed=analyses[1],
+        has_checked_lemma=np.repeat(chunk.has_checked_lemma, sizes),
     )

@@ -117,14 +117,22 @@ class Index:
 
     @functools.cached_property
     def lemmas(self) -> Coded:
-        """The lemma at each position: the imported one, or else the dictionary's."""
+        """The lemma at each position: checked, or parsed, or else the dictionary's for its tag."""
         given = self.vocabulary.normalised[self.analysis.column("lemmas")]
         values, codes = Numbering(*given.values), given.codes
-        lacking = (codes == 0) & (self.words > 0)
-        guessed = np.zeros(len(self.vocabulary.forms), np.int32)
-        wanted = np.flatnonzero(np.bincount(self.words[lacking]))
-        guessed[wanted] = values.encode(self.vocabulary.lemmas(wanted.tolist()))
-        codes[lacking] = guessed[self.words[lacking]]
+        lacking, size = (codes == 0) & (self.words > 0), len(self.tag_names)
+        tagged = self.words[lacking].astype(np.int64) * size + self.analysis.tags[lacking]
+        pairs = np.unique(tagged)
+        # A tag that several UPOS share, like no tag, tells the dictionary nothing.
+        tagset = self.tagset
+        grammar = [
+            (tagset.upos_of(tag, "") or "", tagset.inflection(tag))
+            if tag in tagset.coarse
+            else ("", "")
+            for tag in self.tag_names
+        ]
+        lemmas = (self.vocabulary.lemma(n // size, *grammar[n % size]) for n in pairs.tolist())
+        codes[lacking] = values.encode(lemmas)[np.searchsorted(pairs, tagged)]
         return Coded(list(values), codes)
 
     @functools.cached_property

@@ -8,7 +8,7 @@ from workbench.core.arrays import Ints, Mask
 from workbench.corpus.folding import composed, fold, normalised
 from workbench.corpus.scripts import UNSPACED
 from workbench.languages.alphabet import alphabetical
-from workbench.languages.lemmas import lemmatise
+from workbench.languages.lemmas import lemma_dictionary
 from workbench.languages.splitting.elision import split_elisions
 from workbench.services.fields import Coded
 
@@ -21,7 +21,7 @@ class WordForms:
 
     def __init__(self, forms: list[str], language: str) -> None:
         self.forms, self.language = forms, language
-        self._lemmas: dict[int, str] = {}
+        self._lemmas: dict[tuple[int, str, str], str] = {}
 
     @functools.cached_property
     def composed(self) -> Coded:
@@ -68,9 +68,9 @@ class WordForms:
             options += runs[-1]
         return list(dict.fromkeys(filter(None, options)))
 
-    def lemmas(self, numbers: list[int]) -> list[str]:
-        """The dictionary's lemmas of these forms, normalised."""
-        if missing := [number for number in numbers if number not in self._lemmas]:
-            lemmas = lemmatise([normalised(self.forms[n]) for n in missing], self.language)
-            self._lemmas.update(zip(missing, map(normalised, lemmas), strict=True))
-        return [self._lemmas[number] for number in numbers]
+    def lemma(self, number: int, upos: str, feats: str) -> str:
+        """The dictionary's lemma of a form, normalised. `upos` and `feats` may be empty."""
+        if (key := (number, upos, feats)) not in self._lemmas:
+            lemma = lemma_dictionary(self.language).lemma(self.forms[number], upos, feats)
+            self._lemmas[key] = normalised(lemma)
+        return self._lemmas[key]

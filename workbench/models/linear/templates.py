@@ -56,6 +56,11 @@ class NameList(Enum):
     TAGS = auto()
     FINE_TAGS = auto()
     GLOSSES = auto()
+    ENDINGS = auto()  # longer than those among the terms
+    EDITS = auto()  # from a word to its lemma
+    BUNDLES = auto()  # all a word's features, such as Case=Nom|Number=Sing
+    VALUES = auto()  # of single features
+    AGREEMENTS = auto()  # of two bundles
 
 
 NameLists: TypeAlias = Mapping[NameList, Sequence[str]]
@@ -89,7 +94,7 @@ class Attribute(NamedTuple):
 
     @property
     def is_term(self) -> bool:
-        return self.values in (NameList.TERMS, NameList.TAG_SETS)
+        return self.values in (NameList.TERMS, NameList.TAG_SETS, NameList.ENDINGS)
 
 
 class Feature(NamedTuple):

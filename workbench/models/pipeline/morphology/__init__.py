@@ -1,0 +1,1 @@
+"""The last stage, which gives each word its UPOS, features and lemma."""

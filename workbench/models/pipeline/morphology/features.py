@@ -1,0 +1,172 @@
+"""The choice of each word's features, among the bundles that its UPOS had in training.
+
+Each feature has a decision of its own, so rare bundles share the weights of common ones. The
+bundles whose values are likeliest together are then scored again as wholes, beside the first
+choices for the words that they may agree with.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Steps
+from workbench.corpus.treebank import TreeWord, ud_tag
+from workbench.models.linear.word_table import Indices, Questions
+from workbench.models.pipeline.morphology.columns import AGREEING, BUNDLE_SLOTS
+from workbench.models.pipeline.morphology.edits import Edit
+from workbench.models.pipeline.morphology.readings import sighting
+from workbench.models.pipeline.morphology.vocabulary import (
+    AGREES,
+    FIRST_CLASH,
+    NO_VALUE,
+    NOTHING_SHARED,
+    UNSEEN,
+)
+from workbench.models.pipeline.morphology.words import (
+    BUNDLE_DECISION,
+    VALUE_DECISION,
+    Decide,
+    TaggedWords,
+    best_options,
+    distinct,
+)
+
+_SHORTLIST = len(BUNDLE_SLOTS["rank"].values)  # type: ignore[arg-type]
+_MARGIN = 8.0  # A bundle whose score is so far behind the best is not scored again.
+_TRUST = 0.6  # how much of its first score a bundle keeps
+_RUN = 5_000  # words whose every bundle is scored at once
+
+
+def choose_features(
+    words: TaggedWords, upos: Sequence[str], inventory: Mapping[str, Sequence[int]], decide: Decide
+) -> Steps[list[str]]:
+    """`inventory` has the numbers of the bundles of each UPOS, the commonest first."""
+    named = {word for row in words.tagset.ud for word in row.words}
+    lowers = (lower if (lower := form.lower()) in named else "" for form in words.forms)
+    cases, groups = distinct(zip(words.tags, upos, lowers, strict=True))
+    offers = [_offer(words, inventory.get(case[1], [NO_VALUE]), *case) for case in cases]
+    seen, sightings, *evidence = _evidence(words, upos)
+    value_scores = yield from _score_values(words, offers, groups, evidence, decide)
+    bundles, scores = _shortlists(words, offers, groups, value_scores)
+    chosen = words.table["feats"][words.rows] = bundles[:, 0].copy()
+
+    asked = np.flatnonzero(scores[:, 1] > -_MARGIN)
+    places, ranks = np.nonzero(scores[asked] > -_MARGIN)
+    options = asked[places]
+    rows, offered = words.rows[options], bundles[options, ranks]
+    pairs = zip(sightings[options].tolist(), offered.tolist(), strict=True)
+    slots = [rows, offered, [sighting(seen[case], bundle) for case, bundle in pairs], ranks]
+    slots += [_agreement(words, offered, _neighbours(words, rows, name)) for name in AGREEING]
+    bounds = np.searchsorted(places, np.arange(len(asked) + 1))
+    priors = _TRUST * scores[options, ranks, None]
+    questions = Questions(np.array(slots, np.int32), bounds, priors)
+    rescored = yield from decide(BUNDLE_DECISION, questions, asked, ())
+    chosen[asked] = offered[best_options(rescored, bounds)]
+    words.table["feats"][words.rows] = chosen
+    return [words.vocabulary.bundles[number] for number in chosen.tolist()]
+
+
+def _offer(words: TaggedWords, bundles: Sequence[int], tag: str, upos: str, word: str) -> Indices:
+    """The bundles that a treebank's word with this tag could have, or all if there is none."""
+    coarse, names = words.tagset.coarse, words.vocabulary.bundles
+    implied = (ud_tag(words.tagset, TreeWord(word, upos, "", names[n], 0, "")) for n in bundles)
+    fitting = [
+        number
+        for number, own in zip(bundles, implied, strict=True)
+        if own and coarse[own] == coarse[tag]
+    ]
+    return np.array(fitting or bundles, np.int32)
+
+
+def _evidence(
+    words: TaggedWords, upos: Sequence[str]
+) -> tuple[list[Counter[int]], NDArray[np.intp], Indices, Indices, Indices]:
+    """The bundles that different words had in training, and each word's number among those.
+
+    Then come, for each word, its commonest bundle, its second, and the commonest of its lemma.
+    """
+    cases, numbers = distinct(zip(words.folds, words.forms, upos, strict=True))
+    vocabulary, seen, values = words.vocabulary, [], []
+    for fold, form, own_upos in cases:
+        readings, counts = words.readings[fold], Counter[int]()
+        for reading, count in readings.of(form, own_upos):
+            if reading.feats is not None:
+                counts[vocabulary.bundle_number(reading.feats)] += count
+        seen.append(counts)
+        usual, second, *_ = (*sorted(counts, key=counts.__getitem__, reverse=True), UNSEEN, UNSEEN)
+        lemma = readings.lower(words.dictionary.lemma(form, own_upos))
+        of_lemma = vocabulary.bundle_number(readings.by_lemma.get(lemma, {}).get(own_upos))
+        edit = vocabulary.edit_number(Edit.between(readings.lower(form), lemma))
+        values.append((edit, usual, second, of_lemma))
+    edits, usual_ones, seconds, of_lemmas = np.array(values, np.int32)[numbers].T
+    words.table["dictionary_edit"][words.rows] = edits
+    return seen, numbers, usual_ones, seconds, of_lemmas
+
+
+def _score_values(
+    words: TaggedWords,
+    offers: Sequence[Indices],
+    groups: NDArray[np.intp],
+    evidence: Sequence[Indices],
+    decide: Decide,
+) -> Steps[NDArray[np.float32]]:
+    """By word and value: its log odds against the word's lacking that feature."""
+    vocabulary = words.vocabulary
+    is_offered = np.zeros((len(offers), len(vocabulary.values)), np.bool_)
+    value_scores = np.zeros((len(groups), len(vocabulary.values)), np.float32)
+    for place, (feature, numbers) in enumerate(vocabulary.features.items()):
+        values = vocabulary.bundle_values[:, place]
+        is_offered[:] = False
+        for group, offer in enumerate(offers):
+            is_offered[group, values[offer]] = True
+        priors = np.where(is_offered[:, numbers], np.float32(0), np.float32(-np.inf))
+        asked = np.flatnonzero((is_offered.sum(axis=1) > 1)[groups])
+        for column, bundles in zip(("usual", "second", "lemma_value"), evidence, strict=True):
+            words.table[column][words.rows] = values[bundles]
+        questions = words.one_option_each(asked, priors[groups[asked]])
+        scores = yield from decide(f"{VALUE_DECISION} {feature}", questions, asked, ())
+        value_scores[asked[:, None], numbers[1:]] = np.nan_to_num(scores[:, 1:], neginf=0)
+    return value_scores
+
+
+def _shortlists(
+    words: TaggedWords,
+    offers: Sequence[Indices],
+    groups: NDArray[np.intp],
+    value_scores: NDArray[np.float32],
+) -> tuple[Indices, NDArray[np.float32]]:
+    """Each word's best bundles in order, and their scores less the best one's."""
+    bundles = np.zeros((len(groups), _SHORTLIST), np.int32)
+    scores = np.full(bundles.shape, -np.inf, np.float32)
+    for group, offer in enumerate(offers):
+        has_value = np.zeros((len(offer), value_scores.shape[1]), np.float32)
+        np.put_along_axis(has_value, words.vocabulary.bundle_values[offer], 1, axis=1)
+        members = np.flatnonzero(groups == group)
+        for first in range(0, len(members), _RUN):
+            run = members[first : first + _RUN]
+            # Unlike a matrix product, this adds in the same order however many words there are.
+            sums = np.einsum("wv,bv->wb", value_scores[run], has_value)
+            best = np.argsort(-sums, axis=1, kind="stable")[:, :_SHORTLIST]
+            sums = np.take_along_axis(sums, best, axis=1)
+            bundles[run, : best.shape[1]] = offer[best]
+            scores[run, : best.shape[1]] = sums - sums[:, :1]
+    return bundles, scores
+
+
+def _neighbours(words: TaggedWords, rows: Indices, name: str) -> Indices:
+    shifts = {"previous": -1, "next": 1}
+    return rows + shifts[name] if name in shifts else words.table[name][rows]
+
+
+def _agreement(words: TaggedWords, bundles: Indices, others: Indices) -> Indices:
+    """Whether each bundle agrees with that of the other word, or the first feature to clash."""
+    values = words.vocabulary.bundle_values
+    ours, theirs = values[bundles], values[words.table["feats"][others]]
+    shared = (ours > NO_VALUE) & (theirs > NO_VALUE)
+    agreement = np.where(shared.any(axis=1), AGREES, NOTHING_SHARED).astype(np.int32)
+    options, features = np.nonzero(shared & (ours != theirs))
+    clashing, firsts = np.unique(options, return_index=True)
+    agreement[clashing] = FIRST_CLASH + features[firsts]
+    return agreement

@@ -1,0 +1,111 @@
+"""The stage that gives each word its UPOS, features and lemma, reading the tags and the tree."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Steps, finish
+from workbench.languages.lemmas import LemmaDictionary, lemma_dictionary
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.word_table import Questions, WordTable
+from workbench.models.model import Arrays, Level, Weights
+from workbench.models.parse import Parse
+from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.morphology.columns import widened
+from workbench.models.pipeline.morphology.net import STORED_NAMES, MorphologyNet
+from workbench.models.pipeline.morphology.readings import Readings
+from workbench.models.pipeline.morphology.words import TaggedWords
+
+
+@dataclass(frozen=True, eq=False)
+class MorphologyStage(PipelineStage):
+    needs, gives = (Level.MAIN_SUBJECT,), Level.TREES
+
+    net: MorphologyNet
+
+    @classmethod
+    def trained(
+        cls, earlier: Pipeline, start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        from workbench.models.pipeline.morphology.training import train_morphology
+
+        if not earlier.settings.trees or training.table is None:
+            return start
+        blank = MorphologyNet(Readings({}, earlier.lexicon.language.code))
+        stage = replace(start or cls(earlier, blank), earlier=earlier)
+        net = yield from train_morphology(
+            stage.net,
+            training.sentences,
+            training.held_out(),
+            training.table,
+            earlier.tagset,
+            stage._dictionary,
+            earlier.settings.seed,
+        )
+        return replace(stage, net=net)
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
+        if STORED_NAMES not in arrays:
+            return None
+        return cls(earlier, MorphologyNet.from_arrays(earlier.lexicon.language.code, arrays))
+
+    def to_arrays(self) -> Arrays:
+        return self.net.to_arrays()
+
+    def run(self, batch: ParseBatch) -> None:
+        for parses, scores in self._first.scored(batch):
+            self.fill_in(scores.table, parses)
+
+    def fill_in(self, table: WordTable, parses: Sequence[Parse]) -> None:
+        """Give these parses their three columns. The table holds their tags and their trees."""
+        words = TaggedWords(
+            widened(table),
+            table.rows,
+            [word for parse in parses for word in parse.words],
+            [tag for parse in parses for tag in parse.fine_tags],
+            [0] * len(table.rows),
+            [self.net.readings],
+            self.net.vocabulary,
+            self.earlier.tagset,
+            self._dictionary,
+        )
+        columns = finish(self.net.analyse(words, functools.partial(self._decide, words.table)))
+        bounds = itertools.accumulate((len(parse.words) for parse in parses), initial=0)
+        for parse, (first, end) in zip(parses, itertools.pairwise(bounds), strict=True):
+            parse.upos, parse.lemmas = (
+                tuple(columns.upos[first:end]),
+                tuple(columns.lemmas[first:end]),
+            )
+            parse.feats = tuple(columns.feats[first:end]) if columns.feats else None
+
+    def weights(self) -> Weights:
+        assert self._first.span_net is not None
+        return self.net.weights(self._first.span_net.encoder.name_lists)
+
+    def _decide(
+        self,
+        table: WordTable,
+        decision: str,
+        questions: Questions,
+        asked: NDArray[np.intp],
+        lemmas: Sequence[str],
+    ) -> Steps[ByAnswer]:
+        yield from ()
+        if not len(asked) or (layer := self.net.layers.get(decision)) is None:
+            return questions.priors
+        return layer.scores(layer.inputs(layer.templates.read(table, questions)), questions.priors)
+
+    @property
+    def _first(self) -> MainSubjectStage:
+        return cast(MainSubjectStage, self.earlier.first)
+
+    @property
+    def _dictionary(self) -> LemmaDictionary:
+        return lemma_dictionary(self.earlier.lexicon.language.code)
