@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton, QToolButton
 
 from workbench.features.sample import is_sample
+from workbench.ui import model_in_use
 from workbench.ui.shell.launch import first_window
 from workbench.ui.tasks.worker import workers
 from workbench.ui.theme import theme
@@ -115,6 +116,14 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
     assert study.counts.view.table.rows
     click(tour, "Finish")
     assert not tour.isVisible()
+
+
+def test_the_first_step_needs_no_parser(launch, keys, monkeypatch):
+    monkeypatch.setattr(model_in_use, "suggester_in_use", lambda project: None)  # as it compiles
+    window = launch()
+    keys("[", "Right", "]", "Return")
+    assert window.session.project.sentences[1].annotation.subject == (0, 2)
+    assert re.search(r"\[ [A-Z]+ [A-Z]+ \] [A-Z]+", window.tour.text.text())
 
 
 def test_a_dismissed_tour_stays_away_until_help_reopens_it(launch, keys, click, settle):

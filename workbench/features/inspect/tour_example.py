@@ -19,6 +19,7 @@ from workbench.store.project import Project
 from workbench.store.runs import Run
 
 _NETS = (Net.HODYNE, Net.PERCEPTRON, Net.LMS)
+_MOST_RUNS = 6
 _MOST_SENTENCES = 1_000  # The user may have imported a large corpus into the sample.
 
 
@@ -72,13 +73,13 @@ def changed_subject(project: Project, earlier: Rules) -> Steps[ChangedSubject | 
 
 
 def _newest_runs(project: Project) -> list[Run]:
-    """The newest run of each of the three nets that marks main subjects in the project's tags."""
-    newest, tagset = {}, project.stamp.tagset
-    for run in project.runs.all(ParserLab.name):
+    """The three nets' latest runs on main subjects in the project's tags, Hodyne's first."""
+    places, tagset = dict[Run, int](), project.stamp.tagset
+    for run in reversed(project.runs.all(ParserLab.name)):
         plan = Plan.from_dict(run.record["settings"])
-        if run.stamp.tagset == tagset and not (plan.label or plan.start):
-            newest[plan.settings.net] = run
-    return [newest[net] for net in _NETS if net in newest]
+        if plan.settings.net in _NETS and run.stamp.tagset == tagset and not plan.label:
+            places[run] = _NETS.index(plan.settings.net)
+    return sorted(list(places)[:_MOST_RUNS], key=places.__getitem__)
 
 
 def _tuples_with_hypertag(string: Sequence[str | None]) -> Iterator[tuple[str | None, ...]]:
