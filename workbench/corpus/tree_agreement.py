@@ -204,13 +204,15 @@ def _with_argument(
         governor = next((word for word, own in tree.governors.items() if own == ROOT), None)
     elif former is not None:
         governor = before.governors.get(former)
-    relation = tree.relations.get(head, "")
-    if label_of(relation) == span.label:
-        governor = tree.governors.get(head) if governor is None else governor
-    elif span.label == OBJECT:
+    relation, own = tree.relations.get(head, ""), tree.governors.get(head)
+    verbs = [word for word, upos in enumerate(old.upos or ()) if upos in VERBS]
+    has_role = label_of(relation) == span.label
+    if governor is None and (has_role or own in verbs):
+        governor = own
+    if span.label == OBJECT and not has_role:
         relation = "obj"
-    else:
-        relation = "csubj" if old.upos and old.upos[head] in VERBS else "nsubj"
+    elif not has_role:
+        relation = "csubj" if head in verbs else "nsubj"
         # A subtype such as “pass” is the clause's, whichever word is its subject.
         former_relation = "" if former is None else before.relations.get(former, "")
         name, subtype = relation_and_subtype(former_relation)

@@ -20,6 +20,7 @@ class Mistake(NamedTuple):
     right: Annotation | Parse
     wrong: Analysis | None = None  # `None` is whatever the model makes of it
     made_by: NamedModel | None = None  # `None` is the model in use
+    word: int | None = None  # the one whose arc is selected, while trees are shown
 
     @property
     def labels(self) -> frozenset[str]:

@@ -79,7 +79,7 @@ def test_the_answer_is_what_is_shown_with_all_that_was_checked_before(labels, wi
                     assert answer.main_subject_checked <= earlier.main_subject_checked
                 elif answer is not earlier:
                     assert answer.main_subject_checked
-                bare = draft.without_guessed_tags()
+                bare = draft.without_guesses()
                 assert (bare.spans, bare.checked_parts) == (answer.spans, answer.checked_parts)
                 assert {n: tag for n, tag in enumerate(bare.tags) if tag} == draft.marks.tags
                 assert not any(bare.fine_tags or ())

@@ -114,16 +114,19 @@ def test_a_question_marked_no_subject_stays_checked(annotating, press, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("labels", "keys"),
+    ("labels", "keys", "ruled_out"),
     [
-        ((), ["Home", "Right", "[", "Return"]),
-        ((), ["Q"]),
-        (CLAUSE_LABELS, ["Shift+Tab", "Del", "Return"]),
+        ((), ["Home", "Right", "[", "Return"], [0]),
+        ((), ["Q"], []),
+        (CLAUSE_LABELS, ["Shift+Tab", "Del", "Return"], [3]),
     ],
 )
-def test_accepting_keeps_the_lemmas_and_the_tree(annotating, press, labels, keys):
+def test_accepting_keeps_the_lemmas_and_the_arcs_that_still_fit(
+    annotating, press, labels, keys, ruled_out
+):
     old = Annotation(Kind.DECLARATIVE, TAGS, spans=SPANS, checked=EVERY_CLAUSE, **COLUMNS)
     annotator = annotating(Sentence(WORDS, old), labels)
     assert "in part" not in annotator.marking.view.verdict.text()
     press(*keys)
-    assert stored(annotator) != old and stored(annotator).ud_columns == COLUMNS
+    assert stored(annotator) != old and stored(annotator).lemmas == old.lemmas
+    assert stored(annotator).arcs == [arc for arc in old.arcs if arc.word not in ruled_out]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus import span_editing
-from workbench.corpus.analysis import Cells, Kind
+from workbench.corpus.analysis import Arc, Cells, Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.combining import checked_only, combined, merged_tags
 from workbench.corpus.marks import NO_MARKS, Marks
@@ -29,6 +29,7 @@ class Choice(NamedTuple):
     annotation: Annotation
     confidence: float | None = None  # the model's; `None` for a person's analysis
     span: LabelledSpan | None = None  # the one in which it differs, where labels are worked on
+    arc: Arc | None = None  # the one that it stands for, where trees are
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Draft(ABC):
         )
         return combined(new, given)
 
-    def without_guessed_tags(self) -> Annotation:
+    def without_guesses(self) -> Annotation:
         """The answer, with only those tags that a person has given."""
         own = self._with_marked_tags()
         return replace(self.answer(), tags=own.tags, fine_tags=own.fine_tags)

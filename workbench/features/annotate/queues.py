@@ -9,9 +9,8 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
-from workbench.models.model import Level
 from workbench.models.settings import Net, Settings, Stage
-from workbench.services.shown import least_confidence
+from workbench.services.shown import least_confidence, level_for
 from workbench.services.suggester import Suggester
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
@@ -43,7 +42,7 @@ def rank(project: Project, queue: Queue, suggester: Suggester) -> Steps[QueueRan
     waiting = store.each(store.catalogue.ids[to_do(project)].tolist())
     if queue is Queue.NETS_DISAGREE:
         return nets_disagree(suggester, project.rules, store.annotated(), waiting)
-    return least_confident(suggester, waiting, project.labels.shown)
+    return least_confident(suggester, waiting, project.labels.parts)
 
 
 def random_order(ids: Iterable[int]) -> list[int]:
@@ -54,10 +53,10 @@ def random_order(ids: Iterable[int]) -> list[int]:
 def least_confident(
     suggester: Suggester, sentences: Iterable[Sentence], labels: Collection[str] = ()
 ) -> Steps[QueueRanking]:
-    """By the confidence in the main subject or, with `labels`, in the least sure such span."""
+    """By the confidence in the main subject or, with `labels`, in the least sure span or arc."""
     confidences: QueueRanking = {}
     for batch in batched(sentences, _BATCH):
-        parses = suggester.model.parse([s.words for s in batch], until=Level.needed_for(labels))
+        parses = suggester.model.parse([s.words for s in batch], until=level_for(labels))
         for sentence, parse in zip(batch, parses, strict=True):
             confidences[sentence.id or 0] = least_confidence(parse, labels)
         yield Progress("Ranking sentences", len(confidences))

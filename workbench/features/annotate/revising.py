@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.editing import Revised, join_annotations, join_marks
+from workbench.corpus.tree_editing import PartialTree
 from workbench.formats.conllu_source import revised_source
+from workbench.store.changes import Topic
 from workbench.store.project import Project
+from workbench.store.schema import OWN
 from workbench.store.sentences import CORPUS, Notes
 
 
@@ -45,3 +48,16 @@ def _join_notes(parts: Sequence[Notes], lengths: Sequence[int]) -> Notes:
         flagged=any(part.flagged for part in parts),
         note=" ".join(part.note for part in parts if part.note),
     )
+
+
+def remove_tree(project: Project, number: int) -> None:
+    """The sentence keeps the rest of its annotation, so a model's next tree obeys its spans."""
+    store = project.sentences
+    with project.history.edit("Remove the tree", Topic.ANNOTATIONS, Topic.NOTES, sentence=number):
+        if given := store[number].annotation:
+            rest = replace(given, governors=None, relations=None)
+            store.store_annotations(
+                OWN, [(number, rest if rest.has_marks or rest.ud_columns else None)]
+            )
+        notes = store.notes(number)
+        store.set_notes(number, replace(notes, marks=notes.marks.with_tree(PartialTree())))

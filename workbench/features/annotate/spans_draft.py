@@ -32,6 +32,9 @@ class SpansDraft(Draft):
 
     @functools.cached_property
     def spans(self) -> Spans:
+        return self._suggested_spans()
+
+    def _suggested_spans(self) -> Spans:
         """The settled spans, with suggestions for the labels that nobody has looked for."""
         parsed = self.suggestions[0].spans if self.suggestions else ()
         if self.marks.no_subject or self._given.main_subject_checked:

@@ -13,20 +13,22 @@ from numpy.typing import NDArray
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import TREE
 from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.features.parse.alternatives import Alternatives, explain, explain_difference
+from workbench.features.parse.explained_tree import ExplainedTree
 from workbench.formats import writing
 from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
-from workbench.models.model import Level, Model
+from workbench.models.model import Model
 from workbench.models.one_label import as_subject
 from workbench.models.parse import Parse
-from workbench.services.shown import least_confidence, shown_spans
+from workbench.services.shown import least_confidence, level_for, shown_spans
 
 DOUBTFUL = 0.8
 """A parse less confident than this is worth a look."""
@@ -86,7 +88,7 @@ class ParsedText:
     lines: Sequence[_KeptSentence]
     summaries: NDArray[Any]
     problems: Sequence[Problem]
-    labels: Sequence[str] = ()  # to find; none means the main subject alone
+    labels: Sequence[str] = ()  # to find, or `TREE`; none means the main subject alone
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -109,9 +111,12 @@ class ParsedText:
         """The sentence's parse by each model."""
         return [_parsed(model, [self.sentence(index)], self.labels)[0] for model in self.models]
 
-    def explain(self, index: int, side: int = 0) -> Alternatives:
+    def explain(self, index: int, side: int = 0) -> Alternatives | ExplainedTree:
         """The parse by the first model or, with `side` 1, by the second."""
         model, words = self.models[side], self.sentence(index).words
+        if TREE in self.labels and model.relations:
+            parses = self.parses(index)
+            return ExplainedTree.of(model, parses[side], parses[side - 1])
         if len(self.models) == 1:
             return explain(model, words, self.labels)
         return explain_difference(model, words, self.parses(index)[1 - side], self.labels)
@@ -228,7 +233,7 @@ def warnings_of(parse: Parse, model: Model) -> list[str]:
 
 
 def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:
-    return model.parse([sentence.words for sentence in sentences], until=Level.needed_for(labels))
+    return model.parse([sentence.words for sentence in sentences], until=level_for(labels))
 
 
 def _summary(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:

@@ -7,9 +7,19 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.checked import Origin
-from workbench.corpus.combining import checked_only, combined, contradict, merged_tags
+from workbench.corpus.combining import (
+    checked_only,
+    combined,
+    contradict,
+    merged_columns,
+    merged_tags,
+)
+from workbench.corpus.labels import TreeWork
+from workbench.corpus.marks import WORD_COLUMNS
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import SUBJECT
+from workbench.corpus.tagset import Tagset
+from workbench.corpus.tree_agreement import with_spans_of_tree
 from workbench.models.parse import Parse
 from workbench.services.shown import is_shown
 from workbench.store.project import Project
@@ -28,14 +38,20 @@ def store_parse(
     queue: str,
     origin: Origin,
     overwrite: bool = False,
+    trees: TreeWork = TreeWork.NONE,
 ) -> int:
     """Store the spans of the labels that the user is shown, and return the sentence's id.
 
     A sentence of the corpus with the same words is annotated in its place, and keeps its tags and
-    its other spans. To contradict what was checked there takes `overwrite`.
+    its other spans. To contradict what was checked there takes `overwrite`. The tree is stored
+    only if `trees` says that it was on screen.
     """
     store = project.sentences
-    new = replace(_accepted(parse, project.labels.shown), origin=origin, queue=queue)
+    if trees:
+        new = accepted_tree(parse, trees, project.tagset)
+    else:
+        new = _accepted(parse, project.labels.shown)
+    new = replace(new, origin=origin, queue=queue)
     with project.database.lock:
         known = sentence if sentence.id is not None else store.find(sentence.words)
         if known is None or known.id is None:
@@ -43,12 +59,27 @@ def store_parse(
             sent = replace(sentence, annotation=combined(new, None), document=document)
             return finish(store.add([sent], _LABEL))[0]
         given = checked_only(known.annotation or Annotation.blank(len(known.words)))
-        if not overwrite and contradict(new, given):
+        has_other_arcs = new.arcs and not set(given.arcs).issubset(new.arcs)
+        if not overwrite and (has_other_arcs or contradict(new, given)):
             raise CorrectionConflict("the corpus has this sentence, checked and marked otherwise")
         if given.main_subject_checked:  # A sentence that was held out stays so.
             new = replace(new, queue=given.queue)
-        store.annotate(known.id, combined(replace(new, **merged_tags(given, new)), given), _LABEL)
+        kept = {
+            name: cells
+            for name, cells in merged_columns(given, new).items()
+            if name in WORD_COLUMNS
+        }
+        new = replace(new, **merged_tags(given, new), **kept)
+        store.annotate(known.id, combined(new, given), _LABEL)
         return known.id
+
+
+def accepted_tree(parse: Parse, work: TreeWork, tagset: Tagset) -> Annotation:
+    """As much of the parse as is shown with its tree, and the spans that the tree gives."""
+    names = ["governors", "relations", *(WORD_COLUMNS if work is TreeWork.MORPHOLOGY else ["upos"])]
+    columns = {name: getattr(parse, name) for name in names}
+    tree = Annotation(Kind.TAGS_ONLY, parse.tags, fine_tags=parse.fine_tags, **columns)
+    return with_spans_of_tree(parse.words, tree, tagset)
 
 
 def _accepted(parse: Parse, shown: Collection[str]) -> Annotation:

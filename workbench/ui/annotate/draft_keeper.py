@@ -13,6 +13,7 @@ from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.presumed_tags import presumed_tags
 from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.features.annotate.subject_draft import SubjectDraft
+from workbench.features.annotate.tree_draft import TreeDraft
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 
@@ -94,7 +95,12 @@ class DraftKeeper(QObject):
         project, old, suggester = self._project, self.draft, self._in_use.suggester
         sentence, marks = project.sentences[number], project.sentences.notes(number).marks
         draft: Draft = SubjectDraft(sentence, marks)
-        if labels := project.labels.shown:
+        labels = project.labels.shown
+        if work := project.labels.trees:
+            draft = tree = TreeDraft(sentence, marks, labels, tagset=project.tagset, work=work)
+            if isinstance(old, TreeDraft) and old.sentence.words == sentence.words:
+                draft = replace(tree, pointed=old.pointed, visited=old.visited)
+        elif labels:
             draft = SpansDraft(sentence, marks, labels, wanted=old.current if old else None)
         presumed = presumed_tags(project, sentence.words, suggester.lexicon if suggester else None)
         draft = replace(draft, presumed_tags=presumed)

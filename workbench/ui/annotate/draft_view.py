@@ -1,17 +1,21 @@
-"""Draws a draft: the sentence, its tags, and the ranked alternatives."""
+"""Draws a draft: the sentence, its tags and tree, and the ranked alternatives."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.direction import isolated
 from workbench.corpus.analysis import Kind
 from workbench.corpus.checked import Origin
-from workbench.corpus.marks import NO_MARKS
+from workbench.corpus.labels import TreeWork
+from workbench.corpus.marks import NO_MARKS, WORD_COLUMNS
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.annotate.draft import Choice, Draft
 from workbench.features.annotate.spans_draft import SpansDraft
+from workbench.features.annotate.tree_draft import TreeDraft
 from workbench.formats.fields import GLOSS, TRANSLATION
 from workbench.services.held_out import ABOUT_HELD_OUT
 from workbench.services.shown import percent
@@ -19,12 +23,14 @@ from workbench.ui.annotate.draft_keeper import DraftEdit
 from workbench.ui.annotate.span_commands import SpanCommands, SpansEdit
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.model_in_use import ModelInUse
+from workbench.ui.widgets.arc_rows import arc_row
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import column, label, restyle, tooltip
-from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.controls import boxed, column, label, restyle, row, tooltip
+from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.sentence_view import SentenceView
+from workbench.ui.widgets.why import Why
 
 _WORDS_PAST_SUBJECT = 6
 _WORDS_AT_AN_EDGE = 3
@@ -44,25 +50,36 @@ class DraftView(QWidget):
         self.candidates.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verdict = label(role="muted")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
-        self.body = column(self.sentence, self.translation, self.spans, self.tags, gap=8)
+        self.tree_tools = boxed(row(gap=3))
+        self._tools = boxed(row(self.spans, self.tree_tools, grow=self.spans))
+        self.body = column(self.sentence, self.translation, self._tools, self.tags, gap=8)
         self.held_out = label("Held out  ", "muted")
         self.held_out.setToolTip(tooltip(ABOUT_HELD_OUT))
         self.top = Card("Sentence", self.body, self.held_out, self.verdict)
         self.bottom = Card("Alternatives", self._waiting)
-        self.setLayout(column(self.top, self.bottom, grow=self.bottom))
+        self.why = Why()
+        self.why.hide()
+        lower = row(self.bottom, self.why)
+        lower.setStretchFactor(self.bottom, 9)
+        lower.setStretchFactor(self.why, 11)
+        self.setLayout(column(self.top, lower, grow=lower))
         self.name = ""  # of the sentence, for messages
         self._number: int | None = None
         in_use.summarised.connect(self._show_held_out)
         self.sentence.cursor_moved.connect(self._show_word)
         self.sentence.span_dragged.connect(self._stretch)
         self.sentence.span_clicked.connect(lambda span: self._edit_if_spans(lambda d: d.at(span)))
-        self.sentence.word_double_clicked.connect(lambda n: self._edit(lambda d: d.with_head(n)))
+        self.sentence.word_double_clicked.connect(self._make_head)
+        self.why.words_changed.connect(self._light_reason)
         self.spans.edited.connect(self._edit_spans)
         self.spans.stepped.connect(self._step_to_span)
 
     def show_draft(self, draft: Draft, place: int) -> None:
         """`place` is the sentence's in the corpus."""
         self.sentence.show_sentence(_in_hand(draft))
+        if isinstance(draft, TreeDraft) and self.sentence.cursor_word != draft.word:
+            self.sentence.move_cursor(draft.word)
+        self._tools.setVisible(bool(draft.labels))
         self._show_title(place, draft.sentence.document)
         self._show_translation(draft.sentence)
         self._show_word()
@@ -72,12 +89,22 @@ class DraftView(QWidget):
         self._show_held_out()
         restyle(self.verdict, "role", role)
         self.spans.hint.setText(_unlearned_note(draft))
+        self._show_choices(draft)
+
+    def _show_choices(self, draft: Draft) -> None:
+        rivals = draft.rivals if isinstance(draft, TreeDraft) else None
+        self.why.setVisible(rivals is not None)
+        if rivals is not None:
+            self.why.show_reasons(rivals)
+        self.candidates.set_margins(1, 8 if isinstance(draft, TreeDraft) else 12)
         self.candidates.show_rows(len(draft.choices), lambda number: _row(draft, number))
         self.candidates.select(draft.place if draft.choices else None, quietly=True)
-        span = draft.current
-        self.bottom.title.setText(f"Alternatives for this {span.label}" if span else "Alternatives")
+        self.bottom.title.setText(_title_of_choices(draft))
         if draft.choices:
             self._waiting.fill()
+        elif isinstance(draft, TreeDraft):
+            hint = "Drag it onto its governor, or press Space and type, for example, “4 obl”"
+            self._waiting.say("This word has no arc yet", hint)
         elif draft.labels:
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
@@ -90,6 +117,8 @@ class DraftView(QWidget):
 
     def rest_cursor(self) -> None:
         """Put the cursor on the current span's head, since most corrections are near it."""
+        if self.sentence.shown.tree:
+            return  # It is on the arc that is worked on.
         span, head = self.sentence.shown.current, self.sentence.shown.head
         if span is not None:
             head = span.span[0] if span.head is None else span.head
@@ -106,6 +135,14 @@ class DraftView(QWidget):
 
     def _edit(self, edit: DraftEdit) -> None:
         self.edited.emit(edit)
+
+    def _make_head(self, word: int) -> None:
+        if not self.sentence.shown.tree:
+            self._edit(lambda draft: draft.with_head(word))
+
+    def _light_reason(self) -> None:
+        lit = self.why.words if self.why.reasons.selectedItems() else frozenset()
+        self.sentence.show_sentence(replace(self.sentence.shown, lit=lit))
 
     def _stretch(self, first: int, end: int) -> None:
         if not self.sentence.keeps_selection:  # Otherwise the words wait for a label's key.
@@ -145,6 +182,12 @@ class DraftView(QWidget):
         self.tags.show_word(self.sentence.shown.tags[index], self._likely_tags(index))
 
 
+def _title_of_choices(draft: Draft) -> str:
+    if isinstance(draft, TreeDraft):
+        return f"Arcs for “{isolated(draft.sentence.words[draft.word])}”"
+    return f"Alternatives for this {draft.current.label}" if draft.current else "Alternatives"
+
+
 def _verdict(draft: Draft) -> tuple[str, str]:
     """What the analysis on screen is, and the role that colours it."""
     if draft.shown is None:
@@ -152,6 +195,10 @@ def _verdict(draft: Draft) -> tuple[str, str]:
     kind = "" if draft.labels else f": {draft.shown.kind}"
     if not draft.untouched:
         return f"Not yet accepted{kind}", "warning"
+    if isinstance(draft, TreeDraft) and draft.stored is None:
+        checked, count = len(draft.known.relations), len(draft.sentence.words)
+        if checked or not draft.suggests_trees:
+            return f"{checked} of {count} arcs annotated", "muted"
     if draft.stored is None:
         return f"Suggested{kind}", "muted"
     if draft.shown != draft.stored:
@@ -160,6 +207,8 @@ def _verdict(draft: Draft) -> tuple[str, str]:
 
 
 def _unlearned_note(draft: Draft) -> str:
+    if isinstance(draft, TreeDraft):
+        return "" if draft.suggests_trees else "The model in use has learned no trees yet"
     if draft.suggester is None:
         return ""
     model = draft.suggester.model
@@ -175,7 +224,23 @@ def _in_hand(draft: Draft) -> MarkedSentence:
     drawn = replace(_drawn(draft, draft.shown), pinned=pinned, current=draft.current)
     if not draft.labels and (draft.chosen or draft.marks.places_subject or draft.shows_stored):
         settled = drawn.spans  # The model may have filled it in, but the user has placed it.
-    return replace(drawn, suggested=True, settled=settled)
+    tree = _tree(draft) if isinstance(draft, TreeDraft) else None
+    return replace(drawn, suggested=True, settled=settled, tree=tree)
+
+
+def _tree(draft: TreeDraft) -> MarkedTree:
+    """A lemma or features that the user has typed are drawn even if the others are not."""
+    marks, words = draft.marks, range(len(draft.sentence.words))
+    tree = MarkedTree.of(draft.shown, draft.work is TreeWork.MORPHOLOGY)
+    typed = {name: tuple(map(getattr(marks, name).get, words)) for name in WORD_COLUMNS}
+    return replace(
+        tree,
+        unsure=draft.unsure,
+        marked={*marks.governors, *marks.relations},
+        guessed={word for word in words if not draft.known.has_arc(word)},
+        columns={**typed, **tree.columns},
+        typed={(name, word) for name in WORD_COLUMNS for word in getattr(marks, name)},
+    )
 
 
 def _drawn(draft: Draft, annotation: Annotation | None) -> MarkedSentence:
@@ -190,6 +255,12 @@ def _drawn(draft: Draft, annotation: Annotation | None) -> MarkedSentence:
 
 def _row(draft: Draft, number: int) -> Row:
     choice, given = draft.choices[number], draft.sentence.annotation
+    if choice.arc is not None:
+        probability = math.nan if choice.confidence is None else choice.confidence
+        is_own = isinstance(draft, TreeDraft) and draft.known.has_arc(choice.arc.word)
+        return arc_row(
+            draft.sentence.words, choice.arc, number, probability, "yours" if is_own else ""
+        )
     drawn, digit = _drawn(draft, choice.annotation), str(number + 1)
     is_set_aside = choice.annotation.kind is Kind.OUT_OF_SCOPE
     if choice.confidence is not None:

@@ -9,16 +9,19 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
+from workbench.core.wording import counted
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.objections import objections
+from workbench.features.annotate.tree_draft import TreeDraft
 from workbench.services.mistake import Mistake
 from workbench.store.changes import Topic
 from workbench.ui.annotate.draft_keeper import DraftEdit, DraftKeeper
 from workbench.ui.annotate.draft_view import DraftView
 from workbench.ui.annotate.note_field import NoteField
 from workbench.ui.annotate.tagging import Tagging
+from workbench.ui.annotate.tree_commands import TreeCommands
 from workbench.ui.make_rule_action import make_rule_action
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -44,6 +47,7 @@ class Marking(Panel):
         super().__init__(session)
         self._keeper, self.view = DraftKeeper(self), DraftView(session.in_use)
         self._tagging = Tagging(self, self.view, self._mark)
+        self.trees = TreeCommands(self, self.view, self._keeper, self._mark)
         self.queue = ""  # the order of work that led to the sentence
         self._note_field = NoteField(self, self._keeper)
         self.note, self.labels = self._note_field.edit, LabelChooser(session)
@@ -73,9 +77,13 @@ class Marking(Panel):
         return self._keeper.number
 
     def refresh(self) -> None:
-        shown = self.project.labels.shown
+        shown, trees = self.project.labels.shown, bool(self.project.labels.trees)
         self.view.tags.offer(self.project.tagset)
-        self.view.spans.offer([label for label in self.project.labels.all if label.name in shown])
+        labels = [label for label in self.project.labels.all if label.name in shown]
+        self.view.spans.offer(labels, trees)
+        self.trees.offer(trees)
+        for command in self._placing:
+            command.setEnabled(not trees)
         self.view.sentence.keeps_selection = bool(shown)
         for command in (*self._quick[:2], self._as_statement):
             command.setEnabled(not shown)
@@ -128,10 +136,12 @@ class Marking(Panel):
         def store(text: str, answer: Callable[[Draft], Annotation], *keys_and_icon: str) -> QAction:
             return command(text, lambda draft: self._store(draft, answer(draft)), *keys_and_icon)
 
-        self._accept = store("&Accept", Draft.answer, "Return; Enter", "keyboard-return")
+        self._accept = store(
+            "&Accept", lambda draft: draft.answer(), "Return; Enter", "keyboard-return"
+        )
         without_guesses = store(
-            "Accept without the &guessed tags",
-            Draft.without_guessed_tags,
+            "Accept without the &guessed tags and arcs",
+            lambda draft: draft.without_guesses(),
             "Ctrl+Return; Ctrl+Enter",
         )
         self._as_statement = store("Accept as a state&ment", Draft.as_statement, "Shift+Return")
@@ -143,12 +153,15 @@ class Marking(Panel):
         self._flag = command("&Flag", lambda _: self._store_flag(), "F", "flag-outline")
         self._flag.setCheckable(True)
         self._make_rule = make_rule_action(view, self.session, self._mistake)
+        self._placing = [
+            mark("&Starts here", Draft.with_start, "["),
+            mark("&Ends here", Draft.with_last, "]"),
+            mark("&Head is here", Draft.with_head, "H"),
+        ]
         marks = QMenu("&Mark", self)
         marks.addActions(
             [
-                mark("&Starts here", Draft.with_start, "["),
-                mark("&Ends here", Draft.with_last, "]"),
-                mark("&Head is here", Draft.with_head, "H"),
+                *self._placing,
                 command("Ambiguous word at the right", lambda _: view.jump(+1), "Ctrl+Right"),
                 command("Ambiguous word at the left", lambda _: view.jump(-1), "Ctrl+Left"),
                 command("Choose a &tag…", lambda _: tagging.pop_up_tags(), "/"),
@@ -158,7 +171,7 @@ class Marking(Panel):
                 command("Remove the annotation", self._remove_annotation, "Shift+Backspace"),
             ]
         )
-        menus = marks, view.spans.menu, self.labels.menu(), view.tags.menu
+        menus = marks, view.spans.menu, self.trees.menu, self.labels.menu(), view.tags.menu
         return [
             self._accept,
             without_guesses,
@@ -208,9 +221,19 @@ class Marking(Panel):
             if answer != draft.stored or draft.marks != NO_MARKS:
                 queue = draft.stored.queue if draft.stored else self.queue
                 self.project.sentences.annotate(self.number or 0, replace(answer, queue=queue))
+                self._tell_of_lost_arcs(answer)
                 self._warn(f"{self.view.name} is kept, though", draft, answer)
             again = Departure.LOOKED_OVER if answer == draft.stored else Departure.CORRECTED
             self.finished.emit(again if draft.stored else Departure.DONE)
+
+    def _tell_of_lost_arcs(self, answer: Annotation) -> None:
+        """Someone who marks spans does not see the tree that follows them."""
+        kept = self.project.sentences[self.number or 0].annotation
+        if kept and (lost := len(answer.arcs) - len(kept.arcs)) > 0:
+            self.notice.say(
+                f"{self.view.name} has a tree, of which these spans rule out "
+                f"{counted(lost, 'arc')}. Choose Trees to complete it"
+            )
 
     def _warn(self, opening: str, draft: Draft, answer: Annotation) -> None:
         model = self.session.in_use.model
@@ -223,7 +246,11 @@ class Marking(Panel):
     def _mistake(self) -> Mistake | None:
         """The analysis on screen, against that of the model in use."""
         draft = self.draft
-        return Mistake(draft.sentence.words, draft.answer()) if draft and draft.shown else None
+        if draft is None or draft.shown is None:
+            return None
+        if isinstance(draft, TreeDraft):
+            return Mistake(draft.sentence.words, draft.shown, word=draft.word)
+        return Mistake(draft.sentence.words, draft.answer())
 
     def _remove_annotation(self, draft: Draft) -> None:
         self.project.sentences.annotate(draft.sentence.id or 0, None, "Remove annotation")

@@ -46,12 +46,15 @@ class SpanCommands(QWidget):
         self.menu.addActions(self._commands)
         self._labels = row(gap=3)
         self.hint = label(role="caption", elide=True)
-        self.setLayout(row(self._labels, self.hint, STRETCH, icon_button(delete)))
+        self._delete = icon_button(delete)
+        self.setLayout(row(self._labels, self.hint, STRETCH, self._delete))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def offer(self, labels: list[Label]) -> None:
+    def offer(self, labels: list[Label], trees: bool) -> None:
+        """While `trees` are shown, spans are only added. They move and go with their arcs."""
         for command in self._commands:
-            command.setEnabled(bool(labels))
+            command.setEnabled(bool(labels) and not trees)
+        self._delete.setVisible(not trees)
         for command in self._adding:
             self._owner.removeAction(command)
             self.menu.removeAction(command)

@@ -256,8 +256,8 @@ class Worklist(Panel):
         number, catalogue = int(self.ids[place]), self.project.sentences.catalogue
         position, sentence = catalogue.place(number), self.session.sentence(number)
         state = 0 if position is None else int(catalogue.states[position])
-        if labels := self.project.labels.shown:
-            checked = sentence.annotation and sentence.annotation.checked_parts.issuperset(labels)
+        if parts := self.project.labels.parts:
+            checked = sentence.annotation and sentence.annotation.checked_parts.issuperset(parts)
             state = state & ~State.DONE.value | (State.WITH_SUBJECT if checked else 0)
         name, tone = next((b for part, b in _BADGES.items() if state & part), _TO_DO_BADGE)
         figure = (self._ranking or {}).get(number)
@@ -296,6 +296,8 @@ class Worklist(Panel):
         self.progress.setText(f"{count:,} of {total:,} annotated")
         subjects = int(np.count_nonzero(catalogue.done()[places]))
         text = f"That counts those checked for {', '.join(labels)}."
+        if self.project.labels.trees:
+            text = "That counts those with a whole tree."
         if subjects > count:
             text += f" For the main subject alone it is {subjects:,}."
         self.counted_for.setText(text)

@@ -46,6 +46,7 @@ class AnnotateWorkspace(Workspace):
             "Left, Right, Home, End": "Move from word to word",
             "Shift+Left or Right": "Stretch the subject, or select words for a label; or drag",
             "Double click": "Make the word the head",
+            "Drag a word, in a tree": "Attach it to the word that it is dropped on",
             "Ctrl+Tab": "Next tab",
             "1 or 2, under Annotators": "Keep mine, or take theirs",
         }

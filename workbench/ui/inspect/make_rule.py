@@ -71,7 +71,7 @@ class MakeRuleDialog(QDialog):
 
     def _choose(self) -> None:
         """Show both parses, with what the chosen rule forbids highlighted."""
-        project, (words, right, wrong, _) = self._session.project, self._mistake
+        project, (words, right, wrong, *_) = self._session.project, self._mistake
         chosen = project.rules.only(self.table.selected_keys)
         for command in (self.add, self.edit):
             command.setEnabled(bool(chosen.listed))

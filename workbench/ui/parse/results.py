@@ -1,5 +1,6 @@
 """The parsed sentences: sorted, filtered, exported, and side by side for two models."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -124,11 +125,9 @@ class Results(Panel):
                 f"{n}: {percent(least_confidence(p, self.text.labels))}"
                 for n, p in zip(self.names, parses, strict=True)
             )
-            return Row(
-                (shown[0].differing_from(shown[1]), shown[1].differing_from(shown[0])),
-                captions,
-                lead,
-            )
+            disputed = {arc.word for arc in set(parses[0].arcs) ^ set(parses[1].arcs)}
+            sides = shown[0].differing_from(shown[1]), shown[1].differing_from(shown[0])
+            return Row(tuple(replace(s, lit=s.lit | disputed) for s in sides), captions, lead)
         [parse], warnings = parses, warnings_of(parses[0], self.text.models[0])
         lacking = [] if parse.leading else [f"no {parse.only_label or SUBJECT}"]
         remarks = warnings + lacking

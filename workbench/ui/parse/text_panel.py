@@ -128,7 +128,7 @@ class TextPanel(Panel):
 
     def _follow_labels(self, change: Change) -> None:
         text = self.results.text
-        if Topic.LABELS in change.topics and text and text.labels != self.project.labels.shown:
+        if Topic.LABELS in change.topics and text and text.labels != self.project.labels.parts:
             self.invalidate()
 
     def _use_model(self) -> None:
@@ -162,7 +162,7 @@ class TextPanel(Panel):
 
     def _parse(self) -> None:
         paths, text, models = self._paths, self.editor.toPlainText(), self._models
-        labels = self.project.labels.shown
+        labels = self.project.labels.parts
         if models:
             self.notice.clear()
         if not paths and not text.strip():

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from workbench.corpus.labels import COLOURS, Label, check_labels, new_label
+from workbench.corpus.labels import COLOURS, Label, TreeWork, check_labels, new_label
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.services.label_edits import add_label, change_label
 from workbench.store.changes import Change, Topic
@@ -27,6 +27,8 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.dialog import Dialog
 
+_TREES = {TreeWork.ARCS: "&Trees", TreeWork.MORPHOLOGY: "Trees, with lemmas and &features"}
+
 
 class LabelChooser(QPushButton):
     def __init__(self, session: Session) -> None:
@@ -36,7 +38,7 @@ class LabelChooser(QPushButton):
         self._editor.failed.connect(session.say)
         self.setMenu(QMenu("&Labels", self))
         self.setAccessibleName("Labels shown")
-        self.setToolTip(tooltip("Which constituents are shown, and worked on in Annotate"))
+        self.setToolTip(tooltip("Which constituents or trees are shown, and worked on in Annotate"))
         self.setFlat(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         session.changed.connect(self._follow)
@@ -47,18 +49,24 @@ class LabelChooser(QPushButton):
             self._offer()
 
     def _offer(self) -> None:
-        shown, menu = self._labels.shown, self.menu()
+        labels, menu = self._labels, self.menu()
+        shown, trees = labels.shown, labels.trees
         short = shown[0] if len(shown) == 1 else f"{len(shown)} labels"
-        self.setText(literal({(): "Main subject", CLAUSE_LABELS: "Every clause"}.get(shown, short)))
+        name = {(): "Main subject", CLAUSE_LABELS: "Every clause"}.get(shown, short)
+        self.setText("Trees" if trees else literal(name))
         for old in menu.findChildren(QMenu):
             old.deleteLater()
         menu.clear()
         for text, names in ("&Main subject only", ()), ("Every &clause", CLAUSE_LABELS):
-            self._add_choice(text, names, shown == names)
+            self._add_choice(text, partial(labels.show, names), shown == names and not trees)
+        for work, text in _TREES.items():
+            self._add_choice(text, partial(labels.show_trees, work), work is trees)
         menu.addSeparator()
         for label in self._labels.all:
             toggled = tuple(set(shown) ^ {label.name})
-            self._add_choice(literal(label.name), toggled, label.name in shown)
+            self._add_choice(
+                literal(label.name), partial(labels.show, toggled), label.name in shown
+            )
         menu.addSeparator()
         menu.addAction("&New label…", partial(self._edit, None))
         if own := self._labels.own:
@@ -66,11 +74,10 @@ class LabelChooser(QPushButton):
             for label in own:
                 edits.addAction(f"{literal(label.name)}…", partial(self._edit, label))
 
-    def _add_choice(self, text: str, names: tuple[str, ...], ticked: bool) -> None:
+    def _add_choice(self, text: str, work: Callable[[], None], ticked: bool) -> None:
         entry = self.menu().addAction(text)
         entry.setCheckable(True)
         entry.setChecked(ticked)
-        work = partial(self._labels.show, names)
         entry.triggered.connect(lambda: self._session.edit(self._editor, work))
 
     def _edit(self, old: Label | None) -> None:

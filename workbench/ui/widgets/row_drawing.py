@@ -24,6 +24,7 @@ class Row:
     trail: str = ""  # at the right, such as a score
     icon: str = ""  # at the left, such as a status
     tone: str = "muted"  # the colour of the icon and the trail
+    shares: tuple[int, ...] = ()  # of the width, for each sentence, if they are not equal
 
 
 class RowSpace(NamedTuple):
@@ -56,9 +57,14 @@ class RowDrawing:
         self._left = self._lead + (_ICON_ROOM if row.icon else 0)
         self._right = _PAD + room.trail * self._small.digit
         self._above = self._small.height if row.captions else 0
-        self._each = (room.width - self._left - self._right) / len(row.sentences)
+        shares, width = (
+            row.shares or [1] * len(row.sentences),
+            room.width - self._left - self._right,
+        )
+        self._widths = [width * share / sum(shares) for share in shares]
         self.sentences = [
-            SentenceDrawing(shown, self._each - _PAD, 1.0, room.lines) for shown in row.sentences
+            SentenceDrawing(shown, own - _PAD, 1.0, room.lines)
+            for shown, own in zip(row.sentences, self._widths, strict=True)
         ]
         self.height = round(max(s.height for s in self.sentences) + self._above + 2 * _PAD)
 
@@ -73,9 +79,9 @@ class RowDrawing:
         painter.translate(self._left, _PAD)
         self._paint_captions(painter)
         painter.translate(0, self._above)
-        for sentence in self.sentences:
+        for sentence, width in zip(self.sentences, self._widths, strict=True):
             sentence.paint(painter)
-            painter.translate(self._each, 0)
+            painter.translate(width, 0)
 
     def _paint_margins(self, painter: QPainter) -> None:
         row, top, line = self.row, _PAD + self._above + 3, self._small.line
@@ -95,5 +101,6 @@ class RowDrawing:
         for place, caption in enumerate(self.row.captions):
             painter.setPen(colour("bad" if self.row.tone == "bad" else "muted"))
             elided = Qt.TextElideMode.ElideRight
-            text = painter.fontMetrics().elidedText(caption, elided, int(self._each))
-            painter.drawText(QRectF(place * self._each + 3, -2, self._each, self._above), text)
+            left, width = sum(self._widths[:place]), self._widths[place]
+            text = painter.fontMetrics().elidedText(caption, elided, int(width))
+            painter.drawText(QRectF(left + 3, -2, width, self._above), text)

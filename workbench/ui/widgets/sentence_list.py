@@ -62,7 +62,10 @@ class SentenceList(LazyList):
 
     def describe_row(self, number: int, role: int) -> str | None:
         is_read_out = role == Qt.ItemDataRole.AccessibleTextRole
-        return str(self.row(number).sentences[0]) if is_read_out else None
+        if not is_read_out:
+            return None
+        row = self.row(number)
+        return " ".join(map(str, row.sentences if row.shares else row.sentences[:1]))
 
     def currentChanged(self, current: ModelIndex, previous: ModelIndex) -> None:
         # Heights must be right before Qt works out how far to scroll.

@@ -88,6 +88,10 @@ class SentenceView(QScrollArea):
         self.canvas.update()
         self.cursor_moved.emit(self.cursor_word)
 
+    def show_numbers(self, numbered: bool) -> None:
+        self.numbered = numbered
+        self.canvas.update()
+
     def word_centre(self, index: int) -> QPoint:
         """On the `canvas`."""
         cell = self.drawing.cells[index]

@@ -1,5 +1,8 @@
 """The Why card: a few plain reasons, with the whole table of weights one click further."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
@@ -13,7 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core.direction import is_right_to_left
-from workbench.features.parse.alternatives import Alternatives
+from workbench.models.reasons import Reason
+from workbench.reporting.figures import Table
 from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, tooltip
@@ -26,6 +30,24 @@ _PAD, _CELL_PADDING = 5, 20
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
+class Explained(Protocol):
+    """Ranked spans or arcs, of which the first is compared with a rival."""
+
+    @property
+    def rival(self) -> int: ...
+
+    @property
+    def verdict(self) -> str: ...
+
+    @property
+    def reasons(self) -> Sequence[Reason]: ...
+
+    @property
+    def table(self) -> Table: ...
+
+    def name(self, place: int) -> str: ...
+
+
 class Why(Card):
     words_changed = Signal()
 
@@ -36,7 +58,7 @@ class Why(Card):
             QStackedWidget(),
         )
         super().__init__("Why", column(self.verdict, self._pages, grow=self._pages, gap=4))
-        self._explained: Alternatives | None = None
+        self._explained: Explained | None = None
         self.reasons.setItemDelegate(_ReasonDrawing(self.reasons))
         self.reasons.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.reasons.setAccessibleName("Reasons")
@@ -63,7 +85,7 @@ class Why(Card):
         selected = [reasons[index.row()] for index in self.reasons.selectedIndexes()]
         return frozenset(word for reason in selected or reasons for word in reason.words)
 
-    def show_reasons(self, explained: Alternatives) -> None:
+    def show_reasons(self, explained: Explained) -> None:
         self.reasons.clear()
         self._explained = explained
         self.verdict.setText(_isolated(explained.verdict))
