@@ -64,28 +64,37 @@ class Parser:
         """Those that `spans="all"` finds."""
         return self._model.labels
 
-    def parse(self, text: str, *, spans: str = "main") -> list[Parse]:
+    @property
+    def relations(self) -> tuple[str, ...]:
+        """Those that `trees=True` gives, the commonest first. A model without trees has none."""
+        return self._model.relations
+
+    def parse(self, text: str, *, spans: str = "main", trees: bool = False) -> list[Parse]:
         """Split running text into sentences and words, and parse each sentence.
 
         With `spans="all"`, a parse's `spans` has every label, and not the main subject alone.
+        With `trees`, it has those too, and each word's arc, lemma, UPOS and features.
         """
         if not text.strip():
             return []
         language = self._model.lexicon.language
         found = read_text(text, self._model.tagset, format="text", language=language)
-        return self._parse([sentence.words for sentence in found], spans)
+        return self._parse([sentence.words for sentence in found], spans, trees)
 
     def parse_words(
-        self, sentences: Iterable[Sequence[str]], *, spans: str = "main"
+        self, sentences: Iterable[Sequence[str]], *, spans: str = "main", trees: bool = False
     ) -> list[Parse]:
         """Parse sentences that are lists of words already."""
-        return self._parse(list(map(_checked, sentences)), spans)
+        return self._parse(list(map(_checked, sentences)), spans, trees)
 
-    def _parse(self, sentences: Sequence[Sequence[str]], spans: str) -> list[Parse]:
+    def _parse(self, sentences: Sequence[Sequence[str]], spans: str, trees: bool) -> list[Parse]:
         if spans not in list(SpanChoice):
             raise WorkbenchError(f"spans is “main” or “all”, not “{spans}”")
-        parses = self._model.parse(sentences, until=Level.needed_for(spans == SpanChoice.ALL))
-        if spans == SpanChoice.MAIN:  # A model of one label then marks it in the subject's place.
+        if trees:
+            self._model.require_trees()
+        until = Level.TREES if trees else Level.needed_for(spans == SpanChoice.ALL)
+        parses = self._model.parse(sentences, until=until)
+        if until is Level.MAIN_SUBJECT:  # A model of one label marks it in the subject's place.
             parses = list(map(as_subject, parses))
         if warning := foreign_summary(sum(parse.foreign for parse in parses), len(parses)):
             warnings.warn(warning, stacklevel=3)
@@ -182,6 +191,7 @@ def train(
     given_tags: bool = False,
     seed: int = 0,
     spans: str = "main",
+    trees: bool = False,
     label: str = "",
     language: str | None = None,
 ) -> Parser:
@@ -194,8 +204,9 @@ def train(
         start = Parser(model_file.named_model(start))
     base = None if start is None else start._model
     chosen = {"tuples": tuples, "threshold": threshold, "seed": seed, "spans": spans}
+    chosen |= {"trees": trees, "given_tags": given_tags, "label": label}
     try:
-        settings = Settings.from_dict(chosen | {"given_tags": given_tags, "label": label})
+        settings = Settings.from_dict(chosen)
         asked = None if net is None else Net(net)
     except ValueError as error:
         raise WorkbenchError(str(error)) from error

@@ -24,6 +24,11 @@ _MEANINGS = {
     "head": ("head", "the head is right"),
     "no_subject": ("no subject", "a sentence without a subject is left unmarked"),
     "main_subject": ("every kind", "the main subject is right, in questions and inversions too"),
+    "uas": ("UAS", "a word's governor is right"),
+    "las": ("LAS", "and so is its relation, less any subtype"),
+    "upos": ("UPOS", "a word's UPOS is right"),
+    "feats": ("features", "all of a word's universal features are right"),
+    "lemmas": ("lemmas", "a word's lemma is right"),
 }
 
 
@@ -35,7 +40,7 @@ def evaluate(
         Literal["text", "json"], typer.Option(help="How to write the scores.")
     ] = "text",
 ) -> None:
-    """Score a model on an annotated file: the main subject, and each label that both have."""
+    """Score a model on an annotated file: the main subject, and any labels and trees of both."""
     from workbench.evaluation.testing import score_sheet, share_seen
     from workbench.formats import read_sentences
     from workbench.store.model_file import load_model, shipped_model

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from workbench.features.parse.stream import OutputChunk
     from workbench.models.model import Model
 
+_TREE_FORMATS = ("conllu", "jsonl")
+
 
 def parse(
     files: options.Files,
@@ -27,8 +29,14 @@ def parse(
     tokenized: Annotated[
         bool, typer.Option("--tokenized", help="A sentence a line, with spaces between tokens.")
     ] = False,
-    format: Annotated[options.ParseFormat, typer.Option(help="How to write the parses.")] = "text",
+    format: Annotated[
+        options.ParseFormat | None,
+        typer.Option(help="How to write the parses. The default is text, or conllu for trees."),
+    ] = None,
     spans: options.SpansOption = "main",
+    trees: Annotated[
+        bool, typer.Option("--trees", help="Every span, and the tree, lemmas, UPOS and features.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
     ] = None,
@@ -37,10 +45,11 @@ def parse(
     lines: options.Lines = None,
     encoding: options.Encoding = "",
 ) -> None:
-    """Find each sentence's tags, subject and head, or the spans of every clause."""
+    """Find each sentence's tags, subject and head, the spans of every clause, or its tree."""
     from workbench.features.parse.stream import OBJECTS_A_COLLECTION, parse_stream, usable_cores
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
+    from workbench.models.model import Level
 
     gc.set_threshold(OBJECTS_A_COLLECTION)
     console.show_compiling()
@@ -49,10 +58,18 @@ def parse(
     )
     parser = _parser(model, project)
     gc.freeze()
-    every_label = spans == "all" and bool(parser.labels)
-    if spans == "all" and not every_label:
+    format = format or ("conllu" if trees else "text")
+    every_label = (trees or spans == "all") and bool(parser.labels)
+    until = Level.needed_for(every_label)
+    if trees:
+        parser.require_trees()
+        if format in _TREE_FORMATS:
+            until = Level.TREES
+        else:
+            console.warn(f"{format} has no place for trees; use {' or '.join(_TREE_FORMATS)}")
+    elif spans == "all" and not every_label:
         console.warn("the model finds only the main subject; train one with --spans all")
-    pieces = parse_stream(inputs, parser, format, jobs or usable_cores(), every_label)
+    pieces = parse_stream(inputs, parser, format, jobs or usable_cores(), until)
     # A progress bar would be drawn over parses that go to the same screen.
     run = finish if sys.stdout.isatty() else console.run
     with contextlib.closing(pieces):

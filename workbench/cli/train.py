@@ -11,6 +11,7 @@ from workbench.cli.console import inform, run, warn
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing, unused_path
 from workbench.core.steps import Epoch, recording
+from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence
 from workbench.models.settings import Net, Settings, SpanChoice, Stage, Tuples
 
@@ -38,10 +39,13 @@ def train(
     net: Annotated[
         Net | None,
         typer.Option(
-            help="The default is hodyne, or structured for all spans or another language."
+            help="The default is hodyne, or structured for all spans, trees or another language."
         ),
     ] = None,
     spans: options.SpansOption = "main",
+    trees: Annotated[
+        bool, typer.Option("--trees", help="Learn all spans, and trees, lemmas, UPOS and features.")
+    ] = False,
     tuples: Annotated[Tuples, typer.Option(help="The net's inputs.")] = Settings.tuples,
     threshold: options.Threshold = Settings.threshold,
     given_tags: options.GivenTagsOption = False,
@@ -68,7 +72,7 @@ def train(
     _check_output(output, project)
     with Project(project, writable=False) as opened:
         data = TrainingData.of_project(opened, base, subcorpus or "")
-    as_in_paper = spans == "main" and data.lexicon.language.is_english
+    as_in_paper = spans == "main" and not trees and data.lexicon.language.is_english
     net = data.net(net, Settings.net if as_in_paper else Net.STRUCTURED)
     settings = Settings(
         net,
@@ -83,6 +87,7 @@ def train(
         hidden,
         SpanChoice(spans),
         label,
+        trees,
     )
     data = data.with_start_for(settings)
     _warn_of_slips(settings, data.start)
@@ -100,8 +105,11 @@ def train(
     is_used = Sentence.in_scope_for if net.whole_sentence else Sentence.has_leading_span
     used = sum(is_used(sentence, label) for sentence in sentences)
     if model.labels and not as_in_paper:
-        used = sum(sentence.spans_checked for sentence in sentences)
+        used = sum(s.spans_checked or (trees and s.has_checked_arcs) for s in sentences)
         inform(f"Labels: {', '.join(model.labels)}")
+    if trees:
+        with_arcs = counted(sum(sentence.has_checked_arcs for sentence in sentences), "sentence")
+        inform(f"Trees: {counted(len(model.relations), 'relation')}, with the arcs of {with_arcs}")
     if not used and any(sentence.spans_checked for sentence in sentences):
         warn("no sentence has a main subject to learn; --spans all learns the other labels")
     origin = f"going on from {start or 'english'} with" if data.start else "from nothing but"

@@ -198,6 +198,11 @@ class Sentence:
         return bool(self.checked_parts - {TAGS, TREE})
 
     @property
+    def has_checked_arcs(self) -> bool:
+        """Whether a person has given any word its governor, in a whole tree or a part of one."""
+        return self.annotation is not None and self.annotation.governors is not None
+
+    @property
     def declarative(self) -> bool:
         return self.annotation is not None and self.annotation.kind is Kind.DECLARATIVE
 

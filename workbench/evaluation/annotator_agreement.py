@@ -1,10 +1,11 @@
 """How far two annotators agree."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from workbench.corpus.analysis import Kind
+from workbench.corpus.analysis import Arc, Cells, Kind
 from workbench.corpus.sentence import Annotation
 from workbench.evaluation.scorer import Tally, is_right, tally
 
@@ -48,6 +49,23 @@ def agreement_by_label(
     return by_label
 
 
+def agreement_on_arcs(pairs: Sequence[tuple[Annotation, Annotation]]) -> AnnotatorAgreement | None:
+    """The agreement on the words to which both have given an arc, if there are any.
+
+    `span` is the share with the same governor and relation, subtype included. `head` is the share
+    with the same governor, and `kappa` is of the relations.
+    """
+    shared = list(filter(None, itertools.starmap(_shared_arcs, pairs)))
+    if not (arcs := list(itertools.chain(*shared))):
+        return None
+    return AnnotatorAgreement(
+        len(shared),
+        _share([own == other for own, other in arcs]),
+        _share([own.governor == other.governor for own, other in arcs]),
+        cohens_kappa((own.relation, other.relation) for own, other in arcs),
+    )
+
+
 def differences(a: Annotation, b: Annotation) -> list[str]:
     """What the two disagree on. What one leaves unsaid is no disagreement."""
     set_aside = {each.kind is Kind.OUT_OF_SCOPE for each in (a, b) if each.scope_checked}
@@ -57,6 +75,9 @@ def differences(a: Annotation, b: Annotation) -> list[str]:
         "subject": placed and not is_right(a, b),
         "head": placed and None not in (a.head, b.head) and a.head != b.head,
         "tags": any(own != other for own, other in _shared_tags(a, b)),
+        "arcs": any(own != other for own, other in _shared_arcs(a, b)),
+        "features": _differ(a.feats, b.feats),
+        "lemmas": _differ(a.lemmas, b.lemmas),
     }
     for label in sorted(a.checked & b.checked):
         if not (is_right(a, b, [label]) and all(_same_heads(a, b, label))):
@@ -93,6 +114,16 @@ def _shared_tags(a: Annotation, b: Annotation) -> list[tuple[str, str]]:
     if not (a.tags_checked and b.tags_checked):
         return []
     return [(own, other) for own, other in zip(a.tags, b.tags, strict=True) if own and other]
+
+
+def _shared_arcs(a: Annotation, b: Annotation) -> list[tuple[Arc, Arc]]:
+    theirs = {arc.word: arc for arc in b.arcs}
+    return [(arc, theirs[arc.word]) for arc in a.arcs if arc.word in theirs]
+
+
+def _differ(ours: Cells | None, theirs: Cells | None) -> bool:
+    cells = zip(ours or (), theirs or (), strict=False)
+    return any(own != other and None not in (own, other) for own, other in cells)
 
 
 def _share(outcomes: list[bool]) -> float | None:

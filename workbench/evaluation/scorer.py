@@ -4,9 +4,10 @@ from collections.abc import Collection, Hashable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from workbench.corpus.analysis import Analysis
-from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.corpus.checked import MAIN_SUBJECT, TREE
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.evaluation.word_scores import LAS, WORD_MEASURES, word_verdicts
 
 LEAD, ANY_KIND = "correct_a", "main_subject"
 """`LEAD` scores the subjects of declaratives, and `ANY_KIND` the subject or its lack anywhere."""
@@ -16,7 +17,7 @@ F1 = "f1 "
 TAGS_PAST_SUBJECT = 3
 
 Verdict: TypeAlias = dict[str, bool]
-"""Right or wrong, by each measure that applies to a sentence."""
+"""Right or wrong, by each measure that applies. A measure of words asks that all are right."""
 
 
 class Tally(NamedTuple):
@@ -45,11 +46,22 @@ class Tally(NamedTuple):
 
 
 def tally(gold: Annotation, analysis: Analysis, part: str) -> Tally:
-    """`part` is a label or `MAIN_SUBJECT`. The tally is empty unless `gold` was checked for it."""
+    """`part` is a label or `MAIN_SUBJECT`. The tally is empty unless `gold` was checked for it.
+
+    It may also be `TREE`, whose items are the checked arcs, as LAS compares them.
+    """
+    if part == TREE:
+        return word_tally(gold, analysis, LAS)
     if part not in gold.checked_parts:
         return Tally()
     marked, predicted = _items(gold, part), _items(analysis, part)
     return Tally(len(marked & predicted), len(predicted), len(marked))
+
+
+def word_tally(gold: Annotation, analysis: Analysis, measure: str) -> Tally:
+    """By one of `WORD_MEASURES`, over the words that `gold` has checked for it."""
+    verdicts = word_verdicts(gold, analysis, measure)
+    return Tally(sum(verdicts.values()), len(verdicts), len(verdicts))
 
 
 def _items(analysis: Analysis, part: str) -> set[Hashable]:
@@ -71,16 +83,20 @@ def gain(gold: Annotation, before: Analysis, after: Analysis, labels: Collection
 
 
 def judge(
-    gold: Annotation, analysis: Analysis, labels: Iterable[str] = (), only_label: str = ""
+    gold: Annotation, analysis: Analysis, labels: Collection[str] = (), only_label: str = ""
 ) -> Verdict:
     """By the paper's measures, and by whether each of the `labels` has all its spans right.
 
     The paper's measures are of the main subject, or else of the first span of `only_label`.
+    With `TREE` among the labels, `WORD_MEASURES` apply too.
     """
     in_scope = only_label in gold.checked if only_label else gold.kind.in_scope
     verdict = _papers_verdict(gold, analysis, only_label) if in_scope else {}
     if gold.main_subject_checked and not only_label:
         verdict[ANY_KIND] = is_right(gold, analysis)
+    for measure in WORD_MEASURES if TREE in labels else ():
+        if by_word := word_verdicts(gold, analysis, measure):
+            verdict[measure] = all(by_word.values())
     checked = (label for label in labels if label in gold.checked)
     return verdict | {F1 + label: is_right(gold, analysis, [label]) for label in checked}
 

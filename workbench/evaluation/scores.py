@@ -8,8 +8,9 @@ from typing import Self
 
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import Span
-from workbench.evaluation.intervals import wilson_interval
-from workbench.evaluation.scorer import F1, LEAD, Tally, judge, tally
+from workbench.evaluation.intervals import clustered_size, wilson_interval
+from workbench.evaluation.scorer import F1, LEAD, Tally, judge, tally, word_tally
+from workbench.evaluation.word_scores import WORD_MEASURES
 from workbench.models.model import Signs
 from workbench.models.parse import Parse
 
@@ -28,7 +29,7 @@ class Answer:
 
     @classmethod
     def judged(
-        cls, sentence: Sentence, analysis: Parse | Annotation, labels: Iterable[str] = ()
+        cls, sentence: Sentence, analysis: Parse | Annotation, labels: Sequence[str] = ()
     ) -> Self:
         assert sentence.annotation is not None
         label = analysis.only_label if isinstance(analysis, Parse) else ""
@@ -58,6 +59,12 @@ class Answer:
     def chosen_head(self) -> int | None:
         return self.analysis.leading_head(self.label) if self.analysis else None
 
+    def counted(self, measure: str) -> Tally:
+        """The right ones among its words or, by a measure of sentences, whether it is right."""
+        if measure in WORD_MEASURES and self.analysis:
+            return word_tally(self.gold, self.analysis, measure)
+        return Tally(self.verdict[measure], 1, 1)
+
     @property
     def key(self) -> object:
         """The same for each answer to one sentence, until its `right_span` is corrected."""
@@ -79,7 +86,7 @@ class ParserScores:
         analyses: Iterable[Parse | Annotation],
         labels: Sequence[str] = (),
     ) -> Self:
-        """Score any parser's analyses, by the leading span and by the spans of these labels."""
+        """Score any parser's analyses, by the leading span and by these labels, or `TREE`."""
         return cls([Answer.judged(*pair, labels) for pair in zip(sentences, analyses, strict=True)])
 
     @classmethod
@@ -122,6 +129,8 @@ class ParserScores:
 
     def interval(self, measure: str) -> tuple[float, float]:
         """The 95% interval. A sentence is one observation, however many seeds or spans it has."""
+        if measure in WORD_MEASURES:
+            return interval_of(self.answers, measure)
         size = self.counts[measure] or self.counts[LEAD]  # correct-d counts declaratives.
         if measure.startswith(F1):
             label = measure.removeprefix(F1)
@@ -152,5 +161,21 @@ def by_sentence(answers: Iterable[Answer], measure: str) -> dict[object, list[An
 
 
 def percent_right(answers: Iterable[Answer], measure: str) -> float:
-    verdicts = [answer.verdict[measure] for answer in answers if measure in answer.verdict]
-    return 100 * sum(verdicts) / len(verdicts)
+    """Of the words or of the sentences, whichever the measure counts."""
+    total = Tally.total(answer.counted(measure) for answer in answers if measure in answer.verdict)
+    return 100 * total.right / total.marked
+
+
+def mean_counts(answers: Sequence[Answer], measure: str) -> tuple[float, float]:
+    """What is right and what is counted, as means over several seeds' answers to a sentence."""
+    total = Tally.total(answer.counted(measure) for answer in answers)
+    return total.right / len(answers), total.marked / len(answers)
+
+
+def interval_of(answers: Sequence[Answer], measure: str) -> tuple[float, float]:
+    """The 95% interval of `percent_right`. It allows for a sentence's errors coming together."""
+    groups = by_sentence(answers, measure).values()
+    size: float = len(groups)
+    if measure in WORD_MEASURES:
+        size = clustered_size([mean_counts(group, measure) for group in groups])
+    return wilson_interval(percent_right(answers, measure), size)

@@ -9,10 +9,12 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, main_subject
 from workbench.evaluation.scorer import ANY_KIND, LEAD, TAGS_PAST_SUBJECT
 from workbench.evaluation.scores import Answer, ParserScores
+from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, UPOS
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level, Model
 from workbench.models.one_label import checked_for
@@ -29,7 +31,10 @@ def score(
     labels: Sequence[str] = (),
     given_tags: bool = False,
 ) -> Steps[ParserScores]:
-    """Score the annotated sentences, by the model's leading span and by these labels' spans."""
+    """Score the annotated sentences, by the model's leading span and by these labels' spans.
+
+    With `TREE` among the labels, it also scores each word's arc, UPOS, features and lemma.
+    """
     annotated = [s for s in checked_for(sentences, model.settings.label) if s.annotation]
     parses: list[Parse] = []
     for batch in batched(annotated, _BATCH):
@@ -69,8 +74,11 @@ class ScoreSheet(NamedTuple):
 def score_sheet(
     model: Model, sentences: Iterable[Sentence], given_tags: bool = False
 ) -> Steps[ScoreSheet]:
-    """The paper's measures, and those of sentences of every kind and of each label."""
-    scores = yield from evaluate(model, sentences, model.labels, given_tags)
+    """The paper's measures, and those of sentences of every kind, of each label and of trees."""
+    sentences = list(sentences)
+    has_columns = any(s.annotation and s.annotation.ud_columns for s in sentences)
+    parts = (*model.labels, TREE) if model.relations and has_columns else model.labels
+    scores = yield from evaluate(model, sentences, parts, given_tags)
     if not scores.counts:
         raise WorkbenchError("no sentence is annotated with a subject or as having none")
     measures = {name: scores.measures.get(name) for name in _PAPERS_MEASURES}
@@ -78,6 +86,8 @@ def score_sheet(
         measures[ANY_KIND] = scores.measures[ANY_KIND]
     tallies = scores.tallies
     measures |= {f"{label}_f1": tallies[label].f1 for label in model.labels if label in tallies}
+    of_words = (UAS, LAS, UPOS, FEATS, LEMMAS)
+    measures |= {name: scores.measures[name] for name in of_words if name in scores.measures}
     in_scope = [answer for answer in scores.answers if answer.in_scope]
     declaratives = sum(answer.right_span is not None for answer in in_scope)
     return ScoreSheet([a.sentence for a in in_scope], declaratives, measures, scores.excluded)

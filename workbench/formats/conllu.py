@@ -6,11 +6,12 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.alignment import multiword_offsets, written_forms
-from workbench.corpus.analysis import check_governors
+from workbench.corpus.analysis import Analysis, check_governors
+from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
-from workbench.formats.conllu_comments import CommentWriter, read_comments
+from workbench.formats.conllu_comments import CommentWriter, read_comments, with_id_and_text
 from workbench.formats.conllu_marks import KIND, from_marks, to_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
 from workbench.formats.conllu_source import (
@@ -181,22 +182,28 @@ def write_corpus(records: Iterable[Record]) -> Iterator[str]:
 
 def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
     for number, (sentence, annotation, details) in enumerate(records, 1):
-        comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, details))
+        tree = annotation if annotation and annotation.governors else None
+        marks = to_marks(len(sentence.words), annotation, details)
+        comments, rows = _lines(sentence, marks, tree)
         if not _is_from_conllu(sentence):
-            comments = [f"# sent_id = hypertag-{id_prefix}{number}"]
-            comments.append(f"# text = {' '.join(sentence.written.split())}")
+            comments = []
+        if tree or not _is_from_conllu(sentence):
+            comments = with_id_and_text(comments, f"hypertag-{id_prefix}{number}", sentence.written)
         if details and details.warnings:
             comments.append(_WARNING + "; ".join(details.warnings))
-        yield "\n".join([*comments, *rows, "\n"])
+        text = "\n".join([*comments, *rows, "\n"])
+        yield composed(text) if tree else text  # A valid treebank has its accents composed.
 
 
 def _is_from_conllu(sentence: Sentence) -> bool:
     return sentence.source is not None and sentence.source.format == CONLLU
 
 
-def _lines(sentence: Sentence, marks: list[str]) -> tuple[list[str], list[str]]:
+def _lines(
+    sentence: Sentence, marks: list[str], parsed: Analysis | None = None
+) -> tuple[list[str], list[str]]:
     """The comments that the sentence came with, less old warnings, and its rows with the marks."""
-    comments, rows = comments_and_rows(sentence, marks)
+    comments, rows = comments_and_rows(sentence, marks, parsed)
     return [line for line in comments if not line.startswith(_WARNING)], rows
 
 

@@ -11,6 +11,7 @@ from workbench.formats.fields import GLOSS, OF_DOCUMENT, OF_SENTENCE, SENTENCE_I
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id)?\s*(?:=(.*))?", re.IGNORECASE)
 _GLOSS = re.compile(r"^\d+\t.*[\t|]Gloss=([^|\t]*)[^\t]*$")
 _TEXT = re.compile(r"#\s*text\s*=(.*)", re.IGNORECASE)
+_ID = re.compile(r"#\s*sent_id\s*=")
 _OUR_ID = "hypertag-"
 _GIVEN_ID = f"# {OF_SENTENCE}{SENTENCE_ID} = "
 """This comment keeps an id that `sent_id`, which must be unique and without spaces, cannot hold."""
@@ -40,6 +41,13 @@ def with_text(comments: Sequence[str], text: str) -> list[str]:
     line = f"# text = {one_line(text)}"
     lines = [line if _TEXT.match(each) else each for each in comments]
     return lines if line in lines else [*lines, line]
+
+
+def with_id_and_text(comments: Sequence[str], name: str, text: str) -> list[str]:
+    """The comments, followed by whichever they lack of the two that every sentence needs."""
+    needed = {_ID: f"# sent_id = {name}", _TEXT: f"# text = {' '.join(text.split())}"}
+    lacking = (line for pattern, line in needed.items() if not any(map(pattern.match, comments)))
+    return [*comments, *lacking]
 
 
 def fields_of(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.analysis import UD_COLUMNS, check_governors
+from workbench.corpus.analysis import UD_COLUMNS, Analysis, check_governors
 from workbench.corpus.editing import Revised
 from workbench.corpus.sentence import Sentence, Source
 from workbench.corpus.spans import Span
@@ -66,10 +66,13 @@ def clear_columns(words: Iterable[list[str]], columns: Mapping[str, object]) -> 
         row[LEMMA:DEPS] = "_", "_", "_", "_", "_" if has_tree else row[HEAD], "_"
 
 
-def comments_and_rows(sentence: Sentence, marks: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+def comments_and_rows(
+    sentence: Sentence, marks: Sequence[str] = (), parsed: Analysis | None = None
+) -> tuple[list[str], list[str]]:
     """The lines that the sentence came with, or new rows, filled with its annotation's columns.
 
-    Each word's `marks`, if given, replace those in its MISC.
+    Each word's `marks`, if given, replace those in its MISC. A `parsed` analysis takes the place of
+    all that a parser predicts, so that none of the file's own answers passes for the model's.
     """
     lines = source_lines(sentence)
     comments = [line for line in lines if line[0] == "#"]
@@ -77,7 +80,11 @@ def comments_and_rows(sentence: Sentence, marks: Sequence[str] = ()) -> tuple[li
     are_all_words = len(rows) == len(sentence.words)
     words = rows if are_all_words else [row for row in rows if row[0].isdecimal()]
     table: list[Sequence[str]] = list(zip(*words, strict=True))
-    for name, cells in sentence.annotation.ud_columns.items() if sentence.annotation else ():
+    columns = sentence.annotation.ud_columns if sentence.annotation else {}
+    if parsed:
+        unknown = (None,) * len(words)
+        columns |= {name: getattr(parsed, name) or unknown for name in _PLACES if name != "xpos"}
+    for name, cells in columns.items():
         if name == "governors":
             table[HEAD] = ["_" if word is None else str(word + 1) for word in cells]
         else:

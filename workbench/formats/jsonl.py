@@ -256,13 +256,13 @@ def write(records: Iterable[Record]) -> Iterator[str]:
             data["confidence"] = round(details.confidence, 4)
             data["warnings"] = details.warnings
             data["rules_relaxed"] = details.rules_relaxed
+            if annotation and annotation.governors:
+                data |= dict.fromkeys(("lemmas", "upos", "feats")) | _columns_to_write(annotation)
         else:
             data["fine_tags"] = annotation and annotation.fine_tags
             data["name_words"] = annotation and annotation.name_words
             data["document"] = sentence.document
-            data |= sentence.annotation.ud_columns if sentence.annotation else {}
-            if governors := sentence.annotation and sentence.annotation.governors:
-                data["governors"] = [None if word == ROOT else word for word in governors]
+            data |= _columns_to_write(sentence.annotation) if sentence.annotation else {}
             data |= {key: found for key in _METADATA if (found := getattr(sentence, key))}
         if multiword := multiword_fields.to_json(sentence):
             data[multiword_fields.KEY] = multiword
@@ -271,6 +271,13 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         # Some programs take these for line ends, and JSON leaves them as they are.
         line = line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028")
         yield line.replace("\u2029", r"\u2029") + "\n"
+
+
+def _columns_to_write(annotation: Annotation) -> dict[str, object]:
+    if not annotation.governors:
+        return annotation.ud_columns
+    governors = [None if word == ROOT else word for word in annotation.governors]
+    return annotation.ud_columns | {"governors": governors}
 
 
 _WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")

@@ -3,7 +3,7 @@
 import itertools
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from types import MappingProxyType
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.analysis import Arc
+from workbench.corpus.checked import TREE
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span
@@ -50,7 +51,9 @@ class Level(IntEnum):
 
     @classmethod
     def needed_for(cls, labels: object) -> "Level":
-        """The level that gives every label if any are wanted, and otherwise the first."""
+        """The level that gives every label, or `TREE`, if any is wanted, or else the first."""
+        if isinstance(labels, Collection) and TREE in labels:
+            return cls.TREES
         return cls.LABELS if labels else cls.MAIN_SUBJECT
 
     @property
@@ -173,6 +176,10 @@ class Parsing(ABC):
     def relations(self) -> tuple[str, ...]:
         """The relations that its trees can have, the commonest first. Without trees it has none."""
         return ()
+
+    def require_trees(self) -> None:
+        if not self.relations:
+            raise WorkbenchError("the model has learned no trees; train one with --trees")
 
     def with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
         """The parse with the tree, features and lemmas that go with its tags and spans.

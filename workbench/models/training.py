@@ -31,6 +31,16 @@ def train(
 
     `test` is only ever scored, for the curves.
     """
+    if settings.trees and not settings.net.reads("spans"):
+        raise WorkbenchError("only the structured net learns trees")
+    if (
+        settings.trees
+        and not (start and start.relations)
+        and not any(s.has_checked_arcs for s in sentences)
+    ):
+        raise WorkbenchError(
+            "no sentence has a tree to train on; annotate some, or import a treebank"
+        )
     if settings.spans is SpanChoice.ALL and not settings.net.reads("spans"):
         raise WorkbenchError("only the structured net learns every label; the others learn one")
     if start is not None:

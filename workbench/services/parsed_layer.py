@@ -9,9 +9,9 @@ from pathlib import Path
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps, masked, relay
-from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.corpus.checked import MAIN_SUBJECT, TREE
 from workbench.corpus.sentence import Annotation
-from workbench.evaluation.scorer import gain, is_right
+from workbench.evaluation.scorer import gain, is_right, tally
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
@@ -36,7 +36,7 @@ class ParseChange(Enum):
 
 
 def analyse(project: Project, file: Path | None = None) -> Steps[ParsedLayer]:
-    """Store a parse of every sentence, with all labels, by a model `file` or the model in use.
+    """Store all that a model `file`, or the model in use, can say of every sentence.
 
     A project that has checked sentences but no model yet learns one first.
     """
@@ -81,18 +81,18 @@ def model_replaced(project: Project, layer: ParsedLayer) -> bool:
 
 
 def changes(project: Project, new: ParsedLayer, old: ParsedLayer) -> Steps[dict[int, ParseChange]]:
-    """The parses that differ in the labels that are shown, by sentence id and in corpus order."""
+    """The parses that differ in the labels or trees shown, by sentence id and in corpus order."""
     labels, outcomes = project.labels.shown, dict[int, ParseChange]()
-    ids = project.parses.differing(new, old)
+    ids, trees = project.parses.differing(new, old), bool(project.labels.trees)
     for batch in batched(project.sentences.each(ids), _BATCH):
         yield Progress("Comparing the parses", len(outcomes), len(ids))
         pairs = zip(project.parses.of(old, batch), project.parses.of(new, batch), strict=True)
         for sentence, (before, after) in zip(batch, pairs, strict=True):
-            if (
-                before
-                and after
-                and (outcome := _outcome(sentence.annotation, before, after, labels))
-            ):
+            if not (before and after):
+                continue
+            if trees and before.arcs and after.arcs and before.arcs != after.arcs:
+                outcomes[sentence.id or 0] = _tree_outcome(sentence.annotation, before, after)
+            elif outcome := _outcome(sentence.annotation, before, after, labels):
                 outcomes[sentence.id or 0] = outcome
     return outcomes
 
@@ -107,6 +107,16 @@ def _outcome(
     if change := gain(gold, before, after, labels):
         return ParseChange.MENDED if change > 0 else ParseChange.BROKEN
     return ParseChange.HEAD if is_right(gold, after, labels) else ParseChange.NEITHER
+
+
+def _tree_outcome(gold: Annotation | None, before: Parse, after: Parse) -> ParseChange:
+    """A tree is mended if more of its checked arcs are right, and broken if fewer are."""
+    if gold is None or not gold.arcs:
+        return ParseChange.UNCHECKED
+    old, new = tally(gold, before, TREE), tally(gold, after, TREE)
+    if new.right != old.right:
+        return ParseChange.MENDED if new.right > old.right else ParseChange.BROKEN
+    return ParseChange.NEITHER if new.missed else ParseChange.UNCHECKED
 
 
 def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:

@@ -94,10 +94,11 @@ class Parses:
             ]
 
     def differing(self, first: ParsedLayer, second: ParsedLayer) -> list[int]:
-        """The ids of the sentences whose spans or tags differ in the two, in corpus order."""
+        """The ids of the sentences whose spans, tags or trees differ, in corpus order."""
         query = (
             "SELECT s.id FROM parses a JOIN parses b USING (sentence, wording) "
             "JOIN sentences s ON s.id = a.sentence WHERE a.layer = ? AND b.layer = ? "
-            "AND (a.spans != b.spans OR a.tags != b.tags) ORDER BY s.position, s.id"
+            "AND (a.spans != b.spans OR a.tags != b.tags OR a.governors != b.governors "
+            "OR a.relations != b.relations) ORDER BY s.position, s.id"
         )
         return [number for (number,) in self._database.rows(query, (first.id, second.id))]

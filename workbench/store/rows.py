@@ -18,7 +18,8 @@ from workbench.models.parse import Parse
 SENTENCE_COLUMNS = "words, text, document, metadata, offsets"
 ANALYSIS_COLUMNS = f"kind, tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
 ANNOTATION_COLUMNS = f"{ANALYSIS_COLUMNS}, name_words, checked, origin, queue"
-PARSE_COLUMNS = f"{ANALYSIS_COLUMNS}, gamma, confidence, rules_relaxed"
+PARSE_COLUMNS = f"{ANALYSIS_COLUMNS}, gamma, confidence, rules_relaxed, probabilities"
+_DIGITS = 3  # of an arc's stored confidence
 _NO_ANNOTATION = (None,) * len(ANNOTATION_COLUMNS.split())
 AMONG = "IN (SELECT value FROM json_each(?))"
 UNTAGGED = ANY_TAG  # No tag can have this name.
@@ -137,11 +138,13 @@ def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
 
 
 def pack_parse(parse: Parse) -> tuple[object, ...]:
-    return *_pack_analysis(parse), parse.gamma, parse.confidence, parse.rules_relaxed
+    arcs = [round(confidence, _DIGITS) for confidence in parse.arc_confidences]
+    probabilities = pack({"arcs": arcs}) if arcs else None
+    return *_pack_analysis(parse), parse.gamma, parse.confidence, parse.rules_relaxed, probabilities
 
 
 def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[str]) -> Parse:
-    *analysis, gamma, confidence, relaxed = row
+    *analysis, gamma, confidence, relaxed, probabilities = row
     return Parse(
         **_unpack_analysis(analysis),
         words=words,
@@ -149,6 +152,7 @@ def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[s
         confidence=confidence,
         rules_relaxed=bool(relaxed),
         labels=labels,
+        arc_confidences=tuple(json.loads(probabilities)["arcs"]) if probabilities else (),
     )
 
 

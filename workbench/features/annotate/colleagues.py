@@ -14,6 +14,7 @@ from workbench.evaluation.annotator_agreement import (
     AnnotatorAgreement,
     agreement,
     agreement_by_label,
+    agreement_on_arcs,
     differences,
 )
 from workbench.store.changes import Topic
@@ -34,6 +35,7 @@ class ColleagueComparison:
     agreement: AnnotatorAgreement  # on the main subject and the tags
     by_label: Mapping[str, AnnotatorAgreement]
     unsettled: Sequence[Dispute]  # including the sentences that only the colleague has done
+    on_arcs: AnnotatorAgreement | None = None
 
 
 def import_colleague(project: Project, path: Path, name: str) -> Steps[int]:
@@ -74,13 +76,16 @@ def compare(project: Project, name: str) -> ColleagueComparison:
     for sentence in project.sentences.each(ids):
         number = sentence.id or 0
         theirs, settled = stored[number]
-        own = sentence.annotation if sentence.annotation and sentence.annotation.has_marks else None
+        own = sentence.annotation
+        if own and not (own.has_marks or sentence.has_checked_arcs):
+            own = None
         if own is not None:
             pairs.append((own, theirs))
         about = differences(own, theirs) if own else []
         if not settled and (about or own is None):
             unsettled.append(Dispute(number, sentence.words, own, theirs, about))
-    return ColleagueComparison(agreement(pairs), agreement_by_label(pairs), unsettled)
+    by_label, on_arcs = agreement_by_label(pairs), agreement_on_arcs(pairs)
+    return ColleagueComparison(agreement(pairs), by_label, unsettled, on_arcs)
 
 
 def settle(project: Project, name: str, disputes: Sequence[Dispute], take_theirs: bool) -> None:

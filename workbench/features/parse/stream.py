@@ -19,8 +19,9 @@ from workbench.features.parse.parsed_text import record_of
 from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import Batch, batches
-from workbench.formats.records import Problem
+from workbench.formats.records import Problem, Record
 from workbench.models.model import Level, Model
+from workbench.models.parse import Parse
 
 OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -43,22 +44,23 @@ class OutputChunk(NamedTuple):
 class _Task:
     model: Model
     format: str
-    every_label: bool
+    until: Level
 
     def __call__(self, number: int, batch: Batch) -> OutputChunk:
         items = batch()
         sentences = [item for item in items if isinstance(item, Sentence)]
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
-        parses = self.model.parse(
-            [sentence.words for sentence in sentences], until=Level.needed_for(self.every_label)
-        )
-        records = (
-            record_of(*pair, self.model, self.every_label)
-            for pair in zip(sentences, parses, strict=True)
-        )
+        parses = self.model.parse([sentence.words for sentence in sentences], until=self.until)
+        records = itertools.starmap(self._record, zip(sentences, parses, strict=True))
         text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
+
+    def _record(self, sentence: Sentence, parse: Parse) -> Record:
+        _, written, details = record_of(sentence, parse, self.model, self.until >= Level.LABELS)
+        if written and self.until is Level.TREES:
+            written = replace(written, **parse.ud_columns)
+        return sentence, written, details
 
 
 def usable_cores() -> int:
@@ -66,10 +68,10 @@ def usable_cores() -> int:
 
 
 def parse_stream(
-    inputs: Sequence[Input], model: Model, format: str, jobs: int, every_label: bool = False
+    inputs: Sequence[Input], model: Model, format: str, jobs: int, until: Level = Level.MAIN_SUBJECT
 ) -> Generator[OutputChunk, None, None]:
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
-    task = _Task(model, format, every_label)
+    task = _Task(model, format, until)
     inputs = [replace(each, language=model.lexicon.language, words_only=True) for each in inputs]
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
     # The first sentences also load the kernels and the commonest words, once for all workers.

@@ -26,22 +26,28 @@ from workbench.ui.widgets.controls import (
     offer,
 )
 from workbench.ui.widgets.file_dialogs import ask_to_open
-from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 from workbench.ui.widgets.table_view import TableView
 
 _SAME_SPAN = (
     "Main subject: the sentences with the very same one, or with none for both. "
-    "A label: the share of all your and their spans that the other has too (F1)."
+    "A label: the share of all your and their spans that the other has too (F1). "
+    "Arcs: the words with the same governor and the same relation."
 )
+_SAME_HEAD = (
+    "Of the main subjects of either, or of the spans that you share. "
+    "Arcs: the words with the same governor."
+)
+_KAPPA = "Cohen's kappa on the tags, or on the relations: 1 is full agreement, and 0 is chance."
 _COLUMNS = (
     Column("Colleague"),
     Column("Label"),
     Column("Sentences", 0, "Those that you have both checked for it."),
-    Column("Same span, %", 1, _SAME_SPAN),
-    Column("Same head, %", 1, "Of the main subjects of either, or of the spans that you share."),
-    Column("Kappa", 3, "Cohen's kappa on the tags: 1 is full agreement, and 0 is chance."),
+    Column("The same, %", 1, _SAME_SPAN),
+    Column("Same head, %", 1, _SAME_HEAD),
+    Column("Kappa", 3, _KAPPA),
     Column("To settle", 0),
 )
 
@@ -110,6 +116,7 @@ class ColleaguesPanel(Panel):
         for name, each in comparisons.items():
             rows.append((name, "main subject", *astuple(each.agreement), len(each.unsettled)))
             rows += [(name, label, *astuple(own), None) for label, own in each.by_label.items()]
+            rows += [(name, "arcs", *astuple(each.on_arcs), None)] if each.on_arcs else []
         self._names = [str(row[0]) for row in rows]
         self.figures.show_table(Table("Agreement between annotators", _COLUMNS, rows))
         self._content.fill()
@@ -133,8 +140,17 @@ class ColleaguesPanel(Panel):
         labels = [name for name in dispute.about if name in dispute.theirs.checked] or None
         sentence = self.session.sentence(dispute.number)
         plain = MarkedSentence(dispute.words, labels=labels).written_as(sentence)
+        morphology = not {"features", "lemmas"}.isdisjoint(dispute.about)
+        trees = morphology or "arcs" in dispute.about
         own, theirs = (
-            replace(plain, tags=a.tags, spans=a.spans) if a else plain
+            replace(
+                plain,
+                tags=a.tags,
+                spans=a.spans,
+                tree=MarkedTree.of(a, morphology) if trees else None,
+            )
+            if a
+            else plain
             for a in (dispute.own, dispute.theirs)
         )
         mine = (

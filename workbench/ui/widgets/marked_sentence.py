@@ -45,6 +45,22 @@ class MarkedTree:
             columns=columns,
         )
 
+    def differing_from(self, other: "MarkedTree") -> "MarkedTree":
+        """With the arcs and cells pointed out for which `other` has something else."""
+
+        def differing(ours: Sequence[object], theirs: Sequence[object]) -> set[int]:
+            pairs = enumerate(zip(ours, theirs, strict=False))
+            return {word for word, pair in pairs if pair[0] != pair[1] and None not in pair}
+
+        arcs = differing(self.governors, other.governors)
+        arcs |= differing(self.relations, other.relations)
+        cells = {
+            (name, word)
+            for name, own in self.columns.items()
+            for word in differing(own, other.columns.get(name, ()))
+        }
+        return replace(self, marked=arcs, typed=cells, unsure=(), guessed=())
+
     def read_out(self, words: Sequence[str]) -> str:
         arcs = zip(words, self.governors, self.relations, strict=True)
         return "; ".join(
@@ -108,7 +124,7 @@ class MarkedSentence(HasSpans):
         return replace(self, lit=found - {START})
 
     def differing_from(self, other: "MarkedSentence") -> "MarkedSentence":
-        """With the tags, hypertags, head and further spans that `other` lacks highlighted."""
+        """With the tags, hypertags, head, further spans and arcs that `other` lacks highlighted."""
         pairs = enumerate(zip(self.tags, other.tags, strict=False))
         lit = set[int | str | LabelledSpan](i for i, (a, b) in pairs if a and b and a != b)
         edges = zip((OPEN, CLOSE), self.subject or (), other.subject or (-1, -1), strict=False)
@@ -117,7 +133,8 @@ class MarkedSentence(HasSpans):
             lit.add(self.head or 0)
         shared = {found[:3] for found in other.spans}
         lit |= {s for s in self.spans if not s.is_main_subject and s[:3] not in shared}
-        return replace(self, lit=frozenset(lit))
+        tree = self.tree.differing_from(other.tree) if self.tree and other.tree else self.tree
+        return replace(self, lit=frozenset(lit), tree=tree)
 
     def up_to(self, end: int) -> "MarkedSentence":
         """With the words from `end` on left out."""
