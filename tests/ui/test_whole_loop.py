@@ -33,7 +33,6 @@ def test_import_annotate_train_prohibit_and_parse(
     press("Ctrl+2")
     settle()
     train, nets = window.workspaces.current, (Net.PERCEPTRON, Net.LMS, Net.HODYNE)
-    qtbot.keyClicks(train.form.start, "Nothing")
     for net in nets:
         for key in [Qt.Key.Key_Home, *[Qt.Key.Key_Down] * train.form.net.findText(net.label)]:
             qtbot.keyClick(train.form.net, key)

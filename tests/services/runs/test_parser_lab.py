@@ -207,11 +207,11 @@ def test_a_users_own_label_is_scored_though_no_subject_is_marked(tmp_path):
 def test_another_language_has_no_shipped_model_to_start_from_or_to_beat(tmp_path, small_corpus):
     with Project.create(tmp_path / "sv.hypertag", default_tagset(), language="sv") as project:
         finish(project.sentences.add(small_corpus[:20]))
-        assert starts(project) == {"Nothing": None}
+        assert starts(project) == {}
         run = store(project, Plan(Settings(epochs=1)))
         assert result_of(run).baseline is None and not finish(warning_before_use(project, run))
         use_model(project, run.id)
-        assert starts(project)["The model in use"] == Start("run", run.id)
+        assert starts(project)["Model in use, adapted"] == Start("run", run.id)
 
 
 def test_a_group_is_held_out_whole(project):

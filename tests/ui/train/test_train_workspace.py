@@ -80,6 +80,7 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
         "English model",
     ]
     screenshot(window, "train-curves")
+    assert train.runs.table.grid.verticalScrollBar().maximum() == 0
 
     scores = visit(train.summary).table
     assert [row[0] for row in scores.table.rows] == [*VARIANTS, "English model"]
@@ -102,6 +103,8 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
         settle()
 
     view = visit(train.comparison)
+    axis = view.differences.figure.x.label
+    assert view.measure.currentText() in axis and view.baseline.currentText() in axis
     assert view.verdict.text() == "There are too few test sentences to tell."
     figure = view.errors.figure
     worst = figure.series[-1]
@@ -136,7 +139,7 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
 def test_a_finished_run_leads_on_in_one_click(
     qtbot, window, train, click, visit, press, settle, pick_files, tmp_path, monkeypatch
 ):
-    choose(train.form.start, None)
+    choose(train.form.net, VARIANTS["Hodyne"])
     train.form.details.repeats.setValue(2)
     press("F5")
     settle()
@@ -181,6 +184,27 @@ def test_the_usual_run_goes_on_from_the_shipped_model_and_one_label_cannot(train
     assert (train.form.plan().start, train.form.plan().settings.label) == (None, "verb")
     assert "your sentences alone" in train.form.about.text()
     assert "labelled “verb”; mark some" in train.form.warning.text()
+
+
+def test_a_list_of_mistakes_waits_while_one_is_corrected(window, train, press, settle, evidence):
+    train.form.net.setFocus()
+    press("Down", "F5")
+    settle()
+    train.answers.open(train.queue.entries[0])
+    settle()
+    drawer = window.findChild(Drawer)
+    press("Down", "Return")
+    settle()
+    assert window.workspaces.current.name == "Annotate" and not drawer.isVisible()
+    press("Ctrl+2")
+    settle()
+    assert drawer.isVisible() and drawer.sentences.current == 1 and drawer.sentences.hasFocus()
+    made_by = evidence[-1].mistake(0).made_by
+    assert (
+        made_by.load().settings == train.project.runs.model(train.queue.entries[0].run.id).settings
+    )
+    press("Esc", "Ctrl+1", "Ctrl+2")
+    assert not drawer.isVisible()
 
 
 def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, press):

@@ -188,6 +188,17 @@ def test_pdf_and_png_have_a_journals_width(tmp_path, millimetres):
     assert b"/FontFile" in pdf and b"/Subtype /Image" not in pdf
 
 
+def test_in_one_column_long_names_leave_the_curves_most_of_the_width(tmp_path):
+    line = Series("LMS, conjugate gradients", range(20), [1] * 20, colour="lms")
+    Drawing.of(Figure("", Axis("epoch"), Axis("score"), [line], end_labels=True)).save(
+        tmp_path / "curve.png"
+    )
+    image, ink = QImage(str(tmp_path / "curve.png")), colours_of("light")["lms"].rgb()
+    across = range(0, image.width(), 10)
+    inked = [x for x in across if any(image.pixel(x, y) == ink for y in range(image.height()))]
+    assert len(inked) > 0.7 * len(across)
+
+
 @pytest.mark.parametrize("style", ["line", "points", "bars"])
 def test_in_print_series_differ_by_more_than_colour(style):
     series = [Series(str(n), range(9), range(9), style, n) for n in range(8)]

@@ -94,7 +94,8 @@ class Alternatives:
 
     @property
     def table(self) -> Table:
-        return Table("Weights that separate two parses", _COLUMNS, self.differences)
+        rows = [each for each in self.differences if round(each.value, 3)]
+        return Table("Weights that separate two parses", _COLUMNS, rows)
 
     def choosing(self, place: int) -> "Alternatives":
         """Show that option. It is the rival too, unless it is the winner."""

@@ -110,9 +110,10 @@ class RunComparison:
             look = self.colours[run], ([band[0]], [band[1]]), [label], [self._disputed(run)]
             series.append(Series(run.name, [gap], [place], "intervals", *look))
         names = [f"{run.name}  {float(self._score(run)):.1f}" for run in self.answers]
+        measure = self.columns[self.measure].title
         return Figure(
-            f"{self.columns[self.measure].title}, of {self.count:,} sentences",
-            Axis("difference, in points"),
+            f"{measure}, of {self.count:,} sentences",
+            Axis(f"{measure}: points above or below “{self.baseline.name}”"),
             Axis(names=names),
             series,
             notes=[Note("", 0)],

@@ -46,14 +46,13 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     return text, warnings
 
 
-def starts(project: Project) -> dict[str, Start | None]:
-    """What a run can start from, by its name in the form. The first is the usual one."""
-    options: dict[str, Start | None] = {}
+def starts(project: Project) -> dict[str, Start]:
+    """The models that a run can adapt, by their names in the form."""
+    options = {}
     if is_english(project) and from_english(project.tagset):
-        options[SHIPPED] = Start()
-    options["Nothing"] = None
+        options[f"{SHIPPED}, adapted"] = Start()
     if run := project.runs.get(project.parsing_run or 0):
-        options["The model in use"] = Start(run.name, run.id)
+        options["Model in use, adapted"] = Start(run.name, run.id)
     return options
 
 

@@ -47,7 +47,7 @@ class PredictWorkspace(Workspace):
         forms.setWidget(cards := boxed(column(self.data, self.form, grow=self.form)))
         scrollbar_width = forms.verticalScrollBar().sizeHint().width()
         forms.setMinimumWidth(cards.minimumSizeHint().width() + scrollbar_width)
-        results = split("predict results", {self.tabs: 68, self.runs: 32}, upright=True)
+        results = self.runs.below(self.tabs, "predict results")
         buttons = row(button(self.run, primary=True), button(self.run_all))
         side = boxed(column(forms, self.form.notice, buttons, grow=forms))
         panes = split("predict", {side: 24, results: 76})

@@ -4,9 +4,15 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QAction, QPainter
-from PySide6.QtWidgets import QInputDialog, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QInputDialog,
+    QSplitter,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from workbench.core.files import atomic_write
 from workbench.core.steps import Epoch
@@ -19,7 +25,7 @@ from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry, RunQueue, RunState
 from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle
+from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle, split
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.lazy_list import ModelIndex
 from workbench.ui.widgets.table_view import Badge, TableView
@@ -28,6 +34,7 @@ SHOWN_UNASKED = 8
 """With no run selected, the newest so many are shown."""
 
 _STATE_COLUMN = 1
+_MOST_OF_THE_HEIGHT = 0.47
 _ICONS = {
     RunState.WAITING: "clock-outline",
     RunState.RUNNING: "play-circle-outline",
@@ -55,6 +62,10 @@ class RunList(Panel):
         self._body = OrEmpty(
             column(self.table, self.remark, grow=self.table, gap=4), "playlist-play"
         )
+        self._panes: QSplitter | None = None
+        self._fitted = 0, 0  # the rows that it last made room for, and the height that it had
+        self._growing = QTimer(self, singleShot=True, interval=0)  # It waits for the layout.
+        self._growing.timeout.connect(self._grow)
         self._declare_commands()
         tools = self.pause, self.stop, self.repeat, self.rename, self.export, self.delete
         body = column(self.notice, self._body, grow=self._body)
@@ -88,6 +99,14 @@ class RunList(Panel):
         self.refresh()
         self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
 
+    def below(self, results: QWidget, name: str) -> QSplitter:
+        """The results above this list, which grows with its runs. `name` is as for `split`."""
+        self._panes = split(name, {results: 72, self: 28}, upright=True)
+        return self._panes
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._growing.start()
+
     def add_commands(self, *commands: QAction) -> None:
         """Add commands that act on the `current` run, and appear only in the menus."""
         self._onward += commands
@@ -112,6 +131,20 @@ class RunList(Panel):
             self._body.say("No runs yet", "each run that you start is kept here, in the project")
         self._enable_commands()
         self._explain()
+        self._growing.start()
+
+    def _grow(self) -> None:
+        """Make room for the runs that are shown unasked, but leave the results the larger part."""
+        grid, rows = self.table.grid, min(len(self.queue.entries), SHOWN_UNASKED)
+        if self._panes is None or not grid.isVisible():
+            return
+        above, own = self._panes.sizes()
+        lacking = rows * grid.verticalHeader().defaultSectionSize() - grid.viewport().height()
+        growth = min(lacking, round(_MOST_OF_THE_HEIGHT * (above + own)) - own)
+        # A user who has since dragged the divider keeps that size.
+        if growth > 0 and self._fitted != (rows, above + own):
+            self._panes.setSizes([above - growth, own + growth])
+        self._fitted = rows, above + own
 
     def _declare_commands(self) -> None:
         queue, table = self.queue, self.table

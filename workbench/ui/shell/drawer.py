@@ -20,6 +20,7 @@ class Drawer(Card):
         self._session = session
         self._evidence: Evidence | None = None
         self._opener: QWidget | None = None
+        self._put_away: dict[QWidget | None, tuple[Evidence, int, QWidget | None]] = {}
         self._open = action(self, "Open in Annotate", self._open_current, "", "pencil-outline")
         close = action(self, "Close the sentences", self.dismiss, "Esc", "close", local=True)
         self.make_rule = make_rule_action(self, session, self._mistake)
@@ -35,16 +36,28 @@ class Drawer(Card):
         if self._opener is not None and self._opener.isVisible():
             self._opener.setFocus()
 
+    def follow(self, left: QWidget | None, entered: QWidget) -> None:
+        """Each workspace keeps its open list, and the place in it, while another is shown."""
+        if self._evidence is not None and not self.isHidden():
+            self._put_away[left] = self._evidence, self.sentences.current or 0, self._opener
+        self.hide()
+        if entered in self._put_away:
+            evidence, row, self._opener = self._put_away.pop(entered)
+            self._list(evidence, row)
+
     def _present(self, evidence: Evidence) -> None:
-        self._evidence = evidence
         if not self.isAncestorOf(focused := QApplication.focusWidget() or self):
             self._opener = focused
+        self._list(evidence, 0)
+
+    def _list(self, evidence: Evidence, row: int) -> None:
+        self._evidence = evidence
         count = len(evidence.ids)
         self.title.setText(evidence.title)
         self._count.setText(f"{counted(count)}  ")
         self._open.setEnabled(any(number is not None for number in evidence.ids))
         self.sentences.show_rows(count, evidence.row)
-        self.sentences.select(0)
+        self.sentences.select(row)
         self._make_rule_button.setVisible(evidence.mistake is not None)
         self._offer_rule()
         self.show()

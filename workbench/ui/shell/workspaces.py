@@ -57,10 +57,11 @@ class Workspaces(QWidget):
     def bring_up(self, name: str) -> Workspace:
         with workers().queue.holding():  # Building it makes thousands of calls into Qt.
             workspace = self.workspace(name)
-            if workspace is not self.current:
-                self.drawer.hide()
-                self._stack.setCurrentWidget(workspace)
+            left = self.current
+            self._stack.setCurrentWidget(workspace)
         workspace.setFocus()
+        if workspace is not left:
+            self.drawer.follow(left, workspace)
         return workspace
 
     def remember_layout(self) -> None:

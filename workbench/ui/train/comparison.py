@@ -110,6 +110,8 @@ class ComparisonPanel(RunsPanel):
         view = chosen(self.view)
         self.table.show_table((findings.differences if view == 1 else findings.errors)[1])
         self._pages.setCurrentIndex(bool(view))
+        for line in self.verdict, self.reasons:  # A table needs their room, for a row to each run.
+            line.setVisible(not view)
         self._pages.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         self._export.setVisible(bool(view))
         self._body.fill()

@@ -9,7 +9,7 @@ from workbench.corpus.spans import SUBJECT
 from workbench.corpus.splits import Method
 from workbench.features.train.outlook import outlook, starts
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.services.runs.plan import VARIANTS, Plan
+from workbench.services.runs.plan import VARIANTS, Plan, Start
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
@@ -44,7 +44,8 @@ class PlanForm(Panel):
 
     def __init__(self, session: Session, train: QAction, train_all: QAction) -> None:
         super().__init__(session)
-        self.start, self.net = choice("Start from", starts(self.project)), choice("Net", VARIANTS)
+        self.net = choice("Net", {})
+        self._offered: list[object] = []
         self.marks, self.corpus = choice("Marks", {}), SubcorpusChoice(session)
         self.test, self.details = SplitFields(self), NetFields()
         self.more = QCheckBox("More settings")
@@ -54,34 +55,35 @@ class PlanForm(Panel):
         self._previewing = self.worker(failed=self._show_obstacle)
         self._lay_out(train, train_all)
         self._offer_marks()
-        start = chosen(self.start)
+        # With no model to adapt, the structured net parses best.
+        start = Start() if Start() in starts(self.project).values() else None
         spans = SpanChoice.ALL if self.project.labels.shown else SpanChoice.MAIN
-        net = Settings.net if start else Net.STRUCTURED  # With no model to adapt, it parses best.
-        self.show_plan(Plan(Settings(net, spans=spans), start=start))
+        self.show_plan(Plan(Settings(Net.STRUCTURED, spans=spans), start=start))
         self._preview(("", []))
         self.more.toggled.connect(self.details.setVisible)
         for changed in self.test.changed, self.corpus.changed:
             changed.connect(self._adapt)
-        for box in self.start, self.net, self.marks:
+        for box in self.net, self.marks:
             box.currentIndexChanged.connect(self._adapt)
         session.changed.connect(self._note_metadata)
 
     def plan(self, from_nothing: bool = False) -> Plan:
         """Raises `WorkbenchError` if a choice is missing."""
-        settings, start = self.details.settings(), None if from_nothing else chosen(self.start)
+        settings, net = self.details.settings(), chosen(self.net)
+        start = net if isinstance(net, Start) and not from_nothing else None
         if start:
             settings = Settings(Net.STRUCTURED, seed=settings.seed, epochs=settings.epochs)
-        else:
-            settings = replace(settings, **chosen(self.net))
+        elif not isinstance(net, Start):
+            settings = replace(settings, **net)
         label, spans = chosen(self.marks)
         settings = replace(settings, label=label, spans=spans)
         subcorpus = self.corpus.subcorpus.name if self.corpus.subcorpus else ""
         return Plan(settings, self.test.split(), self.details.repeats.value(), start, subcorpus)
 
     def show_plan(self, plan: Plan) -> None:
-        choose(self.start, plan.start)
-        choose(self.net, VARIANTS[plan.net])
         choose(self.marks, (plan.settings.label, plan.settings.spans))
+        self._offer_nets()
+        choose(self.net, plan.start or VARIANTS[plan.net])
         self.corpus.choose(plan.subcorpus)
         self.details.show_plan(plan)
         self.test.show_split(plan.split)
@@ -89,7 +91,6 @@ class PlanForm(Panel):
 
     def refresh(self) -> None:
         self.notice.clear()
-        offer(self.start, starts(self.project))
         self._offer_marks()
         self._show_what_applies()
         self._previewing.stop()
@@ -99,8 +100,8 @@ class PlanForm(Panel):
             self._previewing.run(lambda: outlook(self.project, plan), self._preview)
 
     def _lay_out(self, train: QAction, train_all: QAction) -> None:
-        rows: dict[str, QWidget] = {"Marks": self.marks, "Start from": self.start}
-        rows |= {"Net": self.net, "Corpus": self.corpus, **self.test.rows}
+        rows: dict[str, QWidget] = {"Marks": self.marks, "Net": self.net}
+        rows |= {"Corpus": self.corpus, **self.test.rows}
         for field in rows.values():
             field.setMinimumWidth(110)
         self._form = form(rows)
@@ -127,18 +128,19 @@ class PlanForm(Panel):
         marks = {"The main subject": ("", SpanChoice.MAIN), "Every label": ("", SpanChoice.ALL)}
         offer(self.marks, marks | {f"The first {name}": (name, SpanChoice.MAIN) for name in labels})
 
-    def _show_what_applies(self) -> None:
+    def _offer_nets(self) -> None:
         """One label is learned from nothing, and every label only by the structured net."""
         label, spans = chosen(self.marks)
-        if label:
-            choose(self.start, None)
-        if spans is SpanChoice.ALL:
-            choose(self.net, Net.STRUCTURED.variants[Net.STRUCTURED.label])
-        self.start.setEnabled(not label)
-        self.net.setEnabled(spans is SpanChoice.MAIN)
-        net = None if chosen(self.start) else chosen(self.net)["net"]
+        nets = Net.STRUCTURED.variants if spans is SpanChoice.ALL else VARIANTS
+        options = {**({} if label else starts(self.project)), **nets}
+        if list(options.values()) != self._offered:  # An open list would otherwise lose its place.
+            self._offered = list(options.values())
+            offer(self.net, options)
+
+    def _show_what_applies(self) -> None:
+        self._offer_nets()
+        net = None if isinstance(chosen(self.net), Start) else chosen(self.net)["net"]
         self.about.setText(_FROM_NOTHING if net else _FINE_TUNING)
-        self._form.setRowVisible(self.net, net is not None)
         self.details.show_for(net)
         self.test.show_what_applies(self._form)
 

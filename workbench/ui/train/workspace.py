@@ -45,7 +45,7 @@ class TrainWorkspace(Workspace):
         self.more_data = MoreDataPanel(self.runs)
         self.paper = PaperPanel(session)
         self._lay_out()
-        self.focus_target = self.form.start
+        self.focus_target = self.form.net
         self._writer = ReportWriter(self)
         self._judging = self.worker("Comparing with the model in use")
         self.runs.opened.connect(self.inspect.trigger)
@@ -84,7 +84,7 @@ class TrainWorkspace(Workspace):
         self._side.addWidget(self.paper.contents_card)
         self.tabs.currentChanged.connect(self._arrange)
         theme().changed.connect(self._arrange)
-        results = split("train results", {self.tabs: 68, self.runs: 32}, upright=True)
+        results = self.runs.below(self.tabs, "train results")
         panes = split("train", {self._side: 23, results: 77})
         self.setLayout(column(self.notice, panes, grow=panes))
 

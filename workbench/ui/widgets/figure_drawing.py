@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPen
+from PySide6.QtGui import QFont, QFontMetrics, QPen, QTextOption
 from PySide6.QtWidgets import QGraphicsItem
 
 from workbench.reporting.figures import Axis, Figure, Grid, Note, Series
@@ -19,6 +19,7 @@ from workbench.ui.widgets.figure_marks import Curve
 from workbench.ui.widgets.figure_series import SeriesDrawer, faded, placed, points_of
 
 _PRINT_PIXELS = 12  # the size of text in print, whatever the window's
+_TICK_ROOM = 60  # pixels, for the numbers and the label at the left
 _NAMES_SHARE = 0.47  # the most of the width that names at either side may take
 
 
@@ -57,8 +58,8 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         if frame != self._frame:
             self._frame = frame
             self.setBackground(colours["surface"])
+            self._draw_axis("left", figure.y)  # first, since the other's label fits beside it
             self._draw_axis("bottom", figure.x)
-            self._draw_axis("left", figure.y)
         self.view.invertY(figure.grid is not None or any(s.horizontal for s in figure.series))
         if figure.grid is not None:
             self._draw_grid(figure.grid)
@@ -116,16 +117,24 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         widest = int(_NAMES_SHARE * self.width())
         names = [metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, widest) for name in names]
         widths = np.array([metrics.horizontalAdvance(name) for name in names])
-        label = 1.3 * metrics.height() if axis and axis.label else 0
         if side == "left":
+            label = 1.3 * metrics.height() if axis and axis.label else 0
             item.setWidth(widths.max() + label + 10 if names else None)
         else:  # Crowded names take turns on up to four lines, so that each has room.
             step = (self.width() - 110) / max(len(names), 1)
             roomy = (n for n in (1, 2, 3) if (widths[n:] + widths[:-n] + 6 <= 2 * n * step).all())
             lines = next(roomy, 4)
             names = ["\n" * (place % lines) + name for place, name in enumerate(names)]
-            item.setHeight(metrics.height() * (0.5 + lines) + label)
+            item.setHeight(metrics.height() * (0.5 + lines) + self._wrap_label(axis))
         item.setTicks([list(enumerate(names))] if names else None)
+
+    def _wrap_label(self, axis: Axis | None) -> float:
+        """Keep the bottom axis's label within the plot's width, and return its height."""
+        text, left = self.axes["bottom"].label, self.axes["left"]
+        margin = left.maximumWidth() if self.figure.y and self.figure.y.names else _TICK_ROOM
+        text.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignHCenter))
+        text.setTextWidth(max(self.width() - margin, _TICK_ROOM))
+        return text.boundingRect().height() - 6 if axis and axis.label else 0
 
     def _draw_grid(self, grid: Grid) -> None:
         self._draw_cells(~np.isfinite(grid.values), brush=self.colours["raised"])

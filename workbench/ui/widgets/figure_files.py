@@ -4,7 +4,7 @@ pyqtgraph's SVG exporter fails on Qt's paths and takes seconds over a scatter pl
 every kind of image from a recording of the drawing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +26,8 @@ from workbench.ui.widgets.figure_drawing import FigureCanvas
 from workbench.ui.widgets.recording import PIXELS_PER_MM, Recording
 
 KINDS = {"PDF drawing": ".pdf", "PNG, 300 dpi": ".png", "SVG drawing": ".svg", "CSV data": ".csv"}
+_LETTER = 6  # pixels, on average
+_END_LABELS_SHARE = 0.15  # of the width. Longer names go in a legend above the plot.
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,11 @@ class Drawing:
     @classmethod
     def of(cls, figure: Figure, millimetres: int = COLUMN_MM) -> Self:
         canvas, picture, colours = FigureCanvas(printed=True), QPicture(), colours_of("light")
-        size = _size(figure, round(millimetres * PIXELS_PER_MM))
+        width = round(millimetres * PIXELS_PER_MM)
+        longest_name = max((len(series.name) for series in figure.series), default=0)
+        if _LETTER * longest_name > _END_LABELS_SHARE * width:
+            figure = replace(figure, end_labels=False)
+        size = _size(figure, width)
         page = QRectF(0, 0, size.width(), size.height())
         canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         canvas.resize(size)
@@ -76,4 +82,4 @@ def _size(figure: Figure, width: int) -> QSize:
     letters = 0 if figure.end_labels else sum(len(s.name) + 5 for s in figure.series if s.name)
     if any(series.style == "intervals" for series in figure.series):
         return QSize(width, 20 * rows + 70)
-    return QSize(width, max(110 + width // 3, 14 * rows + 60) + 14 * (6 * letters // width))
+    return QSize(width, max(110 + width // 3, 14 * rows + 60) + 14 * (_LETTER * letters // width))

@@ -81,8 +81,12 @@ class SeriesDrawer:
         return [self._line(series, ends, middle.repeat(2)), *[dot] * self._has_shapes(series)]
 
     def _pattern(self, series: Series) -> int:
-        """In print, the place of its colour among those of the named series."""
-        tones = list(dict.fromkeys(other.colour for other in self.figure.series if other.name))
+        """In print, the place of its colour among those of the named series.
+
+        The colours are sorted, so that figures of the same nets give each the same marker.
+        """
+        named = {other.colour for other in self.figure.series if other.name}
+        tones = sorted(named, key=lambda tone: (isinstance(tone, str), tone))
         return tones.index(series.colour) if self.printed and series.colour in tones else 0
 
     def _has_shapes(self, series: Series) -> bool:
