@@ -92,7 +92,7 @@ def test_the_curves_end_at_what_the_finished_net_does(elman):
         assert series.y[-1] == pytest.approx(np.sqrt(np.mean((outputs - reference) ** 2)))
     mean, deviation = (series.y[-1] for series in learning.output_sum(run).series)
     assert (mean, deviation) == pytest.approx((outputs.sum(1).mean(), outputs.sum(1).std()))
-    bits = learning.output_entropy([run], run).series[0].y[-1]
+    bits = learning.output_entropy(run).series[0].y[-1]
     assert bits == pytest.approx(entropy(outputs, base=2, axis=1).mean())
     share = learning.share_predicted([run], run)
     assert share.x.log and "NN" in share.notes[0].text

@@ -63,7 +63,7 @@ def drawer_of(lab):
 
 
 def test_it_opens_on_the_little_reader_and_a_row_opens_its_sentences(lab, qtbot):
-    view = lab.views["Data"]
+    view = lab.text
     assert view.overview.text().startswith("115 sentences")
     view.frequencies.select([6])
     qtbot.keyClick(view.frequencies.grid, Qt.Key.Key_Return)
@@ -76,23 +76,36 @@ def test_the_filters_and_the_categories_change_the_text(lab, qtbot, settle):
     qtbot.keyClick(lab.data.longest, Qt.Key.Key_Down)
     qtbot.keyClick(lab.data.categories, Qt.Key.Key_Down)
     settle()
-    view = lab.views["Data"]
+    view = lab.text
     assert "too long" in view.overview.text() and view.frequencies.table.rows[0][0] == "DET"
 
 
 def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, screenshot):
-    assert tab("Entropy").body.empty
+    assert tab("Where is it unsure?").body.empty
     entries = [run(model) for model in ("N-gram", "RCC", "Elman net")]
     assert [entry.state for entry in entries] == [RunState.DONE] * 3
     for name in "light", "dark":
         theme().apply(name)
-        for title in lab.views:
-            view = tab(title)
-            assert not view.body.empty and not view.notice.text, title
-            screenshot(lab.window(), f"predict-{title}-{name}")
+        for place in range(lab.tabs.count()):
+            view = tab(lab.tabs.tabText(place))
+            assert not view.body.empty and not view.notice.text, view.title
+            screenshot(lab.window(), f"predict-{place}-{name}")
+    assert lab.tabs.tabBar().sizeHint().width() <= lab.tabs.width()
+    tab("How does it learn?")
+    assert [s.name for s in lab.learning.scores.figure.series if s.name] == [entries[2].name]
+    for box in lab.learning.stage, lab.learning.detail:
+        qtbot.keyClick(box, Qt.Key.Key_Down)
+    tab("How does it learn?")
+    assert [s.name for s in lab.learning.scores.figure.series if s.name] == [entries[1].name]
+    assert lab.learning.details.figure.y.label == "bits"
+    screenshot(lab.window(), "predict-by-size")
+    lab.runs.select(entries[:1])
+    knowledge = tab("What has it learned?")
+    assert knowledge.sequences.table.rows and "no hidden units" in knowledge.tree.figure.caption
+    lab.runs.select([])
     least = lab.window().minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 720
-    plot = tab("Entropy").by_input
+    plot = tab("Where is it unsure?").by_input
     qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(0, 0.2))
     assert drawer_of(lab).title.text() == "What follows AR"
 
@@ -100,7 +113,7 @@ def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, scre
 def test_curves_grow_while_a_slow_net_trains_and_stop_keeps_nothing(lab, qtbot, settle):
     lab.form.regime.setCurrentText("Slow")
     lab.run.trigger()
-    plot = lab.views["Learning"].right
+    plot = lab.learning.details
     for epoch in 10, 300:
         qtbot.waitUntil(
             lambda epoch=epoch: any(s.x[-1] > epoch for s in plot.figure.series), timeout=120_000
@@ -130,14 +143,14 @@ def test_a_run_outlives_its_file_and_its_window(lab, run, open_text, open_window
 def test_a_score_opens_the_steps_that_were_missed(lab, run, qtbot, settle):
     entry = run("N-gram")
     for measure, side in (TRAIN, "in training"), (TEST, "in the test"):
-        lab.summary.opened.emit(entry, measure, False)
+        lab.scores.summary.opened.emit(entry, measure, False)
         settle()
         assert drawer_of(lab).title.text().endswith(side)
 
 
 def test_typing_a_start_shows_what_each_run_expects(lab, run, qtbot, settle):
     qtbot.keyClick(lab.form.learner, Qt.Key.Key_T, Qt.KeyboardModifier.ControlModifier)
-    view = lab.views["Try it"]
+    view = lab.trial
     qtbot.keyClicks(lab.window().focusWidget(), "He has a red")
     settle()
     assert "red/JJ" in view.reading.text() and len(view.guesses.table.rows) == 4
@@ -151,7 +164,7 @@ def test_typing_a_start_shows_what_each_run_expects(lab, run, qtbot, settle):
 
 def test_try_it_takes_the_keys_and_sets_n_grams_beside_a_net(lab, run, tab, qtbot, settle):
     run()
-    view = tab("Try it")
+    view = tab("What comes next?")
     qtbot.keyClicks(lab.window().focusWidget(), "The goat")
     settle()
     assert (view.start.text(), lab.form.learner.currentText()) == ("The goat", "Elman net")
@@ -184,7 +197,7 @@ def test_problems_name_their_cause_in_the_panel(lab, run, tab, open_text):
     assert run().state is RunState.FAILED and "diverged" in lab.form.notice.text
     open_text("odd.cats", "AR NN\nAR XX\n")
     assert "line 2: unknown category “XX”" in lab.data.notice.text
-    assert tab("Data").body.empty
+    assert tab("What is in the text?").body.empty
     open_text("tiny.cats", "AR NN VB\n")
     run("N-gram")
     assert "too small to split" in lab.form.notice.text and len(lab.queue.entries) == 1
@@ -215,7 +228,7 @@ def test_another_text_of_the_same_name_becomes_another_document(lab, open_text, 
 
 
 def test_only_the_last_sentence_typed_counts_and_a_mistake_clears_the_answer(tab, qtbot, settle):
-    view = tab("Try it")
+    view = tab("What comes next?")
 
     def answer(typed):
         view.start.clear()

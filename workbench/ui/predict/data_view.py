@@ -8,7 +8,10 @@ from workbench.ui.widgets.controls import column, label, split
 
 
 class DataView(View):
-    icon_name = "text-box-outline"
+    title, icon_name = "What is in the text?", "text-box-outline"
+    about = (
+        "Each word becomes its category, and a model must guess every category from those before."
+    )
 
     def __init__(self, runs_shown: ShownRuns, data: DataForm) -> None:
         super().__init__(runs_shown)

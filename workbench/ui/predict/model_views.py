@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtGui import QAction
+
+from workbench.core.errors import WorkbenchError
 from workbench.features.predict.experiment import Experiment
 from workbench.features.predict.generalisation import NOISE, ORDER
 from workbench.features.predict.views.robustness import compare_on_tests
@@ -12,23 +15,20 @@ from workbench.features.predict.views.uncertainty import entropy_along_text, ent
 from workbench.models.sequence.curves import UNITS
 from workbench.models.sequence.settings import MAX_ORDER
 from workbench.reporting.figures import Figure, Table
-from workbench.ui.predict.views import ShownRuns, View
+from workbench.ui.predict.views import ShownRuns, View, table_card
 from workbench.ui.runs.queue import RunEntry
-from workbench.ui.widgets.cards import Card
-from workbench.ui.widgets.controls import STRETCH, column, icon_button, label, number, row, split
+from workbench.ui.runs.views import SummaryPanel
+from workbench.ui.widgets.cards import Card, sentence_case
+from workbench.ui.widgets.controls import label, number, split
 
 
 class _OneRun(View):
     """A view of the selected run or, of several, the newest net."""
 
-    def __init__(self, runs_shown: ShownRuns) -> None:
-        super().__init__(runs_shown)
-        self.run_name = label(role="muted")
-
     def examine(self, work: Callable[[Experiment], Any], show: Callable[[Any], object]) -> None:
         finished = [entry for entry in self.runs.shown if entry.run]
         entries = ([entry for entry in finished if _is_net(entry)] or finished)[-1:]
-        self.run_name.setText("".join(entry.name for entry in entries))
+        self.explanation.setText(" ".join([*(f"{entry.name}." for entry in entries), self.about]))
         self.analyse(entries, lambda runs: work(runs[0][1]), show)
 
 
@@ -37,16 +37,16 @@ def _is_net(entry: RunEntry) -> bool:
 
 
 class EntropyView(_OneRun):
-    icon_name = "pulse"
+    title, icon_name = "Where is it unsure?", "pulse"
+    about = "Its doubt about the next category, in bits: 0 is none, and 1 is a coin toss."
 
     def __init__(self, runs_shown: ShownRuns) -> None:
         super().__init__(runs_shown)
         self.along, self.by_input = self.plot(), self.plot()
         self.sentence = number("From sentence", 1, 1, 1)
         self.sentence.valueChanged.connect(self.invalidate)
-        controls = row(self.run_name, STRETCH, label("From sentence", "muted"), self.sentence)
-        along = Card("", column(controls, self.along, grow=self.along, gap=2))
-        self.lay_out(split("entropy", {along: 5, Card("", self.by_input): 3}))
+        plots = split("entropy", {Card("", self.along): 5, Card("", self.by_input): 3})
+        self.lay_out(plots, label("From sentence", "muted"), self.sentence)
 
     def refresh(self) -> None:
         first = self.sentence.value() - 1
@@ -62,58 +62,55 @@ class EntropyView(_OneRun):
         self.sentence.setMaximum(sentence_count)
 
 
-class SequencesView(_OneRun):
-    icon_name = "format-list-numbered"
+class KnowledgeView(_OneRun):
+    title, icon_name = "What has it learned?", "file-tree-outline"
+    about = "The sequences that it predicts, and the contexts that it treats alike."
 
     def __init__(self, runs_shown: ShownRuns) -> None:
         super().__init__(runs_shown)
         self.sequences = self.table("Learned sequences")
-        tools = self.run_name, icon_button(self.sequences.export_action)
-        self.lay_out(Card("Learned sequences", self.sequences, *tools))
-
-    def refresh(self) -> None:
-        self.examine(learned_sequences, self.sequences.show_table)
-
-
-class StatesView(_OneRun):
-    icon_name = "file-tree-outline"
-
-    def __init__(self, runs_shown: ShownRuns) -> None:
-        super().__init__(runs_shown)
-        self.tree, self.context = self.plot(), number("Context", 2, 1, MAX_ORDER - 1)
+        self.context = number("Categories of context", 2, 1, MAX_ORDER - 1)
         self.context.valueChanged.connect(self.invalidate)
-        controls = column(
-            self.run_name, label("Categories of context", "muted"), self.context, STRETCH
-        )
-        self.lay_out(Card("", row(self.tree, controls, grow=self.tree)))
-        self.analyst.failed.connect(lambda _: self.tree.show_figure(Figure("", None, None)))
+        self.tree = self.plot()
+        panes = split("knowledge", {table_card(self.sequences): 3, Card("", self.tree): 2})
+        self.lay_out(panes, label("Categories of context", "muted"), self.context)
 
     def refresh(self) -> None:
         depth = self.context.value()
-        self.examine(lambda experiment: dendrogram(experiment, depth), self.tree.show_figure)
+        self.examine(lambda e: (learned_sequences(e), _tree_or_cause(e, depth)), self._show)
+
+    def _show(self, result: tuple[Table, Figure]) -> None:
+        self.sequences.show_table(result[0])
+        self.tree.show_figure(result[1])
 
 
-class GeneralisationView(View):
-    icon_name = "shuffle-variant"
+def _tree_or_cause(experiment: Experiment, depth: int) -> Figure:
+    try:
+        return dendrogram(experiment, depth)
+    except WorkbenchError as error:
+        return Figure("Hidden states", None, None, caption=sentence_case(str(error)))
 
-    def __init__(self, runs_shown: ShownRuns) -> None:
+
+class ScoresView(View):
+    title, icon_name = "Which is best?", "scale-balance"
+    about = "A model that scores far better in training than in the tests has learned by heart."
+
+    def __init__(self, runs_shown: ShownRuns, report: QAction) -> None:
         super().__init__(runs_shown)
-        self.bars, self.scores = self.plot(), self.table("Mean scores")
-        self.noise = number("Noise", round(100 * NOISE), 0, 100, "%")
+        self.summary = SummaryPanel(self.runs, report)
+        self.summary.opened.connect(lambda key, measure, _: self.open(key, measure))
+        self.noise = number("Noise", round(100 * NOISE), 0, 100, "% noise")
         self.order = number("Artificial stream", ORDER, 1, MAX_ORDER, "-gram")
         for box in self.noise, self.order:
             box.valueChanged.connect(self.invalidate)
-        noise, order = label("Noise", "muted"), label("Artificial", "muted")
-        controls = row(noise, self.noise, order, self.order, STRETCH)
-        body = column(controls, self.scores, grow=self.scores)
-        scores = Card("Mean scores", body, icon_button(self.scores.export_action))
-        self.lay_out(split("generalisation", {Card("", self.bars): 1, scores: 1}))
+        self.bars = self.plot()
+        panes = split("prediction scores", {self.summary: 1, Card("", self.bars): 1})
+        self.lay_out(panes, self.noise, self.order)
 
     def refresh(self) -> None:
         order, noise = self.order.value(), self.noise.value() / 100
-        self.analyse(self.runs.shown, lambda runs: compare_on_tests(runs, order, noise), self._show)
-
-    def _show(self, result: tuple[Figure, Table]) -> None:
-        figure, table = result
-        self.bars.show_figure(figure)
-        self.scores.show_table(table)
+        self.analyse(
+            self.runs.shown,
+            lambda runs: compare_on_tests(runs, order, noise),
+            lambda result: self.bars.show_figure(result[0]),
+        )

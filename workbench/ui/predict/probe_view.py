@@ -11,7 +11,8 @@ _LONGEST = 500  # characters
 
 
 class ProbeView(View):
-    icon_name = "keyboard-outline"
+    title, icon_name = "What comes next?", "keyboard-outline"
+    about = "What each model expects after words of your own, beside what n-grams expect."
 
     def __init__(self, runs_shown: ShownRuns, data: DataForm) -> None:
         super().__init__(runs_shown)

@@ -18,7 +18,7 @@ from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import RunsPanel
 from workbench.ui.session import Evidence
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import column, icon_button
+from workbench.ui.widgets.controls import column, icon_button, label, row
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
@@ -44,6 +44,10 @@ class ShownRuns:
 
 
 class View(RunsPanel):
+    """A tab. Its `title` is the question that it answers, and `about` says how."""
+
+    title: ClassVar[str]
+    about: ClassVar[str]
     icon_name: ClassVar[str]
 
     def __init__(self, runs_shown: ShownRuns) -> None:
@@ -51,9 +55,11 @@ class View(RunsPanel):
         self.runs_shown = runs_shown
         self._finder, self.analyst = self.worker(), self.worker()
 
-    def lay_out(self, content: QWidget | QLayout) -> None:
+    def lay_out(self, content: QWidget | QLayout, *tools: QWidget) -> None:
         self.body = OrEmpty(content, self.icon_name, self.runs_shown.run_all)
-        self.setLayout(column(self.notice, self.body, grow=self.body))
+        self.explanation = label(self.about, "muted", wrap=True)
+        header = row(self.explanation, *tools, grow=self.explanation)
+        self.setLayout(column(header, self.notice, self.body, grow=self.body, gap=4))
 
     def plot(self) -> PlotView:
         view = PlotView()

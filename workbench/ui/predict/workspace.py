@@ -8,24 +8,19 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget
 from workbench.features.predict.experiment import split as split_text
 from workbench.features.predict.lab import PredictionLab, run_settings
 from workbench.features.predict.views.report import TITLE, report_sections
+from workbench.models.sequence.curves import EPOCHS, UNITS
 from workbench.models.sequence.settings import PAPER_SET, Holdout, PredictionSettings, PredictorKind
 from workbench.ui.panel import Workspace
-from workbench.ui.predict.curve_views import LearningView, OutputsView, SizeView
 from workbench.ui.predict.data_form import DataForm
 from workbench.ui.predict.data_view import DataView
 from workbench.ui.predict.experiment_form import ExperimentForm
-from workbench.ui.predict.model_views import (
-    EntropyView,
-    GeneralisationView,
-    SequencesView,
-    StatesView,
-)
+from workbench.ui.predict.learning_view import LearningView
+from workbench.ui.predict.model_views import EntropyView, KnowledgeView, ScoresView
 from workbench.ui.predict.probe_view import ProbeView
 from workbench.ui.predict.views import ShownRuns
 from workbench.ui.runs.queue import RunEntry, RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
-from workbench.ui.runs.views import SummaryPanel
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import action, boxed, button, column, row, split, tooltip
 
@@ -55,7 +50,7 @@ class PredictWorkspace(Workspace):
         self.focus_target = self.form.learner
         self.queue.ended.connect(self._note_end)
         self.tabs.currentChanged.connect(self._focus_probe)
-        self.runs.opened.connect(self.views["Data"].open)
+        self.runs.opened.connect(self.text.open)
 
     def commands(self) -> Sequence[QAction | None]:
         running = self.run, self.run_all, self.probe
@@ -74,22 +69,14 @@ class PredictWorkspace(Workspace):
 
     def _add_views(self) -> None:
         runs_shown = self.runs_shown
-        self.views = {
-            "Data": DataView(runs_shown, self.data),
-            "Learning": LearningView(runs_shown),
-            "Outputs": OutputsView(runs_shown),
-            "Size": SizeView(runs_shown),
-            "Entropy": EntropyView(runs_shown),
-            "Sequences": SequencesView(runs_shown),
-            "States": StatesView(runs_shown),
-            "Generalisation": GeneralisationView(runs_shown),
-            "Try it": ProbeView(runs_shown, self.data),
-        }
-        for title, view in self.views.items():
-            self.tabs.addTab(view, title)
-        self.summary = SummaryPanel(self.runs, self.report)
-        self.summary.opened.connect(lambda key, measure, _: self.views["Data"].open(key, measure))
-        self.tabs.insertTab(len(self.views) - 1, self.summary, "Scores")
+        self.text, self.learning = DataView(runs_shown, self.data), LearningView(runs_shown)
+        self.scores, self.trial = (
+            ScoresView(runs_shown, self.report),
+            ProbeView(runs_shown, self.data),
+        )
+        examining = KnowledgeView(runs_shown), EntropyView(runs_shown)
+        for view in self.text, self.learning, self.scores, *examining, self.trial:
+            self.tabs.addTab(view, view.title)
 
     def _submit(self, experiments: Sequence[PredictionSettings] | None) -> None:
         """Queue these experiments or, for `None`, the one that the form describes."""
@@ -101,27 +88,27 @@ class PredictWorkspace(Workspace):
                     split_text(len(self.data.text.lines), settings.holdout)
             for settings in experiments:
                 self.queue.submit(settings.title, run_settings(source, settings))
-            if self.tabs.currentWidget() is self.views["Data"]:
-                self._follow(experiments[-1])
+            self._follow(experiments[-1])
 
     def _follow(self, settings: PredictionSettings) -> None:
-        if settings.learner is PredictorKind.NGRAM:
-            self.summary.reveal()
-        else:
-            by_size = settings.learner is PredictorKind.RCC or settings.holdout is Holdout.SWEEP
-            self.views["Size" if by_size else "Learning"].reveal()
+        by_size = settings.learner is PredictorKind.RCC or settings.holdout is Holdout.SWEEP
+        has_curves = settings.learner is not PredictorKind.NGRAM
+        if has_curves:
+            self.learning.follow(UNITS if by_size else EPOCHS)
+        if self.tabs.currentWidget() is self.text:
+            (self.learning if has_curves else self.scores).reveal()
 
     def _note_end(self, entry: RunEntry) -> None:
         if entry.error:
             self.form.notice.fail(f"{entry.name}: {entry.error}")
 
     def _probe(self) -> None:
-        self.views["Try it"].reveal()
-        self.views["Try it"].setFocus()
+        self.trial.reveal()
+        self.trial.setFocus()
 
     def _focus_probe(self) -> None:
         """That tab is for typing, so it takes the keys, even on coming back to the workspace."""
-        probe = self.views["Try it"]
+        probe = self.trial
         self.focus_target = probe if self.tabs.currentWidget() is probe else self.form.learner
         # Unless the arrow keys are going through the tabs.
         if self.focus_target is probe and not self.tabs.tabBar().hasFocus():

@@ -32,12 +32,6 @@ def stage_of(run: RunResult) -> str:
     return run.epochs[0].stage if run.epochs else ""
 
 
-def newest_with_curves(runs: Sequence[RunResult]) -> RunResult | None:
-    """The run to show in detail: the newest with curves over epochs, or else with any."""
-    ranked = (run for stage in (EPOCHS, UNITS) for run in runs[::-1] if stage_of(run) == stage)
-    return next(ranked, None)
-
-
 def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
     """The measured epoch at which each category is first predicted rightly.
 
@@ -54,12 +48,15 @@ def phases(epochs: Sequence[Epoch]) -> dict[str, int]:
 
 
 def share_predicted(runs: Sequence[RunResult], lead: RunResult) -> Figure:
+    """The runs whose curves go by the same as `lead`'s: by epoch, or by hidden units."""
     stage = stage_of(lead)
     figure = curves_figure(runs, PREDICTED, _SHARE, stage, training=True)
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
     groups = itertools.groupby(firsts, firsts.__getitem__)
     notes = [Note(" ".join(names), epoch) for epoch, names in groups]
     marks = f" Dotted: “{lead.name}” first predicts a category." if notes else ""
+    if stage == UNITS:
+        marks = " A size that is chosen by its test score has that score inflated."
     caption = f"Solid: test. Dashed: training.{marks}"
     axes = _axis(lead), Axis(_SHARE, limits=(0, 100))
     return Figure("Share predicted", *axes, figure.series, notes=notes, caption=caption)
@@ -85,16 +82,13 @@ def output_sum(run: RunResult) -> Figure:
     return Figure("Sum of the outputs", _axis(run), Axis("sum"), series, caption=caption)
 
 
-def output_entropy(runs: Sequence[RunResult], lead: RunResult) -> Figure:
-    figure = curves_figure(runs, ENTROPY, "bits", stage_of(lead))
-    caption = "The mean over the training stream, with each step's outputs scaled to sum to 1."
-    return replace(figure, title="Entropy of the outputs", x=_axis(lead), caption=caption)
-
-
-def scores_by_size(runs: Sequence[RunResult]) -> Figure:
-    figure = curves_figure(runs, PREDICTED, _SHARE, UNITS, training=True)
-    caption = f"{figure.caption} A size that is chosen by its test score has that score inflated."
-    return replace(figure, title="Score against hidden units", x=Axis(UNITS), caption=caption)
+def output_entropy(run: RunResult) -> Figure:
+    series = [_curve(run, ENTROPY, "", run.colour)]
+    caption = (
+        f"{run.name}. The mean over the training stream, with each step's outputs scaled to sum "
+        "to 1. Fewer bits mean surer guesses."
+    )
+    return Figure("Entropy of the outputs", _axis(run), Axis("bits"), series, caption=caption)
 
 
 def _axis(run: RunResult) -> Axis:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
@@ -32,14 +33,15 @@ def report_sections(
         "Data": [about, data.frequencies(text), data.distinct_sequences(text)],
         "Scores": [summary_table(results, COLUMNS, TEST), *(yield from compare_on_tests(runs))],
     }
-    if any(learning.stage_of(run) == UNITS for run in results):
-        sections["Scores"].append(learning.scores_by_size(results))
+    if by_size := [run for run in results if learning.stage_of(run) == UNITS]:
+        figure = learning.share_predicted(by_size, by_size[-1])
+        sections["Scores"].append(replace(figure, title="Score against hidden units"))
     for run, experiment in runs:
         yield Progress(f"Analysing {run.name}")
         items = sections.setdefault(run.name, [])
         if run.epochs:
             items += [learning.share_predicted([run], run), learning.errors(run)]
-            items += [learning.output_sum(run), learning.output_entropy([run], run)]
+            items += [learning.output_sum(run), learning.output_entropy(run)]
         items += [uncertainty.entropy_along_text(experiment)]
         items += [uncertainty.entropy_by_input(experiment), learned_sequences(experiment)]
         with contextlib.suppress(WorkbenchError):  # An n-gram has no hidden states.

@@ -33,7 +33,7 @@ def compare_on_tests(
         f"learned theirs. Noisy: {noise:.0%} of the targets are changed. Artificial: a stream "
         f"drawn from the {order}-gram probabilities."
     )
-    caption = f"The mean and range of {DRAWS} draws."
+    caption = f"The mean and range of {DRAWS} draws. {about}"
     axes = Axis(names=names), Axis("% predicted", limits=(0, 100))
     columns = [Column("Run"), *(Column(name, 1) for name in names)]
     table = Table(_TITLE, columns, rows, about, keys=[run.key for run, _ in runs])

@@ -17,7 +17,7 @@ _COLUMNS = (
     Column("Steps", 0),
     Column("Times", 0),
     Column("Beyond the trigram", 0, "The steps that a trigram of the same sentences gets wrong."),
-    Column("Whole sentence", about="It is predicted from one boundary to the next."),
+    Column("Whole", about="A whole sentence is predicted, from one boundary to the next."),
 )
 
 
