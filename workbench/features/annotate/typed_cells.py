@@ -15,7 +15,7 @@ _ARCS = (
     re.compile(rf"(?P<number>\d+)?\s*(?P<relation>{_RELATION})?"),
     re.compile(rf"(?P<relation>{_RELATION})\s+(?P<number>\d+)"),
 )
-_FEATURE = re.compile(r"[^\s=|]+=[^\s=|]+")
+_FEATURE = re.compile(r"[^\s=|]+=[^\s=|,][^\s=|]*")
 
 
 def read_arc(text: str, length: int) -> tuple[int | None, str | None]:
