@@ -1,7 +1,7 @@
 import json
 
 import workbench
-from tests.toy_treebank import plant, toy_conllu, toy_rows
+from tests.toy_english import plant, toy_conllu, toy_rows
 
 
 def test_a_broken_rule_is_listed_as_text_as_records_and_by_the_api(hypertag, tmp_path):

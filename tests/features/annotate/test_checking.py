@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.toy_treebank import plant, toy_rows, toy_sentences
+from tests.toy_english import plant, toy_rows, toy_sentences
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT, Kind

@@ -31,7 +31,11 @@ def test_anything_else_is_no_arc(text):
     ("column", "text", "value"),
     [
         ("feats", "Number=Sing Case = Nom, Acc", "Case=Acc,Nom|Number=Sing"),
-        ("feats", "NumType=Card|Number[psor]=Sing|Number=Plur", "Number=Plur|Number[psor]=Sing|NumType=Card"),
+        (
+            "feats",
+            "NumType=Card|Number[psor]=Sing|Number=Plur",
+            "Number=Plur|Number[psor]=Sing|NumType=Card",
+        ),
         ("feats", "_", ""),
         ("feats", "", ""),
         ("upos", "propn", "PROPN"),
@@ -53,4 +57,9 @@ def test_a_cell_that_would_spoil_the_file_is_refused(column, text):
 
 def test_the_first_name_completes_a_text_unless_that_is_a_name_itself():
     names = ["obl:agent", "obj", "obl"]
-    assert [completion(text, names) for text in ("4 o", "obl", "4", "x")] == ["bl:agent", "", "", ""]
+    assert [completion(text, names) for text in ("4 o", "obl", "4", "x")] == [
+        "bl:agent",
+        "",
+        "",
+        "",
+    ]

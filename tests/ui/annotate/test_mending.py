@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.toy_treebank import plant, toy_rows, toy_sentences
+from tests.toy_english import plant, toy_rows, toy_sentences
 from workbench.features.annotate.queues import Queue
 from workbench.features.inspect import curation
 from workbench.ui.widgets.controls import choose, chosen

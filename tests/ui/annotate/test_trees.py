@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from tests.toy_treebank import toy_sentences
+from tests.toy_english import toy_sentences
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT
 from workbench.corpus.sentence import Sentence
