@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import spacy
-import torch
 from spacy.tokens import Doc
 
 _BATCH = 256
@@ -23,7 +22,7 @@ def label(sentences: Path, trees: Path) -> None:
     if not waiting:
         return
     nlp = spacy.load("en_core_web_trf", exclude=["ner"])
-    with trees.open("a", encoding="utf-8") as file, torch.autocast("cpu", torch.bfloat16):
+    with trees.open("a", encoding="utf-8") as file:
         for start in range(0, len(waiting), _BATCH):
             # Sentences of like length need less padding.
             some = sorted(waiting[start : start + _BATCH], key=lambda record: len(record["words"]))

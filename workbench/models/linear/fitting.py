@@ -109,38 +109,52 @@ class CrossFitter:
         )
 
     def fit(
-        self,
-        start: Layer[AnyTemplates],
-        schedule: Schedule,
-        instances: Instances,
-        after_fold: Callable[[int, Layer[AnyTemplates]], object] | None = None,
+        self, start: Layer[AnyTemplates], schedule: Schedule, instances: Instances
     ) -> Steps[tuple[Layer[AnyTemplates], ByAnswer]]:
-        """The trained and pruned layer, and each option's scores from weights that never saw it.
-
-        `after_fold` is called with each fold's number, and the layer that was learned without it.
-        """
+        """The trained and pruned layer, and each option's scores from weights that never saw it."""
         values, rows, bounds, folds, priors, right, outputs = instances
         layer, inputs = yield from self.grown(start, schedule, values, rows)
-        earlier = self._earlier_squares(layer, inputs, start.sentences)
-        held_out, total = np.empty_like(priors), np.zeros_like(layer.weights)
+        held_out = np.empty_like(priors)
+
+        def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
+            yield Progress(schedule.title, fold, FOLDS)
+            order = self.random.permutation(np.flatnonzero(folds != fold))
+            learn(optimiser, inputs, bounds, priors, outputs, right, order)
+
+        def score_unseen(fold: int, learned: Layer[AnyTemplates]) -> None:
+            unseen = np.repeat(folds == fold, np.diff(bounds))
+            offered = outputs[unseen] if len(outputs) else outputs
+            held_out[unseen] = learned.scores(inputs[unseen], priors[unseen], offered)
+
+        mean = yield from self.mean_of_folds(layer, schedule, inputs, epoch, score_unseen)
+        return mean, held_out
+
+    def mean_of_folds(
+        self,
+        layer: Layer[AnyTemplates],
+        schedule: Schedule,
+        inputs: NDArray[np.int32],
+        epoch: Callable[[AdaGrad, int], Steps[None]],
+        after_fold: Callable[[int, Layer[AnyTemplates]], object],
+    ) -> Steps[Layer[AnyTemplates]]:
+        """Train and prune a layer that has `grown`, and that has these inputs in the corpus.
+
+        `epoch` makes one pass over all folds but the given one. `after_fold` is then called with
+        that fold's number, and the layer that was learned without it.
+        """
+        earlier = self._earlier_squares(layer, inputs, layer.sentences - self.sentences)
+        total = np.zeros_like(layer.weights)
         for fold in range(FOLDS):
             optimiser = schedule.optimiser(layer.weights, earlier)
             if layer.outputs[0] == BASELINE:
                 optimiser.squares[:, 0] = np.inf
             for _ in range(schedule.epochs):
-                yield Progress(schedule.title, fold, FOLDS)
-                order = self.random.permutation(np.flatnonzero(folds != fold))
-                learn(optimiser, inputs, bounds, priors, outputs, right, order)
+                yield from epoch(optimiser, fold)
             total += optimiser.weights
-            learned = replace(layer, weights=optimiser.weights)
-            unseen = np.repeat(folds == fold, np.diff(bounds))
-            offered = outputs[unseen] if len(outputs) else outputs
-            held_out[unseen] = learned.scores(inputs[unseen], priors[unseen], offered)
-            if after_fold:
-                yield Progress(schedule.title, fold, FOLDS)
-                after_fold(fold, learned)
+            yield Progress(schedule.title, fold, FOLDS)
+            after_fold(fold, replace(layer, weights=optimiser.weights))
         mean = replace(schedule.recorded(layer, optimiser), weights=total / np.float32(FOLDS))
-        return mean.pruned(schedule.threshold), held_out
+        return mean.pruned(schedule.threshold)
 
     def _earlier_squares(
         self, layer: Layer[AnyTemplates], inputs: NDArray[np.int32], earlier_sentences: int

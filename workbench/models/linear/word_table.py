@@ -31,7 +31,9 @@ KINSHIPS = ("none", "governor", "dependant", "sibling", "grandparent", "grandchi
 CELL, SLOT, DISTANCE, SIDE, OUTLINE, COUNT, KINSHIP, STRAYS, BALANCE = range(9)
 """The ways to read a feature. All but the first two are measures; see `PairMeasure`."""
 
-_PADDING = 3  # blank rows between sentences, since a template may look two words past an edge
+PADDING = 3
+"""The blank rows between sentences, since a template may look two words past an edge."""
+
 _BANDS = np.searchsorted(SIZES, np.arange(SIZES[-1] + 1), side="right") - 1
 _FARTHEST = 30  # words that a measure looks through, so that time stays linear
 _RUN = 512  # options whose places are held at once
@@ -93,10 +95,10 @@ class WordTable:
     def __init__(self, columns: Columns, lengths: Sequence[int]) -> None:
         self._numbers = {name: number for number, name in enumerate(columns)}
         self.lengths = np.array(lengths, np.int32)
-        self.ends = (np.cumsum(self.lengths + _PADDING) + _PADDING).astype(np.int32)
+        self.ends = (np.cumsum(self.lengths + PADDING) + PADDING).astype(np.int32)
         self.firsts = self.ends - self.lengths
         self.rows = ranges(self.firsts, self.ends)
-        size = int(self.ends[-1]) + _PADDING
+        size = int(self.ends[-1]) + PADDING
         self.sentences = np.zeros(size, np.int32)
         self.sentences[self.rows] = self.by_word(np.arange(len(lengths)))
         self.cells = np.zeros((len(columns), size), np.int32)

@@ -1,10 +1,10 @@
-"""Attaching each word to a governor, where a treebank has taught how.
+"""A first attachment of each word to a governor, where a treebank has taught how.
 
-The tree is never shown or stored. It tells the later decisions where phrases probably begin and
-end. The moves are those of an arc-hybrid shift-reduce parser, and all sentences move in step.
+It tells the spans where phrases probably begin and end, and guides the tree. The moves are those
+of an arc-hybrid shift-reduce parser with a beam, and several sentences move in step. Each
+hypothesis has a lane: its own copy of the sentence's rows, in which templates read its arcs.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,149 +14,212 @@ from workbench.core.compiled import inner, kernel
 from workbench.models.linear.hashing import HashIndex, locate
 from workbench.models.linear.layer import Layer
 from workbench.models.linear.softmax import ByAnswer, add_weights
-from workbench.models.linear.templates import COUNT_NAMES
 from workbench.models.linear.word_table import (
     NOWHERE,
+    PADDING,
     Indices,
-    Questions,
+    Pointer,
     ReadingPlan,
     TableTemplates,
     WordTable,
-    ranges,
     read_features,
 )
-from workbench.models.pipeline.spans.columns import NUMBERS
-from workbench.models.pipeline.subject.feature_matrix import PREPOSITION, SUBORDINATOR
+from workbench.models.pipeline.spans.columns import COLUMNS, NUMBERS
+from workbench.models.pipeline.spans.phrases import (
+    BELOW,
+    PARENT,
+    TREE_COLUMNS,
+    add_dependant,
+    clear,
+)
 
 MOVES = ("wait", "attach to the next word", "attach to the phrase before")
-_SHIFT, _LEFT, _RIGHT = range(len(MOVES))
+SHIFT, LEFT, RIGHT = range(len(MOVES))
 SLOTS = ("current", "next", "previous", "earlier")
 """The top of the stack, the first word not yet read, and the two phrases under the top."""
 
-_PARENT, _LANDMARK, _MARKER = (NUMBERS[name] for name in ("parent", "landmark", "marker"))
-_LEFTMOST, _LEFTMOST2, _RIGHTMOST, _RIGHTMOST2, _LEFT_COUNT, _RIGHT_COUNT = (
-    NUMBERS[name]
-    for name in ("leftmost", "leftmost2", "rightmost", "rightmost2", "left_count", "right_count")
-)
-_FIRST, _LAST, _FROM, _TO = (NUMBERS[f"phrase_{name}"] for name in ("first", "last", "from", "to"))
+WIDTH = 8
+"""The most hypotheses that a newly trained net keeps of a sentence."""
+MARGIN = 7.0
+"""A hypothesis that is further behind the best is dropped, so an easy sentence has few."""
+
+TOP, AHEAD, END, SENTENCE = range(4)
+"""A hypothesis has the rows of its stack's top, its next word and its lane's end, and a sentence."""
+_TOGETHER = 48  # sentences, whose lanes stay in the processor's cache
+_IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values()])
 
 
-class Stacks(NamedTuple):
-    states: Indices  # for each unfinished sentence: its top, its next word, and its end
-    below: Indices  # by row: the word under it on the stack
+class MoveWeights(NamedTuple):
+    plan: ReadingPlan
+    index: HashIndex
+    weights: NDArray[np.float32]
+    columns: NDArray[np.int64]  # those that the templates read, or that moves change
+    width: int
+
+    @classmethod
+    def of(cls, layer: Layer[TableTemplates], width: int) -> "MoveWeights":
+        steps, features = plan = layer.templates.plan
+        read = [*steps[:, 1], *features[:, 3], *TREE_COLUMNS, NUMBERS["landmark"]]
+        return cls(plan, layer.index, layer.weights, np.unique(np.clip(read, 0, None)), width)
 
 
-def attach(
-    table: WordTable, sentences: NDArray[np.intp], choose: Callable[[Questions, Stacks], ByAnswer]
-) -> None:
-    """Fill in these sentences' trees, by the moves that `choose` scores highest."""
-    stacks = _start(table, sentences)
-    while len(stacks.states):
-        stacks = _move(table.cells, stacks, choose(_ask(stacks), stacks))
+class Lanes(NamedTuple):
+    cells: Indices
+    bounds: Indices  # by sentence: its first row and its end in the word table
+    ends: Indices  # by sentence and lane
 
 
-def attach_by(layer: Layer[TableTemplates], table: WordTable, sentences: NDArray[np.intp]) -> None:
-    """The same by the layer's weights, without a return to Python after each move."""
-    _attach(table.cells, _start(table, sentences), layer.templates.plan, layer.index, layer.weights)
+class Successors(NamedTuple):
+    """The hypotheses of the next step. Those of a sentence are together, with the best first."""
+
+    sources: Indices  # the hypothesis that each one continues
+    moves: Indices
+    scores: NDArray[np.float32]
 
 
-def _start(table: WordTable, sentences: NDArray[np.intp]) -> Stacks:
-    firsts, ends = table.firsts[sentences], table.ends[sentences]
-    rows = ranges(firsts, ends)
-    if (table["parent"][firsts] != NOWHERE).any():  # Training attaches the same words again.
-        table.cells[_LEFT_COUNT : _RIGHT_COUNT + 1, rows] = 0
-        table.cells[_PARENT : _MARKER + 1, rows] = NOWHERE
-    table.cells[_FIRST : _TO + 1, rows] = rows
-    return Stacks(
-        np.column_stack([firsts, firsts + 1, ends]), np.full_like(table.sentences, NOWHERE)
+def attach(weights: MoveWeights, table: WordTable, sentences: NDArray[np.intp]) -> None:
+    """Fill in these sentences' trees."""
+    bounds = bounds_of(table, sentences[np.argsort(table.lengths[sentences])])
+    for low in range(0, len(bounds), _TOGETHER):
+        _attach(weights, table.cells, bounds[low : low + _TOGETHER])
+
+
+def bounds_of(table: WordTable, sentences: NDArray[np.intp]) -> Indices:
+    return np.column_stack([table.firsts[sentences], table.ends[sentences]])
+
+
+@kernel
+def _attach(weights: MoveWeights, cells: Indices, bounds: Indices) -> None:
+    lanes, states = start(weights, cells, bounds)
+    totals = np.zeros(len(states), np.float32)
+    while len(states):
+        _, _, scores = score_moves(weights, lanes, states, totals)
+        successors = best_successors(states, scores, weights.width)
+        states = advance(lanes, states, successors)
+        going = states[:, AHEAD] < states[:, END]
+        for place in range(len(states)):
+            going[place] |= states[place, TOP] != NOWHERE
+            sentence = states[place, SENTENCE]
+            if not going[place] and (place == 0 or states[place - 1, SENTENCE] != sentence):
+                first, end = bounds[sentence, 0], bounds[sentence, 1]
+                _copy(lanes.cells, states[place, END], cells, end, end - first, TREE_COLUMNS)
+        states, totals = states[going], successors.scores[going]
+
+
+@kernel
+def start(weights: MoveWeights, cells: Indices, bounds: Indices) -> tuple[Lanes, Indices]:
+    """The lanes of these sentences, and one hypothesis for each, with its first word read."""
+    ends, row = np.empty((len(bounds), weights.width), np.int32), PADDING
+    for sentence in range(len(bounds)):
+        for lane in range(weights.width):
+            row += PADDING + bounds[sentence, 1] - bounds[sentence, 0]
+            ends[sentence, lane] = row
+    lanes, states = (
+        np.empty((len(cells), row + PADDING), np.int32),
+        np.empty((len(bounds), 4), np.int32),
     )
+    for column in weights.columns:
+        lanes[column] = cells[column, NOWHERE]
+    for sentence in range(len(bounds)):
+        length = bounds[sentence, 1] - bounds[sentence, 0]
+        for end in ends[sentence]:
+            _copy(cells, bounds[sentence, 1], lanes, end, length, weights.columns)
+        first = ends[sentence, 0] - length
+        clear(lanes, first, first + length)
+        states[sentence, TOP], states[sentence, AHEAD] = first, first + 1
+        states[sentence, END], states[sentence, SENTENCE] = first + length, sentence
+    return Lanes(lanes, bounds, ends), states
 
 
 @kernel
-def _attach(
-    cells: Indices,
-    stacks: Stacks,
-    plan: ReadingPlan,
-    index: HashIndex,
-    weights: NDArray[np.float32],
-) -> None:
-    every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
-    while len(stacks.states):
-        slots, options, priors = _ask(stacks)
-        inputs = locate(index, read_features(cells, slots, plan), options[:-1])
-        stacks = _move(cells, stacks, add_weights(weights, inputs, priors, every_output))
-
-
-@kernel
-def _ask(stacks: Stacks) -> Questions:
-    states, below = stacks
-    slots = np.empty((len(SLOTS), len(states)), np.int32)
-    priors = np.empty((len(states), len(MOVES)), np.float32)
+def score_moves(
+    weights: MoveWeights, lanes: Lanes, states: Indices, totals: NDArray[np.float32]
+) -> tuple[NDArray[np.uint16], NDArray[np.int32], ByAnswer]:
+    """Each hypothesis's features and inputs, and its total after each move that it may make."""
+    slots, below = np.empty((len(SLOTS), len(states)), np.int32), lanes.cells[BELOW]
+    priors = np.full((len(states), len(MOVES)), -np.inf, np.float32)
     for place in range(len(states)):
-        top, ahead, end = states[place, 0], states[place, 1], states[place, 2]
+        top, ahead, end = states[place, TOP], states[place, AHEAD], states[place, END]
         slots[0, place], slots[1, place] = top, ahead
         slots[2, place], slots[3, place] = below[top], below[below[top]]
-        priors[place, _SHIFT] = 0 if ahead < end else -np.inf
+        if ahead < end:
+            priors[place, SHIFT] = totals[place]
         # The last word left is attached to the sentence's end, and so is the root.
-        priors[place, _LEFT] = 0 if ahead < end or below[top] == NOWHERE else -np.inf
-        priors[place, _RIGHT] = -np.inf if below[top] == NOWHERE else 0
-    return Questions(slots, np.arange(len(states) + 1), priors)
+        if top != NOWHERE and (ahead < end or below[top] == NOWHERE):
+            priors[place, LEFT] = totals[place]
+        if below[top] != NOWHERE:
+            priors[place, RIGHT] = totals[place]
+    every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
+    values = read_features(lanes.cells, slots, weights.plan)
+    inputs = locate(weights.index, values, np.arange(len(states)))
+    return values, inputs, add_weights(weights.weights, inputs, priors, every_output)
 
 
 @kernel
-def _move(cells: Indices, stacks: Stacks, scores: ByAnswer) -> Stacks:
-    """The states after each one's best move, less those of the sentences that are finished."""
-    states, below = stacks
-    after, count = np.empty_like(states), 0
-    for place in range(len(states)):
-        top, ahead, end, move = states[place, 0], states[place, 1], states[place, 2], _SHIFT
-        for other in (_LEFT, _RIGHT):
-            if scores[place, other] > scores[place, move]:
-                move = other
-        if move != _SHIFT:
-            governor = cells[_PARENT, top] = ahead if move == _LEFT else below[top]
-            if governor < end:
-                _add_dependant(cells, governor, top)
-            top = below[top]
-        if ahead < end and (move == _SHIFT or top == NOWHERE):
-            below[ahead], top, ahead = top, ahead, ahead + 1
-        after[count, 0], after[count, 1], after[count, 2] = top, ahead, end
-        count += top != NOWHERE
-    return Stacks(after[:count], below)
+def best_successors(states: Indices, scores: ByAnswer, width: int) -> Successors:
+    sources, moves = np.empty(scores.size, np.int32), np.empty(scores.size, np.int32)
+    totals, count, first = np.empty(scores.size, np.float32), 0, 0
+    for source in range(len(states)):
+        if source and states[source, SENTENCE] != states[source - 1, SENTENCE]:
+            while totals[count - 1] < totals[first] - MARGIN:
+                count -= 1
+            first = count
+        for move in range(len(MOVES)):
+            total, place = scores[source, move], count
+            while place > first and totals[place - 1] < total:
+                sources[place], moves[place] = sources[place - 1], moves[place - 1]
+                totals[place] = totals[place - 1]
+                place -= 1
+            sources[place], moves[place], totals[place] = source, move, total
+            count = min(count + 1, first + width)
+    while totals[count - 1] < totals[first] - MARGIN:
+        count -= 1
+    return Successors(sources[:count], moves[:count], totals[:count])
+
+
+@kernel
+def advance(lanes: Lanes, states: Indices, successors: Successors) -> Indices:
+    """Make the moves. A hypothesis leaves its lane to its first successor, and others get a copy."""
+    cells, bounds, ends = lanes
+    after, is_taken = states[successors.sources], np.zeros(cells.shape[1], np.bool_)
+    needs_lane = np.empty(len(after), np.bool_)
+    for place in range(len(after)):
+        needs_lane[place], is_taken[after[place, END]] = is_taken[after[place, END]], True
+    for place in range(len(after)):
+        if needs_lane[place]:
+            sentence, lane, old = after[place, SENTENCE], 0, after[place, END]
+            while is_taken[ends[sentence, lane]]:
+                lane += 1
+            new = ends[sentence, lane]
+            _copy(cells, old, cells, new, bounds[sentence, 1] - bounds[sentence, 0], TREE_COLUMNS)
+            is_taken[new], after[place, END] = True, new
+            after[place, AHEAD] += new - old
+            after[place, TOP] += (new - old) * (after[place, TOP] != NOWHERE)
+    for place in range(len(after)):
+        top, ahead, move = after[place, TOP], after[place, AHEAD], successors.moves[place]
+        if move == SHIFT:
+            cells[BELOW, ahead], after[place, TOP], after[place, AHEAD] = top, ahead, ahead + 1
+        else:
+            governor = cells[PARENT, top] = ahead if move == LEFT else cells[BELOW, top]
+            if governor < after[place, END]:
+                add_dependant(cells, governor, top)
+            after[place, TOP] = cells[BELOW, top]
+    return after
 
 
 @inner
-def _add_dependant(cells: Indices, governor: int, word: int) -> None:
-    if word < governor:
-        outer, second, count, edge, head = _LEFTMOST, _LEFTMOST2, _LEFT_COUNT, _FIRST, _FROM
-    else:
-        outer, second, count, edge, head = _RIGHTMOST, _RIGHTMOST2, _RIGHT_COUNT, _LAST, _TO
-    cells[second, governor], cells[outer, governor] = cells[outer, governor], word
-    cells[count, governor] = min(cells[count, governor] + 1, len(COUNT_NAMES) - 1)
-    cells[edge, governor] = cells[edge, word]
-    cells[head, cells[edge, word]] = governor
-    if cells[_LANDMARK, word] in (PREPOSITION, SUBORDINATOR):
-        cells[_MARKER, governor] = word
-
-
-@kernel
-def best_moves(parents: Indices, stacks: Stacks, priors: ByAnswer) -> NDArray[np.bool_]:
-    """The moves that lose the fewest links to the right `parents` (Goldberg and Nivre's oracle)."""
-    states, below = stacks
-    best = np.empty(priors.shape, np.bool_)
-    for place in range(len(states)):
-        top, ahead, end = states[place, 0], states[place, 1], states[place, 2]
-        orphans = waiting = 0
-        for word in range(ahead, end):
-            orphans += parents[word] == top
-        word = top
-        while word != NOWHERE:
-            waiting += (parents[word] == ahead) + (word != top and parents[ahead] == word)
-            word = below[word]
-        shift = waiting - priors[place, _SHIFT]
-        left = orphans + (parents[top] > ahead or parents[top] == below[top]) - priors[place, _LEFT]
-        right = orphans + (parents[top] >= ahead) - priors[place, _RIGHT]
-        least = min(shift, left, right)
-        best[place, _SHIFT], best[place, _LEFT] = shift == least, left == least
-        best[place, _RIGHT] = right == least
-    return best
+def _copy(
+    source: Indices,
+    old_end: int,
+    target: Indices,
+    new_end: int,
+    length: int,
+    columns: NDArray[np.int64],
+) -> None:
+    """Copy a sentence's rows in these columns. Its pointers move with it."""
+    old, new = np.uint64(old_end - length), np.uint64(new_end - length)
+    for column in columns:
+        shift = np.int32((new_end - old_end) * _IS_POINTER[column])
+        for word in range(np.uint64(length)):
+            cell = source[column, old + word]
+            target[column, new + word] = cell + shift if cell != NOWHERE else cell

@@ -41,6 +41,7 @@ COLUMNS: Columns = {
     "left_count": Attribute("dependants before", COUNT_NAMES, structural=True),
     "right_count": Attribute("dependants after", COUNT_NAMES, structural=True),
     "parent": Pointer("governor"),
+    "below": Pointer("phrase before"),  # on the stack, while the word waits for its governor
     "leftmost": Pointer("first dependant"),
     "leftmost2": Pointer("second dependant"),
     "rightmost": Pointer("last dependant"),

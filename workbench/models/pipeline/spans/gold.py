@@ -4,14 +4,15 @@ An answer is right if nothing that was checked speaks against it. So a label tha
 looked for in a sentence learns nothing from that sentence.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.corpus import spans
+from workbench.corpus.analysis import ROOT
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.corpus.treebank import tree_of
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.pipeline.spans.columns import RELATIONS
 from workbench.models.pipeline.spans.decisions import NONE
@@ -117,16 +118,32 @@ class Gold:
 
 
 def gold_trees(table: WordTable, sentences: Sequence[Sentence]) -> tuple[Indices, Indices] | None:
-    """By row: the governor's row and the relation, or `NOWHERE` and -1 where there is no tree.
+    """By row: the governor's row and the relation, or `NOWHERE` and -1 where they are unknown.
 
-    It is `None` if no sentence has one.
+    A root's governor is its sentence's end. It is `None` if no word has a governor.
     """
     parents, relations = np.full_like(table.sentences, NOWHERE), np.full_like(table.sentences, -1)
-    numbers = {name: number for number, name in enumerate(RELATIONS)}
-    numbers |= {name: numbers[same] for name, same in _SAME_RELATION.items()}
+    numbers = {name: coarse_relation(name) for name in known_relations(sentences)}
     for sentence, first in zip(sentences, table.firsts.tolist(), strict=True):
-        if tree := tree_of(sentence):
-            end = first + len(tree)
-            parents[first:end] = [first + word.parent if word.parent >= 0 else end for word in tree]
-            relations[first:end] = [numbers.get(word.relation, 0) for word in tree]
-    return (parents, relations) if (relations >= 0).any() else None
+        if (gold := sentence.annotation) and gold.governors:
+            end = first + len(gold.governors)
+            rows = {None: NOWHERE, ROOT: end}
+            parents[first:end] = [rows.get(word) or first + (word or 0) for word in gold.governors]
+            relations[first:end] = [
+                numbers.get(name or "", -1) for name in gold.relations or [None]
+            ]
+    return (parents, relations) if (parents != NOWHERE).any() else None
+
+
+def known_relations(sentences: Sequence[Sentence]) -> list[str]:
+    """The relations of the sentences' arcs, the commonest first."""
+    golds = (sentence.annotation for sentence in sentences if sentence.annotation)
+    counts = Counter(name for gold in golds for name in gold.relations or () if name)
+    return [name for name, _ in counts.most_common()]
+
+
+def coarse_relation(relation: str) -> int:
+    """Its place in `RELATIONS`."""
+    name = relation.partition(":")[0]
+    name = _SAME_RELATION.get(name, name)
+    return RELATIONS.index(name) if name in RELATIONS else 0

@@ -16,7 +16,7 @@ from workbench.models.linear.layer import Layer
 from workbench.models.linear.word_table import TableTemplates, WordTable
 from workbench.models.model import Arrays
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans import attachment
+from workbench.models.pipeline.spans.attachment import MOVES, SLOTS, WIDTH, MoveWeights, attach
 from workbench.models.pipeline.spans.columns import RELATIONS, SCHEMA
 from workbench.models.pipeline.spans.decisions import (
     CLAUSE_DECISIONS,
@@ -48,7 +48,7 @@ def _blank(slots: Sequence[str], templates: Sequence[str], outputs: Sequence[str
 def blank_attachment(templates: Mapping[str, Sequence[str]] | None = None) -> Layers:
     templates = templates or _templates()["attachment"]
     return {
-        "move": _blank(attachment.SLOTS, templates["move"], attachment.MOVES),
+        "move": _blank(SLOTS, templates["move"], MOVES),
         "relation": _blank(("head",), templates["relation"], RELATIONS),
     }
 
@@ -74,6 +74,7 @@ class ClauseNet:
     own: Mapping[str, OwnLabel] = field(default_factory=dict)
     thresholds: tuple[float, ...] = (USUAL_THRESHOLD,) * 2  # for subjects and for objects
     clause_labels: tuple[str, ...] = ()  # those that were trained on
+    width: int = WIDTH  # of the attachment's beam
 
     @classmethod
     def blank(cls, tagset: Tagset) -> "ClauseNet":
@@ -85,10 +86,14 @@ class ClauseNet:
 
     def attach(self, table: WordTable) -> None:
         if self.attachment:
-            attachment.attach_by(self.attachment["move"], table, np.arange(len(table.firsts)))
+            attach(self._moves, table, np.arange(len(table.firsts)))
             layer, questions = self.attachment["relation"], each_word(table, len(RELATIONS))
             relations = layer.scores(layer.inputs(layer.templates.read(table, questions)))
             table["relation"][table.rows] = relations.argmax(axis=1) + 1
+
+    @functools.cached_property
+    def _moves(self) -> MoveWeights:
+        return MoveWeights.of(self.attachment["move"], self.width)
 
     def scores(self, proposals: Sequence[Parse], main_only: bool = False) -> SpanScores:
         """The decisions of clauses, for the sentences of these parses by the lattice."""
@@ -116,6 +121,7 @@ class ClauseNet:
             "aliases": self.encoder.aliases,
             "clause_labels": self.clause_labels,
             "thresholds": self.thresholds,
+            "width": self.width,
             "own": [(label, own.headed, own.threshold) for label, own in self.own.items()],
             "templates": [{n: layer.templates.texts for n, layer in g.items()} for g in groups],
         }
@@ -145,4 +151,8 @@ class ClauseNet:
         }
         for_subjects, for_objects = map(float, names["thresholds"])
         labels = tuple(label for label in CLAUSE_LABELS if label in names["clause_labels"])
-        return cls(encoder, attaching, clauses, own, (for_subjects, for_objects), labels)
+        # Moves that were learned one at a time, as in format 2, are no good in a beam.
+        width = int(names.get("width", 1)) if attaching else WIDTH
+        if not 1 <= width <= WIDTH:
+            raise ValueError("the beam is too wide")
+        return cls(encoder, attaching, clauses, own, (for_subjects, for_objects), labels, width)

@@ -1,20 +1,20 @@
 """Training a net for spans, from nothing or by fine-tuning. Its decisions are learned in turn."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fold_numbers
-from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Schedule, fold_numbers
+from workbench.models.linear.softmax import AdaGrad, ByAnswer
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans import attachment
+from workbench.models.pipeline.spans.attachment import MoveWeights, attach, bounds_of
+from workbench.models.pipeline.spans.attachment_learning import learn_moves, right_states
 from workbench.models.pipeline.spans.columns import RELATIONS, ROLES
 from workbench.models.pipeline.spans.decisions import (
     CLAUSE_DECISIONS,
@@ -36,7 +36,7 @@ from workbench.models.pipeline.spans.net import (
 from workbench.models.pipeline.spans.placing import USUAL_THRESHOLD
 
 _SCHEDULES = {
-    "move": Schedule("Learning phrases", epochs=2, rate=0.1, occurrences=4, threshold=0.08),
+    "move": Schedule("Learning phrases", epochs=4, rate=0.1, occurrences=3, threshold=0.05),
     "relation": Schedule("Learning phrases", epochs=2, rate=0.2, occurrences=4, threshold=0.2),
     "verb": Schedule("Learning verbs", epochs=3, rate=0.2, occurrences=2, threshold=0.05),
     "role": Schedule("Learning heads", epochs=3, rate=0.12, occurrences=3, threshold=0.05),
@@ -50,6 +50,9 @@ _SCHEDULES = {
 _LARGE_CORPUS = 10_000  # sentences, from which the schedules' thresholds apply in full
 _SENTENCES_PER_OCCURRENCE = 2_000
 _LOWEST_THRESHOLD = 0.1
+_SENTENCES_AN_UPDATE = 8
+_BETWEEN_PAUSES = 400  # sentences
+LABEL_WRONG_ARCS = True
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
@@ -83,7 +86,9 @@ def train_spans(
     if (trees := gold_trees(table, sentences)) is None:
         net.attach(table)
     else:
-        layers = yield from trainer.attachment(net.attachment or blank_attachment(), *trees)
+        layers = yield from trainer.attachment(
+            net.attachment or blank_attachment(), net.width, *trees
+        )
         net = replace(net, attachment=layers)
 
     learned = tuple(label for label in CLAUSE_LABELS if label in (*net.labels, *labels))
@@ -114,36 +119,48 @@ class _SpanTrainer:
         self._folds = fold_numbers(count)
         self._fitter = CrossFitter(count, np.random.default_rng(seed), _SENTENCES_PER_OCCURRENCE)
 
-    def attachment(self, start: Layers, parents: Indices, relations: Indices) -> Steps[Layers]:
-        """Learn the moves of the right trees, and then the way back from the net's own mistakes."""
-        table, states = self.table, list[Instances]()
-        has_tree = parents[table.firsts] != NOWHERE
-
-        def follow(
-            layer: SpanLayer | None, asked: Questions, stacks: attachment.Stacks
-        ) -> ByAnswer:
-            """Note the best moves in these states, and move as the layer would, or else rightly."""
-            right = attachment.best_moves(parents, stacks, asked.priors)
-            states.append(self._instances(start["move"], asked, right))
-            if layer is None:  # Where attaching loses nothing, it comes before waiting.
-                return np.where(right, np.arange(1, 4, dtype=np.float32), 0)
-            return layer.scores(layer.inputs(states[-1].values), asked.priors)
-
-        def explore(fold: int, layer: SpanLayer) -> None:
-            unseen = np.flatnonzero(has_tree & (self._folds == fold))
-            attachment.attach(table, unseen, functools.partial(follow, layer))
-
-        def attach(fold: int, layer: SpanLayer) -> None:
-            attachment.attach_by(layer, table, np.flatnonzero(self._folds == fold))
-
-        attachment.attach(table, np.flatnonzero(has_tree), functools.partial(follow, None))
-        yield from self._fit("move", start, _joined(states), explore)
-        move, _ = yield from self._fit("move", start, _joined(states), attach)
+    def attachment(
+        self, start: Layers, width: int, parents: Indices, relations: Indices
+    ) -> Steps[Layers]:
+        table, move = self.table, (yield from self._moves(start["move"], width, parents))
         right = relations[table.rows, None] == np.arange(len(RELATIONS))
+        right &= (table["parent"] == parents)[table.rows, None] | LABEL_WRONG_ARCS
         instances = self._instances(start["relation"], each_word(table, len(RELATIONS)), right)
         relation, held_out = yield from self._fit("relation", start, instances)
         table["relation"][table.rows] = held_out.argmax(axis=1) + 1
         return {"move": move, "relation": relation}
+
+    def _moves(self, start: SpanLayer, width: int, parents: Indices) -> Steps[SpanLayer]:
+        table, schedule = self.table, self._schedule("move")
+        known = np.unique(table.sentences[parents != NOWHERE])
+        greedy = MoveWeights.of(start, 1)
+        states = np.concatenate(
+            [
+                right_states(greedy, table.cells, bounds_of(table, some), parents)
+                for some in np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
+            ]
+        )
+        layer, inputs = yield from self._fitter.grown(
+            start, schedule, states, np.arange(len(states))
+        )
+        blank = MoveWeights.of(layer, width)
+
+        def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
+            order = self._fitter.random.permutation(known[self._folds[known] != fold])
+            bounds, weights = bounds_of(table, order), blank._replace(weights=optimiser.weights)
+            for low in range(0, len(bounds), _SENTENCES_AN_UPDATE):
+                if not low % _BETWEEN_PAUSES:
+                    yield Progress(schedule.title, fold, FOLDS)
+                some = bounds[low : low + _SENTENCES_AN_UPDATE]
+                learn_moves(optimiser, weights, table.cells, some, parents)
+
+        def attach_unseen(fold: int, learned: SpanLayer) -> None:
+            unseen = np.flatnonzero(self._folds == fold)
+            attach(blank._replace(weights=learned.weights), table, unseen)
+
+        return (
+            yield from self._fitter.mean_of_folds(layer, schedule, inputs, epoch, attach_unseen)
+        )
 
     def decisions(
         self, start: Layers, decisions: Sequence[Decision], gold: Gold
@@ -166,23 +183,14 @@ class _SpanTrainer:
         return Instances(values, options, asked.bounds, folds, asked.priors, right)
 
     def _fit(
-        self,
-        name: str,
-        start: Layers,
-        instances: Instances,
-        after_fold: Callable[[int, SpanLayer], None] | None = None,
+        self, name: str, start: Layers, instances: Instances
     ) -> Steps[tuple[SpanLayer, ByAnswer]]:
+        return self._fitter.fit(start[name], self._schedule(name), instances)
+
+    def _schedule(self, name: str) -> Schedule:
         # A few sentences give light weights, and few enough to keep.
         share = min(max(len(self._folds) / _LARGE_CORPUS, 0.2), 1)
-        schedule = _SCHEDULES[name]._replace(threshold=_SCHEDULES[name].threshold * share)
-        return self._fitter.fit(start[name], schedule, instances, after_fold)
-
-
-def _joined(parts: Sequence[Instances]) -> Instances:
-    """Questions of one option each, as one set of instances."""
-    values, _, _, folds, priors, right, _ = map(np.concatenate, zip(*parts, strict=True))
-    options = np.arange(len(values) + 1)
-    return Instances(values, options[:-1], options, folds, priors, right)
+        return _SCHEDULES[name]._replace(threshold=_SCHEDULES[name].threshold * share)
 
 
 def _own_label(

@@ -1,0 +1,171 @@
+"""Learning the moves of the attachment by whole sequences, with a softmax over the beam.
+
+Weights change where a sentence ends, and where its last right hypothesis falls out of the beam.
+The search then goes on from that hypothesis. Arcs that nobody has checked are never wrong.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.compiled import inner, kernel
+from workbench.models.linear.softmax import AdaGrad, ByAnswer, adagrad_step
+from workbench.models.linear.word_table import NOWHERE, Indices
+from workbench.models.pipeline.spans.attachment import (
+    AHEAD,
+    END,
+    LEFT,
+    MOVES,
+    RIGHT,
+    SENTENCE,
+    SHIFT,
+    TOP,
+    Lanes,
+    MoveWeights,
+    Successors,
+    advance,
+    best_successors,
+    score_moves,
+    start,
+)
+from workbench.models.pipeline.spans.phrases import BELOW
+
+_COST = 2.0  # added to a hypothesis's score for each lost arc, so that the right one wins clearly
+_NEGLIGIBLE_ERROR = 0.01
+
+
+@kernel
+def right_states(
+    weights: MoveWeights, cells: Indices, bounds: Indices, parents: Indices
+) -> NDArray[np.uint16]:
+    """The features of each state on the way to the sentences' right trees."""
+    lanes, states = start(weights, cells, bounds)
+    steps = 2 * (bounds[:, 1] - bounds[:, 0]).sum() - len(bounds)
+    features, count = np.empty((steps, len(weights.plan.features)), np.uint16), 0
+    while len(states):
+        values, _, scores = score_moves(weights, lanes, states, np.zeros(len(states), np.float32))
+        features[count : count + len(values)], count = values, count + len(values)
+        losses = lost_arcs(lanes, states, scores, parents)
+        for place in range(len(states)):
+            for move in range(len(MOVES)):  # Where attaching loses nothing, it precedes waiting.
+                scores[place, move] = move if losses[place, move] == 0 else -np.inf
+        states = advance(lanes, states, best_successors(states, scores, 1))
+        states = states[(states[:, TOP] != NOWHERE) | (states[:, AHEAD] < states[:, END])]
+    return features
+
+
+@kernel
+def learn_moves(
+    optimiser: AdaGrad, weights: MoveWeights, cells: Indices, bounds: Indices, parents: Indices
+) -> None:
+    """One update from these sentences. `weights` must hold the optimiser's own array."""
+    lanes, states = start(weights, cells, bounds)
+    # Every hypothesis of every step is a node, which knows the node and the move that led to it.
+    room = 2 * (bounds[:, 1] - bounds[:, 0]).sum() * weights.width
+    inputs = np.empty((room, len(weights.index.forms)), np.int32)
+    origins, errors = np.full(room, -1), np.zeros((room, len(MOVES)), np.float32)
+    totals, is_right, low = np.zeros(len(states), np.float32), np.ones(len(states), np.bool_), 0
+    while len(states):
+        high = low + len(states)
+        _, inputs[low:high], scores = score_moves(weights, lanes, states, totals)
+        losses = lost_arcs(lanes, states, scores, parents)
+        right = (losses == 0) & is_right.reshape(-1, 1)
+        scores += _COST * losses
+        best = best_successors(states, scores, weights.width)
+        sources, moves, totals = _judged(states, scores, right, best, errors[low:high])
+        states, low = advance(lanes, states, Successors(sources, moves, totals)), high
+        is_right = np.empty(len(states), np.bool_)
+        for place in range(len(states)):
+            is_right[place] = right[sources[place], moves[place]]
+            origins[high + place] = (high - len(right) + sources[place]) * len(MOVES) + moves[place]
+    for node in range(low - 1, -1, -1):
+        for move in range(len(MOVES)):
+            if origins[node] >= 0:
+                errors.flat[origins[node]] += errors[node, move]
+            if abs(errors[node, move]) > _NEGLIGIBLE_ERROR:
+                for template in range(inputs.shape[1]):
+                    adagrad_step(optimiser, inputs[node, template], move, errors[node, move])
+
+
+@kernel
+def _judged(
+    states: Indices, scores: ByAnswer, right: NDArray[np.bool_], best: Successors, errors: ByAnswer
+) -> Successors:
+    """Note the `errors` of sentences that have ended or gone astray, and return what goes on."""
+    sources, moves, totals = best
+    count = high = 0
+    while high < len(sources):
+        low, sentence, has_right = high, states[sources[high], SENTENCE], False
+        while high < len(sources) and states[sources[high], SENTENCE] == sentence:
+            has_right, high = has_right | right[sources[high], moves[high]], high + 1
+        has_ended = moves[low] == LEFT and states[sources[low], AHEAD] == states[sources[low], END]
+        if has_right and not has_ended:
+            for place in range(low, high):
+                sources[count], moves[count] = sources[place], moves[place]
+                totals[count], count = totals[place], count + 1
+            continue
+        source, move = _note_errors(states, sentence, scores, right, errors)
+        if not has_ended:
+            sources[count], moves[count], totals[count] = source, move, 0
+            count += 1
+    return Successors(sources[:count], moves[:count], totals[:count])
+
+
+@inner
+def _note_errors(
+    states: Indices, sentence: int, scores: ByAnswer, right: NDArray[np.bool_], errors: ByAnswer
+) -> tuple[int, int]:
+    """Each move's share among the sentence's right moves, less its share among all.
+
+    Returns the best right move, with its hypothesis.
+    """
+    own = np.flatnonzero(states[:, SENTENCE] == sentence)
+    cells = range(own[0] * len(MOVES), (own[-1] + 1) * len(MOVES))
+    highest, highest_right, best = -np.inf, -np.inf, 0
+    for cell in cells:
+        highest = max(highest, scores.flat[cell])
+        if right.flat[cell] and scores.flat[cell] > highest_right:
+            highest_right, best = scores.flat[cell], cell
+    total = of_right = 0.0
+    for cell in cells:
+        total += np.exp(scores.flat[cell] - highest)
+        if right.flat[cell]:
+            of_right += np.exp(scores.flat[cell] - highest_right)
+    for cell in cells:
+        errors.flat[cell] = -np.exp(scores.flat[cell] - highest) / total
+        if right.flat[cell]:
+            errors.flat[cell] += np.exp(scores.flat[cell] - highest_right) / of_right
+    return best // len(MOVES), best % len(MOVES)
+
+
+@kernel
+def lost_arcs(lanes: Lanes, states: Indices, scores: ByAnswer, parents: Indices) -> ByAnswer:
+    """How many more of the right arcs each move rules out than the best move does.
+
+    This is Goldberg and Nivre's oracle. `parents` goes by the rows of the word table, and has
+    `NOWHERE` where the governor is not known. A move that is not allowed loses one.
+    """
+    below, losses = lanes.cells[BELOW], np.zeros_like(scores)
+    for place in range(len(states)):
+        if (top := states[place, TOP]) == NOWHERE:
+            losses[place, LEFT] = losses[place, RIGHT] = 1
+            continue
+        end = lanes.bounds[states[place, SENTENCE], 1]
+        shift = end - states[place, END]  # from a row of the lane to that of the table
+        ahead, own = states[place, AHEAD] + shift, parents[top + shift]
+        orphans = waiting = 0
+        for word in range(ahead, end):
+            orphans += parents[word] == top + shift
+        word = top
+        while word != NOWHERE:
+            waiting += parents[word + shift] == ahead
+            waiting += word != top and parents[ahead] == word + shift
+            word = below[word]
+        is_under = below[top] != NOWHERE and own == below[top] + shift
+        costs = waiting, orphans + (own > ahead or is_under), orphans + (own >= ahead)
+        least = end
+        for move in (SHIFT, LEFT, RIGHT):
+            if scores[place, move] > -np.inf:
+                least = min(least, costs[move])
+        for move in (SHIFT, LEFT, RIGHT):
+            losses[place, move] = costs[move] - least if scores[place, move] > -np.inf else 1
+    return losses
