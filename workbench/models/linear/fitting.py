@@ -19,6 +19,7 @@ FOLDS = 4
 BASELINE = "none"
 """A first output of this name always scores 0, so that each weight speaks of another output."""
 
+_LARGE_CORPUS = 10_000  # sentences, from which a schedule's threshold applies in full
 _USUAL_ERROR = 0.02  # the squared error of one occurrence of an input, where none was recorded
 
 AnySentence = TypeVar("AnySentence")
@@ -44,6 +45,10 @@ class Schedule(NamedTuple):
     threshold: float  # An input whose weights are all lighter is dropped in the end.
     caution: float = 1.0  # what every weight's sum of squared errors starts at
     memory: float = 1.0  # how much the errors of earlier training count in that sum
+
+    def for_corpus_of(self, sentences: int) -> "Schedule":
+        """A few sentences give light weights, and few enough to keep."""
+        return self._replace(threshold=self.threshold * min(max(sentences / _LARGE_CORPUS, 0.2), 1))
 
     def optimiser(
         self, weights: NDArray[np.float32], squares: NDArray[np.float32], frozen: slice = slice(1)
@@ -98,27 +103,29 @@ class CrossFitter:
         schedule: Schedule,
         values: NDArray[np.uint16],
         rows: NDArray[np.int64],
-    ) -> Steps[tuple[Layer[AnyTemplates], NDArray[np.int32]]]:
-        """The layer with the inputs that recur in these rows, and the inputs of each row."""
+    ) -> Steps[Layer[AnyTemplates]]:
+        """The layer with the inputs that recur in these rows."""
         yield Progress(schedule.title)
         occurrences = min(schedule.occurrences, 1 + self.sentences // self.sentences_per_occurrence)
         layer = layer.grown(values, rows, occurrences)
         yield Progress(schedule.title)
-        return replace(layer, sentences=layer.sentences + self.sentences), layer.inputs(
-            values, rows
-        )
+        return replace(layer, sentences=layer.sentences + self.sentences)
 
     def fit(
         self, start: Layer[AnyTemplates], schedule: Schedule, instances: Instances
     ) -> Steps[tuple[Layer[AnyTemplates], ByAnswer]]:
         """The trained and pruned layer, and each option's scores from weights that never saw it."""
         values, rows, bounds, folds, priors, right, outputs = instances
-        layer, inputs = yield from self.grown(start, schedule, values, rows)
+        # A question without a right answer teaches nothing, and is only scored.
+        teaches = np.diff(np.append(0, np.cumsum(right.any(axis=1)))[bounds]) > 0
+        taught = rows[teaches.repeat(np.diff(bounds))]
+        layer = yield from self.grown(start, schedule, values, taught)
+        inputs = layer.inputs(values, rows)
         held_out = np.empty_like(priors)
 
         def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
             yield Progress(schedule.title, fold, FOLDS)
-            order = self.random.permutation(np.flatnonzero(folds != fold))
+            order = self.random.permutation(np.flatnonzero(teaches & (folds != fold)))
             learn(optimiser, inputs, bounds, priors, outputs, right, order)
 
         def score_unseen(fold: int, learned: Layer[AnyTemplates]) -> None:

@@ -55,6 +55,7 @@ class NameList(Enum):
     TAG_SETS = auto()  # the terms that list a word's candidate tags
     TAGS = auto()
     FINE_TAGS = auto()
+    RELATIONS = auto()
     GLOSSES = auto()
     ENDINGS = auto()  # longer than those among the terms
     EDITS = auto()  # from a word to its lemma

@@ -45,7 +45,8 @@ MARGIN = 7.0
 
 TOP, AHEAD, END, SENTENCE = range(4)
 """A hypothesis has the rows of its stack's top, its next word and its lane's end, and a sentence."""
-_TOGETHER = 48  # sentences, whose lanes stay in the processor's cache
+_TOGETHER = 250  # sentences that move in step
+_FOR_MARK = np.float32(100)  # taken from a hypothesis for each marked arc that it loses
 _IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values()])
 
 
@@ -77,33 +78,44 @@ class Successors(NamedTuple):
     scores: NDArray[np.float32]
 
 
-def attach(weights: MoveWeights, table: WordTable, sentences: NDArray[np.intp]) -> None:
-    """Fill in these sentences' trees."""
+def attach(
+    weights: MoveWeights,
+    table: WordTable,
+    sentences: NDArray[np.intp],
+    marked: Indices | None = None,
+) -> None:
+    """Fill in these sentences' trees, with as many of the `marked` governors as moves can give."""
     bounds = bounds_of(table, sentences[np.argsort(table.lengths[sentences])])
     for low in range(0, len(bounds), _TOGETHER):
-        _attach(weights, table.cells, bounds[low : low + _TOGETHER])
+        lanes, states = start(weights, table.cells, bounds[low : low + _TOGETHER])
+        totals = np.zeros(len(states), np.float32)
+        while len(states):
+            _, _, scores = score_moves(weights, lanes, states, totals)
+            if marked is not None:
+                scores -= _FOR_MARK * lost_arcs(lanes, states, scores, marked)
+            successors = best_successors(states, scores, weights.width)
+            states, totals = advance(lanes, states, successors), successors.scores
+            if (finished := is_finished(states)).any():
+                _keep_best(lanes, states[finished], table.cells)
+                states, totals = states[~finished], totals[~finished]
 
 
 def bounds_of(table: WordTable, sentences: NDArray[np.intp]) -> Indices:
     return np.column_stack([table.firsts[sentences], table.ends[sentences]])
 
 
+def is_finished(states: Indices) -> NDArray[np.bool_]:
+    finished: NDArray[np.bool_] = (states[:, TOP] == NOWHERE) & (states[:, AHEAD] == states[:, END])
+    return finished
+
+
 @kernel
-def _attach(weights: MoveWeights, cells: Indices, bounds: Indices) -> None:
-    lanes, states = start(weights, cells, bounds)
-    totals = np.zeros(len(states), np.float32)
-    while len(states):
-        _, _, scores = score_moves(weights, lanes, states, totals)
-        successors = best_successors(states, scores, weights.width)
-        states = advance(lanes, states, successors)
-        going = states[:, AHEAD] < states[:, END]
-        for place in range(len(states)):
-            going[place] |= states[place, TOP] != NOWHERE
-            sentence = states[place, SENTENCE]
-            if not going[place] and (place == 0 or states[place - 1, SENTENCE] != sentence):
-                first, end = bounds[sentence, 0], bounds[sentence, 1]
-                _copy(lanes.cells, states[place, END], cells, end, end - first, TREE_COLUMNS)
-        states, totals = states[going], successors.scores[going]
+def _keep_best(lanes: Lanes, states: Indices, cells: Indices) -> None:
+    for place in range(len(states)):
+        sentence = states[place, SENTENCE]
+        if place == 0 or states[place - 1, SENTENCE] != sentence:
+            first, end = lanes.bounds[sentence, 0], lanes.bounds[sentence, 1]
+            _copy(lanes.cells, states[place, END], cells, end, end - first, TREE_COLUMNS)
 
 
 @kernel
@@ -205,6 +217,41 @@ def advance(lanes: Lanes, states: Indices, successors: Successors) -> Indices:
                 add_dependant(cells, governor, top)
             after[place, TOP] = cells[BELOW, top]
     return after
+
+
+@kernel
+def lost_arcs(lanes: Lanes, states: Indices, scores: ByAnswer, parents: Indices) -> ByAnswer:
+    """How many more of the right arcs each move rules out than the best move does.
+
+    This is Goldberg and Nivre's oracle. `parents` goes by the rows of the word table, and has
+    `NOWHERE` where the governor is not known. A move that is not allowed loses one.
+    """
+    below, losses = lanes.cells[BELOW], np.zeros_like(scores)
+    for place in range(len(states)):
+        end = lanes.bounds[states[place, SENTENCE], 1]
+        shift = end - states[place, END]  # from a row of the lane to that of the table
+        stacked = states[place, TOP]
+        top, ahead = stacked + shift, states[place, AHEAD] + shift
+        if stacked != NOWHERE:
+            is_under = below[stacked] != NOWHERE and parents[top] == below[stacked] + shift
+            losses[place, LEFT] = parents[top] > ahead or is_under
+            losses[place, RIGHT] = parents[top] >= ahead
+            for word in range(ahead, end):
+                losses[place, LEFT] += parents[word] == top
+                losses[place, RIGHT] += parents[word] == top
+        while stacked != NOWHERE:
+            losses[place, SHIFT] += parents[stacked + shift] == ahead
+            losses[place, SHIFT] += stacked + shift != top and parents[ahead] == stacked + shift
+            stacked = below[stacked]
+        least = np.inf
+        for move in range(len(MOVES)):
+            if scores[place, move] > -np.inf:
+                least = min(least, losses[place, move])
+        for move in range(len(MOVES)):
+            losses[place, move] = (
+                losses[place, move] - least if scores[place, move] > -np.inf else 1
+            )
+    return losses
 
 
 @inner

@@ -9,48 +9,43 @@ from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
 from workbench.models.linear.softmax import AdaGrad, ByAnswer, adagrad_step
-from workbench.models.linear.word_table import NOWHERE, Indices
+from workbench.models.linear.word_table import Indices, WordTable
 from workbench.models.pipeline.spans.attachment import (
     AHEAD,
     END,
     LEFT,
     MOVES,
-    RIGHT,
     SENTENCE,
-    SHIFT,
-    TOP,
-    Lanes,
     MoveWeights,
     Successors,
     advance,
     best_successors,
+    bounds_of,
+    is_finished,
+    lost_arcs,
     score_moves,
     start,
 )
-from workbench.models.pipeline.spans.phrases import BELOW
 
 _COST = 2.0  # added to a hypothesis's score for each lost arc, so that the right one wins clearly
 _NEGLIGIBLE_ERROR = 0.01
 
 
-@kernel
 def right_states(
-    weights: MoveWeights, cells: Indices, bounds: Indices, parents: Indices
+    weights: MoveWeights, table: WordTable, sentences: NDArray[np.intp], parents: Indices
 ) -> NDArray[np.uint16]:
     """The features of each state on the way to the sentences' right trees."""
-    lanes, states = start(weights, cells, bounds)
-    steps = 2 * (bounds[:, 1] - bounds[:, 0]).sum() - len(bounds)
-    features, count = np.empty((steps, len(weights.plan.features)), np.uint16), 0
+    lanes, states = start(weights, table.cells, bounds_of(table, sentences))
+    features = []
     while len(states):
         values, _, scores = score_moves(weights, lanes, states, np.zeros(len(states), np.float32))
-        features[count : count + len(values)], count = values, count + len(values)
-        losses = lost_arcs(lanes, states, scores, parents)
-        for place in range(len(states)):
-            for move in range(len(MOVES)):  # Where attaching loses nothing, it precedes waiting.
-                scores[place, move] = move if losses[place, move] == 0 else -np.inf
+        features.append(values)
+        # Where attaching loses nothing, it comes before waiting.
+        is_right = lost_arcs(lanes, states, scores, parents) == 0
+        scores = np.where(is_right, np.arange(len(MOVES), dtype=np.float32), np.float32(-np.inf))
         states = advance(lanes, states, best_successors(states, scores, 1))
-        states = states[(states[:, TOP] != NOWHERE) | (states[:, AHEAD] < states[:, END])]
-    return features
+        states = states[~is_finished(states)]
+    return np.concatenate(features)
 
 
 @kernel
@@ -135,37 +130,3 @@ def _note_errors(
         if right.flat[cell]:
             errors.flat[cell] += np.exp(scores.flat[cell] - highest_right) / of_right
     return best // len(MOVES), best % len(MOVES)
-
-
-@kernel
-def lost_arcs(lanes: Lanes, states: Indices, scores: ByAnswer, parents: Indices) -> ByAnswer:
-    """How many more of the right arcs each move rules out than the best move does.
-
-    This is Goldberg and Nivre's oracle. `parents` goes by the rows of the word table, and has
-    `NOWHERE` where the governor is not known. A move that is not allowed loses one.
-    """
-    below, losses = lanes.cells[BELOW], np.zeros_like(scores)
-    for place in range(len(states)):
-        if (top := states[place, TOP]) == NOWHERE:
-            losses[place, LEFT] = losses[place, RIGHT] = 1
-            continue
-        end = lanes.bounds[states[place, SENTENCE], 1]
-        shift = end - states[place, END]  # from a row of the lane to that of the table
-        ahead, own = states[place, AHEAD] + shift, parents[top + shift]
-        orphans = waiting = 0
-        for word in range(ahead, end):
-            orphans += parents[word] == top + shift
-        word = top
-        while word != NOWHERE:
-            waiting += parents[word + shift] == ahead
-            waiting += word != top and parents[ahead] == word + shift
-            word = below[word]
-        is_under = below[top] != NOWHERE and own == below[top] + shift
-        costs = waiting, orphans + (own > ahead or is_under), orphans + (own >= ahead)
-        least = end
-        for move in (SHIFT, LEFT, RIGHT):
-            if scores[place, move] > -np.inf:
-                least = min(least, costs[move])
-        for move in (SHIFT, LEFT, RIGHT):
-            losses[place, move] = costs[move] - least if scores[place, move] > -np.inf else 1
-    return losses

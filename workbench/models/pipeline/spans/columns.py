@@ -62,6 +62,10 @@ COLUMNS: Columns = {
     "own_subject": Pointer("own subject"),
     "own_object": Pointer("own object"),
     "inside": Attribute("lying inside", ROLES, structural=True),
+    # From the tree, which also takes the place of the attachment in the columns above.
+    "deprel": Attribute("relation", NameList.RELATIONS, structural=True),
+    "attached": Pointer("governor in the first attachment"),
+    "favoured": Pointer("governor by the two words alone"),
 }
 NUMBERS = {name: number for number, name in enumerate(COLUMNS)}
 
@@ -88,5 +92,7 @@ _MEASURES = {
 _VALUE_SLOTS = {
     "label": Attribute("label", ROLES),
     "probability": Attribute("probability", _BAND_NAMES),
+    "likeliest": Attribute("likeliest relation", NameList.RELATIONS),
+    "taken": Attribute("other dependants with that relation", COUNT_NAMES, structural=True),
 }
 SCHEMA = TableSchema(COLUMNS, _MEASURES, _VALUE_SLOTS)

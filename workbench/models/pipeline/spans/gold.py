@@ -5,7 +5,7 @@ looked for in a sentence learns nothing from that sentence.
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,22 +117,30 @@ class Gold:
         return np.array((placed & fits & self._main_checked[sentences])[:, None])
 
 
-def gold_trees(table: WordTable, sentences: Sequence[Sentence]) -> tuple[Indices, Indices] | None:
-    """By row: the governor's row and the relation, or `NOWHERE` and -1 where they are unknown.
-
-    A root's governor is its sentence's end. It is `None` if no word has a governor.
-    """
-    parents, relations = np.full_like(table.sentences, NOWHERE), np.full_like(table.sentences, -1)
-    numbers = {name: coarse_relation(name) for name in known_relations(sentences)}
+def gold_parents(table: WordTable, sentences: Sequence[Sentence]) -> Indices:
+    """By row: the checked governor's row, or `NOWHERE`. A root's is its sentence's end."""
+    parents = np.full_like(table.sentences, NOWHERE)
     for sentence, first in zip(sentences, table.firsts.tolist(), strict=True):
         if (gold := sentence.annotation) and gold.governors:
             end = first + len(gold.governors)
-            rows = {None: NOWHERE, ROOT: end}
-            parents[first:end] = [rows.get(word) or first + (word or 0) for word in gold.governors]
-            relations[first:end] = [
-                numbers.get(name or "", -1) for name in gold.relations or [None]
+            parents[first:end] = [
+                NOWHERE if governor is None else end if governor == ROOT else first + governor
+                for governor in gold.governors
             ]
-    return (parents, relations) if (parents != NOWHERE).any() else None
+    return parents
+
+
+def gold_relations(
+    table: WordTable, sentences: Sequence[Sentence], number: Callable[[str], int]
+) -> Indices:
+    """By row: the `number` of the checked relation, or -1."""
+    relations = np.full_like(table.sentences, -1)
+    numbers: dict[str | None, int] = {name: number(name) for name in known_relations(sentences)}
+    for sentence, first in zip(sentences, table.firsts.tolist(), strict=True):
+        if (gold := sentence.annotation) and gold.relations:
+            own = [numbers.get(name, -1) for name in gold.relations]
+            relations[first : first + len(own)] = own
+    return relations
 
 
 def known_relations(sentences: Sequence[Sentence]) -> list[str]:

@@ -13,7 +13,7 @@ from workbench.core.paths import RESOURCES
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.tagset import Tagset
 from workbench.models.linear.layer import Layer
-from workbench.models.linear.word_table import TableTemplates, WordTable
+from workbench.models.linear.word_table import Indices, TableTemplates, WordTable
 from workbench.models.model import Arrays
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.attachment import MOVES, SLOTS, WIDTH, MoveWeights, attach
@@ -84,9 +84,9 @@ class ClauseNet:
     def labels(self) -> tuple[str, ...]:
         return (*self.clause_labels, *self.own)
 
-    def attach(self, table: WordTable) -> None:
+    def attach(self, table: WordTable, marked: Indices | None = None) -> None:
         if self.attachment:
-            attach(self._moves, table, np.arange(len(table.firsts)))
+            attach(self._moves, table, np.arange(len(table.firsts)), marked)
             layer, questions = self.attachment["relation"], each_word(table, len(RELATIONS))
             relations = layer.scores(layer.inputs(layer.templates.read(table, questions)))
             table["relation"][table.rows] = relations.argmax(axis=1) + 1

@@ -24,7 +24,7 @@ from workbench.models.pipeline.spans.decisions import (
     each_word,
     settle_main_clauses,
 )
-from workbench.models.pipeline.spans.gold import Gold, gold_trees
+from workbench.models.pipeline.spans.gold import Gold, coarse_relation, gold_parents, gold_relations
 from workbench.models.pipeline.spans.net import (
     ClauseNet,
     Layers,
@@ -47,12 +47,10 @@ _SCHEDULES = {
     "main": Schedule("Learning main clauses", epochs=4, rate=0.1, occurrences=2, threshold=0.02),
     "head": Schedule("Learning heads", epochs=6, rate=0.2, occurrences=2, threshold=0.02),
 }
-_LARGE_CORPUS = 10_000  # sentences, from which the schedules' thresholds apply in full
 _SENTENCES_PER_OCCURRENCE = 2_000
 _LOWEST_THRESHOLD = 0.1
 _SENTENCES_AN_UPDATE = 8
 _BETWEEN_PAUSES = 400  # sentences
-LABEL_WRONG_ARCS = True
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
@@ -83,11 +81,12 @@ def train_spans(
     net = replace(start, encoder=start.encoder.including(s.words for s in sentences))
     table, labels = net.encoder.table(proposals), marked_labels(annotations)
     trainer = _SpanTrainer(table, seed)
-    if (trees := gold_trees(table, sentences)) is None:
+    if ((parents := gold_parents(table, sentences)) == NOWHERE).all():
         net.attach(table)
     else:
+        relations = gold_relations(table, sentences, coarse_relation)
         layers = yield from trainer.attachment(
-            net.attachment or blank_attachment(), net.width, *trees
+            net.attachment or blank_attachment(), net.width, parents, relations
         )
         net = replace(net, attachment=layers)
 
@@ -124,7 +123,6 @@ class _SpanTrainer:
     ) -> Steps[Layers]:
         table, move = self.table, (yield from self._moves(start["move"], width, parents))
         right = relations[table.rows, None] == np.arange(len(RELATIONS))
-        right &= (table["parent"] == parents)[table.rows, None] | LABEL_WRONG_ARCS
         instances = self._instances(start["relation"], each_word(table, len(RELATIONS)), right)
         relation, held_out = yield from self._fit("relation", start, instances)
         table["relation"][table.rows] = held_out.argmax(axis=1) + 1
@@ -136,14 +134,12 @@ class _SpanTrainer:
         greedy = MoveWeights.of(start, 1)
         states = np.concatenate(
             [
-                right_states(greedy, table.cells, bounds_of(table, some), parents)
+                right_states(greedy, table, some, parents)
                 for some in np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
             ]
         )
-        layer, inputs = yield from self._fitter.grown(
-            start, schedule, states, np.arange(len(states))
-        )
-        blank = MoveWeights.of(layer, width)
+        layer = yield from self._fitter.grown(start, schedule, states, np.arange(len(states)))
+        blank, inputs = MoveWeights.of(layer, width), layer.inputs(states)
 
         def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
             order = self._fitter.random.permutation(known[self._folds[known] != fold])
@@ -188,9 +184,7 @@ class _SpanTrainer:
         return self._fitter.fit(start[name], self._schedule(name), instances)
 
     def _schedule(self, name: str) -> Schedule:
-        # A few sentences give light weights, and few enough to keep.
-        share = min(max(len(self._folds) / _LARGE_CORPUS, 0.2), 1)
-        return _SCHEDULES[name]._replace(threshold=_SCHEDULES[name].threshold * share)
+        return _SCHEDULES[name].for_corpus_of(len(self._folds))
 
 
 def _own_label(

@@ -104,7 +104,8 @@ class _SubjectTrainer:
         corpus, matrix = self._corpus, self._corpus.matrix
         scores = yield from self._learn_tags(matrix)
         roles, rows = self._net.layers["role"], decoder.word_rows(matrix)
-        roles, inputs = yield from self._fitter.grown(roles, self._schedules["role"], matrix, rows)
+        roles = yield from self._fitter.grown(roles, self._schedules["role"], matrix, rows)
+        inputs = roles.inputs(matrix, rows)
         self._net = self._net.with_layer("role", roles)
         batch = LatticeBatch(matrix, corpus.bounds, scores, inputs, corpus.placements)
         fold_weights, last = yield from self._learn_paths(batch)

@@ -1,0 +1,1 @@
+"""The stage that gives each word its governor and relation."""

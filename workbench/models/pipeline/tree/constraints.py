@@ -1,0 +1,163 @@
+"""What a tree must obey: a user's marks first, then the rules, and then the sentence's spans.
+
+Each takes a penalty from the arcs that break it, so there is a tree even where they conflict.
+"""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.corpus.analysis import ROOT
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.rules import Rules
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.word_table import NOWHERE, Indices, WordTable
+from workbench.models.parse import Parse
+from workbench.models.pipeline.tree.binding import SpanBinding
+from workbench.models.pipeline.tree.candidates import NO_PAIRS, Candidates, Pairs
+
+_FOR_SPAN, _FOR_RULE, _FOR_MARK = np.float32(100), np.float32(2_000), np.float32(50_000)
+_MOST_ROUNDS = 100  # of mending what no single arc breaks
+
+
+def marked_parents(table: WordTable, marks: Marks) -> Indices:
+    """By row of a table of one sentence: the marked governor, or `NOWHERE`."""
+    parents, first = np.full_like(table.sentences, NOWHERE), table.firsts[0]
+    for word, governor in marks.governors.items():
+        parents[first + word] = table.ends[0] if governor == ROOT else first + governor
+    return parents
+
+
+class Constraints:
+    """For the sentences of one table. These ask nothing, as in training."""
+
+    wanted = NO_PAIRS  # the arcs that stay candidates, however unlikely they are
+
+    def __init__(self, table: WordTable) -> None:
+        self._table = table
+
+    def on_governors(self, arcs: Candidates) -> NDArray[np.float32]:
+        """By option: the penalty that it has with any relation."""
+        return np.zeros(len(arcs.words), np.float32)
+
+    def on_relations(self, arcs: Candidates) -> ByAnswer | np.float32:
+        """By option and relation: the penalty beyond that."""
+        return np.float32(0)
+
+    def of_rules(self, arcs: Candidates) -> ByAnswer | np.float32:
+        """By option and relation: the penalty for breaking a rule."""
+        return np.float32(0)
+
+    def with_needed(self, arcs: Candidates, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return kept
+
+    def best_labelled_tree(
+        self, arcs: Candidates, scores: ByAnswer
+    ) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """Each word's option and relation."""
+        chosen = arcs.best_tree(self._table, scores.max(axis=1))
+        return chosen, scores[chosen].argmax(axis=1)
+
+
+class ParseConstraints(Constraints):
+    def __init__(
+        self,
+        table: WordTable,
+        parses: Sequence[Parse],
+        relations: Sequence[str],
+        rules: Rules,
+        tagset: Tagset,
+        marks: Marks = NO_MARKS,
+        wanted: Pairs = NO_PAIRS,
+    ) -> None:
+        """`marks` are for a table of one sentence."""
+        super().__init__(table)
+        self._spans = SpanBinding(table, parses, relations, marks)
+        self._parents = marked_parents(table, marks)
+        self._relations = np.full_like(table.sentences, -1)
+        for word, relation in marks.relations.items():
+            if relation in relations:
+                self._relations[table.firsts[0] + word] = relations.index(relation)
+        marked = np.flatnonzero(self._parents != NOWHERE).astype(np.int32)
+        self.wanted = Pairs(*map(np.append, wanted, (marked, self._parents[marked])))
+        words = tags = list[str]()
+        if rules.on_arcs:
+            words = list(itertools.chain.from_iterable(parse.words for parse in parses))
+            tags = list(itertools.chain.from_iterable(parse.tags for parse in parses))
+        self._rules, self._text, self._count = (
+            rules,
+            (tagset, relations, words, tags),
+            len(relations),
+        )
+        self._places = np.full_like(table.sentences, ROOT)  # by row: its place among the words
+        self._places[table.rows] = np.arange(len(table.rows))
+
+    def on_governors(self, arcs: Candidates) -> NDArray[np.float32]:
+        marked = self._parents[arcs.words]
+        penalties = _FOR_MARK * ((marked != NOWHERE) & (marked != arcs.governors))
+        penalties += _FOR_SPAN * self._spans.breaks(arcs)
+        if (forbidden := self._forbidden(arcs)) is not None:
+            penalties += _FOR_RULE * self._spans.leaves_no_relation(arcs, forbidden)
+        return penalties
+
+    def on_relations(self, arcs: Candidates) -> ByAnswer:
+        penalties = _FOR_SPAN * self._spans.wrong_relations(arcs) + self.of_rules(arcs)
+        marked = self._relations[arcs.words]
+        options = np.flatnonzero(marked >= 0)
+        penalties[options] += _FOR_MARK * (marked[options, None] != np.arange(self._count))
+        return penalties
+
+    def of_rules(self, arcs: Candidates) -> ByAnswer | np.float32:
+        forbidden = self._forbidden(arcs)
+        return np.float32(0) if forbidden is None else _FOR_RULE * forbidden
+
+    def with_needed(self, arcs: Candidates, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        if len(self.wanted.words):
+            kept = kept | np.isin(arcs.pairs.keys, self.wanted.keys)
+        return self._spans.with_needed(arcs, kept)
+
+    def best_labelled_tree(
+        self, arcs: Candidates, scores: ByAnswer
+    ) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """Some demands are on several arcs together. They are met by mending a tree in rounds."""
+        table, decode = self._table, super().best_labelled_tree
+        scores = scores - self.on_governors(arcs)[:, None] - self.on_relations(arcs)
+        chosen, labels = decode(arcs, scores)
+        scores -= _FOR_SPAN * self._spans.outside_clauses(arcs, arcs.parents(table, chosen), labels)
+        singles = self._rules.single_relations(*self._text)
+        for _ in range(_MOST_ROUNDS):
+            chosen, labels = decode(arcs, scores)
+            overreaching = self._spans.overreaching(arcs, arcs.parents(table, chosen))
+            scores[overreaching] -= _FOR_SPAN
+            has_changed = overreaching.any()
+            for governors, relations in singles:
+                places = self._places[arcs.governors[chosen]]
+                counted = relations[labels] & governors[places] & (places != ROOT)
+                surplus = _surplus(arcs, scores, chosen[counted], relations)
+                scores[np.ix_(surplus, relations)] -= _FOR_RULE
+                has_changed |= len(surplus) > 0
+            if not has_changed:
+                break
+        return chosen, labels
+
+    def _forbidden(self, arcs: Candidates) -> NDArray[np.bool_] | None:
+        if not self._rules.on_arcs:
+            return None
+        ends = self._places[arcs.words], self._places[arcs.governors]
+        return self._rules.forbidden_arcs(*self._text, *ends)
+
+
+def _surplus(
+    arcs: Candidates, scores: ByAnswer, options: NDArray[np.int64], relations: NDArray[np.bool_]
+) -> NDArray[np.int64]:
+    """Of options that share a governor, all but the one whose word would lose most without it."""
+    without = scores.max(axis=1)
+    before = without[options]
+    without[options] = scores[np.ix_(options, ~relations)].max(axis=1, initial=-np.inf)
+    words = np.searchsorted(arcs.bounds, options, side="right") - 1
+    losses = before - np.maximum.reduceat(without, arcs.bounds[:-1])[words]
+    options = options[np.lexsort((-losses, arcs.governors[options]))]
+    return options[1:][np.diff(arcs.governors[options]) == 0]

@@ -1,0 +1,87 @@
+"""All that has been learned about arcs, and how it is stored."""
+
+import functools
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from workbench.core.paths import RESOURCES
+from workbench.corpus.analysis import ROOT_RELATION
+from workbench.models.linear.layer import Layer
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.word_table import Questions, TableTemplates, WordTable
+from workbench.models.model import Arrays
+from workbench.models.pipeline.spans.columns import SCHEMA
+from workbench.models.pipeline.tree.candidates import SLOTS
+from workbench.models.pipeline.tree.passes import GOVERNOR_PASSES, RELATION_PASSES, SHORTLIST
+
+STORED_NAMES = "tree_names"
+"""The array whose presence says that a model file has such a net."""
+UNNAMED_RELATION = "dep"
+
+ArcLayer: TypeAlias = Layer[TableTemplates]
+_AT_ONCE = 50_000  # options, whose features and inputs are held together
+
+
+@functools.cache
+def _templates() -> dict[str, list[str]]:
+    return tomllib.loads((RESOURCES / "tree-inputs.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True, eq=False)
+class TreeNet:
+    relations: tuple[str, ...]  # A relation keeps its number when others are added.
+    layers: Mapping[str, ArcLayer]  # by the name of the pass
+
+    @classmethod
+    def blank(
+        cls, relations: Sequence[str], templates: Mapping[str, Sequence[str]] | None = None
+    ) -> Self:
+        relations = tuple(dict.fromkeys([*relations, ROOT_RELATION, UNNAMED_RELATION]))
+        layers = {}
+        for name in (*GOVERNOR_PASSES, *RELATION_PASSES):
+            slots = SLOTS[:2] if name == SHORTLIST else SLOTS
+            own = TableTemplates((templates or _templates())[name], SCHEMA, slots)
+            layers[name] = Layer.blank(own, relations if name in RELATION_PASSES else ("yes",))
+        return cls(relations, layers)
+
+    def including(self, relations: Sequence[str]) -> Self:
+        """This net, with an output for each of these relations too."""
+        relations = tuple(dict.fromkeys([*self.relations, *relations]))
+        added = (0, 0), (0, len(relations) - len(self.relations))
+        wider = {
+            name: replace(layer, outputs=relations, weights=np.pad(layer.weights, added))
+            for name, layer in self.layers.items()
+            if name in RELATION_PASSES
+        }
+        return replace(self, relations=relations, layers={**self.layers, **wider})
+
+    def to_arrays(self) -> Arrays:
+        templates = {name: layer.templates.texts for name, layer in self.layers.items()}
+        names = json.dumps({"relations": self.relations, "templates": templates})
+        arrays = {STORED_NAMES: np.frombuffer(names.encode(), np.uint8)}
+        for name, layer in self.layers.items():
+            arrays |= layer.to_arrays(f"tree_{name}")
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        """Raises `ValueError` or `KeyError` for arrays that do not fit, before any kernel runs."""
+        names = json.loads(arrays[STORED_NAMES].tobytes())
+        blank = cls.blank(list(map(str, names["relations"])), names["templates"])
+        layers = {name: own.loaded(f"tree_{name}", arrays) for name, own in blank.layers.items()}
+        return replace(blank, layers=layers)
+
+
+def scores_of(layer: ArcLayer, table: WordTable, questions: Questions) -> ByAnswer:
+    scores = np.empty_like(questions.priors)
+    for low in range(0, len(scores), _AT_ONCE):
+        some = slice(low, low + _AT_ONCE)
+        part = questions._replace(slots=np.ascontiguousarray(questions.slots[:, some]))
+        inputs = layer.inputs(layer.templates.read(table, part))
+        scores[some] = layer.scores(inputs, questions.priors[some])
+    return scores

@@ -1,0 +1,104 @@
+"""The passes that find a tree. Training and parsing both go through them, in this order.
+
+Each pass reads the tree of the one before, which is how a sum of weights for one arc can take its
+siblings and its grandparent into account.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Steps
+from workbench.corpus.analysis import ROOT_RELATION
+from workbench.models.linear.softmax import ByAnswer, softmax
+from workbench.models.linear.word_table import Questions, WordTable
+from workbench.models.pipeline.spans.decisions import best_options
+from workbench.models.pipeline.spans.gold import coarse_relation
+from workbench.models.pipeline.spans.phrases import describe_trees
+from workbench.models.pipeline.spans.table import band
+from workbench.models.pipeline.tree.candidates import Candidates
+from workbench.models.pipeline.tree.constraints import Constraints
+
+SHORTLIST, PAIR, CONTEXT, REVIEW = GOVERNOR_PASSES = ("shortlist", "pair", "context", "review")
+RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
+
+Scorer: TypeAlias = Callable[[str, Questions], Steps[ByAnswer]]
+"""Adds the weights of the named pass to the priors of its questions."""
+
+_SHORTLISTED, _REVIEWED = 0.001, 0.003  # the least probabilities with which an arc is kept
+
+
+class Trees(NamedTuple):
+    candidates: Candidates
+    scores: ByAnswer  # by option and relation
+    probabilities: ByAnswer  # the same, among the word's arcs that the rules allow
+    chosen: NDArray[np.int64]  # by word: its option
+    relations: NDArray[np.intp]  # by word
+
+
+def find_trees(
+    table: WordTable, relations: Sequence[str], score: Scorer, constraints: Constraints
+) -> Steps[Trees]:
+    """The table's trees. They also take the place of its first attachment."""
+    table["attached"][:], table["deprel"][:] = table["parent"], 0
+    arcs = Candidates.within_reach(table, constraints.wanted)
+    # The quick first scores only prune, so that the next pass is a second opinion.
+    unscored = np.zeros((len(arcs.words), 1), np.float32)
+    scores = yield from score(SHORTLIST, Questions(np.array(arcs.pairs), arcs.bounds, unscored))
+    arcs = arcs.only(_kept(table, arcs, scores, _SHORTLISTED, constraints)[0])
+
+    scores = yield from score(PAIR, arcs.questions(table, unscored[: len(arcs.words)]))
+    shares = softmax(scores, arcs.bounds)[:, 0]
+    table["favoured"][table.rows] = arcs.governors[best_options(shares, arcs.bounds)]
+    scores = yield from score(CONTEXT, arcs.questions(table, PRIOR[0] * scores, band(shares)))
+    kept, chosen = _kept(table, arcs, scores, _REVIEWED, constraints)
+    describe_trees(table.cells, table.firsts, table.ends, arcs.parents(table, chosen))
+    arcs, scores, chosen = arcs.only(kept), scores[kept], np.cumsum(kept)[chosen] - 1
+
+    shares, each_arc = softmax(scores, arcs.bounds)[:, 0], np.arange(len(arcs.words) + 1)
+    asked = arcs.questions(table, _relation_priors(table, arcs, relations))
+    of_relations = yield from score(RELATION, asked._replace(bounds=each_arc))
+    likeliest = (of_relations - constraints.on_relations(arcs)).argmax(axis=1)
+    _describe_relations(table, relations, likeliest[chosen])
+    asked = arcs.questions(table, PRIOR[1] * scores, band(shares), likeliest + 1)
+    scores = yield from score(REVIEW, asked)
+    asked = asked._replace(bounds=each_arc, priors=PRIOR[2] * of_relations)
+    of_relations = yield from score(RELATION_REVIEW, asked)
+
+    with np.errstate(divide="ignore"):
+        scores = scores + np.log(softmax(of_relations, each_arc))
+    chosen, labels = constraints.best_labelled_tree(arcs, scores)
+    describe_trees(table.cells, table.firsts, table.ends, arcs.parents(table, chosen))
+    _describe_relations(table, relations, labels)
+    allowed = scores - constraints.of_rules(arcs)
+    return Trees(arcs, scores, softmax(allowed, arcs.bounds), chosen, labels)
+
+
+PRIOR = [np.float32(1)] * 3
+
+
+def _kept(
+    table: WordTable, arcs: Candidates, scores: ByAnswer, least: float, constraints: Constraints
+) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """The options that stay, and the best tree. That is among them, so they still allow a tree."""
+    bound = scores - constraints.on_governors(arcs)[:, None]
+    chosen = arcs.best_tree(table, bound[:, 0])
+    likely = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0] >= least
+    likely[chosen] = True
+    return constraints.with_needed(arcs, likely), chosen
+
+
+def _relation_priors(table: WordTable, arcs: Candidates, relations: Sequence[str]) -> ByAnswer:
+    """The root has the relation of that name, and no other word has."""
+    is_root = arcs.governors == table["stop"][arcs.words]
+    fits = is_root[:, None] == [relation == ROOT_RELATION for relation in relations]
+    return np.where(fits, np.float32(0), np.float32(-np.inf))
+
+
+def _describe_relations(
+    table: WordTable, relations: Sequence[str], numbers: NDArray[np.intp]
+) -> None:
+    table["deprel"][table.rows] = numbers + 1
+    table["relation"][table.rows] = np.array(list(map(coarse_relation, relations)))[numbers] + 1

@@ -1,0 +1,85 @@
+"""Training the net of arcs, from nothing or by fine-tuning. Only checked arcs teach it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.steps import Steps
+from workbench.corpus.sentence import Sentence
+from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fold_numbers
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.word_table import NOWHERE, Questions, WordTable, ranges
+from workbench.models.pipeline.spans.gold import gold_parents, gold_relations, known_relations
+from workbench.models.pipeline.tree.constraints import Constraints
+from workbench.models.pipeline.tree.net import TreeNet, scores_of
+from workbench.models.pipeline.tree.passes import RELATION_PASSES, SHORTLIST, find_trees
+
+_GOVERNORS, _RELATIONS = "Learning governors", "Learning relations"
+_SCHEDULES = {
+    "shortlist": Schedule(_GOVERNORS, epochs=2, rate=0.15, occurrences=5, threshold=0.05),
+    "pair": Schedule(_GOVERNORS, epochs=2, rate=0.06, occurrences=4, threshold=0.03),
+    "context": Schedule(_GOVERNORS, epochs=2, rate=0.04, occurrences=4, threshold=0.02),
+    "review": Schedule(_GOVERNORS, epochs=2, rate=0.025, occurrences=3, threshold=0.015),
+    "relation": Schedule(_RELATIONS, epochs=2, rate=0.12, occurrences=4, threshold=0.1),
+    "relation_review": Schedule(_RELATIONS, epochs=2, rate=0.06, occurrences=4, threshold=0.05),
+}
+_SENTENCES_PER_OCCURRENCE = 2_000
+_SHORTLIST_WORDS = 60_000  # Its few inputs are learned from so many, and more would fill memory.
+
+
+def train_tree_net(
+    start: TreeNet | None, table: WordTable, sentences: Sequence[Sentence], seed: int
+) -> Steps[TreeNet]:
+    """The net after it has learned these sentences too. The table gets its held-out trees."""
+    relations = known_relations(sentences)
+    net = start.including(relations) if start else TreeNet.blank(relations)
+    trainer = _TreeTrainer(net, table, sentences, seed)
+    yield from find_trees(table, net.relations, trainer.fit, Constraints(table))
+    return replace(net, layers=trainer.layers)
+
+
+class _TreeTrainer:
+    def __init__(
+        self, net: TreeNet, table: WordTable, sentences: Sequence[Sentence], seed: int
+    ) -> None:
+        self.layers, self._table = dict(net.layers), table
+        self._parents = gold_parents(table, sentences)
+        self._relations = gold_relations(table, sentences, net.relations.index)
+        self._folds = fold_numbers(len(sentences))[table.sentences]
+        random = np.random.default_rng(seed)
+        self._fitter = CrossFitter(len(sentences), random, _SENTENCES_PER_OCCURRENCE)
+
+    def fit(self, name: str, questions: Questions) -> Steps[ByAnswer]:
+        """Train one pass's layer, and return the scores of weights that never saw the sentence."""
+        asked = self._sample(questions) if name == SHORTLIST else questions
+        layer, (words, governors) = self.layers[name], asked.slots[:2]
+        right = (self._parents[words] == governors)[:, None]
+        if name in RELATION_PASSES:
+            right = right & (self._relations[words, None] == np.arange(len(layer.outputs)))
+        values, folds = (
+            layer.templates.read(self._table, asked),
+            self._folds[words[asked.bounds[:-1]]],
+        )
+        instances = Instances(
+            values, np.arange(len(words)), asked.bounds, folds, asked.priors, right
+        )
+        schedule = _SCHEDULES[name].for_corpus_of(self._fitter.sentences)
+        self.layers[name], held_out = yield from self._fitter.fit(layer, schedule, instances)
+        if name == SHORTLIST:
+            scores = scores_of(self.layers[name], self._table, questions)
+            scores[self._sampled] = held_out
+            return scores
+        return held_out
+
+    def _sample(self, questions: Questions) -> Questions:
+        """The questions of some of the words whose governors are known."""
+        known = np.flatnonzero(self._parents[self._table.rows] != NOWHERE)
+        words = np.sort(self._fitter.random.permutation(known)[:_SHORTLIST_WORDS])
+        firsts, ends = questions.bounds[words], questions.bounds[words + 1]
+        self._sampled: NDArray[np.int32] = ranges(firsts, ends)
+        slots = np.ascontiguousarray(questions.slots[:, self._sampled])
+        return Questions(
+            slots, np.append(0, np.cumsum(ends - firsts)), questions.priors[self._sampled]
+        )
