@@ -20,7 +20,8 @@ from workbench.formats import read_sentences, read_text
 from workbench.grammar.rule_file import default_rules
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.linear.fitting import FOLDS
-from workbench.models.settings import Net, Settings, SpanChoice
+from workbench.models.model import Level, Model
+from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.store.model_file import SHIPPED_MODEL, save_model
 
@@ -33,16 +34,26 @@ def rebuild(
 ) -> None:
     """Train the English model from the treebank, the word list and the model-labelled text."""
     try:
-        sources = [read_sentences(treebank), *(labelled(folder, teacher) if folder else ())]
-        sentences, lexicon = dealt(sources), Lexicon.from_word_list(default_tagset())
-        settings = Settings(Net.STRUCTURED, spans=SpanChoice.ALL)
-        save_model(console.run(train(sentences, settings, lexicon, default_rules())), output)
+        sentences = read_sentences(treebank)
+        model = trained(sentences)
+        if folder:
+            sentences = dealt([sentences, *labelled(folder, teacher, model)])
+            model = trained(sentences)
+        save_model(model, output)
     except (WorkbenchError, OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(str(error)) from error
     console.inform(f"Wrote {output} from {len(sentences):,} sentences.")
 
 
-def labelled(folder: Path, teacher: str) -> list[list[Sentence]]:
+def trained(sentences: Sequence[Sentence]) -> Model:
+    lexicon, settings = (
+        Lexicon.from_word_list(default_tagset()),
+        Settings(Net.STRUCTURED, trees=True),
+    )
+    return console.run(train(sentences, settings, lexicon, default_rules()))
+
+
+def labelled(folder: Path, teacher: str, student: Model) -> list[list[Sentence]]:
     """Each source's sentences of which the teacher is sure. Its trees are kept in the folder."""
     samples = [texts.sample(source, folder) for source in texts.SOURCES.values()]
     wanted, kept = folder / "sentences.jsonl", folder / "trees.jsonl"
@@ -51,24 +62,26 @@ def labelled(folder: Path, teacher: str) -> list[list[Sentence]]:
     subprocess.run([teacher, Path(__file__).with_name("teacher.py"), wanted, kept], check=True)
     found = map(json.loads, kept.read_text("utf-8").splitlines())
     trees = {tuple(record["words"]): record for record in found}
-    return [_annotated([Tree(trees[sentence.words]) for sentence in own]) for own in samples]
+    by_source = ([Tree(trees[sentence.words]) for sentence in own] for own in samples)
+    return [_completed([tree for tree in own if tree.is_sure], student) for own in by_source]
 
 
-def _annotated(trees: Sequence[Tree]) -> list[Sentence]:
-    text = "".join(tree.converted() + "\n" for tree in trees if tree.is_sure)
-    return list(map(_without_doubtful_head, read_text(text, format="conllu")))
+def _completed(trees: Sequence[Tree], student: Model) -> list[Sentence]:
+    """The teacher's tags and arcs, with the student's answers where conventions differ."""
+    words = [[word.form for word in tree.words] for tree in trees]
+    for tree, parse in zip(trees, student.parse(words, until=Level.TREES), strict=True):
+        tree.convert(parse)
+    tags = [student.lexicon.fine_tags(sentence) for sentence in _read(trees)]
+    for tree, parse in zip(trees, student.parse(words, tags), strict=True):
+        whole = student.with_tree(replace(parse, spans=()), tree.marks)
+        columns = whole.lemmas, whole.upos, whole.feats, whole.governors, whole.relations
+        for word, *cells in zip(tree.words, *columns, strict=True):
+            word.lemma, word.upos, word.feats, word.parent, word.relation = cells
+    return _read(trees)
 
 
-def _without_doubtful_head(sentence: Sentence) -> Sentence:
-    """The teacher gives names and clauses other heads than UD does, so those are left open."""
-    gold = sentence.annotation
-    if not (gold and gold.subject and gold.fine_tags and gold.head is not None):
-        return sentence
-    names, (first, _), head = default_tagset().fine_members("name"), gold.subject, gold.head
-    is_name = head > first and names.issuperset(gold.fine_tags[head - 1 : head + 1])
-    if is_name or gold.tags[head] in ("VERB", "AUX"):
-        return replace(sentence, annotation=gold.with_subject(gold.subject, None))
-    return sentence
+def _read(trees: Sequence[Tree]) -> list[Sentence]:
+    return read_text("".join(tree.as_conllu() for tree in trees), format="conllu")
 
 
 def dealt(sources: Sequence[Sequence[Sentence]]) -> list[Sentence]:

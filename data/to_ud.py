@@ -1,8 +1,14 @@
-"""The teacher's trees, which follow ClearNLP's conventions, as Universal Dependencies."""
+"""The teacher's trees, which follow ClearNLP's conventions, as Universal Dependencies.
+
+Where the two differ in ways that no short rule covers, as in names, numbers and punctuation, the
+arc is left open. A model of the treebank alone, the student, fills those in.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
+from workbench.corpus.analysis import Analysis
+from workbench.corpus.marks import Marks
 from workbench.languages.english.word_list import word_set
 
 _RELATIONS = {
@@ -10,9 +16,13 @@ _RELATIONS = {
     "dobj": "obj", "dative": "iobj", "relcl": "acl:relcl", "poss": "nmod:poss", "neg": "advmod",
     "prt": "compound:prt", "npadvmod": "obl:unmarked", "oprd": "xcomp", "acomp": "xcomp",
     "attr": "xcomp", "intj": "discourse", "predet": "det:predet", "preconj": "cc:preconj",
-    "quantmod": "advmod", "nmod": "compound", "meta": "dep", "prep": "obl", "agent": "obl",
+    "quantmod": "advmod", "nmod": "compound", "meta": "dep", "prep": "obl", "agent": "obl:agent",
     "pobj": "nmod", "pcomp": "advcl",
 }  # fmt: skip
+_OPEN = word_set("punct nummod appos compound dep parataxis")
+"""The relations whose governors the student decides."""
+_CLOSE_CALLS = word_set("obj iobj xcomp advcl advmod compound:prt obl:unmarked amod nsubj conj")
+"""Those whose governors are the teacher's, but which the treebank often names otherwise."""
 _NOMINALS = word_set("NOUN PROPN PRON NUM DET SYM")
 _QUANTIFIERS = word_set("all another any both each either neither some")
 _REPORTING = word_set(
@@ -50,19 +60,37 @@ class Tree:
         roots = [word for word in self.words if word.parent < 0]
         return len(roots) == 1 and not self._below(roots[0], "dep", "meta")
 
-    def converted(self) -> str:
-        """The tree in CoNLL-U, after it has been converted in place."""
-        steps = self._retag, self._preposition, self._coordination, self._parataxis, self._copula
-        for step in steps:
+    def convert(self, student: Analysis) -> None:
+        """Change the tree in place. The `student`'s own parse says which words make up a name."""
+        steps = self._retag, self._preposition, self._coordination, self._small_clause
+        for step in (*steps, self._parataxis, self._copula):
             for word in self.words:
                 step(word)
+        for arc in student.arcs:
+            word, first = self.words[arc.word], self.words[arc.governor]
+            if arc.relation == "flat" and (first.parent, first.relation) == (arc.word, "compound"):
+                self._promote(first, word, "flat", self._below(word))
+        for word, upos in zip(self.words, student.upos or (), strict=False):
+            if (word.upos, upos) == ("PROPN", "ADJ"):  # as in “the Orange County Register”
+                word.upos, word.xpos, word.feats = "ADJ", "JJ", ""
         for word in self.words:
             word.relation = _RELATIONS.get(word.relation, word.relation)
+
+    @property
+    def marks(self) -> Marks:
+        """What the student is to keep of the converted tree."""
+        kept = [word for word in self.words if word.relation not in _OPEN]
+        return Marks(
+            governors={word.place: word.parent for word in kept},
+            relations={w.place: w.relation for w in kept if w.relation not in _CLOSE_CALLS},
+        )
+
+    def as_conllu(self) -> str:
         rows = (
             (w.place + 1, w.form, w.lemma, w.upos, w.xpos, w.feats or "_", w.parent + 1, w.relation)
             for w in self.words
         )
-        return "".join("\t".join(map(str, row)) + "\t_\t_\n" for row in rows)
+        return "".join("\t".join(map(str, row)) + "\t_\t_\n" for row in rows) + "\n"
 
     def _below(self, word: Word, *relations: str) -> list[Word]:
         below = (other for other in self.words if other.parent == word.place)
@@ -78,6 +106,10 @@ class Tree:
     def _retag(self, word: Word) -> None:
         if word.xpos == "DT" and word.form.lower() in _QUANTIFIERS:
             word.upos = "DET"
+        elif word.xpos == "TO" and word.relation == "aux":
+            word.relation = "mark"
+            if self.words[word.parent].relation == "relcl":
+                self.words[word.parent].relation = "acl"
         elif word.xpos == "WRB":
             word.upos = "ADV"
         elif word.xpos == "IN" and (heads := self._below(word, "pobj", "pcomp")):
@@ -91,7 +123,7 @@ class Tree:
         if not (objects := self._below(word, "pobj", "pcomp")):
             return
         is_clause = objects[0].upos in ("VERB", "AUX")
-        if word.relation in ("prep", "agent", "dative"):
+        if word.relation in ("prep", "dative"):
             of_noun = self.words[word.parent].upos in _NOMINALS
             word.relation = (("obl", "pobj"), ("advcl", "acl"))[is_clause][of_noun]
         self._promote(objects[0], word, "mark" if is_clause else "case", self._below(word))
@@ -105,6 +137,15 @@ class Tree:
                     link.parent = word.place
             if previous.relation == "conj":
                 word.parent = previous.parent
+
+    def _small_clause(self, word: Word) -> None:
+        """In “let it run” and “want it to run”, “it” is the first verb's object."""
+        subjects, openers = self._below(word, "nsubj", "nsubjpass"), self._below(word, "mark")
+        verbs = [word, *self._below(word, "aux", "auxpass")]
+        is_finite = any(verb.xpos in ("VBD", "VBP", "VBZ", "MD") for verb in verbs)
+        is_bare = word.relation == "ccomp" and all(opener.xpos == "TO" for opener in openers)
+        if is_bare and subjects and not is_finite and word.parent < subjects[0].place:
+            subjects[0].parent, subjects[0].relation, word.relation = word.parent, "dobj", "xcomp"
 
     def _parataxis(self, word: Word) -> None:
         """Of two clauses side by side the first is the main one, unless the second reports it."""

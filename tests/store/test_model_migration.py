@@ -29,8 +29,9 @@ def test_the_lattices_weights_carry_over_exactly(path):
 
 
 def test_the_weights_of_spans_carry_over_exactly():
-    stored, net = np.load(SPANS), load_model(SPANS).first.span_net
-    for number, group in enumerate((net.attachment, net.clauses, net.own["modified"].layers)):
+    stored, model = np.load(SPANS), load_model(SPANS)
+    net, own = model.first.span_net, model.stages[-1].own
+    for number, group in enumerate((net.attachment, net.clauses, own["modified"].layers)):
         for name, layer in group.items():
             assert np.array_equal(layer.keys, np.cumsum(stored[f"clauses_{number}_{name}_keys"]))
             assert np.array_equal(

@@ -39,6 +39,7 @@ class Level(IntEnum):
 
     MAIN_SUBJECT = 1, "main_subject:MainSubjectStage"  # with the tags
     CLAUSES = 2, "labelled_spans:ClauseStage"  # the subject, verb and object of every clause
+    ARCS = 3, "tree.stage:ArcStage"  # each word's governor and relation
     LABELS = 4, "labelled_spans:OwnLabelStage"  # the user's own
     TREES = 5, "morphology.stage:MorphologyStage"  # the tree, with UPOS, features and lemmas
 
@@ -264,6 +265,10 @@ class Explaining(ABC):
     def arc_parts(self, parse: Parse, arc: Arc, marks: Marks = NO_MARKS) -> list[Part]:
         """The parts of the arc's score. Only differences between one word's arcs mean anything."""
         return []
+
+    def arc_weights(self, relation: str = "") -> Weights:
+        """The weights behind one of its relations or, if none is named, behind the governors."""
+        raise WorkbenchError("the model has learned no trees")
 
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]

@@ -88,6 +88,13 @@ def _upgrade_spans(arrays: dict[str, NDArray[Any]]) -> None:
         for layer, old in group.items():
             group[layer], name = _respelled(old, _span_feature), f"clauses_{number}_{layer}_weights"
             arrays[name] = np.multiply(arrays[name], _UNITS // _SPAN_UNITS, dtype=np.int32)
+    # The user's own labels followed the attachment and the clauses, and now are a stage's own.
+    own = [[*label, names["templates"].pop(2)] for label in names.pop("own")]
+    for number in range(len(own)):
+        for name in [name for name in arrays if name.startswith(f"clauses_{number + 2}_")]:
+            arrays[f"labels_{number}_{name.split('_', 2)[2]}"] = arrays.pop(name)
+    if own:
+        arrays["labels_names"] = np.frombuffer(json.dumps(own).encode(), np.uint8)
     arrays["clauses_names"] = np.frombuffer(json.dumps(names).encode(), np.uint8)
 
 

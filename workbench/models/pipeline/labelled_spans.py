@@ -1,10 +1,11 @@
 """The stages that find the spans of every clause, and then those of the user's own labels.
 
-Both read the span net, which is trained and stored with the first stage because that asks it too.
+The span net of the clauses is trained and stored with the first stage, because that asks it too.
 """
 
 import functools
 import itertools
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Self, cast
 
@@ -25,30 +26,25 @@ from workbench.models.pipeline.model import (
     SpanFinder,
     StageTraining,
 )
+from workbench.models.pipeline.spans import own_labels
 from workbench.models.pipeline.spans.choosing import SpanChooser
+from workbench.models.pipeline.spans.explaining import SpanExplainer, to_explain
 from workbench.models.pipeline.spans.naming import label_weights
 from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.spans.own_labels import OwnLabels
+from workbench.models.settings import SpanChoice
 
 
 @dataclass(frozen=True, eq=False)
 class _SpanStage(PipelineStage, SpanFinder):
     needs = (Level.MAIN_SUBJECT,)
 
-    @classmethod
-    def trained(
-        cls, earlier: Pipeline, start: Self | None, training: StageTraining
-    ) -> Steps[Self | None]:
-        yield from ()
-        return cls.from_arrays(earlier, {})
-
-    @classmethod
-    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
-        stage = cls(earlier)
-        return stage if stage._first.span_net and stage.labels else None
+    @abstractmethod
+    def _explainer(self, parse: Parse, label: str, marks: Marks) -> SpanExplainer: ...
 
     def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
         marks = Marks(*span.span) if span.head is None else Marks(head=span.head)
-        rivals = self._first.explainer(parse, span.label, marks).rivals(parse, span)
+        rivals = self._explainer(parse, span.label, marks).rivals(parse, span)
         banned = _forbidden(self.earlier, span.label, parse)
         allowed = (
             Alternative(parse.exchanging(span, rival), rival, probability)
@@ -59,14 +55,11 @@ class _SpanStage(PipelineStage, SpanFinder):
 
     def parts(self, parse: Parse, span: LabelledSpan) -> list[Part]:
         marks = Marks(*span.span, span.head)
-        return self._first.explainer(parse, span.label, marks).parts(marks)
+        return self._explainer(parse, span.label, marks).parts(marks)
 
     def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
-        explainer = self._first.explainer(parse, span.label, Marks(*span.span))
+        explainer = self._explainer(parse, span.label, Marks(*span.span))
         return explainer.completed(parse, span)
-
-    def weights(self, label: str) -> Weights:
-        return label_weights(self._net, label)
 
     @property
     def _first(self) -> MainSubjectStage:
@@ -92,6 +85,18 @@ def _forbidden(model: Pipeline, label: str, parse: Parse) -> NDArray[np.bool_] |
 class ClauseStage(_SpanStage):
     gives = Level.CLAUSES
 
+    @classmethod
+    def trained(
+        cls, earlier: Pipeline, start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        yield from ()
+        return cls.from_arrays(earlier, {})
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
+        stage = cls(earlier)
+        return stage if stage._first.span_net and stage.labels else None
+
     @property
     def labels(self) -> tuple[str, ...]:
         return self._net.clause_labels
@@ -107,6 +112,12 @@ class ClauseStage(_SpanStage):
                 else:
                     check_agreement(parse)
 
+    def weights(self, label: str) -> Weights:
+        return label_weights(self._net.clauses, label, self._net.encoder.name_lists)
+
+    def _explainer(self, parse: Parse, label: str, marks: Marks) -> SpanExplainer:
+        return self._first.explainer(parse, label, marks)
+
     @functools.cached_property
     def _agreement(self) -> ClauseAgreement:
         return ClauseAgreement(self.earlier.lexicon)
@@ -114,15 +125,44 @@ class ClauseStage(_SpanStage):
 
 @dataclass(frozen=True, eq=False)
 class OwnLabelStage(_SpanStage):
+    """It reads the tree or, in a model without trees, the first attachment."""
+
     gives = Level.LABELS
+
+    own: OwnLabels
+
+    @classmethod
+    def trained(
+        cls, earlier: Pipeline, start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        from workbench.models.pipeline.spans.training import train_own_labels
+
+        if training.table is None or earlier.settings.spans is not SpanChoice.ALL:
+            return start
+        own = yield from train_own_labels(
+            start.own if start else {}, training.table, training.sentences, earlier.settings.seed
+        )
+        return cls(earlier, own) if own else None
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
+        if own_labels.STORED_NAMES not in arrays:
+            return None
+        stage = cls(earlier, own_labels.from_arrays(arrays))
+        if stage._first.span_net is None:
+            raise ValueError("the labels lack the span net that they read")
+        return stage
+
+    def to_arrays(self) -> Arrays:
+        return own_labels.to_arrays(self.own)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self._net.own)
+        return tuple(self.own)
 
     def run(self, batch: ParseBatch) -> None:
         for parses, scores in self._first.scored(batch):
-            chosen = self._chooser.of_own_labels(scores.table, parses)
+            chosen = self._chooser.of_own_labels(self.own, scores.table, parses)
             for parse, spans, confidences in zip(parses, *chosen, strict=True):
                 earlier = parse.span_confidences or (parse.confidence,) * len(parse.spans)
                 by_span = dict(zip(parse.spans + spans, earlier + confidences, strict=True))
@@ -131,3 +171,16 @@ class OwnLabelStage(_SpanStage):
                 parse.labels = parse.labels.union(self.labels)
                 if parse.foreign:
                     distrust_foreign_spans(parse, spans)
+
+    def weights(self, label: str) -> Weights:
+        lists = self._first.name_lists(self.earlier.relations)
+        return label_weights(self.own[label].layers, label, lists)
+
+    def _explainer(self, parse: Parse, label: str, marks: Marks) -> SpanExplainer:
+        if self.earlier.relations:
+            table = self.earlier.batch_with_tree(parse).scored[0].scores.table
+        else:
+            table = self._net.scores(self._first.proposals_of([parse])).table
+        own, lists = self.own[label], self._first.name_lists(self.earlier.relations)
+        decided = own.analyse(to_explain(table, label, marks))
+        return SpanExplainer(own.layers, lists, decided, label, headed=own.headed)

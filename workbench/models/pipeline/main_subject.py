@@ -9,7 +9,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from workbench.corpus.spans import SUBJECT
 from workbench.corpus.treebank import is_question
 from workbench.grammar.rules import Violation
 from workbench.models.calibration import reliability_after
+from workbench.models.linear.templates import NameList, NameLists
 from workbench.models.model import Arrays, Level, Part, Signs, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.model import (
@@ -71,12 +72,11 @@ class MainSubjectStage(FirstStage):
             stage = replace(stage, net=lattice.net)
         else:
             training.held_out = functools.partial(stage.lattice.parse, [s.words for s in sentences])
-        every_label = settings.spans is SpanChoice.ALL
-        if earlier.lexicon.language.is_english and not every_label:
+        if earlier.lexicon.language.is_english and settings.spans is not SpanChoice.ALL:
             return stage
         span_net = stage.span_net or ClauseNet.blank(earlier.tagset)
         span_net, training.table = yield from train_spans(
-            span_net, sentences, training.held_out(), every_label, settings.seed
+            span_net, sentences, training.held_out(), settings.seed
         )
         reliability = reliability_after(span_net.clauses["main"].sentences)
         return replace(stage, span_net=span_net, reliability=reliability)
@@ -158,13 +158,29 @@ class MainSubjectStage(FirstStage):
     ) -> SpanExplainer:
         """The span net's view of the parse: of its `main` subject, or of the spans around that."""
         assert self.span_net is not None
-        if (proposal := parse.proposal) is None:
-            # Given tags change the lattice's confidence, so they are given only if they must be.
-            lattice = self._lattice_for(parse.words)
-            (proposal,) = lattice.parse([parse.words])
-            if proposal.fine_tags != parse.fine_tags:
-                (proposal,) = lattice.parse([parse.words], [parse.fine_tags])
+        (proposal,) = self.proposals_of([parse])
         return SpanExplainer.of(self.span_net, proposal, label, marks, None if main else parse)
+
+    def proposals_of(self, parses: Sequence[Parse]) -> list[Parse]:
+        """The lattice's own parses of these sentences, with the same tags."""
+        proposals = [parse.proposal for parse in parses]
+        # Given tags change the lattice's confidence, so they are given only if they must be.
+        for gives_tags in (False, True):
+            places = [
+                place
+                for place, (parse, proposal) in enumerate(zip(parses, proposals, strict=True))
+                if proposal is None or proposal.fine_tags != parse.fine_tags
+            ]
+            tags = [parses[place].fine_tags for place in places] if gives_tags else None
+            batch = ParseBatch([parses[place].words for place in places], tags, self.gives)
+            for place, proposal in zip(places, self._proposals(batch)[0], strict=True):
+                proposals[place] = proposal
+        return cast(list[Parse], proposals)
+
+    def name_lists(self, relations: Sequence[str]) -> NameLists:
+        """The names of what the word table holds, in a model with these relations."""
+        assert self.span_net is not None
+        return {**self.span_net.encoder.name_lists, NameList.RELATIONS: ("none", *relations)}
 
     @functools.cached_property
     def lattice(self) -> LatticeParser:
@@ -210,7 +226,8 @@ class MainSubjectStage(FirstStage):
             return revised
         if not is_own_order:
             assert self.span_net is not None
-            explainer = SpanExplainer(self.span_net, scores, sentence, SUBJECT, main=True)
+            layers, lists = self.span_net.clauses, self.span_net.encoder.name_lists
+            explainer = SpanExplainer(layers, lists, scores, SUBJECT, sentence=sentence, main=True)
             for rival in self._rivals(proposal, explainer.main_subjects(NO_MARKS)):
                 if not rival.rules_relaxed:
                     return rival

@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self, cast
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.corpus.analysis import Arc
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span
@@ -20,6 +21,7 @@ from workbench.models.model import (
     Level,
     Model,
     Part,
+    RivalArc,
     Signs,
     Weights,
 )
@@ -47,6 +49,7 @@ class ParseBatch:
     # The span net scores each sentence once, for whichever stage asks first.
     scored: list[ScoredParses] = field(default_factory=list)
     unscored: list[Parse] = field(default_factory=list)
+    marks: Marks = NO_MARKS  # on the tree, in a batch of one sentence
 
 
 @dataclass
@@ -132,6 +135,32 @@ class SpanFinder(ABC):
     def weights(self, label: str) -> Weights: ...
 
 
+class ArcFinder(ABC):
+    """The stage that finds the tree. It answers `Explaining`'s questions about arcs."""
+
+    @property
+    @abstractmethod
+    def relations(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def batch_of(self, parse: Parse, marks: Marks) -> ParseBatch:
+        """A batch that has come as far as this stage, with just this parse."""
+
+    @abstractmethod
+    def rivals(self, parse: Parse, word: int, marks: Marks, count: int) -> list[RivalArc]: ...
+
+    @abstractmethod
+    def parts(self, parse: Parse, arc: Arc, marks: Marks) -> list[Part]: ...
+
+    @abstractmethod
+    def probabilities(
+        self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
+    ) -> list[list[float]]: ...
+
+    @abstractmethod
+    def weights(self, relation: str) -> Weights: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Pipeline(Model):
     """It holds the stages that it was trained for, so an older file is a shorter pipeline."""
@@ -149,6 +178,10 @@ class Pipeline(Model):
     def labels(self) -> tuple[str, ...]:
         return tuple(label for finder in self._finders for label in finder.labels)
 
+    @property
+    def relations(self) -> tuple[str, ...]:
+        return finder.relations if (finder := self._arc_finder) else ()
+
     def parse(
         self,
         sentences: Sequence[Sequence[str]],
@@ -156,15 +189,45 @@ class Pipeline(Model):
         *,
         until: Level = Level.MAIN_SUBJECT,
     ) -> list[Parse]:
-        parses = []
+        parses, stages = [], [stage for stage in self.stages if stage.gives <= until]
+        if until is Level.LABELS and stages[-1].gives is Level.ARCS:
+            stages.pop()  # Of all the labels, only the user's own read the tree.
         for done in range(0, len(sentences), _BATCH):
             some = slice(done, done + _BATCH)
             batch = ParseBatch(sentences[some], tags[some] if tags else None, until)
-            for stage in self.stages:
-                if stage.gives <= until:
-                    stage.run(batch)
+            for stage in stages:
+                stage.run(batch)
             parses += batch.parses
         return parses
+
+    def with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
+        return self.batch_with_tree(parse, marks).parses[0] if self.relations else parse
+
+    def batch_with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> ParseBatch:
+        """A copy of the parse, after the stages that give its tree and leave its spans alone."""
+        batch = self._required_arc_finder.batch_of(replace(parse), marks)
+        for stage in self.stages:
+            if stage.gives >= Level.ARCS and not isinstance(stage, SpanFinder):
+                stage.run(batch)
+        return batch
+
+    def rival_arcs(
+        self, parse: Parse, word: int, marks: Marks = NO_MARKS, count: int = 9
+    ) -> list[RivalArc]:
+        return finder.rivals(parse, word, marks, count) if (finder := self._arc_finder) else []
+
+    def arc_parts(self, parse: Parse, arc: Arc, marks: Marks = NO_MARKS) -> list[Part]:
+        return finder.parts(parse, arc, marks) if (finder := self._arc_finder) else []
+
+    def arc_weights(self, relation: str = "") -> Weights:
+        if relation and relation not in self._required_arc_finder.relations:
+            raise WorkbenchError(f"the model has not learned the relation “{relation}”")
+        return self._required_arc_finder.weights(relation)
+
+    def arc_probabilities(
+        self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
+    ) -> list[list[float]]:
+        return self._required_arc_finder.probabilities(parses, arcs)
 
     def alternatives(
         self,
@@ -254,6 +317,16 @@ class Pipeline(Model):
         for stage in stages:
             pipeline = replace(self, stages=(*pipeline.stages, replace(stage, earlier=pipeline)))
         return pipeline
+
+    @property
+    def _arc_finder(self) -> ArcFinder | None:
+        return next((stage for stage in self.stages if isinstance(stage, ArcFinder)), None)
+
+    @property
+    def _required_arc_finder(self) -> ArcFinder:
+        if (finder := self._arc_finder) is None:
+            raise WorkbenchError("the model has learned no trees")
+        return finder
 
     @property
     def _finders(self) -> list[SpanFinder]:

@@ -44,7 +44,7 @@ MARGIN = 7.0
 """A hypothesis that is further behind the best is dropped, so an easy sentence has few."""
 
 TOP, AHEAD, END, SENTENCE = range(4)
-"""A hypothesis has the rows of its stack's top, its next word and its lane's end, and a sentence."""
+"""A hypothesis is the rows of its stack's top, next word and lane's end, and its sentence."""
 _TOGETHER = 250  # sentences that move in step
 _FOR_MARK = np.float32(100)  # taken from a hypothesis for each marked arc that it loses
 _IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values()])
@@ -52,7 +52,7 @@ _IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values
 
 class MoveWeights(NamedTuple):
     plan: ReadingPlan
-    index: HashIndex
+    known_inputs: HashIndex
     weights: NDArray[np.float32]
     columns: NDArray[np.int64]  # those that the templates read, or that moves change
     width: int
@@ -163,7 +163,7 @@ def score_moves(
             priors[place, RIGHT] = totals[place]
     every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
     values = read_features(lanes.cells, slots, weights.plan)
-    inputs = locate(weights.index, values, np.arange(len(states)))
+    inputs = locate(weights.known_inputs, values, np.arange(len(states)))
     return values, inputs, add_weights(weights.weights, inputs, priors, every_output)
 
 
@@ -191,7 +191,7 @@ def best_successors(states: Indices, scores: ByAnswer, width: int) -> Successors
 
 @kernel
 def advance(lanes: Lanes, states: Indices, successors: Successors) -> Indices:
-    """Make the moves. A hypothesis leaves its lane to its first successor, and others get a copy."""
+    """Make the moves. A hypothesis leaves its lane to one successor, and others get a copy."""
     cells, bounds, ends = lanes
     after, is_taken = states[successors.sources], np.zeros(cells.shape[1], np.bool_)
     needs_lane = np.empty(len(after), np.bool_)

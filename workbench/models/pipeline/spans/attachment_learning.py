@@ -56,7 +56,7 @@ def learn_moves(
     lanes, states = start(weights, cells, bounds)
     # Every hypothesis of every step is a node, which knows the node and the move that led to it.
     room = 2 * (bounds[:, 1] - bounds[:, 0]).sum() * weights.width
-    inputs = np.empty((room, len(weights.index.forms)), np.int32)
+    inputs = np.empty((room, len(weights.known_inputs.forms)), np.int32)
     origins, errors = np.full(room, -1), np.zeros((room, len(MOVES)), np.float32)
     totals, is_right, low = np.zeros(len(states), np.float32), np.ones(len(states), np.bool_), 0
     while len(states):
@@ -117,9 +117,9 @@ def _note_errors(
     cells = range(own[0] * len(MOVES), (own[-1] + 1) * len(MOVES))
     highest, highest_right, best = -np.inf, -np.inf, 0
     for cell in cells:
-        highest = max(highest, scores.flat[cell])
+        highest = max(highest, float(scores.flat[cell]))
         if right.flat[cell] and scores.flat[cell] > highest_right:
-            highest_right, best = scores.flat[cell], cell
+            highest_right, best = float(scores.flat[cell]), cell
     total = of_right = 0.0
     for cell in cells:
         total += np.exp(scores.flat[cell] - highest)

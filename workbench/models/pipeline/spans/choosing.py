@@ -25,6 +25,7 @@ from workbench.models.pipeline.spans.decisions import (
     settle_main_clauses,
 )
 from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.spans.own_labels import OwnLabels
 from workbench.models.pipeline.spans.placing import Bans, Chosen, place_spans
 
 Forbidden: TypeAlias = Callable[[str, Parse], NDArray[np.bool_] | None]
@@ -108,17 +109,19 @@ class SpanChooser(NamedTuple):
         rows = _clause_rows(decided, chosen, main, verbs, self.net.clause_labels)
         return _by_sentence(table, rows, CLAUSE_LABELS)
 
-    def of_own_labels(self, table: WordTable, parses: Sequence[Parse]) -> SpansBySentence:
-        """The spans of the user's labels. The table holds the decisions of clauses already."""
+    def of_own_labels(
+        self, labels: OwnLabels, table: WordTable, parses: Sequence[Parse]
+    ) -> SpansBySentence:
+        """The spans of the user's labels. The table holds the earlier stages' answers already."""
         parts = []
-        for number, (label, own) in enumerate(self.net.own.items()):
-            decided = self.net.analyse(SpanScores.of(table), label)
+        for number, (label, own) in enumerate(labels.items()):
+            decided = own.analyse(SpanScores.of(table))
             chosen = place_spans(decided, self._bans(decided, ("", label), parses), [own.threshold])
             unset = np.full(len(chosen.heads), _UNSET)
             heads = chosen.heads if own.headed else unset
             columns = np.full_like(unset, number), chosen.firsts, chosen.ends, heads, unset
             parts.append(np.array([*columns, chosen.probabilities]))
-        return _by_sentence(table, np.hstack(parts), list(self.net.own))
+        return _by_sentence(table, np.hstack(parts), list(labels))
 
     def _bans(self, decided: SpanScores, labels: Sequence[str], parses: Sequence[Parse]) -> Bans:
         table, candidates = decided.table, decided.candidates

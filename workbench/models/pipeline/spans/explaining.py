@@ -16,14 +16,15 @@ from workbench.corpus.spans import (
     main_subject,
 )
 from workbench.models.linear.names import WeightName
-from workbench.models.linear.word_table import NOWHERE
+from workbench.models.linear.templates import NameLists
+from workbench.models.linear.word_table import NOWHERE, WordTable
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import NONE, SpanScores
 from workbench.models.pipeline.spans.naming import output
-from workbench.models.pipeline.spans.net import ClauseNet
+from workbench.models.pipeline.spans.net import ClauseNet, Layers
 
 _EDGES_A_SIDE = 5  # the likeliest, of which a head's alternatives are made
 _HEADS_A_MARK = 12  # words from a marked edge that are tried as the head
@@ -50,30 +51,32 @@ class SpanExplainer:
     """The options for a sentence's main subject, or for a label's spans around that subject."""
 
     def __init__(
-        self, net: ClauseNet, decided: SpanScores, sentence: int, label: str, main: bool
+        self,
+        layers: Layers,
+        name_lists: NameLists,
+        decided: SpanScores,
+        label: str,
+        *,
+        sentence: int = 0,
+        main: bool = False,
+        headed: bool = True,
     ) -> None:
-        """For one sentence of a batch. To name weights, it must have been made by `of`."""
-        self._net, self._decided, self._sentence = net, decided, sentence
+        """For one sentence of a batch. To name weights, `decided` must have kept its inputs."""
+        self._layers, self._name_lists, self._decided = layers, name_lists, decided
         self._label, self._main, self._role = label, main, _role_of(label)
-        self._offset = int(decided.table.firsts[sentence])
-        self._layers = net.own[label].layers if label in net.own else net.clauses
+        self._sentence, self._offset = sentence, int(decided.table.firsts[sentence])
+        self._is_headed, self._is_own = headed, label not in CLAUSE_LABELS
 
     @classmethod
     def of(
         cls, net: ClauseNet, proposal: Parse, label: str, marks: Marks, parse: Parse | None = None
     ) -> "SpanExplainer":
-        """Score the sentence afresh. What fits `marks` is sure to be an option."""
+        """Score the clauses afresh, around the main subject of `parse` if that is given."""
         net.attach(table := net.encoder.table([proposal]))
-        if label in net.own:
-            net.analyse(SpanScores.of(table))
-        decided = SpanScores.of(table)
-        decided.inputs = {}
-        if label != VERB and marks.places_subject and not marks.no_subject:
-            _follow_up(decided, marks, _role_of(label))
-        net.analyse(decided, label if label in net.own else None)
-        if parse is not None and label not in net.own:
+        decided = net.analyse(to_explain(table, label, marks))
+        if parse is not None:
             bind_to_main_subjects(decided, [parse])
-        return cls(net, decided, 0, label, parse is None)
+        return cls(net.clauses, net.encoder.name_lists, decided, label, main=parse is None)
 
     def main_subjects(self, marks: Marks) -> list[SubjectChoice]:
         """Each main subject that fits the marks, the likeliest first."""
@@ -131,10 +134,6 @@ class SpanExplainer:
         clause = next(number for number in count(MAIN_CLAUSE) if number not in used)
         return span._replace(head=head, clause=clause)
 
-    @property
-    def _is_headed(self) -> bool:
-        return self._label not in self._net.own or self._net.own[self._label].headed
-
     def _verb_probability(self, word: int) -> float:
         return float(self._decided.answers["verb"].probabilities[word, 1])
 
@@ -174,7 +173,7 @@ class SpanExplainer:
             parts += _completed(self._weights(edge, option), name, log, _ASPECTS[edge])
         if self._main:
             return parts + self._main_parts(placement.option)
-        if self._label in self._net.own:
+        if self._is_own:
             return parts + self._weights("head", placement.head)
         option = int(self._decided.candidates.options[placement.candidate])
         parts += self._weights("role", placement.head)
@@ -224,7 +223,7 @@ class SpanExplainer:
                 )
 
     def _log_odds(self, candidate: int) -> float:
-        decision = "head" if self._label in self._net.own else "relink"
+        decision = "head" if self._is_own else "relink"
         questions, scores, _ = self._decided.answers[decision]
         own = scores[questions.slots[0] == self._decided.candidates.heads[candidate]]
         return float(np.logaddexp.reduce(own[:, self._role]) - own[0, NONE])
@@ -247,13 +246,22 @@ class SpanExplainer:
         layer, rows = self._layers[decision], self._decided.inputs[decision][option]
         weights = layer.weights[rows, self._role if layer.outputs == ROLES else -1]
         outputs = [output(decision, self._label)] * np.count_nonzero(weights)
-        named = layer.names(rows[weights != 0], outputs, self._net.encoder.name_lists)
+        named = layer.names(rows[weights != 0], outputs, self._name_lists)
         aspect = _ASPECTS.get(decision, Aspect.WHOLE)
         questions = self._decided.answers[decision].questions
         places = layer.templates.places(self._decided.table, questions, option)
         word = places.get((layer.templates.slots[0],), -1)
         pairs = zip(named, weights[weights != 0].tolist(), strict=True)
         return [Part(name, value, aspect, word, places) for name, value in pairs]
+
+
+def to_explain(table: WordTable, label: str, marks: Marks) -> SpanScores:
+    """Scores yet to be made, which keep their inputs. What fits `marks` is sure to be an option."""
+    decided = SpanScores.of(table)
+    decided.inputs = {}
+    if label != VERB and marks.places_subject and not marks.no_subject:
+        _follow_up(decided, marks, _role_of(label))
+    return decided
 
 
 def _role_of(label: str) -> int:

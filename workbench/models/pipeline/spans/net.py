@@ -1,11 +1,11 @@
-"""All that has been learned about spans, and how it is stored."""
+"""All that has been learned about the spans of clauses, and how it is stored."""
 
 import functools
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -60,10 +60,14 @@ def blank_layers(own: bool, templates: Mapping[str, Sequence[str]] | None = None
     return {d.name: _blank(d.slots, templates[d.name], d.answers) for d in decisions}
 
 
-class OwnLabel(NamedTuple):
-    layers: Layers
-    headed: bool  # whether the user's spans had heads
-    threshold: float  # the probability that a head needs for its span to be marked
+def decide(layers: Layers, decisions: Sequence[Decision], decided: SpanScores) -> SpanScores:
+    for decision in decisions:
+        layer, questions = layers[decision.name], decision.ask(decided)
+        inputs = layer.inputs(layer.templates.read(decided.table, questions))
+        if decided.inputs is not None:
+            decided.inputs[decision.name] = inputs
+        decided.record(decision, questions, layer.scores(inputs, questions.priors))
+    return decided
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,6 @@ class ClauseNet:
     encoder: Encoder
     attachment: Layers = field(default_factory=dict)  # none, unless it was trained on trees
     clauses: Layers = field(default_factory=dict)
-    own: Mapping[str, OwnLabel] = field(default_factory=dict)
     thresholds: tuple[float, ...] = (USUAL_THRESHOLD,) * 2  # for subjects and for objects
     clause_labels: tuple[str, ...] = ()  # those that were trained on
     width: int = WIDTH  # of the attachment's beam
@@ -79,10 +82,6 @@ class ClauseNet:
     @classmethod
     def blank(cls, tagset: Tagset) -> "ClauseNet":
         return cls(Encoder.of(tagset), clauses=blank_layers(own=False))
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return (*self.clause_labels, *self.own)
 
     def attach(self, table: WordTable, marked: Indices | None = None) -> None:
         if self.attachment:
@@ -100,21 +99,11 @@ class ClauseNet:
         self.attach(table := self.encoder.table(proposals))
         return self.analyse(SpanScores.of(table, main_only))
 
-    def analyse(self, decided: SpanScores, label: str | None = None) -> SpanScores:
-        """Make the decisions of clauses or, after those, of one of the user's labels."""
-        layers = self.clauses if label is None else self.own[label].layers
-        decisions: Sequence[Decision] = CLAUSE_DECISIONS if label is None else OWN_DECISIONS
-        for decision in decisions:
-            layer, questions = layers[decision.name], decision.ask(decided)
-            values = layer.templates.read(decided.table, questions)
-            inputs = layer.inputs(values)
-            if decided.inputs is not None:
-                decided.inputs[decision.name] = inputs
-            decided.record(decision, questions, layer.scores(inputs, questions.priors))
-        return decided
+    def analyse(self, decided: SpanScores) -> SpanScores:
+        return decide(self.clauses, CLAUSE_DECISIONS, decided)
 
     def to_arrays(self) -> Arrays:
-        groups = [self.attachment, self.clauses, *(own.layers for own in self.own.values())]
+        groups = [self.attachment, self.clauses]
         names = {
             "terms": self.encoder.terms,
             "tags": self.encoder.tags,
@@ -122,7 +111,6 @@ class ClauseNet:
             "clause_labels": self.clause_labels,
             "thresholds": self.thresholds,
             "width": self.width,
-            "own": [(label, own.headed, own.threshold) for label, own in self.own.items()],
             "templates": [{n: layer.templates.texts for n, layer in g.items()} for g in groups],
         }
         arrays = {STORED_NAMES: np.frombuffer(json.dumps(names).encode(), np.uint8)}
@@ -138,21 +126,17 @@ class ClauseNet:
         tags = [TagFeatures(*features) for features in names["tags"]]
         encoder = Encoder(list(map(str, names["terms"])), tags, dict(names["aliases"]))
         encoder.check(tagset)
-        of_attachment, of_clauses, *of_own = names["templates"]
+        of_attachment, of_clauses = names["templates"]
         blanks = [blank_attachment(of_attachment) if of_attachment else {}]
-        blanks += [blank_layers(False, of_clauses), *(blank_layers(True, own) for own in of_own)]
-        attaching, clauses, *own_layers = (
+        blanks.append(blank_layers(False, of_clauses))
+        attaching, clauses = (
             {name: layer.loaded(f"clauses_{n}_{name}", arrays) for name, layer in group.items()}
             for n, group in enumerate(blanks)
         )
-        own = {
-            str(label): OwnLabel(layers, bool(headed), float(threshold))
-            for (label, headed, threshold), layers in zip(names["own"], own_layers, strict=True)
-        }
         for_subjects, for_objects = map(float, names["thresholds"])
         labels = tuple(label for label in CLAUSE_LABELS if label in names["clause_labels"])
         # Moves that were learned one at a time, as in format 2, are no good in a beam.
         width = int(names.get("width", 1)) if attaching else WIDTH
         if not 1 <= width <= WIDTH:
             raise ValueError("the beam is too wide")
-        return cls(encoder, attaching, clauses, own, (for_subjects, for_objects), labels, width)
+        return cls(encoder, attaching, clauses, (for_subjects, for_objects), labels, width)

@@ -28,11 +28,11 @@ from workbench.models.pipeline.spans.gold import Gold, coarse_relation, gold_par
 from workbench.models.pipeline.spans.net import (
     ClauseNet,
     Layers,
-    OwnLabel,
     SpanLayer,
     blank_attachment,
     blank_layers,
 )
+from workbench.models.pipeline.spans.own_labels import OwnLabel, OwnLabels
 from workbench.models.pipeline.spans.placing import USUAL_THRESHOLD
 
 _SCHEDULES = {
@@ -70,7 +70,6 @@ def train_spans(
     start: ClauseNet,
     sentences: Sequence[Sentence],
     proposals: Sequence[Parse],
-    own_labels: bool = True,
     seed: int = 0,
 ) -> Steps[tuple[ClauseNet, WordTable]]:
     """The net after it has also learned these annotated sentences, and its held-out answers.
@@ -90,7 +89,7 @@ def train_spans(
         )
         net = replace(net, attachment=layers)
 
-    learned = tuple(label for label in CLAUSE_LABELS if label in (*net.labels, *labels))
+    learned = tuple(label for label in CLAUSE_LABELS if label in (*net.clause_labels, *labels))
     if any(a.main_subject_checked or not a.checked.isdisjoint(learned) for a in annotations):
         gold = Gold(table, annotations, ROLES, {*CLAUSE_LABELS} - {*learned})
         layers, held_out = yield from trainer.decisions(net.clauses, CLAUSE_DECISIONS, gold)
@@ -103,11 +102,19 @@ def train_spans(
     else:
         net.analyse(SpanScores.of(table))
 
-    for label in dict.fromkeys([*net.own, *labels] if own_labels else ()):
-        if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
-            own = yield from _own_label(trainer, annotations, label, net.own.get(label))
-            net = replace(net, own={**net.own, label: own})
     return net, table
+
+
+def train_own_labels(
+    start: OwnLabels, table: WordTable, sentences: Sequence[Sentence], seed: int
+) -> Steps[OwnLabels]:
+    """The user's labels after these sentences too. The table has the earlier held-out answers."""
+    annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
+    trainer, labels = _SpanTrainer(table, seed), dict(start)
+    for label in dict.fromkeys([*start, *marked_labels(annotations)]):
+        if label not in CLAUSE_LABELS and any(label in gold.checked for gold in annotations):
+            labels[label] = yield from _own_label(trainer, annotations, label, start.get(label))
+    return labels
 
 
 class _SpanTrainer:

@@ -43,7 +43,8 @@ _FRAGMENTS = {
     PhraseType.PARTICIPLE: 4,
     PhraseType.GERUND: 3,
 }
-_HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.06, 0.07
+_HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.09, 0.07
+_TERSE = 0.4  # of the imperatives: a verb that is usually a noun, and a bare plural
 _STOPPED = 0.5  # of the fragments: they end with a full stop
 _NEW_PREDICATES = 0.75  # The others are whole predicates, with whatever stood before their subject.
 _PAST_TENSES = 0.42  # of the new predicates
@@ -101,6 +102,14 @@ class _Augmenter:
         self._shares = list(
             itertools.accumulate(lemmas[p[0][0]] ** -0.7 for p in self._verb_phrases)
         )
+        nouns = members("nominal")
+        self._usually_nouns = [v for v in self._forms if lexicon.likelihoods(v)[0][0] in nouns]
+        complements = (p[2:] if p[1][0] == "the" else p[1:] for p in self._verb_phrases if p[2:])
+        self._bare_plurals = [
+            tokens
+            for tokens in complements
+            if tokens[0][1] in nouns & self._numbers[1] and tokens[0][0][:-1] in lexicon.listed
+        ]
         self.is_ready = all((*self._frames, self._verb_phrases))
 
     def sentence(self) -> Sentence:
@@ -110,7 +119,7 @@ class _Augmenter:
             fragment = self._pick(phrase_type).tokens
             return self._finished([], None, fragment + stop * self._happens(_STOPPED))
         if draw < _HEADINGS + _IMPERATIVES:
-            return self._finished(self._opening(), None, self._verb_phrase(_BASE) + stop)
+            return self._finished([], None, self._imperative() + stop)
         if (
             draw < _HEADINGS + _IMPERATIVES + _REPORTS
             and PhraseType.REPORTING_VERB in self._phrases
@@ -122,6 +131,13 @@ class _Augmenter:
             return self._finished(self._opening(), subject, after)
         before, after = self._random.choice(self._frames[subject.plural])
         return self._finished(before or self._opening(), subject, after)
+
+    def _imperative(self) -> list[TaggedWord]:
+        """Instructions drop articles, so “Pin notes to the wall” begins like a statement."""
+        if self._happens(_TERSE) and self._usually_nouns and self._bare_plurals:
+            verb = self._forms[self._random.choice(self._usually_nouns)][_BASE]
+            return [verb, *self._random.choice(self._bare_plurals)]
+        return self._opening() + self._verb_phrase(_BASE)
 
     def _report(self) -> Sentence:
         """Reported speech, followed by the speaker and the verb in either order."""

@@ -30,18 +30,18 @@ class SpanBinding:
         self._table, size = table, len(table.sentences)
         spans = np.array(list(_spans(table, parses, marks)), np.int32).reshape(-1, 5)
         labels, firsts, ends, heads, clauses = spans.T
-        # A clause is known by its sentence's first row plus its number, and has a head by label.
-        known, clauses = np.unique(
+        # The clauses of all the sentences are numbered together, and each has a head by label.
+        known, numbers = np.unique(
             table.sentences[heads] * np.int64(size) + clauses, return_inverse=True
         )
         self._clauses = np.full((len(CLAUSE_LABELS), len(known)), NOWHERE, np.int32)
-        self._clauses[labels, clauses], self._is_main = heads, known % size == MAIN_CLAUSE
+        self._clauses[labels, numbers], self._is_main = heads, known % size == MAIN_CLAUSE
         is_phrase = labels != _VERB
         self._phrases = np.column_stack([firsts, ends, heads])[is_phrase]
 
         # By row: the label that it heads, its clause's verb, and where its governor may be.
         self._labels, self._verbs = np.full(size, _NO_LABEL), np.full(size, NOWHERE, np.int32)
-        self._labels[heads], self._verbs[heads] = labels, self._clauses[_VERB, clauses]
+        self._labels[heads], self._verbs[heads] = labels, self._clauses[_VERB, numbers]
         self._within, self._beyond = np.zeros((2, 2, size), np.int32)
         self._within[1] = size
         firsts, ends, heads = self._phrases.T
@@ -134,7 +134,7 @@ class SpanBinding:
         return wrong
 
     def overreaching(self, arcs: Candidates, parents: Indices) -> NDArray[np.bool_]:
-        """The options by which this tree draws a word beside a span into it, and those like them."""
+        """The options that would draw a span's neighbour into it, as this tree does."""
         lows, ends = _overreaching(self._phrases, parents, self._is_word)[:, arcs.words]
         is_inside: NDArray[np.bool_] = (lows <= arcs.governors) & (arcs.governors < ends)
         return is_inside

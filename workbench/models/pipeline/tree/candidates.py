@@ -1,11 +1,13 @@
 """The governors that each word may still take, and the questions that the layers are asked."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import kernel
+from workbench.corpus.analysis import ROOT, Arc
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.templates import MOST_COUNTED
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable, ranges
@@ -31,6 +33,16 @@ class Pairs(NamedTuple):
 
 
 NO_PAIRS = Pairs(np.empty(0, np.int32), np.empty(0, np.int32))
+
+
+def pairs_of(table: WordTable, arcs: Sequence[Sequence[Arc]]) -> Pairs:
+    """The arcs of each of the table's sentences."""
+    rows = [
+        (first + word, end if governor == ROOT else first + governor)
+        for own, first, end in zip(arcs, table.firsts.tolist(), table.ends.tolist(), strict=True)
+        for word, governor, _ in own
+    ]
+    return Pairs(*np.array(rows, np.int32).reshape(-1, 2).T)
 
 
 class Candidates(NamedTuple):
@@ -59,6 +71,11 @@ class Candidates(NamedTuple):
     @property
     def pairs(self) -> Pairs:
         return Pairs(self.words, self.governors)
+
+    def options_of(self, pairs: Pairs) -> NDArray[np.intp]:
+        """Each of these must be among the options."""
+        order = np.argsort(keys := self.pairs.keys)
+        return order[np.searchsorted(keys[order], pairs.keys)]
 
     def only(self, kept: NDArray[np.bool_]) -> Self:
         bounds = np.append(0, np.cumsum(kept))[self.bounds]

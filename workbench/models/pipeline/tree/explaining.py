@@ -1,0 +1,91 @@
+"""An arc's rivals, and the named weights behind it."""
+
+import itertools
+from collections.abc import Mapping
+
+import numpy as np
+
+from workbench.corpus.analysis import ROOT, Arc
+from workbench.corpus.marks import Marks
+from workbench.corpus.tree_editing import PartialTree
+from workbench.models.linear.names import WeightName, WeightOutput
+from workbench.models.linear.templates import NameLists
+from workbench.models.linear.word_table import Questions, WordTable
+from workbench.models.model import Aspect, Part, RivalArc, Weights
+from workbench.models.pipeline.tree.candidates import Pairs, pairs_of
+from workbench.models.pipeline.tree.net import TreeNet
+from workbench.models.pipeline.tree.passes import (
+    GOVERNOR_PASSES,
+    RELATION_PASSES,
+    SHORTLIST,
+    Trees,
+)
+
+_LEAST_RIVAL = 1e-4  # the probability below which an arc is not offered
+
+
+def rivals(net: TreeNet, table: WordTable, trees: Trees, word: int, marks: Marks) -> list[RivalArc]:
+    """The word's arcs in a table of one sentence, less those that the other marks rule out."""
+    marked, found = PartialTree(marks.governors, marks.relations), []
+    for option in range(*trees.candidates.bounds[word : word + 2]):
+        row = int(trees.candidates.governors[option])
+        governor = ROOT if row == table.ends[0] else row - int(table.firsts[0])
+        is_second_root = governor == ROOT and ROOT in marks.governors.values()
+        if not (is_second_root or marked.is_below(governor, word)):
+            found += [
+                RivalArc(Arc(word, governor, relation), probability)
+                for relation, probability in zip(
+                    net.relations, trees.probabilities[option].tolist(), strict=True
+                )
+                if probability >= _LEAST_RIVAL
+            ]
+    return sorted(found, key=lambda rival: -rival.probability)
+
+
+def weights_of_arc(
+    net: TreeNet, name: str, table: WordTable, questions: Questions, arc: Arc, lists: NameLists
+) -> list[Part]:
+    """The weights that one pass adds to the arc's score. The arc is among its questions."""
+    layer, is_of_relations = net.layers[name], name in RELATION_PASSES
+    if name == SHORTLIST or (is_of_relations and arc.relation not in net.relations):
+        return []
+    option = int(np.argmax(Pairs(*questions.slots[:2]).keys == pairs_of(table, [[arc]]).keys))
+    (rows,) = layer.inputs(layer.templates.read(table, questions), np.array([option]))
+    values = layer.weights[rows, net.relations.index(arc.relation) if is_of_relations else 0]
+    rows, values = rows[values != 0], values[values != 0]
+    names = layer.names(rows, [_output(name, arc.relation)] * len(rows), lists)
+    aspect = Aspect.RELATION if is_of_relations else Aspect.GOVERNOR
+    places = layer.templates.places(table, questions, option)
+    pairs = zip(names, values.tolist(), strict=True)
+    return [Part(weight, value, aspect, arc.word, places) for weight, value in pairs]
+
+
+def with_rest(
+    net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, by_pass: Mapping[str, list[Part]]
+) -> list[Part]:
+    """The weights of all the passes, and what the governor's other relations take from them."""
+    parts = list(itertools.chain.from_iterable(by_pass.values()))
+    if arc.relation not in net.relations:
+        return parts
+    (option,) = trees.candidates.options_of(pair)
+    rest = float(trees.scores[option, net.relations.index(arc.relation)])
+    rest -= sum(part.value for part in parts)
+    name = WeightName.of_term("the other relations", _output(RELATION_PASSES[0], arc.relation))
+    return [*parts, Part(name, rest, Aspect.RELATION, arc.word)]
+
+
+def weights(net: TreeNet, relation: str, lists: NameLists) -> Weights:
+    """The weights for this relation or, if none is named, those that choose governors."""
+    groups, values = [], []
+    for name in RELATION_PASSES if relation else GOVERNOR_PASSES:
+        column = net.layers[name].weights[:, net.relations.index(relation) if relation else 0]
+        rows = np.flatnonzero(column)
+        groups.append(net.layers[name].names(rows, [_output(name, relation)] * len(rows), lists))
+        values.append(column[rows])
+    return Weights.of(groups, np.concatenate(values, dtype=np.float64))
+
+
+def _output(name: str, relation: str) -> WeightOutput:
+    if name in RELATION_PASSES:
+        return WeightOutput(name, relation, f"relation {relation}")
+    return WeightOutput(name, "", "possible governor" if name == SHORTLIST else "governor")

@@ -1,0 +1,197 @@
+"""The stage that gives each word its governor and relation, and explains each arc."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, cast
+
+import numpy as np
+
+from workbench.core.steps import Steps, finish
+from workbench.corpus.analysis import ROOT, Arc
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.templates import NameLists
+from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
+from workbench.models.model import Arrays, Level, Part, RivalArc, Weights
+from workbench.models.parse import Parse
+from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.model import (
+    ArcFinder,
+    ParseBatch,
+    Pipeline,
+    PipelineStage,
+    ScoredParses,
+    StageTraining,
+)
+from workbench.models.pipeline.spans.decisions import SpanScores
+from workbench.models.pipeline.spans.gold import gold_parents
+from workbench.models.pipeline.tree import explaining
+from workbench.models.pipeline.tree.candidates import NO_PAIRS, Pairs, pairs_of
+from workbench.models.pipeline.tree.constraints import (
+    Constraints,
+    ParseConstraints,
+    marked_parents,
+)
+from workbench.models.pipeline.tree.net import STORED_NAMES, TreeNet, scores_of
+from workbench.models.pipeline.tree.passes import Trees, find_trees
+
+_TOGETHER = 1_000  # sentences whose arcs are weighed at once
+
+
+@dataclass(frozen=True, eq=False)
+class ArcStage(PipelineStage, ArcFinder):
+    needs, gives = (Level.MAIN_SUBJECT,), Level.ARCS
+
+    net: TreeNet
+
+    @classmethod
+    def trained(
+        cls, earlier: Pipeline, start: Self | None, training: StageTraining
+    ) -> Steps[Self | None]:
+        from workbench.models.pipeline.tree.training import train_tree_net
+
+        table, sentences, settings = training.table, training.sentences, earlier.settings
+        if table is None:
+            return start
+        if settings.trees and (gold_parents(table, sentences) != NOWHERE).any():
+            net = yield from train_tree_net(
+                start.net if start else None, table, sentences, settings.seed
+            )
+            return cls(earlier, net)
+        has_own_labels = any(
+            s.annotation and s.annotation.checked - {*CLAUSE_LABELS} for s in sentences
+        )
+        if start and (settings.trees or has_own_labels):  # The later stages learn from its trees.
+            start._find(table, Constraints(table))
+        return start
+
+    @classmethod
+    def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self | None:
+        if STORED_NAMES not in arrays:
+            return None
+        stage = cls(earlier, TreeNet.from_arrays(arrays))
+        if stage._first.span_net is None or not stage._first.span_net.attachment:
+            raise ValueError("the arcs lack the attachment that they read")
+        return stage
+
+    def to_arrays(self) -> Arrays:
+        return self.net.to_arrays()
+
+    @property
+    def relations(self) -> tuple[str, ...]:
+        return self.net.relations
+
+    def run(self, batch: ParseBatch) -> None:
+        for parses, scores in self._first.scored(batch):
+            table = scores.table
+            trees = self._find(table, self._constraints(table, parses, batch.marks))
+            governors = _governor_words(table, trees.candidates.governors[trees.chosen])
+            relations = [self.relations[number] for number in trees.relations.tolist()]
+            confidences = trees.probabilities[trees.chosen, trees.relations].tolist()
+            for word, relation in batch.marks.relations.items():
+                relations[word] = relation  # The model may not know it.
+            for word in batch.marks.governors.keys() & batch.marks.relations.keys():
+                confidences[word] = 1.0
+            ends = np.cumsum(table.lengths).tolist()
+            for parse, first, end in zip(parses, [0, *ends], ends, strict=False):
+                parse.governors = tuple(governors[first:end])
+                parse.relations = tuple(relations[first:end])
+                parse.arc_confidences = tuple(confidences[first:end])
+
+    def batch_of(self, parse: Parse, marks: Marks) -> ParseBatch:
+        scored = [ScoredParses([parse], self._span_scores([parse], marks))]
+        return ParseBatch([parse.words], None, Level.TREES, [parse], scored, marks=marks)
+
+    def rivals(self, parse: Parse, word: int, marks: Marks, count: int) -> list[RivalArc]:
+        marks = _without_arc(marks, word)
+        table = self._span_scores([parse], marks).table
+        trees = self._find(table, self._constraints(table, [parse], marks))
+        return explaining.rivals(self.net, table, trees, word, marks)[:count]
+
+    def parts(self, parse: Parse, arc: Arc, marks: Marks) -> list[Part]:
+        marks = _without_arc(marks, arc.word)
+        table, read = self._span_scores([parse], marks).table, dict[str, list[Part]]()
+        wanted = pairs_of(table, [[arc]])
+
+        def score(name: str, questions: Questions) -> Steps[ByAnswer]:
+            # Each pass is read at once, since the next one changes the table.
+            read[name] = explaining.weights_of_arc(
+                self.net, name, table, questions, arc, self._name_lists
+            )
+            yield from ()
+            return scores_of(self.net.layers[name], table, questions)
+
+        constraints = self._constraints(table, [parse], marks, wanted)
+        trees = finish(find_trees(table, self.relations, score, constraints))
+        return explaining.with_rest(self.net, trees, wanted, arc, read)
+
+    def probabilities(
+        self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
+    ) -> list[list[float]]:
+        numbers = {relation: number for number, relation in enumerate(self.relations)}
+        probabilities = []
+        for low in range(0, len(parses), _TOGETHER):
+            some, asked = parses[low : low + _TOGETHER], arcs[low : low + _TOGETHER]
+            wanted = pairs_of(table := self._span_scores(some).table, asked)
+            trees = self._find(table, self._constraints(table, some, wanted=wanted))
+            rows = iter(trees.probabilities[trees.candidates.options_of(wanted)])
+            for own in asked:
+                pairs = zip(own, rows, strict=False)
+                probabilities.append(
+                    [
+                        float(row[numbers[a.relation]]) if a.relation in numbers else 0.0
+                        for a, row in pairs
+                    ]
+                )
+        return probabilities
+
+    def weights(self, relation: str) -> Weights:
+        return explaining.weights(self.net, relation, self._name_lists)
+
+    def _find(self, table: WordTable, constraints: Constraints) -> Trees:
+        def score(name: str, questions: Questions) -> Steps[ByAnswer]:
+            yield from ()
+            return scores_of(self.net.layers[name], table, questions)
+
+        return finish(find_trees(table, self.relations, score, constraints))
+
+    def _constraints(
+        self,
+        table: WordTable,
+        parses: Sequence[Parse],
+        marks: Marks = NO_MARKS,
+        wanted: Pairs = NO_PAIRS,
+    ) -> Constraints:
+        rules, tagset = self.earlier.rules, self.earlier.tagset
+        return ParseConstraints(table, parses, self.relations, rules, tagset, marks, wanted)
+
+    def _span_scores(self, parses: Sequence[Parse], marks: Marks = NO_MARKS) -> SpanScores:
+        """What the span net makes of these sentences, with the marks in its first attachment."""
+        span_net = self._first.span_net
+        assert span_net is not None
+        table = span_net.encoder.table(self._first.proposals_of(parses))
+        span_net.attach(table, marked_parents(table, marks) if marks.governors else None)
+        return span_net.analyse(SpanScores.of(table))
+
+    @property
+    def _name_lists(self) -> NameLists:
+        return self._first.name_lists(self.relations)
+
+    @property
+    def _first(self) -> MainSubjectStage:
+        return cast(MainSubjectStage, self.earlier.first)
+
+
+def _governor_words(table: WordTable, rows: Indices) -> list[int]:
+    """Each word's governor, counted in its sentence."""
+    words = np.where(rows == table["stop"][table.rows], ROOT, rows - table.by_word(table.firsts))
+    return cast(list[int], words.tolist())
+
+
+def _without_arc(marks: Marks, word: int) -> Marks:
+    return replace(
+        marks,
+        governors={own: governor for own, governor in marks.governors.items() if own != word},
+        relations={own: relation for own, relation in marks.relations.items() if own != word},
+    )
