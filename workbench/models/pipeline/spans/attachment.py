@@ -5,7 +5,7 @@ of an arc-hybrid shift-reduce parser with a beam, and several sentences move in 
 hypothesis has a lane: its own copy of the sentence's rows, in which templates read its arcs.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,8 @@ _TOGETHER = 250  # sentences that move in step
 _FOR_MARK = np.float32(100)  # taken from a hypothesis for each marked arc that it loses
 _IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values()])
 
+MoveLayer: TypeAlias = Layer[TableTemplates]
+
 
 class MoveWeights(NamedTuple):
     plan: ReadingPlan
@@ -58,7 +60,7 @@ class MoveWeights(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, layer: Layer[TableTemplates], width: int) -> "MoveWeights":
+    def of(cls, layer: MoveLayer, width: int) -> "MoveWeights":
         steps, features = plan = layer.templates.plan
         read = [*steps[:, 1], *features[:, 3], *TREE_COLUMNS, NUMBERS["landmark"]]
         return cls(plan, layer.index, layer.weights, np.unique(np.clip(read, 0, None)), width)

@@ -8,17 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import inner, kernel
+from workbench.core.steps import Progress, Steps
+from workbench.models.linear.fitting import FOLDS, CrossFitter, Schedule, fold_numbers
 from workbench.models.linear.softmax import AdaGrad, ByAnswer, adagrad_step
-from workbench.models.linear.word_table import Indices, WordTable
+from workbench.models.linear.word_table import NOWHERE, Indices, WordTable
 from workbench.models.pipeline.spans.attachment import (
     AHEAD,
     END,
     LEFT,
     MOVES,
     SENTENCE,
+    MoveLayer,
     MoveWeights,
     Successors,
     advance,
+    attach,
     best_successors,
     bounds_of,
     is_finished,
@@ -29,6 +33,37 @@ from workbench.models.pipeline.spans.attachment import (
 
 _COST = 2.0  # added to a hypothesis's score for each lost arc, so that the right one wins clearly
 _NEGLIGIBLE_ERROR = 0.01
+_SCHEDULE = Schedule("Learning phrases", epochs=4, rate=0.07, occurrences=3, threshold=0.05)
+_SENTENCES_AN_UPDATE = 8
+_BETWEEN_PAUSES = 400  # sentences
+
+
+def train_moves(
+    fitter: CrossFitter, start: MoveLayer, width: int, table: WordTable, parents: Indices
+) -> Steps[MoveLayer]:
+    """The trained layer. The table gets each sentence's attachment by weights that never saw it."""
+    schedule, folds = _SCHEDULE.for_corpus_of(fitter.sentences), fold_numbers(fitter.sentences)
+    known = np.unique(table.sentences[parents != NOWHERE])
+    batches = np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
+    greedy = MoveWeights.of(start, 1)
+    states = np.concatenate([right_states(greedy, table, some, parents) for some in batches])
+    layer = yield from fitter.grown(start, schedule, states, np.arange(len(states)))
+    untrained = MoveWeights.of(layer, width)
+
+    def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
+        bounds = bounds_of(table, fitter.random.permutation(known[folds[known] != fold]))
+        weights = untrained._replace(weights=optimiser.weights)
+        for low in range(0, len(bounds), _SENTENCES_AN_UPDATE):
+            if not low % _BETWEEN_PAUSES:
+                yield Progress(schedule.title, fold, FOLDS)
+            some = bounds[low : low + _SENTENCES_AN_UPDATE]
+            _learn_moves(optimiser, weights, table.cells, some, parents)
+
+    def attach_unseen(fold: int, learned: MoveLayer) -> None:
+        attach(untrained._replace(weights=learned.weights), table, np.flatnonzero(folds == fold))
+
+    inputs = layer.inputs(states)
+    return (yield from fitter.mean_of_folds(layer, schedule, inputs, epoch, attach_unseen))
 
 
 def right_states(
@@ -49,7 +84,7 @@ def right_states(
 
 
 @kernel
-def learn_moves(
+def _learn_moves(
     optimiser: AdaGrad, weights: MoveWeights, cells: Indices, bounds: Indices, parents: Indices
 ) -> None:
     """One update from these sentences. `weights` must hold the optimiser's own array."""

@@ -65,6 +65,7 @@ COLUMNS: Columns = {
     # From the tree, which also takes the place of the attachment in the columns above.
     "deprel": Attribute("relation", NameList.RELATIONS, structural=True),
     "attached": Pointer("governor in the first attachment"),
+    "backwards": Pointer("governor when reading backwards"),
     "favoured": Pointer("governor by the two words alone"),
 }
 NUMBERS = {name: number for number, name in enumerate(COLUMNS)}

@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Steps
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.models.linear.fitting import FOLDS, CrossFitter, Instances, Schedule, fold_numbers
-from workbench.models.linear.softmax import AdaGrad, ByAnswer
+from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fold_numbers
+from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.parse import Parse
-from workbench.models.pipeline.spans.attachment import MoveWeights, attach, bounds_of
-from workbench.models.pipeline.spans.attachment_learning import learn_moves, right_states
+from workbench.models.pipeline.spans.attachment_learning import train_moves
 from workbench.models.pipeline.spans.columns import RELATIONS, ROLES
 from workbench.models.pipeline.spans.decisions import (
     CLAUSE_DECISIONS,
@@ -36,7 +35,6 @@ from workbench.models.pipeline.spans.own_labels import OwnLabel, OwnLabels
 from workbench.models.pipeline.spans.placing import USUAL_THRESHOLD
 
 _SCHEDULES = {
-    "move": Schedule("Learning phrases", epochs=4, rate=0.1, occurrences=3, threshold=0.05),
     "relation": Schedule("Learning phrases", epochs=2, rate=0.2, occurrences=4, threshold=0.2),
     "verb": Schedule("Learning verbs", epochs=3, rate=0.2, occurrences=2, threshold=0.05),
     "role": Schedule("Learning heads", epochs=3, rate=0.12, occurrences=3, threshold=0.05),
@@ -49,8 +47,6 @@ _SCHEDULES = {
 }
 _SENTENCES_PER_OCCURRENCE = 2_000
 _LOWEST_THRESHOLD = 0.1
-_SENTENCES_AN_UPDATE = 8
-_BETWEEN_PAUSES = 400  # sentences
 
 
 def marked_labels(annotations: Sequence[Annotation]) -> list[str]:
@@ -128,42 +124,13 @@ class _SpanTrainer:
     def attachment(
         self, start: Layers, width: int, parents: Indices, relations: Indices
     ) -> Steps[Layers]:
-        table, move = self.table, (yield from self._moves(start["move"], width, parents))
+        table = self.table
+        move = yield from train_moves(self._fitter, start["move"], width, table, parents)
         right = relations[table.rows, None] == np.arange(len(RELATIONS))
         instances = self._instances(start["relation"], each_word(table, len(RELATIONS)), right)
         relation, held_out = yield from self._fit("relation", start, instances)
         table["relation"][table.rows] = held_out.argmax(axis=1) + 1
         return {"move": move, "relation": relation}
-
-    def _moves(self, start: SpanLayer, width: int, parents: Indices) -> Steps[SpanLayer]:
-        table, schedule = self.table, self._schedule("move")
-        known = np.unique(table.sentences[parents != NOWHERE])
-        greedy = MoveWeights.of(start, 1)
-        states = np.concatenate(
-            [
-                right_states(greedy, table, some, parents)
-                for some in np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
-            ]
-        )
-        layer = yield from self._fitter.grown(start, schedule, states, np.arange(len(states)))
-        blank, inputs = MoveWeights.of(layer, width), layer.inputs(states)
-
-        def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
-            order = self._fitter.random.permutation(known[self._folds[known] != fold])
-            bounds, weights = bounds_of(table, order), blank._replace(weights=optimiser.weights)
-            for low in range(0, len(bounds), _SENTENCES_AN_UPDATE):
-                if not low % _BETWEEN_PAUSES:
-                    yield Progress(schedule.title, fold, FOLDS)
-                some = bounds[low : low + _SENTENCES_AN_UPDATE]
-                learn_moves(optimiser, weights, table.cells, some, parents)
-
-        def attach_unseen(fold: int, learned: SpanLayer) -> None:
-            unseen = np.flatnonzero(self._folds == fold)
-            attach(blank._replace(weights=learned.weights), table, unseen)
-
-        return (
-            yield from self._fitter.mean_of_folds(layer, schedule, inputs, epoch, attach_unseen)
-        )
 
     def decisions(
         self, start: Layers, decisions: Sequence[Decision], gold: Gold
@@ -188,10 +155,8 @@ class _SpanTrainer:
     def _fit(
         self, name: str, start: Layers, instances: Instances
     ) -> Steps[tuple[SpanLayer, ByAnswer]]:
-        return self._fitter.fit(start[name], self._schedule(name), instances)
-
-    def _schedule(self, name: str) -> Schedule:
-        return _SCHEDULES[name].for_corpus_of(len(self._folds))
+        schedule = _SCHEDULES[name].for_corpus_of(len(self._folds))
+        return self._fitter.fit(start[name], schedule, instances)
 
 
 def _own_label(

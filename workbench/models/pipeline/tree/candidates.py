@@ -57,7 +57,7 @@ class Candidates(NamedTuple):
         """Every word near enough, and as far as its first attachment and the `wanted` governors."""
         rows, stops = np.arange(len(table.sentences), dtype=np.int32), table["stop"]
         lows, highs = rows - REACH, rows + REACH
-        pointed = (Pairs(rows, table[column]) for column in ("parent", "own_verb"))
+        pointed = (Pairs(rows, table[column]) for column in ("parent", "backwards", "own_verb"))
         for words, governors in (wanted, *pointed):
             is_word = (governors != NOWHERE) & (governors != stops[words])
             np.minimum.at(lows, words[is_word], governors[is_word])

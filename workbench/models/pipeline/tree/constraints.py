@@ -35,6 +35,7 @@ class Constraints:
     """For the sentences of one table. These ask nothing, as in training."""
 
     wanted = NO_PAIRS  # the arcs that stay candidates, however unlikely they are
+    marked: Indices | None = None  # by row: the governor, if the user has marked any
 
     def __init__(self, table: WordTable) -> None:
         self._table = table
@@ -77,6 +78,7 @@ class ParseConstraints(Constraints):
         super().__init__(table)
         self._spans = SpanBinding(table, parses, relations, marks)
         self._parents = marked_parents(table, marks)
+        self.marked = self._parents if marks.governors else None
         self._relations = np.full_like(table.sentences, -1)
         for word, relation in marks.relations.items():
             if relation in relations:

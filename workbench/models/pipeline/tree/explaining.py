@@ -1,8 +1,5 @@
 """An arc's rivals, and the named weights behind it."""
 
-import itertools
-from collections.abc import Mapping
-
 import numpy as np
 
 from workbench.corpus.analysis import ROOT, Arc
@@ -60,11 +57,8 @@ def weights_of_arc(
     return [Part(weight, value, aspect, arc.word, places) for weight, value in pairs]
 
 
-def with_rest(
-    net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, by_pass: Mapping[str, list[Part]]
-) -> list[Part]:
+def with_rest(net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, parts: list[Part]) -> list[Part]:
     """The weights of all the passes, and what the governor's other relations take from them."""
-    parts = list(itertools.chain.from_iterable(by_pass.values()))
     if arc.relation not in net.relations:
         return parts
     (option,) = trees.candidates.options_of(pair)

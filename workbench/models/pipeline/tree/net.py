@@ -3,25 +3,38 @@
 import functools
 import json
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
 import numpy as np
 
 from workbench.core.paths import RESOURCES
+from workbench.core.steps import Steps, finish
 from workbench.corpus.analysis import ROOT_RELATION
 from workbench.models.linear.layer import Layer
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import Questions, TableTemplates, WordTable
 from workbench.models.model import Arrays
+from workbench.models.pipeline.spans import attachment
 from workbench.models.pipeline.spans.columns import SCHEMA
+from workbench.models.pipeline.spans.net import blank_attachment
 from workbench.models.pipeline.tree.candidates import SLOTS
-from workbench.models.pipeline.tree.passes import GOVERNOR_PASSES, RELATION_PASSES, SHORTLIST
+from workbench.models.pipeline.tree.constraints import Constraints
+from workbench.models.pipeline.tree.mirror import Mirror
+from workbench.models.pipeline.tree.passes import (
+    GOVERNOR_PASSES,
+    RELATION_PASSES,
+    SHORTLIST,
+    Trees,
+    find_trees,
+)
 
 STORED_NAMES = "tree_names"
 """The array whose presence says that a model file has such a net."""
 UNNAMED_RELATION = "dep"
+BACKWARDS = "backwards"
+"""The layer of the attachment that reads from the sentence's end."""
 
 ArcLayer: TypeAlias = Layer[TableTemplates]
 _AT_ONCE = 50_000  # options, whose features and inputs are held together
@@ -29,7 +42,8 @@ _AT_ONCE = 50_000  # options, whose features and inputs are held together
 
 @functools.cache
 def _templates() -> dict[str, list[str]]:
-    return tomllib.loads((RESOURCES / "tree-inputs.toml").read_text("utf-8"))
+    own = tomllib.loads((RESOURCES / "tree-inputs.toml").read_text("utf-8"))
+    return {BACKWARDS: blank_attachment()["move"].templates.texts, **own}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +56,12 @@ class TreeNet:
         cls, relations: Sequence[str], templates: Mapping[str, Sequence[str]] | None = None
     ) -> Self:
         relations = tuple(dict.fromkeys([*relations, ROOT_RELATION, UNNAMED_RELATION]))
-        layers = {}
+        templates = templates or _templates()
+        moves = TableTemplates(templates[BACKWARDS], SCHEMA, attachment.SLOTS)
+        layers = {BACKWARDS: Layer.blank(moves, attachment.MOVES)}
         for name in (*GOVERNOR_PASSES, *RELATION_PASSES):
             slots = SLOTS[:2] if name == SHORTLIST else SLOTS
-            own = TableTemplates((templates or _templates())[name], SCHEMA, slots)
+            own = TableTemplates(templates[name], SCHEMA, slots)
             layers[name] = Layer.blank(own, relations if name in RELATION_PASSES else ("yes",))
         return cls(relations, layers)
 
@@ -59,6 +75,30 @@ class TreeNet:
             if name in RELATION_PASSES
         }
         return replace(self, relations=relations, layers={**self.layers, **wider})
+
+    def trees(
+        self,
+        table: WordTable,
+        constraints: Constraints,
+        watch: Callable[[str, Questions], object] | None = None,
+    ) -> Trees:
+        """The table's trees. `watch` is shown each pass's questions before the table changes."""
+
+        def score(name: str, questions: Questions) -> Steps[ByAnswer]:
+            yield from ()
+            if watch:
+                watch(name, questions)
+            return scores_of(self.layers[name], table, questions)
+
+        mirror, marked = Mirror(table), constraints.marked
+        marked = None if marked is None else mirror.reflected(marked)
+        attachment.attach(self._moves, mirror.table, np.arange(len(table.firsts)), marked)
+        mirror.hand_back()
+        return finish(find_trees(table, self.relations, score, constraints))
+
+    @functools.cached_property
+    def _moves(self) -> attachment.MoveWeights:
+        return attachment.MoveWeights.of(self.layers[BACKWARDS], attachment.WIDTH)
 
     def to_arrays(self) -> Arrays:
         templates = {name: layer.templates.texts for name, layer in self.layers.items()}

@@ -27,7 +27,7 @@ RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
 Scorer: TypeAlias = Callable[[str, Questions], Steps[ByAnswer]]
 """Adds the weights of the named pass to the priors of its questions."""
 
-_SHORTLISTED, _REVIEWED = 0.001, 0.003  # the least probabilities with which an arc is kept
+_SHORTLISTED, _REVIEWED = 0.004, 0.01  # the least probabilities with which an arc is kept
 
 
 class Trees(NamedTuple):

@@ -6,11 +6,10 @@ from typing import Self, cast
 
 import numpy as np
 
-from workbench.core.steps import Steps, finish
+from workbench.core.steps import Steps
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Part, RivalArc, Weights
@@ -33,8 +32,7 @@ from workbench.models.pipeline.tree.constraints import (
     ParseConstraints,
     marked_parents,
 )
-from workbench.models.pipeline.tree.net import STORED_NAMES, TreeNet, scores_of
-from workbench.models.pipeline.tree.passes import Trees, find_trees
+from workbench.models.pipeline.tree.net import STORED_NAMES, TreeNet
 
 _TOGETHER = 1_000  # sentences whose arcs are weighed at once
 
@@ -63,7 +61,7 @@ class ArcStage(PipelineStage, ArcFinder):
             s.annotation and s.annotation.checked - {*CLAUSE_LABELS} for s in sentences
         )
         if start and (settings.trees or has_own_labels):  # The later stages learn from its trees.
-            start._find(table, Constraints(table))
+            start.net.trees(table, Constraints(table))
         return start
 
     @classmethod
@@ -85,7 +83,7 @@ class ArcStage(PipelineStage, ArcFinder):
     def run(self, batch: ParseBatch) -> None:
         for parses, scores in self._first.scored(batch):
             table = scores.table
-            trees = self._find(table, self._constraints(table, parses, batch.marks))
+            trees = self.net.trees(table, self._constraints(table, parses, batch.marks))
             governors = _governor_words(table, trees.candidates.governors[trees.chosen])
             relations = [self.relations[number] for number in trees.relations.tolist()]
             confidences = trees.probabilities[trees.chosen, trees.relations].tolist()
@@ -106,25 +104,20 @@ class ArcStage(PipelineStage, ArcFinder):
     def rivals(self, parse: Parse, word: int, marks: Marks, count: int) -> list[RivalArc]:
         marks = _without_arc(marks, word)
         table = self._span_scores([parse], marks).table
-        trees = self._find(table, self._constraints(table, [parse], marks))
+        trees = self.net.trees(table, self._constraints(table, [parse], marks))
         return explaining.rivals(self.net, table, trees, word, marks)[:count]
 
     def parts(self, parse: Parse, arc: Arc, marks: Marks) -> list[Part]:
         marks = _without_arc(marks, arc.word)
-        table, read = self._span_scores([parse], marks).table, dict[str, list[Part]]()
+        table, parts = self._span_scores([parse], marks).table, list[Part]()
         wanted = pairs_of(table, [[arc]])
 
-        def score(name: str, questions: Questions) -> Steps[ByAnswer]:
-            # Each pass is read at once, since the next one changes the table.
-            read[name] = explaining.weights_of_arc(
-                self.net, name, table, questions, arc, self._name_lists
-            )
-            yield from ()
-            return scores_of(self.net.layers[name], table, questions)
+        def watch(name: str, questions: Questions) -> None:
+            lists = self._name_lists
+            parts.extend(explaining.weights_of_arc(self.net, name, table, questions, arc, lists))
 
-        constraints = self._constraints(table, [parse], marks, wanted)
-        trees = finish(find_trees(table, self.relations, score, constraints))
-        return explaining.with_rest(self.net, trees, wanted, arc, read)
+        trees = self.net.trees(table, self._constraints(table, [parse], marks, wanted), watch)
+        return explaining.with_rest(self.net, trees, wanted, arc, parts)
 
     def probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
@@ -134,7 +127,7 @@ class ArcStage(PipelineStage, ArcFinder):
         for low in range(0, len(parses), _TOGETHER):
             some, asked = parses[low : low + _TOGETHER], arcs[low : low + _TOGETHER]
             wanted = pairs_of(table := self._span_scores(some).table, asked)
-            trees = self._find(table, self._constraints(table, some, wanted=wanted))
+            trees = self.net.trees(table, self._constraints(table, some, wanted=wanted))
             rows = iter(trees.probabilities[trees.candidates.options_of(wanted)])
             for own in asked:
                 pairs = zip(own, rows, strict=False)
@@ -148,13 +141,6 @@ class ArcStage(PipelineStage, ArcFinder):
 
     def weights(self, relation: str) -> Weights:
         return explaining.weights(self.net, relation, self._name_lists)
-
-    def _find(self, table: WordTable, constraints: Constraints) -> Trees:
-        def score(name: str, questions: Questions) -> Steps[ByAnswer]:
-            yield from ()
-            return scores_of(self.net.layers[name], table, questions)
-
-        return finish(find_trees(table, self.relations, score, constraints))
 
     def _constraints(
         self,

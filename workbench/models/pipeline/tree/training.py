@@ -11,9 +11,12 @@ from workbench.corpus.sentence import Sentence
 from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fold_numbers
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import NOWHERE, Questions, WordTable, ranges
+from workbench.models.pipeline.spans.attachment import WIDTH
+from workbench.models.pipeline.spans.attachment_learning import train_moves
 from workbench.models.pipeline.spans.gold import gold_parents, gold_relations, known_relations
 from workbench.models.pipeline.tree.constraints import Constraints
-from workbench.models.pipeline.tree.net import TreeNet, scores_of
+from workbench.models.pipeline.tree.mirror import Mirror
+from workbench.models.pipeline.tree.net import BACKWARDS, TreeNet, scores_of
 from workbench.models.pipeline.tree.passes import RELATION_PASSES, SHORTLIST, find_trees
 
 _GOVERNORS, _RELATIONS = "Learning governors", "Learning relations"
@@ -36,6 +39,7 @@ def train_tree_net(
     relations = known_relations(sentences)
     net = start.including(relations) if start else TreeNet.blank(relations)
     trainer = _TreeTrainer(net, table, sentences, seed)
+    yield from trainer.fit_backwards()
     yield from find_trees(table, net.relations, trainer.fit, Constraints(table))
     return replace(net, layers=trainer.layers)
 
@@ -50,6 +54,14 @@ class _TreeTrainer:
         self._folds = fold_numbers(len(sentences))[table.sentences]
         random = np.random.default_rng(seed)
         self._fitter = CrossFitter(len(sentences), random, _SENTENCES_PER_OCCURRENCE)
+
+    def fit_backwards(self) -> Steps[None]:
+        mirror, start = Mirror(self._table), self.layers[BACKWARDS]
+        parents = mirror.reflected(self._parents)
+        self.layers[BACKWARDS] = yield from train_moves(
+            self._fitter, start, WIDTH, mirror.table, parents
+        )
+        mirror.hand_back()
 
     def fit(self, name: str, questions: Questions) -> Steps[ByAnswer]:
         """Train one pass's layer, and return the scores of weights that never saw the sentence."""
