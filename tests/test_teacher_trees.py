@@ -1,10 +1,12 @@
 """The recipe's conversion of the teacher's trees to Universal Dependencies."""
 
 import runpy
+from dataclasses import replace
 
 import pytest
 
 from workbench.core.paths import DATA
+from workbench.corpus.sentence import Annotation
 from workbench.formats import read_text
 
 Tree = runpy.run_path(str(DATA / "to_ud.py"))["Tree"]
@@ -15,6 +17,10 @@ def tree_of(text):
     rows = [word.split("/") for word in text.split()]
     tree = [(lemma, upos, xpos, "", int(up), name) for _, lemma, upos, xpos, up, name in rows]
     return Tree({"words": [row[0] for row in rows], "tree": tree})
+
+
+def arcs_of(tree):
+    return " ".join(f"{word.parent + 1}:{word.relation}" for word in tree.words)
 
 
 @pytest.mark.parametrize(
@@ -40,12 +46,28 @@ def tree_of(text):
             "air/air/NOUN/NN/1/conj",
             "0:root 1:conj 4:cc 1:conj",
         ),
+        (
+            "Let/let/VERB/VB/0/ROOT it/it/PRON/PRP/2/nsubj run/run/VERB/VB/0/ccomp",
+            "0:root 1:obj 1:xcomp",
+        ),
     ],
 )
 def test_content_words_and_first_clauses_become_the_heads(teacher, wanted):
-    text = tree_of(teacher).converted()
-    assert " ".join(":".join(line.split("\t")[6:8]) for line in text.splitlines()) == wanted
-    assert read_text(text + "\n", format="conllu")[0].annotation
+    tree = tree_of(teacher)
+    tree.convert(Annotation.blank(len(tree.words)))
+    assert arcs_of(tree) == wanted
+    assert read_text(tree.as_conllu(), format="conllu")[0].annotation
+
+
+def test_the_student_says_what_is_a_name_and_decides_the_punctuation():
+    tree = tree_of(
+        "Ada/Ada/PROPN/NNP/1/compound Lin/Lin/PROPN/NNP/2/nsubj left/leave/VERB/VBD/2/ROOT "
+        "././PUNCT/./2/punct"
+    )
+    name = {"governors": (None, 0, None, None), "relations": (None, "flat", None, None)}
+    tree.convert(replace(Annotation.blank(4), **name))
+    assert arcs_of(tree) == "3:nsubj 1:flat 0:root 3:punct"
+    assert tree.marks.governors == {0: 2, 1: 0, 2: -1}
 
 
 def test_a_sentence_left_in_pieces_is_not_sure():

@@ -18,8 +18,8 @@ from workbench.models.linear.word_table import WordTable
 from workbench.models.model import Level
 from workbench.models.pipeline.spans import attachment
 from workbench.models.pipeline.spans.columns import COLUMNS
-from workbench.models.pipeline.spans.gold import gold_trees
-from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet
+from workbench.models.pipeline.spans.gold import gold_parents
+from workbench.models.pipeline.spans.net import STORED_NAMES, ClauseNet, blank_attachment
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import fine_tune
 from workbench.store.model_file import model_from_bytes, model_to_bytes
@@ -151,17 +151,11 @@ def test_arrays_that_do_not_fit_are_refused(english, name, spoil):
         ClauseNet.from_arrays(english.tagset, arrays)
 
 
-def test_the_oracle_leads_to_the_right_tree(made_up):
+def test_marked_governors_lead_an_untrained_attachment_to_their_tree(made_up):
     sentences = made_up("free", 50)
     table = WordTable(COLUMNS, [len(sentence.words) for sentence in sentences])
-    parents, _ = gold_trees(table, sentences)
-    generator = np.random.default_rng(0)
-
-    def any_best(questions, stacks):
-        best = attachment.best_moves(parents, stacks, questions.priors)
-        return (best + generator.random(best.shape) / 2).astype(np.float32)
-
-    attachment.attach(table, np.arange(len(sentences)), any_best)
+    moves = attachment.MoveWeights.of(blank_attachment()["move"], attachment.WIDTH)
+    attachment.attach(moves, table, np.arange(len(sentences)), gold_parents(table, sentences))
     found = table["parent"][table.rows] - table.by_word(table.firsts)
     assert found.tolist() == [
         len(s.words) if word.parent < 0 else word.parent for s in sentences for word in tree_of(s)
@@ -176,6 +170,6 @@ def test_no_kernel_reads_out_of_range():
         from workbench.models.linear import hashing
         hashing._fill = lambda index, keys: None  # slow when interpreted, and tested elsewhere
         words = [["?"], "Is ( it ) the pump , that he saw ?".split(), ["Go"]]
-        print(len(shipped_model().parse(words, until=Level.LABELS)))"""
+        print(len(shipped_model().parse(words, until=Level.TREES)))"""
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONWARNINGS": "ignore"}
     assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == 3

@@ -43,8 +43,9 @@ _FRAGMENTS = {
     PhraseType.PARTICIPLE: 4,
     PhraseType.GERUND: 3,
 }
-_HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.09, 0.07
-_TERSE = 0.4  # of the imperatives: a verb that is usually a noun, and a bare plural
+_HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.06, 0.07
+_TERSE = 0.04  # a word that is usually a noun and one in -s, as a verb and object or the reverse
+_COMMANDS = 0.3  # of those
 _STOPPED = 0.5  # of the fragments: they end with a full stop
 _NEW_PREDICATES = 0.75  # The others are whole predicates, with whatever stood before their subject.
 _PAST_TENSES = 0.42  # of the new predicates
@@ -114,12 +115,14 @@ class _Augmenter:
 
     def sentence(self) -> Sentence:
         draw, stop = self._random.random(), [self._token(".")]
+        if draw > 1 - _TERSE and self._usually_nouns and self._bare_plurals:
+            return self._terse()
         if draw < _HEADINGS:
             [phrase_type] = self._random.choices(list(_FRAGMENTS), list(_FRAGMENTS.values()))
             fragment = self._pick(phrase_type).tokens
             return self._finished([], None, fragment + stop * self._happens(_STOPPED))
         if draw < _HEADINGS + _IMPERATIVES:
-            return self._finished([], None, self._imperative() + stop)
+            return self._finished(self._opening(), None, self._verb_phrase(_BASE) + stop)
         if (
             draw < _HEADINGS + _IMPERATIVES + _REPORTS
             and PhraseType.REPORTING_VERB in self._phrases
@@ -132,12 +135,15 @@ class _Augmenter:
         before, after = self._random.choice(self._frames[subject.plural])
         return self._finished(before or self._opening(), subject, after)
 
-    def _imperative(self) -> list[TaggedWord]:
-        """Instructions drop articles, so “Pin notes to the wall” begins like a statement."""
-        if self._happens(_TERSE) and self._usually_nouns and self._bare_plurals:
-            verb = self._forms[self._random.choice(self._usually_nouns)][_BASE]
-            return [verb, *self._random.choice(self._bare_plurals)]
-        return self._opening() + self._verb_phrase(_BASE)
+    def _terse(self) -> Sentence:
+        """Without articles, “Pin notes to the wall” and “Frost bites at night” begin alike."""
+        lemma, stop = self._random.choice(self._usually_nouns), [self._token(".")]
+        if self._happens(_COMMANDS):
+            verb = self._forms[lemma][_BASE]
+            return self._finished([], None, [verb, *self._random.choice(self._bare_plurals), *stop])
+        noun = self._pick(PhraseType.NOUN_PHRASE)
+        subject = noun._replace(tokens=noun.tokens[noun.head :], head=0)
+        return self._finished([], subject, self._verb_phrase(int(noun.plural)) + stop)
 
     def _report(self) -> Sentence:
         """Reported speech, followed by the speaker and the verb in either order."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.analysis import ROOT
+from workbench.corpus.analysis import ROOT, ROOT_RELATION
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
@@ -18,6 +18,9 @@ from workbench.models.linear.word_table import NOWHERE, Indices, WordTable
 from workbench.models.parse import Parse
 from workbench.models.pipeline.tree.binding import SpanBinding
 from workbench.models.pipeline.tree.candidates import NO_PAIRS, Candidates, Pairs
+
+UNNAMED_RELATION = "dep"
+"""What Universal Dependencies calls an arc of which no more is known."""
 
 _FOR_SPAN, _FOR_RULE, _FOR_MARK = np.float32(100), np.float32(2_000), np.float32(50_000)
 _MOST_ROUNDS = 100  # of mending what no single arc breaks
@@ -80,9 +83,11 @@ class ParseConstraints(Constraints):
         self._parents = marked_parents(table, marks)
         self.marked = self._parents if marks.governors else None
         self._relations = np.full_like(table.sentences, -1)
+        # The stage puts a marked relation that the model lacks in the unnamed one's place.
         for word, relation in marks.relations.items():
-            if relation in relations:
-                self._relations[table.firsts[0] + word] = relations.index(relation)
+            known = relation if relation in relations else UNNAMED_RELATION
+            self._relations[table.firsts[0] + word] = relations.index(known)
+        self._root_relation = relations.index(ROOT_RELATION)
         marked = np.flatnonzero(self._parents != NOWHERE).astype(np.int32)
         self.wanted = Pairs(*map(np.append, wanted, (marked, self._parents[marked])))
         words = tags = list[str]()
@@ -100,6 +105,10 @@ class ParseConstraints(Constraints):
     def on_governors(self, arcs: Candidates) -> NDArray[np.float32]:
         marked = self._parents[arcs.words]
         penalties = _FOR_MARK * ((marked != NOWHERE) & (marked != arcs.governors))
+        relations, is_root = self._relations[arcs.words], self._places[arcs.governors] == ROOT
+        penalties += _FOR_MARK * (
+            (relations >= 0) & (is_root != (relations == self._root_relation))
+        )
         penalties += _FOR_SPAN * self._spans.breaks(arcs)
         if (forbidden := self._forbidden(arcs)) is not None:
             penalties += _FOR_RULE * self._spans.leaves_no_relation(arcs, forbidden)

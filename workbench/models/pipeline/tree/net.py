@@ -20,7 +20,7 @@ from workbench.models.pipeline.spans import attachment
 from workbench.models.pipeline.spans.columns import SCHEMA
 from workbench.models.pipeline.spans.net import blank_attachment
 from workbench.models.pipeline.tree.candidates import SLOTS
-from workbench.models.pipeline.tree.constraints import Constraints
+from workbench.models.pipeline.tree.constraints import UNNAMED_RELATION, Constraints
 from workbench.models.pipeline.tree.mirror import Mirror
 from workbench.models.pipeline.tree.passes import (
     GOVERNOR_PASSES,
@@ -32,7 +32,6 @@ from workbench.models.pipeline.tree.passes import (
 
 STORED_NAMES = "tree_names"
 """The array whose presence says that a model file has such a net."""
-UNNAMED_RELATION = "dep"
 BACKWARDS = "backwards"
 """The layer of the attachment that reads from the sentence's end."""
 
