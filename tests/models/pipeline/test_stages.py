@@ -86,7 +86,9 @@ def test_a_question_is_outside_the_scope_of_the_papers_nets_alone(hodyne):
 def test_an_older_file_is_a_shorter_pipeline():
     old = load_model(FIXTURES / "format-1-structured.npz")
     assert [stage.gives for stage in old.stages] == [Level.MAIN_SUBJECT]
-    assert [stage.gives for stage in shipped_model().stages] == [Level.MAIN_SUBJECT, Level.CLAUSES]
+    assert [stage.gives for stage in shipped_model().stages] == [
+        level for level in Level if level is not Level.LABELS
+    ]
     assert old.parse([QUESTION], until=max(Level)) == ranked_parses(old, QUESTION, count=1)
 
 

@@ -134,8 +134,8 @@ def test_the_named_weights_of_two_arcs_differ_by_their_log_odds(english, parses)
 
 
 def test_an_arcs_weights_are_among_those_that_the_model_lists(english, parses):
-    arc = next(arc for parse in parses[:1] for arc in parse.arcs if arc.relation == "punct")
-    *parts, rest = english.arc_parts(parses[0], arc)
+    parse = next(parse for parse in parses if parse.relations[-1] == "punct")
+    *parts, rest = english.arc_parts(parse, parse.arcs[-1])
     listed = english.arc_weights("punct")
     values = set(zip(listed.names, listed.values.tolist(), strict=True))
     of_relation = {(part.name, part.value) for part in parts if part.name.startswith("relation")}

@@ -11,7 +11,7 @@ LEXICON_WEIGHT = 0.7
 """The factor of the log of a tag's share in the lexicon."""
 
 PASSES = ("tag", "retag")
-"""The layers that score the tags. The second reads the first's guesses, and older models lack it."""
+"""The tagger's layers. The second reads the guesses of the first, and older models lack it."""
 
 _GIVEN = OPTIONS - 1
 _GIVEN_COST = 7_000  # of a tag that the lexicon lacks
