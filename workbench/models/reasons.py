@@ -137,10 +137,11 @@ def _weightiest(contest: Contest) -> list[_Share]:
     winner, rival = contest.winner, contest.rival
     tags = zip(winner.parse.fine_tags, rival.parse.fine_tags, strict=True)
     retagged = [at for at, (ours, theirs) in enumerate(tags) if ours != theirs]
+    weighs_absence = any(part.aspect is Aspect.NO_SUBJECT for part in (*winner.parts, *rival.parts))
     by_topic = dict[_Topic, _Share]()
     for side, other in ((winner, rival), (rival, winner)):
         for part in _unshared(side, other):
-            topic = _topic(part, winner, rival, retagged)
+            topic = _topic(part, winner, rival, retagged, weighs_absence)
             share = by_topic.setdefault(topic, _Share(topic, [], []))
             (share.ours if side is winner else share.theirs).append(part)
     shares = sorted(by_topic.values(), key=lambda share: -abs(share.value))
@@ -162,15 +163,18 @@ def _unshared(side: Contender, other: Contender) -> Iterator[Part]:
             yield part
 
 
-def _topic(part: Part, one: Contender, other: Contender, retagged: list[int]) -> _Topic:
+def _topic(
+    part: Part, one: Contender, other: Contender, retagged: list[int], weighs_absence: bool
+) -> _Topic:
     """The difference between the two parses that this weight has most to do with."""
     aspect, word = part.aspect, part.word
     if aspect in (Aspect.TAG, Aspect.STRETCH) and word in retagged:
         return _Topic(Aspect.TAG, word)
     if one.span is None or other.span is None:
         # The lattice has weights for a parse without a subject, which count only against the rest.
-        is_weighed = any(p.aspect is Aspect.NO_SUBJECT for p in (*one.parts, *other.parts))
-        return _Topic(Aspect.NO_SUBJECT if is_weighed and aspect is not Aspect.WHOLE else aspect)
+        return _Topic(
+            Aspect.NO_SUBJECT if weighs_absence and aspect is not Aspect.WHOLE else aspect
+        )
     ours, theirs = one.span.span, other.span.span
     alike = {
         Aspect.START: ours[0] == theirs[0],
@@ -205,9 +209,9 @@ def _evidence(
             if fact := fact_of(part, side.parse, tagset, span, about, of_tag):
                 relevance = 1 if about in (-1, fact.subject) else _ASIDE
                 weighed.append((_Evidence(fact, side, sign > 0), sign * part.value * relevance))
-    subjects = defaultdict[str, set[int]](set)
+    subjects = defaultdict[str, set[int | str]](set)
     for (fact, *_), _ in weighed:
-        subjects[fact.predicate].add(fact.subject)
+        subjects[fact.predicate].add(fact.subject if fact.subject >= 0 else fact.text)
     sums = defaultdict[str, float](float)
     for (fact, *_), value in weighed:
         # What is as true of the rival's word does not tell a reader why one of them won.
@@ -267,5 +271,5 @@ def _of_tag(word: int, better: Contender, worse: Contender, tagset: Tagset) -> _
     is_fine = better.parse.tags[word] == worse.parse.tags[word]
     tags = [parse.fine_tags[word] if is_fine else parse.tags[word] for parse in parses]
     classes = [with_article(word_class(tagset, tag, text)) for tag in tags]
-    ours, theirs = classes if classes[0] != classes[1] else tags
+    ours, theirs = classes if classes[0] != classes[1] else (f"tagged {tags[0]}", tags[1])
     return _Claim(f"“{text}”", f"is more likely to be {ours} than {theirs}", range(word, word + 1))

@@ -1,5 +1,6 @@
 """The Why card: a few plain reasons, with the whole table of weights one click further."""
 
+import re
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -27,6 +28,7 @@ from workbench.ui.widgets.table_view import TableView
 _VALUE = Qt.ItemDataRole.UserRole
 """The role of a reason's value, with its size as a share of the largest."""
 _PAD, _CELL_PADDING = 5, 20
+_LONG_WORD = re.compile(r"\S{24}(?=\S)")
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -88,10 +90,10 @@ class Why(Card):
     def show_reasons(self, explained: Explained) -> None:
         self.reasons.clear()
         self._explained = explained
-        self.verdict.setText(_isolated(explained.verdict))
+        self.verdict.setText(_breakable(_isolated(explained.verdict)))
         largest = max((abs(reason.value) for reason in explained.reasons), default=1)
         for reason in explained.reasons:
-            item = QListWidgetItem(_isolated(reason.text), self.reasons)
+            item = QListWidgetItem(_breakable(_isolated(reason.text)), self.reasons)
             item.setData(_VALUE, [reason.value, abs(reason.value) / largest])
             side = explained.name(0 if reason.value > 0 else explained.rival)
             item.setToolTip(tooltip(f"{abs(reason.value):.1f} in favour of {side}"))
@@ -152,6 +154,11 @@ class _WholeName(QStyledItemDelegate):
 
 def _signed(value: float) -> str:
     return f"{value:+.1f}".replace("-", "−")
+
+
+def _breakable(text: str) -> str:
+    """Let a line break inside a word that is too long for one, such as a web address."""
+    return _LONG_WORD.sub("\\g<0>\u200b", text)
 
 
 def _isolated(text: str) -> str:
