@@ -1,6 +1,7 @@
 """What Hodyne's candidate prohibitions cost and gain on text that they did not come from."""
 
 import itertools
+import operator
 import statistics
 import time
 from collections import defaultdict
@@ -11,9 +12,11 @@ from benchmarks.common import DEV_TREEBANKS, report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
-from workbench.features.inspect.rules.candidates import Advice, Candidate, find_candidates, measured
+from workbench.corpus.treebank import is_question
+from workbench.features.inspect.rules.candidates import Candidate, recommended
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
+from workbench.features.inspect.rules.ranking import Ranking
 from workbench.grammar.lattice import CompiledRules
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding
@@ -37,13 +40,11 @@ def trained(net: Net, sentences: list[Sentence], lexicon: Lexicon, rules: Rules)
 
 def candidates(hodyne: Model, sentences: list[Sentence]) -> list[Candidate]:
     corpus = CorpusStrings(sentences, hodyne.lexicon)
-    found = find_candidates(hodyne, corpus, EnglishCounts(hodyne.tagset, "en"))
-    return measured(found, corpus, hodyne.rules.limits)
+    return list(Ranking(hodyne, corpus, EnglishCounts(hodyne.tagset, "en")).candidates())
 
 
-def recommended(hodyne: Model, sentences: list[Sentence]) -> list[Rule]:
-    ranking = candidates(hodyne, sentences)
-    return [each.accepted("Hodyne") for each in ranking if each.advice is Advice.RECOMMENDED]
+def short_list(hodyne: Model, sentences: list[Sentence]) -> list[Rule]:
+    return [each.accepted("Hodyne") for each in recommended(candidates(hodyne, sentences))]
 
 
 def correct_a(model: Model, sentences: list[Sentence]) -> float:
@@ -62,14 +63,17 @@ def best_of_a_large_corpus() -> None:
         lost = 100 * len(correct.breaking(rules.only(best))) / len(unseen)
         pruned = unseen.lattice.under(CompiledRules.of(hodyne.tagset, adding(rules, best)))
         left = np.median(pruned.counts()) / np.median(unseen.lattice.counts())
-        report(f"{name}: correct strings that the {BEST} best exclude", lost, "%", at_most=1)
+        report(f"{name}: correct strings that the {BEST} best exclude", lost, "%", at_most=0.5)
         report(
             f"{name}: fall in the median strings per sentence", 100 * (1 - left), "%", at_least=75
         )
 
 
 def recommended_in_a_small_project() -> None:
-    """Each net is trained before and after, on 200 sentences; the treebank's others are scored."""
+    """Each net is trained on 200 sentences, and the treebank's other declaratives are scored.
+
+    Accepted candidates do not change what a net learns, so it is not trained again under them.
+    """
     gains, counts, shipped = defaultdict[str, list[float]](list), [], shipped_model()
     for name in DEV_TREEBANKS:
         in_scope = [sentence for sentence in treebank(name) if sentence.in_scope]
@@ -78,31 +82,33 @@ def recommended_in_a_small_project() -> None:
             wordings = {sentence.words for sentence in own}
             unseen = [s for s in in_scope if s.declarative and s.words not in wordings]
             before = {net: trained(net, own, shipped.lexicon, default_rules()) for net in Net}
-            adopted = recommended(before[Net.HODYNE], own)
+            adopted = short_list(before[Net.HODYNE], own)
             rules = adding(default_rules(), adopted)
-            pairs = {
-                n.label: (m, trained(n, own, shipped.lexicon, rules)) for n, m in before.items()
-            }
-            for label, (old, new) in pairs.items():
-                gains[label].append(correct_a(new, unseen) - correct_a(old, unseen))
+            for net, model in before.items():
+                gain = correct_a(model.using(rules), unseen) - correct_a(model, unseen)
+                gains[net.label].append(gain)
             counts.append(len(adopted))
-    report(f"Recommended candidates from {SMALL} sentences", statistics.mean(counts))
+    report(f"Recommended candidates from {SMALL} sentences", max(counts), at_most=60)
     for label, each in gains.items():
         title = f"{label}: gain, {min(each):+.1f} to {max(each):+.1f}"
-        report(title, statistics.mean(each), at_least=2 * (label == Net.HODYNE.label))
+        report(title, statistics.mean(each), at_least=1.5 if label == Net.HODYNE.label else 0)
 
 
 def recommended_on_other_treebanks() -> None:
     """The English model under all the rules from one treebank, on every sentence of the others."""
     shipped = shipped_model()
     before = {name: correct_a(shipped, treebank(name)) for name in DEV_TREEBANKS}
+    questions = [s.words for name in DEV_TREEBANKS for s in treebank(name) if is_question(s.words)]
+    answers, changed = shipped.parse(questions), 0
     for source, size in itertools.product(DEV_TREEBANKS, (None, SMALL)):
         own = treebank(source)[:size]
-        adopted = recommended(trained(Net.HODYNE, own, shipped.lexicon, default_rules()), own)
+        adopted = short_list(trained(Net.HODYNE, own, shipped.lexicon, default_rules()), own)
         bound = shipped.using(adding(shipped.rules, adopted))
         for name in (name for name in DEV_TREEBANKS if name != source):
             title = f"{len(adopted)} rules from {len(own):,} of {source}: cost on {name}"
             report(title, before[name] - correct_a(bound, treebank(name)), at_most=0.3)
+        changed += sum(map(operator.ne, answers, bound.parse(questions)))
+    report(f"Parses of {len(questions)} questions that those lists change", changed, at_most=0)
 
 
 def speed_under_word_rules() -> None:

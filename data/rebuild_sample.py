@@ -9,6 +9,8 @@ import typer
 
 from workbench.cli import console
 from workbench.core.steps import finish
+from workbench.features.inspect.hodyne_runs import hodyne_runs
+from workbench.features.inspect.inspection import Inspection
 from workbench.features.sample import SHIPPED_SAMPLE, starter_sentences
 from workbench.models.settings import Net, Settings
 from workbench.services.parsed_layer import analyse
@@ -28,6 +30,7 @@ def rebuild(output: Annotated[Path, typer.Option("--output", "-o")] = SHIPPED_SA
             finish(analyse(project))
             for net in NETS:
                 store_run(project, Plan(Settings(net)))
+            Inspection(project).store_ranking(hodyne_runs(project)[0].id)
         output.write_bytes(lzma.compress(path.read_bytes()))
     console.inform(f"Wrote {output}: {output.stat().st_size:,} bytes.")
 

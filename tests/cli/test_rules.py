@@ -91,6 +91,7 @@ def test_candidates_come_best_first_less_those_that_are_decided(rules, hodyne, t
     assert "Rules read: 3." in rules("import", "best.rules").stdout
     accepted = records(rules("list", "--format", "jsonl"))[-3]
     assert (accepted["tuple"], accepted["origin"]) == (second["tuple"], "m.npz")
+    assert rules("remove", *second["tuple"]).stdout == f"Removed {second['rule']}\n"
 
 
 def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_path):
@@ -111,7 +112,7 @@ def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_
     ("arguments", "cause"),
     [
         (["add", "DET", "VREB"], "did you mean VERB"),
-        (["reject", "DET *"], "one pair or triple"),
+        (["reject", '"of" ]'], "a pair or triple of tags"),
         (["import", "absent.rules"], "absent.rules: cannot read it"),
         (["import", "p.hypertag"], "this is a project, and a file of plain text is needed"),
         (["export", "-o", "p.hypertag"], "the project itself"),

@@ -1,5 +1,6 @@
 """The tour, taken by keys and clicks in the window of a first launch."""
 
+import itertools
 import re
 
 import pytest
@@ -84,9 +85,11 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
     advice = shows("3-prohibit", False)
     keys("A")
     [rule] = set(project.rules.listed) - set(rules.listed)
-    assert str(rule) in advice
+    example = tuple(advice.partition(" has ")[2].partition(",")[0].split())
+    forbidden = set(itertools.product(*map(project.tagset.expand, rule.symbols)))
+    assert forbidden & {example, example[:2], example[1:]}
     weights = project.runs.model(train.runs.shown[1].run.id).weights()
-    link = weights.tuples.index(rule.symbols)
+    link = weights.tuples.index(example)
     assert weights.in_correct[link] == 0 < weights.in_wrong[link]
     assert "mended" in shows("3-prohibited", True)
 

@@ -44,7 +44,7 @@ def test_import_annotate_train_prohibit_and_parse(
     settle()
     press("Alt+2")
     settle()
-    best = window.workspaces.current.candidates.table.table.keys[0].symbols
+    best = window.workspaces.current.candidates.table.table.keys[0].rule.terms
     press("A")
     assert (project.rules.listed[-1].symbols, project.rules.listed[-1].origin) == (
         best,

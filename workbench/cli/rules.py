@@ -42,7 +42,7 @@ def list_rules(
 
             inspection = Inspection(opened)
             measured = console.run(measure_usage(inspection.corpus_strings(), rules))
-            effects = console.run(inspection.effects(rules, rules.listed))
+            effects = console.run(inspection.effects(opened.parsing_run, rules, rules.listed))
     if output == "text":
         table = rule_table(rules.listed, measured, effects) if usage else None
         print(to_text(table) if table else write_rules(rules), end="")
@@ -73,9 +73,9 @@ def candidates(
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
     recommended: Annotated[bool, typer.Option("--recommended", help="Print only those.")] = False,
 ) -> None:
-    """Print the tuples that Hodyne met only in wrong strings, best first, less those decided."""
+    """Print Hodyne's candidates for prohibition, best first, less those decided."""
     from workbench.features.inspect.inspection import Inspection
-    from workbench.features.inspect.rules.candidates import Advice, candidate_table, not_yet_banned
+    from workbench.features.inspect.rules.candidates import Advice, evidence_table, not_yet_banned
     from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
@@ -90,21 +90,21 @@ def candidates(
         found = [
             each
             for each in not_yet_banned(ranking.candidates, opened.rules, opened.tagset)
-            if opened.verdicts.get(each.rule.symbols) is not RuleDecision.REJECTED
+            if opened.verdicts.get(each.rule.terms) is not RuleDecision.REJECTED
             and (each.advice is Advice.RECOMMENDED or not recommended)
         ][:limit]
         rules = [each.accepted(model.name if model else "Hodyne") for each in found]
         if output == "rules":
             print(*(rule_line(rule) + "\n" for rule in rules), sep="", end="")
             return
-        effects = console.run(inspection.effects(opened.rules, rules, ranking.sources))
+        effects = console.run(inspection.effects(source, opened.rules, rules, ranking.sources))
     if output == "text":
-        print(to_text(candidate_table(found, effects)), end="")
+        print(to_text(evidence_table(found, effects)), end="")
         return
     for each in found:
-        record = {"tuple": each.rule.symbols, **asdict(each), "advice": each.advice}
+        record = {"tuple": each.rule.terms, **asdict(each), "rule": str(each.rule)}
         record["recommended"] = each.advice is Advice.RECOMMENDED
-        del record["symbols"]
+        record["words"] = each.sentence
         print(json.dumps(record | effects[str(each.rule)].to_dict()))
 
 
@@ -129,10 +129,13 @@ def add(
 def remove(project: Path, rule: RuleWords) -> None:
     """Remove a rule. The next Hodyne that is trained learns the tuple for itself."""
     from workbench.features.inspect.curation import find_rule, read_rule, remove_rules
+    from workbench.grammar.kinds.prohibition import EXCEPT_QUESTIONS
 
     with _opened(project, to_edit=True) as opened:
         text = str(read_rule(opened, " ".join(rule)))
-        if (found := find_rule(opened, text)) is None:
+        # A candidate is printed as its tuple, and accepted with that ending.
+        found = find_rule(opened, text) or find_rule(opened, f"{text} {EXCEPT_QUESTIONS}")
+        if found is None:
             raise WorkbenchError(f"{project}: it has no rule {text}")
         remove_rules(opened, [found])
     print(f"Removed {found}")
@@ -172,11 +175,12 @@ def reject(
     from workbench.features.inspect.curation import decide, read_rule
     from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rules import Prohibition
+    from workbench.grammar.vocabulary import names_words
 
     with _opened(project, to_edit=True) as opened:
         rule = read_rule(opened, " ".join(symbols))
-        if not (isinstance(rule, Prohibition) and rule.is_plain):
-            raise WorkbenchError(f"a candidate is one pair or triple, and {rule} is not")
+        if not isinstance(rule, Prohibition) or any(map(names_words, rule.symbols)):
+            raise WorkbenchError(f"a candidate is a pair or triple of tags, and {rule} is not")
         decide(opened, [rule.symbols], None if undo else RuleDecision.REJECTED)
     print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 

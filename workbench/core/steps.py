@@ -3,9 +3,10 @@
 Pause and cancel fall between yields: cancelling is closing the generator.
 """
 
+import threading
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 Result = TypeVar("Result")
 
@@ -78,3 +79,27 @@ def recording(steps: Steps[Result], epochs: list[Epoch]) -> Steps[Result]:
         return record
 
     return relay(steps, note)
+
+
+class SharedSteps(Generic[Result]):
+    """Work that is done once for several tasks. Whichever is running takes the next step."""
+
+    def __init__(self, work: Callable[[], Steps[Result]]) -> None:
+        self._work, self._lock = work, threading.Lock()
+        self._steps: Steps[Result] | None = None
+        self._results: list[Result] = []
+
+    def result(self) -> Steps[Result]:
+        while True:
+            with self._lock:
+                if self._results:
+                    return self._results[0]
+                # If a step raises, none is kept, and the next task starts the work again.
+                steps, self._steps = self._steps or self._work(), None
+                try:
+                    record = next(steps)
+                except StopIteration as end:
+                    self._results.append(end.value)
+                    continue
+                self._steps = steps
+            yield record

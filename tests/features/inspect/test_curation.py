@@ -118,7 +118,7 @@ def test_an_effect_says_whether_the_rule_s_own_sentences_were_left_out(project, 
     made, typed = Prohibition(("[", "DET"), origin="a mistake"), Prohibition(("[", "NOUN"))
     add_rules(project, [made], sources={fingerprint(small_corpus[0].words)})
     add_rules(project, [typed])
-    effects = finish(Inspection(project).effects(project.rules, [made, typed]))
+    effects = finish(Inspection(project).effects(None, project.rules, [made, typed]))
     assert "in 2 test sentences" in effects["[ DET"].in_words()
     assert "in 3 test sentences" in effects["[ NOUN"].in_words()
 

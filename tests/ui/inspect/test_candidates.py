@@ -9,7 +9,7 @@ from workbench.ui.widgets.controls import choose
 
 
 def listed(panel):
-    return [candidate.symbols for candidate in panel.table.table.keys]
+    return [candidate.rule.terms for candidate in panel.table.table.keys]
 
 
 def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, settle, screenshot):
@@ -17,23 +17,23 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     press("Alt+2")
     settle()
     first, second, third, fourth = listed(panel)[:4]
-    assert panel.preview.title.text() == " ".join(first)
+    assert panel.preview.title.text() == " ".join(first) + " except questions"
     assert panel.preview.tabs.views["Pruned"].list.count
-    assert "the model in use" in panel.preview.parses.text()
-    assert "Ranked without its test sentences" in panel._status.text()
+    assert "Starter, cross-validated on 60 sentences" in panel.preview.parses.text()
+    assert "Effect is on Starter, cross-validated" in panel._status.text()
     screenshot(inspect.window(), "inspect-candidates")
 
     press("A", "R", "D")
     accepted = project.rules.listed[-1]
     assert (accepted.symbols, accepted.origin) == (first, "Starter")
     assert project.verdicts == {second: RuleDecision.REJECTED, third: RuleDecision.DEFERRED}
-    assert [candidate.symbols for candidate in panel.table.selected_keys] == [fourth]
+    assert [candidate.rule.terms for candidate in panel.table.selected_keys] == [fourth]
 
     choose(panel.pile, RuleDecision.DEFERRED)
     assert listed(panel) == [third]
     press("A")
     assert project.verdicts == {second: RuleDecision.REJECTED}
-    choose(panel.pile, None)
+    panel.pile.setCurrentText("Recommended")
     for _ in range(4):
         press("Ctrl+Z")
         settle()
@@ -48,29 +48,29 @@ def test_a_point_of_the_tradeoff_selects_candidates_to_accept_in_bulk(
     settle()
     screenshot(inspect.window(), "inspect-tradeoff")
     points = panel.tradeoff.plot.figure.series[-1]
-    at, best = points.labels.index("50 adopted"), listed(panel)[:50]
+    at = points.labels.index("200 adopted")
+    best = [candidate.rule.terms for candidate in points.keys[at]]
+    assert len(listed(panel)) <= 60
     place = panel.tradeoff.plot.position_of(points.x[at], points.y[at])
     qtbot.mouseClick(panel.tradeoff.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    assert panel.preview.title.text() == "50 rules together"
+    assert panel.preview.title.text() == "200 rules together"
     press("A")
     assert [rule.symbols for rule in inspect.project.rules.listed[before:]] == best
-    assert inspect.project.history.to_undo.label == "Accept 50 rules"
+    assert inspect.project.history.to_undo.label == "Accept 200 rules"
 
 
 def test_the_recommended_candidates_are_accepted_together(inspect, press, settle):
     panel, project = inspect.candidates, inspect.project
     press("Alt+2")
     settle()
-    assert panel.table.table.rows[0][3] == "no effect"
-    assert "in 12 test sentences" in panel.preview.parses.text()
-    wanted = [cells[1] for cells in panel.table.table.rows if cells[2] == "recommended"]
+    assert "On 60 sentences that they were chosen without" in panel.headline.text()
+    assert all(cells[-1] for cells in panel.table.table.rows)
+    wanted = [str(candidate.rule) for candidate in panel.table.table.keys]
     panel.recommended.trigger()
     press("A")
     assert [str(rule) for rule in project.rules.listed[-len(wanted) :]] == wanted
     assert not panel.recommended.isEnabled()
-    assert (
-        inspect.context.inspection.effect(project.rules, project.rules.listed[-1:]).sentences == 12
-    )
+    assert not listed(panel)
 
 
 def test_one_button_trains_a_hodyne_and_rejections_outlast_it(untrained, qtbot, press, settle):

@@ -9,6 +9,7 @@ from workbench.corpus.splits import Method, Split
 from workbench.features.inspect.curation import add_rules, find_rule
 from workbench.features.inspect.hodyne_runs import hodyne_runs
 from workbench.features.inspect.weights.table import NO_LINK
+from workbench.grammar.kinds.constituent import ConstituentRule
 from workbench.grammar.rules import Limits, Prohibition
 from workbench.models.settings import Settings, Stage, Tuples
 from workbench.services.runs.parser_lab import ParserLab
@@ -90,6 +91,7 @@ def test_a_mistyped_rule_is_explained_and_kept(panel, qtbot, press):
 
 
 def test_a_harmful_rule_is_added_only_after_a_question(panel, qtbot, press, settle, questions):
+    panel.context.inspect(None)  # The question is about the model in use.
     for text in ('"of" ]', "[ DET"):
         press("Ins")
         qtbot.keyClicks(panel.editor.text, text)
@@ -183,7 +185,7 @@ def test_a_release_outlives_a_run_of_pairs_whose_test_file_has_moved(
 
 
 def test_a_released_tuple_that_another_rule_covers_is_explained(inspect, panel, settle):
-    add_rules(panel.project, [Prohibition(("[", "@preposition"))])
+    add_rules(panel.project, [ConstituentRule("PREP", "subject")])
     panel.session.open_rule(find_rule(panel.project, "[ PREP ]"))
     panel.release.trigger()
     settle()

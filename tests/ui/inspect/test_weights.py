@@ -1,11 +1,15 @@
+import math
+
 from PySide6.QtCore import Qt
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
+from workbench.features.sample import create_sample
 from workbench.models.model import Level
 from workbench.models.settings import Stage
 from workbench.services.in_use import project_model
+from workbench.store.project import Project
 from workbench.ui.widgets.controls import choose
 
 LEFT = Qt.MouseButton.LeftButton
@@ -15,6 +19,7 @@ def test_a_searched_tuple_shows_its_strings_and_their_links(
     inspect, qtbot, press, settle, screenshot
 ):
     panel = inspect.weights
+    panel.occurrences.reveal()
     qtbot.keyClicks(panel.search, "det noun ]")
     settle()
     assert panel.table.selected_keys == ["DET NOUN ]"]
@@ -34,14 +39,15 @@ def test_filters_and_the_head_stage(inspect, settle):
     panel = inspect.weights
     choose(panel.links, Links.NO_ONLY)
     choose(panel.size_of, 2)
-    choose(panel.symbol, "[")
+    panel.search.setText("[")
     settle()
     rows = panel.table.table.rows
     assert rows
     assert all(len(r[0].split()) == 2 and "[" in r[0] and r[2] == NO_LINK for r in rows)
     choose(panel.stage, Stage.HEAD)
     settle()
-    choose(panel.symbol, "{")
+    panel.search.setText("{")
+    panel.occurrences.reveal()
     settle()
     assert all("{" in name for name in panel.table.table.keys)
     assert panel.occurrences.wrong.list.count
@@ -54,6 +60,10 @@ def test_a_cell_of_the_heat_map_opens_its_sentences(inspect, qtbot, settle, scre
     settle()
     screenshot(inspect.window(), "inspect-heat-map")
     figure = pane.plot.figure
+    weights = inspect.weights.reading.weights
+    pairs = {n for n, t in zip(weights.names, weights.tuples, strict=True) if len(t) == 2}
+    no_only = {n for n, yes in zip(weights.names, weights.yes, strict=True) if math.isnan(yes)}
+    assert {figure.grid.keys[note.y, note.x] for note in figure.notes} == pairs & no_only
     cell = pane.plot.position_of(figure.x.names.index("NOUN"), figure.y.names.index("DET"))
     qtbot.mouseClick(pane.plot.canvas.viewport(), LEFT, pos=cell)
     settle()
@@ -63,14 +73,46 @@ def test_a_cell_of_the_heat_map_opens_its_sentences(inspect, qtbot, settle, scre
 
 
 def test_a_tuple_goes_to_the_table_of_rules_by_keyboard(inspect, qtbot, press, settle):
-    qtbot.keyClicks(inspect.weights.search, "DET VERB")
+    inspect.weights.search.setFocus()
+    qtbot.keyClicks(inspect.weights.search, "DET NOUN")
     settle()
     press("Return", "P")
     settle()
-    assert inspect.rules.preview.title.text() == "DET VERB"
-    press("Return")
+    assert inspect.rules.preview.title.text() == "DET NOUN"
+    assert "DET NOUN" not in map(str, inspect.project.rules.listed)
+
+
+def test_one_key_prohibits_a_link_to_no_alone(inspect, press, settle):
+    panel = inspect.weights
+    panel.links.setCurrentText("Linked to “no” alone")
+    panel.search.setText("AUX ]")
     settle()
-    assert str(inspect.project.rules.listed[-1]) == "DET VERB"
+    panel.table.setFocus()
+    press("P")
+    settle()
+    assert str(inspect.project.rules.listed[-1]) == "AUX ] except questions"
+    assert panel.isVisible()
+    assert panel.table.grid.model().index(0, 0).data(Qt.ItemDataRole.DecorationRole)
+
+
+def test_the_sample_opens_on_hodynes_links(open_window, tmp_path, settle, screenshot):
+    workspace = open_window(create_sample(tmp_path / "sample.hypertag")).workspace("Inspect")
+    settle()
+    panel = workspace.weights
+    assert workspace.context.choice.currentText() == "Hodyne" and panel.diagram.isVisible()
+    headings = [note.text.partition(":")[0] for note in panel.diagram.plot.figure.notes[-3:]]
+    assert headings == list(Links)
+    screenshot(workspace.window(), "inspect-opening")
+    panel.comparison.reveal()
+    settle()
+    assert panel.comparison.plot.figure.y.label == "LMS"
+
+
+def test_a_project_without_a_model_lists_no_weights(open_window, tmp_path, settle):
+    project = Project.create(tmp_path / "german.hypertag", language="de")
+    panel = open_window(project).workspace("Inspect").weights
+    settle()
+    assert panel.body.empty and not panel.table.table.rows
 
 
 def test_a_model_file_is_inspected_and_compared_with_a_run(

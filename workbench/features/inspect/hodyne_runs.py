@@ -11,6 +11,7 @@ from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
 from workbench.grammar.vocabulary import written_label
 from workbench.models.settings import Net, Tuples
+from workbench.services.in_use import ModelSource
 from workbench.services.runs.parser_lab import ParserLab, data_for
 from workbench.services.runs.plan import Plan
 from workbench.services.runs.run_files import stored_answers
@@ -24,6 +25,16 @@ def hodyne_runs(project: Project) -> list[Run]:
     """The project's Hodyne runs, the newest first."""
     runs = reversed(project.runs.all(ParserLab.name))
     return [run for run in runs if _plan_of(project, run).settings.net is Net.HODYNE]
+
+
+def run_to_compare(project: Project, source: ModelSource) -> int | None:
+    """The newest other run that has weights to read, and if possible for the same kind of input."""
+    runs = reversed(project.runs.all(ParserLab.name))
+    nets = {run.id: _plan_of(project, run).settings.net for run in runs}
+    own = nets.get(source) if isinstance(source, int) else None
+    reads_words = own is None or own.whole_sentence
+    others = [run for run, net in nets.items() if run != source and net is not Net.MLP]
+    return min(others, key=lambda run: nets[run].whole_sentence != reads_words, default=None)
 
 
 def held_out(project: Project, run: Run, corpus: Sequence[Sentence]) -> list[Sentence] | None:

@@ -4,35 +4,52 @@ import functools
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Progress, SharedSteps, Steps, finish
 from workbench.core.wording import counted
 from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
-from workbench.features.inspect.rules.candidates import Candidate, find_candidates, measured
+from workbench.features.inspect.rules.candidates import Candidate
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.cross_validation import (
+    ENOUGH_SENTENCES,
+    TrainedFold,
+    cross_validate,
+)
 from workbench.features.inspect.rules.effects import Effect, UnseenParses
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
+from workbench.features.inspect.rules.ranking import Ranking, measured
+from workbench.features.inspect.rules.tradeoff import OnNewText, on_new_text
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import SpansOf, WeightGroup, weights_of
 from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.vocabulary import written_label
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
-from workbench.services.in_use import ModelSource, has_model, model_in_use
+from workbench.services.in_use import (
+    NO_MODEL,
+    SHIPPED,
+    ModelSource,
+    is_english,
+    name_of,
+    project_model,
+)
 from workbench.services.rule_sources import sources_of
 from workbench.store.model_file import load_model, shipped_model
 from workbench.store.project import Project
 
 Value = TypeVar("Value")
+
+_STORED_RANKING = "ranked candidates"
 
 
 @dataclass(frozen=True)
@@ -44,12 +61,12 @@ class RankedCandidates:
     @property
     def basis(self) -> str:
         if self.set_aside is None:
-            return "Ranked on all the sentences, so a test on any of them will flatter these rules."
+            return "Chosen on all the sentences, so a test on any of them will flatter these rules."
         if not self.set_aside:
             return "Its test sentences are not in the project."
         return (
-            f"Ranked without its test sentences ({self.set_aside:,}). "
-            "The advice counts conflicts with them, so a test on them flatters what is recommended."
+            f"Chosen without its {counted(self.set_aside, 'test sentence')}, "
+            "though none that these contradict is recommended."
         )
 
 
@@ -74,6 +91,8 @@ class Inspection:
 
     def model(self, source: ModelSource) -> Model:
         """The model, under the rules that it was trained with."""
+        if source is None and not is_english(self.project):
+            raise WorkbenchError(NO_MODEL)
         if isinstance(source, Path):
             return self._cached("file", source, lambda: load_model(source))
         with self._locks["model"]:  # Threads that read it together would each get a copy.
@@ -124,10 +143,14 @@ class Inspection:
         return next((run.id for run in hodyne_runs(self.project)), None)
 
     def ranking(self, source: ModelSource) -> RankedCandidates:
-        model, corpus, project = self._fitting(source), self.corpus_strings(), self.project
-        limits, label = project.rules.limits, model.rules.label
+        model, project = self._fitting(source), self.project
+        state = self._ranking_state(source)
 
         def rank() -> RankedCandidates:
+            if (stored := project.values.get(_STORED_RANKING)) and stored["state"] == state:
+                candidates = list(map(Candidate.from_dict, stored["candidates"]))
+                return RankedCandidates(candidates, stored["aside"], frozenset(stored["sources"]))
+            corpus, label = self.corpus_strings(), model.rules.label
             run = project.runs.get(source) if isinstance(source, int) else None
             tested = held_out(project, run, project.sentences.annotated()) if run else None
             wordings = {sentence.words for sentence in tested or ()}
@@ -135,74 +158,130 @@ class Inspection:
             evidence = corpus
             if tested or label:
                 evidence = CorpusStrings(rest, project.lexicon().without(tested or ()), label)
-            ranked = measured(find_candidates(model, evidence, self.english), corpus, limits)
+            ranked = Ranking(model, evidence, self.english).candidates()
             set_aside = None if tested is None else len(corpus.sentences) - len(rest)
             # Hodyne learns from no question or inversion, so all of those can test its candidates.
             sources = frozenset(fingerprint(s.words) for s in rest if s.in_scope)
-            return RankedCandidates(ranked, set_aside, sources)
+            candidates = measured(ranked, corpus, project.rules.limits)
+            return RankedCandidates(candidates, set_aside, sources)
 
-        return self._cached("ranking", (model, corpus, limits), rank)
+        return self._cached("ranking", (model, state), rank)
+
+    def store_ranking(self, run: int) -> None:
+        """Keep the run's candidates in the project until its sentences change.
+
+        The sample has them, so that it shows them before any kernel has compiled.
+        """
+        ranking = self.ranking(run)
+        stored = {
+            "state": self._ranking_state(run),
+            "candidates": [each.to_dict() for each in ranking.candidates],
+            "aside": ranking.set_aside,
+            "sources": sorted(ranking.sources),
+        }
+        self.project.values.put(_STORED_RANKING, stored)
+
+    def on_new_text(self, source: ModelSource) -> Steps[OnNewText]:
+        """What the candidates of a Hodyne like this one do to sentences that they never saw."""
+        folds, english = self._folds(source), self.english
+
+        def estimate() -> Steps[OnNewText]:
+            return (yield from on_new_text((yield from folds.result()), english))
+
+        return (yield from self._cached("new text", folds, lambda: SharedSteps(estimate)).result())
 
     def model_in_use(self) -> Model | None:
         """`None` if the project has none whose tags its rules can name."""
-        project = self.project
-
-        def load() -> Model | None:
-            if not has_model(project):
-                return None
-            model = model_in_use(project)
-            return model if self._fits(model) else None
-
-        return self._cached("in use", (project.parsing_run, self.corpus_strings()), load)
+        return self._parser(self.project.parsing_run)
 
     def effect(
-        self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
-    ) -> Effect:
-        """What the `tried` rules do to the model in use, given the rest of the table.
+        self, net: ModelSource, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
+    ) -> Steps[Effect]:
+        """What the `tried` rules do to that net, given the rest of the table.
 
-        It is not measured on the sentences that they came from, which `sources` may add to.
+        The sentences that they came from, which `sources` may add to, are left out. If they are
+        most of the corpus, as those behind a candidate are, cross-validation keeps them.
         """
-        return self._effect(self._unseen(_scored_label(tried)), table, tried, sources)
+        name = name_of(self.project, net)
+        stored, are_known = sources_of(self.project, tried)
+        left_out, are_known = stored | sources, are_known or bool(sources)
+        parts, cross_validated = yield from self._unseen(net, _scored_label(tried))
+        if cross_validated and 2 * len(left_out) > sum(map(len, parts)):
+            left_out, are_known = frozenset(), False
+        return replace(
+            Effect.pooled([part.effect(table, tried, left_out) for part in parts]),
+            source_known=are_known,
+            net=f"the {name}" if name == SHIPPED else name,
+            cross_validated=cross_validated,
+        )
 
     def effects(
-        self, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
+        self, net: ModelSource, table: Rules, rules: Sequence[Rule], sources: Set[int] = frozenset()
     ) -> Steps[dict[str, Effect]]:
         """The effect of each rule by itself, by its text."""
         effects: dict[str, Effect] = {}
-        unseen_for = functools.cache(self._unseen)
         for done, rule in enumerate(rules):
             yield Progress("Trying the rules on unseen sentences", done, len(rules))
-            unseen = unseen_for(_scored_label([rule]))
-            effects[str(rule)] = self._effect(unseen, table, [rule], sources, quickly=True)
+            effects[str(rule)] = yield from self.effect(net, table, [rule], sources)
         return effects
 
     def harm(self, table: Rules, rule: Rule) -> str:
         """Why a user should think again before adding the rule, or else ""."""
         count = len(self.corpus_strings().correct.breaking(alone(table, [rule])))
         harms = [f"It contradicts {counted(count, 'annotated sentence')}."] if count else []
-        if (effect := self.effect(table, [rule])).broken:
+        if (effect := finish(self.effect(self.project.parsing_run, table, [rule]))).broken:
             harms.append(effect.in_words())
         return " ".join(harms) if count or effect.gain < 0 else ""
 
-    def _effect(
-        self,
-        unseen: UnseenParses | None,
-        table: Rules,
-        tried: Sequence[Rule],
-        sources: Set[int],
-        quickly: bool = False,
-    ) -> Effect:
-        stored, are_known = sources_of(self.project, tried)
-        effect = unseen.effect(table, tried, stored | sources, quickly) if unseen else Effect(0)
-        return replace(effect, source_known=are_known or bool(sources))
+    def _ranking_state(self, source: ModelSource) -> str:
+        """All that a ranking depends on, besides the net's weights."""
+        stamp, limits = replace(self.project.stamp, rules=""), self.project.rules.limits
+        return repr((source, astuple(stamp), astuple(limits)))
 
-    def _unseen(self, label: str) -> UnseenParses | None:
-        if (model := self.model_in_use()) is None:
+    def _parser(self, source: ModelSource) -> Model | None:
+        """The model as the project parses with it. `None` if the rules cannot name its tags."""
+        if source is None and not is_english(self.project):
             return None
+
+        def load() -> Model | None:
+            model = project_model(self.project, source)
+            return model if self._fits(model) else None
+
+        key = self.model(source), self.corpus_strings()
+        return self._cached(f"parser {self._role(source)}", key, load)
+
+    def _unseen(self, source: ModelSource, label: str) -> Steps[tuple[list[UnseenParses], bool]]:
+        """The parses that rules are tried on, and whether they come from cross-validation."""
+        if (model := self._parser(source)) is None:
+            return [], False
         corpus = self.corpus_strings()
-        return self._cached(
-            f"unseen {label}", (model, corpus), lambda: UnseenParses(model, corpus.sentences, label)
+        sentences, name = corpus.sentences, f"{self._role(source)} {label}"
+        unseen = self._cached(
+            f"unseen {name}", (model, corpus), lambda: UnseenParses(model, sentences, label)
         )
+        # The structured net takes too long to train five times, and may have learned from more.
+        is_quick = not model.settings.net.whole_sentence
+        are_few = len(unseen) < min(ENOUGH_SENTENCES, len(sentences) / 2)
+        if not (is_quick and are_few and label == written_label(model.settings.label)):
+            return [unseen], False
+        folds = yield from (shared := self._folds(source)).result()
+        parts = self._cached(
+            f"unseen in folds {name}",
+            shared,
+            lambda: [UnseenParses(fold.model, fold.test, label) for fold in folds],
+        )
+        return (parts, True) if parts else ([unseen], False)
+
+    def _folds(self, source: ModelSource) -> SharedSteps[list[TrainedFold]]:
+        model, corpus = self._fitting(source), self.corpus_strings()
+        work = functools.partial(cross_validate, model, corpus.sentences, corpus.lexicon)
+        return self._cached(
+            f"folds {model.settings.net}", (model, corpus), lambda: SharedSteps(work)
+        )
+
+    def _role(self, source: ModelSource) -> str:
+        """The model in use and the inspected one are wanted in turn, so they are cached apart."""
+        return "in use" if source == self.project.parsing_run else "inspected"
 
     def _fits(self, model: Model) -> bool:
         return model.tagset.fine == self.project.tagset.fine

@@ -57,7 +57,7 @@ def train_staged(
     def stage(
         name: Stage, training: Sequence[Sentence], aside: Sequence[Sentence]
     ) -> Steps[Selector]:
-        training_set = partial(_training_set, name, _pruning(rules), settings.given_tags)
+        training_set = partial(_training_set, name, pruning_rules(rules), settings.given_tags)
         batches = []
         for done in range(0, len(training), _BATCH):
             yield Progress("Looking words up", done, len(training))
@@ -100,7 +100,9 @@ def fine_tune_staged(
     def stage(name: Stage, start: Selector, training: Sequence[Sentence]) -> Steps[Selector]:
         if not training:
             return start
-        set_of = partial(_training_set, name, _pruning(rules), settings.given_tags, lexicon=lexicon)
+        set_of = partial(
+            _training_set, name, pruning_rules(rules), settings.given_tags, lexicon=lexicon
+        )
         batches, sample = list(map(set_of, batched(training, _BATCH))), set_of(training[:_FEW])
         sets = StageSets(name, batches, sample, sample, set_of(test[:_MOST_TESTED]))
         return (yield from fine_tune_stage(start, sets, settings, began))
@@ -111,7 +113,7 @@ def fine_tune_staged(
     return subject, head
 
 
-def _pruning(rules: Rules) -> Rules:
+def pruning_rules(rules: Rules) -> Rules:
     """The rules that prune the training strings: all but the added prohibitions of tags.
 
     A net that never meets those tuples learns less of similar ones, which undoes the rules' gain.

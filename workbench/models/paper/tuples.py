@@ -45,6 +45,12 @@ class TupleSpace:
         base = len(self.symbols)
         return tuple(self.symbols[place // base**power % base] for power in reversed(range(order)))
 
+    def number_of(self, symbols: Sequence[str]) -> int:
+        number = 0
+        for symbol in symbols:
+            number = number * len(self.symbols) + self.symbols.index(symbol)
+        return number + (self.pairs if len(symbols) == 3 else 0)
+
     def vectors(self, strings: Strings) -> Vectors:
         """A tuple that repeats in a string counts once."""
         pairs, triples = self.tuples != Tuples.TRIPLES, self.tuples != Tuples.PAIRS

@@ -6,17 +6,20 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
+from workbench.core.wording import counted
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import RankedCandidates
 from workbench.features.inspect.rules.candidates import (
-    PURPOSE,
-    Advice,
     Candidate,
-    candidate_table,
+    grouped,
+    matching,
     not_yet_banned,
+    reading_table,
+    recommended,
     with_verdict,
 )
 from workbench.features.inspect.rules.effects import Effect
+from workbench.features.inspect.rules.tradeoff import OnNewText
 from workbench.grammar.rule_editing import RuleDecision
 from workbench.services.in_use import ModelSource
 from workbench.store.changes import Change, Topic
@@ -39,8 +42,14 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.table_view import TableView
 
-_PILES = {"Undecided": None, "Deferred": RuleDecision.DEFERRED, "Rejected": RuleDecision.REJECTED}
-_EFFECT_TOPICS = {Topic.RULES, Topic.PARSING_MODEL}
+_RECOMMENDED, _ALL = "Recommended", "All undecided"
+_PILES = {
+    _RECOMMENDED: None,
+    _ALL: None,
+    "Deferred": RuleDecision.DEFERRED,
+    "Rejected": RuleDecision.REJECTED,
+}
+_IDEA = "What Hodyne meets only in wrong strings, it links to “no” alone. A rule can forbid that."
 _VERDICTS = {
     RuleDecision.REJECTED: ("Reject", "R", "close"),
     RuleDecision.DEFERRED: ("Defer", "D", "clock-outline"),
@@ -55,17 +64,19 @@ class CandidatesPanel(InspectPanel):
         super().__init__(context)
         self._source: ModelSource = None
         self._ranked: list[Candidate] = []
+        self._unbanned: list[Candidate] = []
         self._shown: list[Candidate] = []
         self._basis, self._sources = "", frozenset[int]()
         self._effects: dict[str, Effect] = {}
-        self.table = TableView("Candidates", several=True, wide_column=1)
-        self.pile, self.search = choice("Show", _PILES), field("Find a tuple", "magnify")
+        self.table = TableView("Candidates", several=True, wide_column=1, lines=2)
+        self.pile, self.search = choice("Show", _PILES), field("Find a word or tuple", "magnify")
         self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(context)
-        self._status = label(role="caption", wrap=True)
+        self.headline, self._status = label(wrap=True), label(role="caption", wrap=True)
         self._declare_commands()
         self._lay_out()
         self._ranking = self.worker("Ranking the candidates")
         self._trying = self.worker("Trying the candidates", background=True)
+        self._estimating = self.worker("Trying the recommended rules", background=True)
         self._ranking.failed.connect(lambda _: self.body.say("No candidates"))
         self.pile.currentIndexChanged.connect(lambda: self._list(0))
         self.search.textChanged.connect(lambda: self._list(0))
@@ -84,8 +95,9 @@ class CandidatesPanel(InspectPanel):
             return source, None if source is None else self.inspection.ranking(source)
 
         self.notice.clear()
-        self._ranked, self._effects = [], {}
+        self._ranked, self._unbanned, self._effects = [], [], {}
         self._trying.stop()
+        self._estimating.stop()
         self.table.select([])
         self.body.say("Ranking the candidates…", remedies=False)
         self._ranking.run(rank, lambda found: self._present(*found))
@@ -106,81 +118,98 @@ class CandidatesPanel(InspectPanel):
             for each in (self.accept, *self._verdicts.values())
         ]
         export = icon_button(self.table.export_action)
-        purpose = label(PURPOSE, "caption", wrap=True)
         tools = row(self.search, self.pile, button(self.recommended), export, grow=self.search)
         listed = column(
-            purpose, tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table
+            self.headline, tools, self.table, self._status, row(*buttons, STRETCH), grow=self.table
         )
         self.side = QTabWidget()
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
-        panes = split("candidates", {Card("", listed): 60, Card("", column(self.side)): 40})
+        panes = split("candidates", {Card("", listed): 66, Card("", column(self.side)): 34})
         self.body = OrEmpty(panes, "filter-outline", self.context.train)
         self.setLayout(column(self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
     def _present(self, source: ModelSource, ranking: RankedCandidates | None) -> None:
         if ranking is None:
-            hint = f"A tuple that Hodyne meets only in wrong strings is a candidate. {PURPOSE}"
-            self.body.say("No Hodyne has been trained yet", hint)
+            self.body.say("No Hodyne has been trained yet", _IDEA)
             return
         self._source, self._ranked, self._basis = source, ranking.candidates, ranking.basis
         self._sources = ranking.sources
         self.body.fill()
+        self.headline.setText(_IDEA)
+        self._withdraw_banned()
         self._list(0)
-        self._measure_effects()
+        if recommended(self._ranked):
+            self._estimating.run(lambda: self.inspection.on_new_text(source), self._show_estimate)
         if self.isVisible():
             self.table.setFocus()
 
+    def _show_estimate(self, new_text: OnNewText) -> None:
+        if (effect := new_text.effect).sentences:
+            self.headline.setText(
+                f"{_IDEA} On {counted(effect.sentences)} that they were chosen without, such "
+                f"recommended rules together mend {len(effect.mended):,} of Hodyne's parses "
+                f"and break {len(effect.broken):,}."
+            )
+
     def _follow_edit(self, change: Change) -> None:
         """The ranking stays as it is, so that no row moves under the user's fingers."""
-        if self._ranked and change.topics & {Topic.REJECTIONS, *_EFFECT_TOPICS}:
+        if self._ranked and change.topics & {Topic.REJECTIONS, Topic.RULES}:
             if Topic.TAGSET in change.topics or not self.isVisible():
                 self.invalidate()
             else:
                 rows = self.table.grid.selectionModel().selectedRows()
+                self._withdraw_banned()
                 self._list(min((index.row() for index in rows), default=0))
-                if change.topics & _EFFECT_TOPICS:
-                    self._measure_effects()
 
-    def _measure_effects(self) -> None:
-        """Measure each candidate's effect, given the rules as they are now."""
-        table, sources = self.project.rules, self._sources
-        rules = [each.rule for each in not_yet_banned(self._ranked, table, self.project.tagset)]
-        self._trying.run(lambda: self.inspection.effects(table, rules, sources), self._show_effects)
-
-    def _show_effects(self, effects: dict[str, Effect]) -> None:
-        self._effects = effects
-        self.table.show_table(candidate_table(self._shown, effects, brief=True))
+    def _withdraw_banned(self) -> None:
+        project = self.project
+        self._unbanned = not_yet_banned(self._ranked, project.rules, project.tagset)
+        self.tradeoff.follow(self._source, with_verdict(self._unbanned, project.verdicts, None))
 
     def _list(self, place: int) -> None:
         """List the candidates of the chosen pile, and select the row in that place."""
-        project, sought = self.project, " ".join(self.search.text().casefold().split())
-        left = not_yet_banned(self._ranked, project.rules, project.tagset)
-        piles = {
-            verdict: with_verdict(left, project.verdicts, verdict) for verdict in _PILES.values()
-        }
-        shown = [c for c in piles[chosen(self.pile)] if sought in str(c.rule).casefold()]
-        self._shown = shown
-        self.recommended.setEnabled(any(c.advice is Advice.RECOMMENDED for c in shown))
+        self._shown = with_verdict(self._unbanned, self.project.verdicts, chosen(self.pile))
+        if sought := self.search.text().strip():
+            self._shown = matching(self._shown, sought, curation.vocabulary(self.project))
+        elif self._is_short_list:
+            self._shown = grouped(recommended(self._shown))
+        self.recommended.setEnabled(bool(recommended(self._shown)))
         self.table.select([], quietly=True)
-        self.table.show_table(candidate_table(shown, self._effects, brief=True))
-        counts = ", ".join(f"{len(piles[v]):,} {name.lower()}" for name, v in _PILES.items())
-        self._status.setText(
-            f"From {self.context.name_of(self._source)}: {counts}, "
-            f"{len(self._ranked) - len(left):,} prohibited. {self._basis}"
-        )
-        self.tradeoff.follow(piles[None])
-        if shown:
-            self.table.grid.selectRow(min(place, len(shown) - 1))
+        self._show_effects({})
+        if self._shown:
+            self.table.grid.selectRow(min(place, len(self._shown) - 1))
         else:
             self._preview()
+        net, table, sources = self.context.source, self.project.rules, self._sources
+        rules = [each.rule for each in self._shown]
+        self._trying.run(
+            lambda: self.inspection.effects(net, table, rules, sources), self._show_effects
+        )
+
+    @property
+    def _is_short_list(self) -> bool:
+        """A search looks past the recommended candidates."""
+        return self.pile.currentText() == _RECOMMENDED and not self.search.text().strip()
+
+    def _show_effects(self, effects: dict[str, Effect]) -> None:
+        self._effects |= effects
+        self.table.show_table(reading_table(self._shown, self._effects, not self._is_short_list))
+        tested = next((effect for effect in effects.values() if effect.sentences), None)
+        self._status.setText(
+            f"{len(self._shown):,} of {counted(len(self._unbanned), 'candidate')} from "
+            f"{self.context.name_of(self._source)}. {self._basis}"
+            + (f" Effect is on {tested.basis}." if tested else "")
+        )
 
     def _select_recommended(self) -> None:
-        self._select([each for each in self._shown if each.advice is Advice.RECOMMENDED])
+        self._select(recommended(self._shown))
 
     def _select(self, candidates: Sequence[Candidate]) -> None:
-        wanted = set(candidates)
+        if not (wanted := set(candidates)) <= set(self._shown):
+            self.search.clear()
+            self.pile.setCurrentText(_ALL)
         self.table.select([at for at, each in enumerate(self._shown) if each in wanted])
         self.side.setCurrentWidget(self.preview)
         self.table.setFocus()
@@ -192,12 +221,15 @@ class CandidatesPanel(InspectPanel):
             command.setEnabled(bool(picked) and verdict is not chosen(self.pile))
         if picked:
             rules = [candidate.rule for candidate in picked]
-            self.preview.show_rules(rules, self.project.rules, sources=self._sources)
+            note = picked[0].evidence if len(picked) == 1 else ""
+            self.preview.show_rules(rules, self.project.rules, note, self._sources)
         elif self.table.table.rows:
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
+        elif self._is_short_list:
+            hint = "Trade-off shows what further candidates would prune and cost."
+            self.preview.clear("No recommended rule is left", hint)
         else:
-            hint = "Change the search or the pile, or train Hodyne again."
-            self.preview.clear(f"No {self.pile.currentText().lower()} candidate is listed", hint)
+            self.preview.clear("No candidate is listed", "Change the search or the pile.")
 
     def _accept(self) -> None:
         origin, picked = self.context.name_of(self._source), self.table.selected_keys
@@ -205,14 +237,12 @@ class CandidatesPanel(InspectPanel):
         self.notice.clear()
         with self.notice.catching():
             curation.add_rules(self.project, rules, "Accept", self._sources)
-            what = str(rules[0]) if len(rules) == 1 else f"{len(rules):,} tuples"
-            self.session.say(f"Prohibited {what}")
+            what = str(rules[0]) if len(rules) == 1 else f"{len(rules):,} rules"
+            self.session.say(f"Added {what}")
             if any(candidate.excludes for candidate in picked):
-                warning = f"prohibiting {what} contradicts annotated sentences, which Rules lists"
+                warning = f"adding {what} contradicts annotated sentences, which Rules lists"
                 self.notice.say(warning, "warning")
 
     def _judge(self, verdict: RuleDecision | None) -> None:
         with self.notice.catching():
-            curation.decide(
-                self.project, [c.rule.symbols for c in self.table.selected_keys], verdict
-            )
+            curation.decide(self.project, [c.rule.terms for c in self.table.selected_keys], verdict)

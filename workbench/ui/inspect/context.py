@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
-from workbench.features.inspect.hodyne_runs import next_plan
+from workbench.features.inspect.hodyne_runs import hodyne_runs, next_plan
 from workbench.features.inspect.inspection import Inspection
 from workbench.grammar.rule import Rule
 from workbench.grammar.rules import Prohibition
@@ -41,6 +41,7 @@ class InspectContext(QObject):
         self._warning = ""
         self._planning, self._reading = workspace.worker(), workspace.worker()
         self._offer_commands()
+        self.choice.select(self._default_source())
         self.choice.picked.connect(self._picked)
         self._planning.busy_changed.connect(self._offer_commands)
         self._queue.changed.connect(self._offer_commands)
@@ -119,10 +120,17 @@ class InspectContext(QObject):
         self.inspection.forget_file()
         self.changed.emit()
 
+    def _default_source(self) -> ModelSource:
+        """The newest Hodyne, whose links are the easiest to read, or else the model in use."""
+        project = self.session.project
+        return next((run.id for run in hodyne_runs(project)), project.parsing_run)
+
     def _note(self, change: Change) -> None:
-        """It follows the model in use until the user chooses one to inspect."""
-        if Topic.PARSING_MODEL in change.topics and not self._user_has_chosen:
-            self.choice.select(self.session.project.parsing_run)
+        """It follows the default until the user chooses a model to inspect."""
+        if self._user_has_chosen or not change.topics & {Topic.PARSING_MODEL, Topic.RUNS}:
+            return
+        if (source := self._default_source()) != self.source:
+            self.choice.select(source)
             self.changed.emit()
 
 

@@ -86,7 +86,7 @@ class OccurrencesPane(WeightsPane):
 
     def _present(self, listings: CorrectAndWrong) -> None:
         if not any(listing.ids for listing in listings):
-            hint = "No string of this project's annotated sentences was listings to hold it."
+            hint = "No string of this project's annotated sentences holds it."
             self.body.say(self._name, hint)
             return
         for (view, title), listing in zip(self._titles.items(), listings, strict=True):

@@ -25,7 +25,7 @@ class PreviewPane(OrEmpty):
         self.notes = label(role="muted", wrap=True)
         parts = self.title, self.notes, self.parses, self.exclusions, self.strings, self.tabs
         super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._project, self._inspection = panel.project, panel.inspection
+        self._project, self._context = panel.project, panel.context
         self._counting = Worker(self, "Counting strings")
         self._counting.failed.connect(lambda cause: self.say("No preview", cause))
         # Apart, since the first preview with a model must wait for it to parse the sentences.
@@ -49,17 +49,16 @@ class PreviewPane(OrEmpty):
         self.tabs.show_listings(_UNKNOWN, counted=False)
         self.fill()
         self._parsing.stop()
+        inspection, net = self._context.inspection, self._context.source
 
         def try_on_model(preview: Preview) -> None:
             self._show_strings(preview)
             self._parsing.run(
-                lambda: self._inspection.effect(table, tried, sources),
+                lambda: inspection.effect(net, table, tried, sources),
                 lambda effect: self._show_parses(preview, effect),
             )
 
-        self._counting.run(
-            lambda: Preview(self._inspection.corpus_strings(), table, tried), try_on_model
-        )
+        self._counting.run(lambda: Preview(inspection.corpus_strings(), table, tried), try_on_model)
 
     def clear(self, title: str, hint: str) -> None:
         self._counting.stop()

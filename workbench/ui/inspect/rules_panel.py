@@ -29,7 +29,7 @@ Measured = tuple[Mapping[str, Usage], Listing, Listing]
 
 
 class RulesPanel(InspectPanel):
-    watches = CORPUS_TOPICS | {Topic.RULES, Topic.LABELS, Topic.PARSING_MODEL}
+    watches = CORPUS_TOPICS | {Topic.RULES, Topic.LABELS}
 
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
@@ -60,7 +60,7 @@ class RulesPanel(InspectPanel):
         return self.new, *self._on_selected, self.files.merge, self.files.replace, self.files.export
 
     def refresh(self) -> None:
-        rules = self.project.rules
+        rules, net = self.project.rules, self.context.source
 
         def measure() -> Steps[Measured]:
             corpus = self.inspection.corpus_strings()
@@ -71,7 +71,9 @@ class RulesPanel(InspectPanel):
         self.limits.show_limits(rules.limits)
         self.editor.refresh()
         self._measuring.run(measure, self._present)
-        self._trying.run(lambda: self.inspection.effects(rules, rules.listed), self._show_effects)
+        self._trying.run(
+            lambda: self.inspection.effects(net, rules, rules.listed), self._show_effects
+        )
         self._preview()
 
     def show_rule(self, rule: Rule | Limits) -> None:

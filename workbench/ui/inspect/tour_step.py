@@ -44,7 +44,10 @@ class InspectStep(TourStep[InspectWorkspace]):
     def _instruction(self) -> str:
         if self._example is None:
             return "Choose one, and press A."
-        return f"No annotated sentence has {self._example}, yet it misleads a net. Press A."
+        return (
+            f"No annotated sentence has {self._example}, yet it misleads a net. "
+            "Press A to accept a rule that forbids it."
+        )
 
     def _follow_rules(self, change: Change) -> None:
         if Topic.RULES in change.topics:

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.core.errors import WorkbenchError
-from workbench.features.inspect.weights.figures import comparison, heat_map, inputs_in, link_diagram
+from workbench.features.inspect.hodyne_runs import run_to_compare
+from workbench.features.inspect.weights.figures import (
+    comparison,
+    heat_map,
+    inputs_in,
+    link_diagram,
+    link_overview,
+)
 from workbench.features.inspect.weights.table import WeightGroup, weights_of
 from workbench.models.model import Weights
 from workbench.reporting.figures import Figure
 from workbench.services.in_use import ModelSource
-from workbench.services.runs.parser_lab import ParserLab
 from workbench.ui.inspect.context import InspectContext
 from workbench.ui.model_choice import ModelChoice
 from workbench.ui.panel import Panel
@@ -93,7 +99,7 @@ class HeatMapPane(_FigurePane):
 
 class LinksPane(_FigurePane):
     def __init__(self, context: InspectContext) -> None:
-        self.string = field("As < [ DET NOUN ] VERB; or leave it empty and select rows")
+        self.string = field("Type one to sum its links, as < [ DET NOUN ] VERB")
         super().__init__(context, "String", self.string, wide=True)
         self._names: Sequence[str] = ()
         self.string.textChanged.connect(self.invalidate)
@@ -111,6 +117,8 @@ class LinksPane(_FigurePane):
             word if word in reading.symbols else by_case.get(word.casefold(), word)
             for word in string
         ]
+        if not string and len(names) < 2 and weights.yes is not None:
+            return lambda: link_overview(weights, *names)
         return lambda: link_diagram(weights, inputs_in(weights, string) if string else names)
 
 
@@ -122,8 +130,7 @@ class ComparisonPane(_FigurePane):
 
     def read(self, reading: InspectedWeights) -> None:
         if self.other.source in ("none", reading.source):
-            others = [r.id for r in self.project.runs.all(ParserLab.name) if r.id != reading.source]
-            self.other.select(others[-1] if others else "none")
+            self.other.select(run_to_compare(self.project, reading.source) or "none")
         super().read(reading)
 
     def drawing(self, reading: InspectedWeights) -> Callable[[], Figure]:
@@ -132,7 +139,7 @@ class ComparisonPane(_FigurePane):
 
         def draw() -> Figure:
             if load is None:
-                raise WorkbenchError("choose a second model above")
+                raise WorkbenchError("choose a second model above, or train another net in Train")
             return comparison(reading.weights, weights_of(load(), reading.stage), titles)
 
         return draw

@@ -1,4 +1,6 @@
 import itertools
+import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,21 +13,25 @@ from workbench.corpus.tagset import default_tagset
 from workbench.features.inspect.rules.candidates import (
     Advice,
     Candidate,
-    find_candidates,
-    measured,
+    grouped,
+    matching,
     not_yet_banned,
-    ranked,
+    recommended,
 )
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.cross_validation import cross_validate
 from workbench.features.inspect.rules.english_counts import EnglishCounts, count_rules
+from workbench.features.inspect.rules.plain_words import in_words
 from workbench.features.inspect.rules.preview import Preview
-from workbench.features.inspect.rules.tradeoff import tradeoff
+from workbench.features.inspect.rules.ranking import Ranking, measured
+from workbench.features.inspect.rules.tradeoff import on_new_text, tradeoff
 from workbench.grammar.rule_editing import adding
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.strings import string_of
 from workbench.models.settings import Net, Settings, Stage
 from workbench.models.training import train
+from workbench.store.model_file import shipped_model
 
 ENGLISH, NO_COUNTS = (EnglishCounts(default_tagset(), code) for code in ("en-GB", "de"))
 
@@ -34,36 +40,80 @@ def holds(string, symbols):
     return f" {' '.join(symbols)} " in f" {' '.join(string)} "
 
 
+def tuples_of(rule):
+    return set(itertools.product(*map(default_tagset().expand, rule.terms)))
+
+
+def find_candidates(hodyne, corpus, english):
+    return list(Ranking(hodyne, corpus, english).candidates())
+
+
 @pytest.fixture(scope="module")
 def candidates(hodyne, corpus_strings):
-    return find_candidates(hodyne, corpus_strings, NO_COUNTS)
+    return find_candidates(hodyne, corpus_strings, ENGLISH)
 
 
-def test_every_no_only_tuple_is_a_candidate_or_folded_into_one(hodyne, candidates):
+def test_every_no_only_tuple_is_forbidden_by_a_candidate_and_no_other_link_is(hodyne, candidates):
     weights = hodyne.weights()
     no_only = {t for t, yes in zip(weights.tuples, weights.yes, strict=True) if np.isnan(yes)}
-    found = {candidate.symbols for candidate in candidates}
-    folded = no_only - found
-    assert folded and found <= no_only
-    assert all({triple[:2], triple[1:]} & found for triple in folded)
-    pair = next(c for c in candidates if len(c.symbols) == 2 and c.advice is Advice.RECOMMENDED)
-    assert pair.covers == sum(holds(triple, pair.symbols) for triple in folded)
+    forbidden = set().union(*(tuples_of(candidate.rule) for candidate in candidates))
+    assert all({each, each[:2], each[1:]} & forbidden for each in no_only)
+    assert forbidden.isdisjoint(set(weights.tuples) - no_only)
+    assert [candidate.rank for candidate in candidates] == list(range(1, len(candidates) + 1))
 
 
-def test_shares_are_those_of_the_listed_strings(hodyne, short_strings, every_string):
-    sentences = [sentence for sentence in short_strings.sentences if sentence.declarative]
-    listed = [every_string(sentence, hodyne.lexicon, hodyne.rules) for sentence in sentences]
-    few = [sentence for sentence, own in zip(sentences, listed, strict=True) if len(own) <= 200]
-    listed, better = [own for own in listed if len(own) <= 200], []
-    assert len(few) > 2
-    for candidate in find_candidates(hodyne, CorpusStrings(few, hodyne.lexicon), NO_COUNTS)[:12]:
-        pruned = [{s for s in own if holds(s, candidate.symbols)} for own in listed]
-        new = [{s for s in own if not any(holds(s, t) for t in better)} for own in pruned]
-        sizes = zip(map(len, new), map(len, listed), strict=True)
-        assert candidate.adds == pytest.approx(
-            100 * np.mean([part / whole for part, whole in sizes])
-        )
-        better.append(candidate.symbols)
+def test_the_short_list_is_general_safe_and_without_redundancy(corpus_strings, candidates):
+    short_list = recommended(candidates)
+    assert 20 < len(short_list) <= 60 and short_list == candidates[: len(short_list)]
+    assert sum(not each.rule.is_plain for each in short_list) > len(short_list) / 3
+    rules = Rules().only(each.rule for each in short_list)
+    assert not len(corpus_strings.correct.breaking(rules))
+    for each in short_list:
+        assert each.english == sum(ENGLISH.count(Prohibition(t)) for t in tuples_of(each.rule)) < 10
+    for wide, narrow in itertools.permutations(short_list, 2):
+        assert not tuples_of(wide.rule) >= tuples_of(narrow.rule)
+
+
+def test_the_recommended_rules_change_no_question(candidates):
+    texts = "Is this yours ?", "Which book fell ?", "Is your name John ?", "Who put it there ?"
+    questions, model = [text.split() for text in texts], shipped_model()
+    rules = [each.rule for each in recommended(candidates)]
+    assert model.using(adding(model.rules, rules)).parse(questions) == model.parse(questions)
+    strict = [replace(rule, spares_questions=False) for rule in rules]
+    assert model.using(adding(model.rules, strict)).parse(questions) != model.parse(questions)
+
+
+def test_an_example_is_a_stretch_of_a_sentence_with_a_hypertag(corpus_strings, candidates):
+    texts = [" ".join(sentence.words) for sentence in corpus_strings.sentences]
+    for each in recommended(candidates):
+        assert "[" in each.example or "]" in each.example
+        words = re.sub(r"/[A-Z]+|[\[\]…]", "", each.example).strip()
+        assert any(words in text for text in texts), each.example
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[ PREP", "starts with a preposition"),
+        ("DET [ @open", "starts with a content word after a determiner"),
+        ("< PRON [", "comes after a pronoun that opens the sentence"),
+        ("[ ADV ]", "is just an adverb"),
+        ("ADJ ]:object NOUN", "ends with an adjective before a noun"),
+        ("] CONJ *", "is followed by a coordinator + any word"),
+    ],
+)
+def test_a_rule_in_words(text, expected):
+    assert " ".join(in_words(parse_rule(text, Rules().vocabulary(default_tagset())))) == expected
+
+
+def test_candidates_are_grouped_searched_and_stored(candidates):
+    groups = [group for group, _ in itertools.groupby(c.group for c in grouped(candidates))]
+    assert len(groups) == len(set(groups)) > 3
+    general = next(each for each in candidates if not each.rule.is_plain)
+    vocabulary = Rules().vocabulary(default_tagset())
+    assert general in matching(candidates, " ".join(min(tuples_of(general.rule))), vocabulary)
+    assert general in matching(candidates, general.words.upper(), vocabulary)
+    assert Candidate.from_dict(json.loads(json.dumps(general.to_dict()))) == general
 
 
 def test_exclusions_are_counted_in_whole_strings(corpus_strings, candidates):
@@ -71,38 +121,21 @@ def test_exclusions_are_counted_in_whole_strings(corpus_strings, candidates):
     suspects = [candidate for candidate in candidates if candidate.excludes][:20]
     assert suspects
     for candidate in suspects + candidates[:20]:
-        assert candidate.excludes == sum(holds(string, candidate.symbols) for string in whole)
+        tuples = tuples_of(candidate.rule)
+        assert candidate.excludes == sum(any(holds(s, t) for t in tuples) for s in whole)
 
 
-def test_doubts_lower_a_rank(hodyne, corpus_strings, candidates):
-    sample = corpus_strings.sample(hodyne.rules)
-    shares = {c.symbols: sample.share_holding([[[s] for s in c.symbols]]) for c in candidates[:30]}
-    more, less = next(
-        (a, b) for a, b in itertools.permutations(shares, 2) if 1 < shares[a] / shares[b] < 1.5
-    )
-
-    def best(expected=50.0, excludes=0, english=0):
-        rivals = Candidate(less, 50.0, 0, 0), Candidate(more, expected, excludes, english)
-        return next(ranked(rivals, sample)).symbols
-
-    assert (best(), best(excludes=1), best(expected=0.0), best(english=1)) == (more, *[less] * 3)
-
-
-def test_what_is_common_in_english_says_so_and_ranks_last(hodyne, corpus_strings):
-    found = find_candidates(hodyne, corpus_strings, ENGLISH)
-    common = [candidate for candidate in found if candidate.english >= 10]
-    assert common and found[-len(common) :] == common
-    assert {str(candidate.advice) for candidate in common} == {"common in English"}
-    recommended = [candidate for candidate in found if candidate.advice is Advice.RECOMMENDED]
-    assert len(recommended) > 20
-    assert all(c.prunes > c.english and not c.excludes for c in recommended)
-    costly = replace(recommended[0], english=3)
-    assert [str(replace(costly, prunes=p).advice) for p in (3.4, 3.5)] == [
-        "plausible",
-        "recommended",
-    ]
-    (first,) = measured(found[:1], corpus_strings, hodyne.rules.limits)
+def test_what_is_common_in_english_says_so_and_ranks_last(hodyne, corpus_strings, candidates):
+    common = [candidate for candidate in candidates if candidate.english >= 10]
+    assert common and candidates[-len(common) :] == common
+    assert {candidate.advice for candidate in common} == {Advice.COMMON}
+    (first,) = measured(candidates[:1], corpus_strings, hodyne.rules.limits)
     assert first.prunes == Preview(corpus_strings, hodyne.rules, [first.rule]).prunes > 1
+
+
+def test_without_a_treebank_an_absence_must_be_significant(hodyne, corpus_strings):
+    short_list = recommended(find_candidates(hodyne, corpus_strings, NO_COUNTS))
+    assert short_list and all(each.expected >= 3 and each.english is None for each in short_list)
 
 
 def test_the_english_counts_follow_a_renamed_tag_and_serve_no_other_language():
@@ -151,7 +184,11 @@ def test_a_candidate_that_a_rule_covers_is_withdrawn(corpus_strings, candidates)
     verbs = corpus_strings.tagset.expand("@verb")
     left = not_yet_banned(candidates, rules, corpus_strings.tagset)
     assert len(left) < len(candidates)
-    assert left == [c for c in candidates if not any(holds(c.symbols, ("[", v)) for v in verbs)]
+
+    def is_covered(symbols):
+        return any(holds(symbols, ("[", verb)) for verb in verbs)
+
+    assert left == [c for c in candidates if not all(map(is_covered, tuples_of(c.rule)))]
 
 
 def test_only_hodyne_has_candidates(hodyne, corpus_strings):
@@ -166,10 +203,8 @@ def test_only_hodyne_has_candidates(hodyne, corpus_strings):
 def test_without_annotated_sentences_the_commonest_in_training_comes_first(hodyne):
     weights = hodyne.weights()
     times = dict(zip(weights.tuples, weights.in_wrong, strict=True))
-    counts = [
-        times[c.symbols]
-        for c in find_candidates(hodyne, CorpusStrings([], hodyne.lexicon), NO_COUNTS)
-    ]
+    ranked = find_candidates(hodyne, CorpusStrings([], hodyne.lexicon), NO_COUNTS)
+    counts = [times[candidate.rule.terms] for candidate in ranked]
     assert len(counts) > 100
     assert counts == sorted(counts, reverse=True)
 
@@ -177,11 +212,19 @@ def test_without_annotated_sentences_the_commonest_in_training_comes_first(hodyn
 def test_the_tradeoff_falls_in_strings_and_expects_losses_on_new_text(
     hodyne, corpus_strings, candidates
 ):
-    figure = finish(tradeoff(corpus_strings, hodyne.rules, candidates, NO_COUNTS))
+    sentences = corpus_strings.sentences[::3]
+    folds = finish(cross_validate(hodyne, sentences, corpus_strings.lexicon))
+    assert sorted(s.words for fold in folds for s in fold.test) == sorted(
+        s.words for s in sentences
+    )
+    assert not any(fold.model.lexicon.has_seen(s) for fold in folds for s in fold.test)
+    new_text = finish(on_new_text(folds[:2], ENGLISH))
+    assert new_text.effect.sentences == len(new_text.lost_at) == sum(len(f.test) for f in folds[:2])
+    figure = finish(tradeoff(corpus_strings, hodyne.rules, candidates, new_text))
     known, unseen, points, _ = figure.series
     assert list(known.y) == sorted(known.y, reverse=True)
     assert list(unseen.x) == sorted(unseen.x)
     assert unseen.x[0] == 0
     assert unseen.x[-1] > known.x[-1]
-    fifty = adding(hodyne.rules, [Prohibition(c.symbols) for c in candidates[:50]])
-    assert known.y[points.keys.index(candidates[:50])] == np.median(corpus_strings.counts(fifty))
+    sixty = adding(hodyne.rules, [candidate.rule for candidate in candidates[:60]])
+    assert known.y[points.keys.index(candidates[:60])] == np.median(corpus_strings.counts(sixty))

@@ -64,8 +64,7 @@ def test_the_effect_is_what_parsing_everything_twice_shows(treebank):
         before, after = right_under(removing(table, [rule])), right_under(adding(table, [rule]))
         pairs = list(zip(before, after, strict=True))
         expected = pairs.count((False, True)), pairs.count((True, False))
-        for quickly in False, True:
-            effect = unseen.effect(table, [rule], quickly=quickly)
-            assert (len(effect.mended), len(effect.broken)) == expected
+        effect = unseen.effect(table, [rule])
+        assert (len(effect.mended), len(effect.broken)) == expected
         changes += sum(expected)
     assert changes > 5

@@ -9,11 +9,12 @@ from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import default_tagset
-from workbench.features.inspect.rules.candidates import Advice, find_candidates
+from workbench.features.inspect.rules.candidates import Advice
 from workbench.features.inspect.rules.conflicts import conflicts
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.effects import UnseenParses
 from workbench.features.inspect.rules.english_counts import COMMON, EnglishCounts, count_rules
+from workbench.features.inspect.rules.ranking import Ranking
 from workbench.grammar.rule_file import default_rules, parse_rule
 from workbench.grammar.rules import Rules
 from workbench.grammar.simple_rules import simple_rules
@@ -93,7 +94,7 @@ def test_conflicts_are_the_analyses_that_the_parser_would_refuse(treebank):
 
 def test_a_tuple_of_questions_is_not_recommended_from_statements(hodyne, corpus_strings):
     assert ENGLISH.count(rule("AUX [")) > 10 * COMMON
-    candidates = find_candidates(hodyne, corpus_strings, ENGLISH)
+    candidates = Ranking(hodyne, corpus_strings, ENGLISH).candidates()
     rules = Rules(tuple(c.rule for c in candidates if c.advice is Advice.RECOMMENDED))
     assert rules.listed
     assert not conflicts(CorpusStrings([question()], hodyne.lexicon), rules).ids

@@ -43,7 +43,7 @@ def test_each_proposal_forbids_the_wrong_parse_and_allows_the_right_one(inspecti
     (parse,) = model.using(project.rules).parse([words])
     assert parse.subject == right.subject
     made = next(rule for rule in project.rules.listed if rule.reason == "why")
-    assert inspection.effect(project.rules, [made]).sentences == len(sentences) - 1
+    assert finish(inspection.effect(None, project.rules, [made])).sentences == len(sentences) - 1
 
 
 def test_a_wrong_span_of_any_label_gets_rules_that_the_parser_obeys(inspection):

@@ -52,7 +52,7 @@ def test_no_link_is_told_from_a_link_of_zero():
         (WeightFilter(links=Links.BOTH), ["DET NOUN", "NOUN ]"]),
         (WeightFilter(size=3), ["[ DET NOUN"]),
         (WeightFilter("PUMP", size=0), ["head: word “pump”"]),
-        (WeightFilter(symbol="]", links=Links.BOTH), ["NOUN ]"]),
+        (WeightFilter("]", links=Links.BOTH), ["NOUN ]"]),
         (WeightFilter(" det  noun"), ["DET NOUN", "[ DET NOUN"]),
         (WeightFilter("nothing"), []),
     ],

@@ -1,60 +1,29 @@
-"""The tuples that Hodyne links only to “no”, ranked by the evidence for prohibiting them."""
+"""Rules that are offered to the user, each in words and with its evidence."""
 
-import functools
-import heapq
-import itertools
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import TypeAlias
-
-import numpy as np
+from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.tagset import CLOSE, OPEN, Tagset
-from workbench.features.inspect.rules.corpus_strings import PRUNES, CorpusStrings, StringSample
+from workbench.corpus.tagset import Tagset
+from workbench.features.inspect.rules.corpus_strings import PRUNES
 from workbench.features.inspect.rules.effects import EFFECT, Effect
-from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH, EnglishCounts
-from workbench.features.inspect.rules.usage import CONFLICTS
-from workbench.features.inspect.weights.table import Links, linked
-from workbench.grammar.bans import banned_triples
-from workbench.grammar.rule_editing import RuleDecision
-from workbench.grammar.rules import Limits, Prohibition, Rules
-from workbench.models.model import Model
-from workbench.models.settings import Net
+from workbench.features.inspect.rules.english_counts import IN_ENGLISH
+from workbench.features.inspect.rules.plain_words import Group
+from workbench.features.inspect.rules.usage import CONFLICTS, redundancies
+from workbench.grammar.rule import Rule
+from workbench.grammar.rule_editing import RuleDecision, adding
+from workbench.grammar.rule_file import parse_rule
+from workbench.grammar.rules import KINDS, Rules
+from workbench.grammar.vocabulary import Slot, Vocabulary
 from workbench.reporting.figures import Cell, Column, Table
 
-Symbols: TypeAlias = tuple[str, ...]
+MOST_RECOMMENDED = 60
 
-PURPOSE = (
-    "A prohibition cuts the strings that a net must choose among. That helps the paper's nets and "
-    "small corpora. A well-trained net has often learned it already."
-)
-
-_PRUNES_PER_LOSS = 1  # the percent of strings that is worth one lost sentence of the treebank
-_PRIOR_COUNT = 0.5
-"""Added to each count of the treebank (Jeffreys' prior). A tuple that it lacks still turns up in
-other text, so no rule is free, and hundreds that each prune little would together do harm."""
-_SIGNIFICANT_ABSENCE = 3  # expected occurrences, at which finding none has a probability of 5%
-_COLUMNS = (
-    Column("Rank", 0),
-    Column("Tuple"),
-    Column("Advice", about="From the annotated sentences and, for English, a treebank."),
-    EFFECT,
-    PRUNES,
-    CONFLICTS,
-    IN_ENGLISH,
-    Column(
-        "Expected",
-        1,
-        "How often chance would put it in the correct strings. "
-        "The higher this is, the more its absence means.",
-    ),
-    Column("Adds %", 2, "The share that it prunes and no better candidate does."),
-    Column("Covers", 0, "The triples that are folded into this pair."),
-)
+_EXAMPLE = Column("A wrong parse that it forbids", about="The brackets enclose the wrong span.")
+_ADVICE = Column("Advice", about="From the annotated sentences and, for English, a treebank.")
 
 
 class Advice(StrEnum):
@@ -68,152 +37,135 @@ class Advice(StrEnum):
 
 @dataclass(frozen=True)
 class Candidate:
-    symbols: Symbols
-    expected: float  # occurrences in the correct strings, by chance
+    """A rule of any kind. “No subject”, its `group` and its `words` make a sentence."""
+
+    rule: Rule
+    rank: int
+    advice: Advice
+    group: str
+    words: str
+    example: str  # a few words of a wrong parse that it forbids
     excludes: int  # annotated sentences
     english: int | None = None  # sentences of the English treebank
-    label: str = ""  # whose span the hypertags enclose; "" is the main subject
-    rank: int = 0
+    expected: float = 0  # occurrences in the correct strings, by chance
     prunes: float = 0  # percent of a sentence's strings, on average
-    adds: float = 0  # the same, of those that no better candidate prunes
-    covers: int = 0  # triples folded into it
 
     @property
-    def advice(self) -> Advice:
-        if (self.english or 0) >= COMMON:
-            return Advice.COMMON
-        if self.excludes:
-            return Advice.CONTRADICTED
-        is_safe = self.expected >= _SIGNIFICANT_ABSENCE
-        if self.english is not None:
-            is_safe = self.prunes >= _PRUNES_PER_LOSS * (self.english + _PRIOR_COUNT)
-        # Banning a tuple of tags alone forbids more correct strings, and mends no more subjects.
-        return Advice.RECOMMENDED if is_safe and _has_hypertag(self.symbols) else Advice.PLAUSIBLE
+    def lead(self) -> str:
+        return f"No {self.rule.label.replace('_', ' ') or 'subject'}"
 
-    @functools.cached_property
-    def rule(self) -> Prohibition:
-        return Prohibition(self.symbols).with_label(self.label)
+    @property
+    def sentence(self) -> str:
+        return f"{self.lead} {self.group} {self.words}."
 
-    def accepted(self, origin: str) -> Prohibition:
-        evidence = f"chance would give it {self.expected:,.1f} times"
-        if self.english is not None:
-            evidence = f"sentences of the English treebank with it: {self.english:,}"
-        return replace(self.rule, reason=f"Only in wrong strings; {evidence}.", origin=origin)
+    @property
+    def evidence(self) -> str:
+        if self.english is None:
+            return f"Chance would put it in the correct strings {self.expected:,.1f} times."
+        return f"It occurs in {self.english:,} of the 12,544 sentences of an English treebank."
 
+    def accepted(self, origin: str) -> Rule:
+        return replace(self.rule, reason=self.sentence, origin=origin)
 
-def find_candidates(
-    hodyne: Model, corpus: CorpusStrings, english: EnglishCounts
-) -> list[Candidate]:
-    """The net's candidates, the best first, under the rules that it was trained with."""
-    if (net := hodyne.settings.net) is not Net.HODYNE:
-        raise WorkbenchError(f"candidates come from Hodyne, and this model's net is {net.label}")
-    weights = hodyne.weights()
-    numbers = np.flatnonzero(linked(weights, Links.NO_ONLY))
-    if weights.in_wrong is not None:
-        numbers = numbers[np.argsort(-weights.in_wrong[numbers], kind="stable")]
-    no_only = [weights.tuples[number] for number in numbers.tolist()]
-    if corpus.label:  # A tuple of tags alone would be a rule for the main subject's string.
-        no_only = list(filter(_has_hypertag, no_only))
-    candidates = (unranked(each, len(corpus.holding(each)), corpus, english) for each in no_only)
-    return list(ranked(candidates, corpus.sample(hodyne.rules)))
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"kind": self.rule.KIND}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        fields = dict(data)
+        kind = {each.KIND: each for each in KINDS}[fields.pop("kind")]
+        fields.update(rule=kind.from_dict(data["rule"]), advice=Advice(data["advice"]))
+        return cls(**fields)
 
 
-def unranked(
-    symbols: Symbols, excludes: int, corpus: CorpusStrings, english: EnglishCounts
-) -> Candidate:
-    candidate = Candidate(symbols, corpus.expected(symbols), excludes, label=corpus.label)
-    return replace(candidate, english=english.count(candidate.rule))
+def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return [each for each in candidates if each.advice is Advice.RECOMMENDED]
 
 
-def ranked(candidates: Iterable[Candidate], sample: StringSample) -> Iterator[Candidate]:
-    """The candidates in order of reliability × the share of the remaining strings that each prunes.
-
-    The contradicted ones follow the others, and those that are common in English come last.
-    A triple is folded into a pair that it holds, unless the advice on the pair is worse.
-    """
-    every = {c.symbols: replace(c, prunes=sample.share_of_tuple(c.symbols)) for c in candidates}
-    grades = {symbols: list(Advice).index(each.advice) for symbols, each in every.items()}
-    folds = {
-        symbols: [pair for pair in _pairs_in(symbols) if grades.get(pair, math.inf) <= grade]
-        for symbols, grade in grades.items()
-    }
-    covers = Counter(pair for pairs in folds.values() for pair in pairs)
-    kept = [candidate for symbols, candidate in every.items() if not folds[symbols]]
-    holders = [sample.index.holding_tuple(candidate.symbols) for candidate in kept]
-    left, ranks = sample.shares.copy(), itertools.count(1)
-    # A score can only fall, so it is worked out again only when it comes to the top.
-    waiting = sorted((max(grades[each.symbols], 1), -math.inf, at) for at, each in enumerate(kept))
-    while waiting:
-        grade, _, place = heapq.heappop(waiting)
-        best, adds = kept[place], float(left[holders[place]].sum())
-        if waiting and (entry := (grade, -adds * _reliability(best), place)) > waiting[0]:
-            heapq.heappush(waiting, entry)
-            continue
-        left[holders[place]] = 0
-        yield replace(best, rank=next(ranks), adds=adds, covers=covers[best.symbols])
-
-
-def measured(
-    candidates: Iterable[Candidate], corpus: CorpusStrings, limits: Limits
-) -> list[Candidate]:
-    """The candidates, with the strings that each prunes and the sentences that it excludes here."""
-    rules = ((each, Rules((each.rule,), limits)) for each in candidates)
-    return [
-        replace(each, prunes=corpus.prunes(own), excludes=len(corpus.correct.breaking(own)))
-        for each, own in rules
-    ]
+def grouped(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The candidates group by group, and by rank within each."""
+    order = {group.value: place for place, group in enumerate(Group)}
+    return sorted(candidates, key=lambda each: (order.get(each.group, len(order)), each.rank))
 
 
 def not_yet_banned(
     candidates: Sequence[Candidate], rules: Rules, tagset: Tagset
 ) -> list[Candidate]:
-    """The candidates that no prohibition covers."""
-    rules = rules.for_label(candidates[0].label if candidates else "")
-    banned = banned_triples(rules.bans(tagset), tagset.symbols)
-    pairs, numbers = np.all(banned, axis=0), {s: n for n, s in enumerate(tagset.symbols)}
-
-    def is_banned(symbols: Symbols) -> bool:
-        at = tuple(numbers[symbol] for symbol in symbols)
-        return bool(pairs[at[:2]] or (len(at) == 3 and banned[at]))
-
-    return [candidate for candidate in candidates if not is_banned(candidate.symbols)]
+    """The candidates that no enabled rule covers."""
+    table = rules.only(rules.enabled)
+    held = set(map(str, table.listed))
+    # A rule that is off is compared with the enabled ones, and makes no other redundant.
+    new = (replace(each.rule, enabled=False) for each in candidates if str(each.rule) not in held)
+    banned = held | redundancies(adding(table, new), tagset).keys()
+    return [each for each in candidates if str(each.rule) not in banned]
 
 
 def with_verdict(
     candidates: Iterable[Candidate],
-    verdicts: Mapping[Symbols, RuleDecision],
+    verdicts: Mapping[tuple[str, ...], RuleDecision],
     wanted: RuleDecision | None,
 ) -> list[Candidate]:
-    return [each for each in candidates if verdicts.get(each.rule.symbols) is wanted]
+    return [each for each in candidates if verdicts.get(each.rule.terms) is wanted]
 
 
-def candidate_table(
-    candidates: Sequence[Candidate], effects: Mapping[str, Effect], brief: bool = False
+def matching(candidates: Sequence[Candidate], text: str, vocabulary: Vocabulary) -> list[Candidate]:
+    """Those that forbid the typed tuple, or else those whose rule or words hold the text."""
+    with contextlib.suppress(WorkbenchError):
+        slots = [vocabulary.slot(term) for term in parse_rule(text, vocabulary).terms]
+
+        def forbids(rule: Rule) -> bool:
+            own = list(map(vocabulary.slot, rule.terms))
+            starts = range(len(slots) - len(own) + 1)
+            return any(all(map(Slot.includes, own, slots[start:])) for start in starts)
+
+        if forbidding := [each for each in candidates if forbids(each.rule)]:
+            return forbidding
+    sought = " ".join(text.casefold().split())
+    return [each for each in candidates if sought in f"{each.rule}\n{each.sentence}".casefold()]
+
+
+def reading_table(
+    candidates: Sequence[Candidate], effects: Mapping[str, Effect], with_advice: bool
 ) -> Table:
-    """A row's key is its candidate. `effects` are by the text of the rule, and may be missing.
-
-    A `brief` table lacks Adds and Covers.
-    """
-
-    def row(each: Candidate) -> tuple[Cell, ...]:
-        effect = effects.get(text := str(each.rule))
-        judgement = each.advice.value, str(effect) if effect else None
-        counts = each.prunes, each.excludes, each.english, each.expected, each.adds
-        return each.rank, text, *judgement, *counts, each.covers or None
-
-    end = -2 if brief else None
-    return Table("Candidates", _COLUMNS[:end], [row(c)[:end] for c in candidates], keys=candidates)
-
-
-def _has_hypertag(symbols: Symbols) -> bool:
-    return OPEN in symbols or CLOSE in symbols
-
-
-def _pairs_in(symbols: Symbols) -> set[Symbols]:
-    return {symbols[:2], symbols[1:]} if len(symbols) == 3 else set()
+    """The candidates in words. A row's key is its candidate, and `effects` may lack any."""
+    lead = candidates[0].lead if candidates else "No subject"
+    columns = [Column(f"{lead} …", strong=True), Column("… this"), _EXAMPLE]
+    columns += [replace(PRUNES, digits=1), EFFECT, _ADVICE]
+    rows = [
+        (
+            each.group,
+            each.words,
+            each.example or None,
+            each.prunes,
+            _effect(each, effects),
+            each.advice.value,
+        )
+        for each in candidates
+    ]
+    end = None if with_advice else -1
+    return Table("Candidates", columns[:end], [row[:end] for row in rows], keys=candidates)
 
 
-def _reliability(candidate: Candidate) -> float:
-    """An absence that chance explains, as it does with probability e^-expected, counts for half."""
-    counterexamples = candidate.excludes + (candidate.english or 0)
-    return (1 - math.exp(-candidate.expected) / 2) / (1 + counterexamples)
+def evidence_table(candidates: Sequence[Candidate], effects: Mapping[str, Effect]) -> Table:
+    """The candidates as rules are written, with all their figures."""
+    columns = [Column("Rank", 0), Column("Rule"), _ADVICE, EFFECT, PRUNES, CONFLICTS, IN_ENGLISH]
+    rows = [
+        (
+            each.rank,
+            str(each.rule),
+            each.advice.value,
+            _effect(each, effects),
+            each.prunes,
+            each.excludes,
+            each.english,
+            each.sentence,
+            each.example or None,
+        )
+        for each in candidates
+    ]
+    return Table("Candidates", [*columns, Column("In words"), _EXAMPLE], rows)
+
+
+def _effect(candidate: Candidate, effects: Mapping[str, Effect]) -> Cell:
+    effect = effects.get(str(candidate.rule))
+    return str(effect) if effect else None

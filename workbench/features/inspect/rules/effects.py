@@ -1,5 +1,6 @@
 """What rules do to a model's parses of annotated sentences that it did not learn from."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
 from workbench.corpus.sentence import Sentence, fingerprint
-from workbench.evaluation.scorer import gain
+from workbench.evaluation.scorer import is_right
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
 from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import Rule
@@ -20,9 +21,8 @@ from workbench.reporting.figures import Column
 
 EFFECT = Column(
     "Effect",
-    about="The parses by the model in use that it mends and breaks, "
-    "in annotated sentences that the model did not learn from. Those that a candidate or a made "
-    "rule came from are left out too; those behind a typed or imported rule cannot be known.",
+    about="Of the net's parses that the rule forbids, those that become right (mends), were right "
+    "(breaks) or stay wrong (alters). All are of sentences that the net did not learn from.",
 )
 MAX_SENTENCES = 3_000
 """More unseen sentences than this are thinned out evenly."""
@@ -39,7 +39,18 @@ class Effect:
     sentences: int  # how many it was measured on
     mended: Sequence[ChangedParse] = ()
     broken: Sequence[ChangedParse] = ()
+    still_wrong: int = 0  # the wrong parses that it forbids, whose replacements are wrong too
     source_known: bool = True  # if not, the rule may have come from these very sentences
+    net: str = "the model"  # its name
+    cross_validated: bool = False
+
+    @classmethod
+    def pooled(cls, effects: Sequence["Effect"]) -> "Effect":
+        """The effect on all their sentences."""
+        mended = [change for effect in effects for change in effect.mended]
+        broken = [change for effect in effects for change in effect.broken]
+        still_wrong = sum(effect.still_wrong for effect in effects)
+        return cls(sum(effect.sentences for effect in effects), mended, broken, still_wrong)
 
     @property
     def gain(self) -> int:
@@ -48,18 +59,28 @@ class Effect:
     def __str__(self) -> str:
         if not self.sentences:
             return "untested"
+        neither = f"alters {self.still_wrong:,}" if self.still_wrong else "no effect"
         counts = {"mends": len(self.mended), "breaks": len(self.broken)}
-        return ", ".join(f"{verb} {n:,}" for verb, n in counts.items() if n) or "no effect"
+        return ", ".join(f"{verb} {n:,}" for verb, n in counts.items() if n) or neither
+
+    @property
+    def basis(self) -> str:
+        """What it was measured on."""
+        if self.cross_validated:
+            return f"{self.net}, cross-validated on {counted(self.sentences)}"
+        return f"{self.net}, in {counted(self.sentences, 'test sentence')}"
 
     def in_words(self) -> str:
         if not self.sentences:
-            return "Untested: every annotated sentence has taught the model in use or this rule."
-        where = counted(self.sentences, "test sentence")
+            return f"Untested: every annotated sentence has taught {self.net} or this rule."
         if not (self.mended or self.broken):
-            return f"No effect on the model in use, in {where}."
+            if self.still_wrong:
+                altered = counted(self.still_wrong, "wrong parse")
+                return f"With {self.basis}, it alters {altered}, and mends none."
+            return f"No effect on {self.basis}."
         may_flatter = self.gain > 0 and not self.source_known
         caveat = " If any of them prompted the rule, that flatters it." if may_flatter else ""
-        return f"With the model in use, in {where}, it {self}.{caveat}"
+        return f"With {self.basis}, it {self}.{caveat}"
 
     def to_dict(self) -> dict[str, int]:
         counts = {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}
@@ -84,39 +105,41 @@ class UnseenParses:
         self._all = cached_method(self._parse_all, 3)
         self._binding = cached_method(self._find_binding, 2)
 
-    def effect(
-        self,
-        table: Rules,
-        tried: Sequence[Rule],
-        sources: Set[int] = frozenset(),
-        quickly: bool = False,
-    ) -> Effect:
-        """The table with the `tried` rules against the table without them.
+    def __len__(self) -> int:
+        return len(self._sentences)
 
-        `sources` are the fingerprints of the sentences that the rules came from. For a long list
-        of rules, `quickly` parses a sentence again only if a rule forbids its parse or the
-        lattice's proposal. It misses the rare change that comes of forbidding a rival.
+    def effect(
+        self, table: Rules, tried: Sequence[Rule], sources: Set[int] = frozenset()
+    ) -> Effect:
+        """What becomes of the parses that the `tried` rules forbid, given the rest of the table.
+
+        `sources` are the fingerprints of the sentences that they came from, which are left out.
         """
         now, added = table.effective, alone(table, tried).effective
         new = {place for place, key in enumerate(self._fingerprints) if key not in sources}
-        if not new:
-            return Effect(0)
-        places = self._forbidden_by(added, now) if quickly else new
-        if not (wanted := sorted(places & new)):
+        if not new or not (places := sorted(self._forbidden_by(added, now) & new)):
             return Effect(len(new))
-        before, after = (
-            [self._all(now)[0][p] for p in wanted] if rules == now else self._parse(rules, wanted)
-            for rules in (removing(now, tried), adding(now, added.listed).effective)
-        )
-        changes = list(map(ChangedParse, (self._sentences[p] for p in wanted), before, after))
-        gains = list(map(self._gain, changes))
-        mended, broken = (
-            [c for c, g in zip(changes, gains, strict=True) if g == n] for n in (1, -1)
-        )
-        return Effect(len(new), mended, broken)
+        before = self._parses(removing(now, tried), now, places)
+        forbidden = sorted(self._breaking(self._index(before), added))
+        places, before = [places[at] for at in forbidden], [before[at] for at in forbidden]
+        after = self._parses(adding(now, added.listed).effective, now, places)
+        outcomes = defaultdict[tuple[bool, bool], list[ChangedParse]](list)
+        for place, old, new_parse in zip(places, before, after, strict=True):
+            sentence = self._sentences[place]
+            if (old.spans, old.tags) != (new_parse.spans, new_parse.tags):
+                outcome = self._is_right(sentence, old), self._is_right(sentence, new_parse)
+                outcomes[outcome].append(ChangedParse(sentence, old, new_parse))
+        mended, broken = outcomes[False, True], outcomes[True, False]
+        return Effect(len(new), mended, broken, len(outcomes[False, False]))
+
+    def _parses(self, rules: Rules, now: Rules, places: Sequence[int]) -> list[Parse]:
+        """The parses under the present table are known already."""
+        if rules == now:
+            return [self._all(now)[0][place] for place in places]
+        return self._parse(rules, places)
 
     def _forbidden_by(self, added: Rules, now: Rules) -> set[int]:
-        """The places of the sentences in which the added rules forbid a winner."""
+        """The sentences in which the added rules may forbid the parse that stands without them."""
         places = self._breaking(self._all(now)[1], added)
         if not set(added.listed).isdisjoint(now.listed):
             binding, bound = self._binding(now)
@@ -126,11 +149,11 @@ class UnseenParses:
     def _breaking(self, index: AnalysisIndex, rules: Rules) -> set[int]:
         return set((index.breaking(rules) // 2).tolist())
 
-    def _gain(self, change: ChangedParse) -> int:
-        gold = change.sentence.annotation
+    def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
+        gold = sentence.annotation
         assert gold is not None
         labels = [label for label in gold.checked if written_label(label) == self._label]
-        return gain(gold, change.before, change.after, labels)
+        return is_right(gold, parse, labels)
 
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
         """The few rules of the table that change some parse, and the places of those parses."""
@@ -152,7 +175,7 @@ class UnseenParses:
 
     def _index(self, parses: Sequence[Parse]) -> AnalysisIndex:
         """Each parse has two places in it: its own, and then that of the lattice's proposal."""
-        winners = [each for parse in parses for each in (parse, _as_proposed(parse))]
+        winners = [each for parse in parses for each in (parse, parse.proposal or parse)]
         return AnalysisIndex(self._model.tagset, [parse.words for parse in winners], winners)
 
     def _parse(self, rules: Rules, places: Iterable[int]) -> list[Parse]:
@@ -160,7 +183,3 @@ class UnseenParses:
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
         words = [sentence.words for sentence in sentences]
         return model.parse(words, tags or None, until=Level.needed_for(self._label))
-
-
-def _as_proposed(parse: Parse) -> Parse:
-    return parse.proposal or parse

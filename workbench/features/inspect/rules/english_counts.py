@@ -13,6 +13,7 @@ from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.grammar.kinds.prohibition import EXCEPT_QUESTIONS
 from workbench.grammar.rule import Rule
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.vocabulary import is_boundary, names_words
@@ -39,7 +40,7 @@ class EnglishCounts:
         self._english_tags = _english_tags(tagset) if get_language(language).is_english else {}
 
     def count(self, rule: Rule) -> int | None:
-        """The count for one of `simple_rules`, or `None` if the treebank cannot tell."""
+        """The count for one of `simple_rules`, with questions. `None` if there can be none."""
         if not self._english_tags or rule.label not in ("", *CLAUSE_LABELS):
             return None
         terms = [
@@ -48,7 +49,8 @@ class EnglishCounts:
         ]
         if not all(terms):
             return None
-        return _shipped().get(str(rule.with_terms(list(filter(None, terms)))), 0)
+        text = str(rule.with_terms(list(filter(None, terms))))
+        return _shipped().get(text.removesuffix(f" {EXCEPT_QUESTIONS}"), 0)
 
 
 def _english_tags(tagset: Tagset) -> dict[str, str | None]:

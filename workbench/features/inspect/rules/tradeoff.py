@@ -1,54 +1,83 @@
-"""Strings per sentence against correct strings lost, as the ranked candidates are adopted."""
+"""What adopting the ranked candidates gains and loses, also on text that they did not come from."""
 
 import functools
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.features.inspect.rules.candidates import Candidate, ranked, unranked
+from workbench.features.inspect.rules.analysis_index import AnalysisIndex
+from workbench.features.inspect.rules.candidates import MOST_RECOMMENDED, Candidate, recommended
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
+from workbench.features.inspect.rules.cross_validation import TrainedFold
+from workbench.features.inspect.rules.effects import Effect, UnseenParses
 from workbench.features.inspect.rules.english_counts import EnglishCounts
+from workbench.features.inspect.rules.ranking import Ranking
 from workbench.grammar.rule_editing import adding
-from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.rules import Rules
+from workbench.grammar.vocabulary import written_label
+from workbench.models.paper.training import pruning_rules
 from workbench.reporting.figures import Axis, Figure, Note, Series
 
-_STOPS = (0, 1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200)
-_LABELLED = (0, 5, 20, 50, 100, 200)
-_FOLDS = 5
-_BLOCKS = 40  # Neighbouring sentences tend to be alike, so a block of them goes to one fold.
+_STOPS = (0, 1, 2, 3, 5, 10, 20, 30, 45, MOST_RECOMMENDED, 100, 150, 200, 300, 500)
+_LABELLED = (5, 20, MOST_RECOMMENDED, 200, 500)
+
+
+class OnNewText(NamedTuple):
+    """What candidates do to sentences that they were chosen without."""
+
+    effect: Effect  # of the recommended ones together, on Hodyne
+    lost_at: Sequence[float]  # by sentence: the first rank that forbids it, or infinity
+
+
+def on_new_text(folds: Sequence[TrainedFold], english: EnglishCounts) -> Steps[OnNewText]:
+    """Rank each fold's candidates afresh, and try them on its test sentences."""
+    effects, lost_at = [], list[float]()
+    for done, (hodyne, train, test) in enumerate(folds):
+        yield Progress("Ranking the candidates of each fold", done, len(folds))
+        label, table = hodyne.rules.label, pruning_rules(hodyne.rules)
+        ranking = Ranking(hodyne, CorpusStrings(train, hodyne.lexicon, label), english)
+        candidates = list(itertools.islice(ranking.candidates(), _STOPS[-1]))
+        short_list = [each.rule for each in recommended(candidates)]
+        # A label's net takes its rules from a project's table, in which they name that label.
+        start = Rules(limits=table.limits) if label else table
+        effects.append(UnseenParses(hodyne, test, written_label(label)).effect(start, short_list))
+        golds = [sentence.annotation for sentence in test if sentence.annotation]
+        correct = AnalysisIndex(hodyne.tagset, [sentence.words for sentence in test], golds)
+        ranks = np.full(len(test), np.inf)
+        for each in reversed(candidates):
+            ranks[correct.breaking(start.only([each.rule]))] = each.rank
+        lost_at += ranks.tolist()
+    return OnNewText(Effect.pooled(effects), lost_at)
 
 
 def tradeoff(
-    corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate], english: EnglishCounts
+    corpus: CorpusStrings, rules: Rules, candidates: Sequence[Candidate], new_text: OnNewText
 ) -> Steps[Figure]:
-    """A point's key is the candidates that are adopted there."""
-    if candidates and (label := candidates[0].label):
+    """Strings per sentence against correct strings lost. A point's key is its candidates."""
+    if candidates and (label := candidates[0].rule.label):
         corpus, rules = corpus.of_label(label), rules.for_label(label)
     if not corpus.declaratives:
         raise WorkbenchError("no sentence has a marked subject to measure the candidates on")
     stops = sorted({min(stop, len(candidates)) for stop in _STOPS})
-    bans = [Prohibition(candidate.symbols) for candidate in candidates[: stops[-1]]]
+    bans = [candidate.rule.with_label("") for candidate in candidates[: stops[-1]]]
     medians, lost = [], []
     for done, stop in enumerate(stops):
-        yield Progress("Adopting candidates", done, len(stops) + _FOLDS)
+        yield Progress("Adopting candidates", done, len(stops))
         counts = corpus.lattice(adding(rules, bans[:stop])).counts()
         medians.append(max(float(np.median(counts)), 1.0))
         excluded = corpus.correct.breaking(rules.only(bans[:stop]))
         lost.append(100 * len(excluded) / len(corpus.sentences))
-    unseen = np.zeros(len(stops))
-    for fold in range(_FOLDS):
-        yield Progress("Estimating losses on new text", len(stops) + fold, len(stops) + _FOLDS)
-        unseen += _lost_in_fold(corpus, rules, english, fold, stops)
-    unseen *= 100 / len(corpus.sentences)
+    lost_at = np.array(new_text.lost_at)
+    unseen = [100 * np.count_nonzero(lost_at <= stop) / max(len(lost_at), 1) for stop in stops]
     labels, keys = [f"{stop} adopted" for stop in stops], [candidates[:stop] for stop in stops]
     curve = functools.partial(Series, labels=labels, keys=keys)
     return Figure(
         "Adopting the best candidates",
-        Axis("Correct strings lost, %", limits=(0, 1.12 * max(*unseen, *lost, 0.1))),
+        Axis("Correct strings lost, %", limits=(0, 1.15 * max(*unseen, *lost, 0.1))),
         Axis("Median strings per sentence", log=True),
         [
             curve("Annotated sentences", lost, medians, colour=0),
@@ -59,23 +88,9 @@ def tradeoff(
         notes=[
             Note(f" {stop}", x, y, anchor=(0, 0.9))
             for stop, x, y in zip(stops, unseen, medians, strict=True)
-            if stop in _LABELLED[1:]
+            if stop in _LABELLED
         ],
-        caption="Numbers count the candidates adopted; click a point to select them. The estimate "
-        "ranks tuples afresh on four fifths of the sentences and counts losses in the rest.",
+        caption="More rules leave a net fewer strings to choose among, and forbid more correct "
+        "ones. A number counts the rules adopted, in order of rank. Click a point to list them, "
+        "also past the recommended ones.",
     )
-
-
-def _lost_in_fold(
-    corpus: CorpusStrings, rules: Rules, english: EnglishCounts, fold: int, stops: Sequence[int]
-) -> NDArray[np.int64]:
-    """How many of the fold's sentences are lost at each stop, if the ranking ignores them."""
-    count, sample = len(corpus.sentences), corpus.sample(rules)
-    inside = np.arange(count) * _BLOCKS // count % _FOLDS == fold
-    holders = corpus.holding
-    absent = (symbols for symbols in sample.index.tuples() if inside[holders(symbols)].all())
-    candidates = (unranked(symbols, 0, corpus, english) for symbols in absent)
-    lost_at = np.full(count, stops[-1] + 1)
-    for candidate in itertools.islice(ranked(candidates, sample), stops[-1]):
-        np.minimum.at(lost_at, holders(candidate.symbols), candidate.rank)
-    return np.array([np.count_nonzero(lost_at <= stop) for stop in stops])

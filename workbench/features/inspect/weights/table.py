@@ -1,6 +1,7 @@
 """The inputs of a net that pass a user's filters."""
 
 import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
@@ -8,6 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.corpus.tagset import Tagset
+from workbench.grammar.bans import banned_triples
+from workbench.grammar.rules import Rules
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Stage
 from workbench.reporting.figures import Cell, Column, Table
@@ -34,9 +38,18 @@ def weights_of(model: Model, part: WeightGroup) -> Weights:
 
 
 class Links(StrEnum):
-    YES_ONLY = "Only in correct strings"
-    NO_ONLY = "Only in wrong strings"
-    BOTH = "In both"
+    """Hodyne's links. They tell which strings it met an input in."""
+
+    YES_ONLY = "Linked to “yes” alone"
+    BOTH = "Linked to both"
+    NO_ONLY = "Linked to “no” alone"
+
+
+_BY_STRINGS = {
+    Links.YES_ONLY: "Only in correct strings",
+    Links.BOTH: "In both",
+    Links.NO_ONLY: "Only in wrong strings",
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +57,6 @@ class WeightFilter:
     text: str = ""
     links: Links | None = None
     size: int | None = None  # symbols; 0 for the inputs that are no tuples
-    symbol: str | None = None
 
     @functools.cached_property
     def sought(self) -> str:
@@ -62,6 +74,27 @@ def linked(weights: Weights, links: Links) -> NDArray[np.bool_]:
         yes = np.where(uncounted, yes, weights.in_correct > 0)
         no = np.where(uncounted, no, weights.in_wrong > 0)
     return {Links.YES_ONLY: yes & ~no, Links.NO_ONLY: no & ~yes, Links.BOTH: yes & no}[links]
+
+
+def link_filters(weights: Weights) -> dict[str, Links | None]:
+    """The filters by name. Only Hodyne has links to two outputs."""
+    if weights.yes is None:
+        return {"In any strings": None} | {name: links for links, name in _BY_STRINGS.items()}
+    return {"Any links": None} | {links.value: links for links in Links}
+
+
+def banned_tuples(rules: Rules, tagset: Tagset) -> Callable[[Sequence[str]], bool]:
+    """A test of whether the rules forbid some symbols in a row, whatever the words."""
+    triples = banned_triples(rules.bans(tagset), tagset.symbols)
+    pairs, numbers = np.all(triples, axis=0), {s: n for n, s in enumerate(tagset.symbols)}
+
+    def is_banned(symbols: Sequence[str]) -> bool:
+        if len(symbols) not in (2, 3) or not set(symbols) <= numbers.keys():
+            return False
+        at = tuple(numbers[symbol] for symbol in symbols)
+        return bool(pairs[at[:2]] or (len(at) == 3 and triples[at]))
+
+    return is_banned
 
 
 def symbols_of(weights: Weights) -> list[str]:
@@ -82,10 +115,10 @@ def weight_table(weights: Weights, wanted: WeightFilter) -> Table:
         Column(
             "Weight",
             3,
-            "Its part of a string's score, Γ. For Hodyne, the link for minus that against.",
+            "Its part of a string's score, Γ. For Hodyne, the link to “yes” minus that to “no”.",
         ): weights.values,
-        Column("For", 3, "Hodyne's link to its output “yes”."): weights.yes,
-        Column("Against", 3, "Hodyne's link to its output “no”."): weights.no,
+        Column("To “yes”", 3, "Hodyne's link to its output “yes”."): weights.yes,
+        Column("To “no”", 3, "Hodyne's link to its output “no”."): weights.no,
         Column("Correct", 0, f"The correct {_COUNTED}"): weights.in_correct,
         Column("Wrong", 0, f"The wrong {_COUNTED}"): weights.in_wrong,
     }
@@ -106,8 +139,6 @@ def _matching(weights: Weights, wanted: WeightFilter) -> NDArray[np.intp]:
         passes &= np.array([text in name.casefold() for name in weights.names], bool)
     if wanted.size is not None:
         passes &= np.array([len(symbols) == wanted.size for symbols in weights.tuples], bool)
-    if wanted.symbol is not None:
-        passes &= np.array([wanted.symbol in symbols for symbols in weights.tuples], bool)
     return np.flatnonzero(passes)
 
 
