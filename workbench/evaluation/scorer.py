@@ -101,6 +101,11 @@ def judge(
     return verdict | {F1 + label: is_right(gold, analysis, [label]) for label in checked}
 
 
+def has_verdicts(measure: str) -> bool:
+    """Whether the measure calls each sentence right or wrong, and so can compare two parsers."""
+    return measure in (*SENTENCE_MEASURES, *WORD_MEASURES) or measure.startswith(F1)
+
+
 def checked_labels(golds: Iterable[Annotation]) -> list[str]:
     """The labels that any of them was checked for, with the user's own last."""
     labels = {label for gold in golds for label in gold.checked}

@@ -62,6 +62,11 @@ def evaluate(
     return replace(ParserScores.pooled(parts), answers=answers)
 
 
+def scored_parts(model: Model, trees: bool) -> tuple[str, ...]:
+    """The model's labels, and `TREE` if it has trees and they are wanted."""
+    return (*model.labels, TREE) if trees and model.relations else model.labels
+
+
 class ScoreSheet(NamedTuple):
     """What `hypertag evaluate` and `Parser.evaluate` report."""
 
@@ -77,8 +82,7 @@ def score_sheet(
     """The paper's measures, and those of sentences of every kind, of each label and of trees."""
     sentences = list(sentences)
     has_columns = any(s.annotation and s.annotation.ud_columns for s in sentences)
-    parts = (*model.labels, TREE) if model.relations and has_columns else model.labels
-    scores = yield from evaluate(model, sentences, parts, given_tags)
+    scores = yield from evaluate(model, sentences, scored_parts(model, has_columns), given_tags)
     if not scores.counts:
         raise WorkbenchError("no sentence is annotated with a subject or as having none")
     measures = {name: scores.measures.get(name) for name in _PAPERS_MEASURES}

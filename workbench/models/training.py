@@ -33,14 +33,8 @@ def train(
     """
     if settings.trees and not settings.net.reads("spans"):
         raise WorkbenchError("only the structured net learns trees")
-    if (
-        settings.trees
-        and not (start and start.relations)
-        and not any(s.has_checked_arcs for s in sentences)
-    ):
-        raise WorkbenchError(
-            "no sentence has a tree to train on; annotate some, or import a treebank"
-        )
+    if settings.trees:
+        require_arcs(sentences, start)
     if settings.spans is SpanChoice.ALL and not settings.net.reads("spans"):
         raise WorkbenchError("only the structured net learns every label; the others learn one")
     if start is not None:
@@ -61,6 +55,12 @@ def train(
         )
     lexicon = _with_learned_language(lexicon.without(test).including(sentences), sentences)
     return (yield from model_class(settings).train(sentences, settings, lexicon, rules, test))
+
+
+def require_arcs(sentences: Sequence[Sentence], start: Model | None) -> None:
+    """Raise unless trees can be learned, or the model that training starts from has them."""
+    if not (start and start.relations) and not any(s.has_checked_arcs for s in sentences):
+        raise WorkbenchError("no sentence has a tree to learn; annotate some, or import a treebank")
 
 
 def fine_tune(

@@ -1,25 +1,35 @@
 """The measures of a parser's run, in a linguist's words."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from workbench.core.wording import with_article
 from workbench.evaluation.scorer import F1, LEAD
+from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, UPOS
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import GAIN, RunResult
 
+_OF_WORDS = {
+    LAS: ("Arcs right", "The share of words with the right governor and relation (LAS)."),
+    UAS: ("Governors right", "The share of words with the right governor (UAS)."),
+    UPOS: ("UPOS right", "The share of words with the right universal part of speech."),
+    FEATS: ("Features right", "The share of words whose universal features are all right."),
+    LEMMAS: ("Lemmas right", "The share of words with the right lemma."),
+}
 
-def measure_columns(labels: Collection[str] = (), names: Iterable[str] = ()) -> dict[str, Column]:
-    """By measure, for runs that mark these `labels`, with the F1 measures among `names`.
 
-    An empty label is the main subject.
+def measure_columns(labels: Collection[str] = (), names: Collection[str] = ()) -> dict[str, Column]:
+    """By measure, for runs that mark these `labels`, with those of words and F1 among `names`.
+
+    The first is the chief one. An empty label is the main subject.
     """
     span = "span" if len(set(labels)) > 1 else next(iter(labels), "") or "subject"
     of = f"The share of the sentences with {with_article(span)} in which"
     described = {
+        **{name: texts for name, texts in _OF_WORDS.items() if name in names},
         LEAD: (f"{span.capitalize()} right", f"{of} it is bracketed exactly (correct-a)."),
         GAIN: (
             "Against English model",
-            "The points by which it beats the English model on the same sentences.",
+            "The points by which it beats the English model on the same sentences' subjects.",
         ),
         **{
             name: (

@@ -9,6 +9,7 @@ from workbench.core.wording import counted
 from workbench.evaluation.learning_curve import LearningCurve, portions
 from workbench.evaluation.scorer import ANY_KIND, F1
 from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.word_scores import LAS
 from workbench.models.model import Model
 from workbench.reporting.curves import learning_series
 from workbench.reporting.figures import Axis, Column, Estimate, Figure, Series, Table
@@ -19,6 +20,7 @@ from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
 
 _LABELS_IN_VIEW = 3
+_TITLES = {ANY_KIND: "Main subject right", LAS: "Arcs right (LAS)"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class ModelSummary:
     def verdict(self) -> str:
         """The score in a few words; empty while there are too few sentences for one."""
         percent, sentences = self.scores.measures, self.scores.counts[ANY_KIND]
+        if LAS in self.measures:
+            return f"arcs right {percent[LAS]:.0f}% on a sample of {self.scores.counts[LAS]:,}"
         if known := [label for label in self.labels if F1 + label in self.measures]:
             listed = (f"{label} {percent[F1 + label]:.0f}" for label in known[:_LABELS_IN_VIEW])
             return f"F1 on a sample: {', '.join(listed)}"
@@ -71,7 +75,8 @@ def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
     checked = project.sentences.latest_annotated(held_out.MOST_CHECKED)
     held = held_out.unseen(model, held_out.divided(checked)[1])
     learned_from = _learned_from(project, sum(map(model.lexicon.has_seen, checked)))
-    scores = yield from held_out.score_all_checked(model, held_out.random_sample(held))
+    trees = bool(project.labels.trees and model.relations)
+    scores = yield from held_out.score_all_checked(model, held_out.random_sample(held), trees)
     ids = frozenset(sentence.id or 0 for sentence in held)
     return ModelSummary(name, learned_from, scores, project.labels.shown, ids)
 
@@ -101,15 +106,17 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
             f"Check about {wanted} more in Annotate's Random sample queue"
         )
     parts, points = [(), *filter(None, portions(training))], dict[int, ParserScores]()
+    trees = bool(project.labels.trees)
     for step, part in enumerate(parts):
         progress = Progress(f"Learning from {counted(len(part))}", step, len(parts))
         if learner.can_learn(part):
-            model = yield from masked(learner.learn(part, test), progress)
+            model = yield from masked(learner.learn(part, test, trees), progress)
         elif learner.start is not None:
             model = in_use.project_model(project, learner.source)
         else:
             continue
-        points[len(part)] = yield from masked(held_out.score_all_checked(model, sample), progress)
+        scoring = held_out.score_all_checked(model, sample, trees)
+        points[len(part)] = yield from masked(scoring, progress)
     if not points:
         raise WorkbenchError("no checked sentence is left to learn from; check some more")
     return _figure(LearningCurve(points), project.labels.shown)
@@ -119,6 +126,7 @@ def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
     """Each point opens the sentences that its model gets wrong."""
     reliable, series = _reliable_measures(curve.last), list[Series]()
     measures = [F1 + label for label in labels if F1 + label in reliable] or reliable[:1]
+    measures = [LAS] if LAS in reliable else measures
     for place, measure in enumerate(measures):
         keys = [point.mistakes(measure) for point in curve.points.values()]
         line = learning_series(curve, measure, _title(measure), place, keys)
@@ -134,19 +142,25 @@ def _figure(curve: LearningCurve, labels: Sequence[str]) -> Figure:
 
 
 def _reliable_measures(scores: ParserScores) -> list[str]:
-    """The main subject's measure and each label's F1, where they rest on enough sentences."""
-    shown = (name for name in scores.measures if name == ANY_KIND or name.startswith(F1))
+    """The main subject's measure, LAS and each label's F1, where they rest on enough sentences."""
+    shown = (name for name in scores.measures if name in _TITLES or name.startswith(F1))
     return [name for name in shown if scores.counts[name] >= ENOUGH_TO_TELL]
 
 
 def _title(measure: str) -> str:
-    return "Main subject right" if measure == ANY_KIND else f"{measure.removeprefix(F1)}: F1"
+    return _TITLES.get(measure) or f"{measure.removeprefix(F1)}: F1"
 
 
 def _outlook(curve: LearningCurve, measures: Sequence[str]) -> str:
     if len(curve.points) < 2:
         return "Nothing has been learned yet."
     (few, before), (many, after) = list(curve.points.items())[-2:]
+    if LAS in measures:
+        step = curve.last_step(LAS)
+        return (
+            f"Going from {few:,} to {many:,} sentences changed LAS by {step.difference:+.1f} "
+            f"points: {len(step.wins)} trees of the sample got better and {len(step.losses)} worse."
+        )
     was, now = set(before.mistakes(*measures)), set(after.mistakes(*measures))
     return (
         f"Going from {few:,} to {many:,} sentences mended {len(was - now)} of the sample and "

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.core.steps import Steps
-from workbench.corpus.checked import Origin
+from workbench.corpus.checked import TREE, Origin
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import checked_labels
 from workbench.evaluation.scores import ParserScores
@@ -74,6 +74,13 @@ def sample_note(sample: Sequence[Sentence]) -> str:
     return note + flattery if accepted else note
 
 
-def score_all_checked(model: Model, sentences: Sequence[Sentence]) -> Steps[ParserScores]:
-    """Score every label that the sentences were checked for, whether or not the model has it."""
-    return score(model, sentences, checked_labels(s.annotation for s in sentences if s.annotation))
+def score_all_checked(
+    model: Model, sentences: Sequence[Sentence], trees: bool = False
+) -> Steps[ParserScores]:
+    """Score every label that the sentences were checked for, whether or not the model has it.
+
+    With `trees`, their checked arcs are scored too.
+    """
+    labels = checked_labels(s.annotation for s in sentences if s.annotation)
+    has_arcs = trees and any(sentence.has_checked_arcs for sentence in sentences)
+    return score(model, sentences, [*labels, TREE] if has_arcs else labels)

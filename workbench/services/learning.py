@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.checked import MAIN_SUBJECT, TAGS, Origin
+from workbench.corpus.checked import MAIN_SUBJECT, TAGS, TREE, Origin
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.splits import Fold
 from workbench.evaluation.intervals import LEVEL, sign_test
@@ -55,15 +55,24 @@ class BackgroundTraining(TrainingData):
         return Fold(training, held_out.unseen(self.start, test))
 
     def can_learn(self, sentences: Sequence[Sentence]) -> bool:
-        return any(s.spans_checked if self.start else s.declarative for s in sentences)
+        if self.start is None:
+            return any(sentence.declarative for sentence in sentences)
+        has_stages = self.start.settings.net.reads("spans")
+        return any(s.spans_checked or (has_stages and s.has_checked_arcs) for s in sentences)
 
     def learn(
-        self, sentences: Sequence[Sentence], test: Sequence[Sentence], labels: bool = True
+        self, sentences: Sequence[Sentence], test: Sequence[Sentence], trees: bool = True
     ) -> Steps[Model]:
-        """With `labels`, it learns every label that the sentences were checked for."""
+        """It learns every label that the sentences were checked for and, with `trees`, any arcs."""
         settings = self.start.settings if self.start else Settings(Net.STRUCTURED)
-        every_label = labels and settings.net.reads("spans") and any(map(_needs_clauses, sentences))
-        settings = replace(settings, spans=SpanChoice.ALL if every_label else SpanChoice.MAIN)
+        has_stages = settings.net.reads("spans")
+        spans = (
+            SpanChoice.ALL
+            if has_stages and any(map(_needs_clauses, sentences))
+            else SpanChoice.MAIN
+        )
+        trees = trees and has_stages and any(sentence.has_checked_arcs for sentence in sentences)
+        settings = replace(settings, spans=spans, trees=trees)
         return replace(self, corpus=sentences).train(settings, test)
 
 
@@ -108,8 +117,10 @@ def learn(project: Project) -> Steps[None]:
     record |= {"sentences": len(training), "test": len(test)}
     # A model that lacks a label makes none of it up, and would keep its first suggestions out.
     new_labels = set(model.labels).difference(current.labels) if current else set()
-    errors = yield from _errors(model, test, new_labels)
-    rival_errors = (yield from _errors(current, test)) if current else errors
+    # Against a rival without trees, any tree would outweigh all that the spans have lost.
+    trees = bool((current or model).relations)
+    errors = yield from _errors(model, test, trees, new_labels)
+    rival_errors = (yield from _errors(current, test, trees)) if current else errors
     record |= {"errors": sum(errors), "rival errors": sum(rival_errors)}
     worse = sum(errors) > sum(rival_errors) and (
         must_prove or is_clearly_worse(errors, rival_errors)
@@ -134,17 +145,20 @@ def is_clearly_worse(errors: Sequence[int], rival_errors: Sequence[int]) -> bool
 
 
 def _errors(
-    model: Model, test: Sequence[Sentence], new_labels: Collection[str] = ()
+    model: Model, test: Sequence[Sentence], trees: bool, new_labels: Collection[str] = ()
 ) -> Steps[list[int]]:
-    """For each sentence: a wrong main subject, missed spans, and made-up spans of known labels."""
-    scores, errors = (yield from held_out.score_all_checked(model, test)), []
+    """For each sentence: a wrong main subject, missed spans, and made-up spans of known labels.
+
+    With `trees`, each wrong arc counts too.
+    """
+    scores, errors = (yield from held_out.score_all_checked(model, test, trees)), []
     for answer in scores.answers:
         assert answer.analysis is not None
         count = int(not answer.verdict.get(ANY_KIND, True))
         for label in answer.gold.checked:
             spans = tally(answer.gold, answer.analysis, label)
             count += spans.missed if label in new_labels else spans.missed + spans.made_up
-        errors.append(count)
+        errors.append(count + (tally(answer.gold, answer.analysis, TREE).missed if trees else 0))
     return errors
 
 
@@ -181,11 +195,13 @@ def _revert_to_start(
 
 
 def _is_new_to(model: Model, sentence: Sentence) -> bool:
-    """Whether it is unseen, was corrected, or was checked for a label that the model lacks."""
+    """Whether it is unseen, was corrected, or was checked for what the model lacks."""
     gold = sentence.annotation
     if gold is None or gold.origin is Origin.MARKED or not model.lexicon.has_seen(sentence):
         return True
-    return model.settings.net.reads("spans") and not gold.checked.issubset(model.labels)
+    lacks_trees = sentence.has_checked_arcs and not model.relations
+    lacks_labels = not gold.checked.issubset(model.labels)
+    return model.settings.net.reads("spans") and (lacks_trees or lacks_labels)
 
 
 def _needs_clauses(sentence: Sentence) -> bool:

@@ -4,16 +4,10 @@ from collections.abc import Collection
 
 from workbench.corpus.checked import TREE
 from workbench.corpus.spans import CLAUSE_LABELS, SUBJECT, HasSpans, LabelledSpan
-from workbench.models.model import Level
 from workbench.models.parse import Parse
 
 UNSURE = 0.8
 """An arc that is less probable than this is drawn as unsure."""
-
-
-def level_for(parts: Collection[str]) -> Level:
-    """How far to parse for these labels, which may include `TREE`."""
-    return Level.TREES if TREE in parts else Level.needed_for(parts)
 
 
 def is_shown(span: LabelledSpan, labels: Collection[str]) -> bool:

@@ -9,8 +9,9 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
+from workbench.models.model import Level
 from workbench.models.settings import Net, Settings, Stage
-from workbench.services.shown import least_confidence, level_for
+from workbench.services.shown import least_confidence
 from workbench.services.suggester import Suggester
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
@@ -56,7 +57,7 @@ def least_confident(
     """By the confidence in the main subject or, with `labels`, in the least sure span or arc."""
     confidences: QueueRanking = {}
     for batch in batched(sentences, _BATCH):
-        parses = suggester.model.parse([s.words for s in batch], until=level_for(labels))
+        parses = suggester.model.parse([s.words for s in batch], until=Level.needed_for(labels))
         for sentence, parse in zip(batch, parses, strict=True):
             confidences[sentence.id or 0] = least_confidence(parse, labels)
         yield Progress("Ranking sentences", len(confidences))

@@ -25,10 +25,10 @@ from workbench.formats.reading import sentences_of
 from workbench.formats.records import ParseDetails, Problem, Record
 from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
-from workbench.models.model import Model
+from workbench.models.model import Level, Model
 from workbench.models.one_label import as_subject
 from workbench.models.parse import Parse
-from workbench.services.shown import least_confidence, level_for, shown_spans
+from workbench.services.shown import least_confidence, shown_spans
 
 DOUBTFUL = 0.8
 """A parse less confident than this is worth a look."""
@@ -233,7 +233,7 @@ def warnings_of(parse: Parse, model: Model) -> list[str]:
 
 
 def _parsed(model: Model, sentences: Sequence[Sentence], labels: Sequence[str]) -> list[Parse]:
-    return model.parse([sentence.words for sentence in sentences], until=level_for(labels))
+    return model.parse([sentence.words for sentence in sentences], until=Level.needed_for(labels))
 
 
 def _summary(labels: Sequence[str], parse: Parse, other: Parse) -> tuple[object, ...]:

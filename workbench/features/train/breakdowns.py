@@ -1,18 +1,20 @@
-"""Where nets go wrong: by kind of error, by the length of a subject, and by group of documents."""
+"""Where nets go wrong: by kind of error, by relation, by length, and by group of documents."""
 
 import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from workbench.core.wording import with_article
-from workbench.evaluation.intervals import wilson_interval
 from workbench.evaluation.scorer import LEAD
-from workbench.evaluation.scores import Answer, by_sentence, percent_right
+from workbench.evaluation.scores import Answer, by_sentence, interval_of, percent_right
+from workbench.evaluation.word_scores import WORD_MEASURES
 from workbench.features.train.cases import Cases
 from workbench.features.train.differences import RunComparison
+from workbench.features.train.tree_errors import RelationErrors
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.reporting.measures import measure_columns
 from workbench.reporting.run_result import RunResult
@@ -29,7 +31,11 @@ MISSED, INVENTED, SHORT, LONG, SHIFTED, ELSEWHERE, HEAD = ERROR_KINDS = (
 SHORTEST = {"subject": (1, 2, 3, 4, 6, 9, 13), "pre-subject": (0, 1, 2, 4, 7, 11, 16)}
 """The least length in each band of lengths. The last band lies past the paper's limit."""
 
+Breakdown = Callable[[RunComparison], tuple[Figure, Table]]
+
 _MEASURE_OF_KIND = {INVENTED: "no_subject", HEAD: "head"}
+_SENTENCE_LENGTHS = (1, 6, 11, 16, 21, 31, 41)
+_MOST_RELATIONS = 10  # in a figure
 _MOST_GROUPS, _MOST_WITH_WHISKERS = 6, 4
 _OTHERS, _UNSET = "(others)", "(none)"
 
@@ -39,6 +45,22 @@ class _Bar:
     height: float
     cases: Cases
     interval: tuple[float, float] | None = None
+
+
+def offered(comparison: RunComparison) -> dict[str, Breakdown]:
+    """The breakdowns that suit the comparison's measure, by their names. The first is the usual."""
+    fields = group_fields(comparison.answers[comparison.baseline])
+    groups = {f"By {field}": partial(by_group, field=field) for field in fields}
+    if comparison.measure in WORD_MEASURES:
+        return {"Errors by relation": by_relation, "By length": by_sentence_length, **groups}
+    return {
+        "Errors by kind": by_kind_of_error,
+        f"By length of {comparison.baseline.label or 'subject'}": partial(
+            by_length, part="subject"
+        ),
+        "By words before it": partial(by_length, part="pre-subject"),
+        **groups,
+    }
 
 
 def error_kind(answer: Answer) -> str | None:
@@ -78,6 +100,45 @@ def by_kind_of_error(comparison: RunComparison) -> tuple[Figure, Table]:
         caption += f". The paper's nets cannot answer “no {span}”"
     axes = Axis(names=ERROR_KINDS), Axis("sentences")
     return _drawn("Errors by kind", comparison, axes, bars, f"{caption}.")
+
+
+def by_relation(comparison: RunComparison) -> tuple[Figure, Table]:
+    """For a measure of words: the wrong ones by their checked relation, the most errors first."""
+    measure = comparison.measure
+    errors = {run: RelationErrors.of(own, measure) for run, own in comparison.answers.items()}
+    tested = errors[comparison.baseline]
+    relations = sorted(tested.words, key=lambda r: (-sum(e.wrong[r] for e in errors.values()), r))
+    bars = {
+        run: [
+            _Bar(
+                own.wrong[name] / own.seeds,
+                comparison.cases(f"{run.name}: wrong {name}", run, own.answers[name], measure),
+            )
+            for name in relations
+        ]
+        for run, own in errors.items()
+    }
+    title, axes = "Errors by relation", (Axis(names=relations[:_MOST_RELATIONS]), Axis("words"))
+    about = f"The wrong words by their right relation ({comparison.columns[measure].title})."
+    worst = {run: own[:_MOST_RELATIONS] for run, own in bars.items()}
+    figure, _ = _drawn(title, comparison, axes, worst, f"{about} The table has every relation.")
+    digits = int(any(own.seeds > 1 for own in errors.values()))
+    columns = [Column("Relation"), Column("Words", 0), *(Column(run.name, digits) for run in bars)]
+    rows: list[list[Cell]] = []
+    keys = []
+    for name, *own in zip(relations, *bars.values(), strict=True):
+        rows.append([name, tested.words[name] / tested.seeds, *(bar.height for bar in own)])
+        keys.append({place: bar.cases for place, bar in enumerate(own, 2)})
+    return figure, Table(title, columns, rows, about, keys)
+
+
+def by_sentence_length(comparison: RunComparison) -> tuple[Figure, Table]:
+    names = list(map(_band_name, _SENTENCE_LENGTHS, (*_SENTENCE_LENGTHS[1:], None)))
+
+    def band(answer: Answer) -> str:
+        return names[bisect.bisect(_SENTENCE_LENGTHS, len(answer.sentence.words)) - 1]
+
+    return _by_class(comparison, comparison.measure, "words in the sentence", names, band)
 
 
 def by_length(comparison: RunComparison, part: str) -> tuple[Figure, Table]:
@@ -136,10 +197,11 @@ def _by_class(
             name: len(by_sentence(members, measure)) for name, members in classes.items() if members
         }
         bars[run] = []
-        for name, size in sizes.items():
+        for name in sizes:
             score, title = percent_right(classes[name], measure), f"{run.name}, {what}: {name}"
             cases = comparison.cases(title, run, classes[name], measure)
-            bars[run].append(_Bar(score, cases, wilson_interval(score, size) if few else None))
+            interval = interval_of(classes[name], measure) if few else None
+            bars[run].append(_Bar(score, cases, interval))
     right = (measure_columns([comparison.baseline.label]) | comparison.columns)[measure].title
     counted = [f"{name} ({size:,})" for name, size in sizes.items()]
     axes = Axis(f"{what} (sentences)", names=counted), Axis(f"{right}, %", limits=(0, 100))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from workbench.corpus.sentence import Sentence
-from workbench.evaluation.scorer import F1, SENTENCE_MEASURES
+from workbench.evaluation.scorer import has_verdicts
 from workbench.evaluation.scores import Answer, by_sentence
 from workbench.reporting.run_result import RunResult
 
@@ -31,7 +31,7 @@ class Cases:
     @classmethod
     def judged(cls, name: str, answers: Callable[[], Sequence[Answer]], measure: str) -> "Cases":
         """Each sentence that `measure` applies to, the wrong ones first."""
-        if measure not in SENTENCE_MEASURES and not measure.startswith(F1):
+        if not has_verdicts(measure):
             # Measures of strings give no verdict on a sentence.
             measure = "correct_c" if measure in ("correct_d", "always_no") else "correct_a"
         title = f"{name}: the wrong first"

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.evaluation.intervals import LEVEL, wilson_interval
+from workbench.evaluation.intervals import LEVEL
 from workbench.evaluation.paired import PairedComparison
-from workbench.evaluation.scorer import F1, LEAD, SENTENCE_MEASURES
-from workbench.evaluation.scores import Answer, by_sentence, percent_right
+from workbench.evaluation.scorer import F1, LEAD, has_verdicts
+from workbench.evaluation.scores import Answer, by_sentence, interval_of, percent_right
+from workbench.evaluation.word_scores import WORD_MEASURES
 from workbench.features.train.cases import Cases, RunAnswers, wrong_first
 from workbench.reporting.figures import (
     Axis,
@@ -105,11 +106,11 @@ class RunComparison:
     def figure(self) -> Figure:
         series = []
         for place, run in enumerate(self.answers):
-            pair, label = self.pairs.get(run), f"{self._score(run):.1f}"
+            pair, label = self.pairs.get(run), f"{self._scores[run]:.1f}"
             gap, band = (pair.difference, pair.interval) if pair else (0.0, (0.0, 0.0))
             look = self.colours[run], ([band[0]], [band[1]]), [label], [self._disputed(run)]
             series.append(Series(run.name, [gap], [place], "intervals", *look))
-        names = [f"{run.name}  {float(self._score(run)):.1f}" for run in self.answers]
+        names = [f"{run.name}  {float(self._scores[run]):.1f}" for run in self.answers]
         measure = self.columns[self.measure].title
         return Figure(
             f"{measure}, of {self.count:,} sentences",
@@ -127,9 +128,10 @@ class RunComparison:
             rest: list[Cell] = [None, None, "The baseline"]
             if pair:
                 rest = [Difference(pair.difference, pair.interval), pair.p, self._verdict(run)]
-            rows.append([run.name, self._score(run), *rest])
+            rows.append([run.name, self._scores[run], *rest])
         gap = Column("Difference", 1, f"The points by which it beats {self.baseline.name}.")
-        tested = Column("p", 3, "McNemar's exact test."), Column("In plain words")
+        test = "A sign-flip test by sentences." if self._counts_words else "McNemar's exact test."
+        tested = Column("p", 3, test), Column("In plain words")
         return Table(
             "Differences between the runs",
             [Column("Run"), self.columns[self.measure], gap, *tested],
@@ -139,11 +141,16 @@ class RunComparison:
             [self._disputed(run) for run in self.answers],
         )
 
+    @property
+    def _counts_words(self) -> bool:
+        return self.measure in WORD_MEASURES
+
     def _verdict(self, run: RunResult) -> str:
         pair = self.pairs[run]
         if pair.too_few:
             return "There are too few test sentences to tell."
-        lead = len(pair.wins) - len(pair.losses) if pair.p < LEVEL else pair.difference
+        by_tally = pair.p < LEVEL and not self._counts_words
+        lead = len(pair.wins) - len(pair.losses) if by_tally else pair.difference
         better, worse = (run, self.baseline) if lead > 0 else (self.baseline, run)
         if pair.p < LEVEL:
             return f"“{better.name}” is reliably better than “{worse.name}”."
@@ -155,19 +162,25 @@ class RunComparison:
         """The difference from the baseline and the tally, as the one that is ahead sees them."""
         pair, ahead, behind = self.pairs[run], run, self.baseline
         if not pair.wins and not pair.losses:
+            if self._counts_words:
+                return f"They get as many words right in each of {pair.shared:,} test sentences."
             return f"They get the same ones right of {pair.shared:,} test sentences."
         if pair.difference < 0:
             ahead, behind = behind, ahead
             pair = PairedComparison.between(self.answers[ahead], self.answers[behind], self.measure)
-        return (
-            f"{Difference(pair.difference, pair.interval):.1f} points on {pair.shared:,} test "
-            f"sentences: “{ahead.name}” alone gets {len(pair.wins):,} right, and "
-            f"“{behind.name}” alone {len(pair.losses):,}."
-        )
+        wins, losses = len(pair.wins), len(pair.losses)
+        tally = f"alone gets {wins:,} right, and “{behind.name}” alone {losses:,}"
+        if self._counts_words:
+            tally = f"gets more words right in {wins:,}, and “{behind.name}” in {losses:,}"
+        gap = Difference(pair.difference, pair.interval)
+        return f"{gap:.1f} points on {pair.shared:,} test sentences: “{ahead.name}” {tally}."
 
-    def _score(self, run: RunResult) -> Estimate:
-        percent = percent_right(self.answers[run], self.measure)
-        return Estimate(percent, wilson_interval(percent, self.count))
+    @cached_property
+    def _scores(self) -> dict[RunResult, Estimate]:
+        return {
+            run: Estimate(percent_right(answers, self.measure), interval_of(answers, self.measure))
+            for run, answers in self.answers.items()
+        }
 
     def _disputed(self, run: RunResult) -> Cases:
         """The sentences that either the run or the baseline has right, but not both."""
@@ -176,6 +189,8 @@ class RunComparison:
             return self.cases(title, run, self.answers[run], self.measure)
         disputed = [replace(own, rival=other) for own, other in (*pair.losses, *pair.wins)]
         title = f"Where only one of {run.name} and {self.baseline.name} is right"
+        if self._counts_words:
+            title = f"Where {run.name} or {self.baseline.name} gets more words right"
         return _cases_of([run, self.baseline], title, disputed.copy, self.measure)
 
 
@@ -192,7 +207,7 @@ def sentence_columns(runs: Sequence[RunResult]) -> dict[str, Column]:
     return {
         name: Column(f"Every {name.removeprefix(F1)} right", 1) if name.startswith(F1) else column
         for name, column in measure_columns({run.label for run in runs}, sorted(scored)).items()
-        if name in scored and (name in SENTENCE_MEASURES or name.startswith(F1))
+        if name in scored and has_verdicts(name)
     }
 
 

@@ -11,6 +11,7 @@ from workbench.corpus.splits import Fold
 from workbench.evaluation.learning_curve import LearningCurve, portions
 from workbench.evaluation.scorer import LEAD
 from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.word_scores import LAS
 from workbench.features.train.cases import Cases
 from workbench.models.settings import SpanChoice, Stage
 from workbench.reporting.curves import learning_series
@@ -28,47 +29,57 @@ _FEWEST_SENTENCES = 8
 class RunCurve(LearningCurve):
     name: str
     plan: Plan
+    measure: str
 
     def cases(self, size: int) -> Cases:
         title = f"{self.name} trained on {size:,} sentences"
-        return Cases.judged(title, lambda: self.points[size].answers, LEAD)
+        return Cases.judged(title, lambda: self.points[size].answers, self.measure)
 
 
 def learning_curves(
     plans: Mapping[str, Plan], data_for: Callable[[Plan], RunData]
 ) -> Steps[list[RunCurve]]:
-    """Each named plan on its first fold's training sentences, and on parts of them."""
-    works = {}
+    """Each named plan on its first fold's training sentences, and on parts of them.
+
+    The curves share one measure, so trees are learned only if every plan has them.
+    """
+    works, measure = {}, LAS if all(plan.lead == LAS for plan in plans.values()) else LEAD
     for shared in dict.fromkeys(plan.data for plan in plans.values()):
         # A portion at a time, so that its nets share what is looked up in its lexicon.
-        for fold, data in (yield from _portions(data_for(shared), shared)):
+        for fold, data in (yield from _portions(data_for(shared), shared, measure)):
             for name, plan in plans.items():
                 if plan.data == shared:
-                    works[name, len(fold.train)] = _point(plan, fold, data)
+                    works[name, len(fold.train)] = _point(plan, fold, data, measure)
     points = yield from in_parallel("Training on parts of the corpus", works)
     return [
-        RunCurve({size: points[own, size] for own, size in works if own == name}, short, plan)
+        RunCurve(
+            {size: points[own, size] for own, size in works if own == name}, short, plan, measure
+        )
         for short, (name, plan) in zip(short_names(plans), plans.items(), strict=True)
     ]
 
 
-def _point(plan: Plan, fold: Fold, data: RunData) -> Steps[ParserScores]:
-    settings = replace(plan.settings, stage=Stage.SUBJECT, spans=SpanChoice.MAIN)
+def _point(plan: Plan, fold: Fold, data: RunData, measure: str) -> Steps[ParserScores]:
+    settings, needed = plan.settings, "a checked arc"
+    if measure == LEAD:
+        settings = replace(settings, stage=Stage.SUBJECT, spans=SpanChoice.MAIN, trees=False)
+        needed = "a marked subject"
     scores = (yield from train_and_test(settings, fold, data)).scores
-    if LEAD not in scores.measures:
-        raise WorkbenchError("no test sentence has a marked subject")
+    if measure not in scores.measures:
+        raise WorkbenchError(f"no test sentence has {needed}")
     return scores
 
 
 def learning_figure(curves: Sequence[RunCurve]) -> Figure:
+    measure = curves[0].measure
     series = [
-        learning_series(curve, LEAD, curve.name, colour, list(map(curve.cases, curve.points)))
+        learning_series(curve, measure, curve.name, colour, list(map(curve.cases, curve.points)))
         for curve, colour in zip(curves, shades(c.plan.colour for c in curves), strict=True)
     ]
     return Figure(
         "Accuracy against training data",
         Axis("training sentences", log=True),
-        Axis(measure_columns({curve.plan.label for curve in curves})[LEAD].title),
+        Axis(measure_columns({curve.plan.label for curve in curves}, [measure])[measure].title),
         series,
         caption="Every point of a run is scored on the same test sentences. "
         "Bands are 95% intervals.",
@@ -82,7 +93,12 @@ def learning_table(curves: Sequence[RunCurve]) -> Table:
         "Would more annotation help?",
         [Column("Run"), gain, SENTENCES, Column("Outlook")],
         [
-            (c.name, c.last_step(LEAD).difference, c.last.counts[LEAD], c.advice(LEAD))
+            (
+                c.name,
+                c.last_step(c.measure).difference,
+                c.last.counts[c.measure],
+                c.advice(c.measure),
+            )
             for c in curves
         ],
         "While a curve is still rising, annotate more. Once it levels off, more will add little. "
@@ -91,7 +107,7 @@ def learning_table(curves: Sequence[RunCurve]) -> Table:
     )
 
 
-def _portions(data: RunData, plan: Plan) -> Steps[list[tuple[Fold, RunData]]]:
+def _portions(data: RunData, plan: Plan, measure: str) -> Steps[list[tuple[Fold, RunData]]]:
     """Growing portions of the first fold. Each holds the one before, and the last is whole."""
     fold = data.folds(plan)[0]
     *parts, _ = portions(random.Random(0).sample(fold.train, len(fold.train)))
@@ -99,6 +115,7 @@ def _portions(data: RunData, plan: Plan) -> Steps[list[tuple[Fold, RunData]]]:
         part
         for part in parts
         if sum(s.has_leading_span(plan.label) for s in part) >= _FEWEST_SENTENCES
+        and (measure != LAS or any(sentence.has_checked_arcs for sentence in part))
     ]
     if not parts:
         raise WorkbenchError(

@@ -5,7 +5,7 @@ import statistics
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.retagging import from_english
 from workbench.evaluation.paired import FEWEST
-from workbench.models.training import why_not_fine_tune
+from workbench.models.training import require_arcs, why_not_fine_tune
 from workbench.services.fields import DOCUMENT, Fields
 from workbench.services.in_use import SHIPPED, is_english
 from workbench.services.runs.parser_lab import data_for
@@ -30,6 +30,8 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
     if data.start and (reason := why_not_fine_tune(data.start, project.tagset)):
         raise WorkbenchError(reason)
     folds = data.folds(plan)
+    if plan.settings.trees:
+        require_arcs(data.corpus, data.start)
     test = [sentence for fold in folds for sentence in fold.test]
     train = statistics.fmean(len(fold.train) for fold in folds)
     marked = sum(sentence.has_leading_span(plan.label) for sentence in test)
@@ -41,6 +43,8 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
         parts.append(f"{len(test) - scored:,} that count only towards F1")
     if (marked or len(test)) < FEWEST and len(folds) == 1:
         warnings.append(_TOO_FEW)
+    if plan.settings.trees and not any(sentence.has_checked_arcs for sentence in test):
+        warnings.append("No test sentence has a checked arc, so the trees cannot be scored.")
     trainer = "Each fold" if len(folds) > 1 else "It"
     text = f"{trainer} trains on {train:,.0f} sentences. The test has {', and '.join(parts)}."
     return text, warnings

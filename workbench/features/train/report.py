@@ -23,12 +23,7 @@ def run_sections(runs: RunAnswers) -> Sections:
     measure, column = next(iter(sentence_columns(own).items()), (LEAD, measure_columns()[LEAD]))
     comparison = RunComparison.of(runs, measure)
     curves = curves_figure(own, measure, column.title, log_x=True)
-    fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
-    errors = [
-        breakdowns.by_kind_of_error(comparison),
-        *(breakdowns.by_length(comparison, part) for part in breakdowns.SHORTEST),
-        *(breakdowns.by_group(comparison, field) for field in fields),
-    ]
+    errors = [breakdown(comparison) for breakdown in breakdowns.offered(comparison).values()]
     confusions = (Confusions.of(run.name, runs[run]) for run in own)
     return {
         "The nets compared": [

@@ -9,7 +9,7 @@ from workbench.core.stopwatch import Stopwatch
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.splits import Fold
 from workbench.evaluation.scores import ParserScores
-from workbench.evaluation.testing import evaluate, score, share_seen
+from workbench.evaluation.testing import evaluate, score, scored_parts, share_seen
 from workbench.models.model import Model
 from workbench.models.settings import Settings, SpanChoice
 from workbench.services.runs.plan import Plan
@@ -82,7 +82,8 @@ def train_and_test(
     watch, training = Stopwatch(), replace(data, corpus=fold.train)
     model = yield from watch.timing(training.train(settings, fold.test, curves))
     if settings.spans is SpanChoice.ALL:
-        scores = yield from score(model, fold.test, model.labels, settings.given_tags)
+        parts = scored_parts(model, settings.trees)
+        scores = yield from score(model, fold.test, parts, settings.given_tags)
     else:
         scores = yield from evaluate(model, fold.test, given_tags=settings.given_tags)
     return TestedModel(model, scores, watch.seconds)

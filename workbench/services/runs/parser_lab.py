@@ -10,10 +10,11 @@ import numpy as np
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.splits import Method
 from workbench.evaluation.scorer import LEAD
+from workbench.evaluation.word_scores import LAS
 from workbench.formats import read_sentences
 from workbench.models.model import Model
 from workbench.models.one_label import checked_for, require_label
-from workbench.models.settings import Net, SpanChoice
+from workbench.models.settings import Net
 from workbench.reporting.figures import Column
 from workbench.reporting.measures import run_columns
 from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
@@ -30,7 +31,7 @@ from workbench.store.runs import Run
 
 class ParserLab(Lab):
     name = "parser"
-    listed = (LEAD, GAIN, "seconds")
+    listed = (LEAD, GAIN, LAS, "seconds")
 
     def work(self, project: Project, settings: RunSettings) -> Steps[RunOutcome]:
         plan = Plan.from_dict(settings)
@@ -62,13 +63,14 @@ class ParserLab(Lab):
 
     def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
         run = super().result(name, record, test)
-        settings = Plan.from_dict(record["settings"]).settings
+        plan = Plan.from_dict(record["settings"])
+        settings = plan.settings
         net = Net(record.get("net", settings.net))  # Fine-tuning keeps the start's net.
         if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
-            # A run of every label has scores that the others lack, so its baseline is named apart.
-            name = f"{SHIPPED}, every label" if settings.spans is SpanChoice.ALL else SHIPPED
+            # A run of labels or trees has further scores, so its baseline is named apart.
+            name = f"{SHIPPED}, {plan.scope}" if plan.scope else SHIPPED
             run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 

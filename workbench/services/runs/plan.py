@@ -7,6 +7,8 @@ from typing import Any
 
 from workbench.core.wording import with_article
 from workbench.corpus.splits import Method, Split
+from workbench.evaluation.scorer import LEAD
+from workbench.evaluation.word_scores import LAS
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.services.in_use import SHIPPED
 
@@ -49,6 +51,16 @@ class Plan:
         return self.settings.spans is SpanChoice.ALL
 
     @property
+    def lead(self) -> str:
+        """The chief measure of what it learns."""
+        return LAS if self.settings.trees else LEAD
+
+    @property
+    def scope(self) -> str:
+        """What it learns beyond the main subject or one label, if anything."""
+        return "trees" if self.settings.trees else "every label" if self.all_spans else ""
+
+    @property
     def net(self) -> str:
         """The name of its net, as a key of `VARIANTS`."""
         chosen = self.settings
@@ -60,7 +72,7 @@ class Plan:
         own, usual = self.describe(), Plan().describe()
         unusual = [own[key] for key in ("Tuples", "Test") if own[key] != usual[key]]
         parts = [f"{self.start.name}, adapted" if self.start else self.net, self.label]
-        parts.append("every label" if self.all_spans else "")
+        parts.append(self.scope)
         parts.append("tags given" if self.settings.given_tags else "")
         return ", ".join(filter(None, [*parts, self.subcorpus, *unusual]))
 
@@ -78,7 +90,8 @@ class Plan:
     def for_every_net(self) -> list["Plan"]:
         """This plan, from nothing, for each variant of each net."""
         variants = (
-            replace(self.settings, spans=SpanChoice.MAIN, **own) for own in VARIANTS.values()
+            replace(self.settings, spans=SpanChoice.MAIN, trees=False, **own)
+            for own in VARIANTS.values()
         )
         return [replace(self, settings=settings, start=None) for settings in variants]
 
@@ -93,7 +106,7 @@ class Plan:
         described = {
             "Net": self.net,
             "Starts from": self.start.name if self.start else "nothing",
-            "Marks": "every label" if self.all_spans else chosen.label or "main subject",
+            "Marks": self.scope or chosen.label or "main subject",
             "Corpus": self.subcorpus or "whole",
             "Tuples": chosen.tuples.value,
             "Stops at": threshold,

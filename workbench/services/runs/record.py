@@ -9,7 +9,8 @@ from workbench.corpus.sentence import fingerprint
 from workbench.evaluation.paired import PairedComparison
 from workbench.evaluation.scorer import LEAD
 from workbench.evaluation.scores import Answer, ParserScores
-from workbench.evaluation.testing import score, share_seen
+from workbench.evaluation.testing import score, scored_parts, share_seen
+from workbench.evaluation.word_scores import LAS, UAS
 from workbench.models.model import Model
 from workbench.reporting.run_result import GAIN
 from workbench.services.runs.experiment import RunData, TestedModel
@@ -29,9 +30,8 @@ def run_record(
     if data.shipped is None:
         return record, ()
     sentences = {answer.key: answer.sentence for answer in answers}.values()
-    scores = yield from score(
-        data.shipped, sentences, data.shipped.labels if plan.all_spans else ()
-    )
+    parts = scored_parts(data.shipped, plan.settings.trees) if plan.all_spans else ()
+    scores = yield from score(data.shipped, sentences, parts)
     shipped = list(map(_without_tags, scores.answers))
     record["shipped"] = _recorded(ParserScores(shipped), data.shipped)
     paired = PairedComparison.between(answers, shipped, LEAD)
@@ -47,6 +47,10 @@ def run_record(
 
 
 def score_remarks(plan: Plan, scores: ParserScores) -> list[str]:
+    if plan.settings.trees:
+        if LAS not in (percent := scores.measures):
+            return ["No test sentence has a checked arc, so the trees could not be scored."]
+        return [f"LAS {percent[LAS]:.1f} and UAS {percent[UAS]:.1f}."]
     if plan.all_spans:
         f1s = (f"{label} {own.f1:.1f}" for label, own in scores.tallies.items() if own.marked)
         listed = ", ".join(f1s)

@@ -11,6 +11,7 @@ from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import Tagset
 from workbench.evaluation.scores import Answer
+from workbench.evaluation.word_scores import WORD_MEASURES
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
 from workbench.models.parse import Parse
@@ -82,7 +83,10 @@ def _read(project: Project, run: Run, name: str) -> Iterator[Any]:
 
 
 def _answer_row(answer: Answer) -> tuple[object, ...]:
-    analysis = answer.analysis.accepted() if isinstance(answer.analysis, Parse) else answer.analysis
+    analysis = answer.analysis
+    if isinstance(analysis, Parse):
+        is_scored = not answer.verdict.keys().isdisjoint(WORD_MEASURES)
+        analysis = replace(analysis.accepted(), **(analysis.ud_columns if is_scored else {}))
     return _row(answer.sentence), pack_annotation(analysis), answer.verdict
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from workbench.evaluation.scorer import F1
 from workbench.evaluation.scores import Answer
+from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, WORD_MEASURES, word_verdicts
 from workbench.features.train.cases import Cases
 from workbench.reporting.run_result import RunResult
 from workbench.services.in_use import SHIPPED, project_model
@@ -16,7 +17,7 @@ from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList
 from workbench.ui.session import Evidence
-from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.table_view import TableView
@@ -56,8 +57,15 @@ class CaseOpener:
 
     def _mistake(self, answer: Answer, cases: Cases) -> Mistake | None:
         """The first wrong answer, with the model that gave it if that is stored."""
+        of_arcs = cases.measure in (LAS, UAS)
+
+        def is_right(own: Answer) -> bool:
+            if cases.measure in WORD_MEASURES:  # No rule bears on UPOS, features or lemmas.
+                return not of_arcs or own.verdict[cases.measure]
+            return all(right for name, right in own.verdict.items() if name not in WORD_MEASURES)
+
         answers = enumerate(filter(None, (answer, answer.rival)))
-        place, wrong = next(((n, a) for n, a in answers if not all(a.verdict.values())), (0, None))
+        place, wrong = next(((n, a) for n, a in answers if not is_right(a)), (0, None))
         if wrong is None or wrong.analysis is None or answer.label:
             return None
         made_by = None
@@ -66,7 +74,9 @@ class CaseOpener:
             source = entry.run.id if isinstance(entry, RunEntry) and entry.run else None
             load = functools.partial(project_model, self._session.project, source)
             made_by = NamedModel(cases.names[place], load)
-        return Mistake(answer.sentence.words, answer.gold, wrong.analysis, made_by)
+        arcs = word_verdicts(answer.gold, wrong.analysis, cases.measure) if of_arcs else {}
+        word = next((word for word, right in arcs.items() if not right), None)
+        return Mistake(answer.sentence.words, answer.gold, wrong.analysis, made_by, word)
 
 
 class StoredAnswers:
@@ -102,13 +112,21 @@ class StoredAnswers:
 def _row(answer: Answer, cases: Cases) -> Row:
     labels = [cases.measure.removeprefix(F1)] if cases.measure.startswith(F1) else []
     correct = replace(MarkedSentence.of(answer.sentence), labels=labels)
+    of_words = cases.measure in WORD_MEASURES
+    morphology = cases.measure in (FEATS, LEMMAS)
+    if of_words:
+        correct = replace(correct, spans=(), tree=MarkedTree.of(answer.gold, morphology))
     if label := answer.label:
         first = tuple(span for span in correct.spans if span.label == label)[:1]
         correct = replace(correct, spans=first, labels=[label])
 
     def marked(own: Answer) -> MarkedSentence:
         analysis = own.analysis or own.gold
-        return replace(correct, tags=analysis.tags, spans=analysis.spans).differing_from(correct)
+        if of_words:
+            drawn = replace(correct, tags=analysis.tags, tree=MarkedTree.of(analysis, morphology))
+        else:
+            drawn = replace(correct, tags=analysis.tags, spans=analysis.spans)
+        return drawn.differing_from(correct)
 
     if answer.analysis is None:
         return Row((correct.lighting(cases.lit) if cases.lit else correct,))
@@ -124,7 +142,7 @@ def _row(answer: Answer, cases: Cases) -> Row:
     captions = [f"{'✓' if ok else '✗'} {name}" for ok, name in zip(right, cases.names, strict=True)]
     if not any(right):
         shown, captions = [*shown, correct], [*captions, "Correct"]
-    if not labels:  # The words after every subject would only push the next sentence out of sight.
+    if not (labels or of_words):  # The words after every subject would push the next out of sight.
         spans = (answer.right_span, *(own.chosen_span for own in answers))
         end = max((span or (0, 0))[1] for span in spans) + _WORDS_PAST
         shown = [each.up_to(end) for each in shown]

@@ -1,13 +1,12 @@
 """Which net is better, by how much, and where."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
 from workbench.evaluation.scorer import LEAD
 from workbench.features.train import breakdowns
+from workbench.features.train.breakdowns import Breakdown
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import RunComparison, sentence_columns
 from workbench.reporting.figures import Figure, Table
@@ -34,7 +33,6 @@ from workbench.ui.widgets.controls import (
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
-Breakdown = Callable[[RunComparison], tuple[Figure, Table]]
 _LEAST_LINES = 12  # of text: the height below which the figures scroll, and shrink no further
 
 
@@ -126,16 +124,8 @@ class ComparisonPanel(RunsPanel):
 
 
 def _findings(comparison: RunComparison, where: str) -> _Findings:
-    fields = breakdowns.group_fields(comparison.answers[comparison.baseline])
-    span = comparison.baseline.label or "subject"
-    options: dict[str, Breakdown] = {
-        "Errors by kind": breakdowns.by_kind_of_error,
-        f"By length of {span}": partial(breakdowns.by_length, part="subject"),
-        "By words before it": partial(breakdowns.by_length, part="pre-subject"),
-        **{f"By {field}": partial(breakdowns.by_group, field=field) for field in fields},
-        "Tags confused": _confusions,
-    }
-    errors = options.get(where, breakdowns.by_kind_of_error)(comparison)
+    options = breakdowns.offered(comparison) | {"Tags confused": _confusions}
+    errors = options.get(where, next(iter(options.values())))(comparison)
     differences = comparison.figure(), comparison.table()
     return _Findings(comparison, comparison.headline(), options, differences, errors)
 

@@ -58,7 +58,8 @@ class PlanForm(Panel):
         # With no model to adapt, the structured net parses best.
         start = Start() if Start() in starts(self.project).values() else None
         spans = SpanChoice.ALL if self.project.labels.shown else SpanChoice.MAIN
-        self.show_plan(Plan(Settings(Net.STRUCTURED, spans=spans), start=start))
+        trees = bool(self.project.labels.trees)
+        self.show_plan(Plan(Settings(Net.STRUCTURED, spans=spans, trees=trees), start=start))
         self._preview(("", []))
         self.more.toggled.connect(self.details.setVisible)
         for changed in self.test.changed, self.corpus.changed:
@@ -75,13 +76,13 @@ class PlanForm(Panel):
             settings = Settings(Net.STRUCTURED, seed=settings.seed, epochs=settings.epochs)
         elif not isinstance(net, Start):
             settings = replace(settings, **net)
-        label, spans = chosen(self.marks)
-        settings = replace(settings, label=label, spans=spans)
+        label, spans, trees = chosen(self.marks)
+        settings = replace(settings, label=label, spans=spans, trees=trees)
         subcorpus = self.corpus.subcorpus.name if self.corpus.subcorpus else ""
         return Plan(settings, self.test.split(), self.details.repeats.value(), start, subcorpus)
 
     def show_plan(self, plan: Plan) -> None:
-        choose(self.marks, (plan.settings.label, plan.settings.spans))
+        choose(self.marks, (plan.settings.label, plan.settings.spans, plan.settings.trees))
         self._offer_nets()
         choose(self.net, plan.start or VARIANTS[plan.net])
         self.corpus.choose(plan.subcorpus)
@@ -125,12 +126,17 @@ class PlanForm(Panel):
 
     def _offer_marks(self) -> None:
         labels = (each.name for each in self.project.labels.all if each.name != SUBJECT)
-        marks = {"The main subject": ("", SpanChoice.MAIN), "Every label": ("", SpanChoice.ALL)}
-        offer(self.marks, marks | {f"The first {name}": (name, SpanChoice.MAIN) for name in labels})
+        marks = {
+            "The main subject": ("", SpanChoice.MAIN, False),
+            "Every label": ("", SpanChoice.ALL, False),
+            "Trees": ("", SpanChoice.ALL, True),
+            **{f"The first {name}": (name, SpanChoice.MAIN, False) for name in labels},
+        }
+        offer(self.marks, marks)
 
     def _offer_nets(self) -> None:
         """One label is learned from nothing, and every label only by the structured net."""
-        label, spans = chosen(self.marks)
+        label, spans, _ = chosen(self.marks)
         nets = Net.STRUCTURED.variants if spans is SpanChoice.ALL else VARIANTS
         options = {**({} if label else starts(self.project)), **nets}
         if list(options.values()) != self._offered:  # An open list would otherwise lose its place.

@@ -51,7 +51,7 @@ def test_unseen_words_are_analysed_by_their_endings_and_by_agreement(model, colu
 
 
 def test_the_stage_changes_no_earlier_answer_and_runs_only_when_asked(model):
-    earlier = model.parse([sentence.words for sentence in NEW], until=Level.LABELS)
+    earlier = model.parse([sentence.words for sentence in NEW], until=Level.ARCS)
     bare = [replace(parse, upos=None, feats=None, lemmas=None) for parse in parsed(model, NEW)]
     assert bare == earlier
 
@@ -90,8 +90,9 @@ def test_a_corrected_lemma_is_remembered(model):
     assert parsed(trained([corrected], model), [corrected])[0].lemmas == corrected.lemmas
 
 
-def test_without_learned_lemmas_the_dictionary_is_used_with_the_tag(small_corpus):
-    model = trained(small_corpus[:80], language=ENGLISH)
+def test_without_learned_lemmas_the_dictionary_is_used_with_the_tag(treebank):
+    bare = [with_columns(s, upos=None, feats=None, lemmas=None) for s in treebank("ewt-ud-dev")[:60]]
+    model = trained(bare, language=ENGLISH)
     words, tags = ["She", "felt", "the", "felt", "!"], ["PRON", "VERB", "DET", "NOUN", "STOP"]
     [parse] = model.parse([words], [tags], until=Level.TREES)
     assert parse.lemmas[1:] == ("feel", "the", "felt", "!")
@@ -100,7 +101,7 @@ def test_without_learned_lemmas_the_dictionary_is_used_with_the_tag(small_corpus
 
 def test_upos_never_contradicts_the_tag(treebank):
     dev = treebank("ewt-ud-dev")
-    model = trained(dev[:150], language=ENGLISH)
+    model = trained(dev[:100], language=ENGLISH)
     pairs = {
         pair for p in parsed(model, dev[150:450]) for pair in zip(p.fine_tags, p.upos, strict=True)
     }

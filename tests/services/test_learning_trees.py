@@ -1,0 +1,71 @@
+"""Trees in background learning, in learning curves and in the parsed layer."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.toy_treebank import toy_sentences
+from workbench.core.steps import finish
+from workbench.features.train.learning_curve import learning_curves, learning_figure
+from workbench.models.settings import Net, Settings
+from workbench.services import held_out, in_use
+from workbench.services.accuracy import summarise
+from workbench.services.learning import learn
+from workbench.services.parsed_layer import ParseChange, analyse, changes
+from workbench.services.runs.parser_lab import data_for
+from workbench.services.runs.plan import Plan
+from workbench.store.project import Project
+
+
+@pytest.fixture
+def toy(tmp_path):
+    with Project.create(tmp_path / "toy.hypertag", language="qaa") as project:
+        yield project
+
+
+def renamed(sentence, old, new):
+    relations = [new if own == old else own for own in sentence.annotation.relations]
+    return replace(sentence, annotation=replace(sentence.annotation, relations=relations))
+
+
+def test_trees_are_learned_once_arcs_are_checked(toy):
+    bare = {"governors": None, "relations": None}
+    spans_alone = [replace(s, annotation=replace(s.annotation, **bare)) for s in toy_sentences(30)]
+    finish(toy.sentences.add(spans_alone))
+    finish(learn(toy))
+    assert not in_use.model_in_use(toy).relations
+
+    finish(toy.sentences.add(toy_sentences(170, seed=1)))
+    finish(learn(toy))
+    toy.labels.show_trees()
+    assert "iobj" in (model := in_use.model_in_use(toy)).relations
+    assert finish(summarise(toy, model)).verdict.startswith("arcs right ")
+
+
+def test_a_model_whose_trees_are_worse_does_not_take_over_and_they_show_as_broken(toy, monkeypatch):
+    monkeypatch.setattr(held_out, "NEVER_HELD_OUT", 0)
+    ids = finish(toy.sentences.add(toy_sentences(120)))
+    finish(learn(toy))
+    first, before = toy.parsing_run, finish(analyse(toy))
+    # The spans stay as they are, so only the arcs can tell the two models apart.
+    training, held = held_out.divided(toy.sentences.latest_annotated(len(ids)))
+    toy.sentences.correct([(s.id, renamed(s, "det", "clf").annotation) for s in training])
+    finish(learn(toy))
+    assert toy.parsing_run == first and in_use.declined_run(toy)
+
+    in_use.use_model(toy, in_use.declined_run(toy).id)
+    after = finish(analyse(toy))
+    assert not finish(changes(toy, after, before))
+    toy.labels.show_trees()
+    outcomes = finish(changes(toy, after, before))
+    assert {outcomes[sentence.id] for sentence in held} == {ParseChange.BROKEN}
+    assert {outcomes[sentence.id] for sentence in training} == {ParseChange.MENDED}
+
+
+def test_the_learning_curve_of_trees_is_of_their_arcs(toy):
+    finish(toy.sentences.add(toy_sentences(50)))
+    plan = Plan(Settings(Net.STRUCTURED, trees=True))
+    [curve] = curves = finish(learning_curves({"Trees": plan}, lambda own: data_for(toy, own)))
+    figure = learning_figure(curves)
+    assert figure.y.label == "Arcs right" and figure.series[0].y[-1] == curve.last.measures["las"]
+    assert not any(own.settings.trees for own in plan.for_every_net())
