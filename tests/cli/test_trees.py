@@ -19,10 +19,9 @@ COLUMNS = ["lemmas", "upos", "feats", "governors", "relations"]
 ODD_TEXT = (
     "Cafe\u0301 owners can't, won't\u00a0and shouldn’t pay 1\u202f000 $ (or 5%)... \n\n"
     "_ | # = \\ a_b\n\n#hashtag\n\n!!!\n\nSo\tmany   spaces\u2028here,and\u200bthere\u00ad.\n\n"
-    "😀 👩\u200d👩\u200d👧 שלום 你好。 http://a.example/x?y=1|2 “Quoted—text”\n\n\u0301 x\x07y\x85z \x1f.\n\n"
-    + "and "
-    * 300
-)
+    "😀 👩\u200d👩\u200d👧 שלום 你好。 http://a.example/x?y=1|2 “Quoted—text”\n\n"
+    "\u0301 x\x07y\x85z \x1f.\n\n"
+) + "and " * 300
 
 
 @pytest.fixture

@@ -91,7 +91,9 @@ def test_a_corrected_lemma_is_remembered(model):
 
 
 def test_without_learned_lemmas_the_dictionary_is_used_with_the_tag(treebank):
-    bare = [with_columns(s, upos=None, feats=None, lemmas=None) for s in treebank("ewt-ud-dev")[:60]]
+    bare = [
+        with_columns(s, upos=None, feats=None, lemmas=None) for s in treebank("ewt-ud-dev")[:60]
+    ]
     model = trained(bare, language=ENGLISH)
     words, tags = ["She", "felt", "the", "felt", "!"], ["PRON", "VERB", "DET", "NOUN", "STOP"]
     [parse] = model.parse([words], [tags], until=Level.TREES)

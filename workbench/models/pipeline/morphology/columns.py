@@ -24,6 +24,10 @@ _YES = ("no", "yes")
 _COLUMNS: Columns = {
     "suffix4": Attribute("last 4 letters", NameList.ENDINGS),
     "suffix5": Attribute("last 5 letters", NameList.ENDINGS),
+    # In a word with several suffixes, these hold the earlier ones.
+    "inner2": Attribute("3 letters before the last 2", NameList.ENDINGS),
+    "inner3": Attribute("3 letters before the last 3", NameList.ENDINGS),
+    "inner5": Attribute("3 letters before the last 5", NameList.ENDINGS),
     "listed": Attribute("being in the dictionary in small letters", _YES),
     "usual_upos": Attribute("usual UPOS", tuple(UPOS_NUMBERS)),
     "spelled_upos": Attribute("usual UPOS in this letter case", tuple(UPOS_NUMBERS)),

@@ -86,8 +86,7 @@ class MorphologyStage(PipelineStage):
             parse.feats = tuple(columns.feats[first:end]) if columns.feats else None
 
     def weights(self) -> Weights:
-        assert self._first.span_net is not None
-        return self.net.weights(self._first.span_net.encoder.name_lists)
+        return self.net.weights(self._first.name_lists(self.earlier.relations))
 
     def _decide(
         self,

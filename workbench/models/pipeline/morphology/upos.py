@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from workbench.core.steps import Steps
 from workbench.corpus.tagset import Tagset
 from workbench.models.pipeline.morphology.columns import UPOS, UPOS_NUMBERS
-from workbench.models.pipeline.morphology.vocabulary import endings_of
+from workbench.models.pipeline.morphology.vocabulary import ENDING_COLUMNS, endings_of
 from workbench.models.pipeline.morphology.words import UPOS_DECISION, Decide, TaggedWords, distinct
 
 _IMPLIED = 1.0  # the prior of the UPOS that stands until weights say otherwise
@@ -52,4 +52,4 @@ def _add_evidence(words: TaggedWords) -> None:
         is_listed = lower == form or words.dictionary.has(lower)
         endings = map(words.vocabulary.ending_number, endings_of(lower))
         values.append((*endings, is_listed, UPOS_NUMBERS[usual], UPOS_NUMBERS[spelled]))
-    words.fill(("suffix4", "suffix5", "listed", "usual_upos", "spelled_upos"), values, numbers)
+    words.fill((*ENDING_COLUMNS, "listed", "usual_upos", "spelled_upos"), values, numbers)

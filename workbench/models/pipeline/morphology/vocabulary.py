@@ -15,6 +15,7 @@ from workbench.models.pipeline.subject.spelling import RARE, with_recurring
 UNSEEN, NO_VALUE = 0, 1
 """The first two bundles, and the first two values: nothing is known, and it is known to be none."""
 NOTHING_SHARED, AGREES, FIRST_CLASH = range(3)
+ENDING_COLUMNS = ("suffix4", "suffix5", "inner2", "inner3", "inner5")
 _NO_FEATURES = ("(unseen)", "")
 
 
@@ -23,8 +24,9 @@ def pairs_of(feats: str) -> dict[str, str]:
     return {pair.partition("=")[0]: pair for pair in feats.split("|") if "=" in pair}
 
 
-def endings_of(lower: str) -> tuple[str, str]:
-    return lower[-4:], lower[-5:]
+def endings_of(lower: str) -> tuple[str, ...]:
+    """The values of `ENDING_COLUMNS`."""
+    return lower[-4:], lower[-5:], lower[-5:-2], lower[-6:-3], lower[-8:-5]
 
 
 @dataclass(frozen=True, eq=False)
