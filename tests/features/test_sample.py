@@ -40,8 +40,9 @@ def test_its_parses_are_all_that_the_english_model_gives(sample):
     [stored] = sample.parses.layers()
     assert not out_of_date(sample, stored), REBUILD
     present, sentences = finish(analyse(sample)), list(sample.sentences)
+    no_scores = {"gamma": 0, "confidence": 0, "arc_confidences": ()}
     old, new = (
-        [replace(each, gamma=0, confidence=0) for each in sample.parses.of(layer, sentences)]
+        [replace(each, **no_scores) for each in sample.parses.of(layer, sentences)]
         for layer in (stored, present)
     )
     # Another processor may round differently, and so break a near tie the other way.

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.models.model import Model
 from workbench.services import learning
 from workbench.services.accuracy import ModelSummary, summarise
+from workbench.services.in_use import has_model
 from workbench.services.suggester import Suggester, suggester_in_use
 from workbench.store.changes import Change, Topic
 from workbench.store.project import Project
@@ -44,6 +45,11 @@ class ModelInUse(QObject):
     @property
     def model(self) -> Model | None:
         return self.suggester.model if self.suggester else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the project has a model that has not been loaded yet."""
+        return self.suggester is None and has_model(self._project)
 
     @property
     def held_out(self) -> frozenset[int]:

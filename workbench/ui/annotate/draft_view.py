@@ -108,6 +108,9 @@ class DraftView(QWidget):
         elif draft.labels:
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
+        elif self._in_use.is_awaited:
+            hint = "Meanwhile, press [ on the subject's first word and ] on its last"
+            self._waiting.say("The parser's suggestions are on their way", hint)
         else:
             hint = (
                 "Press each word's tag key in turn. On the way, press [ on the subject's first "
