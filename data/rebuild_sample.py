@@ -1,10 +1,12 @@
 """Rebuild sample.hypertag.xz: python data/rebuild_sample.py"""
 
+import io
 import lzma
 import tempfile
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from workbench.cli import console
@@ -18,6 +20,7 @@ from workbench.services.runs.lab import carry_out
 from workbench.services.runs.parser_lab import ParserLab
 from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
+from workbench.store.runs import MODEL_FILE
 
 NETS = (Net.PERCEPTRON, Net.HODYNE, Net.LMS)
 
@@ -40,7 +43,15 @@ def store_run(project: Project, plan: Plan) -> None:
     # The first pass compiles the net's kernels, which would count as its time to train.
     finish(carry_out(lab, project, plan.to_dict()))
     run = finish(carry_out(lab, project, plan.to_dict()))
-    project.runs.add(lab.name, plan.name, run.stamp, run.record, run.files)
+    files = {**run.files, MODEL_FILE: uncompressed(run.files[MODEL_FILE])}
+    project.runs.add(lab.name, plan.name, run.stamp, run.record, files)
+
+
+def uncompressed(model_file: bytes) -> bytes:
+    """The same model. The three are nearly all one lexicon, which xz can then store once."""
+    file = io.BytesIO()
+    np.savez(file, **np.load(io.BytesIO(model_file)))
+    return file.getvalue()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
+from workbench.features.inspect.hodyne_runs import hodyne_runs
+from workbench.features.inspect.inspection import Inspection
 from workbench.features.sample import SHIPPED_SAMPLE, create_sample, starter_sentences
 from workbench.services.parsed_layer import analyse, out_of_date
 from workbench.services.runs.lab import stored_epochs
@@ -62,8 +64,13 @@ def test_its_three_runs_are_up_to_date_and_whole(sample):
     assert is_present_lexicon, REBUILD
 
 
+def test_its_candidates_are_stored_so_that_they_need_no_kernel(sample, monkeypatch):
+    monkeypatch.setattr(Inspection, "corpus_strings", lambda _: pytest.fail(REBUILD))
+    assert Inspection(sample).ranking(hodyne_runs(sample)[0].id).candidates
+
+
 def test_the_three_models_share_one_lexicon_in_the_archive():
-    assert SHIPPED_SAMPLE.stat().st_size < 2_000_000
+    assert SHIPPED_SAMPLE.stat().st_size < 1_500_000
 
 
 def test_it_never_replaces_a_file(sample):

@@ -43,11 +43,10 @@ def model_to_bytes(model: Model) -> bytes:
     metadata = {
         "format": _FORMAT,
         "version": VERSION,
-        # The lexicon comes first, so that an archive of models that share one stores it once.
-        "lexicon": model.lexicon.to_dict(),
+        "settings": model.settings.to_dict(),
         "tagset": model.tagset.to_dict(),
         "rules": model.rules.to_dict(),
-        "settings": model.settings.to_dict(),
+        "lexicon": model.lexicon.to_dict(),
     }
     text = json.dumps(metadata, separators=(",", ":")).encode()
     arrays: dict[str, Any] = {_METADATA: np.frombuffer(text, np.uint8), **model.to_arrays()}
