@@ -1,6 +1,5 @@
 """The tour, taken by keys and clicks in the window of a first launch."""
 
-import itertools
 import re
 
 import pytest
@@ -82,14 +81,19 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
 
     rules = project.rules
     keys("F9")
+    shows("3-filter", False)
+    links = window.workspaces.current.weights.links
+    qtbot.mouseClick(links, Qt.MouseButton.LeftButton)
+    qtbot.keyClick(links.view(), Qt.Key.Key_End)
+    qtbot.keyClick(links.view(), Qt.Key.Key_Return)
+    window.activateWindow()  # The offscreen platform does not, once a list has closed.
+    settle()
     advice = shows("3-prohibit", False)
-    keys("A")
+    keys("P")
     [rule] = set(project.rules.listed) - set(rules.listed)
-    example = tuple(advice.partition(" has ")[2].partition(",")[0].split())
-    forbidden = set(itertools.product(*map(project.tagset.expand, rule.symbols)))
-    assert forbidden & {example, example[:2], example[1:]}
+    assert " ".join(rule.symbols) in advice
     weights = project.runs.model(train.runs.shown[1].run.id).weights()
-    link = weights.tuples.index(example)
+    link = weights.tuples.index(rule.symbols)
     assert weights.in_correct[link] == 0 < weights.in_wrong[link]
     assert "mended" in shows("3-prohibited", True)
 

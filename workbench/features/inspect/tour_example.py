@@ -7,9 +7,10 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.tagset import CLOSE, OPEN
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.english_counts import COMMON
+from workbench.features.inspect.rules.ranking import candidate_rule
 from workbench.features.inspect.weights.table import Links, linked
 from workbench.grammar.rule_editing import adding
-from workbench.grammar.rules import Prohibition, Rules
+from workbench.grammar.rules import Rules
 from workbench.grammar.strings import string_of
 from workbench.models.settings import Net
 from workbench.services.changed_subject import ChangedSubject
@@ -23,10 +24,11 @@ _MOST_RUNS = 6
 _MOST_SENTENCES = 1_000  # The user may have imported a large corpus into the sample.
 
 
-def mending_prohibition(inspection: Inspection, hodyne: int) -> Steps[Prohibition | None]:
+def mending_tuple(inspection: Inspection, hodyne: int) -> Steps[tuple[str, ...]]:
     """A tuple that this Hodyne links to “no” alone, and whose prohibition mends a net's parse.
 
     It holds a hypertag, no annotated sentence has it, and it is as rare in English as can be.
+    It is empty if there is none.
     """
     project, corpus = inspection.project, inspection.corpus_strings()
     weights, rules = inspection.model(hodyne).weights(), project.rules
@@ -42,15 +44,15 @@ def mending_prohibition(inspection: Inspection, hodyne: int) -> Steps[Prohibitio
                 continue
             string = string_of(parse.tags, parse.subject, rules.limits.past)
             for symbols in no_only.intersection(_tuples_with_hypertag(string)):
-                in_english = inspection.english.count(rule := Prohibition(symbols)) or 0
+                in_english = inspection.english.count(rule := candidate_rule(symbols, "")) or 0
                 if in_english >= COMMON or len(corpus.holding(symbols)):
                     continue
                 [mended] = model.using(adding(rules, [rule])).parse([sentence.words])
                 if mended.subject == gold.subject:
                     mending.append((in_english, len(sentence.words), symbols))
         if mending:
-            return Prohibition(min(mending)[-1])
-    return None
+            return min(mending)[-1]
+    return ()
 
 
 def changed_subject(project: Project, earlier: Rules) -> Steps[ChangedSubject | None]:
