@@ -139,6 +139,10 @@ def test_a_dismissed_tour_stays_away_until_help_reopens_it(launch, keys, click, 
     window.close()
     window = launch()
     assert window.tour.step.title == "Watch three nets learn"
+    keys("Ctrl+1")
+    assert window.tour.text.text().endswith("This step waits in Train.")
+    keys("Ctrl+2")
+    assert "Perceptron" in window.tour.text.text()
     click(window.tour, "Close the tour")
     keys("F9")
     assert window.workspaces.current.name == "Train"

@@ -34,6 +34,7 @@ class Tour(QFrame):
         self.setObjectName("notice")
         self.setAccessibleName("Tour")
         self._bring_up, self._place, self._notes = bring_up, 0, TourNotes()
+        self._is_away = False
         self.step: TourStep[Any] | None = None
         self._count, self._title = label(role="caption"), label(role="title")
         self.text = label(wrap=True)
@@ -70,6 +71,11 @@ class Tour(QFrame):
             self.step.session.say("Help › Tour opens the tour again")
         self.stop()
 
+    def follow(self, workspace: str) -> None:
+        """The user has brought up this workspace, in which the step's words may make no sense."""
+        self._is_away = workspace != STOPS[self._place]
+        self._show_step()
+
     def _move(self, steps: int) -> None:
         if self._place + steps < len(STOPS):
             self._go_to(self._place + steps)
@@ -96,8 +102,9 @@ class Tour(QFrame):
 
     def _show_step(self) -> None:
         if (step := self.step) is not None:
-            self.text.setText(step.text)
-            self.setAccessibleDescription(step.text)
+            reminder = f"Look round as you like. This step waits in {STOPS[self._place]}."
+            self.text.setText(reminder if self._is_away and not step.done else step.text)
+            self.setAccessibleDescription(self.text.text())
             onward = "Finish" if self._place == len(STOPS) - 1 else "Next" if step.done else "Skip"
             self._next_button.setText(f"{onward}  (F9)")
             restyle(self._next_button, "primary", step.done)

@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self._workspace_actions[name].setChecked(True)
         self._workspace_menu.setTitle(f"&{name}")
         _fill(self._workspace_menu, workspace.commands())
+        self.tour.follow(name)
         return workspace
 
     def show_project(self, project: Project) -> None:
