@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
+from workbench.features.inspect.inspection import Inspection
+from workbench.features.inspect.rules.candidates import recommended
 from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
 from workbench.features.sample import create_sample
 from workbench.models.model import Level
@@ -106,6 +108,13 @@ def test_the_sample_opens_on_hodynes_links(open_window, tmp_path, settle, screen
     panel.comparison.reveal()
     settle()
     assert panel.comparison.plot.figure.y.label == "LMS"
+
+
+def test_the_samples_candidates_need_no_lattice(tmp_path, monkeypatch):
+    monkeypatch.delattr(Inspection, "corpus_strings")
+    with create_sample(tmp_path / "sample.hypertag") as project:
+        inspection = Inspection(project)
+        assert recommended(inspection.ranking(inspection.hodyne(None)).candidates)
 
 
 def test_a_project_without_a_model_lists_no_weights(open_window, tmp_path, settle):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
+from workbench.core.wording import counted
 from workbench.features.inspect import curation
 from workbench.features.inspect.rules.english_counts import COMMON
 from workbench.features.inspect.rules.ranking import candidate_rule
@@ -215,19 +216,23 @@ class WeightsPanel(InspectPanel):
         origin = self.context.name_of(self.reading.source)
         rule = replace(candidate_rule(symbols, self._label), origin=origin, reason=_NO_ALONE)
 
-        def is_contradicted() -> bool:
-            is_common = (self.inspection.english.count(rule) or 0) >= COMMON
-            return is_common or bool(curation.contradicting(self.project, [rule]))
+        def objection() -> str:
+            if conflicts := curation.contradicting(self.project, [rule]):
+                return f"it is in {counted(len(conflicts), 'annotated sentence')}"
+            if (count := self.inspection.english.count(rule) or 0) >= COMMON:
+                return f"it is in {counted(count)} of an English treebank"
+            return ""
 
-        def decide(needs_thought: bool) -> None:
-            if needs_thought:
+        def decide(reason: str) -> None:
+            if reason:
                 self.session.open_rule(rule)
+                self.session.say(f"Not prohibited yet, since {reason}")
                 return
             with self.notice.catching():
                 curation.add_rules(self.project, [rule])
                 self.session.say(f"Prohibited {rule}")
 
-        self._checking.run(is_contradicted, decide)
+        self._checking.run(objection, decide)
 
     def _draw_string(self, string: str) -> None:
         self.diagram.string.setText(string)

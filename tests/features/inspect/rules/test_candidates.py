@@ -95,10 +95,10 @@ def test_an_example_is_a_stretch_of_a_sentence_with_a_hypertag(corpus_strings, c
     ("text", "expected"),
     [
         ("[ PREP", "starts with a preposition"),
-        ("DET [ @open", "starts with a content word after a determiner"),
+        ("DET [ @open", "starts with a content word, with a determiner just before it"),
         ("< PRON [", "comes after a pronoun that opens the sentence"),
         ("[ ADV ]", "is just an adverb"),
-        ("ADJ ]:object NOUN", "ends with an adjective before a noun"),
+        ("ADJ ]:object NOUN", "ends with an adjective, with a noun just after it"),
         ("] CONJ *", "is followed by a coordinator + any word"),
     ],
 )

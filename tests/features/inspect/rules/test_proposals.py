@@ -32,7 +32,7 @@ def test_each_proposal_forbids_the_wrong_parse_and_allows_the_right_one(inspecti
     ]
     for mistake in mistakes[:3]:
         offers = finish(propose(inspection, mistake))
-        (words, right, wrong, _), proposals = offers.mistake, offers.proposals
+        (words, right, wrong, *_), proposals = offers.mistake, offers.proposals
         assert 0 < len(proposals) <= OFFERED
         for each in proposals:
             alone = Rules((each.rule,))

@@ -66,11 +66,11 @@ def in_words(rule: Prohibition) -> tuple[Group, str]:
     edge = symbols.index(OPEN if OPEN in symbols else CLOSE)
     left, right = _sequence(symbols[:edge]), _sequence(symbols[edge + 1 :])
     if CLOSE in symbols and left:
-        return Group.END, f"{left} before {right}" if right else left
+        return Group.END, f"{left}, with {right} just after it" if right else left
     if CLOSE in symbols:
         return Group.AFTER, right
     if right:
-        return Group.START, f"{right} after {left}" if left else right + at_start
+        return Group.START, f"{right}, with {left} just before it" if left else right + at_start
     return Group.BEFORE, left + at_start if left else "nothing"
 
 
