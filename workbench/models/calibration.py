@@ -8,9 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 _RIDGE = 1.0  # so that a few sentences give probabilities near one half
 _NEWTON_STEPS = 25
 _BINS = 10
-_SENTENCES_FOR_HALF = (
-    10  # chosen on German, French and Turkish: `benchmarks/annotator_confidence.py`
-)
+_SENTENCES_FOR_HALF = 10  # `benchmarks/annotator_confidence.py` measures how well this fits.
 
 
 @dataclass(frozen=True, eq=False)
