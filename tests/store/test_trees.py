@@ -209,6 +209,18 @@ def test_a_new_subject_changes_the_stored_tree_which_is_then_to_do_again(trees):
     assert trees.sentences[2].annotation == old and trees.sentences.catalogue.done([TREE]).all()
 
 
+def test_enhanced_dependencies_that_repeat_a_corrected_arc_follow_it(trees):
+    old = trees.sentences[2].annotation  # Belts drive drills and chains saws.
+    for governors in (1, ROOT, None, 4, 1, 4, 1), (1, ROOT, 0, 2, 1, 4, 1):
+        trees.sentences.annotate(2, replace(old, governors=governors))
+    expected = words(GOLD[1], "deps")
+    expected[2] = [("obj", 1)]
+    assert words(rows(trees, 1), "deps") == expected
+    for _ in range(2):
+        trees.history.undo()
+    assert rows(trees, 1) == GOLD[1]
+
+
 def test_marks_of_arcs_and_lemmas_are_kept_and_follow_their_words(trees):
     marks = Marks(governors={0: 2, 1: ROOT}, relations={0: "dep"}, lemmas={2: "."})
     trees.sentences.set_notes(4, Notes(marks))

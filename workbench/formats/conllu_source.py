@@ -10,7 +10,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import UD_COLUMNS, Analysis, check_governors
 from workbench.corpus.editing import Revised
-from workbench.corpus.sentence import Sentence, Source
+from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import UNIVERSAL_TAGS
 from workbench.formats.conllu_comments import with_text
@@ -105,6 +105,38 @@ def rows_of(sentence: Sentence) -> list[list[str]]:
 def source_lines(sentence: Sentence) -> list[str]:
     source = sentence.source
     return source.lines.split("\n") if source and source.format == CONLLU else []
+
+
+def source_under_tree(old: Sentence, new: Annotation | None) -> Source | None:
+    """The sentence's CoNLL-U after an edit of its tree, or `None` if nothing in it changes.
+
+    An enhanced dependency that repeats a word's former arc gives way to the new one. What it adds
+    to the relation, as in “obl:in”, stays if the relation does.
+    """
+    rows = [line.split("\t") for line in source_lines(old)]
+    words = [row for row in rows if row[0].isdecimal()]
+    if all(row[DEPS] == "_" for row in words):
+        return None
+    before, after = ({arc.word: arc for arc in a.arcs} if a else {} for a in (old.annotation, new))
+    for word, row in enumerate(words):
+        if (was := before.get(word)) == (arc := after.get(word)):
+            continue
+        edges = [edge for edge in row[DEPS].split("|") if edge != "_"]
+        former = f"{was.governor + 1}:{was.relation}" if was else "_"
+        repeats = [edge for edge in edges if f"{edge}:".startswith(f"{former}:")]
+        edges = [edge for edge in edges if edge not in repeats]
+        if arc and (repeats or not was):
+            is_alike = was is not None and was.relation == arc.relation
+            addition = repeats[0].removeprefix(former) if is_alike else ""
+            edges.append(f"{arc.governor + 1}:{arc.relation}{addition}")
+        row[DEPS] = "|".join(sorted(set(edges), key=_edge_order)) or "_"
+    return Source(CONLLU, "\n".join(map("\t".join, rows)))
+
+
+def _edge_order(edge: str) -> tuple[list[str], str]:
+    """By the head, which is a number such as 5 or 5.1, and then by the relation."""
+    head, _, relation = edge.partition(":")
+    return [number.zfill(6) for number in head.split(".")], relation
 
 
 def revised_source(old: Sequence[Sentence], part: Revised) -> Source | None:

@@ -16,6 +16,7 @@ from workbench.corpus.checked import Origin
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.ud_columns import with_columns_of
+from workbench.formats.conllu_source import source_under_tree
 from workbench.store import rows
 from workbench.store.catalogue import Catalogue, read_catalogue
 from workbench.store.changes import Change, Topic
@@ -171,10 +172,19 @@ class Sentences:
     def correct(self, given: Sequence[tuple[int, Annotation | None]]) -> None:
         """Store the user's own annotations, each with what still applies of the one before."""
         tagset, old = self._values.tagset, {s.id: s for s in self.each([n for n, _ in given])}
-        self.store_annotations(
-            OWN,
-            [(n, with_columns_of(old[n], new, tagset) if n in old else new) for n, new in given],
+        self.replace_own(
+            [(n, with_columns_of(old[n], new, tagset) if n in old else new) for n, new in given]
         )
+
+    def replace_own(self, given: Sequence[tuple[int, Annotation | None]]) -> None:
+        """Store just these annotations. A file's enhanced dependencies follow their trees."""
+        new = dict(given)
+        with self._database.transaction() as sql:
+            for old in list(self.each(list(new), sources=True)):
+                source = source_under_tree(old, new[old.id or 0])
+                if source and source != old.source:
+                    sql.execute("UPDATE sources SET lines = ? WHERE id = ?", (source.lines, old.id))
+            self.store_annotations(OWN, given)
 
     def store_annotations(
         self, annotator: str, given: Sequence[tuple[int, Annotation | None]]

@@ -9,7 +9,6 @@ from workbench.corpus.tree_editing import PartialTree
 from workbench.formats.conllu_source import revised_source
 from workbench.store.changes import Topic
 from workbench.store.project import Project
-from workbench.store.schema import OWN
 from workbench.store.sentences import CORPUS, Notes
 
 
@@ -56,8 +55,6 @@ def remove_tree(project: Project, number: int) -> None:
     with project.history.edit("Remove the tree", Topic.ANNOTATIONS, Topic.NOTES, sentence=number):
         if given := store[number].annotation:
             rest = replace(given, governors=None, relations=None)
-            store.store_annotations(
-                OWN, [(number, rest if rest.has_marks or rest.ud_columns else None)]
-            )
+            store.replace_own([(number, rest if rest.has_marks or rest.ud_columns else None)])
         notes = store.notes(number)
         store.set_notes(number, replace(notes, marks=notes.marks.with_tree(PartialTree())))
