@@ -53,4 +53,4 @@ def test_scripts_and_files_of_main_subjects_get_it_in_the_subjects_place(model):
     assert parser.parse_words([WORDS])[0].subject == best.subject == parse.leading.span
     assert parser.parse_words([WORDS], spans="all")[0].spans == parse.spans
     assert sum(parser.explain(best, rival).values()) == pytest.approx(best.gamma - rival.gamma)
-    assert record_of(Sentence(WORDS), parse, model, every_label=False)[1].subject == best.subject
+    assert record_of(Sentence(WORDS), parse, model, Level.MAIN_SUBJECT)[1].subject == best.subject

@@ -1,7 +1,7 @@
 """A parsed text of any length, to sort, filter and page through."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -192,18 +192,18 @@ def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[Non
     def texts() -> Iterator[str]:
         yield writing.parse_header(format, spans=bool(text.labels))
         for number, pair in enumerate(text.each_parsed(indices)):
-            yield writing.write_parses(
-                format, [record_of(*pair, text.models[0], bool(text.labels))], number
-            )
+            record = record_of(*pair, text.models[0], Level.needed_for(text.labels))
+            yield writing.write_parses(format, [record], number)
 
     return writing.save(path, texts(), len(indices))
 
 
-def record_of(sentence: Sentence, parse: Parse, model: Model, every_label: bool) -> Record:
-    """Unless `every_label` is written, a model of one label has its span in the subject's place."""
+def record_of(sentence: Sentence, parse: Parse, model: Model, until: Level) -> Record:
+    """Unless every label is written, a model of one label has its span in the subject's place."""
+    written = (parse if until >= Level.LABELS else as_subject(parse)).accepted()
     return (
         sentence,
-        (parse if every_label else as_subject(parse)).accepted(),
+        replace(written, **parse.ud_columns) if until is Level.TREES else written,
         ParseDetails(parse.gamma, parse.confidence, warnings_of(parse, model), parse.rules_relaxed),
     )
 

@@ -19,9 +19,8 @@ from workbench.features.parse.parsed_text import record_of
 from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import Batch, batches
-from workbench.formats.records import Problem, Record
+from workbench.formats.records import Problem
 from workbench.models.model import Level, Model
-from workbench.models.parse import Parse
 
 OBJECTS_A_COLLECTION = 100_000  # Parsing makes many small objects, and no cycles.
 
@@ -52,15 +51,10 @@ class _Task:
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
         parses = self.model.parse([sentence.words for sentence in sentences], until=self.until)
-        records = itertools.starmap(self._record, zip(sentences, parses, strict=True))
+        pairs = zip(sentences, parses, strict=True)
+        records = (record_of(*pair, self.model, self.until) for pair in pairs)
         text = writing.write_parses(self.format, records, number)
         return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
-
-    def _record(self, sentence: Sentence, parse: Parse) -> Record:
-        _, written, details = record_of(sentence, parse, self.model, self.until >= Level.LABELS)
-        if written and self.until is Level.TREES:
-            written = replace(written, **parse.ud_columns)
-        return sentence, written, details
 
 
 def usable_cores() -> int:
