@@ -72,6 +72,23 @@ def contradicts(tree: PartialTree, words: Sequence[str], span: LabelledSpan) -> 
     return bool(_across_edges(tree, words, span, head))
 
 
+def governors_to_fit(tree: PartialTree, words: Sequence[str], span: LabelledSpan) -> dict[int, int]:
+    """New governors for the words whose arcs cross the edges of a subject or an object.
+
+    They are a guess: the head for a word inside the span, and the head's governor for one outside.
+    """
+    head = span.head
+    if (
+        span.label not in (SUBJECT, OBJECT)
+        or head is None
+        or tree.governors.get(head, ROOT) == ROOT
+    ):
+        return {}
+    crossing = _across_edges(tree, words, span, head)
+    new = {word: head if word in range(*span.span) else tree.governors[head] for word in crossing}
+    return {word: governor for word, governor in new.items() if word != governor}
+
+
 def tree_under_spans(words: Sequence[str], old: Annotation, new: Annotation) -> PartialTree:
     """The tree of `old`, after its spans have been edited into those of `new`.
 

@@ -3,11 +3,10 @@
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import Marks
-from workbench.corpus.tree_agreement import contradicts
 from workbench.models.explanation import Contender, Contest
 from workbench.models.model import Model, RivalArc
 from workbench.models.parse import Parse
@@ -21,33 +20,24 @@ _COLUMNS = (
 )
 
 
-def parsed_under(model: Model, parse: Parse, marks: Marks) -> Parse:
-    """The parse with the tree that keeps the marks. A span that they contradict binds nothing."""
-    kept = [n for n, s in enumerate(parse.spans) if not contradicts(marks.tree, parse.words, s)]
-    spans = tuple(parse.spans[n] for n in kept)
-    confidences = parse.span_confidences and tuple(parse.span_confidences[n] for n in kept)
-    return model.with_tree(replace(parse, spans=spans, span_confidences=confidences), marks)
-
-
 @dataclass(frozen=True)
 class ArcRivals:
     """The likeliest arc comes first. It is compared with the one shown, or else with the second."""
 
     model: Model
-    parse: Parse  # as it is when the word has no mark
+    parse: Parse
     marks: Marks  # of the other words
     ranked: Sequence[RivalArc]  # An arc that the model has not ranked has a probability of NaN.
     place: int  # of the arc that is shown
 
     @classmethod
     def of(cls, model: Model, parse: Parse, marks: Marks, shown: Arc) -> "ArcRivals":
-        """`parse` has the spans that bind the tree. The word's own mark moves no rival."""
+        """The word's own mark moves no rival, so they keep their digits when one is chosen."""
         others = marks.with_tree(marks.tree.without([shown.word]))
-        free = parsed_under(model, parse, others)
-        ranked = model.rival_arcs(free, shown.word, others, MOST_RIVALS)
+        ranked = model.rival_arcs(parse, shown.word, others, MOST_RIVALS)
         if all(arc != shown for arc, _ in ranked):
             ranked = [*ranked[: MOST_RIVALS - 1], RivalArc(shown, math.nan)]
-        return cls(model, free, others, ranked, [arc for arc, _ in ranked].index(shown))
+        return cls(model, parse, others, ranked, [arc for arc, _ in ranked].index(shown))
 
     @property
     def rival(self) -> int:
@@ -85,7 +75,11 @@ class ArcRivals:
 
     @property
     def table(self) -> Table:
-        rows = self._contest.differences if self._contest else ()
+        rows = (
+            [row for row in self._contest.differences if round(row.value, 3)]
+            if self._contest
+            else []
+        )
         return Table("Weights that separate two arcs", _COLUMNS, rows)
 
     @functools.cached_property

@@ -15,13 +15,17 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS, LabelledSpan, Spans
 from workbench.corpus.tagset import Tagset
-from workbench.corpus.tree_agreement import tree_under_spans, with_spans_of_tree
+from workbench.corpus.tree_agreement import (
+    contradicts,
+    governors_to_fit,
+    tree_under_spans,
+    with_spans_of_tree,
+)
 from workbench.corpus.tree_editing import PartialTree
 from workbench.corpus.treebank import TreeWord, ud_tag
 from workbench.features.annotate.draft import Choice
 from workbench.features.annotate.spans_draft import SpansDraft
-from workbench.models.parse import Parse
-from workbench.services.arc_rivals import ArcRivals, parsed_under
+from workbench.services.arc_rivals import ArcRivals
 from workbench.services.shown import UNSURE
 from workbench.services.suggester import Suggester
 
@@ -40,20 +44,27 @@ class TreeDraft(SpansDraft):
     work: TreeWork = TreeWork.ARCS
     pointed: int | None = None  # the word whose arc is worked on; `None` is the least sure
     visited: tuple[PartialArc, ...] = ()  # the arcs that `at_next_unsure` has left behind
-    tree_parse: Parse | None = None  # the suggestion under the marks, in the model's own tags
     confidences: Mapping[int, float] = field(default_factory=dict)  # in each word's arc
 
     def advised(self, suggester: Suggester) -> Self:
         draft, model = super().advised(suggester), suggester.model
         bound = replace(draft.suggestions[0], spans=draft._suggested_spans(), span_confidences=())
-        parse = parsed_under(model, bound, draft.marks_for_model)
+        parse = model.with_tree(bound, draft.marks_for_model)
+        # The model may have thought no arc likely that fits a person's span, and must be given one.
+        fitting = draft.known
+        for span in self.settled:
+            if not contradicts(draft.known, parse.words, span):
+                governors = governors_to_fit(PartialTree.of(parse), parse.words, span)
+                fitting = fitting.over(PartialTree(governors))
+        if fitting != draft.known:
+            parse = model.with_tree(bound, draft.marks_for_model.with_tree(fitting))
         confidences = dict(enumerate(parse.arc_confidences))
         # A stored arc is kept as a mark is, so the model must be asked what it thinks of it.
         stored = [arc for arc in self._given.arcs if arc in parse.arcs]
         if stored and model.relations:
             [probabilities] = model.arc_probabilities([parse], [stored])
             confidences |= {arc.word: p for arc, p in zip(stored, probabilities, strict=True)}
-        return replace(draft, suggestions=[bound], tree_parse=parse, confidences=confidences)
+        return replace(draft, suggestions=[parse], confidences=confidences)
 
     # What is shown
 
@@ -239,9 +250,10 @@ class TreeDraft(SpansDraft):
         guess: Analysis = Annotation(Kind.TAGS_ONLY, self.known_tags)
         if not with_guesses:
             guess = Annotation.blank(len(words))
-        elif self.suggester and self.tree_parse:
-            guess = self.suggester.retagged(self.tree_parse, self._constraints)
-        tags = merged_tags(self._with_marked_tags(), guess)
+        elif self.suggester:
+            guess = self.suggester.retagged(self.suggestions[0], self._constraints)
+        own = self._with_marked_tags()
+        tags = merged_tags(own, own if all(given.tags) and not self.marks.tags else guess)
         tree = self.known.over(PartialTree.of(guess))
         columns: dict[str, Any] = {
             "upos": self._upos(tags["tags"], guess) if with_guesses else self._cells("upos", None)

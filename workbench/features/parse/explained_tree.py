@@ -6,7 +6,7 @@ from workbench.corpus.analysis import Arc
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.models.model import Model
 from workbench.models.parse import Parse
-from workbench.services.arc_rivals import ArcRivals, parsed_under
+from workbench.services.arc_rivals import ArcRivals
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ class ExplainedTree:
     def asking(self, word: int, governor: int, relation: str = "") -> "ExplainedTree":
         """With this arc. Choosing the model's own again takes the word's mark away."""
         tree = self.marks.tree.without([word])
-        free = parsed_under(self.model, self.own, self.marks.with_tree(tree))
+        free = self.model.with_tree(self.own, self.marks.with_tree(tree))
         if Arc(word, governor, relation) not in free.arcs:
             tree = tree.attached(word, governor)
             tree = tree.related(word, relation) if relation else tree
         marks = self.marks.with_tree(tree)
-        parse = parsed_under(self.model, self.own, marks)
+        parse = self.model.with_tree(self.own, marks)
         return replace(self, marks=marks, parse=parse).at_word(word)

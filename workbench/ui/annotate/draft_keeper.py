@@ -34,6 +34,7 @@ class DraftKeeper(QObject):
         self.draft: Draft | None = None
         self._tagset = self._project.tagset  # that of the draft
         self._leaving = False
+        self._has_parsed_tree = False  # The first tree may wait for kernels to be compiled.
         panel.session.changed.connect(self._follow)
         self._in_use.started.connect(self.reload)
 
@@ -107,12 +108,21 @@ class DraftKeeper(QObject):
         self._ranker.stop()
         same_tags, self._tagset = self._tagset == project.tagset, project.tagset
         same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)
+        has_trees = work and suggester and suggester.model.relations
+        is_first_tree = has_trees and not self._has_parsed_tree
         if old and old.chosen and same and same_tags:
             draft = old  # A new model or rule would put another alternative in the chosen place.
-        elif suggester and len(sentence.words) <= _QUICK_WORDS:
+        elif suggester and len(sentence.words) <= _QUICK_WORDS and not is_first_tree:
             draft = draft.advised(suggester)
         elif suggester:
-            self._ranker.run(partial(draft.advised, suggester), self._keep)
+            self._ranker.run(partial(draft.advised, suggester), self._keep_advised)
+        self._keep(draft)
+
+    def _keep_advised(self, draft: Draft) -> None:
+        """The user may have moved to another word of a tree meanwhile."""
+        if isinstance(draft, TreeDraft) and isinstance(old := self.draft, TreeDraft):
+            self._has_parsed_tree |= draft.suggests_trees
+            draft = replace(draft, pointed=old.pointed, visited=old.visited)
         self._keep(draft)
 
     def _keep(self, draft: Draft) -> None:

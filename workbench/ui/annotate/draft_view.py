@@ -25,7 +25,7 @@ from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.widgets.arc_rows import arc_row
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import boxed, column, label, restyle, row, tooltip
+from workbench.ui.widgets.controls import boxed, column, label, restyle, row, split, tooltip
 from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
@@ -35,6 +35,7 @@ from workbench.ui.widgets.why import Why
 _WORDS_PAST_SUBJECT = 6
 _WORDS_AT_AN_EDGE = 3
 _WORDS_A_LINE = 15
+_TALL = 0.45  # as a share of the view's height
 
 
 class DraftView(QWidget):
@@ -59,9 +60,7 @@ class DraftView(QWidget):
         self.bottom = Card("Alternatives", self._waiting)
         self.why = Why()
         self.why.hide()
-        lower = row(self.bottom, self.why)
-        lower.setStretchFactor(self.bottom, 9)
-        lower.setStretchFactor(self.why, 11)
+        lower = split("arcs and why", {self.bottom: 45, self.why: 55})
         self.setLayout(column(self.top, lower, grow=lower))
         self.name = ""  # of the sentence, for messages
         self._number: int | None = None
@@ -80,6 +79,9 @@ class DraftView(QWidget):
         if isinstance(draft, TreeDraft) and self.sentence.cursor_word != draft.word:
             self.sentence.move_cursor(draft.word)
         self._tools.setVisible(bool(draft.labels))
+        # A tall tree takes the room of the tag buttons, whose keys still work.
+        is_tall = self.sentence.drawing.height > _TALL * self.height()
+        self.tags.setVisible(not (is_tall and isinstance(draft, TreeDraft)))
         self._show_title(place, draft.sentence.document)
         self._show_translation(draft.sentence)
         self._show_word()
@@ -95,7 +97,7 @@ class DraftView(QWidget):
         rivals = draft.rivals if isinstance(draft, TreeDraft) else None
         self.why.setVisible(rivals is not None)
         if rivals is not None:
-            self.why.show_reasons(rivals)
+            self.why.show_reasons_soon(rivals)
         self.candidates.set_margins(1, 8 if isinstance(draft, TreeDraft) else 12)
         self.candidates.show_rows(len(draft.choices), lambda number: _row(draft, number))
         self.candidates.select(draft.place if draft.choices else None, quietly=True)
@@ -104,7 +106,10 @@ class DraftView(QWidget):
             self._waiting.fill()
         elif isinstance(draft, TreeDraft):
             hint = "Drag it onto its governor, or press Space and type, for example, “4 obl”"
-            self._waiting.say("This word has no arc yet", hint)
+            model = self._in_use.model
+            is_coming = model and model.relations and draft.suggester is None
+            title = "The parser's tree is on its way" if is_coming else "This word has no arc yet"
+            self._waiting.say(title, hint)
         elif draft.labels:
             hint = "Select words and press a label's key, or press Enter if there is none to mark"
             self._waiting.say("No span is marked", hint)
@@ -211,7 +216,8 @@ def _verdict(draft: Draft) -> tuple[str, str]:
 
 def _unlearned_note(draft: Draft) -> str:
     if isinstance(draft, TreeDraft):
-        return "" if draft.suggests_trees else "The model in use has learned no trees yet"
+        lacks_trees = draft.suggester and not draft.suggests_trees
+        return "The model in use has learned no trees yet" if lacks_trees else ""
     if draft.suggester is None:
         return ""
     model = draft.suggester.model

@@ -64,7 +64,7 @@ class TreeCommands(QObject):
         unsure = edit("&Least sure arc", TreeDraft.at_next_unsure, "Tab")
         edit("&Back to the arc before", TreeDraft.at_last_visited, "Shift+Tab")
         typing = command("&Type the governor or relation…", partial(self._open, _ARC), "Space")
-        edit("Make it the &root", lambda draft: draft.with_arc(draft.word, ROOT), "0")
+        edit("Make the word the tree’s &root", lambda draft: draft.with_arc(draft.word, ROOT), "0")
         command("Type the le&mma…", partial(self._open, "lemmas"), "Shift+L")
         command("Type the &UPOS…", partial(self._open, "upos"), "Shift+U")
         command("Type the &features…", partial(self._open, "feats"), "Shift+F")

@@ -191,7 +191,7 @@ class Explainer(Panel):
 
     def _show_tree(self, tree: ExplainedTree) -> None:
         self.tree, rivals, words = tree, tree.rivals, tree.parse.words
-        self.why.show_reasons(rivals)
+        self.why.show_reasons_soon(rivals)
         self._draw()
         if self.sentence.cursor_word != tree.arc.word:
             self.sentence.move_cursor(tree.arc.word)

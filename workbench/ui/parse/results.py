@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Signal
 
+from workbench.corpus.checked import TREE
 from workbench.corpus.spans import SUBJECT
 from workbench.features.parse.parsed_text import (
     DOUBTFUL,
@@ -126,6 +127,7 @@ class Results(Panel):
                 for n, p in zip(self.names, parses, strict=True)
             )
             disputed = {arc.word for arc in set(parses[0].arcs) ^ set(parses[1].arcs)}
+            disputed = disputed if TREE in self.text.labels else set()
             sides = shown[0].differing_from(shown[1]), shown[1].differing_from(shown[0])
             return Row(tuple(replace(s, lit=s.lit | disputed) for s in sides), captions, lead)
         [parse], warnings = parses, warnings_of(parses[0], self.text.models[0])

@@ -1,6 +1,7 @@
 """The sheets under Help: every shortcut, the glossary and the credits."""
 
 import html
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -33,16 +34,20 @@ class Sheet(QDialog):
 
 
 def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
-    """The keys of each action that has some, submenus included."""
-    found: dict[str, str] = {}
+    """The keys of each action that has some, submenus included.
+
+    A key that serves spans in one way and trees in another is listed with both.
+    """
+    uses = defaultdict[str, list[str]](list)
     for action in filter(None, actions):
         if isinstance(menu := action.menu(), QWidget):
-            found |= shortcuts(menu.actions())
+            for key, text in shortcuts(menu.actions()).items():
+                uses[key].append(text)
         elif keys := [
             k.toString(QKeySequence.SequenceFormat.NativeText) for k in action.shortcuts()
         ]:
-            found[" or ".join(keys[:2])] = action.iconText()
-    return found
+            uses[" or ".join(keys[:2])].append(action.iconText())
+    return {key: "; ".join(dict.fromkeys(texts)) for key, texts in uses.items()}
 
 
 def glossary() -> HelpSections:

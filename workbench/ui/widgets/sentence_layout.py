@@ -84,7 +84,7 @@ class SentenceLayout:
 
     def caption(self, span: LabelledSpan) -> str:
         """Its label in short, and the number of its clause unless that is the main one."""
-        if not self.shown.labels_drawn:
+        if not self.shown.labels_drawn or self.shown.tree:  # A tree says both, and needs the room.
             return ""
         return f"{theme().label_caption(span.label)}{span.clause or ''}"
 
@@ -260,7 +260,9 @@ class SentenceLayout:
             return word + em * 0.22
         small = [self.tag_of(index) or "", self.relation_of(index)]
         small += [line for cells in self.columns.values() for line in cells[index]]
-        return max(word, *map(self.faces.small_bold.width, small)) + em * 0.34
+        return max(word, *map(self.faces.small_bold.width, small)) + em * (
+            0.28 if self.shown.tree else 0.34
+        )
 
 
 def column_lines(shown: MarkedSentence) -> dict[str, list[list[str]]]:

@@ -19,7 +19,7 @@ from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.sentence_arcs import paint_arc
 from workbench.ui.widgets.sentence_drawing import SentenceDrawing
 
-_TREE_SCALE = 1.1  # Smaller words make fewer lines, and so fewer arcs between lines.
+_TREE_SCALE = 1.05  # Smaller words make fewer lines, and so fewer arcs between lines.
 
 
 class SentenceView(QScrollArea):

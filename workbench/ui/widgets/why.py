@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from workbench.core.direction import is_right_to_left
 from workbench.models.reasons import Reason
 from workbench.reporting.figures import Table
+from workbench.ui.tasks.worker import Worker
 from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import action, button, column, icon_button, label, tooltip
@@ -29,6 +30,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 """The role of a reason's value, with its size as a share of the largest."""
 _PAD, _CELL_PADDING = 5, 20
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
+_PAUSE_MILLISECONDS = 150
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -61,6 +63,11 @@ class Why(Card):
         )
         super().__init__("Why", column(self.verdict, self._pages, grow=self._pages, gap=4))
         self._explained: Explained | None = None
+        self._awaited: Explained | None = None
+        self._weigher = Worker(self)
+        self._weigher.failed.connect(self.verdict.setText)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self._weigh)
         self.reasons.setItemDelegate(_ReasonDrawing(self.reasons))
         self.reasons.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.reasons.setAccessibleName("Reasons")
@@ -87,8 +94,24 @@ class Why(Card):
         selected = [reasons[index.row()] for index in self.reasons.selectedIndexes()]
         return frozenset(word for reason in selected or reasons for word in reason.words)
 
-    def show_reasons(self, explained: Explained) -> None:
+    def show_reasons_soon(self, explained: Explained) -> None:
+        """Once the user's keys pause, for reasons that take longer to work out than a key may."""
+        self._forget()
+        self._awaited = explained
+        self._pause.start()
+
+    def _weigh(self) -> None:
+        if (explained := self._awaited) is not None and self.window().isVisible():
+            self._weigher.run(lambda: explained.reasons, lambda _: self.show_reasons(explained))
+
+    def _forget(self) -> None:
+        self._weigher.stop()
+        self._explained = self._awaited = None
         self.reasons.clear()
+        self.verdict.clear()
+
+    def show_reasons(self, explained: Explained) -> None:
+        self._forget()
         self._explained = explained
         self.verdict.setText(_breakable(_isolated(explained.verdict)))
         largest = max((abs(reason.value) for reason in explained.reasons), default=1)
