@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.checked import Origin
+from workbench.corpus.checked import TAGS, TREE, Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.evaluation.scorer import ANY_KIND, F1, judge
+from workbench.evaluation.word_scores import LAS
 from workbench.features.annotate.search import to_do
 from workbench.models.model import Level
 from workbench.models.parse import Parse
@@ -71,7 +72,7 @@ def acceptance(project: Project, start: StartingModel | None) -> Acceptance:
         for sentence in project.sentences.latest_annotated(_MOST_READ)
         if (gold := sentence.annotation)
         and gold.origin in (Origin.ACCEPTED, Origin.MARKED)
-        and sentence.spans_checked
+        and gold.checked_parts - {TAGS}
     ]
     unchanged = [gold.origin is Origin.ACCEPTED for _, gold in judged]
     earlier = unchanged[-2 * RECENT : -RECENT] if len(judged) >= 2 * RECENT else []
@@ -80,7 +81,9 @@ def acceptance(project: Project, start: StartingModel | None) -> Acceptance:
     if start is None or any(map(start.suggester.model.lexicon.has_seen, recent)):
         return Acceptance(ids, unchanged[-RECENT:], earlier)
     labels = {label for gold in golds for label in gold.checked}
-    right = list(map(_needs_no_change, golds, _suggestions(start.suggester, recent, labels)))
+    labels |= {TREE}.intersection(project.labels.parts)
+    parses = _suggestions(start.suggester, recent, labels)
+    right = [_needs_no_change(*pair, labels) for pair in zip(golds, parses, strict=True)]
     return Acceptance(ids, unchanged[-RECENT:], earlier, start.name, right)
 
 
@@ -88,7 +91,7 @@ def changed_suggestions(
     project: Project, before: Suggester, after: Suggester
 ) -> Steps[ChangedSuggestions]:
     """Where two models suggest other tags or spans, among the first sentences that are to do."""
-    store, labels = project.sentences, project.labels.shown
+    store, labels = project.sentences, project.labels.parts
     waiting = store.catalogue.ids[to_do(project)].tolist()
     in_spans, in_tags = list[ChangedParse](), list[ChangedParse]()
     for batch in batched(store.each(waiting[:MOST_COMPARED]), _BATCH):
@@ -110,9 +113,9 @@ def _suggestions(
     return [suggester.retagged(parse) for parse in parses]
 
 
-def _needs_no_change(gold: Annotation, parse: Parse) -> bool:
-    """Whether the parse has all the checked spans, the head and every checked tag."""
-    verdict = judge(gold, parse, gold.checked)
-    measures = ANY_KIND, "head", *(F1 + label for label in gold.checked)
+def _needs_no_change(gold: Annotation, parse: Parse, labels: Collection[str]) -> bool:
+    """Whether the parse has all the checked spans, the head and tags, and with `TREE` the arcs."""
+    verdict = judge(gold, parse, labels)
+    measures = ANY_KIND, "head", LAS, *(F1 + label for label in gold.checked)
     tags_agree = all(own in (None, tag) for own, tag in zip(gold.tags, parse.tags, strict=True))
     return tags_agree and all(verdict.get(measure, True) for measure in measures)
