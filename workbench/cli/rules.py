@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Curate a project's rules and word lists.")
 
-_EXAMPLES = """As DET VERB, '"of" ]', '"shall" in subject' or 'after REL need @verb'."""
+_EXAMPLES = """As DET VERB, '"of" ]', '"shall" in subject' or 'VERB -[det]-> *'."""
 RuleWords = Annotated[list[str], typer.Argument(help=_EXAMPLES)]
 
 
@@ -72,28 +72,40 @@ def candidates(
     ] = "text",
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the best so many.")] = None,
     recommended: Annotated[bool, typer.Option("--recommended", help="Print only those.")] = False,
+    arcs: Annotated[
+        bool, typer.Option("--arcs", help="Train a Hodyne on the checked arcs, and print its own.")
+    ] = False,
 ) -> None:
     """Print Hodyne's candidates for prohibition, best first, less those decided."""
     from workbench.features.inspect.inspection import Inspection
+    from workbench.features.inspect.rules.arc_candidates import ARC_ORIGIN
     from workbench.features.inspect.rules.candidates import Advice, evidence_table, not_yet_banned
     from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
 
+    if arcs and model:
+        raise typer.BadParameter("give --arcs or --model, not both")
     with _opened(project) as opened:
-        inspection = Inspection(opened)
-        if (source := model or inspection.hodyne(None)) is None:
+        inspection, origin = Inspection(opened), model.name if model else "Hodyne"
+        source = opened.parsing_run if arcs else model or inspection.hodyne(None)
+        if arcs:
+            ranking, origin = console.run(inspection.arc_ranking()), ARC_ORIGIN
+        elif source is None:
             raise WorkbenchError(f"{project}: it has no Hodyne run; give a model with --model")
-        ranking = inspection.ranking(source)
-        if not inspection.corpus_strings().declaratives:
-            console.warn(f"{project} has no marked subject, so the order rests on the net alone")
+        else:
+            ranking = inspection.ranking(source)
+            if not inspection.corpus_strings().declaratives:
+                console.warn(
+                    f"{project} has no marked subject, so the order rests on the net alone"
+                )
         found = [
             each
             for each in not_yet_banned(ranking.candidates, opened.rules, opened.tagset)
-            if opened.verdicts.get(each.rule.terms) is not RuleDecision.REJECTED
+            if opened.verdicts.get(each.rule.key) is not RuleDecision.REJECTED
             and (each.advice is Advice.RECOMMENDED or not recommended)
         ][:limit]
-        rules = [each.accepted(model.name if model else "Hodyne") for each in found]
+        rules = [each.accepted(origin) for each in found]
         if output == "rules":
             print(*(rule_line(rule) + "\n" for rule in rules), sep="", end="")
             return
@@ -102,7 +114,11 @@ def candidates(
         print(to_text(evidence_table(found, effects)), end="")
         return
     for each in found:
-        record = {"tuple": each.rule.terms, **asdict(each), "rule": str(each.rule)}
+        record = {
+            "tuple": None if arcs else each.rule.terms,
+            **asdict(each),
+            "rule": str(each.rule),
+        }
         record["recommended"] = each.advice is Advice.RECOMMENDED
         record["words"] = each.sentence
         print(json.dumps(record | effects[str(each.rule)].to_dict()))
@@ -173,15 +189,18 @@ def reject(
 ) -> None:
     """Keep a tuple out of the candidates from now on."""
     from workbench.features.inspect.curation import decide, read_rule
+    from workbench.grammar.rule import ArcRule
     from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rules import Prohibition
     from workbench.grammar.vocabulary import names_words
 
     with _opened(project, to_edit=True) as opened:
         rule = read_rule(opened, " ".join(symbols))
-        if not isinstance(rule, Prohibition) or any(map(names_words, rule.symbols)):
-            raise WorkbenchError(f"a candidate is a pair or triple of tags, and {rule} is not")
-        decide(opened, [rule.symbols], None if undo else RuleDecision.REJECTED)
+        if not isinstance(rule, Prohibition | ArcRule) or any(map(names_words, rule.terms)):
+            raise WorkbenchError(
+                f"a candidate is a pair or triple of tags, or an arc of tags, and {rule} is not"
+            )
+        decide(opened, [rule.key], None if undo else RuleDecision.REJECTED)
     print(f"{'Reconsidering' if undo else 'Rejected'} {rule}")
 
 

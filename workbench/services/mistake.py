@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from workbench.corpus.analysis import Analysis
+from workbench.corpus.analysis import Analysis, Arc
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import Span
 from workbench.models.model import Model
@@ -34,8 +34,30 @@ class Mistake(NamedTuple):
         main = [(parse.subject, "")] if parse.subject != self.right.subject else []
         return [*main, *((s.span, s.label) for s in others if (s.span, s.label) not in right)]
 
+    def wrong_arcs(self, parse: Analysis) -> list[Arc]:
+        """Its arcs that are known to be wrong."""
+        right = {arc.word: arc for arc in self.right.arcs}
+        return [arc for arc in parse.arcs if right.get(arc.word, arc) != arc]
+
+    def made_in(self, wrong: Analysis) -> "Mistake":
+        """The mistake in that parse. Its `word` is then that of a wrong arc, or else `None`.
+
+        It is about an arc if one is selected, or if nothing but arcs is wrong.
+        """
+        words = [arc.word for arc in self.wrong_arcs(wrong)]
+        if self.word is None and (self.wrong_spans(wrong) or self.has_wrong_tags(wrong)):
+            words = []
+        word = self.word if self.word in words else next(iter(words), None)
+        return self._replace(wrong=wrong, word=word)
+
+    def wrong_arc(self, parse: Analysis) -> Arc | None:
+        """The parse's arc for `word`, if that is wrong."""
+        return next((arc for arc in self.wrong_arcs(parse) if arc.word == self.word), None)
+
     def is_mended_in(self, parse: Analysis) -> bool:
-        """Whether the parse has the right spans or, if only tags were wrong, the right tags too."""
+        """Whether it has the right arc, or else spans or, if only tags were wrong, tags too."""
+        if self.word is not None:
+            return self.wrong_arc(parse) is None
         only_tags = self.wrong is not None and not self.wrong_spans(self.wrong)
         return not (self.wrong_spans(parse) or (only_tags and self.has_wrong_tags(parse)))
 

@@ -126,3 +126,24 @@ def test_a_mend_leaves_a_tree_and_moves_other_arcs_only_if_it_must():
         assert set(new.arcs) <= {*old.arcs, *parse.arcs}
         alone = [*old.arcs[:word], parse.arcs[word], *old.arcs[word + 1 :]]
         assert new.arcs == alone or not is_tree([arc.governor for arc in alone])
+
+
+def test_wrong_arcs_come_first_and_are_mended_with_their_spans(make_project):
+    language = "sv"
+    rows, right = toy_rows(60), toy_sentences(toy_rows(60), language)
+    planted = {
+        (5, plant(rows[4], "nsubj", relation="amod"), "relation"),
+        (12, plant(rows[11], "punct", governor=0), "governor"),
+        (31, plant(rows[30], "det", relation="obl"), "relation"),
+    }
+    project = make_project(toy_sentences(rows, language), language, ["* -[obl]-> DET"])
+    suspects = finish(check_project(project))[:3]
+    assert {(each.sentence.id, each.word, each.part) for each in suspects} == planted
+    first = suspects[0].record()
+    assert (first["found"], first["suggested"], first["rules"]) == (
+        "obl",
+        "det",
+        ["* -[obl]-> DET"],
+    )
+    for suspect in suspects:
+        assert mend(project, suspect) == right[suspect.sentence.id - 1].annotation

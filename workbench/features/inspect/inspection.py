@@ -11,9 +11,11 @@ from typing import Any, TypeVar
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, SharedSteps, Steps, finish
 from workbench.core.wording import counted
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import fingerprint
 from workbench.corpus.spans import SUBJECT
 from workbench.features.inspect.hodyne_runs import held_out, hodyne_runs
+from workbench.features.inspect.rules.arc_candidates import divided, rank_arcs
 from workbench.features.inspect.rules.candidates import Candidate
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.cross_validation import (
@@ -29,7 +31,7 @@ from workbench.features.inspect.rules.tradeoff import OnNewText, on_new_text
 from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
 from workbench.features.inspect.weights.table import SpansOf, WeightGroup, weights_of
 from workbench.grammar.binding import is_checked_for
-from workbench.grammar.rule import Rule
+from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.grammar.vocabulary import written_label
@@ -167,6 +169,19 @@ class Inspection:
 
         return self._cached("ranking", (model, state), rank)
 
+    def arc_ranking(self) -> Steps[RankedCandidates]:
+        """The candidates of a Hodyne that is trained here, on the checked arcs and their rivals."""
+        corpus, model, english = self.corpus_strings(), self.model_in_use(), self.english
+
+        def rank() -> Steps[RankedCandidates]:
+            training, tested = divided(corpus.sentences)
+            candidates = yield from rank_arcs(training, model, english, corpus.correct)
+            sources = frozenset(fingerprint(sentence.words) for sentence in training)
+            return RankedCandidates(candidates, len(tested), sources)
+
+        shared = self._cached("arc ranking", (corpus, model), lambda: SharedSteps(rank))
+        return (yield from shared.result())
+
     def store_ranking(self, run: int) -> None:
         """Keep the run's candidates in the project until its sentences change.
 
@@ -201,11 +216,17 @@ class Inspection:
 
         The sentences that they came from, which `sources` may add to, are left out. If they are
         most of the corpus, as those behind a candidate are, cross-validation keeps them.
+        Rules on arcs are tried on the model in use if that net has no trees.
         """
+        label = _scored_label(tried)
+        if label == TREE and not self._has_trees(net):
+            net = self.project.parsing_run
+            if not self._has_trees(net):
+                return Effect(0, lacks_trees=True)
         name = name_of(self.project, net)
         stored, are_known = sources_of(self.project, tried)
         left_out, are_known = stored | sources, are_known or bool(sources)
-        parts, cross_validated = yield from self._unseen(net, _scored_label(tried))
+        parts, cross_validated = yield from self._unseen(net, label)
         if cross_validated and 2 * len(left_out) > sum(map(len, parts)):
             left_out, are_known = frozenset(), False
         return replace(
@@ -249,6 +270,9 @@ class Inspection:
 
         key = self.model(source), self.corpus_strings()
         return self._cached(f"parser {self._role(source)}", key, load)
+
+    def _has_trees(self, source: ModelSource) -> bool:
+        return bool((model := self._parser(source)) and model.relations)
 
     def _unseen(self, source: ModelSource, label: str) -> Steps[tuple[list[UnseenParses], bool]]:
         """The parses that rules are tried on, and whether they come from cross-validation."""
@@ -301,6 +325,8 @@ class Inspection:
 
 def _scored_label(rules: Sequence[Rule]) -> str:
     """The label by which the rules are judged. "" is the main subject, which `in subject` binds."""
+    if all(isinstance(rule, ArcRule) for rule in rules):
+        return TREE
     labels = {rule.label for rule in rules}
     is_main = len(labels) > 1 or (labels == {SUBJECT} and not isinstance(rules[0], Prohibition))
     return "" if is_main else max(labels)

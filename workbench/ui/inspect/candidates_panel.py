@@ -6,9 +6,12 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
+from workbench.core.steps import Steps
 from workbench.core.wording import counted
+from workbench.corpus.checked import TREE
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import RankedCandidates
+from workbench.features.inspect.rules.arc_candidates import ARC_ORIGIN
 from workbench.features.inspect.rules.candidates import (
     Candidate,
     grouped,
@@ -30,6 +33,7 @@ from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
+    boxed,
     button,
     choice,
     chosen,
@@ -50,6 +54,7 @@ _PILES = {
     "Rejected": RuleDecision.REJECTED,
 }
 _IDEA = "What Hodyne meets only in wrong strings, it links to “no” alone. A rule can forbid that."
+_ARC_IDEA = "What Hodyne meets only in rival arcs, it links to “no” alone. A rule can forbid that."
 _VERDICTS = {
     RuleDecision.REJECTED: ("Reject", "R", "close"),
     RuleDecision.DEFERRED: ("Defer", "D", "clock-outline"),
@@ -63,6 +68,7 @@ class CandidatesPanel(InspectPanel):
     def __init__(self, context: InspectContext) -> None:
         super().__init__(context)
         self._source: ModelSource = None
+        self._on_arcs = False
         self._ranked: list[Candidate] = []
         self._unbanned: list[Candidate] = []
         self._shown: list[Candidate] = []
@@ -70,6 +76,8 @@ class CandidatesPanel(InspectPanel):
         self._effects: dict[str, Effect] = {}
         self.table = TableView("Candidates", several=True, wide_column=1, lines=2)
         self.pile, self.search = choice("Show", _PILES), field("Find a word or tuple", "magnify")
+        self.about = choice("Candidates about", {"Tags and subjects": False, "Arcs": True})
+        self._about_row = boxed(row(label("Candidates about", "muted"), self.about, STRETCH))
         self.preview, self.tradeoff = PreviewPane(self), TradeoffPanel(context)
         self.headline, self._status = label(wrap=True), label(role="caption", wrap=True)
         self._declare_commands()
@@ -78,6 +86,7 @@ class CandidatesPanel(InspectPanel):
         self._trying = self.worker("Trying the candidates", background=True)
         self._estimating = self.worker("Trying the recommended rules", background=True)
         self._ranking.failed.connect(lambda _: self.body.say("No candidates"))
+        self.about.currentIndexChanged.connect(self.invalidate)
         self.pile.currentIndexChanged.connect(lambda: self._list(0))
         self.search.textChanged.connect(lambda: self._list(0))
         self.table.selection_changed.connect(self._preview)
@@ -88,9 +97,15 @@ class CandidatesPanel(InspectPanel):
         return self.accept, *self._verdicts.values(), self.recommended
 
     def refresh(self) -> None:
-        preferred = self.context.source
+        has_trees = bool(self.project.sentences.catalogue.done([TREE]).any())
+        preferred, on_arcs = self.context.source, has_trees and bool(chosen(self.about))
+        self._on_arcs = on_arcs
+        self._about_row.setVisible(has_trees)
+        self.side.setTabVisible(self.side.indexOf(self.tradeoff), not on_arcs)
 
-        def rank() -> tuple[ModelSource, RankedCandidates | None]:
+        def rank() -> Steps[tuple[ModelSource, RankedCandidates | None]]:
+            if on_arcs:
+                return None, (yield from self.inspection.arc_ranking())
             source = self.inspection.hodyne(preferred)
             return source, None if source is None else self.inspection.ranking(source)
 
@@ -127,7 +142,7 @@ class CandidatesPanel(InspectPanel):
         self.side.addTab(self.tradeoff, "Trade-off")
         panes = split("candidates", {Card("", listed): 66, Card("", column(self.side)): 34})
         self.body = OrEmpty(panes, "filter-outline", self.context.train)
-        self.setLayout(column(self.notice, self.body, grow=self.body))
+        self.setLayout(column(self._about_row, self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
     def _present(self, source: ModelSource, ranking: RankedCandidates | None) -> None:
@@ -137,10 +152,10 @@ class CandidatesPanel(InspectPanel):
         self._source, self._ranked, self._basis = source, ranking.candidates, ranking.basis
         self._sources = ranking.sources
         self.body.fill()
-        self.headline.setText(_IDEA)
+        self.headline.setText(_ARC_IDEA if self._on_arcs else _IDEA)
         self._withdraw_banned()
         self._list(0)
-        if recommended(self._ranked):
+        if recommended(self._ranked) and not self._on_arcs:
             self._estimating.run(lambda: self.inspection.on_new_text(source), self._show_estimate)
         if self.isVisible():
             self.table.setFocus()
@@ -166,7 +181,9 @@ class CandidatesPanel(InspectPanel):
     def _withdraw_banned(self) -> None:
         project = self.project
         self._unbanned = not_yet_banned(self._ranked, project.rules, project.tagset)
-        self.tradeoff.follow(self._source, with_verdict(self._unbanned, project.verdicts, None))
+        if not self._on_arcs:
+            undecided = with_verdict(self._unbanned, project.verdicts, None)
+            self.tradeoff.follow(self._source, undecided)
 
     def _list(self, place: int) -> None:
         """List the candidates of the chosen pile, and select the row in that place."""
@@ -189,6 +206,10 @@ class CandidatesPanel(InspectPanel):
         )
 
     @property
+    def _origin(self) -> str:
+        return ARC_ORIGIN if self._on_arcs else self.context.name_of(self._source)
+
+    @property
     def _is_short_list(self) -> bool:
         """A search looks past the recommended candidates."""
         return self.pile.currentText() == _RECOMMENDED and not self.search.text().strip()
@@ -199,8 +220,7 @@ class CandidatesPanel(InspectPanel):
         tested = next((effect for effect in effects.values() if effect.sentences), None)
         self._status.setText(
             f"{len(self._shown):,} of {counted(len(self._unbanned), 'candidate')} from "
-            f"{self.context.name_of(self._source)}. {self._basis}"
-            + (f" Effect is on {tested.basis}." if tested else "")
+            f"{self._origin}. {self._basis}" + (f" Effect is on {tested.basis}." if tested else "")
         )
 
     def _select_recommended(self) -> None:
@@ -227,12 +247,14 @@ class CandidatesPanel(InspectPanel):
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")
         elif self._is_short_list:
             hint = "Trade-off shows what further candidates would prune and cost."
+            if self._on_arcs:
+                hint = f"“{_ALL}” has the candidates with weaker evidence."
             self.preview.clear("No recommended rule is left", hint)
         else:
             self.preview.clear("No candidate is listed", "Change the search or the pile.")
 
     def _accept(self) -> None:
-        origin, picked = self.context.name_of(self._source), self.table.selected_keys
+        origin, picked = self._origin, self.table.selected_keys
         rules = [candidate.accepted(origin) for candidate in picked]
         self.notice.clear()
         with self.notice.catching():
@@ -245,4 +267,4 @@ class CandidatesPanel(InspectPanel):
 
     def _judge(self, verdict: RuleDecision | None) -> None:
         with self.notice.catching():
-            curation.decide(self.project, [c.rule.terms for c in self.table.selected_keys], verdict)
+            curation.decide(self.project, [c.rule.key for c in self.table.selected_keys], verdict)

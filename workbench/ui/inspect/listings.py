@@ -9,7 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
 from workbench.ui.widgets.controls import column, label
-from workbench.ui.widgets.marked_sentence import MarkedSentence
+from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.row_drawing import Row
 from workbench.ui.widgets.sentence_list import SentenceList
 
@@ -37,6 +37,9 @@ def row_of(
 def _shown(example: Example, sentence: Sentence | None) -> MarkedSentence:
     words, tags, spans, cut = example.words, example.tags, example.spans, example.cut
     shown = MarkedSentence(words, tags, spans, example.lit, labels=example.labels)
+    if example.arcs_drawn:
+        arcs = [arc for arc in example.arcs if arc.word in example.arcs_drawn]
+        shown = replace(shown, spans=(), tree=MarkedTree.of_arcs(arcs, len(words)))
     if sentence and sentence.words == tuple(words):
         shown = shown.written_as(sentence)
     return replace(shown if cut is None else shown.up_to(cut + _UNREAD_WORDS), faded_from=cut)

@@ -1,5 +1,7 @@
 """“Make a rule”: the few simplest rules that would have prevented a wrong parse."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -80,7 +82,11 @@ class MakeRuleDialog(QDialog):
         restyle(self.add_button, "primary", is_advised)
         analyses = {"Wrong": wrong, "Right": right} if wrong else {"Right": right}
         examples = [Example.of(words, each, caption) for caption, each in analyses.items()]
-        shown = row_of([example.with_violations(chosen, project.tagset) for example in examples])
+        examples = [example.with_violations(chosen, project.tagset) for example in examples]
+        if self._mistake.word is not None:
+            drawn = {self._mistake.word, *examples[0].arcs_drawn}
+            examples = [replace(example, arcs_drawn=drawn) for example in examples]
+        shown = row_of(examples)
         self.parses.show_rows(1, lambda _: shown)
 
     def _add(self) -> None:

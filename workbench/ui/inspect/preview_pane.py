@@ -71,12 +71,17 @@ class PreviewPane(OrEmpty):
             f"Prunes {preview.prunes:.2f}% of a sentence's strings. "
             f"With the other rules, the median goes from {before} strings to {after}."
         )
+        if preview.is_on_arcs:
+            self.strings.setText("A rule on arcs changes no tag and no span.")
         lost = len(preview.excluded.ids)
         self.exclusions.setText(f"Contradicts {counted(lost, 'annotated sentence')}.")
         restyle(self.strings, "role", "")
         restyle(self.exclusions, "role", "bad" if lost else "good")
         self.tabs.show_listings([preview.pruned, preview.excluded])
-        if lost or self.tabs.currentWidget() is self.tabs.views[preview.excluded.title]:
+        self.tabs.setTabVisible(0, not preview.is_on_arcs)
+        if preview.is_on_arcs:
+            self.tabs.setCurrentIndex(1 if lost else 2)
+        elif lost or self.tabs.currentWidget() is self.tabs.views[preview.excluded.title]:
             self.tabs.setCurrentIndex(int(lost > 0))
 
     def _show_parses(self, preview: Preview, effect: Effect) -> None:

@@ -24,10 +24,15 @@ from workbench.ui.widgets.controls import (
     tooltip,
 )
 
-_HINT = 'As in  {0} {0}  ·  "word" ]  ·  "word" in subject  ·  [:object {0}  ·  after {0} need {1}'
+_HINT = (
+    'As in  {0} {0}  ·  "word" ]  ·  "word" in subject  ·  [:object {0}  ·  after {0} need {1}'
+    "  ·  * -[obj]-> {0}  ·  at most one obj"
+)
 _SYNTAX = """A rule can name a tag, * for any tag, a @class, a "word" and a $list of words.
 < starts a sentence, [ and ] are the main subject's edges, and [:object and ]:object a label's.
-After “in” comes pre-subject, subject, predicate, no-subject or a label."""
+After “in” comes pre-subject, subject, predicate, no-subject or a label.
+An arc reads GOVERNOR -[relation]-> DEPENDANT, and “before” or “after” may follow.
+“at most one obj” lets no governor have two."""
 _MOST_WORDS = 2_000
 
 

@@ -11,7 +11,7 @@ from workbench.features.inspect.rules.conflicts import beyond_limits, conflicts
 from workbench.features.inspect.rules.effects import Effect
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.rules.usage import Usage, measure_usage, rule_table
-from workbench.grammar.rule import Rule
+from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import matching, removing
 from workbench.grammar.rules import Limits
 from workbench.store.changes import Topic
@@ -157,6 +157,8 @@ class RulesPanel(InspectPanel):
         selected, draft, table = self._selected, self.editor.draft(), self.project.rules
         for command in self._on_selected:
             command.setEnabled(len(selected) == 1 if command is self.edit else bool(selected))
+        if any(isinstance(rule, ArcRule) for rule in selected):  # No run of Hodyne learns arcs.
+            self.release.setEnabled(False)
         if draft and self.editor.editing:
             table = removing(table, [self.editor.editing])
         if draft:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from workbench.corpus.analysis import ROOT, Analysis, Cells, Governors
+from workbench.corpus.analysis import ROOT, Analysis, Arc, Cells, Governors
 from workbench.corpus.sentence import MultiwordToken, Sentence
 from workbench.corpus.spans import HasSpans, LabelledSpan, Span, Spans
 from workbench.corpus.tagset import CLOSE, OPEN, START
@@ -21,7 +21,7 @@ class MarkedTree:
     """Arcs to draw above the words, and further columns to write under their tags."""
 
     governors: Governors
-    relations: Cells
+    relations: Cells  # `None` is drawn as missing, and "" not at all
     unsure: Collection[int] = ()  # Each arc goes by its dependant.
     marked: Collection[int] = ()  # the arcs that the user has just fixed
     guessed: Collection[int] = ()  # a model's arcs, which are paler than a person's
@@ -43,6 +43,17 @@ class MarkedTree:
             unsure={word for word, each in enumerate(confidences) if each < UNSURE},
             guessed=range(len(confidences)),
             columns=columns,
+        )
+
+    @classmethod
+    def of_arcs(cls, arcs: Sequence[Arc], length: int) -> "MarkedTree":
+        """Just these arcs, pointed out, over a sentence of so many words."""
+        governors = {arc.word: arc.governor for arc in arcs}
+        relations = {arc.word: arc.relation for arc in arcs}
+        return cls(
+            tuple(map(governors.get, range(length))),
+            tuple(relations.get(word, "") for word in range(length)),
+            marked=governors.keys(),
         )
 
     def differing_from(self, other: "MarkedTree") -> "MarkedTree":

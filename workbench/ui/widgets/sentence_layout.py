@@ -108,7 +108,8 @@ class SentenceLayout:
 
     def relation_of(self, word: int) -> str:
         """What is written above the word. A question mark is a relation that nobody has given."""
-        return (self.shown.tree.relations[word] or "?") if self.shown.tree else ""
+        relation = self.shown.tree.relations[word] if self.shown.tree else ""
+        return "?" if relation is None else relation
 
     def name_of(self, governor: int) -> str:
         """What an arc from another line says of its governor."""

@@ -36,6 +36,8 @@ LEAST_ODDS = 50
 
 _BATCH = 200
 _LEAST_PROBABILITY = 1e-12
+_UNMET = 1e-4
+"""The probability of a relation that the model never met. It may be mistyped, or merely rare."""
 
 
 def check_project(project: Project) -> Steps[list[Suspect]]:
@@ -113,16 +115,29 @@ def _of_arcs(
         ]
         for sentence in sentences
     ]
-    parses = model.parse([sentence.words for sentence in sentences], tags, until=Level.LABELS)
+    parses = model.parse([sentence.words for sentence in sentences], tags, until=Level.ARCS)
     differing = [
         sorted(set(_gold(sentence).arcs).difference(parse.arcs))
         for sentence, parse in zip(sentences, parses, strict=True)
     ]
     probabilities = model.arc_probabilities(parses, differing)
     for sentence, parse, arcs, own in zip(sentences, parses, differing, probabilities, strict=True):
-        for arc, probability in zip(arcs, own, strict=True):
-            log_odds = _log_odds(parse.arc_confidences[arc.word], probability)
+        for arc, asked in zip(arcs, own, strict=True):
+            # The parser's last pass never learns from a governor that an earlier one drops, so it
+            # may overrate one that it is asked about.
+            probability = min(asked, 1 - parse.arc_confidences[arc.word])
+            log_odds = _arc_log_odds(parse, arc, probability, arc.relation in model.relations)
             yield ArcSuspect(sentence, arc.word, parse, probability, log_odds=log_odds)
+
+
+def _arc_log_odds(parse: Parse, arc: Arc, probability: float, is_known: bool) -> float:
+    """For the parse's arc against the one that was found, which has that `probability`."""
+    log_odds = _log_odds(parse.arc_confidences[arc.word], probability if is_known else _UNMET)
+    theirs = parse.arcs[arc.word]
+    # A slip in both the governor and the relation is one of many more that could have been made.
+    if theirs.governor != arc.governor and theirs.relation != arc.relation:
+        log_odds -= math.log(len(parse.words))
+    return log_odds
 
 
 def _of_tags(
@@ -140,7 +155,8 @@ def _of_tags(
         [each.found if word == each.word else None for word in range(len(each.parse.words))]
         for each in differing
     ]
-    held = model.parse([each.parse.words for each in differing], given)
+    # Without the rules, since a tag that breaks one would bend all the tags around it.
+    held = model.using(model.rules.only(())).parse([each.parse.words for each in differing], given)
     for suspect, rival in zip(differing, held, strict=True):
         own, other = (parse.proposal or parse for parse in (suspect.parse, rival))
         yield replace(suspect, log_odds=own.gamma - other.gamma)

@@ -10,10 +10,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.corpus_strings import PRUNES
 from workbench.features.inspect.rules.effects import EFFECT, Effect
-from workbench.features.inspect.rules.english_counts import IN_ENGLISH
+from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH
 from workbench.features.inspect.rules.plain_words import Group
 from workbench.features.inspect.rules.usage import CONFLICTS, redundancies
-from workbench.grammar.rule import Rule
+from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import RuleDecision, adding
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import KINDS, Rules
@@ -34,10 +34,17 @@ class Advice(StrEnum):
     CONTRADICTED = "contradicted"
     COMMON = "common in English"
 
+    @classmethod
+    def on_evidence(cls, excludes: int, english: int | None) -> "Advice":
+        """For a candidate that so many annotated sentences contradict, and so many in English."""
+        if (english or 0) >= COMMON:
+            return cls.COMMON
+        return cls.CONTRADICTED if excludes else cls.PLAUSIBLE
+
 
 @dataclass(frozen=True)
 class Candidate:
-    """A rule of any kind. “No subject”, its `group` and its `words` make a sentence."""
+    """A rule of any kind. Its `lead`, its `group` and its `words` make a sentence."""
 
     rule: Rule
     rank: int
@@ -48,10 +55,12 @@ class Candidate:
     excludes: int  # annotated sentences
     english: int | None = None  # sentences of the English treebank
     expected: float = 0  # occurrences in the correct strings, by chance
-    prunes: float = 0  # percent of a sentence's strings, on average
+    prunes: float | None = 0  # percent of a sentence's strings, on average; `None` for arcs
 
     @property
     def lead(self) -> str:
+        if isinstance(self.rule, ArcRule):
+            return "No"
         return f"No {self.rule.label.replace('_', ' ') or 'subject'}"
 
     @property
@@ -61,7 +70,8 @@ class Candidate:
     @property
     def evidence(self) -> str:
         if self.english is None:
-            return f"Chance would put it in the correct strings {self.expected:,.1f} times."
+            where = "checked trees" if isinstance(self.rule, ArcRule) else "correct strings"
+            return f"Chance would put it in the {where} {self.expected:,.1f} times."
         return f"It occurs in {self.english:,} of the 12,544 sentences of an English treebank."
 
     def accepted(self, origin: str) -> Rule:
@@ -85,7 +95,7 @@ def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
 def grouped(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The candidates group by group, and by rank within each."""
     order = {group.value: place for place, group in enumerate(Group)}
-    return sorted(candidates, key=lambda each: (order.get(each.group, len(order)), each.rank))
+    return sorted(candidates, key=lambda c: (order.get(c.group, len(order)), c.group, c.rank))
 
 
 def not_yet_banned(
@@ -105,15 +115,18 @@ def with_verdict(
     verdicts: Mapping[tuple[str, ...], RuleDecision],
     wanted: RuleDecision | None,
 ) -> list[Candidate]:
-    return [each for each in candidates if verdicts.get(each.rule.terms) is wanted]
+    return [each for each in candidates if verdicts.get(each.rule.key) is wanted]
 
 
 def matching(candidates: Sequence[Candidate], text: str, vocabulary: Vocabulary) -> list[Candidate]:
     """Those that forbid the typed tuple, or else those whose rule or words hold the text."""
     with contextlib.suppress(WorkbenchError):
-        slots = [vocabulary.slot(term) for term in parse_rule(text, vocabulary).terms]
+        typed = parse_rule(text, vocabulary)
+        slots = list(map(vocabulary.slot, typed.terms))
 
         def forbids(rule: Rule) -> bool:
+            if isinstance(rule, ArcRule):
+                return isinstance(typed, ArcRule) and rule.covers(typed, vocabulary)
             own = list(map(vocabulary.slot, rule.terms))
             starts = range(len(slots) - len(own) + 1)
             return any(all(map(Slot.includes, own, slots[start:])) for start in starts)
@@ -142,6 +155,10 @@ def reading_table(
         )
         for each in candidates
     ]
+    if candidates and isinstance(candidates[0].rule, ArcRule):
+        # A rule on arcs prunes no string, so the count of its conflicts takes that place.
+        columns[1:4] = Column("… does this"), Column("A rival arc that it forbids"), CONFLICTS
+        rows = [(*row[:3], c.excludes, *row[4:]) for c, row in zip(candidates, rows, strict=True)]
     end = None if with_advice else -1
     return Table("Candidates", columns[:end], [row[:end] for row in rows], keys=candidates)
 

@@ -17,7 +17,7 @@ def conflicts(corpus: CorpusStrings, rules: Rules) -> Listing:
         return [Example.of(words, gold, caption).with_violations(own, corpus.tagset)]
 
     places = corpus.correct.breaking(rules).tolist()
-    note = "Annotated sentences whose correct string is forbidden, read to their last word."
+    note = "Annotated sentences whose correct string or tree is forbidden, read to their last word."
     if not corpus.sentences:
         note = "Annotate some sentences, and any that contradict a rule are listed here."
     elif not places:

@@ -54,7 +54,9 @@ class CorpusStrings:
     def __init__(self, sentences: Iterable[Sentence], lexicon: Lexicon, label: str = "") -> None:
         """With a `label`, that label's span takes the main subject's place."""
         self.label, sentences = label, as_subjects(sentences, label)
-        checked = (sentence for sentence in sentences if sentence.spans_checked)
+        checked = (
+            s for s in sentences if s.spans_checked or (s.annotation and s.annotation.governors)
+        )
         self.sentences = sorted(checked, key=lambda sentence: not sentence.declarative)
         self.gold = [s.annotation for s in self.sentences if s.annotation]
         self.lexicon, self.tagset = lexicon.including(self.sentences), lexicon.tagset

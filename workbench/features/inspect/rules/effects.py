@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.evaluation.scorer import is_right
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
@@ -22,7 +23,8 @@ from workbench.reporting.figures import Column
 EFFECT = Column(
     "Effect",
     about="Of the net's parses that the rule forbids, those that become right (mends), were right "
-    "(breaks) or stay wrong (alters). All are of sentences that the net did not learn from.",
+    "(breaks) or stay wrong (alters). All are of sentences that the net did not learn from. "
+    "A tree is mended if more of its arcs become right, and broken if fewer do.",
 )
 MAX_SENTENCES = 3_000
 """More unseen sentences than this are thinned out evenly."""
@@ -43,6 +45,7 @@ class Effect:
     source_known: bool = True  # if not, the rule may have come from these very sentences
     net: str = "the model"  # its name
     cross_validated: bool = False
+    lacks_trees: bool = False  # the rule is on arcs, and the net finds none
 
     @classmethod
     def pooled(cls, effects: Sequence["Effect"]) -> "Effect":
@@ -71,6 +74,8 @@ class Effect:
         return f"{self.net}, in {counted(self.sentences, 'test sentence')}"
 
     def in_words(self) -> str:
+        if self.lacks_trees:
+            return "Untested: the model in use has learned no trees."
         if not self.sentences:
             return f"Untested: every annotated sentence has taught {self.net} or this rule."
         if not (self.mended or self.broken):
@@ -91,8 +96,14 @@ class UnseenParses:
     """A model's parses of the sentences that it did not learn from, under one table or another."""
 
     def __init__(self, model: Model, sentences: Iterable[Sentence], label: str = "") -> None:
-        """A parse is right if its main subject is or, given a `label`, all its spans of that."""
-        self._label, known = label, label in ("", *map(written_label, model.labels))
+        """A parse is right if its main subject is or, given a `label`, all its spans of that.
+
+        With `TREE` for the label, the better of two parses is the one with more right arcs.
+        """
+        self._label = label
+        known = (
+            model.relations if label == TREE else label in ("", *map(written_label, model.labels))
+        )
         unseen = [
             sentence
             for sentence in sentences
@@ -126,8 +137,8 @@ class UnseenParses:
         outcomes = defaultdict[tuple[bool, bool], list[ChangedParse]](list)
         for place, old, new_parse in zip(places, before, after, strict=True):
             sentence = self._sentences[place]
-            if (old.spans, old.tags) != (new_parse.spans, new_parse.tags):
-                outcome = self._is_right(sentence, old), self._is_right(sentence, new_parse)
+            if (old.spans, old.tags, old.arcs) != (new_parse.spans, new_parse.tags, new_parse.arcs):
+                outcome = self._outcome(sentence, old, new_parse)
                 outcomes[outcome].append(ChangedParse(sentence, old, new_parse))
         mended, broken = outcomes[False, True], outcomes[True, False]
         return Effect(len(new), mended, broken, len(outcomes[False, False]))
@@ -149,11 +160,15 @@ class UnseenParses:
     def _breaking(self, index: AnalysisIndex, rules: Rules) -> set[int]:
         return set((index.breaking(rules) // 2).tolist())
 
-    def _is_right(self, sentence: Sentence, parse: Parse) -> bool:
+    def _outcome(self, sentence: Sentence, old: Parse, new: Parse) -> tuple[bool, bool]:
+        """Whether each is right or, of two trees, whether each is better than the other."""
         gold = sentence.annotation
         assert gold is not None
+        if self._label == TREE:
+            had, has = (len(set(gold.arcs).intersection(parse.arcs)) for parse in (old, new))
+            return had > has, has > had
         labels = [label for label in gold.checked if written_label(label) == self._label]
-        return is_right(gold, parse, labels)
+        return is_right(gold, old, labels), is_right(gold, new, labels)
 
     def _find_binding(self, table: Rules) -> tuple[set[Rule], list[int]]:
         """The few rules of the table that change some parse, and the places of those parses."""
@@ -182,4 +197,5 @@ class UnseenParses:
         sentences, model = [self._sentences[place] for place in places], self._model.using(rules)
         tags = [s.annotation.tags for s in sentences if s.annotation and model.settings.given_tags]
         words = [sentence.words for sentence in sentences]
-        return model.parse(words, tags or None, until=Level.needed_for(self._label))
+        level = Level.ARCS if self._label == TREE else Level.needed_for(self._label)
+        return model.parse(words, tags or None, until=level)

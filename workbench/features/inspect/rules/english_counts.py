@@ -3,19 +3,23 @@
 import functools
 import gzip
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.files import atomic_write
 from workbench.core.paths import DATA
+from workbench.corpus.analysis import ROOT_RELATION
 from workbench.corpus.retagging import from_english
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
-from workbench.corpus.tagset import Tagset, default_tagset
+from workbench.corpus.tagset import ANY_TAG, Tagset, default_tagset
+from workbench.grammar.kinds.arc_prohibition import AFTER, BEFORE
 from workbench.grammar.kinds.prohibition import EXCEPT_QUESTIONS
-from workbench.grammar.rule import Rule
-from workbench.grammar.simple_rules import simple_rules
+from workbench.grammar.rule import ArcRule, Rule
+from workbench.grammar.simple_rules import simple_arc_rules, simple_rules
 from workbench.grammar.vocabulary import is_boundary, names_words
 from workbench.languages import get_language
 from workbench.reporting.figures import Column
@@ -43,14 +47,27 @@ class EnglishCounts:
         """The count for one of `simple_rules`, with questions. `None` if there can be none."""
         if not self._english_tags or rule.label not in ("", *CLAUSE_LABELS):
             return None
+        tags = self._english_tags | ({ANY_TAG: ANY_TAG} if isinstance(rule, ArcRule) else {})
         terms = [
-            term if is_boundary(term) or names_words(term) else self._english_tags.get(term)
+            term if is_boundary(term) or names_words(term) else tags.get(term)
             for term in rule.terms
         ]
         if not all(terms):
             return None
-        text = str(rule.with_terms(list(filter(None, terms))))
-        return _shipped().get(text.removesuffix(f" {EXCEPT_QUESTIONS}"), 0)
+        rule = rule.with_terms(list(filter(None, terms)))
+        if isinstance(rule, ArcRule):
+            return _count_on_arcs(rule)
+        return _shipped().get(str(rule).removesuffix(f" {EXCEPT_QUESTIONS}"), 0)
+
+
+def _count_on_arcs(rule: ArcRule) -> int | None:
+    """The counts of several relations are added up, so a sentence may count twice."""
+    if not _relations().issuperset(rule.relations.names):
+        return None  # The project follows other conventions.
+    if not rule.relations.names:
+        return _shipped().get(str(rule), 0)
+    named = (relation for relation in _relations() if relation in rule.relations)
+    return sum(_shipped().get(str(replace(rule, relation=relation)), 0) for relation in named)
 
 
 def _english_tags(tagset: Tagset) -> dict[str, str | None]:
@@ -69,6 +86,8 @@ def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:
         if (gold := sentence.annotation) and gold.main_subject_checked:
             spans = [(gold.subject, ""), *((each.span, each.label) for each in gold.spans)]
             counts.update({r for s in spans for r in simple_rules(sentence.words, gold.tags, *s)})
+            words, arcs = sentence.words, gold.arcs
+            counts.update({r for a in arcs for r in simple_arc_rules(words, gold.tags, arcs, a)})
     return {
         str(rule): count
         for rule, count in counts.items()
@@ -79,6 +98,13 @@ def count_rules(sentences: Iterable[Sentence]) -> dict[str, int]:
 def write_counts(counts: dict[str, int], path: Path) -> None:
     with atomic_write(path) as file:
         file.write(gzip.compress(json.dumps(counts, sort_keys=True).encode(), mtime=0))
+
+
+@functools.cache
+def _relations() -> frozenset[str]:
+    """Those of the treebank. Each but the root's has a rule that names just it and a side."""
+    named = (re.fullmatch(rf"\* -\[(.+)\]-> \* (?:{BEFORE}|{AFTER})", text) for text in _shipped())
+    return frozenset([ROOT_RELATION, *(match[1] for match in named if match)])
 
 
 @functools.cache

@@ -1,13 +1,13 @@
 """Strings to show as evidence, each with the tuple in question marked."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.analysis import Analysis
+from workbench.corpus.analysis import Analysis, Arc
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import HasSpans, Spans, main_subject
 from workbench.corpus.tagset import Tagset
@@ -36,10 +36,12 @@ class Example(HasSpans):
     caption: str = ""
     string: tuple[str, ...] = ()  # what a net reads of it
     labels: tuple[str, ...] = ()  # those that are drawn; none is the main subject alone
+    arcs: Sequence[Arc] = ()
+    arcs_drawn: Collection[int] = ()  # each by its dependant
 
     @classmethod
     def of(cls, words: Sequence[str], analysis: Analysis, caption: str = "") -> "Example":
-        return cls(words, analysis.tags, analysis.spans, caption=caption)
+        return cls(words, analysis.tags, analysis.spans, caption=caption, arcs=analysis.arcs)
 
     @classmethod
     def of_string(cls, words: Sequence[str], strings: Strings, place: int) -> "Example":
@@ -53,12 +55,15 @@ class Example(HasSpans):
         return replace(self, lit=frozenset(places[at] for at in occurrences(string, tuples)))
 
     def with_violations(self, rules: Rules, tagset: Tagset) -> "Example":
-        """With what breaks the rules highlighted, and the labels that they are about drawn."""
+        """With what breaks the rules highlighted, and its labels and arcs drawn."""
         read = slice(self.cut)
-        broken = rules.violations(tagset, self.words[read], self.tags[read], self.spans)
+        words, tags = self.words[read], self.tags[read]
+        broken = rules.violations(tagset, words, tags, self.spans, arcs=self.arcs)
+        breaches = rules.arc_breaches(tagset, words, tags, self.arcs)
+        drawn = frozenset(arc.word for _, arcs in breaches for arc in arcs)
         lit = frozenset[int | str]().union(*(violation.places for violation in broken))
         labels = {span.label for span in self.spans if rules.binds(span.label)}
-        return replace(self, lit=lit, labels=tuple(sorted(labels)))
+        return replace(self, lit=lit, labels=tuple(sorted(labels)), arcs_drawn=drawn)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """What keeps a model from the right parse, however many wrong ones are forbidden."""
 
+from workbench.corpus.analysis import ROOT
 from workbench.models.facts import quoted
 from workbench.models.model import Model
 from workbench.models.parse import Parse
@@ -10,7 +11,11 @@ TEACH = "Correct the sentence and let the model learn from it"
 
 def wrong_choice(mistake: Mistake, parse: Parse) -> str:
     """What is wrong in the parse, in a few words, or "" if it mends the mistake."""
-    if parse.rules_relaxed:
+    if arc := mistake.wrong_arc(parse):
+        if arc.governor == ROOT:
+            return "the root"
+        return f"{arc.relation} of “{mistake.words[arc.governor]}”"
+    if parse.rules_relaxed and mistake.word is None:
         return "a parse that breaks the rules"
     if mistake.is_mended_in(parse):
         return ""
@@ -26,8 +31,12 @@ def obstacle(model: Model, mistake: Mistake, instead: str) -> str:
     `instead` is the model's choice under the best rule. It is empty if there is no rule to try.
     """
     words, right, whole = mistake.words, mistake.right, model.settings.net.whole_sentence
-    if broken := model.rules.violations(model.tagset, words, right.tags, right.spans, whole):
+    arcs = () if mistake.word is None else right.arcs
+    if broken := model.rules.violations(model.tagset, words, right.tags, right.spans, whole, arcs):
         return f"the right parse is itself ruled out ({broken[0].message}). Change that in Inspect"
+    for arc in arcs:
+        if arc.word == mistake.word and arc.relation not in model.relations:
+            return f"the model has never met the relation {arc.relation}. {TEACH}"
     if right.subject is None and not (whole or model.settings.label):
         return f"{model.settings.net.label} always finds a subject, and this sentence has none"
     wrong_tags = mistake.wrong.tags if mistake.wrong else right.tags

@@ -1,9 +1,11 @@
-"""A prohibition of tags as a plain sentence, and the group of rules that it belongs to."""
+"""A rule about tags as a plain sentence, and the group of rules that it belongs to."""
 
 from enum import StrEnum
 
 from workbench.core.wording import with_article
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START
+from workbench.grammar.kinds.arc_prohibition import ArcProhibition
+from workbench.grammar.rule import ArcRule
 from workbench.grammar.rules import Prohibition
 
 _NAMES = {
@@ -72,6 +74,27 @@ def in_words(rule: Prohibition) -> tuple[Group, str]:
     if right:
         return Group.START, f"{right}, with {left} just before it" if left else right + at_start
     return Group.BEFORE, left + at_start if left else "nothing"
+
+
+def arc_in_words(rule: ArcRule) -> tuple[str, str]:
+    """The two parts that complete “No …”. The first is the relation, if the rule names one."""
+    if not isinstance(rule, ArcProhibition):
+        return rule.relation, f"shares its governor with another {rule.relation}"
+    governor, dependant = map(_name, rule.terms)
+    if not rule.relations.names:
+        return "word", f"depends on {governor}"
+    if rule.relations.is_complement:
+        return "word", f"that is {dependant} has {rule.relations.described()}"
+    relations, governor = rule.relations.described(), "" if rule.governor == ANY_TAG else governor
+    if rule.side:
+        place = (
+            f"{rule.side} {governor} that governs it" if governor else f"{rule.side} its governor"
+        )
+        verb = "stands" if rule.dependant == ANY_TAG else f"is {dependant}"
+        return relations, f"{verb} {place}"
+    if rule.dependant == ANY_TAG:
+        return relations, f"depends on {governor}"
+    return relations, f"is {dependant}" + (f" that depends on {governor}" if governor else "")
 
 
 def _sequence(symbols: tuple[str, ...]) -> str:

@@ -26,6 +26,7 @@ class Preview:
 
     def __init__(self, corpus: CorpusStrings, table: Rules, tried: Sequence[Rule]) -> None:
         self._alone = alone(table, tried)
+        self.is_on_arcs = not self._alone.on_strings
         self.prunes = corpus.prunes(self._alone)
         self.excluded = conflicts(corpus, self._alone)
         self._corpus = corpus = corpus.about(self._alone)
@@ -44,13 +45,19 @@ class Preview:
                 without = Example.of(sentence.words, before, "Without")
                 without = without.with_violations(self._alone, self._corpus.tagset)
                 with_rules = Example.of(sentence.words, after, "With")
-                return [without, replace(with_rules, labels=without.labels)]
+                drawn = {*without.arcs_drawn, *(a.word for a in {*before.arcs} - {*after.arcs})}
+                return [
+                    replace(example, labels=without.labels, arcs_drawn=drawn)
+                    for example in (without, with_rules)
+                ]
 
             note = f"{'Parses that go' if changes else 'No parse goes'} from {how}."
             return Listing(title, [change.sentence.id for change in changes], row, note)
 
-        mended = listing("Mended", effect.mended, "wrong to right")
-        return mended, listing("Broken", effect.broken, "right to wrong")
+        up, down = "wrong to right", "right to wrong"
+        if self.is_on_arcs:
+            up, down = "fewer right arcs to more", "more right arcs to fewer"
+        return listing("Mended", effect.mended, up), listing("Broken", effect.broken, down)
 
     def _pruned(self) -> Listing:
         corpus, (had, has) = self._corpus, self._counts

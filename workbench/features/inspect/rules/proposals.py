@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import Analysis
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import fingerprint
+from workbench.corpus.tagset import ANY_TAG
 from workbench.features.inspect import curation
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.effects import EFFECT, Effect, UnseenParses
@@ -17,7 +19,7 @@ from workbench.features.inspect.rules.usage import CONFLICTS
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone
 from workbench.grammar.rules import Rules
-from workbench.grammar.simple_rules import simple_rules
+from workbench.grammar.simple_rules import simple_arc_rules, simple_rules
 from workbench.grammar.vocabulary import Vocabulary
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
@@ -99,7 +101,7 @@ def propose(inspection: Inspection, mistake: Mistake) -> Steps[RuleOffers]:
     table = inspection.project.rules
     name, model = _mistaken_model(inspection, mistake)
     wrong = mistake.wrong or _wrong_parse(model, mistake)
-    mistake = mistake._replace(wrong=wrong)
+    mistake = mistake.made_in(wrong)
     proposals = _untried(inspection, mistake, wrong)[:_TRIED]
     for done, each in enumerate(proposals):
         yield Progress("Trying rules on this sentence", done, len(proposals))
@@ -112,7 +114,7 @@ def propose(inspection: Inspection, mistake: Mistake) -> Steps[RuleOffers]:
     for done, each in enumerate(proposals):
         yield Progress("Trying rules on other sentences", done, len(proposals))
         label = each.rule.label if has_wrong_label else ""
-        effect = unseen(label).effect(table, [each.rule], source)
+        effect = unseen(label if mistake.word is None else TREE).effect(table, [each.rule], source)
         proposals[done] = replace(each, effect=effect)
     why_not = _why_not(model, mistake, table, _best(proposals, _MEASURED))
     return RuleOffers(mistake, name, _best(proposals, OFFERED), why_not)
@@ -164,7 +166,7 @@ def _untried(inspection: Inspection, mistake: Mistake, wrong: Analysis) -> list[
         words = [word for term in rule.terms for word in vocabulary.slot(term).words or ()]
         conflicts = len(correct.breaking(alone(table, [rule])))
         content_word = next((content[word] for word in words if word in content), "")
-        complexity = len(rule.terms) + len(words) / 2
+        complexity = sum(term != ANY_TAG for term in rule.terms) + len(words) / 2
         proposals.append(
             RuleProposal(rule, conflicts, english.count(rule), content_word, complexity)
         )
@@ -207,18 +209,22 @@ def _separating(project: Project, mistake: Mistake, wrong: Analysis) -> list[Rul
     if not {*wrong.tags, *tags} <= {*project.tagset.names, None}:
         raise WorkbenchError("this parse has other tags than the project's, which rules name")
     spans = mistake.wrong_spans(wrong)
-    if not (spans or mistake.has_wrong_tags(wrong)):
+    if arc := mistake.wrong_arc(wrong):
+        broken = table.only(simple_arc_rules(words, wrong.tags, wrong.arcs, arc, table.language))
+        tags = list(wrong.tags)  # Those are what the parser of trees will read again.
+    elif spans or mistake.has_wrong_tags(wrong):
+        broken = table.only(
+            rule
+            for span in spans or [(wrong.subject, "")]
+            for rule in simple_rules(words, wrong.tags, *span, table.language)
+        )
+    else:
         raise WorkbenchError(
-            "the parse has no wrong tag or span to forbid: correct it first. "
+            "the parse has no wrong tag, span or arc to forbid: correct it first. "
             "A rule can neither move a head nor demand a span"
         )
-    broken = table.only(
-        rule
-        for span in spans or [(wrong.subject, "")]
-        for rule in simple_rules(words, wrong.tags, *span, table.language)
-    )
-    unfit = {str(v.rule) for v in broken.violations(project.tagset, words, tags, right.spans)}
-    unfit |= set(map(str, table.enabled))
+    violations = broken.violations(project.tagset, words, tags, right.spans, arcs=right.arcs)
+    unfit = {str(each.rule) for each in violations} | set(map(str, table.enabled))
     return [rule for rule in broken.listed if str(rule) not in unfit]
 
 
@@ -233,6 +239,8 @@ def _content_words(mistake: Mistake, wrong: Analysis, vocabulary: Vocabulary) ->
 
 def _wrong_parse(model: Model, mistake: Mistake) -> Parse:
     """The model's parse, with its other spans if its main subject is right."""
+    if mistake.word is not None:
+        return model.parse([mistake.words], until=Level.TREES)[0]
     [parse] = model.parse([mistake.words])
     if mistake.labels and not mistake.wrong_spans(parse):
         [parse] = model.parse([mistake.words], until=Level.LABELS)
@@ -243,4 +251,5 @@ def _parse(model: Model, mistake: Mistake, rules: Rules) -> Parse:
     """The model's parse under these rules, as far as the mistake lies."""
     with_labels = mistake.wrong and any(label for _, label in mistake.wrong_spans(mistake.wrong))
     tags = [mistake.right.tags] if model.settings.given_tags else None
-    return model.using(rules).parse([mistake.words], tags, until=Level.needed_for(with_labels))[0]
+    level = Level.needed_for(with_labels) if mistake.word is None else Level.TREES
+    return model.using(rules).parse([mistake.words], tags, until=level)[0]

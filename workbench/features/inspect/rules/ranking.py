@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, Tagset
 from workbench.features.inspect.rules.candidates import MOST_RECOMMENDED, Advice, Candidate
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
-from workbench.features.inspect.rules.english_counts import COMMON, EnglishCounts
+from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.plain_words import in_words
 from workbench.features.inspect.rules.tuple_index import Indexes
 from workbench.features.inspect.rules.wrong_strings import WrongStrings
@@ -51,9 +51,7 @@ class _Pattern:
     @property
     def advice(self) -> Advice:
         """The advice on it if it is not in the short list."""
-        if (self.english or 0) >= COMMON:
-            return Advice.COMMON
-        return Advice.CONTRADICTED if self.excludes else Advice.PLAUSIBLE
+        return Advice.on_evidence(self.excludes, self.english)
 
     @property
     def is_safe(self) -> bool:
@@ -102,7 +100,7 @@ class Ranking:
             # A triple is folded into a pair that it holds, unless the advice on the pair is worse.
             folded |= {pattern.symbols for pattern in own if len(pattern.symbols) == 2}
             kept = [pattern for pattern in own if folded.isdisjoint(_pairs_in(pattern.symbols))]
-            for pattern, _ in _best_first(kept, left):
+            for pattern, _ in best_first(kept, left):
                 left[pattern.holders] *= _WEIGHT_LEFT
                 yield self._candidate(pattern, next(ranks), advice)
 
@@ -110,7 +108,7 @@ class Ranking:
         """A greedy cover of the wrong strings, whose weights are lowered in `left`."""
         chosen: list[_Pattern] = []
         forbidden = set[Symbols]()
-        for pattern, worth in _best_first(self._safe_patterns(), left):
+        for pattern, worth in best_first(self._safe_patterns(), left):
             if worth < _LEAST_WORTH or len(chosen) == MOST_RECOMMENDED:
                 break
             if not pattern.is_within(forbidden):
@@ -192,10 +190,21 @@ def _tolerance(sentences: int) -> float:
     return min(max(400 / (sentences or 1), 0.5), 3.0)
 
 
-def _best_first(
-    patterns: Sequence[_Pattern], left: NDArray[np.float64]
-) -> Iterator[tuple[_Pattern, float]]:
-    """Each pattern with its worth: its reliability × the weight that its strings have `left`.
+class _Forbidding(Protocol):
+    @property
+    def holders(self) -> Indexes: ...
+
+    @property
+    def reliability(self) -> float: ...
+
+
+_AnyPattern = TypeVar("_AnyPattern", bound=_Forbidding)
+
+
+def best_first(
+    patterns: Sequence[_AnyPattern], left: NDArray[np.float64]
+) -> Iterator[tuple[_AnyPattern, float]]:
+    """Each pattern with its worth: its reliability × the weight that its holders have `left`.
 
     The caller may lower the weights in between. Of equals, the earlier comes first.
     """

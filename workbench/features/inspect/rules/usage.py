@@ -31,7 +31,7 @@ _COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Usage:
-    prunes: float
+    prunes: float | None  # `None` for a rule on arcs
     conflicts: Indexes  # of the annotated sentences
     covered_by: str | None  # the text of a rule
 
@@ -42,7 +42,8 @@ def measure_usage(corpus: CorpusStrings, rules: Rules) -> Steps[dict[str, Usage]
     for done, rule in enumerate(rules.listed):
         yield Progress("Measuring the rules", done, len(rules.listed))
         own, text = alone(rules, [rule]), str(rule)
-        usage[text] = Usage(corpus.prunes(own), corpus.correct.breaking(own), covering.get(text))
+        prunes = None if isinstance(rule, ArcRule) else corpus.prunes(own)
+        usage[text] = Usage(prunes, corpus.correct.breaking(own), covering.get(text))
     return usage
 
 

@@ -1,0 +1,77 @@
+"""Rules on arcs in the window: typed, accepted from Hodyne, made from an arc, and objected to."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests.toy_english import plant, toy_rows, toy_sentences
+from workbench.features.inspect import curation
+from workbench.grammar.rule_editing import RuleDecision
+from workbench.ui.inspect.make_rule import MakeRuleDialog
+from workbench.ui.widgets.controls import choose
+
+
+@pytest.fixture
+def window(make_window):
+    rows = toy_rows(40)
+    plant(rows[0], "det", relation="nummod")
+    return make_window(toy_sentences(rows))
+
+
+def test_a_typed_rule_shows_its_conflicts_and_effect(window, qtbot, settle, screenshot):
+    panel = window.workspace("Inspect").rules
+    panel.reveal()
+    settle()
+    qtbot.keyClicks(panel.editor.text, "* -[numod]-> DET")
+    assert panel.editor.hint.text().endswith("did you mean nummod?")
+    panel.editor.text.clear()
+    qtbot.keyClicks(panel.editor.text, "* -[nummod|nmod]-> *")
+    settle()
+    assert panel.editor.hint.text() == "Forbids attaching any word by nmod or nummod."
+    assert panel.preview.exclusions.text() == "Contradicts 1 annotated sentence."
+    assert "the English model, in 40 test sentences" in panel.preview.parses.text()
+    (shown,) = panel.preview.tabs.currentWidget().list.row(0).sentences
+    assert [relation for relation in shown.tree.relations if relation] == ["nummod"]
+    screenshot(window, "inspect-arc-rule")
+
+
+def test_candidates_on_arcs_are_accepted_and_rejected(window, settle, press, screenshot):
+    project, panel = window.session.project, window.workspace("Inspect").candidates
+    panel.reveal()
+    settle()
+    choose(panel.about, True)
+    settle()
+    first, second = panel.table.table.keys[:2]
+    screenshot(window, "inspect-arc-candidates")
+    press("A")
+    settle()
+    press("R")
+    settle()
+    assert [(str(r), r.reason) for r in project.rules.on_arcs] == [
+        (str(first.rule), first.sentence)
+    ]
+    assert project.verdicts == {second.rule.key: RuleDecision.REJECTED}
+    assert not {first, second} & set(panel.table.table.keys)
+
+
+def test_annotate_makes_a_rule_from_an_arc_and_objects_to_one(window, settle, press, screenshot):
+    project, marking = window.session.project, window.workspace("Annotate").annotator.marking
+    project.labels.show_trees()
+    settle()
+    marking.setFocus()
+    press("Home", "Ctrl+M")
+    settle()
+    dialog = window.findChild(MakeRuleDialog)
+    assert all("-[" in str(rule) for rule in dialog.table.table.keys) and dialog.table.table.keys
+    wrong, right = dialog.parses.row(0).sentences
+    assert wrong.tree.relations[0] != right.tree.relations[0] == "nummod"
+    screenshot(dialog, "make-arc-rule")
+    dialog.reject()
+    QApplication.processEvents()
+
+    curation.add_rules(project, [curation.read_rule(project, "* -[nummod]-> DET")])
+    settle()
+    window.activateWindow()
+    marking.setFocus()
+    QApplication.processEvents()
+    press("End", "2")
+    assert "the prohibition * -[nummod]-> DET forbids it" in marking.notice.text
