@@ -45,8 +45,12 @@ def choose_features(
     """`inventory` has the numbers of the bundles of each UPOS, the commonest first."""
     named = {word for row in words.tagset.ud for word in row.words}
     lowers = (lower if (lower := form.lower()) in named else "" for form in words.forms)
-    cases, groups = distinct(zip(words.tags, upos, lowers, strict=True))
-    offers = [_offer(words, inventory.get(case[1], [NO_VALUE]), *case) for case in cases]
+    tags = map(words.tagset.coarse.__getitem__, words.tags)
+    cases, groups = distinct(zip(tags, upos, lowers, strict=True))
+    for case in cases:
+        if case not in words.offers:
+            words.offers[case] = _offer(words, inventory.get(case[1], [NO_VALUE]), *case)
+    offers = [words.offers[case] for case in cases]
     seen, sightings, *evidence = _evidence(words, upos)
     value_scores = yield from _score_values(words, offers, groups, evidence, decide)
     bundles, scores = _shortlists(words, offers, groups, value_scores)
@@ -73,9 +77,7 @@ def _offer(words: TaggedWords, bundles: Sequence[int], tag: str, upos: str, word
     coarse, names = words.tagset.coarse, words.vocabulary.bundles
     implied = (ud_tag(words.tagset, TreeWord(word, upos, "", names[n], 0, "")) for n in bundles)
     fitting = [
-        number
-        for number, own in zip(bundles, implied, strict=True)
-        if own and coarse[own] == coarse[tag]
+        number for number, own in zip(bundles, implied, strict=True) if own and coarse[own] == tag
     ]
     return np.array(fitting or bundles, np.int32)
 
@@ -115,19 +117,22 @@ def _score_values(
     """By word and value: its log odds against the word's lacking that feature."""
     vocabulary = words.vocabulary
     is_offered = np.zeros((len(offers), len(vocabulary.values)), np.bool_)
+    for group, offer in enumerate(offers):
+        is_offered[group, vocabulary.bundle_values[offer]] = True
+    # By group and feature: whether some bundle on offer lacks it.
+    may_lack = np.array([(vocabulary.bundle_values[own] == NO_VALUE).any(axis=0) for own in offers])
     value_scores = np.zeros((len(groups), len(vocabulary.values)), np.float32)
     for place, (feature, numbers) in enumerate(vocabulary.features.items()):
-        values = vocabulary.bundle_values[:, place]
-        is_offered[:] = False
-        for group, offer in enumerate(offers):
-            is_offered[group, values[offer]] = True
-        priors = np.where(is_offered[:, numbers], np.float32(0), np.float32(-np.inf))
-        asked = np.flatnonzero((is_offered.sum(axis=1) > 1)[groups])
+        is_offered[:, NO_VALUE] = may_lack[:, place]
+        answers, values = is_offered[:, numbers], vocabulary.bundle_values[:, place]
+        if not len(asked := np.flatnonzero((answers.sum(axis=1) > 1)[groups])):
+            continue
+        priors = np.where(answers, np.float32(0), np.float32(-np.inf))
         for column, bundles in zip(("usual", "second", "lemma_value"), evidence, strict=True):
             words.table[column][words.rows] = values[bundles]
         questions = words.one_option_each(asked, priors[groups[asked]])
         scores = yield from decide(f"{VALUE_DECISION} {feature}", questions, asked, ())
-        value_scores[asked[:, None], numbers[1:]] = np.nan_to_num(scores[:, 1:], neginf=0)
+        value_scores[asked[:, None], numbers[1:]] = np.where(np.isfinite(scores), scores, 0)[:, 1:]
     return value_scores
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from workbench.core.steps import Steps, finish
 from workbench.languages.lemmas import LemmaDictionary, lemma_dictionary
 from workbench.models.linear.softmax import ByAnswer
-from workbench.models.linear.word_table import Questions, WordTable
+from workbench.models.linear.word_table import Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.main_subject import MainSubjectStage
@@ -75,6 +75,7 @@ class MorphologyStage(PipelineStage):
             self.net.vocabulary,
             self.earlier.tagset,
             self._dictionary,
+            self._offers,
         )
         columns = finish(self.net.analyse(words, functools.partial(self._decide, words.table)))
         bounds = itertools.accumulate((len(parse.words) for parse in parses), initial=0)
@@ -100,6 +101,10 @@ class MorphologyStage(PipelineStage):
         if not len(asked) or (layer := self.net.layers.get(decision)) is None:
             return questions.priors
         return layer.scores(layer.inputs(layer.templates.read(table, questions)), questions.priors)
+
+    @functools.cached_property
+    def _offers(self) -> dict[tuple[str, str, str], Indices]:
+        return {}
 
     @property
     def _first(self) -> MainSubjectStage:

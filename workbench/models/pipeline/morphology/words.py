@@ -1,7 +1,7 @@
 """The words that the decisions of this stage are asked about, and the way in which they ask."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -40,6 +40,8 @@ class TaggedWords:
     vocabulary: MorphologyVocabulary
     tagset: Tagset
     dictionary: LemmaDictionary
+    # The bundles on offer by tag, UPOS and word. They are slow to work out, so a stage keeps them.
+    offers: dict[tuple[str, str, str], Indices] = field(default_factory=dict)
 
     def fill(
         self, columns: Sequence[str], values: Sequence[object], numbers: NDArray[np.intp]
