@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 
 from tests.toy_treebank import toy_sentences
-from workbench.core.steps import finish
+from workbench.core.steps import finish, recording
 from workbench.features.train.learning_curve import learning_curves, learning_figure
 from workbench.models.settings import Net, Settings
 from workbench.services import held_out, in_use
 from workbench.services.accuracy import summarise
 from workbench.services.learning import learn
 from workbench.services.parsed_layer import ParseChange, analyse, changes
+from workbench.services.runs.experiment import run_plan
 from workbench.services.runs.parser_lab import data_for
 from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
@@ -69,3 +70,15 @@ def test_the_learning_curve_of_trees_is_of_their_arcs(toy):
     figure = learning_figure(curves)
     assert figure.y.label == "Arcs right" and figure.series[0].y[-1] == curve.last.measures["las"]
     assert not any(own.settings.trees for own in plan.for_every_net())
+
+
+def test_a_runs_curve_ends_at_its_scores(toy):
+    sentences = toy_sentences(100)
+    finish(
+        toy.sentences.add([renamed(s, "det", "clf") if len(s.text) % 3 else s for s in sentences])
+    )
+    plan, epochs = Plan(Settings(Net.STRUCTURED, trees=True)), []
+    scores = finish(recording(run_plan(plan, data_for(toy, plan)), epochs)).scores.measures
+    first, _, last = (epoch.measures for epoch in epochs if epoch.stage == "tree")
+    assert last == pytest.approx({"test uas": scores["uas"], "test las": scores["las"]})
+    assert list(first) == ["test uas"] and scores["las"] < 99

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from workbench.core.wording import with_article
 from workbench.evaluation.scorer import F1, LEAD
 from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, UPOS
+from workbench.reporting.curves import recorded
 from workbench.reporting.figures import Column
 from workbench.reporting.run_result import GAIN, RunResult
 
@@ -65,4 +66,6 @@ def measure_columns(labels: Collection[str] = (), names: Collection[str] = ()) -
 def run_columns(runs: Sequence[RunResult]) -> dict[str, Column]:
     """The `measure_columns` for the labels and the measures of these runs."""
     names = [name for run in runs for name in run.measures]
+    # A run that is still training has curves of trees before it has their scores.
+    names += [measure for _, measure in recorded(runs) if measure in _OF_WORDS]
     return measure_columns({run.label for run in runs}, names)

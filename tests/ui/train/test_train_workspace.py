@@ -179,7 +179,7 @@ def test_the_usual_run_goes_on_from_the_shipped_model_and_one_label_cannot(train
     assert [column.title for column in train.runs.table.table.columns][4] == "Against English model"
     assert train.runs.table.table.rows[0][::4] == ("English model, adapted", "too few to tell")
     train.form.marks.setFocus()
-    press("Down", "Down")
+    press("Down", "Down", "Down")
     settle()
     assert (train.form.plan().start, train.form.plan().settings.label) == (None, "verb")
     assert "your sentences alone" in train.form.about.text()
@@ -291,7 +291,7 @@ def test_the_sentences_behind_a_score_of_one_label_show_that_label(
         sentences.annotate(sentence.id, replace(gold, spans=spans, checked=frozenset(["verb"])))
     settle()
     train.form.marks.setFocus()
-    press("Down", "Down", "F5")
+    press("Down", "Down", "Down", "F5")
     settle()
     scores = visit(train.summary).table
     open_cell(scores, 0, 2)

@@ -1,14 +1,16 @@
 """The stage that gives each word its governor and relation, and explains each arc."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
 
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
@@ -25,7 +27,7 @@ from workbench.models.pipeline.model import (
 )
 from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.gold import gold_parents
-from workbench.models.pipeline.tree import explaining
+from workbench.models.pipeline.tree import curve, explaining
 from workbench.models.pipeline.tree.candidates import NO_PAIRS, Pairs, pairs_of
 from workbench.models.pipeline.tree.constraints import (
     Constraints,
@@ -53,10 +55,13 @@ class ArcStage(PipelineStage, ArcFinder):
         if table is None:
             return start
         if settings.trees and (gold_parents(table, sentences) != NOWHERE).any():
+            began = time.perf_counter()
             net = yield from train_tree_net(
                 start.net if start else None, table, sentences, settings.seed
             )
-            return cls(earlier, net)
+            stage = cls(earlier, net)
+            yield from stage._curve(training.test, time.perf_counter() - began)
+            return stage
         has_own_labels = any(
             s.annotation and s.annotation.checked - {*CLAUSE_LABELS} for s in sentences
         )
@@ -141,6 +146,16 @@ class ArcStage(PipelineStage, ArcFinder):
 
     def weights(self, relation: str) -> Weights:
         return explaining.weights(self.net, relation, self._name_lists)
+
+    def _curve(self, test: Sequence[Sentence], seconds: float) -> Steps[None]:
+        if test := [s for s in test if s.has_checked_arcs][: curve.MOST_SENTENCES]:
+            yield Progress("Testing")
+            golds = (sentence.annotation for sentence in test if sentence.annotation)
+            tags = [gold.tags for gold in golds] if self.earlier.settings.given_tags else None
+            parses = self.earlier.parse([s.words for s in test], tags, until=Level.CLAUSES)
+            table = self._span_scores(parses).table
+            constraints = self._constraints(table, parses)
+            yield from curve.epochs(self.net, table, constraints, test, seconds)
 
     def _constraints(
         self,
