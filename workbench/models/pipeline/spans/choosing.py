@@ -85,7 +85,8 @@ def bind_to_main_subjects(decided: SpanScores, parses: Sequence[Parse]) -> Chose
     ]
     firsts, ends, heads = np.array(places, np.int32).T + table.firsts
     heads = np.where(ends > firsts, heads, NOWHERE)
-    fits = slots[0] == heads.repeat(np.diff(bounds))
+    fits = slots[0] == heads.repeat(sizes := np.diff(bounds))
+    fits &= (slots[1] < firsts.repeat(sizes)) | (slots[1] >= ends.repeat(sizes))
     best = best_options(np.where(fits, probabilities[:, 0], np.float32(-1)), bounds)
     verbs = np.where(fits[best], slots[1, best], NOWHERE)
     settle_main_clauses(decided, heads, verbs)
@@ -178,8 +179,9 @@ def _clause_rows(
         _LABELS_BY_ROLE[chosen.labels], np.full(len(verbs), CLAUSE_LABELS.index(VERB))
     )
     is_main = np.append(is_main, np.zeros(len(verbs), bool))
-    in_main &= is_main | (numbers != _LABELS_BY_ROLE[SUBJECT])
-    kept = np.isin(CLAUSE_LABELS, labels)[numbers] | is_main
+    # The first stage has said whether the main verb has a subject, and which.
+    is_overruled = in_main & (numbers == _LABELS_BY_ROLE[SUBJECT])
+    kept = np.isin(CLAUSE_LABELS, labels)[numbers] & ~is_overruled | is_main
     others = np.zeros(len(table.sentences), np.int64)
     others[governors[kept & ~in_main]] = 1
     so_far = np.cumsum(others)

@@ -101,7 +101,8 @@ def _place(
         if spans[place, 1]:
             probabilities[place] = 1
             continue
-        if _is_taken(candidates, candidate, order[opening:place], spans[opening:place]):
+        earlier = order[opening:place]
+        if _is_taken(candidates, candidate, earlier, spans[opening:place]):
             continue
         for first in range(firsts.bounds[candidate], firsts.bounds[candidate + 1]):
             if firsts.probabilities[first] <= probabilities[place]:
@@ -116,7 +117,9 @@ def _place(
                 if (
                     probability > probabilities[place]
                     and not (width and bans.cells[bans.origins[candidate] + low * width + high])
-                    and _fits(low, high, spans[opening:place], nested)
+                    and _fits(
+                        candidates, candidate, low, high, earlier, spans[opening:place], nested
+                    )
                 ):
                     spans[place, 0], spans[place, 1], probabilities[place] = low, high, probability
     return probabilities
@@ -139,10 +142,24 @@ def _is_taken(
 
 
 @inner
-def _fits(first: int, end: int, spans: Indices, nested: bool) -> bool:
+def _fits(
+    candidates: CandidateHeads,
+    candidate: int,
+    first: int,
+    end: int,
+    earlier: NDArray[np.intp],
+    spans: Indices,
+    nested: bool,
+) -> bool:
+    """Whether one tree could have this span and each of the earlier ones as its phrases."""
     for place in range(len(spans)):
         low, high = spans[place, 0], spans[place, 1]
         inside, around = low <= first and end <= high, first <= low and high <= end
-        if first < high and low < end and not (nested and inside != around):
-            return False
+        if first < high and low < end:
+            smaller, larger = (candidate, earlier[place]) if inside else (earlier[place], candidate)
+            head, verb = candidates.heads[larger], candidates.verbs[smaller]
+            holds_outer_head = max(first, low) <= head < min(end, high)
+            has_verb_outside = verb != NOWHERE and not min(first, low) <= verb < max(end, high)
+            if not nested or inside == around or holds_outer_head or has_verb_outside:
+                return False
     return True

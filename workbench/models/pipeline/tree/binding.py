@@ -107,7 +107,7 @@ class SpanBinding:
         subjects, verbs, objects = self._clauses[[_SUBJECT, _VERB, _OBJECT]]
         is_copula = np.zeros(len(parents), np.bool_)
         is_copula[table.rows] = self._is_copula[relations]
-        has_predicate = is_copula[verbs] & (self._labels[parents[verbs]] != _VERB)
+        has_predicate = is_copula[verbs]
         tops = np.where((verbs == NOWHERE) | has_predicate, parents[self._anchors], verbs)
         required = np.full_like(parents, NOWHERE)
         required[subjects], required[objects] = tops, tops
