@@ -28,7 +28,7 @@ class Batcher:
         self._rows = WordRows(Describer(lexicon), net.term_numbers)
         self._tag_numbers = tag_numbers(tagset)
 
-    def _matrix(
+    def matrix(
         self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
         """The words' own features, and each sentence's first row and last + 1."""
@@ -59,26 +59,16 @@ class Batcher:
                     yield first + word, self._tag_numbers[fine], exact
 
     def batch(
-        self,
-        sentences: Sequence[Sequence[str]],
-        given: Sequence[Mapping[int, str | None]],
-        read: dict[str, NDArray[np.uint16]] | None = None,
+        self, sentences: Sequence[Sequence[str]], given: Sequence[Mapping[int, str | None]]
     ) -> LatticeBatch:
-        """The sentences with their tags scored. A `given` tag is its word's only choice.
-
-        `read` gets the matrix as each of the tagger's passes has read it.
-        """
-        grammar, (rows, bounds) = self._grammar, self._matrix(sentences, given)
+        """The sentences with their tags scored. A `given` tag is its word's only choice."""
+        grammar, (rows, bounds) = self._grammar, self.matrix(sentences, given)
         # The lexicon's likeliest tags describe the surroundings first, and then the guesses do.
         describe_sentences(rows, bounds, grammar.landmarks)
-        totals, tags = tagger.candidates(rows, unsure := tagger.ambiguous_rows(rows))
-        for name in self._net.tag_passes:
-            if read is not None:
-                read[name] = rows.copy()
-            layer = self._net.layers[name]
-            totals = layer.scores(layer.inputs(rows, unsure), totals, tags)
-            scores = tagger.guess_tags(rows, unsure, totals)
-            describe_sentences(rows, bounds, grammar.landmarks)
+        layer, unsure = self._net.layers["tag"], tagger.ambiguous_rows(rows)
+        totals = layer.scores(layer.inputs(rows, unsure), *tagger.candidates(rows, unsure))
+        scores = tagger.guess_tags(rows, unsure, totals)
+        describe_sentences(rows, bounds, grammar.landmarks)
         inputs = self._net.layers["role"].inputs(rows, word_rows(rows))
         bans = self._local_bans.by_word(sentences, bounds[:, 0].tolist(), len(rows))
         batch = LatticeBatch(

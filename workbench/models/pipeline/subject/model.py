@@ -37,6 +37,7 @@ from workbench.models.pipeline.subject.feature_matrix import (
     FINITE,
     GUESS,
     NONFINITE,
+    describe_sentences,
 )
 from workbench.models.pipeline.subject.lattice import SearchLimits
 from workbench.models.pipeline.subject.naming import WeightNames
@@ -108,18 +109,16 @@ class LatticeParser:
         return parses
 
     def parts(self, parse: Parse) -> list[Part]:
-        given, read = [dict(enumerate(parse.fine_tags))], dict[str, NDArray[np.uint16]]()
-        batch = self._batcher.batch([parse.words], given, read)._replace(bans=NO_LOCAL_BANS)
+        given = [dict(enumerate(parse.fine_tags))]
+        batch = self._batcher.batch([parse.words], given)._replace(bans=NO_LOCAL_BANS)
         first, end = parse.subject or (None, None)
         batch.fixed[0] = _placement(Marks(first, end, parse.head, parse.subject is None))
         without_rules = self._grammars[1]
         weights, grammars = self.net.path_weights, (without_rules, without_rules)
         paths, _ = search(weights, grammars, batch, 0, best := SearchLimits(1, 0.0, np.inf))
-        bounds, landmarks, matrices = (
-            batch.bounds,
-            grammars[0].landmarks,
-            {**read, "role": batch.matrix},
-        )
+        unguessed, bounds = self._batcher.matrix([parse.words], given)
+        describe_sentences(unguessed, bounds, landmarks := grammars[0].landmarks)
+        matrices = unguessed, batch.matrix
         parts = self._names.parts(parse.words, matrices, grammars[0], paths.nodes[0])
         if "span" in self.net.layers:
             found = shortlist(weights, grammars, batch, best)

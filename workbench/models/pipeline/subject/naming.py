@@ -27,7 +27,7 @@ from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.pipeline.subject.reranking import SOFTNESS
 from workbench.models.pipeline.subject.tagger import LEXICON_WEIGHT
 
-_SCALES = {"tag": TAGGER_WEIGHT, "retag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
+_SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
 """What turns each layer's weights into parts of Γ."""
 _TOKEN, _PREVIOUS_TOKEN = (("token",),), (("token", -1),)
 _END = "end"
@@ -54,7 +54,6 @@ class WeightNames:
         self._lists[NameList.FINE_TAGS] = self._tags
         self._outputs = {
             "tag": [WeightOutput("tag", tag, f"tag {tag}") for tag in self._tags],
-            "retag": [WeightOutput("tag", tag, f"tag {tag}, second look") for tag in self._tags],
             "role": [WeightOutput("role", role, role) for role in states.ROLES],
             "span": [WeightOutput("span", "", "whole parse")],
         }
@@ -74,11 +73,11 @@ class WeightNames:
     def parts(
         self,
         words: Sequence[str],
-        matrices: Mapping[str, NDArray[np.uint16]],
+        matrices: tuple[NDArray[np.uint16], NDArray[np.uint16]],
         grammar: states.RuleArrays,
         path: NDArray[np.int32],
     ) -> list[Part]:
-        """The named parts of the path's Γ, given the matrix that each layer has read."""
+        """The named parts of the path's Γ, given the tagger's matrix and the lattice's."""
         links, parts = tuple_links(grammar, path), []
         tuples = map(Part, self._of_tuples(links), self._net.tuples[links].tolist())
         for word in range(len(words) + 1):
@@ -87,14 +86,16 @@ class WeightNames:
             # A step reads two links for its move, and three for each symbol that it writes.
             count = 8 if event in (states.OPENS, states.CLOSES) else 5
             parts += _at(word, edge, itertools.islice(tuples, count))
-            parts += _at(word, aspect, self._read("role", matrices["role"], row, role))
+            parts += _at(word, aspect, self._read("role", matrices[1], row, role))
             if event >= 0:
-                parts += _at(word, edge, self._read("role", matrices["role"], row, event))
-            features = matrices["role"][row].tolist()
+                parts += _at(word, edge, self._read("role", matrices[1], row, event))
+            features = matrices[1][row].tolist()
             guess = features[feature_matrix.TAGS :].index(features[feature_matrix.GUESS])
             if (option := int(path[word + 1, OPTION])) != guess:
                 # A tag counts by how far it falls short of the word's guess.
-                own, lost = (self._of_tag(words[word], matrices, row, o) for o in (option, guess))
+                own, lost = (
+                    self._of_tag(words[word], matrices[0], row, o) for o in (option, guess)
+                )
                 parts += _at(word, Aspect.TAG, [*own, *map(Part.negated, lost)])
         return parts
 
@@ -102,18 +103,14 @@ class WeightNames:
         """The whole-span weights of the one path that `table` describes."""
         return [part._replace(places=places) for part in self._read("span", table, 0, 0)]
 
-    def _of_tag(
-        self, word: str, matrices: Mapping[str, NDArray[np.uint16]], row: int, option: int
-    ) -> Iterator[Part]:
-        rows = matrices["tag"]
+    def _of_tag(self, word: str, rows: NDArray[np.uint16], row: int, option: int) -> Iterator[Part]:
         tag = int(rows[row, feature_matrix.TAGS + option])
         cost = feature_matrix.COST_UNIT * int(rows[row, feature_matrix.COSTS + option])
         of_word = Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS)
         of_tag = Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}")
         name = WeightName.of(WeightOutput("tag", of_tag.value, "lexicon"), of_word, of_tag)
         yield Part(name, -_SCALES["tag"] * LEXICON_WEIGHT * cost)
-        for layer in self._net.tag_passes:
-            yield from self._read(layer, matrices[layer], row, tag)
+        yield from self._read("tag", rows, row, tag)
 
     def _read(self, name: str, rows: NDArray[np.uint16], row: int, column: int) -> Iterator[Part]:
         layer = self._net.layers[name]

@@ -17,7 +17,7 @@ from workbench.models.calibration import Calibration
 from workbench.models.linear.layer import Layer, pack_squares, unpack_squares
 from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS, MatrixTemplates
 from workbench.models.model import Arrays
-from workbench.models.pipeline.subject import feature_matrix, tagger, whole_spans
+from workbench.models.pipeline.subject import feature_matrix, whole_spans
 from workbench.models.pipeline.subject.decoder import PathWeights
 from workbench.models.pipeline.subject.states import ROLES, tuple_shapes
 
@@ -41,8 +41,6 @@ class StructuredNet:
             raise ValueError("a template names an unknown role")
         layers = {}
         outputs = {"tag": tag_outputs(tagset), "role": ROLES, "inversion": ("usual", "inverted")}
-        if "retag" in templates:
-            outputs["retag"] = outputs["tag"]
         for name, own in outputs.items():
             of_tokens = MatrixTemplates(list(templates[name]), feature_matrix.COLUMNS, reach=2)
             layers[name] = Layer.blank(of_tokens, own)
@@ -52,10 +50,6 @@ class StructuredNet:
         tuples = np.zeros(sum(map(math.prod, tuple_shapes(tagset))), np.float32)
         calibration = Calibration(np.array([1.0, 0.0]))
         return cls(RESERVED_TERMS, templates, layers, tuples, np.ones_like(tuples), calibration)
-
-    @property
-    def tag_passes(self) -> list[str]:
-        return [name for name in tagger.PASSES if name in self.layers]
 
     def with_layer(self, name: str, layer: Layer[MatrixTemplates]) -> "StructuredNet":
         return replace(self, layers={**self.layers, name: layer})

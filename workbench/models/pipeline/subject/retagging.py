@@ -23,9 +23,8 @@ def retagged(net: StructuredNet, tags: TagSources) -> StructuredNet:
     terms, of_candidates = _candidate_terms(net.terms, tags)
     successors = {NameList.FINE_TAGS: of_tags, NameList.TAG_SETS: of_candidates}
     layers = {name: layer.renumbered(successors) for name, layer in net.layers.items()}
-    for name in net.tag_passes:
-        weights = layers[name].weights.take(fine, axis=1)
-        layers[name] = replace(layers[name], outputs=tag_outputs(tags.new), weights=weights)
+    weights = layers["tag"].weights.take(fine, axis=1)
+    layers["tag"] = replace(layers["tag"], outputs=tag_outputs(tags.new), weights=weights)
     tuples, squares = (_tuples(each, tags, fine) for each in (net.tuples, net.tuple_squares))
     return replace(net, terms=terms, layers=layers, tuples=tuples, tuple_squares=squares)
 

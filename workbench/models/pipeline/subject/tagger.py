@@ -10,9 +10,6 @@ from workbench.models.pipeline.subject.feature_matrix import COST_UNIT, COSTS, G
 LEXICON_WEIGHT = 0.7
 """The factor of the log of a tag's share in the lexicon."""
 
-PASSES = ("tag", "retag")
-"""The tagger's layers. The second reads the guesses of the first, and older models lack it."""
-
 _GIVEN = OPTIONS - 1
 _GIVEN_COST = 7_000  # of a tag that the lexicon lacks
 

@@ -42,14 +42,12 @@ _SENTENCES_PER_OCCURRENCE = 500
 
 _FROM_NOTHING = {
     "tag": Schedule("Learning tags", epochs=3, rate=0.15, occurrences=5, threshold=0.12),
-    "retag": Schedule("Learning tags", epochs=2, rate=0.06, occurrences=5, threshold=0.05),
     "role": Schedule("Learning subjects", epochs=6, rate=0.1, occurrences=6, threshold=0.05),
     "span": Schedule("Learning whole spans", epochs=3, rate=0.03, occurrences=3, threshold=0.01),
     "inversion": Schedule("Learning inversion", epochs=4, rate=0.15, occurrences=2, threshold=0.02),
 }
 _WHEN_FINE_TUNING: dict[str, dict[str, Any]] = {
     "tag": {"threshold": 0.01, "caution": 2},
-    "retag": {"threshold": 0.01, "caution": 2},
     "role": {"epochs": 5, "threshold": 0.01, "caution": 2},
     "span": {"rate": 0.05, "threshold": 0.005},
     "inversion": {"epochs": 2, "caution": 16},
@@ -130,12 +128,11 @@ class _SubjectTrainer:
         corpus = self._corpus
         describe_sentences(matrix, corpus.bounds, self._no_rules.landmarks)
         rows = tagger.ambiguous_rows(matrix)
-        totals, tags = tagger.candidates(matrix, rows)
-        for name in self._net.tag_passes:
-            instances = self._each_word(rows, totals, tags == corpus.tags[rows, None])
-            totals = yield from self._fit(name, instances._replace(outputs=tags))
-            scores = tagger.guess_tags(matrix, rows, totals)
-            describe_sentences(matrix, corpus.bounds, self._no_rules.landmarks)
+        priors, tags = tagger.candidates(matrix, rows)
+        instances = self._each_word(rows, priors, tags == corpus.tags[rows, None])
+        totals = yield from self._fit("tag", instances._replace(outputs=tags))
+        scores = tagger.guess_tags(matrix, rows, totals)
+        describe_sentences(matrix, corpus.bounds, self._no_rules.landmarks)
         if self._settings.given_tags:
             listed = (corpus.tags == matrix[:, TAGS:COSTS].T).any(axis=0)
             rows = np.flatnonzero(listed & (corpus.tags > 0))
