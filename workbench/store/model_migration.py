@@ -20,6 +20,7 @@ _USUAL_SQUARES = 6  # as a power of two
 _MOST_WEIGHTS = 2**27
 _HEAVIEST = 1e4
 _USUAL_THRESHOLD = 0.4
+_TAGGER_WEIGHT = 0.4  # with which their paths were trained
 
 _RENAMED = {
     "suffix": "suffix3",
@@ -61,6 +62,7 @@ def _upgrade_subject(arrays: dict[str, NDArray[Any]], version: int, tagset: Tags
             arrays[f"{layer}_squares"] = _usual_squares(multiples.any(axis=1))
     if version == 1:
         arrays["tuple_squares"] = _usual_squares(arrays["tuples"] != 0)
+    arrays["tagger_weight"] = np.array([_TAGGER_WEIGHT])
     arrays["names"] = np.frombuffer(json.dumps(names).encode(), np.uint8)
 
 

@@ -19,8 +19,6 @@ from workbench.models.pipeline.subject.states import (
     RuleArrays,
 )
 
-TAGGER_WEIGHT = 0.4
-"""The factor of a tag's score in Γ."""
 QUICK = SearchLimits(paths=4, margin=8.0, beam=9.0)
 """The search when a text is parsed. The winner's rivals are wanted only for its confidence."""
 TAG_MARGIN = 4.5
@@ -39,6 +37,7 @@ class PathWeights(NamedTuple):
     roles: NDArray[np.float32]  # by input and role
     templates: NDArray[np.int64]  # those that each role reads, one role's after another's
     bounds: NDArray[np.int64]  # where each role's begin, and then the end
+    tagger: float  # the factor of a tag's score in Γ
 
 
 class LatticeBatch(NamedTuple):
@@ -61,7 +60,7 @@ class Shortlists(NamedTuple):
 @kernel
 def score_roles(weights: PathWeights, inputs: NDArray[np.int32]) -> NDArray[np.float32]:
     """The scores by word and role. The last of the `inputs` are those of the sentence's end."""
-    _, values, templates, bounds = weights
+    values, templates, bounds = weights.roles, weights.templates, weights.bounds
     scores = np.empty((len(inputs), _ROLES), np.float32)
     for role in range(_ROLES):
         words = 1 if role == LACKS else len(inputs) - (role < GAP)
@@ -85,7 +84,7 @@ def fix_placement(role_scores: NDArray[np.float32], fixed: NDArray[np.int64]) ->
 
 
 @kernel
-def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32]:
+def prune_tags(scores: NDArray[np.float32], weight: float, margin: float) -> NDArray[np.float32]:
     """The weighted tag scores, with minus infinity for those `margin` behind a word's best."""
     pruned = np.empty_like(scores)
     for word in range(len(scores)):
@@ -94,7 +93,7 @@ def prune_tags(scores: NDArray[np.float32], margin: float) -> NDArray[np.float32
             floor = max(floor, scores[word, option] - margin)
         for option in range(OPTIONS):
             score = scores[word, option]
-            pruned[word, option] = TAGGER_WEIGHT * score if score >= floor else -np.inf
+            pruned[word, option] = weight * score if score >= floor else -np.inf
     return pruned
 
 
@@ -112,7 +111,8 @@ def search(
     fix_placement(role_scores, batch.fixed[sentence])
     rows, bans, attempt = batch.matrix[first:end], batch.bans[first:end], 0
     while True:
-        tag_scores = prune_tags(batch.tag_scores[first:end], np.inf if attempt == 1 else TAG_MARGIN)
+        margin = np.inf if attempt == 1 else TAG_MARGIN
+        tag_scores = prune_tags(batch.tag_scores[first:end], weights.tagger, margin)
         scores = Scores(
             tag_scores, role_scores, bans if attempt < 2 else np.empty((0, 0), np.int32)
         )

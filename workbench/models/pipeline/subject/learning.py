@@ -82,7 +82,7 @@ def learn_paths(
         first, end = batch.bounds[sentence, 0], batch.bounds[sentence, 1] + 1
         rows, fixed = batch.matrix[first:end], batch.fixed[sentence]
         inputs = batch.inputs[first - PADDING : end - PADDING]
-        tag_scores = prune_tags(batch.tag_scores[first:end], np.float64(TAG_MARGIN))
+        tag_scores = prune_tags(batch.tag_scores[first:end], weights.tagger, np.float64(TAG_MARGIN))
         free = Scores(tag_scores, score_roles(weights, inputs), batch.bans[first:end])
         bound = Scores(free.tags.copy(), free.roles.copy(), free.bans)
         fix_placement(bound.roles, fixed)

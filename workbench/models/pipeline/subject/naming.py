@@ -20,15 +20,12 @@ from workbench.models.linear.names import (
 from workbench.models.linear.templates import NameList
 from workbench.models.model import Aspect, Part, Weights
 from workbench.models.pipeline.subject import feature_matrix, states
-from workbench.models.pipeline.subject.decoder import TAGGER_WEIGHT
 from workbench.models.pipeline.subject.lattice import OPTION, tuple_links
 from workbench.models.pipeline.subject.learning import roles_at
 from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.pipeline.subject.reranking import SOFTNESS
 from workbench.models.pipeline.subject.tagger import LEXICON_WEIGHT
 
-_SCALES = {"tag": TAGGER_WEIGHT, "role": 1.0, "span": 1 / SOFTNESS}
-"""What turns each layer's weights into parts of Γ."""
 _TOKEN, _PREVIOUS_TOKEN = (("token",),), (("token", -1),)
 _END = "end"
 _PARTS = (*states.ROLES[: states.PARTS], "start")
@@ -46,6 +43,8 @@ class WeightNames:
     def __init__(self, net: StructuredNet, tagset: Tagset) -> None:
         self._net, self._shapes = net, states.tuple_shapes(tagset)
         self._starts = np.cumsum([0, *map(math.prod, self._shapes)])
+        # These turn each layer's weights into parts of Γ.
+        self._scales = {"tag": net.tagger_weight, "role": 1.0, "span": 1 / SOFTNESS}
         self._tags = net.layers["tag"].outputs
         self._symbol_atoms = _tag_atoms((), (*tagset.symbols, _END))
         self._tag_atoms = _tag_atoms(_TOKEN, (_END, *self._tags[1:]))
@@ -62,12 +61,12 @@ class WeightNames:
         links = np.flatnonzero(self._net.tuples)
         groups: list[Sequence[WeightName] | LayerNames] = [list(self._of_tuples(links))]
         values = [self._net.tuples[links]]
-        for name in filter(self._net.layers.__contains__, _SCALES):
+        for name in filter(self._net.layers.__contains__, self._scales):
             layer = self._net.layers[name]
             rows, columns = np.nonzero(layer.weights)
             outputs = [self._outputs[name][column] for column in columns.tolist()]
             groups.append(layer.names(rows, outputs, self._lists))
-            values.append(_SCALES[name] * layer.weights[rows, columns])
+            values.append(self._scales[name] * layer.weights[rows, columns])
         return Weights.of(groups, np.concatenate(values, dtype=np.float64))
 
     def parts(
@@ -109,7 +108,7 @@ class WeightNames:
         of_word = Atom(_TOKEN, "word", word, f"how often “{word}”", Basis.WORDS)
         of_tag = Atom(_TOKEN, "tag", self._tags[tag], f"is {self._tags[tag]}")
         name = WeightName.of(WeightOutput("tag", of_tag.value, "lexicon"), of_word, of_tag)
-        yield Part(name, -_SCALES["tag"] * LEXICON_WEIGHT * cost)
+        yield Part(name, -self._scales["tag"] * LEXICON_WEIGHT * cost)
         yield from self._read("tag", rows, row, tag)
 
     def _read(self, name: str, rows: NDArray[np.uint16], row: int, column: int) -> Iterator[Part]:
@@ -117,7 +116,7 @@ class WeightNames:
         [inputs] = layer.inputs(rows, np.array([row], np.int64))
         inputs = inputs[layer.weights[inputs, column] != 0]
         names = layer.names(inputs, [self._outputs[name][column]] * len(inputs), self._lists)
-        return map(Part, names, (_SCALES[name] * layer.weights[inputs, column]).tolist())
+        return map(Part, names, (self._scales[name] * layer.weights[inputs, column]).tolist())
 
     def _of_tuples(self, links: NDArray[np.int64]) -> Iterator[WeightName]:
         """The names of these dense weights, which lie in five blocks of different shapes."""

@@ -22,6 +22,7 @@ from workbench.models.pipeline.subject.decoder import PathWeights
 from workbench.models.pipeline.subject.states import ROLES, tuple_shapes
 
 _MAX_WEIGHT = 1e4
+_TAGGER_WEIGHT = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class StructuredNet:
     tuples: NDArray[np.float32]
     tuple_squares: NDArray[np.float32]  # the squared error that each tuple has met
     calibration: Calibration  # from the log odds of the winner's span
+    tagger_weight: float = _TAGGER_WEIGHT  # the factor of a tag's score in Γ
 
     @classmethod
     def blank(cls, tagset: Tagset, templates: Mapping[str, Any] | None = None) -> "StructuredNet":
@@ -63,7 +65,8 @@ class StructuredNet:
         read = [[role in readers for readers in self.templates["role"].values()] for role in ROLES]
         roles, templates = np.nonzero(np.array(read))
         bounds = np.searchsorted(roles, np.arange(len(ROLES) + 1))
-        return PathWeights(self.tuples, self.layers["role"].weights, templates.copy(), bounds)
+        of_roles = self.layers["role"].weights
+        return PathWeights(self.tuples, of_roles, templates.copy(), bounds, self.tagger_weight)
 
     def to_arrays(self) -> Arrays:
         names = json.dumps({"terms": self.terms, "templates": self.templates}).encode()
@@ -71,6 +74,7 @@ class StructuredNet:
             "names": np.frombuffer(names, np.uint8),
             "tuples": self.tuples,
             "tuple_squares": pack_squares(self.tuple_squares),
+            "tagger_weight": np.array([self.tagger_weight]),
             "calibration": self.calibration.weights,
         }
         for name, layer in self.layers.items():
@@ -87,7 +91,8 @@ class StructuredNet:
         tuples = _checked(arrays["tuples"], blank.tuples.shape).astype(np.float32)
         squares = unpack_squares(arrays["tuple_squares"], len(tuples))
         calibration = Calibration(_checked(arrays["calibration"], (2,)).astype(np.float64))
-        return cls(terms, blank.templates, layers, tuples, squares, calibration)
+        (tagger_weight,) = _checked(arrays["tagger_weight"], (1,)).tolist()
+        return cls(terms, blank.templates, layers, tuples, squares, calibration, tagger_weight)
 
 
 def tag_outputs(tagset: Tagset) -> tuple[str, ...]:
