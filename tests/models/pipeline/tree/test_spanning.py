@@ -33,7 +33,7 @@ def test_the_tree_is_the_best_that_a_listing_of_all_trees_finds(seed):
     flat = np.array([score for own in scores for score in own.values()], np.float64)
     bounds = np.append(0, np.cumsum(list(map(len, offered))))
     firsts = np.array([FIRST], np.int32)
-    chosen = best_trees(firsts, firsts + count, governors + FIRST, bounds, flat)
+    chosen = best_trees(firsts, firsts + count, governors + FIRST, bounds, flat.copy())
     assert is_tree(governors[chosen].tolist())
     assert flat[chosen].sum() == max(
         sum(own[governor] for own, governor in zip(scores, tree, strict=True))

@@ -40,7 +40,7 @@ SLOTS = ("current", "next", "previous", "earlier")
 
 WIDTH = 8
 """The most hypotheses that a newly trained net keeps of a sentence."""
-MARGIN = 7.0
+MARGIN = 4.0
 """A hypothesis that is further behind the best is dropped, so an easy sentence has few."""
 
 TOP, AHEAD, END, SENTENCE = range(4)
@@ -95,7 +95,7 @@ def attach(
             _, _, scores = score_moves(weights, lanes, states, totals)
             if marked is not None:
                 scores -= _FOR_MARK * lost_arcs(lanes, states, scores, marked)
-            successors = best_successors(states, scores, weights.width)
+            successors = best_successors(states, scores, weights.width, MARGIN)
             states, totals = advance(lanes, states, successors), successors.scores
             if (finished := is_finished(states)).any():
                 _keep_best(lanes, states[finished], table.cells)
@@ -170,12 +170,12 @@ def score_moves(
 
 
 @kernel
-def best_successors(states: Indices, scores: ByAnswer, width: int) -> Successors:
+def best_successors(states: Indices, scores: ByAnswer, width: int, margin: float) -> Successors:
     sources, moves = np.empty(scores.size, np.int32), np.empty(scores.size, np.int32)
     totals, count, first = np.empty(scores.size, np.float32), 0, 0
     for source in range(len(states)):
         if source and states[source, SENTENCE] != states[source - 1, SENTENCE]:
-            while totals[count - 1] < totals[first] - MARGIN:
+            while totals[count - 1] < totals[first] - margin:
                 count -= 1
             first = count
         for move in range(len(MOVES)):
@@ -186,7 +186,7 @@ def best_successors(states: Indices, scores: ByAnswer, width: int) -> Successors
                 place -= 1
             sources[place], moves[place], totals[place] = source, move, total
             count = min(count + 1, first + width)
-    while totals[count - 1] < totals[first] - MARGIN:
+    while totals[count - 1] < totals[first] - margin:
         count -= 1
     return Successors(sources[:count], moves[:count], totals[:count])
 

@@ -32,6 +32,7 @@ from workbench.models.pipeline.spans.attachment import (
 )
 
 _COST = 2.0  # added to a hypothesis's score for each lost arc, so that the right one wins clearly
+_MARGIN = 7.0  # wider than in parsing, since those costs spread the scores
 _NEGLIGIBLE_ERROR = 0.01
 _SCHEDULE = Schedule("Learning phrases", epochs=4, rate=0.07, occurrences=3, threshold=0.05)
 _SENTENCES_AN_UPDATE = 8
@@ -78,7 +79,7 @@ def right_states(
         # Where attaching loses nothing, it comes before waiting.
         is_right = lost_arcs(lanes, states, scores, parents) == 0
         scores = np.where(is_right, np.arange(len(MOVES), dtype=np.float32), np.float32(-np.inf))
-        states = advance(lanes, states, best_successors(states, scores, 1))
+        states = advance(lanes, states, best_successors(states, scores, 1, _MARGIN))
         states = states[~is_finished(states)]
     return np.concatenate(features)
 
@@ -100,7 +101,7 @@ def _learn_moves(
         losses = lost_arcs(lanes, states, scores, parents)
         right = (losses == 0) & is_right.reshape(-1, 1)
         scores += _COST * losses
-        best = best_successors(states, scores, weights.width)
+        best = best_successors(states, scores, weights.width, _MARGIN)
         sources, moves, totals = _judged(states, scores, right, best, errors[low:high])
         states, low = advance(lanes, states, Successors(sources, moves, totals)), high
         is_right = np.empty(len(states), np.bool_)

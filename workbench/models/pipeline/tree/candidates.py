@@ -81,10 +81,21 @@ class Candidates(NamedTuple):
         bounds = np.append(0, np.cumsum(kept))[self.bounds]
         return type(self)(self.words[kept], self.governors[kept], bounds)
 
-    def best_tree(self, table: WordTable, scores: NDArray[np.floating]) -> NDArray[np.int64]:
-        """The option that each word takes."""
-        scores = np.ascontiguousarray(scores, np.float64)
-        return best_trees(table.firsts, table.ends, self.governors, self.bounds, scores)
+    def of_words(self, words: NDArray[np.intp], options: NDArray[np.intp]) -> Self:
+        """For just these words, which have these options."""
+        bounds = np.append(0, np.cumsum(np.diff(self.bounds)[words]))
+        return type(self)(self.words[options], self.governors[options], bounds)
+
+    def best_tree(
+        self,
+        table: WordTable,
+        scores: NDArray[np.floating],
+        sentences: NDArray[np.bool_] | None = None,
+    ) -> NDArray[np.int64]:
+        """The option that each word takes. They are the words of these `sentences`, or of all."""
+        own = slice(None) if sentences is None else sentences
+        firsts, ends, scores = table.firsts[own], table.ends[own], scores.astype(np.float64)
+        return best_trees(firsts, ends, self.governors, self.bounds, scores)
 
     def parents(self, table: WordTable, chosen: NDArray[np.int64]) -> Indices:
         """By row: the governor in these options, which are one for each word."""

@@ -134,23 +134,30 @@ class ParseConstraints(Constraints):
         self, arcs: Candidates, scores: ByAnswer
     ) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
         """Some demands are on several arcs together. They are met by mending a tree in rounds."""
-        table, decode = self._table, super().best_labelled_tree
+        table, penalised = self._table, np.zeros(len(arcs.words), np.bool_)
         scores = scores - self.on_governors(arcs)[:, None] - self.on_relations(arcs)
-        chosen, labels = decode(arcs, scores)
+        chosen, labels = super().best_labelled_tree(arcs, scores)
         scores -= _FOR_SPAN * self._spans.outside_clauses(arcs, arcs.parents(table, chosen), labels)
         singles = self._rules.single_relations(*self._text)
+        is_open = np.ones(len(table.firsts), np.bool_)  # by sentence
         for _ in range(_MOST_ROUNDS):
-            chosen, labels = decode(arcs, scores)
-            overreaching = self._spans.overreaching(arcs, arcs.parents(table, chosen))
+            words = np.flatnonzero(table.by_word(is_open))
+            options = np.flatnonzero(is_open[table.sentences[arcs.words]])
+            own = arcs.of_words(words, options)
+            chosen[words] = options[own.best_tree(table, scores[options].max(axis=1), is_open)]
+            labels[words] = scores[chosen[words]].argmax(axis=1)
+            overreaching = self._spans.overreaching(arcs, arcs.parents(table, chosen)) & ~penalised
             scores[overreaching] -= _FOR_SPAN
-            has_changed = overreaching.any()
+            penalised |= overreaching
+            is_open[:] = False
+            is_open[table.sentences[arcs.words[overreaching]]] = True
             for governors, relations in singles:
                 places = self._places[arcs.governors[chosen]]
                 counted = relations[labels] & governors[places] & (places != ROOT)
                 surplus = _surplus(arcs, scores, chosen[counted], relations)
                 scores[np.ix_(surplus, relations)] -= _FOR_RULE
-                has_changed |= len(surplus) > 0
-            if not has_changed:
+                is_open[table.sentences[arcs.words[surplus]]] = True
+            if not is_open.any():
                 break
         return chosen, labels
 

@@ -52,7 +52,7 @@ def find_trees(
     scores = yield from score(PAIR, arcs.questions(table, unscored[: len(arcs.words)]))
     shares = softmax(scores, arcs.bounds)[:, 0]
     table["favoured"][table.rows] = arcs.governors[best_options(shares, arcs.bounds)]
-    scores = yield from score(CONTEXT, arcs.questions(table, PRIOR[0] * scores, band(shares)))
+    scores = yield from score(CONTEXT, arcs.questions(table, scores, band(shares)))
     kept, chosen = _kept(table, arcs, scores, _REVIEWED, constraints)
     describe_trees(table.cells, table.firsts, table.ends, arcs.parents(table, chosen))
     arcs, scores, chosen = arcs.only(kept), scores[kept], np.cumsum(kept)[chosen] - 1
@@ -62,9 +62,9 @@ def find_trees(
     of_relations = yield from score(RELATION, asked._replace(bounds=each_arc))
     likeliest = (of_relations - constraints.on_relations(arcs)).argmax(axis=1)
     _describe_relations(table, relations, likeliest[chosen])
-    asked = arcs.questions(table, PRIOR[1] * scores, band(shares), likeliest + 1)
+    asked = arcs.questions(table, scores, band(shares), likeliest + 1)
     scores = yield from score(REVIEW, asked)
-    asked = asked._replace(bounds=each_arc, priors=PRIOR[2] * of_relations)
+    asked = asked._replace(bounds=each_arc, priors=of_relations)
     of_relations = yield from score(RELATION_REVIEW, asked)
 
     with np.errstate(divide="ignore"):
@@ -74,9 +74,6 @@ def find_trees(
     _describe_relations(table, relations, labels)
     allowed = scores - constraints.of_rules(arcs)
     return Trees(arcs, scores, softmax(allowed, arcs.bounds), chosen, labels)
-
-
-PRIOR = [np.float32(1)] * 3
 
 
 def _kept(

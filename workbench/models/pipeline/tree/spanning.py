@@ -21,8 +21,9 @@ def best_trees(
 
     `bounds` has each word's first option, and then the end. An option's governor is a row of the
     word table, and the sentence's end makes its word the root. The options must allow a tree.
+    `scores` are overwritten.
     """
-    chosen, scores, word = np.empty(len(bounds) - 1, np.int64), scores.copy(), 0
+    chosen, word = np.empty(len(bounds) - 1, np.int64), 0
     for sentence in range(len(firsts)):
         first, count = firsts[sentence], ends[sentence] - firsts[sentence]
         for option in range(bounds[word], bounds[word + count]):
