@@ -48,13 +48,14 @@ class Source(NamedTuple):
 
 
 SOURCES = {
-    "news": Source(_news, 3_000),
+    "news": Source(_news, 6_000),
     "postgresql": Source(partial(_manual, "postgresql-doc-15/html"), 1_000),
     "sqlite": Source(partial(_manual, "sqlite3"), 700),
-    "fiction": Source(partial(_masc, "fiction ficlets"), 1_800, "tokenized"),
+    "fiction": Source(partial(_masc, "fiction ficlets"), 4_000, "tokenized"),
     "essays": Source(partial(_masc, _EXPOSITORY), 1_500, "tokenized"),
     "reports": Source(partial(_masc, "technical govt-docs"), 1_100, "tokenized"),
     "speech": Source(partial(_masc, "court-transcript debate-transcript"), 500, "tokenized"),
+    "informal": Source(partial(_masc, "blog letters jokes"), 5_000, "tokenized"),
 }
 
 
