@@ -13,8 +13,10 @@ from pathlib import Path
 
 from benchmarks.common import LANGUAGES, language_path, report
 from workbench.core.steps import finish
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.word_scores import LAS
 from workbench.formats import read_sentences
 from workbench.grammar.rules import Rules
 from workbench.languages import get_language
@@ -24,7 +26,7 @@ from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 
-_LEADS = {"main subject": 2, "subject F1": 2, "object F1": 0}
+_LEADS = {"main subject": 2, "subject F1": 2, "object F1": 0, "LAS": 4}
 
 
 def read(path: Path, code: str) -> list[Sentence]:
@@ -34,10 +36,11 @@ def read(path: Path, code: str) -> list[Sentence]:
 def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) -> dict[str, float]:
     pairs = zip((s.annotation for s in sentences), parses, strict=True)
     tags = [a == b for gold, parse in pairs for a, b in zip(gold.tags, parse.tags, strict=True)]
-    own = ParserScores.of(sentences, parses, ("subject", "object"))
+    own = ParserScores.of(sentences, parses, ("subject", "object", TREE))
     return {
         "main subject": own.measures["main_subject"],
         **{f"{label} F1": score.f1 for label, score in own.tallies.items()},
+        "LAS": own.measures[LAS],
         "tags": 100 * statistics.mean(tags),
     }
 
@@ -45,10 +48,10 @@ def scores(sentences: Sequence[Sentence], parses: Sequence[Annotation | Parse]) 
 def our_scores(code: str, scored: Sequence[Sentence], count: int | None) -> dict[str, float]:
     language, training = get_language(code), read(language_path(code, "train"), code)[:count]
     lexicon, began = Lexicon.from_word_list(language.tagset(), language), time.process_time()
-    model = finish(train(training, Settings(Net.STRUCTURED), lexicon, Rules()))
+    model = finish(train(training, Settings(Net.STRUCTURED, trees=True), lexicon, Rules()))
     taken, parses = (
         time.process_time() - began,
-        model.parse([s.words for s in scored], until=Level.LABELS),
+        model.parse([s.words for s in scored], until=Level.TREES),
     )
     return scores(scored, parses) | {"training s": taken}
 
@@ -84,6 +87,7 @@ def main() -> None:
         for side in zip(*rows, strict=True)
     ]
     show("mean", means)
+    report("mean LAS", means[0]["LAS"], "%", at_least=68.5)
     if not given.alone:
         for measure, least in _LEADS.items():
             report(f"{measure}: our lead", means[0][measure] - means[1][measure], at_least=least)

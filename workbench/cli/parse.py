@@ -56,7 +56,7 @@ def parse(
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )
-    parser = _parser(model, project)
+    parser = _parser(model, project, trees)
     gc.freeze()
     format = format or ("conllu" if trees else "text")
     every_label = (trees or spans == "all") and bool(parser.labels)
@@ -79,11 +79,11 @@ def parse(
     gc.freeze()  # On exit, Python would search all that numba has loaded for cycles.
 
 
-def _parser(model: Path | None, project: Path | None) -> "Model":
-    from workbench.store.model_file import load_model, shipped_model
+def _parser(model: Path | None, project: Path | None, trees: bool) -> "Model":
+    from workbench.store import model_file
 
     if project is None:
-        return shipped_model() if model is None else load_model(model)
+        return model_file.load_model(model or model_file.SHIPPED_MODEL, trees)
     from workbench.services.in_use import project_model
     from workbench.store.project import Project
 

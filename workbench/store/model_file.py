@@ -32,6 +32,7 @@ SHIPPED_MODEL = DATA / "english.npz"
 
 _FORMAT = "hypertag-model"
 _METADATA = "metadata"
+_OF_TREES, _OWN_LABELS = ("tree_", "morphology_"), "labels_names.npy"
 _TOO_LARGE = f"it is too large for a model; the limit is {MAX_BYTES // 2**20} MB"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -51,13 +52,17 @@ def model_to_bytes(model: Model) -> bytes:
     text = json.dumps(metadata, separators=(",", ":")).encode()
     arrays: dict[str, Any] = {_METADATA: np.frombuffer(text, np.uint8), **model.to_arrays()}
     file = io.BytesIO()
-    np.savez_compressed(file, allow_pickle=False, **arrays)
+    # NumPy's own compression takes four times as long, and a model is stored after each correction.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                npy.write_array(member, array, allow_pickle=False)
     return file.getvalue()
 
 
-def model_from_bytes(data: bytes, name: str = "the model") -> Model:
+def model_from_bytes(data: bytes, name: str = "the model", trees: bool = True) -> Model:
     try:
-        return _model_of(_arrays_of(data))
+        return _model_of(_arrays_of(data, trees))
     except WorkbenchError as error:
         raise WorkbenchError(f"{name}: {error}") from error
     except _DAMAGE as error:
@@ -70,7 +75,8 @@ def save_model(model: Model, path: Path) -> None:
         file.write(data)
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path, trees: bool = True) -> Model:
+    """Without `trees` it is quicker, and the model may lack the stages that only they need."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise WorkbenchError(f"{path}: {_TOO_LARGE}")
@@ -78,7 +84,7 @@ def load_model(path: Path) -> Model:
             data = file.read(MAX_BYTES)
     except OSError as error:
         raise WorkbenchError(f"{path}: cannot read it: {error.strerror or error}") from error
-    return model_from_bytes(data, str(path))
+    return model_from_bytes(data, str(path), trees)
 
 
 @functools.cache
@@ -91,11 +97,13 @@ def named_model(name: str | PathLike[str]) -> Model:
     return shipped_model() if name == "english" else load_model(Path(name))
 
 
-def _arrays_of(data: bytes) -> dict[str, NDArray[Any]]:
+def _arrays_of(data: bytes, trees: bool) -> dict[str, NDArray[Any]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise WorkbenchError(_TOO_LARGE)
+        if not trees and _OWN_LABELS not in archive.namelist():  # Those read the tree.
+            members = [m for m in members if not m.filename.startswith(_OF_TREES)]
         return {m.filename.removesuffix(".npy"): _array_of(archive, m) for m in members}
 
 

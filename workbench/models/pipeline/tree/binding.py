@@ -18,7 +18,6 @@ from workbench.models.pipeline.tree.candidates import Candidates, Pairs
 
 _SUBJECT, _VERB, _OBJECT = map(CLAUSE_LABELS.index, (SUBJECT, VERB, OBJECT))
 _NO_LABEL = len(CLAUSE_LABELS)
-EXCLUSIVE = [True]
 
 
 class SpanBinding:
@@ -64,7 +63,11 @@ class SpanBinding:
         self._is_word[table.rows] = [
             word.isalnum() or any(map(str.isalnum, word)) for p in parses for word in p.words
         ]
-        self._is_complete = not (marks.governors or marks.relations)
+        # The labels whose every span is known, so that the tree may add none. A mark may imply one.
+        sought = (
+            [frozenset[str]()] if marks.governors or marks.relations else [p.labels for p in parses]
+        )
+        self._complete = frozenset.intersection(*sought)
 
     def breaks(self, arcs: Candidates) -> NDArray[np.bool_]:
         """Only its head leaves a span, and neither that nor a subject's verb hangs from within."""
@@ -128,7 +131,7 @@ class SpanBinding:
             firsts = np.full_like(parents, len(parents))
             firsts[tops[heads != NOWHERE]] = heads[heads != NOWHERE]
             is_surplus = (self._labels[words] != label) & (words < firsts[governors])
-            if not (self._is_complete and EXCLUSIVE[0]):
+            if CLAUSE_LABELS[label] not in self._complete:
                 is_surplus &= firsts[governors] < len(parents)
             wrong[np.ix_(is_surplus, self._gives[label])] = True
         return wrong

@@ -1,0 +1,101 @@
+"""The English model's trees: their scores, their agreement with the spans, and fine-tuning."""
+
+import argparse
+import random
+import statistics
+import time
+from collections.abc import Sequence
+
+from benchmarks.common import DEV_TREEBANKS, report, treebank
+from workbench.core.steps import finish
+from workbench.corpus.checked import TREE
+from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import VERB, Spans
+from workbench.corpus.treebank import tree_spans, tree_words
+from workbench.evaluation.scores import ParserScores
+from workbench.evaluation.testing import score
+from workbench.evaluation.word_scores import LAS, WORD_MEASURES
+from workbench.models.calibration import expected_error
+from workbench.models.model import Level, Model
+from workbench.models.settings import Net, Settings
+from workbench.models.training import fine_tune
+from workbench.store.model_file import SHIPPED_MODEL, shipped_model
+
+_ON_EWT = {"las": 85.5, "upos": 96, "feats": 95, "lemmas": 97}
+_GENRES = ("academic", "conversation", "whow")
+_MOST_LOST = 0.3
+
+
+def phrases(spans: Spans) -> set[tuple[object, ...]]:
+    return {(s.label, s.span, s.head, s.is_main_subject) for s in spans if s.label != VERB}
+
+
+def accuracy() -> None:
+    labelled = []
+    for name in DEV_TREEBANKS:
+        sentences = treebank(name)
+        parses = shipped_model().parse([s.words for s in sentences], until=Level.TREES)
+        measures = ParserScores.of(sentences, parses, [TREE]).measures
+        for measure in WORD_MEASURES:
+            target = _ON_EWT.get(measure) if name == DEV_TREEBANKS[0] else None
+            report(f"{name}: {measure}", measures[measure], "%", at_least=target)
+        labelled.append(measures[LAS])
+        cut = (phrases(tree_spans(tree_words(p.words, p))) == phrases(p.spans) for p in parses)
+        report(f"{name}: trees that give just the parse's spans", 100 * statistics.mean(cut), "%")
+        judged = [
+            (confidence, arc == right)
+            for sentence, parse in zip(sentences, parses, strict=True)
+            for arc, right, confidence in zip(
+                parse.arcs, sentence.annotation.arcs, parse.arc_confidences, strict=True
+            )
+        ]
+        report(f"{name}: calibration error of arcs", expected_error(*zip(*judged, strict=True)))
+    report("mean LAS", statistics.mean(labelled), "%", at_least=83)
+    report("the model file", SHIPPED_MODEL.stat().st_size / 1e6, "MB", at_most=40)
+
+
+def speed() -> None:
+    words, times = [s.words for name in DEV_TREEBANKS for s in treebank(name)], {}
+    for level in (Level.MAIN_SUBJECT, Level.LABELS, Level.TREES) * 2:
+        began = time.process_time()
+        shipped_model().parse(words, until=level)
+        times[level] = time.process_time() - began
+    report("trees", len(words) / times[Level.TREES], "/s")
+    for level, name in (Level.MAIN_SUBJECT, "main subjects"), (Level.LABELS, "all spans"):
+        report(f"time of trees over that of {name}", times[Level.TREES] / times[level], "x")
+
+
+def las(model: Model, sentences: Sequence[Sentence]) -> float:
+    return finish(score(model, sentences, [TREE])).measures[LAS]
+
+
+def adapt(name: str, pool: Sequence[Sentence], rest: Sequence[Sentence]) -> None:
+    """Trees are drawn from the `pool`, and the `rest` shares no document with it."""
+    english, settings = shipped_model(), Settings(Net.STRUCTURED, trees=True)
+    tests = {"the rest": rest, "EWT dev": treebank("ewt-ud-dev")}
+    before = {where: las(english, test) for where, test in tests.items()}
+    for count in (25, 100):
+        drawn = random.Random(0).sample(list(pool), min(count, len(pool)))
+        model = finish(fine_tune(english, drawn, english.lexicon, english.rules, settings))
+        for where, test in tests.items():
+            least = -_MOST_LOST if count == 25 else 0.01 if test is rest else None
+            title = f"{name}, {len(drawn)} trees: gain on {where}, from {before[where]:.1f}"
+            report(title, las(model, test) - before[where], "pts", at_least=least)
+
+
+def fine_tuning() -> None:
+    gum = treebank("gum-ud-dev")
+    genres = {f"GUM {genre}": [s for s in gum if f"_{genre}_" in s.document] for genre in _GENRES}
+    for name, sentences in {"LinES": treebank("lines-ud-dev"), **genres}.items():
+        documents = sorted({sentence.document for sentence in sentences})
+        halves = [[s for s in sentences if s.document in documents[n::2]] for n in (0, 1)]
+        adapt(name, *sorted(halves, key=len, reverse=True))
+
+
+if __name__ == "__main__":
+    parts = {"accuracy": accuracy, "speed": speed, "fine-tuning": fine_tuning}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    for part in [parts[only]] if only else parts.values():
+        part()
