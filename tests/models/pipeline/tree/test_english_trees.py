@@ -141,7 +141,7 @@ def test_an_arcs_weights_are_among_those_that_the_model_lists(english, parses):
     of_relation = {(part.name, part.value) for part in parts if part.name.startswith("relation")}
     assert of_relation
     assert of_relation <= values
-    assert rest.name == "relation punct: the other relations"
+    assert rest.name == "relation: what the other relations take away"
     with pytest.raises(WorkbenchError, match="has not learned the relation"):
         english.arc_weights("made:up")
 

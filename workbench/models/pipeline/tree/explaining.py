@@ -64,7 +64,9 @@ def with_rest(net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, parts: list[Par
     (option,) = trees.candidates.options_of(pair)
     rest = float(trees.scores[option, net.relations.index(arc.relation)])
     rest -= sum(part.value for part in parts)
-    name = WeightName.of_term("the other relations", _output(RELATION_PASSES[0], arc.relation))
+    # It names no relation, so it cancels out between two arcs that have one governor.
+    output = WeightOutput(RELATION_PASSES[0], title="relation")
+    name = WeightName.of_term("what the other relations take away", output)
     return [*parts, Part(name, rest, Aspect.RELATION, arc.word)]
 
 
