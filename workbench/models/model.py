@@ -270,6 +270,13 @@ class Explaining(ABC):
         """The weights behind one of its relations or, if none is named, behind the governors."""
         raise WorkbenchError("the model has learned no trees")
 
+    def arcs_reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]:
+        """For each parse: the arcs, taken or not, whose score has this one of `arc_weights`.
+
+        Those of a weight for governors have an empty relation.
+        """
+        raise WorkbenchError("the model has learned no trees")
+
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
     ) -> list[list[float]]:

@@ -28,8 +28,12 @@ from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.examples import Listing
 from workbench.features.inspect.rules.ranking import Ranking, measured
 from workbench.features.inspect.rules.tradeoff import OnNewText, on_new_text
-from workbench.features.inspect.weights.occurrences import Occurrences, search_for_input
-from workbench.features.inspect.weights.table import SpansOf, WeightGroup, weights_of
+from workbench.features.inspect.weights.occurrences import (
+    Occurrences,
+    search_for_arcs,
+    search_for_input,
+)
+from workbench.features.inspect.weights.table import ArcsOf, SpansOf, WeightGroup, weights_of
 from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import alone
@@ -134,6 +138,8 @@ class Inspection:
             return listings
         model, label = self._fitting(source), part.label if isinstance(part, SpansOf) else ""
         corpus = self.corpus_strings()
+        if isinstance(part, ArcsOf):
+            return (yield from search_for_arcs(model, corpus.sentences, weight))
         pairs = zip(corpus.sentences, corpus.gold, strict=True)
         checked = [sentence for sentence, gold in pairs if is_checked_for(gold, label)]
         return (yield from search_for_input(model, checked, weight, label))

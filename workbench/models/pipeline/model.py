@@ -13,6 +13,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span
 from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
+from workbench.models.linear.names import WeightName
 from workbench.models.linear.word_table import WordTable
 from workbench.models.model import (
     Alternative,
@@ -160,6 +161,9 @@ class ArcFinder(ABC):
     @abstractmethod
     def weights(self, relation: str) -> Weights: ...
 
+    @abstractmethod
+    def reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]: ...
+
 
 @dataclass(frozen=True, eq=False)
 class Pipeline(Model):
@@ -223,6 +227,9 @@ class Pipeline(Model):
         if relation and relation not in self._required_arc_finder.relations:
             raise WorkbenchError(f"the model has not learned the relation “{relation}”")
         return self._required_arc_finder.weights(relation)
+
+    def arcs_reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]:
+        return self._required_arc_finder.reading(parses, weight) if parses else []
 
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]

@@ -12,9 +12,9 @@ from workbench.features.inspect.rules.english_counts import COMMON
 from workbench.features.inspect.rules.ranking import candidate_rule
 from workbench.features.inspect.weights.table import (
     Links,
-    SpansOf,
     WeightFilter,
     banned_tuples,
+    later_groups,
     link_filters,
     linked,
     symbols_of,
@@ -85,7 +85,7 @@ class WeightsPanel(InspectPanel):
 
         def read() -> tuple[InspectedWeights, Model]:
             model = self.inspection.model(source)
-            is_known = isinstance(wanted, Stage) or wanted.label in model.labels
+            is_known = isinstance(wanted, Stage) or wanted in later_groups(model).values()
             weights = self.inspection.weights(source, part := wanted if is_known else Stage.SUBJECT)
             return InspectedWeights(source, part, weights, symbols_of(weights)), model
 
@@ -141,8 +141,7 @@ class WeightsPanel(InspectPanel):
     def _present(self, reading: InspectedWeights, model: Model) -> None:
         self.reading, self._label = reading, model.rules.label
         first = f"First {self._label}" if self._label else "Main subject"
-        spans = {f"Every {label}": SpansOf(label) for label in model.labels}
-        offer(self.stage, {first: Stage.SUBJECT, "Its head": Stage.HEAD, **spans})
+        offer(self.stage, {first: Stage.SUBJECT, "Its head": Stage.HEAD, **later_groups(model)})
         offer(self.links, link_filters(reading.weights))
         has_links, tab = reading.weights.yes is not None, self.side.indexOf(self.diagram)
         if has_links != self.side.isTabVisible(tab):

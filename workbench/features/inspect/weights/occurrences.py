@@ -131,15 +131,10 @@ def search_for_input(
     """The correct and wrong parses that read an input which is no tuple. The net is asked about
     each in turn, beginning with the sentences that hold the words which it names."""
     name, terms = str(weight), [word.lower() for word in weight.words]
-
-    def closeness(sentence: Sentence) -> tuple[int, int]:
-        text = f" {plain(' '.join(sentence.words)).lower()} "
-        return sum(f" {term} " in text for term in terms), sum(term in text for term in terms)
-
     sentences = [
         s for s in sentences if not label or (s.annotation and label in s.annotation.checked)
     ]
-    searched = sorted(sentences, key=closeness, reverse=True)[:_SEARCHED]
+    searched = _likeliest_to_hold(weight, sentences)
     correct: dict[int, list[Example]] = {}
     wrong: dict[int, list[Example]] = {}
     mentions: dict[int, list[Example]] = {}
@@ -165,6 +160,45 @@ def search_for_input(
         instead = "The net reads it in no correct string of those searched."
         return listing("With its words", mentions, instead), listing(WRONG, wrong, note)
     return listing(CORRECT, correct, note), listing(WRONG, wrong, note)
+
+
+def search_for_arcs(
+    model: Model, sentences: Sequence[Sentence], weight: WeightName
+) -> Steps[tuple[Listing, Listing]]:
+    """The right and the wrong arcs that have this weight. Without a checked arc, the parse says."""
+    searched = _likeliest_to_hold(weight, sentences)
+    yield Progress("Searching the parses")
+    parses = model.parse([sentence.words for sentence in searched], until=Level.ARCS)
+    yield Progress("Searching the parses")
+    sides: dict[bool, dict[int, list[Example]]] = {True: {}, False: {}}
+    for place, arcs in enumerate(model.arcs_reading(parses, weight)):
+        gold, parse = searched[place].annotation, parses[place]
+        standing = {arc.word: arc for arc in (*parse.arcs, *(gold.arcs if gold else ()))}
+        for arc in arcs:
+            own = standing[arc.word]
+            is_right = arc.governor == own.governor and arc.relation in ("", own.relation)
+            drawn = [own if is_right else arc]
+            example = Example(parse.words, parse.tags, arcs=drawn, arcs_drawn=[arc.word])
+            sides[is_right].setdefault(place, [example])
+    note = (
+        f"Among the {len(searched):,} likeliest sentences. "
+        "Where an arc is not checked, the parser’s own counts as right."
+    )
+    right, wrong = (
+        Listing.of(title, searched, list(rows), rows.__getitem__, note)
+        for title, rows in zip(("In right arcs", "In wrong arcs"), sides.values(), strict=True)
+    )
+    return right, wrong
+
+
+def _likeliest_to_hold(weight: WeightName, sentences: Sequence[Sentence]) -> list[Sentence]:
+    terms = [word.lower() for word in weight.words]
+
+    def closeness(sentence: Sentence) -> tuple[int, int]:
+        text = f" {plain(' '.join(sentence.words)).lower()} "
+        return sum(f" {term} " in text for term in terms), sum(term in text for term in terms)
+
+    return sorted(sentences, key=closeness, reverse=True)[:_SEARCHED]
 
 
 def _parses(model: Model, words: Sequence[str], gold: Annotation) -> Iterator[_Scored]:

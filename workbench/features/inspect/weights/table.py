@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,15 +25,30 @@ _COUNTED = (
 )
 
 
-class SpansOf(NamedTuple):
+@dataclass(frozen=True)
+class SpansOf:
     label: str
 
 
-WeightGroup: TypeAlias = Stage | SpansOf
-"""Which of a model's weights are read: a stage's, or those that find a label's spans."""
+@dataclass(frozen=True)
+class ArcsOf:
+    relation: str  # empty for the weights that choose governors
+
+
+WeightGroup: TypeAlias = Stage | SpansOf | ArcsOf
+"""Which of a model's weights are read: a stage's, or those that find a label's spans or arcs."""
+
+
+def later_groups(model: Model) -> dict[str, WeightGroup]:
+    """By title: the groups that the model has beyond its main subject's."""
+    spans = {f"Every {label}": SpansOf(label) for label in model.labels}
+    relations = {f"Relation {relation}": ArcsOf(relation) for relation in sorted(model.relations)}
+    return {**spans, **({"Governors": ArcsOf("")} if relations else {}), **relations}
 
 
 def weights_of(model: Model, part: WeightGroup) -> Weights:
+    if isinstance(part, ArcsOf):
+        return model.arc_weights(part.relation)
     return model.weights(label=part.label) if isinstance(part, SpansOf) else model.weights(part)
 
 

@@ -45,6 +45,12 @@ def pairs_of(table: WordTable, arcs: Sequence[Sequence[Arc]]) -> Pairs:
     return Pairs(*np.array(rows, np.int32).reshape(-1, 2).T)
 
 
+def arc_of(table: WordTable, word: int, governor: int, relation: str) -> Arc:
+    """The arc between two rows."""
+    first, end = int(table["start"][word]) + 1, table["stop"][word]
+    return Arc(word - first, ROOT if governor == end else governor - first, relation)
+
+
 class Candidates(NamedTuple):
     """The options of every word of a table, in the order of the words."""
 

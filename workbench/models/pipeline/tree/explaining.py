@@ -1,6 +1,7 @@
 """An arc's rivals, and the named weights behind it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import Marks
@@ -9,7 +10,7 @@ from workbench.models.linear.names import WeightName, WeightOutput
 from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import Questions, WordTable
 from workbench.models.model import Aspect, Part, RivalArc, Weights
-from workbench.models.pipeline.tree.candidates import Pairs, pairs_of
+from workbench.models.pipeline.tree.candidates import Pairs, arc_of, pairs_of
 from workbench.models.pipeline.tree.net import TreeNet
 from workbench.models.pipeline.tree.passes import (
     GOVERNOR_PASSES,
@@ -18,6 +19,14 @@ from workbench.models.pipeline.tree.passes import (
     Trees,
 )
 
+_TITLES = {
+    "shortlist": "possible governor",
+    "pair": "governor",
+    "context": "governor in context",
+    "review": "governor on review",
+    "relation": "relation {}",
+    "relation_review": "relation {} on review",
+}
 _LEAST_RIVAL = 1e-4  # the probability below which an arc is not offered
 
 
@@ -25,8 +34,9 @@ def rivals(net: TreeNet, table: WordTable, trees: Trees, word: int, marks: Marks
     """The word's arcs in a table of one sentence, less those that the other marks rule out."""
     marked, found = PartialTree(marks.governors, marks.relations), []
     for option in range(*trees.candidates.bounds[word : word + 2]):
-        row = int(trees.candidates.governors[option])
-        governor = ROOT if row == table.ends[0] else row - int(table.firsts[0])
+        governor = arc_of(
+            table, int(table.rows[word]), int(trees.candidates.governors[option]), ""
+        ).governor
         is_second_root = governor == ROOT and ROOT in marks.governors.values()
         if not (is_second_root or marked.is_below(governor, word)):
             found += [
@@ -57,6 +67,18 @@ def weights_of_arc(
     return [Part(weight, value, aspect, arc.word, places) for weight, value in pairs]
 
 
+def options_with(
+    net: TreeNet, table: WordTable, questions: Questions, weight: WeightName, lists: NameLists
+) -> NDArray[np.intp]:
+    """The options that have the weight's input, among the questions of its pass."""
+    layer = net.layers[weight.output.decision]
+    inputs = layer.inputs(layer.templates.read(table, questions))
+    rows = inputs[:, layer.templates.texts.index(weight.template)]
+    known = np.unique(rows[rows > 0])
+    is_it = [name == weight for name in layer.names(known, [weight.output] * len(known), lists)]
+    return np.flatnonzero(np.isin(rows, known[np.array(is_it, np.bool_)]))
+
+
 def with_rest(net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, parts: list[Part]) -> list[Part]:
     """The weights of all the passes, and what the governor's other relations take from them."""
     if arc.relation not in net.relations:
@@ -83,5 +105,5 @@ def weights(net: TreeNet, relation: str, lists: NameLists) -> Weights:
 
 def _output(name: str, relation: str) -> WeightOutput:
     if name in RELATION_PASSES:
-        return WeightOutput(name, relation, f"relation {relation}")
-    return WeightOutput(name, "", "possible governor" if name == SHORTLIST else "governor")
+        return WeightOutput(name, relation, _TITLES[name].format(relation))
+    return WeightOutput(name, "", _TITLES[name])

@@ -12,6 +12,7 @@ from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.models.linear.names import WeightName
 from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Part, RivalArc, Weights
@@ -28,7 +29,7 @@ from workbench.models.pipeline.model import (
 from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.pipeline.spans.gold import gold_parents
 from workbench.models.pipeline.tree import curve, explaining
-from workbench.models.pipeline.tree.candidates import NO_PAIRS, Pairs, pairs_of
+from workbench.models.pipeline.tree.candidates import NO_PAIRS, Pairs, arc_of, pairs_of
 from workbench.models.pipeline.tree.constraints import (
     Constraints,
     ParseConstraints,
@@ -156,6 +157,21 @@ class ArcStage(PipelineStage, ArcFinder):
             table = self._span_scores(parses).table
             constraints = self._constraints(table, parses)
             yield from curve.epochs(self.net, table, constraints, test, seconds)
+
+    def reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]:
+        table, arcs = self._span_scores(parses).table, [list[Arc]() for _ in parses]
+
+        def watch(name: str, questions: Questions) -> None:
+            if name == weight.output.decision:
+                options = explaining.options_with(
+                    self.net, table, questions, weight, self._name_lists
+                )
+                for pair in zip(*questions.slots[:2, options].tolist(), strict=True):
+                    arc = arc_of(table, *pair, weight.output.answer)
+                    arcs[table.sentences[pair[0]]].append(arc)
+
+        self.net.trees(table, self._constraints(table, parses), watch)
+        return arcs
 
     def _constraints(
         self,
