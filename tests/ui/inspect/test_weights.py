@@ -6,7 +6,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import recommended
-from workbench.features.inspect.weights.table import NO_LINK, Links, SpansOf
+from workbench.features.inspect.weights.table import NO_LINK, ArcsOf, Links, SpansOf
 from workbench.features.sample import create_sample
 from workbench.models.model import Level
 from workbench.models.settings import Stage
@@ -172,3 +172,23 @@ def test_the_weights_of_any_label_are_listed_with_their_sentences(
     assert panel.table.table.keys[0] == name
     assert panel.occurrences.correct.list.row(0).sentences[0].spans == (span,)
     screenshot(inspect.window(), "inspect-label-weights")
+
+
+def test_the_weights_of_a_relation_are_listed_with_their_arcs(inspect, settle, screenshot):
+    panel, model = inspect.weights, project_model(inspect.project, None)
+    inspect.context.inspect(None)
+    settle()
+    choose(panel.stage, ArcsOf("det"))
+    settle()
+    assert all(name.startswith("relation det") for name in panel.table.table.keys)
+    panel.search.setText("det: word “the”, word’s tag DET")
+    settle()
+    listed = panel.occurrences.correct.list
+    assert listed.count > 10
+    for place in range(10):
+        (shown,) = listed.row(place).sentences
+        (word,) = [word for word, relation in enumerate(shown.tree.relations) if relation]
+        (parse,) = model.parse([shown.words], until=Level.ARCS)
+        assert (shown.words[word].lower(), parse.relations[word]) == ("the", "det")
+        assert shown.tree.governors[word] == parse.governors[word]
+    screenshot(inspect.window(), "inspect-arc-weights")

@@ -100,6 +100,8 @@ def test_a_stored_model_gives_the_same_trees(verb_last, made_up):
     words = [sentence.words for sentence in made_up("SOV", 20, seed=1)]
     stored = model_from_bytes(model_to_bytes(verb_last))
     assert stored.parse(words, until=Level.TREES) == verb_last.parse(words, until=Level.TREES)
+    shorter = model_from_bytes(model_to_bytes(verb_last), trees=False)
+    assert shorter.parse(words, until=Level.TREES) == verb_last.parse(words, until=Level.CLAUSES)
 
 
 def test_a_users_label_reads_the_tree(verb_last, made_up):
@@ -110,7 +112,7 @@ def test_a_users_label_reads_the_tree(verb_last, made_up):
         return with_columns(sentence, spans=gold.spans + spans, checked=gold.checked | {"aside"})
 
     model = tuned(verb_last, list(map(labelled, made_up("SOV", 40, 2))), spans=SpanChoice.ALL)
-    model = model_from_bytes(model_to_bytes(model))
+    model = model_from_bytes(model_to_bytes(model), trees=False)  # The label needs them.
     sentence = next(s for s in map(labelled, made_up("SOV", 20, 1)) if "ke" in s.words)
     (parse,) = model.parse([sentence.words], until=Level.LABELS)
     (span,) = [span for span in parse.spans if span.label == "aside"]
