@@ -44,9 +44,11 @@ def test_trees_are_learned_from_nothing(verb_last, made_up, trained):
     assert right_arcs(verb_first, made_up("VSO", 50, seed=1)) > 0.97
 
 
-def test_a_single_tree_gives_a_model(made_up, trained):
-    sentences = [sentence for sentence in made_up("SOV", 9) if sentence.annotation.subject][:1]
-    assert right_arcs(trained(sentences, trees=True), sentences) > 0.5
+def test_a_single_tree_gives_a_model_and_a_dozen_a_useful_one(made_up, trained):
+    sentences, test = [s for s in made_up("SOV", 40) if s.declarative], made_up("SOV", 50, seed=1)
+    of_one, of_dozen = (right_arcs(trained(sentences[:n], trees=True), test) for n in (1, 12))
+    assert of_one < of_dozen
+    assert of_dozen > 0.6
 
 
 def test_crossing_arcs_and_a_treebanks_own_relations_are_learned(made_up, trained):
