@@ -166,9 +166,9 @@ class ArcStage(PipelineStage, ArcFinder):
                 options = explaining.options_with(
                     self.net, table, questions, weight, self._name_lists
                 )
-                for pair in zip(*questions.slots[:2, options].tolist(), strict=True):
-                    arc = arc_of(table, *pair, weight.output.answer)
-                    arcs[table.sentences[pair[0]]].append(arc)
+                for word, governor in zip(*questions.slots[:2, options].tolist(), strict=True):
+                    arc = arc_of(table, word, governor, weight.output.answer)
+                    arcs[table.sentences[word]].append(arc)
 
         self.net.trees(table, self._constraints(table, parses), watch)
         return arcs
