@@ -133,3 +133,9 @@ def test_damaged_readings_are_refused(model, entry):
 @given(st.text("abcß", max_size=9), st.text("abcß", max_size=9))
 def test_an_edit_turns_its_word_into_its_lemma(word, lemma):
     assert Edit.between(word, lemma).apply(word) == lemma
+
+
+def test_a_treebank_without_features_teaches_that_there_are_none():
+    plain = [with_columns(s, feats=("",) * len(s.words)) for s in toy_sentences(20)]
+    model = model_from_bytes(model_to_bytes(trained(plain)))
+    assert {feats for parse in parsed(model, NEW) for feats in parse.feats} == {""}
