@@ -59,7 +59,7 @@ def measure(code: str, path: Path) -> None:
 
 
 def main() -> None:
-    for code in sys.argv[1:] or ("en", "sv"):
+    for code in sys.argv[1:] or ("en", "sv", "tr"):
         measure(code, treebank_path("ewt-ud-dev") if code == "en" else language_path(code, "score"))
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from tests.toy_english import plant, toy_rows, toy_sentences
 from workbench.features.annotate.queues import Queue
 from workbench.features.inspect import curation
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose, chosen
 
 pytestmark = pytest.mark.usefixtures("ship_taught_model")
@@ -23,7 +24,9 @@ def test_each_error_is_mended_or_left_by_one_key(make_window, qtbot, settle, pre
     assert list(annotator.worklist.ids[:2]) == [8, 21]
     assert (marking.number, marking.view.sentence.cursor_word) == (8, words[0])
     assert "breaks the rule * -[det]-> PREP (Just so)" in mending.notice.text
-    screenshot(window, "annotate-likely-errors")
+    for name in "dark", "light":
+        theme().apply(name)
+        screenshot(window, f"annotate-likely-errors-{name}")
 
     marking.setFocus()
     press("0")

@@ -7,6 +7,7 @@ from tests.toy_english import plant, toy_rows, toy_sentences
 from workbench.features.inspect import curation
 from workbench.grammar.rule_editing import RuleDecision
 from workbench.ui.inspect.make_rule import MakeRuleDialog
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
 
 
@@ -31,7 +32,9 @@ def test_a_typed_rule_shows_its_conflicts_and_effect(window, qtbot, settle, scre
     assert "the English model, in 40 test sentences" in panel.preview.parses.text()
     (shown,) = panel.preview.tabs.currentWidget().list.row(0).sentences
     assert [relation for relation in shown.tree.relations if relation] == ["nummod"]
-    screenshot(window, "inspect-arc-rule")
+    for name in "dark", "light":
+        theme().apply(name)
+        screenshot(window, f"inspect-arc-rule-{name}")
 
 
 def test_candidates_on_arcs_are_accepted_and_rejected(window, settle, press, screenshot):
