@@ -6,6 +6,8 @@ import pytest
 
 from tests.toy_treebank import toy_sentences
 from workbench.core.steps import finish, recording
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation
 from workbench.features.train.learning_curve import learning_curves, learning_figure
 from workbench.models.settings import Net, Settings
 from workbench.services import held_out, in_use
@@ -82,3 +84,14 @@ def test_a_runs_curve_ends_at_its_scores(toy):
     first, _, last = (epoch.measures for epoch in epochs if epoch.stage == "tree")
     assert last == pytest.approx({"test uas": scores["uas"], "test las": scores["las"]})
     assert list(first) == ["test uas"] and scores["las"] < 99
+
+
+def test_partial_trees_alone_are_trained_on_and_scored(toy):
+    def partial(sentence):
+        gold = sentence.annotation
+        columns = {name: (*getattr(gold, name)[:-1], None) for name in ("governors", "relations")}
+        return replace(sentence, annotation=Annotation(Kind.TAGS_ONLY, gold.tags, **columns))
+
+    finish(toy.sentences.add(list(map(partial, toy_sentences(80)))))
+    plan = Plan(Settings(Net.STRUCTURED, trees=True))
+    assert finish(run_plan(plan, data_for(toy, plan))).scores.measures["las"] > 90

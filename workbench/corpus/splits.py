@@ -53,29 +53,35 @@ class Split:
         from_file: Sequence[Sentence] = (),
         all_spans: bool = False,
         label: str = "",
+        trees: bool = False,
     ) -> list[Fold]:
         """No wording is on both sides of a fold.
 
         Sentences in scope are tested on and, for `all_spans`, any others whose spans were checked.
-        The rest are only trained on, unless their document or group is the one that is tested.
+        For `trees`, so are those with any checked arc. The rest are only trained on, unless their
+        document or group is the one that is tested.
         With a `label`, its first span counts in place of the main subject.
         """
 
-        def testable(some: Sequence[Sentence]) -> list[Sentence]:
-            return [s for s in some if (s.spans_checked if all_spans else s.in_scope_for(label))]
+        def is_testable(sentence: Sentence) -> bool:
+            if trees and sentence.has_checked_arcs:
+                return True
+            return sentence.spans_checked if all_spans else sentence.in_scope_for(label)
 
         def has_leading(sentence: Sentence) -> bool:
             return sentence.has_leading_span(label)
 
-        sentences = testable(corpus)
+        sentences = list(filter(is_testable, corpus))
         # Shares are counted in declaratives, so that all runs on a corpus are tested on the same.
         counts = has_leading if any(map(has_leading, sentences)) else _has_spans
+        if trees and not any(map(counts, sentences)):
+            counts = is_testable
         if not any(map(counts, sentences)):
             raise WorkbenchError(
                 "no sentence has a marked subject to train on; annotate some, or import a treebank"
             )
         if self.method is Method.FILE:
-            tests = [testable(from_file)]
+            tests = [list(filter(is_testable, from_file))]
             if not tests[0]:
                 raise WorkbenchError(f"{self.file}: no sentence in it is annotated")
         elif self.method is Method.GROUP:

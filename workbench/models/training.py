@@ -47,9 +47,11 @@ def train(
     sentences = checked_for(sentences, settings.label)
     # A language that puts its verb first may have no sentence that counts as declarative.
     any_kind = settings.net.reads("spans") and not lexicon.language.is_english
-    if not settings.label and not any(
+    has_subjects = any(
         s.declarative or (any_kind and s.annotation and s.annotation.subject) for s in sentences
-    ):
+    )
+    # Trees need no subjects: their relations may be another scheme's, or not be given at all.
+    if not (has_subjects or settings.label or settings.trees):
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )

@@ -26,7 +26,8 @@ class RunData(TrainingData):
     _latest: list[tuple[Fold, "RunData"]] = field(default_factory=list, init=False, repr=False)
 
     def folds(self, plan: Plan) -> list[Fold]:
-        return plan.split.divide(self.corpus, self.test_file, plan.all_spans, plan.label)
+        trees = plan.settings.trees
+        return plan.split.divide(self.corpus, self.test_file, plan.all_spans, plan.label, trees)
 
     def for_fold(self, fold: Fold) -> "RunData":
         """This data with the fold's lexicon. Runs on one fold share that and its look-ups."""

@@ -1,9 +1,14 @@
+import json
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from workbench.core.steps import finish
+from workbench.corpus.analysis import ROOT, Kind
+from workbench.corpus.marks import Marks
+from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.treebank import phrase_span, tree_of
 from workbench.models.model import Level
@@ -124,3 +129,50 @@ def test_a_users_label_reads_the_tree(verb_last, made_up):
     assert model.alternatives(parse, span)[0].probability == pytest.approx(
         parse.confidence_of(span), abs=1e-4
     )
+
+
+def in_scheme(sentence, names):
+    """With other names for the relations, and with nothing said of its clauses."""
+    gold = sentence.annotation
+    relations = tuple(map(names.get, gold.relations))
+    columns = {"upos": gold.upos, "governors": gold.governors, "relations": relations}
+    return replace(sentence, annotation=Annotation(Kind.TAGS_ONLY, gold.tags, **columns))
+
+
+@pytest.mark.parametrize("of_other_clauses", ["k9", "Pred"])
+def test_a_scheme_without_subjects_is_learned_with_its_own_name_for_the_root(
+    made_up, trained, of_other_clauses
+):
+    names = {"nsubj": "k1", "obj": "k2", "amod": "k3", "mark": "k4"}
+    names |= {"root": "Pred", "advcl": of_other_clauses}
+    training, test = ([in_scheme(s, names) for s in made_up("SOV", n, n)] for n in (150, 50))
+    model = model_from_bytes(model_to_bytes(trained(training, trees=True)))
+    assert "root" not in model.relations
+    assert min(right_arcs(model, test, own) for own in ("", "Pred", of_other_clauses)) > 0.9
+
+
+def test_governors_are_learned_without_relations(made_up, trained):
+    model, test = (
+        trained([in_scheme(s, {}) for s in made_up("SOV", 150)], trees=True),
+        made_up("SOV", 50, 1),
+    )
+    parses = model.parse([sentence.words for sentence in test], until=Level.TREES)
+    right = sum(p.governors == s.annotation.governors for p, s in zip(parses, test, strict=True))
+    assert right >= 45 and set(model.relations) == {"root", "dep"}
+
+
+@pytest.mark.parametrize("relation", ["ROOT", "obj"])
+def test_a_marked_root_binds_whatever_its_relation(verb_last, made_up, relation):
+    for parse in verb_last.parse([s.words for s in made_up("SOV", 10, 1)], until=Level.CLAUSES):
+        marks = Marks(governors={0: ROOT}, relations={0: relation})
+        assert verb_last.with_tree(parse, marks).arcs[0] == (0, ROOT, relation)
+
+
+@pytest.mark.parametrize("are_roots", [True, False])
+def test_relations_that_allow_no_tree_are_refused(verb_last, are_roots):
+    arrays = dict(verb_last.to_arrays())
+    names = json.loads(arrays["tree_names"].tobytes())
+    names["roots"] = [names["relations"] if are_roots else [], []]
+    arrays["tree_names"] = np.frombuffer(json.dumps(names).encode(), np.uint8)
+    with pytest.raises(ValueError, match="no relation"):
+        verb_last.from_arrays(verb_last.settings, verb_last.lexicon, verb_last.rules, arrays)

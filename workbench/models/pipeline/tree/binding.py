@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.compiled import kernel
-from workbench.corpus.analysis import ROOT_RELATION
 from workbench.corpus.marks import Marks
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, OBJECT, SUBJECT, VERB
 from workbench.corpus.tree_agreement import contradicts
 from workbench.corpus.tree_editing import PartialTree
-from workbench.corpus.treebank import label_of
+from workbench.corpus.treebank import label_of, relation_and_subtype
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
 from workbench.models.parse import Parse
 from workbench.models.pipeline.tree.candidates import Candidates, Pairs
@@ -51,8 +50,8 @@ class SpanBinding:
         has_verb = (labels == _SUBJECT)[is_phrase] & (self._verbs[heads] != NOWHERE)
         self._beyond[:, self._verbs[heads[has_verb]]] = firsts[has_verb], ends[has_verb]
 
-        names = np.array([relation.partition(":")[0] for relation in relations])
-        self._is_root, self._is_copula = np.array(relations) == ROOT_RELATION, names == "cop"
+        names = np.array([relation_and_subtype(relation)[0] for relation in relations])
+        self._is_copula = names == "cop"
         self._gives = np.array(
             [[label_of(own) == label for own in relations] for label in CLAUSE_LABELS]
         )
@@ -78,14 +77,6 @@ class SpanBinding:
     def wrong_relations(self, arcs: Candidates) -> NDArray[np.bool_]:
         """By option and relation."""
         return self._wrong[self._labels[arcs.words]]
-
-    def leaves_no_relation(
-        self, arcs: Candidates, forbidden: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        """Whether all the relations that an option could have are among the `forbidden`."""
-        is_root = arcs.governors == self._table["stop"][arcs.words]
-        of_root, of_others = forbidden[:, self._is_root], forbidden[:, ~self._is_root]
-        return np.where(is_root, of_root.all(axis=1), of_others.all(axis=1))
 
     def with_needed(self, arcs: Candidates, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Also keep what a clause needs, whichever word turns out to govern it."""

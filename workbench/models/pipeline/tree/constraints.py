@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.corpus.analysis import ROOT, ROOT_RELATION
+from workbench.corpus.analysis import ROOT
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
@@ -18,9 +18,7 @@ from workbench.models.linear.word_table import NOWHERE, Indices, WordTable
 from workbench.models.parse import Parse
 from workbench.models.pipeline.tree.binding import SpanBinding
 from workbench.models.pipeline.tree.candidates import NO_PAIRS, Candidates, Pairs
-
-UNNAMED_RELATION = "dep"
-"""What Universal Dependencies calls an arc of which no more is known."""
+from workbench.models.pipeline.tree.root_relations import UNNAMED_RELATION, RootRelations
 
 _FOR_SPAN, _FOR_RULE, _FOR_MARK = np.float32(100), np.float32(2_000), np.float32(50_000)
 _MOST_ROUNDS = 100  # of mending what no single arc breaks
@@ -72,6 +70,7 @@ class ParseConstraints(Constraints):
         table: WordTable,
         parses: Sequence[Parse],
         relations: Sequence[str],
+        roots: RootRelations,
         rules: Rules,
         tagset: Tagset,
         marks: Marks = NO_MARKS,
@@ -82,43 +81,42 @@ class ParseConstraints(Constraints):
         self._spans = SpanBinding(table, parses, relations, marks)
         self._parents = marked_parents(table, marks)
         self.marked = self._parents if marks.governors else None
-        self._relations = np.full_like(table.sentences, -1)
-        # The stage puts a marked relation that the model lacks in the unnamed one's place.
+        # By whether an arc is the root's, and by relation: whether it may have that.
+        self._fitting = roots.fitting(relations, np.array([False, True]))
+        self._relations = np.full_like(table.sentences, -1)  # by row: the marked one
         for word, relation in marks.relations.items():
-            known = relation if relation in relations else UNNAMED_RELATION
-            self._relations[table.firsts[0] + word] = relations.index(known)
-        self._root_relation = relations.index(ROOT_RELATION)
+            # The stage puts a marked relation back, where the model lacks it or cannot give it.
+            number = relations.index(relation if relation in relations else UNNAMED_RELATION)
+            governor = marks.governors.get(word)
+            if governor is None or self._fitting[int(governor == ROOT), number]:
+                self._relations[table.firsts[0] + word] = number
         marked = np.flatnonzero(self._parents != NOWHERE).astype(np.int32)
         self.wanted = Pairs(*map(np.append, wanted, (marked, self._parents[marked])))
         words = tags = list[str]()
         if rules.on_arcs:
             words = list(itertools.chain.from_iterable(parse.words for parse in parses))
             tags = list(itertools.chain.from_iterable(parse.tags for parse in parses))
-        self._rules, self._text, self._count = (
-            rules,
-            (tagset, relations, words, tags),
-            len(relations),
-        )
+        self._rules, self._relation_count = rules, len(relations)
+        self._for_rules = tagset, relations, words, tags
         self._places = np.full_like(table.sentences, ROOT)  # by row: its place among the words
         self._places[table.rows] = np.arange(len(table.rows))
 
     def on_governors(self, arcs: Candidates) -> NDArray[np.float32]:
         marked = self._parents[arcs.words]
         penalties = _FOR_MARK * ((marked != NOWHERE) & (marked != arcs.governors))
-        relations, is_root = self._relations[arcs.words], self._places[arcs.governors] == ROOT
-        penalties += _FOR_MARK * (
-            (relations >= 0) & (is_root != (relations == self._root_relation))
-        )
+        relations = self._relations[arcs.words]
+        is_root = (self._places[arcs.governors] == ROOT).astype(np.intp)
+        penalties += _FOR_MARK * ((relations >= 0) & ~self._fitting[is_root, relations])
         penalties += _FOR_SPAN * self._spans.breaks(arcs)
         if (forbidden := self._forbidden(arcs)) is not None:
-            penalties += _FOR_RULE * self._spans.leaves_no_relation(arcs, forbidden)
+            penalties += _FOR_RULE * (forbidden | ~self._fitting[is_root]).all(axis=1)
         return penalties
 
     def on_relations(self, arcs: Candidates) -> ByAnswer:
         penalties = _FOR_SPAN * self._spans.wrong_relations(arcs) + self.of_rules(arcs)
         marked = self._relations[arcs.words]
         options = np.flatnonzero(marked >= 0)
-        penalties[options] += _FOR_MARK * (marked[options, None] != np.arange(self._count))
+        penalties[options] += _FOR_MARK * (marked[options, None] != np.arange(self._relation_count))
         return penalties
 
     def of_rules(self, arcs: Candidates) -> ByAnswer | np.float32:
@@ -138,7 +136,7 @@ class ParseConstraints(Constraints):
         scores = scores - self.on_governors(arcs)[:, None] - self.on_relations(arcs)
         chosen, labels = super().best_labelled_tree(arcs, scores)
         scores -= _FOR_SPAN * self._spans.outside_clauses(arcs, arcs.parents(table, chosen), labels)
-        singles = self._rules.single_relations(*self._text)
+        singles = self._rules.single_relations(*self._for_rules)
         is_open = np.ones(len(table.firsts), np.bool_)  # by sentence
         for _ in range(_MOST_ROUNDS):
             words = np.flatnonzero(table.by_word(is_open))
@@ -165,7 +163,7 @@ class ParseConstraints(Constraints):
         if not self._rules.on_arcs:
             return None
         ends = self._places[arcs.words], self._places[arcs.governors]
-        return self._rules.forbidden_arcs(*self._text, *ends)
+        return self._rules.forbidden_arcs(*self._for_rules, *ends)
 
 
 def _surplus(

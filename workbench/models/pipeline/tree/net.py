@@ -11,7 +11,6 @@ import numpy as np
 
 from workbench.core.paths import RESOURCES
 from workbench.core.steps import Steps, finish
-from workbench.corpus.analysis import ROOT_RELATION
 from workbench.models.linear.layer import Layer
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import Questions, TableTemplates, WordTable
@@ -20,7 +19,7 @@ from workbench.models.pipeline.spans import attachment
 from workbench.models.pipeline.spans.columns import SCHEMA
 from workbench.models.pipeline.spans.net import blank_attachment
 from workbench.models.pipeline.tree.candidates import SLOTS
-from workbench.models.pipeline.tree.constraints import UNNAMED_RELATION, Constraints
+from workbench.models.pipeline.tree.constraints import Constraints
 from workbench.models.pipeline.tree.mirror import Mirror
 from workbench.models.pipeline.tree.passes import (
     GOVERNOR_PASSES,
@@ -29,6 +28,7 @@ from workbench.models.pipeline.tree.passes import (
     Trees,
     find_trees,
 )
+from workbench.models.pipeline.tree.root_relations import UNNAMED_RELATION, RootRelations
 
 STORED_NAMES = "tree_names"
 """The array whose presence says that a model file has such a net."""
@@ -48,13 +48,19 @@ def _templates() -> dict[str, list[str]]:
 @dataclass(frozen=True, eq=False)
 class TreeNet:
     relations: tuple[str, ...]  # A relation keeps its number when others are added.
+    roots: RootRelations
     layers: Mapping[str, ArcLayer]  # by the name of the pass
 
     @classmethod
     def blank(
-        cls, relations: Sequence[str], templates: Mapping[str, Sequence[str]] | None = None
+        cls,
+        relations: Sequence[str],
+        roots: RootRelations,
+        templates: Mapping[str, Sequence[str]] | None = None,
     ) -> Self:
-        relations = tuple(dict.fromkeys([*relations, ROOT_RELATION, UNNAMED_RELATION]))
+        relations = tuple(dict.fromkeys([*relations, *roots.allowed, UNNAMED_RELATION]))
+        if not roots.fitting(relations, np.array([False, True])).any(axis=1).all():
+            raise ValueError("some arc could have no relation")
         templates = templates or _templates()
         moves = TableTemplates(templates[BACKWARDS], SCHEMA, attachment.SLOTS)
         layers = {BACKWARDS: Layer.blank(moves, attachment.MOVES)}
@@ -62,9 +68,9 @@ class TreeNet:
             slots = SLOTS[:2] if name == SHORTLIST else SLOTS
             own = TableTemplates(templates[name], SCHEMA, slots)
             layers[name] = Layer.blank(own, relations if name in RELATION_PASSES else ("yes",))
-        return cls(relations, layers)
+        return cls(relations, roots, layers)
 
-    def including(self, relations: Sequence[str]) -> Self:
+    def including(self, relations: Sequence[str], roots: RootRelations | None) -> Self:
         """This net, with an output for each of these relations too."""
         relations = tuple(dict.fromkeys([*self.relations, *relations]))
         added = (0, 0), (0, len(relations) - len(self.relations))
@@ -73,7 +79,8 @@ class TreeNet:
             for name, layer in self.layers.items()
             if name in RELATION_PASSES
         }
-        return replace(self, relations=relations, layers={**self.layers, **wider})
+        roots = self.roots.including(roots) if roots else self.roots
+        return replace(self, relations=relations, roots=roots, layers={**self.layers, **wider})
 
     def trees(
         self,
@@ -93,7 +100,7 @@ class TreeNet:
         marked = None if marked is None else mirror.reflected(marked)
         attachment.attach(self._moves, mirror.table, np.arange(len(table.firsts)), marked)
         mirror.hand_back()
-        return finish(find_trees(table, self.relations, score, constraints))
+        return finish(find_trees(table, self.relations, self.roots, score, constraints))
 
     @functools.cached_property
     def _moves(self) -> attachment.MoveWeights:
@@ -101,8 +108,8 @@ class TreeNet:
 
     def to_arrays(self) -> Arrays:
         templates = {name: layer.templates.texts for name, layer in self.layers.items()}
-        names = json.dumps({"relations": self.relations, "templates": templates})
-        arrays = {STORED_NAMES: np.frombuffer(names.encode(), np.uint8)}
+        names = {"relations": self.relations, "roots": self.roots, "templates": templates}
+        arrays = {STORED_NAMES: np.frombuffer(json.dumps(names).encode(), np.uint8)}
         for name, layer in self.layers.items():
             arrays |= layer.to_arrays(f"tree_{name}")
         return arrays
@@ -111,7 +118,8 @@ class TreeNet:
     def from_arrays(cls, arrays: Arrays) -> Self:
         """Raises `ValueError` or `KeyError` for arrays that do not fit, before any kernel runs."""
         names = json.loads(arrays[STORED_NAMES].tobytes())
-        blank = cls.blank(list(map(str, names["relations"])), names["templates"])
+        roots = RootRelations(*(tuple(map(str, own)) for own in names.get("roots", ())))
+        blank = cls.blank(list(map(str, names["relations"])), roots, names["templates"])
         layers = {name: own.loaded(f"tree_{name}", arrays) for name, own in blank.layers.items()}
         return replace(blank, layers=layers)
 

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.steps import Steps
-from workbench.corpus.analysis import ROOT_RELATION
 from workbench.models.linear.softmax import ByAnswer, softmax
 from workbench.models.linear.word_table import Questions, WordTable
 from workbench.models.pipeline.spans.decisions import best_options
@@ -20,6 +19,7 @@ from workbench.models.pipeline.spans.phrases import describe_trees
 from workbench.models.pipeline.spans.table import band
 from workbench.models.pipeline.tree.candidates import Candidates
 from workbench.models.pipeline.tree.constraints import Constraints
+from workbench.models.pipeline.tree.root_relations import RootRelations
 
 SHORTLIST, PAIR, CONTEXT, REVIEW = GOVERNOR_PASSES = ("shortlist", "pair", "context", "review")
 RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
@@ -39,7 +39,11 @@ class Trees(NamedTuple):
 
 
 def find_trees(
-    table: WordTable, relations: Sequence[str], score: Scorer, constraints: Constraints
+    table: WordTable,
+    relations: Sequence[str],
+    roots: RootRelations,
+    score: Scorer,
+    constraints: Constraints,
 ) -> Steps[Trees]:
     """The table's trees. They also take the place of its first attachment."""
     table["attached"][:], table["deprel"][:] = table["parent"], 0
@@ -58,7 +62,8 @@ def find_trees(
     arcs, scores, chosen = arcs.only(kept), scores[kept], np.cumsum(kept)[chosen] - 1
 
     shares, each_arc = softmax(scores, arcs.bounds)[:, 0], np.arange(len(arcs.words) + 1)
-    asked = arcs.questions(table, _relation_priors(table, arcs, relations))
+    fitting = roots.fitting(relations, arcs.governors == table["stop"][arcs.words])
+    asked = arcs.questions(table, np.where(fitting, np.float32(0), np.float32(-np.inf)))
     of_relations = yield from score(RELATION, asked._replace(bounds=each_arc))
     likeliest = (of_relations - constraints.on_relations(arcs)).argmax(axis=1)
     _describe_relations(table, relations, likeliest[chosen])
@@ -85,13 +90,6 @@ def _kept(
     likely = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0] >= least
     likely[chosen] = True
     return constraints.with_needed(arcs, likely), chosen
-
-
-def _relation_priors(table: WordTable, arcs: Candidates, relations: Sequence[str]) -> ByAnswer:
-    """The root has the relation of that name, and no other word has."""
-    is_root = arcs.governors == table["stop"][arcs.words]
-    fits = is_root[:, None] == [relation == ROOT_RELATION for relation in relations]
-    return np.where(fits, np.float32(0), np.float32(-np.inf))
 
 
 def _describe_relations(

@@ -180,8 +180,8 @@ class ArcStage(PipelineStage, ArcFinder):
         marks: Marks = NO_MARKS,
         wanted: Pairs = NO_PAIRS,
     ) -> Constraints:
-        rules, tagset = self.earlier.rules, self.earlier.tagset
-        return ParseConstraints(table, parses, self.relations, rules, tagset, marks, wanted)
+        rules, tagset, roots = self.earlier.rules, self.earlier.tagset, self.net.roots
+        return ParseConstraints(table, parses, self.relations, roots, rules, tagset, marks, wanted)
 
     def _span_scores(self, parses: Sequence[Parse], marks: Marks = NO_MARKS) -> SpanScores:
         """What the span net makes of these sentences, with the marks in its first attachment."""

@@ -18,6 +18,7 @@ from workbench.models.pipeline.tree.constraints import Constraints
 from workbench.models.pipeline.tree.mirror import Mirror
 from workbench.models.pipeline.tree.net import BACKWARDS, TreeNet, scores_of
 from workbench.models.pipeline.tree.passes import RELATION_PASSES, SHORTLIST, find_trees
+from workbench.models.pipeline.tree.root_relations import RootRelations
 
 _GOVERNORS, _RELATIONS = "Learning governors", "Learning relations"
 _SCHEDULES = {
@@ -36,11 +37,14 @@ def train_tree_net(
     start: TreeNet | None, table: WordTable, sentences: Sequence[Sentence], seed: int
 ) -> Steps[TreeNet]:
     """The net after it has learned these sentences too. The table gets its held-out trees."""
-    relations = known_relations(sentences)
-    net = start.including(relations) if start else TreeNet.blank(relations)
+    relations, roots = known_relations(sentences), RootRelations.of(sentences)
+    if start:
+        net = start.including(relations, roots)
+    else:
+        net = TreeNet.blank(relations, roots or RootRelations())
     trainer = _TreeTrainer(net, table, sentences, seed)
     yield from trainer.fit_backwards()
-    yield from find_trees(table, net.relations, trainer.fit, Constraints(table))
+    yield from find_trees(table, net.relations, net.roots, trainer.fit, Constraints(table))
     return replace(net, layers=trainer.layers)
 
 
