@@ -84,6 +84,11 @@ def test_fine_tuning_learns_a_new_case_and_keeps_the_old_ones(model):
     assert min(share_right(tuned, NEW, column) for column in ("feats", "lemmas")) > 0.95
 
 
+def test_a_treebank_that_gives_no_features_takes_none_away(model):
+    bare = [with_columns(s, feats=("",) * len(s.words)) for s in toy_sentences(300, 3)]
+    assert share_right(trained(bare, model), NEW, "feats") > 0.95
+
+
 def test_a_corrected_lemma_is_remembered(model):
     first, _, *rest = NEW[0].lemmas
     corrected = with_columns(NEW[0], lemmas=(first, "irregular", *rest))

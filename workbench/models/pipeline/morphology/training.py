@@ -42,6 +42,7 @@ _SCHEDULES = {
     LEMMA_DECISION: Schedule("Learning lemmas", epochs=4, rate=0.15, occurrences=1, threshold=0.03),
 }
 _SENTENCES_PER_OCCURRENCE = 2_000
+_RICH_SHARE = 0.25  # Where more words have features, hardly any sentence is truly without them.
 
 
 def train_morphology(
@@ -57,6 +58,8 @@ def train_morphology(
 
     `parses` and `table` hold the answers of earlier stages that were not trained on them.
     """
+    if _has_rich_features(start.readings):
+        sentences = list(map(_without_empty_features, sentences))
     taught = [place for place, sentence in enumerate(sentences) if _teaches(sentence)]
     if not taught:
         return start
@@ -86,6 +89,20 @@ def train_morphology(
     trainer = _MorphologyTrainer(net, words, checked, upos, fitter)
     yield from net.analyse(words, trainer.decide)
     return replace(net, layers=trainer.layers)
+
+
+def _has_rich_features(readings: Readings) -> bool:
+    counts = readings.counts
+    with_features = sum(count for reading, count in counts.items() if reading.feats)
+    return with_features > _RICH_SHARE * sum(counts.values())
+
+
+def _without_empty_features(sentence: Sentence) -> Sentence:
+    """CoNLL-U writes “no features” and “not annotated” alike. A whole sentence means the second."""
+    gold = sentence.annotation
+    if gold is None or set(gold.feats or ()) != {""}:
+        return sentence
+    return replace(sentence, annotation=replace(gold, feats=None))
 
 
 def _teaches(sentence: Sentence) -> bool:
