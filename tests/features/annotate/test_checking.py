@@ -6,15 +6,18 @@ from dataclasses import replace
 import pytest
 
 from tests.toy_english import plant, toy_rows, toy_sentences
+from tests.toy_treebank import LANGUAGE, toy_conllu
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT, Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
 from workbench.features.annotate.checking.finding import check_project
 from workbench.features.annotate.checking.judges import judges
-from workbench.features.annotate.checking.suspect import ArcSuspect
+from workbench.features.annotate.checking.suspect import ArcSuspect, TagSuspect
 from workbench.features.inspect import curation
+from workbench.formats import read_text
 from workbench.models.parse import Parse
 from workbench.services.training import TrainingData
 from workbench.store.model_file import shipped_model
@@ -147,3 +150,21 @@ def test_wrong_arcs_come_first_and_are_mended_with_their_spans(make_project):
     )
     for suspect in suspects:
         assert mend(project, suspect) == right[suspect.sentence.id - 1].annotation
+
+
+def test_a_mend_does_not_vouch_that_an_unmarked_question_has_no_subject():
+    words, tags = ("Is", "it", "?"), ("VERB", "PRON", "STOP")
+    given = Annotation(Kind.QUESTION, ("NOUN", *tags[1:]), origin=Origin.IMPORTED)
+    parse = Parse(Kind.QUESTION, tags, (None,) * 3, (), words, 0, 1)
+    mended = TagSuspect(Sentence(words, given), 0, parse).mended(given, default_tagset())
+    assert mended.tags == tags and not mended.main_subject_checked
+
+
+def test_a_treebank_of_another_scheme_is_judged_and_its_roots_are_not_doubted(make_project):
+    text = toy_conllu(80).replace("\troot\t", "\tROOT\t").replace("\tnsubj\t", "\tk1\t")
+    text = text.replace("\tdet\t", "\tobj\t", 1)
+    sentences = read_text(text, LANGUAGE.tagset(), "conllu", language=LANGUAGE)
+    suspects = finish(check_project(make_project(sentences, LANGUAGE.code)))
+    arcs = [each for each in suspects if isinstance(each, ArcSuspect)]
+    assert (arcs[0].found, arcs[0].suggested) == ("obj", "det")
+    assert "ROOT" not in [each.found for each in arcs]

@@ -11,7 +11,7 @@ from workbench.core.steps import Progress, Steps, masked
 from workbench.corpus.analysis import Arc
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import Tagset
-from workbench.features.annotate.checking.judges import FEWEST_TRAINING, count_subjects, judges
+from workbench.features.annotate.checking.judges import FEWEST_TRAINING, count_teaching, judges
 from workbench.features.annotate.checking.suspect import (
     ArcSuspect,
     Breach,
@@ -72,8 +72,8 @@ def find_suspects(data: TrainingData) -> Steps[list[Suspect]]:
     if not suspects and not any(judge.can_learn for judge in panel):
         raise WorkbenchError(
             "no rule is broken, and a model cannot judge yet: each fold needs at least "
-            f"{FEWEST_TRAINING} sentences with a marked subject to learn from, "
-            f"and this project has {count_subjects(data.corpus)}"
+            f"{FEWEST_TRAINING} sentences with a marked subject or a tree to learn from, "
+            f"and this project has {count_teaching(data.corpus)}"
         )
     return sorted(suspects, key=_urgency)
 

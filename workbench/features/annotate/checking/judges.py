@@ -13,7 +13,7 @@ from workbench.models.training import fine_tune
 from workbench.services.training import TrainingData
 
 FEWEST_TRAINING = 20
-"""With fewer marked subjects, a model that starts from nothing is not worth hearing."""
+"""With fewer marked subjects or trees, a model that starts from nothing is not worth hearing."""
 
 _MOST_TRAINING = 4_000
 _FOLDS_UP_TO = {4: 1_000, 3: 3_000, 2: math.inf}
@@ -30,18 +30,20 @@ class Judge:
 
     @property
     def can_learn(self) -> bool:
-        return self.data.start is not None or count_subjects(self.data.corpus) >= FEWEST_TRAINING
+        return self.data.start is not None or count_teaching(self.data.corpus) >= FEWEST_TRAINING
 
     def model(self) -> Steps[Model]:
         data, start = self.data, self.data.start
         if start is not None and len(data.corpus) < FEWEST_TRAINING:
             return fine_tune(start, (), data.lexicon, data.rules)  # This only converts its tags.
-        has_arcs = any(s.annotation and s.annotation.governors for s in data.corpus)
+        has_arcs = any(sentence.has_checked_arcs for sentence in data.corpus)
         return data.train(Settings(Net.STRUCTURED, trees=has_arcs), self.judged)
 
 
-def count_subjects(sentences: Sequence[Sentence]) -> int:
-    return sum(bool(s.annotation and s.annotation.subject) for s in sentences)
+def count_teaching(sentences: Sequence[Sentence]) -> int:
+    """How many have a marked subject or a whole tree."""
+    golds = (sentence.annotation for sentence in sentences if sentence.annotation)
+    return sum(bool(gold.subject) or gold.tree_checked for gold in golds)
 
 
 def judges(data: TrainingData) -> list[Judge]:

@@ -67,7 +67,10 @@ class Suspect(ABC):
 
     def mended(self, annotation: Annotation, tagset: Tagset) -> Annotation:
         """The sentence's present annotation, with the suggestion in place of what was found."""
-        return replace(self._mended(annotation, tagset), origin=Origin.MARKED)
+        mended = self._mended(annotation, tagset)
+        marked = replace(mended, origin=Origin.MARKED)
+        # Under that origin, an imported question that was left unmarked would have no subject.
+        return marked if marked.checked_parts == mended.checked_parts else mended
 
     def record(self) -> dict[str, Any]:
         sentence = self.sentence
