@@ -84,6 +84,16 @@ class Marks:
         changed: dict[str, Any] = {column: {**getattr(self, column), word: value}}
         return replace(self, **changed)
 
+    def with_tree_work_of(self, other: "Marks") -> "Marks":
+        """With the other's arcs, lemmas, UPOS and features, which only a tree shows.
+
+        A word that has got another tag does not take its UPOS.
+        """
+        cells = other.upos.items()
+        upos = {word: own for word, own in cells if self.tags.get(word) == other.tags.get(word)}
+        marks = replace(self, lemmas=other.lemmas, upos=upos, feats=other.feats)
+        return marks.with_tree(other.tree)
+
     def with_words_of(self, other: "Marks", numbers: Mapping[int, int]) -> "Marks":
         """With the other's marks of single words too, each at the word's new number."""
         columns: dict[str, Any] = {}

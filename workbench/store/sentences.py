@@ -160,14 +160,21 @@ class Sentences:
                 (rows.pack_marks(notes.marks), notes.skipped, notes.flagged, notes.note, number),
             )
 
-    def annotate(self, number: int, annotation: Annotation | None, label: str = "Annotate") -> None:
-        """Store the annotation, or remove it. It replaces any marks and ends a skip.
+    def annotate(
+        self,
+        number: int,
+        annotation: Annotation | None,
+        label: str = "Annotate",
+        marks: Marks = NO_MARKS,
+    ) -> None:
+        """Store the annotation, or remove it. It ends a skip, and leaves only these marks.
 
         The sentence keeps its lemmas, features and tree, as far as they still apply.
         """
         with self._history.edit(label, Topic.ANNOTATIONS, Topic.NOTES, sentence=number) as sql:
             self.correct([(number, annotation)])
-            sql.execute("UPDATE sentences SET marks = NULL, skipped = 0 WHERE id = ?", (number,))
+            update = "UPDATE sentences SET marks = ?, skipped = 0 WHERE id = ?"
+            sql.execute(update, (rows.pack_marks(marks), number))
 
     def correct(self, given: Sequence[tuple[int, Annotation | None]]) -> None:
         """Store the user's own annotations, each with what still applies of the one before."""

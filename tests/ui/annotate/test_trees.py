@@ -170,6 +170,23 @@ def test_marking_the_main_subject_says_what_became_of_the_tree(window, annotator
     assert "1 arc" in annotator.marking.notice.text
 
 
+@pytest.mark.parametrize("labels", ["Main subject only", "Every clause"])
+@pytest.mark.parametrize("keys", [["Return"], ["Home", "H", "Return"], ["Home", "H", "Esc"]])
+def test_marks_on_a_tree_outlast_work_on_spans(
+    qtbot, window, annotator, marking, pick, press, enter, labels, keys
+):
+    drag(qtbot, marking.view.sentence, 5, 4)
+    enter("Shift+L", "into")
+    marks = marking.draft.marks
+    pick(labels)
+    assert marking.draft.shows_stored
+    press(*keys)
+    assert stored(window).governors[5] == 6
+    pick("Trees")
+    annotator.open(1)
+    assert marking.draft.marks == marks and marks.governors and marks.lemmas
+
+
 def test_a_tree_is_exported_and_removed(window, marking, press, pick_files, tmp_path):
     pick_files(tmp_path / "pump.tex")
     press("Ctrl+Shift+E", "Shift+Del")

@@ -9,6 +9,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.marks import NO_MARKS, Marks
+from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft
 from workbench.features.annotate.presumed_tags import presumed_tags
 from workbench.features.annotate.spans_draft import SpansDraft
@@ -63,12 +65,17 @@ class DraftKeeper(QObject):
             return
         self.draft = new = edit(old)
         try:
-            self.change_notes("Mark", marks=new.marks)
+            self.change_notes("Mark", marks=self._with_hidden(new.marks))
         except WorkbenchError:
             self.draft = old
             raise
         if self.draft is new:  # The marks are the same, so nothing has been loaded.
             self._keep(new)
+
+    def annotate(self, annotation: Annotation | None, label: str = "Annotate") -> None:
+        """Store it in place of the marks that are shown."""
+        marks = self._with_hidden(NO_MARKS)
+        self._project.sentences.annotate(self.number or 0, annotation, label, marks)
 
     def change_notes(self, label: str, **changes: Any) -> None:
         store = self._project.sentences
@@ -88,6 +95,12 @@ class DraftKeeper(QObject):
         if self.number == number:
             self.reload()
 
+    def _with_hidden(self, marks: Marks) -> Marks:
+        """Marks on a tree are out of sight while spans are worked on, and outlast that work."""
+        if isinstance(self.draft, TreeDraft):
+            return marks
+        return marks.with_tree_work_of(self._project.sentences.notes(self.number or 0).marks)
+
     def _follow(self, change: Change) -> None:
         if change.topics & _SHOWN and change.sentence in (None, self.number) and not self._leaving:
             self.reload()
@@ -95,6 +108,8 @@ class DraftKeeper(QObject):
     def _load(self, number: int) -> None:
         project, old, suggester = self._project, self.draft, self._in_use.suggester
         sentence, marks = project.sentences[number], project.sentences.notes(number).marks
+        if not project.labels.trees:
+            marks = marks.with_tree_work_of(NO_MARKS)
         draft: Draft = SubjectDraft(sentence, marks)
         labels = project.labels.shown
         if work := project.labels.trees:

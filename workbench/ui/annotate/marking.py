@@ -96,6 +96,9 @@ class Marking(Panel):
         self._keeper.open(number)
         self.queue = queue
 
+    def annotate(self, annotation: Annotation | None, label: str = "Annotate") -> None:
+        self._keeper.annotate(annotation, label)
+
     def command(
         self, text: str, do: Callable[[Draft], object], keys: str, icon_name: str = ""
     ) -> QAction:
@@ -220,7 +223,7 @@ class Marking(Panel):
         with self._keeper.leaving():
             if answer != draft.stored or draft.marks != NO_MARKS:
                 queue = draft.stored.queue if draft.stored else self.queue
-                self.project.sentences.annotate(self.number or 0, replace(answer, queue=queue))
+                self.annotate(replace(answer, queue=queue))
                 self._tell_of_lost_arcs(answer)
                 self._warn(f"{self.view.name} is kept, though", draft, answer)
             again = Departure.LOOKED_OVER if answer == draft.stored else Departure.CORRECTED
@@ -252,8 +255,8 @@ class Marking(Panel):
             return Mistake(draft.sentence.words, draft.shown, word=draft.word)
         return Mistake(draft.sentence.words, draft.answer())
 
-    def _remove_annotation(self, draft: Draft) -> None:
-        self.project.sentences.annotate(draft.sentence.id or 0, None, "Remove annotation")
+    def _remove_annotation(self, _: Draft) -> None:
+        self.annotate(None, "Remove annotation")
 
     def _skip(self, draft: Draft) -> None:
         self.notice.clear()

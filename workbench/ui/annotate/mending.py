@@ -66,7 +66,7 @@ class Mending(QObject):
         project, annotation = self._marking.project, draft.sentence.annotation
         if self.suspect is not None and annotation is not None:
             mended = self.suspect.mended(annotation, project.tagset)
-            project.sentences.annotate(draft.sentence.id or 0, mended, "Mend")
+            self._marking.annotate(mended, "Mend")
             self._marking.session.say(f"{self._marking.view.name} is mended. Undo takes that back.")
             self._move_on()
 
