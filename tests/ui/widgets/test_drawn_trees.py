@@ -12,8 +12,9 @@ from lxml import etree
 from PySide6.QtCore import QPointF, Qt
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.analysis import ROOT
+from workbench.corpus.analysis import ROOT, Arc
 from workbench.ui.theme import theme
+from workbench.ui.widgets.arc_rows import arc_row
 from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.sentence_drawing import SentenceDrawing
 from workbench.ui.widgets.sentence_view import SentenceView
@@ -137,3 +138,9 @@ def test_a_sentence_without_a_tree_and_an_unknown_suffix_are_refused(qapp, tmp_p
         save_tree(MarkedSentence(AWKWARD), tmp_path / "tree.pdf")
     with pytest.raises(WorkbenchError, match="saved as"):
         save_tree(drawn(AWKWARD), tmp_path / "tree.doc")
+
+
+def test_a_rival_governor_has_its_neighbours_only_if_another_word_is_spelled_alike():
+    words = ("a", "pump", "feeds", "a", "pump", ".")
+    rows = [arc_row(words, Arc(5, governor, "punct"), 0, 0.5, "") for governor in (2, 4)]
+    assert [row.sentences[1].words for row in rows] == [("feeds",), ("a", "pump", ".")]
