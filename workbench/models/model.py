@@ -277,6 +277,21 @@ class Explaining(ABC):
         """
         raise WorkbenchError("the model has learned no trees")
 
+    @property
+    def word_columns(self) -> tuple[str, ...]:
+        """Those of `upos`, `feats` and `lemmas` for which it has weights."""
+        return ()
+
+    def word_weights(self, column: str) -> Weights:
+        """The weights behind one of `word_columns`."""
+        raise WorkbenchError("the model has learned no UPOS, features or lemmas")
+
+    def words_reading(
+        self, sentences: Sequence[Sequence[str]], weight: WeightName
+    ) -> list[tuple[Parse, list[int]]]:
+        """Each sentence's parse, and the words whose scores have this one of `word_weights`."""
+        raise WorkbenchError("the model has learned no UPOS, features or lemmas")
+
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
     ) -> list[list[float]]:

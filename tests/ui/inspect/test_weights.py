@@ -6,7 +6,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.inspection import Inspection
 from workbench.features.inspect.rules.candidates import recommended
-from workbench.features.inspect.weights.table import NO_LINK, ArcsOf, Links, SpansOf
+from workbench.features.inspect.weights.table import NO_LINK, ArcsOf, Links, SpansOf, WordsOf
 from workbench.features.sample import create_sample
 from workbench.models.model import Level
 from workbench.models.settings import Stage
@@ -192,3 +192,19 @@ def test_the_weights_of_a_relation_are_listed_with_their_arcs(inspect, settle, s
         assert (shown.words[word].lower(), parse.relations[word]) == ("the", "det")
         assert shown.tree.governors[word] == parse.governors[word]
     screenshot(inspect.window(), "inspect-arc-weights")
+
+
+def test_the_weights_of_features_and_lemmas_are_listed_with_their_words(
+    inspect, settle, screenshot
+):
+    panel = inspect.weights
+    inspect.context.inspect(None)
+    settle()
+    for column, title in ("feats", "Number=Plur: "), ("lemmas", "lemma: "):
+        choose(panel.stage, WordsOf(column))
+        settle()
+        panel.search.setText(title + "token’s last letter “s”" * (column == "feats"))
+        settle()
+        assert panel.table.table.keys
+        assert all(name.startswith(title) for name in panel.table.table.keys)
+        screenshot(inspect.window(), f"inspect-{column}-weights")

@@ -32,8 +32,15 @@ from workbench.features.inspect.weights.occurrences import (
     Occurrences,
     search_for_arcs,
     search_for_input,
+    search_for_words,
 )
-from workbench.features.inspect.weights.table import ArcsOf, SpansOf, WeightGroup, weights_of
+from workbench.features.inspect.weights.table import (
+    ArcsOf,
+    SpansOf,
+    WeightGroup,
+    WordsOf,
+    weights_of,
+)
 from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import alone
@@ -140,6 +147,8 @@ class Inspection:
         corpus = self.corpus_strings()
         if isinstance(part, ArcsOf):
             return (yield from search_for_arcs(model, corpus.sentences, weight))
+        if isinstance(part, WordsOf):
+            return (yield from search_for_words(model, corpus.sentences, weight, part.column))
         pairs = zip(corpus.sentences, corpus.gold, strict=True)
         checked = [sentence for sentence, gold in pairs if is_checked_for(gold, label)]
         return (yield from search_for_input(model, checked, weight, label))

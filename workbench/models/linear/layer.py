@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.linear import hashing
-from workbench.models.linear.names import LayerNames, WeightOutput
+from workbench.models.linear.names import LayerNames, WeightName, WeightOutput
 from workbench.models.linear.softmax import EVERY_OUTPUT, ByAnswer, Outputs, add_weights
 from workbench.models.linear.templates import NameList, NameLists, Templates
 
@@ -67,6 +67,15 @@ class Layer(Generic[AnyTemplates]):
         distinct, numbers = np.unique(rows, return_inverse=True)
         describe = functools.partial(self.templates.describe, self.keys[distinct - 1], lists)
         return LayerNames(describe, numbers.tolist(), outputs)
+
+    def options_with(
+        self, values: NDArray[np.uint16], weight: WeightName, lists: NameLists
+    ) -> NDArray[np.intp]:
+        """The rows of feature values that have the weight's input."""
+        rows = self.inputs(values)[:, self.templates.texts.index(weight.template)]
+        known = np.unique(rows[rows > 0])
+        is_it = [name == weight for name in self.names(known, [weight.output] * len(known), lists)]
+        return np.flatnonzero(np.isin(rows, known[np.array(is_it, np.bool_)]))
 
     def grown(self, values: NDArray[np.uint16], rows: NDArray[np.int64], occurrences: int) -> Self:
         """A copy with zero weights for each new input that so many of these rows have, or more."""

@@ -165,6 +165,22 @@ class ArcFinder(ABC):
     def reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]: ...
 
 
+class WordAnalyser(ABC):
+    """The stage that gives UPOS, features and lemmas. It answers `Explaining`'s questions."""
+
+    @property
+    @abstractmethod
+    def columns(self) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def weights(self, column: str) -> Weights: ...
+
+    @abstractmethod
+    def reading(
+        self, sentences: Sequence[Sequence[str]], weight: WeightName
+    ) -> list[tuple[Parse, list[int]]]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Pipeline(Model):
     """It holds the stages that it was trained for, so an older file is a shorter pipeline."""
@@ -230,6 +246,22 @@ class Pipeline(Model):
 
     def arcs_reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]:
         return self._required_arc_finder.reading(parses, weight) if parses else []
+
+    @property
+    def word_columns(self) -> tuple[str, ...]:
+        return last.columns if isinstance(last := self.stages[-1], WordAnalyser) else ()
+
+    def word_weights(self, column: str) -> Weights:
+        if isinstance(last := self.stages[-1], WordAnalyser):
+            return last.weights(column)
+        return super().word_weights(column)
+
+    def words_reading(
+        self, sentences: Sequence[Sequence[str]], weight: WeightName
+    ) -> list[tuple[Parse, list[int]]]:
+        if isinstance(last := self.stages[-1], WordAnalyser):
+            return last.reading(sentences, weight) if sentences else []
+        return super().words_reading(sentences, weight)
 
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]

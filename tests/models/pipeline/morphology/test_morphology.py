@@ -117,11 +117,23 @@ def test_upos_never_contradicts_the_tag(treebank):
 
 
 def test_the_weights_are_listed_by_name(model):
-    weights = model.stages[-1].weights()
-    by_name = dict(zip(weights.names, weights.values, strict=True))
-    assert len(by_name) == len(weights.names)
+    groups = [model.word_weights(column) for column in model.word_columns]
+    pairs = [pair for each in groups for pair in zip(each.names, each.values, strict=True)]
+    by_name = dict(pairs)
+    assert len(by_name) == len(pairs)
     assert by_name["Case=Dat: token’s last 2 letters “ko”, token’s UPOS NOUN"] > 0
     assert by_name["lemma: edit …liko → …, token’s UPOS NOUN"] > 0
+
+
+def test_the_words_that_read_a_weight_are_those_that_its_name_describes(model):
+    name = "Case=Dat: token’s last 2 letters “ko”, token’s UPOS NOUN"
+    weight = model.word_weights("feats").named(name)
+    readings = model.words_reading([sentence.words for sentence in NEW], weight)
+    assert any(words for _, words in readings)
+    for (parse, words), plain in zip(readings, parsed(model, NEW), strict=True):
+        assert parse.feats == plain.feats
+        cells = enumerate(zip(parse.words, parse.upos, strict=True))
+        assert words == [n for n, (word, upos) in cells if word.endswith("ko") and upos == "NOUN"]
 
 
 @pytest.mark.parametrize(

@@ -191,6 +191,34 @@ def search_for_arcs(
     return right, wrong
 
 
+def search_for_words(
+    model: Model, sentences: Sequence[Sentence], weight: WeightName, column: str
+) -> Steps[tuple[Listing, Listing]]:
+    """The words that have this weight, by whether the model gets that column of theirs right."""
+    searched = _likeliest_to_hold(weight, sentences)
+    yield Progress("Searching the parses")
+    readings = model.words_reading([sentence.words for sentence in searched], weight)
+    sides: dict[bool, dict[int, list[Example]]] = {True: {}, False: {}}
+    for place, (parse, words) in enumerate(readings):
+        checked = getattr(searched[place].annotation, column, None)
+        for word in words:
+            guess = getattr(parse, column)[word]
+            own = guess if checked is None or checked[word] is None else checked[word]
+            caption = f"{guess or '_'}" + ("" if guess == own else f", and not {own or '_'}")
+            example = Example(parse.words, parse.tags, lit=frozenset([word]), caption=caption)
+            sides[guess == own].setdefault(place, [example])
+    note = (
+        f"Among the {len(searched):,} likeliest sentences. "
+        "Where a word is not checked, the parser’s answer counts as right."
+    )
+    titles = "In words that it gets right", "In words that it gets wrong"
+    right, wrong = (
+        Listing.of(title, searched, list(rows), rows.__getitem__, note)
+        for title, rows in zip(titles, sides.values(), strict=True)
+    )
+    return right, wrong
+
+
 def _likeliest_to_hold(weight: WeightName, sentences: Sequence[Sentence]) -> list[Sentence]:
     terms = [word.lower() for word in weight.words]
 

@@ -35,20 +35,30 @@ class ArcsOf:
     relation: str  # empty for the weights that choose governors
 
 
-WeightGroup: TypeAlias = Stage | SpansOf | ArcsOf
-"""Which of a model's weights are read: a stage's, or those that find a label's spans or arcs."""
+@dataclass(frozen=True)
+class WordsOf:
+    column: str  # "upos", "feats" or "lemmas"
+
+
+WeightGroup: TypeAlias = Stage | SpansOf | ArcsOf | WordsOf
+"""Which of a model's weights are read: a stage's, or those behind some spans, arcs or column."""
+
+_COLUMN_TITLES = {"upos": "UPOS", "feats": "Features", "lemmas": "Lemmas"}
 
 
 def later_groups(model: Model) -> dict[str, WeightGroup]:
     """By title: the groups that the model has beyond its main subject's."""
     spans = {f"Every {label}": SpansOf(label) for label in model.labels}
     relations = {f"Relation {relation}": ArcsOf(relation) for relation in sorted(model.relations)}
-    return {**spans, **({"Governors": ArcsOf("")} if relations else {}), **relations}
+    columns = {_COLUMN_TITLES[column]: WordsOf(column) for column in model.word_columns}
+    return {**spans, **columns, **({"Governors": ArcsOf("")} if relations else {}), **relations}
 
 
 def weights_of(model: Model, part: WeightGroup) -> Weights:
     if isinstance(part, ArcsOf):
         return model.arc_weights(part.relation)
+    if isinstance(part, WordsOf):
+        return model.word_weights(part.column)
     return model.weights(label=part.label) if isinstance(part, SpansOf) else model.weights(part)
 
 

@@ -50,6 +50,11 @@ class WordColumns(NamedTuple):
     lemmas: list[str]
 
 
+def column_of(decision: str) -> str:
+    """The one of `WordColumns` that the decision is about."""
+    return {UPOS_DECISION: "upos", LEMMA_DECISION: "lemmas"}.get(decision, "feats")
+
+
 def _parsed(texts: Mapping[str, Sequence[str]]) -> dict[str, TableTemplates]:
     return {kind: TableTemplates(texts[kind], SCHEMA, slots) for kind, slots in _SLOTS.items()}
 
@@ -82,15 +87,17 @@ class MorphologyNet:
             outputs = (BASELINE, *(self.vocabulary.values[number] for number in numbers))
         return Layer.blank(self.templates[kind], outputs)
 
-    def weights(self, lists: NameLists) -> Weights:
-        """Every weight by name. `lists` names the values in the earlier stages' columns."""
+    def weights(self, column: str, lists: NameLists) -> Weights:
+        """One column's weights by name. `lists` names the values that the templates read."""
         groups, values = [], [np.empty(0, np.float32)]
         for decision, layer in self.layers.items():
+            if column_of(decision) != column:
+                continue
             titles = {UPOS_DECISION: "UPOS {}", BUNDLE_DECISION: "all features"}.get(decision, "{}")
             outputs = [WeightOutput(decision, name, titles.format(name)) for name in layer.outputs]
             rows, columns = np.nonzero(layer.weights)
             own = [outputs[column] for column in columns.tolist()]
-            groups.append(layer.names(rows, own, {**lists, **self.vocabulary.name_lists}))
+            groups.append(layer.names(rows, own, lists))
             values.append(layer.weights[rows, columns])
         return Weights.of(groups, np.concatenate(values, dtype=np.float64))
 

@@ -11,20 +11,33 @@ from numpy.typing import NDArray
 
 from workbench.core.steps import Steps, finish
 from workbench.languages.lemmas import LemmaDictionary, lemma_dictionary
+from workbench.models.linear.names import WeightName
 from workbench.models.linear.softmax import ByAnswer
+from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.main_subject import MainSubjectStage
-from workbench.models.pipeline.model import ParseBatch, Pipeline, PipelineStage, StageTraining
+from workbench.models.pipeline.model import (
+    ParseBatch,
+    Pipeline,
+    PipelineStage,
+    StageTraining,
+    WordAnalyser,
+)
 from workbench.models.pipeline.morphology.columns import widened
-from workbench.models.pipeline.morphology.net import STORED_NAMES, MorphologyNet
+from workbench.models.pipeline.morphology.net import (
+    STORED_NAMES,
+    MorphologyNet,
+    WordColumns,
+    column_of,
+)
 from workbench.models.pipeline.morphology.readings import Readings
-from workbench.models.pipeline.morphology.words import TaggedWords
+from workbench.models.pipeline.morphology.words import Decide, TaggedWords
 
 
 @dataclass(frozen=True, eq=False)
-class MorphologyStage(PipelineStage):
+class MorphologyStage(PipelineStage, WordAnalyser):
     needs, gives = (Level.MAIN_SUBJECT,), Level.TREES
 
     net: MorphologyNet
@@ -61,11 +74,52 @@ class MorphologyStage(PipelineStage):
 
     def run(self, batch: ParseBatch) -> None:
         for parses, scores in self._first.scored(batch):
-            self.fill_in(scores.table, parses)
+            words = self._words(scores.table, parses)
+            self._fill(parses, words, functools.partial(self._decide, words.table))
 
-    def fill_in(self, table: WordTable, parses: Sequence[Parse]) -> None:
-        """Give these parses their three columns. The table holds their tags and their trees."""
-        words = TaggedWords(
+    @property
+    def columns(self) -> tuple[str, ...]:
+        learned = set(map(column_of, self.net.layers))
+        return tuple(column for column in WordColumns._fields if column in learned)
+
+    def weights(self, column: str) -> Weights:
+        return self.net.weights(column, self._name_lists)
+
+    def reading(
+        self, sentences: Sequence[Sequence[str]], weight: WeightName
+    ) -> list[tuple[Parse, list[int]]]:
+        batch, readers = ParseBatch(sentences, None, self.gives), dict[int, list[int]]()
+        for stage in self.earlier.stages:
+            stage.run(batch)
+        for parses, scores in self._first.scored(batch):
+            for parse, word in self._readers(scores.table, parses, weight):
+                readers.setdefault(id(parse), []).append(word)
+        return [(parse, readers.get(id(parse), [])) for parse in batch.parses]
+
+    def _readers(
+        self, table: WordTable, parses: Sequence[Parse], weight: WeightName
+    ) -> list[tuple[Parse, int]]:
+        """Fills in the parses, and gives the words that had the weight's input and its answer."""
+        words, layer = self._words(table, parses), self.net.layers[weight.output.decision]
+        answer, readers = list(layer.outputs).index(weight.output.answer), set[int]()
+
+        def decide(
+            decision: str, questions: Questions, asked: NDArray[np.intp], lemmas: Sequence[str]
+        ) -> Steps[ByAnswer]:
+            if decision == weight.output.decision and len(asked):
+                values = layer.templates.read(words.table, questions)
+                options = layer.options_with(values, weight, self._name_lists)
+                options = options[np.isfinite(questions.priors[options, answer])]
+                readers.update(np.repeat(asked, np.diff(questions.bounds))[options].tolist())
+            return self._decide(words.table, decision, questions, asked, lemmas)
+
+        self._fill(parses, words, decide)
+        places = [(parse, word) for parse in parses for word in range(len(parse.words))]
+        return [places[number] for number in sorted(readers)]
+
+    def _words(self, table: WordTable, parses: Sequence[Parse]) -> TaggedWords:
+        """The table holds the parses' tags and their trees."""
+        return TaggedWords(
             widened(table),
             table.rows,
             [word for parse in parses for word in parse.words],
@@ -77,7 +131,10 @@ class MorphologyStage(PipelineStage):
             self._dictionary,
             self._offers,
         )
-        columns = finish(self.net.analyse(words, functools.partial(self._decide, words.table)))
+
+    def _fill(self, parses: Sequence[Parse], words: TaggedWords, decide: Decide) -> None:
+        """Give these parses their three columns."""
+        columns = finish(self.net.analyse(words, decide))
         bounds = itertools.accumulate((len(parse.words) for parse in parses), initial=0)
         for parse, (first, end) in zip(parses, itertools.pairwise(bounds), strict=True):
             parse.upos, parse.lemmas = (
@@ -85,9 +142,6 @@ class MorphologyStage(PipelineStage):
                 tuple(columns.lemmas[first:end]),
             )
             parse.feats = tuple(columns.feats[first:end]) if columns.feats else None
-
-    def weights(self) -> Weights:
-        return self.net.weights(self._first.name_lists(self.earlier.relations))
 
     def _decide(
         self,
@@ -105,6 +159,10 @@ class MorphologyStage(PipelineStage):
     @functools.cached_property
     def _offers(self) -> dict[tuple[str, str, str], Indices]:
         return {}
+
+    @property
+    def _name_lists(self) -> NameLists:
+        return {**self._first.name_lists(self.earlier.relations), **self.net.vocabulary.name_lists}
 
     @property
     def _first(self) -> MainSubjectStage:

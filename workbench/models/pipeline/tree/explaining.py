@@ -1,7 +1,6 @@
 """An arc's rivals, and the named weights behind it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import Marks
@@ -65,18 +64,6 @@ def weights_of_arc(
     places = layer.templates.places(table, questions, option)
     pairs = zip(names, values.tolist(), strict=True)
     return [Part(weight, value, aspect, arc.word, places) for weight, value in pairs]
-
-
-def options_with(
-    net: TreeNet, table: WordTable, questions: Questions, weight: WeightName, lists: NameLists
-) -> NDArray[np.intp]:
-    """The options that have the weight's input, among the questions of its pass."""
-    layer = net.layers[weight.output.decision]
-    inputs = layer.inputs(layer.templates.read(table, questions))
-    rows = inputs[:, layer.templates.texts.index(weight.template)]
-    known = np.unique(rows[rows > 0])
-    is_it = [name == weight for name in layer.names(known, [weight.output] * len(known), lists)]
-    return np.flatnonzero(np.isin(rows, known[np.array(is_it, np.bool_)]))
 
 
 def with_rest(net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, parts: list[Part]) -> list[Part]:

@@ -163,9 +163,9 @@ class ArcStage(PipelineStage, ArcFinder):
 
         def watch(name: str, questions: Questions) -> None:
             if name == weight.output.decision:
-                options = explaining.options_with(
-                    self.net, table, questions, weight, self._name_lists
-                )
+                layer = self.net.layers[name]
+                values = layer.templates.read(table, questions)
+                options = layer.options_with(values, weight, self._name_lists)
                 for word, governor in zip(*questions.slots[:2, options].tolist(), strict=True):
                     arc = arc_of(table, word, governor, weight.output.answer)
                     arcs[table.sentences[word]].append(arc)
