@@ -68,11 +68,15 @@ def add_and_learn(project, given):
     finish(learn(project))
 
 
-def test_none_of_the_first_sentences_is_held_out_nor_a_later_copy_of_one():
+def test_none_of_the_first_sentences_is_held_out_nor_a_later_copy_of_one(empty, monkeypatch):
+    monkeypatch.setattr(held_out, "NEVER_HELD_OUT", 40)
     given = [s for age in ("old", "new", "big") for s in sentences(USUAL.replace("old", age))]
-    first, later = given[: held_out.NEVER_HELD_OUT], given[held_out.NEVER_HELD_OUT :]
-    assert held_out.divided(first) == (first, [])
-    assert held_out.divided(given + first)[1] == list(filter(held_out.is_drawn, later)) != []
+    finish(empty.sentences.add(given + given[:40]))
+    checked = empty.sentences.annotated()
+    first = held_out.first_checked(empty, checked)
+    assert held_out.divided(checked[:40], first) == (checked[:40], [])
+    drawn = list(filter(held_out.is_drawn, checked[40:-40]))
+    assert held_out.divided(checked, first).test == drawn != []
 
 
 def test_corrections_reach_the_model_in_use_and_one_step_goes_back(empty):
@@ -251,3 +255,14 @@ def test_a_model_of_five_sentences_is_not_sure(tmp_path):
     with Project(project.path) as reopened:
         ranked = ranked_parses(in_use.model_in_use(reopened), ("Kuti", "wasi"))
     assert 0 < sum(parse.confidence for parse in ranked) < 0.5
+
+
+def test_checking_an_early_sentence_again_moves_none_into_or_out_of_the_test(empty, monkeypatch):
+    monkeypatch.setattr(held_out, "NEVER_HELD_OUT", 2)
+    add_and_learn(empty, sentences(NARROW, held=True)[:4])
+    first, *_, third, fourth = empty.sentences.annotated()
+    empty.sentences.annotate(first.id, first.annotation)
+    finish(learn(empty))
+    model = in_use.model_in_use(empty)
+    assert held_out.unseen(model, [first, third, fourth]) == [third, fourth]
+    assert finish(summarise(empty, model)).held_out == {third.id, fourth.id}

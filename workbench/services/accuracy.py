@@ -73,7 +73,8 @@ def summarise(project: Project, model: Model | None) -> Steps[ModelSummary]:
     if model is None:
         return ModelSummary(name, "", ParserScores(()))
     checked = project.sentences.latest_annotated(held_out.MOST_CHECKED)
-    held = held_out.unseen(model, held_out.divided(checked)[1])
+    first = held_out.first_checked(project, checked)
+    held = held_out.unseen(model, held_out.divided(checked, first).test)
     learned_from = _learned_from(project, sum(map(model.lexicon.has_seen, checked)))
     trees = bool(project.labels.trees and model.relations)
     scores = yield from held_out.score_all_checked(model, held_out.random_sample(held), trees)

@@ -1,14 +1,17 @@
 """The checked sentences that are kept from the model in use, so that it can be judged on them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from workbench.core.steps import Steps
 from workbench.corpus.checked import TREE, Origin
 from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.corpus.splits import Fold
 from workbench.evaluation.scorer import checked_labels
 from workbench.evaluation.scores import ParserScores
 from workbench.evaluation.testing import score
 from workbench.models.model import Model
+from workbench.services import in_use
+from workbench.store.project import Project
 
 MOST_CHECKED = 5_000
 """Only so many of the latest are learned from and scored, so that both stay quick."""
@@ -30,16 +33,22 @@ def is_drawn(sentence: Sentence) -> bool:
     return fingerprint(sentence.words) % 10 < (5 if random else 2)
 
 
-def divided(checked: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """The sentences to learn from, and those held out. Two with the same words go together.
+def first_checked(project: Project, checked: Sequence[Sentence]) -> list[int]:
+    """The ids of the sentences that are never held out. `checked` has the latest last.
 
-    `checked` must be in the order in which they were checked.
+    Checking a sentence again makes it the latest, so learning stores these ids in the project.
     """
-    with_spans = [sentence for sentence in checked if sentence.spans_checked]
-    first, later = with_spans[:NEVER_HELD_OUT], with_spans[NEVER_HELD_OUT:]
-    held = {s.words for s in later if is_drawn(s)} - {s.words for s in first}
+    stored = in_use.state(project).get("first_checked", [])
+    others = [s.id or 0 for s in checked if s.spans_checked and s.id not in stored]
+    return [*stored, *others][:NEVER_HELD_OUT]
+
+
+def divided(checked: Sequence[Sentence], first: Collection[int]) -> Fold:
+    """The sentences to learn from, and those held out. Two with the same words go together."""
+    held = {s.words for s in checked if s.spans_checked and is_drawn(s)}
+    held -= {sentence.words for sentence in checked if sentence.id in first}
     training = [sentence for sentence in checked if sentence.words not in held]
-    return training, [sentence for sentence in later if sentence.words in held]
+    return Fold(training, [s for s in checked if s.words in held and s.spans_checked])
 
 
 def unseen(model: Model, sentences: Sequence[Sentence]) -> list[Sentence]:

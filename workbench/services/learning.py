@@ -33,6 +33,7 @@ class BackgroundTraining(TrainingData):
     """
 
     source: int | None = None  # the run of the model that the user chose
+    first_checked: Sequence[int] = ()  # the ids of the sentences that are never held out
 
     @classmethod
     def of(cls, project: Project) -> Self:
@@ -40,7 +41,9 @@ class BackgroundTraining(TrainingData):
         source = run.record["start"] if run and run.lab == in_use.LEARNED else project.parsing_run
         if not project.runs.get(source or 0):
             source = None
-        data = replace(cls.of_project(project, latest=held_out.MOST_CHECKED), source=source)
+        data = cls.of_project(project, latest=held_out.MOST_CHECKED)
+        first = held_out.first_checked(project, data.corpus)
+        data = replace(data, source=source, first_checked=first)
         if source is None and not in_use.is_english(project):
             return data
         start = in_use.stored_model(project, source)
@@ -48,7 +51,7 @@ class BackgroundTraining(TrainingData):
 
     def divide(self) -> Fold:
         """The checked sentences that have something new to teach, and those that test it."""
-        training, test = held_out.divided(self.corpus)
+        training, test = held_out.divided(self.corpus, self.first_checked)
         if self.start is None:
             return Fold(training, test)
         training = [sentence for sentence in training if _is_new_to(self.start, sentence)]
@@ -132,6 +135,7 @@ def learn(project: Project) -> Steps[None]:
         # The user may have chosen another model, or changed the tagset, meanwhile.
         if (project.parsing_run, project.stamp.tagset) == (rival, stamp.tagset):
             project.runs.remember(_store(project, stamp, record, content, digest, worse), model)
+            in_use.keep_state(project, first_checked=learner.first_checked)
 
 
 def is_clearly_worse(errors: Sequence[int], rival_errors: Sequence[int]) -> bool:
