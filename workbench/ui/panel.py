@@ -1,6 +1,5 @@
 """What every panel and workspace is: a view that catches up with the project when it is seen."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
@@ -12,6 +11,7 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.showing import reporting_faults
 
 
 class Panel(QWidget):
@@ -63,12 +63,8 @@ class Panel(QWidget):
             self.focus_target.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        # If a fault escaped, PySide 6.12 would free this method as the next panel is shown, and
-        # the program would crash without a word.
-        try:
+        with reporting_faults():
             self._catch_up()
-        except Exception as fault:
-            sys.excepthook(type(fault), fault, fault.__traceback__)
 
     def _note(self, change: Change) -> None:
         if change.topics & self.watches:

@@ -13,6 +13,7 @@ from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import column, field, icon_button, label, number, row, split
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.sentence_view import SentenceView
+from workbench.ui.widgets.showing import reporting_faults
 from workbench.ui.widgets.table_view import Badge, TableView
 
 
@@ -35,13 +36,17 @@ class TracePanel(InspectPanel):
         self.table.cell_opened.connect(self._open_rule)
 
     def showEvent(self, event: QShowEvent) -> None:
+        with reporting_faults():
+            self._follow_annotator()
+        super().showEvent(event)
+
+    def _follow_annotator(self) -> None:
         """Turns to the annotator's sentence, if that has changed."""
         number, catalogue = self.project.place, self.project.sentences.catalogue
         if number and number != self._followed and (place := catalogue.place(number)) is not None:
             self._followed = number
             self.place.setMaximum(len(catalogue.ids))
             self.place.setValue(place + 1)
-        super().showEvent(event)
 
     def refresh(self) -> None:
         typed, ids = self.text.text(), self.project.sentences.catalogue.ids

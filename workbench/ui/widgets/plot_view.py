@@ -16,6 +16,7 @@ from workbench.ui.widgets.controls import action, column, label, row
 from workbench.ui.widgets.figure_drawing import FigureCanvas
 from workbench.ui.widgets.figure_series import placed, points_of
 from workbench.ui.widgets.file_dialogs import ask_to_save
+from workbench.ui.widgets.showing import reporting_faults
 
 _REACH = 24  # pixels
 _REDRAW_MILLISECONDS = 50
@@ -58,8 +59,9 @@ class PlotView(QWidget):
         self._invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._invalidate()
+        with reporting_faults():
+            if self._stale:
+                self._invalidate()
 
     def position_of(self, x: float, y: float) -> QPoint:
         """Where a point of the figure lies in the canvas's viewport."""

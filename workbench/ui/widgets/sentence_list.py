@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from workbench.ui.theme import colour, theme
 from workbench.ui.widgets.lazy_list import LazyList, ModelIndex
 from workbench.ui.widgets.row_drawing import Row, RowDrawing, RowSpace
+from workbench.ui.widgets.showing import reporting_faults
 
 _ROWS_KEPT = 256
 
@@ -83,7 +84,8 @@ class SentenceList(LazyList):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.fit_rows()
+        with reporting_faults():
+            self.fit_rows()
 
     def _drawing(self, number: int) -> RowDrawing:
         room = RowSpace(self.viewport().width(), self.max_lines, self._lead, self._trail)
