@@ -79,7 +79,7 @@ def some_annotation(rng, length):
 
 
 def some_tree(rng, length):
-    """Some of its arcs are not known."""
+    """Some of its governors are not known, and nor are some of its relations."""
     order, governors = rng.sample(range(length), length), [None] * length
     for place, word in enumerate(order):
         if rng.random() < 0.8:
@@ -89,7 +89,7 @@ def some_tree(rng, length):
         "xpos": rng.choices([None, "a/b", "=x"], k=length),
         "feats": rng.choices(["", "Case=Nom|Number[psor]=Sing"], k=length),
         "governors": governors,
-        "relations": [None if word is None else rng.choice(["obj", "a:b"]) for word in governors],
+        "relations": rng.choices(rng.choice([["obj", "a:b", None], [None]]), k=length),
     }
 
 

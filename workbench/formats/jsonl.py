@@ -33,7 +33,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _TEXT_KEYS = ("text", "sentence")
 _ANALYSIS = frozenset(
     "words tokens tags fine_tags subject head kind name_words spans checked "  # noqa: SIM905
-    "multiword_tokens gamma confidence warnings rules_relaxed".split()
+    "unattached multiword_tokens gamma confidence warnings rules_relaxed".split()
 )
 _METADATA = ("metadata", "document_metadata")
 _OWN_KEYS = _ANALYSIS.union(UD_COLUMNS, _TEXT_KEYS, _METADATA, ["document"])
@@ -128,14 +128,21 @@ def _ud_columns(data: Data) -> dict[str, Any]:
         if isinstance(cells := data.get(name), list) and types.issuperset(map(type, cells)):
             columns[name] = [one_line(cell) if isinstance(cell, str) else cell for cell in cells]
     if governors := columns.get("governors"):
-        # A null is the root if it has a relation or is the only one, and is otherwise not known.
-        relations = dict(enumerate(columns.get("relations", ())))
-        is_sole = not relations and governors.count(None) == 1
-        columns["governors"] = [
-            ROOT if governor is None and (is_sole or relations.get(word)) else governor
-            for word, governor in enumerate(governors)
-        ]
+        nulls = {word for word, governor in enumerate(governors) if governor is None}
+        roots = _roots(nulls, _list(data, "unattached", int), columns.get("relations", ()))
+        columns["governors"] = [ROOT if n in roots else own for n, own in enumerate(governors)]
     return columns
+
+
+def _roots(
+    nulls: set[int], unattached: Sequence[int] | None, relations: Sequence[str | None]
+) -> set[int]:
+    """Of the words whose governor is null, those that are roots. The others' is not known."""
+    if unattached is not None:
+        return nulls.difference(unattached)
+    if len(nulls) == 1 and not relations:
+        return nulls
+    return nulls.intersection(word for word, relation in enumerate(relations) if relation)
 
 
 def _is_analysed(data: Data, text: str, context: Context) -> bool:
@@ -277,7 +284,11 @@ def _columns_to_write(annotation: Annotation) -> dict[str, object]:
     if not annotation.governors:
         return annotation.ud_columns
     governors = [None if word == ROOT else word for word in annotation.governors]
-    return annotation.ud_columns | {"governors": governors}
+    columns = annotation.ud_columns | {"governors": governors}
+    if annotation.tree_checked:
+        return columns
+    unattached = [word for word, own in enumerate(annotation.governors) if own is None]
+    return columns | {"unattached": unattached}
 
 
 _WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")
