@@ -29,9 +29,9 @@ from workbench.models.pipeline.morphology.words import (
     VALUE_DECISION,
     Decide,
     TaggedWords,
-    best_options,
     distinct,
 )
+from workbench.models.pipeline.spans.decisions import best_options
 
 _SHORTLIST = len(BUNDLE_SLOTS["rank"].values)  # type: ignore[arg-type]
 _MARGIN = 8.0  # A bundle whose score is so far behind the best is not scored again.
@@ -67,7 +67,7 @@ def choose_features(
     priors = _TRUST * scores[options, ranks, None]
     questions = Questions(np.array(slots, np.int32), bounds, priors)
     rescored = yield from decide(BUNDLE_DECISION, questions, asked, ())
-    chosen[asked] = offered[best_options(rescored, bounds)]
+    chosen[asked] = offered[best_options(rescored[:, 0], bounds)]
     words.table["feats"][words.rows] = chosen
     return [words.vocabulary.bundles[number] for number in chosen.tolist()]
 

@@ -17,9 +17,9 @@ from workbench.models.pipeline.morphology.words import (
     LEMMA_DECISION,
     Decide,
     TaggedWords,
-    best_options,
     distinct,
 )
+from workbench.models.pipeline.spans.decisions import best_options
 
 _SETTLED = 3  # A word that had one lemma so often, and no other, is given no choice.
 _MOST_EDITS = 12
@@ -53,7 +53,7 @@ def choose_lemmas(
     questions = Questions(slots, np.append(0, np.cumsum(counts, dtype=np.int64)), priors)
     offered = [rivals[option].lemma for option in options.tolist()]
     scores = yield from decide(LEMMA_DECISION, questions, asked, offered)
-    for word, option in zip(asked, best_options(scores, questions.bounds), strict=True):
+    for word, option in zip(asked, best_options(scores[:, 0], questions.bounds), strict=True):
         lemmas[word] = offered[option]
     return lemmas
 

@@ -59,9 +59,3 @@ def distinct(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.intp]]:
     numbers: dict[Key, int] = {}
     places = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
     return list(numbers), places
-
-
-def best_options(scores: ByAnswer, bounds: NDArray[np.int64]) -> NDArray[np.intp]:
-    """Each question's best option, where options have one answer. The first wins a tie."""
-    questions = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    return np.lexsort((-scores[:, 0], questions))[bounds[:-1]]
