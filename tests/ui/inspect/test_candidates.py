@@ -1,3 +1,5 @@
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -63,7 +65,9 @@ def test_the_recommended_candidates_are_accepted_together(inspect, press, settle
     panel, project = inspect.candidates, inspect.project
     press("Alt+2")
     settle()
-    assert "On 60 sentences that they were chosen without" in panel.headline.text()
+    assert "Cross-validated on 60 sentences" in panel.headline.text()
+    together = int(re.search(r"prune (\d+)%", panel.headline.text())[1])
+    assert max(each.prunes for each in panel.table.table.keys) < together < 100
     assert all(cells[-1] for cells in panel.table.table.rows)
     wanted = [str(candidate.rule) for candidate in panel.table.table.keys]
     panel.recommended.trigger()

@@ -22,8 +22,8 @@ from workbench.features.inspect.rules.candidates import (
     with_verdict,
 )
 from workbench.features.inspect.rules.effects import Effect
-from workbench.features.inspect.rules.tradeoff import OnNewText
 from workbench.grammar.rule_editing import RuleDecision
+from workbench.grammar.rules import Rules
 from workbench.services.in_use import ModelSource
 from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
@@ -156,17 +156,29 @@ class CandidatesPanel(InspectPanel):
         self._withdraw_banned()
         self._list(0)
         if recommended(self._ranked) and not self._on_arcs:
-            self._estimating.run(lambda: self.inspection.on_new_text(source), self._show_estimate)
+            self._estimate_together()
         if self.isVisible():
             self.table.setFocus()
 
-    def _show_estimate(self, new_text: OnNewText) -> None:
-        if (effect := new_text.effect).sentences:
-            self.headline.setText(
-                f"{_IDEA} On {counted(effect.sentences)} that they were chosen without, such "
-                f"recommended rules together mend {len(effect.mended):,} of Hodyne's parses "
-                f"and break {len(effect.broken):,}."
+    def _estimate_together(self) -> None:
+        source, short_list = self._source, recommended(self._ranked)
+        rules = Rules(tuple(each.rule for each in short_list), self.project.rules.limits)
+
+        def estimate() -> Steps[tuple[float, Effect]]:
+            new_text = yield from self.inspection.on_new_text(source)
+            return self.inspection.corpus_strings().prunes(rules), new_text.effect
+
+        self._estimating.run(estimate, lambda figures: self._show_estimate(*figures))
+
+    def _show_estimate(self, prunes: float, effect: Effect) -> None:
+        text = f"{_IDEA} Together, the recommended rules prune {prunes:.0f}% of a sentence's "
+        text += "possible strings."
+        if effect.sentences:
+            text += (
+                f" Cross-validated on {counted(effect.sentences)}, such a list mends "
+                f"{len(effect.mended):,} of Hodyne's parses and breaks {len(effect.broken):,}."
             )
+        self.headline.setText(text)
 
     def _follow_edit(self, change: Change) -> None:
         """The ranking stays as it is, so that no row moves under the user's fingers."""

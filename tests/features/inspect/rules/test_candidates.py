@@ -109,6 +109,8 @@ def test_a_rule_in_words(text, expected):
 def test_candidates_are_grouped_searched_and_stored(candidates):
     groups = [group for group, _ in itertools.groupby(c.group for c in grouped(candidates))]
     assert len(groups) == len(set(groups)) > 3
+    for first, second in itertools.pairwise(grouped(candidates)):
+        assert first.group != second.group or first.prunes >= second.prunes
     general = next(each for each in candidates if not each.rule.is_plain)
     vocabulary = Rules().vocabulary(default_tagset())
     assert general in matching(candidates, " ".join(min(tuples_of(general.rule))), vocabulary)

@@ -40,6 +40,16 @@ def test_an_effect_is_that_of_parsing_everything_twice(model, small_corpus):
     assert found >= {"mends", "breaks"}
 
 
+def test_a_rule_is_already_obeyed_only_if_it_forbids_no_parse(small_corpus):
+    model = shipped_model()
+    unseen = UnseenParses(model, small_corpus[:40])
+    obeyed, harmful = read_rules('TO TO TO\n"the" in subject', model.tagset).listed
+    assert str(unseen.effect(model.rules, [obeyed])) == "already obeyed"
+    assert "breaks" in str(unseen.effect(model.rules, [harmful]))
+    assert str(Effect.pooled([Effect(3), Effect(2, still_right=1)])) == "breaks none"
+    assert str(Effect(3, still_wrong=2)) == "alters 2 mistakes"
+
+
 def test_sentences_that_the_model_or_the_rule_came_from_are_left_out(hodyne, small_corpus):
     table, english = hodyne.rules, UnseenParses(shipped_model(), small_corpus[:40])
     tried = alone(table, read_rules("[ DET", hodyne.tagset).listed).listed

@@ -93,9 +93,12 @@ def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 def grouped(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """The candidates group by group, and by rank within each."""
+    """The candidates group by group, and in each those that prune the most first."""
     order = {group.value: place for place, group in enumerate(Group)}
-    return sorted(candidates, key=lambda c: (order.get(c.group, len(order)), c.group, c.rank))
+    return sorted(
+        candidates,
+        key=lambda c: (order.get(c.group, len(order)), c.group, -(c.prunes or 0), c.rank),
+    )
 
 
 def not_yet_banned(

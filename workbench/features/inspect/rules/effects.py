@@ -23,7 +23,8 @@ from workbench.reporting.figures import Column
 EFFECT = Column(
     "Effect",
     about="Of the net's parses that the rule forbids, those that become right (mends), were right "
-    "(breaks) or stay wrong (alters). All are of sentences that the net did not learn from. "
+    "(breaks) or stay wrong (alters). If it forbids none, the net already obeys it. "
+    "All are of sentences that the net did not learn from. "
     "A tree is mended if more of its arcs become right, and broken if fewer do.",
 )
 MAX_SENTENCES = 3_000
@@ -42,6 +43,7 @@ class Effect:
     mended: Sequence[ChangedParse] = ()
     broken: Sequence[ChangedParse] = ()
     still_wrong: int = 0  # the wrong parses that it forbids, whose replacements are wrong too
+    still_right: int = 0  # the right ones whose replacements are right too, as with another tag
     source_known: bool = True  # if not, the rule may have come from these very sentences
     net: str = "the model"  # its name
     cross_validated: bool = False
@@ -53,7 +55,9 @@ class Effect:
         mended = [change for effect in effects for change in effect.mended]
         broken = [change for effect in effects for change in effect.broken]
         still_wrong = sum(effect.still_wrong for effect in effects)
-        return cls(sum(effect.sentences for effect in effects), mended, broken, still_wrong)
+        still_right = sum(effect.still_right for effect in effects)
+        sentences = sum(effect.sentences for effect in effects)
+        return cls(sentences, mended, broken, still_wrong, still_right)
 
     @property
     def gain(self) -> int:
@@ -62,9 +66,12 @@ class Effect:
     def __str__(self) -> str:
         if not self.sentences:
             return "untested"
-        neither = f"alters {self.still_wrong:,}" if self.still_wrong else "no effect"
-        counts = {"mends": len(self.mended), "breaks": len(self.broken)}
-        return ", ".join(f"{verb} {n:,}" for verb, n in counts.items() if n) or neither
+        if self.mended or self.broken:
+            counts = {"mends": len(self.mended), "breaks": len(self.broken)}
+            return ", ".join(f"{verb} {n:,}" for verb, n in counts.items() if n)
+        if self.still_wrong:
+            return f"alters {counted(self.still_wrong, 'mistake')}"
+        return "breaks none" if self.still_right else "already obeyed"
 
     @property
     def basis(self) -> str:
@@ -82,7 +89,10 @@ class Effect:
             if self.still_wrong:
                 altered = counted(self.still_wrong, "wrong parse")
                 return f"With {self.basis}, it alters {altered}, and mends none."
-            return f"No effect on {self.basis}."
+            if self.still_right:
+                altered = counted(self.still_right, "right parse")
+                return f"With {self.basis}, it alters {altered}, and breaks none."
+            return f"Already obeyed by {self.basis}."
         may_flatter = self.gain > 0 and not self.source_known
         caveat = " If any of them prompted the rule, that flatters it." if may_flatter else ""
         return f"With {self.basis}, it {self}.{caveat}"
@@ -141,7 +151,8 @@ class UnseenParses:
                 outcome = self._outcome(sentence, old, new_parse)
                 outcomes[outcome].append(ChangedParse(sentence, old, new_parse))
         mended, broken = outcomes[False, True], outcomes[True, False]
-        return Effect(len(new), mended, broken, len(outcomes[False, False]))
+        still_wrong, still_right = len(outcomes[False, False]), len(outcomes[True, True])
+        return Effect(len(new), mended, broken, still_wrong, still_right)
 
     def _parses(self, rules: Rules, now: Rules, places: Sequence[int]) -> list[Parse]:
         """The parses under the present table are known already."""
