@@ -72,12 +72,13 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
 
     click(tour, "Next")
     train = window.workspaces.current
+    height = train.curves.height()
     for net in "Perceptron", "Hodyne", "LMS":
         assert net in shows(f"2-{net}", False)
         keys("F5")
     shows("2-trained", True)
     assert [e.name for e in train.runs.shown] == ["Perceptron (2)", "Hodyne (2)", "LMS (2)"]
-    assert train.curves.plot.isVisible()
+    assert train.curves.plot.isVisible() and train.curves.height() == height
 
     rules = project.rules
     keys("F9")
@@ -115,6 +116,7 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
     shows("5-search", False)
     click(study, "The main clause's subject")
     shows("5-lines", False)
+    assert "rules changed" in study.notice.text and study.notice.property("tone") == "accent"
     tabs = study.tabs.tabBar()
     counts_tab = tabs.tabRect(study.tabs.indexOf(study.counts))
     qtbot.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=counts_tab.center())

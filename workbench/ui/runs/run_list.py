@@ -134,9 +134,12 @@ class RunList(Panel):
         self._growing.start()
 
     def _grow(self) -> None:
-        """Make room for the runs that are shown unasked, but leave the results the larger part."""
+        """Make room for the runs that are shown unasked, but leave the results the larger part.
+
+        While runs are selected they alone are shown, so the others need no room.
+        """
         grid, rows = self.table.grid, min(len(self.queue.entries), SHOWN_UNASKED)
-        if self._panes is None or not grid.isVisible():
+        if self._panes is None or not grid.isVisible() or self.selected:
             return
         above, own = self._panes.sizes()
         lacking = rows * grid.verticalHeader().defaultSectionSize() - grid.viewport().height()
@@ -217,7 +220,8 @@ class RunList(Panel):
             settings = self.queue.lab.describe(entry.settings).items()
             described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
             remarks = " ".join(entry.run.record["remarks"])
-            lines = described if self.selected else "", remarks and f"{entry.name}: {remarks}"
+            is_alone = len(self.selected) == 1
+            lines = described if is_alone else "", remarks and f"{entry.name}: {remarks}"
             text = "\n".join(filter(None, lines))
         self.remark.setText(text)
         self.remark.setVisible(bool(text))

@@ -12,7 +12,7 @@ from workbench.features.study.indexer import WATCHED
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
 from workbench.features.study.studies import Study
-from workbench.features.study.summary import analysing_helps
+from workbench.features.study.summary import analysing_helps, unanalysed
 from workbench.formats.writing import save
 from workbench.services.parsed_layer import analyse
 from workbench.store.changes import Topic
@@ -156,7 +156,9 @@ class StudyWorkspace(Workspace):
         self.summary.setText(result.summary)
         if result.why_analyse:
             remedy = self.analyse_action if analysing_helps(result.hits) else None
-            self.notice.say(result.why_analyse, "warning", remedy)
+            # Background learning outdates the parses all the time, and that leaves no sentence out.
+            is_partial = bool(unanalysed(result.hits))
+            self.notice.say(result.why_analyse, "warning" if is_partial else "accent", remedy)
         else:
             self.notice.clear()
 
