@@ -171,8 +171,7 @@ class CandidatesPanel(InspectPanel):
         self._estimating.run(estimate, lambda figures: self._show_estimate(*figures))
 
     def _show_estimate(self, prunes: float, effect: Effect) -> None:
-        text = f"{_IDEA} Together, the recommended rules prune {prunes:.0f}% of a sentence's "
-        text += "possible strings."
+        text = f"{_IDEA} The recommended rules together prune {prunes:.0f}% of the strings."
         if effect.sentences:
             text += (
                 f" Cross-validated on {counted(effect.sentences)}, such a list mends "

@@ -43,7 +43,8 @@ def test_an_effect_is_that_of_parsing_everything_twice(model, small_corpus):
 def test_a_rule_is_already_obeyed_only_if_it_forbids_no_parse(small_corpus):
     model = shipped_model()
     unseen = UnseenParses(model, small_corpus[:40])
-    obeyed, harmful = read_rules('TO TO TO\n"the" in subject', model.tagset).listed
+    [obeyed] = read_rules("TO TO TO", model.tagset).listed
+    [harmful] = read_rules('"the" in subject', model.tagset).listed
     assert str(unseen.effect(model.rules, [obeyed])) == "already obeyed"
     assert "breaks" in str(unseen.effect(model.rules, [harmful]))
     assert str(Effect.pooled([Effect(3), Effect(2, still_right=1)])) == "breaks none"
