@@ -106,3 +106,20 @@ def test_one_split_is_repeated_everywhere_and_undone_at_once(
     press("Ctrl+Z")
     settle()
     assert [len(sentence.words) for sentence in store] == [2, 3, 3, 3]
+
+
+def test_tags_that_were_passed_in_order_do_not_change_under_the_user(make_window, press):
+    words = ("Time", "flies", "like", "light", "fires", "burn", ".")
+    view = make_window([Sentence(words)]).workspace("Annotate").annotator.marking.view.sentence
+    guessed, revised = list(view.shown.tags), 0
+    for word in range(2, 6):
+        for key in "NVD":
+            press("Esc", "Home", "N", *["Right"] * (word - 1))
+            read = list(view.shown.tags[:word])
+            press(key)
+            assert list(view.shown.tags[:word]) == read
+            # Given first, the same tag still lets the model think again about the words before it.
+            press("Esc", "Home", *["Right"] * word, key, "Home", "N")
+            revised += list(view.shown.tags[:word]) != read
+    press("Esc")
+    assert revised and list(view.shown.tags) == guessed

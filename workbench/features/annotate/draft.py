@@ -2,8 +2,8 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from workbench.core.errors import WorkbenchError
@@ -46,6 +46,7 @@ class Draft(ABC):
     suggester: Suggester | None = None
     suggestions: Sequence[Parse] = ()  # in the model's own tags, the best first
     presumed_tags: Cells = ()  # those that need no model, such as punctuation's
+    passed_tags: Mapping[int, str] = field(default_factory=dict)  # guesses that may not change
 
     def advised(self, suggester: Suggester) -> Self:
         parses = suggester.suggest(self.sentence.words, self._constraints, self.labels)
@@ -195,10 +196,10 @@ class Draft(ABC):
 
     @functools.cached_property
     def _constraints(self) -> Marks:
-        """The marks. Where they give no tag, the annotation's holds, or else the presumed one."""
+        """The marks. Where they give no tag, the annotation's holds, or else a kept guess."""
         columns = self.presumed_tags, self._given.tags
         tags = {word: tag for column in columns for word, tag in enumerate(column) if tag}
-        return replace(self.marks, tags={**tags, **self.marks.tags})
+        return replace(self.marks, tags={**self.passed_tags, **tags, **self.marks.tags})
 
     def _with_marked_tags(self) -> Annotation:
         tags = tuple(map(self.marks.tags.get, range(len(self.sentence.words))))
@@ -211,6 +212,19 @@ class Draft(ABC):
             return []
         parses = (self.suggester.retagged(parse, self._constraints) for parse in self.suggestions)
         return [Choice(parse.accepted(), parse.confidence) for parse in parses]
+
+
+def passed_tags(before: Draft, after: Draft) -> dict[int, str]:
+    """The suggested tags that the user has read and let stand, by word.
+
+    A tag that is given further on than all the earlier ones shows that the user is going through
+    the sentence in order. A first tag does not, and may still mend the words before it.
+    """
+    earlier, word = before.marks.tags, max(after.marks.tags, default=0)
+    if not earlier or word <= max(earlier) or before.shown is None:
+        return {}
+    shown = enumerate(before.shown.tags[:word])
+    return {index: tag for index, tag in shown if tag and index not in earlier}
 
 
 def statement_kind(spans: Spans) -> Kind:

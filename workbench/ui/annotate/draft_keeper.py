@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
-from workbench.features.annotate.draft import Draft
+from workbench.features.annotate.draft import Draft, passed_tags
 from workbench.features.annotate.presumed_tags import presumed_tags
 from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.features.annotate.subject_draft import SubjectDraft
@@ -36,6 +36,7 @@ class DraftKeeper(QObject):
         self.draft: Draft | None = None
         self._tagset = self._project.tagset  # that of the draft
         self._leaving = False
+        self._passed: dict[int, str] = {}  # by word: the suggested tags that the user let stand
         self._has_parsed_tree = False  # The first tree may wait for kernels to be compiled.
         panel.session.changed.connect(self._follow)
         self._in_use.started.connect(self.reload)
@@ -47,7 +48,7 @@ class DraftKeeper(QObject):
     def open(self, number: int | None) -> None:
         if number is not None and number not in self._project.sentences:
             raise WorkbenchError("that sentence is no longer in the project")
-        self.draft = None
+        self.draft, self._passed = None, {}
         if number is not None:
             self._load(number)
             self.began.emit()
@@ -64,6 +65,7 @@ class DraftKeeper(QObject):
         if (old := self.draft) is None:
             return
         self.draft = new = edit(old)
+        self._passed |= passed_tags(old, new)
         try:
             self.change_notes("Mark", marks=self._with_hidden(new.marks))
         except WorkbenchError:
@@ -119,7 +121,12 @@ class DraftKeeper(QObject):
         elif labels:
             draft = SpansDraft(sentence, marks, labels, wanted=old.current if old else None)
         presumed = presumed_tags(project, sentence.words, suggester.lexicon if suggester else None)
-        draft = replace(draft, presumed_tags=presumed)
+        # Clearing or undoing a tag frees the words before it again.
+        is_same_text = old is not None and old.sentence.words == sentence.words
+        reached = max(marks.tags, default=0) if is_same_text else 0
+        self._passed = {word: tag for word, tag in self._passed.items() if word < reached}
+        passed = {word: tag for word, tag in self._passed.items() if tag in project.tagset.names}
+        draft = replace(draft, presumed_tags=presumed, passed_tags=passed)
         self._ranker.stop()
         same_tags, self._tagset = self._tagset == project.tagset, project.tagset
         same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)
