@@ -18,3 +18,10 @@ def direction_of(word: str) -> int:
 def isolated(text: str) -> str:
     """For quoting in an English sentence, whose numbers right-to-left text would draw into it."""
     return f"\u2067{text}\u2069" if is_right_to_left(text.split()) else text
+
+
+def isolated(message: str) -> str:
+    """With right-to-left quotations isolated, so that they do not reorder the words round them."""
+    if all(direction_of(letter) >= 0 for letter in message):
+        return message
+    return "\u200e" + message.replace("“", "“\u2068").replace("”", "\u2069”")

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QWidget
 
+from workbench.core.direction import isolated
 from workbench.core.errors import WorkbenchError
 from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import (
@@ -75,6 +76,7 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self._glyph = Glyph(_ICONS["accent"], "accent", 18)
+        self.text = ""
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remedies: list[QPushButton] = []
@@ -85,10 +87,6 @@ class Notice(QFrame):
         self.hide()
 
     @property
-    def text(self) -> str:
-        return self._text.text()
-
-    @property
     def remedy(self) -> QPushButton | None:
         return next(iter(self.remedies), None)
 
@@ -96,7 +94,8 @@ class Notice(QFrame):
         self, message: str, tone: Tone = "accent", remedy: QAction | None = None, *others: QAction
     ) -> None:
         self._offer([remedy, *others] if remedy else [])
-        self._text.setText(sentence_case(message))
+        self.text = sentence_case(message)
+        self._text.setText(isolated(self.text))
         self.setAccessibleName(self.text)
         self._glyph.icon = icon(_ICONS[tone], tone)
         restyle(self, "tone", tone)
@@ -106,6 +105,7 @@ class Notice(QFrame):
         self.say(message, "bad")
 
     def clear(self) -> None:
+        self.text = ""
         self._text.clear()
         self.hide()
 

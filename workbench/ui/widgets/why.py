@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from workbench.core.direction import is_right_to_left
+from workbench.core.direction import isolated
 from workbench.models.reasons import Reason
 from workbench.reporting.figures import Table
 from workbench.ui.tasks.worker import Worker
@@ -113,10 +113,10 @@ class Why(Card):
     def show_reasons(self, explained: Explained) -> None:
         self._forget()
         self._explained = explained
-        self.verdict.setText(_breakable(_isolated(explained.verdict)))
+        self.verdict.setText(_breakable(isolated(explained.verdict)))
         largest = max((abs(reason.value) for reason in explained.reasons), default=1)
         for reason in explained.reasons:
-            item = QListWidgetItem(_breakable(_isolated(reason.text)), self.reasons)
+            item = QListWidgetItem(_breakable(isolated(reason.text)), self.reasons)
             item.setData(_VALUE, [reason.value, abs(reason.value) / largest])
             side = explained.name(0 if reason.value > 0 else explained.rival)
             item.setToolTip(tooltip(f"{abs(reason.value):.1f} in favour of {side}"))
@@ -182,10 +182,3 @@ def _signed(value: float) -> str:
 def _breakable(text: str) -> str:
     """Let a line break inside a word that is too long for one, such as a web address."""
     return _LONG_WORD.sub("\\g<0>\u200b", text)
-
-
-def _isolated(text: str) -> str:
-    """Isolate right-to-left quotations, so that they do not reorder the words round them."""
-    if not is_right_to_left([letter for letter in text if not letter.isascii()]):
-        return text
-    return "\u200e" + text.replace("“", "“\u2068").replace("”", "\u2069”")
