@@ -70,6 +70,18 @@ def test_a_click_under_a_word_is_on_its_tag(qtbot, view):
     assert clicked.args == [4]
 
 
+def test_the_chosen_row_stays_in_sight_when_the_list_grows_shorter(qtbot, deliver_events):
+    qtbot.addWidget(sentences := SentenceList("Sentences"))
+    sentences.resize(500, 500)
+    sentences.show()
+    sentences.show_rows(9, lambda _: Row((PUMP,)))
+    sentences.select(5)
+    deliver_events()
+    sentences.resize(500, 120)
+    deliver_events()
+    assert sentences.viewport().rect().contains(sentences.visualRect(sentences.currentIndex()))
+
+
 def test_a_long_list_fetches_only_the_rows_in_sight(qtbot):
     sentences, fetched = SentenceList("Sentences"), set()
     qtbot.addWidget(sentences)

@@ -76,6 +76,10 @@ class SentenceList(LazyList):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit_rows()
+        # A chosen row that was in sight stays so when the list grows shorter.
+        place = self.visualRect(self.currentIndex())
+        if event.size().height() <= place.bottom() and 0 <= place.top() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:

@@ -20,6 +20,7 @@ from workbench.ui.widgets.sentence_arcs import paint_arc
 from workbench.ui.widgets.sentence_drawing import SentenceDrawing
 
 _TREE_SCALE = 1.05  # Smaller words make fewer lines, and so fewer arcs between lines.
+_LONG_TREE_WORDS, _LONG_TREE_SCALE = 30, 0.9  # Forty words then fit two lines of a small window.
 
 
 class SentenceView(QScrollArea):
@@ -147,7 +148,8 @@ class SentenceView(QScrollArea):
 
     def _lay_out(self) -> None:
         width = self._room()
-        scale = min(self._scale, _TREE_SCALE) if self.shown.tree else self._scale
+        of_tree = _LONG_TREE_SCALE if len(self.shown.words) > _LONG_TREE_WORDS else _TREE_SCALE
+        scale = min(self._scale, of_tree) if self.shown.tree else self._scale
         self.drawing = SentenceDrawing(self.shown, width, scale)
         self.canvas.resize(width, round(self.drawing.height) + 2)
         self.canvas.update()
