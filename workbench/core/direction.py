@@ -20,7 +20,7 @@ def isolated(text: str) -> str:
     return f"\u2067{text}\u2069" if is_right_to_left(text.split()) else text
 
 
-def isolated(message: str) -> str:
+def with_quotes_isolated(message: str) -> str:
     """With right-to-left quotations isolated, so that they do not reorder the words round them."""
     if all(direction_of(letter) >= 0 for letter in message):
         return message

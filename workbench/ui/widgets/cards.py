@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedWidget, QWidget
 
-from workbench.core.direction import isolated
+from workbench.core.direction import with_quotes_isolated
 from workbench.core.errors import WorkbenchError
 from workbench.ui.theme import icon
 from workbench.ui.widgets.controls import (
@@ -95,7 +95,7 @@ class Notice(QFrame):
     ) -> None:
         self._offer([remedy, *others] if remedy else [])
         self.text = sentence_case(message)
-        self._text.setText(isolated(self.text))
+        self._text.setText(with_quotes_isolated(self.text))
         self.setAccessibleName(self.text)
         self._glyph.icon = icon(_ICONS[tone], tone)
         restyle(self, "tone", tone)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from workbench.core.direction import isolated
+from workbench.core.direction import with_quotes_isolated
 from workbench.models.reasons import Reason
 from workbench.reporting.figures import Table
 from workbench.ui.tasks.worker import Worker
@@ -113,10 +113,10 @@ class Why(Card):
     def show_reasons(self, explained: Explained) -> None:
         self._forget()
         self._explained = explained
-        self.verdict.setText(_breakable(isolated(explained.verdict)))
+        self.verdict.setText(_breakable(with_quotes_isolated(explained.verdict)))
         largest = max((abs(reason.value) for reason in explained.reasons), default=1)
         for reason in explained.reasons:
-            item = QListWidgetItem(_breakable(isolated(reason.text)), self.reasons)
+            item = QListWidgetItem(_breakable(with_quotes_isolated(reason.text)), self.reasons)
             item.setData(_VALUE, [reason.value, abs(reason.value) / largest])
             side = explained.name(0 if reason.value > 0 else explained.rival)
             item.setToolTip(tooltip(f"{abs(reason.value):.1f} in favour of {side}"))
