@@ -8,6 +8,8 @@ from tests.toy_treebank import toy_sentences
 from workbench.core.steps import finish, recording
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation
+from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.features.annotate.tree_draft import TreeDraft
 from workbench.features.train.learning_curve import learning_curves, learning_figure
 from workbench.models.settings import Net, Settings
 from workbench.services import held_out, in_use
@@ -95,3 +97,16 @@ def test_partial_trees_alone_are_trained_on_and_scored(toy):
     finish(toy.sentences.add(list(map(partial, toy_sentences(80)))))
     plan = Plan(Settings(Net.STRUCTURED, trees=True))
     assert finish(run_plan(plan, data_for(toy, plan))).scores.measures["las"] > 90
+
+
+def test_arcs_that_were_accepted_without_tags_or_a_subject_are_learned(toy):
+    sentences = toy_sentences(30)
+    ids = finish(toy.sentences.add([replace(s, annotation=None) for s in sentences]))
+    for number, sentence in zip(ids, sentences, strict=True):
+        draft = TreeDraft(toy.sentences[number], labels=CLAUSE_LABELS, tagset=toy.tagset)
+        for arc in sentence.annotation.arcs[:3]:
+            draft = draft.with_arc(*arc)
+        toy.sentences.annotate(number, draft.without_guesses())
+    assert len(toy.sentences.annotated()) == 30 and toy.sentences[ids[0]].annotation.has_marks
+    finish(learn(toy))
+    assert {"det", "nsubj"} < set(in_use.model_in_use(toy).relations)

@@ -79,7 +79,9 @@ class Annotation(Analysis):
 
     @property
     def has_marks(self) -> bool:
-        """Whether it has tags, spans or a kind, and not only columns such as a file's lemmas."""
+        """Whether it has tags, spans, a kind or marked arcs, and not only a file's columns."""
+        if self.governors and self.origin is Origin.MARKED:
+            return True
         return self.kind is not Kind.TAGS_ONLY or any(self.tags) or bool(self.spans or self.checked)
 
     @property

@@ -110,7 +110,7 @@ def accuracy_curve(project: Project) -> Steps[Figure]:
     trees = bool(project.labels.trees)
     for step, part in enumerate(parts):
         progress = Progress(f"Learning from {counted(len(part))}", step, len(parts))
-        if learner.can_learn(part):
+        if learner.can_learn(part, trees):
             model = yield from masked(learner.learn(part, test, trees), progress)
         elif learner.start is not None:
             model = in_use.project_model(project, learner.source)

@@ -57,9 +57,9 @@ class BackgroundTraining(TrainingData):
         training = [sentence for sentence in training if _is_new_to(self.start, sentence)]
         return Fold(training, held_out.unseen(self.start, test))
 
-    def can_learn(self, sentences: Sequence[Sentence]) -> bool:
+    def can_learn(self, sentences: Sequence[Sentence], trees: bool = True) -> bool:
         if self.start is None:
-            return any(sentence.declarative for sentence in sentences)
+            return any(s.declarative or (trees and s.has_checked_arcs) for s in sentences)
         has_stages = self.start.settings.net.reads("spans")
         return any(s.spans_checked or (has_stages and s.has_checked_arcs) for s in sentences)
 

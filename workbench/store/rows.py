@@ -24,7 +24,8 @@ _NO_ANNOTATION = (None,) * len(ANNOTATION_COLUMNS.split())
 AMONG = "IN (SELECT value FROM json_each(?))"
 UNTAGGED = ANY_TAG  # No tag can have this name.
 HAS_MARKS = (
-    f"(kind != '{Kind.TAGS_ONLY}' OR trim(tags, '{UNTAGGED} ') != '' OR spans || checked != '[][]')"
+    f"(kind != '{Kind.TAGS_ONLY}' OR trim(tags, '{UNTAGGED} ') != '' OR spans || checked != '[][]' "
+    f"OR governors IS NOT NULL AND origin = '{Origin.MARKED}')"
 )
 """`Annotation.has_marks`, for a query that cannot afford to read each annotation."""
 _HAS_WHOLE_TREE = "coalesce(NOT (instr(governors, 'null') OR relations GLOB '*[[,]null[],]*'), 0)"
