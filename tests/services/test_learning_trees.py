@@ -53,7 +53,7 @@ def test_a_model_whose_trees_are_worse_does_not_take_over_and_they_show_as_broke
     finish(learn(toy))
     first, before = toy.parsing_run, finish(analyse(toy))
     # The spans stay as they are, so only the arcs can tell the two models apart.
-    training, held = held_out.divided(toy.sentences.latest_annotated(len(ids)))
+    training, held = held_out.divided(toy.sentences.latest_annotated(len(ids)), ())
     toy.sentences.correct([(s.id, renamed(s, "det", "clf").annotation) for s in training])
     finish(learn(toy))
     assert toy.parsing_run == first and in_use.declined_run(toy)
