@@ -122,6 +122,7 @@ def test_a_project_without_a_model_lists_no_weights(open_window, tmp_path, settl
     panel = open_window(project).workspace("Inspect").weights
     settle()
     assert panel.body.empty and not panel.table.table.rows
+    assert panel.links.currentText() == "Any links"
 
 
 def test_a_model_file_is_inspected_and_compared_with_a_run(

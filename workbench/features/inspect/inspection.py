@@ -78,8 +78,8 @@ class RankedCandidates:
         if not self.set_aside:
             return "Its test sentences are not in the project."
         return (
-            f"Chosen without its {counted(self.set_aside, 'test sentence')}, "
-            "though none that these contradict is recommended."
+            f"Its {counted(self.set_aside, 'test sentence')} served only "
+            "to drop the recommendations that they contradict."
         )
 
 

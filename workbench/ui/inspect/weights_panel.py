@@ -63,7 +63,7 @@ class WeightsPanel(InspectPanel):
         self._label = ""  # whose hypertags the net places, if not the main subject's
         self.stage = choice("Weights for", _STAGES)
         self.search = field("Find a tuple or word", "magnify")
-        self.links, self.size_of = choice("Link", {}), choice("Tuples", _SIZES)
+        self.links, self.size_of = choice("Link", {"Any links": None}), choice("Tuples", _SIZES)
         self.table = TableView("Weights", several=True)
         self.occurrences = OccurrencesPane(context)
         self.heat_map, self.diagram = HeatMapPane(context), LinksPane(context)
