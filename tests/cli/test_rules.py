@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from workbench.cli import app
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
-from workbench.grammar.rule_file import default_rules, write_rules
+from workbench.grammar.rule_file import default_rules, read_rules, write_rules
 from workbench.store.model_file import save_model
 from workbench.store.project import Project
 
@@ -92,6 +92,17 @@ def test_candidates_come_best_first_less_those_that_are_decided(rules, hodyne, t
     accepted = records(rules("list", "--format", "jsonl"))[-3]
     assert (accepted["tuple"], accepted["origin"]) == (second["tuple"], "m.npz")
     assert rules("remove", *second["tuple"]).stdout == f"Removed {second['rule']}\n"
+
+
+def test_no_recommended_rule_takes_in_a_rejected_tuple(rules, hodyne, tmp_path):
+    def recommended():
+        done = rules("candidates", "--model", "m.npz", "--recommended", "--format", "rules")
+        return [rule.symbols for rule in read_rules(done.stdout, hodyne.tagset).listed]
+
+    save_model(hodyne, tmp_path / "m.npz")
+    wide = next(symbols for symbols in recommended() if "@open" in symbols)
+    rules("reject", *(hodyne.tagset.expand(symbol)[0] for symbol in wide))
+    assert (left := recommended()) and wide not in left
 
 
 def test_an_export_is_text_or_a_grammar_that_says_what_it_leaves_out(rules, tmp_path):

@@ -77,9 +77,15 @@ def candidates(
     ] = False,
 ) -> None:
     """Print Hodyne's candidates for prohibition, best first, less those decided."""
+    from workbench.features.inspect.curation import vocabulary
     from workbench.features.inspect.inspection import Inspection
     from workbench.features.inspect.rules.arc_candidates import ARC_ORIGIN
-    from workbench.features.inspect.rules.candidates import Advice, evidence_table, not_yet_banned
+    from workbench.features.inspect.rules.candidates import (
+        Advice,
+        evidence_table,
+        heeding_rejections,
+        not_yet_banned,
+    )
     from workbench.grammar.rule_editing import RuleDecision
     from workbench.grammar.rule_file import rule_line
     from workbench.reporting.table_files import to_text
@@ -99,9 +105,10 @@ def candidates(
                 console.warn(
                     f"{project} has no marked subject, so the order rests on the net alone"
                 )
+        ranked = heeding_rejections(ranking.candidates, opened.verdicts, vocabulary(opened))
         found = [
             each
-            for each in not_yet_banned(ranking.candidates, opened.rules, opened.tagset)
+            for each in not_yet_banned(ranked, opened.rules, opened.tagset)
             if opened.verdicts.get(each.rule.key) is not RuleDecision.REJECTED
             and (each.advice is Advice.RECOMMENDED or not recommended)
         ][:limit]

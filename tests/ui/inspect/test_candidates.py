@@ -23,6 +23,7 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     assert panel.preview.tabs.views["Pruned"].list.count
     assert "Starter, cross-validated on 60 sentences" in panel.preview.parses.text()
     assert "Effect is on Starter, cross-validated" in panel._status.text()
+    assert panel._status.text().endswith("which prompted the rules and so flatter them.")
     screenshot(inspect.window(), "inspect-candidates")
 
     press("A", "R", "D")

@@ -15,6 +15,7 @@ from workbench.features.inspect.rules.arc_candidates import ARC_ORIGIN
 from workbench.features.inspect.rules.candidates import (
     Candidate,
     grouped,
+    heeding_rejections,
     matching,
     not_yet_banned,
     reading_table,
@@ -191,7 +192,8 @@ class CandidatesPanel(InspectPanel):
 
     def _withdraw_banned(self) -> None:
         project = self.project
-        self._unbanned = not_yet_banned(self._ranked, project.rules, project.tagset)
+        ranked = heeding_rejections(self._ranked, project.verdicts, curation.vocabulary(project))
+        self._unbanned = not_yet_banned(ranked, project.rules, project.tagset)
         if not self._on_arcs:
             undecided = with_verdict(self._unbanned, project.verdicts, None)
             self.tradeoff.follow(self._source, undecided)
@@ -229,10 +231,14 @@ class CandidatesPanel(InspectPanel):
         self._effects |= effects
         self.table.show_table(reading_table(self._shown, self._effects, not self._is_short_list))
         tested = next((effect for effect in effects.values() if effect.sentences), None)
-        self._status.setText(
+        status = (
             f"{len(self._shown):,} of {counted(len(self._unbanned), 'candidate')} from "
-            f"{self._origin}. {self._basis}" + (f" Effect is on {tested.basis}." if tested else "")
+            f"{self._origin}. {self._basis}"
         )
+        if tested:
+            caveat = "" if tested.source_known else ", which prompted the rules and so flatter them"
+            status += f" Effect is on {tested.basis}{caveat}."
+        self._status.setText(status)
 
     def _select_recommended(self) -> None:
         self._select(recommended(self._shown))

@@ -11,7 +11,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.corpus_strings import PRUNES
 from workbench.features.inspect.rules.effects import EFFECT, Effect
 from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH
-from workbench.features.inspect.rules.plain_words import Group
+from workbench.features.inspect.rules.plain_words import RuleGroup
 from workbench.features.inspect.rules.usage import CONFLICTS, redundancies
 from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import RuleDecision, adding
@@ -94,7 +94,7 @@ def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 def grouped(candidates: Iterable[Candidate]) -> list[Candidate]:
     """The candidates group by group, and in each those that prune the most first."""
-    order = {group.value: place for place, group in enumerate(Group)}
+    order = {group.value: place for place, group in enumerate(RuleGroup)}
     return sorted(
         candidates,
         key=lambda c: (order.get(c.group, len(order)), c.group, -(c.prunes or 0), c.rank),
@@ -113,6 +113,27 @@ def not_yet_banned(
     return [each for each in candidates if str(each.rule) not in banned]
 
 
+def heeding_rejections(
+    candidates: Iterable[Candidate],
+    verdicts: Mapping[tuple[str, ...], RuleDecision],
+    vocabulary: Vocabulary,
+) -> list[Candidate]:
+    """The candidates, of which none is recommended if it forbids a tuple that was rejected."""
+    rejected = list[Rule]()
+    for key in (key for key, verdict in verdicts.items() if verdict is RuleDecision.REJECTED):
+        with contextlib.suppress(WorkbenchError):  # It may name a tag that has since gone.
+            rejected.append(parse_rule(" ".join(key), vocabulary))
+
+    def overrules_user(candidate: Candidate) -> bool:
+        rule = candidate.rule
+        return candidate.advice is Advice.RECOMMENDED and any(
+            each.key != rule.key and each.label == rule.label and _covers(rule, each, vocabulary)
+            for each in rejected
+        )
+
+    return [replace(c, advice=Advice.PLAUSIBLE) if overrules_user(c) else c for c in candidates]
+
+
 def with_verdict(
     candidates: Iterable[Candidate],
     verdicts: Mapping[tuple[str, ...], RuleDecision],
@@ -125,16 +146,7 @@ def matching(candidates: Sequence[Candidate], text: str, vocabulary: Vocabulary)
     """Those that forbid the typed tuple, or else those whose rule or words hold the text."""
     with contextlib.suppress(WorkbenchError):
         typed = parse_rule(text, vocabulary)
-        slots = list(map(vocabulary.slot, typed.terms))
-
-        def forbids(rule: Rule) -> bool:
-            if isinstance(rule, ArcRule):
-                return isinstance(typed, ArcRule) and rule.covers(typed, vocabulary)
-            own = list(map(vocabulary.slot, rule.terms))
-            starts = range(len(slots) - len(own) + 1)
-            return any(all(map(Slot.includes, own, slots[start:])) for start in starts)
-
-        if forbidding := [each for each in candidates if forbids(each.rule)]:
+        if forbidding := [each for each in candidates if _covers(each.rule, typed, vocabulary)]:
             return forbidding
     sought = " ".join(text.casefold().split())
     return [each for each in candidates if sought in f"{each.rule}\n{each.sentence}".casefold()]
@@ -184,6 +196,17 @@ def evidence_table(candidates: Sequence[Candidate], effects: Mapping[str, Effect
         for each in candidates
     ]
     return Table("Candidates", [*columns, Column("In words"), _EXAMPLE], rows)
+
+
+def _covers(wide: Rule, narrow: Rule, vocabulary: Vocabulary) -> bool:
+    """Whether the first rule forbids the tuple or arc of the second."""
+    if isinstance(wide, ArcRule) and isinstance(narrow, ArcRule):
+        return wide.covers(narrow, vocabulary)
+    if isinstance(wide, ArcRule) or isinstance(narrow, ArcRule):
+        return False
+    own, slots = (list(map(vocabulary.slot, rule.terms)) for rule in (wide, narrow))
+    starts = range(len(slots) - len(own) + 1)
+    return any(all(map(Slot.includes, own, slots[start:])) for start in starts)
 
 
 def _effect(candidate: Candidate, effects: Mapping[str, Effect]) -> Cell:

@@ -45,7 +45,7 @@ _NAMES = {
 """For the shipped tagsets. A tag of the user's own goes by its name."""
 
 
-class Group(StrEnum):
+class RuleGroup(StrEnum):
     """Each value completes “No subject …”."""
 
     START = "starts with"
@@ -56,24 +56,24 @@ class Group(StrEnum):
     TAGS = "stands in a sentence with"
 
 
-def in_words(rule: Prohibition) -> tuple[Group, str]:
+def in_words(rule: Prohibition) -> tuple[RuleGroup, str]:
     """The rule's group, and the words that follow the group's."""
     symbols = rule.with_label("").symbols
     at_start = " that opens the sentence" if START in symbols else ""
     symbols = tuple(symbol for symbol in symbols if symbol != START)
     if OPEN not in symbols and CLOSE not in symbols:
-        return Group.TAGS, _sequence(symbols) + at_start
+        return RuleGroup.TAGS, _sequence(symbols) + at_start
     if OPEN in symbols and CLOSE in symbols:
-        return Group.WHOLE, _sequence(symbols[1:-1])
+        return RuleGroup.WHOLE, _sequence(symbols[1:-1])
     edge = symbols.index(OPEN if OPEN in symbols else CLOSE)
     left, right = _sequence(symbols[:edge]), _sequence(symbols[edge + 1 :])
     if CLOSE in symbols and left:
-        return Group.END, f"{left}, with {right} just after it" if right else left
+        return RuleGroup.END, f"{left}, with {right} just after it" if right else left
     if CLOSE in symbols:
-        return Group.AFTER, right
+        return RuleGroup.AFTER, right
     if right:
-        return Group.START, f"{right}, with {left} just before it" if left else right + at_start
-    return Group.BEFORE, left + at_start if left else "nothing"
+        return RuleGroup.START, f"{right}, with {left} just before it" if left else right + at_start
+    return RuleGroup.BEFORE, left + at_start if left else "nothing"
 
 
 def arc_in_words(rule: ArcRule) -> tuple[str, str]:
