@@ -62,7 +62,7 @@ def fact_of(
     `span` is the one that the part scores. The fact is told of the word `about` where it can be.
     If that word's tag is in question, the fact does not assume it.
     """
-    return _InputReader(part, parse, tagset, span, about, tag_in_question).fact()
+    return _FactBuilder(part, parse, tagset, span, about, tag_in_question).fact()
 
 
 def quoted(words: Sequence[str], first: int, end: int) -> str:
@@ -73,7 +73,7 @@ def quoted(words: Sequence[str], first: int, end: int) -> str:
     return f"“{' '.join(shown)}”"
 
 
-class _InputReader:
+class _FactBuilder:
     def __init__(
         self,
         part: Part,

@@ -45,7 +45,7 @@ VALUES = {
     ("shape", "Xx"): "has a capital letter",
     ("shape", "X"): "is written in capitals",
     ("shape", "0"): "is written in digits",
-    ("word", "(rare)"): "is new to the model",
+    ("word", "(rare)"): "is rare or new to the model",
     ("free_verbs_behind", "0"): "has no main verb before it",
     ("free_verbs_behind", "1"): "has a main verb before it",
     ("free_verbs_ahead", "0"): "has no main verb after it",

@@ -5,7 +5,8 @@ from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.services.changed_subject import ChangedSubject
+from workbench.services.changed_parse import ChangedParse
+from workbench.store.runs import Run
 from workbench.ui.panel import Workspace
 
 Place = TypeVar("Place", bound=Workspace)
@@ -15,7 +16,7 @@ Place = TypeVar("Place", bound=Workspace)
 class TourNotes:
     """What one step leaves for a later one."""
 
-    changed_subject: ChangedSubject | None = None  # by the user's prohibition
+    changed_subject: tuple[Run, ChangedParse] | None = None  # by the user's prohibition
 
 
 class TourStep(QObject, Generic[Place]):

@@ -14,6 +14,7 @@ from workbench.features.annotate.search import to_do
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
+from workbench.services.changed_parse import ChangedParse
 from workbench.services.shown import shown_spans
 from workbench.services.suggester import Suggester, suggester_of
 from workbench.store.project import Project
@@ -40,12 +41,6 @@ class Acceptance:
     earlier: Sequence[bool] = ()  # the same for as many sentences before them, if there are so many
     start_name: str = ""
     start_right: Sequence[bool] = ()  # for each, whether the starting model has it all right
-
-
-class ChangedParse(NamedTuple):
-    sentence: Sentence
-    before: Parse
-    after: Parse
 
 
 class ChangedSuggestions(NamedTuple):

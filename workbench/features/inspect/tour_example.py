@@ -13,7 +13,7 @@ from workbench.grammar.rule_editing import adding
 from workbench.grammar.rules import Rules
 from workbench.grammar.strings import string_of
 from workbench.models.settings import Net
-from workbench.services.changed_subject import ChangedSubject
+from workbench.services.changed_parse import ChangedParse
 from workbench.services.runs.parser_lab import ParserLab
 from workbench.services.runs.plan import Plan
 from workbench.store.project import Project
@@ -55,23 +55,24 @@ def mending_tuple(inspection: Inspection, hodyne: int) -> Steps[tuple[str, ...]]
     return ()
 
 
-def changed_subject(project: Project, earlier: Rules) -> Steps[ChangedSubject | None]:
-    """A parse that has changed since the `earlier` rules: a mended one if any is, and short."""
+def changed_subject(project: Project, earlier: Rules) -> Steps[tuple[Run, ChangedParse] | None]:
+    """A run and its parse that has changed since the `earlier` rules: if possible a mended one."""
     ids = project.sentences.catalogue.ids[:_MOST_SENTENCES].tolist()
-    sentences, changes = list(project.sentences.each(ids)), list[ChangedSubject]()
+    sentences, changes = list(project.sentences.each(ids)), list[tuple[Run, ChangedParse]]()
     words = [sentence.words for sentence in sentences]
     for run in _newest_runs(project):
         yield Progress("Parsing")
         model = project.runs.model(run.id)
         before, after = (model.using(rules).parse(words) for rules in (earlier, project.rules))
         changes += [
-            ChangedSubject(run, sentence, old, new)
+            (run, ChangedParse(sentence, old, new))
             for sentence, old, new in zip(sentences, before, after, strict=True)
             if old.subject != new.subject
         ]
-        if any(change.is_mended for change in changes):
+        if any(change.has_right_subject for _, change in changes):
             break
-    return min(changes, key=lambda c: (not c.is_mended, len(c.sentence.words)), default=None)
+    mended = [(run, change) for run, change in changes if change.has_right_subject]
+    return min(mended or changes, key=lambda each: len(each[1].sentence.words), default=None)
 
 
 def _newest_runs(project: Project) -> list[Run]:

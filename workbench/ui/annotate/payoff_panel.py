@@ -12,13 +12,13 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.payoff import (
     RECENT,
     Acceptance,
-    ChangedParse,
     ChangedSuggestions,
     StartingModel,
     acceptance,
     changed_suggestions,
     starting_model,
 )
+from workbench.services.changed_parse import ChangedParse
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.session import Evidence, Session

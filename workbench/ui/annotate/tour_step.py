@@ -3,7 +3,7 @@
 from workbench.corpus.sentence import Sentence
 from workbench.grammar.strings import string_of
 from workbench.models.parse import Parse
-from workbench.services.changed_subject import subject_words
+from workbench.services.changed_parse import subject_words
 from workbench.store.changes import Change, Topic
 from workbench.ui.annotate.workspace import AnnotateWorkspace
 from workbench.ui.tour_step import TourStep

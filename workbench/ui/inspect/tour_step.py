@@ -5,8 +5,9 @@ from functools import partial
 from workbench.features.inspect.hodyne_runs import hodyne_runs
 from workbench.features.inspect.tour_example import changed_subject, mending_tuple
 from workbench.features.inspect.weights.table import Links
-from workbench.services.changed_subject import ChangedSubject
+from workbench.services.changed_parse import ChangedParse
 from workbench.store.changes import Change, Topic
+from workbench.store.runs import Run
 from workbench.ui.inspect.workspace import InspectWorkspace
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.tour_step import TourStep
@@ -66,12 +67,13 @@ class InspectStep(TourStep[InspectWorkspace]):
             compare = partial(changed_subject, self.project, self._earlier_rules)
             self._comparing.run(compare, self._report)
 
-    def _report(self, change: ChangedSubject | None) -> None:
-        self.notes.changed_subject = change
-        if change:
+    def _report(self, changed: tuple[Run, ChangedParse] | None) -> None:
+        self.notes.changed_subject = changed
+        if changed:
+            run, change = changed
             self.say(
                 "That is now a rule, which the Rules tab lists. It has "
-                f"{'mended' if change.is_mended else 'changed'} a parse by {change.run.name}.",
+                f"{'mended' if change.has_right_subject else 'changed'} a parse by {run.name}.",
                 done=True,
             )
         else:

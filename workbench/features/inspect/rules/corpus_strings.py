@@ -36,9 +36,6 @@ class StringSample:
     index: TupleIndex
     shares: NDArray[np.float64]  # in percent; each sentence has an equal part of the 100
 
-    def share_of_tuple(self, symbols: tuple[str, ...]) -> float:
-        return float(self.shares[self.index.holding_tuple(symbols)].sum())
-
     def share_holding(self, tuples: Iterable[Slots]) -> float:
         holders = np.unique(np.concatenate([*map(self.index.holding, tuples)]))
         return float(self.shares[holders].sum())

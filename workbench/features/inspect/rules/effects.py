@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from workbench.core.caching import cached_method
 from workbench.core.wording import counted
@@ -19,6 +18,7 @@ from workbench.grammar.vocabulary import written_label
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
 from workbench.reporting.figures import Column
+from workbench.services.changed_parse import ChangedParse
 
 EFFECT = Column(
     "Effect",
@@ -29,12 +29,6 @@ EFFECT = Column(
 )
 MAX_SENTENCES = 3_000
 """More unseen sentences than this are thinned out evenly."""
-
-
-class ChangedParse(NamedTuple):
-    sentence: Sentence
-    before: Parse
-    after: Parse
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.features.inspect.rules.conflicts import conflicts
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
-from workbench.features.inspect.rules.effects import ChangedParse, Effect
+from workbench.features.inspect.rules.effects import Effect
 from workbench.features.inspect.rules.examples import (
     Example,
     Listing,
@@ -19,6 +19,7 @@ from workbench.features.inspect.rules.examples import (
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding, alone, removing
 from workbench.grammar.rules import Rules
+from workbench.services.changed_parse import ChangedParse
 
 
 class Preview:

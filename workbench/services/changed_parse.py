@@ -1,21 +1,18 @@
-"""A sentence whose main subject a run's net marks differently under new rules."""
+"""A sentence that is parsed differently under new rules, or by a new model."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.corpus.sentence import Sentence
 from workbench.models.parse import Parse
-from workbench.store.runs import Run
 
 
-@dataclass(frozen=True)
-class ChangedSubject:
-    run: Run
+class ChangedParse(NamedTuple):
     sentence: Sentence
     before: Parse
     after: Parse
 
     @property
-    def is_mended(self) -> bool:
+    def has_right_subject(self) -> bool:
         gold = self.sentence.annotation
         return bool(gold and gold.main_subject_checked and gold.subject == self.after.subject)
 
