@@ -1,13 +1,21 @@
 import re
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.features.inspect.rules import cross_validation
 from workbench.grammar.rule_editing import RuleDecision
 from workbench.ui.widgets.controls import choose
+
+
+@pytest.fixture(autouse=True)
+def two_folds(monkeypatch):
+    """Each fold trains a net and ranks its candidates, which is most of these tests' time."""
+    monkeypatch.setattr(cross_validation, "_FOLDS", 2)
 
 
 def listed(panel):
