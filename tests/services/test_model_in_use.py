@@ -208,8 +208,9 @@ def test_corrected_questions_are_learned_but_not_a_subject_that_was_set_aside(em
     add_and_learn(empty, [asked(thing, Kind.OUT_OF_SCOPE) for thing in THINGS])
     assert empty.parsing_run is None
     add_and_learn(empty, [asked(f"{thing}{n}", Kind.QUESTION) for thing in THINGS for n in "12"])
-    words = asked("hose", Kind.QUESTION).words
-    assert in_use.model_in_use(empty).parse([words])[0].subject == (3, 4)
+    new, model = asked("hose1", Kind.QUESTION), in_use.model_in_use(empty)
+    assert held_out.unseen(model, [new]) and model.parse([new.words])[0].subject == (3, 4)
+    assert in_use.stored_model(empty, None).parse([new.words])[0].subject != (3, 4)
 
 
 def test_a_new_label_is_learned_from_sentences_that_the_start_has_seen(empty):
