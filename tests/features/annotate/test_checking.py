@@ -13,6 +13,7 @@ from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.features.annotate.checking import finding
 from workbench.features.annotate.checking.finding import check_project
 from workbench.features.annotate.checking.judges import judges
 from workbench.features.annotate.checking.suspect import ArcSuspect, TagSuspect
@@ -76,6 +77,23 @@ def test_a_wrong_tag_is_found_and_mended_with_its_upos(make_project):
     assert first.reason.endswith("PREP. A model that never saw the sentence tags it DET.")
     mended = mend(project, first)
     assert (mended.tags[word], mended.upos[word]) == ("DET", "DET")
+
+
+def test_a_guess_at_a_new_word_counts_for_less_than_a_known_words_tag(make_project, monkeypatch):
+    rows = toy_rows(12)
+    plant(rows[3], "det", upos="ADP")
+    rows[7][plant(rows[7], "nsubj", upos="ADP")][0] = "zorbiton"
+    project = make_project(toy_sentences(rows))
+    monkeypatch.setattr(finding, "LEAST_ODDS", 1e-9)
+
+    def log_odds():
+        suspects = (each for each in finish(check_project(project)) if each.part == "tag")
+        return {each.sentence.id: each.log_odds for each in suspects if each.found == "PREP"}
+
+    discounted = log_odds()
+    monkeypatch.setattr(finding, "GUESS_DISCOUNT", 1)
+    plain = log_odds()
+    assert discounted[4] == plain[4] and discounted[8] < plain[8]
 
 
 def test_a_wrong_subject_is_found_and_mended(make_project, small_corpus):

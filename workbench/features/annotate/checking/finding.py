@@ -33,6 +33,11 @@ SURE = 0.7
 """A model that finds another main subject with at least this confidence casts doubt on it."""
 LEAST_ODDS = 50
 """An arc or a tag is doubted if the model finds another so many times as likely."""
+GUESS_DISCOUNT = 10
+"""The odds against the tag of a word that the model has never met are divided by this.
+
+It guesses such a tag from the spelling and the neighbours, and is far too sure of the guess.
+"""
 
 _BATCH = 200
 _LEAST_PROBABILITY = 1e-12
@@ -159,7 +164,9 @@ def _of_tags(
     held = model.using(model.rules.only(())).parse([each.parse.words for each in differing], given)
     for suspect, rival in zip(differing, held, strict=True):
         own, other = (parse.proposal or parse for parse in (suspect.parse, rival))
-        yield replace(suspect, log_odds=own.gamma - other.gamma)
+        is_known = model.lexicon.knows(suspect.parse.words[suspect.word])
+        discount = 0 if is_known else math.log(GUESS_DISCOUNT)
+        yield replace(suspect, log_odds=own.gamma - other.gamma - discount)
 
 
 def _of_subjects(
