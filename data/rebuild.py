@@ -37,7 +37,8 @@ def rebuild(
         sentences = read_sentences(treebank)
         model = trained(sentences)
         if folder:
-            sentences = dealt([sentences, *labelled(folder, teacher, model)])
+            # The treebank counts twice, or the teacher's conventions would outweigh its own.
+            sentences = dealt([sentences, sentences, *labelled(folder, teacher, model)])
             model = trained(sentences)
         save_model(model, output)
     except (WorkbenchError, OSError, subprocess.CalledProcessError) as error:

@@ -34,7 +34,7 @@ from workbench.models.pipeline.spans.attachment import (
 _COST = 2.0  # added to a hypothesis's score for each lost arc, so that the right one wins clearly
 _MARGIN = 7.0  # wider than in parsing, since those costs spread the scores
 _NEGLIGIBLE_ERROR = 0.01
-_SCHEDULE = Schedule("Learning phrases", epochs=4, rate=0.07, occurrences=3, threshold=0.05)
+_SCHEDULE = Schedule("Learning phrases", epochs=4, rate=0.07, occurrences=3, threshold=0.08)
 _SENTENCES_AN_UPDATE = 8
 _BETWEEN_PAUSES = 400  # sentences
 

@@ -45,7 +45,7 @@ _FRAGMENTS = {
 }
 _HEADINGS, _IMPERATIVES, _REPORTS = 0.12, 0.06, 0.07
 _TERSE = 0.04  # a word that is usually a noun and one in -s, as a verb and object or the reverse
-_COMMANDS = 0.3  # of those
+_COMMANDS = 0.4  # of those
 _STOPPED = 0.5  # of the fragments: they end with a full stop
 _NEW_PREDICATES = 0.75  # The others are whole predicates, with whatever stood before their subject.
 _PAST_TENSES = 0.42  # of the new predicates

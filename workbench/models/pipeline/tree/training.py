@@ -23,8 +23,8 @@ from workbench.models.pipeline.tree.root_relations import RootRelations
 _GOVERNORS, _RELATIONS = "Learning governors", "Learning relations"
 _SCHEDULES = {
     "shortlist": Schedule(_GOVERNORS, epochs=2, rate=0.15, occurrences=5, threshold=0.05),
-    "pair": Schedule(_GOVERNORS, epochs=2, rate=0.06, occurrences=4, threshold=0.03),
-    "context": Schedule(_GOVERNORS, epochs=2, rate=0.04, occurrences=4, threshold=0.02),
+    "pair": Schedule(_GOVERNORS, epochs=2, rate=0.06, occurrences=4, threshold=0.05),
+    "context": Schedule(_GOVERNORS, epochs=2, rate=0.04, occurrences=4, threshold=0.03),
     "review": Schedule(_GOVERNORS, epochs=2, rate=0.025, occurrences=3, threshold=0.015),
     "relation": Schedule(_RELATIONS, epochs=2, rate=0.12, occurrences=4, threshold=0.1),
     "relation_review": Schedule(_RELATIONS, epochs=2, rate=0.06, occurrences=4, threshold=0.05),
