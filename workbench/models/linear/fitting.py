@@ -20,6 +20,7 @@ BASELINE = "none"
 """A first output of this name always scores 0, so that each weight speaks of another output."""
 
 _LARGE_CORPUS = 10_000  # sentences, from which a schedule's threshold applies in full
+_MOST_SETTLED = 15_000  # sentences
 _USUAL_ERROR = 0.02  # the squared error of one occurrence of an input, where none was recorded
 
 AnySentence = TypeVar("AnySentence")
@@ -49,6 +50,10 @@ class Schedule(NamedTuple):
     def for_corpus_of(self, sentences: int) -> "Schedule":
         """A few sentences give light weights, and few enough to keep."""
         return self._replace(threshold=self.threshold * min(max(sentences / _LARGE_CORPUS, 0.2), 1))
+
+    def after(self, sentences: int) -> "Schedule":
+        """For a layer that has learned so many. Beyond some size it gets no harder to correct."""
+        return self._replace(memory=self.memory * _MOST_SETTLED / max(sentences, _MOST_SETTLED))
 
     def optimiser(
         self, weights: NDArray[np.float32], squares: NDArray[np.float32], frozen: slice = slice(1)
@@ -149,7 +154,9 @@ class CrossFitter:
         `epoch` makes one pass over all folds but the given one. `after_fold` is then called with
         that fold's number, and the layer that was learned without it.
         """
-        earlier = self._earlier_squares(layer, inputs, layer.sentences - self.sentences)
+        earlier_sentences = layer.sentences - self.sentences
+        earlier = self._earlier_squares(layer, inputs, earlier_sentences)
+        schedule = schedule.after(earlier_sentences)
         total = np.zeros_like(layer.weights)
         for fold in range(FOLDS):
             optimiser = schedule.optimiser(layer.weights, earlier)

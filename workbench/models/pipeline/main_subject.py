@@ -72,7 +72,9 @@ class MainSubjectStage(FirstStage):
             stage = replace(stage, net=lattice.net)
         else:
             training.held_out = functools.partial(stage.lattice.parse, [s.words for s in sentences])
-        if earlier.lexicon.language.is_english and settings.spans is not SpanChoice.ALL:
+        # A span net that did not learn the corrections too would overrule them.
+        needs_span_net = settings.spans is SpanChoice.ALL or not earlier.lexicon.language.is_english
+        if not (needs_span_net or stage.span_net):
             return stage
         span_net = stage.span_net or ClauseNet.blank(earlier.tagset)
         span_net, training.table = yield from train_spans(

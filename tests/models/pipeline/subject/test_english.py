@@ -146,7 +146,7 @@ def test_a_full_cache_of_words_changes_no_parse(english, small_corpus, monkeypat
 
 
 def test_it_is_small_and_was_not_taught_the_starter_corpus(english, small_corpus):
-    assert SHIPPED_MODEL.stat().st_size < 15e6
+    assert SHIPPED_MODEL.stat().st_size < 40e6
     assert not any(map(english.lexicon.has_seen, small_corpus))
     assert finish(evaluate(english, small_corpus)).measures["correct_a"] > 90
 

@@ -90,6 +90,8 @@ def bind_to_main_subjects(decided: SpanScores, parses: Sequence[Parse]) -> Chose
     best = best_options(np.where(fits, probabilities[:, 0], np.float32(-1)), bounds)
     verbs = np.where(fits[best], slots[1, best], NOWHERE)
     settle_main_clauses(decided, heads, verbs)
+    # The main verb heads no subject or object.
+    decided.candidates.probabilities[np.isin(decided.candidates.heads, verbs)] = 0
     confidences = np.array([parse.confidence for parse in parses])
     return Chosen(heads, np.full_like(heads, SUBJECT), verbs, firsts, ends, confidences)
 

@@ -141,8 +141,8 @@ class _SubjectTrainer:
         return scores
 
     def _learn_paths(self, batch: LatticeBatch) -> Steps[tuple[list[PathWeights], Epoch]]:
-        corpus, schedule = self._corpus, self._schedules["role"]
-        layer = self._net.layers["role"]
+        corpus, layer = self._corpus, self._net.layers["role"]
+        schedule = self._schedules["role"].after(self._start.net.layers["role"].sentences)
         folds = [PathLearner(self._net, schedule, self._unwanted_tuples()) for _ in range(FOLDS)]
         for number in range(1, self._epochs + 1):
             right = seen = 0
