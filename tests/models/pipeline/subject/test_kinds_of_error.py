@@ -14,6 +14,28 @@ KINDS = {
 [A rubber ring] seals the joint .
 [Heavy traffic] damages the surface .
 [This switch] controls both lamps .""",
+    "a terse command whose verb is usually a noun": """\
+Ship parts to the nearest depot .
+File claims with the clerk .
+Phone results to the ward .
+Book rooms through the agency .
+Email questions to the editor .
+Store records in a dry place .
+Label samples with the date .
+Fax copies to the bank .
+Park cars behind the school .
+Report faults to the office .""",
+    "a terse statement that begins like one": """\
+[Water] flows to the sea .
+[Mail] arrives in the morning .
+[Oil] leaks from the pump .
+[Smoke] rises from the chimney .
+[Work] starts at nine .
+[Heat] moves to the surface .
+[Traffic] slows near the bridge .
+[Paint] dries in an hour .
+[Pressure] drops at night .
+[Power] returns to the city .""",
     "a participle before the main verb": """\
 [Goods stacked higher than the backrest] can topple .
 [Cables routed near the exhaust] may melt .

@@ -91,7 +91,7 @@ class StructuredNet:
         tuples = _checked(arrays["tuples"], blank.tuples.shape).astype(np.float32)
         squares = unpack_squares(arrays["tuple_squares"], len(tuples))
         calibration = Calibration(_checked(arrays["calibration"], (2,)).astype(np.float64))
-        (tagger_weight,) = _checked(arrays.get("tagger_weight", np.array([0.4])), (1,)).tolist()
+        (tagger_weight,) = _checked(arrays["tagger_weight"], (1,)).tolist()
         return cls(terms, blank.templates, layers, tuples, squares, calibration, tagger_weight)
 
 
