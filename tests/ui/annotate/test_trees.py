@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from tests.toy_english import toy_sentences
 from workbench.core.steps import finish
@@ -114,6 +114,7 @@ def test_a_tree_is_typed_from_nothing_with_a_new_relation(
     window, annotator, marking, press, enter, screenshot
 ):
     annotator.open(2)
+    assert any("tags too" in label.text() for label in marking.findChildren(QLabel))
     press("Return")
     assert "no word has an arc" in marking.notice.text.lower() and stored(window, 2) is None
     enter("Space", "2 ns")

@@ -4,8 +4,11 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.toy_english import plant, toy_rows, toy_sentences
+from workbench.corpus.analysis import Arc
 from workbench.features.inspect import curation
+from workbench.features.inspect.rules.examples import Example
 from workbench.grammar.rule_editing import RuleDecision
+from workbench.ui.inspect.listings import row_of
 from workbench.ui.inspect.make_rule import MakeRuleDialog
 from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
@@ -35,6 +38,15 @@ def test_a_typed_rule_shows_its_conflicts_and_effect(window, qtbot, settle, scre
     for name in "dark", "light":
         theme().apply(name)
         screenshot(window, f"inspect-arc-rule-{name}")
+
+
+def test_evidence_begins_near_an_arc_that_comes_late_in_a_long_sentence():
+    words, arcs = [f"w{n}" for n in range(60)], [Arc(52, 50, "obj")]
+    example = Example(words, ["NOUN"] * 60, lit=frozenset({52}), arcs=arcs, arcs_drawn=[52])
+    (shown,) = row_of([example]).sentences
+    word = shown.tree.relations.index("obj")
+    assert (shown.words[word], shown.words[shown.tree.governors[word]]) == ("w52", "w50")
+    assert shown.lit == {word} and word < 10 and shown.words[0] == "…"
 
 
 def test_candidates_on_arcs_are_accepted_and_rejected(window, settle, press, screenshot):

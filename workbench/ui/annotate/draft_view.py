@@ -107,6 +107,8 @@ class DraftView(QWidget):
         elif isinstance(draft, TreeDraft):
             hint = "Drag it onto its governor, or press Space and type, for example, “4 obl”"
             model = self._in_use.model
+            if model is None and not self._in_use.is_awaited:
+                hint += ". Give the words their tags too, and the parser learns"
             is_coming = model and model.relations and draft.suggester is None
             title = "The parser's tree is on its way" if is_coming else "This word has no arc yet"
             self._waiting.say(title, hint)

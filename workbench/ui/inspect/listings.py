@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.sentence import Sentence
 from workbench.features.inspect.rules.examples import Example, Listing
 from workbench.ui.session import Session
@@ -16,6 +17,7 @@ from workbench.ui.widgets.sentence_list import SentenceList
 NOTHING = Listing("", (), list[list[Example]]().__getitem__)
 
 _UNREAD_WORDS = 3  # shown past the end of a string
+_LATEST_ARC, _WORDS_BEFORE_ARC = 25, 5  # An arc that begins later would lie past the row's end.
 
 
 def row_of(
@@ -27,10 +29,28 @@ def row_of(
     """The examples side by side, with the multiword tokens of their `sentence`."""
     captions = tuple(example.caption for example in examples)
     return Row(
-        tuple(_shown(example, sentence) for example in examples),
+        tuple(_shown(_from_first_arc(example), sentence) for example in examples),
         captions if any(captions) else (),
         icon=icon,
         tone=tone,
+    )
+
+
+def _from_first_arc(example: Example) -> Example:
+    """Without the opening of a long sentence, if the arcs that are drawn come late in it."""
+    arcs = [arc for arc in example.arcs if arc.word in example.arcs_drawn]
+    lit = [word for word in example.lit if isinstance(word, int)]
+    ends = [end for arc in arcs for end in (arc.word, arc.governor) if end != ROOT]
+    if not arcs or (first := min(*ends, *lit, len(example.words))) < _LATEST_ARC:
+        return example
+    cut = first - _WORDS_BEFORE_ARC - 1  # The ellipsis takes this word's place.
+    moved = [Arc(word - cut, ROOT if to == ROOT else to - cut, name) for word, to, name in arcs]
+    return Example(
+        ("…", *example.words[cut + 1 :]),
+        (None, *example.tags[cut + 1 :]),
+        lit=frozenset(word - cut for word in lit),
+        arcs=moved,
+        arcs_drawn=[arc.word for arc in moved],
     )
 
 

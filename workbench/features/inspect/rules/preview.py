@@ -57,7 +57,7 @@ class Preview:
 
         up, down = "wrong to right", "right to wrong"
         if self.is_on_arcs:
-            up, down = "fewer right arcs to more", "more right arcs to fewer"
+            up, down = "a worse tree to a better one", "a better tree to a worse one"
         return listing("Mended", effect.mended, up), listing("Broken", effect.broken, down)
 
     def _pruned(self) -> Listing:
