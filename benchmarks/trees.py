@@ -22,7 +22,7 @@ from workbench.models.training import fine_tune
 from workbench.store.model_file import SHIPPED_MODEL, shipped_model
 
 _ON_EWT = {"las": 85.5, "upos": 96, "feats": 95, "lemmas": 97}
-_GENRES = ("academic", "conversation", "whow")
+_GENRES = ("conversation", "vlog")  # those with most sentences
 _MOST_LOST = 0.3
 
 
@@ -70,26 +70,27 @@ def las(model: Model, sentences: Sequence[Sentence]) -> float:
 
 
 def adapt(name: str, pool: Sequence[Sentence], rest: Sequence[Sentence]) -> None:
-    """Trees are drawn from the `pool`, and the `rest` shares no document with it."""
     english, settings = shipped_model(), Settings(Net.STRUCTURED, trees=True)
     tests = {"the rest": rest, "EWT dev": treebank("ewt-ud-dev")}
     before = {where: las(english, test) for where, test in tests.items()}
     for count in (25, 100):
-        drawn = random.Random(0).sample(list(pool), min(count, len(pool)))
-        model = finish(fine_tune(english, drawn, english.lexicon, english.rules, settings))
+        model = finish(fine_tune(english, pool[:count], english.lexicon, english.rules, settings))
         for where, test in tests.items():
             least = -_MOST_LOST if count == 25 else 0.01 if test is rest else None
-            title = f"{name}, {len(drawn)} trees: gain on {where}, from {before[where]:.1f}"
+            title = f"{name}, {count} trees: gain on {where}, from {before[where]:.1f}"
             report(title, las(model, test) - before[where], "pts", at_least=least)
 
 
 def fine_tuning() -> None:
-    gum = treebank("gum-ud-dev")
+    """Trees are drawn at random, first from the whole text, and then from other documents."""
+    lines, gum = treebank("lines-ud-dev"), treebank("gum-ud-dev")
     genres = {f"GUM {genre}": [s for s in gum if f"_{genre}_" in s.document] for genre in _GENRES}
-    for name, sentences in {"LinES": treebank("lines-ud-dev"), **genres}.items():
-        documents = sorted({sentence.document for sentence in sentences})
-        halves = [[s for s in sentences if s.document in documents[n::2]] for n in (0, 1)]
-        adapt(name, *sorted(halves, key=len, reverse=True))
+    for name, sentences in {"LinES": lines, **genres}.items():
+        shuffled = random.Random(0).sample(sentences, len(sentences))
+        adapt(name, shuffled[:100], shuffled[100:])
+    odd = sorted({sentence.document for sentence in lines})[::2]
+    pool, rest = ([s for s in lines if (s.document in odd) == side] for side in (True, False))
+    adapt("LinES, other books", random.Random(0).sample(pool, 100), rest)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ BASELINE = "none"
 
 _LARGE_CORPUS = 10_000  # sentences, from which a schedule's threshold applies in full
 _MOST_SETTLED = 15_000  # sentences
+_MUCH_LARGER, _MOST_CAUTION = 20, 10
 _USUAL_ERROR = 0.02  # the squared error of one occurrence of an input, where none was recorded
 
 AnySentence = TypeVar("AnySentence")
@@ -47,9 +48,15 @@ class Schedule(NamedTuple):
     caution: float = 1.0  # what every weight's sum of squared errors starts at
     memory: float = 1.0  # how much the errors of earlier training count in that sum
 
-    def for_corpus_of(self, sentences: int) -> "Schedule":
-        """A few sentences give light weights, and few enough to keep."""
-        return self._replace(threshold=self.threshold * min(max(sentences / _LARGE_CORPUS, 0.2), 1))
+    def for_corpus_of(self, sentences: int, earlier: int) -> "Schedule":
+        """For a layer that has learned `earlier` sentences.
+
+        A few sentences give light weights, and few enough to keep. Beside a much larger corpus, an
+        input that the layer lacks was often met there and dropped, so it starts with more caution.
+        """
+        threshold = self.threshold * min(max(sentences / _LARGE_CORPUS, 0.2), 1)
+        caution = self.caution * min(1 + earlier / (_MUCH_LARGER * sentences), _MOST_CAUTION)
+        return self._replace(threshold=threshold, caution=caution)
 
     def after(self, sentences: int) -> "Schedule":
         """For a layer that has learned so many. Beyond some size it gets no harder to correct."""
@@ -175,7 +182,8 @@ class CrossFitter:
     ) -> NDArray[np.float32]:
         """The squared errors that the weights have met, or an estimate if the layer keeps none."""
         if layer.squares is not None:
-            return layer.squares[:, None]
+            is_learned = layer.weights.any(axis=0)  # A new output has met no error yet.
+            return np.where(is_learned, layer.squares[:, None], np.float32(1))
         squares = np.ones_like(layer.weights)
         if earlier_sentences:  # An input that is common here was presumably common there.
             rates = np.bincount(inputs.ravel(), minlength=len(squares)) / self.sentences

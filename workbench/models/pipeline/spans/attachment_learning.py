@@ -35,6 +35,7 @@ _COST = 2.0  # added to a hypothesis's score for each lost arc, so that the righ
 _MARGIN = 7.0  # wider than in parsing, since those costs spread the scores
 _NEGLIGIBLE_ERROR = 0.01
 _SCHEDULE = Schedule("Learning phrases", epochs=4, rate=0.07, occurrences=3, threshold=0.08)
+_HALF_RATE = 1_000  # sentences that fine-tune
 _SENTENCES_AN_UPDATE = 8
 _BETWEEN_PAUSES = 400  # sentences
 
@@ -43,7 +44,10 @@ def train_moves(
     fitter: CrossFitter, start: MoveLayer, width: int, table: WordTable, parents: Indices
 ) -> Steps[MoveLayer]:
     """The trained layer. The table gets each sentence's attachment by weights that never saw it."""
-    schedule, folds = _SCHEDULE.for_corpus_of(fitter.sentences), fold_numbers(fitter.sentences)
+    count, folds = fitter.sentences, fold_numbers(fitter.sentences)
+    # A wrong sequence changes many weights at once, so a few sentences would unsettle a good layer.
+    rate = _SCHEDULE.rate * (count / (count + min(start.sentences, _HALF_RATE)))
+    schedule = _SCHEDULE.for_corpus_of(count, start.sentences)._replace(rate=rate)
     known = np.unique(table.sentences[parents != NOWHERE])
     batches = np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
     greedy = MoveWeights.of(start, 1)

@@ -155,7 +155,7 @@ class _SpanTrainer:
     def _fit(
         self, name: str, start: Layers, instances: Instances
     ) -> Steps[tuple[SpanLayer, ByAnswer]]:
-        schedule = _SCHEDULES[name].for_corpus_of(len(self._folds))
+        schedule = _SCHEDULES[name].for_corpus_of(len(self._folds), start[name].sentences)
         return self._fitter.fit(start[name], schedule, instances)
 
 

@@ -17,7 +17,12 @@ from workbench.models.pipeline.spans.gold import gold_parents, gold_relations, k
 from workbench.models.pipeline.tree.constraints import Constraints
 from workbench.models.pipeline.tree.mirror import Mirror
 from workbench.models.pipeline.tree.net import BACKWARDS, TreeNet, scores_of
-from workbench.models.pipeline.tree.passes import RELATION_PASSES, SHORTLIST, find_trees
+from workbench.models.pipeline.tree.passes import (
+    RELATION_PASSES,
+    RELATION_REVIEW,
+    SHORTLIST,
+    find_trees,
+)
 from workbench.models.pipeline.tree.root_relations import RootRelations
 
 _GOVERNORS, _RELATIONS = "Learning governors", "Learning relations"
@@ -29,6 +34,8 @@ _SCHEDULES = {
     "relation": Schedule(_RELATIONS, epochs=2, rate=0.12, occurrences=4, threshold=0.1),
     "relation_review": Schedule(_RELATIONS, epochs=2, rate=0.06, occurrences=4, threshold=0.05),
 }
+_LAST_WHEN_FINE_TUNING = _SCHEDULES[RELATION_REVIEW]._replace(epochs=3, rate=0.15, memory=0)
+"""The last pass is not settled at all, so that a few dozen trees can teach another convention."""
 _SENTENCES_PER_OCCURRENCE = 2_000
 _SHORTLIST_WORDS = 60_000  # Its few inputs are learned from so many, and more would fill memory.
 
@@ -81,7 +88,9 @@ class _TreeTrainer:
         instances = Instances(
             values, np.arange(len(words)), asked.bounds, folds, asked.priors, right
         )
-        schedule = _SCHEDULES[name].for_corpus_of(self._fitter.sentences)
+        is_unsettled = name == RELATION_REVIEW and layer.sentences > 0
+        schedule = _LAST_WHEN_FINE_TUNING if is_unsettled else _SCHEDULES[name]
+        schedule = schedule.for_corpus_of(self._fitter.sentences, layer.sentences)
         self.layers[name], held_out = yield from self._fitter.fit(layer, schedule, instances)
         if name == SHORTLIST:
             scores = scores_of(self.layers[name], self._table, questions)
