@@ -31,6 +31,7 @@ def test_trees_are_compared_and_an_error_by_relation_opens_its_sentences(
         press("F5")
         settle()
     assert "Arcs right" in [column.title for column in train.runs.table.table.columns]
+    assert train.curves.measure.currentText().startswith("Arcs right")
     screenshot(window, "train-trees-curves")
 
     panel, bar = train.comparison, train.tabs.tabBar()

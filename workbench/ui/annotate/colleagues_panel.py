@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
+from workbench.corpus.sentence import Annotation
 from workbench.features.annotate import colleagues
 from workbench.features.annotate.colleagues import ColleagueComparison, Dispute
 from workbench.reporting.figures import Cell, Column, Table
@@ -142,15 +143,17 @@ class ColleaguesPanel(Panel):
         plain = MarkedSentence(dispute.words, labels=labels).written_as(sentence)
         morphology = not {"features", "lemmas"}.isdisjoint(dispute.about)
         trees = morphology or "arcs" in dispute.about
+
+        def tree(annotation: Annotation) -> MarkedTree | None:
+            """Two whole trees would hide the few arcs in which they differ."""
+            if morphology or dispute.own is None:
+                return MarkedTree.of(annotation, morphology) if trees else None
+            differing = set(dispute.own.arcs) ^ set(dispute.theirs.arcs)
+            arcs = [arc for arc in annotation.arcs if arc in differing]
+            return MarkedTree.of_arcs(arcs, len(dispute.words)) if trees else None
+
         own, theirs = (
-            replace(
-                plain,
-                tags=a.tags,
-                spans=a.spans,
-                tree=MarkedTree.of(a, morphology) if trees else None,
-            )
-            if a
-            else plain
+            replace(plain, tags=a.tags, spans=a.spans, tree=tree(a)) if a else plain
             for a in (dispute.own, dispute.theirs)
         )
         mine = (

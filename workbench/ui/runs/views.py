@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
+from workbench.evaluation.word_scores import LAS
 from workbench.reporting.curves import curves_figure, recorded
 from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
@@ -15,6 +16,7 @@ from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     button,
     choice,
+    choose,
     chosen,
     column,
     icon_button,
@@ -75,8 +77,12 @@ class CurvesPanel(RunsPanel):
         self._columns = self.queue.lab.columns(results)
         self._drawn = {result.key: len(result.epochs) for result in results}
         options = {self._title(*curve): curve for curve in self._ordered(recorded(results))}
-        if list(options) != [self.measure.itemText(i) for i in range(self.measure.count())]:
+        offered = [self.measure.itemText(i) for i in range(self.measure.count())]
+        if list(options) != offered:
             offer(self.measure, options)
+            for title, curve in options.items():
+                if curve[1] == LAS and title not in offered:  # Trees are trained for their arcs.
+                    choose(self.measure, curve)
         if options:
             stage, measure = chosen(self.measure)
             label, log_x = self.measure.currentText(), self.log_x.isChecked()
