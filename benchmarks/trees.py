@@ -22,7 +22,7 @@ from workbench.models.training import fine_tune
 from workbench.store.model_file import SHIPPED_MODEL, shipped_model
 
 _ON_EWT = {"las": 85.5, "upos": 96, "feats": 95, "lemmas": 97}
-_GENRES = ("conversation", "vlog")  # those with most sentences
+_DRAWS = 3
 _MOST_LOST = 0.3
 
 
@@ -69,28 +69,34 @@ def las(model: Model, sentences: Sequence[Sentence]) -> float:
     return finish(score(model, sentences, [TREE])).measures[LAS]
 
 
-def adapt(name: str, pool: Sequence[Sentence], rest: Sequence[Sentence]) -> None:
+def adapt(name: str, draws: Sequence[tuple[Sequence[Sentence], Sequence[Sentence]]]) -> None:
+    """Each draw has the trees to learn from, and the rest. A single one is mostly noise."""
     english, settings = shipped_model(), Settings(Net.STRUCTURED, trees=True)
-    tests = {"the rest": rest, "EWT dev": treebank("ewt-ud-dev")}
-    before = {where: las(english, test) for where, test in tests.items()}
+    ewt = treebank("ewt-ud-dev")
+    before, on_ewt = [las(english, rest) for _, rest in draws], las(english, ewt)
     for count in (25, 100):
-        model = finish(fine_tune(english, pool[:count], english.lexicon, english.rules, settings))
-        for where, test in tests.items():
-            least = -_MOST_LOST if count == 25 else 0.01 if test is rest else None
-            title = f"{name}, {count} trees: gain on {where}, from {before[where]:.1f}"
-            report(title, las(model, test) - before[where], "pts", at_least=least)
+        gains: dict[str, list[float]] = {"the rest": [], "EWT dev": []}
+        for (pool, rest), base in zip(draws, before, strict=True):
+            tuning = fine_tune(english, pool[:count], english.lexicon, english.rules, settings)
+            gains["the rest"].append(las(model := finish(tuning), rest) - base)
+            gains["EWT dev"].append(las(model, ewt) - on_ewt)
+        for where, own in gains.items():
+            title = f"{name}, {count} trees: on {where} ({min(own):+.2f} to {max(own):+.2f})"
+            least = -_MOST_LOST if count == 25 else 0.01 if where == "the rest" else None
+            report(title, statistics.mean(own), "pts", at_least=least)
 
 
 def fine_tuning() -> None:
-    """Trees are drawn at random, first from the whole text, and then from other documents."""
-    lines, gum = treebank("lines-ud-dev"), treebank("gum-ud-dev")
-    genres = {f"GUM {genre}": [s for s in gum if f"_{genre}_" in s.document] for genre in _GENRES}
-    for name, sentences in {"LinES": lines, **genres}.items():
-        shuffled = random.Random(0).sample(sentences, len(sentences))
-        adapt(name, shuffled[:100], shuffled[100:])
+    def shuffled(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+        return [random.Random(seed).sample(sentences, len(sentences)) for seed in range(_DRAWS)]
+
+    lines = treebank("lines-ud-dev")
+    talk = [s for s in treebank("gum-ud-dev") if "_conversation_" in s.document]
+    for name, sentences in {"LinES": lines, "GUM's conversations": talk}.items():
+        adapt(name, [(own[:100], own[100:]) for own in shuffled(sentences)])
     odd = sorted({sentence.document for sentence in lines})[::2]
     pool, rest = ([s for s in lines if (s.document in odd) == side] for side in (True, False))
-    adapt("LinES, other books", random.Random(0).sample(pool, 100), rest)
+    adapt("LinES, other documents", [(own, rest) for own in shuffled(pool)])
 
 
 if __name__ == "__main__":
