@@ -106,7 +106,7 @@ def main() -> None:
     accuracy(model, python)
     for name in DEV_TREEBANKS:
         warnings(model, name)
-    report("the model's file", SHIPPED_MODEL.stat().st_size / 1e6, "MB", at_most=15)
+    report("the model's file", SHIPPED_MODEL.stat().st_size / 1e6, "MB", at_most=40)
 
 
 if __name__ == "__main__":

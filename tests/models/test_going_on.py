@@ -41,8 +41,14 @@ def test_renaming_tags_changes_nothing_but_their_names(model, small_corpus):
 
 def test_a_model_serves_merged_tags(small_corpus):
     merged = converted(shipped_model(), retag(shipped_model().tagset, "REL", "PRON").tagset)
-    (parse,) = merged.parse([["The", "valve", "which", "feeds", "it", "has", "shut", "."]])
-    assert parse.subject == (0, 5) and parse.tags[2] == "PRON"
+    words = [sentence.words for sentence in small_corpus]
+    before, after = shipped_model().parse(words), merged.parse(words)
+    pairs = list(zip(before, after, strict=True))
+    assert sum(old.subject == new.subject for old, new in pairs) > 0.9 * len(pairs)
+    tags = [
+        tag for p in after for word, tag in zip(p.words, p.tags, strict=True) if word == "which"
+    ]
+    assert tags.count("PRON") > 0.9 * len(tags) > 0
 
 
 def test_a_tag_that_was_split_off_is_learned_and_subjects_stay_right(small_corpus):

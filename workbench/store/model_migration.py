@@ -63,6 +63,7 @@ def _upgrade_subject(arrays: dict[str, NDArray[Any]], version: int, tagset: Tags
     if version == 1:
         arrays["tuple_squares"] = _usual_squares(arrays["tuples"] != 0)
     arrays["tagger_weight"] = np.array([_TAGGER_WEIGHT])
+    arrays["subject_reliability"] = np.ones(1)  # Their confidence was never discounted.
     arrays["names"] = np.frombuffer(json.dumps(names).encode(), np.uint8)
 
 

@@ -109,7 +109,7 @@ def test_one_split_is_repeated_everywhere_and_undone_at_once(
 
 
 def test_tags_that_were_passed_in_order_do_not_change_under_the_user(make_window, press):
-    words = ("Time", "flies", "like", "light", "fires", "burn", ".")
+    words = ("Fish", "cut", "nets", "set", "last", "left", ".")
     view = make_window([Sentence(words)]).workspace("Annotate").annotator.marking.view.sentence
     guessed, revised = list(view.shown.tags), 0
     for word in range(2, 6):

@@ -182,8 +182,7 @@ class CrossFitter:
     ) -> NDArray[np.float32]:
         """The squared errors that the weights have met, or an estimate if the layer keeps none."""
         if layer.squares is not None:
-            is_learned = layer.weights.any(axis=0)  # A new output has met no error yet.
-            return np.where(is_learned, layer.squares[:, None], np.float32(1))
+            return layer.squares[:, None]
         squares = np.ones_like(layer.weights)
         if earlier_sentences:  # An input that is common here was presumably common there.
             rates = np.bincount(inputs.ravel(), minlength=len(squares)) / self.sentences

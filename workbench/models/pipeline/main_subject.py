@@ -47,7 +47,7 @@ LEAST_TERMS_FOR_OPINION = 3_000
 
 Its vocabulary tells how much it has learned from, in model files of every format.
 """
-_RELIABILITY = "subject_reliability"  # The array that model files of releases 1 and 2 lack.
+_RELIABILITY = "subject_reliability"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ class MainSubjectStage(FirstStage):
     @classmethod
     def from_arrays(cls, earlier: Pipeline, arrays: Arrays) -> Self:
         span_net = ClauseNet.from_arrays(earlier.tagset, arrays) if STORED_NAMES in arrays else None
-        reliability = float(arrays[_RELIABILITY].item()) if _RELIABILITY in arrays else 1.0
+        reliability = float(arrays[_RELIABILITY].item())
         if not 0 <= reliability <= 1:
             raise ValueError("the reliability is no probability")
         net = StructuredNet.from_arrays(earlier.tagset, arrays)

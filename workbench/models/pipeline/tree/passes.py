@@ -94,11 +94,12 @@ def _kept(
     chosen = arcs.best_tree(table, bound[:, 0])
     likely = np.maximum(shares, softmax(bound, arcs.bounds))[:, 0] >= least
     likely[chosen] = True
-    shortfalls = np.zeros_like(scores)
+    kept, shortfalls = constraints.with_needed(arcs, likely), np.zeros_like(scores)
     if len(constraints.wanted.words):
-        wanted = np.isin(arcs.pairs.keys, constraints.wanted.keys) & ~likely
-        shortfalls[wanted], likely[wanted] = np.log(least / shares[wanted]), True
-    return constraints.with_needed(arcs, likely), chosen, shortfalls
+        wanted = np.isin(arcs.pairs.keys, constraints.wanted.keys) & ~kept
+        shortfalls[wanted] = np.log(least / shares[wanted])
+        kept = constraints.with_needed(arcs, likely | wanted)
+    return kept, chosen, shortfalls
 
 
 def _describe_relations(
