@@ -295,7 +295,10 @@ class Explaining(ABC):
     def arc_probabilities(
         self, parses: Sequence[Parse], arcs: Sequence[Sequence[Arc]]
     ) -> list[list[float]]:
-        """How likely each of these arcs of each parse is, whether or not the parse has it."""
+        """How likely each of these arcs of each parse is, whether or not the parse has it.
+
+        A governor that an early pass would have dropped may be overrated.
+        """
         raise WorkbenchError("the model has learned no trees")
 
 

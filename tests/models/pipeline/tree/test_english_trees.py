@@ -161,24 +161,6 @@ def test_any_arc_has_a_probability(english, parses):
     assert max(of_odd) < 0.01
 
 
-def test_a_governor_that_was_never_a_candidate_stays_unlikely(english, parses):
-    generator, some = random.Random(0), parses[:150]
-    asked = [
-        [arc._replace(governor=generator.choice(parse.arcs).word) for arc in parse.arcs]
-        for parse in some
-    ]
-    asked = [[arc for arc in arcs if arc.governor not in (arc.word, ROOT)] for arcs in asked]
-    excess = [
-        probability + parse.arc_confidences[arc.word] - 1
-        for parse, arcs, own in zip(
-            some, asked, english.arc_probabilities(some, asked), strict=True
-        )
-        for arc, probability in zip(arcs, own, strict=True)
-        if arc not in parse.arcs
-    ]
-    assert max(excess) < 0.02
-
-
 def test_rivals_make_no_cycle_with_the_marks(english, parses):
     parse = parses[0]
     word, governor, _ = next(arc for arc in parse.arcs if arc.governor != ROOT)

@@ -39,6 +39,7 @@ GUESS_DISCOUNT = 10
 It guesses such a tag from the spelling and the neighbours, and is far too sure of the guess.
 """
 
+_TAG_URGENCY = 0.4  # Γ overstates a tag's odds, and would put sound tags before wrong arcs.
 _BATCH = 200
 _LEAST_PROBABILITY = 1e-12
 _UNMET = 1e-4
@@ -85,7 +86,8 @@ def find_suspects(data: TrainingData) -> Steps[list[Suspect]]:
 
 def _urgency(suspect: Suspect) -> tuple[bool, float, int, int]:
     breaks_own_rule = any(rule.origin != "default" for rule in suspect.rules)
-    return not breaks_own_rule, -suspect.log_odds, suspect.sentence.id or 0, suspect.word
+    log_odds = suspect.log_odds * (_TAG_URGENCY if isinstance(suspect, TagSuspect) else 1)
+    return not breaks_own_rule, -log_odds, suspect.sentence.id or 0, suspect.word
 
 
 def _is_doubted(suspect: Suspect) -> bool:

@@ -124,6 +124,8 @@ class ParseConstraints(Constraints):
         return np.float32(0) if forbidden is None else _FOR_RULE * forbidden
 
     def with_needed(self, arcs: Candidates, kept: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        if len(self.wanted.words):
+            kept = kept | np.isin(arcs.pairs.keys, self.wanted.keys)
         return self._spans.with_needed(arcs, kept)
 
     def best_labelled_tree(

@@ -67,10 +67,7 @@ def weights_of_arc(
 
 
 def with_rest(net: TreeNet, trees: Trees, pair: Pairs, arc: Arc, parts: list[Part]) -> list[Part]:
-    """The weights of all the passes, and what the governor's other relations take from them.
-
-    That last part also holds the shortfall of a governor that an early pass would have dropped.
-    """
+    """The weights of all the passes, and what the governor's other relations take from them."""
     if arc.relation not in net.relations:
         return parts
     (option,) = trees.candidates.options_of(pair)

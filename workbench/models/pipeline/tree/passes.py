@@ -51,16 +51,15 @@ def find_trees(
     # The quick first scores only prune, so that the next pass is a second opinion.
     unscored = np.zeros((len(arcs.words), 1), np.float32)
     scores = yield from score(SHORTLIST, Questions(np.array(arcs.pairs), arcs.bounds, unscored))
-    kept, _, shortfalls = _kept(table, arcs, scores, _SHORTLISTED, constraints)
-    arcs = arcs.only(kept)
+    arcs = arcs.only(_kept(table, arcs, scores, _SHORTLISTED, constraints)[0])
 
-    scores = yield from score(PAIR, arcs.questions(table, -shortfalls[kept]))
+    scores = yield from score(PAIR, arcs.questions(table, unscored[: len(arcs.words)]))
     shares = softmax(scores, arcs.bounds)[:, 0]
     table["favoured"][table.rows] = arcs.governors[best_options(shares, arcs.bounds)]
     scores = yield from score(CONTEXT, arcs.questions(table, scores, band(shares)))
-    kept, chosen, shortfalls = _kept(table, arcs, scores, _REVIEWED, constraints)
+    kept, chosen = _kept(table, arcs, scores, _REVIEWED, constraints)
     describe_trees(table.cells, table.firsts, table.ends, arcs.parents(table, chosen))
-    arcs, scores, chosen = arcs.only(kept), (scores - shortfalls)[kept], np.cumsum(kept)[chosen] - 1
+    arcs, scores, chosen = arcs.only(kept), scores[kept], np.cumsum(kept)[chosen] - 1
 
     shares, each_arc = softmax(scores, arcs.bounds)[:, 0], np.arange(len(arcs.words) + 1)
     fitting = roots.fitting(relations, arcs.governors == table["stop"][arcs.words])
@@ -84,22 +83,13 @@ def find_trees(
 
 def _kept(
     table: WordTable, arcs: Candidates, scores: ByAnswer, least: float, constraints: Constraints
-) -> tuple[NDArray[np.bool_], NDArray[np.int64], ByAnswer]:
-    """The options that stay, the best tree, which is among them, and each option's shortfall.
-
-    Later passes have never learned from arcs that are less likely than `least`, and would overrate
-    one that stays only because it is wanted. Its shortfall is how far it lies below, in log odds.
-    """
-    bound, shares = scores - constraints.on_governors(arcs)[:, None], softmax(scores, arcs.bounds)
+) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
+    """The options that stay, and the best tree. That is among them, so they still allow a tree."""
+    bound = scores - constraints.on_governors(arcs)[:, None]
     chosen = arcs.best_tree(table, bound[:, 0])
-    likely = np.maximum(shares, softmax(bound, arcs.bounds))[:, 0] >= least
+    likely = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0] >= least
     likely[chosen] = True
-    kept, shortfalls = constraints.with_needed(arcs, likely), np.zeros_like(scores)
-    if len(constraints.wanted.words):
-        wanted = np.isin(arcs.pairs.keys, constraints.wanted.keys) & ~kept
-        shortfalls[wanted] = np.log(least / shares[wanted])
-        kept = constraints.with_needed(arcs, likely | wanted)
-    return kept, chosen, shortfalls
+    return constraints.with_needed(arcs, likely), chosen
 
 
 def _describe_relations(
