@@ -71,7 +71,7 @@ class Tree:
             if arc.relation == "flat" and (first.parent, first.relation) == (arc.word, "compound"):
                 self._promote(first, word, "flat", self._below(word))
         for word, upos in zip(self.words, student.upos or (), strict=False):
-            if (word.upos, upos) == ("PROPN", "ADJ"):  # as in “the Orange County Register”
+            if (word.upos, upos) == ("PROPN", "ADJ"):  # as in “the Northern Rowing Club”
                 word.upos, word.xpos, word.feats = "ADJ", "JJ", ""
         for word in self.words:
             word.relation = _RELATIONS.get(word.relation, word.relation)
