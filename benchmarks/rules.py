@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.common import DEV_TREEBANKS, report, treebank
+from benchmarks.common import DEV_TREEBANKS, SHARED, report, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
@@ -17,6 +17,7 @@ from workbench.features.inspect.rules.candidates import Candidate, recommended
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
 from workbench.features.inspect.rules.ranking import Ranking
+from workbench.formats import read_sentences
 from workbench.grammar.lattice import CompiledRules
 from workbench.grammar.rule import Rule
 from workbench.grammar.rule_editing import adding
@@ -53,17 +54,25 @@ def correct_a(model: Model, sentences: list[Sentence]) -> float:
     return 100 * statistics.mean(p.subject == g.subject for p, g in zip(parses, golds, strict=True))
 
 
+def labelled_news() -> list[Sentence]:
+    """Edited news with the English model's tags and subjects, since no treebank here has much."""
+    sentences = read_sentences(SHARED / "texts" / "news.txt")
+    parses = shipped_model().parse([sentence.words for sentence in sentences])
+    return [Sentence(parse.words, parse.accepted()) for parse in parses]
+
+
 def best_of_a_large_corpus() -> None:
     sentences, rules = treebank("ewt-ud-train")[:LARGE], default_rules()
     hodyne = trained(Net.HODYNE, sentences, Lexicon.from_word_list(default_tagset()), rules)
     best = [candidate.rule for candidate in candidates(hodyne, sentences)[:BEST]]
-    for name in DEV_TREEBANKS:
-        unseen = TrainingSet.of_subjects(treebank(name), hodyne.lexicon, rules)
+    tests = [(name, treebank(name), 0.5) for name in DEV_TREEBANKS]
+    for name, test, most in [*tests, ("model-labelled news", labelled_news(), 1.5)]:
+        unseen = TrainingSet.of_subjects(test, hodyne.lexicon, rules)
         correct = CorpusStrings(unseen.sentences, hodyne.lexicon).correct
         lost = 100 * len(correct.breaking(rules.only(best))) / len(unseen)
         pruned = unseen.lattice.under(CompiledRules.of(hodyne.tagset, adding(rules, best)))
         left = np.median(pruned.counts()) / np.median(unseen.lattice.counts())
-        report(f"{name}: correct strings that the {BEST} best exclude", lost, "%", at_most=0.5)
+        report(f"{name}: correct strings that the {BEST} best exclude", lost, "%", at_most=most)
         report(
             f"{name}: fall in the median strings per sentence", 100 * (1 - left), "%", at_least=75
         )
