@@ -28,3 +28,7 @@ def from_tokens(tokens: Sequence[Token], text: str, document: str = "") -> Sente
         words += own
     offsets = multiword_offsets(text, words, multiword)
     return Sentence(tuple(words), text=text, document=document, given_offsets=offsets)
+
+
+def has_letter_or_digit(token: str) -> bool:
+    return token.isalnum() or any(map(str.isalnum, token))

@@ -19,6 +19,7 @@ from workbench.corpus.spans import (
     Spans,
 )
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.corpus.tree_editing import PartialTree
 from workbench.corpus.treebank import (
     AUXILIARIES,
@@ -191,7 +192,7 @@ def _across_edges(
     apart from the span does not lengthen it.
     """
     inside = range(*span.span)
-    written = [word for word in inside if word == head or _is_word(words[word])]
+    written = [word for word in inside if word == head or has_letter_or_digit(words[word])]
     crossing = [
         word for word in _leaving(tree, span) if word != head and written[0] <= word <= written[-1]
     ]
@@ -202,7 +203,7 @@ def _across_edges(
                 top = tree.governors[top]
             if top not in tree.governors or top in inside:
                 break
-            if _is_word(words[word]):
+            if has_letter_or_digit(words[word]):
                 crossing.append(top)
     return crossing
 
@@ -252,7 +253,3 @@ def _predicate(tree: PartialTree, verb: int) -> int | None:
     is_auxiliary = relation_and_subtype(tree.relations[verb])[0] in AUXILIARIES
     governor = tree.governors.get(verb) if is_auxiliary else verb
     return None if governor == ROOT else governor
-
-
-def _is_word(form: str) -> bool:
-    return any(map(str.isalnum, form))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from workbench.core.wording import with_article
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import CLOSE, OPEN, START, Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.grammar.strings import string_of
 from workbench.models import phrasing
 from workbench.models.linear.names import Atom, Basis, Route
@@ -332,7 +333,7 @@ class _FactBuilder:
 
     def _named(self, word: int) -> str:
         """The word in quotation marks, after its class if the input reads that."""
-        kind = self._classes.get(word) if any(map(str.isalnum, self._words[word])) else ""
+        kind = self._classes.get(word) if has_letter_or_digit(self._words[word]) else ""
         if not kind and word != self._anchor and word == self._part.places.get(("verb",)):
             kind = "verb"
         return f"the {kind} {self._quoted(word)}" if kind else self._quoted(word)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from workbench.core.wording import with_article
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 
 POINTERS = {
     "parent": "depends on {}",
@@ -129,7 +130,7 @@ def word_class(tagset: Tagset, tag: str, word: str) -> str:
     fine_tags = tagset.fine.get(tag, (tag,))
     if possible and tagset.fine_members("relative").issuperset(fine_tags):
         return "relative or question word"
-    is_punctuation = "PUNCT" in possible and not any(map(str.isalnum, word))
+    is_punctuation = "PUNCT" in possible and not has_letter_or_digit(word)
     upos = "NOUN" if "NOUN" in possible else "PUNCT" if is_punctuation else (*possible, "")[0]
     if upos not in _WORD_CLASSES or (upos == "PUNCT" and not is_punctuation):
         return f"word tagged {tag}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workbench.corpus import editing
 from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.features.annotate.revising import revise
 from workbench.store.project import Project
 from workbench.store.sentences import CORPUS
@@ -37,10 +38,14 @@ class WordSplit:
         """How it splits another word; empty if it does not."""
         if clitic := self.proclitic:
             pieces = word[: len(clitic)], word[len(clitic) :]
-            return pieces if self._alike(pieces[0], clitic) and _has_letter(pieces[1]) else ()
+            return (
+                pieces if self._alike(pieces[0], clitic) and has_letter_or_digit(pieces[1]) else ()
+            )
         if clitic := self.enclitic:
             pieces = word[: -len(clitic)], word[-len(clitic) :]
-            return pieces if self._alike(pieces[1], clitic) and _has_letter(pieces[0]) else ()
+            return (
+                pieces if self._alike(pieces[1], clitic) and has_letter_or_digit(pieces[0]) else ()
+            )
         if len(word) != len(self.word) or not self._alike(word, self.word):
             return ()
         if self._is_cut:
@@ -93,8 +98,4 @@ def split_everywhere(project: Project, split: WordSplit, ids: Sequence[int]) -> 
 
 def _joins(piece: str) -> bool:
     """Whether it has letters, and begins with a sign that joins it to a word."""
-    return piece[0] in "'’ʼ-‐‑=" and _has_letter(piece[1:])
-
-
-def _has_letter(text: str) -> bool:
-    return any(map(str.isalnum, text))
+    return piece[0] in "'’ʼ-‐‑=" and has_letter_or_digit(piece[1:])

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.formats.columns import word_rows
 from workbench.formats.context import Context
 from workbench.formats.fields import GLOSS, SPEAKER, TRANSLATION, one_line, seconds, tidy
@@ -43,7 +44,7 @@ def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
     for (number, dependent), utterance in zip(_dependent_tiers(tiers), utterances, strict=False):
         with context.sentence_at(number):
             words = [word for token in utterance.tokens for word in _words(token.word)]
-            if any(map(_is_word, words)):
+            if any(map(has_letter_or_digit, words)):
                 rows = _rows(words, dependent.get("%mor", ""), context)
                 fields = _fields(utterance, dependent, people.get(utterance.participant))
                 yield word_rows.sentence(rows, context, fields, " ".join(words))
@@ -88,10 +89,6 @@ def _tiers(text: str, context: Context) -> list[tuple[int, str, str]]:
     return tiers
 
 
-def _is_word(token: str) -> bool:
-    return any(map(str.isalnum, token))
-
-
 def _words(token: str) -> list[str]:
     """As they are spelled. `=` joins words that were said without a break."""
     if _TERMINATOR.fullmatch(token):
@@ -101,13 +98,13 @@ def _words(token: str) -> list[str]:
 
 def _rows(words: Sequence[str], morphology: str, context: Context) -> list[word_rows.WordRow]:
     analyses = word_analyses(morphology, context.language.is_english)
-    if analyses and len(analyses) != sum(map(_is_word, words)):
+    if analyses and len(analyses) != sum(map(has_letter_or_digit, words)):
         context.warn(context.line, "the %mor tier does not fit the words, so they are untagged")
         analyses = []
     remaining = iter(analyses)
     rows: list[word_rows.WordRow] = []
     for word in words:
-        if _is_word(word):
+        if has_letter_or_digit(word):
             rows += _with_clitics(word, next(remaining, []), context)
         else:
             rows.append({"FORM": word, "UPOS": "PUNCT" if analyses else ""})

@@ -7,7 +7,7 @@ import functools
 import itertools
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +18,10 @@ from workbench.corpus.spans import LabelledSpan, in_order
 from workbench.models.checks import ClauseAgreement, distrust_foreign_spans
 from workbench.models.model import Alternative, Arrays, Level, Part, Weights
 from workbench.models.parse import Parse
-from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ParseBatch,
     Pipeline,
-    PipelineStage,
     SpanFinder,
     StageTraining,
 )
@@ -36,9 +35,7 @@ from workbench.models.settings import SpanChoice
 
 
 @dataclass(frozen=True, eq=False)
-class _SpanStage(PipelineStage, SpanFinder):
-    needs = (Level.MAIN_SUBJECT,)
-
+class _SpanStage(LaterStage, SpanFinder):
     @abstractmethod
     def _explainer(self, parse: Parse, label: str, marks: Marks) -> SpanExplainer: ...
 
@@ -60,10 +57,6 @@ class _SpanStage(PipelineStage, SpanFinder):
     def complete_span(self, parse: Parse, span: LabelledSpan) -> LabelledSpan:
         explainer = self._explainer(parse, span.label, Marks(*span.span))
         return explainer.completed(parse, span)
-
-    @property
-    def _first(self) -> MainSubjectStage:
-        return cast(MainSubjectStage, self.earlier.first)
 
     @property
     def _net(self) -> ClauseNet:

@@ -28,6 +28,7 @@ from workbench.models.pipeline.model import (
     FirstStage,
     ParseBatch,
     Pipeline,
+    PipelineStage,
     ScoredParses,
     StageTraining,
 )
@@ -256,6 +257,16 @@ class MainSubjectStage(FirstStage):
 
     def _breaks_rules(self, parse: Parse) -> bool:
         return bool(self.earlier.rules.enabled and self.violations(parse))
+
+
+class LaterStage(PipelineStage):
+    """A stage that reads the first one's span net and its word tables."""
+
+    needs = (Level.MAIN_SUBJECT,)
+
+    @property
+    def _first(self) -> MainSubjectStage:
+        return cast(MainSubjectStage, self.earlier.first)
 
 
 _OTHER_ORDERS = (Kind.QUESTION, Kind.INVERTED)

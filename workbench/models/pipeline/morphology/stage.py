@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,10 @@ from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Weights
 from workbench.models.parse import Parse
-from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ParseBatch,
     Pipeline,
-    PipelineStage,
     StageTraining,
     WordAnalyser,
 )
@@ -37,8 +36,8 @@ from workbench.models.pipeline.morphology.words import Decide, TaggedWords
 
 
 @dataclass(frozen=True, eq=False)
-class MorphologyStage(PipelineStage, WordAnalyser):
-    needs, gives = (Level.MAIN_SUBJECT,), Level.TREES
+class MorphologyStage(LaterStage, WordAnalyser):
+    gives = Level.TREES
 
     net: MorphologyNet
 
@@ -163,10 +162,6 @@ class MorphologyStage(PipelineStage, WordAnalyser):
     @property
     def _name_lists(self) -> NameLists:
         return {**self._first.name_lists(self.earlier.relations), **self.net.vocabulary.name_lists}
-
-    @property
-    def _first(self) -> MainSubjectStage:
-        return cast(MainSubjectStage, self.earlier.first)
 
     @property
     def _dictionary(self) -> LemmaDictionary:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from workbench.core.compiled import kernel
 from workbench.corpus.marks import Marks
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, OBJECT, SUBJECT, VERB
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.corpus.tree_agreement import contradicts
-from workbench.corpus.tree_editing import PartialTree
 from workbench.corpus.treebank import label_of, relation_and_subtype
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
 from workbench.models.parse import Parse
@@ -59,9 +59,7 @@ class SpanBinding:
         self._wrong[_VERB] = names == "aux"
         self._wrong[self._wrong.all(axis=1)] = False  # The treebank has no such relation.
         self._is_word = np.zeros(size, np.bool_)
-        self._is_word[table.rows] = [
-            word.isalnum() or any(map(str.isalnum, word)) for p in parses for word in p.words
-        ]
+        self._is_word[table.rows] = [has_letter_or_digit(word) for p in parses for word in p.words]
         # The labels whose every span is known, so that the tree may add none. A mark may imply one.
         sought = (
             [frozenset[str]()] if marks.governors or marks.relations else [p.labels for p in parses]
@@ -144,7 +142,7 @@ def _spans(
     table: WordTable, parses: Sequence[Parse], marks: Marks
 ) -> Iterator[tuple[int, int, int, int, int]]:
     """The label, first row, end, head and clause of each span that no mark contradicts."""
-    marked = PartialTree(marks.governors, marks.relations)
+    marked = marks.tree
     for parse, offset in zip(parses, table.firsts.tolist(), strict=True):
         spans = parse.spans
         if marks.governors or marks.relations:

@@ -4,7 +4,6 @@ import numpy as np
 
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.marks import Marks
-from workbench.corpus.tree_editing import PartialTree
 from workbench.models.linear.names import WeightName, WeightOutput
 from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import Questions, WordTable
@@ -31,7 +30,7 @@ _LEAST_RIVAL = 1e-4  # the probability below which an arc is not offered
 
 def rivals(net: TreeNet, table: WordTable, trees: Trees, word: int, marks: Marks) -> list[RivalArc]:
     """The word's arcs in a table of one sentence, less those that the other marks rule out."""
-    marked, found = PartialTree(marks.governors, marks.relations), []
+    marked, found = marks.tree, []
     for option in range(*trees.candidates.bounds[word : word + 2]):
         governor = arc_of(
             table, int(table.rows[word]), int(trees.candidates.governors[option]), ""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self, cast
 
 import numpy as np
@@ -17,12 +17,11 @@ from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Part, RivalArc, Weights
 from workbench.models.parse import Parse
-from workbench.models.pipeline.main_subject import MainSubjectStage
+from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ArcFinder,
     ParseBatch,
     Pipeline,
-    PipelineStage,
     ScoredParses,
     StageTraining,
 )
@@ -41,8 +40,8 @@ _TOGETHER = 1_000  # sentences whose arcs are weighed at once
 
 
 @dataclass(frozen=True, eq=False)
-class ArcStage(PipelineStage, ArcFinder):
-    needs, gives = (Level.MAIN_SUBJECT,), Level.ARCS
+class ArcStage(LaterStage, ArcFinder):
+    gives = Level.ARCS
 
     net: TreeNet
 
@@ -195,10 +194,6 @@ class ArcStage(PipelineStage, ArcFinder):
     def _name_lists(self) -> NameLists:
         return self._first.name_lists(self.relations)
 
-    @property
-    def _first(self) -> MainSubjectStage:
-        return cast(MainSubjectStage, self.earlier.first)
-
 
 def _governor_words(table: WordTable, rows: Indices) -> list[int]:
     """Each word's governor, counted in its sentence."""
@@ -207,8 +202,4 @@ def _governor_words(table: WordTable, rows: Indices) -> list[int]:
 
 
 def _without_arc(marks: Marks, word: int) -> Marks:
-    return replace(
-        marks,
-        governors={own: governor for own, governor in marks.governors.items() if own != word},
-        relations={own: relation for own, relation in marks.relations.items() if own != word},
-    )
+    return marks.with_tree(marks.tree.without([word]))
