@@ -14,6 +14,7 @@ class Topic(Enum):
     PARSES = auto()
     SUBCORPORA = auto()
     STUDIES = auto()  # saved studies, and the samples that correct their counts
+    CODES = auto()  # coded columns, their codes, and discarded hits
     RULES = auto()
     REJECTIONS = auto()
     TAGSET = auto()

@@ -19,6 +19,7 @@ from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.store.backups import keep_old_format
 from workbench.store.changes import Topic
 from workbench.store.checking import damage_in
+from workbench.store.codes import Codes
 from workbench.store.colleagues import Colleagues
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
@@ -59,6 +60,7 @@ class Project:
                 self.database, self.history, self.values, self.documents, self.labels
             )
             self.colleagues = Colleagues(self.database, self.sentences)
+            self.codes = Codes(self.database, self.values)
             self.parses = Parses(self.database, self.history, self.values)
             self.runs = Runs(self.database, self.history)
             self.rules.check(self.tagset)

@@ -1,4 +1,4 @@
-"""Storing an edit of sentences' words, with every annotator's marks carried over."""
+"""Storing an edit of sentences' words, with every annotator's marks and codes carried over."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,15 +29,18 @@ def revise(project: Project, ids: Sequence[int], parts: Sequence[Revised], label
             annotator: join_annotations([each.get(annotator) for each in found], lengths)
             for annotator in set[str]().union(*found)
         }
-        store.delete(ids[1:])
+        revised = {}
         for part in parts:
             if part.continues:
                 number, notes = store.repeat(number), Notes(notes.marks)
+            revised[number] = part
             sentence = replace(part.sentence, document=old[0].document, metadata=metadata)
             store.reword(number, replace(sentence, source=revised_source(old, part)))
             store.set_notes(number, replace(notes, marks=part.marks(notes.marks)))
             for annotator, annotation in joined.items():
                 store.store_annotations(annotator, [(number, part.annotation(annotation))])
+        project.codes.follow(old, revised)
+        store.delete(ids[1:])
 
 
 def _join_notes(parts: Sequence[Notes], lengths: Sequence[int]) -> Notes:
