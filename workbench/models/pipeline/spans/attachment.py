@@ -27,7 +27,9 @@ from workbench.models.linear.word_table import (
 from workbench.models.pipeline.spans.columns import COLUMNS, NUMBERS
 from workbench.models.pipeline.spans.phrases import (
     BELOW,
+    LEFTMOST,
     PARENT,
+    RIGHTMOST,
     TREE_COLUMNS,
     add_dependant,
     clear,
@@ -40,13 +42,15 @@ SLOTS = ("current", "next", "previous", "earlier")
 
 WIDTH = 8
 """The most hypotheses that a newly trained net keeps of a sentence."""
-MARGIN = 4.0
+MARGIN = 3.5
 """A hypothesis that is further behind the best is dropped, so an easy sentence has few."""
 
 TOP, AHEAD, END, SENTENCE = range(4)
 """A hypothesis is the rows of its stack's top, next word and lane's end, and its sentence."""
 _TOGETHER = 250  # sentences that move in step
 _FOR_MARK = np.float32(100)  # taken from a hypothesis for each marked arc that it loses
+_PHRASES_IN_VIEW = 3  # the next word's, and the top two of the stack
+_SPREAD = 1_000_003
 _IS_POINTER = np.array([isinstance(column, Pointer) for column in COLUMNS.values()])
 
 MoveLayer: TypeAlias = Layer[TableTemplates]
@@ -96,10 +100,9 @@ def attach(
             if marked is not None:
                 scores -= _FOR_MARK * lost_arcs(lanes, states, scores, marked)
             successors = best_successors(states, scores, weights.width, MARGIN)
-            states, totals = advance(lanes, states, successors), successors.scores
-            if (finished := is_finished(states)).any():
-                _keep_best(lanes, states[finished], table.cells)
-                states, totals = states[~finished], totals[~finished]
+            states = advance(lanes, states, successors)
+            survivors = _survivors(lanes, states, table.cells)
+            states, totals = states[survivors], successors.scores[survivors]
 
 
 def bounds_of(table: WordTable, sentences: NDArray[np.intp]) -> Indices:
@@ -112,12 +115,37 @@ def is_finished(states: Indices) -> NDArray[np.bool_]:
 
 
 @kernel
-def _keep_best(lanes: Lanes, states: Indices, cells: Indices) -> None:
+def _survivors(lanes: Lanes, states: Indices, cells: Indices) -> NDArray[np.int64]:
+    """The hypotheses that go on. A finished sentence's best one is copied to the table's `cells`.
+
+    Two hypotheses often differ only in a phrase that is closed. Later moves would score the same
+    for both, so the worse one could never catch up, and it is dropped.
+    """
+    survivors, count, first = np.empty(len(states), np.int64), 0, 0
+    outlooks = np.empty(len(states), np.int64)
+    below, leftmost, rightmost = lanes.cells[BELOW], lanes.cells[LEFTMOST], lanes.cells[RIGHTMOST]
     for place in range(len(states)):
-        sentence = states[place, SENTENCE]
-        if place == 0 or states[place - 1, SENTENCE] != sentence:
-            first, end = lanes.bounds[sentence, 0], lanes.bounds[sentence, 1]
-            _copy(lanes.cells, states[place, END], cells, end, end - first, TREE_COLUMNS)
+        word, end, sentence = states[place, AHEAD], states[place, END], states[place, SENTENCE]
+        is_best = place == 0 or states[place - 1, SENTENCE] != sentence
+        if states[place, TOP] == NOWHERE and word == end:
+            if is_best:
+                low, high = lanes.bounds[sentence, 0], lanes.bounds[sentence, 1]
+                _copy(lanes.cells, end, cells, high, high - low, TREE_COLUMNS)
+            continue
+        # A hash of the next word and the stack, with the outer dependants of the nearest words.
+        outlook = depth = 0
+        while word != NOWHERE:
+            outlook = outlook * _SPREAD + end - word
+            for dependant in (leftmost[word], rightmost[word]):
+                if dependant != NOWHERE and depth < _PHRASES_IN_VIEW:
+                    outlook = outlook * _SPREAD + dependant - end
+            word, depth = below[word] if depth else states[place, TOP], depth + 1
+        first = rival = count if is_best else first
+        while rival < count and outlooks[rival] != outlook:
+            rival += 1
+        if rival == count:
+            survivors[count], outlooks[count], count = place, outlook, count + 1
+    return survivors[:count]
 
 
 @kernel
@@ -145,28 +173,35 @@ def start(weights: MoveWeights, cells: Indices, bounds: Indices) -> tuple[Lanes,
     return Lanes(lanes, bounds, ends), states
 
 
-@kernel
+@inner
 def score_moves(
     weights: MoveWeights, lanes: Lanes, states: Indices, totals: NDArray[np.float32]
 ) -> tuple[NDArray[np.uint16], NDArray[np.int32], ByAnswer]:
     """Each hypothesis's features and inputs, and its total after each move that it may make."""
-    slots, below = np.empty((len(SLOTS), len(states)), np.int32), lanes.cells[BELOW]
-    priors = np.full((len(states), len(MOVES)), -np.inf, np.float32)
-    for place in range(len(states)):
-        top, ahead, end = states[place, TOP], states[place, AHEAD], states[place, END]
-        slots[0, place], slots[1, place] = top, ahead
-        slots[2, place], slots[3, place] = below[top], below[below[top]]
-        if ahead < end:
-            priors[place, SHIFT] = totals[place]
-        # The last word left is attached to the sentence's end, and so is the root.
-        if top != NOWHERE and (ahead < end or below[top] == NOWHERE):
-            priors[place, LEFT] = totals[place]
-        if below[top] != NOWHERE:
-            priors[place, RIGHT] = totals[place]
+    slots, priors = _possible_moves(lanes, states, totals)
     every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
     values = read_features(lanes.cells, slots, weights.plan)
     inputs = locate(weights.known_inputs, values, np.arange(len(states)))
     return values, inputs, add_weights(weights.weights, inputs, priors, every_output)
+
+
+@kernel
+def _possible_moves(
+    lanes: Lanes, states: Indices, totals: NDArray[np.float32]
+) -> tuple[Indices, ByAnswer]:
+    """The slots of each hypothesis, and its total as the prior of each move that it may make."""
+    slots, below = np.empty((len(SLOTS), len(states)), np.int32), lanes.cells[BELOW]
+    priors = np.empty((len(states), len(MOVES)), np.float32)
+    for place in range(len(states)):
+        top, ahead, end = states[place, TOP], states[place, AHEAD], states[place, END]
+        slots[0, place], slots[1, place] = top, ahead
+        slots[2, place], slots[3, place] = below[top], below[below[top]]
+        # The last word left is attached to the sentence's end, and so is the root.
+        has_governor_ahead = top != NOWHERE and (ahead < end or below[top] == NOWHERE)
+        priors[place, SHIFT] = totals[place] if ahead < end else -np.inf
+        priors[place, LEFT] = totals[place] if has_governor_ahead else -np.inf
+        priors[place, RIGHT] = totals[place] if below[top] != NOWHERE else -np.inf
+    return slots, priors
 
 
 @kernel

@@ -11,7 +11,7 @@ from workbench.models.pipeline.subject.feature_matrix import PREPOSITION, SUBORD
 PARENT, BELOW, _LANDMARK, _MARKER = (
     NUMBERS[name] for name in ("parent", "below", "landmark", "marker")
 )
-_LEFTMOST, _LEFTMOST2, _RIGHTMOST, _RIGHTMOST2, _LEFT_COUNT, _RIGHT_COUNT = (
+LEFTMOST, _LEFTMOST2, RIGHTMOST, _RIGHTMOST2, _LEFT_COUNT, _RIGHT_COUNT = (
     NUMBERS[name]
     for name in ("leftmost", "leftmost2", "rightmost", "rightmost2", "left_count", "right_count")
 )
@@ -34,9 +34,9 @@ def clear(cells: Indices, first: int, end: int) -> None:
 def add_dependant(cells: Indices, governor: int, word: int) -> None:
     """The word must have all its own dependants, and be the governor's furthest on its side."""
     if word < governor:
-        outer, second, count, edge, head = _LEFTMOST, _LEFTMOST2, _LEFT_COUNT, _FIRST, _FROM
+        outer, second, count, edge, head = LEFTMOST, _LEFTMOST2, _LEFT_COUNT, _FIRST, _FROM
     else:
-        outer, second, count, edge, head = _RIGHTMOST, _RIGHTMOST2, _RIGHT_COUNT, _LAST, _TO
+        outer, second, count, edge, head = RIGHTMOST, _RIGHTMOST2, _RIGHT_COUNT, _LAST, _TO
     cells[second, governor], cells[outer, governor] = cells[outer, governor], word
     cells[count, governor] = min(cells[count, governor] + 1, MOST_COUNTED)
     cells[edge, governor] = cells[edge, word]
