@@ -1,7 +1,7 @@
 """What has been worked out for each word, kept within a bound on memory."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _MOST_WORDS = 50_000
 
@@ -19,9 +19,13 @@ class WordCache(dict[str, Worked]):
         self._work_out = work_out
 
     def __missing__(self, word: str) -> Worked:
-        if len(self) >= _MOST_WORDS:
-            # The words that came first are mostly the common ones, so they stay.
-            for late in list(self)[_MOST_WORDS * 3 // 4 :]:
-                self.pop(late, None)
+        make_room(self)
         value = self[word] = self._work_out(word)
         return value
+
+
+def make_room(cache: dict[Any, Any]) -> None:
+    """The words that came first are mostly the common ones, so in a full cache they stay."""
+    if len(cache) >= _MOST_WORDS:
+        for late in list(cache)[_MOST_WORDS * 3 // 4 :]:
+            cache.pop(late, None)

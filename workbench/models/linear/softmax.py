@@ -21,6 +21,7 @@ EVERY_OUTPUT: Outputs = np.empty((0, 0), np.uint16)
 
 _NEGLIGIBLE_ERROR = 0.01
 _LEAST_LOG_ODDS = -40  # so that no answer on offer gets a probability of exactly 0
+_LONG_ROW = 12  # answers
 _at = np.uint32  # An unsigned index spares the test for counting from the end.
 
 
@@ -108,6 +109,16 @@ def _score(
 ) -> None:
     """Three answers share each pass over the inputs, since their sums need not wait in turn."""
     last = priors.shape[1] - 1
+    if last >= _LONG_ROW and not len(outputs):  # Whole rows of weights are added at once.
+        for answer in range(last + 1):
+            scores[option, answer] = 0
+        for template in range(inputs.shape[1]):
+            row = _at(inputs[option, template])
+            for answer in range(last + 1):
+                scores[option, answer] += weights[row, answer]
+        for answer in range(last + 1):
+            scores[option, answer] += priors[option, answer]
+        return
     for first in range(0, last + 1, 3):
         answers = one, two, three = _at(first), _at(min(first + 1, last)), _at(min(first + 2, last))
         if len(outputs):

@@ -6,7 +6,8 @@ choices for the words that they may agree with.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from workbench.corpus.treebank import TreeWord, ud_tag
 from workbench.models.linear.word_table import Indices, Questions
 from workbench.models.pipeline.morphology.columns import AGREEING, BUNDLE_SLOTS
 from workbench.models.pipeline.morphology.edits import Edit
-from workbench.models.pipeline.morphology.readings import sighting
+from workbench.models.pipeline.morphology.readings import NEVER, NEW_WORD, sighting
 from workbench.models.pipeline.morphology.vocabulary import (
     AGREES,
     FIRST_CLASH,
@@ -29,7 +30,6 @@ from workbench.models.pipeline.morphology.words import (
     VALUE_DECISION,
     Decide,
     TaggedWords,
-    distinct,
 )
 from workbench.models.pipeline.spans.decisions import best_options
 
@@ -39,19 +39,22 @@ _TRUST = 0.6  # how much of its first score a bundle keeps
 _RUN = 5_000  # words whose every bundle is scored at once
 
 
-def choose_features(
-    words: TaggedWords, upos: Sequence[str], inventory: Mapping[str, Sequence[int]], decide: Decide
-) -> Steps[list[str]]:
-    """`inventory` has the numbers of the bundles of each UPOS, the commonest first."""
-    named = {word for row in words.tagset.ud for word in row.words}
-    lowers = (lower if (lower := form.lower()) in named else "" for form in words.forms)
+class _Evidence(NamedTuple):
+    """What training and the dictionary say of a word with one UPOS."""
+
+    sightings: dict[int, int]  # by each bundle that it had
+    dictionary_edit: int
+    usual: int  # its commonest bundle
+    second: int
+    of_lemma: int  # the commonest bundle of its lemma
+
+
+def choose_features(words: TaggedWords, upos: Sequence[str], decide: Decide) -> Steps[list[str]]:
     tags = map(words.tagset.coarse.__getitem__, words.tags)
-    cases, groups = distinct(zip(tags, upos, lowers, strict=True))
-    for case in cases:
-        if case not in words.offers:
-            words.offers[case] = _offer(words, inventory.get(case[1], [NO_VALUE]), *case)
-    offers = [words.offers[case] for case in cases]
-    seen, sightings, *evidence = _evidence(words, upos)
+    offers, groups = words.by_case(_offer, tags, upos, words.named_words)
+    cases, numbers = words.by_case(_evidence, words.folds, words.forms, upos)
+    edits, *evidence = np.array([case[1:] for case in cases], np.int32)[numbers].T
+    words.table["dictionary_edit"][words.rows] = edits
     value_scores = yield from _score_values(words, offers, groups, evidence, decide)
     bundles, scores = _shortlists(words, offers, groups, value_scores)
     chosen = words.table["feats"][words.rows] = bundles[:, 0].copy()
@@ -60,8 +63,9 @@ def choose_features(
     places, ranks = np.nonzero(scores[asked] > -_MARGIN)
     options = asked[places]
     rows, offered = words.rows[options], bundles[options, ranks]
-    pairs = zip(sightings[options].tolist(), offered.tolist(), strict=True)
-    slots = [rows, offered, [sighting(seen[case], bundle) for case, bundle in pairs], ranks]
+    seen = np.array([case.sightings for case in cases], object)[numbers[options]]
+    sightings = map(dict.get, seen, offered.tolist(), np.where(seen, NEVER, NEW_WORD).tolist())
+    slots = [rows, offered, list(sightings), ranks]
     slots += [_agreement(words, offered, _neighbours(words, rows, name)) for name in AGREEING]
     bounds = np.searchsorted(places, np.arange(len(asked) + 1))
     priors = _TRUST * scores[options, ranks, None]
@@ -72,9 +76,10 @@ def choose_features(
     return [words.vocabulary.bundles[number] for number in chosen.tolist()]
 
 
-def _offer(words: TaggedWords, bundles: Sequence[int], tag: str, upos: str, word: str) -> Indices:
+def _offer(words: TaggedWords, tag: str, upos: str, word: str) -> Indices:
     """The bundles that a treebank's word with this tag could have, or all if there is none."""
     coarse, names = words.tagset.coarse, words.vocabulary.bundles
+    bundles = words.inventory.get(upos, [NO_VALUE])
     implied = (ud_tag(words.tagset, TreeWord(word, upos, "", names[n], 0, "")) for n in bundles)
     fitting = [
         number for number, own in zip(bundles, implied, strict=True) if own and coarse[own] == tag
@@ -82,29 +87,17 @@ def _offer(words: TaggedWords, bundles: Sequence[int], tag: str, upos: str, word
     return np.array(fitting or bundles, np.int32)
 
 
-def _evidence(
-    words: TaggedWords, upos: Sequence[str]
-) -> tuple[list[Counter[int]], NDArray[np.intp], Indices, Indices, Indices]:
-    """The bundles that different words had in training, and each word's number among those.
-
-    Then come, for each word, its commonest bundle, its second, and the commonest of its lemma.
-    """
-    cases, numbers = distinct(zip(words.folds, words.forms, upos, strict=True))
-    vocabulary, seen, values = words.vocabulary, [], []
-    for fold, form, own_upos in cases:
-        readings, counts = words.readings[fold], Counter[int]()
-        for reading, count in readings.of(form, own_upos):
-            if reading.feats is not None:
-                counts[vocabulary.bundle_number(reading.feats)] += count
-        seen.append(counts)
-        usual, second, *_ = (*sorted(counts, key=counts.__getitem__, reverse=True), UNSEEN, UNSEEN)
-        lemma = readings.lower(words.dictionary.lemma(form, own_upos))
-        of_lemma = vocabulary.bundle_number(readings.by_lemma.get(lemma, {}).get(own_upos))
-        edit = vocabulary.edit_number(Edit.between(readings.lower(form), lemma))
-        values.append((edit, usual, second, of_lemma))
-    edits, usual_ones, seconds, of_lemmas = np.array(values, np.int32)[numbers].T
-    words.table["dictionary_edit"][words.rows] = edits
-    return seen, numbers, usual_ones, seconds, of_lemmas
+def _evidence(words: TaggedWords, fold: int, form: str, upos: str) -> _Evidence:
+    vocabulary, readings, counts = words.vocabulary, words.readings[fold], Counter[int]()
+    for reading, count in readings.of(form, upos):
+        if reading.feats is not None:
+            counts[vocabulary.bundle_number(reading.feats)] += count
+    usual, second, *_ = (*sorted(counts, key=counts.__getitem__, reverse=True), UNSEEN, UNSEEN)
+    lemma = readings.lower(words.dictionary.lemma(form, upos))
+    of_lemma = vocabulary.bundle_number(readings.by_lemma.get(lemma, {}).get(upos))
+    edit = vocabulary.edit_number(Edit.between(readings.lower(form), lemma))
+    sightings = {bundle: sighting(counts, bundle) for bundle in counts}
+    return _Evidence(sightings, edit, usual, second, of_lemma)
 
 
 def _score_values(
@@ -168,10 +161,12 @@ def _neighbours(words: TaggedWords, rows: Indices, name: str) -> Indices:
 def _agreement(words: TaggedWords, bundles: Indices, others: Indices) -> Indices:
     """Whether each bundle agrees with that of the other word, or the first feature to clash."""
     values = words.vocabulary.bundle_values
-    ours, theirs = values[bundles], values[words.table["feats"][others]]
+    keys = bundles.astype(np.int64) * len(values) + words.table["feats"][others]
+    pairs, numbers = np.unique(keys, return_inverse=True)
+    ours, theirs = values[pairs // len(values)], values[pairs % len(values)]
     shared = (ours > NO_VALUE) & (theirs > NO_VALUE)
     agreement = np.where(shared.any(axis=1), AGREES, NOTHING_SHARED).astype(np.int32)
     options, features = np.nonzero(shared & (ours != theirs))
     clashing, firsts = np.unique(options, return_index=True)
     agreement[clashing] = FIRST_CLASH + features[firsts]
-    return agreement
+    return agreement[numbers]

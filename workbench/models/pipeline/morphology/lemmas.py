@@ -10,14 +10,14 @@ import numpy as np
 from workbench.core.steps import Steps
 from workbench.corpus.folding import normalised
 from workbench.models.linear.templates import SIZES
-from workbench.models.linear.word_table import Questions, ranges
+from workbench.models.linear.word_table import Indices, Questions, ranges
+from workbench.models.pipeline.morphology.columns import LEMMA_SLOTS
 from workbench.models.pipeline.morphology.edits import Edit
-from workbench.models.pipeline.morphology.readings import NEVER, OTHER_UPOS, Readings, sighting
+from workbench.models.pipeline.morphology.readings import NEVER, OTHER_UPOS, sighting
 from workbench.models.pipeline.morphology.words import (
     LEMMA_DECISION,
     Decide,
     TaggedWords,
-    distinct,
 )
 from workbench.models.pipeline.spans.decisions import best_options
 
@@ -27,40 +27,36 @@ _SUGGESTED, _USUAL = 1.0, 2.0
 """The priors of the dictionary's lemma and of the word's usual one, which stand without weights."""
 
 
-class _Candidate(NamedTuple):
-    lemma: str
-    prior: float = 0.0
-    slots: tuple[int, ...] = ()  # in the order of `LEMMA_SLOTS`
+class _Candidates(NamedTuple):
+    """A word's possible lemmas. Unless there is a choice, they have no slots and no priors."""
+
+    lemmas: tuple[str, ...]
+    slots: Indices = np.empty((0, len(LEMMA_SLOTS)), np.int32)
+    priors: tuple[float, ...] = ()
 
 
 def choose_lemmas(
     words: TaggedWords, upos: Sequence[str], feats: Sequence[str], decide: Decide
 ) -> Steps[list[str]]:
-    cases, numbers = distinct(zip(words.folds, words.forms, upos, feats, strict=True))
-    lists = [_candidates(words, words.readings[fold], *case) for fold, *case in cases]
-    lemmas = [lists[number][0].lemma for number in numbers.tolist()]
-    rivals = [candidate for own in lists if len(own) > 1 for candidate in own]
-    if not rivals:
-        return lemmas
-    sizes = np.array([len(own) if len(own) > 1 else 0 for own in lists], np.int32)
-    ends = np.cumsum(sizes, dtype=np.int32)
-    asked = np.flatnonzero(sizes[numbers])
-    counts = sizes[numbers[asked]]
-    options = ranges(ends[numbers[asked]] - counts, ends[numbers[asked]])
-    values = np.array([candidate.slots for candidate in rivals], np.int32)[options]
-    priors = np.array([candidate.prior for candidate in rivals], np.float32)[options, None]
-    slots = np.ascontiguousarray(np.vstack([np.repeat(words.rows[asked], counts), values.T]))
-    questions = Questions(slots, np.append(0, np.cumsum(counts, dtype=np.int64)), priors)
-    offered = [rivals[option].lemma for option in options.tolist()]
-    scores = yield from decide(LEMMA_DECISION, questions, asked, offered)
-    for word, option in zip(asked, best_options(scores[:, 0], questions.bounds), strict=True):
-        lemmas[word] = offered[option]
-    return lemmas
+    cases, numbers = words.by_case(_candidates, words.folds, words.forms, upos, feats)
+    lemmas = np.array([case.lemmas[0] for case in cases], object)[numbers]
+    sizes = np.array([len(case.priors) for case in cases], np.int32)
+    if len(asked := np.flatnonzero(sizes[numbers])):
+        counts, ends = sizes[numbers[asked]], np.cumsum(sizes, dtype=np.int32)[numbers[asked]]
+        options, choices = ranges(ends - counts, ends), [case for case in cases if case.priors]
+        values = np.concatenate([case.slots for case in choices])[options]
+        priors = np.array([prior for case in choices for prior in case.priors], np.float32)
+        offered = np.array([lemma for case in choices for lemma in case.lemmas], object)[options]
+        slots = np.ascontiguousarray(np.vstack([np.repeat(words.rows[asked], counts), values.T]))
+        bounds = np.append(0, np.cumsum(counts, dtype=np.int64))
+        questions = Questions(slots, bounds, priors[options, None])
+        scores = yield from decide(LEMMA_DECISION, questions, asked, offered.tolist())
+        lemmas[asked] = offered[best_options(scores[:, 0], bounds)]
+    return list(lemmas)
 
 
-def _candidates(
-    words: TaggedWords, readings: Readings, form: str, upos: str, feats: str
-) -> list[_Candidate]:
+def _candidates(words: TaggedWords, fold: int, form: str, upos: str, feats: str) -> _Candidates:
+    readings = words.readings[fold]
     every = [(reading, count) for reading, count in readings.of(form) if reading.lemma]
     own = [(reading, count) for reading, count in every if reading.upos == upos]
     spelled = [(reading, count) for reading, count in own if reading.word == form]
@@ -68,7 +64,7 @@ def _candidates(
     for reading, count in spelled or own:
         counts[reading.lemma or ""] += count
     if spelled and len(counts) == 1 and counts.total() >= _SETTLED:
-        return [_Candidate(next(iter(counts)))]
+        return _Candidates(tuple(counts))
 
     lower, written = readings.lower(form), normalised(form)
     suggested = words.dictionary.lemma(form, upos, feats)
@@ -79,12 +75,14 @@ def _candidates(
         if written != lower and len(written) == len(lower) and not edit.old_prefix:
             edits[edit.apply(written)] = edit
     edits.setdefault(written[:1].upper() + lower[1:], None)
+    if len(edits) == 1:
+        return _Candidates(tuple(edits))
 
     usual, lower_suggested = (
         max(counts, key=counts.__getitem__, default=""),
         readings.lower(suggested),
     )
-    candidates = []
+    values = []
     for lemma, known_edit in edits.items():
         small = readings.lower(lemma)
         seen = sighting(counts, lemma)
@@ -101,9 +99,9 @@ def _candidates(
             words.dictionary.has(lemma),
             bisect.bisect(SIZES, len(lemma)) - 1,
         )
-        prior = _SUGGESTED * (lemma == suggested) + _USUAL * (lemma == usual)
-        candidates.append(_Candidate(lemma, prior, slots))
-    return candidates
+        values.append(slots)
+    priors = (_SUGGESTED * (lemma == suggested) + _USUAL * (lemma == usual) for lemma in edits)
+    return _Candidates(tuple(edits), np.array(values, np.int32), tuple(priors))
 
 
 def _casing(form: str, lemma: str, small: str) -> int:

@@ -74,8 +74,8 @@ class MorphologyNet:
     def analyse(self, words: TaggedWords, decide: Decide) -> Steps[WordColumns]:
         """Make the decisions in turn, each reading the answers of those before it."""
         upos, feats = (yield from choose_upos(words, decide)), None
-        if self._inventory:
-            feats = yield from choose_features(words, upos, self._inventory, decide)
+        if self.inventory:
+            feats = yield from choose_features(words, upos, decide)
         lemmas = yield from choose_lemmas(words, upos, feats or [""] * len(upos), decide)
         return WordColumns(upos, feats, lemmas)
 
@@ -102,7 +102,7 @@ class MorphologyNet:
         return Weights.of(groups, np.concatenate(values, dtype=np.float64))
 
     @functools.cached_property
-    def _inventory(self) -> dict[str, list[int]]:
+    def inventory(self) -> dict[str, list[int]]:
         """The numbers of the bundles that each UPOS has had, the commonest first."""
         counts = defaultdict[str, Counter[int]](Counter)
         for reading, count in self.readings.counts.items():

@@ -14,7 +14,7 @@ from workbench.languages.lemmas import LemmaDictionary, lemma_dictionary
 from workbench.models.linear.names import WeightName
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.templates import NameLists
-from workbench.models.linear.word_table import Indices, Questions, WordTable
+from workbench.models.linear.word_table import Questions, WordTable
 from workbench.models.model import Arrays, Level, Weights
 from workbench.models.parse import Parse
 from workbench.models.pipeline.main_subject import LaterStage
@@ -32,7 +32,7 @@ from workbench.models.pipeline.morphology.net import (
     column_of,
 )
 from workbench.models.pipeline.morphology.readings import Readings
-from workbench.models.pipeline.morphology.words import Decide, TaggedWords
+from workbench.models.pipeline.morphology.words import Decide, Memo, TaggedWords
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +126,10 @@ class MorphologyStage(LaterStage, WordAnalyser):
             [0] * len(table.rows),
             [self.net.readings],
             self.net.vocabulary,
+            self.net.inventory,
             self.earlier.tagset,
             self._dictionary,
-            self._offers,
+            self._memo,
         )
 
     def _fill(self, parses: Sequence[Parse], words: TaggedWords, decide: Decide) -> None:
@@ -156,7 +157,7 @@ class MorphologyStage(LaterStage, WordAnalyser):
         return layer.scores(layer.inputs(layer.templates.read(table, questions)), questions.priors)
 
     @functools.cached_property
-    def _offers(self) -> dict[tuple[str, str, str], Indices]:
+    def _memo(self) -> Memo:
         return {}
 
     @property

@@ -81,6 +81,7 @@ def train_morphology(
         folds,
         [Readings(total - own, language) for own in by_fold],
         net.vocabulary,
+        net.inventory,
         tagset,
         dictionary,
     )

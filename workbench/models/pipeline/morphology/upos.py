@@ -4,22 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.steps import Steps
-from workbench.corpus.tagset import Tagset
 from workbench.models.pipeline.morphology.columns import UPOS, UPOS_NUMBERS
 from workbench.models.pipeline.morphology.vocabulary import ENDING_COLUMNS, endings_of
-from workbench.models.pipeline.morphology.words import UPOS_DECISION, Decide, TaggedWords, distinct
+from workbench.models.pipeline.morphology.words import UPOS_DECISION, Decide, TaggedWords
 
 _IMPLIED = 1.0  # the prior of the UPOS that stands until weights say otherwise
 
 
 def choose_upos(words: TaggedWords, decide: Decide) -> Steps[list[str]]:
-    _add_evidence(words)
-    named = {word for row in words.tagset.ud for word in row.words}
-    cases, numbers = distinct(
-        (tag, form.lower() if form.lower() in named else "", form.isalpha())
-        for tag, form in zip(words.tags, words.forms, strict=True)
-    )
-    scores = np.array([_priors(words.tagset, *case) for case in cases])[numbers]
+    evidence = words.by_case(_evidence, words.folds, words.forms)
+    words.fill((*ENDING_COLUMNS, "listed", "usual_upos", "spelled_upos"), *evidence)
+    are_letters = map(str.isalpha, words.forms)
+    priors, numbers = words.by_case(_priors, words.tags, words.named_words, are_letters)
+    scores = np.array(priors)[numbers]
     asked = np.flatnonzero(np.isfinite(scores).sum(axis=1) > 1)
     questions = words.one_option_each(asked, scores[asked])
     scores[asked] = yield from decide(UPOS_DECISION, questions, asked, ())
@@ -28,8 +25,9 @@ def choose_upos(words: TaggedWords, decide: Decide) -> Steps[list[str]]:
     return [UPOS[number] for number in chosen.tolist()]
 
 
-def _priors(tagset: Tagset, tag: str, word: str, is_letters: bool) -> NDArray[np.float32]:
+def _priors(words: TaggedWords, tag: str, word: str, is_letters: bool) -> NDArray[np.float32]:
     """A tag that the tagset maps to no UPOS allows them all."""
+    tagset = words.tagset
     # A mapping may name a fine tag's tag alone, and so hold for each of its fine tags.
     tag = tag if tagset.possible_upos(tag, word) else tagset.coarse[tag]
     possible = [upos for upos in tagset.possible_upos(tag, word) if upos in UPOS]
@@ -40,16 +38,12 @@ def _priors(tagset: Tagset, tag: str, word: str, is_letters: bool) -> NDArray[np
     return priors.astype(np.float32)
 
 
-def _add_evidence(words: TaggedWords) -> None:
-    """Fill in the columns that follow from a word's spelling alone."""
-    cases, numbers = distinct(zip(words.folds, words.forms, strict=True))
-    values = []
-    for fold, form in cases:
-        readings = words.readings[fold]
-        lower, seen = readings.lower(form), [reading for reading, _ in readings.of(form)]
-        usual = seen[0].upos if seen else "none"
-        spelled = next((reading.upos for reading in seen if reading.word == form), "none")
-        is_listed = lower == form or words.dictionary.has(lower)
-        endings = map(words.vocabulary.ending_number, endings_of(lower))
-        values.append((*endings, is_listed, UPOS_NUMBERS[usual], UPOS_NUMBERS[spelled]))
-    words.fill((*ENDING_COLUMNS, "listed", "usual_upos", "spelled_upos"), values, numbers)
+def _evidence(words: TaggedWords, fold: int, form: str) -> tuple[int, ...]:
+    """The values of the columns that follow from a word's spelling alone."""
+    readings = words.readings[fold]
+    lower, seen = readings.lower(form), [reading for reading, _ in readings.of(form)]
+    usual = seen[0].upos if seen else "none"
+    spelled = next((reading.upos for reading in seen if reading.word == form), "none")
+    is_listed = lower == form or words.dictionary.has(lower)
+    endings = map(words.vocabulary.ending_number, endings_of(lower))
+    return *endings, is_listed, UPOS_NUMBERS[usual], UPOS_NUMBERS[spelled]

@@ -1,8 +1,11 @@
 """The words that the decisions of this stage are asked about, and the way in which they ask."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,7 @@ from numpy.typing import NDArray
 from workbench.core.steps import Steps
 from workbench.corpus.tagset import Tagset
 from workbench.languages.lemmas import LemmaDictionary
+from workbench.lexicon.word_cache import make_room
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import Indices, Questions, WordTable
 from workbench.models.pipeline.morphology.readings import Readings
@@ -24,7 +28,8 @@ Decide: TypeAlias = Callable[[str, Questions, NDArray[np.intp], Sequence[str]], 
 
 It is also given the word that each question is about, and the lemma that each option offers.
 """
-Key = TypeVar("Key", bound=Hashable)
+Memo: TypeAlias = dict[str, dict[tuple[Hashable, ...], Any]]
+Worked = TypeVar("Worked")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +43,28 @@ class TaggedWords:
     folds: Sequence[int]
     readings: Sequence[Readings]  # by fold. In training, they lack that fold's own sentences.
     vocabulary: MorphologyVocabulary
+    inventory: Mapping[str, Sequence[int]]  # by UPOS: its bundles' numbers, the commonest first
     tagset: Tagset
     dictionary: LemmaDictionary
-    # The bundles on offer by tag, UPOS and word. They are slow to work out, so a stage keeps them.
-    offers: dict[tuple[str, str, str], Indices] = field(default_factory=dict)
+    memo: Memo = field(default_factory=dict)  # A stage keeps it from one batch to the next.
+
+    def by_case(
+        self, work_out: Callable[..., Worked], *columns: Iterable[Hashable]
+    ) -> tuple[list[Worked], NDArray[np.intp]]:
+        """What follows from each different row of these columns, and each word's number in that.
+
+        Most words recur, so `work_out` is called just once with these words and each row.
+        """
+        numbers = defaultdict[tuple[Hashable, ...], int](itertools.count().__next__)
+        places = np.fromiter(map(numbers.__getitem__, zip(*columns, strict=True)), np.intp)
+        known = self.memo.setdefault(work_out.__name__, {})
+        make_room(known)
+        results = []
+        for case in numbers:
+            if (result := known.get(case)) is None:
+                result = known[case] = work_out(self, *case)
+            results.append(result)
+        return results, places
 
     def fill(
         self, columns: Sequence[str], values: Sequence[object], numbers: NDArray[np.intp]
@@ -53,9 +76,8 @@ class TaggedWords:
     def one_option_each(self, asked: NDArray[np.intp], priors: ByAnswer) -> Questions:
         return Questions(self.rows[asked][None], np.arange(len(asked) + 1), priors)
 
-
-def distinct(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.intp]]:
-    """The different keys, and the number of each key among them."""
-    numbers: dict[Key, int] = {}
-    places = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-    return list(numbers), places
+    @functools.cached_property
+    def named_words(self) -> list[str]:
+        """Each word in lower case if the tagset's mapping from UD names it, and otherwise empty."""
+        named = {word: word for row in self.tagset.ud for word in row.words}
+        return list(map(named.get, map(str.lower, self.forms), itertools.repeat("")))

@@ -4,6 +4,7 @@ Each pass reads the tree of the one before, which is how a sum of weights for on
 siblings and its grandparent into account.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -27,7 +28,8 @@ RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
 Scorer: TypeAlias = Callable[[str, Questions], Steps[ByAnswer]]
 """Adds the weights of the named pass to the priors of its questions."""
 
-_SHORTLISTED, _REVIEWED = 0.004, 0.01  # the least probabilities with which an arc is kept
+_SHORTLISTED, _REVIEWED = 0.02, 0.03  # the least probabilities with which an arc is kept
+_FOR_RIVALS = 0.2  # the share of those that is enough for a word whose rivals will be shown
 
 
 class Trees(NamedTuple):
@@ -46,6 +48,7 @@ def find_trees(
     constraints: Constraints,
 ) -> Steps[Trees]:
     """The table's trees. They also take the place of its first attachment."""
+    score_rivals = functools.partial(_score_where_unsure, score, constraints.doubted)
     table["attached"][:], table["deprel"][:] = table["parent"], 0
     arcs = Candidates.within_reach(table, constraints.wanted)
     # The quick first scores only prune, so that the next pass is a second opinion.
@@ -53,10 +56,10 @@ def find_trees(
     scores = yield from score(SHORTLIST, Questions(np.array(arcs.pairs), arcs.bounds, unscored))
     arcs = arcs.only(_kept(table, arcs, scores, _SHORTLISTED, constraints)[0])
 
-    scores = yield from score(PAIR, arcs.questions(table, unscored[: len(arcs.words)]))
+    scores = yield from score_rivals(PAIR, arcs.questions(table, unscored[: len(arcs.words)]))
     shares = softmax(scores, arcs.bounds)[:, 0]
     table["favoured"][table.rows] = arcs.governors[best_options(shares, arcs.bounds)]
-    scores = yield from score(CONTEXT, arcs.questions(table, scores, band(shares)))
+    scores = yield from score_rivals(CONTEXT, arcs.questions(table, scores, band(shares)))
     kept, chosen = _kept(table, arcs, scores, _REVIEWED, constraints)
     describe_trees(table.cells, table.firsts, table.ends, arcs.parents(table, chosen))
     arcs, scores, chosen = arcs.only(kept), scores[kept], np.cumsum(kept)[chosen] - 1
@@ -68,7 +71,7 @@ def find_trees(
     likeliest = (of_relations - constraints.on_relations(arcs)).argmax(axis=1)
     _describe_relations(table, relations, likeliest[chosen])
     asked = arcs.questions(table, scores, band(shares), likeliest + 1)
-    scores = yield from score(REVIEW, asked)
+    scores = yield from score_rivals(REVIEW, asked)
     asked = asked._replace(bounds=each_arc, priors=of_relations)
     of_relations = yield from score(RELATION_REVIEW, asked)
 
@@ -81,13 +84,28 @@ def find_trees(
     return Trees(arcs, scores, softmax(allowed, arcs.bounds), chosen, labels)
 
 
+def _score_where_unsure(
+    score: Scorer, doubted: int, name: str, questions: Questions
+) -> Steps[ByAnswer]:
+    """Most words have one governor left, and no score would change that, so they are not asked."""
+    sizes = np.diff(questions.bounds)
+    is_unsure = (sizes > 1) | (questions.slots[0, questions.bounds[:-1]] == doubted)
+    options, scores = np.flatnonzero(is_unsure.repeat(sizes)), questions.priors.copy()
+    if len(options):
+        bounds = np.append(0, np.cumsum(sizes[is_unsure]))
+        slots = questions.slots.take(options, axis=1)
+        scores[options] = yield from score(name, Questions(slots, bounds, scores[options]))
+    return scores
+
+
 def _kept(
     table: WordTable, arcs: Candidates, scores: ByAnswer, least: float, constraints: Constraints
 ) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
     """The options that stay, and the best tree. That is among them, so they still allow a tree."""
     bound = scores - constraints.on_governors(arcs)[:, None]
     chosen = arcs.best_tree(table, bound[:, 0])
-    likely = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0] >= least
+    shares = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0]
+    likely = shares >= np.where(arcs.words == constraints.doubted, _FOR_RIVALS * least, least)
     likely[chosen] = True
     return constraints.with_needed(arcs, likely), chosen
 
