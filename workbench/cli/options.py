@@ -28,6 +28,9 @@ Files = Annotated[
     list[Path],
     typer.Argument(help="Files or folders; - is standard input.", callback=_expand_wildcards),
 ]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
+]
 ModelFile = Annotated[
     Path | None, typer.Option(help="A model file. The default is the English model.")
 ]

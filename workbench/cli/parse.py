@@ -37,16 +37,15 @@ def parse(
     trees: Annotated[
         bool, typer.Option("--trees", help="Every span, and the tree, lemmas, UPOS and features.")
     ] = False,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
-    ] = None,
+    jobs: options.Jobs = None,
     text_in: options.TextIn = "",
     sheet: options.SheetOption = "",
     lines: options.Lines = None,
     encoding: options.Encoding = "",
 ) -> None:
     """Find each sentence's tags, subject and head, the spans of every clause, or its tree."""
-    from workbench.features.parse.stream import OBJECTS_A_COLLECTION, parse_stream, usable_cores
+    from workbench.core.processes import OBJECTS_A_COLLECTION, usable_cores
+    from workbench.features.parse.stream import parse_stream
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
     from workbench.models.model import Level
