@@ -1,4 +1,7 @@
 # Builds a folder that runs without Python: pyinstaller --noconfirm bundle/hypertag.spec
+import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -25,6 +28,16 @@ def drawn_icon():
     return path
 
 
+def compiled_kernels():
+    """A folder of every kernel, for the baseline processor that `launch.py` asks for."""
+    folder = Path(workpath) / "kernels"
+    shutil.rmtree(folder, ignore_errors=True)
+    script = "from workbench.features.compile_ahead import compile_everything as run; run()"
+    settings = {"NUMBA_CACHE_DIR": str(folder), "NUMBA_CPU_NAME": "generic"}
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=os.environ | settings, check=True)
+    return str(folder)
+
+
 def windows_version():
     from PyInstaller.utils.win32 import versioninfo as info
 
@@ -42,6 +55,7 @@ found = Analysis(
     datas=[
         *((str(ROOT / name), f"workbench/{name}") for name in ("resources", "data")),
         *(file for package in WITH_DATA for file in collect_data_files(package)),
+        (compiled_kernels(), "workbench/kernels"),
         (str(ROOT / "LICENSE"), "."),
         (icon, "."),
     ],

@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.cli import main
 
 if __name__ == "__main__":
+    os.environ.setdefault("NUMBA_CPU_NAME", "generic")  # The bundled kernels are compiled for it.
     multiprocessing.freeze_support()
     has_console = sys.stderr is not None
     if not has_console:

@@ -5,12 +5,13 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numba
 import platformdirs
 import pytest
+
+from workbench.core import compiled
 
 HELPER = "from workbench.core.compiled import inner\n@inner\ndef step():\n    return {}\n"
 CALLER = """\
@@ -95,8 +96,8 @@ def load_kernels(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("part", "code"),
-    [(".tmp.", errno.ENOSPC), (".nbi", errno.EIO), ("package_", errno.EACCES)],
-    ids=["writing", "reading", "numba's folder"],
+    [(".tmp.", errno.ENOSPC), (".nbi", errno.EIO)],
+    ids=["writing", "reading"],
 )
 def test_a_failing_cache_stops_no_kernel(load_kernels, refuse, part, code):
     refuse(lambda path: part in path, code)
@@ -113,18 +114,23 @@ def test_under_windows_limit_on_paths_a_deep_package_caches_in_the_users_folder(
 ):
     limit = len(str(tmp_path)) + 260 - len(r"C:\Users\Maria\AppData\Local\hypertag")
     refuse(lambda path: len(path) >= limit, errno.ENOENT)
-    deep = "Downloads/" + "hypertag-workbench-main/" * 4 + "package"
+    deep = "Downloads/" + "hypertag-workbench-main/" * 6 + "package"
     assert load_kernels(deep).quadruple(3) == 12
     again = load_kernels(deep).quadruple
     assert again(3) == 12 and again.stats.cache_hits
     assert Path(again.stats.cache_path).is_relative_to(tmp_path / "user")
 
 
-def test_a_closed_folder_is_never_handed_to_tempfile(load_kernels, refuse, tmp_path, monkeypatch):
-    tried, temporary_file = [], tempfile.TemporaryFile
-    monkeypatch.setattr(
-        tempfile, "TemporaryFile", lambda dir: tried.append(dir) or temporary_file(dir=dir)
-    )
+def test_a_closed_folder_gives_way_to_the_users(load_kernels, refuse, tmp_path):
     refuse(lambda path: re.search("__pycache__.[^.]+.[^.]+$", path), errno.EACCES)
-    assert load_kernels().quadruple(3) == 12
-    assert tried and all(Path(folder).is_relative_to(tmp_path / "user") for folder in tried)
+    quadruple = load_kernels().quadruple
+    assert quadruple(3) == 12
+    assert Path(quadruple.stats.cache_path).is_relative_to(tmp_path / "user")
+
+
+def test_a_bundle_brings_kernels_that_were_compiled_elsewhere(load_kernels, tmp_path, monkeypatch):
+    load_kernels("build").quadruple(3)
+    monkeypatch.setattr(compiled, "_BUNDLED", tmp_path / "build" / "__pycache__")
+    quadruple = load_kernels("installed").quadruple
+    assert quadruple(3) == 12 and quadruple.stats.cache_hits
+    assert not list((tmp_path / "installed").rglob("*.nbi"))

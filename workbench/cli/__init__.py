@@ -14,7 +14,7 @@ from workbench.cli import rules
 from workbench.cli.analyse import analyse
 from workbench.cli.check import check
 from workbench.cli.compare import compare
-from workbench.cli.console import inform
+from workbench.cli.console import inform, show_compiling
 from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
@@ -26,6 +26,7 @@ from workbench.cli.study import fields, study
 from workbench.cli.train import train
 from workbench.cli.window import open_window
 from workbench.core.errors import WorkbenchError
+from workbench.features.compile_ahead import EVERYTHING, PARSER, compile_ahead
 
 app = typer.Typer(
     add_completion=False,
@@ -85,8 +86,14 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:  # On Windows a pipe would get the old code page.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = _arguments()
+    if arguments[0] == "open":
+        compile_ahead(*EVERYTHING)
+    else:
+        compile_ahead(PARSER)
+        show_compiling()
     try:
-        status = app(_arguments(), prog_name="hypertag", standalone_mode=False)
+        status = app(arguments, prog_name="hypertag", standalone_mode=False)
         sys.stdout.flush()
     except typer.TyperException as error:
         message = getattr(error, "format_message", error.__str__)()

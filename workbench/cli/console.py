@@ -3,6 +3,7 @@
 import sys
 import time
 
+from workbench.core import compiling
 from workbench.core.steps import Epoch, Progress, Result, Steps, finish
 
 _STEPS_A_LINE = 10
@@ -38,14 +39,13 @@ def run(steps: Steps[Result]) -> Result:
 
 def show_compiling() -> None:
     """If a person is watching, say why the first run on this machine is slow, and how it goes."""
-    from workbench.core import compiled
 
     def show(step: int) -> None:
         if step == 1:
-            inform("Compiling the parser for this machine. Only the first run takes this long.")
+            inform("Compiling for this machine. Only the first run takes this long.")
         elif step and step % _STEPS_A_LINE == 0:
             inform(f"  {step} functions compiled, in {time.monotonic() - began:.0f} s")
 
     if sys.stderr.isatty():
         began = time.monotonic()
-        compiled.watch(show)
+        compiling.watch(show)

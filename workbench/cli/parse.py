@@ -51,7 +51,6 @@ def parse(
     from workbench.models.model import Level
 
     gc.set_threshold(OBJECTS_A_COLLECTION)
-    console.show_compiling()
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )

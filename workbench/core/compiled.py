@@ -1,5 +1,6 @@
 """The decorators for compiled code: free of the GIL, and cached safely."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -9,7 +10,7 @@ import shutil
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import numba
 import numpy as np
@@ -18,10 +19,13 @@ from numba.core import event
 from numba.core.errors import NumbaError
 from numba.extending import register_jitable
 
+from workbench.core import compiling
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
-_LONGEST_CACHE_NAME = 150
+_BUNDLED = _PACKAGE / "kernels"  # Only the bundle has this folder.
+_LONGEST_CACHE_NAME = 100
 """The most characters that numba adds to the path of a cache folder. Windows allows 259 in all."""
 
 _digests: dict[str, str] = {}  # by module
@@ -39,18 +43,14 @@ def kernel(function: Function, inline: str = "never") -> Function:
     if numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT:
         return cast(Function, jit())
     with _setting_cache:
-        folder = _cache_folder(Path(inspect.getfile(function)), _digest(function))
-        if folder is None:
+        if (folder := _folder_of(function)) is None:
             return cast(Function, jit())
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        usual = numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{CacheLocator.__name__}"
         try:
             dispatcher = jit(cache=True)
-        except (OSError, RuntimeError):  # numba could not make its own folder in ours.
-            return cast(Function, jit())
         finally:
-            numba.config.CACHE_DIR = usual
-    if not Path(dispatcher.stats.cache_path).is_relative_to(folder):
-        return cast(Function, jit())  # It has turned to a folder where kernels would go stale.
+            numba.config.CACHE_LOCATOR_CLASSES = usual
     _survive_cache_faults(dispatcher, functools.cache(jit), folder)
     return cast(Function, dispatcher)
 
@@ -67,28 +67,43 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
-def watch(tell: Callable[[int], object]) -> None:
-    """Have `tell` called with the number of each function that begins to compile, and with 0
-    when compiling ends. It is called on the compiling thread."""
-    _watcher.tell = tell
+class CacheLocator:
+    """Tells numba where a kernel is cached. Unlike numba's own, it lets that folder be moved."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], source: str) -> Self:
+        return cls(function)
+
+    def get_cache_path(self) -> str:
+        return str(_folder_of(self._function))
+
+    def ensure_cache_path(self) -> None:
+        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
+
+    def get_source_stamp(self) -> str:
+        return _digest(self._function)
+
+    def get_disambiguator(self) -> str:
+        return str(self._function.__code__.co_firstlineno)
 
 
 class _Watcher(event.Listener):
-    tell: Callable[[int], object] = int
     _begun = _depth = 0  # One kernel's compiling compiles those that it calls.
 
     def on_start(self, _: object) -> None:
         self._begun, self._depth = self._begun + 1, self._depth + 1
-        self.tell(self._begun)
+        compiling.announce(self._begun)
 
     def on_end(self, _: object) -> None:
         self._depth -= 1
         if not self._depth:
-            self.tell(0)
+            compiling.announce(0)
 
 
-_watcher = _Watcher()
-event.register("numba:compile", _watcher)
+event.register("numba:compile", _Watcher())
 
 
 def _survive_cache_faults(dispatcher: Any, uncached: Callable[[], Any], folder: Path) -> None:
@@ -145,19 +160,33 @@ def _identity(value: object) -> object:
     return _digests.get(getattr(value, "__module__", ""))
 
 
+def _folder_of(function: Callable[..., Any]) -> Path | None:
+    return _cache_folder(Path(inspect.getfile(function)), _digest(function))
+
+
 @functools.cache
 def _cache_folder(source: Path, digest: str) -> Path | None:
     """The folder for the module's present kernels, or `None` if none can be written."""
-    beside = (_PACKAGE if source.is_relative_to(_PACKAGE) else source.parent) / "__pycache__"
-    user = platformdirs.user_cache_path("hypertag", appauthor=False)
-    module = _hash(os.fsencode(source))
-    for parent in [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else [beside, user]:
+    root = _PACKAGE if source.is_relative_to(_PACKAGE) else source.parent
+    module = _hash(os.fsencode(source.relative_to(root).as_posix()))
+    user = platformdirs.user_cache_path("hypertag", appauthor=False) / _hash(os.fsencode(root))
+    # A bundle may be signed, so nothing is written into it.
+    parents = [user] if _BUNDLED.is_dir() else [root / "__pycache__", user]
+    for parent in [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else parents:
         folder = parent / f"{module}-{digest}"
         if _takes_long_names(folder):
             for outdated in set(parent.glob(f"{module}-*")) - {folder}:
                 shutil.rmtree(outdated, ignore_errors=True)
+            if not any(folder.glob("*")):
+                _copy_bundled(folder)
             return folder
     return None
+
+
+def _copy_bundled(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # What is not copied is compiled.
+        for file in (_BUNDLED / folder.name).glob("*"):
+            shutil.copyfile(file, folder / file.name)
 
 
 def _takes_long_names(folder: Path) -> bool:

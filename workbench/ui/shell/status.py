@@ -3,7 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from workbench.ui.tasks.worker import Worker, workers
+from workbench.core import compiling
+from workbench.ui.tasks.worker import workers
 from workbench.ui.widgets.controls import label
 
 _MESSAGE_MILLISECONDS = 6000
@@ -32,16 +33,10 @@ class StatusBar(QStatusBar):
         self.showMessage(message, _MESSAGE_MILLISECONDS)
 
     def watch_compiler(self) -> None:
-        def work() -> None:
-            # Loading the compiler takes long enough to be felt.
-            from workbench.core import compiled
+        compiling.watch(self._compiling_changed.emit)
 
-            compiled.watch(self._compiling_changed.emit)
-
-        Worker(self).run(work)
-
-    def _note_compiling(self, compiling: int) -> None:
-        self._compiling = compiling
+    def _note_compiling(self, step: int) -> None:
+        self._compiling = step
         self._show_activity()
 
     def _show_activity(self) -> None:
