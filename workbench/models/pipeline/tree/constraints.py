@@ -36,7 +36,6 @@ class Constraints:
     """For the sentences of one table. These ask nothing, as in training."""
 
     wanted = NO_PAIRS  # the arcs that stay candidates, however unlikely they are
-    doubted = NOWHERE  # the row of a word whose arcs are to be explained
     marked: Indices | None = None  # by row: the governor, if the user has marked any
 
     def __init__(self, table: WordTable) -> None:

@@ -18,7 +18,7 @@ from workbench.models.pipeline.spans.decisions import best_options
 from workbench.models.pipeline.spans.gold import coarse_relation
 from workbench.models.pipeline.spans.phrases import describe_trees
 from workbench.models.pipeline.spans.table import band
-from workbench.models.pipeline.tree.candidates import Candidates
+from workbench.models.pipeline.tree.candidates import Candidates, Pairs
 from workbench.models.pipeline.tree.constraints import Constraints
 from workbench.models.pipeline.tree.root_relations import RootRelations
 
@@ -28,8 +28,9 @@ RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
 Scorer: TypeAlias = Callable[[str, Questions], Steps[ByAnswer]]
 """Adds the weights of the named pass to the priors of its questions."""
 
-_SHORTLISTED, _REVIEWED = 0.02, 0.03  # the least probabilities with which an arc is kept
-_FOR_RIVALS = 0.2  # the share of those that is enough for a word whose rivals will be shown
+_SHORTLISTED, _REVIEWED = 0.01, 0.02
+"""The least probabilities with which an arc is kept. Twice as much would cost no accuracy, but the
+annotator is offered the arcs that remain."""
 
 
 class Trees(NamedTuple):
@@ -48,7 +49,7 @@ def find_trees(
     constraints: Constraints,
 ) -> Steps[Trees]:
     """The table's trees. They also take the place of its first attachment."""
-    score_rivals = functools.partial(_score_where_unsure, score, constraints.doubted)
+    score_rivals = functools.partial(_score_where_unsure, score, constraints.wanted)
     table["attached"][:], table["deprel"][:] = table["parent"], 0
     arcs = Candidates.within_reach(table, constraints.wanted)
     # The quick first scores only prune, so that the next pass is a second opinion.
@@ -85,11 +86,11 @@ def find_trees(
 
 
 def _score_where_unsure(
-    score: Scorer, doubted: int, name: str, questions: Questions
+    score: Scorer, wanted: Pairs, name: str, questions: Questions
 ) -> Steps[ByAnswer]:
-    """Most words have one governor left, and no score would change that, so they are not asked."""
+    """A word with one governor left is not asked, unless its arc's score is `wanted`."""
     sizes = np.diff(questions.bounds)
-    is_unsure = (sizes > 1) | (questions.slots[0, questions.bounds[:-1]] == doubted)
+    is_unsure = (sizes > 1) | np.isin(questions.slots[0, questions.bounds[:-1]], wanted.words)
     options, scores = np.flatnonzero(is_unsure.repeat(sizes)), questions.priors.copy()
     if len(options):
         bounds = np.append(0, np.cumsum(sizes[is_unsure]))
@@ -104,8 +105,7 @@ def _kept(
     """The options that stay, and the best tree. That is among them, so they still allow a tree."""
     bound = scores - constraints.on_governors(arcs)[:, None]
     chosen = arcs.best_tree(table, bound[:, 0])
-    shares = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0]
-    likely = shares >= np.where(arcs.words == constraints.doubted, _FOR_RIVALS * least, least)
+    likely = np.maximum(softmax(scores, arcs.bounds), softmax(bound, arcs.bounds))[:, 0] >= least
     likely[chosen] = True
     return constraints.with_needed(arcs, likely), chosen
 

@@ -109,23 +109,19 @@ class ArcStage(LaterStage, ArcFinder):
     def rivals(self, parse: Parse, word: int, marks: Marks, count: int) -> list[RivalArc]:
         marks = _without_arc(marks, word)
         table = self._span_scores([parse], marks).table
-        constraints = self._constraints(table, [parse], marks)
-        constraints.doubted = int(table.rows[word])
-        trees = self.net.trees(table, constraints)
+        trees = self.net.trees(table, self._constraints(table, [parse], marks))
         return explaining.rivals(self.net, table, trees, word, marks)[:count]
 
     def parts(self, parse: Parse, arc: Arc, marks: Marks) -> list[Part]:
         marks = _without_arc(marks, arc.word)
         table, parts = self._span_scores([parse], marks).table, list[Part]()
         wanted = pairs_of(table, [[arc]])
-        constraints = self._constraints(table, [parse], marks, wanted)
-        constraints.doubted = int(table.rows[arc.word])
 
         def watch(name: str, questions: Questions) -> None:
             lists = self._name_lists
             parts.extend(explaining.weights_of_arc(self.net, name, table, questions, arc, lists))
 
-        trees = self.net.trees(table, constraints, watch)
+        trees = self.net.trees(table, self._constraints(table, [parse], marks, wanted), watch)
         return explaining.with_rest(self.net, trees, wanted, arc, parts)
 
     def probabilities(
