@@ -47,6 +47,14 @@ print(json.dumps([times, scores]))
 """
 
 
+def unpacked(revision: str, folder: Path) -> Path:
+    """The tree of that revision, in a new folder inside this one."""
+    archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder / revision, filter="data")
+    return folder / revision
+
+
 def run(tree: Path, *arguments: object, text: str = "") -> tuple[str, float]:
     """What Python prints when it is run in that tree, and the processor time that it takes."""
     environment, before = os.environ | {"PYTHONPATH": str(tree)}, os.times()
@@ -84,11 +92,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if not chosen.unpacked:
-            archive = subprocess.check_output(["git", "archive", chosen.revision], cwd=ROOT)
-            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-                files.extractall(folder, filter="data")
-        compare(chosen.unpacked or Path(folder), chosen.sentences, chosen.rounds)
+        release = chosen.unpacked or unpacked(chosen.revision, Path(folder))
+        compare(release, chosen.sentences, chosen.rounds)
 
 
 if __name__ == "__main__":

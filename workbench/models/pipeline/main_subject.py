@@ -41,7 +41,7 @@ from workbench.models.pipeline.subject.net import StructuredNet
 from workbench.models.settings import SpanChoice
 from workbench.models.tag_sources import TagSources
 
-SECOND_OPINION_BELOW = 0.8
+SECOND_OPINION_BELOW = 0.7
 """The span net is asked where the lattice's subject and head together are less likely than this."""
 LEAST_TERMS_FOR_OPINION = 3_000
 """A span net that knows fewer words and endings, from about 900 sentences, is not asked even then.
