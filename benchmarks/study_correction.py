@@ -11,9 +11,9 @@ from workbench.core.steps import finish
 from workbench.features.study.hits import search
 from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
+from workbench.features.study.statistics.counts import RATE
 from workbench.features.study.statistics.estimator import corrected_mean, sample_mean
 from workbench.features.study.statistics.groups import SIZE, TOTAL, Observations
-from workbench.features.study.statistics.weight import RATE
 from workbench.models.model import Level
 from workbench.store.model_file import shipped_model
 from workbench.store.project import Project

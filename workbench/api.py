@@ -1,7 +1,7 @@
 """What scripts use, as `workbench.load` and so on. docs/reference.md describes it."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -222,20 +222,38 @@ def train(
 
 
 def search(
-    project: FilePath, query: str, *, count_by: str | None = None, subcorpus: str | None = None
+    project: FilePath,
+    query: str,
+    *,
+    count_by: str | None = None,
+    cross_by: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    subcorpus: str | None = None,
 ) -> list[dict[str, Any]]:
-    """The records of `hypertag search --format jsonl`: one for each hit, or for each value."""
-    from workbench.features.study import hits, lines, summary
-    from workbench.features.study.statistics import counts
+    """The records of `hypertag search --format jsonl`: one for each hit, or for each value.
 
+    `variables` has the expression of each further variable under its name.
+    """
+    from workbench.features.study import exports, hits, summary
+    from workbench.features.study.statistics import counts, cross_table
+    from workbench.features.study.variables import defining, finding
+
+    if cross_by is not None and count_by is None:
+        raise WorkbenchError("cross_by needs count_by")
+    every_column = finding.may_read_columns(count_by, cross_by, *(variables or {}).values())
     with Project(project, writable=False) as opened:
-        found = counts.countable(finish(hits.search_project(opened, query, subcorpus)), count_by)
+        found = finish(hits.search_project(opened, query, subcorpus, every_column=every_column))
+        found = counts.countable(
+            defining.with_variables(found, variables or {}), count_by, cross_by
+        )
         if lacking := summary.why_analyse(opened, found):
             advice = "; analyse the project first" if summary.analysing_helps(found) else ""
             warnings.warn(lacking + advice, stacklevel=2)
         if count_by is not None:
-            return list(counts.frequencies(found, count_by).records())
-        return [line.full_record() for line in lines.lines(opened, found)]
+            return list(
+                cross_table.count(found, counts.CountSettings(count_by, cross_by)).records()
+            )
+        return list(exports.line_records(opened, found))
 
 
 def check(project: FilePath, *, limit: int | None = None) -> list[dict[str, Any]]:

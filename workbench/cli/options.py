@@ -76,5 +76,8 @@ FigureWidth = Annotated[
 Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
 SubcorpusOption = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Only a saved subcorpus, or one such as genre=news,fiction."),
+    typer.Option(
+        metavar="NAME",
+        help="Only a saved subcorpus, or one such as genre=news,fiction or age=20..39.",
+    ),
 ]

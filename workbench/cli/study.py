@@ -1,5 +1,6 @@
 """`hypertag study` and `hypertag fields`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -24,8 +25,9 @@ def study(
 
     with Project(project, writable=False) as opened:
         saved = find_study(opened, name)
-        hits = console.run(search_project(opened, saved.query, saved.subcorpus))
-        tidy = {TIDY_FILE: lambda path: save(path, tidy_texts(hits), len(hits))}
+        hits = console.run(search_project(opened, saved.query, saved.subcorpus, every_column=True))
+        hits = replace(hits, variables=saved.variables)
+        tidy = {TIDY_FILE: lambda path: save(path, tidy_texts(opened, hits), len(hits))}
         page = report.write(output, name, study_report(opened, hits, saved), attachments=tidy)
     print(page)
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.core.arrays import Floats, Ints, Mask, Numbering
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import some_of
 from workbench.corpus.folding import composed
+from workbench.services.numbers import not_numbers, read_numbers
 from workbench.store.catalogue import Catalogue
 from workbench.store.columns import read_metadata
 from workbench.store.project import Project
@@ -107,6 +109,22 @@ class Fields:
         values = Numbering(*own.values)
         codes = np.where(own.codes > 0, own.codes, values.encode(inherited.values)[inherited.codes])
         return Coded(list(values), codes)
+
+    def amounts(self, name: str) -> Floats | None:
+        """The number that each of `column(name).values` is, or `None` if the field is not numeric.
+
+        A missing number is NaN. A document's name is never a number.
+        """
+        return None if name == DOCUMENT else read_numbers(self.column(name).values)
+
+    def numbers(self, name: str) -> Floats:
+        """Each sentence's number, or NaN. A field that is not numeric is refused."""
+        column, amounts = self.column(name), self.amounts(name)
+        if amounts is None:
+            others = not_numbers(column.values)
+            cause = f"it has {some_of(others)}" if others else "it holds names or nothing"
+            raise WorkbenchError(f"the field “{name}” is not numeric: {cause}")
+        return amounts[column.codes]
 
 
 def shown_value(value: str) -> str:

@@ -10,18 +10,22 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.statistics.association import (
-    CollocateSettings,
     KeywordSettings,
     collocates,
     keywords,
 )
+from workbench.features.study.statistics.collocation import CollocateSettings
 from workbench.features.study.statistics.counts import frequencies
-from workbench.features.study.statistics.weight import MEASURES
+from workbench.features.study.variables.finding import find_variable
 from workbench.services.subcorpora import Subcorpus
 
 
 def counts(hits, by):
     return {record["value"]: record["hits"] for record in frequencies(hits, by).records()}
+
+
+def numbers(hits, name):
+    return find_variable(hits, name).of(hits).numbers.tolist()
 
 
 def plain(*texts, **fields):
@@ -97,14 +101,15 @@ def test_keywords_set_a_subcorpus_against_the_rest(make_corpus):
 
 def test_a_span_s_weight(corpus):
     hits = corpus.search('<subject clause="main"/> | <object clause="main"/>')
-    assert {name: measure.of(hits).tolist() for name, measure in MEASURES.items()} == {
+    expected = {
         "words": [5, 4, 3, 1, 2],
         "pronoun_head": [0, 0, 0, 1, 0],
         "noun_head": [1, 1, 1, 0, 0],
         "words_after_head": [3, 0, 1, 0, 0],
         "clause_inside": [1, 0, 0, 0, 1],
     }
-    assert np.isnan(MEASURES["noun_head"].of(corpus.search("big red"))).all()
+    assert {name: numbers(hits, name) for name in expected} == expected
+    assert np.isnan(numbers(corpus.search("big red"), "noun_head")).all()
 
 
 def test_without_marked_verbs_a_finite_verb_shows_a_clause(make_corpus):
@@ -113,18 +118,22 @@ def test_without_marked_verbs_a_finite_verb_shows_a_clause(make_corpus):
         "[S0 Worn/PASTP pumps/NOUN ] fail/VERB",
     )
     corpus = make_corpus(*(make_corpus.marked(text, checked=()) for text in texts))
-    assert MEASURES["clause_inside"].of(corpus.search("<subject/>")).tolist() == [1, 0]
+    assert numbers(corpus.search("<subject/>"), "clause_inside") == [1, 0]
 
 
 def test_the_tidy_table_has_a_row_for_each_span(corpus):
     corpus.project.documents.update({"manual": {"text": "=1+1"}}, "Edit")
-    rows = list(csv.DictReader(tidy_texts(corpus.search("<subject/>"))))
+    rows = list(csv.DictReader(tidy_texts(corpus.project, corpus.search("<subject/>"))))
     assert len(rows) == 8
     expected = (
         "document=manual; sentence=1; sentence_id=1; sentence_length=14; first=7; end=12; "
         "head_index=8; label=subject; clause=0; main_clause=1; analysis=checked; "
         "text=the valve that feeds it; lemmas=the valve that feed it; tags=DET NOUN REL VERB PRON; "
         "head=valve; head_lemma=valve; head_tag=NOUN; words=5; pronoun_head=0; noun_head=1; "
-        "words_after_head=3; clause_inside=1; genre=technical; field_text='=1+1"
+        "words_after_head=3; clause_inside=1; left=When the pump loses its prime ,; "
+        "hit=the valve that feeds it; right=shuts .; "
+        "sentence_text=When the pump loses its prime , the valve that feeds it shuts .; "
+        "previous_sentence=; next_sentence=The big red pumps do n't leak .; "
+        "genre=technical; field_text='=1+1"
     )
     assert "; ".join(map("=".join, rows[1].items())) == expected

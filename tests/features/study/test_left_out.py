@@ -23,7 +23,8 @@ from workbench.features.study.statistics.association import (
 )
 from workbench.features.study.statistics.counts import frequencies
 from workbench.features.study.statistics.groups import CompareSettings, compare
-from workbench.features.study.statistics.weight import pronoun_heads, pronoun_tags
+from workbench.features.study.variables.finding import find_variable
+from workbench.features.study.variables.whole_hit import pronoun_tags
 from workbench.formats import read_sentences
 from workbench.services.subcorpora import Subcorpus
 
@@ -144,7 +145,9 @@ def test_a_query_and_the_tidy_table_mean_the_same_by_a_pronoun(corpus):
     tags = "|".join(pronoun_tags(corpus.project.tagset))
     subjects = corpus.search("<subject/>")
     found = corpus.found(f'<subject head_tag="{tags}"/>')
-    assert found == corpus.texts(subjects[pronoun_heads(subjects) == 1])
+    assert found == corpus.texts(
+        subjects[find_variable(subjects, "pronoun_head").of(subjects).numbers == 1]
+    )
     assert found == ["that", "We", "they", "Who"]
 
 

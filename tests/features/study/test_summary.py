@@ -19,7 +19,7 @@ def test_the_warning_names_a_newer_model_and_analysing_keeps_the_parses_of_a_sam
     assert analysed_by("run None")[1] == analysed_by("file other.npz")[1] == ""
     hits, warning = analysed_by("run 7")
     assert warning == "The parses were made before the model in use changed"
-    sample = draw_sample(corpus.project, hits, hits.parts, 1)
+    sample = draw_sample(corpus.project, hits, hits.reads, 1)
     *_, latest = [analysed_by("run 7")[0].index.layer.id for _ in range(3)]
     kept = [layer.id for layer in corpus.project.parses.layers()]
     assert kept == [latest, latest - 1, sample.layer]

@@ -1,7 +1,7 @@
 """Searching, and the hits that a search finds."""
 
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -10,6 +10,7 @@ import numpy as np
 from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
+from workbench.corpus.analysis import UD_COLUMNS
 from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.features.study.index import NO_HEAD, Index, Provenance
 from workbench.features.study.indexer import Indexer
@@ -17,6 +18,7 @@ from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
 from workbench.features.study.queries.matcher import find, keys
 from workbench.features.study.queries.terms import Terms, columns_tested
+from workbench.features.study.variables.definition import Definition
 from workbench.services.subcorpora import Subcorpus, find_subcorpus
 from workbench.store.project import Project
 
@@ -46,24 +48,29 @@ class Hits:
     asked: Mask  # the sentences of the subcorpus
     starts: Ints
     ends: Ints
-    parts: frozenset[str] = frozenset()  # of the analysis, which the query reads
+    reads: frozenset[str] = frozenset()  # the parts of the analysis that the query reads
     labels: tuple[str, ...] = ()  # of the spans that the query takes whole
+    parts: Mapping[str, Ints] = field(default_factory=dict)  # each named word's position, or -1
+    arcs: Mapping[str, Ints] = field(default_factory=dict)  # each named arc's dependant's
+    variables: tuple[Definition, ...] = ()  # the study's, which `find_variable` knows by name
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, rows: Ints | Mask) -> "Hits":
-        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+        parts = {name: positions[rows] for name, positions in self.parts.items()}
+        arcs = {name: positions[rows] for name, positions in self.arcs.items()}
+        return replace(self, starts=self.starts[rows], ends=self.ends[rows], parts=parts, arcs=arcs)
 
     def reading(self, parts: Collection[str]) -> "Hits":
         """The hits that remain when the search also needs these parts of the analysis."""
-        wider = replace(self, parts=self.parts | self.index.needed(parts))
+        wider = replace(self, reads=self.reads | self.index.needed(parts))
         return wider[wider.scope[self.sentences]]
 
     @functools.cached_property
     def scope(self) -> Mask:
         """The sentences that were searched: those asked for that have all that the query reads."""
-        return self.asked & ~self.index.lacking(self.parts)
+        return self.asked & ~self.index.lacking(self.reads)
 
     @functools.cached_property
     def sentences(self) -> Ints:
@@ -77,7 +84,7 @@ class Hits:
     @functools.cached_property
     def sources(self) -> Ints:
         """Each hit's `Provenance`. A query of words alone goes by the sentence's main subject."""
-        return self.index.sources(self.parts or {MAIN_SUBJECT})[self.sentences]
+        return self.index.sources(self.reads or {MAIN_SUBJECT})[self.sentences]
 
     @functools.cached_property
     def spans(self) -> Ints:
@@ -160,15 +167,18 @@ def search_project(
     query: str,
     subcorpus: str | None = None,
     early: Callable[[Hits], object] | None = None,
+    every_column: bool = False,
 ) -> Steps[Hits]:
     """Read the corpus for this one search. `subcorpus` is as `find_subcorpus` takes it.
 
     `early` is given the first hits of a large corpus, before the rest of it is read.
+    Of a treebank's columns only those of the query are read, unless variables need `every_column`.
     """
     with q.pointing_into(query):  # A mistake is reported before the long read.
         tested = columns_tested(parse_query(query))
     chosen = None if subcorpus is None else find_subcorpus(project, subcorpus)
-    indexer = Indexer(project, columns=["lemmas", *tested])  # Any count may be by lemma.
+    columns = UD_COLUMNS if every_column else ["lemmas", *tested]  # Any count may be by lemma.
+    indexer = Indexer(project, columns=columns)
     if early and indexer.is_large:
         index = yield from indexer.index(first_look=True)
         if hits := (yield from first_hits(index, query, chosen)):

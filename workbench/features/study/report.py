@@ -11,7 +11,7 @@ from workbench.features.study.hits import Hits
 from workbench.features.study.lines import lines
 from workbench.features.study.statistics.association import collocates, keywords
 from workbench.features.study.statistics.correction import correct
-from workbench.features.study.statistics.counts import frequencies
+from workbench.features.study.statistics.cross_table import count
 from workbench.features.study.statistics.group_views import (
     caution,
     finding,
@@ -32,7 +32,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     with project.snapshot() as checked:  # It refuses a damaged project.
         sections: dict[str, Section] = {"What was searched": _method(checked, hits)}
     tables = {
-        "Counts": lambda: frequencies(hits, study.counts.by).table(_ROWS),
+        "Counts": lambda: count(hits, study.counts).table(_ROWS),
         "Collocates": lambda: collocates(hits, study.collocates, _ROWS),
         "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
         "Lines": lambda: _lines(project, hits, study),

@@ -6,10 +6,12 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.hits import LineSettings
 from workbench.features.study.queries.upgrade import upgraded
-from workbench.features.study.statistics.association import CollocateSettings, KeywordSettings
+from workbench.features.study.statistics.association import KeywordSettings
+from workbench.features.study.statistics.collocation import CollocateSettings
 from workbench.features.study.statistics.correction import CorrectSettings
 from workbench.features.study.statistics.counts import CountSettings
 from workbench.features.study.statistics.groups import CompareSettings
+from workbench.features.study.variables.definition import Definition
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
@@ -29,6 +31,7 @@ class Study:
     keywords: KeywordSettings = field(default_factory=KeywordSettings)
     compare: CompareSettings = field(default_factory=CompareSettings)
     correct: CorrectSettings = field(default_factory=CorrectSettings)
+    variables: tuple[Definition, ...] = ()  # Give them to the hits as `Hits.variables`.
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Study":
@@ -41,6 +44,7 @@ class Study:
             KeywordSettings(**data["keywords"]),
             CompareSettings(**data["compare"]),
             CorrectSettings(**data["correct"]),
+            variables=tuple(Definition(**each) for each in data.get("variables", ())),
         )
 
 

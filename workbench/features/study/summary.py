@@ -36,9 +36,9 @@ def extent(hits: Hits) -> str:
 def provenance(hits: Hits) -> str:
     """What the hits rest on, as in “80 checked, 40 parsed”. A query of words gives nothing."""
     counts = [f"{count:,} {source}" for source, count in hits.source_counts().items()]
-    if not hits.parts or not counts:
+    if not hits.reads or not counts:
         return ""
-    uses_model = hits.index.layer and not hits.index.checked(hits.parts)[hits.sentences].all()
+    uses_model = hits.index.layer and not hits.index.checked(hits.reads)[hits.sentences].all()
     return ", ".join(counts) + (f" (model: {model_name(hits.index)})" if uses_model else "")
 
 
@@ -57,12 +57,12 @@ def why_analyse(project: Project, hits: Hits) -> str:
 
 def analysing_helps(hits: Hits) -> bool:
     """No model gives the columns of a treebank, so a sentence that lacks one stays without it."""
-    return not (hits.index.lacking(hits.parts & {*PART_OF.values()}) & hits.asked).any()
+    return not (hits.index.lacking(hits.reads & {*PART_OF.values()}) & hits.asked).any()
 
 
 def _outdated(project: Project, hits: Hits) -> str:
     layer, now = hits.index.layer, asdict(project.stamp)
-    if layer is None or hits.index.checked(hits.parts)[hits.scope].all():
+    if layer is None or hits.index.checked(hits.reads)[hits.scope].all():
         return ""
     changed = [p for p in ("rules", "lexicon") if layer.stamp.get(p, now[p]) != now[p]]
     if model_replaced(project, layer):
@@ -75,7 +75,7 @@ def unanalysed(hits: Hits) -> str:
     index = hits.index
     if not (count := int((hits.asked & ~hits.scope).sum())):
         return ""
-    missing = {part for part in hits.parts if (index.lacking([part]) & hits.asked).any()}
+    missing = {part for part in hits.reads if (index.lacking([part]) & hits.asked).any()}
     message = (
         f"{count:,} of {counted(int(hits.asked.sum()), 'sentence')} "
         f"{'is' if count == 1 else 'are'} left out of the hits and the tokens, "

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox
 
 from workbench.core.steps import Steps
 from workbench.features.study.hits import Hits
+from workbench.features.study.statistics.counts import RATE, RATE_TITLE
 from workbench.features.study.statistics.group_views import (
     caution,
     finding,
@@ -14,12 +14,13 @@ from workbench.features.study.statistics.group_views import (
     group_table,
 )
 from workbench.features.study.statistics.groups import OTHERS, CompareSettings, Comparison, compare
-from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
+from workbench.features.study.variables.variable import Kind
 from workbench.languages.alphabet import alphabetical
 from workbench.reporting.figures import Figure, Table
 from workbench.services.fields import shown_value
 from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
+from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.widgets.controls import STRETCH, choice, column, icon_button, label, offer, split
 from workbench.ui.widgets.plot_view import PlotView
 
@@ -74,5 +75,5 @@ class ComparePanel(ResultPanel):
         self.plot.show_figure(figure)
 
 
-def measure_choice() -> QComboBox:
-    return choice("Measure", {RATE_TITLE: RATE} | {m.title: name for name, m in MEASURES.items()})
+def measure_choice() -> VariableChoice:
+    return VariableChoice("Measure", (Kind.NUMBER, Kind.YES_OR_NO), {RATE_TITLE: RATE})

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from workbench.features.study.statistics.weight import pronoun_tags
+from workbench.features.study.variables.whole_hit import pronoun_tags
 from workbench.store.project import Project
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, STRETCH, action, boxed, button, column, label, row

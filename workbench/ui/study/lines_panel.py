@@ -105,7 +105,7 @@ class LinesPanel(ResultPanel):
     @property
     def _labels(self) -> tuple[str, ...]:
         """The labels that the user works on, and those that the query reads."""
-        read = labels_among(self.hits.parts) if self.hits is not None else ()
+        read = labels_among(self.hits.reads) if self.hits is not None else ()
         return tuple(dict.fromkeys((*theme().labels_shown, *read)))
 
     def _is_drawn(self, span: LabelledSpan) -> bool:

@@ -9,13 +9,15 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QLayout, QSpinBox, QWidget
 
 from workbench.features.study.hits import Hits, HitSelection
+from workbench.features.study.statistics.cross_table import RowSelection
 from workbench.ui.panel import Panel
 from workbench.ui.session import Session
+from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import LayoutPart, choose, chosen, column, label, row
 from workbench.ui.widgets.table_view import TableView
 
-Control = TypeVar("Control", QComboBox, QSpinBox)
+Control = TypeVar("Control", bound=QComboBox | QSpinBox)
 
 
 class ResultPanel(Panel):
@@ -25,6 +27,7 @@ class ResultPanel(Panel):
     """
 
     opened = Signal(object)  # the `HitSelection` behind a number
+    variable_wanted = Signal(object)  # the `VariableChoice` in which a new one was asked for
 
     def __init__(self, session: Session, settings: Any) -> None:
         super().__init__(session)
@@ -56,7 +59,10 @@ class ResultPanel(Panel):
         self.setLayout(column(Card("", parts)))
 
     def bind(self, name: str, control: Control) -> Control:
+        """A `VariableChoice` is also kept filled with the variables of the hits."""
         self._controls[name] = control
+        if isinstance(control, VariableChoice):
+            control.new_wanted.connect(partial(self.variable_wanted.emit, control))
         if isinstance(control, QSpinBox):
             control.setKeyboardTracking(False)
             control.valueChanged.connect(lambda value: self.change(**{name: value}))
@@ -67,12 +73,17 @@ class ResultPanel(Panel):
     def table_view(self, name: str) -> TableView:
         """A table whose rows open their concordance lines."""
         view = TableView(name)
-        view.cell_opened.connect(lambda place, _: self._open_row(view, place))
+        view.cell_opened.connect(partial(self._open_cell, view))
         return view
 
     def change(self, **settings: object) -> None:
         self.settings = replace(self.settings, **settings)
         self.invalidate()
+
+    def rename_variable(self, old: str, new: str) -> None:
+        for name, control in self._controls.items():
+            if isinstance(control, VariableChoice) and getattr(self.settings, name) == old:
+                self.change(**{name: new})
 
     def show_hits(self, hits: Hits | None) -> None:
         self.hits = hits
@@ -81,6 +92,9 @@ class ResultPanel(Panel):
 
     def refresh(self) -> None:
         if self.hits is not None:
+            for name, control in self._controls.items():
+                if isinstance(control, VariableChoice):
+                    control.offer_variables(self.hits, getattr(self.settings, name))
             self.offer_options(self.hits)
             self.show_settings()
             self._working.run(partial(self.work, self.hits, self.settings), self._show)
@@ -98,8 +112,10 @@ class ResultPanel(Panel):
         self.content.fill()
         self.show_result(result)
 
-    def _open_row(self, view: TableView, place: int) -> None:
-        if isinstance(selection := view.table.keys[place], HitSelection):
+    def _open_cell(self, view: TableView, place: int, column: int) -> None:
+        if isinstance(selection := view.table.keys[place], RowSelection):
+            self.opened.emit(selection.cell(column))
+        elif isinstance(selection, HitSelection):
             self.opened.emit(selection)
 
 

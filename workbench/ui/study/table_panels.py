@@ -1,41 +1,55 @@
 """The tabs that are one table each: counts, collocates and keywords."""
 
+from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTableView, QWidget
 
 from workbench.features.study.hits import Hits
-from workbench.features.study.statistics.association import (
-    COLLOCATION_MEASURES,
-    CollocateSettings,
-    KeywordSettings,
-    collocates,
-    keywords,
-)
-from workbench.features.study.statistics.counts import (
-    OF_THE_HIT,
-    PROPERTIES,
-    CountSettings,
-    frequencies,
-)
+from workbench.features.study.statistics.association import KeywordSettings, collocates, keywords
+from workbench.features.study.statistics.attraction import OF_COLLEXEMES, OF_COLLOCATES, named
+from workbench.features.study.statistics.collexemes import with_constructions
+from workbench.features.study.statistics.collocation import CollocateSettings, Method
+from workbench.features.study.statistics.counts import MOST_ROWS, CountSettings, Unit
+from workbench.features.study.statistics.cross_table import count
+from workbench.features.study.statistics.sketch import sketch
+from workbench.features.study.variables.finding import if_found
+from workbench.features.study.variables.variable import Kind
 from workbench.reporting.figures import Figure, Table
+from workbench.services.fields import shown_value
 from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
+from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.widgets.controls import (
     STRETCH,
     LayoutPart,
     choice,
+    choose,
     icon_button,
     label,
     number,
     offer,
     row,
     split,
+    tooltip,
 )
 from workbench.ui.widgets.plot_view import PlotView
 
 _UNITS = {"Words": False, "Lemmas": True}
-_WIDEST_WINDOW, _WIDEST_TABLE = 20, 820
+_OF_ONE = {"hits": Unit.HITS, "% of the hits": Unit.SHARE, "per million tokens": Unit.PER_MILLION}
+_OF_TWO = _OF_ONE | {"% of each row": Unit.ROW_SHARE, "% of each column": Unit.COLUMN_SHARE}
+_METHODS = {
+    "near the hit": Method.WINDOW,
+    "by relation to": Method.RELATION,
+    "attracted to": Method.SIMPLE,
+    "that tell two apart, at": Method.DISTINCTIVE,
+}
+_ABOUT_METHODS = (
+    "Collocates in a window; a word sketch; simple collexemes, which a slot attracts; "
+    "or distinctive collexemes, which tell two constructions apart"
+)
+_WIDEST_WINDOW, _WIDEST_TABLE = 20, 940
 
 
 class TablePanel(ResultPanel):
@@ -46,7 +60,7 @@ class TablePanel(ResultPanel):
 
     def _lay_out(self, name: str, *controls: LayoutPart, beside: QWidget | None = None) -> None:
         self.view = self.focus_target = self.table_view(name)
-        tools = label("Enter or a double click opens a row's lines", "caption", elide=True)
+        tools = label("Enter or a double click opens the lines", "caption", elide=True)
         parts = [*controls, STRETCH, tools, icon_button(self.view.export_action)]
         if beside is None:
             self.view.setMaximumWidth(_WIDEST_TABLE)  # or a word would stand far from its numbers
@@ -58,21 +72,37 @@ class TablePanel(ResultPanel):
 class CountsPanel(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CountSettings())
-        self.by = self.bind("by", choice("Count by", {}))
+        self.by = self.bind("by", VariableChoice("Count by"))
+        self.across = self.bind(
+            "across", VariableChoice("Cross with", first={"nothing else": None})
+        )
+        self.unit = self.bind("unit", choice("Unit", _OF_TWO))
         self.plot = PlotView()
         self.plot.opened.connect(self.opened)
-        self._lay_out("Counts", word("Count by"), self.by, beside=self.plot)
+        controls = word("Count by"), self.by, word("and"), self.across, word("as"), self.unit
+        self._lay_out("Counts", *controls, beside=self.plot)
 
     def offer_options(self, hits: Hits) -> None:
-        options = {own.title: OF_THE_HIT + name for name, own in PROPERTIES.items()}
-        offer(self.by, options | {f"Field: {name}": name for name in hits.index.fields.names})
+        """A variable that the last query had, and this one lacks, gives way to the default."""
+        if not if_found(hits, self.settings.by):
+            self.settings = replace(self.settings, by=CountSettings().by)
+        if self.settings.across is not None and not if_found(hits, self.settings.across):
+            self.settings = replace(self.settings, across=None)
+        offer(self.unit, _OF_ONE if self.settings.across is None else _OF_TWO)
 
-    def work(self, hits: Hits, settings: CountSettings) -> tuple[Table, Figure]:
-        counts = frequencies(hits, settings.by)
-        return counts.table(), counts.figure()
+    def work(self, hits: Hits, settings: CountSettings) -> tuple[Table, Figure, Unit]:
+        counts = count(hits, settings)
+        return counts.table(), counts.figure(), counts.unit
 
     def show_result(self, result: Any) -> None:
-        table, figure = result
+        table, figure, unit = result
+        with QSignalBlocker(self.unit):  # Until the user chooses one, it follows the variable.
+            choose(self.unit, unit)
+        selects = QTableView.SelectionBehavior
+        is_crossed = self.settings.across is not None
+        self.view.grid.setSelectionBehavior(
+            selects.SelectItems if is_crossed else selects.SelectRows
+        )
         super().show_result(table)
         self.plot.show_figure(figure)
 
@@ -81,15 +111,70 @@ class CollocatesPanel(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, CollocateSettings())
         self.unit = self.bind("lemmas", choice("Unit", _UNITS))
+        self.method = self.bind("method", choice("Method", _METHODS))
+        self.method.setToolTip(tooltip(_ABOUT_METHODS))
+        self.method.currentIndexChanged.connect(self._begin_method)
         self.before = self.bind("before", number("Words before", 0, 0, _WIDEST_WINDOW, " before"))
         self.after = self.bind("after", number("Words after", 0, 0, _WIDEST_WINDOW, " after"))
+        self.slot = self.bind("slot", choice("Slot", {}))
+        self.relation = self.bind("relation", choice("Relation", {}))
+        kinds, unchosen = (Kind.CATEGORY, Kind.YES_OR_NO), {"choose a variable": None}
+        self.by = self.bind("by", VariableChoice("Constructions", kinds, unchosen))
+        self.first = self.bind("first", choice("First construction", {}))
+        self.second = self.bind("second", choice("Second construction", {}))
         self.least = self.bind("least", number("Fewest occurrences", 1, 1, 999, " times"))
-        self.measure = self.bind("measure", choice("Measure", {n: n for n in COLLOCATION_MEASURES}))
-        window = self.unit, word("within"), self.before, self.after, word("at least"), self.least
-        self._lay_out("Collocates", *window, word("ranked by"), self.measure)
+        self.measure = self.bind("measure", choice("Measure", {}))
+        self._own_controls: dict[str, list[QWidget]] = {
+            Method.WINDOW: [word("within"), self.before, self.after],
+            Method.RELATION: [word("in"), self.relation],
+            Method.DISTINCTIVE: [word("by"), self.by, self.first, word("and"), self.second],
+        }
+        own = [control for controls in self._own_controls.values() for control in controls]
+        ranking = word("at least"), self.least, word("ranked by"), self.measure
+        self._lay_out("Collocates", self.unit, self.method, self.slot, *own, *ranking)
 
-    def work(self, hits: Hits, settings: CollocateSettings) -> Table:
-        return collocates(hits, settings)
+    def offer_options(self, hits: Hits) -> None:
+        settings = self.settings
+        for method, controls in self._own_controls.items():
+            for control in controls:
+                control.setVisible(method == settings.method)
+        self.slot.setVisible(settings.method != Method.WINDOW)
+        offer(self.slot, {name: name for name in hits.parts} or {"the hit's head": None})
+        of_slots = settings.method in (Method.SIMPLE, Method.DISTINCTIVE)
+        measures = OF_COLLEXEMES if of_slots else OF_COLLOCATES
+        offer(self.measure, {measure.name: measure.name for measure in measures})
+        self.settings = replace(
+            settings,
+            slot=settings.slot if settings.slot in hits.parts else next(iter(hits.parts), None),
+            by=settings.by if settings.by and if_found(hits, settings.by) else None,
+            measure=named(settings.measure, measures).name,
+        )
+
+    def work(
+        self, hits: Hits, settings: CollocateSettings
+    ) -> tuple[Table, CollocateSettings, list[str]]:
+        """The table, the settings that it took, and the relations or values that may be chosen."""
+        options: list[str] = []
+        if settings.method == Method.RELATION:
+            table, options = sketch(hits, settings, MOST_ROWS)
+            relation = settings.relation if settings.relation in options else None
+            return table, replace(settings, relation=relation), options
+        if settings.method == Method.DISTINCTIVE:
+            settings, options = with_constructions(hits, settings)
+        return collocates(hits, settings), settings, options
+
+    def show_result(self, result: Any) -> None:
+        table, self.settings, options = result
+        offer(self.relation, {"every relation": None} | {name: name for name in options})
+        for box in self.first, self.second:
+            offer(box, {shown_value(value): value for value in options})
+        self.show_settings()
+        super().show_result(table)
+
+    def _begin_method(self) -> None:
+        """Sketches and collexemes are usually of lemmas."""
+        if self.settings.method != Method.WINDOW:
+            self.change(lemmas=True)
 
 
 class KeywordsPanel(TablePanel):

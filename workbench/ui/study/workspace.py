@@ -1,6 +1,7 @@
 """The Study workspace: a query above, and what can be learned from its hits in tabs below."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -28,6 +29,7 @@ from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Searcher, SearchResult
+from workbench.ui.study.study_variables import StudyVariables
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.subcorpus_choice import SubcorpusChoice
 from workbench.ui.widgets.controls import action, button, column, field, label, qt_position, row
@@ -46,6 +48,7 @@ class StudyWorkspace(Workspace):
         self.query = self.focus_target = field("A word, a phrase, or CQL; then Enter", "magnify")
         self.scope, self.summary = SubcorpusChoice(session), label(role="muted", elide=True)
         self.studies = SavedStudies(session, self, lambda: self.study)
+        self.variables = StudyVariables(self, lambda: self.hits)
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
         self.compare, self.correct = ComparePanel(session), CorrectPanel(session)
@@ -69,11 +72,12 @@ class StudyWorkspace(Workspace):
         assert self.hits is not None
         subcorpus = self.hits.subcorpus.name if self.hits.subcorpus else None
         settings = {name: panel.settings for name, panel in self._panels.items()}
-        return Study(self.hits.query, subcorpus, **settings)
+        return Study(self.hits.query, subcorpus, variables=self.variables.definitions, **settings)
 
     def open_study(self, study: Study) -> None:
         for name, panel in self._panels.items():
             panel.settings = getattr(study, name)
+        self.variables.definitions = study.variables
         self.query.setText(study.query)
         if self.scope.choose(study.subcorpus):
             self.search()
@@ -97,6 +101,7 @@ class StudyWorkspace(Workspace):
         documents = self.documents
         return [
             *(self._find, self.build_action, self.analyse_action, None),
+            *(self.variables.new_action, None),
             *(self.studies.save_action, self.report_action, self.tidy_action, None),
             *(self.lines.export_action, self.lines.field_action, None),
             *(documents.join_action, documents.new_action, documents.edit_action),
@@ -125,6 +130,7 @@ class StudyWorkspace(Workspace):
         for name, panel in self._panels.items():
             self.tabs.addTab(self._first_tab if panel is self.lines else panel, name.capitalize())
         self.tabs.addTab(self.documents, "Documents")
+        self.tabs.setCornerWidget(self.variables)
         top = row(self.query, button(self.build_action), self.scope, self.studies, grow=self.query)
         parts = top, self.summary, self.notice, Meter(self._analyser, "Cancel"), self.tabs
         self.setLayout(column(*parts, grow=self.tabs, gap=6))
@@ -143,6 +149,9 @@ class StudyWorkspace(Workspace):
         self._analyser.busy_changed.connect(self.analyse_action.setDisabled)
         for panel in self._panels.values():
             panel.opened.connect(self._open_lines)
+            panel.variable_wanted.connect(self.variables.ask)
+            self.variables.renamed.connect(panel.rename_variable)
+        self.variables.changed.connect(self._show_variables)
 
     def _search_again(self) -> None:
         self.notice.clear()
@@ -164,7 +173,10 @@ class StudyWorkspace(Workspace):
 
     def _show_hits(self, hits: Hits | None, complete: bool = True) -> None:
         """Until the hits are `complete`, only their lines are shown."""
+        if hits is not None:
+            hits = replace(hits, variables=self.variables.definitions)
         self.hits = hits if complete else None
+        self.variables.new_action.setEnabled(self.hits is not None)
         self.summary.setText("")
         self._first_tab.setCurrentWidget(self.examples if hits is None else self.lines)
         if self.hits is None and self.tabs.currentWidget() is not self.documents:
@@ -176,6 +188,11 @@ class StudyWorkspace(Workspace):
         lines = self.lines.export_action, self.lines.field_action
         for command in self.studies.save_action, self.report_action, self.tidy_action, *lines:
             command.setEnabled(self.hits is not None)
+
+    def _show_variables(self) -> None:
+        summary = self.summary.text()
+        self._show_hits(self.hits)
+        self.summary.setText(summary)
 
     def _point_at(self, mistake: QueryError) -> None:
         self._show_hits(None)
@@ -214,6 +231,6 @@ class StudyWorkspace(Workspace):
         hits, name = self.hits, self.studies.name or "hits"
         if hits is not None and (path := ask_to_save(self, "Tidy table", {"CSV": ".csv"}, name)):
             self._writing.run(
-                lambda: save(path, tidy_texts(hits), len(hits)),
+                lambda: save(path, tidy_texts(self.project, hits), len(hits)),
                 lambda _: self.session.say(f"Exported to {path}"),
             )

@@ -12,6 +12,7 @@ from workbench.core.steps import Steps
 from workbench.core.wording import counted
 from workbench.features.study.hits import Hits, HitSelection, search
 from workbench.features.study.indexer import Indexer
+from workbench.features.study.statistics.counts import RATE
 from workbench.features.study.statistics.estimator import (
     FEWEST_CHECKED,
     Corrected,
@@ -26,8 +27,8 @@ from workbench.features.study.statistics.groups import (
     values_by_size,
 )
 from workbench.features.study.statistics.samples import Sample, find_sample
-from workbench.features.study.statistics.weight import MEASURES, RATE
 from workbench.features.study.summary import model_name, parts_in_words
+from workbench.features.study.variables.finding import find_variable
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.services.fields import shown_value
 from workbench.store.project import Project
@@ -62,8 +63,9 @@ class Correction:
 
 def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Correction]:
     index = hits.index
-    measured = MEASURES[settings.measure].parts(index) if settings.measure != RATE else frozenset()
-    parts = hits.parts | measured
+    parts = hits.reads
+    if settings.measure != RATE:
+        parts |= find_variable(hits, settings.measure).needs(index)
     unchecked = hits.asked & ~index.checked(parts)
     if not unchecked.any():
         cause = "Every sentence searched has been checked" if parts else "The query reads no parse"

@@ -1,176 +1,246 @@
-"""Frequencies of the hits, by what they say or by a field, with their dispersion."""
+"""Frequencies of the hits by a variable, with their dispersion."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Numbering
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import shortened
-from workbench.corpus.checked import TAGS
+from workbench.core.arrays import Floats, Ints
+from workbench.core.wording import counted, shortened
 from workbench.features.study.hits import Hits, HitSelection
-from workbench.features.study.index import Provenance
-from workbench.features.study.statistics.weight import RATE_TITLE, lengths
 from workbench.features.study.summary import MILLION, unanalysed
+from workbench.features.study.variables.finding import find_variable
+from workbench.features.study.variables.variable import Kind, Values, Variable
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
-from workbench.services.fields import Coded, shown_value
+from workbench.services.fields import NO_VALUE, Coded, shown_value
 
 MOST_ROWS = 2_000
 """The most rows that a table has in the window or in a report."""
-_BARS, _LETTERS = 15, 24
-OF_THE_HIT = "hit."
-"""This prefix tells a property of the hits from a field of the same name."""
+BARS, LETTERS = 15, 24
+RATE = "rate"
+"""In place of a variable's name: hits per million tokens."""
+RATE_TITLE = "Hits per million tokens"
+
+
+class Unit(StrEnum):
+    HITS = "hits"
+    SHARE = "share"  # of all the hits
+    ROW_SHARE = "row-share"
+    COLUMN_SHARE = "column-share"
+    PER_MILLION = "per-million"
+
+
+UNIT_TITLES = {
+    Unit.HITS: "Hits",
+    Unit.SHARE: "% of hits",
+    Unit.ROW_SHARE: "% of the row",
+    Unit.COLUMN_SHARE: "% of the column",
+    Unit.PER_MILLION: RATE_TITLE,
+}
 
 
 @dataclass(frozen=True)
 class CountSettings:
-    by: str = f"{OF_THE_HIT}word"
+    by: str = "hit.word"
+    across: str | None = None  # a second variable, whose values are the columns
+    unit: str | None = None  # by default, a field alone is counted per million, and others as hits
 
 
-@dataclass(frozen=True)
-class Property:
-    title: str
-    of: Callable[[Hits], Coded]
-    reads: tuple[str, ...] = ()  # parts of the analysis
+class _Number(float):
+    """A cell that sorts as a number, and is shown as it was written."""
+
+    text: str
+
+    def __new__(cls, number: float, text: str) -> Self:
+        cell = super().__new__(cls, number)
+        cell.text = text
+        return cell
+
+    def __str__(self) -> str:
+        return self.text
 
 
-def _joined(hits: Hits, column: Coded) -> Coded:
-    """The values of each hit's words, as one text."""
-    packed, size = column.codes.astype(np.int32).tobytes(), np.int32().nbytes
-    runs = Numbering[bytes]()
-    slices = map(slice, (hits.starts * size).tolist(), (hits.ends * size).tolist())
-    codes = runs.encode(map(packed.__getitem__, slices))
-    value = column.values.__getitem__
-    return Coded([" ".join(map(value, memoryview(run).cast("i"))) for run in runs], codes)
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The hits with each value of a variable. The arrays have an entry for each of the values."""
 
+    hits: Hits
+    variable: Variable
+    values: Values  # each hit's
+    groups: Coded  # of the sentences. A hit could be found in those of its own group
+    counts: Ints
+    words: Ints  # all the tokens in which a hit with the value could have been found
+    order: Ints  # of the values that are listed
 
-def _at_head(hits: Hits, column: Coded) -> Coded:
-    # `NO_HEAD` is the last position, which is empty.
-    return Coded(["", *column.values[1:]], column.codes[hits.heads])
+    @classmethod
+    def of(cls, hits: Hits, variable: Variable) -> "Tally":
+        """The most frequent values come first, unless they have an order of their own."""
+        if variable.of_sentences is None:
+            groups = Coded([NO_VALUE], np.zeros(len(hits.scope), np.int32))
+            values = variable.of(hits)
+        else:
+            groups = of_sentences = variable.of_sentences(hits.index)
+            values = of_sentences[hits.sentences]
+        counts = values.counts()
+        words = np.broadcast_to(groups.counts(hits.tokens_searched), counts.shape)
+        is_listed = (counts if variable.of_sentences is None else words) > 0
+        if variable.of_sentences is None and values.is_ordered and len(hits):
+            is_listed |= np.array(values.values) != NO_VALUE  # An empty bin is a result too.
+        order = np.flatnonzero(is_listed)
+        if not values.is_ordered:
+            order = order[np.argsort(-counts[order], kind="stable")]
+        return cls(hits, variable, values, groups, counts, words, order)
 
+    @property
+    def of_field(self) -> bool:
+        return self.variable.of_sentences is not None
 
-def _lengths(hits: Hits) -> Coded:
-    sizes = lengths(hits).astype(np.int64)
-    return Coded(list(map(str, range(sizes.max(initial=0) + 1))), sizes)
+    def cell(self, code: int) -> Cell:
+        text, amounts = self.values.values[code], self.values.amounts
+        if self.variable.kind is not Kind.NUMBER or amounts is None or np.isnan(amounts[code]):
+            return shown_value(text)
+        return _Number(amounts[code], text)
 
+    def selection(self, code: int) -> HitSelection:
+        return selection_of(self.hits, (self, code))
 
-PROPERTIES = {
-    "word": Property("Words, in any case", lambda hits: _joined(hits, hits.index.folded_forms)),
-    "form": Property("Words, as written", lambda hits: _joined(hits, hits.index.forms)),
-    "lemma": Property("Lemmas", lambda hits: _joined(hits, hits.index.lemmas)),
-    "tag": Property("Tag pattern", lambda hits: _joined(hits, hits.index.tags), (TAGS,)),
-    "head": Property("Head word", lambda hits: _at_head(hits, hits.index.folded_forms)),
-    "head_lemma": Property("Head's lemma", lambda hits: _at_head(hits, hits.index.lemmas)),
-    "head_tag": Property("Head's tag", lambda hits: _at_head(hits, hits.index.tags), (TAGS,)),
-    "analysis": Property(
-        "Checked or parsed", lambda hits: Coded([*map(str, Provenance)], hits.sources)
-    ),
-    "length": Property("Length in words", _lengths),
-}
+    def numbered(self) -> tuple[Ints, Floats]:
+        """The listed values that are numbers, and those numbers."""
+        assert self.values.amounts is not None
+        codes = self.order[~np.isnan(self.values.amounts[self.order])]
+        return codes, self.values.amounts[codes]
+
+    def unnumbered(self) -> str:
+        """Says how many hits a plot over the numbers leaves out, or is empty."""
+        count = int(self.values.missing.sum())
+        return f"Not drawn, for lack of a number: {counted(count, 'hit')}." if count else ""
 
 
 @dataclass(frozen=True, eq=False)
 class Frequencies:
-    """The arrays have an entry for each of `values.values`."""
+    tally: Tally
+    unit: Unit  # which is drawn
 
-    by: str
-    title: str
-    of_field: bool
-    hits: Hits
-    values: Coded  # each hit's
-    order: Ints  # of the values that are listed
-    counts: Ints
-    words: Ints  # all the tokens in which a hit with the value could have been found
-    documents: Ints  # that hold a hit with the value
-    dispersion: Floats
+    @property
+    def hits(self) -> Hits:
+        return self.tally.hits
 
     def records(self) -> Iterator[dict[str, Any]]:
-        for code in self.order.tolist():
-            count, words = int(self.counts[code]), int(self.words[code])
-            yield {
-                "value": self.values.values[code],
-                "hits": count,
-                "words": words,
-                "per_million": count * MILLION / words,
-            }
+        tally = self.tally
+        for code in tally.order.tolist():
+            yield {"value": tally.values.values[code]} | rate(tally.counts[code], tally.words[code])
 
     def table(self, most: int | None = MOST_ROWS) -> Table:
-        columns = [
-            Column(self.title),
-            Column("Hits", 0, strong=True),
-            Column("% of hits", 1),
-            Column("Tokens", 0, "All that were searched for it, punctuation included"),
-            Column("Per million", 1),
-            Column("Documents", 0, "How many documents hold such a hit"),
-            Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"),
-        ]
-        rows, keys = list[tuple[Cell, ...]](), []
-        for code, record in zip(self.order[:most].tolist(), self.records(), strict=False):
-            value, count = shown_value(record["value"]), record["hits"]
-            share, rate = 100 * count / max(len(self.hits), 1), record["per_million"]
-            spread = int(self.documents[code]), float(self.dispersion[code]) if count else None
-            rows.append((value, count, share, record["words"], rate, *spread))
-            keys.append(
-                HitSelection(f"{self.title}: {value}", partial(_having, self.by, record["value"]))
-            )
-        if not self.of_field:  # Each row would give the same number of tokens.
-            del columns[3]
-            rows = [row[:3] + row[4:] for row in rows]
+        tally, unit = self.tally, self.unit
+        codes = tally.order[:most]
+        documents, dispersion = _spread(self.hits, tally.values, tally.groups)
+        tokens = Column("Tokens", 0, "All that were searched for it, punctuation included")
+        numbers = {
+            Column("Hits", 0, strong=unit is Unit.HITS): tally.counts,
+            Column("% of hits", 1, strong=unit is Unit.SHARE): self._sizes(Unit.SHARE),
+            tokens: tally.words,
+            Column("Per million", 1, strong=unit is Unit.PER_MILLION): self._sizes(
+                Unit.PER_MILLION
+            ),
+            Column("Documents", 0, "How many documents hold such a hit"): documents,
+            Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"): (
+                np.where(tally.counts > 0, dispersion, np.array(None))
+            ),
+        }
+        if not tally.of_field:  # Each row would give the same number of tokens.
+            del numbers[tokens]
+        cells = (each[codes].tolist() for each in numbers.values())
+        rows = list(zip(map(tally.cell, codes.tolist()), *cells, strict=True))
         caption = "DP is Gries's deviation of proportions."
-        if len(rows) < len(self.order):
-            caption = f"The first {len(rows):,} of {len(self.order):,} values. {caption}"
+        if len(rows) < len(tally.order):
+            caption = f"The first {len(rows):,} of {len(tally.order):,} values. {caption}"
         if left_out := unanalysed(self.hits):
             caption += f" {left_out}."
-        return Table(f"Counts by {self.title.lower()}", columns, rows, caption, keys)
+        keys = list(map(tally.selection, codes.tolist()))
+        return Table(self._title, [Column(tally.variable.title), *numbers], rows, caption, keys)
 
     def figure(self) -> Figure:
-        """A bar for each of the table's first rows: a field's rate, or else the hits."""
-        table = self.table(_BARS)
-        place, title = (4, RATE_TITLE) if self.of_field else (1, "Hits")
-        sizes = np.array([row[place] for row in table.rows], np.float64)
-        labels = [f"{row[0]}: {table.text(n, place)}" for n, row in enumerate(table.rows)]
-        bars = Series("", sizes, range(len(sizes)), "hbars", labels=labels, keys=table.keys)
-        names = [shortened(str(row[0]), _LETTERS) for row in table.rows]
-        return Figure(table.title, Axis(title), Axis(names=names), [bars])
+        """A trend over a number, and otherwise a bar for each of the table's first rows."""
+        tally, sizes, axis = self.tally, self._sizes(self.unit), Axis(UNIT_TITLES[self.unit])
+        is_trend = tally.variable.kind is Kind.NUMBER
+        codes = tally.numbered()[0] if is_trend else tally.order[: bars_for(tally)]
+        names = [str(tally.cell(code)) for code in codes.tolist()]
+        labels = [counted(count, "hit") for count in tally.counts[codes].tolist()]
+        keys = list(map(tally.selection, codes[:MOST_ROWS].tolist()))
+        if not is_trend:
+            bars = Series("", sizes[codes], range(len(codes)), "hbars", labels=labels, keys=keys)
+            names = [shortened(name, LETTERS) for name in names]
+            return Figure(self._title, axis, Axis(names=names), [bars])
+        x, y, keys = tally.numbered()[1], sizes[codes], keys if len(keys) == len(codes) else []
+        if tally.of_field:
+            series = [Series("", x, y), Series("", x, y, "points", labels=labels, keys=keys)]
+        else:  # A number between two bars has no hits, which a line through them would hide.
+            series = [Series("", x, y, "bars", labels=labels, keys=keys)]
+        along = Axis(tally.variable.title)
+        return Figure(self._title, along, axis, series, caption=tally.unnumbered())
+
+    @property
+    def _title(self) -> str:
+        return f"Counts by {in_a_sentence(self.tally.variable)}"
+
+    def _sizes(self, unit: Unit) -> Ints | Floats:
+        counts = self.tally.counts
+        if unit is Unit.PER_MILLION:
+            return counts * MILLION / np.maximum(self.tally.words, 1)
+        return counts if unit is Unit.HITS else 100 * counts / max(len(self.hits), 1)
 
 
-def countable(hits: Hits, by: str | None) -> Hits:
-    """The hits, without those in sentences that lack what `by` needs, such as tags."""
-    known = None if by is None else _property(hits, by)
-    return hits.reading(known.reads) if known else hits
+def countable(hits: Hits, *names: str | None) -> Hits:
+    """The hits, without those in sentences that lack what the variables read, such as tags."""
+    variables = [find_variable(hits, name) for name in names if name is not None]
+    reads = {part for each in variables for part in each.needs(hits.index) or each.reads}
+    return hits.reading(reads) if reads else hits
 
 
-def _property(hits: Hits, by: str) -> Property | None:
-    """A field comes before a property of the same name."""
-    return None if by in hits.index.fields.names else PROPERTIES.get(by.removeprefix(OF_THE_HIT))
+def frequencies(hits: Hits, by: str, unit: str | None = None) -> Frequencies:
+    """`by` is the name of a variable."""
+    hits = countable(hits, by)
+    tally = Tally.of(hits, find_variable(hits, by))
+    chosen = Unit(unit or (Unit.PER_MILLION if tally.of_field else Unit.HITS))
+    is_share = chosen in (Unit.ROW_SHARE, Unit.COLUMN_SHARE)
+    return Frequencies(tally, Unit.SHARE if is_share else chosen)
 
 
-def frequencies(hits: Hits, by: str) -> Frequencies:
-    """`by` is a field, or one of `PROPERTIES`. The most frequent come first; lengths, in order."""
-    fields, name = hits.index.fields, by.removeprefix(OF_THE_HIT)
-    hits, is_field = countable(hits, by), _property(hits, by) is None
-    if is_field and by not in fields.names:
-        known = ", ".join(dict.fromkeys([*PROPERTIES, *fields.names]))
-        raise WorkbenchError(f"there is no field “{by}”; count by one of {known}")
-    # A value of a field is found only in the sentences that have it, and any other in all.
-    groups = fields.column(by) if is_field else Coded([""], np.zeros(len(hits.scope), np.int32))
-    values = groups[hits.sentences] if is_field else PROPERTIES[name].of(hits)
-    counts = values.counts()
-    words = np.broadcast_to(groups.counts(hits.tokens_searched), counts.shape)
-    listed = np.flatnonzero(words if is_field else counts)
-    if is_field or name != "length":
-        listed = listed[np.argsort(-counts[listed], kind="stable")]
-    title = by if is_field else PROPERTIES[name].title
-    spread = _spread(hits, values, groups)
-    return Frequencies(by, title, is_field, hits, values, listed, counts, words, *spread)
+def rate(count: int, words: int) -> dict[str, Any]:
+    return {
+        "hits": int(count),
+        "words": int(words),
+        "per_million": int(count) * MILLION / int(words),
+    }
 
 
-def _having(by: str, value: str, hits: Hits) -> Hits:
-    counted = frequencies(hits, by)
-    return counted.hits[counted.values.having(value)]
+def bars_for(tally: Tally) -> int:
+    """How many of the values are drawn. Bins tell their story only together, so they get more."""
+    return 2 * BARS if tally.values.is_ordered else BARS
+
+
+def in_a_sentence(variable: Variable) -> str:
+    """A title such as “Head word” loses its capital, but a name such as `V.lemma` keeps it."""
+    return variable.title.lower() if variable.title not in variable.name else variable.title
+
+
+def selection_of(hits: Hits, *cells: tuple[Tally, int]) -> HitSelection:
+    """The hits that have each of these values, which are given by their codes in a tally."""
+    wanted = [(tally.variable, tally.values.values[code]) for tally, code in cells]
+    title = ", ".join(f"{variable.title}: {shown_value(value)}" for variable, value in wanted)
+    return HitSelection(title or "All that were counted", partial(_having, hits.reads, wanted))
+
+
+def _having(reads: frozenset[str], wanted: list[tuple[Variable, str]], hits: Hits) -> Hits:
+    # Each variable sees all the hits, since the bins that it makes may depend on them.
+    hits = hits.reading(reads)
+    kept = np.ones(len(hits), np.bool_)
+    for variable, value in wanted:
+        kept &= variable.of(hits).having(value)
+    return hits[kept]
 
 
 def _spread(hits: Hits, values: Coded, groups: Coded) -> tuple[Ints, Floats]:

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.direction import isolated
 from workbench.core.wording import counted
 from workbench.features.study.hits import Hits, HitSelection
+from workbench.features.study.statistics.counts import RATE
 from workbench.features.study.statistics.groups import (
     SIZE,
     TOTAL,
@@ -17,7 +18,7 @@ from workbench.features.study.statistics.groups import (
     IntervalEstimate,
 )
 from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS
-from workbench.features.study.statistics.weight import MEASURES, RATE
+from workbench.features.study.variables.finding import find_variable
 from workbench.reporting.figures import Axis, Column, Figure, Series, Table
 from workbench.services.fields import DOCUMENT
 
@@ -159,7 +160,7 @@ def _selection(
 
 
 def _in_bar(measure: str, bar: int, hits: Hits) -> Hits:
-    return hits[np.minimum(MEASURES[measure].of(hits), _LAST_BAR) == bar]
+    return hits[np.minimum(find_variable(hits, measure).of(hits).numbers, _LAST_BAR) == bar]
 
 
 def _number(value: float, digits: int) -> str:

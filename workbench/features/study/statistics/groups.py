@@ -9,14 +9,16 @@ from workbench.core.arrays import Floats, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.features.study.hits import Hits
+from workbench.features.study.statistics.counts import RATE, RATE_TITLE
 from workbench.features.study.statistics.resampling import (
     Interval,
     Statistic,
     interval,
     resampled_sums,
 )
-from workbench.features.study.statistics.weight import MEASURES, RATE, RATE_TITLE
 from workbench.features.study.summary import MILLION
+from workbench.features.study.variables.finding import find_variable
+from workbench.features.study.variables.variable import Kind, Variable
 from workbench.services.fields import NO_VALUE, Coded, shown_value
 
 MOST_GROUPS = 40
@@ -38,17 +40,21 @@ class Observations:
     """The hits and one measure of them. A rate is a mean over words, and any other over hits."""
 
     hits: Hits
-    measure: str
+    measure: str  # `RATE`, or the name of a variable that gives numbers
+
+    @functools.cached_property
+    def variable(self) -> Variable:
+        return find_variable(self.hits, self.measure)
 
     @property
     def title(self) -> str:
         if self.measure == RATE:
             return RATE_TITLE
-        return MEASURES[self.measure].title + (", % of hits" if self.yes_or_no else "")
+        return self.variable.title + (", % of hits" if self.yes_or_no else "")
 
     @property
     def yes_or_no(self) -> bool:
-        return self.measure != RATE and MEASURES[self.measure].yes_or_no
+        return self.measure != RATE and self.variable.kind is Kind.YES_OR_NO
 
     @property
     def scale(self) -> int:
@@ -63,7 +69,7 @@ class Observations:
     def values(self) -> Floats:
         """The measure of each hit. For a rate, every hit counts as 1."""
         rate = self.measure == RATE
-        return np.ones(len(self.hits)) if rate else MEASURES[self.measure].of(self.hits)
+        return np.ones(len(self.hits)) if rate else self.variable.of(self.hits).numbers
 
     @functools.cached_property
     def sums(self) -> Floats:

@@ -70,8 +70,7 @@ def enlarge_sample(project: Project, sample: Sample, more: int) -> Sample:
 
 
 def _fields(hits: Hits) -> dict[str, list[str]]:
-    fields = hits.subcorpus.fields if hits.subcorpus else {}
-    return {name: sorted(values) for name, values in fields.items()}
+    return hits.subcorpus.conditions if hits.subcorpus else {}
 
 
 def _samples(project: Project) -> list[Sample]:
