@@ -57,6 +57,24 @@ def test_a_field_s_rate_is_of_its_own_tokens_and_a_value_without_hits_is_listed(
     ]
 
 
+@pytest.mark.parametrize(
+    ("query", "tokens"),
+    [
+        ('"the" within <s genre="technical"/>', 29),
+        ('"the" !within <s genre="personal"/>', 29),
+        ('[] !within (<s genre="personal"/> | <s document="none"/>)', 29),
+        ('[] within (<s genre="personal"/> containing "We")', 11),
+        ('<s genre="personal"> []', 11),
+        ('<s genre="personal"/> | "the"', 40),
+        ('[] !within (<s genre="personal"/> containing "We")', 40),
+    ],
+)
+def test_a_query_that_keeps_to_a_field_s_sentences_is_a_rate_of_their_tokens(corpus, query, tokens):
+    assert {record["words"] for record in frequencies(corpus.search(query), "word").records()} == {
+        tokens
+    }
+
+
 def test_dispersion_is_gries_s_deviation_of_proportions(make_corpus):
     texts = {"a": "x x x y", "b": "x y y y y y", "c": "z y"}
     corpus = make_corpus(*(plain(text, document=name)[0] for name, text in texts.items()))

@@ -16,6 +16,7 @@ from workbench.features.study.index import NO_HEAD, Index, Provenance
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
+from workbench.features.study.queries.limits import sentences_allowed
 from workbench.features.study.queries.matcher import find, keys
 from workbench.features.study.queries.terms import Terms, columns_tested
 from workbench.features.study.variables.definition import Definition
@@ -45,7 +46,7 @@ class Hits:
     index: Index
     query: str
     subcorpus: Subcorpus | None
-    asked: Mask  # the sentences of the subcorpus
+    asked: Mask  # the sentences of the subcorpus that pass the query's tests of fields
     starts: Ints
     ends: Ints
     reads: frozenset[str] = frozenset()  # the parts of the analysis that the query reads
@@ -157,6 +158,7 @@ def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Step
     with q.pointing_into(query):
         pattern, terms = parse_query(query, index.splittings), Terms(index)
         starts, ends = yield from find(index, pattern, terms, scope)
+    scope &= sentences_allowed(index, pattern.pattern, terms)
     labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
     hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, labels=labels)
     return hits.reading(terms.parts)

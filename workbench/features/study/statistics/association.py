@@ -86,8 +86,8 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
     elif hits.subcorpus is None:
         raise WorkbenchError("choose a subcorpus, whose words are set against the rest")
     else:
-        target, name = searched, f"“{hits.subcorpus.name}”"
-        reference = index.spread(~hits.asked & ~index.lacking(hits.reads))
+        target, name = _in_subcorpus(hits), f"“{hits.subcorpus.name}”"
+        reference = index.spread(~index.lacking(hits.reads)) & ~target
         other = "the rest of the corpus"
     size, other_size = int(target.sum()), int(reference.sum())
     if not size or not other_size:
@@ -138,8 +138,15 @@ def _hits_near(settings: CollocateSettings, word: str, hits: Hits) -> Hits:
     return hits[so_far[windows.ends] > so_far[windows.starts]]
 
 
+def _in_subcorpus(hits: Hits) -> Mask:
+    """The positions of the whole subcorpus, even if the query keeps to a part of it."""
+    index = hits.index
+    inside = hits.subcorpus.mask(index.fields) if hits.subcorpus else hits.asked
+    return index.spread(inside & ~index.lacking(hits.reads))
+
+
 def _uses(settings: KeywordSettings, word: str, hits: Hits) -> Hits:
-    target = hits.words_covered() if settings.of_hits else hits.index.spread(hits.scope)
+    target = hits.words_covered() if settings.of_hits else _in_subcorpus(hits)
     starts = np.flatnonzero(target & units(hits.index, settings.lemmas).having(word))
     return replace(hits, starts=starts, ends=starts + 1, parts={}, arcs={})
 
