@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -15,7 +17,7 @@ from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.formats import read_text
 from workbench.grammar.rules import Prohibition, Rules
 from workbench.models.explanation import ranked_parses
-from workbench.services import in_use
+from workbench.services import analyser, in_use
 from workbench.services import parsed_layer as layer
 from workbench.services.label_edits import add_label
 from workbench.services.parsed_layer import ParseChange
@@ -37,6 +39,29 @@ def test_parses_lie_beside_the_checked_analyses_and_go_stale(project):
     assert layer.out_of_date(project, made) == ["rules", "sentences"]
     project.history.undo(), project.history.undo()
     assert layer.out_of_date(project, made) == []
+
+
+@pytest.mark.parametrize("on_a_thread", [False, True], ids=["command line", "window"])
+def test_other_cores_give_the_same_parses_under_the_projects_rules(
+    project, monkeypatch, on_a_thread
+):
+    monkeypatch.setattr(analyser, "_BATCH", len(project.sentences) // 6)
+    project.set_rules(NO_ARTICLE_FIRST)
+    alone = finish(layer.analyse(project, jobs=1))
+    steps = layer.analyse(project, jobs=2)
+    with ThreadPoolExecutor() as threads:
+        shared = threads.submit(finish, steps).result() if on_a_thread else finish(steps)
+    sentences = list(project.sentences)
+    assert project.parses.of(shared, sentences) == project.parses.of(alone, sentences)
+    assert not multiprocessing.active_children()
+
+
+def test_an_analysis_can_stop_after_the_spans(project):
+    sentences = list(project.sentences)
+    whole = project.parses.of(finish(layer.analyse(project)), sentences)
+    quick = project.parses.of(finish(layer.analyse(project, trees=False)), sentences)
+    assert [parse.spans for parse in quick] == [parse.spans for parse in whole]
+    assert all(parse.arcs for parse in whole) and not any(parse.arcs for parse in quick)
 
 
 def test_a_cancelled_analysis_stores_nothing(project):

@@ -79,7 +79,9 @@ def _in_pool(
             raise
         yield from map(Future.result, pending)
     except BrokenProcessPool as error:
-        raise WorkbenchError("a worker process was stopped; try fewer --jobs") from error
+        raise WorkbenchError(
+            "a worker process was stopped, perhaps for lack of memory; try fewer --jobs"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

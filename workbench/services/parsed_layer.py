@@ -1,13 +1,15 @@
 """The parsed layer: a model's parse of every sentence, and what has changed since the last."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from contextlib import closing
 from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
 
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
+from workbench.core.processes import usable_cores
 from workbench.core.steps import Progress, Steps, masked, relay
 from workbench.corpus.checked import MAIN_SUBJECT, TREE
 from workbench.corpus.sentence import Annotation
@@ -15,6 +17,7 @@ from workbench.evaluation.scorer import gain, is_right, tally
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
+from workbench.services.analyser import parsed_rows
 from workbench.services.learning import learn
 from workbench.services.shown import shown_spans
 from workbench.services.suggester import suggester_of
@@ -35,14 +38,16 @@ class ParseChange(Enum):
     TAGS = "tags only"
 
 
-def analyse(project: Project, file: Path | None = None) -> Steps[ParsedLayer]:
+def analyse(
+    project: Project, file: Path | None = None, trees: bool = True, jobs: int | None = None
+) -> Steps[ParsedLayer]:
     """Store all that a model `file`, or the model in use, can say of every sentence.
 
-    A project that has checked sentences but no model yet learns one first.
+    A project that has checked sentences but no model yet learns one first. Without `trees`
+    it stops after the spans. `jobs` is the number of cores to use, which by default is all.
     """
     yield Progress("Loading the model")
-    ids = project.sentences.catalogue.ids.tolist()
-    if not ids:
+    if not (total := len(project.sentences)):
         raise WorkbenchError("the project has no sentences to analyse; import some first")
     if file is None and not in_use.has_model(project):
         yield from masked(learn(project), Progress("Learning a first model"))
@@ -51,18 +56,14 @@ def analyse(project: Project, file: Path | None = None) -> Steps[ParsedLayer]:
     suggester = suggester_of(project, in_use.project_model(project, source))
     stamp["labels"] = json.dumps(suggester.model.labels)
 
-    def parsed() -> Iterator[tuple[int, Parse]]:
-        for batch in batched(project.sentences.each(ids), _BATCH):
-            parses = suggester.model.parse([sentence.words for sentence in batch], until=max(Level))
-            for sentence, parse in zip(batch, parses, strict=True):
-                yield sentence.id or 0, suggester.retagged(parse)
-
     def counted(record: object) -> Progress:
         done = record.done if isinstance(record, Progress) else 0
-        return Progress(f"Parsed {done:,} of {len(ids):,}", done, len(ids))
+        return Progress(f"Parsed {done:,} of {total:,}", done, total)
 
-    storing = project.parses.add(in_use.name_of(project, source), stamp, parsed())
-    return (yield from relay(storing, counted))
+    until = max(Level) if trees else Level.LABELS
+    with closing(parsed_rows(project, suggester, until, jobs or usable_cores())) as rows:
+        storing = project.parses.add_rows(in_use.name_of(project, source), stamp, rows)
+        return (yield from relay(storing, counted))
 
 
 def out_of_date(project: Project, layer: ParsedLayer) -> list[str]:

@@ -1,9 +1,11 @@
 """Parsed analyses. They are a model's, lie beside the checked ones, and can be made again."""
 
+import itertools
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TypeAlias
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
@@ -19,6 +21,12 @@ SAMPLES = "samples"
 """The setting that lists Study's samples. Each needs the layer that it was drawn from."""
 _KEPT = 2  # The layer before the latest shows what a new model or rule has changed.
 _BATCH = 500
+
+ParseRow: TypeAlias = tuple[object, ...]
+
+
+def parse_row(sentence: int, parse: Parse) -> ParseRow:
+    return sentence, fingerprint(parse.words), *rows.pack_parse(parse)
 
 
 @dataclass(frozen=True)
@@ -56,8 +64,13 @@ class Parses:
         self, model: str, stamp: Mapping[str, str], parses: Iterable[tuple[int, Parse]]
     ) -> Steps[ParsedLayer]:
         """Store the parse of each sentence id as a new layer or, on an error or a stop, nothing."""
+        return self.add_rows(model, stamp, itertools.starmap(parse_row, parses))
+
+    def add_rows(
+        self, model: str, stamp: Mapping[str, str], packed: Iterable[ParseRow]
+    ) -> Steps[ParsedLayer]:
+        """The same, for parses that `parse_row` has packed already, as in another process."""
         columns = f"sentence, wording, {rows.PARSE_COLUMNS}"
-        packed = ((n, fingerprint(parse.words), *rows.pack_parse(parse)) for n, parse in parses)
         with self._database.staging(columns) as staged:
             for batch in batched(packed, _BATCH):
                 staged.add(batch)
