@@ -95,7 +95,7 @@ class SubcorpusDialog(Dialog):
 
     def _own_name(self) -> str:
         values = [shown_value(value) for values in self._ticked.values() for value in values]
-        values += [f"{name} {'..'.join(ends)}" for name, ends in self._ends.items()]
+        values += [f"{name} {Range(*map(_end, ends))}" for name, ends in self._ends.items()]
         return ", ".join(values[:3]) + ("…" if len(values) > 3 else "")
 
     def _list_values(self) -> None:

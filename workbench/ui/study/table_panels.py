@@ -66,7 +66,7 @@ class TablePanel(ResultPanel):
             self.view.setMaximumWidth(_WIDEST_TABLE)  # or a word would stand far from its numbers
             self.lay_out(parts, row(self.view, QWidget(), grow=self.view), "table")
         else:
-            self.lay_out(parts, split(f"study {name}", {self.view: 3, beside: 2}), "table")
+            self.lay_out(parts, split(f"study {name}", {self.view: 5, beside: 4}), "table")
 
 
 class CountsPanel(TablePanel):
@@ -132,13 +132,11 @@ class CollocatesPanel(TablePanel):
         own = [control for controls in self._own_controls.values() for control in controls]
         ranking = word("at least"), self.least, word("ranked by"), self.measure
         self._lay_out("Collocates", self.unit, self.method, self.slot, *own, *ranking)
+        self._show_controls()
 
     def offer_options(self, hits: Hits) -> None:
         settings = self.settings
-        for method, controls in self._own_controls.items():
-            for control in controls:
-                control.setVisible(method == settings.method)
-        self.slot.setVisible(settings.method != Method.WINDOW)
+        self._show_controls()
         offer(self.slot, {name: name for name in hits.parts} or {"the hit's head": None})
         of_slots = settings.method in (Method.SIMPLE, Method.DISTINCTIVE)
         measures = OF_COLLEXEMES if of_slots else OF_COLLOCATES
@@ -171,10 +169,17 @@ class CollocatesPanel(TablePanel):
         self.show_settings()
         super().show_result(table)
 
+    def _show_controls(self) -> None:
+        for method, controls in self._own_controls.items():
+            for control in controls:
+                control.setVisible(method == self.settings.method)
+        self.slot.setVisible(self.settings.method != Method.WINDOW)
+
     def _begin_method(self) -> None:
-        """Sketches and collexemes are usually of lemmas."""
-        if self.settings.method != Method.WINDOW:
-            self.change(lemmas=True)
+        """A method begins with its usual measure. Sketches and collexemes are usually of lemmas."""
+        self.change(
+            measure="", lemmas=self.settings.lemmas or self.settings.method != Method.WINDOW
+        )
 
 
 class KeywordsPanel(TablePanel):

@@ -1,7 +1,7 @@
 """Frequencies of the hits by a variable, with their dispersion."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from typing import Any, Self
@@ -179,7 +179,7 @@ class Frequencies:
             series = [Series("", x, y), Series("", x, y, "points", labels=labels, keys=keys)]
         else:  # A number between two bars has no hits, which a line through them would hide.
             series = [Series("", x, y, "bars", labels=labels, keys=keys)]
-        along = Axis(tally.variable.title)
+        along, axis = Axis(tally.variable.title), from_zero(axis, series)
         return Figure(self._title, along, axis, series, caption=tally.unnumbered())
 
     @property
@@ -220,6 +220,12 @@ def rate(count: int, words: int) -> dict[str, Any]:
 def bars_for(tally: Tally) -> int:
     """How many of the values are drawn. Bins tell their story only together, so they get more."""
     return 2 * BARS if tally.values.is_ordered else BARS
+
+
+def from_zero(axis: Axis, series: list[Series]) -> Axis:
+    """An axis that began at the least count would make any wavering look like a trend."""
+    highest = max((np.nanmax(each.y, initial=0) for each in series), default=0)
+    return replace(axis, limits=(0, float(highest) or 1))
 
 
 def in_a_sentence(variable: Variable) -> str:

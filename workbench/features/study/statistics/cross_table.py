@@ -21,6 +21,7 @@ from workbench.features.study.statistics.counts import (
     bars_for,
     countable,
     frequencies,
+    from_zero,
     in_a_sentence,
     rate,
     selection_of,
@@ -103,7 +104,7 @@ class CrossTable:
                     Series("", x, sizes, "points", n, None, labels, keys),
                 )
             ]
-            along = Axis(rows.variable.title)
+            along, axis = Axis(rows.variable.title), from_zero(axis, series)
             return Figure(self._title, along, axis, series, caption=rows.unnumbered())
         codes = rows.order[: bars_for(rows)]
         names = Axis(names=_names(rows, codes))
@@ -190,7 +191,10 @@ class CrossTable:
         return RowSelection(whole.title, whole.pick, cell)
 
     def _caption(self, rows: int, columns: int) -> str:
-        notes = [f"The columns are {self.columns.variable.title}.", _CAPTIONS[self.unit]]
+        notes = [
+            f"The columns are the values of {self.columns.variable.title}.",
+            _CAPTIONS[self.unit],
+        ]
         for name, shown, tally in ("rows", rows, self.rows), ("columns", columns, self.columns):
             if shown < len(tally.order):
                 notes.append(f"The first {shown:,} of {len(tally.order):,} {name} are shown.")

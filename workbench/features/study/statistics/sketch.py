@@ -50,7 +50,7 @@ def sketch(hits: Hits, settings: CollocateSettings, most: int) -> tuple[Table, l
     ranking = named(settings.measure, OF_COLLOCATES)
     scores = {measure: measure.of(table) for measure in OF_COLLOCATES}
 
-    order = np.lexsort((-scores[ranking], relation_of, -sizes[relation_of]))
+    order = np.lexsort((-observed, -scores[ranking], relation_of, -sizes[relation_of]))
     present = [relations.values[code] for code in dict.fromkeys(relation_of[order].tolist())]
     if settings.relation is not None and settings.relation in present:
         order, extent = order[relations.values.index(settings.relation) == relation_of[order]], ""
