@@ -1,5 +1,6 @@
 """The `hypertag` command. Each subcommand is a thin module that loads its work when called."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -26,6 +27,7 @@ from workbench.cli.study import fields, study
 from workbench.cli.train import train
 from workbench.cli.window import open_window
 from workbench.core.errors import WorkbenchError
+from workbench.core.processes import OBJECTS_A_COLLECTION
 from workbench.features.compile_ahead import EVERYTHING, PARSER, compile_ahead
 
 app = typer.Typer(
@@ -90,6 +92,7 @@ def main() -> None:
     if arguments[0] == "open":
         compile_ahead(*EVERYTHING)
     else:
+        gc.set_threshold(OBJECTS_A_COLLECTION)
         compile_ahead(PARSER)
         show_compiling()
     try:

@@ -1,6 +1,5 @@
 """`hypertag analyse`"""
 
-import gc
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -21,11 +20,9 @@ def analyse(
     jobs: options.Jobs = None,
 ) -> None:
     """Store a parse of every sentence, beside the checked analyses."""
-    from workbench.core.processes import OBJECTS_A_COLLECTION
     from workbench.services import parsed_layer as layer
     from workbench.store.project import Project
 
-    gc.set_threshold(OBJECTS_A_COLLECTION)
     with Project(project) as opened:
         made = console.run(layer.analyse(opened, model, trees, jobs))
         print(f"Sentences parsed by {made.model}: {len(opened.sentences):,}")

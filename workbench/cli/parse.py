@@ -44,13 +44,12 @@ def parse(
     encoding: options.Encoding = "",
 ) -> None:
     """Find each sentence's tags, subject and head, the spans of every clause, or its tree."""
-    from workbench.core.processes import OBJECTS_A_COLLECTION, usable_cores
+    from workbench.core.processes import usable_cores
     from workbench.features.parse.stream import parse_stream
     from workbench.formats.inputs import Choices, find_inputs
     from workbench.formats.writing import parse_header
     from workbench.models.model import Level
 
-    gc.set_threshold(OBJECTS_A_COLLECTION)
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )
