@@ -15,6 +15,7 @@ sys.path.insert(0, str(ROOT))
 from workbench import __version__
 
 NAME = "Hypertag Workbench"
+IN_THE_MANUAL = ("README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE")
 WITH_DATA = ("chardet", "icu4py", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
 
 
@@ -53,7 +54,8 @@ found = Analysis(
     pathex=[str(ROOT)],
     binaries=collect_dynamic_libs("icu4py"),
     datas=[
-        *((str(ROOT / name), f"workbench/{name}") for name in ("resources", "data")),
+        *((str(ROOT / name), f"workbench/{name}") for name in ("resources", "data", "docs")),
+        *((str(ROOT / name), "workbench") for name in IN_THE_MANUAL),
         *(file for package in WITH_DATA for file in collect_data_files(package)),
         (compiled_kernels(), "workbench/kernels"),
         (str(ROOT / "LICENSE"), "."),

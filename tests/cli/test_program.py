@@ -26,3 +26,16 @@ def test_a_backup_is_listed_and_restored(hypertag, tmp_path):
     assert hypertag("restore", "field.hypertag").stdout.startswith("1  20")
     restored = hypertag("restore", "field.hypertag", "1").stdout.strip()
     assert [sentence.text for sentence in workbench.read(tmp_path / restored)] == ["It hums."]
+
+
+def test_a_command_that_does_not_parse_does_not_load_the_compiler(hypertag, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    (tmp_path / "text.txt").write_text("The pump leaks.")
+    commands = (
+        "import p.hypertag text.txt",
+        "search p.hypertag pump",
+        "export p.hypertag -o p.conllu",
+    )
+    for command in commands:
+        done = hypertag(*command.split())
+        assert done.returncode == 0 and "typer" in done.stderr and "numba" not in done.stderr

@@ -11,6 +11,7 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 DATA = _ROOT / "data"
+DOCS = _ROOT / "docs"
 
 
 def user_folder() -> Path:

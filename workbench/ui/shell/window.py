@@ -152,6 +152,7 @@ class MainWindow(QMainWindow):
         return dict(zip(WORKSPACES, group.actions(), strict=True))
 
     def _build_menus(self, keys: QAction) -> list[QMenu]:
+        manual = action(self, "&Manual", self._show_manual, "Shift+F1", "book-open-outline")
         tour = action(self, "&Tour", self._start_tour, "", "map-marker-path")
         glossary = action(self, "&Glossary", lambda: self._show("Glossary", help.glossary()))
         about = action(self, "&About", lambda: self._show("About", help.about()))
@@ -160,7 +161,7 @@ class MainWindow(QMainWindow):
             "&Edit": [self.undoing.undo, self.undoing.redo],
             "&View": [*self._workspace_actions.values(), None, *self.appearance.commands],
             "": [],
-            "&Help": [tour, keys, glossary, None, about],
+            "&Help": [manual, tour, keys, glossary, None, about],
         }
         menus = {title: self.menuBar().addMenu(title) for title in contents}
         for title, menu in menus.items():
@@ -187,6 +188,15 @@ class MainWindow(QMainWindow):
 
     def _show(self, title: str, sections: help.HelpSections) -> None:
         help.Sheet(self, title, sections).show()
+
+    def _show_manual(self) -> None:
+        # Imported late, so that the window starts without the library that reads Markdown.
+        from workbench.features.manual import FRONT_PAGE, WORKSPACE_PAGES
+        from workbench.ui.shell.manual import ManualWindow
+
+        current, manual = self.workspaces.current, self.findChild(ManualWindow)
+        page = WORKSPACE_PAGES[current.name] if current else FRONT_PAGE
+        (manual or ManualWindow(self)).open_at(page)
 
     def _show_keys(self) -> None:
         self._show("Keys", self._all_keys())
