@@ -44,7 +44,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        system: [ubuntu-24.04, windows-latest, macos-latest]
     defaults:
       run:
         shell: bash

@@ -63,7 +63,11 @@ def _dependent_tiers(tiers: Iterable[tuple[int, str, str]]) -> list[tuple[int, d
 
 
 def _parsed(tiers: Iterable[tuple[int, str, str]], context: Context) -> Any:
-    import pylangacq
+    try:
+        import pylangacq
+    except ModuleNotFoundError as error:
+        cause = "reading CHAT needs the library pylangacq, which Windows on Arm lacks"
+        raise WorkbenchError(f"{context.file}: {cause}") from error
 
     text = "".join(
         f"{name}:\t{_DELIVERY.sub('', value) if name[0] == '*' else value}\n"

@@ -31,7 +31,6 @@ class ManualWindow(QDialog):
         self.pages, self.browser = QListWidget(), _Browser()
         self.pages.setAccessibleName("Pages")
         self.pages.setFixedWidth(self.fontMetrics().averageCharWidth() * 30)
-        self.pages.addItems(list(self._paths))
         self.pages.currentTextChanged.connect(self._follow_list)
         self.browser.sourceChanged.connect(self._mark_page)
         self.finder = field("Find in the manual", "magnify")
@@ -44,6 +43,8 @@ class ManualWindow(QDialog):
         side = column(row(icon_button(back), self.finder), self.pages, grow=self.pages)
         self.setLayout(row(side, self.browser, grow=self.browser, margin=GAP))
         self.resize(1000, 660)
+        self.pages.ensurePolished()  # The rows' heights depend on the style sheet.
+        self.pages.addItems(list(self._paths))
 
     def open_at(self, path: Path) -> None:
         self.show()
