@@ -15,7 +15,7 @@ sys.path.insert(0, str(ROOT))
 from workbench import __version__
 
 NAME = "Hypertag Workbench"
-IN_THE_MANUAL = ("README.md", "CHANGELOG.md", "CITATION.cff", "LICENSE")
+IN_THE_MANUAL = ("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "CITATION.cff", "LICENSE")
 WITH_DATA = ("chardet", "icu4py", "iso639", "langcodes", "lark", "pylangacq", "simplemma")
 
 
