@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.api import Parser, check, load, read, search, train
+    from workbench.api import Parser, check, coding, load, read, search, train
     from workbench.corpus.analysis import Kind
     from workbench.corpus.sentence import Annotation, Sentence
     from workbench.corpus.spans import LabelledSpan
@@ -21,6 +21,7 @@ __all__ = [
     "Sentence",
     "WorkbenchError",
     "check",
+    "coding",
     "load",
     "read",
     "search",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import is_project
@@ -31,6 +31,9 @@ from workbench.services.training import TrainingData
 from workbench.store import model_file
 from workbench.store.project import Project
 
+if TYPE_CHECKING:
+    from workbench.features.study.coding.scripting import Coding
+
 __all__ = [
     "Annotation",
     "Kind",
@@ -39,6 +42,7 @@ __all__ = [
     "Parser",
     "Sentence",
     "check",
+    "coding",
     "load",
     "read",
     "search",
@@ -235,6 +239,7 @@ def search(
     `variables` has the expression of each further variable under its name.
     """
     from workbench.features.study import exports, hits, summary
+    from workbench.features.study.coding.sifting import sift
     from workbench.features.study.statistics import counts, cross_table
     from workbench.features.study.variables import defining, finding
 
@@ -243,6 +248,7 @@ def search(
     every_column = finding.may_read_columns(count_by, cross_by, *(variables or {}).values())
     with Project(project, writable=False) as opened:
         found = finish(hits.search_project(opened, query, subcorpus, every_column=every_column))
+        found = sift(opened, found).kept
         found = counts.countable(
             defining.with_variables(found, variables or {}), count_by, cross_by
         )
@@ -254,6 +260,20 @@ def search(
                 cross_table.count(found, counts.CountSettings(count_by, cross_by)).records()
             )
         return list(exports.line_records(opened, found))
+
+
+def coding(
+    project: FilePath,
+    *,
+    study: str | None = None,
+    query: str | None = None,
+    thin: int = 0,
+    seed: int = 1,
+) -> "Coding":
+    """The commands of `hypertag codes`, for a saved study or a query."""
+    from workbench.features.study.coding.scripting import Coding
+
+    return Coding(Path(project), study, query, thin, seed)
 
 
 def check(project: FilePath, *, limit: int | None = None) -> list[dict[str, Any]]:

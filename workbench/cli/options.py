@@ -74,6 +74,9 @@ FigureWidth = Annotated[
     int, typer.Option(min=60, max=400, help="In millimetres; a journal's column is about 85.")
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same weights.")]
+Thin = Annotated[
+    int, typer.Option(min=0, help="Keep a random sample of so many hits, as a study does.")
+]
 SubcorpusOption = Annotated[
     str | None,
     typer.Option(

@@ -46,10 +46,14 @@ def search(
         Literal["corpus", "left", "hit", "right"], typer.Option(help="The order of the lines.")
     ] = "corpus",
     sample: Annotated[int, typer.Option(min=0, help="Draw so many lines at random.")] = 0,
-    seed: Annotated[int, typer.Option(min=0, help="For --sample.")] = 1,
+    thin: options.Thin = 0,
+    seed: Annotated[int, typer.Option(min=0, help="For --sample and --thin.")] = 1,
 ) -> None:
     """List a query's hits in their context, or count them."""
     from workbench.features.study import exports, summary
+    from workbench.features.study.coding.columns import coded_columns
+    from workbench.features.study.coding.sifting import sift
+    from workbench.features.study.coding.state import CodingSettings
     from workbench.features.study.hits import Hits, LineSettings, search_project
     from workbench.features.study.statistics.counts import CountSettings, countable
     from workbench.features.study.statistics.cross_table import count
@@ -84,14 +88,19 @@ def search(
         sys.stdout.flush()
         written = len(hits)
 
-    streams = count_by is None and format != "tidy" and sort == "corpus" and not sample
+    def kept(found: Hits) -> Hits:
+        return sift(opened, found, CodingSettings(thin, seed)).kept
+
+    streams = count_by is None and format != "tidy" and sort == "corpus" and not (sample or thin)
     with Project(project, writable=False) as opened:
-        if streams and not variables:  # A progress bar would be drawn among the lines.
-            hits = finish(search_project(opened, query, subcorpus, early=write))
+        # The first hits would not tell which coded columns the later ones bring to the header.
+        streams &= not variables and (format == "text" or not coded_columns(opened))
+        if streams:  # A progress bar would be drawn among the lines.
+            hits = finish(search_project(opened, query, subcorpus, lambda h: write(kept(h))))
         else:
             every_column = may_read_columns(count_by, cross_by, *variables)
             hits = console.run(search_project(opened, query, subcorpus, every_column=every_column))
-        write(hits := countable(with_written(hits, variables), count_by, cross_by))
+        write(hits := countable(with_written(kept(hits), variables), count_by, cross_by))
         console.inform(summary.overview(hits))
         if cause := summary.why_analyse(opened, hits):
             advice = f"; run “hypertag analyse {project}”" if summary.analysing_helps(hits) else ""

@@ -1,6 +1,5 @@
 """`hypertag study` and `hypertag fields`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,16 +16,15 @@ def study(
     """Run a saved study again, and write its report and its tidy table."""
     from workbench.cli import report
     from workbench.features.study.exports import tidy_texts
-    from workbench.features.study.hits import search_project
     from workbench.features.study.report import TIDY_FILE, study_report
+    from workbench.features.study.running import run_study
     from workbench.features.study.studies import find_study
     from workbench.formats.writing import save
     from workbench.store.project import Project
 
     with Project(project, writable=False) as opened:
         saved = find_study(opened, name)
-        hits = console.run(search_project(opened, saved.query, saved.subcorpus, every_column=True))
-        hits = replace(hits, variables=saved.variables)
+        hits = console.run(run_study(opened, saved)).kept
         tidy = {TIDY_FILE: lambda path: save(path, tidy_texts(opened, hits), len(hits))}
         page = report.write(output, name, study_report(opened, hits, saved), attachments=tidy)
     print(page)

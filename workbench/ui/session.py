@@ -41,6 +41,7 @@ class Checklist:
     ids: Sequence[int]
     record: str  # what their annotations keep as their queue
     origin: str  # the workspace to go back to
+    words: Callable[[int], Sequence[int]] | None = None  # that a sentence is listed for, by its id
 
 
 class Session(QObject):
@@ -123,13 +124,19 @@ class Session(QObject):
         self.sentence_wanted.emit(int(number))
 
     def check_sentences(
-        self, title: str, ids: Sequence[int], queue: str, origin: str, labels: Sequence[str] = ()
+        self,
+        title: str,
+        ids: Sequence[int],
+        queue: str,
+        origin: str,
+        labels: Sequence[str] = (),
+        words: Callable[[int], Sequence[int]] | None = None,
     ) -> None:
         """List just these in Annotate, where accepting one checks at least `labels`."""
         if not set(labels) <= set(shown := self.project.labels.shown):
             self.project.labels.show({*shown, *labels})
         self.workspace_wanted.emit("Annotate")
-        self.checklist_wanted.emit(Checklist(title, list(map(int, ids)), queue, origin))
+        self.checklist_wanted.emit(Checklist(title, list(map(int, ids)), queue, origin, words))
 
     def inspect_run(self, number: int) -> None:
         self.workspace_wanted.emit("Inspect")

@@ -152,6 +152,6 @@ def test_the_tidy_table_has_a_row_for_each_span(corpus):
         "hit=the valve that feeds it; right=shuts .; "
         "sentence_text=When the pump loses its prime , the valve that feeds it shuts .; "
         "previous_sentence=; next_sentence=The big red pumps do n't leak .; "
-        "genre=technical; field_text='=1+1"
+        "hit_id=s1w25n19-rqrn; genre=technical; field_text='=1+1"
     )
     assert "; ".join(map("=".join, rows[1].items())) == expected

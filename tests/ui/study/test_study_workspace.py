@@ -89,7 +89,7 @@ def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
     click(study, "Every subject")
     assert study.summary.text().startswith("120 hits")
     assert study.summary.text().endswith("in 12 of 12 documents · 120 checked")
-    assert study.lines.where.text() == "text 0, sentence 1 · checked"
+    assert study.lines.context.where.text() == "text 0, sentence 1 · checked"
     for panel in study.counts, study.collocates, study.keywords:
         assert len(study.tab(panel).view.table.rows) > 10
     choose(study.counts.by, "hit.length")
@@ -147,7 +147,7 @@ def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, 
     press("Ctrl+5")
     settle()
     assert study.summary.text().startswith("119 hits")
-    assert study.lines.where.text().startswith("text 0, sentence 4")
+    assert study.lines.context.where.text().startswith("text 0, sentence 4")
     assert "1 of 120 sentences is left out" in study.notice.text
 
 
@@ -157,7 +157,7 @@ def test_sentences_without_an_analysis_are_parsed_from_here(open_study, sentence
     assert study.summary.text().startswith("0 hits")
     click(study, "Analyse the corpus")
     assert "parsed (model: " in study.summary.text()
-    assert study.lines.where.text().endswith("parsed")
+    assert study.lines.context.where.text().endswith("parsed")
     assert not study.notice.text
 
 
@@ -233,7 +233,7 @@ def test_a_study_is_saved_opened_again_and_exported(
     study, click, press, settle, qtbot, pick_files, tmp_path
 ):
     study.ask("<subject/>")
-    choose(study.lines.sample, 25)
+    choose(study.lines.thinning.thinned, True)
     choose(study.tab(study.compare).measure, "hit.pronoun_head")
     settle()
     press("Ctrl+S")
@@ -241,13 +241,14 @@ def test_a_study_is_saved_opened_again_and_exported(
     qtbot.keyClicks(dialog.name, "R&D")
     click(dialog, "Save")
     study.search("pump")
+    choose(study.lines.thinning.thinned, False)
     choose(study.compare.measure, "hit.length")
     study.studies.menu().aboutToShow.emit()
     study.studies.menu().actions()[0].trigger()
     settle()
     assert study.compare.finding.text().startswith("A pronoun as head")
     study.tab(study.lines)
-    exports = {study.lines.export_action: 25, study.tidy_action: 120}
+    exports = {study.lines.export_action: 100, study.tidy_action: 100}
     for command, rows in exports.items():
         pick_files(path := tmp_path / "out.csv")
         command.trigger()

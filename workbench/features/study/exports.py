@@ -35,7 +35,7 @@ def line_texts(project: Project, hits: Hits, format: TextFormat, start: int = 0)
             [*line.record().values(), *(column[row] for column in columns.values())]
             for row, line in enumerate(concordance, start)
         )
-        return _csv(cells if start else itertools.chain([[*_LINE_COLUMNS, *columns]], cells))
+        return csv_texts(cells if start else itertools.chain([[*_LINE_COLUMNS, *columns]], cells))
     rows = (
         (" ".join(line.place.split()), str(line.source), *line.parts(True)) for line in concordance
     )
@@ -54,16 +54,16 @@ def count_texts(counts: Frequencies | CrossTable, format: TextFormat) -> Iterato
     if format == "csv":
         values = ["value", "second_value"] if isinstance(counts, CrossTable) else ["value"]
         rows = (record.values() for record in counts.records())
-        return _csv(itertools.chain([[*values, *_COUNT_COLUMNS]], rows))
+        return csv_texts(itertools.chain([[*values, *_COUNT_COLUMNS]], rows))
     return _json(counts.records()) if format == "jsonl" else iter([to_text(counts.table(None))])
 
 
 def tidy_texts(project: Project, hits: Hits) -> Iterator[str]:
     """The tidy table as CSV, a line at a time."""
-    return _csv(tidy_rows(project, hits))
+    return csv_texts(tidy_rows(project, hits))
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+def csv_texts(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     for row in rows:

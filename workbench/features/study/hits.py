@@ -1,6 +1,7 @@
 """Searching, and the hits that a search finds."""
 
 import functools
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -11,7 +12,10 @@ from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.analysis import UD_COLUMNS
+from workbench.corpus.anchors import joined_runs
 from workbench.corpus.checked import MAIN_SUBJECT
+from workbench.corpus.spans import Span
+from workbench.features.study.coding.state import HitCodes
 from workbench.features.study.index import NO_HEAD, Index, Provenance
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
@@ -25,6 +29,7 @@ from workbench.store.project import Project
 
 NO_SPAN = -1
 _SORTED_WORDS = 4
+_TREE_PATTERN = re.compile(r"(?m)^\s*(?:pattern|with|without|global)\s*\{")
 
 
 class Order(StrEnum):
@@ -37,8 +42,13 @@ class Order(StrEnum):
 @dataclass(frozen=True)
 class LineSettings:
     order: str = Order.CORPUS
-    sample: int = 0  # how many lines to draw at random; 0 is all
+    sample: int = 0  # how many lines to list at random; 0 is all. It thins no other result.
     seed: int = 1
+    sorted_by: str = ""  # a variable, which goes before `order` in the window
+    hidden: tuple[str, ...] = ()  # the variables that have no column in the window
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hidden", tuple(self.hidden))  # JSON gives a list.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +64,7 @@ class Hits:
     parts: Mapping[str, Ints] = field(default_factory=dict)  # each named word's position, or -1
     arcs: Mapping[str, Ints] = field(default_factory=dict)  # each named arc's dependant's
     variables: tuple[Definition, ...] = ()  # the study's, which `find_variable` knows by name
+    coding: HitCodes | None = None  # once they have been sifted
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -61,7 +72,27 @@ class Hits:
     def __getitem__(self, rows: Ints | Mask) -> "Hits":
         parts = {name: positions[rows] for name, positions in self.parts.items()}
         arcs = {name: positions[rows] for name, positions in self.arcs.items()}
-        return replace(self, starts=self.starts[rows], ends=self.ends[rows], parts=parts, arcs=arcs)
+        starts, ends, coding = self.starts[rows], self.ends[rows], self.coding and self.coding[rows]
+        return replace(self, starts=starts, ends=ends, parts=parts, arcs=arcs, coding=coding)
+
+    @property
+    def is_of_parts(self) -> bool:
+        """Whether a hit is its named words alone, as a tree pattern's is, or a stretch of words."""
+        return bool(self.parts) and _TREE_PATTERN.search(self.query) is not None
+
+    @property
+    def share_drawn(self) -> float:
+        """Below 1 if the hits were thinned. A rate is then of that share of the tokens."""
+        return self.coding.attrition.share_drawn if self.coding else 1.0
+
+    def word_runs(self) -> list[tuple[Span, ...]]:
+        """Each hit's words, as runs of their numbers in the sentence."""
+        firsts = self.index.starts[self.sentences]
+        if not self.is_of_parts:
+            extents = (self.starts - firsts).tolist(), (self.ends - firsts).tolist()
+            return [(extent,) for extent in zip(*extents, strict=True)]
+        named = (np.array(list(self.parts.values())) - firsts).T.tolist()
+        return [joined_runs((word, word + 1) for word in words if word >= 0) for words in named]
 
     def reading(self, parts: Collection[str]) -> "Hits":
         """The hits that remain when the search also needs these parts of the analysis."""

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.arrays import Ints, Mask, Numbering, running_count
+from workbench.corpus.anchors import Anchors
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
@@ -83,6 +84,7 @@ class Index:
     layer: ParsedLayer | None
     fields: Fields
     language: Callable[[], Language]  # with a splitter that cuts as the corpus was cut
+    anchors: Mapping[int, Anchors]  # of the sentences that have been edited, by id
 
     @functools.cached_property
     def lengths(self) -> Ints:
@@ -97,6 +99,22 @@ class Index:
     def real_words_before(self) -> Ints:
         """At each position, the number of earlier words that are not punctuation."""
         return running_count(self.vocabulary.is_word[self.words])
+
+    @functools.cached_property
+    def letters_before(self) -> Ints:
+        """At each position, the number of letters in all earlier words."""
+        return np.append(0, np.cumsum(self.vocabulary.letter_counts[self.words]))
+
+    @functools.cached_property
+    def neighbours(self) -> Ints:
+        """For each sentence, the places of those before and after it in its document, or -1."""
+        documents = self.fields.documents.codes
+        order = np.argsort(documents, kind="stable")
+        together = np.flatnonzero(np.diff(documents[order]) == 0)
+        earlier, later = order[together], order[together + 1]
+        neighbours = np.full((len(order), 2), -1)
+        neighbours[later, 0], neighbours[earlier, 1] = earlier, later
+        return neighbours
 
     @functools.cached_property
     def numbers_in_document(self) -> Ints:

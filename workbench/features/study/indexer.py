@@ -162,6 +162,7 @@ class Indexer:
             layer=layer,
             fields=fields,
             language=self._language,
+            anchors=self._project.codes.anchors(),
         )
 
 

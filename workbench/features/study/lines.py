@@ -1,18 +1,22 @@
 """Concordance lines: each hit in its sentence, as that was written."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from workbench.core.batches import batched
+from workbench.corpus.analysis import ROOT, Cells, Governors
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan, Span, Spans
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import NO_CLAUSE, NO_HEAD, Index, Provenance
+from workbench.features.study.index import AT_ROOT, NO_CLAUSE, NO_HEAD, Index, Provenance
 from workbench.store.project import Project
 
 _BATCH = 500
+_NEIGHBOURS = 2  # sentences on each side
 _OTHER_SPACE = re.compile(r"[^\S ]")
 
 
@@ -27,6 +31,8 @@ class ConcordanceLine:
     checked_spans: frozenset[LabelledSpan]
     text: str  # the sentence's, on one line
     offsets: tuple[Span, ...]  # of each word in `text`
+    runs: tuple[Span, ...] = ()  # of the hit's own words. A tree pattern's may have gaps.
+    named: Mapping[str, int] = field(default_factory=dict)  # the word of each part that it has
 
     @property
     def place(self) -> str:
@@ -70,17 +76,47 @@ class ConcordanceLine:
         }
 
 
+@dataclass(frozen=True)
+class Context:
+    """What is shown beside a line: the sentences round it in its document, and any tree."""
+
+    before: Sequence[Sentence]
+    after: Sequence[Sentence]
+    governors: Governors = ()
+    relations: Cells = ()
+
+
 def lines(project: Project, hits: Hits, rows: range | None = None) -> Iterator[ConcordanceLine]:
     """The lines of the hits in `rows`, or of all hits. Only their sentences are read."""
     for batch in batched(range(len(hits)) if rows is None else rows, _BATCH):
         places = hits.sentences[batch].tolist()
         ids = hits.index.ids[places].tolist()
         stored = {sentence.id: sentence for sentence in project.sentences.each(list({*ids}))}
-        for row, place, number in zip(batch, places, ids, strict=True):
-            yield _line(hits, row, place, stored.get(number))
+        runs = hits[np.array(batch)].word_runs()
+        for row, place, number, own in zip(batch, places, ids, runs, strict=True):
+            yield _line(hits, row, place, stored.get(number), own)
 
 
-def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> ConcordanceLine:
+def context_of(project: Project, hits: Hits, row: int) -> Context:
+    index, place = hits.index, int(hits.sentences[row])
+    sides = []
+    for side in 0, 1:
+        places = [place]
+        while len(places) <= _NEIGHBOURS and (following := index.neighbours[places[-1], side]) >= 0:
+            places.append(int(following))
+        sides.append(list(project.sentences.each(index.ids[places[1:]].tolist())))
+    words = slice(index.starts[place], index.starts[place + 1] - 1)
+    steps = index.analysis.columns.get("governors", np.zeros(0))[words].tolist()
+    if not any(steps):
+        return Context(sides[0][::-1], sides[1])
+    governors = (ROOT if n == AT_ROOT else word + n if n else None for word, n in enumerate(steps))
+    relations = (index.column_values[n] for n in index.analysis.column("relations")[words].tolist())
+    return Context(sides[0][::-1], sides[1], tuple(governors), tuple(relations))
+
+
+def _line(
+    hits: Hits, row: int, place: int, stored: Sentence | None, runs: tuple[Span, ...]
+) -> ConcordanceLine:
     index = hits.index
     start, end = index.starts[place : place + 2].tolist()
     words = tuple(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
@@ -105,6 +141,8 @@ def _line(hits: Hits, row: int, place: int, stored: Sentence | None) -> Concorda
         frozenset(span for span, is_checked in spans.items() if is_checked),
         _OTHER_SPACE.sub(" ", text),
         offsets,
+        runs,
+        {name: int(own[row]) - start for name, own in hits.parts.items() if own[row] >= 0},
     )
 
 

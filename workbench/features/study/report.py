@@ -64,7 +64,8 @@ def _method(project: Project, hits: Hits) -> Section:
     }
     table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
     note = summary.why_analyse(project, hits)
-    return [table, f"{note}."] if note else [table]
+    sifting = [str(hits.coding.attrition)] if hits.coding else []
+    return [table, *sifting, *([f"{note}."] if note else [])]
 
 
 def _comparison(hits: Hits, study: Study) -> Steps[Section]:

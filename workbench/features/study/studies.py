@@ -1,9 +1,11 @@
 """Studies: a query and what is asked of its hits, saved in the project by name."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
+from workbench.features.study.coding.discards import keep_with_study, list_of_query, list_of_study
+from workbench.features.study.coding.state import CodingSettings
 from workbench.features.study.hits import LineSettings
 from workbench.features.study.queries.upgrade import upgraded
 from workbench.features.study.statistics.association import KeywordSettings
@@ -32,6 +34,15 @@ class Study:
     compare: CompareSettings = field(default_factory=CompareSettings)
     correct: CorrectSettings = field(default_factory=CorrectSettings)
     variables: tuple[Definition, ...] = ()  # Give them to the hits as `Hits.variables`.
+    coding: CodingSettings = field(default_factory=CodingSettings)
+
+    @property
+    def discard_lists(self) -> tuple[str, ...]:
+        return self.coding.discards or (list_of_query(self.query),)
+
+    def saved_as(self, name: str) -> "Study":
+        """A saved study has a list of discards of its own."""
+        return replace(self, coding=replace(self.coding, discards=(list_of_study(name),)))
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Study":
@@ -45,12 +56,14 @@ class Study:
             CompareSettings(**data["compare"]),
             CorrectSettings(**data["correct"]),
             variables=tuple(Definition(**each) for each in data.get("variables", ())),
+            coding=CodingSettings.from_dict(data.get("coding", {})),
         )
 
 
 def studies(project: Project) -> dict[str, Study]:
     with project.database.decoding():
-        return {n: Study.from_dict(data) for n, data in (project.values.get(_KEY) or {}).items()}
+        saved = project.values.get(_KEY) or {}
+        return {name: Study.from_dict(data).saved_as(name) for name, data in saved.items()}
 
 
 def find_study(project: Project, name: str) -> Study:
@@ -65,12 +78,14 @@ def save_study(project: Project, name: str, study: Study) -> None:
     """A saved study of the same name is replaced."""
     if not name.strip():
         raise WorkbenchError("give the study a name")
-    record = asdict(study) | {"version": _VERSION}
-    with project.history.edit("Save study", Topic.STUDIES):
+    record = asdict(study.saved_as(name)) | {"version": _VERSION}
+    with project.history.edit("Save study", Topic.STUDIES, Topic.CODES):
+        keep_with_study(project, study.discard_lists, name)
         project.values.put(_KEY, (project.values.get(_KEY) or {}) | {name: record})
 
 
 def delete_study(project: Project, name: str) -> None:
-    with project.history.edit("Delete study", Topic.STUDIES):
+    with project.history.edit("Delete study", Topic.STUDIES, Topic.CODES):
+        project.codes.remove(list_of_study(name))
         saved = project.values.get(_KEY) or {}
         project.values.put(_KEY, {other: saved[other] for other in saved if other != name})

@@ -27,8 +27,10 @@ def extent(hits: Hits) -> str:
     """How much was found, as in “120 hits · 4,211.0 per million tokens · in 12 of 30 documents”."""
     documents, words = hits.index.fields.documents.codes, int(hits.tokens_searched.sum())
     having, searched = (len(np.unique(documents[each])) for each in (hits.sentences, hits.scope))
+    rate = len(hits) * MILLION / (words or 1) / hits.share_drawn
+    steps = hits.coding.attrition.brief() if hits.coding else ""
     return (
-        f"{counted(len(hits), 'hit')} · {len(hits) * MILLION / (words or 1):,.1f} per million "
+        f"{counted(len(hits), 'hit')}{steps and f' ({steps})'} · {rate:,.1f} per million "
         f"tokens · in {having:,} of {counted(searched, 'document')}"
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.core.arrays import Ints, Mask
 from workbench.core.batches import batched
 from workbench.corpus.spans import MAIN_CLAUSE
+from workbench.features.study.coding.places import ID_COLUMN, hit_ids
 from workbench.features.study.hits import NO_SPAN, Hits
 from workbench.features.study.index import NO_CLAUSE, NO_HEAD
 from workbench.features.study.lines import lines
@@ -38,7 +39,7 @@ _OF_THE_HIT = {
     "clause_inside": "hit.clause_inside",
 }
 _TEXT_COLUMNS = ("left", "hit", "right", "sentence_text", "previous_sentence", "next_sentence")
-FIXED_COLUMNS = (*_PLACE_COLUMNS, *_OF_THE_HIT, *_TEXT_COLUMNS)
+FIXED_COLUMNS = (*_PLACE_COLUMNS, *_OF_THE_HIT, *_TEXT_COLUMNS, ID_COLUMN)
 """Those that every tidy table begins with."""
 _BATCH = 2_000
 
@@ -49,8 +50,9 @@ def tidy_rows(project: Project, hits: Hits) -> Iterator[Sequence[Cell]]:
     last = _of_parts(hits) | variable_columns(hits)
     last |= _of_fields(hits, [*FIXED_COLUMNS, *last])
     yield [*FIXED_COLUMNS, *last]
+    rest: list[Sequence[Cell]] = [hit_ids(hits), *last.values()]
     for row, texts in enumerate(_texts(project, hits)):
-        yield [*(each[row] for each in first), *texts, *(each[row] for each in last.values())]
+        yield [*(each[row] for each in first), *texts, *(each[row] for each in rest)]
 
 
 def variable_columns(hits: Hits) -> dict[str, list[Cell]]:
@@ -123,7 +125,7 @@ def _of_fields(hits: Hits, taken: list[str]) -> dict[str, list[Cell]]:
 
 def _texts(project: Project, hits: Hits) -> Iterator[tuple[str | None, ...]]:
     """Each hit in its sentence, that sentence whole, and its neighbours in the document."""
-    neighbours = _neighbours(hits)
+    neighbours = np.append(hits.index.ids, -1)[hits.index.neighbours[hits.sentences]]
     for rows in batched(range(len(hits)), _BATCH):
         around = neighbours[rows].tolist()
         wanted = sorted({number for pair in around for number in pair if number >= 0})
@@ -133,17 +135,6 @@ def _texts(project: Project, hits: Hits) -> Iterator[tuple[str | None, ...]]:
         batch = lines(project, hits, range(rows[0], rows[-1] + 1))
         for line, pair in zip(batch, around, strict=True):
             yield *line.parts(), line.text, *map(written.get, pair)
-
-
-def _neighbours(hits: Hits) -> Ints:
-    """For each hit, the ids of the sentences before and after its own in the document, or -1."""
-    documents, ids = hits.index.fields.documents.codes, hits.index.ids
-    order = np.argsort(documents, kind="stable")
-    together = np.flatnonzero(np.diff(documents[order]) == 0)
-    earlier, later = order[together], order[together + 1]
-    neighbours = np.full((len(ids), 2), -1)
-    neighbours[later, 0], neighbours[earlier, 1] = ids[earlier], ids[later]
-    return neighbours[hits.sentences]
 
 
 def _unless(absent: Mask, numbers: Ints) -> list[Cell]:

@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask
+from workbench.corpus.anchors import letter_bounds
 from workbench.corpus.folding import composed, fold, normalised
 from workbench.corpus.scripts import UNSPACED
 from workbench.languages.alphabet import alphabetical
@@ -52,6 +53,10 @@ class WordForms:
     def is_word(self) -> Mask:
         """Which forms have a letter or a digit."""
         return np.array([any(map(str.isalnum, form)) for form in self.forms])
+
+    @functools.cached_property
+    def letter_counts(self) -> Ints:
+        return np.diff(letter_bounds(self.forms))
 
     def splittings(self, typed: str, tokenised: tuple[str, ...]) -> list[tuple[str, ...]]:
         """The runs of words that the corpus may have for a text without spaces."""

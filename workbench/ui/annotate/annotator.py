@@ -1,5 +1,6 @@
 """The Sentences tab: the list beside the sentence in hand, and the way from one to the next."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -27,6 +28,7 @@ class Annotator(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.worklist, self.marking = Worklist(session), Marking(session)
+        self.marking.view.words_listed_for = self._words_listed_for
         self._text_edits = TextEdits(self.marking)
         self.mending = Mending(self.marking, self.worklist)
         self._place = 0  # in the corpus, so that a neighbour can follow a deleted sentence
@@ -91,6 +93,10 @@ class Annotator(Panel):
         self.reveal()
         self.worklist.take(checklist)
         self.marking.setFocus()
+
+    def _words_listed_for(self, number: int) -> Sequence[int]:
+        listed = chosen(self.worklist.queue)
+        return listed.words(number) if isinstance(listed, Checklist) and listed.words else ()
 
     def _show_imported(self, first: int) -> None:
         """Someone who works in a filter or a queue stays there."""

@@ -1,7 +1,7 @@
 """Draws a draft: the sentence, its tags and tree, and the ranked alternatives."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
@@ -64,6 +64,9 @@ class DraftView(QWidget):
         self.setLayout(column(self.top, lower, grow=lower))
         self.name = ""  # of the sentence, for messages
         self._number: int | None = None
+        self.words_listed_for: Callable[[int], Sequence[int]] = lambda _: ()
+        """Gives the words for which the queue has the sentence with an id, such as a hit's."""
+        self._listed_words = frozenset[int]()
         in_use.summarised.connect(self._show_held_out)
         self.sentence.cursor_moved.connect(self._show_word)
         self.sentence.span_dragged.connect(self._stretch)
@@ -75,7 +78,9 @@ class DraftView(QWidget):
 
     def show_draft(self, draft: Draft, place: int) -> None:
         """`place` is the sentence's in the corpus."""
-        self.sentence.show_sentence(_in_hand(draft))
+        self._listed_words = frozenset(self.words_listed_for(draft.sentence.id or 0))
+        shown = _in_hand(draft)
+        self.sentence.show_sentence(replace(shown, lit=shown.lit | self._listed_words))
         if isinstance(draft, TreeDraft) and self.sentence.cursor_word != draft.word:
             self.sentence.move_cursor(draft.word)
         self._tools.setVisible(bool(draft.labels))
@@ -125,6 +130,13 @@ class DraftView(QWidget):
             )
             self._waiting.say("No suggestion yet", hint)
 
+    def place_cursor(self) -> None:
+        """For a sentence that has just been opened."""
+        if self._listed_words:
+            self.sentence.move_cursor(min(self._listed_words))
+        else:
+            self.rest_cursor()
+
     def rest_cursor(self) -> None:
         """Put the cursor on the current span's head, since most corrections are near it."""
         if self.sentence.shown.tree:
@@ -151,7 +163,7 @@ class DraftView(QWidget):
             self._edit(lambda draft: draft.with_head(word))
 
     def _light_reason(self) -> None:
-        lit = self.why.words if self.why.reasons.selectedItems() else frozenset()
+        lit = self.why.words if self.why.reasons.selectedItems() else self._listed_words
         self.sentence.show_sentence(replace(self.sentence.shown, lit=lit))
 
     def _stretch(self, first: int, end: int) -> None:

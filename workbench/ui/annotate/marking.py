@@ -191,7 +191,7 @@ class Marking(Panel):
 
     def _connect(self) -> None:
         self._keeper.changed.connect(self._show)
-        self._keeper.began.connect(self.view.rest_cursor)
+        self._keeper.began.connect(self.view.place_cursor)
         self.view.edited.connect(self._mark)
         self.view.candidates.row_chosen.connect(self._choose)
         self.view.candidates.row_opened.connect(self._accept.trigger)

@@ -17,6 +17,7 @@ from workbench.ui.widgets.dialog import Dialog
 
 class SavedStudies(QPushButton):
     study_chosen = Signal(object)
+    saved = Signal(str)  # the name
 
     def __init__(self, session: Session, owner: QWidget, current: Callable[[], Study]) -> None:
         super().__init__(icon("book-open-outline"), "Studies")
@@ -35,6 +36,7 @@ class SavedStudies(QPushButton):
             raise WorkbenchError(f"there is a study “{name}” already; open it to change it")
         save_study(self._session.project, name, self._current())
         self.name = name
+        self.saved.emit(name)
         self._session.say(f"Saved the study “{name}”")
 
     def _list(self) -> None:

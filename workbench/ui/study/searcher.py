@@ -19,7 +19,6 @@ from workbench.ui.panel import Panel
 @dataclass(frozen=True)
 class SearchResult:
     hits: Hits
-    summary: str
     why_analyse: str
     complete: bool
 
@@ -84,9 +83,9 @@ def _search_outcome(
 ) -> Steps[SearchResult | QueryError | None]:
     if not complete:
         first = yield from first_hits(index, query, subcorpus)
-        return SearchResult(first, "Reading the rest of the corpus…", "", False) if first else None
+        return SearchResult(first, "", False) if first else None
     try:
         hits = yield from search(index, query, subcorpus)
     except QueryError as error:
         return error
-    return SearchResult(hits, summary.overview(hits), summary.why_analyse(project, hits), True)
+    return SearchResult(hits, summary.why_analyse(project, hits), True)

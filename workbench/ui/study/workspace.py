@@ -29,6 +29,7 @@ from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Searcher, SearchResult
+from workbench.ui.study.study_coding import CodingResult
 from workbench.ui.study.study_variables import StudyVariables
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.subcorpus_choice import SubcorpusChoice
@@ -72,13 +73,15 @@ class StudyWorkspace(Workspace):
         assert self.hits is not None
         subcorpus = self.hits.subcorpus.name if self.hits.subcorpus else None
         settings = {name: panel.settings for name, panel in self._panels.items()}
-        return Study(self.hits.query, subcorpus, variables=self.variables.definitions, **settings)
+        settings |= {"variables": self.variables.definitions, "coding": self.lines.coding.settings}
+        return Study(self.hits.query, subcorpus, **settings)
 
     def open_study(self, study: Study) -> None:
         for name, panel in self._panels.items():
             panel.settings = getattr(study, name)
         self.variables.definitions = study.variables
         self.query.setText(study.query)
+        self.lines.coding.begin(study.coding, study.query)
         if self.scope.choose(study.subcorpus):
             self.search()
         else:
@@ -103,6 +106,7 @@ class StudyWorkspace(Workspace):
             *(self._find, self.build_action, self.analyse_action, None),
             *(self.variables.new_action, None),
             *(self.studies.save_action, self.report_action, self.tidy_action, None),
+            *(self.lines.coding_menu.menuAction(), self.lines.queue_action),
             *(self.lines.export_action, self.lines.field_action, None),
             *(documents.join_action, documents.new_action, documents.edit_action),
         ]
@@ -112,6 +116,8 @@ class StudyWorkspace(Workspace):
             "Down, in the query": "Go to the results",
             "Enter, on a line": "Correct its sentence in Annotate",
             "Enter, on a row of counts": "Show its lines",
+            "A value's key, on a line": "Code the selected lines, and go on",
+            "Left or Right, on a line": "Code in another column",
             "Ctrl+C, on a line": "Copy its sentence and its place",
         }
 
@@ -144,6 +150,8 @@ class StudyWorkspace(Workspace):
         self.studies.study_chosen.connect(self.open_study)
         self._searcher.indexed.connect(self.documents.show_index)
         self._searcher.found.connect(self._show)
+        self.lines.coding.done.connect(self._show_kept)
+        self.studies.saved.connect(self.lines.coding.saved_as)
         self._searcher.mistaken.connect(self._point_at)
         self._searcher.failed.connect(partial(self._show_hits, None))
         self._analyser.busy_changed.connect(self.analyse_action.setDisabled)
@@ -158,11 +166,14 @@ class StudyWorkspace(Workspace):
         self.lines.select(None)
         self._searcher.search(self.query.text(), self.scope.subcorpus)
         if not self.query.text().strip():
+            self.lines.coding.begin()
             self._show_hits(None)
 
     def _show(self, result: SearchResult) -> None:
-        self._show_hits(result.hits, result.complete)
-        self.summary.setText(result.summary)
+        self.lines.coding.take(result.hits if result.complete else None)
+        if not result.complete:
+            self._show_hits(result.hits, complete=False)
+            self.summary.setText("Reading the rest of the corpus…")
         if result.why_analyse:
             remedy = self.analyse_action if analysing_helps(result.hits) else None
             # Background learning outdates the parses all the time, and that leaves no sentence out.
@@ -171,9 +182,15 @@ class StudyWorkspace(Workspace):
         else:
             self.notice.clear()
 
+    def _show_kept(self, result: CodingResult) -> None:
+        self._show_hits(result.sifted.kept)
+        self.summary.setText(result.summary)
+
     def _show_hits(self, hits: Hits | None, complete: bool = True) -> None:
         """Until the hits are `complete`, only their lines are shown."""
-        if hits is not None:
+        if hits is None:
+            self.lines.coding.take(None)
+        else:
             hits = replace(hits, variables=self.variables.definitions)
         self.hits = hits if complete else None
         self.variables.new_action.setEnabled(self.hits is not None)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QPushButton,
     QSpinBox,
@@ -118,6 +119,13 @@ def icon_button(command: QAction) -> QToolButton:
     widget.setDefaultAction(command)
     widget.setIconSize(QSize(18, 18))
     widget.setAccessibleName(command.iconText())
+    return widget
+
+
+def menu_button(text: str, icon_name: str, menu: QMenu) -> QPushButton:
+    widget = QPushButton(icon(icon_name), text)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setMenu(menu)
     return widget
 
 

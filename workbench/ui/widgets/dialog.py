@@ -24,12 +24,12 @@ class Dialog(QDialog):
             self.apply()
             self.accept()
 
-    def lay_out(self, body: QLayout, verb: str, *extras: QWidget) -> None:
+    def lay_out(self, body: QLayout, verb: str, *extras: QWidget, cancel: str = "Cancel") -> None:
         """`verb` names the main button. The notice goes under the body, unless the body has it."""
         self.main_action = action(self, verb, self.proceed, "Ctrl+Return")
         self.main_button = button(self.main_action, primary=True)
         self.main_button.setDefault(True)
-        cancel = button(action(self, "Cancel", self.reject))
-        footer = row(*extras, STRETCH, cancel, self.main_button)
+        leave = button(action(self, cancel, self.reject))
+        footer = row(*extras, STRETCH, leave, self.main_button)
         notice = [self.notice] if body.indexOf(self.notice) < 0 else []
         self.setLayout(column(self.heading, body, *notice, footer, grow=body, margin=2 * GAP))

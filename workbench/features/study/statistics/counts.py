@@ -131,7 +131,8 @@ class Frequencies:
     def records(self) -> Iterator[dict[str, Any]]:
         tally = self.tally
         for code in tally.order.tolist():
-            yield {"value": tally.values.values[code]} | rate(tally.counts[code], tally.words[code])
+            figures = rate(tally.counts[code], tally.words[code], self.hits.share_drawn)
+            yield {"value": tally.values.values[code]} | figures
 
     def table(self, most: int | None = MOST_ROWS) -> Table:
         tally, unit = self.tally, self.unit
@@ -155,6 +156,8 @@ class Frequencies:
         cells = (each[codes].tolist() for each in numbers.values())
         rows = list(zip(map(tally.cell, codes.tolist()), *cells, strict=True))
         caption = "DP is Gries's deviation of proportions."
+        if self.hits.share_drawn < 1:
+            caption += " The hits are a random sample, from which the rates are scaled up."
         if len(rows) < len(tally.order):
             caption = f"The first {len(rows):,} of {len(tally.order):,} values. {caption}"
         if left_out := unanalysed(self.hits):
@@ -189,7 +192,7 @@ class Frequencies:
     def _sizes(self, unit: Unit) -> Ints | Floats:
         counts = self.tally.counts
         if unit is Unit.PER_MILLION:
-            return counts * MILLION / np.maximum(self.tally.words, 1)
+            return counts * MILLION / np.maximum(self.tally.words, 1) / self.hits.share_drawn
         return counts if unit is Unit.HITS else 100 * counts / max(len(self.hits), 1)
 
 
@@ -209,11 +212,11 @@ def frequencies(hits: Hits, by: str, unit: str | None = None) -> Frequencies:
     return Frequencies(tally, Unit.SHARE if is_share else chosen)
 
 
-def rate(count: int, words: int) -> dict[str, Any]:
+def rate(count: int, words: int, share_drawn: float) -> dict[str, Any]:
     return {
         "hits": int(count),
         "words": int(words),
-        "per_million": int(count) * MILLION / int(words),
+        "per_million": int(count) * MILLION / int(words) / share_drawn,
     }
 
 

@@ -66,7 +66,7 @@ class CrossTable:
             for place in np.flatnonzero(words if lists_zeros else counts).tolist():
                 values = rows.values.values[row], columns.values.values[order[place]]
                 pair = dict(zip(("value", "second_value"), values, strict=True))
-                yield pair | rate(counts[place], words[place])
+                yield pair | rate(counts[place], words[place], self.hits.share_drawn)
 
     def table(self, most: int | None = MOST_ROWS) -> Table:
         rows, columns = self.rows.order[:most], self.columns.order[:MOST_COLUMNS]
@@ -163,7 +163,7 @@ class CrossTable:
             Unit.SHARE: counts[-1:, -1:] / 100,
             Unit.ROW_SHARE: counts[:, -1:] / 100,
             Unit.COLUMN_SHARE: counts[-1:, :] / 100,
-            Unit.PER_MILLION: words / MILLION,
+            Unit.PER_MILLION: words * self.hits.share_drawn / MILLION,
         }[self.unit]
         # Where no text has both values there could be no hit, which is not a count of 0.
         has_number = (wholes > 0) & (words > 0)

@@ -79,7 +79,7 @@ class Observations:
         columns = [np.bincount(sentences, values**n, len(self.hits.scope)) for n in range(3)]
         sums = np.column_stack(columns).astype(np.float64)
         if self.measure == RATE:
-            sums[:, SIZE] = self.hits.tokens_searched
+            sums[:, SIZE] = self.hits.tokens_searched * self.hits.share_drawn
         return sums
 
     def by_document(self, sentences: Mask) -> Floats:

@@ -64,7 +64,8 @@ def suggested_name(hits: Hits, expression: str) -> str:
 def _taken(hits: Hits, expression: str) -> set[str]:
     """A field may keep its own name."""
     fields = set(hits.index.fields.names) - {expression}
-    return {*FIXED_COLUMNS, *OF_THE_WHOLE_HIT, *fields, *(each.name for each in hits.variables)}
+    own = [*(each.name for each in hits.variables), *(hits.coding.columns if hits.coding else ())]
+    return {*FIXED_COLUMNS, *OF_THE_WHOLE_HIT, *fields, *own}
 
 
 def _still_whole(hits: Hits, definitions: Definitions, changed: str) -> Definitions:

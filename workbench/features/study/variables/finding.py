@@ -27,7 +27,7 @@ _SYNONYMS = {"words": "length"}  # The tidy table and saved studies call the len
 def find_variable(hits: Hits, name: str) -> Variable:
     """`name` is that of one of the study's variables, or an expression such as `V.lemma`.
 
-    A study's own names come first, then fields, and then the variables of the whole hit.
+    A study's own names come first, then coded columns, fields, and the whole hit's variables.
     """
     if len(name) > LONGEST_EXPRESSION:
         raise WorkbenchError(f"a variable has at most {LONGEST_EXPRESSION:,} characters")
@@ -35,8 +35,10 @@ def find_variable(hits: Hits, name: str) -> Variable:
 
 
 def study_variables(hits: Hits) -> list[Variable]:
-    """The study's own variables, but for any that name a part or a field which these hits lack."""
-    variables = (if_found(hits, definition.name) for definition in hits.variables)
+    """The study's own and its coded columns, but for any that name what these hits lack."""
+    coded = hits.coding.in_use if hits.coding else ()
+    names = dict.fromkeys([*(definition.name for definition in hits.variables), *coded])
+    variables = (if_found(hits, name) for name in names)
     return [variable for variable in variables if variable is not None]
 
 
@@ -63,6 +65,8 @@ class _Finder:
             if definition.name == text:  # It may use those before it, so none can use itself.
                 own = _Finder(hits, self._definitions[:place]).find(definition.expression)
                 return replace(own, title=text)
+        if hits.coding and text in hits.coding.columns:
+            return Variable(text, text, Kind.CATEGORY, partial(_coded, text))
         for name in text, text.removeprefix(OF_A_FIELD):
             if name in fields:
                 return field_variable(hits.index, name)
@@ -156,6 +160,7 @@ class _Finder:
 
     def _unknown(self, text: str) -> WorkbenchError:
         names = [definition.name for definition in self._definitions]
+        names += self._hits.coding.columns if self._hits.coding else ()
         names += [f"{part}.lemma" for part in self._hits.parts]
         known = ", ".join(
             dict.fromkeys([*names, *OF_THE_WHOLE_HIT, *self._hits.index.fields.names])
@@ -163,6 +168,13 @@ class _Finder:
         return WorkbenchError(
             f"there is no field or variable “{shortened(text, 60)}”; there are {known}"
         )
+
+
+def _coded(name: str, hits: Hits) -> Values:
+    """The values keep the order that they have in their column."""
+    if hits.coding is None or (codes := hits.coding.columns.get(name)) is None:
+        raise WorkbenchError(f"these hits have no coded column “{name}”")
+    return Values(codes.values, codes.codes, is_ordered=True)
 
 
 def _derived(text: str, source: Variable, change: Callable[[Values], Values]) -> Variable:

@@ -1,0 +1,150 @@
+"""Which words a hit is, said in a way that outlasts edits, analyses and queries."""
+
+import hashlib
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.corpus.anchors import LETTERS, Anchors, Place, letter_bounds, letters_of
+from workbench.corpus.spans import Span
+from workbench.features.study.hits import Hits
+from workbench.features.study.index import Index
+from workbench.store.codes import Code
+from workbench.store.project import Project
+
+ID_COLUMN = "hit_id"
+_CHECK_LETTERS = 4
+_ID = re.compile(rf"([a-z0-9]+)-([a-z]{{{_CHECK_LETTERS}}})")
+
+
+def hit_places(hits: Hits) -> list[Place]:
+    return [place for place, _ in _described(hits)]
+
+
+def hit_ids(hits: Hits) -> list[str]:
+    """Ids such as `s12w4n3-kqfa`, which no spreadsheet takes for a number, a date or a formula."""
+    return [hit_id(place, letters) for place, letters in _described(hits)]
+
+
+def hit_id(place: Place, letters: str) -> str:
+    """Its last letters depend on the hit's own, so a mistyped id, or another project's, fails."""
+    content = f"{place} {letters}".encode(errors="replace")
+    digest = hashlib.blake2b(content, digest_size=_CHECK_LETTERS).digest()
+    return f"{place}-{''.join(string.ascii_lowercase[byte % 26] for byte in digest)}"
+
+
+def place_in_id(text: str) -> Place | None:
+    match = _ID.fullmatch(text.strip().lower())
+    return Place.read(match[1]) if match else None
+
+
+def stored_place(project: Project, code: Code) -> Place:
+    if (place := Place.read(code.words)) is None:
+        raise project.database.damaged()
+    return place
+
+
+def letters_at(letters: str, runs: Iterable[Span]) -> str:
+    return "".join(letters[first:end] for first, end in sorted(runs))
+
+
+def words_of(index: Index, sentence: int) -> list[str]:
+    """The words of the sentence at this place in the index."""
+    start, end = index.starts[sentence : sentence + 2].tolist()
+    return list(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
+
+
+def anchors_of(edited: Mapping[int, Anchors], number: int, words: Sequence[str]) -> Anchors:
+    return edited.get(number) or Anchors.unedited(number, len(letters_of(words)))
+
+
+def homes(project: Project, places: Iterable[Place]) -> dict[Place, int]:
+    """The id of the sentence that now has each place's words, if there is one."""
+    edited, heirs = project.codes.anchors(), defaultdict[int, list[int]](list)
+    for number, anchors in edited.items():
+        for origin in {stretch.first // LETTERS for stretch in anchors.stretches}:
+            heirs[origin].append(number)
+    found, present = {}, project.sentences.catalogue.places
+    for place in places:
+        origins = [first // LETTERS for first, _ in place.runs]
+        moved = (n for origin in origins for n in heirs[origin] if edited[n].letters(place.runs))
+        stayed = (origin for origin in origins if origin and present.of(origin) is not None)
+        if home := next(moved, None) or next(stayed, None):
+            found[place] = home
+    return found
+
+
+def twins(hits: Hits) -> Ints:
+    """A tree pattern may find the same words in other roles. Such hits are numbered from 0."""
+    if hits.coding is not None:
+        return hits.coding.twins
+    numbers = np.zeros(len(hits), np.int64)
+    if not hits.is_of_parts or len(hits.parts) < 2 or not len(hits):
+        return numbers
+    roles = np.array(list(hits.parts.values()))
+    words = _distinct_words(roles)
+    order = np.lexsort([*roles[::-1], *words])
+    is_new = np.append(True, (np.diff(words[:, order]) != 0).any(axis=0))
+    rows = np.arange(len(hits))
+    numbers[order] = rows - np.maximum.accumulate(rows * is_new)
+    return numbers
+
+
+def hit_lots(hits: Hits, seed: int) -> Ints:
+    """A random number for each hit, which depends on nothing but the seed and the hit's words.
+
+    So a hit keeps its lot when other hits come or go, and a sample that has been coded stays.
+    """
+    ends = np.array([hits.starts, hits.ends - 1])
+    words = _distinct_words(np.array(list(hits.parts.values())) if hits.is_of_parts else ends)
+    salt = _scrambled(np.array([seed % 2**64], np.uint64))
+    lots = twins(hits).astype(np.uint64)
+    for positions in words:
+        present = positions >= 0
+        lots[present] += _scrambled(_addresses(hits.index, positions[present]) ^ salt)
+    return _scrambled(lots)
+
+
+def _described(hits: Hits) -> Iterator[tuple[Place, str]]:
+    """Each hit's place and its letters."""
+    index, last = hits.index, None
+    for sentence, words, twin in zip(
+        hits.sentences.tolist(), hits.word_runs(), twins(hits).tolist(), strict=True
+    ):
+        if sentence != last:
+            forms, last = words_of(index, sentence), sentence
+            bounds, letters = letter_bounds(forms), letters_of(forms)
+            anchors = anchors_of(index.anchors, int(index.ids[sentence]), forms)
+        runs = [(bounds[first], bounds[end]) for first, end in words]
+        yield Place(anchors.addresses(runs), twin), letters_at(letters, runs)
+
+
+def _distinct_words(positions: Ints) -> Ints:
+    """Each column sorted, with -1 in place of a position that it has twice."""
+    ordered = np.sort(positions, axis=0)
+    ordered[1:][np.diff(ordered, axis=0) == 0] = -1
+    return np.sort(ordered, axis=0)
+
+
+def _addresses(index: Index, positions: Ints) -> Ints:
+    """The address of the first letter of the word at each position."""
+    sentences = index.sentences_at(positions)
+    ids = index.ids[sentences].astype(np.int64)
+    before = index.letters_before[positions] - index.letters_before[index.starts[sentences]]
+    addresses = ids * LETTERS + before
+    for row in np.flatnonzero(np.isin(ids, list(index.anchors))).tolist():
+        for stretch in index.anchors[int(ids[row])].cut(int(before[row]), int(before[row]) + 1):
+            addresses[row] = stretch.first
+    return addresses.astype(np.uint64)
+
+
+def _scrambled(numbers: Ints) -> Ints:
+    """SplitMix64's mixing function. The arithmetic wraps round."""
+    mixed = numbers + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return mixed ^ (mixed >> np.uint64(31))
