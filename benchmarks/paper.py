@@ -16,7 +16,7 @@ from workbench.models.settings import Settings
 from workbench.reporting.figures import Table
 from workbench.reporting.table_files import to_text
 from workbench.services.runs.experiment import RunData
-from workbench.store.shipped import shipped_lexicon
+from workbench.store.base_models import base_lexicon
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--given-tags", action="store_true")
     parser.add_argument("-o", "--output", type=Path)
     options = parser.parse_args()
-    lexicon = shipped_lexicon(default_tagset())
+    lexicon = base_lexicon(default_tagset())
     data = RunData(treebank("ewt-ud-train"), lexicon, default_rules())
     for size in options.sizes:
         replication = finish(

@@ -1,10 +1,14 @@
 import functools
 import os
+import shutil
+import socket
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.toy_treebank import toy_conllu
+from tests.treebank_server import serving
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
 from workbench.core.steps import finish
@@ -41,6 +45,20 @@ except WorkbenchError as error:
 def pytest_terminal_summary(terminalreporter):
     if WHY_NO_QT:
         terminalreporter.write_line(f"The window's tests were skipped. {WHY_NO_QT}", yellow=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_user(tmp_path_factory):
+    """No test or wider fixture sees the user's languages, or can ask the real host for a treebank.
+
+    Downloads go to a port of our own on which nothing listens.
+    """
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("HYPERTAG_TREEBANKS_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("no_proxy", "127.0.0.1")
+        patch.setenv("HYPERTAG_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -104,3 +122,30 @@ def project(tmp_path):
         finish(created.sentences.add(read_text(BRACKETED)))
         created.history.forget()
         yield created
+
+
+@pytest.fixture
+def treebank_server(monkeypatch):
+    with serving(monkeypatch) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def toy_language_file(tmp_path_factory):
+    """The base model of the invented language of `toy_treebank`, under the code de."""
+    from workbench.features.languages.adding import add_language
+
+    folder = tmp_path_factory.mktemp("toy language")
+    (treebank := folder / "toy.conllu").write_text(toy_conllu(40), "utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HYPERTAG_HOME", str(folder))
+        return finish(add_language("de", [treebank])).path
+
+
+@pytest.fixture
+def add_toy_language(toy_language_file, user_folder):
+    def add():
+        (user_folder / "languages").mkdir(exist_ok=True)
+        shutil.copyfile(toy_language_file, user_folder / "languages" / "de.npz")
+
+    return add

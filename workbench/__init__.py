@@ -5,7 +5,20 @@ from typing import TYPE_CHECKING
 from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
-    from workbench.api import Parser, check, coding, load, read, search, train
+    from workbench.api import (
+        Parser,
+        add_language,
+        check,
+        coding,
+        list_languages,
+        list_treebanks,
+        load,
+        read,
+        remove_language,
+        search,
+        split_again,
+        train,
+    )
     from workbench.corpus.analysis import Kind
     from workbench.corpus.sentence import Annotation, Sentence
     from workbench.corpus.spans import LabelledSpan
@@ -20,11 +33,16 @@ __all__ = [
     "Parser",
     "Sentence",
     "WorkbenchError",
+    "add_language",
     "check",
     "coding",
+    "list_languages",
+    "list_treebanks",
     "load",
     "read",
+    "remove_language",
     "search",
+    "split_again",
     "train",
 ]
 

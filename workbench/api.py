@@ -28,7 +28,7 @@ from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.services.in_use import model_in_use
 from workbench.services.language import require_language
 from workbench.services.training import TrainingData
-from workbench.store import model_file
+from workbench.store import base_models, model_file
 from workbench.store.project import Project
 
 if TYPE_CHECKING:
@@ -41,11 +41,16 @@ __all__ = [
     "Parse",
     "Parser",
     "Sentence",
+    "add_language",
     "check",
     "coding",
+    "list_languages",
+    "list_treebanks",
     "load",
     "read",
+    "remove_language",
     "search",
+    "split_again",
     "train",
 ]
 
@@ -156,12 +161,13 @@ class Parser:
         model_file.save_model(self._model, Path(path))
 
 
-def load(path: FilePath | None = None) -> Parser:
-    """A model file, a project's model in use or, with no path, the English model."""
+def load(path: FilePath | None = None, *, language: str | None = None) -> Parser:
+    """A model file, a project's model in use or, with no path, the `language`'s or English's."""
     if path is not None and is_project(Path(path)):
         with Project(path, writable=False) as project:
+            require_language(project, language)
             return Parser(model_in_use(project))
-    return Parser(model_file.shipped_model() if path is None else model_file.load_model(Path(path)))
+    return Parser(base_models.chosen_model(None if path is None else Path(path), language))
 
 
 def read(
@@ -179,6 +185,7 @@ def read(
     """
     if not is_project(Path(path)):
         choices, found = Choices(text_in, sheet, lines, encoding), get_language(language or "en")
+        found = base_models.base_language(found)
         return read_sentences(Path(path), None, _warn_or_refuse, choices, found)
     with Project(path, writable=False) as project:
         require_language(project, language)
@@ -201,11 +208,11 @@ def train(
 ) -> Parser:
     """A project brings its tagset, lexicon edits and rules. Other corpora get their `language`'s.
 
-    `start` is the model to go on from: a parser, a model file or "english". Other corpora than
-    projects then get its tagset and rules.
+    `start` is the model to go on from: a parser, a model file or a language such as "english".
+    Other corpora than projects then get its tagset and rules.
     """
     if not isinstance(start, Parser | None):
-        start = Parser(model_file.named_model(start))
+        start = Parser(base_models.named_model(start))
     base = None if start is None else start._model
     chosen = {"tuples": tuples, "threshold": threshold, "seed": seed, "spans": spans}
     chosen |= {"trees": trees, "given_tags": given_tags, "label": label}
@@ -223,6 +230,50 @@ def train(
         sentences = read(corpus, language=code) if isinstance(corpus, str | PathLike) else corpus
         data = TrainingData.of_sentences(sentences, get_language(code), base)
     return Parser(finish(data.train(replace(settings, net=data.net(asked, Net.STRUCTURED)))))
+
+
+def add_language(
+    code: str, treebank: FilePath | Iterable[FilePath] = (), *, download: str = ""
+) -> dict[str, Any]:
+    """Learn a language, keep its model for every project, and return its entry in `list_languages`.
+
+    It learns from the `treebank`'s files, folder or archive. Given none, it downloads the treebank
+    named in `download`, or else the one that is recommended.
+    """
+    from workbench.features.languages import adding, report
+
+    paths = [Path(treebank)] if isinstance(treebank, str | PathLike) else list(map(Path, treebank))
+    source = adding.source_for(code, paths, download)
+    return report.model_record(finish(adding.add_language(code, source)))
+
+
+def list_languages() -> list[dict[str, Any]]:
+    """The languages that have a model, each with its treebank, credit, licence and scores."""
+    from workbench.features.languages.report import model_record
+
+    return list(map(model_record, base_models.base_models()))
+
+
+def list_treebanks(code: str) -> list[dict[str, Any]]:
+    """Those that `add_language` can download, the recommended one first."""
+    from workbench.languages.catalogue import treebanks_of
+
+    return [
+        {"name": t.name, "words": t.words, "genres": list(t.genres), "licence": t.licence}
+        for t in treebanks_of(get_language(code).code)
+    ]
+
+
+def remove_language(code: str) -> None:
+    base_models.remove_base_model(code)
+
+
+def split_again(project: FilePath) -> int:
+    """Back the project up, and split its unchecked text again. Returns how many sentences went."""
+    from workbench.features.languages.resplitting import split_after_backup
+
+    with Project(project) as opened:
+        return finish(split_after_backup(opened)).before
 
 
 def search(

@@ -160,9 +160,7 @@ def test_another_language_has_no_model_until_a_sentence_is_checked(tmp_path):
 def test_the_score_leaves_out_what_a_model_picked_and_says_when_too_few_are_left(empty):
     finish(empty.sentences.add(sentences(NARROW, queue="least confident")))
     summary = finish(summarise(empty, in_use.model_in_use(empty)))
-    assert (
-        str(summary) == "English model  ·  from the EWT treebank" and not summary.scores.sentences
-    )
+    assert str(summary) == "English model  ·  from UD English EWT" and not summary.scores.sentences
     with pytest.raises(WorkbenchError, match="too few sentences to tell"):
         finish(accuracy_curve(empty))
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from workbench import __version__
-from workbench.cli import codes, rules
+from workbench.cli import codes, languages, rules
 from workbench.cli.analyse import analyse
 from workbench.cli.check import check
 from workbench.cli.compare import compare
@@ -71,6 +71,7 @@ app.command("import")(import_files)
 app.command()(export)
 app.command()(restore)
 app.add_typer(codes.app, name="codes")
+app.add_typer(languages.app, name="languages")
 app.add_typer(rules.app, name="rules")
 
 

@@ -35,6 +35,7 @@ _MEANINGS = {
 def evaluate(
     file: Annotated[Path, typer.Argument(help="A project, or an annotated file of any format.")],
     model: options.ModelFile = None,
+    language: options.ModelLanguage = None,
     given_tags: options.GivenTagsOption = False,
     format: Annotated[
         Literal["text", "json"], typer.Option(help="How to write the scores.")
@@ -43,14 +44,15 @@ def evaluate(
     """Score a model on an annotated file: the main subject, and any labels and trees of both."""
     from workbench.evaluation.testing import score_sheet, share_seen
     from workbench.formats import read_sentences
-    from workbench.store.model_file import load_model, shipped_model
+    from workbench.store.base_models import chosen_model
     from workbench.store.project import Project
 
-    parser = shipped_model() if model is None else load_model(model)
     if is_project(file):
         with Project(file, writable=False) as project:
             sentences = project.sentences.annotated()
+            parser = chosen_model(model, language or (None if model else project.language))
     else:
+        parser = chosen_model(model, language)
         sentences = read_sentences(file, parser.tagset, language=parser.lexicon.language)
     try:
         sheet = run(score_sheet(parser, sentences, given_tags))

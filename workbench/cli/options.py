@@ -14,7 +14,7 @@ CorpusFormat: Any = Literal[*writers("corpus")]
 ParseFormat: Any = Literal[*writers("parses")]
 
 
-def _expand_wildcards(paths: list[Path]) -> list[Path]:
+def expand_wildcards(paths: list[Path]) -> list[Path]:
     """Windows' shells leave `*.txt` as it is. typer would expand queries and rules as well."""
     expanded = []
     for path in paths:
@@ -26,13 +26,17 @@ def _expand_wildcards(paths: list[Path]) -> list[Path]:
 
 Files = Annotated[
     list[Path],
-    typer.Argument(help="Files or folders; - is standard input.", callback=_expand_wildcards),
+    typer.Argument(help="Files or folders; - is standard input.", callback=expand_wildcards),
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=61, help="How many cores to use. The default is all.")
 ]
 ModelFile = Annotated[
-    Path | None, typer.Option(help="A model file. The default is the English model.")
+    Path | None, typer.Option(help="A model file. The default is the language's model.")
+]
+ModelLanguage = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="Use this added language's model. The default is English."),
 ]
 OutputFile = Annotated[
     Path | None, typer.Option("--output", "-o", help="A file in place of standard output.")

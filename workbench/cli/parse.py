@@ -23,6 +23,7 @@ _TREE_FORMATS = ("conllu", "jsonl")
 def parse(
     files: options.Files,
     model: options.ModelFile = None,
+    language: options.ModelLanguage = None,
     project: Annotated[
         Path | None, typer.Option(help="Use this project's model in use, lexicon and rules.")
     ] = None,
@@ -53,7 +54,7 @@ def parse(
     inputs = find_inputs(
         files, "tokenized" if tokenized else "", Choices(text_in, sheet, lines or "", encoding)
     )
-    parser = _parser(model, project, trees)
+    parser = _parser(model, language, project, trees)
     gc.freeze()
     format = format or ("conllu" if trees else "text")
     every_label = (trees or spans == "all") and bool(parser.labels)
@@ -76,15 +77,17 @@ def parse(
     gc.freeze()  # On exit, Python would search all that numba has loaded for cycles.
 
 
-def _parser(model: Path | None, project: Path | None, trees: bool) -> "Model":
-    from workbench.store import model_file
+def _parser(model: Path | None, language: str | None, project: Path | None, trees: bool) -> "Model":
+    from workbench.store.base_models import chosen_model
 
     if project is None:
-        return model_file.load_model(model or model_file.SHIPPED_MODEL, trees)
+        return chosen_model(model, language, trees)
     from workbench.services.in_use import project_model
+    from workbench.services.language import require_language
     from workbench.store.project import Project
 
     with Project(project, writable=False) as opened:
+        require_language(opened, language)
         return project_model(opened, model or opened.parsing_run)
 
 

@@ -32,8 +32,8 @@ def train(
         str | None,
         typer.Option(
             "--from",
-            metavar="english|MODEL",
-            help="Go on from this model. Without it, training starts from nothing.",
+            metavar="LANGUAGE|MODEL",
+            help="Go on from this language's model, or this file. The default is from nothing.",
         ),
     ] = None,
     net: Annotated[
@@ -65,7 +65,8 @@ def train(
     """Train a net on a project's annotated sentences, and write the model."""
     from workbench.models.one_label import checked_for
     from workbench.services.training import TrainingData
-    from workbench.store.model_file import named_model, save_model
+    from workbench.store.base_models import named_model
+    from workbench.store.model_file import save_model
     from workbench.store.project import Project
 
     base = None if start is None else named_model(start)
@@ -96,7 +97,7 @@ def train(
         model = run(recording(data.train(settings), epochs_run))
     except WorkbenchError as error:
         raise WorkbenchError(f"{project}: {error}") from error
-    if start not in (None, "english") and output.exists() and output.samefile(str(start)):
+    if start and Path(start).exists() and output.exists() and output.samefile(start):
         inform(f"The model that it went on from is kept as {_keep_copy(output)}")
     save_model(model, output)
     for last in {epoch.stage: epoch for epoch in epochs_run}.values():
@@ -112,7 +113,8 @@ def train(
         inform(f"Trees: {counted(len(model.relations), 'relation')}, with the arcs of {with_arcs}")
     if not used and any(sentence.spans_checked for sentence in sentences):
         warn("no sentence has a main subject to learn; --spans all learns the other labels")
-    origin = f"going on from {start or 'english'} with" if data.start else "from nothing but"
+    start = start or data.lexicon.language.name.lower()
+    origin = f"going on from {start} with" if data.start else "from nothing but"
     inform(
         f"Wrote {output}: {net.label}, {origin} {used:,} of {len(sentences):,} annotated sentences."
     )

@@ -91,9 +91,8 @@ def fine_tune(
         if test
         else merged
     )
-    # Splitting and agreement are learned afresh only from as many sentences as the model had.
-    if len(sentences) >= len(model.lexicon.seen):
-        merged = _with_learned_language(merged, sentences)
+    # Agreement is judged afresh only from as many sentences as the model had.
+    merged = _with_learned_language(merged, sentences, len(sentences) >= len(model.lexicon.seen))
     start = (
         model.using(rules, merged) if tags.changes_nothing else model.retagged(tags, merged, rules)
     )
@@ -105,18 +104,19 @@ def fine_tune(
     )
 
 
-def _with_learned_language(lexicon: Lexicon, sentences: Sequence[Sentence]) -> Lexicon:
+def _with_learned_language(
+    lexicon: Lexicon, sentences: Sequence[Sentence], agreement: bool = True
+) -> Lexicon:
     """The lexicon, whose language now splits text and checks agreement as these sentences do.
 
     It must have counted them. English has both by rule, and learns neither.
     """
     if lexicon.language.is_english:
         return lexicon
-    language = replace(
-        lexicon.language,
-        splitter=lexicon.language.splitter.trained(sentences),
-        checks_agreement=NumberAgreement(lexicon).is_borne_out(sentences),
-    )
+    language = replace(lexicon.language, splitter=lexicon.language.splitter.trained(sentences))
+    if agreement:
+        is_borne_out = NumberAgreement(lexicon).is_borne_out(sentences)
+        language = replace(language, checks_agreement=is_borne_out)
     return replace(lexicon, language=language)
 
 

@@ -29,8 +29,8 @@ def measure_columns(labels: Collection[str] = (), names: Collection[str] = ()) -
         **{name: texts for name, texts in _OF_WORDS.items() if name in names},
         LEAD: (f"{span.capitalize()} right", f"{of} it is bracketed exactly (correct-a)."),
         GAIN: (
-            "Against English model",
-            "The points by which it beats the English model on the same sentences' subjects.",
+            "Against base model",
+            "The points by which it beats the language's base model on the same subjects.",
         ),
         **{
             name: (

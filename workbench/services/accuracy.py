@@ -172,11 +172,11 @@ def _outlook(curve: LearningCurve, measures: Sequence[str]) -> str:
 def _learned_from(project: Project, seen: int) -> str:
     """`seen` is how many of the checked sentences the model in use was trained on."""
     if (run := project.runs.get(project.parsing_run or 0)) is None:
-        return "the EWT treebank"
+        return base.card().treebank if (base := in_use.base_of(project)) else ""
     if run.lab == in_use.LEARNED:
         seen, start = run.record["sentences"], run.record["start name"]
     else:
         began = Plan.from_dict(run.record["settings"]).start
-        start = "" if began is None else began.name if began.run else in_use.SHIPPED
+        start = "" if began is None else began.name if began.run else in_use.base_name(project)
     own = counted(seen, "checked sentence")
     return f"{start} + {own}" if start else f"{own} alone"

@@ -9,30 +9,49 @@ from workbench.core.steps import finish
 from workbench.languages import get_language
 from workbench.models.model import Model
 from workbench.models.training import fine_tune, why_not_fine_tune
+from workbench.store.base_models import BaseModel, base_model
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.runs import Run
 
 LEARNED = "learned"
 """The lab of the runs that hold the models learned in the background."""
-SHIPPED = "English model"
 NO_MODEL = (
-    "this project has no model yet; it learns one from its checked sentences, "
-    "in the window or in “hypertag analyse”"
+    "this project has no model yet; add its language (File › Languages, or “hypertag languages "
+    "add”), or check some sentences, which the window and “hypertag analyse” learn from"
 )
 
 ModelSource: TypeAlias = int | Path | None
-"""A run's id, a model file, or `None` for the shipped model."""
+"""A run's id, a model file, or `None` for the base model of the project's language."""
 
 _STATE = "model in use"
 
 
-def is_english(project: Project) -> bool:
-    return get_language(project.language).is_english
+def base_of(project: Project) -> BaseModel | None:
+    """The base model of the project's language. It may be added or removed at any time."""
+    return base_model(project.language)
+
+
+def base_name(project: Project) -> str:
+    """Also for a base model that the project once used, and that has been removed since."""
+    base = base_of(project)
+    return base.name if base else f"{get_language(project.language).name} model"
+
+
+def base_version(project: Project) -> str:
+    """It changes when a base model is added, replaced or removed."""
+    base = base_of(project)
+    return base.version if base else ""
+
+
+def announce_base(project: Project) -> None:
+    """Tell whatever follows the project that its base model has changed."""
+    with project.history.edit("Change the base model", Topic.PARSING_MODEL, undoable=False):
+        keep_state(project, declined=None)
 
 
 def has_model(project: Project) -> bool:
-    return project.parsing_run is not None or is_english(project)
+    return project.parsing_run is not None or base_of(project) is not None
 
 
 def model_in_use(project: Project) -> Model:
@@ -56,15 +75,15 @@ def project_model(project: Project, source: ModelSource) -> Model:
 
 def stored_model(project: Project, source: ModelSource) -> Model:
     """The model as it was trained, without the project's later edits."""
-    from workbench.store.model_file import load_model, shipped_model
+    from workbench.store.model_file import load_model
 
     if isinstance(source, Path):
         return load_model(source)
     if source is not None:
         return project.runs.model(source)
-    if not is_english(project):
+    if (base := base_of(project)) is None:
         raise WorkbenchError(NO_MODEL)
-    return shipped_model()
+    return base.load()
 
 
 def name_of(project: Project, source: ModelSource) -> str:
@@ -72,7 +91,7 @@ def name_of(project: Project, source: ModelSource) -> str:
         return source.name
     if source is not None and (run := project.runs.get(source)):
         return run.name
-    return SHIPPED if is_english(project) else "No model yet"
+    return base.name if (base := base_of(project)) else "No model yet"
 
 
 def name_in_use(project: Project) -> str:
@@ -80,7 +99,7 @@ def name_in_use(project: Project) -> str:
 
 
 def use_model(project: Project, run: int | None) -> None:
-    """Make a run's model, or with `None` the shipped one, the model in use.
+    """Make a run's model, or with `None` the base model, the model in use.
 
     It is no step of undo, since it may happen in the background. `go_back` reverses it.
     """
@@ -104,7 +123,7 @@ def require_usable(run: Run) -> None:
 def previous_name(project: Project) -> str:
     """The name of the model that `go_back` returns to; empty if there is none."""
     for run in state(project).get("previous", ()):
-        if run != project.parsing_run and (run is None or project.runs.get(run)):
+        if run != project.parsing_run and (project.runs.get(run) if run else base_of(project)):
             return name_of(project, run)
     return ""
 

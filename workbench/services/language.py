@@ -1,4 +1,4 @@
-"""A project's language, as its checked sentences show it."""
+"""A project's language, as its base model and its checked sentences show it."""
 
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -6,20 +6,23 @@ from weakref import WeakKeyDictionary
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.languages import Language, get_language
+from workbench.services.in_use import base_version
+from workbench.store.base_models import base_language
 from workbench.store.project import Project
 
 # Learning takes seconds, and each preview of an import and each search asks for it.
-_LEARNED = WeakKeyDictionary[Project, tuple[str, Language]]()
+_LEARNED = WeakKeyDictionary[Project, tuple[tuple[str, str], Language]]()
 
 
 def project_language(project: Project) -> Steps[Language]:
-    """The language, with a splitter that splits text as the checked sentences are split."""
+    """The language, with its base model's splitter, which has learned the checked sentences too."""
     language = get_language(project.language)
-    if language.is_english:
+    if not language.splitter.learns:
         return language
-    stamp, last = project.stamp.corpus, _LEARNED.get(project)
+    stamp, last = (project.stamp.corpus, base_version(project)), _LEARNED.get(project)
     if last is None or last[0] != stamp:
         yield Progress("Learning how the checked sentences are split")
+        language = base_language(language)
         splitter = language.splitter.trained(project.sentences.annotated())
         last = _LEARNED[project] = stamp, replace(language, splitter=splitter)
     return last[1]

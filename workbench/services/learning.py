@@ -44,7 +44,7 @@ class BackgroundTraining(TrainingData):
         data = cls.of_project(project, latest=held_out.MOST_CHECKED)
         first = held_out.first_checked(project, data.corpus)
         data = replace(data, source=source, first_checked=first)
-        if source is None and not in_use.is_english(project):
+        if source is None and not in_use.base_of(project):
             return data
         start = in_use.stored_model(project, source)
         return data if why_not_fine_tune(start, data.lexicon.tagset) else replace(data, start=start)
@@ -83,6 +83,14 @@ def is_learning(project: Project) -> bool:
     return bool(in_use.state(project).get("learning", True))
 
 
+def predates_base(project: Project) -> bool:
+    """Whether the model in use was learned in the background, before today's base model came."""
+    run, version = project.runs.get(project.parsing_run or 0), in_use.base_version(project)
+    if not (run and version and run.lab == in_use.LEARNED and is_learning(project)):
+        return False
+    return run.record["start"] is None and run.record.get("base") != version
+
+
 def set_learning(project: Project, wanted: bool) -> None:
     with project.history.edit("Switch learning", Topic.LEARNING, undoable=False):
         in_use.keep_state(project, learning=wanted)
@@ -99,7 +107,7 @@ def learn(project: Project) -> Steps[None]:
     yield Progress("Reading the checked sentences")
     rival, stamp, learner = project.parsing_run, project.stamp, BackgroundTraining.of(project)
     training, held = learner.divide()
-    digest = _digest(learner.source, stamp, training)
+    digest = _digest(learner.source or in_use.base_version(project) or None, stamp, training)
     if digest == in_use.state(project).get("digest"):
         return
     if not learner.can_learn(training):
@@ -117,6 +125,7 @@ def learn(project: Project) -> Steps[None]:
     model = yield from learner.learn(training, held)
     start_name = in_use.name_of(project, learner.source) if learner.start else ""
     record: dict[str, Any] = {"start": learner.source, "start name": start_name, "rival": rival}
+    record["base"] = in_use.base_version(project)
     record |= {"sentences": len(training), "test": len(test)}
     # A model that lacks a label makes none of it up, and would keep its first suggestions out.
     new_labels = set(model.labels).difference(current.labels) if current else set()
@@ -191,7 +200,9 @@ def _revert_to_start(
     project: Project, learner: BackgroundTraining, rival: int | None, digest: str
 ) -> None:
     """Go back to the model that the user chose, since no sentence is left to learn from."""
-    if rival != learner.source:
+    # A model that was fine-tuned from a base model is all that is left of one that was removed.
+    is_orphan = not (learner.source or in_use.base_of(project)) and _was_fine_tuned(project, rival)
+    if rival != learner.source and not is_orphan:
         with project.history.edit(LEARN, Topic.PARSING_MODEL, undoable=False):
             if project.parsing_run == rival:
                 in_use.use_model(project, learner.source)
@@ -214,7 +225,8 @@ def _needs_clauses(sentence: Sentence) -> bool:
     return bool(sentence.checked_parts - taught_by_lattice)
 
 
-def _digest(source: int | None, stamp: Stamp, training: Sequence[Sentence]) -> str:
+def _digest(source: int | str | None, stamp: Stamp, training: Sequence[Sentence]) -> str:
+    """`source` is the run that learning starts from, or the version of an added base model."""
     digest = hashlib.sha256(repr((source, stamp.tagset)).encode())
     for sentence in sorted(training, key=lambda sentence: sentence.id or 0):
         digest.update(ascii((sentence.words, pack_annotation(sentence.annotation))).encode())

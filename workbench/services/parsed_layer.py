@@ -18,7 +18,7 @@ from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
 from workbench.services.analyser import parsed_rows
-from workbench.services.learning import learn
+from workbench.services.learning import learn, predates_base
 from workbench.services.shown import shown_spans
 from workbench.services.suggester import suggester_of
 from workbench.store.parses import ParsedLayer
@@ -51,6 +51,8 @@ def analyse(
         raise WorkbenchError("the project has no sentences to analyse; import some first")
     if file is None and not in_use.has_model(project):
         yield from masked(learn(project), Progress("Learning a first model"))
+    elif file is None and predates_base(project):
+        yield from masked(learn(project), Progress("Adapting the language's new model"))
     source = file or project.parsing_run
     stamp = _stamp(project, source)
     suggester = suggester_of(project, in_use.project_model(project, source))
@@ -78,7 +80,7 @@ def out_of_date(project: Project, layer: ParsedLayer) -> list[str]:
 def model_replaced(project: Project, layer: ParsedLayer) -> bool:
     """Whether the model that was in use for the layer has given way to another."""
     made_by = layer.stamp.get("model", "")
-    return made_by.startswith("run ") and made_by != _model_stamp(project.parsing_run)
+    return made_by.startswith("run ") and made_by != _model_stamp(project, project.parsing_run)
 
 
 def changes(project: Project, new: ParsedLayer, old: ParsedLayer) -> Steps[dict[int, ParseChange]]:
@@ -124,11 +126,13 @@ def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:
     parts = asdict(project.stamp)
     del parts["corpus"]  # Checking a sentence changes no parse.
     return {
-        "model": _model_stamp(source),
+        "model": _model_stamp(project, source),
         **parts,
         "sentences": project.sentences.wordings_digest(),
     }
 
 
-def _model_stamp(source: in_use.ModelSource) -> str:
+def _model_stamp(project: Project, source: in_use.ModelSource) -> str:
+    if source is None and (version := in_use.base_version(project)):
+        return f"run {version}"
     return f"file {source.name}" if isinstance(source, Path) else f"run {source}"

@@ -14,8 +14,8 @@ from workbench.models.model import Model
 from workbench.models.settings import Net, Settings, SpanChoice
 from workbench.models.training import train, why_not_fine_tune
 from workbench.services.subcorpora import find_subcorpus
+from workbench.store.base_models import base_lexicon, base_model, base_rules
 from workbench.store.project import Project
-from workbench.store.shipped import shipped_lexicon, shipped_rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,8 @@ class TrainingData:
         """The sentences, with the lexicon and rules of `start` or else those of the language."""
         lexicon = start.lexicon if start else None
         if lexicon is None or lexicon.language.code != language.code:
-            lexicon = shipped_lexicon(language.tagset(), language)
-        rules = start.rules if start else shipped_rules(lexicon.tagset, language)
+            lexicon = base_lexicon(language.tagset(), language)
+        rules = start.rules if start else base_rules(lexicon.tagset, language)
         return cls(_checked(sentences), lexicon, rules, start)
 
     def net(self, asked: Net | None, usual: Net) -> Net:
@@ -59,17 +59,17 @@ class TrainingData:
         return own
 
     def with_start_for(self, settings: Settings) -> Self:
-        """This data, starting from the English model if its spans have no tags to learn from."""
-        from workbench.store.model_file import shipped_model
-
+        """This data, starting from the base model if its spans have no tags to learn from."""
         is_tagged = any(s.annotation and any(s.annotation.tags) for s in self.corpus)
         wants_tags = settings.spans is SpanChoice.ALL and not is_tagged
-        if self.start or not wants_tags or not self.lexicon.language.is_english:
+        return self.with_base_model() if wants_tags and not self.start else self
+
+    def with_base_model(self) -> Self:
+        """This data, starting from its language's base model if there is one that fits its tags."""
+        if (base := base_model(self.lexicon.language.code)) is None:
             return self
-        english = shipped_model()
-        if why_not_fine_tune(english, self.lexicon.tagset):
-            return self
-        return replace(self, start=english)
+        model = base.load()
+        return self if why_not_fine_tune(model, self.lexicon.tagset) else replace(self, start=model)
 
     def train(
         self, settings: Settings, held_out: Sequence[Sentence] = (), curves: bool = False

@@ -6,7 +6,7 @@ import json
 import math
 import zipfile
 import zlib
-from os import PathLike
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ SHIPPED_MODEL = DATA / "english.npz"
 
 _FORMAT = "hypertag-model"
 _METADATA = "metadata"
+_CARD = "card.json"
+_LONGEST_CARD = 2**20
 _OF_TREES, _OWN_LABELS = ("tree_", "morphology_"), "labels_names.npy"
 _TOO_LARGE = f"it is too large for a model; the limit is {MAX_BYTES // 2**20} MB"
 _DAMAGE = (
@@ -40,7 +42,8 @@ _DAMAGE = (
 )
 
 
-def model_to_bytes(model: Model) -> bytes:
+def model_to_bytes(model: Model, card: Mapping[str, Any] | None = None) -> bytes:
+    """A `card`, with the model's credit and licence, goes wherever the file is copied."""
     metadata = {
         "format": _FORMAT,
         "version": VERSION,
@@ -57,6 +60,8 @@ def model_to_bytes(model: Model) -> bytes:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 npy.write_array(member, array, allow_pickle=False)
+        if card:
+            archive.writestr(_CARD, json.dumps(card, indent=1))
     return file.getvalue()
 
 
@@ -69,8 +74,8 @@ def model_from_bytes(data: bytes, name: str = "the model", trees: bool = True) -
         raise WorkbenchError(f"{name}: it is not a model file, or it is damaged") from error
 
 
-def save_model(model: Model, path: Path) -> None:
-    data = model_to_bytes(model)
+def save_model(model: Model, path: Path, card: Mapping[str, Any] | None = None) -> None:
+    data = model_to_bytes(model, card)
     with atomic_write(path) as file:
         file.write(data)
 
@@ -92,14 +97,18 @@ def shipped_model() -> Model:
     return load_model(SHIPPED_MODEL)
 
 
-def named_model(name: str | PathLike[str]) -> Model:
-    """The shipped model for `english`, and for any other name the model in that file."""
-    return shipped_model() if name == "english" else load_model(Path(name))
+def read_card(path: Path) -> dict[str, Any]:
+    """The card that was saved with the model. The model itself is not read."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(_CARD) as card:
+            return dict(json.loads(card.read(_LONGEST_CARD)))
+    except _DAMAGE as error:
+        raise WorkbenchError(f"{path}: it is not a model file with a card") from error
 
 
 def _arrays_of(data: bytes, trees: bool) -> dict[str, NDArray[Any]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
+        members = [member for member in archive.infolist() if member.filename != _CARD]
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise WorkbenchError(_TOO_LARGE)
         if not trees and _OWN_LABELS not in archive.namelist():  # Those read the tree.

@@ -17,6 +17,7 @@ from workbench.grammar.rules import Rules
 from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.store.backups import keep_old_format
+from workbench.store.base_models import base_lexicon, base_rules
 from workbench.store.changes import Topic
 from workbench.store.checking import damage_in
 from workbench.store.codes import Codes
@@ -30,7 +31,6 @@ from workbench.store.parses import Parses
 from workbench.store.runs import Runs, Stamp
 from workbench.store.schema import VERSION
 from workbench.store.sentences import Sentences
-from workbench.store.shipped import shipped_lexicon, shipped_rules
 from workbench.store.values import Values
 
 
@@ -77,7 +77,7 @@ class Project:
             raise WorkbenchError(f"{path}: it exists already; choose another name")
         found = get_language(language)
         tagset = tagset or found.tagset()
-        rules = shipped_rules(tagset, found)
+        rules = base_rules(tagset, found)
         values = {"tagset": tagset.to_dict(), "rules": rules.to_dict(), "language": found.code}
         create_file(Path(path), {name: json.dumps(value) for name, value in values.items()})
         return cls(path)
@@ -165,10 +165,10 @@ class Project:
             self.values.put("lexicon", {word: tags for word, tags in edits.values() if tags})
 
     def lexicon(self) -> Lexicon:
-        """What training starts from: the shipped counts, in this tagset, and the user's edits."""
+        """What training starts from: the base model's counts, in this tagset, and the edits."""
         with self.database.lock:
             tagset, edits = self.tagset, self.lexicon_edits
-        return replace(shipped_lexicon(tagset, get_language(self.language)), edits=edits)
+        return replace(base_lexicon(tagset, get_language(self.language)), edits=edits)
 
     @property
     def stamp(self) -> Stamp:
@@ -195,7 +195,7 @@ class Project:
 
     @property
     def parsing_run(self) -> int | None:
-        """The run whose model is in use. `None` is the shipped model."""
+        """The run whose model is in use. `None` is the language's base model."""
         number = self.values.get("parsing run")
         return number if isinstance(number, int) and self.runs.get(number) else None
 

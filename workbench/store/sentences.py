@@ -145,6 +145,22 @@ class Sentences:
             digest.update(ascii(row).encode())
         return digest.hexdigest()[:16]
 
+    def untouched(self) -> frozenset[int]:
+        """The ids of the sentences of running text that nobody has worked on.
+
+        They have no annotation, mark, note or code, and no other parser's analysis.
+        """
+        attached = (
+            "SELECT sentence FROM annotations UNION SELECT sentence FROM codes "
+            "UNION SELECT id FROM sources UNION SELECT sentence FROM parses "
+            "WHERE layer IN (SELECT id FROM layers WHERE name IS NOT NULL)"
+        )
+        [(ids,)] = self._database.rows(
+            "SELECT json_group_array(id) FROM sentences WHERE text != '' AND marks IS NULL "
+            f"AND NOT (skipped OR flagged) AND note = '' AND id NOT IN ({attached})"
+        )
+        return frozenset(json.loads(ids))
+
     def notes(self, number: int) -> Notes:
         query = "SELECT marks, skipped, flagged, note FROM sentences WHERE id = ?"
         for marks, skipped, flagged, note in self._database.rows(query, (number,)):

@@ -1,4 +1,4 @@
-"""A drop-down of the models that a project can use: the shipped one, its own, and files."""
+"""A drop-down of the models that a project can use: the base model, its own, and files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +17,7 @@ from workbench.ui.widgets.eliding import DropDown
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
 ChosenSource: TypeAlias = int | Path | Literal["none", "ask"] | None
-"""A run's id, a model file, no model, or `None` for the shipped one."""
+"""A run's id, a model file, no model, or `None` for the base model."""
 
 
 class ModelChoice(DropDown):
@@ -51,7 +51,7 @@ class ModelChoice(DropDown):
         project, used = self._project, self._project.parsing_run
         options: dict[str, ChosenSource] = {self._none: "none"} if self._none else {}
         runs = [*project.runs.all(ParserLab.name), *project.runs.all(in_use.LEARNED)]
-        sources: list[in_use.ModelSource] = [None] * (in_use.is_english(project) or used is None)
+        sources: list[in_use.ModelSource] = [None] if in_use.base_of(project) or not used else []
         for source in *sources, *self._files, *sorted((run.id for run in runs), reverse=True):
             name = in_use.name_of(project, source)
             name += " (in use)" * (source == used and in_use.has_model(project))

@@ -144,7 +144,9 @@ def test_the_shipped_model_is_not_beaten_on_sentences_that_it_learned_from(tmp_p
 
 
 def test_going_on_keeps_what_the_shipped_model_knows_and_owns_up_to_a_seen_test(project):
-    run = store(project, Plan(Settings(Net.STRUCTURED), Split(share=50), start=Start()))
+    run = store(
+        project, Plan(Settings(Net.STRUCTURED), Split(share=50), start=Start("English model"))
+    )
     result, model = result_of(run), project.runs.model(run.id)
     scored = sum(LEAD in answer.verdict for answer in stored_answers(project, run))
     sentences_lost = round((result.baseline.measures[LEAD] - result.measures[LEAD]) / 100 * scored)
@@ -164,7 +166,7 @@ def test_a_run_of_every_label_has_an_f1_for_each(tmp_path, treebank):
     with Project.create(tmp_path / "gum.hypertag") as project:
         finish(project.sentences.add(treebank("gum-ud-dev")[:600:8]))
         settings = Settings(Net.STRUCTURED, epochs=1, spans=SpanChoice.ALL)
-        run = store(project, Plan(settings, Split(share=40), start=Start()))
+        run = store(project, Plan(settings, Split(share=40), start=Start("English model")))
         tested = [answer.sentence for answer in stored_answers(project, run)]
         assert all(map(tree_of, stored_training_data(project, run).corpus))
         [main] = data_for(project, Plan()).folds(Plan(split=Split(share=40)))
@@ -194,7 +196,7 @@ def test_a_users_own_label_is_scored_though_no_subject_is_marked(tmp_path):
     nouns, places = ["dog", "key", "car", "book", "bag"], ["house", "garden", "shed", "park"]
     with Project.create(tmp_path / "own.hypertag") as project:
         finish(project.sentences.add(sentence(noun, place) for noun in nouns for place in places))
-        plan = Plan(Settings(Net.STRUCTURED, spans=SpanChoice.ALL), start=Start())
+        plan = Plan(Settings(Net.STRUCTURED, spans=SpanChoice.ALL), start=Start("English model"))
         run = store(project, plan)
         result, answers = result_of(run), stored_answers(project, run)
         assert "The test has 4" in outlook(project, plan)[0]

@@ -39,7 +39,7 @@ def test_every_workspace_follows_the_learned_model_and_one_click_goes_back(
     assert parse.model.isVisible() and parse.model.plot.figure.series[0].y[-1] > 90
     screenshot(window, "parse-model")
     qtbot.mouseClick(window.model_status.back_button, LEFT)
-    wait_for(qtbot, window, "English model  ·  from the EWT treebank  ·  subject right 0%")
+    wait_for(qtbot, window, "English model  ·  from UD English EWT  ·  subject right 0%")
     window.session.open_sentence(1)
     settle()
     assert window.workspaces.current.annotator.marking.view.sentence.shown.subject == (0, 3)

@@ -176,7 +176,7 @@ def test_a_finished_run_leads_on_in_one_click(
 def test_the_usual_run_goes_on_from_the_shipped_model_and_one_label_cannot(train, press, settle):
     press("F5")
     settle()
-    assert [column.title for column in train.runs.table.table.columns][4] == "Against English model"
+    assert [column.title for column in train.runs.table.table.columns][4] == "Against base model"
     assert train.runs.table.table.rows[0][::4] == ("English model, adapted", "too few to tell")
     train.form.marks.setFocus()
     press("Down", "Down", "Down")
@@ -220,7 +220,7 @@ def test_the_form_says_what_a_split_would_do(train, click, pick_files, settle, p
     assert not train.form.notice.isVisible()
 
 
-def test_it_warns_when_the_shipped_lexicon_has_seen_the_test(make_window, treebank, settle):
+def test_it_warns_when_the_base_lexicon_has_seen_the_test(make_window, treebank, settle):
     train = make_window(treebank("ewt-ud-train")[:50]).workspace("Train")
     settle()
     assert "learned from 100% of the test sentences" in train.form.warning.text()

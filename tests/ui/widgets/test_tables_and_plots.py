@@ -227,7 +227,7 @@ def test_end_labels_keep_their_order_and_never_overlap(wanted):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_every_net_has_a_colour_of_its_own(theme):
-    names = [plan.colour for plan in (*Plan().for_every_net(), Plan(start=Start()))]
+    names = [plan.colour for plan in (*Plan().for_every_net(), Plan(start=Start("English model")))]
     names += ["shipped", "hodyne/1", "hodyne/2"]
     colours = [colours_of(theme)[name].getRgb()[:3] for name in names]
     assert min(math.dist(*pair) for pair in itertools.combinations(colours, 2)) > 50

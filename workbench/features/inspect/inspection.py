@@ -49,15 +49,15 @@ from workbench.grammar.vocabulary import written_label
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.services.in_use import (
-    NO_MODEL,
-    SHIPPED,
     ModelSource,
-    is_english,
+    base_of,
+    base_version,
     name_of,
     project_model,
+    stored_model,
 )
 from workbench.services.rule_sources import sources_of
-from workbench.store.model_file import load_model, shipped_model
+from workbench.store.model_file import load_model
 from workbench.store.project import Project
 
 Value = TypeVar("Value")
@@ -100,16 +100,15 @@ class Inspection:
             with self.project.snapshot() as snapshot:
                 return CorpusStrings(snapshot.sentences.annotated(), snapshot.lexicon())
 
-        return self._cached("corpus", replace(self.project.stamp, rules=""), read)
+        key = replace(self.project.stamp, rules=""), base_version(self.project)
+        return self._cached("corpus", key, read)
 
     def model(self, source: ModelSource) -> Model:
         """The model, under the rules that it was trained with."""
-        if source is None and not is_english(self.project):
-            raise WorkbenchError(NO_MODEL)
         if isinstance(source, Path):
             return self._cached("file", source, lambda: load_model(source))
         with self._locks["model"]:  # Threads that read it together would each get a copy.
-            return shipped_model() if source is None else self.project.runs.model(source)
+            return stored_model(self.project, source)
 
     def forget_file(self) -> None:
         """Have a model file read again the next time that it is wanted."""
@@ -247,7 +246,7 @@ class Inspection:
         return replace(
             Effect.pooled([part.effect(table, tried, left_out) for part in parts]),
             source_known=are_known,
-            net=f"the {name}" if name == SHIPPED else name,
+            net=f"the {name}" if (base := base_of(self.project)) and name == base.name else name,
             cross_validated=cross_validated,
         )
 
@@ -272,11 +271,11 @@ class Inspection:
     def _ranking_state(self, source: ModelSource) -> str:
         """All that a ranking depends on, besides the net's weights."""
         stamp, limits = replace(self.project.stamp, rules=""), self.project.rules.limits
-        return repr((source, astuple(stamp), astuple(limits)))
+        return repr((source or base_version(self.project) or None, astuple(stamp), astuple(limits)))
 
     def _parser(self, source: ModelSource) -> Model | None:
         """The model as the project parses with it. `None` if the rules cannot name its tags."""
-        if source is None and not is_english(self.project):
+        if source is None and not base_of(self.project):
             return None
 
         def load() -> Model | None:

@@ -23,6 +23,7 @@ from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.settings import CATS_SUFFIX, TEN, PredictionFilter
 from workbench.models.sequence.text import Text
 from workbench.services.in_use import model_in_use
+from workbench.store.base_models import require_base_model
 from workbench.store.project import Project
 
 READER, PROJECT = "<reader>", "<project>"
@@ -48,11 +49,9 @@ class TextSource:
         return default_tagset() if project is None or self.path == READER else project.tagset
 
     def tagger(self, project: Project | None) -> Model:
-        from workbench.store.model_file import shipped_model
-
         if project is not None and self.path == PROJECT:
             return model_in_use(project)
-        return shipped_model()
+        return require_base_model().load()
 
     def sentences(self, project: Project | None, warn: Warn = id) -> Iterator[Sentence]:
         if project is None or self.path != PROJECT:

@@ -37,7 +37,7 @@ class RunComparison:
 
     @classmethod
     def of(cls, runs: RunAnswers, measure: str = LEAD, baseline: str | None = None) -> Self:
-        """The `baseline`, if not named, is the best run or, for a lone run, the shipped model."""
+        """The `baseline`, if not named, is the best run or, for a lone run, the base model."""
         scored = {run: answers for run, answers in runs.items() if _has_score(run, measure)}
         if not scored:
             raise WorkbenchError("no run that is shown has a score by this measure")

@@ -3,13 +3,14 @@
 import statistics
 
 from workbench.core.errors import WorkbenchError
-from workbench.corpus.retagging import from_english
 from workbench.evaluation.paired import FEWEST
+from workbench.languages import get_language
 from workbench.models.training import require_arcs, why_not_fine_tune
 from workbench.services.fields import DOCUMENT, Fields
-from workbench.services.in_use import SHIPPED, is_english
+from workbench.services.in_use import base_of
 from workbench.services.runs.parser_lab import data_for
 from workbench.services.runs.plan import Plan, Start
+from workbench.store.base_models import base_tags
 from workbench.store.catalogue import State
 from workbench.store.project import Project
 
@@ -53,8 +54,8 @@ def outlook(project: Project, plan: Plan) -> tuple[str, list[str]]:
 def starts(project: Project) -> dict[str, Start]:
     """The models that a run can adapt, by their names in the form."""
     options = {}
-    if is_english(project) and from_english(project.tagset):
-        options[f"{SHIPPED}, adapted"] = Start()
+    if (base := base_of(project)) and base_tags(project.tagset, get_language(project.language)):
+        options[f"{base.name}, adapted"] = Start(base.name)
     if run := project.runs.get(project.parsing_run or 0):
         options["Model in use, adapted"] = Start(run.name, run.id)
     return options

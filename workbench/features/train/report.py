@@ -15,7 +15,7 @@ from workbench.reporting.summary import summary_table
 
 
 def run_sections(runs: RunAnswers) -> Sections:
-    """`runs` may include the shipped model."""
+    """`runs` may include the base model."""
     named = [run for run in runs if not run.is_baseline]
     own = shortened(named)
     renamed = dict(zip(named, own, strict=True))

@@ -29,8 +29,8 @@ def yes_or_no(option: Option, answer: bool) -> KnownChoice:
     return (Option(0.0), option), int(answer)
 
 
-def fit(examples: Iterable[KnownChoice]) -> dict[str, float]:
-    """The weights of a logistic regression on top of the priors."""
+def fit(examples: Iterable[KnownChoice], earlier: FeatureWeights) -> FeatureWeights:
+    """The weights of a logistic regression on top of the priors, kept near the `earlier` ones."""
     import numpy as np  # here, so that `hypertag --help` does not wait for it
     from scipy import optimize, sparse
 
@@ -42,9 +42,9 @@ def fit(examples: Iterable[KnownChoice]) -> dict[str, float]:
         for option in options:
             columns += [numbers.setdefault(name, len(numbers)) for name in option.features]
             row_ends.append(len(columns))
-            priors.append(option.prior)
+            priors.append(score(earlier, option))
     if not numbers:
-        return {}
+        return earlier
     inputs = sparse.csr_array((np.ones(len(columns)), columns, row_ends))
     offsets, starts, targets = np.array(priors), np.array(firsts), np.array(right)
     sizes = np.diff(starts, append=len(priors))
@@ -61,8 +61,12 @@ def fit(examples: Iterable[KnownChoice]) -> dict[str, float]:
     limit = {"maxiter": _ITERATIONS}
     start = np.zeros(len(numbers))
     found = optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=limit)
-    pairs = zip(numbers, found.x.round(2).tolist(), strict=True)
-    return {name: weight for name, weight in pairs if abs(weight) >= _NEGLIGIBLE}
+    changes = zip(numbers, found.x.round(2).tolist(), strict=True)
+    return dict(earlier) | {
+        name: round(earlier.get(name, 0.0) + change, 2)
+        for name, change in changes
+        if abs(change) >= _NEGLIGIBLE
+    }
 
 
 def read_weights(data: Mapping[str, Any]) -> dict[str, float]:

@@ -23,6 +23,8 @@ _MOST_CHARACTERS = 250_000  # that weights are fitted to; every sentence's token
 
 @dataclass(frozen=True, eq=False)
 class IcuSplitter(Splitter):
+    learns = True
+
     code: str
     analyses: Analyses = field(default_factory=lambda: Analyses({}))
     sentence_weights: FeatureWeights = field(default_factory=dict)
@@ -65,13 +67,20 @@ class IcuSplitter(Splitter):
         ends, gaps, words = list[KnownChoice](), list[KnownChoice](), list[KnownChoice]()
         for first in range(0, len(usable), size):
             fold = usable[first : first + size : step]
-            others = IcuSplitter(self.code, _analyses(usable[:first] + usable[first + size :]))
+            rest = usable[:first] + usable[first + size :]
+            others = IcuSplitter(self.code, self._analyses_with(rest))
             texts = [each.text for each in fold]
             ends += sentence_ends.examples(texts, self.code, others.analyses.tokens)
             for each in fold:
                 gaps += others._gaps(each.text).examples(each.spans)
                 words += others.analyses.examples(each.tokens)
-        return IcuSplitter(self.code, _analyses(usable), fit(ends), fit(gaps), fit(words))
+        return IcuSplitter(
+            self.code,
+            self._analyses_with(usable),
+            fit(ends, self.sentence_weights),
+            fit(gaps, self.token_weights),
+            fit(words, self.word_weights),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -86,6 +95,9 @@ class IcuSplitter(Splitter):
     @functools.cached_property
     def _spaced_parts(self) -> Set[str]:
         return spaced_parts(self.analyses.tokens)
+
+    def _analyses_with(self, sentences: Sequence["_Checked"]) -> Analyses:
+        return self.analyses.including(token for each in sentences for token in each.tokens)
 
     def _gaps(self, text: str) -> Gaps:
         return Gaps(text, self.code, self.analyses.tokens, self._spaced_parts)
@@ -116,7 +128,3 @@ class _Checked:
     text: str
     spans: Sequence[Span]
     tokens: Sequence[Token]
-
-
-def _analyses(sentences: Sequence[_Checked]) -> Analyses:
-    return Analyses.of(token for each in sentences for token in each.tokens)

@@ -31,13 +31,13 @@ class Analyses:
 
     counts: Mapping[str, Mapping[TokenWords, int]]  # by the token in lower case
 
-    @classmethod
-    def of(cls, tokens: Iterable[Token]) -> "Analyses":
+    def including(self, tokens: Iterable[Token]) -> "Analyses":
         counts: dict[str, Counter[TokenWords]] = {}
         for written, words in tokens:
-            analysis = tuple(map(_lower, words))
-            counts.setdefault(_lower(written), Counter())[analysis] += 1
-        return cls(counts)
+            if (token := _lower(written)) not in counts:
+                counts[token] = Counter(self.counts.get(token, ()))
+            counts[token][tuple(map(_lower, words))] += 1
+        return Analyses({**self.counts, **counts})
 
     def to_list(self) -> list[Any]:
         return [[token, *pair] for token, found in self.counts.items() for pair in found.items()]

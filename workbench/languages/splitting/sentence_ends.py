@@ -39,10 +39,17 @@ def sentence_spans(
 
 def examples(texts: Sequence[str], code: str, words: Set[str]) -> Iterator[KnownChoice]:
     """From sentences that follow each other. One that ends without a mark teaches nothing."""
-    spaced = [text if text[-1] in "。！？" else text + " " for text in texts]
-    starts = set(itertools.accumulate(map(len, spaced)))
-    for at, option in _options("".join(spaced), code, words):
+    text, spans = run_together(texts)
+    starts = {start for start, _ in spans}
+    for at, option in _options(text, code, words):
         yield yes_or_no(option, at in starts)
+
+
+def run_together(texts: Sequence[str]) -> tuple[str, list[Span]]:
+    """The sentences as one passage, and the characters of each in it."""
+    spaced = [text if text[-1] in "。！？" else text + " " for text in texts]
+    starts = itertools.accumulate(map(len, spaced), initial=0)
+    return "".join(spaced), [(at, at + len(text)) for at, text in zip(starts, texts, strict=False)]
 
 
 def _options(text: str, code: str, words: Set[str]) -> Iterator[tuple[int, Option]]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
@@ -13,6 +13,8 @@ Words: TypeAlias = tuple[tuple[str, ...], tuple[Span, ...] | None]
 
 class Splitter(ABC):
     """Splits text into sentences and words. A splitter never changes, so threads may share it."""
+
+    learns: ClassVar[bool] = False  # from checked sentences; otherwise it goes by rules alone
 
     @abstractmethod
     def sentence_spans(self, text: str) -> Iterator[Span]:
@@ -30,7 +32,7 @@ class Splitter(ABC):
         return Sentence(words, text=text, given_offsets=offsets)
 
     def trained(self, sentences: Sequence[Sentence]) -> "Splitter":
-        """A splitter that splits as these checked sentences are split, if this kind can learn."""
+        """This splitter, having learned from these checked sentences too, if it `learns`."""
         return self
 
     def to_dict(self) -> dict[str, Any]:

@@ -21,7 +21,8 @@ class RunData(TrainingData):
     """What a run trains on, with its test file and the model that it is compared with."""
 
     test_file: Sequence[Sentence] = ()
-    shipped: Model | None = None  # the baseline
+    baseline: Model | None = None  # the base model, with the project's rules
+    baseline_name: str = "base model"
     rule_sources: frozenset[int] = frozenset()  # the fingerprints of the sentences behind the rules
     _latest: list[tuple[Fold, "RunData"]] = field(default_factory=list, init=False, repr=False)
 
@@ -47,7 +48,8 @@ class RunData(TrainingData):
             warnings.append(
                 f"The model that it goes on from {learned}, which flatters its scores."
                 if self.start
-                else f"The English model {learned}. They are taken out of this run's lexicon."
+                else f"The {self.baseline_name} {learned}. "
+                "They are taken out of this run's lexicon."
             )
         if count:
             warnings.append(

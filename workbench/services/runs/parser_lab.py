@@ -18,7 +18,7 @@ from workbench.models.settings import Net
 from workbench.reporting.figures import Column
 from workbench.reporting.measures import run_columns
 from workbench.reporting.run_result import BASELINE_COLOUR, GAIN, RunResult
-from workbench.services.in_use import SHIPPED, is_english, project_model, stored_model
+from workbench.services.in_use import base_name, base_of, project_model, stored_model
 from workbench.services.rule_sources import sources_of
 from workbench.services.runs.experiment import RunData, run_plan
 from workbench.services.runs.lab import Lab, RunOutcome, RunSettings
@@ -69,8 +69,9 @@ class ParserLab(Lab):
         if run.measures.get("no_subject") is not None and not net.whole_sentence:
             run = replace(run, notes={**run.notes, "no_subject": "cannot answer"})
         if scores := record.get("shipped"):
+            name = record.get("baseline name", "English model")  # the only one of older releases
             # A run of labels or trees has further scores, so its baseline is named apart.
-            name = f"{SHIPPED}, {plan.scope}" if plan.scope else SHIPPED
+            name = f"{name}, {plan.scope}" if plan.scope else name
             run = replace(run, baseline=RunResult(name, BASELINE_COLOUR, {}, test=test, **scores))
         return replace(run, label=settings.label, flattered=record.get("flattered", False))
 
@@ -92,8 +93,9 @@ def _with_models(data: RunData, project: Project, plan: Plan) -> RunData:
     data = replace(data, rule_sources=sources_of(project, data.rules.enabled)[0])
     if plan.start is not None:
         data = replace(data, start=stored_model(project, plan.start.run))
-    if is_english(project) and not plan.label:
-        data = replace(data, shipped=project_model(project, None))
+    data = replace(data, baseline_name=base_name(project))
+    if base_of(project) and not plan.label:
+        data = replace(data, baseline=project_model(project, None))
     return data.with_start_for(plan.settings)
 
 
@@ -104,7 +106,9 @@ def _run(plan: Plan, data: RunData) -> Steps[tuple[RunOutcome, Model]]:
     yield Progress("Storing")
     remarks = data.warnings(tested.scores.sentences) + score_remarks(plan, tested.scores)
     if data.start and not plan.start:
-        remarks.append(f"No sentence has tags, so it started from the {SHIPPED}, which gives them.")
+        remarks.append(
+            f"No sentence has tags, so it started from the {data.baseline_name}, which gives them."
+        )
     return RunOutcome(record, run_files(data, tested, shipped), remarks), tested.model
 
 

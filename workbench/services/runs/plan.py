@@ -10,7 +10,6 @@ from workbench.corpus.splits import Method, Split
 from workbench.evaluation.scorer import LEAD
 from workbench.evaluation.word_scores import LAS
 from workbench.models.settings import Net, Settings, SpanChoice
-from workbench.services.in_use import SHIPPED
 
 MAX_SEEDS = 20
 _LARGEST_SEED = 2**31
@@ -24,8 +23,8 @@ _COLOURS = {"LMS, conjugate gradients": "lms-conjugate", "MLP, random start": "m
 class Start:
     """The model that a run fine-tunes."""
 
-    name: str = SHIPPED
-    run: int | None = None
+    name: str
+    run: int | None = None  # `None` for the base model
 
 
 @dataclass(frozen=True)

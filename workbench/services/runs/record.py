@@ -1,4 +1,4 @@
-"""What a parser's run keeps of its scores, beside those of the shipped model on the same test."""
+"""What a parser's run keeps of its scores, beside those of the base model on the same test."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,20 +20,21 @@ from workbench.services.runs.plan import Plan
 def run_record(
     plan: Plan, data: RunData, tested: TestedModel
 ) -> Steps[tuple[dict[str, Any], Sequence[Answer]]]:
-    """The record, and the shipped model's answers if the run is compared with it."""
+    """The record, and the base model's answers if the run is compared with it."""
     answers = tested.scores.answers
     in_scope = [answer for answer in answers if answer.in_scope] or answers
     test = sorted({f"{answer.sentence.words} {answer.right_span}" for answer in in_scope})
     record = _recorded(tested.scores, data.start)
     record |= {"notes": {}, "test": str(fingerprint(test)), "net": tested.model.settings.net}
     record["measures"]["seconds"] = tested.seconds
-    if data.shipped is None:
+    if data.baseline is None:
         return record, ()
     sentences = {answer.key: answer.sentence for answer in answers}.values()
-    parts = scored_parts(data.shipped, plan.settings.trees) if plan.all_spans else ()
-    scores = yield from score(data.shipped, sentences, parts)
+    parts = scored_parts(data.baseline, plan.settings.trees) if plan.all_spans else ()
+    scores = yield from score(data.baseline, sentences, parts)
     shipped = list(map(_without_tags, scores.answers))
-    record["shipped"] = _recorded(ParserScores(shipped), data.shipped)
+    record["shipped"] = _recorded(ParserScores(shipped), data.baseline)
+    record["baseline name"] = data.baseline_name
     paired = PairedComparison.between(answers, shipped, LEAD)
     if record["shipped"]["flattered"]:
         record["notes"][GAIN] = "it learned from these"
@@ -71,6 +72,6 @@ def _recorded(scores: ParserScores, earlier: Model | None) -> dict[str, Any]:
 
 
 def _without_tags(answer: Answer) -> Answer:
-    """The shipped model's tags are not scored, since they need not be the project's."""
+    """The base model's tags are not scored, since they need not be the project's."""
     kept = {m: right for m, right in answer.verdict.items() if m not in ("correct_b", "correct_c")}
     return replace(answer, verdict=kept)

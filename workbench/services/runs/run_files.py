@@ -17,10 +17,10 @@ from workbench.languages import get_language
 from workbench.models.parse import Parse
 from workbench.services.runs.experiment import RunData, TestedModel
 from workbench.services.runs.plan import Plan
+from workbench.store.base_models import base_lexicon
 from workbench.store.project import Project
 from workbench.store.rows import pack_annotation, unpack_annotation
 from workbench.store.runs import MODEL_FILE, Run
-from workbench.store.shipped import shipped_lexicon
 
 _CORPUS, _TEST_FILE, _GRAMMAR = "corpus", "test file", "grammar"
 ANSWERS, SHIPPED_ANSWERS = "answers", "shipped answers"
@@ -70,7 +70,7 @@ def stored_training_data(project: Project, run: Run) -> RunData:
         )
         edits = {word: tuple(tags) for word, tags in edits.items()}
         language = get_language(project.language)
-        lexicon = replace(shipped_lexicon(Tagset.from_dict(tagset), language), edits=edits)
+        lexicon = replace(base_lexicon(Tagset.from_dict(tagset), language), edits=edits)
         return RunData(corpus, lexicon, Rules.from_dict(rules), test_file=test)
 
 

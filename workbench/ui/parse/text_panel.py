@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy
 from workbench.core.steps import Progress, Steps
 from workbench.features.parse.parsed_text import ParsedText, parse_inputs
 from workbench.formats.inputs import Input, find_inputs
+from workbench.languages import get_language
 from workbench.models.explanation import ranked_parses
 from workbench.models.model import Model
 from workbench.services import in_use
@@ -42,7 +43,7 @@ class TextPanel(Panel):
         self._models: list[Model] = []
         self._parsing_run = self.project.parsing_run
         self._loader, self._parser = self.worker("Loading the parser"), self.worker()
-        self.editor = _Editor(_EXAMPLE if in_use.is_english(self.project) else "")
+        self.editor = _Editor(_EXAMPLE if get_language(self.project.language).is_english else "")
         self.model = ModelChoice(session, "Model to parse with")
         self.use_action = action(self, "&Use this model everywhere", self._use_model)
         self.rival = ModelChoice(session, "Model to compare with", none="No other model")

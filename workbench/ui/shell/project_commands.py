@@ -1,6 +1,7 @@
 """The File menu: opening, creating, backing up and restoring projects."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QWidget
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import some_of
 from workbench.features.sample import create_sample, sample_path
+from workbench.services import in_use
 from workbench.store import backups
 from workbench.store.database import MOVED, DamagedProjectError
 from workbench.store.mending import Mended, mend
@@ -20,7 +22,6 @@ from workbench.ui.preferences import recent_projects, remember_project
 from workbench.ui.runs.queue import RunQueue
 from workbench.ui.session import Session
 from workbench.ui.shell.application import NAME
-from workbench.ui.shell.language_dialog import ask_language
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action, confirmed, literal
@@ -42,6 +43,8 @@ class ProjectCommands(QObject):
         self._backing_up.failed.connect(partial(notice.say, tone="warning"))
         self._moving = Worker(self, "Saving the project")
         self._moving.failed.connect(self._report_move)
+        self._splitting = Worker(self, "Splitting the text again")
+        self._splitting.failed.connect(notice.fail)
         self._told_of_move = False
         look = QTimer(self)
         look.timeout.connect(self._look_for_file)
@@ -62,6 +65,9 @@ class ProjectCommands(QObject):
             action(window, "Import a &folder…", self._import_folder, "Ctrl+Shift+I"),
             action(window, "Import from the &clipboard…", self._import_pasted, "Ctrl+Shift+V"),
             action(window, "&Export corpus…", self._export, "Ctrl+E", "tray-arrow-down"),
+            None,
+            action(window, "&Languages…", self.manage_languages, "", "translate"),
+            action(window, "Split the text a&gain", self._split_again),
             None,
             action(window, "&Quit", window.close, "Ctrl+Q"),
         ]
@@ -118,6 +124,38 @@ class ProjectCommands(QObject):
         from workbench.ui.importing.dialog import start_import
 
         start_import(self._session, self._window, paths, text)
+
+    def manage_languages(self) -> None:
+        from workbench.ui.shell.language_dialog import LanguageDialog
+
+        with self._following_base_model():
+            LanguageDialog(self._window, self._session.project.language).exec()
+
+    @contextlib.contextmanager
+    def _following_base_model(self) -> Iterator[None]:
+        """The open project takes up any change that the block makes to its base model."""
+        project, notice = self._session.project, self._notice
+        before = in_use.base_of(project)
+        yield
+        if (base := in_use.base_of(project)) == before:
+            return
+        notice.clear()
+        with notice.catching():
+            in_use.announce_base(project)
+            if base and project.sentences.untouched():
+                splitting = action(notice, "Split it again", self._split_again)
+                text = f"This project's unchecked text was split before the {base.name} came"
+                notice.say(text, "accent", splitting)
+
+    def _split_again(self) -> None:
+        from workbench.features.languages.resplitting import Resplit, split_again
+
+        def done(outcome: Resplit) -> None:
+            undo = " Undo brings the old sentences back." if outcome.before else ""
+            self._notice.say(f"{outcome}{undo}")
+
+        self._notice.clear()
+        self._session.edit(self._splitting, partial(split_again, self._session.project), done)
 
     def _name_project(self) -> None:
         path = self._session.project.path
@@ -179,7 +217,10 @@ class ProjectCommands(QObject):
         self._session.edit(self._moving, work, done)
 
     def _create(self) -> None:
-        language = ask_language(self._window)
+        from workbench.ui.shell.language_dialog import ask_language
+
+        with self._following_base_model():
+            language = ask_language(self._window)
         if language and (path := self._ask_for_new_file("New project", "corpus")):
             self.open(path, partial(Project.create, language=language))
 

@@ -9,7 +9,7 @@ from workbench.evaluation.scores import Answer
 from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, WORD_MEASURES, word_verdicts
 from workbench.features.train.cases import Cases
 from workbench.reporting.run_result import RunResult
-from workbench.services.in_use import SHIPPED, project_model
+from workbench.services.in_use import base_name, project_model
 from workbench.services.mistake import Mistake, NamedModel
 from workbench.services.runs.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.store.changes import Change, Topic
@@ -70,7 +70,7 @@ class CaseOpener:
             return None
         made_by = None
         if cases.keys:
-            entry = cases.keys[place]  # The shipped model has none.
+            entry = cases.keys[place]  # The base model has none.
             source = entry.run.id if isinstance(entry, RunEntry) and entry.run else None
             load = functools.partial(project_model, self._session.project, source)
             made_by = NamedModel(cases.names[place], load)
@@ -83,11 +83,11 @@ class StoredAnswers:
     def __init__(self, runs: RunList) -> None:
         self._project, self._opener = runs.project, CaseOpener(runs)
         self.of = functools.lru_cache(SHOWN_UNASKED + 1)(self._read)
-        """An entry's answers, or those of the shipped model beside it. Call it on a worker."""
+        """An entry's answers, or those of the base model beside it. Call it on a worker."""
         runs.session.changed.connect(self._note)
 
     def of_each(self, results: Sequence[RunResult]) -> dict[RunResult, list[Answer]]:
-        """With the shipped model's, from the newest run that has them."""
+        """With the base model's, from the newest run that has them."""
         answers = {result: self.of(result.key) for result in results}
         for result in reversed(results):
             if result.baseline:
@@ -95,7 +95,8 @@ class StoredAnswers:
         return answers
 
     def open(self, entry: RunEntry, measure: str = "", shipped: bool = False) -> None:
-        name, file = (SHIPPED, SHIPPED_ANSWERS) if shipped else (entry.name, ANSWERS)
+        name = base_name(self._project) if shipped else entry.name
+        file = SHIPPED_ANSWERS if shipped else ANSWERS
         if entry.run:
             cases = Cases.judged(name, lambda: self.of(entry, file), measure)
             self._opener.open(replace(cases, keys=(None if shipped else entry,)))

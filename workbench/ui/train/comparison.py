@@ -131,7 +131,7 @@ def _findings(comparison: RunComparison, where: str) -> _Findings:
 
 
 def _confusions(comparison: RunComparison) -> tuple[Figure, Table]:
-    """The baseline's confusions or, if that is the shipped model, the best run's."""
+    """The baseline's confusions or, if that is the base model, the best run's."""
     runs = [run for run in (comparison.baseline, *comparison.answers) if not run.is_baseline]
     confusions = Confusions.of(runs[0].name, comparison.answers[runs[0]])
     return confusions.figure(), confusions.table()

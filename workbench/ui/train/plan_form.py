@@ -56,7 +56,7 @@ class PlanForm(Panel):
         self._lay_out(train, train_all)
         self._offer_marks()
         # With no model to adapt, the structured net parses best.
-        start = Start() if Start() in starts(self.project).values() else None
+        start = next((each for each in starts(self.project).values() if each.run is None), None)
         spans = SpanChoice.ALL if self.project.labels.shown else SpanChoice.MAIN
         trees = bool(self.project.labels.trees)
         self.show_plan(Plan(Settings(Net.STRUCTURED, spans=spans, trees=trees), start=start))

@@ -29,7 +29,7 @@ class Dialog(QDialog):
         self.main_action = action(self, verb, self.proceed, "Ctrl+Return")
         self.main_button = button(self.main_action, primary=True)
         self.main_button.setDefault(True)
-        leave = button(action(self, cancel, self.reject))
-        footer = row(*extras, STRETCH, leave, self.main_button)
+        self.cancel_button = button(action(self, cancel, self.reject))
+        footer = row(*extras, STRETCH, self.cancel_button, self.main_button)
         notice = [self.notice] if body.indexOf(self.notice) < 0 else []
         self.setLayout(column(self.heading, body, *notice, footer, grow=body, margin=2 * GAP))

@@ -24,8 +24,6 @@ from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level, Model
 from workbench.models.parse import Parse
-from workbench.models.training import why_not_fine_tune
-from workbench.services import in_use
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
 
@@ -49,12 +47,7 @@ _UNMET = 1e-4
 def check_project(project: Project) -> Steps[list[Suspect]]:
     """The project's likely errors, the likeliest first."""
     yield Progress("Reading the checked sentences")
-    data = TrainingData.of_project(project)
-    if in_use.is_english(project):
-        english = in_use.stored_model(project, None)
-        if not why_not_fine_tune(english, data.lexicon.tagset):
-            data = replace(data, start=english)
-    return (yield from find_suspects(data))
+    return (yield from find_suspects(TrainingData.of_project(project).with_base_model()))
 
 
 def find_suspects(data: TrainingData) -> Steps[list[Suspect]]:

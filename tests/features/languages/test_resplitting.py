@@ -1,0 +1,71 @@
+
+import pytest
+
+import workbench
+from workbench.core.steps import finish
+from workbench.corpus.analysis import Kind
+from workbench.corpus.sentence import Annotation, Sentence
+from workbench.features.languages.resplitting import split_again
+from workbench.formats import read_text
+from workbench.languages import get_language
+from workbench.store.backups import backups_of
+from workbench.store.project import Project
+from workbench.store.sentences import Notes
+
+GERMAN = get_language("de")
+TEXT = "Das Fest\n\nWir kommen am 5. August. Es endet am 9. August. Kommt; Es lohnt sich."
+SPLIT = ["Das Fest", "Wir kommen am 5. August.", "Es endet am 9. August.", "Kommt;"]
+
+
+def checked(text):
+    words = tuple(text.replace("August.", "August .").replace(";", " ;").split())
+    return Sentence(words, Annotation(Kind.TAGS_ONLY, ("X",) * len(words)), text, "checked")
+
+
+@pytest.fixture
+def fest(tmp_path):
+    """Its text was split before the checked sentences showed how."""
+    lessons = [text for day in range(1, 21) for text in (f"Es war am {day}. August.", "Geht;")]
+    with Project.create(tmp_path / "fest.hypertag", language="de") as project:
+        finish(project.sentences.add(read_text(TEXT, format="text", language=GERMAN)))
+        finish(project.sentences.add(map(checked, lessons)))
+        yield project
+
+
+def texts(project):
+    return [sentence.text for sentence in project.sentences if not sentence.annotation]
+
+
+def test_sentences_are_joined_and_cut_but_a_heading_stays_and_undo_restores_all(fest):
+    before = list(fest.sentences)
+    outcome = finish(split_again(fest))
+    assert texts(fest) == [*SPLIT, "Es lohnt sich."]
+    assert (outcome.before, outcome.after, outcome.kept) == (5, 4, 40)
+    assert list(fest.sentences)[1].words == ("Wir", "kommen", "am", "5.", "August", ".")
+    assert list(fest.sentences)[5:] == before[6:]
+    assert finish(split_again(fest)).before == 0
+    fest.history.undo()
+    assert list(fest.sentences) == before
+
+
+@pytest.mark.parametrize("work", ["note", "colleague", "field"])
+def test_a_sentence_is_not_joined_if_that_would_lose_something(work, fest):
+    sentence = list(fest.sentences)[2]
+    if work == "note":
+        fest.sentences.set_notes(sentence.id, Notes(note="odd"))
+    elif work == "colleague":
+        with fest.history.edit("Add"):
+            theirs = checked(sentence.text).annotation
+            fest.sentences.store_annotations("other", [(sentence.id, theirs)])
+    else:
+        fest.sentences.update_metadata([sentence.id], {"speaker": "B"}, "Set")
+    finish(split_again(fest))
+    assert texts(fest)[1:4] == ["Wir kommen am 5.", "August.", SPLIT[2]]
+
+
+def test_a_script_gets_a_backup_in_place_of_undo(fest):
+    before = texts(fest)
+    fest.close()
+    assert workbench.split_again(fest.path) == 5
+    with Project(backups_of(fest.path)[0].path, writable=False) as backup:
+        assert texts(backup) == before

@@ -1,0 +1,1 @@
+"""Adding a language from a treebank, and splitting a project's text again by its model."""

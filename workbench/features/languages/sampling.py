@@ -1,0 +1,98 @@
+"""A random sample of a treebank's passages, drawn in one pass and in bounded memory."""
+
+import functools
+import heapq
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from workbench.corpus.sentence import Sentence
+from workbench.features.languages.treebank_files import TreebankFile
+from workbench.formats import conllu, decoding
+from workbench.formats.conllu_columns import in_ten_columns
+from workbench.formats.context import Context
+from workbench.formats.limits import MAX_SENTENCE_LINES
+from workbench.formats.records import NumberedLine, Problem
+
+_PASSAGE_WORDS = 200
+"""Neighbours are drawn together, since the splitter learns where one sentence meets the next."""
+
+
+@dataclass(frozen=True, order=True)
+class Passage:
+    """Some neighbouring sentences of a file, not yet parsed."""
+
+    lot: float
+    place: tuple[str, int]  # its file's name, and its first line
+    words: int = field(compare=False)
+    text: str = field(compare=False)
+    context: Context = field(compare=False)
+
+
+class PassageSample:
+    """It keeps the passages with the highest lots, so each has the same chance of staying."""
+
+    def __init__(self, most_words: int) -> None:
+        self.offered = 0  # words
+        self._most, self._kept_words = most_words, 0
+        self._kept: list[Passage] = []
+
+    def read(self, file: TreebankFile, context: Context) -> Iterator[None]:
+        """Offer the file's passages, and yield after each."""
+        blocks = iter(functools.partial(file.content.read, decoding.BLOCK), b"")
+        for first_line, text, words in _passages(decoding.decoded_lines(blocks, context)):
+            place = PurePath(file.name).name, first_line
+            lot = random.Random(repr(place)).random()  # The same files give the same sample.
+            self._keep(Passage(lot, place, words, text, context))
+            self.offered += words
+            yield
+
+    @classmethod
+    def pooled(cls, samples: Sequence["PassageSample"], most_words: int) -> "PassageSample":
+        """The sample that would have been drawn from all their files together."""
+        pool = cls(most_words)
+        for sample in samples:
+            pool.offered += sample.offered
+            for passage in sample.passages:
+                pool._keep(passage)
+        return pool
+
+    def _keep(self, passage: Passage) -> None:
+        heapq.heappush(self._kept, passage)
+        self._kept_words += passage.words
+        while self._kept_words - self._kept[0].words >= self._most:
+            self._kept_words -= heapq.heappop(self._kept).words
+
+    @property
+    def is_whole(self) -> bool:
+        return self._kept_words == self.offered
+
+    @property
+    def passages(self) -> list[Passage]:
+        """In the order of the files."""
+        return sorted(self._kept, key=lambda passage: passage.place)
+
+
+def _passages(lines: Iterable[NumberedLine]) -> Iterator[tuple[int, str, int]]:
+    """The first line's number, the text and the number of words of each passage that has any."""
+    kept, words, first = list[str](), 0, 0
+    for number, line in in_ten_columns(lines):
+        first = first if kept else number
+        kept.append(line)
+        words += "".join(line.split(None, 1)[:1]).isdecimal()
+        if (words >= _PASSAGE_WORDS and not line.strip()) or len(kept) > MAX_SENTENCE_LINES:
+            if words:
+                yield first, "\n".join(kept), words
+            kept, words = [], 0
+    if words:
+        yield first, "\n".join(kept), words
+
+
+def sentences_of(passage: Passage, warn: Callable[[Problem], object]) -> Iterator[Sentence]:
+    lines = enumerate(passage.text.split("\n"), passage.place[1])
+    for item in passage.context.interleave(conllu.read(lines, passage.context)):
+        if isinstance(item, Sentence):
+            yield item
+        elif isinstance(item, Problem):
+            warn(item)
