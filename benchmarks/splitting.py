@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 
 from benchmarks.common import DEV_TREEBANKS, LANGUAGES, language_path, report, treebank
+from workbench.core.steps import finish
 from workbench.corpus.scripts import UNSPACED
 from workbench.corpus.sentence import Sentence
 from workbench.formats import read_sentences
@@ -48,7 +49,7 @@ def main() -> None:
             for part in ("train", "score")
         )
         start = time.process_time()
-        splitter = language.splitter.trained(training)
+        splitter = finish(language.splitter.trained(training))
         report(f"{code}: learning to split, CPU time", time.process_time() - start, "s")
         plain.append(scores(language.splitter, gold))
         learned.append(scores(splitter, gold))

@@ -14,12 +14,15 @@ CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd):
+def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd, request):
     case = CASES[name]
     shutil.copytree(FOLDER / name, tmp_path / name)
     monkeypatch.chdir(tmp_path)
     for command in case["commands"]:
         arguments = ["work.hypertag" if a == "P" else a.removeprefix("TMP/") for a in command]
+        if any(argument.startswith("SHARED/") for argument in arguments):
+            shared = request.getfixturevalue("shared")
+            arguments = [argument.replace("SHARED/", f"{shared}/") for argument in arguments]
         monkeypatch.setattr(sys, "argv", ["hypertag", *arguments])
         with pytest.raises(SystemExit) as ended:
             main()

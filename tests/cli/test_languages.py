@@ -194,3 +194,14 @@ def test_a_word_list_adds_to_a_tagset_that_it_mostly_shares(run, tmp_path):
     with Project(tmp_path / "p.hypertag") as project:
         assert project.tagset.names == (*universal_tagset().names, "IDEO")
         assert project.lexicon().candidates("STRASSE") == ("NOUN",)
+
+
+def test_an_added_language_is_listed_parses_and_is_removed(hypertag, add_toy_language):
+    failed = hypertag("languages", "add", "de")  # The suite's address refuses every download.
+    assert failed.returncode == 1 and "--treebank FILE" in failed.stderr.splitlines()[-1]
+    add_toy_language()
+    assert "toy.conllu" in hypertag("languages", "list").stdout
+    parsed = hypertag("parse", "-", "--language", "de-CH", stdin="se bafoa gevibed .")
+    assert parsed.stdout == "[ se { bafoa } ] gevibed .\n"
+    assert hypertag("languages", "remove", "German").stdout == "Removed the German model.\n"
+    assert "GSD (recommended)" in hypertag("languages", "list", "de").stdout

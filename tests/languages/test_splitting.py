@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tokens import Token, from_tokens, tokens_of
@@ -23,7 +24,7 @@ def checked(marked):
 
 
 def trained(code, *marked):
-    return get_language(code).splitter.trained([checked(each) for each in marked])
+    return finish(get_language(code).splitter.trained([checked(each) for each in marked]))
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +101,7 @@ def test_what_was_learned_can_be_stored(french):
 
 def test_unchecked_sentences_teach_nothing():
     splitter = get_language("fr").splitter
-    assert splitter.trained([Sentence(("l'", "eau"), text="l'eau")]) is splitter
+    assert finish(splitter.trained([Sentence(("l'", "eau"), text="l'eau")])) is splitter
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

@@ -55,7 +55,8 @@ def train(
         raise WorkbenchError(
             "no sentence has a marked subject to train on; annotate some, or import a treebank"
         )
-    lexicon = _with_learned_language(lexicon.without(test).including(sentences), sentences)
+    lexicon = lexicon.without(test).including(sentences)
+    lexicon = yield from _with_learned_language(lexicon, sentences)
     return (yield from model_class(settings).train(sentences, settings, lexicon, rules, test))
 
 
@@ -92,7 +93,8 @@ def fine_tune(
         else merged
     )
     # Agreement is judged afresh only from as many sentences as the model had.
-    merged = _with_learned_language(merged, sentences, len(sentences) >= len(model.lexicon.seen))
+    are_as_many = len(sentences) >= len(model.lexicon.seen)
+    merged = yield from _with_learned_language(merged, sentences, agreement=are_as_many)
     start = (
         model.using(rules, merged) if tags.changes_nothing else model.retagged(tags, merged, rules)
     )
@@ -106,14 +108,15 @@ def fine_tune(
 
 def _with_learned_language(
     lexicon: Lexicon, sentences: Sequence[Sentence], agreement: bool = True
-) -> Lexicon:
+) -> Steps[Lexicon]:
     """The lexicon, whose language now splits text and checks agreement as these sentences do.
 
     It must have counted them. English has both by rule, and learns neither.
     """
     if lexicon.language.is_english:
         return lexicon
-    language = replace(lexicon.language, splitter=lexicon.language.splitter.trained(sentences))
+    splitter = yield from lexicon.language.splitter.trained(sentences)
+    language = replace(lexicon.language, splitter=splitter)
     if agreement:
         is_borne_out = NumberAgreement(lexicon).is_borne_out(sentences)
         language = replace(language, checks_agreement=is_borne_out)

@@ -23,7 +23,7 @@ def project_language(project: Project) -> Steps[Language]:
     if last is None or last[0] != stamp:
         yield Progress("Learning how the checked sentences are split")
         language = base_language(language)
-        splitter = language.splitter.trained(project.sentences.annotated())
+        splitter = yield from language.splitter.trained(project.sentences.annotated())
         last = _LEARNED[project] = stamp, replace(language, splitter=splitter)
     return last[1]
 

@@ -132,7 +132,7 @@ def _card_of_files(paths: Sequence[Path], data: TreebankData, language: Language
 
 def _learn(data: TreebankData, language: Language) -> Steps[Model]:
     """From nothing, so that an earlier model of the language leaves no trace."""
-    passed, label = 0, "Learning how text is split"
+    passed, label = 0, "Learning"
 
     def overall(record: Progress | Epoch) -> Progress:
         nonlocal passed, label
@@ -140,7 +140,6 @@ def _learn(data: TreebankData, language: Language) -> Steps[Model]:
             label, passed = record.label, max(passed, _PASSED.get(record.label, 0))
         return Progress(label, passed, 100)
 
-    yield Progress(label, passed, 100)
     tagset = language.tagset()
     lexicon, rules = Lexicon.from_word_list(tagset, language), base_rules(tagset, language)
     training = train(data.training, Settings(Net.STRUCTURED, trees=True), lexicon, rules)

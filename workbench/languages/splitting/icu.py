@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.corpus.tokens import Token
@@ -17,7 +19,10 @@ from workbench.languages.splitting.shapes import generalised
 from workbench.languages.splitting.splitter import Splitter, Words
 from workbench.languages.splitting.tokens import Gaps, icu_tokens, spaced_parts
 
+_LEARNING = Progress("Learning how text is split")
+
 _FOLDS = 5
+_BATCH = 1_000
 _MOST_CHARACTERS = 250_000  # that weights are fitted to; every sentence's tokens are counted
 
 
@@ -56,16 +61,19 @@ class IcuSplitter(Splitter):
             return [(start, end)]
         return itertools.pairwise(itertools.accumulate(map(len, words), initial=start))
 
-    def trained(self, sentences: Sequence[Sentence]) -> "IcuSplitter":
+    def trained(self, sentences: Sequence[Sentence]) -> Steps[Splitter]:
         """Each fold is described by the tokens of the others, so that new words are met too."""
-        blank = IcuSplitter(self.code)
-        checked = [blank._checked(each) for each in sentences if each.annotation and each.text]
+        blank, checked = IcuSplitter(self.code), list[_Checked]()
+        for batch in batched((each for each in sentences if each.annotation and each.text), _BATCH):
+            yield _LEARNING
+            checked += map(blank._checked, batch)
         if not (usable := [each for each in checked if each.tokens]):
             return self
         step = -(-sum(len(each.text) for each in usable) // _MOST_CHARACTERS)
         size = -(-len(usable) // _FOLDS)
         ends, gaps, words = list[KnownChoice](), list[KnownChoice](), list[KnownChoice]()
         for first in range(0, len(usable), size):
+            yield _LEARNING
             fold = usable[first : first + size : step]
             rest = usable[:first] + usable[first + size :]
             others = IcuSplitter(self.code, self._analyses_with(rest))
@@ -74,13 +82,11 @@ class IcuSplitter(Splitter):
             for each in fold:
                 gaps += others._gaps(each.text).examples(each.spans)
                 words += others.analyses.examples(each.tokens)
-        return IcuSplitter(
-            self.code,
-            self._analyses_with(usable),
-            fit(ends, self.sentence_weights),
-            fit(gaps, self.token_weights),
-            fit(words, self.word_weights),
-        )
+        earlier, fitted = (self.sentence_weights, self.token_weights, self.word_weights), []
+        for examples, weights in zip((ends, gaps, words), earlier, strict=True):
+            yield _LEARNING
+            fitted.append(fit(examples, weights))
+        return IcuSplitter(self.code, self._analyses_with(usable), *fitted)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, TypeAlias
 
+from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 
@@ -31,8 +32,9 @@ class Splitter(ABC):
         words, offsets = self.split(text)
         return Sentence(words, text=text, given_offsets=offsets)
 
-    def trained(self, sentences: Sequence[Sentence]) -> "Splitter":
+    def trained(self, sentences: Sequence[Sentence]) -> Steps["Splitter"]:
         """This splitter, having learned from these checked sentences too, if it `learns`."""
+        yield from ()
         return self
 
     def to_dict(self) -> dict[str, Any]:
