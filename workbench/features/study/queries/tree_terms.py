@@ -1,0 +1,149 @@
+"""What the tests of a tree pattern stand for in one corpus."""
+
+import difflib
+import functools
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.features.study.index import PART_OF, TREES, Index
+from workbench.features.study.queries import request as r
+from workbench.features.study.queries.features import feature_column, feature_names, is_feature
+from workbench.features.study.queries.patterns import matching
+from workbench.features.study.queries.query import QueryError
+from workbench.features.study.queries.terms import Terms
+from workbench.services.fields import NO_VALUE, Coded
+
+WORD_FEATURES = ("form", "lemma", "upos", "xpos", "tag")
+_ANCHOR_FORM = "__0__"  # Grew gives its anchor this form, and no other feature.
+_INSTEAD = {
+    **dict.fromkeys(("word", "textform", "wordform"), "write form"),
+    **dict.fromkeys(("pos", "cat"), "write upos, xpos or tag"),
+    "deprel": "write an arc, as in * -[obj]-> X",
+    "feats": "name a feature, as in Number=Plur",
+}
+
+
+class Lookup(NamedTuple):
+    """The answer for a position is `table[codes[position]]`."""
+
+    table: Mask | Ints
+    codes: Ints
+
+
+class TreeTerms:
+    """Every test of a request, decided once for each distinct value."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._terms = index, Terms(index)
+        self._columns: dict[tuple[str, bool], Coded] = {}
+        self._strings = Numbering(NO_VALUE)
+        self.parts = self._terms.parts
+        """The parts of the analysis that the request reads."""
+        self.unknown_values: list[str] = []
+        """A sentence for each value that is asked for and that the corpus never has."""
+        self.tests: dict[r.FeatureTest, Lookup] = {}
+        self.values: dict[r.Feature, Lookup] = {}  # equal values have one number, and none has 0
+        self.fields: dict[r.FieldClause, Mask] = {}  # by sentence
+
+    def add(self, clause: r.Clause) -> None:
+        if isinstance(clause, r.Arc | r.Dominance):
+            self.parts.add(TREES)
+        for test in r.tests_of(clause):
+            self.tests[test] = self._decided(test)
+        if isinstance(clause, r.Agreement):
+            for feature in clause.first_feature, clause.second_feature:
+                column = self._column(feature)
+                self.values[feature] = Lookup(self._strings.encode(column.values), column.codes)
+        elif isinstance(clause, r.FieldClause):
+            column = self._terms.field(clause.test.feature.name, clause.test.feature.place)
+            self.fields[clause] = self._passing(clause.test, column.values)[column.codes]
+
+    def _decided(self, test: r.FeatureTest) -> Lookup:
+        column = self._column(test.feature)
+        if test.feature.name == "tag" and test.values:  # A tag takes in its fine tags.
+            tags = [tag for value in test.values for tag in self._terms.tags_meant(value)]
+            passes = self._index.tags_among(tags) != test.negated
+            passes[0] = False
+            return Lookup(passes, column.codes)
+        return Lookup(self._passing(test, column.values), column.codes)
+
+    def _passing(self, test: r.FeatureTest, values: list[str]) -> Mask:
+        present = np.array([value != NO_VALUE for value in values], np.bool_)
+        if not test.values:
+            return present != test.negated
+        # A long list of words is looked up at once.
+        literal = [value for value in test.values if "l" in value.flags]
+        fits = [matching(value, values, "") for value in test.values if "l" not in value.flags]
+        if literal:
+            fits.append(matching(literal[0], values, "", [value.pattern for value in literal]))
+        is_listed = np.any(fits, axis=0) & present
+        if literal and not is_listed.any() and not test.negated:
+            self._note_unknown(test.feature, literal[0].pattern, values)
+        return np.asarray(present & (is_listed != test.negated))
+
+    def _note_unknown(self, feature: r.Feature, value: str, known: list[str]) -> None:
+        alike = [each for each in known if each.casefold() == value.casefold()]
+        if not alike and feature.name not in ("form", "lemma"):
+            alike = difflib.get_close_matches(value, set(known[:5_000]), 1, 0.7)
+        what = "relation" if feature.of_arc else feature.name
+        advice = f"; did you mean “{alike[0]}”?" if alike else ""
+        self.unknown_values.append(f"No {what} in the corpus is “{value}”{advice}")
+
+    def _column(self, feature: r.Feature) -> Coded:
+        """The feature's value at each position, or `NO_VALUE` where a word lacks it."""
+        if (key := (feature.name, feature.of_arc)) not in self._columns:
+            self._columns[key] = self._read(feature)
+        return self._columns[key]
+
+    def _read(self, feature: r.Feature) -> Coded:
+        index, name = self._index, feature.name
+        if feature.of_arc:
+            self.parts.add(TREES)
+            labels = self._own_values("relations")
+            return replace(labels, values=[_of_label(label, name) for label in labels.values])
+        if name == "form":
+            return Coded([_ANCHOR_FORM, *index.vocabulary.forms[1:]], index.words)
+        if name == "lemma":
+            return self._lemmas
+        if name == "tag":
+            self._terms.read_tags()
+            coarse = (index.tagset.coarse.get(tag, tag) for tag in index.tag_names[1:])
+            return Coded([NO_VALUE, *coarse], index.analysis.tags)
+        if name in ("upos", "xpos"):
+            self.parts.add(PART_OF[name])
+            return self._own_values(name)
+        if not is_feature(index, name):
+            known = ", ".join([*WORD_FEATURES, *feature_names(index)])
+            advice = _INSTEAD.get(name, f"a word has {known}, and the MISC column is not searched")
+            raise QueryError(f"the feature “{name}” is not supported here; {advice}", feature.place)
+        self.parts.add(PART_OF["feats"])
+        return feature_column(index, name)
+
+    def _own_values(self, name: str) -> Coded:
+        """Columns share their list of values, so those of the others are blanked."""
+        column, own = self._index.column(name), set(self._index.values_of(name)) - {"_"}
+        return replace(column, values=[v if v in own else NO_VALUE for v in column.values])
+
+    @functools.cached_property
+    def _lemmas(self) -> Coded:
+        """The lemmas as they are written. The dictionary serves only a sentence that has none."""
+        index = self._index
+        given, forms = index.analysis.column("lemmas"), index.vocabulary.forms
+        has_lemmas = np.maximum.reduceat(given, index.starts[:-1]) > 0 if len(given) else given > 0
+        if has_lemmas.all():
+            return Coded(forms, given)
+        found = index.lemmas
+        is_given = np.repeat(has_lemmas, index.lengths + 1)
+        return Coded([*forms, *found.values], np.where(is_given, given, found.codes + len(forms)))
+
+
+def _of_label(label: str, feature: str) -> str:
+    """Of `comp:obl@agent`, 1 is `comp`, 2 is `obl` and deep is `agent`."""
+    if feature == r.LABEL:
+        return label
+    surface, _, deep = label.partition("@")
+    pieces = {str(number): piece for number, piece in enumerate(surface.split(":"), 1)}
+    return deep if feature == "deep" else pieces.get(feature, NO_VALUE)
