@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.cql_oracle import Generator
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import MAX_WORDS, Sentence
-from workbench.features.study.queries import matcher
+from workbench.features.study.queries import joins, matcher
 from workbench.features.study.queries.cql import parse_query
 from workbench.features.study.queries.form import Place, QueryForm, Times, WordForm
 from workbench.features.study.queries.query import QueryError
@@ -88,7 +88,7 @@ def test_paired_edges_are_one_span_s_and_nested_spans_are_each_a_hit(corpus):
 
 
 def test_hits_equal_a_brute_force_matcher_s(make_corpus, nested, monkeypatch):
-    monkeypatch.setattr(matcher, "_BLOCK", 100)  # so that there are several
+    monkeypatch.setattr(matcher, "BLOCK", 100)  # so that there are several
     monkeypatch.setattr(matcher, "_ALLOWANCE", 10**6)
     sentences = [replace(s, lemmas=tuple(w.lower()[:4] for w in s.words)) for s in nested]
     for place, sentence in enumerate(sentences):

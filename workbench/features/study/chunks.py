@@ -142,7 +142,8 @@ def _whole_columns(
     columns = {PART_OF[name]: marked.columns[name] for name in marked.columns if name in PART_OF}
     for part, numbers in {TAGS: marked.tags, **columns}.items():
         known = np.add.reduceat(numbers > 0, starts)
-        is_whole = known == lengths
+        # No model gives XPOS, so a word that the file leaves without one simply has none.
+        is_whole = known > 0 if part == PART_OF["xpos"] else known == lengths
         for place in np.flatnonzero((known > 0) & ~is_whole).tolist():
             blank = numbers[starts[place] : starts[place] + lengths[place]] == 0
             left_out = "".join(itertools.compress(batch.words[place], blank))

@@ -47,7 +47,9 @@ def line_records(project: Project, hits: Hits, start: int = 0) -> Iterator[dict[
     columns = variable_columns(hits)
     for row, line in enumerate(lines(project, hits, range(start, len(hits))), start):
         values = {name: column[row] for name, column in columns.items()}
-        yield line.full_record() | ({"variables": values} if values else {})
+        first = int(hits.index.starts[hits.sentences[row]])
+        parts = {n: int(at[row]) - first if at[row] >= 0 else None for n, at in hits.parts.items()}
+        yield line.full_record() | {"parts": parts} | ({"variables": values} if values else {})
 
 
 def count_texts(counts: Frequencies | CrossTable, format: TextFormat) -> Iterator[str]:

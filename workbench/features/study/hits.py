@@ -20,9 +20,13 @@ from workbench.features.study.index import NO_HEAD, Index, Provenance
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.cql import parse_query
+from workbench.features.study.queries.grew import parse_request
+from workbench.features.study.queries.grew_text import is_tree_pattern
+from workbench.features.study.queries.joins import keys
 from workbench.features.study.queries.limits import sentences_allowed
-from workbench.features.study.queries.matcher import find, keys
+from workbench.features.study.queries.matcher import find
 from workbench.features.study.queries.terms import Terms, columns_tested
+from workbench.features.study.queries.tree_matcher import find_trees, tree_terms
 from workbench.features.study.variables.definition import Definition
 from workbench.services.subcorpora import Subcorpus, find_subcorpus
 from workbench.store.project import Project
@@ -61,6 +65,7 @@ class Hits:
     ends: Ints
     reads: frozenset[str] = frozenset()  # the parts of the analysis that the query reads
     labels: tuple[str, ...] = ()  # of the spans that the query takes whole
+    hint: str = ""  # names a value that the query asks for and the corpus never has
     parts: Mapping[str, Ints] = field(default_factory=dict)  # each named word's position, or -1
     arcs: Mapping[str, Ints] = field(default_factory=dict)  # each named arc's dependant's
     variables: tuple[Definition, ...] = ()  # the study's, which `find_variable` knows by name
@@ -186,13 +191,31 @@ class HitSelection:
 
 def search(index: Index, query: str, subcorpus: Subcorpus | None = None) -> Steps[Hits]:
     scope = subcorpus.mask(index.fields) if subcorpus else np.ones(len(index.ids), np.bool_)
+    if is_tree_pattern(query):
+        return (yield from _search_trees(index, query, subcorpus, scope))
     with q.pointing_into(query):
         pattern, terms = parse_query(query, index.splittings), Terms(index)
-        starts, ends = yield from find(index, pattern, terms, scope)
+        starts, ends, parts = yield from find(index, pattern, terms, scope)
     scope &= sentences_allowed(index, pattern.pattern, terms)
     labels = tuple(filter(None, map(terms.label, q.regions_taken(pattern))))
-    hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, labels=labels)
+    hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, labels=labels, parts=parts)
     return hits.reading(terms.parts)
+
+
+def _search_trees(
+    index: Index, query: str, subcorpus: Subcorpus | None, scope: Mask
+) -> Steps[Hits]:
+    with q.pointing_into(query):
+        request = parse_request(query)
+        terms = yield from tree_terms(index, request)
+    scope &= terms.sentences_allowed(request)
+    reads = index.needed(terms.parts)
+    starts, ends, parts = yield from find_trees(
+        index, request, terms, scope & ~index.lacking(reads)
+    )
+    arcs = {name: parts[dependant] for name, (_, dependant) in request.arcs.items()}
+    hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, reads, parts=parts, arcs=arcs)
+    return replace(hits, hint=next(iter(terms.unknown_values), ""))
 
 
 def search_project(
@@ -208,7 +231,10 @@ def search_project(
     Of a treebank's columns only those of the query are read, unless variables need `every_column`.
     """
     with q.pointing_into(query):  # A mistake is reported before the long read.
-        tested = columns_tested(parse_query(query))
+        if is_tree_pattern(query):
+            every_column, tested = bool(parse_request(query)), []
+        else:
+            tested = columns_tested(parse_query(query))
     chosen = None if subcorpus is None else find_subcorpus(project, subcorpus)
     columns = UD_COLUMNS if every_column else ["lemmas", *tested]  # Any count may be by lemma.
     indexer = Indexer(project, columns=columns)

@@ -26,6 +26,7 @@ from workbench.store.parses import ParsedLayer
 SEARCHED_COLUMNS = ("upos", "xpos", "feats", "relations")
 PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
 """The name of each column as a part of the analysis, which a sentence may have or lack."""
+TREES = PART_OF["relations"]
 WORD_PARTS = (TAGS, *PART_OF.values())
 AT_ROOT = np.iinfo(np.int32).min
 NO_HEAD = NO_CLAUSE = -1
@@ -165,6 +166,16 @@ class Index:
             raise LookupError(f"the index was read without the column {name}")
         return Coded(self.column_values, self.analysis.column(name))
 
+    def values_of(self, name: str) -> list[str]:
+        """The distinct values that one of `SEARCHED_COLUMNS` has in the corpus."""
+        column = self.column(name)
+        return [column.values[code] for code in np.flatnonzero(column.counts()).tolist() if code]
+
+    def governors(self, positions: Ints) -> Ints:
+        """The position of each word's governor, or -1 for a root and where it is not known."""
+        steps = self.analysis.column("governors")[positions]
+        return np.where((steps == 0) | (steps == AT_ROOT), -1, positions + steps)
+
     def splittings(self, typed: str) -> list[tuple[str, ...]]:
         return self.vocabulary.splittings(typed, self.language().splitter.tokenise(typed))
 
@@ -181,10 +192,14 @@ class Index:
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The positions whose tag or fine tag is one of `tags`, which may name classes."""
+        return self.tags_among(tags)[self.analysis.tags]
+
+    def tags_among(self, tags: Collection[str]) -> Mask:
+        """Which of `tag_names` are one of `tags`, refine one, or are in a class that one names."""
         classes = (self.tagset.classes.get(t[1:], ()) for t in tags if t.startswith(CLASS_PREFIX))
         wanted = {*tags, *(tag for members in classes for tag in members)}
         fits = [bool(wanted & {tag, self.tagset.coarse.get(tag)}) for tag in self.tag_names]
-        return np.array(fits)[self.analysis.tags]
+        return np.array(fits)
 
     def needed(self, parts: Collection[str]) -> frozenset[str]:
         """The parts that a sentence must have to be searched for `parts`.

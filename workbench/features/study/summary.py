@@ -8,18 +8,19 @@ from workbench.core.wording import counted
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import PART_OF, Index
+from workbench.features.study.index import PART_OF, TREES, Index
 from workbench.services.parsed_layer import model_replaced
 from workbench.store.project import Project
 
 MILLION = 1_000_000
+_OF_WHOLE_TREES = {TREES, PART_OF["upos"], PART_OF["feats"]}
 _PART_NAMES = {
     TAGS: "tags",
     MAIN_SUBJECT: "the main subject",
     PART_OF["upos"]: "UPOS",
     PART_OF["xpos"]: "XPOS",
     PART_OF["feats"]: "features",
-    PART_OF["relations"]: "relations",
+    PART_OF["relations"]: "trees",
 }
 
 
@@ -45,7 +46,7 @@ def provenance(hits: Hits) -> str:
 
 
 def overview(hits: Hits) -> str:
-    return " · ".join(filter(None, (extent(hits), provenance(hits))))
+    return " · ".join(filter(None, (extent(hits), provenance(hits), "" if hits else hits.hint)))
 
 
 def model_name(index: Index) -> str:
@@ -58,8 +59,8 @@ def why_analyse(project: Project, hits: Hits) -> str:
 
 
 def analysing_helps(hits: Hits) -> bool:
-    """No model gives the columns of a treebank, so a sentence that lacks one stays without it."""
-    return not (hits.index.lacking(hits.reads & {*PART_OF.values()}) & hits.asked).any()
+    """No model gives XPOS, so a sentence that lacks it stays without it."""
+    return not (hits.index.lacking(hits.reads & {PART_OF["xpos"]}) & hits.asked).any()
 
 
 def _outdated(project: Project, hits: Hits) -> str:
@@ -85,6 +86,11 @@ def unanalysed(hits: Hits) -> str:
     )
     if TAGS in missing and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
         message += f" (the parses have tags that the tagset no longer has, such as {min(gone)})"
+    if index.layer and missing & _OF_WHOLE_TREES and index.as_parsed().lacking([TREES]).all():
+        message += (
+            ". The last analysis gave no trees. If the model has none to give, import a treebank "
+            "and train it on trees"
+        )
     return message
 
 

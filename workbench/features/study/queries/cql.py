@@ -1,4 +1,4 @@
-"""Reading a query: CQL, or a plain word or phrase. docs/study.md describes the language."""
+"""Reading a query: CQL, or a plain word or phrase. docs/queries.md describes the language."""
 
 import functools
 import re
@@ -14,7 +14,9 @@ from workbench.features.study.queries import unsupported
 from workbench.features.study.queries.plain import PlainReader, Splittings
 from workbench.features.study.queries.query import Condition, Pattern, QueryError, Stretch
 
-MAX_CHARACTERS, MAX_TERMS, MAX_DEPTH = 10_000, 200, 30
+MAX_TERMS, MAX_DEPTH = 200, 30
+TARGET = "target"
+"""The name that `@` gives, as in CQP."""
 _STRING = re.compile(r"""(?<!\w)'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[“„](?:\\.|[^“”"\\])*[”“"]""")
 
 _GRAMMAR = r"""
@@ -67,11 +69,10 @@ _SHORTHANDS = {"?": (0, 1), "*": (0, MAX_WORDS), "+": (1, MAX_WORDS)}
 
 
 def parse_query(text: str, split: Splittings = lambda typed: [[typed]]) -> q.Query:
-    if len(text) > MAX_CHARACTERS:
-        raise QueryError(f"it is over the limit of {MAX_CHARACTERS:,} characters", (0, len(text)))
+    q.check_length(text)
     strategy, text = _strategy(unwrapped(text) if is_cql(text) else text)
     if not text.strip():
-        raise QueryError("it is empty; type a word, a phrase or CQL", (0, 0))
+        raise QueryError("it is empty; type a word, a phrase, CQL or a tree pattern", (0, 0))
     reader = PlainReader(split)
     if is_cql(text):
         pattern = _cql(text, reader)
@@ -151,13 +152,18 @@ def _explained(error: UnexpectedInput, text: str) -> QueryError:
     return QueryError(next(advice, "this cannot stand here"), (start, end))
 
 
-def _check_size(query: q.Query, length: int) -> None:
-    pattern = query.pattern
+def _check_depth(pattern: Pattern, place: Stretch) -> None:
     level: list[q.Node] = [pattern]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in q.children(node)]
     if level:
-        raise QueryError(f"it is nested more than {MAX_DEPTH} deep", (0, length))
+        raise QueryError(f"it is nested more than {MAX_DEPTH} deep", place)
+
+
+def _check_size(query: q.Query, length: int) -> None:
+    _check_depth(pattern := query.pattern, (0, length))
+    if len(q.names_in(pattern)) > MAX_DEPTH:
+        raise QueryError(f"it names more than {MAX_DEPTH} parts", (0, length))
     terms = sum(isinstance(node, q.Test | q.Region) for node in q.nodes(pattern))
     if max(terms, len(query.doubts)) > MAX_TERMS:
         cause = f'it has more than {MAX_TERMS} terms; write a list of words as "one|two|three"'
@@ -185,8 +191,9 @@ class _Builder(Transformer_NonRecursive[Token, Pattern]):
         return _whole(pattern)
 
     def named(self, name: Token, pattern: Pattern) -> Pattern:
-        """Naming a part changes no hit."""
-        return pattern
+        _check_depth(pattern, _place(name))
+        own = {"@": TARGET, "@0": TARGET, "@1": "keyword"}.get(name, name.strip("@: \t\n"))
+        return q.with_name(pattern, own)
 
     def filter(self, pattern: Pattern, relation: Token, other: Pattern) -> Pattern:
         within, pattern, other = relation.endswith("within"), _whole(pattern), _whole(other)

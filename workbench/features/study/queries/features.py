@@ -7,9 +7,37 @@ from workbench.features.study.index import Index
 from workbench.services.fields import NO_VALUE, Coded
 
 UNIVERSAL = frozenset(
-    "Abbr Animacy Aspect Case Clusivity Definite Degree Deixis DeixisRef Evident Foreign Gender "
-    "Mood NounClass NumType Number Person Polarity Polite Poss PronType Reflex Tense Typo "
-    "VerbForm Voice Gender__psor Number__psor Person__psor".split()
+    [
+        "Abbr",
+        "Animacy",
+        "Aspect",
+        "Case",
+        "Clusivity",
+        "Definite",
+        "Degree",
+        "Deixis",
+        "DeixisRef",
+        "Evident",
+        "Foreign",
+        "Gender",
+        "Mood",
+        "NounClass",
+        "NumType",
+        "Number",
+        "Person",
+        "Polarity",
+        "Polite",
+        "Poss",
+        "PronType",
+        "Reflex",
+        "Tense",
+        "Typo",
+        "VerbForm",
+        "Voice",
+        "Gender__psor",
+        "Number__psor",
+        "Person__psor",
+    ]
 )
 """The features of Universal Dependencies, which may be asked for in any corpus."""
 

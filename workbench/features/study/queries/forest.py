@@ -91,7 +91,9 @@ class Forest:
                 other = self._numbered(second_feature)[words[second]]
                 return np.asarray((one != 0) & (other != 0) & ((one == other) != negated))
             case r.Crossing(one_arc, other_arc):
-                (a, b), (c, d) = (np.sort([words[w] for w in arc], 0) for arc in (one_arc, other_arc))
+                (a, b), (c, d) = (
+                    np.sort([words[w] for w in arc], 0) for arc in (one_arc, other_arc)
+                )
                 return np.asarray((a < c) & (c < b) & (b < d) | (c < a) & (a < d) & (d < b))
         raise ValueError(f"{clause} is about one word")
 
@@ -115,7 +117,7 @@ class Forest:
     def _passing(self, tests: Iterable[r.FeatureTest]) -> Mask:
         passes = np.ones(len(self.is_word), np.bool_)
         for test in tests:
-            passes &= self._looked_up(self._terms.tests[test])
+            passes &= self._looked_up(self._terms.tests[test]).view(np.bool_)
         return passes
 
     def _numbered(self, feature: r.Feature) -> Ints:

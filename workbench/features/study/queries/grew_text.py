@@ -107,7 +107,7 @@ def _from_ocaml(expression: str, place: Stretch) -> str:
             return token[1]
         if token in tuple("|(){}") or re.search(r"\\[^\W_b]|\\[{}]|^\[.*(?:\\|\[:)", token):
             cause = (
-                f"“{token}” is not supported in re\"…\", where Grew gives it no special meaning; "
+                f'“{token}” is not supported in re"…", where Grew gives it no special meaning; '
                 f"write /{expression}/, or put a sign that stands for itself in [ ]"
             )
             raise QueryError(cause, place)

@@ -1,34 +1,34 @@
-"""Finding a pattern's matches, by joins of sorted arrays.
-
-A match, or the beginning of one, is one number that holds its start and its end. Each step keeps
-only distinct matches, so nothing backtracks, and an allowance of work bounds what is left.
-"""
+"""Finding the hits of a plain or CQL query: the matches that its strategy keeps."""
 
 import itertools
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask, among, distinct, ranges
-from workbench.core.errors import WorkbenchError
+from workbench.core.arrays import Ints, Mask
 from workbench.core.steps import Progress, Steps
-from workbench.features.study.index import Index, SpanTable
+from workbench.features.study.index import NO_HEAD, Index, SpanTable
 from workbench.features.study.queries import query as q
+from workbench.features.study.queries.joins import BLOCK, Joins, keys, span_keys, unpacked
+from workbench.features.study.queries.naming import Division
 from workbench.features.study.queries.terms import Terms
 
-# The corpus is searched in blocks of whole sentences, which hold about so many stretches of words.
-_BLOCK = 1_000_000
-_ALLOWANCE = 40  # in matches handled, for each stretch of words in the block
-_STEP = 2_000  # what a step costs besides its matches
-_SHIFT = 32
-_END = (1 << _SHIFT) - 1
+
+class Matches(NamedTuple):
+    """The hits of a query of any kind, in corpus order."""
+
+    starts: Ints
+    ends: Ints
+    words: Mapping[str, Ints]  # the position of each name's word, or -1
 
 
-def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple[Ints, Ints]]:
-    """The starts and ends of the hits in the sentences of `scope`, in corpus order."""
+def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matches]:
+    """The hits in the sentences of `scope`."""
 
     def count(pattern: q.Pattern) -> Steps[int]:
         """In the whole corpus, so that a query means the same in every subcorpus."""
-        return len((yield from _hits(index, q.Query(pattern), terms, np.ones_like(scope))))
+        return len((yield from _hits(index, q.Query(pattern), terms, np.ones_like(scope))).starts)
 
     for doubt in query.doubts:
         is_absent = not (yield from count(doubt.pattern))
@@ -46,153 +46,46 @@ def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[tuple
             is_doubtful = more_by_phrases and not telling
         if is_doubtful:
             raise other.ambiguity
-    return _unpacked((yield from _hits(index, query, terms, scope)))
+    return (yield from _hits(index, query, terms, scope))
 
 
-def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Ints]:
+def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matches]:
     pattern = query.pattern
     words, spans = dict[q.Condition, Mask](), dict[q.Region, Ints]()
+    named_spans = dict[q.Region, tuple[Ints, Ints]]()
     for node in q.nodes(pattern):
         yield Progress("Searching")
         if isinstance(node, q.Word) and node.condition not in words:
             words[node.condition] = terms.words(node.condition)
         elif isinstance(node, q.Region):
-            spans[node] = span_keys(terms.spans(node))
+            spans[node] = span_keys(table := terms.spans(node))
+            if node.names:
+                named_spans[node] = _heads_by_extent(table)
+
+    def head_of(region: q.Region, extents: Ints) -> Ints:
+        known, heads = named_spans[region]
+        return heads[np.searchsorted(known, extents)]
+
+    parts = {name: [np.zeros(0, np.int64)] for name in q.names_in(pattern)}
     searched = np.repeat(scope, index.lengths + 1)
     hits: list[Ints] = [np.zeros(0, np.int64)]
     stretches = np.cumsum((index.lengths + 2) * (index.lengths + 1) // 2)
-    cuts = [*np.flatnonzero(np.diff(stretches // _BLOCK, prepend=-1)).tolist(), len(stretches)]
+    cuts = [*np.flatnonzero(np.diff(stretches // BLOCK, prepend=-1)).tolist(), len(stretches)]
     for first, end in itertools.pairwise(index.starts[cuts].tolist()):
         yield Progress("Searching", first, len(index.words))
-        block = _Block(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
-        hits.append(_chosen(block.matches(pattern), query))
-    return np.concatenate(hits)
+        joins = Joins(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
+        hits.append(_chosen(joins.matches(pattern), query))
+        for name, positions in Division(joins, head_of, pattern, hits[-1]).parts.items():
+            parts[name].append(positions)
+    named = {name: np.concatenate(positions) for name, positions in parts.items()}
+    return Matches(*unpacked(np.concatenate(hits)), named)
 
 
-def keys(starts: Ints, ends: Ints) -> Ints:
-    return starts.astype(np.int64) << _SHIFT | ends
-
-
-def span_keys(spans: SpanTable) -> Ints:
-    return distinct(keys(spans["first"], spans["end"]))
-
-
-class _Block:
-    def __init__(
-        self,
-        words: dict[q.Condition, Mask],
-        spans: dict[q.Region, Ints],
-        first: int,
-        end: int,
-        positions: Ints,
-    ) -> None:
-        self._words, self._spans, self._first, self._end = words, spans, first, end
-        self._everywhere = keys(positions, positions)
-        self._allowance = _ALLOWANCE * _BLOCK
-        self._whole: dict[q.Pattern, Ints] = {}
-
-    def matches(self, pattern: q.Pattern) -> Ints:
-        """All that hold a word, in order."""
-        if pattern not in self._whole:
-            if isinstance(pattern, q.Region):
-                self._whole[pattern] = self._region(pattern)
-            elif isinstance(pattern, q.Filter):
-                self._whole[pattern] = self._filtered(pattern)
-            else:
-                extents = self._extend(self._everywhere, pattern)
-                self._whole[pattern] = extents[extents >> _SHIFT < extents & _END]
-        return self._whole[pattern]
-
-    def _extend(self, matches: Ints, pattern: q.Pattern) -> Ints:
-        """Every way in which `pattern` can follow one of `matches`."""
-        self._spend(len(matches))
-        if not len(matches):
-            return matches
-        match pattern:
-            case q.Word(condition):
-                return matches[self._words[condition][matches & _END]] + 1
-            case q.RegionEdge(region, closing):
-                edges = _unpacked(self.matches(region))[closing]
-                return matches[among(matches & _END, np.sort(edges))]
-            case q.Chain(parts):
-                for part in parts:
-                    matches = self._extend(matches, part)
-                return matches
-            case q.Either(options):
-                return distinct(np.concatenate([self._extend(matches, each) for each in options]))
-            case q.Repeat(q.Word(condition), least, most):
-                return self._extend_by_run(matches, self._words[condition], least, most)
-            case q.Repeat():
-                return self._extend_repeatedly(matches, pattern)
-        return self._join(matches, self.matches(pattern))
-
-    def _extend_by_run(self, matches: Ints, fits: Mask, least: int, most: int) -> Ints:
-        stops, ends = self._first + np.flatnonzero(~fits[self._first : self._end]), matches & _END
-        longest = matches + np.minimum(stops[np.searchsorted(stops, ends)] - ends, most)
-        shortest, longest = (
-            each[longest >= matches + least] for each in (matches + least, longest)
-        )
-        # Each range begins after those before it have ended, so that no match is made twice.
-        shortest[1:] = np.maximum(shortest[1:], np.maximum.accumulate(longest)[:-1] + 1)
-        return self._ranges(shortest, np.maximum(longest - shortest + 1, 0))
-
-    def _extend_repeatedly(self, matches: Ints, repeat: q.Repeat) -> Ints:
-        for _ in range(repeat.least):
-            matches = self._extend(matches, repeat.pattern)
-        new = matches
-        for _ in range(repeat.most - repeat.least):
-            reached = self._extend(new, repeat.pattern)
-            new = reached[~among(reached, matches)]
-            if not len(new):
-                break
-            self._spend(len(matches) // 4)  # Merging is cheaper than the other steps.
-            matches = distinct(np.concatenate([matches, new]))
-        return matches
-
-    def _join(self, matches: Ints, following: Ints) -> Ints:
-        (starts, ends), (next_starts, next_ends) = _unpacked(matches), _unpacked(following)
-        firsts = np.searchsorted(next_starts, ends)
-        counts = np.searchsorted(next_starts, ends, "right") - firsts
-        longer = next_ends[self._ranges(firsts, counts)]
-        return distinct(keys(np.repeat(starts, counts), longer))
-
-    def _region(self, region: q.Region) -> Ints:
-        spans = self._spans[region]
-        low, high = np.searchsorted(spans, [self._first << _SHIFT, self._end << _SHIFT])
-        starts = spans[low:high] >> _SHIFT
-        spans = spans[low:high][among(keys(starts, starts), self._everywhere)]
-        if region.content is None:
-            return spans
-        firsts = distinct(spans >> _SHIFT)
-        return spans[among(spans, self._extend(keys(firsts, firsts), region.content))]
-
-    def _filtered(self, wanted: q.Filter) -> Ints:
-        matches, others = self.matches(wanted.pattern), self.matches(wanted.other)
-        self._spend(len(matches) + len(others))
-        (starts, ends), (other_starts, other_ends) = _unpacked(matches), _unpacked(others)
-        if wanted.within:  # The furthest end among those that start no later.
-            furthest = np.maximum.accumulate(np.concatenate([[0], other_ends]))
-            holds = furthest[np.searchsorted(other_starts, starts, "right")] >= ends
-        else:  # The nearest end among those that start no earlier.
-            nearest = np.minimum.accumulate(np.append(other_ends, _END)[::-1])[::-1]
-            holds = nearest[np.searchsorted(other_starts, starts)] <= ends
-        return matches[holds != wanted.negated]
-
-    def _ranges(self, firsts: Ints, counts: Ints) -> Ints:
-        self._spend(2 * int(counts.sum()))
-        return ranges(firsts, counts)
-
-    def _spend(self, work: int) -> None:
-        self._allowance -= work + _STEP
-        if self._allowance < 0:
-            raise WorkbenchError(
-                "the query can match in too many ways; repeat less, or give each repetition a "
-                "limit, as in []{0,5}"
-            )
-
-
-def _unpacked(matches: Ints) -> tuple[Ints, Ints]:
-    return matches >> _SHIFT, matches & _END
+def _heads_by_extent(spans: SpanTable) -> tuple[Ints, Ints]:
+    """The spans' sorted keys, and their heads. The last word stands for a head that is unknown."""
+    order = np.argsort(extents := keys(spans["first"], spans["end"]), kind="stable")
+    heads = np.where(spans["head"] == NO_HEAD, spans["end"] - 1, spans["head"])
+    return extents[order], heads[order]
 
 
 def _chosen(matches: Ints, query: q.Query) -> Ints:
@@ -201,14 +94,16 @@ def _chosen(matches: Ints, query: q.Query) -> Ints:
     if strategy is q.Strategy.ALL or (takes_spans and not q.is_elastic(query.pattern)):
         return matches
     if strategy is q.Strategy.LONGEST:
-        matches = matches[np.diff(matches >> _SHIFT, append=-1) != 0]
+        matches = matches[np.diff(unpacked(matches)[0], append=-1) != 0]
     else:
-        matches = matches[np.diff(matches >> _SHIFT, prepend=-1) != 0]
-    ends = matches & _END
+        matches = matches[np.diff(unpacked(matches)[0], prepend=-1) != 0]
+    ends = unpacked(matches)[1]
     if strategy is q.Strategy.TRADITIONAL:
         return matches
     if strategy is q.Strategy.SHORTEST:
-        return matches[ends < np.minimum.accumulate(np.append(ends, _END)[::-1])[-2::-1]]
+        return matches[
+            ends < np.minimum.accumulate(np.append(ends, np.iinfo(np.int64).max)[::-1])[-2::-1]
+        ]
     if takes_spans:
         return matches[np.sort(np.unique(ends, return_index=True)[1])]
     return matches[ends > np.maximum.accumulate(np.concatenate([[0], ends]))[:-1]]

@@ -12,6 +12,8 @@ from workbench.core.arrays import Mask
 from workbench.corpus.folding import composed, fold, normalised, unaccented
 from workbench.features.study.queries.query import QueryError, Test
 
+EXACT = "x"
+"""The flag of Grew's values, in which the kinds of apostrophe differ."""
 _ESCAPE = r"\\[pPx]\{[^}]*\}|\\[pP].|\\x\w\w|\\."
 _POSIX_CLASS = r"\[:\^?\w+:\]"
 # An operator, or else an atom: something that matches one character.
@@ -52,16 +54,19 @@ def escaped(text: str) -> str:
     return re.sub(r'[\\.^$*+?()\[\]{}|"]', r"\\\g<0>", text)
 
 
-def matching(test: Test, values: Sequence[str], language: str) -> Mask:
-    """Which of `values` the test's pattern matches from end to end."""
+def matching(test: Test, values: Sequence[str], language: str, others: Sequence[str] = ()) -> Mask:
+    """Which of `values` the test's pattern matches from end to end, or its literal `others`."""
+    is_exact = EXACT in test.flags
 
     def normal(text: str) -> str:
+        if is_exact:
+            return composed(text)
         text = fold(text, language) if "c" in test.flags else normalised(text)
         return unaccented(text) if "d" in test.flags else text
 
-    if "l" in test.flags or _WORD_LIST.fullmatch(test.pattern):
-        literal = "l" in test.flags
-        words = [_ESCAPED.sub(r"\1", test.pattern)] if literal else test.pattern.split("|")
+    if (literal := "l" in test.flags) or (_WORD_LIST.fullmatch(test.pattern) and not is_exact):
+        unescaped = [_ESCAPED.sub(r"\1", word) for word in (test.pattern, *others)]
+        words = unescaped if literal else test.pattern.split("|")
         return np.fromiter(map({*map(normal, words)}.__contains__, map(normal, values)), np.bool_)
     unquoted = _QUOTED.sub(lambda m: m[0] if m[1] is None else escaped(m[1]), test.pattern)
     tokens = _TOKENS.findall(composed(unquoted))

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ SENTENCE = "s"
 """The label of a whole sentence."""
 Stretch: TypeAlias = tuple[int, int]
 """A stretch of the query's characters."""
+MAX_CHARACTERS = 10_000
 _QUOTED = 30  # characters
 
 
@@ -21,9 +22,16 @@ class QueryError(WorkbenchError):
     def __init__(self, cause: str, place: Stretch, query: str = "") -> None:
         before = " ".join(query[: place[1]].split())
         shown = before if len(before) <= _QUOTED else f"…{before[-_QUOTED:]}"
-        where = f", at character {place[0] + 1} (“{shown}”)" if shown else ""
+        *earlier_lines, line = query[: place[0]].split("\n")
+        in_line = f"line {len(earlier_lines) + 1}, " if "\n" in query.strip() else ""
+        where = f", at {in_line}character {len(line) + 1} (“{shown}”)" if shown else ""
         super().__init__(f"in the query{where}: {cause}")
         self.cause, self.place = cause, place
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise QueryError(f"it is over the limit of {MAX_CHARACTERS:,} characters", (0, len(text)))
 
 
 @contextlib.contextmanager
@@ -66,9 +74,10 @@ ANYTHING = And(())
 
 @dataclass(frozen=True)
 class Word:
-    """`[condition]`"""
+    """`[condition]`, or `name:[condition]`"""
 
     condition: Condition = ANYTHING
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,7 @@ class Region:
     condition: Condition = ANYTHING
     content: "Pattern | None" = None
     place: Stretch = field(default=(0, 0), compare=False)
+    names: tuple[str, ...] = ()  # for its head
 
 
 @dataclass(frozen=True)
@@ -170,6 +180,26 @@ def nodes(node: Node) -> Iterator[Node]:
     yield node
     for child in children(node):
         yield from nodes(child)
+
+
+def names_in(pattern: Node) -> list[str]:
+    named = (node for node in nodes(pattern) if isinstance(node, Word | Region))
+    return list(dict.fromkeys(name for node in named for name in node.names))
+
+
+def with_name(pattern: Pattern, name: str) -> Pattern:
+    """The name of a group or a repetition is for its last word or span."""
+    match pattern:
+        case Word() | Region():
+            return replace(pattern, names=(name, *pattern.names))
+        case RegionEdge(region):
+            return replace(pattern, region=replace(region, names=(name, *region.names)))
+        case Chain(parts):  # A later name overrules, and the last part may be an optional one.
+            return Chain(tuple(with_name(part, name) for part in parts))
+        case Either(options):
+            return Either(tuple(with_name(option, name) for option in options))
+        case Repeat() | Filter():
+            return replace(pattern, pattern=with_name(pattern.pattern, name))
 
 
 def regions_taken(pattern: Node | Query) -> list[Region]:

@@ -64,6 +64,11 @@ class Distance:
     amount: int
     signed: bool = True
 
+    @property
+    def is_offset(self) -> bool:
+        """Whether the place of either word gives that of the other."""
+        return self.signed and self.comparison == "=" and self.first != self.second
+
 
 @dataclass(frozen=True)
 class Agreement:

@@ -13,12 +13,13 @@ from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX
 from workbench.features.study.index import NO_HEAD, PART_OF, SPAN, WORD_PARTS, Index, SpanTable
 from workbench.features.study.queries import query as q
+from workbench.features.study.queries.features import feature_column, feature_names, is_feature
 from workbench.features.study.queries.patterns import matching
 from workbench.features.study.queries.query import QueryError
 from workbench.services.fields import Coded
 
 _COLUMNS = {"upos": "upos", "xpos": "xpos", "feats": "feats", "deprel": "relations"}
-_WORD_ATTRIBUTES = ("word", "lemma", "tag", *_COLUMNS, "head", "main_head")
+WORD_ATTRIBUTES = ("word", "lemma", "tag", *_COLUMNS, "head", "main_head")
 _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}
 _CLAUSES = ("main", "other")
 
@@ -26,6 +27,7 @@ _CLAUSES = ("main", "other")
 def columns_tested(query: q.Query) -> list[str]:
     """The columns of a treebank, other than lemmas, that an index needs for this query."""
     attributes = {node.attribute for node in q.nodes(query.pattern) if isinstance(node, q.Test)}
+    attributes |= {"feats"} if attributes - {*WORD_ATTRIBUTES} else set()
     return [column for attribute, column in _COLUMNS.items() if attribute in attributes]
 
 
@@ -70,38 +72,41 @@ class Terms:
             case "word":
                 return self._matching(test, self._index.forms)
             case "lemma":
-                return self._lemma_test(test)
+                return self._any_matching(test, self._index.lemmas, "|")
             case "tag" | "pos":
-                return self._tag_test(test)
+                return self._index.tagged(self.tags_meant(test))
             case name if name in _COLUMNS:
                 self.parts.add(PART_OF[_COLUMNS[name]])
                 return self._matching(test, self._index.column(_COLUMNS[name]))
             case "head" | "main_head":
                 return self._head_test(test)
-        known = ", ".join(_WORD_ATTRIBUTES)
+            case name if is_feature(self._index, name):
+                self.parts.add(PART_OF["feats"])
+                return self._any_matching(test, feature_column(self._index, name), ",")
+        known = ", ".join([*WORD_ATTRIBUTES, *feature_names(self._index)])
         raise QueryError(f"a word has no “{test.attribute}”; it has {known}", test.place)
 
-    def _lemma_test(self, test: q.Test) -> Mask:
-        """A word whose file gives it several lemmas, as in `lay|lie`, has each of them."""
-        lemmas = self._index.lemmas
-        several = ((n, value.split("|")) for n, value in enumerate(lemmas.values) if "|" in value)
+    def _any_matching(self, test: q.Test, column: Coded, joint: str) -> Mask:
+        """A word with several values, as with `lay|lie` or `Int,Rel`, has each of them."""
+        several = ((n, each.split(joint)) for n, each in enumerate(column.values) if joint in each)
         parts = [(number, part) for number, own in several for part in own if part]
-        passes = matching(test, lemmas.values, self._language)
+        passes = matching(test, column.values, self._language)
         owners = np.array([number for number, _ in parts], np.int64)
         passes[owners[matching(test, [part for _, part in parts], self._language)]] = True
-        return passes[lemmas.codes]
+        return passes[column.codes]
 
-    def _tag_test(self, test: q.Test) -> Mask:
+    def tags_meant(self, test: q.Test) -> list[str]:
+        """The tags, fine tags and classes of tags that the test's pattern matches."""
         tagset = self._index.tagset
         classes = [CLASS_PREFIX + name for name in tagset.classes]
         names = list(dict.fromkeys([*tagset.coarse, *self._index.tag_names[1:]]))
         names += classes if CLASS_PREFIX in test.pattern else []
-        tags = np.array(names)[matching(test, names, "")].tolist()
+        tags: list[str] = np.array(names)[matching(test, names, "")].tolist()
         if not tags:
             known = " ".join(classes if CLASS_PREFIX in test.pattern else tagset.names)
             raise QueryError(f"no tag is “{test.pattern}”; there are {known}", test.place)
         self.parts.add(TAGS)
-        return self._index.tagged(tags)
+        return tags
 
     def _head_test(self, test: q.Test) -> Mask:
         main = q.Test("clause", "main") if test.attribute == "main_head" else q.ANYTHING
@@ -124,14 +129,18 @@ class Terms:
             raise QueryError('a clause is "main" or "other"', test.place)
         return np.where(spans["clause"] == MAIN_CLAUSE, wanted[0], wanted[1])
 
-    def _field_test(self, test: q.Test) -> Mask:
+    def field(self, typed: str, place: q.Stretch) -> Coded:
+        """Each sentence's value. A name may be typed in any case, and with `_` for a space."""
         names = self._index.fields.names
-        alike = [name for name in names if fold(name).replace(" ", "_") == fold(test.attribute)]
-        if test.attribute not in names and not alike:
-            cause = f"there is no field “{test.attribute}”; the project has {', '.join(names)}"
-            raise QueryError(cause, test.place)
-        name = test.attribute if test.attribute in names else alike[0]
-        passes = self._matching(test, column := self._index.fields.column(name))
+        alike = [name for name in names if fold(name).replace(" ", "_") == fold(typed)]
+        if typed not in names and not alike:
+            cause = f"there is no field “{typed}”; the project has {', '.join(names)}"
+            raise QueryError(cause, place)
+        return self._index.fields.column(typed if typed in names else alike[0])
+
+    def _field_test(self, test: q.Test) -> Mask:
+        name = test.attribute
+        passes = self._matching(test, column := self.field(name, test.place))
         in_any_case = matching(replace(test, flags=f"{test.flags}c"), column.values, self._language)
         if in_any_case.any() and not passes.any():
             value = column.values[int(in_any_case.argmax())]

@@ -7,7 +7,6 @@ bounds the time. So no pattern exhausts the memory, and a search can always be s
 import itertools
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.features.study.index import Index
 from workbench.features.study.queries import request as r
 from workbench.features.study.queries.forest import NOWHERE, Forest, is_relation
+from workbench.features.study.queries.matcher import Matches
 from workbench.features.study.queries.tree_terms import TreeTerms
 
 ABSENT = -1
@@ -27,12 +27,6 @@ _BATCH = 100_000  # assignments that are made at a time
 _LEAST_ALLOWANCE, _ALLOWANCE_PER_WORD = 300_000_000, 500
 _LEAST_ROOM, _ROOM_PER_WORD = 30_000_000, 4  # in positions of hits
 _ADVICE = "join its words by arcs, or say more of each"
-
-
-class TreeMatches(NamedTuple):
-    starts: Ints
-    ends: Ints
-    words: dict[str, Ints]
 
 
 @dataclass(frozen=True)
@@ -73,11 +67,11 @@ def tree_terms(index: Index, request: r.Request) -> Steps[TreeTerms]:
     return terms
 
 
-def find_trees(index: Index, request: r.Request, terms: TreeTerms, scope: Mask) -> Steps[TreeMatches]:
+def find_trees(index: Index, request: r.Request, terms: TreeTerms, scope: Mask) -> Steps[Matches]:
     """The hits in the sentences of `scope`, in corpus order. One without words is its sentence."""
     names, allowance = request.pattern.words, _Allowance()
     room = max(_LEAST_ROOM, _ROOM_PER_WORD * len(index.words)) // (len(names) + 2)
-    found = [np.zeros((len(names) + 2, 0), np.int64)]
+    found: list[Ints] = [np.zeros((len(names) + 2, 0), np.int64)]
     for forest in _forests(index, terms):
         yield Progress("Searching", forest.shift + 1, len(index.words))
         sentences, run = np.flatnonzero(scope[forest.places]), [found[0]]
@@ -91,7 +85,7 @@ def find_trees(index: Index, request: r.Request, terms: TreeTerms, scope: Mask) 
         hits = np.concatenate(run, axis=1)
         found.append(hits[:, np.lexsort(hits[::-1])])
     starts, ends, *words = np.concatenate(found, axis=1)
-    return TreeMatches(starts, ends, dict(zip(names, words, strict=True)))
+    return Matches(starts, ends, dict(zip(names, words, strict=True)))
 
 
 def holding(
@@ -243,9 +237,8 @@ class _Plan:
                 continue
             if isinstance(clause, r.Arc) and clause.governor != clause.dependant:
                 links.append((0 if clause.governor == word else 1, clause))
-            elif isinstance(clause, r.Distance) and clause.first != clause.second:
-                if clause.signed and clause.comparison == "=":
-                    links.append((0, clause))
+            elif isinstance(clause, r.Distance) and clause.is_offset:
+                links.append((0, clause))
         return min(links, key=lambda link: link[0])
 
     def _step(self, word: str, candidates: Ints) -> _Step:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.corpus.checked import TAGS
 from workbench.features.study.index import PART_OF, TREES, Index
 from workbench.features.study.queries import request as r
 from workbench.features.study.queries.features import feature_column, feature_names, is_feature
@@ -61,6 +62,15 @@ class TreeTerms:
             column = self._terms.field(clause.test.feature.name, clause.test.feature.place)
             self.fields[clause] = self._passing(clause.test, column.values)[column.codes]
 
+    def sentences_allowed(self, request: r.Request) -> Mask:
+        """The sentences in which a hit is possible, as far as their fields can tell."""
+        allowed = np.ones(len(self._index.ids), np.bool_)
+        for block in request.pattern, *request.filters:
+            own = [self.fields[c] for c in block.clauses if isinstance(c, r.FieldClause)]
+            if own and (not block.negated or len(own) == len(block.clauses)):
+                allowed &= np.all(own, axis=0) != block.negated
+        return allowed
+
     def _decided(self, test: r.FeatureTest) -> Lookup:
         column = self._column(test.feature)
         if test.feature.name == "tag" and test.values:  # A tag takes in its fine tags.
@@ -109,7 +119,7 @@ class TreeTerms:
         if name == "lemma":
             return self._lemmas
         if name == "tag":
-            self._terms.read_tags()
+            self.parts.add(TAGS)
             coarse = (index.tagset.coarse.get(tag, tag) for tag in index.tag_names[1:])
             return Coded([NO_VALUE, *coarse], index.analysis.tags)
         if name in ("upos", "xpos"):

@@ -9,9 +9,21 @@ import re
 from workbench.features.study.queries.query import QueryError, Stretch
 
 _LETTER = r"[^\W\d_]"
+_UPOS = "ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PRON|PROPN|PUNCT|SCONJ|VERB"
 _NEAR = 'write a gap, as in "cat" []{0,2} "dog" | "dog" []{0,2} "cat"'
 # For each construct: an expression that finds it, its name, and what to write in its place.
 _OF_QUERIES = (
+    (
+        r"-\[[^\]]*\]->|[\w*\]]\s*->>?\s*[\w*]",
+        "an arc outside a tree pattern",
+        "write pattern { V -[obj]-> O }",
+    ),
+    (r"(?<=\S\s)(?:NEAR|NEAR/\d+|[wW]/\d+)(?=\s+\S)", "the operator NEAR", _NEAR),
+    (
+        r"(?<=[\w\"\])>*]\s)(?:AND|OR|NOT)(?=\s+\S)",
+        "AND, OR or NOT as an operator",
+        'write one|two, or <s/> containing "one" !containing "two"',
+    ),
     (r"\bMU\s*\(", "CQP's MU query", _NEAR),
     (r'\(\s*meet\s*["\[(]|^\s*meet\s*["\[(].*\s-?\d+\s*$', "“meet”", _NEAR),
     (r'\(\s*union\s*["\[(]|["\])]\s*union\s*["\[(]', "“union”", "put | between the queries"),
@@ -44,7 +56,9 @@ _OF_PLAIN_QUERIES = (
     (r"^\s*'\S+'|\s\"\S+\"", "a quoted word in a plain query", 'write CQL, as in "the" "pump"'),
 )
 _OF_WORDS = (
-    (r"_[{A-Z*+?\[]", "CQPweb's _TAG", 'write [word="can" & tag="NOUN"]'),
+    (rf"_(?:[{{*+?\[]|{_LETTER})", "CQPweb's _TAG", 'write [word="can" & tag="NOUN"]'),
+    (rf"^(?:{_UPOS})$", "a tag as a plain word", 'write CQL, as in "the" [upos="NOUN"]'),
+    (r"^NEAR$", "the operator NEAR", _NEAR),
     (r"\{.*\}", "this use of { }", 'write {be}, [lemma="light" & tag="ADJ"] or []{2}'),
     (r"\.[*+?]|\\.|^\^\w|\w\$$", "a regular expression without quotes", 'write "pump.*"'),
     (r"\+", "CQPweb's wildcard +", 'write * for any letters or any word, or "over.+"'),

@@ -15,6 +15,7 @@ from workbench.features.study.variables.bins import cut_at, in_bins
 from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.of_fields import OF_A_FIELD, field_variable
 from workbench.features.study.variables.variable import Kind, Values, Variable
+from workbench.features.study.variables.whether import is_further_pattern, whether
 from workbench.features.study.variables.whole_hit import OF_THE_HIT, OF_THE_WHOLE_HIT
 from workbench.services.numbers import read_number
 
@@ -73,6 +74,8 @@ class _Finder:
         plain = text.removeprefix(OF_THE_HIT)
         if whole := OF_THE_WHOLE_HIT.get(_SYNONYMS.get(plain, plain)):
             return whole
+        if is_further_pattern(text):
+            return whether(hits, text)
         if text.count("(") > _MOST_BRACKETS or text.count(" - ") > _MOST_BRACKETS:
             raise WorkbenchError("the variable is too intricate; give a part of it a name")
         return self._compound(text)

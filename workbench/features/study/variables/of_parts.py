@@ -11,6 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.checked import TAGS
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import AT_ROOT, PART_OF, Index
+from workbench.features.study.queries.features import feature_names, features_in
 from workbench.features.study.variables.phrases import TREE, phrases
 from workbench.features.study.variables.variable import Kind, Values, Variable
 from workbench.features.study.variables.whole_hit import are_pronouns, at_positions, joined
@@ -105,22 +106,9 @@ def part_variable(hits: Hits, part: str, attribute: str) -> Variable:
     return Variable(name, name, own.kind, of, own.reads)
 
 
-def feature_names(index: Index, positions: Ints | None = None) -> list[str]:
-    """The features that the words at these positions have, or that any word has."""
-    column = index.column("feats")
-    present = np.flatnonzero((column if positions is None else column[positions]).counts())
-    return sorted({name for code in present.tolist() for name in _features(column.values[code])})
-
-
-def _features(written: str) -> dict[str, str]:
-    """`Number[psor]` is named `Number__psor`, as in a pattern."""
-    pairs = (pair.partition("=") for pair in written.split("|"))
-    return {name.replace("[", "__").rstrip("]"): value for name, _, value in pairs if value}
-
-
 def _feature(name: str, index: Index, positions: Ints) -> Values:
     bundles = at_positions(index.column("feats"), positions)
-    values = [_features(bundle).get(name, NO_VALUE) for bundle in bundles.values]
+    values = [features_in(bundle).get(name, NO_VALUE) for bundle in bundles.values]
     return Values.of_categories(Coded(values, bundles.codes))
 
 

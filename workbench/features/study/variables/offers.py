@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from workbench.features.study.hits import Hits
+from workbench.features.study.queries.features import feature_names
 from workbench.features.study.statistics.counts import RATE
 from workbench.features.study.variables.finding import study_variables
 from workbench.features.study.variables.of_fields import OF_A_FIELD, field_variable
-from workbench.features.study.variables.of_parts import OF_A_WORD, OF_AN_ARC, feature_names
+from workbench.features.study.variables.of_parts import OF_A_WORD, OF_AN_ARC
 from workbench.features.study.variables.phrases import TREE
 from workbench.features.study.variables.variable import Kind
 from workbench.features.study.variables.whole_hit import OF_THE_WHOLE_HIT

@@ -1,0 +1,225 @@
+import random
+
+import numpy as np
+import pytest
+
+from benchmarks import grew_oracle
+from workbench.core.errors import WorkbenchError
+from workbench.core.steps import finish
+from workbench.features.study import summary
+from workbench.features.study.hits import search
+from workbench.features.study.queries import tree_matcher
+from workbench.features.study.queries.query import QueryError
+from workbench.features.study.variables.finding import find_variable
+from workbench.features.study.variables.whether import holds
+from workbench.formats import read_sentences
+
+# Each word is form/lemma/UPOS/features/head/relation.
+TREES = {
+    "news": [
+        "The/the/DET/Definite=Def/4/det big/big/ADJ/Degree=Pos/4/amod "
+        "red/red/ADJ/Degree=Pos/4/amod "
+        "pump/pump/NOUN/Number=Sing/6/nsubj:pass was/be/AUX/Number=Sing|Tense=Past/6/aux:pass "
+        "mended/mend/VERB/Tense=Past|Voice=Pass/0/root by/by/ADP/_/8/case "
+        "us/we/PRON/Number=Plur/6/obl:agent ././PUNCT/_/6/punct",
+        "Seals/seal/NOUN/Number=Plur/3/nsubj:pass were/be/AUX/Tense=Past/3/aux:pass "
+        "sold/sell/VERB/Tense=Past|Voice=Pass/0/root",
+        "Yes/yes/INTJ/_/0/root",
+    ],
+    "talk": [
+        "She/she/PRON/Number=Sing/2/nsubj says/say/VERB/Number=Sing|Tense=Pres/0/root "
+        "that/that/SCONJ/_/6/mark it/it/PRON/Number=Sing/6/nsubj ’s/be/AUX/Tense=Pres/6/cop "
+        "hers/hers/PRON/Number[psor]=Sing|PronType=Int,Rel/2/ccomp",
+        "A/a/DET/_/2/det man/man/NOUN/Number=Sing/3/nsubj came/come/VERB/Tense=Past/0/root "
+        "who/who/PRON/PronType=Rel/5/nsubj saw/see/VERB/Tense=Past/2/acl:relcl "
+        "them/they/PRON/Number=Plur/5/obj %/_/SYM/_/6/goeswith",
+    ],
+}
+
+
+def conllu():
+    lines = []
+    for genre, sentences in TREES.items():
+        lines.append(f"# newdoc id = {genre}\n# meta::genre = {genre}")
+        for sentence in sentences:
+            for number, word in enumerate(sentence.split(), 1):
+                form, lemma, upos, *rest = word.split("/")
+                lines.append("\t".join([str(number), form, lemma, upos, upos[0], *rest, "_", "_"]))
+            lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+@pytest.fixture
+def trees(make_corpus, tmp_path):
+    (path := tmp_path / "trees.conllu").write_text(conllu(), encoding="utf-8")
+    return make_corpus(*read_sentences(path))
+
+
+def named(hits):
+    forms, words = hits.index.vocabulary.forms, hits.index.words
+    rows = zip(*hits.parts.values(), strict=True)
+    return [" ".join(forms[words[at]] or "-" for at in row) for row in rows]
+
+
+def test_generated_patterns_find_what_a_brute_force_matcher_finds(trees, monkeypatch):
+    monkeypatch.setattr(tree_matcher, "_RUN", 14)
+    monkeypatch.setattr(tree_matcher, "_BATCH", 20)
+    gold, with_hits = grew_oracle.read_trees(conllu()), 0
+    generator = grew_oracle.Generator(gold, seed=1)
+    for request in (generator.request() for _ in range(300)):
+        hits = trees.search(request.text)
+        assert grew_oracle.found_by(hits) == request.hits(gold), request.text
+        assert (np.diff(hits.starts) >= 0).all()
+        with_hits += bool(hits)
+    assert with_hits > 100
+
+
+FINDS = {
+    "pattern { V [upos=VERB]; V -[aux:pass]-> A } without { V -[obl:agent]-> B }": ["sold were"],
+    "pattern { N -[amod]-> A; N -[amod]-> B }": ["pump big red", "pump red big"],
+    "pattern{N-[amod]->A;N-[amod]->B$;A[form=big]}": ["pump big big", "pump big red"],
+    "pattern { N -[amod]-> A } without { N -[amod]-> B }": [],
+    'pattern { X -[root]-> Y; Y [upos=INTJ] } % a "comment" }': ["- Yes"],
+    "% first\npattern {\n V [lemma=see] % why\n V -[obj]-> O\n}\npattern { V < O }": ["saw them"],
+    "pattern { V -[1=nsubj, 2=pass]-> S; meta.genre = news; S.Number <> Sing }": ["sold Seals"],
+    'pattern { X [form="%"] }': ["%"],
+    "pattern { X [!lemma] }": ["%"],
+    "pattern { X [Number__psor=Sing] }": ["hers"],
+    "pattern { X [PronType=Rel] }": ["who"],
+    'pattern { X [form="\'s"] }': [],
+    "pattern { X [Polarity=Neg] }": [],
+    r'pattern { X [lemma=re"\(see\|say\)"] }': ["says", "saw"],
+    "pattern { X [form=/SEALS|yes/i] }": ["Seals", "Yes"],
+    "pattern { X [tag=NOUN, Number=Plur] }": ["Seals"],
+    "pattern { e.label = obj|mark; e: X -> Y; e.length > 1 }": ["hers that"],
+    "pattern { e: N -> A; f: N -> B; e.label = f.label; A << B }": ["pump big red"],
+    "pattern { e: A -[acl:relcl]-> B; f: C -> D; e >< f }": ["man saw - came"],
+    "'pattern { X [upos=INTJ] }'": ["Yes"],
+}
+
+
+def test_what_each_form_finds(trees):
+    assert {query: named(trees.search(query)) for query in FINDS} == FINDS
+
+
+def test_a_request_without_words_counts_sentences_and_rates_are_of_those_allowed(trees):
+    assert trees.found("without { X [upos=VERB] }") == ["Yes"]
+    hits = trees.search("pattern { meta.genre = news }")
+    assert (len(hits), hits.tokens_searched.sum()) == (3, 13)
+    assert trees.search("pattern { X [] } without { meta.genre = news }").scope.sum() == 2
+    assert trees.found("with {be}") == []  # It is a plain query.
+
+
+MISTAKES = {
+    "pattern { V [upos=VERB }": ("}", "needs ]"),
+    "pattern { V [upos=VERB]": ("{", "needs }"),
+    "pattern { V -[obj]> O }": ("]", "needs ]->"),
+    "pattern { V [] O [] }": ("O", "ends with ;"),
+    "pattern { V [upos!=VERB] }": ("!", "<>"),
+    "pattern { V [lemma='be'] }": ("'be'", "double quotes"),
+    'pattern { V [lemma="be] }': ('"', "never closed"),
+    "pattern { V [Number[psor]=Sing] }": ("Number[psor]", "Number__psor"),
+    "pattern { V [SpaceAfter=No] }": ("SpaceAfter", "MISC"),
+    "pattern { V [deprel=obj] }": ("deprel", "write an arc"),
+    "pattern { V -[E:nsubj]-> S }": ("E:nsubj", "enhanced"),
+    "pattern { V -[1=nsubj, enhanced=yes]-> S }": ("enhanced", "enhanced"),
+    'pattern { V [lemma=re"see|say"] }': ('re"see|say"', "/see|say/"),
+    "pattern { V [lemma=/(?=a)/] }": ("/(?=a)/", "look-ahead"),
+    "pattern { V [] } global { is_projective }": ("global", "not supported"),
+    "pattern { V [] } commands { del_node V }": ("commands", "not supported"),
+    "pattern { X []; Y []; X.__id__ < Y.__id__ }": ("<", "X << Y"),
+    "pattern { e: X -> Y; Z []; Z << e }": ("Z << e", "not supported"),
+    "pattern { e: X -> Y; e [] }": ("e", "names an arc"),
+    "pattern { X []; meta.age = 3 }": ("age", "no field"),
+    "Pattern { X [] }": ("Pattern", "begins with pattern"),
+    "V -[obj]-> O": ("-[obj]->", "pattern {"),
+    "BE_v sold": ("BE_v", "_TAG"),
+    "pump NEAR seal": ("NEAR", "NEAR"),
+    '"pump" NEAR "seal"': ("NEAR", "NEAR"),
+    "pump OR seal": ("OR", "one|two"),
+    "the NOUN": ("NOUN", "upos"),
+    '[Tens="Past"]': ('Tens="Past"', "Tense"),
+}
+
+
+def test_a_mistake_or_what_is_not_supported_is_pointed_at(trees):
+    for query, (stretch, cause) in MISTAKES.items():
+        with pytest.raises(QueryError) as raised:
+            trees.search(query)
+        assert query[slice(*raised.value.place)] == stretch, query
+        assert cause in raised.value.cause, query
+    with pytest.raises(QueryError, match="line 2, character 8"):
+        trees.search("pattern {\n  V -> }")
+    assert "did you mean “nsubj”?" in summary.overview(trees.search("pattern { V -[nsbj]-> S }"))
+
+
+def test_a_mangled_pattern_is_searched_or_refused(trees):
+    draw, index = random.Random(2), trees.index
+    for _ in range(600):
+        text, other = draw.sample([*FINDS, *MISTAKES], 2)
+        cut, start = draw.randrange(len(text)), draw.randrange(len(other))
+        text = (
+            text[:cut]
+            + other[start : start + draw.randint(0, 5)]
+            + text[cut + draw.randint(0, 3) :]
+        )
+        try:
+            finish(search(index, text))
+        except QueryError as error:
+            assert 0 <= error.place[0] <= error.place[1] <= len(text), text
+
+
+@pytest.mark.parametrize(
+    ("limit", "query", "cause"),
+    [
+        ("_LEAST_ROOM", "pattern { A []; B []; C []; D [] }", "too many hits"),
+        (
+            "_LEAST_ALLOWANCE",
+            "without { A$[]; B$[]; C$[]; D$[]; E$[]; F$[]; G$[] }",
+            "too many ways",
+        ),
+    ],
+)
+def test_a_pattern_that_explodes_is_refused(trees, monkeypatch, limit, query, cause):
+    monkeypatch.setattr(tree_matcher, limit, 1_000)
+    with pytest.raises(WorkbenchError, match=cause):
+        trees.search(query)
+
+
+def test_a_corpus_without_trees_says_so(corpus):
+    hits = corpus.search("pattern { V -[obj]-> O }")
+    assert "5 of 5 sentences are left out" in summary.unanalysed(hits)
+    assert summary.unanalysed(hits).endswith("trees") and summary.analysing_helps(hits)
+    corpus.parse({1: corpus.project.sentences[1]})
+    assert "train it on trees" in summary.unanalysed(corpus.search("pattern { V -> O }"))
+
+
+def test_a_further_pattern_is_tested_with_the_names_bound(trees):
+    hits = trees.search("pattern { e: V -[1=nsubj]-> S }")[np.array([5, 0, 1, 2])]
+    assert named(hits) == ["saw who", "mended pump", "sold Seals", "says She"]
+    assert holds(hits, "V -[aux:pass]-> A").tolist() == [False, True, True, False]
+    assert holds(hits, "with { e.2 = pass } without { S -> * }").tolist() == [0, 0, 1, 0]
+    assert not holds(hits, "V -[1=nsubj]-> Other").any()
+    variable = find_variable(hits, 'whether { V -[ccomp]-> C; C -> T; T [lemma="that"] }')
+    assert variable.of(hits).numbers.tolist() == [0, 0, 0, 1]
+    of_cql = trees.search('a:[upos="AUX"]? v:[Voice="Pass"] | v:"saw"')
+    assert np.isnan(find_variable(of_cql, "whether { v -> a }").of(of_cql).numbers[2])
+    assert holds(of_cql, "v -> a").tolist() == [True, True, False]
+
+
+NAMED = {
+    'a:[upos="ADJ"]+ n:[upos="NOUN"]': ["red pump"],
+    '1:[upos="DET"] 2:[upos="ADJ"]? []{0,2} @[deprel="nsubj.*"]': ["The big pump", "A - man"],
+    '(a:"big" | b:"were") []': ["big -", "- were"],
+    'v:[Tense="Past" & Voice!="Pass" & xpos="V"]': ["came", "saw"],
+    'p:[PronType="Rel"]': ["hers", "who"],
+    's:<subject/> "was" v:[]': ["pump mended"],
+    '<subject> d:[] []* </subject> "was"': ["The"],
+    '<s/> containing p:[Number="Plur"]': ["us", "Seals", "them"],
+    'a:"red" within (d:"The" []* "pump")': ["red The"],
+    'x:("by" [] "never"?)': ["us"],
+}
+
+
+def test_cql_names_its_parts_and_tests_features(trees):
+    assert {query: named(trees.search(query)) for query in NAMED} == NAMED
