@@ -89,7 +89,7 @@ def test_paired_edges_are_one_span_s_and_nested_spans_are_each_a_hit(corpus):
 
 def test_hits_equal_a_brute_force_matcher_s(make_corpus, nested, monkeypatch):
     monkeypatch.setattr(matcher, "BLOCK", 100)  # so that there are several
-    monkeypatch.setattr(matcher, "_ALLOWANCE", 10**6)
+    monkeypatch.setattr(joins, "_ALLOWANCE", 10**6)
     sentences = [replace(s, lemmas=tuple(w.lower()[:4] for w in s.words)) for s in nested]
     for place, sentence in enumerate(sentences):
         spans = tuple(s for s in sentence.annotation.spans if s.head is not None)
@@ -143,7 +143,7 @@ def test_any_text_is_a_query_or_a_clear_mistake(pieces):
 
 
 def test_no_query_runs_away(make_corpus, monkeypatch):
-    monkeypatch.setattr(matcher, "_ALLOWANCE", 4)
+    monkeypatch.setattr(joins, "_ALLOWANCE", 4)
     corpus = make_corpus(Sentence(("a" * 200,) * 300))
     assert len(corpus.search('[word="(a*)*b"]')) == 0
     assert len(corpus.search("(?longest) []* []* []* []")) == 1
