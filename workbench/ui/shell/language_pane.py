@@ -103,7 +103,7 @@ class LanguagePane(QWidget):
             self.small_print.show()
 
     def _offer_treebanks(self) -> None:
-        self._offered = treebanks_of(self.code)
+        shown, self._offered = self._offered, treebanks_of(self.code)
         self.title.setText(get_language(self.code).name)
         if base := base_model(self.code):
             text = f"The {base.name} stays in use until the new one has been learned."
@@ -119,9 +119,10 @@ class LanguagePane(QWidget):
         self._show_only(
             self._adding, *([self.treebanks, self.small_print] if self._offered else [])
         )
-        if self._offered:
+        if self._offered != shown:  # After a failure, the same treebank is still chosen.
             self.treebanks.show_table(report.treebanks_table(self._offered))
             self.treebanks.select([0])
+        self._describe_download()
 
     @property
     def _chosen(self) -> Treebank:

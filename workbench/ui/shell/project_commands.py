@@ -1,7 +1,6 @@
 """The File menu: opening, creating, backing up and restoring projects."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -48,6 +47,7 @@ class ProjectCommands(QObject):
         self._told_of_move = False
         look = QTimer(self)
         look.timeout.connect(self._look_for_file)
+        look.timeout.connect(self._look_for_base_model)
         look.start(_LOOK_MILLISECONDS)
         backup_due = QTimer(self)
         backup_due.timeout.connect(self.back_up)
@@ -73,7 +73,7 @@ class ProjectCommands(QObject):
         ]
 
     def follow(self, session: Session) -> None:
-        self._session = session
+        self._session, self._base = session, in_use.base_of(session.project)
         self._name_project()
 
     def may_leave(self) -> bool:
@@ -128,17 +128,15 @@ class ProjectCommands(QObject):
     def manage_languages(self) -> None:
         from workbench.ui.shell.language_dialog import LanguageDialog
 
-        with self._following_base_model():
-            LanguageDialog(self._window, self._session.project.language).exec()
+        LanguageDialog(self._window, self._session.project.language).exec()
+        self._look_for_base_model()
 
-    @contextlib.contextmanager
-    def _following_base_model(self) -> Iterator[None]:
-        """The open project takes up any change that the block makes to its base model."""
+    def _look_for_base_model(self) -> None:
+        """It may be added, replaced or removed in a dialog, or by a command in a terminal."""
         project, notice = self._session.project, self._notice
-        before = in_use.base_of(project)
-        yield
-        if (base := in_use.base_of(project)) == before:
+        if self._session.editing or (base := in_use.base_of(project)) == self._base:
             return
+        self._base = base
         notice.clear()
         with notice.catching():
             in_use.announce_base(project)
@@ -219,8 +217,7 @@ class ProjectCommands(QObject):
     def _create(self) -> None:
         from workbench.ui.shell.language_dialog import ask_language
 
-        with self._following_base_model():
-            language = ask_language(self._window)
+        language = ask_language(self._window)
         if language and (path := self._ask_for_new_file("New project", "corpus")):
             self.open(path, partial(Project.create, language=language))
 
