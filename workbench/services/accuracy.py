@@ -50,7 +50,7 @@ class ModelSummary:
 
     def __str__(self) -> str:
         if not self.learned_from:
-            return f"{self.name}: check a few sentences"
+            return f"{self.name}: check a few sentences, or add one under File › Languages"
         return "  ·  ".join(filter(None, (self.name, f"from {self.learned_from}", self.verdict)))
 
     @property

@@ -60,6 +60,8 @@ def about() -> HelpSections:
         "Licence": "MIT for the program; CC BY-SA 4.0 for the English model.",
         "English model": "Trained on UD English EWT, by Silveira, Dozat, Schuster, Connor, "
         "de Marneffe, Schneider, Chi, Bowman, Manning, Zhu, Galbraith and Bauer.",
+        "Other languages": "File › Languages gives the credit and licence of each added model. "
+        "The catalogue of treebanks is from the pages of Universal Dependencies.",
         "Methods": "The hypertag parser is Lyon's. The prediction experiments are those of "
         "Towsey, Diederich, Schellhammer, Chalup and Brugman.",
         "Sample sentences": "Written for the workbench, and model-labelled.",
