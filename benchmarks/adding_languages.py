@@ -82,7 +82,7 @@ def size() -> None:
 
 
 def scores() -> None:
-    names, rows = (*_SHOWN, "seconds"), {}
+    names, rows = (*_SHOWN, "seconds", "memory"), {}
     print(f"{'':<6}" + "".join(f"{name:>15}" for name in names))
     for code in (*LANGUAGES, "mean"):
         if code in LANGUAGES:

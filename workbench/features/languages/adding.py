@@ -40,13 +40,17 @@ from workbench.store.base_models import (
 
 # The percentage of the training time that has usually passed when each step begins.
 _PASSED = {
-    "Learning tags": 5,
-    "Learning subjects": 15,
-    "Learning phrases": 35,
-    "Learning governors": 55,
-    "Learning relations": 70,
-    "Learning UPOS": 85,
-    "Learning lemmas": 95,
+    "Learning how text is split": 2,
+    "Learning tags": 12,
+    "Learning subjects": 16,
+    "Learning whole spans": 24,
+    "Learning phrases": 28,
+    "Learning verbs": 53,
+    "Learning main clauses": 57,
+    "Learning governors": 80,
+    "Learning relations": 87,
+    "Learning features": 94,
+    "Learning lemmas": 99,
 }
 
 

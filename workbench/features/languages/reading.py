@@ -84,7 +84,7 @@ def read_treebank(
     if not any(sentence.has_checked_arcs for sentence in data.training):
         raise WorkbenchError(f"{name}: every tree to learn from is also among those to score on")
     if not learned.is_whole:
-        data.remarks.append(f"It learned from a random sample of {learned.offered:,} words.")
+        data.remarks.append(f"Its {learned.offered:,} words to learn from were sampled at random.")
     if lost := [problem for problem in problems if problem.lost]:
         data.remarks.append(f"{counted(len(lost))} could not be read. The first: {lost[0]}.")
     return data
