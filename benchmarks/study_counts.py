@@ -3,12 +3,15 @@
 import argparse
 import contextlib
 import itertools
+import math
 import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from scipy.stats import fisher_exact
 
 from benchmarks.common import report, treebank, treebank_path
 from benchmarks.cql_oracle import Generator
@@ -17,7 +20,10 @@ from workbench.corpus.sentence import Sentence
 from workbench.features.study.hits import search
 from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
-from workbench.features.study.statistics.counts import frequencies
+from workbench.features.study.statistics.association import collocates
+from workbench.features.study.statistics.collocation import CollocateSettings, Method
+from workbench.features.study.statistics.counts import CountSettings, frequencies
+from workbench.features.study.statistics.cross_table import count
 from workbench.store.project import Project
 
 SUBJECT = re.compile(r"[nc]subj(:.*)?|expl(:subj)?")
@@ -51,18 +57,19 @@ def is_word(row: Row) -> bool:
     return any(map(str.isalnum, row.word))
 
 
+def is_under(rows: list[Row], word: int, head: int) -> bool:
+    return 0 <= word < len(rows) and (word == head or is_under(rows, rows[word].head, head))
+
+
 def phrases(rows: list[Row], relation: re.Pattern[str]) -> Iterator[Phrase]:
     """Each word's first such dependant, with the run of its descendants less outer punctuation."""
     heads = {
         row.head: n for n, row in reversed([*enumerate(rows)]) if relation.fullmatch(row.relation)
     }
 
-    def under(word: int, head: int) -> bool:
-        return 0 <= word < len(rows) and (word == head or under(rows[word].head, head))
-
     for governor, head in heads.items():
-        first = next(n for n in range(head, -2, -1) if not under(n, head)) + 1
-        end = next(n for n in range(head, len(rows) + 1) if not under(n, head))
+        first = next(n for n in range(head, -2, -1) if not is_under(rows, n, head)) + 1
+        end = next(n for n in range(head, len(rows) + 1) if not is_under(rows, n, head))
         kept = [n for n in range(first, end) if is_word(rows[n]) or n == head]
         yield Phrase(range(kept[0], kept[-1] + 1), head, rows[governor].head < 0)
 
@@ -89,7 +96,7 @@ def scripted_counts() -> dict[tuple[str, str], Counter[str]]:
                 any(words[n] == "of" for n in o.words) for o in objects
             ),
         }
-        values = {(query, "genre"): [genre] * count for query, count in by_genre.items()}
+        values = {(query, "genre"): [genre] * size for query, size in by_genre.items()}
         values["<subject/>", "length"] = [
             str(sum(is_word(rows[n]) for n in s.words)) for s in subjects
         ]
@@ -114,6 +121,49 @@ def compare_counts(index: Index) -> None:
         report(
             f"{query} by {by}: of {expected.total():,} hits, values that differ", wrong, at_most=0
         )
+
+
+def compare_variables(index: Index) -> None:
+    """The verbs' objects, crossed by each of their variables and genre, and their collexemes."""
+    expected, verbs, in_slot = dict[str, Counter[tuple[str, str]]](), Counter[str](), Counter[str]()
+    for genre, rows in trees():
+        verbs.update(row.lemma for row in rows if row.upos == "VERB")
+        arcs = [(row.head, n) for n, row in enumerate(rows) if row.relation == "obj"]
+        arcs = [(verb, own) for verb, own in arcs if rows[verb].upos == "VERB"]
+        in_slot.update(rows[verb].lemma for verb in dict(arcs))
+        for verb, own in arcs:
+            lengths = [
+                sum(is_word(row) and is_under(rows, n, head) for n, row in enumerate(rows))
+                for head in (verb, own)
+            ]
+            has_determiner = any(row.head == own and row.relation == "det" for row in rows)
+            values = {
+                "V.lemma": rows[verb].lemma,
+                "O.upos": rows[own].upos,
+                "O.length": lengths[1],
+                "V.length - O.length": lengths[0] - lengths[1],
+                "order(V, O)": "V O" if verb < own else "O V",
+                "distance(V, O)": abs(verb - own),
+                "whether { O -[det]-> D }": "yes" if has_determiner else "no",
+            }
+            for name, value in values.items():
+                expected.setdefault(name, Counter())[str(value), genre] += 1
+    hits = finish(search(index, "pattern { V [upos=VERB]; V -[obj]-> O }"))
+    for name, cells in expected.items():
+        records = count(hits, CountSettings(name, "genre")).records()
+        found = Counter({(each["value"], each["second_value"]): each["hits"] for each in records})
+        wrong = sum(found[cell] != cells[cell] for cell in {*found, *cells})
+        report(f"{name} by genre: of {len(cells):,} cells, those that differ", wrong, at_most=0)
+    table = collocates(hits, CollocateSettings(lemmas=True, least=1, method=Method.SIMPLE, slot="V"))
+    column, gaps = [each.title for each in table.columns].index("Fisher's exact test"), []
+    strengths = {row[0]: row[column] for row in table.rows}
+    for verb, here in in_slot.items():
+        others, elsewhere = in_slot.total() - here, verbs[verb] - here
+        cells_of_verb = [[here, others], [elsewhere, verbs.total() - in_slot.total() - elsewhere]]
+        sign = 1 if here * verbs.total() >= verbs[verb] * in_slot.total() else -1
+        p = fisher_exact(cells_of_verb, "greater" if sign > 0 else "less").pvalue
+        gaps.append(abs(strengths[verb] + sign * math.log10(p)))
+    report(f"Strengths of {len(gaps)} collexemes: largest gap to SciPy's", max(gaps), at_most=1e-6)
 
 
 def compare_hits(index: Index, sentences: list[Sentence], queries: int) -> None:
@@ -141,6 +191,7 @@ def main() -> None:
     short = [s for s in sentences if len(s.words) <= SHORT and len(s.annotation.spans) > 3][::5]
     with indexed(sentences) as index:
         compare_counts(index)
+        compare_variables(index)
     with indexed(short) as index:
         compare_hits(index, short, queries)
 

@@ -116,6 +116,13 @@ class Sentences:
                 sentences = [_sentence(found[n], documents) for n in batch if n in found]
             yield from sentences
 
+    def written(self, ids: Sequence[int]) -> dict[int, str]:
+        """`Sentence.written` for each of these ids that exists, without reading the rest."""
+        query = f"SELECT id, text, words FROM sentences WHERE id {AMONG}"
+        found = self._database.rows(query, (json.dumps(list(ids)),))
+        with self._database.decoding():
+            return {number: text or " ".join(json.loads(words)) for number, text, words in found}
+
     def wordings(self) -> Iterator[tuple[int, list[str], str, str]]:
         """Each sentence's id, words, text and note, by id: far quicker than whole sentences."""
         for batch in self._scan("words, text, note"):
