@@ -154,7 +154,9 @@ def compare_variables(index: Index) -> None:
         found = Counter({(each["value"], each["second_value"]): each["hits"] for each in records})
         wrong = sum(found[cell] != cells[cell] for cell in {*found, *cells})
         report(f"{name} by genre: of {len(cells):,} cells, those that differ", wrong, at_most=0)
-    table = collocates(hits, CollocateSettings(lemmas=True, least=1, method=Method.SIMPLE, slot="V"))
+    table = collocates(
+        hits, CollocateSettings(lemmas=True, least=1, method=Method.SIMPLE, slot="V")
+    )
     column, gaps = [each.title for each in table.columns].index("Fisher's exact test"), []
     strengths = {row[0]: row[column] for row in table.rows}
     for verb, here in in_slot.items():

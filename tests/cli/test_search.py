@@ -1,11 +1,13 @@
 import csv
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 import workbench
+from tests.toy_datives import QUERY, datives
 from workbench.cli import app
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
@@ -114,3 +116,31 @@ def test_study_runs_a_saved_study_again(path, tmp_path, hypertag):
     assert "&lt;subject/&gt;" in page
     assert "3 hits" in page
     assert len((tmp_path / "out" / "hits.csv").read_text(encoding="utf-8").splitlines()) == 4
+
+
+def test_search_takes_variables_as_the_api_does(tmp_path):
+    made = [each for each in datives(40) if each.theme]
+    with Project.create(path := tmp_path / "datives.hypertag") as project:
+        finish(project.sentences.add([each.sentence for each in made]))
+
+    def records(*arguments):
+        output = run("search", path, *arguments, "--format", "jsonl").stdout
+        return list(map(json.loads, output.splitlines()))
+
+    crossed = records(QUERY, "--count-by", "V.lemma", "--cross-by", "e.label")
+    assert {(r["value"], r["second_value"] == "iobj"): r["hits"] for r in crossed} == Counter(
+        (each.verb, each.double) for each in made
+    )
+    assert workbench.search(path, QUERY, count_by="V.lemma", cross_by="e.label") == crossed
+    themes = 'T:[word="book|map|key"]'  # It reads no tree, but its variable does.
+    weighed = records(themes, "--variable", "weight=T.length", "--subcorpus", "age>=28")
+    lengths = [each.theme_length for each in made if each.age != "9"]
+    assert [record["variables"]["weight"] for record in weighed] == lengths
+    options = {"variables": {"weight": "T.length"}, "subcorpus": "age>=28"}
+    assert workbench.search(path, themes, **options) == weighed
+    whether = 'whether { R -> P; P [lemma="to"] }'
+    table = run("search", path, QUERY, "--variable", f"to={whether}", "--format", "csv").stdout
+    assert [row["to"] == "0" for row in csv.DictReader(table.splitlines())] == [
+        d.double for d in made
+    ]
+    assert run("search", path, QUERY, "--cross-by", "genre").exit_code == 2

@@ -90,6 +90,11 @@ class Hits:
         """Below 1 if the hits were thinned. A rate is then of that share of the tokens."""
         return self.coding.attrition.share_drawn if self.coding else 1.0
 
+    def named_words(self) -> Ints:
+        """A row for each hit: its parts' distinct positions in order, and -1 in other cells."""
+        named = np.sort(np.column_stack(list(self.parts.values())), axis=1)
+        return np.where(np.diff(named, axis=1, prepend=-1) == 0, -1, named)
+
     def word_runs(self) -> list[tuple[Span, ...]]:
         """Each hit's words, as runs of their numbers in the sentence."""
         firsts = self.index.starts[self.sentences]
@@ -139,7 +144,16 @@ class Hits:
 
     @functools.cached_property
     def heads(self) -> Ints:
-        """The position of each hit's head: its span's, or its only word, or `NO_HEAD`."""
+        """The position of each hit's head: its span's, or its only word, or `NO_HEAD`.
+
+        A tree pattern's head is the one named word that depends on none of the others.
+        """
+        if self.is_of_parts:
+            named = self.named_words()
+            governors = self.index.governors(named)[:, :, None]
+            is_governed = ((governors == named[:, None, :]) & (governors >= 0)).any(axis=2)
+            tops = np.where(is_governed, NO_HEAD, named)
+            return np.where((tops >= 0).sum(axis=1) == 1, tops.max(axis=1), NO_HEAD)
         heads = np.append(self.index.analysis.spans["head"], NO_HEAD)[self.spans]
         return np.where(self.ends - self.starts == 1, self.starts, heads)
 

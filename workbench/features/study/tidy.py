@@ -130,7 +130,7 @@ def _texts(project: Project, hits: Hits) -> Iterator[tuple[str | None, ...]]:
         around = neighbours[rows].tolist()
         wanted = sorted({number for pair in around for number in pair if number >= 0})
         written = {
-            each.id: " ".join(each.written.split()) for each in project.sentences.each(wanted)
+            n: " ".join(text.split()) for n, text in project.sentences.written(wanted).items()
         }
         batch = lines(project, hits, range(rows[0], rows[-1] + 1))
         for line, pair in zip(batch, around, strict=True):

@@ -49,7 +49,7 @@ def _nearby(hits: Hits, settings: CollocateSettings, most: int) -> Table:
     """A word in the windows of two hits counts once, and one inside a hit not at all."""
     index = hits.index
     words, searched = units(index, settings.lemmas), index.spread(hits.scope)
-    near = _windows(hits, settings).words_covered() & ~hits.words_covered()
+    near = _windows(hits, settings).words_covered() & ~_own_words(hits)
     observed, frequency = words[near].counts(), words[searched].counts()
     codes = np.flatnonzero((observed >= settings.least) & _are_words(index, words, near))
     table = Contingency(observed[codes], int(near.sum()), frequency[codes], int(searched.sum()))
@@ -81,7 +81,7 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
     index, lemmas = hits.index, settings.lemmas
     words, searched = units(index, lemmas), index.spread(hits.scope)
     if settings.of_hits:
-        target, name = hits.words_covered(), "the hits"
+        target, name = _own_words(hits), "the hits"
         reference, other = searched & ~target, "the other words searched"
     elif hits.subcorpus is None:
         raise WorkbenchError("choose a subcorpus, whose words are set against the rest")
@@ -117,6 +117,15 @@ def keywords(hits: Hits, settings: KeywordSettings, most: int = MOST_ROWS) -> Ta
     return Table("Keywords", columns, list(zip(names, *numbers, strict=True)), caption, keys)
 
 
+def _own_words(hits: Hits) -> Mask:
+    """The positions of the hits' words. A tree pattern's are its named words alone."""
+    if not hits.is_of_parts:
+        return hits.words_covered()
+    own, named = np.zeros(len(hits.index.words), np.bool_), hits.named_words()
+    own[named[named >= 0]] = True
+    return own
+
+
 def _windows(hits: Hits, settings: CollocateSettings) -> Hits:
     sentence_starts = hits.index.starts
     starts = np.maximum(hits.starts - settings.before, sentence_starts[hits.sentences])
@@ -133,7 +142,7 @@ def _hits_with_each_word(hits: Hits, settings: CollocateSettings, words: Coded, 
 
 
 def _hits_near(settings: CollocateSettings, word: str, hits: Hits) -> Hits:
-    uses = units(hits.index, settings.lemmas).having(word) & ~hits.words_covered()
+    uses = units(hits.index, settings.lemmas).having(word) & ~_own_words(hits)
     so_far, windows = running_count(uses), _windows(hits, settings)
     return hits[so_far[windows.ends] > so_far[windows.starts]]
 
@@ -146,7 +155,7 @@ def _in_subcorpus(hits: Hits) -> Mask:
 
 
 def _uses(settings: KeywordSettings, word: str, hits: Hits) -> Hits:
-    target = hits.words_covered() if settings.of_hits else _in_subcorpus(hits)
+    target = _own_words(hits) if settings.of_hits else _in_subcorpus(hits)
     starts = np.flatnonzero(target & units(hits.index, settings.lemmas).having(word))
     return replace(hits, starts=starts, ends=starts + 1, parts={}, arcs={})
 

@@ -24,6 +24,11 @@ _MOST_VALUES = 200
 
 def simple_collexemes(hits: Hits, settings: CollocateSettings, most: int) -> Table:
     """The slot against the other words of its classes. A word in two hits' slots counts once."""
+    if hits.share_drawn < 1:
+        raise WorkbenchError(
+            "the hits that the random sample leaves out would count as words outside the slot; "
+            "keep all the hits to find its collexemes"
+        )
     words, slot = units(hits.index, settings.lemmas), slot_of(hits, settings)
     filled = distinct(slot[slot >= 0])
     rivals, classes = _rivals(hits, filled)

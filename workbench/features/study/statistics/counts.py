@@ -23,6 +23,7 @@ BARS, LETTERS = 15, 24
 RATE = "rate"
 """In place of a variable's name: hits per million tokens."""
 RATE_TITLE = "Hits per million tokens"
+SCALED_UP = "The hits are a random sample, from which the rates are scaled up."
 
 
 class Unit(StrEnum):
@@ -157,7 +158,7 @@ class Frequencies:
         rows = list(zip(map(tally.cell, codes.tolist()), *cells, strict=True))
         caption = "DP is Gries's deviation of proportions."
         if self.hits.share_drawn < 1:
-            caption += " The hits are a random sample, from which the rates are scaled up."
+            caption += f" {SCALED_UP}"
         if len(rows) < len(tally.order):
             caption = f"The first {len(rows):,} of {len(tally.order):,} values. {caption}"
         if left_out := unanalysed(self.hits):

@@ -13,6 +13,7 @@ from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.statistics.counts import (
     LETTERS,
     MOST_ROWS,
+    SCALED_UP,
     UNIT_TITLES,
     CountSettings,
     Frequencies,
@@ -198,6 +199,8 @@ class CrossTable:
         for name, shown, tally in ("rows", rows, self.rows), ("columns", columns, self.columns):
             if shown < len(tally.order):
                 notes.append(f"The first {shown:,} of {len(tally.order):,} {name} are shown.")
+        if self.unit is Unit.PER_MILLION and self.hits.share_drawn < 1:
+            notes.append(SCALED_UP)
         if left_out := unanalysed(self.hits):
             notes.append(f"{left_out}.")
         return " ".join(notes)

@@ -10,6 +10,7 @@ from workbench.core.wording import shortened
 from workbench.corpus.folding import composed
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import Index
+from workbench.features.study.queries.query import QueryError
 from workbench.features.study.variables import of_parts
 from workbench.features.study.variables.bins import cut_at, in_bins
 from workbench.features.study.variables.definition import Definition
@@ -32,7 +33,10 @@ def find_variable(hits: Hits, name: str) -> Variable:
     """
     if len(name) > LONGEST_EXPRESSION:
         raise WorkbenchError(f"a variable has at most {LONGEST_EXPRESSION:,} characters")
-    return replace(_Finder(hits, hits.variables).find(composed(name)), name=name)
+    try:
+        return replace(_Finder(hits, hits.variables).find(composed(name)), name=name)
+    except QueryError as mistake:  # Its place is not one in the study's query.
+        raise WorkbenchError(f"in the further pattern: {mistake.cause}") from None
 
 
 def study_variables(hits: Hits) -> list[Variable]:

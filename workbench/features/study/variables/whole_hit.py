@@ -38,7 +38,16 @@ def at_positions(column: Coded, positions: Ints) -> Values:
 
 
 def _of_each_word(column: Callable[[Index], Coded]) -> Callable[[Hits], Values]:
-    return lambda hits: joined(column(hits.index), hits.starts, hits.ends)
+    """A tree pattern's words are those that it names, whatever stands between them."""
+
+    def of(hits: Hits) -> Values:
+        if not hits.is_of_parts:
+            return joined(column(hits.index), hits.starts, hits.ends)
+        named = hits.named_words()
+        ends = np.cumsum(sizes := (named >= 0).sum(axis=1))
+        return joined(column(hits.index)[named[named >= 0]], ends - sizes, ends)
+
+    return of
 
 
 def _of_the_head(column: Callable[[Index], Coded]) -> Callable[[Hits], Values]:

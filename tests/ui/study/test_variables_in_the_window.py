@@ -1,0 +1,145 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.toy_datives import QUERY, datives
+from workbench.features.study.studies import studies
+from workbench.services.numbers import Range
+from workbench.ui.study.variable_dialog import Way
+from workbench.ui.widgets.controls import choose, chosen
+
+MADE = datives(80)
+FACTS = [each for each in MADE if each.theme]
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def study(make_window, press, settle):
+    window = make_window([each.sentence for each in MADE])
+    window.resize(1280, 720)
+    press("Ctrl+5")
+    settle()
+    study = window.workspace("Study")
+    study.search(QUERY)
+    settle()
+    return study
+
+
+@pytest.fixture
+def pick(qtbot, settle):
+    """Clicks a control, and then each of these entries of its menu."""
+
+    def pick_(control, *titles):
+        if hasattr(control, "menu"):  # A click on a button would wait until its menu has closed.
+            control.menu().popup(control.mapToGlobal(control.rect().bottomLeft()))
+        else:
+            qtbot.mouseClick(control, LEFT)
+        menu = QApplication.activePopupWidget()
+        for title in titles:
+            [entry] = [a for a in menu.actions() if a.text().split("\t")[0] == title]
+            qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+            if (menu := entry.menu()) is not None:
+                qtbot.waitUntil(menu.isVisible)
+        settle()
+        return QApplication.activeModalWidget()
+
+    return pick_
+
+
+def test_two_variables_are_crossed_and_a_cell_opens_its_lines(study, pick, qtbot, settle):
+    counts = study.counts
+    counts.reveal()
+    settle()
+    pick(counts.by, "The word V", "V.lemma")
+    dialog = pick(counts.across, "New variable…")
+    choose(dialog.way, Way.WHETHER)
+    qtbot.keyClicks(dialog.pattern, "R -[case]-> P")
+    qtbot.waitUntil(lambda: f"yes: {sum(not d.double for d in FACTS)}" in dialog.preview.text())
+    qtbot.keyClicks(dialog.name, "with to")
+    qtbot.mouseClick(dialog.main_button, LEFT)
+    assert "as in with_to" in dialog.notice.text
+    dialog.name.setText("with_to")
+    qtbot.mouseClick(dialog.main_button, LEFT)
+    settle()
+    table, grid = counts.view.table, counts.view.grid
+    assert [column.title for column in table.columns] == ["V.lemma", "no", "yes", "All"]
+    verb, _, with_to, _ = table.rows[0]
+    assert with_to == sum(d.verb == verb and not d.double for d in FACTS)
+    cell = grid.visualRect(grid.model().index(0, 2)).center()
+    qtbot.mouseClick(grid.viewport(), LEFT, pos=cell)
+    qtbot.mouseDClick(grid.viewport(), LEFT, pos=cell)
+    settle()
+    assert study.lines.narrowed.text() == f"V.lemma: {verb}, with_to: yes · {with_to} lines"
+
+
+def test_a_variable_is_added_renamed_saved_and_exported(
+    study, pick, qtbot, settle, pick_files, tmp_path
+):
+    pick(study.variables, "The word T", "T.length")
+    study.counts.reveal()
+    settle()
+    pick(study.counts.by, "T_length")
+    dialog = pick(study.variables, "T_length…")
+    dialog.name.setText("weight")
+    qtbot.mouseClick(dialog.main_button, LEFT)
+    settle()
+    assert study.counts.view.table.columns[0].title == "weight"
+    study.studies.save("Datives")
+    qtbot.mouseClick(pick(study.variables, "weight…").remove_button, LEFT)
+    settle()
+    assert chosen(study.counts.by) == "hit.word"
+    study.open_study(studies(study.project)["Datives"])
+    settle()
+    assert chosen(study.counts.by) == "weight"
+    pick_files(path := tmp_path / "hits.csv")
+    study.tidy_action.trigger()
+    settle()
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        assert [int(row["weight"]) for row in csv.DictReader(file)] == [
+            d.theme_length for d in FACTS
+        ]
+
+
+def test_each_method_of_the_collocates_tab_fills_its_table(study, pick, settle):
+    panel = study.collocates
+    panel.reveal()
+    settle()
+    for method, title in (
+        ("relation", "Collocates by relation"),
+        ("simple collexemes", "Collexemes"),
+    ):
+        choose(panel.method, method)
+        settle()
+        assert (panel.view.table.title, panel.view.table.columns[0].title) == (title, "Lemma")
+    choose(panel.method, "distinctive collexemes")
+    settle()
+    pick(panel.by, "The arc e", "e.label")
+    assert {chosen(panel.first), chosen(panel.second)} == {"iobj", "obl"}
+    assert ("give", "iobj") in [row[:2] for row in panel.view.table.rows]
+    assert study.window().minimumSizeHint().width() <= 1280
+
+
+def test_a_subcorpus_is_given_a_range_of_ages(study, qtbot, settle):
+    study.documents.reveal()
+    settle()
+    study.documents.new_action.trigger()
+    dialog = QApplication.activeModalWidget()
+    assert not dialog.least.isVisible()
+    dialog.fields.setCurrentItem(dialog.fields.findItems("age", Qt.MatchFlag.MatchExactly)[0])
+    assert [dialog.values.item(n).text().split()[0] for n in range(5)] == [
+        "9",
+        "28",
+        "35",
+        "61",
+        "100",
+    ]
+    qtbot.keyClicks(dialog.most, "x")
+    assert dialog.extent.text() == "“x” is not a number."
+    qtbot.keyClicks(dialog.most, "\b35")
+    assert dialog.extent.text().startswith("age is at most 35: 40 sentences")
+    qtbot.mouseClick(dialog.main_button, LEFT)
+    settle()
+    assert study.scope.subcorpus.fields == {"age": Range(None, 35)}
+    assert len(study.hits) == 32
