@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from workbench.features.sample import create_sample
+from workbench.features.study.statistics.checks import Asking
 
 
 def test_the_tutorial_goes_from_question_to_figure(
@@ -52,15 +53,13 @@ def test_the_tutorial_goes_from_question_to_figure(
     )
     assert list(map(float, means.groups())) == pytest.approx([5.1, 1.6], abs=0.1)
 
-    turn_to(study.correct, measure="Length", by="each g")
-    study.correct.amount.setValue(20)
-    click("Draw a sample and check it")
-    for _ in range(20):
-        press("Return")
-    click("Back to Study")
-    assert "Corrected length in words" in study.correct.message.text()
+    click("Check a sample")
+    page = study.compare.page
+    while not page.count.text().startswith("Sentence 21 "):
+        press({Asking.HIT: "Y", Asking.VALUE: "Return", Asking.MISSED: "N"}[page.question.asking])
+    keys("Esc")
+    assert "Corrected length in words" in study.compare.corrected.text()
 
-    turn_to(study.compare)
     pick_files(tmp_path / "figure.pdf")
     study.compare.plot.export_action.trigger()
     keys("Ctrl+S")

@@ -31,7 +31,7 @@ class Estimate(float):
         text = super().__format__(spec)
         if self.interval:
             low, high = self.interval
-            ends = ".0f" if high - low >= 3 else spec
+            ends = ",.0f" if high - low >= 3 else spec
             text += f" ({low:{ends}}{' to ' if low < 0 else '–'}{high:{ends}})"
         return text if self.count is None else f"{text} of {self.count:,}"
 

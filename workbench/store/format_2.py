@@ -74,6 +74,8 @@ def to_format_3(sql: sqlite3.Connection) -> None:
             with contextlib.suppress(*_UNREADABLE):
                 _recover_columns(sql, number, len(json.loads(words)), lemmas, lines)
         _compose_fields(sql)
+        with contextlib.suppress(*_UNREADABLE):
+            _merge_corrections(sql)
         damaged = list(_damaged_sentences(sql))
     finally:
         sql.text_factory = str
@@ -92,6 +94,28 @@ def _compose_fields(sql: sqlite3.Connection) -> None:
                     tidied = {composed(k): composed(v) for k, v in json.loads(fields).items()}
                     update = f"UPDATE {table} SET metadata = ? WHERE id = ?"
                     sql.execute(update, (rows.pack(tidied), number))
+
+
+def _merge_corrections(sql: sqlite3.Connection) -> None:
+    """A study had one measure to compare and another to correct. Now it has one for both.
+
+    If the user chose them differently, the corrected one becomes a study of its own.
+    """
+    for (text,) in sql.execute("SELECT value FROM settings WHERE name = 'studies'").fetchall():
+        earlier, studies = json.loads(text), {}
+        for name, study in earlier.items():
+            studies[name], correct, compare = study, study.pop("correct"), study["compare"]
+            is_alike = correct["measure"] == compare["measure"]
+            if correct["field"] in (None, compare["field"]) and is_alike:
+                continue
+            own = {"field": correct["field"] or "", "measure": correct["measure"]}
+            if compare["field"] is None:  # The comparison was never looked at.
+                study["compare"] = own
+            elif correct != {"measure": "rate", "field": None}:  # Every study gives that count.
+                while name in earlier or name in studies:
+                    name += ", corrected"
+                studies[name] = study | {"compare": own}
+        sql.execute("UPDATE settings SET value = ? WHERE name = 'studies'", (json.dumps(studies),))
 
 
 def _damaged_sentences(sql: sqlite3.Connection) -> Iterator[tuple[int]]:

@@ -106,6 +106,29 @@ class Parses:
                 for sentence, row in zip(sentences, stored, strict=True)
             ]
 
+    def confidences(
+        self, layer: ParsedLayer, ids: Sequence[int]
+    ) -> dict[int, tuple[float | None, list[float]]]:
+        """By id, the probability of the main subject and that of each arc, where they are known."""
+        query = (
+            "SELECT sentence, confidence, probabilities FROM parses "
+            f"WHERE layer = ? AND sentence {rows.AMONG}"
+        )
+        found = self._database.rows(query, (layer.id, json.dumps(ids)))
+        with self._database.decoding():
+            return {n: (own, json.loads(arcs)["arcs"] if arcs else []) for n, own, arcs in found}
+
+    def fill(self, layer: ParsedLayer, later: ParsedLayer) -> None:
+        """Give a layer the parses of a `later` one for the sentences added or reworded since."""
+        columns = f"sentence, wording, {rows.PARSE_COLUMNS}"
+        with self._history.edit("Store parses", Topic.PARSES, undoable=False) as sql:
+            sql.execute(
+                f"INSERT OR REPLACE INTO parses (layer, {columns}) SELECT :old, {columns} "
+                "FROM parses WHERE layer = :new AND (sentence, wording) NOT IN "
+                "(SELECT sentence, wording FROM parses WHERE layer = :old)",
+                {"old": layer.id, "new": later.id},
+            )
+
     def differing(self, first: ParsedLayer, second: ParsedLayer) -> list[int]:
         """The ids of the sentences whose spans, tags or trees differ, in corpus order."""
         query = (

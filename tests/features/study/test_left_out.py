@@ -51,7 +51,7 @@ def test_unanalysed_sentences_change_no_table(corpora, query):
     def tables(corpus):
         hits, part = corpus.search(query), corpus.search(query, Subcorpus("A", {"group": ("a",)}))
         compared = finish(compare(hits, CompareSettings("group", first="a")))
-        assert compared.effect.value == pytest.approx(1)
+        assert compared.contrast.effect.value == pytest.approx(1)
         return [
             *(frequencies(hits, by).table().rows for by in ("group", "document", "word", "tag")),
             collocates(hits, CollocateSettings()).rows,

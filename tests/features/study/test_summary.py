@@ -1,7 +1,8 @@
 from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.statistics.samples import draw_sample
+from workbench.features.study.statistics.correction import draw_sample
+from workbench.features.study.statistics.groups import CompareSettings, compare
 from workbench.features.study.summary import why_analyse
 from workbench.models.parse import Parse
 
@@ -19,7 +20,7 @@ def test_the_warning_names_a_newer_model_and_analysing_keeps_the_parses_of_a_sam
     assert analysed_by("run None")[1] == analysed_by("file other.npz")[1] == ""
     hits, warning = analysed_by("run 7")
     assert warning == "The parses were made before the model in use changed"
-    sample = draw_sample(corpus.project, hits, hits.reads, 1)
+    sample = finish(draw_sample(corpus.project, finish(compare(hits, CompareSettings()))))
     *_, latest = [analysed_by("run 7")[0].index.layer.id for _ in range(3)]
     kept = [layer.id for layer in corpus.project.parses.layers()]
     assert kept == [latest, latest - 1, sample.layer]

@@ -6,12 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study import indexer
 from workbench.features.study.lines import ConcordanceLine
-from workbench.features.study.statistics.samples import QUEUE
-from workbench.models.parse import Parse
 from workbench.ui.importing.export import ExportDialog
 from workbench.ui.study import line_drawing
 from workbench.ui.theme import theme
@@ -104,6 +101,7 @@ def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
     assert shown(study) == 120
     compare = study.tab(study.compare)
     choose(compare.measure, "hit.length")
+    choose(compare.shown, "distribution")
     settle()
     screenshot(study.window(), "study-compare")
     assert "95% interval" in compare.finding.text()
@@ -159,37 +157,6 @@ def test_sentences_without_an_analysis_are_parsed_from_here(open_study, sentence
     assert "parsed (model: " in study.summary.text()
     assert study.lines.context.where.text().endswith("parsed")
     assert not study.notice.text
-
-
-def test_a_sample_is_drawn_checked_and_corrects_the_count(
-    open_study, sentences, click, press, settle, screenshot
-):
-    study = open_study([replace(sentence, annotation=None) for sentence in sentences])
-    parses = (
-        Parse(a.kind, a.tags, a.tags, a.spans * (n % 4 > 0), s.words, 0, 1)
-        for n, s in enumerate(sentences)
-        for a in [s.annotation]
-    )
-    finish(study.project.parses.add("A poor model", {}, enumerate(parses, 1)))
-    study.ask("<subject/>")
-    study.tab(study.correct).amount.setValue(40)
-    click(study, "Draw a sample and check it")
-    annotator = study.window().workspace("Annotate").annotator
-    first, *rest = annotator.worklist.ids.tolist()
-    assert (len(rest), annotator.marking.number) == (39, first)
-    press("Return")
-    assert study.project.sentences[first].annotation.queue == QUEUE
-    for number in first, *rest:
-        study.project.sentences.annotate(number, sentences[number - 1].annotation)
-    press("Ctrl+5")
-    settle()
-    screenshot(study.window(), "study-correct")
-    assert study.correct.message.text().startswith("40 of the sample's 40 sentences checked. Corr")
-    [(_, checked, before, _, low, high, *_)] = study.correct.view.table.rows
-    assert checked == 40
-    assert before < high > low
-    click(study, "Start a new sample")
-    assert {first, *rest}.isdisjoint(annotator.worklist.ids.tolist())
 
 
 def test_fields_are_edited_in_bulk_and_make_a_subcorpus_that_export_takes(

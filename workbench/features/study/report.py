@@ -12,13 +12,17 @@ from workbench.features.study.lines import lines
 from workbench.features.study.statistics.association import collocates, keywords
 from workbench.features.study.statistics.correction import correct
 from workbench.features.study.statistics.cross_table import count
+from workbench.features.study.statistics.group_figures import distribution_figure, estimates_figure
 from workbench.features.study.statistics.group_views import (
     caution,
+    corrected_count,
+    corrected_finding,
     finding,
-    group_figure,
     group_table,
+    method,
+    progress,
 )
-from workbench.features.study.statistics.groups import compare
+from workbench.features.study.statistics.groups import NO_GROUPS, compare
 from workbench.features.study.studies import Study
 from workbench.reporting.figures import Column, Section, Sections, Table
 from workbench.store.project import Project
@@ -37,9 +41,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
         "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
         "Lines": lambda: _lines(project, hits, study),
     }
-    if study.compare.field is not None:
-        sections["Comparison"] = yield from _or_why_not(_comparison(hits, study))
-    sections["Corrected counts"] = yield from _or_why_not(_correction(project, hits, study))
+    sections |= yield from _comparison(project, hits, study)
     for heading, make in tables.items():
         yield Progress("Counting")
         try:
@@ -68,21 +70,22 @@ def _method(project: Project, hits: Hits) -> Section:
     return [table, *sifting, *([f"{note}."] if note else [])]
 
 
-def _comparison(hits: Hits, study: Study) -> Steps[Section]:
-    compared = yield from compare(hits, study.compare)
-    return [
-        f"{finding(compared)} {caution(compared)}".strip(),
-        group_figure(compared),
-        group_table(compared),
-    ]
-
-
-def _correction(project: Project, hits: Hits, study: Study) -> Steps[Section]:
-    correction = yield from correct(project, hits, study.correct)
-    if correction.sample is None:
-        return [correction.message]
-    drawn = f"{correction.message} The sample's seed is {correction.sample.seed}."
-    return [drawn, correction.table] if correction.table else [drawn]
+def _comparison(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
+    """If the study compares nothing, its corrected count is still given."""
+    settings = replace(study.compare, field=study.compare.field or NO_GROUPS)
+    try:
+        compared = yield from compare(hits, settings)
+        correction = yield from correct(project, compared)
+    except WorkbenchError as error:
+        return {"Comparison": [_not_made(error)]}
+    texts = [say(compared, correction) for say in (corrected_count, corrected_finding)]
+    texts += [progress(correction), method(correction)]
+    corrected = {"Corrected counts": [" ".join(filter(None, texts))]}
+    if study.compare.field is None:
+        return corrected
+    figures = [estimates_figure(compared, correction), distribution_figure(compared)]
+    said = f"{finding(compared)} {caution(compared)}".strip()
+    return {"Comparison": [said, *figures, group_table(compared, correction)], **corrected}
 
 
 def _lines(project: Project, hits: Hits, study: Study) -> Table:
@@ -96,13 +99,6 @@ def _lines(project: Project, hits: Hits, study: Study) -> Table:
     rows = [(line.place, str(line.source), *line.parts(not mirrored)[::step]) for line in drawn]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")
-
-
-def _or_why_not(steps: Steps[Section]) -> Steps[Section]:
-    try:
-        return (yield from steps)
-    except WorkbenchError as error:
-        return [_not_made(error)]
 
 
 def _not_made(error: WorkbenchError) -> str:

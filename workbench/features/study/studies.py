@@ -10,7 +10,6 @@ from workbench.features.study.hits import LineSettings
 from workbench.features.study.queries.upgrade import upgraded
 from workbench.features.study.statistics.association import KeywordSettings
 from workbench.features.study.statistics.collocation import CollocateSettings
-from workbench.features.study.statistics.correction import CorrectSettings
 from workbench.features.study.statistics.counts import CountSettings
 from workbench.features.study.statistics.groups import CompareSettings
 from workbench.features.study.variables.definition import Definition
@@ -32,7 +31,6 @@ class Study:
     collocates: CollocateSettings = field(default_factory=CollocateSettings)
     keywords: KeywordSettings = field(default_factory=KeywordSettings)
     compare: CompareSettings = field(default_factory=CompareSettings)
-    correct: CorrectSettings = field(default_factory=CorrectSettings)
     variables: tuple[Definition, ...] = ()  # Give them to the hits as `Hits.variables`.
     coding: CodingSettings = field(default_factory=CodingSettings)
 
@@ -54,7 +52,6 @@ class Study:
             CollocateSettings(**data["collocates"]),
             KeywordSettings(**data["keywords"]),
             CompareSettings(**data["compare"]),
-            CorrectSettings(**data["correct"]),
             variables=tuple(Definition(**each) for each in data.get("variables", ())),
             coding=CodingSettings.from_dict(data.get("coding", {})),
         )

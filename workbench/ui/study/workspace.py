@@ -21,7 +21,6 @@ from workbench.ui.panel import Workspace
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
 from workbench.ui.study.compare_panel import ComparePanel
-from workbench.ui.study.correct_panel import CorrectPanel
 from workbench.ui.study.documents_panel import DocumentsPanel
 from workbench.ui.study.examples import ExampleQueries
 from workbench.ui.study.lines_panel import LinesPanel
@@ -52,7 +51,7 @@ class StudyWorkspace(Workspace):
         self.variables = StudyVariables(self, lambda: self.hits)
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
-        self.compare, self.correct = ComparePanel(session), CorrectPanel(session)
+        self.compare = ComparePanel(session)
         self.documents = DocumentsPanel(session, self.scope)
         self.examples = ExampleQueries(self.project)
         self._report = ReportWriter(self)
@@ -124,7 +123,7 @@ class StudyWorkspace(Workspace):
     @property
     def _panels(self) -> dict[str, ResultPanel]:
         """The tabs, each under the name that its settings have in a `Study`."""
-        names = ("lines", "counts", "collocates", "keywords", "compare", "correct")
+        names = ("lines", "counts", "collocates", "keywords", "compare")
         return {name: getattr(self, name) for name in names}
 
     def _lay_out(self) -> None:

@@ -1,45 +1,55 @@
-"""A search's counts, corrected for the parser's errors by a sample that a person has checked."""
+"""A comparison, corrected for the parser's errors by a sample that a person has checked."""
 
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask
+from workbench.core.arrays import Floats, Ints, Mask
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Steps
-from workbench.core.wording import counted
-from workbench.features.study.hits import Hits, HitSelection, search
+from workbench.core.steps import Progress, Steps
+from workbench.features.study.coding.places import hit_places
+from workbench.features.study.coding.sifting import codes_of, rows_by_words, sift
+from workbench.features.study.coding.state import CodingSettings
+from workbench.features.study.hits import Hits, search
+from workbench.features.study.index import Index
 from workbench.features.study.indexer import Indexer
-from workbench.features.study.statistics.counts import RATE
+from workbench.features.study.statistics.checks import Checks, Record, Standing
 from workbench.features.study.statistics.estimator import (
-    FEWEST_CHECKED,
     Corrected,
+    Draw,
+    Tally,
+    corrected_difference,
     corrected_mean,
-    sample_mean,
+    more_to_halve,
 )
-from workbench.features.study.statistics.groups import (
-    MOST_GROUPS,
-    SIZE,
-    TOTAL,
+from workbench.features.study.statistics.groups import Comparison
+from workbench.features.study.statistics.leaning import NO_GROUP, leanings, read_doubts, spread
+from workbench.features.study.statistics.observations import (
+    SQUARES,
+    WHOLE,
+    Level,
+    Measure,
     Observations,
-    values_by_size,
 )
-from workbench.features.study.statistics.samples import Sample, find_sample
-from workbench.features.study.summary import model_name, parts_in_words
-from workbench.features.study.variables.finding import find_variable
-from workbench.reporting.figures import Cell, Column, Table
-from workbench.services.fields import shown_value
+from workbench.features.study.statistics.samples import (
+    Sample,
+    find_sample,
+    keep_sample,
+    packed,
+    query_of,
+    subcorpus_of,
+)
+from workbench.features.study.variables.variable import NO, YES, Kind, Values, Variable
+from workbench.services.fields import NO_VALUE, Coded
+from workbench.services.numbers import read_number
 from workbench.store.project import Project
 
-WHOLE = "All"
-
-
-@dataclass(frozen=True)
-class CorrectSettings:
-    measure: str = RATE
-    field: str | None = None  # by which the estimate is also given for each group
+ADVISED = 200
+"""Sentences to check."""
+_MOST_SPREAD = 25  # groups. Over more, each would get too few sentences for an estimate.
 
 
 class CorrectionState(Enum):
@@ -51,157 +61,208 @@ class CorrectionState(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    stage: CorrectionState
-    message: str
-    parts: frozenset[str] = frozenset()  # of the analysis, which a sample is checked for
-    sample: Sample | None = None
-    ids: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # of the sample, in its order
-    checked: int = 0
-    whole: Corrected | None = None
-    table: Table | None = None
+    """No estimate is scaled. One is missing until enough of its sentences have been checked."""
+
+    state: CorrectionState
+    checks: Checks | None = None
+    standing: Standing = field(default_factory=lambda: Standing({}, None))
+    estimates: Mapping[Level, Corrected] = field(default_factory=dict)
+    checked: Mapping[Level, int] = field(default_factory=dict)  # sentences, in each group
+    difference: Corrected | None = None
+    rate: Corrected | None = None  # of all the hits, whatever is measured
+    tokens: int = 0  # that the estimates are for
+    to_halve: int = 0  # further sentences, for intervals half as wide
+    left_out: int = 0  # sentences that have come since the draw
 
 
-def correct(project: Project, hits: Hits, settings: CorrectSettings) -> Steps[Correction]:
-    index = hits.index
-    parts = hits.reads
-    if settings.measure != RATE:
-        parts |= find_variable(hits, settings.measure).needs(index)
-    unchecked = hits.asked & ~index.checked(parts)
+def correct(project: Project, comparison: Comparison) -> Steps[Correction]:
+    """The estimates are of all the hits that there are, even if the study has thinned them."""
+    now, parts = comparison.hits, _parts(comparison)
+    unchecked = now.asked & ~now.index.checked(parts)
     if not unchecked.any():
-        cause = "Every sentence searched has been checked" if parts else "The query reads no parse"
-        return Correction(
-            CorrectionState.EXACT, f"{cause}, so the parser's errors do not touch the counts."
-        )
-    if index.lacking(parts)[unchecked].all():
-        return Correction(
-            CorrectionState.UNPARSED, "The sentences that are not checked have no parse yet."
-        )
-    sample = find_sample(project, hits, parts)
-    layer = sample and {each.id: each for each in project.parses.layers()}.get(sample.layer)
-    if not sample or not layer:
-        return Correction(
-            CorrectionState.NO_SAMPLE, _invitation(parts, again=sample is not None), parts
-        )
-    now = Observations(hits, settings.measure)
+        return Correction(CorrectionState.EXACT)
+    if now.index.lacking(parts)[unchecked].all():
+        return Correction(CorrectionState.UNPARSED)
+    if (stored := find_sample(project, now, parts)) is None:
+        return Correction(CorrectionState.NO_SAMPLE)
+    (sample, layer), index = stored, now.index
     if layer != index.layer:  # A later model may have learned from the sample, and hide its errors.
         index = yield from Indexer(project, layer).index()
-        if not np.array_equal(index.ids, now.hits.index.ids):
+        if not np.array_equal(index.ids, now.index.ids):
             raise WorkbenchError("the sentences have changed since the search; search again")
-        hits = yield from search(index, hits.query, hits.subcorpus)
-    hits = hits.reading(parts)
-    parsed = yield from search(index.as_parsed(), hits.query, hits.subcorpus)
-    drawn, checked = sample.drawn(index, hits.scope), np.zeros(len(index.ids), np.bool_)
-    checked[drawn] = index.checked(parts)[drawn]
-    estimates = _Estimates(
-        now,
-        Observations(hits, settings.measure),
-        Observations(parsed, settings.measure),
-        sample.frame(index, hits.scope),
-        checked,
-        hits.scope,
-    )
-    whole = estimates.corrected(estimates.scope)
-    message = _progress(checked[drawn]) + (f" {estimates.in_words(whole)}" if whole else "")
-    if left_out := int((hits.asked & ~hits.scope).sum()):
-        message += f" Left out, with no parse in the sample's analysis: {counted(left_out)}."
-    table = estimates.table(settings.field) if whole else None
-    count = int(checked.sum())
+    read = yield from _found(project, index, now, parts)
+    parsed = yield from _found(project, index.as_parsed(), now, parts)
+    # A later discard may come of seeing the sample, so it counts only as an answer in the sample.
+    rows = rows_by_words(parsed, {number for number, _ in sample.discarded})
+    parsed = parsed[~np.isin(range(len(parsed)), [r for _, w in sample.discarded for r in rows[w]])]
+    annotated = index.checked(parts)
+    lottery = sample.lottery(index, read.scope, annotated)
+    checks = Checks(project, sample, lottery, read, _variables(comparison), annotated)
+    covered = lottery.frame | (read.scope & annotated)
+    evidence = _Evidence(comparison, checks, read[~codes_of(read).discarded], parsed, covered)
+    contrast, estimates, checked = comparison.contrast, {}, {}
+    pair = [contrast.first.level, contrast.second.level] if contrast else []
+    for level in dict.fromkeys([WHOLE, *(group.level for group in comparison.groups), *pair]):
+        yield Progress("Correcting the counts")
+        checked[level] = int(np.count_nonzero(evidence.known.tokens_in(level)[evidence.places]))
+        if estimate := evidence.corrected(level):
+            estimates[level] = estimate
+    both = [estimates[level] for level in pair if level in estimates]
     return Correction(
-        CorrectionState.SAMPLED, message, parts, sample, index.ids[drawn], count, whole, table
+        CorrectionState.SAMPLED,
+        checks,
+        evidence.standing,
+        estimates,
+        checked,
+        corrected_difference(*both) if len(both) == 2 else None,
+        evidence.corrected(WHOLE, as_rate=True),
+        int(evidence.known.tokens.sum()),
+        more_to_halve(len(evidence.places), len(lottery.order)),
+        int((now.reading(parts).scope & ~covered).sum()),
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Estimates:
-    now: Observations  # with the latest parses
-    read: Observations  # with those that the sample was drawn from
-    parsed: Observations  # the same, without any correction
-    frame: Mask
-    sample: Mask
-    scope: Mask  # the sentences that the estimate is for
-
-    def corrected(self, group: Mask) -> Corrected | None:
-        read, parsed, of_hits = self.read.sums[group], self.parsed.sums[group], self._of_hits
-        return corrected_mean(read, parsed, self.frame[group], self.sample[group], of_hits)
-
-    def in_words(self, whole: Corrected) -> str:
-        name, scale, digits = self.read.title.lower(), self.read.scale, self.read.digits
-        if not self._of_hits:
-            name, scale = "hits", int(self.read.hits.tokens_searched[self.scope].sum())
-        mean, low, high = (f"{scale * n:,.{digits}f}" for n in (whole.mean, *whole.interval))
-        before = f"{scale * (self._uncorrected(self.scope) or 0):,.{digits}f}"
-        halving = f" Checking {whole.to_halve:,} more would halve the interval."
-        return (
-            f"Corrected {name}: {mean} (95% interval {low} to {high}), "
-            f"against {before} as the corpus reads now.{halving if whole.to_halve else ''}"
-        )
-
-    def table(self, by: str | None) -> Table:
-        hits, digits = self.read.hits, self.read.digits
-        groups, keys = [(WHOLE, self.scope)], [HitSelection(WHOLE, lambda hits: hits)]
-        if by is not None:
-            column = hits.index.fields.column(by)
-            for value in values_by_size(hits, column)[:MOST_GROUPS]:
-                groups.append((shown_value(value), self.scope & column.having(value)))
-                pick = partial(Hits.where, name=by, values=[value])
-                keys.append(HitSelection(f"{by}: {shown_value(value)}", pick))
-        alone = "The 95% interval that the checked sentences would give without the parser"
-        columns = (
-            Column(by or "Sentences"),
-            Column("In the sample", 0, "Its sentences that are checked"),
-            Column("Uncorrected", digits, "As the corpus reads now"),
-            Column("Corrected", digits, strong=True),
-            *(Column(end, digits, "Of the 95% interval") for end in ("Low", "High")),
-            *(Column(f"Sample alone, {end}", digits, alone) for end in ("low", "high")),
-            Column("More to halve it", 0, "Of its sentences, to check for half the interval"),
-        )
-        caption = (
-            f"By a difference estimator, on the parses of {model_name(hits.index)}. "
-            "The interval is for this corpus, and allows for the parser's errors alone. "
-            f"A group needs {FEWEST_CHECKED} checked sentences."
-        )
-        rows = [(name, *self._row(group)) for name, group in groups]
-        return Table(f"{self.read.title}, corrected", columns, rows, caption, keys)
-
-    @property
-    def _of_hits(self) -> bool:
-        return self.read.measure != RATE
-
-    def _uncorrected(self, group: Mask) -> float | None:
-        sums = self.now.sums[group].sum(axis=0)
-        return float(sums[TOTAL] / sums[SIZE]) if sums[SIZE] else None
-
-    def _row(self, group: Mask) -> list[Cell]:
-        frame, sample, estimate = self.frame[group], self.sample[group], self.corrected(group)
-        alone = sample_mean(self.read.sums[group], frame, sample, self._of_hits)
-        means = (
-            self._uncorrected(group),
-            *((estimate.mean, *estimate.interval) if estimate else (None,) * 3),
-            *(alone.interval if alone else (None,) * 2),
-        )
-        scaled = (None if mean is None else float(self.read.scale * mean) for mean in means)
-        return [int(sample.sum()), *scaled, estimate.to_halve if estimate else None]
-
-
-def _invitation(parts: frozenset[str], again: bool) -> str:
-    if again:
-        return (
-            "The parses that the last sample was set against are gone, and the model may have "
-            "learned from it since. Draw a new sample; the sentences that you checked still count."
-        )
-    return (
-        f"The parser's errors bend these counts. Check {parts_in_words(parts)} in a random sample "
-        "of sentences, and its bias is measured and taken out."
+def draw_sample(project: Project, comparison: Comparison, seed: int | None = None) -> Steps[Sample]:
+    """From the parsed sentences that are not checked, for this query and subcorpus."""
+    now, parts = comparison.hits, _parts(comparison)
+    if (layer := now.index.layer) is None:
+        raise WorkbenchError("nothing has been parsed yet; analyse the corpus first")
+    parsed = yield from _found(project, now.index.as_parsed(), now, now.reads)
+    false = parsed[codes_of(parsed).discarded]
+    weights = yield from sample_weights(project, comparison, parsed[~codes_of(parsed).discarded])
+    sample = Sample(
+        subcorpus_of(now),
+        sorted(parts),
+        layer.id,
+        now.index.ids[now.index.checked(parts) & now.asked].tolist(),
+        secrets.randbelow(1_000_000) if seed is None else seed,
+        ADVISED,
+        query_of(now),
+        packed(now.index, weights),
+        [*zip(now.index.ids[false.sentences].tolist(), map(str, hit_places(false)), strict=True)],
     )
+    keep_sample(project, sample, "Draw a sample")
+    return sample
 
 
-def _progress(checked: Mask) -> str:
-    """`checked` is in the sample's order."""
-    count = int(checked.sum())
-    passed_over = int(np.flatnonzero(checked).max(initial=-1)) + 1 - count
-    text = f"{count:,} of the sample's {counted(len(checked), 'sentence')} checked."
-    if count < min(FEWEST_CHECKED, len(checked)):
-        text += f" An estimate needs {FEWEST_CHECKED}."
-    if passed_over:
-        text += f" {passed_over:,} passed over: leaving out hard sentences biases the estimate."
-    return text
+def extend_sample(project: Project, comparison: Comparison) -> Steps[None]:
+    """Bring the sentences that have come since the draw within its reach. Every answer stands."""
+    now = comparison.hits
+    if (stored := find_sample(project, now, _parts(comparison))) is None or not now.index.layer:
+        raise WorkbenchError("there is no sample to extend")
+    sample, layer = stored
+    parsed = yield from _found(project, now.index.as_parsed(), now, now.reads)
+    weights = yield from sample_weights(project, comparison, parsed)
+    project.parses.fill(layer, now.index.layer)
+    if sample.weights:
+        earlier = sample.weights_in(now.index)
+        wider = replace(sample, weights=packed(now.index, np.where(earlier, earlier, weights)))
+        keep_sample(project, wider, "Extend the sample")
+
+
+def sample_weights(project: Project, comparison: Comparison, parsed: Hits) -> Steps[Floats]:
+    """They lean to likely errors, and give each group an equal share of the sample."""
+    measure, levels = comparison.measure, comparison.levels
+    frame = parsed.scope & ~comparison.hits.index.checked(_parts(comparison))
+    doubts = yield from read_doubts(project, parsed.index)
+    weights = leanings(parsed, doubts, frame, not (measure.is_rate or measure.is_share))
+    contrast = comparison.contrast
+    pair = [contrast.first.level, contrast.second.level] if contrast else []
+    is_chosen = bool(pair) and pair[1] in levels
+    if len(levels) > _MOST_SPREAD:
+        levels = pair if is_chosen else []
+    # Two groups that are set against each other get half of the sample before it is shared out.
+    shares = np.array([1 + (len(levels) / 2 if is_chosen and lv in pair else 0) for lv in levels])
+    groups = _groups(Observations.of(parsed, Measure(), comparison.grouping), levels)
+    return spread(weights, frame, groups, shares) * parsed.scope
+
+
+def _groups(observations: Observations, levels: list[Level]) -> Ints:
+    """Each sentence's group. If the groups are of hits, it is the rarest among its hits'."""
+    groups = np.full(len(observations.tokens), NO_GROUP)
+    members: list[Ints]
+    if observations.of_sentences is not None:
+        members = [np.flatnonzero(observations.tokens_in(level)) for level in levels]
+    else:
+        members = [observations.sentences[observations.hits_in(level)] for level in levels]
+    for number in sorted(range(len(levels)), key=lambda number: -len(members[number])):
+        groups[members[number]] = number
+    return groups
+
+
+class _Evidence:
+    """The parser's hits, the checked analyses outside the sample, and the truth inside it."""
+
+    def __init__(
+        self, comparison: Comparison, checks: Checks, read: Hits, parsed: Hits, covered: Mask
+    ) -> None:
+        self._checks, self.standing = checks, checks.standing()
+        self.places = np.array(list(self.standing.truths), np.int64)
+        measure, grouping = comparison.measure, comparison.grouping
+        tokens = read.index.lengths * covered
+        self.known = replace(Observations.of(read, measure, grouping), tokens=tokens)
+        self._parsed = replace(Observations.of(parsed, measure, grouping), tokens=tokens)
+        records = [record for own in self.standing.truths.values() for record in own]
+        sentences = np.repeat(self.places, [len(own) for own in self.standing.truths.values()])
+        variable, by = measure.variable, grouping.of_hits
+        numbers = measure.numbers(self._values(variable, records)) if variable else None
+        self._true = replace(
+            self.known,
+            sentences=sentences,
+            numbers=np.ones(len(records)) if numbers is None else numbers,
+            of_hits=self._values(by, records) if by else None,
+        )
+
+    def corrected(self, level: Level, as_rate: bool = False) -> Corrected | None:
+        sources = [self.known, self._parsed, self._true]
+        if as_rate:
+            sources = [
+                replace(s, measure=Measure(), numbers=np.ones(len(s.numbers))) for s in sources
+            ]
+        known, parsed, true = (source.sums(level)[:, :SQUARES] for source in sources)
+        measure, tokens = sources[0].measure, self.known.tokens_in(level)
+        values = np.concatenate([source.numbers[source.measured] for source in sources])
+        draw = self._draw(tokens > 0)
+        tally = Tally(
+            np.where(draw.frame[:, None], parsed, known),
+            tokens,
+            None if measure.is_rate else values,
+            measure.is_share,
+        )
+        return corrected_mean(tally, draw, true[self.places])
+
+    def _draw(self, group: Mask) -> Draw:
+        lottery = self._checks.lottery
+        if self._checks.sample.weights:
+            return lottery.first(len(self.places))
+        share = group[self.places].sum() / max((group & lottery.frame).sum(), 1)
+        return Draw(lottery.frame, self.places, np.full(len(group), share))
+
+    def _values(self, variable: Variable, records: list[Record]) -> Values:
+        texts = Coded.of(record[self._checks.key(variable)] for record in records)
+        if variable.kind is Kind.CATEGORY:
+            return Values.of_categories(texts)
+        if variable.kind is Kind.YES_OR_NO:
+            return Values.of_flags(texts.having(YES), texts.having(YES, NO))
+        numbers = [np.nan if text == NO_VALUE else read_number(text) for text in texts.values]
+        return Values.of_numbers(np.array(numbers, np.float64)[texts.codes])
+
+
+def _variables(comparison: Comparison) -> list[Variable]:
+    """Those that a check must give for each hit. A field is no part of the parse."""
+    both = comparison.measure.variable, comparison.grouping.variable
+    return [variable for variable in both if variable is not None and not variable.of_sentences]
+
+
+def _parts(comparison: Comparison) -> frozenset[str]:
+    """Of the analysis, which the query and the variables read."""
+    index = comparison.hits.index
+    return comparison.hits.reads.union(*(own.needs(index) for own in _variables(comparison)))
+
+
+def _found(project: Project, index: Index, like: Hits, parts: frozenset[str]) -> Steps[Hits]:
+    """All the hits of the same search in this index, with the study's codes and discards."""
+    found = yield from search(index, like.query, like.subcorpus)
+    settings = like.coding.settings if like.coding else CodingSettings()
+    found = replace(found.reading(parts), variables=like.variables)
+    return sift(project, found, replace(settings, sample=0)).found

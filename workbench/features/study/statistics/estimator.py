@@ -1,67 +1,162 @@
-"""The difference estimator: the parser's count, plus its mean error in a checked random sample."""
+"""The difference estimator: the parser's count, plus its errors in a checked random sample.
 
+Each error is weighted by the inverse of its sentence's inclusion probability (Horvitz–Thompson).
+"""
+
+import functools
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Mask
-from workbench.features.study.statistics.groups import SIZE, TOTAL
+from workbench.core.arrays import Floats, Ints, Mask
+from workbench.features.study.statistics.observations import SIZE, TOTAL
 from workbench.features.study.statistics.resampling import Interval, t_quantile
 
 FEWEST_CHECKED = 20
 """With a smaller sample there is no estimate."""
+FEWEST_IN_A_GROUP = 8
+# A sample that meets no error must not claim certainty, so parts of an error are added to those
+# that it has met. A false hit is easier to meet than a missed one, since the sample leans to hits.
+_UNSEEN_MISS, _UNSEEN_FALSE_HIT = 0.55, 0.22
+_SKEW, _FOR_EACH_SURPLUS = 0.35, 0.15  # See `_reach`. All four were chosen by simulation.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Draw:
+    frame: Mask  # the sentences that could have been drawn
+    checked: Ints  # the places of those that were drawn, and have been checked
+    probabilities: Floats  # of each sentence in the frame, to be among those
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What the parser and the checks say of one group. Arrays have a row for each sentence."""
+
+    parsed: Floats  # `SIZE` and `TOTAL`. Outside the frame, they are those of checked sentences.
+    tokens: Ints  # among which a hit of the group could stand
+    values: Floats | None = None  # those that a hit is known to take; a rate has none
+    is_share: bool = False
+
+    @functools.cached_property
+    def distinct(self) -> tuple[Floats, Ints]:
+        """The values, and how often each is taken."""
+        values = np.array([0.0, 1.0]) if self.is_share or self.values is None else self.values
+        return np.unique(values, return_counts=True)
+
+
+@dataclass(frozen=True, eq=False)
 class Corrected:
-    """A mean: the sum of `TOTAL` over the sum of `SIZE`."""
-
-    mean: float
+    value: float
     interval: Interval
-    checked: int
-    to_halve: int  # the further sentences to check for an interval half as wide
+    checked: int  # of the group's sentences
+    pulls: Floats  # for each checked sentence, a term whose squares sum to the variance
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """How far the interval goes down, and up."""
+        return self.value - self.interval[0], self.interval[1] - self.value
 
 
-def corrected_mean(
-    read: Floats, parsed: Floats, frame: Mask, sample: Mask, of_hits: bool = False
-) -> Corrected | None:
-    """Both arrays have a row of sums for each sentence: as it reads now, and as it was parsed.
+def priority_draw(frame: Mask, weights: Floats, lots: Floats, order: Ints, count: int) -> Draw:
+    """The first `count` sentences of `order`, which is by each one's lot over its weight.
 
-    `sample` is a checked random sample of the sentences of `frame`. Those outside the frame count
-    as they read. A mean `of_hits` has an uncertain size too; a rate's size is in words.
+    This is priority sampling (Duffield, Lund and Thorup). Whatever the others' lots are, a
+    sentence is among the first if its own ratio is below that of the first one left out. That
+    gives its probability for any `count`, so the checking may stop anywhere.
     """
-    size, count = int(frame.sum()), int(sample.sum())
-    if count < min(FEWEST_CHECKED, size):
+    if count == len(order):
+        return Draw(frame, order, np.ones(len(frame)))
+    threshold = lots[order[count]] / weights[order[count]]
+    return Draw(frame, order[:count], np.minimum(weights * threshold, 1))
+
+
+def corrected_mean(tally: Tally, draw: Draw, found: Floats) -> Corrected | None:
+    """`found` has the true sums of each checked sentence. `None` if too few have been checked."""
+    own = draw.frame & (tally.tokens > 0)
+    size, count = int(own.sum()), int(own[draw.checked].sum())
+    is_whole = count == size
+    if not is_whole and (count < FEWEST_IN_A_GROUP or len(draw.checked) < FEWEST_CHECKED):
         return None
-    errors = read[sample] - parsed[sample]
-    bias = errors.sum(axis=0) * (size / max(count, 1))
-    sums = read[~frame].sum(axis=0) + parsed[frame].sum(axis=0) + bias
+    chances = np.ones(len(found)) if is_whole else draw.probabilities[draw.checked]
+    chances = np.where(own[draw.checked], chances, 1)
+    errors = (found - tally.parsed[draw.checked]) / chances[:, None]
+    sums = tally.parsed.sum(axis=0) + errors.sum(axis=0)
     if sums[SIZE] <= 0:
         return None
-    mean = sums[TOTAL] / sums[SIZE]
-    if count == size:
-        return Corrected(mean, (mean, mean), count, 0)
-    residuals = errors[:, TOTAL] - mean * errors[:, SIZE]
-    # Half an error is added to those seen, or a sample that met none would claim certainty.
-    unseen = _heavy_error(read[:, TOTAL] - mean * read[:, SIZE]) if of_hits else 1.0
-    variance = (count * residuals.var() + unseen / 2) / (count - 1)
-    error = size * math.sqrt(variance * (1 / count - 1 / size)) / sums[SIZE]
-    reach = t_quantile(count - 1) * error
-    wanted = math.ceil(1 / ((1 / count - 1 / size) / 4 + 1 / size))
-    low, high = max(mean - reach, 0), max(mean + reach, 0)
-    return Corrected(max(mean, 0), (low, high), count, min(wanted, size) - count)
+    mean = float(sums[TOTAL] / sums[SIZE])
+    pulls = (errors[:, TOTAL] - mean * errors[:, SIZE]) * np.sqrt(1 - chances) / sums[SIZE]
+    if is_whole:
+        return Corrected(mean, (mean, mean), count, pulls)
+    if tally.values is None:
+        least = (tally.parsed[~draw.frame, TOTAL].sum() + found[:, TOTAL].sum()) / sums[SIZE]
+    else:
+        least = tally.distinct[0].min(initial=np.inf)
+    most = 1.0 if tally.is_share else math.inf
+    mean = float(min(max(mean, least), most))
+    below, above = np.divide(_unseen_variances(tally, draw, own, mean), sums[SIZE] ** 2)
+    quantile = t_quantile(count - 1)
+    down, up = _reach(-pulls, below, quantile), _reach(pulls, above, quantile)
+    return Corrected(mean, (float(max(mean - down, least)), min(mean + up, most)), count, pulls)
 
 
-def sample_mean(read: Floats, frame: Mask, sample: Mask, of_hits: bool = False) -> Corrected | None:
-    """The estimate from the checked sentences alone, as if there were no parser."""
-    return corrected_mean(read, np.zeros_like(read), frame, sample, of_hits)
+def corrected_difference(one: Corrected, other: Corrected) -> Corrected:
+    """The first less the second, with an interval recovered from their own (Zou and Donner).
 
-
-def _heavy_error(pulls: Floats) -> float:
-    """The square of how far a heavy sentence pulls a mean, as it does when its hits are missed.
-
-    Such errors are rare, but they make most of the variance. So each square is weighted by itself.
+    Groups of hits share sentences, where one's false hit is often the other's missed one.
     """
-    squares = pulls**2
-    return float(squares @ squares / squares.sum()) if squares.any() else 0.0
+    scale = math.sqrt((one.pulls @ one.pulls) * (other.pulls @ other.pulls))
+    # A correlation from few errors is unsure, so it may widen the interval but not narrow it.
+    correlation = min(float(one.pulls @ other.pulls) / scale, 0.0) if scale else 0.0
+    down, up = (
+        math.sqrt(a**2 + b**2 - 2 * correlation * a * b)
+        for a, b in zip(one.reach, other.reach[::-1], strict=True)
+    )
+    value, checked = one.value - other.value, min(one.checked, other.checked)
+    return Corrected(value, (value - down, value + up), checked, one.pulls - other.pulls)
+
+
+def more_to_halve(count: int, size: int) -> int:
+    """About how many sentences, beyond `count` of `size`, would make an interval half as wide."""
+    return min(math.ceil(4 * count * size / (size + 3 * count)), size) - count if count else 0
+
+
+def _reach(pulls: Floats, unseen: float, quantile: float) -> float:
+    """How far above the estimate the truth may lie.
+
+    A sum of rare errors is skewed, as a Poisson count is: it may be much greater than it seems,
+    but not so much less. So the errors that have lowered the estimate count for a little less.
+    And the more the errors seen run one way, the more of that kind are taken to be unseen.
+    """
+    raising, lowering = pulls[pulls > 0], -pulls[pulls < 0]
+    raised, lowered = _effective_count(raising), _effective_count(lowering)
+    undone = math.sqrt(lowering @ lowering) * (quantile - _SKEW / math.sqrt(lowered or 1))
+    unseen *= 1 + _FOR_EACH_SURPLUS * max(raised - lowered, 0)
+    return math.hypot(undone, quantile * math.sqrt(raising @ raising + unseen))
+
+
+def _effective_count(sizes: Floats) -> float:
+    """The number of equal errors whose sum would be as steady."""
+    return float(sizes.sum() ** 2 / (sizes @ sizes)) if sizes @ sizes else 0.0
+
+
+def _unseen_variances(tally: Tally, draw: Draw, own: Mask, mean: float) -> tuple[float, float]:
+    """What errors that the sample has not met may add to the variance, downwards and upwards."""
+    chances = draw.probabilities[own]
+    variances = (1 - chances) / chances**2
+    # A hit may be missed at any token, but a false one stands where the parser has a hit.
+    missed = _UNSEEN_MISS * float(np.average(variances, weights=tally.tokens[own]))
+    if tally.values is not None:
+        values, counts = tally.distinct
+        below, above = np.minimum(values - mean, 0), np.maximum(values - mean, 0)
+        down, up = _heavy(-below, counts), _heavy(above, counts)
+        return (missed * down, missed * up) if down or up else (missed, missed)
+    hits = tally.parsed[own, TOTAL]
+    false = float(np.average(variances, weights=hits)) if hits.any() else 0.0
+    return _UNSEEN_FALSE_HIT * false, missed
+
+
+def _heavy(distances: Floats, counts: Ints) -> float:
+    """The mean square, weighted by distance, since a parser errs most on the farthest values."""
+    weights = distances * counts
+    return float(weights @ distances**2 / weights.sum()) if weights.any() else 0.0

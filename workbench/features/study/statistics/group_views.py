@@ -1,174 +1,231 @@
-"""A comparison of groups as a sentence, a table and a figure."""
+"""A comparison of groups, and its correction, in words and as a table."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from workbench.core.direction import isolated
 from workbench.core.wording import counted
-from workbench.features.study.hits import Hits, HitSelection
-from workbench.features.study.statistics.counts import RATE
-from workbench.features.study.statistics.groups import (
-    SIZE,
-    TOTAL,
-    Comparison,
-    Group,
-    IntervalEstimate,
+from workbench.features.study.hits import HitSelection
+from workbench.features.study.statistics.correction import Correction, CorrectionState
+from workbench.features.study.statistics.estimator import (
+    FEWEST_CHECKED,
+    FEWEST_IN_A_GROUP,
+    Corrected,
 )
-from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS
-from workbench.features.study.variables.finding import find_variable
-from workbench.reporting.figures import Axis, Column, Figure, Series, Table
-from workbench.services.fields import DOCUMENT
+from workbench.features.study.statistics.groups import Comparison, Group
+from workbench.features.study.statistics.observations import WHOLE, Level
+from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS, IntervalEstimate
+from workbench.features.study.summary import model_name
+from workbench.reporting.figures import Cell, Column, Estimate, Table
+from workbench.services.numbers import written
 
 _FEW_DOCUMENTS = 15
-_LAST_BAR = 12  # It holds the larger values too.
-_MOST_POINTS = 500  # of a group
+_OF_DOCUMENTS = "The 95% intervals come from resampling whole documents."
+_OF_BOTH = (
+    "A corrected 95% interval is for these texts, and allows for the parser's errors. "
+    "An uncorrected one is for other texts of the kind, and takes the parses as right."
+)
 
 
 def finding(comparison: Comparison) -> str:
-    """The two means, their difference and the effect size."""
-    groups, digits = (comparison.first, comparison.second), comparison.observations.digits
-    means = (f"{_number(each.mean.value, digits)} in {isolated(each.name)}" for each in groups)
-    return (
-        f"{comparison.observations.title}: {', '.join(means)}. "
-        f"Difference {_with_interval(comparison.difference, digits)}; "
-        f"{comparison.effect_name} {_with_interval(comparison.effect, 2)}."
-    )
+    """The difference of two groups or the trend over a number, or else the value of all hits."""
+    title, digits = comparison.measure.title, comparison.measure.digits
+    if contrast := comparison.contrast:
+        means = (_in_group(g.mean.value, g.name, digits) for g in (contrast.first, contrast.second))
+        return (
+            f"{title}: {', '.join(means)}. "
+            f"Difference {with_interval(contrast.difference, digits)}; "
+            f"{contrast.effect_name} {with_interval(contrast.effect, 2)}."
+        )
+    whole = f"{title}: {with_interval(comparison.whole.mean, digits)}."
+    if (trend := comparison.trend) is None:
+        return whole
+    if comparison.measure.is_rate or comparison.measure.is_share:
+        change = "the rate is" if comparison.measure.is_rate else "the odds are"
+        change += " multiplied by"
+    else:
+        change = "the mean changes by"
+    rise = f"{isolated(grouped_by(comparison))} rises by {written(trend.step)}"
+    return f"{whole} As {rise}, {change} {with_interval(trend.change, 2)}."
 
 
 def caution(comparison: Comparison) -> str:
     """Says if a group has too few documents, or if some hits could not be measured."""
-    group = min(comparison.first, comparison.second, key=lambda each: each.documents)
-    has, notes = f"“{group.name}” has {counted(group.documents, 'document')}", []
-    if group.documents < FEWEST_DOCUMENTS:
-        notes.append(
-            f"Too few documents for an interval: {has}, and each group needs {FEWEST_DOCUMENTS}. "
-            "The difference may be one between these texts, not between their kinds."
-        )
-    elif group.documents < _FEW_DOCUMENTS:
+    notes, contrast, trend = [], comparison.contrast, comparison.trend
+    if contrast:
+        group = min(contrast.first, contrast.second, key=lambda each: each.documents)
+        count, subject = group.documents, f"“{group.name}” has"
+    else:
+        count, subject = (trend or comparison.whole).documents, "the estimate rests on"
+    has = f"{subject} {counted(count, 'document')}"
+    if count < FEWEST_DOCUMENTS:
+        notes.append(f"Too few documents for an interval: {has}, and needs {FEWEST_DOCUMENTS}.")
+        if contrast or trend:
+            notes.append("The difference may be one between these texts, not between their kinds.")
+    elif count < _FEW_DOCUMENTS:
         notes.append(f"The interval is rough: {has}.")
-    if unmeasured := int(np.isnan(comparison.observations.values).sum()):
-        notes.append(f"Left out for lack of a head or of tags: {counted(unmeasured, 'hit')}.")
+    if unmeasured := int(np.count_nonzero(~comparison.observations.measured)):
+        notes.append(f"Left out for lack of a value: {counted(unmeasured, 'hit')}.")
     return " ".join(notes)
 
 
-def group_table(comparison: Comparison) -> Table:
-    observations, field = comparison.observations, comparison.first.field
-    hits, digits = observations.hits, observations.digits
-    about = "Of the 95% interval, from resampling documents"
-    columns = (
-        Column(field),
+def corrected_count(comparison: Comparison, correction: Correction) -> str:
+    """The number of hits that there really are. It is empty until there is an estimate."""
+    if correction.rate is None:
+        return ""
+    hits, count = comparison.hits, with_interval(scaled(correction.rate, correction.tokens), 0)
+    now = len(hits) / hits.share_drawn
+    return f"Corrected hits: {count}, against {now:,.0f} as the corpus reads now."
+
+
+def corrected_finding(comparison: Comparison, correction: Correction) -> str:
+    """The corrected difference of two groups, or else the corrected mean or share of all hits."""
+    measure, contrast, title = comparison.measure, comparison.contrast, comparison.measure.title
+    if measure.variable is None or measure.variable.title != measure.variable.name:
+        title = title[0].lower() + title[1:]  # A name, such as V.lemma, keeps its capital.
+    if not (contrast and correction.difference):
+        if measure.is_rate or (whole := correction.estimates.get(WHOLE)) is None:
+            return ""
+        return f"Corrected {title}: {with_interval(scaled(whole, measure.scale), measure.digits)}."
+    means = ", ".join(
+        _in_group(measure.scale * correction.estimates[g.level].value, g.name, measure.digits)
+        for g in (contrast.first, contrast.second)
+    )
+    difference = scaled(correction.difference, measure.scale)
+    text = f"Corrected {title}: {means}. Difference {with_interval(difference, measure.digits)}"
+    if both := _with_both_errors(comparison, difference):
+        low, high = (_number(end, measure.digits) for end in both)
+        text += f"; for other texts of these kinds, {low} to {high}"
+    return f"{text}."
+
+
+def progress(correction: Correction) -> str:
+    """Says how far the checking has come, or why there is none."""
+    if correction.state is CorrectionState.EXACT:
+        return "Nothing here rests on an unchecked parse, so there is nothing to correct."
+    if correction.state is CorrectionState.UNPARSED:
+        return "The sentences that are not checked have no parse yet."
+    if correction.checks is None:
+        return "The parser's errors bend these figures. Check a random sample to take its bias out."
+    count, size = len(correction.standing.truths), len(correction.checks.lottery.order)
+    advised = min(correction.checks.sample.size, size)
+    if count == size:
+        text = "Every sentence has been checked."
+    elif count < FEWEST_CHECKED:
+        text = f"{count} of the sample's {advised:,} sentences checked. "
+        text += f"An estimate needs {min(FEWEST_CHECKED, size)}."
+    else:
+        of = f" of the sample's {advised:,}" if count <= advised else ""
+        text = f"{count:,}{of} sentences checked. "
+        text += f"About {correction.to_halve:,} more would halve the corrected intervals."
+    if passed_over := correction.standing.passed_over:
+        text += f" {passed_over:,} passed over: leaving out hard sentences biases the estimate."
+    if correction.left_out:
+        text += f" Left out, as newer than the sample: {counted(correction.left_out)}."
+    return text
+
+
+def method(correction: Correction) -> str:
+    """How the sample was drawn, for a report."""
+    if (checks := correction.checks) is None:
+        return ""
+    design = "a simple random sample"
+    if checks.sample.weights:
+        design = "a priority sample that leans to likely errors and is spread over the groups"
+    return (
+        f"The correction is by a difference estimator, on the parses of "
+        f"{model_name(checks.hits.index)}, from {design} (seed {checks.sample.seed})."
+    )
+
+
+def group_table(comparison: Comparison, correction: Correction | None = None) -> Table:
+    measure, groups = comparison.measure, [*comparison.groups, comparison.whole]
+    title = "Per million" if measure.is_rate else "% of hits" if measure.is_share else "Mean"
+    is_corrected = correction is not None and bool(correction.estimates)
+    columns = [
+        Column(grouped_by(comparison) or "Group"),
         Column("Documents", 0),
         Column("Hits", 0, "Those that could be measured"),
-        Column("Per million" if observations.measure == RATE else "Mean", digits, strong=True),
-        Column("Low", digits, about),
-        Column("High", digits, about),
-    )
-    rows = [
-        (
-            group.name,
-            group.documents,
-            int((group.sentences[hits.sentences] & ~np.isnan(observations.values)).sum()),
-            None if math.isnan(group.mean.value) else group.mean.value,
-            *(group.mean.interval or (None, None)),
-        )
-        for group in comparison.groups
+        Column(title, measure.digits, "As the corpus reads now", strong=not is_corrected),
     ]
-    keys = [_selection(group) for group in comparison.groups]
-    caption = "95% intervals, from resampling whole documents."
-    if len(rows) < len(comparison.values):
-        caption += f" The {len(rows)} largest groups are listed."
-    return Table(f"{observations.title} by {field}", columns, rows, caption, keys)
+    rows: list[list[Cell]] = [[g.name, g.documents, g.hits, _cell(g.mean)] for g in groups]
+    if correction is not None and is_corrected:
+        needed = f"Sentences of the sample. A group needs {FEWEST_IN_A_GROUP}"
+        columns.append(Column("Corrected", measure.digits, "For the parser's errors", strong=True))
+        columns.append(Column("Checked", 0, needed))
+        for row, group in zip(rows, groups, strict=True):
+            own = correction.estimates.get(group.level)
+            row.append(_cell(scaled(own, measure.scale)) if own else None)
+            row.append(correction.checked[group.level])
+    keys = [selection(comparison, group.level) for group in groups]
+    return Table(heading(comparison), columns, rows, caption(comparison, is_corrected), keys)
 
 
-def group_figure(comparison: Comparison) -> Figure:
-    """A histogram of the hits' measures or, for a rate or a share, a point for each document."""
-    observations = comparison.observations
-    pair = (comparison.first, comparison.second)
-    if observations.measure == RATE or observations.yes_or_no:
-        series = [s for n, group in enumerate(pair) for s in _points(comparison, group, n)]
-        x = Axis(names=[group.name for group in pair], limits=(-0.6, 1.6))
-        caption = "A point is a document. Beside them stands the group's value, with its interval."
-        return Figure("Each document", x, Axis(observations.title), series, caption=caption)
-    values = np.minimum(observations.values, _LAST_BAR)
-    bars = range(int(np.nanmin(values)), int(np.nanmax(values)) + 1)
-    names = [f"{bar}+" if bar == _LAST_BAR else str(bar) for bar in bars]
-    series = [_bars(comparison, group, place, bars, names) for place, group in enumerate(pair)]
-    return Figure("Distribution", Axis(observations.title, names=names), Axis("% of hits"), series)
+def grouped_by(comparison: Comparison) -> str:
+    return comparison.grouping.variable.title if comparison.grouping.variable else ""
 
 
-def _bars(
-    comparison: Comparison, group: Group, place: int, bars: range, names: list[str]
-) -> Series:
-    hits = comparison.observations.hits
-    values = np.minimum(comparison.observations.values, _LAST_BAR) - bars.start
-    own = group.sentences[hits.sentences] & ~np.isnan(values)
-    counts = np.bincount(values[own].astype(np.int64), minlength=len(names))
-    titles = [f"{comparison.observations.title.lower()} {name}" for name in names]
-    return Series(
-        group.name,
-        np.arange(len(names)),
-        100 * counts / max(counts.sum(), 1),
-        "bars",
-        place,
-        labels=[f"{group.name}: {counted(count, 'hit')}" for count in counts],
-        keys=[
-            _selection(group, title, partial(_in_bar, comparison.settings.measure, bar))
-            for bar, title in zip(bars, titles, strict=True)
-        ],
-    )
+def heading(comparison: Comparison) -> str:
+    by = f" by {grouped_by(comparison)}" if comparison.groups else ""
+    return comparison.measure.title + by
 
 
-def _points(comparison: Comparison, group: Group, place: int) -> list[Series]:
-    observations, hits = comparison.observations, comparison.observations.hits
-    documents, present = hits.index.fields.documents, np.flatnonzero(group.present)
-    shown = present[:: len(present) // _MOST_POINTS + 1]
-    values = observations.scale * group.sums[shown, TOTAL] / group.sums[shown, SIZE]
-    names = [documents.values[code] for code in shown]
-
-    points = Series(
-        "",
-        place + np.linspace(-0.3, 0.1, len(shown) + 2)[1:-1],
-        values,
-        "points",
-        place,
-        labels=[f"{n}: {v:,.{observations.digits}f}" for n, v in zip(names, values, strict=True)],
-        keys=[_selection(group, n, partial(Hits.where, name=DOCUMENT, values=[n])) for n in names],
-    )
-    mean, ends = group.mean.value, group.mean.interval
-    whole = Series(
-        "",
-        [place + 0.25],
-        [mean],
-        "points",
-        "text",
-        ([ends[0]], [ends[1]]) if ends else None,
-        [f"{group.name}: {_with_interval(group.mean, observations.digits)}"],
-        [_selection(group)],
-    )
-    return [points, whole] if len(present) else []
+def caption(comparison: Comparison, is_corrected: bool) -> str:
+    shown, every = len(comparison.groups), len(comparison.levels)
+    largest = f" These are the {shown} largest of {every:,} groups." if shown < every else ""
+    return (_OF_BOTH if is_corrected else _OF_DOCUMENTS) + largest
 
 
-def _selection(
-    group: Group, detail: str = "", narrow: Callable[[Hits], Hits] = lambda hits: hits
-) -> HitSelection:
-    field, values = group.field, group.values
-    title = f"{field}: {group.name}, {detail}" if detail else f"{field}: {group.name}"
-    return HitSelection(title, lambda hits: narrow(hits.where(field, values)))
+def selection(comparison: Comparison, level: Level) -> HitSelection:
+    if level == WHOLE:
+        return HitSelection("All the hits", lambda hits: hits)
+    title = f"{grouped_by(comparison)}: {level.name}"
+    return HitSelection(title, partial(comparison.grouping.pick, level))
 
 
-def _in_bar(measure: str, bar: int, hits: Hits) -> Hits:
-    return hits[np.minimum(find_variable(hits, measure).of(hits).numbers, _LAST_BAR) == bar]
+def scaled(estimate: Corrected, scale: float) -> IntervalEstimate:
+    low, high = estimate.interval
+    return IntervalEstimate(scale * estimate.value, (scale * low, scale * high))
 
 
-def _number(value: float, digits: int) -> str:
-    return f"{value:,.{digits}f}".replace("-", "−") if math.isfinite(value) else "undefined"
+def shown_groups(comparison: Comparison) -> list[Group]:
+    return comparison.groups or [comparison.whole]
 
 
-def _with_interval(value: IntervalEstimate, digits: int) -> str:
-    if value.interval is None:
+def with_interval(value: IntervalEstimate, digits: int) -> str:
+    if value.interval is None or value.interval[0] == value.interval[1]:
         return _number(value.value, digits)
     low, high = (_number(end, digits) for end in value.interval)
     return f"{_number(value.value, digits)} (95% interval {low} to {high})"
+
+
+def _with_both_errors(
+    comparison: Comparison, corrected: IntervalEstimate
+) -> tuple[float, float] | None:
+    """The interval of the difference that allows for the parser and for the choice of documents."""
+    read = comparison.contrast and comparison.contrast.difference
+    if not read or read.interval is None or corrected.interval is None:
+        return None
+    down, up = (
+        math.hypot(own - corrected.value, other - read.value)
+        for own, other in zip(corrected.interval, read.interval, strict=True)
+    )
+    most = comparison.measure.scale if comparison.measure.is_share else math.inf
+    return max(corrected.value - down, -most), min(corrected.value + up, most)
+
+
+def _cell(estimate: IntervalEstimate) -> Cell:
+    if math.isnan(estimate.value):
+        return None
+    ends = estimate.interval
+    return Estimate(estimate.value, ends if ends and ends[0] < ends[1] else ())
+
+
+def _in_group(value: float, name: str, digits: int) -> str:
+    return f"{_number(value, digits)} in {isolated(name)}"
+
+
+def _number(value: float, digits: int) -> str:
+    return f"{value:z,.{digits}f}".replace("-", "−") if math.isfinite(value) else "undefined"

@@ -1,124 +1,78 @@
-"""Comparing groups of sentences on a rate, or on a measure of the hits' weight."""
+"""Comparing groups on a rate, a share or a mean, with intervals from resampling documents."""
 
-import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Mask
+from workbench.core.arrays import Floats
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Steps
+from workbench.core.steps import Progress, Steps
 from workbench.features.study.hits import Hits
-from workbench.features.study.statistics.counts import RATE, RATE_TITLE
-from workbench.features.study.statistics.resampling import (
-    Interval,
-    Statistic,
-    interval,
-    resampled_sums,
+from workbench.features.study.statistics.counts import RATE
+from workbench.features.study.statistics.observations import (
+    SIZE,
+    SQUARES,
+    TOTAL,
+    WHOLE,
+    Grouping,
+    Level,
+    Measure,
+    Observations,
+    category_levels,
+    number_levels,
 )
-from workbench.features.study.summary import MILLION
+from workbench.features.study.statistics.resampling import (
+    IntervalEstimate,
+    estimated,
+    resampled_sums,
+    sums_by_document,
+)
+from workbench.features.study.statistics.trend import Trend, fit_trend
 from workbench.features.study.variables.finding import find_variable
-from workbench.features.study.variables.variable import Kind, Variable
-from workbench.services.fields import NO_VALUE, Coded, shown_value
+from workbench.features.study.variables.variable import Kind
+from workbench.services.fields import NO_VALUE
 
-MOST_GROUPS = 40
+MOST_GROUPS = 200
 OTHERS = "all the others"
-SIZE, TOTAL, SQUARES = range(3)
-"""The columns of `Observations.sums`."""
+NO_GROUPS = ""
+"""In place of a variable's name: all the hits are one group."""
+
+
+class View(StrEnum):
+    GROUPS = "groups"
+    DISTRIBUTION = "distribution"
 
 
 @dataclass(frozen=True)
 class CompareSettings:
-    field: str | None = None  # by default, `Fields.grouping`
-    measure: str = RATE
-    first: str | None = None  # by default, the value with the most words
+    field: str | None = None  # any variable, or `NO_GROUPS`; by default, `Fields.grouping`
+    measure: str = RATE  # or any variable
+    first: str | None = None  # by default, the largest group
     second: str | None = None  # by default, all the others
-
-
-@dataclass(frozen=True, eq=False)
-class Observations:
-    """The hits and one measure of them. A rate is a mean over words, and any other over hits."""
-
-    hits: Hits
-    measure: str  # `RATE`, or the name of a variable that gives numbers
-
-    @functools.cached_property
-    def variable(self) -> Variable:
-        return find_variable(self.hits, self.measure)
-
-    @property
-    def title(self) -> str:
-        if self.measure == RATE:
-            return RATE_TITLE
-        return self.variable.title + (", % of hits" if self.yes_or_no else "")
-
-    @property
-    def yes_or_no(self) -> bool:
-        return self.measure != RATE and self.variable.kind is Kind.YES_OR_NO
-
-    @property
-    def scale(self) -> int:
-        """What a mean is multiplied by to be shown."""
-        return MILLION if self.measure == RATE else 100 if self.yes_or_no else 1
-
-    @property
-    def digits(self) -> int:
-        return 0 if self.measure == RATE else 1 if self.yes_or_no else 2
-
-    @functools.cached_property
-    def values(self) -> Floats:
-        """The measure of each hit. For a rate, every hit counts as 1."""
-        rate = self.measure == RATE
-        return np.ones(len(self.hits)) if rate else self.variable.of(self.hits).numbers
-
-    @functools.cached_property
-    def sums(self) -> Floats:
-        """For each sentence: what the mean is over, the sum of the values, and of their squares."""
-        known = ~np.isnan(self.values)
-        values, sentences = self.values[known], self.hits.sentences[known]
-        columns = [np.bincount(sentences, values**n, len(self.hits.scope)) for n in range(3)]
-        sums = np.column_stack(columns).astype(np.float64)
-        if self.measure == RATE:
-            sums[:, SIZE] = self.hits.tokens_searched * self.hits.share_drawn
-        return sums
-
-    def by_document(self, sentences: Mask) -> Floats:
-        documents = self.hits.index.fields.documents
-        codes, size = documents.codes[sentences], len(documents.values)
-        return np.column_stack([np.bincount(codes, c, size) for c in self.sums[sentences].T])
-
-
-@dataclass(frozen=True)
-class IntervalEstimate:
-    value: float
-    interval: Interval | None = None
+    outcome: str | None = None  # the category whose share is measured; by default, the commonest
+    view: str = View.GROUPS
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    name: str
-    field: str
-    values: list[str]
-    sentences: Mask
+    level: Level
     sums: Floats  # for each document of the corpus
+    hits: int  # that could be measured
     mean: IntervalEstimate  # scaled
 
     @property
-    def present(self) -> Mask:
-        """The documents in which the group has anything to measure."""
-        return self.sums[:, SIZE] > 0
+    def name(self) -> str:
+        return self.level.name
 
     @property
     def documents(self) -> int:
-        return int(self.present.sum())
+        """Those in which the group has anything to measure."""
+        return int(np.count_nonzero(self.sums[:, SIZE]))
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
-    settings: CompareSettings
-    observations: Observations
-    groups: list[Group]  # the largest values of the field
-    values: list[str]  # all of them, the largest first
+class Contrast:
     first: Group
     second: Group
     difference: IntervalEstimate
@@ -126,77 +80,114 @@ class Comparison:
     effect: IntervalEstimate
 
 
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    settings: CompareSettings  # with the defaults filled in
+    hits: Hits
+    grouping: Grouping
+    observations: Observations
+    whole: Group
+    levels: list[Level]  # all of them
+    groups: list[Group]  # of the largest levels, in the order in which they are shown
+    contrast: Contrast | None = None  # between two categories
+    trend: Trend | None = None  # over a number
+
+    @property
+    def measure(self) -> Measure:
+        return self.observations.measure
+
+    @property
+    def is_over_numbers(self) -> bool:
+        return any(level.bin for level in self.levels)
+
+
 def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
-    field = settings.field or hits.index.fields.grouping
-    observations, column = Observations(hits, settings.measure), hits.index.fields.column(field)
-    if len(values := values_by_size(hits, column)) < 2:
-        raise WorkbenchError(f"all the sentences searched have the same {field}")
-    if not observations.sums[:, SIZE].any():
-        cause = "no hit has that measure; search for whole spans, such as <subject/>"
-        raise WorkbenchError(cause if len(hits) else "there are no hits to measure")
-    one = settings.first if settings.first in values else values[0]
-    other = settings.second if settings.second in values and settings.second != one else None
-    rest = [value for value in values if value != one]
-    if other is None and len({*rest} - {NO_VALUE}) <= 1:
-        other = rest[0]
-    groups = {}
-    for value in dict.fromkeys(v for v in [*values[:MOST_GROUPS], one, other] if v is not None):
-        groups[value] = yield from _group(shown_value(value), field, [value], observations)
-    first = groups[one]
-    if other is None:
-        second = yield from _group(OTHERS, field, rest, observations)
-    else:
-        second = groups[other]
-    contrast = yield from _contrast(first, second, observations)
-    settled = CompareSettings(field, settings.measure, one, other)
-    return Comparison(settled, observations, [*groups.values()], values, first, second, *contrast)
+    name = hits.index.fields.grouping if settings.field is None else settings.field
+    by = find_variable(hits, name) if name != NO_GROUPS else None
+    hits = hits.reading(by.needs(hits.index)) if by else hits
+    measure, grouping = Measure.named(hits, settings.measure, settings.outcome), Grouping(by)
+    observations = Observations.of(hits, measure, grouping)
+    whole = yield from _group(WHOLE, hits, observations)
+    if not whole.documents:
+        raise WorkbenchError(_why_nothing(hits, measure))
+    settled = replace(settings, field=name, outcome=measure.outcome, first=None, second=None)
+    alone = Comparison(settled, hits, grouping, observations, whole, [], [])
+    if by is None or (grouped := observations.grouped()) is None:
+        return alone
+    values, sizes = grouped
+    # A study that names one of a field's numbers as a group takes them as categories.
+    if by.kind is Kind.NUMBER and settings.first is None:
+        levels, groups = number_levels(values), []
+        for level in levels:
+            groups.append((yield from _group(level, hits, observations)))
+        trend = yield from fit_trend(observations, hits.index.fields.documents)
+        return replace(alone, levels=levels, groups=groups, trend=trend)
+    if len(levels := category_levels(values, sizes)) < 2:
+        return alone
+    first, second = _pair(levels, settings)
+    shown = [*dict.fromkeys([*levels[:MOST_GROUPS], first, second])]
+    if values.is_ordered:
+        ranks = {value: rank for rank, value in enumerate(values.values)}
+        shown.sort(key=lambda level: ranks.get(level.value or NO_VALUE, len(ranks)))
+    made = {}
+    for level in shown:
+        made[level] = yield from _group(level, hits, observations)
+    return replace(
+        alone,
+        settings=replace(settled, first=first.value, second=second.value),
+        levels=levels,
+        groups=[group for level, group in made.items() if level.but is None],
+        contrast=(yield from _contrast(made[first], made[second], measure)),
+    )
 
 
-def values_by_size(hits: Hits, column: Coded) -> list[str]:
-    """The values of the sentences searched, most tokens first, with the empty value last."""
-    words = column.counts(hits.tokens_searched)
-    values = [column.values[code] for code in np.argsort(-words, kind="stable") if words[code]]
-    return sorted(values, key=NO_VALUE.__eq__)
+def _why_nothing(hits: Hits, measure: Measure) -> str:
+    if measure.variable is None or not len(hits):
+        return "there are no hits to measure"
+    cause = f"no hit has a value for “{measure.variable.title}”"
+    lacks_a_head = "head" in measure.variable.name
+    return f"{cause}; search for whole spans, such as <subject/>" if lacks_a_head else cause
 
 
-def _group(name: str, field: str, values: list[str], observations: Observations) -> Steps[Group]:
-    hits = observations.hits
-    sentences = hits.index.fields.column(field).having(*values) & hits.scope
-    sums = observations.by_document(sentences)
+def _pair(levels: list[Level], settings: CompareSettings) -> tuple[Level, Level]:
+    by_value = {level.value: level for level in levels}
+    first = by_value.get(settings.first, levels[0])
+    rest = [level for level in levels if level != first]
+    if (second := by_value.get(settings.second)) not in (None, first):
+        return first, second
+    named = [level for level in rest if level.value != NO_VALUE]
+    return first, rest[0] if len(named) <= 1 else Level(OTHERS, but=first.value)
+
+
+def _group(level: Level, hits: Hits, observations: Observations) -> Steps[Group]:
+    yield Progress("Comparing the groups")
+    documents, scale = hits.index.fields.documents, observations.measure.scale
+    sums = sums_by_document(observations.sums(level).T, documents.codes, len(documents.values))
     rows = sums[sums[:, SIZE] > 0, :SQUARES]
     draws = (yield from resampled_sums([rows])) if len(rows) else rows
-    mean = _estimate(lambda sums: observations.scale * _mean(sums), rows, draws, len(rows))
-    return Group(name, field, values, sentences, sums, mean)
+    mean = estimated(lambda sums: scale * _mean(sums), rows, draws, len(rows))
+    return Group(level, sums, int(observations.hits_in(level).sum()), mean)
 
 
-def _contrast(
-    first: Group, second: Group, observations: Observations
-) -> Steps[tuple[IntervalEstimate, str, IntervalEstimate]]:
+def _contrast(first: Group, second: Group, measure: Measure) -> Steps[Contrast]:
     """A document that holds both groups, as when speakers are compared, is drawn for both."""
-    rows, (one, other) = np.hstack([first.sums, second.sums]), (first.present, second.present)
+    rows = np.hstack([first.sums, second.sums])
+    one, other = first.sums[:, SIZE] > 0, second.sums[:, SIZE] > 0
     strata = [rows[one & ~other], rows[other & ~one], rows[one & other]]
     if any(len(stratum) == 1 for stratum in strata):  # Alone, it would be in every draw.
         strata = [rows[one | other]]
     draws = (yield from resampled_sums(strata)) if any(map(len, strata)) else rows[:0]
-    if observations.measure == RATE:
+    if measure.is_rate:
         name, effect = "rate ratio", _ratio
     else:
-        name, effect = ("odds ratio", _odds) if observations.yes_or_no else ("Cohen's d", _cohens_d)
+        name, effect = ("odds ratio", _odds) if measure.is_share else ("Cohen's d", _cohens_d)
 
     def difference(sums: Floats) -> Floats:
-        return observations.scale * (_mean(sums) - _mean(sums[..., 3:]))
+        return measure.scale * (_mean(sums) - _mean(sums[..., 3:]))
 
     fewest = min(first.documents, second.documents)
-    return _estimate(difference, rows, draws, fewest), name, _estimate(effect, rows, draws, fewest)
-
-
-def _estimate(
-    statistic: Statistic, rows: Floats, draws: Floats, documents: int
-) -> IntervalEstimate:
-    with np.errstate(all="ignore"):
-        return IntervalEstimate(
-            float(statistic(rows.sum(axis=0))), interval(statistic, draws, documents)
-        )
+    apart, size = (estimated(each, rows, draws, fewest) for each in (difference, effect))
+    return Contrast(first, second, apart, name, size)
 
 
 def _mean(sums: Floats) -> Floats:

@@ -1,10 +1,11 @@
 """Intervals from resampling whole documents, whose sentences are not independent."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.steps import Progress, Steps
 
 CONFIDENCE = 0.95
@@ -19,6 +20,18 @@ Statistic = Callable[[Floats], Floats]
 Interval = tuple[float, float]
 
 
+@dataclass(frozen=True)
+class IntervalEstimate:
+    value: float
+    interval: Interval | None = None
+
+
+def sums_by_document(columns: Floats, documents: Ints, count: int) -> Floats:
+    """A row for each of `count` documents. `documents` gives that of each item in the columns."""
+    sums = [np.bincount(documents, column, count) for column in columns]
+    return np.column_stack(sums).astype(np.float64)
+
+
 def resampled_sums(strata: Sequence[Floats], seed: int = 0) -> Steps[Floats]:
     """A row for each draw: the sums of rows drawn with replacement, as many from each stratum."""
     random = np.random.default_rng(seed)
@@ -31,6 +44,15 @@ def resampled_sums(strata: Sequence[Floats], seed: int = 0) -> Steps[Floats]:
             picks = random.integers(len(rows), size=(min(step, draws - first), len(rows)))
             sums[first : first + step] += np.array([c[picks].sum(axis=1) for c in rows.T]).T
     return sums
+
+
+def estimated(
+    statistic: Statistic, rows: Floats, draws: Floats, documents: int
+) -> IntervalEstimate:
+    """The statistic of all the rows, with its interval from the sums of the draws."""
+    with np.errstate(all="ignore"):
+        value = float(statistic(rows.sum(axis=0)))
+    return IntervalEstimate(value, interval(statistic, draws, documents))
 
 
 def interval(statistic: Statistic, sums: Floats, documents: int) -> Interval | None:

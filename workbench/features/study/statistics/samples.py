@@ -1,86 +1,113 @@
 """Random samples of sentences for a person to check, kept in the project."""
 
-import secrets
+import base64
+import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask
-from workbench.core.errors import WorkbenchError
+from workbench.core.arrays import Floats, Ints, Mask
 from workbench.features.study.hits import Hits, lots
 from workbench.features.study.index import Index
+from workbench.features.study.statistics.estimator import Draw, priority_draw
 from workbench.store.changes import Topic
-from workbench.store.parses import SAMPLES
+from workbench.store.parses import SAMPLES, ParsedLayer
 from workbench.store.project import Project
 
-QUEUE = "study sample"
-"""What `Annotation.queue` says of a sentence that was checked for a sample."""
+# A weight is kept as a byte, of which so many steps double it. 0 is outside the sample's reach.
+_STEPS, _MIDDLE = 8, 128
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Each sentence has a lot, by its id and the seed. The sample is those with the lowest.
+    """Each sentence has a lot, by its id and the seed, and a weight that is fixed at the draw.
 
-    So it stays a random sample when it is made larger, and when sentences come or go.
+    They are checked in the order of lot over weight, so those checked so far are always a random
+    sample, also when other sentences come or go. A sample of release 2.0.0 has no weights and no
+    query: it is a simple random one, for any query that reads its `parts`.
     """
 
     fields: Mapping[str, Sequence[str]]  # of the subcorpus that it is drawn from
-    parts: Sequence[str]  # of the analysis, which are to be checked
+    parts: Sequence[str]  # of the analysis, which the query and its variables read
     layer: int  # the parses whose errors it measures
     known: Sequence[int]  # the ids that were checked before the draw, and so stand outside it
     seed: int
-    size: int
+    size: int  # that is advised
+    query: str | None = None
+    weights: str = ""  # by id, as `packed` gives them
+    discarded: Sequence[tuple[int, str]] = ()  # the hits that were known to be false at the draw
 
-    def frame(self, index: Index, scope: Mask) -> Mask:
-        """The sentences that the sample is drawn from."""
-        return scope & (index.parsed_parts != 0) & ~np.isin(index.ids, self.known)
+    def weights_in(self, index: Index) -> Floats:
+        """Each sentence's weight. It is 0 for one that the sample cannot reach."""
+        if not self.weights:
+            return (index.parsed_parts != 0).astype(np.float64)
+        by_id = np.frombuffer(zlib.decompress(base64.b64decode(self.weights)) + b"\0", np.uint8)
+        steps = by_id.take(index.ids, mode="clip").astype(np.float64)
+        return np.where(steps > 0, 2 ** ((steps - _MIDDLE) / _STEPS), 0)
 
-    def drawn(self, index: Index, scope: Mask) -> Ints:
-        """The places of its sentences, in the random order in which they are to be checked."""
-        places = np.flatnonzero(self.frame(index, scope))
-        drawn = lots(int(index.ids.max(initial=0)) + 1, self.seed)[index.ids[places]]
-        return places[np.argsort(drawn)[: self.size]]
-
-
-def find_sample(project: Project, hits: Hits, parts: frozenset[str]) -> Sample | None:
-    """The latest sample from the same subcorpus that is checked for all of `parts`."""
-    fitting = (s for s in _samples(project) if s.fields == _fields(hits) and parts <= {*s.parts})
-    return next(fitting, None)
-
-
-def draw_sample(
-    project: Project, hits: Hits, parts: frozenset[str], size: int, seed: int | None = None
-) -> Sample:
-    """Draw from the parsed sentences of the subcorpus that are not checked for `parts`."""
-    index = hits.index
-    if index.layer is None:
-        raise WorkbenchError("nothing has been parsed yet; analyse the corpus first")
-    known = index.ids[index.checked(parts)].tolist()
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
-    sample = Sample(_fields(hits), sorted(parts), index.layer.id, known, seed, size)
-    _keep(project, sample, "Draw a sample")
-    return sample
+    def lottery(self, index: Index, scope: Mask, checked: Mask) -> "Lottery":
+        """`checked` has the sentences whose analysis a person has checked for all that is read."""
+        weights = self.weights_in(index)
+        frame = scope & (weights > 0) & ~(checked & np.isin(index.ids, self.known))
+        numbers = lots(int(index.ids.max(initial=0)) + 1, self.seed)[index.ids] / 2.0**64
+        places = np.flatnonzero(frame)
+        return Lottery(
+            frame, weights, numbers, places[np.argsort(numbers[places] / weights[places])]
+        )
 
 
-def enlarge_sample(project: Project, sample: Sample, more: int) -> Sample:
-    larger = replace(sample, size=sample.size + more)
-    _keep(project, larger, "Enlarge the sample")
-    return larger
+@dataclass(frozen=True, eq=False)
+class Lottery:
+    frame: Mask  # the sentences that the sample is drawn from
+    weights: Floats
+    lots: Floats
+    order: Ints  # the places of the frame's sentences, as they are to be checked
+
+    def first(self, count: int) -> Draw:
+        return priority_draw(self.frame, self.weights, self.lots, self.order, count)
 
 
-def _fields(hits: Hits) -> dict[str, list[str]]:
+def packed(index: Index, weights: Floats) -> str:
+    """The weights, rounded to a byte each. They are used as they are rounded, so none is lost."""
+    by_id, reached = np.zeros(int(index.ids.max(initial=0)) + 1, np.uint8), weights > 0
+    steps = np.round(np.log2(weights[reached]) * _STEPS) + _MIDDLE
+    by_id[index.ids[reached]] = steps.clip(1, 255)
+    return base64.b64encode(zlib.compress(by_id.tobytes())).decode()
+
+
+def find_sample(
+    project: Project, hits: Hits, parts: frozenset[str]
+) -> tuple[Sample, ParsedLayer] | None:
+    """The latest sample for this query, subcorpus and parser, with the parses that it measures."""
+    if (latest := hits.index.layer) is None:
+        return None
+    own = project.parses.layers()  # Another parser's layer is not among them, and has no earlier.
+    by_id = {layer.id: layer for layer in (own if latest in own else [latest])}
+    for sample in stored_samples(project):
+        fits = sample.query == query_of(hits) if sample.query else parts <= {*sample.parts}
+        if fits and sample.fields == subcorpus_of(hits) and sample.layer in by_id:
+            return sample, by_id[sample.layer]
+    return None
+
+
+def keep_sample(project: Project, sample: Sample, label: str) -> None:
+    """It takes the place of an earlier state of itself."""
+    with project.history.edit(label, Topic.STUDIES):
+        others = [
+            s for s in stored_samples(project) if (s.seed, s.query) != (sample.seed, sample.query)
+        ]
+        project.values.put(SAMPLES, [asdict(each) for each in (sample, *others)])
+
+
+def query_of(hits: Hits) -> str:
+    return " ".join(hits.query.split())
+
+
+def subcorpus_of(hits: Hits) -> dict[str, list[str]]:
     return hits.subcorpus.conditions if hits.subcorpus else {}
 
 
-def _samples(project: Project) -> list[Sample]:
+def stored_samples(project: Project) -> list[Sample]:
     with project.database.decoding():
         return [Sample(**stored) for stored in project.values.get(SAMPLES) or ()]
-
-
-def _keep(project: Project, sample: Sample, label: str) -> None:
-    with project.history.edit(label, Topic.STUDIES):
-        others = [
-            s for s in _samples(project) if (s.fields, s.parts) != (sample.fields, sample.parts)
-        ]
-        project.values.put(SAMPLES, [asdict(each) for each in (sample, *others)])

@@ -1,0 +1,136 @@
+"""How strongly a sample leans to each sentence.
+
+The variance is least when a sentence's chance goes with the size of the error to be expected in
+it. A poor guess at that costs width but no bias, since every sentence keeps a known chance.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints, Mask
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
+from workbench.features.study.hits import Hits
+from workbench.features.study.index import Index
+from workbench.store.project import Project
+
+NO_GROUP = -1
+_LEAST_RISK = 0.05  # beside the mean risk, in a sentence of the mean length
+_POWER = 0.45  # The square root of a risk would be best if the risk were no guess.
+_PRIOR_TOKENS, _PRIOR_HITS = 3, 5  # which keep a rare word's rate near that of its kind
+_BATCH = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Doubts:
+    """The parser's probabilities that it is wrong. Where it gives none, all are alike."""
+
+    arcs: Floats  # at each position
+    subjects: Floats  # of each sentence's main subject
+
+    @classmethod
+    def unknown(cls, index: Index) -> "Doubts":
+        return cls(np.full(len(index.words), np.nan), np.full(len(index.ids), np.nan))
+
+
+def read_doubts(project: Project, index: Index) -> Steps[Doubts]:
+    doubts = Doubts.unknown(index)
+    for places in batched(range(len(index.ids)), _BATCH) if index.layer else ():
+        yield Progress("Drawing a sample", places[0], len(index.ids))
+        assert index.layer is not None
+        ids = index.ids[places].tolist()
+        stored = project.parses.confidences(index.layer, ids)
+        for place, number in zip(places, ids, strict=True):
+            of_subject, of_arcs = stored.get(number, (None, ()))
+            if of_subject is not None:
+                doubts.subjects[place] = 1 - of_subject
+            if len(of_arcs) == index.lengths[place]:
+                start = index.starts[place]
+                doubts.arcs[start : start + len(of_arcs)] = np.subtract(1, of_arcs)
+    return doubts
+
+
+def leanings(parsed: Hits, doubts: Doubts, frame: Mask, of_sizes: bool = False) -> Floats:
+    """A weight for each sentence. `of_sizes` is for a mean of numbers, such as a length.
+
+    The signs of an error, and their shares, were chosen on the English dev treebanks.
+    """
+    index = parsed.index
+    lengths = np.maximum(index.lengths, 1).astype(np.float64)
+    of_subject = _filled(doubts.subjects)
+    of_arc = _filled(doubts.arcs) * (index.words > 0)
+    counts = np.bincount(parsed.sentences, minlength=len(lengths))
+    covered, begins = parsed.words_covered(), np.zeros(len(index.words))
+    begins[parsed.starts] = 1
+    words = index.folded_forms.codes
+    likely = _rate_among_like(covered, words, _rate_among_like(covered, index.analysis.tags))
+    expected = _expected_hits(index, likely * (index.words > 0), counts)
+    surprise = (begins - _rate_among_like(begins, words)) ** 2
+    doubt = _by_sentence(index, of_arc) / lengths
+    oddness = _by_sentence(index, covered * (1 - likely) * np.sqrt(of_arc))
+    oddness *= counts / np.maximum(_by_sentence(index, covered.astype(np.float64)), 1)
+    signs = (
+        (0.2, expected * doubt),  # a likely hit
+        (0.2, np.maximum(expected - counts, 0) * doubt),  # a likely hit that the parser lacks
+        (0.15, _by_sentence(index, covered * of_arc)),  # doubt within a hit
+        (0.1, oddness),  # a hit of unlikely words
+        (0.1, (counts + expected) * of_subject),
+        (0.1, _by_sentence(index, surprise * of_arc)),  # a word that is seldom read so
+        (0.1, _by_sentence(index, surprise)),  # The parser may be sure, and still wrong.
+        (0.05, counts + expected),
+    )
+    stakes = lengths if of_sizes else 1.0  # A long sentence has room for a large error.
+    risks = sum(share * _relative(sign * stakes, frame) for share, sign in signs)
+    return (risks + _LEAST_RISK * (0.2 + 0.8 * _relative(lengths, frame))) ** _POWER
+
+
+def spread(weights: Floats, frame: Mask, groups: Ints, shares: Floats) -> Floats:
+    """The weights, with that of the groups' sentences divided among the groups by `shares`."""
+    grouped = frame & (groups != NO_GROUP)
+    held = np.bincount(groups[grouped], weights[grouped], len(shares))
+    if not held.any():
+        return weights
+    due = held.sum() * shares / shares[held > 0].sum()
+    factors = np.divide(due, held, out=np.ones(len(held)), where=held > 0)
+    return weights * np.append(factors, 1)[groups]
+
+
+def _expected_hits(index: Index, likely: Floats, counts: Ints) -> Floats:
+    """The hits that each sentence would have, to judge by its words in the other sentences."""
+    words, size = index.folded_forms.codes, len(counts)
+    expected = _summing_to(_by_sentence(index, likely), counts.sum())
+    # A word such as “by” makes a hit likely, though it may be no part of it.
+    sentences = np.repeat(np.arange(size), index.lengths + 1)
+    forms, places = np.divmod(np.unique(words.astype(np.int64) * size + sentences), size)
+    seen, foreseen = (
+        np.bincount(forms, each[places])[forms] - each[places] + _PRIOR_HITS
+        for each in (counts, expected)
+    )
+    lifts = np.ones(size)
+    np.maximum.at(lifts, places, seen / foreseen)
+    return _summing_to(expected * lifts**2, counts.sum())
+
+
+def _rate_among_like(flags: Floats | Mask, kinds: Ints, prior: Floats | None = None) -> Floats:
+    """At each position, how often the others of its kind are flagged."""
+    usual = flags.mean() if prior is None else prior
+    flagged = np.bincount(kinds, flags)[kinds] - flags + _PRIOR_TOKENS * usual
+    return flagged / (np.bincount(kinds)[kinds] - 1 + _PRIOR_TOKENS)
+
+
+def _by_sentence(index: Index, numbers: Floats) -> Floats:
+    return np.add.reduceat(numbers, index.starts[:-1])
+
+
+def _summing_to(numbers: Floats, total: float) -> Floats:
+    return numbers * (total / numbers.sum()) if numbers.any() else numbers
+
+
+def _relative(numbers: Floats, frame: Mask) -> Floats:
+    return numbers / numbers[frame].mean() if numbers[frame].any() else np.zeros(len(numbers))
+
+
+def _filled(doubts: Floats) -> Floats:
+    known = ~np.isnan(doubts)
+    return np.where(known, doubts.clip(0, 1), doubts[known].mean() if known.any() else 1.0)
