@@ -26,7 +26,7 @@ def letters_of(words: Iterable[str]) -> str:
 
 def letter_bounds(words: Iterable[str]) -> list[int]:
     """The number of letters before each word, and then that of all the letters."""
-    return list(itertools.accumulate((len(letters_of([word])) for word in words), initial=0))
+    return list(itertools.accumulate((len("".join(word.split())) for word in words), initial=0))
 
 
 def joined_runs(runs: Iterable[Span]) -> tuple[Span, ...]:

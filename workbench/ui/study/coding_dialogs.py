@@ -1,6 +1,7 @@
 """The lists that coding gives: coded hits that are not found, and a second coder's differences."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -46,7 +47,7 @@ class LostDialog(Dialog):
         super().__init__(parent, table.title)
         self._session, self._lists = session, lists
         self.list = TableView(table.title, several=True, lines=2)
-        self.list.show_table(table)
+        self.list.show_table(_without_ids(table))
         self.list.cell_opened.connect(self._open_sentence)
         self.list.selection_changed.connect(self._count)
         hint = label(
@@ -117,7 +118,7 @@ class AgreementDialog(Dialog):
 
     def _show(self, agreement: CoderAgreement) -> None:
         self.figures.show_table(agreement.table())
-        self.differences.show_table(agreement.difference_table())
+        self.differences.show_table(_without_ids(agreement.difference_table()))
         count = counted(len(agreement.differences), "difference")
         self._count.setText(count if agreement.columns else "They have coded none of these hits")
         self._enable()
@@ -149,9 +150,13 @@ class SheetDialog(Dialog):
         self, parent: QWidget, sheets: Sequence[str], read: Callable[[str], object]
     ) -> None:
         super().__init__(parent, "Choose a sheet")
-        options: Mapping[str, str] = {name: name for name in sheets}
-        self.sheet, self._read = choice("Sheet", options), read
+        self.sheet, self._read = choice("Sheet", {name: name for name in sheets}), read
         self.lay_out(column(label("Several sheets have hits.", "muted"), self.sheet), "Import")
 
     def apply(self) -> None:
         self._read(chosen(self.sheet))
+
+
+def _without_ids(table: Table) -> Table:
+    """The last column is for the command line. Here the sentences need its room."""
+    return replace(table, columns=table.columns[:-1], rows=[each[:-1] for each in table.rows])

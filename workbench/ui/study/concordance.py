@@ -15,7 +15,7 @@ from workbench.features.study.coding.line_codes import LineCodes
 from workbench.features.study.hits import Hits
 from workbench.features.study.lines import ConcordanceLine, lines
 from workbench.store.project import Project
-from workbench.ui.study.line_drawing import PAD, line_height, paint_line
+from workbench.ui.study.line_drawing import PAD, LaidOutLine, line_height, paint_line
 from workbench.ui.theme import colour, theme, tint
 from workbench.ui.widgets.controls import tooltip
 from workbench.ui.widgets.keyboard import latin_text
@@ -47,6 +47,8 @@ class Concordance(LazyList):
         self.columns: Sequence[LineColumn] = ()
         self.levels = 1  # of the bars under nested spans
         self._widths: list[float] = []
+        # Each key that codes paints every line again, and laying one out is most of that.
+        self._laid_out: dict[tuple[int, bool], LaidOutLine] = {}
         self.headings = _Headings(self)
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -90,6 +92,7 @@ class Concordance(LazyList):
 
         self.hits, self._page, self.columns = hits, page, ()
         self.codes = LineCodes(project, hits, lists)
+        self._laid_out.clear()
         self.set_count(len(hits), keep_place)
         if self.current is None:
             self.select(0)
@@ -110,6 +113,7 @@ class Concordance(LazyList):
         return boxes
 
     def fit_rows(self) -> None:
+        self._laid_out.clear()
         metrics = QFontMetricsF(theme().font(0.9, bold=True))
         most = _COLUMN_LETTERS * metrics.averageCharWidth()
         self._widths = [
@@ -131,7 +135,13 @@ class Concordance(LazyList):
         line, boxes, room = self._line(number), self.column_boxes(QRectF(rect)), QRectF(rect)
         room.setRight(boxes[0].left() if boxes else room.right())
         is_discarded = self.codes is not None and self.codes[number].discarded
-        paint_line(painter, room, line, list(filter(self._is_underlined, line.spans)), is_discarded)
+        if (key := (number, is_discarded)) not in self._laid_out:
+            if len(self._laid_out) > _PAGE * _PAGES_KEPT:
+                self._laid_out.clear()
+            self._laid_out[key] = LaidOutLine(line, is_discarded)
+        paint_line(
+            painter, room, self._laid_out[key], list(filter(self._is_underlined, line.spans))
+        )
         painter.setFont(theme().font(0.9))
         for column, box in zip(self.columns, boxes, strict=True):
             if column.is_coded:

@@ -30,7 +30,9 @@ class ContextPanel(QWidget):
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("The sentences round the hit")
         self.text.setFrameShape(QFrame.Shape.NoFrame)
-        self.text.setStyleSheet("border: none; padding: 0")
+        self.text.setStyleSheet(
+            "border: none; border-bottom: 1px solid palette(mid); border-radius: 0; padding: 0"
+        )
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # A click must not end the coding.
         self.text.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.text.document().setDocumentMargin(0)

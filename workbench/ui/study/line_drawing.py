@@ -28,11 +28,12 @@ _BADGES = {
     Provenance.PARSED: ("robot-outline", "muted"),
     Provenance.NONE: ("circle-outline", "faint"),
 }
-_HIT_AT = 0.35  # of the width, from the side at which the text begins
+_HIT_AT, _PARTS_AT = 0.38, 0.25  # of the width, from the side at which the text begins
 _LEVEL = 3  # the pixels that a bar takes
 _BADGE, _PLACE_LETTERS = 14, 22
 _PLACE_SHARE = 0.14  # of the width, at most
 _PART_TINT, _NAME_SCALE = 0.22, 0.72
+_NAME_RAISED = 28  # in percent of its height
 _ISOLATED = "\u2068\u200a{}\u2069"  # A Latin name must not reorder a line that runs from the right.
 
 
@@ -52,14 +53,10 @@ def grounds(line: ConcordanceLine) -> list[tuple[Span, QColor]]:
 
 
 def paint_line(
-    painter: QPainter,
-    box: QRectF,
-    line: ConcordanceLine,
-    spans: Sequence[LabelledSpan],
-    struck: bool,
+    painter: QPainter, box: QRectF, sentence: "LaidOutLine", spans: Sequence[LabelledSpan]
 ) -> None:
     """Each of `spans` gets a bar: solid if it is checked, and dashed if it is parsed."""
-    font = theme().font(0.9)
+    line, struck, font = sentence.line, sentence.struck, theme().font(0.9)
     metrics, height = QFontMetricsF(font), QFontMetricsF(theme().font()).height()
     width = min(metrics.averageCharWidth() * _PLACE_LETTERS, box.width() * _PLACE_SHARE)
     size = _BADGE * theme().zoom
@@ -74,7 +71,7 @@ def paint_line(
     painter.save()
     painter.setClipRect(room)
     painter.setOpacity(0.45 if struck else 1)
-    _paint_sentence(painter, room, LaidOutLine(line, struck), spans)
+    _paint_sentence(painter, room, sentence, spans)
     painter.restore()
 
 
@@ -83,6 +80,8 @@ class LaidOutLine:
 
     def __init__(self, line: ConcordanceLine, struck: bool = False) -> None:
         self.line, self.right_to_left = line, is_right_to_left(line.sentence.words)
+        self.struck, self.grounds = struck, grounds(line)
+        self._extents: dict[Span, tuple[float, float]] = {}
         self._names = sorted(
             (line.offsets[word][1], _ISOLATED.format(name)) for name, word in line.named.items()
         )
@@ -105,9 +104,12 @@ class LaidOutLine:
 
     def extent(self, span: Span) -> tuple[float, float]:
         """The left and right edges of these words, with the name that follows the last."""
-        first, end = map(self._position, self.line.characters(span))
-        boxes = [run.boundingRect() for run in self.row.glyphRuns(first, end - first)] or [QRectF()]
-        return min(box.left() for box in boxes), max(box.right() for box in boxes)
+        if span not in self._extents:
+            first, end = map(self._position, self.line.characters(span))
+            boxes = [run.boundingRect() for run in self.row.glyphRuns(first, end - first)]
+            lefts, rights = [box.left() for box in boxes], [box.right() for box in boxes]
+            self._extents[span] = min(lefts, default=0), max(rights, default=0)
+        return self._extents[span]
 
     def _position(self, characters: int) -> int:
         """Where so many of the sentence's characters end, with any names that follow them."""
@@ -117,6 +119,7 @@ class LaidOutLine:
     def _name_formats(self) -> list[QTextLayout.FormatRange]:
         style, ranges, inserted = QTextCharFormat(), [], 0
         style.setFont(theme().font(_NAME_SCALE, bold=True))
+        style.setBaselineOffset(_NAME_RAISED)  # On the line, an S would read as a plural.
         style.setForeground(colour("muted"))
         for after, name in self._names:
             own = QTextLayout.FormatRange()
@@ -132,12 +135,12 @@ def _paint_sentence(
 ) -> None:
     line, metrics = sentence.line, QFontMetricsF(theme().font())
     left, right = sentence.extent(line.span)
-    if sentence.right_to_left:
-        shift = room.right() - _HIT_AT * room.width() - right
-    else:
-        shift = room.left() + _HIT_AT * room.width() - left
+    before = _HIT_AT * room.width()
+    if line.named:  # Parts that lie far apart move up, to stay in sight together.
+        before = min(_PARTS_AT * room.width(), max(room.width() - (right - left) - PAD, PAD))
+    shift = room.right() - before - right if sentence.right_to_left else room.left() + before - left
     painter.translate(shift, room.top() + 1)
-    for words, ground in grounds(line):
+    for words, ground in sentence.grounds:
         left, right = sentence.extent(words)
         painter.fillRect(QRectF(left - 1, 0, right - left + 2, metrics.height()), ground)
     painter.setPen(colour("text"))

@@ -112,6 +112,8 @@ class LinesPanel(ResultPanel):
             hits = replace(result.sifted.drawn, variables=hits.variables)
         arranged = arranged_lines(hits, settings)
         next(lines(self.project, arranged.hits), None)  # It makes the arrays that every line needs.
+        if len(arranged.hits):
+            context_of(self.project, arranged.hits, 0)
         return arranged
 
     def show_result(self, result: ArrangedLines) -> None:
@@ -170,6 +172,7 @@ class LinesPanel(ResultPanel):
         tools = map(icon_button, (self.queue_action, self.field_action, self.export_action))
         choices = self.order, self.thinning, self.narrowed, self.lost
         body = split("lines and context", {left: 68, self.context: 32})
+        body.setCollapsible(1, True)
         self.lay_out([*choices, STRETCH, *menus, row(*tools, gap=0)], body, "text-search")
 
     def _connect(self) -> None:

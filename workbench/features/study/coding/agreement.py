@@ -69,7 +69,7 @@ class CoderAgreement:
     def difference_table(self) -> Table:
         columns = list(map(Column, ("Sentence", "Where", "Column", "Yours", self.coder, "Id")))
         rows = [
-            (each.words.in_context, each.where, each.column, each.own, each.theirs, each.words.id)
+            (each.words.excerpt, each.where, each.column, each.own, each.theirs, each.words.id)
             for each in self.differences
         ]
         return Table(f"Differences from {self.coder}", columns, rows, keys=self.differences)

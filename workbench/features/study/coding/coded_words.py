@@ -12,6 +12,8 @@ from workbench.features.study.coding.places import anchors_of, hit_id, hit_place
 from workbench.features.study.hits import Hits
 from workbench.store.project import Project
 
+_LEAD = 24  # characters
+
 
 @dataclass(frozen=True)
 class CodedWords:
@@ -32,6 +34,14 @@ class CodedWords:
                 pieces[first] = "⟦" + pieces[first]
                 pieces[end - 1] += "⟧"
         return " ".join("".join(pieces).split()).replace("⟧ ⟦", " ").replace("⟧⟦", "")
+
+    @property
+    def excerpt(self) -> str:
+        """`in_context`, from a few words before the first bracket."""
+        before, bracket, rest = self.in_context.partition("⟦")
+        if not bracket or len(before) <= _LEAD:
+            return before + bracket + rest
+        return f"…{before[-_LEAD:].split(' ', 1)[-1]}{bracket}{rest}"
 
 
 def coded_words(project: Project, homes: Mapping[Place, int]) -> dict[Place, CodedWords]:

@@ -29,10 +29,11 @@ class LineCodes:
         """`lists` are those of the discards that hold."""
         self._project, self.hits, self.lists = project, hits, lists
         self._pages: dict[int, list[LineCode]] = {}
+        self._places: dict[int, list[str]] = {}  # by page too. A new code changes none of them.
 
     def __getitem__(self, row: int) -> LineCode:
         if (page := row // _PAGE) not in self._pages:
-            self._pages[page] = self._read(np.arange(page * _PAGE, len(self.hits))[:_PAGE])
+            self._pages[page] = self._read(page)
         return self._pages[page][row % _PAGE]
 
     def forget(self) -> None:
@@ -47,9 +48,11 @@ class LineCodes:
         later = range(row + 1, len(self.hits))
         return next((n for n in later if not (self[n].discarded or column in self[n].values)), None)
 
-    def _read(self, rows: Ints) -> list[LineCode]:
-        hits = self.hits[rows]
-        places = list(map(str, hit_places(hits)))
+    def _read(self, page: int) -> list[LineCode]:
+        hits = self.hits[np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.hits)))]
+        if page not in self._places:
+            self._places[page] = list(map(str, hit_places(hits)))
+        places = self._places[page]
         lines = {place: LineCode() for place in places}
         for code in self._project.codes.in_sentences(hits.index.ids[hits.sentences].tolist()):
             if code.coder == OWN and (line := lines.get(code.words)):

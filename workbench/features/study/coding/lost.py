@@ -120,7 +120,7 @@ def lost_table(project: Project, lost: Sequence[LostHit]) -> Table:
     described = _described(project, lost)
     rows = [
         (
-            words.in_context,
+            words.excerpt,
             whereabouts(project, words),
             ", ".join([*hit.codes.values(), *([DISCARDED] if hit.discarded else [])]),
             heir.text if heir else None,

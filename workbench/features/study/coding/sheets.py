@@ -1,6 +1,7 @@
 """Reading codes from a spreadsheet, by the ids of its hits."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -111,7 +112,9 @@ def import_codes(
         project.codes.put(changed)
         discarded, brought_back = _discard(path, project, marks, lists)
     replaced = sum(code[:4] in before for code in changed)
-    return ImportedCodes(coder, dict(counts), replaced, discarded, brought_back, warnings)
+    return ImportedCodes(
+        coder, dict(sorted(counts.items())), replaced, discarded, brought_back, warnings
+    )
 
 
 def places_of_ids(project: Project, ids: Sequence[str]) -> list[Place]:
@@ -219,11 +222,13 @@ def _columns_in(path: Path, header: TableRow, columns: Mapping[str, CodedColumn]
 
 def _value(typed: str, column: CodedColumn | None) -> str:
     """A value may be in any case, be given by its key, or be a number that is written otherwise."""
-    text = typed.casefold()
+    text = _folded(typed)
     if column is None:
         return _MARKS.get(text.removesuffix(".0"), "")
+    if typed in column.keys:
+        return typed
     for value in column.keys:
-        if value.casefold() == text:
+        if _folded(value) == text:
             return value
     if (number := read_number(typed)) is not None:
         same = [value for value in column.keys if read_number(value) == number]
@@ -245,6 +250,11 @@ def _without_repeats(path: Path, cells: Sequence[SheetCell]) -> list[SheetCell]:
 
 def _is_id(cell: str) -> bool:
     return cell[-5:-4] == "-" and place_in_id(cell) is not None
+
+
+def _folded(text: str) -> str:
+    """Without its case, and with full-width letters and digits as plain ones."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _plain(heading: str) -> str:
