@@ -1,7 +1,6 @@
 """Searching, and the hits that a search finds."""
 
 import functools
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -33,7 +32,6 @@ from workbench.store.project import Project
 
 NO_SPAN = -1
 _SORTED_WORDS = 4
-_TREE_PATTERN = re.compile(r"(?m)^\s*(?:pattern|with|without|global)\s*\{")
 
 
 class Order(StrEnum):
@@ -83,7 +81,7 @@ class Hits:
     @property
     def is_of_parts(self) -> bool:
         """Whether a hit is its named words alone, as a tree pattern's is, or a stretch of words."""
-        return bool(self.parts) and _TREE_PATTERN.search(self.query) is not None
+        return bool(self.parts) and is_tree_pattern(self.query)
 
     @property
     def share_drawn(self) -> float:
